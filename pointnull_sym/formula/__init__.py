@@ -1,0 +1,1 @@
+"""Formulas as written: the tree, the function table and the readers."""

@@ -1,0 +1,1 @@
+"""Rigorous enclosures and correct rounding."""

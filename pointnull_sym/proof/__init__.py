@@ -1,0 +1,1 @@
+"""The kernel, the tactics that drive it, the search for counterexamples, and derivations."""

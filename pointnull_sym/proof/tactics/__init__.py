@@ -1,0 +1,1 @@
+"""Proof search. Nothing here is trusted: a tactic only proposes steps to the kernel."""

@@ -1,0 +1,1 @@
+"""Display blocks, and their forms for a terminal, LaTeX and a notebook."""

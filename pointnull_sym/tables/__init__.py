@@ -1,0 +1,1 @@
+"""Certified values on a grid, and the judging of printed tables."""
