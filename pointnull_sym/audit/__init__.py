@@ -1,0 +1,1 @@
+"""Whole documents: derivation files, manuscripts and their reports."""
