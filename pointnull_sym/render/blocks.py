@@ -1,8 +1,9 @@
 """The display blocks. A result describes itself once in these, and so gets every form of output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
 
 
@@ -49,11 +50,25 @@ class Cell(NamedTuple):
     tone: str = ""
     note: Sequence[Inline] = ()
 
+    @property
+    def flagged(self) -> bool:
+        """Whether the cell needs a mark that shows without colour."""
+        return self.tone in ("bad", "unsure")
+
 
 class Table(NamedTuple):
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     caption: Sequence[Inline] = ()
+
+    @property
+    def columns(self) -> int:
+        return max(map(len, (self.header, *self.rows)))
+
+    def footnotes(self) -> dict[tuple[Inline, ...], int]:
+        """Each distinct note with its number, in reading order."""
+        notes = dict.fromkeys(tuple(cell.note) for row in (self.header, *self.rows) for cell in row if cell.note)
+        return {note: number for number, note in enumerate(notes, 1)}
 
 
 class Curve(NamedTuple):
@@ -72,6 +87,22 @@ class Plot(NamedTuple):
 
 
 Block = Heading | Text | Chain | Table | Plot
+
+
+def prose(text: str, functions: Mapping[str, int] | None = None) -> list[Inline]:
+    """Text in which what stands between backticks is a formula. A span that is not one stays text."""
+    from pointnull_sym.formula.reader import read
+
+    spans = text.split("`")
+    if len(spans) % 2 == 0:  # the last backtick has no partner
+        spans[-2:] = ["`".join(spans[-2:])]
+    parts: list[Inline] = []
+    for place, span in enumerate(spans):
+        try:
+            parts.append(read(span, functions=functions) if place % 2 else span)
+        except InputError:
+            parts.append(span)
+    return [part for part in parts if part != ""]
 
 
 class Result:
@@ -95,3 +126,23 @@ class Result:
         from pointnull_sym.render.terminal import plain_text
 
         return plain_text(self.blocks())
+
+    def latex(self) -> str:
+        """A fragment to \\input. Its first line names the packages that it needs."""
+        from pointnull_sym.render.latex import fragment
+
+        return fragment(self.blocks())
+
+    def macros(self, prefix: str = "pn") -> str:
+        """The named values as \\newcommand lines, so that a manuscript's numbers cannot drift from their source."""
+        from pointnull_sym.render.latex import macros
+
+        return macros(self.values(), prefix)
+
+    def _repr_markdown_(self) -> str:
+        from pointnull_sym.render.markdown import markdown
+
+        return markdown(self.blocks())
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
