@@ -1,0 +1,105 @@
+"""What the commands share: their options, and how a result is shown."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import NoReturn, TypeVar
+
+import click
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.render.blocks import Result
+
+Item = TypeVar("Item")
+
+# A formula may begin with a minus sign, which must not be taken for an option.
+FORMULA_SETTINGS = {"ignore_unknown_options": True}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+digits_option = click.option("--digits", type=int, default=6, show_default=True, help="Significant digits.")
+timeout_option = click.option(
+    "--timeout", type=float, default=10, show_default=True, metavar="SECONDS", help="Limit for each claim or value."
+)
+latex_option = click.option("--latex", is_flag=True, help="Read every formula as LaTeX.")
+given_option = click.option("--given", multiple=True, metavar="CONDITION", help="An assumption. May be repeated.")
+tex_option = click.option(
+    "--tex", type=click.Path(dir_okay=False), metavar="FILE", help="Also write the result as a LaTeX fragment."
+)
+
+
+def assignments(_: click.Context, option: click.Parameter, texts: Iterable[str]) -> dict[str, str]:
+    """A repeated NAME=VALUE option, as a dict of texts."""
+    pairs: dict[str, str] = {}
+    for text in texts:
+        name, _sign, value = map(str.strip, text.partition("="))
+        if not (name and value):
+            raise InputError(f"{option.opts[0]} takes {option.metavar}, not {text[:80]!r}")
+        if name in pairs:
+            raise InputError(f"{option.opts[0]} gives {name[:80]} twice")
+        pairs[name] = value
+    return pairs
+
+
+at_option = click.option(
+    "--at", multiple=True, metavar="NAME=VALUE", callback=assignments, help="A symbol's value. May be repeated."
+)
+
+
+def show(result: Result, as_json: bool = False, tex: str | None = None) -> NoReturn:
+    """Print the result, save its LaTeX fragment if asked, and end with its exit code."""
+    if tex:
+        save(tex, result.latex())
+    if as_json:
+        import json
+
+        print(json.dumps(result.json()))
+    else:
+        from pointnull_sym.render import terminal
+
+        terminal.show(result.blocks())
+    sys.exit(result.exit_code)
+
+
+def save(path: str, text: str) -> None:
+    try:
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def progress(total: int | None, label: str) -> Iterator[Callable[[int], None]]:
+    """Gives a function that counts finished items. A bar appears on stderr after half a second, on a terminal only.
+
+    Lines printed meanwhile to the same terminal go above the bar.
+    """
+    start, done, bar = monotonic(), 0, None
+
+    def advance(count: int = 1) -> None:
+        nonlocal done, bar
+        done += count
+        if bar is None and monotonic() - start > 0.5 and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            # No refresh thread: workers are forked while the bar is up.
+            bar = Progress(
+                *Progress.get_default_columns(),
+                MofNCompleteColumn(),
+                console=Console(stderr=True, soft_wrap=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=sys.stdout.isatty(),
+            )
+            bar.add_task(label, total=total)
+            bar.start()
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done, refresh=True)
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.stop()

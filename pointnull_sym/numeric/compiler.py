@@ -1,0 +1,285 @@
+"""Turns a formula into nested closures, once. Repeated parts are computed once a call, constants once a precision."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import BINDERS, Formula, branches, infinity, node
+from pointnull_sym.numeric import logic, operations
+from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, hull
+from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
+from pointnull_sym.numeric.operations import OutsideDomain
+
+# Takes the symbols' values, followed by a slot for each repeated part. Gives a Value, or a statement's Outcomes.
+Step = Callable[[Any], Any]
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_CONNECTIVES = {
+    "And": (logic.conjunction, FALSE),  # each with the outcome of its left side that settles it
+    "Or": (logic.disjunction, TRUE),
+    "Implies": (logic.implication, None),
+    "Equivalent": (logic.equivalence, None),
+}
+
+
+@lru_cache(maxsize=4096)
+def program(formula: Formula, names: tuple[str, ...]) -> Callable[[Sequence[Value]], Any]:
+    """The formula as a function of the named symbols' values, at the ambient precision."""
+    if missing := formula.symbols.difference(names):
+        raise InputError(f"no value is given for {', '.join(sorted(missing))}")
+    compiler = _Compiler(formula, names)
+    step, blanks = compiler.step(formula), [None] * (compiler.slots - len(names))
+    return (lambda values: step([*values, *blanks])) if blanks else step
+
+
+@cache
+def operation(op: str) -> Callable[..., Value]:
+    """Division, a power or one of the table's functions, on values."""
+    if op not in FUNCTIONS:
+        return operations.divide if op == "div" else operations.power
+    function = FUNCTIONS[op]
+    inside = None if function.domain == "True" else program(template(function.domain), function.parameters)
+
+    def monotone(args: Sequence[Value]) -> Outcomes:
+        condition = operations.MONOTONE.get(op) or function.increasing or "False"
+        return int(program(template(condition), function.parameters)(args))
+
+    return operations.application(function, inside, monotone)
+
+
+def brief(formula: Formula) -> str:
+    text = str(formula)
+    return text if len(text) <= 200 else f"{text[:150]} ... {text[-45:]}"
+
+
+@lru_cache(maxsize=256)
+def fault(term: Formula) -> str:
+    """Why the outermost operation has no value."""
+    if term.op == "Piecewise":
+        return f"{brief(term)} is undefined: no branch applies"
+    if term.op == "div":
+        return f"{brief(term)} is undefined: it divides by zero"
+    if term.op == "pow":
+        return f"{brief(term)} is undefined: a power of 0 needs a positive exponent, and of a negative a whole one"
+    return f"{brief(term)} is undefined: it needs {brief(domain(term))}"
+
+
+class _Compiler:
+    def __init__(self, formula: Formula, names: tuple[str, ...]) -> None:
+        self.names, self.slots = names, len(names)
+        self.steps: dict[Formula, Step] = {}
+        self.uses: Counter[Formula] = Counter()
+        pending = [formula]
+        while pending:
+            part = pending.pop()
+            self.uses[part] += 1
+            if self.uses[part] == 1 and part.op not in BINDERS:
+                pending += part.args
+
+    def step(self, part: Formula) -> Step:
+        if part not in self.steps:
+            step = self.statement(part) if part.is_statement else self.term(part)
+            if part.args and not part.symbols:
+                step = _once_a_precision(step)
+            elif part.args and self.uses[part] > 1:
+                step, self.slots = _once_a_call(step, self.slots), self.slots + 1
+            self.steps[part] = step
+        return self.steps[part]
+
+    def term(self, term: Formula) -> Step:
+        match term.op:
+            case "num":
+                number = fmpq(term.value.numerator, term.value.denominator)
+                return lambda _: number
+            case "sym":
+                return operator.itemgetter(self.names.index(term.value))
+            case "pi":
+                return lambda _: arb.pi()
+            case "neg":
+                operand = self.step(term.args[0])
+                return lambda values: -operand(values)
+            case "add" | "mul":
+                return _fold(term.op, [self.step(arg) for arg in term.args])
+            case "Piecewise":
+                return self.piecewise(term)
+            case "Integral" | "Sum" | "Sup":
+                return self.binder(term)
+            case "Derivative":
+                return self.derivative(term)
+            case "Limit" | "call" | "oo":
+                return lambda _: NAN
+        return _applied(term, operation(term.op), [self.step(arg) for arg in term.args])
+
+    def piecewise(self, term: Formula) -> Step:
+        cases: list[tuple[Step, Step]] = []
+        excluded = set()
+        for value, test in branches(term):
+            # Where x < 0 has failed, x >= 0 holds, even if the box does not decide it.
+            cases.append((self.step(value), (lambda _: TRUE) if test in excluded else self.step(test)))
+            if test.op in _OPPOSITES:
+                excluded.add(node(_OPPOSITES[test.op], *test.args))
+
+        def choose(values: Any) -> Value:
+            possible: list[Step] = []
+            for value, test in cases:
+                outcomes = test(values)
+                if outcomes == TRUE and not possible:
+                    return value(values)
+                if outcomes == UNDEFINED and not possible:
+                    raise Undefined(f"{brief(term)} is undefined, because one of its conditions is")
+                if outcomes & UNDEFINED:
+                    return NAN
+                if outcomes & TRUE:
+                    possible.append(value)
+                if outcomes == TRUE:
+                    return hull([_or_nan(each, values) for each in possible])
+            if possible:
+                return NAN
+            raise Undefined(fault(term))
+
+        return choose
+
+    def binder(self, term: Formula) -> Step:
+        from pointnull_sym.numeric.binders import enclose_binder
+
+        places = {name: self.names.index(name) for name in term.symbols}
+
+        def enclosed(values: Any) -> Value:
+            if not all(logic.is_known(values[place]) for place in places.values()):
+                return NAN
+            ball = enclose_binder(term, {name: _public(values[place]) for name, place in places.items()})
+            return ball if ball.is_finite() else NAN
+
+        return enclosed
+
+    def derivative(self, term: Formula) -> Step:
+        from pointnull_sym.numeric.slopes import differentiated
+
+        body, x, point = term.args
+        height = self.step(body.subs({x.value: point}))
+        try:
+            slope, smooth = map(self.step, differentiated(term))
+        except Undecided:
+            slope, smooth = height, lambda _: FALSE
+
+        def enclosed(values: Any) -> Value:
+            height(values)  # where the body is undefined, so is its derivative
+            return _or_nan(slope, values) if smooth(values) == TRUE else NAN
+
+        return enclosed
+
+    def statement(self, statement: Formula) -> Step:
+        op, args = statement.op, statement.args
+        if op in BINDERS or not args:
+            outcomes = {"True": TRUE, "False": FALSE}.get(op, ANYTHING)
+            return lambda _: outcomes
+        if op in logic.RELATIONS and any(map(infinity, args)):
+            return self.against_infinity(statement)
+        steps = [self.step(arg) for arg in args]
+        if op in _CONNECTIVES:
+            return _connected(*_CONNECTIVES[op], steps)
+        if op == "Not":
+            return lambda values: logic.negation(steps[0](values))
+        if op == "Defined":
+            inner = steps[0] if args[0].is_statement else _tested(lambda value: logic.at_most(value, value), steps)
+            return lambda values: _definedness(inner(values))
+        return _tested(logic.integer if op == "integer" else logic.RELATIONS[op], steps)
+
+    def against_infinity(self, relation: Formula) -> Step:
+        """Every real compares with oo as 0 does with 1."""
+        outcomes = logic.RELATIONS[relation.op](*(ZERO + infinity(side) for side in relation.args))
+        finite = [self.step(side) for side in relation.args if not infinity(side)]
+        return _tested(lambda *sides: outcomes if all(map(logic.is_known, sides)) else outcomes | UNDEFINED, finite)
+
+
+def _public(value: Value) -> Any:
+    return Fraction(int(value.p), int(value.q)) if type(value) is fmpq else as_ball(value)
+
+
+def _or_nan(step: Step, values: Any) -> Value:
+    try:
+        return step(values)
+    except Undefined:
+        return NAN
+
+
+def _definedness(outcomes: Outcomes) -> Outcomes:
+    return (TRUE if outcomes & logic.EITHER else 0) | (FALSE if outcomes & UNDEFINED else 0)
+
+
+def _once_a_precision(step: Step) -> Step:
+    last: tuple[int, Any] = (0, None)
+
+    def constant(values: Any) -> Any:
+        nonlocal last
+        if last[0] != ctx.prec:
+            last = ctx.prec, step(values)
+        return last[1]
+
+    return constant
+
+
+def _once_a_call(step: Step, slot: int) -> Step:
+    def shared(values: Any) -> Any:
+        if values[slot] is None:
+            values[slot] = step(values)
+        return values[slot]
+
+    return shared
+
+
+def _fold(op: str, steps: list[Step]) -> Step:
+    """As a balanced tree, so that a long sum is not a deep one."""
+    if len(steps) == 1:
+        return steps[0]
+    left, right = _fold(op, steps[: len(steps) // 2]), _fold(op, steps[len(steps) // 2 :])
+    return (lambda values: left(values) + right(values)) if op == "add" else lambda values: left(values) * right(values)
+
+
+def _applied(term: Formula, apply: Callable[..., Value], steps: list[Step]) -> Step:
+    first, last, count = steps[0], steps[-1], len(steps)
+
+    def applied(values: Any) -> Value:
+        try:
+            if count == 1:
+                return apply(first(values))
+            return apply(first(values), last(values)) if count == 2 else apply(*[step(values) for step in steps])
+        except OutsideDomain:
+            raise Undefined(fault(term)) from None
+
+    return applied
+
+
+def _tested(test: Callable[..., Outcomes], steps: list[Step]) -> Step:
+    def tested(values: Any) -> Outcomes:
+        try:
+            if len(steps) == 2:
+                return test(steps[0](values), steps[1](values))
+            return test(*[step(values) for step in steps])
+        except Undefined:
+            return UNDEFINED
+
+    return tested
+
+
+def _connected(join: Callable[[Outcomes, Outcomes], Outcomes], settled: Outcomes | None, steps: list[Step]) -> Step:
+    first, *rest = steps
+
+    def connected(values: Any) -> Outcomes:
+        outcomes: Outcomes = first(values)
+        for step in rest:
+            if outcomes == settled:
+                break
+            outcomes = join(outcomes, step(values))
+        return outcomes
+
+    return connected

@@ -1,0 +1,163 @@
+"""Correct rounding: digits are given only where every point of the enclosure rounds to them. Ties go to even."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from math import floor, inf, log10
+from typing import Any, NamedTuple
+
+from flint import arb, ctx, fmpq, fmpz
+
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.intervals import Value, as_ball
+
+MAX_DIGITS = 100_000
+MAX_BITS = 1 << 22
+
+_HALF_UNIT = arb(0, 0.5)
+
+
+class Rounding(NamedTuple):
+    """To `digits` significant digits or, if `decimals` is given, to that many places."""
+
+    digits: int = 6
+    decimals: int | None = None
+
+    def checked(self) -> "Rounding":
+        for name, count, least in (("digits", self.digits, 1), ("decimals", self.decimals or 0, 0)):
+            if not (isinstance(count, int) and least <= count <= MAX_DIGITS):
+                raise InputError(f"{name} must be a whole number from {least} to the limit of {MAX_DIGITS:,}")
+        return self
+
+    @property
+    def bits(self) -> int:
+        """A first working precision, with enough to spare that nearly every value is settled by it."""
+        return max(64, int((self.digits if self.decimals is None else self.decimals + 3) * 3.3220) + 40)
+
+    def text(self, value: Value) -> str | None:
+        """The digits of a ball or an exact rational, or None if it is too wide. Call it at the working precision."""
+        return significant(value, self.digits) if self.decimals is None else fixed(value, self.decimals)
+
+
+def precisions(start: int, limit: int = MAX_BITS) -> Iterator[int]:
+    """Rising working precisions. A long computation that just fails is retried with a little more before doubling."""
+    if start > 2000:
+        yield start
+        start += 500
+    while start <= limit:
+        yield start
+        start *= 2
+
+
+def refine(compute: Callable[[], Value], digits: int | Rounding, limit: int = MAX_BITS) -> str:
+    """The digits of what `compute` encloses at the ambient precision, which rises until they are certain."""
+    rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
+    for bits in precisions(rounding.bits, max(limit, rounding.bits)):
+        with precision(bits):
+            if text := rounding.text(compute()):
+                return text
+    raise Undecided(f"the digits were still uncertain at a working precision of {bits:,} bits")
+
+
+def significant(value: Value, digits: int) -> str | None:
+    """Such as "0.0500", "123" or "3.66e-350". Trailing zeros are kept, and an exact zero is "0"."""
+    if isinstance(value, fmpq | Fraction | int):
+        return _written(*_exact_significant(fmpq(value.numerator, value.denominator), digits))
+    ball = as_ball(value)
+    if ball.is_zero():
+        return "0"
+    if not (ball > 0 or ball < 0) or not ball.is_finite():
+        return None
+    leading = _leading_place(ball)
+    # The ball widened by 1/2 holds the nearest integer to each of its points, and both neighbours of a tie.
+    nearest = (ball * _power_of_ten(digits - 1 - leading, ctx.prec) + _HALF_UNIT).unique_fmpz()
+    if nearest is not None and _ten_to(digits - 1) < abs(nearest) < _ten_to(digits):
+        return _written(nearest, leading)
+    # Near a tie or a power of ten. Rounding is monotone, so it is enough that both ends agree.
+    shift = leading if abs(leading) > ctx.prec else 0
+    scaled = ball * _power_of_ten(-shift, ctx.prec) if shift else ball
+    if scaled.rel_accuracy_bits() < 2:
+        return None
+    low, high = (_exact_significant(end, digits) for end in rational_ends(scaled))
+    return _written(low[0], low[1] + shift) if low == high else None
+
+
+def fixed(value: Value, decimals: int) -> str | None:
+    """Such as "0.050" or "-12.300". What rounds to zero has no sign."""
+    if isinstance(value, fmpq | Fraction | int):
+        return _pointed(_nearest(fmpq(value.numerator, value.denominator) * _ten_to(decimals)), decimals)
+    ball = as_ball(value)
+    if not abs(ball) < _power_of_ten(MAX_DIGITS, 64):
+        if abs(ball) > _power_of_ten(MAX_DIGITS, 64) and ball.is_finite():
+            raise Undecided(f"the value has over {MAX_DIGITS:,} digits before the point: ask for significant digits")
+        return None
+    scaled = ball * _power_of_ten(decimals, ctx.prec)
+    nearest = (scaled + _HALF_UNIT).unique_fmpz()
+    if nearest is None:
+        if scaled.rel_accuracy_bits() < 2:
+            return None
+        nearest, other = map(_nearest, rational_ends(scaled))
+        if nearest != other:
+            return None
+    return _pointed(nearest, decimals)
+
+
+def rational_ends(ball: arb) -> tuple[Any, Any]:
+    """Exact bounds. The ball must be finite, with exponents that are small enough to write out."""
+    return ball.lower().fmpq(), ball.upper().fmpq()
+
+
+@lru_cache(maxsize=1024)
+def _ten_to(exponent: int) -> Any:
+    return fmpz(10) ** exponent
+
+
+@lru_cache(maxsize=4096)
+def _power_of_ten(exponent: int, bits: int) -> arb:
+    with precision(bits + 2 * exponent.bit_length()):
+        return arb(10) ** exponent
+
+
+def _leading_place(ball: arb) -> int:
+    """The floor of log10 |ball|, give or take one."""
+    size = abs(float(ball))
+    if 1e-300 < size < inf:
+        return floor(log10(size))
+    middle = ball.mid()
+    with precision(64 + middle.man_exp()[1].bit_length()):
+        return int((abs(middle).log() / arb.const_log10()).mid().floor().unique_fmpz())
+
+
+def _nearest(number: Any) -> Any:
+    whole, rest = divmod(2 * number.p + number.q, 2 * number.q)
+    return whole - 1 if not rest and whole % 2 else whole
+
+
+def _exact_significant(number: Any, digits: int) -> tuple[Any, int]:
+    """The digits as an integer, and the place of the first."""
+    if not number:
+        return 0, 0
+    leading = floor((number.p.bit_length() - number.q.bit_length() - 1) * log10(2)) - 1  # never too high
+    while True:
+        shift = digits - 1 - leading
+        nearest = _nearest(number * _ten_to(shift) if shift >= 0 else number / _ten_to(-shift))
+        if abs(nearest) < _ten_to(digits):
+            return nearest, leading
+        leading += 1
+
+
+def _written(whole: Any, leading: int) -> str:
+    sign, digits = ("-", str(-whole)) if whole < 0 else ("", str(whole))
+    if -5 < leading < 0:
+        return f"{sign}0.{'0' * (-1 - leading)}{digits}"
+    if leading == len(digits) - 1:
+        return sign + digits
+    if 0 <= leading < len(digits):
+        return f"{sign}{digits[: leading + 1]}.{digits[leading + 1 :]}"
+    return f"{sign}{digits[0]}{'.' if len(digits) > 1 else ''}{digits[1:]}e{leading:+}"
+
+
+def _pointed(whole: Any, decimals: int) -> str:
+    digits = str(abs(whole)).zfill(decimals + 1)
+    return ("-" if whole < 0 else "") + (f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits)
