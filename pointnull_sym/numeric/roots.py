@@ -1,0 +1,163 @@
+"""Certified zeros of real functions, at the ambient precision.
+
+A function here takes a ball and encloses its values at the precision current at the call, or gives a non-finite ball.
+`slope` does the same for its derivative, and is finite only where the function is differentiable.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+Real = Callable[[arb], arb]
+
+ROUGH = 64  # bits that are enough to steer a search
+_OFF_CENTRE = arb(0.4892578125)  # zeros and peaks like to sit at round numbers, so splits avoid those
+
+
+class Stretch(NamedTuple):
+    """A closed interval with exact ends. `sign` is 1 or -1; 0 where there is at most one zero; None if unknown."""
+
+    low: arb
+    high: arb
+    sign: int | None
+
+
+def sign(ball: arb) -> int:
+    """1 or -1 where that is certain, else 0."""
+    return 1 if ball > 0 else -1 if ball < 0 else 0
+
+
+def between(low: arb, high: arb) -> arb:
+    """An exact point that splits a finite range about evenly, in orders of magnitude if it spans many."""
+    near, far = (low, high) if abs(low) < abs(high) else (high, low)
+    if abs(far) > 256 and abs(far) > 256 * abs(near):
+        return (sign(far) * (abs(far) * abs(near).max(1)).sqrt()).mid()
+    return (low + (high - low) * _OFF_CENTRE).mid()
+
+
+def root(f: Real, slope: Real, low: arb, high: arb, guess: arb | None = None, *, rising: bool | None = None) -> arb:
+    """A ball within [low, high] in which the continuous function f has a zero, or a non-finite ball.
+
+    The ends may be infinite. The search expects one change of sign, upwards if `rising`; when told that, it does not
+    evaluate f at the ends. A wrong hint can make it fail, but not err.
+    """
+    bits = ctx.prec
+    try:
+        return _search(f, slope, arb(low), arb(high), guess, rising, bits)
+    finally:
+        ctx.prec = bits
+
+
+def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising: bool | None, bits: int) -> arb:
+    levels = [bits]
+    while levels[-1] > ROUGH:
+        levels.append(max(ROUGH, levels[-1] // 2 + 12))
+    a, b = (low.upper() if low.is_finite() else low), (high.lower() if high.is_finite() else high)
+    if not a < b:
+        return arb.nan()
+    ctx.prec = levels.pop()
+    x = guess.mid() if guess is not None and a < guess.mid() < b else _probe(a, b)
+    if rising is None:
+        rising = ((b.is_finite() and sign(f(b))) or (a.is_finite() and -sign(f(a))) or sign(slope(x))) > 0
+    last_step = arb.pos_inf()
+    for _ in range(2 * bits + 200):
+        value, rate = f(x), slope(x)
+        step, side = value / rate, sign(value)
+        if side:
+            a, b = (a, x) if (side > 0) == rising else (x, b)
+        size = step.abs_upper() if step.is_finite() else arb.pos_inf()
+        settled = not side or size < abs(x) * arb((1, -(ctx.prec // 2)))
+        if settled and not levels:
+            # Interval Newton: if x - f(x)/f'(near) lies in `near`, it holds the only zero in `near`.
+            near = arb(x, 2 * size)
+            found = x - value / slope(near) if near.is_finite() else near
+            if found.is_finite() and near.contains(found) and low <= found <= high:
+                if not side or found.rad() < 16 * (step.rad() + abs(x) * arb((1, -bits))):
+                    return found
+            elif not side:
+                break
+        if settled and levels:
+            ctx.prec = levels.pop()
+        following = (x - step).mid()
+        if not (a < following < b and 2 * size < last_step):
+            following = x if settled and not side else _probe(a, b)
+        if not a < following < b:
+            if not levels:
+                break
+            ctx.prec = levels.pop()
+            following = _probe(a, b)
+        x, last_step = following, arb.pos_inf() if settled else 2 * abs(following - x).mid()
+        if not settled and size < last_step:
+            last_step = size
+    ctx.prec = bits
+    return _bracket(f, x, a, b)
+
+
+def _probe(low: arb, high: arb) -> arb:
+    """A point inside a bracket, chosen so that a zero of any magnitude is reached in few steps."""
+    if low < 0 < high:
+        return arb(0)
+    if high <= 0:
+        return -_probe(high.neg(exact=True), low.neg(exact=True))
+    if not high.is_finite():
+        return (2 * low.max(1) ** 2).mid() if low > 0 else arb(1)
+    if low == 0:
+        return (high * high / 2).min(high / 2).min(1).mid()
+    return (low * high).sqrt().mid() if high > 4 * low else ((low + high) / 2).mid()
+
+
+def _bracket(f: Real, x: arb, low: arb, high: arb) -> arb:
+    """Where Newton's test fails, as at a kink or a flat zero: the nearest change of sign seen around x."""
+    for shift in range(-ctx.prec, 64, max(2, ctx.prec // 64)):
+        reach = (abs(x) if x != 0 else arb(1)) * arb((1, shift))
+        a, b = (x - reach).mid(), (x + reach).mid()
+        a, b = a if a > low else low, b if b < high else high
+        if a.is_finite() and b.is_finite() and sign(f(a)) * sign(f(b)) < 0:
+            return a.union(b)
+    return arb.nan()
+
+
+def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list[Stretch]:
+    """Cut the range between two exact points into stretches of known sign, in order, isolating every zero.
+
+    A stretch of sign 0 between opposite signs holds exactly one zero, to full precision. Those that touch the axis
+    without crossing it, and whatever is left after `budget` splits, have the sign None.
+    """
+    found: list[Stretch] = []
+    waiting = deque([(low, high)])
+    while waiting:
+        a, b = waiting.popleft()
+        span, middle, budget = a.union(b), between(a, b), budget - 1
+        values = f(span)
+        rate = slope(span) if values.is_finite() and not sign(values) else arb.nan()
+        if side := sign(values) or (rate.is_finite() and sign(f(middle) + rate * (span - middle))):
+            found.append(Stretch(a, b, side))
+        elif sign(rate):
+            found += _monotone(f, slope, a, b, rate)
+        elif budget > 0 and a < middle < b and b - a > (high - low).min(1) * arb((1, -ctx.prec)):
+            waiting += [(a, middle), (middle, b)]
+        else:
+            found.append(Stretch(a, b, None))
+    merged: list[Stretch] = []
+    for stretch in sorted(found, key=lambda stretch: stretch[:2]):
+        if merged and merged[-1].sign == stretch.sign:  # monotone stretches that meet have the same direction
+            stretch = stretch._replace(low=merged.pop().low)
+        merged.append(stretch)
+    return merged
+
+
+def _monotone(f: Real, slope: Real, a: arb, b: arb, rate: arb) -> list[Stretch]:
+    at_a, at_b, direction = f(a), f(b), sign(rate)
+    if sign(at_a) == direction or sign(at_b) == -direction:
+        return [Stretch(a, b, direction if sign(at_a) == direction else -direction)]
+    zero = root(f, slope, a, b, rising=direction > 0) if sign(at_a) and sign(at_b) else arb.nan()
+    if not zero.is_finite():
+        zero = b - at_b / rate if sign(at_a) else a - at_a / rate  # by the mean value theorem, if there is one
+    if not zero.is_finite():
+        return [Stretch(a, b, 0)]
+    zero = arb(zero, zero.rad() + (abs(zero) + (b - a).min(1)) * arb((1, -ctx.prec)))  # so that its ends have a sign
+    left, right = (min(b, max(a, end)) for end in (zero.lower(), zero.upper()))
+    parts = Stretch(a, left, -direction), Stretch(left, right, 0), Stretch(right, b, direction)
+    return [part for part in parts if part.low < part.high]
