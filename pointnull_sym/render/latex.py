@@ -1,0 +1,127 @@
+"""Blocks as a LaTeX fragment to \\input, or as a whole article for pdflatex. No line runs into the margin."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Number, Plot, Table, Text, prose
+from pointnull_sym.render.escape import escaped
+from pointnull_sym.render.lines import display, inline, natural_width
+from pointnull_sym.render.pgfplot import figure
+from pointnull_sym.render.tabular import table
+
+STANDARD_WIDTH = 32.0  # ems: the narrowest text of the standard classes, at 10, 11 or 12 points
+_ARTICLE_WIDTH = 39.0  # the article's 41.5 ems, less the indent of a display
+_DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+
+# With this much stretch in reserve TeX can always end a line early, and so never overfills one.
+_BREAKING = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth}"
+_PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern,microtype}
+\usepackage[margin=25mm]{geometry}
+\usepackage{amsmath,amssymb,booktabs,longtable,pgfplots}
+\usepackage[font=small,labelfont=bf,labelsep=period,skip=6pt]{caption}
+\pgfplotsset{compat=1.16}
+\setlength{\mathindent}{2em}
+\setlength{\LTcapwidth}{\textwidth}
+\clubpenalty=10000 \widowpenalty=10000 \raggedbottom
+% Tables and figures stay beside the statements that they belong to.
+\newenvironment{inplace}[1]{\par\addvspace{3ex}\noindent\minipage{\linewidth}\captionsetup{type=#1}}
+  {\endminipage\par\addvspace{3ex}}
+\renewenvironment{table}[1][]{\inplace{table}}{\endinplace}
+\renewenvironment{figure}[1][]{\inplace{figure}}{\endinplace}
+"""
+
+
+def fragment(blocks: Sequence[Block], width: float = STANDARD_WIDTH) -> str:
+    """LaTeX to \\input into a document whose text is `width` ems wide. The first line names the packages it needs."""
+    body = _body(blocks, width, numbered=False)
+    needs = {"booktabs": r"\toprule", "longtable": r"\begin{longtable}", "pgfplots": r"\begin{axis}"}
+    packages = ",".join(["amsmath", "amssymb", *(package for package, sign in needs.items() if sign in body)])
+    return f"% Needs \\usepackage{{{packages}}}\n\\begingroup {_BREAKING}\n{body}\n\\par\\endgroup\n"
+
+
+def article(title: str, blocks: Sequence[Block], abstract: str | Sequence[Inline] = "", author: str = "") -> str:
+    """A whole document. An abstract given as one string may hold formulas between backticks."""
+    summary = inline(prose(abstract) if isinstance(abstract, str) else abstract, _ARTICLE_WIDTH / 2)
+    lines = [
+        _PREAMBLE + _BREAKING,
+        rf"\title{{{escaped(title)}}}",
+        rf"\author{{\parbox{{0.9\textwidth}}{{\centering {escaped(author)}}}}}" if author else r"\author{}",
+        r"\date{}" if author else r"\date{\vspace{-6ex}}",
+        "\n\\begin{document}\n\\maketitle",
+        f"\\begin{{abstract}}\n\\noindent {summary}\n\\end{{abstract}}\n" if summary else "",
+        _body(blocks, _ARTICLE_WIDTH, numbered=True),
+        "\\end{document}\n",
+    ]
+    return "\n".join(lines)
+
+
+def macros(values: Mapping[str, Number], prefix: str = "pn") -> str:
+    """One \\newcommand a value. A macro's name has only letters, so bf01_all becomes \\pnBfZeroOneAll."""
+    if not re.fullmatch(r"[A-Za-z]+", prefix):
+        raise InputError(f"a macro's prefix may have only the letters a to z, not {prefix!r}")
+    lines: dict[str, str] = {}
+    for name, value in values.items():
+        words = re.findall(r"[A-Za-z]+|[0-9]", name)
+        macro = prefix + ("".join(_DIGITS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words) or "Value")
+        while macro in lines:
+            macro += "X"
+        text = re.sub(r"(?s)^\$(.*)\$$", r"\\ensuremath{\1}", inline([value], STANDARD_WIDTH))
+        lines[macro] = f"\\newcommand{{\\{macro}}}{{{text}}}\n"
+    return "".join(lines.values())
+
+
+def _body(blocks: Sequence[Block], width: float, numbered: bool) -> str:
+    sources: list[str] = []
+    for previous, block in zip((None, *blocks), blocks, strict=False):
+        match block:
+            case Heading():
+                command = ("section", "subsection", "subsubsection")[min(max(block.level, 1), 3) - 1]
+                sources.append(rf"\{command}{'' if numbered else '*'}{{{escaped(block.text)}}}")
+            case Text():
+                sources.append(_paragraph(block, width))
+            case Chain() if isinstance(previous, Text):  # the display belongs to the paragraph that leads to it
+                sources[-1] += "\n" + display(block, width - _indent(previous))
+            case Chain():
+                sources.append(display(block, width))
+            case Table():
+                sources.append(table(block, width))
+            case Plot():
+                sources.append(figure(block, width))
+    return "\n\n".join(sources)
+
+
+def _indent(text: Text) -> float:
+    return 1.5 * min(text.indent, 4)
+
+
+def _paragraph(text: Text, width: float) -> str:
+    """A labelled paragraph is set like a theorem, and a long formula is displayed."""
+    room = width - _indent(text)
+    source = r"\addvspace{\smallskipamount}" if text.indent or not text.label else r"\addvspace{\medskipamount}"
+    source += rf"\noindent\hangindent={_indent(text)}em\hangafter=0 " if text.indent else r"\noindent "
+    if text.label:
+        label = escaped(text.label[0].upper() + text.label[1:] if text.label.split()[0].isalpha() else text.label)
+        stop = "" if text.label.rstrip().endswith((".", ":", "?", "!")) else "."
+        source += rf"\text{'it' if text.indent else 'bf'}{{{label}{stop}}}\enskip "
+    runs = [(long, list(run)) for long, run in groupby(text.parts, lambda part: _is_long(part, room))]
+    for place, (long, run) in enumerate(runs):
+        if not long:
+            source += inline(run, room / 2)
+            continue
+        following = runs[place + 1][1] if place + 1 < len(runs) else [""]
+        stop = following[0][0] if isinstance(following[0], str) and following[0].startswith(tuple(".,;:")) else ""
+        if stop:  # punctuation belongs inside the display
+            following[0] = str(following[0])[1:].lstrip()
+        formulas = [part for part in run if isinstance(part, Formula)]
+        for count, formula in enumerate(formulas, 1):
+            source = f"{source.rstrip()}\n{display(Chain(formula), room, stop if count == len(formulas) else '')}\n"
+    return source.rstrip()
+
+
+def _is_long(part: Inline, room: float) -> bool:
+    return isinstance(part, Formula) and natural_width([part]) > 0.7 * room
