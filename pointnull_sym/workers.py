@@ -87,7 +87,7 @@ def stream(
                 busy[_hire(job, timeout)] = queue[-1]
             if not queue:
                 return
-            for worker in _ready(list(busy), wait=not queue[0]):
+            for worker in _ready(list(busy), 0 if queue[0] else MAX_TIMEOUT):
                 answer = worker.receive()[1]
                 busy.pop(worker).append(answer)
                 worker.release()
@@ -95,6 +95,32 @@ def stream(
                 yield queue.popleft()[0]
     finally:
         for worker in busy:
+            worker.kill()
+
+
+def race(first: Callable[[], Answer], second: Callable[[], Answer], head_start: float, timeout: float) -> Answer:
+    """Two ways to one answer: whichever is not Undecided sooner. The second starts only if the first is slow."""
+    check_timeout(timeout)
+    if _inside:
+        return first()
+    favourite = _hire(_Job(first, ()), timeout)
+    running, doubts = [favourite], {}
+    try:
+        if not _ready(running, head_start) and head_start < timeout:
+            running.append(_hire(_Job(second, ()), timeout - head_start))
+        while running:
+            for worker in _ready(running):
+                kind, answer = worker.receive()
+                running.remove(worker)
+                worker.release()
+                if kind == "done":
+                    return answer  # type: ignore[no-any-return]
+                if not isinstance(answer, Undecided):
+                    raise answer
+                doubts[worker] = answer
+        raise doubts[favourite]
+    finally:
+        for worker in running:
             worker.kill()
 
 
@@ -123,12 +149,12 @@ def _hire(job: _Job, timeout: float) -> "_Worker":
     return _Worker(job, timeout)
 
 
-def _ready(workers: list["_Worker"], wait: bool = True) -> list["_Worker"]:
+def _ready(workers: list["_Worker"], patience: float = MAX_TIMEOUT) -> list["_Worker"]:
     """Those that have answered, died or run out of time."""
     poll = select.poll()
     for worker in workers:
         poll.register(worker.answers, select.POLLIN)
-    patience = min(worker.deadline for worker in workers) - monotonic() if wait else 0
+    patience = min([patience, *(worker.deadline - monotonic() for worker in workers)])
     readable = dict(poll.poll(max(patience, 0) * 1000))
     for worker in workers:
         worker.late = worker.answers not in readable and monotonic() >= worker.deadline

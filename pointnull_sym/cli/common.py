@@ -18,6 +18,8 @@ FORMULA_SETTINGS = {"ignore_unknown_options": True}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 digits_option = click.option("--digits", type=int, default=6, show_default=True, help="Significant digits.")
+decimals_option = click.option("--decimals", type=int, help="Decimal places, instead of significant digits.")
+second_opinion_option = click.option("--second-opinion", is_flag=True, help="Recompute with mpmath, and compare.")
 timeout_option = click.option(
     "--timeout", type=float, default=10, show_default=True, metavar="SECONDS", help="Limit for each claim or value."
 )
@@ -51,14 +53,18 @@ def show(result: Result, as_json: bool = False, tex: str | None = None) -> NoRet
     if tex:
         save(tex, result.latex())
     if as_json:
-        import json
-
-        print(json.dumps(result.json()))
+        print_json(result.json())
     else:
         from pointnull_sym.render import terminal
 
         terminal.show(result.blocks())
     sys.exit(result.exit_code)
+
+
+def print_json(content: object) -> None:
+    import json
+
+    print(json.dumps(content))
 
 
 def save(path: str, text: str) -> None:

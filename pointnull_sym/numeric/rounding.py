@@ -1,6 +1,6 @@
 """Correct rounding: digits are given only where every point of the enclosure rounds to them. Ties go to even."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf, log10
@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.numeric.intervals import ZERO, Value, as_ball
 
 MAX_DIGITS = 100_000
 MAX_BITS = 1 << 22
@@ -39,6 +39,12 @@ class Rounding(NamedTuple):
         """The digits of a ball or an exact rational, or None if it is too wide. Call it at the working precision."""
         return significant(value, self.digits) if self.decimals is None else fixed(value, self.decimals)
 
+    def texts(self, balls: Iterable[arb]) -> list[str | None]:
+        """The same as `text` for each ball, but faster."""
+        if self.decimals is None:
+            return list(_significant_texts(balls, self.digits))
+        return list(_fixed_texts(balls, self.decimals))
+
 
 def precisions(start: int, limit: int = MAX_BITS) -> Iterator[int]:
     """Rising working precisions. A long computation that just fails is retried with a little more before doubling."""
@@ -64,17 +70,44 @@ def significant(value: Value, digits: int) -> str | None:
     """Such as "0.0500", "123" or "3.66e-350". Trailing zeros are kept, and an exact zero is "0"."""
     if isinstance(value, fmpq | Fraction | int):
         return _written(*_exact_significant(fmpq(value.numerator, value.denominator), digits))
+    return next(_significant_texts([as_ball(value)], digits))
+
+
+def fixed(value: Value, decimals: int) -> str | None:
+    """Such as "0.050" or "-12.300". What rounds to zero has no sign."""
+    if isinstance(value, fmpq | Fraction | int):
+        return pointed(_nearest(fmpq(value.numerator, value.denominator) * _ten_to(decimals)), decimals)
     ball = as_ball(value)
-    if ball.is_zero():
-        return "0"
-    if not (ball > 0 or ball < 0) or not ball.is_finite():
-        return None
-    leading = _leading_place(ball)
-    # The ball widened by 1/2 holds the nearest integer to each of its points, and both neighbours of a tie.
-    nearest = (ball * _power_of_ten(digits - 1 - leading, ctx.prec) + _HALF_UNIT).unique_fmpz()
-    if nearest is not None and _ten_to(digits - 1) < abs(nearest) < _ten_to(digits):
-        return _written(nearest, leading)
-    # Near a tie or a power of ten. Rounding is monotone, so it is enough that both ends agree.
+    if ball.is_finite() and abs(ball) > _power_of_ten(MAX_DIGITS, 64):
+        raise Undecided(f"the value has over {MAX_DIGITS:,} digits before the point: ask for significant digits")
+    return next(_fixed_texts([ball], decimals))
+
+
+# In both loops below, a ball widened by 1/2 holds the nearest integer to each of its points, and both neighbours of a
+# tie. So if it holds just one integer, every point rounds to that.
+
+
+def _significant_texts(balls: Iterable[arb], digits: int) -> Iterator[str | None]:
+    least, most = _ten_to(digits - 1), _ten_to(digits)
+    scale, before, cut, between, after = ZERO, "", 0, "", ""
+    for ball in balls:
+        nearest = (ball * scale + _HALF_UNIT).unique_fmpz()  # most often the last value's scale suits this one
+        if nearest is None or not least < nearest < most:
+            if not (ball.is_finite() and ball != ZERO):
+                yield "0" if ball.is_zero() else None
+                continue
+            leading = _leading_place(ball)
+            scale, before, cut, between, after = _layout(ball < ZERO, leading, digits, ctx.prec)
+            nearest = (ball * scale + _HALF_UNIT).unique_fmpz()
+            if nearest is None or not least < nearest < most:
+                yield _by_both_ends(ball, leading, digits)
+                continue
+        text = str(nearest)
+        yield f"{before}{text[:cut]}{between}{text[cut:]}{after}"
+
+
+def _by_both_ends(ball: arb, leading: int, digits: int) -> str | None:
+    """Near a tie or a power of ten. Rounding is monotone, so it is enough that both ends agree."""
     shift = leading if abs(leading) > ctx.prec else 0
     scaled = ball * _power_of_ten(-shift, ctx.prec) if shift else ball
     if scaled.rel_accuracy_bits() < 2:
@@ -83,24 +116,18 @@ def significant(value: Value, digits: int) -> str | None:
     return _written(low[0], low[1] + shift) if low == high else None
 
 
-def fixed(value: Value, decimals: int) -> str | None:
-    """Such as "0.050" or "-12.300". What rounds to zero has no sign."""
-    if isinstance(value, fmpq | Fraction | int):
-        return _pointed(_nearest(fmpq(value.numerator, value.denominator) * _ten_to(decimals)), decimals)
-    ball = as_ball(value)
-    if not abs(ball) < _power_of_ten(MAX_DIGITS, 64):
-        if abs(ball) > _power_of_ten(MAX_DIGITS, 64) and ball.is_finite():
-            raise Undecided(f"the value has over {MAX_DIGITS:,} digits before the point: ask for significant digits")
-        return None
-    scaled = ball * _power_of_ten(decimals, ctx.prec)
-    nearest = (scaled + _HALF_UNIT).unique_fmpz()
-    if nearest is None:
-        if scaled.rel_accuracy_bits() < 2:
-            return None
-        nearest, other = map(_nearest, rational_ends(scaled))
-        if nearest != other:
-            return None
-    return _pointed(nearest, decimals)
+def _fixed_texts(balls: Iterable[arb], decimals: int) -> Iterator[str | None]:
+    scale, most = _power_of_ten(decimals, ctx.prec), _power_of_ten(MAX_DIGITS, 64)
+    for ball in balls:
+        if not abs(ball) < most:
+            yield None
+            continue
+        scaled = ball * scale
+        nearest = (scaled + _HALF_UNIT).unique_fmpz()
+        if nearest is None and scaled.rel_accuracy_bits() >= 2:
+            low, high = map(_nearest, rational_ends(scaled))
+            nearest = low if low == high else None
+        yield None if nearest is None else pointed(nearest, decimals)
 
 
 def rational_ends(ball: arb) -> tuple[Any, Any]:
@@ -125,7 +152,10 @@ def _leading_place(ball: arb) -> int:
     if 1e-300 < size < inf:
         return floor(log10(size))
     middle = ball.mid()
-    with precision(64 + middle.man_exp()[1].bit_length()):
+    mantissa, exponent = map(int, middle.man_exp())
+    if abs(exponent) < 1 << 40:
+        return floor(log10(abs(mantissa)) + exponent * log10(2))
+    with precision(64 + exponent.bit_length()):
         return int((abs(middle).log() / arb.const_log10()).mid().floor().unique_fmpz())
 
 
@@ -147,17 +177,29 @@ def _exact_significant(number: Any, digits: int) -> tuple[Any, int]:
         leading += 1
 
 
-def _written(whole: Any, leading: int) -> str:
-    sign, digits = ("-", str(-whole)) if whole < 0 else ("", str(whole))
+@lru_cache(maxsize=4096)
+def _layout(negative: bool, leading: int, digits: int, bits: int) -> tuple[arb, str, int, str, str]:
+    """The factor that makes such a value a positive integer of that many digits, and its punctuation."""
+    scale = _power_of_ten(digits - 1 - leading, bits)
+    return -scale if negative else scale, *_punctuation(negative, leading, digits)
+
+
+def _punctuation(negative: bool, leading: int, digits: int) -> tuple[str, int, str, str]:
+    """What goes before the digits, where they are cut, what goes there, and what goes after."""
+    sign = "-" if negative else ""
     if -5 < leading < 0:
-        return f"{sign}0.{'0' * (-1 - leading)}{digits}"
-    if leading == len(digits) - 1:
-        return sign + digits
-    if 0 <= leading < len(digits):
-        return f"{sign}{digits[: leading + 1]}.{digits[leading + 1 :]}"
-    return f"{sign}{digits[0]}{'.' if len(digits) > 1 else ''}{digits[1:]}e{leading:+}"
+        return f"{sign}0.{'0' * (-1 - leading)}", 0, "", ""
+    if 0 <= leading < digits:
+        return sign, leading + 1, "." if leading + 1 < digits else "", ""
+    return sign, 1, "." if digits > 1 else "", f"e{leading:+}"
 
 
-def _pointed(whole: Any, decimals: int) -> str:
+def _written(whole: Any, leading: int) -> str:
+    text = str(abs(whole))
+    before, cut, between, after = _punctuation(whole < 0, leading, len(text))
+    return f"{before}{text[:cut]}{between}{text[cut:]}{after}"
+
+
+def pointed(whole: Any, decimals: int) -> str:
     digits = str(abs(whole)).zfill(decimals + 1)
     return ("-" if whole < 0 else "") + (f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits)

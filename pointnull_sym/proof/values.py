@@ -1,13 +1,163 @@
-"""Certified values."""
+"""Certified values: enclosures at rising precision, and proofs for what no precision can settle."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+from time import monotonic
 
-from pointnull_sym.formula.tree import Formula, Term
-from pointnull_sym.numeric.enclose import value_at
-from pointnull_sym.numeric.rounding import Rounding, refine
+from flint import arb, ctx, fmpq
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
+from pointnull_sym.numeric.compiler import brief
+from pointnull_sym.numeric.enclose import Point, precision, value_at
+from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.offsets import offset_at
+from pointnull_sym.numeric.rounding import Rounding, precisions
+
+HARD_BITS = 1 << 15  # still unsettled here, or after HARD_SECONDS, a value is likely an exact zero or a tie
+HARD_SECONDS = 0.2
 
 
-def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | None = None) -> str:
-    """The correctly rounded value. Raises Undefined or Undecided. It may be slow: call it inside a worker."""
-    closed = term.subs(at or {})
-    return refine(lambda: value_at(closed, {}), digits, 1 << 16)
+def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | None = None, patience: float = 5) -> str:
+    """The correctly rounded value. Raises Undefined or Undecided. It may be slow: call it inside a worker.
+
+    The precision stops rising when another round would probably end after `patience` seconds.
+    """
+    rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
+    term, point = separated(term, at or {})
+    start, tried = monotonic(), set[Formula]()
+    for count, bits in enumerate(precisions(rounding.bits), 1):
+        began = monotonic()
+        with precision(bits):
+            value = value_at(term, point)
+            if text := rounding.text(value) or _by_offset(term, point, rounding):
+                return text
+            ball, took = as_ball(value), monotonic() - began
+            stuck = count > 1 and not ball.is_finite() and has_calculus(term)
+            if stuck or bits >= HARD_BITS or (count > 1 and monotonic() - start > HARD_SECONDS):
+                whole = term.subs(point)
+                simpler = _simplified(whole, tried)
+                if simpler != whole:
+                    return certified(simpler, rounding, patience=patience - (monotonic() - start))
+        if (stuck and count > 3) or (count > 1 and monotonic() - start + 4 * took > patience):
+            break
+    with precision(min(bits, HARD_BITS)):
+        raise Undecided(_obstacle(term, point, ball, bits))
+
+
+def by_closed_form(term: Formula, rounding: Rounding, patience: float) -> str:
+    """The same as `certified`, but only by way of a closed form."""
+    from pointnull_sym.proof.closed import closed_form
+
+    simpler = closed_form(term)
+    if simpler == term:
+        raise Undecided("no closed form was found")
+    return certified(simpler, rounding, patience=patience)
+
+
+def quickly(term: Formula, point: Point, rounding: Rounding) -> str | None:
+    """The digits, if a few rounds of numerics give them."""
+    for bits in precisions(rounding.bits, 2 * rounding.bits + 1000):
+        with precision(bits):
+            if text := rounding.text(value_at(term, point)) or _by_offset(term, point, rounding):
+                return text
+    return None
+
+
+def separated(term: Formula, at: Mapping[str, Term]) -> tuple[Formula, dict[str, Fraction]]:
+    """Rational values stay apart, so that messages name the user's symbols. Other values go into the term."""
+    values = {name: each.value if isinstance(each, Formula) and each.op == "num" else each for name, each in at.items()}
+    point = {name: Fraction(each) for name, each in values.items() if not isinstance(each, Formula)}
+    return term.subs({name: each for name, each in values.items() if name not in point}), point
+
+
+def has_calculus(term: Formula) -> bool:
+    return any(part.op in CALCULUS for part in term.walk())
+
+
+def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
+    if has_calculus(term):
+        return None  # it would double the cost of each integral
+    offset = offset_at(term, point)
+    if text := rounding.text(offset.whole):
+        return text
+    # Just to one side of a tie? Any other tie is further than `gap` from the rational part.
+    gap = 1 / (offset.exact.q**2 * fmpq(2) ** rounding.bits)
+    if offset.exact != 0 and 0 < abs(offset.rest) < gap:
+        return rounding.text(offset.exact + (gap if offset.rest > 0 else -gap))
+    return None
+
+
+def _simplified(term: Formula, tried: set[Formula]) -> Formula:
+    """An equal term, with closed forms for its calculus, or with parts that are provably rational made so."""
+    if has_calculus(term) and term not in tried:
+        from pointnull_sym.proof.closed import closed_form
+
+        tried.add(term)
+        if (simpler := closed_form(term)) != term:
+            return simpler
+
+    def proved(claim: Formula) -> bool:
+        from pointnull_sym.proof.closed import proves
+
+        fresh = claim not in tried
+        tried.add(claim)
+        return fresh and proves(claim)
+
+    def settled(part: Formula) -> Formula:
+        if not part.args or infinity(part):
+            return part
+        if part.op in RELATIONS and not any(map(infinity, part.args)):
+            if _likely_rational(part.args[0] - part.args[1]) == 0 and proved(node("==", *part.args)):
+                return node(part.op, 0, 0)
+        elif (
+            not part.is_statement and (guess := _likely_rational(part)) is not None and proved(node("==", part, guess))
+        ):
+            return num(guess)
+        return part if part.op in BINDERS else part.map(settled)
+
+    return settled(term)
+
+
+def _enclosure(term: Formula, point: Point) -> arb | None:
+    try:
+        return as_ball(value_at(term, point)) if not term.is_statement and not infinity(term) else None
+    except Undefined:
+        return None
+
+
+def _likely_rational(term: Formula) -> Fraction | None:
+    """A fraction in the term's ball that is too simple to be there by chance, unless the term is plainly rational."""
+    try:
+        value = value_at(term, {})
+    except Undefined:
+        return None
+    ball = as_ball(value)
+    if type(value) is fmpq or ball.is_exact() or not ball.is_finite():
+        return None
+    if ball.contains(0):
+        return Fraction(0)
+    if not (ball.rad() < 2**-32 and arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec):
+        return None
+    middle, spare = ball.mid().fmpq(), min(ctx.prec, -int((ball.rad().log() / arb.const_log2()).floor().mid().fmpz()))
+    guess = Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << min((spare - 24) // 2, 4000))
+    return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
+
+
+def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:
+    """What was tried, and where it failed."""
+    tried = f"at working precisions up to {int(bits * 0.30103):,} digits"
+    if ball.is_finite():
+        doubt = "is zero" if ball.contains(0) else "lies on a rounding boundary"
+        return f"the value is in {ball.str(15, more=True)} {tried}, and no proof was found that it {doubt}"
+
+    def culprit(part: Formula) -> Formula:
+        for arg in () if part.op in BINDERS else part.args:
+            if (inner := _enclosure(arg, point)) is not None and not inner.is_finite():
+                return culprit(arg)
+        return part
+
+    part = culprit(term)
+    if part.op in CALCULUS:
+        return f"{brief(part)} has no enclosure {tried}, and no closed form was confirmed: it may not exist"
+    return f"{brief(part)} has no enclosure {tried}: it may be undefined, or too large"

@@ -1,0 +1,120 @@
+"""pointnull table"""
+
+import sys
+from collections import Counter
+from typing import Any, NoReturn
+
+import click
+
+from pointnull_sym.cli import common
+from pointnull_sym.errors import InputError
+from pointnull_sym.render.blocks import Result
+from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, json_cells, plot_axis, status
+
+EXAMPLES = """\b
+Examples:
+  pointnull table "Phi(t + eps) - Phi(t)" --over eps=0.1:0.5:0.1 --over t=1.645,1.96
+  pointnull table "Phi(t + eps) - Phi(t)" --against printed.csv --rows eps --columns t"""
+
+
+@click.command(context_settings=common.FORMULA_SETTINGS, epilog=EXAMPLES)
+@click.argument("formula")
+@click.option(
+    "--over",
+    multiple=True,
+    metavar="NAME=VALUES",
+    callback=common.assignments,
+    help="A list a,b,c or a range FROM:TO:STEP with both ends. May be repeated.",
+)
+@common.at_option
+@common.digits_option
+@common.decimals_option
+@click.option(
+    "--format", "form", type=click.Choice(["text", "csv", "markdown", "latex", "json"]), default="text", help="Output."
+)
+@click.option("--plot", type=click.Path(dir_okay=False), metavar="FILE", help="Also save a plot (.pdf, .png, .svg).")
+@click.option("--against", metavar="FILE", help="Check a printed table: CSV, TSV, Markdown or a LaTeX tabular.")
+@click.option("--rows", metavar="NAME", help="The symbol down the printed table's first column.")
+@click.option("--columns", metavar="NAME", help="The symbol along the printed table's header.")
+@click.option("--rounded", multiple=True, metavar="NAME", help="An input that was itself rounded for printing.")
+@common.second_opinion_option
+@common.latex_option
+@common.timeout_option
+@common.json_option
+@common.tex_option
+def command(
+    formula: str,
+    over: dict[str, str],
+    decimals: int | None,
+    form: str,
+    plot: str | None,
+    against: str | None,
+    rows: str | None,
+    columns: str | None,
+    rounded: tuple[str, ...],
+    second_opinion: bool,
+    as_json: bool,
+    tex: str | None,
+    **options: Any,
+) -> None:
+    """Tabulate a formula with every digit right, or check a printed table."""
+    form = "json" if as_json else form
+    if against is not None:
+        from pointnull_sym.tables.printed import check_table
+
+        if over or plot or decimals is not None or form == "csv":
+            raise InputError("--against cannot be used with --over, --plot, --decimals or --format csv")
+        _show(
+            check_table(formula, against, rows, columns, rounded, second_opinion=second_opinion, **options), form, tex
+        )
+    if rows or columns or rounded:
+        raise InputError("--rows, --columns and --rounded describe a printed table: add --against FILE")
+    grid = Grid(formula, over, decimals=decimals, **options)
+    if form in ("csv", "json") and not (plot or tex or second_opinion):
+        _stream(grid, form)
+    if plot:
+        plot_axis(grid)  # refuses too many curves before they are computed
+    with common.progress(grid.size, "cells") as advance:
+        result = grid.computed(second_opinion, advance)
+    if plot:
+        from pointnull_sym.render.plot import save
+
+        save(result.plot(), plot)
+    _show(result, form, tex)
+
+
+def _show(result: Result, form: str, tex: str | None) -> NoReturn:
+    if form in ("text", "json"):
+        common.show(result, form == "json", tex)
+    if tex:
+        common.save(tex, result.latex())
+    if form == "csv" and isinstance(result, ValueTable):
+        sys.stdout.write(result.csv())
+        for place, doubt in (result.doubts or {}).items():
+            print(f"line {place + 2}: mpmath does not confirm it: {doubt}", file=sys.stderr)
+    elif form == "latex":
+        print(result.latex().rstrip())
+    else:
+        from pointnull_sym.render.markdown import markdown
+
+        print(markdown(result.blocks()).rstrip())
+    sys.exit(result.exit_code)
+
+
+def _stream(grid: Grid, form: str) -> NoReturn:
+    reasons: dict[str, str] = {}  # the first of each status
+    counts: Counter[str] = Counter()
+    sys.stdout.write(csv_header(grid.names) if form == "csv" else '{"cells": [')
+    with common.progress(grid.size, "cells") as advance:
+        for place, block in enumerate(grid.blocks()):
+            sys.stdout.write(csv_lines(block) if form == "csv" else ", " * bool(place) + json_cells(block))
+            sys.stdout.flush()
+            for fault in block.faults.values():
+                counts[status(fault)] += 1
+                reasons.setdefault(status(fault), str(fault))
+            advance(len(block.values))
+    if form == "json":
+        print("]}")
+    for name, count in counts.items():
+        print(f"{count:,} of {grid.size:,} cells {name}; the first: {reasons[name]}", file=sys.stderr)
+    sys.exit(3 if "undecided" in counts else 0)

@@ -1,0 +1,232 @@
+"""Formulas in mpmath, which shares no arithmetic with Arb. Its values are careful, but not certified.
+
+Unlike SymPy's `lambdify`, this keeps decimals and integer arguments exact, never goes complex, and raises the working
+precision until two results agree, so that cancellation and far tails do not go unnoticed.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+import mpmath
+from flint import arb
+
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import read_term, template
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, branches, infinity, summand
+from pointnull_sym.numeric.compiler import brief, fault
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.rounding import Rounding
+
+MAX_SPARE_BITS = 20_000
+_COMPARE = dict(zip(RELATIONS, map(vars(operator).get, ("eq", "ne", "lt", "le", "gt", "ge")), strict=True))
+_RATIONAL = {"Abs": abs, "Min": min, "Max": max, "floor": Fraction.__floor__, "ceiling": Fraction.__ceil__}
+
+Scope = Mapping[str, Any]
+
+
+def to_mpmath(
+    formula: Any, symbols: Iterable[Any] | None = None, *, digits: int | None = None, latex: bool = False
+) -> Callable[..., Any]:
+    """The formula as a function that gives an `mpmath.mpf`, good to `digits` (by default `mpmath.mp.dps` when called).
+
+    It takes `symbols` in order (by default alphabetical), or by name. A float or text stands for the decimal it shows.
+    Outside the domain it raises Undefined, and where mpmath's results do not settle, Undecided.
+    """
+    term = read_term(formula, latex=latex)
+    listed = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols
+    names = sorted(term.symbols) if listed is None else [str(read_term(each, latex=latex)) for each in listed]
+    if missing := term.symbols.difference(names):
+        raise InputError(f"symbols lacks {', '.join(sorted(missing))}")
+    if digits is not None:
+        Rounding(digits).checked()
+    evaluator = _Evaluator()
+
+    def function(*values: Any, **named: Any) -> Any:
+        if sorted([*names[: len(values)], *named]) != sorted(names) or len(values) > len(names):
+            raise InputError(f"the function takes a value for each of ({', '.join(names)})")
+        given = {**dict(zip(names, values, strict=False)), **named}
+        numbers = {name: value for name, value in given.items() if isinstance(value, mpmath.mpf)}
+        terms = {name: read_term(value) for name, value in given.items() if name not in numbers}
+        bits = mpmath.mp.prec if digits is None else mpmath.libmp.dps_to_prec(digits)
+        return mpmath.mpf(evaluator.settled(term.subs(terms), numbers, bits), prec=bits)
+
+    return function
+
+
+def opinion(term: Formula, at: Mapping[str, Formula], rounding: Rounding, certified: str) -> str:
+    """mpmath's digits. Next to a rounding boundary it cannot tell the sides apart, so it agrees with either."""
+    bits = rounding.bits + 4 * len(certified) * (rounding.decimals is not None) - 20
+    value = _SHARED.settled(term.subs(at), {}, bits)
+    with precision(bits + 64):
+        sides = [rounding.text(arb(value) * (1 + side * arb(2) ** (4 - bits))) for side in (0, 1, -1)]
+    return certified if certified in sides else next(filter(None, sides))
+
+
+class _Evaluator:
+    """Values are Fractions for as long as they can be, and then numbers of a context that nothing else changes."""
+
+    def __init__(self) -> None:
+        self.mp = mpmath.MPContext()
+
+    def settled(self, term: Formula, numbers: Scope, bits: int) -> Any:
+        mp, spare, previous = self.mp, 20, None
+        costly = any(part.op in CALCULUS for part in term.walk())
+        while True:
+            mp.prec, last = bits + spare, spare >= (4 * bits if costly else MAX_SPARE_BITS)
+            try:
+                value = self.value(term, {name: mp.convert(number) for name, number in numbers.items()})
+            except Undefined:
+                if last:  # before that, rounding may be to blame: log(1 - erf(30))
+                    raise
+                value = None
+            except (mp.NoConvergence, ArithmeticError, ValueError):
+                value = None
+            if isinstance(value, Fraction):
+                return self.real(value)
+            if value is not None and previous is not None:
+                if value and abs(value - previous) <= mp.ldexp(abs(value), -bits):
+                    return value
+                if last and abs(value) <= mp.ldexp(abs(previous), -spare // 4) + mp.ldexp(1, -bits - spare // 2):
+                    return mp.zero  # it has shrunk with the rounding error
+            if last:
+                raise Undecided(f"mpmath's results do not settle, at up to {mp.dps:,} digits")
+            previous, spare = value, 2 * spare + 20
+
+    def real(self, value: Any) -> Any:
+        return self.mp.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+
+    def alike(self, values: list[Any]) -> list[Any]:
+        return values if all(isinstance(value, Fraction) for value in values) else list(map(self.real, values))
+
+    def value(self, term: Formula, scope: Scope) -> Any:
+        op = term.op
+        if op in ("num", "sym"):
+            return term.value if op == "num" else scope[term.value]
+        if op in ("pi", "oo"):
+            return +self.mp.pi if op == "pi" else self.mp.inf
+        if op == "Piecewise":
+            for value, test in branches(term):
+                if self.holds(test, scope):
+                    return self.value(value, scope)
+            raise Undefined(fault(term))
+        if op in ("Integral", "Sum", "Limit", "Derivative"):
+            return self.calculus(term, scope)
+        if op in ("Sup", "call"):
+            raise Undecided(f"mpmath has no form of {brief(term)}")
+        args = [self.value(arg, scope) for arg in term.args]
+        if op in ("add", "mul"):
+            return reduce(operator.add if op == "add" else operator.mul, self.alike(args))
+        if op == "neg":
+            return -args[0]
+        return self.applied(term, args)
+
+    def applied(self, term: Formula, args: list[Any]) -> Any:
+        op, function = term.op, FUNCTIONS.get(term.op)
+        names = function.parameters if function else ("x", "y")
+        condition = template(function.domain) if function else domain(template("x/y" if op == "div" else "x**y"))
+        if not self.holds(condition, dict(zip(names, args, strict=True))):
+            raise Undefined(fault(term))
+        rational = all(isinstance(arg, Fraction) for arg in args)
+        if op == "div":
+            return operator.truediv(*self.alike(args))
+        if not function:
+            base, exponent = args
+            short = rational and abs(exponent) * (base.numerator * base.denominator).bit_length() < 8 * self.mp.prec
+            return base**exponent if short and exponent.denominator == 1 else self.real(base) ** self.real(exponent)
+        if rational and op in _RATIONAL:
+            return Fraction(_RATIONAL[op](*args))  # type: ignore[operator]
+        reals = list(map(self.real, args))
+        if op == "betainc_regularized" and reals[2] > reals[0] / (reals[0] + reals[1]):
+            reals = [reals[1], reals[0], 1 - reals[3], 1 - reals[2]]  # an upper tail, which would cancel
+        value = function.mpmath(self.mp, *reals) if function.mpmath else getattr(self.mp, op)(*reals)
+        if not self.mp.isfinite(value):
+            raise ArithmeticError
+        return self.mp.re(value)
+
+    def holds(self, statement: Formula, scope: Scope) -> bool:
+        """Raises Undefined where the statement is."""
+        op, args = statement.op, statement.args
+        if op in _COMPARE:
+            return bool(_COMPARE[op](*self.alike([self.value(arg, scope) for arg in args])))  # type: ignore[misc]
+        if op in ("And", "Or", "Implies"):
+            decisive, undefined = op != "And", None
+            for place, arg in enumerate(args):
+                try:
+                    if self.holds(arg, scope) ^ (op == "Implies" and place == 0) == decisive:
+                        return decisive
+                except Undefined as error:
+                    undefined = error
+            if undefined:
+                raise undefined
+            return not decisive
+        match op:
+            case "True" | "False":
+                return op == "True"
+            case "Not":
+                return not self.holds(args[0], scope)
+            case "Equivalent":
+                return self.holds(args[0], scope) == self.holds(args[1], scope)
+            case "integer":
+                value = self.value(args[0], scope)
+                return value.denominator == 1 if isinstance(value, Fraction) else bool(self.mp.isint(value))
+        raise Undecided(f"mpmath has no form of {brief(statement)}")
+
+    def calculus(self, term: Formula, scope: Scope) -> Any:
+        mp, (body, x, *places) = self.mp, term.args
+        ends = [self.real(self.value(place, scope)) for place in places]
+        body = summand(body, x) if term.op == "Sum" else body
+
+        def f(point: Any) -> Any:
+            return self.real(self.value(body, {**scope, x.value: point}))
+
+        if term.op == "Derivative":
+            return mp.diff(f, ends[0])
+        if term.op == "Limit":
+            side = infinity(places[0])
+            return mp.limit((lambda n: f(side * n)) if side else lambda n: f(ends[0] + 1 / n), mp.inf, exp=True)
+        if term.op == "Integral":
+            return self.integral(f, ends, self.landmarks(body, x, scope))
+        if not all(mp.isint(end) or mp.isinf(end) for end in ends):
+            raise Undefined(f"{brief(term)} is undefined: its ends must be integers")
+        if all(map(mp.isfinite, ends)):
+            return mp.fsum(f(Fraction(k)) for k in range(int(ends[0]), int(ends[1]) + 1))
+        return mp.nsum(f, ends, strict=True, maxterms=100 * mp.dps)
+
+    def landmarks(self, body: Formula, x: Formula, scope: Scope) -> set[Any]:
+        """Where a peak or a kink is likely: 0, and the root of each sum or relation that is linear in x."""
+        found = {self.mp.zero}
+        for part in body.walk():
+            if part.op in ("add", *RELATIONS) and x.value in part.symbols and not any(map(infinity, part.args)):
+                level = part if part.op == "add" else part.args[0] - part.args[1]
+                with suppress(Undefined, KeyError):  # a KeyError: the part is under another binder
+                    a, b, c = (self.real(self.value(level, {**scope, x.value: Fraction(at)})) for at in (1, 2, 3))
+                    if a != b and self.mp.almosteq(b - a, c - b, 1e-12):
+                        found.add(1 - a / (b - a))
+        return found
+
+    def integral(self, f: Callable[[Any], Any], ends: list[Any], landmarks: set[Any]) -> Any:
+        mp, (low, high) = self.mp, sorted(ends)
+        cuts = [low, *sorted(mark for mark in landmarks if low < mark < high), high]
+
+        def height(point: Any) -> Any:
+            if any(mp.almosteq(point, cut) for cut in cuts if mp.isfinite(cut)):
+                with suppress(Undefined):
+                    return f(point)
+                return mp.zero  # an improper end
+            return f(point)
+
+        def piece(start: Any, end: Any) -> Any:
+            scale = abs(mp.quad(height, [start, end], maxdegree=3)) or 1  # quad's tolerance is absolute
+            return scale * mp.quad(lambda point: height(point) / scale, [start, end])
+
+        return mp.fsum(piece(*pair) for pair in pairwise(cuts)) * (1 if ends[0] < ends[1] else -1)
+
+
+_SHARED = _Evaluator()  # for workers, which have one thread

@@ -1,0 +1,254 @@
+"""Certified tables over a grid."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from itertools import product
+from math import isfinite, nan, prod
+from typing import Any, NamedTuple
+
+from pointnull_sym import workers
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Plot, Result, Table, Text
+from pointnull_sym.tables import cells
+from pointnull_sym.tables.inputs import MAX_CELLS, Axis, check_closed, read_axis, read_values
+from pointnull_sym.tables.value import where
+
+MAX_DIGITS_STREAMED = 10_000_000_000  # in all the cells together
+MAX_CELLS_HELD = 1_000_000
+MAX_DIGITS_HELD = 200_000_000
+MAX_COLUMNS = 20
+MAX_CURVES = 20
+
+
+class Entry(NamedTuple):
+    """One cell. `value` is None where `status` is "undefined" or "undecided", and `reason` then says why."""
+
+    at: dict[str, str]
+    value: str | None
+    status: str = "certified"
+    reason: str = ""
+
+
+def status(fault: Undefined | Undecided) -> str:
+    return type(fault).__name__.lower()
+
+
+class Grid:
+    """A formula and the points at which it is wanted. Iterating computes its cells in order, in bounded memory.
+
+    `over` maps each symbol to its values: text such as "1,2,5" or "0.1:0.5:0.1", or an iterable. The last runs fastest.
+    """
+
+    def __init__(
+        self,
+        formula: Any,
+        over: Mapping[Any, Any],
+        at: Mapping[Any, Any] | None = None,
+        *,
+        digits: int = 6,
+        decimals: int | None = None,
+        timeout: float = 10,
+        latex: bool = False,
+    ) -> None:
+        workers.check_timeout(timeout)
+        self.rounding, self.timeout = Rounding(digits, decimals).checked(), timeout
+        self.formula, self.at = read_term(formula, latex=latex), read_values(at, latex)
+        self.axes = [read_axis(name, values, latex, timeout) for name, values in over.items()]
+        self.names = [axis.name for axis in self.axes]
+        if not self.axes:
+            raise InputError("a table needs a symbol to vary, such as --over x=0:1:0.1")
+        for place, name in enumerate(self.names):
+            if name in self.at or name in self.names[:place]:
+                raise InputError(f"{name} is given twice")
+        check_closed(self.formula, self.at, self.names)
+        self.size = prod(axis.size for axis in self.axes)
+        self.check_size(MAX_CELLS, MAX_DIGITS_STREAMED, "")
+
+    def check_size(self, most_cells: int, most_digits: int, advice: str) -> None:
+        digits = self.size * (self.rounding.digits if self.rounding.decimals is None else self.rounding.decimals)
+        for count, limit, unit in ((self.size, most_cells, "cells"), (digits, most_digits, "digits in all")):
+            if count > limit:
+                raise InputError(f"the grid has {count:,} {unit}; the limit is {limit:,}{advice}")
+
+    def blocks(self) -> Iterator[cells.Block]:
+        return cells.blocks(self.formula.subs(self.at), self.axes, self.rounding, self.timeout)
+
+    def __iter__(self) -> Iterator[Entry]:
+        for block in self.blocks():
+            yield from entries(block)
+
+    def computed(self, second_opinion: bool = False, advance: Callable[[int], None] | None = None) -> "ValueTable":
+        """All the cells, held in memory. `advance` is told how many more are done."""
+        self.check_size(MAX_CELLS_HELD, MAX_DIGITS_HELD, " (CSV and JSON are streamed, and may be larger)")
+        whole = cells.Block(self.axes, [], {})
+        for block in self.blocks():
+            whole.faults.update({len(whole.values) + place: fault for place, fault in block.faults.items()})
+            whole.values.extend(block.values)
+            if advance:
+                advance(len(block.values))
+        return ValueTable(self, whole, self._doubts(whole) if second_opinion else None)
+
+    def _doubts(self, whole: cells.Block) -> dict[int, str]:
+        """mpmath's value, or why it has none, for each cell that it does not confirm."""
+        known = {place: value for place, value in enumerate(whole.values) if value}
+        questions = ((cells.point(self.axes, place), value) for place, value in known.items())
+        answers = workers.stream(partial(_opinion, self.formula.subs(self.at), self.rounding), questions, self.timeout)
+        return {place: str(answer) for place, answer in zip(known, answers, strict=True) if answer != known[place]}
+
+
+def _opinion(term: Formula, rounding: Rounding, question: tuple[Mapping[str, Formula], str]) -> str:
+    from pointnull_sym.numeric.second_opinion import opinion
+
+    return opinion(term, question[0], rounding, question[1])
+
+
+def entries(block: cells.Block) -> Iterator[Entry]:
+    names = [axis.name for axis in block.axes]
+    for place, (labels, value) in enumerate(zip(block.labels(), block.values, strict=True)):
+        at = dict(zip(names, labels, strict=True))
+        yield Entry(at, value) if value else Entry(at, None, status(block.faults[place]), str(block.faults[place]))
+
+
+def csv_header(names: Iterable[str]) -> str:
+    return ",".join([*map(_quoted, names), "value"]) + "\n"
+
+
+def csv_lines(block: cells.Block) -> str:
+    """One cell a line, the value last. Where there is none, the line says "undefined" or "undecided"."""
+    values = list(block.values)
+    for place, fault in block.faults.items():
+        values[place] = status(fault)
+    *outer, inner = ([f"{_quoted(label)}," for label in axis.labels()] for axis in block.axes)
+    starts = [start + label for start in map("".join, product(*outer)) for label in inner]
+    return "".join([f"{start}{value}\n" for start, value in zip(starts, values, strict=True)])
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if "," in text else text  # a formula holds no quotation mark
+
+
+def json_cells(block: cells.Block) -> str:
+    """The cells as JSON objects, with commas between."""
+    from json import dumps
+
+    ends = [f'"{value}"' for value in block.values]
+    for place, fault in block.faults.items():
+        ends[place] = f'null, "status": "{status(fault)}", "reason": {dumps(str(fault))}'
+    pairs = []
+    for axis in block.axes:
+        name = dumps(axis.name)
+        pairs.append([f'{name}: "{label}"' for label in axis.labels()])  # a formula holds nothing to escape
+    starts = map(", ".join, product(*pairs))
+    return ", ".join([f'{{"at": {{{start}}}, "value": {end}}}' for start, end in zip(starts, ends, strict=True)])
+
+
+class ValueTable(Result):
+    """`cells` lists every cell in order. `doubts` maps a cell's place to mpmath's dissent, if it was asked."""
+
+    def __init__(self, grid: Grid, whole: cells.Block, doubts: dict[int, str] | None) -> None:
+        self.grid, self._whole, self.doubts = grid, whole, doubts
+
+    @cached_property
+    def cells(self) -> list[Entry]:
+        return list(entries(self._whole))
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if any(isinstance(fault, Undecided) for fault in self._whole.faults.values()) else 0
+
+    def csv(self) -> str:
+        return csv_header(self.grid.names) + csv_lines(self._whole)
+
+    def json(self) -> dict[str, Any]:
+        from json import loads
+
+        listed = loads(f"[{json_cells(self._whole)}]")
+        for place, cell in enumerate(listed if self.doubts is not None else ()):
+            if cell["value"]:
+                cell["mpmath"] = (self.doubts or {}).get(place, cell["value"])
+                cell["agrees"] = cell["mpmath"] == cell["value"]
+        return {"cells": listed}
+
+    def blocks(self) -> list[Block]:
+        grid, shown = self.grid, self._shown()
+        caption = [grid.formula, *where(grid.at)]
+        labels = [[Cell([part]) for part in _inputs(axis)] for axis in grid.axes]
+        *outer, last = grid.axes
+        header = [Cell([sym(axis.name)]) for axis in grid.axes]
+        if outer and last.size <= MAX_COLUMNS:  # the last symbol runs across
+            header[-1:] = [Cell([sym(last.name), " = ", *label.parts]) for label in labels[-1]]
+            starts = enumerate(product(*labels[:-1]))
+            rows = [[*start, *shown[row * last.size : (row + 1) * last.size]] for row, start in starts]
+        else:
+            header.append(Cell(["value"]))
+            rows = [[*start, cell] for start, cell in zip(product(*labels), shown, strict=True)]
+        blocks: list[Block] = [Table(header, rows, caption)]
+        if self.doubts is not None:
+            asked = grid.size - len(self._whole.faults)
+            summary = f"confirms {asked - len(self.doubts):,} of {asked:,} values"
+            blocks.append(Text([summary], "mpmath", "unsure" if self.doubts else "good"))
+        return blocks
+
+    def _shown(self) -> list[Cell]:
+        shown = [Cell((Number(value or ""),)) for value in self._whole.values]
+        for place, fault in self._whole.faults.items():
+            shown[place] = Cell([status(fault)], "unsure", [str(fault)])
+        for place, doubt in (self.doubts or {}).items():
+            shown[place] = Cell(shown[place].parts, "unsure", [f"mpmath does not confirm it: {doubt}"])
+        return shown
+
+    def plot(self) -> Plot:
+        """The values against the longest axis, with a curve for each setting of the others."""
+        axes, values = self.grid.axes, self._whole.values
+        across = plot_axis(self.grid)
+        xs = [float(enclose(across.term(place), {}, 64)) for place in range(across.size)]
+        curves: dict[tuple[tuple[str, str], ...], list[tuple[float, float]]] = {}
+        stride = prod(axis.size for axis in axes[axes.index(across) + 1 :])
+        for place, (labels, value) in enumerate(zip(self._whole.labels(), values, strict=True)):
+            setting = tuple((axis.name, label) for axis, label in zip(axes, labels, strict=True) if axis is not across)
+            y = float(value or nan)
+            curves.setdefault(setting, []).append((xs[place // stride % across.size], y if isfinite(y) else nan))
+        drawn = [Curve(_legend(setting), sorted(points)) for setting, points in curves.items()]
+        return Plot(drawn, [sym(across.name)], [self.grid.formula], [self.grid.formula, *where(self.grid.at)])
+
+
+def plot_axis(grid: Grid) -> Axis:
+    across = max(grid.axes, key=lambda axis: axis.size)
+    if grid.size // across.size > MAX_CURVES:
+        raise InputError(f"the plot would have {grid.size // across.size:,} curves; the limit is {MAX_CURVES}")
+    return across
+
+
+def _legend(setting: Iterable[tuple[str, str]]) -> list[Inline]:
+    parts: list[Inline] = [part for name, label in setting for part in (", ", sym(name), f" = {label}")]
+    return parts[1:]
+
+
+def _inputs(axis: Axis) -> list[Inline]:
+    """Plain decimals are numbers; anything else is typeset."""
+    labels = enumerate(axis.labels())
+    return [Number(label) if not label.strip("-.0123456789") else axis.term(place) for place, label in labels]
+
+
+def table(
+    formula: Any,
+    over: Mapping[Any, Any],
+    at: Mapping[Any, Any] | None = None,
+    *,
+    digits: int = 6,
+    decimals: int | None = None,
+    timeout: float = 10,
+    latex: bool = False,
+    second_opinion: bool = False,
+) -> ValueTable:
+    """A formula's correctly rounded values over a grid. A cell that has none is marked, and the rest go on.
+
+    >>> [cell.value for cell in table("1/x", {"x": "0:1:0.5"}, digits=3).cells]
+    [None, '2.00', '1.00']
+    """
+    grid = Grid(formula, over, at, digits=digits, decimals=decimals, timeout=timeout, latex=latex)
+    return grid.computed(second_opinion)

@@ -1,0 +1,222 @@
+"""Reads the values that a user gives to symbols: one each with `at`, or an axis of them with `over`."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import accumulate, repeat
+from math import floor, lcm
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from pointnull_sym import workers
+from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.reader import misuse, read, read_term
+from pointnull_sym.formula.tree import Formula, infinity, num
+from pointnull_sym.numeric.enclose import enclose, exactly, value_at
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball
+from pointnull_sym.numeric.rounding import pointed
+
+MAX_CELLS = 100_000_000
+
+
+class Single(NamedTuple):
+    label: str
+    value: Formula
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def part(self, start: int, stop: int) -> "Single":
+        return self
+
+    def labels(self) -> Iterable[str]:
+        return (self.label,)
+
+    def term(self, place: int) -> Formula:
+        return self.value
+
+    def values(self) -> Iterable[Value]:
+        try:
+            value = value_at(self.value, {})
+        except Undefined:
+            value = NAN
+        return (value if type(value) is fmpq else as_ball(value),)
+
+
+class Range(NamedTuple):
+    """Evenly spaced rationals, which are never all held at once."""
+
+    numerators: range
+    denominator: int
+    decimals: int | None  # of the labels, where the denominator is that power of ten
+
+    @property
+    def size(self) -> int:
+        return len(self.numerators)
+
+    def part(self, start: int, stop: int) -> "Range":
+        return self._replace(numerators=self.numerators[start:stop])
+
+    def labels(self) -> Iterable[str]:
+        if self.decimals is None:
+            return map(str, self.values())
+        return map(pointed, self.numerators, repeat(self.decimals))
+
+    def term(self, place: int) -> Formula:
+        return num(Fraction(self.numerators[place], self.denominator))
+
+    def values(self) -> Iterable[Value]:
+        return map(fmpq, self.numerators, repeat(self.denominator))
+
+
+class Axis:
+    """A symbol and its values, in the order given."""
+
+    def __init__(self, name: str, runs: Iterable[Single | Range]) -> None:
+        self.name, self.runs = name, tuple(runs)
+        self.starts = [0, *accumulate(run.size for run in self.runs)]
+        self.size = self.starts[-1]
+
+    def part(self, start: int, stop: int) -> "Axis":
+        places = range(bisect_right(self.starts, start) - 1, bisect_right(self.starts, stop - 1))
+        offsets = ((self.runs[place], self.starts[place]) for place in places)
+        return Axis(self.name, (run.part(max(start - offset, 0), stop - offset) for run, offset in offsets))
+
+    def labels(self) -> list[str]:
+        return [label for run in self.runs for label in run.labels()]
+
+    def term(self, place: int) -> Formula:
+        run = bisect_right(self.starts, place) - 1
+        return self.runs[run].term(place - self.starts[run])
+
+    def values(self) -> list[Value]:
+        """Exact rationals, or else balls at the ambient precision."""
+        return [value for run in self.runs for value in run.values()]
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Undefined) as error:
+        raise InputError(f"in {place[:80]}: {error}") from None
+
+
+def read_name(source: Any, latex: bool) -> str:
+    with _reading(f"the name {source}"):
+        symbol = read(source, latex=latex)
+        if symbol.op != "sym":
+            raise InputError("it is not a symbol")
+    return str(symbol.value)
+
+
+def read_values(at: Mapping[Any, Any] | None, latex: bool = False) -> dict[str, Formula]:
+    values: dict[str, Formula] = {}
+    for source, value in (at or {}).items():
+        name = read_name(source, latex)
+        if name in values:
+            raise InputError(f"{name} is given twice")
+        with _reading(f"the value of {name}"):
+            values[name] = _literal(read_term(value, latex=latex))
+    return values
+
+
+def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
+    """That the values leave no symbol but the varying ones, and put oo only where it may stand."""
+    whole = term.subs(values)
+    if missing := sorted(whole.symbols.difference(varying)):
+        hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
+        raise InputError(f"no value is given for {', '.join(missing[:10])}: add --at {missing[0]}=VALUE{hint}")
+    if infinity(whole):
+        raise InputError("oo is not a number")
+    if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):
+        raise InputError(f"{problem}; for the value at infinity, use Limit")
+
+
+def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:
+    """From text such as "1.645,1.96" or "0.1:0.5:0.1", one number, or an iterable of numbers and formulas."""
+    name = read_name(source, latex)
+    with _reading(f"the values of {name}"):
+        if isinstance(values, range):
+            runs: list[Single | Range] = [_checked(Range(values, 1, 0))]
+        elif isinstance(values, str):
+            items = [_split(item, ":") for item in _split(values, ",")]
+            runs = [run for item in items for run in _item(item, latex, timeout)]
+        else:
+            runs = [_single(value, latex) for value in (values if isinstance(values, Iterable) else [values])]
+        if not runs:
+            raise InputError("there are none")
+    return Axis(name, runs)
+
+
+def _literal(term: Formula) -> Formula:
+    """-2 or 1/3 as one number."""
+    value = rational(term)
+    return term if value is None or term.op == "num" else num(value, str(term))
+
+
+def _single(source: Any, latex: bool) -> Single:
+    term = read_term(source, latex=latex)
+    if term.symbols or infinity(term):
+        raise InputError(f"{term!s} is not a number")
+    return Single(str(term), _literal(term))
+
+
+def _split(text: str, sign: str) -> list[str]:
+    """At each sign that is outside brackets and is not LaTeX's spacing."""
+    depth, start, pieces = 0, 0, []
+    for found in re.finditer(r"\\[,:]|[][(){},:]", text):
+        depth += (found[0] in "([{") - (found[0] in ")]}")
+        if found[0] == sign and not depth:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [*pieces, text[start:]]
+
+
+def _item(parts: list[str], latex: bool, timeout: float) -> list[Single | Range]:
+    if len(parts) == 1:
+        return [_single(parts[0], latex)]
+    if len(parts) > 3:
+        raise InputError("a range is FROM:TO or FROM:TO:STEP")
+    start, end, step = (_single(part, latex).value for part in (*parts, "1")[:3])
+    if all(each.op == "num" for each in (start, end, step)):
+        return [_rational_range(start.value, end.value, step.value)]
+    return workers.run(_formula_range, start, end, step, timeout=timeout)
+
+
+def _rational_range(start: Fraction, end: Fraction, step: Fraction) -> Range:
+    if not step or (end - start) / step < 0:
+        raise InputError("the step does not lead from the start of the range to its end")
+    common = lcm(start.denominator, step.denominator)
+    decimals = next((count for count in range(min(common.bit_length(), 30)) if 10**count % common == 0), None)
+    denominator = common if decimals is None else 10**decimals
+    first, stride = int(start * denominator), int(step * denominator)
+    return _checked(
+        Range(range(first, first + stride * (floor((end - start) / step) + 1), stride), denominator, decimals)
+    )
+
+
+def _formula_range(start: Formula, end: Formula, step: Formula) -> list[Single | Range]:
+    """A range such as 0:pi:pi/4. Its end counts as reached if it is indistinguishable from a step at 300 digits."""
+    numbers = [exactly(each, {}, 1000) for each in (start, end, step)]
+    if None not in numbers:
+        return [_rational_range(*numbers)]  # type: ignore[arg-type]
+    steps = enclose((end - start) / step, {}, 1000)
+    if not arb(-(2**-30)) < steps < 100_000:
+        raise InputError("a range of formulas must reach its end in at most 100,000 steps")
+    offsets = (step if count == 1 else count * step for count in range(1, int(steps.upper().floor().fmpz()) + 1))
+    terms = [start, *(offset if start == num(0) else start + offset for offset in offsets)]
+    return [Single(str(term), term) for term in terms]
+
+
+def _checked(run: Range) -> Range:
+    if not run.numerators:
+        raise InputError("the range is empty")
+    if run.numerators[MAX_CELLS:]:
+        raise InputError(f"the range is longer than the limit of {MAX_CELLS:,} cells")
+    return run

@@ -1,0 +1,87 @@
+"""One certified value."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from pointnull_sym import workers
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.values import by_closed_form, certified, has_calculus
+from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
+from pointnull_sym.tables.inputs import check_closed, read_values
+
+HEAD_START = 0.4  # seconds for numerics alone, before a second core looks for a closed form
+
+
+class Value(Result):
+    """`value` holds the correctly rounded digits. `second_opinion` is mpmath's, or why it has none, if asked for."""
+
+    def __init__(self, formula: Formula, at: Mapping[str, Formula], value: str, second_opinion: str = "") -> None:
+        self.formula, self.at, self.value, self.second_opinion = formula, at, value, second_opinion
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __repr__(self) -> str:
+        return f"Value({self.value!r})"
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [Text([self.formula, " = ", Number(self.value), *where(self.at)])]
+        if self.second_opinion == self.value:
+            blocks.append(Text(["agrees"], "mpmath", "good"))
+        elif self.second_opinion:
+            blocks.append(Text([f"does not confirm it: {self.second_opinion}"], "mpmath", "unsure"))
+        return blocks
+
+    def json(self) -> dict[str, Any]:
+        opinion = {"mpmath": self.second_opinion, "agrees": self.second_opinion == self.value}
+        return {"value": self.value, "formula": str(self.formula), **(opinion if self.second_opinion else {})}
+
+    def values(self) -> dict[str, Number]:
+        return {"value": Number(self.value)}
+
+
+def evaluate(
+    formula: Any,
+    at: Mapping[Any, Any] | None = None,
+    *,
+    digits: int = 6,
+    decimals: int | None = None,
+    timeout: float = 10,
+    latex: bool = False,
+    second_opinion: bool = False,
+) -> Value:
+    """The value of a formula, correctly rounded to `digits` significant digits, or to `decimals` places if given.
+
+    Raises Undefined, naming the subexpression at fault, where there is no value, and Undecided where none is certain.
+
+    >>> evaluate("1 - Phi(t)", {"t": 40}, digits=10).value
+    '3.655893541e-350'
+    """
+    rounding = Rounding(digits, decimals).checked()
+    term, values = read_term(formula, latex=latex), read_values(at, latex)
+    check_closed(term, values)
+    patience = 0.9 * timeout  # so that giving up, which says what was tried, comes before being killed
+    directly = partial(certified, term, rounding, values, patience)
+    if has_calculus(term):
+        symbolically = partial(by_closed_form, term.subs(values), rounding, patience)
+        value = workers.race(directly, symbolically, HEAD_START, timeout)
+    else:
+        value = workers.run(directly, timeout=timeout)
+    if not second_opinion:
+        return Value(term, values, value)
+    from pointnull_sym.numeric.second_opinion import opinion
+
+    try:
+        return Value(term, values, value, workers.run(opinion, term, values, rounding, value, timeout=timeout))
+    except (Undefined, Undecided) as error:
+        return Value(term, values, value, str(error))
+
+
+def where(at: Mapping[str, Formula]) -> list[Inline]:
+    """Such as " at n == 10, t == 2"."""
+    equations = [node("==", sym(name), value) for name, value in at.items()]
+    return [part for place, equation in enumerate(equations) for part in (", " if place else " at ", equation)]
