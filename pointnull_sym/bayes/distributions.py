@@ -247,7 +247,8 @@ def names_distribution(text: str) -> bool:
 def read_distribution(text: str, latex: bool = False) -> Distribution:
     """Read `Normal(theta, 1)`, `Gamma(2, rate=3)` or a mixture such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`."""
     # Each call is replaced by a symbol, so that the weights are read as any other formula is.
-    outline, rest, parts = "", text, {}
+    outline, rest = "", text
+    parts: dict[str, Component] = {}
     while found := _CALL.search(rest):
         if len(parts) == MAX_COMPONENTS:
             raise InputError(f"a mixture may have at most {MAX_COMPONENTS} components")

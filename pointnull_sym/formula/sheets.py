@@ -1,0 +1,169 @@
+"""Reads a table saved as CSV, TSV, Markdown or a LaTeX tabular into rows of text. A cell may hold anything."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from os import PathLike
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+
+MAX_CHARACTERS = 5_000_000
+
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # braces, nested up to three deep
+_OPTION = r"(?:\s*\[[^\]\n]*\])?"
+_BEGIN = re.compile(
+    rf"\\begin\{{(?:tabular[*xy]\}}\s*{_GROUP}|(?:tabular|longtable|array|tblr)\}}){_OPTION}\s*{_GROUP}"
+)
+_END = re.compile(r"\\end\{(?:tabular[*xy]?|longtable|array|tblr)\}")
+_RULES = re.compile(
+    rf"\\(?:hline|hdashline|endhead|endfirsthead|endfoot|endlastfoot|centering|(?:small|med|big)skip)\b"
+    rf"|\\(?:(?:top|mid|bottom)rule|addlinespace)\b(?:\[[^\]\n]*\])?"
+    rf"|\\(?:c(?:line|midrule)|noalign|(?:row|cell)?color|[hv]space\*?|[hv]?phantom|label|caption|rule{_OPTION}{_GROUP})"
+    rf"{_OPTION}(?:\([lr]*\))?\s*{_GROUP}"
+)
+_SPAN = re.compile(rf"\\multi(column|row)\s*\{{(\d{{1,3}})\}}\s*(?:{_GROUP}|\*)\s*({_GROUP})")
+_FONTS = r"text(?:bf|it|rm|sf|tt|sl)?|math(?:bf|rm|it)|emph|underline|bm|boldsymbol|num|mbox|textcolor\{\w+\}"
+_WRAPPERS = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r"\$+([^$]*)\$+",
+        r"\\\((.*)\\\)",
+        r"\*\*([^*].*)\*\*",
+        r"\*([^*]+)\*",
+        r"_{1,2}([^_]+)_{1,2}",
+        r"`([^`]*)`",
+        r"<(?:b|i|em|strong)>(.*)</(?:b|i|em|strong)>",
+        rf"(?:\\(?:{_FONTS})\s*)?(?={_GROUP}$)\{{(.*)\}}",
+        r"\\(?:bf|it|em|bfseries|itshape|boldmath)\b(.*)",
+    )
+]
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_sheet(source: str | PathLike[str]) -> list[Row]:
+    """The rows of a file, or of text with a line break in it, all of one length.
+
+    Empty rows and columns are dropped, and so is markup round a whole cell, such as $...$ or bold type.
+    """
+    text = source if isinstance(source, str) and re.search("[\r\n]", source) else _contents(source)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the table is longer than the limit of {MAX_CHARACTERS:,} characters")
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    text = "\n".join(lines)
+    if _BEGIN.search(text) or re.search(r"&.*\\\\", text):
+        found = _tabular(text)
+    elif any(line.lstrip().startswith("|") or _MARKDOWN_RULE.fullmatch(line) for line in lines):
+        found = _markdown(lines)
+    else:
+        found = _delimited(lines)
+    rows = [Row(line, [bare(cell) for cell in cells]) for line, cells in found]
+    rows = [row for row in rows if any(row.cells)]
+    used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
+    if not any(cell.strip(",;") for row in rows for cell in row.cells):
+        raise InputError("the table is empty")
+    if len(rows) * len(used) > MAX_CHARACTERS:
+        raise InputError(f"the table has more than the limit of {MAX_CHARACTERS:,} cells")
+    return [Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows]
+
+
+def bare(cell: str) -> str:
+    """The text without the markup that surrounds all of it."""
+    cell = " ".join(cell.replace("\u200b", "").split())
+    while len(cell) < 1000 and (found := next(filter(None, (each.fullmatch(cell) for each in _WRAPPERS)), None)):
+        cell = found[1].strip()
+    return cell
+
+
+def _contents(path: str | PathLike[str]) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
+
+
+def _tabular(text: str) -> list[Row]:
+    text = re.sub(r"(\\.)|%.*", lambda found: found[1] or "", text)
+    openings = list(_BEGIN.finditer(text))
+    if len(openings) > 1:
+        line = text.count("\n", 0, openings[1].start()) + 1
+        raise InputError(f"line {line}: a second tabular starts here; keep one table in a file")
+    start = openings[0].end() if openings else 0
+    closing = _END.search(text, start)
+    body = _RULES.sub(lambda found: "\n" * found[0].count("\n"), text[start : closing.start() if closing else None])
+    line, rows = text.count("\n", 0, start) + 1, []
+    carried: dict[int, tuple[str, int]] = {}  # by column: the text of a \multirow, and the last row that it covers
+    for count, piece in enumerate(re.split(r"\\\\\*?(?:\[[^\]\n]*\])?|\\tabularnewline\b", body)):
+        cells: list[str] = []
+        for cell in map(str.strip, re.split(r"(?<!\\)&", piece)):
+            above, last = carried.get(len(cells), ("", -1))
+            if span := _SPAN.fullmatch(cell):
+                if span[1] == "row":
+                    carried[len(cells)] = span[3], count + int(span[2]) - 1
+                cells += [span[3], *[""] * (int(span[2]) - 1 if span[1] == "column" else 0)]
+            else:
+                cells.append(cell or (above if count <= last else ""))
+        rows.append(Row(line + piece.count("\n", 0, len(piece) - len(piece.lstrip())), cells))
+        line += piece.count("\n")
+    return rows
+
+
+def _markdown(lines: list[str]) -> list[Row]:
+    rows = []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not _MARKDOWN_RULE.fullmatch(line):
+            # A bar that is escaped, or inside a formula, belongs to its cell.
+            cells = re.findall(r"((?:\\.|\$[^$]*\$|[^|])*)\|", line.removeprefix("|") + "|")
+            rows.append(Row(number, [cell.replace(r"\|", "|") for cell in cells]))
+    return rows
+
+
+def _delimited(lines: list[str]) -> list[Row]:
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
+        return _split(["", *lines[1:]], declared[1])
+    # Commas come last, since they may be decimal commas or a formula's.
+    splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|,"}
+    counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
+    spaced = [
+        Row(number, re.split(r"\s{2,}" if "  " in line.strip() else r"\s", line.strip()))
+        for number, line in enumerate(lines, 1)
+    ]
+    best = max(counts.values())
+    if best < 2 and sum(all(row.cells) and len(row.cells) > 1 for row in spaced) > best:
+        return spaced
+    return next(splits[key] for key in splits if 2 * counts[key] > best or counts[key] == best)
+
+
+def _split(lines: list[str], delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append(Row(line, _rejoined(cells) if delimiter == "," else cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: {error}") from None
+    return rows
+
+
+def _rejoined(cells: Iterable[str]) -> list[str]:
+    """Put back together what a comma inside brackets has split, as in Max(a, b) typed without quotes."""
+    joined: list[str] = []
+    pending: list[str] = []
+    depth = 0
+    for cell in cells:
+        pending.append(cell)
+        depth += sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
+        if depth <= 0:
+            joined.append(",".join(pending))
+            pending, depth = [], 0
+    return joined + pending

@@ -1,0 +1,113 @@
+"""Numbers as they are printed: each has a value, and a precision that its last digit shows."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.sheets import bare
+
+MAX_EXPONENT = 1_000_000
+
+_BLANK = re.compile(r"[-‐‑‒–—―−.…·\s]*|\\(?:[lc]?dots|text[a-z]{2}dash)|#?n/?a|n\.a\.", re.IGNORECASE)
+_SPELLINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"[−–‐‑‒]|^--|\\textminus|&minus;", "-"),
+        (r"\\leq?(?:slant)?(?![a-z])|≤", "<="),
+        (r"\\geq?(?:slant)?(?![a-z])|≥", ">="),
+        (r"\\(?:textless|lt)(?![a-z])|&lt;", "<"),
+        (r"\\(?:textgreater|gt)(?![a-z])|&gt;", ">"),
+        (r"\\times|\\cdot|[·⋅]", "×"),
+        (r"<sup>(.*?)</sup>", r"^\1"),
+        (r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])", "^"),
+        # Stars and other footnote marks.
+        (r"\^\{(?:\\ast|\\star|\\d?dagger|[*†‡a-z ])+\}|\^(?:\\ast|\\star|\\d?dagger|[*†‡a-z]+)", ""),
+        (r"\\(?:sym|tnote|textsuperscript)\{[*a-z]*\}|\\d?dag\b", ""),
+        (r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|emph|underline|bm|boldsymbol|num|bf|bfseries)(?![a-z])", ""),
+        (r"\\[,;: ]|~|&nbsp;", " "),
+        (r"\\!|[${}]|\\(?=[%*<>])", ""),
+        (r"^[*' ]+|[*†‡∗ ]+$|(?<=[<>=]) +|(?<=-) +", ""),
+    )
+]
+_SUPERSCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
+_NUMBER = re.compile(
+    r"(?P<relation>[<>]=?)?(?P<sign>[-+])?"
+    r"(?:10(?:\^|\*\*)\(?(?P<power>[-+]?[0-9]+)\)?|(?P<digits>[.,]?[0-9](?:[0-9.,'’]| (?=[0-9]))*)"
+    r"(?: ?(?:[eED]|[×x*] ?10(?:\^|\*\*))\(?(?P<exponent>[-+]?[0-9]+)\)?)?)(?P<percent> ?%)?"
+)
+
+
+class Numeral(NamedTuple):
+    """`unit` is the worth of the last digit. With a `relation` such as "<", the value is only a bound."""
+
+    value: Fraction
+    unit: Fraction
+    relation: str = ""
+    scientific: bool = False
+
+    @property
+    def figures(self) -> int:
+        """How many significant digits it shows."""
+        return len(str(int(abs(self.value) / self.unit)))
+
+
+def is_blank(text: str) -> bool:
+    return bool(_BLANK.fullmatch(text))
+
+
+def looks_numeric(text: str) -> bool:
+    return _matched(text) is not None
+
+
+def decimal_marks(cells: Iterable[str]) -> str:
+    """The decimal marks that some cell certainly uses: "", ".", "," or ".,"."""
+    found: set[str] = set()
+    for match in filter(None, map(_matched, cells)):
+        readings = _readings(match["digits"] or "1")
+        if len(readings) == 1:
+            found |= readings.keys()
+    return "".join(mark for mark in ".," if mark in found)
+
+
+def read_numeral(text: str, marks: str = ".") -> Numeral:
+    """`marks` are the table's decimal marks, which settle whether 1,645 is above a thousand."""
+    match = _matched(text)
+    readings = _readings(match["digits"] or "1") if match else {}
+    if not match or not readings:
+        raise InputError(f"{text[:40]!r} is not a number")
+    if len(set(readings.values())) > 1:
+        mark = marks if len(marks) == 1 else "." if not marks and "." in match["digits"] else ""
+        # Among decimal commas, 1.645 is as often a heading that a spreadsheet kept as text as it is 1645.
+        if not mark or (mark == "," and "." in match["digits"]):
+            raise InputError(
+                f"{text!r} may be a decimal or hold a thousands separator; "
+                "use decimal points throughout the table, and no separators"
+            )
+        readings = {mark: readings[mark]}
+    whole, part = next(iter(readings.values()))
+    exponent = match["power"] or match["exponent"] or "0"
+    if abs(int(exponent)) + len(whole + part) > MAX_EXPONENT:
+        raise InputError(f"{text[:40]!r} is past the limit of {MAX_EXPONENT:,} on a printed number's exponent")
+    unit = Fraction(10) ** (int(exponent) - len(part) - (2 if match["percent"] else 0))
+    value = int((match["sign"] or "") + whole + part) * unit
+    return Numeral(value, unit, match["relation"] or "", scientific=int(exponent) != 0)
+
+
+def _matched(text: str) -> re.Match[str] | None:
+    text = bare(text)
+    for pattern, plain in _SPELLINGS:
+        text = pattern.sub(plain, text)
+    return _NUMBER.fullmatch(text.translate(_SUPERSCRIPTS))
+
+
+def _readings(digits: str) -> dict[str, tuple[str, str]]:
+    """The digits before and after the decimal mark, for each mark under which they make sense."""
+    readings = {}
+    for mark, other in (".,", ",."):
+        whole, _, part = digits.partition(mark)
+        grouped = re.fullmatch(rf"[0-9]*|[1-9][0-9]{{0,2}}([{other} '’])[0-9]{{3}}(?:\1[0-9]{{3}})*", whole)
+        if grouped and re.fullmatch(r"[0-9]*|(?:[0-9]{3} )+[0-9]{1,4}|(?:[0-9]{5} )+[0-9]{1,5}", part):
+            readings[mark] = re.sub(r"\D", "", whole), part.replace(" ", "")
+    return readings

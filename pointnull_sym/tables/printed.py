@@ -1,0 +1,302 @@
+"""Checks a printed table against the formula that it is said to show."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from os import PathLike
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from pointnull_sym import workers
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.sheets import read_sheet
+from pointnull_sym.formula.tree import Formula, num, sym
+from pointnull_sym.formula.writer import write
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.roots import sign
+from pointnull_sym.numeric.rounding import Rounding, significant
+from pointnull_sym.proof.order import certified_sign
+from pointnull_sym.proof.values import certified
+from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Result, Table, Text
+from pointnull_sym.tables.inputs import read_name, read_values
+from pointnull_sym.tables.layout import Entry, Layout, column_layout, grid_layout, input_text
+from pointnull_sym.tables.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
+from pointnull_sym.tables.statuses import explaining_inputs, plain_status
+
+MAX_CELLS = 100_000
+AGREES = "agrees"
+
+_TONES = {"rounded": "", "truncated": "unsure", "input-rounding": "unsure", "undecided": "unsure"}
+_TONES |= {"wrong": "bad", "unreadable": "bad"}
+
+
+class Finding(NamedTuple):
+    """`status` is rounded, truncated, input-rounding or wrong; or else unreadable or undecided, with the `reason`."""
+
+    status: str
+    value: str | None = None
+    correct: str | None = None  # of a cell that is not a correct rounding: the value, to the printed precision
+    reason: str | None = None
+    second_opinion: str | None = None
+
+
+class Judged(NamedTuple):
+    row: int
+    column: int
+    line: int
+    at: dict[str, str]
+    printed: str
+    finding: Finding
+
+
+@dataclass(frozen=True, repr=False)
+class CheckedTable(Result):
+    layout: Layout
+    cells: list[Judged]
+    caption: Sequence[Inline] = ()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = Counter(cell.finding.status for cell in self.cells)
+        return {status: counts[status] for status in _TONES if counts[status]}
+
+    @property
+    def disagreements(self) -> list[Judged]:
+        """The cells for which mpmath, if it was asked, did not confirm the value."""
+        return [cell for cell in self.cells if cell.finding.second_opinion not in (None, AGREES)]
+
+    @property
+    def exit_code(self) -> int:
+        codes = {"unreadable": 2, "wrong": 1, "undecided": 3}
+        return next((code for status, code in codes.items() if status in self.counts), 0)
+
+    def json(self) -> dict[str, Any]:
+        cells = [
+            {"at": cell.at, "printed": cell.printed, "value": cell.finding.value, "line": cell.line}
+            | {key: value for key, value in cell.finding._asdict().items() if value is not None}
+            for cell in self.cells
+        ]
+        return {"cells": cells, "counts": self.counts, "not_judged": self.layout.remarks}
+
+    def table(self) -> Table:
+        """The table as printed, with each fault marked."""
+        rows = [[Cell([text]) for text in row.cells] for row in self.layout.body]
+        for cell in self.cells:
+            rows[cell.row][cell.column] = Cell([cell.printed], _TONES[cell.finding.status], _note(cell))
+        return Table([Cell([heading]) for heading in self.layout.header], rows, self.caption)
+
+    def blocks(self) -> list[Block]:
+        tone = {0: "good", 3: "unsure"}.get(self.exit_code, "bad")
+        tally = ", ".join(f"{count} {status}" for status, count in self.counts.items())
+        blocks: list[Block] = [self.table(), Text([f"{tally}."], f"{len(self.cells)} cells:", tone)]
+        blocks += [Text([f"{remark}."], "Not judged:") for remark in self.layout.remarks]
+        for cell in self.disagreements:
+            blocks.append(
+                Text([f"line {cell.line}, {cell.printed}: {cell.finding.second_opinion}."], "mpmath:", "unsure")
+            )
+        if not self.disagreements and any(cell.finding.second_opinion for cell in self.cells):
+            blocks.append(Text(["agrees with each value."], "mpmath:", "good"))
+        return blocks
+
+
+def _note(cell: Judged) -> list[Inline]:
+    status, value, correct, reason, _ = cell.finding
+    if status == "rounded":
+        return []
+    parts: list[Inline] = [f"line {cell.line}: " * (status == "unreadable") + status]
+    parts += [": the value is ", Number(value)] if value else []
+    parts += [", which rounds to ", Number(correct)] if value and correct and correct != value else []
+    return parts + ([f"{';' if value else ':'} {reason}"] if reason else [])
+
+
+def check_table(
+    formula: Any,
+    against: str | PathLike[str],
+    rows: str | None = None,
+    columns: str | None = None,
+    rounded: Iterable[str] = (),
+    at: Mapping[str, Any] | None = None,
+    digits: int = 6,
+    timeout: float = 10,
+    latex: bool = False,
+    *,
+    caption: Sequence[Inline] = (),
+    labels: Mapping[str, str | Formula] | None = None,
+    second_opinion: bool = False,
+) -> CheckedTable:
+    """Judge each cell of the table in `against`, a file or text with line breaks.
+
+    With `rows` and `columns` it is a grid. Otherwise columns are named after symbols, and the last holds the values
+    of `formula`; or `formula` maps headings to formulas, each of which may use the other columns as they are printed.
+    `rounded` names the inputs that may themselves be rounded. `labels` gives headings to show in place of the file's.
+    """
+    Rounding(digits).checked()
+    fixed = read_values(at, latex)
+    rows, columns = (None if name is None else read_name(name, latex) for name in (rows, columns))
+    layout = _laid_out(formula, against, rows, columns, fixed, latex)
+    symbols = frozenset().union(*(entry.formula.symbols for entry in layout.entries))
+    rounded = frozenset(read_name(name, latex) for name in ([rounded] if isinstance(rounded, str) else rounded))
+    if strangers := sorted(rounded - symbols):
+        raise InputError(f"--rounded names {strangers[0]}, which is not in the formula")
+    for name, value in fixed.items():
+        if value.symbols or (name in rounded and not looks_numeric(write(value))):
+            raise InputError(f"--at must give {name} a {'decimal' if name in rounded else 'number'}, not {value!s}")
+    texts = [cell for row in layout.body for cell in row.cells]
+    marks = decimal_marks([*texts, *(each for each in layout.header if isinstance(each, str))])
+    entries = [entry for entry in layout.entries if not is_blank(_printed(layout, entry)) or entry.problem]
+    if not 0 < len(entries) <= MAX_CELLS:
+        raise InputError(
+            f"the table has {len(entries):,} cells to check; it needs from 1 to the limit of {MAX_CELLS:,}"
+        )
+    tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
+    cells = []
+    for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):
+        row, column, _, inputs, _ = task.entry
+        shown = {name: _shown(input_text(text, name), marks) for name, text in inputs.items()}
+        cells.append(Judged(row, column, layout.body[row].line, shown, task.printed, finding))
+    header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
+    if columns and not caption:
+        caption = ["Rows are values of ", sym(rows or ""), " and columns are values of ", sym(columns), "."]
+    return CheckedTable(layout._replace(header=header), cells, caption)
+
+
+def _laid_out(
+    formula: Any, against: Any, rows: str | None, columns: str | None, fixed: Mapping[str, Formula], latex: bool
+) -> Layout:
+    if (rows is None) != (columns is None) or (rows is not None and rows == columns):
+        raise InputError("a grid needs both --rows and --columns, each with a symbol of its own")
+    if isinstance(formula, Mapping):
+        if rows is not None:
+            raise InputError("a grid has one formula, not one for each column")
+        terms = {heading: read_term(text, latex=latex) for heading, text in formula.items()}
+        return column_layout(read_sheet(against), terms, fixed)
+    term = read_term(formula, latex=latex)
+    if rows is None or columns is None:
+        return column_layout(read_sheet(against), term, fixed)
+    for name in (rows, columns):
+        if name not in term.symbols or name in fixed:
+            raise InputError(
+                f"{name} heads the grid, but {'--at gives it too' if name in fixed else 'is not in the formula'}"
+            )
+    if missing := sorted(term.symbols - {rows, columns, *fixed}):
+        raise InputError(f"no value is given for {', '.join(missing)}; use --at {missing[0]}=...")
+    return grid_layout(read_sheet(against), term, rows, columns)
+
+
+def _printed(layout: Layout, entry: Entry) -> str:
+    return layout.body[entry.row].cells[entry.column]
+
+
+def _shown(text: str, marks: str) -> str:
+    """An input as a script would read it."""
+    try:
+        number = read_numeral(text, marks)
+    except InputError:
+        return text
+    return text if number.relation else _digits(number.value, number.figures) if number.value else "0"
+
+
+def _digits(value: Fraction, count: int) -> str:
+    return str(significant(value, count))
+
+
+class _Task(NamedTuple):
+    entry: Entry
+    printed: str
+    marks: str
+    fixed: dict[str, Formula]
+    rounded: frozenset[str]
+    digits: int
+
+
+def _findings(tasks: list[_Task], timeout: float, second_opinion: bool) -> list[Finding]:
+    findings = []
+    for answer in workers.stream(_judge, tasks, timeout):
+        if isinstance(answer, Exception) and not isinstance(answer, Undecided):
+            raise answer
+        findings.append(Finding("undecided", reason=str(answer)) if isinstance(answer, Undecided) else answer)
+    if not second_opinion:
+        return findings
+    # Apart from the verdicts, so that none is lost if mpmath fails or hangs.
+    jobs = [(task, finding.value) for task, finding in zip(tasks, findings, strict=True)]
+    return [
+        finding._replace(second_opinion=f"it gives no value: {said}" if isinstance(said, Exception) else said)
+        for finding, said in zip(findings, workers.stream(_second_opinion, jobs, timeout), strict=True)
+    ]
+
+
+def _judge(task: _Task) -> Finding:
+    term = task.entry.formula
+    try:
+        if task.entry.problem:
+            raise InputError(task.entry.problem)
+        point, loose = _inputs(task)
+    except InputError as error:
+        return Finding("unreadable", reason=str(error))
+    closed, value, reason = term.subs(point), None, None
+    try:
+        value = certified(closed, task.digits)
+    except Undefined as error:
+        reason = str(error)
+    try:
+        printed = read_numeral(task.printed, task.marks)
+    except InputError as error:
+        return Finding("unreadable", value, reason=str(error))
+    status = plain_status(printed, partial(_side, closed, value, task.digits)) if value else "wrong"
+    if status == "wrong" and loose:
+        try:
+            found = explaining_inputs(term.subs({key: point[key] for key in point.keys() - loose}), printed, loose)
+        except Undecided as error:
+            status, reason = "undecided", str(error)
+        else:
+            if found:
+                places = (f"{name} = {_digits(found[name], loose[name].figures + 3)}" for name in found)
+                status, reason = "input-rounding", f"the cell is right near {', '.join(places)}"
+    correct = None
+    if value and status != "rounded" and not printed.relation:
+        places_shown = len(str(printed.unit.denominator)) - 1
+        correct = certified(closed, printed.figures if printed.scientific else Rounding(decimals=places_shown))
+    return Finding(status, value, correct, reason)
+
+
+def _inputs(task: _Task) -> tuple[dict[str, Formula], dict[str, Numeral]]:
+    """The value of each input, and the printed forms of those that may be rounded."""
+    point = dict(task.fixed)
+    loose = {name: read_numeral(write(point[name])) for name in task.rounded & point.keys()}
+    for name, cell in task.entry.inputs.items():
+        text = input_text(cell, name)
+        try:
+            if looks_numeric(text):
+                number = read_numeral(text, task.marks)
+                point[name] = sym(name) if number.relation else num(number.value)
+                loose |= {name: number} if name in task.rounded else {}
+            else:
+                point[name] = sym(name) if is_blank(text) else read_term(text, latex="\\" in text)
+        except InputError as error:
+            cause = error if looks_numeric(text) else f"{text[:40]!r} is not a number"
+            raise InputError(f"the input {name}: {cause}") from None
+        if point[name].symbols:
+            raise InputError(f"the input {name}: {text[:40]!r} is not a number")
+    return point, {name: number for name, number in loose.items() if name in task.entry.formula.symbols}
+
+
+def _side(term: Formula, value: str, digits: int, number: Fraction) -> int:
+    """The sign of the term less a number. The digits of `value`, already certain, settle nearly every case."""
+    with precision(Rounding(digits).bits):
+        near = arb(value) * (1 + arb(0, arb(10) ** (1 - digits) / 2))
+        side = sign(near - fmpq(number.numerator, number.denominator))
+    return side or certified_sign(term - number)
+
+
+def _second_opinion(job: tuple[_Task, str | None]) -> str | None:
+    from pointnull_sym.numeric.second_opinion import opinion
+
+    task, value = job
+    if value is None:
+        return None
+    found = opinion(task.entry.formula, _inputs(task)[0], Rounding(task.digits), value)
+    return AGREES if found == value else f"it gives {found}, not {value}"

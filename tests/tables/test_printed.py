@@ -1,0 +1,138 @@
+from fractions import Fraction
+from pathlib import Path
+
+import mpmath
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.tables.printed import check_table
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+BOUND = "1/(1 + sqrt(2*pi/n)*exp(t**2/2)/(2*eps))"
+
+
+def statuses(*args, **options):
+    return [cell["status"] for cell in check_table(*args, **options).json()["cells"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        EXAMPLES / "posterior-bound.csv",
+        "Table 1, 2024;;\n;;\nε \\ t;1,645;1,960\n0,1;0,0612;0,0356\n0,5;0,2449;0,1560\nSource: the paper;;\n",
+        "| ε | t | |\n|---|---|---|\n| | 1.645 | 1.960 |\n| 0.1 | .0612 | — |\n| 0.5 | **0.2449** | 0.1560* |\n",
+        "1.645 1.960\n0.1 0.0612 0.0356\n0.5 0.2449 0.1560\n",
+        ",t = 1.645,t = 1.960\neps = 0.1,0.0612,0.0356\neps=1/2,0.2449,0.1560\n",
+        " & & 1.645 & 1.960 \\\\\n\\multirow{2}{*}{$e$} & 0.1 & 0.0612 & 0.0356 \\\\ & 0.5 & 0.2449 & 0.1560",
+    ],
+)
+def test_a_grid_has_its_one_misprint_found(text):
+    result = check_table(BOUND, text, "eps", "t", at={"n": 10})
+    (fault,) = [cell for cell in result.json()["cells"] if cell["status"] != "rounded"]
+    assert (fault["status"], fault["value"], fault["correct"], fault["at"]["t"]) == (
+        "wrong",
+        "0.245889",
+        "0.2459",
+        "1.645",
+    )
+    assert result.exit_code == 1
+    assert "2449 [1]" in str(result)
+
+
+def test_each_status():
+    table = EXAMPLES / "p-values.tex"
+    assert statuses("2*Phi(-t)", table) == ["rounded", "wrong", "rounded", "truncated", "rounded"]
+    result = check_table("2*Phi(-t)", table, rounded=["t"])
+    assert result.counts == {"rounded": 3, "truncated": 1, "input-rounding": 1}
+    assert result.exit_code == 0
+
+
+@pytest.mark.parametrize("digits", [1, 6, 40])
+def test_statuses_do_not_depend_on_digits(digits):
+    rows = {
+        "0.125,0.12": "rounded",
+        "0.125,0.13": "rounded",
+        "0.12500000000000000000000000000000000000000000001,0.12": "truncated",
+        "0.12499999999999999999999999999999999999999999999,0.13": "wrong",
+        "0.13,0.12": "wrong",
+        "-0.129,-0.12": "truncated",
+        "-0.121,-0.13": "wrong",
+        "0.5,0.50000000000": "rounded",
+        "0.5,0.50000000001": "wrong",
+        "0.001,<0.001": "wrong",
+        "0.001,≤0.001": "rounded",
+        "0.00099999999999,<0.001": "rounded",
+        "0,0.00": "rounded",
+        "-0.009,0.00": "truncated",
+    }
+    assert statuses("x", "\n".join(["x,y", *rows]), digits=digits) == list(rows.values())
+
+
+def test_input_rounding_is_attained_not_just_bracketed():
+    assert statuses("floor(100*x)", "x,y\n1.0,97.0\n1.0,97.5\n", rounded="x") == ["input-rounding", "undecided"]
+    assert statuses("x - x + 1", "x,y\n1.0,1.03\n", rounded="x") == ["wrong"]
+    # The peak is inside the interval, so its ends alone would miss it.
+    assert statuses("phi(100*(x - 1.02))", "x,y\n1.0,0.3989\n1.0,0.3991\n", rounded="x") == ["input-rounding", "wrong"]
+    assert statuses("x*z", "x,y\n2.0,6.123456789012\n2.0,6.4\n", rounded=["x", "z"], at={"z": "3.0"}) == [
+        "input-rounding",
+        "wrong",
+    ]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(10, 400), st.integers(-3, 3))
+def test_input_rounding_agrees_with_the_ends_of_a_monotone_formula(t, slip):
+    low, middle, high = (10_000 * mpmath.erfc((t + shift) / mpmath.sqrt(20_000)) for shift in (0.5, 0, -0.5))
+    cell = max(0, int(middle) + 9 * slip)
+    (status,) = statuses("2*Phi(-t)", f"t,p\n{t / 100:.2f},{float(Fraction(cell, 10_000)):.4f}\n", rounded=["t"])
+    assert (status != "wrong") == (low - 0.5 <= cell <= high + 0.5 or cell == int(middle))
+
+
+def test_nothing_is_skipped():
+    result = check_table("log(x)", "x,note,y\n2,,0.6q\nten,,2.30\n-1,,0.00\n3,,1,10\n1,,0.0\n")
+    assert [cell.finding.status for cell in result.cells] == [
+        "unreadable",
+        "unreadable",
+        "wrong",
+        "unreadable",
+        "rounded",
+    ]
+    assert result.exit_code == 2
+    for words in (
+        "line 2",
+        "'0.6q' is not a number",
+        "the input x",
+        "log(-1) is undefined",
+        "more cells",
+        "column note",
+    ):
+        assert words in str(result)
+
+
+def test_columns_with_formulas_of_their_own_use_each_other_as_printed():
+    formulas = {"p": "2*Phi(-t)", "eps_star": "p/(1 - p)*sqrt(2*pi/n)*exp(t**2/2)/2"}
+    text = "t,p,$\\varepsilon^*$\n1.645,0.1,0.170\n3.291,0.001,0.089\n"
+    result = check_table(formulas, text, at={"n": 10}, caption=["Table 2"], second_opinion=True)
+    assert result.counts == {"rounded": 4}
+    assert result.cells[1].at == {"t": "1.645", "p": "0.1"}
+    assert [cell.finding.second_opinion for cell in result.cells] == ["agrees"] * 4
+    assert str(result).startswith("Table 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("a,b\n1,2\n", {}, "no column is named t, x"),
+        ("t,t,x,y\n1,2,3,4\n", {}, "2 columns are named t"),
+        ("t,x,y\n1,2,3\n", {"at": {"x": 1}}, "both a column and a value"),
+        ("t,x,y\n1,2,3\n", {"rounded": ["z"]}, "--rounded names z"),
+        ("t,x,y\n1,2,3\n", {"rows": "t"}, "both --rows and --columns"),
+        ("t,x,y\n", {}, "0 cells"),
+        ("1,2,3\n4,5,6\n", {"rows": "t", "columns": "x"}, "line 1: the header row"),
+    ],
+)
+def test_bad_input_names_its_cause(text, options, message):
+    with pytest.raises(InputError, match=message):
+        check_table("t + x", text, **options)
