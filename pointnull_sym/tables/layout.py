@@ -65,7 +65,9 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
     width = _usual_length(sheet)
 
     def places(row: Row) -> dict[str, int]:
-        return _headings(Row(row.line, row.cells[: _length(row) - lone]), symbols | named.keys())
+        # The last heading may repeat an input's name, or be that of a symbol with a value of its own.
+        early = _headings(Row(row.line, row.cells[: _length(row) - lone]), symbols | named.keys())
+        return _headings(row, set(needed) - early.keys()) | early
 
     candidates = [(place, places(row)) for place, row in enumerate(sheet[:100])]
     top, found = max(candidates, key=lambda each: (len(each[1].keys() & needed), _length(sheet[each[0]]) >= width))
@@ -79,11 +81,12 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
         )
     if twice := sorted(found.keys() & set(known)):
         raise InputError(f"line {line}: {twice[0]} has both a column and a value from --at; drop one")
-    last = _length(sheet[top]) - 1
-    if not found and looks_numeric(header[last]):
+    if not found and any(map(looks_numeric, header)):
         raise InputError(f"line {line}: the table needs a header row")
-    judged = {last: terms[0]} if lone else {found[name]: term for name, term in named.items()}
     body, remarks = _body(sheet, top)
+    judged = {found[name]: term for name, term in named.items()}
+    if lone:
+        judged[_value_column(sheet[top], body, found.values())] = terms[0]
     entries = [
         Entry(place, column, term, inputs, _overlong(row, header))
         for place, row in enumerate(body)
@@ -100,6 +103,18 @@ def input_text(cell: str, name: str) -> str:
     """An input without its label, where it is written as in "t = 1.96"."""
     label, sign, value = cell.replace("$", "").rpartition("=")
     return value.strip() if sign and _spelling(label) == _spelling(name) else cell
+
+
+def _value_column(header: Row, body: list[Row], inputs: Collection[int]) -> int:
+    """The last, unless that holds an input or only words and a single other column can be meant."""
+    last = _length(header) - 1
+    words = [row.cells[last] for row in body if not is_blank(row.cells[last])]
+    if last not in inputs and (not words or any(re.search(r"\d", word) for word in words)):
+        return last
+    others = [at for at in range(last) if at not in inputs and any(looks_numeric(row.cells[at]) for row in body)]
+    if len(others) != 1:
+        raise InputError(f"line {header.line}: no column is clearly that of the printed values; put it last")
+    return others[0]
 
 
 def _length(row: Row) -> int:

@@ -1,12 +1,14 @@
 """Numbers as they are printed: each has a value, and a precision that its last digit shows."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.sheets import bare
+from pointnull_sym.numeric.rounding import Rounding
 
 MAX_EXPONENT = 1_000_000
 
@@ -21,7 +23,7 @@ _SPELLINGS = [
         (r"\\(?:textgreater|gt)(?![a-z])|&gt;", ">"),
         (r"\\times|\\cdot|[·⋅]", "×"),
         (r"<sup>(.*?)</sup>", r"^\1"),
-        (r"(?<=10)(?=[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹])", "^"),
+        (r"[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>"),
         # Stars and other footnote marks.
         (r"\^\{(?:\\ast|\\star|\\d?dagger|[*†‡a-z ])+\}|\^(?:\\ast|\\star|\\d?dagger|[*†‡a-z]+)", ""),
         (r"\\(?:sym|tnote|textsuperscript)\{[*a-z]*\}|\\d?dag\b", ""),
@@ -52,6 +54,16 @@ class Numeral(NamedTuple):
         """How many significant digits it shows."""
         return len(str(int(abs(self.value) / self.unit)))
 
+    @property
+    def rounding(self) -> Rounding:
+        """The precision to which it is printed."""
+        return Rounding(self.figures) if self.scientific else Rounding(decimals=len(str(self.unit.denominator)) - 1)
+
+    @property
+    def digits(self) -> str:
+        """The value in the usual spelling, to the same precision."""
+        return str(self.rounding.text(self.value))
+
 
 def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text))
@@ -78,9 +90,10 @@ def read_numeral(text: str, marks: str = ".") -> Numeral:
     if not match or not readings:
         raise InputError(f"{text[:40]!r} is not a number")
     if len(set(readings.values())) > 1:
-        mark = marks if len(marks) == 1 else "." if not marks and "." in match["digits"] else ""
+        used = "." if "." in match["digits"] else ","
         # Among decimal commas, 1.645 is as often a heading that a spreadsheet kept as text as it is 1645.
-        if not mark or (mark == "," and "." in match["digits"]):
+        mark = used if used in marks else {(".", ""): ".", (",", "."): "."}.get((used, marks))
+        if not mark:
             raise InputError(
                 f"{text!r} may be a decimal or hold a thousands separator; "
                 "use decimal points throughout the table, and no separators"
@@ -99,7 +112,7 @@ def _matched(text: str) -> re.Match[str] | None:
     text = bare(text)
     for pattern, plain in _SPELLINGS:
         text = pattern.sub(plain, text)
-    return _NUMBER.fullmatch(text.translate(_SUPERSCRIPTS))
+    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", text.translate(_SUPERSCRIPTS)))
 
 
 def _readings(digits: str) -> dict[str, tuple[str, str]]:

@@ -22,6 +22,7 @@ from pointnull_sym.numeric.rounding import Rounding, significant
 from pointnull_sym.proof.order import certified_sign
 from pointnull_sym.proof.values import certified
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Result, Table, Text
+from pointnull_sym.render.terminal import inline
 from pointnull_sym.tables.inputs import read_name, read_values
 from pointnull_sym.tables.layout import Entry, Layout, column_layout, grid_layout, input_text
 from pointnull_sym.tables.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
@@ -57,6 +58,7 @@ class Judged(NamedTuple):
 class CheckedTable(Result):
     layout: Layout
     cells: list[Judged]
+    marks: str  # the decimal marks that it uses
     caption: Sequence[Inline] = ()
 
     @property
@@ -84,10 +86,13 @@ class CheckedTable(Result):
 
     def table(self) -> Table:
         """The table as printed, with each fault marked."""
-        rows = [[Cell([text]) for text in row.cells] for row in self.layout.body]
+        rows = [[Cell(_shown(text, self.marks)) for text in row.cells] for row in self.layout.body]
         for cell in self.cells:
-            rows[cell.row][cell.column] = Cell([cell.printed], _TONES[cell.finding.status], _note(cell))
-        return Table([Cell([heading]) for heading in self.layout.header], rows, self.caption)
+            rows[cell.row][cell.column] = Cell(
+                _shown(cell.printed, self.marks), _TONES[cell.finding.status], _note(cell)
+            )
+        header = [Cell(_shown(each, self.marks) if isinstance(each, str) else [each]) for each in self.layout.header]
+        return Table(header, rows, self.caption)
 
     def blocks(self) -> list[Block]:
         tone = {0: "good", 3: "unsure"}.get(self.exit_code, "bad")
@@ -156,12 +161,12 @@ def check_table(
     cells = []
     for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):
         row, column, _, inputs, _ = task.entry
-        shown = {name: _shown(input_text(text, name), marks) for name, text in inputs.items()}
+        shown = {name: inline(_shown(input_text(text, name), marks)) for name, text in inputs.items()}
         cells.append(Judged(row, column, layout.body[row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
     if columns and not caption:
         caption = ["Rows are values of ", sym(rows or ""), " and columns are values of ", sym(columns), "."]
-    return CheckedTable(layout._replace(header=header), cells, caption)
+    return CheckedTable(layout._replace(header=header), cells, marks, caption)
 
 
 def _laid_out(
@@ -191,17 +196,13 @@ def _printed(layout: Layout, entry: Entry) -> str:
     return layout.body[entry.row].cells[entry.column]
 
 
-def _shown(text: str, marks: str) -> str:
-    """An input as a script would read it."""
+def _shown(text: str, marks: str) -> list[Inline]:
+    """A cell as it was read."""
     try:
         number = read_numeral(text, marks)
     except InputError:
-        return text
-    return text if number.relation else _digits(number.value, number.figures) if number.value else "0"
-
-
-def _digits(value: Fraction, count: int) -> str:
-    return str(significant(value, count))
+        return [text]
+    return [number.relation, Number(number.digits)] if number.relation else [Number(number.digits)]
 
 
 class _Task(NamedTuple):
@@ -254,12 +255,11 @@ def _judge(task: _Task) -> Finding:
             status, reason = "undecided", str(error)
         else:
             if found:
-                places = (f"{name} = {_digits(found[name], loose[name].figures + 3)}" for name in found)
+                places = (f"{name} = {significant(found[name], loose[name].figures + 3)}" for name in found)
                 status, reason = "input-rounding", f"the cell is right near {', '.join(places)}"
     correct = None
     if value and status != "rounded" and not printed.relation:
-        places_shown = len(str(printed.unit.denominator)) - 1
-        correct = certified(closed, printed.figures if printed.scientific else Rounding(decimals=places_shown))
+        correct = certified(closed, printed.rounding)
     return Finding(status, value, correct, reason)
 
 
@@ -275,7 +275,10 @@ def _inputs(task: _Task) -> tuple[dict[str, Formula], dict[str, Numeral]]:
                 point[name] = sym(name) if number.relation else num(number.value)
                 loose |= {name: number} if name in task.rounded else {}
             else:
-                point[name] = sym(name) if is_blank(text) else read_term(text, latex="\\" in text)
+                # Accountants write -2.5 as (2.5), which a formula would take for 2.5.
+                point[name] = (
+                    sym(name) if is_blank(text) or text.startswith("(") else read_term(text, latex="\\" in text)
+                )
         except InputError as error:
             cause = error if looks_numeric(text) else f"{text[:40]!r} is not a number"
             raise InputError(f"the input {name}: {cause}") from None

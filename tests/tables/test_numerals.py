@@ -11,6 +11,7 @@ from pointnull_sym.tables.numerals import decimal_marks, is_blank, read_numeral
     [
         (".05", "0.05", "0.01", ""),
         ("0.0500", "0.05", "0.0001", ""),
+        ("０．５", "0.5", "0.1", ""),
         ("0,050", "0.05", "0.001", ""),
         ("−1.50", "-1.5", "0.01", ""),
         ("$-$1.50", "-1.5", "0.01", ""),
@@ -38,7 +39,7 @@ def test_printed_forms(text, value, unit, relation):
 
 
 @pytest.mark.parametrize(
-    "text", ["0.O5", "1.2.3", "(0.05)", "0.05 0.06", "1-2", "0.5±0.1", "1e99999999999", "2^3", "see"]
+    "text", ["0.O5", "1.2.3", "(0.05)", "0.05 0.06", "1-2", "0.5±0.1", "1e99999999999", "2^3", "0.5²", "see"]
 )
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError):
@@ -49,7 +50,8 @@ def test_the_table_settles_what_a_comma_means():
     assert read_numeral("1,645", decimal_marks(["1,645", "0,05"])).value == Fraction("1.645")
     assert read_numeral("1,645", decimal_marks(["1,645", "0.05"])).value == 1645
     assert read_numeral("1.645", decimal_marks(["1.645", "2"])).value == Fraction("1.645")
-    for text, others in [("1,645", ["2"]), ("1.645", ["0,05"]), ("1,645", ["0,05", "0.05"])]:
+    assert read_numeral("1,645", decimal_marks(["0,05", "0.05"])).value == Fraction("1.645")
+    for text, others in [("1,645", ["2"]), ("1.645", ["0,05"])]:
         with pytest.raises(InputError, match="thousands separator"):
             read_numeral(text, decimal_marks(others))
 

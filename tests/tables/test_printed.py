@@ -38,7 +38,7 @@ def test_a_grid_has_its_one_misprint_found(text):
         "1.645",
     )
     assert result.exit_code == 1
-    assert "2449 [1]" in str(result)
+    assert "0.2449 [1]" in str(result)
 
 
 def test_each_status():
@@ -109,6 +109,13 @@ def test_nothing_is_skipped():
         "column note",
     ):
         assert words in str(result)
+
+
+def test_the_value_column_is_found_where_only_one_can_be_meant():
+    assert statuses("2*x", "y,x\n3.0,1.5\n") == statuses("2*x", "x,y,remark\n1.5,3.0,checked\n") == ["rounded"]
+    assert statuses("2*x", "x,y\n(1.5),-3.0\n") == ["unreadable"]
+    with pytest.raises(InputError, match="put it last"):
+        check_table("2*x", "y,z,x\n3.0,4.0,1.5\n")
 
 
 def test_columns_with_formulas_of_their_own_use_each_other_as_printed():
