@@ -1,0 +1,183 @@
+"""A formula near one end of its range, where x is `end + inward/X`, or `-inward*X` at an infinite end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from flint import acb, arb, fmpq
+
+from pointnull_sym.formula.tree import Formula, infinity, num
+from pointnull_sym.numeric import switches
+from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, is_varying, sign
+from pointnull_sym.numeric.ends.expansions import Expander
+from pointnull_sym.numeric.ends.scales import LINEAR, MEAN, ONE, UNIT, Expansion, Region, Scale, collected
+
+_FARTHEST = 2**13  # an expansion must hold from X = 2**this on
+_LENGTHS = (3, 8)  # terms to keep: few, unless they cancel
+
+
+class End(NamedTuple):
+    term: Formula  # may be oo or -oo
+    inward: int  # 1 at a lower end, -1 at an upper one
+    field: Field
+
+    @property
+    def step(self) -> int:
+        """The power of X in x."""
+        return 1 if infinity(self.term) else -1
+
+    def expansion(self) -> Expansion:
+        if infinity(self.term):
+            return [(LINEAR, fmpq(-self.inward))]
+        return collected([(UNIT, self.field.value(self.term)), (Scale(-ONE), fmpq(self.inward))])
+
+    def at(self, u: arb) -> arb:
+        """x, where X is exp(u)."""
+        return sum(ball(size) * scale.at(u) for scale, size in self.expansion())
+
+
+def order(low: Formula, high: Formula, field: Field) -> int:
+    """The sign of high - low."""
+    if infinity(low) or infinity(high):
+        return sign(fmpq(infinity(high) - infinity(low)))
+    return sign(field.value(high) - field.value(low))
+
+
+def position(end: Formula, field: Field) -> arb:
+    return infinity(end) * arb.pos_inf() if infinity(end) else ball(field.value(end))
+
+
+def first_start(end: End, low: arb, high: arb) -> arb:
+    """A value of u = log(X) beyond which lies only a part of the range that is clear of its other end."""
+    other = high if end.inward > 0 else low
+    if infinity(end.term):
+        return (4 + 2 * (-end.inward * other).max(0) if other.is_finite() else arb(4)).log().upper()
+    return (4 / (high - low).lower().min(1) if other.is_finite() else arb(4)).log().upper()
+
+
+class Tail:
+    """An expansion that holds for all u = log(X) >= start. Raises Unknown if it cannot be made."""
+
+    def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
+        self.x, self.end, self.start, self.length = x, end, start, length
+        self.expander = Expander(end.field, Region(start), length)
+        self.smooth = switches.settled(body, x, end.field.point, self._branch)  # the body, beyond the start
+        self.terms = self._expanded(self.expander, self.smooth)
+
+    def _expanded(self, expander: Expander, term: Formula) -> Expansion:
+        return expander.expand(term, {self.x: self.end.expansion()})
+
+    def _branch(self, switch: Formula) -> Formula | None:
+        difference, level = switches.margin(switch), 0
+        if switch.op == "floor":
+            terms = self._expanded(self.expander, switch.args[0])
+            if terms and terms[0][0].order() > 0:
+                return None
+            level = int((Region(self.start).range(terms).mid() + 0.5).floor().mid().unique_fmpz())
+            difference = switch.args[0] - level
+        terms = [] if difference is None else self._expanded(self.expander, difference)
+        if not terms or is_varying(terms[0][1]):
+            return None
+        side = sign(Region(self.start).collapsed(terms)[1])
+        if switch.op != "floor":
+            return switches.outcome(switch, side)
+        if not abs(Region(self.start).range(terms)) < 1:
+            raise Unknown
+        return num(level - (side < 0))
+
+    def sign(self) -> int:
+        """1 or -1 if the body has that sign throughout, else 0."""
+        size = Region(self.start).collapsed(self.terms)[1] if self.terms else 0
+        return int(size > 0) - int(size < 0)
+
+    def supremum(self) -> tuple[arb, arb, bool]:
+        """Bounds on it, and whether it is the limit at the end and is not attained."""
+        region, unbounded = Region(self.start), arb.pos_inf()
+        limit = sum((ball(size) for scale, size in self.terms if not scale.order()), arb(0))
+        if not (rest := [term for term in self.terms if term[0].order()]):
+            return limit.lower(), limit.upper(), False
+        if rest[0][0].order() > 0:
+            lead, size = region.collapsed(self.terms)
+            upper = (size.upper() / region.peak(lead.raised(-1))).upper() if size < 0 else unbounded
+            return (unbounded if size > 0 else -unbounded), upper, False
+        lead, size = region.collapsed(rest)
+        return limit.lower(), (limit + size.upper().max(0) * region.peak(lead)).upper(), bool(size < 0)
+
+    def integral(self, u: arb) -> arb | None:
+        """The integral over x of the part beyond u, or None if its first term is not integrable."""
+        total = arb(0)
+        for scale, size in self.terms:
+            if (mass := Region(u).mass(scale.times(Scale(fmpq(self.end.step))))) is None:  # |dx| = X**step du
+                return None
+            total += ball(size) * mass
+        return total
+
+    def sum(self, u: arb) -> arb:
+        """The sum over X = exp(u), exp(u) + 1, ..."""
+        return _summed(self.terms, u)
+
+    def disc_sum(self, u: arb) -> arb:
+        """A bound on the sum of |body| at any z[j] with |z[j]| >= exp(u) + j and |arg z[j]| <= 1/2, or infinity."""
+        if self.wedge is None or not u >= self.wedge[0].region.start:
+            return arb.pos_inf()
+        # There Re log z <= |log z| <= 2 Re log z.
+        sizes = [(scale, abs(ball(size)) * 2 ** ball(scale.logs).max(0)) for scale, size in self.wedge[1]]
+        return _summed(sizes, u).upper()
+
+    @cached_property
+    def wedge(self) -> tuple[Expander, Expansion] | None:
+        """The expansion of the body's analytic continuation, if it has only powers and logarithms."""
+        if not any(scale.exponent for scale, _ in self.terms):
+            for doublings in range(3):
+                expander = Expander(self.end.field, Region(self.start * 2**doublings, wedge=True), self.length)
+                try:
+                    terms = self._expanded(expander, self.smooth)
+                    return None if any(scale.exponent for scale, _ in terms) else (expander, terms)
+                except Unknown:
+                    continue
+        return None
+
+    def bound(self, u: acb) -> arb:
+        """A bound on the body times |dx/du| over a complex box of u on which it is analytic, or infinity."""
+        if self.wedge is None:
+            return arb.pos_inf()
+        (expander, terms), low, high = self.wedge, u.real.lower(), u.abs_upper()
+        if not (low >= expander.region.start and abs(u.imag) <= (0.5 if expander.narrow else low)):
+            return arb.pos_inf()
+        total = arb(0)
+        for scale, size in terms:
+            logs = ball(scale.logs)
+            power = (ball(scale.power + self.end.step) * u.real).upper().exp()
+            total += ball(size).abs_upper() * power * (low**logs).max(high**logs)
+        return total.upper()
+
+
+def _summed(terms: Expansion, u: arb) -> arb:
+    """A falling scale adds up to its integral and some part of its first term."""
+    total, region = arb(0), Region(u)
+    for scale, size in terms:
+        mass = region.mass(scale.times(LINEAR))
+        if mass is None or not region.collapsed(scale.growth())[1] < 0:
+            raise Unknown
+        total += ball(size) * (mass + MEAN * scale.at(u))
+    return total
+
+
+def tails(body: Formula, x: str, end: End, start: arb) -> Iterator[Tail]:
+    """Expansions that start ever nearer to the end, from u = start > 1 on."""
+    while start < _FARTHEST:
+        best = None
+        for length in _LENGTHS:
+            too_short = False
+            try:
+                best = Tail(body, x, end, start, length)
+                too_short = best.expander.cancels and any(is_varying(size) for _, size in best.terms[:2])
+            except Unknown:
+                too_short = 4 < start < 40  # a cancelled divisor needs more terms, not a nearer start
+            if not too_short:
+                break
+        if best:
+            yield best
+        start = 2 * start

@@ -1,0 +1,151 @@
+"""Improper Riemann integrals. The range is cut at kinks and singular points; each singular end gets a Tail."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import pairwise
+
+from flint import acb, arb, ctx
+
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.tree import PI, Formula, infinity, node, num, sym
+from pointnull_sym.numeric import roots, switches
+from pointnull_sym.numeric.compiler import brief
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import Point, precision
+from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
+from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.quadrature import Part, piece, total
+
+_MOST_SURPRISES = 8  # singular points that are found only by running into them
+
+
+def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> arb:
+    field = Field(point)
+    try:
+        direction = order(start, end, field)
+    except Unknown:  # the ends overlap
+        a, b = (ball(field.value(each)) for each in (start, end))
+        return crude(Curve(body, x, point), a, b).ball
+    if not direction:
+        return arb(0)
+    cuts, split = [start, end][::direction], switches.branched(body, x)
+    placed = {margin for margin, zero in switches.linear_zeros(split, x).items() if _insert(zero, cuts, field)}
+    for _ in range(_MOST_SURPRISES):
+        result = total([part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)])
+        known = len(cuts)
+        if not result.place.is_finite() or not _insert(_recognised(result.place), cuts, field) or len(cuts) == known:
+            break
+    return direction * result.ball
+
+
+def _insert(cut: Formula, cuts: list[Formula], field: Field) -> bool:
+    """Add a cut if it is new and inside the range. Says whether it now lies strictly inside no segment."""
+    try:
+        field.value(cut)
+        sides = [order(other, cut, field) for other in cuts]
+    except (Unknown, Undefined):
+        return False
+    if sides[0] > 0 > sides[-1] and 0 not in sides:
+        cuts.insert(sides.index(-1), cut)
+    return True
+
+
+def _recognised(place: arb) -> Formula:
+    """A guess at the exact point in a narrow ball. Any guess is a valid cut."""
+    for unit, value in (num(1), place), (PI, place / arb.pi()):
+        guess = Fraction(float(value) if abs(value) < 1e15 else 0).limit_denominator(10**4)
+        if abs(value * guess.denominator - guess.numerator) < 1e-9:
+            return num(guess) * unit
+    return num(0)
+
+
+def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, placed: set[Formula]) -> Iterator[Part]:
+    whole, edges = Curve(body, x, field.point), [position(low, field), position(high, field)]
+    inside = roots.probe(*edges) if infinity(low) or infinity(high) else (edges[0] + edges[1]) / 2
+
+    def branch(switch: Formula) -> Formula | None:
+        margin = switches.margin(switch)
+        side = margin in placed and margin is not None and roots.sign(Curve(margin, x, field.point).smooth(inside))
+        return switches.outcome(switch, side) if side else None
+
+    term = switches.settled(switches.branched(body, x), x, field.point, branch)
+    curve, (a, b) = Curve(term, x, field.point), edges
+    for at, end in enumerate([End(low, 1, field), End(high, -1, field)]):
+        if curve.smooth(edges[at]).is_finite():
+            continue
+        for tail in tails(term, x, end, first_start(end, a, b)):
+            try:
+                beyond = tail.integral(tail.start)
+                if beyond is None and tail.sign():
+                    raise Undefined(f"the integral of {brief(body)} diverges as {x} approaches {end.term!s}")
+            except Unknown:
+                continue
+            if beyond is not None and beyond.is_finite():
+                yield Part(beyond, partial(integral_beyond, whole, tail, tail.start))
+                edges[at] = end.at(tail.start)
+                break
+    if edges[0].is_finite() and edges[1].is_finite():
+        yield from finite_parts(whole, curve, *edges)
+    else:
+        yield Part(NAN)
+
+
+def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:
+    """From a to b. `curve` equals `whole` inside that range, but may have had some of its branches chosen."""
+    low, high = a.upper(), b.lower()
+    if not low < high:
+        yield crude(whole, a, b)
+    elif switches.first_switch(curve.term, curve.x) is None:
+        yield piece(curve, a, b)
+    else:
+        yield from (crude(whole, *ends) for ends in ((a, low), (high, b)) if not (ends[0] - ends[1]).is_zero())
+        for term, start, end in switches.stretches(curve.term, curve.x, curve.point, low, high):
+            yield crude(whole, start, end) if term is None else piece(Curve(term, curve.x, curve.point), start, end)
+
+
+def crude(curve: Curve, a: arb, b: arb) -> Part:
+    """The width times the range of values. These functions are integrable wherever they are defined and bounded."""
+    try:
+        return Part((b - a) * curve.enclosure(a.union(b)), None, a.union(b))
+    except Undefined:
+        if a < b:
+            raise
+        return Part(NAN)
+
+
+def integral_beyond(whole: Curve, tail: Tail, u: arb, tolerance: arb) -> Iterator[Part]:
+    """Integrate the near part of what lies beyond u, and leave the rest to the expansion."""
+    for factor in (1.25, 1.5, 2, 3) if tail.wedge or tolerance > 0 else (1.5,):
+        further = (u * factor).mid()
+        beyond = tail.integral(further)
+        if beyond is None or beyond.rad() < tolerance or (factor == 2 and not tail.wedge):
+            break
+    yield Part(NAN if beyond is None else beyond, partial(integral_beyond, whole, tail, further))
+    if tail.wedge:
+        yield piece(Logarithmic(tail), u, further)
+    else:
+        a, b = [tail.end.at(further), tail.end.at(u)][:: tail.end.inward]
+        yield from finite_parts(whole, Curve(tail.smooth, tail.x, whole.point), a, b)
+
+
+class Logarithmic(Curve):
+    """The integrand in the variable u = log(X), in which a power of X is entire and falls exponentially."""
+
+    def __init__(self, tail: Tail) -> None:
+        term = _in_logarithm(tail.smooth, tail.x, tail.end.term, tail.end.inward)
+        with precision(ctx.prec * 5 // 3 if tail.expander.cancels else ctx.prec):
+            super().__init__(term, tail.x, tail.end.field.point)
+        self.tail = tail
+
+    def bound(self, box: acb) -> arb:
+        size = self.tail.bound(box)
+        return size if size.is_finite() and not self.steep else min(size, super().bound(box))
+
+
+@lru_cache(maxsize=256)
+def _in_logarithm(body: Formula, x: str, end: Formula, inward: int) -> Formula:
+    if infinity(end):
+        return body.subs({x: -inward * node("exp", sym(x))}) * node("exp", sym(x))
+    return body.subs({x: end + inward * node("exp", -sym(x))}) * node("exp", -sym(x))

@@ -1,0 +1,189 @@
+"""Sums. Short runs are added term by term, negligible ones are bounded, and long smooth ones become integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import pairwise
+
+from flint import acb, arb, ctx
+
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, summand, sym
+from pointnull_sym.numeric import switches
+from pointnull_sym.numeric.compiler import brief
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import Point, enclose, precision
+from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.tails import End, Tail, tails
+from pointnull_sym.numeric.integrals import integral_beyond
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.quadrature import Part, piece, total
+from pointnull_sym.numeric.roots import between
+
+_RUN = 64  # terms that are added in one step
+_INDEX_BITS = 2000
+_summand = lru_cache(maxsize=256)(summand)
+
+
+def series(body: Formula, k: str, start: Formula, end: Formula, point: Point) -> arb:
+    if infinity(start) > 0 or infinity(end) < 0:
+        return NAN
+    first, last = (None if infinity(each) else _whole(each, point) for each in (start, end))
+    if first is not None:
+        return total(_Series(body, k, point).parts(first, None if last is None else last + 1)).ball
+    positive = _Series(body, k, point).parts(1, None) if last is None else ()
+    return total([*_Series(body.subs({k: -sym(k)}), k, point).parts(-(last or 0), None), *positive]).ball
+
+
+def _whole(end: Formula, point: Point) -> int:
+    value = enclose(end, point, ctx.prec + _INDEX_BITS)
+    if value.is_finite() and not value.contains_integer():
+        raise Undefined(f"a sum cannot end at {brief(end)}, which is not an integer")
+    if not (value.is_integer() and abs(value) < 2**_INDEX_BITS):
+        raise Unknown
+    return int(value.unique_fmpz())
+
+
+class _Series:
+    """Each method encloses the sum over start <= k < stop, where None is oo."""
+
+    def __init__(self, body: Formula, k: str, point: Point, written: Formula | None = None) -> None:
+        self.body, self.k, self.point, self.written = body, k, point, body if written is None else written
+        self.terms = Curve(_summand(body, sym(k)), k, point)
+        self.order = ctx.prec // 4 + 2  # of Gregory's formula, whose differences lose as many bits
+        self.reach = 8 * self.order  # the radius of the discs in Cauchy's estimate
+        self.damping = arb.fac_ui(self.order) / arb(self.reach) ** self.order
+        with precision(ctx.prec + self.order):
+            self.curve = Curve(body, k, point)
+
+    def parts(self, start: int, stop: int | None) -> Iterator[Part]:
+        if stop is not None and stop - start <= _RUN:
+            yield self.run(start, stop)
+        elif (even := self.unsigned(self.body, 0)) != self.body:
+            # A negative base has no powers between the integers, so the terms are taken in pairs.
+            doubled = 2 * sym(self.k)
+            pair = even.subs({self.k: doubled}) + self.unsigned(self.body, 1).subs({self.k: doubled + 1})
+            yield self.run(start, start + start % 2)
+            yield self.vanishing(even) if stop is None else self.run(stop - stop % 2, stop)
+            pairs = _Series(pair, self.k, self.point, self.written)
+            yield from pairs.parts((start + 1) // 2, None if stop is None else stop // 2)
+        elif stop is None:
+            yield from self.infinite(start)
+        else:
+            yield self.block(start, stop)
+
+    def unsigned(self, term: Formula, parity: int) -> Formula:
+        """The same term for k of that parity, with the sign taken out of each power of a negative constant."""
+        if self.k not in term.symbols or term.op in BINDERS:
+            return term
+        if term.op == "pow" and self.k not in term.args[0].symbols and self.curve.constant(term.args[0]) < 0:
+            base, exponent = term.args
+            if self.is_whole(exponent):
+                return (-1) ** (_whole(exponent.subs({self.k: parity}), self.point) % 2) * (-base) ** exponent
+        return term.map(lambda arg: self.unsigned(arg, parity))
+
+    def is_whole(self, term: Formula) -> bool:
+        """Whether it is a polynomial in k with integers for coefficients, whose parity is set by that of k."""
+        if self.k not in term.symbols:
+            return bool(self.curve.constant(term).is_integer())
+        return term.op in ("sym", "add", "mul", "neg") and all(map(self.is_whole, term.args))
+
+    def tails(self, body: Formula, start: int) -> Iterator[Tail]:
+        end = End(OO, -1, Field(self.point))
+        return tails(switches.branched(body, self.k), self.k, end, arb(max(start, 8)).log().upper())
+
+    def diverges(self) -> Undefined:
+        return Undefined(f"the sum of {brief(self.written)} diverges")
+
+    def vanishing(self, term: Formula) -> Part:
+        """0 if the term tends to 0, so that pairs have the same sum as single terms."""
+        for tail in self.tails(term, 0):
+            if not tail.terms or tail.terms[0][0].order() < 0:
+                return Part(arb(0))
+            if tail.sign():
+                raise self.diverges()
+        return Part(NAN)
+
+    def run(self, start: int, stop: int) -> Part:
+        if stop - start > 8 and self.curve.bound(acb(arb(start).union(stop - 1))).is_finite():
+            return Part(sum(map(self.curve.at, map(arb, range(start, stop)))))
+        return Part(sum(map(self.terms.enclosure, range(start, stop)), arb(0)))
+
+    def block(self, start: int, stop: int) -> Part:
+        if stop <= start:
+            return Part(arb(0))
+        span = arb(start).union(stop - 1)
+        size = self.curve.bound(acb(span))
+        values = arb(0, size) if size.is_finite() else self.terms.enclosure(span)
+        return Part((stop - start) * values, partial(self.split, start, stop))
+
+    def split(self, start: int, stop: int, tolerance: arb) -> Iterator[Part]:
+        if stop - start <= _RUN:
+            yield self.run(start, stop)
+            return
+        with precision(ctx.prec + max(abs(start), abs(stop)).bit_length()):
+            middle = int(between(arb(start), arb(stop)).floor().unique_fmpz())
+        if stop - start > 4 * self.reach:
+            span = arb(start - self.reach).union(stop + self.order + self.reach)
+            size = self.curve.bound(acb(span, arb(0).union(self.reach)))
+            error = (stop - start) * size * self.damping
+            if size.is_finite() and (error < tolerance or size < 256 * abs(self.curve.at(arb(middle)))):
+                yield Part(self.correction(self.curve, start) - self.correction(self.curve, stop) + arb(0, error))
+                yield piece(self.curve, arb(start), arb(stop))
+                return
+        middle = min(max(middle, start + 1), stop - 1)
+        yield from (self.block(start, middle), self.block(middle, stop))
+
+    def correction(self, curve: Curve, start: int) -> arb:
+        """Gregory's formula: the sum over A <= k < B is the integral from A to B, plus this at A, less this at B.
+
+        Integrate Newton's interpolation formula over each [k, k + 1]. Each leaves G[m] times an mth derivative in
+        [k, k + m], where |G[m]| < 1; by Cauchy's estimate that is at most `damping` times a bound on a disc.
+        """
+        with precision(curve.bits):
+            differences, value = [curve.at(arb(start + step)) for step in range(self.order - 1)], arb(0)
+            for weight in _gregory(self.order, curve.bits):
+                value += weight * differences[0]
+                differences = [after - before for before, after in pairwise(differences)]
+        return value
+
+    def infinite(self, start: int) -> Iterator[Part]:
+        for tail in self.tails(self.body, start):
+            first = int((tail.start.exp().upper() + 1).ceil().upper().unique_fmpz())
+            try:
+                if tail.integral(tail.start) is None:
+                    if tail.sign():
+                        raise self.diverges()
+                    continue
+                rest = self.rest(tail, first)
+            except Unknown:
+                continue
+            if rest.ball.is_finite():
+                yield from (rest, self.block(start, first))
+                return
+        yield Part(NAN)
+
+    def rest(self, tail: Tail, start: int) -> Part:
+        return Part(tail.sum(arb(start).log()), partial(self.extended, tail, start))
+
+    def extended(self, tail: Tail, start: int, tolerance: arb) -> Iterator[Part]:
+        # From 2.2 times their radius on, the discs lie within half a radian of the real line.
+        size = tail.disc_sum(arb(start - self.reach).log()) if start > 2.2 * self.reach else NAN
+        if not size.is_finite():
+            yield from (self.block(start, 2 * start), self.rest(tail, 2 * start))
+            return
+        with precision(self.curve.bits):
+            curve = Curve(tail.smooth, self.k, self.point)
+        yield Part(self.correction(curve, start) + arb(0, size * self.damping))
+        yield from integral_beyond(self.curve, tail, arb(start).log(), tolerance)
+
+
+@lru_cache(maxsize=16)
+def _gregory(order: int, bits: int) -> list[arb]:
+    """G[1], ..., G[order - 1], the coefficients of z/log(1 + z)."""
+    with precision(bits + 2 * order):
+        logarithm, found = [arb((-1) ** n) / (n + 1) for n in range(order)], [arb(1)]
+        for n in range(1, order):
+            found.append(-sum(logarithm[n - at] * each for at, each in enumerate(found)))
+    return found[1:]

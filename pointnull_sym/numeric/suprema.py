@@ -1,0 +1,181 @@
+"""Global suprema over an open interval, by branch and bound, with Newton's method at each peak."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from flint import acb, arb, ctx
+
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.numeric import roots, switches
+from pointnull_sym.numeric.compiler import brief
+from pointnull_sym.numeric.curves import INFINITY, Curve
+from pointnull_sym.numeric.enclose import Point, precision, value_at
+from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.quadrature import GUARD, effort
+
+
+class Peak(NamedTuple):
+    """`value` is not finite if unknown. The supremum is attained or approached only within the `places`.
+
+    Those are disjoint balls, in order, or an infinite end. Where there are several, a tie was not ruled out.
+    """
+
+    value: arb
+    places: tuple[arb, ...] = ()
+
+
+class _Claim(NamedTuple):
+    """The supremum over one share of the interval lies between `lower` and `upper`, and within `place`."""
+
+    lower: arb
+    upper: arb
+    place: arb
+    refine: Callable[[arb], Iterable[_Claim]] | None = None  # takes the best lower bound so far
+
+
+def supremum(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> Peak:
+    """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none."""
+    try:
+        with precision(ctx.prec + GUARD):
+            return _highest(list(_claims(Curve(body, x, point), start, end, Field(point))))
+    except Unknown:
+        return Peak(NAN)
+
+
+def _highest(claims: Iterable[_Claim]) -> Peak:
+    best, ties, final = -INFINITY, count(), []
+    waiting: list[tuple[arb, int, _Claim]] = []
+    for steps in range(4 * effort(), -1, -1):
+        for claim in claims:
+            best = max(best, claim.lower)
+            if claim.refine:
+                heapq.heappush(waiting, (-claim.upper, -next(ties), claim))
+            elif claim.upper.is_finite():
+                final.append(claim)
+            else:
+                return Peak(NAN)
+        if not (steps and waiting) or waiting[0][2].upper < best:
+            break
+        refine = heapq.heappop(waiting)[2].refine
+        claims = refine(best) if refine else ()
+    rivals = [claim for claim in (*final, *(claim for _, _, claim in waiting)) if not claim.upper < best]
+    places: list[arb] = []
+    for place in sorted((claim.place for claim in rivals), key=arb.lower):
+        places.append(places.pop().union(place) if places and places[-1].overlaps(place) else place)
+    upper = max(claim.upper for claim in rivals)
+    return Peak(best.union(upper), tuple(places)) if best.is_finite() and upper.is_finite() else Peak(NAN)
+
+
+def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterator[_Claim]:
+    if order(start, end, field) <= 0:
+        raise Undefined(f"the supremum of {brief(whole.term)} is over an empty interval")
+    x, edges = whole.x, [position(start, field), position(end, field)]
+    term, (a, b) = switches.branched(whole.term, x), edges
+    for zero in switches.linear_zeros(term, x).values():
+        if a < whole.constant(zero) < b:
+            value_at(whole.term.subs({x: zero}), whole.point)  # a single undefined point is enough
+    for at, side in enumerate([End(start, 1, field), End(end, -1, field)]):
+        if not whole.smooth(edges[at]).is_finite():
+            nearer = tails(term, x, side, first_start(side, a, b))
+            if (tail := next(nearer, None)) is None:
+                raise Unknown
+            yield _beyond(whole, tail, nearer)
+            edges[at] = side.at(tail.start)
+    yield from _between(whole, term, *edges, 0)
+
+
+def _beyond(whole: Curve, tail: Tail, nearer: Iterator[Tail]) -> _Claim:
+    lower, upper, exact = tail.supremum()
+    if lower == INFINITY:
+        raise Undefined(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")
+    end = position(tail.end.term, tail.end.field)
+    collar = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
+
+    def shrunk(_: arb) -> Iterator[_Claim]:
+        following = None if upper - lower < abs(lower) * arb((1, -ctx.prec)) else next(nearer, None)
+        if following is None:
+            yield _Claim(lower, upper, collar)
+            return
+        yield _beyond(whole, following, nearer)
+        a, b = [tail.end.at(following.start), tail.end.at(tail.start)][:: tail.end.inward]
+        yield from _between(whole, tail.smooth, a, b, int(float(following.start)))
+
+    return _Claim(lower, upper, end) if exact else _Claim(lower, upper, collar, shrunk)
+
+
+def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterator[_Claim]:
+    """From a to b, both included. There `term` is the body, perhaps with some of its branches chosen."""
+    low, high = a.upper(), b.lower()
+    if not low < high:
+        yield _spot(whole, a.union(b))
+        return
+    yield from (_spot(whole, a), _spot(whole, b))
+    for smooth, start, end in switches.stretches(term, whole.x, whole.point, low, high):
+        if smooth is None:
+            yield _spot(whole, start.union(end))
+        else:
+            yield _stretch(Curve(smooth, whole.x, whole.point), start, end, depth)
+
+
+def _enclosed(values: arb, place: arb, refine: Callable[[arb], Iterable[_Claim]] | None = None) -> _Claim:
+    bounds = (values.lower(), values.upper()) if values.is_finite() else (-INFINITY, INFINITY)
+    return _Claim(*bounds, place, refine)
+
+
+def _rough(depth: int) -> int:
+    return min(ctx.prec, 64 * (2 + depth // 16))
+
+
+def _spot(curve: Curve, place: arb) -> _Claim:
+    """A ball that holds a point of the interval, or an end at which the curve is continuous."""
+    with precision(_rough(0)):
+        values = curve.enclosure(place)
+    return _enclosed(values, place, lambda _: [_enclosed(curve.enclosure(place), place)])
+
+
+def _stretch(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
+    span = a.union(b)
+    with precision(_rough(depth)):
+        claim = _enclosed(curve.enclosure(span), span, lambda best: _examined(curve, a, b, depth, claim.upper, best))
+        if curve.steep:
+            claim = claim._replace(upper=min(claim.upper, curve.bound(acb(span))))
+    return claim
+
+
+def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -> Iterator[_Claim]:
+    span, middle = a.union(b), roots.between(a, b)
+    if curve.x not in curve.term.symbols:
+        yield _enclosed(curve.enclosure(span), span)
+        return
+    with precision(_rough(depth)):
+        height, offset = curve.enclosure(middle), span - middle
+        # A positive product is better studied through its logarithm, which rises and peaks with it.
+        logarithmic = curve.steep and height > 0 and curve.log_slope.smooth(span).is_finite()
+        slope = curve.log_slope if logarithmic else curve.slope
+        rate, bend = (each.smooth(span) if upper.is_finite() else NAN for each in (slope, slope.slope))
+        if rate.is_finite() and bend.is_finite():
+            rate = rate.intersection(slope.at(middle) + bend * offset)
+        centred = height * (rate * offset).exp() if logarithmic else height + rate * offset
+        upper = centred.upper() if centred.upper() < upper else upper
+    lower = _enclosed(height, middle).lower
+    if upper < best:
+        return
+    if roots.sign(rate):
+        yield _spot(curve, b if rate > 0 else a)
+    elif rate.is_finite() and bend < 0:
+        for low, high, side in roots.signs(slope.smooth, slope.slope.smooth, a, b):
+            yield _spot(curve, high if side == 1 else low if side == -1 else low.union(high))
+    elif _rough(depth) == ctx.prec and upper - lower < 4 * height.rad() + abs(lower) * arb((1, -ctx.prec)):
+        yield _Claim(lower, upper, span)
+    elif a < middle < b and depth < ctx.prec + 100:
+        halves = _stretch(curve, a, middle, depth + 1), _stretch(curve, middle, b, depth + 1)
+        yield from (half._replace(lower=max(half.lower, lower), upper=min(half.upper, upper)) for half in halves)
+    else:
+        yield _Claim(lower, upper, span)

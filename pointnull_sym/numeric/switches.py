@@ -1,0 +1,160 @@
+"""Kinks and jumps: cutting a range into stretches on each of which a formula takes one branch throughout."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from flint import arb, ctx
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
+from pointnull_sym.numeric import roots
+from pointnull_sym.numeric.compiler import brief
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import Point, Truth, truth
+from pointnull_sym.numeric.intervals import NAN
+
+_BRANCHED = ("Abs", "Min", "Max", "sign", "Heaviside", "ceiling")
+_HOLDS = {1: (">", ">=", "!="), -1: ("<", "<=", "!=")}
+_MOST_JUMPS = 2000
+
+
+@lru_cache(maxsize=1024)
+def branched(term: Formula, x: str) -> Formula:
+    """The same function of x, with Piecewise and floor as its only sources of kinks and jumps."""
+    if x not in term.symbols or term.op in BINDERS:
+        return term
+    term = term.map(lambda arg: branched(arg, x))
+    return FUNCTIONS[term.op].at(FUNCTIONS[term.op].equals, term.args) if term.op in _BRANCHED else term
+
+
+@lru_cache(maxsize=1024)
+def first_switch(term: Formula, x: str) -> Formula | None:
+    """A floor or a condition that is always evaluated, and that has no other inside it."""
+    if x not in term.symbols or term.op in BINDERS:
+        return term if term.is_statement else None
+    for arg in term.args[1:2] if term.op == "Piecewise" else term.args:
+        if (switch := first_switch(arg, x)) is not None:
+            return switch
+    return term if term.op == "floor" or term.is_statement else None
+
+
+@lru_cache(maxsize=1024)
+def assumed(term: Formula, x: str, switch: Formula, value: Formula) -> Formula:
+    """The term where the switch has that value. Its Piecewise is left with no arguments if no branch applies."""
+    if term == switch:
+        return value
+    if term.op in BINDERS or (x not in term.symbols and not term.is_statement):
+        return term
+    term = term.map(lambda arg: assumed(arg, x, switch, value))
+    op, args = term.op, term.args
+    if op == "Piecewise":
+        left = [part for pair in branches(term) if pair[1] != FALSE for part in pair]
+        return left[0] if left[1:2] == [TRUE] else Formula(op, tuple(left))
+    if op in ("And", "Or"):
+        decisive, neutral = (FALSE, TRUE) if op == "And" else (TRUE, FALSE)
+        left = [arg for arg in args if arg != neutral] or [neutral]
+        return decisive if decisive in left else left[0] if len(left) == 1 else Formula(op, tuple(left))
+    return {TRUE: FALSE, FALSE: TRUE}.get(args[0], term) if op == "Not" else term
+
+
+def margin(switch: Formula) -> Formula | None:
+    """The function whose sign decides a relation."""
+    return switch.args[0] - switch.args[1] if switch.op in RELATIONS and not any(map(infinity, switch.args)) else None
+
+
+def outcome(relation: Formula, side: int) -> Formula:
+    return TRUE if relation.op in _HOLDS[side] else FALSE
+
+
+def settled(term: Formula, x: str, point: Point, decide: Callable[[Formula], Formula | None]) -> Formula:
+    """Take branches for as long as the parameters or `decide` tell which. The range must have positive length."""
+    while (switch := first_switch(term, x)) is not None:
+        if x in switch.symbols:
+            value = decide(switch)
+        else:
+            value = {Truth.TRUE: TRUE, Truth.FALSE: FALSE}.get(truth(switch, point, ctx.prec))
+        if value is None or (simpler := assumed(term, x, switch, value)) == term:
+            break
+        if first_switch(simpler, x) is None and any(part == Formula("Piecewise") for part in simpler.walk()):
+            raise Undefined(f"{brief(term)} is undefined on part of the range of {x}: no branch applies")
+        term = simpler
+    return term
+
+
+def stretches(term: Formula, x: str, point: Point, low: arb, high: arb) -> Iterator[tuple[Formula | None, arb, arb]]:
+    """Cut between exact ends into stretches, each with its formula free of switches, or with None."""
+    term = settled(term, x, point, lambda _: None)
+    switch = first_switch(term, x)
+    if switch is None:
+        yield term, low, high
+        return
+    for value, a, b in _outcomes(switch, x, point, low, high) if x in switch.symbols else [(None, low, high)]:
+        if value is None:
+            yield None, a, b
+        else:
+            yield from stretches(settled(term, x, point, {switch: value}.get), x, point, a, b)
+
+
+def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> list[tuple[Formula | None, arb, arb]]:
+    if (difference := margin(switch)) is not None:
+        return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, point, low, high)]
+    values = Curve(switch.args[0], x, point).enclosure(low.union(high)) if switch.op == "floor" else NAN
+    if not values.rad() < _MOST_JUMPS:
+        return [(None, low, high)]
+    found: list[tuple[Formula | None, arb, arb]] = []
+    pending = [(low, high, *(int(end.floor().unique_fmpz()) for end in (values.lower(), values.upper())))]
+    while pending:  # on each, the floor lies between `least` and `most`
+        start, end, least, most = pending.pop()
+        level = (least + most + 1) // 2
+        if least == most:
+            found.append((num(least), start, end))
+            continue
+        for a, b, side in _signs(switch.args[0] - level, x, point, start, end):
+            if side:
+                pending.append((a, b, level, most) if side > 0 else (a, b, least, level - 1))
+            else:
+                found.append((None, a, b))
+    return found
+
+
+def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roots.Stretch]:
+    curve = Curve(term, x, point)
+
+    def values(span: arb) -> arb:
+        try:
+            return curve.enclosure(span)
+        except Undefined:  # another part of the condition may still decide it
+            return NAN
+
+    return roots.signs(values, curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
+
+
+@lru_cache(maxsize=1024)
+def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
+    """Where kinks and singularities may be: the zero of each linear margin, divisor, base or restricted argument."""
+    found: dict[Formula, Formula] = {}
+
+    def visit(part: Formula, critical: bool) -> None:
+        if x not in part.symbols or part.op in BINDERS:
+            return
+        try:
+            if critical and first_switch(part, x) is None and x not in (slope := derivative(part, x)).symbols:
+                found[part] = -part.subs({x: 0}) / slope
+                return
+        except Undecided:
+            pass
+        if (difference := margin(part)) is not None:
+            visit(difference, True)
+        for at, arg in enumerate(part.args):
+            if part.op == "pow":
+                whole = part.args[1].op == "num" and part.args[1].value.denominator == 1 and part.args[1].value > 0
+                visit(arg, at == 0 and (critical or not whole))
+            elif part.op in FUNCTIONS:
+                visit(arg, FUNCTIONS[part.op].domain != "True")
+            else:
+                visit(arg, (critical and part.op != "add") or (part.op, at) == ("div", 1))
+
+    visit(term, False)
+    return found
