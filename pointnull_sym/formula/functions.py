@@ -16,7 +16,7 @@ class Function(NamedTuple):
     parameters: tuple[str, ...]
     ball: Callable[..., Any]  # the Arb form, for arguments that lie inside the domain
     latex: str  # a macro that takes bracketed arguments, or a pattern with #1, #2
-    sympy: str = ""  # SymPy's name for it; where there is none, `equals` is used
+    sympy: str | Callable[..., Any] = ""  # SymPy's name, or a builder that takes the module first; by default `equals`
     mpmath: Callable[..., Any] | None = None  # takes the mpmath context first; by default mpmath's function `name`
     domain: str = "True"
     smooth: str = ""  # an open set where it is real analytic; by default the domain
@@ -24,7 +24,11 @@ class Function(NamedTuple):
     holomorphic: Callable[..., bool] | None = None  # whether complex balls lie where `ball` is its analytic extension
     derivatives: tuple[str, ...] = ()  # one for each parameter; "" where unknown
     equals: str = ""  # the same function in simpler terms, wherever both are defined
-    reflection: str = ""  # its value at -x, in terms of x
+    reflection: str = ""  # its value at 2*centre - x, in terms of x
+    centre: str = "0"
+    step: tuple[str, str] | None = None  # (c, d) such that f(x + 1) = c*f(x) + d
+    values: tuple[tuple[str, str], ...] = ()  # (x, f(x)) at special points
+    far: tuple[str, str] | None = None  # (g, r) such that f = g + O(r) as x tends to oo
     inverse: str = ""
     increasing: str = ""  # an interval of x on which it strictly increases
     facts: tuple[str, ...] = ()  # true throughout the domain
@@ -90,7 +94,7 @@ _TABLE = (
     Function(
         "floor", X, methodcaller("floor"), r"\left\lfloor #1\right\rfloor", "floor",
         smooth="Not(integer(x))", continuous=False,
-        derivatives=("0",), facts=("integer(floor(x))", "x - 1 < floor(x) <= x"),
+        derivatives=("0",), step=("1", "1"), far=("x", "1"), facts=("integer(floor(x))", "x - 1 < floor(x) <= x"),
     ),
     Function(
         "ceiling", X, methodcaller("ceil"), r"\left\lceil #1\right\rceil", "ceiling", lambda mp, x: mp.ceil(x),
@@ -98,14 +102,16 @@ _TABLE = (
     ),
     Function(
         "sin", X, methodcaller("sin"), r"\sin", "sin", holomorphic=_meromorphic,
-        derivatives=("cos(x)",), reflection="-sin(x)", increasing="-pi/2 <= x <= pi/2",
+        derivatives=("cos(x)",), reflection="-sin(x)", increasing="-pi/2 <= x <= pi/2", far=("0", "1"),
+        values=(("pi/6", "1/2"), ("pi/4", "sqrt(2)/2"), ("pi/3", "sqrt(3)/2")),
         facts=("-1 <= sin(x) <= 1", "Implies(x > 0, sin(x) < x)", "Implies(x < 0, sin(x) > x)",
                "Implies(x == 0, sin(x) == 0)", "Implies(0 < x < pi, sin(x) > 0)", "Implies(-pi < x < 0, sin(x) < 0)",
                "Implies(pi < x < 2*pi, sin(x) < 0)"),
     ),
     Function(
         "cos", X, methodcaller("cos"), r"\cos", "cos", holomorphic=_meromorphic,
-        derivatives=("-sin(x)",), reflection="cos(x)", increasing="-pi <= x <= 0",
+        derivatives=("-sin(x)",), reflection="cos(x)", increasing="-pi <= x <= 0", far=("0", "1"),
+        values=(("pi/6", "sqrt(3)/2"), ("pi/4", "sqrt(2)/2"), ("pi/3", "1/2")),
         facts=("-1 <= cos(x) <= 1", "cos(x) >= 1 - x**2/2", "Implies(-pi/2 < x < pi/2, cos(x) > 0)",
                "Implies(pi/2 < x < 3*pi/2, cos(x) < 0)", "Implies(3*pi/2 < x < 5*pi/2, cos(x) > 0)"),
     ),
@@ -116,7 +122,8 @@ _TABLE = (
     Function(
         "atan", X, methodcaller("atan"), r"\arctan", "atan",
         holomorphic=lambda z: bool(abs(z.imag) < 1 or abs(z.real) > 0),
-        derivatives=("1/(1 + x**2)",), reflection="-atan(x)", increasing="True",
+        derivatives=("1/(1 + x**2)",), reflection="-atan(x)", increasing="True", far=("pi/2 - atan(1/x)", "0"),
+        values=(("0", "0"), ("1/sqrt(3)", "pi/6"), ("1", "pi/4"), ("sqrt(3)", "pi/3")),
         facts=("-pi/2 < atan(x) < pi/2", "Implies(x > 0, 0 < atan(x) < x)", "Implies(x < 0, x < atan(x) < 0)",
                "Implies(x == 0, atan(x) == 0)"),
     ),
@@ -138,8 +145,10 @@ _TABLE = (
         derivatives=("1 - tanh(x)**2",), equals="(exp(x) - exp(-x))/(exp(x) + exp(-x))",
     ),
     Function(
-        "Phi", X, balls.normal_cdf, r"\Phi", "", lambda mp, x: mp.ncdf(x), holomorphic=_meromorphic,
+        "Phi", X, balls.normal_cdf, r"\Phi", lambda sp, x: (1 + sp.erf(x / sp.sqrt(2))) / 2,
+        lambda mp, x: mp.ncdf(x), holomorphic=_meromorphic,
         derivatives=("phi(x)",), reflection="1 - Phi(x)", inverse="Phi_inv", increasing="True",
+        values=(("0", "1/2"),), far=("1 - phi(x)*(1/x - 1/x**3 + 3/x**5 - 15/x**7)", "phi(x)/x**9"),
         facts=("0 < Phi(x) < 1", "Equivalent(x > 0, Phi(x) > 1/2)", "Equivalent(x < 0, Phi(x) < 1/2)"),
     ),
     Function(
@@ -147,8 +156,10 @@ _TABLE = (
         derivatives=("-x*phi(x)",), equals="exp(-x**2/2)/sqrt(2*pi)",
     ),
     Function(
-        "Phi_inv", X, balls.normal_quantile, r"\Phi^{-1}", "", lambda mp, x: mp.sqrt(2) * mp.erfinv(2 * x - 1),
+        "Phi_inv", X, balls.normal_quantile, r"\Phi^{-1}", lambda sp, x: sp.sqrt(2) * sp.erfinv(2 * x - 1),
+        lambda mp, x: mp.sqrt(2) * mp.erfinv(2 * x - 1),
         domain="0 < x < 1", derivatives=("1/phi(Phi_inv(x))",), inverse="Phi", increasing="0 < x < 1",
+        reflection="-Phi_inv(x)", centre="1/2", values=(("1/2", "0"),),
         facts=("Equivalent(x > 1/2, Phi_inv(x) > 0)", "Equivalent(x < 1/2, Phi_inv(x) < 0)", "Phi(Phi_inv(x)) == x"),
     ),
     Function(
@@ -166,6 +177,8 @@ _TABLE = (
     Function(
         "gamma", X, methodcaller("gamma"), r"\Gamma", "gamma", domain=_off_poles("x"), holomorphic=_meromorphic,
         derivatives=("gamma(x)*digamma(x)",), increasing="x >= 3/2",
+        step=("x", "0"), values=(("1", "1"), ("1/2", "sqrt(pi)")),
+        far=("sqrt(2*pi/x)*exp(x*log(x) - x)*(1 + 1/(12*x) + 1/(288*x**2))", "exp(x*log(x) - x)/x**(7/2)"),
         facts=("gamma(x) != 0", "Implies(x > 0, gamma(x) > 0.88)"),
     ),
     Function(
@@ -175,10 +188,16 @@ _TABLE = (
     Function(
         "digamma", X, methodcaller("digamma"), r"\operatorname{digamma}", "digamma", domain=_off_poles("x"),
         holomorphic=_meromorphic, derivatives=("trigamma(x)",), increasing="x > 0",
+        step=("1", "1/x"), far=("log(x) - 1/(2*x) - 1/(12*x**2)", "1/x**4"),
+        values=(("1/2", "digamma(1) - 2*log(2)"),
+                ("1/3", "digamma(1) - 3*log(3)/2 - pi/sqrt(12)"), ("2/3", "digamma(1) - 3*log(3)/2 + pi/sqrt(12)"),
+                ("1/4", "digamma(1) - 3*log(2) - pi/2"), ("3/4", "digamma(1) - 3*log(2) + pi/2")),
+        facts=("Implies(x > 0, log(Abs(x)) - 1/x < digamma(x) < log(Abs(x)) - 1/(2*x))",),
     ),
     Function(
         "trigamma", X, lambda x: type(x)(2).zeta(x), r"\operatorname{trigamma}", "trigamma",
         lambda mp, x: mp.psi(1, x), domain=_off_poles("x"), holomorphic=_right_half_plane, derivatives=("",),
+        step=("1", "-1/x**2"), values=(("1", "pi**2/6"), ("1/2", "pi**2/2")), far=("1/x + 1/(2*x**2)", "1/x**3"),
         facts=("trigamma(x) > 0", "Implies(x > 0, x + 1/2 < x**2*trigamma(x) < x + 1)"),
     ),
     Function(
@@ -211,7 +230,8 @@ _TABLE = (
                "-1 <= betainc_regularized(a, b, x1, x2) <= 1"),
     ),
     Function(
-        "lowergamma_regularized", ("a", "x"), balls.gamma_below, r"\operatorname{lowergamma\_regularized}", "",
+        "lowergamma_regularized", ("a", "x"), balls.gamma_below, r"\operatorname{lowergamma\_regularized}",
+        lambda sp, a, x: sp.lowergamma(a, x) / sp.gamma(a),
         lambda mp, a, x: mp.gammainc(a, 0, x, regularized=True), domain="And(a > 0, x >= 0)",
         smooth="And(a > 0, x > 0)", derivatives=("", "x**(a - 1)*exp(-x)/gamma(a)"),
         facts=("0 <= lowergamma_regularized(a, x) < 1", "Equivalent(x == 0, lowergamma_regularized(a, x) == 0)"),

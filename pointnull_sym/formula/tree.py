@@ -195,7 +195,29 @@ def branches(piecewise: Formula) -> list[tuple[Formula, Formula]]:
 
 def summand(body: Formula, index: Formula) -> Formula:
     """The term of a Sum, with the convention of series spelt out: a power of the index is 1 where it reads 0**0."""
+    if index.value not in body.symbols:
+        return body
     body = body.map(lambda arg: summand(arg, index))
     if body.op == "pow" and index.value in body.args[1].symbols:
         return node("Piecewise", 1, node("==", body.args[1], 0), body, TRUE)
     return body
+
+
+def with_functions(
+    formula: Formula, functions: Mapping[str, tuple[tuple[str, ...], Formula]], values: Mapping[str, Term]
+) -> Formula:
+    """Replace arbitrary functions, each by its (parameters, body), and free symbols by values, all at once."""
+    if not functions:
+        return formula.subs(values)
+    # The bodies' own symbols go under names that no reader accepts, out of reach of binders and of `values`.
+    own = {name for parameters, body in functions.values() for name in body.symbols - set(parameters)}
+    hidden = {name: sym(f"?{name}") for name in own}
+
+    def replaced(part: Formula) -> Formula:
+        part = part.map(replaced)
+        if part.op != "call" or part.value not in functions:
+            return part
+        parameters, body = functions[part.value]
+        return body.subs(hidden | dict(zip(parameters, part.args, strict=True)))
+
+    return replaced(formula).subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})

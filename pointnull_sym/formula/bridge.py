@@ -1,0 +1,171 @@
+"""To and from SymPy. SymPy simplifies as it builds, so what comes back from it is a proposal, never a fact."""
+
+from collections.abc import Collection
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import MAX_DEPTH, misuse, read, template
+from pointnull_sym.formula.tree import CONNECTIVES, FALSE, OO, PI, TRUE, Formula, branches, infinity, node, num, sym
+
+_CONSTANTS = {sympy.pi: PI, sympy.oo: OO, -sympy.oo: -OO, sympy.true: TRUE, sympy.false: FALSE}
+_CONSTANTS |= {sympy.E: node("exp", 1), sympy.EulerGamma: -node("digamma", 1)}
+_OURS = {function.sympy: name for name, function in FUNCTIONS.items() if isinstance(function.sympy, str)}
+# SymPy's functions that are not in the table, in terms of x and y.
+_SPELT_OUT = {
+    "acos": "pi/2 - asin(x)",
+    "acot": "atan(1/x)",
+    "cot": "cos(x)/sin(x)",
+    "asinh": "log(x + sqrt(x**2 + 1))",
+    "atanh": "log((1 + x)/(1 - x))/2",
+    "erfcinv": "erfinv(1 - x)",
+    "lowergamma": "gamma(x)*lowergamma_regularized(x, y)",
+    "uppergamma": "gamma(x)*uppergamma_regularized(x, y)",
+}
+_SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+
+
+def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
+    """The SymPy expression, with real symbols. Those named in `positive` are made so, which helps SymPy to derive."""
+    op = formula.op
+    args = [to_sympy(arg, positive) for arg in formula.args]
+    match op:
+        case "num":
+            return sympy.Rational(formula.value.numerator, formula.value.denominator)
+        case "sym":
+            return sympy.Symbol(formula.value, **{"positive" if formula.value in positive else "real": True})
+        case "pi" | "oo" | "True" | "False":
+            return next(theirs for theirs, ours in _CONSTANTS.items() if ours == formula)
+        case "add" | "mul" | "pow":
+            return getattr(sympy, op.title())(*args)
+        case "neg":
+            return -args[0]
+        case "div":
+            return args[0] / args[1]
+        case "call":
+            return sympy.Function(formula.value, real=True)(*args)
+        case "==" | "!=" | "<" | "<=" | ">" | ">=":
+            return sympy.Rel(*args, op, evaluate=False)
+        case "integer":
+            return sympy.Contains(args[0], sympy.S.Integers)
+        case "Piecewise":
+            return sympy.Piecewise(*(map(lambda part: to_sympy(part, positive), pair) for pair in branches(formula)))
+        case "Integral" | "Sum":
+            return getattr(sympy, op)(args[0], tuple(args[1:]))
+        case "Limit":
+            return sympy.Limit(*args)
+        case "Derivative":
+            slope = sympy.Derivative(*args[:2])
+            return slope if args[1] == args[2] else sympy.Subs(slope, *args[1:])
+    if op in CONNECTIVES:
+        return getattr(sympy, op)(*args)
+    if op not in FUNCTIONS:
+        raise InputError(f"SymPy has no form for {op}")
+    function = FUNCTIONS[op]
+    if callable(function.sympy):
+        return function.sympy(sympy, *args)
+    if function.sympy:
+        return getattr(sympy, function.sympy)(*args)
+    return to_sympy(function.at(function.equals, formula.args), positive)
+
+
+def from_sympy(expression: Any, depth: int = 0) -> Formula:
+    """The formula, with each Float taken as the decimal that it prints as."""
+    if not isinstance(expression, sympy.Basic):
+        raise InputError(f"a formula is text, a number or a SymPy expression, not {type(expression).__name__}")
+    if depth > MAX_DEPTH:
+        raise InputError(f"the expression is nested more than {MAX_DEPTH} deep")
+    formula = _converted(expression, lambda part: from_sympy(part, depth + 1))
+    if problem := misuse(formula):
+        raise InputError(problem)
+    return formula
+
+
+def assumptions_of(expression: Any) -> list[Formula]:
+    """What the expression's symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
+    found = []
+    for symbol in sorted(expression.free_symbols, key=str):
+        signs = [relation for name, relation in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
+        found += [node(relation, from_sympy(symbol), 0) for relation in signs[:1]]
+        if symbol.is_integer:
+            parity = from_sympy((symbol - symbol.is_odd * 1) / 2) if symbol.is_odd or symbol.is_even else None
+            found += [node("integer", part) for part in (from_sympy(symbol), parity) if part is not None]
+        if symbol.is_real is False or symbol.is_prime or symbol.is_irrational:
+            raise InputError(f"{symbol} may be declared real, integer, odd, even or of some sign, and nothing else")
+    return found
+
+
+def _converted(expression: Any, convert: Any) -> Formula:
+    name, args = type(expression).__name__, expression.args
+    if expression.is_Rational:
+        size = Fraction(abs(int(expression.p)), int(expression.q))
+        written = num(size) if size.denominator == 1 else num(size.numerator) / size.denominator
+        return -written if expression.p < 0 else written
+    if expression.is_Float:
+        return read(str(expression) if expression._prec > 53 else repr(float(expression)))
+    if expression.is_Symbol:
+        return sym(f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name)
+    if expression in _CONSTANTS:
+        return _CONSTANTS[expression]
+    if isinstance(expression, AppliedUndef):
+        return Formula("call", tuple(map(convert, args)), name)
+    if expression.is_Relational:
+        return node(expression.rel_op, *map(convert, args))
+    match name:
+        case "Add":
+            return node("add", *sorted(map(convert, args), key=lambda term: term.op == "neg"))
+        case "Mul" | "Pow":
+            return _product(expression, convert)
+        case "Piecewise":
+            return node(name, *(convert(part) for pair in args for part in pair.args))
+        case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
+            return reduce(lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0]))
+        case "Derivative":
+            return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
+        case "Subs":
+            return convert(args[0]).subs({convert(x).value: convert(at) for x, at in zip(*args[1:], strict=True)})
+        case "Limit" if str(args[3]) != "+-":
+            body, x, point = map(convert, args[:3])
+            mirrored = str(args[3]) == "-" and not infinity(point)
+            return node(name, body.subs({x.value: -x}), x, -point) if mirrored else node(name, body, x, point)
+        case "Contains" if args[1] == sympy.S.Integers:
+            return node("integer", convert(args[0]))
+        case "Min" | "Max":
+            return reduce(lambda left, right: node(name, left, right), map(convert, args))
+        case "Equivalent":
+            links = [node(name, convert(args[0]), convert(other)) for other in args[1:]]
+            return node("And", *links) if links[1:] else links[0]
+        case "Heaviside" if args[1] == sympy.S.Half:
+            return node(name, convert(args[0]))
+        case "polygamma" if args[0] in (0, 1):
+            return node("trigamma" if args[0] else "digamma", convert(args[1]))
+    if name in _SPELT_OUT:
+        return template(_SPELT_OUT[name]).subs(dict(zip("xy", map(convert, args), strict=False)))
+    if name in CONNECTIVES or (name in _OURS and len(args) == len(FUNCTIONS[_OURS[name]].parameters)):
+        return node(_OURS.get(name, name), *map(convert, args))
+    raise InputError(f"SymPy's {str(expression)[:60]} has no counterpart among the formulas here")
+
+
+def _product(expression: Any, convert: Any) -> Formula:
+    """As people write it: a sign, a numerator and a denominator."""
+    sides: tuple[list[Formula], list[Formula]] = ([], [])
+    negative = False
+    for factor in sympy.Mul.make_args(expression):
+        if factor.is_Rational:
+            negative ^= factor.p < 0
+            for side, whole in zip(sides, (abs(factor.p), factor.q), strict=True):
+                side += [num(int(whole))] * (whole != 1)
+        elif factor.is_Pow:
+            below = bool(factor.exp.is_Rational and factor.exp < 0)
+            base, power = convert(factor.base), -factor.exp if below else factor.exp
+            sides[below].append(base if power == 1 else node("sqrt", base) if power * 2 == 1 else base ** convert(power))
+        else:
+            sides[0].append(convert(factor))
+    top, bottom = (node("mul", *side) if side[1:] else side[0] if side else num(1) for side in sides)
+    size = top / bottom if sides[1] else top
+    return -size if negative else size

@@ -1,0 +1,289 @@
+"""The normal form of a term: a ratio of polynomials in atoms, equal to it wherever the assumptions hold.
+
+A term gets one only when each operation in it is known to be defined, so no law is used outside its domain.
+"""
+
+from fractions import Fraction
+from math import floor, lcm
+
+from flint import fmpq_mat, fmpz
+
+from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.functions import FUNCTIONS, Function
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
+from pointnull_sym.proof.kernel.conditions import canonical, unfolded
+from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio, fraction
+from pointnull_sym.proof.kernel.theorem import Stuck
+
+MAX_ROOT = 200  # the size of a fractional power that is still written with a root
+MAX_STEPS = 300  # of a recurrence such as gamma's
+MAX_ANGLE = 8  # the multiple of an angle that is still expanded
+
+
+class Algebra(Field):
+    """The laws of the functions. A subclass knows the assumptions, and answers `shows`, `holds` and `assume`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._normal: dict[Formula, Ratio] = {}
+        self._exponents: list[tuple[Ratio, Ratio]] = []  # independent exponents, each with its exponential
+        self._roots: dict[str, tuple[Ratio, int]] = {}  # for each base, the finest root so far and its order
+        self._origins: dict[int, tuple[Ratio, int]] = {}  # for each root's atom, its base and order
+        self._sizes: dict[str, Ratio] = {}
+        self.applications: dict[Formula, tuple[tuple[Ratio, ...], Ratio]] = {}
+
+    def shows(self, value: Ratio, relation: str) -> bool:
+        """Whether `value relation 0` is established. False says nothing."""
+        raise NotImplementedError
+
+    def holds(self, statement: Formula) -> bool:
+        raise NotImplementedError
+
+    def assume(self, statement: Formula) -> None:
+        raise NotImplementedError
+
+    def normal(self, term: Formula, exists: bool = False) -> Ratio:
+        """`exists` says that the term is known to be defined, as one in an assumption is."""
+        if term not in self._normal:
+            self._normal[term] = self._convert(term, exists)
+        return self._normal[term]
+
+    def binder_key(self, binder: Formula, exists: bool = False) -> tuple[object, tuple[Ratio, ...]]:
+        ends = binder.args[2:]
+        kind = canonical(Formula(binder.op, (*binder.args[:2], *(num(infinity(end)) for end in ends))))
+        return kind, tuple(self.normal(end, exists) for end in ends if not infinity(end))
+
+    def _convert(self, term: Formula, exists: bool) -> Ratio:
+        op = term.op
+        if op == "num":
+            return self.ratio(term.value)
+        if op in ("sym", "pi"):
+            return self.atom(term, (), term)
+        if op == "oo":
+            raise Stuck("oo is not a number")
+        if op == "Piecewise":
+            for value, test in branches(term):
+                if self.holds(test):
+                    return self.normal(value, exists)
+                if not self.holds(node("Not", test)):
+                    raise Stuck(f"it is not known whether {test!s}", cases=(test, unfolded(node("Not", test))))
+            raise Stuck(f"no case of {term!s} applies")
+        if op in BINDERS:
+            kind, ends = self.binder_key(term, exists)
+            if not (exists or self.find(kind, ends)):
+                raise Stuck(f"{term!s} is not known to exist", needs=node("Defined", term))
+            return self.atom(kind, ends, term)
+        args = tuple(self.normal(arg, exists) for arg in term.args)
+        if exists:
+            self.assume(domain(term))
+        elif not self.holds(domain(term)):
+            raise Stuck(f"{term!s} is not known to be defined", needs=domain(term))
+        match op:
+            case "add" | "mul":
+                total = args[0]
+                for arg in args[1:]:
+                    total = total + arg if op == "add" else total * arg
+                return total
+            case "neg":
+                return -args[0]
+            case "div":
+                return args[0] / args[1]
+            case "pow":
+                return self.power(*args)
+            case "call":
+                return self.atom(("call", term.value, len(args)), args, term)
+        value = self._function(FUNCTIONS[op], term, args)
+        self.applications[term] = args, value
+        return value
+
+    def _function(self, function: Function, term: Formula, args: tuple[Ratio, ...]) -> Ratio:
+        x = args[0]
+        match function.name:
+            case "exp":
+                return self.exp(x)
+            case "log":
+                return self.log(x)
+            case "Abs":
+                return self.size(x)
+            case "Min" | "Max":
+                gap = self.size(x - args[1])
+                return (x + args[1] + (gap if function.name == "Max" else -gap)) / 2
+            case "sin" | "cos":
+                return self._angle(x)[function.name == "sin"]
+            case "floor" if x.constant is not None:
+                return self.ratio(floor(x.constant))
+            case "floor" if self.holds(node("integer", term.args[0])):
+                return x
+        if function.equals:
+            try:
+                return self.normal(function.at(function.equals, term.args))
+            except Stuck as stuck:
+                if stuck.cases:
+                    raise
+        known = self._known(function, x) if len(args) == 1 else None
+        if known is None and function.reflection:
+            mirror = self.normal(template(function.centre)) * 2 - x
+            if self._known(function, mirror) is not None:
+                return self.normal(function.at(function.reflection, (mirror.formula(),)))
+        return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
+
+    def _known(self, function: Function, x: Ratio) -> Ratio | None:
+        """The value at x from the inverse, or from a special or earlier value that is whole steps away."""
+        for atom in x.atoms:
+            if atom.kind == function.inverse and x.equals(atom.value):
+                return atom.args[0]
+        special = [] if x.symbols else [(self.normal(template(at)), text) for at, text in function.values]
+        earlier = [(atom.args[0], atom.value) for atom in self.atoms.values() if atom.kind == function.name]
+        for start, source in (*special, *earlier):
+            steps = (x - start).constant
+            if steps == 0 or (function.step and steps and steps.denominator == 1 and abs(steps) <= MAX_STEPS):
+                value = source if isinstance(source, Ratio) else self.normal(template(source))
+                # Neither end is a pole, so none lies between them.
+                for at in range(int(steps)) if steps > 0 else range(-1, int(steps) - 1, -1):
+                    factor, addend = (self.normal(function.at(text, ((start + at).formula(),))) for text in function.step or ())
+                    value = value * factor + addend if steps > 0 else (value - addend) / factor
+                return value
+        return None
+
+    def size(self, value: Ratio) -> Ratio:
+        """The absolute value."""
+        return self._factorwise(value, Fraction(1))
+
+    def _size(self, factor: Ratio) -> Ratio:
+        if factor.key not in self._sizes:
+            if self.shows(factor, ">="):
+                self._sizes[factor.key] = factor
+            elif self.shows(factor, "<="):
+                self._sizes[factor.key] = -factor
+            else:
+                self._sizes[factor.key] = self.atom("Abs", (factor,), node("Abs", factor.formula()))
+                self.relate(self._sizes[factor.key], 2, factor**2, root=False)
+        return self._sizes[factor.key]
+
+    def _sized_factors(self, value: Ratio) -> list[tuple[Ratio, int]]:
+        """Polynomials that are nowhere negative, with powers, whose product is the size of a nonzero ratio."""
+        constant, factors = value.factors()
+        sized = [(self._size(factor), power) for factor, power in factors]
+        for whole, sign in ((abs(constant.numerator), 1), (constant.denominator, -1)):
+            sized += [(self.ratio(int(prime)), sign * int(power)) for prime, power in fmpz(whole).factor_smooth(15)]
+        return sized
+
+    def _factorwise(self, value: Ratio, power: Fraction) -> Ratio:
+        """|value|**power, where the value is nonzero if the power is not positive."""
+        total = self.ratio(0 if value.is_zero else 1)
+        for base, times in [] if value.is_zero else self._sized_factors(value):
+            total *= self._root(base, power * times)
+        return total
+
+    def _sole_atom(self, value: Ratio) -> Atom | None:
+        return next((atom for atom in value.atoms if value.equals(atom.value)), None)
+
+    def _root(self, base: Ratio, power: Fraction) -> Ratio:
+        """A rational power of a polynomial that is nowhere negative."""
+        if power.denominator == 1:
+            return base ** int(power)
+        if (atom := self._sole_atom(base)) and atom.place in self._origins:
+            origin, order = self._origins[atom.place]
+            return self._root(origin, power / order)
+        root, order = self._roots.get(base.key, (base, 1))
+        if order % power.denominator:
+            finer = lcm(order, power.denominator)
+            written = node("sqrt", base.formula()) if finer == 2 else base.formula() ** Fraction(1, finer)
+            coarse, root = root, self.atom(("root", finer // order), (root,), written)
+            self.relate(root, finer // order, coarse, root=True)
+            self._roots[base.key] = root, finer
+            self._origins[root.atoms[0].place] = base, finer
+            order = finer
+        whole = int(power)
+        return base**whole * root ** int((power - whole) * order)
+
+    def power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        """For a power that is defined."""
+        constant = exponent.constant
+        if base.is_zero or base.constant == 1:
+            return base
+        if constant is not None and abs(constant) <= 10 * MAX_ROOT and constant.denominator <= MAX_ROOT:
+            return base ** int(constant) if constant.denominator == 1 else self._factorwise(base, constant)
+        if self.shows(base, ">"):
+            return self.exp(exponent * self.log(base))
+        if base.constant != -1 and self.shows(base, "<"):
+            return self.power(self.ratio(-1), exponent) * self.power(-base, exponent)
+        for atom in list(self.atoms.values()):
+            steps = (exponent - atom.args[1]).constant if atom.kind == "pow" and atom.args[0].equals(base) else None
+            if steps is not None and steps.denominator == 1 and (steps >= 0 or self.shows(base, "!=")):
+                return atom.value * base ** int(steps)
+        return self.atom("pow", (base, exponent), base.formula() ** exponent.formula())
+
+    def log(self, value: Ratio) -> Ratio:
+        """For a positive value."""
+        total = self.ratio(0)
+        for base, times in self._sized_factors(value):
+            atom = self._sole_atom(base)
+            if atom and atom.kind == "exp":
+                total += atom.args[0] * times
+            elif atom and atom.place in self._origins:
+                origin, order = self._origins[atom.place]
+                total += self.log(origin) * Fraction(times, order)
+            else:
+                is_new = not self.find("log", (base,))
+                logarithm = self.atom("log", (base,), node("log", base.formula()))
+                if is_new:
+                    self._exponents.append((logarithm, base))
+                total += logarithm * times
+        return total
+
+    def exp(self, value: Ratio) -> Ratio:
+        """A product of earlier exponentials, if the exponent is a rational combination of theirs."""
+        weights = self._combination(value)
+        if weights is None or any(abs(weight) > MAX_ROOT or weight.denominator > MAX_ROOT for weight in weights):
+            exponential = self.atom("exp", (value,), node("exp", value.formula()))
+            if weights is None:
+                self._exponents.append((value, exponential))
+            return exponential
+        total = self.ratio(1)
+        for weight, (_, base) in zip(weights, self._exponents, strict=False):
+            total *= self._root(base, weight)
+        return total
+
+    def _combination(self, value: Ratio) -> list[Fraction] | None:
+        if value.is_zero:
+            return []
+        ratios = [exponent for exponent, _ in self._exponents] + [value]
+        common = value.bottom
+        for each in ratios:
+            common *= each.bottom / each.bottom.gcd(common)
+        columns = [self.ratio(each.top * (common / each.bottom)).top.to_dict() for each in ratios]
+        rows = [[column.get(monomial, 0) for column in columns] for monomial in set().union(*columns)]
+        reduced, rank = fmpq_mat(rows).rref()
+        weights = [Fraction(0)] * len(ratios)
+        for row in reduced.tolist()[:rank]:
+            weights[next(at for at, entry in enumerate(row) if entry != 0)] = fraction(row[-1])
+        return None if weights[-1] else weights[:-1]
+
+    def _angle(self, angle: Ratio) -> tuple[Ratio, Ratio]:
+        """The cosine and the sine, by the addition formulas over the terms of the angle."""
+        cosine, sine = self.ratio(1), self.ratio(0)
+        for times, atoms in angle.terms():
+            unit = self.ratio(1) / self.ratio(angle.bottom)
+            for atom, power in atoms:
+                unit *= atom.value**power
+            if not unit.symbols and unit.equals(self.normal(PI)):
+                quarters, rest = divmod(2 * times, 1)
+                turns = [(self.ratio(0), self.ratio(1))] * (quarters % 4) + [self._turn(unit * rest / 2)] * bool(rest)
+            else:
+                count = abs(times.numerator) if abs(times.numerator) <= MAX_ANGLE else 1
+                if times.denominator == 1 and self.find("cos", (unit / 2,)):
+                    count *= 2
+                across, up = self._turn(unit * abs(times) / count)
+                turns = [(across, up if times > 0 else -up)] * count
+            for across, up in turns:
+                cosine, sine = cosine * across - sine * up, cosine * up + sine * across
+        return cosine, sine
+
+    def _turn(self, angle: Ratio) -> tuple[Ratio, Ratio]:
+        cosine, sine = (self._known(FUNCTIONS[name], angle) for name in ("cos", "sin"))
+        if cosine is None or sine is None:
+            cosine, sine = (self.atom(name, (angle,), node(name, angle.formula())) for name in ("cos", "sin"))
+            self.relate(sine, 2, -(cosine**2) + 1, root=False)
+        return cosine, sine

@@ -1,0 +1,367 @@
+"""Decides statements about normal forms with Z3, whose `unsat` alone is trusted.
+
+Every real point that meets the assumptions gives a model of the clauses written here, with each atom at its true value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.proof.kernel.algebra import Algebra
+from pointnull_sym.proof.kernel.conditions import body_at, canonical, is_divergence, unfolded
+from pointnull_sym.proof.kernel.facts import applications, facts
+from pointnull_sym.proof.kernel.ratios import Atom, Ratio
+from pointnull_sym.proof.kernel.theorem import Given, Stuck
+
+SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+SIDE_MILLISECONDS = 100
+
+
+class Clause(NamedTuple):
+    """SMT-LIB text, and the atoms in it."""
+
+    text: str
+    places: frozenset[int] = frozenset()
+
+
+YES, NO = Clause("true"), Clause("false")
+
+
+def joined(connective: str, parts: Iterable[Clause]) -> Clause:
+    neutral, decisive = (YES, NO) if connective == "and" else (NO, YES)
+    kept = []
+    for part in parts:
+        if part == decisive:
+            return decisive
+        kept += [part] * (part != neutral)
+    text = f"({connective} {' '.join(part.text for part in kept)})"
+    return Clause(text, frozenset().union(*(part.places for part in kept))) if kept else neutral
+
+
+def negated(clause: Clause) -> Clause:
+    return NO if clause == YES else YES if clause == NO else Clause(f"(not {clause.text})", clause.places)
+
+
+@cache
+def _z3_context() -> Any:
+    import z3
+
+    return z3.Context()
+
+
+@lru_cache(maxsize=4096)
+def ask_z3(script: str) -> str:
+    import z3
+
+    try:
+        return str(z3.Z3_eval_smtlib2_string(_z3_context().ref(), f"(push){script}(pop)")).strip()
+    except z3.Z3Exception:
+        _z3_context.cache_clear()
+        return "unknown"
+
+
+def _number(value: Fraction) -> str:
+    text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    return f"(- {text})" if value < 0 else text
+
+
+def _polynomial(value: Ratio) -> str:
+    monomials = (
+        f"(* {_number(constant)} {''.join(f'v{atom.place} ' * power for atom, power in atoms)}1.0)"
+        for constant, atoms in value.terms()
+    )
+    return f"(+ 0.0 {' '.join(monomials)})"
+
+
+def _sign_clause(parts: list[Ratio], relation: str) -> Clause:
+    text = f"({relation.replace('==', '=').replace('!=', 'distinct')} (* 1.0 {' '.join(map(_polynomial, parts))}) 0.0)"
+    return Clause(text, frozenset(atom.place for part in parts for atom in part.atoms))
+
+
+def _relation(signs: set[int]) -> str:
+    return next(relation for relation, meaning in SIGNS.items() if meaning == signs)
+
+
+class Arithmetic(Algebra):
+    """All that is known under one list of assumptions."""
+
+    def __init__(self, given: Given) -> None:
+        super().__init__()
+        self.known: list[Clause] = []
+        self.obstacles: list[Stuck] = []
+        self._signs: dict[str, set[int]] = {}
+        self._flags: dict[int, str] = {}  # atoms that are statements, with the meaning of those that Z3 knows
+        self._integers: set[int] = set()
+        self._stating_facts = False
+        # Plain bounds come first, because the laws of the functions ask for signs.
+        plain = ("sym", "num", "add", "mul", "neg", "integer", *RELATIONS)
+        for statement in sorted(given, key=lambda each: sum(part.op not in plain for part in each.walk())):
+            self.assume(statement)
+
+    def assume(self, statement: Formula) -> None:
+        """Add a statement that is true, so that the terms in it exist."""
+        op, args = statement.op, statement.args
+        if op == "And":
+            for part in args:
+                self.assume(part)
+        elif op == "Implies" and self.holds(args[0]):
+            self.assume(args[1])
+        elif op == "Defined" and not args[0].is_statement:
+            with suppress(Stuck):
+                self.normal(args[0], exists=True)
+        elif op in ("Not", "Defined") and unfolded(statement) != statement:
+            self.assume(unfolded(statement))
+        elif op != "True":
+            with suppress(Stuck):
+                strict = (op in RELATIONS or op == "integer") and not is_divergence(statement)
+                sides = [self.normal(arg, exists=True) for arg in args if strict and not infinity(arg)]
+                if len(sides) == 2:
+                    self._learn(sides[0] - sides[1], op)
+                    return
+                if op == "integer" and (atom := self._sole_atom(sides[0])):
+                    self.known.append(self.clause(statement))
+                    self._integers.add(atom.place)
+            self.known.append(self.clause(statement))
+
+    def _learn(self, value: Ratio, relation: str) -> None:
+        self.known.append(self.compare(value, relation))
+        sign, unsettled = self._sign_and_factors(value)
+        if len(unsettled) == 1 and (len(sign) == 1 and 0 not in sign):
+            (factor,) = unsettled
+            self._signs[factor.key] = self._evident(factor) & {each * min(sign) for each in SIGNS[relation]}
+
+    def _evident(self, factor: Ratio) -> set[int]:
+        """The signs that a polynomial may take, as far as that is plain without Z3."""
+        if factor.key not in self._signs:
+            signs, atom = {-1, 0, 1}, self._sole_atom(factor)
+            if atom and atom.kind in ("exp", Formula("pi")):
+                signs = {1}
+            elif atom and (atom.kind == "Abs" or atom.place in self._origins):
+                signs = {0, 1} if 0 in self._evident(atom.args[0]) else {1}
+            elif not factor.symbols:
+                balls = (self._ball(factor.formula(), bits) for bits in (64, 512))
+                signs = next(({1 if ball > 0 else -1} for ball in balls if ball is not None and abs(ball) > 0), signs)
+            elif not atom:
+                sums = {0}
+                for constant, atoms in factor.terms():
+                    term = {1 if constant > 0 else -1}
+                    for each, power in atoms:
+                        term = {a * b**power for a, b in product(term, self._evident(each.value))}
+                    sums = {c for a, b in product(sums, term) for c in ((-1, 0, 1) if a * b < 0 else (a or b,))}
+                signs = sums
+            self._signs[factor.key] = signs
+            if 0 < len(signs) < 3 and (atom or not factor.symbols):
+                self.known.append(_sign_clause([factor], _relation(signs)))
+        return self._signs[factor.key]
+
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def _ball(constant: Formula, bits: int) -> Any:
+        with suppress(Undefined, Undecided):
+            if not any(part.op == "call" for part in constant.walk()) and (ball := enclose(constant, {}, bits)).is_finite():
+                return ball
+        return None
+
+    def _sign_and_factors(self, value: Ratio) -> tuple[set[int], list[Ratio]]:
+        """The value has the sign of the first, which has one element, times the product of the second."""
+        constant, factors = value.factors()
+        sign, unsettled = (constant > 0) - (constant < 0), []
+        for factor, power in factors:
+            signs = self._evident(factor) - ({0} if power < 0 else set())
+            if len({each ** abs(power) for each in signs}) == 1:
+                sign *= min(signs) ** abs(power)
+            else:
+                unsettled += [factor] * (2 - power % 2)
+        return {sign}, unsettled
+
+    def compare(self, value: Ratio, relation: str) -> Clause:
+        """That `value relation 0`."""
+        (sign,), unsettled = self._sign_and_factors(value)
+        possible = {sign}
+        for factor in unsettled:
+            possible = {a * b for a, b in product(possible, self._evident(factor))}
+        if possible <= SIGNS[relation] or not possible & SIGNS[relation]:
+            return YES if possible <= SIGNS[relation] else NO
+        return _sign_clause(unsettled, _relation({each * sign for each in SIGNS[relation]}))
+
+    def clause(self, statement: Formula) -> Clause:
+        """A clause that holds exactly where the statement is true. What cannot be opened becomes a bare flag."""
+        op, args = statement.op, statement.args
+        if op in ("True", "False"):
+            return YES if op == "True" else NO
+        if op in ("And", "Or"):
+            return joined(op.lower(), map(self.clause, args))
+        if op == "Defined" and args[0].op in BINDERS and not args[0].is_statement:
+            with suppress(Stuck):
+                return YES if self.find(*self.binder_key(args[0])) else self._flag(statement)
+        elif unfolded(statement) != statement:
+            return self.clause(unfolded(statement))
+        try:
+            if op == "Not" and args[0].op == "integer":
+                return negated(self._integer(self.normal(args[0].args[0])))
+            if op == "Not":  # of a statement that is never undefined
+                return negated(self.clause(args[0]))
+            if op == "integer":
+                return self._integer(self.normal(args[0]))
+            if op in QUANTIFIERS:
+                return self._quantified(statement)
+            if op in RELATIONS:
+                return self._related(statement)
+        except Stuck as stuck:
+            self.obstacles.append(stuck)
+        return self._flag(statement)
+
+    def _related(self, relation: Formula) -> Clause:
+        left, right = relation.args
+        if not infinity(left) and not infinity(right):
+            return self.compare(self.normal(left) - self.normal(right), relation.op)
+        for side in relation.args:
+            if not infinity(side):
+                self.normal(side)
+        return self.compare(self.ratio(infinity(left) - infinity(right)), relation.op)
+
+    def _flag(self, statement: Formula, meaning: str = "", args: tuple[Ratio, ...] = ()) -> Clause:
+        if is_divergence(statement):
+            binder, end = sorted(statement.args, key=lambda side: abs(infinity(side)))
+            statement = node("==", binder, num(infinity(end)) * Formula("oo"))
+        (atom,) = self.atom("integer" if meaning else canonical(statement), args, statement).atoms
+        self._flags[atom.place] = meaning
+        return Clause(f"v{atom.place}", frozenset((atom.place,)))
+
+    def _integer(self, value: Ratio) -> Clause:
+        terms = value.terms()
+        whole = value.bottom.is_one() and all(a.place in self._integers or a.kind == "floor" for a in value.atoms)
+        if whole and all(constant.denominator == 1 for constant, atoms in terms if atoms):
+            return YES if all(constant.denominator == 1 for constant, _ in terms) else NO
+        top, bottom = _polynomial(self.ratio(value.top)), _polynomial(self.ratio(value.bottom))
+        quotient = top if value.bottom.is_one() else f"(/ {top} {bottom})"
+        return self._flag(node("integer", value.formula()), f"(is_int {quotient})", (value,))
+
+    def _quantified(self, statement: Formula) -> Clause:
+        """Z3 takes the quantifier itself, if no atom but the bound symbol depends on it."""
+        if any(part.op not in (*_POLYNOMIAL, *RELATIONS) and statement.args[1].value in part.symbols for part in statement.args[0].walk()):
+            return self._flag(statement)
+        bound = sym(f"#{len(self.atoms)}")
+        (atom,) = self.normal(bound).atoms
+        body = self.clause(body_at(statement, bound))
+        if any(bound.value in self.atoms[place].formula.symbols for place in body.places - {atom.place}):
+            return self._flag(statement)
+        return Clause(f"({statement.op.lower()} ((v{atom.place} Real)) {body.text})", body.places - {atom.place})
+
+    def shows(self, value: Ratio, relation: str) -> bool:
+        return self.entails(self.compare(value, relation), SIDE_MILLISECONDS)
+
+    def holds(self, statement: Formula) -> bool:
+        if statement.op == "Or" and self.holds(statement.args[0]):  # the usual case of a domain, with no new atoms
+            return True
+        return self.entails(self.clause(statement), SIDE_MILLISECONDS)
+
+    def establish(self, claim: Formula, milliseconds: int) -> None:
+        self.obstacles.clear()
+        clause = self.clause(claim)
+        obstacle = self.obstacles[0] if self.obstacles else Stuck("it does not follow by algebra")
+        if not self.entails(clause, milliseconds, thorough=True):
+            raise obstacle
+
+    def entails(self, goal: Clause, milliseconds: int, *, thorough: bool = False) -> bool:
+        """Try ever more of what is known: too much at once makes Z3 slow."""
+        if goal == YES:
+            return True
+        if goal == NO and not thorough:
+            return False
+        core = self._closure(self.atoms if goal == NO else goal.places)
+        near = self._connected(core, lambda clause: self._opaque(clause.places) <= core)
+        if self.refutes([negated(goal), *near], milliseconds):
+            return True
+        wide = self._connected(core, lambda _: True)
+        places = self._closure(core.union(*(clause.places for clause in wide)))
+        if self._stating_facts or not self._opaque(places):
+            return False
+        attempts = [(near, core)] * (wide != near) + [(wide, places)]
+        for (clauses, about), pairs in product(attempts, (False, True) if thorough else (False,)):
+            self._stating_facts = True
+            try:
+                stated = [self.clause(fact) for fact in facts(self, about, pairs)]
+                for term in applications(self, about):
+                    stated += [] if term.symbols else self.bounds(term, self.normal(term))
+            finally:
+                self._stating_facts = False
+            signs = [clause for clause in self.known if len(clause.places) == 1 and clause.places <= about]
+            if self.refutes([negated(goal), *clauses, *signs, *stated], milliseconds):
+                return True
+        return False
+
+    def _opaque(self, places: Iterable[int]) -> set[int]:
+        return {place for place in places if self.atoms[place].formula.op != "sym" and not self._flags.get(place)}
+
+    def _closure(self, places: Iterable[int]) -> set[int]:
+        found, waiting = set(), list(places)
+        while waiting:
+            if (place := waiting.pop()) not in found:
+                found.add(place)
+                waiting += [inner.place for arg in self.atoms[place].args for inner in arg.atoms]
+        return found
+
+    def _connected(self, places: set[int], admits: Any) -> list[Clause]:
+        candidates = [(clause, self._closure(clause.places)) for clause in self.known if admits(clause)]
+        while True:
+            chosen = [(clause, reach) for clause, reach in candidates if reach & places or not reach]
+            wider = places.union(*(reach for _, reach in chosen))
+            if wider == places:
+                return [clause for clause, _ in chosen]
+            places = wider
+
+    def _definition(self, atom: Atom) -> Iterator[str]:
+        """What an atom is, where that is polynomial."""
+        name = f"v{atom.place}"
+        if atom.kind == "Abs":
+            inner = _polynomial(atom.args[0])
+            yield f"(and (>= {name} 0.0) (or (= {name} {inner}) (= (- {name}) {inner})))"
+        elif atom.place in self._origins and isinstance(atom.kind, tuple):
+            yield f"(and (>= {name} 0.0) (= (* {f'{name} ' * atom.kind[1]}) {_polynomial(atom.args[0])}))"
+        elif atom.kind == "sin":
+            (cosine,) = self._turn(atom.args[0])[0].atoms
+            yield f"(= 1.0 (+ (* {name} {name}) (* v{cosine.place} v{cosine.place})))"
+        if atom.place not in self._flags and not atom.formula.symbols:
+            yield from (clause.text for clause in self.bounds(atom.formula, atom.value))
+
+    def bounds(self, constant: Formula, value: Ratio) -> Iterator[Clause]:
+        """Rational bounds on a constant, from Arb."""
+        ball = self._ball(constant, 64)
+        if ball is not None and ball != 0 and 2.0**-500 < abs(ball) < 2.0**500:
+            for end, relation in ((ball.lower(), ">="), (ball.upper(), "<=")):
+                mantissa, exponent = map(int, end.man_exp())
+                gap = value - mantissa * Fraction(2) ** exponent
+                yield _sign_clause([self.ratio(gap.top), self.ratio(gap.bottom)], relation)
+
+    def script(self, clauses: list[Clause]) -> tuple[str, str]:
+        """The clauses with their atoms declared, and apart from them what `integer` means."""
+        places = self._closure(place for clause in clauses for place in clause.places)
+        atoms = [self.atoms[place] for place in sorted(places, reverse=True)]
+        declared = "".join(f"(declare-const v{at} {'Bool' if at in self._flags else 'Real'})" for at in self.atoms)
+        texts = [text for atom in atoms for text in self._definition(atom)] + [clause.text for clause in clauses]
+        integers = "".join(f"(assert (= v{at} {self._flags[at]}))" for at in sorted(places) if self._flags.get(at))
+        integers += "".join(f"(assert (is_int v{atom.place}))" for atom in atoms if atom.kind == "floor")
+        return declared + "".join(f"(assert {text})" for text in dict.fromkeys(texts)), integers
+
+    def refutes(self, clauses: list[Clause], milliseconds: int) -> bool:
+        script, integers = self.script(clauses)
+        method = "(then simplify nlqsat)" if "(forall" in script or "(exists" in script else "qfnra-nlsat"
+        answer = ask_z3(f"{script}(check-sat-using (try-for {method} {milliseconds}))")
+        if answer != "unsat" and (integers or answer != "sat"):
+            answer = ask_z3(f"{script}{integers}(check-sat-using (try-for (then simplify smt) {milliseconds}))")
+        return answer == "unsat"
+
+
+_POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
+
+arithmetic_of = lru_cache(maxsize=512)(Arithmetic)

@@ -1,0 +1,62 @@
+"""What Z3 is told of the functions in a goal: the table's facts, monotonicity, and equal values at equal arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.proof.kernel.theorem import Stuck
+
+if TYPE_CHECKING:
+    from pointnull_sym.proof.kernel.arithmetic import Arithmetic
+
+MAX_COMPARED = 8  # applications of one function that are compared with each other
+_POWER = template("And(Implies(b > 0, p > 0), Equivalent(b == 0, p == 0), Implies(b == -1, p**2 == 1))")
+_POWER_ORDER = template("Implies(And(b >= 0, e > 0), And(Equivalent(b < 1, p < 1), Equivalent(b > 1, p > 1)))")
+
+
+def applications(arithmetic: Arithmetic, places: set[int]) -> list[Formula]:
+    """The applications of table functions, as written or as atoms, that involve only these atoms and symbols."""
+    for atom in [arithmetic.atoms[place] for place in sorted(places, reverse=True)]:
+        if atom.kind in FUNCTIONS:
+            with suppress(Stuck):
+                arithmetic.normal(atom.formula, exists=True)
+                function = FUNCTIONS[atom.formula.op]
+                if function.name == "log":  # a point on the graph of log is one on that of exp
+                    arithmetic.normal(node("exp", atom.formula))
+                if function.reflection:
+                    arithmetic.normal(node(function.name, 2 * template(function.centre) - atom.formula.args[0]))
+    found = {}
+    for term, (args, value) in list(arithmetic.applications.items()):
+        inside = {atom.place for part in (*args, value) for atom in part.atoms if atom.formula.op != "sym"}
+        function = FUNCTIONS[term.op]
+        if inside and inside <= places and (function.facts or function.increasing):
+            found.setdefault((term.op, *(arg.key for arg in args)), term)
+    return list(found.values())
+
+
+def facts(arithmetic: Arithmetic, places: set[int], pairs: bool) -> Iterator[Formula]:
+    terms = applications(arithmetic, places)
+    atoms = [arithmetic.atoms[place] for place in sorted(places, reverse=True)]
+    for term in terms:
+        if not (term.op == "exp" and term.args[0].op == "log"):
+            yield from (FUNCTIONS[term.op].at(fact, term.args) for fact in FUNCTIONS[term.op].facts)
+    for atom in atoms:
+        if atom.kind == "pow":
+            names = {"b": atom.formula.args[0], "e": atom.formula.args[1], "p": atom.formula}
+            yield from (_POWER.subs(names), _POWER_ORDER.subs(names))
+    for one, other in combinations(atoms, 2):
+        if one.kind == other.kind and one.args and not one.formula.is_statement and (pairs or one.formula.op == "call"):
+            same = all_of(node("==", a.formula(), b.formula()) for a, b in zip(one.args, other.args, strict=True))
+            yield node("Implies", same, node("==", one.formula, other.formula))
+    for name in sorted({term.op for term in terms if pairs and FUNCTIONS[term.op].increasing}):
+        for low, high in combinations([term for term in terms if term.op == name][:MAX_COMPARED], 2):
+            (x,), (y,) = low.args, high.args
+            inside = all_of(FUNCTIONS[name].at(FUNCTIONS[name].increasing, (point,)) for point in (x, y))
+            ordered = (node("Equivalent", node(op, x, y), node(op, low, high)) for op in ("<", ">"))
+            yield node("Implies", inside, all_of(ordered))

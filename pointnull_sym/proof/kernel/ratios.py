@@ -1,0 +1,184 @@
+"""Exact rational functions of atoms. An atom stands for a real quantity that polynomial arithmetic cannot open."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.proof.kernel.theorem import Stuck
+
+MAX_ATOMS = 96
+MAX_POWER = 2000
+Polynomial = Any
+_RING = fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "lex")
+_GENERATORS = _RING.gens()
+
+
+def fraction(value: Any) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+class Atom(NamedTuple):
+    place: int
+    kind: object  # atoms of one kind are equal where their arguments are
+    args: tuple[Ratio, ...]
+    formula: Formula
+    value: Ratio
+
+
+class Ratio:
+    """top/bottom, where bottom is nowhere zero under the assumptions."""
+
+    __slots__ = ("bottom", "field", "top")
+
+    def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
+        for generator, order, relation in reversed(field.relations):
+            top, bottom = top % relation, bottom % relation
+            if order and bottom != 0 and bottom % generator == 0:  # clear a root, nonzero as it divides bottom
+                top, bottom = (part * generator ** (order - 1) % relation for part in (top, bottom))
+        if bottom == 0:
+            raise Stuck("a division by zero")
+        if not bottom.is_one():
+            common = top.gcd(bottom)
+            common *= bottom.leading_coefficient() / common.leading_coefficient()
+            top, bottom = top / common, bottom / common
+        self.field, self.top, self.bottom = field, top, bottom
+
+    def __add__(self, other: Operand) -> Ratio:
+        other = self.field.ratio(other)
+        if self.bottom == other.bottom:
+            return Ratio(self.field, self.top + other.top, self.bottom)
+        return Ratio(self.field, self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+
+    def __mul__(self, other: Operand) -> Ratio:
+        other = self.field.ratio(other)
+        return Ratio(self.field, self.top * other.top, self.bottom * other.bottom)
+
+    def __truediv__(self, other: Operand) -> Ratio:
+        """The caller has shown that the divisor is nowhere zero."""
+        other = self.field.ratio(other)
+        return Ratio(self.field, self.top * other.bottom, self.bottom * other.top)
+
+    def __neg__(self) -> Ratio:
+        return Ratio(self.field, -self.top, self.bottom)
+
+    def __sub__(self, other: Operand) -> Ratio:
+        return self + -self.field.ratio(other)
+
+    def __pow__(self, power: int) -> Ratio:
+        if abs(power) > MAX_POWER:
+            raise Stuck("a power is too large to expand")
+        top, bottom = (self.top, self.bottom) if power >= 0 else (self.bottom, self.top)
+        return Ratio(self.field, top ** abs(power), bottom ** abs(power))
+
+    def equals(self, other: Operand) -> bool:
+        """True only if the two are equal. False says nothing."""
+        return (self - other).is_zero
+
+    @property
+    def is_zero(self) -> bool:
+        return bool(self.top.is_zero())
+
+    @property
+    def constant(self) -> Fraction | None:
+        if not (self.bottom.is_one() and self.top.is_constant()):
+            return None
+        return Fraction(0) if self.is_zero else fraction(self.top.leading_coefficient())
+
+    @property
+    def atoms(self) -> list[Atom]:
+        places = self.field.places(self.top) | self.field.places(self.bottom)
+        return [self.field.atoms[place] for place in sorted(places, reverse=True)]
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset().union(*(atom.formula.symbols for atom in self.atoms))
+
+    @property
+    def key(self) -> str:
+        return f"{self.top}/{self.bottom}"
+
+    def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
+        """A constant, and irreducible polynomials with their powers, whose product this is."""
+        (above, tops), (below, bottoms) = self.field.factored(self.top), self.field.factored(self.bottom)
+        return above / below, tops + [(factor, -power) for factor, power in bottoms]
+
+    def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
+        """The monomials of `top`."""
+        places = sorted(self.field.places(self.top), reverse=True)
+        return [
+            (fraction(coefficient), [(self.field.atoms[at], int(powers[at])) for at in places if powers[at]])
+            for powers, coefficient in self.top.terms()
+        ]
+
+    def formula(self) -> Formula:
+        constant, factors = self.factors()
+        top = [(factor._sum(), power) for factor, power in factors if power > 0]
+        return _product(constant, top + [(factor._sum(), power) for factor, power in factors if power < 0])
+
+    def _sum(self) -> Formula:
+        terms = sorted(self.terms(), key=lambda term: term[0] < 0)
+        parts = [_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms]
+        return node("add", *parts) if len(parts) > 1 else parts[0]
+
+
+def _product(constant: Fraction, factors: list[tuple[Formula, int]]) -> Formula:
+    def side(number: int, sign: int) -> Formula:
+        parts = [base if power == sign else base ** abs(power) for base, power in factors if power * sign > 0]
+        parts = [num(number), *parts] if number != 1 or not parts else parts
+        return node("mul", *parts) if len(parts) > 1 else parts[0]
+
+    top, bottom = side(abs(constant.numerator), 1), side(constant.denominator, -1)
+    size = top if bottom == num(1) else top / bottom
+    return -size if constant < 0 else size
+
+
+Operand = Ratio | int | Fraction
+
+
+class Field:
+    """The atoms met so far, and the polynomial relations that reduce their powers."""
+
+    def __init__(self) -> None:
+        self.atoms: dict[int, Atom] = {}
+        self.relations: list[tuple[Polynomial, int, Polynomial]] = []
+        self._factored: dict[str, tuple[Fraction, list[tuple[Ratio, int]]]] = {}
+
+    def ratio(self, value: Operand | Polynomial) -> Ratio:
+        if isinstance(value, Ratio):
+            return value
+        if isinstance(value, int | Fraction):
+            value = _RING.constant(fmpq(value.numerator, value.denominator))
+        return Ratio(self, value, _RING.constant(1))
+
+    def find(self, kind: object, args: tuple[Ratio, ...]) -> Atom | None:
+        alike = (atom for atom in self.atoms.values() if atom.kind == kind)
+        return next((atom for atom in alike if all(map(Ratio.equals, atom.args, args))), None)
+
+    def atom(self, kind: object, args: tuple[Ratio, ...], formula: Formula) -> Ratio:
+        if found := self.find(kind, args):
+            return found.value
+        # A newer atom comes first in the ring's order, so that its relation reduces it to older ones.
+        place = MAX_ATOMS - 1 - len(self.atoms)
+        if place < 0:
+            raise Stuck("too many distinct subexpressions")
+        self.atoms[place] = Atom(place, kind, args, formula, self.ratio(_GENERATORS[place]))
+        return self.atoms[place].value
+
+    def relate(self, atom: Ratio, order: int, power: Ratio, *, root: bool) -> None:
+        """Record that atom**order is the polynomial `power`, in older atoms."""
+        self.relations.append((atom.top, order if root else 0, atom.top**order - power.top))
+
+    def places(self, polynomial: Polynomial) -> set[int]:
+        degrees = polynomial.degrees()
+        return {place for place in self.atoms if degrees[place] > 0}
+
+    def factored(self, polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]]:
+        key = str(polynomial)
+        if key not in self._factored:
+            constant, factors = polynomial.factor()
+            self._factored[key] = fraction(constant), [(self.ratio(factor), int(power)) for factor, power in factors]
+        return self._factored[key]

@@ -1,0 +1,72 @@
+"""The standard integrals and series. They are trusted, and the tests check each against mpmath."""
+
+from pointnull_sym.formula.reader import read
+from pointnull_sym.proof.kernel.theorem import Goal, extended
+
+_LISTED = {
+    "gamma": (
+        "Integral(x**(a - 1)*exp(-b*x**k), (x, 0, oo)) == gamma(a/k)/(Abs(k)*b**(a/k))",
+        "And(b > 0, a*k > 0)",
+    ),
+    "gamma log": (
+        "Integral(log(x)*x**(a - 1)*exp(-b*x**k), (x, 0, oo))"
+        " == gamma(a/k)*(digamma(a/k) - log(b))/(k*Abs(k)*b**(a/k))",
+        "And(b > 0, a*k > 0)",
+    ),
+    "gamma log log": (
+        "Integral(log(x)**2*x**(a - 1)*exp(-b*x**k), (x, 0, oo))"
+        " == gamma(a/k)*((digamma(a/k) - log(b))**2 + trigamma(a/k))/(k**2*Abs(k)*b**(a/k))",
+        "And(b > 0, a*k > 0)",
+    ),
+    "beta": (
+        "Integral(x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)",
+        "And(a > 0, b > 0)",
+    ),
+    "beta log": (
+        "Integral(log(x)*x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)*(digamma(a) - digamma(a + b))",
+        "And(a > 0, b > 0)",
+    ),
+    "beta prime": (
+        "Integral(x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo)) == beta(a/k, s - a/k)/(k*c**(a/k))",
+        "And(c > 0, k > 0, a > 0, s*k > a)",
+    ),
+    "beta prime log": (
+        "Integral(log(x)*x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo))"
+        " == beta(a/k, s - a/k)*(digamma(a/k) - digamma(s - a/k) - log(c))/(k**2*c**(a/k))",
+        "And(c > 0, k > 0, a > 0, s*k > a)",
+    ),
+    "beta prime log log": (
+        "Integral(log(x)**2*x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo)) == beta(a/k, s - a/k)"
+        "*((digamma(a/k) - digamma(s - a/k) - log(c))**2 + trigamma(a/k) + trigamma(s - a/k))/(k**3*c**(a/k))",
+        "And(c > 0, k > 0, a > 0, s*k > a)",
+    ),
+    "probit": (
+        "Integral(Phi(a + b*x)*phi((x - m)/s), (x, -oo, oo)) == s*Phi((a + b*m)/sqrt(1 + b**2*s**2))",
+        "s > 0",
+    ),
+    "normal cosine": ("Integral(cos(t*x)*exp(-b*x**2), (x, 0, oo)) == sqrt(pi/b)*exp(-t**2/(4*b))/2", "b > 0"),
+    "Cauchy cosine": ("Integral(cos(t*x)/(b + x**2), (x, 0, oo)) == pi*exp(-Abs(t)*sqrt(b))/(2*sqrt(b))", "b > 0"),
+    "sine power": (
+        "Integral(sin(t*x**k)/x**(a + 1), (x, 0, oo)) == pi*t**(a/k)/(2*k*gamma(a/k + 1)*cos(pi*a/(2*k)))",
+        "And(t > 0, k > 0, -k < a < k)",
+    ),
+    "cosine power": (
+        "Integral((1 - cos(t*x**k))/x**(a + 1), (x, 0, oo)) == pi*t**(a/k)/(2*k*gamma(a/k + 1)*sin(pi*a/(2*k)))",
+        "And(t > 0, k > 0, 0 < a < 2*k)",
+    ),
+    "geometric series": ("Sum(z**k, (k, 0, oo)) == 1/(1 - z)", "-1 < z < 1"),
+    "exponential series": ("Sum(z**k/factorial(k), (k, 0, oo)) == exp(z)", "True"),
+    "logarithmic series": ("Sum(z**k/(k + 1), (k, 0, oo)) == -log(1 - z)/z", "And(-1 <= z < 1, z != 0)"),
+    "negative binomial series": (
+        "Sum(gamma(k + r)*z**k/factorial(k), (k, 0, oo)) == gamma(r)/(1 - z)**r",
+        "And(r > 0, -1 < z < 1)",
+    ),
+    "binomial theorem": (
+        "Sum(binomial(n, k)*z**k, (k, 0, n)) == Piecewise((1, n == 0), ((1 + z)**n, True))",
+        "And(integer(n), n >= 0)",
+    ),
+    "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", "a > 0"),
+    "trigamma series": ("Sum(1/(k + a)**2, (k, 0, oo)) == trigamma(a)", "a > 0"),
+}
+
+STANDARD = {name: Goal(extended((), read(given)), read(claim)) for name, (claim, given) in _LISTED.items()}

@@ -1,0 +1,200 @@
+"""Inequalities that algebra alone does not settle: by the sign of a derivative, by factors, by cases or by boxes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.tree import OO, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT, limit_of, opened
+from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.proof.kernel.conditions import equal
+from pointnull_sym.proof.kernel.ratios import Ratio
+from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.proof.samples import approximately, plausible, simplest_between, some_points
+from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.terms import coefficients, product, slope, tidy, zeros
+
+if TYPE_CHECKING:
+    from pointnull_sym.proof.tactics.search import Search
+
+FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+BOXES = 400  # at the least effort
+
+
+def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    arithmetic = arithmetic_of(given)
+    if any(map(infinity, claim.args)):
+        return
+    try:
+        gap = arithmetic.normal(claim.args[0] - claim.args[1])
+    except Stuck:
+        return
+    if claim.op == "!=":
+        for op in "<>":
+            if plausible(given, node(op, *claim.args)):
+                yield partial(search.by, given, logic.lemmas, claim, [node(op, *claim.args)])
+        return
+    for atom in _all_atoms(gap):
+        if atom.kind in ("Abs", "pow"):
+            inner = atom.args[0].formula()
+            cases = (inner >= 0, inner < 0) if atom.kind == "Abs" else (inner > 0, inner < 0, equal(inner, 0))
+            yield partial(search.split, given, claim, cases)
+            break
+    gap, op = (-gap, FLIPPED[claim.op]) if "<" in claim.op else (gap, claim.op)
+    yield from _Sign(search, given, claim, arithmetic, op).attempts(gap)
+
+
+def _all_atoms(value: Ratio) -> list:  # type: ignore[type-arg]
+    return [inner for atom in value.atoms for inner in (*(each for arg in atom.args for each in _all_atoms(arg)), atom)]
+
+
+class _Sign:
+    """To show that a gap is positive, nonnegative or zero."""
+
+    def __init__(self, search: Search, given: Given, claim: Formula, arithmetic: Arithmetic, op: str) -> None:
+        self.search, self.given, self.claim, self.arithmetic, self.op = search, given, claim, arithmetic, op
+
+    def attempts(self, gap: Ratio) -> Iterator[Attempt]:
+        core, unsettled = self.arithmetic.ratio(1 if gap.factors()[0] > 0 else -1), []
+        for factor, power in gap.factors()[1]:
+            sign = self.sign(factor) or (power % 2 == 0 and self.op == ">=") * 1
+            core *= sign ** abs(power) if sign else factor ** (2 - power % 2)
+            unsettled += [factor] * (not sign)
+        hard = [atom for atom in core.atoms if atom.formula.op != "sym" and atom.formula.symbols]
+        names = sorted(core.symbols, key=lambda name: (not any(name in atom.formula.symbols for atom in hard), name))
+        if len(unsettled) > 1:
+            yield from self.by_factors(unsettled, names)
+        forms = self.forms(core)
+        splits: list[Attempt] = []
+        for name in names[:3]:
+            for form in forms:
+                with suppress(Stuck, Undecided):
+                    yield from self.by_slope(form, sym(name), splits)
+        yield from splits[:2]
+        if self.op != "==":
+            yield from self.by_boxes(names, forms[0])
+
+    def sign(self, value: Ratio) -> int:
+        return 1 if self.arithmetic.shows(value, ">") else -1 if self.arithmetic.shows(value, "<") else 0
+
+    def sampled(self, given: Given, term: Formula) -> set[int]:
+        values = (approximately(term, point) for point in some_points(given, term.symbols | self.claim.symbols))
+        return {(value > 0) - (value < 0) for value in values if value is not None}
+
+    def by_factors(self, factors: list[Ratio], names: list[str]) -> Iterator[Attempt]:
+        for factor in factors:
+            signs = self.sampled(self.given, factor.formula())
+            if {1, -1} <= signs and len(factor.atoms) == len(factor.symbols):
+                yield partial(self.search.split, self.given, self.claim, (node(op, factor.formula(), 0) for op in (">", "<", "==")))
+                return
+            lemma = node((">" if 1 in signs else "<") + "=" * (0 in signs), factor.formula(), 0)
+            if not {1, -1} <= signs and not self.arithmetic.holds(lemma):
+                yield partial(self.search.by, self.given, logic.lemmas, self.claim, [lemma])
+                return
+
+    def forms(self, core: Ratio) -> list[Ratio]:
+        """Terms of the same sign as the gap. The best are those whose derivative has one function fewer."""
+        found = []
+        for atom in sorted(core.atoms, key=lambda each: each.kind == "exp"):
+            parts = coefficients(core, atom)
+            if atom.kind in ("log", "Phi", "atan", "exp", "digamma") and atom.formula.symbols and (sign := self.sign(parts[-1])):
+                found.append(core / (parts[-1] * sign * (atom.value ** (len(parts) - 1) if atom.kind == "exp" else 1)))
+        positive = sum((product(self.arithmetic, *term) for term in core.terms() if term[0] > 0), core * 0)
+        if any(atom.kind in ("exp", "gamma") for atom in core.atoms) and self.sign(positive) == self.sign(positive - core) == 1:
+            found.append(self.arithmetic.normal(node("log", (positive / (positive - core)).formula())))
+        ordered = [*found[:1], core, *found[1:]] if any(atom.kind in ("log", "Phi", "atan") for atom in core.atoms) else [core, *found]
+        return list({form.key: form for form in ordered}.values())[:4]
+
+    def edges(self, x: Formula) -> tuple[list[Formula], list[Formula]]:
+        """The least upper and the greatest lower bound on x that the assumptions give, each in a list."""
+        marks = []
+        for condition in self.given:
+            if condition.op in RELATIONS and x.value in condition.symbols and not any(map(infinity, condition.args)):
+                with suppress(Stuck):
+                    marks += zeros(self.arithmetic, self.arithmetic.normal(condition.args[0] - condition.args[1]), x.value)
+        found = []
+        for op, far in ((">=", -OO), ("<=", OO)):
+            bounds = [mark for mark in dict.fromkeys(marks) if self.arithmetic.holds(node(op, x, mark))]
+            best = [mark for mark in bounds if all(self.arithmetic.holds(node(op, mark, other)) for other in bounds)]
+            found.append(best[:1] or bounds or [far])
+        return found[0], found[1]
+
+    def by_slope(self, form: Ratio, x: Formula, splits: list[Attempt]) -> Iterator[Attempt]:
+        """Move x to an end of its range, along which the form only falls. Otherwise note where to cut the range."""
+        term, rate = tidy(form), slope(self.arithmetic, form, x)
+        lows, highs = self.edges(x)
+        strict = [node(op, x, end) for op, ends in ((">", lows), ("<", highs)) for end in ends if not infinity(end)]
+        inner = extended(tuple(each for each in self.given if each != node("integer", x)), *strict)
+        signs = self.sampled(inner, tidy(rate)) - {0}
+        if len(signs) == 2:
+            cuts = [*zeros(self.arithmetic, form, x.value), *zeros(self.arithmetic, rate, x.value)]
+            for cut in cuts:
+                if {1, -1} <= self.sampled(self.given, x - cut) or not (self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)):
+                    splits.append(partial(self.search.split, self.given, self.claim, (x > cut, x < cut, equal(x, cut))))
+                    break
+            return
+        if self.op == "==" and signs:
+            return
+        ends = [(end, RIGHT) for end in lows if signs != {-1}] + [(end, LEFT) for end in highs if signs != {1}]
+        for end, side in ends:
+            off_the_end = infinity(end) or self.arithmetic.holds(node("!=", x, end))
+            if off_the_end:
+                yield partial(self.monotone, term, tidy(rate), x, end, side, inner)
+            else:
+                yield partial(self.search.split, self.given, self.claim, (x > end if side == RIGHT else x < end, equal(x, end)))
+
+    def monotone(self, term: Formula, rate: Formula, x: Formula, end: Formula, side: int, inner: Given) -> Theorem:
+        search, given = self.search, self.given
+        lighter = search.lighter()
+        reached = not infinity(end) and search.but(effort=0).can(given, node("Continuous", term, x, end))
+        start = term.subs({x.value: end}) if reached else limit_of(term, x, end, side)
+        weak = "==" if self.op == "==" else ">="
+        if not plausible(given, node(weak, start, 0)):
+            raise Stuck("the gap is negative at the end of the range")
+        ahead = self.op == ">" and plausible(given, start > 0) and lighter.can(given, start > 0)
+        at_end = lighter.prove(given, node(">" if ahead else weak, start, 0))
+        op = ">" if self.op == ">" and not ahead else weak
+        op = op if side == RIGHT else FLIPPED[op]
+        span = node("Sup", term, x, *((end, x) if side == RIGHT else (x, end)))
+        _, u, inside = opened(given, span)
+        there = extended(given, *inside)
+        general = lighter.prove(inner, node(op, rate, 0))
+        particular = search.but(effort=0).by(there, logic.instance, general, {x.value: u}, {})
+        derivative = search.but(effort=0).using(there, node(op, node("Derivative", term, x, u), 0), [particular])
+        ordered = search.but(effort=0).by(given, analysis.mean_value, span, op, (reached, True)[::side], ready=[derivative])
+        result = search.algebra(given, node(self.op, term, 0), [at_end, ordered])
+        return search.algebra(given, self.claim, [result])
+
+    def by_boxes(self, names: list[str], form: Ratio) -> Iterator[Attempt]:
+        """On a bounded range directly. Else, for one symbol, cut off the ends, where a derivative may keep its sign."""
+        names = sorted(self.claim.symbols)
+        box = {name: tuple(ends[0] for ends in self.edges(sym(name))) for name in names}
+        if all(not infinity(end) and not end.symbols for ends in box.values() for end in ends):
+            yield partial(self.search.by, self.given, logic.boxes, self.claim, box, BOXES * 4**self.search.effort)
+        if len(names) != 1:
+            return
+        x = sym(names[0])
+        with suppress(Stuck, Undecided):
+            rate = tidy(slope(self.arithmetic, form, x))
+            points = sorted({point[x.value] for point in some_points(self.given, self.claim.symbols)})
+            slopes = [(at, value > 0) for at in points if (value := approximately(rate, {x.value: at}))]
+            turns = [(a, b) for (a, rising), (b, then) in pairwise(slopes) if rising != then]
+            if turns and self.search.splits < 4:
+                low, high = turns[0][0], turns[-1][1]
+                low, high = (simplest_between(*pair) for pair in _outer(points, low, high))
+                cases = (x < low, node("And", num(low) <= x, x <= high), x > high)
+                yield partial(self.search.lighter().but(effort=max(1, self.search.effort - 1)).split, self.given, self.claim, cases)
+
+
+def _outer(points: list[Fraction], low: Fraction, high: Fraction) -> list[tuple[Fraction, Fraction]]:
+    """Short ranges just outside [low, high], within the sampled range where it reaches further."""
+    before = max((each for each in points if each < low), default=low - (high - low) / 1000)
+    after = min((each for each in points if each > high), default=high + (high - low) / 1000)
+    return [(before, low), (high, after)]

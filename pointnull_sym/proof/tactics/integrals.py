@@ -1,0 +1,168 @@
+"""Finding a certificate for an integral: an antiderivative, a standard form, or a change of variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import product as combinations_of
+from typing import TYPE_CHECKING
+
+from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
+from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel.analysis import opened
+from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.proof.kernel.conditions import between, equal
+from pointnull_sym.proof.kernel.ratios import Ratio
+from pointnull_sym.proof.kernel.standard import STANDARD
+from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.proof.tactics import forms
+from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, slope, tidy, zeros
+
+if TYPE_CHECKING:
+    from pointnull_sym.proof.tactics.search import Search
+
+MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
+
+
+def _roots(given: Given, integral: Formula, finder: object) -> list[Formula]:
+    body, u, _ = opened(given, integral)
+    arithmetic, found = arithmetic_of(given), []
+    for edge in finder(body, u.value):  # type: ignore[operator]
+        with suppress(Stuck):
+            found += zeros(arithmetic, arithmetic.normal(edge), u.value)
+    return list(dict.fromkeys(found))
+
+
+def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
+    """Points strictly inside the range where the integrand may break or be undefined."""
+    candidates = _roots(given, integral, breaks) + _roots(given, integral, poles)
+    low, high = integral.args[2:]
+    return [point for point in candidates if all(map(arithmetic_of(given).holds, between(low, point, high)))]
+
+
+def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
+    """Attempts at an equation for the integral, whose right side may hold simpler integrals."""
+    by, outside = partial(search.by, given), arithmetic_of(given)
+    low, high = integral.args[2:]
+    finite = not infinity(low) and not infinity(high)
+    if finite and outside.holds(equal(low, high)):
+        yield partial(by, analysis.empty, integral)
+        return
+    if infinity(low) > 0 or infinity(high) < 0 or (finite and outside.holds(low > high)):
+        yield from [partial(by, analysis.reverse, integral)] * (low != high)
+        return
+    for point in trouble_spots(given, integral)[:1]:
+        yield partial(by, analysis.split, integral, point)
+        return
+    for point in _roots(given, integral, breaks):  # a corner that may or may not lie in the range
+        for condition in between(low, point, high):
+            if not any(outside.holds(node("Or", *(node(op, *pair.args) for op in (">", "==")))) for pair in between(low, point, high)):
+                if not outside.holds(condition):
+                    raise Stuck("a corner may lie in the range", cases=(condition, node(">=", *condition.args)))
+    ordered = not finite or outside.holds(low < high)
+    body, u, inside = opened(given, integral)
+    arithmetic = arithmetic_of(extended(given, *(inside if ordered else [(u - low) * (u - high) <= 0])))
+    try:
+        integrand = arithmetic.normal(body)
+    except Stuck:
+        if ordered:
+            raise
+        sign_of(outside, outside.normal(high - low))
+        return
+    tactic = _Integrand(search, given, integral, arithmetic, u, ordered)
+    with suppress(Undecided):
+        yield from tactic.attempts(integrand)
+    if not ordered:
+        yield lambda: first([partial(sign_of, outside, outside.normal(high - low))])  # type: ignore[list-item]
+
+
+class _Integrand:
+    """An integral with no corner inside its range."""
+
+    def __init__(self, search: Search, given: Given, integral: Formula, arithmetic: Arithmetic, u: Formula, ordered: bool) -> None:
+        self.search, self.given, self.integral, self.arithmetic = search, given, integral, arithmetic
+        self.u, self.ordered, self.by = u, ordered, partial(search.by, given)
+        self.low, self.high = integral.args[2:]
+
+    def bound(self, term: Formula) -> Formula:
+        return term.subs({self.u.value: self.integral.args[1]})
+
+    def attempts(self, integrand: Ratio) -> Iterator[Attempt]:
+        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u))
+        if self.ordered:
+            yield partial(self.standard, integrand)
+            groups = forms.summands(self.arithmetic, integrand, self.u)
+            if len(groups) > 1:
+                yield partial(self.by, analysis.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups])
+            if self.search.depth < MAX_DEPTH:
+                yield from self.changes(integrand)
+        if self.search.effort > 0:
+            yield lambda: self.fundamental(proposal(extended(self.given, *between(self.low, self.u, self.high)), tidy(integrand), _integrate, self.search.deadline, self.u))
+
+    def fundamental(self, primitive: Formula) -> Theorem:
+        options = [(False,) if infinity(end) else (True, False) for end in (self.low, self.high)]
+        # A logarithm's argument may be negative, where its size serves as well.
+        primitive = self.bound(_with_sizes(self.arithmetic, primitive))
+        ways = list(combinations_of(*options)) if self.ordered else [None]
+        return first(partial(self.by, analysis.antiderivative, self.integral, primitive, reached) for reached in ways)
+
+    def standard(self, integrand: Ratio) -> Theorem:
+        """As a constant times a standard integral."""
+        ends = tuple("oo" if infinity(end) else self.arithmetic.normal(end).constant for end in (self.low, self.high))
+        name, values = forms.standard_integral(self.arithmetic, integrand, self.u, (ends[0], ends[1]), infinity(self.low))
+        known = self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
+        listed = known.claim.args[0]
+        model = logic.body_at(listed, self.u)
+        ratio = integrand / self.arithmetic.normal(model)
+        inner = num(Fraction(1, 2) if ends == (0, 1) else 0 if infinity(self.low) else 1)
+        factor = tidy(ratio) if self.u.value not in ratio.symbols else tidy(ratio).subs({self.u.value: inner})
+        with_it = extended(self.given, known.claim)
+        same = node("Integral", self.bound(model), *self.integral.args[1:])
+        scaled = self.search.by(with_it, analysis.linearity, self.integral, [(factor, same.args[0])])
+        return self.search.algebra(self.given, equal(self.integral, factor * known.claim.args[1]), [known, scaled])
+
+    def changes(self, integrand: Ratio) -> Iterator[Attempt]:
+        """Changes of variable that bring the range to (0, oo) or (0, 1), or remove an exponential or a logarithm."""
+        arithmetic, u, low, high = self.arithmetic, self.u, self.low, self.high
+        v = fresh("v", [self.integral, *self.given])
+        x = arithmetic.normal(u)
+        zero = num(0)
+
+        def change(old: Formula, start: Formula, end: Formula, rising: bool = True) -> Attempt:
+            return partial(self.by, analysis.substitution, self.integral, node("Sup", old, v, start, end), rising)
+
+        moving = [atom for atom in integrand.atoms if u.value in atom.formula.symbols]
+        inner = [arithmetic.normal(part.args[0]) for atom in moving for part in exposed(atom.formula) if part.op == "exp"]
+        lines = [line for each in inner if (line := polynomial(each, x)) and len(line) == 2]
+        starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
+        if infinity(low) and infinity(high):
+            for offset, rate in lines[:1]:
+                rising = sign_of(arithmetic, rate) > 0
+                yield change((node("log", v) - offset.formula()) / rate.formula(), zero, OO, rising)
+            yield partial(self.by, analysis.split, self.integral, forms.centre(arithmetic, integrand, u))
+        elif infinity(low):
+            yield change(high - v, zero, OO, False)
+        elif infinity(high) and not starts_at_zero:
+            yield change(low + v, zero, OO)
+        elif not infinity(high) and not (starts_at_zero and arithmetic.normal(high).constant == 1):
+            yield change(low + (high - low) * v, zero, num(1))
+        elif not infinity(high) and any(atom.kind == "log" and not atom.args[0].equals(x) for atom in moving) and v.value == "v":
+            yield change(1 - v, zero, num(1), False)
+        if starts_at_zero and any(atom.kind == "log" and atom.args[0].equals(x) for each in (*inner, integrand) for atom in each.atoms):
+            if infinity(high) and forms.is_lognormal(arithmetic, integrand, u):
+                yield change(node("exp", v), -OO, OO)
+            elif not infinity(high) and arithmetic.normal(high).constant == 1:
+                yield change(node("exp", -v), zero, OO, False)
+
+
+def _integrate(sympy: object, integrand: object, x: object) -> object:
+    return sympy.integrate(integrand, x, meijerg=False)  # type: ignore[attr-defined]
+
+
+def _with_sizes(arithmetic: Arithmetic, term: Formula) -> Formula:
+    term = term.map(partial(_with_sizes, arithmetic))
+    return node("log", -term.args[0]) if term.op == "log" and arithmetic.holds(term.args[0] < 0) else term

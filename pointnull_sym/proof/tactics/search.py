@@ -1,0 +1,199 @@
+"""The prover's main loop: logic first, then closed forms, then algebra, then the slower tactics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
+from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel.conditions import is_divergence, unfolded
+from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
+from pointnull_sym.proof.samples import evaluable, has_binder, plausible
+from pointnull_sym.proof.tactics import calculus, inequalities, quantifiers
+from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
+
+MAX_DEPTH = 24  # of nested subgoals
+MAX_SPLITS = 6  # of nested case splits
+
+
+class Search:
+    """A prover. `effort` is how many of the slower tactics may be nested; at 0 none is used."""
+
+    def __init__(self, seconds: float, effort: int = 0) -> None:
+        self.deadline, self.effort = monotonic() + seconds, effort
+        self.depth = self.splits = 0
+        self.proved: dict[Goal, Theorem] = {}
+        self.failed: dict[Goal, tuple[int, Stuck]] = {}
+        self.values: dict[Goal, Theorem | Stuck] = {}
+
+    def but(self, **changes: float) -> Search:
+        """A search with other settings that shares what this one has found."""
+        other = copy(self)
+        vars(other).update(changes)
+        return other
+
+    def lighter(self) -> Search:
+        return self.but(effort=self.effort - 1)
+
+    def __call__(self, goal: Goal) -> Theorem:
+        if goal in self.proved:
+            return self.proved[goal]
+        if goal in self.failed and self.failed[goal][0] >= self.effort:
+            raise self.failed[goal][1]
+        if monotonic() > self.deadline:
+            raise OutOfTime
+        if self.depth > MAX_DEPTH:
+            raise Stuck("the proof would be too deep", goal=goal)
+        before = self.failed.get(goal)
+        self.failed[goal] = self.effort, Stuck("the proof would go in a circle", goal=goal)
+        try:
+            self.proved[goal] = first(self.but(depth=self.depth + 1)._attempts(*goal))
+        except Stuck as stuck:
+            stuck.goal = stuck.goal or goal
+            self.failed[goal] = self.effort, stuck
+            raise
+        except OutOfTime:
+            self.failed.update({goal: before}) if before else self.failed.pop(goal)
+            raise
+        return self.proved[goal]
+
+    def prove(self, given: Given, claim: Formula) -> Theorem:
+        return self(Goal(given, claim))
+
+    def can(self, given: Given, claim: Formula) -> bool:
+        with suppress(Stuck):
+            return bool(self.prove(given, claim))
+        return False
+
+    def by(self, given: Given, rule: Rule, *hints: Any, ready: Iterable[Theorem] = ()) -> Theorem:
+        """Apply a rule of the kernel. Its premises come from `ready`, or else from this search."""
+        theorems = list(ready)
+
+        def prover(goal: Goal) -> Theorem:
+            return next((each for each in theorems if establishes(each, goal)), None) or self(goal)
+
+        try:
+            return infer(given, prover, rule, *hints)
+        except (Undecided, Undefined) as error:
+            raise Stuck(str(error)) from None
+
+    def using(self, given: Given, claim: Formula, theorems: Iterable[Theorem]) -> Theorem:
+        """Prove a claim with the help of theorems."""
+        theorems = list(theorems)
+        if same := next((each for each in theorems if establishes(each, Goal(given, claim))), None):
+            return same
+        return self.by(given, logic.lemmas, claim, [each.claim for each in theorems], ready=theorems)
+
+    def algebra(self, given: Given, claim: Formula, theorems: list[Theorem]) -> Theorem:
+        """Prove a claim from theorems by algebra alone."""
+        steps = [each.claim for each in theorems]
+        last = self.by(extended(given, *steps), logic.arithmetic, claim, 500)
+        return self.by(given, logic.lemmas, claim, steps, ready=[*theorems, last])
+
+    def split(self, given: Given, claim: Formula, alternatives: Iterable[Formula]) -> Theorem:
+        alternatives = tuple(alternatives)
+        if self.splits >= MAX_SPLITS or any(each in given for each in alternatives):
+            raise Stuck("there are too many cases")
+        possible = [each for each in alternatives if not self.but(effort=0).can(given, node("Not", each))]
+        return self.but(splits=self.splits + 1).by(given, logic.cases, claim, possible or alternatives)
+
+    def _attempts(self, given: Given, claim: Formula) -> Iterator[Attempt]:
+        by = partial(self.by, given)
+        if claim in given or (has_binder(claim) and _is_assumed(self, given, claim)):
+            yield partial(by, logic.assumption, claim)
+        for symbol, value in _definitions(given):
+            yield partial(by, logic.eliminate, claim, symbol, value)
+            return
+        numeric = not claim.symbols and evaluable(claim)
+        if numeric and not (claim.op in ("==", "Defined") and has_binder(claim)):
+            yield partial(by, logic.enclosure, claim, 64)
+        yield from quantifiers.from_assumptions(self, given, claim)
+        obstacles: list[Stuck] = []
+        inner = claim.args[0] if claim.op == "Not" else claim
+        about_existence = inner.op == "Continuous" or (inner.op == "Defined" and inner.args[0].op in CALCULUS)
+        for binder in [] if about_existence else calculus_in(claim):
+            try:
+                value = calculus.value(self, given, binder).claim.args[1]
+            except Stuck as stuck:
+                obstacles.append(stuck)
+                continue
+            if infinity(value):
+                yield partial(calculus.with_infinite, self, given, claim, binder)
+            else:
+                yield partial(by, logic.rewrite, claim, binder, value, ready=[calculus.value(self, given, binder)])
+                if not numeric:
+                    return
+        try:
+            theorem = by(logic.arithmetic, claim, 200 + 400 * self.effort)
+            yield lambda: theorem
+        except Stuck as stuck:
+            obstacles.append(stuck)
+        if numeric:
+            yield from (partial(by, logic.enclosure, claim, bits) for bits in (64, 256, 4096)[: 3 - has_binder(claim)])
+        if about_existence:
+            yield from calculus.existence(self, given, claim)
+            return
+        yield from calculus.infinite_claim(self, given, claim)
+        yield from self._logic(given, claim)
+        for stuck in obstacles:
+            yield from self._around(given, claim, stuck)
+        if claim.op in RELATIONS and not is_divergence(claim):
+            yield from calculus.comparisons(self, given, claim)
+            if self.effort > 0 and not is_arbitrary(claim) and plausible(given, claim):
+                yield from inequalities.attempts(self, given, claim)
+        yield partial(_fail, obstacles[0])
+
+    def _around(self, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:
+        """Remove what stood in the way."""
+        known = claim.symbols.union(*(condition.symbols for condition in given))
+        if stuck.cases and all(case.symbols <= known for case in stuck.cases):
+            yield partial(self.split, given, claim, stuck.cases)
+        elif stuck.needs is not None and stuck.needs.symbols <= known and stuck.needs not in given:
+            if claim.op in (*RELATIONS, "integer") and stuck.needs != claim:
+                yield partial(self.by, given, logic.lemmas, claim, [stuck.needs])
+
+    def _logic(self, given: Given, claim: Formula) -> Iterator[Attempt]:
+        by = partial(self.by, given)
+        if claim.op == "And":
+            yield partial(by, logic.conjunction, claim)
+        elif claim.op == "Implies":
+            yield partial(by, logic.implication, claim)
+        elif claim.op == "Or":
+            for part in claim.args:
+                if plausible(given, part):
+                    yield partial(by, logic.lemmas, claim, [part])
+            yield partial(by, logic.disjunction, claim, len(claim.args) - 1)
+        elif claim.op in QUANTIFIERS:
+            yield from quantifiers.to_prove(self, given, claim)
+        if claim.op != "Implies" and unfolded(claim) != claim:
+            yield partial(by, logic.unfold, claim)
+        for condition in given:
+            if condition.op == "Or" and has_binder(condition) == has_binder(claim) and claim.op in RELATIONS:
+                if not any(part in given for part in condition.args) and condition.symbols & claim.symbols:
+                    yield partial(self.split, given, claim, condition.args)
+                    return
+
+
+def _fail(stuck: Stuck) -> Theorem:
+    raise stuck
+
+
+def _is_assumed(search: Search, given: Given, claim: Formula) -> bool:
+    with suppress(Stuck):
+        return bool(search.by(given, logic.assumption, claim))
+    return False
+
+
+def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
+    """Assumptions that give a symbol its value."""
+    for condition in given:
+        for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
+            if symbol.op == "sym" and symbol.value not in value.symbols and not infinity(value):
+                yield symbol, value

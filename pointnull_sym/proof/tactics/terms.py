@@ -1,0 +1,169 @@
+"""Looking at terms: their calculus, their zeros, their signs, and a tidy way to write them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num
+from pointnull_sym.proof.kernel.arithmetic import Arithmetic
+from pointnull_sym.proof.kernel.ratios import Atom, Ratio
+from pointnull_sym.proof.kernel.theorem import Stuck
+
+_INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi", "atan": "tan"}
+
+
+def exposed(formula: Formula) -> Iterator[Formula]:
+    """Every subformula that is outside all binders' bodies, children first."""
+    for arg in formula.args[2:] if formula.op in BINDERS else formula.args:
+        yield from exposed(arg)
+    yield formula
+
+
+def calculus_in(formula: Formula) -> list[Formula]:
+    return list(dict.fromkeys(part for part in exposed(formula) if part.op in CALCULUS))
+
+
+def is_arbitrary(formula: Formula) -> bool:
+    return any(part.op == "call" for part in formula.walk())
+
+
+def breaks(term: Formula, x: str) -> Iterator[Formula]:
+    """Quantities at whose zeros the term may have a corner or a jump."""
+    for part in exposed(term):
+        if x in part.symbols and not any(map(infinity, part.args)):
+            if part.op in ("Min", "Max", *RELATIONS):
+                yield part.args[0] - part.args[1]
+            elif part.op in ("Abs", "sign", "Heaviside"):
+                yield part.args[0]
+
+
+def poles(term: Formula, x: str) -> Iterator[Formula]:
+    """Quantities at whose zeros the term may be undefined."""
+    for part in exposed(term):
+        if part.op == "div" or part.op in ("pow", "log", "sqrt", "gamma"):
+            inner = part.args[part.op == "div"]
+            natural = part.op == "pow" and part.args[1].op == "num" and part.args[1].value in range(1, 99)
+            yield from [inner] * (x in inner.symbols and not natural)
+
+
+def sign_of(arithmetic: Arithmetic, value: Ratio) -> int:
+    """Raises Stuck, with the cases to consider, where it is not known."""
+    for sign, relation in ((1, ">"), (-1, "<"), (0, "==")):
+        if arithmetic.shows(value, relation):
+            return sign
+    written = value.formula()
+    raise Stuck(f"the sign of {written!s} is not known", cases=(written > 0, written < 0, node("==", written, 0)))
+
+
+def slope(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
+    return arithmetic.normal(derivative(value.formula(), x.value))
+
+
+def product(arithmetic: Arithmetic, constant: Fraction, powers: list[tuple[Atom, int]]) -> Ratio:
+    total = arithmetic.ratio(constant)
+    for atom, power in powers:
+        total *= atom.value**power
+    return total
+
+
+def coefficients(value: Ratio, atom: Atom) -> list[Ratio]:
+    """Of the powers of an atom in the numerator, each over the denominator, from the 0th up."""
+    field, found = value.field, []
+    rest = value.top
+    while rest != 0:
+        rest, low = divmod(rest, atom.value.top)
+        found.append(field.ratio(low) / field.ratio(value.bottom))
+    return found
+
+
+def polynomial(value: Ratio, x: Ratio) -> list[Ratio] | None:
+    """The coefficients, if the value is a polynomial in the symbol x."""
+    found = coefficients(value, x.atoms[0])
+    return None if any(x.symbols & each.symbols for each in found) else found
+
+
+def zeros(arithmetic: Arithmetic, value: Ratio, x: str, depth: int = 3) -> list[Formula]:
+    """Candidates for the x at which a value vanishes. Not all need exist, and some may be missing."""
+    found: list[Formula] = []
+    for factor, power in value.factors()[1] if depth else ():
+        moving = [atom for atom in factor.atoms if x in atom.formula.symbols]
+        if power < 0 or not moving:
+            continue
+        if len(moving) > 1:
+            found += _joint_zeros(arithmetic, factor, moving, x, depth)
+            continue
+        parts = coefficients(factor, moving[0])
+        roots = [(-parts[0] / parts[1]).formula()] if len(parts) == 2 else []
+        if len(parts) > 2 and all(part.is_zero for part in parts[1:-1]):
+            root = (-parts[0] / parts[-1]).formula() ** Fraction(1, len(parts) - 1)
+            roots = [root, -root] if len(parts) > 3 else [node("sqrt", root.args[0]), -node("sqrt", root.args[0])]
+        elif len(parts) == 3:
+            centre = -parts[1] / parts[2] / 2
+            spread = node("sqrt", (centre**2 - parts[0] / parts[2]).formula())
+            roots = [centre.formula() + spread, centre.formula() - spread]
+        for root in roots:
+            with suppress(Stuck):
+                found += _inverted(arithmetic, moving[0], arithmetic.normal(root), x, depth)
+    return list(dict.fromkeys(found))
+
+
+def _inverted(arithmetic: Arithmetic, atom: Atom, level: Ratio, x: str, depth: int) -> list[Formula]:
+    """Where an atom takes a given value."""
+    if atom.formula.op == "sym":
+        return [tidy(level)]
+    if atom.kind in _INVERSES:
+        targets = [arithmetic.normal(node(_INVERSES[str(atom.kind)], level.formula()))]
+    elif isinstance(atom.kind, tuple) and atom.kind[0] == "root":
+        targets = [level ** atom.kind[1]]
+    elif atom.kind in ("sin", "cos") and level.is_zero:
+        targets = [arithmetic.normal(Formula("pi")) * Fraction(2 * k + (atom.kind == "cos"), 2) for k in (0, 1, -1, 2)]
+    else:
+        targets = [level, -level] if atom.kind == "Abs" else []
+    return [root for target in targets for root in zeros(arithmetic, atom.args[0] - target, x, depth - 1)]
+
+
+def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: str, depth: int) -> list[Formula]:
+    """Of a factor in several atoms: those that a combined logarithm shows, and simple points where it vanishes."""
+    found = []
+    with suppress(Stuck):
+        if all(atom.kind == "log" for atom in moving):
+            found += zeros(arithmetic, arithmetic.normal(node("exp", factor.formula())) - 1, x, depth - 1)
+        elif all(atom.kind == "exp" for atom in moving) and len(terms := factor.terms()) == 2:
+            one, other = (product(arithmetic, *term) for term in terms)
+            found += zeros(arithmetic, arithmetic.normal(node("log", (-one / other).formula())), x, depth - 1)
+    for point in (num(0), num(1), num(Fraction(1, 2)), *(Formula("sym", (), each) for each in sorted(factor.symbols - {x}))):
+        with suppress(Stuck):
+            found += [point] * arithmetic.normal(factor.formula().subs({x: point})).is_zero
+    return found
+
+
+def tidy(value: Ratio) -> Formula:
+    """Like `formula`, with the exponentials of a product gathered, and written as powers where they are."""
+    field = value.field
+    constant, factors = value.factors()
+    exponent, rest = field.ratio(0), field.ratio(constant)
+    for factor, power in factors:
+        written = factor.formula()
+        base, order = (written.args[0], 2) if written.op == "sqrt" else (written, 1)
+        if base.op == "exp" and isinstance(field, Arithmetic):
+            exponent += field.normal(base.args[0]) * Fraction(power, order)
+        else:
+            rest *= factor**power
+    parts = []
+    for atom in exponent.atoms:
+        powers = coefficients(exponent, atom)
+        if atom.kind == "log" and len(powers) == 2 and not any(each.kind == "log" for each in powers[1].atoms):
+            parts.append(atom.formula.args[0] ** powers[1].formula())
+            exponent = powers[0]
+    parts += [] if exponent.is_zero else [node("exp", exponent.formula())]
+    return _times(rest.formula(), parts)
+
+
+def _times(term: Formula, parts: list[Formula]) -> Formula:
+    if not parts:
+        return term
+    if term.op in ("neg", "div"):
+        return node(term.op, _times(term.args[0], parts), *term.args[1:])
+    factors = [*(() if term == num(1) else term.args if term.op == "mul" else (term,)), *parts]
+    return node("mul", *factors) if factors[1:] else factors[0]
