@@ -177,7 +177,7 @@ class Algebra(Field):
         return total
 
     def _sole_atom(self, value: Ratio) -> Atom | None:
-        return next((atom for atom in value.atoms if value.equals(atom.value)), None)
+        return next((atom for atom in value.atoms if value == atom.value), None)
 
     def _root(self, base: Ratio, power: Fraction) -> Ratio:
         """A rational power of a polynomial that is nowhere negative."""

@@ -102,6 +102,8 @@ class Arithmetic(Algebra):
         self._flags: dict[int, str] = {}  # atoms that are statements, with the meaning of those that Z3 knows
         self._integers: set[int] = set()
         self._stating_facts = False
+        self._assumed = 0
+        self._answers: dict[object, bool] = {}
         # Plain bounds come first, because the laws of the functions ask for signs.
         plain = ("sym", "num", "add", "mul", "neg", "integer", *RELATIONS)
         for statement in sorted(given, key=lambda each: sum(part.op not in plain for part in each.walk())):
@@ -121,6 +123,7 @@ class Arithmetic(Algebra):
         elif op in ("Not", "Defined") and unfolded(statement) != statement:
             self.assume(unfolded(statement))
         elif op != "True":
+            self._assumed += 1
             with suppress(Stuck):
                 strict = (op in RELATIONS or op == "integer") and not is_divergence(statement)
                 sides = [self.normal(arg, exists=True) for arg in args if strict and not infinity(arg)]
@@ -258,12 +261,18 @@ class Arithmetic(Algebra):
         return Clause(f"({statement.op.lower()} ((v{atom.place} Real)) {body.text})", body.places - {atom.place})
 
     def shows(self, value: Ratio, relation: str) -> bool:
-        return self.entails(self.compare(value, relation), SIDE_MILLISECONDS)
+        return self._quickly(self.compare(value, relation))
 
     def holds(self, statement: Formula) -> bool:
         if statement.op == "Or" and self.holds(statement.args[0]):  # the usual case of a domain, with no new atoms
             return True
-        return self.entails(self.clause(statement), SIDE_MILLISECONDS)
+        return self._quickly(self.clause(statement))
+
+    def _quickly(self, goal: Clause) -> bool:
+        key = goal, self._assumed, self._stating_facts
+        if key not in self._answers:
+            self._answers[key] = self.entails(goal, SIDE_MILLISECONDS)
+        return self._answers[key]
 
     def establish(self, claim: Formula, milliseconds: int) -> None:
         self.obstacles.clear()
@@ -285,6 +294,8 @@ class Arithmetic(Algebra):
         wide = self._connected(core, lambda _: True)
         places = self._closure(core.union(*(clause.places for clause in wide)))
         if self._stating_facts or not self._opaque(places):
+            return False
+        if wide == near and not any(self.atoms[place].args for place in self._opaque(core)):
             return False
         attempts = [(near, core)] * (wide != near) + [(wide, places)]
         for (clauses, about), pairs in product(attempts, (False, True) if thorough else (False,)):

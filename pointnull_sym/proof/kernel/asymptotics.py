@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cmp_to_key, reduce
+from functools import cache, cmp_to_key, reduce
 from itertools import count
 from typing import NamedTuple, TypeVar
 
@@ -23,7 +23,7 @@ from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
 
 T = TypeVar("T")
-LENGTHS = (2, 4, 8)  # how many terms are kept, at each attempt
+LENGTHS = (1, 2, 4, 8)  # how many terms are kept, at each attempt
 
 
 class Scale(NamedTuple):
@@ -49,10 +49,12 @@ class Approach:
     """A symbol that tends to a point from one side, or to an infinity. The assumptions do not mention it."""
 
     def __init__(self, arithmetic: Arithmetic, x: Formula, point: Formula, side: int) -> None:
-        self.arithmetic, self.x, self.length = arithmetic, x.value, LENGTHS[0]
+        self.arithmetic, self.x = arithmetic, x.value
+        self._order, self._times = cache(self._compared), cache(self._product)
         self.one = arithmetic.ratio(1)
         self.log_t = Scale(exponent=((SLOWEST, self.one),))
         t, inverse = (Scale(exponent=((self.log_t, self.one * sign),)) for sign in (1, -1))
+        self.length = 2
         if infinity(point):
             self.path, self.width = Expansion(((t, self.one * infinity(point)),)), t
         else:
@@ -105,7 +107,7 @@ class Approach:
         written = value.formula()
         raise Stuck(f"the sign of {written!s} is not known", cases=(written > 0, written < 0, node("==", written, 0)))
 
-    def _order(self, a: Scale, b: Scale) -> int:
+    def _compared(self, a: Scale, b: Scale) -> int:
         """1 if a grows faster than b, -1 if slower, 0 if they are the same."""
         gap = () if a.exponent is b.exponent else self._merged([*a.exponent, *((s, -c) for s, c in b.exponent)])
         return self._sign(gap[0][1]) if gap else (a.power > b.power) - (a.power < b.power)
@@ -116,9 +118,9 @@ class Approach:
             if merged and self._order(merged[-1][0], scale) == 0:
                 value += merged.pop()[1]
             merged.append((scale, value))
-        return tuple((scale, value) for scale, value in merged if not self.arithmetic.shows(value, "=="))
+        return tuple((scale, value) for scale, value in merged if not value.is_zero)
 
-    def _times(self, a: Scale, b: Scale) -> Scale:
+    def _product(self, a: Scale, b: Scale) -> Scale:
         return Scale(a.power + b.power, self._merged(a.exponent + b.exponent))
 
     def _raised(self, scale: Scale, power: Ratio) -> Scale:
@@ -194,6 +196,10 @@ class Approach:
         return self._multiply(front, self._taylor(binomials(), small))
 
     def _exp(self, value: Expansion) -> Expansion:
+        if value.terms and value.error and self._order(value.error, UNIT) > 0:
+            scale, coefficient = value.terms[0]
+            if self.arithmetic.shows(coefficient, "<"):  # the exponent is soon below half its leading term
+                return Expansion((), Scale(exponent=((scale, coefficient / 2),)))
         large, level, small = self._parts(value)
         inverse_factorials = (self.one / reduce(int.__mul__, range(1, k + 1), 1) for k in count())
         front = Expansion(((Scale(exponent=large), self.arithmetic.exp(level)),))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -15,6 +17,8 @@ MAX_POWER = 2000
 Polynomial = Any
 _RING = fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "lex")
 _GENERATORS = _RING.gens()
+_PLACE = re.compile(r"v(\d+)")
+_ONE = _RING.constant(1)
 
 
 def fraction(value: Any) -> Fraction:
@@ -32,14 +36,13 @@ class Atom(NamedTuple):
 class Ratio:
     """top/bottom, where bottom is nowhere zero under the assumptions."""
 
-    __slots__ = ("bottom", "field", "top")
-
     def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
         for generator, order, relation in reversed(field.relations):
-            top, bottom = top % relation, bottom % relation
-            if order and bottom != 0 and bottom % generator == 0:  # clear a root, nonzero as it divides bottom
+            top %= relation
+            if not bottom.is_one() and not (bottom := bottom % relation).is_zero() and order and (bottom % generator).is_zero():
+                # Clear a root from below. It is not zero, as it divides the denominator.
                 top, bottom = (part * generator ** (order - 1) % relation for part in (top, bottom))
-        if bottom == 0:
+        if bottom.is_zero():
             raise Stuck("a division by zero")
         if not bottom.is_one():
             common = top.gcd(bottom)
@@ -74,30 +77,37 @@ class Ratio:
         top, bottom = (self.top, self.bottom) if power >= 0 else (self.bottom, self.top)
         return Ratio(self.field, top ** abs(power), bottom ** abs(power))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ratio) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     def equals(self, other: Operand) -> bool:
         """True only if the two are equal. False says nothing."""
-        return (self - other).is_zero
+        other = self.field.ratio(other)
+        return self == other or (bool(self.field.relations) and (self - other).is_zero)
 
     @property
     def is_zero(self) -> bool:
         return bool(self.top.is_zero())
 
-    @property
+    @cached_property
     def constant(self) -> Fraction | None:
         if not (self.bottom.is_one() and self.top.is_constant()):
             return None
         return Fraction(0) if self.is_zero else fraction(self.top.leading_coefficient())
 
-    @property
+    @cached_property
     def atoms(self) -> list[Atom]:
-        places = self.field.places(self.top) | self.field.places(self.bottom)
-        return [self.field.atoms[place] for place in sorted(places, reverse=True)]
+        """The oldest first."""
+        return [self.field.atoms[place] for place in sorted(set(map(int, _PLACE.findall(self.key))), reverse=True)]
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset().union(*(atom.formula.symbols for atom in self.atoms))
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.top}/{self.bottom}"
 
@@ -108,9 +118,8 @@ class Ratio:
 
     def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The monomials of `top`."""
-        places = sorted(self.field.places(self.top), reverse=True)
         return [
-            (fraction(coefficient), [(self.field.atoms[at], int(powers[at])) for at in places if powers[at]])
+            (fraction(coefficient), [(atom, int(powers[atom.place])) for atom in self.atoms if powers[atom.place]])
             for powers, coefficient in self.top.terms()
         ]
 
@@ -152,7 +161,7 @@ class Field:
             return value
         if isinstance(value, int | Fraction):
             value = _RING.constant(fmpq(value.numerator, value.denominator))
-        return Ratio(self, value, _RING.constant(1))
+        return Ratio(self, value, _ONE)
 
     def find(self, kind: object, args: tuple[Ratio, ...]) -> Atom | None:
         alike = (atom for atom in self.atoms.values() if atom.kind == kind)
@@ -171,10 +180,6 @@ class Field:
     def relate(self, atom: Ratio, order: int, power: Ratio, *, root: bool) -> None:
         """Record that atom**order is the polynomial `power`, in older atoms."""
         self.relations.append((atom.top, order if root else 0, atom.top**order - power.top))
-
-    def places(self, polynomial: Polynomial) -> set[int]:
-        degrees = polynomial.degrees()
-        return {place for place in self.atoms if degrees[place] > 0}
 
     def factored(self, polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]]:
         key = str(polynomial)

@@ -12,12 +12,13 @@ from typing import Any
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
 from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.conditions import is_divergence, unfolded
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
 from pointnull_sym.proof.samples import evaluable, has_binder, plausible
 from pointnull_sym.proof.tactics import calculus, inequalities, quantifiers
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
 
 MAX_DEPTH = 24  # of nested subgoals
 MAX_SPLITS = 6  # of nested case splits
@@ -109,7 +110,9 @@ class Search:
         if claim in given or (has_binder(claim) and _is_assumed(self, given, claim)):
             yield partial(by, logic.assumption, claim)
         for symbol, value in _definitions(given):
-            yield partial(by, logic.eliminate, claim, symbol, value)
+            equation = node("==", symbol, value)
+            step = by(logic.assumption, equation) if equation in given else by(logic.arithmetic, equation, 200)
+            yield partial(by, logic.eliminate, claim, symbol, value, ready=[step])
             return
         numeric = not claim.symbols and evaluable(claim)
         if numeric and not (claim.op in ("==", "Defined") and has_binder(claim)):
@@ -197,3 +200,11 @@ def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
         for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
             if symbol.op == "sym" and symbol.value not in value.symbols and not infinity(value):
                 yield symbol, value
+    for condition in given:
+        with suppress(Stuck):
+            if condition.op == "==" and not has_binder(condition) and not is_arbitrary(condition):
+                gap = arithmetic_of(given).normal(condition.args[0] - condition.args[1])
+                for atom in reversed(gap.atoms):
+                    line = polynomial(gap, atom.value) if atom.formula.op == "sym" else None
+                    if line and len(line) == 2 and arithmetic_of(given).shows(line[1], "!="):
+                        yield atom.formula, (-line[0] / line[1]).formula()
