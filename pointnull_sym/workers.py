@@ -27,6 +27,7 @@ LOOKAHEAD = 16  # how many results a core may hold back while an earlier item is
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+Other = TypeVar("Other")
 
 
 class _Job(NamedTuple):
@@ -98,7 +99,7 @@ def stream(
             worker.kill()
 
 
-def race(first: Callable[[], Answer], second: Callable[[], Answer], head_start: float, timeout: float) -> Answer:
+def race(first: Callable[[], Answer], second: Callable[[], Other], head_start: float, timeout: float) -> Answer | Other:
     """Two ways to one answer: whichever is not Undecided sooner. The second starts only if the first is slow."""
     check_timeout(timeout)
     if _inside:

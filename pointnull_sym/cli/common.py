@@ -1,5 +1,7 @@
 """What the commands share: their options, and how a result is shown."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +14,10 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.render.blocks import Result
 
 Item = TypeVar("Item")
+
+# A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 # A formula may begin with a minus sign, which must not be taken for an option.
 FORMULA_SETTINGS = {"ignore_unknown_options": True}

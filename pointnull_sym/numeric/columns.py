@@ -11,16 +11,17 @@ from itertools import chain, repeat
 from math import prod
 from typing import Any, NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import logic
+from pointnull_sym.numeric.beta_tails import SPLITTING_BITS
 from pointnull_sym.numeric.compiler import operation, program
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
-from pointnull_sym.numeric.operations import OutsideDomain
+from pointnull_sym.numeric.operations import FASTER, OutsideDomain
 
 
 class Column(NamedTuple):
@@ -73,6 +74,8 @@ class Sheet:
         if op == "add":
             return self.total(term)
         columns = [self.column(arg) for arg in term.args]
+        if op in FASTER and ctx.prec >= SPLITTING_BITS and not all(map(arb.is_integer, columns[1].balls)):
+            return self.cell_by_cell(term)
         if op == "mul":
             return reduce(lambda a, b: self.mapped(operator.mul, a, b), sorted(columns, key=self.order))
         if op in ("neg", "div"):  # Arb's quotient is NAN wherever the divisor may be 0
@@ -80,7 +83,7 @@ class Sheet:
         if op == "pow" and not columns[1].names and columns[1].balls[0] == 2:
             return self.mapped(operator.mul, columns[0], columns[0])
         if self.inside_domain(op, columns):
-            column = self.mapped(operator.pow if op == "pow" else FUNCTIONS[op].ball, *columns)
+            column = self.mapped(operator.pow if op == "pow" else FASTER.get(op, FUNCTIONS[op].ball), *columns)
             if _finite(column):
                 return column
             return self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
@@ -109,6 +112,8 @@ class Sheet:
         function = FUNCTIONS[op]
         if function.domain == "True":
             return True
+        if function.domain in ("x > 0", "x >= 0"):  # the commonest, in a third of the time
+            return all(map(ZERO.__lt__, columns[0].balls))
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
         return bool(program(template(function.domain), function.parameters)(ranges) == logic.TRUE)
 

@@ -10,6 +10,7 @@ from flint import arb, fmpq
 
 from pointnull_sym.formula.functions import Function
 from pointnull_sym.numeric import exact
+from pointnull_sym.numeric.beta_tails import beta_mass
 from pointnull_sym.numeric.intervals import NAN, ZERO, Interval, Value, as_ball, ends, hull, is_wide
 from pointnull_sym.numeric.logic import FALSE, TRUE, Outcomes, at_most, equal, integer, is_known, less
 
@@ -29,6 +30,9 @@ MONOTONE = {
     "betainc_regularized": "Or(x1 == 0, x2 == 1)",
 }
 EVEN = ("Abs", "cosh", "phi")
+
+# Forms that take rationals as they are, and narrow balls.
+FASTER = {"betainc_regularized": beta_mass}
 
 
 class OutsideDomain(Exception):
@@ -89,6 +93,7 @@ def _finite(ball: arb) -> Value:
 def application(function: Function, domain: Test | None, monotone: Test) -> Callable[..., Value]:
     """One of the table's functions, given the tests of its domain and of where it is monotone."""
     rational_form, ball_form = exact.EXACT.get(function.name), function.ball
+    faster_form = FASTER.get(function.name)
 
     def over_box(args: Sequence[Value]) -> Value:
         if not all(map(is_known, args)):
@@ -114,7 +119,12 @@ def application(function: Function, domain: Test | None, monotone: Test) -> Call
                 rational = False
         if rational and rational_form and (value := rational_form(*args)) is not None:
             return value
-        ball = ball_form(*map(arb, args))
+        balls = tuple(map(arb, args))
+        ball = faster_form(*args) if faster_form else ball_form(*balls)
+        if is_wide(ball) and not all(map(arb.is_exact, balls)) and monotone(balls) == TRUE:
+            # Arb's bound on what the arguments' radii do can be far too large, as for erfc(1e10 + 1/3).
+            corners = as_ball(over_box(balls))
+            ball = corners if corners.is_finite() and not corners.rad() > ball.rad() else ball
         if not ball.is_finite():
             return NAN
         return value if ball.is_exact() and (value := exact.from_ball(ball)) is not None else ball

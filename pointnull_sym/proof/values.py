@@ -16,6 +16,8 @@ from pointnull_sym.numeric.rounding import Rounding, precisions
 
 HARD_BITS = 1 << 15  # still unsettled here, or after HARD_SECONDS, a value is likely an exact zero or a tie
 HARD_SECONDS = 0.2
+HEAD_START = 0.4  # seconds for numerics alone, before a second core looks for a closed form
+PATIENCE = 0.9  # of a time-out, so that giving up, which says what was tried, comes before being killed
 
 
 def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | None = None, patience: float = 5) -> str:
@@ -24,7 +26,7 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
     The precision stops rising when another round would probably end after `patience` seconds.
     """
     rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
-    term, point = separated(term, at or {})
+    term, point = _separated(term, at or {})
     start, tried = monotonic(), set[Formula]()
     for count, bits in enumerate(precisions(rounding.bits), 1):
         began = monotonic()
@@ -55,8 +57,9 @@ def by_closed_form(term: Formula, rounding: Rounding, patience: float) -> str:
     return certified(simpler, rounding, patience=patience)
 
 
-def quickly(term: Formula, point: Point, rounding: Rounding) -> str | None:
+def quickly(term: Formula, rounding: Rounding, at: Mapping[str, Term]) -> str | None:
     """The digits, if a few rounds of numerics give them."""
+    term, point = _separated(term, at)
     for bits in precisions(rounding.bits, 2 * rounding.bits + 1000):
         with precision(bits):
             if text := rounding.text(value_at(term, point)) or _by_offset(term, point, rounding):
@@ -64,7 +67,7 @@ def quickly(term: Formula, point: Point, rounding: Rounding) -> str | None:
     return None
 
 
-def separated(term: Formula, at: Mapping[str, Term]) -> tuple[Formula, dict[str, Fraction]]:
+def _separated(term: Formula, at: Mapping[str, Term]) -> tuple[Formula, dict[str, Fraction]]:
     """Rational values stay apart, so that messages name the user's symbols. Other values go into the term."""
     values = {name: each.value if isinstance(each, Formula) and each.op == "num" else each for name, each in at.items()}
     point = {name: Fraction(each) for name, each in values.items() if not isinstance(each, Formula)}

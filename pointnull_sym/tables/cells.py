@@ -1,7 +1,7 @@
 """Computes a grid's cells in order, block by block, on all cores."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from itertools import product
@@ -15,13 +15,13 @@ from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.columns import Column, Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import certified, has_calculus, quickly, separated
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, certified, has_calculus, quickly
 from pointnull_sym.tables.inputs import Axis, Range
 
 BLOCK_SECONDS = 0.1
 BLOCK_CELLS = 8192
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
-SYMBOLIC_SECONDS = 1.0  # about what it costs to import SymPy and confirm a closed form
+SYMBOLIC_SECONDS = 0.7  # about what it costs to import SymPy and confirm a closed form
 
 
 class Block(NamedTuple):
@@ -45,37 +45,90 @@ def point(axes: Sequence[Axis], place: int) -> dict[str, Formula]:
 
 
 def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Iterator[Block]:
-    """Blocks start small, and grow to take about BLOCK_SECONDS. What a block leaves open is retried cell by cell."""
-    total, calculus = prod(axis.size for axis in axes), has_calculus(term)
-    if calculus:
-        term = _closed_if_it_pays(term, axes, rounding, timeout)
-        calculus = has_calculus(term)
-    largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
-    size = 1 if calculus else max(1, largest // 32 if rounding.bits < 500 else 1)
-    sent: deque[list[Axis]] = deque()
+    """Every cell, in row-major order."""
+    run = _Run(term, axes, rounding, timeout)
+    if run.may_close:
+        yield from run.first_cell()
+    yield from run.other_cells()
 
-    def parts() -> Iterator[list[Axis]]:
-        start = 0
-        while start < total:
-            # Near the end, smaller blocks keep every core busy.
-            sent.append(_box(axes, start, min(size, max(size // 8, (total - start) // (2 * workers.cores())))))
-            start += _count(sent[-1])
-            yield sent[-1]
 
-    alone = partial(certified, term, rounding, patience=0.9 * timeout)
-    with closing(workers.stream(partial(_computed, term, rounding, 0.9 * timeout), parts(), timeout)) as answers:
-        for answer in answers:
-            part = sent.popleft()
-            if isinstance(answer, Exception):
-                size = max(1, _count(part) // 16)
-                block = Block(part, [None] * _count(part), {0: _fault(answer)} if _count(part) == 1 else {})
-            else:
-                block, seconds = Block(part, *answer[:2]), answer[2]
-                pace = _count(part) * min(BLOCK_SECONDS, timeout / 10) / max(seconds, 1e-6)
-                size = max(1, min(largest, int(pace)))
-            if None in block.values:
-                _complete(block, alone, timeout)
-            yield block
+class _Task(NamedTuple):
+    term: Formula
+    axes: Sequence[Axis]
+    rounding: Rounding
+    patience: float
+
+
+class _Run:
+    """Blocks start small, and grow to take about BLOCK_SECONDS. What a block leaves open is retried cell by cell.
+
+    Where the numerics of integrals or sums prove slow, one closed form is sought for the whole grid.
+    """
+
+    def __init__(self, term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> None:
+        self.term, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
+        self.total, self.sent, self.may_close = _count(axes), 0, has_calculus(term)
+        self.largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
+        self.size = 1 if self.may_close or rounding.bits > 500 else self.largest // 32
+
+    def task(self, size: int) -> _Task:
+        return _Task(self.term, _box(self.axes, self.sent, size), self.rounding, PATIENCE * self.timeout)
+
+    def first_cell(self) -> Iterator[Block]:
+        task, symbolically = self.task(1), partial(_closed, self.term, self.axes)
+        try:
+            answer = workers.race(partial(_computed, task), symbolically, HEAD_START, self.timeout)
+        except Undecided as error:
+            self.may_close, answer = False, ([None], {0: error}, self.timeout)
+        if isinstance(answer, Formula):
+            self.term, self.may_close = answer, False
+        else:
+            self.sent = 1
+            yield Block(task.axes, *answer[:2])
+
+    def other_cells(self) -> Iterator[Block]:
+        under_way: deque[_Task] = deque()
+
+        def tasks() -> Iterator[_Task]:
+            while self.sent < self.total:
+                share = (self.total - self.sent) // (2 * workers.cores())  # near the end, keep every core busy
+                under_way.append(self.task(min(self.size, max(self.size // 8, share))))
+                self.sent += _count(under_way[-1].axes)
+                yield under_way[-1]
+
+        start = monotonic()
+        with closing(workers.stream(_computed, tasks(), self.timeout)) as answers:
+            for answer in answers:
+                task = under_way.popleft()
+                count = _count(task.axes)
+                if isinstance(answer, Exception):
+                    answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout
+                pace = max(answer[2], 1e-6) / count
+                self.size = max(1, min(self.largest, int(min(BLOCK_SECONDS, self.timeout / 10) / pace)))
+                if self.may_close and monotonic() - start > BLOCK_SECONDS:
+                    self.close_if_it_pays(pace * (self.total - self.sent) / workers.cores())
+                yield self.completed(Block(task.axes, *answer[:2]))
+
+    def close_if_it_pays(self, seconds_left: float) -> None:
+        if seconds_left > 3 * SYMBOLIC_SECONDS:
+            self.may_close = False
+            with suppress(Undecided):
+                self.term = workers.run(_closed, self.term, self.axes, timeout=min(self.timeout, seconds_left / 3))
+
+    def completed(self, block: Block) -> Block:
+        places = [place for place in _blanks(block.values) if place not in block.faults]
+        alone = partial(certified, self.term, self.rounding, patience=PATIENCE * self.timeout)
+        with closing(workers.stream(alone, (point(block.axes, place) for place in places), self.timeout)) as answers:
+            for place, answer in zip(places, answers, strict=True):
+                if isinstance(answer, Exception):
+                    block.faults[place] = _fault(answer)
+                else:
+                    block.values[place] = answer
+        return block
+
+
+def _blanks(values: list[str | None]) -> list[int]:
+    return [place for place, value in enumerate(values) if value is None] if None in values else []
 
 
 def _count(axes: Sequence[Axis]) -> int:
@@ -98,17 +151,6 @@ def _fault(error: Exception) -> Undefined | Undecided:
     return error
 
 
-def _complete(block: Block, alone: Callable[[Mapping[str, Formula]], str], timeout: float) -> None:
-    places = [place for place, value in enumerate(block.values) if value is None and place not in block.faults]
-    answers = workers.stream(alone, (point(block.axes, place) for place in places), timeout)
-    with closing(answers):
-        for place, answer in zip(places, answers, strict=True):
-            if isinstance(answer, Exception):
-                block.faults[place] = _fault(answer)
-            else:
-                block.values[place] = answer
-
-
 # A worker's last block: its working precision, its axes, and its columns, of which the next block may share some.
 _last: tuple[int, list[object], dict[Formula, Column]] = (0, [], {})
 
@@ -124,50 +166,31 @@ def _sheet(axes: Sequence[Axis], bits: int) -> Sheet:
     return Sheet({axis.name: axis.values() for axis in axes}, kept)
 
 
-def _computed(
-    term: Formula, rounding: Rounding, patience: float, axes: Sequence[Axis]
-) -> tuple[list[str | None], dict[int, Undefined | Undecided], float]:
-    """A block's values and faults, and the seconds that they took."""
-    start = monotonic()
+def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float]:
+    """A block's values and faults, and the seconds that they took. Only a lone cell gets every effort."""
+    (term, axes, rounding, patience), start = task, monotonic()
     faults: dict[int, Undefined | Undecided] = {}
     values: list[str | None] = [None]
-    attempt: Callable[[Mapping[str, Formula]], str | None] = partial(certified, term, rounding, patience=patience)
-    if _count(axes) > 1:
+    lone = _count(axes) == 1
+    if not lone:
         with precision(rounding.bits):
             values = rounding.texts(_sheet(axes, rounding.bits).balls(term))
-        attempt = lambda at: quickly(*separated(term, at), rounding)  # noqa: E731
-    for place in [place for place, value in enumerate(values) if value is None] if None in values else ():
+    for place in _blanks(values):
+        at = point(axes, place)
         try:
-            values[place] = attempt(point(axes, place))
+            values[place] = certified(term, rounding, at, patience) if lone else quickly(term, rounding, at)
         except (Undefined, Undecided) as error:
             faults[place] = error.with_traceback(None)
     return values, faults, monotonic() - start
 
 
-def _closed_if_it_pays(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Formula:
-    """One closed form for the whole grid, if numerics for a typical cell show that they would be slower."""
-    total, cost = _count(axes), float("inf")
-    if total == 1 and rounding.bits < 500:
-        return term
-    with suppress(Undefined, Undecided):
-        patience = min(timeout, max(0.3, SYMBOLIC_SECONDS * workers.cores() / total))
-        cost = workers.run(_cost, term, point(axes, total // 2), rounding, timeout=patience)
-    numerics = cost * total / workers.cores()
-    if numerics > SYMBOLIC_SECONDS:
-        with suppress(Undefined, Undecided):
-            return workers.run(_closed, term, axes, timeout=min(timeout, SYMBOLIC_SECONDS + numerics / 2))
-    return term
-
-
-def _cost(term: Formula, at: Mapping[str, Formula], rounding: Rounding) -> float:
-    start = monotonic()
-    return monotonic() - start if quickly(*separated(term, at), rounding) else float("inf")
-
-
 def _closed(term: Formula, axes: Sequence[Axis]) -> Formula:
     from pointnull_sym.proof.closed import closed_form
 
-    return closed_form(term, tuple(fact for axis in axes for fact in _facts(axis)))
+    with suppress(Undefined):  # each cell will say so for itself
+        if (closed := closed_form(term, tuple(fact for axis in axes for fact in _facts(axis)))) != term:
+            return closed
+    raise Undecided("no closed form was found")
 
 
 def _facts(axis: Axis) -> list[Formula]:

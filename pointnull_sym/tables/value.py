@@ -9,11 +9,9 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import by_closed_form, certified, has_calculus
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus
 from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
 from pointnull_sym.tables.inputs import check_closed, read_values
-
-HEAD_START = 0.4  # seconds for numerics alone, before a second core looks for a closed form
 
 
 class Value(Result):
@@ -64,7 +62,7 @@ def evaluate(
     rounding = Rounding(digits, decimals).checked()
     term, values = read_term(formula, latex=latex), read_values(at, latex)
     check_closed(term, values)
-    patience = 0.9 * timeout  # so that giving up, which says what was tried, comes before being killed
+    patience = PATIENCE * timeout
     directly = partial(certified, term, rounding, values, patience)
     if has_calculus(term):
         symbolically = partial(by_closed_form, term.subs(values), rounding, patience)

@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from pointnull_sym.cli import main
+
+
+def pointnull(*args):
+    return CliRunner().invoke(main, args, catch_exceptions=False)
+
+
+def test_eval_prints_the_bare_value_of_a_formula_that_starts_with_a_minus():
+    assert pointnull("eval", "-2*x", "--at", "x=1/3").stdout == "-0.666667\n"
+
+
+def test_an_undefined_value_is_null_with_its_reason():
+    result = pointnull("eval", "1 + log(x)", "--at", "x=0", "--json")
+    assert result.exit_code == 2 and "log(x)" in result.stderr
+    assert json.loads(result.stdout)["value"] is None and "log(x)" in json.loads(result.stdout)["reason"]
+
+
+def test_latex_names_and_values():
+    result = pointnull("eval", r"2\sigma_0", "--latex", "--at", r"\sigma_0=\frac{1}{4}", "--json")
+    assert json.loads(result.stdout)["value"] == "0.500000"
+
+
+def test_a_closed_form_imports_nothing_heavy():
+    script = (
+        "import sys; from pointnull_sym import cli, workers; workers._inside = True\n"
+        "cli.main(['eval', 'Phi(1)'], standalone_mode=False)\n"
+        "print(sorted({'sympy', 'mpmath', 'rich', 'z3', 'lark'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0.841345\n[]\n"
+
+
+def test_streamed_json():
+    cells = json.loads(pointnull("table", "1/x", "--over", "x=0:999", "--json").stdout)["cells"]
+    assert len(cells) == 1000 and cells[0]["value"] is None and cells[4] == {"at": {"x": "4"}, "value": "0.250000"}
+
+
+def test_csv():
+    result = pointnull("table", "y/x", "--over", "x=0,2", "--over", "y=1,3", "--format", "csv", "--decimals", "1")
+    assert result.stdout == "x,y,value\n0,1,undefined\n0,3,undefined\n2,1,0.5\n2,3,1.5\n"
+    assert result.exit_code == 0 and "divides by zero" in result.stderr
+
+
+@pytest.mark.parametrize(("form", "mark"), [("text", "y = 3"), ("markdown", "|"), ("latex", r"\toprule")])
+def test_formats(form, mark):
+    output = pointnull("table", "y/x", "--over", "x=1,2", "--over", "y=1,3", "--format", form).stdout
+    assert mark in output and "1.50000" in output
+
+
+def test_plot_and_fragment_files(tmp_path):
+    pointnull("table", "1/x", "--over", "x=0:3", "--plot", str(tmp_path / "a.png"), "--tex", str(tmp_path / "a.tex"))
+    assert (tmp_path / "a.png").stat().st_size and "0.333333" in (tmp_path / "a.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "eval x --at x",
+        "eval x --at x=1 --at x=2",
+        "eval 1 --digits 1000000000",
+        "eval 1 --timeout 0",
+        "table x",
+        "table x --over x=1 --rows x",
+        "table x --over x=1 --against a.csv",
+    ],
+)
+def test_bad_input_exits_2(args):
+    result = pointnull(*args.split())
+    assert result.exit_code == 2 and result.stderr.startswith("error:") and not result.stdout
