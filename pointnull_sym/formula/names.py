@@ -25,7 +25,7 @@ FUNCTION_WORDS = {name: name for name in FUNCTIONS if name not in _MACROS and na
 KEYWORDS = ("and", "or", "not", "if", "for", "when", "otherwise", "else", "iff", "true", "false")
 
 # Before a bracket these letters are usually functions, so f(x + 1) is not taken for a product unasked.
-FUNCTION_LETTERS = frozenset((*"fghFGHELP", "ell", "psi", "Psi", "zeta", "varphi", "Pr", "Var", "Cov", "logit"))
+FUNCTION_LETTERS = frozenset((*"fghFGHELPQ", "ell", "psi", "Psi", "zeta", "chi", "phi", "varphi", "Phi", "Gamma"))
 
 _ACCENT = "|".join(dict.fromkeys(ACCENTS.values()))
 _HEAD = re.compile(rf"({'|'.join(_MACROS)}|[A-Za-z])({_ACCENT})?([0-9]*)(star)?|([A-Za-z]+)([0-9]*)")

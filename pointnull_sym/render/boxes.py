@@ -13,8 +13,10 @@ SCRIPT_SCALE = 0.85
 
 _WIDTHS = {
     **dict.fromkeys("0123456789/*", 0.5),
-    **dict.fromkeys("()[]ijlt!.", 0.42),
-    **dict.fromkeys("abceosgqrz", 0.54),
+    **dict.fromkeys("()[]ilt!", 0.39),
+    **dict.fromkeys(".", 0.28),
+    **dict.fromkeys((*"abcegjopqrsyz", r"\theta", r"\varepsilon", r"\epsilon"), 0.53),
+    **dict.fromkeys((*"dfhknuvx", r"\pi", r"\sigma", r"\mu", r"\lambda"), 0.61),
     **dict.fromkeys("mw", 0.88),
     **dict.fromkeys("MW", 1.1),
     **dict.fromkeys(",;", 0.45),
@@ -26,7 +28,10 @@ _WIDTHS = {
     **dict.fromkeys((r"\min", r"\max", r"\tan", r"\sinh", r"\cosh", r"\tanh"), 2.25),
     **dict.fromkeys((r"\arctan", r"\arcsin"), 3.1),
     **dict.fromkeys((r"\mathrm", r"\mathtt", r"\mathit", r"\mathbb", r"\bar", r"\hat", r"\tilde", r"\!"), 0.0),
-    **dict.fromkeys((r"\,", r"\operatorname", r"\lvert", r"\rvert"), 0.34),
+    **dict.fromkeys((r"\operatorname", r"\lvert", r"\rvert"), 0.34),
+    r"\,": 0.17,
+    r"\cdot": 0.73,
+    r"\mid": 0.84,
     **dict.fromkeys((r"\infty", r"\quad"), 1.0),
 }
 _TOKEN = re.compile(r"\\text\{([^}]*)\}|\\[A-Za-z]+|\\?.")
@@ -35,7 +40,7 @@ _TOKEN = re.compile(r"\\text\{([^}]*)\}|\\[A-Za-z]+|\\?.")
 def measure(latex: str) -> float:
     """The width of mathematics that has no fractions or sized brackets."""
     return sum(
-        text_width(token[1]) if token[1] else _WIDTHS.get(token[0], 0.64 if token[0][-1].islower() else 0.92)
+        text_width(token[1]) if token[1] else _WIDTHS.get(token[0], 0.69 if token[0][-1].islower() else 0.92)
         for token in _TOKEN.finditer(latex)
     )
 

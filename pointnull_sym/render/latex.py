@@ -41,7 +41,7 @@ def fragment(blocks: Sequence[Block], width: float = STANDARD_WIDTH) -> str:
     body = _body(blocks, width, numbered=False)
     needs = {"booktabs": r"\toprule", "longtable": r"\begin{longtable}", "pgfplots": r"\begin{axis}"}
     packages = ",".join(["amsmath", "amssymb", *(package for package, sign in needs.items() if sign in body)])
-    return f"% Needs \\usepackage{{{packages}}}\n\\begingroup {_BREAKING}\n{body}\n\\par\\endgroup\n"
+    return f"% Needs \\usepackage{{{packages}}}\n\\par\\begingroup {_BREAKING}\n{body}\n\\par\\endgroup\n"
 
 
 def article(title: str, blocks: Sequence[Block], abstract: str | Sequence[Inline] = "", author: str = "") -> str:
@@ -77,16 +77,19 @@ def macros(values: Mapping[str, Number], prefix: str = "pn") -> str:
 
 def _body(blocks: Sequence[Block], width: float, numbered: bool) -> str:
     sources: list[str] = []
+    indent = 0.0
     for previous, block in zip((None, *blocks), blocks, strict=False):
         match block:
             case Heading():
                 command = ("section", "subsection", "subsubsection")[min(max(block.level, 1), 3) - 1]
                 sources.append(rf"\{command}{'' if numbered else '*'}{{{escaped(block.text)}}}")
             case Text():
+                indent = _indent(block)
                 sources.append(_paragraph(block, width))
-            case Chain() if isinstance(previous, Text):  # the display belongs to the paragraph that leads to it
-                sources[-1] += "\n" + display(block, width - _indent(previous))
+            case Chain() if isinstance(previous, Text | Chain):  # a display belongs to the paragraph before it
+                sources[-1] += "\n" + display(block, width - indent)
             case Chain():
+                indent = 0.0
                 sources.append(display(block, width))
             case Table():
                 sources.append(table(block, width))

@@ -91,6 +91,15 @@ def _unsigned(term: Formula) -> Formula | None:
     return None if first is None else Formula(term.op, (first, *term.args[1:]), None, term.spelling)
 
 
+def _side_by_side(quotient: Formula) -> list[Formula]:
+    """Text such as a/b*c/d nests to the left, but its author means two fractions side by side."""
+    top, bottom = quotient.args
+    if quotient.spelling or top.op != "mul" or top.args[0].op != "div" or top.args[-1].op == "div":
+        return []
+    first, *rest = top.args
+    return [*(_side_by_side(first) or [first]), node("div", node("mul", *rest) if rest[1:] else rest[0], bottom)]
+
+
 def _row(level: int, *parts: Box | Piece | str) -> Box:
     """Parts side by side. A break inside a part costs more than one between parts."""
     pieces: list[Piece] = []
@@ -150,6 +159,8 @@ class Printer:
                 return self.sum(args, style)
             case "mul":
                 return self.product(args, style)
+            case "div" if factors := _side_by_side(term):
+                return self.product(factors, style)
             case "div":
                 return self.quotient(term, style)
             case "pow":
@@ -173,10 +184,12 @@ class Printer:
             if box.level <= OPEN:  # a later free k must not seem to belong to a sum over k
                 bound = (part.args[1].value for part in term.walk() if part.op in ("Sum", "Sup", "Limit"))
                 box = self.bracketed(box) if any(last_use.get(name, 0) > place for name in bound) else box
-            parts += [piece(" + " if positive is None else " - ", 1), box] if place else [box]
+            sign = Piece(" + " if positive is None else " - ", 0.78 if style == SCRIPT else 1.23, 1)
+            parts += [sign, box] if place else [box]
         return _row(SUM, *parts)
 
     def product(self, factors: Sequence[Formula], style: int) -> Box:
+        factors = [*(factors[0].op == "div" and _side_by_side(factors[0]) or factors[:1]), *factors[1:]]
         boxes = [self.factor(factor, style) for factor in factors[:-1]] + [self.box(factors[-1], style, OPEN)]
         parts: list[Box | Piece] = [boxes[0]]
         for left, right, box in zip(factors, factors[1:], boxes[1:], strict=False):
@@ -185,8 +198,8 @@ class Printer:
         return _row(min(PRODUCT, boxes[-1].level), *parts)
 
     def factor(self, factor: Formula, style: int) -> Box:
-        if factor.op in ("div", "num") and _unsigned(factor) is None:
-            factor = Formula(factor.op, factor.args, factor.value, factor.spelling or "frac" * (factor.op == "div"))
+        if factor.op == "div" and not factor.spelling:
+            factor = Formula("div", factor.args, None, "frac")
         return self.box(factor, style, PRODUCT)
 
     def gap(self, left: Formula, right: Formula, start: str) -> str:
@@ -198,14 +211,15 @@ class Printer:
         base = left.args[0] if left.op == "pow" else left
         if base.op not in ("sym", "pi"):
             return " " if base.op == "num" else r"\,"
-        stem = re.split(r"[_^]", self.spellings.get(("sym", base.value), r"\pi"))[0]
-        if stem == "d" or (r"\math" in stem and stem != r"\mathit{e}"):
+        latex = self.spellings.get(("sym", base.value), r"\pi")
+        stem = re.split(r"[_^]", latex)[0]
+        if stem in ("d", r"\Phi", r"\Gamma") or (r"\math" in stem and stem != r"\mathit{e}"):
             return r" \cdot "
         if not re.match(r"(\\left|\\biggl)?\(", start):
             return " "
         holds_sum = (right.args[0] if right.op in ("pow", "factorial") else right).op == "add"
-        letter = re.findall(r"[A-Za-z]+", stem)[-1]
-        return " " if holds_sum and letter not in (*names.FUNCTION_LETTERS, "phi", "Phi", "Gamma") else r" \cdot "
+        functional = re.findall(r"[A-Za-z]+", stem)[-1] in names.FUNCTION_LETTERS or r"\prime" in latex
+        return " " if holds_sum and not functional else r" \cdot "
 
     def quotient(self, term: Formula, style: int) -> Box:
         parts = term.args or (num(term.value.numerator), num(term.value.denominator))
@@ -237,7 +251,7 @@ class Printer:
         rest = (part for mark, item in zip(marks, items[1:], strict=False) for part in (_SEPARATORS[mark], item))
         inner = _row(ATOM, items[0], *(piece(part, 1) if isinstance(part, str) else part for part in rest))
         brackets = self.bracketed(inner)
-        closer = [Piece(r"\!", 0)] if brackets.latex.startswith(r"\left") and head.latex != "" else []
+        closer = [Piece(r"\!", 0)] if brackets.latex.startswith(r"\left") else []
         return _row(level, head, *closer, brackets)
 
     def applied(self, head: Box, args: Sequence[Formula], style: int, separators: str = "", level: int = ATOM) -> Box:
@@ -300,15 +314,17 @@ class Printer:
         elif op == "Sup":
             unbounded = infinity(ends[1]) == 1
             below = _row(ATOM, *((x, " > ", limits[0]) if unbounded else (limits[0], " < ", x, " < ", limits[1])))
+            below = _row(ATOM, x, r" \in \mathbb{R}") if unbounded and infinity(ends[0]) == -1 else below
         else:
             below = limits[0] if op == "Integral" else _row(ATOM, x, " = ", limits[0])
-        ems = 1.8 + max(below.width, above.width if above else 0) * (1 if style == SCRIPT else SCRIPT_SCALE)
+        ems = max(below.width, above.width if above else 0) * (1 if style == SCRIPT else SCRIPT_SCALE)
+        ems = max(ems, 1.6) + 0.2 if style == DISPLAY and op != "Integral" else ems + (1.2 if above else 1.8)
         if ems > self.room:
             return self.listed(_row(ATOM, rf"\operatorname{{{op}}}"), [inner, x, *limits])
         macro = {"Integral": r"\int", "Sum": r"\sum", "Sup": r"\sup", "Limit": r"\lim"}[op]
-        head = Piece(f"{macro}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " "), ems)
+        head = f"{macro}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " ")
         tail = [Piece(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
-        return _row(OPEN, _fused(head.latex, ems, tall=style <= NESTED), inner, *tail)
+        return _row(OPEN, _fused(head, ems, tall=style <= NESTED), inner, *tail)
 
     def derivative(self, term: Formula, style: int) -> Box:
         (body, variable, point), order = term.args, 1
@@ -344,8 +360,9 @@ class Printer:
             case "Defined":
                 return _row(RELATION, self.box(args[0], style, SUM), piece(r"\text{ is defined}", 1))
             case "Continuous":
-                words = (piece(r"\text{ is }", 1), r"\text{continuous }", piece(r"\text{at }", 1))
-                return _row(RELATION, self.box(args[0], style), *words, self.box(node("==", *args[1:]), style))
+                word, where = ("in", args[1]) if args[1] == args[2] else ("at", node("==", *args[1:]))
+                words = piece(rf"\text{{ is continuous {word} }}", 1)
+                return _row(RELATION, self.box(args[0], style), words, self.box(where, style))
             case "ForAll" | "Exists":
                 head = (rf"\{op.lower()} ", self.name(args[1]), r"\colon ", Piece("", 0, 0))
                 return _row(QUANTIFIED, *head, self.box(args[0], style))

@@ -70,13 +70,22 @@ class _Layout:
         height = len(body) + len(notes)
         if fold < math.inf:
             height += int(sum(max(map(_width, row), default=0) / fold for row in self.block.rows))
-        shape = "@{}" + "l" * len(columns) + "@{}"
         foot = [r"{\footnotesize\raggedright\noindent " + "\\par\\noindent\n".join(notes) + r"\par}"] if notes else []
         if height > _MOST_LINES:
             head = [r"\toprule", *header]
             first = [rf"\caption{{{caption}}}\\", *head, r"\endfirsthead"] if caption else []
-            top = [rf"\begin{{longtable}}{{{shape}}}", *first, *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+            # Fixed widths, or the pages would agree only after a second run of TeX.
+            shape = "".join(f"p{{{min(self.widths[column], fold):.2f}em}}" for column in columns)
+            top = [
+                rf"\begin{{longtable}}{{@{{}}{shape}@{{}}}}",
+                *first,
+                *head,
+                r"\endhead",
+                r"\bottomrule",
+                r"\endfoot",
+            ]
             return "\n".join([*top, *body, r"\end{longtable}", *foot])
+        shape = "@{}" + "l" * len(columns) + "@{}"
         grid = [rf"\begin{{tabular}}{{{shape}}}", r"\toprule", *header, *body, r"\bottomrule", r"\end{tabular}"]
         if notes:
             ems = min(room, max(sum(self.widths[column] + _GAP for column in columns), 0.6 * room))

@@ -1,0 +1,64 @@
+"""Reads a documented subset of LaTeX into the tree. It takes all of its input or refuses, and never guesses."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.forms import Context, built
+from pointnull_sym.formula.latex.rules import Rules, parse
+from pointnull_sym.formula.latex.layout import Signs, statements
+from pointnull_sym.formula.reader import MAX_LENGTH
+from pointnull_sym.formula.latex.scanner import scan
+from pointnull_sym.formula.latex.tex import Unreadable, tokens
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, conjuncts
+
+_DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
+
+
+def read_latex(text: str, functions: Mapping[str, int] | None = None, symbols: Iterable[str] = ()) -> Formula:
+    """The formula that the LaTeX shows.
+
+    `functions` gives the arity of each arbitrary function that it may call.
+    `symbols` names quantities, which settles that F(1 - x) is a product and that e is not Euler's number.
+    """
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    inside = _DELIMITED.fullmatch(text)
+    assert inside and inside.lastindex
+    start, end = inside.span(inside.lastindex)
+    try:
+        signs = scan(list(tokens(text[start:end], start)), end)
+        return _whole(signs, Context(functions or {}, frozenset(symbols)), end)
+    except Unreadable as error:
+        raise InputError(f"column {error.at + 1}: {error.problem}\n{pointed(text, error.at)}") from None
+
+
+def pointed(text: str, at: int) -> str:
+    """An excerpt with a caret under the place."""
+    first = max(0, at - 60)
+    excerpt = "".join(letter if letter.isprintable() else " " for letter in text[first : at + 20])
+    return f"  {excerpt}\n  {' ' * (at - first)}^"
+
+
+def _whole(signs: Signs, context: Context, end: int) -> Formula:
+    formulas = []
+    for statement in statements(signs):
+        parts = [Rules(parse(part, end), context).formula for part in statement.parts]
+        at = statement.parts[-1][0].start_pos or 0
+        if not is_condition(parts[0]) and any(map(is_condition, parts[1:])):
+            advice = r"put \text{for} or \text{and} before it"
+            raise Unreadable(f"this may be a condition or a second claim; {advice}", at)
+        claim = built(at, "And", *parts) if len(parts) > 1 else parts[0]
+        given = [Rules(parse(part, end), context).formula for part in statement.conditions]
+        given = [condition for condition in given if condition.op != "sym"]  # "for all x" says nothing more
+        formulas.append(built(at, "Implies", all_of(given), claim) if given else claim)
+    if not formulas:
+        raise Unreadable("the formula is empty", 0)
+    return built(end, "And", *formulas) if len(formulas) > 1 else formulas[0]
+
+
+def is_condition(statement: Formula) -> bool:
+    """Whether it only bounds symbols, as 0 < p < 1 does."""
+    parts = (part.args[0] if part.op == "Not" else part for part in conjuncts(statement))
+    kinds = (*RELATIONS[1:], "integer", "Defined")
+    return all(part.op in kinds and any(side.op == "sym" for side in part.args) for part in parts)

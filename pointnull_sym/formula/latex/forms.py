@@ -1,0 +1,118 @@
+"""What the LaTeX reader passes between its rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from pointnull_sym.formula.latex import vocabulary
+from pointnull_sym.formula.names import Name
+from pointnull_sym.formula.reader import MAX_DEPTH, MAX_LENGTH, misuse
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.tree import RELATIONS, Formula
+
+
+def built(at: int, op: str, *args: Formula, name: str | None = None, spelling: str = "") -> Formula:
+    formula = Formula(op, args, name, spelling)
+    if any(arg.op in ("to", "up", "down", "side") for arg in args) and op not in ("to", "up", "down"):
+        raise Unreadable(r"an arrow, ^+ or ^- may stand only under \lim", at)
+    if op not in ("to", "up", "down", "side") and (problem := misuse(formula)):
+        raise Unreadable(problem[-300:], at)
+    return formula
+
+
+def size(formula: Formula, at: int) -> int:
+    """Its number of parts, if it is within the limits. Shared parts count each time, as for whatever walks it."""
+    level, count = [formula], 0
+    for _ in range(2 * MAX_DEPTH):
+        count += len(level)
+        if count > MAX_LENGTH:
+            raise Unreadable(f"written out, the formula has more than {MAX_LENGTH:,} parts", at)
+        level = list(islice((arg for part in level for arg in part.args), MAX_LENGTH))
+        if not level:
+            return count
+    raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", at)
+
+
+@dataclass
+class Context:
+    """What names mean. A manuscript overrides the methods, to put its definitions in place."""
+
+    functions: Mapping[str, int]
+    symbols: frozenset[str] = frozenset()  # declared to be quantities, even e and pi
+    quantities: frozenset[str] = frozenset()  # those, and the names that the formula uses without a bracket
+
+    def symbol(self, name: Name, at: int) -> Formula:
+        return Formula("sym", (), name.plain, name.latex)
+
+    def call(self, name: Name, bracket: "Bracket", at: int) -> Formula:
+        count = self.functions[name.plain]
+        if len(bracket.items) != count:
+            raise Unreadable(f"{name.latex} takes {count} argument{'s' * (count > 1)}, not {len(bracket.items)}", at)
+        return built(at, "call", *bracket.items, name=name.plain, spelling=f"{name.latex}({bracket.separators})")
+
+    def depends(self, body: Formula, variable: str) -> bool:
+        return variable in body.symbols
+
+
+class Bracket(NamedTuple):
+    shape: str  # such as "()", "[)" or "||"
+    items: Sequence[Formula]
+    separators: str
+    at: int
+    holds_sum: bool  # as written, whatever its names stand for
+    atomic: bool
+
+    def only(self) -> Formula:
+        if self.shape not in vocabulary.PAIRS:
+            raise Unreadable(f"the brackets {self.shape[0]} and {self.shape[1:]} do not match", self.at)
+        if len(self.items) > 1:
+            raise Unreadable("a list in brackets is not a quantity", self.at)
+        return self.items[0]
+
+
+class Factor(NamedTuple):
+    """A primary with its scripts. A script is a list of formulas, or the name of a set."""
+
+    head: Token | Bracket | Formula
+    kind: str
+    at: int
+    up: list[Formula] | None = None
+    down: list[Formula] | str | None = None
+    factorial: bool = False
+    side: str = ""
+
+    @property
+    def value(self) -> Any:
+        assert isinstance(self.head, Token)
+        return self.head.value
+
+    @property
+    def bracket(self) -> Bracket | None:
+        """The bracket that this is, if it could hold a function's arguments."""
+        return self.head if isinstance(self.head, Bracket) and self.head.shape[0] in "([{" else None
+
+    def single(self, script: list[Formula] | str) -> Formula:
+        if isinstance(script, str) or len(script) != 1:
+            raise Unreadable("this script must be one quantity", self.at)
+        return script[0]
+
+    def exponent(self) -> Formula | None:
+        return None if self.up is None else self.single(self.up)
+
+    def scripted(self, base: Formula) -> Formula:
+        if self.down is not None:
+            raise Unreadable(r"only a symbol takes a subscript; write [F]_a^b as a difference", self.at)
+        formula = built(self.at, "factorial", base) if self.factorial else base
+        if (exponent := self.exponent()) is not None:
+            formula = built(self.at, "pow", formula, exponent)
+        return Formula("side", (formula,), self.side) if self.side else formula
+
+
+def equation(script: list[Formula] | str | None, *ops: str) -> Formula | None:
+    """The script, if it is one relation of the given kinds with a symbol on its left."""
+    if isinstance(script, list) and len(script) == 1 and script[0].op in (ops or RELATIONS):
+        return script[0] if script[0].args[0].op == "sym" else None
+    return None

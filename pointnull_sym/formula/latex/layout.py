@@ -1,0 +1,178 @@
+"""Splits a display into its statements: rows are joined or parted, and conditions and punctuation are set aside."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from lark import Token
+
+from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, token
+from pointnull_sym.formula.latex.tex import Unreadable
+
+_VERBS = frozenset(("RELATION", "IN", "IMPLIES"))
+_JOINERS = _VERBS | {"SIGN", "TIMES", "SLASH", "AND", "OR"}
+_SPACING = frozenset(("GAP", "AMPERSAND", "ROW"))
+_PUNCTUATION = frozenset(("COMMA", "STOP", "MID"))
+_NOT_OPERANDS = _JOINERS | _SPACING | _PUNCTUATION | {"FOR", "CLOSE", "RIGHT", "END", "OTHERWISE", "DIFFERENTIAL"}
+
+Signs = list[Token]
+
+
+@dataclass
+class Statement:
+    """Parts that stand side by side on a line, set apart by \\quad, and the conditions written after them."""
+
+    parts: list[Signs] = field(default_factory=lambda: [[]])
+    conditions: list[Signs] = field(default_factory=list)
+    stopped: bool = False  # its last row ended in punctuation
+
+
+def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
+    """`one_equation` says that every row continues the first, as in multline."""
+    found: list[Statement] = []
+    latest: dict[int, Statement] = {}  # by column
+    for row in split(_tidied(signs), "ROW"):
+        cells = list(_cells(row))
+        for column, cell in cells:
+            before = found[-1] if column > cells[0][0] else latest.get(column)
+            words = [sign for sign in cell if sign.type not in _SPACING]
+            beside = column > cells[0][0] and not _is_condition(words[0])
+            if beside:
+                before = latest.get(column) if words[0].type in _JOINERS else None
+            if before is None or not (one_equation or _continues(before, cell, words)):
+                if beside and words[0].type not in _JOINERS and not any(s.type == "AMPERSAND" for s in cell):
+                    before = found[-1]  # an aside, as in "a &= b && x > 0"
+                    before.parts.append([])
+                else:
+                    found.append(before := Statement())
+            latest[column] = before
+            _extend(before, cell)
+    for statement in found:
+        if not all((*statement.parts, *statement.conditions)):
+            at = next((sign.start_pos for part in statement.parts for sign in part), signs[-1].start_pos)
+            raise Unreadable("a formula is missing before or after a condition or a punctuation mark", at or 0)
+    return found
+
+
+def _is_condition(sign: Token) -> bool:
+    return sign.type == "FOR"
+
+
+def _outside(signs: Signs) -> Iterator[tuple[Token, bool]]:
+    """Each sign, and whether it stands outside all brackets."""
+    depth = 0
+    for sign in signs:
+        depth -= sign.type in ("CLOSE", "RIGHT", "END")
+        yield sign, not depth
+        depth += sign.type in ("OPEN", "LEFT", "CASES")
+
+
+def split(signs: Signs, kind: str) -> list[Signs]:
+    """At each sign of that kind which stands outside all brackets."""
+    parts: list[Signs] = [[]]
+    for sign, outside in _outside(signs):
+        if outside and sign.type == kind:
+            parts.append([])
+        else:
+            parts[-1].append(sign)
+    return parts
+
+
+def _tidied(signs: Signs) -> Signs:
+    """Without equation numbers typed by hand, or the spacing and punctuation inside brackets and cases."""
+    out: Signs = []
+    inside: list[str] = []
+    for sign, following in pairwise([*signs, token("ROW", "", 0)]):
+        if sign.type in ("AMPERSAND", "ROW", "END", "FOR", "AND", "OR") and inside[-1:] == ["CASES"]:
+            while out[-1].type in ("COMMA", "STOP", "MID") or (sign.type == "END" and out[-1].type == "ROW"):
+                out.pop()
+        elif sign.type in ("AND", "OR") and any(each.type == "COMMA" for each in out[-2:]):
+            while out and out[-1].type in ("COMMA", "GAP"):
+                out.pop()
+        if sign.type in ("CLOSE", "RIGHT", "END"):
+            inside.pop()
+        if sign.type == "QUANTIFIER" and sign.value == "ForAll" and not inside and _follows_claim(out):
+            sign = token("FOR", sign, sign.start_pos, "for")
+        if sign.type == "GAP" and inside and out[-1].type in OPERAND_ENDS and following.type not in _NOT_OPERANDS:
+            out.append(token("COMMA", sign, sign.start_pos, ","))  # a wide gap is never a product
+        elif not (inside and sign.type in _SPACING) or (inside[-1] == "CASES" and sign.type != "GAP"):
+            out.append(sign)
+        if sign.type in ("OPEN", "LEFT", "CASES"):
+            inside.append(sign.type)
+        if following.type == "ROW" and [each.type for each in out[-4:]] == ["GAP", "OPEN", "NUMBER", "CLOSE"]:
+            del out[-4:]
+    return out
+
+
+def _follows_claim(out: Signs) -> bool:
+    last = next((sign for sign in reversed(out) if sign.type not in _SPACING), None)
+    return last is not None and last.type in OPERAND_ENDS | {"COMMA"}
+
+
+def _cells(row: Signs) -> Iterator[tuple[int, Signs]]:
+    """An alignment's columns come in pairs, but eqnarray's a & = & b is one cell."""
+    cell: Signs = []
+    count = 0
+    for sign, outside in _outside(row):
+        if outside and sign.type == "AMPERSAND":
+            words = [each for each in cell[-3:] if each.type != "GAP"]
+            unfinished = count == 1 and words and words[-1].type in _JOINERS
+            if unfinished:
+                continue
+            if count % 2:
+                if any(each.type not in _SPACING for each in cell):
+                    yield count // 2, cell
+                cell, count = [], count + 1
+                continue
+            count += 1
+        cell.append(sign)
+    if any(each.type not in _SPACING for each in cell):
+        yield count // 2, cell
+
+
+def _has_verb(signs: Signs) -> bool:
+    return any(outside and sign.type in _VERBS for sign, outside in _outside(signs))
+
+
+def _continues(before: Statement, cell: Signs, words: Signs) -> bool:
+    """Whether a row carries on the statement above it."""
+    first, previous = words[0], before.parts[-1]
+    if first.type in (_JOINERS - {"SIGN"}) | _PUNCTUATION or _is_condition(first) or not previous:
+        return True
+    if before.stopped:
+        return False
+    claim = split(words, "FOR")[0]
+    if previous[-1].type in _JOINERS or not _has_verb(claim) or not _has_verb(previous):
+        return True
+    if first.type != "SIGN" or (cell[0] is first and any(sign.type == "AMPERSAND" for sign in cell)):
+        return False
+    if cell[0].type == "GAP" or cell[1].type == "GAP":
+        return True
+    advice = r"indent it with \quad if it continues, or end the row above with a comma if not"
+    raise Unreadable(f"this row may continue the one above or start a new equation; {advice}", first.start_pos or 0)
+
+
+def _extend(statement: Statement, cell: Signs) -> None:
+    claim, *conditions = split([sign for part in split(cell, "AMPERSAND") for sign in part], "FOR")
+    words = [sign for sign in cell if sign.type not in _SPACING]
+    statement.stopped = words[-1].type in _PUNCTUATION
+    for place, chunk in enumerate(filter(None, split(claim, "GAP"))):
+        last = statement.parts[-1]
+        joined = not place or not last or last[-1].type in _JOINERS | {"COLON"} or chunk[0].type in _JOINERS
+        if chunk[0].type in _PUNCTUATION:
+            chunk, joined = chunk[1:], False
+        if joined:
+            statement.parts[-1] = _stripped(last) + chunk if last and last[-1].type in _PUNCTUATION else last + chunk
+        elif chunk:
+            statement.parts.append(chunk)
+    statement.parts = [_stripped(part) for part in statement.parts]
+    if len(conditions) > 1:
+        at = [sign for sign in cell if _is_condition(sign)][-1].start_pos or 0
+        raise Unreadable("a line may have one list of conditions; give each statement its own line", at)
+    for condition in conditions:
+        chunks = [_stripped(chunk) for chunk in split(condition, "GAP") if chunk]
+        statement.conditions += [chunk[1:] if chunk and chunk[0].type == "AND" else chunk for chunk in chunks] or [[]]
+
+
+def _stripped(signs: Signs) -> Signs:
+    return signs[:-1] if signs and signs[-1].type in _PUNCTUATION else signs

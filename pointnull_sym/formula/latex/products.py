@@ -1,0 +1,235 @@
+"""What factors mean when they stand side by side: a product, a function applied, or an operator's scope.
+
+Each rule reads a form only if every reader of the printed page would agree, and otherwise says how to rewrite it.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from lark import Token
+
+from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
+from pointnull_sym.formula.names import FUNCTION_LETTERS, Name
+from pointnull_sym.formula.reader import MAX_DEPTH, numeral
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
+
+_LETTER_FUNCTIONS = {(r"\Phi", 1): "Phi", (r"\phi", 1): "phi", (r"\Gamma", 1): "gamma"} | {
+    (letter, 2): "beta" for letter in ("B", r"\mathrm{B}", r"\beta")
+}
+_INVERSES = {"Phi": "Phi_inv", "erf": "erfinv", "sin": "asin", "tan": "atan"}
+_UNBRACKETED = ("exp", "log", "sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "sign")
+_FENCES = {"||": "Abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
+
+
+@dataclass
+class Term:
+    """Reads one term's factors from left to right. `bound` collects the variables of its unbracketed operators."""
+
+    context: Context
+    items: deque[Factor | Token]
+    bound: set[str] = field(default_factory=set)
+    integrated: set[str] = field(default_factory=set)
+    depth: int = 0
+
+    @property
+    def adjacent(self) -> Factor | None:
+        """The next factor, if no sign comes before it."""
+        return self.items[0] if self.items and isinstance(self.items[0], Factor) else None
+
+    def product(self, first: Formula | None = None) -> Formula:
+        """All that is left of the term, after `first` if its first operand has been read."""
+        at = self.items[0].at if isinstance(self.items[0], Factor) else self.items[0].start_pos or 0
+        factors = [self.unit() if first is None else first]
+        while self.items:
+            sign = None if self.adjacent else self.items.popleft()
+            if not isinstance(sign, Token) or sign.type == "TIMES":
+                integrated, following = set(self.integrated), self.adjacent
+                factors.append(self.unit())
+                if following and integrated & factors[-1].symbols:
+                    raise Unreadable("this factor follows the differential; put the integrand before it", following.at)
+                continue
+            factors = [built(at, "div", _gathered(at, factors), self.unit(), spelling="/")]
+            if self.adjacent or (self.items and getattr(self.items[0], "type", "") == "SLASH"):
+                advice = r"write \frac, or put brackets as in 1/(2x) or (1/2)x"
+                raise Unreadable(f"it is not clear where this denominator ends; {advice}", sign.start_pos or 0)
+        return _gathered(at, factors)
+
+    def unit(self) -> Formula:
+        """One operand: a factor, with what it applies to."""
+        factor = self.items.popleft()
+        assert isinstance(factor, Factor)
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", factor.at)
+        if factor.kind in ("FUNCTION", "OPERATOR", "DERIVATIVE") and (factor.factorial or not self.adjacent):
+            raise Unreadable(f"{factor.head} needs an operand; put one that starts with a sign in brackets", factor.at)
+        match factor.kind:
+            case "NAME":
+                formula = self.name(factor)
+            case "FUNCTION":
+                formula = self.function(factor, factor.value)
+            case "OPERATOR":
+                variable, formula = binders.operator(factor, self.product())
+                self.bound.add(variable)
+            case "DERIVATIVE":
+                formula = self.derivative(factor)
+            case _:
+                formula = self.plain(factor)
+        self.depth -= 1
+        return formula
+
+    def plain(self, factor: Factor) -> Formula:
+        head, following = factor.head, self.adjacent
+        if isinstance(head, Bracket):
+            if head.shape == ".|":
+                return binders.evaluated(factor, head.only())
+            inner = head.only()
+            return factor.scripted(built(factor.at, _FENCES[head.shape], inner) if head.shape in _FENCES else inner)
+        if isinstance(head, Formula):
+            if factor.kind == "integral" and following:
+                return self.after_integral(head, following)
+            return factor.scripted(head)
+        if following and following.kind in ("NUMBER", "numeric fraction") and not (factor.up or factor.factorial):
+            raise Unreadable(r"two numbers stand side by side; put \cdot or + between them", following.at)
+        return factor.scripted(OO if factor.kind == "INFINITY" else numeral(factor.value))
+
+    def after_integral(self, integral: Formula, following: Factor) -> Formula:
+        """Some authors put the integrand after the differential, and dF(x) is no product."""
+        if following.bracket:
+            raise Unreadable(r"a bracket follows the differential; for a product write \cdot", following.at)
+        self.integrated.update(part.args[1].value for part in (integral, *integral.args) if part.op == "Integral")
+        return integral
+
+    def name(self, factor: Factor) -> Formula:
+        name: Name = factor.value
+        context, following = self.context, self.adjacent
+        bracket = following.bracket if following and not factor.factorial else None
+        if following and bracket:
+            op = _LETTER_FUNCTIONS.get((name.latex, len(bracket.items)))
+            if name.plain in context.functions:
+                return self.call(factor, following, bracket)
+            if op and len(bracket.items) == 1 and name.plain in context.quantities:
+                advice = rf"rename the symbol, or write {name.latex} \cdot (...) for a product"
+                raise Unreadable(f"{name.latex} is used as a symbol and as a function; {advice}", factor.at)
+            if op:
+                return self.function(factor, op)
+        elif name.latex in (r"\Phi", r"\Gamma") and following and name.plain not in context.symbols:
+            raise Unreadable(rf"put the argument of {name.latex} in brackets, or write \cdot for a product", factor.at)
+        if name.latex in ("e", r"\mathrm{e}") and "e" not in context.symbols:
+            exponent = factor.exponent()
+            return factor._replace(up=None).scripted(
+                built(factor.at, "exp", num(1) if exponent is None else exponent, spelling="e")
+            )
+        if following:
+            self.check_product(factor, following, bracket)
+        constant = name.latex == r"\pi" and "pi" not in context.symbols
+        return factor.scripted(PI if constant else context.symbol(name, factor.at))
+
+    def check_product(self, factor: Factor, following: Factor, bracket: Bracket | None) -> None:
+        """A name before a bracket is a factor only if a product would need that bracket."""
+        name: Name = factor.value
+        known = name.plain in self.context.quantities
+        word = name.stem[1].startswith((r"\mathrm", r"\Pr")) and name.stem[0] not in ("BF", "LR")
+        if bracket:
+            inner = bracket.items[0]
+            raised = following.up is not None or following.factorial
+            needed = bracket.holds_sum or (not bracket.atomic and (raised or known))
+            functional = word or name.stem[0].removesuffix("cal") in FUNCTION_LETTERS or "prime" in name.marks
+            if len(bracket.items) > 1 or inner.is_statement or not needed or (functional and not known):
+                advice = rf"for a product write {name.latex} \cdot (...); a function needs a definition (% define)"
+                raise Unreadable(f"{name.latex}(...) may be a function that is not defined; {advice}", factor.at)
+        elif word and not (name.stem[0].isupper() or name.subscript):
+            advice = r"for a product write \cdot after it"
+            raise Unreadable(f"{name.latex} may be an operator that is not defined; {advice}", factor.at)
+        elif following.kind == "NUMBER" and following.up is None and not following.factorial and factor.up is None:
+            raise Unreadable(r"a number follows a symbol; write a subscript, a power or \cdot", following.at)
+
+    def call(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula:
+        name: Name = factor.value
+        if bracket.holds_sum and (name.plain == "pi" or name.plain in self.context.quantities):
+            advice = rf"write {name.latex} \cdot (...) for a product, or rename the function"
+            raise Unreadable(f"{name.latex} is both a function and a quantity; {advice}", factor.at)
+        self.items.popleft()
+        return following.scripted(_powered(factor, self.context.call(name, bracket, factor.at)))
+
+    def function(self, factor: Factor, op: str) -> Formula:
+        following = self.adjacent
+        assert following
+        if factor.up == [-num(1)] and op in _INVERSES:
+            op, factor = _INVERSES[op], factor._replace(up=None)
+        if factor.down is not None and op != "log":
+            advice = r"write \sup_{a < x < b}" if op in ("Min", "Max") else "put its argument in brackets"
+            raise Unreadable(f"{factor.head} with a subscript is not read; {advice}", factor.at)
+        bracket = following.bracket
+        if bracket:
+            self.items.popleft()
+            if op in _UNBRACKETED and (following.up or following.factorial) and not bracket.atomic:
+                advice = f"write ({factor.head}(x))^2, or {factor.head}((x)^2)"
+                raise Unreadable(f"this power may belong to the argument or to the value; {advice}", following.at)
+            if op == "indicator":
+                return following.scripted(built(factor.at, "Piecewise", num(1), bracket.only(), num(0), TRUE))
+            if "|" in bracket.separators or bracket.shape not in ("()", "[]", "{}"):
+                raise Unreadable(f"{factor.head} takes a list of arguments with commas between them", following.at)
+        value = _applied(factor, op, bracket.items if bracket else [self.bare_argument(factor, op)])
+        if factor.down is not None:
+            value = built(factor.at, "div", value, built(factor.at, "log", factor.single(factor.down)))
+        return following.scripted(_powered(factor, value)) if bracket else _powered(factor, value)
+
+    def bare_argument(self, factor: Factor, op: str) -> Formula:
+        """As in \\log x. Only another function or an explicit product may follow, since \\sin x y has two readings."""
+        if op not in _UNBRACKETED:
+            raise Unreadable(f"put the arguments of {factor.head} in brackets", factor.at)
+        argument = self.unit()
+        rest = list(islice(self.items, 2))
+        divided = bool(rest) and isinstance(rest[0], Token) and rest[0].type == "SLASH"
+        following = rest[1] if divided else self.adjacent
+        if isinstance(following, Factor) and following.kind != "FUNCTION":
+            advice = f"put it in brackets, as in {factor.head}(x) y or {factor.head}(x y)"
+            raise Unreadable(f"it is not clear where the argument of {factor.head} ends; {advice}", factor.at)
+        return argument
+
+    def derivative(self, factor: Factor) -> Formula:
+        """It takes the whole product that follows, unless a bracket or a sign suggests that it stops sooner."""
+        first = self.adjacent
+        assert first
+        if factor.up is not None or factor.down is not None:
+            raise Unreadable(r"put the derivative in brackets, or write \left. ... \right|_{x=a}", factor.at)
+        signs = [item for item in self.items if isinstance(item, Token) or item.kind == "DERIVATIVE"]
+        body = self.unit()
+        if self.items:
+            head, body = body, self.product(body)
+            if (first.bracket or signs) and _uses(body, factor.value) > _uses(head, factor.value):
+                raise Unreadable("it is not clear how much is differentiated; put it in brackets", factor.at)
+        return binders.derivative(self.context, factor, body)
+
+
+def _uses(formula: Formula, names: list[Name]) -> int:
+    variables = {name.plain for name in names}
+    return sum(part.op == "sym" and part.value in variables for part in formula.walk())
+
+
+def _gathered(at: int, factors: Sequence[Formula]) -> Formula:
+    return built(at, "mul", *factors) if len(factors) > 1 else factors[0]
+
+
+def _powered(factor: Factor, value: Formula) -> Formula:
+    """\\sin^2 x is a power of the value, but f^{-1} is an inverse."""
+    exponent = factor.exponent()
+    if exponent is not None and exponent.op == "neg":
+        raise Unreadable(f"the inverse of {factor.head} is not known; for a reciprocal write a fraction", factor.at)
+    return value if exponent is None else built(factor.at, "pow", value, exponent)
+
+
+def _applied(factor: Factor, op: str, args: Sequence[Formula]) -> Formula:
+    if op in ("Min", "Max") and len(args) > 2:
+        halves = (args[: len(args) // 2], args[len(args) // 2 :])
+        args = [_applied(factor, op, half) if len(half) > 1 else half[0] for half in halves]
+    count = len(FUNCTIONS[op].parameters)
+    if len(args) != count:
+        raise Unreadable(f"{factor.head} takes {count} argument{'s' * (count > 1)}, not {len(args)}", factor.at)
+    return built(factor.at, op, *args, spelling=r"\exp" if op == "exp" else "")

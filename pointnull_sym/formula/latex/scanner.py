@@ -1,0 +1,307 @@
+"""TeX's tokens as the grammar's: whole numerals and names, arguments in braces, and bars that open or close."""
+
+import re
+from typing import Any, NoReturn
+
+from lark import Token
+
+from pointnull_sym.formula.latex import differentials, vocabulary
+from pointnull_sym.formula.latex.brackets import Brackets, token
+from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
+from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro
+from pointnull_sym.formula.reader import MAX_DEPTH
+from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
+
+_DIGITS = frozenset("0123456789")
+_FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") for name in ("frac", "binom")}
+_INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
+
+
+def scan(items: list[Tex], end: int) -> list[Token]:
+    return differentials.with_differentials(_Scanner(items, end, 0).run())
+
+
+class _Scanner:
+    def __init__(self, items: list[Tex], end: int, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", end)
+        self.stream, self.depth = Stream(_prefixed(items), end), depth
+        self.out: list[Token] = []
+        self.brackets = Brackets(self.out)
+        self.name: int | None = None  # the place of a name that may still get a subscript
+
+    def run(self) -> list[Token]:
+        while (first := self.stream.next()).text:
+            self.step(first)
+        self.brackets.finish()
+        return self.out
+
+    def emit(self, kind: str, source: Tex, value: Any = None) -> None:
+        self.name = len(self.out) if kind == "NAME" else None
+        self.out.append(token(kind, source.text, source.at, value))
+
+    def inner(self, items: list[Tex]) -> list[Token]:
+        return _Scanner(items, items[-1].at + 1 if items else self.stream.peek().at, self.depth + 1).run()
+
+    def braced(self, items: list[Token], source: Tex) -> list[Token]:
+        return [
+            token("LEFT", "{", source.at),
+            *items,
+            token("RIGHT", "}", items[-1].start_pos or 0 if items else source.at),
+        ]
+
+    def step(self, first: Tex) -> None:
+        text, stream = first.text, self.stream
+        if text in _DIGITS or (text == "." and stream.peek().text in _DIGITS):
+            self.numeral(first)
+        elif (text.isascii() and text.isalpha()) or text in LETTERS or (len(text) == 1 and greek_macro(text)):
+            self.letter(first)
+        elif text in vocabulary.SILENT_WITH_ARGUMENT:
+            stream.take("*")
+            stream.argument()
+        elif text in vocabulary.SILENT:
+            pass
+        elif text in vocabulary.UPRIGHT:
+            self.upright(first)
+        elif text in ACCENTS or text in (r"\mathcal", r"\Pr"):
+            self.emit("NAME", first, scan_accent(first, stream, self.inner))
+        elif text in ("^", "_", "'"):
+            self.script(first)
+        elif text in _FRACTIONS or text == r"\sqrt":
+            self.construction(first)
+        elif text == "{":
+            self.group(first)
+        elif text in (r"\begin", r"\end"):
+            self.environment(first)
+        elif text.startswith(r"\math") and text[5:] in ("bb", "bf", "ds", "bbm", "frak"):
+            self.blackboard(first)
+        elif self.brackets.take(first, stream):
+            self.name = None
+        else:
+            self.sign(first)
+
+    def sign(self, first: Tex) -> None:
+        text, stream = first.text, self.stream
+        if text == ":" and stream.take("="):
+            text = "="
+        elif text in "<>=" and not stream.peek().spaced and stream.take("="):
+            text = {"<": r"\le", ">": r"\ge", "=": "="}[text]
+        elif text == r"\not" and stream.peek().text in ("=", r"\in"):
+            text = r"\ne" if stream.next().text == "=" else r"\notin"
+        elif text in (r"\overset", r"\stackrel") and re.match(r"\(|\\eqref|.*def", spelled(stream.argument())):
+            stream.push(stream.argument())
+            return
+        elif text == "!" and first.spaced and stream.peek().text == "=" and not stream.peek().spaced:
+            raise Unreadable(r"write \ne for 'not equal', or close up the factorial", first.at)
+        if text not in vocabulary.SIGNS:
+            _unknown(first)
+        kind, meaning = vocabulary.SIGNS[text]
+        if kind == "ROW":
+            stream.take("*")
+            ahead = "".join(stream.peek(place).text for place in range(20))
+            if re.match(r"\[-?[0-9.]*(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*)\]", ahead):
+                stream.option()
+        if kind == "RELATION":
+            self.brackets.new_clause()
+        self.emit(kind, first, meaning)
+
+    def numeral(self, first: Tex) -> None:
+        stream, text = self.stream, first.text
+
+        def ahead() -> str:
+            return "".join(" " * each.spaced + each.text for each in map(stream.peek, range(8)))
+
+        while True:
+            if stream.peek().text in _DIGITS and not stream.peek().spaced:
+                text += stream.next().text
+            elif "." not in text and re.match(r"\.[0-9]", ahead()):
+                text += stream.next().text
+            elif re.match(r"\\allowbreak ?[0-9]|\\,[0-9]{3}(?![0-9])", ahead()) and re.search(r"[0-9]$", text):
+                stream.next()
+                text += stream.next().text
+            elif re.match(r"\{,\}[0-9]", ahead()):
+                text += stream.argument()[0].text
+            else:
+                break
+        # 1{,}645 is a decimal in half the world, so one group counts as thousands only if it is 000.
+        if "," in text and not re.fullmatch(r"[1-9][0-9]{0,2}(,000|(,[0-9]{3}){2,}|(,[0-9]{3})+\.[0-9]+)", text):
+            raise Unreadable("a comma in a number may be decimal; write a point, or no separator", first.at)
+        if re.match(r"[eE][-+]?[0-9]", ahead()):
+            raise Unreadable(r"write a power of ten as 1.5 \times 10^{-3}, or a product as 2\,e - 3", first.at)
+        if re.match(r"0[0-9]", text):
+            raise Unreadable("a number starts with a needless 0; is the comma before it decimal?", first.at)
+        self.emit("NUMBER", first._replace(text=text), text.replace(",", ""))
+
+    def letter(self, first: Tex) -> None:
+        if not (len(first.text) == 1 and first.text.isascii()):
+            macro = first.text if first.text in LETTERS else greek_macro(first.text) or ""
+            self.emit("NAME", first, Name((LETTERS[macro], macro)))
+            return
+        word, place = first.text, 0
+        while place < 12 and re.fullmatch("[A-Za-z]", self.stream.peek(place).text):
+            if self.stream.peek(place).spaced:
+                break
+            word, place = word + self.stream.peek(place).text, place + 1
+        if word == "Pr":
+            self.emit("NAME", first, scan_accent(self.stream.next()._replace(text=r"\Pr"), self.stream, self.inner))
+            return
+        if word.startswith(vocabulary.WORDS_IN_ITALICS) or word in vocabulary.ACRONYMS or len(word) > 4:
+            advice = rf"for one name write \{word} or \mathrm{{{word}}}, and for a product put spaces between them"
+            raise Unreadable(f"the letters {word} look like a word; {advice}", first.at)
+        self.emit("NAME", first, Name((first.text, first.text)))
+
+    def upright(self, first: Tex) -> None:
+        """A word, which names something, or a phrase, which may hold mathematics between dollar signs."""
+        self.stream.take("*")
+        items = self.stream.argument()
+        dollars = [place for place, each in enumerate(items) if each.text in ("$", r"\(", r"\)")] + [len(items)]
+        words = items[: dollars[0]]
+        written = spelled(each._replace(text=" ") if each.text in vocabulary.SILENT else each for each in words)
+        phrase = " ".join(written.strip(" .,;").lower().split())
+        annotation = self.out and self.out[-1].type in ("GAP", "AMPERSAND") and self.brackets.all_closed
+        if annotation and _is_reason(phrase, items):
+            while self.stream.peek().text not in ("", r"\\", r"\end"):
+                self.stream.next()
+            return
+        if phrase in vocabulary.PHRASES:
+            kind, meaning = vocabulary.PHRASES[phrase]
+            self.emit(kind, first._replace(text=phrase), meaning)
+        elif phrase:
+            kind, value = scan_word(first, written)
+            self.emit(kind, first._replace(text=written), value)
+        if len(dollars) > 1:
+            closing = dollars[1]
+            rest = [first, Tex("{", first.at), *items[closing + 1 :], Tex("}", first.at)]
+            self.stream.push([*items[dollars[0] + 1 : closing], *rest])
+
+    def script(self, first: Tex) -> None:
+        stream = self.stream
+        bare = first.text != "'" and stream.peek().text != "{"
+        items = [first._replace(text=r"\prime")] if first.text == "'" else self.script_argument()
+        if bare and items[0].text in _DIGITS and stream.peek().text in _DIGITS and not stream.peek().spaced:
+            advice = f"write {first.text}{{{items[0].text}{stream.peek().text}}}, or put \\cdot before the next"
+            raise Unreadable(f"TeX takes only one digit here; {advice}", first.at)
+        if self.name is not None:
+            old = self.out[self.name]
+            name = subscripted(old.value, items, first) if first.text == "_" else marked(old.value, items)
+            if name is not None:
+                self.out[self.name] = token("NAME", old, old.start_pos, name)
+                return
+        if first.text == "^" and spelled(items).strip() in ("+", "-") and not (bare and stream.peek().text):
+            self.emit("SIDE", first, items[0].text)
+            return
+        if first.text == "'" or (bare and items[0].text in ("+", "-")):
+            advice = r"write a derivative as \frac{d}{dx}" if first.text == "'" else "put the exponent in braces"
+            raise Unreadable(f"unexpected {first.text}; {advice}", first.at)
+        self.out += [token("DOWN" if first.text == "_" else "UP", first.text, first.at)]
+        self.out += self.braced(self.inner(items), first)
+
+    def script_argument(self) -> list[Tex]:
+        """TeX lets a command and its arguments be a script without braces, as in x^\\frac{1}{2}."""
+        braced, items = self.stream.peek().text == "{", self.stream.argument()
+        head = "" if braced else items[0].text
+        for _ in range(2 if head in _FRACTIONS else head in vocabulary.UPRIGHT or head == r"\mathbb"):
+            items += _grouped(self.stream.argument(), items[0].at)
+        return items
+
+    def construction(self, first: Tex) -> None:
+        kind = _FRACTIONS.get(first.text, "ROOT")
+        degree = self.stream.option() if kind == "ROOT" else None
+        bare = self.stream.peek().text in _DIGITS
+        parts = [self.inner(self.stream.argument())]
+        if kind != "ROOT":
+            bare = self.stream.peek().text in _DIGITS
+            parts.append(self.inner(self.stream.argument()))
+        if bare and self.stream.peek().text in _DIGITS:
+            raise Unreadable(f"TeX takes only one digit here; put the arguments of {first.text} in braces", first.at)
+        self.name = None
+        if kind == "FRAC" and (derivative := differentials.derivative(*parts, at=first.at)):
+            self.out += derivative
+            return
+        self.emit("SQRT" if kind == "ROOT" and degree is None else kind, first)
+        for part in parts if degree is None else [self.inner(degree), *parts]:
+            self.out += self.braced(part, first)
+
+    def group(self, first: Tex) -> None:
+        """Braces do not print, so they may not change how the printed formula reads."""
+        items = self.stream.until("}", first)
+        inner = self.inner(items)
+        depth, loose = 0, False
+        for each in inner:
+            depth += (each.type in ("OPEN", "LEFT")) - (each.type in ("CLOSE", "RIGHT"))
+            loose |= not depth and each.type == "SIGN" and len(inner) > 1
+        before = self.out[-1] if self.out else None
+        after = self.stream.peek().text
+        apart = (before is None or before.type in ("RELATION", "AMPERSAND", "ROW", "OPEN") or before == "+") and (
+            vocabulary.SIGNS.get(after, ("",))[0] in ("SIGN", "RELATION", "ROW", "AMPERSAND", "STOP") or not after
+        )
+        scripted = after in ("^", "_", "!") and len(inner) > 1 and inner[-1].type != "CLOSE"
+        if (loose and not apart) or (scripted and inner[0].type not in ("SQRT", "BINOM")):
+            raise Unreadable("braces do not print, so this reads otherwise on paper; use round brackets", first.at)
+        if inner:
+            self.name = len(self.out) if len(inner) == 1 and inner[0].type == "NAME" else None
+            self.out += inner
+
+    def environment(self, first: Tex) -> None:
+        name = spelled(self.stream.argument())
+        if name in ("cases", "dcases"):
+            self.brackets.cases(first)
+            self.name = None
+        elif name not in vocabulary.LAYOUTS:
+            raise Unreadable(f"the environment {name[:30]} is not read; write alternatives with cases", first.at)
+        elif first.text == r"\begin":
+            if spelled(map(self.stream.peek, range(3))) in ("[t]", "[b]", "[c]") and name.endswith("ed"):
+                self.stream.option()
+            if "at" in name[-3:]:
+                self.stream.argument()
+
+    def blackboard(self, first: Tex) -> None:
+        written = f"{first.text}{{{spelled(self.stream.argument()).strip()[:30]}}}"
+        if written in vocabulary.INDICATORS:
+            self.emit("FUNCTION", first, "indicator")
+            return
+        if self.stream.peek().text in ("^", "_"):
+            written += self.stream.next().text + spelled(self.stream.argument()).replace(" ", "")[:30]
+        if written in vocabulary.SETS:
+            self.emit("SET", first, vocabulary.SETS[written])
+        elif written in (r"\mathbb{N}", r"\mathbb{Z}_+", r"\mathbb{R}_+"):
+            advice = rf"write {written[:10]}^+ if not, and \mathbb{{N}}_0 or x \ge 0 if so"
+            raise Unreadable(f"authors differ on whether {written} holds 0; {advice}", first.at)
+        else:
+            _unknown(first if first.text == r"\mathbf" else first._replace(text=written))
+
+
+def _grouped(items: list[Tex], at: int) -> list[Tex]:
+    return [Tex("{", at), *items, Tex("}", at)]
+
+
+def _prefixed(items: list[Tex]) -> list[Tex]:
+    """The contents of a group, with plain TeX's {a \\over b}, {n \\choose k} and {\\rm d} rewritten as LaTeX."""
+    if items and items[0].text == r"\rm":
+        return [items[0]._replace(text=r"\mathrm"), *_grouped(items[1:], items[0].at)]
+    depth = 0
+    for place, each in enumerate(items):
+        depth += (each.text in ("{", r"\left", r"\begin")) - (each.text in ("}", r"\right", r"\end"))
+        if each.text in _INFIX and not depth:
+            top, bottom = _grouped(items[:place], each.at), _grouped(items[place + 1 :], each.at)
+            return [each._replace(text=_INFIX[each.text]), *top, *bottom]
+    return items
+
+
+def _is_reason(phrase: str, items: list[Tex]) -> bool:
+    """Whether an annotation beside a line gives its reason. One that may state a condition is not passed over."""
+    words = set(re.findall("[a-z]+", spelled(items).lower()))
+    conditional = words & {phrase.split()[0] for phrase, (kind, _) in vocabulary.PHRASES.items() if kind == "FOR"}
+    if phrase.lstrip("(").partition(" ")[0] in vocabulary.REASONS:
+        return True
+    return phrase.startswith("(") and not conditional and not any(each.text in ("$", r"\(") for each in items)
+
+
+def _unknown(source: Tex) -> NoReturn:
+    text = "%" if source.text.startswith("%") else source.text[:40]
+    advice = vocabulary.ADVICE.get(text, r"write it out, or define it with \newcommand in a manuscript")
+    if text == "}":
+        raise Unreadable("this } closes nothing", source.at)
+    raise Unreadable(
+        f"{text if text.isprintable() else ascii(text)} is not in the subset that is read; {advice}", source.at
+    )

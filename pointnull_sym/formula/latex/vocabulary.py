@@ -1,0 +1,227 @@
+"""The signs of the LaTeX subset, and what to write in place of those outside it."""
+
+from pointnull_sym.formula.names import FUNCTION_WORDS
+
+
+def _table(text: str) -> dict[str, tuple[str, str]]:
+    """Each line is a kind of token, its meaning, and the ways to write it."""
+    rows = map(str.split, text.strip().splitlines())
+    return {sign.replace("_", " "): (kind, meaning) for kind, meaning, *signs in rows for sign in signs}
+
+
+SIGNS = _table(r"""
+    SIGN + +
+    SIGN - - − –
+    TIMES * * \cdot \times \ast × · ⋅
+    SLASH / / \div
+    BANG ! !
+    COMMA , ,
+    MID ; ;
+    MID | \mid
+    COLON : : \colon
+    RELATION == = \coloneqq \triangleq
+    RELATION != \ne \neq ≠
+    RELATION < < \lt
+    RELATION > > \gt
+    RELATION <= \le \leq \leqslant \leqq ≤
+    RELATION >= \ge \geq \geqslant \geqq ≥
+    RELATION to \to \rightarrow \longrightarrow →
+    RELATION down \downarrow \searrow
+    RELATION up \uparrow \nearrow
+    IN in \in ∈
+    IN notin \notin ∉
+    AND And \land \wedge
+    OR Or \lor \vee
+    NOT Not \neg \lnot
+    IMPLIES Implies \implies \Rightarrow \Longrightarrow ⇒
+    IMPLIES Follows \impliedby \Leftarrow \Longleftarrow
+    IMPLIES Equivalent \iff \Leftrightarrow \Longleftrightarrow ⇔
+    QUANTIFIER ForAll \forall
+    QUANTIFIER Exists \exists
+    INFINITY oo \infty ∞
+    INTEGRAL Integral \int
+    OPERATOR Sum \sum
+    OPERATOR Limit \lim
+    OPERATOR Sup \sup
+    OPERATOR Inf \inf
+    PARTIAL partial \partial
+    AMPERSAND & &
+    ROW row \\ \cr
+    GAP gap \quad \qquad
+    STOP . .
+""")
+SIGNS |= {
+    "\\" + word: ("FUNCTION", FUNCTION_WORDS[word])
+    for word in (
+        "exp",
+        "log",
+        "ln",
+        "sin",
+        "cos",
+        "tan",
+        "arctan",
+        "arcsin",
+        "sinh",
+        "cosh",
+        "tanh",
+        "min",
+        "max",
+        "erf",
+        "erfc",
+    )
+}
+
+# What may stand in \text{...}.
+PHRASES = _table("""
+    AND And and
+    OR Or or
+    NOT Not not
+    FOR for if for for_all for_any for_each for_every when whenever where provided provided_that with
+    IMPLIES Equivalent iff if_and_only_if
+    OTHERWISE otherwise otherwise else elsewhere
+    TRUTH True true
+    TRUTH False false
+    DEFINED Defined is_defined
+    CONTINUOUS Continuous is_continuous_at is_continuous_in
+""")
+REASONS = ("by", "since", "because", "using", "from", "see", "via")
+
+OPENERS = {
+    "(": "(",
+    "[": "[",
+    r"\lbrack": "[",
+    r"\{": "{",
+    r"\lbrace": "{",
+    r"\lvert": "|",
+    r"\lfloor": "⌊",
+    r"\lceil": "⌈",
+}
+CLOSERS = {
+    ")": ")",
+    "]": "]",
+    r"\rbrack": "]",
+    r"\}": "}",
+    r"\rbrace": "}",
+    r"\rvert": "|",
+    r"\rfloor": "⌋",
+    r"\rceil": "⌉",
+}
+PAIRS = ("()", "[]", "{}", "||", "⌊⌋", "⌈⌉", ".|", "‹›")
+SIZES = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")} | {
+    **{r"\left": "l", r"\right": "r", r"\middle": "m", r"\mleft": "l", r"\mright": "r"}
+}
+
+SETS = {
+    **dict.fromkeys((r"\mathbb{R}", r"\mathbf{R}", r"\mathfrak{R}"), "reals"),
+    **dict.fromkeys((r"\mathbb{Z}", r"\mathbf{Z}"), "integers"),
+    **dict.fromkeys((r"\mathbb{R}^+", r"\mathbb{R}_>0"), "positive reals"),
+    **dict.fromkeys((r"\mathbb{R}_\ge0", r"\mathbb{R}_\geq0"), "nonnegative reals"),
+    **dict.fromkeys(
+        (r"\mathbb{Z}^+", r"\mathbb{Z}_>0", r"\mathbb{N}^+", r"\mathbb{N}_+", r"\mathbb{N}_1"), "positive integers"
+    ),
+    **dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_\ge0", r"\mathbb{Z}_\geq0"), "nonnegative integers"),
+}
+INDICATORS = (r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\mathds{1}", r"\mathbbm{1}")
+
+DISPLAYS = frozenset(
+    name + star
+    for name in ("equation", "align", "gather", "multline", "eqnarray", "flalign", "alignat", "displaymath")
+    for star in ("", "*")
+)
+LAYOUTS = DISPLAYS | {"split", "aligned", "gathered", "alignedat", "multlined"}
+
+_SILENT = (
+    ", ; : ! > par thinspace medspace thickspace enspace negthinspace allowbreak displaystyle textstyle scriptstyle "
+    "limits nolimits nonumber notag qedhere displaybreak MoveEqLeft hfill mathstrut strut mathop mathrel mathbin "
+    "mathopen mathclose boxed ensuremath lefteqn smash xspace shoveleft shoveright"
+)
+SILENT = frozenset(("~", "\\ ", *("\\" + name for name in _SILENT.split())))
+SILENT_WITH_ARGUMENT = frozenset(
+    (
+        r"\label",
+        r"\tag",
+        r"\hspace",
+        r"\vspace",
+        r"\phantom",
+        r"\hphantom",
+        r"\vphantom",
+        r"\intertext",
+        r"\shortintertext",
+        r"\color",
+    )
+)
+UPRIGHT = frozenset(
+    (
+        r"\mathrm",
+        r"\operatorname",
+        r"\text",
+        r"\textrm",
+        r"\textup",
+        r"\textnormal",
+        r"\mbox",
+        r"\textit",
+        r"\mathit",
+        r"\mathsf",
+        r"\mathtt",
+    )
+)
+
+# Typed without a backslash, these would be products of letters.
+WORDS_IN_ITALICS = (
+    "exp",
+    "log",
+    "ln",
+    "sin",
+    "cos",
+    "tan",
+    "min",
+    "max",
+    "erf",
+    "abs",
+    "lim",
+    "sum",
+    "int",
+    "inf",
+    "sup",
+)
+ACRONYMS = (
+    "BF",
+    "LR",
+    "SE",
+    "SD",
+    "MSE",
+    "Var",
+    "var",
+    "Cov",
+    "cov",
+    "Phi",
+    "phi",
+    "eps",
+    "tau",
+    "rho",
+    "eta",
+    "pi",
+    "oo",
+    "or",
+    "and",
+)
+
+ADVICE = {
+    sign: advice
+    for signs, advice in (
+        (r"\pm \mp ±", "write the two cases separately"),
+        (
+            r"\approx \simeq \sim \propto \asymp \cong \ll \gg ≈",
+            "state an equality, or a bound such as |a - b| < 0.001",
+        ),
+        (r"\equiv", "write ="),
+        (r"\dots \ldots \cdots …", r"write the general term, with \sum"),
+        (r"\prod", r"write \exp\left(\sum \log ...\right)"),
+        (r"\mathbf \boldsymbol \bm \vec \| \top", "symbols are real numbers, not vectors"),
+        (r"\cup \cap \subset \subseteq \setminus", "state it with inequalities"),
+        (r"\iint \iiint", r"write \int with its limits once for each variable"),
+        ("%", "remove the comment, or write a percentage as a fraction"),
+        (r"\%", "write a percentage as a fraction"),
+    )
+    for sign in signs.split()
+}
