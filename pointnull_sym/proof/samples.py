@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -9,7 +10,7 @@ from math import floor
 from random import Random
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity
+from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, num
 from pointnull_sym.numeric.enclose import Truth, enclose, exactly, truth
 
 Point = dict[str, Fraction]
@@ -161,3 +162,15 @@ def plausible(given: tuple[Formula, ...], claim: Formula) -> bool:
         return True
     verdicts = (truth_at(claim, point) for point in some_points(given, claim.symbols))
     return not any(verdict in (Truth.FALSE, Truth.UNDEFINED) for verdict in verdicts)
+
+
+def literal(value: Fraction) -> Formula:
+    """The number as one would write it: a decimal if it is one, else a fraction."""
+    size = abs(value)
+    with localcontext(prec=len(str(size.numerator)) + size.denominator.bit_length(), Emax=MAX_EMAX, Emin=MIN_EMIN):
+        decimal = (Decimal(size.numerator) / size.denominator).normalize()
+    if Fraction(decimal) != size:
+        written = num(size.numerator) / size.denominator
+    else:
+        written = num(size, format(decimal, "f" if abs(decimal.adjusted()) < 7 else "e").replace("+", ""))
+    return -written if value < 0 else written

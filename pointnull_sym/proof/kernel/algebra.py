@@ -29,7 +29,7 @@ class Algebra(Field):
         self._normal: dict[Formula, Ratio] = {}
         self._exponents: list[tuple[Ratio, Ratio]] = []  # independent exponents, each with its exponential
         self._roots: dict[str, tuple[Ratio, int]] = {}  # for each base, the finest root so far and its order
-        self._origins: dict[int, tuple[Ratio, int]] = {}  # for each root's atom, its base and order
+        self.origins: dict[int, tuple[Ratio, int]] = {}  # for each root's atom, its base and order
         self._sizes: dict[str, Ratio] = {}
         self.applications: dict[Formula, tuple[tuple[Ratio, ...], Ratio]] = {}
 
@@ -183,8 +183,8 @@ class Algebra(Field):
         """A rational power of a polynomial that is nowhere negative."""
         if power.denominator == 1:
             return base ** int(power)
-        if (atom := self._sole_atom(base)) and atom.place in self._origins:
-            origin, order = self._origins[atom.place]
+        if (atom := self._sole_atom(base)) and atom.place in self.origins:
+            origin, order = self.origins[atom.place]
             return self._root(origin, power / order)
         root, order = self._roots.get(base.key, (base, 1))
         if order % power.denominator:
@@ -193,7 +193,7 @@ class Algebra(Field):
             coarse, root = root, self.atom(("root", finer // order), (root,), written)
             self.relate(root, finer // order, coarse, root=True)
             self._roots[base.key] = root, finer
-            self._origins[root.atoms[0].place] = base, finer
+            self.origins[root.atoms[0].place] = base, finer
             order = finer
         whole = int(power)
         return base**whole * root ** int((power - whole) * order)
@@ -222,8 +222,8 @@ class Algebra(Field):
             atom = self._sole_atom(base)
             if atom and atom.kind == "exp":
                 total += atom.args[0] * times
-            elif atom and atom.place in self._origins:
-                origin, order = self._origins[atom.place]
+            elif atom and atom.place in self.origins:
+                origin, order = self.origins[atom.place]
                 total += self.log(origin) * Fraction(times, order)
             else:
                 is_new = not self.find("log", (base,))

@@ -148,7 +148,7 @@ class Arithmetic(Algebra):
             signs, atom = {-1, 0, 1}, self._sole_atom(factor)
             if atom and atom.kind in ("exp", Formula("pi")):
                 signs = {1}
-            elif atom and (atom.kind == "Abs" or atom.place in self._origins):
+            elif atom and (atom.kind == "Abs" or atom.place in self.origins):
                 signs = {0, 1} if 0 in self._evident(atom.args[0]) else {1}
             elif not factor.symbols:
                 balls = (self._ball(factor.formula(), bits) for bits in (64, 512))
@@ -337,7 +337,7 @@ class Arithmetic(Algebra):
         if atom.kind == "Abs":
             inner = _polynomial(atom.args[0])
             yield f"(and (>= {name} 0.0) (or (= {name} {inner}) (= (- {name}) {inner})))"
-        elif atom.place in self._origins and isinstance(atom.kind, tuple):
+        elif atom.place in self.origins and isinstance(atom.kind, tuple):
             yield f"(and (>= {name} 0.0) (= (* {f'{name} ' * atom.kind[1]}) {_polynomial(atom.args[0])}))"
         elif atom.kind == "sin":
             (cosine,) = self._turn(atom.args[0])[0].atoms

@@ -125,10 +125,11 @@ class Ratio:
 
     def formula(self) -> Formula:
         constant, factors = self.factors()
-        top = [(factor._sum(), power) for factor, power in factors if power > 0]
-        return _product(constant, top + [(factor._sum(), power) for factor, power in factors if power < 0])
+        top = [(factor.expanded(), power) for factor, power in factors if power > 0]
+        return _product(constant, top + [(factor.expanded(), power) for factor, power in factors if power < 0])
 
-    def _sum(self) -> Formula:
+    def expanded(self) -> Formula:
+        """`top` as a sum of monomials."""
         terms = sorted(self.terms(), key=lambda term: term[0] < 0)
         parts = [_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms]
         return node("add", *parts) if len(parts) > 1 else parts[0]

@@ -18,7 +18,8 @@ from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, exte
 from pointnull_sym.proof.samples import evaluable
 from pointnull_sym.proof.tactics import integrals, series
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, tidy, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
+from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
 
 def value(search: Search, given: Given, binder: Formula) -> Theorem:
     """The theorem `binder == closed form`."""
-    key = Goal(given, binder)
+    key = Goal(given, binder), search.effort > 0
+    if isinstance(easy := search.values.get((key[0], False)), Theorem):
+        return easy
     if key not in search.values:
         search.values[key] = Stuck("the closed form would go in a circle")
         try:
@@ -39,6 +42,7 @@ def value(search: Search, given: Given, binder: Formula) -> Theorem:
     found = search.values[key]
     if isinstance(found, Stuck):
         raise found
+    search.values[key[0], False] = found
     return found
 
 

@@ -8,7 +8,8 @@ from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
-from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, sign_of, slope, tidy, zeros
+from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, sign_of, slope, zeros
+from pointnull_sym.proof.tactics.tidy import tidy
 
 _UNRECOGNISED = "the integrand is not of a known form"
 

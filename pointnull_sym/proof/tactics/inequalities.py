@@ -19,7 +19,8 @@ from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import approximately, plausible, simplest_between, some_points
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.terms import coefficients, product, slope, tidy, zeros
+from pointnull_sym.proof.tactics.terms import coefficients, product, slope, zeros
+from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search

@@ -20,7 +20,8 @@ from pointnull_sym.proof.kernel.standard import STANDARD
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics import forms
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, slope, tidy, zeros
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, slope, zeros
+from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search

@@ -32,7 +32,7 @@ class Search:
         self.depth = self.splits = 0
         self.proved: dict[Goal, Theorem] = {}
         self.failed: dict[Goal, tuple[int, Stuck]] = {}
-        self.values: dict[Goal, Theorem | Stuck] = {}
+        self.values: dict[tuple[Goal, bool], Theorem | Stuck] = {}
 
     def but(self, **changes: float) -> Search:
         """A search with other settings that shares what this one has found."""

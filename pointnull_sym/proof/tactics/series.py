@@ -15,7 +15,8 @@ from pointnull_sym.proof.kernel.conditions import between, body_at, equal
 from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics.attempts import Attempt, proposal
-from pointnull_sym.proof.tactics.terms import polynomial, tidy
+from pointnull_sym.proof.tactics.terms import polynomial
+from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search

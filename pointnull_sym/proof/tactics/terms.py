@@ -1,4 +1,4 @@
-"""Looking at terms: their calculus, their zeros, their signs, and a tidy way to write them."""
+"""Looking at terms: their calculus, their zeros and their signs."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -111,7 +111,7 @@ def zeros(arithmetic: Arithmetic, value: Ratio, x: str, depth: int = 3) -> list[
 def _inverted(arithmetic: Arithmetic, atom: Atom, level: Ratio, x: str, depth: int) -> list[Formula]:
     """Where an atom takes a given value."""
     if atom.formula.op == "sym":
-        return [tidy(level)]
+        return [level.formula()]
     if atom.kind in _INVERSES:
         targets = [arithmetic.normal(node(_INVERSES[str(atom.kind)], level.formula()))]
     elif isinstance(atom.kind, tuple) and atom.kind[0] == "root":
@@ -136,34 +136,3 @@ def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: s
         with suppress(Stuck):
             found += [point] * arithmetic.normal(factor.formula().subs({x: point})).is_zero
     return found
-
-
-def tidy(value: Ratio) -> Formula:
-    """Like `formula`, with the exponentials of a product gathered, and written as powers where they are."""
-    field = value.field
-    constant, factors = value.factors()
-    exponent, rest = field.ratio(0), field.ratio(constant)
-    for factor, power in factors:
-        written = factor.formula()
-        base, order = (written.args[0], 2) if written.op == "sqrt" else (written, 1)
-        if base.op == "exp" and isinstance(field, Arithmetic):
-            exponent += field.normal(base.args[0]) * Fraction(power, order)
-        else:
-            rest *= factor**power
-    parts = []
-    for atom in exponent.atoms:
-        powers = coefficients(exponent, atom)
-        if atom.kind == "log" and len(powers) == 2 and not any(each.kind == "log" for each in powers[1].atoms):
-            parts.append(atom.formula.args[0] ** powers[1].formula())
-            exponent = powers[0]
-    parts += [] if exponent.is_zero else [node("exp", exponent.formula())]
-    return _times(rest.formula(), parts)
-
-
-def _times(term: Formula, parts: list[Formula]) -> Formula:
-    if not parts:
-        return term
-    if term.op in ("neg", "div"):
-        return node(term.op, _times(term.args[0], parts), *term.args[1:])
-    factors = [*(() if term == num(1) else term.args if term.op == "mul" else (term,)), *parts]
-    return node("mul", *factors) if factors[1:] else factors[0]

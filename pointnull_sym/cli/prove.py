@@ -1,0 +1,79 @@
+"""pointnull prove"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pointnull_sym.cli import common
+from pointnull_sym.errors import InputError, worst_exit_code
+from pointnull_sym.proof.claims import goal_of, prove, prove_all
+from pointnull_sym.proof.kernel.theorem import Goal
+from pointnull_sym.render import terminal
+from pointnull_sym.render.blocks import Block, Text
+
+
+@click.command(
+    context_settings=common.FORMULA_SETTINGS,
+    epilog='Example: pointnull prove "Phi(-x) < phi(x)/x" --given "x > 0"',
+)
+@click.argument("claim", required=False)
+@click.option("--batch", type=click.File("rb"), metavar="FILE.jsonl", help='Lines of {"id", "claim", "given"}.')
+@common.given_option
+@common.latex_option
+@common.digits_option
+@common.timeout_option
+@common.json_option
+@common.tex_option
+def command(
+    claim: str | None, batch: Any, given: tuple[str, ...], latex: bool, as_json: bool, tex: str | None, **limits: Any
+) -> None:
+    """Prove or refute CLAIM, for all real values that meet the assumptions."""
+    if (claim is None) == (batch is None):
+        raise InputError("give either a claim or --batch FILE.jsonl")
+    if claim is not None:
+        common.show(prove(claim, given, latex=latex, **limits), as_json, tex)
+    lines = [_entry(number, line, given, latex) for number, line in enumerate(batch, 1) if line.strip()]
+    results = prove_all((goal for _, goal in lines if isinstance(goal, Goal)), **limits)
+    codes, shown = [], list[Block]()
+    with common.progress(len(lines), "Proving") as advance:
+        for name, goal in lines:
+            result = next(results) if isinstance(goal, Goal) else goal
+            if isinstance(result, InputError):
+                row: dict[str, Any] = {"verdict": "error", "error": str(result)}
+                blocks: list[Block] = [Text([str(result)], "Error", "bad")]
+            else:
+                row, blocks = result.json(), result.blocks()
+            codes.append(2 if isinstance(result, InputError) else result.exit_code)
+            assert isinstance(head := blocks[0], Text)
+            blocks[0] = head._replace(parts=[f"[{name}] ", *head.parts])
+            print(json.dumps({"id": name} | row)) if as_json else terminal.show(blocks)
+            sys.stdout.flush()
+            shown += blocks if tex else []
+            advance(1)
+    if tex:
+        from pointnull_sym.render.latex import fragment
+
+        common.save(tex, fragment(shown))
+    sys.exit(worst_exit_code(codes))
+
+
+def _entry(number: int, line: bytes, given: tuple[str, ...], latex: bool) -> tuple[Any, Goal | InputError]:
+    """A line's id, which is its number by default, and its goal or its fault."""
+    name = str(number)
+    try:
+        fields = json.loads(line)
+        if not isinstance(fields, dict):
+            raise InputError('expected an object such as {"id": "a", "claim": "x < 1", "given": ["x < 0"]}')
+        fields = {key.lower(): value for key, value in fields.items()}
+        name, own = fields.get("id", name), fields.get("given") or []
+        own = own if isinstance(own, list) else [own]
+        if not all(isinstance(text, str) for text in (fields.get("claim"), *own)):
+            raise InputError('"claim" must be a string, and "given" a list of strings')
+        return name, goal_of(fields["claim"], [*given, *own], latex=latex)
+    except (ValueError, RecursionError) as error:
+        cause = error if isinstance(error, InputError) else f"not valid JSON in UTF-8 ({getattr(error, 'msg', error)})"
+        return name, InputError(f"line {number}: {cause}")

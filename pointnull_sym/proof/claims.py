@@ -1,0 +1,71 @@
+"""`prove` and `prove_all`: from what the user wrote to a verdict, in a process that can be stopped."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from pointnull_sym import workers
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.reader import read_statement
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.decide import judge
+from pointnull_sym.proof.kernel.theorem import Goal, extended
+from pointnull_sym.proof.verdicts import Judgement
+
+SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still say where
+
+
+def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Goal:
+    """Read a claim and its assumptions, with those that its SymPy symbols carry."""
+    sources = [claim, *(given if isinstance(given, list | tuple | set | frozenset) else [given])]
+    statements, declared = [], []
+    for at, source in enumerate(sources):
+        if isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse"):
+            if at == 0:
+                raise InputError(
+                    f"the claim was already {source} when it arrived: Python or SymPy decided it, perhaps wrongly. "
+                    "Give it as text, or as Eq(a, b, evaluate=False), Lt(a, b, evaluate=False) and so on"
+                )
+        try:
+            statements.append(read_statement(source, latex=latex, functions=functions))
+        except InputError as error:
+            raise InputError(f"in assumption {at}, {error}" if at else str(error)) from None
+        if hasattr(source, "free_symbols"):
+            from pointnull_sym.formula.bridge import assumptions_of
+
+            declared += assumptions_of(source)
+    return Goal(extended((), *declared, *statements[1:]), statements[0])
+
+
+def prove(claim: Any, given: Any = (), *, digits: int = 6, timeout: float = 10, latex: bool = False) -> Judgement:
+    """Prove or refute a claim, for all real values that meet the assumptions in `given`.
+
+    Each may be text, LaTeX (with `latex`) or a SymPy relation. Raises InputError for bad input.
+    """
+    (result,) = prove_all([goal_of(claim, given, latex=latex)], digits=digits, timeout=timeout)
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+def prove_all(goals: Iterable[Goal], *, digits: int = 6, timeout: float = 10) -> Iterator[Judgement | InputError]:
+    """A judgement for each goal, or the fault in its assumptions: in order, as they come, and on all cores."""
+    Rounding(digits).checked()
+    waiting: list[Goal] = []
+
+    def noted() -> Iterator[Goal]:
+        for goal in goals:
+            waiting.append(goal)
+            yield goal
+
+    for answer in workers.stream(partial(judge, seconds=timeout * SEARCH_SHARE, digits=digits), noted(), timeout):
+        goal = waiting.pop(0)
+        if isinstance(answer, Judgement | InputError):
+            yield answer
+        else:
+            yield Judgement(goal, "unknown", failure(answer))
+
+
+def failure(error: Exception) -> str:
+    return str(error) if isinstance(error, Undecided) else f"the checker failed ({type(error).__name__}: {error})"

@@ -1,0 +1,165 @@
+"""Settling one goal: cheap proofs and simple counterexamples first, then the dearer of each in turn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, combinations, islice
+from time import monotonic
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import FALSE, Formula, node, sym, with_functions
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof import explain
+from pointnull_sym.proof.counterexamples import Hunt, checked, function_choices
+from pointnull_sym.proof.kernel import logic
+from pointnull_sym.proof.kernel.theorem import Given, Goal, Refutation, Stuck, Theorem, extended
+from pointnull_sym.proof.samples import Sampler, evaluable, has_binder, plausible, some_points, truth_at
+from pointnull_sym.proof.tactics.attempts import OutOfTime
+from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary
+from pointnull_sym.proof.verdicts import Judgement
+
+MAX_EFFORT = 4
+MENDING_SECONDS = 0.5
+
+Proof = Callable[[Search], Theorem]
+
+
+def check_consistent(given: Given, seconds: float) -> None:
+    """Contradictory assumptions would prove anything, so they are bad input."""
+    sampler = Sampler(given, frozenset())
+    points = chain(islice(sampler.simple(), 1), sampler.scattered(5))
+    if all(map(evaluable, given)) and any(map(sampler.admits, points)):
+        return
+    search = Search(seconds)
+
+    def contradictory(conditions: Given) -> bool:
+        with suppress(Stuck):
+            return bool(search.by(conditions, logic.arithmetic, FALSE, 300))
+        others = ((tuple(c for c in conditions if c != each), each) for each in conditions if evaluable(each))
+        return any(
+            search.but(effort=2 * all(map(evaluable, rest))).can(rest, node("Not", denied))
+            for rest, each in others
+            for denied in (each, node("Defined", each))
+        )
+
+    with suppress(OutOfTime):
+        if not contradictory(given):
+            return
+        with suppress(OutOfTime):
+            for condition in given:
+                fewer = tuple(each for each in given if each != condition)
+                given = fewer if contradictory(fewer) else given
+        raise InputError(f"no values meet the assumption{'s' * (len(given) > 1)} {'; '.join(map(str, given))}: contradictory")
+
+
+class Trial:
+    """One goal, and the time there is for it. `proof` replaces the automatic search, if the author has one."""
+
+    def __init__(self, goal: Goal, seconds: float, proof: Proof | None = None) -> None:
+        self.goal, self.search = goal, Search(seconds)
+        self.proof = proof or (lambda search: search(goal))
+        self.stuck = Stuck("no method applies")
+        self.hunt: Hunt | None = None
+        self.late = False
+
+    def outcome(self, *, hunt_first: bool = True) -> Theorem | Refutation | None:
+        stages: list[tuple[float, Callable[[Search], Theorem | Refutation | None]]] = [
+            (0.5, lambda search: self._hunted(search, Hunt.quick)),
+            (0.5, lambda search: self._proved(search, 0)),
+        ]
+        if not hunt_first or has_binder(self.goal.claim) or is_arbitrary(self.goal.claim):
+            stages.reverse()
+        stages += [
+            (0.4, lambda search: self._hunted(search, lambda hunt: hunt.directed(self.stuck))),
+            (0.5, lambda search: self._proved(search, 1)),
+            (0.5, lambda search: self._proved(search, 2)),
+            (0.3, lambda search: self._hunted(search, Hunt.thorough)),
+            (1.0, lambda search: self._proved(search, MAX_EFFORT)),
+        ]
+        for share, stage in stages:  # each gets a share of the time that is left
+            try:
+                found = stage(self.search.but(deadline=monotonic() + share * (self.search.deadline - monotonic())))
+            except OutOfTime:
+                self.late = True
+                continue
+            if found is not None:
+                return found
+        return None
+
+    def _proved(self, search: Search, effort: int) -> Theorem | None:
+        try:
+            return self.proof(search.but(effort=effort))
+        except Stuck as stuck:
+            self.stuck = stuck if effort == 0 or self.stuck.goal is None else self.stuck
+            return None
+
+    def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> Refutation | None:
+        for functions in function_choices(self.goal):
+            fixed = [each for each in self.goal.given if not each.symbols and is_arbitrary(each)]
+            if all(search.can((), with_functions(each, functions, {})) for each in fixed):
+                self.hunt = self.hunt if self.hunt and not functions else Hunt(search, self.goal, functions)
+                self.hunt.search = search
+                if found := stage(self.hunt):
+                    return found
+        return None
+
+    def judgement(self, outcome: Theorem | Refutation | None, digits: int) -> Judgement:
+        if isinstance(outcome, Theorem):
+            assert outcome.claim == self.goal.claim and set(outcome.goal.given) <= set(self.goal.given)
+            steps, lemmas = explain.steps_of(outcome), tuple(sorted(lemma.name for lemma in outcome.rests_on))
+            return Judgement(self.goal, "conditional" if lemmas else "proved", explain.method_of(steps), steps, lemmas)
+        if isinstance(outcome, Refutation):
+            return self._refuted(outcome, digits)
+        sampling = ""
+        if self.hunt and not self.hunt.functions:
+            held, unsettled = self.hunt.held, self.hunt.unsettled
+            sampling = f"Of {held + unsettled} sample points it held at {held}"
+            sampling += f", and enclosures could not tell at {unsettled}" * bool(unsettled) + ". That is not a proof."
+        reason = str(self.stuck) + ", and the time ran out" * self.late
+        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=sampling)
+
+    def _refuted(self, refutation: Refutation, digits: int) -> Judgement:
+        functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
+        method = "a point where it is undefined" if refutation.undefined else "a counterexample"
+        found = Judgement(self.goal, "refuted", method, witness={**functions, **refutation.witness})
+        search = self.search.but(deadline=min(self.search.deadline, monotonic() + 4 * MENDING_SECONDS))
+        with suppress(OutOfTime):
+            if refutation.undefined:
+                part, condition = explain.culprit_of(search, refutation)
+                found = replace(found, undefined=part, missing=[condition] if condition is not None else [])
+            else:
+                found = replace(found, sides=explain.sides_of(search, refutation, digits))
+            search = search.but(deadline=min(search.deadline, monotonic() + MENDING_SECONDS))
+            for missing in self._remedies(search, refutation, found.missing):
+                given = extended(self.goal.given, *missing)
+                if some_points(given, self.goal.claim.symbols) and search.but(effort=1).can(given, self.goal.claim):
+                    return replace(found, missing=missing, mended=True)
+        return found
+
+    def _remedies(self, search: Search, refutation: Refutation, needed: list[Formula]) -> Iterator[list[Formula]]:
+        """Assumptions that exclude the witness, and under which sampling finds no other."""
+        goal, witness = self.goal, refutation.witness
+        if refutation.functions or not evaluable(goal.claim) or len(witness) > 6:
+            return
+        domains = [condition for part in exposed(goal.claim) if (condition := explain.needed_by(part)) is not None]
+        domains = [each for each in dict.fromkeys(domains) if not search.can(goal.given, each)]
+        signs = [node(op, sym(name), 0) for name in witness for op in ("!=", ">=", ">")]
+        signs = [each for each in signs if not search.can(goal.given, each)]
+        strict = [each for each in signs if each.op == ">"]
+        # A wrong formula is not cured by an assumption, though an inequality may well hold on a half-line.
+        for missing in (needed, domains, *([each] for each in signs), *map(list, combinations(strict, 2)), strict):
+            if any(truth_at(each.subs(witness), {}) is not Truth.TRUE for each in missing):
+                given = extended(goal.given, *missing)
+                claim = closed(search, given, goal.claim) if refutation.undefined else self.hunt.claim if self.hunt else goal.claim
+                if not has_binder(claim) and plausible(given, claim):
+                    yield missing
+
+
+def judge(goal: Goal, seconds: float, digits: int) -> Judgement:
+    """In place, and within about `seconds` unless a library hangs."""
+    start = monotonic()
+    check_consistent(goal.given, seconds / 4)
+    trial = Trial(goal, seconds - (monotonic() - start))
+    return trial.judgement(trial.outcome(), digits)

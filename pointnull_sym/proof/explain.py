@@ -1,0 +1,166 @@
+"""A proof in steps that a person can follow, and what went wrong at a witness."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, infinity, node, sym, with_functions
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.kernel.standard import STANDARD
+from pointnull_sym.proof.kernel.theorem import Refutation, Theorem
+from pointnull_sym.proof.samples import evaluable, truth_at
+from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import calculus_in, exposed
+from pointnull_sym.proof.tactics.tidy import neat
+from pointnull_sym.proof.values import certified
+
+# The rules that a reader wants to see. The others only arrange these.
+REASONS = {
+    "arithmetic": "algebra",
+    "enclosure": "interval arithmetic",
+    "boxes": "interval arithmetic on small boxes",
+    "differentiate": "differentiation",
+    "difference_quotient": "the definition of the derivative",
+    "same_nearby": "equality near the point",
+    "limit": "asymptotic expansion",
+    "limit_order": "taking limits",
+    "mean_value": "the mean value theorem",
+    "antiderivative": "the fundamental theorem of calculus",
+    "substitution": "a change of variable",
+    "linearity": "linearity",
+    "split": "splitting the range",
+    "reverse": "reversing the range",
+    "empty": "an empty range",
+    "standard": "a standard formula",
+    "comparison": "comparing integrands",
+    "converges": "a comparison test",
+    "diverges": "a comparison test",
+    "unbounded": "divergence",
+    "terms": "writing out the terms",
+    "shift": "shifting the index",
+    "telescope": "telescoping",
+    "upper_bound": "the least upper bound",
+    "below_supremum": "the supremum's definition",
+    "example": "an example",
+    "cited": "a cited lemma",
+}
+
+
+class Step(NamedTuple):
+    """A line of a proof. With no reason, it opens a case, which the deeper lines after it belong to."""
+
+    depth: int
+    statement: Formula
+    reason: str = ""
+
+
+def steps_of(theorem: Theorem) -> list[Step]:
+    steps: list[Step] = []
+    for step in _steps(theorem, 0, main=True):
+        line = step.statement if step.statement == theorem.claim else neat(step.statement)
+        last = steps[-1] if steps else step
+        if step.reason == "simplifying" and last.reason and last.statement.args[:1] == line.args[:1]:
+            if not calculus_in(last.statement.args[1]):  # only tidying, which is not worth a line
+                step = steps.pop()
+        trivial = line.op in ("==", "<=", ">=") and line.args[0] == line.args[1]
+        if not trivial and not (step.reason and any(line == each.statement for each in steps if not each.depth)):
+            steps.append(step._replace(statement=line))
+    if not steps or steps[-1][:2] != (0, theorem.claim):
+        reason = "assumption" if theorem.rule == "assumption" else "the above" if steps else "algebra"
+        steps.append(Step(0, theorem.claim, reason))
+    return steps
+
+
+def _steps(theorem: Theorem, depth: int, main: bool) -> Iterator[Step]:
+    """`main` is false inside side conditions, where plain algebra goes without saying."""
+    rule, claim = theorem.rule, theorem.claim
+    if claim.op in ("Defined", "Continuous") and not main:
+        return
+    if rule == "cases":
+        inner = [[*_steps(case, depth + 1, main)] for case in theorem.premises[1:]]
+        for case, lines in zip(theorem.premises[1:], inner, strict=True):
+            added = [each for each in case.goal.given if each not in theorem.goal.given]
+            if lines and added:
+                yield Step(depth, node("And", *added) if added[1:] else added[0])
+            yield from lines
+        return
+    for at, premise in enumerate(theorem.premises):
+        if rule == "mean_value" and premise.rule == "lemmas":  # the slope's sign was shown for all x
+            yield from _steps(premise.premises[0], depth, main=False)
+        elif premise.rule == "rewrite" and premise.claim.op == "==" and premise.claim.args[0].op in CALCULUS and (rule != "rewrite" or at == 0):
+            yield from _steps(premise, depth, main=False)
+            yield Step(depth, premise.claim, "simplifying")
+        elif rule == "instance" and at == 0:
+            yield from _steps(premise, depth, main=True)
+        elif rule not in REASONS or rule in ("mean_value", "linearity", "split", "substitution"):
+            yield from _steps(premise, depth, main and rule not in REASONS and not (rule == "eliminate" and at == 0))
+    if rule in REASONS and (main or rule not in ("arithmetic", "enclosure")):
+        yield Step(depth, claim, REASONS[rule])
+
+
+def method_of(steps: list[Step]) -> str:
+    reasons = [step.reason or "cases" for step in steps if step.reason not in ("the above", "simplifying")]
+    return ", ".join(dict.fromkeys(reasons))
+
+
+class Side(NamedTuple):
+    term: Formula
+    value: str  # correctly rounded
+
+
+def sides_of(search: Search, refutation: Refutation, digits: int) -> list[Side]:
+    """The values of both sides of the relations in a false claim, to as many digits as tell them apart."""
+    claim, witness, functions = refutation.goal.claim, refutation.witness, refutation.functions
+    sides: list[Side] = []
+    for relation in [part for part in exposed(claim) if part.op in RELATIONS and part in _leaves(claim)][:4]:
+        terms = [side for side in relation.args if not infinity(side)]
+        there = [closed(search, (), with_functions(term, functions, witness)) for term in terms]
+        with suppress(Undecided, Undefined):
+            differ = len(there) == 2 and truth_at(node("!=", *there), {}, (64, 1024)) is Truth.TRUE
+            for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
+                values = [certified(term, max(count, digits), patience=0.5) for term in there]
+                if len(set(values)) == len(values):
+                    break
+            sides += [Side(*pair) for pair in zip(terms, values, strict=True) if pair[0].args or pair[0].op == "pi"]
+    return list(dict.fromkeys(side for side in sides if any(p.op not in ("num", "neg") for p in side.term.walk())))
+
+
+def _leaves(statement: Formula) -> list[Formula]:
+    if statement.op in RELATIONS:
+        return [statement]
+    return [leaf for arg in statement.args if arg.is_statement for leaf in _leaves(arg)]
+
+
+def culprit_of(search: Search, refutation: Refutation) -> tuple[Formula, Formula | None]:
+    """The innermost part of a claim that has no value at the witness, and the condition that it needs, if any."""
+    claim = refutation.goal.claim
+    for part in _evaluated(search, claim, refutation):
+        there = with_functions(part, refutation.functions, refutation.witness)
+        if search.can((), node("Not", node("Defined", there))):
+            return part, needed_by(part)
+    return claim, None
+
+
+def needed_by(term: Formula) -> Formula | None:
+    """The usual way to make the outermost operation defined."""
+    condition = domain(term)
+    return None if not condition.symbols else condition.args[0] if condition.op == "Or" else condition
+
+
+def _evaluated(search: Search, formula: Formula, refutation: Refutation) -> Iterator[Formula]:
+    """The subterms in the order of evaluation, without the branches that are not taken at the witness."""
+    args = formula.args[2:] if formula.op in (*CALCULUS, "ForAll", "Exists") else formula.args
+    if formula.op == "Piecewise":
+        args = ()
+        for value, test in zip(formula.args[::2], formula.args[1::2], strict=True):
+            taken = search.can((), with_functions(test, refutation.functions, refutation.witness))
+            args += (test, value) if taken else (test,)
+            if taken:
+                break
+    for arg in args:
+        yield from _evaluated(search, arg, refutation)
+    if formula.args and not formula.is_statement and not infinity(formula):
+        yield formula

@@ -1,0 +1,33 @@
+"""Z3's models, which are only ever candidates for a witness."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of, ask_z3
+from pointnull_sym.proof.kernel.theorem import Given, Stuck
+from pointnull_sym.proof.samples import Point
+
+_VALUE = re.compile(r"\(v\d+\s+(\(- )?(?:\(/ )?([\d.]+)\??(?: ([\d.]+))?")
+
+
+def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Point]:
+    """At most one point where the assumptions and the statement may hold, functions being taken as unknowns."""
+    arithmetic = arithmetic_of(given)
+    try:
+        clause = arithmetic.clause(statement)
+        variables = " ".join(f"v{arithmetic.normal(sym(name)).atoms[0].place}" for name in names)
+    except Stuck:
+        return []
+    script, integers = arithmetic.script([clause, *arithmetic.known])
+    method = "smt" if integers else "nlqsat" if "(exists" in script or "(forall" in script else "qfnra-nlsat"
+    question = f"{script}{integers}(check-sat-using (try-for (then simplify {method}) 300))"
+    if not names or ask_z3(question) != "sat":
+        return []
+    for options in ("", "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"):
+        answer = ask_z3(f"{question}{options}(get-value ({variables}))(set-option :pp.decimal false)")
+        values = [(-1 if minus else 1) * Fraction(top) / Fraction(bottom or 1) for minus, top, bottom in _VALUE.findall(answer)]
+        if len(values) == len(names):
+            return [dict(zip(names, values, strict=True))]
+    return []

@@ -1,0 +1,107 @@
+"""What is reported of one claim."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.proof.explain import Side, Step
+from pointnull_sym.proof.kernel.theorem import Goal
+from pointnull_sym.render.blocks import Block, Chain, Inline, Number, Result, Text
+
+Verdict = Literal["proved", "conditional", "refuted", "unknown"]
+TONES = {"proved": "good", "conditional": "good", "refuted": "bad", "unknown": "unsure"}
+
+
+def listed(items: list[list[Inline]] | list[Formula] | tuple[Formula, ...]) -> list[Inline]:
+    """a, b and c."""
+    parts: list[Inline] = []
+    for at, item in enumerate(items):
+        parts += [" and " if at == len(items) - 1 else ", "] * (at > 0) + (item if isinstance(item, list) else [item])
+    return parts
+
+
+@dataclass(frozen=True, repr=False)
+class Judgement(Result):
+    """A verdict, and the grounds for it. It has no truth value: compare `verdict`."""
+
+    goal: Goal  # as it was written
+    verdict: Verdict
+    method: str = ""
+    steps: list[Step] = field(default_factory=list)
+    rests_on: tuple[str, ...] = ()
+    witness: dict[str, Formula] | None = None  # a function's key is its call, such as "f(u)"
+    sides: list[Side] = field(default_factory=list)
+    undefined: Formula | None = None  # the part that has no value at the witness
+    missing: list[Formula] = field(default_factory=list)  # assumptions that it lacks
+    mended: bool = False  # whether it is proved with them
+    stuck: Goal | None = None
+    sampling: str = ""
+
+    def __bool__(self) -> bool:
+        raise TypeError('a judgement has four values: compare its verdict, as in result.verdict == "proved"')
+
+    @property
+    def exit_code(self) -> int:
+        return {"refuted": 1, "unknown": 3}.get(self.verdict, 0)
+
+    def json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {
+            "verdict": self.verdict,
+            "witness": None if self.witness is None else {name: str(value) for name, value in self.witness.items()},
+            "method": self.method,
+            "claim": str(self.goal.claim),
+            "given": list(map(str, self.goal.given)),
+            "rests_on": list(self.rests_on),
+            "steps": [{"depth": depth, "statement": str(line), "reason": why or "case"} for depth, line, why in self.steps],
+        }
+        if self.verdict == "refuted":
+            found["values"] = {str(term): value for term, value in self.sides}
+            found["undefined"] = None if self.undefined is None else str(self.undefined)
+            found["missing_assumptions"], found["proved_with_them"] = list(map(str, self.missing)), self.mended
+        if self.verdict == "unknown":
+            found["stuck"] = self.stuck and {"claim": str(self.stuck.claim), "given": list(map(str, self.stuck.given))}
+            found["sampling"] = self.sampling
+        return found
+
+    def blocks(self) -> list[Block]:
+        assuming = [", given ", *listed(self.goal.given)] if self.goal.given else []
+        return [Text([self.goal.claim, *assuming], self.verdict.title(), TONES[self.verdict]), *self.grounds()]
+
+    def grounds(self, indent: int = 1) -> list[Block]:
+        if self.verdict == "refuted":
+            return [Text(parts, indent=indent) for parts in self.counterexample()]
+        if self.verdict == "unknown":
+            return [Text(parts, indent=indent) for parts in self._doubts()]
+        if len(self.steps) == 1:
+            return [Text([f"By {self.method}."], indent=indent)]
+        return [
+            Text([line, f", by {why}."] if why else ["Case ", line, ":"], indent=indent + depth)
+            for depth, line, why in self.steps
+        ]
+
+    def counterexample(self) -> list[list[Inline]]:
+        """In sentences."""
+        values = [[_named(name), " = ", value] for name, value in (self.witness or {}).items()]
+        place: list[Inline] = ["At ", *listed(values), ", "] if values else []
+        if self.undefined is not None:
+            lines = [[*place, self.undefined, " has no real value."]]
+        elif self.sides:
+            lines = [[*place, *listed([[term, " = ", Number(value)] for term, value in self.sides]), "."]]
+        else:
+            lines = [[*place, "it is false." if values else "It is false."]]
+        if self.missing:
+            lines.append(["It is proved once " if self.mended else "It is not defined unless ", *listed(self.missing)])
+            lines[-1].append(" is assumed." if self.mended else ".")
+        return lines
+
+    def _doubts(self) -> list[list[Inline]]:
+        lines: list[list[Inline]] = [[f"No proof and no counterexample: {self.method}."]]
+        if self.stuck and self.stuck != self.goal:
+            further = [each for each in self.stuck.given if each not in self.goal.given]
+            lines.append(["Stuck on ", self.stuck.claim, *([", where ", *listed(further)] if further else []), "."])
+        return lines + [[self.sampling]] * bool(self.sampling)
+
+
+def _named(name: str) -> Formula:
+    head, _, parameters = name.rstrip(")").partition("(")
+    return Formula("call", tuple(map(sym, parameters.split(", "))), head) if parameters else sym(name)
