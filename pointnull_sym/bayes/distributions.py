@@ -29,6 +29,9 @@ class Family(NamedTuple):
     quantile: str = ""
     centre: str = ""  # of symmetry, where the density is highest
     discrete: bool = False
+    # For continuous families only:
+    trend: str = "loc - x"  # linear in x, with the sign of the density's slope
+    bulk: tuple[str, str] = ("loc", "scale")  # a typical value and a typical spread, which only steer searches
 
 
 _LINE = ("-oo", "oo")
@@ -41,6 +44,7 @@ _TABLE = (
     Family(
         "Normal", ("mean", "sd"), ("sd > 0",), _LINE, "phi((x - mean)/sd)/sd",
         "Phi((x - mean)/sd)", "Phi((mean - x)/sd)", "mean + sd*Phi_inv(q)", "mean",
+        trend="mean - x", bulk=("mean", "sd"),
     ),
     Family(
         "Cauchy", ("loc", "scale"), ("scale > 0",), _LINE, f"1/(pi*scale*(1 + {_Z}**2))",
@@ -64,16 +68,18 @@ _TABLE = (
     ),
     Family(
         "Uniform", ("a", "b"), ("a < b",), ("a", "b"), "1/(b - a)",
-        "(x - a)/(b - a)", "(b - x)/(b - a)", "a + q*(b - a)", "(a + b)/2",
+        "(x - a)/(b - a)", "(b - x)/(b - a)", "a + q*(b - a)", "(a + b)/2", trend="0", bulk=("(a + b)/2", "(b - a)/4"),
     ),
     Family(
         "Beta", ("a", "b"), ("a > 0", "b > 0"), ("0", "1"), "x**(a - 1)*(1 - x)**(b - 1)/beta(a, b)",
         "betainc_regularized(a, b, 0, x)", "betainc_regularized(b, a, 0, 1 - x)",
+        trend="a - 1 - (a + b - 2)*x", bulk=("a/(a + b)", "sqrt(a*b/(a + b + 1))/(a + b)"),
     ),
     Family(
         "Gamma", ("shape", "rate"), ("shape > 0", "rate > 0"), ("0", "oo"),
         "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)",
         "lowergamma_regularized(shape, rate*x)", "uppergamma_regularized(shape, rate*x)",
+        trend="shape - 1 - rate*x", bulk=("shape/rate", "sqrt(shape)/rate"),
     ),
     Family(
         "Binomial", ("n", "p"), ("integer(n)", "n >= 0", "0 <= p <= 1"), ("0", "n"),

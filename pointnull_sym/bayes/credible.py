@@ -1,0 +1,136 @@
+"""Credible sets, and the tests that invert them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pointnull_sym import workers
+from pointnull_sym.bayes.credible_results import CredibleFormulas, CredibleSets, Problem
+from pointnull_sym.bayes.hpd import e_value, hpd
+from pointnull_sym.bayes.masses import measure
+from pointnull_sym.bayes.posteriors import read_posterior
+from pointnull_sym.bayes.quantities import NotUnique, Quantity
+from pointnull_sym.bayes.shape import branches
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.order import compare
+from pointnull_sym.tables.inputs import read_values
+
+
+def credible(
+    posterior: Any,
+    null: Any = None,
+    alpha: Any = "0.05",
+    *,
+    support: Any = None,
+    x: Any = None,
+    prior: Any = None,
+    at: Mapping[Any, Any] | None = None,
+    digits: int = 6,
+    timeout: float = 10,
+    latex: bool = False,
+) -> CredibleSets | CredibleFormulas:
+    """The credible sets of mass 1 - alpha and, given a null, each test's decision.
+
+    `posterior` is a distribution, a mixture, or a density formula in theta (up to a constant) on `support`. With a
+    `prior` it is instead the model of the observations `x`, or a likelihood formula. `null` is a value of theta, or a
+    condition such as "theta <= 0". If symbols are left without values, the result holds formulas.
+
+    >>> credible("Beta(4, 1)", "0.5").hpd
+    [('0.472871', '1.00000')]
+    """
+    rounding = Rounding(digits).checked()
+    values = read_values(at, latex)
+    if "theta" in values:
+        raise InputError("theta is the parameter, so --at cannot give it a value")
+    hypothesis = None if null is None else read(null, latex=latex).subs(values)
+    level = read_term(alpha, latex=latex).subs(values)
+    problem = workers.run(_posed, posterior, support, x, prior, values, latex, hypothesis, level, timeout=timeout)
+    if problem.symbols:
+        return CredibleFormulas(problem)
+    names = [*_SETS, *(() if problem.null is None else _COMPOSITE if problem.null.is_statement else _POINT)]
+    answers = dict(
+        zip(names, workers.stream(_answer, [(problem, name, rounding) for name in names], timeout), strict=True)
+    )
+    for answer in answers.values():
+        if isinstance(answer, Exception) and not isinstance(answer, NotUnique | Undecided):
+            raise answer
+    return CredibleSets(problem, answers, timeout)
+
+
+def _posed(
+    source: Any,
+    support: Any,
+    x: Any,
+    prior: Any,
+    at: Mapping[str, Formula],
+    latex: bool,
+    null: Formula | None,
+    alpha: Formula,
+) -> Problem:
+    if not alpha.symbols and not compare(ZERO, alpha) < 0 < compare(ONE, alpha):
+        raise InputError(f"alpha must lie strictly between 0 and 1, not {alpha!s}")
+    if null is not None and null.op == "==" and null.args[0].value == "theta":
+        null = null.args[1]
+    if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
+        raise InputError(f"the null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
+    problem = Problem(read_posterior(source, support, x, prior, at, latex), null, alpha)
+    if not problem.symbols:
+        measure(problem.posterior)  # refuses a density that is improper
+    return problem
+
+
+def _answer(job: tuple[Problem, str, Rounding]) -> Any:
+    problem, name, rounding = job
+    with precision(rounding.bits):
+        found = (_SETS | _POINT | _COMPOSITE)[name](problem)
+        if isinstance(found, list):
+            return [(low.digits(rounding), high.digits(rounding)) for low, high in found]
+        return found.digits(rounding) if isinstance(found, Quantity) else found
+
+
+def _null(problem: Problem) -> Formula:
+    assert problem.null is not None
+    return problem.null
+
+
+def _side(problem: Problem, level: Formula) -> int:
+    return measure(problem.posterior).side(_null(problem), level)
+
+
+def _null_mass(problem: Problem) -> Quantity:
+    whole = measure(problem.posterior)
+    indicator = node("Piecewise", ONE, _null(problem), ZERO, TRUE)
+    return whole.probability(
+        [(low, high) for term, low, high in branches(indicator, whole.low, whole.high) if term == ONE]
+    )
+
+
+_Questions = dict[str, Callable[[Problem], Any]]
+
+_SETS: _Questions = {
+    "hpd": lambda p: hpd(p.posterior, p.alpha),
+    "central_low": lambda p: measure(p.posterior).quantile(p.alpha / 2),
+    "central_high": lambda p: measure(p.posterior).quantile(1 - p.alpha / 2),
+    "lower_bound": lambda p: measure(p.posterior).quantile(p.alpha),
+    "upper_bound": lambda p: measure(p.posterior).quantile(1 - p.alpha),
+}
+# Each test's entry is the sign of a probability less its threshold: -1 rejects, 1 accepts and 0 is a tie.
+_POINT: _Questions = {
+    "p_below": lambda p: measure(p.posterior).probability([(-OO, _null(p))]),
+    "p_above": lambda p: measure(p.posterior).probability([(_null(p), OO)]),
+    "e_value": lambda p: e_value(p.posterior, _null(p)),
+    "test_central_above": lambda p: _side(p, p.alpha / 2),
+    "test_central_below": lambda p: -_side(p, 1 - p.alpha / 2),
+    "test_hpd": lambda p: e_value(p.posterior, _null(p)).compare(p.alpha),
+    "test_lower_bound": lambda p: _side(p, p.alpha),
+    "test_upper_bound": lambda p: -_side(p, 1 - p.alpha),
+}
+_COMPOSITE: _Questions = {
+    "p_null": _null_mass,
+    "test_theorem_3": lambda p: _null_mass(p).compare(p.alpha),
+    "test_theorem_4": lambda p: _null_mass(p).compare(1 - p.alpha),
+}

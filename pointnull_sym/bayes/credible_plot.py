@@ -1,0 +1,71 @@
+"""A picture of a posterior density with its credible sets. Only the picture uses floating point."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import isfinite
+
+from flint import arb
+
+from pointnull_sym.bayes.credible_results import Problem
+from pointnull_sym.bayes.masses import measure
+from pointnull_sym.bayes.posteriors import THETA, Density
+from pointnull_sym.bayes.quantities import position
+from pointnull_sym.bayes.shape import branches
+from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.tree import TRUE, node, num, sym
+from pointnull_sym.numeric.enclose import compiled, precision
+from pointnull_sym.render.blocks import Curve, Plot
+
+STEPS = 300
+
+
+def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple[str, str]]) -> Plot:
+    posterior, null, alpha = problem
+    whole = measure(posterior)
+    with precision(128):
+        density = compiled(posterior.kernel if isinstance(posterior, Density) else posterior.density(THETA), ["theta"])
+        low, high, total = float(position(whole.low)), float(position(whole.high)), whole.total()
+        sets = [(float(start), float(end)) for start, end in hpd]
+        ends = [float(end) for end in central if end is not None]
+        # Levels that no ordinary weight equals, so that the quantiles are unique.
+        bulk = [float(whole.quantile(num(Fraction(count, 101))).enclose()) for count in (4, 97)]
+        shown = [x for x in (*bulk, *ends, *(end for pair in sets for end in pair)) if isfinite(x)]
+        width = max(shown, default=0) - min(shown, default=0)
+        if not 0 < width < 1e300:
+            raise InputError("the posterior is too narrow or too wide to plot")
+        edges = [] if null is None else [null]
+        if null is not None and null.is_statement:
+            edges = [end for _, _, end in branches(node("Piecewise", ONE, null, ZERO, TRUE), whole.low, whole.high)][
+                :-1
+            ]
+        marks = [x for x in map(float, map(position, edges)) if abs(x - shown[0]) < 30 * width]
+        left, right = min(shown + marks) - width / 4, max(shown + marks) + width / 4
+
+        def sampled(*ranges: tuple[float, float]) -> list[tuple[float, float]]:
+            points = []
+            for x in sorted(
+                start + (end - start) * (step + 0.5) / STEPS for start, end in ranges for step in range(STEPS)
+            ):
+                with suppress(Undefined):
+                    points.append((x, float(density(arb(x)) / total) if low < x < high else 0.0))
+            return [(x, y) for x, y in points if isfinite(y)]
+
+        # Each piece of the HPD set is sampled on its own too, so that a narrow peak is not lost.
+        near = [(max(2 * start - end, left, low), min(2 * end - start, right, high)) for start, end in sets]
+        line = sampled(
+            (max(left, low), min(right, high)), *(near if len(sets) > 1 or width < (right - left) / 3 else [])
+        )
+        shaded = [point for start, end in sets for point in ((start, 0.0), *sampled((start, end)), (end, 0.0))]
+    curves = [
+        Curve(["Posterior density"], line),
+        Curve(["HPD set"], shaded, "area"),
+        Curve(["Central interval"], [(x, 0.0) for x in ends], "mark"),
+        Curve(
+            ["Null" if null is None or not null.is_statement else "Edge of the null"], [(x, 0.0) for x in marks], "mark"
+        ),
+    ]
+    return Plot(
+        curves, [THETA], ["density"], ["The posterior and its credible sets at ", node("==", sym("alpha"), alpha)]
+    )

@@ -1,0 +1,311 @@
+"""Level sets of a density: the e-value and the highest posterior density set.
+
+The density is cut into monotone pieces first (see `shape`), so that no part of a level set can be missed.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.masses import measure
+from pointnull_sym.bayes.posteriors import Posterior
+from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest
+from pointnull_sym.bayes.shape import Part, Piece, Spot, parts, pieces
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.roots import ROUGH, root, sign
+from pointnull_sym.numeric.rounding import precisions
+from pointnull_sym.proof.order import compare
+
+
+class Span(NamedTuple):
+    """`side` is 1 where the density is above the level, -1 where it is not, and 0 where that is in doubt."""
+
+    low: Spot
+    high: Spot
+    side: int
+    piece: Piece
+
+
+class Level(NamedTuple):
+    """A height. If `exact`, flat pieces at that very height count as on the side `flat`."""
+
+    ball: arb
+    exact: Formula | None = None
+    flat: int = -1
+
+
+class LevelSets:
+    def __init__(self, posterior: Posterior) -> None:
+        self.posterior, self.measure = posterior, measure(posterior)
+        self.shapes: dict[int, list[Piece]] = {}
+        self.guesses: dict[int, arb] = {}  # the latest crossing in each piece
+
+    def shape(self) -> list[Piece]:
+        if ctx.prec not in self.shapes:
+            self.shapes[ctx.prec] = pieces(self.posterior)
+        return self.shapes[ctx.prec]
+
+    def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[Span]:
+        """The support, cut where the density crosses the level. It is known to be at that level at `through`."""
+        return [span for place, piece in enumerate(shape) for span in self._split(place, piece, level, through)]
+
+    def _split(self, place: int, piece: Piece, level: Level, through: Formula | None) -> list[Span]:
+        low, high, trend = piece.low, piece.high, piece.trend
+        first, last = (1 if height > level.ball else -1 if height < level.ball else 0 for height in piece.heights)
+        if first == last != 0:
+            return [Span(low, high, first, piece)]
+        if trend == 0 and level.exact is not None:
+            return [Span(low, high, compare(piece.smooth.term, level.exact) or level.flat, piece)]
+        if not trend:
+            return [Span(low, high, 0, piece)]
+        if through is not None and level.exact is not None:
+            spot = Spot(position(through), through)
+            places = _order(low, spot), _order(spot, high)
+            if places in ((-1, -1), (0, -1), (-1, 0)) and _attains(piece, through, level.exact):
+                halves = Span(low, spot, -trend, piece), Span(spot, high, trend, piece)
+                return [half for half, wide in zip(halves, places, strict=True) if wide]
+
+        def excess(x: arb) -> arb:
+            return (_safely(piece.smooth.at, x) / level.ball).log()
+
+        if first and last:
+            guess = self.guesses.get(place, _guess(piece, level.ball))
+            found = root(excess, lambda x: _safely(piece.smooth.score, x), low.ball, high.ball, guess, rising=trend > 0)
+            if found.is_finite():
+                self.guesses[place] = found
+                return [Span(low, Spot(found), -trend, piece), Span(Spot(found), high, trend, piece)]
+        # The crossing, if there is one, is closer to an end than this precision can tell.
+        for shift in (ctx.prec * 3 // 4, ctx.prec // 3, ctx.prec // 8, ctx.prec // 24):
+            for end, inward in ((low, 1), (high, -1)):
+                x = (end.ball + inward * _scale(piece, end) * arb((1, -shift))).mid()
+                if low.ball < x < high.ball and sign(excess(x)) == inward * trend:
+                    spot = Spot(x.union(end.ball) if first and last else x)
+                    near, far = -inward * trend * bool(first and last), inward * trend
+                    return [
+                        Span(low, spot, (near, far)[::inward][0], piece),
+                        Span(spot, high, (near, far)[::inward][1], piece),
+                    ]
+        return [Span(low, high, 0, piece)]
+
+    def outside(self, spans: list[Span]) -> arb:
+        """The mass that is not above the level."""
+        total = arb(0)
+        for low, high, side in _joined(spans):
+            if side <= 0:
+                mass = self.measure.mass(low.ball, high.ball)
+                total += mass if side else mass.union(0)
+        return total
+
+    def exactly(self, spans: list[Span], height: Formula | None) -> list[tuple[Formula, Formula, int]] | None:
+        """The same with exact ends, if each crossing is a simple fraction at which the density has one height."""
+        made = []
+        for span in spans:
+            ends = [spot.exact if spot.exact is not None else simplest(spot.ball) for spot in span[:2]]
+            crossings = [
+                end
+                for end, spot in zip(ends, span[:2], strict=True)
+                if spot is not span.piece.low and spot is not span.piece.high
+            ]
+            for end in crossings if span.side else ():
+                found = None if end is None else span.piece.smooth.term.subs({"theta": end})
+                if found is None or (height is not None and compare(found, height)):
+                    return None
+                height = found
+            made.append(span._replace(low=Spot(span.low.ball, ends[0]), high=Spot(span.high.ball, ends[1])))
+        joined = [(low.exact, high.exact, side) for low, high, side in _joined(made)]
+        whole = [(low, high, side) for low, high, side in joined if side and low is not None and high is not None]
+        return whole if len(whole) == len(joined) else None
+
+    def at_most(self, height: Formula, flat: int = -1, through: Formula | None = None) -> Quantity:
+        """The mass where the density is at most a positive height, or with `flat` 1, where it is below it."""
+
+        def spans() -> list[Span]:
+            return self.spans(self.shape(), Level(position(height), height, flat), through)
+
+        def exact() -> Formula | None:
+            found = self.exactly(spans(), height)
+            return None if found is None else self.measure.between([(a, b) for a, b, side in found if side < 0])
+
+        return Quantity(lambda: self.outside(spans()), exact)
+
+    def cut(self, alpha: Formula) -> list[Span] | None:
+        """The spans at the level that leaves out alpha, if no flat piece lies there and the precision suffices."""
+        shape, share = self.shape(), position(alpha)
+        tops = [max(piece.heights, key=arb.mid) for piece in shape if all(not h.is_nan() for h in piece.heights)]
+        if len(tops) < len(shape):
+            return None
+        bounded = [top.mid() for top in tops if top.is_finite() and top > 0]
+        unit, rate = max(bounded, default=self.measure.total().mid()), NAN
+
+        def excess(t: arb) -> arb:
+            """At the level unit*exp(t)."""
+            nonlocal rate
+            level = unit * t.exp()
+            spans = self.spans(shape, Level(level))
+            left = self.outside(spans)
+            crossings = [span for span in spans if span.high is not span.piece.high]
+            # The level moves each crossing by 1/score for each unit of t.
+            moved = sum(1 / abs(_safely(span.piece.smooth.score, span.high.ball.mid())) for span in crossings)
+            rate = level * moved / (left * self.measure.total())
+            return (left / share).log() if not left.is_zero() else -arb(1)
+
+        # The search only proposes. What certifies is that the two levels around it leave out too little and too much.
+        z = (share.erfcinv()).mid()
+        top = arb(0) if len(bounded) == sum(top > 0 for top in tops) else arb.pos_inf()
+        found = root(excess, lambda _: rate, arb.neg_inf(), top, -z * z, rising=True)
+        if not found.is_finite():
+            return None
+        reach = 4 * found.rad() + (1 + abs(found)) * arb((1, 8 - ctx.prec))
+        lower, upper = (self.spans(shape, Level((unit * (found.mid() + side * reach).exp()).mid())) for side in (-1, 1))
+        same = [span.side for span in lower] == [span.side for span in upper] and all(span.side for span in lower)
+        if not (same and all(a.piece is b.piece for a, b in zip(lower, upper, strict=True))):
+            return None
+        if not self.outside(lower) < share < self.outside(upper):
+            return None
+        return [
+            a._replace(low=_both(a.low, b.low), high=_both(a.high, b.high)) for a, b in zip(lower, upper, strict=True)
+        ]
+
+
+level_sets = lru_cache(maxsize=16)(LevelSets)
+
+
+def e_value(posterior: Posterior, null: Formula) -> Quantity:
+    """The mass where the density is at most its value at the null, which at a jump is the higher of its two limits."""
+    sets, heights = level_sets(posterior), []
+    for part in parts(posterior):
+        if compare(part.low, null) <= 0 <= compare(part.high, null):
+            height = _height(sets, part, null)
+            if height is None:
+                return known(ONE)
+            heights.append(height)
+    if not heights:
+        return known(ZERO)
+    height = heights[0] if compare(heights[0], heights[-1]) >= 0 else heights[-1]
+    return sets.at_most(height, through=null) if compare(height, 0) > 0 else known(ZERO)
+
+
+def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
+    """The part's value or limit at x; None at a pole."""
+    term = part.term.subs({"theta": x})
+    try:
+        position(term)
+    except Undefined:
+        with precision(ROUGH):
+            limits = [
+                height
+                for piece in sets.shape()
+                for spot, height in zip((piece.low, piece.high), piece.heights, strict=True)
+                if piece.trend and piece.smooth.term == part.term and _order(spot, Spot(position(x), x)) == 0
+            ]
+        if any(limit == arb.pos_inf() for limit in limits):
+            return None
+        if limits and all(limit.is_zero() for limit in limits):
+            return ZERO
+        raise Undecided(f"the density's formula is undefined at the null, {x!s}") from None
+    return term
+
+
+def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]:
+    """The ends of the intervals that make up the shortest set of mass 1 - alpha. Raises NotUnique at a plateau."""
+    whole = measure(posterior)
+    if isinstance(posterior, Distribution) and len(posterior.components) == 1:
+        family = posterior.components[0].family
+        if family.centre and family.trend != "0":
+            return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
+    if len(found := parts(posterior)) == 1 and found[0].trend:
+        low, high = known(whole.low), known(whole.high)
+        return [(whole.quantile(alpha), high) if found[0].trend > 0 else (low, whole.quantile(1 - alpha))]
+    sets = level_sets(posterior)
+    at_plateau = _plateau(sets, alpha)
+
+    @cache
+    def spans(bits: int) -> list[Span] | None:
+        if at_plateau is None:
+            return sets.cut(alpha)
+        made = sets.spans(sets.shape(), at_plateau._replace(ball=position(at_plateau.exact or ZERO)))
+        return made if all(span.side for span in made) else None
+
+    def intervals() -> list[tuple[Spot, Spot]]:
+        return [(low, high) for low, high, side in _joined(spans(ctx.prec) or []) if side > 0]
+
+    def end(place: int, side: int) -> Quantity:
+        def exact() -> Formula | None:
+            if not (made := spans(ctx.prec)):
+                return None
+            if (spot := intervals()[place][side]).exact is not None:
+                return spot.exact
+            inside = [(a, b) for a, b, above in sets.exactly(made, None) or [] if above > 0]
+            return inside[place][side] if inside and not compare(whole.between(inside), 1 - alpha) else None
+
+        return Quantity(lambda: intervals()[place][side].ball if spans(ctx.prec) else NAN, exact)
+
+    for bits in precisions(ctx.prec, 2 * ctx.prec + SPARE_BITS):
+        with precision(bits):
+            if count := len(intervals()):
+                return [(end(place, 0), end(place, 1)) for place in range(count)]
+    raise Undecided("the density's level at the cut could not be told from its height at a peak, a valley or a kink")
+
+
+def _plateau(sets: LevelSets, alpha: Formula) -> Level | None:
+    """The level of a flat part, if the set's edge runs exactly along it."""
+    flats = [part for part in parts(sets.posterior) if part.trend == 0 and compare(part.term, 0) > 0]
+    for height in dict.fromkeys(part.term for part in flats):
+        if (including := sets.at_most(height).compare(alpha)) < 0:
+            continue
+        if (excluding := sets.at_most(height, flat=1).compare(alpha)) > 0:
+            continue
+        if including and excluding:
+            places = " and ".join(f"from {p.low!s} to {p.high!s}" for p in flats if not compare(p.term, height))
+            raise NotUnique(f"the density has a plateau at the cut, {places}, and any part of it would do as well")
+        return Level(NAN, height, 1 if including else -1)
+    return None
+
+
+def _joined(spans: list[Span]) -> list[tuple[Spot, Spot, int]]:
+    runs = ((side, list(run)) for side, run in groupby(spans, lambda span: span.side))
+    return [(run[0].low, run[-1].high, side) for side, run in runs]
+
+
+def _both(one: Spot, other: Spot) -> Spot:
+    return one if one is other else Spot(one.ball.union(other.ball))
+
+
+def _order(left: Spot, right: Spot) -> int | None:
+    if left.exact is not None and right.exact is not None:
+        return compare(left.exact, right.exact)
+    return sign(left.ball - right.ball) or None
+
+
+def _attains(piece: Piece, x: Formula, height: Formula) -> bool:
+    try:
+        return not compare(piece.smooth.term.subs({"theta": x}), height)
+    except Undefined:
+        return False
+
+
+def _safely(function: Callable[[arb], arb], x: arb) -> arb:
+    try:
+        return function(x)
+    except Undefined:
+        return NAN
+
+
+def _scale(piece: Piece, end: Spot) -> arb:
+    width = piece.high.ball - piece.low.ball
+    return width if width.is_finite() else 1 + abs(end.ball)
+
+
+def _guess(piece: Piece, level: arb) -> arb | None:
+    """Where a normal density of the same peak would cross the level."""
+    peak, height = (piece.high, piece.heights[1]) if piece.trend == 1 else (piece.low, piece.heights[0])
+    guess = peak.ball - (piece.trend or 0) * ((height / level).log() / arb.pi()).sqrt() / height
+    return guess if guess.is_finite() else None

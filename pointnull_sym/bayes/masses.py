@@ -1,0 +1,293 @@
+"""Posterior probabilities and quantiles, enclosed at the ambient precision."""
+
+from bisect import bisect_left
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from flint import arb, ctx
+
+from pointnull_sym.bayes.distributions import Component, Distribution
+from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
+from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest
+from pointnull_sym.bayes.shape import gaps
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.tree import Formula, infinity, node, sym
+from pointnull_sym.numeric.enclose import compiled, precision
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
+from pointnull_sym.proof.order import compare
+
+# At x: two amounts whose difference has the sign of P(theta <= x) - level, the rate at which the first rises, and
+# that at which the second falls. Neither amount cancels, however far out in a tail or a valley x lies.
+Balance = tuple[Real, Real, Real, Real]
+
+
+class Measure:
+    """What the two kinds of posterior share."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        self.posterior = posterior
+        self.low, self.high = posterior.support
+
+    def mass(self, start: arb, end: arb) -> arb:
+        """Between two balls, which may be infinite or reach outside the support."""
+        raise NotImplementedError
+
+    def total(self) -> arb:
+        """The integral of the formula that stands for the density."""
+        return arb(1)
+
+    def balance(self, level: Formula) -> tuple[Balance, arb | None]:
+        """With a guess at where it is even."""
+        raise NotImplementedError
+
+    def below(self, x: Formula) -> Formula:
+        if compare(x, self.low) <= 0:
+            return ZERO
+        return ONE if compare(x, self.high) >= 0 else self.posterior.below(x)
+
+    def between(self, spans: list[tuple[Formula, Formula]]) -> Formula:
+        """The mass of disjoint intervals."""
+        return node("add", ZERO, *(self._between(start, end) for start, end in spans), ZERO)
+
+    def _between(self, start: Formula, end: Formula) -> Formula:
+        if compare(end, self.high) >= 0 and compare(self.low, start) < 0 < compare(self.high, start):
+            return self.posterior.above(start)
+        return self.below(end) - self.below(start)
+
+    def probability(self, spans: list[tuple[Formula, Formula]]) -> Quantity:
+        return Quantity(
+            lambda: sum((self.mass(position(start), position(end)) for start, end in spans), arb(0)),
+            lambda: self.between(spans),
+        )
+
+    def side(self, x: Formula, level: Formula) -> int:
+        """The sign of P(theta <= x) - level, for a level strictly between 0 and 1."""
+        if compare(x, self.low) <= 0 or compare(x, self.high) >= 0:
+            return -1 if compare(x, self.low) <= 0 else 1
+        (plus, minus, _, _), _ = self.balance(level)
+
+        def exact() -> Formula:
+            return ZERO if not compare(2 * level, 1) and self._symmetric(x) else self.below(x) - level
+
+        return Quantity(lambda: plus(position(x)) - minus(position(x)), exact).compare(ZERO)
+
+    def _symmetric(self, centre: Formula) -> bool:
+        from pointnull_sym.proof.closed import proves
+
+        if not (infinity(self.low) and infinity(self.high)) and (
+            infinity(self.low) or infinity(self.high) or compare(self.low + self.high, 2 * centre)
+        ):
+            return False
+        f = self.posterior.kernel if isinstance(self.posterior, Density) else self.posterior.density(THETA)
+        mirrored = node("==", f.subs({"theta": centre + THETA}), f.subs({"theta": centre - THETA}))
+        return bool(proves(mirrored, [THETA > 0, centre + THETA < self.high]))
+
+    def quantile(self, level: Formula) -> Quantity:
+        (plus, minus, rise, fall), guess = self.balance(level)
+        last: list[arb] = [NAN, NAN, NAN]  # x and the two amounts there, which the slope needs next
+
+        def excess(x: arb) -> arb:
+            """In logarithms, in which Newton's method is quick in the tails too."""
+            last[:] = x, plus(x), minus(x)
+            if last[1].is_zero() or last[2].is_zero():
+                return arb(sign(last[1] - last[2]) or NAN)
+            return (last[1] / last[2]).log()
+
+        def slope(x: arb) -> arb:
+            up, down, step = rise(x), fall(x), x - last[0]
+            if not x.contains(last[0]):
+                return up / plus(x) + down / minus(x)
+            return up / (last[1] + up * step) + down / (last[2] - down * step)  # by the mean value theorem
+
+        def enclose() -> arb:
+            nonlocal guess
+            found = root(excess, slope, position(self.low), position(self.high), guess, rising=True)
+            guess = found if found.is_finite() else guess
+            return found
+
+        def exact() -> Formula | None:
+            for start, end in gaps(self.posterior):
+                if not self.side(start, level):
+                    raise NotUnique(f"every value from {start!s} to {end!s} is the quantile: no mass lies between them")
+            candidate = simplest(enclose())
+            return candidate if candidate is not None and not self.side(candidate, level) else None
+
+        return Quantity(enclose, exact)
+
+
+class _Named:
+    """One component's functions on the whole line."""
+
+    def __init__(self, part: Component) -> None:
+        self.part = part
+
+    def _function(self, text: str, left: Formula, right: Formula) -> Real:
+        return compiled(self.part.extended(text, THETA, left, right), ["theta"])
+
+    @cached_property
+    def density(self) -> Real:
+        return self._function(self.part.family.density, ZERO, ZERO)
+
+    @cached_property
+    def below(self) -> Real:
+        return self._function(self.part.family.below, ZERO, ONE)
+
+    @cached_property
+    def above(self) -> Real:
+        return self._function(self.part.family.above, ONE, ZERO)
+
+    @cached_property
+    def bulk(self) -> list[arb]:
+        with precision(2 * ROUGH):
+            return [position(self.part.at(text)).mid() for text in self.part.family.bulk]
+
+    def mass(self, start: arb, end: arb) -> arb:
+        if not end.is_finite():
+            return NAN if not end > 0 else self.above(start) if start.is_finite() else arb(1 if start < 0 else NAN)
+        if not start.is_finite():
+            return self.below(end) if start < 0 else NAN
+        return self.above(start) - self.above(end) if start > self.bulk[0] else self.below(end) - self.below(start)
+
+
+class _Mixture(Measure):
+    def __init__(self, posterior: Distribution) -> None:
+        super().__init__(posterior)
+        self.parts = [_Named(part) for part in posterior.components]
+        if len(self.parts) > 1:
+            self.parts.sort(key=lambda each: each.bulk[0])
+
+    def mass(self, start: arb, end: arb) -> arb:
+        return sum((position(each.part.weight) * each.mass(start, end) for each in self.parts), arb(0))
+
+    def quantile(self, level: Formula) -> Quantity:
+        part = self.parts[0].part
+        if len(self.parts) == 1 and part.family.centre and not compare(2 * level, 1):
+            return known(part.at(part.family.centre))
+        if len(self.parts) == 1 and part.family.quantile:
+            return known(part.at(part.family.quantile, q=level))
+        return super().quantile(level)
+
+    def balance(self, level: Formula) -> tuple[Balance, arb | None]:
+        # P(theta <= x) is the weight of the first components, less their upper tails, plus the lower tails of the rest.
+        weights = [each.part.weight for each in self.parts]
+        with precision(ROUGH):
+            shortfalls = [position(level) - passed for passed in accumulate(map(position, weights), initial=arb(0))]
+            count = min(range(len(shortfalls)), key=lambda count: abs(shortfalls[count]).mid())
+            within = min(max(count - (not shortfalls[count] > 0), 0), len(weights) - 1)
+            share = (shortfalls[within] / position(weights[within])).mid()
+            middle, spread = self.parts[within].bulk
+            offset = -spread * arb(2).sqrt() * (2 * share).erfcinv()
+        first, rest = self.parts[:count], self.parts[count:]
+        surplus = node("add", ZERO, *weights[:count], -level)
+
+        def summed(parts: list[_Named], name: str, constant: Formula | None = None) -> Real:
+            terms = [(compiled(each.part.weight, []), getattr(each, name)) for each in parts]
+            start = compiled(constant, []) if constant is not None else lambda: arb(0)
+            return lambda x: sum((weight() * function(x) for weight, function in terms), start())
+
+        plus, minus = summed(rest, "below", node("Max", surplus, 0)), summed(first, "above", node("Max", -surplus, 0))
+        return (plus, minus, summed(rest, "density"), summed(first, "density")), middle + offset
+
+
+class _Integrated(Measure):
+    """Masses by integration. What lies between each two points met so far is kept, so later integrals are short."""
+
+    def __init__(self, posterior: Density) -> None:
+        super().__init__(posterior)
+        self.density = posterior
+        self.known: dict[int, tuple[list[arb], list[arb]]] = {}  # by precision: the points, and the integrals
+
+    def checked(self) -> "_Integrated":
+        """Itself, if the posterior is proper."""
+        try:
+            side = Quantity(self.total, lambda: self.density.integral(self.low, self.high)).compare(ZERO)
+        except Undefined as error:
+            raise InputError(
+                f"the posterior is not a proper density from {self.low!s} to {self.high!s}: {error}"
+            ) from None
+        except Undecided as error:
+            raise Undecided(f"the density was not shown to have a finite integral: {error}") from None
+        if side <= 0:
+            raise InputError(f"the density's integral from {self.low!s} to {self.high!s} is not positive")
+        return self
+
+    def total(self) -> arb:
+        return self._table()[1][-1]
+
+    def _table(self) -> tuple[list[arb], list[arb]]:
+        """The integrals are those up to each point from the one before, then that to the end, and lastly the whole."""
+        if ctx.prec not in self.known:
+            self.known[ctx.prec] = [], [self._integral(None, None)] * 2
+        return self.known[ctx.prec]
+
+    def _integral(self, start: arb | None, end: arb | None) -> arb:
+        ends = {name: point for name, point in (("start", start), ("end", end)) if point is not None}
+        term = self.density.integral(
+            self.low if start is None else sym("start"), self.high if end is None else sym("end")
+        )
+        return compiled(term, list(ends))(*ends.values())
+
+    def _place(self, x: arb) -> int:
+        """How many of the integrals lie below an exact point of the support, which joins the table if it is new."""
+        points, integrals = self._table()
+        at = bisect_left(points, x)
+        if at == len(points) or points[at] != x:
+            before, after = points[at - 1] if at else None, points[at] if at < len(points) else None
+            sides = [(before, x), (x, after)]
+            near = int(after is not None and (before is None or after - x < x - before))
+            halves = [self._integral(*sides[near])] * 2
+            halves[1 - near] = integrals[at] - halves[near]
+            if halves[1 - near].rel_accuracy_bits() < ctx.prec - 12:
+                halves[1 - near] = self._integral(*sides[1 - near])
+            points.insert(at, x)
+            integrals[at : at + 1] = halves
+        return at + 1
+
+    def _around(self, x: arb) -> tuple[arb, arb]:
+        """Exact points on either side of a ball, each clearly inside the support or else infinite."""
+        low, high = position(self.low), position(self.high)
+        if x <= low or x >= high:
+            return (arb.neg_inf(),) * 2 if x <= low else (arb.pos_inf(),) * 2
+        left, right = (x, x) if x.is_exact() else (x.lower(), x.upper())
+        margin = 2 * (low.rad() + high.rad())
+        left, right = left if left < high else (high - margin).lower(), right if right > low else (low + margin).upper()
+        return left if low < left < high else arb.neg_inf(), right if low < right < high else arb.pos_inf()
+
+    def _sum(self, start: arb, end: arb) -> arb:
+        if not start < end:
+            return arb(0)
+        first = self._place(start) if start.is_finite() else 0
+        last = self._place(end) if end.is_finite() else -1
+        return sum(self._table()[1][first:last], arb(0))
+
+    def unscaled(self, start: arb, end: arb) -> arb:
+        if not all(each.is_finite() or (each.is_exact() and not each.is_nan()) for each in (start, end)):
+            return NAN
+        (outer_start, inner_start), (inner_end, outer_end) = self._around(start), self._around(end)
+        return self._sum(outer_start, outer_end).union(self._sum(inner_start, inner_end))
+
+    def mass(self, start: arb, end: arb) -> arb:
+        return self.unscaled(start, end) / self.total()
+
+    def balance(self, level: Formula) -> tuple[Balance, arb | None]:
+        kernel = compiled(self.density.kernel, ["theta"])
+
+        def height(x: arb) -> arb:
+            try:
+                return kernel(x)
+            except Undefined:  # an isolated point, which an integral passes over
+                return NAN
+
+        return (
+            lambda x: position(1 - level) * self.unscaled(arb.neg_inf(), x),
+            lambda x: position(level) * self.unscaled(x, arb.pos_inf()),
+            lambda x: position(1 - level) * height(x),
+            lambda x: position(level) * height(x),
+        ), None
+
+
+@lru_cache(maxsize=16)
+def measure(posterior: Posterior) -> Measure:
+    return _Integrated(posterior).checked() if isinstance(posterior, Density) else _Mixture(posterior)

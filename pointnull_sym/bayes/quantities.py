@@ -1,0 +1,72 @@
+"""Numbers that are known through enclosures, and that may turn out to have an exact form."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from flint import arb, ctx
+
+from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.tree import Formula, infinity, num
+from pointnull_sym.numeric.enclose import precision, value_at
+from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.roots import sign
+from pointnull_sym.numeric.rounding import Rounding, precisions
+from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.values import certified
+
+SPARE_BITS = 20_000
+
+Answer = TypeVar("Answer")
+
+
+class NotUnique(Exception):
+    """Many values fit the definition. The message says which."""
+
+
+class Quantity(NamedTuple):
+    """Both work at the ambient precision. `exact` is asked only where enclosures fail, as at a zero or a tie."""
+
+    enclose: Callable[[], arb]
+    exact: Callable[[], Formula | None]
+
+    def digits(self, rounding: Rounding) -> str:
+        return self._settled(rounding.bits, rounding.text, lambda term: digits_of(term, rounding))
+
+    def compare(self, other: Formula) -> int:
+        return self._settled(64, lambda ball: sign(ball - position(other)) or None, lambda term: compare(term, other))
+
+    def _settled(
+        self, start: int, by_ball: Callable[[arb], Answer | None], by_term: Callable[[Formula], Answer]
+    ) -> Answer:
+        for count, bits in enumerate(precisions(start, 2 * start + SPARE_BITS)):
+            with precision(bits):
+                if (answer := by_ball(self.enclose())) is not None:
+                    return answer
+                if count and (term := self.exact()) is not None:
+                    return by_term(term)
+        raise Undecided(f"it was still uncertain at a working precision of {bits:,} bits")
+
+
+def known(term: Formula) -> Quantity:
+    return Quantity(lambda: position(term), lambda: term)
+
+
+def digits_of(term: Formula, rounding: Rounding) -> str:
+    return {1: "oo", -1: "-oo"}[infinity(term)] if infinity(term) else certified(term, rounding)
+
+
+def position(term: Formula) -> arb:
+    """A ball around a term with no symbols, which may be infinite."""
+    return infinity(term) * arb.pos_inf() if infinity(term) else as_ball(value_at(term, {}))
+
+
+def simplest(ball: arb) -> Formula | None:
+    """A guess at an exact value: a fraction in the ball that is too simple to be there by chance."""
+    if not ball.rad() < 2**-24 or not abs(ball) < arb(2) ** ctx.prec:
+        return None
+    if ball.contains(0) or not abs(ball) > arb(2) ** -ctx.prec:
+        return num(0) if ball.contains(0) else None
+    middle = ball.mid().fmpq()
+    guess = num(Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << ctx.prec // 4))
+    return guess if ball.overlaps(position(guess)) else None
