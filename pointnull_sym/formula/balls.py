@@ -1,40 +1,180 @@
 """The Arb forms of functions that need more than one library call. Each takes and gives balls."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from flint import arb
+from flint import acb, arb, ctx
+
+_MODERATE = arb(100)  # up to here, Arb's own routines are quick and nearly always tight
+_MOST_GUARD = 20_000  # bits
+_PROBABILITY = arb(0).union(1).nonnegative_part()
+
+
+@lru_cache(maxsize=64)
+def _normal_constants(bits: int) -> tuple[arb, arb]:
+    return -arb(2).rsqrt(), (2 * arb.pi()).rsqrt()
+
+
+def _guarded(size: arb, function: Callable[..., Any], *args: Any) -> Any:
+    """Call with the extra bits that an exponent of about size*log(size) uses up."""
+    extra = float(size.abs_upper().max(2).log()) * 1.6 + 16
+    bits = ctx.prec
+    ctx.prec = bits + int(extra) if extra < _MOST_GUARD else bits
+    try:
+        return function(*args)
+    finally:
+        ctx.prec = bits
+
+
+def erfc(x: Any) -> Any:
+    if type(x) is not arb or not x > _MODERATE:
+        return x.erfc()
+    # Arb's bound on the effect of the radius is useless far out. There |(log erfc)'| < 2x + 1.
+    return _guarded(x * x, arb.erfc, x.mid()) * arb(0, x.rad() * (2 * x + 1)).exp()
 
 
 def normal_cdf(x: Any) -> Any:
     # erfc keeps its relative accuracy in the left tail, where 1 + erf would cancel.
-    return (-x / arb(2).sqrt()).erfc() / 2
+    if x.real > -_MODERATE:
+        return (x * _normal_constants(ctx.prec)[0]).erfc() / 2
+    return _guarded(x * x, lambda: erfc(x * _normal_constants(ctx.prec)[0]) / 2)
 
 
 def normal_density(x: Any) -> Any:
-    return (-x * x / 2).exp() / (2 * arb.pi()).sqrt()
+    return (x * x / -2).exp() * _normal_constants(ctx.prec)[1]
 
 
 def normal_quantile(p: Any) -> Any:
-    return -arb(2).sqrt() * (2 * p).erfcinv()
+    return (2 * p).erfcinv() / _normal_constants(ctx.prec)[0]
 
 
 def beta(a: Any, b: Any) -> Any:
+    size = abs(a) + abs(b)
+    return _beta(a, b) if size < _MODERATE else _guarded(size, _beta, a, b)
+
+
+def _beta(a: Any, b: Any) -> Any:
     return a.gamma() * b.gamma() * (a + b).rgamma()
 
 
 def binomial(n: Any, k: Any) -> Any:
+    size = abs(n) + abs(k)
+    return _binomial(n, k) if size < _MODERATE else _guarded(size, _binomial, n, k)
+
+
+def _binomial(n: Any, k: Any) -> Any:
     if isinstance(k, arb) and k.is_integer() and not n > -1:
-        return arb(0) if k < 0 else (n - k + 1).rising(k) * (k + 1).rgamma()
+        if k < 0:
+            return arb(0)
+        return k.cos_pi() * _binomial(k - n - 1, k) if n < 0 else (n - k + 1).rising(k) * (k + 1).rgamma()
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
 def beta_mass(a: Any, b: Any, x1: Any, x2: Any) -> Any:
-    return x2.beta_lower(a, b, regularized=True) - x1.beta_lower(a, b, regularized=True)
+    # Take the difference of the two smaller tails.
+    if x1.is_zero() or (x2 != 1 and x1.mid() * (a + b) < a):
+        return _monotone(_beta_tail, x2, False, a, b) - _monotone(_beta_tail, x1, False, a, b)
+    return _monotone(_beta_tail, x1, True, a, b) - _monotone(_beta_tail, x2, True, a, b)
 
 
 def gamma_below(a: Any, x: Any) -> Any:
-    return x.gamma_lower(a, regularized=1)
+    return _monotone(_gamma_tail, x, False, a)
 
 
 def gamma_above(a: Any, x: Any) -> Any:
-    return x.gamma_upper(a, regularized=1)
+    return _monotone(_gamma_tail, x, True, a)
+
+
+def _monotone(tail: Callable[..., arb], x: arb, upper: bool, *shapes: arb) -> arb:
+    """The probability below x, or above it if `upper`."""
+    if x.is_zero():
+        return arb(int(upper))
+    if not all(each.is_finite() for each in (x, *shapes)):
+        return arb.nan()
+    size = sum(shapes, x)
+    if x.is_exact() or (x.rad() * size < x * 2**-20 and not x.contains(1)):
+        value = _guarded(size, tail, x, upper, *shapes)
+        return value if value.rad() < 1 else _PROBABILITY
+    top = min(x.upper(), arb(1)) if tail is _beta_tail else x.upper()
+    return _monotone(tail, max(x.lower(), arb(0)), upper, *shapes).union(_monotone(tail, top, upper, *shapes))
+
+
+def _is_tight(value: arb, *args: arb) -> bool:
+    return bool(value.rel_accuracy_bits() > 0.95 * min(ctx.prec - 16, *map(arb.rel_accuracy_bits, args)) - 10)
+
+
+def _beta_tail(x: arb, upper: bool, a: arb, b: arb) -> arb:
+    if x == 1:
+        return arb(int(not upper))
+    y, beyond_mean = 1 - x, bool(x.mid() * (a + b) > a)
+    if beyond_mean:
+        a, b, x, y = b, a, y, x
+    if a + b < _MODERATE and x < 0.99 and _is_tight(small := x.beta_lower(a, b, regularized=True), x, a, b):
+        return small if upper == beyond_mean else 1 - small
+    log_beta = a.lgamma() + b.lgamma() - (a + b).lgamma()
+    small = _series(x * (a + b), x, a + 1) * (a * x.log() + b * y.log() - log_beta).exp() / a
+    if not small.is_finite():
+
+        def log_density(s: Any) -> tuple[Any, Any]:  # of the log-odds
+            odds = s.exp()
+            if not (s.real < 0 or abs(s.imag) < 1.5):  # else the logarithm might meet its cut
+                return acb("nan"), odds
+            return a * s - (a + b) * odds.log1p() - log_beta, a - (a + b) * (1 - 1 / (1 + odds))
+
+        small = _log_concave_tail(log_density, (x / y).log(), -1)
+    return small if upper == beyond_mean else 1 - small
+
+
+def _gamma_tail(x: arb, upper: bool, a: arb) -> arb:
+    if a < _MODERATE or x > 2 * a:
+        value = x.gamma_upper(a, regularized=1) if upper else x.gamma_lower(a, regularized=1)
+        if _is_tight(value, x, a):
+            return value
+    log_gamma, beyond_mean = a.lgamma(), bool(x.mid() > a)
+    small = arb.nan() if beyond_mean else _series(x, arb(0), a + 1)
+    small *= (a * x.log() - x - log_gamma).exp() / a
+    if not small.is_finite():
+        small = _log_concave_tail(lambda s: (a * s - s.exp() - log_gamma, a - s.exp()), x.log(), 2 * beyond_mean - 1)
+    return small if upper == beyond_mean else 1 - small
+
+
+def _series(first: arb, step: arb, bottom: arb) -> arb:
+    """1 + r[0] + r[0]*r[1] + ..., where r[k] = (first + k*step)/(bottom + k); or a non-finite ball if that is long."""
+    nats = 0.7 * ctx.prec
+    length = (nats / (1 - (first / bottom).max(step))).min((2 * nats * bottom / (1 - step)).sqrt() + nats / (1 - step))
+    if not 0 < length < 20 * ctx.prec + ctx.prec**2 // 50:
+        return arb.nan()
+    total = term = arb(1)
+    for _ in range(int(float(length)) // 8 + 2):
+        for _ in range(8):
+            term = term * first / bottom
+            total, first, bottom = total + term, first + step, bottom + 1
+        if term < arb((1, -ctx.prec)):
+            break
+    ratio = (first / bottom).max(step)  # r[k] moves monotonically towards `step`
+    return total + arb(0, term / (1 - ratio)) if ratio < 1 else arb.nan()
+
+
+def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb, direction: int) -> arb:
+    """The mass beyond `start`. `log_density` gives a concave function and its slope, finite only where analytic."""
+    summit, reach = log_density(start)[0].mid(), arb((1, -ctx.prec))
+    for _ in range(2 * ctx.prec):
+        end = (start + direction * reach).mid()
+        height, slope = log_density(end)
+        if height < summit - 0.7 * ctx.prec:
+            break
+        reach *= 2 if height < summit - 2**-20 else 256
+    if not direction * slope < 0:
+        return arb.nan()
+
+    def density(s: acb, _: bool) -> acb:
+        value, rate = log_density(s)
+        if not s.rad() < reach * 2**-30 and value.is_finite():  # the mean value form: the terms nearly cancel
+            value = log_density(s.mid())[0] + rate * (s - s.mid())
+        return (value - summit).exp()
+
+    accuracy = arb((1, 12 - ctx.prec)) * (abs(start * slope) + 1).max(1) + log_density(start)[0].rad()
+    near = acb.integral(density, start, end, rel_tol=0, abs_tol=(accuracy * reach / ctx.prec).mid()).real
+    # Beyond the end, a concave function lies under its tangent.
+    return direction * near * summit.exp() + arb(0, (height.exp() / slope).abs_upper())

@@ -1,9 +1,13 @@
 """Enclosures of Integral, Sum and Sup."""
 
+from contextlib import suppress
+from functools import lru_cache
+
 from flint import arb, ctx
 
-from pointnull_sym.formula.tree import Formula
-from pointnull_sym.numeric.enclose import Point, precision
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.tree import BINDERS, Formula, node, summand
+from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
@@ -11,10 +15,13 @@ from pointnull_sym.numeric.quadrature import GUARD
 from pointnull_sym.numeric.sums import series
 from pointnull_sym.numeric.suprema import supremum
 
+_MOST_UNROLLED = 300
+
 
 def enclose_binder(term: Formula, point: Point) -> arb:
     """At the ambient precision. A finite ball shows that the value exists; Undefined, that it does not."""
     body, x, start, end = term.args
+    body = _unrolled(body, x.value, point) if _has_sum(body) else body
     if term.op == "Sup":
         return supremum(body, x.value, start, end, point).value
     try:
@@ -22,3 +29,20 @@ def enclose_binder(term: Formula, point: Point) -> arb:
             return (integral if term.op == "Integral" else series)(body, x.value, start, end, point)
     except Unknown:
         return NAN
+
+
+@lru_cache(maxsize=1024)
+def _has_sum(term: Formula) -> bool:
+    return any(part.op == "Sum" for part in term.walk())
+
+
+def _unrolled(term: Formula, x: str, point: Point) -> Formula:
+    """Write out each short sum that varies with x, such as a mixture, so that it is an ordinary formula."""
+    if term.op == "Sum" and x in term.symbols and not any(x in end.symbols for end in term.args[2:]):
+        body, k, *ends = term.args
+        with suppress(Undefined):
+            first, last = (exactly(end, point, ctx.prec) for end in ends)
+            if first is not None and last is not None and first.denominator == 1 == last.denominator:
+                terms = (summand(body, k).subs({k.value: at}) for at in range(int(first), int(last) + 1))
+                return _unrolled(node("add", 0, *terms), x, point) if 0 <= last - first < _MOST_UNROLLED else term
+    return term if term.op in BINDERS else term.map(lambda arg: _unrolled(arg, x, point))

@@ -10,21 +10,21 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
 from pointnull_sym.numeric import holomorphic
-from pointnull_sym.numeric.enclose import Point, compiled, enclose
+from pointnull_sym.numeric.enclose import Point, enclose, value_at
 from pointnull_sym.numeric.holomorphic import Singular
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 
 INFINITY = arb.pos_inf()
 _UNKNOWN = Formula("call", (), "unknown")
 _EXPONENTIAL = ("sinh", "cosh", "tanh", "factorial", "beta", "binomial", "phi")  # `equals` shows their exp or gamma
+_INCOMPLETE = ("betainc_regularized", "lowergamma_regularized", "uppergamma_regularized")
 _STEEP = 100  # beyond this size, a constant may make a product's factors vary far more than the product does
 
 
@@ -55,8 +55,10 @@ class Curve:
 
     def enclosure(self, span: arb) -> arb:
         """The values on a real ball, by the general evaluator: slower, tighter, and able to raise Undefined."""
-        names = [name for name in self.term.symbols if name != self.x]
-        return compiled(self.term, [self.x, *names])(span, *(self.point[name] for name in names))
+        return as_ball(self.values(span))
+
+    def values(self, span: arb) -> Value:
+        return value_at(self.term, {**self.point, self.x: span})
 
     @cached_property
     def slope(self) -> Curve:
@@ -83,7 +85,7 @@ class Curve:
 
     @cached_property
     def _form(self) -> Formula:
-        return _opened(self.term, self.x, ("phi",))
+        return _opened(self.term, self.x, ("phi", "erfinv"))
 
     @cached_property
     def _complex(self) -> Callable[[acb], Any]:
@@ -118,35 +120,44 @@ class Curve:
         return FUNCTIONS[part.op].ball if part.op in FUNCTIONS else Curve(part, self.x, self.point).enclosure
 
     def _complex_form(self, form: Any, variables: tuple[str, ...], part: Formula, exponent: arb | None) -> Any:
+        fixed = [arg.symbols.isdisjoint(variables) for arg in part.args]
+        if (
+            part.op == "Integral"
+            and variables == (self.x,)
+            and self.x not in part.args[0].symbols - part.args[1].symbols
+        ):
+            return Curve(part, self.x, self.point)._continued
         if part.op == "Integral" and not any(map(infinity, part.args[2:])):
             # Over a finite range the integral is a mean of its integrand, and analytic if that is at every step.
             body, y, start, end = part.args
-            s = fresh("s", [part, body, *(Formula("sym", (), name) for name in variables)])
+            s = fresh("s", [part, body, *map(sym, variables)])
             moved, inner = body.subs({y.value: start + (end - start) * s}) * (end - start), (*variables, s.value)
             integrand = self._bind(moved, inner, partial(self._complex_form, holomorphic.checked, inner))
-            return lambda *z: sum(integrand(*z, acb(arb(fmpq(k, 16), 1 / 16))) for k in range(1, 16, 2)) / 8
-        function = FUNCTIONS.get(part.op)
-        if function and function.continuous and not function.holomorphic and part.args[-1].symbols & set(variables):
-            fixed = all(arg.symbols.isdisjoint(variables) for arg in part.args[:-1])
-            if fixed and part.op not in ("Phi_inv", "erfinv", "Abs", "Min", "Max"):
-                return partial(_by_derivative, function)
+            return lambda *z: sum(integrand(*z, acb(arb(k / 16, 1 / 16))) for k in range(1, 16, 2)) / 8
+        if part.op in _INCOMPLETE and all(fixed[:-1]):
+            *names, last = FUNCTIONS[part.op].parameters
+            point = dict(zip(names, map(self.constant, part.args[:-1]), strict=True))
+            function = Curve(node(part.op, *map(sym, (*names, last))), last, point)
+            return lambda *args: function._continued(holomorphic.plain(args[-1]))
         return form(part.op, exponent)
 
-
-def _by_derivative(function: Any, *args: Any) -> acb:
-    """An incomplete beta or gamma function, continued from a real point by integrating its derivative."""
-    *shapes, z = (*args[:-1], holomorphic.plain(args[-1]))
-    *names, last = function.parameters
-    point, box = dict(zip(names, shapes, strict=True)), acb(z.real, z.imag.union(0))
-    whole = Curve(node(function.name, *map(template, function.parameters)), last, point)
-    try:
-        whole.enclosure(z.real.lower()), whole.enclosure(z.real.upper())
-    except Undefined:
-        raise Singular from None
-    rate = arb(0, Curve(template(function.derivatives[-1]), last, point).bound(box))
-    if not rate.is_finite():
-        raise Singular
-    return whole.enclosure(z.real.mid()) + (box - z.real.mid()) * acb(rate, rate)
+    def _continued(self, z: acb) -> acb:
+        """Continue a function from a real point by integrating its derivative, which is elementary."""
+        box, middle = acb(z.real, z.imag.union(0)), z.real.mid()
+        rate = self.slope.over(box)
+        if not rate.is_finite():
+            rate = acb(*[arb(0, self.slope.bound(box))] * 2)
+        try:
+            # The ends of an integral must be analytic too. An incomplete function must stay within its domain.
+            if self.term.op == "Integral":
+                inside = [self._sibling(end).over(box) for end in self.term.args[2:] if not infinity(end)]
+            else:
+                inside = [self.enclosure(z.real.lower()), self.enclosure(z.real.upper())]
+            if not all(each.is_finite() for each in (rate, *inside)):
+                raise Singular
+            return self.enclosure(middle) + (box - middle) * rate
+        except Undefined:
+            raise Singular from None
 
 
 def _attempt(function: Callable[..., Any], *args: Any) -> acb:
@@ -158,7 +169,7 @@ def _attempt(function: Callable[..., Any], *args: Any) -> acb:
 
 @lru_cache(maxsize=1024)
 def _program(term: Formula, variables: tuple[str, ...]) -> tuple[list[Formula], list[Formula], Any]:
-    """Its constants, its calls, and a maker that takes values and functions for those. No user's text is in the code."""
+    """Its constants, its calls, and a maker that takes a value for each. None of the user's text enters the code."""
     names = {Formula("sym", (), name): f"x{at}" for at, name in enumerate(variables)}
     inputs = ", ".join(names.values())
     constants: list[Formula] = []
@@ -202,9 +213,9 @@ def _divides_exponentials(term: Formula, x: str) -> bool:
     """Whether a plain ball may fail merely because an exponential's range, as a ball, holds 0."""
 
     def grows(part: Formula) -> bool:
-        return x in part.symbols and (
-            part.op in ("exp", *_EXPONENTIAL) or (part.op == "pow" and x in part.args[1].symbols)
-        )
+        if part.op == "pow":
+            return x in part.args[1].symbols
+        return x in part.symbols and part.op in ("exp", "Phi", *_EXPONENTIAL)
 
     return any(
         part.op in ("gamma", "factorial", "beta", "binomial", "tanh")

@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import acb, arb
 
+from pointnull_sym.formula.balls import normal_density, normal_quantile
 from pointnull_sym.formula.functions import FUNCTIONS
 
 
@@ -49,11 +50,25 @@ def checked(op: str, exponent: arb | None) -> Callable[..., acb]:
 
     def call(*args: Any) -> acb:
         args = tuple(map(acb, args))
+        if op == "Phi_inv":
+            return _quantile(args[0])
         if not (function and function.holomorphic and all(map(acb.is_finite, args)) and function.holomorphic(*args)):
             raise Singular
         return function.ball(*args)
 
     return power if op == "pow" else call
+
+
+def _quantile(p: acb) -> acb:
+    """Phi_inv solves w' = 1/phi(w). A bound on that slope holds if it holds wherever it lets w go (Picard)."""
+    if not 0 < p.real < 1:
+        raise Singular
+    start, step = normal_quantile(p.real.mid()), acb(p.real, p.imag.union(0)) - p.real.mid()
+    most = (2 / normal_density(start)).upper()
+    reach = arb(0, most * step.abs_upper())
+    if not (1 / normal_density(values := start + acb(reach, reach))).abs_upper() < most:
+        raise Singular
+    return values
 
 
 class Scaled:
@@ -105,6 +120,9 @@ def scaled(op: str, exponent: arb | None) -> Callable[..., Any]:
             return Scaled(arb(1), plain(args[0]))
         if op == "gamma" and plain(args[0]).real > 0:
             return Scaled(arb(1), acb(plain(args[0])).lgamma())
+        if op == "Phi" and (w := -acb(plain(args[0]))).real > abs(w.imag).max(2):
+            error = arb(0, 1 / w.abs_lower() ** 2)  # for |arg w| <= pi/4, at most the first term left out (DLMF 7.12)
+            return Scaled(acb(1 + error, error), -_square(w) / 2 - (w * (2 * arb.pi()).sqrt()).log())
         if op == "log":
             return log(first.size) + first.log
         if op == "sqrt":

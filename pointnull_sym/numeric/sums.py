@@ -128,7 +128,7 @@ class _Series:
             span = arb(start - self.reach).union(stop + self.order + self.reach)
             size = self.curve.bound(acb(span, arb(0).union(self.reach)))
             error = (stop - start) * size * self.damping
-            if size.is_finite() and (error < tolerance or size < 256 * abs(self.curve.at(arb(middle)))):
+            if size.is_finite() and (error < tolerance or size < 2**self.order * abs(self.curve.at(arb(middle)))):
                 yield Part(self.correction(self.curve, start) - self.correction(self.curve, stop) + arb(0, error))
                 yield piece(self.curve, arb(start), arb(stop))
                 return

@@ -17,7 +17,7 @@ from pointnull_sym.numeric.curves import INFINITY, Curve
 from pointnull_sym.numeric.enclose import Point, precision, value_at
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.intervals import NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
 
 
@@ -83,31 +83,40 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
             value_at(whole.term.subs({x: zero}), whole.point)  # a single undefined point is enough
     for at, side in enumerate([End(start, 1, field), End(end, -1, field)]):
         if not whole.smooth(edges[at]).is_finite():
-            nearer = tails(term, x, side, first_start(side, a, b))
-            if (tail := next(nearer, None)) is None:
+            nearer = _collars(whole, tails(term, x, side, first_start(side, a, b)))
+            if (collar := next(nearer, None)) is None:
                 raise Unknown
-            yield _beyond(whole, tail, nearer)
-            edges[at] = side.at(tail.start)
+            yield _beyond(whole, *collar, nearer)
+            edges[at] = side.at(collar[0].start)
     yield from _between(whole, term, *edges, 0)
 
 
-def _beyond(whole: Curve, tail: Tail, nearer: Iterator[Tail]) -> _Claim:
-    lower, upper, exact = tail.supremum()
-    if lower == INFINITY:
-        raise Undefined(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")
-    end = position(tail.end.term, tail.end.field)
-    collar = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
+def _collars(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Claim]]:
+    """Ever smaller neighbourhoods of an end. The place is the end itself once nothing else can compete."""
+    for tail in nearer:
+        try:
+            lower, upper, unattained = tail.supremum()
+        except Unknown:
+            continue
+        if lower == INFINITY:
+            raise Undefined(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")
+        end = position(tail.end.term, tail.end.field)
+        collar = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
+        yield tail, _Claim(lower, upper, end if unattained else collar)
 
+
+def _beyond(whole: Curve, tail: Tail, claim: _Claim, nearer: Iterator[tuple[Tail, _Claim]]) -> _Claim:
     def shrunk(_: arb) -> Iterator[_Claim]:
-        following = None if upper - lower < abs(lower) * arb((1, -ctx.prec)) else next(nearer, None)
-        if following is None:
-            yield _Claim(lower, upper, collar)
+        if (collar := next(nearer, None)) is None:
+            yield claim
             return
-        yield _beyond(whole, following, nearer)
-        a, b = [tail.end.at(following.start), tail.end.at(tail.start)][:: tail.end.inward]
-        yield from _between(whole, tail.smooth, a, b, int(float(following.start)))
+        yield _beyond(whole, *collar, nearer)
+        a, b = [tail.end.at(collar[0].start), tail.end.at(tail.start)][:: tail.end.inward]
+        yield from _between(whole, tail.smooth, a, b, int(float(collar[0].start)))
 
-    return _Claim(lower, upper, end) if exact else _Claim(lower, upper, collar, shrunk)
+    end = position(tail.end.term, tail.end.field)
+    tight = claim.upper - claim.lower <= abs(claim.lower) * arb((1, GUARD // 2 - ctx.prec))
+    return claim if tight or end.contains(claim.place) else claim._replace(refine=shrunk)
 
 
 def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterator[_Claim]:
@@ -124,9 +133,9 @@ def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterato
             yield _stretch(Curve(smooth, whole.x, whole.point), start, end, depth)
 
 
-def _enclosed(values: arb, place: arb, refine: Callable[[arb], Iterable[_Claim]] | None = None) -> _Claim:
-    bounds = (values.lower(), values.upper()) if values.is_finite() else (-INFINITY, INFINITY)
-    return _Claim(*bounds, place, refine)
+def _enclosed(values: Value, place: arb, refine: Callable[[arb], Iterable[_Claim]] | None = None) -> _Claim:
+    low, high = ends(values)
+    return _Claim(low, high, place, refine) if low.is_finite() else _Claim(-INFINITY, INFINITY, place, refine)
 
 
 def _rough(depth: int) -> int:
@@ -136,14 +145,14 @@ def _rough(depth: int) -> int:
 def _spot(curve: Curve, place: arb) -> _Claim:
     """A ball that holds a point of the interval, or an end at which the curve is continuous."""
     with precision(_rough(0)):
-        values = curve.enclosure(place)
-    return _enclosed(values, place, lambda _: [_enclosed(curve.enclosure(place), place)])
+        values = curve.values(place)
+    return _enclosed(values, place, lambda _: [_enclosed(curve.values(place), place)])
 
 
 def _stretch(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
     span = a.union(b)
     with precision(_rough(depth)):
-        claim = _enclosed(curve.enclosure(span), span, lambda best: _examined(curve, a, b, depth, claim.upper, best))
+        claim = _enclosed(curve.values(span), span, lambda best: _examined(curve, a, b, depth, claim.upper, best))
         if curve.steep:
             claim = claim._replace(upper=min(claim.upper, curve.bound(acb(span))))
     return claim
@@ -152,7 +161,7 @@ def _stretch(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
 def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -> Iterator[_Claim]:
     span, middle = a.union(b), roots.between(a, b)
     if curve.x not in curve.term.symbols:
-        yield _enclosed(curve.enclosure(span), span)
+        yield _enclosed(curve.values(span), span)
         return
     with precision(_rough(depth)):
         height, offset = curve.enclosure(middle), span - middle

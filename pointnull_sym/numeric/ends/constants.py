@@ -16,6 +16,7 @@ from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.enclose import Point, as_value, value_at
+from pointnull_sym.numeric.exact import from_ball
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.operations import OutsideDomain
 
@@ -129,10 +130,12 @@ class Field:
         value = value_at(term, self.point)
         if type(value) is fmpq:
             return value
-        if not as_ball(value).is_finite():
+        if not (value := as_ball(value)).is_finite():
             raise Unknown
+        if value.is_exact() and (rational := from_ball(value)) is not None:
+            return rational
         if term.op not in ("add", "mul", "neg", "div", "pow", *FUNCTIONS):
-            return self.atom(term, [], as_ball(value))
+            return self.atom(term, [], value)
         args = [self.value(arg) for arg in term.args]
         if term.op in ("add", "mul", "div"):
             return reduce({"add": operator.add, "mul": operator.mul, "div": operator.truediv}[term.op], args)

@@ -44,6 +44,7 @@ _SMALL = {
     "gamma": "gamma(x + 1)/x",
     "digamma": "digamma(x + 1) - 1/x",
     "trigamma": "trigamma(x + 1) + 1/x**2",
+    "Phi_inv": "-sqrt(-2*log(x))*(1 + mean)/2 + 0*log(1/10 - x)",  # for x < 1/10
     "lowergamma_regularized": "x**a/gamma(a + 1)*exp(-mean*x)",
     "betainc_regularized": "x2**a/(a*beta(a, b))*(1 - mean*x2)**(b - 1)",
 }
@@ -73,10 +74,13 @@ class Expander:
                 elif part.op in ("add", "mul", "neg", "div", "pow", *FUNCTIONS):
                     known[part] = self.operate(part.op, [visit(arg) for arg in part.args])
                 else:
-                    raise Unknown
+                    known[part] = self.binder(part, values)
             return known[part]
 
         return visit(term)
+
+    def binder(self, term: Formula, values: dict[str, Expansion]) -> Expansion:
+        raise Unknown
 
     def operate(self, op: str, args: list[Expansion]) -> Expansion:
         match op:
@@ -140,7 +144,7 @@ class Expander:
         return self.add(growing, _constant(self.field.apply("log", size)), self.taylor("log", ONE, rest))
 
     def exp(self, argument: Expansion) -> Expansion:
-        growing, limit, small = _split(argument)
+        growing, limit, small = split(argument)
         power, exponent, factor = ZERO, [], self.field.apply("exp", limit)
         for scale, size in growing:
             if compare(scale, LOG) < 0:
@@ -202,7 +206,7 @@ class Expander:
         op, fixed = function.name, [_fixed(arg) for arg in args]
         if None not in fixed:
             return _constant(self.field.apply(op, *fixed))
-        growing, limit, small = _split(args[-1])
+        growing, limit, small = split(args[-1])
         if op == "loggamma" and not growing:
             self.log(args[0])  # `equals` has a wider domain
         if function.equals and not (growing and op == "loggamma"):
@@ -215,7 +219,9 @@ class Expander:
             return self.large(function, args)
         if op in _SMALL and limit == 0:
             self.log(args[-1])
-            return self.rewritten(function, _SMALL[op], args)
+            return self.rewritten(function, _SMALL[op], args, self.mean() if op == "Phi_inv" else MEAN)
+        if op == "Phi_inv" and limit == 1:
+            return self.rewritten(function, "-Phi_inv(1 - x)", args)
         if op == "betainc_regularized" and limit == 1:
             return self.rewritten(function, f"1 - {op}(b, a, 0, 1 - x2)", args)
         if op in _TAYLOR:
@@ -262,7 +268,7 @@ def _fixed(terms: Expansion) -> Number:
     return terms[0][1] if terms else ZERO
 
 
-def _split(terms: Expansion) -> tuple[Expansion, Number, Expansion]:
+def split(terms: Expansion) -> tuple[Expansion, Number, Expansion]:
     """The terms that grow, the constant, and the terms that tend to 0."""
     groups: dict[int, Expansion] = {1: [], 0: [], -1: []}
     for term in terms:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from flint import acb, arb, fmpq
 
-from pointnull_sym.formula.tree import Formula, infinity, num
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, is_varying, sign
-from pointnull_sym.numeric.ends.expansions import Expander
-from pointnull_sym.numeric.ends.scales import LINEAR, MEAN, ONE, UNIT, Expansion, Region, Scale, collected
+from pointnull_sym.numeric.ends.expansions import Expander, split
+from pointnull_sym.numeric.ends.scales import LINEAR, MEAN, ONE, UNIT, Expansion, Region, Scale, collected, product
 
 _FARTHEST = 2**13  # an expansion must hold from X = 2**this on
 _LENGTHS = (3, 8)  # terms to keep: few, unless they cancel
@@ -57,12 +58,59 @@ def first_start(end: End, low: arb, high: arb) -> arb:
     return (4 / (high - low).lower().min(1) if other.is_finite() else arb(4)).log().upper()
 
 
+class _WithIntegrals(Expander):
+    """Also expands an integral whose ends vary, but whose integrand does not."""
+
+    def binder(self, term: Formula, values: dict[str, Expansion]) -> Expansion:
+        if term.op != "Integral" or self.region.wedge:
+            raise Unknown
+        body, y, *ends = term.args
+        if not values.keys().isdisjoint(body.symbols - y.symbols):
+            raise Unknown
+        (start, before), (end, after) = (self.overshoot(body, y.value, each, values) for each in ends)
+        whole = self.expand(node("Integral", body, y, start, end), {})
+        return self.add(whole, after, self.operate("neg", [before]))
+
+    def overshoot(self, body: Formula, y: str, end: Formula, values: dict[str, Expansion]) -> tuple[Formula, Expansion]:
+        """The limit of one end, and the integral from that limit to the end."""
+        if end.symbols.isdisjoint(values):
+            return end, []
+        growing, limit, small = split(terms := self.expand(end, values))
+        if not (growing or (small and type(limit) is fmpq)):
+            raise Unknown
+        side = sign(self.region.collapsed(terms if growing else small)[1])
+        distance = product([(UNIT, fmpq(side))], terms if growing else small)
+        if growing:
+            approached, large = End(OO if side > 0 else -OO, -side, self.field), distance
+        else:
+            approached, large = End(num(Fraction(str(limit))), side, self.field), self.power(distance, -ONE)
+        lead, size = self.region.collapsed(large)
+        start = (size.lower() / self.region.peak(lead.raised(-1))).log().lower()
+        if not start > 1:
+            raise Unknown
+        parts = []
+        for scale, size in Tail(switches.branched(body, y), y, approached, start, self.length).terms:
+            scale = scale.times(Scale(fmpq(approached.step)))
+            if scale.order() >= 0:
+                raise Unknown
+            share = -1 / scale.power if scale == Scale(scale.power) else MEAN / Region(start).decay(scale)
+            parts.append(product([(UNIT, size * share * approached.inward)], self.composed(scale, large)))
+        return approached.term, self.add(*parts)
+
+    def composed(self, scale: Scale, large: Expansion) -> Expansion:
+        """The scale, with another function that tends to oo in place of X."""
+        exponent = [product([(UNIT, size)], self.composed(each, large)) for each, size in scale.exponent]
+        logs = [self.power(self.log(large), scale.logs)] if scale.logs != 0 else []
+        powers = [self.power(large, scale.power)] if scale.power != 0 else []
+        return self.multiply(self.exp(self.add(*exponent)), *powers, *logs)
+
+
 class Tail:
     """An expansion that holds for all u = log(X) >= start. Raises Unknown if it cannot be made."""
 
     def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
         self.x, self.end, self.start, self.length = x, end, start, length
-        self.expander = Expander(end.field, Region(start), length)
+        self.expander = _WithIntegrals(end.field, Region(start), length)
         self.smooth = switches.settled(body, x, end.field.point, self._branch)  # the body, beyond the start
         self.terms = self._expanded(self.expander, self.smooth)
 
@@ -86,6 +134,12 @@ class Tail:
         if not abs(Region(self.start).range(terms)) < 1:
             raise Unknown
         return num(level - (side < 0))
+
+    def is_vague(self) -> bool:
+        """Whether terms that cancelled or vanished have left too little to go on."""
+        if not self.terms or self.terms[0][0].exponent or len(self.terms) > 2 or not is_varying(self.terms[-1][1]):
+            return bool(self.terms and self.expander.cancels and is_varying(self.terms[0][1]))
+        return self.expander.cancels or self.terms[-1][1].contains(0)
 
     def sign(self) -> int:
         """1 or -1 if the body has that sign throughout, else 0."""
@@ -170,13 +224,12 @@ def tails(body: Formula, x: str, end: End, start: arb) -> Iterator[Tail]:
     while start < _FARTHEST:
         best = None
         for length in _LENGTHS:
-            too_short = False
             try:
                 best = Tail(body, x, end, start, length)
-                too_short = best.expander.cancels and any(is_varying(size) for _, size in best.terms[:2])
             except Unknown:
-                too_short = 4 < start < 40  # a cancelled divisor needs more terms, not a nearer start
-            if not too_short:
+                if not 4 < start < 40:  # by then, the cause may be a divisor that cancelled
+                    break
+            if best and not best.is_vague():
                 break
         if best:
             yield best
