@@ -5,17 +5,17 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex import is_side_condition
 from pointnull_sym.formula.latex.definitions import Definition, Definitions, Expansion
 from pointnull_sym.formula.latex.displays import Display, displays
-from pointnull_sym.formula.latex import is_condition
 from pointnull_sym.formula.latex.forms import Context
-from pointnull_sym.formula.latex.rules import Parsed, Rules, parse
 from pointnull_sym.formula.latex.layout import Signs, Statement, split, statements
+from pointnull_sym.formula.latex.rules import Parsed, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Tex, Unreadable
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts
@@ -115,9 +115,9 @@ class _Reader:
                 strict=True,
             )
         ]
-        bounds = [all(is_condition(link.claim) for link, _ in group) for group in groups]
-        bounds = [bound and not bounds[0] for bound in bounds]
-        assumed += [link.claim for group, bound in zip(groups, bounds, strict=True) if bound for link, _ in group]
+        wholes = [all_of(link.claim for link, _ in group) for group in groups]
+        bounds = [is_side_condition(whole, wholes[0]) for whole in wholes]
+        assumed += compress(wholes, bounds)
         assumptions = tuple(conjuncts(all_of([*assumed, *expansion.assumed])))
         for group, bound in zip(groups, bounds, strict=True):
             for link, written in () if bound else group:
@@ -155,7 +155,7 @@ class _Reader:
         """A name whose definition failed must not pass for a free symbol, or true claims would be refuted."""
         breaks = (r"\\", r"\quad", r"\qquad", "=", r"\equiv", r"\coloneqq", r"\triangleq")
         runs = [(is_break, list(run)) for is_break, run in groupby(display.body, lambda each: each.text in breaks)]
-        for (is_break, run), (_, following) in zip(runs, runs[1:], strict=False):
+        for (is_break, run), (_, following) in pairwise(runs):
             if not is_break and following[0].text in breaks[3:]:
                 with suppress(Unreadable, StopIteration):
                     signs = scan(display.macros.expanded(_before_bracket(run), display.end), display.end)

@@ -7,22 +7,22 @@ from pointnull_sym.formula.names import greek_macro
 from pointnull_sym.render.boxes import text_width
 from pointnull_sym.render.terminal import printable
 
+# Each entry is a character and then the name of its macro.
 _MATHS = (
     "≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ∝propto ±pm ×times ·cdot ⋅cdot ÷div ∞infty ∂partial ∫int ∑sum √surd ∈in ∉notin "
     "⊂subset ⊆subseteq ∪cup ∩cap ∅emptyset ∀forall ∃exists ¬neg ∧wedge ∨vee →to ←leftarrow ↔leftrightarrow "
     "⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↑uparrow ↓downarrow ✓checkmark ✗times □square ℓell ϵepsilon ϕphi µmu "
     "ςvarsigma •bullet"
 )
+_LETTERS = "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi §S ¶P †dag ‡ddag …dots"
+_SIGNS = r"\backslash ~asciitilde ^asciicircum `asciigrave <less >greater |bar °degree €euro £sterling ©copyright"
 _WRITTEN = {
     **{character: "\\" + character for character in "%&#_{}$"},
     **{entry[0]: rf"\ensuremath{{\{entry[1:]}}}" for entry in _MATHS.split()},
     **{digit: rf"\textsuperscript{{{value}}}" for value, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{digit: rf"\textsubscript{{{value}}}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    **{entry[0]: rf"\{entry[1:]}{{}}" for entry in "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi §S ¶P †dag ‡ddag …dots".split()},
-    **{entry[0]: rf"\text{entry[1:]}{{}}" for entry in r"\backslash ~asciitilde ^asciicircum `asciigrave".split()},
-    **{
-        entry[0]: rf"\text{entry[1:]}{{}}" for entry in "<less >greater |bar °degree €euro £sterling ©copyright".split()
-    },
+    **{entry[0]: rf"\{entry[1:]}{{}}" for entry in _LETTERS.split()},
+    **{entry[0]: rf"\text{entry[1:]}{{}}" for entry in _SIGNS.split()},
     **{
         "–": r"\textendash{}",
         "—": r"\textemdash{}",
@@ -70,7 +70,8 @@ def _cluster(cluster: str) -> str:
         return _WRITTEN.get(cluster, cluster)
     if len(cluster) == 1 and (macro := greek_macro(cluster)):
         return rf"\ensuremath{{{macro}}}"
-    base, *marks = parts = unicodedata.normalize("NFKD", cluster)
+    parts = unicodedata.normalize("NFKD", cluster)
+    base, marks = parts[0], parts[1:]
     if marks and all(mark in _ACCENTS for mark in marks) and base.isalpha() and "U+" not in (text := _cluster(base)):
         for mark in marks:
             text = f"\\{_ACCENTS[mark]}{{{text}}}"

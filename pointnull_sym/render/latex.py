@@ -20,7 +20,8 @@ _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight
 _BREAKING = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth}"
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern,microtype}
+\usepackage{lmodern}
+\usepackage[expansion=false]{microtype}
 \usepackage[margin=25mm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,longtable,pgfplots}
 \usepackage[font=small,labelfont=bf,labelsep=period,skip=6pt]{caption}

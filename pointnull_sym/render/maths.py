@@ -93,8 +93,10 @@ def _unsigned(term: Formula) -> Formula | None:
 
 def _side_by_side(quotient: Formula) -> list[Formula]:
     """Text such as a/b*c/d nests to the left, but its author means two fractions side by side."""
+    if quotient.op != "div" or quotient.spelling:
+        return []
     top, bottom = quotient.args
-    if quotient.spelling or top.op != "mul" or top.args[0].op != "div" or top.args[-1].op == "div":
+    if top.op != "mul" or top.args[0].op != "div" or top.args[-1].op == "div":
         return []
     first, *rest = top.args
     return [*(_side_by_side(first) or [first]), node("div", node("mul", *rest) if rest[1:] else rest[0], bottom)]
@@ -189,7 +191,7 @@ class Printer:
         return _row(SUM, *parts)
 
     def product(self, factors: Sequence[Formula], style: int) -> Box:
-        factors = [*(factors[0].op == "div" and _side_by_side(factors[0]) or factors[:1]), *factors[1:]]
+        factors = [*(_side_by_side(factors[0]) or factors[:1]), *factors[1:]]
         boxes = [self.factor(factor, style) for factor in factors[:-1]] + [self.box(factors[-1], style, OPEN)]
         parts: list[Box | Piece] = [boxes[0]]
         for left, right, box in zip(factors, factors[1:], boxes[1:], strict=False):
@@ -299,7 +301,9 @@ class Printer:
         if ems <= self.room and (len(rows) <= _MAX_CASES or self.room == math.inf):
             body = r" \\ ".join(f"{value.latex} & {test.latex}" for value, test in rows)
             return _fused(rf"\begin{{cases}} {body} \end{{cases}}", ems, OPEN, tall=True)
-        parts = [part for value, test in rows for part in (piece(r";\quad ", 0), value, piece(r"\quad ", 1), test)]
+        parts: list[Box | Piece] = []
+        for value, test in rows:
+            parts += [piece(r";\quad ", 0), value, piece(r"\quad ", 1), test]
         return self.bracketed(_row(ATOM, *parts[1:]), r"\{", r"\}")
 
     def operator(self, term: Formula, style: int) -> Box:
@@ -323,7 +327,7 @@ class Printer:
             return self.listed(_row(ATOM, rf"\operatorname{{{op}}}"), [inner, x, *limits])
         macro = {"Integral": r"\int", "Sum": r"\sum", "Sup": r"\sup", "Limit": r"\lim"}[op]
         head = f"{macro}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " ")
-        tail = [Piece(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
+        tail: list[Box | Piece] = [Piece(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
         return _row(OPEN, _fused(head, ems, tall=style <= NESTED), inner, *tail)
 
     def derivative(self, term: Formula, style: int) -> Box:

@@ -11,6 +11,7 @@ _MOST_POINTS = 400  # a curve; TeX's memory is small
 _COLOURS = ("black", "blue!70!black", "red!70!black", "green!45!black", "orange!80!black", "violet")
 _MARKERS = ("", "o", "square", "triangle", "diamond", "x", "pentagon", "+", "asterisk")
 _DASHES = ("dashed", "densely dotted", "dashdotted", "loosely dashed", "dashdotdotted")
+_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"  # shrinks it only if its labels stick out
 _SHADES = ("black!15", "black!35", "black!55")
 
 
@@ -25,7 +26,7 @@ def figure(plot: Plot, room: float) -> str:
         f"legend columns={max(1, min(4, int(0.8 * room / (labelled + 4))))}, legend cell align=left",
         r"legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\small, column sep=0.4em}",
     ]
-    lines = [r"\begin{tikzpicture}", "\\begin{axis}[\n  " + ",\n  ".join(options) + "]"]
+    lines = [_FIT + r"{\begin{tikzpicture}", "\\begin{axis}[\n  " + ",\n  ".join(options) + "]"]
     heights = [y for curve in curves if curve.style != "mark" for x, y in curve.points if _is_finite((x, y))] or [0, 1]
     span = (min(heights), max(heights))
     markers, dashes, shades = cycle(_MARKERS), cycle(_DASHES), cycle(_SHADES)
@@ -51,7 +52,7 @@ def figure(plot: Plot, room: float) -> str:
             long = natural_width(curve.label) > 0.6 * room
             label = rf"\parbox{{{0.6 * room:.1f}em}}{{\raggedright {label}}}" if long else label
             lines.append(rf"\addlegendentry{{{label}}}")
-    lines += [r"\end{axis}", r"\end{tikzpicture}"]
+    lines += [r"\end{axis}", r"\end{tikzpicture}}"]
     caption = [rf"\caption{{{inline(plot.caption, room / 2)}}}"] if plot.caption else []
     return "\n".join([r"\begin{figure}[htbp]", r"\centering", *lines, *caption, r"\end{figure}"])
 

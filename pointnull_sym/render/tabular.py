@@ -121,4 +121,5 @@ def _portions(parts: Sequence[Inline], room: float) -> list[Sequence[Inline]]:
         return [parts]
     digits, e, exponent = parts[0].digits.partition("e")
     portions = [digits[start : start + size] for start in range(0, len(digits), size)]
-    return [[Number(portion)] for portion in portions[:-1]] + [[Number(portions[-1] + e + exponent)]]
+    portions[-1] += e + exponent
+    return [[Number(portion)] for portion in portions]

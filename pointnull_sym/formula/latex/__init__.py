@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.forms import Context, built
-from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.layout import Signs, statements
-from pointnull_sym.formula.reader import MAX_LENGTH
+from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
+from pointnull_sym.formula.reader import MAX_LENGTH
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, conjuncts
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
@@ -45,7 +45,7 @@ def _whole(signs: Signs, context: Context, end: int) -> Formula:
     for statement in statements(signs):
         parts = [Rules(parse(part, end), context).formula for part in statement.parts]
         at = statement.parts[-1][0].start_pos or 0
-        if not is_condition(parts[0]) and any(map(is_condition, parts[1:])):
+        if any(is_side_condition(part, parts[0]) for part in parts[1:]):
             advice = r"put \text{for} or \text{and} before it"
             raise Unreadable(f"this may be a condition or a second claim; {advice}", at)
         claim = built(at, "And", *parts) if len(parts) > 1 else parts[0]
@@ -57,8 +57,17 @@ def _whole(signs: Signs, context: Context, end: int) -> Formula:
     return built(end, "And", *formulas) if len(formulas) > 1 else formulas[0]
 
 
-def is_condition(statement: Formula) -> bool:
-    """Whether it only bounds symbols, as 0 < p < 1 does."""
-    parts = (part.args[0] if part.op == "Not" else part for part in conjuncts(statement))
-    kinds = (*RELATIONS[1:], "integer", "Defined")
-    return all(part.op in kinds and any(side.op == "sym" for side in part.args) for part in parts)
+def is_side_condition(later: Formula, first: Formula) -> bool:
+    """Whether a statement that follows another on its line is a plainer bound on a symbol, as in "..., x > 0"."""
+    return _plainness(later) > _plainness(first)
+
+
+def _plainness(statement: Formula) -> int:
+    """2 if it compares only symbols and constants, 1 if it bounds a symbol by anything else, and otherwise 0."""
+    parts = [part.args[0] if part.op == "Not" else part for part in conjuncts(statement)]
+    for part in parts:
+        lone = (side for side in part.args if side.op == "sym")
+        bounded = any(sum(side.value in each.symbols for each in part.args) == 1 for side in lone)
+        if part.op not in (*RELATIONS[1:], "integer", "Defined") or not bounded:
+            return 0
+    return 1 + all(side.op == "sym" or not side.symbols for part in parts for side in part.args)

@@ -3,8 +3,8 @@
 import math
 
 from pointnull_sym.formula.latex.forms import Context, Factor, built, equation, size
-from pointnull_sym.formula.names import Name, indices
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import Name, indices
 from pointnull_sym.formula.tree import OO, TRUE, Formula, conjuncts, infinity, node, num
 
 _RANGES = {"reals": (-OO, OO), "positive reals": (num(0), OO), "nonnegative reals": (num(0), OO)}
@@ -126,7 +126,7 @@ def equality(at: int, left: Formula, right: Formula) -> Formula:
 
 def _at_edge(part: Formula, x: str, point: Formula) -> bool:
     """Whether a logarithm, root or quantile meets the edge of its domain. It only ever leads to a refusal."""
-    fractional = part.op == "pow" and not (_estimate(part.args[1], {x: math.pi}) % 1 == 0)
+    fractional = part.op == "pow" and _estimate(part.args[1], {x: math.pi}) % 1 != 0
     if not (fractional or part.op in ("log", "sqrt", "loggamma", "Phi_inv", "erfinv", "asin")):
         return False
     operand, place = part.args[0], _estimate(point, {})

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from pointnull_sym.formula.latex.binders import check_labels
 from pointnull_sym.formula.latex.forms import Bracket, Context, built, size
 from pointnull_sym.formula.latex.rules import Link, Parsed, Rules
+from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name, indices
 from pointnull_sym.formula.reader import MAX_LENGTH
-from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of
 
 MAX_NESTING = 40  # definitions that rest on one another
@@ -145,7 +145,7 @@ class _Expanded(Context):
         return super().symbol(name, at)
 
     def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
-        """p(x) and p(theta) may be two functions, and in P(H_0) the argument is a label: these must match as written."""
+        """p(x) and p(theta) may be two functions, and the H_0 in P(H_0) is a label: these must match exactly."""
         overloads = self.expansion.definitions.functions[name.plain]
         args = tuple(bracket.items)
         fitting = [each for each in overloads.values() if len(each.pattern) in (len(args), 0)]

@@ -34,13 +34,13 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
     for row in split(_tidied(signs), "ROW"):
         cells = list(_cells(row))
         for column, cell in cells:
-            before = found[-1] if column > cells[0][0] else latest.get(column)
+            before = latest[column] if column in latest and column == cells[0][0] else found[-1] if found else None
             words = [sign for sign in cell if sign.type not in _SPACING]
             beside = column > cells[0][0] and not _is_condition(words[0])
             if beside:
                 before = latest.get(column) if words[0].type in _JOINERS else None
             if before is None or not (one_equation or _continues(before, cell, words)):
-                if beside and words[0].type not in _JOINERS and not any(s.type == "AMPERSAND" for s in cell):
+                if beside and not any(sign.type == "AMPERSAND" for sign in cell):
                     before = found[-1]  # an aside, as in "a &= b && x > 0"
                     before.parts.append([])
                 else:

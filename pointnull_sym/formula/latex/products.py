@@ -10,12 +10,12 @@ from itertools import islice
 
 from lark import Token
 
-from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
+from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, Name
 from pointnull_sym.formula.reader import MAX_DEPTH, numeral
-from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 
 _LETTER_FUNCTIONS = {(r"\Phi", 1): "Phi", (r"\phi", 1): "phi", (r"\Gamma", 1): "gamma"} | {

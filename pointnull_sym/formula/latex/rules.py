@@ -200,7 +200,7 @@ class Rules:
     def sum(self, *children: Any) -> Formula:
         terms: list[Formula] = []
         bound: set[str] = set()
-        for sign, child in pairwise([None, *children]):
+        for sign, child in zip((None, *children), children, strict=False):
             if isinstance(child, Token):
                 continue
             formula, variables, at = child
@@ -304,7 +304,7 @@ def _is_atomic(tree: Any) -> bool:
 
 def _lone_bracket(tree: Any) -> Any:
     sole = _sole(tree)
-    return sole if isinstance(sole, Tree) and sole.data == "bracket" and sole.children[0].value == "(" else None
+    return sole if isinstance(sole, Tree) and sole.data == "bracket" and sole.children[0] == "(" else None
 
 
 def _is_side(script: Any) -> bool:

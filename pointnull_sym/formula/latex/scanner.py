@@ -8,12 +8,13 @@ from lark import Token
 from pointnull_sym.formula.latex import differentials, vocabulary
 from pointnull_sym.formula.latex.brackets import Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
+from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro
 from pointnull_sym.formula.reader import MAX_DEPTH
-from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
 
 _DIGITS = frozenset("0123456789")
 _FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") for name in ("frac", "binom")}
+_ROW_ENDS = ("", r"\\", r"\end")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -112,9 +113,9 @@ class _Scanner:
             return "".join(" " * each.spaced + each.text for each in map(stream.peek, range(8)))
 
         while True:
-            if stream.peek().text in _DIGITS and not stream.peek().spaced:
-                text += stream.next().text
-            elif "." not in text and re.match(r"\.[0-9]", ahead()):
+            if (stream.peek().text in _DIGITS and not stream.peek().spaced) or (
+                "." not in text and re.match(r"\.[0-9]", ahead())
+            ):
                 text += stream.next().text
             elif re.match(r"\\allowbreak ?[0-9]|\\,[0-9]{3}(?![0-9])", ahead()) and re.search(r"[0-9]$", text):
                 stream.next()
@@ -146,7 +147,9 @@ class _Scanner:
             self.emit("NAME", first, scan_accent(self.stream.next()._replace(text=r"\Pr"), self.stream, self.inner))
             return
         if word.startswith(vocabulary.WORDS_IN_ITALICS) or word in vocabulary.ACRONYMS or len(word) > 4:
-            advice = rf"for one name write \{word} or \mathrm{{{word}}}, and for a product put spaces between them"
+            known = f"\\{word}" in LETTERS or f"\\{word}" in vocabulary.SIGNS or word in ("sqrt", "frac")
+            name = f"\\{word}" if known else rf"\mathrm{{{word}}}"
+            advice = f"for one name write {name}, and for a product put spaces between them"
             raise Unreadable(f"the letters {word} look like a word; {advice}", first.at)
         self.emit("NAME", first, Name((first.text, first.text)))
 
@@ -159,8 +162,8 @@ class _Scanner:
         written = spelled(each._replace(text=" ") if each.text in vocabulary.SILENT else each for each in words)
         phrase = " ".join(written.strip(" .,;").lower().split())
         annotation = self.out and self.out[-1].type in ("GAP", "AMPERSAND") and self.brackets.all_closed
-        if annotation and _is_reason(phrase, items):
-            while self.stream.peek().text not in ("", r"\\", r"\end"):
+        if annotation and _is_reason(phrase, items, self.stream.peek().text in (*_ROW_ENDS, ".", ",", r"\label")):
+            while self.stream.peek().text not in _ROW_ENDS:
                 self.stream.next()
             return
         if phrase in vocabulary.PHRASES:
@@ -181,6 +184,9 @@ class _Scanner:
         if bare and items[0].text in _DIGITS and stream.peek().text in _DIGITS and not stream.peek().spaced:
             advice = f"write {first.text}{{{items[0].text}{stream.peek().text}}}, or put \\cdot before the next"
             raise Unreadable(f"TeX takes only one digit here; {advice}", first.at)
+        if first.text == "^" and self.name is not None and items[1:] and items[0].text == "*" != items[1].text:
+            stream.push([first, *_grouped(items[1:], first.at)])  # the star and the power of s^{*2}
+            items = items[:1]
         if self.name is not None:
             old = self.out[self.name]
             name = subscripted(old.value, items, first) if first.text == "_" else marked(old.value, items)
@@ -215,7 +221,7 @@ class _Scanner:
         if bare and self.stream.peek().text in _DIGITS:
             raise Unreadable(f"TeX takes only one digit here; put the arguments of {first.text} in braces", first.at)
         self.name = None
-        if kind == "FRAC" and (derivative := differentials.derivative(*parts, at=first.at)):
+        if kind == "FRAC" and (derivative := differentials.derivative(parts[0], parts[1], first.at)):
             self.out += derivative
             return
         self.emit("SQRT" if kind == "ROOT" and degree is None else kind, first)
@@ -288,13 +294,14 @@ def _prefixed(items: list[Tex]) -> list[Tex]:
     return items
 
 
-def _is_reason(phrase: str, items: list[Tex]) -> bool:
+def _is_reason(phrase: str, items: list[Tex], ends_row: bool) -> bool:
     """Whether an annotation beside a line gives its reason. One that may state a condition is not passed over."""
-    words = set(re.findall("[a-z]+", spelled(items).lower()))
-    conditional = words & {phrase.split()[0] for phrase, (kind, _) in vocabulary.PHRASES.items() if kind == "FOR"}
     if phrase.lstrip("(").partition(" ")[0] in vocabulary.REASONS:
         return True
-    return phrase.startswith("(") and not conditional and not any(each.text in ("$", r"\(") for each in items)
+    conditional = re.search(r"[$<>=]|\\\(|(?<![\w'])[b-z]\b|\b(if|for|when\w*|where|provided|unless)\b", spelled(items))
+    return (
+        ends_row and not conditional and not re.fullmatch("[a-z0-9]{,4}", phrase) and phrase not in vocabulary.PHRASES
+    )
 
 
 def _unknown(source: Tex) -> NoReturn:

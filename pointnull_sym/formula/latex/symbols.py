@@ -7,8 +7,8 @@ from typing import Any
 from lark import Token
 
 from pointnull_sym.formula.latex import vocabulary
-from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
+from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
 
 _MARKS = {"*": "star", r"\ast": "star", r"\star": "star", r"\dagger": "dagger", r"\prime": "prime"}
 _IN_SUBSCRIPTS = {

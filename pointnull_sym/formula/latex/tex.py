@@ -141,12 +141,20 @@ class Macros(dict[str, Macro]):
         """The tokens with every macro replaced. What a macro brings is placed where it was used."""
         stream, result = Stream(items, end), []
         budget = min(MAX_LENGTH, MAX_GROWTH * len(items))
+        awaited = [0]  # in each open group, the arguments that a fraction still lacks
         while (token := stream.next()).text:
             macro = self.get(token.text)
             if macro is None:
                 result.append(token)
+                awaited[-1] = 2 if token.text.endswith(("frac", "binom")) else max(awaited[-1] - 1, 0)
+                if token.text == "{":
+                    awaited.append(0)
+                elif token.text == "}" and awaited[1:]:
+                    awaited.pop()
                 continue
             replacement = _replacement(macro, token, stream, budget)
+            if awaited[-1] and not macro.final:  # the whole macro is the argument
+                replacement = [Tex("{", token.at), *replacement, Tex("}", token.at)]
             budget -= len(replacement) + 1
             if macro.final:
                 result += replacement

@@ -1,0 +1,164 @@
+"""The LaTeX reader takes each ordinary form as printed, and refuses each doubtful one."""
+
+import random
+import re
+
+import pytest
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex import read_latex, vocabulary
+from pointnull_sym.formula.reader import read
+
+
+def table(text):
+    return [tuple(part.strip() for part in line.split(" => ")) for line in text.strip().splitlines()]
+
+
+READ = table(r"""
+    \frac{\sqrt{2\pi}\sigma}{\sqrt n} e^{(\bar{x} - \theta_0)^2} => (sqrt(2*pi)*sigma/sqrt(n))*exp((xbar - theta_0)**2)
+    \Phi^{-1}(p) + \Phi(x)^2 + \phi^2(x) => Phi_inv(p) + Phi(x)**2 + phi(x)**2
+    p(1-p) + F(1-F) + x(1/2)^n => p*(1 - p) + F*(1 - F) + x*(1/2)**n
+    \pi(1+x^2) \pi_0 => pi*(1 + x**2)*pi_0
+    \log(x) y => log(x)*y
+    \log(1+x) - x => log(1 + x) - x
+    -e\,p\ln p => -(exp(1)*p*log(p))
+    \sin x \cos x + \log x^2 + \log\log n + \log_2 8 => sin(x)*cos(x) + log(x**2) + log(log(n)) + log(8, 2)
+    \sin^2 x + \tan^{-1} x + \operatorname{erf}(x) => sin(x)**2 + atan(x) + erf(x)
+    \max\{x,0\} + \bigl(1+x\bigr)^2 + \left[y\right] => Max(x, 0) + (1 + x)**2 + y
+    \exp\left\{x\right\} \exp{(y)} \mathrm{e}^{z} => exp(x)*exp(y)*exp(z)
+    1{,}000 + 1\,000\,000 + .5 + 1.2\times10^{-3} => 1000 + 1000000 + 0.5 + 1.2*10**(-3)
+    d \cdot 2 + b d c + \frac{d}{d+1} => d*2 + b*d*c + d/(d + 1)
+    x^2 y + \frac12 + x^\frac{1}{2} + {1 \over 2} => x**2*y + 1/2 + x**(1/2) + 1/2
+    ab/c + a/b \cdot c + 2^k 3^j => a*b/c + a/b*c + 2**k*3**j
+    \hat\theta + \overline{x}_n + \sigma^2_0 + \sigma^{*2} => thetahat + xbar_n + sigma_0**2 + sigma_star**2
+    \varepsilon^* + \epsilon + θ + x' + x_* => eps_star + epsilon + theta + x_prime + x_ast
+    z_{\alpha/2} + \mathrm{BF}_{01} \pi_0 + x_{\text{obs}} => z_alpha_over_2 + BF_01*pi_0 + x_obs
+    \binom nk + {n \choose k} + 2n! => binomial(n, k) + binomial(n, k) + 2*factorial(n)
+    B(a, b) \Gamma(a) \lfloor x \rfloor => beta(a, b)*gamma(a)*floor(x)
+    ||x| - |y|| + 2|x||y| + \left|z\right| => Abs(Abs(x) - Abs(y)) + 2*Abs(x)*Abs(y) + Abs(z)
+    \sqrt[3]{x} => Piecewise((x**(1/3), x >= 0), (-(-x)**(1/3), True))
+    \mathbb{I}(x > 0) => Piecewise((1, x > 0), (0, True))
+    \begin{cases} x, & \text{if $x \ge 0$}, \\ 0 & \text{otherwise}. \end{cases} => Piecewise((x, x >= 0), (0, True))
+    \int_0^1\int_0^x x + y \,\mathrm{d}y\,dx => Integral(x + y, (y, 0, x), (x, 0, 1))
+    \int_{\mathbb R} \frac{dx}{1+x^2} => Integral(1/(1 + x**2), (x, -oo, oo))
+    \int_{|x - c| \le k} x\,dx => Piecewise((Integral(x, (x, c - k, c + k)), c - k <= c + k), (0, True))
+    \sum_{k=1}^\infty a/k^2 + 1 => Sum(a/k**2, (k, 1, oo)) + 1
+    \lim_{x \to 0^+} x\log x => Limit(x*log(x), x, 0)
+    \lim_{x \uparrow 1} x => Limit(-x, x, -1)
+    \lim_{x \to 0} |x|/x = 1 => And(Limit(Abs(x)/x, x, 0) == 1, Limit(Abs(-x)/(-x), x, 0) == 1)
+    \inf_{0 < x < 1} x => -Sup(-x, (x, 0, 1))
+    \frac{d}{dx} x e^x + x\frac{d\Phi(x)}{dx} => Derivative(x*exp(x), x) + x*Derivative(Phi(x), x)
+    \frac{\partial^2}{\partial x^2} x^y => Derivative(x**y, x, 2)
+    \left.\frac{d}{dx} x^2\right|_{x=3} => Derivative(x**2, x, at=3)
+    $0 < p \leq 1$ => 0 < p <= 1
+    a, b > 0, n \in \mathbb{N}_0 => And(a > 0, b > 0, And(integer(n), n >= 0))
+    p \in (0, 1] \iff p \notin \{0, 2\} => Equivalent(0 < p <= 1, Not(Or(p == 0, p == 2)))
+    \log x < x, \quad \text{for all } x > 0. => Implies(x > 0, log(x) < x)
+    x = y \quad (3.2) => x == y
+    \begin{aligned} a &= b \\ &\quad + c \\ &\le d && \text{by (3)} \end{aligned} => a == b + c <= d
+""")
+
+REFUSED = table(r"""
+    x - => 4: the formula ends too soon
+    (3-9) (5-15 => 7: this ( is never closed
+    \left(a\right] => do not match
+    1/2x => 2: it is not clear where this denominator ends
+    e^{-x^2/2\sigma^2} => denominator ends
+    a/b/c => denominator ends
+    x^23 => write ^{23}
+    x^-1 => in braces
+    x^a^b => ambiguous
+    x^{(2)} => label
+    2 3 => side by side
+    2\frac12 => side by side
+    x2 => a number follows a symbol
+    1e-3 => power of ten
+    1{,}645 => may be decimal
+    1,5 => may only separate statements
+    x \pm 1 => two cases
+    x \approx 1 => a bound
+    x % 2 => percentage
+    \foo x => not in the subset
+    \sin x y => argument of \sin ends
+    \log 2\pi => argument of \log ends
+    \log x/2 => argument of \log ends
+    \log(1+x)^2 => may belong to the argument
+    \cos^{-1} x => inverse
+    \Phi x => in brackets
+    \phi(1-\phi) => as a symbol and as a function
+    p(x) => may be a function
+    f(x+1) => may be a function
+    \pi(\theta) => may be a function
+    q(x|y) => may be a function
+    \operatorname{logit}(1-p) => may be a function
+    \operatorname{logit} p => may be an operator
+    exp(1+x) => write \exp
+    BF_{01} => write \mathrm{BF}
+    {a+b}^2 => braces do not print
+    \frac{a}{b}^2 => in brackets
+    \overline{x^2} => one symbol
+    |a|b|c| => paired in two ways
+    n!! => ambiguous
+    x != 0 => \ne
+    \frac{dy}{dx} => how it depends on x
+    \frac{d}{dx}(x^2) x => how much is differentiated
+    \sum_{i=1}^n x_i => depends on i
+    \sum_{k=1}^n k^2 + k => may belong to the sum
+    \int x\,dx => needs its range
+    \int_0^1 x => needs a differential
+    \int_0^1 dx\,x => follows the differential
+    \int_0^1 x\,dF(x) => follows the differential
+    \int_0^1 \pi\,d\pi => is a constant
+    \lim_{x \to 0} x\log x => which side
+    \sup_k k => open interval
+    x \to 0 => only under \lim
+    0 < a, b < 1 => one symbol or to both
+    n \in \mathbb{N} => holds 0
+    e^x > 1, \quad x > 0 => a condition or a second claim
+    x = 1 \quad \text{(n even)} => is not read
+    \infty - 1 => not a number
+    \, => empty
+""")
+
+
+@pytest.mark.parametrize(("latex", "text"), READ)
+def test_reads(latex, text):
+    assert read_latex(latex) == read(text)
+
+
+@pytest.mark.parametrize(("latex", "message"), REFUSED)
+def test_refuses(latex, message):
+    with pytest.raises(InputError, match=rf"^column .*{re.escape(message)}"):
+        read_latex(latex)
+
+
+def test_declared_names():
+    assert read_latex(r"f(x|-k)", {"f": 2}) == read("f(x, -k)", functions={"f": 2})
+    assert read_latex("e F(1-x)", symbols=["e", "F"]) == read("e*F*(1 - x)")
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [("(", ")"), ("{", "}"), ("x^{", "}"), (r"\log", ""), (r"\neg", "=1"), (r"\int_0^1", " dx"), (r"\lim_{x\to1}", "")],
+)
+def test_deep_nesting_is_refused(opening, closing):
+    with pytest.raises(InputError, match=r"nested|parts"):
+        read_latex(f"{opening} " * 3000 + "x" + closing * 3000)
+
+
+def test_damaged_formulas_are_read_or_refused():
+    rng = random.Random(0)
+    seeds = [re.findall(r"\\[A-Za-z]+|\\?.", latex) for latex, _ in READ + REFUSED]
+    pool = [*vocabulary.SIGNS, *vocabulary.SIZES, *vocabulary.UPRIGHT, *(sign for seed in seeds for sign in seed), "\0"]
+    outcomes = set()
+    for _ in range(5000):
+        signs = list(rng.choice(seeds))
+        for _ in range(rng.randint(1, 3)):
+            place = rng.randint(0, len(signs))
+            signs[place : place + rng.randint(0, 2)] = rng.sample(pool, rng.randint(0, 2))
+        try:
+            formula = read_latex("".join(sign + " " * sign.startswith("\\") for sign in signs))
+            outcomes.add(read(str(formula)).is_statement == formula.is_statement)
+        except InputError as error:
+            outcomes.add(re.match(r"column \d+: .+\n.*\n +\^$", str(error)) and "refused")
+    assert outcomes == {True, "refused"}
