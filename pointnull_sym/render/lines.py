@@ -38,13 +38,14 @@ def inline(parts: Sequence[Inline], room: float = math.inf) -> str:
     """Text and mathematics, which TeX may break at least every `room` ems."""
     sources: list[str] = []
     run = 0.0  # the width since TeX's last chance to break
-    for box in mathematics(parts, room):
+    for part, box in zip(parts, mathematics(parts, room), strict=True):
         if isinstance(box, str):
             source, words = escape.escaped(box, room), box.split(" ")
             first, last = escape.width(words[0]), escape.width(words[-1])
             whole = len(words) == 1
         else:
-            lines = broken(box.pieces, room)
+            digits = isinstance(part, Number) and box.width > room  # these may break often, and so fill their lines
+            lines = broken(box.pieces, min(room, 6) if digits else room)
             source = "$" + "\\allowbreak\n".join(map(joined, lines)) + "$"
             first, last, whole = width(lines[0]), width(lines[-1]), len(lines) == 1
         if run and first and run + first > room + 1:

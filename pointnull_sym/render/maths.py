@@ -98,6 +98,8 @@ def _side_by_side(quotient: Formula) -> list[Formula]:
     top, bottom = quotient.args
     if top.op != "mul" or top.args[0].op != "div" or top.args[-1].op == "div":
         return []
+    if any(part.op == "div" for part in bottom.walk()):  # one fraction over another, as in Bayes' formula
+        return []
     first, *rest = top.args
     return [*(_side_by_side(first) or [first]), node("div", node("mul", *rest) if rest[1:] else rest[0], bottom)]
 
@@ -337,7 +339,7 @@ class Printer:
         x, inner = self.name(variable), self.box(body, style, POWER)
         d, power = "d" if body.symbols <= {variable.value} else r"\partial", f"^{{{order}}}" * (order > 1)
         below = f"{{{x.latex}}}" if power and "^" in x.latex else x.latex
-        whole = _row(OPEN, _fused(rf"\frac{{{d}{power}}}{{{d} {below}{power}}}", x.width + 2, tall=True), inner)
+        whole = _row(OPEN, _fused(rf"\frac{{{d}{power}}}{{{d} {below}{power}}}\,", x.width + 2, tall=True), inner)
         if x.width + 2 > self.room:
             return self.applied(_row(ATOM, r"\operatorname{Derivative}"), term.args, style)
         if point == variable:

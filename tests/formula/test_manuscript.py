@@ -50,7 +50,8 @@ CASES = table(r"""
 
 % check ¶ \begin{equation}\begin{split} a = \\ b \\ ¶ &= c \end{split}\end{equation} => 2: a == b => 3: b == c
 
-% check ¶ \begin{align} a &= b && \text{by $x \sim y$} \\ ¶ &\overset{(i)}{<} c && \text{Jensen's inequality} \end{align}
+% check ¶ \begin{align} a &= b && \text{by $x \sim y$} \\ ¶
+&\overset{(i)}{<} c && \text{Jensen's inequality} \end{align}
 => 2: a == b => 3: b < c
 
 % check ¶ \[ \log x < x, \quad x > 0. \] => 2: log(x) < x | x > 0
@@ -70,7 +71,8 @@ CASES = table(r"""
 % check ¶ \[ a = b \quad\text{and}\quad c = d \] => 2: a == b => 2: c == d
 
 \newcommand\ab{ab}\newcommand{\pow}[2][2]{#2^{#1}}\def\h#1{\frac{#1}{2}}\DeclareMathOperator{\Erf}{erf} ¶
-% check: \ab > 0 ¶ \[ \frac1\ab = \pow{x} + \pow[3]{y} + \h{\Erf(z)} \] => 3: 1/(a*b) == x**2 + y**3 + erf(z)/2 | a*b > 0
+% check: \ab > 0 ¶ \[ \frac1\ab = \pow{x} + \pow[3]{y} + \h{\Erf(z)} \]
+=> 3: 1/(a*b) == x**2 + y**3 + erf(z)/2 | a*b > 0
 
 \let\old\epsilon \let\epsilon\varepsilon \let\varepsilon\old \DeclarePairedDelimiter\abs{\lvert}{\rvert}
 \def\be{\begin{equation}}\def\ee{\end{equation}} ¶ % check ¶ \be \abs*{\epsilon} = \varepsilon \ee
@@ -128,7 +130,8 @@ ERRORS = table(r"""
 
 % define ¶ \[ a = a + 1 \] => 2: in the definition of a: a is defined in terms of itself
 
-% define ¶ \[ B = 1/2x \] ¶ % check ¶ \[ B > 0 \] => 2: in the definition of B => 4: the definition of B could not be read
+% define ¶ \[ B = 1/2x \] ¶ % check ¶ \[ B > 0 \]
+=> 2: in the definition of B => 4: the definition of B could not be read
 
 % define ¶ \[ a_k = 1/k \] ¶ % check ¶ \[ a_1 = 1 \] => 4: a_{k} is defined, but a_{1} is not
 

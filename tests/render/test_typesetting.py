@@ -20,7 +20,9 @@ from pointnull_sym.render.latex import article, fragment, macros
 from pointnull_sym.render.maths import typeset
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-NAMES = "x y k n d e g B E theta_0 xbar eps_star beta gamma Phi Gamma BF se x_k pi_0 W p_obs x_prime sign".split()
+NAMES = "x y k n d e g B E theta_0 xbar eps_star beta gamma Phi Gamma BF se x_k pi_0 W p_obs x_prime sign"
+TERMS = "add add mul mul mul neg div div pow function function exp Abs call Piecewise binder"
+LOGIC = "And Or Not Implies Equivalent integer Defined Continuous ForAll Exists chain"
 NUMERALS = ["0", "1", "2", "3", "10", "0.5", "1.96", "1e-30", "2.5e10", "1000"]
 PRIME = 2**61 - 1
 
@@ -31,8 +33,8 @@ def random_term(rng, depth):
 
     if depth <= 0:
         fraction = num(Fraction(rng.randint(-9, 9), rng.randint(1, 4)))
-        return rng.choice([*map(sym, rng.sample(NAMES, 5)), read(rng.choice(NUMERALS)), fraction, PI])
-    op = rng.choice([*"add add mul mul mul neg div div pow function function exp Abs call Piecewise binder".split()])
+        return rng.choice([*map(sym, rng.sample(NAMES.split(), 5)), read(rng.choice(NUMERALS)), fraction, PI])
+    op = rng.choice(TERMS.split())
     if op in ("add", "mul"):
         return node(op, *(part() for _ in range(rng.randint(2, 3))))
     if op == "call":
@@ -57,8 +59,7 @@ def random_statement(rng, depth):
     def part():
         return random_statement(rng, depth - 1)
 
-    ops = "And Or Not Implies Equivalent integer Defined Continuous ForAll Exists chain".split()
-    match op := rng.choice([*RELATIONS, *(ops if depth > 0 else ())]):
+    match op := rng.choice([*RELATIONS, *(LOGIC.split() if depth > 0 else ())]):
         case "And" | "Or" | "Implies" | "Equivalent":
             return node(op, part(), part())
         case "Not" | "integer" | "Defined":

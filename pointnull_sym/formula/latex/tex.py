@@ -58,6 +58,7 @@ class Stream:
 
     def __init__(self, items: Iterable[Tex], end: int) -> None:
         self.waiting, self.end = list(items)[::-1], Tex("", end)
+        self.credit = MAX_LENGTH + 30 * len(self.waiting)  # reading stays linear, however much is put back
 
     def peek(self, skip: int = 0) -> Tex:
         return self.waiting[-1 - skip] if skip < len(self.waiting) else self.end
@@ -69,6 +70,9 @@ class Stream:
         return self.peek().text in texts and bool(self.next())
 
     def push(self, items: list[Tex]) -> None:
+        self.credit -= len(items)
+        if self.credit < 0:
+            raise Unreadable("text and mathematics are nested too often in one another", self.peek().at)
         self.waiting += items[::-1]
 
     def until(self, closer: str, opener: Tex) -> list[Tex]:
