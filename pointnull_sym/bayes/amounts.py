@@ -1,0 +1,121 @@
+"""A formula whose symbols stand for other amounts, so that a costly part is enclosed once and shared."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from pointnull_sym.bayes.quantities import Quantity
+from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.numeric.enclose import value_at
+from pointnull_sym.numeric.intervals import Value, as_ball
+
+_CLOSED_FORM_BITS = 600  # from here on, looking for a closed form costs less than quadrature
+
+
+class Withheld(Exception):
+    """The quantity's conditions fail. The message says which."""
+
+
+class Amount:
+    """The parts' own symbols are the user's, and never clash with the names that `formula` gives to the parts."""
+
+    def __init__(self, formula: Formula, **parts: "Amount | Formula") -> None:
+        self.formula = formula
+        self.parts = {
+            name: part if isinstance(part, Amount) else Amount(part)
+            for name, part in parts.items()
+            if name in formula.symbols
+        }
+        own = formula.symbols.difference(parts)
+        self.symbols: frozenset[str] = own.union(*(part.symbols for part in self.parts.values()))
+        self._bits, self._value = 0, None
+
+    def written(self) -> Formula:
+        return self.formula.subs({name: part.written() for name, part in self.parts.items()})
+
+    def enclose(self) -> Value:
+        """A ball or an exact rational, at the ambient precision or better."""
+        if ctx.prec > self._bits:
+            self._value, self._bits = self._computed(), ctx.prec
+        return self._value
+
+    def exact(self) -> Formula | None:
+        """An equal formula in which no search is left, if one is known."""
+        parts = {name: found for name, part in self.parts.items() if (found := part.exact()) is not None}
+        return self.formula.subs(parts) if len(parts) == len(self.parts) else None
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity(self.enclose, self.exact)
+
+    def _computed(self) -> Value:
+        if self.formula.op == "num":
+            return fmpq(self.formula.value.numerator, self.formula.value.denominator)
+        value = value_at(self.formula, {name: part.enclose() for name, part in self.parts.items()})
+        return value if type(value) is fmpq else as_ball(value)
+
+
+class Integrated(Amount):
+    """A term with integrals. At high precision it goes by a checked closed form, unless that cancels badly."""
+
+    def _computed(self) -> Value:
+        if ctx.prec >= _CLOSED_FORM_BITS and (closed := checked_form(self.formula)) != self.formula:
+            value = Amount(closed).enclose()
+            if as_ball(value).rel_accuracy_bits() > ctx.prec // 2:
+                return value
+        return super()._computed()
+
+
+@lru_cache(maxsize=64)
+def checked_form(term: Formula, given: tuple[Formula, ...] = ()) -> Formula:
+    """With closed forms for its integrals. SymPy is slow to ask, so it is asked only where there are symbols."""
+    from pointnull_sym.proof.closed import closed_form
+
+    return closed_form(term, given, *((4, 1) if term.symbols else (1, 0)))
+
+
+class Summit(NamedTuple):
+    """A supremum, and a ball that holds a place where it is reached or approached."""
+
+    height: arb
+    place: arb
+    exactly: Callable[[], tuple[Formula, Formula] | None] = lambda: None  # the height and the place
+
+
+class Highest(Amount):
+    """A Sup, and a search that encloses it at the ambient precision."""
+
+    def __init__(self, formula: Formula, search: Callable[[], Summit], **parts: Amount | Formula) -> None:
+        super().__init__(formula, **parts)
+        self.search = search
+        self._summits: list[tuple[int, Summit]] = []
+
+    @property
+    def summit(self) -> Summit:
+        if not self._summits or ctx.prec > self._summits[-1][0]:
+            self._summits.append((ctx.prec, self.search()))
+        return self._summits[-1][1]
+
+    def exact(self) -> Formula | None:
+        found = self.summit.exactly()
+        return None if found is None else found[0]
+
+    def _computed(self) -> Value:
+        return self.summit.height
+
+
+class Place(Amount):
+    """Where a supremum is. It has no formula, so it serves only where there are no symbols."""
+
+    def __init__(self, highest: Highest) -> None:
+        super().__init__(sym("k"), k=highest)
+        self.highest = highest
+
+    def exact(self) -> Formula | None:
+        found = self.highest.summit.exactly()
+        return None if found is None else found[1]
+
+    def _computed(self) -> Value:
+        return self.highest.summit.place

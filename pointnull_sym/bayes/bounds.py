@@ -1,0 +1,168 @@
+"""Each quantity of `evidence`, put together from the proved formulas and the model's own parts."""
+
+from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.amounts import Amount, Integrated, Withheld
+from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.location import PEAKS, Location
+from pointnull_sym.bayes.models import LINE, Question
+from pointnull_sym.bayes.posteriors import THETA, tidied
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import Formula, node, num
+
+if TYPE_CHECKING:
+    from pointnull_sym.bayes.likelihood import Likelihood
+
+CLASSES = ("all", "symmetric", "unimodal", "normal")
+PLACES = {"all": "theta_all", "symmetric": "k_symmetric", "unimodal": "k_unimodal", "normal": "sd_normal"}
+KEYS = (
+    "p_value",
+    *(key for name in CLASSES for key in (f"bf01_{name}", f"posterior_{name}", PLACES[name])),
+    *("bf01_calibration", "posterior_calibration"),
+    *("diffuse_limit", "interval_infimum", "infimum", "eps_star"),
+    *("bf01", "bf10", "posterior"),
+)
+
+
+def located(question: Question) -> Location | None:
+    """The problem as one of a location family, if it is one."""
+    model, data, null = question.model, question.data, question.null
+    if model is None:
+        return Location("Normal", *(question.numbers[name] for name in ("t", "n", "sigma")), ONE, null)
+    if not isinstance(model, Distribution) or len(model.components) > 1 or question.support != LINE:
+        return None
+    family, (*shapes, centre, scale), _ = model.components[0]._replace(arguments=(ONE, *model.components[0].arguments))
+    if family.name not in PEAKS or centre != THETA or any("theta" in each.symbols for each in (*shapes, scale)):
+        return None
+    if len(data) > 1 and family.name != "Normal":
+        return None
+    n = num(len(data))
+    t = tidied(node("sqrt", n) * (node("add", ZERO, *data) / n - null) / scale)
+    return Location(family.name, t, n, scale, shapes[-1], null)
+
+
+class Bounds:
+    """Call `amount` at the working precision: deciding whether a quantity exists encloses parts that are then kept."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.model: Location | Likelihood = located(question) or self._general
+        self._found: dict[str, Amount | Exception] = {}
+
+    def amount(self, key: str) -> Amount:
+        """Raises Withheld, Undefined or Undecided."""
+        if key not in self._found:
+            try:
+                self._found[key] = self._built(key)
+            except (Withheld, Undefined, Undecided) as error:
+                self._found[key] = error
+        found = self._found[key]
+        if isinstance(found, Exception):
+            raise found
+        return found
+
+    def with_eps(self, eps: Formula) -> "Bounds":
+        """The same problem at another eps. It shares the model, and so every search."""
+        other = copy(self)
+        other.question, other._found = self.question._replace(numbers={**self.question.numbers, "eps": eps}), {}
+        return other
+
+    def _built(self, key: str) -> Amount:
+        kind, _, name = key.partition("_")
+        if kind == "posterior":
+            factor = self.amount(f"bf01_{name}" if name else "bf01")
+            return Amount(formulas.POSTERIOR, B=factor, pi0=self.question.numbers["pi0"])
+        if name in CLASSES:
+            return self.model.factor(name) if kind == "bf01" else self.model.place(name)
+        match key:
+            case "p_value":
+                return self.model.p_value()
+            case "bf01_calibration":
+                return Amount(formulas.CALIBRATION, p=self._positive("p_value", "the p-value is 0"))
+            case "diffuse_limit":
+                return Amount(formulas.DIFFUSE_LIMIT, **self._tied())
+            case "infimum":
+                return Amount(formulas.INFIMUM, **self._tied(), S=self._steepest)
+            case "interval_infimum":
+                return self.model.interval(self._eps)
+            case "eps_star":
+                return self._eps_star()
+            case "bf10":
+                return Amount(template("1/B"), B=self._positive("bf01", "the data are impossible under the null"))
+        return Amount(template("f0/m"), f0=self._general.f0, m=self.marginal)
+
+    def printed_holds(self) -> bool:
+        """Whether formula (3.2) is the infimum."""
+        return self._at_most(self.amount("diffuse_limit"), self._ceiling)
+
+    @cached_property
+    def marginal(self) -> Amount:
+        """The likelihood's mean under the prior."""
+        prior, model = self.question.prior, self._general
+        if prior is None:
+            raise Withheld("it needs --prior")
+        terms = []
+        for part in prior.components:
+            if self.question.model is not None:
+                model.check(*part.support)
+            mean = node("Integral", model.f * part.at(part.family.density, x=THETA), THETA, *part.support)
+            terms.append(mean if part.weight == ONE else part.weight * mean)
+        return Integrated(node("add", *terms) if len(terms) > 1 else terms[0])
+
+    @cached_property
+    def _general(self) -> "Likelihood":
+        from pointnull_sym.bayes.likelihood import Likelihood
+
+        return Likelihood(self.question)
+
+    @property
+    def _eps(self) -> Formula:
+        if "eps" not in self.question.numbers:
+            raise Withheld("it needs --eps")
+        return self.question.numbers["eps"]
+
+    def _tied(self) -> dict[str, Amount | Formula]:
+        """The likelihood is scaled so that f0 is 1."""
+        return {"eps": self._eps, "I": self._ratio, "f0": ONE}
+
+    @cached_property
+    def _ratio(self) -> Amount:
+        return self.model.ratio()
+
+    @cached_property
+    def _steepest(self) -> Amount:
+        factor = self.amount("bf01_unimodal")
+        if factor.formula.op == "div":
+            return Amount(factor.formula.args[1] / factor.formula.args[0], **factor.parts)
+        return Amount(template("1/B"), B=factor)
+
+    @cached_property
+    def _ceiling(self) -> Amount:
+        return Amount(formulas.UNIMODAL_BOUND, S=self._steepest, f0=ONE)
+
+    def _eps_star(self) -> Amount:
+        """As eps grows, (3.2) rises from 0 to 1, but the infimum follows it only as far as the ceiling."""
+        ratio, p = self._ratio, self._positive("p_value", "the p-value is 0, and the infimum is not")
+        if not p.symbols:
+            if not self._at_most(p, Amount(template("1/2"))):
+                raise Withheld("the p-value is above 1/2, and the infimum never is")
+            if not self._ceiling.symbols and not self._at_most(p, self._ceiling):
+                raise Withheld(
+                    "whatever eps, the infimum stays below the p-value, as the unimodal bound at pi0 = 1/2 does"
+                )
+        return Amount(formulas.EPS_STAR, p=p, I=ratio, f0=ONE)
+
+    def _positive(self, key: str, otherwise: str) -> Amount:
+        amount = self.amount(key)
+        if not amount.symbols and not amount.quantity.compare(ZERO):
+            raise Withheld(otherwise)
+        return amount
+
+    @staticmethod
+    def _at_most(left: Amount, right: Amount) -> bool:
+        return Amount(template("a - b"), a=left, b=right).quantity.compare(ZERO) <= 0

@@ -1,0 +1,131 @@
+"""The p-value beside the Bayesian lower bounds, for the user's own model."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from pointnull_sym import workers
+from pointnull_sym.bayes.amounts import Amount, Withheld, checked_form
+from pointnull_sym.bayes.bounds import KEYS, PLACES, Bounds
+from pointnull_sym.bayes.evidence_results import Answer, Evidence
+from pointnull_sym.bayes.models import Question, read_question
+from pointnull_sym.bayes.posteriors import tidied
+from pointnull_sym.bayes.quantities import digits_of
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.tables.inputs import read_values
+
+# Each remark is made if the key that it is about was asked for.
+_REMARKS = {"printed_holds": "infimum", "closed_form": "bf01"}
+# A key whose predecessor here ran out of time would only do the same.
+_RESTS_ON = {
+    **{key: f"bf01_{name}" for name, place in PLACES.items() for key in (f"posterior_{name}", place)},
+    **{"posterior": "bf01", "bf10": "bf01", "infimum": "bf01_unimodal", "printed_holds": "infimum"},
+    **{"bf01_calibration": "p_value", "posterior_calibration": "bf01_calibration"},
+}
+
+
+def evidence(
+    model: Any = None,
+    *,
+    x: Any = None,
+    null: Any = None,
+    t: Any = None,
+    n: Any = None,
+    sigma: Any = None,
+    likelihood: Any = None,
+    support: Any = None,
+    eps: Any = None,
+    prior: Any = None,
+    pi0: Any = None,
+    given: Iterable[Any] = (),
+    at: Mapping[Any, Any] | None = None,
+    only: Iterable[str] = (),
+    digits: int = 6,
+    timeout: float | None = 10,
+    latex: bool = False,
+) -> Evidence:
+    """The evidence against the null `theta == null`. Each Bayes factor is null over alternative.
+
+    State the problem as a normal mean (`t`, `n`, perhaps `sigma`), as a `model` such as "Cauchy(theta, 1)" with its
+    observations `x`, or as a `likelihood` in theta on `support`. The null's mass is `pi0` (1/2 by default), or the
+    prior's mass within `eps` of it. Where symbols are left, the answers are formulas, which may assume `given`.
+    `only` names the quantities to compute. A `timeout` of None runs in this process, with no limit.
+
+    >>> evidence(t=1.96, n=10, eps=0.1)["infimum"]
+    '0.0356439'
+    """
+    rounding = Rounding(digits).checked()
+    stated = {"model": model, "x": x, "null": null, "t": t, "n": n, "sigma": sigma, "likelihood": likelihood}
+    stated |= {"support": support, "eps": eps, "prior": prior, "pi0": 0.5 if pi0 is None else pi0}
+    sources = {name: source for name, source in stated.items() if source is not None}
+    question = read_question(sources, [given] if isinstance(given, str) else given, read_values(at, latex), latex)
+    keys = _chosen([only] if isinstance(only, str) else list(only))
+    answers: dict[str, Answer] = {}
+    late: set[str] = set()
+    checked = None
+    while checked is None or len(answers) < len(keys):
+        job = question, [key for key in keys if key not in answers], rounding
+        stream = _answers(*job) if timeout is None else workers.generate(_answers, *job, timeout=timeout)
+        checked = next(stream)
+        try:
+            answers.update(stream)
+        except Undecided as error:
+            late.add(next(key for key in keys if key not in answers))
+            for key in keys:
+                if key not in answers and (key in late or _RESTS_ON.get(key) in late):
+                    answers[key] = Answer(reason=str(error), undecided=True)
+                    late.add(key)
+    return Evidence(checked, {key: answers[key] for key in keys}, timeout)
+
+
+def _chosen(only: Sequence[str]) -> list[str]:
+    for key in only:
+        if key not in KEYS:
+            raise InputError(
+                f"--only: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
+            )
+    keys = [key for key in KEYS if key in only or not only]
+    return keys + [remark for remark, key in _REMARKS.items() if key in keys]
+
+
+def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Iterator[Any]:
+    """The checked question, and then each key with its answer."""
+    question = question.checked()
+    bounds = Bounds(question)
+    yield question
+    for key in keys:
+        try:
+            with precision(rounding.bits):
+                answer = _answer(bounds, key, rounding)
+        except (Withheld, Undefined, Undecided) as error:
+            answer = Answer(reason=str(error), undecided=isinstance(error, Undecided))
+        yield key, answer
+
+
+def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
+    if key == "printed_holds":
+        return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
+    if key == "closed_form":
+        marginal = bounds.marginal.formula
+        closed = checked_form(marginal, bounds.question.assumptions)
+        if any(part.op == "Integral" for part in closed.walk()):
+            return Answer(reason="none was confirmed")
+        return Answer(
+            tidied(Amount(bounds.amount("bf01").formula, **bounds.amount("bf01").parts | {"m": closed}).written())
+        )
+    amount = bounds.amount(key)
+    if amount.symbols:
+        return Answer(tidied(_closed(amount.written(), bounds.question.assumptions)))
+    return Answer(digits_of(amount.formula, rounding) if infinity(amount.formula) else amount.quantity.digits(rounding))
+
+
+def _closed(formula: Formula, given: tuple[Formula, ...]) -> Formula:
+    """Each integral on its own, so that the rest keeps the form in which it was derived."""
+    if formula.op == "Integral":
+        with suppress(Undecided):
+            return checked_form(formula, given)
+    return formula if formula.op == "Sup" else formula.map(lambda arg: _closed(arg, given))

@@ -1,0 +1,246 @@
+"""What `evidence` returns, and how it describes itself."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from pointnull_sym import workers
+from pointnull_sym.bayes.bounds import CLASSES, KEYS, PLACES, located
+from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.models import Question
+from pointnull_sym.formula.tree import Formula, all_of, node, sym
+from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text, prose
+
+_TITLES = {
+    "all": "all",
+    "symmetric": "symmetric",
+    "unimodal": "unimodal symmetric",
+    "normal": "normal",
+    "calibration": "-e p log p calibration",
+    "p_value": "Two-sided p-value",
+    "infimum": "Infimum of the posterior (Theorem 3.1, corrected)",
+    "diffuse_limit": "Limit under a diffuse prior, formula (3.2)",
+    "interval_infimum": "Infimum for the interval hypothesis",
+    "eps_star": "The eps at which the infimum equals the p-value",
+    "bf01": "Bayes factor, null over alternative",
+    "posterior": "Posterior probability of the null",
+}
+_PRIORS = {
+    "all": ("all mass at ", ""),
+    "symmetric": ("two points, null ± ", ""),
+    "unimodal": ("uniform on null ± ", ""),
+    "normal": ("normal about the null, sd ", ""),
+}
+
+
+class Answer(NamedTuple):
+    """Digits, a formula or a truth value; or None, with the reason."""
+
+    value: str | Formula | bool | None = None
+    reason: str = ""
+    undecided: bool = False
+
+
+class Evidence(Result):
+    """`result["bf01_unimodal"]`, or `result.bf01_unimodal`, is digits, a Formula where symbols are left, or None.
+
+    `reasons` says why each None is so, and `undecided` lists those that may exist but could not be certified.
+    """
+
+    def __init__(self, question: Question, answers: Mapping[str, Answer], timeout: float | None) -> None:
+        self.question, self.answers, self.timeout = question, answers, timeout
+
+    def __getitem__(self, key: str) -> Any:
+        return self.answers[key].value
+
+    def __getattr__(self, key: str) -> Any:
+        if key not in self.__dict__.get("answers", ()):
+            raise AttributeError(f"the evidence has no {key!r}")
+        return self[key]
+
+    def __repr__(self) -> str:
+        return f"Evidence({', '.join(f'{key}={self[key]!r}' for key in self.answers if self[key] is not None)})"
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {key: answer.reason for key, answer in self.answers.items() if answer.reason}
+
+    @property
+    def undecided(self) -> list[str]:
+        """Without the priors that attain the bounds, which are only remarks on them."""
+        wanted = [key for key in KEYS if key in self.answers and key not in PLACES.values()]
+        return [key for key in wanted if self.answers[key].undecided]
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.undecided else 0
+
+    @property
+    def favours(self) -> str | None:
+        """Which way the Bayes factor under the given prior points: "null", "alternative" or "neither"."""
+        if not isinstance(digits := self._get("bf01"), str):
+            return None
+        mantissa, _, exponent = digits.partition("e")
+        side = int(exponent or 0) or Decimal(mantissa) - 1
+        return "null" if side > 0 else "alternative" if side < 0 else "neither"
+
+    def plot(self) -> Plot:
+        """Figure 1 of Gómez-Villegas and Sanz, for this model."""
+        from pointnull_sym.bayes.figure import figure
+
+        if self.timeout is None:
+            return figure(self.question)
+        return workers.run(figure, self.question, timeout=min(6 * self.timeout, workers.MAX_TIMEOUT))
+
+    def values(self) -> dict[str, Number]:
+        return {key: Number(self[key]) for key in self.answers if isinstance(self[key], str) and "oo" not in self[key]}
+
+    def json(self) -> dict[str, Any]:
+        formulas = {key: self[key] for key in self.answers if isinstance(self[key], Formula)}
+        data = {key: str(self[key]) if key in formulas else self[key] for key in self.answers}
+        data |= {"favours": self.favours} if "bf01" in self.answers else {}
+        if formulas:
+            from pointnull_sym.render.maths import typeset
+
+            data["latex"] = {key: typeset(formula) for key, formula in formulas.items()}
+        assumptions = [str(each) for each in self.question.assumptions]
+        return data | {"assumptions": assumptions, "reasons": self.reasons, "undecided": self.undecided}
+
+    def blocks(self) -> list[Block]:
+        return [*self._opening(), *self._fixed(), *self._tied(), *self._under_prior()]
+
+    def _get(self, key: str) -> Any:
+        return self[key] if key in self.answers else None
+
+    def _setting(self, *names: str) -> list[Inline]:
+        numbers = self.question.numbers
+        shown = [node("==", sym(name), numbers[name]) for name in names if numbers[name] != sym(name)]
+        return [part for equation in shown for part in (", ", equation)]
+
+    def _line(self, key: str, title: str = "") -> Iterator[Block]:
+        if key not in self.answers:
+            return
+        (value, reason, undecided), label = self.answers[key], f"{title or _TITLES[key]}:"
+        if isinstance(value, Formula):
+            yield from (Text([], label), Chain(value))
+        elif isinstance(value, str):
+            yield Text([Number(value)], label)
+        else:
+            yield Text([f"{'undecided' if undecided else 'none'}, since {reason}."], label, "unsure" * undecided)
+
+    def _opening(self) -> Iterator[Block]:
+        question, model = self.question, self.question.model
+        null = node("==", sym("theta"), question.null)
+        if model is None:
+            yield Text([null, ". A normal mean", *self._setting("t", "n", "sigma"), "."], "Null:")
+        elif isinstance(model, Formula):
+            yield Text([null, ". The likelihood is ", model, "."], "Null:")
+        else:
+            data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)][1:]
+            more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
+            yield Text([null, ". Observed ", *data, f"{more} from {model}."], "Null:")
+        if question.assumptions:
+            yield Text([all_of(question.assumptions)], "Assuming")
+        yield from self._line("p_value")
+        if self._get("p_value") is not None and isinstance(model, Distribution) and not located(question):
+            yield Text(["It is twice the smaller tail, the observed value included, and at most 1."], indent=1)
+
+    def _fixed(self) -> Iterator[Block]:
+        names = [
+            name for name in (*CLASSES, "calibration") if {f"bf01_{name}", f"posterior_{name}"} & set(self.answers)
+        ]
+        if len(names) > 1:  # those that are for other models need no mention
+            names = [
+                n for n in names if n in CLASSES[:3] or self.answers.get(f"bf01_{n}", Answer(""))[::2] != (None, False)
+            ]
+        if not names:
+            return
+        yield Heading("With the null's mass fixed", 2)
+        yield Text(
+            [
+                "The least Bayes factor over each class of priors",
+                *self._setting("pi0"),
+                ". It is null over alternative, so below 1 it points against the null.",
+            ]
+        )
+        if any(isinstance(self._get(f"{kind}_{name}"), Formula) for name in names for kind in ("bf01", "posterior")):
+            for name in names:
+                over = f"over {_TITLES[name]} priors" if name in CLASSES else f"by the {_TITLES[name]}"
+                yield from self._line(f"bf01_{name}", f"Bayes factor {over}")
+                yield from self._line(f"posterior_{name}", f"Posterior {over}")
+            return
+        header = [Cell([title]) for title in ("Priors", "Bayes factor", "Posterior", "Least favourable prior")]
+        rows = [
+            [Cell([_TITLES[name]]), self._cell(f"bf01_{name}"), self._cell(f"posterior_{name}"), self._prior(name)]
+            for name in names
+        ]
+        yield Table(header, rows)
+
+    def _cell(self, key: str) -> Cell:
+        value, reason, undecided = self.answers.get(key, Answer())
+        if isinstance(value, str):
+            return Cell([Number(value)])
+        word = "undecided" if undecided else "none" if reason else ""
+        return Cell([word], "unsure" * undecided, [reason] if reason else ())
+
+    def _prior(self, name: str) -> Cell:
+        key = PLACES.get(name, "")
+        place, lead = self._get(key), _PRIORS.get(name, ("",))[0]
+        if place is None:
+            reason = self.reasons.get(key) if self._get(f"bf01_{name}") is not None else None
+            return Cell([], "", [reason] if reason else ())
+        if isinstance(place, Formula):
+            return Cell([lead, place])
+        if "oo" in place:
+            return Cell(
+                [f"approached as the mass moves out to {place}" if name == "all" else "approached as it spreads out"]
+            )
+        return Cell(
+            ["approached as it shrinks to the null"] if place == "0" and name != "all" else [lead, Number(place)]
+        )
+
+    def _tied(self) -> Iterator[Block]:
+        keys = ["infimum", "diffuse_limit", "interval_infimum"] * ("eps" in self.question.numbers) + ["eps_star"]
+        if not (keys := [key for key in keys if key in self.answers]):
+            return
+        yield Heading("With the null's mass tied to eps", 2)
+        setting = self._setting("eps") if "eps" in self.question.numbers else [" (give --eps for the bounds)"]
+        yield Text(["Over unimodal symmetric priors, whose mass within eps of the null is the null's", *setting, "."])
+        if len(keys) > 1 and len(shared := {self.answers[key] for key in keys}) == 1 and shared.pop().reason:
+            yield from self._line(keys[0], "Bounds")
+            return
+        for key in keys:
+            yield from self._line(key)
+            if key == "infimum" and self._get("printed_holds") is not None:
+                yield self._verdict_on_printed()
+            if key == "eps_star" and isinstance(self[key], Formula):
+                yield Text(
+                    prose("It exists only if the p-value is at most the unimodal bound at `pi0 == 1/2`."), indent=1
+                )
+        if isinstance(self._get("infimum"), Formula) and not located(self.question):
+            yield Text(["These hold if the likelihood is integrable, not negative, and positive at the null."])
+
+    def _verdict_on_printed(self) -> Text:
+        if self["printed_holds"]:
+            return Text(["It is approached by ever wider uniform priors, so here formula (3.2) is right."], indent=1)
+        words = (
+            "formula (3.2), which Theorem 3.1 prints as the infimum, is too high here. The infimum is approached by a "
+            "small weight on the least favourable uniform prior, with the rest on a very wide one."
+        )
+        return Text([words], "Note:", "unsure", 1)
+
+    def _under_prior(self) -> Iterator[Block]:
+        if self.question.prior is None or not {"bf01", "posterior"} & set(self.answers):
+            return
+        yield Heading("Under the given prior", 2)
+        yield Text([f"Under the alternative, theta is {self.question.prior}", *self._setting("pi0"), "."])
+        yield from self._line("bf01")
+        if self.favours == "neither":
+            yield Text(["To these digits, the data favour neither hypothesis."], indent=1)
+        elif self.favours:
+            odds = self._get("bf01" if self.favours == "null" else "bf10")
+            by: list[Inline] = [", by ", Number(odds), " to 1"] if odds else []
+            yield Text([f"The data favour the {self.favours}", *by, "."], indent=1)
+        if self.favours and self._get("closed_form") is not None:
+            yield from self._line("closed_form", "In closed form")
+        yield from self._line("posterior")

@@ -1,0 +1,120 @@
+"""Figure 1 of Gómez-Villegas and Sanz: the p-value, the infimum for several eps, and the bound for pi0 = 1/2."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from pointnull_sym.bayes.amounts import Withheld
+from pointnull_sym.bayes.bounds import Bounds, located
+from pointnull_sym.bayes.models import Question
+from pointnull_sym.bayes.posteriors import tidied
+from pointnull_sym.bayes.quantities import position
+from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.order import compare
+from pointnull_sym.render.blocks import Curve, Inline, Plot
+
+EPSILONS = ("0.1", "0.2", "0.3", "0.4")
+_ROUNDING, _HALF = Rounding(5), num(Fraction(1, 2))
+
+
+def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILONS) -> Plot:
+    """For the mean of n normal observations, with t from 0 to 4. It runs in this process."""
+    numbers = {"t": ZERO, "n": read_term(n), "sigma": read_term(sigma), "null": ZERO, "pi0": _HALF}
+    return figure(Question(None, (), numbers).checked(), [read_term(eps) for eps in epsilons])
+
+
+def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
+    """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
+    if not epsilons:
+        eps = question.numbers.get("eps")
+        shares = (_HALF, ONE, num(2), num(4))
+        epsilons = list(map(read_term, EPSILONS)) if eps is None else [_decimal(share * eps) for share in shares]
+    if question.likelihood().symbols - {"theta"} or any(each.symbols for each in (question.null, *epsilons)):
+        raise InputError("--plot needs a value for every symbol")
+    question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
+    name, observed, cases = _along_statistic(question) if located(question) else _along_null(question)
+    labels: list[list[Inline]] = [["p-value"], *(["infimum, ", node("==", sym("eps"), eps)] for eps in epsilons)]
+    labels.append(["unimodal bound, ", node("==", sym("pi_0"), ONE / 2)])
+    lines: list[list[tuple[float, float]]] = [[] for _ in labels]
+    for x, case in cases:
+        bounds = Bounds(case)
+        others = [(bounds.with_eps(eps), "infimum") for eps in epsilons]
+        for line, (each, key) in zip(
+            lines, [(bounds, "p_value"), *others, (bounds, "posterior_unimodal")], strict=True
+        ):
+            if (y := _height(each, key)) is not None:
+                line.append((x, y))
+    styles = ["dashed", *["line"] * len(epsilons), "dashed"]
+    curves = [Curve(*each) for each in zip(labels, lines, styles, strict=True) if each[1]]
+    if not curves:
+        raise InputError("--plot has nothing to draw: none of the bounds exists for this likelihood")
+    curves += [Curve(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
+    caption = "The p-value beside the least posterior probability of the null over unimodal symmetric priors."
+    return Plot(curves, [sym(name)], ["probability"], [caption])
+
+
+def _height(bounds: Bounds, key: str) -> float | None:
+    try:
+        with precision(_ROUNDING.bits):
+            return float(bounds.amount(key).quantity.digits(_ROUNDING))
+    except (Withheld, Undefined, Undecided):
+        return None
+
+
+def _decimal(term: Formula) -> Formula:
+    value = tidied(term)
+    short = value.op == "num" and 1e-300 < value.value < 1e300 and Fraction(f"{float(value.value):g}") == value.value
+    return num(value.value, f"{float(value.value):g}") if short else value
+
+
+def _size(term: Formula) -> float:
+    with precision(128):
+        value = float(position(term))
+    if not abs(value) < 1e100:
+        raise InputError("--plot cannot draw an axis that reaches beyond the limit of 1e100")
+    return value
+
+
+def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+    location = located(question)
+    assert location is not None
+    observed = abs(_size(location.t.written()))
+    end, cases = Fraction(max(4, round(1.2 * observed))), []
+    for t in (end * step / 40 for step in range(41)):
+        shift = t * location.parts["sigma"].formula / node("sqrt", location.parts["n"].formula)
+        moved = question._replace(
+            numbers={**question.numbers, "t": num(t)}, data=(question.null + shift,) * len(question.data)
+        )
+        cases.append((float(t), moved))
+    return "t", observed or None, cases
+
+
+def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+    """From the peak of the likelihood, past the null, to where the likelihood has fallen as it has at t = 4."""
+    null, (low, high) = Fraction(_size(question.null)), question.support
+    peak = _height(Bounds(question), "theta_all")
+    centre = null if peak is None or abs(peak) > 1e100 else Fraction(peak)
+    side = 1 if null > centre or (null == centre and compare(num(null), high) < 0) else -1
+    f, reach = question.likelihood(), abs(null - centre) * 5 / 4 or Fraction(1, 2**30)
+
+    def inside(x: Fraction) -> bool:
+        return compare(low, num(x)) < 0 < compare(high, num(x))
+
+    with precision(128):
+        while reach < 8 * (1 + abs(centre)) and inside(x := centre + side * reach):
+            if position(f.subs({"theta": x})) * 3000 < position(f.subs({"theta": centre})):
+                break
+            reach *= Fraction(5, 4)
+    edge = high if side > 0 else low
+    reach = reach if inside(centre + side * reach) else abs(Fraction(_size(edge)) - centre)
+    nulls = sorted(Fraction(f"{float(centre + side * reach * (2 * step + 1) / 48):.12g}") for step in range(24))
+    return (
+        "theta_0",
+        float(null),
+        [(float(x), question._replace(numbers={**question.numbers, "null": num(x)})) for x in nulls],
+    )

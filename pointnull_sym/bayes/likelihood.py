@@ -1,0 +1,277 @@
+"""The bounds for any likelihood in theta, each given only where its conditions have been established."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+
+from flint import arb, ctx
+
+from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
+from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.models import LINE, Question
+from pointnull_sym.bayes.posteriors import THETA, tidied
+from pointnull_sym.bayes.quantities import position
+from pointnull_sym.bayes.shape import Spot
+from pointnull_sym.bayes.summits import Candidate, Unbounded, highest, highest_mean
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import ZERO, derivative, rational
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.proof.order import compare
+
+_FRUITLESS_ROUNDS = 3  # of rising precision, after which a search that has not narrowed is given up
+
+
+class Likelihood:
+    def __init__(self, question: Question) -> None:
+        self.question, self.null, self.support = question, question.null, question.support
+        self.f = question.likelihood()
+        self.f0 = self.f.subs({"theta": self.null})
+        self.symbolic = bool(self.f0.symbols or any(end.symbols for end in self.support))
+        self._suprema: dict[str, Highest] = {}
+
+    def p_value(self) -> Amount:
+        model, data = self.question.model, self.question.data
+        if not isinstance(model, Distribution):
+            raise Withheld("a likelihood alone does not determine a p-value")
+        if len(data) > 1:
+            raise Withheld("a p-value needs a single statistic, and these are several observations")
+        at_null, x = model.subs({"theta": self.null}), data[0]
+        low, high = at_null.support
+        if not model.discrete and not self.symbolic and not compare(low, x) < 0 < compare(high, x):
+            return Amount(ZERO)
+        upper = at_null.above(x)
+        if model.discrete:
+            upper = node("Piecewise", 1, x <= 0, at_null.above(tidied(x - 1)), Formula("True"))
+        return Amount(template("Min(1, 2*Min(lower, upper))"), lower=at_null.below(x), upper=upper)
+
+    def ratio(self) -> Amount:
+        return Amount(template("I/f0"), I=self._total, f0=self.f0)
+
+    def interval(self, eps: Formula) -> Amount:
+        near = node("Integral", self.f, THETA, tidied(self.null - eps), tidied(self.null + eps))
+        return Amount(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=Integrated(near))
+
+    def factor(self, priors: str) -> Amount:
+        if priors == "all" and (mode := self._mode) is not None:
+            return Amount(self.f0 / self.f.subs({"theta": mode}))
+        top = self._supremum(priors)
+        try:
+            if not self.symbolic and as_ball(top.enclose()).is_zero():
+                raise Withheld("the data have probability 0 under the null and under every prior of this class")
+        except Unbounded:
+            return Amount(ZERO)
+        return Amount(template("f0/S"), f0=self.f0, S=top)
+
+    def place(self, priors: str) -> Amount:
+        if priors == "all" and (mode := self._mode) is not None:
+            return Amount(mode)
+        top = self._supremum(priors)
+        if self.symbolic:
+            raise Withheld("it is where the Sup is reached")
+        try:
+            summit = top.summit
+        except Unbounded:
+            raise Withheld("the likelihood is unbounded, so the Bayes factor comes arbitrarily near 0") from None
+        if summit.place in (arb.pos_inf(), arb.neg_inf()):
+            return Amount(OO if summit.place > 0 else -OO)
+        if summit.place.rel_accuracy_bits() > ctx.prec // 2:
+            return Place(top)
+        if found := summit.exactly():
+            return Amount(found[1])
+        raise Withheld("several priors do equally well, as far as the working precision can tell")
+
+    def check(self, low: Formula, high: Formula) -> None:
+        """That the formula is defined and not negative between the two."""
+        if isinstance(self.question.model, Distribution) or self.symbolic or low.symbols or high.symbols:
+            return
+        if _evident_sign(self.f) is not None:
+            return
+        advice = "so that is outside the parameter's range: state the range with --support"
+        for x in (num(side * Fraction(37, 100) * 3**power) for power in range(12) for side in (-1, 1)):
+            if compare(low, x) < 0 < compare(high, x):
+                try:
+                    if position(self.f.subs({"theta": x})) < 0:
+                        raise Withheld(f"the likelihood is negative at theta = {float(x.value):g}, {advice}")
+                except Undefined:
+                    raise Withheld(f"the likelihood is undefined at theta = {float(x.value):g}, {advice}") from None
+        from pointnull_sym.proof.closed import proves
+
+        if proves(self.f >= 0, [low < THETA, THETA < high]):
+            return
+        depth = supremum(-self.f, "theta", low, high, {}).value
+        if depth > 0:
+            raise Withheld(f"the likelihood is negative for some theta, {advice}")
+        if not depth <= 0:
+            raise Undecided("the likelihood was not shown to be defined and at least 0 for every theta")
+
+    @cached_property
+    def _doubt(self) -> Exception | None:
+        try:
+            self.check(*self.support)
+        except (Withheld, Undecided, Undefined) as error:
+            return error
+        return None
+
+    @cached_property
+    def _total(self) -> Amount:
+        """The integral over the line, under the conditions of Theorem 3.1."""
+        if self.support != LINE:
+            low, high = self.support
+            raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
+        if self._doubt:
+            raise self._doubt
+        total = Integrated(node("Integral", self.f, THETA, *LINE))
+        if not self.symbolic:
+            if not compare(self.f0, ZERO):
+                raise Withheld("Theorem 3.1 needs a likelihood that is positive at the null, but it is 0 there")
+            try:
+                total.quantity.compare(ZERO)
+            except Undefined as error:
+                raise Withheld(f"Theorem 3.1 needs an integrable likelihood, but {error}") from None
+        return total
+
+    @cached_property
+    def _mode(self) -> Formula | None:
+        model, data = self.question.model, self.question.data
+        if not isinstance(model, Distribution) or len(model.components) > 1:
+            return None
+        family, (*others, last), _ = model.components[0]
+        whole = self.support == (ZERO, num(1) if others else OO)
+        if not (family.discrete and whole and last == THETA and all("theta" not in each.symbols for each in others)):
+            return None
+        return (
+            tidied(node("add", ZERO, *data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
+        )
+
+    def _supremum(self, priors: str) -> Highest:
+        if priors == "normal":
+            raise Withheld("the bound over normal priors is for the normal model")
+        if self._doubt:
+            raise self._doubt
+        if priors not in self._suprema:
+            k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
+            if priors == "all":
+                formula, search = node("Sup", self.f, THETA, *self.support), lambda: highest(self.f, *self.support)
+            elif priors == "symmetric":
+                formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
+            else:
+                mean = node("Integral", self.f, THETA, tidied(null - k), tidied(null + k)) / (2 * k)
+                formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
+            self._suprema[priors] = Highest(formula, _patient(search))
+        return self._suprema[priors]
+
+    @cached_property
+    def _reach(self) -> Formula:
+        """How far a symmetric prior can spread within the parameter's range."""
+        gaps = [
+            tidied(a - b)
+            for a, b in ((self.null, self.support[0]), (self.support[1], self.null))
+            if not (infinity(a) or infinity(b))
+        ]
+        reach = tidied(node("Min", *gaps)) if len(gaps) > 1 else gaps[0] if gaps else OO
+        if not reach.symbols and not compare(reach, ZERO):
+            raise Withheld("no prior is symmetric about a null at the end of the parameter's range")
+        return reach
+
+    @cached_property
+    def _folded(self) -> Formula:
+        """(f(theta0 + theta) + f(theta0 - theta))/2, as a flat sum of products, which is enclosed best."""
+        terms = self.f.args if self.f.op == "add" else (self.f,)
+        sides = [tidied(self.null + THETA), tidied(self.null - THETA)]
+        return node("add", *(term.subs({"theta": side}) / 2 for side in sides for term in terms))
+
+    def _over(self, search: Callable[..., Summit]) -> Callable[[], Summit]:
+        def run() -> Summit:
+            if (start := self._dip) is None:
+                return search(self._folded, ZERO, self._reach)
+            narrow = Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
+            if start != self._reach:
+                return search(self._folded, start, self._reach, [narrow])
+            return Summit(narrow.height, arb(0), lambda: (self.f0, ZERO))
+
+        return run
+
+    @cached_property
+    def _dip(self) -> Formula | None:
+        """A distance up to which the folded likelihood g stays at or below f0, if one is found.
+
+        g is stationary at 0, often to a high order, which no search can resolve. By Taylor's theorem g <= f0 where
+        f'' < 0 throughout, or where f''(theta0) = 0 and f'''' < 0 throughout.
+        """
+        curve, centre = Curve(self.f, "theta", {}), position(self.null)
+        if any(part.op == "Piecewise" for part in self.f.walk()) or not curve.smooth(centre) > 0:
+            return None
+        score = relative = curve.log_slope.term  # each derivative of f, divided by f
+        for order in (2, 3, 4):
+            relative = derivative(relative, "theta") + relative * score
+            if order == 3 or not (side := compare(relative.subs({"theta": self.null}), ZERO)):
+                continue
+            for halvings in range(0, 400 * (side < 0), 2):
+                distance = num(Fraction(1, 2**halvings))
+                span = centre + arb(0, position(distance))
+                valid = compare(distance, self._reach) < 0 and curve.smooth(span).is_finite()
+                if (
+                    valid
+                    and Curve(relative, "theta", {}).smooth(span) < 0
+                    and enclose(self.f, {"theta": span}, ctx.prec).is_finite()
+                ):
+                    return distance
+            return None
+        from pointnull_sym.proof.closed import proves
+
+        return self._reach if proves(self._folded <= self.f0, [THETA > 0, THETA < self._reach]) else None
+
+
+def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:
+    failures = 0
+
+    def run() -> Summit:
+        nonlocal failures
+        summit = search()
+        failures += not summit.height.is_finite() or summit.height.rel_accuracy_bits() < ctx.prec // 8
+        if failures >= _FRUITLESS_ROUNDS:
+            raise Undecided(f"the supremum was not narrowed down at working precisions up to {ctx.prec:,} bits")
+        return summit
+
+    return run
+
+
+def _evident_sign(term: Formula) -> int | None:
+    """1 if plainly defined and positive for every theta, 0 if plainly defined and not negative, else None."""
+    if not term.symbols:
+        return 1 if position(term) > 0 else None
+    signs = [_evident_sign(arg) for arg in term.args if not arg.is_statement]
+    known = [sign for sign in signs if sign is not None]
+    match term.op:
+        case "add" | "mul" | "sqrt" if len(known) == len(signs):
+            return max(known) if term.op == "add" else min(known)
+        case "div" if signs[1] == 1:
+            return signs[0]
+        case "pow" if signs[0] == 1 and _total(term.args[1]):
+            return 1
+        case "pow" if (power := rational(term.args[1])) is not None and power > 0:
+            return 0 if signs[0] == 0 or (power % 2 == 0 and _total(term.args[0])) else None
+        case "exp" | "cosh" | "phi" | "Phi" | "erfc" | "Abs" if _total(term.args[0]):
+            return int(term.op != "Abs")
+    return None
+
+
+def _total(term: Formula) -> bool:
+    """Whether it is plainly defined for every theta."""
+    if not term.symbols:
+        return bool(position(term).is_finite())
+    if term.op in ("div", "log", "pow"):
+        power = rational(term.args[1]) if term.op == "pow" else None
+        whole = power is not None and power > 0 and power.denominator == 1
+        guarded = term.args[term.op == "div"]
+        safe = whole or _evident_sign(guarded) == 1 or (term.op == "pow" and _evident_sign(term) == 0)
+        return safe and all(map(_total, term.args))
+    plain = term.op in ("sym", "add", "mul", "neg") or (term.op in FUNCTIONS and FUNCTIONS[term.op].domain == "True")
+    return all(map(_total, term.args)) if plain else term.op == "sqrt" and _evident_sign(term) is not None

@@ -1,0 +1,162 @@
+"""The bounds for a location family: normal, Student's t, Cauchy, Laplace or logistic. Here t = (x - theta0)/scale.
+
+For each of them g(k) = (f(t + k) + f(t - k))/2 only falls in k > 0 if f is concave all the way from 0 to t, and
+otherwise rises to one peak and then falls. For g' has the sign of a function that falls:
+    normal:    t*tanh(t*k)/k - 1
+    logistic:  cosh(t)**2 - 2 - cosh(t)*cosh(k)
+    Laplace:   t - k
+or, for Student's t and k < t, of one that starts at 0 and whose slope has the sign of a function that falls:
+    (df + 2)*u**2 + df*(df + 5)*u - df**2 - 4*df*t**2, where u = t**2 - k**2.
+The mean A(k) of g over (0, k) has the same shape, since k**2*A' = k*(g - A) starts at 0 and has the slope k*g'.
+So the one positive stationary point of each is its global maximum.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from flint import arb
+
+from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.amounts import Amount, Highest, Place, Summit, Withheld
+from pointnull_sym.bayes.distributions import FAMILIES, Component
+from pointnull_sym.formula.calculus import ONE, ZERO, derivative
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import OO, Formula, node, sym
+from pointnull_sym.numeric.enclose import compiled
+from pointnull_sym.numeric.intervals import NAN, as_ball
+from pointnull_sym.numeric.roots import root
+
+T, K = sym("t"), sym("k")
+
+# For each family: a term that is positive just where g has a peak, and the place of that peak if it has a formula.
+PEAKS = {
+    "Normal": ("t**2 - 1", ""),
+    "StudentT": ("(df + 2)*t**2 - df", ""),
+    "Cauchy": ("3*t**2 - 1", "sqrt(2*t*sqrt(1 + t**2) - 1 - t**2)"),
+    "Laplace": ("t", "t"),
+    "Logistic": ("cosh(t) - 2", ""),
+}
+
+
+class Forms(NamedTuple):
+    """In t, n, sigma, eps and df. The scale is sigma/sqrt(n), and n is 1 for all but the normal model."""
+
+    p_value: Formula
+    ratio: Formula  # I/f0
+    interval: Formula  # M_eps/I, free of cancellation for t <= 0
+    factors: dict[str, Formula]  # for each class of priors. A Sup is the divisor of a quotient
+
+
+@lru_cache
+def forms(family: str) -> Forms:
+    if family == "Normal":
+        factors = {
+            "all": formulas.NORMAL_BF_ALL,
+            "symmetric": formulas.NORMAL_BF_SYMMETRIC,
+            "unimodal": formulas.NORMAL_BF_UNIMODAL,
+            "normal": formulas.NORMAL_BF_NORMAL,
+        }
+        return Forms(formulas.NORMAL_P_VALUE, formulas.NORMAL_I_OVER_F0, formulas.NORMAL_INTERVAL_INFIMUM, factors)
+    standard = Component(FAMILIES[family], (sym("df"), ZERO, ONE)[family != "StudentT" :])
+
+    def f(x: Formula) -> Formula:
+        return standard.at(standard.family.density, x=x)
+
+    def below(x: Formula) -> Formula:
+        return standard.at(standard.family.below, x=x)
+
+    reach = template("eps/sigma")
+    factors = {
+        "all": f(T) / f(ZERO),
+        "symmetric": f(T) / node("Sup", (f(T + K) + f(T - K)) / 2, K, 0, OO),
+        "unimodal": f(T) / node("Sup", (below(K - T) - below(-K - T)) / (2 * K), K, 0, OO),
+    }
+    interval = formulas.INTERVAL_INFIMUM.subs({"M_eps": below(T + reach) - below(T - reach), "I": 1})
+    return Forms(2 * below(-node("Abs", T)), sym("sigma") / f(T), interval, factors)
+
+
+class Location:
+    def __init__(self, family: str, t: Formula, n: Formula, sigma: Formula, df: Formula, null: Formula) -> None:
+        self.family, self.forms, self.null, self.signed = family, forms(family), null, Amount(t)
+        # Every bound is even in t.
+        self.t = self.signed if t.symbols else Amount(template("Abs(t)"), t=self.signed)
+        self.parts = {"t": self.t, "n": Amount(n), "sigma": Amount(sigma), "df": Amount(df)}
+        self._suprema: dict[str, Highest] = {}
+
+    def p_value(self) -> Amount:
+        return Amount(self.forms.p_value, **self.parts)
+
+    def ratio(self) -> Amount:
+        return Amount(self.forms.ratio, **self.parts)
+
+    def interval(self, eps: Formula) -> Amount:
+        t = self.t if self.t.symbols else Amount(-T, t=self.t)
+        return Amount(self.forms.interval, **{**self.parts, "t": t, "eps": eps})
+
+    def factor(self, priors: str) -> Amount:
+        if priors not in self.forms.factors:
+            raise Withheld("the bound over normal priors is for the normal model")
+        formula = self.forms.factors[priors]
+        if priors in ("all", "normal") or self._symbolic:
+            return Amount(formula, **self.parts)
+        return Amount(_over_supremum(formula), S=self._supremum(priors), **self.parts) if self._peaked else Amount(ONE)
+
+    def place(self, priors: str) -> Amount:
+        """The mode for all priors, the standard deviation for normal ones, and otherwise the half-width."""
+        self.factor(priors)
+        scale = Amount(template("sigma/sqrt(n)"), **self.parts)
+        if priors == "all":
+            return Amount(template("theta0 + t*scale"), theta0=self.null, t=self.signed, scale=scale)
+        if priors == "normal":
+            return Amount(template("scale*sqrt(Max(t**2 - 1, 0))"), t=self.t, scale=scale)
+        if self._symbolic:
+            raise Withheld("it is the k at which the Sup is reached")
+        return Amount(template("k*scale"), k=Place(self._supremum(priors)) if self._peaked else ZERO, scale=scale)
+
+    @property
+    def _symbolic(self) -> bool:
+        return bool(self.t.symbols or self.parts["df"].symbols)
+
+    @cached_property
+    def _peaked(self) -> bool:
+        return Amount(template(PEAKS[self.family][0]), **self.parts).quantity.compare(ZERO) > 0
+
+    def _supremum(self, priors: str) -> Highest:
+        if priors not in self._suprema:
+            search = self._symmetric if priors == "symmetric" else self._unimodal
+            self._suprema[priors] = Highest(self.forms.factors[priors].args[1], search, **self.parts)
+        return self._suprema[priors]
+
+    def _function(self, name: str) -> Callable[[arb], arb]:
+        run, t, df = _functions(self.family)[name], as_ball(self.t.enclose()), self.parts["df"].enclose()
+        return lambda k: run(k, t, df)
+
+    def _symmetric(self) -> Summit:
+        if text := PEAKS[self.family][1]:
+            place = Amount(template(text), t=self.t)
+            height = Amount(self.forms.factors["symmetric"].args[1].args[0], k=place, t=self.t)
+            return Summit(height.enclose(), place.enclose(), lambda: (height.written(), place.written()))
+        t = as_ball(self.t.enclose())
+        k = root(self._function("g'"), self._function("g''"), arb(0), (2 * t).upper(), t, rising=False)
+        return Summit(self._function("g")(k), k) if k > 0 else Summit(NAN, NAN)
+
+    def _unimodal(self) -> Summit:
+        t = as_ball(self.t.enclose())
+        start = t.upper() if self.family == "Laplace" else arb(0)  # clear of its kink
+        guess = t + t.min(0.75)
+        k = root(self._function("h"), self._function("h'"), start, arb.pos_inf(), guess, rising=False)
+        return Summit(self._function("A")(k), k) if k > 0 else Summit(NAN, NAN)
+
+
+@lru_cache
+def _over_supremum(factor: Formula) -> Formula:
+    return factor.args[0] / sym("S")
+
+
+@lru_cache
+def _functions(family: str) -> dict[str, Callable[..., arb]]:
+    g, mean = (forms(family).factors[priors].args[1].args[0] for priors in ("symmetric", "unimodal"))
+    slope = derivative(g, "k")
+    terms = {"g": g, "g'": slope, "g''": derivative(slope, "k"), "A": mean, "h": K * (g - mean), "h'": K * slope}
+    return {name: compiled(term, ["k", "t", "df"]) for name, term in terms.items()}

@@ -1,0 +1,184 @@
+"""The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from pointnull_sym.bayes.amounts import Amount
+from pointnull_sym.bayes.distributions import Distribution, read_distribution
+from pointnull_sym.bayes.posteriors import THETA, _likelihood, _listed, _narrowed, tidied
+from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.reader import read_statement, read_term, template
+from pointnull_sym.formula.tree import OO, Formula, conjuncts, infinity, node, num
+from pointnull_sym.proof.order import compare
+
+LINE = (-OO, OO)
+_RANGES = {"n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
+
+
+class Question(NamedTuple):
+    """`model` is a distribution of each of the `data`, or a likelihood, or None for a normal mean with t, n, sigma."""
+
+    model: Distribution | Formula | None
+    data: tuple[Formula, ...]
+    numbers: Mapping[str, Formula]  # null and pi0; and eps, t, n and sigma where they are given
+    prior: Distribution | None = None
+    support: tuple[Formula, Formula] = LINE
+    given: tuple[Formula, ...] = ()
+
+    @property
+    def null(self) -> Formula:
+        return self.numbers["null"]
+
+    @property
+    def assumptions(self) -> tuple[Formula, ...]:
+        """What the symbols are taken to satisfy."""
+        found = [template(_RANGES[name]).subs(self.numbers) for name in _RANGES if name in self.numbers]
+        found += self.prior.conditions if self.prior else []
+        if isinstance(self.model, Distribution):
+            low, high = self.model.support
+            found += self.model.conditions
+            for x in self.data:
+                found += [node("integer", x)] * self.model.discrete
+                found += [low <= x] * (not infinity(low)) + [x <= high] * (not infinity(high))
+        parts = (part for each in (*self.given, *found) for part in conjuncts(each))
+        return tuple(dict.fromkeys(part for part in parts if part.symbols and "theta" not in part.symbols))
+
+    def likelihood(self) -> Formula:
+        model = self.model
+        if model is None:
+            return tidied(template("phi(sqrt(n)*(theta - null)/sigma - t)").subs(self.numbers))
+        if isinstance(model, Formula):
+            return model
+        if not any("theta" in end.symbols for part in model.components for end in part.support):
+            return _likelihood(model, self.data)[0]
+        # An observation rules some values of theta out. There the likelihood is 0, but a prior may still have mass.
+        sums = [
+            node(
+                "add",
+                ZERO,
+                *(each.weight * each.extended(each.family.density, x, ZERO, ZERO) for each in model.components),
+            )
+            for x in self.data
+        ]
+        return tidied(node("mul", ONE, *sums))
+
+    def checked(self) -> "Question":
+        """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
+        for name, value in self.numbers.items():
+            with _argument(name):
+                _check_number(name, value)
+        if self.model is None and self.prior is None:
+            return self
+        support = self.support
+        if isinstance(self.model, Distribution):
+            for x in self.data:
+                with _argument("x"):
+                    _check_number("x", x)
+            _likelihood(self.model, self.data)
+            conditions = [part for each in self.model.conditions for part in conjuncts(each) if "theta" in part.symbols]
+            support = _narrowed(LINE, list(support), conditions)
+            with _argument("null"):
+                self.model.subs({"theta": self.null})
+        if _above(support[0], support[1]) or support[0] == support[1]:
+            raise InputError(f"--support is empty: it runs from {support[0]!s} to {support[1]!s}")
+        allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
+        if _above(support[0], self.null) or _above(self.null, support[1]):
+            raise InputError(f"--null is {self.null!s}, but {allowed}")
+        if self.prior and (_above(support[0], self.prior.support[0]) or _above(self.prior.support[1], support[1])):
+            raise InputError(f"--prior: {self.prior} has mass outside the parameter's range: {allowed}")
+        if isinstance(self.model, Formula) and not (height := self.model.subs({"theta": self.null})).symbols:
+            with _argument("likelihood"):
+                if compare(height, ZERO) < 0:
+                    raise InputError("it is negative at the null")
+        return self._replace(support=support)
+
+
+def _above(left: Formula, right: Formula) -> bool:
+    return not (left.symbols or right.symbols) and compare(left, right) > 0
+
+
+def _check_number(name: str, value: Formula) -> None:
+    if infinity(value) or "theta" in value.symbols:
+        raise InputError(f"it must be finite and free of theta, not {value!s}")
+    if value.symbols:
+        return
+    exact = rational(value)
+    if exact is None:
+        Amount(value).enclose()
+    if name in _RANGES:
+        positive = compare(value, ZERO) > 0 if exact is None else exact > 0
+        if not positive or (name == "pi0" and (compare(value, ONE) >= 0 if exact is None else exact >= 1)):
+            raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
+
+
+@contextmanager
+def _argument(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Undefined) as error:
+        raise InputError(f"--{name}: {error}") from None
+
+
+def read_question(sources: Mapping[str, Any], given: Iterable[Any], at: Mapping[str, Formula], latex: bool) -> Question:
+    """`sources` holds each argument of `evidence` that states the problem and is not None."""
+
+    def term(name: str, source: Any) -> Formula:
+        with _argument(name):
+            found = read_term(source, latex=latex).subs(at)
+        return found if found.op == "num" or (value := rational(found)) is None else num(value, str(found))
+
+    def distribution(source: Any) -> Distribution:
+        found = source if isinstance(source, Distribution) else read_distribution(str(source), latex)
+        return found.subs(at) if at else found
+
+    _check_form(sources)
+    if "theta" in at:
+        raise InputError("theta is the parameter, so --at cannot give it a value")
+    numbers = {name: term(name, sources[name]) for name in ("t", "null", *_RANGES) if name in sources}
+    data: tuple[Formula, ...] = ()
+    if "x" in sources:
+        data = tuple(term("x", each) for each in _listed(sources["x"]))
+    model: Distribution | Formula | None = None
+    if "t" in sources:
+        numbers = {"sigma": ONE, "null": ZERO, **numbers}
+    elif "model" in sources:
+        model = distribution(sources["model"])
+    else:
+        model = term("likelihood", sources["likelihood"])
+        if data and (len(data) > 1 or "x" not in model.symbols):
+            raise InputError("--x goes with --likelihood only as the one value of a symbol x in it")
+        model, data = model.subs(dict(zip("x", data, strict=False))), ()
+    if model is not None and "theta" not in model.symbols:
+        raise InputError(f"the parameter must be named theta, but {model!s} does not hold it")
+    prior = None
+    if "prior" in sources:
+        with _argument("prior"):
+            prior = distribution(sources["prior"])
+            if prior.discrete or THETA.value in prior.symbols:
+                raise InputError(f"{prior} must be a continuous distribution whose parameters are free of theta")
+    ends = [term("support", end) for end in _listed(sources["support"])] if "support" in sources else LINE
+    if len(ends) != 2 or any("theta" in end.symbols for end in ends):
+        raise InputError("--support needs two ends, such as 0,1 or 0,oo")
+    with _argument("given"):
+        conditions = tuple(read_statement(each, latex=latex).subs(at) for each in given)
+    return Question(model, data, numbers, prior, (ends[0], ends[1]), conditions)
+
+
+def _check_form(sources: Mapping[str, Any]) -> None:
+    forms = {
+        "t": ("--t", ("n",), ("x", "support")),
+        "model": ("a MODEL", ("x", "null"), ("n", "sigma")),
+        "likelihood": ("--likelihood", ("null",), ("n", "sigma")),
+    }
+    chosen = [forms[name] for name in forms if name in sources]
+    if len(chosen) != 1:
+        raise InputError(
+            "state the problem in one way: --t T --n N, or MODEL --x X --null V, or --likelihood F --null V"
+        )
+    form, needed, excluded = chosen[0]
+    if missing := [name for name in needed if name not in sources]:
+        raise InputError(f"{form} needs --{missing[0]}")
+    if extra := [name for name in excluded if name in sources]:
+        raise InputError(f"--{extra[0]} does not go with {form}")

@@ -1,0 +1,184 @@
+"""The global suprema of a function of theta and of its running mean, read off its monotone pieces."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from pointnull_sym.bayes.amounts import Summit
+from pointnull_sym.bayes.posteriors import THETA, Density
+from pointnull_sym.bayes.quantities import position, simplest
+from pointnull_sym.bayes.shape import Piece, Spot, pieces
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import ZERO, derivative
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, sym
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.roots import root
+from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.proof.order import compare
+
+
+class Unbounded(Exception):
+    """The supremum is infinite."""
+
+
+class Candidate(NamedTuple):
+    """The supremum is at least the lower end of every candidate's height, and at most the upper end of some."""
+
+    height: arb
+    spot: Spot
+    exact: Formula | None = None  # the height
+
+
+def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = ()) -> Summit:
+    """Of a term that is defined and not negative from low to high, and of the `known` candidates."""
+    try:
+        shape = pieces(Density(term, (low, high)))
+    except Undecided:
+        shape = []
+    found = [candidate for piece in shape for candidate in _tops(term, piece, low, high)]
+    if any(each.height == arb.pos_inf() for each in found):
+        raise Unbounded
+    if not (found and all(each.height.is_finite() for each in found)):
+        found = [_searched(term, low, high, {})]
+    summit = _best([*known, *found])
+    return summit._replace(exactly=lambda: summit.exactly() or _rational_peak(term, summit.place))
+
+
+def _tops(term: Formula, piece: Piece, low: Formula, high: Formula) -> Iterator[Candidate]:
+    if piece.trend is None:
+        yield Candidate(arb.union(*piece.heights), Spot(piece.low.ball.union(piece.high.ball)))
+    else:
+        spot = piece.high if piece.trend > 0 else piece.low
+        # The pieces take a limit at infinity to be 0, which is wrong for a term that rises towards it.
+        height = piece.heights[piece.trend > 0] if spot.ball.is_finite() or not piece.trend else NAN
+        yield Candidate(height, spot, _value(piece.smooth.term, spot.exact))
+    # At a jump, the value may exceed both limits.
+    seam = piece.high.exact
+    if seam is not None and seam != high and (value := _value(term, seam)) is not None:
+        yield Candidate(position(value), piece.high, value)
+
+
+def _value(term: Formula, x: Formula | None) -> Formula | None:
+    if "theta" not in term.symbols:
+        return term
+    try:
+        return (
+            value
+            if x is not None and not infinity(x) and position(value := term.subs({"theta": x})).is_finite()
+            else None
+        )
+    except Undefined:
+        return None
+
+
+def _searched(term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
+    try:
+        value, places = supremum(term, "theta", low, high, point)
+    except Undefined as error:
+        if "is unbounded" in str(error):
+            raise Unbounded from None
+        raise
+    place = places[0] if len(places) == 1 else NAN
+    return Candidate(value, Spot(place, OO if place == arb.pos_inf() else -OO if place == arb.neg_inf() else None))
+
+
+def _best(candidates: Sequence[Candidate]) -> Summit:
+    if not all(each.height.is_finite() for each in candidates):
+        return Summit(NAN, NAN)
+    floor = max(each.height.lower() for each in candidates)
+    rivals = [each for each in candidates if not each.height < floor]
+    height = floor.union(max(each.height.upper() for each in rivals))
+    place = reduce(arb.union, (each.spot.ball for each in rivals))
+
+    def exactly() -> tuple[Formula, Formula] | None:
+        pairs = [
+            (each.exact, each.spot.exact) for each in rivals if each.exact is not None and each.spot.exact is not None
+        ]
+        if len(pairs) < len(rivals):
+            return None
+        return reduce(lambda best, pair: pair if pair[0] != best[0] and compare(pair[0], best[0]) > 0 else best, pairs)
+
+    return Summit(height, rivals[0].spot.ball if len(rivals) == 1 else place, exactly)
+
+
+def _rational_peak(term: Formula, place: arb) -> tuple[Formula, Formula] | None:
+    """A stationary point of a concave function is its maximum."""
+    x, curve = simplest(place), Curve(term, "theta", {})
+    if x is None or not (
+        curve.smooth(span := place.union(position(x))).is_finite() and curve.slope.slope.smooth(span) < 0
+    ):
+        return None
+    return None if compare(derivative(term, "theta").subs({"theta": x}), ZERO) else (term.subs({"theta": x}), x)
+
+
+def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = ()) -> Summit:
+    """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low.
+
+    k**2*A' = k*(g - A) has the slope k*g'. So where g rises or is flat, A is highest at an end; and where g falls,
+    A has at most one peak, at which it meets g.
+    """
+    mean, found = _running_mean(term), list(known)
+    for piece in pieces(Density(term, (low, high))):
+        floor = max((each.height.lower() for each in found if each.height.is_finite()), default=arb(0))
+        # On this piece, A lies below its first value, which earlier candidates bound, or below the top of g.
+        top = NAN if piece.trend == 1 and not piece.high.ball.is_finite() else arb.max(*piece.heights)
+        if not top < floor and not (piece.trend == 0 and top.is_zero()):
+            found += _mean_tops(term, piece, mean)
+    return _best(found or [Candidate(arb(0), Spot(arb(0), ZERO), ZERO)])
+
+
+def _mean_tops(term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
+    (a, start), (b, end), g = piece.low, piece.high, piece.smooth
+
+    def at_end() -> Candidate:
+        return Candidate(mean(b), piece.high, None if end is None else node("Integral", term, THETA, 0, end) / end)
+
+    if piece.trend is None:
+        values, spot = arb.union(*piece.heights), Spot(a.union(b))
+        # A(k) = A(a) + (1 - a/k)*(a mean of g - A(a))
+        share = (1 - a / b).union(0) if b.is_finite() else arb(0).union(1)
+        yield Candidate(values if a.is_zero() else mean(a) + share * (values - mean(a)), spot)
+    elif piece.trend <= 0 and a.is_zero():
+        yield Candidate(piece.heights[0], piece.low, _value(g.term, start))
+    elif piece.trend >= 0 and b.is_finite():
+        yield at_end()
+    elif piece.trend == 0:
+        yield Candidate(piece.heights[1], piece.high, g.term)
+    elif piece.trend > 0:  # A tends to the limit of g
+        yield _searched(g.term, sym("a"), OO, {"a": (a + 1).upper()})._replace(spot=piece.high)
+    elif not piece.heights[0] > mean(a):
+        if not piece.heights[0] < mean(a):
+            yield Candidate(mean(a).union(piece.heights[0]), Spot(a.union(b)))
+    elif b.is_finite() and piece.heights[1] > mean(b):
+        yield at_end()
+    else:
+        base, slope = a.upper(), Curve(g.term, "theta", {}).slope
+
+        def excess(u: arb) -> arb:  # measured from the start of the piece, whose scale may be far smaller than a
+            return (base + u) * (g.at(base + u) - mean(base + u))
+
+        u = root(excess, lambda u: (base + u) * slope.enclosure(base + u), arb(0), b - base, base / 4, rising=False)
+        yield Candidate(g.at(base + u) if u.is_finite() else NAN, Spot(base + u))
+
+
+def _running_mean(term: Formula) -> Callable[[arb], arb]:
+    """Each integral starts from the nearest point met so far at no less precision."""
+    integral = node("Integral", term, THETA, sym("a"), sym("b"))
+    met = [(ctx.prec, arb(0), arb(0))]
+
+    def mean(k: arb) -> arb:
+        if not k > 0:
+            return NAN
+        x = k.mid()
+        _, start, mass = min((each for each in met if each[0] >= ctx.prec), key=lambda each: abs(each[1] - x).mid())
+        step = enclose(integral, {"a": start, "b": x}, ctx.prec) if start != x else arb(0)
+        if not abs(step) < mass / 2 and start > x:  # the difference would cancel
+            mass, step = arb(0), enclose(integral, {"a": 0, "b": x}, ctx.prec)
+        met.append((ctx.prec, x, mass + step))
+        return (mass + step + (0 if k.is_exact() else enclose(term, {"theta": k}, ctx.prec) * (k - x))) / k
+
+    return mean
