@@ -17,7 +17,7 @@ from decimal import Decimal
 from importlib.util import find_spec
 from math import prod
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ TUNED = (
     Family(
         "gamma", "gamma(30*x + y)/(gamma(30*x)*gamma(y))*x**y",
         "(30*x + y).gamma()/((30*x).gamma()*y.gamma())*x**y",
-        ((15, 1000, 100), (50, 200, 100), (1000, 25, 20), (10_000, 1, 1)),
+        ((15, 1000, 100), (50, 200, 100), (1000, 25, 20)),  # at 10,000 digits, mpmath's gamma takes a minute
     ),
     Family(
         "incomplete beta", "betainc_regularized(1/2 + 7*y, 9/2, 0, 0.9*x)",
@@ -65,7 +65,34 @@ TUNED = (
     ),
 )
 # These were written after the tuning, and no change is made for their sake.
-UNTUNED = ()
+UNTUNED = (
+    Family(
+        "calibration", "1/(1 - 1/(exp(1)*x/3*log(x/3))*y/(1 - y)) + atan(x/y)*tanh(y)",
+        "1/(1 - 1/(arb.const_e()*x/3*(x/3).log())*y/(1 - y)) + (x/y).atan()*y.tanh()",
+        ((15, 400, 250), (50, 40, 25), (1000, 2000, 1), (10_000, 10, 5)),
+    ),
+    Family(
+        "Mills ratio", "erfc(8*x*y)*exp((8*x*y)**2)*sqrt(pi)/2",
+        "(8*x*y).erfc()*((8*x*y)**2).exp()*arb.pi().sqrt()/2",
+        ((15, 50_000, 1), (50, 100, 100), (1000, 20, 10), (10_000, 2, 2)),
+    ),
+    Family(
+        "Student density", "gamma((40*y + 1)/2)/gamma(20*y)/sqrt(40*pi*y)*(1 + 25*x**2/(40*y))**(-(40*y + 1)/2)",
+        "((40*y + 1)/2).gamma()/(20*y).gamma()/(40*arb.pi()*y).sqrt()*(1 + 25*x*x/(40*y))**(-(40*y + 1)/2)",
+        ((15, 2000, 50), (50, 100, 100), (1000, 50, 10)),
+    ),
+    Family(
+        "Student tail", "betainc_regularized(15*y, 1/2, 0, 30*y/(30*y + 16*x**2))",
+        "(30*y/(30*y + 16*x*x)).beta_lower(15*y, 0.5, regularized=True)",
+        ((15, 500, 20), (50, 100, 20), (1000, 10, 5)),
+        "betainc(15*y, 1/2, 0, 30*y/(30*y + 16*x**2))/beta(15*y, 1/2)",
+    ),
+    Family(
+        "logit-normal", "Integral(exp(-u**2/2)/(1 + exp(-x - y*u)), (u, -4, 4))",
+        "acb.integral(lambda u, _: (-u*u/2).exp()/(1 + (-x - y*u).exp()), -4, 4).real",
+        ((15, 20, 10), (50, 10, 10), (1000, 1, 1)),
+    ),
+)
 # fmt: on
 
 PRODUCT = """
@@ -156,7 +183,8 @@ def compare(title: str, families: tuple[Family, ...], options: argparse.Namespac
         by_command, by_hand, by_python = zip(*gains, strict=True)
         print(
             f"Gain over the peer: the command {geometric_mean(by_command):.1f}x in geometric mean (target 5x), and at"
-            f" least {min(by_command):.1f}x (target 3x); Python {geometric_mean(by_python):.1f}x;"
+            f" least {min(by_command):.1f}x (target 3x), with median {median(by_command):.1f}x;"
+            f" Python {geometric_mean(by_python):.1f}x;"
             f" python-flint by hand {geometric_mean(by_hand):.1f}x"
         )
 

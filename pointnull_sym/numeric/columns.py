@@ -18,10 +18,12 @@ from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.beta_tails import SPLITTING_BITS
+from pointnull_sym.numeric.beta_tails import SPLITTING_BITS, beta_mass
 from pointnull_sym.numeric.compiler import operation, program
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
-from pointnull_sym.numeric.operations import FASTER, OutsideDomain
+from pointnull_sym.numeric.operations import OutsideDomain
+
+_FORMS: dict[str, Callable[..., arb]] = {"pow": operator.pow, "betainc_regularized": beta_mass}
 
 
 class Column(NamedTuple):
@@ -74,7 +76,11 @@ class Sheet:
         if op == "add":
             return self.total(term)
         columns = [self.column(arg) for arg in term.args]
-        if op in FASTER and ctx.prec >= SPLITTING_BITS and not all(map(arb.is_integer, columns[1].balls)):
+        if (
+            op == "betainc_regularized"
+            and ctx.prec >= SPLITTING_BITS
+            and not all(map(arb.is_integer, columns[1].balls))
+        ):
             return self.cell_by_cell(term)
         if op == "mul":
             return reduce(lambda a, b: self.mapped(operator.mul, a, b), sorted(columns, key=self.order))
@@ -83,7 +89,7 @@ class Sheet:
         if op == "pow" and not columns[1].names and columns[1].balls[0] == 2:
             return self.mapped(operator.mul, columns[0], columns[0])
         if self.inside_domain(op, columns):
-            column = self.mapped(operator.pow if op == "pow" else FASTER.get(op, FUNCTIONS[op].ball), *columns)
+            column = self.mapped(_FORMS.get(op) or FUNCTIONS[op].ball, *columns)
             if _finite(column):
                 return column
             return self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)

@@ -80,6 +80,10 @@ def _near_rational(op: str, first: Offset, second: Offset | None = None, *others
             return _split(d.log1p())
         case "exp" if abs(x) < 1:
             return Offset(ONE, x.expm1())
+        case "cos" if abs(x) < 1:
+            return Offset(ONE, -2 * (x / 2).sin() * (x / 2).sin())
+        case "cosh" if abs(x) < 1:
+            return Offset(ONE, 2 * (x / 2).sinh() * (x / 2).sinh())
         case "Phi" if x > 1:
             return Offset(ONE, -FUNCTIONS["Phi"].ball(-x))
         case "erf" if abs(x) > 1:

@@ -31,8 +31,13 @@ MONOTONE = {
 }
 EVEN = ("Abs", "cosh", "phi")
 
-# Forms that take rationals as they are, and narrow balls.
-FASTER = {"betainc_regularized": beta_mass}
+
+def _gamma(x: Value) -> arb:
+    return arb.gamma_fmpq(x) if type(x) is fmpq and x.q <= 6 and abs(x) < 100 else arb(x).gamma()
+
+
+# Forms that take narrow balls, and gain from taking rationals as they are.
+FASTER: dict[str, Callable[..., arb]] = {"betainc_regularized": beta_mass, "gamma": _gamma}
 
 
 class OutsideDomain(Exception):

@@ -142,6 +142,8 @@ class _Evaluator:
             return base**exponent if short and exponent.denominator == 1 else self.real(base) ** self.real(exponent)
         if rational and op in _RATIONAL:
             return Fraction(_RATIONAL[op](*args))  # type: ignore[operator]
+        if op == "binomial" and args[1] < 0 and self.mp.isint(self.real(args[1])):
+            return Fraction(0)  # also where n is a negative integer, for which mpmath has another convention
         reals = list(map(self.real, args))
         if op == "betainc_regularized" and reals[2] > reals[0] / (reals[0] + reals[1]):
             reals = [reals[1], reals[0], 1 - reals[3], 1 - reals[2]]  # an upper tail, which would cancel

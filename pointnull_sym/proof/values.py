@@ -7,9 +7,10 @@ from time import monotonic
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
-from pointnull_sym.numeric.compiler import brief
-from pointnull_sym.numeric.enclose import Point, precision, value_at
+from pointnull_sym.numeric.compiler import brief, fault
+from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.rounding import Rounding, precisions
@@ -43,7 +44,7 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
                     return certified(simpler, rounding, patience=patience - (monotonic() - start))
         if (stuck and count > 3) or (count > 1 and monotonic() - start + 4 * took > patience):
             break
-    with precision(min(bits, HARD_BITS)):
+    with precision(rounding.bits if has_calculus(term) else min(bits, HARD_BITS)):
         raise Undecided(_obstacle(term, point, ball, bits))
 
 
@@ -119,14 +120,20 @@ def _simplified(term: Formula, tried: set[Formula]) -> Formula:
             return num(guess)
         return part if part.op in BINDERS else part.map(settled)
 
-    return settled(term)
+    simpler = settled(term)
+    if simpler == term and not as_ball(value_at(term, {})).is_finite():
+        part = _culprit(term, {})  # such as tan(pi/2), whose argument is not rational
+        if truth(settled(domain(part)), {}, ctx.prec) is Truth.FALSE:
+            raise Undefined(fault(part))
+    return simpler
 
 
-def _enclosure(term: Formula, point: Point) -> arb | None:
-    try:
-        return as_ball(value_at(term, point)) if not term.is_statement and not infinity(term) else None
-    except Undefined:
-        return None
+def _culprit(term: Formula, point: Point) -> Formula:
+    """The innermost part that the term cannot do without, and that has no enclosure; else the term itself."""
+    for arg in () if term.op in BINDERS or term.op == "Piecewise" else term.args:
+        if not as_ball(value_at(arg, point)).is_finite():
+            return _culprit(arg, point)
+    return term
 
 
 def _likely_rational(term: Formula) -> Fraction | None:
@@ -152,15 +159,8 @@ def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:
     tried = f"at working precisions up to {int(bits * 0.30103):,} digits"
     if ball.is_finite():
         doubt = "is zero" if ball.contains(0) else "lies on a rounding boundary"
-        return f"the value is in {ball.str(15, more=True)} {tried}, and no proof was found that it {doubt}"
-
-    def culprit(part: Formula) -> Formula:
-        for arg in () if part.op in BINDERS else part.args:
-            if (inner := _enclosure(arg, point)) is not None and not inner.is_finite():
-                return culprit(arg)
-        return part
-
-    part = culprit(term)
+        return f"the value is only known to lie in {ball.str(15, more=True)}, {tried}; no proof says that it {doubt}"
+    part = _culprit(term, point)
     if part.op in CALCULUS:
         return f"{brief(part)} has no enclosure {tried}, and no closed form was confirmed: it may not exist"
     return f"{brief(part)} has no enclosure {tried}: it may be undefined, or too large"

@@ -96,7 +96,7 @@ class _Run:
                 self.sent += _count(under_way[-1].axes)
                 yield under_way[-1]
 
-        start = monotonic()
+        start, done = monotonic(), 0
         with closing(workers.stream(_computed, tasks(), self.timeout)) as answers:
             for answer in answers:
                 task = under_way.popleft()
@@ -105,8 +105,9 @@ class _Run:
                     answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout
                 pace = max(answer[2], 1e-6) / count
                 self.size = max(1, min(self.largest, int(min(BLOCK_SECONDS, self.timeout / 10) / pace)))
-                if self.may_close and monotonic() - start > BLOCK_SECONDS:
-                    self.close_if_it_pays(pace * (self.total - self.sent) / workers.cores())
+                done, elapsed = done + count, monotonic() - start
+                if self.may_close and elapsed > HEAD_START:
+                    self.close_if_it_pays(elapsed / done * (self.total - self.sent))
                 yield self.completed(Block(task.axes, *answer[:2]))
 
     def close_if_it_pays(self, seconds_left: float) -> None:

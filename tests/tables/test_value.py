@@ -25,6 +25,7 @@ def test_hard_values(case):
         ("log(1 + exp(-1e9))", "exp(-1e9)"),
         ("1 - 1/(1 + exp(-1e9))", "exp(-1e9)"),
         ("sqrt(4 + exp(-1e9)) - 2", "exp(-1e9)/4"),
+        ("cosh(exp(-1e9)) - cos(exp(-1e9))", "exp(-2e9)"),
         ("1 - erf(1e4)", "erfc(1e4)"),
         ("1 - tanh(1e9)", "2*exp(-2e9)"),
         ("floor(erf(1e5)) + ceiling(1 - erf(1e5))", "1"),
@@ -56,9 +57,10 @@ def test_zeros_and_ties_terminate(formula, digits, value):
     assert evaluate(formula, digits=digits, timeout=60).value == value
 
 
-def test_a_pole_behind_a_hidden_zero():
+@pytest.mark.parametrize("formula", ["1/(sqrt(2)**2 - 2)", "1 + tan(pi/2)", "gamma(-log(4)/log(2))"])
+def test_a_pole_behind_a_hidden_zero(formula):
     with pytest.raises(Undefined):
-        evaluate("1/(sqrt(2)**2 - 2)", timeout=60)
+        evaluate(formula, timeout=60)
 
 
 def test_what_is_too_large_is_undecided():
