@@ -6,7 +6,7 @@ from functools import lru_cache
 from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.tree import BINDERS, Formula, node, summand
+from pointnull_sym.formula.tree import BINDERS, Formula, fresh, node, summand
 from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
@@ -21,6 +21,9 @@ _MOST_UNROLLED = 300
 def enclose_binder(term: Formula, point: Point) -> arb:
     """At the ambient precision. A finite ball shows that the value exists; Undefined, that it does not."""
     body, x, start, end = term.args
+    if x.value in term.symbols:  # an end uses the same name
+        renamed = fresh(x.value, [term, body])
+        body, x = body.subs({x.value: renamed}), renamed
     body = _unrolled(body, x.value, point) if _has_sum(body) else body
     if term.op == "Sup":
         return supremum(body, x.value, start, end, point).value

@@ -25,6 +25,7 @@ INFINITY = arb.pos_inf()
 _UNKNOWN = Formula("call", (), "unknown")
 _EXPONENTIAL = ("sinh", "cosh", "tanh", "factorial", "beta", "binomial", "phi")  # `equals` shows their exp or gamma
 _INCOMPLETE = ("betainc_regularized", "lowergamma_regularized", "uppergamma_regularized")
+_JUMPING = ("floor", "ceiling", "sign", "Heaviside", "Piecewise")
 _STEEP = 100  # beyond this size, a constant may make a product's factors vary far more than the product does
 
 
@@ -121,11 +122,7 @@ class Curve:
 
     def _complex_form(self, form: Any, variables: tuple[str, ...], part: Formula, exponent: arb | None) -> Any:
         fixed = [arg.symbols.isdisjoint(variables) for arg in part.args]
-        if (
-            part.op == "Integral"
-            and variables == (self.x,)
-            and self.x not in part.args[0].symbols - part.args[1].symbols
-        ):
+        if part.op == "Integral" and variables == (self.x,) and (fixed[0] or part.args[1].value == self.x):
             return Curve(part, self.x, self.point)._continued
         if part.op == "Integral" and not any(map(infinity, part.args[2:])):
             # Over a finite range the integral is a mean of its integrand, and analytic if that is at every step.
@@ -227,6 +224,8 @@ def _divides_exponentials(term: Formula, x: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _slope(term: Formula, x: str) -> Formula:
+    if any(part.op in _JUMPING and x in part.symbols for part in term.walk()):
+        return _UNKNOWN  # their derivatives would hide the jumps
     try:
         return derivative(term, x)
     except Undecided:

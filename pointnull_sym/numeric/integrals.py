@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from flint import acb, arb, ctx
@@ -63,7 +63,8 @@ def _recognised(place: arb) -> Formula:
 
 def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, placed: set[Formula]) -> Iterator[Part]:
     whole, edges = Curve(body, x, field.point), [position(low, field), position(high, field)]
-    inside = roots.probe(*edges) if infinity(low) or infinity(high) else (edges[0] + edges[1]) / 2
+    near = [edge + step for edge, step in zip(edges, (1, -1), strict=True) if edge.is_finite()]
+    inside = sum(near, arb(0)) / max(len(near), 1)
 
     def branch(switch: Formula) -> Formula | None:
         margin = switches.margin(switch)
@@ -83,13 +84,22 @@ def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
             except Unknown:
                 continue
             if beyond is not None and beyond.is_finite():
-                yield Part(beyond, partial(integral_beyond, whole, tail, tail.start))
+                yield integral_beyond(whole, tail, tail.start)
                 edges[at] = end.at(tail.start)
                 break
+        else:
+            _look_for_gaps(whole, end, first_start(end, a, b))
     if edges[0].is_finite() and edges[1].is_finite():
         yield from finite_parts(whole, curve, *edges)
     else:
         yield Part(NAN)
+
+
+def _look_for_gaps(whole: Curve, end: End, u: arb) -> None:
+    """Raise Undefined if a few samples near the end find a stretch on which the integrand has no value."""
+    for doublings in range(5 if u.is_finite() else 0):
+        a, b = (end.at(u * (2**doublings + step)) for step in (0, 2**-20))
+        crude(whole, *[b, a][:: end.inward])
 
 
 def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:
@@ -115,22 +125,32 @@ def crude(curve: Curve, a: arb, b: arb) -> Part:
         return Part(NAN)
 
 
-def integral_beyond(whole: Curve, tail: Tail, u: arb, tolerance: arb) -> Iterator[Part]:
-    """Integrate the near part of what lies beyond u, and leave the rest to the expansion."""
-    for factor in (1.25, 1.5, 2, 3) if tail.wedge or tolerance > 0 else (1.5,):
-        further = (u * factor).mid()
-        beyond = tail.integral(further)
-        if beyond is None or beyond.rad() < tolerance or (factor == 2 and not tail.wedge):
-            break
-    yield Part(NAN if beyond is None else beyond, partial(integral_beyond, whole, tail, further))
-    if tail.wedge:
-        yield piece(Logarithmic(tail), u, further)
-    else:
-        a, b = [tail.end.at(further), tail.end.at(u)][:: tail.end.inward]
-        yield from finite_parts(whole, Curve(tail.smooth, tail.x, whole.point), a, b)
+def integral_beyond(whole: Curve, tail: Tail, u: arb) -> Part:
+    """The part beyond u. To refine it, some is integrated numerically and less is left to the expansion."""
+
+    @cache
+    def curve() -> Curve:
+        return _Logarithmic(tail) if tail.wedge else Curve(tail.smooth, tail.x, whole.point)
+
+    def beyond(u: arb) -> Part:
+        value = tail.integral(u)
+        return Part(NAN) if value is None else Part(value, partial(extended, u))
+
+    def extended(u: arb, tolerance: arb) -> Iterator[Part]:
+        for factor in (1.5, 2, 3, 4) if tail.wedge else (1.25, 1.5, 1.75, 2):
+            rest = beyond(further := (u * factor).mid())
+            if rest.ball.rad() < tolerance:
+                break
+        yield rest
+        if tail.wedge:
+            yield piece(curve(), u, further)
+        else:
+            yield from finite_parts(whole, curve(), *[tail.end.at(further), tail.end.at(u)][:: tail.end.inward])
+
+    return beyond(u)
 
 
-class Logarithmic(Curve):
+class _Logarithmic(Curve):
     """The integrand in the variable u = log(X), in which a power of X is entire and falls exponentially."""
 
     def __init__(self, tail: Tail) -> None:

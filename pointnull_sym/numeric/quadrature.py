@@ -17,6 +17,7 @@ from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import between
 
 GUARD = 12  # bits of the ambient precision that rounding errors may use up
+_RATIOS, _LAST_RATIO = (4, 8, 16, 64, 1024), 2.5  # the sizes of ellipse to try
 
 
 class Part(NamedTuple):
@@ -78,33 +79,33 @@ def _gauss(curve: Curve, a: arb, b: arb, sample: arb, tolerance: arb) -> arb | N
     """If |f| <= M inside the ellipse with foci -1, 1 and semi-axes adding up to r, and f is analytic there, then the
     n-point rule errs by at most 64/15 * M / ((r - 1) * r**(2*n - 1)) (Trefethen, SIAM Review 50, Theorem 4.5).
     """
-    centre, half, most = (a + b) / 2, (b - a) / 2, ctx.prec // 4 + 24
-    best: tuple[int, arb] | None = None
-    for ratio in (4, 8, 16, 64, 1024):
+    centre, half, most = (a + b) / 2, (b - a) / 2, ctx.prec // 4 + 28
+    degree, error = 2 * most, INFINITY
+    for ratio in _RATIOS:
         size = _ellipse_bound(curve, centre, half, ratio)
-        if ratio == 4 and not size.is_finite() and ctx.prec < 200:
-            ratio, size = 2, _ellipse_bound(curve, centre, half, 2)
+        if ratio == _RATIOS[0] and not size.is_finite() and ctx.prec < 400:
+            ratio, size = _LAST_RATIO, _ellipse_bound(curve, centre, half, _LAST_RATIO)
         if not size.is_finite():
             break
-        if best is None:  # an error far below the rounding of this piece's own values would be wasted
+        if not error.is_finite():  # an error far below the rounding of this piece's own values would be wasted
             floor = curve.at(sample).abs_upper() * half.abs_upper() * arb((1, GUARD // 2 - ctx.prec))
             tolerance = tolerance.max(floor) if floor.is_finite() else tolerance
-        error = size * half.abs_upper() * 64 * ratio / (15 * (ratio - 1))
-        wanted = float((error / tolerance).max(1).log()) / (2 * math.log(ratio))
-        if not wanted < (best[0] if best else 2 * most):
+        factor = size * half.abs_upper() * 64 * ratio / (15 * (ratio - 1))
+        wanted = float((factor / tolerance).max(1).log()) / (2 * math.log(ratio)) if size > 0 else 0
+        if not wanted < degree:
             break
         degree = _degree(wanted)
-        best = degree, error / arb(ratio) ** (2 * degree)
-        if ratio == 2 or degree <= 12:
+        error = factor / arb(ratio) ** (2 * degree)
+        if ratio == _LAST_RATIO or degree <= 14:
             break
-    if best is None or best[0] > 1.2 * most:
+    if degree > 1.2 * most:
         return None
     with precision(curve.bits):
         f, value = curve.at, arb(0)
-        for node, weight in _rule(best[0], -(-curve.bits // 64) * 64):
+        for node, weight in _rule(degree, -(-curve.bits // 64) * 64):
             offset = half * node
             value += weight * (f(centre - offset) + f(centre + offset))
-        value = value * half + arb(0, best[1].upper())
+        value = value * half + arb(0, error.upper())
     return value if value.is_finite() else None
 
 
@@ -120,17 +121,19 @@ def _rule(degree: int, bits: int) -> list[tuple[arb, arb]]:
         return [arb.legendre_p_root(degree, at, weight=True) for at in range(degree // 2)]
 
 
-def _ellipse_bound(curve: Curve, centre: arb, half: arb, ratio: int) -> arb:
-    """Cover the upper half by upright boxes. The lower half mirrors it. These floats are exact, but for the root."""
-    wide, tall = (ratio + 1 / ratio) / 2, (ratio - 1 / ratio) / 2
+def _ellipse_bound(curve: Curve, centre: arb, half: arb, ratio: float) -> arb:
+    """Cover the upper half by upright boxes. The lower half mirrors it. The margins cover the floats' rounding."""
+    wide, tall = (ratio + 1 / ratio) / 2 + 2**-20, (ratio - 1 / ratio) / 2
 
     def covered(left: float, right: float, splits: int) -> arb:
         height = tall * (math.sqrt(1 - max(0, left, -right) ** 2) + 2**-20) / 2
-        across = arb(wide * (left + right) / 2, wide * (right - left) / 2)
+        across = arb(wide * (left + right) / 2, wide * (right - left) / 2 + 2**-30)
         size = curve.bound(acb(centre + half * across, half * arb(height, height)))
         if size.is_finite() or not splits:
             return size
         size = covered(left, (left + right) / 2, splits - 1)
         return size.max(covered((left + right) / 2, right, splits - 1)) if size.is_finite() else size
 
-    return covered(-1, 1, min(4, (ctx.prec // 128).bit_length()))
+    splits = min(4, (ctx.prec // 128).bit_length())
+    with precision(min(ctx.prec, 256 + ctx.prec // 4)):  # bounds need few bits, but must still gain from more
+        return covered(-1, 1, splits)

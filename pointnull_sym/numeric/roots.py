@@ -59,7 +59,7 @@ def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising
     if not a < b:
         return arb.nan()
     ctx.prec = levels.pop()
-    x = guess.mid() if guess is not None and a < guess.mid() < b else probe(a, b)
+    x = guess.mid() if guess is not None and a < guess.mid() < b else _probe(a, b)
     if rising is None:
         rising = ((b.is_finite() and sign(f(b))) or (a.is_finite() and -sign(f(a))) or sign(slope(x))) > 0
     last_step = arb.pos_inf()
@@ -83,12 +83,12 @@ def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising
             ctx.prec = levels.pop()
         following = (x - step).mid()
         if not (a < following < b and 2 * size < last_step):
-            following = x if settled and not side else probe(a, b)
+            following = x if settled and not side else _probe(a, b)
         if not a < following < b:
             if not levels:
                 break
             ctx.prec = levels.pop()
-            following = probe(a, b)
+            following = _probe(a, b)
         x, last_step = following, arb.pos_inf() if settled else 2 * abs(following - x).mid()
         if not settled and size < last_step:
             last_step = size
@@ -96,12 +96,12 @@ def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising
     return _bracket(f, x, a, b)
 
 
-def probe(low: arb, high: arb) -> arb:
+def _probe(low: arb, high: arb) -> arb:
     """A point inside a bracket, chosen so that a zero of any magnitude is reached in few steps."""
     if low < 0 < high:
         return arb(0)
     if high <= 0:
-        return -probe(high.neg(exact=True), low.neg(exact=True))
+        return -_probe(high.neg(exact=True), low.neg(exact=True))
     if not high.is_finite():
         return (2 * low.max(1) ** 2).mid() if low > 0 else arb(1)
     if low == 0:

@@ -176,7 +176,7 @@ class _Series:
         with precision(self.curve.bits):
             curve = Curve(tail.smooth, self.k, self.point)
         yield Part(self.correction(curve, start) + arb(0, size * self.damping))
-        yield from integral_beyond(self.curve, tail, arb(start).log(), tolerance)
+        yield integral_beyond(self.curve, tail, arb(start).log())
 
 
 @lru_cache(maxsize=16)

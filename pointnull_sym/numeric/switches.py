@@ -5,12 +5,11 @@ from functools import lru_cache
 
 from flint import arb, ctx
 
-from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
 from pointnull_sym.numeric import roots
-from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Point, Truth, truth
 from pointnull_sym.numeric.intervals import NAN
@@ -42,7 +41,7 @@ def first_switch(term: Formula, x: str) -> Formula | None:
 
 @lru_cache(maxsize=1024)
 def assumed(term: Formula, x: str, switch: Formula, value: Formula) -> Formula:
-    """The term where the switch has that value. Its Piecewise is left with no arguments if no branch applies."""
+    """The term where the switch has that value."""
     if term == switch:
         return value
     if term.op in BINDERS or (x not in term.symbols and not term.is_statement):
@@ -51,7 +50,7 @@ def assumed(term: Formula, x: str, switch: Formula, value: Formula) -> Formula:
     op, args = term.op, term.args
     if op == "Piecewise":
         left = [part for pair in branches(term) if pair[1] != FALSE for part in pair]
-        return left[0] if left[1:2] == [TRUE] else Formula(op, tuple(left))
+        return left[0] if left[1:2] == [TRUE] else Formula(op, tuple(left or (num(0), FALSE)))
     if op in ("And", "Or"):
         decisive, neutral = (FALSE, TRUE) if op == "And" else (TRUE, FALSE)
         left = [arg for arg in args if arg != neutral] or [neutral]
@@ -69,7 +68,7 @@ def outcome(relation: Formula, side: int) -> Formula:
 
 
 def settled(term: Formula, x: str, point: Point, decide: Callable[[Formula], Formula | None]) -> Formula:
-    """Take branches for as long as the parameters or `decide` tell which. The range must have positive length."""
+    """Take branches for as long as the parameters or `decide` tell which."""
     while (switch := first_switch(term, x)) is not None:
         if x in switch.symbols:
             value = decide(switch)
@@ -77,8 +76,6 @@ def settled(term: Formula, x: str, point: Point, decide: Callable[[Formula], For
             value = {Truth.TRUE: TRUE, Truth.FALSE: FALSE}.get(truth(switch, point, ctx.prec))
         if value is None or (simpler := assumed(term, x, switch, value)) == term:
             break
-        if first_switch(simpler, x) is None and any(part == Formula("Piecewise") for part in simpler.walk()):
-            raise Undefined(f"{brief(term)} is undefined on part of the range of {x}: no branch applies")
         term = simpler
     return term
 
@@ -131,6 +128,12 @@ def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roo
     return roots.signs(values, curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 
 
+def _is_linear(term: Formula, x: str) -> bool:
+    varying = [arg for arg in term.args if x in arg.symbols]
+    scaled = len(varying) == 1 and (term.op == "mul" or (term.op == "div" and x in term.args[0].symbols))
+    return (scaled or term.op in ("sym", "add", "neg")) and all(_is_linear(arg, x) for arg in varying)
+
+
 @lru_cache(maxsize=1024)
 def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
     """Where kinks and singularities may be: the zero of each linear margin, divisor, base or restricted argument."""
@@ -139,12 +142,9 @@ def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
     def visit(part: Formula, critical: bool) -> None:
         if x not in part.symbols or part.op in BINDERS:
             return
-        try:
-            if critical and first_switch(part, x) is None and x not in (slope := derivative(part, x)).symbols:
-                found[part] = -part.subs({x: 0}) / slope
-                return
-        except Undecided:
-            pass
+        if critical and _is_linear(part, x):
+            found[part] = -part.subs({x: 0}) / derivative(part, x)
+            return
         if (difference := margin(part)) is not None:
             visit(difference, True)
         for at, arg in enumerate(part.args):

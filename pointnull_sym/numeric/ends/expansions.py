@@ -4,6 +4,7 @@ from math import factorial
 
 from flint import acb, arb, fmpq
 
+from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import RELATIONS, Formula, branches, sym
@@ -64,12 +65,16 @@ class Expander:
         def visit(part: Formula) -> Expansion:
             if part not in known:
                 if part.symbols.isdisjoint(values):
-                    known[part] = _constant(self.field.value(part))
+                    try:
+                        known[part] = _constant(self.field.value(part))
+                    except Undefined:  # perhaps only in a branch that is never taken
+                        raise Unknown from None
                 elif part.op == "Piecewise" and part.args[-1].op == "True" and not self.region.wedge:
                     # Branches that alternate for ever: all must be defined, and the value is one of them.
                     for _, test in branches(part)[:-1]:
-                        for side in test.args if test.op in RELATIONS else [test]:
-                            visit(side)
+                        if test.op not in RELATIONS:
+                            raise Unknown
+                        visit(test.args[0]), visit(test.args[1])
                     known[part] = self.add(*(product([(UNIT, MEAN)], visit(each)) for each in part.args[::2]))
                 elif part.op in ("add", "mul", "neg", "div", "pow", *FUNCTIONS):
                     known[part] = self.operate(part.op, [visit(arg) for arg in part.args])
@@ -249,7 +254,7 @@ class Expander:
                 raise Unknown
             mean, self.narrow = acb(arb(0, 8), arb(0, 8)), True
         if op == "lowergamma_regularized":
-            # That mean lies between 1 and 1/(1 - (a - 1)/x), by Jensen's inequality where a < 1.
+            # That mean lies between 1 and 1/(1 - (a - 1)/x), since 1 <= 1 + t/x <= exp(t/x).
             self.log(self.rewritten(function, "x - a", args))
         return self.rewritten(function, _LARGE[op], args, mean)
 

@@ -6,7 +6,7 @@ approximate it: the remainder lives in a last, varying coefficient.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cmp_to_key
 from typing import Any, NamedTuple
 
@@ -103,7 +103,7 @@ class Region(NamedTuple):
     def decay(self, scale: Scale) -> arb:
         """A positive rate r such that the scale falls at least as fast as exp(-r*u)."""
         lead, size = self.collapsed(scale.growth())
-        if self.wedge or not size < 0:
+        if self.wedge or lead.order() < 0 or not size < 0:
             raise Unknown
         return (-size.upper() / self.peak(lead.raised(-1))).lower()
 
@@ -124,11 +124,14 @@ class Region(NamedTuple):
         """A ball that holds an expansion with no growing term."""
         return sum((ball(size) * (self.values(scale) if scale.order() else 1) for scale, size in terms), arb(0))
 
-    def mass(self, scale: Scale) -> arb | None:
-        """The integral of the scale over the real u >= start, or None where that diverges."""
-        u, a, b = self.start, ball(scale.power), ball(scale.logs)
-        if scale.exponent:
-            return MEAN * (scale.at(u) / self.decay(scale)).upper() if scale.order() < 0 else None
-        if sign(scale.power) < 0:
-            return scale.at(u) / -a if scale.logs == 0 else u ** (b + 1) * (-a * u).expint(-b)
-        return u ** (b + 1) / -(b + 1) if scale.power == 0 and sign(scale.logs + 1) < 0 else None
+    def mass(self, scale: Scale) -> Callable[[arb], arb] | None:
+        """The integral of the scale from any real u >= start to oo, as a function of u; or None if it diverges."""
+        a, b = ball(scale.power), ball(scale.logs)
+        if scale.exponent and scale.order() < 0:
+            share = MEAN / self.decay(scale)
+            return lambda u: share * scale.at(u).upper()
+        if scale.exponent or sign(scale.power) > 0:
+            return None
+        if scale.power != 0:
+            return (lambda u: scale.at(u) / -a) if scale.logs == 0 else lambda u: u ** (b + 1) * (-a * u).expint(-b)
+        return (lambda u: u ** (b + 1) / -(b + 1)) if sign(scale.logs + 1) < 0 else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -157,16 +157,19 @@ class Tail:
             upper = (size.upper() / region.peak(lead.raised(-1))).upper() if size < 0 else unbounded
             return (unbounded if size > 0 else -unbounded), upper, False
         lead, size = region.collapsed(rest)
-        return limit.lower(), (limit + size.upper().max(0) * region.peak(lead)).upper(), bool(size < 0)
+        unattained = size < 0 and not any(is_varying(each) for scale, each in self.terms if not scale.order())
+        return limit.lower(), (limit + size.upper().max(0) * region.peak(lead)).upper(), unattained
 
     def integral(self, u: arb) -> arb | None:
         """The integral over x of the part beyond u, or None if its first term is not integrable."""
-        total = arb(0)
-        for scale, size in self.terms:
-            if (mass := Region(u).mass(scale.times(Scale(fmpq(self.end.step))))) is None:  # |dx| = X**step du
-                return None
-            total += ball(size) * mass
-        return total
+        if any(mass is None for _, mass in self._masses):
+            return None
+        return sum((size * mass(u) for size, mass in self._masses if mass), arb(0))
+
+    @cached_property
+    def _masses(self) -> list[tuple[arb, Callable[[arb], arb] | None]]:
+        jacobian = Scale(fmpq(self.end.step))  # |dx/du|
+        return [(ball(size), Region(self.start).mass(scale.times(jacobian))) for scale, size in self.terms]
 
     def sum(self, u: arb) -> arb:
         """The sum over X = exp(u), exp(u) + 1, ..."""
@@ -215,7 +218,7 @@ def _summed(terms: Expansion, u: arb) -> arb:
         mass = region.mass(scale.times(LINEAR))
         if mass is None or not region.collapsed(scale.growth())[1] < 0:
             raise Unknown
-        total += ball(size) * (mass + MEAN * scale.at(u))
+        total += ball(size) * (mass(u) + MEAN * scale.at(u))
     return total
 
 
