@@ -110,6 +110,7 @@ REFUSED = table(r"""
     \int_0^1 x\,dF(x) => follows the differential
     \int_0^1 \pi\,d\pi => is a constant
     \lim_{x \to 0} x\log x => which side
+    \lim_{k \to \infty} P => how it depends on k
     \sup_k k => open interval
     x \to 0 => only under \lim
     0 < a, b < 1 => one symbol or to both

@@ -43,10 +43,11 @@ def random_term(rng, depth):
         return node(op, part(), random_statement(rng, depth - 2), part(), TRUE)
     if op == "binder":
         x, op = sym(rng.choice("xk")), rng.choice(["Integral", "Sum", "Sup", "Limit", "Derivative"])
+        body = part() if op in ("Integral", "Sum") else rng.choice([part() * x, x + part(), x ** part()])
         if op == "Derivative":
-            return node(op, rng.choice([part() * x, x + part(), x ** part()]), x, rng.choice([x, part()]))
+            return node(op, body, x, rng.choice([x, part()]))
         ends = [rng.choice([part().subs({x.value: sym("y")}), far]) for far in (-OO, OO)]
-        return node(op, part(), x, *ends[op == "Limit" :])
+        return node(op, body, x, *ends[op == "Limit" :])
     op = rng.choice(list(FUNCTIONS)) if op == "function" else op
     count = len(FUNCTIONS[op].parameters) if op in FUNCTIONS else 1 if op == "neg" else 2
     return node(op, *(part() for _ in range(count)))

@@ -26,6 +26,13 @@ def check_labels(body: Formula, x: Formula, at: int) -> None:
             raise Unreadable(f"{part.spelling} depends on {x.spelling} in a way that is not stated; {advice}", at)
 
 
+def _check_dependence(context: Context, body: Formula, x: Formula, at: int) -> None:
+    """Whoever writes dy/dx, or the limit of P in k, does not mean a constant."""
+    if body.symbols and not context.depends(body, x.value):
+        advice = "write its formula, or give it a definition"
+        raise Unreadable(f"the operand does not show how it depends on {x.spelling or x.value}; {advice}", at)
+
+
 def binder(at: int, op: str, body: Formula, x: Formula, *ends: Formula) -> Formula:
     check_labels(body, x, at)
     return built(at, op, body, x, *ends)
@@ -72,7 +79,7 @@ def _range(region: Formula, x: Formula, ops: tuple[str, ...]) -> tuple[Formula, 
     return (lows or [-OO])[0], (highs or [OO])[0]
 
 
-def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
+def operator(context: Context, sign: Factor, body: Formula) -> tuple[str, Formula]:
     """The variable's name, and the Sum, Limit or supremum."""
     if sign.value == "Sum":
         start = equation(sign.down, "==", ">=")
@@ -86,6 +93,7 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
         arrow = equation(sign.down, "to", "up", "down")
         if arrow is None or sign.up is not None:
             raise Unreadable(r"write a limit as \lim_{x \to a}", sign.at)
+        _check_dependence(context, body, arrow.args[0], sign.at)
         return arrow.args[0].value, _limit(sign.at, body, arrow)
     region = sign.single(sign.down or "")
     links = conjuncts(region)
@@ -93,6 +101,7 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
     ends = (_RANGES["reals"] if region.op == "Defined" else _range(region, x, ("<", ">"))) if x.op == "sym" else None
     if ends is None or sign.up is not None:
         raise Unreadable(rf"write the range as an open interval, as in {sign.head}_{{0 < x < 1}}", sign.at)
+    _check_dependence(context, body, x, sign.at)
     if sign.value == "Sup":
         return x.value, binder(sign.at, "Sup", body, x, *ends)
     return x.value, -binder(sign.at, "Sup", built(sign.at, "neg", body), x, *ends)
@@ -155,9 +164,7 @@ def _estimate(term: Formula, point: dict[str, float]) -> float:
 
 def derivative(context: Context, sign: Factor, body: Formula) -> Formula:
     for name in sign.value:
-        if body.symbols and not context.depends(body, name.plain):
-            advice = "write its formula, or give it a definition"
-            raise Unreadable(f"what is differentiated does not show how it depends on {name.latex}; {advice}", sign.at)
+        _check_dependence(context, body, variable(name, sign.at), sign.at)
         body = binder(sign.at, "Derivative", body, *[variable(name, sign.at)] * 2)
     return body
 

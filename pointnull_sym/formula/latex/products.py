@@ -74,7 +74,7 @@ class Term:
             case "FUNCTION":
                 formula = self.function(factor, factor.value)
             case "OPERATOR":
-                variable, formula = binders.operator(factor, self.product())
+                variable, formula = binders.operator(self.context, factor, self.product())
                 self.bound.add(variable)
             case "DERIVATIVE":
                 formula = self.derivative(factor)
