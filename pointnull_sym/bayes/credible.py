@@ -1,20 +1,23 @@
 """Credible sets, and the tests that invert them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible_results import CredibleFormulas, CredibleSets, Problem
-from pointnull_sym.bayes.hpd import e_value, hpd
+from pointnull_sym.bayes.credible_formulas import CredibleFormulas
+from pointnull_sym.bayes.credible_results import CredibleSets, Problem
+from pointnull_sym.bayes.hpd import e_value, hpd, level_sets
 from pointnull_sym.bayes.masses import measure
-from pointnull_sym.bayes.posteriors import read_posterior
+from pointnull_sym.bayes.posteriors import Density, read_posterior
 from pointnull_sym.bayes.quantities import NotUnique, Quantity
-from pointnull_sym.bayes.shape import branches
+from pointnull_sym.bayes.shape import where
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import read, read_term
-from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
+from pointnull_sym.formula.tree import OO, Formula, infinity
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.order import compare
 from pointnull_sym.tables.inputs import read_values
@@ -50,7 +53,7 @@ def credible(
     level = read_term(alpha, latex=latex).subs(values)
     problem = workers.run(_posed, posterior, support, x, prior, values, latex, hypothesis, level, timeout=timeout)
     if problem.symbols:
-        return CredibleFormulas(problem)
+        return workers.run(CredibleFormulas, problem, timeout=timeout)
     names = [*_SETS, *(() if problem.null is None else _COMPOSITE if problem.null.is_statement else _POINT)]
     answers = dict(
         zip(names, workers.stream(_answer, [(problem, name, rounding) for name in names], timeout), strict=True)
@@ -80,6 +83,9 @@ def _posed(
     problem = Problem(read_posterior(source, support, x, prior, at, latex), null, alpha)
     if not problem.symbols:
         measure(problem.posterior)  # refuses a density that is improper
+    if not problem.symbols and isinstance(problem.posterior, Density):
+        with precision(ROUGH), suppress(Undecided):
+            level_sets(problem.posterior).shape()  # and this, one that is negative
     return problem
 
 
@@ -103,10 +109,7 @@ def _side(problem: Problem, level: Formula) -> int:
 
 def _null_mass(problem: Problem) -> Quantity:
     whole = measure(problem.posterior)
-    indicator = node("Piecewise", ONE, _null(problem), ZERO, TRUE)
-    return whole.probability(
-        [(low, high) for term, low, high in branches(indicator, whole.low, whole.high) if term == ONE]
-    )
+    return whole.probability(where(_null(problem), whole.low, whole.high))
 
 
 _Questions = dict[str, Callable[[Problem], Any]]

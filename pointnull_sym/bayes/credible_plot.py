@@ -11,10 +11,9 @@ from pointnull_sym.bayes.credible_results import Problem
 from pointnull_sym.bayes.masses import measure
 from pointnull_sym.bayes.posteriors import THETA, Density
 from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shape import branches
+from pointnull_sym.bayes.shape import where
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.calculus import ONE, ZERO
-from pointnull_sym.formula.tree import TRUE, node, num, sym
+from pointnull_sym.formula.tree import OO, node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.render.blocks import Curve, Plot
 
@@ -37,9 +36,7 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
             raise InputError("the posterior is too narrow or too wide to plot")
         edges = [] if null is None else [null]
         if null is not None and null.is_statement:
-            edges = [end for _, _, end in branches(node("Piecewise", ONE, null, ZERO, TRUE), whole.low, whole.high)][
-                :-1
-            ]
+            edges = [end for pair in where(null, -OO, OO) for end in pair]
         marks = [x for x in map(float, map(position, edges)) if abs(x - shown[0]) < 30 * width]
         left, right = min(shown + marks) - width / 4, max(shown + marks) + width / 4
 

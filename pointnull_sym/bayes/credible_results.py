@@ -1,17 +1,17 @@
-"""What `credible` returns: certified numbers and decisions, or formulas where symbols remain."""
+"""What `credible` returns for numbers: certified sets, and each test's decision."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.posteriors import THETA, Density, Posterior, tidied
-from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.tree import TRUE, Formula, all_of, fresh, node, sym
+from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
+from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.tree import Formula, all_of, node, sym
 from pointnull_sym.render.blocks import (
     Block,
     Cell,
-    Chain,
     Inline,
     Number,
     Plot,
@@ -34,6 +34,10 @@ class Problem(NamedTuple):
             | self.alpha.symbols
             | (self.null.symbols - {"theta"} if self.null is not None else set())
         )
+
+    def json(self) -> dict[str, Any]:
+        shown = self.posterior if isinstance(self.posterior, Distribution) else self.posterior.kernel
+        return {"posterior": str(shown), "support": [str(end) for end in self.posterior.support]}
 
 
 class Test(NamedTuple):
@@ -80,10 +84,19 @@ TESTS = {
 _NUMBERS = ("lower_bound", "upper_bound", "p_below", "p_above", "e_value", "p_null")
 
 
-def _opening(problem: Problem) -> list[Block]:
+def justified(tests: Iterable[str], null: Formula) -> list[Block]:
+    """Each test's rule, and the loss under which it is the Bayes rule."""
+    blocks: list[Block] = []
+    for title, rule, loss in map(TESTS.__getitem__, tests):
+        parts = prose(f"{rule}. Its loss is from {loss}.")
+        blocks.append(Text([p.subs({"theta_0": null}) if isinstance(p, Formula) else p for p in parts], f"{title}:"))
+    return blocks
+
+
+def opening(problem: Problem) -> list[Block]:
     posterior = problem.posterior
     if isinstance(posterior, Density):
-        inside = all_of([posterior.support[0] < THETA, posterior.support[1] > THETA])
+        inside = all_of(node("<", *pair) for pair in pairwise((posterior.support[0], THETA, posterior.support[1])))
         described: list[Inline] = ["density proportional to ", posterior.kernel, " for ", inside]
     else:
         described = []
@@ -126,7 +139,7 @@ class CredibleSets(Result):
         if "central_above" in sides:
             pair = {way: sides.pop(f"central_{way}") for way in ("above", "below")}
             self.direction = next((way for way, side in pair.items() if side == -1), None)
-            sides["central"] = -1 if self.direction else None if None in pair.values() else min(pair.values())
+            sides["central"] = -1 if self.direction else None if None in pair.values() else int(all(pair.values()))
         words = {-1: "reject", 1: "accept", 0: "tie", None: "undecided"}
         self.decisions = {name: words[sides[name]] for name in TESTS if name in sides}
         self.rejects = {name: {"reject": True, "accept": False}.get(word) for name, word in self.decisions.items()}
@@ -138,10 +151,8 @@ class CredibleSets(Result):
         return 3 if self._undecided else 0
 
     def json(self) -> dict[str, Any]:
-        posterior = self.problem.posterior
         data: dict[str, Any] = {
-            "posterior": str(posterior if isinstance(posterior, Distribution) else posterior.kernel),
-            "support": [str(end) for end in posterior.support],
+            **self.problem.json(),
             "central": list(self.central),
             "hpd": self.hpd and [list(interval) for interval in self.hpd],
             **{name: self._found[name] for name in _NUMBERS if name in self._found},
@@ -175,11 +186,11 @@ class CredibleSets(Result):
         if null is not None and null.is_statement:
             rows.append((["P(", null, ")"], "p_null", [_number(self.p_null)]))
         elif null is not None:
-            rows.append((["P(", null >= THETA, ")"], "p_below", [_number(self.p_below)]))
-            rows.append((["P(", null < THETA, ")"], "p_above", [_number(self.p_above)]))
+            rows.append((["P(", node("<=", THETA, null), ")"], "p_below", [_number(self.p_below)]))
+            rows.append((["P(", node(">", THETA, null), ")"], "p_above", [_number(self.p_above)]))
             rows.append((["e-value"], "e_value", [_number(self.e_value)]))
         table = [[Cell(label), self._cell(name, parts)] for label, name, parts in rows]
-        blocks = [*_opening(self.problem), Table([], table, ["Credible sets at ", alpha])]
+        blocks = [*opening(self.problem), Table([], table, ["Credible sets at ", alpha])]
         if null is None:
             return blocks
         tests = [
@@ -188,13 +199,7 @@ class CredibleSets(Result):
         ]
         stated = null if null.is_statement else node("==", THETA, null)
         blocks.append(Table([Cell(["Test"]), Cell(["Bayes decision"])], tests, ["Tests of ", stated]))
-        for name in self.decisions:
-            title, rule, loss = TESTS[name]
-            parts = prose(f"{rule}. Its loss is from {loss}.")
-            blocks.append(
-                Text([p.subs({"theta_0": null}) if isinstance(p, Formula) else p for p in parts], f"{title}:")
-            )
-        return blocks
+        return blocks + justified(self.decisions, null)
 
     def _cell(self, name: str, parts: list[Inline]) -> Cell:
         reason = next((text for key, text in self.reasons.items() if key.startswith(name)), None)
@@ -226,117 +231,3 @@ def _number(digits: str | None) -> Inline:
 
 def _interval(low: str | None, high: str | None) -> list[Inline]:
     return ["[", _number(low), ", ", _number(high), "]"]
-
-
-class CredibleFormulas(Result):
-    """`formulas` has what has a closed form; `equations` define the rest; each of `rejects` is a condition."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        posterior, null, alpha = problem
-        part = (
-            posterior.components[0] if isinstance(posterior, Distribution) and len(posterior.components) == 1 else None
-        )
-        levels = {
-            "central_low": alpha / 2,
-            "central_high": 1 - alpha / 2,
-            "lower_bound": alpha,
-            "upper_bound": 1 - alpha,
-        }
-        self.formulas: dict[str, Formula] = {}
-        self.equations: dict[str, Formula] = {}
-        self.rejects: dict[str, Formula] = {}
-        self.unknown = fresh("q", map(sym, problem.symbols))
-        for name, level in levels.items():
-            if part and part.family.quantile:
-                self.formulas[name] = tidied(part.at(part.family.quantile, q=level))
-            else:
-                self.equations[name] = tidied(node("==", posterior.below(self.unknown), level))
-        self.peaked = bool(part and part.family.centre and part.family.trend != "0")  # so the HPD set is central
-        if null is not None and null.is_statement:
-            mass = self.formulas["p_null"] = tidied(_mass(posterior, null))
-            self.rejects = {"theorem_3": mass < alpha, "theorem_4": mass < tidied(1 - alpha)}
-        elif null is not None:
-            below, above = tidied(posterior.below(null)), tidied(posterior.above(null))
-            self.formulas |= {"p_below": below, "p_above": above}
-            self.rejects = {"central": node("Min", below, above) < tidied(alpha / 2)}
-            if self.peaked:
-                self.formulas["e_value"] = 2 * node("Min", below, above)
-                self.rejects["hpd"] = self.formulas["e_value"] < alpha
-            self.rejects |= {"lower_bound": below < alpha, "upper_bound": above < alpha}
-        low, high = posterior.support
-        inside = [low < null, null < high] if null is not None and not null.is_statement else []
-        needs = [*(posterior.conditions if isinstance(posterior, Distribution) else []), *inside]
-        self.assumptions = [each for each in needs if each.symbols and not any(a.op == "oo" for a in each.walk())]
-
-    def json(self) -> dict[str, Any]:
-        texts = {name: str(formula) for name, formula in self.formulas.items()}
-        central = [texts.pop("central_low", None), texts.pop("central_high", None)]
-        posterior = self.problem.posterior
-        return {
-            "posterior": str(posterior if isinstance(posterior, Distribution) else posterior.kernel),
-            "central": central,
-            "hpd": [central] if self.peaked and central[0] else None,
-            **dict.fromkeys(("lower_bound", "upper_bound")),
-            **texts,
-            "equations": {name: str(equation) for name, equation in self.equations.items()},
-            "rejects": {name: str(condition) for name, condition in self.rejects.items()},
-            "assumptions": [str(each) for each in self.assumptions],
-            "reasons": {} if self.peaked else {"hpd": "it has no closed form: give each symbol a value with --at"},
-        }
-
-    def blocks(self) -> list[Block]:
-        blocks = _opening(self.problem)
-        blocks += [Text([all_of(self.assumptions)], "Assuming")] if self.assumptions else []
-        for name, equation in self.equations.items():
-            blocks += [Text(["is the ", self.unknown, " for which"], _TITLES[name]), Chain(equation)]
-        for name, formula in self.formulas.items():
-            blocks += [Text([], f"{_TITLES[name]}:"), Chain(formula)]
-        more = "has no closed form: give each symbol a value with --at."
-        blocks.append(Text(["is the central interval." if self.peaked else more], "The HPD set"))
-        for name, condition in self.rejects.items():
-            blocks += [
-                Text([*prose(f"by the loss from {TESTS[name].loss}. It rejects when")], f"{TESTS[name].title} test,"),
-                Chain(condition),
-            ]
-        return blocks
-
-    def plot(self) -> Plot:
-        raise InputError(f"a plot needs numbers: give {', '.join(sorted(self.problem.symbols))} with --at")
-
-
-_TITLES = {
-    "central_low": "The central interval's lower end",
-    "central_high": "The central interval's upper end",
-    "lower_bound": "The lower bound",
-    "upper_bound": "The upper bound",
-    "p_below": "The probability below the null",
-    "p_above": "The probability above the null",
-    "e_value": "The e-value",
-    "p_null": "The null's probability",
-}
-
-
-def _mass(posterior: Posterior, null: Formula) -> Formula:
-    """Of a half-line or an interval whose ends lie in the support, or else of any set as an integral."""
-    ends: dict[bool, list[Formula]] = {False: [], True: []}
-    for part in null.args if null.op == "And" else [null]:
-        if (
-            part.op not in ("<", "<=", ">", ">=")
-            or THETA not in part.args
-            or all("theta" in a.symbols for a in part.args)
-        ):
-            break
-        first = part.args[0] == THETA
-        ends[first == (part.op[0] == "<")].append(part.args[first])
-    else:
-        match ends[False], ends[True]:
-            case [], [high]:
-                return posterior.below(high)
-            case [low], []:
-                return posterior.above(low)
-            case [low], [high]:
-                return posterior.below(high) - posterior.below(low)
-    density = posterior.density(THETA) if isinstance(posterior, Distribution) else posterior.kernel
-    mass = node("Integral", node("Piecewise", density, null, 0, TRUE), THETA, *posterior.support)
-    return mass if isinstance(posterior, Distribution) else mass / posterior.integral(*posterior.support)

@@ -215,7 +215,10 @@ class Distribution(NamedTuple):
 def _extreme(op: str, ends: tuple[Formula, ...]) -> Formula:
     first, *others = dict.fromkeys(ends)
     for end in others:
-        first = first if infinity(first) else end if infinity(end) else node(op, first, end)
+        if (a := rational(first)) is not None and (b := rational(end)) is not None:
+            first = first if (a < b) == (op == "Min") else end
+        else:
+            first = first if infinity(first) else end if infinity(end) else node(op, first, end)
     return first
 
 

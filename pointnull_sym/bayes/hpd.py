@@ -3,7 +3,6 @@
 The density is cut into monotone pieces first (see `shape`), so that no part of a level set can be missed.
 """
 
-from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -74,11 +73,11 @@ class LevelSets:
                 return [half for half, wide in zip(halves, places, strict=True) if wide]
 
         def excess(x: arb) -> arb:
-            return (_safely(piece.smooth.at, x) / level.ball).log()
+            return (piece.density(x) / level.ball).log()
 
         if first and last:
             guess = self.guesses.get(place, _guess(piece, level.ball))
-            found = root(excess, lambda x: _safely(piece.smooth.score, x), low.ball, high.ball, guess, rising=trend > 0)
+            found = root(excess, piece.score, low.ball, high.ball, guess, rising=trend > 0)
             if found.is_finite():
                 self.guesses[place] = found
                 return [Span(low, Spot(found), -trend, piece), Span(Spot(found), high, trend, piece)]
@@ -95,13 +94,15 @@ class LevelSets:
                     ]
         return [Span(low, high, 0, piece)]
 
-    def outside(self, spans: list[Span]) -> arb:
+    def outside(self, spans: list[Span], level: arb) -> arb:
         """The mass that is not above the level."""
         total = arb(0)
         for low, high, side in _joined(spans):
             if side <= 0:
                 mass = self.measure.mass(low.ball, high.ball)
-                total += mass if side else mass.union(0)
+                # Next to an end of the support, the width may be too small for this precision to tell.
+                most = (level * (high.ball - low.ball) / self.measure.total()).abs_upper() if side else NAN
+                total += most.union(0) if most < mass.rad() else mass if side else mass.union(0)
         return total
 
     def exactly(self, spans: list[Span], height: Formula | None) -> list[tuple[Formula, Formula, int]] | None:
@@ -134,7 +135,7 @@ class LevelSets:
             found = self.exactly(spans(), height)
             return None if found is None else self.measure.between([(a, b) for a, b, side in found if side < 0])
 
-        return Quantity(lambda: self.outside(spans()), exact)
+        return Quantity(lambda: self.outside(spans(), position(height)), exact)
 
     def cut(self, alpha: Formula) -> list[Span] | None:
         """The spans at the level that leaves out alpha, if no flat piece lies there and the precision suffices."""
@@ -150,10 +151,10 @@ class LevelSets:
             nonlocal rate
             level = unit * t.exp()
             spans = self.spans(shape, Level(level))
-            left = self.outside(spans)
+            left = self.outside(spans, level)
             crossings = [span for span in spans if span.high is not span.piece.high]
             # The level moves each crossing by 1/score for each unit of t.
-            moved = sum(1 / abs(_safely(span.piece.smooth.score, span.high.ball.mid())) for span in crossings)
+            moved = sum(1 / abs(span.piece.score(span.high.ball.mid())) for span in crossings)
             rate = level * moved / (left * self.measure.total())
             return (left / share).log() if not left.is_zero() else -arb(1)
 
@@ -164,11 +165,12 @@ class LevelSets:
         if not found.is_finite():
             return None
         reach = 4 * found.rad() + (1 + abs(found)) * arb((1, 8 - ctx.prec))
-        lower, upper = (self.spans(shape, Level((unit * (found.mid() + side * reach).exp()).mid())) for side in (-1, 1))
+        levels = [(unit * (found.mid() + side * reach).exp()).mid() for side in (-1, 1)]
+        lower, upper = (self.spans(shape, Level(level)) for level in levels)
         same = [span.side for span in lower] == [span.side for span in upper] and all(span.side for span in lower)
         if not (same and all(a.piece is b.piece for a, b in zip(lower, upper, strict=True))):
             return None
-        if not self.outside(lower) < share < self.outside(upper):
+        if not self.outside(lower, levels[0]) < share < self.outside(upper, levels[1]):
             return None
         return [
             a._replace(low=_both(a.low, b.low), high=_both(a.high, b.high)) for a, b in zip(lower, upper, strict=True)
@@ -231,7 +233,7 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
     def spans(bits: int) -> list[Span] | None:
         if at_plateau is None:
             return sets.cut(alpha)
-        made = sets.spans(sets.shape(), at_plateau._replace(ball=position(at_plateau.exact or ZERO)))
+        made = sets.spans(sets.shape(), Level(position(at_plateau[0]), *at_plateau))
         return made if all(span.side for span in made) else None
 
     def intervals() -> list[tuple[Spot, Spot]]:
@@ -255,8 +257,8 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
     raise Undecided("the density's level at the cut could not be told from its height at a peak, a valley or a kink")
 
 
-def _plateau(sets: LevelSets, alpha: Formula) -> Level | None:
-    """The level of a flat part, if the set's edge runs exactly along it."""
+def _plateau(sets: LevelSets, alpha: Formula) -> tuple[Formula, int] | None:
+    """The height of a flat part and its side, if the set takes in exactly all of it or none of it."""
     flats = [part for part in parts(sets.posterior) if part.trend == 0 and compare(part.term, 0) > 0]
     for height in dict.fromkeys(part.term for part in flats):
         if (including := sets.at_most(height).compare(alpha)) < 0:
@@ -266,7 +268,7 @@ def _plateau(sets: LevelSets, alpha: Formula) -> Level | None:
         if including and excluding:
             places = " and ".join(f"from {p.low!s} to {p.high!s}" for p in flats if not compare(p.term, height))
             raise NotUnique(f"the density has a plateau at the cut, {places}, and any part of it would do as well")
-        return Level(NAN, height, 1 if including else -1)
+        return height, 1 if including else -1
     return None
 
 
@@ -290,13 +292,6 @@ def _attains(piece: Piece, x: Formula, height: Formula) -> bool:
         return not compare(piece.smooth.term.subs({"theta": x}), height)
     except Undefined:
         return False
-
-
-def _safely(function: Callable[[arb], arb], x: arb) -> arb:
-    try:
-        return function(x)
-    except Undefined:
-        return NAN
 
 
 def _scale(piece: Piece, end: Spot) -> arb:

@@ -1,20 +1,23 @@
 """Posterior probabilities and quantiles, enclosed at the ambient precision."""
 
 from bisect import bisect_left
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
-from pointnull_sym.bayes.distributions import Component, Distribution
+from pointnull_sym.bayes.distributions import Component, Distribution, Family
 from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
 from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest
 from pointnull_sym.bayes.shape import gaps
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity, node, sym
-from pointnull_sym.numeric.enclose import compiled, precision
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.compiler import program
+from pointnull_sym.numeric.enclose import as_value, compiled, precision
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
 from pointnull_sym.proof.order import compare
 
@@ -117,49 +120,67 @@ class Measure:
         return Quantity(enclose, exact)
 
 
+@cache
+def _programs(family: Family) -> dict[str, Callable[[Sequence[Value]], Value]]:
+    """A family's functions on the whole line, of its parameters and x. They are compiled once for all its members."""
+    generic = Component(family, tuple(map(sym, family.parameters)))
+    outside = {"density": (ZERO, ZERO), "below": (ZERO, ONE), "above": (ONE, ZERO)}
+    terms = {name: generic.extended(getattr(family, name), THETA, *ends) for name, ends in outside.items()}
+    terms |= dict(zip(("middle", "spread"), map(template, family.bulk), strict=True))
+    return {name: program(term, (*family.parameters, "theta")) for name, term in terms.items()}
+
+
 class _Named:
-    """One component's functions on the whole line."""
+    """One component of a mixture."""
 
     def __init__(self, part: Component) -> None:
-        self.part = part
-
-    def _function(self, text: str, left: Formula, right: Formula) -> Real:
-        return compiled(self.part.extended(text, THETA, left, right), ["theta"])
-
-    @cached_property
-    def density(self) -> Real:
-        return self._function(self.part.family.density, ZERO, ZERO)
-
-    @cached_property
-    def below(self) -> Real:
-        return self._function(self.part.family.below, ZERO, ONE)
-
-    @cached_property
-    def above(self) -> Real:
-        return self._function(self.part.family.above, ONE, ZERO)
-
-    @cached_property
-    def bulk(self) -> list[arb]:
+        self.part, self.programs = part, _programs(part.family)
+        self.weight, *self.arguments = map(_constant, (part.weight, *part.arguments))
         with precision(2 * ROUGH):
-            return [position(self.part.at(text)).mid() for text in self.part.family.bulk]
+            self.middle, self.spread = (self.at(name, arb(0)).mid() for name in ("middle", "spread"))
+
+    def at(self, name: str, x: arb) -> arb:
+        value = as_ball(self.programs[name]([*(argument() for argument in self.arguments), as_value(x)]))
+        if value.is_finite() or x.is_exact() or name == "density":
+            return value
+        return self.at(name, x.lower()).union(self.at(name, x.upper()))  # the ball hangs over an end of the support
 
     def mass(self, start: arb, end: arb) -> arb:
         if not end.is_finite():
-            return NAN if not end > 0 else self.above(start) if start.is_finite() else arb(1 if start < 0 else NAN)
+            return (
+                NAN if not end > 0 else self.at("above", start) if start.is_finite() else arb(1 if start < 0 else NAN)
+            )
         if not start.is_finite():
-            return self.below(end) if start < 0 else NAN
-        return self.above(start) - self.above(end) if start > self.bulk[0] else self.below(end) - self.below(start)
+            return self.at("below", end) if start < 0 else NAN
+        if start > self.middle:
+            return self.at("above", start) - self.at("above", end)
+        return self.at("below", end) - self.at("below", start)
+
+
+def _constant(term: Formula) -> Callable[[], Value]:
+    """Exact if it is rational, and otherwise at the precision of each call."""
+    run = program(term, ())
+    exact = run(())
+    return (lambda: exact) if type(exact) is fmpq else lambda: as_ball(run(()))
+
+
+def _summed(parts: list[_Named], name: str, start: Callable[[], Value] = lambda: 0) -> Real:
+    def summed(x: arb) -> arb:
+        total = arb(start())
+        for each in parts:
+            total += each.weight() * each.at(name, x)
+        return total
+
+    return summed
 
 
 class _Mixture(Measure):
     def __init__(self, posterior: Distribution) -> None:
         super().__init__(posterior)
-        self.parts = [_Named(part) for part in posterior.components]
-        if len(self.parts) > 1:
-            self.parts.sort(key=lambda each: each.bulk[0])
+        self.parts = sorted(map(_Named, posterior.components), key=lambda each: each.middle)
 
     def mass(self, start: arb, end: arb) -> arb:
-        return sum((position(each.part.weight) * each.mass(start, end) for each in self.parts), arb(0))
+        return sum((each.weight() * each.mass(start, end) for each in self.parts), arb(0))
 
     def quantile(self, level: Formula) -> Quantity:
         part = self.parts[0].part
@@ -171,24 +192,21 @@ class _Mixture(Measure):
 
     def balance(self, level: Formula) -> tuple[Balance, arb | None]:
         # P(theta <= x) is the weight of the first components, less their upper tails, plus the lower tails of the rest.
-        weights = [each.part.weight for each in self.parts]
+        wanted = _constant(level)
         with precision(ROUGH):
-            shortfalls = [position(level) - passed for passed in accumulate(map(position, weights), initial=arb(0))]
+            weights = [as_ball(each.weight()) for each in self.parts]
+            shortfalls = [as_ball(wanted()) - passed for passed in accumulate(weights, initial=arb(0))]
             count = min(range(len(shortfalls)), key=lambda count: abs(shortfalls[count]).mid())
             within = min(max(count - (not shortfalls[count] > 0), 0), len(weights) - 1)
-            share = (shortfalls[within] / position(weights[within])).mid()
-            middle, spread = self.parts[within].bulk
-            offset = -spread * arb(2).sqrt() * (2 * share).erfcinv()
-        first, rest = self.parts[:count], self.parts[count:]
-        surplus = node("add", ZERO, *weights[:count], -level)
+            z = -arb(2).sqrt() * (2 * shortfalls[within] / weights[within]).mid().erfcinv()
+        first, rest, home = self.parts[:count], self.parts[count:], self.parts[within]
 
-        def summed(parts: list[_Named], name: str, constant: Formula | None = None) -> Real:
-            terms = [(compiled(each.part.weight, []), getattr(each, name)) for each in parts]
-            start = compiled(constant, []) if constant is not None else lambda: arb(0)
-            return lambda x: sum((weight() * function(x) for weight, function in terms), start())
+        def surplus(side: int) -> Value:
+            amount = side * (sum(each.weight() for each in first) - wanted())
+            return max(amount, 0) if type(amount) is fmpq else as_ball(amount).max(0)
 
-        plus, minus = summed(rest, "below", node("Max", surplus, 0)), summed(first, "above", node("Max", -surplus, 0))
-        return (plus, minus, summed(rest, "density"), summed(first, "density")), middle + offset
+        plus, minus = _summed(rest, "below", partial(surplus, 1)), _summed(first, "above", partial(surplus, -1))
+        return (plus, minus, _summed(rest, "density"), _summed(first, "density")), home.middle + z * home.spread
 
 
 class _Integrated(Measure):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pointnull_sym.bayes.distributions import FAMILIES, Component, Distribution, names_distribution, read_distribution
@@ -83,7 +84,7 @@ def read_posterior(
         raise InputError(f"{belief} {what}, so it is not a continuous distribution of theta{remedy}")
     if prior is None and isinstance(given, Distribution) and ends is None:
         return given
-    likelihood, conditions = ONE, []
+    likelihood, conditions = ONE, list[Formula]()
     if prior is not None and isinstance(given, Distribution):
         data = [read_term(each, latex=latex).subs(at) for each in _listed(x)]
         likelihood, conditions = _likelihood(given, data)
@@ -182,7 +183,7 @@ def tidied(term: Formula) -> Formula:
     if not term.symbols and not term.is_statement and term.args and not any(a.op == "oo" for a in term.walk()):
         value = exactly(term, {}, 64)
         if value is not None:
-            return num(value) if value >= 0 else -num(-value)
+            return _literal(value) if value >= 0 else -_literal(-value)
     term = term.map(tidied)
     if term.op == "mul" and ZERO in term.args:
         return ZERO
@@ -191,6 +192,12 @@ def tidied(term: Formula) -> Formula:
         kept = [arg for arg in term.args if arg not in (idle, -ZERO)] or [idle]
         return node(term.op, *kept) if len(kept) > 1 else kept[0]
     return term.args[0] if term.op in ("div", "pow") and term.args[1] == ONE else term
+
+
+def _literal(value: Fraction) -> Formula:
+    """Spelt as a decimal if that is short."""
+    decimal = f"{float(value):g}" if 1e-4 <= value < 1e6 else ""
+    return num(value, decimal if decimal and Fraction(decimal) == value else "")
 
 
 def _narrowed(

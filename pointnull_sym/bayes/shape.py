@@ -1,8 +1,10 @@
 """The whole shape of a density: where it is one smooth formula, and where that rises, falls or is flat."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, cmp_to_key, lru_cache
-from itertools import pairwise
+from fractions import Fraction
+from functools import cache, cached_property, cmp_to_key, lru_cache
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -12,14 +14,14 @@ from pointnull_sym.bayes.posteriors import THETA, Density, Posterior, tidied
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
-from pointnull_sym.formula.tree import Formula, infinity, node, num
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import TRUE, Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import compiled, value_at
+from pointnull_sym.numeric.enclose import precision, value_at
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.scales import Region
-from pointnull_sym.numeric.ends.tails import End, Tail, tails
-from pointnull_sym.numeric.integrals import first_start
+from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull
 from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.proof.order import compare
@@ -47,41 +49,70 @@ class Piece(NamedTuple):
     high: Spot
     trend: int | None
     heights: tuple[arb, arb]
+    density: roots.Real  # these two check nothing, and so hold only inside a monotone piece
+    score: roots.Real  # the slope of the density's logarithm
 
 
 @lru_cache(maxsize=16)
 def parts(posterior: Posterior) -> list[Part]:
     if isinstance(posterior, Density):
-        return [
-            Part(term, start, end, None if "theta" in term.symbols else 0)
-            for term, start, end in branches(posterior.kernel, *posterior.support)
-        ]
-    turns = [zero for part in posterior.components for zero in _zeros(part.at(part.family.trend, x=THETA))]
-    edges = [end for part in posterior.components for end in part.support]
+        return [_classified(*each) for each in branches(posterior.kernel, *posterior.support)]
+    members = [_member(part, weighted=len(posterior.components) > 1) for part in posterior.components]
     found = []
-    for start, end in _cut(*posterior.support, turns + edges):
+    for start, end in _cut(*posterior.support, (cut for member in members for cut in member.cuts)):
         inside = _inside(start, end)
-        active = [each for each in posterior.components if _holds(each, inside)]
-        trends = {compare(each.at(each.family.trend, x=inside), 0) for each in active}
-        terms = [each.at(each.family.density, x=THETA if _varies(each) else inside) for each in active]
-        if len(posterior.components) > 1:
-            terms = [each.weight * term for each, term in zip(active, terms, strict=True)]
+        active = [each for each in members if compare(each.cuts[0], inside) < 0 < compare(each.cuts[-1], inside)]
+        trends = {each.trends[compare(inside, each.cuts[1]) > 0] for each in active}
+        terms = [each.density for each in active]
         total = node("add", *terms) if len(terms) > 1 else terms[0] if terms else ZERO
-        trend = None if trends >= {1, -1} else sum(trends)
-        found += (
-            [Part(total, start, end, trend)]
-            if trend is not None
-            else [Part(*each, None) for each in branches(total, start, end)]
-        )
+        if trends >= {1, -1}:
+            found += [_classified(*each) for each in branches(total, start, end)]
+        else:
+            found.append(Part(total, start, end, sum(trends)))
     return found
 
 
-def _holds(part: Component, x: Formula) -> bool:
-    return compare(part.support[0], x) < 0 < compare(part.support[1], x)
+class _Member(NamedTuple):
+    """A component: the ends of its support with any turning point between, and its trend before and after that."""
+
+    density: Formula
+    cuts: list[Formula]
+    trends: tuple[int, int]
 
 
-def _varies(part: Component) -> bool:
-    return any(compare(part.at(part.family.trend, x=x), 0) for x in (0, 1))
+def _member(part: Component, weighted: bool) -> _Member:
+    low, high = part.support
+    start, slope = (each.subs(part.parameters) for each in _line(part.family.trend))
+    after = compare(slope, 0)
+    turn = tidied(-start / slope) if after else None
+    if turn is not None and compare(low, turn) < 0 < compare(high, turn):
+        cuts, trends = [low, turn, high], (-after, after)
+    else:
+        cuts, trends = [low, high], (compare(start + slope * _inside(low, high), 0),) * 2
+    density = part.at(part.family.density, x=THETA if any(trends) else _inside(low, high))
+    return _Member(part.weight * density if weighted else density, cuts, trends)
+
+
+@cache
+def _line(text: str) -> tuple[Formula, Formula]:
+    return tidied(template(text).subs({"x": 0})), derivative(template(text), "x")
+
+
+def _classified(term: Formula, low: Formula, high: Formula) -> Part:
+    """A formula may be constant without looking it, as an even mixture of Beta(1, 2) and Beta(2, 1) is."""
+    if "theta" not in term.symbols:
+        return Part(term, low, high, 0)
+    middle = _inside(low, high)
+    constant = term.subs({"theta": middle})
+    with precision(2 * roots.ROUGH):
+        elsewhere = [(middle + _inside(low, middle) * 6) / 7, (middle + _inside(middle, high) * 10) / 11]
+        level = all(as_ball(_over(term - constant, position(x))).contains(0) for x in elsewhere)
+    if level:
+        from pointnull_sym.proof.closed import proves
+
+        if proves(node("==", term, constant), [low < THETA, high > THETA]):
+            return Part(constant, low, high, 0)
+    return Part(term, low, high, None)
 
 
 def gaps(posterior: Posterior) -> list[tuple[Formula, Formula]]:
@@ -106,6 +137,13 @@ def branches(term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formu
         side = compare(margin.subs({"theta": _inside(start, end)}), 0)
         holds = switches.outcome(switch, side) if side else Formula(str("=" in switch.op and switch.op != "!="))
         yield from branches(switches.settled(term, "theta", {}, {switch: holds}.get), start, end)
+
+
+def where(condition: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
+    """The intervals on which a condition on theta holds, but for single points."""
+    found = branches(node("Piecewise", ONE, condition, ZERO, TRUE), low, high)
+    runs = [list(run) for term, run in groupby(found, itemgetter(0)) if term == ONE]
+    return [(run[0][1], run[-1][2]) for run in runs]
 
 
 def _slopes(term: Formula) -> list[Formula]:
@@ -138,7 +176,7 @@ class Smooth:
     """A formula with no kinks. It is taken as a sum of products, whose logarithms have simple slopes."""
 
     def __init__(self, term: Formula) -> None:
-        self.term, self.at = term, compiled(term, ["theta"])
+        self.term = term
         self.summands = term.args if term.op == "add" else (term,)
 
     @cached_property
@@ -151,11 +189,6 @@ class Smooth:
         if len(self.summands) == 1:
             return self.scores[0]
         return node("add", *(each * score for each, score in zip(self.summands, self.scores, strict=True)))
-
-    @cached_property
-    def score(self) -> roots.Real:
-        """The slope of the logarithm."""
-        return compiled(self.slope_term / self.term if len(self.summands) > 1 else self.slope_term, ["theta"])
 
     @cached_property
     def _plain_slopes(self) -> list[Formula]:
@@ -210,12 +243,19 @@ def _over(term: Formula, span: arb) -> Value:
 _smooth = lru_cache(maxsize=256)(Smooth)
 
 
+@lru_cache(maxsize=256)
+def _quick(smooth: Smooth, bits: int) -> tuple[roots.Real, roots.Real]:
+    score = smooth.slope_term / smooth.term if len(smooth.summands) > 1 else smooth.slope_term
+    with precision(bits):
+        return Curve(smooth.term, "theta", {}).at, Curve(score, "theta", {}).at
+
+
 def pieces(posterior: Posterior) -> list[Piece]:
     """At the ambient precision. Those of unknown trend shrink to points as it rises, unless the density is wild."""
     found = [piece for part in parts(posterior) for piece in _pieces(part)]
     for piece in found:
         if piece.heights[1] < 0 or (piece.trend is not None and piece.heights[0] < 0):
-            place = piece.high if piece.heights[1] < 0 else piece.low
+            place = piece.high if piece.heights[1] < piece.heights[0] else piece.low
             raise InputError(f"the density is negative near theta = {float(place.ball):.6g}; narrow the --support")
     return found
 
@@ -224,27 +264,36 @@ def _pieces(part: Part) -> Iterator[Piece]:
     smooth = _smooth(part.term)
     low, high = Spot(position(part.low), part.low), Spot(position(part.high), part.high)
     if part.trend == 0:
-        yield Piece(smooth, low, high, 0, (position(part.term),) * 2)
+        yield Piece(smooth, low, high, 0, (position(part.term),) * 2, *_quick(smooth, ctx.prec))
         return
-    stretches = _stretches(smooth, part) if part.trend is None else [(low.ball, part.trend)]
+    rough = max(roots.ROUGH, ctx.prec // 4)  # the turns need only be fenced off, unless the level comes near one
+    stretches = _stretches(part, rough) if part.trend is None else [(low.ball, part.trend)]
+    for (a, trend), (b, _) in pairwise(stretches[1:]):
+        # Where several turns coincide, bisection is hopeless. An expansion about the exact point is not.
+        if trend is None and b - a > abs(a).max(1) * arb((1, -rough // 2)) and abs(a) + abs(b) < 1e12:
+            point = num(Fraction(float((a + b) / 2)).limit_denominator(1000))
+            if a < position(point) < b and smooth.slope(position(point)).contains(0):
+                yield from (*_pieces(part._replace(high=point)), *_pieces(part._replace(low=point)))
+                return
     spots = [low, *(Spot(start) for start, _ in stretches[1:]), high]
     for (start, end), (_, trend) in zip(pairwise(spots), stretches, strict=True):
         if trend:
             heights = _limit(smooth, start, 1, end), _limit(smooth, end, -1, start)
         else:
             heights = _bounds(smooth, start, end)
-        yield Piece(smooth, start, end, trend, heights)
+        yield Piece(smooth, start, end, trend, heights, *_quick(smooth, ctx.prec))
 
 
-def _stretches(smooth: Smooth, part: Part) -> list[tuple[arb, int | None]]:
+@lru_cache(maxsize=256)
+def _stretches(part: Part, bits: int) -> list[tuple[arb, int | None]]:
     """Where each stretch starts, and the sign of the slope on it if that is known."""
-    low, high = position(part.low), position(part.high)
-    (start, first), (end, last) = _rim(smooth, part.low, 1, low, high), _rim(smooth, part.high, -1, low, high)
-    if not (low <= start < end <= high):
-        return [(low, None)]
-    inner = [
-        (each.low, each.sign or None) for each in roots.signs(smooth.slope, smooth.bend, start, end, 40 * ctx.prec)
-    ]
+    smooth = _smooth(part.term)
+    with precision(bits):
+        low, high = position(part.low), position(part.high)
+        (start, first), (end, last) = _rim(smooth, part.low, 1, low, high), _rim(smooth, part.high, -1, low, high)
+        if not (low <= start < end <= high):
+            return [(low, None)]
+        inner = [(each.low, each.sign or None) for each in roots.signs(smooth.slope, smooth.bend, start, end, 8 * bits)]
     found = [(low, first)] * (not (low - start).is_zero()) + inner + [(end, last)] * (not (end - high).is_zero())
     return [each for at, each in enumerate(found) if not at or each[1] != found[at - 1][1]]
 
@@ -252,25 +301,31 @@ def _stretches(smooth: Smooth, part: Part) -> list[tuple[arb, int | None]]:
 def _rim(smooth: Smooth, end: Formula, inward: int, low: arb, high: arb) -> tuple[arb, int | None]:
     """An exact point just inside an end, and the sign of the slope between the two."""
     edge = low if inward > 0 else high
-    if (
-        edge.is_finite()
-        and Curve(smooth.term, "theta", {}).smooth(edge).is_finite()
-        and (slope := smooth.slope(edge)).is_finite()
-    ):
-        return edge if edge.is_exact() else (edge + 2 * inward * edge.rad()).mid(), roots.sign(slope) or None
-    side, u = None, arb(ctx.prec).log() if infinity(end) else arb(ctx.prec // 4)
+    point = (edge + 2 * inward * edge.rad()).mid() if not edge.is_exact() else edge
+    if edge.is_finite() and Curve(smooth.term, "theta", {}).smooth(span := edge.union(point)).is_finite():
+        side = roots.sign(smooth.slope(span))
+        if side or roots.sign(smooth.bend(span)):
+            return point, side or None
+    trend, u = None, arb(ctx.prec).log() if infinity(end) else arb(ctx.prec // 4)
     for tail in _tails(smooth.slope_term, end, inward, low, high):
-        if side := tail.sign() or None:
+        if trend := _sign(tail) or None:
             u = tail.start
             break
     place = End(end, inward, Field({}))
     point, reach = place.at(u + 0.5).mid(), place.at(u)
-    return point if inward * (reach - point) > 0 else NAN, side
+    return point if inward * (reach - point) > 0 else NAN, trend
 
 
 def _tails(term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
     place = End(end, inward, Field({}))
     return tails(term, "theta", place, first_start(place, low, high))
+
+
+def _sign(tail: Tail) -> int:
+    try:
+        return tail.sign()
+    except Unknown:  # its first term does not yet outweigh the rest
+        return 0
 
 
 def _limit(smooth: Smooth, spot: Spot, inward: int, other: Spot) -> arb:
@@ -288,8 +343,8 @@ def _limit(smooth: Smooth, spot: Spot, inward: int, other: Spot) -> arb:
         order = tail.terms[0][0].order() if tail.terms else -1
         if order <= 0:
             return ball(tail.terms[0][1]) if order == 0 else arb(0)
-        if tail.sign():
-            return tail.sign() * arb.pos_inf()
+        if _sign(tail):
+            return _sign(tail) * arb.pos_inf()
     return NAN
 
 

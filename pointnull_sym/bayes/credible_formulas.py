@@ -1,0 +1,110 @@
+"""What `credible` returns where symbols remain: formulas, and the equations that define the rest."""
+
+from typing import Any
+
+from pointnull_sym.bayes.credible_results import Problem, justified, opening
+from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.posteriors import THETA, tidied
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
+from pointnull_sym.proof.order import compare
+from pointnull_sym.render.blocks import Block, Chain, Plot, Result, Text
+
+_TITLES = {
+    "central_low": "The central interval's lower end",
+    "central_high": "The central interval's upper end",
+    "lower_bound": "The lower bound",
+    "upper_bound": "The upper bound",
+    "p_below": "The probability below the null",
+    "p_above": "The probability above the null",
+    "e_value": "The e-value",
+    "p_null": "The null's probability",
+}
+_NO_HPD = "has no closed form: give each symbol a value with --at"
+
+
+class CredibleFormulas(Result):
+    """`formulas` has what has a closed form, and `equations` define the rest. Each of `rejects` is a condition."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        posterior, null, alpha = problem
+        components = posterior.components if isinstance(posterior, Distribution) else ()
+        part = components[0] if len(components) == 1 else None
+        self.formulas: dict[str, Formula] = {}
+        self.equations: dict[str, Formula] = {}
+        self.rejects: dict[str, Formula] = {}
+        self.assumptions = [c for c in posterior.conditions if c.symbols] if isinstance(posterior, Distribution) else []
+        self.unknown = fresh("q", map(sym, problem.symbols))
+        self.peaked = bool(part and part.family.centre and part.family.trend != "0")  # so the HPD set is central
+        for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha), strict=False):
+            if part and part.family.quantile:
+                self.formulas[name] = tidied(part.at(part.family.quantile, q=level))
+            else:
+                self.equations[name] = tidied(node("==", posterior.below(self.unknown), level))
+        if null is not None and null.is_statement:
+            mass = self.formulas["p_null"] = tidied(self._mass(null))
+            self.rejects = {"theorem_3": mass < alpha, "theorem_4": mass < tidied(1 - alpha)}
+        elif null is not None:
+            below, above = tidied(posterior.below(self._inside(null))), tidied(posterior.above(null))
+            self.formulas |= {"p_below": below, "p_above": above}
+            self.rejects = {"central": node("Min", below, above) < tidied(alpha / 2)}
+            if self.peaked:
+                self.formulas["e_value"] = 2 * node("Min", below, above)
+                self.rejects["hpd"] = self.formulas["e_value"] < alpha
+            self.rejects |= {"lower_bound": below < alpha, "upper_bound": above < alpha}
+
+    def _inside(self, point: Formula) -> Formula:
+        """The point, assumed to lie in the support, where alone the formulas hold."""
+        low, high = self.problem.posterior.support
+        for left, right in ((low, point), (point, high)):
+            if not (left.symbols or right.symbols) and compare(left, right) > 0:
+                raise InputError(f"the null's {point!s} must lie in the support, or each symbol be given a value")
+            if (left.symbols or right.symbols) and not (infinity(left) or infinity(right)):
+                self.assumptions.append(left <= right)
+        return point
+
+    def _mass(self, null: Formula) -> Formula:
+        posterior, links = self.problem.posterior, conjuncts(null)
+        ordered = [link.args[:: 1 if link.op[0] == "<" else -1] for link in links if link.op[0] in "<>"]
+        lows = [left for left, right in ordered if right == THETA and "theta" not in left.symbols]
+        highs = [right for left, right in ordered if left == THETA and "theta" not in right.symbols]
+        match lows, highs, len(links):
+            case [], [high], 1:
+                return posterior.below(self._inside(high))
+            case [low], [], 1:
+                return posterior.above(self._inside(low))
+            case [low], [high], 2 if low.symbols or high.symbols or compare(low, high) <= 0:
+                self.assumptions += [low <= high] if low.symbols or high.symbols else []
+                return posterior.below(self._inside(high)) - posterior.below(self._inside(low))
+        density = posterior.density(THETA) if isinstance(posterior, Distribution) else posterior.kernel
+        mass = node("Integral", node("Piecewise", density, null, 0, TRUE), THETA, *posterior.support)
+        return mass if isinstance(posterior, Distribution) else mass / posterior.integral(*posterior.support)
+
+    def json(self) -> dict[str, Any]:
+        texts = {name: str(formula) for name, formula in self.formulas.items()}
+        central = [texts.pop("central_low", None), texts.pop("central_high", None)]
+        return {
+            **self.problem.json(),
+            "central": central,
+            "hpd": [central] if self.peaked else None,
+            **dict.fromkeys(("lower_bound", "upper_bound")),
+            **texts,
+            "equations": {name: str(equation) for name, equation in self.equations.items()},
+            "rejects": {name: str(condition) for name, condition in self.rejects.items()},
+            "assumptions": [str(each) for each in self.assumptions],
+            "reasons": {} if self.peaked else {"hpd": f"it {_NO_HPD}"},
+        }
+
+    def blocks(self) -> list[Block]:
+        blocks = opening(self.problem)
+        blocks += [Text([all_of(self.assumptions)], "Assuming")] if self.assumptions else []
+        for name, equation in self.equations.items():
+            blocks += [Text(["is the ", self.unknown, " for which"], _TITLES[name]), Chain(equation)]
+        for name, formula in self.formulas.items():
+            blocks += [Text(["is"], _TITLES[name]), Chain(formula)]
+        blocks.append(Text(["is the central interval." if self.peaked else f"{_NO_HPD}."], "The HPD set"))
+        return blocks if self.problem.null is None else blocks + justified(self.rejects, self.problem.null)
+
+    def plot(self) -> Plot:
+        raise InputError(f"a plot needs numbers: give {', '.join(sorted(self.problem.symbols))} with --at")
