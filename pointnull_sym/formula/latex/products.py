@@ -118,7 +118,9 @@ class Term:
                 raise Unreadable(f"{name.latex} is used as a symbol and as a function; {advice}", factor.at)
             if op:
                 return self.function(factor, op)
-        elif name.latex in (r"\Phi", r"\Gamma") and following and name.plain not in context.symbols:
+        elif (
+            name.latex in (r"\Phi", r"\Gamma") and following and not (factor.factorial or name.plain in context.symbols)
+        ):
             raise Unreadable(rf"put the argument of {name.latex} in brackets, or write \cdot for a product", factor.at)
         if name.latex in ("e", r"\mathrm{e}") and "e" not in context.symbols:
             exponent = factor.exponent()
