@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.amounts import Amount, Integrated, Withheld
+from pointnull_sym.bayes.amounts import Amount, Integrated, Withheld, checked_form
 from pointnull_sym.bayes.distributions import Distribution
 from pointnull_sym.bayes.location import PEAKS, Location
 from pointnull_sym.bayes.models import LINE, Question
@@ -14,6 +14,7 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
     from pointnull_sym.bayes.likelihood import Likelihood
@@ -44,6 +45,15 @@ def located(question: Question) -> Location | None:
     n = num(len(data))
     t = tidied(node("sqrt", n) * (node("add", ZERO, *data) / n - null) / scale)
     return Location(family.name, t, n, scale, shapes[-1], null)
+
+
+def _mean(f: Formula, prior: Distribution) -> Formula:
+    """Each component has its own integral, over its own support."""
+    terms = []
+    for part in prior.components:
+        mean = node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
+        terms.append(mean if part.weight == ONE else part.weight * mean)
+    return node("add", *terms) if len(terms) > 1 else terms[0]
 
 
 class Bounds:
@@ -94,25 +104,24 @@ class Bounds:
                 return self._eps_star()
             case "bf10":
                 return Amount(template("1/B"), B=self._positive("bf01", "the data are impossible under the null"))
-        return Amount(template("f0/m"), f0=self._general.f0, m=self.marginal)
+        return self._under_prior()
 
     def printed_holds(self) -> bool:
         """Whether formula (3.2) is the infimum."""
         return self._at_most(self.amount("diffuse_limit"), self._ceiling)
 
-    @cached_property
-    def marginal(self) -> Amount:
-        """The likelihood's mean under the prior."""
-        prior, model = self.question.prior, self._general
-        if prior is None:
+    def _under_prior(self) -> Amount:
+        if (prior := self.question.prior) is None:
             raise Withheld("it needs --prior")
-        terms = []
+        model = self._general
         for part in prior.components:
-            if self.question.model is not None:
-                model.check(*part.support)
-            mean = node("Integral", model.f * part.at(part.family.density, x=THETA), THETA, *part.support)
-            terms.append(mean if part.weight == ONE else part.weight * mean)
-        return Integrated(node("add", *terms) if len(terms) > 1 else terms[0])
+            model.check(*part.support)
+        marginal = _mean(model.f, prior)
+        if marginal.symbols:  # with f0 under the integral, the checker cancels what the two share
+            odds = checked_form(_mean(model.f / tidied(model.f0), prior), self.question.assumptions)
+            if not has_calculus(odds):
+                return Amount(1 / odds)
+        return Amount(template("f0/m"), f0=model.f0, m=Integrated(marginal))
 
     @cached_property
     def _general(self) -> "Likelihood":

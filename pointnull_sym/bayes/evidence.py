@@ -1,12 +1,11 @@
 """The p-value beside the Bayesian lower bounds, for the user's own model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.amounts import Amount, Withheld, checked_form
+from pointnull_sym.bayes.amounts import Withheld, checked_form
 from pointnull_sym.bayes.bounds import KEYS, PLACES, Bounds
 from pointnull_sym.bayes.evidence_results import Answer, Evidence
 from pointnull_sym.bayes.models import Question, read_question
@@ -16,15 +15,20 @@ from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.values import has_calculus
 from pointnull_sym.tables.inputs import read_values
 
 # Each remark is made if the key that it is about was asked for.
 _REMARKS = {"printed_holds": "infimum", "closed_form": "bf01"}
-# A key whose predecessor here ran out of time would only do the same.
+# A key would only run out of time again if one that it rests on did.
 _RESTS_ON = {
-    **{key: f"bf01_{name}" for name, place in PLACES.items() for key in (f"posterior_{name}", place)},
-    **{"posterior": "bf01", "bf10": "bf01", "infimum": "bf01_unimodal", "printed_holds": "infimum"},
-    **{"bf01_calibration": "p_value", "posterior_calibration": "bf01_calibration"},
+    **{key: {f"bf01_{name}"} for name, place in PLACES.items() for key in (f"posterior_{name}", place)},
+    **{key: {"p_value"} for key in ("bf01_calibration", "posterior_calibration")},
+    **{key: {"bf01"} for key in ("bf10", "posterior")},
+    "interval_infimum": {"diffuse_limit"},
+    "infimum": {"diffuse_limit", "bf01_unimodal"},
+    "eps_star": {"diffuse_limit", "bf01_unimodal", "p_value"},
+    "printed_holds": {"infimum"},
 }
 
 
@@ -76,7 +80,7 @@ def evidence(
         except Undecided as error:
             late.add(next(key for key in keys if key not in answers))
             for key in keys:
-                if key not in answers and (key in late or _RESTS_ON.get(key) in late):
+                if key not in answers and (key in late or late.intersection(_RESTS_ON.get(key, ()))):
                     answers[key] = Answer(reason=str(error), undecided=True)
                     late.add(key)
     return Evidence(checked, {key: answers[key] for key in keys}, timeout)
@@ -110,22 +114,28 @@ def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
     if key == "printed_holds":
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
     if key == "closed_form":
-        marginal = bounds.marginal.formula
-        closed = checked_form(marginal, bounds.question.assumptions)
-        if any(part.op == "Integral" for part in closed.walk()):
-            return Answer(reason="none was confirmed")
-        return Answer(
-            tidied(Amount(bounds.amount("bf01").formula, **bounds.amount("bf01").parts | {"m": closed}).written())
-        )
+        closed = _closed(bounds.amount("bf01").written(), bounds.question.assumptions)
+        return Answer(reason="none was confirmed") if has_calculus(closed) else Answer(_neat(closed))
     amount = bounds.amount(key)
     if amount.symbols:
-        return Answer(tidied(_closed(amount.written(), bounds.question.assumptions)))
+        return Answer(_neat(_closed(amount.written(), bounds.question.assumptions)))
     return Answer(digits_of(amount.formula, rounding) if infinity(amount.formula) else amount.quantity.digits(rounding))
 
 
 def _closed(formula: Formula, given: tuple[Formula, ...]) -> Formula:
     """Each integral on its own, so that the rest keeps the form in which it was derived."""
     if formula.op == "Integral":
-        with suppress(Undecided):
-            return checked_form(formula, given)
+        return checked_form(formula, given)
     return formula if formula.op == "Sup" else formula.map(lambda arg: _closed(arg, given))
+
+
+def _neat(formula: Formula) -> Formula:
+    """With no quotient as a divisor. Each such quotient is defined here, so its own divisor is not 0."""
+
+    def flattened(part: Formula) -> Formula:
+        part = part.map(flattened)
+        if part.op == "div" and part.args[1].op == "div":
+            return part.args[0] * part.args[1].args[1] / part.args[1].args[0]
+        return part
+
+    return tidied(flattened(formula))

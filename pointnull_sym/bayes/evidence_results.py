@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
+from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.distributions import Distribution
 from pointnull_sym.bayes.models import Question
@@ -26,10 +27,10 @@ _TITLES = {
     "posterior": "Posterior probability of the null",
 }
 _PRIORS = {
-    "all": ("all mass at ", ""),
-    "symmetric": ("two points, null ± ", ""),
-    "unimodal": ("uniform on null ± ", ""),
-    "normal": ("normal about the null, sd ", ""),
+    "all": "all mass at ",
+    "symmetric": "two points, null ± ",
+    "unimodal": "uniform on null ± ",
+    "normal": "normal about the null, sd ",
 }
 
 
@@ -96,13 +97,13 @@ class Evidence(Result):
         return {key: Number(self[key]) for key in self.answers if isinstance(self[key], str) and "oo" not in self[key]}
 
     def json(self) -> dict[str, Any]:
-        formulas = {key: self[key] for key in self.answers if isinstance(self[key], Formula)}
-        data = {key: str(self[key]) if key in formulas else self[key] for key in self.answers}
+        terms = {key: self[key] for key in self.answers if isinstance(self[key], Formula)}
+        data = {key: str(self[key]) if key in terms else self[key] for key in self.answers}
         data |= {"favours": self.favours} if "bf01" in self.answers else {}
-        if formulas:
+        if terms:
             from pointnull_sym.render.maths import typeset
 
-            data["latex"] = {key: typeset(formula) for key, formula in formulas.items()}
+            data["latex"] = {key: typeset(formula) for key, formula in terms.items()}
         assumptions = [str(each) for each in self.question.assumptions]
         return data | {"assumptions": assumptions, "reasons": self.reasons, "undecided": self.undecided}
 
@@ -114,7 +115,8 @@ class Evidence(Result):
 
     def _setting(self, *names: str) -> list[Inline]:
         numbers = self.question.numbers
-        shown = [node("==", sym(name), numbers[name]) for name in names if numbers[name] != sym(name)]
+        symbols = {name: sym("pi_0" if name == "pi0" else name) for name in names}
+        shown = [node("==", symbols[name], numbers[name]) for name in names if numbers[name] != symbols[name]]
         return [part for equation in shown for part in (", ", equation)]
 
     def _line(self, key: str, title: str = "") -> Iterator[Block]:
@@ -165,9 +167,13 @@ class Evidence(Result):
         )
         if any(isinstance(self._get(f"{kind}_{name}"), Formula) for name in names for kind in ("bf01", "posterior")):
             for name in names:
-                over = f"over {_TITLES[name]} priors" if name in CLASSES else f"by the {_TITLES[name]}"
-                yield from self._line(f"bf01_{name}", f"Bayes factor {over}")
-                yield from self._line(f"posterior_{name}", f"Posterior {over}")
+                if name == "calibration" and isinstance(self._get("bf01_calibration"), Formula):
+                    yield from (Text([sym("p"), " is the p-value."], "Calibration:"), Chain(formulas.CALIBRATION))
+                else:
+                    yield from self._line(
+                        f"bf01_{name}", f"Over {_TITLES[name]} priors" if name in CLASSES else "Calibration"
+                    )
+            yield from self._posterior_formula()
             return
         header = [Cell([title]) for title in ("Priors", "Bayes factor", "Posterior", "Least favourable prior")]
         rows = [
@@ -175,6 +181,10 @@ class Evidence(Result):
             for name in names
         ]
         yield Table(header, rows)
+
+    def _posterior_formula(self) -> Iterator[Block]:
+        yield Text(["for a Bayes factor ", sym("B"), ","], f"{_TITLES['posterior']},")
+        yield Chain(formulas.POSTERIOR.subs({"pi0": sym("pi_0")}))
 
     def _cell(self, key: str) -> Cell:
         value, reason, undecided = self.answers.get(key, Answer())
@@ -185,7 +195,7 @@ class Evidence(Result):
 
     def _prior(self, name: str) -> Cell:
         key = PLACES.get(name, "")
-        place, lead = self._get(key), _PRIORS.get(name, ("",))[0]
+        place, lead = self._get(key), _PRIORS.get(name, "")
         if place is None:
             reason = self.reasons.get(key) if self._get(f"bf01_{name}") is not None else None
             return Cell([], "", [reason] if reason else ())
@@ -215,7 +225,7 @@ class Evidence(Result):
                 yield self._verdict_on_printed()
             if key == "eps_star" and isinstance(self[key], Formula):
                 yield Text(
-                    prose("It exists only if the p-value is at most the unimodal bound at `pi0 == 1/2`."), indent=1
+                    prose("It exists only if the p-value is at most the unimodal bound at `pi_0 == 1/2`."), indent=1
                 )
         if isinstance(self._get("infimum"), Formula) and not located(self.question):
             yield Text(["These hold if the likelihood is integrable, not negative, and positive at the null."])
@@ -243,4 +253,5 @@ class Evidence(Result):
             yield Text([f"The data favour the {self.favours}", *by, "."], indent=1)
         if self.favours and self._get("closed_form") is not None:
             yield from self._line("closed_form", "In closed form")
-        yield from self._line("posterior")
+        symbolic = isinstance(self._get("bf01"), Formula)
+        yield from self._posterior_formula() if symbolic else self._line("posterior")

@@ -13,14 +13,13 @@ from pointnull_sym.bayes.models import LINE, Question
 from pointnull_sym.bayes.posteriors import THETA, tidied
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.bayes.shape import Spot
-from pointnull_sym.bayes.summits import Candidate, Unbounded, highest, highest_mean
+from pointnull_sym.bayes.summits import Candidate, Unbounded, falling_from, highest, highest_mean
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative, rational
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.proof.order import compare
@@ -74,7 +73,7 @@ class Likelihood:
             return Amount(mode)
         top = self._supremum(priors)
         if self.symbolic:
-            raise Withheld("it is where the Sup is reached")
+            raise Withheld("it has no formula")
         try:
             summit = top.summit
         except Unbounded:
@@ -103,7 +102,7 @@ class Likelihood:
                     raise Withheld(f"the likelihood is undefined at theta = {float(x.value):g}, {advice}") from None
         from pointnull_sym.proof.closed import proves
 
-        if proves(self.f >= 0, [low < THETA, THETA < high]):
+        if proves(self.f >= 0, [low < THETA, high > THETA]):
             return
         depth = supremum(-self.f, "theta", low, high, {}).value
         if depth > 0:
@@ -187,46 +186,53 @@ class Likelihood:
         sides = [tidied(self.null + THETA), tidied(self.null - THETA)]
         return node("add", *(term.subs({"theta": side}) / 2 for side in sides for term in terms))
 
+    @cached_property
+    def _falls(self) -> Formula:
+        return falling_from(self.f, self.support, self.null)
+
     def _over(self, search: Callable[..., Summit]) -> Callable[[], Summit]:
         def run() -> Summit:
-            if (start := self._dip) is None:
-                return search(self._folded, ZERO, self._reach)
-            narrow = Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
+            if (dip := self._dip()) is None:
+                return search(self._folded, ZERO, self._reach, [], self._falls)
+            start, narrow = dip
             if start != self._reach:
-                return search(self._folded, start, self._reach, [narrow])
+                return search(self._folded, start, self._reach, [narrow], self._falls)
             return Summit(narrow.height, arb(0), lambda: (self.f0, ZERO))
 
         return run
 
-    @cached_property
-    def _dip(self) -> Formula | None:
-        """A distance up to which the folded likelihood g stays at or below f0, if one is found.
+    def _dip(self) -> tuple[Formula, Candidate] | None:
+        """A distance within which the folded likelihood g does not rise noticeably above f0, and its supremum there.
 
-        g is stationary at 0, often to a high order, which no search can resolve. By Taylor's theorem g <= f0 where
-        f'' < 0 throughout, or where f''(theta0) = 0 and f'''' < 0 throughout.
+        g is stationary at 0, often to a high order, which no search can resolve. By Taylor's theorem, g <= f0 where
+        f has a negative second derivative, and g(k) <= f0 + f''(theta0)*k**2/2 where it has a negative fourth.
         """
-        curve, centre = Curve(self.f, "theta", {}), position(self.null)
+        curve, centre, at_null = Curve(self.f, "theta", {}), position(self.null), {"theta": self.null}
         if any(part.op == "Piecewise" for part in self.f.walk()) or not curve.smooth(centre) > 0:
             return None
-        score = relative = curve.log_slope.term  # each derivative of f, divided by f
-        for order in (2, 3, 4):
-            relative = derivative(relative, "theta") + relative * score
-            if order == 3 or not (side := compare(relative.subs({"theta": self.null}), ZERO)):
-                continue
-            for halvings in range(0, 400 * (side < 0), 2):
-                distance = num(Fraction(1, 2**halvings))
-                span = centre + arb(0, position(distance))
-                valid = compare(distance, self._reach) < 0 and curve.smooth(span).is_finite()
-                if (
-                    valid
-                    and Curve(relative, "theta", {}).smooth(span) < 0
-                    and enclose(self.f, {"theta": span}, ctx.prec).is_finite()
-                ):
-                    return distance
+        score = curve.log_slope.term
+        relative = derivative(score, "theta") + score * score  # each derivative of f is kept divided by f
+        bend, narrow = position(relative.subs(at_null)), Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
+        if bend > arb((1, -ctx.prec // 2)):
             return None
+        if not (bend <= 0 or (bend.contains(0) and compare(relative.subs(at_null), ZERO) <= 0)):
+            narrow = Candidate(narrow.height * (1 + bend.union(0)), Spot(arb(0).union(1)))
+        derivatives = [relative]
+        if not bend < -(2**-20):
+            for _ in range(2):
+                relative = derivative(relative, "theta") + relative * score
+            derivatives.append(relative)
+        negative = [Curve(each, "theta", {}) for each in derivatives if position(each.subs(at_null)) < 0]
+        for halvings in range(0, 400 if negative else 0, 2):
+            distance = num(Fraction(1, 2**halvings))
+            span = centre + arb(0, position(distance))
+            inside = compare(distance, self._reach) < 0 and curve.smooth(span).is_finite()
+            if inside and any(each.smooth(span) < 0 for each in negative):
+                return distance, narrow
         from pointnull_sym.proof.closed import proves
 
-        return self._reach if proves(self._folded <= self.f0, [THETA > 0, THETA < self._reach]) else None
+        flat = narrow.exact is not None and proves(self._folded <= self.f0, [THETA > 0, self._reach > THETA])
+        return (self._reach, narrow) if flat else None
 
 
 def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:
@@ -234,7 +240,10 @@ def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:
 
     def run() -> Summit:
         nonlocal failures
-        summit = search()
+        try:
+            summit = search()
+        except Undefined as error:  # the likelihood is known to be defined, so this is the search's own failure
+            raise Undecided(f"the search for the supremum failed: {error}") from None
         failures += not summit.height.is_finite() or summit.height.rel_accuracy_bits() < ctx.prec // 8
         if failures >= _FRUITLESS_ROUNDS:
             raise Undecided(f"the supremum was not narrowed down at working precisions up to {ctx.prec:,} bits")

@@ -110,8 +110,8 @@ class Location:
             return Amount(template("theta0 + t*scale"), theta0=self.null, t=self.signed, scale=scale)
         if priors == "normal":
             return Amount(template("scale*sqrt(Max(t**2 - 1, 0))"), t=self.t, scale=scale)
-        if self._symbolic:
-            raise Withheld("it is the k at which the Sup is reached")
+        if self._symbolic or scale.symbols:
+            raise Withheld("it has no formula")
         return Amount(template("k*scale"), k=Place(self._supremum(priors)) if self._peaked else ZERO, scale=scale)
 
     @property

@@ -8,7 +8,7 @@ from pointnull_sym.bayes.amounts import Amount
 from pointnull_sym.bayes.distributions import Distribution, read_distribution
 from pointnull_sym.bayes.posteriors import THETA, _likelihood, _listed, _narrowed, tidied
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.reader import read_statement, read_term, template
 from pointnull_sym.formula.tree import OO, Formula, conjuncts, infinity, node, num
 from pointnull_sym.proof.order import compare
@@ -35,6 +35,9 @@ class Question(NamedTuple):
     def assumptions(self) -> tuple[Formula, ...]:
         """What the symbols are taken to satisfy."""
         found = [template(_RANGES[name]).subs(self.numbers) for name in _RANGES if name in self.numbers]
+        if self.null.symbols:
+            first, last = self.support
+            found += [first < self.null] * (not infinity(first)) + [self.null < last] * (not infinity(last))
         found += self.prior.conditions if self.prior else []
         if isinstance(self.model, Distribution):
             low, high = self.model.support
@@ -48,7 +51,7 @@ class Question(NamedTuple):
     def likelihood(self) -> Formula:
         model = self.model
         if model is None:
-            return tidied(template("phi(sqrt(n)*(theta - null)/sigma - t)").subs(self.numbers))
+            return tidied(template("phi(t - sqrt(n)/sigma*(theta - null))").subs(self.numbers))
         if isinstance(model, Formula):
             return model
         if not any("theta" in end.symbols for part in model.components for end in part.support):
@@ -62,7 +65,7 @@ class Question(NamedTuple):
             )
             for x in self.data
         ]
-        return tidied(node("mul", ONE, *sums))
+        return tidied(_cancelled(node("mul", ONE, *sums)))
 
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
@@ -93,6 +96,12 @@ class Question(NamedTuple):
                 if compare(height, ZERO) < 0:
                     raise InputError("it is negative at the null")
         return self._replace(support=support)
+
+
+def _cancelled(term: Formula) -> Formula:
+    """Without theta in a sum from which it cancels, such as the width of Uniform(theta - 1, theta + 1)."""
+    linear = term.op == "add" and all(part.op in ("add", "neg", "mul", "num", "sym") for part in term.walk())
+    return term.subs({"theta": 0}) if linear and tidied(derivative(term, "theta")) == ZERO else term.map(_cancelled)
 
 
 def _above(left: Formula, right: Formula) -> bool:

@@ -1,6 +1,7 @@
 """The global suprema of a function of theta and of its running mean, read off its monotone pieces."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
@@ -9,14 +10,14 @@ from flint import arb, ctx
 from pointnull_sym.bayes.amounts import Summit
 from pointnull_sym.bayes.posteriors import THETA, Density
 from pointnull_sym.bayes.quantities import position, simplest
-from pointnull_sym.bayes.shape import Piece, Spot, pieces
+from pointnull_sym.bayes.shape import Part, Piece, Spot, _pieces, branches, pieces
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
-from pointnull_sym.formula.tree import OO, Formula, infinity, node, sym
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.numeric.enclose import enclose, precision
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.roots import root
+from pointnull_sym.numeric.roots import ROUGH, root
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.proof.order import compare
 
@@ -33,10 +34,13 @@ class Candidate(NamedTuple):
     exact: Formula | None = None  # the height
 
 
-def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = ()) -> Summit:
-    """Of a term that is defined and not negative from low to high, and of the `known` candidates."""
+def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO) -> Summit:
+    """Of a term that is defined and not negative from low to high, and of the `known` candidates.
+
+    It is known to fall from `falls` on.
+    """
     try:
-        shape = pieces(Density(term, (low, high)))
+        shape = _shape(term, low, high, falls)
     except Undecided:
         shape = []
     found = [candidate for piece in shape for candidate in _tops(term, piece, low, high)]
@@ -46,6 +50,29 @@ def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidat
         found = [_searched(term, low, high, {})]
     summit = _best([*known, *found])
     return summit._replace(exactly=lambda: summit.exactly() or _rational_peak(term, summit.place))
+
+
+def _shape(term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
+    with precision(4 * ctx.prec):  # turns are fenced off to a quarter of the precision, and here they are the answer
+        if compare(falls, high) >= 0:
+            return pieces(Density(term, (low, high)))
+        start = falls if compare(falls, low) > 0 else low
+        rest = branches(term, start, high)
+        near = pieces(Density(term, (low, start))) if start != low else []
+        return near + [piece for each in rest for piece in _pieces(Part(*each, -1 if each[0].symbols else 0))]
+
+
+def falling_from(f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
+    """A distance from the centre beyond which f falls away on both sides, or oo."""
+    try:
+        with precision(ROUGH):
+            shape = _shape(f, *support)
+            gap = (shape[-1].low.ball - position(centre)).max(position(centre) - shape[0].high.ball)
+    except Undecided:
+        return OO
+    if (shape[0].trend, shape[-1].trend) != (1, -1) or not 2**-1000 < gap < 2**1000:
+        return OO
+    return num(2 * Fraction(float(gap.upper())))
 
 
 def _tops(term: Formula, piece: Piece, low: Formula, high: Formula) -> Iterator[Candidate]:
@@ -115,14 +142,14 @@ def _rational_peak(term: Formula, place: arb) -> tuple[Formula, Formula] | None:
     return None if compare(derivative(term, "theta").subs({"theta": x}), ZERO) else (term.subs({"theta": x}), x)
 
 
-def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = ()) -> Summit:
+def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula) -> Summit:
     """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low.
 
     k**2*A' = k*(g - A) has the slope k*g'. So where g rises or is flat, A is highest at an end; and where g falls,
     A has at most one peak, at which it meets g.
     """
     mean, found = _running_mean(term), list(known)
-    for piece in pieces(Density(term, (low, high))):
+    for piece in _shape(term, low, high, falls):
         floor = max((each.height.lower() for each in found if each.height.is_finite()), default=arb(0))
         # On this piece, A lies below its first value, which earlier candidates bound, or below the top of g.
         top = NAN if piece.trend == 1 and not piece.high.ball.is_finite() else arb.max(*piece.heights)
@@ -132,7 +159,7 @@ def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Can
 
 
 def _mean_tops(term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
-    (a, start), (b, end), g = piece.low, piece.high, piece.smooth
+    (a, start), (b, end), g = piece.low, piece.high, Curve(piece.smooth.term, "theta", {})
 
     def at_end() -> Candidate:
         return Candidate(mean(b), piece.high, None if end is None else node("Integral", term, THETA, 0, end) / end)
@@ -156,18 +183,20 @@ def _mean_tops(term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Itera
     elif b.is_finite() and piece.heights[1] > mean(b):
         yield at_end()
     else:
-        base, slope = a.upper(), Curve(g.term, "theta", {}).slope
+        base = a.upper()
 
         def excess(u: arb) -> arb:  # measured from the start of the piece, whose scale may be far smaller than a
-            return (base + u) * (g.at(base + u) - mean(base + u))
+            return (base + u) * (g.enclosure(base + u) - mean(base + u))
 
-        u = root(excess, lambda u: (base + u) * slope.enclosure(base + u), arb(0), b - base, base / 4, rising=False)
-        yield Candidate(g.at(base + u) if u.is_finite() else NAN, Spot(base + u))
+        u = root(excess, lambda u: (base + u) * g.slope.enclosure(base + u), arb(0), b - base, base / 4, rising=False)
+        yield Candidate(g.enclosure(base + u) if u.is_finite() else NAN, Spot(base + u))
 
 
 def _running_mean(term: Formula) -> Callable[[arb], arb]:
     """Each integral starts from the nearest point met so far at no less precision."""
-    integral = node("Integral", term, THETA, sym("a"), sym("b"))
+    # One for each summand: a steep product is bounded well, but a sum of them is not.
+    summands = term.args if term.op == "add" else (term,)
+    integral = node("add", 0, *(node("Integral", each, THETA, sym("a"), sym("b")) for each in summands))
     met = [(ctx.prec, arb(0), arb(0))]
 
     def mean(k: arb) -> arb:
