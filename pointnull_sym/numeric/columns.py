@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.beta_tails import SPLITTING_BITS, beta_mass
 from pointnull_sym.numeric.compiler import operation, program
@@ -100,6 +101,12 @@ class Sheet:
         return prod(len(self.axes[name]) for name in column.names), sorted(column.names)
 
     def total(self, term: Formula) -> Column:
+        if len(term.args) == 2 and term.args[0] == ONE and term.args[1].op == "neg":
+            match term.args[1].args[0]:  # tails as they are usually written, without the cancellation
+                case Formula("Phi", (x,)):
+                    return self.column(node("Phi", -x))
+                case Formula("erf", (x,)):
+                    return self.column(node("erfc", x))
         parts = [(self.column(arg.args[0] if arg.op == "neg" else arg), arg.op == "neg") for arg in term.args]
         (total, negative), *rest = sorted(parts, key=lambda part: (self.order(part[0]), part[1]))
         if negative:

@@ -21,6 +21,7 @@ from pointnull_sym.tables.inputs import Axis, Range
 BLOCK_SECONDS = 0.1
 BLOCK_CELLS = 8192
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
+RACES = 4
 SYMBOLIC_SECONDS = 0.7  # about what it costs to import SymPy and confirm a closed form
 
 
@@ -47,8 +48,7 @@ def point(axes: Sequence[Axis], place: int) -> dict[str, Formula]:
 def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Iterator[Block]:
     """Every cell, in row-major order."""
     run = _Run(term, axes, rounding, timeout)
-    if run.may_close:
-        yield from run.first_cell()
+    yield from run.first_cells()
     yield from run.other_cells()
 
 
@@ -57,34 +57,42 @@ class _Task(NamedTuple):
     axes: Sequence[Axis]
     rounding: Rounding
     patience: float
+    symbolic: bool  # whether to seek a closed form for this one cell, before any numerics
 
 
 class _Run:
     """Blocks start small, and grow to take about BLOCK_SECONDS. What a block leaves open is retried cell by cell.
 
-    Where the numerics of integrals or sums prove slow, one closed form is sought for the whole grid.
+    Where the numerics of integrals or sums prove slow, a closed form is sought for the whole grid, or for each cell.
     """
 
     def __init__(self, term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> None:
         self.term, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
         self.total, self.sent, self.may_close = _count(axes), 0, has_calculus(term)
+        self.symbolic = False
         self.largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
         self.size = 1 if self.may_close or rounding.bits > 500 else self.largest // 32
 
     def task(self, size: int) -> _Task:
-        return _Task(self.term, _box(self.axes, self.sent, size), self.rounding, PATIENCE * self.timeout)
+        box = _box(self.axes, self.sent, 1 if self.symbolic else size)
+        return _Task(self.term, box, self.rounding, PATIENCE * self.timeout, self.symbolic)
 
-    def first_cell(self) -> Iterator[Block]:
-        task, symbolically = self.task(1), partial(_closed, self.term, self.axes)
-        try:
-            answer = workers.race(partial(_computed, task), symbolically, HEAD_START, self.timeout)
-        except Undecided as error:
-            self.may_close, answer = False, ([None], {0: error}, self.timeout)
-        if isinstance(answer, Formula):
-            self.term, self.may_close = answer, False
-        else:
-            self.sent = 1
+    def first_cells(self) -> Iterator[Block]:
+        """Numerics race closed forms, until a cell that has a value shows which is faster."""
+        while self.may_close and self.sent < min(self.total, RACES):
+            task = self.task(1)
+            symbolically = partial(_closed_somehow, self.term, self.axes, task.axes)
+            try:
+                answer = workers.race(partial(_computed, task), symbolically, HEAD_START, self.timeout)
+            except Undecided as error:
+                self.may_close, answer = False, ([None], {0: error}, self.timeout)
+            if isinstance(answer, Formula):
+                self.term, self.symbolic, self.may_close = answer, answer == self.term, False
+                return
+            self.sent += 1
             yield Block(task.axes, *answer[:2])
+            if not answer[1]:
+                return
 
     def other_cells(self) -> Iterator[Block]:
         under_way: deque[_Task] = deque()
@@ -167,18 +175,33 @@ def _sheet(axes: Sequence[Axis], bits: int) -> Sheet:
     return Sheet({axis.name: axis.values() for axis in axes}, kept)
 
 
+def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> list[str | None]:
+    """All the cells at once; and once more at a higher precision, if cancellation has spoilt many."""
+    with precision(rounding.bits):
+        balls = list(_sheet(axes, rounding.bits).balls(term))
+        values = rounding.texts(balls)
+    if 4 * sum(balls[place].is_finite() for place in _blanks(values)) <= len(values):
+        return values
+    with precision(rounding.bits + 400):
+        finer = rounding.texts(Sheet({axis.name: axis.values() for axis in axes}, {}).balls(term))
+    return [value or other for value, other in zip(values, finer, strict=True)]
+
+
 def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float]:
     """A block's values and faults, and the seconds that they took. Only a lone cell gets every effort."""
-    (term, axes, rounding, patience), start = task, monotonic()
+    (term, axes, rounding, patience, symbolic), start = task, monotonic()
     faults: dict[int, Undefined | Undecided] = {}
     values: list[str | None] = [None]
     lone = _count(axes) == 1
     if not lone:
-        with precision(rounding.bits):
-            values = rounding.texts(_sheet(axes, rounding.bits).balls(term))
+        values = _swept(term, axes, rounding)
     for place in _blanks(values):
         at = point(axes, place)
         try:
+            if symbolic:
+                from pointnull_sym.proof.closed import closed_form
+
+                term = closed_form(term.subs(at))
             values[place] = certified(term, rounding, at, patience) if lone else quickly(term, rounding, at)
         except (Undefined, Undecided) as error:
             faults[place] = error.with_traceback(None)
@@ -192,6 +215,14 @@ def _closed(term: Formula, axes: Sequence[Axis]) -> Formula:
         if (closed := closed_form(term, tuple(fact for axis in axes for fact in _facts(axis)))) != term:
             return closed
     raise Undecided("no closed form was found")
+
+
+def _closed_somehow(term: Formula, axes: Sequence[Axis], cell: Sequence[Axis]) -> Formula:
+    """A closed form for the grid; or the term unchanged, if there is one just for the cell."""
+    with suppress(Undecided):
+        return _closed(term, axes)
+    _closed(term.subs(point(cell, 0)), ())
+    return term
 
 
 def _facts(axis: Axis) -> list[Formula]:

@@ -56,9 +56,21 @@ def test_a_cell_that_runs_out_of_time_loses_no_other():
     assert result.exit_code == 3
 
 
+@pytest.mark.parametrize("formula", ["1 - Phi(x)", "1 - erf(x)", "Phi(x + 1) - Phi(x)", "log(1 + exp(-9*x))"])
+def test_cells_that_cancel_match_single_values(formula):
+    cells = table(formula, {"x": "0:60:3"}, digits=12).cells
+    assert [cell.value for cell in cells] == [evaluate(formula, cell.at, digits=12).value for cell in cells]
+
+
 def test_integrals_over_a_grid():
     over = {"t": "0:3:0.5"}
     assert table("Integral(phi(u), (u, t, oo))", over, digits=20).cells == table("Phi(-t)", over, digits=20).cells
+
+
+@pytest.mark.parametrize("values", ["1:3", "0:3"])
+def test_closed_forms_serve_where_numerics_are_slow(values):
+    cells = table("Integral(exp(-a*x**2)*x**2, (x, 0, oo))", {"a": values}, digits=3000, timeout=60).cells
+    assert cells[-3:] == table("sqrt(pi/a**3)/4", {"a": "1:3"}, digits=3000).cells
 
 
 def test_a_huge_grid_streams():
