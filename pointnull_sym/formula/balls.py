@@ -1,10 +1,12 @@
 """The Arb forms of functions that need more than one library call. Each takes and gives balls."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from flint import acb, arb, ctx
+
+from pointnull_sym.formula.gauss import gauss
 
 _MODERATE = arb(100)  # up to here, Arb's own routines are quick and nearly always tight
 _MOST_GUARD = 20_000  # bits
@@ -19,12 +21,8 @@ def _normal_constants(bits: int) -> tuple[arb, arb]:
 def _guarded(size: arb, function: Callable[..., Any], *args: Any) -> Any:
     """Call with the extra bits that an exponent of about size*log(size) uses up."""
     extra = float(size.abs_upper().max(2).log()) * 1.6 + 16
-    bits = ctx.prec
-    ctx.prec = bits + int(extra) if extra < _MOST_GUARD else bits
-    try:
+    with ctx.extraprec(int(extra) if extra < _MOST_GUARD else 0):
         return function(*args)
-    finally:
-        ctx.prec = bits
 
 
 def erfc(x: Any) -> Any:
@@ -119,7 +117,7 @@ def _beta_tail(x: arb, upper: bool, a: arb, b: arb) -> arb:
         def log_density(s: Any) -> tuple[Any, Any]:  # of the log-odds
             odds = s.exp()
             if not (s.real < 0 or abs(s.imag) < 1.5):  # else the logarithm might meet its cut
-                return acb("nan"), odds
+                return arb.nan(), arb.nan()
             return a * s - (a + b) * odds.log1p() - log_beta, a - (a + b) * (1 - 1 / (1 + odds))
 
         small = _log_concave_tail(log_density, (x / y).log(), -1)
@@ -128,7 +126,11 @@ def _beta_tail(x: arb, upper: bool, a: arb, b: arb) -> arb:
 
 def _gamma_tail(x: arb, upper: bool, a: arb) -> arb:
     if a < _MODERATE or x > 2 * a:
-        value = x.gamma_upper(a, regularized=1) if upper else x.gamma_lower(a, regularized=1)
+        tail = partial(arb.gamma_upper if upper else arb.gamma_lower, regularized=1)
+        value = tail(x, a)
+        if not _is_tight(value, x, a) and a.lower() > 0:  # it is monotone in x, and the other way in a
+            with ctx.extraprec(ctx.prec + 64):  # Arb's series cancels by about 1.5*x bits
+                value = tail(x.lower(), a.upper()).union(tail(x.upper(), a.lower()))
         if _is_tight(value, x, a):
             return value
     log_gamma, beyond_mean = a.lgamma(), bool(x.mid() > a)
@@ -158,23 +160,29 @@ def _series(first: arb, step: arb, bottom: arb) -> arb:
 
 def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb, direction: int) -> arb:
     """The mass beyond `start`. `log_density` gives a concave function and its slope, finite only where analytic."""
-    summit, reach = log_density(start)[0].mid(), arb((1, -ctx.prec))
+    summit, reach = log_density(start)[0], arb((1, -ctx.prec))
     for _ in range(2 * ctx.prec):
         end = (start + direction * reach).mid()
         height, slope = log_density(end)
         if height < summit - 0.7 * ctx.prec:
             break
         reach *= 2 if height < summit - 2**-20 else 256
-    if not direction * slope < 0:
+    if not (direction * slope < 0 and summit.rad() < 1):
         return arb.nan()
 
-    def density(s: acb, _: bool) -> acb:
-        value, rate = log_density(s)
-        if not s.rad() < reach * 2**-30 and value.is_finite():  # the mean value form: the terms nearly cancel
-            value = log_density(s.mid())[0] + rate * (s - s.mid())
-        return (value - summit).exp()
+    def bound(box: acb) -> arb:  # in mean value form, since the terms nearly cancel
+        middle = box.real.mid()
+        return (log_density(middle)[0] + log_density(box)[1] * (box - middle)).real.upper().exp().upper()
 
-    accuracy = arb((1, 12 - ctx.prec)) * (abs(start * slope) + 1).max(1) + log_density(start)[0].rad()
-    near = acb.integral(density, start, end, rel_tol=0, abs_tol=(accuracy * reach / ctx.prec).mid()).real
-    # Beyond the end, a concave function lies under its tangent.
-    return direction * near * summit.exp() + arb(0, (height.exp() / slope).abs_upper())
+    tolerance = summit.exp().upper() * reach / ctx.prec * (arb((1, 8 - ctx.prec)) + summit.rad())
+    mass, waiting = arb(0, (height.exp() / slope).abs_upper()), [(start, end)]  # beyond, it is under its tangent
+    for _ in range(4 * ctx.prec):
+        a, b = waiting.pop()
+        part = gauss(lambda s: log_density(s)[0].exp(), bound, a, b, tolerance, ctx.prec)
+        if part is None:
+            waiting += [(a, middle := ((a + b) / 2).mid()), (middle, b)]
+            continue
+        mass += direction * part
+        if not waiting:
+            return mass
+    return arb.nan()

@@ -21,6 +21,8 @@ from pointnull_sym.numeric.enclose import Point, enclose, value_at
 from pointnull_sym.numeric.holomorphic import Singular
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 
+_Function = Callable[..., Any]
+
 INFINITY = arb.pos_inf()
 _UNKNOWN = Formula("call", (), "unknown")
 _EXPONENTIAL = ("sinh", "cosh", "tanh", "factorial", "beta", "binomial", "phi")  # `equals` shows their exp or gamma
@@ -58,7 +60,7 @@ class Curve:
         """The values on a real ball, by the general evaluator: slower, tighter, and able to raise Undefined."""
         return as_ball(self.values(span))
 
-    def values(self, span: arb) -> Value:
+    def values(self, span: Value) -> Value:
         return value_at(self.term, {**self.point, self.x: span})
 
     @cached_property
@@ -106,14 +108,15 @@ class Curve:
                 self._values[term] = NAN
         return self._values[term]
 
-    def _bind(self, term: Formula, variables: tuple[str, ...], form: Callable[[Formula, Any], Any]) -> Any:
+    def _bind(self, term: Formula, variables: tuple[str, ...], form: Callable[[Formula, Any], Any]) -> _Function:
         constants, calls, make = _program(term, variables)
         values = [self.constant(part) for part in constants]
         if not all(value.is_finite() for value in values):
             return lambda *_: NAN
         exponents = [part.args[1] if part.op == "pow" else None for part in calls]
         fixed = [self.constant(each) if each in constants else None for each in exponents]
-        return make(*values, *map(form, calls, fixed))
+        function: _Function = make(*values, *map(form, calls, fixed))
+        return function
 
     def _real_form(self, part: Formula, exponent: arb | None) -> Any:
         if part.op == "pow":

@@ -92,7 +92,7 @@ class Scaled:
     def __rtruediv__(self, other: Any) -> Scaled:
         return Scaled(other / self.size, -self.log)
 
-    def __truediv__(self, other: Any) -> Scaled:
+    def __truediv__(self, other: Any) -> Any:
         return self * (1 / other)
 
     def __neg__(self) -> Scaled:

@@ -80,7 +80,8 @@ class _Series:
         if term.op == "pow" and self.k not in term.args[0].symbols and self.curve.constant(term.args[0]) < 0:
             base, exponent = term.args
             if self.is_whole(exponent):
-                return (-1) ** (_whole(exponent.subs({self.k: parity}), self.point) % 2) * (-base) ** exponent
+                size = (-base) ** exponent
+                return -size if _whole(exponent.subs({self.k: parity}), self.point) % 2 else size
         return term.map(lambda arg: self.unsigned(arg, parity))
 
     def is_whole(self, term: Formula) -> bool:

@@ -14,7 +14,7 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import INFINITY, Curve
-from pointnull_sym.numeric.enclose import Point, precision, value_at
+from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN, Value, ends
@@ -79,8 +79,8 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
     x, edges = whole.x, [position(start, field), position(end, field)]
     term, (a, b) = switches.branched(whole.term, x), edges
     for zero in switches.linear_zeros(term, x).values():
-        if a < whole.constant(zero) < b:
-            value_at(whole.term.subs({x: zero}), whole.point)  # a single undefined point is enough
+        if a < whole.constant(zero) < b and (exact := exactly(zero, whole.point, ctx.prec)) is not None:
+            whole.values(exact)  # a single undefined point is enough
     for at, side in enumerate([End(start, 1, field), End(end, -1, field)]):
         if not whole.smooth(edges[at]).is_finite():
             nearer = _collars(whole, tails(term, x, side, first_start(side, a, b)))
@@ -88,7 +88,7 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
                 raise Unknown
             yield _beyond(whole, *collar, nearer)
             edges[at] = side.at(collar[0].start)
-    yield from _between(whole, term, *edges, 0)
+    yield from _between(whole, term, edges[0], edges[1], 0)
 
 
 def _collars(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Claim]]:

@@ -161,7 +161,7 @@ class Field:
             return 1 - self.apply(op, -x)
         if op == "log" and type(x) is fmpq and x.height_bits() < 40:
             primes = [*x.p.factor(), *((prime, -count) for prime, count in x.q.factor())]
-            total = sum(self.atom(op, [fmpq(prime)], arb(prime).log()) * count for prime, count in primes)
+            total: Number = sum(self.atom(op, [fmpq(prime)], arb(prime).log()) * count for prime, count in primes)
             return Constant(self, total.top, total.bottom, value)
         atom = self.atom(op, list(args), value)
         if op == "pow" and last == _HALF:

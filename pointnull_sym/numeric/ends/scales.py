@@ -64,13 +64,14 @@ def compare(one: Scale, other: Scale) -> int:
     return sign(one.power - other.power) or sign(one.logs - other.logs)
 
 
-_DESCENDING = cmp_to_key(lambda one, other: compare(other[0], one[0]))
+def _descending(one: Term, other: Term) -> int:
+    return compare(other[0], one[0])
 
 
 def collected(terms: Iterable[Term]) -> Expansion:
     """In order, with like terms added and zeros dropped."""
     merged: Expansion = []
-    for scale, size in sorted(terms, key=_DESCENDING):
+    for scale, size in sorted(terms, key=cmp_to_key(_descending)):
         if merged and not compare(merged[-1][0], scale):
             size = size + merged.pop()[1]
         if size != 0 if type(size) is fmpq else True:
