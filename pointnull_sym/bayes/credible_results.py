@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
 from pointnull_sym.render.blocks import (
     Block,
@@ -20,6 +22,7 @@ from pointnull_sym.render.blocks import (
     Text,
     prose,
 )
+from pointnull_sym.render.terminal import inline
 
 
 class Problem(NamedTuple):
@@ -41,44 +44,57 @@ class Problem(NamedTuple):
 
 
 class Test(NamedTuple):
-    """The texts are prose, in which `theta_0` is the null."""
+    """`rule` is prose, in which `theta_0` is the null. The derivations prove it to be the Bayes rule under `losses`."""
 
     title: str
     rule: str
-    loss: str
+    source: str
+    losses: Losses
+
+    def costs(self) -> list[Inline]:
+        """Each action's losses that are not 0."""
+        parts: list[Inline] = []
+        for action, row in self.losses.actions.items():
+            paid = [(loss, region) for loss, region in zip(row, self.losses.regions, strict=True) if loss != ZERO]
+            parts.append(f"{'; ' * bool(parts)}'{action}' costs ")
+            for place, (loss, region) in enumerate(paid):
+                parts += [", " * bool(place), loss, f" ({region})"]
+        return parts
 
 
 TESTS = {
     "central": Test(
         "Central interval",
         "concludes a direction if the other side has probability below `alpha/2`",
-        "Thulin's Theorem 2, corrected: a wrong direction costs 1, and accepting costs `alpha/2`",
+        "Thulin's Theorem 2, corrected",
+        CENTRAL,
     ),
     "hpd": Test(
         "HPD set",
-        "rejects if the e-value is below `alpha`",
-        "Madruga, Esteves and Wechsler: where the density is higher than at the null, accepting costs `alpha` and "
-        "rejecting nothing; elsewhere they cost `alpha/2` and `1 - alpha/2`",
+        "rejects if the e-value is below `alpha`. That is the mass outside T, where the density exceeds the null's",
+        "Madruga, Esteves and Wechsler",
+        HPD_AT_LEVEL,
     ),
     "lower_bound": Test(
-        "Lower bound",
-        "rejects `theta <= theta_0` if its probability is below `alpha`",
-        "Thulin's Theorem 3: a false rejection costs `1 - alpha`, and a false acceptance `alpha`",
+        "Lower bound", "rejects `theta <= theta_0` if its probability is below `alpha`", "Thulin's Theorem 3", BOUND
     ),
     "upper_bound": Test(
         "Upper bound",
         "rejects `theta >= theta_0` if its probability is below `alpha`",
-        "the mirror image of Theorem 3, with the same costs",
+        "Theorem 3's mirror image",
+        BOUND,
     ),
     "theorem_3": Test(
         "Theorem 3",
-        "rejects if the null's probability is below `alpha`, which is when some credible set avoids it",
-        "Thulin's Theorem 3: a false rejection costs `1 - alpha`, and a false acceptance `alpha`",
+        "rejects if the null's probability is below `alpha`, so that some credible set avoids it",
+        "Thulin's Theorem 3",
+        BOUND,
     ),
     "theorem_4": Test(
         "Theorem 4",
         "accepts if the null's probability is above `1 - alpha`, so that it contains a credible set",
-        "Thulin's Theorem 4, corrected: a false rejection costs `alpha`, and a false acceptance `1 - alpha`",
+        "Thulin's Theorem 4, corrected",
+        CAUTIOUS,
     ),
 }
 _NUMBERS = ("lower_bound", "upper_bound", "p_below", "p_above", "e_value", "p_null")
@@ -87,9 +103,12 @@ _NUMBERS = ("lower_bound", "upper_bound", "p_below", "p_above", "e_value", "p_nu
 def justified(tests: Iterable[str], null: Formula) -> list[Block]:
     """Each test's rule, and the loss under which it is the Bayes rule."""
     blocks: list[Block] = []
-    for title, rule, loss in map(TESTS.__getitem__, tests):
-        parts = prose(f"{rule}. Its loss is from {loss}.")
-        blocks.append(Text([p.subs({"theta_0": null}) if isinstance(p, Formula) else p for p in parts], f"{title}:"))
+    for test in map(TESTS.__getitem__, tests):
+        rule = [part.subs({"theta_0": null}) if isinstance(part, Formula) else part for part in prose(test.rule)]
+        blocks += [
+            Text([*rule, "."], f"{test.title}:"),
+            Text([f"Loss ({test.source}): ", *test.costs(), "."], indent=1),
+        ]
     return blocks
 
 
@@ -158,7 +177,7 @@ class CredibleSets(Result):
             **{name: self._found[name] for name in _NUMBERS if name in self._found},
         }
         if self.decisions:
-            losses = {name: TESTS[name].loss.replace("`", "") for name in self.decisions}
+            losses = {name: f"{TESTS[name].source}: {inline(TESTS[name].costs())}" for name in self.decisions}
             data |= {
                 "rejects": self.rejects,
                 "decisions": self.decisions,

@@ -240,10 +240,9 @@ def _plain(formula: Formula) -> Formula:
     return node(op, *kept) if len(kept) > 1 else kept[0]
 
 
+_NAMES, _UPRIGHT = "|".join(FAMILIES), r"\\(?:mathrm|operatorname|text|mathsf)"
 _CALL = re.compile(
-    r"(?:\\(?:mathrm|operatorname|text|mathsf)\s*\{\s*(?P<macro>{0})\s*\}|(?<![\w\\])(?P<name>{0}))\s*(?:\\left\s*)?\(".replace(
-        "{0}", "|".join(FAMILIES)
-    )
+    rf"(?:{_UPRIGHT}\s*\{{\s*(?P<macro>{_NAMES})\s*\}}|(?<![\w\\])(?P<name>{_NAMES}))\s*(?:\\left\s*)?\("
 )
 _KEYWORD = re.compile(r"\s*(?:\\[a-z]+\s*\{)?([A-Za-z_]\w*)\}?\s*=(?!=)(.*)", re.DOTALL)
 

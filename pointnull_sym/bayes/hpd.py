@@ -13,7 +13,7 @@ from pointnull_sym.bayes.distributions import Distribution
 from pointnull_sym.bayes.masses import measure
 from pointnull_sym.bayes.posteriors import Posterior
 from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest
-from pointnull_sym.bayes.shape import Part, Piece, Spot, parts, pieces
+from pointnull_sym.bayes.shape import Part, Piece, Spot, parts, pieces, sharpened
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
@@ -65,10 +65,14 @@ class LevelSets:
             return [Span(low, high, compare(piece.smooth.term, level.exact) or level.flat, piece)]
         if not trend:
             return [Span(low, high, 0, piece)]
-        if through is not None and level.exact is not None:
-            spot = Spot(position(through), through)
+        # The null is at the level, and an end of the piece may be.
+        unsure = [end.exact for end, side in ((low, first), (high, last)) if not side and end.ball.is_finite()]
+        for point in (through, *unsure):
+            if point is None or level.exact is None:
+                continue
+            spot = Spot(position(point), point)
             places = _order(low, spot), _order(spot, high)
-            if places in ((-1, -1), (0, -1), (-1, 0)) and _attains(piece, through, level.exact):
+            if places in ((-1, -1), (0, -1), (-1, 0)) and _attains(piece, point, level.exact):
                 halves = Span(low, spot, -trend, piece), Span(spot, high, trend, piece)
                 return [half for half, wide in zip(halves, places, strict=True) if wide]
 
@@ -128,14 +132,14 @@ class LevelSets:
     def at_most(self, height: Formula, flat: int = -1, through: Formula | None = None) -> Quantity:
         """The mass where the density is at most a positive height, or with `flat` 1, where it is below it."""
 
-        def spans() -> list[Span]:
-            return self.spans(self.shape(), Level(position(height), height, flat), through)
+        def spans(shape: list[Piece]) -> list[Span]:
+            return self.spans(shape, Level(position(height), height, flat), through)
 
         def exact() -> Formula | None:
-            found = self.exactly(spans(), height)
+            found = self.exactly(spans(sharpened(self.shape())), height)
             return None if found is None else self.measure.between([(a, b) for a, b, side in found if side < 0])
 
-        return Quantity(lambda: self.outside(spans(), position(height)), exact)
+        return Quantity(lambda: self.outside(spans(self.shape()), position(height)), exact)
 
     def cut(self, alpha: Formula) -> list[Span] | None:
         """The spans at the level that leaves out alpha, if no flat piece lies there and the precision suffices."""
@@ -144,7 +148,8 @@ class LevelSets:
         if len(tops) < len(shape):
             return None
         bounded = [top.mid() for top in tops if top.is_finite() and top > 0]
-        unit, rate = max(bounded, default=self.measure.total().mid()), NAN
+        # A shade above the highest peak, so that the round values of t that a search tries meet no plateau.
+        unit, rate = (max(bounded, default=self.measure.total()) * 1.0123).mid(), NAN
 
         def excess(t: arb) -> arb:
             """At the level unit*exp(t)."""
@@ -290,7 +295,7 @@ def _order(left: Spot, right: Spot) -> int | None:
 def _attains(piece: Piece, x: Formula, height: Formula) -> bool:
     try:
         return not compare(piece.smooth.term.subs({"theta": x}), height)
-    except Undefined:
+    except (Undefined, Undecided):
         return False
 
 

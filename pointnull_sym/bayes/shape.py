@@ -11,7 +11,7 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes.distributions import Component
 from pointnull_sym.bayes.posteriors import THETA, Density, Posterior, tidied
-from pointnull_sym.bayes.quantities import position
+from pointnull_sym.bayes.quantities import position, simplest
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.reader import template
@@ -258,6 +258,30 @@ def pieces(posterior: Posterior) -> list[Piece]:
             place = piece.high if piece.heights[1] < piece.heights[0] else piece.low
             raise InputError(f"the density is negative near theta = {float(place.ball):.6g}; narrow the --support")
     return found
+
+
+def sharpened(shape: list[Piece]) -> list[Piece]:
+    """With no doubt left around each turn that lies exactly at a simple fraction. It may need a proof, and be slow."""
+    done = shape[:1]
+    following = iter(enumerate(shape[1:], 1))
+    for place, piece in following:
+        before, after, span = done[-1], shape[min(place + 1, len(shape) - 1)], piece.low.ball.union(piece.high.ball)
+        inner = piece.low.exact is None is piece.high.exact and piece.trend is None and before.trend and after.trend
+        turn = simplest(span) if inner and roots.sign(piece.smooth.bend(span)) else None
+        if turn is not None and piece.low.ball < position(turn) < piece.high.ball and _is_turn(piece.smooth, turn):
+            # The slope is monotone here, so this is its only zero.
+            spot, height = Spot(position(turn), turn), position(piece.smooth.term.subs({"theta": turn}))
+            done[-1] = before._replace(high=spot, heights=(before.heights[0], height))
+            piece = next(following)[1]._replace(low=spot, heights=(height, after.heights[1]))
+        done.append(piece)
+    return done
+
+
+def _is_turn(smooth: Smooth, x: Formula) -> bool:
+    try:
+        return not compare(smooth.slope_term.subs({"theta": x}), 0)
+    except (Undecided, Undefined):
+        return False
 
 
 def _pieces(part: Part) -> Iterator[Piece]:

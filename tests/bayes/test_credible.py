@@ -17,6 +17,7 @@ from pointnull_sym.proof.values import certified
 
 LINES = (Path(__file__).parents[1] / "cases" / "inference.jsonl").read_text().splitlines()
 CASES = [case for case in map(json.loads, LINES) if case["args"][0] == "credible"]
+TESTS = ("central", "hpd", "lower_bound", "upper_bound")
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
 
 
@@ -155,6 +156,15 @@ def test_a_formula_gives_what_the_named_posterior_does(named, options, formula, 
     [
         ("Beta(1/2, 1/2)", "1/2", "0.05", {"hpd": [["0", "0.460770"], ["0.539230", "1.00000"]], "e_value": "0"}),
         ("Beta(1/2, 3)", "0", "0.05", {"e_value": "1.00000", "p_below": "0"}),
+        ("0.5*Beta(1/2, 2) + 0.5*Beta(2, 1/2)", "0.5", "0.05", {"e_value": "0"}),  # the floor of a valley
+        ("0.25*Beta(1, 1) + 0.75*Beta(2, 3)", "0", "0.05", {"e_value": "0"}),
+        ("0.95*Beta(1, 1/2) + 0.05*Uniform(1, 2)", "-1", "0.1", {"hpd": [["0.102493", "1.00000"]]}),
+        (
+            "Normal(1e20, 1e-10)",
+            "0",
+            "0.05",
+            {"decisions": {**dict.fromkeys(TESTS, "reject"), "upper_bound": "accept"}},
+        ),
         ("Beta(3, 9)", "0.2", "0.05", {"e_value": "1.00000"}),
         ("Beta(10, 1)", "0.5", "0.05", {"p_below": "0.000976562", "e_value": "0.000976562"}),  # a tie, to even
         ("Beta(5, 1.001)", "0.3", "0.05", {"hpd": [["0.549098", "1.00000"]], "e_value": "0.00243485"}),
