@@ -50,6 +50,8 @@ def checked(op: str, exponent: arb | None) -> Callable[..., acb]:
 
     def call(*args: Any) -> acb:
         args = tuple(map(acb, args))
+        if op == "Abs" and abs(args[0].real) > 0:
+            return args[0] * args[0].real.sgn()
         if op == "Phi_inv":
             return _quantile(args[0])
         if not (function and function.holomorphic and all(map(acb.is_finite, args)) and function.holomorphic(*args)):

@@ -128,17 +128,21 @@ def crude(curve: Curve, a: arb, b: arb) -> Part:
 def integral_beyond(whole: Curve, tail: Tail, u: arb) -> Part:
     """The part beyond u. To refine it, some is integrated numerically and less is left to the expansion."""
 
+    # Plain balls cannot tell x from an end other than 0 once they are within about exp(-0.69*precision) of it.
+    blurred = not (infinity(tail.end.term) or position(tail.end.term, tail.end.field) == 0 or tail.wedge)
+    farthest = arb(ctx.prec // 2 if blurred else (1, ctx.prec + 64))
+
     @cache
     def curve() -> Curve:
         return _Logarithmic(tail) if tail.wedge else Curve(tail.smooth, tail.x, whole.point)
 
     def beyond(u: arb) -> Part:
         value = tail.integral(u)
-        return Part(NAN) if value is None else Part(value, partial(extended, u))
+        return Part(NAN) if value is None else Part(value, partial(extended, u) if u < farthest else None)
 
     def extended(u: arb, tolerance: arb) -> Iterator[Part]:
         for factor in (1.5, 2, 3, 4) if tail.wedge else (1.25, 1.5, 1.75, 2):
-            rest = beyond(further := (u * factor).mid())
+            rest = beyond(further := (u * factor).min(farthest + 1).mid())
             if rest.ball.rad() < tolerance:
                 break
         yield rest

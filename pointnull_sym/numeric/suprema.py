@@ -82,12 +82,15 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
         if a < whole.constant(zero) < b and (exact := exactly(zero, whole.point, ctx.prec)) is not None:
             whole.values(exact)  # a single undefined point is enough
     for at, side in enumerate([End(start, 1, field), End(end, -1, field)]):
-        if not whole.smooth(edges[at]).is_finite():
-            nearer = _collars(whole, tails(term, x, side, first_start(side, a, b)))
-            if (collar := next(nearer, None)) is None:
-                raise Unknown
+        regular = whole.smooth(edges[at]).is_finite()
+        if regular and roots.sign(whole.slope.smooth(edges[at])):
+            continue
+        nearer = _collars(whole, tails(term, x, side, first_start(side, a, b)))
+        if collar := next(nearer, None):
             yield _beyond(whole, *collar, nearer)
             edges[at] = side.at(collar[0].start)
+        elif not regular:
+            raise Unknown
     yield from _between(whole, term, edges[0], edges[1], 0)
 
 

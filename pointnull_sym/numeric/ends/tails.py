@@ -123,7 +123,9 @@ class Tail:
             terms = self._expanded(self.expander, switch.args[0])
             if terms and terms[0][0].order() > 0:
                 return None
-            level = int((Region(self.start).range(terms).mid() + 0.5).floor().mid().unique_fmpz())
+            if not abs(limit := Region(self.start).range(terms).mid()) < 2**50:
+                raise Unknown
+            level = round(float(limit))
             difference = switch.args[0] - level
         terms = [] if difference is None else self._expanded(self.expander, difference)
         if not terms or is_varying(terms[0][1]):

@@ -1,0 +1,190 @@
+"""Integrals, sums and suprema against closed forms (model-labelled), mpmath, and identities on random formulas."""
+
+import json
+import random
+from fractions import Fraction
+from pathlib import Path
+
+import mpmath
+import pytest
+from flint import arb
+
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.reader import read
+from pointnull_sym.formula.tree import OO, node, num, sym
+from pointnull_sym.numeric.enclose import enclose, precision
+from pointnull_sym.numeric.ends.constants import Field, ball
+from pointnull_sym.numeric.ends.tails import End, tails
+from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.numeric.switches import branched
+
+CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/enclosures.jsonl").read_text().splitlines()]
+X = sym("x")
+
+
+def value(formula, bits=64, **point):
+    """None where it is certainly undefined."""
+    try:
+        return enclose(read(formula), point, bits)
+    except Undefined:
+        return None
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["formula"])
+def test_closed_forms_are_enclosed_tightly(case):
+    for bits in (24, 64, 150):
+        found = value(case["formula"], bits)
+        if case["value"] == "undefined":
+            assert found is None
+        else:
+            right = value(case["value"], bits + 60)
+            assert found.overlaps(right)
+            assert bits < 64 or found.rad() < (abs(right) if right != 0 else 1) * arb(2) ** (30 - bits)
+
+
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ("Integral((cos(x**2) - cos(x))/x**2, (x, -oo, oo))", "pi - sqrt(2*pi)"),
+        ("Integral(cos(x)/(1 + x**2), (x, -oo, oo))", "pi/exp(1)"),
+        ("Integral(Phi_inv(x)**2, (x, 0, 1))", "1"),
+        ("Sum(cos(k)/k**2, (k, 1, oo))", "pi**2/6 - pi/2 + 1/4"),
+        ("Sup(sin(x), (x, 0, oo))", "1"),
+        ("Sup(x - floor(x), (x, 0, 3))", "1"),
+    ],
+)
+def test_hard_cases_are_wide_but_not_wrong(formula, right):
+    found = value(formula, 30)
+    assert found.overlaps(value(right))
+    assert found.rad() < 0.5
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Integral(sin(x), (x, 0, oo))",
+        "Integral(sin(1/x)/x**2, (x, 0, 1))",
+        "Integral(1/(x**2 - 2), (x, 0, 2))",
+        "Integral(sqrt(Abs(x - 1/7) - 1e-40), (x, 0, 1))",
+        "Integral(sqrt(1 - 2*exp(-1e12*(x - 1e9)**2))*exp(-x), (x, 0, oo))",
+        "Integral(Piecewise((1, 0*log(x + 1) + x < 0), (2, True)), (x, -3/2, 1))",
+        "Sum(1/(k - 10**9)/2**k, (k, 0, oo))",
+        "Sum(sin(k), (k, 0, oo))",
+        "Sum((-1)**k*k/(k + 1), (k, 0, oo))",
+        "Sup(-1/(x**2 - 2)**2, (x, 0, 2))",
+        "Sup(x*sin(x), (x, 0, oo))",
+    ],
+)
+def test_what_does_not_exist_gets_no_finite_ball(formula):
+    found = value(formula)
+    assert found is None or not found.is_finite()
+
+
+def test_a_jump_inside_a_binder_is_not_taken_for_a_smooth_stretch():
+    found = value("Sup(Integral(1, (y, 0, floor(x))) - x/10, (x, 1/2, 5/2))", 24)
+    assert not abs(found - 1.8) > 1e-9
+
+
+def test_slow_series_and_integrals_agree_with_mpmath():
+    with mpmath.workdps(40):
+        pairs = {
+            "Sum(k**(-1.1), (k, 1, oo))": mpmath.zeta(mpmath.mpf(11) / 10),
+            "Sum((-1)**(k + 1)/sqrt(k), (k, 1, oo))": mpmath.altzeta(0.5),
+            "Sum(log(k)/k**2, (k, 1, oo))": -mpmath.zeta(2, derivative=1),
+            "Integral(1/(1 + x**8), (x, 0, 1))": mpmath.quad(lambda x: 1 / (1 + x**8), [0, 1]),
+            "Integral(Integral(exp(x*y), (y, 0, 1)), (x, 0, 1))": mpmath.ei(1) - mpmath.euler,
+        }
+        for formula, right in pairs.items():
+            with precision(150):
+                assert abs(value(formula, 130) - arb(str(right))) < 1e-32
+    assert 2.1097 < value("Sum(1/(k*log(k)**2), (k, 2, oo))") < 2.1098
+
+
+def test_an_end_may_use_the_name_of_the_bound_symbol():
+    assert value("Integral(exp(x)/sqrt(2 - x), (x, 0, x))", x=2).overlaps(value("exp(2)*sqrt(pi)*erf(sqrt(2))"))
+
+
+def test_a_ball_of_parameters_covers_each_of_its_points():
+    for formula in (
+        "Integral(x**(a - 1)*exp(-a*x), (x, 0, oo))",
+        "Integral(1/sqrt(a - x), (x, 0, a))",
+        "Integral(Abs(x - a)*phi(x), (x, -oo, oo))",
+        "Sum(a**k/factorial(k), (k, 0, oo))",
+        "Sup(x**a*exp(-x), (x, 0, oo))",
+    ):
+        wide = value(formula, a=arb(1.5, 0.001))
+        assert wide.rad() < 0.2
+        assert all(wide.contains(value(formula, a=Fraction(at, 10000))) for at in (14991, 15000, 15009))
+
+
+def test_the_unimodal_bound_to_1000_digits_is_a_stationary_value():
+    body, point = read("(Phi(t + k) - Phi(t - k))/(2*k)"), {"t": Fraction(196, 100)}
+    with precision(3340):
+        height, (place,) = supremum(body, "k", num(0), OO, point)
+    assert min(height.rel_accuracy_bits(), place.rel_accuracy_bits()) > 3325
+    assert height.overlaps(value("(phi(t + k) + phi(t - k))/2", 3340, k=place, **point))
+
+
+def test_places_show_ties_and_ends():
+    with precision(64):
+        twins = supremum(read("-(x**2 - 2)**2 + 1"), "x", -OO, OO, {}).places
+        assert [round(float(place), 6) for place in twins] == [-1.414214, 1.414214]
+        assert supremum(read("atan(x)"), "x", -OO, OO, {}).places == (arb.pos_inf(),)
+        assert supremum(read("sin(x)/x"), "x", num(0), OO, {}).places == (arb(0),)
+
+
+_SHAPES = (
+    "exp({})|exp(-{})|log({})|sqrt({})|sin({})|cos({})|atan({})|Phi({})|phi({})|erfc({})|tanh({})|gamma({})|"
+    "digamma({})|1/{}|{}**2|{}**(-0.7)|2**{}|Abs({})|Max({}, 1/2)|floor({})|Phi_inv({})|"
+    "lowergamma_regularized(2.5, {})|betainc_regularized(0.5, 2, 0, {})"
+)
+
+
+def random_text(chance, depth=3):
+    if not depth:
+        return chance.choice(["x", "x", "x", "(1 - x)", "(x - 1/3)", "(1 + x)", "(1/x)", "pi"])
+    if chance.random() < 0.55:
+        return f"({chance.choice(_SHAPES.split('|')).format(random_text(chance, depth - 1))})"
+    return f"({random_text(chance, depth - 1)} {chance.choice('+-*/')} {random_text(chance, depth - 1)})"
+
+
+def test_expansions_hold_at_sample_points():
+    chance, checked = random.Random(1), 0
+    for _ in range(400):
+        body = read(random_text(chance))
+        term, inward = chance.choice([(OO, -1), (-OO, 1), (num(0), 1), (num(1), -1)])
+        with precision(300):
+            end = End(term, inward, Field({}))
+            tail = next(tails(branched(body, "x"), "x", end, arb(1.5)), None)
+            for u in [tail.start * factor for factor in (1, 1.1, 2)] if tail and tail.start < 20 else []:
+                expansion = sum((ball(size) * scale.at(u) for scale, size in tail.terms), arb(0))
+                assert expansion.overlaps(enclose(body, {"x": end.at(u)}, 300)), body
+                checked += 1
+    assert checked > 400
+
+
+def test_random_integrals_add_up_and_lie_below_the_supremum():
+    chance, checked = random.Random(2), 0
+    for _ in range(120):
+        body, end = read(random_text(chance, 2)), chance.choice([num(1), num(3), OO])
+        whole = value(node("Integral", body, X, 0, end), 40)
+        if whole is not None and whole.is_finite():
+            cut = Fraction(chance.randint(1, 90), 97)
+            parts = node("Integral", body, X, 0, cut) + node("Integral", body, X, cut, end)
+            assert whole.overlaps(value(parts, 40)), body
+            checked += 1
+        top = value(node("Sup", body, X, 0, end), 40)
+        if top is not None and top.is_finite():
+            assert not any(value(body, x=Fraction(at, 24)) > top for at in range(1, 24)), body
+    assert checked > 30
+
+
+def test_random_sums_telescope():
+    chance, checked = random.Random(3), 0
+    for _ in range(40):
+        term = read(random_text(chance, 2))
+        found = value(node("Sum", term.subs({"x": X + 1}) - term, X, 2, 4999), 40)
+        if found is not None and found.is_finite():
+            assert found.overlaps(value(term.subs({"x": 5000}) - term.subs({"x": 2}), 200)), term
+            checked += 1
+    assert checked > 15
