@@ -34,10 +34,12 @@ def located(question: Question) -> Location | None:
     """The problem as one of a location family, if it is one."""
     model, data, null = question.model, question.data, question.null
     if model is None:
-        return Location("Normal", *(question.numbers[name] for name in ("t", "n", "sigma")), ONE, null)
+        numbers = question.numbers
+        return Location("Normal", numbers["t"], numbers["n"], numbers["sigma"], ONE, null)
     if not isinstance(model, Distribution) or len(model.components) > 1 or question.support != LINE:
         return None
-    family, (*shapes, centre, scale), _ = model.components[0]._replace(arguments=(ONE, *model.components[0].arguments))
+    family = model.components[0].family
+    *shapes, centre, scale = ONE, *model.components[0].arguments
     if family.name not in PEAKS or centre != THETA or any("theta" in each.symbols for each in (*shapes, scale)):
         return None
     if len(data) > 1 and family.name != "Normal":

@@ -12,6 +12,7 @@ from pointnull_sym.bayes.models import Question, read_question
 from pointnull_sym.bayes.posteriors import tidied
 from pointnull_sym.bayes.quantities import digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
@@ -64,7 +65,7 @@ def evidence(
     """
     rounding = Rounding(digits).checked()
     stated = {"model": model, "x": x, "null": null, "t": t, "n": n, "sigma": sigma, "likelihood": likelihood}
-    stated |= {"support": support, "eps": eps, "prior": prior, "pi0": 0.5 if pi0 is None else pi0}
+    stated |= {"support": support, "eps": eps, "prior": prior, "pi0": template("0.5") if pi0 is None else pi0}
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, read_values(at, latex), latex)
     keys = _chosen([only] if isinstance(only, str) else list(only))

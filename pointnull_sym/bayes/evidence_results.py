@@ -138,9 +138,9 @@ class Evidence(Result):
         elif isinstance(model, Formula):
             yield Text([null, ". The likelihood is ", model, "."], "Null:")
         else:
-            data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)][1:]
+            data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
-            yield Text([null, ". Observed ", *data, f"{more} from {model}."], "Null:")
+            yield Text([null, ". Observed ", *data[1:], f"{more} from {model}."], "Null:")
         if question.assumptions:
             yield Text([all_of(question.assumptions)], "Assuming")
         yield from self._line("p_value")

@@ -38,7 +38,8 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
         raise InputError("--plot needs a value for every symbol")
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
     name, observed, cases = _along_statistic(question) if located(question) else _along_null(question)
-    labels: list[list[Inline]] = [["p-value"], *(["infimum, ", node("==", sym("eps"), eps)] for eps in epsilons)]
+    labels: list[list[Inline]] = [["p-value"]]
+    labels += [["infimum, ", node("==", sym("eps"), eps)] for eps in epsilons]
     labels.append(["unimodal bound, ", node("==", sym("pi_0"), ONE / 2)])
     lines: list[list[tuple[float, float]]] = [[] for _ in labels]
     for x, case in cases:

@@ -13,6 +13,7 @@ So the one positive stationary point of each is its global maximum.
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from math import erf, exp, log, pi, sqrt
 from typing import NamedTuple
 
 from flint import arb
@@ -92,7 +93,7 @@ class Location:
 
     def interval(self, eps: Formula) -> Amount:
         t = self.t if self.t.symbols else Amount(-T, t=self.t)
-        return Amount(self.forms.interval, **{**self.parts, "t": t, "eps": eps})
+        return Amount(self.forms.interval, **self.parts | {"t": t, "eps": Amount(eps)})
 
     def factor(self, priors: str) -> Amount:
         if priors not in self.forms.factors:
@@ -129,8 +130,8 @@ class Location:
         return self._suprema[priors]
 
     def _function(self, name: str) -> Callable[[arb], arb]:
-        run, t, df = _functions(self.family)[name], as_ball(self.t.enclose()), self.parts["df"].enclose()
-        return lambda k: run(k, t, df)
+        run, t = _functions(self.family, self.parts["df"].formula)[name], as_ball(self.t.enclose())
+        return lambda k: run(k, t)
 
     def _symmetric(self) -> Summit:
         if text := PEAKS[self.family][1]:
@@ -144,9 +145,19 @@ class Location:
     def _unimodal(self) -> Summit:
         t = as_ball(self.t.enclose())
         start = t.upper() if self.family == "Laplace" else arb(0)  # clear of its kink
-        guess = t + t.min(0.75)
+        guess = arb(_normal_half_width(float(t))) if self.family == "Normal" and 1.1 < t < 30 else t + t.min(0.75)
         k = root(self._function("h"), self._function("h'"), start, arb.pos_inf(), guess, rising=False)
-        return Summit(self._function("A")(k), k) if k > 0 else Summit(NAN, NAN)
+        return Summit(self._function("g")(k), k) if k > 0 else Summit(NAN, NAN)  # there A meets g
+
+
+def _normal_half_width(t: float) -> float:
+    """A guess in double precision, which saves the certified search half of its steps."""
+    k = t + (0.3 + log(t)) ** 0.5 * min(1, t - 0.9)
+    for _ in range(6):
+        near, far = exp(-((k - t) ** 2) / 2), exp(-((k + t) ** 2) / 2)
+        mass = (erf((k - t) / sqrt(2)) + erf((k + t) / sqrt(2))) * sqrt(pi / 2)
+        k += (k * (near + far) - mass) / (k * ((k - t) * near + (k + t) * far))
+    return k
 
 
 @lru_cache
@@ -155,8 +166,8 @@ def _over_supremum(factor: Formula) -> Formula:
 
 
 @lru_cache
-def _functions(family: str) -> dict[str, Callable[..., arb]]:
+def _functions(family: str, df: Formula) -> dict[str, Callable[..., arb]]:
     g, mean = (forms(family).factors[priors].args[1].args[0] for priors in ("symmetric", "unimodal"))
     slope = derivative(g, "k")
-    terms = {"g": g, "g'": slope, "g''": derivative(slope, "k"), "A": mean, "h": K * (g - mean), "h'": K * slope}
-    return {name: compiled(term, ["k", "t", "df"]) for name, term in terms.items()}
+    terms = {"g": g, "g'": slope, "g''": derivative(slope, "k"), "h": K * (g - mean), "h'": K * slope}
+    return {name: compiled(term.subs({"df": df}), ["k", "t"]) for name, term in terms.items()}

@@ -76,10 +76,10 @@ class Question(NamedTuple):
             return self
         support = self.support
         if isinstance(self.model, Distribution):
-            for x in self.data:
-                with _argument("x"):
+            with _argument("x"):
+                for x in self.data:
                     _check_number("x", x)
-            _likelihood(self.model, self.data)
+                _likelihood(self.model, self.data)
             conditions = [part for each in self.model.conditions for part in conjuncts(each) if "theta" in part.symbols]
             support = _narrowed(LINE, list(support), conditions)
             with _argument("null"):
