@@ -23,6 +23,8 @@ class Commands(click.Group):
         except (InputError, Undefined) as error:
             click.echo(f"error: {error}", err=True)
             sys.exit(2)
+        except KeyboardInterrupt:
+            sys.exit(130)  # click would exit with 1, which means "refuted"
         except Undecided as error:
             click.echo(f"undecided: {error}", err=True)
             sys.exit(3)

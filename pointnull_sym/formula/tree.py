@@ -27,6 +27,8 @@ STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "True", "False",
 
 # Exact numbers of 100,000 digits are ordinary here; the readers bound their size instead.
 sys.set_int_max_str_digits(0)
+# A formula nested to the readers' limit takes a few dozen Python frames at each level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
 
 
 class Formula:

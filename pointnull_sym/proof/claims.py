@@ -11,6 +11,7 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.kernel.theorem import Goal, extended
+from pointnull_sym.proof.scope import several
 from pointnull_sym.proof.verdicts import Judgement
 
 SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still say where
@@ -18,7 +19,7 @@ SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still sa
 
 def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Goal:
     """Read a claim and its assumptions, with those that its SymPy symbols carry."""
-    sources = [claim, *(given if isinstance(given, list | tuple | set | frozenset) else [given])]
+    sources = [claim, *several(given)]
     statements, declared = [], []
     for at, source in enumerate(sources):
         if isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse"):

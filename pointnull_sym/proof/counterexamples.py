@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, pairwise, product
-from time import monotonic
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
@@ -15,7 +14,6 @@ from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import SIMPLE, Point, Sampler, approximately, evaluable, has_binder, literal, simplest_between, truth_at
-from pointnull_sym.proof.tactics.attempts import OutOfTime
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, zeros
@@ -92,8 +90,6 @@ class Hunt:
         return checked(self.search, self.goal, self._witness({k: literal(v) for k, v in point.items()}), self.functions)
 
     def _verdict(self, point: Point) -> Truth:
-        if monotonic() > self.search.deadline:
-            raise OutOfTime
         return truth_at(self.claim, point, (64,) if self.costly else (64, 256, 2048)) if evaluable(self.claim) else Truth.UNKNOWN
 
     def _among(self, points: Iterable[Point], exactly: int) -> Refutation | None:
@@ -149,8 +145,8 @@ class Hunt:
 
     def _roots(self, name: str, others: dict[str, Formula]) -> list[Formula]:
         claim, given = self.claim.subs(others), extended((), *(each.subs(others) for each in self.given))
-        edges = [*poles(claim, name), *breaks(all_of([claim, *given]), name)]
-        edges += [each for part in exposed(claim) for each in breaks(domain(part), name)]
+        edges = [*poles(claim, name), *breaks(all_of(given), name)]
+        edges += [each for part in exposed(claim) for whole in (part, domain(part)) for each in breaks(whole, name)]
         arithmetic, found = arithmetic_of(extended(given, node("Defined", claim))), []
         for edge in dict.fromkeys(edges):
             with suppress(Stuck, Undecided):
@@ -175,7 +171,7 @@ class Hunt:
                     margin, point = best
                 else:
                     step /= 2
-                if margin < 0 or step < 1e-12 or monotonic() > self.search.deadline:
+                if margin < 0 or step < 1e-12:
                     break
             if found := self._among([point], 0):
                 return found

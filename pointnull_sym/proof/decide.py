@@ -14,7 +14,7 @@ from pointnull_sym.proof.counterexamples import Hunt, checked, function_choices
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Refutation, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import Sampler, evaluable, has_binder, plausible, some_points, truth_at
-from pointnull_sym.proof.tactics.attempts import OutOfTime
+from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary
@@ -30,27 +30,27 @@ def check_consistent(given: Given, seconds: float) -> None:
     """Contradictory assumptions would prove anything, so they are bad input."""
     sampler = Sampler(given, frozenset())
     points = chain(islice(sampler.simple(), 1), sampler.scattered(5))
-    if all(map(evaluable, given)) and any(map(sampler.admits, points)):
-        return
     search = Search(seconds)
 
     def contradictory(conditions: Given) -> bool:
         with suppress(Stuck):
             return bool(search.by(conditions, logic.arithmetic, FALSE, 300))
-        others = ((tuple(c for c in conditions if c != each), each) for each in conditions if evaluable(each))
+        others = ((tuple(c for c in conditions if c != each), each) for each in conditions)
+        if not all(map(evaluable, conditions)):
+            return search.can(conditions, FALSE)
         return any(
-            search.but(effort=2 * all(map(evaluable, rest))).can(rest, node("Not", denied))
+            search.but(effort=2).can(rest, node("Not", denied))
             for rest, each in others
             for denied in (each, node("Defined", each))
         )
 
-    with suppress(OutOfTime):
-        if not contradictory(given):
-            return
-        with suppress(OutOfTime):
-            for condition in given:
-                fewer = tuple(each for each in given if each != condition)
-                given = fewer if contradictory(fewer) else given
+    found = False
+    with suppress(OutOfTime), time_limit(search.deadline):
+        found = not (all(map(evaluable, given)) and any(map(sampler.admits, points))) and contradictory(given)
+        for condition in given if found else ():
+            fewer = tuple(each for each in given if each != condition)
+            given = fewer if contradictory(fewer) else given
+    if found:
         raise InputError(f"no values meet the assumption{'s' * (len(given) > 1)} {'; '.join(map(str, given))}: contradictory")
 
 
@@ -79,8 +79,10 @@ class Trial:
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
         for share, stage in stages:  # each gets a share of the time that is left
+            deadline = monotonic() + share * (self.search.deadline - monotonic())
             try:
-                found = stage(self.search.but(deadline=monotonic() + share * (self.search.deadline - monotonic())))
+                with time_limit(deadline):
+                    found = stage(self.search.but(deadline=deadline))
             except OutOfTime:
                 self.late = True
                 continue
@@ -105,13 +107,13 @@ class Trial:
                     return found
         return None
 
-    def judgement(self, outcome: Theorem | Refutation | None, digits: int) -> Judgement:
+    def judgement(self, outcome: Theorem | Refutation | None, digits: int, *, mend: bool = True) -> Judgement:
         if isinstance(outcome, Theorem):
             assert outcome.claim == self.goal.claim and set(outcome.goal.given) <= set(self.goal.given)
             steps, lemmas = explain.steps_of(outcome), tuple(sorted(lemma.name for lemma in outcome.rests_on))
             return Judgement(self.goal, "conditional" if lemmas else "proved", explain.method_of(steps), steps, lemmas)
         if isinstance(outcome, Refutation):
-            return self._refuted(outcome, digits)
+            return self._refuted(outcome, digits, mend)
         sampling = ""
         if self.hunt and not self.hunt.functions:
             held, unsettled = self.hunt.held, self.hunt.unsettled
@@ -120,19 +122,19 @@ class Trial:
         reason = str(self.stuck) + ", and the time ran out" * self.late
         return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=sampling)
 
-    def _refuted(self, refutation: Refutation, digits: int) -> Judgement:
+    def _refuted(self, refutation: Refutation, digits: int, mend: bool) -> Judgement:
         functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
         method = "a point where it is undefined" if refutation.undefined else "a counterexample"
         found = Judgement(self.goal, "refuted", method, witness={**functions, **refutation.witness})
         search = self.search.but(deadline=min(self.search.deadline, monotonic() + 4 * MENDING_SECONDS))
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), time_limit(search.deadline):
             if refutation.undefined:
                 part, condition = explain.culprit_of(search, refutation)
                 found = replace(found, undefined=part, missing=[condition] if condition is not None else [])
             else:
                 found = replace(found, sides=explain.sides_of(search, refutation, digits))
             search = search.but(deadline=min(search.deadline, monotonic() + MENDING_SECONDS))
-            for missing in self._remedies(search, refutation, found.missing):
+            for missing in self._remedies(search, refutation, found.missing) if mend else ():
                 given = extended(self.goal.given, *missing)
                 if some_points(given, self.goal.claim.symbols) and search.but(effort=1).can(given, self.goal.claim):
                     return replace(found, missing=missing, mended=True)

@@ -24,6 +24,8 @@ REASONS = {
     "boxes": "interval arithmetic on small boxes",
     "differentiate": "differentiation",
     "difference_quotient": "the definition of the derivative",
+    "slope_as_limit": "the definition of the derivative",
+    "bounded": "continuity, with finite limits at the ends",
     "same_nearby": "equality near the point",
     "limit": "asymptotic expansion",
     "limit_order": "taking limits",

@@ -87,6 +87,13 @@ def difference_quotient(need: Premises, slope: Formula, exists: bool) -> Formula
 
 
 @rule
+def slope_as_limit(need: Premises, slope: Formula) -> Formula:
+    check(slope.op == "Derivative")
+    need(node("Defined", slope))
+    return equal(one_sided_slopes(slope)[0], slope)
+
+
+@rule
 def same_nearby(need: Premises, binder: Formula, other: Formula, region: Formula) -> Formula:
     """A limit or a derivative depends only on the body near its point. `other` and `region` are in its symbol."""
     check(binder.op in ("Limit", "Derivative"))
@@ -356,6 +363,18 @@ def upper_bound(need: Premises, supremum: Formula, bound: Formula) -> Formula:
     need(body <= bound, *inside)
     check(not infinity(bound))
     return supremum <= bound
+
+
+@rule
+def bounded(need: Premises, supremum: Formula) -> Formula:
+    """A continuous function with finite limits at both ends has a supremum."""
+    check(supremum.op == "Sup")
+    _ordered(need, supremum)
+    body, x, low, high = supremum.args
+    _, u, inside = opened(need.given, supremum)
+    need(node("Continuous", body, x, u), *inside)
+    need(all_of(node("Defined", limit_of(body, x, end, side)) for end, side in ((low, RIGHT), (high, LEFT))))
+    return node("Defined", supremum)
 
 
 @rule

@@ -107,7 +107,7 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
     if x not in formula.symbols:
         return defined(formula)
     if op == "Piecewise":
-        tests = [regular(test, x, corners=corners) for test in args[1::2]]
+        tests = [regular(test, x, corners=True) for test in args[1::2]]
         return _guarded(formula, tests, [regular(value, x, corners=corners) for value in args[::2]])
     if op == "Integral" and (args[1].value == x or x not in args[0].symbols):
         # The fundamental theorem: the integral exists, and its integrand is continuous near each end that moves.

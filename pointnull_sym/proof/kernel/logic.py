@@ -108,6 +108,14 @@ def implication(need: Premises, claim: Formula) -> Formula:
 
 
 @rule
+def consequence(need: Premises, conditional: Formula) -> Formula:
+    check(conditional.op == "Implies")
+    need(conditional)
+    need(conditional.args[0])
+    return conditional.args[1]
+
+
+@rule
 def for_all(need: Premises, claim: Formula) -> Formula:
     check(claim.op == "ForAll")
     need(body_at(claim, fresh(claim.args[1].value, [claim, *need.given])))

@@ -1,12 +1,15 @@
 """Trying one way after another, and asking SymPy for a proposal."""
 
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from math import inf
 from time import monotonic
 from typing import Any
 
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
 
@@ -31,29 +34,46 @@ def first(attempts: Iterable[Attempt]) -> Theorem:
     raise telling[0] if telling else failures[-1] if failures else Stuck("no method applies")
 
 
-def proposal(given: Given, term: Formula, derive: Callable[..., Any], deadline: float, *others: Formula) -> Formula:
-    """What `derive(sympy, term, *others)` makes of their SymPy forms, if it answers in time."""
+@contextmanager
+def time_limit(deadline: float) -> Iterator[None]:
+    """Raises OutOfTime in the middle of Python code, a library's too. Only the main thread can be interrupted so."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def interrupt(*_: Any) -> None:
+        arithmetic_of.cache_clear()  # what was being built may be incomplete
+        raise OutOfTime
+
+    def quietly(report: Any) -> None:
+        if not isinstance(report.exc_value, OutOfTime):  # lost in a finaliser, it is soon raised again
+            hook(report)
+
+    hook, sys.unraisablehook = sys.unraisablehook, quietly
+    start, handler = monotonic(), signal.signal(signal.SIGALRM, interrupt)
+    outer, _ = signal.setitimer(signal.ITIMER_REAL, 0)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, max(0.001, min(deadline - start, outer or inf)), 0.25)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        sys.unraisablehook = hook
+        signal.setitimer(signal.ITIMER_REAL, outer and max(0.001, outer - (monotonic() - start)), 0.25)
+
+
+def proposal(given: Given, deadline: float, derive: Callable[..., Any], *terms: Formula) -> Formula:
+    """What `derive` makes of the SymPy forms of some terms, if it answers in time."""
     import sympy
 
     from pointnull_sym.formula.bridge import from_sympy, to_sympy
 
-    def interrupt(*_: Any) -> None:
-        raise OutOfTime
-
-    if threading.current_thread() is not threading.main_thread():
-        raise Stuck("SymPy cannot be interrupted outside the main thread")
-    positive = {name for name in term.symbols if arithmetic_of(given).holds(Formula("sym", (), name) > 0)}
-    handler = signal.signal(signal.SIGVTALRM, interrupt)
+    positive = {name for name in terms[0].symbols if arithmetic_of(given).holds(sym(name) > 0)}
     try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, max(0.01, min(SYMPY_SECONDS, (deadline - monotonic()) / 2)), 0.1)
-        try:
-            answer = derive(sympy, *(to_sympy(each, positive) for each in (term, *others)))
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        with time_limit(monotonic() + min(SYMPY_SECONDS, (deadline - monotonic()) / 2)):
+            answer = derive(*(to_sympy(term, positive) for term in terms))
         while isinstance(answer, sympy.Piecewise):  # the generic case comes first, and the kernel checks it
             answer = answer.args[0].expr
         return from_sympy(answer)
     except (Exception, OutOfTime):  # SymPy fails in many ways, and each only means that it has no proposal
         raise Stuck("SymPy proposed nothing") from None
-    finally:
-        signal.signal(signal.SIGVTALRM, handler)

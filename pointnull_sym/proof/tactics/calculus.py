@@ -18,7 +18,7 @@ from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, exte
 from pointnull_sym.proof.samples import evaluable
 from pointnull_sym.proof.tactics import integrals, series
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, matches, poles, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
@@ -62,8 +62,11 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Theorem:
     if infinity(rough):
         return theorem
     final = closed(search, given, rough)
-    if not all(map(is_arbitrary, calculus_in(final))):
-        raise Stuck(f"no closed form was found for {binder!s}")
+    for rest in calculus_in(final):
+        constant = rest.op == "Sup" or (rest != binder and rest in binder.walk())
+        if not constant and (not is_arbitrary(rest) or any(part.op == "Piecewise" for part in rest.walk())):
+            value(search, given, rest)  # it raises what stood in the way, unless the value is infinite
+            raise Stuck(f"no closed form was found for {binder!s}")
     with suppress(Stuck):
         short = tidy(arithmetic_of(given).normal(final))
         if short != rough:
@@ -80,7 +83,11 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield partial(_at_a_break, search, given, binder)
     elif binder.op == "Limit":
         yield partial(_with_closed_constants, search, given, binder)
-    elif binder.op != "Sup" and not is_arbitrary(binder):
+        if binder.args[0].op == "div" and binder.args[2] == num(0) and is_arbitrary(binder):
+            yield partial(_as_slope, search, given, binder)
+    elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
+        yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
+    elif binder.op != "Sup":
         yield from _with_closed_body(search, given, binder)
         yield from (integrals if binder.op == "Integral" else series).steps(search, given, binder)
 
@@ -94,6 +101,15 @@ def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Theo
             raise
         theorem = _with_closed_constants(search, extended(given, stuck.needs), limit)
         return search.by(given, logic.lemmas, theorem.claim, [stuck.needs], ready=[theorem])
+
+
+def _as_slope(search: Search, given: Given, limit: Formula) -> Theorem:
+    """The limit of g(x)/(c*x) at 0, where g(0) is 0, is g'(0)/c."""
+    (top, bottom), x = limit.args[0].args, limit.args[1]
+    definition = search.by(given, analysis.slope_as_limit, node("Derivative", top / bottom.subs({x.value: 1}), x, 0))
+    quotient, slope = definition.claim.args
+    same = search.by(extended(given, definition.claim), analysis.same_nearby, limit, body_at(quotient, x), x > 0)
+    return search.algebra(given, equal(limit, slope), [definition, same])
 
 
 def nearby(given: Given, binder: Formula) -> Formula:
@@ -125,7 +141,7 @@ def _closed_nearby(search: Search, given: Given, binder: Formula) -> Theorem:
 
 
 def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
-    if calculus_in(binder.args[0]):
+    if any(binder.args[1].value in each.symbols for each in calculus_in(binder.args[0])):
         _, u, inside = opened(given, binder)
         simpler = closed(search, extended(given, *inside), body_at(binder, u))
         if not calculus_in(simpler):
@@ -145,6 +161,17 @@ def _at_a_break(search: Search, given: Given, slope: Formula) -> Theorem:
             complete = roots and arithmetic.holds(node("Or", node("!=", edge, 0), *at_roots))
             raise Stuck(f"{body!s} may have a corner", cases=(edge > 0, edge < 0, *(at_roots if complete else [equal(edge, 0)])))
     return search.by(given, analysis.difference_quotient, slope, True)
+
+
+def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Add the closed forms of the binders in the assumptions."""
+    found = []
+    valued = {each.args[0] for each in given if each.op == "==" and not calculus_in(each.args[1])}
+    for binder in dict.fromkeys(part for each in given if each.op in RELATIONS for part in calculus_in(each)):
+        with suppress(Stuck):
+            found += [] if binder in valued else [value(search.but(effort=0), given, binder)]
+    if any(each.claim not in given for each in found):
+        yield partial(search.using, given, claim, found)
 
 
 def with_infinite(search: Search, given: Given, claim: Formula, binder: Formula) -> Theorem:
@@ -176,12 +203,16 @@ def existence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]
 
 
 def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
+    if binder.op == "Sup":
+        yield partial(search.by, given, analysis.bounded, binder)
     if binder.op not in ("Integral", "Sum"):
         return
     ends = binder.args[2:]
     for whole in (each for condition in given for each in calculus_in(condition) if each != binder):
         if whole.op == "Integral" and canonical(node("Sup", *whole.args[:2], *ends)) == canonical(node("Sup", *binder.args)):
             yield partial(search.by, given, analysis.part, whole, *ends)
+    if binder.op == "Integral" and is_arbitrary(binder):
+        yield lambda: search.algebra(given, node("Defined", binder), [_combined(search, given, binder)])
     if binder.op == "Integral" and not any(map(infinity, ends)):
         yield partial(search.by, given, analysis.converges, binder, None)
     options = [(False,) if infinity(end) else (True,) if binder.op == "Sum" else (True, False) for end in ends]
@@ -189,6 +220,33 @@ def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Atte
     if binder.op == "Integral":
         for point in integrals.trouble_spots(given, binder)[:1]:
             yield lambda: search.using(given, node("Defined", binder), [search.by(given, analysis.split, binder, point)])  # noqa: B023
+
+
+def _combined(search: Search, given: Given, integral: Formula) -> Theorem:
+    """An integral, term by term, with the constant factors taken out."""
+    _, u, _ = opened(given, integral)
+    body, parts = body_at(integral, u), []
+    terms = [each for each in body.args] if body.op == "add" else [body]
+    for term in terms:
+        factors = list(term.args) if term.op == "mul" else [term]
+        fixed = [each for each in factors if u.value not in each.symbols]
+        moving = [each for each in factors if u.value in each.symbols] or [num(1)]
+        parts.append((node("mul", 1, *fixed), (node("mul", *moving) if moving[1:] else moving[0]).subs({u.value: integral.args[1]})))
+    if len(parts) == 1 and not parts[0][0].args[1:]:
+        raise Stuck("the integrand has no constant to take out")
+    return search.by(given, analysis.linearity, integral, parts)
+
+
+def _pieced(search: Search, given: Given, claim: Formula) -> Theorem:
+    """An integral is the sum of those over the consecutive parts of its range that the claim names."""
+    whole, *others = [each for each in calculus_in(claim) if each.op == "Integral"]
+    cuts = []
+    for _ in others:
+        piece = next((each for each in others if each.args[2] == whole.args[2] and each.args[3] != whole.args[3]), None)
+        if piece is not None:
+            cuts.append(search.by(given, analysis.split, whole, piece.args[3]))
+            whole = cuts[-1].claim.args[1].args[1]
+    return search.algebra(given, claim, cuts)
 
 
 def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
@@ -228,8 +286,13 @@ def comparisons(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
     op, (left, right) = claim.op, claim.args
     if op in (">", ">="):
         op, left, right = op.replace(">", "<"), right, left
-    if op == "==" and left.op == right.op == "Integral" and left.args[2:] == right.args[2:]:
-        yield lambda: search.using(given, claim, [by(analysis.linearity, left, [(num(1), body_at(right, left.args[1]))])])
+    if op == "==" and left.op == "Integral" and is_arbitrary(claim):
+        if right.op == "Integral" and left.args[2:] == right.args[2:]:
+            yield lambda: search.algebra(given, claim, [by(analysis.linearity, left, [(num(1), body_at(right, left.args[1]))])])
+        yield lambda: search.algebra(given, claim, [_combined(search, given, left)])
+        yield partial(_pieced, search, given, claim)
+    if op == "==" and right.op == "Integral" and is_arbitrary(claim):
+        yield lambda: search.algebra(given, claim, [_combined(search, given, right)])
     if op not in ("<", "<=") or infinity(left) or infinity(right):
         return
 
@@ -237,10 +300,16 @@ def comparisons(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
         theorems = [step() for step in steps]
         if all(each.claim in given for each in theorems):
             raise Stuck("that is known already")
-        return search.using(given, claim, theorems)
+        for binder in dict.fromkeys(part for each in theorems for part in calculus_in(each.claim)):
+            with suppress(Stuck):
+                theorems += [] if binder in claim.args else [value(search, given, binder)]
+        return search.algebra(given, claim, theorems)
 
     if left.op == "Sup" and op == "<=":
         yield partial(through, partial(by, analysis.upper_bound, left, right))
+    if right.op == "Sup":
+        points = matches(right.args[0], left, right.args[1].value) or [right.args[1]]
+        yield partial(through, partial(by, analysis.below_supremum, right, points[0]))
     for limit, relation, bound in ((left, "<=", right), (right, ">=", left)):
         if limit.op == "Limit" and op == "<=":
             yield partial(through, partial(by, analysis.limit_order, limit, relation, bound, nearby(given, limit)))

@@ -7,7 +7,8 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import product as combinations_of
-from typing import TYPE_CHECKING
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
@@ -45,6 +46,37 @@ def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
     return [point for point in candidates if all(map(arithmetic_of(given).holds, between(low, point, high)))]
 
 
+def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
+    """With an arbitrary function there is no closed form, but a Piecewise factor can be resolved."""
+    low, high = integral.args[2:]
+    if not infinity(low) and not infinity(high) and arithmetic_of(given).holds(equal(low, high)):
+        yield partial(search.by, given, analysis.empty, integral)
+    elif any(part.op == "Piecewise" for part in exposed(integral.args[0])):
+        if cut := _cut(search, given, integral):
+            yield cut
+            return
+        body, u, inside = opened(given, integral)
+        arithmetic = arithmetic_of(extended(given, *inside))
+        value = arithmetic.normal(body)
+        constant, factors = value.factors()
+        factor = prod((each**power for each, power in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
+        rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
+        yield partial(search.by, given, analysis.linearity, integral, [(tidy(factor), rest)])
+
+
+def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
+    """A split at a trouble spot. Raises Stuck, with cases, where a corner may or may not lie in the range."""
+    outside, (low, high) = arithmetic_of(given), integral.args[2:]
+    for point in trouble_spots(given, integral):
+        return partial(search.by, given, analysis.split, integral, point)
+    for point in _roots(given, integral, breaks):
+        conditions = between(low, point, high)
+        if not any(outside.holds(node(">=", *each.args)) for each in conditions):
+            doubtful = next(each for each in conditions if not outside.holds(each))
+            raise Stuck("a corner may lie in the range", cases=(doubtful, node(">=", *doubtful.args)))
+    return None
+
+
 def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     """Attempts at an equation for the integral, whose right side may hold simpler integrals."""
     by, outside = partial(search.by, given), arithmetic_of(given)
@@ -56,14 +88,9 @@ def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     if infinity(low) > 0 or infinity(high) < 0 or (finite and outside.holds(low > high)):
         yield from [partial(by, analysis.reverse, integral)] * (low != high)
         return
-    for point in trouble_spots(given, integral)[:1]:
-        yield partial(by, analysis.split, integral, point)
+    if cut := _cut(search, given, integral):
+        yield cut
         return
-    for point in _roots(given, integral, breaks):  # a corner that may or may not lie in the range
-        for condition in between(low, point, high):
-            if not any(outside.holds(node("Or", *(node(op, *pair.args) for op in (">", "==")))) for pair in between(low, point, high)):
-                if not outside.holds(condition):
-                    raise Stuck("a corner may lie in the range", cases=(condition, node(">=", *condition.args)))
     ordered = not finite or outside.holds(low < high)
     body, u, inside = opened(given, integral)
     arithmetic = arithmetic_of(extended(given, *(inside if ordered else [(u - low) * (u - high) <= 0])))
@@ -102,7 +129,8 @@ class _Integrand:
             if self.search.depth < MAX_DEPTH:
                 yield from self.changes(integrand)
         if self.search.effort > 0:
-            yield lambda: self.fundamental(proposal(extended(self.given, *between(self.low, self.u, self.high)), tidy(integrand), _integrate, self.search.deadline, self.u))
+            inside = extended(self.given, *between(self.low, self.u, self.high))
+            yield lambda: self.fundamental(proposal(inside, self.search.deadline, _integrate, tidy(integrand), self.u))
 
     def fundamental(self, primitive: Formula) -> Theorem:
         options = [(False,) if infinity(end) else (True, False) for end in (self.low, self.high)]
@@ -160,8 +188,8 @@ class _Integrand:
                 yield change(node("exp", -v), zero, OO, False)
 
 
-def _integrate(sympy: object, integrand: object, x: object) -> object:
-    return sympy.integrate(integrand, x, meijerg=False)  # type: ignore[attr-defined]
+def _integrate(integrand: Any, x: Any) -> Any:
+    return integrand.integrate(x, meijerg=False)
 
 
 def _with_sizes(arithmetic: Arithmetic, term: Formula) -> Formula:

@@ -14,7 +14,7 @@ from pointnull_sym.proof.kernel.conditions import body_at
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended, infer
 from pointnull_sym.proof.samples import has_binder, plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, zeros
+from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, zeros
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search
@@ -24,13 +24,11 @@ MAX_INSTANCES = 24
 
 def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """Add the instances of general assumptions that speak of the same calls and integrals as the goal."""
-    general = [condition for condition in given if condition.op == "ForAll"]
+    general = [each for each in given if each.op == "ForAll" or (each.op == "Implies" and has_binder(each))]
     if general and claim.op not in ("ForAll", "Implies", "And", "Continuous"):
-        subjects = [part for each in (claim, *given) for part in exposed(each) if part.op in ("call", *CALCULUS)]
-        found: list[Theorem] = []
-        for condition in general:
-            found += _instances(search, given, condition, list(dict.fromkeys(subjects)), [])
-        new = [each for each in found if each.claim.op != "ForAll" and extended(given, each.claim) != given]
+        subjects = _subjects(claim, *given)
+        found = [each for condition in general for each in _instances(search, given, condition, subjects, [])]
+        new = [each for each in found if extended(given, each.claim) != given]
         if new and len(given) < 4 * MAX_INSTANCES:
             yield partial(search.using, given, claim, new[:MAX_INSTANCES])
     for condition in given:
@@ -45,37 +43,47 @@ def _obtain(search: Search, given: Given, claim: Formula, existence: Formula) ->
     return infer(given, without, logic.obtain, claim, existence)
 
 
-def _instances(search: Search, given: Given, general: Formula, subjects: list[Formula], ready: list[Theorem]) -> list[Theorem]:
-    name = general.args[1].value
-    patterns = [part for part in general.args[0].walk() if part.op in ("call", *CALCULUS) and name in part.symbols]
-    inner = {part.args[1].value for part in general.args[0].walk() if part.op in QUANTIFIERS}
-    values = [match[0] for p in patterns if not p.symbols & inner for s in subjects if (match := _matches(p, s, name))]
+def _instances(
+    search: Search, given: Given, general: Formula, subjects: list[Formula], ready: list[Theorem]
+) -> list[Theorem]:
+    """What follows from a statement, of which `ready` holds the theorem unless it is an assumption."""
+    search = search.but(effort=0)
+    if general.op == "Implies" and has_binder(general.args[1]):
+        with suppress(Stuck):
+            premise = general.args[0]
+            ready = [*ready, search.by(given, logic.arithmetic, premise, 30)]
+            return _instances(search, given, general.args[1], subjects, [search.by(given, logic.consequence, general, ready=ready)])
+    if general.op != "ForAll":
+        return ready[:1]
+    values = _triggered(general, subjects)
     found = []
     for value in dict.fromkeys(values if general.args[0].op != "Continuous" else ()):
         with suppress(Stuck):
-            instance = search.but(effort=0).by(given, logic.particular, general, value, ready=ready)
-            found += _instances(search, given, instance.claim, subjects, [instance]) if instance.claim.op == "ForAll" else [instance]
+            instance = search.by(given, logic.particular, general, value, ready=ready)
+            found += _instances(search, given, instance.claim, subjects, [instance])
     return found
 
 
-def _matches(pattern: Formula, subject: Formula, name: str) -> list[Formula]:
-    """The value of a symbol that makes the pattern the subject, in a list of at most one."""
+def _subjects(*statements: Formula) -> list[Formula]:
+    return list(dict.fromkeys(p for each in statements for p in exposed(each) if p.op in ("call", "sym", *CALCULUS)))
 
-    def guesses(one: Formula, other: Formula) -> Iterator[Formula]:
-        if one == sym(name):
-            yield other
-        elif name in one.symbols and one.op == other.op and len(one.args) == len(other.args):
-            for pair in list(zip(one.args, other.args, strict=True))[2 * (one.op in BINDERS) :]:
-                yield from guesses(*pair)
 
-    return [value for value in guesses(pattern, subject) if not infinity(value) and pattern.subs({name: value}) == subject][:1]
+def _triggered(quantified: Formula, subjects: list[Formula]) -> list[Formula]:
+    """Values of the bound symbol at which a call or an integral in the body is one of the subjects."""
+    body, name = quantified.args[0], quantified.args[1].value
+    inner = {part.args[1].value for part in body.walk() if part.op in QUANTIFIERS}
+    patterns = {p: 0 for p in body.walk() if p.op in ("call", *CALCULUS) and name in p.symbols and not p.symbols & inner}
+    values = [value for pattern in patterns for subject in subjects for value in matches(pattern, subject, name)]
+    if values or any(pattern.op == "call" for pattern in patterns):
+        return values
+    return [each for each in subjects if each.op == "sym" and each.value.partition("_")[0] == name]
 
 
 def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "ForAll":
         yield partial(search.by, given, logic.for_all, claim)
         return
-    name, values = claim.args[1].value, [num(0), num(1)]
+    name, values = claim.args[1].value, [*_triggered(claim, _subjects(*given)), num(0), num(1), *map(sym, sorted(claim.symbols))]
     if not any(name in condition.symbols for condition in given):
         for part in exposed(claim.args[0]):
             with suppress(Stuck):

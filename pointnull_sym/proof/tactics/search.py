@@ -13,7 +13,7 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.conditions import is_divergence, unfolded
+from pointnull_sym.proof.kernel.conditions import canonical, is_divergence, unfolded
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
 from pointnull_sym.proof.samples import evaluable, has_binder, plausible
 from pointnull_sym.proof.tactics import calculus, inequalities, quantifiers
@@ -107,7 +107,7 @@ class Search:
 
     def _attempts(self, given: Given, claim: Formula) -> Iterator[Attempt]:
         by = partial(self.by, given)
-        if claim in given or (has_binder(claim) and _is_assumed(self, given, claim)):
+        if canonical(claim) in map(canonical, given):
             yield partial(by, logic.assumption, claim)
         for symbol, value in _definitions(given):
             equation = node("==", symbol, value)
@@ -117,21 +117,32 @@ class Search:
         numeric = not claim.symbols and evaluable(claim)
         if numeric and not (claim.op in ("==", "Defined") and has_binder(claim)):
             yield partial(by, logic.enclosure, claim, 64)
-        yield from quantifiers.from_assumptions(self, given, claim)
-        obstacles: list[Stuck] = []
         inner = claim.args[0] if claim.op == "Not" else claim
         about_existence = inner.op == "Continuous" or (inner.op == "Defined" and inner.args[0].op in CALCULUS)
-        for binder in [] if about_existence else calculus_in(claim):
+        binders = [] if about_existence or claim.op in ("And", "Implies") else calculus_in(claim)
+        general = any(condition.op in QUANTIFIERS for condition in given)
+        if general or (binders and any(map(has_binder, given))):  # the assumptions may already say all that is needed
+            yield partial(by, logic.arithmetic, claim, 30)
+        for attempt in quantifiers.from_assumptions(self, given, claim):
+            yield attempt
+            return
+        comparable = claim.op in RELATIONS and not is_divergence(claim)
+        if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
+            yield from calculus.comparisons(self, given, claim)
+            comparable = False
+        obstacles: list[Stuck] = []
+        for binder in binders:
             try:
-                value = calculus.value(self, given, binder).claim.args[1]
+                found = calculus.value(self, given, binder)
             except Stuck as stuck:
                 obstacles.append(stuck)
                 continue
-            if infinity(value):
+            if infinity(found.claim.args[1]):
                 yield partial(calculus.with_infinite, self, given, claim, binder)
             else:
-                yield partial(by, logic.rewrite, claim, binder, value, ready=[calculus.value(self, given, binder)])
+                yield partial(by, logic.rewrite, claim, *found.claim.args, ready=[found])
                 if not numeric:
+                    yield from calculus.comparisons(self, given, claim) if comparable and not self.effort else ()
                     return
         try:
             theorem = by(logic.arithmetic, claim, 200 + 400 * self.effort)
@@ -147,9 +158,10 @@ class Search:
         yield from self._logic(given, claim)
         for stuck in obstacles:
             yield from self._around(given, claim, stuck)
-        if claim.op in RELATIONS and not is_divergence(claim):
-            yield from calculus.comparisons(self, given, claim)
-            if self.effort > 0 and not is_arbitrary(claim) and plausible(given, claim):
+        yield from calculus.comparisons(self, given, claim) if comparable else ()
+        if claim.op in RELATIONS:
+            yield from calculus.with_values(self, given, claim)
+            if self.effort > 0 and not has_binder(claim) and not is_arbitrary(claim) and plausible(given, claim):
                 yield from inequalities.attempts(self, given, claim)
         yield partial(_fail, obstacles[0])
 
@@ -186,12 +198,6 @@ class Search:
 
 def _fail(stuck: Stuck) -> Theorem:
     raise stuck
-
-
-def _is_assumed(search: Search, given: Given, claim: Formula) -> bool:
-    with suppress(Stuck):
-        return bool(search.by(given, logic.assumption, claim))
-    return False
 
 
 def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:

@@ -51,13 +51,13 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
             if not infinity(high):
                 yield partial(series.geometric, ratio)
     if search.effort > 0:
-        yield lambda: by(analysis.telescope, total, series.bound(proposal(given, body_at(total, u), _partial_sum, search.deadline, u)))
+        yield lambda: by(analysis.telescope, total, series.bound(proposal(given, search.deadline, _partial_sum, body_at(total, u), u)))
 
 
-def _partial_sum(sympy: Any, term: Any, k: Any) -> Any:
+def _partial_sum(term: Any, k: Any) -> Any:
     from sympy.concrete.gosper import gosper_term
 
-    return sympy.factor(gosper_term(term, k) * term)
+    return (gosper_term(term, k) * term).factor()
 
 
 class _Series:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
@@ -29,13 +29,15 @@ def is_arbitrary(formula: Formula) -> bool:
 
 
 def breaks(term: Formula, x: str) -> Iterator[Formula]:
-    """Quantities at whose zeros the term may have a corner or a jump."""
-    for part in exposed(term):
-        if x in part.symbols and not any(map(infinity, part.args)):
-            if part.op in ("Min", "Max", *RELATIONS):
-                yield part.args[0] - part.args[1]
-            elif part.op in ("Abs", "sign", "Heaviside"):
-                yield part.args[0]
+    """Quantities at whose zeros a term may have a corner or a jump, or a statement may change."""
+    if x not in term.symbols or term.op in BINDERS or any(map(infinity, term.args)):
+        return
+    for arg in () if term.op in RELATIONS else term.args:
+        yield from breaks(arg, x)
+    if term.op in ("Min", "Max", *RELATIONS):
+        yield term.args[0] - term.args[1]
+    elif term.op in ("Abs", "sign", "Heaviside"):
+        yield term.args[0]
 
 
 def poles(term: Formula, x: str) -> Iterator[Formula]:
@@ -136,3 +138,16 @@ def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: s
         with suppress(Stuck):
             found += [point] * arithmetic.normal(factor.formula().subs({x: point})).is_zero
     return found
+
+
+def matches(pattern: Formula, subject: Formula, name: str) -> list[Formula]:
+    """The value of a symbol that makes the pattern the subject, in a list of at most one."""
+
+    def guesses(one: Formula, other: Formula) -> Iterator[Formula]:
+        if one == sym(name):
+            yield other
+        elif name in one.symbols and one.op == other.op and len(one.args) == len(other.args):
+            for pair in zip(one.args, other.args, strict=True):
+                yield from guesses(*pair)
+
+    return [value for value in guesses(pattern, subject) if not infinity(value) and pattern.subs({name: value}) == subject][:1]

@@ -1,0 +1,23 @@
+"""pointnull rule"""
+
+import click
+
+from pointnull_sym.bayes.rules import rule
+from pointnull_sym.cli import common
+
+
+@click.command(epilog='Example: pointnull rule losses.csv --given "0 < alpha < 1/2"')
+@click.argument("losses", metavar="LOSSES.csv")
+@common.given_option
+@common.latex_option
+@common.digits_option
+@common.timeout_option
+@common.json_option
+@common.tex_option
+def command(losses: str, given: tuple[str, ...], latex: bool, digits: int, timeout: float, as_json: bool, tex: str | None) -> None:
+    """Derive and prove when each action is the Bayes action.
+
+    The table has a row for each action and a column for each region of the parameter. The regions' posterior
+    probabilities are called P1, P2 and so on. The conditions are exact, so --digits changes nothing.
+    """
+    common.show(rule(losses, given, timeout=timeout, latex=latex), as_json, tex)

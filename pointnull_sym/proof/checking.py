@@ -1,0 +1,137 @@
+"""Checking a claim of a derivation, line by line."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import Formula, all_of, node, sym, with_functions
+from pointnull_sym.proof.chains import Claim, Hints
+from pointnull_sym.proof.counterexamples import checked
+from pointnull_sym.proof.decide import Trial, check_consistent
+from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel.theorem import (
+    Functions,
+    Given,
+    Goal,
+    Lemma,
+    Refutation,
+    Stuck,
+    Theorem,
+    Witness,
+    cite,
+    extended,
+    infer,
+)
+from pointnull_sym.proof.samples import has_binder
+from pointnull_sym.proof.tactics.attempts import OutOfTime, first, time_limit
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import calculus_in
+from pointnull_sym.proof.verdicts import Judgement
+
+Theorems = Mapping[Claim, Theorem]
+
+
+class Checked(NamedTuple):
+    judgement: Judgement
+    lines: list[Judgement]  # one for each line of the claim; none if they were not reached
+
+
+def cited(claim: Claim) -> Theorem:
+    return cite(Lemma(claim.title, claim.source, claim.goal(), claim.introduces))
+
+
+def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
+    """In place. `theorems` holds the earlier claims that were established."""
+    deadline, goal = monotonic() + seconds, claim.goal()
+    try:
+        check_consistent(goal.given, seconds / 4)
+    except InputError as error:
+        raise InputError(f"{claim.place.file}:{claim.place.line}: in {claim.id}, {error}") from None
+    if missing := [each.id for each in claim.needs() if each not in theorems]:
+        return Checked(Judgement(goal, "unknown", f"it depends on {', '.join(missing)}, which is not established"), []), None
+    facts: list[Theorem] = []
+    links: list[Theorem] = []
+    lines = []
+    for at, line in enumerate(claim.lines):
+        hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
+        step = claim.goal(line.statement)
+        share = (deadline - monotonic()) / min(2, len(claim.lines) - at + 1)
+        trial = Trial(step, share, partial(_proof, step, [*facts], hints, theorems))
+        outcome = trial.outcome(hunt_first=False)
+        lines.append(trial.judgement(outcome, digits))
+        if isinstance(outcome, Theorem):
+            (links if line.linked else facts).append(outcome)
+    failed = next((line for line, found in zip(claim.lines, lines, strict=True) if found.exit_code), None)
+
+    def proof(search: Search) -> Theorem:
+        if failed:
+            raise Stuck(f"the step at line {failed.place.line} is not established")
+        attempts = [partial(search.algebra, *goal, links)] * bool(links)
+        return first([*attempts, partial(_proof, goal, facts + links, claim.hints, theorems, search)])
+
+    trial = Trial(goal, deadline - monotonic(), proof)
+    outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
+    judgement = trial.judgement(outcome, digits, mend=claim.kind != "erratum")
+    return Checked(_as_written(judgement, claim), lines), outcome if isinstance(outcome, Theorem) else None
+
+
+def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
+    try:
+        with time_limit((monotonic() + trial.search.deadline) / 2):
+            return claim.suggestion and checked(trial.search, trial.goal, *claim.suggestion)
+    except OutOfTime:
+        return None
+
+
+def _as_written(judgement: Judgement, claim: Claim) -> Judgement:
+    """With the author's names for the terms whose values are shown."""
+    names = {claim.scope.expanded(side): side for part in claim.statement.walk() if part.is_statement for side in part.args}
+    return replace(judgement, sides=[side._replace(term=names.get(side.term, side.term)) for side in judgement.sides])
+
+
+def _proof(goal: Goal, facts: list[Theorem], hints: Hints, theorems: Theorems, search: Search) -> Theorem:
+    given, claim = goal
+    known = list(facts)
+    for earlier, values, functions in hints.uses:
+        context = extended(given, *(each.claim for each in known))
+        known.append(_applied(search.but(effort=0), Goal(context, claim), theorems[earlier], values, functions))
+    context = extended(given, *(each.claim for each in known))
+    if hints.substitution is not None:
+        integrals = [each for each in calculus_in(claim) if each.op == "Integral"]
+        changes = (partial(search.by, context, analysis.substitution, each, hints.substitution, rising) for each in integrals for rising in (True, False))
+        change = first(changes)
+        last = search.by(context, logic.rewrite, claim, *change.claim.args, ready=[change])
+    else:
+        last = search.split(context, claim, hints.cases) if hints.cases else search.prove(context, claim)
+    return search.by(given, logic.lemmas, claim, [each.claim for each in known], ready=[*known, last]) if known else last
+
+
+def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, functions: Functions) -> Theorem:
+    """An earlier result, made ready for use: general in the symbols that are foreign to the goal, and conditional
+    on those of its assumptions that are not established here."""
+    conditions = [with_functions(each, functions, values) for each in theorem.goal.given]
+    conclusion = with_functions(theorem.claim, functions, values)
+    present = goal.claim.symbols.union(*(each.symbols for each in goal.given))
+    foreign = sorted(conclusion.symbols.union(*(each.symbols for each in conditions)) - present)
+    open_: list[Formula] = []
+    for condition in sorted(conditions, key=has_binder):
+        open_ += [] if search.can(extended(goal.given, *open_), condition) else [condition]
+    general = node("Implies", all_of(open_), conclusion) if open_ else conclusion
+    for name in foreign:
+        general = node("ForAll", general, sym(name))
+
+    def prover(subgoal: Goal) -> Theorem:
+        given, claim = subgoal
+        if claim == conclusion:
+            return search.by(given, logic.instance, theorem, values, functions)
+        if claim in layers:
+            return infer(given, prover, logic.for_all if claim.op == "ForAll" else logic.implication, claim)
+        return search(subgoal)
+
+    layers = [general]
+    while layers[-1].op == "ForAll" and layers[-1] != conclusion:
+        layers.append(layers[-1].args[0])
+    return prover(Goal(goal.given, general))
