@@ -47,7 +47,20 @@ class Curve:
             middle = box.real.mid()
             centred = abs(self.at(middle)) * ((box - middle) * self.log_slope.over(box)).real.upper().exp()
             size = centred.upper() if centred < size else size
+            if self._mixture:
+                terms, factor = self._mixture
+                size = min(size, (sum(term.bound(box) for term in terms) * factor.bound(box)).upper())
         return size
+
+    @cached_property
+    def _mixture(self) -> tuple[list[Curve], Curve] | None:
+        """The terms of a sum of steep products, and the factor before it. The sum's own f'/f is of no use."""
+        factors = self.term.args if self.term.op == "mul" else (self.term,)
+        for at, factor in enumerate(factors):
+            if factor.op == "add" and any(term.op == "mul" and self._sibling(term).steep for term in factor.args):
+                rest = node("mul", 1, 1, *factors[:at], *factors[at + 1 :])
+                return [self._sibling(term) for term in factor.args], self._sibling(rest)
+        return None
 
     def over(self, box: acb) -> acb:
         return _attempt(self._complex, box)

@@ -16,7 +16,7 @@ from pointnull_sym.numeric.enclose import Point, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.quadrature import Part, piece, total
+from pointnull_sym.numeric.quadrature import Part, effort, piece, total
 
 _MOST_SURPRISES = 8  # singular points that are found only by running into them
 
@@ -33,7 +33,8 @@ def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
     cuts, split = [start, end][::direction], switches.branched(body, x)
     placed = {margin for margin, zero in switches.linear_zeros(split, x).items() if _insert(zero, cuts, field)}
     for _ in range(_MOST_SURPRISES):
-        result = total([part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)])
+        parts = [part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)]
+        result = total(parts, effort(body))
         known = len(cuts)
         if not result.place.is_finite() or not _insert(_recognised(result.place), cuts, field) or len(cuts) == known:
             break

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
 from pointnull_sym.formula.gauss import gauss
+from pointnull_sym.formula.tree import BINDERS, Formula
 from pointnull_sym.numeric.curves import INFINITY, Curve
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import between
@@ -26,16 +27,21 @@ class Part(NamedTuple):
     place: arb = NAN  # where the trouble is, if the ball is not finite
 
 
-def effort() -> int:
+def effort(body: Formula) -> int:
     """How many steps a search may take. It grows with the precision, so that asking again tries harder."""
-    return min(ctx.prec**2 // 8, 50_000)
+    return min(ctx.prec**2 // 8, 50_000) // (8 if _is_nested(body) else 1)
 
 
-def total(parts: Iterable[Part]) -> Part:
+@lru_cache(maxsize=1024)
+def _is_nested(body: Formula) -> bool:
+    return any(part.op in BINDERS and part.symbols for part in body.walk())
+
+
+def total(parts: Iterable[Part], most_steps: int) -> Part:
     """Refine the widest part until all are small beside the largest. The result is rigorous whenever it stops."""
     done, scale, unit, order = arb(0), arb(0), arb((1, GUARD // 2 - ctx.prec)), count()
     waiting: list[tuple[arb, int, Part]] = []
-    for steps in range(effort(), -1, -1):
+    for steps in range(most_steps, -1, -1):
         for part in parts:
             finite = part.ball.is_finite()
             if finite:

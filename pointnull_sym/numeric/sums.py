@@ -18,7 +18,7 @@ from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, tails
 from pointnull_sym.numeric.integrals import integral_beyond
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.quadrature import Part, piece, total
+from pointnull_sym.numeric.quadrature import Part, effort, piece, total
 from pointnull_sym.numeric.roots import between
 
 _RUN = 64  # terms that are added in one step
@@ -31,9 +31,11 @@ def series(body: Formula, k: str, start: Formula, end: Formula, point: Point) ->
         return NAN
     first, last = (None if infinity(each) else _whole(each, point) for each in (start, end))
     if first is not None:
-        return total(_Series(body, k, point).parts(first, None if last is None else last + 1)).ball
-    positive = _Series(body, k, point).parts(1, None) if last is None else ()
-    return total([*_Series(body.subs({k: -sym(k)}), k, point).parts(-(last or 0), None), *positive]).ball
+        parts = [*_Series(body, k, point).parts(first, None if last is None else last + 1)]
+    else:
+        parts = [*_Series(body.subs({k: -sym(k)}), k, point, body).parts(-(last or 0), None)]
+        parts += _Series(body, k, point).parts(1, None) if last is None else []
+    return total(parts, effort(body)).ball
 
 
 def _whole(end: Formula, point: Point) -> int:

@@ -44,15 +44,15 @@ def supremum(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
     """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none."""
     try:
         with precision(ctx.prec + GUARD):
-            return _highest(list(_claims(Curve(body, x, point), start, end, Field(point))))
+            return _highest(list(_claims(Curve(body, x, point), start, end, Field(point))), 4 * effort(body))
     except Unknown:
         return Peak(NAN)
 
 
-def _highest(claims: Iterable[_Claim]) -> Peak:
+def _highest(claims: Iterable[_Claim], most_steps: int) -> Peak:
     best, ties, final = -INFINITY, count(), []
     waiting: list[tuple[arb, int, _Claim]] = []
-    for steps in range(4 * effort(), -1, -1):
+    for steps in range(most_steps, -1, -1):
         for claim in claims:
             best = max(best, claim.lower)
             if claim.refine:

@@ -183,10 +183,10 @@ class Field:
             top, bottom = top % relation, bottom % relation
         if top.is_zero():
             return fmpq(0)
+        if len(top) + len(bottom) > 120:  # too long to be worth tracking
+            return self.atom(object(), [], value)
         if len(bottom) > 1 or bottom.total_degree() > 4:
             common = top.gcd(bottom)  # not 0 at the atoms' values, since `bottom` is not
             top, bottom = top / common, bottom / common
-        if len(top) + len(bottom) > 400:
-            return self.atom(object(), [], value)
         ratio = top.leading_coefficient() / bottom.leading_coefficient()
         return ratio if top == bottom * ratio else Constant(self, top, bottom, value)
