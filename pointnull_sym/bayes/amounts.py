@@ -1,7 +1,7 @@
 """A formula whose symbols stand for other amounts, so that a costly part is enclosed once and shared."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -60,20 +60,33 @@ class Amount:
 class Integrated(Amount):
     """A term with integrals. At high precision it goes by a checked closed form, unless that cancels badly."""
 
+    def __init__(self, formula: Formula, hint: Callable[[], Formula | None] = lambda: None) -> None:
+        """`hint` may give a closed form that was checked in another way."""
+        super().__init__(formula)
+        self.hint = hint
+
+    @cached_property
+    def closed(self) -> Formula:
+        hinted = self.hint()
+        return checked_form(self.formula) if hinted is None else hinted
+
+    def exact(self) -> Formula:
+        return self.closed
+
     def _computed(self) -> Value:
-        if ctx.prec >= _CLOSED_FORM_BITS and (closed := checked_form(self.formula)) != self.formula:
-            value = Amount(closed).enclose()
+        if ctx.prec >= _CLOSED_FORM_BITS and self.closed != self.formula:
+            value = Amount(self.closed).enclose()
             if as_ball(value).rel_accuracy_bits() > ctx.prec // 2:
                 return value
         return super()._computed()
 
 
 @lru_cache(maxsize=64)
-def checked_form(term: Formula, given: tuple[Formula, ...] = ()) -> Formula:
+def checked_form(term: Formula, given: tuple[Formula, ...] = (), quickly: bool = False) -> Formula:
     """With closed forms for its integrals. SymPy is slow to ask, so it is asked only where there are symbols."""
     from pointnull_sym.proof.closed import closed_form
 
-    return closed_form(term, given, *((4, 1) if term.symbols else (1, 0)))
+    return closed_form(term, given, *((4, 1) if term.symbols and not quickly else (1, 0)))
 
 
 class Summit(NamedTuple):

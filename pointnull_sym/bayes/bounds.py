@@ -13,7 +13,7 @@ from pointnull_sym.bayes.posteriors import THETA, tidied
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
@@ -56,6 +56,29 @@ def _mean(f: Formula, prior: Distribution) -> Formula:
         mean = node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
         terms.append(mean if part.weight == ONE else part.weight * mean)
     return node("add", *terms) if len(terms) > 1 else terms[0]
+
+
+def _generic_mean(question: Question, prior: Distribution) -> Formula | None:
+    """The checker finds a conjugate pair's closed form far sooner with symbols in place of the numbers."""
+    values: dict[str, Formula] = {}
+
+    def named(term: Formula) -> Formula:
+        if not term.symbols:
+            values[name := f"c{len(values)}"] = term
+            return sym(name)
+        return term
+
+    def generic(distribution: Distribution) -> Distribution:
+        parts = distribution.components
+        return Distribution(tuple(part._replace(arguments=tuple(map(named, part.arguments))) for part in parts))
+
+    if not isinstance(question.model, Distribution) or len(question.data) > 1 or not question.model.discrete:
+        return None
+    # The assumptions are the distributions' own conditions, which the numbers have been checked to meet.
+    prior = generic(prior)
+    general = Question(generic(question.model), (named(question.data[0]),), {"null": ZERO}, prior)
+    closed = checked_form(_mean(general.likelihood(), prior), general.assumptions, quickly=True)
+    return None if has_calculus(closed) else closed.subs(values)
 
 
 class Bounds:
@@ -123,7 +146,9 @@ class Bounds:
             odds = checked_form(_mean(model.f / tidied(model.f0), prior), self.question.assumptions)
             if not has_calculus(odds):
                 return Amount(1 / odds)
-        return Amount(template("f0/m"), f0=model.f0, m=Integrated(marginal))
+        return Amount(
+            template("f0/m"), f0=model.f0, m=Integrated(marginal, lambda: _generic_mean(self.question, prior))
+        )
 
     @cached_property
     def _general(self) -> "Likelihood":

@@ -1,7 +1,9 @@
 """The p-value beside the Bayesian lower bounds, for the user's own model."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from fractions import Fraction
 from typing import Any
 
 from pointnull_sym import workers
@@ -12,8 +14,9 @@ from pointnull_sym.bayes.models import Question, read_question
 from pointnull_sym.bayes.posteriors import tidied
 from pointnull_sym.bayes.quantities import digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE, rational
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.formula.tree import Formula, infinity, node
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import has_calculus
@@ -115,8 +118,9 @@ def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
     if key == "printed_holds":
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
     if key == "closed_form":
-        closed = _closed(bounds.amount("bf01").written(), bounds.question.assumptions)
-        return Answer(reason="none was confirmed") if has_calculus(closed) else Answer(_neat(closed))
+        factor = bounds.amount("bf01")
+        closed = _closed(factor.written(), bounds.question.assumptions) if factor.symbols else factor.exact()
+        return Answer(reason="none was confirmed") if closed is None or has_calculus(closed) else Answer(_neat(closed))
     amount = bounds.amount(key)
     if amount.symbols:
         return Answer(_neat(_closed(amount.written(), bounds.question.assumptions)))
@@ -131,12 +135,28 @@ def _closed(formula: Formula, given: tuple[Formula, ...]) -> Formula:
 
 
 def _neat(formula: Formula) -> Formula:
-    """With no quotient as a divisor. Each such quotient is defined here, so its own divisor is not 0."""
+    """Each product as one quotient, without the factors that cancel. It is equal wherever the original is defined."""
 
-    def flattened(part: Formula) -> Formula:
-        part = part.map(flattened)
-        if part.op == "div" and part.args[1].op == "div":
-            return part.args[0] * part.args[1].args[1] / part.args[1].args[0]
-        return part
+    def factors(term: Formula, power: int) -> list[tuple[Formula, int]]:
+        if term.op == "mul":
+            return [pair for arg in term.args for pair in factors(arg, power)]
+        if term.op == "div":
+            return factors(term.args[0], power) + factors(term.args[1], -power)
+        return [(term.map(gathered), power)]
 
-    return tidied(flattened(formula))
+    def gathered(term: Formula) -> Formula:
+        if term.op not in ("mul", "div"):
+            return term.map(gathered)
+        constant, powers = Fraction(1), Counter[Formula]()
+        for factor, power in factors(term, 1):
+            if value := rational(factor):
+                constant *= value**power
+            else:
+                powers[factor] += power
+        top, bottom = (
+            node("mul", ONE, whole, *(each ** abs(power) for each, power in powers.items() if power * side > 0))
+            for whole, side in ((constant.numerator, 1), (constant.denominator, -1))
+        )
+        return top / bottom
+
+    return tidied(gathered(tidied(formula)))

@@ -1,0 +1,203 @@
+import pytest
+from mpmath import mp
+
+from pointnull_sym.bayes.evidence import evidence
+from pointnull_sym.bayes.figure import normal_figure
+from pointnull_sym.errors import InputError
+from pointnull_sym.proof.values import certified
+
+TIED = ("diffuse_limit", "infimum", "interval_infimum", "eps_star")
+
+
+@pytest.mark.parametrize("t", ["0", "0.5", "1", "-1", "sqrt(2)**2/2"])
+def test_within_one_standard_error_the_bounds_are_exactly_one(t):
+    result = evidence(t=t, n=5, pi0="0.25", digits=1)
+    assert [result[f"bf01_{name}"] for name in ("symmetric", "unimodal", "normal")] == ["1"] * 3
+    assert result.posterior_unimodal == "0.2"  # a tie, which goes to even
+    assert result.k_unimodal == "0"
+
+
+def test_just_beyond_one_standard_error_the_bound_is_below_one():
+    # The bound is 1 - 5*(t**2 - 1)**2/12 to leading order.
+    assert evidence(t="1 + 1e-20", n=1, digits=43).bf01_unimodal == "0." + "9" * 39 + "8333"
+
+
+@pytest.mark.parametrize(
+    ("problem", "key", "expected"),
+    [
+        ({"t": 20, "n": 10}, "bf01_unimodal", "2.48464e-86"),
+        ({"t": 1000, "n": 10**9, "eps": "1e-30"}, "interval_infimum", "1.44873e-217173"),
+        ({"t": 1, "n": 1, "eps": "1e-3000"}, "interval_infimum", "4.83941e-3001"),
+        ({"model": "Binomial(1500, theta)", "x": 1500, "null": 0.5, "prior": "Beta(1, 1)"}, "bf10", "2.33675e+448"),
+        ({"model": "Binomial(10**9, theta)", "x": 500050000, "null": 0.5}, "bf01_unimodal", "0.0264967"),
+        ({"likelihood": "exp(500050000*theta)/(1 + exp(theta))**10**9", "null": 0}, "bf01_unimodal", "0.0264967"),
+        ({"model": "Binomial(10000, theta)", "x": 5050, "null": 0.5}, "bf01_symmetric", "1.00000"),
+        ({"model": "Binomial(10, theta)", "x": 10, "null": 0.5}, "bf01_all", "0.000976562"),
+        ({"model": "Binomial(9, theta)", "x": 0, "null": 0.5}, "bf01_unimodal", "0.0195312"),
+        ({"model": "Binomial(20, theta)", "x": 2, "null": 0, "prior": "Uniform(0, 1)"}, "bf01", "0"),
+        ({"model": "Laplace(theta, 1)", "x": 1, "null": 0}, "bf01_calibration", "1.00000"),
+        ({"model": "Cauchy(theta, 1)", "x": "1/sqrt(3)", "null": 0}, "bf01_unimodal", "1.00000"),
+        ({"model": "Cauchy(theta, 1)", "x": 1, "null": 1, "prior": "Cauchy(0, 1)"}, "bf01", "2.50000"),
+        ({"model": "Uniform(theta - 1, theta + 1)", "x": 0.5, "null": 0, "eps": 0.1}, "infimum", "0.0909091"),
+        ({"model": "Uniform(0, theta)", "x": 2, "null": 3}, "bf01_symmetric", "0.888889"),
+        ({"model": "Normal(theta, 2)", "x": [1, 2, 4], "null": 0}, "theta_all", "2.33333"),
+        ({"likelihood": "exp(-(theta - 1)**2/2) + 3*exp(-50*(theta - 8)**2)", "null": 0}, "bf01_unimodal", "1.00000"),
+        ({"likelihood": "phi(theta) + 4*exp(-1e6*(theta - 200)**2)", "null": 0}, "theta_all", "200.000"),
+        ({"likelihood": "Phi(theta)", "null": 0}, "bf01_unimodal", "1.00000"),
+        ({"likelihood": "Phi(theta)", "null": -1}, "bf01_unimodal", "0.317311"),
+        ({"likelihood": "exp(theta)", "null": 0}, "bf01_unimodal", "0"),
+        ({"likelihood": "phi(x - theta)", "x": 1.96, "null": 0}, "bf01_unimodal", "0.409290"),
+        ({"likelihood": "theta**7*(1 - theta)**3", "null": 0.5, "support": "0,1"}, "bf01_all", "0.439188"),
+        ({"likelihood": "theta**7*(1 - theta)**3", "null": 0.5, "prior": "Beta(2, 2)"}, "bf01", "1.04736"),
+    ],
+)
+def test_hard_values(problem, key, expected):
+    assert evidence(**problem, only=key)[key] == expected
+
+
+def test_a_thousand_digits():
+    result = evidence(t="1.96", n=10, digits=1000)
+    with mp.workdps(1020):
+        t = mp.mpf("1.96")
+        k = mp.findroot(lambda k: k * (mp.npdf(k - t) + mp.npdf(k + t)) - mp.ncdf(k - t) + mp.ncdf(-k - t), 2.8)
+        expected = 2 * mp.npdf(t) / (mp.npdf(k - t) + mp.npdf(k + t))
+        assert result.bf01_unimodal == mp.nstr(expected, 1000, strip_zeros=False)
+
+
+@pytest.mark.parametrize(
+    ("problem", "reason"),
+    [
+        ({"likelihood": "1/(1 + Abs(theta))", "null": 2}, "integrable"),
+        ({"likelihood": "theta**2*exp(-theta**2)", "null": 0}, "positive at the null"),
+        ({"model": "Poisson(theta)", "x": 7, "null": 3}, "whole line"),
+        ({"model": "Normal(0, theta)", "x": 2.5, "null": 1}, "whole line"),
+    ],
+)
+def test_where_the_theorem_does_not_apply_the_rest_goes_on(problem, reason):
+    result = evidence(**problem, eps=0.1)
+    assert all(result[key] is None and reason in result.reasons[key] for key in TIED)
+    assert result.bf01_unimodal is not None
+    assert result.exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "likelihood",
+    ["theta**3*exp(-theta)", "exp(-sqrt(theta))", "phi(theta)*((theta - 5)**2 - 1e-30)", "log(theta + 1e9)"],
+)
+def test_what_is_not_a_likelihood_on_the_line_gives_no_bound(likelihood):
+    result = evidence(likelihood=likelihood, null=1, eps=0.1)
+    assert all(result[key] is None for key in (*TIED, "bf01_all", "bf01_symmetric", "bf01_unimodal"))
+
+
+def test_the_printed_formula_is_flagged_only_where_it_fails():
+    holds, fails = evidence(t=1.96, n=10, eps=0.1), evidence(t=1.96, n=100, eps=0.5)
+    assert (holds.printed_holds, fails.printed_holds) == (True, False)
+    assert "too high" in str(fails)
+    assert "too high" not in str(holds)
+    assert evidence("Laplace(theta, 1)", x=0, null=0, eps=1).printed_holds  # the two are equal
+
+
+def test_eps_star_is_for_the_corrected_infimum():
+    result = evidence("Cauchy(theta, 1)", x=2, null=0)  # the p-value is 0.295, and the infimum can reach 0.354
+    assert result.eps_star is not None
+    result = evidence("StudentT(0.5, theta, 1)", x=10, null=0)
+    assert float(result.posterior_unimodal) < float(result.p_value) < 0.5
+    assert result.eps_star is None
+
+
+def test_the_direction_is_said_in_words():
+    assert "favour the null, by 19.2114 to 1" in str(
+        evidence("Binomial(98451, theta)", x=49581, null=0.5, prior="Beta(1, 1)")
+    )
+    assert evidence(t=1000, n=10, prior="Normal(0, 1)").favours == "alternative"
+
+
+@pytest.mark.parametrize(
+    ("problem", "at"),
+    [
+        (
+            {"t": "t", "n": "n", "sigma": "s", "eps": "k", "prior": "Normal(0, tau)"},
+            {"t": -2, "n": 9, "s": 2, "k": 3, "tau": 3},
+        ),
+        ({"t": 2, "n": "t", "eps": "pi0", "pi0": "B"}, {"t": 7, "pi0": 1, "B": "1/3"}),
+        ({"model": "Cauchy(theta, s)", "x": "k", "null": 1, "eps": "t"}, {"s": 2, "k": 9, "t": 1}),
+        (
+            {"model": "Poisson(theta)", "x": "x", "null": "m", "prior": "Gamma(a, rate=b)"},
+            {"x": 7, "m": 3, "a": 2, "b": 1},
+        ),
+    ],
+)
+def test_symbols_give_formulas_with_the_same_values(problem, at):
+    from pointnull_sym.formula.reader import read
+
+    formulas, numbers = evidence(**problem), evidence(**problem, at=at)
+    point = {name: read(value) for name, value in at.items()}
+    checked = [key for key in formulas.values() if formulas[key] == numbers[key]]
+    assert len(checked) == len(formulas.values())
+    for key, text in formulas.json().get("latex", {}).items():
+        if "Integral" not in str(formulas[key]) and key != "closed_form":
+            assert text
+            assert certified(formulas[key], 6, point) == numbers[key], key
+    assert "\\begin" in formulas.latex()
+
+
+def test_a_closed_form_is_given_only_where_one_is_confirmed():
+    result = evidence("Poisson(theta)", x=7, null=3, prior="0.5*Gamma(2, rate=1) + 0.5*Gamma(9, scale=1)")
+    assert certified(result.closed_form, 6) == result.bf01
+    assert evidence(t=2.5, n=1, prior="Cauchy(0, 1)").closed_form is None
+
+
+def test_a_value_out_of_time_is_undecided_and_the_rest_go_on():
+    result = evidence(t=2, n=1, prior="Cauchy(0, 1)", digits=20_000, only=["bf01_all", "bf01", "posterior"], timeout=1)
+    assert result.undecided == ["bf01", "posterior"]
+    assert result.bf01_all.startswith("0.135335")
+    assert result.exit_code == 3
+
+
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        ({}, "state the problem"),
+        ({"t": 2}, "--t needs --n"),
+        ({"t": 2, "n": 0}, "--n"),
+        ({"t": "oo", "n": 1}, "--t"),
+        ({"t": "1/0", "n": 1}, "--t"),
+        ({"t": 2, "n": 1, "sigma": -1}, "--sigma"),
+        ({"t": 2, "n": 1, "eps": "sqrt(2) - 2"}, "--eps"),
+        ({"t": 2, "n": 1, "pi0": 1}, "--pi0"),
+        ({"t": 2, "n": 1, "x": 1}, "--x does not go"),
+        ({"t": 2, "n": 1, "only": "bf_unimodal"}, "did you mean bf01_unimodal"),
+        ({"t": 2, "n": 1, "prior": "0.5*Normal(0, 1) + 0.6*Normal(1, 1)"}, "--prior: the weights"),
+        ({"t": 2, "n": 1, "prior": "Poisson(2)"}, "--prior"),
+        ({"model": "Normal(theta, -1)", "x": 1, "null": 0}, "sd > 0"),
+        ({"model": "Normal(mu, 1)", "x": 1, "null": 0}, "theta"),
+        ({"model": "Binomial(10, theta)", "x": 11, "null": 0.5}, "--x"),
+        ({"model": "Binomial(10, theta)", "x": 2.5, "null": 0.5}, "--x"),
+        ({"model": "Binomial(10, theta)", "x": 3, "null": 1.5}, "--null"),
+        ({"model": "Binomial(10, theta)", "x": 3, "null": 0.5, "prior": "Normal(0.5, 1)"}, "--prior"),
+        ({"likelihood": "1/theta**2", "null": 0}, "--likelihood"),
+        ({"likelihood": "phi(theta)", "null": 2, "support": "0,1"}, "--null"),
+    ],
+)
+def test_bad_input_names_the_argument(problem, message):
+    with pytest.raises(InputError, match=message):
+        evidence(**problem)
+
+
+def test_figure_one():
+    p_value, first, *_, fixed = normal_figure(10, 1, [0.1, 0.2, 0.3, 0.4]).curves
+    assert dict(p_value.points)[2.0] == pytest.approx(0.0455)
+    assert dict(first.points)[2.0] == float(evidence(t=2, n=10, eps=0.1, digits=5).infimum)
+    assert (fixed.points[0], fixed.points[-1][0]) == ((0, 0.5), 4)
+
+
+@pytest.mark.parametrize(
+    ("problem", "curves"),
+    [
+        ({"model": "Cauchy(theta, 2)", "x": 14, "null": 1}, 7),
+        ({"model": "Binomial(30, theta)", "x": 21, "null": 0.5}, 3),
+        ({"likelihood": "exp(7*theta)/(1 + exp(theta))**10", "null": 0, "eps": 0.2}, 6),
+    ],
+)
+def test_the_figure_for_other_models(problem, curves):
+    assert len(evidence(**problem).plot().curves) == curves
