@@ -16,7 +16,6 @@ from pointnull_sym.numeric.intervals import NAN
 
 _BRANCHED = ("Abs", "Min", "Max", "sign", "Heaviside", "ceiling")
 _HOLDS = {1: (">", ">=", "!="), -1: ("<", "<=", "!=")}
-_MOST_JUMPS = 2000
 
 
 @lru_cache(maxsize=1024)
@@ -98,7 +97,7 @@ def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> lis
     if (difference := margin(switch)) is not None:
         return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, point, low, high)]
     values = Curve(switch.args[0], x, point).enclosure(low.union(high)) if switch.op == "floor" else NAN
-    if not (values.rad() < _MOST_JUMPS and abs(values) < 2**50):
+    if not (values.rad() < min(ctx.prec**2 // 16, 20_000) and abs(values) < 2**50):
         return [(None, low, high)]
     found: list[tuple[Formula | None, arb, arb]] = []
     pending = [(low, high, *(int(end.floor().unique_fmpz()) for end in (values.lower(), values.upper())))]
