@@ -46,7 +46,11 @@ threshold = hpd.claim(
     given=POSITIVE,
 ).have(solved(losses.HPD, "reject", "1 - ev", "ev", given=POSITIVE), "solved by SymPy")
 EXAMPLE = losses.HPD.at({"a": read("0.975"), "b": read("0.025"), "c": read("0.025")})
-hpd.claim("mew-example", "The paper's choice of losses inverts the 95% set.", f"Equivalent({chosen(EXAMPLE, 'reject', '1 - ev', 'ev')}, ev < 0.05)")
+hpd.claim(
+    "mew-example",
+    "The paper's choice of losses inverts the 95% set.",
+    f"Equivalent({chosen(EXAMPLE, 'reject', '1 - ev', 'ev')}, ev < 0.05)",
+)
 hpd.claim(
     "mew-level",
     "Any level can be had in the same way.",
@@ -65,9 +69,13 @@ def quantile(name: str, level: str) -> list[str]:
     return [f"G({name}) == {level}", f"ForAll(u, Implies(G(u) == {level}, u == {name}))"]
 
 
-central = posterior.section("Central intervals", "The central interval runs from `q_l` to `q_u`, quantiles that we take to be unique.")
+central = posterior.section(
+    "Central intervals", "The central interval runs from `q_l` to `q_u`, quantiles that we take to be unique."
+)
 central.assume(*quantile("q_l", "alpha/2"), *quantile("q_u", "1 - alpha/2"))
-central.define("alpha_x", "Min(F, 1 - F)", "The widest central interval that leaves out the null has in each tail the probability")
+central.define(
+    "alpha_x", "Min(F, 1 - F)", "The widest central interval that leaves out the null has in each tail the probability"
+)
 REJECTS = chosen(losses.HPD_AT_LEVEL, "reject", "1 - 2*alpha_x", "2*alpha_x")
 (
     central.claim(
@@ -78,7 +86,9 @@ REJECTS = chosen(losses.HPD_AT_LEVEL, "reject", "1 - 2*alpha_x", "2*alpha_x")
     .have(f"Equivalent({REJECTS}, alpha_x < alpha/2)", "comparing the expected losses")
     .have("And(Equivalent(F < alpha/2, theta0 < q_l), Equivalent(F > 1 - alpha/2, theta0 > q_u))", "by monotonicity")
 )
-small = central.claim("alpha-x", "The test rejects when `alpha_x` is too small.", f"Equivalent({REJECTS}, alpha_x < alpha/2)")
+small = central.claim(
+    "alpha-x", "The test rejects when `alpha_x` is too small.", f"Equivalent({REJECTS}, alpha_x < alpha/2)"
+)
 central.erratum(
     "alpha-x-printed",
     "The test is said to reject when `alpha_x` is too large, so that any larger value `y` would reject too.",
@@ -99,7 +109,11 @@ AT_THE_MEDIAN = {"G": "Phi(u)", "alpha": 0.05, "q_l": "Phi_inv(0.025)", "q_u": "
 AS_PRINTED = losses.DIRECTIONAL.at({"a": read("1 - alpha/2"), "b": 1, "c": 1})
 UPWARDS = AS_PRINTED.expected("above", [read(mass) for mass in SIDES])
 
-other_side = three.claim("expected-loss", "With unit losses, a conclusion's expected loss is the probability of the other side.", f"{UPWARDS} == G(theta0)")
+other_side = three.claim(
+    "expected-loss",
+    "With unit losses, a conclusion's expected loss is the probability of the other side.",
+    f"{UPWARDS} == G(theta0)",
+)
 three.erratum(
     "expected-loss-printed",
     "The proof of Theorem 2 gives a conclusion's expected loss as the probability of its own side.",
@@ -130,7 +144,11 @@ three.erratum(
     correction=theorem_2,
     witness=AT_THE_MEDIAN,
 )
-three.claim("theorem-2-never-accepts", "Under that loss, accepting is never a Bayes action.", f"Not({allowed(AS_PRINTED, 'accept', *SIDES)})")
+three.claim(
+    "theorem-2-never-accepts",
+    "Under that loss, accepting is never a Bayes action.",
+    f"Not({allowed(AS_PRINTED, 'accept', *SIDES)})",
+)
 three.erratum(
     "general-loss-printed",
     "The general loss is said to give the central interval at `a == 1 - alpha/2` and `b == c == 1`.",
@@ -178,11 +196,15 @@ sets.erratum(
 )
 sets.define("h(theta)", "phi(x - theta)*phi(theta)", "In the paper's example, the likelihood times the prior is")
 SHARE = "Integral(h(theta), (theta, -oo, 0))/Integral(h(theta), (theta, -oo, oo))"
-PRIMITIVE = sets.derive(lambda h, z: sympy.integrate(sympy.powsimp(h).simplify(), z), "h(z + x/2)", "z")
+PRIMITIVE = sets.derive(lambda h, z: sympy.integrate(h.expand(), z), "h(z + x/2)", "z")
 (
     sets.claim("example-posterior", "The posterior probability of `theta <= 0`, from the prior and the likelihood.")
     .start(SHARE)
-    .step("==", f"({PRIMITIVE.subs({'z': read('-x/2')})} - Limit({PRIMITIVE}, z, -oo))/(Limit({PRIMITIVE}, z, oo) - Limit({PRIMITIVE}, z, -oo))", "SymPy's antiderivative")
+    .step(
+        "==",
+        f"({PRIMITIVE.subs({'z': read('-x/2')})} - Limit({PRIMITIVE}, z, -oo))/(Limit({PRIMITIVE}, z, oo) - Limit({PRIMITIVE}, z, -oo))",
+        "SymPy's antiderivative",
+    )
     .step("==", "Phi(-x/sqrt(2))", "as printed")
 )
 sets.claim(

@@ -35,7 +35,11 @@ priors.define("m", "Integral(g(theta)*phi(t - theta), (theta, -oo, oo))", "The m
 )
 priors.define("h(k)", "(phi(t + k) + phi(t - k))/2", "A pair of equal masses at `k` and `-k` has the marginal")
 priors.define("H", "Sup(h(k), (k, 0, oo))")
-priors.define("m_s", "Integral(g(k)*h(k), (k, 0, oo))", "If `g` is the density of the distance from the null, a symmetric prior has the marginal")
+priors.define(
+    "m_s",
+    "Integral(g(k)*h(k), (k, 0, oo))",
+    "If `g` is the density of the distance from the null, a symmetric prior has the marginal",
+)
 (
     priors.claim(
         "symmetric",
@@ -50,14 +54,23 @@ priors.define("m_s", "Integral(g(k)*h(k), (k, 0, oo))", "If `g` is the density o
     .step("==", "H")
 )
 
-unimodal = paper.section("Unimodal symmetric priors", "These are the mixtures of uniform priors, by Khinchine's theorem.")
+unimodal = paper.section(
+    "Unimodal symmetric priors", "These are the mixtures of uniform priors, by Khinchine's theorem."
+)
 unimodal.define("w(k)", "(Phi(t + k) - Phi(t - k))/(2*k)", "The uniform prior of half-width `k` has the marginal")
 unimodal.define("W", "Sup(w(k), (k, 0, oo))")
-unimodal.claim("uniform", "That is its marginal.", "Integral(phi(t - theta)/(2*k), (theta, -k, k)) == w(k)", given="k > 0")
+unimodal.claim(
+    "uniform", "That is its marginal.", "Integral(phi(t - theta)/(2*k), (theta, -k, k)) == w(k)", given="k > 0"
+)
 unimodal.function("K", "positive", text="the quantile function of the half-width")
 unimodal.define("m_u", "Integral(w(K(s)), (s, 0, 1))", "The mixture has the marginal")
 (
-    unimodal.claim("unimodal", "No mixture does better than the best uniform prior.", f"phi(t)/m_u >= {formulas.NORMAL_BF_UNIMODAL}", given="m_u > 0")
+    unimodal.claim(
+        "unimodal",
+        "No mixture does better than the best uniform prior.",
+        f"phi(t)/m_u >= {formulas.NORMAL_BF_UNIMODAL}",
+        given="m_u > 0",
+    )
     .have("Defined(W)", "continuity, with finite limits")
     .have("ForAll(s, w(K(s)) <= W)")
     .start("m_u")
@@ -67,14 +80,33 @@ unimodal.define("m_u", "Integral(w(K(s)), (s, 0, 1))", "The mixture has the marg
 
 normal = paper.section("Normal priors, and the calibration of p-values")
 normal.define("B(v)", "sqrt(1 + v)*exp(-t**2*v/(2*(1 + v)))", "A normal prior of variance `v` gives the Bayes factor")
-normal.claim("factor", "That is its Bayes factor.", "phi(t)/Integral(phi(t - theta)*phi(theta/sqrt(v))/sqrt(v), (theta, -oo, oo)) == B(v)", given="v > 0")
+normal.claim(
+    "factor",
+    "That is its Bayes factor.",
+    "phi(t)/Integral(phi(t - theta)*phi(theta/sqrt(v))/sqrt(v), (theta, -oo, oo)) == B(v)",
+    given="v > 0",
+)
 BEST = normal.derive(lambda factor, v: sympy.solve(sympy.cancel(factor.diff(v) / factor), v), "B(v)", "v")
-normal.claim("normal", "Its least value over `v`.", f"B(v) >= {formulas.NORMAL_BF_NORMAL}", given="v > 0")
-normal.claim("normal-attained", "Where `Abs(t) > 1`, the variance that SymPy finds attains it.", f"B({BEST}) == {formulas.NORMAL_BF_NORMAL}", given="Abs(t) > 1")
-normal.claim("normal-approached", "Elsewhere it is approached as the prior narrows.", f"Limit(B(v), v, 0) == {formulas.NORMAL_BF_NORMAL}", given="Abs(t) <= 1")
+(
+    normal.claim("normal", "Its least value over `v`.", f"B(v) >= {formulas.NORMAL_BF_NORMAL}", given="v > 0")
+    .have("exp(t**2/(1 + v) - 1) >= t**2/(1 + v)", "a tangent of the exponential")
+    .have("exp(v/(1 + v)) <= 1 + v", "another")
+)
+normal.claim(
+    "normal-attained",
+    "Where `Abs(t) > 1`, the variance that SymPy finds attains it.",
+    f"B({BEST}) == {formulas.NORMAL_BF_NORMAL}",
+    given="Abs(t) > 1",
+)
+normal.claim(
+    "normal-approached",
+    "Elsewhere it is approached as the prior narrows.",
+    f"Limit(B(v), v, 0) == {formulas.NORMAL_BF_NORMAL}",
+    given="Abs(t) <= 1",
+)
 normal.claim(
     "calibration",
     "Against a Beta(`xi`, 1) density for the p-value, the Bayes factor is at least its calibration.",
     f"1/(xi*p**(xi - 1)) >= {formulas.CALIBRATION}",
     given=["0 < p < 1", "0 < xi <= 1"],
-)
+).have("exp(-xi*log(p) - 1) >= -xi*log(p)", "a tangent of the exponential")

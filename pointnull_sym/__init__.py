@@ -39,8 +39,8 @@ _HOMES = {
     "to_mpmath": "numeric.second_opinion",
 }
 __all__ = [
-    "Derivation", "Formula", "Grid", "InputError", "Undecided", "Undefined", "check", "check_table", "credible", "evaluate",
-    "evidence", "prove", "read", "report", "rule", "table", "to_mpmath",
+    "Derivation", "Formula", "Grid", "InputError", "Undecided", "Undefined", "check", "check_table", "credible",
+    "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath",
 ]  # fmt: skip
 
 

@@ -6,6 +6,7 @@ closure, reaches a new worker through the fork itself. Results must be picklable
 
 import atexit
 import fcntl
+import gc
 import os
 import pickle
 import resource
@@ -279,6 +280,8 @@ def _serve(job: _Job, jobs: int, answers: int, lifeline: int) -> NoReturn:
 def _confine(lifeline: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
     signal.set_wakeup_fd(-1)
+    gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive
+    gc.set_threshold(100_000)
     os.dup2(2, 1)  # what a library prints must not spoil JSON
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # However the parent ends, its end of this pipe closes, and SIGIO ends the worker even in the middle of C code.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.proof.chains import Claim, Hints, Place, caller, read_hints, read_values
+from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
 from pointnull_sym.proof.scope import PROPERTIES, Scope, several, signature
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Link, Plot, Text, prose
@@ -80,7 +80,18 @@ class Derivation:
             scope = self.scope.with_function(name)
             self.scope = scope.assuming([scope.statement(PROPERTIES[each].format(f=name)) for each in properties])
         kinds = listed([[each] for each in properties]) if properties else ["any"]
-        self.items.append(Text(["Let ", sym(name), " be ", *([*self._prose(text), ", "] * bool(text)), *kinds, " function." * (not properties) or "."]))
+        self.items.append(
+            Text(
+                [
+                    "Let ",
+                    sym(name),
+                    " be ",
+                    *([*self._prose(text), ", "] * bool(text)),
+                    *kinds,
+                    " function." * (not properties) or ".",
+                ]
+            )
+        )
 
     def define(self, head: str, body: Any, text: str = "") -> None:
         """An abbreviation, such as "B" or "M(k)". It is shown by name and checked in full."""
@@ -118,14 +129,23 @@ class Derivation:
             return self._added(id, title, place, statement, given, hints=read_hints(self.scope, **hints))
 
     def erratum(
-        self, id: str, title: str, printed: Any, *, correction: Claim, given: Any = (), witness: Mapping[str, Any] | None = None
+        self,
+        id: str,
+        title: str,
+        printed: Any,
+        *,
+        correction: Claim,
+        given: Any = (),
+        witness: Mapping[str, Any] | None = None,
     ) -> Claim:
         """A printed statement that must be refuted, with the claim that corrects it. A witness may be suggested."""
         with caller() as place:
             if not isinstance(correction, Claim) or correction.kind != "claim":
                 raise InputError("`correction` must be an earlier claim")
             suggestion = None if witness is None else read_values(self.scope, witness)
-            return self._added(id, title, place, printed, given, kind="erratum", correction=correction, suggestion=suggestion)
+            return self._added(
+                id, title, place, printed, given, kind="erratum", correction=correction, suggestion=suggestion
+            )
 
     def cite(self, name: str, statement: Any, *, source: str, given: Any = (), introduces: Any = ()) -> Claim:
         """A textbook theorem that is not checked. Whatever uses it is `conditional`.
@@ -135,16 +155,30 @@ class Derivation:
         with caller() as place:
             for function in several(introduces):
                 self.scope = self.scope.with_function(function)
-            return self._added(name, name, place, statement, given, kind="lemma", source=source, introduces=tuple(several(introduces)))
+            return self._added(
+                name, name, place, statement, given, kind="lemma", source=source, introduces=tuple(several(introduces))
+            )
 
     def table(
-        self, id: str, caption: str, formula: Any, printed: Any, *, misprints: Mapping[str, str] | None = None, **options: Any
+        self,
+        id: str,
+        caption: str,
+        formula: Any,
+        printed: Any,
+        *,
+        misprints: Mapping[str, str] | None = None,
+        **options: Any,
     ) -> None:
-        """A printed table to judge, with the options of `check_table`. `misprints` records cells known to be at fault."""
+        """A printed table to judge, with the options of `check_table`. `misprints` records its known faults."""
         with caller() as place:
             columns = formula if isinstance(formula, Mapping) else {"": formula}
             terms = {heading: self.scope.expanded(self.scope.term(each)) for heading, each in columns.items()}
-            arguments = {"formula": terms.get("", terms), "against": printed, "caption": self._prose(caption), **options}
+            arguments = {
+                "formula": terms.get("", terms),
+                "against": printed,
+                "caption": self._prose(caption),
+                **options,
+            }
             self.items.append(PrintedTable(self._new_id(id), place, arguments, misprints or {}))
 
     def value(self, id: str, title: str, formula: Any, at: Mapping[str, Any] | None = None) -> None:
@@ -176,7 +210,7 @@ class Derivation:
             if (finding := audit().only(name)).exit_code:
                 pytest.fail(str(finding), pytrace=False)
 
-        return pytest.mark.parametrize("name", [item.id for item in self.checkable()])(test)  # type: ignore[no-any-return]
+        return pytest.mark.parametrize("name", [item.id for item in self.checkable()])(test)
 
     def checkable(self) -> Iterator[Claim | PrintedTable | Value]:
         for item in self.items:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from pointnull_sym.errors import worst_exit_code
@@ -45,7 +44,9 @@ class ClaimFinding:
         """0 when it has the verdict that was declared for it."""
         if self.correction:
             return {"refuted": 0, "unknown": 3}.get(self.verdict, 1)
-        return worst_exit_code([self.judgement.exit_code, *(s.judgement.exit_code for s in self.steps if s.judgement is not None)])
+        return worst_exit_code(
+            [self.judgement.exit_code, *(s.judgement.exit_code for s in self.steps if s.judgement is not None)]
+        )
 
     def json(self) -> dict[str, Any]:
         found = {"id": self.id, **self.judgement.json(), "file": self.place.file, "line": self.place.line}
@@ -53,7 +54,10 @@ class ClaimFinding:
         if self.steps:
             found["steps"] = [
                 {"statement": str(step.statement), "reason": "".join(map(str, step.reason)), "line": step.line}
-                | {key: None if step.judgement is None else step.judgement.json()[key] for key in ("verdict", "witness", "method")}
+                | {
+                    key: None if step.judgement is None else step.judgement.json()[key]
+                    for key in ("verdict", "witness", "method")
+                }
                 for step in self.steps
             ]
         return found | ({"correction": self.correction} if self.correction else {})
@@ -87,7 +91,9 @@ class ClaimFinding:
         if self.verdict == "unknown":
             return [*blocks, *self._written(automatic), *self.judgement.grounds()]
         basis = [f" It uses {', '.join(self.uses)}."] * bool(self.uses)
-        basis += [f" It rests on {', '.join(self.judgement.rests_on)}, cited and not checked."] * bool(self.judgement.rests_on)
+        basis += [f" It rests on {', '.join(self.judgement.rests_on)}, cited and not checked."] * bool(
+            self.judgement.rests_on
+        )
         if self.steps:
             return [*blocks, Text(["Each line is checked.", *basis], "Proof", indent=1), *self._written(automatic)]
         blocks.append(Text([f"By {self.judgement.method}.", *basis], "Proof", indent=1))
@@ -126,7 +132,11 @@ class TableFinding:
     def exit_code(self) -> int:
         """A recorded misprint is no failure, but a record that is not borne out is."""
         found = self._faulty()
-        codes = [{"unreadable": 2, "wrong": 1, "undecided": 3}.get(status, 0) for cell, status in found.items() if self.recorded.get(cell) != status]
+        codes = [
+            {"unreadable": 2, "wrong": 1, "undecided": 3}.get(status, 0)
+            for cell, status in found.items()
+            if self.recorded.get(cell) != status
+        ]
         codes += [1 for cell, status in self.recorded.items() if found.get(cell) not in (status, "undecided")]
         return worst_exit_code(codes)
 
@@ -165,10 +175,14 @@ class Notice:
         if not self.exit_code:
             return Text(self.parts, f"Value ({self.id})")
         word = "error" if self.exit_code == 2 else "undecided"
-        return Text(self.parts, f"{self.place.file}:{self.place.line}: {word}", "bad" if self.exit_code == 2 else "unsure")
+        return Text(
+            self.parts, f"{self.place.file}:{self.place.line}: {word}", "bad" if self.exit_code == 2 else "unsure"
+        )
 
     def json(self) -> dict[str, Any]:
-        said = {"value": self.number.digits} if self.number else {"value": None, "message": "".join(map(str, self.parts))}
+        said = (
+            {"value": self.number.digits} if self.number else {"value": None, "message": "".join(map(str, self.parts))}
+        )
         return {"id": self.id, "file": self.place.file, "line": self.place.line, **said}
 
 
@@ -180,7 +194,10 @@ class Citation(NamedTuple):
 
     def blocks(self) -> list[Block]:
         condition = [" Given ", *listed(self.given), ":"] if self.given else []
-        return [Text([f"Cited, not checked: {self.source}.", *condition], f"Lemma ({self.name})", "unsure"), Chain(self.statement)]
+        return [
+            Text([f"Cited, not checked: {self.source}.", *condition], f"Lemma ({self.name})", "unsure"),
+            Chain(self.statement),
+        ]
 
 
 Finding = ClaimFinding | TableFinding | Notice

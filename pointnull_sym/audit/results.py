@@ -36,8 +36,14 @@ class Document:
     def tally(self) -> str:
         claims, tables = self.of(ClaimFinding), self.of(TableFinding)
         verdicts = [claim.verdict for claim in claims]
-        parts = [f"{verdicts.count(each)} {each}" for each in ("proved", "conditional", "refuted", "unknown") if each in verdicts]
-        text = counted(len(claims), "claim" if self.unmarked is None else "link") + f": {', '.join(parts)}" * bool(parts)
+        parts = [
+            f"{verdicts.count(each)} {each}"
+            for each in ("proved", "conditional", "refuted", "unknown")
+            if each in verdicts
+        ]
+        text = counted(len(claims), "claim" if self.unmarked is None else "link") + f": {', '.join(parts)}" * bool(
+            parts
+        )
         cells = [cell.finding.status for each in tables for cell in each.table.cells]
         text += f"; {counted(len(cells), 'table cell')}, {len(cells) - cells.count('rounded')} at fault" * bool(cells)
         return text + ("." if self.unmarked is None else f"; {counted(self.unmarked, 'display')} not marked.")
@@ -106,7 +112,9 @@ class Audit(Result):
         known = [finding.id for document in self.documents for finding in document.findings]
         for name in set(ids) - set(known):
             close = get_close_matches(name, known, n=3)
-            raise InputError(f"there is no claim or table {name!r}" + f"; did you mean {' or '.join(close)}?" * bool(close))
+            raise InputError(
+                f"there is no claim or table {name!r}" + f"; did you mean {' or '.join(close)}?" * bool(close)
+            )
         kept = [replace(each, entries=[found for found in each.findings if found.id in ids]) for each in self.documents]
         return Audit([document for document in kept if document.entries], detailed=True)
 
@@ -117,7 +125,11 @@ class Audit(Result):
             "tables": [table.json() for document in self.documents for table in document.of(TableFinding)],
             "values": [notice.json() for notice in notices if notice.exit_code != 2],
             "errors": [notice.json() for notice in notices if notice.exit_code == 2],
-            "lemmas": [{"name": each.name, "source": each.source} for document in self.documents for each in document.of(Citation)],
+            "lemmas": [
+                {"name": each.name, "source": each.source}
+                for document in self.documents
+                for each in document.of(Citation)
+            ],
             "unmarked": sum(document.unmarked or 0 for document in self.documents),
         }
 
@@ -154,7 +166,11 @@ class Audit(Result):
         for document in self.documents:
             for claim in document.of(ClaimFinding):
                 if claim.verdict in ("refuted", "unknown"):
-                    outcome = f"corrected in {claim.correction}" if claim.verdict == "refuted" and claim.correction else claim.verdict
+                    outcome = (
+                        f"corrected in {claim.correction}"
+                        if claim.verdict == "refuted" and claim.correction
+                        else claim.verdict
+                    )
                     rows.append([Cell([claim.id]), Cell(claim.title or [claim.statement]), Cell([outcome])])
         if rows:
             header = [Cell([heading]) for heading in ("Claim", "As printed", "Outcome")]
@@ -163,7 +179,9 @@ class Audit(Result):
         return [*blocks, Text(["The cited lemmas are: ", *listed(lemmas), "."] if lemmas else ["No lemma is cited."])]
 
 
-_ABSTRACT = "Each statement below was checked by machine, and each number is correctly rounded from a rigorous enclosure. "
+_ABSTRACT = (
+    "Each statement below was checked by machine, and each number is correctly rounded from a rigorous enclosure. "
+)
 _VERDICTS = (
     "A statement is proved when the checker established every step, for all real values that meet its assumptions. "
     "It is conditional when it was proved from a cited textbook lemma, refuted when a counterexample was checked "

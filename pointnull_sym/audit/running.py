@@ -5,8 +5,9 @@ from __future__ import annotations
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import redirect_stdout
+from importlib import import_module
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -34,7 +35,11 @@ LOADING_SECONDS = 10  # at the least, as SymPy derives while a file is loaded
 
 def bundled() -> list[Path]:
     """The derivation files that come with the package."""
-    return sorted(Path(str(each)) for each in files("pointnull_sym.derivations").iterdir() if each.name.endswith(".py") and each.name[0] != "_")
+    return sorted(
+        Path(str(each))
+        for each in files("pointnull_sym.derivations").iterdir()
+        if each.name.endswith(".py") and each.name[0] != "_"
+    )
 
 
 def check(*sources: Source, digits: int = 6, timeout: float = 10, figures: bool = False) -> Audit:
@@ -45,6 +50,8 @@ def check(*sources: Source, digits: int = 6, timeout: float = 10, figures: bool 
     Rounding(digits).checked()
     workers.check_timeout(timeout)
     chosen = list(sources) or [*bundled()]
+    if not sources:
+        import_module("pointnull_sym.formula.bridge")  # SymPy, once for all the workers
     results: list[Any] = [None] * len(chosen)
 
     def work(at: int) -> None:
@@ -55,7 +62,9 @@ def check(*sources: Source, digits: int = 6, timeout: float = 10, figures: bool 
 
     if len(chosen) > 1:  # each thread only waits on a process of its own
         for start in range(0, len(chosen), 2 * workers.cores()):
-            threads = [Thread(target=work, args=(at,), daemon=True) for at in range(len(chosen))[start:][: 2 * workers.cores()]]
+            threads = [
+                Thread(target=work, args=(at,), daemon=True) for at in range(len(chosen))[start:][: 2 * workers.cores()]
+            ]
             for act in (Thread.start, Thread.join):
                 list(map(act, threads))
     else:
@@ -63,7 +72,13 @@ def check(*sources: Source, digits: int = 6, timeout: float = 10, figures: bool 
     for result in results:
         if isinstance(result, Exception):
             raise result
-    return Audit([document for result in results for document in result])
+    documents: list[Document] = []
+    for document in (each for result in results for each in result):
+        if documents and document.unmarked is None and document.title == documents[-1].title:  # one paper in parts
+            documents[-1].entries += document.entries
+        else:
+            documents.append(document)
+    return Audit(documents)
 
 
 def report(*sources: Source, out: str | PathLike[str], digits: int = 6, timeout: float = 10) -> Audit:
@@ -118,7 +133,9 @@ def _documents(source: Source, digits: int, timeout: float, figures: bool) -> li
         documents: list[Document] = []
         count = 0
         try:
-            for entry in workers.generate(_entries, source, digits, timeout, figures, lost, timeout=max(timeout, LOADING_SECONDS), fresh=True):
+            for entry in workers.generate(
+                _entries, source, digits, timeout, figures, lost, timeout=max(timeout, LOADING_SECONDS), fresh=True
+            ):
                 if isinstance(entry, Document):
                     documents.append(entry)
                 else:
@@ -191,24 +208,41 @@ class _Checker:
         judgement, lines = self.establish(claim, lost)
         words = claim.scope.arities
         steps = [
-            StepFinding(line.statement, prose(line.reason, words), line.place.line, line.linked, lines[at] if lines else None)
+            StepFinding(
+                line.statement, prose(line.reason, words), line.place.line, line.linked, lines[at] if lines else None
+            )
             for at, line in enumerate(claim.lines)
         ]
         uses = tuple(each.id for each in claim.needs() if each.kind != "lemma")
         correction = claim.correction.id if claim.correction else ""
-        return ClaimFinding(claim.id, prose(claim.title, words), claim.place, claim.statement, claim.given, judgement, steps, uses, correction)
+        return ClaimFinding(
+            claim.id,
+            prose(claim.title, words),
+            claim.place,
+            claim.statement,
+            claim.given,
+            judgement,
+            steps,
+            uses,
+            correction,
+        )
 
 
 def _manuscript(file: str, digits: int, timeout: float) -> Document:
     from pointnull_sym.formula.manuscript import read_manuscript
 
     links, errors, unmarked = read_manuscript(file)
-    findings: list[ClaimFinding | Notice] = [Notice(f"{file}:{line}", Place(file, line), [text], 2) for line, text in errors]
+    findings: list[ClaimFinding | Notice] = [
+        Notice(f"{file}:{line}", Place(file, line), [text], 2) for line, text in errors
+    ]
     goals = (Goal(extended((), *link.assumptions), link.claim) for link in links)
     on_line: dict[int, int] = {}
     for link, result in zip(links, prove_all(goals, digits=digits, timeout=timeout), strict=True):
         on_line[link.line] = on_line.get(link.line, 0) + 1
-        name, place = f"{file}:{link.line}" + f".{on_line[link.line]}" * (on_line[link.line] > 1), Place(file, link.line)
+        name, place = (
+            f"{file}:{link.line}" + f".{on_line[link.line]}" * (on_line[link.line] > 1),
+            Place(file, link.line),
+        )
         if isinstance(result, InputError):
             findings.append(Notice(name, place, [str(result)], 2))
         else:

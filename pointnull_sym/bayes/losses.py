@@ -16,7 +16,9 @@ class Losses(NamedTuple):
     actions: Mapping[str, tuple[Formula, ...]]
 
     def at(self, values: Mapping[str, Term]) -> Losses:
-        return Losses(self.regions, {name: tuple(loss.subs(values) for loss in row) for name, row in self.actions.items()})
+        return Losses(
+            self.regions, {name: tuple(loss.subs(values) for loss in row) for name, row in self.actions.items()}
+        )
 
     def expected(self, action: str, probabilities: Sequence[Formula]) -> Formula:
         pairs = [pair for pair in zip(self.actions[action], probabilities, strict=True) if num(0) not in pair]
@@ -38,7 +40,9 @@ HPD = losses(("in T", "not in T"), {"accept": ("b + c", "b"), "reject": (0, "a")
 HPD_AT_LEVEL = HPD.at({"a": read_term("1 - alpha/2"), "b": read_term("alpha/2"), "c": read_term("alpha/2")})
 
 # Three decisions: accept the null, or conclude that theta is below it or above it.
-DIRECTIONAL = losses(("below", "at the null", "above"), {"accept": ("a", 0, "a"), "below": (0, "c", "c"), "above": ("b", "b", 0)})
+DIRECTIONAL = losses(
+    ("below", "at the null", "above"), {"accept": ("a", 0, "a"), "below": (0, "c", "c"), "above": ("b", "b", 0)}
+)
 CENTRAL = DIRECTIONAL.at({"a": read_term("alpha/2"), "b": 1, "c": 1})
 
 # A composite null, where a false rejection is the greater loss, and where a false acceptance is.

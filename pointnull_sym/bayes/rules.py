@@ -14,7 +14,7 @@ from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read_statement, read_term
 from pointnull_sym.formula.sheets import Row, read_sheet
-from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
@@ -29,10 +29,15 @@ from pointnull_sym.render.blocks import Block, Cell, Inline, Result, Table, Text
 MAX_SIDE = 30  # actions, and regions
 
 
-def bayes_condition(table: Losses, action: str, probabilities: Sequence[Formula], given: Given, *, alone: bool = False) -> Formula:
-    """SymPy's simplest form of `table.is_bayes`, with the comparisons that add nothing left out. It is yet to be proved."""
+def bayes_condition(
+    table: Losses, action: str, probabilities: Sequence[Formula], given: Given, *, alone: bool = False
+) -> Formula:
+    """SymPy's simplest form of `table.is_bayes`, without the comparisons that add nothing. Yet to be proved."""
     unknowns = sorted(frozenset().union(*(each.symbols for each in probabilities)))
-    kept = [_solved(comparison, unknowns, given) for comparison in conjuncts(table.is_bayes(action, probabilities, alone=alone))]
+    kept = [
+        _solved(comparison, unknowns, given)
+        for comparison in conjuncts(table.is_bayes(action, probabilities, alone=alone))
+    ]
     if proves(node("Not", all_of(kept)), given, effort=0):
         return FALSE
     for comparison in list(kept):
@@ -94,32 +99,51 @@ class Rule(Result):
         for name, loss, condition, verdict, _ in self.actions:
             when = Cell(["never" if condition == FALSE else "always" if condition == TRUE else condition])
             rows.append([Cell([name]), Cell([loss]), when, Cell([verdict])])
-        blocks: list[Block] = [Text(["The posterior probabilities are ", *listed(masses), ".", *assumed]), Table(header, rows)]
+        blocks: list[Block] = [
+            Text(["The posterior probabilities are ", *listed(masses), ".", *assumed]),
+            Table(header, rows),
+        ]
         for action in self.actions:
             if action.condition == FALSE or action.only_at_ties:
-                how = "never a Bayes action" if action.condition == FALSE else "a Bayes action only when it ties with another"
+                how = (
+                    "never a Bayes action"
+                    if action.condition == FALSE
+                    else "a Bayes action only when it ties with another"
+                )
                 blocks.append(Text([f"“{action.name}” is {how}."], "Note:", "bad"))
         return blocks
 
 
 def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: float = 10, latex: bool = False) -> Rule:
-    """When each action is a Bayes action. `losses` is a file or its text: a row for each action, a column for each region.
+    """When each action is a Bayes action. `losses` is a file or its text, with actions down and regions across.
 
     The regions' posterior probabilities are P1, P2 and so on, and `given` may speak of them and of the losses' symbols.
     """
     table = losses if isinstance(losses, Losses) else read_losses(losses, latex)
     conditions = extended((), *(read_statement(each, latex=latex) for each in several(given)))
     masses = [sym(f"P{at}") for at in range(1, len(table.regions) + 1)]
-    if clash := [each for each in masses for row in table.actions.values() for loss in row if each.value in loss.symbols]:
+    if clash := [
+        each for each in masses for row in table.actions.values() for loss in row if each.value in loss.symbols
+    ]:
         raise InputError(f"{clash[0]!s} is the probability of a region, so a loss cannot use that name")
-    stated = {each.args[0].value: each.args[1] for each in conditions if each.op == "==" and each.args[0] in masses and not each.args[1].symbols}
+    stated = {
+        each.args[0].value: each.args[1]
+        for each in conditions
+        if each.op == "==" and each.args[0] in masses and not each.args[1].symbols
+    }
     free = [each for each in masses if each.value not in stated]
-    values = stated | {each.value: neat(node("add", 1, *(-other.subs(stated) for other in masses if other != each))) for each in free[-1:]}
+    values = stated | {
+        each.value: neat(node("add", 1, *(-other.subs(stated) for other in masses if other != each)))
+        for each in free[-1:]
+    }
     probabilities = [each.subs(values) for each in masses]
     total = [] if free else [node("==", node("add", 0, *probabilities), 1)]
     context = extended((), *(each >= 0 for each in probabilities), *total, *(each.subs(values) for each in conditions))
     workers.run(_check_losses, table, context, timeout * SEARCH_SHARE, timeout=timeout)
-    actions = [workers.run(_action, table, name, probabilities, context, timeout * SEARCH_SHARE, timeout=timeout) for name in table.actions]
+    actions = [
+        workers.run(_action, table, name, probabilities, context, timeout * SEARCH_SHARE, timeout=timeout)
+        for name in table.actions
+    ]
     return Rule(dict(zip(table.regions, probabilities, strict=True)), conditions, actions)
 
 
@@ -131,7 +155,9 @@ def _check_losses(table: Losses, given: Given, seconds: float) -> None:
                 arithmetic_of(given).normal(loss)
             except Stuck as stuck:
                 if not stuck.cases and not proves(node("Defined", loss), given):
-                    remedy = f'; add --given "{stuck.needs!s}"' if stuck.needs is not None and stuck.needs.symbols else ""
+                    remedy = (
+                        f'; add --given "{stuck.needs!s}"' if stuck.needs is not None and stuck.needs.symbols else ""
+                    )
                     raise InputError(f"the loss {loss!s} of {action} may have no value{remedy}") from None
 
 
@@ -152,14 +178,23 @@ def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
     while rows and not any(rows[-1].cells[1:]) and " " in rows[-1].cells[0] and len(rows) > 3:  # a note
         del rows[-1]
     if not (2 < len(rows) <= MAX_SIDE + 1 and 2 < len(rows[0].cells) <= MAX_SIDE + 1):
-        raise InputError(f"a loss table needs a header that names 2 to {MAX_SIDE} regions, then a row for each of 2 to {MAX_SIDE} actions")
+        raise InputError(
+            f"a loss table needs a header of 2 to {MAX_SIDE} regions, then a row for each of 2 to {MAX_SIDE} actions"
+        )
     regions = rows[0].cells[1:]
-    if all(re.fullmatch(r"[-+.,\d]+", region) for region in regions) and rows[0].cells[0].lower() not in ("", "action", "actions"):
+    if all(re.fullmatch(r"[-+.,\d]+", region) for region in regions) and rows[0].cells[0].lower() not in (
+        "",
+        "action",
+        "actions",
+    ):
         raise InputError(f"line {rows[0].line} looks like an action's losses, but the first row must name the regions")
     for names, kind in ((regions, "region"), ([row.cells[0] for row in rows[1:]], "action")):
         if len(set(names) - {""}) < len(names):
             raise InputError(f"each {kind} needs a name of its own, but they are {names}")
-    return Losses(tuple(regions), {row.cells[0]: tuple(_loss(row, at, latex) for at in range(1, len(row.cells))) for row in rows[1:]})
+    return Losses(
+        tuple(regions),
+        {row.cells[0]: tuple(_loss(row, at, latex) for at in range(1, len(row.cells))) for row in rows[1:]},
+    )
 
 
 def _loss(row: Row, at: int, latex: bool) -> Formula:

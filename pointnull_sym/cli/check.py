@@ -13,7 +13,9 @@ from pointnull_sym.cli import common
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(files: tuple[str, ...], ids: tuple[str, ...], digits: int, timeout: float, as_json: bool, tex: str | None) -> None:
+def command(
+    files: tuple[str, ...], ids: tuple[str, ...], digits: int, timeout: float, as_json: bool, tex: str | None
+) -> None:
     """Check derivation files and LaTeX manuscripts; with no file, the bundled papers.
 
     A derivation file is a Python program, and is run. A manuscript is only read.

@@ -2,8 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
@@ -48,7 +46,8 @@ def command(
             else:
                 row, blocks = result.json(), result.blocks()
             codes.append(2 if isinstance(result, InputError) else result.exit_code)
-            assert isinstance(head := blocks[0], Text)
+            head = blocks[0]
+            assert isinstance(head, Text)
             blocks[0] = head._replace(parts=[f"[{name}] ", *head.parts])
             print(json.dumps({"id": name} | row)) if as_json else terminal.show(blocks)
             sys.stdout.flush()

@@ -14,7 +14,9 @@ from pointnull_sym.cli import common
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(losses: str, given: tuple[str, ...], latex: bool, digits: int, timeout: float, as_json: bool, tex: str | None) -> None:
+def command(
+    losses: str, given: tuple[str, ...], latex: bool, digits: int, timeout: float, as_json: bool, tex: str | None
+) -> None:
     """Derive and prove when each action is the Bayes action.
 
     The table has a row for each action and a column for each region of the parameter. The regions' posterior

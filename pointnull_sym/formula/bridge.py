@@ -1,6 +1,6 @@
 """To and from SymPy. SymPy simplifies as it builds, so what comes back from it is a proposal, never a fact."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -54,7 +54,7 @@ def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
         case "integer":
             return sympy.Contains(args[0], sympy.S.Integers)
         case "Piecewise":
-            return sympy.Piecewise(*(map(lambda part: to_sympy(part, positive), pair) for pair in branches(formula)))
+            return sympy.Piecewise(*((to_sympy(part, positive) for part in pair) for pair in branches(formula)))
         case "Integral" | "Sum":
             return getattr(sympy, op)(args[0], tuple(args[1:]))
         case "Limit":
@@ -100,7 +100,7 @@ def assumptions_of(expression: Any) -> list[Formula]:
     return found
 
 
-def _converted(expression: Any, convert: Any) -> Formula:
+def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
     name, args = type(expression).__name__, expression.args
     if expression.is_Rational:
         size = Fraction(abs(int(expression.p)), int(expression.q))
@@ -124,7 +124,9 @@ def _converted(expression: Any, convert: Any) -> Formula:
         case "Piecewise":
             return node(name, *(convert(part) for pair in args for part in pair.args))
         case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
-            return reduce(lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0]))
+            return reduce(
+                lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0])
+            )
         case "Derivative":
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs":
@@ -163,7 +165,9 @@ def _product(expression: Any, convert: Any) -> Formula:
         elif factor.is_Pow:
             below = bool(factor.exp.is_Rational and factor.exp < 0)
             base, power = convert(factor.base), -factor.exp if below else factor.exp
-            sides[below].append(base if power == 1 else node("sqrt", base) if power * 2 == 1 else base ** convert(power))
+            sides[below].append(
+                base if power == 1 else node("sqrt", base) if power * 2 == 1 else base ** convert(power)
+            )
         else:
             sides[0].append(convert(factor))
     top, bottom = (node("mul", *side) if side[1:] else side[0] if side else num(1) for side in sides)

@@ -88,7 +88,9 @@ def derivative(term: Formula, x: str) -> Formula:
         case "pow":
             base, exponent = args
             power = rational(exponent)
-            lower = ONE if power == 1 else base if power == 2 else base ** (exponent - 1 if power is None else power - 1)
+            lower = (
+                ONE if power == 1 else base if power == 2 else base ** (exponent - 1 if power is None else power - 1)
+            )
             return _sum([_product([exponent, lower, slopes[0]]), _product([term, node("log", base), slopes[1]])])
     function, parts = FUNCTIONS[op], []
     for text, slope in zip(function.derivatives, slopes, strict=True):

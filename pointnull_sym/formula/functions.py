@@ -4,6 +4,7 @@ The formulas in an entry are text in the entry's parameters. They are trusted, a
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
@@ -35,9 +36,14 @@ class Function(NamedTuple):
 
     def at(self, text: str, args: tuple[Formula, ...]) -> Formula:
         """One of the entry's formulas, at the given arguments."""
-        from pointnull_sym.formula.reader import template
+        return _instance(text, self.parameters, args)
 
-        return template(text).subs(dict(zip(self.parameters, args, strict=True)))
+
+@lru_cache(maxsize=4096)
+def _instance(text: str, parameters: tuple[str, ...], args: tuple[Formula, ...]) -> Formula:
+    from pointnull_sym.formula.reader import template
+
+    return template(text).subs(dict(zip(parameters, args, strict=True)))
 
 
 def _meromorphic(*_: Any) -> bool:
@@ -167,7 +173,7 @@ _TABLE = (
         derivatives=("2*exp(-x**2)/sqrt(pi)",), equals="2*Phi(sqrt(2)*x) - 1",
     ),
     Function(
-        "erfc", X, methodcaller("erfc"), r"\operatorname{erfc}", "erfc", holomorphic=_meromorphic,
+        "erfc", X, balls.erfc, r"\operatorname{erfc}", "erfc", holomorphic=_meromorphic,
         derivatives=("-2*exp(-x**2)/sqrt(pi)",), equals="2*Phi(-sqrt(2)*x)",
     ),
     Function(

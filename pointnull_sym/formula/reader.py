@@ -273,11 +273,14 @@ class _Reader:
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
         self.fail(f"unknown function {name[:50]}; {advice}", at)
+        return None
 
     def paired(self, at: int, op: str, args: list[Formula]) -> Formula:
         """Min and Max of many, as a shallow tree of pairs."""
         half = len(args) // 2
-        return self.build(at, op, self.paired(at, op, args[:half]), self.paired(at, op, args[half:])) if half else args[0]
+        return (
+            self.build(at, op, self.paired(at, op, args[:half]), self.paired(at, op, args[half:])) if half else args[0]
+        )
 
     def counted(self, name: str, at: int, *counts: int) -> list[Formula]:
         args = self.arguments()

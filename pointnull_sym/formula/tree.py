@@ -16,6 +16,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -24,6 +25,7 @@ QUANTIFIERS = ("ForAll", "Exists")
 CALCULUS = ("Integral", "Sum", "Sup", "Limit", "Derivative")
 BINDERS = frozenset((*CALCULUS, *QUANTIFIERS, "Continuous"))
 STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "True", "False", "integer", "Defined", "Continuous"))
+_NO_SYMBOLS = frozenset[str]()
 
 # Exact numbers of 100,000 digits are ordinary here; the readers bound their size instead.
 sys.set_int_max_str_digits(0)
@@ -40,11 +42,13 @@ class Formula:
     def __init__(self, op: str, args: tuple[Formula, ...] = (), value: Any = None, spelling: str = "") -> None:
         self.op, self.args, self.value = op, args, value
         self.spelling = spelling  # how the author wrote it, such as "0.50"; never part of the meaning
-        self._hash = hash((op, args, value))
-        inner = [arg.symbols for arg in args]
+        self._hash: int = hash((op, value, *[arg._hash for arg in args]))
+        symbols = frozenset((value,)) if op == "sym" else args[0].symbols if args else _NO_SYMBOLS
         if op in BINDERS:
-            inner[:2] = [inner[0] - inner[1]]
-        self.symbols: frozenset[str] = frozenset((value,)) if op == "sym" else frozenset().union(*inner)
+            symbols -= args[1].symbols
+        for arg in args[1 + (op in BINDERS) :]:
+            symbols = symbols if arg.symbols <= symbols else symbols | arg.symbols
+        self.symbols: frozenset[str] = symbols
 
     def __hash__(self) -> int:
         return self._hash
@@ -119,9 +123,11 @@ class Formula:
 
     def walk(self) -> Iterator[Formula]:
         """Every subformula, children first, those under binders included."""
-        for arg in self.args:
-            yield from arg.walk()
-        yield self
+        found, waiting = [], [self]
+        while waiting:
+            found.append(waiting.pop())
+            waiting += found[-1].args
+        return reversed(found)
 
     def map(self, change: Callable[[Formula], Formula]) -> Formula:
         """The same node over changed children."""
@@ -148,6 +154,7 @@ Term = Formula | int | Fraction
 PI, OO, TRUE, FALSE = Formula("pi"), Formula("oo"), Formula("True"), Formula("False")
 
 
+@lru_cache(maxsize=1024)
 def num(value: int | Fraction, spelling: str = "") -> Formula:
     return Formula("num", (), Fraction(value), spelling)
 

@@ -21,7 +21,8 @@ def holds_on_box(
     """True only if the claim holds at each point of the box that meets the conditions. `limit` counts sub-boxes."""
     with precision(BITS), suppress(Undefined):
         whole = {
-            name: (enclose(low, {}, BITS).lower(), enclose(high, {}, BITS).upper()) for name, (low, high) in bounds.items()
+            name: (enclose(low, {}, BITS).lower(), enclose(high, {}, BITS).upper())
+            for name, (low, high) in bounds.items()
         }
         waiting = deque([whole] * all(low.is_finite() and high.is_finite() for low, high in whole.values()))
         for _ in range(limit if waiting else 0):
@@ -29,7 +30,9 @@ def holds_on_box(
             balls = {name: as_ball(between(*ends)) for name, ends in box.items()}
             excluded = any(truth(condition, balls, BITS) is Truth.FALSE for condition in conditions)
             if not (excluded or truth(claim, balls, BITS) is Truth.TRUE or _by_mean_value(claim, balls)):
-                name = max(box, key=lambda each: float((box[each][1] - box[each][0]) / (whole[each][1] - whole[each][0])))
+                name = max(
+                    box, key=lambda each: float((box[each][1] - box[each][0]) / (whole[each][1] - whole[each][0]))
+                )
                 low, high = box[name]
                 middle = ((low + high) / 2).mid()
                 waiting += [box | {name: (low, middle)}, box | {name: (middle, high)}]

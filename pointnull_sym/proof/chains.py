@@ -74,7 +74,10 @@ def read_hints(scope: Scope, using: Any = (), cases: Any = (), substitute: Any =
         heads = {f"{name}(u)" if name in claim.scope.arities else name: value for name, value in values.items()}
         uses.append((claim, *read_values(scope, heads)))
     if substitute is not None and (isinstance(substitute, str) or len(substitute) != 4):
-        raise InputError('`substitute` takes the old variable in terms of the new, the new, and its range: ("exp(u)", "u", "-oo", "oo")')
+        raise InputError(
+            "`substitute` takes the old variable in terms of the new, the new one, and its range, "
+            'as in ("exp(u)", "u", "-oo", "oo")'
+        )
     path = None if substitute is None else scope.expanded(node("Sup", *map(scope.term, substitute)))
     return Hints(tuple(uses), tuple(scope.expanded(scope.statement(case)) for case in several(cases)), path)
 
@@ -110,7 +113,9 @@ class Claim:
     def have(self, statement: Any, reason: str = "", **hints: Any) -> Claim:
         """A fact that later lines may use. The hints are `using`, `cases` and `substitute`."""
         with caller() as place:
-            self.lines.append(Line(self.scope.statement(statement), reason, read_hints(self.scope, **hints), place, False))
+            self.lines.append(
+                Line(self.scope.statement(statement), reason, read_hints(self.scope, **hints), place, False)
+            )
         return self
 
     def start(self, term: Any) -> Claim:
@@ -124,7 +129,7 @@ class Claim:
         with caller() as place:
             relation = "==" if relation == "=" else relation
             if relation not in RELATIONS or self._last is None:
-                raise InputError(f'a step needs a chain that was started, and one of {" ".join(RELATIONS)}')
+                raise InputError(f"a step needs a chain that was started, and one of {' '.join(RELATIONS)}")
             link = node(relation, self._last, self.scope.term(term))
             self.lines.append(Line(link, reason, read_hints(self.scope, **hints), place, True))
             self._last = link.args[1]
@@ -138,7 +143,11 @@ class Claim:
         links: list[Formula] = []
         for line in self.lines:
             if line.linked:
-                links = [*links, line.statement] if links and links[-1].args[1] == line.statement.args[0] else [line.statement]
+                links = (
+                    [*links, line.statement]
+                    if links and links[-1].args[1] == line.statement.args[0]
+                    else [line.statement]
+                )
         relations = {link.op for link in links} - {"=="}
         for overall, allowed in (("==", ""), ("<=", "<="), ("<", "< <="), (">=", ">="), (">", "> >="), ("!=", "!=")):
             if links and relations <= set(allowed.split()):
@@ -152,4 +161,6 @@ class Claim:
 
     def needs(self) -> list[Claim]:
         """The earlier results that it uses."""
-        return list(dict.fromkeys(use[0] for hints in (self.hints, *(line.hints for line in self.lines)) for use in hints.uses))
+        return list(
+            dict.fromkeys(use[0] for hints in (self.hints, *(line.hints for line in self.lines)) for use in hints.uses)
+        )

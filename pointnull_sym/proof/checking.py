@@ -14,7 +14,6 @@ from pointnull_sym.proof.decide import Trial, check_consistent
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.theorem import (
     Functions,
-    Given,
     Goal,
     Lemma,
     Refutation,
@@ -51,19 +50,22 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
     except InputError as error:
         raise InputError(f"{claim.place.file}:{claim.place.line}: in {claim.id}, {error}") from None
     if missing := [each.id for each in claim.needs() if each not in theorems]:
-        return Checked(Judgement(goal, "unknown", f"it depends on {', '.join(missing)}, which is not established"), []), None
+        return Checked(
+            Judgement(goal, "unknown", f"it depends on {', '.join(missing)}, which is not established"), []
+        ), None
     facts: list[Theorem] = []
     links: list[Theorem] = []
-    lines = []
+    lines, earlier = [], {theorem: each.id for each, theorem in theorems.items()}
     for at, line in enumerate(claim.lines):
         hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
         step = claim.goal(line.statement)
         share = (deadline - monotonic()) / min(2, len(claim.lines) - at + 1)
         trial = Trial(step, share, partial(_proof, step, [*facts], hints, theorems))
         outcome = trial.outcome(hunt_first=False)
-        lines.append(trial.judgement(outcome, digits))
+        lines.append(trial.judgement(outcome, digits, earlier))
         if isinstance(outcome, Theorem):
             (links if line.linked else facts).append(outcome)
+            earlier[outcome] = ""
     failed = next((line for line, found in zip(claim.lines, lines, strict=True) if found.exit_code), None)
 
     def proof(search: Search) -> Theorem:
@@ -74,7 +76,7 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
 
     trial = Trial(goal, deadline - monotonic(), proof)
     outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
-    judgement = trial.judgement(outcome, digits, mend=claim.kind != "erratum")
+    judgement = trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum")
     return Checked(_as_written(judgement, claim), lines), outcome if isinstance(outcome, Theorem) else None
 
 
@@ -88,7 +90,9 @@ def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
 
 def _as_written(judgement: Judgement, claim: Claim) -> Judgement:
     """With the author's names for the terms whose values are shown."""
-    names = {claim.scope.expanded(side): side for part in claim.statement.walk() if part.is_statement for side in part.args}
+    names = {
+        claim.scope.expanded(side): side for part in claim.statement.walk() if part.is_statement for side in part.args
+    }
     return replace(judgement, sides=[side._replace(term=names.get(side.term, side.term)) for side in judgement.sides])
 
 
@@ -101,12 +105,18 @@ def _proof(goal: Goal, facts: list[Theorem], hints: Hints, theorems: Theorems, s
     context = extended(given, *(each.claim for each in known))
     if hints.substitution is not None:
         integrals = [each for each in calculus_in(claim) if each.op == "Integral"]
-        changes = (partial(search.by, context, analysis.substitution, each, hints.substitution, rising) for each in integrals for rising in (True, False))
+        changes = (
+            partial(search.by, context, analysis.substitution, each, hints.substitution, rising)
+            for each in integrals
+            for rising in (True, False)
+        )
         change = first(changes)
         last = search.by(context, logic.rewrite, claim, *change.claim.args, ready=[change])
     else:
         last = search.split(context, claim, hints.cases) if hints.cases else search.prove(context, claim)
-    return search.by(given, logic.lemmas, claim, [each.claim for each in known], ready=[*known, last]) if known else last
+    return (
+        search.by(given, logic.lemmas, claim, [each.claim for each in known], ready=[*known, last]) if known else last
+    )
 
 
 def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, functions: Functions) -> Theorem:

@@ -7,7 +7,6 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read_statement
-from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.kernel.theorem import Goal, extended
@@ -22,12 +21,11 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
     sources = [claim, *several(given)]
     statements, declared = [], []
     for at, source in enumerate(sources):
-        if isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse"):
-            if at == 0:
-                raise InputError(
-                    f"the claim was already {source} when it arrived: Python or SymPy decided it, perhaps wrongly. "
-                    "Give it as text, or as Eq(a, b, evaluate=False), Lt(a, b, evaluate=False) and so on"
-                )
+        if (isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")) and at == 0:
+            raise InputError(
+                f"the claim was already {source} when it arrived: Python or SymPy decided it, perhaps wrongly. "
+                "Give it as text, or as Eq(a, b, evaluate=False), Lt(a, b, evaluate=False) and so on"
+            )
         try:
             statements.append(read_statement(source, latex=latex, functions=functions))
         except InputError as error:

@@ -8,12 +8,22 @@ from itertools import chain, islice, pairwise, product
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, num, sym, with_functions
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, sym, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
 from pointnull_sym.proof.models import model_of
-from pointnull_sym.proof.samples import SIMPLE, Point, Sampler, approximately, evaluable, has_binder, literal, simplest_between, truth_at
+from pointnull_sym.proof.samples import (
+    SIMPLE,
+    Point,
+    Sampler,
+    approximately,
+    evaluable,
+    has_binder,
+    literal,
+    simplest_between,
+    truth_at,
+)
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, zeros
@@ -67,12 +77,18 @@ class Hunt:
         """Where the proof failed, where Z3 points, at special points, and then at random."""
         failed = stuck.goal or Goal((), self.claim)
         there = [each for each in (*failed.given, *stuck.cases[-1:]) if each.symbols <= set(self.sampler.names)]
-        narrowed = Sampler([*self.given, *(each for each in there if not has_binder(each))], frozenset(self.sampler.names))
-        model = model_of(self.given, node("Not", node("And", node("Defined", self.claim), self.claim)), self.sampler.names)
+        narrowed = Sampler(
+            [*self.given, *(each for each in there if not has_binder(each))], frozenset(self.sampler.names)
+        )
+        model = model_of(
+            self.given, node("Not", node("And", node("Defined", self.claim), self.claim)), self.sampler.names
+        )
         return (
             self._among(chain(islice(narrowed.simple(), 4), model), 2)
             or self._special()
-            or self._among(islice(self.sampler.simple(), 20 if self.costly else 120), 20 if not evaluable(self.claim) else 3)
+            or self._among(
+                islice(self.sampler.simple(), 20 if self.costly else 120), 20 if not evaluable(self.claim) else 3
+            )
             or self._among(self.sampler.scattered(6 if self.costly else 80, seed=1), 0)
         )
 
@@ -90,7 +106,11 @@ class Hunt:
         return checked(self.search, self.goal, self._witness({k: literal(v) for k, v in point.items()}), self.functions)
 
     def _verdict(self, point: Point) -> Truth:
-        return truth_at(self.claim, point, (64,) if self.costly else (64, 256, 2048)) if evaluable(self.claim) else Truth.UNKNOWN
+        return (
+            truth_at(self.claim, point, (64,) if self.costly else (64, 256, 2048))
+            if evaluable(self.claim)
+            else Truth.UNKNOWN
+        )
 
     def _among(self, points: Iterable[Point], exactly: int) -> Refutation | None:
         """`exactly` is at how many points, of those that enclosures leave open, a proof of failure is sought."""
@@ -123,7 +143,9 @@ class Hunt:
 
     def _special(self) -> Refutation | None:
         """Poles, corners, edges, stationary points and the claim's own numbers, and the stretches between them."""
-        for base, name in product(islice(self.sampler.simple(), 3 if self.sampler.names[1:] else 1), self.sampler.names[:6]):
+        for base, name in product(
+            islice(self.sampler.simple(), 3 if self.sampler.names[1:] else 1), self.sampler.names[:6]
+        ):
             others = {other: literal(value) for other, value in base.items() if other != name}
             marks = set()
             for root in self._roots(name, others):
@@ -132,14 +154,16 @@ class Hunt:
                 marks.add(near)
                 values = others | {name: root}
                 irrational = any(part.op not in ("num", "neg", "div") for part in root.walk())
-                if irrational and all(truth_at(each.subs(values), {}) not in FAILS for each in self.given):
-                    if found := checked(self.search, self.goal, self._witness(values), self.functions):
-                        return found
+                admitted = irrational and all(truth_at(each.subs(values), {}) not in FAILS for each in self.given)
+                if admitted and (found := checked(self.search, self.goal, self._witness(values), self.functions)):
+                    return found
             marks |= {part.value * k for part in self.claim.walk() if part.op == "num" for k in (1, -1)}
             nearby = [simplest_between(low, high) for low, high in pairwise(sorted(marks))]
             nearby += [mark * k for mark in marks for k in (10, Fraction(1, 10))]
             nearby += [mark + k * Fraction(1, 10**digits) for mark in marks for k in (1, -1) for digits in (3, 40)]
-            if found := self._among((base | {name: value} for value in [*marks, *nearby][: 12 if self.costly else 150]), 2):
+            if found := self._among(
+                (base | {name: value} for value in [*marks, *nearby][: 12 if self.costly else 150]), 2
+            ):
                 return found
         return None
 
@@ -164,9 +188,20 @@ class Hunt:
         for margin, point in starts:
             step = 0.5
             for _ in range(70):
-                moves = [{name: value + k * Fraction(step) * (abs(value) or 1)} for name, value in point.items() for k in (1, -1)]
-                trials = [point | {name: next(islice(_roundings(value), 14, None), value) for name, value in move.items()} for move in moves]
-                best = min(((_margin(self.claim, t), t) for t in trials if self.sampler.admits(t)), key=lambda p: p[0], default=None)
+                moves = [
+                    {name: value + k * Fraction(step) * (abs(value) or 1)}
+                    for name, value in point.items()
+                    for k in (1, -1)
+                ]
+                trials = [
+                    point | {name: next(islice(_roundings(value), 14, None), value) for name, value in move.items()}
+                    for move in moves
+                ]
+                best = min(
+                    ((_margin(self.claim, t), t) for t in trials if self.sampler.admits(t)),
+                    key=lambda p: p[0],
+                    default=None,
+                )
                 if best and best[0] < margin:
                     margin, point = best
                 else:
@@ -191,7 +226,9 @@ def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
             gap = arithmetic.normal(equation.args[0] - equation.args[1])
             for name in sorted(constraints, key=constraints.__getitem__):
                 roots = zeros(arithmetic, gap, name)
-                fitting = [r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)]
+                fitting = [
+                    r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)
+                ]
                 yield from ((equation, {name: root}) for root in fitting if len(fitting) == 1 or not root.symbols)
 
 

@@ -1,6 +1,6 @@
 """Settling one goal: cheap proofs and simple counterexamples first, then the dearer of each in turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, islice
@@ -10,7 +10,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import FALSE, Formula, node, sym, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
-from pointnull_sym.proof.counterexamples import Hunt, checked, function_choices
+from pointnull_sym.proof.counterexamples import Hunt, function_choices
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Refutation, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import Sampler, evaluable, has_binder, plausible, some_points, truth_at
@@ -51,7 +51,9 @@ def check_consistent(given: Given, seconds: float) -> None:
             fewer = tuple(each for each in given if each != condition)
             given = fewer if contradictory(fewer) else given
     if found:
-        raise InputError(f"no values meet the assumption{'s' * (len(given) > 1)} {'; '.join(map(str, given))}: contradictory")
+        raise InputError(
+            f"no values meet the assumption{'s' * (len(given) > 1)} {'; '.join(map(str, given))}: contradictory"
+        )
 
 
 class Trial:
@@ -107,10 +109,12 @@ class Trial:
                     return found
         return None
 
-    def judgement(self, outcome: Theorem | Refutation | None, digits: int, *, mend: bool = True) -> Judgement:
+    def judgement(
+        self, outcome: Theorem | Refutation | None, digits: int, earlier: Mapping[Theorem, str], *, mend: bool = True
+    ) -> Judgement:
         if isinstance(outcome, Theorem):
             assert outcome.claim == self.goal.claim and set(outcome.goal.given) <= set(self.goal.given)
-            steps, lemmas = explain.steps_of(outcome), tuple(sorted(lemma.name for lemma in outcome.rests_on))
+            steps, lemmas = explain.steps_of(outcome, earlier), tuple(sorted(lemma.name for lemma in outcome.rests_on))
             return Judgement(self.goal, "conditional" if lemmas else "proved", explain.method_of(steps), steps, lemmas)
         if isinstance(outcome, Refutation):
             return self._refuted(outcome, digits, mend)
@@ -154,7 +158,13 @@ class Trial:
         for missing in (needed, domains, *([each] for each in signs), *map(list, combinations(strict, 2)), strict):
             if any(truth_at(each.subs(witness), {}) is not Truth.TRUE for each in missing):
                 given = extended(goal.given, *missing)
-                claim = closed(search, given, goal.claim) if refutation.undefined else self.hunt.claim if self.hunt else goal.claim
+                claim = (
+                    closed(search, given, goal.claim)
+                    if refutation.undefined
+                    else self.hunt.claim
+                    if self.hunt
+                    else goal.claim
+                )
                 if not has_binder(claim) and plausible(given, claim):
                     yield missing
 
@@ -164,4 +174,4 @@ def judge(goal: Goal, seconds: float, digits: int) -> Judgement:
     start = monotonic()
     check_consistent(goal.given, seconds / 4)
     trial = Trial(goal, seconds - (monotonic() - start))
-    return trial.judgement(trial.outcome(), digits)
+    return trial.judgement(trial.outcome(), digits, {})

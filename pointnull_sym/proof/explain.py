@@ -1,16 +1,15 @@
 """A proof in steps that a person can follow, and what went wrong at a witness."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, infinity, node, sym, with_functions
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, infinity, node, with_functions
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.kernel.standard import STANDARD
 from pointnull_sym.proof.kernel.theorem import Refutation, Theorem
-from pointnull_sym.proof.samples import evaluable, truth_at
+from pointnull_sym.proof.samples import truth_at
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed
@@ -47,7 +46,6 @@ REASONS = {
     "upper_bound": "the least upper bound",
     "below_supremum": "the supremum's definition",
     "example": "an example",
-    "cited": "a cited lemma",
 }
 
 
@@ -59,14 +57,15 @@ class Step(NamedTuple):
     reason: str = ""
 
 
-def steps_of(theorem: Theorem) -> list[Step]:
+def steps_of(theorem: Theorem, earlier: Mapping[Theorem, str]) -> list[Step]:
+    """`earlier` names the results whose own proofs are not to be repeated."""
     steps: list[Step] = []
-    for step in _steps(theorem, 0, main=True):
+    for step in _steps(theorem, earlier, 0, main=True):
         line = step.statement if step.statement == theorem.claim else neat(step.statement)
         last = steps[-1] if steps else step
-        if step.reason == "simplifying" and last.reason and last.statement.args[:1] == line.args[:1]:
-            if not calculus_in(last.statement.args[1]):  # only tidying, which is not worth a line
-                step = steps.pop()
+        same_subject = step.reason == "simplifying" and last.reason and last.statement.args[:1] == line.args[:1]
+        if same_subject and not calculus_in(last.statement.args[1]):  # only tidying, which is not worth a line
+            step = steps.pop()
         trivial = line.op in ("==", "<=", ">=") and line.args[0] == line.args[1]
         if not trivial and not (step.reason and any(line == each.statement for each in steps if not each.depth)):
             steps.append(step._replace(statement=line))
@@ -76,13 +75,16 @@ def steps_of(theorem: Theorem) -> list[Step]:
     return steps
 
 
-def _steps(theorem: Theorem, depth: int, main: bool) -> Iterator[Step]:
+def _steps(theorem: Theorem, earlier: Mapping[Theorem, str], depth: int, main: bool) -> Iterator[Step]:
     """`main` is false inside side conditions, where plain algebra goes without saying."""
     rule, claim = theorem.rule, theorem.claim
     if claim.op in ("Defined", "Continuous") and not main:
         return
+    if theorem in earlier:
+        yield from [Step(depth, claim, earlier[theorem])] * bool(earlier[theorem])
+        return
     if rule == "cases":
-        inner = [[*_steps(case, depth + 1, main)] for case in theorem.premises[1:]]
+        inner = [[*_steps(case, earlier, depth + 1, main)] for case in theorem.premises[1:]]
         for case, lines in zip(theorem.premises[1:], inner, strict=True):
             added = [each for each in case.goal.given if each not in theorem.goal.given]
             if lines and added:
@@ -91,14 +93,21 @@ def _steps(theorem: Theorem, depth: int, main: bool) -> Iterator[Step]:
         return
     for at, premise in enumerate(theorem.premises):
         if rule == "mean_value" and premise.rule == "lemmas":  # the slope's sign was shown for all x
-            yield from _steps(premise.premises[0], depth, main=False)
-        elif premise.rule == "rewrite" and premise.claim.op == "==" and premise.claim.args[0].op in CALCULUS and (rule != "rewrite" or at == 0):
-            yield from _steps(premise, depth, main=False)
+            yield from _steps(premise.premises[0], earlier, depth, main=False)
+        elif (
+            premise.rule == "rewrite"
+            and premise.claim.op == "=="
+            and premise.claim.args[0].op in CALCULUS
+            and (rule != "rewrite" or at == 0)
+        ):
+            yield from _steps(premise, earlier, depth, main=False)
             yield Step(depth, premise.claim, "simplifying")
         elif rule == "instance" and at == 0:
-            yield from _steps(premise, depth, main=True)
+            yield from _steps(premise, earlier, depth, main=True)
         elif rule not in REASONS or rule in ("mean_value", "linearity", "split", "substitution"):
-            yield from _steps(premise, depth, main and rule not in REASONS and not (rule == "eliminate" and at == 0))
+            yield from _steps(
+                premise, earlier, depth, main and rule not in REASONS and not (rule == "eliminate" and at == 0)
+            )
     if rule in REASONS and (main or rule not in ("arithmetic", "enclosure")):
         yield Step(depth, claim, REASONS[rule])
 

@@ -27,7 +27,10 @@ def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Poi
         return []
     for options in ("", "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"):
         answer = ask_z3(f"{question}{options}(get-value ({variables}))(set-option :pp.decimal false)")
-        values = [(-1 if minus else 1) * Fraction(top) / Fraction(bottom or 1) for minus, top, bottom in _VALUE.findall(answer)]
+        values = [
+            (-1 if minus else 1) * Fraction(top) / Fraction(bottom or 1)
+            for minus, top, bottom in _VALUE.findall(answer)
+        ]
         if len(values) == len(names):
             return [dict(zip(names, values, strict=True))]
     return []

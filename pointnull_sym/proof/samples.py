@@ -14,13 +14,17 @@ from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula,
 from pointnull_sym.numeric.enclose import Truth, enclose, exactly, truth
 
 Point = dict[str, Fraction]
-SIMPLE = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "-1/2", "1/4", "3/4", "1/10", "9/10", "10", "-10")))
+SIMPLE = tuple(
+    map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "-1/2", "1/4", "3/4", "1/10", "9/10", "10", "-10"))
+)
 
 
+@lru_cache(maxsize=8192)
 def evaluable(formula: Formula) -> bool:
     return not any(part.op in (*QUANTIFIERS, "call", "Continuous") for part in formula.walk())
 
 
+@lru_cache(maxsize=8192)
 def has_binder(formula: Formula) -> bool:
     return any(part.op in BINDERS for part in formula.walk())
 

@@ -64,7 +64,9 @@ class Scope:
         name, parameters = signature(head)
         self._check_new(name)
         definitions = {**self.definitions, name: (parameters, self.expanded(body, frozenset(parameters)))}
-        return replace(self, definitions=definitions, arities={**self.arities, **({name: len(parameters)} if parameters else {})})
+        return replace(
+            self, definitions=definitions, arities={**self.arities, **({name: len(parameters)} if parameters else {})}
+        )
 
     def _check_new(self, name: str) -> None:
         used = [*self.given, *(body for parameters, body in self.definitions.values() if name not in parameters)]
@@ -72,7 +74,7 @@ class Scope:
             raise InputError(f"the name {name} is already in use")
 
     def expanded(self, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
-        """With each definition put in, as on paper: in Limit(B, n, oo), the n of B's definition is the one that moves."""
+        """With each definition put in, as on paper: in Limit(B, n, oo), the n in B is the one that moves."""
         sizes: dict[Formula, int] = {}
 
         def size(part: Formula) -> int:
@@ -91,7 +93,9 @@ class Scope:
             body = self._expanded(args[0], bound | {args[1].value})
             return Formula(op, (body, args[1], *(self._expanded(arg, bound) for arg in args[2:])))
         formula = formula.map(lambda arg: self._expanded(arg, bound))
-        parameters, body = self.definitions.get(formula.value, ((), formula)) if op in ("sym", "call") else ((), formula)
+        parameters, body = (
+            self.definitions.get(formula.value, ((), formula)) if op in ("sym", "call") else ((), formula)
+        )
         if body is formula or (op == "sym" and (parameters or formula.value in bound)):
             return formula
         return body.subs(dict(zip(parameters, formula.args, strict=True)))

@@ -1,22 +1,25 @@
 """What is reported of one claim."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.proof.explain import Side, Step
 from pointnull_sym.proof.kernel.theorem import Goal
-from pointnull_sym.render.blocks import Block, Chain, Inline, Number, Result, Text
+from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
 
 Verdict = Literal["proved", "conditional", "refuted", "unknown"]
 TONES = {"proved": "good", "conditional": "good", "refuted": "bad", "unknown": "unsure"}
 
 
-def listed(items: list[list[Inline]] | list[Formula] | tuple[Formula, ...]) -> list[Inline]:
+def listed(items: Sequence[Formula | Sequence[Inline]]) -> list[Inline]:
     """a, b and c."""
     parts: list[Inline] = []
     for at, item in enumerate(items):
-        parts += [" and " if at == len(items) - 1 else ", "] * (at > 0) + (item if isinstance(item, list) else [item])
+        parts += [" and " if at == len(items) - 1 else ", "] * (at > 0) + (
+            [item] if isinstance(item, Formula) else [*item]
+        )
     return parts
 
 
@@ -52,7 +55,9 @@ class Judgement(Result):
             "claim": str(self.goal.claim),
             "given": list(map(str, self.goal.given)),
             "rests_on": list(self.rests_on),
-            "steps": [{"depth": depth, "statement": str(line), "reason": why or "case"} for depth, line, why in self.steps],
+            "steps": [
+                {"depth": depth, "statement": str(line), "reason": why or "case"} for depth, line, why in self.steps
+            ],
         }
         if self.verdict == "refuted":
             found["values"] = {str(term): value for term, value in self.sides}
@@ -81,7 +86,7 @@ class Judgement(Result):
 
     def counterexample(self) -> list[list[Inline]]:
         """In sentences."""
-        values = [[_named(name), " = ", value] for name, value in (self.witness or {}).items()]
+        values: list[list[Inline]] = [[_named(name), " = ", value] for name, value in (self.witness or {}).items()]
         place: list[Inline] = ["At ", *listed(values), ", "] if values else []
         if self.undefined is not None:
             lines = [[*place, self.undefined, " has no real value."]]

@@ -9,10 +9,10 @@ from math import floor, lcm
 from flint import fmpq_mat, fmpz
 
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
-from pointnull_sym.proof.kernel.conditions import canonical, unfolded
 from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio, fraction
 from pointnull_sym.proof.kernel.theorem import Stuck
 
@@ -63,9 +63,9 @@ class Algebra(Field):
         if op == "oo":
             raise Stuck("oo is not a number")
         if op == "Piecewise":
-            for value, test in branches(term):
+            for branch, test in branches(term):
                 if self.holds(test):
-                    return self.normal(value, exists)
+                    return self.normal(branch, exists)
                 if not self.holds(node("Not", test)):
                     raise Stuck(f"it is not known whether {test!s}", cases=(test, unfolded(node("Not", test))))
             raise Stuck(f"no case of {term!s} applies")
@@ -141,7 +141,9 @@ class Algebra(Field):
                 value = source if isinstance(source, Ratio) else self.normal(template(source))
                 # Neither end is a pole, so none lies between them.
                 for at in range(int(steps)) if steps > 0 else range(-1, int(steps) - 1, -1):
-                    factor, addend = (self.normal(function.at(text, ((start + at).formula(),))) for text in function.step or ())
+                    factor, addend = (
+                        self.normal(function.at(text, ((start + at).formula(),))) for text in function.step or ()
+                    )
                     value = value * factor + addend if steps > 0 else (value - addend) / factor
                 return value
         return None
@@ -163,7 +165,7 @@ class Algebra(Field):
 
     def _sized_factors(self, value: Ratio) -> list[tuple[Ratio, int]]:
         """Polynomials that are nowhere negative, with powers, whose product is the size of a nonzero ratio."""
-        constant, factors = value.factors()
+        constant, factors = value.factors
         sized = [(self._size(factor), power) for factor, power in factors]
         for whole, sign in ((abs(constant.numerator), 1), (constant.denominator, -1)):
             sized += [(self.ratio(int(prime)), sign * int(power)) for prime, power in fmpz(whole).factor_smooth(15)]
@@ -264,7 +266,7 @@ class Algebra(Field):
     def _angle(self, angle: Ratio) -> tuple[Ratio, Ratio]:
         """The cosine and the sine, by the addition formulas over the terms of the angle."""
         cosine, sine = self.ratio(1), self.ratio(0)
-        for times, atoms in angle.terms():
+        for times, atoms in angle.terms:
             unit = self.ratio(1) / self.ratio(angle.bottom)
             for atom, power in atoms:
                 unit *= atom.value**power

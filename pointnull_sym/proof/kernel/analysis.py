@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pointnull_sym.formula.calculus import derivative, rational
+from pointnull_sym.formula.conditions import between, body_at, equal, regular
 from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node, num, summand
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.asymptotics import Approach
-from pointnull_sym.proof.kernel.conditions import between, body_at, equal, regular
 from pointnull_sym.proof.kernel.logic import check
 from pointnull_sym.proof.kernel.standard import STANDARD
 from pointnull_sym.proof.kernel.theorem import Premises, Witness, instance_of, rule
@@ -18,7 +18,11 @@ def opened(given: Sequence[Formula], binder: Formula, *others: Formula) -> tuple
     """The body at a symbol about which nothing is known, that symbol, and what the binder's range says of it."""
     u = fresh(binder.args[1].value, [binder, *given, *others])
     if binder.op == "Sum":
-        return summand(body_at(binder, u), u), u, [node("integer", u), *between(binder.args[2], u, binder.args[3], "<=")]
+        return (
+            summand(body_at(binder, u), u),
+            u,
+            [node("integer", u), *between(binder.args[2], u, binder.args[3], "<=")],
+        )
     return body_at(binder, u), u, between(binder.args[2], u, binder.args[3]) if len(binder.args) == 4 else []
 
 
@@ -72,7 +76,9 @@ def differentiate(need: Premises, slope: Formula) -> Formula:
 
 def one_sided_slopes(slope: Formula) -> tuple[Formula, Formula]:
     point, h = slope.args[2], fresh("h", [slope])
-    right, left = (node("Limit", (body_at(slope, point + step) - body_at(slope, point)) / step, h, 0) for step in (h, -h))
+    right, left = (
+        node("Limit", (body_at(slope, point + step) - body_at(slope, point)) / step, h, 0) for step in (h, -h)
+    )
     return right, left
 
 
@@ -184,7 +190,9 @@ def linearity(need: Premises, binder: Formula, parts: Sequence[tuple[Formula, Fo
     pieces = [(factor, node(binder.op, body, *binder.args[1:])) for factor, body in parts]
     body, u, inside = opened(need.given, binder, *(part for pair in pieces for part in pair))
     bodies = [summand(body_at(piece, u), u) if binder.op == "Sum" else body_at(piece, u) for _, piece in pieces]
-    need(equal(body, node("add", 0, *(factor * each for (factor, _), each in zip(pieces, bodies, strict=True)))), *inside)
+    need(
+        equal(body, node("add", 0, *(factor * each for (factor, _), each in zip(pieces, bodies, strict=True)))), *inside
+    )
     total = [factor * piece for factor, piece in pieces]
     value = node("add", *total) if len(total) > 1 else total[0]
     need(node("Defined", value))
@@ -198,7 +206,9 @@ def split(need: Premises, binder: Formula, point: Formula) -> Formula:
     body, x, low, high = binder.args
     if binder.op == "Sum":
         need(all_of([node("integer", point), *between(low, point, OO, "<="), *between(-OO, point - 1, high, "<=")]))
-    value = node(binder.op, body, x, low, point - 1 if binder.op == "Sum" else point) + node(binder.op, body, x, point, high)
+    value = node(binder.op, body, x, low, point - 1 if binder.op == "Sum" else point) + node(
+        binder.op, body, x, point, high
+    )
     need(node("Defined", value))
     return equal(binder, value)
 
@@ -272,7 +282,14 @@ def part(need: Premises, whole: Formula, low: Formula, high: Formula) -> Formula
     for end in (low, high):
         if end not in whole.args[2:]:
             check(not infinity(end))
-            need(all_of([node("integer" if whole.op == "Sum" else "Defined", end), *between(whole.args[2], end, whole.args[3], "<=")]))
+            need(
+                all_of(
+                    [
+                        node("integer" if whole.op == "Sum" else "Defined", end),
+                        *between(whole.args[2], end, whole.args[3], "<="),
+                    ]
+                )
+            )
     check(infinity(low) <= 0 <= infinity(high) and (whole.op == "Integral" or high == whole.args[3] != low))
     return node("Defined", node(whole.op, *whole.args[:2], low, high))
 
@@ -282,7 +299,7 @@ def diverges(need: Premises, binder: Formula, point: Formula, side: int) -> Form
     """The body is too large on one side of a point of the range."""
     check(binder.op == "Integral" or (binder.op == "Sum" and bool(infinity(point))))
     _ordered(need, binder)
-    body, u, inside = opened(need.given, binder, point)
+    body, u, _inside = opened(need.given, binder, point)
     approach = Approach(arithmetic_of(need.given), u, point, side)
     check(approach.eventually(all_of(between(binder.args[2], u, binder.args[3]))) and approach.integral(body) != 0)
     return node("Not", node("Defined", binder))
@@ -333,7 +350,7 @@ def terms(need: Premises, total: Formula, count: int) -> Formula:
 def shift(need: Premises, total: Formula, by: Formula) -> Formula:
     """Count a sum's terms from another start."""
     check(total.op == "Sum")
-    body, u, _ = opened(need.given, total, by)
+    _body, u, _ = opened(need.given, total, by)
     need(node("integer", by))
     ends = (end if infinity(end) else end - by for end in total.args[2:])
     moved = node("Sum", body_at(total, u + by), u, *ends)
@@ -349,7 +366,9 @@ def telescope(need: Premises, total: Formula, partial: Formula) -> Formula:
     k, low, high = total.args[1:]
     body, u, inside = opened(need.given, total, partial)
     need(equal(body, partial.subs({k.value: u + 1}) - partial.subs({k.value: u})), *inside)
-    value = (node("Limit", partial, k, high) if infinity(high) else partial.subs({k.value: high + 1})) - partial.subs({k.value: low})
+    value = (node("Limit", partial, k, high) if infinity(high) else partial.subs({k.value: high + 1})) - partial.subs(
+        {k.value: low}
+    )
     need(node("Defined", value))
     return equal(total, value)
 
@@ -380,7 +399,7 @@ def bounded(need: Premises, supremum: Formula) -> Formula:
 @rule
 def below_supremum(need: Premises, supremum: Formula, point: Formula) -> Formula:
     check(supremum.op == "Sup")
-    body, u, inside = opened(need.given, supremum, point)
+    _body, u, inside = opened(need.given, supremum, point)
     need(node("Defined", supremum))
     need(_at(all_of(inside), u, point))
     return body_at(supremum, point) <= supremum

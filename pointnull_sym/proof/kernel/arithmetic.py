@@ -9,15 +9,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.conditions import body_at, canonical, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.proof.kernel.algebra import Algebra
-from pointnull_sym.proof.kernel.conditions import body_at, canonical, is_divergence, unfolded
 from pointnull_sym.proof.kernel.facts import applications, facts
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck
@@ -77,7 +76,7 @@ def _number(value: Fraction) -> str:
 def _polynomial(value: Ratio) -> str:
     monomials = (
         f"(* {_number(constant)} {''.join(f'v{atom.place} ' * power for atom, power in atoms)}1.0)"
-        for constant, atoms in value.terms()
+        for constant, atoms in value.terms
     )
     return f"(+ 0.0 {' '.join(monomials)})"
 
@@ -155,7 +154,7 @@ class Arithmetic(Algebra):
                 signs = next(({1 if ball > 0 else -1} for ball in balls if ball is not None and abs(ball) > 0), signs)
             elif not atom:
                 sums = {0}
-                for constant, atoms in factor.terms():
+                for constant, atoms in factor.terms:
                     term = {1 if constant > 0 else -1}
                     for each, power in atoms:
                         term = {a * b**power for a, b in product(term, self._evident(each.value))}
@@ -170,13 +169,16 @@ class Arithmetic(Algebra):
     @lru_cache(maxsize=1024)
     def _ball(constant: Formula, bits: int) -> Any:
         with suppress(Undefined, Undecided):
-            if not any(part.op == "call" for part in constant.walk()) and (ball := enclose(constant, {}, bits)).is_finite():
+            if (
+                not any(part.op == "call" for part in constant.walk())
+                and (ball := enclose(constant, {}, bits)).is_finite()
+            ):
                 return ball
         return None
 
     def _sign_and_factors(self, value: Ratio) -> tuple[set[int], list[Ratio]]:
         """The value has the sign of the first, which has one element, times the product of the second."""
-        constant, factors = value.factors()
+        constant, factors = value.factors
         sign, unsettled = (constant > 0) - (constant < 0), []
         for factor, power in factors:
             signs = self._evident(factor) - ({0} if power < 0 else set())
@@ -241,7 +243,7 @@ class Arithmetic(Algebra):
         return Clause(f"v{atom.place}", frozenset((atom.place,)))
 
     def _integer(self, value: Ratio) -> Clause:
-        terms = value.terms()
+        terms = value.terms
         whole = value.bottom.is_one() and all(a.place in self._integers or a.kind == "floor" for a in value.atoms)
         if whole and all(constant.denominator == 1 for constant, atoms in terms if atoms):
             return YES if all(constant.denominator == 1 for constant, _ in terms) else NO
@@ -251,7 +253,10 @@ class Arithmetic(Algebra):
 
     def _quantified(self, statement: Formula) -> Clause:
         """Z3 takes the quantifier itself, if no atom but the bound symbol depends on it."""
-        if any(part.op not in (*_POLYNOMIAL, *RELATIONS) and statement.args[1].value in part.symbols for part in statement.args[0].walk()):
+        if any(
+            part.op not in (*_POLYNOMIAL, *RELATIONS) and statement.args[1].value in part.symbols
+            for part in statement.args[0].walk()
+        ):
             return self._flag(statement)
         bound = sym(f"#{len(self.atoms)}")
         (atom,) = self.normal(bound).atoms

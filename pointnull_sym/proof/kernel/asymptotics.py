@@ -14,11 +14,11 @@ from typing import NamedTuple, TypeVar
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative, domain, smooth_domain
+from pointnull_sym.formula.conditions import unfolded
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, RELATIONS, Formula, branches, infinity, node, sym
 from pointnull_sym.proof.kernel.arithmetic import SIGNS, Arithmetic
-from pointnull_sym.proof.kernel.conditions import unfolded
 from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
 
@@ -114,7 +114,8 @@ class Approach:
 
     def _merged(self, terms: Iterable[tuple[Scale, Ratio]]) -> Terms:
         merged: list[tuple[Scale, Ratio]] = []
-        for scale, value in sorted(terms, key=cmp_to_key(lambda a, b: self._order(b[0], a[0]))):
+        size = cmp_to_key(self._order)
+        for scale, value in sorted(terms, key=lambda term: size(term[0]), reverse=True):
             if merged and self._order(merged[-1][0], scale) == 0:
                 value += merged.pop()[1]
             merged.append((scale, value))
@@ -135,7 +136,9 @@ class Approach:
         error = max((each for each in errors if each), key=cmp_to_key(self._order), default=None)
         kept = self._merged(term for term in terms if error is None or self._order(term[0], error) >= 0)
         # What is dropped is little-o of the last term that stays.
-        return Expansion(kept[: self.length], kept[self.length - 1][0]) if kept[self.length :] else Expansion(kept, error)
+        return (
+            Expansion(kept[: self.length], kept[self.length - 1][0]) if kept[self.length :] else Expansion(kept, error)
+        )
 
     def _add(self, a: Expansion, b: Expansion) -> Expansion:
         return self._cut(a.terms + b.terms, [a.error, b.error])
@@ -159,7 +162,9 @@ class Approach:
         """What tends to infinity, the constant, and what tends to 0."""
         if value.error and self._order(value.error, UNIT) > 0:
             raise TooShort
-        large, level, small = (tuple(term for term in value.terms if self._order(term[0], UNIT) == k) for k in (1, 0, -1))
+        large, level, small = (
+            tuple(term for term in value.terms if self._order(term[0], UNIT) == k) for k in (1, 0, -1)
+        )
         return large, level[0][1] if level else self.one * 0, Expansion(small, value.error)
 
     def _limit(self, value: Expansion) -> Ratio | int:

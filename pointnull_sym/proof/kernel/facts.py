@@ -31,7 +31,7 @@ def applications(arithmetic: Arithmetic, places: set[int]) -> list[Formula]:
                     arithmetic.normal(node("exp", atom.formula))
                 if function.reflection:
                     arithmetic.normal(node(function.name, 2 * template(function.centre) - atom.formula.args[0]))
-    found = {}
+    found: dict[tuple[str, ...], Formula] = {}
     for term, (args, value) in list(arithmetic.applications.items()):
         inside = {atom.place for part in (*args, value) for atom in part.atoms if atom.formula.op != "sym"}
         function = FUNCTIONS[term.op]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from pointnull_sym.formula.conditions import body_at, canonical, equal, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, node
 from pointnull_sym.numeric.bisection import holds_on_box
 from pointnull_sym.numeric.enclose import Truth, truth
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.conditions import body_at, canonical, equal, is_divergence, unfolded
 from pointnull_sym.proof.kernel.theorem import (
     Functions,
     Goal,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.proof.kernel.theorem import Stuck
@@ -19,6 +19,12 @@ _RING = fmpq_mpoly_ctx.get(("v", MAX_ATOMS), "lex")
 _GENERATORS = _RING.gens()
 _PLACE = re.compile(r"v(\d+)")
 _ONE = _RING.constant(1)
+
+
+@lru_cache(maxsize=20_000)
+def _factorisation(polynomial: str) -> Any:
+    """Shared by all fields, which meet the same polynomials again and again."""
+    return fmpq_mpoly(polynomial, _RING).factor()
 
 
 def fraction(value: Any) -> Fraction:
@@ -39,7 +45,12 @@ class Ratio:
     def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
         for generator, order, relation in reversed(field.relations):
             top %= relation
-            if not bottom.is_one() and not (bottom := bottom % relation).is_zero() and order and (bottom % generator).is_zero():
+            if (
+                not bottom.is_one()
+                and not (bottom := bottom % relation).is_zero()
+                and order
+                and (bottom % generator).is_zero()
+            ):
                 # Clear a root from below. It is not zero, as it divides the denominator.
                 top, bottom = (part * generator ** (order - 1) % relation for part in (top, bottom))
         if bottom.is_zero():
@@ -111,11 +122,15 @@ class Ratio:
     def key(self) -> str:
         return f"{self.top}/{self.bottom}"
 
+    @cached_property
     def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
         """A constant, and irreducible polynomials with their powers, whose product this is."""
+        if self.constant is not None:
+            return self.constant, []
         (above, tops), (below, bottoms) = self.field.factored(self.top), self.field.factored(self.bottom)
         return above / below, tops + [(factor, -power) for factor, power in bottoms]
 
+    @cached_property
     def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The monomials of `top`."""
         return [
@@ -124,13 +139,13 @@ class Ratio:
         ]
 
     def formula(self) -> Formula:
-        constant, factors = self.factors()
+        constant, factors = self.factors
         top = [(factor.expanded(), power) for factor, power in factors if power > 0]
         return _product(constant, top + [(factor.expanded(), power) for factor, power in factors if power < 0])
 
     def expanded(self) -> Formula:
         """`top` as a sum of monomials."""
-        terms = sorted(self.terms(), key=lambda term: term[0] < 0)
+        terms = sorted(self.terms, key=lambda term: term[0] < 0)
         parts = [_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms]
         return node("add", *parts) if len(parts) > 1 else parts[0]
 
@@ -185,6 +200,6 @@ class Field:
     def factored(self, polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]]:
         key = str(polynomial)
         if key not in self._factored:
-            constant, factors = polynomial.factor()
+            constant, factors = _factorisation(key)
             self._factored[key] = fraction(constant), [(self.ratio(factor), int(power)) for factor, power in factors]
         return self._factored[key]

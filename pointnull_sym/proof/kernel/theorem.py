@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import InitVar, dataclass
 from typing import Any, NamedTuple
 
+from pointnull_sym.formula.conditions import canonical, is_divergence
 from pointnull_sym.formula.tree import Formula, conjuncts, infinity, node, with_functions
-from pointnull_sym.proof.kernel.conditions import canonical, is_divergence
 
 Given = tuple[Formula, ...]
 Rule = Callable[..., Formula]

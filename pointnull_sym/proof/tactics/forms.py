@@ -1,14 +1,13 @@
 """Recognising the integrands of statistics from their logarithmic derivatives. All of it is guesswork to be checked."""
 
 from contextlib import suppress
-from fractions import Fraction
 
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
-from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, sign_of, slope, zeros
+from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, sign_of, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 _UNRECOGNISED = "the integrand is not of a known form"
@@ -25,7 +24,7 @@ def _fixed(x: Formula, *values: Ratio) -> bool:
 def _groups(arithmetic: Arithmetic, value: Ratio, x: Formula, apart: list[Atom]) -> list[Ratio]:
     """The terms of the numerator, gathered by their powers of some atoms."""
     groups: dict[object, Ratio] = {}
-    for constant, powers in value.terms():
+    for constant, powers in value.terms:
         key = tuple((atom.place, power) for atom, power in powers if any(atom is each for each in apart))
         groups[key] = product(arithmetic, constant, powers) + groups.get(key, 0)
     return [group / arithmetic.ratio(value.bottom) for group in groups.values()]
@@ -37,7 +36,7 @@ def summands(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Ratio]:
     return groups if len(groups) > 1 else _groups(arithmetic, value, x, _moving(value, x))
 
 
-def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int = 3) -> Formula:
+def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> Formula:
     if value.is_zero or not depth:
         if value.is_zero:
             return num(0)
@@ -52,11 +51,11 @@ def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int 
 
 def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> Formula:
     variable = arithmetic.normal(x)
-    constant, factors = value.factors()
+    constant, factors = value.factors
     plain = arithmetic.ratio(constant)
-    for factor, power in factors:
-        if (power > 0 and polynomial(factor, variable)) or _fixed(x, factor):
-            plain *= factor**power
+    for factor, times in factors:
+        if (times > 0 and polynomial(factor, variable)) or _fixed(x, factor):
+            plain *= factor**times
     kernel = value / plain
     growth = slope(arithmetic, kernel, x) / kernel
     line = polynomial(growth, variable)
@@ -64,7 +63,9 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
         return _exponential(arithmetic, polynomial(plain, variable) or [], kernel, line, x)
     # The chain rule backwards: value = c * g' * g**s, for a factor g or the argument of an atom.
     bases = [factor for factor, _ in factors] + [arg for atom in _moving(value, x) for arg in (atom.value, *atom.args)]
-    bases += [inner.args[0] for atom in _moving(value, x) for arg in atom.args for inner in arg.atoms if inner.kind == "log"]
+    bases += [
+        inner.args[0] for atom in _moving(value, x) for arg in atom.args for inner in arg.atoms if inner.kind == "log"
+    ]
     for base in (each for each in bases if not _fixed(x, each)):
         speed = slope(arithmetic, base, x)
         if speed.is_zero:
@@ -95,7 +96,9 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
     raise Stuck(_UNRECOGNISED)
 
 
-def _exponential(arithmetic: Arithmetic, weights: list[Ratio], kernel: Ratio, growth: list[Ratio], x: Formula) -> Formula:
+def _exponential(
+    arithmetic: Arithmetic, weights: list[Ratio], kernel: Ratio, growth: list[Ratio], x: Formula
+) -> Formula:
     """Of a polynomial times a kernel whose logarithmic derivative is 0, constant or linear."""
     variable, total = arithmetic.normal(x), arithmetic.ratio(0)
     if growth and not arithmetic.shows(growth[-1], "!=") and not sign_of(arithmetic, growth[-1]):
@@ -113,7 +116,9 @@ def _exponential(arithmetic: Arithmetic, weights: list[Ratio], kernel: Ratio, gr
     if sign_of(arithmetic, growth[1]) >= 0:
         raise Stuck(_UNRECOGNISED)
     mean, root = (-growth[0] / growth[1]).formula(), node("sqrt", (-growth[1]).formula())
-    peak = tidy(arithmetic.normal(weights[0].formula() * tidy(kernel).subs({x.value: mean}) * template("sqrt(2*pi)") / root))
+    peak = tidy(
+        arithmetic.normal(weights[0].formula() * tidy(kernel).subs({x.value: mean}) * template("sqrt(2*pi)") / root)
+    )
     area = peak * node("Phi", arithmetic.normal(root * (x - mean)).formula())
     return area if total.is_zero else tidy(total * kernel) + area
 
@@ -122,7 +127,7 @@ def centre(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
     """The axis of a quadratic in the value, which is where to cut the whole line."""
     waiting = [value]
     while waiting:
-        for factor, _ in waiting.pop().factors()[1]:
+        for factor, _ in waiting.pop().factors[1]:
             if (quadratic := polynomial(factor, arithmetic.normal(x))) and len(quadratic) == 3:
                 return (-quadratic[1] / quadratic[2] / 2).formula()
             waiting += [arg for atom in _moving(factor, x) for arg in atom.args]
@@ -150,7 +155,7 @@ def standard_integral(
     if ends[1] == "oo" and any(atom.kind in ("sin", "cos") for atom in _moving(value, x)):
         return _wave(arithmetic, value, x)
     logarithm = arithmetic.normal(node("log", x))
-    logs = next((power for factor, power in value.factors()[1] if factor.equals(logarithm)), 0)
+    logs = next((power for factor, power in value.factors[1] if factor.equals(logarithm)), 0)
     suffix = " log" * logs
     growth = euler(value / logarithm**logs) / (value / logarithm**logs)
     if ends == (0, 1):
@@ -179,7 +184,10 @@ def _probit(arithmetic: Arithmetic, value: Ratio, x: Formula) -> dict[str, Ratio
     for atom in _moving(value, x):
         parts = coefficients(value, atom)
         if atom.kind == "Phi" and len(parts) == 2 and parts[0].is_zero:
-            line, growth = polynomial(atom.args[0], variable), polynomial(slope(arithmetic, parts[1], x) / parts[1], variable)
+            line, growth = (
+                polynomial(atom.args[0], variable),
+                polynomial(slope(arithmetic, parts[1], x) / parts[1], variable),
+            )
             if line and growth and len(line) == len(growth) == 2:
                 deviation = arithmetic.normal(1 / node("sqrt", (-growth[1]).formula()))
                 return {"a": line[0], "b": line[1], "m": -growth[0] / growth[1], "s": deviation}

@@ -10,11 +10,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.conditions import equal
 from pointnull_sym.formula.tree import OO, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.conditions import equal
 from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import approximately, plausible, simplest_between, some_points
@@ -63,8 +63,8 @@ class _Sign:
         self.search, self.given, self.claim, self.arithmetic, self.op = search, given, claim, arithmetic, op
 
     def attempts(self, gap: Ratio) -> Iterator[Attempt]:
-        core, unsettled = self.arithmetic.ratio(1 if gap.factors()[0] > 0 else -1), []
-        for factor, power in gap.factors()[1]:
+        core, unsettled = self.arithmetic.ratio(1 if gap.factors[0] > 0 else -1), []
+        for factor, power in gap.factors[1]:
             sign = self.sign(factor) or (power % 2 == 0 and self.op == ">=") * 1
             core *= sign ** abs(power) if sign else factor ** (2 - power % 2)
             unsettled += [factor] * (not sign)
@@ -93,7 +93,12 @@ class _Sign:
         for factor in factors:
             signs = self.sampled(self.given, factor.formula())
             if {1, -1} <= signs and len(factor.atoms) == len(factor.symbols):
-                yield partial(self.search.split, self.given, self.claim, (node(op, factor.formula(), 0) for op in (">", "<", "==")))
+                yield partial(
+                    self.search.split,
+                    self.given,
+                    self.claim,
+                    (node(op, factor.formula(), 0) for op in (">", "<", "==")),
+                )
                 return
             lemma = node((">" if 1 in signs else "<") + "=" * (0 in signs), factor.formula(), 0)
             if not {1, -1} <= signs and not self.arithmetic.holds(lemma):
@@ -105,12 +110,23 @@ class _Sign:
         found = []
         for atom in sorted(core.atoms, key=lambda each: each.kind == "exp"):
             parts = coefficients(core, atom)
-            if atom.kind in ("log", "Phi", "atan", "exp", "digamma") and atom.formula.symbols and (sign := self.sign(parts[-1])):
+            if (
+                atom.kind in ("log", "Phi", "atan", "exp", "digamma")
+                and atom.formula.symbols
+                and (sign := self.sign(parts[-1]))
+            ):
                 found.append(core / (parts[-1] * sign * (atom.value ** (len(parts) - 1) if atom.kind == "exp" else 1)))
-        positive = sum((product(self.arithmetic, *term) for term in core.terms() if term[0] > 0), core * 0)
-        if any(atom.kind in ("exp", "gamma") for atom in core.atoms) and self.sign(positive) == self.sign(positive - core) == 1:
+        positive = sum((product(self.arithmetic, *term) for term in core.terms if term[0] > 0), core * 0)
+        if (
+            any(atom.kind in ("exp", "gamma") for atom in core.atoms)
+            and self.sign(positive) == self.sign(positive - core) == 1
+        ):
             found.append(self.arithmetic.normal(node("log", (positive / (positive - core)).formula())))
-        ordered = [*found[:1], core, *found[1:]] if any(atom.kind in ("log", "Phi", "atan") for atom in core.atoms) else [core, *found]
+        ordered = (
+            [*found[:1], core, *found[1:]]
+            if any(atom.kind in ("log", "Phi", "atan") for atom in core.atoms)
+            else [core, *found]
+        )
         return list({form.key: form for form in ordered}.values())[:4]
 
     def edges(self, x: Formula) -> tuple[list[Formula], list[Formula]]:
@@ -119,7 +135,9 @@ class _Sign:
         for condition in self.given:
             if condition.op in RELATIONS and x.value in condition.symbols and not any(map(infinity, condition.args)):
                 with suppress(Stuck):
-                    marks += zeros(self.arithmetic, self.arithmetic.normal(condition.args[0] - condition.args[1]), x.value)
+                    marks += zeros(
+                        self.arithmetic, self.arithmetic.normal(condition.args[0] - condition.args[1]), x.value
+                    )
         found = []
         for op, far in ((">=", -OO), ("<=", OO)):
             bounds = [mark for mark in dict.fromkeys(marks) if self.arithmetic.holds(node(op, x, mark))]
@@ -137,7 +155,9 @@ class _Sign:
         if len(signs) == 2:
             cuts = [*zeros(self.arithmetic, form, x.value), *zeros(self.arithmetic, rate, x.value)]
             for cut in cuts:
-                if {1, -1} <= self.sampled(self.given, x - cut) or not (self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)):
+                if {1, -1} <= self.sampled(self.given, x - cut) or not (
+                    self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)
+                ):
                     splits.append(partial(self.search.split, self.given, self.claim, (x > cut, x < cut, equal(x, cut))))
                     break
             return
@@ -149,7 +169,9 @@ class _Sign:
             if off_the_end:
                 yield partial(self.monotone, term, tidy(rate), x, end, side, inner)
             else:
-                yield partial(self.search.split, self.given, self.claim, (x > end if side == RIGHT else x < end, equal(x, end)))
+                yield partial(
+                    self.search.split, self.given, self.claim, (x > end if side == RIGHT else x < end, equal(x, end))
+                )
 
     def monotone(self, term: Formula, rate: Formula, x: Formula, end: Formula, side: int, inner: Given) -> Theorem:
         search, given = self.search, self.given
@@ -169,7 +191,9 @@ class _Sign:
         general = lighter.prove(inner, node(op, rate, 0))
         particular = search.but(effort=0).by(there, logic.instance, general, {x.value: u}, {})
         derivative = search.but(effort=0).using(there, node(op, node("Derivative", term, x, u), 0), [particular])
-        ordered = search.but(effort=0).by(given, analysis.mean_value, span, op, (reached, True)[::side], ready=[derivative])
+        ordered = search.but(effort=0).by(
+            given, analysis.mean_value, span, op, (reached, True)[::side], ready=[derivative]
+        )
         result = search.algebra(given, node(self.op, term, 0), [at_end, ordered])
         return search.algebra(given, self.claim, [result])
 
@@ -191,7 +215,12 @@ class _Sign:
                 low, high = turns[0][0], turns[-1][1]
                 low, high = (simplest_between(*pair) for pair in _outer(points, low, high))
                 cases = (x < low, node("And", num(low) <= x, x <= high), x > high)
-                yield partial(self.search.lighter().but(effort=max(1, self.search.effort - 1)).split, self.given, self.claim, cases)
+                yield partial(
+                    self.search.lighter().but(effort=max(1, self.search.effort - 1)).split,
+                    self.given,
+                    self.claim,
+                    cases,
+                )
 
 
 def _outer(points: list[Fraction], low: Fraction, high: Fraction) -> list[tuple[Fraction, Fraction]]:

@@ -11,17 +11,16 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
-from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel import analysis
 from pointnull_sym.proof.kernel.analysis import opened
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.conditions import between, equal
 from pointnull_sym.proof.kernel.ratios import Ratio
-from pointnull_sym.proof.kernel.standard import STANDARD
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics import forms
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, slope, zeros
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
@@ -58,8 +57,10 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
         body, u, inside = opened(given, integral)
         arithmetic = arithmetic_of(extended(given, *inside))
         value = arithmetic.normal(body)
-        constant, factors = value.factors()
-        factor = prod((each**power for each, power in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
+        constant, factors = value.factors
+        factor = prod(
+            (each**power for each, power in factors if u.value not in each.symbols), start=arithmetic.ratio(constant)
+        )
         rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
         yield partial(search.by, given, analysis.linearity, integral, [(tidy(factor), rest)])
 
@@ -111,7 +112,9 @@ def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
 class _Integrand:
     """An integral with no corner inside its range."""
 
-    def __init__(self, search: Search, given: Given, integral: Formula, arithmetic: Arithmetic, u: Formula, ordered: bool) -> None:
+    def __init__(
+        self, search: Search, given: Given, integral: Formula, arithmetic: Arithmetic, u: Formula, ordered: bool
+    ) -> None:
         self.search, self.given, self.integral, self.arithmetic = search, given, integral, arithmetic
         self.u, self.ordered, self.by = u, ordered, partial(search.by, given)
         self.low, self.high = integral.args[2:]
@@ -120,12 +123,15 @@ class _Integrand:
         return term.subs({self.u.value: self.integral.args[1]})
 
     def attempts(self, integrand: Ratio) -> Iterator[Attempt]:
-        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u))
+        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 1))
+        yield from [partial(self.standard, integrand)] * self.ordered
+        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 4))
         if self.ordered:
-            yield partial(self.standard, integrand)
             groups = forms.summands(self.arithmetic, integrand, self.u)
             if len(groups) > 1:
-                yield partial(self.by, analysis.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups])
+                yield partial(
+                    self.by, analysis.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups]
+                )
             if self.search.depth < MAX_DEPTH:
                 yield from self.changes(integrand)
         if self.search.effort > 0:
@@ -141,11 +147,15 @@ class _Integrand:
 
     def standard(self, integrand: Ratio) -> Theorem:
         """As a constant times a standard integral."""
-        ends = tuple("oo" if infinity(end) else self.arithmetic.normal(end).constant for end in (self.low, self.high))
-        name, values = forms.standard_integral(self.arithmetic, integrand, self.u, (ends[0], ends[1]), infinity(self.low))
+        ends: tuple[object, ...] = tuple(
+            "oo" if infinity(end) else self.arithmetic.normal(end).constant for end in (self.low, self.high)
+        )
+        name, values = forms.standard_integral(
+            self.arithmetic, integrand, self.u, (ends[0], ends[1]), infinity(self.low)
+        )
         known = self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
         listed = known.claim.args[0]
-        model = logic.body_at(listed, self.u)
+        model = body_at(listed, self.u)
         ratio = integrand / self.arithmetic.normal(model)
         inner = num(Fraction(1, 2) if ends == (0, 1) else 0 if infinity(self.low) else 1)
         factor = tidy(ratio) if self.u.value not in ratio.symbols else tidy(ratio).subs({self.u.value: inner})
@@ -165,7 +175,9 @@ class _Integrand:
             return partial(self.by, analysis.substitution, self.integral, node("Sup", old, v, start, end), rising)
 
         moving = [atom for atom in integrand.atoms if u.value in atom.formula.symbols]
-        inner = [arithmetic.normal(part.args[0]) for atom in moving for part in exposed(atom.formula) if part.op == "exp"]
+        inner = [
+            arithmetic.normal(part.args[0]) for atom in moving for part in exposed(atom.formula) if part.op == "exp"
+        ]
         lines = [line for each in inner if (line := polynomial(each, x)) and len(line) == 2]
         starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
         if infinity(low) and infinity(high):
@@ -179,9 +191,15 @@ class _Integrand:
             yield change(low + v, zero, OO)
         elif not infinity(high) and not (starts_at_zero and arithmetic.normal(high).constant == 1):
             yield change(low + (high - low) * v, zero, num(1))
-        elif not infinity(high) and any(atom.kind == "log" and not atom.args[0].equals(x) for atom in moving) and v.value == "v":
+        elif (
+            not infinity(high)
+            and any(atom.kind == "log" and not atom.args[0].equals(x) for atom in moving)
+            and v.value == "v"
+        ):
             yield change(1 - v, zero, num(1), False)
-        if starts_at_zero and any(atom.kind == "log" and atom.args[0].equals(x) for each in (*inner, integrand) for atom in each.atoms):
+        if starts_at_zero and any(
+            atom.kind == "log" and atom.args[0].equals(x) for each in (*inner, integrand) for atom in each.atoms
+        ):
             if infinity(high) and forms.is_lognormal(arithmetic, integrand, u):
                 yield change(node("exp", v), -OO, OO)
             elif not infinity(high) and arithmetic.normal(high).constant == 1:

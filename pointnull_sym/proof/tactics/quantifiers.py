@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, num, sym
+from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, num, sym
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.conditions import body_at
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended, infer
 from pointnull_sym.proof.samples import has_binder, plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
@@ -38,7 +38,9 @@ def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[A
 
 def _obtain(search: Search, given: Given, claim: Formula, existence: Formula) -> Theorem:
     def without(goal: Goal) -> Theorem:
-        return search(goal if goal.claim == existence else goal._replace(given=tuple(c for c in goal.given if c != existence)))
+        return search(
+            goal if goal.claim == existence else goal._replace(given=tuple(c for c in goal.given if c != existence))
+        )
 
     return infer(given, without, logic.obtain, claim, existence)
 
@@ -52,7 +54,9 @@ def _instances(
         with suppress(Stuck):
             premise = general.args[0]
             ready = [*ready, search.by(given, logic.arithmetic, premise, 30)]
-            return _instances(search, given, general.args[1], subjects, [search.by(given, logic.consequence, general, ready=ready)])
+            return _instances(
+                search, given, general.args[1], subjects, [search.by(given, logic.consequence, general, ready=ready)]
+            )
     if general.op != "ForAll":
         return ready[:1]
     values = _triggered(general, subjects)
@@ -72,7 +76,9 @@ def _triggered(quantified: Formula, subjects: list[Formula]) -> list[Formula]:
     """Values of the bound symbol at which a call or an integral in the body is one of the subjects."""
     body, name = quantified.args[0], quantified.args[1].value
     inner = {part.args[1].value for part in body.walk() if part.op in QUANTIFIERS}
-    patterns = {p: 0 for p in body.walk() if p.op in ("call", *CALCULUS) and name in p.symbols and not p.symbols & inner}
+    patterns = {
+        p: 0 for p in body.walk() if p.op in ("call", *CALCULUS) and name in p.symbols and not p.symbols & inner
+    }
     values = [value for pattern in patterns for subject in subjects for value in matches(pattern, subject, name)]
     if values or any(pattern.op == "call" for pattern in patterns):
         return values
@@ -83,7 +89,10 @@ def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "ForAll":
         yield partial(search.by, given, logic.for_all, claim)
         return
-    name, values = claim.args[1].value, [*_triggered(claim, _subjects(*given)), num(0), num(1), *map(sym, sorted(claim.symbols))]
+    name, values = (
+        claim.args[1].value,
+        [*_triggered(claim, _subjects(*given)), num(0), num(1), *map(sym, sorted(claim.symbols))],
+    )
     if not any(name in condition.symbols for condition in given):
         for part in exposed(claim.args[0]):
             with suppress(Stuck):

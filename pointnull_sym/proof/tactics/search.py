@@ -10,13 +10,13 @@ from time import monotonic
 from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.conditions import canonical, is_divergence, unfolded
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
-from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.conditions import canonical, is_divergence, unfolded
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
 from pointnull_sym.proof.samples import evaluable, has_binder, plausible
-from pointnull_sym.proof.tactics import calculus, inequalities, quantifiers
+from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
 
@@ -98,6 +98,16 @@ class Search:
         last = self.by(extended(given, *steps), logic.arithmetic, claim, 500)
         return self.by(given, logic.lemmas, claim, steps, ready=[*theorems, last])
 
+    def through(self, given: Given, claim: Formula, step: Attempt) -> Theorem:
+        """Prove a claim by algebra from one step, and the closed forms of what else that step speaks of."""
+        theorems = [step()]
+        with suppress(Stuck):
+            return self.algebra(given, claim, theorems)
+        for binder in calculus_in(theorems[0].claim):
+            with suppress(Stuck):
+                theorems += [] if binder in claim.args else [calculus.value(self, given, binder)]
+        return self.algebra(given, claim, theorems)
+
     def split(self, given: Given, claim: Formula, alternatives: Iterable[Formula]) -> Theorem:
         alternatives = tuple(alternatives)
         if self.splits >= MAX_SPLITS or any(each in given for each in alternatives):
@@ -128,7 +138,7 @@ class Search:
             return
         comparable = claim.op in RELATIONS and not is_divergence(claim)
         if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
-            yield from calculus.comparisons(self, given, claim)
+            yield from comparisons.attempts(self, given, claim)
             comparable = False
         obstacles: list[Stuck] = []
         for binder in binders:
@@ -138,11 +148,11 @@ class Search:
                 obstacles.append(stuck)
                 continue
             if infinity(found.claim.args[1]):
-                yield partial(calculus.with_infinite, self, given, claim, binder)
+                yield partial(existence.with_infinite, self, given, claim, binder)
             else:
                 yield partial(by, logic.rewrite, claim, *found.claim.args, ready=[found])
                 if not numeric:
-                    yield from calculus.comparisons(self, given, claim) if comparable and not self.effort else ()
+                    yield from comparisons.attempts(self, given, claim) if comparable and not self.effort else ()
                     return
         try:
             theorem = by(logic.arithmetic, claim, 200 + 400 * self.effort)
@@ -152,13 +162,13 @@ class Search:
         if numeric:
             yield from (partial(by, logic.enclosure, claim, bits) for bits in (64, 256, 4096)[: 3 - has_binder(claim)])
         if about_existence:
-            yield from calculus.existence(self, given, claim)
+            yield from existence.attempts(self, given, claim)
             return
-        yield from calculus.infinite_claim(self, given, claim)
+        yield from existence.infinite_claim(self, given, claim)
         yield from self._logic(given, claim)
-        for stuck in obstacles:
-            yield from self._around(given, claim, stuck)
-        yield from calculus.comparisons(self, given, claim) if comparable else ()
+        for obstacle in obstacles:
+            yield from self._around(given, claim, obstacle)
+        yield from comparisons.attempts(self, given, claim) if comparable else ()
         if claim.op in RELATIONS:
             yield from calculus.with_values(self, given, claim)
             if self.effort > 0 and not has_binder(claim) and not is_arbitrary(claim) and plausible(given, claim):
@@ -170,9 +180,10 @@ class Search:
         known = claim.symbols.union(*(condition.symbols for condition in given))
         if stuck.cases and all(case.symbols <= known for case in stuck.cases):
             yield partial(self.split, given, claim, stuck.cases)
-        elif stuck.needs is not None and stuck.needs.symbols <= known and stuck.needs not in given:
-            if claim.op in (*RELATIONS, "integer") and stuck.needs != claim:
-                yield partial(self.by, given, logic.lemmas, claim, [stuck.needs])
+        elif stuck.needs is not None and stuck.needs.symbols <= known and stuck.needs not in (*given, claim):
+            yield from [partial(self.by, given, logic.lemmas, claim, [stuck.needs])] * (
+                claim.op in (*RELATIONS, "integer")
+            )
 
     def _logic(self, given: Given, claim: Formula) -> Iterator[Attempt]:
         by = partial(self.by, given)
@@ -189,11 +200,11 @@ class Search:
             yield from quantifiers.to_prove(self, given, claim)
         if claim.op != "Implies" and unfolded(claim) != claim:
             yield partial(by, logic.unfold, claim)
-        for condition in given:
-            if condition.op == "Or" and has_binder(condition) == has_binder(claim) and claim.op in RELATIONS:
-                if not any(part in given for part in condition.args) and condition.symbols & claim.symbols:
-                    yield partial(self.split, given, claim, condition.args)
-                    return
+        for condition in given if claim.op in RELATIONS else ():
+            relevant = condition.op == "Or" and condition.symbols & claim.symbols
+            if relevant and not any(part in given for part in condition.args):
+                yield partial(self.split, given, claim, condition.args)
+                return
 
 
 def _fail(stuck: Stuck) -> Theorem:

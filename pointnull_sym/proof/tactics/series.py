@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pointnull_sym.formula.tree import Formula, infinity, node, num
-from pointnull_sym.proof.kernel import analysis, logic
+from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.tree import Formula, infinity, node, num, summand
+from pointnull_sym.proof.kernel import analysis
 from pointnull_sym.proof.kernel.analysis import opened
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.conditions import between, body_at, equal
 from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics.attempts import Attempt, proposal
@@ -28,7 +28,7 @@ MARGIN = 4  # how far inside the range the terms are examined, away from zeros a
 def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     """Attempts at an equation for the sum, whose right side may hold simpler sums."""
     by, outside = partial(search.by, given), arithmetic_of(given)
-    k, low, high = total.args[1:]
+    _k, low, high = total.args[1:]
     if infinity(low):
         return
     count = None if infinity(high) else (outside.normal(high - low) + 1).constant
@@ -51,7 +51,11 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
             if not infinity(high):
                 yield partial(series.geometric, ratio)
     if search.effort > 0:
-        yield lambda: by(analysis.telescope, total, series.bound(proposal(given, search.deadline, _partial_sum, body_at(total, u), u)))
+        yield lambda: by(
+            analysis.telescope,
+            total,
+            series.bound(proposal(given, search.deadline, _partial_sum, body_at(total, u), u)),
+        )
 
 
 def _partial_sum(term: Any, k: Any) -> Any:
@@ -71,8 +75,8 @@ class _Series:
 
     def linear_factors(self, value: Ratio) -> tuple[Ratio, list[Ratio], list[Ratio]]:
         """z, the a and the b in z * product(k + a) / product(k + b)."""
-        z, above, below = value, [], []
-        for factor, power in value.factors()[1]:
+        z, above, below = value, list[Ratio](), list[Ratio]()
+        for factor, power in value.factors[1]:
             line = polynomial(factor, self.index)
             if line is None or len(line) > 2:
                 raise Stuck("the series is not of a known form")
@@ -85,7 +89,11 @@ class _Series:
         if self.u.value in ratio.symbols:
             raise Stuck("the series is not geometric")
         term = self.total.args[0]
-        return self.by(analysis.telescope, self.total, term * self.total.args[1] if ratio.constant == 1 else term / (ratio - 1).formula())
+        return self.by(
+            analysis.telescope,
+            self.total,
+            term * self.total.args[1] if ratio.constant == 1 else term / (ratio - 1).formula(),
+        )
 
     def standard(self, ratio: Ratio) -> Theorem:
         z, above, below = self.linear_factors(ratio)
@@ -119,7 +127,10 @@ class _Series:
             raise Stuck("the series is not of a known form")
         if ahead > 0:
             if not infinity(self.high) and not arithmetic_of(self.given).holds(start - 1 <= self.high):
-                raise Stuck("the sum may be short", cases=(start - 1 <= self.high, *(equal(self.high, start - j) for j in range(2, int(ahead) + 2))))
+                raise Stuck(
+                    "the sum may be short",
+                    cases=(start - 1 <= self.high, *(equal(self.high, start - j) for j in range(2, int(ahead) + 2))),
+                )
             return self.by(analysis.split, self.total, start)
         from pointnull_sym.proof.tactics.calculus import value
 
@@ -134,18 +145,22 @@ class _Series:
         """As its first term's multiple of a standard series."""
         known = self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
         model = body_at(known.claim.args[0], self.u)
-        heads = [analysis.summand(each, self.u).subs({self.u.value: 0}) for each in (body_at(self.total, self.u), model)]
+        heads = [summand(each, self.u).subs({self.u.value: 0}) for each in (body_at(self.total, self.u), model)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
             factor = tidy(arithmetic_of(self.given).normal(factor))
-        scaled = self.search.by(extended(self.given, known.claim), analysis.linearity, self.total, [(factor, self.bound(model))])
+        scaled = self.search.by(
+            extended(self.given, known.claim), analysis.linearity, self.total, [(factor, self.bound(model))]
+        )
         return self.search.algebra(self.given, equal(self.total, factor * known.claim.args[1]), [known, scaled])
 
     def moments(self, term: Ratio) -> Theorem:
         """Write a polynomial factor in falling powers, each of which only shifts a standard series."""
         body = body_at(self.total, self.u)
         weight, kernel = _weight_and_kernel(self.arithmetic, body, self.index)
-        z, _, below = self.linear_factors(self.arithmetic.normal(kernel.subs({self.u.value: self.u + 1})) / self.arithmetic.normal(kernel))
+        _z, _, below = self.linear_factors(
+            self.arithmetic.normal(kernel.subs({self.u.value: self.u + 1})) / self.arithmetic.normal(kernel)
+        )
         start = -below[0] + 1 if below else self.arithmetic.normal(self.low)
         parts, falling = [], self.index * 0 + 1
         while not weight.is_zero:
@@ -165,16 +180,28 @@ class _Series:
             return self.by(analysis.shift, self.total, self.low)
         known, parts, value, rest = [], [], num(0), term
         for a in below:
-            order = -sum(power for factor, power in rest.factors()[1] if (line := polynomial(factor, self.index)) and line[1:] and (line[0] / line[1]).equals(a))
+            order = -sum(
+                power
+                for factor, power in rest.factors[1]
+                if (line := polynomial(factor, self.index)) and line[1:] and (line[0] / line[1]).equals(a)
+            )
             if order > 2:
                 raise Stuck("the series is not of a known form")
             if order > 0:
-                residue = self.arithmetic.normal((rest * (self.index + a) ** order).formula().subs({self.u.value: (-a).formula()}))
+                residue = self.arithmetic.normal(
+                    (rest * (self.index + a) ** order).formula().subs({self.u.value: (-a).formula()})
+                )
                 rest -= residue / (self.index + a) ** order
-                known.append(self.by(analysis.standard, "trigamma series" if order == 2 else "digamma series", {"a": a.formula()}))
+                known.append(
+                    self.by(
+                        analysis.standard, "trigamma series" if order == 2 else "digamma series", {"a": a.formula()}
+                    )
+                )
                 parts.append((residue.formula(), self.bound(body_at(known[-1].claim.args[0], self.u))))
                 value += residue.formula() * known[-1].claim.args[1]
-        scaled = self.search.by(extended(self.given, *(each.claim for each in known)), analysis.linearity, self.total, parts)
+        scaled = self.search.by(
+            extended(self.given, *(each.claim for each in known)), analysis.linearity, self.total, parts
+        )
         return self.search.algebra(self.given, equal(self.total, value), [*known, scaled])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
@@ -24,6 +25,7 @@ def calculus_in(formula: Formula) -> list[Formula]:
     return list(dict.fromkeys(part for part in exposed(formula) if part.op in CALCULUS))
 
 
+@lru_cache(maxsize=8192)
 def is_arbitrary(formula: Formula) -> bool:
     return any(part.op == "call" for part in formula.walk())
 
@@ -88,7 +90,7 @@ def polynomial(value: Ratio, x: Ratio) -> list[Ratio] | None:
 def zeros(arithmetic: Arithmetic, value: Ratio, x: str, depth: int = 3) -> list[Formula]:
     """Candidates for the x at which a value vanishes. Not all need exist, and some may be missing."""
     found: list[Formula] = []
-    for factor, power in value.factors()[1] if depth else ():
+    for factor, power in value.factors[1] if depth else ():
         moving = [atom for atom in factor.atoms if x in atom.formula.symbols]
         if power < 0 or not moving:
             continue
@@ -131,10 +133,15 @@ def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: s
     with suppress(Stuck):
         if all(atom.kind == "log" for atom in moving):
             found += zeros(arithmetic, arithmetic.normal(node("exp", factor.formula())) - 1, x, depth - 1)
-        elif all(atom.kind == "exp" for atom in moving) and len(terms := factor.terms()) == 2:
+        elif all(atom.kind == "exp" for atom in moving) and len(terms := factor.terms) == 2:
             one, other = (product(arithmetic, *term) for term in terms)
             found += zeros(arithmetic, arithmetic.normal(node("log", (-one / other).formula())), x, depth - 1)
-    for point in (num(0), num(1), num(Fraction(1, 2)), *(Formula("sym", (), each) for each in sorted(factor.symbols - {x}))):
+    for point in (
+        num(0),
+        num(1),
+        num(Fraction(1, 2)),
+        *(Formula("sym", (), each) for each in sorted(factor.symbols - {x})),
+    ):
         with suppress(Stuck):
             found += [point] * arithmetic.normal(factor.formula().subs({x: point})).is_zero
     return found
@@ -150,4 +157,6 @@ def matches(pattern: Formula, subject: Formula, name: str) -> list[Formula]:
             for pair in zip(one.args, other.args, strict=True):
                 yield from guesses(*pair)
 
-    return [value for value in guesses(pattern, subject) if not infinity(value) and pattern.subs({name: value}) == subject][:1]
+    return [
+        value for value in guesses(pattern, subject) if not infinity(value) and pattern.subs({name: value}) == subject
+    ][:1]

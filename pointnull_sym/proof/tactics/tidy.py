@@ -16,7 +16,7 @@ def tidy(value: Ratio) -> Formula:
     """A normal form with its roots and exponentials gathered."""
     algebra = value.field
     assert isinstance(algebra, Algebra)
-    constant, factors = value.factors()
+    constant, factors = value.factors
     exponent, powers = algebra.ratio(0), dict[Ratio, Fraction]()
     for factor, power in sorted(factors, key=lambda pair: pair[0].atoms[0].place not in algebra.origins):
         atom = factor.atoms[0]
@@ -32,8 +32,10 @@ def tidy(value: Ratio) -> Formula:
             powers[base], constant = share - 1, constant * base.constant
     sides: tuple[list[Formula], list[Formula]] = ([], [])
     rooted: tuple[list[Formula], list[Formula]] = ([], [])
-    for base, share in sorted(powers.items(), key=lambda pair: (bool(pair[0].symbols), len(pair[0].top), len(pair[0].key))):
-        if constant < 0 and share.denominator == 1 and share % 2 and any(sign < 0 for sign, _ in base.terms()):
+    for base, share in sorted(
+        powers.items(), key=lambda pair: (bool(pair[0].symbols), len(pair[0].top), len(pair[0].key))
+    ):
+        if constant < 0 and share.denominator == 1 and share % 2 and any(sign < 0 for sign, _ in base.terms):
             base, constant = -base, -constant
         (rooted if abs(share) == Fraction(1, 2) else sides)[share < 0].append(_raised(base.expanded(), abs(share)))
     for side, whole, roots in zip(sides, (abs(constant.numerator), constant.denominator), rooted, strict=True):
@@ -41,7 +43,7 @@ def tidy(value: Ratio) -> Formula:
     for atom in exponent.atoms:
         parts = coefficients(exponent, atom)
         if atom.kind == "log" and len(parts) == 2 and not any(each.kind == "log" for each in parts[1].atoms):
-            below = all(sign < 0 for sign, _ in parts[1].terms())
+            below = all(sign < 0 for sign, _ in parts[1].terms)
             sides[below].append(atom.formula.args[0] ** tidy(-parts[1] if below else parts[1]))
             exponent = parts[0]
     sides[0].extend([] if exponent.is_zero else [node("exp", tidy(exponent))])
@@ -62,7 +64,9 @@ def neat(formula: Formula) -> Formula:
         terms = [each for arg in args for each in (arg.args if arg.op == "add" else [arg])]
         numbers = [value for each in terms if (value := rational(each)) is not None]
         if len(numbers) > 1 or 0 in numbers:
-            terms = [each for each in terms if rational(each) is None] + [_number(Fraction(sum(numbers)))] * (sum(numbers) != 0)
+            terms = [each for each in terms if rational(each) is None] + [_number(Fraction(sum(numbers)))] * (
+                sum(numbers) != 0
+            )
         return node(op, *terms) if terms[1:] else terms[0] if terms else ZERO
     if op in ("mul", "div", "neg") and (op == "neg") < any(arg.op == "neg" for arg in args) + (op == "neg"):
         if op == "neg":

@@ -40,6 +40,7 @@ def is_divergence(statement: Formula) -> bool:
     return any(infinity(end) and side.op in CALCULUS for side, end in (statement.args, statement.args[::-1]))
 
 
+@lru_cache(maxsize=8192)
 def unfolded(statement: Formula) -> Formula:
     """A statement that is true at the same points, with Not, Implies, Equivalent or Defined moved inwards."""
     match statement:
@@ -84,7 +85,9 @@ def defined(formula: Formula) -> Formula:
         return all_of(defined(side) for side in args if not infinity(side))
     if op in QUANTIFIERS:
         everywhere = node("ForAll", defined(args[0]), args[1])
-        settled = node("Exists", all_of([defined(args[0]), args[0] if op == "Exists" else node("Not", args[0])]), args[1])
+        settled = node(
+            "Exists", all_of([defined(args[0]), args[0] if op == "Exists" else node("Not", args[0])]), args[1]
+        )
         return TRUE if defined(args[0]) == TRUE else node("Or", everywhere, settled)
     if op in BINDERS:
         return node("Defined", formula)
@@ -93,11 +96,14 @@ def defined(formula: Formula) -> Formula:
     parts = all_of([*map(defined, args), domain(formula)])
     if op in CONNECTIVES and op not in ("Not", "Equivalent") and parts != TRUE:
         # One operand can settle a connective, whatever becomes of the others.
-        settling = [node("Not", arg) if op == "And" or (op, at) == ("Implies", 0) else arg for at, arg in enumerate(args)]
+        settling = [
+            node("Not", arg) if op == "And" or (op, at) == ("Implies", 0) else arg for at, arg in enumerate(args)
+        ]
         return node("Or", parts, *(all_of([defined(part), part]) for part in settling))
     return parts
 
 
+@lru_cache(maxsize=8192)
 def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
     """A condition on x under which a term is differentiable by the usual rules, or a statement is locally constant.
 
