@@ -22,13 +22,13 @@ from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import has_calculus
 from pointnull_sym.tables.inputs import read_values
 
-# Each remark is made if the key that it is about was asked for.
-_REMARKS = {"printed_holds": "infimum", "closed_form": "bf01"}
+_UNDER_PRIOR = ("bf01", "bf10", "posterior")
+_CLOSED_FORM_SECONDS = 3  # beside a number, a closed form is not worth a long wait
 # A key would only run out of time again if one that it rests on did.
 _RESTS_ON = {
     **{key: {f"bf01_{name}"} for name, place in PLACES.items() for key in (f"posterior_{name}", place)},
     **{key: {"p_value"} for key in ("bf01_calibration", "posterior_calibration")},
-    **{key: {"bf01"} for key in ("bf10", "posterior")},
+    **{key: {"bf01"} for key in _UNDER_PRIOR[1:]},
     "interval_infimum": {"diffuse_limit"},
     "infimum": {"diffuse_limit", "bf01_unimodal"},
     "eps_star": {"diffuse_limit", "bf01_unimodal", "p_value"},
@@ -72,10 +72,21 @@ def evidence(
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, read_values(at, latex), latex)
     keys = _chosen([only] if isinstance(only, str) else list(only))
+    question, answers = _gathered(question, keys, rounding, timeout)
+    if question.prior and answers.get("bf01", Answer()).value is not None:
+        patience = timeout and min(timeout, _CLOSED_FORM_SECONDS)
+        symbolic = isinstance(answers["bf01"].value, Formula)
+        answers |= {} if symbolic else _gathered(question, ["closed_form"], rounding, patience)[1]
+    return Evidence(question, answers, timeout)
+
+
+def _gathered(
+    question: Question, keys: Sequence[str], rounding: Rounding, timeout: float | None
+) -> tuple[Question, dict[str, Answer]]:
+    """One worker answers the keys in turn, sharing its searches. After a time-out another takes up the rest."""
     answers: dict[str, Answer] = {}
     late: set[str] = set()
-    checked = None
-    while checked is None or len(answers) < len(keys):
+    while True:
         job = question, [key for key in keys if key not in answers], rounding
         stream = _answers(*job) if timeout is None else workers.generate(_answers, *job, timeout=timeout)
         checked = next(stream)
@@ -87,7 +98,8 @@ def evidence(
                 if key not in answers and (key in late or late.intersection(_RESTS_ON.get(key, ()))):
                     answers[key] = Answer(reason=str(error), undecided=True)
                     late.add(key)
-    return Evidence(checked, {key: answers[key] for key in keys}, timeout)
+        if len(answers) == len(keys):
+            return checked, {key: answers[key] for key in keys}
 
 
 def _chosen(only: Sequence[str]) -> list[str]:
@@ -97,7 +109,7 @@ def _chosen(only: Sequence[str]) -> list[str]:
                 f"--only: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
             )
     keys = [key for key in KEYS if key in only or not only]
-    return keys + [remark for remark, key in _REMARKS.items() if key in keys]
+    return keys + ["printed_holds"] * ("infimum" in keys)
 
 
 def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Iterator[Any]:
@@ -110,7 +122,9 @@ def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Ite
             with precision(rounding.bits):
                 answer = _answer(bounds, key, rounding)
         except (Withheld, Undefined, Undecided) as error:
-            answer = Answer(reason=str(error), undecided=isinstance(error, Undecided))
+            # Once its conditions hold a bound exists, so an undefined term there shows only that a method failed.
+            absent = isinstance(error, Withheld) or (isinstance(error, Undefined) and key in _UNDER_PRIOR)
+            answer = Answer(reason=str(error), undecided=not absent)
         yield key, answer
 
 
@@ -118,8 +132,7 @@ def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
     if key == "printed_holds":
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
     if key == "closed_form":
-        factor = bounds.amount("bf01")
-        closed = _closed(factor.written(), bounds.question.assumptions) if factor.symbols else factor.exact()
+        closed = bounds.amount("bf01").exact()
         return Answer(reason="none was confirmed") if closed is None or has_calculus(closed) else Answer(_neat(closed))
     amount = bounds.amount(key)
     if amount.symbols:

@@ -8,7 +8,7 @@ from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.models import Question
+from pointnull_sym.bayes.models import LINE, Question
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text, prose
 
@@ -214,7 +214,8 @@ class Evidence(Result):
         if not (keys := [key for key in keys if key in self.answers]):
             return
         yield Heading("With the null's mass tied to eps", 2)
-        setting = self._setting("eps") if "eps" in self.question.numbers else [" (give --eps for the bounds)"]
+        hint: list[Inline] = [" (give --eps for the bounds)"] if self.question.support == LINE else []
+        setting = self._setting("eps") if "eps" in self.question.numbers else hint
         yield Text(["Over unimodal symmetric priors, whose mass within eps of the null is the null's", *setting, "."])
         if len(keys) > 1 and len(shared := {self.answers[key] for key in keys}) == 1 and shared.pop().reason:
             yield from self._line(keys[0], "Bounds")

@@ -59,10 +59,10 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     return Plot(curves, [sym(name)], ["probability"], [caption])
 
 
-def _height(bounds: Bounds, key: str) -> float | None:
+def _height(bounds: Bounds, key: str, rounding: Rounding = _ROUNDING) -> float | None:
     try:
-        with precision(_ROUNDING.bits):
-            return float(bounds.amount(key).quantity.digits(_ROUNDING))
+        with precision(rounding.bits):
+            return float(bounds.amount(key).quantity.digits(rounding))
     except (Withheld, Undefined, Undecided):
         return None
 
@@ -98,7 +98,7 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
 def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
     """From the peak of the likelihood, past the null, to where the likelihood has fallen as it has at t = 4."""
     null, (low, high) = Fraction(_size(question.null)), question.support
-    peak = _height(Bounds(question), "theta_all")
+    peak = _height(Bounds(question), "theta_all", Rounding(15))
     centre = null if peak is None or abs(peak) > 1e100 else Fraction(peak)
     side = 1 if null > centre or (null == centre and compare(num(null), high) < 0) else -1
     f, reach = question.likelihood(), abs(null - centre) * 5 / 4 or Fraction(1, 2**30)

@@ -84,7 +84,7 @@ class Likelihood:
             return Place(top)
         if found := summit.exactly():
             return Amount(found[1])
-        raise Withheld("several priors do equally well, as far as the working precision can tell")
+        raise Withheld("several priors may do equally well: no single one was certified")
 
     def check(self, low: Formula, high: Formula) -> None:
         """That the formula is defined and not negative between the two."""
@@ -104,7 +104,10 @@ class Likelihood:
 
         if proves(self.f >= 0, [low < THETA, high > THETA]):
             return
-        depth = supremum(-self.f, "theta", low, high, {}).value
+        try:
+            depth = supremum(-self.f, "theta", low, high, {}).value
+        except Undefined as error:
+            raise Withheld(f"the likelihood must be defined and at least 0 for every theta, but {error}") from None
         if depth > 0:
             raise Withheld(f"the likelihood is negative for some theta, {advice}")
         if not depth <= 0:
@@ -212,11 +215,10 @@ class Likelihood:
             return None
         score = curve.log_slope.term
         relative = derivative(score, "theta") + score * score  # each derivative of f is kept divided by f
-        bend, narrow = position(relative.subs(at_null)), Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
+        bend, level = position(relative.subs(at_null)), Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
         if bend > arb((1, -ctx.prec // 2)):
             return None
-        if not (bend <= 0 or (bend.contains(0) and compare(relative.subs(at_null), ZERO) <= 0)):
-            narrow = Candidate(narrow.height * (1 + bend.union(0)), Spot(arb(0).union(1)))
+        narrow = level if bend <= 0 else Candidate(level.height * (1 + bend.union(0)), Spot(arb(0).union(1)))
         derivatives = [relative]
         if not bend < -(2**-20):
             for _ in range(2):
@@ -231,8 +233,8 @@ class Likelihood:
                 return distance, narrow
         from pointnull_sym.proof.closed import proves
 
-        flat = narrow.exact is not None and proves(self._folded <= self.f0, [THETA > 0, self._reach > THETA])
-        return (self._reach, narrow) if flat else None
+        flat = not bend > 0 and proves(self._folded <= self.f0, [THETA > 0, self._reach > THETA])
+        return (self._reach, level) if flat else None
 
 
 def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:

@@ -131,7 +131,7 @@ class Location:
 
     def _function(self, name: str) -> Callable[[arb], arb]:
         run, t = _functions(self.family, self.parts["df"].formula)[name], as_ball(self.t.enclose())
-        return lambda k: run(k, t)
+        return lambda k: run(k, t) if k > 0 else NAN
 
     def _symmetric(self) -> Summit:
         if text := PEAKS[self.family][1]:
@@ -152,7 +152,7 @@ class Location:
 
 def _normal_half_width(t: float) -> float:
     """A guess in double precision, which saves the certified search half of its steps."""
-    k = t + (0.3 + log(t)) ** 0.5 * min(1, t - 0.9)
+    k = t + sqrt(0.3 + log(t)) * min(1, t - 0.9)
     for _ in range(6):
         near, far = exp(-((k - t) ** 2) / 2), exp(-((k + t) ** 2) / 2)
         mass = (erf((k - t) / sqrt(2)) + erf((k + t) / sqrt(2))) * sqrt(pi / 2)

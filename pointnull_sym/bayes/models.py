@@ -4,15 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from pointnull_sym.bayes.amounts import Amount
+from flint import arb
+
 from pointnull_sym.bayes.distributions import Distribution, read_distribution
 from pointnull_sym.bayes.posteriors import THETA, _likelihood, _listed, _narrowed, tidied
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.reader import read_statement, read_term, template
 from pointnull_sym.formula.tree import OO, Formula, conjuncts, infinity, node, num
+from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.proof.order import compare
 
+MAX_EXPONENT = 10_000
 LINE = (-OO, OO)
 _RANGES = {"n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 
@@ -55,7 +58,9 @@ class Question(NamedTuple):
         if isinstance(model, Formula):
             return model
         if not any("theta" in end.symbols for part in model.components for end in part.support):
-            return _likelihood(model, self.data)[0]
+            # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
+            parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
+            return _likelihood(Distribution(tuple(parts)), list(map(tidied, self.data)))[0]
         # An observation rules some values of theta out. There the likelihood is 0, but a prior may still have mass.
         sums = [
             node(
@@ -77,9 +82,9 @@ class Question(NamedTuple):
         support = self.support
         if isinstance(self.model, Distribution):
             with _argument("x"):
-                for x in self.data:
+                for x in dict.fromkeys(self.data):
                     _check_number("x", x)
-                _likelihood(self.model, self.data)
+                    _likelihood(self.model, [x])
             conditions = [part for each in self.model.conditions for part in conjuncts(each) if "theta" in part.symbols]
             support = _narrowed(LINE, list(support), conditions)
             with _argument("null"):
@@ -114,8 +119,8 @@ def _check_number(name: str, value: Formula) -> None:
     if value.symbols:
         return
     exact = rational(value)
-    if exact is None:
-        Amount(value).enclose()
+    if exact is None and not abs(enclose(value, {}, 256)) < arb(10) ** MAX_EXPONENT:
+        raise InputError(f"it must be a number below the limit of 1e{MAX_EXPONENT}")
     if name in _RANGES:
         positive = compare(value, ZERO) > 0 if exact is None else exact > 0
         if not positive or (name == "pi0" and (compare(value, ONE) >= 0 if exact is None else exact >= 1)):

@@ -49,7 +49,7 @@ def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidat
     if not (found and all(each.height.is_finite() for each in found)):
         found = [_searched(term, low, high, {})]
     summit = _best([*known, *found])
-    return summit._replace(exactly=lambda: summit.exactly() or _rational_peak(term, summit.place))
+    return summit._replace(exactly=lambda: summit.exactly() or _simple_peak(term, summit.place, low, high))
 
 
 def _shape(term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
@@ -132,12 +132,15 @@ def _best(candidates: Sequence[Candidate]) -> Summit:
     return Summit(height, rivals[0].spot.ball if len(rivals) == 1 else place, exactly)
 
 
-def _rational_peak(term: Formula, place: arb) -> tuple[Formula, Formula] | None:
-    """A stationary point of a concave function is its maximum."""
-    x, curve = simplest(place), Curve(term, "theta", {})
-    if x is None or not (
-        curve.smooth(span := place.union(position(x))).is_finite() and curve.slope.slope.smooth(span) < 0
-    ):
+def _simple_peak(term: Formula, place: arb, low: Formula, high: Formula) -> tuple[Formula, Formula] | None:
+    """If it is at a fraction or the logarithm of one: a stationary point of a concave function is its maximum."""
+    x, odds, curve = simplest(place), simplest(place.exp()), Curve(term, "theta", {})
+    if x is None and odds is not None and odds != ZERO:
+        x = node("log", odds)
+    if x is None or not compare(low, x) <= 0 <= compare(high, x):
+        return None
+    span = place.union(position(x))
+    if not (curve.smooth(span).is_finite() and curve.slope.slope.smooth(span) < 0):
         return None
     return None if compare(derivative(term, "theta").subs({"theta": x}), ZERO) else (term.subs({"theta": x}), x)
 

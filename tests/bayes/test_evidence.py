@@ -31,6 +31,9 @@ def test_just_beyond_one_standard_error_the_bound_is_below_one():
         ({"model": "Binomial(1500, theta)", "x": 1500, "null": 0.5, "prior": "Beta(1, 1)"}, "bf10", "2.33675e+448"),
         ({"model": "Binomial(10**9, theta)", "x": 500050000, "null": 0.5}, "bf01_unimodal", "0.0264967"),
         ({"likelihood": "exp(500050000*theta)/(1 + exp(theta))**10**9", "null": 0}, "bf01_unimodal", "0.0264967"),
+        ({"model": "Binomial(10**9, theta)", "x": "1e9", "null": 0.5}, "bf01_all", "2.16780e-301029996"),
+        ({"t": "1 + 1e-400", "n": 1}, "k_unimodal", "3.16228e-200"),
+        ({"likelihood": "phi(theta) + 2*phi(theta - 1e6)", "null": 1}, "bf01_symmetric", "0.606531"),
         ({"model": "Binomial(10000, theta)", "x": 5050, "null": 0.5}, "bf01_symmetric", "1.00000"),
         ({"model": "Binomial(10, theta)", "x": 10, "null": 0.5}, "bf01_all", "0.000976562"),
         ({"model": "Binomial(9, theta)", "x": 0, "null": 0.5}, "bf01_unimodal", "0.0195312"),
@@ -53,6 +56,11 @@ def test_just_beyond_one_standard_error_the_bound_is_below_one():
 )
 def test_hard_values(problem, key, expected):
     assert evidence(**problem, only=key)[key] == expected
+
+
+def test_a_tie_at_an_irrational_peak():
+    result = evidence(likelihood="exp(theta)/(1 + exp(theta))**5", null=0, digits=12, only="bf01_all")
+    assert result.bf01_all == "0.381469726562"  # exactly 0.3814697265625
 
 
 def test_a_thousand_digits():
@@ -161,6 +169,7 @@ def test_a_value_out_of_time_is_undecided_and_the_rest_go_on():
         ({"t": 2}, "--t needs --n"),
         ({"t": 2, "n": 0}, "--n"),
         ({"t": "oo", "n": 1}, "--t"),
+        ({"t": "9**9**9**9", "n": 1}, "--t: .* limit"),
         ({"t": "1/0", "n": 1}, "--t"),
         ({"t": 2, "n": 1, "sigma": -1}, "--sigma"),
         ({"t": 2, "n": 1, "eps": "sqrt(2) - 2"}, "--eps"),
