@@ -46,9 +46,9 @@ def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidat
     found = [candidate for piece in shape for candidate in _tops(term, piece, low, high)]
     if any(each.height == arb.pos_inf() for each in found):
         raise Unbounded
-    if not (found and all(each.height.is_finite() for each in found)):
-        found = [_searched(term, low, high, {})]
-    summit = _best([*known, *found])
+    summit = _best([*known, *found]) if found else Summit(NAN, NAN)
+    if not summit.height.is_finite() or summit.height.rel_accuracy_bits() < 16:  # branch and bound is slower, but surer
+        summit = _best([*known, _searched(term, low, high, {})])
     return summit._replace(exactly=lambda: summit.exactly() or _simple_peak(term, summit.place, low, high))
 
 
