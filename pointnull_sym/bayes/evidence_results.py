@@ -142,7 +142,7 @@ class Evidence(Result):
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
             yield Text([null, ". Observed ", *data[1:], f"{more} from {model}."], "Null:")
         if question.assumptions:
-            yield Text([all_of(question.assumptions)], "Assuming")
+            yield Text([all_of(question.assumptions)], "Assuming:")
         yield from self._line("p_value")
         if self._get("p_value") is not None and isinstance(model, Distribution) and not located(question):
             yield Text(["It is twice the smaller tail, the observed value included, and at most 1."], indent=1)
@@ -183,7 +183,7 @@ class Evidence(Result):
         yield Table(header, rows)
 
     def _posterior_formula(self) -> Iterator[Block]:
-        yield Text(["for a Bayes factor ", sym("B"), ","], f"{_TITLES['posterior']},")
+        yield Text(["for a Bayes factor ", sym("B"), ", it is"], f"{_TITLES['posterior']}:")
         yield Chain(formulas.POSTERIOR.subs({"pi0": sym("pi_0")}))
 
     def _cell(self, key: str) -> Cell:
