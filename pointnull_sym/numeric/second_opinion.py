@@ -5,11 +5,12 @@ precision until two results agree, so that cancellation and far tails do not go 
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
+from math import sinh
 from typing import Any
 
 import mpmath
@@ -27,6 +28,7 @@ from pointnull_sym.numeric.rounding import Rounding
 MAX_SPARE_BITS = 20_000
 _COMPARE = dict(zip(RELATIONS, map(vars(operator).get, ("eq", "ne", "lt", "le", "gt", "ge")), strict=True))
 _RATIONAL = {"Abs": abs, "Min": min, "Max": max, "floor": Fraction.__floor__, "ceiling": Fraction.__ceil__}
+_SCAN = [2 * sinh(step / 8) for step in range(-24, 25)]  # from -20 to 20, and densest in the middle
 
 Scope = Mapping[str, Any]
 
@@ -116,9 +118,9 @@ class _Evaluator:
                 if self.holds(test, scope):
                     return self.value(value, scope)
             raise Undefined(fault(term))
-        if op in ("Integral", "Sum", "Limit", "Derivative"):
+        if op in CALCULUS:
             return self.calculus(term, scope)
-        if op in ("Sup", "call"):
+        if op == "call":
             raise Undecided(f"mpmath has no form of {brief(term)}")
         args = [self.value(arg, scope) for arg in term.args]
         if op in ("add", "mul"):
@@ -195,6 +197,8 @@ class _Evaluator:
             return mp.limit((lambda n: f(side * n)) if side else lambda n: f(ends[0] + 1 / n), mp.inf, exp=True)
         if term.op == "Integral":
             return self.integral(f, ends, self.landmarks(body, x, scope))
+        if term.op == "Sup":
+            return self.supremum(f, ends, self.landmarks(body, x, scope))
         if not all(mp.isint(end) or mp.isinf(end) for end in ends):
             raise Undefined(f"{brief(term)} is undefined: its ends must be integers")
         if all(map(mp.isfinite, ends)):
@@ -229,6 +233,43 @@ class _Evaluator:
             return scale * mp.quad(lambda point: height(point) / scale, [start, end])
 
         return mp.fsum(piece(*pair) for pair in pairwise(cuts)) * (1 if ends[0] < ends[1] else -1)
+
+    def supremum(self, f: Callable[[Any], Any], ends: list[Any], landmarks: set[Any]) -> Any:
+        mp, (low, high) = self.mp, ends
+        if not low < high:
+            raise Undefined("a supremum is over an empty interval")
+        cuts = [low, *sorted(mark for mark in landmarks if low < mark < high), high]
+        return max([*map(f, cuts[1:-1]), *(peak for pair in pairwise(cuts) for peak in self.peaks(f, *pair))])
+
+    def peaks(self, f: Callable[[Any], Any], low: Any, high: Any) -> Iterator[Any]:
+        """The heights of the best few summits of a scan: each is a root of the derivative, or a limit at an end."""
+        mp, bits = self.mp, self.mp.prec
+
+        def height(s: Any) -> Any:  # as s runs over the line, the point runs from low to high
+            if mp.isinf(low) or mp.isinf(high):
+                return f(high - mp.exp(-s) if mp.isinf(low) else low + mp.exp(s))
+            return f(low + (high - low) / (1 + mp.exp(-s)))
+
+        def slope(s: Any) -> Any:
+            step = mp.ldexp(1, -bits // 3)
+            return (height(s + step) - height(s - step)) / (2 * step * scale)
+
+        with mp.workprec(min(bits, 200)):
+            scan = [-mp.inf, *map(height, _SCAN), -mp.inf]
+        summits = [at for at in range(len(_SCAN)) if scan[at] <= scan[at + 1] >= scan[at + 2]]
+        for at in sorted(summits, key=lambda at: (-scan[at + 1], -abs(_SCAN[at])))[:3]:
+            scale, s = abs(scan[at + 1]) or 1, mp.mpf(_SCAN[at])
+            if 0 < at < len(_SCAN) - 1:
+                with suppress(ZeroDivisionError):  # a plateau
+                    around, small = (_SCAN[at - 1], _SCAN[at + 1]), mp.ldexp(1, -bits // 2 - 4)
+                    s = mp.findroot(slope, around, "anderson", small, verify=False, maxsteps=60)
+                yield height(s)
+                continue
+            with mp.workprec(4 * bits):
+                before, limit = mp.inf, height(s)
+                while abs(s) < 0.7 * bits and not mp.almosteq(before, limit, mp.ldexp(1, -bits), 0):
+                    before, limit = limit, height(s := 1.5 * s)
+            yield +limit
 
 
 _SHARED = _Evaluator()  # for workers, which have one thread

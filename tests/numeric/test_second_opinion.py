@@ -3,6 +3,7 @@ import pytest
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.numeric.second_opinion import to_mpmath
+from pointnull_sym.tables.value import evaluate
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,19 @@ def test_arguments_go_by_order_or_name():
     assert function(1, 3) == function(1, a=3) == 2
     with pytest.raises(InputError, match=r"\(b, a\)"):
         function(1)
+
+
+@pytest.mark.parametrize("digits", [6, 1000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sup((Phi(1.645 + k) - Phi(1.645 - k))/(2*k), (k, 0, oo))",
+        "Sup((Phi(0.5 + k) - Phi(0.5 - k))/(2*k), (k, 0, oo))",
+        "Sup(phi(x) + 2*phi(x - 100), (x, -oo, oo))",
+        "Sup(x**3*(1 - x)**7, (x, 0, 1))",
+        "Sup(1 - Abs(x - 1/3), (x, 0, 1))",
+        "Sup(1 - exp(-x), (x, 0, oo))",
+    ],
+)
+def test_it_confirms_suprema_at_summits_kinks_and_ends(text, digits):
+    assert evaluate(text, digits=digits, second_opinion=True, timeout=60).json()["agrees"]
