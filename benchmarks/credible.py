@@ -11,9 +11,9 @@ from time import process_time
 
 import mpmath as mp
 
-from pointnull_sym.bayes.distributions import read_distribution
-from pointnull_sym.bayes.hpd import hpd
-from pointnull_sym.bayes.masses import measure
+from pointnull_sym.bayes.credible.hpd import hpd
+from pointnull_sym.bayes.credible.masses import measure
+from pointnull_sym.bayes.models.reader import read_distribution
 from pointnull_sym.formula.reader import read
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding

@@ -1,1 +1,8 @@
-"""Point-null evidence, credible sets and Bayes rules for the user's own problem."""
+"""The two papers, applied to the user's own problem.
+
+    evidence/   the p-value beside the Bayesian lower bounds, from `formulas`; `figure` draws them
+    credible/   credible sets and their tests, under the tables in `losses`
+    rules       the Bayes action for any table of losses
+
+The first two rest on `models/` (what the user states), `shapes/` (where a function rises and falls) and `quantities`.
+"""

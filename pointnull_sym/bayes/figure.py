@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from pointnull_sym.bayes.amounts import Withheld
-from pointnull_sym.bayes.bounds import Bounds, located
-from pointnull_sym.bayes.models import Question
-from pointnull_sym.bayes.posteriors import tidied
+from pointnull_sym.bayes.evidence.amounts import Withheld
+from pointnull_sym.bayes.evidence.bounds import Bounds, located
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.terms import tidied
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -33,7 +33,7 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     if not epsilons:
         eps = question.numbers.get("eps")
         shares = (_HALF, ONE, num(2), num(4))
-        epsilons = list(map(read_term, EPSILONS)) if eps is None else [_decimal(share * eps) for share in shares]
+        epsilons = list(map(read_term, EPSILONS)) if eps is None else [tidied(share * eps) for share in shares]
     if question.likelihood().symbols - {"theta"} or any(each.symbols for each in (question.null, *epsilons)):
         raise InputError("--plot needs a value for every symbol")
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
@@ -65,12 +65,6 @@ def _height(bounds: Bounds, key: str, rounding: Rounding = _ROUNDING) -> float |
             return float(bounds.amount(key).quantity.digits(rounding))
     except (Withheld, Undefined, Undecided):
         return None
-
-
-def _decimal(term: Formula) -> Formula:
-    value = tidied(term)
-    short = value.op == "num" and 1e-300 < value.value < 1e300 and Fraction(f"{float(value.value):g}") == value.value
-    return num(value.value, f"{float(value.value):g}") if short else value
 
 
 def _size(term: Formula) -> float:

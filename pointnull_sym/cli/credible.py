@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pointnull_sym.bayes.credible import credible
-from pointnull_sym.cli import common
+from pointnull_sym.cli import common, plots
 
 EXAMPLES = """\b
 Examples:
@@ -21,7 +21,7 @@ Examples:
 @click.option("--support", metavar="LOW,HIGH", help="The range of a density formula. By default, the whole line.")
 @click.option("--x", metavar="X,...", help="Independent observations from the model.")
 @click.option("--prior", metavar="DIST", help="A distribution or a density formula. POSTERIOR is then the model.")
-@click.option("--plot", type=click.Path(dir_okay=False), metavar="FILE", help="Also save a plot (.pdf, .png, .svg).")
+@plots.option
 @common.at_option
 @common.digits_option
 @common.latex_option
@@ -33,11 +33,6 @@ def command(plot: str | None, as_json: bool, tex: str | None, **options: Any) ->
 
     POSTERIOR is a distribution, a mixture, or a density formula in theta that need not be normalised.
     """
-    if plot:
-        from pointnull_sym.render.plot import image_format, save
-
-        image_format(plot)
     result = credible(**options)
-    if plot:
-        save(result.plot(), plot)
+    plots.save(result.plot, plot)
     common.show(result, as_json, tex)

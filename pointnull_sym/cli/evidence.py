@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pointnull_sym.bayes.evidence import evidence
-from pointnull_sym.cli import common
+from pointnull_sym.cli import common, plots
 from pointnull_sym.errors import Undefined
 
 EXAMPLES = """\b
@@ -28,7 +28,7 @@ Examples:
 @click.option("--prior", metavar="DIST", help="One prior for theta under the alternative.")
 @click.option("--pi0", metavar="P", help="The null's fixed mass.  [default: 1/2]")
 @click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
-@click.option("--plot", type=click.Path(dir_okay=False), metavar="FILE", help="Also save a plot (.pdf, .png, .svg).")
+@plots.option
 @common.given_option
 @common.at_option
 @common.digits_option
@@ -41,15 +41,10 @@ def command(plot: str | None, as_json: bool, tex: str | None, **options: Any) ->
 
     MODEL is a distribution in theta, such as "Cauchy(theta, 1)". Symbols in place of numbers give formulas.
     """
-    if plot:
-        from pointnull_sym.render.plot import image_format, save
-
-        image_format(plot)
     result = evidence(**options)
     if not result.undecided and all(answer.value is None for answer in result.answers.values()):
         if as_json:
             common.print_json(result.json())
         raise Undefined(result.reasons.get("bf01_all") or next(iter(result.reasons.values())))
-    if plot:
-        save(result.plot(), plot)
+    plots.save(result.plot, plot)
     common.show(result, as_json, tex)

@@ -230,7 +230,7 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
     ("posterior", "options", "message"),
     [
         ("Normal(0, 1)", {"alpha": "1"}, "alpha must lie"),
-        ("Normal(0, 1)", {"null": "theta + 1"}, "the null must be"),
+        ("Normal(0, 1)", {"null": "theta + 1"}, "--null must be"),
         ("Poisson(3)", {}, "is discrete"),
         ("Normal(theta, 1)", {}, "add --x and --prior"),
         ("Normal(theta, 1)", {"x": 1}, "both the data"),

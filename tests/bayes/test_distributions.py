@@ -3,7 +3,8 @@ from fractions import Fraction
 import mpmath as mp
 import pytest
 
-from pointnull_sym.bayes.distributions import FAMILIES, read_distribution
+from pointnull_sym.bayes.models.distributions import FAMILIES
+from pointnull_sym.bayes.models.reader import read_distribution
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.reader import read

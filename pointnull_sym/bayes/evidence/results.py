@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.bounds import CLASSES, KEYS, PLACES, located
-from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.models import LINE, Question
+from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.terms import LINE
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text, prose
 

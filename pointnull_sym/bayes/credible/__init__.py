@@ -5,22 +5,23 @@ from contextlib import suppress
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible_formulas import CredibleFormulas
-from pointnull_sym.bayes.credible_results import CredibleSets, Problem
-from pointnull_sym.bayes.hpd import e_value, hpd, level_sets
-from pointnull_sym.bayes.masses import measure
-from pointnull_sym.bayes.posteriors import Density, read_posterior
+from pointnull_sym.bayes.credible.hpd import e_value, hpd, level_sets
+from pointnull_sym.bayes.credible.masses import measure
+from pointnull_sym.bayes.credible.posteriors import Density, read_posterior
+from pointnull_sym.bayes.credible.results import CredibleSets, Problem
+from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
+from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.quantities import NotUnique, Quantity
-from pointnull_sym.bayes.shape import where
+from pointnull_sym.bayes.shapes.parts import where
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
-from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.formula.inputs import blaming
+from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import OO, Formula, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.order import compare
-from pointnull_sym.tables.inputs import read_values
 
 
 def credible(
@@ -46,12 +47,11 @@ def credible(
     [('0.472871', '1.00000')]
     """
     rounding = Rounding(digits).checked()
-    values = read_values(at, latex)
-    if "theta" in values:
-        raise InputError("theta is the parameter, so --at cannot give it a value")
-    hypothesis = None if null is None else read(null, latex=latex).subs(values)
-    level = read_term(alpha, latex=latex).subs(values)
-    problem = workers.run(_posed, posterior, support, x, prior, values, latex, hypothesis, level, timeout=timeout)
+    reader = Reader(at, latex)
+    with blaming("--null"):
+        hypothesis = None if null is None else read(null, latex=latex).subs(reader.at)
+    level = reader.term("alpha", alpha)
+    problem = workers.run(_posed, (posterior, support, x, prior, reader), hypothesis, level, timeout=timeout)
     if problem.symbols:
         return workers.run(CredibleFormulas, problem, timeout=timeout)
     names = [*_SETS, *(() if problem.null is None else _COMPOSITE if problem.null.is_statement else _POINT)]
@@ -64,23 +64,14 @@ def credible(
     return CredibleSets(problem, answers, timeout)
 
 
-def _posed(
-    source: Any,
-    support: Any,
-    x: Any,
-    prior: Any,
-    at: Mapping[str, Formula],
-    latex: bool,
-    null: Formula | None,
-    alpha: Formula,
-) -> Problem:
+def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Problem:
     if not alpha.symbols and not compare(ZERO, alpha) < 0 < compare(ONE, alpha):
-        raise InputError(f"alpha must lie strictly between 0 and 1, not {alpha!s}")
+        raise InputError(f"--alpha must lie strictly between 0 and 1, not {alpha!s}")
     if null is not None and null.op == "==" and null.args[0].value == "theta":
         null = null.args[1]
     if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
-        raise InputError(f"the null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
-    problem = Problem(read_posterior(source, support, x, prior, at, latex), null, alpha)
+        raise InputError(f"--null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
+    problem = Problem(read_posterior(*stated), null, alpha)
     if not problem.symbols:
         measure(problem.posterior)  # refuses a density that is improper
     if not problem.symbols and isinstance(problem.posterior, Density):

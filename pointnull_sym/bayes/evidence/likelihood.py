@@ -7,13 +7,13 @@ from functools import cached_property
 from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
-from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.models import LINE, Question
-from pointnull_sym.bayes.posteriors import THETA, tidied
+from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, falling_from, highest, highest_mean
+from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
 from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shape import Spot
-from pointnull_sym.bayes.summits import Candidate, Unbounded, falling_from, highest, highest_mean
+from pointnull_sym.bayes.shapes.pieces import Spot
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative, rational
 from pointnull_sym.formula.functions import FUNCTIONS

@@ -1,22 +1,23 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from flint import arb
 
-from pointnull_sym.bayes.distributions import Distribution, read_distribution
-from pointnull_sym.bayes.posteriors import THETA, _likelihood, _listed, _narrowed, tidied
-from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.sampling import likelihood_of, narrowed
+from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
-from pointnull_sym.formula.reader import read_statement, read_term, template
-from pointnull_sym.formula.tree import OO, Formula, conjuncts, infinity, node, num
+from pointnull_sym.formula.inputs import blaming
+from pointnull_sym.formula.reader import read_statement, template
+from pointnull_sym.formula.tree import Formula, conjuncts, infinity, node
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
-LINE = (-OO, OO)
 _RANGES = {"n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 
 
@@ -60,7 +61,7 @@ class Question(NamedTuple):
         if not any("theta" in end.symbols for part in model.components for end in part.support):
             # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
             parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
-            return _likelihood(Distribution(tuple(parts)), list(map(tidied, self.data)))[0]
+            return likelihood_of(Distribution(tuple(parts)), list(map(tidied, self.data)))[0]
         # An observation rules some values of theta out. There the likelihood is 0, but a prior may still have mass.
         sums = [
             node(
@@ -75,19 +76,19 @@ class Question(NamedTuple):
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
         for name, value in self.numbers.items():
-            with _argument(name):
+            with blaming(f"--{name}"):
                 _check_number(name, value)
         if self.model is None and self.prior is None:
             return self
         support = self.support
         if isinstance(self.model, Distribution):
-            with _argument("x"):
+            with blaming("--x"):
                 for x in dict.fromkeys(self.data):
                     _check_number("x", x)
-                    _likelihood(self.model, [x])
+                    likelihood_of(self.model, [x])
             conditions = [part for each in self.model.conditions for part in conjuncts(each) if "theta" in part.symbols]
-            support = _narrowed(LINE, list(support), conditions)
-            with _argument("null"):
+            support = narrowed(LINE, support, conditions)
+            with blaming("--null"):
                 self.model.subs({"theta": self.null})
         if _above(support[0], support[1]) or support[0] == support[1]:
             raise InputError(f"--support is empty: it runs from {support[0]!s} to {support[1]!s}")
@@ -97,7 +98,7 @@ class Question(NamedTuple):
         if self.prior and (_above(support[0], self.prior.support[0]) or _above(self.prior.support[1], support[1])):
             raise InputError(f"--prior: {self.prior} has mass outside the parameter's range: {allowed}")
         if isinstance(self.model, Formula) and not (height := self.model.subs({"theta": self.null})).symbols:
-            with _argument("likelihood"):
+            with blaming("--likelihood"):
                 if compare(height, ZERO) < 0:
                     raise InputError("it is negative at the null")
         return self._replace(support=support)
@@ -127,40 +128,18 @@ def _check_number(name: str, value: Formula) -> None:
             raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
 
 
-@contextmanager
-def _argument(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, Undefined) as error:
-        raise InputError(f"--{name}: {error}") from None
-
-
-def read_question(sources: Mapping[str, Any], given: Iterable[Any], at: Mapping[str, Formula], latex: bool) -> Question:
+def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Reader) -> Question:
     """`sources` holds each argument of `evidence` that states the problem and is not None."""
-
-    def term(name: str, source: Any) -> Formula:
-        with _argument(name):
-            found = read_term(source, latex=latex).subs(at)
-        return found if found.op == "num" or (value := rational(found)) is None else num(value, str(found))
-
-    def distribution(source: Any) -> Distribution:
-        found = source if isinstance(source, Distribution) else read_distribution(str(source), latex)
-        return found.subs(at) if at else found
-
     _check_form(sources)
-    if "theta" in at:
-        raise InputError("theta is the parameter, so --at cannot give it a value")
-    numbers = {name: term(name, sources[name]) for name in ("t", "null", *_RANGES) if name in sources}
-    data: tuple[Formula, ...] = ()
-    if "x" in sources:
-        data = tuple(term("x", each) for each in _listed(sources["x"]))
+    numbers = {name: reader.term(name, sources[name]) for name in ("t", "null", *_RANGES) if name in sources}
+    data = reader.terms("x", sources["x"]) if "x" in sources else ()
     model: Distribution | Formula | None = None
     if "t" in sources:
         numbers = {"sigma": ONE, "null": ZERO, **numbers}
     elif "model" in sources:
-        model = distribution(sources["model"])
+        model = reader.distribution(sources["model"])
     else:
-        model = term("likelihood", sources["likelihood"])
+        model = reader.term("likelihood", sources["likelihood"])
         if data and (len(data) > 1 or "x" not in model.symbols):
             raise InputError("--x goes with --likelihood only as the one value of a symbol x in it")
         model, data = model.subs(dict(zip("x", data, strict=False))), ()
@@ -168,16 +147,13 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], at: Mapping[
         raise InputError(f"the parameter must be named theta, but {model!s} does not hold it")
     prior = None
     if "prior" in sources:
-        with _argument("prior"):
-            prior = distribution(sources["prior"])
+        with blaming("--prior"):
+            prior = reader.distribution(sources["prior"])
             if prior.discrete or THETA.value in prior.symbols:
                 raise InputError(f"{prior} must be a continuous distribution whose parameters are free of theta")
-    ends = [term("support", end) for end in _listed(sources["support"])] if "support" in sources else LINE
-    if len(ends) != 2 or any("theta" in end.symbols for end in ends):
-        raise InputError("--support needs two ends, such as 0,1 or 0,oo")
-    with _argument("given"):
-        conditions = tuple(read_statement(each, latex=latex).subs(at) for each in given)
-    return Question(model, data, numbers, prior, (ends[0], ends[1]), conditions)
+    with blaming("--given"):
+        conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
+    return Question(model, data, numbers, prior, reader.support(sources.get("support")), conditions)
 
 
 def _check_form(sources: Mapping[str, Any]) -> None:

@@ -7,10 +7,10 @@ from itertools import accumulate
 
 from flint import arb, ctx, fmpq
 
-from pointnull_sym.bayes.distributions import Component, Distribution, Family
-from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
+from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
+from pointnull_sym.bayes.models.distributions import Component, Distribution, Family
+from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest
-from pointnull_sym.bayes.shape import gaps
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template

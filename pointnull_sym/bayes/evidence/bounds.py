@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.amounts import Amount, Integrated, Withheld, checked_form
-from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.location import PEAKS, Location
-from pointnull_sym.bayes.models import LINE, Question
-from pointnull_sym.bayes.posteriors import THETA, tidied
+from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld, checked_form
+from pointnull_sym.bayes.evidence.location import PEAKS, Location
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
@@ -17,7 +17,7 @@ from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
-    from pointnull_sym.bayes.likelihood import Likelihood
+    from pointnull_sym.bayes.evidence.likelihood import Likelihood
 
 CLASSES = ("all", "symmetric", "unimodal", "normal")
 PLACES = {"all": "theta_all", "symmetric": "k_symmetric", "unimodal": "k_unimodal", "normal": "sd_normal"}
@@ -152,7 +152,7 @@ class Bounds:
 
     @cached_property
     def _general(self) -> "Likelihood":
-        from pointnull_sym.bayes.likelihood import Likelihood
+        from pointnull_sym.bayes.evidence.likelihood import Likelihood
 
         return Likelihood(self.question)
 

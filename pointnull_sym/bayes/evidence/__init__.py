@@ -1,26 +1,23 @@
 """The p-value beside the Bayesian lower bounds, for the user's own model."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from fractions import Fraction
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.amounts import Withheld, checked_form
-from pointnull_sym.bayes.bounds import KEYS, PLACES, Bounds
-from pointnull_sym.bayes.evidence_results import Answer, Evidence
-from pointnull_sym.bayes.models import Question, read_question
-from pointnull_sym.bayes.posteriors import tidied
+from pointnull_sym.bayes.evidence.amounts import Withheld, checked_form
+from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, Bounds
+from pointnull_sym.bayes.evidence.question import Question, read_question
+from pointnull_sym.bayes.evidence.results import Answer, Evidence
+from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.terms import neat
 from pointnull_sym.bayes.quantities import digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.calculus import ONE, rational
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, infinity, node
+from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import has_calculus
-from pointnull_sym.tables.inputs import read_values
 
 _UNDER_PRIOR = ("bf01", "bf10", "posterior")
 _CLOSED_FORM_SECONDS = 3  # beside a number, a closed form is not worth a long wait
@@ -70,7 +67,7 @@ def evidence(
     stated = {"model": model, "x": x, "null": null, "t": t, "n": n, "sigma": sigma, "likelihood": likelihood}
     stated |= {"support": support, "eps": eps, "prior": prior, "pi0": template("0.5") if pi0 is None else pi0}
     sources = {name: source for name, source in stated.items() if source is not None}
-    question = read_question(sources, [given] if isinstance(given, str) else given, read_values(at, latex), latex)
+    question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
     keys = _chosen([only] if isinstance(only, str) else list(only))
     question, answers = _gathered(question, keys, rounding, timeout)
     if question.prior and answers.get("bf01", Answer()).value is not None:
@@ -133,10 +130,10 @@ def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
     if key == "closed_form":
         closed = bounds.amount("bf01").exact()
-        return Answer(reason="none was confirmed") if closed is None or has_calculus(closed) else Answer(_neat(closed))
+        return Answer(reason="none was confirmed") if closed is None or has_calculus(closed) else Answer(neat(closed))
     amount = bounds.amount(key)
     if amount.symbols:
-        return Answer(_neat(_closed(amount.written(), bounds.question.assumptions)))
+        return Answer(neat(_closed(amount.written(), bounds.question.assumptions)))
     return Answer(digits_of(amount.formula, rounding) if infinity(amount.formula) else amount.quantity.digits(rounding))
 
 
@@ -145,31 +142,3 @@ def _closed(formula: Formula, given: tuple[Formula, ...]) -> Formula:
     if formula.op == "Integral":
         return checked_form(formula, given)
     return formula if formula.op == "Sup" else formula.map(lambda arg: _closed(arg, given))
-
-
-def _neat(formula: Formula) -> Formula:
-    """Each product as one quotient, without the factors that cancel. It is equal wherever the original is defined."""
-
-    def factors(term: Formula, power: int) -> list[tuple[Formula, int]]:
-        if term.op == "mul":
-            return [pair for arg in term.args for pair in factors(arg, power)]
-        if term.op == "div":
-            return factors(term.args[0], power) + factors(term.args[1], -power)
-        return [(term.map(gathered), power)]
-
-    def gathered(term: Formula) -> Formula:
-        if term.op not in ("mul", "div"):
-            return term.map(gathered)
-        constant, powers = Fraction(1), Counter[Formula]()
-        for factor, power in factors(term, 1):
-            if value := rational(factor):
-                constant *= value**power
-            else:
-                powers[factor] += power
-        top, bottom = (
-            node("mul", ONE, whole, *(each ** abs(power) for each, power in powers.items() if power * side > 0))
-            for whole, side in ((constant.numerator, 1), (constant.denominator, -1))
-        )
-        return top / bottom
-
-    return tidied(gathered(tidied(formula)))

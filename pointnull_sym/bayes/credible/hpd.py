@@ -1,6 +1,6 @@
 """Level sets of a density: the e-value and the highest posterior density set.
 
-The density is cut into monotone pieces first (see `shape`), so that no part of a level set can be missed.
+The density is cut into monotone pieces first (see `shapes`), so that no part of a level set can be missed.
 """
 
 from functools import cache, lru_cache
@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.distributions import Distribution
-from pointnull_sym.bayes.masses import measure
-from pointnull_sym.bayes.posteriors import Posterior
+from pointnull_sym.bayes.credible.masses import measure
+from pointnull_sym.bayes.credible.posteriors import Posterior, parts
+from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest
-from pointnull_sym.bayes.shape import Part, Piece, Spot, parts, pieces, sharpened
-from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.bayes.shapes.parts import Part
+from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces, sharpened
+from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
@@ -49,7 +50,7 @@ class LevelSets:
 
     def shape(self) -> list[Piece]:
         if ctx.prec not in self.shapes:
-            self.shapes[ctx.prec] = pieces(self.posterior)
+            self.shapes[ctx.prec] = _not_negative(pieces(parts(self.posterior)))
         return self.shapes[ctx.prec]
 
     def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[Span]:
@@ -183,6 +184,14 @@ class LevelSets:
 
 
 level_sets = lru_cache(maxsize=16)(LevelSets)
+
+
+def _not_negative(shape: list[Piece]) -> list[Piece]:
+    for piece in shape:
+        if piece.heights[1] < 0 or (piece.trend is not None and piece.heights[0] < 0):
+            place = piece.high if piece.heights[1] < piece.heights[0] else piece.low
+            raise InputError(f"the density is negative near theta = {float(place.ball):.6g}; narrow the --support")
+    return shape
 
 
 def e_value(posterior: Posterior, null: Formula) -> Quantity:

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.distributions import Distribution
+from pointnull_sym.bayes.credible.posteriors import Density, Posterior
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
-from pointnull_sym.bayes.posteriors import THETA, Density, Posterior
+from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
@@ -239,7 +240,7 @@ class CredibleSets(Result):
 
     def plot(self) -> Plot:
         """The density, with the sets and the null."""
-        from pointnull_sym.bayes.credible_plot import picture
+        from pointnull_sym.bayes.credible.picture import picture
 
         return workers.run(picture, self.problem, self.central, self.hpd or [], timeout=self._timeout)
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.amounts import Summit
-from pointnull_sym.bayes.posteriors import THETA, Density
+from pointnull_sym.bayes.evidence.amounts import Summit
+from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import position, simplest
-from pointnull_sym.bayes.shape import Part, Piece, Spot, _pieces, branches, pieces
+from pointnull_sym.bayes.shapes.parts import Part, branches, formula_parts
+from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
@@ -55,11 +56,10 @@ def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidat
 def _shape(term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
     with precision(4 * ctx.prec):  # turns are fenced off to a quarter of the precision, and here they are the answer
         if compare(falls, high) >= 0:
-            return pieces(Density(term, (low, high)))
+            return pieces(formula_parts(term, low, high))
         start = falls if compare(falls, low) > 0 else low
-        rest = branches(term, start, high)
-        near = pieces(Density(term, (low, start))) if start != low else []
-        return near + [piece for each in rest for piece in _pieces(Part(*each, -1 if each[0].symbols else 0))]
+        near = formula_parts(term, low, start) if start != low else []
+        return pieces(near + [Part(*each, -1 if each[0].symbols else 0) for each in branches(term, start, high)])
 
 
 def falling_from(f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:

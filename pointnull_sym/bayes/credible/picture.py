@@ -7,11 +7,12 @@ from math import isfinite
 
 from flint import arb
 
-from pointnull_sym.bayes.credible_results import Problem
-from pointnull_sym.bayes.masses import measure
-from pointnull_sym.bayes.posteriors import THETA, Density
+from pointnull_sym.bayes.credible.masses import measure
+from pointnull_sym.bayes.credible.posteriors import Density
+from pointnull_sym.bayes.credible.results import Problem
+from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shape import where
+from pointnull_sym.bayes.shapes.parts import where
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import OO, node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision

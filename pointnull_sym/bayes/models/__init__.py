@@ -1,0 +1,1 @@
+"""What the user states: named distributions, mixtures, and models of observations."""

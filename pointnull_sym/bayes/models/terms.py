@@ -1,0 +1,84 @@
+"""The parameter, and the light tidying that formulas need once numbers have been put into them."""
+
+from collections import Counter
+from fractions import Fraction
+
+from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.tree import OO, Formula, node, num, sym
+from pointnull_sym.numeric.enclose import exactly
+
+THETA = sym("theta")
+LINE = (-OO, OO)
+
+
+def plain(term: Formula) -> Formula:
+    """Drop the zeros and ones that parameters leave behind. So p**0 is 1 at p = 0 too, as a mass function means it."""
+    return _trimmed(term.map(plain)) if term.args else term
+
+
+def _trimmed(term: Formula) -> Formula:
+    op, args = term.op, term.args
+    if op == "add":
+        values = [rational(arg) for arg in args]
+        if all(value is not None and value.denominator == 1 for value in values):
+            return num(sum(filter(None, values)))
+        kept = [arg for arg, value in zip(args, values, strict=True) if value != 0]
+    elif op == "mul":
+        kept = [arg for arg in args if arg != ONE] or [ONE]
+    elif op in ("div", "pow") and args[1] == ONE:
+        return args[0]
+    else:
+        return ONE if op == "pow" and args[1] == ZERO else term
+    return node(op, *kept) if len(kept) > 1 else kept[0]
+
+
+def tidied(term: Formula) -> Formula:
+    """The same as `plain`, with the rational parts worked out too."""
+    if not term.args:
+        return term
+    if not term.symbols and not term.is_statement and not any(part.op == "oo" for part in term.walk()):
+        value = exactly(term, {}, 64)
+        if value is not None:
+            return _decimal(value) if value >= 0 else -_decimal(-value)
+    term = term.map(tidied)
+    return ZERO if term.op == "mul" and ZERO in term.args else _trimmed(term)
+
+
+def _decimal(value: Fraction) -> Formula:
+    """Spelt as a decimal if that is short."""
+    decimal = f"{float(value):g}" if 1e-300 < value < 1e6 else ""
+    return num(value, decimal if decimal and Fraction(decimal) == value else "")
+
+
+def neat(term: Formula) -> Formula:
+    """Each product as one quotient, without the factors that cancel. It is equal wherever the original is defined."""
+    return tidied(_gathered(tidied(term)))
+
+
+def _gathered(term: Formula) -> Formula:
+    if term.op not in ("mul", "div"):
+        return term.map(_gathered)
+    constant, powers, exponents = Fraction(1), Counter[Formula](), []
+    for factor, power in _factors(term, 1):
+        if value := rational(factor):
+            constant *= value**power
+        elif factor.op == "exp":
+            exponent = factor.args[0]
+            exponents.append(exponent if power > 0 else exponent.args[0] if exponent.op == "neg" else -exponent)
+        else:
+            powers[factor] += power
+    if exponents and (exponent := tidied(node("add", ZERO, *exponents))) != ZERO:
+        powers[node("exp", exponent)] = 1
+    top, bottom = (
+        node("mul", ONE, whole, *(each ** abs(power) for each, power in powers.items() if power * side > 0))
+        for whole, side in ((constant.numerator, 1), (constant.denominator, -1))
+    )
+    return top / bottom
+
+
+def _factors(term: Formula, power: int) -> list[tuple[Formula, int]]:
+    if term.op == "mul":
+        return [pair for arg in term.args for pair in _factors(arg, power)]
+    if term.op == "div":
+        return _factors(term.args[0], power) + _factors(term.args[1], -power)
+    return [(term.map(_gathered), power)]

@@ -1,0 +1,56 @@
+"""Reads what stands beside a formula in a call: values for its symbols, and lists."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.formula.tree import Formula, num
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """A fault found inside is bad input, and its message starts with the place."""
+    try:
+        yield
+    except (InputError, Undefined) as error:
+        raise InputError(f"{place[:80]}: {error}") from None
+
+
+def read_name(source: Any, latex: bool) -> str:
+    with blaming(f"in the name {source}"):
+        symbol = read(source, latex=latex)
+        if symbol.op != "sym":
+            raise InputError("it is not a symbol")
+    return str(symbol.value)
+
+
+def read_values(at: Mapping[Any, Any] | None, latex: bool = False) -> dict[str, Formula]:
+    values: dict[str, Formula] = {}
+    for source, value in (at or {}).items():
+        name = read_name(source, latex)
+        if name in values:
+            raise InputError(f"{name} is given twice")
+        with blaming(f"in the value of {name}"):
+            values[name] = literal(read_term(value, latex=latex))
+    return values
+
+
+def literal(term: Formula) -> Formula:
+    """-2 or 1/3 as one number."""
+    value = rational(term)
+    return term if value is None or term.op == "num" else num(value, str(term))
+
+
+def split(text: str, signs: str) -> list[str]:
+    """At each of the signs, a comma or a colon, that is outside brackets and is not LaTeX's spacing."""
+    depth, start, pieces = 0, 0, []
+    for found in re.finditer(r"\\[,:]|[][(){},:]", text):
+        depth += (found[0] in "([{") - (found[0] in ")]}")
+        if found[0] in signs and not depth:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [*pieces, text[start:]]
