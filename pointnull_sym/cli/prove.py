@@ -8,6 +8,7 @@ import click
 
 from pointnull_sym.cli import common
 from pointnull_sym.errors import InputError, worst_exit_code
+from pointnull_sym.outputs import check_output
 from pointnull_sym.proof.claims import goal_of, prove, prove_all
 from pointnull_sym.proof.kernel.theorem import Goal
 from pointnull_sym.render import terminal
@@ -34,6 +35,8 @@ def command(
         raise InputError("give either a claim or --batch FILE.jsonl")
     if claim is not None:
         common.show(prove(claim, given, latex=latex, **limits), as_json, tex)
+    if tex:
+        check_output(tex, [batch.name])
     lines = [_entry(number, line, given, latex) for number, line in enumerate(batch, 1) if line.strip()]
     results = prove_all((goal for _, goal in lines if isinstance(goal, Goal)), **limits)
     codes, shown = [], list[Block]()

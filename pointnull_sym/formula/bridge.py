@@ -19,15 +19,22 @@ _OURS = {function.sympy: name for name, function in FUNCTIONS.items() if isinsta
 # SymPy's functions that are not in the table, in terms of x and y.
 _SPELT_OUT = {
     "acos": "pi/2 - asin(x)",
-    "acot": "atan(1/x)",
+    "acot": "Piecewise((pi/2, x == 0), (atan(1/x), True))",
     "cot": "cos(x)/sin(x)",
     "asinh": "log(x + sqrt(x**2 + 1))",
     "atanh": "log((1 + x)/(1 - x))/2",
     "erfcinv": "erfinv(1 - x)",
     "lowergamma": "gamma(x)*lowergamma_regularized(x, y)",
-    "uppergamma": "gamma(x)*uppergamma_regularized(x, y)",
+    "uppergamma": "Integral(t**(x - 1)*exp(-t), (t, y, oo))",
 }
-_SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_SIGN_ASSUMPTIONS = {
+    "zero": "==",
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
 
 
 def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
@@ -86,17 +93,28 @@ def from_sympy(expression: Any, depth: int = 0) -> Formula:
     return formula
 
 
-def assumptions_of(expression: Any) -> list[Formula]:
-    """What the expression's symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
+def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
+    """What the symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
+    symbols = sorted(set().union(*(each.free_symbols for each in expressions)), key=str)
     found = []
-    for symbol in sorted(expression.free_symbols, key=str):
-        signs = [relation for name, relation in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
-        found += [node(relation, from_sympy(symbol), 0) for relation in signs[:1]]
-        if symbol.is_integer:
-            parity = from_sympy((symbol - symbol.is_odd * 1) / 2) if symbol.is_odd or symbol.is_even else None
-            found += [node("integer", part) for part in (from_sympy(symbol), parity) if part is not None]
-        if symbol.is_real is False or symbol.is_prime or symbol.is_irrational:
+    for symbol in symbols:
+        taken = [name for name in (*_SIGN_ASSUMPTIONS, "integer", "even", "odd") if getattr(symbol, f"is_{name}")]
+        implied = sympy.Symbol("x", real=True, **dict.fromkeys(taken, True)).assumptions0
+        if not symbol.assumptions0.items() <= implied.items():
             raise InputError(f"{symbol} may be declared real, integer, odd, even or of some sign, and nothing else")
+        if sum(from_sympy(other) == from_sympy(symbol) for other in symbols) > 1:
+            raise InputError(f"two different SymPy symbols are both called {symbol}")
+        x = from_sympy(symbol)
+        found += [node(_SIGN_ASSUMPTIONS[name], x, 0) for name in taken[:1] if name in _SIGN_ASSUMPTIONS]
+        wholes = {"integer": x, "even": x / 2, "odd": (x - 1) / 2}
+        found += [node("integer", wholes[name]) for name in taken if name in wholes]
+    calls = set().union(*(each.atoms(AppliedUndef) for each in expressions))
+    for call in calls:
+        alike = {(other.func, len(other.args)) for other in calls if other.name == call.name}
+        if len(alike) > 1 or call.func._kwargs.keys() - {"real"}:
+            raise InputError(
+                f"{call.name} must be one function with nothing declared; a Derivation can give it properties"
+            )
     return found
 
 
@@ -107,7 +125,8 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         written = num(size) if size.denominator == 1 else num(size.numerator) / size.denominator
         return -written if expression.p < 0 else written
     if expression.is_Float:
-        return read(str(expression) if expression._prec > 53 else repr(float(expression)))
+        double = expression._prec == 53 and sympy.Float(float(expression)) == expression
+        return read(repr(float(expression)) if double else str(expression))
     if expression.is_Symbol:
         return sym(f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name)
     if expression in _CONSTANTS:
@@ -127,7 +146,7 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
             return reduce(
                 lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0])
             )
-        case "Derivative":
+        case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs":
             return convert(args[0]).subs({convert(x).value: convert(at) for x, at in zip(*args[1:], strict=True)})

@@ -33,16 +33,32 @@ def body_at(binder: Formula, point: Formula) -> Formula:
     return binder.args[0].subs({binder.args[1].value: point})
 
 
+def against_infinity(statement: Formula) -> bool:
+    """Whether this compares a limit, an integral or the like with oo or -oo. That is never undefined."""
+    pairs = (statement.args, statement.args[::-1]) if statement.op in RELATIONS else ()
+    return any(infinity(end) and side.op in CALCULUS for side, end in pairs)
+
+
 def is_divergence(statement: Formula) -> bool:
-    """Whether this reads "Limit(...) == oo", which is true or false but never undefined."""
-    if statement.op != "==":
-        return False
-    return any(infinity(end) and side.op in CALCULUS for side, end in (statement.args, statement.args[::-1]))
+    return statement.op == "==" and against_infinity(statement)
+
+
+def _by_divergence(statement: Formula) -> Formula:
+    """B < oo says that B is finite, and B == oo that it diverges to oo."""
+    at = bool(infinity(statement.args[0]))
+    binder, end = statement.args[at], statement.args[not at]
+    if statement.op == "!=":
+        return node("Not", equal(binder, end))
+    inside = ("<" in statement.op) == (at == (infinity(end) < 0))
+    ways = [node("Defined", binder)] * inside + [equal(binder, end)] * ("=" in statement.op)
+    return node("Or", *ways) if ways[1:] else ways[0] if ways else FALSE
 
 
 @lru_cache(maxsize=8192)
 def unfolded(statement: Formula) -> Formula:
     """A statement that is true at the same points, with Not, Implies, Equivalent or Defined moved inwards."""
+    if against_infinity(statement) and statement.op != "==":
+        return _by_divergence(statement)
     match statement:
         case Formula("Implies", (premise, conclusion)):
             return node("Or", node("Not", premise), conclusion)
@@ -53,7 +69,7 @@ def unfolded(statement: Formula) -> Formula:
         case Formula("Not", (Formula("Not", (inner,)),)):
             return inner
         case Formula("Not", (Formula(op, args) as inner,)) if not is_divergence(inner):
-            if op in RELATIONS:
+            if op in RELATIONS and not against_infinity(inner):
                 return node(OPPOSITE[op], *args)
             if op in QUANTIFIERS:
                 return node(DUAL[op], node("Not", args[0]), args[1])
@@ -77,7 +93,7 @@ def _guarded(piecewise: Formula, tests: list[Formula], values: list[Formula]) ->
 def defined(formula: Formula) -> Formula:
     """A statement that is true where the formula has a value, and false everywhere else."""
     op, args = formula.op, formula.args
-    if op in ("Defined", "Continuous") or is_divergence(formula):
+    if op in ("Defined", "Continuous") or against_infinity(formula):
         return TRUE
     if op == "oo":
         return FALSE

@@ -28,6 +28,7 @@ class Function(NamedTuple):
     reflection: str = ""  # its value at 2*centre - x, in terms of x
     centre: str = "0"
     step: tuple[str, str] | None = None  # (c, d) such that f(x + 1) = c*f(x) + d
+    laws: tuple[str, ...] = ()  # its value at x from its values elsewhere, wherever both sides are defined
     values: tuple[tuple[str, str], ...] = ()  # (x, f(x)) at special points
     far: tuple[str, str] | None = None  # (g, r) such that f = g + O(r) as x tends to oo
     inverse: str = ""
@@ -129,6 +130,7 @@ _TABLE = (
         "atan", X, methodcaller("atan"), r"\arctan", "atan",
         holomorphic=lambda z: bool(abs(z.imag) < 1 or abs(z.real) > 0),
         derivatives=("1/(1 + x**2)",), reflection="-atan(x)", increasing="True", far=("pi/2 - atan(1/x)", "0"),
+        laws=("pi*Abs(x)/(2*x) - atan(1/x)",),
         values=(("0", "0"), ("1/sqrt(3)", "pi/6"), ("1", "pi/4"), ("sqrt(3)", "pi/3")),
         facts=("-pi/2 < atan(x) < pi/2", "Implies(x > 0, 0 < atan(x) < x)", "Implies(x < 0, x < atan(x) < 0)",
                "Implies(x == 0, atan(x) == 0)"),
@@ -183,6 +185,8 @@ _TABLE = (
     Function(
         "gamma", X, methodcaller("gamma"), r"\Gamma", "gamma", domain=_off_poles("x"), holomorphic=_meromorphic,
         derivatives=("gamma(x)*digamma(x)",), increasing="x >= 3/2",
+        laws=("2**(x - 1)*gamma(x/2)*gamma((x + 1)/2)/sqrt(pi)", "2**(1 - 2*x)*sqrt(pi)*gamma(2*x)/gamma(x + 1/2)",
+              "pi/(sin(pi*x)*gamma(1 - x))"),
         step=("x", "0"), values=(("1", "1"), ("1/2", "sqrt(pi)")),
         far=("sqrt(2*pi/x)*exp(x*log(x) - x)*(1 + 1/(12*x) + 1/(288*x**2))", "exp(x*log(x) - x)/x**(7/2)"),
         facts=("gamma(x) != 0", "Implies(x > 0, gamma(x) > 0.88)"),

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 )
 _SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
 _CONSTANTS = ("pi", "oo", "True", "False")
+_NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
 _ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
 _GREEK_FUNCTIONS = ("beta", "gamma", "phi", "Phi", "sign")  # also the usual names of parameters
@@ -221,6 +222,10 @@ class _Reader:
             return inner
         if self.kind != "name":
             self.unexpected("a number, a name or '('")
+        if not self.token.isidentifier() or self.token.lower() in _NOT_NUMBERS:
+            self.fail(
+                f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
+            )
         name = self.advance()
         if self.take("("):
             formula = self.application(name, at)

@@ -207,8 +207,12 @@ def summand(body: Formula, index: Formula) -> Formula:
     if index.value not in body.symbols:
         return body
     body = body.map(lambda arg: summand(arg, index))
-    if body.op == "pow" and index.value in body.args[1].symbols:
-        return node("Piecewise", 1, node("==", body.args[1], 0), body, TRUE)
+    if (
+        body.op == "pow"
+        and index.value in body.args[1].symbols
+        and not (body.args[0].op == "num" and body.args[0].value)
+    ):
+        return node("Piecewise", 1 + 0 * body.args[0], node("==", body.args[1], 0), body, TRUE)
     return body
 
 

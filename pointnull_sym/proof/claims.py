@@ -30,10 +30,10 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
             statements.append(read_statement(source, latex=latex, functions=functions))
         except InputError as error:
             raise InputError(f"in assumption {at}, {error}" if at else str(error)) from None
-        if hasattr(source, "free_symbols"):
-            from pointnull_sym.formula.bridge import assumptions_of
+    if expressions := [source for source in sources if hasattr(source, "free_symbols")]:
+        from pointnull_sym.formula.bridge import assumptions_of
 
-            declared += assumptions_of(source)
+        declared = assumptions_of(expressions)
     return Goal(extended((), *declared, *statements[1:]), statements[0])
 
 

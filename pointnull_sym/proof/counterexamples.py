@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise, product
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, sym, with_functions
+from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, infinity, node, sym, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
@@ -69,6 +69,17 @@ class Hunt:
         self.costly = has_binder(self.claim)
         self.held = self.unsettled = 0  # what sampling found
         self._seen: set[object] = set()
+
+    def is_possible(self) -> bool:
+        """Whether some point is found that meets the assumptions."""
+
+        def points() -> Iterator[Point]:
+            yield from islice(self.sampler.simple(), 1)
+            yield from self.sampler.scattered(5)
+            yield from model_of(self.given, TRUE, self.sampler.names)
+            yield from self.sampler.scattered(150, seed=1)
+
+        return any(map(self.sampler.admits, points()))
 
     def quick(self) -> Refutation | None:
         return self._among(islice(self.sampler.simple(), 6 if self.costly else 30), 2 if self.costly else 0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, combinations, islice
+from itertools import combinations
 from time import monotonic
 
 from pointnull_sym.errors import InputError
@@ -12,8 +12,9 @@ from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.counterexamples import Hunt, function_choices
 from pointnull_sym.proof.kernel import logic
+from pointnull_sym.proof.kernel.arithmetic import forget
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Refutation, Stuck, Theorem, extended
-from pointnull_sym.proof.samples import Sampler, evaluable, has_binder, plausible, some_points, truth_at
+from pointnull_sym.proof.samples import evaluable, has_binder, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
@@ -26,34 +27,32 @@ MENDING_SECONDS = 0.5
 Proof = Callable[[Search], Theorem]
 
 
-def check_consistent(given: Given, seconds: float) -> None:
-    """Contradictory assumptions would prove anything, so they are bad input."""
-    sampler = Sampler(given, frozenset())
-    points = chain(islice(sampler.simple(), 1), sampler.scattered(5))
-    search = Search(seconds)
+def check_consistent(given: Given, seconds: float) -> bool:
+    """Contradictory assumptions would prove anything, so they are bad input. True if values were found that meet them."""
+    search, found = Search(seconds), False
 
     def contradictory(conditions: Given) -> bool:
+        if not all(map(evaluable, conditions)):
+            return search.can(conditions, FALSE)
         with suppress(Stuck):
             return bool(search.by(conditions, logic.arithmetic, FALSE, 300))
         others = ((tuple(c for c in conditions if c != each), each) for each in conditions)
-        if not all(map(evaluable, conditions)):
-            return search.can(conditions, FALSE)
         return any(
             search.but(effort=2).can(rest, node("Not", denied))
             for rest, each in others
             for denied in (each, node("Defined", each))
         )
 
-    found = False
     with suppress(OutOfTime), time_limit(search.deadline):
-        found = not (all(map(evaluable, given)) and any(map(sampler.admits, points))) and contradictory(given)
+        if all(map(evaluable, given)) and Hunt(search, Goal(given, FALSE), {}).is_possible():
+            return True
+        found = contradictory(given)
         for condition in given if found else ():
             fewer = tuple(each for each in given if each != condition)
             given = fewer if contradictory(fewer) else given
     if found:
-        raise InputError(
-            f"no values meet the assumption{'s' * (len(given) > 1)} {'; '.join(map(str, given))}: contradictory"
-        )
+        raise InputError(f"the assumptions are contradictory: no values meet {' and '.join(map(str, given))}")
+    return False
 
 
 class Trial:
@@ -74,6 +73,7 @@ class Trial:
         if not hunt_first or has_binder(self.goal.claim) or is_arbitrary(self.goal.claim):
             stages.reverse()
         stages += [
+            (0.3, lambda search: self._proved(search, 1) if self._likely_an_identity() else None),
             (0.4, lambda search: self._hunted(search, lambda hunt: hunt.directed(self.stuck))),
             (0.5, lambda search: self._proved(search, 1)),
             (0.5, lambda search: self._proved(search, 2)),
@@ -88,9 +88,15 @@ class Trial:
             except OutOfTime:
                 self.late = True
                 continue
+            except (ArithmeticError, LookupError, ValueError) as error:  # a failed guess must not end the other stages
+                self.stuck = Stuck(f"a method failed ({type(error).__name__}: {error})")
+                continue
             if found is not None:
                 return found
         return None
+
+    def _likely_an_identity(self) -> bool:
+        return self.hunt is not None and self.hunt.unsettled > 0 and not self.stuck.cases
 
     def _proved(self, search: Search, effort: int) -> Theorem | None:
         try:
@@ -172,6 +178,18 @@ class Trial:
 def judge(goal: Goal, seconds: float, digits: int) -> Judgement:
     """In place, and within about `seconds` unless a library hangs."""
     start = monotonic()
-    check_consistent(goal.given, seconds / 4)
+    forget()  # so that the verdict does not depend on the claims that came before
+    met = check_consistent(goal.given, seconds / 4)
     trial = Trial(goal, seconds - (monotonic() - start))
-    return trial.judgement(trial.outcome(), digits, {})
+    outcome = trial.outcome()
+    judgement = trial.judgement(outcome, digits, {})
+    if isinstance(outcome, Theorem) and not met:
+        doubt = "no values were found that meet the assumptions"
+        if not any(each.op == "==" or not evaluable(each) for each in goal.given):  # sampling should have found some
+            return Judgement(
+                goal, "unknown", f"it follows from the assumptions, but {doubt}, which may contradict each other"
+            )
+        return (
+            replace(judgement, method=f"{judgement.method} ({doubt})") if all(map(evaluable, goal.given)) else judgement
+        )
+    return judgement

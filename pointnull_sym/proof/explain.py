@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, infinity, node, with_functions
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.kernel.theorem import Refutation, Theorem
 from pointnull_sym.proof.samples import truth_at
@@ -157,7 +157,9 @@ def culprit_of(search: Search, refutation: Refutation) -> tuple[Formula, Formula
 
 def needed_by(term: Formula) -> Formula | None:
     """The usual way to make the outermost operation defined."""
-    condition = domain(term)
+    condition = (
+        all_of(node("integer", end) for end in term.args[2:] if end.symbols) if term.op == "Sum" else domain(term)
+    )
     return None if not condition.symbols else condition.args[0] if condition.op == "Or" else condition
 
 

@@ -3,8 +3,10 @@
 A term gets one only when each operation in it is known to be defined, so no law is used outside its domain.
 """
 
+from contextlib import suppress
 from fractions import Fraction
-from math import floor, lcm
+from itertools import product
+from math import floor, lcm, prod
 
 from flint import fmpq_mat, fmpz
 
@@ -18,7 +20,7 @@ from pointnull_sym.proof.kernel.theorem import Stuck
 
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
 MAX_STEPS = 300  # of a recurrence such as gamma's
-MAX_ANGLE = 8  # the multiple of an angle that is still expanded
+MAX_MULTIPLE = 8  # of an angle, or of the factors of a binomial coefficient, that is still expanded
 
 
 class Algebra(Field):
@@ -92,7 +94,9 @@ class Algebra(Field):
             case "pow":
                 return self.power(*args)
             case "call":
-                return self.atom(("call", term.value, len(args)), args, term)
+                return self.atom(
+                    ("call", term.value, len(args)), args, Formula(op, tuple(arg.formula() for arg in args), term.value)
+                )
         value = self._function(FUNCTIONS[op], term, args)
         self.applications[term] = args, value
         return value
@@ -111,6 +115,8 @@ class Algebra(Field):
                 return (x + args[1] + (gap if function.name == "Max" else -gap)) / 2
             case "sin" | "cos":
                 return self._angle(x)[function.name == "sin"]
+            case "binomial" if args[1].constant in range(MAX_MULTIPLE):
+                return prod(((x - k) / (k + 1) for k in range(int(args[1].constant or 0))), start=self.ratio(1))
             case "floor" if x.constant is not None:
                 return self.ratio(floor(x.constant))
             case "floor" if self.holds(node("integer", term.args[0])):
@@ -126,6 +132,11 @@ class Algebra(Field):
             mirror = self.normal(template(function.centre)) * 2 - x
             if self._known(function, mirror) is not None:
                 return self.normal(function.at(function.reflection, (mirror.formula(),)))
+        for law in (function.at(text, (x.formula(),)) for text in function.laws if known is None):
+            with suppress(Stuck):
+                others = [self.normal(part.args[0]) for part in law.walk() if part.op == function.name]
+                if all(self._known(function, other) is not None for other in others):
+                    return self.normal(law)
         return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
 
     def _known(self, function: Function, x: Ratio) -> Ratio | None:
@@ -209,8 +220,16 @@ class Algebra(Field):
             return base ** int(constant) if constant.denominator == 1 else self._factorwise(base, constant)
         if self.shows(base, ">"):
             return self.exp(exponent * self.log(base))
+        for parity in (0, 1) if base.constant == -1 else ():
+            if self.holds(node("integer", ((exponent - parity) / 2).formula())):
+                return base**parity
         if base.constant != -1 and self.shows(base, "<"):
             return self.power(self.ratio(-1), exponent) * self.power(-base, exponent)
+        whole = next((constant for constant, atoms in exponent.terms if not atoms), 0)
+        if exponent.bottom.is_one() and whole in range(1, MAX_STEPS) and constant is None:
+            lower = base.formula() ** (exponent - whole).formula()
+            if self.holds(domain(lower)):
+                return self.normal(lower) * base ** int(whole)
         for atom in list(self.atoms.values()):
             steps = (exponent - atom.args[1]).constant if atom.kind == "pow" and atom.args[0].equals(base) else None
             if steps is not None and steps.denominator == 1 and (steps >= 0 or self.shows(base, "!=")):
@@ -239,6 +258,9 @@ class Algebra(Field):
         """A product of earlier exponentials, if the exponent is a rational combination of theirs."""
         weights = self._combination(value)
         if weights is None or any(abs(weight) > MAX_ROOT or weight.denominator > MAX_ROOT for weight in weights):
+            for (exponent, base), sign in product(self._exponents if weights is None else (), (1, -1)):
+                if (rest := value - exponent * sign).symbols < value.symbols:  # a simpler atom will do
+                    return base**sign * self.exp(rest)
             exponential = self.atom("exp", (value,), node("exp", value.formula()))
             if weights is None:
                 self._exponents.append((value, exponential))
@@ -274,7 +296,7 @@ class Algebra(Field):
                 quarters, rest = divmod(2 * times, 1)
                 turns = [(self.ratio(0), self.ratio(1))] * (quarters % 4) + [self._turn(unit * rest / 2)] * bool(rest)
             else:
-                count = abs(times.numerator) if abs(times.numerator) <= MAX_ANGLE else 1
+                count = abs(times.numerator) if abs(times.numerator) <= MAX_MULTIPLE else 1
                 if times.denominator == 1 and self.find("cos", (unit / 2,)):
                     count *= 2
                 across, up = self._turn(unit * abs(times) / count)

@@ -354,7 +354,7 @@ def shift(need: Premises, total: Formula, by: Formula) -> Formula:
     need(node("integer", by))
     ends = (end if infinity(end) else end - by for end in total.args[2:])
     moved = node("Sum", body_at(total, u + by), u, *ends)
-    need(node("Defined", moved))
+    need(node("Or", node("Defined", moved), node("Defined", total)))
     return equal(total, moved)
 
 

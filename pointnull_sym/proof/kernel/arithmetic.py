@@ -18,7 +18,7 @@ from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula,
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.proof.kernel.algebra import Algebra
 from pointnull_sym.proof.kernel.facts import applications, facts
-from pointnull_sym.proof.kernel.ratios import Atom, Ratio
+from pointnull_sym.proof.kernel.ratios import MAX_ATOMS, Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck
 
 SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -119,7 +119,7 @@ class Arithmetic(Algebra):
         elif op == "Defined" and not args[0].is_statement:
             with suppress(Stuck):
                 self.normal(args[0], exists=True)
-        elif op in ("Not", "Defined") and unfolded(statement) != statement:
+        elif op not in ("Implies", "Equivalent") and unfolded(statement) != statement:
             self.assume(unfolded(statement))
         elif op != "True":
             self._assumed += 1
@@ -170,7 +170,7 @@ class Arithmetic(Algebra):
     def _ball(constant: Formula, bits: int) -> Any:
         with suppress(Undefined, Undecided):
             if (
-                not any(part.op == "call" for part in constant.walk())
+                not any(part.op in ("call", *BINDERS) for part in constant.walk())
                 and (ball := enclose(constant, {}, bits)).is_finite()
             ):
                 return ball
@@ -258,7 +258,7 @@ class Arithmetic(Algebra):
             for part in statement.args[0].walk()
         ):
             return self._flag(statement)
-        bound = sym(f"#{len(self.atoms)}")
+        bound = sym(f"${len(self.atoms)}")
         (atom,) = self.normal(bound).atoms
         body = self.clause(body_at(statement, bound))
         if any(bound.value in self.atoms[place].formula.symbols for place in body.places - {atom.place}):
@@ -267,6 +267,15 @@ class Arithmetic(Algebra):
 
     def shows(self, value: Ratio, relation: str) -> bool:
         return self._quickly(self.compare(value, relation))
+
+    def sign(self, value: Ratio) -> int:
+        """Raises Stuck, with the cases to consider, where it is not known."""
+        for sign, relation in ((1, ">"), (-1, "<"), (0, "==")):
+            if self.shows(value, relation):
+                return sign
+        unsettled = self._sign_and_factors(value)[1]
+        doubt = (unsettled[0] if len(set(unsettled)) == 1 else value).formula()
+        raise Stuck(f"the sign of {doubt!s} is not known", cases=(doubt > 0, doubt < 0, node("==", doubt, 0)))
 
     def holds(self, statement: Formula) -> bool:
         if statement.op == "Or" and self.holds(statement.args[0]):  # the usual case of a domain, with no new atoms
@@ -380,4 +389,18 @@ class Arithmetic(Algebra):
 
 _POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
 
-arithmetic_of = lru_cache(maxsize=512)(Arithmetic)
+
+@lru_cache(maxsize=512)
+def _kept(given: Given) -> list[Arithmetic]:
+    return [Arithmetic(given)]
+
+
+def arithmetic_of(given: Given) -> Arithmetic:
+    """The same one each time, so that its work is reused, until it grows crowded."""
+    kept = _kept(given)
+    if len(kept[0].atoms) > MAX_ATOMS * 2 // 3:
+        kept[0] = Arithmetic(given)
+    return kept[0]
+
+
+forget = _kept.cache_clear

@@ -100,12 +100,9 @@ class Approach:
         raise Stuck("the leading terms cancel, or the term oscillates")
 
     def _sign(self, value: Ratio) -> int:
-        """Of a value that is not plainly zero."""
-        for sign, relation in ((1, ">"), (-1, "<")):
-            if self.arithmetic.shows(value, relation):
-                return sign
-        written = value.formula()
-        raise Stuck(f"the sign of {written!s} is not known", cases=(written > 0, written < 0, node("==", written, 0)))
+        if sign := self.arithmetic.sign(value):
+            return sign
+        raise Stuck(f"{value.formula()!s} is zero, though not plainly so")
 
     def _compared(self, a: Scale, b: Scale) -> int:
         """1 if a grows faster than b, -1 if slower, 0 if they are the same."""
@@ -276,11 +273,13 @@ class Approach:
         return self._expand(function.at(function.equals, args)) if function.equals else self._function(term)
 
     def _widening(self, integral: Formula) -> Expansion:
-        """An integral over the whole line is the limit of those whose ends run off to infinity."""
-        ends = [infinity(end) or self._limit(self._expand(end)) for end in integral.args[2:]]
-        if any(isinstance(end, Ratio) for end in ends) or ends != [-1, 1]:
-            raise Stuck(f"{integral!s} has no expansion")
-        whole = self.arithmetic.normal(node("Integral", *integral.args[:2], -OO, OO))
+        """An integral to infinity is the limit of those whose end runs off there."""
+        ends = []
+        for end, side, far in zip(integral.args[2:], (-1, 1), (-OO, OO), strict=True):
+            if self.x in end.symbols and self._limit(self._expand(end)) != side:
+                raise Stuck(f"{integral!s} has no expansion")
+            ends.append(far if self.x in end.symbols else end)
+        whole = self.arithmetic.normal(node("Integral", *integral.args[:2], *ends))
         return self._add(self._constant(whole), Expansion((), UNIT))
 
     def _function(self, term: Formula) -> Expansion:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.functions import FUNCTIONS
@@ -50,6 +50,10 @@ def facts(arithmetic: Arithmetic, places: set[int], pairs: bool) -> Iterator[For
         if atom.kind == "pow":
             names = {"b": atom.formula.args[0], "e": atom.formula.args[1], "p": atom.formula}
             yield from (_POWER.subs(names), _POWER_ORDER.subs(names))
+    for one, other in permutations([atom for atom in atoms if atom.kind == "pow"], 2):
+        steps = (one.args[1] - other.args[1]).constant
+        if one.args[0] == other.args[0] and steps in range(1, MAX_COMPARED):
+            yield node("==", one.formula, other.formula * one.formula.args[0] ** int(steps or 0))
     for one, other in combinations(atoms, 2):
         if one.kind == other.kind and one.args and not one.formula.is_statement and (pairs or one.formula.op == "call"):
             same = all_of(node("==", a.formula(), b.formula()) for a, b in zip(one.args, other.args, strict=True))

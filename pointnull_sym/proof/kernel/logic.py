@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pointnull_sym.formula.conditions import body_at, canonical, equal, is_divergence, unfolded
+from pointnull_sym.formula.conditions import against_infinity, body_at, canonical, equal, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, node
 from pointnull_sym.numeric.bisection import holds_on_box
 from pointnull_sym.numeric.enclose import Truth, truth
@@ -41,7 +41,7 @@ def arithmetic(need: Premises, claim: Formula, milliseconds: int) -> Formula:
 @rule
 def enclosure(need: Premises, claim: Formula, bits: int) -> Formula:
     """A statement about constants, by Arb."""
-    check(not claim.symbols and not any(map(is_divergence, claim.walk())))
+    check(not claim.symbols and not any(map(against_infinity, claim.walk())))
     check(truth(claim, {}, bits) is Truth.TRUE, "the enclosures do not decide it")
     return claim
 

@@ -140,8 +140,12 @@ class Ratio:
 
     def formula(self) -> Formula:
         constant, factors = self.factors
-        top = [(factor.expanded(), power) for factor, power in factors if power > 0]
-        return _product(constant, top + [(factor.expanded(), power) for factor, power in factors if power < 0])
+        parts = []
+        for factor, power in factors:
+            if constant < 0 and power % 2 and any(sign < 0 for sign, _ in factor.terms):  # 1 - p, not -(p - 1)
+                factor, constant = -factor, -constant
+            parts.append((factor.expanded(), power))
+        return _product(constant, parts)
 
     def expanded(self) -> Formula:
         """`top` as a sum of monomials."""

@@ -40,6 +40,11 @@ _LISTED = {
         "*((digamma(a/k) - digamma(s - a/k) - log(c))**2 + trigamma(a/k) + trigamma(s - a/k))/(k**3*c**(a/k))",
         "And(c > 0, k > 0, a > 0, s*k > a)",
     ),
+    "inverse Gaussian": (
+        "Integral(exp(-a*x - b/x)/sqrt(x), (x, 0, oo)) == sqrt(pi/a)*exp(-2*sqrt(a*b))",
+        "And(a > 0, b >= 0)",
+    ),
+    "Wald": ("Integral(exp(-a*x - b/x)/x**(3/2), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))", "And(a >= 0, b > 0)"),
     "probit": (
         "Integral(Phi(a + b*x)*phi((x - m)/s), (x, -oo, oo)) == s*Phi((a + b*m)/sqrt(1 + b**2*s**2))",
         "s > 0",
@@ -66,6 +71,7 @@ _LISTED = {
         "And(integer(n), n >= 0)",
     ),
     "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", "a > 0"),
+    "alternating series": ("Sum((-1)**k/(k + a), (k, 0, oo)) == (digamma((a + 1)/2) - digamma(a/2))/2", "a > 0"),
     "trigamma series": ("Sum(1/(k + a)**2, (k, 0, oo)) == trigamma(a)", "a > 0"),
 }
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import InitVar, dataclass
 from typing import Any, NamedTuple
 
-from pointnull_sym.formula.conditions import canonical, is_divergence
-from pointnull_sym.formula.tree import Formula, conjuncts, infinity, node, with_functions
+from pointnull_sym.formula.conditions import against_infinity, canonical
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, infinity, node, with_functions
 
 Given = tuple[Formula, ...]
 Rule = Callable[..., Formula]
@@ -142,8 +142,8 @@ def refute(goal: Goal, prover: Prover, witness: Witness, functions: Functions, *
     """With nothing assumed, the witness provably meets the assumptions and provably fails the claim."""
     need = Premises((), prover)
     claim = instance_of(need, goal, witness, functions)
-    with_infinity = [part for part in claim.walk() if part.op == "==" and any(map(infinity, part.args))]
-    if undefined and not all(map(is_divergence, with_infinity)):
+    with_infinity = [part for part in claim.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
+    if undefined and not all(map(against_infinity, with_infinity)):
         raise Stuck("a quantity that diverges may be what the claim means")
     need(node("Not", node("Defined", claim) if undefined else claim))
     if any(premise.rests_on for premise in need.met):

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of, forget
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
 
 SYMPY_SECONDS = 2.0
@@ -42,7 +42,7 @@ def time_limit(deadline: float) -> Iterator[None]:
         return
 
     def interrupt(*_: Any) -> None:
-        arithmetic_of.cache_clear()  # what was being built may be incomplete
+        forget()  # what was being built may be incomplete
         raise OutOfTime
 
     def quietly(report: Any) -> None:

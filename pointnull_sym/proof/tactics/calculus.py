@@ -14,6 +14,7 @@ from pointnull_sym.proof.kernel.analysis import RIGHT, opened
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.asymptotics import Approach
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended
+from pointnull_sym.proof.samples import approximately, evaluable
 from pointnull_sym.proof.tactics import integrals, series
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
 from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
@@ -29,6 +30,7 @@ def value(search: Search, given: Given, binder: Formula) -> Theorem:
     if isinstance(easy := search.values.get((key[0], False)), Theorem):
         return easy
     if key not in search.values:
+        search = search.but(evaluating=True)
         search.values[key] = Stuck("the closed form would go in a circle")
         try:
             search.values[key] = first(
@@ -187,5 +189,12 @@ def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
     for binder in dict.fromkeys(part for each in given if each.op in RELATIONS for part in calculus_in(each)):
         with suppress(Stuck):
             found += [] if binder in valued else [value(search.but(effort=0), given, binder)]
+    for binder in (
+        calculus_in(claim) if search.effort > 0 and claim.symbols else ()
+    ):  # and bounds on those that have none
+        if not binder.symbols and evaluable(binder) and (near := approximately(binder, {}, 64)):
+            bounds = all_of([binder > near - abs(near) / 2**32, binder < near + abs(near) / 2**32])
+            with suppress(Stuck):
+                found += [] if bounds.args[0] in given else [search.by(given, logic.enclosure, bounds, 64)]
     if any(each.claim not in given for each in found):
         yield partial(search.using, given, claim, found)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
+from pointnull_sym.formula.conditions import between, body_at, canonical
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, num, sym
 from pointnull_sym.proof.kernel import analysis
 from pointnull_sym.proof.kernel.analysis import opened
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.calculus import nearby
+from pointnull_sym.proof.tactics.calculus import nearby, value
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches
 
 if TYPE_CHECKING:
@@ -23,11 +25,11 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     op, (left, right) = claim.op, claim.args
     if op in (">", ">="):
         op, left, right = op.replace(">", "<"), right, left
-    if op == "==" and is_arbitrary(claim) and left.op == "Integral":
-        yield partial(_pieced, search, given, claim)
     steps = _equal(search, given, left, right) if op == "==" else _ordered(search, given, left, op, right)
     if op != "!=" and not infinity(left) and not infinity(right):
         yield from (partial(search.through, given, claim, step) for step in steps)
+    if is_arbitrary(claim) and not search.evaluating:
+        yield partial(_pieced, search, given, claim)
 
 
 def _equal(search: Search, given: Given, left: Formula, right: Formula) -> Iterator[Attempt]:
@@ -74,12 +76,26 @@ def termwise(search: Search, given: Given, binder: Formula) -> Theorem:
 
 
 def _pieced(search: Search, given: Given, claim: Formula) -> Theorem:
-    """An integral is the sum of those over the consecutive parts of its range that the claim names."""
-    whole, *others = [each for each in calculus_in(claim) if each.op == "Integral"]
-    cuts = []
-    for _ in others:
-        piece = next((each for each in others if each.args[2] == whole.args[2] and each.args[3] != whole.args[3]), None)
-        if piece is not None:
-            cuts.append(search.by(given, analysis.split, whole, piece.args[3]))
-            whole = cuts[-1].claim.args[1].args[1]
-    return search.algebra(given, claim, cuts)
+    """Cut each integral where others of the same integrand end, and note which of the pieces are not negative."""
+    own = [each for each in calculus_in(claim) if each.op == "Integral" and is_arbitrary(each)]
+    theorems: list[Theorem] = []
+
+    def alike(one: Formula, other: Formula) -> bool:
+        return canonical(node(one.op, *one.args[:2], *other.args[2:])) == canonical(other)
+
+    assumed = [each for condition in given if condition.op in RELATIONS for each in calculus_in(condition)]
+    pieces = list(own)
+    for whole in dict.fromkeys(each for each in (*own, *assumed) if any(alike(each, other) for other in own)):
+        for point in dict.fromkeys(end for other in own if alike(whole, other) for end in other.args[2:]):
+            inside = all_of(between(whole.args[2], point, whole.args[3], "<="))
+            if not infinity(point) and point not in whole.args[2:] and arithmetic_of(given).holds(inside):
+                theorems.append(search.by(given, analysis.split, whole, point))
+                first, whole = theorems[-1].claim.args[1].args
+                pieces += [first, whole]
+    for piece in dict.fromkeys(pieces) if claim.op != "==" and pieces[1:] else ():
+        with suppress(Stuck):
+            theorems.append(search.by(given, analysis.comparison, node("Integral", 0, *piece.args[1:]), piece, False))
+            theorems.append(value(search, given, theorems[-1].claim.args[0]))
+    if not theorems:
+        raise Stuck("there is no range to cut")
+    return search.algebra(given, claim, theorems)

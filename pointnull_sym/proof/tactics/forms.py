@@ -1,16 +1,18 @@
 """Recognising the integrands of statistics from their logarithmic derivatives. All of it is guesswork to be checked."""
 
-from contextlib import suppress
+from fractions import Fraction
 
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
-from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, sign_of, slope
+from pointnull_sym.proof.tactics.partial_fractions import rational_antiderivative
+from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 _UNRECOGNISED = "the integrand is not of a known form"
+_DISTRIBUTIONS = {"beta": "betainc_regularized(a, b, 0, x)", "gamma": "lowergamma_regularized(a/k, b*x**k)"}
 
 
 def _moving(value: Ratio, x: Formula) -> list[Atom]:
@@ -33,19 +35,25 @@ def _groups(arithmetic: Arithmetic, value: Ratio, x: Formula, apart: list[Atom])
 def summands(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Ratio]:
     """Terms that are integrated separately: first by their transcendental part, then by their power of x."""
     groups = _groups(arithmetic, value, x, [atom for atom in _moving(value, x) if atom.formula != x])
+    waves = [[atom.value for atom in _moving(group, x) if atom.kind == "cos"] for group in groups]
+    if len(groups) > 1 and all(len(each) == 1 for each in waves):  # differences of cosines, each against 1
+        levels = [group / each[0] for group, each in zip(groups, waves, strict=True)]
+        if sum(levels[1:], levels[0]).is_zero:
+            return [group - level for group, level in zip(groups, levels, strict=True)]
     return groups if len(groups) > 1 else _groups(arithmetic, value, x, _moving(value, x))
 
 
 def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> Formula:
-    if value.is_zero or not depth:
-        if value.is_zero:
-            return num(0)
+    if value.is_zero:
+        return num(0)
+    if not depth:
         raise Stuck(_UNRECOGNISED)
-    with suppress(Stuck):
+    try:
         return _primitive(arithmetic, value, x, depth)
-    parts = summands(arithmetic, value, x)
-    if len(parts) == 1:
-        raise Stuck(_UNRECOGNISED)
+    except Stuck as stuck:
+        parts = summands(arithmetic, value, x)
+        if len(parts) == 1 or stuck.cases:
+            raise
     return node("add", *(antiderivative(arithmetic, part, x, depth) for part in parts))
 
 
@@ -75,18 +83,13 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
         if _fixed(x, power):
             if (power + 1).is_zero:
                 return tidy(outer * base) * node("log", base.formula())
-            if sign_of(arithmetic, power + 1):
+            if arithmetic.sign(power + 1):
                 return tidy(outer * base / (power + 1))
         rate = slope(arithmetic, outer, x) / outer / speed
         if _fixed(x, rate) and not rate.is_zero:
             return tidy(outer / rate)
-    quadratic = polynomial(arithmetic.ratio(1) / value, variable)
-    if quadratic and len(quadratic) == 3:
-        centre = -quadratic[1] / quadratic[2] / 2
-        spread = quadratic[0] / quadratic[2] - centre**2
-        if arithmetic.shows(spread, ">"):
-            width = node("sqrt", spread.formula())
-            return node("atan", (x - centre.formula()) / width) / (quadratic[2].formula() * width)
+    if all(atom.formula == x for atom in _moving(value, x)):
+        return rational_antiderivative(arithmetic, value, x)
     for atom in _moving(value, x):  # by parts, to be rid of a logarithm or a Phi
         if atom.kind in ("log", "Phi", "atan") and any(factor.equals(atom.value) and k > 0 for factor, k in factors):
             times = next(k for factor, k in factors if factor.equals(atom.value))
@@ -101,7 +104,7 @@ def _exponential(
 ) -> Formula:
     """Of a polynomial times a kernel whose logarithmic derivative is 0, constant or linear."""
     variable, total = arithmetic.normal(x), arithmetic.ratio(0)
-    if growth and not arithmetic.shows(growth[-1], "!=") and not sign_of(arithmetic, growth[-1]):
+    if growth and not arithmetic.shows(growth[-1], "!=") and not arithmetic.sign(growth[-1]):
         growth = growth[:-1]
     rate = sum((each * variable**k for k, each in enumerate(growth)), arithmetic.ratio(0))
     # (x**k * kernel)' is a polynomial times the kernel, whose leading term removes the integrand's.
@@ -113,7 +116,7 @@ def _exponential(
         weights = polynomial(rest, variable) or []
     if not weights:
         return tidy(total * kernel)
-    if sign_of(arithmetic, growth[1]) >= 0:
+    if arithmetic.sign(growth[1]) >= 0:
         raise Stuck(_UNRECOGNISED)
     mean, root = (-growth[0] / growth[1]).formula(), node("sqrt", (-growth[1]).formula())
     peak = tidy(
@@ -121,6 +124,18 @@ def _exponential(
     )
     area = peak * node("Phi", arithmetic.normal(root * (x - mean)).formula())
     return area if total.is_zero else tidy(total * kernel) + area
+
+
+def incomplete(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
+    """An antiderivative that is a multiple of a beta or a gamma distribution function."""
+    try:
+        name, values = standard_integral(arithmetic, value, x, (0, 1), 0)
+    except Stuck:
+        name, values = standard_integral(arithmetic, value, x, (0, "oo"), 0)
+    if name not in _DISTRIBUTIONS:
+        raise Stuck(_UNRECOGNISED)
+    shape = template(_DISTRIBUTIONS[name]).subs({"x": x} | {key: tidy(each) for key, each in values.items()})
+    return tidy(value / slope(arithmetic, arithmetic.normal(shape), x)).subs({x.value: Fraction(1, 2)}) * shape
 
 
 def centre(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
@@ -167,6 +182,9 @@ def standard_integral(
     bend = euler(growth)
     if bend.is_zero or logs not in (0, 1, 2):
         raise Stuck(_UNRECOGNISED)
+    line = polynomial(growth * variable, variable)  # b + s*x - a*x**2
+    if line and len(line) == 3 and not line[0].is_zero and line[1].constant in (-0.5, -1.5):
+        return "inverse Gaussian" if line[1].constant == -0.5 else "Wald", {"a": -line[2], "b": line[0]}
     order = euler(bend) / bend
     if _fixed(x, order) and not order.is_zero:  # growth = a - 1 - b*k*x**k
         rate = arithmetic.normal(tidy(-bend / order**2).subs({x.value: 1}))

@@ -10,16 +10,17 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.conditions import equal
-from pointnull_sym.formula.tree import OO, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.formula.conditions import between, equal, unfolded
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.tree import OO, RELATIONS, Formula, all_of, infinity, node, num, sym
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.ratios import Ratio
+from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import approximately, plausible, simplest_between, some_points
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.terms import coefficients, product, slope, zeros
+from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
@@ -52,7 +53,39 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     yield from _Sign(search, given, claim, arithmetic, op).attempts(gap)
 
 
-def _all_atoms(value: Ratio) -> list:  # type: ignore[type-arg]
+def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Add that each relation between positive products of exponentials says the same as its logarithm."""
+    arithmetic, lemmas = arithmetic_of(given), []
+    for part in (each for statement in (claim, *given) for each in exposed(statement) if each.op in RELATIONS):
+        with suppress(Stuck):
+            ratio = arithmetic.normal(part.args[0] / part.args[1])
+            if any(atom.kind == "exp" and atom.formula.symbols for atom in ratio.atoms) and arithmetic.shows(
+                ratio, ">"
+            ):
+                op = part.op if arithmetic.sign(arithmetic.normal(part.args[1])) > 0 else FLIPPED[part.op]
+                lemmas.append(node("Equivalent", part, node(op, node("log", part.args[0] / part.args[1]), 0)))
+    if lemmas and not any(each.op == "Equivalent" for each in given):
+        yield lambda: search.algebra(given, claim, [search.by(given, logic.arithmetic, each, 300) for each in lemmas])
+
+
+def by_contraposition(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Where an assumption is the harder statement, show that it would fail if the claim did."""
+
+    def difficulty(statement: Formula) -> int:
+        return sum(part.op in FUNCTIONS and bool(part.symbols) for part in statement.walk())
+
+    def contradiction(assumption: Formula) -> Theorem:
+        denial = unfolded(node("Not", claim))
+        rest = extended(tuple(each for each in given if each != assumption), denial)
+        absurd = search.algebra(extended(given, denial), claim, [search.prove(rest, unfolded(node("Not", assumption)))])
+        return search.by(given, logic.cases, claim, [claim, denial], ready=[absurd])
+
+    for each in given:
+        if each.op in RELATIONS and each.symbols & claim.symbols and difficulty(each) > difficulty(claim):
+            yield partial(contradiction, each)
+
+
+def _all_atoms(value: Ratio) -> list[Atom]:
     return [inner for atom in value.atoms for inner in (*(each for arg in atom.args for each in _all_atoms(arg)), atom)]
 
 
@@ -197,15 +230,29 @@ class _Sign:
         result = search.algebra(given, node(self.op, term, 0), [at_end, ordered])
         return search.algebra(given, self.claim, [result])
 
+    def by_supremum(self, x: Formula, low: Formula, high: Formula) -> Theorem:
+        """A gap that stays clear of zero, even at the ends of an unbounded range."""
+        small, large = self.claim.args[:: 1 if "<" in self.claim.op else -1]
+        supremum = node("Sup", small - large, x, low, high)
+        bound = self.search.by(self.given, logic.enclosure, supremum < 0, 64)
+        edges = [
+            equal(x, end) for end in (low, high) if not infinity(end) and not self.arithmetic.holds(node("!=", x, end))
+        ]
+        if edges:
+            return self.search.split(self.given, self.claim, [all_of(between(low, x, high)), *edges])
+        value = self.search.by(extended(self.given, bound.claim), analysis.below_supremum, supremum, x)
+        return self.search.algebra(self.given, self.claim, [bound, value])
+
     def by_boxes(self, names: list[str], form: Ratio) -> Iterator[Attempt]:
         """On a bounded range directly. Else, for one symbol, cut off the ends, where a derivative may keep its sign."""
         names = sorted(self.claim.symbols)
         box = {name: tuple(ends[0] for ends in self.edges(sym(name))) for name in names}
-        if all(not infinity(end) and not end.symbols for ends in box.values() for end in ends):
+        if box and all(not infinity(end) and not end.symbols for ends in box.values() for end in ends):
             yield partial(self.search.by, self.given, logic.boxes, self.claim, box, BOXES * 4**self.search.effort)
         if len(names) != 1:
             return
         x = sym(names[0])
+        yield partial(self.by_supremum, x, *box[x.value])
         with suppress(Stuck, Undecided):
             rate = tidy(slope(self.arithmetic, form, x))
             points = sorted({point[x.value] for point in some_points(self.given, self.claim.symbols)})

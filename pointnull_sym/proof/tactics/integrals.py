@@ -20,8 +20,9 @@ from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics import forms
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, sign_of, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.partial_fractions import with_sizes
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, zeros
+from pointnull_sym.proof.tactics.tidy import neat, tidy
 
 if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search
@@ -46,23 +47,39 @@ def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
 
 
 def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
-    """With an arbitrary function there is no closed form, but a Piecewise factor can be resolved."""
-    low, high = integral.args[2:]
+    """An arbitrary function has no closed form, but a Piecewise factor can be resolved, and a shifted argument."""
+    by, (low, high) = partial(search.by, given), integral.args[2:]
     if not infinity(low) and not infinity(high) and arithmetic_of(given).holds(equal(low, high)):
-        yield partial(search.by, given, analysis.empty, integral)
-    elif any(part.op == "Piecewise" for part in exposed(integral.args[0])):
+        yield partial(by, analysis.empty, integral)
+        return
+    body, u, inside = opened(given, integral)
+    arguments = {arg for part in exposed(body) if part.op == "call" for arg in part.args if u.value in arg.symbols}
+    if any(part.op == "Piecewise" for part in exposed(body)):
         if cut := _cut(search, given, integral):
             yield cut
             return
-        body, u, inside = opened(given, integral)
-        arithmetic = arithmetic_of(extended(given, *inside))
-        value = arithmetic.normal(body)
-        constant, factors = value.factors
-        factor = prod(
-            (each**power for each, power in factors if u.value not in each.symbols), start=arithmetic.ratio(constant)
-        )
-        rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
-        yield partial(search.by, given, analysis.linearity, integral, [(tidy(factor), rest)])
+    elif len(arguments) != 1 or u in arguments:
+        return
+    arithmetic = arithmetic_of(extended(given, *inside))
+    value, line = (
+        arithmetic.normal(body),
+        polynomial(arithmetic.normal(min(arguments, key=str, default=u)), arithmetic.normal(u)),
+    )
+    if line is None or len(line) != 2:
+        return
+    if not line[0].is_zero or line[1].constant != 1:
+        rising = arithmetic.sign(line[1]) > 0
+        ends = [
+            (end if rising else neat(-end)) if infinity(end) else (arithmetic.normal(end) * line[1] + line[0]).formula()
+            for end in (low, high)
+        ]
+        path = node("Sup", (u - line[0].formula()) / line[1].formula(), u, *ends[:: 1 if rising else -1])
+        yield partial(by, analysis.substitution, integral, path, rising)
+        return
+    constant, factors = value.factors
+    factor = prod((each**k for each, k in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
+    rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
+    yield partial(by, analysis.linearity, integral, [(tidy(factor), rest)])
 
 
 def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
@@ -100,13 +117,13 @@ def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     except Stuck:
         if ordered:
             raise
-        sign_of(outside, outside.normal(high - low))
+        outside.sign(outside.normal(high - low))
         return
     tactic = _Integrand(search, given, integral, arithmetic, u, ordered)
     with suppress(Undecided):
         yield from tactic.attempts(integrand)
     if not ordered:
-        yield lambda: first([partial(sign_of, outside, outside.normal(high - low))])  # type: ignore[list-item]
+        outside.sign(outside.normal(high - low))
 
 
 class _Integrand:
@@ -134,14 +151,14 @@ class _Integrand:
                 )
             if self.search.depth < MAX_DEPTH:
                 yield from self.changes(integrand)
+        yield lambda: self.fundamental(forms.incomplete(self.arithmetic, integrand, self.u))
         if self.search.effort > 0:
             inside = extended(self.given, *between(self.low, self.u, self.high))
             yield lambda: self.fundamental(proposal(inside, self.search.deadline, _integrate, tidy(integrand), self.u))
 
     def fundamental(self, primitive: Formula) -> Theorem:
         options = [(False,) if infinity(end) else (True, False) for end in (self.low, self.high)]
-        # A logarithm's argument may be negative, where its size serves as well.
-        primitive = self.bound(_with_sizes(self.arithmetic, primitive))
+        primitive = self.bound(neat(with_sizes(self.arithmetic, primitive)))
         ways = list(combinations_of(*options)) if self.ordered else [None]
         return first(partial(self.by, analysis.antiderivative, self.integral, primitive, reached) for reached in ways)
 
@@ -182,7 +199,7 @@ class _Integrand:
         starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
         if infinity(low) and infinity(high):
             for offset, rate in lines[:1]:
-                rising = sign_of(arithmetic, rate) > 0
+                rising = arithmetic.sign(rate) > 0
                 yield change((node("log", v) - offset.formula()) / rate.formula(), zero, OO, rising)
             yield partial(self.by, analysis.split, self.integral, forms.centre(arithmetic, integrand, u))
         elif infinity(low):
@@ -208,8 +225,3 @@ class _Integrand:
 
 def _integrate(integrand: Any, x: Any) -> Any:
     return integrand.integrate(x, meijerg=False)
-
-
-def _with_sizes(arithmetic: Arithmetic, term: Formula) -> Formula:
-    term = term.map(partial(_with_sizes, arithmetic))
-    return node("log", -term.args[0]) if term.op == "log" and arithmetic.holds(term.args[0] < 0) else term

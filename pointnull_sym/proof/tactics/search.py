@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.conditions import canonical, is_divergence, unfolded
+from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
@@ -30,6 +30,7 @@ class Search:
     def __init__(self, seconds: float, effort: int = 0) -> None:
         self.deadline, self.effort = monotonic() + seconds, effort
         self.depth = self.splits = 0
+        self.evaluating = False  # whether this is a side condition of some closed form
         self.proved: dict[Goal, Theorem] = {}
         self.failed: dict[Goal, tuple[int, Stuck]] = {}
         self.values: dict[tuple[Goal, bool], Theorem | Stuck] = {}
@@ -112,7 +113,7 @@ class Search:
         alternatives = tuple(alternatives)
         if self.splits >= MAX_SPLITS or any(each in given for each in alternatives):
             raise Stuck("there are too many cases")
-        possible = [each for each in alternatives if not self.but(effort=0).can(given, node("Not", each))]
+        possible = [each for each in alternatives if not arithmetic_of(given).holds(node("Not", each))]
         return self.but(splits=self.splits + 1).by(given, logic.cases, claim, possible or alternatives)
 
     def _attempts(self, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -129,14 +130,15 @@ class Search:
             yield partial(by, logic.enclosure, claim, 64)
         inner = claim.args[0] if claim.op == "Not" else claim
         about_existence = inner.op == "Continuous" or (inner.op == "Defined" and inner.args[0].op in CALCULUS)
-        binders = [] if about_existence or claim.op in ("And", "Implies") else calculus_in(claim)
+        unfolds = claim.op != "==" and against_infinity(claim)
+        binders = [] if about_existence or claim.op in ("And", "Implies") or unfolds else calculus_in(claim)
         general = any(condition.op in QUANTIFIERS for condition in given)
         if general or (binders and any(map(has_binder, given))):  # the assumptions may already say all that is needed
             yield partial(by, logic.arithmetic, claim, 30)
         for attempt in quantifiers.from_assumptions(self, given, claim):
             yield attempt
             return
-        comparable = claim.op in RELATIONS and not is_divergence(claim)
+        comparable = claim.op in RELATIONS and not against_infinity(claim)
         if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
             yield from comparisons.attempts(self, given, claim)
             comparable = False
@@ -162,17 +164,24 @@ class Search:
         if numeric:
             yield from (partial(by, logic.enclosure, claim, bits) for bits in (64, 256, 4096)[: 3 - has_binder(claim)])
         if about_existence:
-            yield from existence.attempts(self, given, claim)
+            try:
+                theorem = first(existence.attempts(self, given, claim))
+                yield lambda: theorem
+            except Stuck as stuck:
+                yield from self._around(given, claim, stuck) if self.effort > 0 else ()
+                yield partial(_fail, stuck)
             return
+        yield from inequalities.by_logarithms(self, given, claim) if self.effort > 0 else ()
         yield from existence.infinite_claim(self, given, claim)
         yield from self._logic(given, claim)
         for obstacle in obstacles:
             yield from self._around(given, claim, obstacle)
         yield from comparisons.attempts(self, given, claim) if comparable else ()
         if claim.op in RELATIONS:
-            yield from calculus.with_values(self, given, claim)
+            yield from () if self.evaluating else calculus.with_values(self, given, claim)
             if self.effort > 0 and not has_binder(claim) and not is_arbitrary(claim) and plausible(given, claim):
                 yield from inequalities.attempts(self, given, claim)
+                yield from inequalities.by_contraposition(self, given, claim)
         yield partial(_fail, obstacles[0])
 
     def _around(self, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:

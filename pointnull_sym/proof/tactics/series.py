@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pointnull_sym.formula.conditions import between, body_at, equal
@@ -23,12 +24,14 @@ if TYPE_CHECKING:
 
 MAX_TERMS = 60
 MARGIN = 4  # how far inside the range the terms are examined, away from zeros and conventions at its ends
+_UNRECOGNISED = "the series is not of a known form"
+_POLES = {1: "digamma series", 2: "trigamma series"}
 
 
 def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     """Attempts at an equation for the sum, whose right side may hold simpler sums."""
     by, outside = partial(search.by, given), arithmetic_of(given)
-    _k, low, high = total.args[1:]
+    low, high = total.args[2:]
     if infinity(low):
         return
     count = None if infinity(high) else (outside.normal(high - low) + 1).constant
@@ -45,9 +48,10 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
         term = arithmetic.normal(body_at(total, u))
         ratio = None if term.is_zero else arithmetic.normal(body_at(total, u + 1)) / term
         if ratio is not None:
+            yield partial(series.powers, term)
             yield partial(series.standard, ratio)
             yield partial(series.moments, term)
-            yield partial(series.fractions, term, ratio)
+            yield partial(series.fractions, term)
             if not infinity(high):
                 yield partial(series.geometric, ratio)
     if search.effort > 0:
@@ -79,80 +83,79 @@ class _Series:
         for factor, power in value.factors[1]:
             line = polynomial(factor, self.index)
             if line is None or len(line) > 2:
-                raise Stuck("the series is not of a known form")
+                raise Stuck(_UNRECOGNISED)
             if len(line) == 2:
                 (above if power > 0 else below).extend([line[0] / line[1]] * abs(power))
                 z /= (factor / line[1]) ** power
         return z, above, below
 
+    def powers(self, term: Ratio) -> Theorem:
+        """A polynomial, whose partial sum is one of the next degree."""
+        total = self.index * 0
+        while (weights := polynomial(term, self.index)) and not infinity(self.high):
+            lead, degree = weights[-1] / len(weights), len(weights)
+            total += lead * self.index**degree
+            term -= lead * ((self.index + 1) ** degree - self.index**degree)
+        if not term.is_zero:
+            raise Stuck(_UNRECOGNISED)
+        return self.by(analysis.telescope, self.total, self.bound(total.formula()))
+
     def geometric(self, ratio: Ratio) -> Theorem:
         if self.u.value in ratio.symbols:
             raise Stuck("the series is not geometric")
         term = self.total.args[0]
-        return self.by(
-            analysis.telescope,
-            self.total,
-            term * self.total.args[1] if ratio.constant == 1 else term / (ratio - 1).formula(),
-        )
+        if not self.arithmetic.shows(ratio - 1, "!="):
+            raise Stuck("the ratio may be 1", cases=(node("!=", ratio.formula(), 1), equal(ratio.formula(), 1)))
+        return self.by(analysis.telescope, self.total, term / (ratio - 1).formula())
 
     def standard(self, ratio: Ratio) -> Theorem:
+        """As a multiple of a standard series, or of its tail."""
         z, above, below = self.linear_factors(ratio)
-        low, one = self.arithmetic.normal(self.low), self.arithmetic.ratio(1)
-        logarithmic = len(above) == len(below) == 1 and (below[0] - above[0]).constant == 1
-        natural = low if not below else -above[0] + 1 if logarithmic else -below[0] + 1
-        if len(above) == len(below) == 2 and z.constant == 1 and above[0].equals(above[1]):
-            natural = low
-        if not natural.equals(low):
-            return self.from_start(natural.formula(), (natural - low).constant)
-        if not low.is_zero:
-            return self.by(analysis.shift, self.total, self.low)
-        match len(above), len(below):
-            case 0, 0:
-                return self.multiple("geometric series", {"z": z})
-            case 0, 1:
-                return self.multiple("exponential series", {"z": z})
-            case 1, 1 if logarithmic:
-                return self.multiple("logarithmic series", {"z": z})
-            case 1, 1 if infinity(self.high):
-                return self.multiple("negative binomial series", {"z": z, "r": above[0]})
-            case 1, 1:
-                return self.multiple("binomial theorem", {"z": -z, "n": -above[0]})
-            case 2, 2 if z.equals(one):
-                return self.multiple("trigamma series", {"a": above[0]})
-        raise Stuck("the series is not of a known form")
+        low = self.arithmetic.normal(self.low)
+        if len(above) > len(below) or len(below) > 1:
+            raise Stuck(_UNRECOGNISED)
+        if not below:
+            return self.multiple("geometric series", {"z": z}, 0)
+        logarithmic = bool(above) and (below[0] - above[0]).constant == 1
+        if logarithmic and z.constant == -1:
+            return self.multiple("alternating series", {"a": above[0] + low}, 0)
+        start = -(above if logarithmic else below)[0] + 1  # the index of the standard series' first term
+        skipped = (low - start).constant
+        if skipped is None or skipped.denominator != 1 or abs(skipped) > MAX_TERMS:
+            raise Stuck(_UNRECOGNISED)
+        if skipped < 0:
+            long_enough = infinity(self.high) or arithmetic_of(self.given).holds(start.formula() - 1 <= self.high)
+            short = (equal(self.high, (start - j).formula()) for j in range(2, 2 - int(skipped)))
+            if not long_enough:
+                raise Stuck("the sum may be short", cases=(start.formula() - 1 <= self.high, *short))
+            return self.by(analysis.split, self.total, start.formula())
+        if logarithmic or not above:
+            return self.multiple("logarithmic series" if above else "exponential series", {"z": z}, int(skipped))
+        if infinity(self.high):
+            return self.multiple("negative binomial series", {"z": z, "r": above[0] + start}, int(skipped))
+        return self.multiple("binomial theorem", {"z": -z, "n": -above[0] - start}, int(skipped))
 
-    def from_start(self, start: Formula, ahead: Any) -> Theorem:
-        """Relate the sum to the one that begins where its standard form does."""
-        if ahead is None or ahead.denominator != 1 or abs(ahead) > MAX_TERMS:
-            raise Stuck("the series is not of a known form")
-        if ahead > 0:
-            if not infinity(self.high) and not arithmetic_of(self.given).holds(start - 1 <= self.high):
-                raise Stuck(
-                    "the sum may be short",
-                    cases=(start - 1 <= self.high, *(equal(self.high, start - j) for j in range(2, int(ahead) + 2))),
-                )
-            return self.by(analysis.split, self.total, start)
-        from pointnull_sym.proof.tactics.calculus import value
+    def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Theorem:
+        """The sum's first term corresponds to the one that follows `skipped` terms of the standard series."""
+        known = [self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})]
+        whole, value = known[0].claim.args
 
-        whole, head = (node("Sum", *self.total.args[:2], start, end) for end in (self.high, self.low - 1))
-        values = [value(self.search, self.given, each) for each in (whole, head)]
-        exists = self.by(analysis.part, whole, self.low, self.high)
-        cut = self.search.by(extended(self.given, exists.claim, values[1].claim), analysis.split, whole, self.low)
-        claim = equal(self.total, values[0].claim.args[1] - values[1].claim.args[1])
-        return self.search.algebra(self.given, claim, [*values, exists, cut])
+        def add(*arguments: Any) -> Formula:
+            known.append(self.search.by(extended(self.given, *(each.claim for each in known)), *arguments))
+            return known[-1].claim
 
-    def multiple(self, name: str, values: dict[str, Ratio]) -> Theorem:
-        """As its first term's multiple of a standard series."""
-        known = self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
-        model = body_at(known.claim.args[0], self.u)
-        heads = [summand(each, self.u).subs({self.u.value: 0}) for each in (body_at(self.total, self.u), model)]
+        tail = whole
+        if skipped:
+            tail = add(analysis.part, whole, num(skipped), whole.args[3]).args[0]
+            value -= add(analysis.terms, node("Sum", *whole.args[:3], skipped - 1), skipped).args[1]
+            add(analysis.split, whole, num(skipped))
+        moved = add(analysis.shift, tail, skipped - self.low).args[1] if tail.args[2] != self.low else tail
+        heads = [summand(body_at(each, self.u), self.u).subs({self.u.value: self.low}) for each in (self.total, moved)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
             factor = tidy(arithmetic_of(self.given).normal(factor))
-        scaled = self.search.by(
-            extended(self.given, known.claim), analysis.linearity, self.total, [(factor, self.bound(model))]
-        )
-        return self.search.algebra(self.given, equal(self.total, factor * known.claim.args[1]), [known, scaled])
+        add(analysis.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
+        return self.search.algebra(self.given, equal(self.total, factor * value), known)
 
     def moments(self, term: Ratio) -> Theorem:
         """Write a polynomial factor in falling powers, each of which only shifts a standard series."""
@@ -168,40 +171,40 @@ class _Series:
             parts += [(at.formula(), self.bound(falling.formula() * kernel))] * (not at.is_zero)
             weight, falling, start = (weight - at) / (self.index - start), falling * (self.index - start), start + 1
         if len(parts) < 2:
-            raise Stuck("the series is not of a known form")
+            raise Stuck(_UNRECOGNISED)
         return self.by(analysis.linearity, self.total, parts)
 
-    def fractions(self, term: Ratio, ratio: Ratio) -> Theorem:
-        """A rational term, by partial fractions: simple poles give digamma, and double ones trigamma."""
-        _, above, below = self.linear_factors(term)
-        if not infinity(self.high) or len(below) < len(above) + 2:
-            raise Stuck("the series is not of a known form")
+    def fractions(self, term: Ratio) -> Theorem:
+        """By partial fractions. For a rational term, simple poles give digamma and double ones trigamma."""
+        constant, factors = term.factors
+        rest = prod(
+            (each**power for each, power in factors if polynomial(each, self.index)), start=self.index * 0 + constant
+        )
+        kernel, (_, above, below) = term / rest, self.linear_factors(rest)
+        if not infinity(self.high) or len(below) < max(2, len(above) + 1):
+            raise Stuck(_UNRECOGNISED)
         if not self.arithmetic.normal(self.low).is_zero:
             return self.by(analysis.shift, self.total, self.low)
-        known, parts, value, rest = [], [], num(0), term
+        poles = []
         for a in below:
-            order = -sum(
-                power
-                for factor, power in rest.factors[1]
-                if (line := polynomial(factor, self.index)) and line[1:] and (line[0] / line[1]).equals(a)
-            )
-            if order > 2:
-                raise Stuck("the series is not of a known form")
-            if order > 0:
+            if order := sum(a == each for each in self.linear_factors(self.arithmetic.ratio(rest.bottom))[1]):
                 residue = self.arithmetic.normal(
                     (rest * (self.index + a) ** order).formula().subs({self.u.value: (-a).formula()})
                 )
                 rest -= residue / (self.index + a) ** order
-                known.append(
-                    self.by(
-                        analysis.standard, "trigamma series" if order == 2 else "digamma series", {"a": a.formula()}
-                    )
-                )
-                parts.append((residue.formula(), self.bound(body_at(known[-1].claim.args[0], self.u))))
-                value += residue.formula() * known[-1].claim.args[1]
+                poles.append((residue.formula(), a.formula(), order))
+        if kernel.constant is None and poles[1:]:
+            parts = [(residue, self.bound(tidy(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
+            return self.by(analysis.linearity, self.total, parts)
+        if kernel.constant is None or any(order not in _POLES for _, _, order in poles):
+            raise Stuck(_UNRECOGNISED)
+        known = [self.by(analysis.standard, _POLES[order], {"a": a}) for _, a, order in poles]
+        pairs = [(residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
+        parts = [(residue, self.bound(body_at(series, self.u))) for residue, series, _ in pairs]
         scaled = self.search.by(
             extended(self.given, *(each.claim for each in known)), analysis.linearity, self.total, parts
         )
+        value = node("add", 0, *(residue * each for residue, _, each in pairs))
         return self.search.algebra(self.given, equal(self.total, value), [*known, scaled])
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
-from pointnull_sym.proof.kernel.ratios import Atom, Ratio
+from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
 
 _INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi", "atan": "tan"}
@@ -51,21 +51,19 @@ def poles(term: Formula, x: str) -> Iterator[Formula]:
             yield from [inner] * (x in inner.symbols and not natural)
 
 
-def sign_of(arithmetic: Arithmetic, value: Ratio) -> int:
-    """Raises Stuck, with the cases to consider, where it is not known."""
-    for sign, relation in ((1, ">"), (-1, "<"), (0, "==")):
-        if arithmetic.shows(value, relation):
-            return sign
-    written = value.formula()
-    raise Stuck(f"the sign of {written!s} is not known", cases=(written > 0, written < 0, node("==", written, 0)))
-
-
 def slope(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
-    return arithmetic.normal(derivative(value.formula(), x.value))
+    """The formal derivative, whether or not the denominator can vanish."""
+    total = value * 0
+    for atom in value.atoms:
+        if x.value in atom.formula.symbols:
+            change = value.top.derivative(atom.place) * value.bottom - value.top * value.bottom.derivative(atom.place)
+            rate = Ratio(arithmetic, change, value.bottom**2)
+            total += rate * arithmetic.normal(derivative(atom.formula, x.value))
+    return total
 
 
-def product(arithmetic: Arithmetic, constant: Fraction, powers: list[tuple[Atom, int]]) -> Ratio:
-    total = arithmetic.ratio(constant)
+def product(field: Field, constant: Fraction, powers: list[tuple[Atom, int]]) -> Ratio:
+    total = field.ratio(constant)
     for atom, power in powers:
         total *= atom.value**power
     return total

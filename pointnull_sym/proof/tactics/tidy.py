@@ -7,7 +7,7 @@ from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import RELATIONS, Formula, node, num
 from pointnull_sym.proof.kernel.algebra import Algebra
 from pointnull_sym.proof.kernel.ratios import Ratio
-from pointnull_sym.proof.tactics.terms import coefficients
+from pointnull_sym.proof.tactics.terms import coefficients, product
 
 ZERO, ONE = num(0), num(1)
 
@@ -37,7 +37,7 @@ def tidy(value: Ratio) -> Formula:
     ):
         if constant < 0 and share.denominator == 1 and share % 2 and any(sign < 0 for sign, _ in base.terms):
             base, constant = -base, -constant
-        (rooted if abs(share) == Fraction(1, 2) else sides)[share < 0].append(_raised(base.expanded(), abs(share)))
+        (rooted if abs(share) == Fraction(1, 2) else sides)[share < 0].append(_raised(_termwise(base), abs(share)))
     for side, whole, roots in zip(sides, (abs(constant.numerator), constant.denominator), rooted, strict=True):
         side[:0] = [num(whole), *([node("sqrt", node("mul", 1, *roots))] if roots else [])]
     for atom in exponent.atoms:
@@ -49,6 +49,13 @@ def tidy(value: Ratio) -> Formula:
     sides[0].extend([] if exponent.is_zero else [node("exp", tidy(exponent))])
     size = node("mul", 1, *sides[0]) / node("mul", 1, *sides[1])
     return neat(-size if constant < 0 else size)
+
+
+def _termwise(polynomial: Ratio) -> Formula:
+    terms = sorted(polynomial.terms, key=lambda term: term[0] < 0)
+    if len(terms) == 1:
+        return polynomial.expanded()
+    return node("add", *(tidy(product(polynomial.field, *term)) for term in terms))
 
 
 def _raised(base: Formula, power: Fraction) -> Formula:
