@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.formula.tree import Formula, sym, with_functions
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
-from pointnull_sym.proof.scope import PROPERTIES, Scope, several, signature
+from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several, signature
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Link, Plot, Text, prose
 
@@ -31,13 +34,28 @@ class Value(NamedTuple):
     title: list[Inline]
     written: Formula
     term: Formula
+    at: list[Formula]  # the equations that fix its symbols
 
 
 class Figure(NamedTuple):
+    id: str
+    place: Place
     draw: Callable[[], Plot]
 
 
 Item = Claim | PrintedTable | Value | Figure | Block
+
+_collectors: list[list[Derivation]] = []
+
+
+@contextmanager
+def collecting() -> Iterator[list[Derivation]]:
+    """The Derivations that are made meanwhile, so that none goes unchecked for want of a name."""
+    _collectors.append([])
+    try:
+        yield _collectors[-1]
+    finally:
+        _collectors.pop()
 
 
 class Derivation:
@@ -46,31 +64,63 @@ class Derivation:
     In titles, reasons and text, a formula stands between backticks. `prefix` goes before each id.
     """
 
-    def __init__(self, title: str, *, authors: str = "", prefix: str = "", note: str = "") -> None:
+    def __init__(
+        self,
+        title: str,
+        *,
+        authors: str = "",
+        prefix: str = "",
+        note: str = "",
+        abstract: str = "",
+        references: Sequence[str] = (),
+    ) -> None:
+        with caller() as self.place:
+            _check_text(title=title, authors=authors, prefix=prefix, note=note, abstract=abstract)
         self.title, self.authors, self.prefix, self.note = title, authors, prefix, note
+        self.abstract, self.references = abstract, tuple(map(str, several(references)))
         self.items: list[Item] = []
         self.scope = Scope()
-        self._root = self
+        self.root = self._last_writer = self
+        self._ids: list[str] = []
+        self._parent: tuple[Derivation, Scope] | None = None  # with what it had declared when this part was made
+        for collector in _collectors:
+            collector.append(self)
 
     def section(self, title: str, text: str = "") -> Derivation:
         """A part that starts with what is declared so far. What it declares itself stays inside it."""
-        part = Derivation(title, prefix=self.prefix)
-        part.items, part.scope, part._root = self.items, self.scope, self._root
-        self.items.append(Heading(title, 2))
-        if text:
-            part.text(text)
+        with caller():
+            _check_text(title=title)
+            part = Derivation(title, prefix=self.prefix)
+            part.items, part.scope, part.root, part._parent = self.items, self.scope, self.root, (self, self.scope)
+            self.root._last_writer = part
+            part._write(Heading(title, 2))
+            if text:
+                part._write(Text(self._prose(text)))
+            if self is not self.root and self.scope.given != self.root.scope.given:
+                part._write(Text([f"The assumptions of “{self.title}” still hold."]))
         return part
 
     def text(self, text: str) -> None:
         """A paragraph for the report."""
-        self.items.append(Text(self._prose(text)))
+        with caller():
+            self._write(Text(self._prose(text)))
+
+    def show(self, *blocks: Block) -> None:
+        """Display blocks for the report, such as another result's `blocks()`. They are not checked."""
+        with caller():
+            for block in blocks:
+                if not isinstance(block, Block):
+                    raise InputError("`show` takes display blocks, as in show(*result.blocks())")
+                self._write(block)
 
     def assume(self, *conditions: Any) -> None:
         """Standing assumptions, for all later claims."""
         with caller():
-            statements = [self.scope.statement(each) for each in conditions]
+            statements = self._conditions([each for group in conditions for each in several(group)])
+            if not statements:
+                raise InputError("`assume` needs a condition")
+            self._write(Text(["Assume that ", *listed(statements), "."]))
             self.scope = self.scope.assuming(statements)
-        self.items.append(Text(["Assume that ", *listed(statements), "."]))
 
     def function(self, name: str, *properties: str, text: str = "") -> None:
         """An arbitrary function on the real line, such as a density, with properties such as "continuous"."""
@@ -78,30 +128,20 @@ class Derivation:
             if strangers := [each for each in properties if each not in PROPERTIES]:
                 raise InputError(f"{strangers[0]!r} is not among the properties {', '.join(PROPERTIES)}")
             scope = self.scope.with_function(name)
+            role = [*self._prose(text), ", "] if text else []
+            kinds = listed([[each] for each in properties]) if properties else ["any function"]
+            self._write(Text(["Let ", sym(name), " be ", *role, *kinds, "."]))
             self.scope = scope.assuming([scope.statement(PROPERTIES[each].format(f=name)) for each in properties])
-        kinds = listed([[each] for each in properties]) if properties else ["any"]
-        self.items.append(
-            Text(
-                [
-                    "Let ",
-                    sym(name),
-                    " be ",
-                    *([*self._prose(text), ", "] * bool(text)),
-                    *kinds,
-                    " function." * (not properties) or ".",
-                ]
-            )
-        )
 
     def define(self, head: str, body: Any, text: str = "") -> None:
         """An abbreviation, such as "B" or "M(k)". It is shown by name and checked in full."""
         with caller():
-            written = self.scope.term(body)
-            self.scope = self.scope.with_definition(head, written)
-        name, parameters = signature(head)
-        left = Formula("call", tuple(map(sym, parameters)), name) if parameters else sym(name)
-        self.items += [Text(self._prose(text))] * bool(text)
-        self.items.append(Chain(left, [Link("==", written)]))
+            scope, (name, parameters) = self.scope.with_definition(head, body), signature(head)
+            left = Formula("call", tuple(map(sym, parameters)), name) if parameters else sym(name)
+            if text:
+                self._write(Text(self._prose(text)))
+            self._write(Chain(left, [Link("==", scope.definitions[name].written)]))
+            self.scope = scope
 
     def derive(self, method: Callable[..., Any], *formulas: Any, positive: str = "", unfold: bool = True) -> Formula:
         """What SymPy makes of some formulas, as in `derive(sympy.diff, "P(k)", "k")`: a proposal for a step to check.
@@ -154,7 +194,7 @@ class Derivation:
         """
         with caller() as place:
             for function in several(introduces):
-                self.scope = self.scope.with_function(function)
+                self.scope = self.scope.with_function(function, cited=True)
             return self._added(
                 name, name, place, statement, given, kind="lemma", source=source, introduces=tuple(several(introduces))
             )
@@ -169,68 +209,105 @@ class Derivation:
         misprints: Mapping[str, str] | None = None,
         **options: Any,
     ) -> None:
-        """A printed table to judge, with the options of `check_table`. `misprints` records its known faults."""
+        """A printed table to judge, with the options of `check_table`. `misprints` records its known faults.
+
+        `printed` is the table's text, or a file beside the derivation file.
+        """
         with caller() as place:
+            if "\n" not in str(printed):
+                printed = Path(place.file).parent / printed
             columns = formula if isinstance(formula, Mapping) else {"": formula}
-            terms = {heading: self.scope.expanded(self.scope.term(each)) for heading, each in columns.items()}
+            inputs = frozenset((options.get("rows", ""), options.get("columns", ""), *options.get("at", ())))
+            terms = {heading: self.scope.expanded(self.scope.term(each), inputs) for heading, each in columns.items()}
             arguments = {
                 "formula": terms.get("", terms),
                 "against": printed,
                 "caption": self._prose(caption),
                 **options,
             }
-            self.items.append(PrintedTable(self._new_id(id), place, arguments, misprints or {}))
+            self._write(PrintedTable(self._new_id(id), place, arguments, misprints or {}))
 
     def value(self, id: str, title: str, formula: Any, at: Mapping[str, Any] | None = None) -> None:
         """A certified number, which the report also offers as a LaTeX macro."""
         with caller() as place:
-            written = self.scope.term(formula)
-            term = self.scope.expanded(written).subs(read_values(self.scope, at or {})[0])
-            if term.symbols:
-                raise InputError(f"no value is given for {', '.join(sorted(term.symbols))}")
-            self.items.append(Value(self._new_id(id), place, self._prose(title), written, term))
+            written, (numbers, functions) = self.scope.term(formula), read_values(self.scope, at or {})
+            general = self.scope.expanded(written, frozenset(numbers))
+            term = with_functions(general, functions, {}).subs(numbers)
+            if lacking := term.symbols | {part.value for part in term.walk() if part.op == "call"}:
+                raise InputError(f"no value is given for {', '.join(sorted(lacking))}")
+            used = with_functions(general, functions, {}).symbols
+            fixed = [Formula("==", (sym(name), value)) for name, value in numbers.items() if name in used]
+            for name, (parameters, body) in functions.items():
+                fixed.append(Formula("==", (Formula("call", tuple(map(sym, parameters)), name), body)))
+            self._write(Value(self._new_id(id), place, self._prose(title), written, term, fixed))
 
     def figure(self, draw: Callable[[], Plot]) -> None:
         """A plot for the report. `draw` is called only when there is a report to write."""
-        self.items.append(Figure(draw))
+        with caller() as place:
+            self._write(Figure("figure", place, draw))
 
     def check(self, *, digits: int = 6, timeout: float = 10) -> Audit:
         """Check every claim and table."""
         from pointnull_sym.audit.running import check
 
-        return check(self._root, digits=digits, timeout=timeout)
+        return check(self.root, digits=digits, timeout=timeout)
 
     def as_test(self, *, timeout: float = 10) -> Callable[[str], None]:
         """A pytest test with one case for each claim and table: write `test_paper = paper.as_test()`."""
-        import pytest
-
         audit = cache(lambda: self.check(timeout=timeout))
 
         def test(name: str) -> None:
             if (finding := audit().only(name)).exit_code:
-                pytest.fail(str(finding), pytrace=False)
+                sys.modules["pytest"].fail(str(finding), pytrace=False)
 
-        return pytest.mark.parametrize("name", [item.id for item in self.checkable()])(test)
-
-    def checkable(self) -> Iterator[Claim | PrintedTable | Value]:
-        for item in self.items:
-            if isinstance(item, PrintedTable | Value) or (isinstance(item, Claim) and item.kind != "lemma"):
-                yield item
+        if "pytest" not in sys.modules:  # `pointnull check` runs the same file, and pytest need not be installed
+            return test
+        # The list of ids itself, and no copy: claims may still follow this line.
+        return sys.modules["pytest"].mark.parametrize("name", self.root._ids)(test)  # type: ignore[no-any-return]
 
     def _prose(self, text: str) -> list[Inline]:
+        _check_text(text=text)
         return prose(text, self.scope.arities)
 
+    def _conditions(self, sources: list[Any], *others: Any) -> list[Formula]:
+        return [*declared([*sources, *others]), *map(self.scope.statement, sources)]
+
+    def _write(self, item: Item) -> None:
+        """The report is read from the top, so it must show the assumptions under which each item was checked."""
+        part = self
+        while part._parent:
+            parent, inherited = part._parent
+            if parent.scope is not inherited:
+                raise InputError(
+                    f"“{parent.title}” has declared more since its section “{part.title}” was made, "
+                    "and the section would miss that; declare it before the section"
+                )
+            part = parent
+        last, self.root._last_writer = self.root._last_writer, self
+        if last.scope.given != self.scope.given:
+            standing = f"Only the assumptions of “{self.title}” hold" if self.scope.given else "Nothing is assumed"
+            self.items.append(Text([f"{standing} from here on."]))
+        self.items.append(item)
+
     def _new_id(self, id: str) -> str:
+        _check_text(id=id)
         full = f"{self.prefix}.{id}" if self.prefix else id
-        if any(item.id == full for item in self.checkable()):
+        if full in self.root._ids:
             raise InputError(f"the id {full} is used twice")
+        self.root._ids.append(full)
         return full
 
     def _added(self, id: str, title: str, place: Place, statement: Any, given: Any, **more: Any) -> Claim:
-        if not isinstance(id, str) or not isinstance(title, str):
-            raise InputError("a claim starts with its id and its title, both text")
+        _check_text(title=title)
         stated = None if statement is None else self.scope.statement(statement)
-        conditions = [self.scope.statement(each) for each in several(given)]
-        claim = Claim(self._new_id(id), title, self.scope, place, conditions, stated, **more)
-        self.items.append(claim)
+        conditions = self._conditions(several(given), statement)
+        name = id if more.get("kind") == "lemma" else self._new_id(id)
+        claim = Claim(name, title, self.scope, place, conditions, stated, lambda: self.scope, **more)
+        self._write(claim)
         return claim
+
+
+def _check_text(**texts: Any) -> None:
+    for name, text in texts.items():
+        if not isinstance(text, str):
+            raise InputError(f"the {name} must be text, not {text!r}")

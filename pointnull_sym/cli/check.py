@@ -20,5 +20,7 @@ def command(
 
     A derivation file is a Python program, and is run. A manuscript is only read.
     """
-    audit = check(*files, digits=digits, timeout=timeout)
+    audit = check(*files, digits=digits, timeout=timeout, fragment=tex)
+    for error in audit.json()["errors"] if as_json else ():
+        click.echo(f"{error['file']}:{error['line']}: error: {error['message']}", err=True)
     common.show(audit.only(*ids) if ids else audit, as_json, tex)

@@ -41,6 +41,7 @@ class Manuscript(NamedTuple):
     links: list[Link]
     errors: list[Problem]
     unmarked: int  # displays with no mark
+    definitions: list[Link]  # as they were read
 
 
 def read_manuscript(path: str | os.PathLike[str]) -> Manuscript:
@@ -60,6 +61,7 @@ def read_manuscript(path: str | os.PathLike[str]) -> Manuscript:
 class _Reader:
     def __init__(self, source: str) -> None:
         self.source, self.definitions = source, Definitions()
+        self.readings: list[Link] = []
         self.line_starts = [0, *(found.end() for found in re.finditer("\n", source))]
 
     def line(self, at: int) -> int:
@@ -78,7 +80,7 @@ class _Reader:
                 errors.append(Problem(self.line(error.at), error.problem))
                 if isinstance(display, Display) and display.mark == "define":
                     self.withdraw(display)
-        return Manuscript(links, errors, unmarked)
+        return Manuscript(links, errors, unmarked, self.readings)
 
     def marked(self, display: Display) -> Iterator[Link]:
         end = display.conditions[-1].at if display.conditions else display.end
@@ -148,6 +150,11 @@ class _Reader:
             if value.is_statement:
                 raise Unreadable("a definition must give a quantity", body.at)
             self.definitions.note_index(definition, value)
+            name = head[0].value
+            left = Formula("call", definition.pattern, name.plain) if head[1:] else Formula("sym", (), name.plain)
+            written = Formula("==", (left, self.definitions.written(body).formula))
+            given = tuple(self.definitions.written(each).formula for each in conditions)
+            self.readings.append(Link(self.line(piece[len(head)].start_pos or 0), written, written, given))
             if later:
                 yield from self.checked([_parsed(right)], conditions)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -19,6 +19,14 @@ class Place(NamedTuple):
     line: int
 
 
+class Mistake(InputError):
+    """An error whose message starts with its file and line."""
+
+
+def mistake(place: Place, problem: object) -> Mistake:
+    return problem if isinstance(problem, Mistake) else Mistake(f"{place.file}:{place.line}: {problem}")
+
+
 @contextmanager
 def caller() -> Iterator[Place]:
     """The line of the derivation file that called the method in which this is used. Input errors point to it."""
@@ -27,7 +35,7 @@ def caller() -> Iterator[Place]:
     try:
         yield place
     except InputError as error:
-        raise InputError(f"{place.file}:{place.line}: {error}") from None
+        raise mistake(place, error) from None
 
 
 class Use(NamedTuple):
@@ -53,6 +61,8 @@ class Line(NamedTuple):
 
 def read_values(scope: Scope, values: Mapping[str, Any]) -> tuple[Witness, Functions]:
     """Numbers for symbols, and formulas for functions, whose keys read "f(u)", or just "f" for a formula in u."""
+    if not isinstance(values, Mapping):
+        raise InputError(f'values are given as a dict, such as {{"n": 10}}, not as {values!r}')
     numbers, functions = {}, {}
     for head, source in values.items():
         name, parameters = signature(head)
@@ -63,26 +73,37 @@ def read_values(scope: Scope, values: Mapping[str, Any]) -> tuple[Witness, Funct
     return numbers, functions
 
 
-def read_hints(scope: Scope, using: Any = (), cases: Any = (), substitute: Any = None) -> Hints:
+def read_hints(scope: Scope, using: Any = (), cases: Any = (), substitute: Any = None, **others: Any) -> Hints:
+    for name in others:
+        advice = "assumptions belong to the claim" if name == "given" else "the hints are using, cases and substitute"
+        raise InputError(f"there is no hint called {name}: {advice}")
     uses = []
     for use in [using] if isinstance(using, Use) else several(using):
         if not isinstance(use, Claim | Use):
-            raise InputError(f"`using` takes earlier claims, not {use!r}")
+            raise InputError(f"`using` takes what an earlier `claim` or `cite` returned, not {use!r}")
         claim, values = use if isinstance(use, Use) else (use, {})
         if claim.kind == "erratum":
             raise InputError(f"{claim.id} is an erratum, so nothing can rest on it")
+        for name in claim.cited_functions():
+            if name in scope.arities and scope.introduced.get(name) is not claim.scope.introduced[name]:
+                raise InputError(
+                    f"{claim.id} is about the function {name} of a cited lemma, but {name} is another here"
+                )
         heads = {f"{name}(u)" if name in claim.scope.arities else name: value for name, value in values.items()}
         uses.append((claim, *read_values(scope, heads)))
-    if substitute is not None and (isinstance(substitute, str) or len(substitute) != 4):
+    if substitute is not None and (not isinstance(substitute, list | tuple) or len(substitute) != 4):
         raise InputError(
             "`substitute` takes the old variable in terms of the new, the new one, and its range, "
             'as in ("exp(u)", "u", "-oo", "oo")'
         )
-    path = None if substitute is None else scope.expanded(node("Sup", *map(scope.term, substitute)))
+    path = None if substitute is None else node("Sup", *map(scope.term, substitute))
+    if path is not None and path.args[1].op != "sym":
+        raise InputError(f"the second part of `substitute` is the new variable, not {path.args[1]!s}")
+    path = None if path is None else scope.expanded(path)
     return Hints(tuple(uses), tuple(scope.expanded(scope.statement(case)) for case in several(cases)), path)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Claim:
     """Made by a Derivation's `claim`, `erratum` or `cite`. `have`, `start` and `step` add lines, and can be chained."""
 
@@ -92,6 +113,7 @@ class Claim:
     place: Place
     given: list[Formula]  # as written, beyond the standing assumptions
     stated: Formula | None
+    latest: Callable[[], Scope]  # what its derivation has declared by now
     hints: Hints = field(default_factory=Hints)
     kind: str = "claim"  # or erratum, or lemma
     lines: list[Line] = field(default_factory=list)
@@ -101,21 +123,22 @@ class Claim:
     introduces: tuple[str, ...] = ()
     _last: Formula | None = None
 
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.id}>"
+
     def at(self, **values: Any) -> Use:
         """This result for particular values, such as `k="eps"`, or functions of u, such as `f="phi(u)"`."""
         with caller():
-            goal = self.goal()
-            known = goal.claim.symbols.union(self.scope.arities, *(each.symbols for each in goal.given))
-            if strangers := sorted(values.keys() - known):
-                raise InputError(f"{self.id} has no symbol {strangers[0]}")
+            known = {part.value for part in self._parts() if part.op in ("sym", "call")}
+            for name in sorted(values.keys() - known):
+                advice = ": it is defined, so give values to the symbols in it" * (name in self.scope.definitions)
+                raise InputError(f"{self.id} has no symbol {name}{advice}")
         return Use(self, values)
 
     def have(self, statement: Any, reason: str = "", **hints: Any) -> Claim:
         """A fact that later lines may use. The hints are `using`, `cases` and `substitute`."""
         with caller() as place:
-            self.lines.append(
-                Line(self.scope.statement(statement), reason, read_hints(self.scope, **hints), place, False)
-            )
+            self._add(self.scope.statement(statement), reason, hints, place, linked=False)
         return self
 
     def start(self, term: Any) -> Claim:
@@ -128,12 +151,23 @@ class Claim:
         """The chain's next link, with the same hints as `have`."""
         with caller() as place:
             relation = "==" if relation == "=" else relation
-            if relation not in RELATIONS or self._last is None:
-                raise InputError(f"a step needs a chain that was started, and one of {' '.join(RELATIONS)}")
+            if self._last is None:
+                raise InputError("a chain needs its first term before a step: call .start(...)")
+            if not isinstance(relation, str) or relation not in RELATIONS:
+                raise InputError(f"a step starts with its relation, one of {' '.join(RELATIONS)}")
             link = node(relation, self._last, self.scope.term(term))
-            self.lines.append(Line(link, reason, read_hints(self.scope, **hints), place, True))
+            self._add(link, reason, hints, place, linked=True)
             self._last = link.args[1]
         return self
+
+    def _add(self, statement: Formula, reason: str, hints: dict[str, Any], place: Place, *, linked: bool) -> None:
+        if self.kind == "lemma":
+            raise InputError("a cited lemma is not checked, so it has no steps")
+        if not isinstance(reason, str):
+            raise InputError(f"a reason is text; to use an earlier result write using=..., not {reason!r}")
+        for name in sorted(statement.symbols & self.latest().definitions.keys() - self.scope.definitions.keys()):
+            raise InputError(f"{name} was defined after the claim {self.id} was begun; define it before")
+        self.lines.append(Line(statement, reason, read_hints(self.scope, **hints), place, linked))
 
     @property
     def statement(self) -> Formula:
@@ -152,12 +186,21 @@ class Claim:
         for overall, allowed in (("==", ""), ("<=", "<="), ("<", "< <="), (">=", ">="), (">", "> >="), ("!=", "!=")):
             if links and relations <= set(allowed.split()):
                 return node(overall, links[0].args[0], links[-1].args[1])
-        problem = "its chain both rises and falls" if links else "it has neither a statement nor a chain"
-        raise InputError(f"{self.place.file}:{self.place.line}: {self.id} claims nothing: {problem}")
+        problem = "its chain both rises and falls" if links else "it has no statement after its title, and no chain"
+        raise mistake(self.place, f"{self.id} claims nothing: {problem}")
 
     def goal(self, statement: Formula | None = None) -> Goal:
         given = extended((), *self.scope.assuming(self.given).given)
         return Goal(given, self.scope.expanded(self.statement if statement is None else statement))
+
+    def _parts(self) -> Iterator[Formula]:
+        goal = self.goal()
+        return (part for each in (goal.claim, *goal.given) for part in each.walk())
+
+    def cited_functions(self) -> set[str]:
+        """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""
+        introduced = self.scope.introduced
+        return {part.value for part in self._parts() if part.op == "call"} & set(introduced) if introduced else set()
 
     def needs(self) -> list[Claim]:
         """The earlier results that it uses."""

@@ -1,6 +1,6 @@
 """Checking a claim of a derivation, line by line."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from time import monotonic
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, node, sym, with_functions
-from pointnull_sym.proof.chains import Claim, Hints
-from pointnull_sym.proof.counterexamples import checked
-from pointnull_sym.proof.decide import Trial, check_consistent
+from pointnull_sym.proof.chains import Claim, Hints, mistake
+from pointnull_sym.proof.counterexamples import Hunt, checked
+from pointnull_sym.proof.decide import Proof, Trial, check_consistent
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.theorem import (
     Functions,
@@ -25,10 +25,13 @@ from pointnull_sym.proof.kernel.theorem import (
     infer,
 )
 from pointnull_sym.proof.samples import has_binder
+from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import OutOfTime, first, time_limit
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.verdicts import Judgement
+
+GLANCE_SECONDS = 1.0
 
 Theorems = Mapping[Claim, Theorem]
 
@@ -38,8 +41,29 @@ class Checked(NamedTuple):
     lines: list[Judgement]  # one for each line of the claim; none if they were not reached
 
 
-def cited(claim: Claim) -> Theorem:
-    return cite(Lemma(claim.title, claim.source, claim.goal(), claim.introduces))
+class _ProofOnly(Trial):
+    """For a goal about a function that a lemma introduced: no other function is a counterexample to that."""
+
+    def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> None:
+        return None
+
+
+def _trial(claim: Claim, goal: Goal, seconds: float, proof: Proof) -> Trial:
+    calls = {part.value for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call"}
+    return (Trial if calls.isdisjoint(claim.scope.introduced) else _ProofOnly)(goal, seconds, proof)
+
+
+def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
+    """A lemma is taken on trust, unless a glance refutes it: then it was miscopied."""
+
+    def trusted(search: Search) -> Theorem:
+        raise Stuck("it is cited")
+
+    trial = _trial(claim, claim.goal(), min(seconds, GLANCE_SECONDS), trusted)
+    if isinstance(outcome := trial.outcome(), Refutation):
+        return Checked(_as_written(trial.judgement(outcome, digits, {}), claim.scope, claim.statement), []), None
+    theorem = cite(Lemma(claim.title, claim.source, trial.goal, claim.introduces))
+    return Checked(Judgement(trial.goal, "conditional", "citation"), []), theorem
 
 
 def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
@@ -48,7 +72,7 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
     try:
         check_consistent(goal.given, seconds / 4)
     except InputError as error:
-        raise InputError(f"{claim.place.file}:{claim.place.line}: in {claim.id}, {error}") from None
+        raise mistake(claim.place, f"in {claim.id}, {error}") from None
     if missing := [each.id for each in claim.needs() if each not in theorems]:
         return Checked(
             Judgement(goal, "unknown", f"it depends on {', '.join(missing)}, which is not established"), []
@@ -60,9 +84,9 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
         hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
         step = claim.goal(line.statement)
         share = (deadline - monotonic()) / min(2, len(claim.lines) - at + 1)
-        trial = Trial(step, share, partial(_proof, step, [*facts], hints, theorems))
+        trial = _trial(claim, step, share, partial(_proof, step, [*facts], hints, theorems))
         outcome = trial.outcome(hunt_first=False)
-        lines.append(trial.judgement(outcome, digits, earlier))
+        lines.append(_as_written(trial.judgement(outcome, digits, earlier), claim.scope, line.statement))
         if isinstance(outcome, Theorem):
             (links if line.linked else facts).append(outcome)
             earlier[outcome] = ""
@@ -74,13 +98,17 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
         attempts = [partial(search.algebra, *goal, links)] * bool(links)
         return first([*attempts, partial(_proof, goal, facts + links, claim.hints, theorems, search)])
 
-    trial = Trial(goal, deadline - monotonic(), proof)
+    trial = _trial(claim, goal, deadline - monotonic(), proof)
     outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
     judgement = trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum")
-    return Checked(_as_written(judgement, claim), lines), outcome if isinstance(outcome, Theorem) else None
+    return Checked(_as_written(judgement, claim.scope, claim.statement), lines), outcome if isinstance(
+        outcome, Theorem
+    ) else None
 
 
 def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
+    if claim.cited_functions():
+        return None
     try:
         with time_limit((monotonic() + trial.search.deadline) / 2):
             return claim.suggestion and checked(trial.search, trial.goal, *claim.suggestion)
@@ -88,11 +116,13 @@ def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
         return None
 
 
-def _as_written(judgement: Judgement, claim: Claim) -> Judgement:
+def _as_written(judgement: Judgement, scope: Scope, statement: Formula) -> Judgement:
     """With the author's names for the terms whose values are shown."""
-    names = {
-        claim.scope.expanded(side): side for part in claim.statement.walk() if part.is_statement for side in part.args
-    }
+    sides = [side for part in statement.walk() if part.is_statement for side in part.args]
+    return judgement_named(judgement, {scope.expanded(side): side for side in sides})
+
+
+def judgement_named(judgement: Judgement, names: Mapping[Formula, Formula]) -> Judgement:
     return replace(judgement, sides=[side._replace(term=names.get(side.term, side.term)) for side in judgement.sides])
 
 
@@ -126,6 +156,11 @@ def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, func
     conclusion = with_functions(theorem.claim, functions, values)
     present = goal.claim.symbols.union(*(each.symbols for each in goal.given))
     foreign = sorted(conclusion.symbols.union(*(each.symbols for each in conditions)) - present)
+    introduced = {name for lemma in theorem.rests_on for name in lemma.introduces}
+    if any(
+        part.op == "call" and part.value in introduced for each in (conclusion, *conditions) for part in each.walk()
+    ):
+        foreign = []  # such a function depends on the lemma's symbols: no one function serves for all their values
     open_: list[Formula] = []
     for condition in sorted(conditions, key=has_binder):
         open_ += [] if search.can(extended(goal.given, *open_), condition) else [condition]

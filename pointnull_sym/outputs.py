@@ -1,0 +1,28 @@
+"""What may be written where."""
+
+from collections.abc import Iterable
+from os import PathLike
+from os.path import exists, isfile, samefile
+from pathlib import Path
+
+from pointnull_sym.errors import InputError
+
+File = str | PathLike[str]
+
+
+def spare_inputs(output: File, inputs: Iterable[File]) -> None:
+    """An output may not be an input, under any of its names."""
+    for each in inputs:
+        if exists(output) and exists(each) and samefile(output, each):
+            raise InputError(f"writing {output} would overwrite the input {each}; choose another place")
+
+
+def check_output(fragment: File, inputs: Iterable[File] = ()) -> None:
+    """Nor may a fragment replace a whole document: `check --tex paper.tex` is an easy slip for `check paper.tex`."""
+    spare_inputs(fragment, inputs)
+    try:
+        whole = isfile(fragment) and b"\\begin{document}" in Path(fragment).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot write {fragment}: {error.strerror}") from None
+    if whole:
+        raise InputError(f"--tex names a file to write, and would overwrite the LaTeX document {fragment}")
