@@ -15,6 +15,10 @@ class Losses(NamedTuple):
     regions: tuple[str, ...]
     actions: Mapping[str, tuple[Formula, ...]]
 
+    @property
+    def symbols(self) -> set[str]:
+        return {name for row in self.actions.values() for loss in row for name in loss.symbols}
+
     def at(self, values: Mapping[str, Term]) -> Losses:
         return Losses(
             self.regions, {name: tuple(loss.subs(values) for loss in row) for name, row in self.actions.items()}
@@ -23,12 +27,21 @@ class Losses(NamedTuple):
     def expected(self, action: str, probabilities: Sequence[Formula]) -> Formula:
         pairs = [pair for pair in zip(self.actions[action], probabilities, strict=True) if num(0) not in pair]
         terms = [loss if mass == num(1) else mass if loss == num(1) else loss * mass for loss, mass in pairs]
-        return node("add", *terms) if terms[1:] else terms[0] if terms else num(0)
+        return total(terms)
+
+    def dominates(self, action: str, other: str) -> Formula:
+        """That the action loses no more in any region, and less in one."""
+        pairs = list(zip(self.actions[action], self.actions[other], strict=True))
+        return all_of([*(own <= rival for own, rival in pairs), node("Or", *(own < rival for own, rival in pairs))])
 
     def is_bayes(self, action: str, probabilities: Sequence[Formula], *, alone: bool = False) -> Formula:
         """That no action has a smaller expected loss; with `alone`, that every other has a larger one."""
         own, others = self.expected(action, probabilities), (each for each in self.actions if each != action)
         return all_of(node("<" if alone else "<=", own, self.expected(other, probabilities)) for other in others)
+
+
+def total(terms: Sequence[Formula]) -> Formula:
+    return node("add", *terms) if terms[1:] else terms[0] if terms else num(0)
 
 
 def losses(regions: Sequence[str], actions: Mapping[str, Sequence[Any]]) -> Losses:

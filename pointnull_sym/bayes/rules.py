@@ -6,15 +6,16 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial, reduce
 from os import PathLike
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.losses import Losses
-from pointnull_sym.errors import InputError
-from pointnull_sym.formula.reader import read_statement, read_term
-from pointnull_sym.formula.sheets import Row, read_sheet
-from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, sym
+from pointnull_sym.bayes.loss_files import read_losses
+from pointnull_sym.bayes.losses import Losses, total
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.reader import read_statement
+from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
@@ -22,11 +23,8 @@ from pointnull_sym.proof.decide import check_consistent, judge
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, extended
 from pointnull_sym.proof.scope import several
-from pointnull_sym.proof.tactics.tidy import neat
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Cell, Inline, Result, Table, Text
-
-MAX_SIDE = 30  # actions, and regions
 
 
 def bayes_condition(
@@ -34,10 +32,8 @@ def bayes_condition(
 ) -> Formula:
     """SymPy's simplest form of `table.is_bayes`, without the comparisons that add nothing. Yet to be proved."""
     unknowns = sorted(frozenset().union(*(each.symbols for each in probabilities)))
-    kept = [
-        _solved(comparison, unknowns, given)
-        for comparison in conjuncts(table.is_bayes(action, probabilities, alone=alone))
-    ]
+    comparisons = conjuncts(table.is_bayes(action, probabilities, alone=alone))
+    kept = list(dict.fromkeys(_simplified(comparison, unknowns, given) for comparison in comparisons))
     if proves(node("Not", all_of(kept)), given, effort=0):
         return FALSE
     for comparison in list(kept):
@@ -46,23 +42,50 @@ def bayes_condition(
     return next((pair for pair in (all_of(kept), all_of(kept[::-1])) if chained(pair)), all_of(kept))
 
 
-def _solved(comparison: Formula, unknowns: list[str], given: Given) -> Formula:
-    """As a bound on one probability, where the sign of its coefficient is known."""
+def _simplified(comparison: Formula, unknowns: list[str], given: Given) -> Formula:
+    """As a bound on the one unknown probability, if its coefficient's sign is known; else with like terms gathered."""
     import sympy
 
     from pointnull_sym.formula.bridge import from_sympy, to_sympy
 
+    def shortest(term: Any) -> Formula:
+        return from_sympy(min((sympy.expand(term), sympy.factor(term)), key=sympy.count_ops))
+
     with suppress(InputError):
-        gap = sympy.expand(to_sympy(comparison.args[0] - comparison.args[1]))
-        for name in unknowns:
-            unknown = to_sympy(sym(name))
-            slope = from_sympy(sympy.diff(gap, unknown))
-            for sign in "><":
-                if proves(node(sign, slope, 0), given, effort=0):
-                    (root,) = sympy.solve(gap, unknown, check=False, simplify=False)
-                    bound = from_sympy(min((sympy.factor(root), sympy.expand(root)), key=sympy.count_ops))
-                    return node(comparison.op, *(sym(name), bound)[:: 1 if sign == ">" else -1])
+        gap = sympy.expand(to_sympy(comparison.args[0] - comparison.args[1])).primitive()[1]
+        slopes = {name: sympy.diff(gap, to_sympy(sym(name))) for name in unknowns}
+        rest = gap.subs({to_sympy(sym(name)): 0 for name in unknowns})
+        rising = {name for name in unknowns if proves(from_sympy(slopes[name]) > 0, given, effort=0)}
+        falling = {name for name in unknowns if proves(from_sympy(slopes[name]) < 0, given, effort=0)}
+        if len(unknowns) == 1:
+            (name,) = unknowns
+            if rising or falling:
+                return node(comparison.op, *(sym(name), shortest(-rest / slopes[name]))[:: 1 if rising else -1])
+        elif unknowns:
+            sides: tuple[list[Formula], list[Formula]] = ([], [])
+            for name, slope in (*slopes.items(), ("", rest)):
+                right = name in falling or (name not in rising and slope.could_extract_minus_sign())
+                size = shortest(-slope if right else slope)
+                term = size if not name else sym(name) if size == num(1) else size * sym(name)
+                sides[right].extend([term] if slope != 0 else [])
+            return node(comparison.op, *map(total, sides))
     return comparison
+
+
+def _as_interval(condition: Formula, unknown: Formula) -> Formula:
+    """Bounds on one probability, as one relation or chain."""
+    links = conjuncts(condition)
+    lows = [link.args[0] for link in links if link.args[1:] == (unknown,) and link.args[0] != unknown]
+    highs = [link.args[1] for link in links if link.args[:1] == (unknown,) and link.args[1] != unknown]
+    if not links or len(lows) + len(highs) < len(links):
+        return condition
+    low = [reduce(partial(node, "Max"), lows)] if lows else []
+    high = [reduce(partial(node, "Min"), highs)] if highs else []
+    if low == high:
+        return node("==", unknown, *low)
+    if not high:
+        return unknown >= low[0]
+    return all_of([*(each <= unknown for each in low), unknown <= high[0]])
 
 
 class Action(NamedTuple):
@@ -70,7 +93,14 @@ class Action(NamedTuple):
     expected_loss: Formula
     condition: Formula  # under which it is a Bayes action; False if it never is
     verdict: str  # on that equivalence
-    only_at_ties: bool  # proved never to be the only Bayes action
+    only_at_ties: bool = False  # proved never to be the only Bayes action
+    dominated_by: str | None = None  # an action proved to lose no more in any region, and less in one
+
+    def note(self) -> str:
+        how = ["is never a Bayes action"] * (self.condition == FALSE)
+        how += ["is a Bayes action only when it ties with another"] * self.only_at_ties
+        how += [f"is dominated by “{self.dominated_by}”"] * bool(self.dominated_by)
+        return f"“{self.name}” {', and '.join(how)}." if how else ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,8 +116,8 @@ class Rule(Result):
     def json(self) -> dict[str, Any]:
         actions = [
             {"action": name, "expected_loss": str(loss), "condition": str(condition), "verdict": verdict}
-            | {"never": condition == FALSE, "only_at_ties": ties}
-            for name, loss, condition, verdict, ties in self.actions
+            | {"never": condition == FALSE, "only_at_ties": ties, "dominated_by": better}
+            for name, loss, condition, verdict, ties, better in self.actions
         ]
         return {"actions": actions, "probabilities": {name: str(mass) for name, mass in self.regions.items()}}
 
@@ -96,22 +126,11 @@ class Rule(Result):
         assumed = [" Assume that ", *listed(self.given), "."] if self.given else []
         header = [Cell([heading]) for heading in ("Action", "Expected loss", "Bayes action exactly when", "Verdict")]
         rows = []
-        for name, loss, condition, verdict, _ in self.actions:
+        for name, loss, condition, verdict, *_ in self.actions:
             when = Cell(["never" if condition == FALSE else "always" if condition == TRUE else condition])
             rows.append([Cell([name]), Cell([loss]), when, Cell([verdict])])
-        blocks: list[Block] = [
-            Text(["The posterior probabilities are ", *listed(masses), ".", *assumed]),
-            Table(header, rows),
-        ]
-        for action in self.actions:
-            if action.condition == FALSE or action.only_at_ties:
-                how = (
-                    "never a Bayes action"
-                    if action.condition == FALSE
-                    else "a Bayes action only when it ties with another"
-                )
-                blocks.append(Text([f"“{action.name}” is {how}."], "Note:", "bad"))
-        return blocks
+        notes = [Text([note], "Note:", "bad") for action in self.actions if (note := action.note())]
+        return [Text(["The posterior probabilities are ", *listed(masses), ".", *assumed]), Table(header, rows), *notes]
 
 
 def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: float = 10, latex: bool = False) -> Rule:
@@ -122,33 +141,46 @@ def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: floa
     table = losses if isinstance(losses, Losses) else read_losses(losses, latex)
     conditions = extended((), *(read_statement(each, latex=latex) for each in several(given)))
     masses = [sym(f"P{at}") for at in range(1, len(table.regions) + 1)]
-    if clash := [
-        each for each in masses for row in table.actions.values() for loss in row if each.value in loss.symbols
-    ]:
-        raise InputError(f"{clash[0]!s} is the probability of a region, so a loss cannot use that name")
-    stated = {
-        each.args[0].value: each.args[1]
-        for each in conditions
-        if each.op == "==" and each.args[0] in masses and not each.args[1].symbols
-    }
-    free = [each for each in masses if each.value not in stated]
-    values = stated | {
-        each.value: neat(node("add", 1, *(-other.subs(stated) for other in masses if other != each)))
-        for each in free[-1:]
-    }
-    probabilities = [each.subs(values) for each in masses]
-    total = [] if free else [node("==", node("add", 0, *probabilities), 1)]
-    context = extended((), *(each >= 0 for each in probabilities), *total, *(each.subs(values) for each in conditions))
-    workers.run(_check_losses, table, context, timeout * SEARCH_SHARE, timeout=timeout)
-    actions = [
-        workers.run(_action, table, name, probabilities, context, timeout * SEARCH_SHARE, timeout=timeout)
-        for name in table.actions
-    ]
+    for name in sorted({each.value for each in masses} & table.symbols):
+        raise InputError(f"{name} is the probability of a region, so a loss cannot use that name")
+    for name in sorted({name for each in conditions for name in each.symbols} - table.symbols):
+        if re.fullmatch(r"P_?\d+", name) and sym(name) not in masses:
+            raise InputError(f"there is no {name}: the regions' probabilities are {', '.join(map(str, masses))}")
+    seconds = timeout * SEARCH_SHARE
+    probabilities, context = workers.run(_setting, table, masses, conditions, seconds, timeout=timeout)
+    actions = []
+    answers = workers.stream(partial(_action, table, probabilities, context, seconds), table.actions, timeout)
+    for name, answer in zip(table.actions, answers, strict=True):
+        if isinstance(answer, Undecided):
+            answer = Action(name, table.expected(name, probabilities), table.is_bayes(name, probabilities), "unknown")
+        if isinstance(answer, Exception):
+            raise answer
+        actions.append(answer)
     return Rule(dict(zip(table.regions, probabilities, strict=True)), conditions, actions)
 
 
-def _check_losses(table: Losses, given: Given, seconds: float) -> None:
-    check_consistent(given, seconds / 2)
+def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: float) -> tuple[list[Formula], Given]:
+    """Each region's probability, and all that is known of them. Of two that are not given, one fixes the other."""
+    from pointnull_sym.formula.bridge import from_sympy, to_sympy
+
+    known = extended((), *(each >= 0 for each in masses), node("==", total(masses), 1), *conditions)
+    check_consistent(known, seconds / 2)
+    values = {
+        mass.value: value
+        for equation in conditions
+        for mass, value in ((equation.args, equation.args[::-1]) if equation.op == "==" else ())
+        if mass in masses and not value.symbols
+    }
+    free = [each for each in masses if each.value not in values]
+    if len(free) in (1, 2):
+        left = from_sympy(1 - to_sympy(total(list(values.values()))))
+        values[free[-1].value] = left - free[0] if free[1:] else left
+    context = extended((), *(each.subs(values) for each in known))
+    _check_defined(table, context)
+    return [each.subs(values) for each in masses], context
+
+
+def _check_defined(table: Losses, given: Given) -> None:
     for action, row in table.actions.items():
         for loss in row:
             try:
@@ -161,50 +193,17 @@ def _check_losses(table: Losses, given: Given, seconds: float) -> None:
                     raise InputError(f"the loss {loss!s} of {action} may have no value{remedy}") from None
 
 
-def _action(table: Losses, name: str, probabilities: list[Formula], given: Given, seconds: float) -> Action:
+def _action(table: Losses, probabilities: list[Formula], given: Given, seconds: float, name: str) -> Action:
     exact = table.is_bayes(name, probabilities)
     condition = bayes_condition(table, name, probabilities, given)
+    unknowns = [each for each in probabilities if each.op == "sym"]
+    condition = _as_interval(condition, unknowns[0]) if len(unknowns) == 1 else condition
     verdict = judge(Goal(given, node("Equivalent", exact, condition)), seconds / 2, 6).verdict
     if verdict != "proved":  # the definition itself is always right
         condition, verdict = exact, judge(Goal(given, node("Equivalent", exact, exact)), seconds / 4, 6).verdict
     ties = condition != FALSE and proves(node("Not", table.is_bayes(name, probabilities, alone=True)), given, effort=0)
-    return Action(name, table.expected(name, probabilities), condition, verdict, ties)
-
-
-def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
-    rows = read_sheet(source)
-    while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
-        del rows[0]
-    while rows and not any(rows[-1].cells[1:]) and " " in rows[-1].cells[0] and len(rows) > 3:  # a note
-        del rows[-1]
-    if not (2 < len(rows) <= MAX_SIDE + 1 and 2 < len(rows[0].cells) <= MAX_SIDE + 1):
-        raise InputError(
-            f"a loss table needs a header of 2 to {MAX_SIDE} regions, then a row for each of 2 to {MAX_SIDE} actions"
-        )
-    regions = rows[0].cells[1:]
-    if all(re.fullmatch(r"[-+.,\d]+", region) for region in regions) and rows[0].cells[0].lower() not in (
-        "",
-        "action",
-        "actions",
-    ):
-        raise InputError(f"line {rows[0].line} looks like an action's losses, but the first row must name the regions")
-    for names, kind in ((regions, "region"), ([row.cells[0] for row in rows[1:]], "action")):
-        if len(set(names) - {""}) < len(names):
-            raise InputError(f"each {kind} needs a name of its own, but they are {names}")
-    return Losses(
-        tuple(regions),
-        {row.cells[0]: tuple(_loss(row, at, latex) for at in range(1, len(row.cells))) for row in rows[1:]},
-    )
-
-
-def _loss(row: Row, at: int, latex: bool) -> Formula:
-    text = row.cells[at]
-    try:
-        if not text:
-            raise InputError("the cell is empty; write 0 for no loss")
-        if re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)", text) and "(" not in text:
-            raise InputError(f"the comma in {text} may mark thousands or decimals; write it without one")
-        # With no bracket there is no function of two arguments, so a comma between digits is a decimal mark.
-        return read_term(text if "(" in text else re.sub(r"(?<=\d),(?=\d)", ".", text), latex=latex or "\\" in text)
-    except InputError as error:
-        raise InputError(f"line {row.line}, cell {at + 1}: {error}") from None
+    rivals = [other for other in table.actions if other != name] if ties or condition == FALSE else []
+    better = next((other for other in rivals if proves(table.dominates(other, name), given, effort=0)), None)
+    row = {loss for loss, mass in zip(table.actions[name], probabilities, strict=True) if mass != num(0)}
+    expected = row.pop() if len(row) == 1 else table.expected(name, probabilities)  # the probabilities add up to 1
+    return Action(name, expected, condition, verdict, ties, better)

@@ -4,6 +4,7 @@ import click
 
 from pointnull_sym.bayes.rules import rule
 from pointnull_sym.cli import common
+from pointnull_sym.outputs import check_output
 
 
 @click.command(epilog='Example: pointnull rule losses.csv --given "0 < alpha < 1/2"')
@@ -22,4 +23,6 @@ def command(
     The table has a row for each action and a column for each region of the parameter. The regions' posterior
     probabilities are called P1, P2 and so on. The conditions are exact, so --digits changes nothing.
     """
+    if tex:
+        check_output(tex, [losses])
     common.show(rule(losses, given, timeout=timeout, latex=latex), as_json, tex)

@@ -1,0 +1,75 @@
+"""Reads a table of losses as people save it: actions down, regions across, and a formula in each cell."""
+
+import re
+from os import PathLike
+
+from pointnull_sym.bayes.losses import Losses
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.sheets import Row, read_sheet
+from pointnull_sym.formula.tree import Formula, infinity
+
+MAX_SIDE = 30  # actions, and regions
+
+_CORNER = re.compile(r"$|.*(action|decision|loss)", re.IGNORECASE)
+_ACTION = re.compile(r"(accept|reject|retain)\b", re.IGNORECASE)
+_EXTRA = re.compile(r"(grand )?totals?|sum|remarks?|notes?|comments?|actions?|decisions?", re.IGNORECASE)
+_NO_NUMBER = re.compile(r"-?(n/a|na|nan|null|none|inf|infinity|tbd)", re.IGNORECASE)  # would pass for symbols
+
+
+def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
+    rows = read_sheet(source)
+    while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
+        del rows[0]
+    while len(rows) > 3 and not any(rows[-1].cells[1:]) and re.search(r"^[#`]|:|\.$|( \S+){4}", rows[-1].cells[0]):
+        del rows[-1]  # a note, and not an action whose losses were forgotten
+    if not (2 < len(rows) <= MAX_SIDE + 1 and 2 < len(rows[0].cells) <= MAX_SIDE + 1):
+        raise InputError(
+            f"a loss table needs a header of 2 to {MAX_SIDE} regions, then a row for each of 2 to {MAX_SIDE} actions"
+        )
+    header, *body = rows
+    regions, actions = _regions(header), [row.cells[0] for row in body]
+    if any(map(_ACTION.match, regions)) and not any(map(_ACTION.match, actions)):
+        raise InputError(f"line {header.line} seems to name actions: put the actions down, and the regions across")
+    for names, kind, lines in ((regions, "region", [header] * len(regions)), (actions, "action", body)):
+        for at, (name, row) in enumerate(zip(names, lines, strict=True)):
+            if _EXTRA.fullmatch(name):
+                advice = "keep only the actions' names, in the first column, and their losses"
+                raise InputError(f"line {row.line}: {name} does not look like the name of one {kind}; {advice}")
+            if not name or name in names[:at]:
+                problem = f"{name} is there twice" if name else "one has none"
+                raise InputError(f"line {row.line}: each {kind} needs a name of its own, but {problem}")
+    commas = any(re.fullmatch(r"-?\d+,\d+", cell) for row in body for cell in row.cells[1:])
+    losses = {row.cells[0]: tuple(_loss(row, at, latex, commas) for at in range(1, len(row.cells))) for row in body}
+    return Losses(tuple(regions), losses)
+
+
+def _regions(header: Row) -> list[str]:
+    corner, *regions = header.cells
+    if _CORNER.match(corner) and not _ACTION.match(corner):
+        return regions
+    if _ACTION.match(corner) or any(re.fullmatch(r"[-+.,/\d]+", region) for region in regions):
+        raise InputError(
+            f"line {header.line} looks like an action's losses, but the first row must name the regions; "
+            'if it does, start it with "action"'
+        )
+    return regions if regions[-1] else header.cells[:-1]  # R writes no corner cell
+
+
+def _loss(row: Row, at: int, latex: bool, decimal_commas: bool) -> Formula:
+    text = row.cells[at]
+    try:
+        if not text.strip("-–—"):
+            raise InputError("the cell is empty; write 0 for no loss")
+        marks = "[,.]" if decimal_commas else ","
+        if (found := re.search(rf"(?<![\d.])[1-9]\d{{0,2}}({marks})\d{{3}}(?!\d)", text)) and "(" not in text:
+            raise InputError(f"the {found[1]!r} in {text} may mark thousands or decimals; write it another way")
+        if re.fullmatch(r"\([\d.,]+\)", text):
+            raise InputError(f"{text} may mean a negative number; drop the brackets, or write a minus sign")
+        # With no bracket there is no function of two arguments, so a comma between digits is a decimal mark.
+        loss = read_term(text if "(" in text else re.sub(r"(?<=\d),(?=\d)", ".", text), latex=latex or "\\" in text)
+        if _NO_NUMBER.fullmatch(text) or infinity(loss):
+            raise InputError(f"{text} is no loss; write a finite number or a formula")
+        return loss
+    except InputError as error:
+        raise InputError(f"line {row.line}, cell {at + 1}: {error}") from None
