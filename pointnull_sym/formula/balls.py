@@ -170,6 +170,9 @@ def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb,
     if not (direction * slope < 0 and summit.rad() < 1):
         return arb.nan()
 
+    def density(s: arb) -> arb:
+        return log_density(s)[0].exp()
+
     def bound(box: acb) -> arb:  # in mean value form, since the terms nearly cancel
         middle = box.real.mid()
         return (log_density(middle)[0] + log_density(box)[1] * (box - middle)).real.upper().exp().upper()
@@ -178,11 +181,11 @@ def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb,
     mass, waiting = arb(0, (height.exp() / slope).abs_upper()), [(start, end)]  # beyond, it is under its tangent
     for _ in range(4 * ctx.prec):
         a, b = waiting.pop()
-        part = gauss(lambda s: log_density(s)[0].exp(), bound, a, b, tolerance, ctx.prec)
-        if part is None:
+        rule = gauss(density, bound, a, b, tolerance)
+        if rule is None:
             waiting += [(a, middle := ((a + b) / 2).mid()), (middle, b)]
             continue
-        mass += direction * part
+        mass += direction * rule.integral(density, ctx.prec)
         if not waiting:
             return mass
     return arb.nan()

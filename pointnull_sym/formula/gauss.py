@@ -8,6 +8,8 @@ back into Python, where python-flint can lose an interrupt and go on with a stal
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from operator import mul
+from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
@@ -17,9 +19,40 @@ Bound = Callable[[acb], arb]
 _RATIOS, _LAST_RATIO = (4, 8, 16, 64, 1024), 2.5  # the values of r to try
 
 
-def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb, bits: int) -> arb | None:
-    """The integral of a real f from a to b, summed with `bits` bits; or None if the range should be split first."""
-    centre, half, most = (a + b) / 2, (b - a) / 2, ctx.prec // 4 + 28
+class Rule(NamedTuple):
+    """The integral over centre +- half is within `error` of the weighted sum of the values at the nodes."""
+
+    centre: arb
+    half: arb
+    degree: int
+    error: arb
+    tolerance: arb  # rounding errors below this do not matter
+
+    def points(self) -> tuple[list[arb], list[arb]]:
+        """The nodes and their weights, at the ambient precision."""
+        roots, weights = _legendre(self.degree, -(-ctx.prec // 64) * 64)
+        return [self.centre + self.half * root for root in roots], [self.half * weight for weight in weights]
+
+    def integral(self, f: Callable[[arb], arb], bits: int) -> arb:
+        """Summed with at most `bits` bits."""
+        centre, half, bits = self.centre, self.half, self._enough(f, bits) if bits > 600 else bits
+        roots, weights = _legendre(self.degree, -(-max(bits, ctx.prec) // 64) * 64)
+        with ctx.workprec(bits):
+            values = map(f, [centre + half * root for root in roots])
+            return half * sum(map(mul, weights, values)) + arb(0, self.error)
+
+    def _enough(self, f: Callable[[arb], arb], most: int) -> int:
+        """A small share of the whole needs fewer bits. The rounding errors of a few samples tell how many."""
+        with ctx.workprec(most):
+            noise = sum(f((self.centre + self.half * step / 2).mid()).rad() for step in range(-2, 3)) * self.half
+        spare = float((self.tolerance / noise).max(1).log()) / math.log(2) - 80 if noise > 0 else 0
+        return max(100, most - int(min(spare, most))) if spare > 0 else most
+
+
+def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb) -> Rule | None:
+    """A rule for a real function from a to b, or None if the range should be split first. `f` only guides the choice."""
+    centre, half = (a + b) / 2, (b - a) / 2
+    most = min(ctx.prec // 4 + 28, ctx.prec // 9 + 100)  # making a rule takes time in the square of its degree
     degree, error = 2 * most, arb.pos_inf()
     for ratio in map(float, _RATIOS):
         size = _ellipse_bound(bound, centre, half, ratio)
@@ -40,13 +73,7 @@ def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb,
             break
     if degree > 1.2 * most:
         return None
-    with ctx.workprec(bits):
-        value = arb(0)
-        for node, weight in _rule(degree, -(-bits // 64) * 64):
-            offset = half * node
-            value += weight * (f(centre - offset) + f(centre + offset))
-        value = value * half + arb(0, error.upper())
-    return value if value.is_finite() else None
+    return Rule(centre, half, degree, error.upper(), tolerance)
 
 
 def _degree(wanted: float) -> int:
@@ -56,9 +83,10 @@ def _degree(wanted: float) -> int:
 
 
 @lru_cache(maxsize=256)
-def _rule(degree: int, bits: int) -> list[tuple[arb, arb]]:
+def _legendre(degree: int, bits: int) -> tuple[list[arb], list[arb]]:
     with ctx.workprec(bits):
-        return [arb.legendre_p_root(degree, at, weight=True) for at in range(degree // 2)]
+        roots, weights = zip(*(arb.legendre_p_root(degree, at, weight=True) for at in range(degree // 2)), strict=True)
+        return [*roots, *(-root for root in roots)], [*weights, *weights]
 
 
 def _ellipse_bound(bound: Bound, centre: arb, half: arb, ratio: float) -> arb:

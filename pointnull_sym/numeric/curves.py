@@ -19,7 +19,7 @@ from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, 
 from pointnull_sym.numeric import holomorphic
 from pointnull_sym.numeric.enclose import Point, enclose, value_at
 from pointnull_sym.numeric.holomorphic import Singular
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball, is_wide
 
 _Function = Callable[..., Any]
 
@@ -94,6 +94,16 @@ class Curve:
     def at(self) -> Callable[[arb], arb]:
         """The values on a narrow ball. It checks nothing: use it only within a box that has a finite bound."""
         return self._bind(self._form, (self.x,), self._real_form)
+
+    @cached_property
+    def typical(self) -> Curve:
+        """The curve at the middle of any wide parameters. It is for judging sizes, and encloses nothing."""
+        middles = {name: each.mid() for name, each in self.point.items() if type(each) is arb and is_wide(each)}
+        if not middles:
+            return self
+        curve = Curve(self.term, self.x, {**self.point, **middles})
+        curve.bits = self.bits
+        return curve
 
     @cached_property
     def steep(self) -> bool:

@@ -4,8 +4,8 @@ A finite ball means that the term is defined at every point of the input, and th
 that is not finite means "don't know". Undefined is raised only where the term is undefined at every point of the input.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -35,13 +35,9 @@ class Truth(Enum):
 _TRUTHS = {each.value: each for each in Truth}
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
+def precision(bits: int) -> AbstractContextManager[None]:
+    """Its entry and exit are compiled code, which no signal handler can interrupt with the precision half restored."""
+    return ctx.workprec(bits)
 
 
 def enclose(term: Formula, point: Point, bits: int) -> arb:

@@ -1,14 +1,16 @@
 """Improper Riemann integrals. The range is cut at kinks and singular points; each singular end gets a Tail."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import pairwise
 
 from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.tree import PI, Formula, infinity, node, num, sym
+from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.tree import BINDERS, PI, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
@@ -16,9 +18,10 @@ from pointnull_sym.numeric.enclose import Point, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.quadrature import Part, effort, piece, total
+from pointnull_sym.numeric.quadrature import Part, Share, effort, piece, total
 
 _MOST_SURPRISES = 8  # singular points that are found only by running into them
+_MOST_PLANNING_STEPS = 200
 
 
 def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> arb:
@@ -30,15 +33,35 @@ def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
         return crude(Curve(body, x, point), a, b).ball
     if not direction:
         return arb(0)
-    cuts, split = [start, end][::direction], switches.branched(body, x)
-    placed = {margin for margin, zero in switches.linear_zeros(split, x).items() if _insert(zero, cuts, field)}
+    cuts = [start, end][::direction]
     for _ in range(_MOST_SURPRISES):
-        parts = [part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)]
-        result = total(parts, effort(body))
+        result = total(_parts(body, x, cuts, field), effort(body))
         known = len(cuts)
         if not result.place.is_finite() or not _insert(_recognised(result.place), cuts, field) or len(cuts) == known:
             break
     return direction * result.ball
+
+
+def planned(body: Formula, x: str, start: Formula, end: Formula, box: Point) -> tuple[arb, list[Share]] | None:
+    """At each point of a box of parameters, the integral lies in the ball plus the shares' weighted sums at that point.
+
+    None, unless that ball is narrow enough to be of use.
+    """
+    field, shares = Field(box), list[Share]()
+    with suppress(Unknown, Undefined):
+        if order(start, end, field) > 0:
+            rest = total(_parts(body, x, [start, end], field), _MOST_PLANNING_STEPS, shares).ball
+            size = sum((share.size for share in shares), arb(0))
+            if rest.rad() + size.rad() < size * arb((1, 20 - ctx.prec)):
+                return rest, shares
+    return None
+
+
+def _parts(body: Formula, x: str, cuts: list[Formula], field: Field) -> list[Part]:
+    """Adds the likely kinks and singular points to the cuts."""
+    zeros = switches.linear_zeros(switches.branched(body, x), x)
+    placed = {margin for margin, zero in zeros.items() if _insert(zero, cuts, field)}
+    return [part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)]
 
 
 def _insert(cut: Formula, cuts: list[Formula], field: Field) -> bool:
@@ -159,7 +182,7 @@ class _Logarithmic(Curve):
     """The integrand in the variable u = log(X), in which a power of X is entire and falls exponentially."""
 
     def __init__(self, tail: Tail) -> None:
-        term = _in_logarithm(tail.smooth, tail.x, tail.end.term, tail.end.inward)
+        term = _in_logarithm(tail.smooth, tail.x, tail.end)
         with precision(ctx.prec * 5 // 3 if tail.expander.cancels else ctx.prec):
             super().__init__(term, tail.x, tail.end.field.point)
         self.tail = tail
@@ -169,8 +192,21 @@ class _Logarithmic(Curve):
         return size if size.is_finite() and not self.steep else min(size, super().bound(box))
 
 
-@lru_cache(maxsize=256)
-def _in_logarithm(body: Formula, x: str, end: Formula, inward: int) -> Formula:
-    if infinity(end):
-        return body.subs({x: -inward * node("exp", sym(x))}) * node("exp", sym(x))
-    return body.subs({x: end + inward * node("exp", -sym(x))}) * node("exp", -sym(x))
+def _in_logarithm(body: Formula, x: str, end: End) -> Formula:
+    growing = infinity(end.term)
+    distance = node("exp", sym(x) if growing else -sym(x))
+    if growing:
+        return body.subs({x: -end.inward * distance}) * distance
+    vanishing = set()  # such as 1 - x at 1, which would cancel
+    for part, zero in switches.linear_zeros(body, x).items():
+        with suppress(Unknown, Undefined):
+            vanishing |= set() if order(zero, end.term, end.field) else {part}
+
+    def moved(part: Formula) -> Formula:
+        if part in vanishing:
+            return derivative(part, x) * end.inward * distance
+        if part.op in BINDERS or not part.args:
+            return part.subs({x: end.term + end.inward * distance})
+        return part.map(moved)
+
+    return moved(body) * distance

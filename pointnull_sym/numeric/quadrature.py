@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.formula.gauss import gauss
+from pointnull_sym.formula.gauss import Rule, gauss
 from pointnull_sym.formula.tree import BINDERS, Formula
 from pointnull_sym.numeric.curves import INFINITY, Curve
 from pointnull_sym.numeric.intervals import NAN
@@ -25,6 +25,15 @@ class Part(NamedTuple):
     ball: arb
     refine: Callable[[arb], Iterable[Part]] | None = None
     place: arb = NAN  # where the trouble is, if the ball is not finite
+    rule: tuple[Curve, Rule] | None = None  # gives the share far more tightly than the ball does
+
+
+class Share(NamedTuple):
+    """A rule's weighted sum of a curve's values, and about how large that is."""
+
+    curve: Curve
+    rule: Rule
+    size: arb
 
 
 def effort(body: Formula) -> int:
@@ -37,12 +46,23 @@ def _is_nested(body: Formula) -> bool:
     return any(part.op in BINDERS and part.symbols for part in body.walk())
 
 
-def total(parts: Iterable[Part], most_steps: int) -> Part:
-    """Refine the widest part until all are small beside the largest. The result is rigorous whenever it stops."""
+def total(parts: Iterable[Part], most_steps: int, postponed: list[Share] | None = None) -> Part:
+    """Refine the widest part until all are small beside the largest. The result is rigorous whenever it stops.
+
+    Given a list for them, the weighted sums of quadrature are put there, and left out of the result.
+    """
     done, scale, unit, order = arb(0), arb(0), arb((1, GUARD // 2 - ctx.prec)), count()
     waiting: list[tuple[arb, int, Part]] = []
     for steps in range(most_steps, -1, -1):
         for part in parts:
+            if part.rule:
+                curve, rule = part.rule
+                value = rule.integral((curve if postponed is None else curve.typical).at, curve.bits)
+                if postponed is None:
+                    part = Part(value if value.is_finite() else part.ball)
+                else:
+                    postponed.append(Share(curve, rule, abs(value)))
+                    scale, part = scale.max(value.abs_lower()), Part(arb(0, rule.error))
             finite = part.ball.is_finite()
             if finite:
                 scale = scale.max(part.ball.abs_lower())
@@ -70,8 +90,8 @@ def piece(curve: Curve, a: arb, b: arb, depth: int = 0) -> Part:
 
 def _refined(curve: Curve, a: arb, b: arb, depth: int, crude: arb, tolerance: arb) -> Iterator[Part]:
     middle = between(a, b)
-    if crude.is_finite() and (value := gauss(curve.at, curve.bound, a, b, tolerance, curve.bits)) is not None:
-        yield Part(value)
+    if crude.is_finite() and (rule := gauss(curve.typical.at, curve.bound, a, b, tolerance)):
+        yield Part(crude, rule=(curve, rule))
     elif a < middle < b and depth < ctx.prec + 100:
         yield piece(curve, a, middle, depth + 1)
         yield piece(curve, middle, b, depth + 1)

@@ -180,7 +180,7 @@ def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> list[str 
     with precision(rounding.bits):
         balls = list(_sheet(axes, rounding.bits).balls(term))
         values = rounding.texts(balls)
-    if 4 * sum(balls[place].is_finite() for place in _blanks(values)) <= len(values):
+    if has_calculus(term) or 4 * sum(balls[place].is_finite() for place in _blanks(values)) <= len(values):
         return values
     with precision(rounding.bits + 400):
         finer = rounding.texts(Sheet({axis.name: axis.values() for axis in axes}, {}).balls(term))
