@@ -18,7 +18,7 @@ from pointnull_sym.formula.latex.layout import Signs, Statement, split, statemen
 from pointnull_sym.formula.latex.rules import Parsed, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Tex, Unreadable
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, sym
 
 MAX_BYTES = 10_000_000
 
@@ -84,7 +84,14 @@ class _Reader:
 
     def marked(self, display: Display) -> Iterator[Link]:
         end = display.conditions[-1].at if display.conditions else display.end
-        given = statements(scan(display.macros.expanded(display.conditions, end), end))
+        signs = scan(display.macros.expanded(display.conditions, end), end)
+        if display.mark == "function":
+            for head in split(signs, "COMMA"):
+                if not _is_call(head) or any(each.op != "sym" for each in _pattern(head)):
+                    raise Unreadable(r"declare functions as in % function: f(x \mid \theta), g(x)", end)
+                self.definitions.add(Definition(head[0].value, None, (), _pattern(head), arbitrary=True))
+            return
+        given = statements(signs)
         conditions = [parse(part, end) for each in given for part in (*each.parts, *each.conditions)]
         body = display.macros.expanded(display.body, display.end)
         if display.mark == "define":
@@ -92,6 +99,16 @@ class _Reader:
         found = statements(scan(body, display.end), one_equation=display.environment.startswith("multline"))
         if not found:
             raise Unreadable("the marked display is empty", display.end)
+        for before, statement in pairwise(found if display.mark == "check" else ()):
+            if before.stopped and not statement.conditions:
+                first, later = (
+                    self.definitions.written(_parsed(each.parts[0])).formula for each in (before, statement)
+                )
+                if is_side_condition(later, first) and later.symbols.isdisjoint(self.definitions.symbols):
+                    advice = r"put \text{for} before a condition, or give a claim its own display"
+                    raise Unreadable(
+                        f"this row may be a condition or a claim; {advice}", statement.parts[0][0].start_pos or 0
+                    )
         for statement in found:
             own = conditions + [_parsed(part) for part in statement.conditions]
             if display.mark == "define":
@@ -137,13 +154,15 @@ class _Reader:
         aside = [part for part in statement.parts[1:] if not any(map(_head, split(part, "COMMA")))]
         if len(pieces) != len(heads) + sum(len(split(part, "COMMA")) for part in aside):
             raise Unreadable(r"put \quad or \text{for} before a definition's conditions", pieces[0][0].start_pos or 0)
+        for sign in (sign for part in aside for sign in part if sign.type == "RELATION" and sign.value == "=="):
+            raise Unreadable("a definition must start with a name, as in B = ... or f(x) = ...", sign.start_pos or 0)
         conditions = conditions + [_parsed(part) for part in aside]
         for piece in heads:
             head = _head(piece)
             right = piece[len(head) + 1 :]
             first, *later = split(right, "RELATION")
             body = parse(first, piece[-1].start_pos or 0)
-            definition = Definition(head[0].value, body, tuple(conditions), _pattern(head))
+            definition = Definition(head[0].value, body, tuple(conditions), _pattern(head), _is_square(head))
             self.definitions.add(definition)
             parameters = frozenset(each.value for each in definition.pattern if each.op == "sym")
             value = Expansion(self.definitions).meaning(definition, body.at, parameters)
@@ -151,7 +170,8 @@ class _Reader:
                 raise Unreadable("a definition must give a quantity", body.at)
             self.definitions.note_index(definition, value)
             name = head[0].value
-            left = Formula("call", definition.pattern, name.plain) if head[1:] else Formula("sym", (), name.plain)
+            left = Formula("call", definition.pattern, name.plain) if _is_call(head) else sym(name.plain)
+            left = left**2 if definition.squared else left
             written = Formula("==", (left, self.definitions.written(body).formula))
             given = tuple(self.definitions.written(each).formula for each in conditions)
             self.readings.append(Link(self.line(piece[len(head)].start_pos or 0), written, written, given))
@@ -180,13 +200,20 @@ def _parsed(signs: Signs) -> Parsed:
 def _head(signs: Signs) -> Signs:
     """The name, with its bracket if it has one, that the first equality defines."""
     left = split(signs, "RELATION")[0]
-    kinds = [sign.type for sign in left]
-    shaped = kinds == ["NAME"] or (kinds[:2] == ["NAME", "OPEN"] and split(left[1:], "CLOSE") == [left[1:-1], []])
+    shaped = [sign.type for sign in left] == ["NAME"] or _is_call(left) or _is_square(left)
     return left if shaped and len(left) < len(signs) and signs[len(left)].value == "==" else []
 
 
+def _is_call(head: Signs) -> bool:
+    return [sign.type for sign in head[:2]] == ["NAME", "OPEN"] and split(head[1:], "CLOSE") == [head[1:-1], []]
+
+
+def _is_square(head: Signs) -> bool:
+    return [sign.type for sign in head] == ["NAME", "UP", "LEFT", "NUMBER", "RIGHT"] and head[3].value == "2"
+
+
 def _pattern(head: Signs) -> tuple[Formula, ...]:
-    items = [item for part in split(head[2:-1], "COMMA") for item in split(part, "MID")] if head[1:] else []
+    items = [item for part in split(head[2:-1], "COMMA") for item in split(part, "MID")] if _is_call(head) else []
     at = head[0].start_pos or 0
     pattern = tuple(Rules(parse(item, at), Context({})).formula for item in items)
     if len(set(pattern)) < len(pattern):

@@ -97,6 +97,37 @@ CASES = table(r"""
 % define ¶ \[ B = 2x ¶ = x + x \] ¶ % define ¶ \[ x = 1 \] ¶ % check ¶ \[ B = 2 \] => 3: 2*x == x + x => 7: 2*1 == 2
 
 % define ¶ \[ \Pr(H_0|x) = x, \quad \Pr(H_1|x) = 1 - x \] ¶ % check ¶ \[ \Pr(H_1|x) < \Pr(H_0|x) \] => 4: 1 - x < x
+
+% check ¶ \begin{align} a &= b && x > 0 \\ c &= d && -1 < y \end{align} => 2: a == b | x > 0 => 2: c == d | -1 < y
+
+% check ¶ \begin{align} a &= b, \quad x > 0 \\ &= c \end{align} => 2: a == b | x > 0 => 2: b == c | x > 0
+
+% check ¶ \[ a = 0, \qquad -b = c \] => 2: a == 0 => 2: -b == c
+
+% define ¶ \[ \tau_n^2 = 1/n, \quad \mu_n = \tau_n^2 \mu_0 \] ¶ % Check ¶ \[ \mu_n < \mu_0 \] => 4: 1/n*mu_0 < mu_0
+
+% define ¶ \[ \mathbb{P}(\theta > 0 \mid x) = \Phi(x) \] ¶ % check ¶ \[ \mathbb{P}(\theta > 0 \mid 2) < 1 \]
+=> 4: Phi(2) < 1
+
+% define ¶ \[ \ell(p) = x p \] ¶ % check ¶ \[ \ell'(p) = \ell''(x) \]
+=> 4: Derivative(x*p, p) == Derivative(Derivative(x*u, u), u, at=x)
+
+% check ¶ \[ \Phi'(2x) = 1 \] => 2: Derivative(Phi(u), u, at=2*x) == 1
+
+% function: f(x \mid \theta), g(x) ¶ % check ¶ \[ f(x|0) = g'(x) \] => 3: f(x, 0) == Derivative(g(x), x)
+
+% check: n = 1, 2, \ldots, x > 0, m \text{ integer} ¶ \[ n > 0 \] => 2: n > 0 | integer(n) | 1 <= n | x > 0 | integer(m)
+
+% check ¶ \begin{gather} k < n, \\ k \in \{0, \dots, n - 1\}. \end{gather}
+=> 2: k < n | integer(k) | 0 <= k | k <= n - 1 | integer(n - 1)
+
+% check ¶ \begin{align} a &= 1/n \\ ¶ &\to 0 \quad \text{as } n \to \infty. \end{align}
+=> 2: a == 1/n => 3: Limit(1/n, n, oo) == 0
+
+% check ¶ \[ \left[ a/x \right]_{x=1}^{\infty} = [x^2]_0^b \] => 2: Limit(a/x, x, oo) - a/1 == b**2 - 0**2
+
+% check ¶ \[ \underbrace{\mathbb{1}_{(0, 1]}(x)}_{\text{prior}} \stackrel{\text{(a)}}{\le} \mathbb{1}_{\{x > 0\}} \]
+=> 2: Piecewise((1, 0 < x <= 1), (0, True)) <= Piecewise((1, x > 0), (0, True))
 """)
 
 ERRORS = table(r"""
@@ -138,6 +169,30 @@ ERRORS = table(r"""
 % define ¶ \[ p(x|\theta) = x\theta^2 \] ¶ % check ¶ \[ p(\theta|x) > 0 \] => 4: p is defined for x
 
 % define ¶ \[ P(H_0) = 1/3 \] ¶ % check ¶ \[ P(H_1) = 2/3 \] => 4: P is defined for H_0
+
+% define ¶ \[ P(\theta > x \mid x) = x \] ¶ % check ¶ \[ P(\theta > x \mid 2) = 2 \] => 4: P is defined for x
+
+% define ¶ \[ t^2 = 4 \] ¶ % check ¶ \[ t = 2 \] => 4: only the square of t
+
+% define ¶ \[ a = 1, \quad 2b = 1 \] => 2: a definition must start
+
+% define ¶ \[ a_k = k a_{k-1} \] ¶ % check ¶ \[ a_k > 0 \] => 4: in the definition of a_{k}
+
+% define ¶ \[ f(x, y) = x \] ¶ % check ¶ \[ f'(x, y) = 1 \] => 4: it is not clear what this prime
+
+% function: p(x \mid y) ¶ % check ¶ \[ p(y \mid x) > 0 \] => 3: p is defined for x
+
+% check ¶ \[ a = 0 \qquad -b = c \] => 2: this may continue
+
+% check ¶ \[ \mathbb{E}[x + 1] = 1 \] => 2: \mathbb{E}(...) may be a function
+
+% check ¶ \[ [a x]_0^1 = a \] => 2: name the variable
+
+% check ¶ \[ a = b \quad \text{as } a > 0 \] => 2: 'as' may give
+
+% check ¶ \begin{multline} a = b, \\ -1 < r < 1 \end{multline} => 2: this row may be a condition
+
+% check: k = 1, 3, \dots ¶ \[ k > 0 \] => 1: dots are read only
 """)
 
 

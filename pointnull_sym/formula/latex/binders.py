@@ -5,10 +5,12 @@ import math
 from pointnull_sym.formula.latex.forms import Context, Factor, built, equation, size
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name, indices
-from pointnull_sym.formula.tree import OO, TRUE, Formula, conjuncts, infinity, node, num
+from pointnull_sym.formula.tree import OO, TRUE, Formula, conjuncts, fresh, infinity, node, num
 
 _RANGES = {"reals": (-OO, OO), "positive reals": (num(0), OO), "nonnegative reals": (num(0), OO)}
 _TWO_SIDED = "two-sided"
+
+ARGUMENT = Formula("sym", (), "?")  # a name that no reader gives
 
 
 def variable(name: Name, at: int) -> Formula:
@@ -169,13 +171,34 @@ def derivative(context: Context, sign: Factor, body: Formula) -> Formula:
     return body
 
 
-def evaluated(bar: Factor, body: Formula) -> Formula:
-    """\\left. ... \\right|_{x=a}"""
-    where = equation(bar.down, "==")
-    if where is None or bar.up is not None or bar.factorial:
-        raise Unreadable(r"write an evaluation as \left. ... \right|_{x=a}, or as a difference", bar.at)
-    x, point = where.args
+def primed(body: Formula, point: Formula, count: int, at: int) -> Formula:
+    """The derivative that primes show. ARGUMENT stands for the variable in `body`, until a free name is found."""
+    size(body, at)
+    name = point if point.op == "sym" and point.value not in body.symbols else fresh("u", [body, point])
+    body = body.subs({ARGUMENT.value: name})
+    for order in range(count):
+        body = built(at, "Derivative", body, name, point if order == count - 1 else name)
+    return body
+
+
+def evaluated(context: Context, bar: Factor, body: Formula) -> Formula:
+    """\\left. ... \\right|_{x=a}, or the difference [ ... ]_{x=a}^{b}, in which a sole symbol need not be named."""
+    where, free = equation(bar.down, "=="), [part for part in body.walk() if part.op == "sym"]
+    if where is not None:
+        x, point = where.args
+    elif bar.up and bar.down and len(body.symbols) == 1 and body.symbols.isdisjoint(context.symbols):
+        x, point = next(part for part in free if part.value in body.symbols), bar.single(bar.down)
+    else:
+        raise Unreadable(r"name the variable, as in \left. ... \right|_{x=a} or [ ... ]_{x=a}^{b}", bar.at)
+    if bar.factorial or x.value in context.symbols:
+        raise Unreadable("this evaluation is not read; write the value out", bar.at)
     check_labels(body, x, bar.at)
-    if infinity(point):
-        raise Unreadable(r"infinity is not a value; write \lim", bar.at)
-    return body.subs({x.value: point})
+    if bar.up is None:
+        if infinity(point):
+            raise Unreadable(r"infinity is not a value; write \lim", bar.at)
+        return body.subs({x.value: point})
+    named = equation(bar.up, "==")
+    top = named.args[1] if named is not None and named.args[0] == x else bar.single(bar.up)
+    ends = [built(bar.at, "Limit", body, x, end) for end in (top, point)]  # which checks that each is a quantity
+    high, low = (end if infinity(end.args[2]) else body.subs({x.value: end.args[2]}) for end in ends)
+    return node("add", high, -low)

@@ -4,10 +4,11 @@ A defined name stands for its formula as if that were written there, so the inte
 in L. Where a formula binds a defined name, as in dt, the name is that variable instead.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pointnull_sym.formula.latex.binders import check_labels
+from pointnull_sym.formula.latex.binders import ARGUMENT, check_labels, primed
 from pointnull_sym.formula.latex.forms import Bracket, Context, built, size
 from pointnull_sym.formula.latex.rules import Link, Parsed, Rules
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -23,17 +24,20 @@ class Definition(NamedTuple):
     body: Parsed | None  # None if it could not be read
     conditions: tuple[Parsed, ...] = ()
     pattern: tuple[Formula, ...] = ()  # what stands in the brackets of a function
+    squared: bool = False  # the body is that of the name's square, as a variance is given
+    arbitrary: bool = False  # a function that is only declared
 
 
 @dataclass
 class Definitions:
     symbols: dict[str, Definition] = field(default_factory=dict)
     functions: dict[str, dict[tuple[Formula, ...], Definition]] = field(default_factory=dict)
-    families: dict[str, Name] = field(default_factory=dict)  # names such as a_k whose formula uses k, by their stem
+    # By their stem: names such as a_k whose formula uses k, with that formula's symbols.
+    families: dict[str, tuple[Name, frozenset[str]]] = field(default_factory=dict)
 
     def add(self, definition: Definition) -> None:
         name = definition.name
-        if definition.body is None:
+        if definition.body is None and not definition.arbitrary:
             self.functions[name.plain] = {(): definition}
         if definition.pattern:
             overloads = self.functions.setdefault(name.plain, {})
@@ -45,14 +49,18 @@ class Definitions:
     def note_index(self, definition: Definition, value: Formula) -> None:
         name = definition.name
         if indices(name.latex) & value.symbols:
-            self.families[name._replace(subscript=None).plain] = name
+            self.families[name._replace(subscript=None).plain] = name, value.symbols
 
     def written(self, parsed: Parsed, quantities: frozenset[str] = frozenset()) -> Rules:
         """The formula with its defined names left as they are."""
-        functions = {name: 0 for name in parsed.names if name in self.functions}
+        functions = {name: 0 for name in parsed.names if {name, _unprimed(name)} & self.functions.keys()}
         return Rules(
             parsed, _Written(functions, frozenset(filter(self.symbols.__contains__, parsed.names)), quantities)
         )
+
+
+def _unprimed(name: str) -> str:
+    return re.sub("(_prime)+$", "", name)
 
 
 class _Written(Context):
@@ -61,7 +69,8 @@ class _Written(Context):
         return Formula("sym", (), name.plain, "" if name.plain in self.symbols else name.latex)
 
     def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
-        return built(at, "call", *bracket.items, name=name.plain, spelling=f"{name.latex}({bracket.separators})")
+        # Unchecked, since an event may be a label among the arguments.
+        return Formula("call", tuple(bracket.items), name.plain, f"{name.latex}({bracket.separators})")
 
     def depends(self, body: Formula, variable: str) -> bool:
         return True
@@ -96,7 +105,10 @@ class Expansion:
         return claims[0] if len(claims) == 1 else all_of(claims)
 
     def symbol(self, name: str, at: int, bound: frozenset[str]) -> Formula:
-        return self.spent(self.meaning(self.definitions.symbols[name], at, bound), at)
+        definition = self.definitions.symbols[name]
+        if definition.squared:
+            raise Unreadable(rf"only the square of {definition.name.latex} is defined; define it with \sqrt", at)
+        return self.spent(self.meaning(definition, at, bound), at)
 
     def spent(self, formula: Formula, at: int) -> Formula:
         self.budget -= size(formula, at)
@@ -139,12 +151,28 @@ class _Expanded(Context):
             return super().symbol(name, at)
         if name.plain in definitions.symbols:
             return self.expansion.symbol(name.plain, at, self.bound)
-        if name.subscript and (other := definitions.families.get(name._replace(subscript=None).plain)):
-            advice = "to use it with another index, define it as a function"
-            raise Unreadable(f"{other.latex} is defined, but {name.latex} is not; {advice}", at)
+        if name.subscript and (family := definitions.families.get(name._replace(subscript=None).plain)):
+            other, symbols = family
+            if name.plain not in symbols or indices(name.latex) & indices(other.latex):  # but mu_n may use mu_0
+                advice = "to use it with another index, define it as a function"
+                raise Unreadable(f"{other.latex} is defined, but {name.latex} is not; {advice}", at)
         return super().symbol(name, at)
 
+    def square(self, name: Name, at: int) -> Formula | None:
+        definition = self.expansion.definitions.symbols.get(name.plain)
+        if definition is None or not definition.squared or name.plain in self.bound:
+            return None
+        return self.expansion.spent(self.expansion.meaning(definition, at, self.bound), at)
+
     def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
+        if name.plain in self.expansion.definitions.functions:
+            return self.applied(name, bracket, at)
+        if set(name.marks) != {"prime"} or len(bracket.items) > 1:
+            raise Unreadable(r"it is not clear what this prime means; write \frac{\partial}{\partial x}", at)
+        body = self.applied(name._replace(marks=()), bracket._replace(items=[ARGUMENT]), at)
+        return primed(body, bracket.items[0], len(name.marks), at)
+
+    def applied(self, name: Name, bracket: Bracket, at: int) -> Formula:
         """p(x) and p(theta) may be two functions, and the H_0 in P(H_0) is a label: these must match exactly."""
         overloads = self.expansion.definitions.functions[name.plain]
         args = tuple(bracket.items)
@@ -153,12 +181,16 @@ class _Expanded(Context):
         if definition is None:
             raise Unreadable(f"no one definition of {name.latex} fits these arguments", at)
         parameters = frozenset(each.value for each in definition.pattern if each.op == "sym")
-        body = self.expansion.meaning(definition, at, self.bound | parameters)
+        if definition.arbitrary:
+            body = Formula("call", definition.pattern, name.plain, f"{name.latex}({bracket.separators})")
+        else:
+            body = self.expansion.meaning(definition, at, self.bound | parameters)
         values = {}
         for formal, actual in zip(definition.pattern, args, strict=True):
             label = formal.op != "sym" or not (formal.value in body.symbols or formal.value.islower())
+            label |= any(each != formal and formal.value in each.symbols for each in definition.pattern)
             swapped = "|" in bracket.separators and actual in definition.pattern
-            if actual != formal and (label or swapped):
+            if actual != formal and (label or swapped or actual.is_statement):
                 raise Unreadable(f"{name.latex} is defined for {formal!s} in this place, not for {actual!s}", at)
             if actual != formal:
                 check_labels(body, formal, at)

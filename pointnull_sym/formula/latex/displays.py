@@ -7,14 +7,14 @@ from typing import NamedTuple
 from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled, tokens
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
 
-_MARK = re.compile(r"%+\s*(check|define)\s*(?::(.*)|)")
-_NEAR_MARK = re.compile(r"%+\s*(check|define)\b.*([<>]|\\(leq?|geq?|neq?|in)\b)")
+_MARK = re.compile(r"%+\s*(check|define|function(?=\s*:.*\())\s*(?::(.*)|)", re.IGNORECASE)
+_NEAR_MARK = re.compile(r"%+\s*(check|define)\b.*([<>]|\\(leq?|geq?|neq?|in)\b)", re.IGNORECASE)
 _ALIAS = re.compile(r"\\\[|\\\]|\\(begin|end)\{[A-Za-z]+\*?\}")
 _OTHER_DISPLAY = re.compile(r"(?!subequations).*(eq|math|align).*")
 
 
 class Display(NamedTuple):
-    mark: str  # "check", "define" or ""
+    mark: str  # "check", "define", "function" (which has no display) or ""
     conditions: list[Tex]
     environment: str
     body: list[Tex]
@@ -25,6 +25,13 @@ class Display(NamedTuple):
 def displays(source: str) -> Iterator[Display | Unreadable]:
     """Each display in order, and an error for each mark that has none."""
     return _Finder(source).found()
+
+
+def _marked(comment: Tex | None) -> tuple[str, list[Tex]]:
+    """The mark's word, and what follows its colon."""
+    found = _MARK.fullmatch(comment.text.rstrip()) if comment else None
+    written = tokens(found[2], comment.at + found.start(2)) if comment and found and found[2] else ()
+    return found[1].lower() if found else "", [each for each in written if each.text[0] not in "$%"]
 
 
 class _Finder:
@@ -67,7 +74,9 @@ class _Finder:
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         text, stream = token.text, self.stream
-        if self.is_mark(token):
+        if self.is_mark(token) and (declaration := _marked(token))[0] == "function":
+            yield Display(*declaration, "", [], token.at, self.macros)
+        elif self.is_mark(token):
             yield from self.unused("another mark follows this one before any display")
             self.mark = token
             if not _MARK.fullmatch(text.rstrip()):
@@ -111,10 +120,7 @@ class _Finder:
                 yield Unreadable("this mark is inside a display; put it on the line before", token.at)
             elif token.text[0] != "%":
                 body.append(token)
-        found = _MARK.fullmatch(mark.text.rstrip()) if mark else None
-        written = tokens(found[2], mark.at + found.start(2)) if mark and found and found[2] else ()
-        conditions = [each for each in written if each.text[0] not in "$%"]
-        yield Display(found[1] if found else "", conditions, closer, body, token.at, self.macros)
+        yield Display(*_marked(mark), closer, body, token.at, self.macros)
 
     def closes(self, closer: str, token: Tex) -> bool:
         stream = self.stream

@@ -17,7 +17,7 @@ from pointnull_sym.formula.tree import RELATIONS, Formula
 def built(at: int, op: str, *args: Formula, name: str | None = None, spelling: str = "") -> Formula:
     formula = Formula(op, args, name, spelling)
     if any(arg.op in ("to", "up", "down", "side") for arg in args) and op not in ("to", "up", "down"):
-        raise Unreadable(r"an arrow, ^+ or ^- may stand only under \lim", at)
+        raise Unreadable(r"an arrow, ^+ or ^- may stand only under \lim, or as in B \to 1 \text{ as } n \to 0", at)
     if op not in ("to", "up", "down", "side") and (problem := misuse(formula)):
         raise Unreadable(problem[-300:], at)
     return formula
@@ -46,6 +46,10 @@ class Context:
 
     def symbol(self, name: Name, at: int) -> Formula:
         return Formula("sym", (), name.plain, name.latex)
+
+    def square(self, name: Name, at: int) -> Formula | None:
+        """What the name's square is defined to be, if it is."""
+        return None
 
     def call(self, name: Name, bracket: "Bracket", at: int) -> Formula:
         count = self.functions[name.plain]
@@ -104,7 +108,7 @@ class Factor(NamedTuple):
 
     def scripted(self, base: Formula) -> Formula:
         if self.down is not None:
-            raise Unreadable(r"only a symbol takes a subscript; write [F]_a^b as a difference", self.at)
+            raise Unreadable(r"only a symbol takes a subscript; write an evaluation as [F]_{x=a}^{b}", self.at)
         formula = built(self.at, "factorial", base) if self.factorial else base
         if (exponent := self.exponent()) is not None:
             formula = built(self.at, "pow", formula, exponent)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from lark import Token
 
+from pointnull_sym.formula.latex import idioms
 from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, token
 from pointnull_sym.formula.latex.tex import Unreadable
 
@@ -39,19 +40,40 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
             beside = column > cells[0][0] and not _is_condition(words[0])
             if beside:
                 before = latest.get(column) if words[0].type in _JOINERS else None
-            if before is None or not (one_equation or _continues(before, cell, words)):
-                if beside and not any(sign.type == "AMPERSAND" for sign in cell):
-                    before = found[-1]  # an aside, as in "a &= b && x > 0"
-                    before.parts.append([])
-                else:
-                    found.append(before := Statement())
+            if before is None or not ((one_equation and not before.stopped) or _continues(before, cell, words)):
+                from_first_word = dropwhile(lambda sign: sign.type in _SPACING, cell)
+                if beside and not any(sign.type == "AMPERSAND" for sign in from_first_word):
+                    found[-1].parts.append([])  # an aside, as in "a &= b && x > 0"
+                    _extend(found[-1], cell)
+                    continue
+                found.append(before := Statement())
             latest[column] = before
             _extend(before, cell)
     for statement in found:
         if not all((*statement.parts, *statement.conditions)):
             at = next((sign.start_pos for part in statement.parts for sign in part), signs[-1].start_pos)
             raise Unreadable("a formula is missing before or after a condition or a punctuation mark", at or 0)
+        _state_limit(statement)
     return found
+
+
+def _state_limit(statement: Statement) -> None:
+    """A chain that ends in an arrow, with a condition such as n \\to \\infty, ends in a limit."""
+
+    def relations(signs: Signs) -> list[int]:
+        return [at for at, (sign, outside) in enumerate(_outside(signs)) if outside and sign.type in _VERBS]
+
+    approaches = [
+        each for each in statement.conditions if [each[at].value in idioms.ARROWS for at in relations(each)] == [True]
+    ]
+    chain = statement.parts[-1]
+    places = [-1, *relations(chain)]
+    if len(approaches) == 1 and places[1:] and chain[places[-1]].value == "to":
+        before, arrow = places[-2:]
+        if before < 0 or chain[before].type == "RELATION":
+            statement.conditions.remove(approaches[0])
+            stated = idioms.limit(chain[before + 1 : arrow], chain[arrow], approaches[0]) + chain[arrow + 1 :]
+            statement.parts[-1:] = [stated] if before < 0 else [chain[:arrow], stated]
 
 
 def _is_condition(sign: Token) -> bool:
@@ -156,16 +178,27 @@ def _extend(statement: Statement, cell: Signs) -> None:
     claim, *conditions = split([sign for part in split(cell, "AMPERSAND") for sign in part], "FOR")
     words = [sign for sign in cell if sign.type not in _SPACING]
     statement.stopped = words[-1].type in _PUNCTUATION
-    for place, chunk in enumerate(filter(None, split(claim, "GAP"))):
+    chunks, beside = list(filter(None, split(claim, "GAP"))), list[Signs]()
+    if chunks and statement.parts[1:] and statement.parts[-1] and chunks[0][0].type in _JOINERS:
+        # The row continues the chain, and not a bound that was written beside it.
+        statement.parts, beside = statement.parts[:1], statement.parts[1:]
+        if any(sign.value == "==" for part in beside for sign in part):
+            raise Unreadable("it is not clear which equation this row continues", chunks[0][0].start_pos or 0)
+    for place, chunk in enumerate(chunks):
         last = statement.parts[-1]
         joined = not place or not last or last[-1].type in _JOINERS | {"COLON"} or chunk[0].type in _JOINERS
+        if place and chunk[0].type == "SIGN" and last and last[-1].type not in _JOINERS:
+            joined = last[-1].type not in _PUNCTUATION  # "a = 0, \quad -b = c" is two equations
+            if joined and _has_verb(last) and _has_verb(chunk):
+                problem = "this may continue the equation or start another; close the gap, or put a comma before it"
+                raise Unreadable(problem, chunk[0].start_pos or 0)
         if chunk[0].type in _PUNCTUATION:
             chunk, joined = chunk[1:], False
         if joined:
             statement.parts[-1] = _stripped(last) + chunk if last and last[-1].type in _PUNCTUATION else last + chunk
         elif chunk:
             statement.parts.append(chunk)
-    statement.parts = [_stripped(part) for part in statement.parts]
+    statement.parts = [_stripped(part) for part in statement.parts] + beside
     if len(conditions) > 1:
         at = [sign for sign in cell if _is_condition(sign)][-1].start_pos or 0
         raise Unreadable("a line may have one list of conditions; give each statement its own line", at)

@@ -86,8 +86,8 @@ class Term:
     def plain(self, factor: Factor) -> Formula:
         head, following = factor.head, self.adjacent
         if isinstance(head, Bracket):
-            if head.shape == ".|":
-                return binders.evaluated(factor, head.only())
+            if head.shape == ".|" or (head.shape == "[]" and factor.down and factor.up):
+                return binders.evaluated(self.context, factor, head.only())
             inner = head.only()
             return factor.scripted(built(factor.at, _FENCES[head.shape], inner) if head.shape in _FENCES else inner)
         if isinstance(head, Formula):
@@ -113,6 +113,11 @@ class Term:
             op = _LETTER_FUNCTIONS.get((name.latex, len(bracket.items)))
             if name.plain in context.functions:
                 return self.call(factor, following, bracket)
+            base = _LETTER_FUNCTIONS.get((name._replace(marks=()).latex, len(bracket.items)))
+            if set(name.marks) == {"prime"} and base and base != "beta" and base not in context.functions:
+                self.items.popleft()
+                slope = binders.primed(Formula(base, (binders.ARGUMENT,)), bracket.only(), len(name.marks), factor.at)
+                return following.scripted(_powered(factor, slope))
             if op and len(bracket.items) == 1 and name.plain in context.quantities:
                 advice = rf"rename the symbol, or write {name.latex} \cdot (...) for a product"
                 raise Unreadable(f"{name.latex} is used as a symbol and as a function; {advice}", factor.at)
@@ -130,13 +135,15 @@ class Term:
         if following:
             self.check_product(factor, following, bracket)
         constant = name.latex == r"\pi" and "pi" not in context.symbols
+        if factor.up == [num(2)] and not factor.factorial and (square := context.square(name, factor.at)) is not None:
+            return factor._replace(up=None).scripted(square)
         return factor.scripted(PI if constant else context.symbol(name, factor.at))
 
     def check_product(self, factor: Factor, following: Factor, bracket: Bracket | None) -> None:
         """A name before a bracket is a factor only if a product would need that bracket."""
         name: Name = factor.value
         known = name.plain in self.context.quantities
-        word = name.stem[1].startswith((r"\mathrm", r"\Pr")) and name.stem[0] not in ("BF", "LR")
+        word = name.stem[1].startswith((r"\mathrm", r"\Pr", r"\mathbb")) and name.stem[0] not in ("BF", "LR")
         if bracket:
             inner = bracket.items[0]
             raised = following.up is not None or following.factorial

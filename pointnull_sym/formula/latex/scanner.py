@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from lark import Token
 
-from pointnull_sym.formula.latex import differentials, vocabulary
+from pointnull_sym.formula.latex import differentials, idioms, vocabulary
 from pointnull_sym.formula.latex.brackets import Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
@@ -14,12 +14,15 @@ from pointnull_sym.formula.reader import MAX_DEPTH
 
 _DIGITS = frozenset("0123456789")
 _FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") for name in ("frac", "binom")}
+_FRACTIONS |= {r"\nicefrac": "FRAC", r"\sfrac": "FRAC"}
+_DECORATIONS = {r"\underbrace": "_", r"\overbrace": "^", r"\textcolor": ""}  # each with the sign before its label
 _ROW_ENDS = ("", r"\\", r"\end")
+_LABEL = r"(\\text\w* ?\{)?\(|\\eqref|.*def"  # what may stand over a relation without changing it
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
 def scan(items: list[Tex], end: int) -> list[Token]:
-    return differentials.with_differentials(_Scanner(items, end, 0).run())
+    return differentials.with_differentials(idioms.with_ranges(_Scanner(items, end, 0).run()))
 
 
 class _Scanner:
@@ -70,6 +73,10 @@ class _Scanner:
             self.script(first)
         elif text in _FRACTIONS or text == r"\sqrt":
             self.construction(first)
+        elif text in _DECORATIONS:
+            self.decorated(first)
+        elif text == r"\Re":
+            self.emit("SET", first, vocabulary.SETS[text])
         elif text == "{":
             self.group(first)
         elif text in (r"\begin", r"\end"):
@@ -81,6 +88,14 @@ class _Scanner:
         else:
             self.sign(first)
 
+    def decorated(self, first: Tex) -> None:
+        if first.text == r"\textcolor":
+            self.stream.argument()
+        items = self.stream.argument()
+        if _DECORATIONS[first.text] and self.stream.take(_DECORATIONS[first.text]):
+            self.script_argument()
+        self.stream.push(_grouped(items, first.at))
+
     def sign(self, first: Tex) -> None:
         text, stream = first.text, self.stream
         if text == ":" and stream.take("="):
@@ -89,7 +104,7 @@ class _Scanner:
             text = {"<": r"\le", ">": r"\ge", "=": "="}[text]
         elif text == r"\not" and stream.peek().text in ("=", r"\in"):
             text = r"\ne" if stream.next().text == "=" else r"\notin"
-        elif text in (r"\overset", r"\stackrel") and re.match(r"\(|\\eqref|.*def", spelled(stream.argument())):
+        elif text in (r"\overset", r"\stackrel") and re.match(_LABEL, spelled(stream.argument())):
             stream.push(stream.argument())
             return
         elif text == "!" and first.spaced and stream.peek().text == "=" and not stream.peek().spaced:
@@ -150,6 +165,7 @@ class _Scanner:
             known = f"\\{word}" in LETTERS or f"\\{word}" in vocabulary.SIGNS or word in ("sqrt", "frac")
             name = f"\\{word}" if known else rf"\mathrm{{{word}}}"
             advice = f"for one name write {name}, and for a product put spaces between them"
+            advice = vocabulary.WORD_ADVICE.get(word, advice)
             raise Unreadable(f"the letters {word} look like a word; {advice}", first.at)
         self.emit("NAME", first, Name((first.text, first.text)))
 
@@ -169,6 +185,8 @@ class _Scanner:
         if phrase in vocabulary.PHRASES:
             kind, meaning = vocabulary.PHRASES[phrase]
             self.emit(kind, first._replace(text=phrase), meaning)
+            if kind == "INTEGER":
+                self.out[-1:] = idioms.integers(first.at)
         elif phrase:
             kind, value = scan_word(first, written)
             self.emit(kind, first._replace(text=written), value)
@@ -261,10 +279,24 @@ class _Scanner:
             if "at" in name[-3:]:
                 self.stream.argument()
 
+    def indicator(self, first: Tex) -> None:
+        """Its condition may be a subscript: 1_{x > 0} and 1_{(0, 1)}(x) are 1(x > 0) and 1(x in (0, 1))."""
+        self.emit("FUNCTION", first, "indicator")
+        if self.stream.take("_"):
+            condition = self.stream.argument()
+            if not any(each.type in ("RELATION", "IN") for each in self.inner(condition)):
+                if not self.stream.take("("):
+                    raise Unreadable(r"write an indicator as \mathbb{1}(x > 0) or \mathbb{1}_{(0, 1)}(x)", first.at)
+                condition = [*self.stream.until(")", first), Tex(r"\in", first.at), *condition]
+            self.stream.push([Tex("(", first.at), *condition, Tex(")", first.at)])
+
     def blackboard(self, first: Tex) -> None:
         written = f"{first.text}{{{spelled(self.stream.argument()).strip()[:30]}}}"
         if written in vocabulary.INDICATORS:
-            self.emit("FUNCTION", first, "indicator")
+            self.indicator(first)
+            return
+        if written in vocabulary.OPERATOR_NAMES:
+            self.emit("NAME", first, Name((vocabulary.OPERATOR_NAMES[written], written)))
             return
         if self.stream.peek().text in ("^", "_"):
             written += self.stream.next().text + spelled(self.stream.argument()).replace(" ", "")[:30]

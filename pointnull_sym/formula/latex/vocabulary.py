@@ -48,6 +48,7 @@ SIGNS = _table(r"""
     AMPERSAND & &
     ROW row \\ \cr
     GAP gap \quad \qquad
+    DOTS dots \dots \ldots \cdots \dotsc …
     STOP . .
 """)
 SIGNS |= {
@@ -76,7 +77,8 @@ PHRASES = _table("""
     AND And and
     OR Or or
     NOT Not not
-    FOR for if for for_all for_any for_each for_every when whenever where provided provided_that with
+    FOR for if for for_all for_any for_each for_every when whenever where provided provided_that with as
+    INTEGER integer integer an_integer is_an_integer integers are_integers
     IMPLIES Equivalent iff if_and_only_if
     OTHERWISE otherwise otherwise else elsewhere
     TRUTH True true
@@ -112,7 +114,7 @@ SIZES = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for 
 }
 
 SETS = {
-    **dict.fromkeys((r"\mathbb{R}", r"\mathbf{R}", r"\mathfrak{R}"), "reals"),
+    **dict.fromkeys((r"\mathbb{R}", r"\mathbf{R}", r"\mathfrak{R}", r"\Re"), "reals"),
     **dict.fromkeys((r"\mathbb{Z}", r"\mathbf{Z}"), "integers"),
     **dict.fromkeys((r"\mathbb{R}^+", r"\mathbb{R}_>0"), "positive reals"),
     **dict.fromkeys((r"\mathbb{R}_\ge0", r"\mathbb{R}_\geq0"), "nonnegative reals"),
@@ -121,6 +123,7 @@ SETS = {
     ),
     **dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_\ge0", r"\mathbb{Z}_\geq0"), "nonnegative integers"),
 }
+OPERATOR_NAMES = {rf"\mathbb{{{letter}}}": f"{letter}_bb" for letter in "EPV"}  # these need a definition
 INDICATORS = (r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\mathds{1}", r"\mathbbm{1}")
 
 DISPLAYS = frozenset(
@@ -206,6 +209,7 @@ ACRONYMS = (
     "and",
 )
 
+WORD_ADVICE = {"integer": r"write n \in \mathbb{Z}", "and": "write a comma", "or": r"write \text{or}"}
 ADVICE = {
     sign: advice
     for signs, advice in (
@@ -215,7 +219,6 @@ ADVICE = {
             "state an equality, or a bound such as |a - b| < 0.001",
         ),
         (r"\equiv", "write ="),
-        (r"\dots \ldots \cdots …", r"write the general term, with \sum"),
         (r"\prod", r"write \exp\left(\sum \log ...\right)"),
         (r"\mathbf \boldsymbol \bm \vec \| \top", "symbols are real numbers, not vectors"),
         (r"\cup \cap \subset \subseteq \setminus", "state it with inequalities"),
