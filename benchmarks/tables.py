@@ -3,6 +3,7 @@
 Each contender is a process of its own that prints the same CSV. "Command" is the whole process; "Python" is the work
 after the imports, compiling the formula included. Neither rival certifies or correctly rounds its digits; the last
 column counts the cells in which the peer differs from pointnull by more than a few units in the last place.
+A rival that is stopped for taking too long counts with the time that it had, so the gain marked > is a lower bound.
 
     python benchmarks/tables.py [--quick] [--only TEXT] [--repeat N] [--cpu]
 """
@@ -10,6 +11,7 @@ column counts the cells in which the peer differs from pointnull by more than a 
 import argparse
 import compileall
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 POINTNULL = str(Path(sys.executable).with_name("pointnull"))
+PATIENCE = 15  # seconds of processor time for a rival
 
 
 class Family(NamedTuple):
@@ -50,7 +53,7 @@ TUNED = (
     Family(
         "gamma", "gamma(30*x + y)/(gamma(30*x)*gamma(y))*x**y",
         "(30*x + y).gamma()/((30*x).gamma()*y.gamma())*x**y",
-        ((15, 1000, 100), (50, 200, 100), (1000, 25, 20)),  # at 10,000 digits, mpmath's gamma takes a minute
+        ((15, 1000, 100), (50, 200, 100), (1000, 25, 20), (10_000, 1, 1)),
     ),
     Family(
         "incomplete beta", "betainc_regularized(1/2 + 7*y, 9/2, 0, 0.9*x)",
@@ -62,6 +65,20 @@ TUNED = (
         "integral", "Integral(exp(-(u - x)**2/2)/(1 + y*u**2), (u, -2, 3))",
         "acb.integral(lambda u, _: (-(u - x)*(u - x)/2).exp()/(1 + y*u*u), -2, 3).real",
         ((15, 1, 1), (15, 25, 20), (50, 20, 10), (1000, 1, 1)),
+    ),
+    Family(
+        "logit-normal", "Integral(exp(-u**2/2)/(1 + exp(-x - y*u)), (u, -4, 4))",
+        "acb.integral(lambda u, _: (-u*u/2).exp()/(1 + (-x - y*u).exp()), -4, 4).real",
+        ((15, 20, 10), (50, 10, 10), (1000, 1, 1)),
+    ),
+    Family(
+        "beta type", "Integral(u**(x - 1/2)*(1 - u)**y*exp(x*u), (u, 0, 1))",
+        "x.hypgeom_1f1(x + 0.5, x + y + 1.5)*(x + 0.5).gamma()*(y + 1).gamma()/(x + y + 1.5).gamma()",
+        ((15, 40, 25), (50, 20, 10)),  # Arb's integrator fails at such ends, so by hand it is a closed form
+    ),
+    Family(
+        "closed integral", "Integral(u*exp(-x*u**2), (u, y, 3))", "((-x*y*y).exp() - (-9*x).exp())/(2*x)",
+        ((15, 100, 50), (1000, 2, 2), (10_000, 1, 1)),
     ),
 )
 # These were written after the tuning, and no change is made for their sake.
@@ -88,9 +105,15 @@ UNTUNED = (
         "betainc(15*y, 1/2, 0, 30*y/(30*y + 16*x**2))/beta(15*y, 1/2)",
     ),
     Family(
-        "logit-normal", "Integral(exp(-u**2/2)/(1 + exp(-x - y*u)), (u, -4, 4))",
-        "acb.integral(lambda u, _: (-u*u/2).exp()/(1 + (-x - y*u).exp()), -4, 4).real",
-        ((15, 20, 10), (50, 10, 10), (1000, 1, 1)),
+        "damped wave", "Integral(exp(-x*u)*cos(y*u)/(2 + u**2 + x*y), (u, 0, 5))",
+        "acb.integral(lambda u, _: (-x*u).exp()*(y*u).cos()/(2 + u*u + x*y), 0, 5).real",
+        ((15, 30, 20), (50, 10, 10), (1000, 1, 1)),
+    ),
+    Family(
+        "gamma mixture", "Integral(u**(2*x)*exp(-u)/sqrt(1 + y*u), (u, 0, oo))",
+        "acb.integral(lambda s, a: (s*(2*x + 1) - s.exp()).exp()*(1 + y*s.exp()).rsqrt(analytic=a),"
+        " -ctx.prec, arb(ctx.prec).log() + 1).real",
+        ((15, 40, 25), (50, 15, 10)),
     ),
 )
 # fmt: on
@@ -100,7 +123,10 @@ from pointnull_sym.tables.grid import table
 start = perf_counter()
 sys.stdout.write(table({formula!r}, {over!r}, digits={digits}, timeout=100).csv())
 """
-PEER = """
+LIMIT = f"import signal; signal.setitimer(signal.ITIMER_PROF, {PATIENCE})"
+PEER = (
+    LIMIT
+    + """
 import mpmath, sympy
 start = perf_counter()
 mpmath.mp.dps = {digits} + 5
@@ -109,7 +135,10 @@ xs, ys = ([(str(k/n), mpmath.mpf(k)/n) for k in range(71, n, 100)] for n in {sca
 sys.stdout.write("x,y,value\\n" + "".join(
     [f"{{a}},{{b}},{{mpmath.nstr(f(x, y), {digits})}}\\n" for a, x in xs for b, y in ys]))
 """
-BY_HAND = """
+)
+BY_HAND = (
+    LIMIT
+    + """
 from flint import acb, arb, ctx
 start = perf_counter()
 ctx.dps = {digits} + 10
@@ -118,6 +147,7 @@ xs, ys = ([(str(k/n), arb(k)/n) for k in range(71, n, 100)] for n in {scales})
 sys.stdout.write("x,y,value\\n" + "".join(
     [f"{{a}},{{b}},{{({by_hand}).str({digits}, radius=False)}}\\n" for a, x in xs for b, y in ys]))
 """
+)
 
 
 class Run(NamedTuple):
@@ -130,12 +160,14 @@ class Run(NamedTuple):
 def measured(command: list[str], options: argparse.Namespace) -> Run:
     """The best of a few runs; a slow one is not repeated."""
     runs: list[Run] = []
-    while len(runs) < options.repeat and sum(run.seconds for run in runs) < 3:
+    while len(runs) < options.repeat and sum(run.seconds for run in runs) < 2:
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
             start = perf_counter()
             _, status, usage = os.wait4(subprocess.Popen(command, stdout=output, stderr=errors).pid, 0)
             seconds = usage.ru_utime + usage.ru_stime if options.cpu else perf_counter() - start
             output.seek(0), errors.seek(0)
+            if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF:
+                return Run(PATIENCE, PATIENCE, 0, "")
             if status:
                 sys.exit(f"{command[:3]} failed:\n{errors.read()}")
             runs.append(Run(seconds, float(errors.read() or 0), usage.ru_maxrss / 1024, output.read()))
@@ -176,7 +208,7 @@ def compare(title: str, families: tuple[Family, ...], options: argparse.Namespac
             python, peer, hand = (measured(script(body.format(**fields)), options) for body in (PRODUCT, PEER, BY_HAND))
             rows = [(ours.seconds, peer.seconds, hand.seconds), (python.inner, peer.inner, hand.inner)]
             times = " ".join(f"{a:7.3f}{b:8.3f}{c:8.3f}{b / a:7.1f}x" for a, b, c in rows)
-            differ = differences(ours.output, peer.output, digits)
+            differ = differences(ours.output, peer.output, digits) if peer.output else ">"
             print(f"{family.name:<16}{digits:>7}{prod(size):>8}{times}{differ:>8}", flush=True)
             gains.append((peer.seconds / ours.seconds, peer.seconds / hand.seconds, peer.inner / python.inner))
     if gains:
@@ -184,7 +216,7 @@ def compare(title: str, families: tuple[Family, ...], options: argparse.Namespac
         print(
             f"Gain over the peer: the command {geometric_mean(by_command):.1f}x in geometric mean (target 5x), and at"
             f" least {min(by_command):.1f}x (target 3x), with median {median(by_command):.1f}x;"
-            f" Python {geometric_mean(by_python):.1f}x;"
+            f" Python {geometric_mean(by_python):.1f}x, with median {median(by_python):.1f}x;"
             f" python-flint by hand {geometric_mean(by_hand):.1f}x"
         )
 

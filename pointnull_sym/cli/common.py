@@ -2,9 +2,10 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import NoReturn, TypeVar
 
@@ -74,11 +75,24 @@ def print_json(content: object) -> None:
 
 
 def save(path: str, text: str) -> None:
+    """Write a LaTeX fragment whole, or not at all."""
+    from pathlib import Path
+
+    from pointnull_sym.outputs import check_output
+
+    check_output(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(text)
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not an ordinary file")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from pointnull_sym.cli import common
+from pointnull_sym.cli import common, plots
 from pointnull_sym.errors import InputError
 from pointnull_sym.render.blocks import Result
 from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, json_cells, plot_axis, status
@@ -32,7 +32,7 @@ Examples:
 @click.option(
     "--format", "form", type=click.Choice(["text", "csv", "markdown", "latex", "json"]), default="text", help="Output."
 )
-@click.option("--plot", type=click.Path(dir_okay=False), metavar="FILE", help="Also save a plot (.pdf, .png, .svg).")
+@plots.option
 @click.option("--against", metavar="FILE", help="Check a printed table: CSV, TSV, Markdown or a LaTeX tabular.")
 @click.option("--rows", metavar="NAME", help="The symbol down the printed table's first column.")
 @click.option("--columns", metavar="NAME", help="The symbol along the printed table's header.")
@@ -60,8 +60,11 @@ def command(
     """Tabulate a formula with every digit right, or check a printed table."""
     form = "json" if as_json else form
     if against is not None:
+        from pointnull_sym.outputs import spare_inputs
         from pointnull_sym.tables.printed import check_table
 
+        if tex:
+            spare_inputs(tex, [against])
         if over or plot or decimals is not None or form == "csv":
             raise InputError("--against cannot be used with --over, --plot, --decimals or --format csv")
         _show(
@@ -76,10 +79,7 @@ def command(
         plot_axis(grid)  # refuses too many curves before they are computed
     with common.progress(grid.size, "cells") as advance:
         result = grid.computed(second_opinion, advance)
-    if plot:
-        from pointnull_sym.render.plot import save
-
-        save(result.plot(), plot)
+    plots.save(result.plot, plot)
     _show(result, form, tex)
 
 

@@ -50,7 +50,7 @@ class Rule(NamedTuple):
 
 
 def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb) -> Rule | None:
-    """A rule for a real function from a to b, or None if the range should be split first. `f` only guides the choice."""
+    """A rule for a real f from a to b, or None if the range should be split first. `f` only guides the choice."""
     centre, half = (a + b) / 2, (b - a) / 2
     most = min(ctx.prec // 4 + 28, ctx.prec // 9 + 100)  # making a rule takes time in the square of its degree
     degree, error = 2 * most, arb.pos_inf()

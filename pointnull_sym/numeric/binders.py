@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from flint import arb, ctx
 
-from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.tree import BINDERS, Formula, fresh, node, summand
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node, summand
 from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.quadrature import GUARD
+from pointnull_sym.numeric.slopes import differentiated
 from pointnull_sym.numeric.sums import series
 from pointnull_sym.numeric.suprema import supremum
 
@@ -24,7 +25,7 @@ def enclose_binder(term: Formula, point: Point) -> arb:
     if x.value in term.symbols:  # an end uses the same name
         renamed = fresh(x.value, [term, body])
         body, x = body.subs({x.value: renamed}), renamed
-    body = _unrolled(body, x.value, point) if _has_sum(body) else body
+    body = _written_out(body, x.value, point) if _may_write_out(body) else body
     if term.op == "Sup":
         return supremum(body, x.value, start, end, point).value
     try:
@@ -35,17 +36,21 @@ def enclose_binder(term: Formula, point: Point) -> arb:
 
 
 @lru_cache(maxsize=1024)
-def _has_sum(term: Formula) -> bool:
-    return any(part.op == "Sum" for part in term.walk())
+def _may_write_out(term: Formula) -> bool:
+    return any(part.op in ("Sum", "Derivative") for part in term.walk())
 
 
-def _unrolled(term: Formula, x: str, point: Point) -> Formula:
-    """Write out each short sum that varies with x, such as a mixture, so that it is an ordinary formula."""
+def _written_out(term: Formula, x: str, point: Point) -> Formula:
+    """The same function of x, with ordinary formulas for derivatives, and for short sums such as mixtures."""
+    if term.op == "Derivative" and x in term.symbols:
+        with suppress(Undecided):
+            value, condition = differentiated(term)
+            return node("Piecewise", value, condition, term, TRUE)
     if term.op == "Sum" and x in term.symbols and not any(x in end.symbols for end in term.args[2:]):
         body, k, *ends = term.args
         with suppress(Undefined):
             first, last = (exactly(end, point, ctx.prec) for end in ends)
             if first is not None and last is not None and first.denominator == 1 == last.denominator:
                 terms = (summand(body, k).subs({k.value: at}) for at in range(int(first), int(last) + 1))
-                return _unrolled(node("add", 0, *terms), x, point) if 0 <= last - first < _MOST_UNROLLED else term
-    return term if term.op in BINDERS else term.map(lambda arg: _unrolled(arg, x, point))
+                return _written_out(node("add", 0, *terms), x, point) if 0 <= last - first < _MOST_UNROLLED else term
+    return term if term.op in BINDERS else term.map(lambda arg: _written_out(arg, x, point))

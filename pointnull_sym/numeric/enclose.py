@@ -37,7 +37,8 @@ _TRUTHS = {each.value: each for each in Truth}
 
 def precision(bits: int) -> AbstractContextManager[None]:
     """Its entry and exit are compiled code, which no signal handler can interrupt with the precision half restored."""
-    return ctx.workprec(bits)
+    manager: AbstractContextManager[None] = ctx.workprec(bits)
+    return manager
 
 
 def enclose(term: Formula, point: Point, bits: int) -> arb:

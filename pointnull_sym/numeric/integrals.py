@@ -10,7 +10,7 @@ from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.tree import BINDERS, PI, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, PI, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
@@ -19,6 +19,7 @@ from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.quadrature import Part, Share, effort, piece, total
+from pointnull_sym.numeric.waves import far_waves, oscillates
 
 _MOST_SURPRISES = 8  # singular points that are found only by running into them
 _MOST_PLANNING_STEPS = 200
@@ -100,6 +101,10 @@ def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
     for at, end in enumerate([End(low, 1, field), End(high, -1, field)]):
         if curve.smooth(edges[at]).is_finite():
             continue
+        if infinity(end.term) and oscillates(term, x) and (waving := _waving(term, x, end, first_start(end, a, b))):
+            edges[at], far = waving
+            yield Part(far)
+            continue
         for tail in tails(term, x, end, first_start(end, a, b)):
             try:
                 beyond = tail.integral(tail.start)
@@ -117,6 +122,15 @@ def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
         yield from finite_parts(whole, curve, *edges)
     else:
         yield Part(NAN)
+
+
+def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, arb] | None:
+    """A point near an infinite end and the integral beyond it, if the term is made of waves that fall slowly."""
+    try:
+        start, steady, value = far_waves(term.subs({x: -sym(x)}) if end.inward > 0 else term, x, end.field, u.exp())
+    except (Unknown, Undefined):
+        return None
+    return arb(-end.inward * start), value + integral(steady, x, num(start), OO, end.field.point)
 
 
 def _look_for_gaps(whole: Curve, end: End, u: arb) -> None:

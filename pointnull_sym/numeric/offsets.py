@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric import exact
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.enclose import Point, value_at
@@ -43,12 +43,24 @@ def offset_at(term: Formula, point: Point) -> Offset:
         return reduce(Offset.plus if term.op == "add" else Offset.times, args)
     if term.op == "neg":
         return Offset(-args[0].exact, -args[0].rest)
+    if term.op == "log" and (near := _log_of_sum(term.args[0], point)) is not None:
+        return near
     if (near := _near_rational(term.op, *args)) is not None:
         return near
     try:
         return _split(operation(term.op)(*(arg.whole for arg in args)))
     except OutsideDomain:
         return _split(NAN)
+
+
+def _log_of_sum(total: Formula, point: Point) -> Offset | None:
+    """log(exp(y) + r) is y + log(1 + r/exp(y))."""
+    for at, part in enumerate(total.args if total.op == "add" else ()):
+        if part.op == "exp":
+            ratio = as_ball(value_at(node("add", 0, *total.args[:at], *total.args[at + 1 :]) / part, point))
+            if abs(ratio) < 0.5:
+                return offset_at(part.args[0], point).plus(_split(ratio.log1p()))
+    return None
 
 
 def _split(value: Value) -> Offset:
@@ -94,6 +106,10 @@ def _near_rational(op: str, first: Offset, second: Offset | None = None, *others
             return Offset(side * ONE, -2 * side / (1 + (2 * abs(x)).exp()))
         case "Phi_inv" if close and q == 1 and d < 0:
             return _split(-operation("Phi_inv")(-d))
+        case "erfinv" if close and q == side and side * d < 0:
+            return _split(-side * operation("Phi_inv")(abs(d) / 2) / arb(2).sqrt())
+        case "gamma" if q.q == 1 and q <= 0 and 0 < abs(d) < 0.5:  # by reflection
+            return _split((-1) ** int(q.p % 2) * arb.pi() * (1 - x).rgamma() / d.sin_pi())
         case "floor" | "ceiling" if q.q == 1 and 0 < abs(d) < 1:
             return _split(q + int(d > 0) - int(op == "floor"))
     return None

@@ -235,7 +235,7 @@ class _Evaluator:
         return mp.fsum(piece(*pair) for pair in pairwise(cuts)) * (1 if ends[0] < ends[1] else -1)
 
     def supremum(self, f: Callable[[Any], Any], ends: list[Any], landmarks: set[Any]) -> Any:
-        mp, (low, high) = self.mp, ends
+        low, high = ends
         if not low < high:
             raise Undefined("a supremum is over an empty interval")
         cuts = [low, *sorted(mark for mark in landmarks if low < mark < high), high]

@@ -1,8 +1,8 @@
 """A Derivative as a formula, with a condition under which that formula is right."""
 
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.conditions import regular
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, node
+from pointnull_sym.formula.conditions import defined, regular
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of
 
 
 def differentiated(term: Formula) -> tuple[Formula, Formula]:
@@ -23,5 +23,5 @@ def differentiated(term: Formula) -> tuple[Formula, Formula]:
 
     body = expanded(body)
     at = {x.value: point}
-    condition = all_of([node("Defined", point), all_of([*conditions, regular(body, x.value)]).subs(at)])
+    condition = all_of([defined(point), all_of([*conditions, regular(body, x.value)]).subs(at)])
     return derivative(body, x.value).subs(at), condition

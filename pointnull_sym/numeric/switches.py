@@ -127,10 +127,10 @@ def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roo
     return roots.signs(values, curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 
 
-def _is_linear(term: Formula, x: str) -> bool:
+def is_linear(term: Formula, x: str) -> bool:
     varying = [arg for arg in term.args if x in arg.symbols]
     scaled = len(varying) == 1 and (term.op == "mul" or (term.op == "div" and x in term.args[0].symbols))
-    return (scaled or term.op in ("sym", "add", "neg")) and all(_is_linear(arg, x) for arg in varying)
+    return (scaled or term.op in ("sym", "add", "neg")) and all(is_linear(arg, x) for arg in varying)
 
 
 @lru_cache(maxsize=1024)
@@ -141,7 +141,7 @@ def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
     def visit(part: Formula, critical: bool) -> None:
         if x not in part.symbols or part.op in BINDERS:
             return
-        if critical and _is_linear(part, x):
+        if critical and is_linear(part, x):
             found[part] = -part.subs({x: 0}) / derivative(part, x)
             return
         if (difference := margin(part)) is not None:

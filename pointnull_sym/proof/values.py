@@ -1,6 +1,7 @@
 """Certified values: enclosures at rising precision, and proofs for what no precision can settle."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from time import monotonic
 
@@ -17,7 +18,7 @@ from pointnull_sym.numeric.rounding import Rounding, precisions
 
 HARD_BITS = 1 << 15  # still unsettled here, or after HARD_SECONDS, a value is likely an exact zero or a tie
 HARD_SECONDS = 0.2
-HEAD_START = 0.4  # seconds for numerics alone, before a second core looks for a closed form
+HEAD_START = 0.15  # seconds for numerics alone, before a second core looks for a closed form
 PATIENCE = 0.9  # of a time-out, so that giving up, which says what was tried, comes before being killed
 
 
@@ -80,11 +81,19 @@ def has_calculus(term: Formula) -> bool:
 
 
 def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
+    """The digits, by arithmetic that keeps apart what may cancel."""
     if has_calculus(term):
         return None  # it would double the cost of each integral
     offset = offset_at(term, point)
     if text := rounding.text(offset.whole):
         return text
+    if ctx.prec < 4 * rounding.bits + 1000:
+        from pointnull_sym.numeric.ends.constants import Constant, Field, Unknown
+
+        with suppress(Unknown):  # equal parts cancel exactly, however large
+            number = Field(point).value(term)
+            if text := rounding.text(number.ball if type(number) is Constant else number):
+                return text
     # Just to one side of a tie? Any other tie is further than `gap` from the rational part.
     gap = 1 / (offset.exact.q**2 * fmpq(2) ** rounding.bits)
     if offset.exact != 0 and 0 < abs(offset.rest) < gap:

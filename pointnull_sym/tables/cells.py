@@ -22,7 +22,7 @@ BLOCK_SECONDS = 0.1
 BLOCK_CELLS = 8192
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
 RACES = 4
-SYMBOLIC_SECONDS = 0.7  # about what it costs to import SymPy and confirm a closed form
+SYMBOLIC_SECONDS = (0.15, 0.7)  # about what a closed form costs at each effort; the second imports SymPy
 
 
 class Block(NamedTuple):
@@ -69,7 +69,9 @@ class _Run:
     def __init__(self, term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> None:
         self.term, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
         self.total, self.sent, self.may_close = _count(axes), 0, has_calculus(term)
-        self.symbolic = False
+        self.symbolic, self.effort = False, 0
+        # Integrals share their error analysis within a block, so they gain from longer ones.
+        self.seconds = min(BLOCK_SECONDS * (2 if self.may_close else 1), timeout / 10)
         self.largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
         self.size = 1 if self.may_close or rounding.bits > 500 else self.largest // 32
 
@@ -92,6 +94,7 @@ class _Run:
             self.sent += 1
             yield Block(task.axes, *answer[:2])
             if not answer[1]:
+                self.keep_pace(answer[2] / 4)  # the first cell also paid for imports and compiling
                 return
 
     def other_cells(self) -> Iterator[Block]:
@@ -111,18 +114,22 @@ class _Run:
                 count = _count(task.axes)
                 if isinstance(answer, Exception):
                     answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout
-                pace = max(answer[2], 1e-6) / count
-                self.size = max(1, min(self.largest, int(min(BLOCK_SECONDS, self.timeout / 10) / pace)))
+                self.keep_pace(answer[2] / count)
                 done, elapsed = done + count, monotonic() - start
                 if self.may_close and elapsed > HEAD_START:
                     self.close_if_it_pays(elapsed / done * (self.total - self.sent))
                 yield self.completed(Block(task.axes, *answer[:2]))
 
+    def keep_pace(self, seconds_a_cell: float) -> None:
+        self.size = max(1, min(self.largest, int(self.seconds / max(seconds_a_cell, 1e-9))))
+
     def close_if_it_pays(self, seconds_left: float) -> None:
-        if seconds_left > 3 * SYMBOLIC_SECONDS:
-            self.may_close = False
+        if seconds_left > 4 * SYMBOLIC_SECONDS[self.effort]:
+            patience = min(self.timeout, seconds_left / 3)
             with suppress(Undecided):
-                self.term = workers.run(_closed, self.term, self.axes, timeout=min(self.timeout, seconds_left / 3))
+                self.term = workers.run(_closed, self.term, self.axes, self.effort, timeout=patience)
+            self.effort += 1
+            self.may_close = has_calculus(self.term) and self.effort < len(SYMBOLIC_SECONDS)
 
     def completed(self, block: Block) -> Block:
         places = [place for place in _blanks(block.values) if place not in block.faults]
@@ -208,11 +215,11 @@ def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Unde
     return values, faults, monotonic() - start
 
 
-def _closed(term: Formula, axes: Sequence[Axis]) -> Formula:
+def _closed(term: Formula, axes: Sequence[Axis], effort: int = 1) -> Formula:
     from pointnull_sym.proof.closed import closed_form
 
     with suppress(Undefined):  # each cell will say so for itself
-        if (closed := closed_form(term, tuple(fact for axis in axes for fact in _facts(axis)))) != term:
+        if (closed := closed_form(term, [fact for axis in axes for fact in _facts(axis)], effort=effort)) != term:
             return closed
     raise Undecided("no closed form was found")
 

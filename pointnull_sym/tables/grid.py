@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.inputs import read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Plot, Result, Table, Text
 from pointnull_sym.tables import cells
-from pointnull_sym.tables.inputs import MAX_CELLS, Axis, check_closed, read_axis, read_values
+from pointnull_sym.tables.inputs import MAX_CELLS, Axis, check_closed, read_axis
 from pointnull_sym.tables.value import where
 
 MAX_DIGITS_STREAMED = 10_000_000_000  # in all the cells together
@@ -128,6 +129,8 @@ def csv_lines(block: cells.Block) -> str:
 
 
 def _quoted(text: str) -> str:
+    if text.startswith("-") and text.strip("-+./0123456789e"):
+        text = f"({text})"  # a spreadsheet would run -pi as a formula of its own
     return f'"{text}"' if "," in text else text  # a formula holds no quotation mark
 
 

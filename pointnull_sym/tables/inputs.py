@@ -1,9 +1,7 @@
-"""Reads the values that a user gives to symbols: one each with `at`, or an axis of them with `over`."""
+"""The axes of a grid, and the check that every symbol has been given a value."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate, repeat
 from math import floor, lcm
@@ -13,8 +11,8 @@ from flint import arb, fmpq
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.reader import misuse, read, read_term
+from pointnull_sym.formula.inputs import blaming, literal, read_name, split
+from pointnull_sym.formula.reader import misuse, read_term
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric.enclose import enclose, exactly, value_at
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
@@ -99,33 +97,6 @@ class Axis:
         return [value for run in self.runs for value in run.values()]
 
 
-@contextmanager
-def _reading(place: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, Undefined) as error:
-        raise InputError(f"in {place[:80]}: {error}") from None
-
-
-def read_name(source: Any, latex: bool) -> str:
-    with _reading(f"the name {source}"):
-        symbol = read(source, latex=latex)
-        if symbol.op != "sym":
-            raise InputError("it is not a symbol")
-    return str(symbol.value)
-
-
-def read_values(at: Mapping[Any, Any] | None, latex: bool = False) -> dict[str, Formula]:
-    values: dict[str, Formula] = {}
-    for source, value in (at or {}).items():
-        name = read_name(source, latex)
-        if name in values:
-            raise InputError(f"{name} is given twice")
-        with _reading(f"the value of {name}"):
-            values[name] = _literal(read_term(value, latex=latex))
-    return values
-
-
 def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
     """That the values leave no symbol but the varying ones, and put oo only where it may stand."""
     whole = term.subs(values)
@@ -141,11 +112,11 @@ def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable
 def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:
     """From text such as "1.645,1.96" or "0.1:0.5:0.1", one number, or an iterable of numbers and formulas."""
     name = read_name(source, latex)
-    with _reading(f"the values of {name}"):
+    with blaming(f"in the values of {name}"):
         if isinstance(values, range):
             runs: list[Single | Range] = [_checked(Range(values, 1, 0))]
         elif isinstance(values, str):
-            items = [_split(item, ":") for item in _split(values, ",")]
+            items = [split(item, ":") for item in split(values, ",")]
             runs = [run for item in items for run in _item(item, latex, timeout)]
         else:
             runs = [_single(value, latex) for value in (values if isinstance(values, Iterable) else [values])]
@@ -154,28 +125,11 @@ def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:
     return Axis(name, runs)
 
 
-def _literal(term: Formula) -> Formula:
-    """-2 or 1/3 as one number."""
-    value = rational(term)
-    return term if value is None or term.op == "num" else num(value, str(term))
-
-
 def _single(source: Any, latex: bool) -> Single:
     term = read_term(source, latex=latex)
     if term.symbols or infinity(term):
         raise InputError(f"{term!s} is not a number")
-    return Single(str(term), _literal(term))
-
-
-def _split(text: str, sign: str) -> list[str]:
-    """At each sign that is outside brackets and is not LaTeX's spacing."""
-    depth, start, pieces = 0, 0, []
-    for found in re.finditer(r"\\[,:]|[][(){},:]", text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found[0] == sign and not depth:
-            pieces.append(text[start : found.start()])
-            start = found.end()
-    return [*pieces, text[start:]]
+    return Single(str(term), literal(term))
 
 
 def _item(parts: list[str], latex: bool, timeout: float) -> list[Single | Range]:

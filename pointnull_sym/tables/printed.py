@@ -12,6 +12,7 @@ from flint import arb, fmpq
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.inputs import read_name, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.sheets import read_sheet
 from pointnull_sym.formula.tree import Formula, num, sym
@@ -23,7 +24,6 @@ from pointnull_sym.proof.order import certified_sign
 from pointnull_sym.proof.values import certified
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Result, Table, Text
 from pointnull_sym.render.terminal import inline
-from pointnull_sym.tables.inputs import read_name, read_values
 from pointnull_sym.tables.layout import Entry, Layout, column_layout, grid_layout, input_text
 from pointnull_sym.tables.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.statuses import explaining_inputs, plain_status

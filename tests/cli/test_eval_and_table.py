@@ -73,3 +73,16 @@ def test_plot_and_fragment_files(tmp_path):
 def test_bad_input_exits_2(args):
     result = pointnull(*args.split())
     assert result.exit_code == 2 and result.stderr.startswith("error:") and not result.stdout
+
+
+def test_a_fragment_never_replaces_the_printed_table(tmp_path):
+    printed = tmp_path / "printed.tex"
+    printed.write_text("x,value\n2,0.5\n")
+    result = pointnull("table", "1/x", "--against", str(printed), "--tex", str(printed))
+    assert result.exit_code == 2 and printed.read_text() == "x,value\n2,0.5\n"
+
+
+def test_a_fragment_leaves_no_draft_behind(tmp_path):
+    assert pointnull("eval", "1/3", "--tex", str(tmp_path / "third.tex")).exit_code == 0
+    assert pointnull("eval", "1/3", "--tex", str(tmp_path / "absent" / "third.tex")).exit_code == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["third.tex"]

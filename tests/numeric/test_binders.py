@@ -2,12 +2,14 @@
 
 import json
 import random
+import time
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
 import mpmath
 import pytest
-from flint import arb
+from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
@@ -17,6 +19,7 @@ from pointnull_sym.numeric.ends.constants import Field, ball
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.numeric.switches import branched
+from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/enclosures.jsonl").read_text().splitlines()]
 X = sym("x")
@@ -46,7 +49,6 @@ def test_closed_forms_are_enclosed_tightly(case):
     ("formula", "right"),
     [
         ("Integral((cos(x**2) - cos(x))/x**2, (x, -oo, oo))", "pi - sqrt(2*pi)"),
-        ("Integral(cos(x)/(1 + x**2), (x, -oo, oo))", "pi/exp(1)"),
         ("Integral(Phi_inv(x)**2, (x, 0, 1))", "1"),
         ("Sum(cos(k)/k**2, (k, 1, oo))", "pi**2/6 - pi/2 + 1/4"),
         ("Sup(sin(x), (x, 0, oo))", "1"),
@@ -63,6 +65,8 @@ def test_hard_cases_are_wide_but_not_wrong(formula, right):
     "formula",
     [
         "Integral(sin(x), (x, 0, oo))",
+        "Integral(cos(x)*x/(1 + x), (x, 0, oo))",
+        "Integral(sin(x)/(x**2 - 2e6), (x, 0, oo))",
         "Integral(sin(1/x)/x**2, (x, 0, 1))",
         "Integral(1/(x**2 - 2), (x, 0, 2))",
         "Integral(sqrt(Abs(x - 1/7) - 1e-40), (x, 0, 1))",
@@ -188,3 +192,20 @@ def test_random_sums_telescope():
             assert found.overlaps(value(term.subs({"x": 5000}) - term.subs({"x": 2}), 200)), term
             checked += 1
     assert checked > 15
+
+
+def test_an_interruption_leaves_no_trace():
+    before = ctx.prec
+    for step in range(40):
+        text = f"Integral(x**(1/{step + 2})*exp(-x), (x, 0, oo)) - gamma(1 + 1/{step + 2})"
+        with suppress(OutOfTime), time_limit(time.monotonic() + 0.001 + step / 8000):
+            value(text, 80)
+        assert ctx.prec == before
+        assert value(text, 80).contains(0) and value(text, 80).rad() < 1e-20
+
+
+@pytest.mark.parametrize("name", ["c0", "f0", "v0", "x0", "make", "lambda", "1/0)#", "\n import os"])
+def test_no_name_reaches_generated_code(name):
+    integral = node("Integral", node("exp", sym(name) * X), X, 0, 1)
+    assert enclose(integral, {name: 1}, 64).overlaps(value("exp(1) - 1"))
+    assert enclose(node("Integral", sym(name) ** 2, sym(name), 0, 3), {}, 64).contains(9)

@@ -3,8 +3,12 @@ from decimal import Context, Decimal
 from itertools import islice, product
 
 import pytest
+from flint import fmpq
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.reader import read
+from pointnull_sym.numeric.columns import Sheet
+from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.tables.grid import Grid, table
 from pointnull_sym.tables.value import evaluate
 
@@ -113,3 +117,25 @@ def test_a_second_opinion_on_each_cell():
 def test_bad_grids_are_refused(over, options, message):
     with pytest.raises(InputError, match=message):
         table("x", over, **options)
+
+
+@pytest.mark.parametrize(
+    ("integral", "closed"),
+    [
+        ("Integral(exp(x*u + y), (u, 0, 1))", "exp(y)*(exp(x) - 1)/x"),
+        ("Integral(u**(x - 1/2)*(1 - u)**y, (u, 0, 1))", "beta(x + 1/2, y + 1)"),
+        ("Integral(phi(u - x)*phi(u*y), (u, -oo, oo))", "phi(x*y/sqrt(1 + y**2))/sqrt(1 + y**2)"),
+        ("Integral(Abs(u - x)*y, (u, 0, 1))", "y*(x**2 + (1 - x)**2)/2"),
+        ("Integral(1/(u + x - 0.55), (u, 0, 1))", "log(x + 0.45) - log(x - 0.55)"),
+    ],
+)
+def test_integrals_that_share_their_analysis(integral, closed):
+    axes = {"x": [fmpq(k, 10) for k in range(1, 9)], "y": [fmpq(k, 3) for k in range(1, 4)]}
+    with precision(80):
+        found, right = (list(Sheet(axes, {}).balls(read(text))) for text in (integral, closed))
+    for one, other in zip(found, right, strict=True):
+        assert (one.overlaps(other) and one.rad() < 1e-17) if other.is_finite() else not one.is_finite()
+
+
+def test_no_csv_label_is_a_spreadsheet_formula():
+    assert table("x", {"x": "-pi,-1.5"}, digits=2).csv() == "x,value\n(-pi),-3.1\n-1.5,-1.5\n"

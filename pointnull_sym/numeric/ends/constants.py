@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 from functools import reduce
+from math import prod
 from typing import Any
 
 from flint import acb, arb, fmpq, fmpq_mpoly_ctx
@@ -17,12 +18,13 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.enclose import Point, as_value, value_at
 from pointnull_sym.numeric.exact import from_ball
-from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.intervals import as_ball, is_wide
 from pointnull_sym.numeric.operations import OutsideDomain
 
 Number = Any
 _RING = fmpq_mpoly_ctx.get(("c", 64))
 _UNIT, _HALF = _RING.constant(1), fmpq(1, 2)
+_HUGE = 1000  # an exponent that may cancel by more than it is worth raising the precision
 
 
 class Unknown(Exception):
@@ -130,13 +132,15 @@ class Field:
         value = value_at(term, self.point)
         if type(value) is fmpq:
             return value
-        if not (value := as_ball(value)).is_finite():
-            raise Unknown
-        if value.is_exact() and (rational := from_ball(value)) is not None:
+        if (value := as_ball(value)).is_finite() and value.is_exact() and (rational := from_ball(value)) is not None:
             return rational
         if term.op not in ("add", "mul", "neg", "div", "pow", *FUNCTIONS):
+            if not value.is_finite():
+                raise Unknown
             return self.atom(term, [], value)
-        args = [self.value(arg) for arg in term.args]
+        args = [self.value(arg) for arg in term.args]  # their balls may be tighter, by what has cancelled
+        if term.op == "div" and not sign(args[1]):
+            raise Unknown
         if term.op in ("add", "mul", "div"):
             return reduce({"add": operator.add, "mul": operator.mul, "div": operator.truediv}[term.op], args)
         return -args[0] if term.op == "neg" else self.apply(term.op, *args)
@@ -157,6 +161,10 @@ class Field:
             return value
         if op in ("sin", "cos") and type(turns := 2 * x / self.value(Formula("pi"))) is fmpq and turns.q == 1:
             return fmpq((0, 1, 0, -1)[int(turns.p + (op == "cos")) % 4])
+        if op == "exp" and ball(x) < -_HUGE:
+            return 1 / self.apply(op, -x)
+        if op in ("cosh", "sinh") and abs(ball(x)) > _HUGE:
+            return (self.apply("exp", x) + self.apply("exp", -x) * (1 if op == "cosh" else -1)) / 2
         if op == "Phi" and ball(x) > 0:
             return 1 - self.apply(op, -x)
         if op == "log" and type(x) is fmpq and x.height_bits() < 40:
@@ -189,4 +197,14 @@ class Field:
             common = top.gcd(bottom)  # not 0 at the atoms' values, since `bottom` is not
             top, bottom = top / common, bottom / common
         ratio = top.leading_coefficient() / bottom.leading_coefficient()
-        return ratio if top == bottom * ratio else Constant(self, top, bottom, value)
+        if top == bottom * ratio:
+            return ratio
+        if is_wide(value) and (afresh := self._ball(top) / self._ball(bottom)).rad() < value.rad():
+            value = afresh  # what has cancelled no longer blurs it
+        return Constant(self, top, bottom, value)
+
+    def _ball(self, polynomial: Any) -> arb:
+        balls = [atom.ball for _, _, atom in self.atoms]
+        powers = (zip(balls, reversed(each), strict=False) for each in polynomial.monoms())
+        monomials = (prod((base**power for base, power in each if power), start=arb(1)) for each in powers)
+        return sum(map(operator.mul, monomials, polynomial.coeffs()), arb(0))
