@@ -1,131 +1,163 @@
 """Gómez-Villegas and Sanz, continued: the normal model, the tables and the figure."""
 
 import sympy
-from pointnull_sym.derivations.gomez_villegas_sanz import AUTHORS, TITLE, corrected, peak
+from pointnull_sym.derivations import _sources
 
 from pointnull_sym import Derivation, read
 from pointnull_sym.bayes import formulas
-from pointnull_sym.render.blocks import Plot
+from pointnull_sym.bayes.figure import normal_figure
 
-paper = Derivation(TITLE, authors=AUTHORS, prefix="gs")
+paper = Derivation(_sources.GS_TITLE, authors=_sources.GS_AUTHORS, prefix="gs")
+
+bounded = paper.section("A bounded likelihood")
+bounded.function("f", "continuous", text="a likelihood")
+bounded.define("M(k)", "Integral(f(theta), (theta, theta0 - k, theta0 + k))", "As before,")
+bounded.define("S", "Sup(M(k)/(2*k), (k, 0, oo))")
+capped = (
+    bounded.claim(
+        "capped", "A bound on the likelihood bounds `S`.", "f(theta0) <= S <= B", given="ForAll(u, f(u) <= B)"
+    )
+    .have("ForAll(k, Implies(k > 0, M(k) <= Integral(B, (theta, theta0 - k, theta0 + k))))", "comparing integrands")
+    .have("S <= B", "the least upper bound")
+    .have("Limit(M(k)/(2*k), k, 0) == f(theta0)", "the fundamental theorem of calculus")
+    .have("Limit(M(k)/(2*k), k, 0) <= S", "taking limits")
+)
 
 normal = paper.section("The normal model", "The mean `xbar` of `n` observations has known variance `sigma**2/n`.")
 normal.assume("eps > 0", "n > 0", "sigma > 0")
-normal.define("f(theta)", "phi(sqrt(n)*(xbar - theta)/sigma)", "Up to a constant factor, the likelihood is")
-normal.define("t", "sqrt(n)*(xbar - theta0)/sigma", "and the statistic is")
+normal.define(
+    "f(theta)", "phi(sqrt(n)*(xbar - theta)/sigma)", "The likelihood, up to a constant factor, and the statistic are"
+)
+normal.define("t", "sqrt(n)*(xbar - theta0)/sigma")
 normal.define("f0", "f(theta0)", "As before,")
 normal.define("I", "Integral(f(theta), (theta, -oo, oo))")
 normal.define("M(k)", "Integral(f(theta), (theta, theta0 - k, theta0 + k))")
 normal.define("S", "Sup(M(k)/(2*k), (k, 0, oo))")
-NORMAL = "phi(sqrt(n)*(xbar - u)/sigma)"
-
-# SymPy integrates the likelihood in the standardised variable z.
+normal.define("D", formulas.DIFFUSE_LIMIT)
+normal.define("Lambda", formulas.UNIMODAL_BOUND)
+normal.define("P(k)", "2*f0/(2*f0 + (1/eps - 1/k)*M(k))")
 normal.define(
-    "A(theta)",
-    normal.derive(sympy.integrate, "f(xbar + z*sigma/sqrt(n))*sigma/sqrt(n)", "z", positive="n sigma").subs(
-        {"z": read("sqrt(n)*(theta - xbar)/sigma")}
-    ),
-    "SymPy gives the likelihood the antiderivative",
+    "A(z)",
+    normal.derive(sympy.integrate, "phi(z)", "z"),
+    "In the variable `z == sqrt(n)*(xbar - theta)/sigma` the likelihood is `phi(z)`, which SymPy integrates to",
 )
-(
-    normal.claim("normal-integral", "The integral in (3.2) has a closed form.")
-    .start("I/f0")
-    .step("==", "(Limit(A(theta), theta, oo) - Limit(A(theta), theta, -oo))/f0", "SymPy's antiderivative")
-    .step("==", formulas.NORMAL_I_OVER_F0)
+normal.define("W(k)", "Phi(t + k*sqrt(n)/sigma) - Phi(t - k*sqrt(n)/sigma)", "Finally, write")
+
+whole = (
+    normal.claim("normal-total", "The likelihood's integral does not depend on the data.")
+    .start("I")
+    .step("==", "sigma/sqrt(n)*(Limit(A(z), z, oo) - Limit(A(z), z, -oo))", "SymPy's antiderivative")
+    .step("==", "sigma/sqrt(n)", "evaluating the limits")
 )
-BOUND = formulas.DIFFUSE_LIMIT.subs({"I": formulas.NORMAL_I_OVER_F0, "f0": 1})
-(
-    normal.claim("normal-bound", "Example 3.1's form of (3.2).")
-    .start(formulas.DIFFUSE_LIMIT)
-    .step("==", BOUND, "the integral above")
-    .step("==", "(1 + 1/(2*eps)*sqrt(2*pi)*sigma/sqrt(n)*exp(n/(2*sigma**2)*(xbar - theta0)**2))**(-1)", "as printed")
+part = (
+    normal.claim("normal-window", "Its integral over a window is a normal probability.")
+    .start("M(k)")
+    .step("==", "sigma/sqrt(n)*(A(t + k*sqrt(n)/sigma) - A(t - k*sqrt(n)/sigma))", "SymPy's antiderivative")
+    .step("==", "sigma/sqrt(n)*W(k)")
 )
-normal_peak = (
-    normal.claim(
-        "normal-peak",
-        "The supremum lies between the likelihood at the null and at its mode.",
-        "f0 <= S <= phi(0)",
-        using=peak.at(f=NORMAL),
-    )
-    .have("ForAll(k, Implies(k > 0, M(k) <= Integral(phi(0), (theta, theta0 - k, theta0 + k))))")
-    .have("S <= phi(0)")
+normal.claim(
+    "normal-integral",
+    "The integral in formula (3.2) has a closed form.",
+    f"I/f0 == {formulas.NORMAL_I_OVER_F0}",
+    using=whole,
 )
-SAME, NARROW = f"{formulas.INFIMUM} == {formulas.DIFFUSE_LIMIT}", "eps*sqrt(n)/sigma <= sqrt(pi/2)"
-suffices = normal.claim(
-    "normal-narrow", "For a narrow interval the printed formula is the infimum.", SAME, given=NARROW, using=normal_peak
+normal.claim(
+    "normal-bound",
+    "Formula (3.2) takes the form that Example 3.1 prints.",
+    "D == (1 + 1/(2*eps)*sqrt(2*pi)*sigma/sqrt(n)*exp(n/(2*sigma**2)*(xbar - theta0)**2))**(-1)",
+    using=whole,
 )
-needed = normal.claim(
+
+# ---- When the printed Theorem 3.1 is right after all
+
+NARROW, SAME = "eps*sqrt(n)/sigma <= sqrt(pi/2)", "Min(D, Lambda) == D"
+peak = normal.claim(
+    "normal-peak",
+    "The supremum lies between the likelihood at the null and at its mode.",
+    "f0 <= S <= phi(0)",
+    using=capped.at(f="phi(sqrt(n)*(xbar - u)/sigma)", B="phi(0)"),
+)
+narrow = normal.claim(
+    "normal-narrow",
+    "For a narrow interval, formula (3.2) is the smaller candidate.",
+    SAME,
+    given=NARROW,
+    using=[whole, peak],
+)
+wide = normal.claim(
     "normal-wide",
     "For a wider one it is not, where `t == 0`.",
     f"Not({SAME})",
     given=[f"Not({NARROW})", "xbar == theta0"],
-    using=normal_peak,
+    using=[whole, peak],
 )
 (
     normal.claim(
         "theorem-normal",
-        "So (3.2) is the infimum at every `t` exactly when `eps*sqrt(n)/sigma` is at most `sqrt(pi/2)`.",
+        "So the correction leaves Theorem 3.1 unchanged at every `t` exactly when the interval is narrow.",
         f"Equivalent(ForAll(xbar, {SAME}), {NARROW})",
     )
-    .have(f"Implies({NARROW}, ForAll(xbar, {SAME}))", using=suffices)
-    .have(f"Implies(Not({NARROW}), Exists(xbar, Not({SAME})))", "at `xbar == theta0`", using=needed.at(xbar="theta0"))
+    .have(f"Implies({NARROW}, ForAll(xbar, {SAME}))", "the narrow case", using=narrow)
+    .have(
+        f"Implies(Not({NARROW}), Exists(xbar, Not({SAME})))",
+        "at `xbar == theta0`",
+        using=wide.at(xbar="theta0"),
+    )
 )
 
-EPS_STAR = formulas.EPS_STAR.subs({"I": formulas.NORMAL_I_OVER_F0, "f0": 1})
-IN_T = str(formulas.EPS_STAR) + " == 1/2*p/(1 - p)*sqrt(2*pi)*sigma/sqrt(n)*exp({}t**2/2)"
-in_t = normal.claim("eps-star-t", "In terms of `t`, (3.4) has `exp(t**2/2)`.", IN_T.format(""), given="0 < p < 1")
+# ---- The matching eps, the interval hypothesis and the discussion
+
+normal.define("eps_star", formulas.EPS_STAR, "For a p-value `p`, formula (3.4) is")
+in_t = normal.claim(
+    "eps-star-t",
+    "In terms of `t`, formula (3.4) has `exp(t**2/2)`.",
+    "eps_star == 1/2*p/(1 - p)*sqrt(2*pi)*sigma/sqrt(n)*exp(t**2/2)",
+    given="0 < p < 1",
+    using=whole,
+)
 normal.erratum(
     "eps-star-t-printed",
-    "In terms of `t`, (3.4) is printed with `exp(-t**2/2)`.",
-    IN_T.format("-"),
+    "In terms of `t`, formula (3.4) is printed with `exp(-t**2/2)`.",
+    "eps_star == 1/2*p/(1 - p)*sqrt(2*pi)*sigma/sqrt(n)*exp(-t**2/2)",
     given="0 < p < 1",
     correction=in_t,
     witness={"n": 1, "sigma": 1, "theta0": 0, "xbar": 1.96, "p": 0.05, "eps": 1},
 )
-
-normal.define("U(k, theta)", "Piecewise((1/(2*k), Abs(theta - theta0) <= k), (0, True))", "Under the uniform prior")
-normal.define(
-    "R(k)",
-    "Integral(U(k, theta)*f(theta), (theta, theta0 - eps, theta0 + eps))/Integral(U(k, theta)*f(theta), (theta, -oo, oo))",
-    "the interval hypothesis has the posterior probability",
-)
-normal.define("W(k)", "Phi(t + k*sqrt(n)/sigma) - Phi(t - k*sqrt(n)/sigma)", "Write")
-(
-    normal.claim("interval-posterior", "The interval's posterior under a uniform prior.", given="k >= eps")
-    .have("W(k) > 0")
-    .start("R(k)")
-    .step("==", "M(eps)/M(k)", "the prior is constant on its range")
-    .step("==", "(A(theta0 + eps) - A(theta0 - eps))/(A(theta0 + k) - A(theta0 - k))", "SymPy's antiderivative")
-    .step("==", "W(eps)/W(k)", "as printed")
-)
-(
-    normal.claim("interval-decreasing", "It falls as the prior widens.", given="k >= eps")
-    .have("And(W(eps) > 0, W(k) > 0)")
-    .start("Derivative(W(eps)/W(k), k)")
-    .step("==", "-W(eps)/W(k)**2*sqrt(n)/sigma*(phi(t + k*sqrt(n)/sigma) + phi(t - k*sqrt(n)/sigma))")
-    .step("<", 0)
-)
-(
-    normal.claim("normal-interval-limit", "Its limit is the paper's bound for the interval hypothesis.")
-    .start("Limit(W(eps)/W(k), k, oo)")
-    .step("==", "M(eps)/I")
-    .step("==", formulas.NORMAL_INTERVAL_INFIMUM)
-)
-normal.define("P(k)", "2*f0/(2*f0 + (1/eps - 1/k)*M(k))", "The point null's posterior under a uniform prior is again")
+normal.claim(
+    "normal-interval",
+    "The interval hypothesis has the posterior and the infimum that the paper prints.",
+    f"And(M(eps)/M(k) == W(eps)/W(k), M(eps)/I == {formulas.NORMAL_INTERVAL_INFIMUM})",
+    given="k >= eps",
+    using=[whole, part, part.at(k="eps")],
+).have("W(k) > 0", "`Phi` is increasing")
+subjective = normal.claim(
+    "subjective",
+    "A uniform prior's posterior exceeds formula (3.2), which may itself be below the p-value.",
+    "P(k) > D",
+    given="k >= eps",
+    using=[whole, part],
+).have("0 < W(k) < 1", "`Phi` is increasing")
 normal.erratum(
     "subjective-printed",
-    "The discussion says that any one prior gives a posterior above the p-value. It need only be above the infimum.",
+    "The discussion says that any one prior gives a posterior above the p-value.",
     f"P(k) > {formulas.NORMAL_P_VALUE}",
     given="k >= eps",
-    correction=corrected,
+    correction=subjective,
     witness={"n": 10, "sigma": 1, "theta0": 0, "xbar": "1.645/sqrt(10)", "eps": 0.1, "k": 10},
 )
 
-tables = paper.section("The tables and the figure", "These take `n == 10` and `sigma == 1`.")
+# ---- The tables and the figure, from the formulas that are proved above
+
+RATIO = {"I": formulas.NORMAL_I_OVER_F0, "f0": read("1")}
+EPS_STAR = formulas.EPS_STAR.subs(RATIO)
+tables = paper.section(
+    "The tables and the figure",
+    "These take `n == 10` and `sigma == 1`, with `t` and `p` as printed and `eps_star` unrounded.",
+)
 tables.table(
     "table-1",
-    "The paper's Table 1: formula (3.2), by `eps` (rows) and `t` (columns).",
-    BOUND,
+    "Formula (3.2), by `eps` (rows) and `t` (columns), as printed.",
+    formulas.DIFFUSE_LIMIT.subs(RATIO),
     """
     eps, 1.645,  1.960,  2.576,  3.291
     0.1, 0.0612, 0.0356, 0.0091, 0.0011
@@ -139,7 +171,7 @@ tables.table(
 )
 tables.table(
     "table-2",
-    "The paper's Table 2: the matching `eps`, the interval's bound there, and the bound with `pi0 == 1/2`.",
+    "The matching `eps`, the interval's bound there, and the bound with `pi0 == 1/2`, as printed.",
     {
         "p": formulas.NORMAL_P_VALUE,
         "eps_star": EPS_STAR,
@@ -157,10 +189,5 @@ tables.table(
     labels={"interval": "Interval", "half": read("pi0 == 1/2")},
     misprints={"0.0575": "truncated", "0.0121": "wrong", "0.390": "wrong"},
 )
-
-
-@tables.figure
-def figure_1() -> Plot:
-    from pointnull_sym.bayes.figure import normal_figure
-
-    return normal_figure(10, 1, ["0.1", "0.2", "0.3", "0.4"])
+tables.text("The figure is redrawn from the paper's description of it, with the corrected infimum.")
+tables.figure(lambda: normal_figure(n=10, sigma=1, epsilons=["0.1", "0.2", "0.3", "0.4"]))

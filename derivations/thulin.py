@@ -1,208 +1,267 @@
-"""Thulin on the decision theory behind tests that invert credible sets, restated and checked."""
+"""Thulin on the decision theory behind tests that invert credible sets."""
 
 import sympy
+from pointnull_sym.derivations import _sources
 
 from pointnull_sym import Derivation, Formula, read
 from pointnull_sym.bayes import losses
 from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.bayes.rules import bayes_condition
+from pointnull_sym.render.blocks import Cell, Table
 
 paper = Derivation(
-    "On decision-theoretic justifications for Bayesian hypothesis testing through credible sets",
+    _sources.THULIN_TITLE,
     authors="Thulin",
     prefix="th",
+    abstract="Thulin justifies tests that invert credible sets by decision theory. In the version that we examined, "
+    "Theorems 1 and 3 hold. Theorem 2 holds once the cost of accepting is changed from `1 - alpha/2` to `alpha/2`, "
+    "and Theorem 4 describes a different test from the one that its loss gives.",
     note="The findings concern an early version of arXiv:1210.1066. Later versions may differ, and a slip of one "
-    "character may be due to transcription rather than to the author. Each expected loss is derived from the "
-    "paper's table of losses. Where two actions tie, both are Bayes actions.",
+    "character may be due to transcription rather than to the author. Theorems are numbered as in the paper. The "
+    "posterior is continuous. `R` stands for a posterior expected loss, which is derived from the paper's table of "
+    "losses. Where two actions tie, both are Bayes actions.",
+    references=[_sources.THULIN, _sources.MADRUGA],
 )
 
 
-def chosen(table: Losses, action: str, *masses: str) -> Formula:
-    """That an action alone has the least expected loss, when the regions have these posterior probabilities."""
-    return table.is_bayes(action, [read(mass) for mass in masses], alone=True)
+def risks(part: Derivation, table: Losses, *masses: str) -> None:
+    """Show a table of losses. Define each action's expected loss, when the regions have these probabilities."""
+    header = [Cell([text]) for text in ("Loss", *table.regions)]
+    rows = [[Cell([action]), *(Cell([loss]) for loss in row)] for action, row in table.actions.items()]
+    part.show(Table(header, [*rows, [Cell(["Probability"]), *(Cell([read(mass)]) for mass in masses)]]))
+    part.text("The expected losses are")
+    for action in table.actions:
+        part.define(f"R_{action}", table.expected(action, [read(mass) for mass in masses]))
 
 
-def allowed(table: Losses, action: str, *masses: str) -> Formula:
-    """That it has the least, perhaps with others."""
-    return table.is_bayes(action, [read(mass) for mass in masses])
+def solved(table: Losses, action: str, *masses: str, given: str) -> Formula:
+    """When the action alone has the least expected loss, as `pointnull rule` derives it with SymPy."""
+    return bayes_condition(table, action, [read(mass) for mass in masses], (read(given),), alone=True)
 
 
-def solved(table: Losses, action: str, *masses: str, given: str) -> str:
-    """That the action is chosen exactly when the condition holds that `pointnull rule` derives for it."""
-    condition = bayes_condition(table, action, [read(mass) for mass in masses], (read(given),), alone=True)
-    return f"Equivalent({chosen(table, action, *masses)}, {condition})"
+def quantile(name: str, level: str) -> list[str]:
+    """That `name` is the one point where the distribution function G takes a value."""
+    return [f"G({name}) == {level}", f"ForAll(u, Implies(G(u) == {level}, u == {name}))"]
 
+
+REJECTS = "R_reject < R_accept"
+ACCEPTS = "And(R_accept < R_below, R_accept < R_above)"
+POSITIVE, LEVEL = "And(a > 0, b > 0, c > 0)", "0 < alpha < 1/2"
+
+# ---- Section 2
 
 hpd = paper.section(
     "Highest density sets",
-    "The e-value `ev` is the posterior probability outside the set where the density is higher than at the null. "
-    "Rejecting costs `a` outside that set; accepting costs `b`, and `c` more inside it.",
+    "Let `T` be the set where the posterior density is higher than at the null. The e-value `ev` is the probability "
+    "outside `T`. The loss is that of Madruga, Esteves and Wechsler (2001).",
 )
-POSITIVE = "And(a > 0, b > 0, c > 0)"
+risks(hpd, losses.HPD, "1 - ev", "ev")
+THRESHOLD = solved(losses.HPD, "reject", "1 - ev", "ev", given=POSITIVE)
 threshold = hpd.claim(
     "mew-threshold",
-    "Under the loss of Madruga, Esteves and Wechsler, the test rejects when the e-value is below a threshold.",
-    f"Equivalent({chosen(losses.HPD, 'reject', '1 - ev', 'ev')}, ev < (b + c)/(a + c))",
+    "The test rejects when the e-value is below a threshold.",
+    f"Equivalent({REJECTS}, ev < (b + c)/(a + c))",
     given=POSITIVE,
-).have(solved(losses.HPD, "reject", "1 - ev", "ev", given=POSITIVE), "solved by SymPy")
-EXAMPLE = losses.HPD.at({"a": read("0.975"), "b": read("0.025"), "c": read("0.025")})
+).have(f"Equivalent({REJECTS}, {THRESHOLD})", "solved by SymPy")
 hpd.claim(
     "mew-example",
     "The paper's choice of losses inverts the 95% set.",
-    f"Equivalent({chosen(EXAMPLE, 'reject', '1 - ev', 'ev')}, ev < 0.05)",
+    f"Equivalent({REJECTS}, ev < 0.05)",
+    given=["a == 0.975", "b == c == 0.025"],
 )
 hpd.claim(
     "mew-level",
     "Any level can be had in the same way.",
-    f"Equivalent({chosen(losses.HPD_AT_LEVEL, 'reject', '1 - ev', 'ev')}, ev < alpha)",
-    given="0 < alpha < 1",
+    f"Equivalent({REJECTS}, ev < alpha)",
+    given=["0 < alpha < 1", "a == 1 - alpha/2", "b == c == alpha/2"],
 )
 
-posterior = paper.section("The posterior")
+posterior = paper.section("Quantiles")
 posterior.function("G", "nondecreasing", text="the posterior's distribution function")
-posterior.assume("ForAll(u, 0 <= G(u) <= 1)", "0 < alpha < 1")
+posterior.assume("ForAll(u, 0 <= G(u) <= 1)")
 posterior.define("F", "G(theta0)", "The probability below the null is")
-
-
-def quantile(name: str, level: str) -> list[str]:
-    """That `name` is the one point where the distribution function takes a value."""
-    return [f"G({name}) == {level}", f"ForAll(u, Implies(G(u) == {level}, u == {name}))"]
-
-
-central = posterior.section(
-    "Central intervals", "The central interval runs from `q_l` to `q_u`, quantiles that we take to be unique."
+order = posterior.claim(
+    "quantile",
+    "Comparing the null with a unique quantile `q` is comparing `F` with its level.",
+    "And(Equivalent(F < y, theta0 < q), Equivalent(F > y, theta0 > q))",
+    given=quantile("q", "y"),
 )
-central.assume(*quantile("q_l", "alpha/2"), *quantile("q_u", "1 - alpha/2"))
+posterior.text(
+    "The central interval runs from `q_L` to `q_U`, the quantiles at `alpha/2` and `1 - alpha/2`. Where we speak of "
+    "them, we take them to be unique."
+)
+CENTRAL = [*quantile("q_L", "alpha/2"), *quantile("q_U", "1 - alpha/2")]
+ENDS = [order.at(q="q_L", y="alpha/2"), order.at(q="q_U", y="1 - alpha/2")]
+STANDARD_NORMAL = {"G": "Phi(u)", "alpha": 0.05, "q_L": "Phi_inv(0.025)", "q_U": "Phi_inv(0.975)"}
+
+central = posterior.section("Central intervals")
+central.assume("0 < alpha < 1")
 central.define(
-    "alpha_x", "Min(F, 1 - F)", "The widest central interval that leaves out the null has in each tail the probability"
+    "alpha_x",
+    "Min(F, 1 - F)",
+    "Theorem 1 takes for `T` the widest central interval that leaves out the null. Each of its tails has probability",
 )
-REJECTS = chosen(losses.HPD_AT_LEVEL, "reject", "1 - 2*alpha_x", "2*alpha_x")
-(
-    central.claim(
-        "theorem-1",
-        "Theorem 1: with that interval in place of the highest density set, the test inverts the central interval.",
-        f"Equivalent({REJECTS}, Or(theta0 < q_l, theta0 > q_u))",
-    )
-    .have(f"Equivalent({REJECTS}, alpha_x < alpha/2)", "comparing the expected losses")
-    .have("And(Equivalent(F < alpha/2, theta0 < q_l), Equivalent(F > 1 - alpha/2, theta0 > q_u))", "by monotonicity")
-)
+risks(central, losses.HPD_AT_LEVEL, "1 - 2*alpha_x", "2*alpha_x")
+CUT = solved(losses.HPD_AT_LEVEL, "reject", "1 - 2*alpha_x", "2*alpha_x", given="0 < alpha < 1")
 small = central.claim(
     "alpha-x", "The test rejects when `alpha_x` is too small.", f"Equivalent({REJECTS}, alpha_x < alpha/2)"
-)
+).have(f"Equivalent({REJECTS}, {CUT})", "solved by SymPy")
 central.erratum(
     "alpha-x-printed",
-    "The test is said to reject when `alpha_x` is too large, so that any larger value `y` would reject too.",
-    f"Implies({REJECTS}, {REJECTS.subs({'alpha_x': read('y')})})",
-    given="alpha_x < y <= 1/2",
+    "The test is said to reject when `alpha_x` is too large. It would then reject at the largest value, `1/2`.",
+    REJECTS,
+    given="alpha_x == 1/2",
     correction=small,
-    witness={"G": "Phi(u)", "alpha": 0.05, "q_l": "Phi_inv(0.025)", "q_u": "Phi_inv(0.975)", "theta0": -3, "y": 0.5},
+    witness={"G": "Phi(u)", "alpha": 0.05, "theta0": 0},
+)
+central.claim(
+    "theorem-1",
+    "Theorem 1 holds: the test inverts the central interval.",
+    f"Equivalent({REJECTS}, Or(theta0 < q_L, theta0 > q_U))",
+    given=CENTRAL,
+    using=[small, *ENDS],
 )
 
-three = central.section(
-    "Three decisions",
-    "We may accept the null, which has probability 0, or conclude that `theta` is below it or above it. Accepting "
-    "costs `a`; a wrong conclusion costs `b` if it is upwards, and `c` if it is downwards.",
+# ---- Section 3
+
+three = posterior.section(
+    "Three decisions", "We may accept the null, or conclude that `theta` is below it or that it is above it."
 )
-three.assume("alpha < 1/2")
 SIDES = ("F", "0", "1 - F")
-AT_THE_MEDIAN = {"G": "Phi(u)", "alpha": 0.05, "q_l": "Phi_inv(0.025)", "q_u": "Phi_inv(0.975)", "theta0": 0}
-AS_PRINTED = losses.DIRECTIONAL.at({"a": read("1 - alpha/2"), "b": 1, "c": 1})
-UPWARDS = AS_PRINTED.expected("above", [read(mass) for mass in SIDES])
-
-other_side = three.claim(
-    "expected-loss",
-    "With unit losses, a conclusion's expected loss is the probability of the other side.",
-    f"{UPWARDS} == G(theta0)",
-)
-three.erratum(
-    "expected-loss-printed",
-    "The proof of Theorem 2 gives a conclusion's expected loss as the probability of its own side.",
-    f"{UPWARDS} == 1 - G(theta0)",
-    correction=other_side,
-    witness=AT_THE_MEDIAN | {"theta0": 1},
-)
+risks(three, losses.DIRECTIONAL, *SIDES)
 three.claim(
     "general-loss",
     "The null is accepted when `F` lies between two thresholds.",
-    f"Equivalent({chosen(losses.DIRECTIONAL, 'accept', *SIDES)}, a/b < F < 1 - a/c)",
+    f"Equivalent({ACCEPTS}, a/b < F < 1 - a/c)",
     given=POSITIVE,
-).have(solved(losses.DIRECTIONAL, "accept", *SIDES, given=POSITIVE), "solved by SymPy")
-theorem_2 = (
-    three.claim(
-        "theorem-2",
-        "If accepting costs `alpha/2`, the test inverts the central interval.",
-        f"Equivalent({chosen(losses.CENTRAL, 'accept', *SIDES)}, q_l < theta0 < q_u)",
-    )
-    .have(solved(losses.CENTRAL, "accept", *SIDES, given="0 < alpha < 1/2"), "solved by SymPy")
-    .have(f"Equivalent({chosen(losses.CENTRAL, 'below', *SIDES)}, theta0 > q_u)", "the conclusion downwards")
-    .have(f"Equivalent({chosen(losses.CENTRAL, 'above', *SIDES)}, theta0 < q_l)", "the conclusion upwards")
+).have(f"Equivalent({ACCEPTS}, {solved(losses.DIRECTIONAL, 'accept', *SIDES, given=POSITIVE)})", "solved by SymPy")
+
+three.text("Theorem 2 concerns unit losses for the wrong conclusions.")
+three.assume("b == c == 1", LEVEL)
+three.claim(
+    "theorem-2-never-accepts",
+    "Under the loss that Theorem 2 prints, accepting is never a Bayes action.",
+    "R_accept > Min(R_below, R_above)",
+    given="a == 1 - alpha/2",
+)
+three.assume(*CENTRAL)
+theorem_2 = three.claim(
+    "theorem-2",
+    "Theorem 2 holds when accepting costs `alpha/2`: the test inverts the central interval.",
+    f"Equivalent({ACCEPTS}, q_L < theta0 < q_U)",
+    given="a == alpha/2",
+    using=ENDS,
+).have(f"Equivalent({ACCEPTS}, {solved(losses.CENTRAL, 'accept', *SIDES, given=LEVEL)})", "solved by SymPy")
+three.claim(
+    "theorem-2-direction",
+    "Otherwise it concludes that `theta` is on the interval's side of the null.",
+    "And(Equivalent(And(R_below < R_accept, R_below < R_above), theta0 > q_U),"
+    " Equivalent(And(R_above < R_accept, R_above < R_below), theta0 < q_L))",
+    given="a == alpha/2",
+    using=ENDS,
 )
 three.erratum(
     "theorem-2-printed",
     "Theorem 2 makes accepting cost `1 - alpha/2`, and then rejects even at the posterior median.",
-    f"Equivalent({chosen(AS_PRINTED, 'accept', *SIDES)}, q_l < theta0 < q_u)",
+    f"Equivalent({ACCEPTS}, q_L < theta0 < q_U)",
+    given="a == 1 - alpha/2",
     correction=theorem_2,
-    witness=AT_THE_MEDIAN,
-)
-three.claim(
-    "theorem-2-never-accepts",
-    "Under that loss, accepting is never a Bayes action.",
-    f"Not({allowed(AS_PRINTED, 'accept', *SIDES)})",
+    witness=STANDARD_NORMAL | {"theta0": 0, "a": 0.975, "b": 1, "c": 1},
 )
 three.erratum(
     "general-loss-printed",
-    "The general loss is said to give the central interval at `a == 1 - alpha/2` and `b == c == 1`.",
-    f"Equivalent({chosen(losses.DIRECTIONAL, 'accept', *SIDES)}, q_l < theta0 < q_u)",
-    given=["a == 1 - alpha/2", "b == 1", "c == 1"],
+    "The remark on the general loss repeats that `a == 1 - alpha/2` gives the central interval.",
+    f"Equivalent({ACCEPTS}, q_L < theta0 < q_U)",
+    given="a == 1 - alpha/2",
     correction=theorem_2,
-    witness=AT_THE_MEDIAN | {"a": 0.975, "b": 1, "c": 1},
+    witness=STANDARD_NORMAL | {"theta0": 1, "a": 0.975, "b": 1, "c": 1},
 )
 
-bounds = posterior.section("Credible bounds", "A false rejection costs `1 - alpha`, and a false acceptance `alpha`.")
-bounds.assume("alpha < 1/2")
-bounds.claim(
+density = paper.section("The expected losses in the proof of Theorem 2")
+density.function("h", "continuous", "integrable", text="the posterior density")
+density.define("P_below", "Integral(h(theta), (theta, -oo, theta0))", "The two sides of the null have probabilities")
+density.define("P_above", "Integral(h(theta), (theta, theta0, oo))")
+density.text("Integrating each conclusion's loss against the posterior gives")
+for conclusion in ("below", "above"):
+    left, at_null, right = losses.CENTRAL.actions[conclusion]
+    loss = f"Piecewise(({left}, theta < theta0), ({right}, theta > theta0), ({at_null}, True))"
+    density.define(f"R_{conclusion}", f"Integral({loss}*h(theta), (theta, -oo, oo))")
+other_side = density.claim(
+    "expected-loss",
+    "A conclusion's expected loss is the probability of the other side.",
+    "And(R_above == P_below, R_below == P_above)",
+)
+density.erratum(
+    "expected-loss-printed",
+    "The proof of Theorem 2 gives a conclusion's expected loss as the probability of its own side.",
+    "R_above == P_above",
+    correction=other_side,
+    witness={"h": "phi(u)", "theta0": 1},
+)
+
+# ---- Section 4
+
+bound = posterior.section("Credible bounds", "The null is now composite, with posterior probability `P0`.")
+bound.assume(LEVEL)
+risks(bound, losses.BOUND, "P0", "1 - P0")
+IMPROBABLE = f"Equivalent({REJECTS}, {solved(losses.BOUND, 'reject', 'P0', '1 - P0', given=LEVEL)})"
+bound.claim(
     "theorem-3",
-    "Theorem 3: the null `theta <= theta0` is rejected when `theta0` is below the lower bound `q`.",
-    f"Equivalent({chosen(losses.BOUND, 'reject', 'F', '1 - F')}, theta0 < q)",
-    given=quantile("q", "alpha"),
-).have(solved(losses.BOUND, "reject", "F", "1 - F", given="0 < alpha < 1/2"), "solved by SymPy")
-bounds.claim(
+    "Theorem 3 holds: the null `theta <= theta0` is rejected when `theta0` is below the lower bound `q`.",
+    f"Equivalent({REJECTS}, theta0 < q)",
+    given=["P0 == F", *quantile("q", "alpha")],
+    using=order.at(y="alpha"),
+).have(IMPROBABLE, "solved by SymPy")
+bound.claim(
     "theorem-3-upper",
-    "Its mirror image: the null `theta >= theta0` is rejected when `theta0` is above the upper bound `q`.",
-    f"Equivalent({chosen(losses.BOUND, 'reject', '1 - F', 'F')}, theta0 > q)",
-    given=quantile("q", "1 - alpha"),
-).have(solved(losses.BOUND, "reject", "1 - F", "F", given="0 < alpha < 1/2"), "solved by SymPy")
+    "So does its mirror image: the null `theta >= theta0` is rejected when `theta0` is above the upper bound `q`.",
+    f"Equivalent({REJECTS}, theta0 > q)",
+    given=["P0 == 1 - F", *quantile("q", "1 - alpha")],
+    using=order.at(y="1 - alpha"),
+).have(IMPROBABLE, "solved by SymPy")
+
+# ---- Section 5
 
 sets = paper.section(
     "All credible sets at once",
-    "Now a false rejection costs `alpha`, and a false acceptance `1 - alpha`. The null has posterior probability `P0`. "
     "As the posterior is continuous, the sets inside the null have every probability `v` up to `P0`, and those that "
-    "avoid it every probability up to `1 - P0`. A set is credible when `v >= 1 - alpha`.",
+    "avoid it have every probability up to `1 - P0`. A set is credible when `v >= 1 - alpha`.",
 )
-sets.assume("0 < alpha < 1/2")
+sets.assume(LEVEL, "0 <= P0 <= 1")
+risks(sets, losses.CAUTIOUS, "P0", "1 - P0")
 theorem_4 = sets.claim(
     "theorem-4",
     "Accepting is a Bayes action exactly when the null contains a credible set.",
-    f"Equivalent({allowed(losses.CAUTIOUS, 'accept', 'P0', '1 - P0')}, Exists(v, 1 - alpha <= v <= P0))",
-    given="0 <= P0 <= 1",
-).have(solved(losses.CAUTIOUS, "reject", "P0", "1 - P0", given="0 < alpha < 1/2"), "solved by SymPy")
+    "Equivalent(R_accept <= R_reject, Exists(v, 1 - alpha <= v <= P0))",
+).have(f"Equivalent({REJECTS}, {solved(losses.CAUTIOUS, 'reject', 'P0', '1 - P0', given=LEVEL)})", "solved by SymPy")
 sets.erratum(
     "theorem-4-printed",
     "Theorem 4 has the test reject only if some credible set avoids the null, but it rejects far more often.",
-    f"Equivalent({chosen(losses.CAUTIOUS, 'reject', 'P0', '1 - P0')}, Exists(v, 1 - alpha <= v <= 1 - P0))",
-    given="0 <= P0 <= 1",
+    f"Equivalent({REJECTS}, Exists(v, 1 - alpha <= v <= 1 - P0))",
     correction=theorem_4,
     witness={"P0": 0.5, "alpha": 0.05},
 )
-sets.define("h(theta)", "phi(x - theta)*phi(theta)", "In the paper's example, the likelihood times the prior is")
-SHARE = "Integral(h(theta), (theta, -oo, 0))/Integral(h(theta), (theta, -oo, oo))"
-PRIMITIVE = sets.derive(lambda h, z: sympy.integrate(h.expand(), z), "h(z + x/2)", "z")
+sets.text(
+    "That is the paper's own example at `x == 0`. The test rejects, yet every 95% set gives the null a probability of "
+    "at least `0.45`."
+)
+
+sets.define(
+    "h(theta)",
+    "phi(x - theta)*phi(theta)",
+    "In that example the null is `theta <= 0`. The likelihood times the prior is",
+)
+sets.define(
+    "H(z)",
+    sets.derive(lambda h, z: sympy.integrate(h.expand(), z), "h(z + x/2)", "z"),
+    "and in the variable `z == theta - x/2` SymPy gives it the antiderivative",
+)
 (
-    sets.claim("example-posterior", "The posterior probability of `theta <= 0`, from the prior and the likelihood.")
-    .start(SHARE)
+    sets.claim("example-posterior", "The null's posterior probability follows from the prior and the likelihood.")
+    .start("Integral(h(theta), (theta, -oo, 0))/Integral(h(theta), (theta, -oo, oo))")
     .step(
         "==",
-        f"({PRIMITIVE.subs({'z': read('-x/2')})} - Limit({PRIMITIVE}, z, -oo))/(Limit({PRIMITIVE}, z, oo) - Limit({PRIMITIVE}, z, -oo))",
+        "(H(-x/2) - Limit(H(z), z, -oo))/(Limit(H(z), z, oo) - Limit(H(z), z, -oo))",
         "SymPy's antiderivative",
     )
     .step("==", "Phi(-x/sqrt(2))", "as printed")
@@ -210,6 +269,6 @@ PRIMITIVE = sets.derive(lambda h, z: sympy.integrate(h.expand(), z), "h(z + x/2)
 sets.claim(
     "example-threshold",
     "The null is accepted up to a cut, which for `alpha == 0.05` rounds to `-2.33`.",
-    f"And(Equivalent({allowed(losses.CAUTIOUS, 'accept', 'Phi(-x/sqrt(2))', '1 - Phi(-x/sqrt(2))')}, x <= sqrt(2)*Phi_inv(alpha)),"
-    " Abs(sqrt(2)*Phi_inv(0.05) + 2.33) < 0.005)",
+    "And(Equivalent(R_accept <= R_reject, x <= sqrt(2)*Phi_inv(alpha)), Abs(sqrt(2)*Phi_inv(0.05) + 2.33) < 0.005)",
+    given="P0 == Phi(-x/sqrt(2))",
 )

@@ -1,6 +1,7 @@
 """The least Bayes factors of the normal model, with the null's mass fixed. `pointnull evidence` computes with these."""
 
 import sympy
+from pointnull_sym.derivations import _sources
 
 from pointnull_sym import Derivation
 from pointnull_sym.bayes import formulas
@@ -11,6 +12,8 @@ paper = Derivation(
     note="These classical bounds are due to Edwards, Lindman and Savage (1963), Berger and Sellke (1987), and Sellke, "
     "Bayarri and Berger (2001). The parameter is measured from the null in standard errors, so that the likelihood is "
     "`phi(t - theta)`. Each Bayes factor is for the null.",
+    abstract="For comparison, we also prove the classical lower bounds on the Bayes factor in the normal model.",
+    references=[_sources.BERGER_SELLKE, _sources.EDWARDS, _sources.SELLKE],
 )
 paper.claim(
     "posterior",
@@ -60,7 +63,10 @@ unimodal = paper.section(
 unimodal.define("w(k)", "(Phi(t + k) - Phi(t - k))/(2*k)", "The uniform prior of half-width `k` has the marginal")
 unimodal.define("W", "Sup(w(k), (k, 0, oo))")
 unimodal.claim(
-    "uniform", "That is its marginal.", "Integral(phi(t - theta)/(2*k), (theta, -k, k)) == w(k)", given="k > 0"
+    "uniform",
+    "That formula follows from the prior.",
+    "Integral(phi(t - theta)/(2*k), (theta, -k, k)) == w(k)",
+    given="k > 0",
 )
 unimodal.function("K", "positive", text="the quantile function of the half-width")
 unimodal.define("m_u", "Integral(w(K(s)), (s, 0, 1))", "The mixture has the marginal")
@@ -75,38 +81,46 @@ unimodal.define("m_u", "Integral(w(K(s)), (s, 0, 1))", "The mixture has the marg
     .have("ForAll(s, w(K(s)) <= W)")
     .start("m_u")
     .step("<=", "Integral(W, (s, 0, 1))")
-    .step("==", "W")
+    .step("==", "W", "a constant integrand")
 )
 
 normal = paper.section("Normal priors, and the calibration of p-values")
 normal.define("B(v)", "sqrt(1 + v)*exp(-t**2*v/(2*(1 + v)))", "A normal prior of variance `v` gives the Bayes factor")
 normal.claim(
     "factor",
-    "That is its Bayes factor.",
+    "That formula follows from the prior.",
     "phi(t)/Integral(phi(t - theta)*phi(theta/sqrt(v))/sqrt(v), (theta, -oo, oo)) == B(v)",
     given="v > 0",
 )
 BEST = normal.derive(lambda factor, v: sympy.solve(sympy.cancel(factor.diff(v) / factor), v), "B(v)", "v")
 (
-    normal.claim("normal", "Its least value over `v`.", f"B(v) >= {formulas.NORMAL_BF_NORMAL}", given="v > 0")
+    normal.claim(
+        "normal", "No variance does better than a closed form.", f"B(v) >= {formulas.NORMAL_BF_NORMAL}", given="v > 0"
+    )
     .have("exp(t**2/(1 + v) - 1) >= t**2/(1 + v)", "a tangent of the exponential")
     .have("exp(v/(1 + v)) <= 1 + v", "another")
 )
 normal.claim(
     "normal-attained",
-    "Where `Abs(t) > 1`, the variance that SymPy finds attains it.",
+    "Away from the null, the variance that SymPy solves for attains that bound.",
     f"B({BEST}) == {formulas.NORMAL_BF_NORMAL}",
     given="Abs(t) > 1",
 )
 normal.claim(
     "normal-approached",
-    "Elsewhere it is approached as the prior narrows.",
+    "Near the null, it is approached as the prior narrows.",
     f"Limit(B(v), v, 0) == {formulas.NORMAL_BF_NORMAL}",
     given="Abs(t) <= 1",
 )
-normal.claim(
-    "calibration",
-    "Against a Beta(`xi`, 1) density for the p-value, the Bayes factor is at least its calibration.",
-    f"1/(xi*p**(xi - 1)) >= {formulas.CALIBRATION}",
-    given=["0 < p < 1", "0 < xi <= 1"],
-).have("exp(-xi*log(p) - 1) >= -xi*log(p)", "a tangent of the exponential")
+(
+    normal.claim(
+        "calibration",
+        "Against a Beta(`xi`, 1) density for the p-value, the Bayes factor is at least its calibration.",
+        f"1/(xi*p**(xi - 1)) >= {formulas.CALIBRATION}",
+        given=["0 < p < 1", "0 < xi <= 1"],
+        cases=["p < exp(-1)", "p >= exp(-1)"],
+    )
+    .have("exp(-xi*log(p) - 1) >= -xi*log(p)", "a tangent of the exponential")
+    .have("exp((1 - xi)*log(p)) >= 1 + (1 - xi)*log(p)", "another")
+    .have("Implies(p >= exp(-1), log(p) >= -1)", "the logarithm is increasing")
+)

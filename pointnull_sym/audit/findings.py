@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pointnull_sym.errors import worst_exit_code
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.chains import Place
 from pointnull_sym.proof.verdicts import TONES, Judgement, listed
-from pointnull_sym.render.blocks import Block, Chain, Inline, Link, Number, Text
-from pointnull_sym.tables.printed import CheckedTable
+from pointnull_sym.render.blocks import Block, Cell, Chain, Inline, Link, Number, Table, Text
+from pointnull_sym.tables.printed import CheckedTable, Judged
 
 FAULTS = ("refuted", "unknown")
 
@@ -62,60 +64,100 @@ class ClaimFinding:
             ]
         return found | ({"correction": self.correction} if self.correction else {})
 
-    def _condition(self) -> list[Inline]:
-        return [" Given ", *listed(self.given), ":"] if self.given else []
+    @property
+    def is_erratum(self) -> bool:
+        """Whether it was recorded as one, and is indeed refuted."""
+        return bool(self.correction) and self.verdict == "refuted"
+
+    def located(self) -> Text:
+        """As a compiler reports."""
+        tone = "bad" if self.exit_code == 1 else TONES[self.verdict]
+        parts: list[Inline] = [f"{self.id}: " * bool(self.title), self.statement, *assuming(self.given)]
+        return Text(parts, f"{self.place.file}:{self.place.line}: {self.verdict}:", tone)
 
     def faults(self) -> list[Block]:
-        """As a compiler reports: the file and line of each thing that is not as declared."""
+        """The file and line of each thing that is not as declared."""
         blocks: list[Block] = []
         for step in self.steps:
             if step.judgement is not None and step.judgement.verdict in FAULTS:
-                where = f"{self.place.file}:{step.line}: {step.judgement.verdict}"
+                where = f"{self.place.file}:{step.line}: {step.judgement.verdict}:"
                 blocks += [Text([f"step of {self.id}: ", step.statement], where, TONES[step.judgement.verdict])]
-                blocks += step.judgement.grounds()
-        where, name = f"{self.place.file}:{self.place.line}: {self.verdict}", f"{self.id}: " * bool(self.title)
-        blocks.append(Text([name, self.statement], where, "unsure" if self.verdict == "unknown" else "bad"))
+                blocks += step.judgement.grounds(written=step.statement)
+        blocks.append(self.located())
         if self.correction and self.verdict not in FAULTS:
             return [*blocks, Text(["It is recorded as an erratum, but it is true."], indent=1)]
-        return blocks + self.judgement.grounds()
+        return blocks + self.judgement.grounds(written=self.statement)
 
-    def in_full(self, *, automatic: bool) -> list[Block]:
-        """The statement and its derivation. `automatic` adds the steps that the checker found for itself."""
-        kind = "Erratum" if self.correction and self.verdict == "refuted" else self.verdict.title()
-        blocks: list[Block] = [Text([*self.title, *self._condition()], f"{kind} ({self.id})", TONES[self.verdict])]
-        blocks.append(Chain(self.statement))
-        if self.verdict == "refuted":
-            parts = [part for sentence in self.judgement.counterexample() for part in (*sentence, " ")]
-            mended = [f"The correction is {self.correction}."] * bool(self.correction)
-            return [*blocks, *self._written(automatic), Text([*parts, *mended], "Counterexample", indent=1)]
-        if self.verdict == "unknown":
-            return [*blocks, *self._written(automatic), *self.judgement.grounds()]
-        basis = [f" It uses {', '.join(self.uses)}."] * bool(self.uses)
-        basis += [f" It rests on {', '.join(self.judgement.rests_on)}, cited and not checked."] * bool(
-            self.judgement.rests_on
-        )
+    def counterexample(self) -> list[Inline]:
+        """In one paragraph."""
+        return [part for sentence in self.judgement.counterexample(self.statement) for part in (" ", *sentence)][1:]
+
+    def step_by_step(self) -> list[Block]:
+        """The statement and its derivation, with how the checker established each line."""
+        label = f"{'Erratum' if self.is_erratum else self.verdict.title()} ({self.id}):"
+        blocks: list[Block] = [Text(self.title, label, TONES[self.verdict]), Chain(self.statement)]
+        assumptions = _joined(self.judgement.goal.given)
+        facts: dict[str, list[Inline]] = {
+            "Given:": listed(self.given),
+            "All its assumptions, written out:": listed(assumptions) if assumptions != self.given else [],
+            "Uses:": listed([[each] for each in self.uses]),
+            "Cited, not checked:": listed([[each] for each in self.judgement.rests_on]),
+            "Counterexample:": self.counterexample() if self.verdict == "refuted" else [],
+            "Correction:": [self.correction] * self.is_erratum,
+        }
+        blocks += [Text(parts, label, indent=1) for label, parts in facts.items() if parts]
         if self.steps:
-            return [*blocks, Text(["Each line is checked.", *basis], "Proof", indent=1), *self._written(automatic)]
-        blocks.append(Text([f"By {self.judgement.method}.", *basis], "Proof", indent=1))
-        return blocks + (self.judgement.grounds(2) if automatic and self.judgement.steps[1:] else [])
+            blocks += [Text([], "Steps:", indent=1), *self.chains(self._reason)]
+        elif self.verdict not in FAULTS:
+            blocks += [Text([], "Steps:", indent=1), *self.judgement.grounds(2)]
+        return blocks + (self.faults() if self.exit_code else [])
 
-    def _written(self, automatic: bool) -> list[Block]:
-        """The author's lines, with the links of each chain gathered."""
-        blocks: list[Block] = []
+    def _reason(self, step: StepFinding, found: Judgement) -> list[Inline]:
+        checked = f"checked by {', '.join(self.techniques(found)) or 'algebra'}"
+        return [*step.reason, "; " * bool(step.reason) + checked]
+
+    def techniques(self, found: Judgement) -> list[str]:
+        """What the checker did for one line, beyond algebra and the use of earlier results."""
+        plain = {"algebra", "assumption", "the above", "simplifying", *self.uses, *self.judgement.rests_on}
+        return [each for each in dict.fromkeys(step.reason or "cases" for step in found.steps) if each not in plain]
+
+    def chains(self, reason_of: Callable[[StepFinding, Judgement], list[Inline]]) -> list[Chain]:
+        """The author's lines, with the links of each chain gathered. `reason_of` words the reason of a sound line."""
+        chains: list[Chain] = []
         for step in self.steps:
-            statement, found, reason = step.statement, step.judgement, list(step.reason)
+            statement, found = step.statement, step.judgement
             if found is None or found.verdict in FAULTS:
-                reason += [f"{': ' * bool(reason)}{'not checked' if found is None else found.verdict.upper()}"]
-            elif automatic or not reason:
-                reason += [f"{'; ' * bool(reason)}by {found.method}"]
-            last = blocks[-1] if blocks else None
-            if statement.op not in ("==", "!=", "<", "<=", ">", ">="):
-                blocks += [Text([statement, " (", *reason, ")."], indent=1)]
-            elif step.linked and isinstance(last, Chain) and last.links[-1].right == statement.args[0]:
-                blocks[-1] = last._replace(links=[*last.links, Link(statement.op, statement.args[1], reason)])
+                reason = [
+                    *step.reason,
+                    ": " * bool(step.reason),
+                    "not checked" if found is None else found.verdict.upper(),
+                ]
             else:
-                blocks.append(Chain(statement.args[0], [Link(statement.op, statement.args[1], reason)]))
-        return blocks
+                reason = reason_of(step, found)
+            if not step.linked:
+                chains.append(Chain(statement, reason=reason))
+                continue
+            left, link = statement.args[0], Link(statement.op, statement.args[1], reason)
+            if chains and chains[-1].links and chains[-1].links[-1].right == left:
+                chains[-1] = chains[-1]._replace(links=[*chains[-1].links, link])
+            else:
+                chains.append(Chain(left, [link]))
+        return chains
+
+
+def assuming(given: list[Formula]) -> list[Inline]:
+    return [", given ", *listed(_joined(given))] if given else []
+
+
+def _joined(conditions: Sequence[Formula]) -> list[Formula]:
+    """0 < p and p < 1 become 0 < p < 1."""
+    joined: list[Formula] = []
+    for condition in conditions:
+        if joined and chained(pair := node("And", joined[-1], condition)) and pair.args[0].op[0] == condition.op[0]:
+            joined[-1] = pair
+        else:
+            joined.append(condition)
+    return joined
 
 
 @dataclass(frozen=True)
@@ -143,22 +185,50 @@ class TableFinding:
     def json(self) -> dict[str, Any]:
         return {"id": self.id, **self.table.json(), "file": self.place.file, "line": self.place.line}
 
-    def summary(self) -> list[Block]:
-        tally = ", ".join(f"{count} {status}" for status, count in self.table.counts.items())
-        opinion = "" if self.table.disagreements else " mpmath agrees with each value."
-        blocks: list[Block] = [Text([f"{self.id}: {tally}.{opinion}"], "Table", "bad" if self._faulty() else "good")]
+    def tally(self) -> str:
+        counts = ", ".join(f"{count} {status}" for status, count in self.table.counts.items())
+        opinions = [cell.finding.second_opinion for cell in self.table.cells if cell.finding.value]
+        agreed = bool(opinions) and all(opinions) and not self.table.disagreements
+        return f"{counts}{'; mpmath agrees with each value' * agreed}."
+
+    def misprints(self) -> list[list[Inline]]:
+        """A sentence for each cell that is not a correct rounding."""
+        sentences: list[list[Inline]] = []
         for cell in self.table.cells:
-            status, value, _, reason, second = cell.finding
-            inputs = ", ".join(f"{name} = {text}" for name, text in cell.at.items())
+            status, value, _, reason, _ = cell.finding
             if status != "rounded":
-                detail: list[Inline] = ["; the value is ", Number(value)] if value else [f"; {reason}"]
-                blocks.append(Text([f"At {inputs}, {cell.printed} is {status}", *detail, "."], indent=1))
-            if cell in self.table.disagreements:
-                blocks.append(Text([f"At {inputs}, mpmath does not confirm {value}: {second}."], indent=1))
+                detail: list[Inline] = ["the value is ", Number(value)] if value else [str(reason)]
+                sentences.append([*_at(cell), Number(cell.printed), f" is {status}; ", *detail, "."])
+        return sentences
+
+    def doubts(self) -> list[Block]:
+        """Where mpmath or the derivation's record says otherwise."""
+        blocks: list[Block] = [
+            Text([*_at(cell), f"mpmath does not confirm the value: {cell.finding.second_opinion}."], indent=1)
+            for cell in self.table.disagreements
+        ]
         if self.exit_code:
             record = f"{self.id}: the faults found, {self._faulty()}, are not those recorded, {self.recorded}."
             blocks.append(Text([record], f"{self.place.file}:{self.place.line}:", "bad"))
         return blocks
+
+    def summary(self) -> list[Block]:
+        head = Text([self.tally()], f"Table ({self.id}):", "bad" if self._faulty() else "good")
+        return [head, *(Text(sentence, indent=1) for sentence in self.misprints()), *self.doubts()]
+
+    def in_full(self) -> list[Block]:
+        """The table as printed, with its faults marked, and then as computed."""
+        printed = self.table.table()
+        rows = [list(row) for row in printed.rows]
+        for cell in self.table.cells:
+            rows[cell.row][cell.column] = Cell([Number(cell.finding.value) if cell.finding.value else "none"])
+        said = Text([f"Printed cells: {self.tally()} The certified values follow."])
+        return [printed, said, Table(printed.header, rows), *self.doubts()]
+
+
+def _at(cell: Judged) -> list[Inline]:
+    inputs: list[list[Inline]] = [[sym(name), " = ", Number(text)] for name, text in cell.at.items()]
+    return ["At ", *listed(inputs), ", "] if inputs else []
 
 
 @dataclass(frozen=True)
@@ -173,10 +243,10 @@ class Notice:
 
     def block(self) -> Text:
         if not self.exit_code:
-            return Text(self.parts, f"Value ({self.id})")
+            return Text(self.parts, f"Value ({self.id}):")
         word = "error" if self.exit_code == 2 else "undecided"
         return Text(
-            self.parts, f"{self.place.file}:{self.place.line}: {word}", "bad" if self.exit_code == 2 else "unsure"
+            self.parts, f"{self.place.file}:{self.place.line}: {word}:", "bad" if self.exit_code == 2 else "unsure"
         )
 
     def json(self) -> dict[str, Any]:
@@ -191,13 +261,6 @@ class Citation(NamedTuple):
     source: str
     statement: Formula
     given: list[Formula]
-
-    def blocks(self) -> list[Block]:
-        condition = [" Given ", *listed(self.given), ":"] if self.given else []
-        return [
-            Text([f"Cited, not checked: {self.source}.", *condition], f"Lemma ({self.name})", "unsure"),
-            Chain(self.statement),
-        ]
 
 
 Finding = ClaimFinding | TableFinding | Notice

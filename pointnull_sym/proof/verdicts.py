@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.formula.tree import Formula, sym, with_functions
+from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
 from pointnull_sym.proof.kernel.theorem import Goal
+from pointnull_sym.proof.samples import evaluable, has_binder, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
 
 Verdict = Literal["proved", "conditional", "refuted", "unknown"]
 TONES = {"proved": "good", "conditional": "good", "refuted": "bad", "unknown": "unsure"}
+_LONGEST_SIDE = 48  # characters
 
 
 def listed(items: Sequence[Formula | Sequence[Inline]]) -> list[Inline]:
@@ -70,11 +73,11 @@ class Judgement(Result):
 
     def blocks(self) -> list[Block]:
         assuming = [", given ", *listed(self.goal.given)] if self.goal.given else []
-        return [Text([self.goal.claim, *assuming], self.verdict.title(), TONES[self.verdict]), *self.grounds()]
+        return [Text([self.goal.claim, *assuming], f"{self.verdict.title()}:", TONES[self.verdict]), *self.grounds()]
 
-    def grounds(self, indent: int = 1) -> list[Block]:
+    def grounds(self, indent: int = 1, written: Formula | None = None) -> list[Block]:
         if self.verdict == "refuted":
-            return [Text(parts, indent=indent) for parts in self.counterexample()]
+            return [Text(parts, indent=indent) for parts in self.counterexample(written)]
         if self.verdict == "unknown":
             return [Text(parts, indent=indent) for parts in self._doubts()]
         if len(self.steps) == 1:
@@ -84,20 +87,35 @@ class Judgement(Result):
             for depth, line, why in self.steps
         ]
 
-    def counterexample(self) -> list[list[Inline]]:
-        """In sentences."""
+    def counterexample(self, written: Formula | None = None) -> list[list[Inline]]:
+        """In sentences. `written` is the claim with its author's names."""
+        claim = self.goal.claim if written is None else written
         values: list[list[Inline]] = [[_named(name), " = ", value] for name, value in (self.witness or {}).items()]
         place: list[Inline] = ["At ", *listed(values), ", "] if values else []
         if self.undefined is not None:
             lines = [[*place, self.undefined, " has no real value."]]
         elif self.sides:
-            lines = [[*place, *listed([[term, " = ", Number(value)] for term, value in self.sides]), "."]]
+            lines = [[*place, *listed([_valued(side, claim) for side in self.sides]), "."]]
         else:
             lines = [[*place, "it is false." if values else "It is false."]]
+        if self.undefined is None and claim.op == "Equivalent" and (true := self._true_half()) is not None:
+            lines.append(["So ", _half(claim, true), " holds, but ", _half(claim, 1 - true), " does not."])
         if self.missing:
             lines.append(["It is proved once " if self.mended else "It is not defined unless ", *listed(self.missing)])
             lines[-1].append(" is assumed." if self.mended else ".")
         return lines
+
+    def _true_half(self) -> int | None:
+        """Which half of a false equivalence holds at the witness. It is enough to settle either."""
+        named = [(_named(name), value) for name, value in (self.witness or {}).items()]
+        functions = {head.value: (tuple(arg.value for arg in head.args), body) for head, body in named if head.args}
+        point = {head.value: value for head, value in named if not head.args}
+        for at, half in enumerate(self.goal.claim.args):
+            there = with_functions(half, functions, point)
+            truth = truth_at(there, {}) if evaluable(there) and not has_binder(there) else Truth.UNKNOWN
+            if truth in (Truth.TRUE, Truth.FALSE):
+                return at if truth is Truth.TRUE else 1 - at
+        return None
 
     def _doubts(self) -> list[list[Inline]]:
         lines: list[list[Inline]] = [[f"No proof and no counterexample: {self.method}."]]
@@ -105,6 +123,16 @@ class Judgement(Result):
             further = [each for each in self.stuck.given if each not in self.goal.given]
             lines.append(["Stuck on ", self.stuck.claim, *([", where ", *listed(further)] if further else []), "."])
         return lines + [[self.sampling]] * bool(self.sampling)
+
+
+def _half(claim: Formula, at: int) -> Inline:
+    """One side of a relation or an equivalence, in words if it is long."""
+    return claim.args[at] if len(str(claim.args[at])) <= _LONGEST_SIDE else f"the {('left', 'right')[at]} side"
+
+
+def _valued(side: Side, claim: Formula) -> list[Inline]:
+    name = _half(claim, claim.args.index(side.term)) if side.term in claim.args else side.term
+    return [name, " is " if isinstance(name, str) else " = ", Number(side.value)]
 
 
 def _named(name: str) -> Formula:

@@ -37,10 +37,16 @@ class Link(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """A displayed formula, followed by one relation and one reason a line."""
+    """A displayed formula, followed by one relation and one reason a line. `stop` is its punctuation in LaTeX."""
 
     first: Formula
     links: Sequence[Link] = ()
+    reason: Sequence[Inline] = ()  # of a statement that has no links
+    stop: str = ""
+
+    @property
+    def reasons(self) -> list[Sequence[Inline]]:
+        return [link.reason for link in self.links] or [self.reason]
 
 
 class Cell(NamedTuple):

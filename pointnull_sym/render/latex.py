@@ -1,7 +1,7 @@
 """Blocks as a LaTeX fragment to \\input, or as a whole article for pdflatex. No line runs into the margin."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from pointnull_sym.errors import InputError
@@ -17,7 +17,8 @@ _ARTICLE_WIDTH = 39.0  # the article's 41.5 ems, less the indent of a display
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 # With this much stretch in reserve TeX can always end a line early, and so never overfills one.
-_BREAKING = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth}"
+# Reasons are tags, and stay on the right in a class that numbers equations on the left.
+_BREAKING = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth} \csname tagsleft@false\endcsname"
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
@@ -27,6 +28,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[font=small,labelfont=bf,labelsep=period,skip=6pt]{caption}
 \pgfplotsset{compat=1.16}
 \setlength{\mathindent}{2em}
+\AtBeginDocument{\abovedisplayskip=6pt plus 2pt \belowdisplayskip=6pt plus 2pt}
 \setlength{\LTcapwidth}{\textwidth}
 \clubpenalty=10000 \widowpenalty=10000 \raggedbottom
 % Tables and figures stay beside the statements that they belong to.
@@ -45,7 +47,13 @@ def fragment(blocks: Sequence[Block], width: float = STANDARD_WIDTH) -> str:
     return f"% Needs \\usepackage{{{packages}}}\n\\par\\begingroup {_BREAKING}\n{body}\n\\par\\endgroup\n"
 
 
-def article(title: str, blocks: Sequence[Block], abstract: str | Sequence[Inline] = "", author: str = "") -> str:
+def article(
+    title: str,
+    blocks: Sequence[Block],
+    abstract: str | Sequence[Inline] = "",
+    author: str = "",
+    references: Sequence[str] = (),
+) -> str:
     """A whole document. An abstract given as one string may hold formulas between backticks."""
     summary = inline(prose(abstract) if isinstance(abstract, str) else abstract, _ARTICLE_WIDTH / 2)
     lines = [
@@ -56,6 +64,8 @@ def article(title: str, blocks: Sequence[Block], abstract: str | Sequence[Inline
         "\n\\begin{document}\n\\maketitle",
         f"\\begin{{abstract}}\n\\noindent {summary}\n\\end{{abstract}}\n" if summary else "",
         _body(blocks, _ARTICLE_WIDTH, numbered=True),
+        *([r"\section*{References}"] if references else []),
+        *(rf"\par\smallskip\noindent\hangindent=1.5em {escaped(work)}" for work in references),
         "\\end{document}\n",
     ]
     return "\n".join(lines)
@@ -79,24 +89,33 @@ def macros(values: Mapping[str, Number], prefix: str = "pn") -> str:
 def _body(blocks: Sequence[Block], width: float, numbered: bool) -> str:
     sources: list[str] = []
     indent = 0.0
-    for previous, block in zip((None, *blocks), blocks, strict=False):
+    previous: Block | None = None
+    for block in _gathered(blocks):
         match block:
             case Heading():
                 command = ("section", "subsection", "subsubsection")[min(max(block.level, 1), 3) - 1]
-                sources.append(rf"\{command}{'' if numbered else '*'}{{{escaped(block.text)}}}")
+                sources.append(rf"\{command}{'' if numbered else '*'}{{\protect\raggedright {escaped(block.text)}}}")
             case Text():
                 indent = _indent(block)
                 sources.append(_paragraph(block, width))
-            case Chain() if isinstance(previous, Text | Chain):  # a display belongs to the paragraph before it
+            case list() if isinstance(previous, Text):  # a display belongs to the paragraph before it
                 sources[-1] += "\n" + display(block, width - indent)
-            case Chain():
+            case list():
                 indent = 0.0
                 sources.append(display(block, width))
             case Table():
                 sources.append(table(block, width))
             case Plot():
                 sources.append(figure(block, width))
+        previous = None if isinstance(block, list) else block
     return "\n\n".join(sources)
+
+
+def _gathered(blocks: Sequence[Block]) -> Iterator[Block | list[Chain]]:
+    """Chains that follow one another make one display."""
+    for displayed, run in groupby(blocks, lambda block: isinstance(block, Chain)):
+        members = list(run)
+        yield from [[each for each in members if isinstance(each, Chain)]] if displayed else members
 
 
 def _indent(text: Text) -> float:
@@ -106,7 +125,7 @@ def _indent(text: Text) -> float:
 def _paragraph(text: Text, width: float) -> str:
     """A labelled paragraph is set like a theorem, and a long formula is displayed."""
     room = width - _indent(text)
-    source = r"\addvspace{\smallskipamount}" if text.indent or not text.label else r"\addvspace{\medskipamount}"
+    source = r"\addvspace{\smallskipamount}" if text.indent or not text.label else r"\addvspace{\bigskipamount}"
     source += rf"\noindent\hangindent={_indent(text)}em\hangafter=0 " if text.indent else r"\noindent "
     if text.label:
         label = escaped(text.label[0].upper() + text.label[1:] if text.label.split()[0].isalpha() else text.label)
@@ -123,7 +142,7 @@ def _paragraph(text: Text, width: float) -> str:
             following[0] = str(following[0])[1:].lstrip()
         formulas = [part for part in run if isinstance(part, Formula)]
         for count, formula in enumerate(formulas, 1):
-            source = f"{source.rstrip()}\n{display(Chain(formula), room, stop if count == len(formulas) else '')}\n"
+            source = f"{source.rstrip()}\n{display([Chain(formula, stop=stop * (count == len(formulas)))], room)}\n"
     return source.rstrip()
 
 

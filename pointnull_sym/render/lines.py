@@ -13,7 +13,7 @@ from pointnull_sym.render.maths import DISPLAY, INLINE, JUNCTION, SIGNS, Box, Pr
 _DECIMAL = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _RELATIONS = SIGNS | {"=": "=", "=>": r"\implies", "==>": r"\implies", "<=>": r"\iff", "<==": r"\impliedby"}
 _CONTINUATION = 2.0  # the indent of a formula's later lines
-_NARROWEST_REASON = 11.0
+_APART = 2.5  # between equations on one line
 _REASON_SCALE = 0.92  # \footnotesize is no wider than this, against the text
 
 
@@ -84,32 +84,36 @@ def _continued(pieces: list[Piece], room: float, indent: float) -> list[tuple[st
     return lines
 
 
-def display(chain: Chain, room: float, stop: str = "") -> str:
-    """An aligned derivation. Reasons stand at the right where they fit, and otherwise below their lines."""
-    groups = rows(chain, room - 0.5)
-    if not chain.links and len(groups[0]) == 1:
-        return f"\\[\n  {groups[0][0][0][1:]}{stop}\n\\]"
-    spare = room - 2.5 - max(reach for group in groups for _, reach in group)
-    reasons = [link.reason for link in chain.links] or [()]
-    widths = [_REASON_SCALE * natural_width(reason) for reason in reasons]
-    beside = all(ems <= spare or (spare >= _NARROWEST_REASON and ems <= 3 * spare) for ems in widths)
+def display(chains: Sequence[Chain], room: float) -> str:
+    """Formulas and aligned derivations, one below another. Each reason is a tag, which TeX lowers if it must."""
     lines: list[str] = []
-    for group, reason, ems in zip(groups, reasons, widths, strict=True):
-        lines += [line for line, _ in group]
-        if reason and beside:
-            lines[-1] += " && " + _reason(reason, ems, spare)
-        elif reason:
-            lines[-1] += "\\\\*[-0.3ex]\n  &\\qquad " + _reason(reason, ems, room - 3 - _left_width(chain, groups))
-    source = " \\\\\n  ".join(lines)
-    return f"\\begin{{align*}}\n  {source}{stop}\n\\end{{align*}}"
+    spare = 0.0  # on the last line, if a short equation may join it
+    for chain in chains:
+        groups = rows(chain, room - 1)
+        left = groups[0][0][0].partition("&")[0]
+        sources = [[_flush(line, left) for line, _ in group] for group in groups]
+        sources[-1][-1] += chain.stop
+        for source, reason in zip(sources, chain.reasons, strict=True):
+            source[-1] += f" \\tag*{{{_reason(reason, room - 3)}}}" if reason else ""
+        short = len(chain.links) == len(sources[0]) == 1 and not any(chain.reasons)
+        ems = groups[0][0][1] + _APART
+        if short and ems <= spare:
+            lines[-1], spare = lines[-1] + r" \qquad " + sources[0][0][1:], spare - ems
+        else:
+            lines, spare = lines + [line for source in sources for line in source], (room - ems) * short
+    if len(lines) == 1 and not any(chains[0].reasons):
+        return f"\\[\n  {lines[0][1:]}\n\\]"
+    body = " \\\\\n  ".join(lines)
+    return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
 
 
-def _left_width(chain: Chain, groups: list[list[tuple[str, float]]]) -> float:
-    """The width of what stands left of the alignment's &."""
-    return 0.0 if groups[0][0][0].startswith("&") else Printer([chain.first]).box(chain.first, DISPLAY).width + 2
+def _flush(line: str, left: str) -> str:
+    """A row of an alignment, made to start at the margin, so that several chains can share one display."""
+    own, _, rest = line.partition("&")
+    return f"&{own}{rest}" if own or not left else rf"&\hphantom{{{left.strip()}}} {rest}"
 
 
-def _reason(reason: Sequence[Inline], ems: float, room: float) -> str:
-    if ems <= room:
-        return rf"\text{{\footnotesize {inline(reason)}}}"
-    return rf"\parbox[t]{{{room:.1f}em}}{{\footnotesize\raggedright {inline(reason, room - 2)}\strut}}"
+def _reason(reason: Sequence[Inline], room: float) -> str:
+    if _REASON_SCALE * natural_width(reason) <= room:
+        return rf"\footnotesize {inline(reason)}"
+    return rf"\parbox[t]{{{room:.1f}em}}{{\footnotesize\raggedleft {inline(reason, room - 2)}\strut}}"

@@ -51,7 +51,7 @@ def _chain(chain: Chain) -> str:
     """Reasons are numbered notes below the alignment, where they can wrap and their text stays text."""
     lines: list[str] = []
     notes: list[str] = []
-    for group, reason in zip(rows(chain, _WIDTH), [link.reason for link in chain.links] or [()], strict=True):
+    for group, reason in zip(rows(chain, _WIDTH), chain.reasons, strict=True):
         lines += [line for line, _ in group]
         if reason:
             notes.append(f"{len(notes) + 1}. {inline(reason)}")

@@ -61,7 +61,11 @@ def numeral(digits: str, room: float = math.inf) -> Box:
 
 def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
     """LaTeX for each symbol and arbitrary function. One that would look like something else is set verbatim."""
+    formulas = list(formulas)
     parts = [part for formula in formulas for part in formula.walk()]
+    # A name that stands alone beside its calls, as in "f is continuous", is that function.
+    mentioned = {part.value for part in parts if part.op == "call"}
+    mentioned -= {part.value for formula in formulas if formula.args for part in formula.walk() if part.op == "sym"}
     ops = {part.op for part in parts}
     bound = {part.args[1].value.split("_")[0] for part in parts if part.op in BINDERS}
     taken = {FUNCTIONS[op].latex.partition("^")[0] for op in ops if op in FUNCTIONS}
@@ -71,7 +75,9 @@ def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
         taken.add("d")
     spellings: dict[tuple[str, str], str] = {}
     for part in sorted((part for part in parts if part.op in ("call", "sym")), key=lambda part: part.op):
-        if (part.op, part.value) not in spellings:
+        if part.op == "sym" and part.value in mentioned:
+            spellings["sym", part.value] = spellings["call", part.value]
+        elif (part.op, part.value) not in spellings:
             written = part.spelling.rpartition("(")[0] if part.op == "call" else part.spelling
             latex = written or names.spelt(part.value)
             latex = {"e": r"\mathit{e}", r"\phi": r"\varphi" if latex in taken else latex}.get(latex, latex)
@@ -220,7 +226,7 @@ class Printer:
         if stem in ("d", r"\Phi", r"\Gamma") or (r"\math" in stem and stem != r"\mathit{e}"):
             return r" \cdot "
         if not re.match(r"(\\left|\\biggl)?\(", start):
-            return " "
+            return r"\," if start.startswith(r"\mathrm") else " "
         holds_sum = (right.args[0] if right.op in ("pow", "factorial") else right).op == "add"
         functional = re.findall(r"[A-Za-z]+", stem)[-1] in names.FUNCTION_LETTERS or r"\prime" in latex
         return " " if holds_sum and not functional else r" \cdot "

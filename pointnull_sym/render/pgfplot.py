@@ -23,7 +23,7 @@ def figure(plot: Plot, room: float) -> str:
         "unbounded coords=jump, axis on top, tick label style={font=\\small}",
         rf"label style={{text width=0.5\linewidth, align=center}}, xlabel={{{inline(plot.x_label, room / 3)}}}",
         f"ylabel={{{inline(plot.y_label, room / 3)}}}, {_ticks(curves, 0)}, {_ticks(curves, 1)}",
-        f"legend columns={max(1, min(4, int(0.8 * room / (labelled + 4))))}, legend cell align=left",
+        f"legend columns={max(1, min(4, int(room / (0.8 * labelled + 4))))}, legend cell align=left",
         r"legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\small, column sep=0.4em}",
     ]
     lines = [_FIT + r"{\begin{tikzpicture}", "\\begin{axis}[\n  " + ",\n  ".join(options) + "]"]

@@ -109,10 +109,9 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Line | _Grid]:
                 spans = [(label, f"bold {_COLOURS.get(block.tone, '')}"), (inline(block.parts), "")]
                 yield _Line(spans if label else spans[1:], 2 * block.indent)
             case Chain():
-                yield _Line([(inline([block.first]), "")], 4)
+                yield _explained([block.first], block.reason, 4)
                 for link in block.links:
-                    reason = [(f"    [{inline(link.reason)}]", "dim")] if link.reason else []
-                    yield _Line([(inline([link.relation, " ", link.right]), ""), *reason], 6)
+                    yield _explained([link.relation, " ", link.right], link.reason, 6)
             case Table():
                 if block.caption:
                     yield _Line([(inline(block.caption), "italic")])
@@ -121,6 +120,10 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Line | _Grid]:
                     yield _Line([(f"[{number}] {inline(note)}", "")])
             case Plot():
                 yield _Line([(f"(Figure: {inline(block.caption)})", "dim")])
+
+
+def _explained(parts: Sequence[Inline], reason: Sequence[Inline], indent: int) -> _Line:
+    return _Line([(inline(parts), ""), *([(f"    [{inline(reason)}]", "dim")] if reason else [])], indent)
 
 
 def _show_line(console: "Console", line: _Line) -> None:

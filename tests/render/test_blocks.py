@@ -33,7 +33,7 @@ class Example(Result):
     ("text", "latex"),
     [
         ("theta0 + eps_star**2 + xbar + pi0", r"\theta_{0} + {\varepsilon^{*}}^{2} + \bar{x} + \pi_{0}"),
-        ("Lambda*BF + bf01 + p_obs", r"\Lambda \mathrm{BF} + \mathrm{bf}_{01} + p_{\mathrm{obs}}"),
+        ("Lambda*BF + bf01 + p_obs", r"\Lambda\,\mathrm{BF} + \mathrm{bf}_{01} + p_{\mathrm{obs}}"),
         ("theta_0 - theta0", r"\theta_{0} - \mathtt{theta0}"),
         ("e*exp(1)", r"\mathtt{e} \cdot e"),
         ("phi(phi) + gamma(gamma) + beta(beta, 1)", r"\phi(\varphi) + \Gamma(\gamma) + \mathrm{B}(\beta, 1)"),
