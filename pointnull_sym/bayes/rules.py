@@ -14,14 +14,15 @@ from pointnull_sym import workers
 from pointnull_sym.bayes.loss_files import read_losses
 from pointnull_sym.bayes.losses import Losses, total
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
-from pointnull_sym.proof.decide import check_consistent, judge
+from pointnull_sym.proof.decide import check_consistent
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, extended
+from pointnull_sym.proof.kernel.theorem import Given, Stuck, extended
 from pointnull_sym.proof.scope import several
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Cell, Inline, Result, Table, Text
@@ -55,21 +56,27 @@ def _simplified(comparison: Formula, unknowns: list[str], given: Given) -> Formu
         gap = sympy.expand(to_sympy(comparison.args[0] - comparison.args[1])).primitive()[1]
         slopes = {name: sympy.diff(gap, to_sympy(sym(name))) for name in unknowns}
         rest = gap.subs({to_sympy(sym(name)): 0 for name in unknowns})
-        rising = {name for name in unknowns if proves(from_sympy(slopes[name]) > 0, given, effort=0)}
-        falling = {name for name in unknowns if proves(from_sympy(slopes[name]) < 0, given, effort=0)}
+        signs = {name: _sign(from_sympy(slope), given) for name, slope in slopes.items()}
         if len(unknowns) == 1:
             (name,) = unknowns
-            if rising or falling:
-                return node(comparison.op, *(sym(name), shortest(-rest / slopes[name]))[:: 1 if rising else -1])
+            if signs[name]:
+                return node(comparison.op, *(sym(name), shortest(-rest / slopes[name]))[:: signs[name]])
         elif unknowns:
             sides: tuple[list[Formula], list[Formula]] = ([], [])
             for name, slope in (*slopes.items(), ("", rest)):
-                right = name in falling or (name not in rising and slope.could_extract_minus_sign())
+                right = signs[name] < 0 if signs.get(name) else slope.could_extract_minus_sign()
                 size = shortest(-slope if right else slope)
                 term = size if not name else sym(name) if size == num(1) else size * sym(name)
                 sides[right].extend([term] if slope != 0 else [])
             return node(comparison.op, *map(total, sides))
     return comparison
+
+
+def _sign(term: Formula, given: Given) -> int:
+    """0 if it is zero or not known."""
+    if (number := rational(term)) is not None:
+        return (number > 0) - (number < 0)
+    return 1 if proves(term > 0, given, effort=0) else -proves(term < 0, given, effort=0)
 
 
 def _as_interval(condition: Formula, unknown: Formula) -> Formula:
@@ -164,7 +171,8 @@ def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: f
     from pointnull_sym.formula.bridge import from_sympy, to_sympy
 
     known = extended((), *(each >= 0 for each in masses), node("==", total(masses), 1), *conditions)
-    check_consistent(known, seconds / 2)
+    if not check_consistent(known, seconds / 2):
+        raise Undecided("no values were found that meet all the assumptions")
     values = {
         mass.value: value
         for equation in conditions
@@ -198,9 +206,9 @@ def _action(table: Losses, probabilities: list[Formula], given: Given, seconds: 
     condition = bayes_condition(table, name, probabilities, given)
     unknowns = [each for each in probabilities if each.op == "sym"]
     condition = _as_interval(condition, unknowns[0]) if len(unknowns) == 1 else condition
-    verdict = judge(Goal(given, node("Equivalent", exact, condition)), seconds / 2, 6).verdict
-    if verdict != "proved":  # the definition itself is always right
-        condition, verdict = exact, judge(Goal(given, node("Equivalent", exact, exact)), seconds / 4, 6).verdict
+    verdict = "proved"
+    if not proves(node("Equivalent", exact, condition), given, seconds / 2):
+        condition, verdict = exact, "unknown"
     ties = condition != FALSE and proves(node("Not", table.is_bayes(name, probabilities, alone=True)), given, effort=0)
     rivals = [other for other in table.actions if other != name] if ties or condition == FALSE else []
     better = next((other for other in rivals if proves(table.dominates(other, name), given, effort=0)), None)

@@ -85,9 +85,9 @@ def read_hints(scope: Scope, using: Any = (), cases: Any = (), substitute: Any =
         if claim.kind == "erratum":
             raise InputError(f"{claim.id} is an erratum, so nothing can rest on it")
         for name in claim.cited_functions():
-            if name in scope.arities and scope.introduced.get(name) is not claim.scope.introduced[name]:
+            if scope.introduced.get(name) is not claim.scope.introduced[name]:
                 raise InputError(
-                    f"{claim.id} is about the function {name} of a cited lemma, but {name} is another here"
+                    f"{claim.id} is about a lemma's function {name}, so it holds only in that lemma's section"
                 )
         heads = {f"{name}(u)" if name in claim.scope.arities else name: value for name, value in values.items()}
         uses.append((claim, *read_values(scope, heads)))
@@ -129,8 +129,8 @@ class Claim:
     def at(self, **values: Any) -> Use:
         """This result for particular values, such as `k="eps"`, or functions of u, such as `f="phi(u)"`."""
         with caller():
-            known = {part.value for part in self._parts() if part.op in ("sym", "call")}
-            for name in sorted(values.keys() - known):
+            goal = self.goal()
+            for name in sorted(values.keys() - {*goal.symbols, *goal.calls}):
                 advice = ": it is defined, so give values to the symbols in it" * (name in self.scope.definitions)
                 raise InputError(f"{self.id} has no symbol {name}{advice}")
         return Use(self, values)
@@ -193,14 +193,9 @@ class Claim:
         given = extended((), *self.scope.assuming(self.given).given)
         return Goal(given, self.scope.expanded(self.statement if statement is None else statement))
 
-    def _parts(self) -> Iterator[Formula]:
-        goal = self.goal()
-        return (part for each in (goal.claim, *goal.given) for part in each.walk())
-
     def cited_functions(self) -> set[str]:
         """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""
-        introduced = self.scope.introduced
-        return {part.value for part in self._parts() if part.op == "call"} & set(introduced) if introduced else set()
+        return set(self.scope.introduced).intersection(self.goal().calls) if self.scope.introduced else set()
 
     def needs(self) -> list[Claim]:
         """The earlier results that it uses."""

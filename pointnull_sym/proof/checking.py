@@ -10,7 +10,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, node, sym, with_functions
 from pointnull_sym.proof.chains import Claim, Hints, mistake
 from pointnull_sym.proof.counterexamples import Hunt, checked
-from pointnull_sym.proof.decide import Proof, Trial, check_consistent
+from pointnull_sym.proof.decide import Proof, Trial, check_consistent, in_doubt
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.theorem import (
     Functions,
@@ -49,8 +49,7 @@ class _ProofOnly(Trial):
 
 
 def _trial(claim: Claim, goal: Goal, seconds: float, proof: Proof) -> Trial:
-    calls = {part.value for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call"}
-    return (Trial if calls.isdisjoint(claim.scope.introduced) else _ProofOnly)(goal, seconds, proof)
+    return (Trial if claim.scope.introduced.keys().isdisjoint(goal.calls) else _ProofOnly)(goal, seconds, proof)
 
 
 def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
@@ -70,7 +69,7 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
     """In place. `theorems` holds the earlier claims that were established."""
     deadline, goal = monotonic() + seconds, claim.goal()
     try:
-        check_consistent(goal.given, seconds / 4)
+        met = check_consistent(goal.given, seconds / 4)
     except InputError as error:
         raise mistake(claim.place, f"in {claim.id}, {error}") from None
     if missing := [each.id for each in claim.needs() if each not in theorems]:
@@ -100,10 +99,11 @@ def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -
 
     trial = _trial(claim, goal, deadline - monotonic(), proof)
     outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
+    if isinstance(outcome, Theorem) and not met:
+        return Checked(in_doubt(goal), []), None
     judgement = trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum")
-    return Checked(_as_written(judgement, claim.scope, claim.statement), lines), outcome if isinstance(
-        outcome, Theorem
-    ) else None
+    theorem = outcome if isinstance(outcome, Theorem) else None
+    return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem
 
 
 def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
@@ -157,9 +157,7 @@ def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, func
     present = goal.claim.symbols.union(*(each.symbols for each in goal.given))
     foreign = sorted(conclusion.symbols.union(*(each.symbols for each in conditions)) - present)
     introduced = {name for lemma in theorem.rests_on for name in lemma.introduces}
-    if any(
-        part.op == "call" and part.value in introduced for each in (conclusion, *conditions) for part in each.walk()
-    ):
+    if not introduced.isdisjoint(Goal(tuple(conditions), conclusion).calls):
         foreign = []  # such a function depends on the lemma's symbols: no one function serves for all their values
     open_: list[Formula] = []
     for condition in sorted(conditions, key=has_binder):

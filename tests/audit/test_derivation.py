@@ -148,9 +148,20 @@ def test_a_lemmas_function_is_neither_general_nor_arbitrary(paper):
     part.claim("aided", "", "2*K(0) == 2*a", using=lemma)
     assert verdicts(paper, 1.5) == {"absurd": "unknown", "unaided": "unknown", "aided": "conditional"}
     other = paper.section("Another K")
-    other.function("K")
-    with pytest.raises(InputError, match="K is another here"):
-        other.claim("any", "", "K(0) == a", using=lemma)
+    second = other.cite("Some K starts above a", "K(0) == a + 1", source="a textbook", introduces="K")
+    for place in (other, paper):
+        with pytest.raises(InputError, match="only in that lemma's section"):
+            place.claim("both", "", "a == a + 1", using=[lemma, second])
+
+
+def test_assumptions_that_nothing_meets_prove_nothing(paper):
+    vacuous = paper.claim("vacuous", "", "n > 0", given=["integer(n)", "n > 3", "factorial(n) < 2**n"])
+    paper.claim("later", "", "x == x", using=vacuous)
+    assert verdicts(paper, 2) == {"vacuous": "unknown", "later": "unknown"}
+    paper.function("f", "increasing", "decreasing")
+    paper.claim("impossible", "", "x == x")
+    with pytest.raises(InputError, match="contradictory"):
+        paper.check(timeout=4)
 
 
 def test_an_erratum_must_be_false_whatever_witness_is_suggested(paper):

@@ -204,7 +204,7 @@ def test_the_example_manuscript_has_one_slip():
     assert (result.exit_code, found["unmarked"], found["errors"]) == (1, 1, [])
     assert "\npaper.tex:53: refuted" in result.stdout
     assert "(1 + R/(2*eps_star))**(-1) == p" in result.stdout
-    assert "exp(-t**2/2) = 0.760173" in result.stdout
+    assert "2.06637" in result.stdout and "0.760173" in result.stdout
     assert Path("paper.tex").read_bytes() == (EXAMPLES / "manuscript.tex").read_bytes()
 
 
