@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from math import log10
 from typing import Any
 
 from pointnull_sym.bayes.evidence.amounts import Withheld
@@ -30,12 +31,9 @@ def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILON
 
 def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
-    if not epsilons:
-        eps = question.numbers.get("eps")
-        shares = (_HALF, ONE, num(2), num(4))
-        epsilons = list(map(read_term, EPSILONS)) if eps is None else [tidied(share * eps) for share in shares]
-    if question.likelihood().symbols - {"theta"} or any(each.symbols for each in (question.null, *epsilons)):
+    if question.likelihood().symbols - {"theta"} or any(each.symbols for each in question.numbers.values()):
         raise InputError("--plot needs a value for every symbol")
+    epsilons = epsilons or _epsilons(question)
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
     name, observed, cases = _along_statistic(question) if located(question) else _along_null(question)
     labels: list[list[Inline]] = [["p-value"]]
@@ -57,6 +55,15 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     curves += [Curve(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
     caption = "The p-value beside the least posterior probability of the null over unimodal symmetric priors."
     return Plot(curves, [sym(name)], ["probability"], [caption])
+
+
+def _epsilons(question: Question) -> list[Formula]:
+    """Around the user's eps. Without one, the paper's, moved to the scale of the statistic by a power of ten."""
+    if (eps := question.numbers.get("eps")) is not None:
+        return [tidied(eps * Fraction(quarters, 4)) for quarters in (1, 2, 4, 8)]
+    location = located(question)
+    scale = max(_size(location.scale.written()), 1e-100) if location else 0.5
+    return [tidied(read_term(eps) * Fraction(10) ** round(log10(2 * scale))) for eps in EPSILONS]
 
 
 def _height(bounds: Bounds, key: str, rounding: Rounding = _ROUNDING) -> float | None:
@@ -81,7 +88,7 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
     observed = abs(_size(location.t.written()))
     end, cases = Fraction(max(4, round(1.2 * observed))), []
     for t in (end * step / 40 for step in range(41)):
-        shift = t * location.parts["sigma"].formula / node("sqrt", location.parts["n"].formula)
+        shift = t * location.scale.written()
         moved = question._replace(
             numbers={**question.numbers, "t": num(t)}, data=(question.null + shift,) * len(question.data)
         )

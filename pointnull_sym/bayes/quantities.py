@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from flint import arb, ctx
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.tree import Formula, infinity, num
+from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric.enclose import precision, value_at
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import Rounding, precisions
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.values import certified
+from pointnull_sym.proof.values import certified, has_calculus
 
 SPARE_BITS = 20_000
 
@@ -44,8 +45,16 @@ class Quantity(NamedTuple):
                 if (answer := by_ball(self.enclose())) is not None:
                     return answer
                 if count and (term := self.exact()) is not None:
-                    return by_term(term)
+                    return by_term(checked_form(term) if has_calculus(term) else term)
         raise Undecided(f"it was still uncertain at a working precision of {bits:,} bits")
+
+
+@lru_cache(maxsize=64)
+def checked_form(term: Formula, given: tuple[Formula, ...] = (), quickly: bool = False) -> Formula:
+    """With closed forms for its integrals. SymPy is slow to ask, so it is asked only where there are symbols."""
+    from pointnull_sym.proof.closed import closed_form
+
+    return closed_form(term, given, *((4, 1) if term.symbols and not quickly else (1, 0)))
 
 
 def known(term: Formula) -> Quantity:
@@ -70,3 +79,16 @@ def simplest(ball: arb) -> Formula | None:
     middle = ball.mid().fmpq()
     guess = num(Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << ctx.prec // 4))
     return guess if ball.overlaps(position(guess)) else None
+
+
+def guessed(ball: arb) -> Formula | None:
+    """The same, or else the logarithm of such a fraction, as a log-odds often is."""
+    if (fraction := simplest(ball)) is not None:
+        return fraction
+    odds = simplest(ball.exp())
+    return None if odds is None or odds == num(0) else node("log", odds)
+
+
+def worded(term: Formula) -> str:
+    """For a message: a number that is defined by a search is given by its digits."""
+    return f"about {certified(term, 6)}" if has_calculus(term) else str(term)

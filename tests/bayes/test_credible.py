@@ -143,6 +143,7 @@ def test_each_decision_minimises_expected_loss(posterior, alpha, tenths):
             "phi((theta-1)/2)*phi((theta-2)/2)*phi((theta-1)/3)",
             None,
         ),
+        ("Normal(0, sqrt(theta))", {"x": "1,2", "prior": "1/theta"}, "exp(-2.5/theta)/theta**2", "0,oo"),
         ("Uniform(0, theta)", {"x": "0.1,0.3", "prior": "1/theta"}, "theta**-3", "0.3,oo"),
     ],
 )
@@ -181,6 +182,11 @@ def test_a_formula_gives_what_the_named_posterior_does(named, options, formula, 
             {"hpd": [["-1.95569", "1.95569"], ["49.9996", "50.0004"]]},
         ),
         ("0.95*Uniform(0, 1) + 0.05*Uniform(1, 3)", "2", "0.05", {"hpd": [["0", "1.00000"]], "e_value": "0.0500000"}),
+        ("Laplace(10, 1)", "0", "0.1", {"e_value": "4.53999e-5"}),
+        ("Max(0, 1 - theta**2) + phi(theta)", "1", "0.05", {"hpd": [["-1.56892", "1.56892"]], "e_value": "0.135990"}),
+        ("Max(0, 1 - theta**4)", "1", "0.05", {"hpd": [["-0.847384", "0.847384"]], "e_value": "0"}),
+        ("Normal(0, 1)", "exp(theta) < 2", "0.05", {"p_null": "0.755891"}),
+        ("Beta(3, 5)", "theta/(1 - theta) > 2", "0.05", {"p_null": "0.0452675"}),
         ("Max(0, 1 - theta**2)", "0.5", "0.05", {"p_below": "0.843750", "e_value": "0.312500"}),
         ("Max(0, 1 - Abs(theta - 0.5))", "0.5", "0.25", {"hpd": [["0", "1.00000"]], "central": ["0", "1.00000"]}),
     ],
@@ -189,6 +195,29 @@ def test_awkward_posteriors(posterior, null, alpha, wanted):
     result = credible(posterior, null, alpha)
     assert {key: result.json()[key] for key in wanted} == wanted
     assert result.exit_code == 0
+
+
+def test_a_kink_that_is_known_only_by_search():
+    def density(x):
+        return max(mp.npdf(x), mp.npdf(x, 3) / 2)
+
+    result = credible("Max(phi(theta), phi(theta - 3)/2)", "1", digits=20)
+    with mp.workdps(25):
+        kink, ((low, high),) = (9 + mp.log(4)) / 6, [map(mp.mpf, pair) for pair in result.hpd]
+        total = mp.ncdf(kink) + mp.ncdf(3 - kink) / 2
+        assert mp.almosteq(density(low), density(high), 1e-18)
+        assert mp.almosteq((mp.ncdf(low) + mp.ncdf(3 - high) / 2) / total, mp.mpf("0.05"), 1e-18)
+        assert mp.almosteq(mp.mpf(result.e_value), 1 - mp.erf(mp.sqrt(0.5)) / total, 1e-18)
+
+
+def test_a_plateau_may_end_at_such_a_kink():
+    result = credible("Min(1, 3 - cosh(theta))", alpha="0.9", support="0,1.7")
+    assert "from 0 to about 1.31696" in result.reasons["hpd"]
+
+
+def test_endless_kinks_leave_only_what_needs_them_undecided():
+    result = credible("Normal(0, 1)", "sin(theta) > 0")
+    assert (result.exit_code, result.undecided[0], result.lower_bound) == (3, "p_null", "-1.64485")
 
 
 def test_ties_are_reported_as_ties():

@@ -88,7 +88,7 @@ def test_reading(text, latex, written):
         ("Uniform(2, 1)", "a < b"),
         ("Binomial(2.5, 0.5)", r"integer\(n\)"),
         ("Nromal(0, 1)", "did you mean Normal"),
-        ("0.5*Normal(0, 1) + 0.4*Normal(1, 1)", "weights must sum to 1"),
+        ("0.5*Normal(0, 1) + 0.4*Normal(1, 1)", "weights must sum to 1, but they sum to 0.9"),
         ("2*Normal(0, 1) - Normal(1, 1)", "weight must be positive"),
         ("Normal(0, 1)*Normal(0, 1)", "a mixture is a sum"),
         ("0.5*Normal(0, 1) + 0.5*Poisson(1)", "discrete and continuous"),

@@ -43,6 +43,11 @@ def test_just_beyond_one_standard_error_the_bound_is_below_one():
         ({"model": "Cauchy(theta, 1)", "x": 1, "null": 1, "prior": "Cauchy(0, 1)"}, "bf01", "2.50000"),
         ({"model": "Uniform(theta - 1, theta + 1)", "x": 0.5, "null": 0, "eps": 0.1}, "infimum", "0.0909091"),
         ({"model": "Uniform(0, theta)", "x": 2, "null": 3}, "bf01_symmetric", "0.888889"),
+        ({"model": "Normal(0, sqrt(theta))", "x": 3, "null": 1}, "theta_all", "9.00000"),
+        ({"model": "Normal(0, 1/theta)", "x": 3, "null": 1}, "bf01_all", "0.0549469"),
+        ({"model": "Normal(log(theta), 1)", "x": 3, "null": 2}, "theta_all", "20.0855"),
+        ({"model": "Binomial(10, theta/(1 + theta))", "x": 3, "null": 1}, "bf01_all", "0.439188"),
+        ({"likelihood": "Max(phi(theta - 2), 0.1/(1 + theta**2))", "null": 0}, "bf01_unimodal", "0.624799"),
         ({"model": "Normal(theta, 2)", "x": [1, 2, 4], "null": 0}, "theta_all", "2.33333"),
         ({"likelihood": "exp(-(theta - 1)**2/2) + 3*exp(-50*(theta - 8)**2)", "null": 0}, "bf01_unimodal", "1.00000"),
         ({"likelihood": "phi(theta) + 4*exp(-1e6*(theta - 200)**2)", "null": 0}, "theta_all", "200.000"),
@@ -155,6 +160,24 @@ def test_a_closed_form_is_given_only_where_one_is_confirmed():
     assert evidence(t=2.5, n=1, prior="Cauchy(0, 1)").closed_form is None
 
 
+@pytest.mark.parametrize(
+    "problem",
+    [
+        {"t": "1.96", "n": 10, "prior": "Normal(1, 2)"},
+        {"model": "Normal(theta, 1)", "x": 2, "null": 0, "prior": "Laplace(0, 1)"},
+        {"model": "Binomial(10000, theta)", "x": 5100, "null": 0.5, "prior": "0.5*Beta(1, 1) + 0.5*Beta(1/2, 1/2)"},
+        {"model": "Poisson(3*theta)", "x": 1000, "null": 300, "prior": "Gamma(2, scale=500)"},
+    ],
+)
+def test_a_tidied_closed_form_keeps_its_value(problem):
+    result = evidence(**problem, only="bf01", digits=20)
+    assert certified(result.closed_form, 20) == result.bf01
+
+
+def test_the_factors_of_a_closed_form_are_merged():
+    assert str(evidence(t=2, n=3, prior="Normal(0, 1)", only="bf01").closed_form) == "2*exp(-1.5)"
+
+
 def test_a_value_out_of_time_is_undecided_and_the_rest_go_on():
     result = evidence(t=2, n=1, prior="Cauchy(0, 1)", digits=20_000, only=["bf01_all", "bf01", "posterior"], timeout=1)
     assert result.undecided == ["bf01", "posterior"]
@@ -210,3 +233,8 @@ def test_figure_one():
 )
 def test_the_figure_for_other_models(problem, curves):
     assert len(evidence(**problem).plot().curves) == curves
+
+
+def test_the_figure_takes_its_eps_from_the_scale_of_the_statistic():
+    curves = evidence(t=2, n=10**9, only="p_value").plot().curves
+    assert len({curve.points[20] for curve in curves[1:5]}) == 4

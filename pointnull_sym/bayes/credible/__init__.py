@@ -12,7 +12,7 @@ from pointnull_sym.bayes.credible.results import CredibleSets, Problem
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.quantities import NotUnique, Quantity
-from pointnull_sym.bayes.shapes.parts import where
+from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming

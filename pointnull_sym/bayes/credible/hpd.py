@@ -12,9 +12,10 @@ from flint import arb, ctx
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Posterior, parts
 from pointnull_sym.bayes.models.distributions import Distribution
-from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest
+from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.bayes.shapes.parts import Part
 from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces, sharpened
+from pointnull_sym.bayes.shapes.zeros import attains
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
@@ -73,7 +74,7 @@ class LevelSets:
                 continue
             spot = Spot(position(point), point)
             places = _order(low, spot), _order(spot, high)
-            if places in ((-1, -1), (0, -1), (-1, 0)) and _attains(piece, point, level.exact):
+            if places in ((-1, -1), (0, -1), (-1, 0)) and attains(piece.smooth.term, point, level.exact):
                 halves = Span(low, spot, -trend, piece), Span(spot, high, trend, piece)
                 return [half for half, wide in zip(halves, places, strict=True) if wide]
 
@@ -280,7 +281,8 @@ def _plateau(sets: LevelSets, alpha: Formula) -> tuple[Formula, int] | None:
         if (excluding := sets.at_most(height, flat=1).compare(alpha)) > 0:
             continue
         if including and excluding:
-            places = " and ".join(f"from {p.low!s} to {p.high!s}" for p in flats if not compare(p.term, height))
+            level = [part for part in flats if not compare(part.term, height)]
+            places = " and ".join(f"from {worded(part.low)} to {worded(part.high)}" for part in level)
             raise NotUnique(f"the density has a plateau at the cut, {places}, and any part of it would do as well")
         return height, 1 if including else -1
     return None
@@ -299,13 +301,6 @@ def _order(left: Spot, right: Spot) -> int | None:
     if left.exact is not None and right.exact is not None:
         return compare(left.exact, right.exact)
     return sign(left.ball - right.ball) or None
-
-
-def _attains(piece: Piece, x: Formula, height: Formula) -> bool:
-    try:
-        return not compare(piece.smooth.term.subs({"theta": x}), height)
-    except (Undefined, Undecided):
-        return False
 
 
 def _scale(piece: Piece, end: Spot) -> arb:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
 from flint import arb, ctx, fmpq
@@ -10,12 +10,13 @@ from flint import arb, ctx, fmpq
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
 from pointnull_sym.bayes.models.distributions import Component, Distribution, Family
 from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest
+from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity, node, sym
 from pointnull_sym.numeric.compiler import program
+from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import as_value, compiled, precision
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
@@ -113,7 +114,7 @@ class Measure:
         def exact() -> Formula | None:
             for start, end in gaps(self.posterior):
                 if not self.side(start, level):
-                    raise NotUnique(f"every value from {start!s} to {end!s} is the quantile: no mass lies between them")
+                    raise NotUnique(f"no mass lies from {worded(start)} to {worded(end)}, so any value there would do")
             candidate = simplest(enclose())
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
@@ -121,13 +122,14 @@ class Measure:
 
 
 @cache
-def _programs(family: Family) -> dict[str, Callable[[Sequence[Value]], Value]]:
-    """A family's functions on the whole line, of its parameters and x. They are compiled once for all its members."""
-    generic = Component(family, tuple(map(sym, family.parameters)))
+def _programs(family: Family) -> dict[tuple[str, bool], Callable[[Sequence[Value]], Value]]:
+    """A family's functions of its parameters and x, inside its support (True) or anywhere. All members share them."""
+    generic, x = Component(family, tuple(map(sym, family.parameters))), sym("x")
     outside = {"density": (ZERO, ZERO), "below": (ZERO, ONE), "above": (ONE, ZERO)}
-    terms = {name: generic.extended(getattr(family, name), THETA, *ends) for name, ends in outside.items()}
-    terms |= dict(zip(("middle", "spread"), map(template, family.bulk), strict=True))
-    return {name: program(term, (*family.parameters, "theta")) for name, term in terms.items()}
+    terms = {(name, False): generic.extended(getattr(family, name), x, *ends) for name, ends in outside.items()}
+    terms |= {(name, True): template(getattr(family, name)) for name in outside}
+    terms["near", True] = template(family.near).subs({"z": x})
+    return {key: program(term, (*family.parameters, "x")) for key, term in terms.items()}
 
 
 class _Named:
@@ -137,13 +139,38 @@ class _Named:
         self.part, self.programs = part, _programs(part.family)
         self.weight, *self.arguments = map(_constant, (part.weight, *part.arguments))
         with precision(2 * ROUGH):
-            self.middle, self.spread = (self.at(name, arb(0)).mid() for name in ("middle", "spread"))
+            self.low, self.high = map(position, part.support)
+        self._bits = 0
+        self._density: Real | None = None
+
+    def near(self, z: arb) -> arb:
+        return self._run("near", True, z).mid()
+
+    @cached_property
+    def middle(self) -> arb:
+        with precision(2 * ROUGH):
+            return self.near(arb(0))
+
+    def _run(self, name: str, inside: bool, x: arb) -> arb:
+        return as_ball(self.programs[name, inside]([*[argument() for argument in self.arguments], as_value(x)]))
 
     def at(self, name: str, x: arb) -> arb:
-        value = as_ball(self.programs[name]([*(argument() for argument in self.arguments), as_value(x)]))
+        inside = self.low < x < self.high
+        if inside and name == "density":
+            return self._bound_density()(x)
+        value = self._run(name, inside, x)
         if value.is_finite() or x.is_exact() or name == "density":
             return value
         return self.at(name, x.lower()).union(self.at(name, x.upper()))  # the ball hangs over an end of the support
+
+    def _bound_density(self) -> Real:
+        """With its constants worked out once. It checks no domain, and needs none inside the support."""
+        if self._density is None or ctx.prec > self._bits:
+            self._bits = max(ctx.prec, 4 * ROUGH)
+            with precision(self._bits):
+                point = {name: value() for name, value in zip(self.part.family.parameters, self.arguments, strict=True)}
+                self._density = Curve(template(self.part.family.density), "x", point).at
+        return self._density
 
     def mass(self, start: arb, end: arb) -> arb:
         if not end.is_finite():
@@ -159,16 +186,19 @@ class _Named:
 
 def _constant(term: Formula) -> Callable[[], Value]:
     """Exact if it is rational, and otherwise at the precision of each call."""
+    if term.op == "num":
+        number = as_value(term.value)
+        return lambda: number
     run = program(term, ())
     exact = run(())
     return (lambda: exact) if type(exact) is fmpq else lambda: as_ball(run(()))
 
 
-def _summed(parts: list[_Named], name: str, start: Callable[[], Value] = lambda: 0) -> Real:
+def _summed(parts: list[_Named], name: str, start: Callable[[int], arb] = lambda _: arb(0)) -> Real:
     def summed(x: arb) -> arb:
-        total = arb(start())
+        total = start(ctx.prec)
         for each in parts:
-            total += each.weight() * each.at(name, x)
+            total += each.at(name, x) * each.weight()
         return total
 
     return summed
@@ -177,7 +207,9 @@ def _summed(parts: list[_Named], name: str, start: Callable[[], Value] = lambda:
 class _Mixture(Measure):
     def __init__(self, posterior: Distribution) -> None:
         super().__init__(posterior)
-        self.parts = sorted(map(_Named, posterior.components), key=lambda each: each.middle)
+        self.parts = list(map(_Named, posterior.components))
+        if len(self.parts) > 1:
+            self.parts.sort(key=lambda each: each.middle)
 
     def mass(self, start: arb, end: arb) -> arb:
         return sum((each.weight() * each.mass(start, end) for each in self.parts), arb(0))
@@ -199,14 +231,16 @@ class _Mixture(Measure):
             count = min(range(len(shortfalls)), key=lambda count: abs(shortfalls[count]).mid())
             within = min(max(count - (not shortfalls[count] > 0), 0), len(weights) - 1)
             z = -arb(2).sqrt() * (2 * shortfalls[within] / weights[within]).mid().erfcinv()
-        first, rest, home = self.parts[:count], self.parts[count:], self.parts[within]
+        first, rest = self.parts[:count], self.parts[count:]
+        with precision(2 * ROUGH):
+            guess = self.parts[within].near(z) if z.is_finite() else None
 
-        def surplus(side: int) -> Value:
-            amount = side * (sum(each.weight() for each in first) - wanted())
-            return max(amount, 0) if type(amount) is fmpq else as_ball(amount).max(0)
+        @lru_cache(maxsize=8)
+        def surplus(side: int, bits: int) -> arb:
+            return as_ball(side * (sum(each.weight() for each in first) - wanted())).max(0)
 
         plus, minus = _summed(rest, "below", partial(surplus, 1)), _summed(first, "above", partial(surplus, -1))
-        return (plus, minus, _summed(rest, "density"), _summed(first, "density")), home.middle + z * home.spread
+        return (plus, minus, _summed(rest, "density"), _summed(first, "density")), guess
 
 
 class _Integrated(Measure):

@@ -12,9 +12,9 @@ from pointnull_sym.bayes.credible.posteriors import Density
 from pointnull_sym.bayes.credible.results import Problem
 from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shapes.parts import where
+from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.tree import OO, node, num, sym
+from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.render.blocks import Curve, Plot
 
@@ -37,7 +37,7 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
             raise InputError("the posterior is too narrow or too wide to plot")
         edges = [] if null is None else [null]
         if null is not None and null.is_statement:
-            edges = [end for pair in where(null, -OO, OO) for end in pair]
+            edges = [end for pair in where(null, *posterior.support) for end in pair if end not in posterior.support]
         marks = [x for x in map(float, map(position, edges)) if abs(x - shown[0]) < 30 * width]
         left, right = min(shown + marks) - width / 4, max(shown + marks) + width / 4
 
@@ -56,6 +56,8 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
             (max(left, low), min(right, high)), *(near if len(sets) > 1 or width < (right - left) / 3 else [])
         )
         shaded = [point for start, end in sets for point in ((start, 0.0), *sampled((start, end)), (end, 0.0))]
+        # Down to 0 at each end of the support, so that the axis starts there.
+        line = [(low, 0.0)] * (left <= low) + line + [(high, 0.0)] * (high <= right)
     curves = [
         Curve(["Posterior density"], line),
         Curve(["HPD set"], shaded, "area"),

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distribution
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.models.sampling import likelihood_of, narrowed
-from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
+from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
+from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.shapes.parts import Part, formula_parts, mixture_parts
+from pointnull_sym.bayes.shapes.ranges import narrowed
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
@@ -82,7 +83,10 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
     likelihood, conditions = ONE, list[Formula]()
     if prior is not None and isinstance(given, Distribution):
         data = reader.terms("x", x)
-        likelihood, conditions = likelihood_of(given, data)
+        if "theta" not in given.symbols:
+            raise InputError(f"the model {given} does not depend on theta")
+        conditions = parameter_conditions(given) + [c for c in observed(given, data) if "theta" in c.symbols]
+        likelihood = likelihood_of(given, data)
         if ends == LINE and isinstance(belief, Distribution) and (found := _conjugate(given, data, belief)):
             return found
     elif prior is not None and isinstance(given, Formula):
@@ -91,7 +95,7 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
         density = belief.density(THETA)
         # A sum of products, which is the form whose slope is enclosed best.
         terms = [_times(likelihood, each) for each in (density.args if density.op == "add" else [density])]
-        kernel, limits = node("add", *terms) if len(terms) > 1 else terms[0], belief.support
+        kernel, limits = joined("add", terms), belief.support
     else:
         kernel, limits = _times(likelihood, belief), LINE
     if "theta" not in kernel.symbols and len(kernel.symbols) == 1 and isinstance(belief, Formula):
@@ -123,7 +127,7 @@ def _conjugate(model: Distribution, data: Sequence[Formula], prior: Distribution
             return None
         if rule.prior == "Gamma" and not factor.symbols and compare(factor, 0) <= 0:
             return None
-        total = node("add", *data) if len(data) > 1 else data[0]
+        total = joined("add", data)
         values = known | {f"{name}0": value for name, value in belief.parameters.items()}
         values |= {"count": num(len(data)), "total": total, "factor": factor}
         arguments = tuple(tidied(template(text).subs(values)) for text in rule.arguments)

@@ -137,14 +137,13 @@ class CredibleSets(Result):
 
     def __init__(self, problem: Problem, answers: Mapping[str, Any], timeout: float) -> None:
         self.problem, self._timeout = problem, timeout
-        self._undecided = any(isinstance(answer, Undecided) for answer in answers.values())
-        self.reasons = {
-            name.removesuffix("_low").removesuffix(
-                "_high"
-            ): f"{'undecided' if isinstance(answer, Undecided) else 'not unique'}: {answer}"
-            for name, answer in answers.items()
-            if isinstance(answer, Exception)
-        }
+        self.reasons: dict[str, str] = {}
+        self.undecided: list[str] = []
+        for name, answer in answers.items():
+            if isinstance(answer, Exception):
+                key, doubt = name.removesuffix("_low").removesuffix("_high"), isinstance(answer, Undecided)
+                self.reasons[key] = f"{'undecided' if doubt else 'not unique'}: {answer}"
+                self.undecided += [key] * (doubt and key not in self.undecided)
         found = self._found = {name: None if isinstance(each, Exception) else each for name, each in answers.items()}
         self.central: tuple[str | None, str | None] = found["central_low"], found["central_high"]
         self.hpd: list[tuple[str, str]] | None = found["hpd"]
@@ -168,7 +167,7 @@ class CredibleSets(Result):
 
     @property
     def exit_code(self) -> int:
-        return 3 if self._undecided else 0
+        return 3 if self.undecided else 0
 
     def json(self) -> dict[str, Any]:
         data: dict[str, Any] = {
@@ -185,7 +184,7 @@ class CredibleSets(Result):
                 "direction": self.direction,
                 "losses": losses,
             }
-        return data | {"reasons": self.reasons}
+        return data | {"reasons": self.reasons, "undecided": self.undecided}
 
     def values(self) -> dict[str, Number]:
         named = {name: self._found.get(name) for name in ("central_low", "central_high", *_NUMBERS)}

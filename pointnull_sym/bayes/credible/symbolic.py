@@ -35,6 +35,7 @@ class CredibleFormulas(Result):
         self.equations: dict[str, Formula] = {}
         self.rejects: dict[str, Formula] = {}
         self.assumptions = [c for c in posterior.conditions if c.symbols] if isinstance(posterior, Distribution) else []
+        self.assumptions += [alpha > 0, alpha < 1] if alpha.symbols else []
         self.unknown = fresh("q", map(sym, problem.symbols))
         self.peaked = bool(part and part.family.centre and part.family.trend != "0")  # so the HPD set is central
         for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha), strict=False):

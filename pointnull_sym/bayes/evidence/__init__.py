@@ -5,13 +5,13 @@ from difflib import get_close_matches
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.evidence.amounts import Withheld, checked_form
+from pointnull_sym.bayes.evidence.amounts import Withheld
 from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, Bounds
 from pointnull_sym.bayes.evidence.question import Question, read_question
 from pointnull_sym.bayes.evidence.results import Answer, Evidence
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.models.terms import neat
-from pointnull_sym.bayes.quantities import digits_of
+from pointnull_sym.bayes.models.terms import neat, shortest
+from pointnull_sym.bayes.quantities import checked_form, digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity
@@ -130,7 +130,9 @@ def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
     if key == "closed_form":
         closed = bounds.amount("bf01").exact()
-        return Answer(reason="none was confirmed") if closed is None or has_calculus(closed) else Answer(neat(closed))
+        if closed is None or has_calculus(closed):
+            return Answer(reason="none was confirmed")
+        return Answer(shortest(closed))
     amount = bounds.amount(key)
     if amount.symbols:
         return Answer(neat(_closed(amount.written(), bounds.question.assumptions)))

@@ -1,12 +1,12 @@
 """A formula whose symbols stand for other amounts, so that a costly part is enclosed once and shared."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from pointnull_sym.bayes.quantities import Quantity
+from pointnull_sym.bayes.quantities import Quantity, checked_form
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.enclose import value_at
 from pointnull_sym.numeric.intervals import Value, as_ball
@@ -79,14 +79,6 @@ class Integrated(Amount):
             if as_ball(value).rel_accuracy_bits() > ctx.prec // 2:
                 return value
         return super()._computed()
-
-
-@lru_cache(maxsize=64)
-def checked_form(term: Formula, given: tuple[Formula, ...] = (), quickly: bool = False) -> Formula:
-    """With closed forms for its integrals. SymPy is slow to ask, so it is asked only where there are symbols."""
-    from pointnull_sym.proof.closed import closed_form
-
-    return closed_form(term, given, *((4, 1) if term.symbols and not quickly else (1, 0)))
 
 
 class Summit(NamedTuple):

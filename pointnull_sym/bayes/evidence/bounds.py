@@ -1,15 +1,17 @@
 """Each quantity of `evidence`, put together from the proved formulas and the model's own parts."""
 
+from collections.abc import Callable
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld, checked_form
+from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld
 from pointnull_sym.bayes.evidence.location import PEAKS, Location
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.models.distributions import Distribution
-from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
+from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
+from pointnull_sym.bayes.quantities import checked_form
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
@@ -45,20 +47,20 @@ def located(question: Question) -> Location | None:
     if len(data) > 1 and family.name != "Normal":
         return None
     n = num(len(data))
-    t = tidied(node("sqrt", n) * (node("add", ZERO, *data) / n - null) / scale)
+    t = tidied(node("sqrt", n) * (joined("add", data) / n - null) / scale)
     return Location(family.name, t, n, scale, shapes[-1], null)
 
 
-def _mean(f: Formula, prior: Distribution) -> Formula:
-    """Each component has its own integral, over its own support."""
-    terms = []
-    for part in prior.components:
-        mean = node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
-        terms.append(mean if part.weight == ONE else part.weight * mean)
-    return node("add", *terms) if len(terms) > 1 else terms[0]
+def _mean(f: Formula, part: Component) -> Formula:
+    """Under one component of the prior, over its own support."""
+    return node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
 
 
-def _generic_mean(question: Question, prior: Distribution) -> Formula | None:
+def _mixed(prior: Distribution, mean: Callable[[Component], Formula]) -> Formula:
+    return joined("add", [mean(part) if part.weight == ONE else part.weight * mean(part) for part in prior.components])
+
+
+def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     """The checker finds a conjugate pair's closed form far sooner with symbols in place of the numbers."""
     values: dict[str, Formula] = {}
 
@@ -68,17 +70,22 @@ def _generic_mean(question: Question, prior: Distribution) -> Formula | None:
             return sym(name)
         return term
 
-    def generic(distribution: Distribution) -> Distribution:
-        parts = distribution.components
-        return Distribution(tuple(part._replace(arguments=tuple(map(named, part.arguments))) for part in parts))
+    def generic(each: Component) -> Component:
+        return each._replace(arguments=tuple(map(named, each.arguments)))
 
-    if not isinstance(question.model, Distribution) or len(question.data) > 1 or not question.model.discrete:
-        return None
     # The assumptions are the distributions' own conditions, which the numbers have been checked to meet.
-    prior = generic(prior)
-    general = Question(generic(question.model), (named(question.data[0]),), {"null": ZERO}, prior)
-    closed = checked_form(_mean(general.likelihood(), prior), general.assumptions, quickly=True)
-    return None if has_calculus(closed) else closed.subs(values)
+    part = generic(part._replace(weight=ONE))
+    model = Distribution(tuple(map(generic, model.components)))
+    general = Question(model, (named(x),), {"null": ZERO}, Distribution((part,)))
+    return checked_form(_mean(general.likelihood(), part), general.assumptions, quickly=True).subs(values)
+
+
+def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
+    model, data = question.model, question.data
+    if not isinstance(model, Distribution) or len(data) > 1 or not model.discrete:
+        return None
+    closed = _mixed(prior, partial(_generic_mean, model, data[0]))
+    return None if has_calculus(closed) else closed
 
 
 class Bounds:
@@ -141,13 +148,13 @@ class Bounds:
         model = self._general
         for part in prior.components:
             model.check(*part.support)
-        marginal = _mean(model.f, prior)
+        marginal = _mixed(prior, partial(_mean, model.f))
         if marginal.symbols:  # with f0 under the integral, the checker cancels what the two share
-            odds = checked_form(_mean(model.f / tidied(model.f0), prior), self.question.assumptions)
+            odds = checked_form(_mixed(prior, partial(_mean, model.f / tidied(model.f0))), self.question.assumptions)
             if not has_calculus(odds):
                 return Amount(1 / odds)
         return Amount(
-            template("f0/m"), f0=model.f0, m=Integrated(marginal, lambda: _generic_mean(self.question, prior))
+            template("f0/m"), f0=model.f0, m=Integrated(marginal, lambda: _conjugate_form(self.question, prior))
         )
 
     @cached_property

@@ -11,12 +11,12 @@ from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Pl
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, falling_from, highest, highest_mean
 from pointnull_sym.bayes.models.distributions import Distribution
-from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
+from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import position
+from pointnull_sym.bayes.shapes.evident import evident_sign
 from pointnull_sym.bayes.shapes.pieces import Spot
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.calculus import ZERO, derivative, rational
-from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.curves import Curve
@@ -90,7 +90,7 @@ class Likelihood:
         """That the formula is defined and not negative between the two."""
         if isinstance(self.question.model, Distribution) or self.symbolic or low.symbols or high.symbols:
             return
-        if _evident_sign(self.f) is not None:
+        if evident_sign(self.f) is not None:
             return
         advice = "so that is outside the parameter's range: state the range with --support"
         for x in (num(side * Fraction(37, 100) * 3**power) for power in range(12) for side in (-1, 1)):
@@ -148,9 +148,7 @@ class Likelihood:
         whole = self.support == (ZERO, num(1) if others else OO)
         if not (family.discrete and whole and last == THETA and all("theta" not in each.symbols for each in others)):
             return None
-        return (
-            tidied(node("add", ZERO, *data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
-        )
+        return tidied(joined("add", data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 
     def _supremum(self, priors: str) -> Highest:
         if priors == "normal":
@@ -252,37 +250,3 @@ def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:
         return summit
 
     return run
-
-
-def _evident_sign(term: Formula) -> int | None:
-    """1 if plainly defined and positive for every theta, 0 if plainly defined and not negative, else None."""
-    if not term.symbols:
-        return 1 if position(term) > 0 else None
-    signs = [_evident_sign(arg) for arg in term.args if not arg.is_statement]
-    known = [sign for sign in signs if sign is not None]
-    match term.op:
-        case "add" | "mul" | "sqrt" if len(known) == len(signs):
-            return max(known) if term.op == "add" else min(known)
-        case "div" if signs[1] == 1:
-            return signs[0]
-        case "pow" if signs[0] == 1 and _total(term.args[1]):
-            return 1
-        case "pow" if (power := rational(term.args[1])) is not None and power > 0:
-            return 0 if signs[0] == 0 or (power % 2 == 0 and _total(term.args[0])) else None
-        case "exp" | "cosh" | "phi" | "Phi" | "erfc" | "Abs" if _total(term.args[0]):
-            return int(term.op != "Abs")
-    return None
-
-
-def _total(term: Formula) -> bool:
-    """Whether it is plainly defined for every theta."""
-    if not term.symbols:
-        return bool(position(term).is_finite())
-    if term.op in ("div", "log", "pow"):
-        power = rational(term.args[1]) if term.op == "pow" else None
-        whole = power is not None and power > 0 and power.denominator == 1
-        guarded = term.args[term.op == "div"]
-        safe = whole or _evident_sign(guarded) == 1 or (term.op == "pow" and _evident_sign(term) == 0)
-        return safe and all(map(_total, term.args))
-    plain = term.op in ("sym", "add", "mul", "neg") or (term.op in FUNCTIONS and FUNCTIONS[term.op].domain == "True")
-    return all(map(_total, term.args)) if plain else term.op == "sqrt" and _evident_sign(term) is not None

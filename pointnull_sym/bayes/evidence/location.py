@@ -106,7 +106,7 @@ class Location:
     def place(self, priors: str) -> Amount:
         """The mode for all priors, the standard deviation for normal ones, and otherwise the half-width."""
         self.factor(priors)
-        scale = Amount(template("sigma/sqrt(n)"), **self.parts)
+        scale = self.scale
         if priors == "all":
             return Amount(template("theta0 + t*scale"), theta0=self.null, t=self.signed, scale=scale)
         if priors == "normal":
@@ -114,6 +114,10 @@ class Location:
         if self._symbolic or scale.symbols:
             raise Withheld("it has no formula")
         return Amount(template("k*scale"), k=Place(self._supremum(priors)) if self._peaked else ZERO, scale=scale)
+
+    @cached_property
+    def scale(self) -> Amount:
+        return Amount(template("sigma/sqrt(n)"), **self.parts)
 
     @property
     def _symbolic(self) -> bool:

@@ -7,8 +7,9 @@ from flint import arb
 
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.models.sampling import likelihood_of, narrowed
+from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
+from pointnull_sym.bayes.shapes.ranges import narrowed
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.inputs import blaming
@@ -44,11 +45,7 @@ class Question(NamedTuple):
             found += [first < self.null] * (not infinity(first)) + [self.null < last] * (not infinity(last))
         found += self.prior.conditions if self.prior else []
         if isinstance(self.model, Distribution):
-            low, high = self.model.support
-            found += self.model.conditions
-            for x in self.data:
-                found += [node("integer", x)] * self.model.discrete
-                found += [low <= x] * (not infinity(low)) + [x <= high] * (not infinity(high))
+            found += self.model.conditions + observed(self.model, self.data)
         parts = (part for each in (*self.given, *found) for part in conjuncts(each))
         return tuple(dict.fromkeys(part for part in parts if part.symbols and "theta" not in part.symbols))
 
@@ -61,7 +58,7 @@ class Question(NamedTuple):
         if not any("theta" in end.symbols for part in model.components for end in part.support):
             # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
             parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
-            return likelihood_of(Distribution(tuple(parts)), list(map(tidied, self.data)))[0]
+            return likelihood_of(Distribution(tuple(parts)), list(map(tidied, self.data)))
         # An observation rules some values of theta out. There the likelihood is 0, but a prior may still have mass.
         sums = [
             node(
@@ -85,9 +82,8 @@ class Question(NamedTuple):
             with blaming("--x"):
                 for x in dict.fromkeys(self.data):
                     _check_number("x", x)
-                    likelihood_of(self.model, [x])
-            conditions = [part for each in self.model.conditions for part in conjuncts(each) if "theta" in part.symbols]
-            support = narrowed(LINE, support, conditions)
+                observed(self.model, self.data)
+            support = narrowed(LINE, support, parameter_conditions(self.model))
             with blaming("--null"):
                 self.model.subs({"theta": self.null})
         if _above(support[0], support[1]) or support[0] == support[1]:

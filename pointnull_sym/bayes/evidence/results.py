@@ -10,7 +10,7 @@ from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import LINE
-from pointnull_sym.formula.tree import Formula, all_of, node, sym
+from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text, prose
 
 _TITLES = {
@@ -169,7 +169,9 @@ class Evidence(Result):
         if any(isinstance(self._get(f"{kind}_{name}"), Formula) for name in names for kind in ("bf01", "posterior")):
             for name in names:
                 if name == "calibration" and isinstance(self._get("bf01_calibration"), Formula):
-                    yield from (Text([sym("p"), " is the p-value."], "Calibration:"), Chain(formulas.CALIBRATION))
+                    p = fresh("p", [self["bf01_calibration"], *self.question.numbers.values()])
+                    yield Text([p, " is the p-value."], "Calibration:")
+                    yield Chain(formulas.CALIBRATION.subs({"p": p}))
                 else:
                     yield from self._line(
                         f"bf01_{name}", f"Over {_TITLES[name]} priors" if name in CLASSES else "Calibration"

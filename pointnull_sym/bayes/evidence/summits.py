@@ -9,9 +9,10 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes.evidence.amounts import Summit
 from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import position, simplest
+from pointnull_sym.bayes.quantities import guessed, position
 from pointnull_sym.bayes.shapes.parts import Part, branches, formula_parts
 from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces
+from pointnull_sym.bayes.shapes.zeros import attains
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
@@ -21,6 +22,7 @@ from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import ROUGH, root
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.values import has_calculus
 
 
 class Unbounded(Exception):
@@ -125,7 +127,7 @@ def _best(candidates: Sequence[Candidate]) -> Summit:
         pairs = [
             (each.exact, each.spot.exact) for each in rivals if each.exact is not None and each.spot.exact is not None
         ]
-        if len(pairs) < len(rivals):
+        if len(pairs) < len(rivals) or any(has_calculus(place) for _, place in pairs):  # a kink known only by search
             return None
         return reduce(lambda best, pair: pair if pair[0] != best[0] and compare(pair[0], best[0]) > 0 else best, pairs)
 
@@ -134,15 +136,13 @@ def _best(candidates: Sequence[Candidate]) -> Summit:
 
 def _simple_peak(term: Formula, place: arb, low: Formula, high: Formula) -> tuple[Formula, Formula] | None:
     """If it is at a fraction or the logarithm of one: a stationary point of a concave function is its maximum."""
-    x, odds, curve = simplest(place), simplest(place.exp()), Curve(term, "theta", {})
-    if x is None and odds is not None and odds != ZERO:
-        x = node("log", odds)
+    x, curve = guessed(place), Curve(term, "theta", {})
     if x is None or not compare(low, x) <= 0 <= compare(high, x):
         return None
     span = place.union(position(x))
     if not (curve.smooth(span).is_finite() and curve.slope.slope.smooth(span) < 0):
         return None
-    return None if compare(derivative(term, "theta").subs({"theta": x}), ZERO) else (term.subs({"theta": x}), x)
+    return (term.subs({"theta": x}), x) if attains(derivative(term, "theta"), x) else None
 
 
 def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula) -> Summit:

@@ -1,13 +1,14 @@
 """Named distributions and their mixtures, as formulas whose parameters may hold symbols."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pointnull_sym.bayes.models.terms import plain
+from pointnull_sym.bayes.models.terms import joined, plain, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
+from pointnull_sym.numeric.enclose import Truth, truth
 
 
 class Family(NamedTuple):
@@ -28,7 +29,7 @@ class Family(NamedTuple):
     discrete: bool = False
     # For continuous families only:
     trend: str = "loc - x"  # linear in x, with the sign of the density's slope
-    bulk: tuple[str, str] = ("loc", "scale")  # a typical value and a typical spread, which only steer searches
+    near: str = "loc + scale*z"  # roughly the quantile at Phi(z). It only steers searches
 
 
 _LINE = ("-oo", "oo")
@@ -41,7 +42,7 @@ _TABLE = (
     Family(
         "Normal", ("mean", "sd"), ("sd > 0",), _LINE, "phi((x - mean)/sd)/sd",
         "Phi((x - mean)/sd)", "Phi((mean - x)/sd)", "mean + sd*Phi_inv(q)", "mean",
-        trend="mean - x", bulk=("mean", "sd"),
+        trend="mean - x", near="mean + sd*z",
     ),
     Family(
         "Cauchy", ("loc", "scale"), ("scale > 0",), _LINE, f"1/(pi*scale*(1 + {_Z}**2))",
@@ -62,21 +63,23 @@ _TABLE = (
         f"(1 + {_Z}**2/df)**(-(df + 1)/2)/(scale*sqrt(df)*beta(df/2, 1/2))",
         f"Piecewise(({_T_TAILS}/2, x < loc - scale), (1/2 + sign(x - loc)*{_T_MASS}/2, True))",
         f"Piecewise(({_T_TAILS}/2, x > loc + scale), (1/2 - sign(x - loc)*{_T_MASS}/2, True))", centre="loc",
+        near="loc + scale*z*(1 + (z**2 + 1)/(4*df) + (5*z**4 + 16*z**2 + 3)/(96*df**2))",
     ),
     Family(
         "Uniform", ("a", "b"), ("a < b",), ("a", "b"), "1/(b - a)",
-        "(x - a)/(b - a)", "(b - x)/(b - a)", "a + q*(b - a)", "(a + b)/2", trend="0", bulk=("(a + b)/2", "(b - a)/4"),
+        "(x - a)/(b - a)", "(b - x)/(b - a)", "a + q*(b - a)", "(a + b)/2", trend="0", near="a + (b - a)*Phi(z)",
     ),
     Family(
         "Beta", ("a", "b"), ("a > 0", "b > 0"), ("0", "1"), "x**(a - 1)*(1 - x)**(b - 1)/beta(a, b)",
         "betainc_regularized(a, b, 0, x)", "betainc_regularized(b, a, 0, 1 - x)",
-        trend="a - 1 - (a + b - 2)*x", bulk=("a/(a + b)", "sqrt(a*b/(a + b + 1))/(a + b)"),
+        trend="a - 1 - (a + b - 2)*x",
+        near="a/(a + b*exp((1/a - 1/b)*(z**2 + 2)/6 - z*sqrt(1/a + 1/b + 1/(3*a**2) + 1/(3*b**2))))",
     ),
     Family(
         "Gamma", ("shape", "rate"), ("shape > 0", "rate > 0"), ("0", "oo"),
         "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)",
         "lowergamma_regularized(shape, rate*x)", "uppergamma_regularized(shape, rate*x)",
-        trend="shape - 1 - rate*x", bulk=("shape/rate", "sqrt(shape)/rate"),
+        trend="shape - 1 - rate*x", near="shape/rate*Max(1 - 1/(9*shape) + z/sqrt(9*shape), 1/9)**3",
     ),
     Family(
         "Binomial", ("n", "p"), ("integer(n)", "n >= 0", "0 <= p <= 1"), ("0", "n"),
@@ -152,7 +155,7 @@ class Distribution(NamedTuple):
     @property
     def conditions(self) -> list[Formula]:
         """What the parameters and weights must satisfy."""
-        return [condition for condition, _ in self._requirements()]
+        return [condition for condition, _, _ in self._requirements()]
 
     def density(self, x: Term) -> Formula:
         """The density, or the mass, at x."""
@@ -176,29 +179,26 @@ class Distribution(NamedTuple):
 
     def checked(self) -> "Distribution":
         """Itself, unless a condition that holds no symbol fails."""
-        from pointnull_sym.numeric.enclose import Truth, truth
-
-        for condition, problem in self._requirements():
+        for condition, part, text in self._requirements():
             if not condition.symbols:
                 verdicts = (truth(condition, {}, bits) for bits in (64, 4096))
                 verdict = next((each for each in verdicts if each is not Truth.UNKNOWN), Truth.UNKNOWN)
                 # Weights such as 1/pi and 1 - 1/pi sum to 1, which no enclosure can confirm.
                 if verdict is not Truth.TRUE and (verdict is not Truth.UNKNOWN or condition.op != "=="):
-                    raise InputError(problem)
+                    if part is None:
+                        raise InputError(f"{text} {tidied(condition.args[0])!s}")
+                    named = (f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))
+                    raise InputError(f"{part.family.name} needs {text}, but {' and '.join(named)}")
         return self
 
-    def _requirements(self) -> list[tuple[Formula, str]]:
-        found = []
+    def _requirements(self) -> Iterator[tuple[Formula, Component | None, str]]:
+        """Each condition, with its component and its text; or, for the weights, with how a complaint starts."""
         for part in self.components:
-            for text in part.family.conditions:
-                named = " and ".join(f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))
-                found.append((template(text).subs(part.parameters), f"{part.family.name} needs {text}, but {named}"))
+            yield from ((template(text).subs(part.parameters), part, text) for text in part.family.conditions)
         weights = [part.weight for part in self.components]
         if weights != [ONE]:
-            total = node("add", *weights) if len(weights) > 1 else weights[0]
-            found += [(weight > 0, f"each weight must be positive, but one is {weight!s}") for weight in weights]
-            found.append((node("==", total, 1), f"the weights must sum to 1, but they sum to {total!s}"))
-        return found
+            yield from ((weight > 0, None, "each weight must be positive, but one is") for weight in weights)
+            yield node("==", joined("add", weights), 1), None, "the weights must sum to 1, but they sum to"
 
     def _mixed(self, field: str, x: Formula, left: Formula, right: Formula) -> Formula:
         terms = []
@@ -206,7 +206,7 @@ class Distribution(NamedTuple):
             text = getattr(part.family, field)
             whole = part.at(text, x=x) if part.support == self.support else part.extended(text, x, left, right)
             terms.append(whole if part.weight == ONE else part.weight * whole)
-        return node("add", *terms) if len(terms) > 1 else terms[0]
+        return joined("add", terms)
 
 
 def _extreme(op: str, ends: tuple[Formula, ...]) -> Formula:

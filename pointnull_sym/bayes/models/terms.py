@@ -1,14 +1,21 @@
 """The parameter, and the light tidying that formulas need once numbers have been put into them."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
 from pointnull_sym.numeric.enclose import exactly
 
 THETA = sym("theta")
 LINE = (-OO, OO)
+
+
+def joined(op: str, terms: Sequence[Formula]) -> Formula:
+    """Their sum ("add") or product ("mul"), however few they are."""
+    return node(op, *terms) if len(terms) > 1 else terms[0] if terms else ZERO if op == "add" else ONE
 
 
 def plain(term: Formula) -> Formula:
@@ -24,12 +31,12 @@ def _trimmed(term: Formula) -> Formula:
             return num(sum(filter(None, values)))
         kept = [arg for arg, value in zip(args, values, strict=True) if value != 0]
     elif op == "mul":
-        kept = [arg for arg in args if arg != ONE] or [ONE]
+        kept = [arg for arg in args if arg != ONE]
     elif op in ("div", "pow") and args[1] == ONE:
         return args[0]
     else:
         return ONE if op == "pow" and args[1] == ZERO else term
-    return node(op, *kept) if len(kept) > 1 else kept[0]
+    return joined(op, kept)
 
 
 def tidied(term: Formula) -> Formula:
@@ -55,25 +62,54 @@ def neat(term: Formula) -> Formula:
     return tidied(_gathered(tidied(term)))
 
 
+def shortest(term: Formula) -> Formula:
+    """The neat form, with phi written out if it then merges with the factors beside it."""
+
+    def opened(part: Formula) -> Formula:
+        part = part.map(opened)
+        return template("exp(-x**2/2)/sqrt(2*pi)").subs({"x": part.args[0]}) if part.op == "phi" else part
+
+    return min(neat(term), neat(opened(term)), key=lambda each: len(str(each)))
+
+
 def _gathered(term: Formula) -> Formula:
     if term.op not in ("mul", "div"):
         return term.map(_gathered)
-    constant, powers, exponents = Fraction(1), Counter[Formula](), []
-    for factor, power in _factors(term, 1):
+    constant, powers = Fraction(1), Counter[Formula]()
+    for factor, power in _merged(_factors(term, 1)):
         if value := rational(factor):
             constant *= value**power
-        elif factor.op == "exp":
-            exponent = factor.args[0]
-            exponents.append(exponent if power > 0 else exponent.args[0] if exponent.op == "neg" else -exponent)
         else:
             powers[factor] += power
-    if exponents and (exponent := tidied(node("add", ZERO, *exponents))) != ZERO:
-        powers[node("exp", exponent)] = 1
     top, bottom = (
         node("mul", ONE, whole, *(each ** abs(power) for each, power in powers.items() if power * side > 0))
         for whole, side in ((constant.numerator, 1), (constant.denominator, -1))
     )
-    return top / bottom
+    return tidied(top / bottom)
+
+
+def _merged(factors: list[tuple[Formula, int]]) -> Iterator[tuple[Formula, int]]:
+    """With one exponential, one square root, and one power of each base."""
+    kinds: dict[object, list[tuple[Formula, int]]] = {}
+    for place, (factor, power) in enumerate(factors):
+        kind = factor.op if factor.op in ("exp", "sqrt") else factor.args[0] if factor.op == "pow" else place
+        kinds.setdefault(kind, []).append((factor, power))
+    for group in kinds.values():
+        first, operands = group[0][0], [(each.args[-1], power) for each, power in group if each.args]
+        if len(group) == 1 and first.op != "exp":
+            yield group[0]
+        elif first.op == "sqrt":
+            inner = node("mul", ONE, *(each if power > 0 else 1 / each for each, power in operands))
+            yield tidied(node("sqrt", _gathered(inner))), 1
+        else:
+            signed = [each if power > 0 else _negated(each) for each, power in operands]
+            yield tidied(node(first.op, *first.args[:-1], joined("add", signed))), 1
+
+
+def _negated(term: Formula) -> Formula:
+    if term.op in ("mul", "div") and (first := _negated(term.args[0])).op != "neg":
+        return node(term.op, first, *term.args[1:])
+    return term.args[0] if term.op == "neg" else -term
 
 
 def _factors(term: Formula, power: int) -> list[tuple[Formula, int]]:

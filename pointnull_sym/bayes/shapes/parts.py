@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cmp_to_key, lru_cache
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from typing import NamedTuple
 
 from pointnull_sym.bayes.models.distributions import Component, Distribution
-from pointnull_sym.bayes.models.terms import THETA, tidied
+from pointnull_sym.bayes.models.terms import THETA, joined, tidied
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.bayes.shapes.smooth import over
+from pointnull_sym.bayes.shapes.zeros import zeros
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.calculus import ONE, ZERO, derivative
+from pointnull_sym.formula.calculus import ONE, derivative
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import TRUE, Formula, infinity, node, num
+from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import as_ball
@@ -43,7 +43,7 @@ def mixture_parts(mixture: Distribution) -> list[Part]:
         active = [each for each in members if compare(each.cuts[0], inside) < 0 < compare(each.cuts[-1], inside)]
         trends = {each.trends[compare(inside, each.cuts[1]) > 0] for each in active}
         terms = [each.density for each in active]
-        total = node("add", *terms) if len(terms) > 1 else terms[0] if terms else ZERO
+        total = joined("add", terms)
         if trends >= {1, -1}:
             found += formula_parts(total, start, end)
         else:
@@ -98,37 +98,19 @@ def branches(term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formu
     """Open intervals that fill the range, each with the term's formula there, free of kinks and evident poles."""
     term = switches.settled(switches.branched(term, "theta"), "theta", {}, lambda _: None)
     if (switch := switches.first_switch(term, "theta")) is None:
-        for start, end in _cut(low, high, map(tidied, switches.linear_zeros(term, "theta").values())):
-            yield term, start, end
+        yield from ((term, start, end) for start, end in _between_poles(term, low, high))
         return
-    margin = switches.margin(switch)
-    if margin is None or _slopes(margin)[2].symbols:
-        raise Undecided(f"the places at which {switch!s} changes were not found: it is not linear or quadratic")
-    for start, end in _cut(low, high, _zeros(margin)):
+    if (margin := switches.margin(switch)) is None:
+        raise Undecided(f"the places at which {switch!s} changes were not found")
+    cuts = [each for span in _between_poles(margin, low, high) for each in _cut(*span, zeros(margin, *span))]
+    for start, end in cuts:
         side = compare(margin.subs({"theta": _inside(start, end)}), 0)
         holds = switches.outcome(switch, side) if side else Formula(str("=" in switch.op and switch.op != "!="))
         yield from branches(switches.settled(term, "theta", {}, {switch: holds}.get), start, end)
 
 
-def where(condition: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
-    """The intervals on which a condition on theta holds, but for single points."""
-    found = branches(node("Piecewise", ONE, condition, ZERO, TRUE), low, high)
-    runs = [list(run) for term, run in groupby(found, itemgetter(0)) if term == ONE]
-    return [(run[0][1], run[-1][2]) for run in runs]
-
-
-def _slopes(term: Formula) -> list[Formula]:
-    first = derivative(term, "theta")
-    return [term, first, derivative(first, "theta")]
-
-
-def _zeros(polynomial: Formula) -> list[Formula]:
-    """Of one whose degree is at most 2."""
-    c, b, twice_a = (each.subs({"theta": 0}) for each in _slopes(polynomial))
-    if not compare(twice_a, 0):
-        return [tidied(-c / b)] if compare(b, 0) else []
-    square = b * b - 2 * twice_a * c
-    return [tidied((side * node("sqrt", square) - b) / twice_a) for side in (-1, 1) if compare(square, 0) >= 0]
+def _between_poles(term: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
+    return _cut(low, high, map(tidied, switches.linear_zeros(term, "theta").values()))
 
 
 def _cut(low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:

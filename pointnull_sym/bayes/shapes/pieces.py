@@ -11,17 +11,17 @@ from flint import arb, ctx
 from pointnull_sym.bayes.quantities import position, simplest
 from pointnull_sym.bayes.shapes.parts import Part
 from pointnull_sym.bayes.shapes.smooth import Smooth, over, quick, smooth_of
-from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.bayes.shapes.zeros import attains, expansions, just_inside, sign_near, tail_sign
+from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.scales import Region
-from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
+from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import NAN, as_ball, ends
 from pointnull_sym.numeric.logic import is_known
-from pointnull_sym.proof.order import compare
 
 
 class Spot(NamedTuple):
@@ -54,20 +54,14 @@ def sharpened(shape: list[Piece]) -> list[Piece]:
         before, after, span = done[-1], shape[min(place + 1, len(shape) - 1)], piece.low.ball.union(piece.high.ball)
         inner = piece.low.exact is None is piece.high.exact and piece.trend is None and before.trend and after.trend
         turn = simplest(span) if inner and roots.sign(piece.smooth.bend(span)) else None
-        if turn is not None and piece.low.ball < position(turn) < piece.high.ball and _is_turn(piece.smooth, turn):
+        fenced = turn is not None and piece.low.ball < position(turn) < piece.high.ball
+        if turn is not None and fenced and attains(piece.smooth.slope_term, turn):
             # The slope is monotone here, so this is its only zero.
             spot, height = Spot(position(turn), turn), position(piece.smooth.term.subs({"theta": turn}))
             done[-1] = before._replace(high=spot, heights=(before.heights[0], height))
             piece = next(following)[1]._replace(low=spot, heights=(height, after.heights[1]))
         done.append(piece)
     return done
-
-
-def _is_turn(smooth: Smooth, x: Formula) -> bool:
-    try:
-        return not compare(smooth.slope_term.subs({"theta": x}), 0)
-    except (Undecided, Undefined):
-        return False
 
 
 def _pieces(part: Part) -> Iterator[Piece]:
@@ -103,7 +97,8 @@ def _stretches(part: Part, bits: int) -> list[tuple[arb, int | None]]:
         (start, first), (end, last) = _rim(smooth, part.low, 1, low, high), _rim(smooth, part.high, -1, low, high)
         if not (low <= start < end <= high):
             return [(low, None)]
-        inner = [(each.low, each.sign or None) for each in roots.signs(smooth.slope, smooth.bend, start, end, 8 * bits)]
+        signs = roots.signs(smooth.slope, smooth.bend, start, end, 20 * bits)
+    inner = [(each.low, each.sign or None) for each in signs]
     found = [(low, first)] * (not (low - start).is_zero()) + inner + [(end, last)] * (not (end - high).is_zero())
     return [each for at, each in enumerate(found) if not at or each[1] != found[at - 1][1]]
 
@@ -111,31 +106,12 @@ def _stretches(part: Part, bits: int) -> list[tuple[arb, int | None]]:
 def _rim(smooth: Smooth, end: Formula, inward: int, low: arb, high: arb) -> tuple[arb, int | None]:
     """An exact point just inside an end, and the sign of the slope between the two."""
     edge = low if inward > 0 else high
-    point = (edge + 2 * inward * edge.rad()).mid() if not edge.is_exact() else edge
+    point = just_inside(edge, inward)
     if edge.is_finite() and Curve(smooth.term, "theta", {}).smooth(span := edge.union(point)).is_finite():
         side = roots.sign(smooth.slope(span))
         if side or roots.sign(smooth.bend(span)):
             return point, side or None
-    trend, u = None, arb(ctx.prec).log() if infinity(end) else arb(ctx.prec // 4)
-    for tail in _tails(smooth.slope_term, end, inward, low, high):
-        if trend := _sign(tail) or None:
-            u = tail.start
-            break
-    place = End(end, inward, Field({}))
-    point, reach = place.at(u + 0.5).mid(), place.at(u)
-    return point if inward * (reach - point) > 0 else NAN, trend
-
-
-def _tails(term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
-    place = End(end, inward, Field({}))
-    return tails(term, "theta", place, first_start(place, low, high))
-
-
-def _sign(tail: Tail) -> int:
-    try:
-        return tail.sign()
-    except Unknown:  # its first term does not yet outweigh the rest
-        return 0
+    return sign_near(smooth.slope_term, end, inward, low, high)
 
 
 def _limit(smooth: Smooth, spot: Spot, inward: int, other: Spot) -> arb:
@@ -149,12 +125,12 @@ def _limit(smooth: Smooth, spot: Spot, inward: int, other: Spot) -> arb:
             return value
     except Undefined:
         pass
-    for tail in _tails(smooth.term, spot.exact, inward, *(spot.ball, other.ball)[::inward]):
+    for tail in expansions(smooth.term, spot.exact, inward, *(spot.ball, other.ball)[::inward]):
         order = tail.terms[0][0].order() if tail.terms else -1
         if order <= 0:
             return ball(tail.terms[0][1]) if order == 0 else arb(0)
-        if _sign(tail):
-            return _sign(tail) * arb.pos_inf()
+        if tail_sign(tail):
+            return tail_sign(tail) * arb.pos_inf()
     return NAN
 
 

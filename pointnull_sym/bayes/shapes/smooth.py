@@ -1,15 +1,17 @@
 """Bounds on a formula with no kinks, and on its slope, over a range of theta."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import add, mul
 
-from flint import arb
+from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric import roots
+from pointnull_sym.numeric.compiler import program
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import precision, value_at
+from pointnull_sym.numeric.enclose import as_value, precision
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull
 from pointnull_sym.numeric.logic import is_known
 
@@ -20,6 +22,7 @@ class Smooth:
     def __init__(self, term: Formula) -> None:
         self.term = term
         self.summands = term.args if term.op == "add" else (term,)
+        self._last: tuple[arb, int, list[tuple[Value, Value]]] = (NAN, 0, [])
 
     @cached_property
     def scores(self) -> list[Formula]:
@@ -37,10 +40,10 @@ class Smooth:
         return [self.slope_term, derivative(self.term, "theta")]
 
     def height(self, span: arb) -> Value:
-        return sum(self._range(each, score, span) for each, score in zip(self.summands, self.scores, strict=True))
+        return sum(value for value, _ in self._ranges(span))
 
     def slope(self, span: arb) -> arb:
-        value = self._summed(span, self.scores, self._plain_slopes)
+        value = self._summed(span, None, self._plain_slopes)
         # A ball could not hold both 1e-100 and 1 without holding 0. Over a range, only the sign is asked for.
         if type(value) is Interval and not span.is_exact() and (value.low > 0 or value.high < 0):
             return arb(roots.sign(value.low))
@@ -55,29 +58,37 @@ class Smooth:
         """The derivative of `slope`."""
         return as_ball(self._summed(span, *self._bends))
 
-    def _summed(self, span: arb, factors: list[Formula], plain: list[Formula]) -> Value:
-        """The sum of each summand times its factor; `plain` has the formula for one summand, and that for many."""
+    def _summed(self, span: arb, factors: list[Formula] | None, plain: list[Formula]) -> Value:
+        """The sum of each summand times its factor, by default its score. `plain` says so for one summand, and many."""
         if len(self.summands) == 1:
             return over(plain[0], span)
-        triples = zip(self.summands, self.scores, factors, strict=True)
-        value = sum(self._range(each, score, span) * over(factor, span) for each, score, factor in triples)
-        return value if is_known(value) else over(plain[1], span)
+        heights, scores = zip(*self._ranges(span), strict=True)
+        value = reduce(add, map(mul, heights, scores if factors is None else [over(each, span) for each in factors]))
+        # Near a zero of one summand its score is huge, and the product with it says little.
+        useful = is_known(value) and (not span.is_exact() or roots.sign(as_ball(value)))
+        return value if useful else over(plain[1], span)
 
-    @staticmethod
-    def _range(term: Formula, score: Formula, span: arb) -> Value:
-        rate = NAN if span.is_exact() else over(score, span)
-        if not is_known(rate):
-            return over(term, span)
-        low, high = ends(rate)
-        if low >= 0 or high <= 0:  # monotone
-            return hull(over(term, end) for end in ends(span))
-        reach = hull([rate * hull([span - span.mid()])])
-        return hull(end.exp() for end in ends(reach)) * over(term, span.mid())  # by the mean value theorem
+    def _ranges(self, span: arb) -> list[tuple[Value, Value]]:
+        """Each summand's values and its score. The bend is mostly asked for straight after the slope."""
+        if self._last[0] is not span or self._last[1] != ctx.prec:
+            pairs = zip(self.summands, (over(score, span) for score in self.scores), strict=True)
+            self._last = span, ctx.prec, [(_range(term, rate, span), rate) for term, rate in pairs]
+        return self._last[2]
+
+
+def _range(term: Formula, rate: Value, span: arb) -> Value:
+    if span.is_exact() or not is_known(rate):
+        return over(term, span)
+    low, high = ends(rate)
+    if low >= 0 or high <= 0:  # monotone
+        return hull(over(term, end) for end in ends(span))
+    reach = hull([rate * hull([span - span.mid()])])
+    return hull(end.exp() for end in ends(reach)) * over(term, span.mid())  # by the mean value theorem
 
 
 def over(term: Formula, span: arb) -> Value:
     try:
-        return value_at(term, {"theta": span})
+        return program(term, ("theta",))([as_value(span)])
     except Undefined:
         return NAN
 
