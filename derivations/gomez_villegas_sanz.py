@@ -258,8 +258,8 @@ theorem = (
     .step("<=", "post(pi_g, m_g)", "the odds against the null are at most `C/f0`", using=[averaged, peak])
 )
 prior.text(
-    "The second inequality says that no prior of the class goes below the minimum. The first says that no larger "
-    "number `b` is a lower bound, even for the mixtures of two uniform priors."
+    "The second inequality of the statement says that no prior of the class goes below `P_inf`. The first says that "
+    "no larger number `b` is a lower bound, even for the mixtures of two uniform priors."
 )
 
 printed = mixtures.section("Theorem 3.1 as printed")

@@ -89,7 +89,7 @@ wide = normal.claim(
     "For a wider one it is not, where `t == 0`.",
     f"Not({SAME})",
     given=[f"Not({NARROW})", "xbar == theta0"],
-    using=[whole, peak],
+    using=peak,
 )
 (
     normal.claim(
@@ -130,13 +130,19 @@ normal.claim(
     given="k >= eps",
     using=[whole, part, part.at(k="eps")],
 ).have("W(k) > 0", "`Phi` is increasing")
+ratio = normal.claim(
+    "ratio",
+    "A larger denominator gives a smaller fraction.",
+    "2*y/(2*y + (1/eps - 1/k)*m) > 1/(1 + J/(2*eps*y))",
+    given=["k >= eps", "y > 0", "0 < m <= J"],
+)
 subjective = normal.claim(
     "subjective",
     "A uniform prior's posterior exceeds formula (3.2), which may itself be below the p-value.",
     "P(k) > D",
     given="k >= eps",
-    using=[whole, part],
-).have("0 < W(k) < 1", "`Phi` is increasing")
+    using=ratio.at(y="f0", m="M(k)", J="I"),
+).have("0 < M(k) <= I", "`W(k)` is a probability", using=[whole, part])
 normal.erratum(
     "subjective-printed",
     "The discussion says that any one prior gives a posterior above the p-value.",
@@ -189,5 +195,8 @@ tables.table(
     labels={"interval": "Interval", "half": read("pi0 == 1/2")},
     misprints={"0.0575": "truncated", "0.0121": "wrong", "0.390": "wrong"},
 )
-tables.text("The figure is redrawn from the paper's description of it, with the corrected infimum.")
+tables.text(
+    "The last column is `Lambda`. Formula (3.2) is below it throughout both tables, so the correction of Theorem 3.1 "
+    "changes no cell. The figure is redrawn from the paper's description of it, with the corrected infimum."
+)
 tables.figure(lambda: normal_figure(n=10, sigma=1, epsilons=["0.1", "0.2", "0.3", "0.4"]))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from pathlib import PurePath
 
 from pointnull_sym.audit.documents import Document, counted
-from pointnull_sym.audit.findings import FAULTS, Citation, ClaimFinding, Notice, StepFinding, TableFinding
+from pointnull_sym.audit.findings import FAULTS, Citation, ClaimFinding, Notice, StepFinding, TableFinding, as_chains
 from pointnull_sym.formula.tree import BINDERS, Formula
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.verdicts import Judgement, listed
@@ -48,7 +50,7 @@ class Article:
     def _title(self) -> str:
         first, *others = self.documents
         if not others:
-            return f"A machine check of {first.title}" if first.is_manuscript else first.title
+            return f"A machine check of {PurePath(first.title).name}" if first.is_manuscript else first.title
         authors = [document.authors for document in self.documents if document.authors]
         return "A machine-checked audit" + f" of papers by {' and by '.join(authors)}" * (1 < len(authors) < 4)
 
@@ -83,7 +85,7 @@ class Article:
         for table in document.of(TableFinding):
             if sentences := table.misprints():
                 yield Text([part for each in sentences for part in (*each, " ")], self._name(at, table.id), indent=1)
-        yield from (notice.block()._replace(indent=1) for notice in document.of(Notice) if notice.exit_code)
+        yield from (_typeset(notice.block()._replace(indent=1)) for notice in document.of(Notice) if notice.exit_code)
         if cited := [[lemma.name] for lemma in document.of(Citation)]:
             yield Text([*listed(cited), "."], "Cited, not checked", indent=1)
 
@@ -111,7 +113,7 @@ class Article:
                     blocks.append(entry._replace(stop=_stop(following)))
                 case _:
                     blocks.append(entry)
-        return [block._replace(parts=_in_words(block.parts)) if isinstance(block, Text) else block for block in blocks]
+        return [_typeset(block) if isinstance(block, Text) else block for block in blocks]
 
     def _grounds(self, at: int, claim: ClaimFinding) -> list[Block]:
         def reason(step: StepFinding, found: Judgement) -> list[Inline]:
@@ -129,10 +131,7 @@ class Article:
             using = [", with ", *listed([[each] for each in basis])] if basis else []
             return [Text(["In one step: ", *chains[0].reason, *using, "."], "Proof", indent=1)]
         if chains:
-            whole = len(chains) == 1 and claim.statement.args == (
-                chains[0].first,
-                *(each.right for each in chains[0].links[-1:]),
-            )
+            whole = len(chains) == 1 and len(claim.steps) > 1 and chains[0].first in claim.statement.walk()
             lead = ["By ", *listed([[each] for each in basis]), ","] if basis else []
             steps = "this step" if len(claim.steps) == 1 else "these steps"
             lead = lead if whole else ["It follows from ", *listed([[each] for each in (*basis, steps)]), ":"]
@@ -143,15 +142,15 @@ class Article:
     def _index(self) -> list[Block]:
         """Each statement's id, in two columns."""
         pairs = [
-            [Cell([self._name(at, claim.id)]), Cell([claim.id])]
+            [Cell(["E" * claim.is_erratum + self._name(at, claim.id).split()[1]]), Cell([claim.id])]
             for at, document in enumerate(self.documents)
             for claim in document.of(ClaimFinding)
             if document.is_long
         ]
         half = (len(pairs) + 1) // 2
         rows = [[cell for pair in pairs[row::half] for cell in pair] for row in range(half)]
-        said = Text(["The command pointnull check --show ID gives the checker's own account of a statement."])
-        table = Table([Cell(["Statement"]), Cell(["ID"])] * 2, rows)
+        said = Text(["E marks an erratum. To see how a statement was checked, run pointnull check --show ID."])
+        table = Table([Cell(["No."]), Cell(["ID"])] * 2, rows)
         return [Heading("Index of statements"), said, table] if pairs else []
 
 
@@ -184,7 +183,7 @@ def _stated(label: str, title: Sequence[Inline], claim: ClaimFinding | Citation)
     """A short statement stays in its paragraph."""
     false = isinstance(claim, ClaimFinding) and claim.verdict in FAULTS
     lead: list[Inline] = [*title, " " * bool(title)]
-    if given := _apart(claim.given):
+    if given := as_chains(_apart(claim.given)):
         lead += ["The claim is that if " if false else "If ", *listed(given), ", then "]
     elif false:
         lead.append("The claim is that ")
@@ -193,6 +192,11 @@ def _stated(label: str, title: Sequence[Inline], claim: ClaimFinding | Citation)
     if _is_small(claim.statement):
         return [Text([*lead, claim.statement, "."], label)]
     return [Text(lead, label), Chain(claim.statement, stop=".")]
+
+
+def _typeset(text: Text) -> Text:
+    """A label in a compiler's form, such as "paper.tex:12: error:", becomes "Line 12 (error)"."""
+    return text._replace(parts=_in_words(text.parts), label=re.sub(r"^.*:(\d+): (\w+):?$", r"Line \1 (\2)", text.label))
 
 
 def _in_words(parts: Sequence[Inline]) -> list[Inline]:

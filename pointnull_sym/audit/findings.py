@@ -96,7 +96,7 @@ class ClaimFinding:
         """The statement and its derivation, with how the checker established each line."""
         label = f"{'Erratum' if self.is_erratum else self.verdict.title()} ({self.id}):"
         blocks: list[Block] = [Text(self.title, label, TONES[self.verdict]), Chain(self.statement)]
-        assumptions = _joined(self.judgement.goal.given)
+        assumptions = as_chains(self.judgement.goal.given)
         facts: dict[str, list[Inline]] = {
             "Given:": listed(self.given),
             "All its assumptions, written out:": listed(assumptions) if assumptions != self.given else [],
@@ -146,10 +146,10 @@ class ClaimFinding:
 
 
 def assuming(given: list[Formula]) -> list[Inline]:
-    return [", given ", *listed(_joined(given))] if given else []
+    return [", given ", *listed(as_chains(given))] if given else []
 
 
-def _joined(conditions: Sequence[Formula]) -> list[Formula]:
+def as_chains(conditions: Sequence[Formula]) -> list[Formula]:
     """0 < p and p < 1 become 0 < p < 1."""
     joined: list[Formula] = []
     for condition in conditions:

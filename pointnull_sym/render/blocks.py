@@ -91,6 +91,14 @@ class Plot(NamedTuple):
     y_label: Sequence[Inline]
     caption: Sequence[Inline] = ()
 
+    def _repr_markdown_(self) -> str:
+        from pointnull_sym.render.markdown import markdown
+
+        return markdown([self])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"<plot of {len(self.curves)} curves>")
+
 
 Block = Heading | Text | Chain | Table | Plot
 

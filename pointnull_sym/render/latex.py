@@ -18,7 +18,7 @@ _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight
 
 # With this much stretch in reserve TeX can always end a line early, and so never overfills one.
 # Reasons are tags, and stay on the right in a class that numbers equations on the left.
-_BREAKING = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth} \csname tagsleft@false\endcsname"
+_BREAKING = r"\allowdisplaybreaks[1] \setlength{\emergencystretch}{\linewidth} \csname tagsleft@false\endcsname"
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.render import escape
@@ -55,16 +56,22 @@ def inline(parts: Sequence[Inline], room: float = math.inf) -> str:
     return "".join(sources)
 
 
-def rows(chain: Chain, room: float) -> list[list[tuple[str, float]]]:
-    """For each link, its lines for an alignment, each with the width that it reaches. A lone formula is one link."""
+class Row(NamedTuple):
+    """What stands on each side of an alignment's &, and the width of the two."""
+
+    left: str
+    right: str
+    reach: float
+
+
+def rows(chain: Chain, room: float) -> list[list[Row]]:
+    """For each link, its rows in an alignment. A lone formula is one link."""
     printer = Printer([chain.first, *(link.right for link in chain.links)], room - 6)
     first = printer.box(chain.first, DISPLAY, JUNCTION if chain.links else 0)
     links = [[_relation(link.relation), *printer.box(link.right, DISPLAY, JUNCTION).pieces] for link in chain.links]
     if links and first.width <= room / 3 and first.width + max(map(width, links)) <= room:
         lefts = [first.latex + " ", *[""] * len(links)]
-        return [
-            [(f"{left}&{joined(link)}", first.width + width(link))] for left, link in zip(lefts, links, strict=False)
-        ]
+        return [[Row(left, joined(link), first.width + width(link))] for left, link in zip(lefts, links, strict=False)]
     groups = [_continued(link, room, 1.0) for link in links] or [[]]
     return [_continued(first.pieces, room, 0.0) + groups[0], *groups[1:]]
 
@@ -75,12 +82,12 @@ def _relation(relation: str) -> Piece:
     return Piece(rf"\mathrel{{\text{{{escape.escaped(relation)}}}}} ", escape.width(relation) + 0.6)
 
 
-def _continued(pieces: list[Piece], room: float, indent: float) -> list[tuple[str, float]]:
+def _continued(pieces: list[Piece], room: float, indent: float) -> list[Row]:
     lines = []
     for place, line in enumerate(broken(pieces, room - indent, _CONTINUATION)):
         ems = indent + _CONTINUATION * bool(place)
         line = [piece(line[0].lead), *line[1:]] if place and line[0].lead else line
-        lines.append(("&" + r"\quad" * int(ems) + " " * bool(ems) + joined(line), ems + width(line)))
+        lines.append(Row("", r"\quad" * int(ems) + " " * bool(ems) + joined(line), ems + width(line)))
     return lines
 
 
@@ -90,13 +97,12 @@ def display(chains: Sequence[Chain], room: float) -> str:
     spare = 0.0  # on the last line, if a short equation may join it
     for chain in chains:
         groups = rows(chain, room - 1)
-        left = groups[0][0][0].partition("&")[0]
-        sources = [[_flush(line, left) for line, _ in group] for group in groups]
+        sources = [[_flush(row, groups[0][0].left) for row in group] for group in groups]
         sources[-1][-1] += chain.stop
         for source, reason in zip(sources, chain.reasons, strict=True):
             source[-1] += f" \\tag*{{{_reason(reason, room - 3)}}}" if reason else ""
         short = len(chain.links) == len(sources[0]) == 1 and not any(chain.reasons)
-        ems = groups[0][0][1] + _APART
+        ems = groups[0][0].reach + _APART
         if short and ems <= spare:
             lines[-1], spare = lines[-1] + r" \qquad " + sources[0][0][1:], spare - ems
         else:
@@ -107,10 +113,9 @@ def display(chains: Sequence[Chain], room: float) -> str:
     return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
 
 
-def _flush(line: str, left: str) -> str:
-    """A row of an alignment, made to start at the margin, so that several chains can share one display."""
-    own, _, rest = line.partition("&")
-    return f"&{own}{rest}" if own or not left else rf"&\hphantom{{{left.strip()}}} {rest}"
+def _flush(row: Row, left: str) -> str:
+    """The row made to start at the margin, so that several chains can share one display."""
+    return f"&{row.left}{row.right}" if row.left or not left else rf"&\hphantom{{{left.strip()}}} {row.right}"
 
 
 def _reason(reason: Sequence[Inline], room: float) -> str:

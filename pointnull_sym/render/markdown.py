@@ -52,7 +52,7 @@ def _chain(chain: Chain) -> str:
     lines: list[str] = []
     notes: list[str] = []
     for group, reason in zip(rows(chain, _WIDTH), chain.reasons, strict=True):
-        lines += [line for line, _ in group]
+        lines += [f"{row.left}&{row.right}" for row in group]
         if reason:
             notes.append(f"{len(notes) + 1}. {inline(reason)}")
             lines[-1] += f" && ({len(notes)})"

@@ -67,7 +67,7 @@ class _Layout:
         fold = self.fold(columns, room)
         header = [*self.lines(self.block.header, columns, fold), r"\midrule"] if self.block.header else []
         body = [line for row in self.block.rows for line in self.lines(row, columns, fold)]
-        height = len(body) + len(notes)
+        height = len(body) + sum(math.ceil(natural_width(note) / room) for note in self.notes if notes)
         if fold < math.inf:
             height += int(sum(max(map(_width, row), default=0) / fold for row in self.block.rows))
         foot = [r"{\footnotesize\raggedright\noindent " + "\\par\\noindent\n".join(notes) + r"\par}"] if notes else []
@@ -84,7 +84,8 @@ class _Layout:
                 r"\bottomrule",
                 r"\endfoot",
             ]
-            return "\n".join([*top, *body, r"\end{longtable}", *foot])
+            uncounted = [] if caption else [r"\addtocounter{table}{-1}"]  # longtable counts itself even so
+            return "\n".join([*top, *body, r"\end{longtable}", *uncounted, *foot])
         shape = "@{}" + "l" * len(columns) + "@{}"
         grid = [rf"\begin{{tabular}}{{{shape}}}", r"\toprule", *header, *body, r"\bottomrule", r"\end{tabular}"]
         if notes:

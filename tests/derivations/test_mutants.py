@@ -27,7 +27,8 @@ from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.search import Search
 
 EVERY = bool(os.environ.get("POINTNULL_ALL_MUTANTS"))
-SECONDS = 1.0 if EVERY else 0.15
+# Seconds at each effort of the search. The first nearly always ends by itself, so a busy machine hides nothing.
+BUDGET = (5, 0.3) if EVERY else (2,)
 
 # ---- The oracle, which shares only the formula tree with the checker
 
@@ -250,13 +251,11 @@ def checked(file):
     return [step for claim in claims if claim.kind == "claim" for step in steps_of(claim)], theorems
 
 
-def is_proved(step, theorems, seconds):
+def is_proved(step, theorems, budget):
     """By the step's own hints, and with none of the time spent on looking for a counterexample."""
-    search = Search(seconds)
-    with suppress(OutOfTime), time_limit(monotonic() + seconds):
-        for effort in (0, 1):
-            with suppress(Stuck):
-                return bool(_proof(step.goal(), [], step.hints, theorems, search.but(effort=effort)))
+    for effort, seconds in enumerate(budget):
+        with suppress(OutOfTime, Stuck), time_limit(monotonic() + seconds):
+            return bool(_proof(step.goal(), [], step.hints, theorems, Search(seconds, effort)))
     return False
 
 
@@ -266,13 +265,10 @@ def test_no_false_mutant_is_proved(file):
     tried, survivors, wrong = 0, 0, []
     for step in steps:
         changed, weakened = mutants_of(step)
-        for mutant in (
-            changed + weakened
-            if EVERY
-            else [rng.choice(weakened if weakened and rng.random() < 0.25 else changed or weakened)]
-        ):
+        one = rng.choice(weakened if weakened and rng.random() < 0.25 else changed or weakened)
+        for mutant in changed + weakened if EVERY else [one]:
             tried += 1
-            if is_proved(mutant, theorems, SECONDS):
+            if is_proved(mutant, theorems, BUDGET):
                 survivors += 1
                 wrong += [(mutant.id, mutant.goal(), point)] if (point := counterexample(mutant.goal())) else []
     print(f"{len(steps)} steps, {tried} mutants, {survivors} proved, {len(wrong)} of those false")
@@ -285,7 +281,7 @@ def test_the_harness_tells_true_steps_from_false_ones(file):
     """Or the test above could pass by proving nothing, or by refuting nothing."""
     steps, theorems = checked(file)
     for step in steps if EVERY else random.Random(0).sample(steps, 4):
-        assert is_proved(step, theorems, 20), step.stated
+        assert is_proved(step, theorems, (20, 20)), step.stated
         assert counterexample(step.goal(), 3) is None, step.stated
         assert counterexample(replace(step, stated=Formula("Not", (step.stated,))).goal()) or any(
             part.op in ("Limit", "Derivative", "Sup", "Integral") for part in step.goal().claim.walk()

@@ -55,6 +55,12 @@ def test_the_mixture_that_refutes_theorem_3_1(audit):
     assert values == ["0.3130162437189151400290463", "0.3688500127243491110344340"]
 
 
+def test_the_correction_changes_no_table_cell(audit):
+    first, second = (table["cells"] for table in audit.json()["tables"])
+    bound = {cell["at"]["t"]: Decimal(cell["value"]) for cell in second[3::4]}
+    assert all(Decimal(cell["value"]) < bound[cell["at"]["t"]] for cell in first + second[::4])
+
+
 def test_the_summary_fits_two_screens(audit):
     summary = str(audit)
     assert len(summary.splitlines()) <= 60

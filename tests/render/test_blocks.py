@@ -84,6 +84,10 @@ def test_a_notebook_gets_mathematics_tables_and_plots():
         assert expected in source
 
 
+def test_a_plot_shows_itself_in_a_notebook():
+    assert PLOT._repr_markdown_().startswith("![plot](data:image/png")
+
+
 def test_text_is_not_markup_in_markdown():
     html = MarkdownIt().render(markdown([Text([r"# <b>a</b> *b* [c](d) `e` $f$ \(g\) &lt;"])]))
     dollar, backslash = "<span>$</span>", "<span>\\</span>"
