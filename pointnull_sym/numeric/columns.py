@@ -11,21 +11,19 @@ from itertools import chain, repeat
 from math import prod
 from typing import Any, NamedTuple
 
-from flint import arb, arb_mat, ctx
+from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import BINDERS, Formula, node
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.beta_tails import SPLITTING_BITS, beta_mass
 from pointnull_sym.numeric.compiler import operation, program
-from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between, hull
+from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain
 
-_FEWEST_SHARING = 6
 _FORMS: dict[str, Callable[..., arb]] = {"pow": operator.pow, "betainc_regularized": beta_mass}
 
 
@@ -74,8 +72,11 @@ class Sheet:
         op = term.op
         if op == "sym":
             return Column(term.symbols, list(map(arb, self.axes[term.value])))
-        if op == "Integral" and term.symbols and self.may_share(term):
-            return self.integrals(term)
+        if op == "Integral" and term.symbols:
+            from pointnull_sym.numeric.families import integrals
+
+            axes = {name: values for name, values in self.axes.items() if name in term.symbols}
+            return Column(term.symbols, integrals(term, axes))
         if not term.symbols or not (op in FUNCTIONS or op in ("add", "mul", "neg", "div", "pow")):
             return self.cell_by_cell(term)
         if op == "add":
@@ -134,49 +135,12 @@ class Sheet:
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
         return bool(program(template(function.domain), function.parameters)(ranges) == logic.TRUE)
 
-    def may_share(self, integral: Formula) -> bool:
-        body, x, start, end = integral.args
-        plain = not any(part.op in BINDERS for part in body.walk())
-        return plain and not (start.symbols or end.symbols) and x.value not in integral.symbols
-
-    def integrals(self, term: Formula, halvings: int = 3) -> Column:
-        """One error analysis serves a whole box of cells. Where that is too loose, each half gets its own."""
-        axes = {name: values for name, values in self.axes.items() if name in term.symbols}
-        if prod(map(len, axes.values())) < _FEWEST_SHARING:
-            return self.cell_by_cell(term)
-        if (balls := _shared_integrals(term, axes)) is not None:
-            return Column(term.symbols, balls)
-        if not halvings:
-            return self.cell_by_cell(term)
-        name, values = next((name, values) for name, values in axes.items() if len(values) > 1)
-        halves = (Sheet(axes | {name: half}, {}) for half in (values[: len(values) // 2], values[len(values) // 2 :]))
-        return Column(term.symbols, [ball for half in halves for ball in half.integrals(term, halvings - 1).balls])
-
     def cell_by_cell(self, term: Formula) -> Column:
         names = tuple(sorted(term.symbols))
         run = program(term, names)
         enclosed = _guarded(lambda *values: run(values))
         inputs = [self.spread(frozenset((name,)), self.axes[name], term.symbols) for name in names]
         return Column(term.symbols, list(map(enclosed, *inputs)) if names else [enclosed()])
-
-
-def _shared_integrals(term: Formula, axes: Mapping[str, Sequence[Value]]) -> list[arb] | None:
-    """The nodes of quadrature become one more axis, so that what does not vary between cells is computed once."""
-    from pointnull_sym.numeric.integrals import planned
-
-    body, x, start, end = term.args
-    box = {name: as_ball(hull(values)) if len(values) > 1 else values[0] for name, values in axes.items()}
-    if (plan := planned(body, x.value, start, end, box)) is None:
-        return None
-    rest, shares = plan
-    count = prod(map(len, axes.values()))
-    sums = arb_mat(count, 1)
-    for curve, rule, _ in shares:
-        with precision(curve.bits):
-            nodes, weights = rule.points()
-            heights = Sheet({**axes, curve.x: nodes}, {}).balls(curve.term)
-            sums += arb_mat(count, len(nodes), heights) * arb_mat(len(nodes), 1, weights)
-    return [each + rest if each.is_finite() else NAN for each in sums.entries()]
 
 
 def _finite(column: Column) -> bool:

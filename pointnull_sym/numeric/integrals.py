@@ -22,7 +22,6 @@ from pointnull_sym.numeric.quadrature import Part, Share, effort, piece, total
 from pointnull_sym.numeric.waves import far_waves, oscillates
 
 _MOST_SURPRISES = 8  # singular points that are found only by running into them
-_MOST_PLANNING_STEPS = 200
 
 
 def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> arb:
@@ -43,15 +42,15 @@ def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
     return direction * result.ball
 
 
-def planned(body: Formula, x: str, start: Formula, end: Formula, box: Point) -> tuple[arb, list[Share]] | None:
+def planned(term: Formula, box: Point, steps: int) -> tuple[arb, list[Share]] | None:
     """At each point of a box of parameters, the integral lies in the ball plus the shares' weighted sums at that point.
 
     None, unless that ball is narrow enough to be of use.
     """
-    field, shares = Field(box), list[Share]()
+    (body, x, start, end), field, shares = term.args, Field(box), list[Share]()
     with suppress(Unknown, Undefined):
         if order(start, end, field) > 0:
-            rest = total(_parts(body, x, [start, end], field), _MOST_PLANNING_STEPS, shares).ball
+            rest = total(_parts(body, x.value, [start, end], field), steps * (1 + ctx.prec // 1000), shares).ball
             size = sum((share.size for share in shares), arb(0))
             if rest.rad() + size.rad() < size * arb((1, 20 - ctx.prec)):
                 return rest, shares

@@ -1,6 +1,6 @@
 """Correct rounding: digits are given only where every point of the enclosure rounds to them. Ties go to even."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf, log10
@@ -54,16 +54,6 @@ def precisions(start: int, limit: int = MAX_BITS) -> Iterator[int]:
     while start <= limit:
         yield start
         start *= 2
-
-
-def refine(compute: Callable[[], Value], digits: int | Rounding, limit: int = MAX_BITS) -> str:
-    """The digits of what `compute` encloses at the ambient precision, which rises until they are certain."""
-    rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
-    for bits in precisions(rounding.bits, max(limit, rounding.bits)):
-        with precision(bits):
-            if text := rounding.text(compute()):
-                return text
-    raise Undecided(f"the digits were still uncertain at a working precision of {bits:,} bits")
 
 
 def significant(value: Value, digits: int) -> str | None:

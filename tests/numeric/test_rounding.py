@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 from flint import arb, fmpq
 
-from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.errors import InputError
 from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.rounding import Rounding, fixed, refine, significant
+from pointnull_sym.numeric.rounding import Rounding, fixed, significant
 
 
 @pytest.mark.parametrize(
@@ -61,13 +61,9 @@ def test_balls_round_as_the_decimal_module_does():
 
 
 def test_exponents_have_no_limit():
-    assert refine(lambda: (-(arb(10) ** 30)).exp(), 6).endswith("e-434294481903251827651128918917")
-    assert refine(lambda: arb(10) ** (10**12), 3) == "1.00e+1000000000000"
-
-
-def test_refinement_gives_up():
-    with pytest.raises(Undecided):
-        refine(lambda: arb.pi().sin(), 6, limit=1000)
+    with precision(200):
+        assert significant((-(arb(10) ** 30)).exp(), 6).endswith("e-434294481903251827651128918917")
+        assert significant(arb(10) ** (10**12), 3) == "1.00e+1000000000000"
 
 
 @pytest.mark.parametrize("rounding", [Rounding(0), Rounding(100_001), Rounding(6, -1), Rounding(2.5)])

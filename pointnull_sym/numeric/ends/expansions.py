@@ -124,7 +124,8 @@ class Expander:
         """Cut at the first varying term, or at the length wanted. Growing terms are spared, as exp needs them."""
         room = self.length
         for at, (scale, size) in enumerate(terms[:-1]):
-            room -= at >= 6 or scale.order() <= 0
+            grows = scale.order() > 0 if scale.exponent or scale.power == 0 else ball(scale.power) > 0
+            room -= at >= 6 or not grows
             if not room or is_varying(size):
                 return [*terms[:at], self.region.collapsed(terms[at:])]
         return terms
@@ -221,7 +222,12 @@ class Expander:
         if None in fixed[:-1] or any(sign(shape) <= 0 for shape in fixed[:-1][:2]):
             raise Unknown
         if growing:
-            return self.large(function, args)
+            try:
+                return self.large(function, args)
+            except Unknown:  # wide parameters may blur the series, but a probability still lies in [0, 1]
+                if op != "Phi":
+                    raise
+                return [(UNIT, self.mean())]
         if op in _SMALL and limit == 0:
             self.log(args[-1])
             return self.rewritten(function, _SMALL[op], args, self.mean() if op == "Phi_inv" else MEAN)

@@ -1,0 +1,63 @@
+"""One integral in many cells. The error is bounded once for a whole box of parameters, and the nodes of quadrature
+become one more axis of the sheet, so that what does not vary between cells is computed once.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from flint import arb, arb_mat
+
+from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.numeric.columns import Sheet
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.integrals import planned
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball, hull
+from pointnull_sym.numeric.quadrature import Share
+from pointnull_sym.numeric.roots import between
+
+Axes = Mapping[str, Sequence[Value]]
+
+_FEWEST_CELLS = 5  # that repay an analysis of their box
+_MOST_CUTS = 5
+_STEPS, _FEWER_STEPS = 150, 50  # allowed for it; the fewer where cutting the box is cheap and likely to save nodes
+
+
+def integrals(term: Formula, axes: Axes, cuts: int = 0) -> list[arb]:
+    """In row-major order over the axes, which are those of the term's symbols."""
+    count = prod(map(len, axes.values()))
+    if count < _FEWEST_CELLS or cuts > _MOST_CUTS or not _is_plain(term):
+        return Sheet(axes, {}).cell_by_cell(term).balls
+    box = _box(axes)
+    spread = {name: float(box[name].rad() / abs(box[name].mid())) for name in axes if len(axes[name]) > 1}
+    widest = max(spread, key=spread.__getitem__)
+    eager = cuts < _MOST_CUTS and count > 8 * _FEWEST_CELLS and spread[widest] > 0.7
+    if plan := planned(term, box, _FEWER_STEPS if eager else _STEPS):
+        return _summed(*plan, axes, count)
+    if not cuts and not planned(term, _box({name: values[-2:] for name, values in axes.items()}), _STEPS):
+        return Sheet(axes, {}).cell_by_cell(term).balls  # even neighbours differ too much
+    values, ball = axes[widest], box[widest]
+    middle = between(ball.lower(), ball.upper())
+    cut = min(sum((each < middle) == (values[0] < middle) for each in values), len(values) - 1)
+    left, right = (integrals(term, {**axes, widest: part}, cuts + 1) for part in (values[:cut], values[cut:]))
+    rows = prod(len(axes[name]) for name in list(axes)[: list(axes).index(widest)])
+    runs = [(balls, len(balls) // rows) for balls in (left, right)]
+    return [each for row in range(rows) for balls, run in runs for each in balls[row * run : (row + 1) * run]]
+
+
+def _is_plain(integral: Formula) -> bool:
+    body, _, start, end = integral.args
+    return not (start.symbols or end.symbols or any(part.op in BINDERS for part in body.walk()))
+
+
+def _box(axes: Axes) -> dict[str, Value]:
+    return {name: as_ball(hull(values)) if len(values) > 1 else values[0] for name, values in axes.items()}
+
+
+def _summed(rest: arb, shares: list[Share], axes: Axes, count: int) -> list[arb]:
+    sums = arb_mat(count, 1)
+    for curve, rule, _ in shares:
+        with precision(curve.bits):
+            nodes, weights = rule.points()
+            heights = Sheet({**axes, curve.x: nodes}, {}).balls(curve.term)
+            sums += arb_mat(count, len(nodes), heights) * arb_mat(len(nodes), 1, weights)
+    return [each + rest if each.is_finite() else NAN for each in sums.entries()]
