@@ -44,16 +44,13 @@ def root(f: Real, slope: Real, low: arb, high: arb, guess: arb | None = None, *,
     The ends may be infinite. The search expects one change of sign, upwards if `rising`; when told that, it does not
     evaluate f at the ends. A wrong hint can make it fail, but not err.
     """
-    bits = ctx.prec
-    try:
-        return _search(f, slope, arb(low), arb(high), guess, rising, bits)
-    finally:
-        ctx.prec = bits
+    with ctx.workprec(ctx.prec):  # the search changes the precision
+        return _search(f, slope, arb(low), arb(high), guess, rising, ctx.prec)
 
 
 def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising: bool | None, bits: int) -> arb:
     levels = [bits]
-    while levels[-1] > ROUGH:
+    while levels[-1] > ROUGH + 24:
         levels.append(max(ROUGH, levels[-1] // 2 + 12))
     a, b = (low.upper() if low.is_finite() else low), (high.lower() if high.is_finite() else high)
     if not a < b:

@@ -38,7 +38,8 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
                 return text
             ball, took = as_ball(value), monotonic() - began
             stuck = count > 1 and not ball.is_finite() and has_calculus(term)
-            if stuck or bits >= HARD_BITS or (count > 1 and monotonic() - start > HARD_SECONDS):
+            slow = count > 1 and monotonic() - start > HARD_SECONDS
+            if stuck or slow or bits >= HARD_BITS or (count > 3 and has_calculus(term)):
                 whole = term.subs(point)
                 simpler = _simplified(whole, tried)
                 if simpler != whole:
@@ -103,19 +104,32 @@ def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
 
 def _simplified(term: Formula, tried: set[Formula]) -> Formula:
     """An equal term, with closed forms for its calculus, or with parts that are provably rational made so."""
+
+    def proved(claim: Formula, *given: Formula) -> bool:
+        from pointnull_sym.proof.closed import proves
+
+        untried = claim not in tried
+        tried.add(claim)
+        return untried and proves(claim, given)
+
+    def without_odd(part: Formula) -> Formula:
+        """An integral that has an enclosure exists, so it is 0 if its integrand is odd about the middle."""
+        if part.op != "Integral":
+            return part if part.op in BINDERS else part.map(without_odd)
+        body, x, a, b = part.args
+        if infinity(a) != -infinity(b) or _likely_rational(part) != 0:
+            return part
+        middle = num(0) if infinity(a) else (a + b) / 2
+        left, right = (body.subs({x.value: point}) for point in (middle - x, middle + x))
+        within = [x > 0] if infinity(a) else [x > 0, x < node("Abs", b - middle)]
+        return num(0) if proved(node("==", left, -right), *within) else part
+
     if has_calculus(term) and term not in tried:
         from pointnull_sym.proof.closed import closed_form
 
         tried.add(term)
-        if (simpler := closed_form(term)) != term:
+        if (simpler := without_odd(term)) != term or (simpler := closed_form(term)) != term:
             return simpler
-
-    def proved(claim: Formula) -> bool:
-        from pointnull_sym.proof.closed import proves
-
-        fresh = claim not in tried
-        tried.add(claim)
-        return fresh and proves(claim)
 
     def settled(part: Formula) -> Formula:
         if not part.args or infinity(part):
@@ -158,7 +172,7 @@ def _likely_rational(term: Formula) -> Fraction | None:
         return Fraction(0)
     if not (ball.rad() < 2**-32 and arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec):
         return None
-    middle, spare = ball.mid().fmpq(), min(ctx.prec, -int((ball.rad().log() / arb.const_log2()).floor().mid().fmpz()))
+    middle, spare = ball.mid().fmpq(), min(ctx.prec, -int((ball.rad().log() / arb.const_log2()).mid().floor().fmpz()))
     guess = Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << min((spare - 24) // 2, 4000))
     return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
 

@@ -58,6 +58,9 @@ def test_cancellation_beyond_any_precision(formula, same):
         ("Piecewise((1, sqrt(2)*sqrt(3) == sqrt(6)), (2, True))", 1, "1"),
         ("Limit(sin(x)/x, x, 0)", 3, "1.00"),
         ("Integral(x*phi(x), (x, -oo, oo))", 6, "0"),
+        ("Integral(x*phi(x)/(1 + x**2), (x, -oo, oo))", 6, "0"),
+        ("Integral(log(x/(1 - x))*exp(x*(1 - x)), (x, 0, 1))", 6, "0"),
+        ("(1/2)**9/Integral((1/2 - x)**9 + (1/2 + x)**9, (x, 0, 1/2))", 6, "0.0195312"),
     ],
 )
 def test_zeros_and_ties_terminate(formula, digits, value):
