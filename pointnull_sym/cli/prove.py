@@ -67,11 +67,15 @@ def _entry(number: int, line: bytes, given: tuple[str, ...], latex: bool) -> tup
     """A line's id, which is its number by default, and its goal or its fault."""
     name = str(number)
     try:
-        fields = json.loads(line)
+        fields = json.loads(line, parse_float=str, parse_constant=str)
         if not isinstance(fields, dict):
             raise InputError('expected an object such as {"id": "a", "claim": "x < 1", "given": ["x < 0"]}')
         fields = {key.lower(): value for key, value in fields.items()}
         name, own = fields.get("id", name), fields.get("given") or []
+        if strays := [
+            key for key in fields if key != "given" and key.startswith(("give", "assum", "cond", "hyp", "where"))
+        ]:
+            raise InputError(f'the assumptions go under "given", not "{strays[0]}"')
         own = own if isinstance(own, list) else [own]
         if not all(isinstance(text, str) for text in (fields.get("claim"), *own)):
             raise InputError('"claim" must be a string, and "given" a list of strings')

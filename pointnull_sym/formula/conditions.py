@@ -8,6 +8,7 @@ from pointnull_sym.formula.tree import (
     CALCULUS,
     CONNECTIVES,
     FALSE,
+    OO,
     QUANTIFIERS,
     RELATIONS,
     TRUE,
@@ -44,13 +45,15 @@ def is_divergence(statement: Formula) -> bool:
 
 
 def _by_divergence(statement: Formula) -> Formula:
-    """B < oo says that B is finite, and B == oo that it diverges to oo."""
+    """B == oo says that B diverges to oo, and B < oo that it has a value or diverges to -oo."""
     at = bool(infinity(statement.args[0]))
     binder, end = statement.args[at], statement.args[not at]
     if statement.op == "!=":
         return node("Not", equal(binder, end))
     inside = ("<" in statement.op) == (at == (infinity(end) < 0))
-    ways = [node("Defined", binder)] * inside + [equal(binder, end)] * ("=" in statement.op)
+    ways = [node("Defined", binder), equal(binder, OO if infinity(end) < 0 else -OO)] * inside + [
+        equal(binder, end)
+    ] * ("=" in statement.op)
     return node("Or", *ways) if ways[1:] else ways[0] if ways else FALSE
 
 

@@ -8,6 +8,8 @@ from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
+from flint import acb, arb
+
 from pointnull_sym.formula import balls
 from pointnull_sym.formula.tree import Formula
 
@@ -53,6 +55,10 @@ def _meromorphic(*_: Any) -> bool:
 
 def _right_half_plane(z: Any) -> bool:
     return bool(z.real > 0)
+
+
+def _trigamma(x: Any) -> Any:
+    return acb(x).polygamma(1).real if isinstance(x, arb) and not x > 0 else type(x)(2).zeta(x)
 
 
 def _off_poles(x: str) -> str:
@@ -205,7 +211,7 @@ _TABLE = (
         facts=("Implies(x > 0, log(Abs(x)) - 1/x < digamma(x) < log(Abs(x)) - 1/(2*x))",),
     ),
     Function(
-        "trigamma", X, lambda x: type(x)(2).zeta(x), r"\operatorname{trigamma}", "trigamma",
+        "trigamma", X, _trigamma, r"\operatorname{trigamma}", "trigamma",
         lambda mp, x: mp.psi(1, x), domain=_off_poles("x"), holomorphic=_right_half_plane, derivatives=("",),
         step=("1", "-1/x**2"), values=(("1", "pi**2/6"), ("1/2", "pi**2/2")), far=("1/x + 1/(2*x**2)", "1/x**3"),
         facts=("trigamma(x) > 0", "Implies(x > 0, x + 1/2 < x**2*trigamma(x) < x + 1)"),

@@ -24,7 +24,10 @@ def read_name(source: Any, latex: bool) -> str:
     with blaming(f"in the name {source}"):
         symbol = read(source, latex=latex)
         if symbol.op != "sym":
-            raise InputError("it is not a symbol")
+            hint = r"; in LaTeX a bare e is Euler's number, so write \mathit{e} for a symbol" * (
+                latex and source == "e"
+            )
+            raise InputError(f"it is not a symbol{hint}")
     return str(symbol.value)
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
+from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.functions import FUNCTIONS
@@ -226,7 +227,7 @@ class _Reader:
             self.fail(
                 f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
             )
-        name = self.advance()
+        name = normalize("NFKC", self.advance())
         if self.take("("):
             formula = self.application(name, at)
             self.expect(")")

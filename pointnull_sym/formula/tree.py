@@ -43,12 +43,10 @@ class Formula:
         self.op, self.args, self.value = op, args, value
         self.spelling = spelling  # how the author wrote it, such as "0.50"; never part of the meaning
         self._hash: int = hash((op, value, *[arg._hash for arg in args]))
-        symbols = frozenset((value,)) if op == "sym" else args[0].symbols if args else _NO_SYMBOLS
+        inner = [arg.symbols for arg in args]
         if op in BINDERS:
-            symbols -= args[1].symbols
-        for arg in args[1 + (op in BINDERS) :]:
-            symbols = symbols if arg.symbols <= symbols else symbols | arg.symbols
-        self.symbols: frozenset[str] = symbols
+            inner[:2] = [inner[0] - inner[1]]
+        self.symbols: frozenset[str] = frozenset((value,)) if op == "sym" else _NO_SYMBOLS.union(*inner)
 
     def __hash__(self) -> int:
         return self._hash
@@ -227,6 +225,8 @@ def with_functions(
     hidden = {name: sym(f"?{name}") for name in own}
 
     def replaced(part: Formula) -> Formula:
+        if part.op == "Sum" and any(each.op == "call" for each in part.walk()):  # its index may leave an exponent
+            part = node("Sum", summand(*part.args[:2]), *part.args[1:])
         part = part.map(replaced)
         if part.op != "call" or part.value not in functions:
             return part

@@ -27,6 +27,7 @@ from pointnull_sym.proof.samples import (
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, zeros
+from pointnull_sym.proof.tactics.tidy import tidy
 
 FAILS = (Truth.FALSE, Truth.UNDEFINED)
 FAMILIAR = ("u", "1", "Phi(u)", "phi(u)", "phi(u - 1)", "u**2", "exp(u)", "-u", "0")  # to stand for arbitrary functions
@@ -57,7 +58,7 @@ class Hunt:
         self.search, self.goal, self.functions = search, goal, functions
         given = extended((), *(with_functions(each, functions, {}) for each in goal.given))
         claim = with_functions(goal.claim, functions, {})
-        self.names = claim.symbols.union(*(each.symbols for each in given))
+        self.names = Goal(given, claim).symbols
         self.solved: dict[str, Formula] = {}
         while solution := next(_solutions(given), None):
             self.solved = {name: value.subs(solution[1]) for name, value in self.solved.items()} | solution[1]
@@ -81,8 +82,21 @@ class Hunt:
 
         return any(map(self.sampler.admits, points()))
 
+    def has_equation(self) -> bool:
+        """Whether an equation is left that may well have solutions, though sampling cannot hit one."""
+        for equation in (each for each in self.given if each.op == "==" and not any(map(infinity, each.args))):
+            others = Sampler([each for each in self.given if each.op != "=="], equation.symbols)
+            points = chain(islice(others.simple(), 20), others.scattered(40, seed=1))
+            gaps = {gap > 0 for point in points if (gap := approximately(equation.args[0] - equation.args[1], point))}
+            if len(gaps) < 2:
+                return False
+        return any(each.op == "==" for each in self.given)
+
     def quick(self) -> Refutation | None:
-        return self._among(islice(self.sampler.simple(), 6 if self.costly else 30), 2 if self.costly else 0)
+        return self._among(
+            islice(self.sampler.simple(), 6 if self.costly else 30),
+            2 if self.costly or self.claim.op in ("<", ">", "!=") else 0,
+        )
 
     def directed(self, stuck: Stuck) -> Refutation | None:
         """Where the proof failed, where Z3 points, at special points, and then at random."""
@@ -104,13 +118,10 @@ class Hunt:
         )
 
     def thorough(self) -> Refutation | None:
-        return self._climb() or self._among(self.sampler.scattered(30 if self.costly else 1500, seed=2), 3)
+        return self._among(self.sampler.scattered(30 if self.costly else 1500, seed=2), 3)
 
     def _witness(self, values: dict[str, Formula]) -> Witness:
-        solved = {name: value.subs(values) for name, value in self.solved.items()}
-        for name, value in solved.items():
-            with suppress(Stuck):
-                solved[name] = arithmetic_of(()).normal(value).formula()
+        solved = {name: _tidied(value.subs(values)) for name, value in self.solved.items()}
         return dict(sorted((values | solved).items()))
 
     def _checked(self, point: Point) -> Refutation | None:
@@ -144,7 +155,11 @@ class Hunt:
     def _shrunk(self, point: Point) -> Point:
         """Each coordinate in turn made as simple as it can be."""
         for name, value in point.items():
-            simple = SIMPLE[: SIMPLE.index(value)] if value in SIMPLE else chain(SIMPLE, _roundings(value))
+            simple = (
+                SIMPLE[: SIMPLE.index(value)]
+                if value in SIMPLE
+                else chain(SIMPLE, _powers_of_ten(value), _roundings(value))
+            )
             for candidate in islice(simple, 6 if self.costly else 80):
                 trial = point | {name: candidate}
                 if self.sampler.admits(trial) and self._verdict(trial) in FAILS:
@@ -187,9 +202,9 @@ class Hunt:
             with suppress(Stuck, Undecided):
                 found += zeros(arithmetic, arithmetic.normal(edge), name)
                 found += zeros(arithmetic, slope(arithmetic, arithmetic.normal(edge), sym(name)), name)
-        return [root for root in dict.fromkeys(found) if not root.symbols][:30]
+        return [_tidied(root) for root in dict.fromkeys(found) if not root.symbols][:30]
 
-    def _climb(self) -> Refutation | None:
+    def climb(self) -> Refutation | None:
         """From the samples that come nearest to failing, move each coordinate while that brings failure nearer."""
         if self.costly or not evaluable(self.claim):
             return None
@@ -224,6 +239,13 @@ class Hunt:
         return None
 
 
+def _tidied(constant: Formula) -> Formula:
+    with suppress(Stuck):
+        value = arithmetic_of(()).normal(constant)
+        return tidy(value) if value.constant is None else literal(value.constant)
+    return constant
+
+
 def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
     """Equations among the assumptions, each solved for one symbol: random points would never meet them."""
     plain = tuple(each for each in given if each.op != "==" and evaluable(each))
@@ -241,6 +263,13 @@ def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
                     r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)
                 ]
                 yield from ((equation, {name: root}) for root in fitting if len(fitting) == 1 or not root.symbols)
+
+
+def _powers_of_ten(value: Fraction) -> Iterator[Fraction]:
+    """Of the value's sign, and ever nearer to its size, then just past it."""
+    size = round((abs(value).numerator.bit_length() - value.denominator.bit_length()) * 0.30103)
+    exponents = [each * (1 if size > 0 else -1) for each in (2, 3, 6, 10, 20, 50, 100, 200, 300) if each < abs(size)]
+    return (Fraction(10) ** each * (1 if value > 0 else -1) for each in (*exponents, size, size + 1, size - 1))
 
 
 def _roundings(value: Fraction) -> Iterator[Fraction]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import combinations
 from time import monotonic
 
-from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import FALSE, Formula, node, sym, with_functions
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.tree import FALSE, Formula, node, num, sym, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.counterexamples import Hunt, function_choices
@@ -28,12 +28,16 @@ Proof = Callable[[Search], Theorem]
 
 
 def check_consistent(given: Given, seconds: float) -> bool:
-    """Contradictory assumptions would prove anything, so they are bad input. True if values were found that meet them."""
-    search, found = Search(seconds), False
+    """Contradictory assumptions would prove anything, so they are bad input.
+
+    False if that is in doubt: values that meet them should have been found, and were not.
+    """
+    search, found, doubtful = Search(seconds), False, all(map(evaluable, given))
 
     def contradictory(conditions: Given) -> bool:
         if not all(map(evaluable, conditions)):
-            return search.can(conditions, FALSE)
+            samples = [Formula("call", (num(at),), name) for name in Goal(conditions, FALSE).calls for at in (0, 1)]
+            return search.can(extended(conditions, *(node("Defined", each) for each in samples)), FALSE)
         with suppress(Stuck):
             return bool(search.by(conditions, logic.arithmetic, FALSE, 300))
         others = ((tuple(c for c in conditions if c != each), each) for each in conditions)
@@ -44,15 +48,22 @@ def check_consistent(given: Given, seconds: float) -> bool:
         )
 
     with suppress(OutOfTime), time_limit(search.deadline):
-        if all(map(evaluable, given)) and Hunt(search, Goal(given, FALSE), {}).is_possible():
+        hunt = Hunt(search, Goal(given, FALSE), {}) if doubtful else None
+        if hunt and hunt.is_possible():
             return True
         found = contradictory(given)
+        doubtful = bool(hunt and not hunt.has_equation())
         for condition in given if found else ():
             fewer = tuple(each for each in given if each != condition)
             given = fewer if contradictory(fewer) else given
     if found:
         raise InputError(f"the assumptions are contradictory: no values meet {' and '.join(map(str, given))}")
-    return False
+    return not doubtful
+
+
+def in_doubt(goal: Goal) -> Judgement:
+    """For a claim that follows from assumptions which `check_consistent` left in doubt."""
+    return Judgement(goal, "unknown", "it follows from the assumptions, but no values were found that meet them all")
 
 
 class Trial:
@@ -75,9 +86,11 @@ class Trial:
         stages += [
             (0.3, lambda search: self._proved(search, 1) if self._likely_an_identity() else None),
             (0.4, lambda search: self._hunted(search, lambda hunt: hunt.directed(self.stuck))),
-            (0.5, lambda search: self._proved(search, 1)),
-            (0.5, lambda search: self._proved(search, 2)),
-            (0.3, lambda search: self._hunted(search, Hunt.thorough)),
+            (0.3, lambda search: self._proved(search, 1)),
+            (0.2, lambda search: self._hunted(search, Hunt.climb)),
+            (0.4, lambda search: self._proved(search, 2)),
+            (0.2, lambda search: self._hunted(search, Hunt.thorough)),
+            (0.6, lambda search: self._proved(search, 3)),
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
         for share, stage in stages:  # each gets a share of the time that is left
@@ -88,7 +101,12 @@ class Trial:
             except OutOfTime:
                 self.late = True
                 continue
-            except (ArithmeticError, LookupError, ValueError) as error:  # a failed guess must not end the other stages
+            except (
+                ArithmeticError,
+                LookupError,
+                ValueError,
+                Undecided,
+            ) as error:  # a failed guess must not end the other stages
                 self.stuck = Stuck(f"a method failed ({type(error).__name__}: {error})")
                 continue
             if found is not None:
@@ -182,14 +200,4 @@ def judge(goal: Goal, seconds: float, digits: int) -> Judgement:
     met = check_consistent(goal.given, seconds / 4)
     trial = Trial(goal, seconds - (monotonic() - start))
     outcome = trial.outcome()
-    judgement = trial.judgement(outcome, digits, {})
-    if isinstance(outcome, Theorem) and not met:
-        doubt = "no values were found that meet the assumptions"
-        if not any(each.op == "==" or not evaluable(each) for each in goal.given):  # sampling should have found some
-            return Judgement(
-                goal, "unknown", f"it follows from the assumptions, but {doubt}, which may contradict each other"
-            )
-        return (
-            replace(judgement, method=f"{judgement.method} ({doubt})") if all(map(evaluable, goal.given)) else judgement
-        )
-    return judgement
+    return in_doubt(goal) if isinstance(outcome, Theorem) and not met else trial.judgement(outcome, digits, {})

@@ -63,7 +63,9 @@ def steps_of(theorem: Theorem, earlier: Mapping[Theorem, str]) -> list[Step]:
     for step in _steps(theorem, earlier, 0, main=True):
         line = step.statement if step.statement == theorem.claim else neat(step.statement)
         last = steps[-1] if steps else step
-        same_subject = step.reason == "simplifying" and last.reason and last.statement.args[:1] == line.args[:1]
+        same_subject = (
+            steps and step.reason == "simplifying" and last.reason and last.statement.args[:1] == line.args[:1]
+        )
         if same_subject and not calculus_in(last.statement.args[1]):  # only tidying, which is not worth a line
             step = steps.pop()
         trivial = line.op in ("==", "<=", ">=") and line.args[0] == line.args[1]

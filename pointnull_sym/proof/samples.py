@@ -161,6 +161,18 @@ def some_points(given: tuple[Formula, ...], names: frozenset[str]) -> list[Point
     return [*islice(sampler.simple(), 12), *sampler.scattered(20)]
 
 
+@lru_cache(maxsize=1024)
+def sampled_signs(given: tuple[Formula, ...], term: Formula, names: frozenset[str]) -> set[int]:
+    signs = set()
+    for point in some_points(given, term.symbols | names):
+        with suppress(Undefined, Undecided):
+            ball = enclose(term, point, 128)
+            signs |= {1} if ball > 0 else {-1} if ball < 0 else {0} if ball.rad() < 2.0**-80 else set()
+        if {1, -1} <= signs:
+            break
+    return signs
+
+
 def plausible(given: tuple[Formula, ...], claim: Formula) -> bool:
     if not evaluable(claim) or has_binder(claim):
         return True

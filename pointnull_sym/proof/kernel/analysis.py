@@ -317,6 +317,15 @@ def unbounded(need: Premises, binder: Formula, sign: int) -> Formula:
 
 
 @rule
+def bounded_below(need: Premises, binder: Formula) -> Formula:
+    check(binder.op in ("Integral", "Sum"))
+    _ordered(need, binder, "<=")
+    body, _, inside = opened(need.given, binder)
+    need(body >= 0, *inside)
+    return node("Not", equal(binder, -OO))
+
+
+@rule
 def infinite(need: Premises, divergence: Formula) -> Formula:
     """What tends to infinity has no value, and does not tend to the other infinity."""
     binder, end = divergence.args

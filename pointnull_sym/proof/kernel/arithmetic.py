@@ -5,6 +5,7 @@ Every real point that meets the assumptions gives a model of the clauses written
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -61,11 +62,14 @@ def _z3_context() -> Any:
 def ask_z3(script: str) -> str:
     import z3
 
+    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGALRM})  # ctypes would garble an interruption
     try:
         return str(z3.Z3_eval_smtlib2_string(_z3_context().ref(), f"(push){script}(pop)")).strip()
     except z3.Z3Exception:
         _z3_context.cache_clear()
         return "unknown"
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, held)
 
 
 def _number(value: Fraction) -> str:
@@ -102,6 +106,7 @@ class Arithmetic(Algebra):
         self._integers: set[int] = set()
         self._stating_facts = False
         self._assumed = 0
+        self._fact = cache(self.clause)
         self._answers: dict[object, bool] = {}
         # Plain bounds come first, because the laws of the functions ask for signs.
         plain = ("sym", "num", "add", "mul", "neg", "integer", *RELATIONS)
@@ -307,21 +312,22 @@ class Arithmetic(Algebra):
             return True
         wide = self._connected(core, lambda _: True)
         places = self._closure(core.union(*(clause.places for clause in wide)))
-        if self._stating_facts or not self._opaque(places):
-            return False
-        if wide == near and not any(self.atoms[place].args for place in self._opaque(core)):
-            return False
+        if wide != near and self.refutes([negated(goal), *wide], milliseconds):
+            return True
+        formulas = [self.atoms[place].formula for place in self._opaque(places if wide != near else core)]
+        if self._stating_facts or not any(each.symbols or each.op == "call" for each in formulas):
+            return False  # of constants, Arb knows more than the facts do
         attempts = [(near, core)] * (wide != near) + [(wide, places)]
         for (clauses, about), pairs in product(attempts, (False, True) if thorough else (False,)):
             self._stating_facts = True
             try:
-                stated = [self.clause(fact) for fact in facts(self, about, pairs)]
+                stated = list(map(self._fact, facts(self, about, pairs)))
                 for term in applications(self, about):
                     stated += [] if term.symbols else self.bounds(term, self.normal(term))
             finally:
                 self._stating_facts = False
             signs = [clause for clause in self.known if len(clause.places) == 1 and clause.places <= about]
-            if self.refutes([negated(goal), *clauses, *signs, *stated], milliseconds):
+            if stated and self.refutes([negated(goal), *clauses, *signs, *stated], milliseconds):
                 return True
         return False
 
@@ -382,7 +388,7 @@ class Arithmetic(Algebra):
         script, integers = self.script(clauses)
         method = "(then simplify nlqsat)" if "(forall" in script or "(exists" in script else "qfnra-nlsat"
         answer = ask_z3(f"{script}(check-sat-using (try-for {method} {milliseconds}))")
-        if answer != "unsat" and (integers or answer != "sat"):
+        if answer != "unsat" and integers:
             answer = ask_z3(f"{script}{integers}(check-sat-using (try-for (then simplify smt) {milliseconds}))")
         return answer == "unsat"
 

@@ -151,10 +151,9 @@ def obtain(need: Premises, claim: Formula, existence: Formula) -> Formula:
 def instance(need: Premises, theorem: Theorem, values: Witness, functions: Functions) -> Formula:
     """An earlier theorem, at particular values and functions."""
     check(isinstance(theorem, Theorem))
-    # A function that a lemma says exists depends on the lemma's other symbols, so those must stay as they are.
     introduced = {name for lemma in theorem.rests_on for name in lemma.introduces}
-    calls = {part.value for each in (theorem.claim, *theorem.goal.given) for part in each.walk() if part.op == "call"}
-    check(not (introduced & calls and (values or functions)), "a result about a cited function cannot be specialised")
+    specialised = (values or functions) and introduced & theorem.goal.calls
+    check(not specialised, "a result about a cited function cannot be specialised")
     need.met.append(theorem)
     return instance_of(need, theorem.goal, values, functions)
 

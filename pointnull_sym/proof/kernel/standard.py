@@ -61,6 +61,10 @@ _LISTED = {
     ),
     "geometric series": ("Sum(z**k, (k, 0, oo)) == 1/(1 - z)", "-1 < z < 1"),
     "exponential series": ("Sum(z**k/factorial(k), (k, 0, oo)) == exp(z)", "True"),
+    "cosh series": ("Sum(z**k/factorial(2*k), (k, 0, oo)) == cosh(sqrt(z))", "z >= 0"),
+    "sinh series": ("Sum(z**k/factorial(2*k + 1), (k, 0, oo)) == sinh(sqrt(z))/sqrt(z)", "z > 0"),
+    "cos series": ("Sum(z**k/factorial(2*k), (k, 0, oo)) == cos(sqrt(-z))", "z <= 0"),
+    "sin series": ("Sum(z**k/factorial(2*k + 1), (k, 0, oo)) == sin(sqrt(-z))/sqrt(-z)", "z < 0"),
     "logarithmic series": ("Sum(z**k/(k + 1), (k, 0, oo)) == -log(1 - z)/z", "And(-1 <= z < 1, z != 0)"),
     "negative binomial series": (
         "Sum(gamma(k + r)*z**k/factorial(k), (k, 0, oo)) == gamma(r)/(1 - z)**r",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import InitVar, dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 from pointnull_sym.formula.conditions import against_infinity, canonical
@@ -19,6 +20,15 @@ class Goal(NamedTuple):
 
     given: Given
     claim: Formula
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return self.claim.symbols.union(*(each.symbols for each in self.given))
+
+    @property
+    def calls(self) -> set[str]:
+        """The names of its arbitrary functions."""
+        return {part.value for each in (self.claim, *self.given) for part in each.walk() if part.op == "call"}
 
 
 class Stuck(Exception):
@@ -98,7 +108,14 @@ def infer(given: Given, prover: Prover, by: Rule, *hints: Any) -> Theorem:
     need = Premises(given, prover)
     conclusion = by(need, *hints)
     lemmas = frozenset[Lemma]().union(*(premise.rests_on for premise in need.met))
-    return Theorem(Goal(given, conclusion), by.__name__, tuple(need.met), lemmas, _SEAL)
+    # A function that a lemma says exists depends on the lemma's symbols, so no rule may let those vary.
+    goal = Goal(given, conclusion)
+    for lemma, premise in product(
+        [each for each in lemmas if each.introduces and goal.calls & set(each.introduces)], need.met
+    ):
+        if lemma in premise.rests_on and lemma.goal.symbols & premise.goal.symbols - goal.symbols:
+            raise Stuck("a result about a cited function cannot be generalised")
+    return Theorem(goal, by.__name__, tuple(need.met), lemmas, _SEAL)
 
 
 def cite(lemma: Lemma) -> Theorem:

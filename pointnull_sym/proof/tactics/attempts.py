@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
 from pointnull_sym.formula.tree import Formula, sym
@@ -41,7 +43,9 @@ def time_limit(deadline: float) -> Iterator[None]:
         yield
         return
 
-    def interrupt(*_: Any) -> None:
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        if any(each.f_code.co_name == "_find_and_load" for each, _ in walk_stack(frame)):
+            return  # a module must not be left half imported; the timer repeats
         forget()  # what was being built may be incomplete
         raise OutOfTime
 

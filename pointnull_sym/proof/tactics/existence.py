@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-from pointnull_sym.formula.conditions import canonical, is_divergence
+from pointnull_sym.formula.conditions import canonical, equal, is_divergence
 from pointnull_sym.formula.tree import OO, Formula, infinity, node
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT
@@ -36,6 +36,8 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by, through = partial(search.by, given), partial(search.through, given, node("Defined", binder))
     ends = binder.args[2:]
+    if (binder < OO) in given:
+        yield partial(through, partial(by, analysis.bounded_below, binder))
     if binder.op == "Sup":
         yield partial(by, analysis.bounded, binder)
     if binder.op == "Integral":
@@ -88,6 +90,8 @@ def infinite_claim(search: Search, given: Given, claim: Formula) -> Iterator[Att
     binder, end = sorted(inner.args, key=lambda side: abs(infinity(side)))
     if claim.op == "Not":
         yield partial(search.by, given, logic.lemmas, claim, [node("Defined", binder)])
+        yield partial(search.through, given, claim, partial(search.by, given, analysis.bounded_below, binder))
+        yield partial(search.through, given, claim, partial(search.by, given, analysis.infinite, equal(binder, -end)))
     elif binder.op in ("Integral", "Sum"):
         yield partial(
             search.through, given, claim, partial(search.by, given, analysis.unbounded, binder, infinity(end))

@@ -6,20 +6,29 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
+from itertools import product as pairs
 from typing import TYPE_CHECKING
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import between, equal, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.tree import OO, RELATIONS, Formula, all_of, infinity, node, num, sym
+from pointnull_sym.formula.tree import CALCULUS, OO, RELATIONS, Formula, all_of, infinity, node, num, sym
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
 from pointnull_sym.proof.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
-from pointnull_sym.proof.samples import approximately, plausible, simplest_between, some_points
+from pointnull_sym.proof.samples import (
+    approximately,
+    has_binder,
+    plausible,
+    sampled_signs,
+    simplest_between,
+    some_points,
+)
 from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
@@ -27,6 +36,7 @@ if TYPE_CHECKING:
     from pointnull_sym.proof.tactics.search import Search
 
 FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+MOVES = 3
 BOXES = 400  # at the least effort
 
 
@@ -72,7 +82,7 @@ def by_contraposition(search: Search, given: Given, claim: Formula) -> Iterator[
     """Where an assumption is the harder statement, show that it would fail if the claim did."""
 
     def difficulty(statement: Formula) -> int:
-        return sum(part.op in FUNCTIONS and bool(part.symbols) for part in statement.walk())
+        return sum((part.op in FUNCTIONS or part.op in CALCULUS) and bool(part.symbols) for part in statement.walk())
 
     def contradiction(assumption: Formula) -> Theorem:
         denial = unfolded(node("Not", claim))
@@ -83,6 +93,14 @@ def by_contraposition(search: Search, given: Given, claim: Formula) -> Iterator[
     for each in given:
         if each.op in RELATIONS and each.symbols & claim.symbols and difficulty(each) > difficulty(claim):
             yield partial(contradiction, each)
+
+
+def _around(term: Formula, point: Formula) -> Given:
+    return term > point, term < point, equal(term, point)
+
+
+def _functions(value: Ratio) -> list[Atom]:
+    return [atom for atom in value.atoms if atom.args and atom.formula.symbols]
 
 
 def _all_atoms(value: Ratio) -> list[Atom]:
@@ -96,71 +114,71 @@ class _Sign:
         self.search, self.given, self.claim, self.arithmetic, self.op = search, given, claim, arithmetic, op
 
     def attempts(self, gap: Ratio) -> Iterator[Attempt]:
-        core, unsettled = self.arithmetic.ratio(1 if gap.factors[0] > 0 else -1), []
-        for factor, power in gap.factors[1]:
+        core, unsettled = self.core(gap)
+        if not _functions(core) and not any(atom.args for atom in core.atoms):  # Z3 decides polynomials by itself
+            return
+        if len(unsettled) > 1:
+            yield from self.by_factors(unsettled)
+        # The most promising move is the one whose derivative is simplest.
+        moves = []
+        for form, name in pairs(self.forms(gap, core), sorted(core.symbols)[:4]):
+            with suppress(Stuck, Undecided):
+                rate = slope(self.arithmetic, form, sym(name))
+                rest = self.core(rate)[0]
+                moves.append(((len(_functions(rest)), len(rest.terms)), form, rate, sym(name)))
+        moves.sort(key=lambda move: move[0])
+        tried = set[Given]()
+        for _, form, rate, x in moves[:MOVES]:
+            with suppress(Stuck):
+                for step in self.by_slope(form, rate, x):
+                    if callable(step):
+                        yield step
+                    elif step not in tried and len(tried) < 2:
+                        tried.add(step)
+                        yield partial(self.search.split, self.given, self.claim, step)
+        if self.op != "==" and moves:
+            yield from self.by_boxes(moves[0][2])
+
+    def core(self, value: Ratio) -> tuple[Ratio, list[Ratio]]:
+        """The value without its factors of known sign, and the factors that are left."""
+        core, unsettled = self.arithmetic.ratio((value.factors[0] > 0) - (value.factors[0] < 0)), []
+        for factor, power in value.factors[1]:
             sign = self.sign(factor) or (power % 2 == 0 and self.op == ">=") * 1
             core *= sign ** abs(power) if sign else factor ** (2 - power % 2)
             unsettled += [factor] * (not sign)
-        hard = [atom for atom in core.atoms if atom.formula.op != "sym" and atom.formula.symbols]
-        names = sorted(core.symbols, key=lambda name: (not any(name in atom.formula.symbols for atom in hard), name))
-        if len(unsettled) > 1:
-            yield from self.by_factors(unsettled, names)
-        forms = self.forms(core)
-        splits: list[Attempt] = []
-        for name in names[:3]:
-            for form in forms:
-                with suppress(Stuck, Undecided):
-                    yield from self.by_slope(form, sym(name), splits)
-        yield from splits[:2]
-        if self.op != "==":
-            yield from self.by_boxes(names, forms[0])
+        return core, unsettled
 
     def sign(self, value: Ratio) -> int:
-        return 1 if self.arithmetic.shows(value, ">") else -1 if self.arithmetic.shows(value, "<") else 0
+        """0 where it is not known. Samples spare Z3 the hopeless questions."""
+        seen = self.sampled(self.given, value.formula()) if _functions(value) else set()
+        options = (sign for sign in (1, -1) if seen <= {sign})
+        return next((sign for sign in options if self.arithmetic.shows(value * sign, ">")), 0)
 
     def sampled(self, given: Given, term: Formula) -> set[int]:
-        values = (approximately(term, point) for point in some_points(given, term.symbols | self.claim.symbols))
-        return {(value > 0) - (value < 0) for value in values if value is not None}
+        return sampled_signs(given, term, self.claim.symbols)
 
-    def by_factors(self, factors: list[Ratio], names: list[str]) -> Iterator[Attempt]:
+    def by_factors(self, factors: list[Ratio]) -> Iterator[Attempt]:
         for factor in factors:
             signs = self.sampled(self.given, factor.formula())
-            if {1, -1} <= signs and len(factor.atoms) == len(factor.symbols):
-                yield partial(
-                    self.search.split,
-                    self.given,
-                    self.claim,
-                    (node(op, factor.formula(), 0) for op in (">", "<", "==")),
-                )
+            if {1, -1} <= signs and not _functions(factor):
+                yield partial(self.search.split, self.given, self.claim, _around(factor.formula(), num(0)))
                 return
             lemma = node((">" if 1 in signs else "<") + "=" * (0 in signs), factor.formula(), 0)
             if not {1, -1} <= signs and not self.arithmetic.holds(lemma):
                 yield partial(self.search.by, self.given, logic.lemmas, self.claim, [lemma])
                 return
 
-    def forms(self, core: Ratio) -> list[Ratio]:
-        """Terms of the same sign as the gap. The best are those whose derivative has one function fewer."""
-        found = []
-        for atom in sorted(core.atoms, key=lambda each: each.kind == "exp"):
-            parts = coefficients(core, atom)
-            if (
-                atom.kind in ("log", "Phi", "atan", "exp", "digamma")
-                and atom.formula.symbols
-                and (sign := self.sign(parts[-1]))
-            ):
-                found.append(core / (parts[-1] * sign * (atom.value ** (len(parts) - 1) if atom.kind == "exp" else 1)))
+    def forms(self, gap: Ratio, core: Ratio) -> list[Ratio]:
+        """Terms of the same sign as the gap: with one function standing alone, or in logarithms."""
+        found = [core, gap]
+        for atom in _functions(core):
+            *lower, leading = coefficients(core, atom)
+            if sign := self.sign(leading):
+                found.append(core / (leading * sign * (atom.value ** len(lower) if atom.kind == "exp" else 1)))
         positive = sum((product(self.arithmetic, *term) for term in core.terms if term[0] > 0), core * 0)
-        if (
-            any(atom.kind in ("exp", "gamma") for atom in core.atoms)
-            and self.sign(positive) == self.sign(positive - core) == 1
-        ):
+        if self.sign(positive) == self.sign(positive - core) == 1 and not any(a.kind == "log" for a in core.atoms):
             found.append(self.arithmetic.normal(node("log", (positive / (positive - core)).formula())))
-        ordered = (
-            [*found[:1], core, *found[1:]]
-            if any(atom.kind in ("log", "Phi", "atan") for atom in core.atoms)
-            else [core, *found]
-        )
-        return list({form.key: form for form in ordered}.values())[:4]
+        return list(dict.fromkeys(found))
 
     def edges(self, x: Formula) -> tuple[list[Formula], list[Formula]]:
         """The least upper and the greatest lower bound on x that the assumptions give, each in a list."""
@@ -178,33 +196,23 @@ class _Sign:
             found.append(best[:1] or bounds or [far])
         return found[0], found[1]
 
-    def by_slope(self, form: Ratio, x: Formula, splits: list[Attempt]) -> Iterator[Attempt]:
-        """Move x to an end of its range, along which the form only falls. Otherwise note where to cut the range."""
-        term, rate = tidy(form), slope(self.arithmetic, form, x)
+    def by_slope(self, form: Ratio, rate: Ratio, x: Formula) -> Iterator[Attempt | Given]:
+        """Move x to an end of its range, along which the form only falls; or else the cases to consider first."""
         lows, highs = self.edges(x)
         strict = [node(op, x, end) for op, ends in ((">", lows), ("<", highs)) for end in ends if not infinity(end)]
         inner = extended(tuple(each for each in self.given if each != node("integer", x)), *strict)
         signs = self.sampled(inner, tidy(rate)) - {0}
         if len(signs) == 2:
             cuts = [*zeros(self.arithmetic, form, x.value), *zeros(self.arithmetic, rate, x.value)]
-            for cut in cuts:
-                if {1, -1} <= self.sampled(self.given, x - cut) or not (
-                    self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)
-                ):
-                    splits.append(partial(self.search.split, self.given, self.claim, (x > cut, x < cut, equal(x, cut))))
-                    break
-            return
-        if self.op == "==" and signs:
-            return
-        ends = [(end, RIGHT) for end in lows if signs != {-1}] + [(end, LEFT) for end in highs if signs != {1}]
-        for end, side in ends:
-            off_the_end = infinity(end) or self.arithmetic.holds(node("!=", x, end))
-            if off_the_end:
-                yield partial(self.monotone, term, tidy(rate), x, end, side, inner)
-            else:
-                yield partial(
-                    self.search.split, self.given, self.claim, (x > end if side == RIGHT else x < end, equal(x, end))
-                )
+            inside = (cut for cut in cuts if not (self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)))
+            yield from (_around(x, cut) for cut in islice(inside, 1))
+        elif self.op != "==" or not signs:
+            ends = [(end, RIGHT) for end in lows if signs != {-1}] + [(end, LEFT) for end in highs if signs != {1}]
+            for end, side in ends:
+                if infinity(end) or self.arithmetic.holds(node("!=", x, end)):
+                    yield partial(self.monotone, tidy(form), tidy(rate), x, end, side, inner)
+                else:
+                    yield _around(x, end)
 
     def monotone(self, term: Formula, rate: Formula, x: Formula, end: Formula, side: int, inner: Given) -> Theorem:
         search, given = self.search, self.given
@@ -212,9 +220,10 @@ class _Sign:
         reached = not infinity(end) and search.but(effort=0).can(given, node("Continuous", term, x, end))
         start = term.subs({x.value: end}) if reached else limit_of(term, x, end, side)
         weak = "==" if self.op == "==" else ">="
-        if not plausible(given, node(weak, start, 0)):
+        start_value = closed(search.but(effort=0), given, start)
+        if has_binder(start_value) or not plausible(given, node(weak, start_value, 0)):
             raise Stuck("the gap is negative at the end of the range")
-        ahead = self.op == ">" and plausible(given, start > 0) and lighter.can(given, start > 0)
+        ahead = self.op == ">" and plausible(given, start_value > 0) and lighter.can(given, start > 0)
         at_end = lighter.prove(given, node(">" if ahead else weak, start, 0))
         op = ">" if self.op == ">" and not ahead else weak
         op = op if side == RIGHT else FLIPPED[op]
@@ -243,7 +252,7 @@ class _Sign:
         value = self.search.by(extended(self.given, bound.claim), analysis.below_supremum, supremum, x)
         return self.search.algebra(self.given, self.claim, [bound, value])
 
-    def by_boxes(self, names: list[str], form: Ratio) -> Iterator[Attempt]:
+    def by_boxes(self, rate: Ratio) -> Iterator[Attempt]:
         """On a bounded range directly. Else, for one symbol, cut off the ends, where a derivative may keep its sign."""
         names = sorted(self.claim.symbols)
         box = {name: tuple(ends[0] for ends in self.edges(sym(name))) for name in names}
@@ -254,9 +263,8 @@ class _Sign:
         x = sym(names[0])
         yield partial(self.by_supremum, x, *box[x.value])
         with suppress(Stuck, Undecided):
-            rate = tidy(slope(self.arithmetic, form, x))
             points = sorted({point[x.value] for point in some_points(self.given, self.claim.symbols)})
-            slopes = [(at, value > 0) for at in points if (value := approximately(rate, {x.value: at}))]
+            slopes = [(at, value > 0) for at in points if (value := approximately(rate.formula(), {x.value: at}))]
             turns = [(a, b) for (a, rising), (b, then) in pairwise(slopes) if rising != then]
             if turns and self.search.splits < 4:
                 low, high = turns[0][0], turns[-1][1]

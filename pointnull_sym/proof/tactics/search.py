@@ -182,11 +182,26 @@ class Search:
             if self.effort > 0 and not has_binder(claim) and not is_arbitrary(claim) and plausible(given, claim):
                 yield from inequalities.attempts(self, given, claim)
                 yield from inequalities.by_contraposition(self, given, claim)
+        if binders and self.effort > 0 and not self.evaluating and not is_arbitrary(claim):
+            yield from self._edges_apart(given, claim)
         yield partial(_fail, obstacles[0])
+
+    def _edges_apart(self, given: Given, claim: Formula) -> Iterator[Attempt]:
+        """A closed form often fails only where a parameter is 0, or at an end of its range."""
+        gaps = [
+            each.args[0] - each.args[1] for each in given if each.op in ("<=", ">=") and each.symbols & claim.symbols
+        ]
+        bases = [part.args[0] for part in claim.walk() if part.op == "pow" and part.args[1].symbols]
+        for gap in (each for each in (*bases, *gaps) if each.symbols and each.symbols <= claim.symbols):
+            with suppress(Stuck):
+                arithmetic = arithmetic_of(given)
+                if not any(arithmetic.holds(node(op, gap, 0)) for op in "<>"):
+                    yield partial(self.split, given, claim, (gap > 0, gap < 0, node("==", gap, 0)))
+                    return
 
     def _around(self, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:
         """Remove what stood in the way."""
-        known = claim.symbols.union(*(condition.symbols for condition in given))
+        known = Goal(given, claim).symbols
         if stuck.cases and all(case.symbols <= known for case in stuck.cases):
             yield partial(self.split, given, claim, stuck.cases)
         elif stuck.needs is not None and stuck.needs.symbols <= known and stuck.needs not in (*given, claim):

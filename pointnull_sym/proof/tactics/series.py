@@ -46,14 +46,16 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     series = _Series(search, given, total, arithmetic, u)
     with suppress(Stuck):
         term = arithmetic.normal(body_at(total, u))
-        ratio = None if term.is_zero else arithmetic.normal(body_at(total, u + 1)) / term
-        if ratio is not None:
-            yield partial(series.powers, term)
-            yield partial(series.standard, ratio)
-            yield partial(series.moments, term)
-            yield partial(series.fractions, term)
-            if not infinity(high):
-                yield partial(series.geometric, ratio)
+        yield partial(series.powers, term)
+        if term.is_zero:  # but perhaps for a term at an end
+            first_vanishes = outside.holds(equal(summand(body_at(total, u), u).subs({u.value: low}), 0))
+            yield from [partial(by, analysis.split, total, high if first_vanishes else low + 1)] * (search.depth < 12)
+            return
+        ratio = arithmetic.normal(body_at(total, u + 1)) / term
+        yield partial(series.standard, ratio)
+        yield partial(series.moments, term)
+        yield partial(series.fractions, term)
+        yield from [partial(series.geometric, ratio)] * (not infinity(high))
     if search.effort > 0:
         yield lambda: by(
             analysis.telescope,
@@ -112,6 +114,11 @@ class _Series:
         """As a multiple of a standard series, or of its tail."""
         z, above, below = self.linear_factors(ratio)
         low = self.arithmetic.normal(self.low)
+        offsets = {(each + low).constant for each in below}
+        if not above and len(below) == 2 and offsets in ({0.5, 1}, {1, 1.5}):
+            name = "cos" if 0.5 in offsets else "sin"
+            hyperbolic = arithmetic_of(self.given).holds(z.formula() >= 0)
+            return self.multiple(name + "h" * hyperbolic + " series", {"z": z * 4}, 0)
         if len(above) > len(below) or len(below) > 1:
             raise Stuck(_UNRECOGNISED)
         if not below:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
+from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.proof.kernel.arithmetic import Arithmetic
@@ -58,7 +59,10 @@ def slope(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
         if x.value in atom.formula.symbols:
             change = value.top.derivative(atom.place) * value.bottom - value.top * value.bottom.derivative(atom.place)
             rate = Ratio(arithmetic, change, value.bottom**2)
-            total += rate * arithmetic.normal(derivative(atom.formula, x.value))
+            try:
+                total += rate * arithmetic.normal(derivative(atom.formula, x.value))
+            except Undecided as error:
+                raise Stuck(str(error)) from None
     return total
 
 
@@ -131,7 +135,7 @@ def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: s
     with suppress(Stuck):
         if all(atom.kind == "log" for atom in moving):
             found += zeros(arithmetic, arithmetic.normal(node("exp", factor.formula())) - 1, x, depth - 1)
-        elif all(atom.kind == "exp" for atom in moving) and len(terms := factor.terms) == 2:
+        elif any(atom.kind == "exp" for atom in moving) and len(terms := factor.terms) == 2:
             one, other = (product(arithmetic, *term) for term in terms)
             found += zeros(arithmetic, arithmetic.normal(node("log", (-one / other).formula())), x, depth - 1)
     for point in (
