@@ -1,0 +1,28 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import pointnull_sym
+from pointnull_sym.cli import COMMANDS, main
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_wheel_lists_every_package_and_claims_one_top_level_name():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "pointnull_sym").rglob("*.py")}
+    assert set(listed) == found | {"pointnull_sym.derivations"}
+
+
+@pytest.mark.parametrize("name", pointnull_sym.__all__)
+def test_each_public_name_is_there_and_documented(name):
+    assert getattr(pointnull_sym, name).__doc__
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_help_has_an_example(command):
+    result = CliRunner().invoke(main, [command, "--help"])
+    assert result.exit_code == 0
+    assert f"pointnull {command}" in result.output.partition("Example")[2]
