@@ -44,6 +44,11 @@ def test_just_beyond_one_standard_error_the_bound_is_below_one():
         ({"model": "Uniform(theta - 1, theta + 1)", "x": 0.5, "null": 0, "eps": 0.1}, "infimum", "0.0909091"),
         ({"model": "Uniform(0, theta)", "x": 2, "null": 3}, "bf01_symmetric", "0.888889"),
         ({"model": "Normal(0, sqrt(theta))", "x": 3, "null": 1}, "theta_all", "9.00000"),
+        (
+            {"likelihood": "1/(1+theta**2) + exp(theta - exp(theta))", "null": 0, "eps": 1},
+            "diffuse_limit",
+            "0.397793",
+        ),
         ({"model": "Normal(0, 1/theta)", "x": 3, "null": 1}, "bf01_all", "0.0549469"),
         ({"model": "Normal(log(theta), 1)", "x": 3, "null": 2}, "theta_all", "20.0855"),
         ({"model": "Binomial(10, theta/(1 + theta))", "x": 3, "null": 1}, "bf01_all", "0.439188"),

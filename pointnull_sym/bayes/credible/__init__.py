@@ -11,7 +11,8 @@ from pointnull_sym.bayes.credible.posteriors import Density, read_posterior
 from pointnull_sym.bayes.credible.results import CredibleSets, Problem
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.quantities import NotUnique, Quantity
+from pointnull_sym.bayes.models.terms import THETA
+from pointnull_sym.bayes.quantities import NotUnique, Quantity, position
 from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -65,10 +66,14 @@ def credible(
 
 
 def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Problem:
-    if not alpha.symbols and not compare(ZERO, alpha) < 0 < compare(ONE, alpha):
-        raise InputError(f"--alpha must lie strictly between 0 and 1, not {alpha!s}")
-    if null is not None and null.op == "==" and null.args[0].value == "theta":
-        null = null.args[1]
+    with blaming("--alpha"):
+        if "theta" in alpha.symbols or not (alpha.symbols or compare(ZERO, alpha) < 0 < compare(ONE, alpha)):
+            raise InputError(f"alpha must lie strictly between 0 and 1, not {alpha!s}")
+    if null is not None and null.op == "==" and THETA in null.args:
+        null = null.args[null.args[0] == THETA]
+    if null is not None and not (null.symbols or null.is_statement):
+        with blaming("--null"):
+            position(null)
     if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
         raise InputError(f"--null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
     problem = Problem(read_posterior(*stated), null, alpha)

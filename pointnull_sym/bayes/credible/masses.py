@@ -109,7 +109,7 @@ class Measure:
             nonlocal guess
             found = root(excess, slope, position(self.low), position(self.high), guess, rising=True)
             guess = found if found.is_finite() else guess
-            return found
+            return found if found.is_finite() else self._at_an_end(excess)
 
         def exact() -> Formula | None:
             for start, end in gaps(self.posterior):
@@ -119,6 +119,15 @@ class Measure:
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
         return Quantity(enclose, exact)
+
+    def _at_an_end(self, excess: Real) -> arb:
+        """A quantile that is nearer to an end of the support than this precision can tell, as 1 - 1e-1000 is."""
+        low, high = position(self.low), position(self.high)
+        for end, inward in ((low, 1), (high, -1)):
+            x = (end + inward * abs(end) * arb((1, 8 - ctx.prec))).mid()
+            if low < x < high and sign(excess(x)) == inward:
+                return x.union(end)
+        return NAN
 
 
 @cache

@@ -7,13 +7,14 @@ from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distri
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
+from pointnull_sym.bayes.shapes.evident import integral
 from pointnull_sym.bayes.shapes.parts import Part, formula_parts, mixture_parts
 from pointnull_sym.bayes.shapes.ranges import narrowed
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, Term, node, num
+from pointnull_sym.formula.tree import Formula, Term, num
 from pointnull_sym.proof.order import compare
 
 
@@ -28,7 +29,7 @@ class Density(NamedTuple):
         return (self.kernel.symbols - {"theta"}) | self.support[0].symbols | self.support[1].symbols
 
     def integral(self, start: Term, end: Term) -> Formula:
-        return node("Integral", self.kernel, THETA, start, end)
+        return integral(self.kernel, start, end)
 
     def below(self, x: Term) -> Formula:
         return self.integral(self.support[0], x) / self.integral(*self.support)

@@ -13,7 +13,7 @@ from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, falling_f
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shapes.evident import evident_sign
+from pointnull_sym.bayes.shapes.evident import evident_sign, integral
 from pointnull_sym.bayes.shapes.pieces import Spot
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
@@ -129,7 +129,7 @@ class Likelihood:
             raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
         if self._doubt:
             raise self._doubt
-        total = Integrated(node("Integral", self.f, THETA, *LINE))
+        total = Integrated(integral(self.f, *LINE))
         if not self.symbolic:
             if not compare(self.f0, ZERO):
                 raise Withheld("Theorem 3.1 needs a likelihood that is positive at the null, but it is 0 there")

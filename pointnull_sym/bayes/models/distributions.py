@@ -71,7 +71,7 @@ _TABLE = (
     ),
     Family(
         "Beta", ("a", "b"), ("a > 0", "b > 0"), ("0", "1"), "x**(a - 1)*(1 - x)**(b - 1)/beta(a, b)",
-        "betainc_regularized(a, b, 0, x)", "betainc_regularized(b, a, 0, 1 - x)",
+        "betainc_regularized(a, b, 0, x)", "betainc_regularized(a, b, x, 1)",
         trend="a - 1 - (a + b - 2)*x",
         near="a/(a + b*exp((1/a - 1/b)*(z**2 + 2)/6 - z*sqrt(1/a + 1/b + 1/(3*a**2) + 1/(3*b**2))))",
     ),

@@ -1,9 +1,10 @@
-"""Signs that the form of a formula in theta shows at a glance, which spares a search or a proof."""
+"""Signs that the form of a formula in theta shows at a glance, which spare a search or a proof."""
 
+from pointnull_sym.bayes.models.terms import THETA, joined
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, Term, node
 
 
 def evident_sign(term: Formula) -> int | None:
@@ -38,3 +39,9 @@ def _total(term: Formula) -> bool:
         return safe and all(map(_total, term.args))
     plain = term.op in ("sym", "add", "mul", "neg") or (term.op in FUNCTIONS and FUNCTIONS[term.op].domain == "True")
     return all(map(_total, term.args)) if plain else term.op == "sqrt" and evident_sign(term) is not None
+
+
+def integral(term: Formula, start: Term, end: Term) -> Formula:
+    """Over theta. Summands go one by one, as their tails may differ in kind, unless their divergences could cancel."""
+    apart = term.op == "add" and term.symbols == {"theta"} and all(evident_sign(arg) is not None for arg in term.args)
+    return joined("add", [node("Integral", each, THETA, start, end) for each in (term.args if apart else (term,))])

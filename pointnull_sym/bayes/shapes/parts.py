@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from pointnull_sym.bayes.models.distributions import Component, Distribution
 from pointnull_sym.bayes.models.terms import THETA, joined, tidied
-from pointnull_sym.bayes.quantities import position
+from pointnull_sym.bayes.quantities import Quantity, position
 from pointnull_sym.bayes.shapes.smooth import over
 from pointnull_sym.bayes.shapes.zeros import zeros
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.calculus import ONE, derivative
+from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.values import has_calculus
 
 
 class Part(NamedTuple):
@@ -104,7 +105,7 @@ def branches(term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formu
         raise Undecided(f"the places at which {switch!s} changes were not found")
     cuts = [each for span in _between_poles(margin, low, high) for each in _cut(*span, zeros(margin, *span))]
     for start, end in cuts:
-        side = compare(margin.subs({"theta": _inside(start, end)}), 0)
+        side = _order(margin.subs({"theta": _inside(start, end)}), ZERO)
         holds = switches.outcome(switch, side) if side else Formula(str("=" in switch.op and switch.op != "!="))
         yield from branches(switches.settled(term, "theta", {}, {switch: holds}.get), start, end)
 
@@ -114,9 +115,16 @@ def _between_poles(term: Formula, low: Formula, high: Formula) -> list[tuple[For
 
 
 def _cut(low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:
-    inner = {point for point in points if compare(low, point) < 0 < compare(high, point)}
-    cuts = [low, *sorted(inner, key=cmp_to_key(compare)), high]
-    return [(start, end) for start, end in pairwise(cuts) if compare(start, end)]
+    inner = {point for point in points if _order(low, point) < 0 < _order(high, point)}
+    cuts = [low, *sorted(inner, key=cmp_to_key(_order)), high]
+    return [(start, end) for start, end in pairwise(cuts) if _order(start, end)]
+
+
+def _order(left: Formula, right: Formula) -> int:
+    """As `compare`, but a kink that was found by search is placed by precision alone: no proof would succeed."""
+    if left == right or infinity(left) or infinity(right) or not has_calculus(gap := left - right):
+        return compare(left, right)
+    return Quantity(lambda: position(gap), lambda: None).compare(ZERO)
 
 
 def _inside(low: Formula, high: Formula) -> Formula:
