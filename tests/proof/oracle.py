@@ -82,6 +82,8 @@ class Oracle:
             return a + b
         total = real(a) + real(b)
         if abs(total) > (COARSE if self.coarse else self.tolerance) * abs(real(a)):
+            if abs(total) < 1e-150 * abs(real(a)) and self.digits > 500:  # as in erf(25) - 1, too few digits are left
+                raise Unsure
             return total
         if abs(a) > 10 ** (self.digits // 2):  # as in cosh(625)**2 - sinh(625)**2, what is left may well matter
             raise Unsure
@@ -185,7 +187,7 @@ class Oracle:
             case "Abs":
                 return abs(x)
             case "Min" | "Max":
-                return x if (self.sign(x, rest[0]) < 0) == (name == "Min") else rest[0]
+                return reduce(lambda a, b: a if (self.sign(a, b) < 0) == (name == "Min") else b, rest, x)
             case "sign" | "Heaviside":
                 return Fraction(self.sign(x)) if name == "sign" else Fraction(self.sign(x) + 1, 2)
             case "floor" | "ceiling":
@@ -224,7 +226,7 @@ class Oracle:
             case "erfinv":
                 require(self.sign(abs(x), Fraction(1)) < 0)
         x = real(x)
-        if abs(x) > mpf(10) ** (self.digits // 3) and name not in ("atan", "tanh"):
+        if abs(x) > mpf(10) ** (self.digits // 3) and name != "atan":
             raise Unsure
         value = mp.psi(1, x) if name == "trigamma" else getattr(mp, {"Phi": "ncdf", "phi": "npdf"}.get(name, name))(x)
         return Fraction(0) if name in ("sin", "cos") and abs(value) <= self.tolerance * abs(x) else value
