@@ -240,7 +240,7 @@ averaged = (
         "And(0 < m_g <= C*pi_g, 0 < pi_g <= 1)",
         using=khinchine,
     )
-    .have(f"0 < {MASS} <= {mixed('1')}", "comparing integrands")
+    .have(f"0 < {MASS} <= {mixed('1')} == 1", "comparing integrands")
     .have(f"0 < {MARGINAL}", "likewise", using=window)
     .have(f"{mixed('C*Min(1, eps/K(s))')} == C*{MASS}", "linearity", using=peak)
     .have(f"{MARGINAL} <= {mixed('C*Min(1, eps/K(s))')}", "the bound for each uniform prior", using=linear)
@@ -280,7 +280,7 @@ printed.text(
 
 matching = mixtures.section("Matching the p-value")
 ROOT = matching.derive(
-    lambda gap, eps: sympy.solve(gap, eps, simplify=False, check=False),
+    lambda gap, eps: sympy.solve_linear(sympy.numer(sympy.cancel(gap)), symbols=[eps])[1],
     f"{formulas.DIFFUSE_LIMIT} - p",
     "eps",
     unfold=False,
