@@ -68,7 +68,7 @@ class Hunt:
         self.claim = closed(search, self.given, claim) if has_binder(claim) else claim
         self.sampler = Sampler(given, self.names - self.solved.keys())
         self.costly = has_binder(self.claim)
-        self.held = self.unsettled = 0  # what sampling found
+        self.sampled: dict[object, Truth] = {}
         self._seen: set[object] = set()
 
     def is_possible(self) -> bool:
@@ -142,8 +142,7 @@ class Hunt:
                 continue
             self._seen.add(key)
             verdict = self._verdict(point)
-            self.held += verdict is Truth.TRUE
-            self.unsettled += verdict is Truth.UNKNOWN
+            self.sampled[key[0]] = verdict
             if verdict in FAILS and (found := self._checked(self._shrunk(point)) or self._checked(point)):
                 return found
             if verdict is Truth.UNKNOWN and exactly:

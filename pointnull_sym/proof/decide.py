@@ -114,7 +114,7 @@ class Trial:
         return None
 
     def _likely_an_identity(self) -> bool:
-        return self.hunt is not None and self.hunt.unsettled > 0 and not self.stuck.cases
+        return self.hunt is not None and Truth.UNKNOWN in self.hunt.sampled.values() and not self.stuck.cases
 
     def _proved(self, search: Search, effort: int) -> Theorem | None:
         try:
@@ -142,13 +142,12 @@ class Trial:
             return Judgement(self.goal, "conditional" if lemmas else "proved", explain.method_of(steps), steps, lemmas)
         if isinstance(outcome, Refutation):
             return self._refuted(outcome, digits, mend)
-        sampling = ""
-        if self.hunt and not self.hunt.functions:
-            held, unsettled = self.hunt.held, self.hunt.unsettled
-            sampling = f"Of {held + unsettled} sample points it held at {held}"
-            sampling += f", and enclosures could not tell at {unsettled}" * bool(unsettled) + ". That is not a proof."
+        seen = list(self.hunt.sampled.values()) if self.hunt and self.goal.symbols and not self.hunt.functions else []
+        unsettled = seen.count(Truth.UNKNOWN)
+        sampling = f"Of {len(seen)} sample points it held at {seen.count(Truth.TRUE)}"
+        sampling += f", and enclosures could not tell at {unsettled}" * bool(unsettled) + ". That is not a proof."
         reason = str(self.stuck) + ", and the time ran out" * self.late
-        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=sampling)
+        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=sampling * bool(seen))
 
     def _refuted(self, refutation: Refutation, digits: int, mend: bool) -> Judgement:
         functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}

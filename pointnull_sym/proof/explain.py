@@ -94,8 +94,14 @@ def _steps(theorem: Theorem, earlier: Mapping[Theorem, str], depth: int, main: b
             yield from lines
         return
     for at, premise in enumerate(theorem.premises):
-        if rule == "mean_value" and premise.rule == "lemmas":  # the slope's sign was shown for all x
-            yield from _steps(premise.premises[0], earlier, depth, main=False)
+        if (
+            rule == "mean_value" and premise.rule == "lemmas" and premise.premises[0].rule == "instance"
+        ):  # the slope's sign was shown for all x
+            (body, x, _), general = premise.claim.args[0].args, premise.premises[0].premises[0]
+            yield Step(
+                depth, node("==", node("Derivative", body, x, x), general.claim.args[0]), REASONS["differentiate"]
+            )
+            yield from _steps(general, earlier, depth, main=True)
         elif (
             premise.rule == "rewrite"
             and premise.claim.op == "=="

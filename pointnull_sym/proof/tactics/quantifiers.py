@@ -53,7 +53,7 @@ def _instances(
     if general.op == "Implies" and has_binder(general.args[1]):
         with suppress(Stuck):
             premise = general.args[0]
-            ready = [*ready, search.by(given, logic.arithmetic, premise, 30)]
+            ready = [*ready, search.by(given, logic.arithmetic, premise, 100)]
             return _instances(
                 search, given, general.args[1], subjects, [search.by(given, logic.consequence, general, ready=ready)]
             )

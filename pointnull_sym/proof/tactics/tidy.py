@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import prod
 
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.tree import RELATIONS, Formula, node, num
+from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.proof.kernel.algebra import Algebra
 from pointnull_sym.proof.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, product
@@ -92,8 +92,6 @@ def neat(formula: Formula) -> Formula:
         return _number(abs(values[0]))
     if op == "pow" and (values[0] == 1 or (values[0] == 0 and values[1])):
         return args[0]
-    if op in RELATIONS and values[1] == 0 and args[0].op == "neg":
-        return node(op, ZERO, args[0].args[0])
     return formula
 
 
