@@ -1,11 +1,10 @@
 """What `credible` returns for numbers: certified sets, and each test's decision."""
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible.posteriors import Density, Posterior
+from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import THETA
@@ -57,7 +56,7 @@ class Test(NamedTuple):
         parts: list[Inline] = []
         for action, row in self.losses.actions.items():
             paid = [(loss, region) for loss, region in zip(row, self.losses.regions, strict=True) if loss != ZERO]
-            parts.append(f"{'; ' * bool(parts)}'{action}' costs ")
+            parts.append(f"{'; ' * bool(parts)}‘{action}’ costs ")
             for place, (loss, region) in enumerate(paid):
                 parts += [", " * bool(place), loss, f" ({region})"]
         return parts
@@ -115,21 +114,10 @@ def justified(tests: Iterable[str], null: Formula) -> list[Block]:
 
 def opening(problem: Problem) -> list[Block]:
     posterior = problem.posterior
-    if isinstance(posterior, Density):
-        inside = all_of(node("<", *pair) for pair in pairwise((posterior.support[0], THETA, posterior.support[1])))
-        described: list[Inline] = ["density proportional to ", posterior.kernel, " for ", inside]
-    else:
-        described = []
-        for part in posterior.components:
-            described += [" + "] * bool(described) + ([part.weight, " "] if len(posterior.components) > 1 else [])
-            names = ["", "rate "] if part.family.name == "Gamma" else [""] * len(part.arguments)
-            pairs = enumerate(zip(names, part.arguments, strict=True))
-            described += [
-                f"{part.family.name}(",
-                *(x for at, (name, value) in pairs for x in (", " * bool(at) + name, value)),
-                ")",
-            ]
-    return [Text(described, "Posterior:")]
+    if isinstance(posterior, Distribution):
+        return [Text(posterior.inline(), "Posterior:")]
+    inside = all_of([posterior.support[0] < THETA, node("<", THETA, posterior.support[1])])
+    return [Text(["density proportional to ", posterior.kernel, " for ", inside], "Posterior:")]
 
 
 class CredibleSets(Result):

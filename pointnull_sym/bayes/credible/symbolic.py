@@ -20,7 +20,7 @@ _TITLES = {
     "e_value": "The e-value",
     "p_null": "The null's probability",
 }
-_NO_HPD = "has no closed form: give each symbol a value with --at"
+_NO_HPD = "it has no closed form: give each symbol a value with --at"
 
 
 class CredibleFormulas(Result):
@@ -94,17 +94,17 @@ class CredibleFormulas(Result):
             "equations": {name: str(equation) for name, equation in self.equations.items()},
             "rejects": {name: str(condition) for name, condition in self.rejects.items()},
             "assumptions": [str(each) for each in self.assumptions],
-            "reasons": {} if self.peaked else {"hpd": f"it {_NO_HPD}"},
+            "reasons": {} if self.peaked else {"hpd": _NO_HPD},
         }
 
     def blocks(self) -> list[Block]:
         blocks = opening(self.problem)
-        blocks += [Text([all_of(self.assumptions)], "Assuming")] if self.assumptions else []
+        blocks += [Text([all_of(self.assumptions)], "Assuming:")] if self.assumptions else []
         for name, equation in self.equations.items():
-            blocks += [Text(["is the ", self.unknown, " for which"], _TITLES[name]), Chain(equation)]
+            blocks += [Text(["the ", self.unknown, " for which"], f"{_TITLES[name]}:"), Chain(equation)]
         for name, formula in self.formulas.items():
-            blocks += [Text(["is"], _TITLES[name]), Chain(formula)]
-        blocks.append(Text(["is the central interval." if self.peaked else f"{_NO_HPD}."], "The HPD set"))
+            blocks += [Text([], f"{_TITLES[name]}:"), Chain(formula)]
+        blocks.append(Text(["the central interval." if self.peaked else f"{_NO_HPD}."], "The HPD set:"))
         return blocks if self.problem.null is None else blocks + justified(self.rejects, self.problem.null)
 
     def plot(self) -> Plot:

@@ -138,6 +138,15 @@ class Distribution(NamedTuple):
     def __str__(self) -> str:
         return " + ".join(map(str, self.components))
 
+    def inline(self) -> list[str | Formula]:
+        """As text and formulas, for display."""
+        shown: list[str | Formula] = []
+        for family, arguments, weight in self.components:
+            shown += [" + "] * bool(shown) + ([] if weight == ONE else [weight, " "])
+            between = ", rate " if family.name == "Gamma" else ", "
+            shown += [f"{family.name}(", *[each for argument in arguments for each in (between, argument)][1:], ")"]
+        return shown
+
     @property
     def symbols(self) -> frozenset[str]:
         return frozenset().union(*(each.symbols for part in self.components for each in (part.weight, *part.arguments)))
