@@ -102,7 +102,7 @@ class ClaimFinding:
             "All its assumptions, written out:": listed(assumptions) if assumptions != self.given else [],
             "Uses:": listed([[each] for each in self.uses]),
             "Cited, not checked:": listed([[each] for each in self.judgement.rests_on]),
-            "Counterexample:": self.counterexample() if self.verdict == "refuted" else [],
+            "Counterexample:": self.counterexample() if self.is_erratum else [],
             "Correction:": [self.correction] * self.is_erratum,
         }
         blocks += [Text(parts, label, indent=1) for label, parts in facts.items() if parts]

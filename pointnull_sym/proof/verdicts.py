@@ -98,7 +98,7 @@ class Judgement(Result):
             lines = [[*place, *listed([_valued(side, claim) for side in self.sides]), "."]]
         else:
             lines = [[*place, "it is false." if values else "It is false."]]
-        if self.undefined is None and claim.op == "Equivalent" and (true := self._true_half()) is not None:
+        if self.method == "a counterexample" and claim.op == "Equivalent" and (true := self._true_half()) is not None:
             lines.append(["So ", _half(claim, true), " holds, but ", _half(claim, 1 - true), " does not."])
         if self.missing:
             lines.append(["It is proved once " if self.mended else "It is not defined unless ", *listed(self.missing)])
