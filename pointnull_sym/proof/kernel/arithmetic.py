@@ -24,6 +24,7 @@ from pointnull_sym.proof.kernel.theorem import Given, Stuck
 
 SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 SIDE_MILLISECONDS = 100
+FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
 
 
 class Clause(NamedTuple):
@@ -318,7 +319,9 @@ class Arithmetic(Algebra):
         if self._stating_facts or not any(each.symbols or each.op == "call" for each in formulas):
             return False  # of constants, Arb knows more than the facts do
         attempts = [(near, core)] * (wide != near) + [(wide, places)]
-        for (clauses, about), pairs in product(attempts, (False, True) if thorough else (False,)):
+        for (clauses, about), pairs in product(
+            attempts, (False, True) if thorough else (len(formulas) <= FEW_FUNCTIONS,)
+        ):
             self._stating_facts = True
             try:
                 stated = list(map(self._fact, facts(self, about, pairs)))

@@ -74,6 +74,10 @@ _LISTED = {
         "Sum(binomial(n, k)*z**k, (k, 0, n)) == Piecewise((1, n == 0), ((1 + z)**n, True))",
         "And(integer(n), n >= 0)",
     ),
+    "beta-binomial sum": (
+        "Sum(binomial(n, k)*beta(a + k, b + n - k), (k, 0, n)) == beta(a, b)",
+        "And(integer(n), n >= 0, a > 0, b > 0)",
+    ),
     "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", "a > 0"),
     "alternating series": ("Sum((-1)**k/(k + a), (k, 0, oo)) == (digamma((a + 1)/2) - digamma(a/2))/2", "a > 0"),
     "trigamma series": ("Sum(1/(k + a)**2, (k, 0, oo)) == trigamma(a)", "a > 0"),

@@ -119,6 +119,8 @@ class _Series:
             name = "cos" if 0.5 in offsets else "sin"
             hyperbolic = arithmetic_of(self.given).holds(z.formula() >= 0)
             return self.multiple(name + "h" * hyperbolic + " series", {"z": z * 4}, 0)
+        if len(above) == len(below) == 2 and z.constant == 1 and not infinity(self.high):
+            return self.beta_binomial(above, below)
         if len(above) > len(below) or len(below) > 1:
             raise Stuck(_UNRECOGNISED)
         if not below:
@@ -141,6 +143,15 @@ class _Series:
         if infinity(self.high):
             return self.multiple("negative binomial series", {"z": z, "r": above[0] + start}, int(skipped))
         return self.multiple("binomial theorem", {"z": -z, "n": -above[0] - start}, int(skipped))
+
+    def beta_binomial(self, above: list[Ratio], below: list[Ratio]) -> Theorem:
+        """Its terms have the ratio (k - n)*(k + a)/((k + 1)*(k + 1 - b - n)), with k counted from its start."""
+        high = self.arithmetic.normal(self.high)
+        first, other = sorted(below, key=lambda each: each.constant is None)
+        start, a = -first + 1, next((each for each in above if each != -high), above[0])
+        if (self.arithmetic.normal(self.low) - start).constant != 0:
+            return self.by(analysis.split, self.total, start.formula())
+        return self.multiple("beta-binomial sum", {"n": high - start, "a": a + start, "b": -other - high + 1}, 0)
 
     def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Theorem:
         """The sum's first term corresponds to the one that follows `skipped` terms of the standard series."""
@@ -171,7 +182,7 @@ class _Series:
         _z, _, below = self.linear_factors(
             self.arithmetic.normal(kernel.subs({self.u.value: self.u + 1})) / self.arithmetic.normal(kernel)
         )
-        start = -below[0] + 1 if below else self.arithmetic.normal(self.low)
+        start = -min(below, key=lambda each: each.constant is None) + 1 if below else self.arithmetic.normal(self.low)
         parts, falling = [], self.index * 0 + 1
         while not weight.is_zero:
             at = self.arithmetic.normal(weight.formula().subs({self.u.value: start.formula()}))
