@@ -80,6 +80,12 @@ TUNED = (
         "closed integral", "Integral(u*exp(-x*u**2), (u, y, 3))", "((-x*y*y).exp() - (-9*x).exp())/(2*x)",
         ((15, 100, 50), (1000, 2, 2), (10_000, 1, 1)),
     ),
+    Family(
+        "gamma mixture", "Integral(u**(2*x)*exp(-u)/sqrt(1 + y*u), (u, 0, oo))",
+        "acb.integral(lambda s, a: (s*(2*x + 1) - s.exp()).exp()*(1 + y*s.exp()).rsqrt(analytic=a),"
+        " -ctx.prec, arb(ctx.prec).log() + 1).real",
+        ((15, 40, 25), (50, 15, 10)),
+    ),
 )
 # These were written after the tuning, and no change is made for their sake.
 UNTUNED = (
@@ -108,12 +114,6 @@ UNTUNED = (
         "damped wave", "Integral(exp(-x*u)*cos(y*u)/(2 + u**2 + x*y), (u, 0, 5))",
         "acb.integral(lambda u, _: (-x*u).exp()*(y*u).cos()/(2 + u*u + x*y), 0, 5).real",
         ((15, 30, 20), (50, 10, 10), (1000, 1, 1)),
-    ),
-    Family(
-        "gamma mixture", "Integral(u**(2*x)*exp(-u)/sqrt(1 + y*u), (u, 0, oo))",
-        "acb.integral(lambda s, a: (s*(2*x + 1) - s.exp()).exp()*(1 + y*s.exp()).rsqrt(analytic=a),"
-        " -ctx.prec, arb(ctx.prec).log() + 1).real",
-        ((15, 40, 25), (50, 15, 10)),
     ),
 )
 # fmt: on

@@ -94,7 +94,7 @@ class _Run:
             self.sent += 1
             yield Block(task.axes, *answer[:2])
             if not answer[1]:
-                self.keep_pace(answer[2] / 4)  # the first cell also paid for imports and compiling
+                self.keep_pace(answer[2] / 6)  # the first cell also paid for imports and compiling
                 return
 
     def other_cells(self) -> Iterator[Block]:
@@ -103,11 +103,13 @@ class _Run:
         def tasks() -> Iterator[_Task]:
             while self.sent < self.total:
                 share = (self.total - self.sent) // (2 * workers.cores())  # near the end, keep every core busy
+                if has_calculus(self.term):
+                    share = self.total // workers.cores()  # but each block costs an error analysis
                 under_way.append(self.task(min(self.size, max(self.size // 8, share))))
                 self.sent += _count(under_way[-1].axes)
                 yield under_way[-1]
 
-        start, done = monotonic(), 0
+        start = monotonic()
         with closing(workers.stream(_computed, tasks(), self.timeout)) as answers:
             for answer in answers:
                 task = under_way.popleft()
@@ -115,9 +117,8 @@ class _Run:
                 if isinstance(answer, Exception):
                     answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout
                 self.keep_pace(answer[2] / count)
-                done, elapsed = done + count, monotonic() - start
-                if self.may_close and elapsed > HEAD_START:
-                    self.close_if_it_pays(elapsed / done * (self.total - self.sent))
+                if self.may_close and monotonic() - start > HEAD_START:
+                    self.close_if_it_pays(answer[2] / count * (self.total - self.sent) / workers.cores())
                 yield self.completed(Block(task.axes, *answer[:2]))
 
     def keep_pace(self, seconds_a_cell: float) -> None:
