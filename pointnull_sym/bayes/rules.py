@@ -20,7 +20,7 @@ from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, 
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
-from pointnull_sym.proof.decide import check_consistent
+from pointnull_sym.proof.consistency import check_consistent
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Given, Stuck, extended
 from pointnull_sym.proof.scope import several

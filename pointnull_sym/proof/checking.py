@@ -9,8 +9,9 @@ from typing import NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, node, sym, with_functions
 from pointnull_sym.proof.chains import Claim, Hints, mistake
+from pointnull_sym.proof.consistency import check_consistent, in_doubt
 from pointnull_sym.proof.counterexamples import Hunt, checked
-from pointnull_sym.proof.decide import Proof, Trial, check_consistent, in_doubt
+from pointnull_sym.proof.decide import Proof, Trial
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.theorem import (
     Functions,

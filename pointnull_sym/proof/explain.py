@@ -1,20 +1,12 @@
-"""A proof in steps that a person can follow, and what went wrong at a witness."""
+"""A proof in steps that a person can follow."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
-from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, with_functions
-from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.kernel.theorem import Refutation, Theorem
-from pointnull_sym.proof.samples import truth_at
-from pointnull_sym.proof.tactics.calculus import closed
-from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, exposed
+from pointnull_sym.formula.tree import CALCULUS, Formula, node
+from pointnull_sym.proof.kernel.theorem import Theorem
+from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.tactics.tidy import neat
-from pointnull_sym.proof.values import certified
 
 # The rules that a reader wants to see. The others only arrange these.
 REASONS = {
@@ -128,60 +120,3 @@ def method_of(steps: list[Step]) -> str:
 class Side(NamedTuple):
     term: Formula
     value: str  # correctly rounded
-
-
-def sides_of(search: Search, refutation: Refutation, digits: int) -> list[Side]:
-    """The values of both sides of the relations in a false claim, to as many digits as tell them apart."""
-    claim, witness, functions = refutation.goal.claim, refutation.witness, refutation.functions
-    sides: list[Side] = []
-    for relation in [part for part in exposed(claim) if part.op in RELATIONS and part in _leaves(claim)][:4]:
-        terms = [side for side in relation.args if not infinity(side)]
-        there = [closed(search, (), with_functions(term, functions, witness)) for term in terms]
-        with suppress(Undecided, Undefined):
-            differ = len(there) == 2 and truth_at(node("!=", *there), {}, (64, 1024)) is Truth.TRUE
-            for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
-                values = [certified(term, max(count, digits), patience=0.5) for term in there]
-                if len(set(values)) == len(values):
-                    break
-            sides += [Side(*pair) for pair in zip(terms, values, strict=True) if pair[0].args or pair[0].op == "pi"]
-    return list(dict.fromkeys(side for side in sides if any(p.op not in ("num", "neg") for p in side.term.walk())))
-
-
-def _leaves(statement: Formula) -> list[Formula]:
-    if statement.op in RELATIONS:
-        return [statement]
-    return [leaf for arg in statement.args if arg.is_statement for leaf in _leaves(arg)]
-
-
-def culprit_of(search: Search, refutation: Refutation) -> tuple[Formula, Formula | None]:
-    """The innermost part of a claim that has no value at the witness, and the condition that it needs, if any."""
-    claim = refutation.goal.claim
-    for part in _evaluated(search, claim, refutation):
-        there = with_functions(part, refutation.functions, refutation.witness)
-        if search.can((), node("Not", node("Defined", there))):
-            return part, needed_by(part)
-    return claim, None
-
-
-def needed_by(term: Formula) -> Formula | None:
-    """The usual way to make the outermost operation defined."""
-    condition = (
-        all_of(node("integer", end) for end in term.args[2:] if end.symbols) if term.op == "Sum" else domain(term)
-    )
-    return None if not condition.symbols else condition.args[0] if condition.op == "Or" else condition
-
-
-def _evaluated(search: Search, formula: Formula, refutation: Refutation) -> Iterator[Formula]:
-    """The subterms in the order of evaluation, without the branches that are not taken at the witness."""
-    args = formula.args[2:] if formula.op in (*CALCULUS, "ForAll", "Exists") else formula.args
-    if formula.op == "Piecewise":
-        args = ()
-        for value, test in zip(formula.args[::2], formula.args[1::2], strict=True):
-            taken = search.can((), with_functions(test, refutation.functions, refutation.witness))
-            args += (test, value) if taken else (test,)
-            if taken:
-                break
-    for arg in args:
-        yield from _evaluated(search, arg, refutation)
-    if formula.args and not formula.is_statement and not infinity(formula):
-        yield formula

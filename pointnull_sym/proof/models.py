@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of, ask_z3
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
+from pointnull_sym.proof.kernel.clauses import ask_z3
 from pointnull_sym.proof.kernel.theorem import Given, Stuck
 from pointnull_sym.proof.samples import Point
 

@@ -5,94 +5,37 @@ Every real point that meets the assumptions gives a model of the clauses written
 
 from __future__ import annotations
 
-import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at, canonical, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.proof.kernel.algebra import Algebra
+from pointnull_sym.proof.kernel.clauses import (
+    NO,
+    SIGNS,
+    YES,
+    Clause,
+    ask_z3,
+    joined,
+    negated,
+    polynomial,
+    relation_for,
+    sign_clause,
+)
 from pointnull_sym.proof.kernel.facts import applications, facts
 from pointnull_sym.proof.kernel.ratios import MAX_ATOMS, Atom, Ratio
 from pointnull_sym.proof.kernel.theorem import Given, Stuck
 
-SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+_POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
 SIDE_MILLISECONDS = 100
 FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
-
-
-class Clause(NamedTuple):
-    """SMT-LIB text, and the atoms in it."""
-
-    text: str
-    places: frozenset[int] = frozenset()
-
-
-YES, NO = Clause("true"), Clause("false")
-
-
-def joined(connective: str, parts: Iterable[Clause]) -> Clause:
-    neutral, decisive = (YES, NO) if connective == "and" else (NO, YES)
-    kept = []
-    for part in parts:
-        if part == decisive:
-            return decisive
-        kept += [part] * (part != neutral)
-    text = f"({connective} {' '.join(part.text for part in kept)})"
-    return Clause(text, frozenset().union(*(part.places for part in kept))) if kept else neutral
-
-
-def negated(clause: Clause) -> Clause:
-    return NO if clause == YES else YES if clause == NO else Clause(f"(not {clause.text})", clause.places)
-
-
-@cache
-def _z3_context() -> Any:
-    import z3
-
-    return z3.Context()
-
-
-@lru_cache(maxsize=4096)
-def ask_z3(script: str) -> str:
-    import z3
-
-    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGALRM})  # ctypes would garble an interruption
-    try:
-        return str(z3.Z3_eval_smtlib2_string(_z3_context().ref(), f"(push){script}(pop)")).strip()
-    except z3.Z3Exception:
-        _z3_context.cache_clear()
-        return "unknown"
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, held)
-
-
-def _number(value: Fraction) -> str:
-    text = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
-    return f"(- {text})" if value < 0 else text
-
-
-def _polynomial(value: Ratio) -> str:
-    monomials = (
-        f"(* {_number(constant)} {''.join(f'v{atom.place} ' * power for atom, power in atoms)}1.0)"
-        for constant, atoms in value.terms
-    )
-    return f"(+ 0.0 {' '.join(monomials)})"
-
-
-def _sign_clause(parts: list[Ratio], relation: str) -> Clause:
-    text = f"({relation.replace('==', '=').replace('!=', 'distinct')} (* 1.0 {' '.join(map(_polynomial, parts))}) 0.0)"
-    return Clause(text, frozenset(atom.place for part in parts for atom in part.atoms))
-
-
-def _relation(signs: set[int]) -> str:
-    return next(relation for relation, meaning in SIGNS.items() if meaning == signs)
 
 
 class Arithmetic(Algebra):
@@ -143,9 +86,8 @@ class Arithmetic(Algebra):
     def _learn(self, value: Ratio, relation: str) -> None:
         self.known.append(self.compare(value, relation))
         sign, unsettled = self._sign_and_factors(value)
-        if len(unsettled) == 1 and (len(sign) == 1 and 0 not in sign):
-            (factor,) = unsettled
-            self._signs[factor.key] = self._evident(factor) & {each * min(sign) for each in SIGNS[relation]}
+        if sign and len(unsettled) == 1:
+            self._signs[unsettled[0].key] = self._evident(unsettled[0]) & {each * sign for each in SIGNS[relation]}
 
     def _evident(self, factor: Ratio) -> set[int]:
         """The signs that a polynomial may take, as far as that is plain without Z3."""
@@ -168,22 +110,20 @@ class Arithmetic(Algebra):
                 signs = sums
             self._signs[factor.key] = signs
             if 0 < len(signs) < 3 and (atom or not factor.symbols):
-                self.known.append(_sign_clause([factor], _relation(signs)))
+                self.known.append(sign_clause([factor], relation_for(signs)))
         return self._signs[factor.key]
 
     @staticmethod
     @lru_cache(maxsize=1024)
     def _ball(constant: Formula, bits: int) -> Any:
         with suppress(Undefined, Undecided):
-            if (
-                not any(part.op in ("call", *BINDERS) for part in constant.walk())
-                and (ball := enclose(constant, {}, bits)).is_finite()
-            ):
+            plain = not any(part.op in ("call", *BINDERS) for part in constant.walk())
+            if plain and (ball := enclose(constant, {}, bits)).is_finite():
                 return ball
         return None
 
-    def _sign_and_factors(self, value: Ratio) -> tuple[set[int], list[Ratio]]:
-        """The value has the sign of the first, which has one element, times the product of the second."""
+    def _sign_and_factors(self, value: Ratio) -> tuple[int, list[Ratio]]:
+        """The value has the sign of the first times the product of the second."""
         constant, factors = value.factors
         sign, unsettled = (constant > 0) - (constant < 0), []
         for factor, power in factors:
@@ -192,17 +132,17 @@ class Arithmetic(Algebra):
                 sign *= min(signs) ** abs(power)
             else:
                 unsettled += [factor] * (2 - power % 2)
-        return {sign}, unsettled
+        return sign, unsettled
 
     def compare(self, value: Ratio, relation: str) -> Clause:
         """That `value relation 0`."""
-        (sign,), unsettled = self._sign_and_factors(value)
+        sign, unsettled = self._sign_and_factors(value)
         possible = {sign}
         for factor in unsettled:
             possible = {a * b for a, b in product(possible, self._evident(factor))}
         if possible <= SIGNS[relation] or not possible & SIGNS[relation]:
             return YES if possible <= SIGNS[relation] else NO
-        return _sign_clause(unsettled, _relation({each * sign for each in SIGNS[relation]}))
+        return sign_clause(unsettled, relation_for({each * sign for each in SIGNS[relation]}))
 
     def clause(self, statement: Formula) -> Clause:
         """A clause that holds exactly where the statement is true. What cannot be opened becomes a bare flag."""
@@ -253,16 +193,14 @@ class Arithmetic(Algebra):
         whole = value.bottom.is_one() and all(a.place in self._integers or a.kind == "floor" for a in value.atoms)
         if whole and all(constant.denominator == 1 for constant, atoms in terms if atoms):
             return YES if all(constant.denominator == 1 for constant, _ in terms) else NO
-        top, bottom = _polynomial(self.ratio(value.top)), _polynomial(self.ratio(value.bottom))
+        top, bottom = polynomial(self.ratio(value.top)), polynomial(self.ratio(value.bottom))
         quotient = top if value.bottom.is_one() else f"(/ {top} {bottom})"
         return self._flag(node("integer", value.formula()), f"(is_int {quotient})", (value,))
 
     def _quantified(self, statement: Formula) -> Clause:
         """Z3 takes the quantifier itself, if no atom but the bound symbol depends on it."""
-        if any(
-            part.op not in (*_POLYNOMIAL, *RELATIONS) and statement.args[1].value in part.symbols
-            for part in statement.args[0].walk()
-        ):
+        moving = (part for part in statement.args[0].walk() if statement.args[1].value in part.symbols)
+        if any(part.op not in (*_POLYNOMIAL, *RELATIONS) for part in moving):
             return self._flag(statement)
         bound = sym(f"${len(self.atoms)}")
         (atom,) = self.normal(bound).atoms
@@ -319,9 +257,8 @@ class Arithmetic(Algebra):
         if self._stating_facts or not any(each.symbols or each.op == "call" for each in formulas):
             return False  # of constants, Arb knows more than the facts do
         attempts = [(near, core)] * (wide != near) + [(wide, places)]
-        for (clauses, about), pairs in product(
-            attempts, (False, True) if thorough else (len(formulas) <= FEW_FUNCTIONS,)
-        ):
+        with_monotonicity = (False, True) if thorough else (len(formulas) <= FEW_FUNCTIONS,)
+        for (clauses, about), pairs in product(attempts, with_monotonicity):
             self._stating_facts = True
             try:
                 stated = list(map(self._fact, facts(self, about, pairs)))
@@ -345,7 +282,7 @@ class Arithmetic(Algebra):
                 waiting += [inner.place for arg in self.atoms[place].args for inner in arg.atoms]
         return found
 
-    def _connected(self, places: set[int], admits: Any) -> list[Clause]:
+    def _connected(self, places: set[int], admits: Callable[[Clause], bool]) -> list[Clause]:
         candidates = [(clause, self._closure(clause.places)) for clause in self.known if admits(clause)]
         while True:
             chosen = [(clause, reach) for clause, reach in candidates if reach & places or not reach]
@@ -358,10 +295,10 @@ class Arithmetic(Algebra):
         """What an atom is, where that is polynomial."""
         name = f"v{atom.place}"
         if atom.kind == "Abs":
-            inner = _polynomial(atom.args[0])
+            inner = polynomial(atom.args[0])
             yield f"(and (>= {name} 0.0) (or (= {name} {inner}) (= (- {name}) {inner})))"
         elif atom.place in self.origins and isinstance(atom.kind, tuple):
-            yield f"(and (>= {name} 0.0) (= (* {f'{name} ' * atom.kind[1]}) {_polynomial(atom.args[0])}))"
+            yield f"(and (>= {name} 0.0) (= (* {f'{name} ' * atom.kind[1]}) {polynomial(atom.args[0])}))"
         elif atom.kind == "sin":
             (cosine,) = self._turn(atom.args[0])[0].atoms
             yield f"(= 1.0 (+ (* {name} {name}) (* v{cosine.place} v{cosine.place})))"
@@ -375,7 +312,7 @@ class Arithmetic(Algebra):
             for end, relation in ((ball.lower(), ">="), (ball.upper(), "<=")):
                 mantissa, exponent = map(int, end.man_exp())
                 gap = value - mantissa * Fraction(2) ** exponent
-                yield _sign_clause([self.ratio(gap.top), self.ratio(gap.bottom)], relation)
+                yield sign_clause([self.ratio(gap.top), self.ratio(gap.bottom)], relation)
 
     def script(self, clauses: list[Clause]) -> tuple[str, str]:
         """The clauses with their atoms declared, and apart from them what `integer` means."""
@@ -394,9 +331,6 @@ class Arithmetic(Algebra):
         if answer != "unsat" and integers:
             answer = ask_z3(f"{script}{integers}(check-sat-using (try-for (then simplify smt) {milliseconds}))")
         return answer == "unsat"
-
-
-_POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
 
 
 @lru_cache(maxsize=512)

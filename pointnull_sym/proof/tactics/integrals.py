@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
 
 
-def _roots(given: Given, integral: Formula, finder: object) -> list[Formula]:
+def _roots(given: Given, integral: Formula, finder: Callable[[Formula, str], Iterator[Formula]]) -> list[Formula]:
     body, u, _ = opened(given, integral)
     arithmetic, found = arithmetic_of(given), []
-    for edge in finder(body, u.value):  # type: ignore[operator]
+    for edge in finder(body, u.value):
         with suppress(Stuck):
             found += zeros(arithmetic, arithmetic.normal(edge), u.value)
     return list(dict.fromkeys(found))
@@ -61,10 +61,8 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
     elif len(arguments) != 1 or u in arguments:
         return
     arithmetic = arithmetic_of(extended(given, *inside))
-    value, line = (
-        arithmetic.normal(body),
-        polynomial(arithmetic.normal(min(arguments, key=str, default=u)), arithmetic.normal(u)),
-    )
+    value = arithmetic.normal(body)
+    line = polynomial(arithmetic.normal(min(arguments, key=str, default=u)), arithmetic.normal(u))
     if line is None or len(line) != 2:
         return
     if not line[0].is_zero or line[1].constant != 1:
@@ -177,8 +175,7 @@ class _Integrand:
         inner = num(Fraction(1, 2) if ends == (0, 1) else 0 if infinity(self.low) else 1)
         factor = tidy(ratio) if self.u.value not in ratio.symbols else tidy(ratio).subs({self.u.value: inner})
         with_it = extended(self.given, known.claim)
-        same = node("Integral", self.bound(model), *self.integral.args[1:])
-        scaled = self.search.by(with_it, analysis.linearity, self.integral, [(factor, same.args[0])])
+        scaled = self.search.by(with_it, analysis.linearity, self.integral, [(factor, self.bound(model))])
         return self.search.algebra(self.given, equal(self.integral, factor * known.claim.args[1]), [known, scaled])
 
     def changes(self, integrand: Ratio) -> Iterator[Attempt]:
@@ -196,6 +193,7 @@ class _Integrand:
             arithmetic.normal(part.args[0]) for atom in moving for part in exposed(atom.formula) if part.op == "exp"
         ]
         lines = [line for each in inner if (line := polynomial(each, x)) and len(line) == 2]
+        logarithms = {atom.args[0] for atom in moving if atom.kind == "log"}
         starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
         if infinity(low) and infinity(high):
             for offset, rate in lines[:1]:
@@ -208,11 +206,7 @@ class _Integrand:
             yield change(low + v, zero, OO)
         elif not infinity(high) and not (starts_at_zero and arithmetic.normal(high).constant == 1):
             yield change(low + (high - low) * v, zero, num(1))
-        elif (
-            not infinity(high)
-            and any(atom.kind == "log" and not atom.args[0].equals(x) for atom in moving)
-            and v.value == "v"
-        ):
+        elif not infinity(high) and logarithms - {x} and v.value == "v":  # only once: a second would undo the first
             yield change(1 - v, zero, num(1), False)
         if starts_at_zero and any(
             atom.kind == "log" and atom.args[0].equals(x) for each in (*inner, integrand) for atom in each.atoms

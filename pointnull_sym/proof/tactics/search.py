@@ -1,24 +1,21 @@
-"""The prover's main loop: logic first, then closed forms, then algebra, then the slower tactics."""
+"""A proof search: what it has found, how deep it may go, and its ways of putting theorems together."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
-from functools import partial
 from time import monotonic
 from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
-from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
-from pointnull_sym.proof.samples import evaluable, has_binder, plausible
-from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
+from pointnull_sym.proof.tactics import calculus, strategy
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
+from pointnull_sym.proof.tactics.terms import calculus_in
 
 MAX_DEPTH = 24  # of nested subgoals
 MAX_SPLITS = 6  # of nested case splits
@@ -53,16 +50,15 @@ class Search:
             raise OutOfTime
         if self.depth > MAX_DEPTH:
             raise Stuck("the proof would be too deep", goal=goal)
-        before = self.failed.get(goal)
         self.failed[goal] = self.effort, Stuck("the proof would go in a circle", goal=goal)
         try:
-            self.proved[goal] = first(self.but(depth=self.depth + 1)._attempts(*goal))
+            self.proved[goal] = first(strategy.attempts(self.but(depth=self.depth + 1), *goal))
         except Stuck as stuck:
             stuck.goal = stuck.goal or goal
             self.failed[goal] = self.effort, stuck
             raise
         except OutOfTime:
-            self.failed.update({goal: before}) if before else self.failed.pop(goal)
+            del self.failed[goal]
             raise
         return self.proved[goal]
 
@@ -115,137 +111,3 @@ class Search:
             raise Stuck("there are too many cases")
         possible = [each for each in alternatives if not arithmetic_of(given).holds(node("Not", each))]
         return self.but(splits=self.splits + 1).by(given, logic.cases, claim, possible or alternatives)
-
-    def _attempts(self, given: Given, claim: Formula) -> Iterator[Attempt]:
-        by = partial(self.by, given)
-        if canonical(claim) in map(canonical, given):
-            yield partial(by, logic.assumption, claim)
-        for symbol, value in _definitions(given):
-            equation = node("==", symbol, value)
-            step = by(logic.assumption, equation) if equation in given else by(logic.arithmetic, equation, 200)
-            yield partial(by, logic.eliminate, claim, symbol, value, ready=[step])
-            return
-        numeric = not claim.symbols and evaluable(claim)
-        if numeric and not (claim.op in ("==", "Defined") and has_binder(claim)):
-            yield partial(by, logic.enclosure, claim, 64)
-        inner = claim.args[0] if claim.op == "Not" else claim
-        about_existence = inner.op == "Continuous" or (inner.op == "Defined" and inner.args[0].op in CALCULUS)
-        unfolds = claim.op != "==" and against_infinity(claim)
-        binders = [] if about_existence or claim.op in ("And", "Implies") or unfolds else calculus_in(claim)
-        general = any(condition.op in QUANTIFIERS for condition in given)
-        if general or (binders and any(map(has_binder, given))):  # the assumptions may already say all that is needed
-            yield partial(by, logic.arithmetic, claim, 30)
-        for attempt in quantifiers.from_assumptions(self, given, claim):
-            yield attempt
-            return
-        comparable = claim.op in RELATIONS and not against_infinity(claim)
-        if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
-            yield from comparisons.attempts(self, given, claim)
-            comparable = False
-        obstacles: list[Stuck] = []
-        for binder in binders:
-            try:
-                found = calculus.value(self, given, binder)
-            except Stuck as stuck:
-                obstacles.append(stuck)
-                continue
-            if infinity(found.claim.args[1]):
-                yield partial(existence.with_infinite, self, given, claim, binder)
-            else:
-                yield partial(by, logic.rewrite, claim, *found.claim.args, ready=[found])
-                if not numeric:
-                    yield from comparisons.attempts(self, given, claim) if comparable and not self.effort else ()
-                    return
-        try:
-            theorem = by(logic.arithmetic, claim, 200 + 400 * self.effort)
-            yield lambda: theorem
-        except Stuck as stuck:
-            obstacles.append(stuck)
-        if numeric:
-            yield from (partial(by, logic.enclosure, claim, bits) for bits in (64, 256, 4096)[: 3 - has_binder(claim)])
-        if about_existence:
-            try:
-                theorem = first(existence.attempts(self, given, claim))
-                yield lambda: theorem
-            except Stuck as stuck:
-                yield from self._around(given, claim, stuck) if self.effort > 0 else ()
-                yield partial(_fail, stuck)
-            return
-        yield from inequalities.by_logarithms(self, given, claim) if self.effort > 0 else ()
-        yield from existence.infinite_claim(self, given, claim)
-        yield from self._logic(given, claim)
-        for obstacle in obstacles:
-            yield from self._around(given, claim, obstacle)
-        yield from comparisons.attempts(self, given, claim) if comparable else ()
-        if claim.op in RELATIONS:
-            yield from () if self.evaluating else calculus.with_values(self, given, claim)
-            if self.effort > 0 and not has_binder(claim) and not is_arbitrary(claim) and plausible(given, claim):
-                yield from inequalities.attempts(self, given, claim)
-                yield from inequalities.by_contraposition(self, given, claim)
-        if binders and self.effort > 0 and not self.evaluating and not is_arbitrary(claim):
-            yield from self._edges_apart(given, claim)
-        yield partial(_fail, obstacles[0])
-
-    def _edges_apart(self, given: Given, claim: Formula) -> Iterator[Attempt]:
-        """A closed form often fails only where a parameter is 0, or at an end of its range."""
-        gaps = [
-            each.args[0] - each.args[1] for each in given if each.op in ("<=", ">=") and each.symbols & claim.symbols
-        ]
-        bases = [part.args[0] for part in claim.walk() if part.op == "pow" and part.args[1].symbols]
-        for gap in (each for each in (*bases, *gaps) if each.symbols and each.symbols <= claim.symbols):
-            with suppress(Stuck):
-                arithmetic = arithmetic_of(given)
-                if not any(arithmetic.holds(node(op, gap, 0)) for op in "<>"):
-                    yield partial(self.split, given, claim, (gap > 0, gap < 0, node("==", gap, 0)))
-                    return
-
-    def _around(self, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:
-        """Remove what stood in the way."""
-        known = Goal(given, claim).symbols
-        if stuck.cases and all(case.symbols <= known for case in stuck.cases):
-            yield partial(self.split, given, claim, stuck.cases)
-        elif stuck.needs is not None and stuck.needs.symbols <= known and stuck.needs not in (*given, claim):
-            yield from [partial(self.by, given, logic.lemmas, claim, [stuck.needs])] * (
-                claim.op in (*RELATIONS, "integer")
-            )
-
-    def _logic(self, given: Given, claim: Formula) -> Iterator[Attempt]:
-        by = partial(self.by, given)
-        if claim.op == "And":
-            yield partial(by, logic.conjunction, claim)
-        elif claim.op == "Implies":
-            yield partial(by, logic.implication, claim)
-        elif claim.op == "Or":
-            for part in claim.args:
-                if plausible(given, part):
-                    yield partial(by, logic.lemmas, claim, [part])
-            yield partial(by, logic.disjunction, claim, len(claim.args) - 1)
-        elif claim.op in QUANTIFIERS:
-            yield from quantifiers.to_prove(self, given, claim)
-        if claim.op != "Implies" and unfolded(claim) != claim:
-            yield partial(by, logic.unfold, claim)
-        for condition in given if claim.op in RELATIONS else ():
-            relevant = condition.op == "Or" and condition.symbols & claim.symbols
-            if relevant and not any(part in given for part in condition.args):
-                yield partial(self.split, given, claim, condition.args)
-                return
-
-
-def _fail(stuck: Stuck) -> Theorem:
-    raise stuck
-
-
-def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
-    """Assumptions that give a symbol its value."""
-    for condition in given:
-        for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
-            if symbol.op == "sym" and symbol.value not in value.symbols and not infinity(value):
-                yield symbol, value
-    for condition in given:
-        with suppress(Stuck):
-            if condition.op == "==" and not has_binder(condition) and not is_arbitrary(condition):
-                gap = arithmetic_of(given).normal(condition.args[0] - condition.args[1])
-                for atom in reversed(gap.atoms):
-                    line = polynomial(gap, atom.value) if atom.formula.op == "sym" else None
-                    if line and len(line) == 2 and arithmetic_of(given).shows(line[1], "!="):
-                        yield atom.formula, (-line[0] / line[1]).formula()

@@ -1,0 +1,118 @@
+"""What went wrong at a witness, and which assumption would mend the claim."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from time import monotonic
+
+from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym, with_functions
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.explain import Side
+from pointnull_sym.proof.kernel.theorem import Refutation, extended
+from pointnull_sym.proof.samples import evaluable, has_binder, plausible, some_points, truth_at
+from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
+from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import exposed
+from pointnull_sym.proof.values import certified
+from pointnull_sym.proof.verdicts import Judgement
+
+SECONDS = 2.0  # for all of this, which only adds to a verdict that is already certain
+
+
+def described(search: Search, refutation: Refutation, digits: int, *, mend: bool) -> Judgement:
+    goal = refutation.goal
+    functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
+    method = "a point where it is undefined" if refutation.undefined else "a counterexample"
+    found = Judgement(goal, "refuted", method, witness={**functions, **refutation.witness})
+    search = search.but(deadline=min(search.deadline, monotonic() + SECONDS))
+    with suppress(OutOfTime), time_limit(search.deadline):
+        if refutation.undefined:
+            part, condition = _culprit(search, refutation)
+            found = replace(found, undefined=part, missing=[] if condition is None else [condition])
+        else:
+            found = replace(found, sides=_sides(search, refutation, digits))
+        search = search.but(deadline=min(search.deadline, monotonic() + SECONDS / 2))
+        for missing in _remedies(search, refutation, found.missing) if mend else ():
+            if search.but(effort=1).can(extended(goal.given, *missing), goal.claim):
+                return replace(found, missing=missing, mended=True)
+    return found
+
+
+def _remedies(search: Search, refutation: Refutation, needed: list[Formula]) -> Iterator[list[Formula]]:
+    """Assumptions that exclude the witness, and under which sampling finds points but no other witness."""
+    goal, witness = refutation.goal, refutation.witness
+    if refutation.functions or not evaluable(goal.claim) or len(witness) > 6:
+        return
+    domains = [condition for part in exposed(goal.claim) if (condition := _needed_by(part)) is not None]
+    domains = [each for each in dict.fromkeys(domains) if not search.can(goal.given, each)]
+    signs = [node(op, sym(name), 0) for name in witness for op in ("!=", ">=", ">")]
+    signs = [each for each in signs if not search.can(goal.given, each)]
+    strict = [each for each in signs if each.op == ">"]
+    general = closed(search, goal.given, goal.claim)
+    for missing in (needed, domains, *([each] for each in signs), *map(list, combinations(strict, 2)), strict):
+        if any(truth_at(each.subs(witness), {}) is not Truth.TRUE for each in missing):
+            given = extended(goal.given, *missing)
+            claim = closed(search, given, general)
+            if not has_binder(claim) and some_points(given, goal.claim.symbols) and plausible(given, claim):
+                yield missing
+
+
+def _sides(search: Search, refutation: Refutation, digits: int) -> list[Side]:
+    """The values of both sides of the relations in a false claim, to as many digits as tell them apart."""
+    claim, witness, functions = refutation.goal.claim, refutation.witness, refutation.functions
+    sides: list[Side] = []
+    for relation in [part for part in exposed(claim) if part.op in RELATIONS and part in _leaves(claim)][:4]:
+        terms = [side for side in relation.args if not infinity(side)]
+        there = [closed(search, (), with_functions(term, functions, witness)) for term in terms]
+        with suppress(Undecided, Undefined):
+            differ = len(there) == 2 and truth_at(node("!=", *there), {}, (64, 1024)) is Truth.TRUE
+            for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
+                values = [certified(term, max(count, digits), patience=0.5) for term in there]
+                if len(set(values)) == len(values):
+                    break
+            sides += [Side(*pair) for pair in zip(terms, values, strict=True) if pair[0].args or pair[0].op == "pi"]
+    return list(dict.fromkeys(side for side in sides if any(p.op not in ("num", "neg") for p in side.term.walk())))
+
+
+def _leaves(statement: Formula) -> list[Formula]:
+    if statement.op in RELATIONS:
+        return [statement]
+    return [leaf for arg in statement.args if arg.is_statement for leaf in _leaves(arg)]
+
+
+def _culprit(search: Search, refutation: Refutation) -> tuple[Formula, Formula | None]:
+    """The innermost part of a claim that has no value at the witness, and the condition that it needs, if any."""
+    claim = refutation.goal.claim
+    for part in _evaluated(search, claim, refutation):
+        there = with_functions(part, refutation.functions, refutation.witness)
+        if search.can((), node("Not", node("Defined", there))):
+            return part, _needed_by(part)
+    return claim, None
+
+
+def _needed_by(term: Formula) -> Formula | None:
+    """The usual way to make the outermost operation defined."""
+    condition = (
+        all_of(node("integer", end) for end in term.args[2:] if end.symbols) if term.op == "Sum" else domain(term)
+    )
+    return None if not condition.symbols else condition.args[0] if condition.op == "Or" else condition
+
+
+def _evaluated(search: Search, formula: Formula, refutation: Refutation) -> Iterator[Formula]:
+    """The subterms in the order of evaluation, without the branches that are not taken at the witness."""
+    args = formula.args[2:] if formula.op in (*CALCULUS, "ForAll", "Exists") else formula.args
+    if formula.op == "Piecewise":
+        args = ()
+        for value, test in zip(formula.args[::2], formula.args[1::2], strict=True):
+            taken = search.can((), with_functions(test, refutation.functions, refutation.witness))
+            args += (test, value) if taken else (test,)
+            if taken:
+                break
+    for arg in args:
+        yield from _evaluated(search, arg, refutation)
+    if formula.args and not formula.is_statement and not infinity(formula):
+        yield formula

@@ -1,0 +1,183 @@
+"""The order in which a goal is attacked: logic first, then closed forms, then algebra, then the slower tactics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
+from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, infinity, node
+from pointnull_sym.proof.kernel import logic
+from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
+from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem
+from pointnull_sym.proof.samples import evaluable, has_binder, plausible
+from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
+from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
+
+if TYPE_CHECKING:
+    from pointnull_sym.proof.tactics.search import Search
+
+
+def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    by = partial(search.by, given)
+    if canonical(claim) in map(canonical, given):
+        yield partial(by, logic.assumption, claim)
+    for symbol, value in _definitions(given):
+        equation = node("==", symbol, value)
+        step = by(logic.assumption, equation) if equation in given else by(logic.arithmetic, equation, 200)
+        yield partial(by, logic.eliminate, claim, symbol, value, ready=[step])
+        return
+    if _is_numeric(claim) and not (claim.op in ("==", "Defined") and has_binder(claim)):
+        yield partial(by, logic.enclosure, claim, 64)
+    general = any(condition.op in QUANTIFIERS for condition in given)
+    if general or (_binders(claim) and any(map(has_binder, given))):  # the assumptions may say all that is needed
+        yield partial(by, logic.arithmetic, claim, 30)
+    for attempt in quantifiers.from_assumptions(search, given, claim):
+        yield attempt
+        return
+    yield from (_of_existence if _is_about_existence(claim) else _of_values)(search, given, claim)
+
+
+def _is_numeric(claim: Formula) -> bool:
+    return not claim.symbols and evaluable(claim)
+
+
+def _is_about_existence(claim: Formula) -> bool:
+    inner = claim.args[0] if claim.op == "Not" else claim
+    return inner.op == "Continuous" or (inner.op == "Defined" and inner.args[0].op in CALCULUS)
+
+
+def _binders(claim: Formula) -> list[Formula]:
+    """Those to seek closed forms for. There are none in a claim that is better taken apart first."""
+    apart = claim.op in ("And", "Implies") or (claim.op != "==" and against_infinity(claim))
+    return [] if apart or _is_about_existence(claim) else calculus_in(claim)
+
+
+def _directly(search: Search, given: Given, claim: Formula, obstacles: list[Stuck]) -> Iterator[Attempt]:
+    yield _noting(partial(search.by, given, logic.arithmetic, claim, 200 + 400 * search.effort), obstacles)
+    if _is_numeric(claim):
+        for bits in (64, 256) if has_binder(claim) else (64, 256, 4096):
+            yield partial(search.by, given, logic.enclosure, claim, bits)
+
+
+def _noting(attempt: Attempt, obstacles: list[Stuck]) -> Attempt:
+    def noted() -> Theorem:
+        try:
+            return attempt()
+        except Stuck as stuck:
+            obstacles.append(stuck)
+            raise
+
+    return noted
+
+
+def _of_existence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    obstacles: list[Stuck] = []
+    yield from _directly(search, given, claim, [])
+    yield _noting(partial(first, existence.attempts(search, given, claim)), obstacles)
+    if search.effort > 0:
+        yield from _around(search, given, claim, obstacles[0])
+    yield partial(_fail, obstacles[0])
+
+
+def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    comparable = claim.op in RELATIONS and not against_infinity(claim)
+    by_comparison = comparisons.attempts(search, given, claim) if comparable else iter(())  # tried only once
+    if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
+        yield from by_comparison
+    obstacles: list[Stuck] = []
+    for binder in _binders(claim):
+        try:
+            found = calculus.value(search, given, binder)
+        except Stuck as stuck:
+            obstacles.append(stuck)
+            continue
+        if infinity(found.claim.args[1]):
+            yield partial(existence.with_infinite, search, given, claim, binder)
+            continue
+        yield partial(search.by, given, logic.rewrite, claim, *found.claim.args, ready=[found])
+        if not _is_numeric(claim):  # the rewritten claim has met every other tactic
+            yield from () if search.effort else by_comparison
+            return
+    yield from _directly(search, given, claim, obstacles)
+    if search.effort > 0:
+        yield from inequalities.by_logarithms(search, given, claim)
+    yield from existence.infinite_claim(search, given, claim)
+    yield from _logic(search, given, claim)
+    for obstacle in obstacles:
+        yield from _around(search, given, claim, obstacle)
+    yield from by_comparison
+    if claim.op in RELATIONS and not search.evaluating:
+        yield from calculus.with_values(search, given, claim)
+    if search.effort > 0 and not is_arbitrary(claim):
+        yield from _slowly(search, given, claim)
+    yield partial(_fail, obstacles[0])
+
+
+def _slowly(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    if claim.op in RELATIONS and not has_binder(claim) and plausible(given, claim):
+        yield from inequalities.attempts(search, given, claim)
+        yield from inequalities.by_contraposition(search, given, claim)
+    if _binders(claim) and not search.evaluating:
+        # A closed form often fails only where a parameter is 0, or at an end of its range.
+        gaps = [part.args[0] for part in claim.walk() if part.op == "pow" and part.args[1].symbols]
+        gaps += [each.args[0] - each.args[1] for each in given if each.op in ("<=", ">=")]
+        for gap in (each for each in gaps if each.symbols and each.symbols <= claim.symbols):
+            if not any(arithmetic_of(given).holds(node(op, gap, 0)) for op in "<>"):
+                yield partial(search.split, given, claim, (gap > 0, gap < 0, node("==", gap, 0)))
+                return
+
+
+def _around(search: Search, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:
+    """Remove what stood in the way."""
+    known, needs = Goal(given, claim).symbols, stuck.needs if claim.op in (*RELATIONS, "integer") else None
+    if stuck.cases and all(case.symbols <= known for case in stuck.cases):
+        yield partial(search.split, given, claim, stuck.cases)
+    elif needs is not None and needs.symbols <= known and needs not in (*given, claim):
+        yield partial(search.by, given, logic.lemmas, claim, [needs])
+
+
+def _logic(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    by = partial(search.by, given)
+    if claim.op == "And":
+        yield partial(by, logic.conjunction, claim)
+    elif claim.op == "Implies":
+        yield partial(by, logic.implication, claim)
+    elif claim.op == "Or":
+        for part in claim.args:
+            if plausible(given, part):
+                yield partial(by, logic.lemmas, claim, [part])
+        yield partial(by, logic.disjunction, claim, len(claim.args) - 1)
+    elif claim.op in QUANTIFIERS:
+        yield from quantifiers.to_prove(search, given, claim)
+    if claim.op != "Implies" and unfolded(claim) != claim:
+        yield partial(by, logic.unfold, claim)
+    for condition in given if claim.op in RELATIONS else ():
+        relevant = condition.op == "Or" and condition.symbols & claim.symbols
+        if relevant and not any(part in given for part in condition.args):
+            yield partial(search.split, given, claim, condition.args)
+            return
+
+
+def _fail(stuck: Stuck) -> Theorem:
+    """The last attempt, so that the failure which is reported is the one that says most."""
+    raise stuck
+
+
+def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
+    """Assumptions that give a symbol its value."""
+    for condition in given:
+        for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
+            if symbol.op == "sym" and symbol.value not in value.symbols and not infinity(value):
+                yield symbol, value
+    for condition in given:
+        with suppress(Stuck):
+            if condition.op == "==" and not has_binder(condition) and not is_arbitrary(condition):
+                gap = arithmetic_of(given).normal(condition.args[0] - condition.args[1])
+                for atom in reversed(gap.atoms):
+                    line = polynomial(gap, atom.value) if atom.formula.op == "sym" else None
+                    if line and len(line) == 2 and arithmetic_of(given).shows(line[1], "!="):
+                        yield atom.formula, (-line[0] / line[1]).formula()
