@@ -1,7 +1,8 @@
 """What may be written where."""
 
 from collections.abc import Iterable
-from os import PathLike
+from contextlib import suppress
+from os import PathLike, getpid
 from os.path import exists, isfile, samefile
 from pathlib import Path
 
@@ -26,3 +27,19 @@ def check_output(fragment: File, inputs: Iterable[File] = ()) -> None:
         raise InputError(f"cannot write {fragment}: {error.strerror}") from None
     if whole:
         raise InputError(f"--tex names a file to write, and would overwrite the LaTeX document {fragment}")
+
+
+def write(path: File, content: bytes) -> None:
+    """Write a file whole, or not at all."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{getpid()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not an ordinary file")
+        draft.write_bytes(content)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -21,7 +21,7 @@ from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.tree import RELATIONS
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.outputs import File, check_output, spare_inputs
+from pointnull_sym.outputs import File, check_output, spare_inputs, write
 from pointnull_sym.proof.chains import Place
 from pointnull_sym.proof.checking import judgement_named
 from pointnull_sym.proof.claims import prove_all
@@ -102,11 +102,10 @@ def report(*sources: Source, out: str | PathLike[str], digits: int = 6, timeout:
     texts = {"report.tex": audit.article()} | ({"values.tex": audit.macros()} if audit.values() else {})
     try:
         Path(out).mkdir(parents=True, exist_ok=True)
-        for name, text in texts.items():
-            Path(out, f".{name}").write_text(text, encoding="utf-8")
-            Path(out, f".{name}").replace(Path(out, name))
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    for name, text in texts.items():
+        write(Path(out, name), text.encode())
     return audit
 
 

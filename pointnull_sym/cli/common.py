@@ -2,10 +2,9 @@
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from time import monotonic
 from typing import NoReturn, TypeVar
 
@@ -75,24 +74,11 @@ def print_json(content: object) -> None:
 
 
 def save(path: str, text: str) -> None:
-    """Write a LaTeX fragment whole, or not at all."""
-    from pathlib import Path
-
-    from pointnull_sym.outputs import check_output
+    """Write a LaTeX fragment."""
+    from pointnull_sym.outputs import check_output, write
 
     check_output(path)
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"cannot write {path}: it is not an ordinary file")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    write(path, text.encode())
 
 
 @contextmanager

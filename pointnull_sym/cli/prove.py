@@ -45,7 +45,7 @@ def command(
             result = next(results) if isinstance(goal, Goal) else goal
             if isinstance(result, InputError):
                 row: dict[str, Any] = {"verdict": "error", "error": str(result)}
-                blocks: list[Block] = [Text([str(result)], "Error", "bad")]
+                blocks: list[Block] = [Text([str(result)], "Error:", "bad")]
             else:
                 row, blocks = result.json(), result.blocks()
             codes.append(2 if isinstance(result, InputError) else result.exit_code)

@@ -10,6 +10,7 @@ from textwrap import fill
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.outputs import write
 from pointnull_sym.render.blocks import Inline, Plot
 from pointnull_sym.render.maths import INLINE, Printer
 from pointnull_sym.render.terminal import inline
@@ -26,16 +27,7 @@ def image_format(path: str | os.PathLike[str]) -> str:
 
 
 def save(plot: Plot, path: str | os.PathLike[str]) -> None:
-    """Write the plot whole, or not at all."""
-    content = image(plot, image_format(path))
-    draft = Path(f"{path}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        if draft.is_file():
-            draft.unlink()
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write(path, image(plot, image_format(path)))
 
 
 def image(plot: Plot, form: str) -> bytes:
