@@ -158,7 +158,7 @@ def _manuscript(file: str, settings: Settings) -> Document:
     ]
     for line, _, written, given in definitions:
         where = [", where ", *listed(given)] if given else []
-        found.append((line, Text([written, *where], f"{file}:{line}: defined")))
+        found.append((line, Text([written, *where], f"{file}:{line}: defined:")))
     goals = (Goal(extended((), *link.assumptions), link.claim) for link in links)
     on_line = Counter[int]()
     for link, result in zip(links, prove_all(goals, digits=settings.digits, timeout=settings.timeout), strict=True):

@@ -193,7 +193,7 @@ class ValueTable(Result):
         if self.doubts is not None:
             asked = grid.size - len(self._whole.faults)
             summary = f"confirms {asked - len(self.doubts):,} of {asked:,} values"
-            blocks.append(Text([summary], "mpmath", "unsure" if self.doubts else "good"))
+            blocks.append(Text([summary], "mpmath:", "unsure" if self.doubts else "good"))
         return blocks
 
     def _shown(self) -> list[Cell]:

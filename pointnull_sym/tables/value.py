@@ -30,9 +30,9 @@ class Value(Result):
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [Text([self.formula, " = ", Number(self.value), *where(self.at)])]
         if self.second_opinion == self.value:
-            blocks.append(Text(["agrees"], "mpmath", "good"))
+            blocks.append(Text(["agrees"], "mpmath:", "good"))
         elif self.second_opinion:
-            blocks.append(Text([f"does not confirm it: {self.second_opinion}"], "mpmath", "unsure"))
+            blocks.append(Text([f"does not confirm it: {self.second_opinion}"], "mpmath:", "unsure"))
         return blocks
 
     def json(self) -> dict[str, Any]:
