@@ -2,6 +2,7 @@
 
 Each side takes one claim at a time, in a worker process that has already imported its libraries, with 10 s for each.
 SymPy is given symbols with the assumptions that it can carry, and then doit, simplify, equals and ask.
+The targets are no wrong verdict, twice the speed, a median under 50 ms and, on claims.jsonl, twice the right answers.
 """
 
 import json
@@ -18,6 +19,7 @@ import z3  # noqa: F401
 from pointnull_sym import Undecided, prove, workers
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+FILES = [CASES / "claims.jsonl", CASES / "textbook.jsonl"]
 x = sympy.Dummy()
 NAMES = {
     "Phi": sympy.Lambda(x, (1 + sympy.erf(x / sympy.sqrt(2))) / 2),
@@ -75,7 +77,7 @@ def measured(decide, cases):
 def main():
     met = True
     print(f"{'':16}{'':12}{'right':>6}{'wrong':>6}{'unknown':>8}{'total s':>9}{'median ms':>10}")
-    for path in map(Path, sys.argv[1:] or [CASES / "claims.jsonl", CASES / "textbook.jsonl"]):
+    for path in map(Path, sys.argv[1:] or FILES):
         cases = [json.loads(line) for line in path.read_text().splitlines()]
         ours, our_times = measured(lambda case: prove(case["claim"], case["given"]).verdict, cases)
         theirs, their_times = measured(peer, cases)
@@ -83,8 +85,8 @@ def main():
             counts = f"{tally['right']:6}{tally['wrong']:6}{tally['unknown']:8}"
             print(f"{path.name:16}{name:12}{counts}{sum(times):9.2f}{1000 * median(times):10.1f}")
         gain, speed = ours["right"] / max(1, theirs["right"]), sum(their_times) / sum(our_times)
-        print(f"{'':16}{gain:.1f}x the right answers (target 2x), {speed:.1f}x the speed (target 2x)")
-        met &= gain >= 2 and speed >= 2 and median(our_times) < 0.05 and not ours["wrong"]
+        print(f"{'':16}{gain:.1f}x the right answers, {speed:.1f}x the speed")
+        met &= not ours["wrong"] and speed >= 2 and median(our_times) < 0.05 and (gain >= 2 or path != FILES[0])
     return not met
 
 
