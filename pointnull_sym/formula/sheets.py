@@ -14,8 +14,11 @@ MAX_CHARACTERS = 5_000_000
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # braces, nested up to three deep
 _OPTION = r"(?:\s*\[[^\]\n]*\])?"
 _BEGIN = re.compile(
-    rf"\\begin\{{(?:tabular[*xy]\}}\s*{_GROUP}|(?:tabular|longtable|array|tblr)\}}){_OPTION}\s*{_GROUP}"
+    rf"\\begin\{{(?:tabular[*xy]\}}\s*{_GROUP}|(?:tabular|longtable|array|tblr)\}}){_OPTION}\s*({_GROUP})"
 )
+_COLUMN = re.compile(rf"\*\s*\{{(\d{{1,3}})\}}\s*({_GROUP})|[@!]\s*({_GROUP})|{_GROUP}|\[[^\]]*\]|\\\w+|([A-Za-z])")
+_INSIDE_NUMBER = re.compile(r"[.,·×±/eE]|\\(?:cdot|pm|times.*)")
+_MOST_COLUMNS = 10_000
 _END = re.compile(r"\\end\{(?:tabular[*xy]?|longtable|array|tblr)\}")
 _RULES = re.compile(
     rf"\\(?:hline|hdashline|endhead|endfirsthead|endfoot|endlastfoot|centering|(?:small|med|big)skip)\b"
@@ -101,6 +104,7 @@ def _tabular(text: str) -> list[Row]:
     closing = _END.search(text, start)
     body = _RULES.sub(lambda found: "\n" * found[0].count("\n"), text[start : closing.start() if closing else None])
     line, rows = text.count("\n", 0, start) + 1, []
+    joints = _joints(openings[0][1], text) if openings else {}
     carried: dict[int, tuple[str, int]] = {}  # by column: the text of a \multirow, and the last row that it covers
     for count, piece in enumerate(re.split(r"\\\\\*?(?:\[[^\]\n]*\])?|\\tabularnewline\b", body)):
         cells: list[str] = []
@@ -112,9 +116,38 @@ def _tabular(text: str) -> list[Row]:
                 cells += [span[3], *[""] * (int(span[2]) - 1 if span[1] == "column" else 0)]
             else:
                 cells.append(cell or (above if count <= last else ""))
+        for at in reversed(range(1, len(cells))):
+            if at in joints:
+                right = bare(cells.pop(at))
+                cells[at - 1] = bare(cells[at - 1]) + (joints[at] + right if right else "")
         rows.append(Row(line + piece.count("\n", 0, len(piece) - len(piece.lstrip())), cells))
         line += piece.count("\n")
     return rows
+
+
+def _joints(specification: str, text: str) -> dict[int, str]:
+    """The columns that continue a number from the one before, as in r@{.}l, each with what is printed between."""
+    types = dict(re.findall(rf"\\newcolumntype\s*\{{(\w)\}}{_OPTION}\s*({_GROUP})", text))
+    waiting = _COLUMN.findall(specification[1:-1])[::-1]
+    letters: list[str] = []
+    between: dict[int, str] = {}
+    for _ in range(_MOST_COLUMNS):
+        if not waiting:
+            return {
+                at: mark.replace(r"\cdot", ".").replace("·", ".")
+                for at, mark in between.items()
+                if _INSIDE_NUMBER.fullmatch(mark) or (not mark and letters[at - 1 : at + 1] == ["r", "l"])
+            }
+        count, repeated, mark, letter = waiting.pop()
+        if repeated or letter in types:
+            waiting += _COLUMN.findall((repeated or types[letter])[1:-1])[::-1] * int(count or 1)
+        elif letter:
+            letters.append(letter)
+        elif mark:
+            between[len(letters)] = between.get(len(letters), "") + (bare(mark) or " " * (mark != "{}"))
+        if len(waiting) > _MOST_COLUMNS:
+            break
+    raise InputError(f"the tabular's list of columns has more than the limit of {_MOST_COLUMNS:,} parts")
 
 
 def _markdown(lines: list[str]) -> list[Row]:

@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     formula: Formula
     inputs: dict[str, str]
     problem: str = ""  # why its row cannot be trusted
+    hint: str = ""  # what may be the cause, if it is wrong
 
 
 class Layout(NamedTuple):
@@ -87,8 +88,14 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
     judged = {found[name]: term for name, term in named.items()}
     if lone:
         judged[_value_column(sheet[top], body, found.values())] = terms[0]
+    hints = {
+        column: f"the heading {header[at]} says per cent, so the formula may need a factor of 100"
+        for column, term in judged.items()
+        for at in (*(at for name, at in found.items() if name in term.symbols), column)
+        if re.search(r"%|per ?cent", header[at], re.IGNORECASE)
+    }
     entries = [
-        Entry(place, column, term, inputs, _overlong(row, header))
+        Entry(place, column, term, inputs, _overlong(row, header), hints.get(column, ""))
         for place, row in enumerate(body)
         for column, term in sorted(judged.items())
         for inputs in [{name: row.cells[at] for name, at in found.items() if name in term.symbols}]

@@ -1,5 +1,6 @@
 """Checks a printed table against the formula that it is said to show."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +14,9 @@ from flint import arb, fmpq
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.inputs import read_name, read_values
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.reader import misuse, read_term
 from pointnull_sym.formula.sheets import read_sheet
-from pointnull_sym.formula.tree import Formula, num, sym
+from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import sign
@@ -97,7 +98,8 @@ class CheckedTable(Result):
     def blocks(self) -> list[Block]:
         tone = {0: "good", 3: "unsure"}.get(self.exit_code, "bad")
         tally = ", ".join(f"{count} {status}" for status, count in self.counts.items())
-        blocks: list[Block] = [self.table(), Text([f"{tally}."], f"{len(self.cells)} cells:", tone)]
+        count = f"{len(self.cells)} cell{'s' * (len(self.cells) != 1)}:"
+        blocks: list[Block] = [self.table(), Text([f"{tally}."], count, tone)]
         blocks += [Text([f"{remark}."], "Not judged:") for remark in self.layout.remarks]
         for cell in self.disagreements:
             blocks.append(
@@ -160,7 +162,7 @@ def check_table(
     tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
     for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):
-        row, column, _, inputs, _ = task.entry
+        row, column, _, inputs, *_ = task.entry
         shown = {name: inline(_shown(input_text(text, name), marks)) for name, text in inputs.items()}
         cells.append(Judged(row, column, layout.body[row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
@@ -231,17 +233,18 @@ def _findings(tasks: list[_Task], timeout: float, second_opinion: bool) -> list[
 
 
 def _judge(task: _Task) -> Finding:
-    term = task.entry.formula
     try:
         if task.entry.problem:
             raise InputError(task.entry.problem)
-        point, loose = _inputs(task)
+        term, point, loose = _inputs(task)
     except InputError as error:
         return Finding("unreadable", reason=str(error))
     closed, value, reason = term.subs(point), None, None
     try:
         value = certified(closed, task.digits)
     except Undefined as error:
+        if term != task.entry.formula:  # a limit over the reals may fail where one over whole numbers exists
+            return Finding("undecided", reason=f"no limit at infinity was found: {error}")
         reason = str(error)
     try:
         printed = read_numeral(task.printed, task.marks)
@@ -260,15 +263,17 @@ def _judge(task: _Task) -> Finding:
     correct = None
     if value and status != "rounded" and not printed.relation:
         correct = certified(closed, printed.rounding)
-    return Finding(status, value, correct, reason)
+    return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
 
 
-def _inputs(task: _Task) -> tuple[dict[str, Formula], dict[str, Numeral]]:
-    """The value of each input, and the printed forms of those that may be rounded."""
+def _inputs(task: _Task) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]]:
+    """The cell's term, the value of each input, and the printed forms of those that may be rounded."""
     point = dict(task.fixed)
     loose = {name: read_numeral(write(point[name])) for name in task.rounded & point.keys()}
     for name, cell in task.entry.inputs.items():
-        text = input_text(cell, name)
+        text = re.sub(r"^([-+]?)\\infty$", r"\1oo", input_text(cell, name))
+        if not text:
+            raise InputError(f"the input {name} is blank; if that means 'as above', repeat the value in each row")
         try:
             if looks_numeric(text):
                 number = read_numeral(text, task.marks)
@@ -284,7 +289,13 @@ def _inputs(task: _Task) -> tuple[dict[str, Formula], dict[str, Numeral]]:
             raise InputError(f"the input {name}: {cause}") from None
         if point[name].symbols:
             raise InputError(f"the input {name}: {text[:40]!r} is not a number")
-    return point, {name: number for name, number in loose.items() if name in task.entry.formula.symbols}
+    term = task.entry.formula
+    infinite = [name for name in point if name in term.symbols and infinity(point[name])]
+    if infinite and any(map(misuse, node("Defined", term.subs(point)).walk())):
+        if infinite[1:]:
+            raise InputError(f"{' and '.join(infinite)} are infinite, and the order of their limits may matter")
+        term = node("Limit", term, sym(infinite[0]), point.pop(infinite[0]))
+    return term, point, {name: number for name, number in loose.items() if name in term.symbols}
 
 
 def _side(term: Formula, value: str, digits: int, number: Fraction) -> int:
@@ -301,5 +312,5 @@ def _second_opinion(job: tuple[_Task, str | None]) -> str | None:
     task, value = job
     if value is None:
         return None
-    found = opinion(task.entry.formula, _inputs(task)[0], Rounding(task.digits), value)
+    found = opinion(*_inputs(task)[:2], Rounding(task.digits), value)
     return AGREES if found == value else f"it gives {found}, not {value}"

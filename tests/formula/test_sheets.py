@@ -57,3 +57,27 @@ def test_bad_files_are_named(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             read_sheet(source)
+
+
+@pytest.mark.parametrize(
+    ("preamble", "columns", "row", "cells"),
+    [
+        ("", "r@{.}l c", "1&5 & 0.22", ["1.5", "0.22"]),
+        ("", "@{}|*{2}{r@{.}l|}@{}", r"$-1$&5 & \textbf{0}&\textbf{22}", ["-1.5", "0.22"]),
+        ("", r"p{2cm}>{\bf}r@{$,$}l", "a & 0&22", ["a", "0,22"]),
+        ("", r"r@{$\cdot$}lr@{}l", "10& & 0&.22", ["10", "0.22"]),
+        ("", "r@{.}lr@{.}l", r"\multicolumn{2}{c}{x} & &05", ["x", ".05"]),
+        ("", r"S[table-format=1.2]r@{$\pm$}l", "1 & 0.2&0.1", ["1", r"0.2\pm0.1"]),
+        ("", r"r@{\quad}l@{}l", "1&5&2", ["1", "5", "2"]),
+        ("", "r@{ }l", "1&5", ["1", "5"]),
+        (r"\newcolumntype{d}{r@{.}l}", "dd", "1&5 & 0&22", ["1.5", "0.22"]),
+    ],
+)
+def test_columns_that_print_as_one_number_are_joined(preamble, columns, row, cells):
+    text = f"{preamble}\\begin{{tabular}}{{{columns}}}\n{row}\\\\\n\\end{{tabular}}"
+    assert [each.cells for each in read_sheet(text)] == [cells]
+
+
+def test_an_endless_list_of_columns_is_refused():
+    with pytest.raises(InputError, match="list of columns"):
+        read_sheet("\\newcolumntype{d}{dd}\n\\begin{tabular}{d} 1 \\end{tabular}")

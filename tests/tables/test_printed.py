@@ -143,3 +143,28 @@ def test_columns_with_formulas_of_their_own_use_each_other_as_printed():
 def test_bad_input_names_its_cause(text, options, message):
     with pytest.raises(InputError, match=message):
         check_table("t + x", text, **options)
+
+
+def test_a_tabular_aligned_at_the_decimal_point():
+    text = "\\begin{tabular}{r@{.}l c}\n\\multicolumn{2}{c}{x} & v\\\\ 1&5 & 0.22\\\\ \\end{tabular}"
+    assert statuses("exp(-x)", text) == ["rounded"]
+    assert "1 cell:" in str(check_table("exp(-x)", text))
+
+
+@pytest.mark.parametrize("label", ["∞", r"$\infty$", "oo"])
+def test_an_infinite_input_stands_for_the_limit(label):
+    assert statuses("n/(n + 1)", f"n,v\n1,0.5\n{label},1.0\n{label},0.9\n") == ["rounded", "rounded", "wrong"]
+    assert statuses("t*n/(n + 1)", f",1,{label}\n2,1.0,2.0\n", "t", "n") == ["rounded", "rounded"]
+    assert statuses("Sum(1/k**2, (k, 1, n))", f"n,v\n{label},1.645\n") == ["rounded"]
+
+
+def test_a_limit_in_doubt_is_not_judged():
+    assert statuses("m/(m + n)", "m,n,v\noo,oo,0.5\n") == ["unreadable"]
+    assert statuses("sin(pi*n)", "n,v\noo,0.0\n", timeout=2) == ["undecided"]
+
+
+def test_likely_causes_are_named():
+    (cell,) = check_table("2*Phi(-t)", "t,p (%)\n1.96,5.0\n").cells
+    assert "p (%) says per cent" in cell.finding.reason
+    assert check_table("200*Phi(-t)", "t,p (%)\n1.96,5.0\n").cells[0].finding.reason is None
+    assert "as above" in check_table("n*t", "n,t,v\n1,1,1.0\n,2,2.0\n").cells[1].finding.reason
