@@ -157,11 +157,11 @@ class Curve:
             moved, inner = body.subs({y.value: start + (end - start) * s}) * (end - start), (*variables, s.value)
             integrand = self._bind(moved, inner, partial(self._complex_form, holomorphic.checked, inner))
             return lambda *z: sum(integrand(*z, acb(arb(k / 16, 1 / 16))) for k in range(1, 16, 2)) / 8
-        if part.op in _INCOMPLETE and all(fixed[:-1]):
-            *names, last = FUNCTIONS[part.op].parameters
-            point = dict(zip(names, map(self.constant, part.args[:-1]), strict=True))
-            function = Curve(node(part.op, *map(sym, (*names, last))), last, point)
-            return lambda *args: function._continued(holomorphic.plain(args[-1]))
+        if part.op in _INCOMPLETE and fixed.count(False) == 1 and (at := fixed.index(False)) >= len(fixed) // 2:
+            names = FUNCTIONS[part.op].parameters  # the shapes are the first half
+            point = {name: self.constant(arg) for name, arg in zip(names, part.args, strict=True) if name != names[at]}
+            function = Curve(node(part.op, *map(sym, names)), names[at], point)
+            return lambda *args: function._continued(holomorphic.plain(args[at]))
         return form(part.op, exponent)
 
     def _continued(self, z: acb) -> acb:
@@ -174,6 +174,8 @@ class Curve:
             # The ends of an integral must be analytic too. An incomplete function must stay within its domain.
             if self.term.op == "Integral":
                 inside = [self._sibling(end).over(box) for end in self.term.args[2:] if not infinity(end)]
+            elif not 0 < z.real < (1 if self.term.op == "betainc_regularized" else INFINITY):
+                raise Singular  # an edge counts as singular even for whole shapes, since no box may reach past it
             else:
                 inside = [self.enclosure(z.real.lower()), self.enclosure(z.real.upper())]
             if not all(each.is_finite() for each in (rate, *inside)):

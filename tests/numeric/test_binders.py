@@ -209,3 +209,32 @@ def test_no_name_reaches_generated_code(name):
     integral = node("Integral", node("exp", sym(name) * X), X, 0, 1)
     assert enclose(integral, {name: 1}, 64).overlaps(value("exp(1) - 1"))
     assert enclose(node("Integral", sym(name) ** 2, sym(name), 0, 3), {}, 64).contains(9)
+
+
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ("Integral(30*p**4*(1 - p)*betainc_regularized(3, 4, 0, p), (p, 0, 1))", "29/33"),
+        ("Integral(p*betainc_regularized(3, 4, p, 1), (p, 0, 1))", "3/28"),
+        ("Integral(betainc_regularized(2, 1, 0, 1 - p), (p, 0, 1))", "1/3"),
+        ("Integral(x*exp(-x)*lowergamma_regularized(3, 2*x), (x, 0, oo))", "16/27"),
+        ("Integral(uppergamma_regularized(3, x), (x, 0, oo))", "3"),
+    ],
+)
+def test_incomplete_functions_with_whole_shapes_are_integrated_to_their_edges(formula, right):
+    found = value(formula)
+    assert found.overlaps(value(right))
+    assert found.rad() < 1e-12
+
+
+@pytest.mark.parametrize("body", ["betainc_regularized(2, 2, 0, x)", "betainc_regularized(2, 2, x, 1)"])
+@pytest.mark.parametrize("ends", ["-1/10, 1", "0, 11/10"])
+def test_an_incomplete_function_is_not_continued_past_its_domain(body, ends):
+    found = value(f"Integral({body}, (x, {ends}))")
+    assert found is None or not found.is_finite()
+
+
+@pytest.mark.parametrize(("bottom", "place"), [("x", "0"), ("2*x - 1", "1/2"), ("x - pi", "pi"), ("pi - x", "pi")])
+def test_a_pole_is_named_plainly(bottom, place):
+    with pytest.raises(Undefined, match=f"approaches {place}$"):
+        enclose(read(f"Integral(1/({bottom}), (x, -1, 4))"), {}, 64)
