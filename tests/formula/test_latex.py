@@ -44,6 +44,13 @@ READ = table(r"""
     \int_{|x - c| \le k} x\,dx => Piecewise((Integral(x, (x, c - k, c + k)), c - k <= c + k), (0, True))
     \sum_{k=1}^\infty a/k^2 + 1 => Sum(a/k**2, (k, 1, oo)) + 1
     \lim_{x \to 0^+} x\log x => Limit(x*log(x), x, 0)
+    \lim_{x \to (1/2)^+} (x - k)^+ => Limit(Max(x - k, 0), x, 1/2)
+    -(x - k)^+ + a(x - k)_+^2 - [y]^{+} => -Max(x - k, 0) + a*Max(x - k, 0)**2 - Max(y, 0)
+    \lim_{x \to {(-1)^+}} x + \lim_{y {\to} (-1)^+} y => Limit(x, x, -1) + Limit(y, y, -1)
+    1 \wedge \frac{a}{b} => Min(1, a/b)
+    2(a \vee b^2 \vee (c + 1)) \ge 0 => 2*Max(Max(a, b**2), c + 1) >= 0
+    a > 0 \wedge b > 0 => And(a > 0, b > 0)
+    \frac1n \to 0 \quad (n\to\infty) => Limit(1/n, n, oo) == 0
     \lim_{x \uparrow 1} x => Limit(-x, x, -1)
     \lim_{x \to 0} |x|/x = 1 => And(Limit(Abs(x)/x, x, 0) == 1, Limit(Abs(-x)/(-x), x, 0) == 1)
     \inf_{0 < x < 1} x => -Sup(-x, (x, 0, 1))
@@ -113,6 +120,15 @@ REFUSED = table(r"""
     \lim_{k \to \infty} P => how it depends on k
     \sup_k k => open interval
     x \to 0 => only under \lim
+    \log(x)_+ => \max(x, 0)
+    (x - k)_- => \max(-x, 0)
+    (x - k)^- => \max(-x, 0)
+    \lim_{x \to (-1)_+} x => unexpected _
+    x^+ + 1 => \max(x, 0)
+    (x)^+2 => exponent in braces
+    a + b \wedge c => \min(a, b)
+    x \le a \vee b => \max(a, b)
+    a \land b => condition is needed
     0 < a, b < 1 => one symbol or to both
     n \in \mathbb{N} => holds 0
     e^x > 1, \quad x > 0 => a condition or a second claim

@@ -17,7 +17,8 @@ from pointnull_sym.formula.tree import RELATIONS, Formula
 def built(at: int, op: str, *args: Formula, name: str | None = None, spelling: str = "") -> Formula:
     formula = Formula(op, args, name, spelling)
     if any(arg.op in ("to", "up", "down", "side") for arg in args) and op not in ("to", "up", "down"):
-        raise Unreadable(r"an arrow, ^+ or ^- may stand only under \lim, or as in B \to 1 \text{ as } n \to 0", at)
+        problem = r"an arrow, ^+ or ^- may stand only under \lim, or as in B \to 1 \text{ as } n \to 0"
+        raise Unreadable(f"{problem}; {vocabulary.PARTS_ADVICE}" if "side" in (a.op for a in args) else problem, at)
     if op not in ("to", "up", "down", "side") and (problem := misuse(formula)):
         raise Unreadable(problem[-300:], at)
     return formula
@@ -109,6 +110,8 @@ class Factor(NamedTuple):
     def scripted(self, base: Formula) -> Formula:
         if self.down is not None:
             raise Unreadable(r"only a symbol takes a subscript; write an evaluation as [F]_{x=a}^{b}", self.at)
+        if self.side == vocabulary.POSITIVE_PART:
+            raise Unreadable(f"this + may belong to the argument or to the value; {vocabulary.PARTS_ADVICE}", self.at)
         formula = built(self.at, "factorial", base) if self.factorial else base
         if (exponent := self.exponent()) is not None:
             formula = built(self.at, "pow", formula, exponent)

@@ -63,9 +63,13 @@ def _state_limit(statement: Statement) -> None:
     def relations(signs: Signs) -> list[int]:
         return [at for at, (sign, outside) in enumerate(_outside(signs)) if outside and sign.type in _VERBS]
 
-    approaches = [
-        each for each in statement.conditions if [each[at].value in idioms.ARROWS for at in relations(each)] == [True]
-    ]
+    def is_approach(signs: Signs) -> bool:
+        return [signs[at].value in idioms.ARROWS for at in relations(signs)] == [True]
+
+    aside = statement.parts[-1]
+    if statement.parts[1:] and aside[0] == "(" and not relations(aside) and is_approach(aside[1:-1]):
+        statement.conditions.append(statement.parts.pop()[1:-1])  # as in "B \to 1 \quad (n \to \infty)"
+    approaches = list(filter(is_approach, statement.conditions))
     chain = statement.parts[-1]
     places = [-1, *relations(chain)]
     if len(approaches) == 1 and places[1:] and chain[places[-1]].value == "to":

@@ -11,7 +11,7 @@ from itertools import islice
 from lark import Token
 
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, Name
@@ -89,6 +89,8 @@ class Term:
             if head.shape == ".|" or (head.shape == "[]" and factor.down and factor.up):
                 return binders.evaluated(self.context, factor, head.only())
             inner = head.only()
+            if factor.side == vocabulary.POSITIVE_PART:
+                return factor._replace(side="").scripted(built(factor.at, "Max", inner, num(0)))
             return factor.scripted(built(factor.at, _FENCES[head.shape], inner) if head.shape in _FENCES else inner)
         if isinstance(head, Formula):
             if factor.kind == "integral" and following:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial, reduce
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -145,11 +145,24 @@ class Rules:
         return self.chain(links)
 
     def disjunction(self, *children: Any) -> Formula:
+        if (greatest := self.extreme("Max", r"\vee", children)) is not None:
+            return greatest
         return self.chain([Link(self.at, built(self.at, "Or", *children[::2]))])
 
     def conjunction(self, *children: Any) -> Formula:
+        if (least := self.extreme("Min", r"\wedge", children)) is not None:
+            return least
         built(self.at, "And", *children[::2])
         return self.chain([link for part in children[::2] for link in self.links(part)])
+
+    def extreme(self, op: str, sign: str, children: tuple[Any, ...]) -> Formula | None:
+        """Between quantities the sign is a minimum or maximum. Authors differ on how tightly it binds."""
+        if all(part.is_statement for part in children[::2]) or any(each != sign for each in children[1::2]):
+            return None
+        if not all(map(_is_factor, self.tree.children[::2])) or any(part.is_statement for part in children[::2]):
+            raise Unreadable(rf"it is not clear what this {sign} joins; write \{op.lower()}(a, b)", self.at)
+        extreme: Formula = reduce(partial(built, self.at, op), children[::2])
+        return extreme
 
     def negation(self, _: Token, statement: Formula) -> Formula:
         return self.chain([Link(self.at, built(self.at, "Not", statement))])
@@ -300,6 +313,10 @@ def _sole(tree: Any) -> Any:
 
 def _is_atomic(tree: Any) -> bool:
     return isinstance(_sole(tree), Token)
+
+
+def _is_factor(tree: Any) -> bool:
+    return _is_atomic(tree) or _sole(tree).data in ("factor", "bracket", "construction")
 
 
 def _lone_bracket(tree: Any) -> Any:

@@ -26,13 +26,14 @@ def scan(items: list[Tex], end: int) -> list[Token]:
 
 
 class _Scanner:
-    def __init__(self, items: list[Tex], end: int, depth: int) -> None:
+    def __init__(self, items: list[Tex], end: int, depth: int, after_arrow: bool = False) -> None:
         if depth > MAX_DEPTH:
             raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", end)
         self.stream, self.depth = Stream(_prefixed(items), end), depth
         self.out: list[Token] = []
         self.brackets = Brackets(self.out)
         self.name: int | None = None  # the place of a name that may still get a subscript
+        self.after_arrow = after_arrow  # whether the latest relation was one
 
     def run(self) -> list[Token]:
         while (first := self.stream.next()).text:
@@ -43,9 +44,12 @@ class _Scanner:
     def emit(self, kind: str, source: Tex, value: Any = None) -> None:
         self.name = len(self.out) if kind == "NAME" else None
         self.out.append(token(kind, source.text, source.at, value))
+        if kind == "RELATION":
+            self.after_arrow = value in idioms.ARROWS
 
     def inner(self, items: list[Tex]) -> list[Token]:
-        return _Scanner(items, items[-1].at + 1 if items else self.stream.peek().at, self.depth + 1).run()
+        end = items[-1].at + 1 if items else self.stream.peek().at
+        return _Scanner(items, end, self.depth + 1, self.after_arrow).run()
 
     def braced(self, items: list[Token], source: Tex) -> list[Token]:
         return [
@@ -211,14 +215,25 @@ class _Scanner:
             if name is not None:
                 self.out[self.name] = token("NAME", old, old.start_pos, name)
                 return
+        if spelled(items).strip() == "+" and self.takes_positive_part(first):
+            self.emit("SIDE", first, vocabulary.POSITIVE_PART)
+            return
         if first.text == "^" and spelled(items).strip() in ("+", "-") and not (bare and stream.peek().text):
             self.emit("SIDE", first, items[0].text)
             return
-        if first.text == "'" or (bare and items[0].text in ("+", "-")):
+        if first.text == "'" or (spelled(items).strip() in ("+", "-") and (bare or first.text == "_")):
             advice = r"write a derivative as \frac{d}{dx}" if first.text == "'" else "put the exponent in braces"
+            if first.text == "_" or (items[0].text == "+" and stream.peek().text not in _DIGITS):
+                advice = vocabulary.PARTS_ADVICE
             raise Unreadable(f"unexpected {first.text}; {advice}", first.at)
         self.out += [token("DOWN" if first.text == "_" else "UP", first.text, first.at)]
         self.out += self.braced(self.inner(items), first)
+
+    def takes_positive_part(self, first: Tex) -> bool:
+        """Whether a script + does. After an arrow, (a)^+ is the side from which a point is approached."""
+        if not (self.out and self.out[-1].type == "CLOSE" and self.out[-1].value in (")", "]", "}")):
+            return False
+        return not self.after_arrow and (first.text == "_" or self.stream.peek().text not in _DIGITS)
 
     def script_argument(self) -> list[Tex]:
         """TeX lets a command and its arguments be a script without braces, as in x^\\frac{1}{2}."""
@@ -253,6 +268,7 @@ class _Scanner:
         depth, loose = 0, False
         for each in inner:
             depth += (each.type in ("OPEN", "LEFT")) - (each.type in ("CLOSE", "RIGHT"))
+            self.after_arrow |= not depth and each.type == "RELATION" and each.value in idioms.ARROWS
             loose |= not depth and each.type == "SIGN" and len(inner) > 1
         before = self.out[-1] if self.out else None
         after = self.stream.peek().text

@@ -228,3 +228,6 @@ ADVICE = {
     )
     for sign in signs.split()
 }
+
+POSITIVE_PART = "positive part"
+PARTS_ADVICE = r"for a positive or negative part write \max(x, 0) or \max(-x, 0)"
