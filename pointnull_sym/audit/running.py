@@ -144,7 +144,8 @@ def _gathered(source: Derivation | str, settings: Settings, guard: Guard) -> lis
             return found
         except Undecided as error:
             if at is None or at in lost:
-                raise Undecided(f"{getattr(source, 'title', source)} could not be loaded: {error}") from None
+                name = source.title if isinstance(source, Derivation) else source
+                raise Undecided(f"{name} could not be loaded: {error}") from None
             late = monotonic() - start >= 0.9 * settings.timeout  # the worker's own clock started a little sooner
             lost[at] = f"no answer within the time-out of {settings.timeout:g} s" if late else str(error)
 

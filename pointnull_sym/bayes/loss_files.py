@@ -18,6 +18,8 @@ _NO_NUMBER = re.compile(r"-?(n/a|na|nan|null|none|inf|infinity|tbd)", re.IGNOREC
 
 
 def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"a table of losses is a file or its text, not a {type(source).__name__}")
     rows = read_sheet(source)
     while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
         del rows[0]

@@ -1,7 +1,9 @@
 """The `pointnull` command. Each subcommand is a module here, imported only when it runs."""
 
+import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -18,13 +20,24 @@ class Commands(click.Group):
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            super().invoke(ctx)
+            try:
+                super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except OSError as error:  # click would exit with 1 here and on Ctrl-C, and that means "refuted"
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would fail again
+            if isinstance(error, BrokenPipeError):
+                sys.exit(141)
+            click.echo(f"error: {error}", err=True)
+            sys.exit(2)
         except (InputError, Undefined) as error:
             click.echo(f"error: {error}", err=True)
             sys.exit(2)
         except KeyboardInterrupt:
-            sys.exit(130)  # click would exit with 1, which means "refuted"
+            sys.exit(130)
         except Undecided as error:
             click.echo(f"undecided: {error}", err=True)
             sys.exit(3)

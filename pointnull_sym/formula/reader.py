@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from numbers import Rational, Real
 from typing import Any, NoReturn
 from unicodedata import normalize
 
@@ -53,10 +54,10 @@ def read(source: Any, *, latex: bool = False, functions: Mapping[str, int] | Non
         return source
     if isinstance(source, bool):
         return Formula(str(source))
-    if isinstance(source, int | Fraction):
-        return num(source)
-    if isinstance(source, float | Decimal):
-        if not Decimal(source).is_finite():
+    if isinstance(source, Rational):
+        return num(Fraction(int(source.numerator), int(source.denominator)))
+    if isinstance(source, Real | Decimal) and not hasattr(source, "free_symbols"):
+        if not Decimal(str(source)).is_finite():
             raise InputError(f"{source} is not a real number")
         return _Reader(str(source), {}).whole()
     if not isinstance(source, str):

@@ -200,18 +200,20 @@ def branches(piecewise: Formula) -> list[tuple[Formula, Formula]]:
     return list(zip(piecewise.args[::2], piecewise.args[1::2], strict=True))
 
 
-def summand(body: Formula, index: Formula) -> Formula:
-    """The term of a Sum, with the convention of series spelt out: a power of the index is 1 where it reads 0**0."""
+def summand(body: Formula, index: Formula, nonzero: Callable[[Formula], bool] | None = None) -> Formula:
+    """The term of a Sum, with the convention of series spelt out: a power of the index is 1 where it reads 0**0.
+
+    `nonzero` may vouch for a base, which then needs no convention.
+    """
     if index.value not in body.symbols:
         return body
-    body = body.map(lambda arg: summand(arg, index))
-    if (
-        body.op == "pow"
-        and index.value in body.args[1].symbols
-        and not (body.args[0].op == "num" and body.args[0].value)
-    ):
-        return node("Piecewise", 1 + 0 * body.args[0], node("==", body.args[1], 0), body, TRUE)
-    return body
+    body = body.map(lambda arg: summand(arg, index, None if body.op in BINDERS else nonzero))
+    if body.op != "pow" or index.value not in body.args[1].symbols:
+        return body
+    base, exponent = body.args
+    if (base.op == "num" and base.value) or (nonzero and index.value not in base.symbols and nonzero(base)):
+        return body
+    return node("Piecewise", 1 + 0 * base, node("==", exponent, 0), body, TRUE)
 
 
 def with_functions(
@@ -226,7 +228,7 @@ def with_functions(
 
     def replaced(part: Formula) -> Formula:
         if part.op == "Sum" and any(each.op == "call" for each in part.walk()):  # its index may leave an exponent
-            part = node("Sum", summand(*part.args[:2]), *part.args[1:])
+            part = node("Sum", summand(part.args[0], part.args[1]), *part.args[1:])
         part = part.map(replaced)
         if part.op != "call" or part.value not in functions:
             return part

@@ -21,10 +21,11 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
     sources = [claim, *several(given)]
     statements, declared = [], []
     for at, source in enumerate(sources):
-        if (isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")) and at == 0:
+        decided = isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")
+        if decided and not (at and hasattr(claim, "free_symbols")):  # there, the claim's symbols carry the assumption
             raise InputError(
-                f"the claim was already {source} when it arrived: Python or SymPy decided it, perhaps wrongly. "
-                "Give it as text, or as Eq(a, b, evaluate=False), Lt(a, b, evaluate=False) and so on"
+                f"{'an assumption' if at else 'the claim'} was already {source} when it arrived: Python or SymPy "
+                "decided it, perhaps wrongly. Give it as text, or as Eq(a, b, evaluate=False) and the like"
             )
         try:
             statements.append(read_statement(source, latex=latex, functions=functions))

@@ -178,3 +178,11 @@ def test_fuzzed_text_is_refused_or_reads_back_the_same():
             written = write(read(write(formula)))
             assert write(read(written)) == written and read(written).symbols == formula.symbols, text
     assert accepted > 250
+
+
+def test_other_libraries_numbers_are_read_as_they_print():
+    import mpmath
+    import numpy
+
+    numbers = (numpy.int64(3), numpy.float32(0.1), numpy.float64(0.25), mpmath.mpf("0.5"))
+    assert [str(read(each)) for each in numbers] == ["3", "0.1", "0.25", "0.5"]

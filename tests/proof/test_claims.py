@@ -99,3 +99,8 @@ def test_a_relation_that_sympy_has_already_decided_is_refused():
 def test_a_judgement_is_not_a_boolean():
     with pytest.raises(TypeError, match="verdict"):
         bool(prove("1 < 2"))
+
+
+def test_an_assumption_that_sympy_has_decided_is_not_dropped():
+    with pytest.raises(InputError, match="an assumption was already True"):
+        prove("x > 0", sympy.Symbol("x", positive=True) > 0)

@@ -9,20 +9,20 @@ from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.asymptotics import Approach
 from pointnull_sym.proof.kernel.logic import check
 from pointnull_sym.proof.kernel.standard import STANDARD
-from pointnull_sym.proof.kernel.theorem import Premises, Witness, instance_of, rule
+from pointnull_sym.proof.kernel.theorem import Given, Premises, Witness, instance_of, rule
 
 RIGHT, LEFT = 1, -1
 
 
-def opened(given: Sequence[Formula], binder: Formula, *others: Formula) -> tuple[Formula, Formula, list[Formula]]:
+def _term(given: Given, total: Formula, u: Formula) -> Formula:
+    return summand(body_at(total, u), u, lambda base: arithmetic_of(given).holds(node("!=", base, 0)))
+
+
+def opened(given: Given, binder: Formula, *others: Formula) -> tuple[Formula, Formula, list[Formula]]:
     """The body at a symbol about which nothing is known, that symbol, and what the binder's range says of it."""
     u = fresh(binder.args[1].value, [binder, *given, *others])
     if binder.op == "Sum":
-        return (
-            summand(body_at(binder, u), u),
-            u,
-            [node("integer", u), *between(binder.args[2], u, binder.args[3], "<=")],
-        )
+        return _term(given, binder, u), u, [node("integer", u), *between(binder.args[2], u, binder.args[3], "<=")]
     return body_at(binder, u), u, between(binder.args[2], u, binder.args[3]) if len(binder.args) == 4 else []
 
 
@@ -189,7 +189,7 @@ def linearity(need: Premises, binder: Formula, parts: Sequence[tuple[Formula, Fo
     _ordered(need, binder, "<=")
     pieces = [(factor, node(binder.op, body, *binder.args[1:])) for factor, body in parts]
     body, u, inside = opened(need.given, binder, *(part for pair in pieces for part in pair))
-    bodies = [summand(body_at(piece, u), u) if binder.op == "Sum" else body_at(piece, u) for _, piece in pieces]
+    bodies = [_term(need.given, piece, u) if binder.op == "Sum" else body_at(piece, u) for _, piece in pieces]
     need(
         equal(body, node("add", 0, *(factor * each for (factor, _), each in zip(pieces, bodies, strict=True)))), *inside
     )

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from pointnull_sym.formula.conditions import against_infinity, canonical
-from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, infinity, node, with_functions
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, conjuncts, infinity, node, with_functions
 
 Given = tuple[Formula, ...]
 Rule = Callable[..., Formula]
@@ -160,7 +160,8 @@ def refute(goal: Goal, prover: Prover, witness: Witness, functions: Functions, *
     need = Premises((), prover)
     claim = instance_of(need, goal, witness, functions)
     with_infinity = [part for part in claim.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
-    if undefined and not all(map(against_infinity, with_infinity)):
+    unclear = [part for part in with_infinity if not against_infinity(part)]  # such as 2*Integral(...) == oo
+    if undefined and any(inner.op in CALCULUS for part in unclear for inner in part.walk()):
         raise Stuck("a quantity that diverges may be what the claim means")
     need(node("Not", node("Defined", claim) if undefined else claim))
     if any(premise.rests_on for premise in need.met):

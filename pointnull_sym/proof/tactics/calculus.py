@@ -14,10 +14,10 @@ from pointnull_sym.proof.kernel.analysis import RIGHT, opened
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.asymptotics import Approach
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended
-from pointnull_sym.proof.samples import approximately, evaluable
+from pointnull_sym.proof.samples import approximately, evaluable, plausible
 from pointnull_sym.proof.tactics import integrals, series
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 if TYPE_CHECKING:
@@ -95,9 +95,27 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
             yield partial(_as_slope, search, given, binder)
     elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
-    elif binder.op != "Sup":
+    elif binder.op == "Sup":
+        yield from _at_a_peak(search, given, binder) if search.effort > 0 else ()
+    else:
         yield from _with_closed_body(search, given, binder)
         yield from (integrals if binder.op == "Integral" else series).steps(search, given, binder)
+
+
+def _at_a_peak(search: Search, given: Given, supremum: Formula) -> Iterator[Attempt]:
+    """A supremum that is attained where the derivative vanishes."""
+    body, u, inside = opened(given, supremum)
+    within = extended(given, *inside)
+
+    def attained(point: Formula, top: Formula) -> Theorem:
+        bound = search.but(effort=search.effort + 1).by(given, analysis.upper_bound, supremum, top)
+        reached = search.by(extended(given, bound.claim), analysis.below_supremum, supremum, point)
+        return search.algebra(given, equal(supremum, top), [bound, reached])
+
+    arithmetic = arithmetic_of(within)
+    for point in zeros(arithmetic, slope(arithmetic, arithmetic.normal(body), u), u.value):
+        if plausible(within, body <= (top := body_at(supremum, point))):
+            yield partial(attained, point, top)
 
 
 def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Theorem:
@@ -115,9 +133,9 @@ def _as_slope(search: Search, given: Given, limit: Formula) -> Theorem:
     """The limit of g(x)/(c*x) at 0, where g(0) is 0, is g'(0)/c."""
     (top, bottom), x = limit.args[0].args, limit.args[1]
     definition = search.by(given, analysis.slope_as_limit, node("Derivative", top / bottom.subs({x.value: 1}), x, 0))
-    quotient, slope = definition.claim.args
+    quotient, rate = definition.claim.args
     same = search.by(extended(given, definition.claim), analysis.same_nearby, limit, body_at(quotient, x), x > 0)
-    return search.algebra(given, equal(limit, slope), [definition, same])
+    return search.algebra(given, equal(limit, rate), [definition, same])
 
 
 def nearby(given: Given, binder: Formula) -> Formula:
@@ -165,9 +183,9 @@ def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator
             )
 
 
-def _at_a_break(search: Search, given: Given, slope: Formula) -> Theorem:
+def _at_a_break(search: Search, given: Given, derivative: Formula) -> Theorem:
     """Where the chain rule fails: set apart the points at fault, and use the definition there."""
-    body, x, point = slope.args
+    body, x, point = derivative.args
     arithmetic = arithmetic_of(given)
     for edge in (each.subs({x.value: point}) for each in (*breaks(body, x.value), *poles(body, x.value))):
         if not arithmetic.holds(node("!=", edge, 0)) and not arithmetic.holds(equal(edge, 0)):
@@ -179,7 +197,7 @@ def _at_a_break(search: Search, given: Given, slope: Formula) -> Theorem:
             raise Stuck(
                 f"{body!s} may have a corner", cases=(edge > 0, edge < 0, *(at_roots if complete else [equal(edge, 0)]))
             )
-    return search.by(given, analysis.difference_quotient, slope, True)
+    return search.by(given, analysis.difference_quotient, derivative, True)
 
 
 def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
