@@ -223,6 +223,20 @@ def test_endless_kinks_leave_only_what_needs_them_undecided():
     assert (result.exit_code, result.undecided[0], result.lower_bound) == (3, "p_null", "-1.64485")
 
 
+@pytest.mark.parametrize("null", ["Phi_inv(0.975)", "-Phi_inv(0.975)"])
+def test_a_symmetric_posterior_ties_in_both_tests(null):
+    decisions = credible("Normal(0, 1)", null).decisions
+    assert (decisions["central"], decisions["hpd"]) == ("tie", "tie")
+    assert credible("Normal(0, 1)", null, "0.05 + 1e-40").rejects["hpd"] is True
+    assert credible("Normal(0, 1)", null, "0.05 - 1e-40").rejects["hpd"] is False
+
+
+@pytest.mark.parametrize(("text", "latex"), [("N(0,1)", True), (r"\mathcal{N}(0, 4)", True), ("N(0, 1)", False)])
+def test_a_bare_n_is_told_how_to_write_a_normal(text, latex):
+    with pytest.raises(InputError, match=r"write Normal\(mean, sd\)"):
+        credible(text, latex=latex)
+
+
 def test_ties_are_reported_as_ties():
     result = credible("Beta(2, 2)", "0.1", "0.056")
     assert result.decisions == {"central": "tie", "hpd": "tie", "lower_bound": "reject", "upper_bound": "accept"}
@@ -279,6 +293,10 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
 def test_bad_input_names_its_cause(posterior, options, message):
     with pytest.raises(InputError, match=message):
         credible(posterior, **options)
+
+
+def test_the_plot_names_a_null_that_is_off_its_scale():
+    assert "the null at 500" in credible("Normal(0, 1)", 500).plot().x_label[-1]
 
 
 def test_the_plot_shows_the_density_the_sets_and_the_null():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible.hpd import e_value, hpd, level_sets
+from pointnull_sym.bayes.credible.hpd import e_value, hpd, hpd_test, level_sets
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Density, read_posterior
 from pointnull_sym.bayes.credible.results import CredibleSets, Problem
@@ -124,7 +124,7 @@ _POINT: _Questions = {
     "e_value": lambda p: e_value(p.posterior, _null(p)),
     "test_central_above": lambda p: _side(p, p.alpha / 2),
     "test_central_below": lambda p: -_side(p, 1 - p.alpha / 2),
-    "test_hpd": lambda p: e_value(p.posterior, _null(p)).compare(p.alpha),
+    "test_hpd": lambda p: hpd_test(p.posterior, _null(p), p.alpha),
     "test_lower_bound": lambda p: _side(p, p.alpha),
     "test_upper_bound": lambda p: -_side(p, 1 - p.alpha),
 }

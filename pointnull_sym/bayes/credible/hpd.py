@@ -210,6 +210,22 @@ def e_value(posterior: Posterior, null: Formula) -> Quantity:
     return sets.at_most(height, through=null) if compare(height, 0) > 0 else known(ZERO)
 
 
+def hpd_test(posterior: Posterior, null: Formula, alpha: Formula) -> int:
+    """The sign of the e-value less alpha."""
+    if _is_bell(posterior):  # the e-value is twice the smaller tail, and a tie in a tail can be proved
+        whole = measure(posterior)
+        return min(whole.side(null, alpha / 2), -whole.side(null, 1 - alpha / 2))
+    return e_value(posterior, null).compare(alpha)
+
+
+def _is_bell(posterior: Posterior) -> bool:
+    """Whether its family is symmetric, and falls strictly away from the centre."""
+    if not (isinstance(posterior, Distribution) and len(posterior.components) == 1):
+        return False
+    family = posterior.components[0].family
+    return bool(family.centre) and family.trend != "0"
+
+
 def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
     """The part's value or limit at x; None at a pole."""
     term = part.term.subs({"theta": x})
@@ -234,10 +250,8 @@ def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
 def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]:
     """The ends of the intervals that make up the shortest set of mass 1 - alpha. Raises NotUnique at a plateau."""
     whole = measure(posterior)
-    if isinstance(posterior, Distribution) and len(posterior.components) == 1:
-        family = posterior.components[0].family
-        if family.centre and family.trend != "0":
-            return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
+    if _is_bell(posterior):
+        return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
     if len(found := parts(posterior)) == 1 and found[0].trend:
         low, high = known(whole.low), known(whole.high)
         return [(whole.quantile(alpha), high) if found[0].trend > 0 else (low, whole.quantile(1 - alpha))]

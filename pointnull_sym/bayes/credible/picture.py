@@ -16,7 +16,7 @@ from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
-from pointnull_sym.render.blocks import Curve, Plot
+from pointnull_sym.render.blocks import Curve, Inline, Plot
 
 STEPS = 300
 
@@ -38,7 +38,8 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
         edges = [] if null is None else [null]
         if null is not None and null.is_statement:
             edges = [end for pair in where(null, *posterior.support) for end in pair if end not in posterior.support]
-        marks = [x for x in map(float, map(position, edges)) if abs(x - shown[0]) < 30 * width]
+        places = [float(position(edge)) for edge in edges]
+        marks = [x for x in places if abs(x - shown[0]) < 30 * width]
         left, right = min(shown + marks) - width / 4, max(shown + marks) + width / 4
 
         def sampled(*ranges: tuple[float, float]) -> list[tuple[float, float]]:
@@ -66,6 +67,9 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
             ["Null" if null is None or not null.is_statement else "Edge of the null"], [(x, 0.0) for x in marks], "mark"
         ),
     ]
+    label: list[Inline] = [THETA]
+    if far := [f"{x:.3g}" for x in places if x not in marks]:
+        label.append(f" (off the scale: the null at {', '.join(far)})")
     return Plot(
-        curves, [THETA], ["density"], ["The posterior and its credible sets at ", node("==", sym("alpha"), alpha)]
+        curves, label, ["density"], ["The posterior and its credible sets at ", node("==", sym("alpha"), alpha)]
     )

@@ -21,6 +21,7 @@ _NAMES, _UPRIGHT = "|".join(FAMILIES), r"\\(?:mathrm|operatorname|text|mathsf)"
 _CALL = re.compile(
     rf"(?:{_UPRIGHT}\s*\{{\s*(?P<macro>{_NAMES})\s*\}}|(?<![\w\\])(?P<name>{_NAMES}))\s*(?:\\left\s*)?\("
 )
+_BARE_NORMAL = re.compile(r"(?<![A-Za-z_])N\}?\s*(?:\\left\s*)?\(.*,")
 _KEYWORD = re.compile(r"\s*(?:\\[a-z]+\s*\{)?([A-Za-z_]\w*)\}?\s*=(?!=)(.*)", re.DOTALL)
 
 
@@ -38,11 +39,14 @@ def read_distribution(text: str, latex: bool = False) -> Distribution:
         place = f" D_{{{len(parts) + 9000}}} " if latex else f" {family.name}_{len(parts) + 1} "
         parts[read_term(place, latex=latex).value] = _component(family, arguments, latex)
         outline += place
+    if not parts and _BARE_NORMAL.search(text):
+        raise InputError("for a normal distribution write Normal(mean, sd), with the standard deviation second")
     for name in re.findall(r"([A-Za-z]\w*)\s*\(", text) if not parts else ():
         if close := get_close_matches(name.title(), FAMILIES, n=1):
             raise InputError(f"unknown distribution {name}; did you mean {close[0]}?")
     if not parts:
         known = ", ".join(f"{family.name}({', '.join(family.parameters)})" for family in FAMILIES.values())
+        known = known.replace("(shape, rate)", "(shape, rate=r)")
         raise InputError(f"{text[:60]!r} names no distribution; those known are {known}")
     components = tuple(_weighted(read_term(outline + rest, latex=latex), parts))
     if len({part.family.discrete for part in components}) > 1:
@@ -148,6 +152,7 @@ class Reader:
         try:
             return read_term(source, latex=self.latex).subs(self.at)
         except InputError as error:
-            if "unknown function" in str(error) and re.match(r"\s*[A-Z]\w*\(", source):
+            unknown = "unknown function" in str(error) and re.match(r"\s*[A-Z]\w*\(", source)
+            if unknown or ("N" in str(error) and "function" in str(error) and _BARE_NORMAL.search(source)):
                 read_distribution(source, self.latex)  # says which distribution may have been meant
             raise
