@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import product
-from math import isfinite, nan, prod
+from math import isinf, nan, prod
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
@@ -214,7 +214,10 @@ class ValueTable(Result):
         for place, (labels, value) in enumerate(zip(self._whole.labels(), values, strict=True)):
             setting = tuple((axis.name, label) for axis, label in zip(axes, labels, strict=True) if axis is not across)
             y = float(value or nan)
-            curves.setdefault(setting, []).append((xs[place // stride % across.size], y if isfinite(y) else nan))
+            x = xs[place // stride % across.size]
+            if isinf(x) or isinf(y):
+                raise InputError("a number past 1e308 cannot be plotted; plot its logarithm, or narrow the range")
+            curves.setdefault(setting, []).append((x, y))
         drawn = [Curve(_legend(setting), sorted(points)) for setting, points in curves.items()]
         return Plot(drawn, [sym(across.name)], [self.grid.formula], [self.grid.formula, *where(self.grid.at)])
 

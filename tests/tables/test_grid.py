@@ -90,6 +90,12 @@ def test_a_plot_has_a_curve_for_each_setting():
     assert [curve.points for curve in plot.curves] == [[(1, 1), (2, 2), (3, 3)], [(1, 2), (2, 4), (3, 6)]]
 
 
+@pytest.mark.parametrize(("formula", "values"), [("exp(x)", "1,1000"), ("log(x)", "1,1e400")])
+def test_a_plot_drops_no_value_in_silence(formula, values):
+    with pytest.raises(InputError, match="plot its logarithm"):
+        table(formula, {"x": values}).plot()
+
+
 def test_a_second_opinion_on_each_cell():
     result = table("1 - Phi(x)", {"x": "1,30,1e4"}, second_opinion=True)
     assert [cell["agrees"] for cell in result.json()["cells"]] == [True, True, False]
