@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import FALSE, Formula, node, num
+from pointnull_sym.formula.tree import FALSE, PI, Formula, node, num
 from pointnull_sym.proof.counterexamples import Hunt
 from pointnull_sym.proof.kernel import logic
 from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, extended
@@ -43,7 +43,9 @@ def check_consistent(given: Given, seconds: float) -> bool:
             fewer = tuple(each for each in given if each != condition)
             given = fewer if contradictory(fewer) else given
     if found:
-        raise InputError(f"the assumptions are contradictory: no values meet {' and '.join(map(str, given))}")
+        about_pi = any(PI in each.walk() and not each.symbols for each in given)
+        hint = r" (pi is the constant; call a probability pi0, or \pi_0 in LaTeX)" * about_pi
+        raise InputError(f"the assumptions are contradictory: no values meet {' and '.join(map(str, given))}{hint}")
     return not doubtful
 
 

@@ -104,3 +104,8 @@ def test_a_judgement_is_not_a_boolean():
 def test_an_assumption_that_sympy_has_decided_is_not_dropped():
     with pytest.raises(InputError, match="an assumption was already True"):
         prove("x > 0", sympy.Symbol("x", positive=True) > 0)
+
+
+def test_pi_taken_for_a_probability_gets_a_hint():
+    with pytest.raises(InputError, match="pi is the constant"):
+        prove("pi*(1 - pi) <= 1/4", "0 < pi < 1")
