@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pointnull_sym.formula.functions import FUNCTIONS
@@ -106,6 +106,7 @@ def fingerprint(formula, bound=()):
 
 @settings(max_examples=600)
 @given(st.integers(0, 10**9))
+@example(4594)  # a one-sided limit at a point that holds a relation
 def test_printing_and_reading_back_keeps_the_meaning(seed):
     formula = random_formula(random.Random(seed), seed % 5)
     latex = typeset(formula)

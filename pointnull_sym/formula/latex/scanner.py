@@ -33,7 +33,7 @@ class _Scanner:
         self.out: list[Token] = []
         self.brackets = Brackets(self.out)
         self.name: int | None = None  # the place of a name that may still get a subscript
-        self.after_arrow = after_arrow  # whether the latest relation was one
+        self.after_arrow = after_arrow  # it stays so, since the point approached may hold relations of its own
 
     def run(self) -> list[Token]:
         while (first := self.stream.next()).text:
@@ -45,7 +45,7 @@ class _Scanner:
         self.name = len(self.out) if kind == "NAME" else None
         self.out.append(token(kind, source.text, source.at, value))
         if kind == "RELATION":
-            self.after_arrow = value in idioms.ARROWS
+            self.after_arrow |= value in idioms.ARROWS
 
     def inner(self, items: list[Tex]) -> list[Token]:
         end = items[-1].at + 1 if items else self.stream.peek().at
