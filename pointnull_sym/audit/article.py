@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 from pointnull_sym.audit.documents import Document, counted
 from pointnull_sym.audit.findings import FAULTS, Citation, ClaimFinding, Notice, StepFinding, TableFinding, as_chains
-from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.verdicts import Judgement, listed
 from pointnull_sym.render import latex
@@ -230,7 +230,7 @@ def _apart(conditions: Sequence[Formula]) -> list[Formula]:
 
 
 def _is_small(formula: Formula) -> bool:
-    return natural_width([formula]) <= _LONGEST_INLINE and not any(part.op in BINDERS for part in formula.walk())
+    return natural_width([formula]) <= _LONGEST_INLINE and not has_binder(formula)
 
 
 def _stop(following: object) -> str:

@@ -1,7 +1,6 @@
 """Numbers that are known through enclosures, and that may turn out to have an exact form."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -10,7 +9,7 @@ from flint import arb, ctx
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric.enclose import precision, value_at
-from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.intervals import as_ball, as_fraction
 from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import Rounding, precisions
 from pointnull_sym.proof.order import compare
@@ -77,7 +76,7 @@ def simplest(ball: arb) -> Formula | None:
     if ball.contains(0) or not abs(ball) > arb(2) ** -ctx.prec:
         return num(0) if ball.contains(0) else None
     middle = ball.mid().fmpq()
-    guess = num(Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << ctx.prec // 4))
+    guess = num(as_fraction(middle).limit_denominator(1 << ctx.prec // 4))
     return guess if ball.overlaps(position(guess)) else None
 
 

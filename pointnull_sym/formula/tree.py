@@ -195,6 +195,11 @@ def infinity(end: Formula) -> int:
     return 1 if end.op == "oo" else -infinity(end.args[0]) if end.op == "neg" else 0
 
 
+@lru_cache(maxsize=8192)
+def has_binder(formula: Formula) -> bool:
+    return any(part.op in BINDERS for part in formula.walk())
+
+
 def branches(piecewise: Formula) -> list[tuple[Formula, Formula]]:
     """The (value, condition) pairs."""
     return list(zip(piecewise.args[::2], piecewise.args[1::2], strict=True))

@@ -3,7 +3,6 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
@@ -15,7 +14,7 @@ from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, Formula, branches, infinity, node
 from pointnull_sym.numeric import logic, operations
-from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, hull
+from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, as_fraction, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
 from pointnull_sym.numeric.operations import OutsideDomain
 
@@ -202,7 +201,7 @@ class _Compiler:
 
 
 def _public(value: Value) -> Any:
-    return Fraction(int(value.p), int(value.q)) if type(value) is fmpq else as_ball(value)
+    return as_fraction(value) if type(value) is fmpq else as_ball(value)
 
 
 def _or_nan(step: Step, values: Any) -> Value:

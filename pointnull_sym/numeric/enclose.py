@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.compiler import program
-from pointnull_sym.numeric.intervals import Value, as_ball, hull, is_wide
+from pointnull_sym.numeric.intervals import Value, as_ball, as_fraction, hull, is_wide
 
 Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
 
@@ -56,7 +56,7 @@ def exactly(term: Formula, point: Point, bits: int) -> Fraction | None:
     """The value, where rational arithmetic on numbers not much longer than `bits` gives it."""
     with precision(bits):
         value = value_at(term, point)
-    return Fraction(int(value.p), int(value.q)) if type(value) is fmpq else None
+    return as_fraction(value) if type(value) is fmpq else None
 
 
 def compiled(term: Formula, names: Sequence[str]) -> Callable[..., arb]:

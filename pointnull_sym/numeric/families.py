@@ -7,7 +7,7 @@ from math import prod
 
 from flint import arb, arb_mat
 
-from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.integrals import planned
@@ -46,7 +46,7 @@ def integrals(term: Formula, axes: Axes, cuts: int = 0) -> list[arb]:
 
 def _is_plain(integral: Formula) -> bool:
     body, _, start, end = integral.args
-    return not (start.symbols or end.symbols or any(part.op in BINDERS for part in body.walk()))
+    return not (start.symbols or end.symbols or has_binder(body))
 
 
 def _box(axes: Axes) -> dict[str, Value]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -81,6 +82,10 @@ def hull(values: Iterable[Value]) -> Value:
 
 def is_wide(ball: arb) -> bool:
     return bool(ball.rel_accuracy_bits() < 24 and not ball.is_zero())
+
+
+def as_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
 
 
 def as_ball(value: Value) -> arb:

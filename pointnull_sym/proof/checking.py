@@ -1,16 +1,16 @@
 """Checking a claim of a derivation, line by line."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, all_of, node, sym, with_functions
+from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym, with_functions
 from pointnull_sym.proof.chains import Claim, Hints, mistake
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
-from pointnull_sym.proof.counterexamples import Hunt, checked
+from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.decide import Proof, Trial
 from pointnull_sym.proof.kernel import analysis, logic
 from pointnull_sym.proof.kernel.theorem import (
@@ -25,7 +25,6 @@ from pointnull_sym.proof.kernel.theorem import (
     extended,
     infer,
 )
-from pointnull_sym.proof.samples import has_binder
 from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import OutOfTime, first, time_limit
 from pointnull_sym.proof.tactics.search import Search
@@ -42,15 +41,9 @@ class Checked(NamedTuple):
     lines: list[Judgement]  # one for each line of the claim; none if they were not reached
 
 
-class _ProofOnly(Trial):
-    """For a goal about a function that a lemma introduced: no other function is a counterexample to that."""
-
-    def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> None:
-        return None
-
-
 def _trial(claim: Claim, goal: Goal, seconds: float, proof: Proof) -> Trial:
-    return (Trial if claim.scope.introduced.keys().isdisjoint(goal.calls) else _ProofOnly)(goal, seconds, proof)
+    # No other function is a counterexample to a goal about one that a lemma introduced.
+    return Trial(goal, seconds, proof, refutable=claim.scope.introduced.keys().isdisjoint(goal.calls))
 
 
 def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
@@ -155,10 +148,9 @@ def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, func
     on those of its assumptions that are not established here."""
     conditions = [with_functions(each, functions, values) for each in theorem.goal.given]
     conclusion = with_functions(theorem.claim, functions, values)
-    present = goal.claim.symbols.union(*(each.symbols for each in goal.given))
-    foreign = sorted(conclusion.symbols.union(*(each.symbols for each in conditions)) - present)
-    introduced = {name for lemma in theorem.rests_on for name in lemma.introduces}
-    if not introduced.isdisjoint(Goal(tuple(conditions), conclusion).calls):
+    result = Goal(tuple(conditions), conclusion)
+    foreign = sorted(result.symbols - goal.symbols)
+    if theorem.introduced & result.calls:
         foreign = []  # such a function depends on the lemma's symbols: no one function serves for all their values
     open_: list[Formula] = []
     for condition in sorted(conditions, key=has_binder):

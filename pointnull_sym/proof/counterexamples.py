@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise, product
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, infinity, node, sym, with_functions
+from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, has_binder, infinity, node, sym, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
 from pointnull_sym.proof.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
@@ -19,7 +19,6 @@ from pointnull_sym.proof.samples import (
     Sampler,
     approximately,
     evaluable,
-    has_binder,
     literal,
     simplest_between,
     truth_at,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from time import monotonic
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.tree import with_functions
+from pointnull_sym.formula.tree import has_binder, with_functions
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
@@ -12,7 +12,6 @@ from pointnull_sym.proof.counterexamples import Hunt, function_choices
 from pointnull_sym.proof.kernel.arithmetic import forget
 from pointnull_sym.proof.kernel.theorem import Goal, Refutation, Stuck, Theorem, establishes
 from pointnull_sym.proof.refutations import described
-from pointnull_sym.proof.samples import has_binder
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import is_arbitrary
@@ -26,8 +25,8 @@ Proof = Callable[[Search], Theorem]
 class Trial:
     """One goal, and the time there is for it. `proof` replaces the automatic search, if the author has one."""
 
-    def __init__(self, goal: Goal, seconds: float, proof: Proof | None = None) -> None:
-        self.goal, self.search = goal, Search(seconds)
+    def __init__(self, goal: Goal, seconds: float, proof: Proof | None = None, *, refutable: bool = True) -> None:
+        self.goal, self.search, self.refutable = goal, Search(seconds), refutable
         self.proof = proof or (lambda search: search(goal))
         self.stuck = Stuck("no method applies")
         self.hunt: Hunt | None = None
@@ -76,7 +75,7 @@ class Trial:
             return None
 
     def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> Refutation | None:
-        for functions in function_choices(self.goal):
+        for functions in function_choices(self.goal) if self.refutable else ():
             fixed = [each for each in self.goal.given if not each.symbols and is_arbitrary(each)]
             if all(search.can((), with_functions(each, functions, {})) for each in fixed):
                 self.hunt = self.hunt if self.hunt and not functions else Hunt(search, self.goal, functions)

@@ -8,11 +8,21 @@ from time import monotonic
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym, with_functions
+from pointnull_sym.formula.tree import (
+    CALCULUS,
+    RELATIONS,
+    Formula,
+    all_of,
+    has_binder,
+    infinity,
+    node,
+    sym,
+    with_functions,
+)
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side
 from pointnull_sym.proof.kernel.theorem import Refutation, extended
-from pointnull_sym.proof.samples import evaluable, has_binder, plausible, some_points, truth_at
+from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search

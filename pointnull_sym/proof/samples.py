@@ -10,7 +10,7 @@ from math import floor
 from random import Random
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, num
+from pointnull_sym.formula.tree import QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, num
 from pointnull_sym.numeric.enclose import Truth, enclose, exactly, truth
 
 Point = dict[str, Fraction]
@@ -22,11 +22,6 @@ SIMPLE = tuple(
 @lru_cache(maxsize=8192)
 def evaluable(formula: Formula) -> bool:
     return not any(part.op in (*QUANTIFIERS, "call", "Continuous") for part in formula.walk())
-
-
-@lru_cache(maxsize=8192)
-def has_binder(formula: Formula) -> bool:
-    return any(part.op in BINDERS for part in formula.walk())
 
 
 def truth_at(statement: Formula, point: Point, precisions: Sequence[int] = (64, 256)) -> Truth:

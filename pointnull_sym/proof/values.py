@@ -12,7 +12,7 @@ from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
-from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.intervals import as_ball, as_fraction
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.rounding import Rounding, precisions
 
@@ -173,7 +173,7 @@ def _likely_rational(term: Formula) -> Fraction | None:
     if not (ball.rad() < 2**-32 and arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec):
         return None
     middle, spare = ball.mid().fmpq(), min(ctx.prec, -int((ball.rad().log() / arb.const_log2()).mid().floor().fmpz()))
-    guess = Fraction(int(middle.p), int(middle.q)).limit_denominator(1 << min((spare - 24) // 2, 4000))
+    guess = as_fraction(middle).limit_denominator(1 << min((spare - 24) // 2, 4000))
     return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
 
 

@@ -1,7 +1,6 @@
 """Every zero of a formula in theta over a range, each as an exact term; and its sign near an end of the range."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from flint import arb, ctx
 
@@ -17,7 +16,7 @@ from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
-from pointnull_sym.numeric.intervals import NAN, as_ball
+from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.values import has_calculus
 
@@ -81,7 +80,7 @@ def _named(term: Formula, zero: roots.Stretch, before: roots.Stretch, after: roo
 
 def _fraction(point: arb) -> Formula:
     value = point.fmpq()
-    return num(Fraction(int(value.p), int(value.q)))
+    return num(as_fraction(value))
 
 
 def attains(term: Formula, x: Formula, value: Term = 0) -> bool:

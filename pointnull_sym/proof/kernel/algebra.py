@@ -15,7 +15,8 @@ from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
-from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio, fraction
+from pointnull_sym.numeric.intervals import as_fraction
+from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio
 from pointnull_sym.proof.kernel.theorem import Stuck
 
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
@@ -282,7 +283,7 @@ class Algebra(Field):
         reduced, rank = fmpq_mat(rows).rref()
         weights = [Fraction(0)] * len(ratios)
         for row in reduced.tolist()[:rank]:
-            weights[next(at for at, entry in enumerate(row) if entry != 0)] = fraction(row[-1])
+            weights[next(at for at, entry in enumerate(row) if entry != 0)] = as_fraction(row[-1])
         return None if weights[-1] else weights[:-1]
 
     def _angle(self, angle: Ratio) -> tuple[Ratio, Ratio]:

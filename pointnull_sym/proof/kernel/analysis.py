@@ -282,14 +282,8 @@ def part(need: Premises, whole: Formula, low: Formula, high: Formula) -> Formula
     for end in (low, high):
         if end not in whole.args[2:]:
             check(not infinity(end))
-            need(
-                all_of(
-                    [
-                        node("integer" if whole.op == "Sum" else "Defined", end),
-                        *between(whole.args[2], end, whole.args[3], "<="),
-                    ]
-                )
-            )
+            exists = node("integer" if whole.op == "Sum" else "Defined", end)
+            need(all_of([exists, *between(whole.args[2], end, whole.args[3], "<=")]))
     check(infinity(low) <= 0 <= infinity(high) and (whole.op == "Integral" or high == whole.args[3] != low))
     return node("Defined", node(whole.op, *whole.args[:2], low, high))
 
@@ -299,7 +293,7 @@ def diverges(need: Premises, binder: Formula, point: Formula, side: int) -> Form
     """The body is too large on one side of a point of the range."""
     check(binder.op == "Integral" or (binder.op == "Sum" and bool(infinity(point))))
     _ordered(need, binder)
-    body, u, _inside = opened(need.given, binder, point)
+    body, u, _ = opened(need.given, binder, point)
     approach = Approach(arithmetic_of(need.given), u, point, side)
     check(approach.eventually(all_of(between(binder.args[2], u, binder.args[3]))) and approach.integral(body) != 0)
     return node("Not", node("Defined", binder))
@@ -359,7 +353,7 @@ def terms(need: Premises, total: Formula, count: int) -> Formula:
 def shift(need: Premises, total: Formula, by: Formula) -> Formula:
     """Count a sum's terms from another start."""
     check(total.op == "Sum")
-    _body, u, _ = opened(need.given, total, by)
+    u = fresh(total.args[1].value, [total, *need.given, by])
     need(node("integer", by))
     ends = (end if infinity(end) else end - by for end in total.args[2:])
     moved = node("Sum", body_at(total, u + by), u, *ends)
@@ -408,7 +402,7 @@ def bounded(need: Premises, supremum: Formula) -> Formula:
 @rule
 def below_supremum(need: Premises, supremum: Formula, point: Formula) -> Formula:
     check(supremum.op == "Sup")
-    _body, u, inside = opened(need.given, supremum, point)
+    _, u, inside = opened(need.given, supremum, point)
     need(node("Defined", supremum))
     need(_at(all_of(inside), u, point))
     return body_at(supremum, point) <= supremum

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pointnull_sym.formula.conditions import against_infinity, body_at, canonical, equal, is_divergence, unfolded
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, node
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, has_binder, node, sym
 from pointnull_sym.numeric.bisection import holds_on_box
 from pointnull_sym.numeric.enclose import Truth, truth
 from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
@@ -49,11 +49,11 @@ def enclosure(need: Premises, claim: Formula, bits: int) -> Formula:
 @rule
 def boxes(need: Premises, claim: Formula, box: dict[str, tuple[Formula, Formula]], limit: int) -> Formula:
     """By Arb, on each of many small boxes that cover a large one."""
-    check(claim.symbols <= box.keys() and not any(part.op in BINDERS for part in claim.walk()))
+    check(claim.symbols <= box.keys() and not has_binder(claim))
     for name, (low, high) in box.items():
         check(not low.symbols and not high.symbols)
-        need(node("And", low <= Formula("sym", (), name), Formula("sym", (), name) <= high))
-    inside = [c for c in need.given if c.symbols <= box.keys() and not any(part.op in BINDERS for part in c.walk())]
+        need(node("And", low <= sym(name), sym(name) <= high))
+    inside = [c for c in need.given if c.symbols <= box.keys() and not has_binder(c)]
     check(holds_on_box(claim, inside, box, limit), "the enclosures do not decide it")
     return claim
 
@@ -151,8 +151,7 @@ def obtain(need: Premises, claim: Formula, existence: Formula) -> Formula:
 def instance(need: Premises, theorem: Theorem, values: Witness, functions: Functions) -> Formula:
     """An earlier theorem, at particular values and functions."""
     check(isinstance(theorem, Theorem))
-    introduced = {name for lemma in theorem.rests_on for name in lemma.introduces}
-    specialised = (values or functions) and introduced & theorem.goal.calls
+    specialised = (values or functions) and theorem.introduced & theorem.goal.calls
     check(not specialised, "a result about a cited function cannot be specialised")
     need.met.append(theorem)
     return instance_of(need, theorem.goal, values, functions)

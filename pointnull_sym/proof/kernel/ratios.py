@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.numeric.intervals import as_fraction
 from pointnull_sym.proof.kernel.theorem import Stuck
 
 MAX_ATOMS = 96
@@ -25,10 +26,6 @@ _ONE = _RING.constant(1)
 def _factorisation(polynomial: str) -> Any:
     """Shared by all fields, which meet the same polynomials again and again."""
     return fmpq_mpoly(polynomial, _RING).factor()
-
-
-def fraction(value: Any) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 class Atom(NamedTuple):
@@ -107,7 +104,7 @@ class Ratio:
     def constant(self) -> Fraction | None:
         if not (self.bottom.is_one() and self.top.is_constant()):
             return None
-        return Fraction(0) if self.is_zero else fraction(self.top.leading_coefficient())
+        return Fraction(0) if self.is_zero else as_fraction(self.top.leading_coefficient())
 
     @cached_property
     def atoms(self) -> list[Atom]:
@@ -134,7 +131,7 @@ class Ratio:
     def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The monomials of `top`."""
         return [
-            (fraction(coefficient), [(atom, int(powers[atom.place])) for atom in self.atoms if powers[atom.place]])
+            (as_fraction(coefficient), [(atom, int(powers[atom.place])) for atom in self.atoms if powers[atom.place]])
             for powers, coefficient in self.top.terms()
         ]
 
@@ -205,5 +202,5 @@ class Field:
         key = str(polynomial)
         if key not in self._factored:
             constant, factors = _factorisation(key)
-            self._factored[key] = fraction(constant), [(self.ratio(factor), int(power)) for factor, power in factors]
+            self._factored[key] = as_fraction(constant), [(self.ratio(factor), int(power)) for factor, power in factors]
         return self._factored[key]

@@ -64,6 +64,11 @@ class Theorem:
     def claim(self) -> Formula:
         return self.goal.claim
 
+    @property
+    def introduced(self) -> set[str]:
+        """The functions that its cited lemmas say exist."""
+        return {name for lemma in self.rests_on for name in lemma.introduces}
+
 
 Prover = Callable[[Goal], Theorem]
 
