@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pointnull_sym.audit.derivation import Derivation
-    from pointnull_sym.audit.running import check, report
+    from pointnull_sym.audit.reporting import report
+    from pointnull_sym.audit.running import check
     from pointnull_sym.bayes.credible import credible
     from pointnull_sym.bayes.evidence import evidence
     from pointnull_sym.bayes.rules import rule
@@ -33,7 +34,7 @@ _HOMES = {
     "evidence": "bayes.evidence",
     "prove": "proof.claims",
     "read": "formula.reader",
-    "report": "audit.running",
+    "report": "audit.reporting",
     "rule": "bayes.rules",
     "table": "tables.grid",
     "to_mpmath": "numeric.second_opinion",

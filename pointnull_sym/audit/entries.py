@@ -17,10 +17,10 @@ from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, StepFin
 from pointnull_sym.audit.loading import explained, load
 from pointnull_sym.audit.results import Document
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.kernel.theorem import Theorem
 from pointnull_sym.proof.chains import Claim, mistake
 from pointnull_sym.proof.checking import Checked, check_claim, cited
 from pointnull_sym.proof.claims import SEARCH_SHARE, failure
-from pointnull_sym.proof.kernel.theorem import Theorem
 from pointnull_sym.proof.tactics.attempts import OutOfTime
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement, listed

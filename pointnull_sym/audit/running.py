@@ -1,8 +1,7 @@
-"""`check` and `report`: running through derivation files and manuscripts, with a time limit on each item."""
+"""`check`: running through derivation files and manuscripts, with a time limit on each item."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -16,18 +15,11 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.audit.derivation import Derivation
 from pointnull_sym.audit.entries import Begun, Loaded, Settings, entries
-from pointnull_sym.audit.findings import ClaimFinding, Notice
+from pointnull_sym.audit.manuscripts import check_manuscript
 from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.tree import RELATIONS
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.outputs import File, check_output, spare_inputs, write
-from pointnull_sym.proof.chains import Place
-from pointnull_sym.proof.checking import judgement_named
-from pointnull_sym.proof.claims import prove_all
-from pointnull_sym.proof.kernel.theorem import Goal, extended
-from pointnull_sym.proof.verdicts import listed
-from pointnull_sym.render.blocks import Text
+from pointnull_sym.outputs import File, check_output
 
 Source = Derivation | str | PathLike[str]
 Guard = Callable[[list[File]], None]  # is shown the files that are read, and refuses if one of them is an output
@@ -50,10 +42,12 @@ def check(
     A derivation file is a Python program, and is run. `timeout` bounds each claim. `fragment` names a file that the
     caller means to write: it is refused if it is one of the inputs.
     """
-    return _audit(sources, digits, timeout, figures, partial(check_output, fragment) if fragment else lambda _: None)
+    return guarded_audit(
+        sources, digits, timeout, figures, partial(check_output, fragment) if fragment else lambda _: None
+    )
 
 
-def _audit(sources: tuple[Source, ...], digits: int, timeout: float, figures: bool, guard: Guard) -> Audit:
+def guarded_audit(sources: tuple[Source, ...], digits: int, timeout: float, figures: bool, guard: Guard) -> Audit:
     Rounding(digits).checked()
     workers.check_timeout(timeout)
     chosen = list(sources) or [*bundled()]
@@ -91,30 +85,12 @@ def _audit(sources: tuple[Source, ...], digits: int, timeout: float, figures: bo
     return Audit(documents)
 
 
-def report(*sources: Source, out: str | PathLike[str], digits: int = 6, timeout: float = 10) -> Audit:
-    """Check as `check` does, and write `out`/report.tex, an article for pdflatex, and values.tex if there are any."""
-
-    def guard(inputs: list[File]) -> None:
-        for name in ("report.tex", "values.tex"):
-            spare_inputs(Path(out, name), inputs)
-
-    audit = _audit(sources, digits, timeout, True, guard)
-    texts = {"report.tex": audit.article()} | ({"values.tex": audit.macros()} if audit.values() else {})
-    try:
-        Path(out).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    for name, text in texts.items():
-        write(Path(out, name), text.encode())
-    return audit
-
-
 def _documents(source: Source, settings: Settings, guard: Guard) -> list[Document]:
     if not isinstance(source, Derivation):
         if not Path(source).is_file():
             raise InputError(f"there is no file {source}")
         if Path(source).suffix.lower() == ".tex":
-            return [_manuscript(str(source), settings)]
+            return [check_manuscript(str(source), settings)]
         if Path(source).suffix.lower() != ".py":
             raise InputError(f"{source} is neither a derivation file (.py) nor a manuscript (.tex)")
     documents: list[Document] = []
@@ -148,28 +124,3 @@ def _gathered(source: Derivation | str, settings: Settings, guard: Guard) -> lis
                 raise Undecided(f"{name} could not be loaded: {error}") from None
             late = monotonic() - start >= 0.9 * settings.timeout  # the worker's own clock started a little sooner
             lost[at] = f"no answer within the time-out of {settings.timeout:g} s" if late else str(error)
-
-
-def _manuscript(file: str, settings: Settings) -> Document:
-    from pointnull_sym.formula.manuscript import read_manuscript
-
-    links, errors, unmarked, definitions = read_manuscript(file)
-    found: list[tuple[int, Any]] = [
-        (line, Notice(f"{file}:{line}", Place(file, line), [text], 2)) for line, text in errors
-    ]
-    for line, _, written, given in definitions:
-        where = [", where ", *listed(given)] if given else []
-        found.append((line, Text([written, *where], f"{file}:{line}: defined:")))
-    goals = (Goal(extended((), *link.assumptions), link.claim) for link in links)
-    on_line = Counter[int]()
-    for link, result in zip(links, prove_all(goals, digits=settings.digits, timeout=settings.timeout), strict=True):
-        on_line[link.line] += 1
-        name = f"{file}:{link.line}" + f".{on_line[link.line]}" * (on_line[link.line] > 1)
-        place = Place(file, link.line)
-        if isinstance(result, InputError):
-            found.append((link.line, Notice(name, place, [str(result)], 2)))
-            continue
-        if link.claim.op == link.written.op in RELATIONS:
-            result = judgement_named(result, dict(zip(link.claim.args, link.written.args, strict=True)))
-        found.append((link.line, ClaimFinding(name, [], place, link.written, list(link.assumptions), result)))
-    return Document(file, unmarked=unmarked, entries=[entry for _, entry in sorted(found, key=lambda pair: pair[0])])

@@ -8,9 +8,9 @@ import click
 
 from pointnull_sym.cli import common
 from pointnull_sym.errors import InputError, worst_exit_code
+from pointnull_sym.kernel.theorem import Goal
 from pointnull_sym.outputs import check_output
 from pointnull_sym.proof.claims import goal_of, prove, prove_all
-from pointnull_sym.proof.kernel.theorem import Goal
 from pointnull_sym.render import terminal
 from pointnull_sym.render.blocks import Block, Text
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pointnull_sym.audit.running import report
+from pointnull_sym.audit.reporting import report
 from pointnull_sym.cli import common
 
 

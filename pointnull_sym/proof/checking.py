@@ -8,12 +8,8 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym, with_functions
-from pointnull_sym.proof.chains import Claim, Hints, mistake
-from pointnull_sym.proof.consistency import check_consistent, in_doubt
-from pointnull_sym.proof.counterexamples import checked
-from pointnull_sym.proof.decide import Proof, Trial
-from pointnull_sym.proof.kernel import analysis, logic
-from pointnull_sym.proof.kernel.theorem import (
+from pointnull_sym.kernel import analysis, logic
+from pointnull_sym.kernel.theorem import (
     Functions,
     Goal,
     Lemma,
@@ -25,6 +21,10 @@ from pointnull_sym.proof.kernel.theorem import (
     extended,
     infer,
 )
+from pointnull_sym.proof.chains import Claim, Hints, mistake
+from pointnull_sym.proof.consistency import check_consistent, in_doubt
+from pointnull_sym.proof.counterexamples import checked
+from pointnull_sym.proof.decide import Proof, Trial
 from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import OutOfTime, first, time_limit
 from pointnull_sym.proof.tactics.search import Search

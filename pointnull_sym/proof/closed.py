@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.kernel.theorem import extended
+from pointnull_sym.kernel.theorem import extended
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search

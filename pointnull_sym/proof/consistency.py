@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import FALSE, PI, Formula, node, num
+from pointnull_sym.kernel import logic
+from pointnull_sym.kernel.theorem import Given, Goal, Stuck, extended
 from pointnull_sym.proof.counterexamples import Hunt
-from pointnull_sym.proof.kernel import logic
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, extended
 from pointnull_sym.proof.samples import evaluable
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.search import Search

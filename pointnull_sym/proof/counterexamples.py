@@ -9,9 +9,9 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, has_binder, infinity, node, sym, with_functions
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import (
     SIMPLE,

@@ -5,12 +5,12 @@ from time import monotonic
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import has_binder, with_functions
+from pointnull_sym.kernel.arithmetic import forget
+from pointnull_sym.kernel.theorem import Goal, Refutation, Stuck, Theorem, establishes
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
 from pointnull_sym.proof.counterexamples import Hunt, function_choices
-from pointnull_sym.proof.kernel.arithmetic import forget
-from pointnull_sym.proof.kernel.theorem import Goal, Refutation, Stuck, Theorem, establishes
 from pointnull_sym.proof.refutations import described
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.search import Search

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.tree import CALCULUS, Formula, node
-from pointnull_sym.proof.kernel.theorem import Theorem
+from pointnull_sym.kernel.theorem import Theorem
 from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.tactics.tidy import neat
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.clauses import ask_z3
-from pointnull_sym.proof.kernel.theorem import Given, Stuck
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.clauses import ask_z3
+from pointnull_sym.kernel.theorem import Given, Stuck
 from pointnull_sym.proof.samples import Point
 
 _VALUE = re.compile(r"\(v\d+\s+(\(- )?(?:\(/ )?([\d.]+)\??(?: ([\d.]+))?")

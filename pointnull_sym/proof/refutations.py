@@ -19,9 +19,9 @@ from pointnull_sym.formula.tree import (
     sym,
     with_functions,
 )
+from pointnull_sym.kernel.theorem import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side
-from pointnull_sym.proof.kernel.theorem import Refutation, extended
 from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.calculus import closed

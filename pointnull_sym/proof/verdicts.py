@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pointnull_sym.formula.tree import Formula, has_binder, sym, with_functions
+from pointnull_sym.kernel.theorem import Goal
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
-from pointnull_sym.proof.kernel.theorem import Goal
 from pointnull_sym.proof.samples import evaluable, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
 

@@ -20,9 +20,9 @@ from numpy.polynomial.legendre import leggauss
 from pointnull_sym.audit.loading import load
 from pointnull_sym.audit.running import bundled
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, num
+from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.proof.chains import Claim
 from pointnull_sym.proof.checking import _proof, check_claim, cited
-from pointnull_sym.proof.kernel.theorem import Stuck
 from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 from pointnull_sym.proof.tactics.search import Search
 

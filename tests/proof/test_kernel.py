@@ -5,8 +5,8 @@ import dataclasses
 import pytest
 
 from pointnull_sym.formula.reader import read
-from pointnull_sym.proof.kernel import analysis, logic
-from pointnull_sym.proof.kernel.theorem import Goal, Lemma, Refutation, Stuck, Theorem, cite, infer, refute, rule
+from pointnull_sym.kernel import analysis, logic
+from pointnull_sym.kernel.theorem import Goal, Lemma, Refutation, Stuck, Theorem, cite, infer, refute, rule
 from pointnull_sym.proof.tactics.search import Search
 
 

@@ -8,8 +8,8 @@ import pytest
 from mpmath import mp
 
 from pointnull_sym.formula.tree import infinity
+from pointnull_sym.kernel.standard import STANDARD
 from pointnull_sym.numeric.enclose import Truth, truth
-from pointnull_sym.proof.kernel.standard import STANDARD
 
 VALUES = [Fraction(each) for each in ("-2", "-1", "-1/2", "0", "1/2", "2/3", "1", "3/2", "2", "3")]
 NAMES = {"Phi": mp.ncdf, "phi": mp.npdf, "Abs": abs, "trigamma": lambda x: mp.psi(1, x), "oo": mp.inf}

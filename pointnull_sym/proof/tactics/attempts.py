@@ -12,8 +12,8 @@ from types import FrameType
 from typing import Any
 
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of, forget
-from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
+from pointnull_sym.kernel.arithmetic import arithmetic_of, forget
+from pointnull_sym.kernel.theorem import Given, Stuck, Theorem
 
 SYMPY_SECONDS = 2.0
 

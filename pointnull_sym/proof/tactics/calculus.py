@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
-from pointnull_sym.proof.kernel import analysis, logic
-from pointnull_sym.proof.kernel.analysis import RIGHT, opened
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.asymptotics import Approach
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended
+from pointnull_sym.kernel import analysis, logic
+from pointnull_sym.kernel.analysis import RIGHT, opened
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.asymptotics import Approach
+from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import approximately, evaluable, plausible
 from pointnull_sym.proof.tactics import integrals, series
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first

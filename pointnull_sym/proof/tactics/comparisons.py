@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import between, body_at, canonical
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, num, sym
-from pointnull_sym.proof.kernel import analysis
-from pointnull_sym.proof.kernel.analysis import opened
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
+from pointnull_sym.kernel import analysis
+from pointnull_sym.kernel.analysis import opened
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import Given, Stuck, Theorem
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import nearby, value
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches

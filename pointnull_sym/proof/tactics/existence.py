@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import canonical, equal, is_divergence
 from pointnull_sym.formula.tree import OO, Formula, infinity, node
-from pointnull_sym.proof.kernel import analysis, logic
-from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT
-from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem
+from pointnull_sym.kernel import analysis, logic
+from pointnull_sym.kernel.analysis import LEFT, RIGHT
+from pointnull_sym.kernel.theorem import Given, Stuck, Theorem
 from pointnull_sym.proof.tactics import integrals
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import value

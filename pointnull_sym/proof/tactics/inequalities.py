@@ -14,11 +14,11 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import between, equal, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import CALCULUS, OO, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
-from pointnull_sym.proof.kernel import analysis, logic
-from pointnull_sym.proof.kernel.analysis import LEFT, RIGHT, limit_of, opened
-from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.ratios import Atom, Ratio
-from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.kernel import analysis, logic
+from pointnull_sym.kernel.analysis import LEFT, RIGHT, limit_of, opened
+from pointnull_sym.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.kernel.ratios import Atom, Ratio
+from pointnull_sym.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.samples import approximately, plausible, sampled_signs, simplest_between, some_points
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed

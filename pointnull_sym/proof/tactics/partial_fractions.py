@@ -1,9 +1,9 @@
 """Antiderivatives of rational functions whose denominators have linear and quadratic factors. To be checked."""
 
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.kernel.arithmetic import Arithmetic
-from pointnull_sym.proof.kernel.ratios import Ratio
-from pointnull_sym.proof.kernel.theorem import Stuck
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.proof.tactics.terms import polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 

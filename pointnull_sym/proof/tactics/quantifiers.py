@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, num, sym
-from pointnull_sym.proof.kernel import logic
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem, extended, infer
+from pointnull_sym.kernel import logic
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem, extended, infer
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, zeros

@@ -10,9 +10,9 @@ from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.kernel import logic
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
+from pointnull_sym.kernel import logic
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import Given, Goal, Rule, Stuck, Theorem, establishes, extended, infer
 from pointnull_sym.proof.tactics import calculus, strategy
 from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
 from pointnull_sym.proof.tactics.terms import calculus_in

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.tree import Formula, infinity, node, num, summand
-from pointnull_sym.proof.kernel import analysis
-from pointnull_sym.proof.kernel.analysis import opened
-from pointnull_sym.proof.kernel.arithmetic import Arithmetic, arithmetic_of
-from pointnull_sym.proof.kernel.ratios import Ratio
-from pointnull_sym.proof.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.kernel import analysis
+from pointnull_sym.kernel.analysis import opened
+from pointnull_sym.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.theorem import Given, Stuck, Theorem, extended
 from pointnull_sym.proof.tactics.attempts import Attempt, proposal
 from pointnull_sym.proof.tactics.terms import polynomial
 from pointnull_sym.proof.tactics.tidy import tidy

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
-from pointnull_sym.proof.kernel import logic
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import Given, Goal, Stuck, Theorem
+from pointnull_sym.kernel import logic
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem
 from pointnull_sym.proof.samples import evaluable, plausible
 from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
 from pointnull_sym.proof.tactics.attempts import Attempt, first

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
-from pointnull_sym.proof.kernel.arithmetic import Arithmetic
-from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio
-from pointnull_sym.proof.kernel.theorem import Stuck
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.ratios import Atom, Field, Ratio
+from pointnull_sym.kernel.theorem import Stuck
 
 _INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi", "atan": "tan"}
 

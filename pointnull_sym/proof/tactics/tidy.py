@@ -5,8 +5,8 @@ from math import prod
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula, node, num
-from pointnull_sym.proof.kernel.algebra import Algebra
-from pointnull_sym.proof.kernel.ratios import Ratio
+from pointnull_sym.kernel.algebra import Algebra
+from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, product
 
 ZERO, ONE = num(0), num(1)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.numeric.intervals import as_fraction
-from pointnull_sym.proof.kernel.theorem import Stuck
 
 MAX_ATOMS = 96
 MAX_POWER = 2000

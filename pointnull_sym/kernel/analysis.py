@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.conditions import between, body_at, equal, regular
 from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node, num, summand
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.asymptotics import Approach
-from pointnull_sym.proof.kernel.logic import check
-from pointnull_sym.proof.kernel.standard import STANDARD
-from pointnull_sym.proof.kernel.theorem import Given, Premises, Witness, instance_of, rule
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.asymptotics import Approach
+from pointnull_sym.kernel.logic import check
+from pointnull_sym.kernel.standard import STANDARD
+from pointnull_sym.kernel.theorem import Given, Premises, Witness, instance_of, rule
 
 RIGHT, LEFT = 1, -1
 

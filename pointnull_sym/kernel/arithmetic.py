@@ -15,9 +15,8 @@ from typing import Any
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at, canonical, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
-from pointnull_sym.numeric.enclose import enclose
-from pointnull_sym.proof.kernel.algebra import Algebra
-from pointnull_sym.proof.kernel.clauses import (
+from pointnull_sym.kernel.algebra import Algebra
+from pointnull_sym.kernel.clauses import (
     NO,
     SIGNS,
     YES,
@@ -29,9 +28,10 @@ from pointnull_sym.proof.kernel.clauses import (
     relation_for,
     sign_clause,
 )
-from pointnull_sym.proof.kernel.facts import applications, facts
-from pointnull_sym.proof.kernel.ratios import MAX_ATOMS, Atom, Ratio
-from pointnull_sym.proof.kernel.theorem import Given, Stuck
+from pointnull_sym.kernel.facts import applications, facts
+from pointnull_sym.kernel.ratios import MAX_ATOMS, Atom, Ratio
+from pointnull_sym.kernel.theorem import Given, Stuck
+from pointnull_sym.numeric.enclose import enclose
 
 _POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
 SIDE_MILLISECONDS = 100

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, all_of, node
-from pointnull_sym.proof.kernel.theorem import Stuck
+from pointnull_sym.kernel.theorem import Stuck
 
 if TYPE_CHECKING:
-    from pointnull_sym.proof.kernel.arithmetic import Arithmetic
+    from pointnull_sym.kernel.arithmetic import Arithmetic
 
 MAX_COMPARED = 8  # applications of one function that are compared with each other
 _POWER = template("And(Implies(b > 0, p > 0), Equivalent(b == 0, p == 0), Implies(b == -1, p**2 == 1))")

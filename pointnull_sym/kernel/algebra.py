@@ -15,9 +15,9 @@ from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
+from pointnull_sym.kernel.ratios import Atom, Field, Ratio
+from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.numeric.intervals import as_fraction
-from pointnull_sym.proof.kernel.ratios import Atom, Field, Ratio
-from pointnull_sym.proof.kernel.theorem import Stuck
 
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
 MAX_STEPS = 300  # of a recurrence such as gamma's

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from pointnull_sym.formula.conditions import against_infinity, body_at, canonical, equal, is_divergence, unfolded
 from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, has_binder, node, sym
-from pointnull_sym.numeric.bisection import holds_on_box
-from pointnull_sym.numeric.enclose import Truth, truth
-from pointnull_sym.proof.kernel.arithmetic import arithmetic_of
-from pointnull_sym.proof.kernel.theorem import (
+from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel.theorem import (
     Functions,
     Goal,
     Premises,
@@ -18,6 +16,8 @@ from pointnull_sym.proof.kernel.theorem import (
     instance_of,
     rule,
 )
+from pointnull_sym.numeric.bisection import holds_on_box
+from pointnull_sym.numeric.enclose import Truth, truth
 
 
 def check(condition: bool, problem: str = "the rule does not apply") -> None:

@@ -1,7 +1,7 @@
 """The standard integrals and series. They are trusted, and the tests check each against mpmath."""
 
 from pointnull_sym.formula.reader import read
-from pointnull_sym.proof.kernel.theorem import Goal, extended
+from pointnull_sym.kernel.theorem import Goal, extended
 
 _LISTED = {
     "gamma": (
