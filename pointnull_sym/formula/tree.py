@@ -6,25 +6,45 @@
     a name in the function table, or call (an arbitrary function; `value` is its name);
     Piecewise (value, condition, value, condition, ...);
     == != < <= > >=, And, Or, Not, Implies, Equivalent, integer, Defined;
-    a binder, whose arguments are a body, the bound symbol, and terms outside its scope:
-    Integral, Sum and Sup (body, x, a, b), Limit and Derivative (body, x, point),
-    Continuous (body, x, point), ForAll and Exists (body, x).
+    a name in the table of binders, whose arguments are a body, the bound symbol, and terms outside its scope.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+
+class Binder(NamedTuple):
+    """A form that binds a symbol. Its arguments are its body, that variable, and then what `shape` names."""
+
+    name: str
+    shape: Literal["range", "point", "quantifier"]  # two ends, one point, or nothing
+    is_statement: bool = False
+    infinite_ends: bool = False  # whether an end or the point may be oo or -oo
+    discrete: bool = False  # whether the variable takes the integers of the closed range, or else the open interval
+
+
+_BINDERS = (
+    Binder("Integral", "range", infinite_ends=True),
+    Binder("Sum", "range", infinite_ends=True, discrete=True),
+    Binder("Sup", "range", infinite_ends=True),
+    Binder("Limit", "point", infinite_ends=True),
+    Binder("Derivative", "point"),
+    Binder("Continuous", "point", is_statement=True),
+    Binder("ForAll", "quantifier", is_statement=True),
+    Binder("Exists", "quantifier", is_statement=True),
+)
+
+BINDERS = {binder.name: binder for binder in _BINDERS}
 RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
-QUANTIFIERS = ("ForAll", "Exists")
-CALCULUS = ("Integral", "Sum", "Sup", "Limit", "Derivative")
-BINDERS = frozenset((*CALCULUS, *QUANTIFIERS, "Continuous"))
-STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "True", "False", "integer", "Defined", "Continuous"))
+QUANTIFIERS = tuple(name for name, binder in BINDERS.items() if binder.shape == "quantifier")
+CALCULUS = tuple(name for name, binder in BINDERS.items() if not binder.is_statement)
+STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *BINDERS.keys() - CALCULUS, "True", "False", "integer", "Defined"))
 _NO_SYMBOLS = frozenset[str]()
 
 # Exact numbers of 100,000 digits are ordinary here; the readers bound their size instead.
@@ -118,6 +138,33 @@ class Formula:
     @property
     def is_statement(self) -> bool:
         return self.op in STATEMENTS
+
+    # The parts of a binder.
+
+    @property
+    def body(self) -> Formula:
+        return self.args[0]
+
+    @property
+    def variable(self) -> Formula:
+        return self.args[1]
+
+    @property
+    def ends(self) -> tuple[Formula, ...]:
+        """The terms outside its scope: the two ends of a range, or the one point."""
+        return self.args[2:]
+
+    @property
+    def low(self) -> Formula:
+        return self.args[2]
+
+    @property
+    def high(self) -> Formula:
+        return self.args[3]
+
+    @property
+    def point(self) -> Formula:
+        return self.args[2]
 
     def walk(self) -> Iterator[Formula]:
         """Every subformula, children first, those under binders included."""
@@ -221,10 +268,58 @@ def summand(body: Formula, index: Formula, nonzero: Callable[[Formula], bool] | 
     return node("Piecewise", 1 + 0 * base, node("==", exponent, 0), body, TRUE)
 
 
+def _is_total(term: Formula) -> bool:
+    """Whether a term plainly has a value everywhere."""
+    return all(part.op in ("num", "sym", "pi", "add", "mul", "neg", "call") for part in term.walk())
+
+
+def _needs(term: Formula, name: str) -> bool:
+    """Whether a term plainly has no value wherever the symbol is given none."""
+    if name not in term.symbols or term.op == "Piecewise":
+        return False
+    if term.op not in BINDERS:
+        return term.op == "sym" or any(_needs(arg, name) for arg in term.args)
+    if any(_needs(end, name) for end in term.ends):
+        return True
+    may_be_empty = BINDERS[term.op].shape == "range" and infinity(term.low) >= infinity(term.high)
+    return not may_be_empty and term.variable.value != name and _needs(term.body, name)
+
+
+def _with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:
+    """The same value, but undefined wherever one of the terms is."""
+    zeros = [0 * each for each in terms if not _is_total(each)]
+    return node("add", value, *zeros) if zeros else value
+
+
+def _is_only_an_end(formula: Formula, name: str) -> bool:
+    """Whether the symbol stands only where oo may: as the end of a range, or as one side of a relation."""
+    if formula.op in BINDERS:
+        inner = [formula.body] if formula.variable.value != name else []
+        places = formula.ends
+        ends_may_be_infinite = BINDERS[formula.op].infinite_ends
+    else:
+        inner, places, ends_may_be_infinite = [], formula.args, formula.op in RELATIONS
+    inner += [each for each in places if not (ends_may_be_infinite and each in (sym(name), -sym(name)))]
+    return formula != sym(name) and all(_is_only_an_end(each, name) for each in inner)
+
+
+def applied(body: Formula, parameters: Sequence[str], arguments: Sequence[Formula]) -> Formula:
+    """A definition at given arguments. It is undefined wherever an argument is, and at oo or -oo it is the limit."""
+    values = dict(zip(parameters, arguments, strict=True))
+    for name, argument in list(values.items()):
+        if infinity(argument) and not _is_only_an_end(body, name):
+            body = node("Limit", body, sym(name), values.pop(name))
+    ignored = [value for name, value in values.items() if not infinity(value) and not _needs(body, name)]
+    return _with_domains(body.subs(values), ignored)
+
+
 def with_functions(
     formula: Formula, functions: Mapping[str, tuple[tuple[str, ...], Formula]], values: Mapping[str, Term]
 ) -> Formula:
-    """Replace arbitrary functions, each by its (parameters, body), and free symbols by values, all at once."""
+    """Replace arbitrary functions, each by its (parameters, body), and free symbols by values, all at once.
+
+    A call is undefined wherever an argument is, and so is what replaces it.
+    """
     if not functions:
         return formula.subs(values)
     # The bodies' own symbols go under names that no reader accepts, out of reach of binders and of `values`.
@@ -232,12 +327,17 @@ def with_functions(
     hidden = {name: sym(f"?{name}") for name in own}
 
     def replaced(part: Formula) -> Formula:
-        if part.op == "Sum" and any(each.op == "call" for each in part.walk()):  # its index may leave an exponent
-            part = node("Sum", summand(part.args[0], part.args[1]), *part.args[1:])
         part = part.map(replaced)
         if part.op != "call" or part.value not in functions:
             return part
         parameters, body = functions[part.value]
-        return body.subs(hidden | dict(zip(parameters, part.args, strict=True)))
+        arguments = dict(zip(parameters, part.args, strict=True))
+        # A bare integral is compared with oo even where it has no value, so it cannot be left to show that.
+        hidden_by_body = [
+            value
+            for name, value in arguments.items()
+            if body.op in BINDERS or infinity(value) or not _needs(body, name)
+        ]
+        return _with_domains(body.subs(hidden | arguments), hidden_by_body)
 
     return replaced(formula).subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})
