@@ -1,10 +1,15 @@
 """The three ways in which a request can end without an answer."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 
 class InputError(ValueError):
-    """The input is at fault. The message names the cause and the place."""
+    """The input is at fault. The message names the cause and the place.
+
+    It names an argument as Python does, between backticks: "`alpha` must be below 1". On the command line the same
+    message reads "--alpha must be below 1".
+    """
 
 
 class Undefined(ArithmeticError):
@@ -13,6 +18,11 @@ class Undefined(ArithmeticError):
 
 class Undecided(Exception):
     """The answer could not be certified. The message says what was tried."""
+
+
+def with_options(message: str, options: Mapping[str, str]) -> str:
+    """The message with each `argument` replaced by its option. One that the command lacks came from Python code."""
+    return re.sub(r"`(\w+)`", lambda found: options.get(found[1], found[0]), message)
 
 
 def worst_exit_code(codes: Iterable[int]) -> int:

@@ -2,12 +2,14 @@
 
 import os
 import sys
+from collections import Counter
 from importlib import import_module
 from io import TextIOWrapper
+from typing import NoReturn
 
 import click
 
-from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.errors import InputError, Undecided, Undefined, with_options
 
 COMMANDS = ("check", "report", "prove", "eval", "table", "evidence", "credible", "rule")
 
@@ -19,7 +21,25 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            options = [each.opts[0] for each in command.params if isinstance(each, click.Option)]
+            ctx.meta["options"] = {option.lstrip("-").replace("-", "_"): option for option in options}
+            _refuse_repeats(command, click.Context(command, ctx, name, **command.context_settings), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> None:
+        def fail(word: str, error: object, code: int) -> NoReturn:
+            click.echo(f"{word}: {with_options(str(error), ctx.meta.get('options', {}))}", err=True)
+            sys.exit(code)
+
+        if sys.stderr is None:  # it is closed, and `print` would send warnings to standard output instead
+            sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+        if sys.stdout is None:
+            fail("error", "standard output is closed, so the result could not be shown", 2)
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
@@ -31,16 +51,24 @@ class Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would fail again
             if isinstance(error, BrokenPipeError):
                 sys.exit(141)
-            click.echo(f"error: {error}", err=True)
-            sys.exit(2)
+            fail("error", error, 2)
         except (InputError, Undefined) as error:
-            click.echo(f"error: {error}", err=True)
-            sys.exit(2)
+            fail("error", error, 2)
         except KeyboardInterrupt:
             sys.exit(130)
         except Undecided as error:
-            click.echo(f"undecided: {error}", err=True)
-            sys.exit(3)
+            fail("undecided", error, 3)
+
+
+def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:
+    """Of an option that takes one value, click would keep the last and drop the others."""
+    _, _, given = command.make_parser(ctx).parse_args(list(args))
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+            advice = ", with commas between its values" if (option.metavar or "").endswith(",...") else ""
+            raise InputError(
+                f"{option.opts[0]} is given {'twice' if count == 2 else f'{count} times'}; give it once{advice}"
+            )
 
 
 @click.group(cls=Commands, epilog='Example: pointnull prove "exp(x) >= 1 + x"')

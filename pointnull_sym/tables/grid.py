@@ -61,7 +61,7 @@ class Grid:
         self.axes = [read_axis(name, values, latex, timeout) for name, values in over.items()]
         self.names = [axis.name for axis in self.axes]
         if not self.axes:
-            raise InputError("a table needs a symbol to vary, such as --over x=0:1:0.1")
+            raise InputError("a table needs a symbol to vary: give its values in `over`")
         for place, name in enumerate(self.names):
             if name in self.at or name in self.names[:place]:
                 raise InputError(f"{name} is given twice")
