@@ -6,7 +6,7 @@ from functools import lru_cache
 from flint import arb, ctx
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node, summand
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node
 from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
@@ -51,6 +51,6 @@ def _written_out(term: Formula, x: str, point: Point) -> Formula:
         with suppress(Undefined):
             first, last = (exactly(end, point, ctx.prec) for end in ends)
             if first is not None and last is not None and first.denominator == 1 == last.denominator:
-                terms = (summand(body, k).subs({k.value: at}) for at in range(int(first), int(last) + 1))
+                terms = (body.subs({k.value: at}) for at in range(int(first), int(last) + 1))
                 return _written_out(node("add", 0, *terms), x, point) if 0 <= last - first < _MOST_UNROLLED else term
     return term if term.op in BINDERS else term.map(lambda arg: _written_out(arg, x, point))

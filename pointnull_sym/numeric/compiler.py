@@ -68,7 +68,7 @@ def fault(term: Formula) -> str:
     if term.op == "div":
         return f"{brief(term)} is undefined: it divides by zero"
     if term.op == "pow":
-        return f"{brief(term)} is undefined: a power of 0 needs a positive exponent, and of a negative a whole one"
+        return f"{brief(term)} is undefined: 0 has no negative powers, and a negative number only whole ones"
     return f"{brief(term)} is undefined: it needs {brief(domain(term))}"
 
 

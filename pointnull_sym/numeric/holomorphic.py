@@ -41,9 +41,11 @@ def checked(op: str, exponent: arb | None) -> Callable[..., acb]:
     def power(base: Any, by: Any) -> acb:
         if not (base.is_finite() and by.is_finite()):
             raise Singular
+        if whole == 0:
+            return acb(1)
         if (whole is None or abs(whole) > 8) and base.real > 0:
             return (by * acb(base).log()).exp()
-        if whole is None or (whole <= 0 and base.contains(0)):
+        if whole is None or (whole < 0 and base.contains(0)):
             raise Singular
         base = acb(base) if whole > 0 else 1 / acb(base)
         return _square(base) if whole == 2 else base ** abs(whole) if whole % 2 else _square(base) ** abs(whole // 2)

@@ -51,28 +51,30 @@ def divide(top: Value, bottom: Value) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
-    """Defined when base > 0, or base == 0 < exponent, or base < 0 and the exponent is an integer."""
+    """Defined when base > 0, or base == 0 <= exponent, or base < 0 and the exponent is an integer. 0**0 is 1."""
     if type(base) is arb and type(exponent) is not Interval and base > ZERO and not is_wide(base):
         return _finite(base**exponent) if is_known(exponent) else NAN
     if not (is_known(base) and is_known(exponent)):
         return NAN
     if type(exponent) is arb and exponent.is_exact() and (rational := exact.from_ball(exponent)) is not None:
         exponent = rational
-    positive = less(ZERO, exponent) == TRUE
+    if equal(exponent, ZERO) == TRUE:
+        return fmpq(1)
     if equal(base, ZERO) == TRUE:
-        if at_most(exponent, ZERO) == TRUE:
+        if less(exponent, ZERO) == TRUE:
             raise OutsideDomain
-        return fmpq(0) if positive else NAN
+        if less(ZERO, exponent) == TRUE:
+            return fmpq(0)
     if type(exponent) is fmpq and exponent.q == 1:
-        return _whole_power(base, exponent) if positive or equal(base, ZERO) == FALSE else NAN
+        return _whole_power(base, exponent) if exponent > 0 or equal(base, ZERO) == FALSE else NAN
     if less(base, ZERO) == TRUE and integer(exponent) == FALSE:
         raise OutsideDomain
-    if (at_most if positive else less)(ZERO, base) != TRUE:
+    if not (less(ZERO, base) == TRUE or at_most(ZERO, base) == at_most(ZERO, exponent) == TRUE):
         return NAN
-    if type(base) is fmpq and type(exponent) is not Interval:
+    if type(base) is fmpq and base > 0 and type(exponent) is not Interval:
         rational = fmpq(1) if base == 1 else exact.power(base, exponent) if type(exponent) is fmpq else None
         return _finite(arb(base) ** exponent) if rational is None else rational
-    # For base >= 0 the power is monotone in each operand.
+    # For base >= 0 the power is monotone in each operand, even across its jump at (0, 0).
     return hull(low**high for low, high in product(ends(base), ends(exponent)))
 
 

@@ -17,10 +17,9 @@ import mpmath
 from flint import arb
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read_term, template
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, branches, infinity, summand
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, branches, infinity
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
@@ -28,6 +27,7 @@ from pointnull_sym.numeric.rounding import Rounding
 MAX_SPARE_BITS = 20_000
 _COMPARE = dict(zip(RELATIONS, map(vars(operator).get, ("eq", "ne", "lt", "le", "gt", "ge")), strict=True))
 _RATIONAL = {"Abs": abs, "Min": min, "Max": max, "floor": Fraction.__floor__, "ceiling": Fraction.__ceil__}
+_DOMAINS = {"div": "y != 0", "pow": "Or(x > 0, And(x == 0, y >= 0), And(x < 0, integer(y)))"}
 _SCAN = [2 * sinh(step / 8) for step in range(-24, 25)]  # from -20 to 20, and densest in the middle
 
 Scope = Mapping[str, Any]
@@ -132,7 +132,7 @@ class _Evaluator:
     def applied(self, term: Formula, args: list[Any]) -> Any:
         op, function = term.op, FUNCTIONS.get(term.op)
         names = function.parameters if function else ("x", "y")
-        condition = template(function.domain) if function else domain(template("x/y" if op == "div" else "x**y"))
+        condition = template(function.domain if function else _DOMAINS[op])
         if not self.holds(condition, dict(zip(names, args, strict=True))):
             raise Undefined(fault(term))
         rational = all(isinstance(arg, Fraction) for arg in args)
@@ -185,7 +185,6 @@ class _Evaluator:
     def calculus(self, term: Formula, scope: Scope) -> Any:
         mp, (body, x, *places) = self.mp, term.args
         ends = [self.real(self.value(place, scope)) for place in places]
-        body = summand(body, x) if term.op == "Sum" else body
 
         def f(point: Any) -> Any:
             return self.real(self.value(body, {**scope, x.value: point}))

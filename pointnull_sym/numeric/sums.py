@@ -9,7 +9,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, summand, sym
+from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
@@ -23,7 +23,6 @@ from pointnull_sym.numeric.roots import between
 
 _RUN = 64  # terms that are added in one step
 _INDEX_BITS = 2000
-_summand = lru_cache(maxsize=256)(summand)
 
 
 def series(body: Formula, k: str, start: Formula, end: Formula, point: Point) -> arb:
@@ -52,7 +51,7 @@ class _Series:
 
     def __init__(self, body: Formula, k: str, point: Point, written: Formula | None = None) -> None:
         self.body, self.k, self.point, self.written = body, k, point, body if written is None else written
-        self.terms = Curve(_summand(body, sym(k)), k, point)
+        self.terms = Curve(body, k, point)
         self.order = ctx.prec // 4 + 2  # of Gregory's formula, whose differences lose as many bits
         self.reach = 8 * self.order  # the radius of the discs in Cauchy's estimate
         self.damping = arb.fac_ui(self.order) / arb(self.reach) ** self.order

@@ -238,3 +238,27 @@ def test_an_incomplete_function_is_not_continued_past_its_domain(body, ends):
 def test_a_pole_is_named_plainly(bottom, place):
     with pytest.raises(Undefined, match=f"approaches {place}$"):
         enclose(read(f"Integral(1/({bottom}), (x, -1, 4))"), {}, 64)
+
+
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ("Sum(0**k/factorial(k), (k, 0, oo))", "1"),
+        ("Sum(binomial(200, k)*1**k*0**(200 - k), (k, 0, 200))", "1"),
+        ("Sum(k**0 + 0**Abs(k), (k, -500, 500))", "1002"),
+        ("Sum(0**((k - 700)**2), (k, 0, 10**6))", "1"),
+        ("Integral(0**x, (x, 0, 1))", "0"),
+        ("Integral(0**Abs(x) + x**0, (x, -1, 1))", "2"),
+        ("Integral(0**floor(x), (x, 0, 3))", "1"),
+        ("Integral(Sum(x**k, (k, 0, 2)), (x, -1, 1))", "8/3"),
+        ("Sup(0**x, (x, 0, 1))", "0"),
+        ("Sup(x**0 - x**2, (x, -1, 1))", "1"),
+    ],
+)
+def test_zero_to_the_zero_is_one(formula, right):
+    found = value(formula)
+    assert found.overlaps(value(right)) and found.rad() < 1e-12
+
+
+def test_a_supremum_does_not_miss_the_jump_at_zero_to_the_zero():
+    assert value("Sup(0**(x**2), (x, -1, 1))", 24).contains(1)

@@ -6,7 +6,6 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import RELATIONS, TRUE, node, num, sym
@@ -99,6 +98,7 @@ def test_enclosures_contain_mpmaths_value():
     ("text", "value"),
     [
         ("sqrt(0.1 - 0.1)", 0),
+        ("0**0 + (pi - pi)**0", 2),
         ("(-2)**(6/3)", 4),
         ("floor(0.3/0.1)", 3),
         ("Piecewise((1, 0.1 + 0.2 == 0.3), (2, True))", 1),
@@ -120,7 +120,7 @@ def test_rational_values_are_exact(text, value):
         ("2 + 1/(0.3 - 0.1 - 0.2)", "1/(0.3 - 0.1 - 0.2)"),
         ("0*log(-1)", "log(-1)"),
         ("gamma(-0.6/0.2)**0", "gamma("),
-        ("0**0", "0**0"),
+        ("0**(-1)", "0**(-1)"),
         ("(-8)**(1/3)", "(-8)**(1/3)"),
         ("Piecewise((1, 1 < 0))", "no branch"),
         ("Piecewise((1, 1/0 < 0), (2, True))", "conditions"),
@@ -135,7 +135,19 @@ def test_undefined_names_the_subexpression(text, culprit):
 def test_powers_have_the_declared_domain():
     power = read("x**y")
     for point in ({"x": x, "y": y} for x in NUMBERS for y in NUMBERS):
-        assert (outcome(power, point) is not None) == (truth(domain(power), point, 64) is Truth.TRUE)
+        x, y = point.values()
+        assert (outcome(power, point) is not None) == (x > 0 or x == 0 <= y or (x < 0 and y.denominator == 1))
+
+
+@pytest.mark.parametrize("text", ["0**Abs(x)", "(x**2)**(x**2/4)", "Abs(x)**Abs(x - 1/2)"])
+def test_a_box_holds_both_sides_of_the_jump_at_zero_to_the_zero(text):
+    ball = enclose(read(text), AROUND_ZERO, 64)
+    assert ball.is_finite() and ball.contains(0) and ball.contains(1)
+
+
+@pytest.mark.parametrize("body", ["0**x", "0**(x**2)", "x**x"])
+def test_zero_to_the_zero_has_no_slope(body):
+    assert not enclose(read(f"Derivative({body}, x)"), {"x": 0}, 64).is_finite()
 
 
 @pytest.mark.parametrize("text", ["log(x)**0", "0*log(x)", "sign(log(x))", "1/(1/x)", "1**log(x)", "Min(1/x, -9)"])

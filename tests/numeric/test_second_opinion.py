@@ -11,6 +11,7 @@ from pointnull_sym.tables.value import evaluate
     [
         ("betainc_regularized(2, 3, 0, x)", 0.5, "0.6875"),
         ("betainc_regularized(200, 300, x, 1)", 0.9, "1.7106014558525603940e-165"),
+        ("x**x + (x*pi)**0", 0, "2"),
         ("1/x", 3, "0.33333333333333333333"),
         ("x + 0.2 - 0.3", 0.1, "0"),
         ("1 - Phi(x)", 40, "3.6558935409150297037e-350"),

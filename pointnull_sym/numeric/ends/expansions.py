@@ -131,6 +131,8 @@ class Expander:
         return terms
 
     def power(self, base: Expansion, exponent: Number) -> Expansion:
+        if exponent == 0:
+            return [(UNIT, ONE)]
         if type(exponent) is fmpq and exponent.q == 1 and 0 < exponent <= 4:
             return self.multiply(*[base] * int(exponent.p))
         if not base or not (sign(base[0][1]) > 0 or (type(exponent) is fmpq and exponent.q == 1)):
@@ -230,6 +232,8 @@ class Expander:
                 return [(UNIT, self.mean())]
         if op in _SMALL and limit == 0:
             self.log(args[-1])
+            if op == "betainc_regularized":  # its series may outlast its domain
+                self.log(self.rewritten(function, "1 - x2", args))
             return self.rewritten(function, _SMALL[op], args, self.mean() if op == "Phi_inv" else MEAN)
         if op == "Phi_inv" and limit == 1:
             return self.rewritten(function, "-Phi_inv(1 - x)", args)
