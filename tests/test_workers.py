@@ -35,7 +35,7 @@ def test_errors_pass_through(kind):
 @pytest.mark.parametrize(
     ("job", "timeout", "reason"),
     [
-        (lambda: time.sleep(99), 0.1, "time-out of 0.1 s"),
+        (lambda: sum(range(10**15)), 0.1, "time-out of 0.1 s"),
         (lambda: fail(RecursionError()), 20, "nested"),
         (lambda: os.kill(os.getpid(), signal.SIGKILL), 20, "abruptly"),
         pytest.param(

@@ -246,13 +246,13 @@ class Derivation:
         with caller() as place:
             self._write(Figure("figure", place, draw))
 
-    def check(self, *, digits: int = 6, timeout: float = 10) -> Audit:
+    def check(self, *, digits: int = 6, timeout: float | None = 10) -> Audit:
         """Check every claim and table."""
         from pointnull_sym.audit.running import check
 
         return check(self.root, digits=digits, timeout=timeout)
 
-    def as_test(self, *, timeout: float = 10) -> Callable[[str], None]:
+    def as_test(self, *, timeout: float | None = 10) -> Callable[[str], None]:
         """A pytest test with one case for each claim and table: write `test_paper = paper.as_test()`."""
         audit = cache(lambda: self.check(timeout=timeout))
 

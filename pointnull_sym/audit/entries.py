@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import faulthandler
-import os
 import sys
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pointnull_sym import workers
 from pointnull_sym.audit.derivation import Derivation, Figure, Item, PrintedTable, Value
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, StepFinding, TableFinding
 from pointnull_sym.audit.loading import explained, load
@@ -21,7 +19,6 @@ from pointnull_sym.kernel.theorem import Theorem
 from pointnull_sym.proof.chains import Claim, mistake
 from pointnull_sym.proof.checking import Checked, check_claim, cited
 from pointnull_sym.proof.claims import SEARCH_SHARE, failure
-from pointnull_sym.proof.tactics.attempts import OutOfTime
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement, listed
 from pointnull_sym.render.blocks import Number, Plot, prose
@@ -37,8 +34,8 @@ class Settings(NamedTuple):
     files: Collection[Path]  # all that are being checked, resolved
 
     @property
-    def patience(self) -> float:
-        """For loading a file, or for a whole table."""
+    def longer_timeout(self) -> float:
+        """For loading a file, or for a whole table or figure."""
         return max(self.timeout, LOADING_SECONDS)
 
 
@@ -56,7 +53,7 @@ def entries(source: Derivation | str, settings: Settings, done: int, lost: Mappi
     Earlier claims are gone through again only if later ones need them. `lost` says why an item killed its worker.
     """
     modules = set(sys.modules)
-    papers = [source] if isinstance(source, Derivation) else load(source, settings.patience)
+    papers = [source] if isinstance(source, Derivation) else load(source)
     own = {item for paper in papers for item in paper.items if isinstance(item, Claim)}
     items = _in_order(papers, settings)
     imported = [getattr(module, "__file__", None) for name, module in list(sys.modules.items()) if name not in modules]
@@ -103,17 +100,6 @@ def _in_order(papers: list[Derivation], settings: Settings) -> list[Item | Docum
     return items
 
 
-@contextmanager
-def _watchdog(seconds: float) -> Iterator[None]:
-    """Ends this worker on time, even in the middle of C code. Its parent allows longer, for loading and for tables."""
-    with open(os.devnull, "w") as nowhere:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
-
-
 class _Checker:
     def __init__(self, settings: Settings) -> None:
         self.digits, self.timeout, self.seconds = settings.digits, settings.timeout, settings.timeout * SEARCH_SHARE
@@ -145,25 +131,25 @@ class _Checker:
             defaults: dict[str, Any] = {"digits": self.digits, "second_opinion": True}
             table = check_table(**defaults | item.arguments)
             return TableFinding(item.id, item.place, table, dict(item.misprints))
-        with _watchdog(self.timeout):
-            number = Number(certified(item.term, self.digits, patience=self.seconds))
+        workers.allow(self.timeout)
+        number = Number(certified(item.term, self.digits, patience=self.seconds))
         where = [" at ", *listed(item.at)] if item.at else []
         return Notice(item.id, item.place, [*item.title, " ", item.written, " = ", number, *where, "."], number=number)
 
     def checked(self, claim: Claim, lost: str) -> Checked:
         if not lost:
             try:
-                with _watchdog(self.timeout):
-                    if claim.kind == "lemma":
-                        checked, theorem = cited(claim, self.seconds, self.digits)
-                    else:
-                        checked, theorem = check_claim(claim, self.theorems, self.seconds, self.digits)
+                workers.allow(self.timeout)
+                if claim.kind == "lemma":
+                    checked, theorem = cited(claim, self.seconds, self.digits)
+                else:
+                    checked, theorem = check_claim(claim, self.theorems, self.seconds, self.digits)
                 self.theorems |= {claim: theorem} if theorem else {}
                 return checked
             except InputError as error:
                 raise mistake(claim.place, error) from None
-            except (Exception, OutOfTime) as error:
-                lost = failure(error) if isinstance(error, Exception) else "the time ran out"
+            except Exception as error:
+                lost = failure(error)
         return Checked(Judgement(claim.goal(), "unknown", lost), [])
 
 

@@ -11,7 +11,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.outputs import File, spare_inputs, write
 
 
-def report(*sources: Source, out: str | PathLike[str], digits: int = 6, timeout: float = 10) -> Audit:
+def report(*sources: Source, out: str | PathLike[str], digits: int = 6, timeout: float | None = 10) -> Audit:
     """Check as `check` does, and write `out`/report.tex, an article for pdflatex, and values.tex if there are any."""
 
     def guard(inputs: list[File]) -> None:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from threading import Thread
-from time import monotonic
 from typing import Any
 
 from pointnull_sym import workers
@@ -35,7 +34,7 @@ def bundled() -> list[Path]:
 
 
 def check(
-    *sources: Source, digits: int = 6, timeout: float = 10, figures: bool = False, fragment: File | None = None
+    *sources: Source, digits: int = 6, timeout: float | None = 10, figures: bool = False, fragment: File | None = None
 ) -> Audit:
     """Check derivation files (.py), manuscripts (.tex) or Derivations; by default, the bundled papers.
 
@@ -47,80 +46,90 @@ def check(
     )
 
 
-def guarded_audit(sources: tuple[Source, ...], digits: int, timeout: float, figures: bool, guard: Guard) -> Audit:
+def guarded_audit(
+    sources: tuple[Source, ...], digits: int, timeout: float | None, figures: bool, guard: Guard
+) -> Audit:
     Rounding(digits).checked()
-    workers.check_timeout(timeout)
+    timeout = workers.check_timeout(timeout)
     chosen = list(sources) or [*bundled()]
     paths = [Path(each) for each in chosen if not isinstance(each, Derivation)]
     guard([*paths])
     settings = Settings(digits, timeout, figures, {each.resolve() for each in paths})
-    if not sources:
+    for path in paths:
+        if not path.is_file():
+            raise InputError(f"there is no file {path}")
+        if path.suffix.lower() not in (".py", ".tex"):
+            raise InputError(f"{path} is neither a derivation file (.py) nor a manuscript (.tex)")
+    if not sources and workers.start_method() == "fork":
         import_module("pointnull_sym.formula.bridge")  # SymPy, once for all the workers
-    results: list[Any] = [None] * len(chosen)
-
-    def work(at: int) -> None:
-        try:
-            results[at] = _documents(chosen[at], settings, guard)
-        except Exception as error:
-            results[at] = error
-
-    if len(chosen) > 1:  # each thread only waits on a process of its own
-        for start in range(0, len(chosen), 2 * workers.cores()):
-            threads = [
-                Thread(target=work, args=(at,), daemon=True) for at in range(len(chosen))[start:][: 2 * workers.cores()]
-            ]
-            for act in (Thread.start, Thread.join):
-                list(map(act, threads))
-    else:
-        work(0)
-    for result in results:
-        if isinstance(result, Exception):
-            raise result
+    runs = {at: _Run(source, settings, guard) for at, source in enumerate(chosen) if not _is_manuscript(source)}
+    _complete(list(runs.values()), settings)
     documents: list[Document] = []
-    for document in (each for result in results for each in result):
-        if documents and document.unmarked is None and document.title == documents[-1].title:  # one paper in parts
-            documents[-1].entries += document.entries
-        else:
-            documents.append(document)
+    for at, source in enumerate(chosen):
+        for document in runs[at].documents() if at in runs else [check_manuscript(str(source), settings)]:
+            if documents and document.unmarked is None and document.title == documents[-1].title:  # a paper in parts
+                documents[-1].entries += document.entries
+            else:
+                documents.append(document)
     return Audit(documents)
 
 
-def _documents(source: Source, settings: Settings, guard: Guard) -> list[Document]:
-    if not isinstance(source, Derivation):
-        if not Path(source).is_file():
-            raise InputError(f"there is no file {source}")
-        if Path(source).suffix.lower() == ".tex":
-            return [check_manuscript(str(source), settings)]
-        if Path(source).suffix.lower() != ".py":
-            raise InputError(f"{source} is neither a derivation file (.py) nor a manuscript (.tex)")
-    documents: list[Document] = []
-    for entry in _gathered(source.root if isinstance(source, Derivation) else str(source), settings, guard):
-        if isinstance(entry, Document):
-            documents.append(entry)
-        elif entry is not None:
-            documents[-1].entries.append(entry)
-    return documents
+def _is_manuscript(source: Source) -> bool:
+    return not isinstance(source, Derivation) and Path(source).suffix.lower() == ".tex"
 
 
-def _gathered(source: Derivation | str, settings: Settings, guard: Guard) -> list[Any]:
-    """An item that kills its worker is marked as lost, and a new worker carries on from there."""
-    found: list[Any] = []
-    lost: dict[int, str] = {}
-    while True:
-        at, start = None, monotonic()
-        try:
-            job = partial(entries, source, settings, len(found), lost)
-            for message in workers.generate(job, timeout=settings.patience + 1, fresh=True):
-                if isinstance(message, Loaded):
-                    guard([*message.inputs])
-                elif isinstance(message, Begun):
-                    at, start = message.at, monotonic()
-                elif at == len(found):
-                    found.append(message)
-            return found
-        except Undecided as error:
-            if at is None or at in lost:
-                name = source.title if isinstance(source, Derivation) else source
-                raise Undecided(f"{name} could not be loaded: {error}") from None
-            late = monotonic() - start >= 0.9 * settings.timeout  # the worker's own clock started a little sooner
-            lost[at] = f"no answer within the time-out of {settings.timeout:g} s" if late else str(error)
+class _Run:
+    """The entries of one derivation. An item that kills its worker is marked as lost, and a new worker carries on."""
+
+    def __init__(self, source: Source, settings: Settings, guard: Guard) -> None:
+        self.source = source.root if isinstance(source, Derivation) else str(source)
+        self.settings, self.guard = settings, guard
+        self.found: list[Any] = []
+        self.lost: dict[int, str] = {}
+        self.at: int | None = None  # the item that the worker has begun
+        self.needs_worker = True
+        self.error: Exception | None = None
+
+    def job(self) -> Callable[[], Iterator[Any]]:
+        self.at, self.needs_worker = None, False
+        return partial(entries, self.source, self.settings, len(self.found), self.lost)
+
+    def take(self, message: Any) -> None:
+        """Raises the error that ends the run, if this is one."""
+        if isinstance(message, Undecided):
+            if self.at is None or self.at in self.lost:
+                name = self.source.title if isinstance(self.source, Derivation) else self.source
+                raise Undecided(f"{name} could not be loaded: {message}")
+            self.lost[self.at], self.needs_worker = str(message), True
+        elif isinstance(message, Exception):
+            raise message
+        elif isinstance(message, Loaded):
+            self.guard([*message.inputs])
+        elif isinstance(message, Begun):
+            self.at = message.at
+        elif self.at == len(self.found):
+            self.found.append(message)
+
+    def documents(self) -> list[Document]:
+        if self.error:
+            raise self.error
+        documents: list[Document] = []
+        for entry in self.found:
+            if isinstance(entry, Document):
+                documents.append(entry)
+            elif entry is not None:
+                documents[-1].entries.append(entry)
+        return documents
+
+
+def _complete(runs: list[_Run], settings: Settings) -> None:
+    """All at once. An error waits with its run, so that the one reported is the first in order, not in time."""
+    while runs := [run for run in runs if run.needs_worker]:
+        with closing(workers.gather([run.job() for run in runs], settings.longer_timeout)) as messages:
+            for number, message in messages:
+                run = runs[number]
+                try:
+                    if run.error is None:
+                        run.take(message)
+                except Exception as error:
+                    run.error = error

@@ -38,7 +38,9 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
     return Goal(extended((), *declared, *statements[1:]), statements[0])
 
 
-def prove(claim: Any, given: Any = (), *, digits: int = 6, timeout: float = 10, latex: bool = False) -> Judgement:
+def prove(
+    claim: Any, given: Any = (), *, digits: int = 6, timeout: float | None = 10, latex: bool = False
+) -> Judgement:
     """Prove or refute a claim, for all real values that meet the assumptions in `given`.
 
     Each may be text, LaTeX (with `latex`) or a SymPy relation. Raises InputError for bad input.
@@ -49,9 +51,12 @@ def prove(claim: Any, given: Any = (), *, digits: int = 6, timeout: float = 10, 
     return result
 
 
-def prove_all(goals: Iterable[Goal], *, digits: int = 6, timeout: float = 10) -> Iterator[Judgement | InputError]:
+def prove_all(
+    goals: Iterable[Goal], *, digits: int = 6, timeout: float | None = 10
+) -> Iterator[Judgement | InputError]:
     """A judgement for each goal, or the fault in its assumptions: in order, as they come, and on all cores."""
     Rounding(digits).checked()
+    timeout = workers.check_timeout(timeout)
     waiting: list[Goal] = []
 
     def noted() -> Iterator[Goal]:

@@ -1,28 +1,26 @@
-"""Work that may hang runs in a forked process that can be killed.
+"""Work that may hang runs in another process, which can be killed.
 
-Workers are kept between calls, so that their imports and caches stay warm. A job that cannot be pickled, such as a
-closure, reaches a new worker through the fork itself. Results must be picklable. Inside a worker, jobs run in place.
+A time-out is the processor time that the worker spends on the job, so it means the same on an idle and on a busy
+machine. Workers are kept between calls, so that their imports and caches stay warm. A job may be a closure; its results
+must be picklable. Inside a worker, jobs run in place.
 """
 
-import atexit
-import fcntl
-import gc
-import os
-import pickle
-import resource
-import select
-import signal
-import sys
-from _thread import RLock
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import suppress
-from time import monotonic
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from numbers import Real
+from typing import Any, TypeVar
 
-from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.workers import serving
+from pointnull_sym.workers.pool import Worker, cores, dismiss, ready
+from pointnull_sym.workers.processes import start_method
+from pointnull_sym.workers.serving import Job, allow, attempt, note
 
-MEMORY = 2_000_000_000
+__all__ = [
+    "MAX_TIMEOUT", "allow", "check_timeout", "cores", "dismiss", "gather", "generate", "note", "race", "run",
+    "start_method", "stream",
+]  # fmt: skip
+
 MAX_TIMEOUT = 1_000_000
 LOOKAHEAD = 16  # how many results a core may hold back while an earlier item is still running
 
@@ -31,65 +29,72 @@ Answer = TypeVar("Answer")
 Other = TypeVar("Other")
 
 
-class _Job(NamedTuple):
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    yields: bool = False
-
-
-_forking = RLock()  # so that no worker inherits the half-made pipes of another thread's
-_alive: set["_Worker"] = set()
-_idle: list["_Worker"] = []
-_inside = False
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def check_timeout(timeout: float) -> None:
+def check_timeout(timeout: float | None) -> float:
+    """The time-out in seconds. None asks for no limit, and gets the longest."""
+    if timeout is None:
+        return MAX_TIMEOUT
+    if isinstance(timeout, bool) or not isinstance(timeout, Real):
+        raise InputError(f"the timeout must be a number of seconds, or None for no limit, not {timeout!r}")
     if not 0 < timeout <= MAX_TIMEOUT:
-        raise InputError(f"the time-out must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
+        raise InputError(f"the timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
+    return float(timeout)
 
 
-def run(function: Callable[..., Answer], *args: Any, timeout: float, fresh: bool = False) -> Answer:
+def run(function: Callable[..., Answer], *args: Any, timeout: float | None, fresh: bool = False) -> Answer:
     """`function(*args)`, or Undecided on a time-out, lack of memory or a crash. Its own errors pass through.
 
-    A `fresh` worker sees this process as it is now, and is not used again.
+    A `fresh` worker has done no other job, and is not used again.
     """
-    if _inside:
+    job = Job(function, args, check_timeout(timeout))
+    if serving.inside:
         return function(*args)
-    (answer,) = _answers(_Job(function, args), timeout, fresh)
+    (answer,) = _answers(job, fresh)
     return answer  # type: ignore[no-any-return]
 
 
 def generate(
-    function: Callable[..., Iterable[Answer]], *args: Any, timeout: float, fresh: bool = False
+    function: Callable[..., Iterable[Answer]], *args: Any, timeout: float | None, fresh: bool = False
 ) -> Iterator[Answer]:
     """The items of `function(*args)` as one worker makes them, with a time-out for each. An error ends it."""
-    return iter(function(*args)) if _inside else _answers(_Job(function, args, yields=True), timeout, fresh)
+    job = Job(function, args, check_timeout(timeout), yields=True)
+    return iter(function(*args)) if serving.inside else _answers(job, fresh)
+
+
+def _answers(job: Job, fresh: bool) -> Iterator[Any]:
+    worker = Worker(job, fresh)
+    try:
+        while True:
+            kind, answer = worker.receive()
+            if kind == "error":
+                raise answer
+            if kind == "item" or not job.yields:
+                yield answer
+            if kind == "done":
+                return
+    finally:
+        worker.release()
 
 
 def stream(
-    function: Callable[[Item], Answer], items: Iterable[Item], timeout: float
+    function: Callable[[Item], Answer], items: Iterable[Item], timeout: float | None
 ) -> Generator[Answer | Exception, None, None]:
     """`function(item)` for each item, or the exception in its place: in order, lazily, and on all cores."""
-    check_timeout(timeout)
-    if _inside:
-        yield from (_attempt(function, item)[1] for item in items)
+    seconds = check_timeout(timeout)
+    if serving.inside:
+        yield from (attempt(function, item)[1] for item in items)
         return
-    jobs = (_Job(function, (item,)) for item in items)
+    jobs = (Job(function, (item,), seconds) for item in items)
     queue: deque[list[Any]] = deque()  # a slot for each item under way, empty until its answer comes
-    busy: dict[_Worker, list[Any]] = {}
+    busy: dict[Worker, list[Any]] = {}
     width = cores()
     try:
         while True:
             while len(busy) < width and len(queue) < LOOKAHEAD * width and (job := next(jobs, None)):
                 queue.append([])
-                busy[_hire(job, timeout)] = queue[-1]
+                busy[Worker(job)] = queue[-1]
             if not queue:
                 return
-            for worker in _ready(list(busy), 0 if queue[0] else MAX_TIMEOUT):
+            for worker in ready(list(busy), 0 if queue[0] else None):
                 answer = worker.receive()[1]
                 busy.pop(worker).append(answer)
                 worker.release()
@@ -97,218 +102,73 @@ def stream(
                 yield queue.popleft()[0]
     finally:
         for worker in busy:
-            worker.kill()
+            worker.release()
 
 
-def race(first: Callable[[], Answer], second: Callable[[], Other], head_start: float, timeout: float) -> Answer | Other:
-    """Two ways to one answer: whichever is not Undecided sooner. The second starts only if the first is slow."""
-    check_timeout(timeout)
-    if _inside:
-        return first()
-    favourite = _hire(_Job(first, ()), timeout)
-    running, doubts = [favourite], {}
+def gather(
+    generators: Sequence[Callable[[], Iterable[Answer]]], timeout: float | None
+) -> Generator[tuple[int, Answer | Exception], None, None]:
+    """`generate` for several at once, in fresh workers: each item, or the error that ends them, with its number."""
+    seconds = check_timeout(timeout)
+    waiting = deque(enumerate(generators))
+    while serving.inside and waiting:
+        number, generator = waiting.popleft()
+        try:
+            yield from ((number, item) for item in generator())
+        except Exception as error:
+            yield number, error
+    busy: dict[Worker, int] = {}
     try:
-        if not _ready(running, head_start) and head_start < timeout:
-            running.append(_hire(_Job(second, ()), timeout - head_start))
-        while running:
-            for worker in _ready(running):
+        while waiting or busy:
+            while waiting and len(busy) < 2 * cores():  # so that a long one that comes late does not end alone
+                number, generator = waiting.popleft()
+                busy[Worker(Job(generator, (), seconds, yields=True), fresh=True)] = number
+            for worker in ready(list(busy)):
                 kind, answer = worker.receive()
-                running.remove(worker)
-                worker.release()
+                if kind != "done":
+                    yield busy[worker], answer
+                if kind != "item":
+                    del busy[worker]
+                    worker.release()
+    finally:
+        for worker in busy:
+            worker.release()
+
+
+def race(
+    first: Callable[[], Answer], second: Callable[[], Other], head_start: float, timeout: float | None
+) -> Answer | Other:
+    """Two ways to one answer: whichever gives it sooner. The second starts once the first is slow or Undecided.
+
+    Speed never chooses between errors. The first's is raised, unless it is Undecided and the second's is not.
+    """
+    seconds = check_timeout(timeout)
+    if serving.inside:
+        try:
+            return first()
+        except Undecided as doubt:
+            try:
+                return second()
+            except Undecided:
+                raise doubt from None
+    favourite = Worker(Job(first, (), seconds))
+    running, rival_started = [favourite], False
+    errors: list[Exception] = []  # the first's, then the second's
+    try:
+        while running:
+            for worker in ready(running, None if rival_started else head_start):
+                kind, answer = worker.receive()
                 if kind == "done":
                     return answer  # type: ignore[no-any-return]
-                if not isinstance(answer, Undecided):
+                if worker is favourite and not isinstance(answer, Undecided):
                     raise answer
-                doubts[worker] = answer
-        raise doubts[favourite]
+                errors.insert(0 if worker is favourite else 1, answer)
+                running.remove(worker)
+                worker.release()
+            if not rival_started:
+                running.append(Worker(Job(second, (), seconds)))
+                rival_started = True
     finally:
         for worker in running:
-            worker.kill()
-
-
-def _answers(job: _Job, timeout: float, fresh: bool) -> Iterator[Any]:
-    check_timeout(timeout)
-    worker, kind = _Worker(job, timeout) if fresh else _hire(job, timeout), "item"
-    try:
-        while kind == "item":
-            worker.deadline = monotonic() + timeout
-            kind, answer = worker.receive()
-            if kind == "error":
-                raise answer
-            if kind == "item" or not job.yields:
-                yield answer
-    finally:
-        worker.kill() if fresh or kind == "item" else worker.release()
-
-
-def _hire(job: _Job, timeout: float) -> "_Worker":
-    # pop raises IndexError where none is idle; the others say that the job cannot be pickled.
-    with suppress(IndexError, pickle.PicklingError, AttributeError, TypeError, RecursionError):
-        if _idle:
-            message, worker = pickle.dumps(job), _idle.pop()
-            if worker.accepts(message, timeout):
-                return worker
-    return _Worker(job, timeout)
-
-
-def _ready(workers: list["_Worker"], patience: float = MAX_TIMEOUT) -> list["_Worker"]:
-    """Those that have answered, died or run out of time."""
-    poll = select.poll()
-    for worker in workers:
-        poll.register(worker.answers, select.POLLIN)
-    patience = min([patience, *(worker.deadline - monotonic() for worker in workers)])
-    readable = dict(poll.poll(max(patience, 0) * 1000))
-    for worker in workers:
-        worker.late = worker.answers not in readable and monotonic() >= worker.deadline
-    return [worker for worker in workers if worker.late or worker.answers in readable]
-
-
-class _Worker:
-    """The parent's end of one process, which starts on `job`."""
-
-    def __init__(self, job: _Job, timeout: float) -> None:
-        self.timeout, self.deadline, self.late = timeout, monotonic() + timeout, False
-        with _forking:
-            (jobs, self.jobs), (self.answers, answers), (lifeline, self.lifeline) = os.pipe(), os.pipe(), os.pipe()
-            _alive.add(self)
-            self.pid = os.fork()
-            if not self.pid:
-                _serve(job, jobs, answers, lifeline)
-            for end in (jobs, answers, lifeline):
-                os.close(end)
-
-    def accepts(self, message: bytes, timeout: float) -> bool:
-        """Hand over a job. A worker that has died, or is older than the job's function, is dismissed."""
-        self.timeout, self.deadline = timeout, monotonic() + timeout
-        accepted = False
-        try:
-            with suppress(BrokenPipeError):
-                _write(self.jobs, message)
-                while not _ready([self]):
-                    pass
-                accepted = not self.late and bool(os.read(self.answers, 1))
-        finally:
-            if not accepted:
-                self.kill()
-        return accepted
-
-    def receive(self) -> tuple[str, Any]:
-        while not _ready([self]):
-            pass
-        if self.late:
-            self.kill()
-            return "error", Undecided(f"no answer within the time-out of {self.timeout:g} s")
-        if message := _read(self.answers):
-            return pickle.loads(message)  # type: ignore[no-any-return]
-        self.kill()
-        return "error", Undecided("the computation stopped abruptly, most likely at the 2 GB limit on memory")
-
-    def release(self) -> None:
-        if self in _alive:
-            _idle.append(self) if len(_idle) < cores() else self.kill()
-
-    def kill(self) -> None:
-        with _forking:
-            if self not in _alive:
-                return
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
-            self.forget()
-        with suppress(ChildProcessError):
-            os.waitpid(self.pid, 0)
-
-    def forget(self) -> None:
-        _alive.discard(self)
-        for end in (self.jobs, self.answers, self.lifeline):
-            os.close(end)
-
-
-def _write(pipe: int, message: bytes) -> None:
-    with open(pipe, "wb", closefd=False) as file:
-        file.write(len(message).to_bytes(8) + message)
-
-
-def _read(pipe: int) -> bytes:
-    """One message, or nothing if the writer has gone."""
-    size, parts = int.from_bytes(os.read(pipe, 8)), []
-    while size and (part := os.read(pipe, min(size, 1 << 20))):
-        parts.append(part)
-        size -= len(part)
-    return b"" if size else b"".join(parts)
-
-
-def _attempt(function: Callable[..., Any], *args: Any) -> tuple[str, Any]:
-    try:
-        return "done", function(*args)
-    except (InputError, Undefined, Undecided) as error:
-        return "error", error
-    except MemoryError:
-        return "error", Undecided("the computation needs more than the 2 GB limit on memory")
-    except RecursionError:
-        return "error", Undecided("the computation is nested too deeply")
-    except Exception as error:
-        from traceback import format_exc
-
-        error.add_note(format_exc())  # a traceback does not survive pickling
-        return "error", error
-
-
-def _serve(job: _Job, jobs: int, answers: int, lifeline: int) -> NoReturn:
-    """The life of a worker."""
-    global _inside
-    _inside = True
-
-    def work(job: _Job) -> Any:
-        answer = job.function(*job.args)
-        if not job.yields:
-            return answer
-        for item in answer:
-            _write(answers, pickle.dumps(("item", item)))
-        return None
-
-    try:
-        _confine(lifeline)
-        while True:
-            kind, message = _attempt(pickle.dumps, _attempt(work, job))
-            _write(answers, message if kind == "done" else pickle.dumps((kind, message)))
-            job = pickle.loads(_read(jobs))
-            os.write(answers, b"!")
-    finally:
-        os._exit(0)  # never back into the parent's code, nor through its exit handlers
-
-
-def _confine(lifeline: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
-    signal.set_wakeup_fd(-1)
-    gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive
-    gc.set_threshold(100_000)
-    os.dup2(2, 1)  # what a library prints must not spoil JSON
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # However the parent ends, its end of this pipe closes, and SIGIO ends the worker even in the middle of C code.
-    signal.signal(signal.SIGIO, signal.SIG_DFL)
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    with suppress(OSError, ValueError), open("/proc/self/statm", "rb") as sizes:  # only Linux enforces the limit
-        inherited = int(sizes.read().split()[0]) * resource.getpagesize()
-        limit = max(MEMORY, inherited + MEMORY // 2)  # a large parent, such as a notebook, still leaves room
-        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-
-
-def _disown() -> None:
-    """After any fork: the workers belong to the parent."""
-    global _forking
-    _forking = RLock()
-    _idle.clear()
-    for worker in list(_alive):
-        worker.forget()
-
-
-@atexit.register
-def dismiss() -> None:
-    """End every worker. The next job starts a new one."""
-    _idle.clear()
-    for worker in list(_alive):
-        worker.kill()
-
-
-os.register_at_fork(after_in_child=_disown)
+            worker.release()
+    raise errors[0] if isinstance(errors[1], Undecided) else errors[1]

@@ -127,8 +127,8 @@ paper.claim("rests", "", "y == y", using=hangs)
 
 
 def test_a_file_that_never_ends_is_stopped_at_its_line(monkeypatch):
-    monkeypatch.setattr(entries, "LOADING_SECONDS", 0.5)
-    result = check("import time\ntime.sleep(1000)\n", "--timeout", "0.5")
+    monkeypatch.setattr(entries, "LOADING_SECONDS", 2)
+    result = check("import time\nsum(range(10**15))\n", "--timeout", "0.5")
     assert result.exit_code == 3
     assert "paper.py:4: the file was still running" in result.stderr
 

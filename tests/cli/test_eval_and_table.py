@@ -29,7 +29,7 @@ def test_latex_names_and_values():
 
 def test_a_closed_form_imports_nothing_heavy():
     script = (
-        "import sys; from pointnull_sym import cli, workers; workers._inside = True\n"
+        "import sys; from pointnull_sym import cli, workers; workers.serving.inside = True\n"
         "cli.main(['eval', 'Phi(1)'], standalone_mode=False)\n"
         "print(sorted({'sympy', 'mpmath', 'rich', 'z3', 'lark'} & set(sys.modules)))"
     )
