@@ -69,6 +69,8 @@ class Article:
         if cells := sum(len(table.table.cells) for table in tables):
             faults = sum(len(table.misprints()) for table in tables)
             parts += [f" Of {counted(cells, 'printed table cell')}, it found {faults or 'none'} at fault."]
+        if failed := sum(bool(notice.exit_code) for document in self.documents for notice in document.of(Notice)):
+            parts += [f" The check is incomplete: {counted(failed, 'item')} could not be read or computed."]
         return parts
 
     def _name(self, at: int, id: str) -> str:

@@ -59,6 +59,11 @@ class Document:
             parts.append(f"{counted(len(cells), 'table cell')}, {len(cells) - cells.count('rounded')} at fault")
         if self.unmarked is not None:
             parts.append(f"{counted(self.unmarked, 'display')} not marked")
+        codes = Counter(notice.exit_code for notice in self.of(Notice))
+        if codes[2]:
+            parts.append(counted(codes[2], "error"))
+        if codes[3]:
+            parts.append(f"{counted(codes[3], 'item')} undecided")
         return "; ".join(parts) + "."
 
     def summary(self) -> list[Block]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
@@ -56,7 +57,23 @@ class Audit(Result):
         }
 
     def values(self) -> dict[str, Number]:
-        return {each.id: each.number for document in self.documents for each in document.of(Notice) if each.number}
+        return {name: number for name, number in self._named().items() if number}
+
+    def macros(self, prefix: str = "pn") -> str:
+        from pointnull_sym.render.latex import macros
+
+        return macros(self._named(), prefix)
+
+    def _named(self) -> dict[str, Number | None]:
+        """Each value, or None if it failed. An id that several papers use is led by the paper's title."""
+        notices = [(document.title, notice) for document in self.documents for notice in document.of(Notice)]
+        uses = Counter(notice.id for _, notice in notices)
+        named: dict[str, Number | None] = {}
+        for title, notice in notices:
+            name = notice.id if uses[notice.id] == 1 else f"{title}: {notice.id}"
+            if named.setdefault(name, notice.number) != notice.number:
+                raise InputError(f"{notice.place.file}:{notice.place.line}: {title} has two values called {notice.id}")
+        return named
 
     def blocks(self) -> list[Block]:
         if self.detailed:

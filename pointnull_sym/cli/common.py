@@ -2,18 +2,17 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import click
 
-from pointnull_sym.errors import InputError
+from pointnull_sym.errors import InputError, with_options
 from pointnull_sym.render.blocks import Result
-
-Item = TypeVar("Item")
 
 # A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
 gc.set_threshold(50_000)
@@ -31,9 +30,38 @@ timeout_option = click.option(
 )
 latex_option = click.option("--latex", is_flag=True, help="Read every formula as LaTeX.")
 given_option = click.option("--given", multiple=True, metavar="CONDITION", help="An assumption. May be repeated.")
-tex_option = click.option(
-    "--tex", type=click.Path(dir_okay=False), metavar="FILE", help="Also write the result as a LaTeX fragment."
-)
+
+
+def output_option(name: str, help: str, check: Callable[[str], object] | None = None) -> Callable[[Any], Any]:
+    """An option that names a file to write. A name that will not do is refused before any work is done."""
+
+    def claim(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
+        if path is None or ctx.resilient_parsing:
+            return path
+        from pointnull_sym.outputs import check_output, same_file
+
+        claimed = ctx.meta.setdefault("outputs", {})
+        for option, other in claimed.items():
+            if same_file(path, other):
+                raise InputError(f"{option} and {name} both name {path}; give each a file of its own")
+        claimed[name] = path
+        if check:
+            check(path)
+        check_output(path)
+        with suppress(OSError):  # there may be no such file yet, or no descriptor
+            if os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno())):
+                raise InputError(f"{name} names {path}, which is also where standard output goes")
+        return path
+
+    return click.option(name, type=click.Path(), callback=claim, metavar="FILE", help=help)
+
+
+tex_option = output_option("--tex", "Also write the result as a LaTeX fragment.")
+
+
+def worded(error: Exception) -> str:
+    """An error's message, with options in place of Python's arguments."""
+    return with_options(str(error), click.get_current_context().meta.get("options", {}))
 
 
 def assignments(_: click.Context, option: click.Parameter, texts: Iterable[str]) -> dict[str, str]:
@@ -56,14 +84,16 @@ at_option = click.option(
 
 def show(result: Result, as_json: bool = False, tex: str | None = None) -> NoReturn:
     """Print the result, save its LaTeX fragment if asked, and end with its exit code."""
-    if tex:
-        save(tex, result.latex())
-    if as_json:
-        print_json(result.json())
-    else:
-        from pointnull_sym.render import terminal
+    try:
+        if tex:
+            save(tex, result.latex())
+    finally:  # a full disk must not cost the result as well
+        if as_json:
+            print_json(result.json())
+        else:
+            from pointnull_sym.render import terminal
 
-        terminal.show(result.blocks())
+            terminal.show(result.blocks())
     sys.exit(result.exit_code)
 
 
@@ -75,9 +105,8 @@ def print_json(content: object) -> None:
 
 def save(path: str, text: str) -> None:
     """Write a LaTeX fragment."""
-    from pointnull_sym.outputs import check_output, write
+    from pointnull_sym.outputs import write
 
-    check_output(path)
     write(path, text.encode())
 
 

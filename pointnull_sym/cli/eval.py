@@ -37,7 +37,7 @@ def command(
         )
     except (Undefined, Undecided) as error:
         if as_json:
-            common.print_json({"value": None, "status": type(error).__name__.lower(), "reason": str(error)})
+            common.print_json({"value": None, "status": type(error).__name__.lower(), "reason": common.worded(error)})
         raise
     if as_json or tex or latex or second_opinion:
         common.show(result, as_json, tex)

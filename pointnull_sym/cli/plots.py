@@ -2,26 +2,17 @@
 
 from collections.abc import Callable
 
-import click
-
+from pointnull_sym.cli.common import output_option
 from pointnull_sym.render.blocks import Plot
 
 
-def _checked(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
-    if path:
-        from pointnull_sym.render.plot import image_format
+def _check_format(path: str) -> None:
+    from pointnull_sym.render.plot import image_format
 
-        image_format(path)
-    return path
+    image_format(path)
 
 
-option = click.option(
-    "--plot",
-    type=click.Path(dir_okay=False),
-    callback=_checked,
-    metavar="FILE",
-    help="Also save a plot (.pdf, .png, .svg).",
-)
+option = output_option("--plot", "Also save a plot (.pdf, .png, .svg).", _check_format)
 
 
 def save(draw: Callable[[], Plot], path: str | None) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from pointnull_sym.cli import common
+from pointnull_sym.cli.batches import read_batch
 from pointnull_sym.errors import InputError, worst_exit_code
 from pointnull_sym.kernel.theorem import Goal
-from pointnull_sym.outputs import check_output
-from pointnull_sym.proof.claims import goal_of, prove, prove_all
+from pointnull_sym.outputs import spare_inputs
+from pointnull_sym.proof.claims import prove, prove_all
 from pointnull_sym.render import terminal
 from pointnull_sym.render.blocks import Block, Text
 
@@ -36,16 +37,16 @@ def command(
     if claim is not None:
         common.show(prove(claim, given, latex=latex, **limits), as_json, tex)
     if tex:
-        check_output(tex, [batch.name])
-    lines = [_entry(number, line, given, latex) for number, line in enumerate(batch, 1) if line.strip()]
+        spare_inputs(tex, [batch.name])
+    lines = read_batch(batch, given, latex)
     results = prove_all((goal for _, goal in lines if isinstance(goal, Goal)), **limits)
     codes, shown = [], list[Block]()
     with common.progress(len(lines), "Proving") as advance:
         for name, goal in lines:
             result = next(results) if isinstance(goal, Goal) else goal
             if isinstance(result, InputError):
-                row: dict[str, Any] = {"verdict": "error", "error": str(result)}
-                blocks: list[Block] = [Text([str(result)], "Error:", "bad")]
+                row: dict[str, Any] = {"verdict": "error", "error": common.worded(result)}
+                blocks: list[Block] = [Text([row["error"]], "Error:", "bad")]
             else:
                 row, blocks = result.json(), result.blocks()
             codes.append(2 if isinstance(result, InputError) else result.exit_code)
@@ -61,25 +62,3 @@ def command(
 
         common.save(tex, fragment(shown))
     sys.exit(worst_exit_code(codes))
-
-
-def _entry(number: int, line: bytes, given: tuple[str, ...], latex: bool) -> tuple[Any, Goal | InputError]:
-    """A line's id, which is its number by default, and its goal or its fault."""
-    name = str(number)
-    try:
-        fields = json.loads(line, parse_float=str, parse_constant=str)
-        if not isinstance(fields, dict):
-            raise InputError('expected an object such as {"id": "a", "claim": "x < 1", "given": ["x < 0"]}')
-        fields = {key.lower(): value for key, value in fields.items()}
-        name, own = fields.get("id", name), fields.get("given") or []
-        if strays := [
-            key for key in fields if key != "given" and key.startswith(("give", "assum", "cond", "hyp", "where"))
-        ]:
-            raise InputError(f'the assumptions go under "given", not "{strays[0]}"')
-        own = own if isinstance(own, list) else [own]
-        if not all(isinstance(text, str) for text in (fields.get("claim"), *own)):
-            raise InputError('"claim" must be a string, and "given" a list of strings')
-        return name, goal_of(fields["claim"], [*given, *own], latex=latex)
-    except (ValueError, RecursionError) as error:
-        cause = error if isinstance(error, InputError) else f"not valid JSON in UTF-8 ({getattr(error, 'msg', error)})"
-        return name, InputError(f"line {number}: {cause}")

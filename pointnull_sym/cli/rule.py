@@ -4,7 +4,7 @@ import click
 
 from pointnull_sym.bayes.rules import rule
 from pointnull_sym.cli import common
-from pointnull_sym.outputs import check_output
+from pointnull_sym.outputs import spare_inputs
 
 
 @click.command(epilog='Example: pointnull rule losses.csv --given "0 < alpha < 1/2"')
@@ -24,5 +24,5 @@ def command(
     probabilities are called P1, P2 and so on. The conditions are exact, so --digits changes nothing.
     """
     if tex:
-        check_output(tex, [losses])
+        spare_inputs(tex, [losses])
     common.show(rule(losses, given, timeout=timeout, latex=latex), as_json, tex)

@@ -1,8 +1,10 @@
 """Blocks as a LaTeX fragment to \\input, or as a whole article for pdflatex. No line runs into the margin."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from zlib import crc32
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
@@ -71,19 +73,31 @@ def article(
     return "\n".join(lines)
 
 
-def macros(values: Mapping[str, Number], prefix: str = "pn") -> str:
-    """One \\newcommand a value. A macro's name has only letters, so bf01_all becomes \\pnBfZeroOneAll."""
+def macros(values: Mapping[str, Number | None], prefix: str = "pn") -> str:
+    """One \\newcommand a value. A macro's name has only letters, so bf01_all becomes \\pnBfZeroOneAll.
+
+    Where names such as p and P would share a macro, neither gets it, so that it can never pass from one to the other.
+    Each gets a longer one, made from its own name alone. A value of None, which could not be computed, still counts.
+    """
     if not re.fullmatch(r"[A-Za-z]+", prefix):
         raise InputError(f"a macro's prefix may have only the letters a to z, not {prefix!r}")
-    lines: dict[str, str] = {}
+    sharing = Counter(map(_letters, values))
+    lines = []
     for name, value in values.items():
-        words = re.findall(r"[A-Za-z]+|[0-9]", name)
-        macro = prefix + ("".join(_DIGITS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words) or "Value")
-        while macro in lines:
-            macro += "X"
+        if value is None:
+            continue
+        macro, remark = prefix + _letters(name), ""
+        if sharing[_letters(name)] > 1:
+            macro += "X" + f"{crc32(name.encode()):08x}".translate(str.maketrans("0123456789", "ghijklmnop"))
+            remark = f"% {name!a}"
         text = re.sub(r"(?s)^\$(.*)\$$", r"\\ensuremath{\1}", inline([value], STANDARD_WIDTH))
-        lines[macro] = f"\\newcommand{{\\{macro}}}{{{text}}}\n"
-    return "".join(lines.values())
+        lines.append(f"\\newcommand{{\\{macro}}}{{{text}}}{remark}\n")
+    return "".join(lines)
+
+
+def _letters(name: str) -> str:
+    words = re.findall(r"[A-Za-z]+|[0-9]", name)
+    return "".join(_DIGITS[int(word)] if word.isdigit() else word[0].upper() + word[1:] for word in words) or "Value"
 
 
 def _body(blocks: Sequence[Block], width: float, numbered: bool) -> str:

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
@@ -51,10 +52,7 @@ def show(blocks: Sequence[Block]) -> None:
 
     console = Console(highlight=False, markup=False, emoji=False)
     for piece in _pieces(blocks):
-        if isinstance(piece, _Grid) and sum(piece.widths) + len(_SEPARATOR) * len(piece.widths) > console.width:
-            _show_folded(console, piece)
-            continue
-        for line in _lines(piece):
+        for line in piece.fitted(console.width) if isinstance(piece, _Grid) else _wrapped(piece, console.width):
             _show_line(console, line)
 
 
@@ -78,6 +76,49 @@ class _Grid:
                 yield _Line([(_SEPARATOR.join("-" * width for width in self.widths), "dim")])
             else:
                 yield _Line([(text, _COLOURS.get(cell.tone, "")) for text, cell in zip(padded, cells, strict=True)])
+
+    def fitted(self, room: int) -> Iterator[_Line]:
+        """The lines for a terminal. Cells fold between words, and never inside a number.
+
+        Columns that still do not fit go on below, beside a copy of the first.
+        """
+        if _across(self.widths) <= room:
+            yield from self.lines()
+            return
+        least = [1] * len(self.widths)
+        for row in self.texts:
+            least[: len(row)] = map(max, least, (max(map(len, text.split(" "))) for text in row))
+        panels = [[0]]
+        for column in range(1, len(least)):
+            if len(panels[-1]) > 1 and _across([least[each] for each in (*panels[-1], column)]) > room:
+                panels.append([0])
+            panels[-1].append(column)
+        for place, panel in enumerate(panels):
+            widths = {column: max(self.widths[column], 1) for column in panel}
+            while _across(widths.values()) > room and (slack := [at for at in panel if widths[at] > least[at]]):
+                widest = max(slack, key=widths.__getitem__)
+                widths[widest] = min(widths[widest] - 1, max(room, least[widest]))
+            if place:
+                yield _Line()
+            yield from self._folded(widths)
+
+    def _folded(self, widths: dict[int, int]) -> Iterator[_Line]:
+        from textwrap import wrap
+
+        for place, (cells, texts) in enumerate(zip(self.cells, self.texts, strict=True)):
+            heading = self.headed and not place
+            shown = [at for at in widths if at < len(cells)]
+            styles = ["bold" if heading else _COLOURS.get(cells[at].tone, "") for at in shown]
+            folds = [wrap(texts[at], widths[at], break_long_words=False, break_on_hyphens=False) for at in shown]
+            for parts in zip_longest(*folds, fillvalue=""):
+                padded = [part.ljust(widths[at]) + _SEPARATOR for part, at in zip(parts, shown, strict=True)]
+                yield _Line(list(zip(padded, styles, strict=True)))
+            if heading:
+                yield _Line([(_SEPARATOR.join("-" * width for width in widths.values()), "dim")])
+
+
+def _across(widths: Collection[int]) -> int:
+    return sum(widths) + len(_SEPARATOR) * (len(widths) - 1)
 
 
 def _cell(cell: Cell, numbers: dict[tuple[Inline, ...], int]) -> str:
@@ -126,38 +167,27 @@ def _explained(parts: Sequence[Inline], reason: Sequence[Inline], indent: int) -
     return _Line([(inline(parts), ""), *([(f"    [{inline(reason)}]", "dim")] if reason else [])], indent)
 
 
+def _wrapped(line: _Line, room: int) -> Iterator[_Line]:
+    """A line breaks only between words, so that a long number can still be copied whole."""
+    spans: list[Span] = []
+    indent = used = line.indent
+    for text, style in line.spans:
+        for word in re.findall(r"\S+ *| +", text):
+            if spans and spans[-1][0].endswith(" ") and used + len(word.rstrip()) > room:
+                yield _Line(spans, indent)
+                spans, indent, used = [], line.indent + 2, line.indent + 2
+            spans.append((word, style))
+            used += len(word)
+    yield _Line(spans, indent)
+
+
 def _show_line(console: "Console", line: _Line) -> None:
     from rich.text import Text as Styled
 
-    plain = str(line)
-    if len(plain) <= console.width and not any(style for _, style in line.spans):
-        print(plain)  # far quicker, which tells in a long table
+    if not any(style for _, style in line.spans):
+        print(line)  # far quicker, which tells in a long table
         return
-    text = Styled.assemble(*line.spans)
+    runs = [("".join(text for text, _ in run), style) for style, run in groupby(line.spans, lambda span: span[1])]
+    text = Styled.assemble(" " * line.indent, *runs)
     text.rstrip()
-    room = console.width - line.indent
-    for place, part in enumerate(text.wrap(console, max(room - 2, 10)) if len(text) > room else [text]):
-        part.rstrip()
-        console.print(Styled(" " * (line.indent + 2 * bool(place))) + part, soft_wrap=True)
-
-
-def _show_folded(console: "Console", grid: _Grid) -> None:
-    """A table wider than the terminal folds its cells, and never drops a digit."""
-    from rich import box
-    from rich.table import Table as Folded
-    from rich.text import Text as Styled
-
-    if 8 * len(grid.widths) > console.width:  # too many columns to fold
-        print("\n".join(map(str, grid.lines())))
-        return
-    rows = [
-        [Styled(text, _COLOURS.get(cell.tone, "")) for text, cell in zip(texts, cells, strict=True)]
-        for texts, cells in zip(grid.texts, grid.cells, strict=True)
-    ]
-    table = Folded(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=grid.headed)
-    header = rows.pop(0) if grid.headed else []
-    for place in range(len(grid.widths)):
-        table.add_column(header[place] if place < len(header) else "", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    console.print(table)
+    console.print(text, soft_wrap=True)

@@ -75,7 +75,7 @@ def test_a_terminal_gets_colour_and_wrapping(capsys, monkeypatch):
     terminal.show([Text(["[bold]word " * 9], "refuted", "bad"), Table([], [[Cell([Number("7" * 90)])]]), TABLE])
     out = capsys.readouterr().out
     assert ("\x1b[1;31mrefuted" in out, out.count("[bold]word"), out.count("7")) == (True, 9, 90)
-    assert max(len(line) for line in out.splitlines() if "\x1b" not in line) <= 40
+    assert [line for line in out.splitlines() if "\x1b" not in line and len(line) > 40] == ["7" * 90]
 
 
 def test_a_notebook_gets_mathematics_tables_and_plots():

@@ -199,9 +199,9 @@ def test_awkward_fragment_compiles_within_the_margins(tmp_path):
 
 @needs_tex
 def test_macros_work_in_text_and_in_mathematics(tmp_path):
-    source = macros({"bf01_all": Number("3.66e-350"), "bf01 all": Number("-0.5"), "%": Number("undefined")})
+    source = macros({"bf01_all": Number("3.66e-350"), "p": Number("-0.5"), "P": Number("1"), "%": Number("undefined")})
     assert source.startswith(r"\newcommand{\pnBfZeroOneAll}{\ensuremath{3.66 \times 10^{-350}}}")
-    uses = r"\pnBfZeroOneAll, $\pnBfZeroOneAllX$ \pnValue"
+    uses = " ".join(f"{name}, ${name}$" for name in re.findall(r"\\pn\w+", source))
     assert compiled(including(fragment([]) + source + uses), tmp_path) == []
 
 
