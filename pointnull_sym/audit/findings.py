@@ -180,7 +180,7 @@ class TableFinding:
             if self.recorded.get(cell) != status
         ]
         codes += [1 for cell, status in self.recorded.items() if found.get(cell) not in (status, "undecided")]
-        return worst_exit_code(codes)
+        return worst_exit_code([*codes, 3 if self.table.layout.doubts else 0])
 
     def json(self) -> dict[str, Any]:
         return {"id": self.id, **self.table.json(), "file": self.place.file, "line": self.place.line}
@@ -207,7 +207,8 @@ class TableFinding:
             Text([*_at(cell), f"mpmath does not confirm the value: {cell.finding.second_opinion}."], indent=1)
             for cell in self.table.disagreements
         ]
-        if self.exit_code:
+        blocks += [Text([f"Not judged: {doubt}."], indent=1) for doubt in self.table.layout.doubts]
+        if self.exit_code and self._faulty() != self.recorded:
             record = f"{self.id}: the faults found, {self._faulty()}, are not those recorded, {self.recorded}."
             blocks.append(Text([record], f"{self.place.file}:{self.place.line}:", "bad"))
         return blocks

@@ -9,7 +9,7 @@ import click
 from pointnull_sym.cli import common, plots
 from pointnull_sym.errors import InputError
 from pointnull_sym.render.blocks import Result
-from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, json_cells, plot_axis, status
+from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, exit_code, json_cells, plot_axis, status
 
 EXAMPLES = """\b
 Examples:
@@ -33,9 +33,10 @@ Examples:
     "--format", "form", type=click.Choice(["text", "csv", "markdown", "latex", "json"]), default="text", help="Output."
 )
 @plots.option
-@click.option("--against", metavar="FILE", help="Check a printed table: CSV, TSV, Markdown or a LaTeX tabular.")
+@click.option("--against", metavar="FILE", help="Check a printed table: CSV, text, Markdown, LaTeX or xlsx.")
 @click.option("--rows", metavar="NAME", help="The symbol down the printed table's first column.")
 @click.option("--columns", metavar="NAME", help="The symbol along the printed table's header.")
+@click.option("--column", multiple=True, metavar="HEADING", help="A printed column to judge. May be repeated.")
 @click.option("--rounded", multiple=True, metavar="NAME", help="An input that was itself rounded for printing.")
 @common.second_opinion_option
 @common.latex_option
@@ -51,6 +52,7 @@ def command(
     against: str | None,
     rows: str | None,
     columns: str | None,
+    column: tuple[str, ...],
     rounded: tuple[str, ...],
     second_opinion: bool,
     as_json: bool,
@@ -67,11 +69,10 @@ def command(
             spare_inputs(tex, [against])
         if over or plot or decimals is not None or form == "csv":
             raise InputError("--against cannot be used with --over, --plot, --decimals or --format csv")
-        _show(
-            check_table(formula, against, rows, columns, rounded, second_opinion=second_opinion, **options), form, tex
-        )
-    if rows or columns or rounded:
-        raise InputError("--rows, --columns and --rounded describe a printed table: add --against FILE")
+        options |= {"column": column, "second_opinion": second_opinion}
+        _show(check_table(formula, against, rows, columns, rounded, **options), form, tex)
+    if rows or columns or column or rounded:
+        raise InputError("--rows, --columns, --column and --rounded describe a printed table: add --against FILE")
     grid = Grid(formula, over, decimals=decimals, **options)
     if form in ("csv", "json") and not (plot or tex or second_opinion):
         _stream(grid, form)
@@ -79,7 +80,8 @@ def command(
         plot_axis(grid)  # refuses too many curves before they are computed
     with common.progress(grid.size, "cells") as advance:
         result = grid.computed(second_opinion, advance)
-    plots.save(result.plot, plot)
+    if result.exit_code != 2:
+        plots.save(result.plot, plot)
     _show(result, form, tex)
 
 
@@ -90,6 +92,8 @@ def _show(result: Result, form: str, tex: str | None) -> NoReturn:
         common.save(tex, result.latex())
     if form == "csv" and isinstance(result, ValueTable):
         sys.stdout.write(result.csv())
+        if result.exit_code == 2:
+            print("error: the formula is undefined in every cell", file=sys.stderr)
         for place, doubt in (result.doubts or {}).items():
             print(f"line {place + 2}: mpmath does not confirm it: {doubt}", file=sys.stderr)
     elif form == "latex":
@@ -117,4 +121,4 @@ def _stream(grid: Grid, form: str) -> NoReturn:
         print("]}")
     for name, count in counts.items():
         print(f"{count:,} of {grid.size:,} cells {name}; the first: {reasons[name]}", file=sys.stderr)
-    sys.exit(3 if "undecided" in counts else 0)
+    sys.exit(exit_code(counts, grid.size))

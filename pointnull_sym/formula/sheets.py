@@ -1,4 +1,4 @@
-"""Reads a table saved as CSV, TSV, Markdown or a LaTeX tabular into rows of text. A cell may hold anything."""
+"""Reads a table saved as CSV, aligned text, Markdown, a LaTeX tabular or an Excel workbook into rows of text."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.texts import read_text
 
 MAX_CHARACTERS = 5_000_000
 
@@ -43,6 +44,9 @@ _WRAPPERS = [
     )
 ]
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
+_WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
+_PHRASE = re.compile(r"\S+(?: \S+)*")
+_NUMERIC = re.compile(r"[-+−<>≤≥=.,(]*\d\S*|NA|NaN|-?[iI]nf|∞")
 
 
 class Row(NamedTuple):
@@ -50,22 +54,24 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheet(source: str | PathLike[str]) -> list[Row]:
+def read_sheet(source: str | PathLike[str], as_shown: bool = False) -> list[Row]:
     """The rows of a file, or of text with a line break in it, all of one length.
 
     Empty rows and columns are dropped, and so is markup round a whole cell, such as $...$ or bold type.
+    With `as_shown`, a workbook's numbers are rounded as its cells show them.
     """
-    text = source if isinstance(source, str) and re.search("[\r\n]", source) else _contents(source)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the table is longer than the limit of {MAX_CHARACTERS:,} characters")
-    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    text = "\n".join(lines)
-    if _BEGIN.search(text) or re.search(r"&.*\\\\", text):
-        found = _tabular(text)
-    elif any(line.lstrip().startswith("|") or _MARKDOWN_RULE.fullmatch(line) for line in lines):
-        found = _markdown(lines)
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"a table is a file or its text, not a {type(source).__name__}")
+    if isinstance(source, str) and re.search("[\r\n]", source):
+        found = _parsed(source)
+    elif str(source).lower().endswith((".xlsx", ".xlsm")):
+        from pointnull_sym.formula.workbooks import read_workbook
+
+        found = [Row(line, cells) for line, cells in enumerate(read_workbook(source, as_shown), 1)]
+    elif str(source).lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):
+        raise InputError(f"{source} is a kind of spreadsheet that is not read; save it as .xlsx or CSV")
     else:
-        found = _delimited(lines)
+        found = _parsed(read_text(source, MAX_CHARACTERS))
     rows = [Row(line, [bare(cell) for cell in cells]) for line, cells in found]
     rows = [row for row in rows if any(row.cells)]
     used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
@@ -84,14 +90,16 @@ def bare(cell: str) -> str:
     return cell
 
 
-def _contents(path: str | PathLike[str]) -> str:
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            return file.read(MAX_CHARACTERS + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
+def _parsed(text: str) -> list[Row]:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the table is longer than the limit of {MAX_CHARACTERS:,} characters")
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    text = "\n".join(lines)
+    if _BEGIN.search(text) or re.search(r"&.*\\\\", text):
+        return _tabular(text)
+    if any(line.lstrip().startswith("|") or _MARKDOWN_RULE.fullmatch(line) for line in lines):
+        return _markdown(lines)
+    return _delimited(lines)
 
 
 def _tabular(text: str) -> list[Row]:
@@ -162,18 +170,58 @@ def _markdown(lines: list[str]) -> list[Row]:
 
 def _delimited(lines: list[str]) -> list[Row]:
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
-        return _split(["", *lines[1:]], declared[1])
-    # Commas come last, since they may be decimal commas or a formula's.
-    splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|,"}
-    counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
-    spaced = [
-        Row(number, re.split(r"\s{2,}" if "  " in line.strip() else r"\s", line.strip()))
-        for number, line in enumerate(lines, 1)
-    ]
-    best = max(counts.values())
-    if best < 2 and sum(all(row.cells) and len(row.cells) > 1 for row in spaced) > best:
-        return spaced
-    return next(splits[key] for key in splits if 2 * counts[key] > best or counts[key] == best)
+        delimiter = declared[1]
+        rows = _split(["", *lines[1:]], delimiter)
+    else:
+        # Commas come last, since they may be decimal commas or a formula's.
+        splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|,"}
+        counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
+        best = max(counts.values())
+        if best < 2 and sum(len(line.split()) > 1 for line in lines) > best:
+            return _spaced(lines)
+        delimiter = next(key for key in splits if 2 * counts[key] > best or counts[key] == best)
+        rows = splits[delimiter]
+    swallowed = re.compile(rf"\n *[-+.,\d]*\d *{re.escape(delimiter)}")
+    for row in rows:
+        if any(map(swallowed.search, row.cells)):
+            raise InputError(f"line {row.line}: a quotation mark is not closed, so the next rows fall into one cell")
+    return rows
+
+
+def _spaced(lines: list[str]) -> list[Row]:
+    """Columns set apart by spaces, as R and pandas print them. A cell that is left out shows only by position."""
+    rows = [list(_WORD.finditer(line)) for line in lines]
+    numeric = [at for at, row in enumerate(rows) if len(row) > 1 and all(_NUMERIC.fullmatch(w[0]) for w in row[1:])]
+    if not numeric or not _is_header(rows[max(numeric[0] - 1, 0)], rows[numeric[0]]):
+        # A cell may hold single spaces where wider gaps part the cells.
+        rows = [
+            list(_PHRASE.finditer(line)) if "  " in line.strip() else row for line, row in zip(lines, rows, strict=True)
+        ]
+    data = [at for at, row in enumerate(rows) if len(row) > 1 and all(_NUMERIC.fullmatch(w[0]) for w in row[1:])]
+    width = max((len(rows[at]) for at in data), default=0)
+    full = [rows[at] for at in data if len(rows[at]) == width]
+    spans = [(min(w.start() for w in column), max(w.end() for w in column)) for column in zip(*full, strict=True)]
+    found = []
+    for at, row in enumerate(rows):
+        cells = [re.sub(r'^"(.*)"$', r"\1", word[0]) for word in row]
+        if 0 < width < len(row) and not _NUMERIC.fullmatch(cells[0]) and at > data[-1]:
+            cells = [lines[at]]  # a note
+        elif 1 < len(row) < width:
+            places = [[n for n, (start, end) in enumerate(spans) if w.start() < end and start < w.end()] for w in row]
+            columns = [each[0] for each in places if len(each) == 1]
+            if len(set(columns)) == len(row) and ("  " in lines[at] or lines[at].startswith(" ")):
+                cells = [dict(zip(columns, cells, strict=True)).get(column, "") for column in range(width)]
+            elif at > data[0] and all(map(_NUMERIC.fullmatch, cells)) and columns != list(range(len(row))):
+                raise InputError(
+                    f"line {at + 1} has fewer cells than others, and it is not clear which is left out; put - there"
+                )
+        found.append(Row(at + 1, cells))
+    return found
+
+
+def _is_header(words: list[re.Match[str]], below: list[re.Match[str]]) -> bool:
+    """Whether each word heads one of those below, but perhaps for a row's label."""
+    return len(words) == len(below) or (len(words) == len(below) - 1 and words[0].start() >= below[0].end())
 
 
 def _split(lines: list[str], delimiter: str) -> list[Row]:

@@ -1,5 +1,6 @@
 """Certified tables over a grid."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import product
@@ -36,6 +37,13 @@ class Entry(NamedTuple):
 
 def status(fault: Undefined | Undecided) -> str:
     return type(fault).__name__.lower()
+
+
+def exit_code(statuses: Counter[str], size: int) -> int:
+    """A table may have undefined cells, but one that has nothing else is bad input."""
+    if statuses["undefined"] == size:
+        return 2
+    return 3 if statuses["undecided"] else 0
 
 
 class Grid:
@@ -161,7 +169,7 @@ class ValueTable(Result):
 
     @property
     def exit_code(self) -> int:
-        return 3 if any(isinstance(fault, Undecided) for fault in self._whole.faults.values()) else 0
+        return exit_code(Counter(map(status, self._whole.faults.values())), self.grid.size)
 
     def csv(self) -> str:
         return csv_header(self.grid.names) + csv_lines(self._whole)
@@ -190,6 +198,8 @@ class ValueTable(Result):
             header.append(Cell(["value"]))
             rows = [[*start, cell] for start, cell in zip(product(*labels), shown, strict=True)]
         blocks: list[Block] = [Table(header, rows, caption)]
+        if self.exit_code == 2:
+            blocks.append(Text(["the formula is undefined in every cell."], "Error:", "bad"))
         if self.doubts is not None:
             asked = grid.size - len(self._whole.faults)
             summary = f"confirms {asked - len(self.doubts):,} of {asked:,} values"

@@ -1,5 +1,6 @@
 """The axes of a grid, and the check that every symbol has been given a value."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -102,7 +103,7 @@ def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable
     whole = term.subs(values)
     if missing := sorted(whole.symbols.difference(varying)):
         hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
-        raise InputError(f"no value is given for {', '.join(missing[:10])}: add --at {missing[0]}=VALUE{hint}")
+        raise InputError(f"no value is given for {', '.join(missing[:10])}: give it with `at`{hint}")
     if infinity(whole):
         raise InputError("oo is not a number")
     if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):
@@ -115,7 +116,13 @@ def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:
     with blaming(f"in the values of {name}"):
         if isinstance(values, range):
             runs: list[Single | Range] = [_checked(Range(values, 1, 0))]
+        elif isinstance(values, Mapping) or hasattr(values, "columns"):  # either would yield its labels
+            raise InputError(f"they must be a list or one column, not a {type(values).__name__}")
         elif isinstance(values, str):
+            if found := re.search(r"\b\d+,0\d+", values):
+                raise InputError(f"{found[0]} may be one number or two; use a decimal point, and no separator")
+            if re.fullmatch(r"\s*-?[\d.]+(?:\s+[-+]?[\d.]+)+\s*", values):
+                raise InputError("put commas between them")
             items = [split(item, ":") for item in split(values, ",")]
             runs = [run for item in items for run in _item(item, latex, timeout)]
         else:

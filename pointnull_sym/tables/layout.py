@@ -4,12 +4,19 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.sheets import Row
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.tables.numerals import is_blank, looks_numeric
+
+VALUE = ""  # stands for the judged cell among the names of its inputs
+
+INFINITE = re.compile(r"([-+]?)(?:\\infty|∞|oo|[iI]nf(?:inity)?)")
+# The unit of a column, as in "p (%)" or "power in per cent"; but not the level of "95% limit".
+_PER_CENT = re.compile(r"(?<!\d)(?<!\d )(?<!\d\\)(?:\bin )?(?:\\?%|\bper ?cent(?:age)?\b(?! points?))", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -21,6 +28,7 @@ class Entry(NamedTuple):
     inputs: dict[str, str]
     problem: str = ""  # why its row cannot be trusted
     hint: str = ""  # what may be the cause, if it is wrong
+    percent: frozenset[str] = frozenset()  # the inputs that are printed in per cent, and VALUE if the cell is
 
 
 class Layout(NamedTuple):
@@ -28,6 +36,7 @@ class Layout(NamedTuple):
     body: list[Row]
     entries: list[Entry]
     remarks: list[str]  # what was not judged
+    doubts: Sequence[str] = ()  # numbers that were not judged, and may have been meant to be
 
 
 def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> Layout:
@@ -44,16 +53,25 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
             f"line {line}: the header row should hold the values of {columns}, after a corner that is no number"
         )
     # A column of labels may stand before the inputs.
-    labelled = len(header) > 2 and not re.search(r"\d", header[1]) and not any(_is_value(row.cells[0]) for row in below)
-    key = int(labelled)
-    body, remarks = _body(sheet, top)
+    words_first = not any(_is_value(row.cells[0]) for row in below)
+    labelled = len(header) > 2 and (
+        _spelling(header[1]) == _spelling(rows) or (words_first and not re.search(r"\d", header[1]))
+    )
+    key = 1 if labelled else 0
+    body, remarks, doubts = _body(sheet, top, range(key + 1, len(header)))
+    percent, hint = frozenset[str](), ""
+    if _in_per_cent(header[key]) and _spelling(_without_unit(header[key])) == _spelling(rows):
+        percent = frozenset() if _divides_by_100(formula, rows) else frozenset([rows])
+    elif any(_in_per_cent(cell) for row in (*sheet[:top], Row(line, header[: key + 1])) for cell in row.cells):
+        hint = "the heading says per cent, so the formula may need a factor of 100"
     entries = [
-        Entry(place, column, formula, {rows: row.cells[key], columns: header[column]}, _overlong(row, header))
+        Entry(place, column, formula, inputs, _overlong(row, header), hint, percent)
         for place, row in enumerate(body)
         for column in range(key + 1, len(header))
+        for inputs in [{rows: row.cells[key], columns: header[column]}]
     ]
     corner: list[str | Formula] = [*header[:key], Formula("sym", (), rows)]
-    return Layout([*corner, *header[key + 1 :]], body, entries, remarks)
+    return Layout([*corner, *header[key + 1 :]], body, entries, remarks, doubts)
 
 
 def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], known: Collection[str]) -> Layout:
@@ -77,33 +95,100 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
         raise InputError(
             f"line {line}: no column is named {', '.join(missing)} "
             f"(the headings are {', '.join(filter(None, header))[:200]!r}). "
-            "Name a column after each symbol, with the printed value last; or give the symbol with --at; "
-            "or, for a grid, give --rows and --columns"
+            "Name a column after each symbol, with the printed value last; or give the symbol with `at`; "
+            "or, for a grid, give `rows` and `columns`"
         )
     if twice := sorted(found.keys() & set(known)):
-        raise InputError(f"line {line}: {twice[0]} has both a column and a value from --at; drop one")
+        raise InputError(f"line {line}: {twice[0]} has both a column and a value from `at`; drop one")
     if not found and any(map(looks_numeric, header)):
         raise InputError(f"line {line}: the table needs a header row")
-    body, remarks = _body(sheet, top)
+    for row in sheet[top + 1 :]:
+        if found and row.cells != header and not any(map(_is_value, row.cells)) and places(row).keys() >= found.keys():
+            raise InputError(f"line {row.line} looks like the header of a second table; keep one table in a file")
+    if _has_row_labels(sheet[top], sheet[top + 1 :]):
+        header, found = ["", *header[:-1]], {name: at + 1 for name, at in found.items()}
     judged = {found[name]: term for name, term in named.items()}
     if lone:
-        judged[_value_column(sheet[top], body, found.values())] = terms[0]
-    hints = {
-        column: f"the heading {header[at]} says per cent, so the formula may need a factor of 100"
-        for column, term in judged.items()
-        for at in (*(at for name, at in found.items() if name in term.symbols), column)
-        if re.search(r"%|per ?cent", header[at], re.IGNORECASE)
+        judged[_value_column(Row(line, header), sheet[top + 1 :], found.values())] = terms[0]
+    body, remarks, doubts = _body(sheet, top, judged)
+    entries = []
+    for column, term in judged.items():
+        used = {name: at for name, at in found.items() if name in term.symbols}
+        percent = {name for name, at in used.items() if _in_per_cent(header[at]) and not _divides_by_100(term, name)}
+        if _in_per_cent(header[column]) and not _has_factor_100(term):
+            percent.add(VALUE)
+        for place, row in enumerate(body):
+            inputs = {name: row.cells[at] for name, at in used.items()}
+            entries.append(Entry(place, column, term, inputs, _overlong(row, header), percent=frozenset(percent)))
+    entries.sort(key=lambda entry: (entry.row, entry.column))
+    for at, text in enumerate(header[: _length(Row(line, header))]):
+        if at in judged or at in found.values():
+            continue
+        name = f"the column {text}" if text else f"column {at + 1}"
+        if lone and _may_hold_values(body, at, max(found.values(), default=0), next(iter(judged))):
+            doubts.append(f"{name} holds numbers too; name the columns to judge with --column (in Python, column=)")
+        elif text:
+            remarks.append(f"{name}, which the formula does not use")
+    names = {
+        at: Formula("sym", (), name)
+        for name, at in found.items()
+        if name.isidentifier() and not _in_per_cent(header[at])
     }
-    entries = [
-        Entry(place, column, term, inputs, _overlong(row, header), hints.get(column, ""))
-        for place, row in enumerate(body)
-        for column, term in sorted(judged.items())
-        for inputs in [{name: row.cells[at] for name, at in found.items() if name in term.symbols}]
-    ]
-    names = {at: Formula("sym", (), name) for name, at in found.items() if name.isidentifier()}
-    unused = [text for at, text in enumerate(header) if text and at not in judged and at not in found.values()]
-    remarks += [f"the column {text}, which the formula does not use" for text in unused]
-    return Layout([names.get(at, text) for at, text in enumerate(header)], body, entries, remarks)
+    return Layout([names.get(at, text) for at, text in enumerate(header)], body, entries, remarks, doubts)
+
+
+def _has_row_labels(header: Row, below: Sequence[Row]) -> bool:
+    """Whether each row starts with a label that has no heading, as R writes a table."""
+    rows = [row.cells[: _length(row)] for row in below if any(map(looks_numeric, row.cells))]
+    labels = {row[0] for row in rows if row[0].isdigit() or not looks_numeric(row[0])}
+    if not rows or len(labels) < len(rows) or any(len(row) != _length(header) + 1 for row in rows):
+        return False
+    # Otherwise the extra cell may be a remark, or the second half of a number that was split at its decimal comma.
+    return any(looks_numeric(row[-1]) for row in rows) and any("." in cell for row in rows for cell in row[1:])
+
+
+def _may_hold_values(body: Sequence[Row], column: int, last_input: int, judged: int) -> bool:
+    """Whether an unused column has numbers, other than whole ones before the inputs that label or count the rows."""
+    cells = [row.cells[column] for row in body if re.match(r"\W*\d", row.cells[column])]
+    if not any(map(looks_numeric, cells)):
+        return False
+    if column > last_input or not all(map(str.isdigit, cells)):
+        return True
+    numbered = cells in ([str(start + count) for count in range(len(cells))] for start in (0, 1))
+    return not numbered and all(row.cells[judged].isdigit() for row in body)
+
+
+def _in_per_cent(heading: str) -> bool:
+    return bool(_PER_CENT.search(heading))
+
+
+def _without_unit(heading: str) -> str:
+    return re.sub(r"\(.*\)$|\[.*\]$", "", _PER_CENT.sub("", heading).rstrip(" ,/"))
+
+
+def _has_factor_100(term: Formula) -> bool:
+    """Whether the term is written as a percentage already, as are 200*Phi(-t) and 100 - 100*p."""
+    match term.op:
+        case "num":
+            return bool(term.value and term.value % 100 == 0)
+        case "mul":
+            return any(map(_has_factor_100, term.args))
+        case "add":
+            return all(map(_has_factor_100, term.args))
+        case "neg" | "div":
+            return _has_factor_100(term.args[0])
+    return False
+
+
+def _divides_by_100(term: Formula, name: str) -> bool:
+    """Whether the term takes a symbol for a percentage already, as do alpha/200 and 0.01*alpha."""
+    symbol = Formula("sym", (), name)
+    for part in term.walk():
+        if part.op == "div" and part.args[0] == symbol and part.args[1].op == "num" and _has_factor_100(part.args[1]):
+            return True
+        if part.op == "mul" and symbol in part.args and num(Fraction(1, 100)) in part.args:
+            return True
+    return False
 
 
 def input_text(cell: str, name: str) -> str:
@@ -134,7 +219,10 @@ def _usual_length(rows: Sequence[Row]) -> int:
 
 
 def _is_value(cell: str) -> bool:
-    return looks_numeric(cell.rpartition("=")[2]) or bool(re.fullmatch(r"\d+ ?/ ?\d+|\\[td]?frac[{}\d ]+", cell))
+    text = cell.rpartition("=")[2].strip()
+    return looks_numeric(text) or bool(
+        INFINITE.fullmatch(text) or re.fullmatch(r"\d+ ?/ ?\d+|\\[td]?frac[{}\d ]+", cell)
+    )
 
 
 def _heads_grid(row: Row, width: int) -> bool:
@@ -142,18 +230,29 @@ def _heads_grid(row: Row, width: int) -> bool:
     return 2 * count >= max(1, width - 1) and count >= sum(map(bool, row.cells)) / 2
 
 
-def _body(sheet: list[Row], top: int) -> tuple[list[Row], list[str]]:
-    """The rows below the header, and remarks on those that are only text: titles, notes and repeated headers."""
-    body, remarks = [], []
+def _body(sheet: list[Row], top: int, judged: Collection[int]) -> tuple[list[Row], list[str], list[str]]:
+    """The rows below the header, remarks on titles and notes, and doubts about rows of numbers that are not judged."""
+    body, remarks, doubts = [], [], []
     for place, row in enumerate(sheet):
         filled = [cell for cell in row.cells if not is_blank(cell)]
+        if not filled or row.cells == sheet[top].cells:
+            continue
+        quoted = f"line {row.line}, {' '.join(filled)[:60]!r},"
         # A cell that starts like a number may be a garbled one, so its row stays to be reported.
-        if place < top or (place > top and not any(re.match(r"\W*\d", cell) or _is_value(cell) for cell in filled)):
-            if filled:
-                remarks.append(f"line {row.line}, {' '.join(filled)[:60]!r}, which is taken as a title or a note")
-        elif row.cells != sheet[top].cells:
+        numbers = [cell for cell in filled if re.match(r"\W*\d", cell) or _is_value(cell)]
+        has_value = any(not is_blank(row.cells[at]) for at in judged)
+        if place < top and has_value and len(filled) > 1 and all(map(looks_numeric, filled)):
+            doubts.append(f"{quoted} stands above the header")
+        elif place < top or not numbers or (not has_value and any(re.search(r"[A-Za-z]{4}", n) for n in numbers)):
+            remarks.append(f"{quoted} which is taken as a title or a note")
+        elif has_value:
             body.append(row)
-    return body, remarks
+        elif all(_is_value(cell) and not re.search(r"\d \d", cell) for cell in numbers):
+            body.append(row)
+            remarks.append(f"{quoted} which has no value")
+        else:
+            doubts.append(f"{quoted} is not split into cells as the other rows are")
+    return body, remarks, doubts
 
 
 def _overlong(row: Row, header: list[str]) -> str:
@@ -165,7 +264,7 @@ def _overlong(row: Row, header: list[str]) -> str:
 def _headings(row: Row, names: Collection[str]) -> dict[str, int]:
     """The column of each name that has one, in the order of the columns. The closest spelling wins."""
     found: dict[str, int] = {}
-    for form in (str, _spelling, lambda text: _spelling(re.sub(r"\(.*\)$|\[.*\]$", "", text)).lower()):
+    for form in (str, _spelling, lambda text: _spelling(_without_unit(text)).lower()):
         free = {at: form(cell) for at, cell in enumerate(row.cells) if cell and at not in found.values()}
         wanted = {name: form(name) for name in sorted(names) if name not in found}
         for name, spelt in wanted.items():

@@ -21,7 +21,10 @@ _SPELLINGS = [
         (r"\\geq?(?:slant)?(?![a-z])|≥", ">="),
         (r"\\(?:textless|lt)(?![a-z])|&lt;", "<"),
         (r"\\(?:textgreater|gt)(?![a-z])|&gt;", ">"),
-        (r"\\times|\\cdot|[·⋅]", "×"),
+        (r"\{?\\cdot\}? ?|[·⋅]", "·"),
+        (r"·(?= ?10(?:\^|\*\*|<sup>|[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]))|\\times", "×"),
+        ("·", "."),  # the raised decimal point of British journals
+        ("[₀-₉]", "?"),  # 0.0₃12 is not 0.0312
         (r"<sup>(.*?)</sup>", r"^\1"),
         (r"[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>"),
         # Stars and other footnote marks.
@@ -83,8 +86,11 @@ def decimal_marks(cells: Iterable[str]) -> str:
     return "".join(mark for mark in ".," if mark in found)
 
 
-def read_numeral(text: str, marks: str = ".") -> Numeral:
-    """`marks` are the table's decimal marks, which settle whether 1,645 is above a thousand."""
+def read_numeral(text: str, marks: str = ".", percent: bool = False) -> Numeral:
+    """`marks` are the table's decimal marks, which settle whether 1,645 is above a thousand.
+
+    With `percent`, the number is in per cent even if it has no sign to say so.
+    """
     match = _matched(text)
     readings = _readings(match["digits"] or "1") if match else {}
     if not match or not readings:
@@ -103,7 +109,7 @@ def read_numeral(text: str, marks: str = ".") -> Numeral:
     exponent = match["power"] or match["exponent"] or "0"
     if abs(int(exponent)) + len(whole + part) > MAX_EXPONENT:
         raise InputError(f"{text[:40]!r} is past the limit of {MAX_EXPONENT:,} on a printed number's exponent")
-    unit = Fraction(10) ** (int(exponent) - len(part) - (2 if match["percent"] else 0))
+    unit = Fraction(10) ** (int(exponent) - len(part) - (2 if percent or match["percent"] else 0))
     value = int((match["sign"] or "") + whole + part) * unit
     return Numeral(value, unit, match["relation"] or "", scientific=int(exponent) != 0)
 

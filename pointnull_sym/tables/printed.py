@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from pointnull_sym import workers
-from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.errors import InputError, Undecided, Undefined, worst_exit_code
 from pointnull_sym.formula.inputs import read_name, read_values
 from pointnull_sym.formula.reader import misuse, read_term
 from pointnull_sym.formula.sheets import read_sheet
@@ -25,7 +26,7 @@ from pointnull_sym.proof.order import certified_sign
 from pointnull_sym.proof.values import certified
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Result, Table, Text
 from pointnull_sym.render.terminal import inline
-from pointnull_sym.tables.layout import Entry, Layout, column_layout, grid_layout, input_text
+from pointnull_sym.tables.layout import INFINITE, VALUE, Entry, Layout, column_layout, grid_layout, input_text
 from pointnull_sym.tables.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 
@@ -75,7 +76,8 @@ class CheckedTable(Result):
     @property
     def exit_code(self) -> int:
         codes = {"unreadable": 2, "wrong": 1, "undecided": 3}
-        return next((code for status, code in codes.items() if status in self.counts), 0)
+        found = [codes.get(status, 0) for status in self.counts]
+        return worst_exit_code([*found, 3 if self.layout.doubts else 0])
 
     def json(self) -> dict[str, Any]:
         cells = [
@@ -83,7 +85,7 @@ class CheckedTable(Result):
             | {key: value for key, value in cell.finding._asdict().items() if value is not None}
             for cell in self.cells
         ]
-        return {"cells": cells, "counts": self.counts, "not_judged": self.layout.remarks}
+        return {"cells": cells, "counts": self.counts, "not_judged": [*self.layout.doubts, *self.layout.remarks]}
 
     def table(self) -> Table:
         """The table as printed, with each fault marked."""
@@ -100,6 +102,7 @@ class CheckedTable(Result):
         tally = ", ".join(f"{count} {status}" for status, count in self.counts.items())
         count = f"{len(self.cells)} cell{'s' * (len(self.cells) != 1)}:"
         blocks: list[Block] = [self.table(), Text([f"{tally}."], count, tone)]
+        blocks += [Text([f"{doubt}."], "Not judged:", "unsure") for doubt in self.layout.doubts]
         blocks += [Text([f"{remark}."], "Not judged:") for remark in self.layout.remarks]
         for cell in self.disagreements:
             blocks.append(
@@ -131,6 +134,7 @@ def check_table(
     timeout: float = 10,
     latex: bool = False,
     *,
+    column: str | Iterable[str] = (),
     caption: Sequence[Inline] = (),
     labels: Mapping[str, str | Formula] | None = None,
     second_opinion: bool = False,
@@ -139,19 +143,24 @@ def check_table(
 
     With `rows` and `columns` it is a grid. Otherwise columns are named after symbols, and the last holds the values
     of `formula`; or `formula` maps headings to formulas, each of which may use the other columns as they are printed.
+    `column` gives the heading of the values, or several headings, where the last column is not the only one meant.
     `rounded` names the inputs that may themselves be rounded. `labels` gives headings to show in place of the file's.
     """
     Rounding(digits).checked()
     fixed = read_values(at, latex)
     rows, columns = (None if name is None else read_name(name, latex) for name in (rows, columns))
+    if headings := [column] if isinstance(column, str) else list(column):
+        if isinstance(formula, Mapping) or rows or columns:
+            raise InputError("`column` goes with one formula, and not with a grid's `rows` and `columns`")
+        formula = dict.fromkeys(headings, formula)
     layout = _laid_out(formula, against, rows, columns, fixed, latex)
     symbols = frozenset().union(*(entry.formula.symbols for entry in layout.entries))
     rounded = frozenset(read_name(name, latex) for name in ([rounded] if isinstance(rounded, str) else rounded))
     if strangers := sorted(rounded - symbols):
-        raise InputError(f"--rounded names {strangers[0]}, which is not in the formula")
+        raise InputError(f"`rounded` names {strangers[0]}, which is not in the formula")
     for name, value in fixed.items():
         if value.symbols or (name in rounded and not looks_numeric(write(value))):
-            raise InputError(f"--at must give {name} a {'decimal' if name in rounded else 'number'}, not {value!s}")
+            raise InputError(f"`at` must give {name} a {'decimal' if name in rounded else 'number'}, not {value!s}")
     texts = [cell for row in layout.body for cell in row.cells]
     marks = decimal_marks([*texts, *(each for each in layout.header if isinstance(each, str))])
     entries = [entry for entry in layout.entries if not is_blank(_printed(layout, entry)) or entry.problem]
@@ -162,9 +171,12 @@ def check_table(
     tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
     for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):
-        row, column, _, inputs, *_ = task.entry
-        shown = {name: inline(_shown(input_text(text, name), marks)) for name, text in inputs.items()}
-        cells.append(Judged(row, column, layout.body[row].line, shown, task.printed, finding))
+        entry = task.entry
+        shown = {
+            name: inline(_shown(input_text(text, name), marks, name in entry.percent))
+            for name, text in entry.inputs.items()
+        }
+        cells.append(Judged(entry.row, entry.column, layout.body[entry.row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
     if columns and not caption:
         caption = ["Rows are values of ", sym(rows or ""), " and columns are values of ", sym(columns), "."]
@@ -175,33 +187,33 @@ def _laid_out(
     formula: Any, against: Any, rows: str | None, columns: str | None, fixed: Mapping[str, Formula], latex: bool
 ) -> Layout:
     if (rows is None) != (columns is None) or (rows is not None and rows == columns):
-        raise InputError("a grid needs both --rows and --columns, each with a symbol of its own")
+        raise InputError("a grid needs both `rows` and `columns`, each with a symbol of its own")
     if isinstance(formula, Mapping):
         if rows is not None:
             raise InputError("a grid has one formula, not one for each column")
         terms = {heading: read_term(text, latex=latex) for heading, text in formula.items()}
-        return column_layout(read_sheet(against), terms, fixed)
+        return column_layout(read_sheet(against, as_shown=True), terms, fixed)
     term = read_term(formula, latex=latex)
     if rows is None or columns is None:
-        return column_layout(read_sheet(against), term, fixed)
+        return column_layout(read_sheet(against, as_shown=True), term, fixed)
     for name in (rows, columns):
         if name not in term.symbols or name in fixed:
             raise InputError(
-                f"{name} heads the grid, but {'--at gives it too' if name in fixed else 'is not in the formula'}"
+                f"{name} heads the grid, but {'`at` gives it too' if name in fixed else 'is not in the formula'}"
             )
     if missing := sorted(term.symbols - {rows, columns, *fixed}):
-        raise InputError(f"no value is given for {', '.join(missing)}; use --at {missing[0]}=...")
-    return grid_layout(read_sheet(against), term, rows, columns)
+        raise InputError(f"no value is given for {', '.join(missing)}; give it with `at`")
+    return grid_layout(read_sheet(against, as_shown=True), term, rows, columns)
 
 
 def _printed(layout: Layout, entry: Entry) -> str:
     return layout.body[entry.row].cells[entry.column]
 
 
-def _shown(text: str, marks: str) -> list[Inline]:
+def _shown(text: str, marks: str, percent: bool = False) -> list[Inline]:
     """A cell as it was read."""
     try:
-        number = read_numeral(text, marks)
+        number = read_numeral(text, marks, percent)
     except InputError:
         return [text]
     return [number.relation, Number(number.digits)] if number.relation else [Number(number.digits)]
@@ -247,7 +259,7 @@ def _judge(task: _Task) -> Finding:
             return Finding("undecided", reason=f"no limit at infinity was found: {error}")
         reason = str(error)
     try:
-        printed = read_numeral(task.printed, task.marks)
+        printed = read_numeral(task.printed, task.marks, VALUE in task.entry.percent)
     except InputError as error:
         return Finding("unreadable", value, reason=str(error))
     status = plain_status(printed, partial(_side, closed, value, task.digits)) if value else "wrong"
@@ -262,7 +274,10 @@ def _judge(task: _Task) -> Finding:
                 status, reason = "input-rounding", f"the cell is right near {', '.join(places)}"
     correct = None
     if value and status != "rounded" and not printed.relation:
-        correct = certified(closed, printed.rounding)
+        with suppress(Undecided):  # the status is certain all the same
+            correct = certified(closed, printed.rounding)
+    if status == "wrong" and VALUE in task.entry.percent:
+        reason = reason or "the heading says that the cell is in per cent"
     return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
 
 
@@ -271,19 +286,23 @@ def _inputs(task: _Task) -> tuple[Formula, dict[str, Formula], dict[str, Numeral
     point = dict(task.fixed)
     loose = {name: read_numeral(write(point[name])) for name in task.rounded & point.keys()}
     for name, cell in task.entry.inputs.items():
-        text = re.sub(r"^([-+]?)\\infty$", r"\1oo", input_text(cell, name))
+        text = input_text(cell, name)
+        if infinite_input := INFINITE.fullmatch(text):
+            text = f"{infinite_input[1]}oo"
         if not text:
             raise InputError(f"the input {name} is blank; if that means 'as above', repeat the value in each row")
         try:
             if looks_numeric(text):
-                number = read_numeral(text, task.marks)
+                number = read_numeral(text, task.marks, name in task.entry.percent)
                 point[name] = sym(name) if number.relation else num(number.value)
                 loose |= {name: number} if name in task.rounded else {}
+            elif is_blank(text) or re.fullmatch(r"\(.*|[\d.]+(?: ?[-–−] ?[\d.]+)+", text):
+                # A formula would take an accountant's (2.5) for 2.5, and the range 5-9 for -4.
+                point[name] = sym(name)
             else:
-                # Accountants write -2.5 as (2.5), which a formula would take for 2.5.
-                point[name] = (
-                    sym(name) if is_blank(text) or text.startswith("(") else read_term(text, latex="\\" in text)
-                )
+                point[name] = read_term(text, latex="\\" in text)
+                if name in task.entry.percent:
+                    point[name] /= 100
         except InputError as error:
             cause = error if looks_numeric(text) else f"{text[:40]!r} is not a number"
             raise InputError(f"the input {name}: {cause}") from None

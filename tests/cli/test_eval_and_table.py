@@ -86,3 +86,14 @@ def test_a_fragment_leaves_no_draft_behind(tmp_path):
     assert pointnull("eval", "1/3", "--tex", str(tmp_path / "third.tex")).exit_code == 0
     assert pointnull("eval", "1/3", "--tex", str(tmp_path / "absent" / "third.tex")).exit_code == 2
     assert [path.name for path in tmp_path.iterdir()] == ["third.tex"]
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "json", "markdown", "latex"])
+def test_a_table_with_no_defined_cell_is_bad_input(form):
+    result = pointnull("table", "log(x)", "--over", "x=-2:0", "--format", form)
+    assert result.exit_code == 2 and "undefined" in result.output
+
+
+@pytest.mark.parametrize("values", ["1,050", "0,05", "1.2 -0.5 -0.3"])
+def test_values_that_could_be_read_in_two_ways_are_refused(values):
+    assert pointnull("table", "x", "--over", f"x={values}").exit_code == 2

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from pointnull_sym.errors import InputError
@@ -47,9 +48,15 @@ def test_a_bar_in_a_formula_stays_in_its_cell():
 
 
 def test_bad_files_are_named(tmp_path):
-    (tmp_path / "wide.csv").write_text("t,p\n1,2\n", encoding="utf-16")
+    for name in ("image.csv", "image.xlsx"):
+        (tmp_path / name).write_bytes(bytes(range(256)))
     for source, message in [
-        (tmp_path / "wide.csv", "not UTF-8"),
+        (tmp_path / "image.csv", "not a text file"),
+        (tmp_path / "image.xlsx", "not an Excel workbook"),
+        (tmp_path / "absent.xlsx", "cannot read"),
+        (tmp_path / "old.xls", "save it as .xlsx"),
+        ('t,p,note\n1,0.5,"\n2,0.7,"\n', "line 2: a quotation mark is not closed"),
+        ("t n p\n1.645 10 0.1\n1.960 0.05\n", "line 3 has fewer cells"),
         (tmp_path / "absent.csv", "cannot read"),
         (tmp_path, "cannot read"),
         (",,\n\n", "empty"),
@@ -81,3 +88,48 @@ def test_columns_that_print_as_one_number_are_joined(preamble, columns, row, cel
 def test_an_endless_list_of_columns_is_refused():
     with pytest.raises(InputError, match="list of columns"):
         read_sheet("\\newcolumntype{d}{dd}\n\\begin{tabular}{d} 1 \\end{tabular}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_each_usual_encoding(encoding, tmp_path):
+    (tmp_path / "a.csv").write_text("Größe;µ\r\n–1,5;2×10²†\r\n", encoding=encoding, newline="")
+    assert [row.cells for row in read_sheet(tmp_path / "a.csv")] == [["Größe", "µ"], ["–1,5", "2×10²†"]]
+
+
+def workbook(path, *cells):
+    book = openpyxl.Workbook()
+    book.create_sheet("Empty")
+    for place, (value, form) in enumerate(cells, 1):
+        book.active.cell(2, place, value).number_format = form
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "stored", "shown"),
+    [
+        (0.1, "0.000", "0.1", "0.100"),
+        (0.1 + 0.2, "General", "0.3", "0.3"),
+        (0.125, "0.00", "0.125", "0.13"),
+        (0.04996, "0.0%", "0.04996", "5.0%"),
+        (-1234.5, "#,##0.00_);[Red](#,##0.00)", "-1234.5", "-1234.50"),
+        (0.00012345, "0.00E+00", "0.00012345", "1.23e-4"),
+        (2.5, "0.0##", "2.5", "2.5"),
+        (100, "0", "100", "100"),
+        ("0.10", "@", "0.10", "0.10"),
+    ],
+)
+def test_a_workbook_as_stored_and_as_shown(value, form, stored, shown, tmp_path):
+    path = workbook(tmp_path / "a.xlsx", (value, form))
+    assert (read_sheet(path), read_sheet(path, as_shown=True)) == ([(2, [stored])], [(2, [shown])])
+
+
+def test_a_workbook_in_doubt_is_refused(tmp_path):
+    for cell, message in [(("=1/3", "General"), "A2 has a formula but no value"), ((1500, "0.0,"), "has the format")]:
+        with pytest.raises(InputError, match=message):
+            read_sheet(workbook(tmp_path / "a.xlsx", cell), as_shown=True)
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    book["Empty"]["A1"] = 1
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="several sheets"):
+        read_sheet(tmp_path / "a.xlsx")

@@ -117,7 +117,7 @@ def test_a_second_opinion_on_each_cell():
         ({"x": []}, {}, "none"),
         ({"x": 1}, {"at": {"x": 2}}, "twice"),
         ({"y": 1}, {}, "for x"),
-        ({}, {}, "--over"),
+        ({}, {}, "`over`"),
     ],
 )
 def test_bad_grids_are_refused(over, options, message):

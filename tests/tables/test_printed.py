@@ -134,8 +134,8 @@ def test_columns_with_formulas_of_their_own_use_each_other_as_printed():
         ("a,b\n1,2\n", {}, "no column is named t, x"),
         ("t,t,x,y\n1,2,3,4\n", {}, "2 columns are named t"),
         ("t,x,y\n1,2,3\n", {"at": {"x": 1}}, "both a column and a value"),
-        ("t,x,y\n1,2,3\n", {"rounded": ["z"]}, "--rounded names z"),
-        ("t,x,y\n1,2,3\n", {"rows": "t"}, "both --rows and --columns"),
+        ("t,x,y\n1,2,3\n", {"rounded": ["z"]}, "`rounded` names z"),
+        ("t,x,y\n1,2,3\n", {"rows": "t"}, "both `rows` and `columns`"),
         ("t,x,y\n", {}, "0 cells"),
         ("1,2,3\n4,5,6\n", {"rows": "t", "columns": "x"}, "line 1: the header row"),
     ],
@@ -164,7 +164,81 @@ def test_a_limit_in_doubt_is_not_judged():
 
 
 def test_likely_causes_are_named():
-    (cell,) = check_table("2*Phi(-t)", "t,p (%)\n1.96,5.0\n").cells
-    assert "p (%) says per cent" in cell.finding.reason
-    assert check_table("200*Phi(-t)", "t,p (%)\n1.96,5.0\n").cells[0].finding.reason is None
+    (cell,) = check_table("2*Phi(-t)", "t,p (%)\n1.96,0.050\n").cells
+    assert cell.finding.status == "wrong" and "per cent" in cell.finding.reason
     assert "as above" in check_table("n*t", "n,t,v\n1,1,1.0\n,2,2.0\n").cells[1].finding.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "      t    p\n1 1.645 0.10\n2 1.960 0.07\n",
+        "       t    p\n9  1.645 0.10\n10 1.960 0.07\n",
+        "      t  pval\n1 1.645  0.10\n2 1.960  0.07\n",
+        "       t     p\n0  1.645  0.10\n1  1.960  0.07\n\n[2 rows x 2 columns]\n",
+        "          t    p\nlow   1.645 0.10\nupper 1.960 0.07\n",
+        "# A tibble: 2 × 2\n      t     p\n  <dbl> <dbl>\n1 1.645  0.10\n2 1.960  0.07\n",
+        '"t" "p"\n"1" 1.645 0.1\n"2" 1.96 0.07\n',
+        "t\tp\n1\t1.645\t0.1\n2\t1.96\t0.07\n",
+        '"","t","p"\n"1",1.645,0.1\n"2",1.96,0.07\n',
+        "t      p\n1.645  0.09996 98111\n1.960  0.07000 00000\n",
+        "t,p\n1·645,0·10\n1·960,0·07\n",
+        *(
+            f"t;{heading}\n1.645;10.0\n1.96;7.0\n"
+            for heading in ("p (%)", "p, %", "% beyond", "p in per cent", r"p [\%]")
+        ),
+        "t,p (%)\n1.645,10.0%\n1.96,7.0%\n",
+        "t,5% point\n1.645,0.10\n1.96,0.07\n",
+    ],
+)
+def test_tables_as_programs_and_journals_print_them(text):
+    result = check_table("2*Phi(-t)", text)
+    assert [cell.finding.status for cell in result.cells] == ["rounded", "wrong"]
+    assert not result.layout.doubts
+
+
+@pytest.mark.parametrize("heading", ["alpha (%)", "α %", r"$\alpha$ (\%)"])
+@pytest.mark.parametrize("formula", ["Phi_inv(1 - alpha/2)", "Phi_inv(1 - alpha/200)"])
+def test_an_input_in_per_cent_is_scaled_once(heading, formula):
+    assert statuses(formula, f"{heading},z\n5,1.960\n1,2.570\n") == ["rounded", "wrong"]
+    assert statuses(f"k*{formula}", f"{heading},1,2\n5,1.960,3.950\n", "alpha", "k") == ["rounded", "wrong"]
+
+
+def test_a_formula_that_gives_a_percentage_is_not_scaled_again():
+    assert statuses("200*Phi(-t)", "t,p (%)\n1.96,5.0\n1.96,500.0\n") == ["rounded", "wrong"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "t,p1,p2\n1.96,0.07,0.05\n",
+        "p1,t,p2\n0.07,1.96,0.05\n",
+        "t,,p2\n1.96,0.07,0.05\n",
+        "t,p\n1.96,0.05\n1.645,0.10\n1.96;0.07\n",
+        "t,p\n1.96,0.05\n1.645,0.10\n1.96 0.07\n",
+        "1.96,0.07\nt,p\n1.96,0.05\n",
+    ],
+)
+def test_a_number_that_is_not_judged_is_no_pass(text):
+    result = check_table("2*Phi(-t)", text)
+    assert result.exit_code == 3 and "Not judged" in str(result)
+
+
+def test_columns_to_judge_may_be_named():
+    text = "t,p1,p2\n1.96,0.07,0.05\n"
+    assert [check_table("2*Phi(-t)", text, column=each).exit_code for each in ("p1", "p2", ["p1", "p2"])] == [1, 0, 1]
+
+
+def test_a_gap_in_aligned_text_keeps_its_column():
+    text = "x   1    2    3\n1   1.0  2.0  3.0\n2        4.0  6.0\n3   3.0\n"
+    assert statuses("x*y", text, "x", "y") == ["rounded"] * 6
+
+
+def test_what_only_looks_like_a_number_is_unreadable():
+    assert statuses("x", "x,y\n5-9,-4\n0.0312,0.0₃12\n") == ["unreadable"] * 2
+    assert statuses("1/x", "x,y\n1,1.0\nInf,Inf\n") == ["rounded", "unreadable"]
+
+
+def test_a_second_table_is_not_judged_under_the_first_header():
+    with pytest.raises(InputError, match="line 3 looks like the header of a second table"):
+        check_table("x - y", "x,y,v\n2,1,1.0\ny,x,v\n2,1,1.0\n")

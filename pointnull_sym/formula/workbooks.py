@@ -1,0 +1,82 @@
+"""Reads the table in an Excel workbook as text."""
+
+import re
+import warnings
+from decimal import ROUND_HALF_UP, Context, Decimal
+from os import PathLike
+from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+
+from pointnull_sym.errors import InputError
+
+MAX_CELLS = 1_000_000
+MAX_BYTES = 100_000_000  # once unpacked
+
+_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].|[ ()$€£]|^[-+]')  # of a number format: it changes no digit
+_FORMAT = re.compile(r"[#0]*(?:,[#0]{3})?(?:\.(?P<places>0*)(?P<optional>#*))?(?P<exponent>E[-+]0+)?(?P<percent>%)?")
+
+
+def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
+    """The rows of its one sheet that is not empty. Numbers are as stored, or else rounded as they are shown."""
+    try:
+        with ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"{path} unpacks to more than the limit of {MAX_BYTES:,} bytes")
+        written, computed = _sheets(path, data_only=False), _sheets(path, data_only=True)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    except Exception as error:  # a damaged file can fail in the ZIP reader, the XML parser or openpyxl
+        raise InputError(f"{path} is not an Excel workbook that can be read ({error})") from None
+    used = [name for name, rows in written.items() if any(cell.value is not None for row in rows for cell in row)]
+    if len(used) > 1:
+        raise InputError(f"{path} has several sheets ({', '.join(used)}); save the one with the table by itself")
+    if not used:
+        return []
+    for sources, results in zip(written[used[0]], computed[used[0]], strict=True):
+        for source, result in zip(sources, results, strict=True):
+            if source.data_type == "f" and result.value is None and result.data_type != "str":
+                raise InputError(f"cell {source.coordinate} has a formula but no value; open {path} and save it again")
+    return [[_text(cell, as_shown) for cell in row] for row in computed[used[0]]]
+
+
+def _sheets(path: str | PathLike[str], data_only: bool) -> dict[str, list[Any]]:
+    sheets: dict[str, list[Any]] = {}
+    count = 0
+    with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):  # they concern styles, which are not read
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=data_only).worksheets:
+            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state a size that is too small
+            sheets[sheet.title] = []
+            for row in sheet.iter_rows():
+                count += max(len(row), 1)
+                if count > MAX_CELLS:
+                    raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells")
+                sheets[sheet.title].append(row)
+    return sheets
+
+
+def _text(cell: Any, as_shown: bool) -> str:
+    if cell.value is None:
+        return ""
+    if cell.is_date:  # 2024-01-02 would pass for a subtraction
+        return f"the date or time {cell.value}"
+    if cell.data_type != "n":
+        return str(cell.value)
+    number = Decimal(f"{cell.value:.15g}")  # Excel keeps 15 digits
+    spelling = _DECORATION.sub("", cell.number_format.split(";")[0])
+    if not as_shown or spelling in ("General", "@", ""):
+        return str(number)
+    if not (form := _FORMAT.fullmatch(spelling)):
+        raise InputError(f"cell {cell.coordinate} has the format {cell.number_format}; use Number or Scientific")
+    if form["percent"]:
+        number = number.scaleb(2)
+    exponent = number.adjusted() if form["exponent"] else 0
+    least = len(form["places"] or "")
+    unit = Decimal(10) ** -(least + len(form["optional"] or ""))
+    rounded = number.scaleb(-exponent).quantize(unit, ROUND_HALF_UP, Context(prec=1000))
+    whole, _, part = f"{rounded:f}".partition(".")
+    digits = f"{whole}.{part.rstrip('0').ljust(least, '0')}".rstrip(".")
+    return digits + (f"e{exponent}" if form["exponent"] else "") + (form["percent"] or "")
