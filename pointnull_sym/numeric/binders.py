@@ -21,6 +21,8 @@ _MOST_UNROLLED = 300
 
 def enclose_binder(term: Formula, point: Point) -> arb:
     """At the ambient precision. A finite ball shows that the value exists; Undefined, that it does not."""
+    if term.op == "Limit":
+        return NAN
     body, x, start, end = term.args
     if x.value in term.symbols:  # an end uses the same name
         renamed = fresh(x.value, [term, body])

@@ -30,6 +30,8 @@ def holds_on_box(
             balls = {name: as_ball(between(*ends)) for name, ends in box.items()}
             excluded = any(truth(condition, balls, BITS) is Truth.FALSE for condition in conditions)
             if not (excluded or truth(claim, balls, BITS) is Truth.TRUE or _by_mean_value(claim, balls)):
+                if not box:
+                    return False
                 name = max(
                     box, key=lambda each: float((box[each][1] - box[each][0]) / (whole[each][1] - whole[each][0]))
                 )
@@ -48,7 +50,7 @@ def _by_mean_value(claim: Formula, balls: dict[str, arb]) -> bool:
     gap = claim.args[0] - claim.args[1]
     with suppress(Undefined, Undecided):
         value = enclose(gap, {name: ball.mid() for name, ball in balls.items()}, BITS)
-        for name in gap.symbols:
+        for name in sorted(gap.symbols):
             x = Formula("sym", (), name)
             value += enclose(node("Derivative", gap, x, x), balls, BITS) * (balls[name] - balls[name].mid())
         return bool(value < 0 if "<" in claim.op else value > 0)

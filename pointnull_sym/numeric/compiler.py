@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import BINDERS, Formula, branches, infinity, node
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, infinity, node
 from pointnull_sym.numeric import logic, operations
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, as_fraction, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
@@ -110,11 +110,13 @@ class _Compiler:
                 return _fold(term.op, [self.step(arg) for arg in term.args])
             case "Piecewise":
                 return self.piecewise(term)
-            case "Integral" | "Sum" | "Sup":
-                return self.binder(term)
             case "Derivative":
                 return self.derivative(term)
-            case "Limit" | "call" | "oo":
+            case op if op in BINDERS:
+                return self.binder(term)
+            case "call" if term.args:
+                return _applied(term, lambda *_: NAN, [self.step(arg) for arg in term.args])
+            case "call" | "oo":
                 return lambda _: NAN
         return _applied(term, operation(term.op), [self.step(arg) for arg in term.args])
 
@@ -151,33 +153,51 @@ class _Compiler:
         from pointnull_sym.numeric.binders import enclose_binder
 
         places = {name: self.names.index(name) for name in term.symbols}
+        ends = [self.step(end) for end in term.ends]
+        body = self.anywhere(term)
+        visits_body = self.step(_visits_body(term))
 
         def enclosed(values: Any) -> Value:
-            if not all(logic.is_known(values[place]) for place in places.values()):
-                return NAN
-            ball = enclose_binder(term, {name: _public(values[place]) for name, place in places.items()})
-            return ball if ball.is_finite() else NAN
+            for end in ends:
+                end(values)  # if one is undefined so is the whole, whatever the body
+            if all(logic.is_known(values[place]) for place in places.values()):
+                ball = enclose_binder(term, {name: _public(values[place]) for name, place in places.items()})
+                if ball.is_finite():
+                    return ball
+            if visits_body(values) == TRUE:
+                body(values)
+            return NAN
 
         return enclosed
+
+    def anywhere(self, binder: Formula) -> Step:
+        """The body, with nothing known of the bound variable. What it shows holds for every value of that."""
+        outer = tuple(name for name in self.names if name != binder.variable.value)
+        places = [self.names.index(name) for name in outer]
+        names = (*outer, binder.variable.value)
+        return lambda values: program(binder.body, names)([*(values[place] for place in places), NAN])
 
     def derivative(self, term: Formula) -> Step:
         from pointnull_sym.numeric.slopes import differentiated
 
         body, x, point = term.args
-        height = self.step(body.subs({x.value: point}))
+        place, height = self.step(point), self.step(body.subs({x.value: point}))
         try:
             slope, smooth = map(self.step, differentiated(term))
         except Undecided:
             slope, smooth = height, lambda _: FALSE
 
         def enclosed(values: Any) -> Value:
-            height(values)  # where the body is undefined, so is its derivative
+            place(values), height(values)  # if the point or the body is undefined, so is the derivative
             return _or_nan(slope, values) if smooth(values) == TRUE else NAN
 
         return enclosed
 
     def statement(self, statement: Formula) -> Step:
         op, args = statement.op, statement.args
+        if op in QUANTIFIERS:
+            body = self.anywhere(statement)
+            return lambda values: UNDEFINED if body(values) == UNDEFINED else ANYTHING
         if op in BINDERS or not args:
             outcomes = {"True": TRUE, "False": FALSE}.get(op, ANYTHING)
             return lambda _: outcomes
@@ -197,7 +217,18 @@ class _Compiler:
         """Every real compares with oo as 0 does with 1."""
         outcomes = logic.RELATIONS[relation.op](*(ZERO + infinity(side) for side in relation.args))
         finite = [self.step(side) for side in relation.args if not infinity(side)]
-        return _tested(lambda *sides: outcomes if all(map(logic.is_known, sides)) else outcomes | UNDEFINED, finite)
+        compared = _tested(lambda *sides: outcomes if all(map(logic.is_known, sides)) else outcomes | UNDEFINED, finite)
+        if not any(side.op in CALCULUS for side in relation.args):
+            return compared
+        # A limit, an integral or the like that has no value may diverge, and then the relation has a truth value.
+        return lambda values: outcomes if compared(values) == outcomes else ANYTHING
+
+
+def _visits_body(binder: Formula) -> Formula:
+    """A condition under which a body that is undefined everywhere leaves the binder undefined."""
+    if binder.op == "Sum":
+        return binder.low <= binder.high
+    return node("!=", *binder.ends) if binder.op == "Integral" else node("True")
 
 
 def _public(value: Value) -> Any:

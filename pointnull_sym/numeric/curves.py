@@ -67,7 +67,8 @@ class Curve:
 
     def smooth(self, span: arb) -> arb:
         """The values on a real ball, finite only if the formula is analytic there."""
-        return self.over(acb(span)).real if span.is_finite() else NAN
+        values = self.over(acb(span)) if span.is_finite() else acb(NAN)
+        return values.real if values.is_finite() else NAN
 
     def enclosure(self, span: arb) -> arb:
         """The values on a real ball, by the general evaluator: slower, tighter, and able to raise Undefined."""

@@ -128,7 +128,7 @@ def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterato
     if not low < high:
         yield _spot(whole, a.union(b))
         return
-    yield from (_spot(whole, a), _spot(whole, b))
+    yield from (_spot(whole, a.union(low)), _spot(whole, b.union(high)))  # `low` and `high` are rounded inwards
     for smooth, start, end in switches.stretches(term, whole.x, whole.point, low, high):
         if smooth is None:
             yield _spot(whole, start.union(end))

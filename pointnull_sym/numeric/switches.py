@@ -1,7 +1,7 @@
 """Kinks and jumps: cutting a range into stretches on each of which a formula takes one branch throughout."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import prod
 
 from flint import arb, ctx
@@ -97,7 +97,7 @@ def stretches(term: Formula, x: str, point: Point, low: arb, high: arb) -> Itera
 def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> list[tuple[Formula | None, arb, arb]]:
     if (difference := margin(switch)) is not None:
         return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, point, low, high)]
-    values = Curve(switch.args[0], x, point).enclosure(low.union(high)) if switch.op == "floor" else NAN
+    values = _values(Curve(switch.args[0], x, point), low.union(high)) if switch.op == "floor" else NAN
     if not (values.rad() < min(ctx.prec**2 // 16, 20_000) and abs(values) < 2**50):
         return [(None, low, high)]
     found: list[tuple[Formula | None, arb, arb]] = []
@@ -118,14 +118,14 @@ def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> lis
 
 def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roots.Stretch]:
     curve = Curve(term, x, point)
+    return roots.signs(partial(_values, curve), curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 
-    def values(span: arb) -> arb:
-        try:
-            return curve.enclosure(span)
-        except Undefined:  # another part of the condition may still decide it
-            return NAN
 
-    return roots.signs(values, curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
+def _values(curve: Curve, span: arb) -> arb:
+    try:
+        return curve.enclosure(span)
+    except Undefined:  # it may be inside a condition, which another part can still decide
+        return NAN
 
 
 def is_linear(term: Formula, x: str) -> bool:

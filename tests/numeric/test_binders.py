@@ -262,3 +262,15 @@ def test_zero_to_the_zero_is_one(formula, right):
 
 def test_a_supremum_does_not_miss_the_jump_at_zero_to_the_zero():
     assert value("Sup(0**(x**2), (x, -1, 1))", 24).contains(1)
+
+
+def test_an_undefined_floor_in_a_settled_condition_does_no_harm():
+    found = value("Integral(Piecewise((1, And(floor(log(x)) > 0, x > 0)), (2, True)), (x, -2, -1))")
+    assert abs(found - 2) < 1e-12
+
+
+@pytest.mark.parametrize("form", ["Sup", "Integral"])
+def test_a_series_does_not_outlast_the_domain_of_its_function(form):
+    """The last argument is above 1 near x = 0.02."""
+    found = value(f"{form}(x + 1e-40*betainc_regularized(2, 2, 0, 1.1*x**0.01*(1 - x/2)), (x, 0, 1))")
+    assert found is None or not found.is_finite()

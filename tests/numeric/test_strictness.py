@@ -1,0 +1,109 @@
+"""An undefined term leaves whatever needs it undefined, and each question has one answer however it is asked."""
+
+import random
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+from flint import arb, ctx
+
+from pointnull_sym import evaluate
+from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.formula.reader import read
+from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, TRUE, Formula, node, num, sym
+from pointnull_sym.numeric.bisection import holds_on_box
+from pointnull_sym.numeric.enclose import Truth, enclose, truth
+
+UNDEFINED = ["1/0", "log(-1)", "0*sqrt(-2)", "gamma(0)**0", "0**(-1)", "Piecewise((1, 1 < 0))", "Sum(1/j, (j, 1, oo))"]
+U = sym("u")
+
+
+def places(chance, bad):
+    """Terms that have `bad` in one argument place, for each place of each form."""
+
+    def number():
+        return num(chance.choice([0, 1, 2, -1, Fraction(1, 2)]))
+
+    counts = {"add": 3, "mul": 3, "neg": 1, "div": 2, "pow": 2}
+    for op, count in (counts | {name: len(f.parameters) for name, f in FUNCTIONS.items()}).items():
+        for at in range(count):
+            yield node(op, *(bad if each == at else number() for each in range(count)))
+    yield node("Piecewise", bad, TRUE)
+    yield node("Piecewise", number(), node(chance.choice(RELATIONS), bad, number()), number(), TRUE)
+    yield node("Piecewise", number(), num(1) < 0, number(), node("integer", bad), number(), TRUE)
+    for op, binder in BINDERS.items():
+        if binder.is_statement:
+            continue
+        body, other = chance.choice([num(0), num(1), U]), chance.choice([number(), bad, OO, -OO])
+        if binder.shape == "point":
+            yield node(op, body, U, bad)
+            yield node(op, body + bad, U, number())
+        else:
+            yield node(op, body, U, bad, other)
+            yield node(op, body, U, other, bad)
+            yield node(op, body, U, 5 + 0 * bad, 2)
+            yield node(op, body + bad, U, 1, chance.choice([num(3), OO]))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_undefined_argument_makes_the_whole_undefined(seed):
+    chance = random.Random(seed)
+    bad = read(chance.choice(UNDEFINED))
+    for term in [*places(chance, bad), *places(chance, chance.choice(list(places(chance, bad))))]:
+        with pytest.raises(Undefined):
+            enclose(term, {}, 64)
+        relation = node(chance.choice(RELATIONS), term, 1)
+        for statement in (relation, node("Not", relation), node("integer", term), node("ForAll", relation, sym("v"))):
+            assert truth(statement, {}, 64) is Truth.UNDEFINED, statement
+        assert truth(node("Defined", term), {}, 64) is Truth.FALSE, term
+
+
+def test_evaluate_says_so_too():
+    chance = random.Random(0)
+    for term in places(chance, read("0*log(-1)")):
+        with pytest.raises(Undefined):
+            evaluate(term)
+
+
+def test_an_arbitrary_function_needs_its_argument():
+    with pytest.raises(Undefined):
+        enclose(Formula("call", (read("1/0"),), "f"), {}, 64)
+
+
+@pytest.mark.parametrize("text", ["Sum(1/n, (k, 1, n))", "Integral(log(n), (u, 0, n))"])
+def test_an_empty_range_never_visits_its_body(text):
+    assert enclose(read(text), {"n": 0}, 64) == 0
+    assert not enclose(read(text), {"n": arb(0, 1e-9)}, 64).is_finite()
+
+
+def test_a_box_with_no_symbols_is_a_point():
+    assert holds_on_box(read("pi > 3"), [], {}, 10)
+    assert not holds_on_box(read("pi > 4"), [], {}, 10)
+
+
+def test_answers_depend_neither_on_the_ambient_precision_nor_on_earlier_calls():
+    term = read("Integral(exp(-u**2)*sqrt(pi*u), (u, 0, oo)) + Sum(1/k**2, (k, 1, oo))")
+    first = enclose(term, {}, 80)
+    enclose(term, {}, 200)
+    with ctx.workprec(20):
+        again = enclose(term, {}, 80)
+    assert (first.mid(), first.rad()) == (again.mid(), again.rad())
+
+
+def test_the_numerics_load_no_sympy_and_have_no_clock():
+    script = """
+import sys
+from pointnull_sym.formula.reader import read
+from pointnull_sym.numeric.bisection import holds_on_box
+from pointnull_sym.numeric.enclose import truth
+truth(read("Integral(sin(x)/x, (x, 0, oo)) < Sum(1/k**2, (k, 1, oo)) + Sup(x - x**2, (x, 0, 1))"), {}, 40)
+holds_on_box(read("exp(x) > x"), [], {"x": (read("0"), read("3"))}, 99)
+assert not {"sympy", "mpmath"} & sys.modules.keys()
+for name, module in sys.modules.items():
+    if name.startswith(("pointnull_sym.numeric", "pointnull_sym.formula")):
+        homes = {getattr(each, "__module__", None) or getattr(each, "__name__", None) for each in vars(module).values()}
+        assert not homes & {"time", "datetime", "signal", "random"}, name
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
