@@ -48,7 +48,7 @@ def main():
     for command in (
         ("prove", "exp(x) >= 1 + x"),
         ("eval", "Phi(-40)"),
-        ("evidence", "--t", "1.96", "--n", "10", "--eps", "0.1"),
+        ("evidence", "--z", "1.96", "--n", "10", "--eps", "0.1"),
         ("credible", "Beta(3, 9)", "--null", "0.5"),
         ("rule", "examples/losses.csv", "--given", "0 < alpha < 1/2"),
         ("check", "examples/lindley.py"),

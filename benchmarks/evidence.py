@@ -47,7 +47,7 @@ def by_findroot(density: Any, below: Any, digits: int, text: str) -> str:
 
 
 def by_evidence(model: str | None, digits: int, timeout: float | None, text: str) -> str:
-    problem = {"t": text, "n": 10} if model is None else {"model": model, "x": text, "null": 0}
+    problem = {"z": text, "n": 10} if model is None else {"model": model, "x": text, "null": 0}
     return evidence(**problem, only="bf01_unimodal", digits=digits, timeout=timeout)["bf01_unimodal"]
 
 

@@ -31,7 +31,8 @@ def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILON
 
 def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
-    if question.likelihood().symbols - {"theta"} or any(each.symbols for each in question.numbers.values()):
+    stated = [*question.numbers.values(), *question.data, *question.support, question.model]
+    if any(each is not None and each.symbols - {"theta"} for each in stated):
         raise InputError("--plot needs a value for every symbol")
     epsilons = epsilons or _epsilons(question)
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
@@ -61,6 +62,8 @@ def _epsilons(question: Question) -> list[Formula]:
     """Around the user's eps. Without one, the paper's, moved to the scale of the statistic by a power of ten."""
     if (eps := question.numbers.get("eps")) is not None:
         return [tidied(eps * Fraction(quarters, 4)) for quarters in (1, 2, 4, 8)]
+    if question.model is None and "n" not in question.numbers:
+        return []
     location = located(question)
     scale = max(_size(location.scale.written()), 1e-100) if location else 0.5
     return [tidied(read_term(eps) * Fraction(10) ** round(log10(2 * scale))) for eps in EPSILONS]
@@ -88,12 +91,13 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
     observed = abs(_size(location.t.written()))
     end, cases = Fraction(max(4, round(1.2 * observed))), []
     for t in (end * step / 40 for step in range(41)):
-        shift = t * location.scale.written()
-        moved = question._replace(
-            numbers={**question.numbers, "t": num(t)}, data=(question.null + shift,) * len(question.data)
-        )
+        if question.data:
+            moved = question._replace(data=(question.null + t * location.scale.written(),) * len(question.data))
+        else:
+            others = {name: value for name, value in question.numbers.items() if name != "p"}
+            moved = question._replace(numbers={**others, "z": num(t)})
         cases.append((float(t), moved))
-    return "t", observed or None, cases
+    return "z" if question.numbers.keys() & {"z", "p"} else "t", observed or None, cases
 
 
 def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:

@@ -1,10 +1,13 @@
 """Reads a table of losses as people save it: actions down, regions across, and a formula in each cell."""
 
 import re
+from collections.abc import Container, Sequence
 from os import PathLike
 
 from pointnull_sym.bayes.losses import Losses
+from pointnull_sym.bayes.models.observations import NO_NUMBER
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.sheets import Row, read_sheet
 from pointnull_sym.formula.tree import Formula, infinity
@@ -13,11 +16,22 @@ MAX_SIDE = 30  # actions, and regions
 
 _CORNER = re.compile(r"$|.*(action|decision|loss)", re.IGNORECASE)
 _ACTION = re.compile(r"(accept|reject|retain)\b", re.IGNORECASE)
-_EXTRA = re.compile(r"(grand )?totals?|sum|remarks?|notes?|comments?|actions?|decisions?", re.IGNORECASE)
-_NO_NUMBER = re.compile(r"-?(n/a|na|nan|null|none|inf|infinity|tbd)", re.IGNORECASE)  # would pass for symbols
+_EXTRA = re.compile(
+    r"(grand )?totals?|sum|mean|average|max(imum)?|min(imum)?|risk|expected( \w+)?|remarks?|notes?|comments?|actions?"
+    r"|decisions?|descr?(iptions?)?|types?|kind|labels?|names?|category|id|code|index|units?|unnamed.*",
+    re.IGNORECASE,
+)
+_PROBABILITY = re.compile(
+    r"(pr?|pi|π)\s*([(\[].*)?|(prior|posterior|weight|chance|likelihood|belief|frequency|mass)s?\s*(\(.*)?"
+    r"|[^<>=≤≥]*(?<![a-z])prob(s|ability|abilities)?(?![a-z])[^<>=≤≥]*",
+    re.IGNORECASE,
+)
+_GAINS = re.compile(r"utilit|pay-?off|\bgains?\b|profit|reward", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W\d_]+([-/ _][^\W\d_]+)*")
 
 
-def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
+def read_losses(source: str | PathLike[str], latex: bool = False, symbols: Container[str] = ()) -> Losses:
+    """`symbols` are names that are known to stand for numbers, however much they look like words."""
     if not isinstance(source, str | PathLike):
         raise InputError(f"a table of losses is a file or its text, not a {type(source).__name__}")
     rows = read_sheet(source)
@@ -38,16 +52,37 @@ def read_losses(source: str | PathLike[str], latex: bool = False) -> Losses:
             if _EXTRA.fullmatch(name):
                 advice = "keep only the actions' names, in the first column, and their losses"
                 raise InputError(f"line {row.line}: {name} does not look like the name of one {kind}; {advice}")
+            if _PROBABILITY.fullmatch(name):
+                advice = 'keep only losses in the table, and give a probability as an assumption, such as "P1 == 0.3"'
+                raise InputError(f"line {row.line}: {name} looks like probabilities, not like one {kind}; {advice}")
             if not name or name in names[:at]:
                 problem = f"{name} is there twice" if name else "one has none"
                 raise InputError(f"line {row.line}: each {kind} needs a name of its own, but {problem}")
+    columns = [(header, name, [row.cells[at] for row in body]) for at, name in enumerate(regions, 1)]
+    for row, name, cells in (*columns, *((row, row.cells[0], row.cells[1:]) for row in body)):
+        if _is_text(cells, symbols):
+            raise InputError(
+                f"line {row.line}: {name} holds words ({', '.join(cells[:3])}), not losses; "
+                f'remove it or, if they are symbols, say so in an assumption such as "{cells[0]} > 0"'
+            )
     commas = any(re.fullmatch(r"-?\d+,\d+", cell) for row in body for cell in row.cells[1:])
     losses = {row.cells[0]: tuple(_loss(row, at, latex, commas) for at in range(1, len(row.cells))) for row in body}
     return Losses(tuple(regions), losses)
 
 
+def _is_text(cells: Sequence[str], symbols: Container[str]) -> bool:
+    """Whether every cell is made of letters alone, and some would be read as a symbol with a word for its name."""
+    if not all(map(_WORDS.fullmatch, cells)):
+        return False
+    names = (name for cell in cells for name in re.split("[-/ ]", cell) if name not in symbols)
+    stems = (name.partition("_")[0] for name in names)
+    return any(len(stem) > 1 and stem not in LETTERS.values() for stem in stems)
+
+
 def _regions(header: Row) -> list[str]:
     corner, *regions = header.cells
+    if _GAINS.search(corner):
+        raise InputError(f"line {header.line}: {corner} suggests gains, but the table must hold losses; negate them")
     if _CORNER.match(corner) and not _ACTION.match(corner):
         return regions
     if _ACTION.match(corner) or any(re.fullmatch(r"[-+.,/\d]+", region) for region in regions):
@@ -70,7 +105,7 @@ def _loss(row: Row, at: int, latex: bool, decimal_commas: bool) -> Formula:
             raise InputError(f"{text} may mean a negative number; drop the brackets, or write a minus sign")
         # With no bracket there is no function of two arguments, so a comma between digits is a decimal mark.
         loss = read_term(text if "(" in text else re.sub(r"(?<=\d),(?=\d)", ".", text), latex=latex or "\\" in text)
-        if _NO_NUMBER.fullmatch(text) or infinity(loss):
+        if NO_NUMBER.fullmatch(text) or infinity(loss):
             raise InputError(f"{text} is no loss; write a finite number or a formula")
         return loss
     except InputError as error:

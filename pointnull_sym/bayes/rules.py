@@ -145,8 +145,8 @@ def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: floa
 
     The regions' posterior probabilities are P1, P2 and so on, and `given` may speak of them and of the losses' symbols.
     """
-    table = losses if isinstance(losses, Losses) else read_losses(losses, latex)
     conditions = extended((), *(read_statement(each, latex=latex) for each in several(given)))
+    table = losses if isinstance(losses, Losses) else read_losses(losses, latex, all_of(conditions).symbols)
     masses = [sym(f"P{at}") for at in range(1, len(table.regions) + 1)]
     for name in sorted({each.value for each in masses} & table.symbols):
         raise InputError(f"{name} is the probability of a region, so a loss cannot use that name")

@@ -19,7 +19,7 @@ Examples:
 @click.option("--null", metavar="VALUE", help='A value of theta, or a condition such as "theta <= 0".')
 @click.option("--alpha", default="0.05", show_default=True, metavar="A", help="The mass that each set leaves out.")
 @click.option("--support", metavar="LOW,HIGH", help="The range of a density formula. By default, the whole line.")
-@click.option("--x", metavar="X,...", help="Independent observations from the model.")
+@click.option("--x", multiple=True, metavar="X,...", help="Independent observations from the model. May be repeated.")
 @click.option("--prior", metavar="DIST", help="A distribution or a density formula. POSTERIOR is then the model.")
 @plots.option
 @common.at_option
@@ -28,11 +28,11 @@ Examples:
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
+def command(x: tuple[str, ...], plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
     """Credible sets of a posterior, and the tests that invert them.
 
     POSTERIOR is a distribution, a mixture, or a density formula in theta that need not be normalised.
     """
-    result = credible(**options)
+    result = credible(x=", ".join(x) if x else None, **options)
     plots.save(result.plot, plot)
     common.show(result, as_json, tex)

@@ -21,6 +21,12 @@ from pointnull_sym.numeric.intervals import NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
 
 
+class Unbounded(Undefined):
+    """The supremum of `body` is infinite."""
+
+    body: Formula
+
+
 class Peak(NamedTuple):
     """`value` is not finite if unknown. The supremum is attained or approached only within the `places`.
 
@@ -102,7 +108,9 @@ def _collars(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Clai
         except Unknown:
             continue
         if lower == INFINITY:
-            raise Undefined(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")
+            error = Unbounded(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")
+            error.body = whole.term
+            raise error
         end = position(tail.end.term, tail.end.field)
         collar = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
         yield tail, _Claim(lower, upper, end if unattained else collar)

@@ -285,7 +285,7 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
         ("Nromal(0, 1)", {}, "did you mean Normal"),
         ("Binomial(5, theta)", {"x": 6, "prior": "Beta(1, 1)"}, "6 is impossible"),
         ("1/theta", {"support": "0,1"}, "not a proper density"),
-        ("theta", {"support": "-1,2"}, "negative near theta = -1"),
+        ("theta", {"support": "-1,2"}, "negative between theta = -1 and 0"),
         ("theta", {"support": "2,1"}, "support is empty"),
         ("theta", {"support": "2"}, "two ends"),
     ],
@@ -304,3 +304,14 @@ def test_the_plot_shows_the_density_the_sets_and_the_null():
     assert max(y for _, y in density.points) == pytest.approx(0.19947, abs=1e-4)
     assert all(3.04 < abs(x) < 6.96 for x, _ in shaded.points)
     assert [x for x, _ in (*central.points, *null.points)] == [-6.64485, 6.64485, 0]
+
+
+def test_formulas_come_with_the_conditions_of_the_model_and_the_prior():
+    found = credible("Binomial(n, theta)", x="x", prior="Beta(a, 1)").json()["assumptions"]
+    assert {"a > 0", "integer(x)", "x <= n"} <= set(found)
+    assert "c > 0" in credible("Poisson(c*theta)", x=1, prior="Gamma(1, rate=1)").json()["assumptions"]
+
+
+def test_an_integral_of_a_step_is_no_line():
+    result = credible("Normal(0, 1)", "Integral(sign(u), (u, 0, theta)) < 1", timeout=2)
+    assert result.p_null in ("0.682689", None)

@@ -191,11 +191,11 @@ def test_a_wider_class_of_priors_has_a_lower_bound(model, x, eps, width):
 
 @given(t=tenths(0, 6), n=st.integers(1, 10**9))
 def test_the_infimum_at_eps_star_is_the_p_value(t, n):
-    result = evidence(t=t, n=n, digits=30, timeout=None)
+    result = evidence(z=t, n=n, digits=30, timeout=None)
     if result.eps_star is None:
         assert Decimal(result.p_value) > Decimal(result.posterior_unimodal)
     else:
-        again = evidence(t=t, n=n, eps=result.eps_star, digits=20, timeout=None)
+        again = evidence(z=t, n=n, eps=result.eps_star, digits=20, timeout=None)
         assert again.infimum == again.p_value
 
 

@@ -76,6 +76,11 @@ def test_actions_that_are_never_needed_are_told_apart():
     assert str(result.actions[2].condition) == "P1 == 1/2"
 
 
+def test_words_are_symbols_once_an_assumption_names_them():
+    table = "action,H0,H1\naccept,0,1\nwait,cost,cost"
+    assert conditions(table, "cost > 0")["wait"] == "P1 <= 1 - cost"
+
+
 def test_given_probabilities_decide():
     assert conditions("action,H0,H1\naccept,0,1\nreject,1,0", "0.7 == P2") == {"accept": "False", "reject": "True"}
 
@@ -106,6 +111,13 @@ def test_tables_as_people_save_them(text):
         ("action;H0;H1/accept;0,5;2.000/reject;1;0", (), "thousands or decimals"),
         ("action,H0,H1/accept,0,1/reject,1,0/Total,1,1", (), "line 4: Total"),
         ("action,H0,H1,Notes/accept,0,1,ok/reject,1,0,ok", (), "line 1: Notes"),
+        ("action,type,low,high/accept,cheap,0,5/reject,costly,2,0", (), "line 1: type"),
+        ("action,low,high,price/accept,0,5,low-cost/reject,2,0,dear", (), "price holds words"),
+        ("action,low,high/effect,small,large/accept,0,5/reject,2,0", (), "line 2: effect holds words"),
+        ("action,low,high/probability,0.3,0.7/accept,0,5/reject,2,0", (), "line 2: .*probabilities"),
+        ("action,low,high/accept,0,5/reject,2,0/P(region),0.3,0.7", (), "line 4: .*probabilities"),
+        ("action,low,high/accept,0,5/reject,2,0/Posterior,0.3,0.7", (), "line 4: .*probabilities"),
+        ("payoff,low,high/buy,0,5/sell,2,0", (), "gains"),
         ("action,H0,H1/accept,0,1/accept,1,0", (), "line 3: .*twice"),
         ("stop,0,a/go,b,0/wait,c,c", (), "must name the regions"),
         ("state,accept,reject/H0,0,1/H1,1,0", (), "actions down"),

@@ -24,6 +24,8 @@ def test_known_answers(case):
         if text is None:
             assert found[key] is None
             assert found["reasons"][key]
+        elif key == "favours":
+            assert found[key] == text
         else:
             assert abs(Decimal(found[key]) - Decimal(text)) <= Decimal("0.501").scaleb(
                 Decimal(text).as_tuple().exponent

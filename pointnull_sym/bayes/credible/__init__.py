@@ -1,13 +1,12 @@
 """Credible sets, and the tests that invert them."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible.hpd import e_value, hpd, hpd_test, level_sets
+from pointnull_sym.bayes.credible.hpd import e_value, hpd, hpd_test
 from pointnull_sym.bayes.credible.masses import measure
-from pointnull_sym.bayes.credible.posteriors import Density, read_posterior
+from pointnull_sym.bayes.credible.posteriors import read_posterior
 from pointnull_sym.bayes.credible.results import CredibleSets, Problem
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
 from pointnull_sym.bayes.models.reader import Reader
@@ -18,9 +17,8 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import OO, Formula, infinity
+from pointnull_sym.formula.tree import OO, Formula, all_of, conjuncts, infinity
 from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.order import compare
 
@@ -76,13 +74,11 @@ def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Pro
             position(null)
     if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
         raise InputError(f"--null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
-    problem = Problem(read_posterior(*stated), null, alpha)
-    if not problem.symbols:
-        measure(problem.posterior)  # refuses a density that is improper
-    if not problem.symbols and isinstance(problem.posterior, Density):
-        with precision(ROUGH), suppress(Undecided):
-            level_sets(problem.posterior).shape()  # and this, one that is negative
-    return problem
+    posterior, needs = read_posterior(*stated)
+    if not posterior.symbols:
+        measure(posterior)  # refuses a density that is improper
+    assumed = (each for each in conjuncts(all_of(needs)) if each.symbols and "theta" not in each.symbols)
+    return Problem(posterior, null, alpha, tuple(assumed))
 
 
 def _answer(job: tuple[Problem, str, Rounding]) -> Any:
@@ -105,7 +101,8 @@ def _side(problem: Problem, level: Formula) -> int:
 
 def _null_mass(problem: Problem) -> Quantity:
     whole = measure(problem.posterior)
-    return whole.probability(where(_null(problem), whole.low, whole.high))
+    with blaming("--null"):
+        return whole.probability(where(_null(problem), whole.low, whole.high))
 
 
 _Questions = dict[str, Callable[[Problem], Any]]

@@ -16,7 +16,7 @@ from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, know
 from pointnull_sym.bayes.shapes.parts import Part
 from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces, sharpened
 from pointnull_sym.bayes.shapes.zeros import attains
-from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
@@ -51,7 +51,7 @@ class LevelSets:
 
     def shape(self) -> list[Piece]:
         if ctx.prec not in self.shapes:
-            self.shapes[ctx.prec] = _not_negative(pieces(parts(self.posterior)))
+            self.shapes[ctx.prec] = pieces(parts(self.posterior))
         return self.shapes[ctx.prec]
 
     def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[Span]:
@@ -185,14 +185,6 @@ class LevelSets:
 
 
 level_sets = lru_cache(maxsize=16)(LevelSets)
-
-
-def _not_negative(shape: list[Piece]) -> list[Piece]:
-    for piece in shape:
-        if piece.heights[1] < 0 or (piece.trend is not None and piece.heights[0] < 0):
-            place = piece.high if piece.heights[1] < piece.heights[0] else piece.low
-            raise InputError(f"the density is negative near theta = {float(place.ball):.6g}; narrow the --support")
-    return shape
 
 
 def e_value(posterior: Posterior, null: Formula) -> Quantity:

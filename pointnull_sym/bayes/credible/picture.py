@@ -22,7 +22,7 @@ STEPS = 300
 
 
 def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple[str, str]]) -> Plot:
-    posterior, null, alpha = problem
+    posterior, null, alpha, _ = problem
     whole = measure(posterior)
     with precision(128):
         density = compiled(posterior.kernel if isinstance(posterior, Density) else posterior.density(THETA), ["theta"])

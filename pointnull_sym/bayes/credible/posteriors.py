@@ -7,14 +7,15 @@ from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distri
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
+from pointnull_sym.bayes.quantities import worded
 from pointnull_sym.bayes.shapes.evident import integral
 from pointnull_sym.bayes.shapes.parts import Part, formula_parts, mixture_parts
-from pointnull_sym.bayes.shapes.ranges import narrowed
+from pointnull_sym.bayes.shapes.ranges import narrowed, negative_part, not_negative
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, Term, num
+from pointnull_sym.formula.tree import Formula, Term, infinity, num
 from pointnull_sym.proof.order import compare
 
 
@@ -66,8 +67,11 @@ _CONJUGATES = (
 )
 
 
-def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader) -> Posterior:
-    """`source` is the posterior; or, with a `prior`, a likelihood formula or the model of the observations `x`."""
+def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader) -> tuple[Posterior, list[Formula]]:
+    """The posterior, and what its symbols must satisfy.
+
+    `source` is the posterior; or, with a `prior`, a likelihood formula or the model of the observations `x`.
+    """
     given, ends = reader.distribution_or_term(source), reader.support(support)
     if isinstance(given, Distribution) and (x is None) != (prior is None):
         raise InputError("a model needs both the data, in --x, and a --prior")
@@ -79,38 +83,63 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
         what = "is discrete" if belief.discrete else "depends on theta"
         remedy = "; for a model, add --x and --prior" if prior is None else ""
         raise InputError(f"{belief} {what}, so it is not a continuous distribution of theta{remedy}")
+    needs = list(belief.conditions) if isinstance(belief, Distribution) else []
     if prior is None and isinstance(given, Distribution) and ends == LINE:
-        return given
-    likelihood, conditions = ONE, list[Formula]()
+        return given, needs
+    formulas = {"the density": given} if prior is None else {"the likelihood": given, "the prior": belief}
+    written = _in_theta({name: each for name, each in formulas.items() if isinstance(each, Formula)}, len(formulas))
+    likelihood, conditions = written.get("the likelihood", ONE), list[Formula]()
     if prior is not None and isinstance(given, Distribution):
         data = reader.terms("x", x)
         if "theta" not in given.symbols:
             raise InputError(f"the model {given} does not depend on theta")
-        conditions = parameter_conditions(given) + [c for c in observed(given, data) if "theta" in c.symbols]
-        likelihood = likelihood_of(given, data)
+        with blaming("--x"):
+            possible = observed(given, data)
+        needs += given.conditions + possible
+        conditions = parameter_conditions(given) + [each for each in possible if "theta" in each.symbols]
         if ends == LINE and isinstance(belief, Distribution) and (found := _conjugate(given, data, belief)):
-            return found
-    elif prior is not None and isinstance(given, Formula):
-        likelihood = given
+            return found[0], needs + found[1]
+        likelihood = likelihood_of(given, data)
     if isinstance(belief, Distribution):
         density = belief.density(THETA)
         # A sum of products, which is the form whose slope is enclosed best.
         terms = [_times(likelihood, each) for each in (density.args if density.op == "add" else [density])]
         kernel, limits = joined("add", terms), belief.support
     else:
-        kernel, limits = _times(likelihood, belief), LINE
-    if "theta" not in kernel.symbols and len(kernel.symbols) == 1 and isinstance(belief, Formula):
-        kernel = kernel.subs(dict.fromkeys(kernel.symbols, THETA))
-    if "theta" not in kernel.symbols and kernel.symbols and isinstance(belief, Formula):
-        raise InputError(f"the density must be a formula in theta, but has {', '.join(sorted(kernel.symbols))}")
-    return Density(kernel, narrowed(limits, ends, conditions))
+        kernel, limits = _times(likelihood, written["the density" if prior is None else "the prior"]), LINE
+    low, high = narrowed(limits, ends, conditions)
+    needs += [] if infinity(low) or infinity(high) else [low < high]
+    for name, formula in written.items():
+        if formula.symbols - {"theta"} or low.symbols or high.symbols:
+            needs += not_negative(formula, low, high)
+            continue
+        with blaming(name):
+            negative = negative_part(formula, low, high)
+        if negative:
+            start, end = map(worded, negative)
+            raise InputError(f"{name} is negative between theta = {start} and {end}; narrow the --support")
+    return Density(kernel, (low, high)), needs
+
+
+def _in_theta(formulas: dict[str, Formula], factors: int) -> dict[str, Formula]:
+    """A lone symbol stands for theta, unless a distribution is among the posterior's factors."""
+    names = {name for each in formulas.values() for name in each.symbols}
+    if len(names) == 1 and len(formulas) == factors:
+        return {role: each.subs(dict.fromkeys(names, THETA)) for role, each in formulas.items()}
+    for role, each in formulas.items():
+        if each.symbols and "theta" not in each.symbols:  # it would cancel, as a constant
+            raise InputError(f"{role} must be a formula in theta, but has {', '.join(sorted(each.symbols))}")
+    return formulas
 
 
 def _times(left: Formula, right: Formula) -> Formula:
     return right if left == ONE else left if right == ONE else left * right
 
 
-def _conjugate(model: Distribution, data: Sequence[Formula], prior: Distribution) -> Distribution | None:
+def _conjugate(
+    model: Distribution, data: Sequence[Formula], prior: Distribution
+) -> tuple[Distribution, list[Formula]] | None:
+    """The named posterior, and any condition that it needs beyond those of the model and the prior."""
     if len(model.components) > 1 or len(prior.components) > 1:
         return None
     (sampled,), (belief,) = model.components, prior.components
@@ -132,7 +161,7 @@ def _conjugate(model: Distribution, data: Sequence[Formula], prior: Distribution
         values = known | {f"{name}0": value for name, value in belief.parameters.items()}
         values |= {"count": num(len(data)), "total": total, "factor": factor}
         arguments = tuple(tidied(template(text).subs(values)) for text in rule.arguments)
-        return Distribution((Component(belief.family, arguments),))
+        return Distribution((Component(belief.family, arguments),)), [factor > 0] if rule.prior == "Gamma" else []
     return None
 
 

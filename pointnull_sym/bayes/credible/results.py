@@ -29,6 +29,7 @@ class Problem(NamedTuple):
     posterior: Posterior
     null: Formula | None  # a value, or a condition on theta
     alpha: Formula
+    assumptions: tuple[Formula, ...] = ()  # on the symbols of the model, the data and the prior
 
     @property
     def symbols(self) -> frozenset[str]:

@@ -28,13 +28,13 @@ class CredibleFormulas(Result):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        posterior, null, alpha = problem
+        posterior, null, alpha, assumed = problem
         components = posterior.components if isinstance(posterior, Distribution) else ()
         part = components[0] if len(components) == 1 else None
         self.formulas: dict[str, Formula] = {}
         self.equations: dict[str, Formula] = {}
         self.rejects: dict[str, Formula] = {}
-        self.assumptions = [c for c in posterior.conditions if c.symbols] if isinstance(posterior, Distribution) else []
+        self.assumptions = list(assumed)
         self.assumptions += [alpha > 0, alpha < 1] if alpha.symbols else []
         self.unknown = fresh("q", map(sym, problem.symbols))
         self.peaked = bool(part and part.family.centre and part.family.trend != "0")  # so the HPD set is central
@@ -68,6 +68,7 @@ class CredibleFormulas(Result):
     def _mass(self, null: Formula) -> Formula:
         posterior, links = self.problem.posterior, conjuncts(null)
         ordered = [link.args[:: 1 if link.op[0] == "<" else -1] for link in links if link.op[0] in "<>"]
+        ordered = [pair for pair in ordered if not any(map(infinity, pair))]
         lows = [left for left, right in ordered if right == THETA and "theta" not in left.symbols]
         highs = [right for left, right in ordered if left == THETA and "theta" not in right.symbols]
         match lows, highs, len(links):

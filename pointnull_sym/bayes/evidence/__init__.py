@@ -1,6 +1,7 @@
 """The p-value beside the Bayesian lower bounds, for the user's own model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,6 +14,7 @@ from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.terms import neat, shortest
 from pointnull_sym.bayes.quantities import checked_form, digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric.enclose import precision
@@ -38,7 +40,10 @@ def evidence(
     *,
     x: Any = None,
     null: Any = None,
+    z: Any = None,
+    p: Any = None,
     t: Any = None,
+    df: Any = None,
     n: Any = None,
     sigma: Any = None,
     likelihood: Any = None,
@@ -55,16 +60,18 @@ def evidence(
 ) -> Evidence:
     """The evidence against the null `theta == null`. Each Bayes factor is null over alternative.
 
-    State the problem as a normal mean (`t`, `n`, perhaps `sigma`), as a `model` such as "Cauchy(theta, 1)" with its
-    observations `x`, or as a `likelihood` in theta on `support`. The null's mass is `pi0` (1/2 by default), or the
-    prior's mass within `eps` of it. Where symbols are left, the answers are formulas, which may assume `given`.
+    State the problem as a normal mean of known variance (`z` or its two-sided `p`, perhaps with `n` and `sigma`; or
+    `t`, `n` and `sigma`), as a `model` such as "Cauchy(theta, 1)" with its observations `x`, or as a `likelihood` in
+    theta on `support`. The null's mass is `pi0` (1/2 by default), or the prior's mass within `eps` of it. Where symbols
+    are left, the answers are formulas, which may assume `given`.
     `only` names the quantities to compute. A `timeout` of None runs in this process, with no limit.
 
-    >>> evidence(t=1.96, n=10, eps=0.1)["infimum"]
+    >>> evidence(z=1.96, n=10, eps=0.1)["infimum"]
     '0.0356439'
     """
     rounding = Rounding(digits).checked()
     stated = {"model": model, "x": x, "null": null, "t": t, "n": n, "sigma": sigma, "likelihood": likelihood}
+    stated |= {"z": z, "p": p, "df": df}
     stated |= {"support": support, "eps": eps, "prior": prior, "pi0": template("0.5") if pi0 is None else pi0}
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
@@ -74,7 +81,17 @@ def evidence(
         patience = timeout and min(timeout, _CLOSED_FORM_SECONDS)
         symbolic = isinstance(answers["bf01"].value, Formula)
         answers |= {} if symbolic else _gathered(question, ["closed_form"], rounding, patience)[1]
+        if not symbolic:
+            answers["favours"] = _favours(question, str(answers["bf01"].value), rounding, timeout)
     return Evidence(question, answers, timeout)
+
+
+def _favours(question: Question, digits: str, rounding: Rounding, timeout: float | None) -> Answer:
+    """Rounding is monotone, so the Bayes factor's digits show its side of 1 unless they are 1 themselves."""
+    mantissa, _, exponent = digits.partition("e")
+    if side := int(exponent or 0) or Decimal(mantissa) - 1:
+        return Answer("null" if side > 0 else "alternative")
+    return _gathered(question, ["favours"], rounding, timeout)[1]["favours"]
 
 
 def _gathered(
@@ -128,6 +145,8 @@ def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Ite
 def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
     if key == "printed_holds":
         return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
+    if key == "favours":
+        return Answer({1: "null", -1: "alternative", 0: "neither"}[bounds.amount("bf01").quantity.compare(ONE)])
     if key == "closed_form":
         closed = bounds.amount("bf01").exact()
         if closed is None or has_calculus(closed):

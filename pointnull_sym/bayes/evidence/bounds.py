@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld
 from pointnull_sym.bayes.evidence.location import PEAKS, Location
+from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.sampling import likelihood_of, observed
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import checked_form
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ KEYS = (
     *("diffuse_limit", "interval_infimum", "infimum", "eps_star"),
     *("bf01", "bf10", "posterior"),
 )
+_NO_SIDE = "a p-value does not say on which side of the null the mean fell"
 
 
 def located(question: Question) -> Location | None:
@@ -37,7 +40,7 @@ def located(question: Question) -> Location | None:
     model, data, null = question.model, question.data, question.null
     if model is None:
         numbers = question.numbers
-        return Location("Normal", numbers["t"], numbers["n"], numbers["sigma"], ONE, null)
+        return Location("Normal", question.z, numbers.get("n"), numbers["sigma"], ONE, null)
     if not isinstance(model, Distribution) or len(model.components) > 1 or question.support != LINE:
         return None
     family = model.components[0].family
@@ -76,8 +79,10 @@ def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     # The assumptions are the distributions' own conditions, which the numbers have been checked to meet.
     part = generic(part._replace(weight=ONE))
     model = Distribution(tuple(map(generic, model.components)))
-    general = Question(model, (named(x),), {"null": ZERO}, Distribution((part,)))
-    return checked_form(_mean(general.likelihood(), part), general.assumptions, quickly=True).subs(values)
+    data = [named(x)]
+    needs = conjuncts(all_of([*Distribution((part,)).conditions, *model.conditions, *observed(model, data)]))
+    given = tuple(each for each in needs if each.symbols and "theta" not in each.symbols)
+    return checked_form(_mean(likelihood_of(model, data), part), given, quickly=True).subs(values)
 
 
 def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
@@ -119,11 +124,14 @@ class Bounds:
         if kind == "posterior":
             factor = self.amount(f"bf01_{name}" if name else "bf01")
             return Amount(formulas.POSTERIOR, B=factor, pi0=self.question.numbers["pi0"])
+        if key == "theta_all" and "p" in self.question.numbers:
+            raise Withheld(_NO_SIDE)
         if name in CLASSES:
             return self.model.factor(name) if kind == "bf01" else self.model.place(name)
         match key:
             case "p_value":
-                return self.model.p_value()
+                stated = self.question.numbers.get("p")
+                return self.model.p_value() if stated is None else Amount(stated)
             case "bf01_calibration":
                 return Amount(formulas.CALIBRATION, p=self._positive("p_value", "the p-value is 0"))
             case "diffuse_limit":
@@ -145,6 +153,8 @@ class Bounds:
     def _under_prior(self) -> Amount:
         if (prior := self.question.prior) is None:
             raise Withheld("it needs --prior")
+        if "p" in self.question.numbers and fixed_centre(prior) != tidied(self.question.null):
+            raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it: use --z")
         model = self._general
         for part in prior.components:
             model.check(*part.support)
@@ -198,6 +208,9 @@ class Bounds:
                 raise Withheld(
                     "whatever eps, the infimum stays below the p-value, as the unimodal bound at pi0 = 1/2 does"
                 )
+        if p.symbols or self._ceiling.symbols:
+            formula = node("Piecewise", formulas.EPS_STAR, template("p <= most"))
+            return Amount(formula, p=p, I=ratio, f0=ONE, most=self._ceiling)
         return Amount(formulas.EPS_STAR, p=p, I=ratio, f0=ONE)
 
     def _positive(self, key: str, otherwise: str) -> Amount:

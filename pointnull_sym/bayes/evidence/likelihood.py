@@ -8,8 +8,9 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
+from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, falling_from, highest, highest_mean
+from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, at_point, falling_from, highest, highest_mean
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import position
@@ -41,14 +42,7 @@ class Likelihood:
             raise Withheld("a likelihood alone does not determine a p-value")
         if len(data) > 1:
             raise Withheld("a p-value needs a single statistic, and these are several observations")
-        at_null, x = model.subs({"theta": self.null}), data[0]
-        low, high = at_null.support
-        if not model.discrete and not self.symbolic and not compare(low, x) < 0 < compare(high, x):
-            return Amount(ZERO)
-        upper = at_null.above(x)
-        if model.discrete:
-            upper = node("Piecewise", 1, x <= 0, at_null.above(tidied(x - 1)), Formula("True"))
-        return Amount(template("Min(1, 2*Min(lower, upper))"), lower=at_null.below(x), upper=upper)
+        return p_value(model, data[0], self.null)
 
     def ratio(self) -> Amount:
         return Amount(template("I/f0"), I=self._total, f0=self.f0)
@@ -63,7 +57,7 @@ class Likelihood:
         top = self._supremum(priors)
         try:
             if not self.symbolic and as_ball(top.enclose()).is_zero():
-                raise Withheld("the data have probability 0 under the null and under every prior of this class")
+                raise Withheld("the data have probability 0 under every prior of this class")
         except Unbounded:
             return Amount(ZERO)
         return Amount(template("f0/S"), f0=self.f0, S=top)
@@ -71,6 +65,7 @@ class Likelihood:
     def place(self, priors: str) -> Amount:
         if priors == "all" and (mode := self._mode) is not None:
             return Amount(mode)
+        self.factor(priors)
         top = self._supremum(priors)
         if self.symbolic:
             raise Withheld("it has no formula")
@@ -88,8 +83,8 @@ class Likelihood:
 
     def check(self, low: Formula, high: Formula) -> None:
         """That the formula is defined and not negative between the two."""
-        if isinstance(self.question.model, Distribution) or self.symbolic or low.symbols or high.symbols:
-            return
+        if isinstance(self.question.model, Distribution) or self.f.symbols != {"theta"} or low.symbols or high.symbols:
+            return  # with symbols, it is among the assumptions
         if evident_sign(self.f) is not None:
             return
         advice = "so that is outside the parameter's range: state the range with --support"
@@ -134,7 +129,8 @@ class Likelihood:
             if not compare(self.f0, ZERO):
                 raise Withheld("Theorem 3.1 needs a likelihood that is positive at the null, but it is 0 there")
             try:
-                total.quantity.compare(ZERO)
+                if not total.quantity.compare(ZERO):
+                    raise Withheld("Theorem 3.1 needs a likelihood whose integral is positive, but it is 0")
             except Undefined as error:
                 raise Withheld(f"Theorem 3.1 needs an integrable likelihood, but {error}") from None
         return total
@@ -158,7 +154,9 @@ class Likelihood:
         if priors not in self._suprema:
             k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
             if priors == "all":
-                formula, search = node("Sup", self.f, THETA, *self.support), lambda: highest(self.f, *self.support)
+                formula, search = node("Sup", self.f, THETA, *self.support), self._maximum
+                if self.symbolic and null in self.support:
+                    formula = node("Max", formula, self.f0)
             elif priors == "symmetric":
                 formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
             else:
@@ -166,6 +164,9 @@ class Likelihood:
                 formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
             self._suprema[priors] = Highest(formula, _patient(search))
         return self._suprema[priors]
+
+    def _maximum(self) -> Summit:
+        return highest(self.f, *self.support, list(at_point(self.f, self.support[0])))
 
     @cached_property
     def _reach(self) -> Formula:

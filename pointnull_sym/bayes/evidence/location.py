@@ -78,18 +78,18 @@ def forms(family: str) -> Forms:
 
 
 class Location:
-    def __init__(self, family: str, t: Formula, n: Formula, sigma: Formula, df: Formula, null: Formula) -> None:
+    def __init__(self, family: str, t: Formula, n: Formula | None, sigma: Formula, df: Formula, null: Formula) -> None:
         self.family, self.forms, self.null, self.signed = family, forms(family), null, Amount(t)
         # Every bound is even in t.
         self.t = self.signed if t.symbols else Amount(template("Abs(t)"), t=self.signed)
-        self.parts = {"t": self.t, "n": Amount(n), "sigma": Amount(sigma), "df": Amount(df)}
+        self.parts = {"t": self.t, "sigma": Amount(sigma), "df": Amount(df)} | ({} if n is None else {"n": Amount(n)})
         self._suprema: dict[str, Highest] = {}
 
     def p_value(self) -> Amount:
         return Amount(self.forms.p_value, **self.parts)
 
     def ratio(self) -> Amount:
-        return Amount(self.forms.ratio, **self.parts)
+        return Amount(self.forms.ratio, **self._sized)
 
     def interval(self, eps: Formula) -> Amount:
         t = self.t if self.t.symbols else Amount(-T, t=self.t)
@@ -117,7 +117,14 @@ class Location:
 
     @cached_property
     def scale(self) -> Amount:
-        return Amount(template("sigma/sqrt(n)"), **self.parts)
+        return Amount(template("sigma/sqrt(n)"), **self._sized)
+
+    @property
+    def _sized(self) -> dict[str, Amount]:
+        """The parts, for a quantity that is on the scale of theta."""
+        if "n" not in self.parts:
+            raise Withheld("it needs --n")
+        return self.parts
 
     @property
     def _symbolic(self) -> bool:

@@ -9,25 +9,27 @@ from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
-from pointnull_sym.bayes.shapes.ranges import narrowed
+from pointnull_sym.bayes.shapes.ranges import narrowed, not_negative
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
+from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read_statement, template
-from pointnull_sym.formula.tree import Formula, conjuncts, infinity, node
-from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node
+from pointnull_sym.numeric.enclose import Truth, enclose, truth
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
-_RANGES = {"n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
+_JUMPING = ("Piecewise", "sign", "Heaviside", "floor", "ceiling")
+_RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 
 
 class Question(NamedTuple):
-    """`model` is a distribution of each of the `data`, or a likelihood, or None for a normal mean with t, n, sigma."""
+    """`model` is a distribution of each of the `data`, or a likelihood, or None for a normal mean."""
 
     model: Distribution | Formula | None
     data: tuple[Formula, ...]
-    numbers: Mapping[str, Formula]  # null and pi0; and eps, t, n and sigma where they are given
+    numbers: Mapping[str, Formula]  # null and pi0; and eps, n, sigma and one of z, t and p where they are given
     prior: Distribution | None = None
     support: tuple[Formula, Formula] = LINE
     given: tuple[Formula, ...] = ()
@@ -37,44 +39,49 @@ class Question(NamedTuple):
         return self.numbers["null"]
 
     @property
+    def z(self) -> Formula:
+        """The statistic of a normal mean. A p-value gives only its size."""
+        if "p" in self.numbers:
+            return template("-Phi_inv(p/2)").subs(self.numbers)
+        return self.numbers["z" if "z" in self.numbers else "t"]
+
+    @property
     def assumptions(self) -> tuple[Formula, ...]:
         """What the symbols are taken to satisfy."""
         found = [template(_RANGES[name]).subs(self.numbers) for name in _RANGES if name in self.numbers]
-        if self.null.symbols:
-            first, last = self.support
-            found += [first < self.null] * (not infinity(first)) + [self.null < last] * (not infinity(last))
-        found += self.prior.conditions if self.prior else []
+        low, high = self.support
+        found += between(low, self.null, high)
+        if self.prior:
+            first, last = self.prior.support
+            found += self.prior.conditions
+            found += [] if infinity(low) else [low <= first]
+            found += [] if infinity(high) else [last <= high]
         if isinstance(self.model, Distribution):
-            found += self.model.conditions + observed(self.model, self.data)
-        parts = (part for each in (*self.given, *found) for part in conjuncts(each))
-        return tuple(dict.fromkeys(part for part in parts if part.symbols and "theta" not in part.symbols))
+            at_null = [each.subs({"theta": self.null}) for each in self.model.conditions]
+            found += at_null + observed(self.model, self.data)
+        elif self.model is not None and (self.model.symbols != {"theta"} or low.symbols or high.symbols):
+            found += not_negative(self.model, low, high)
+        parts = conjuncts(all_of([*self.given, *found]))
+        return tuple(part for part in parts if part.symbols and "theta" not in part.symbols)
 
     def likelihood(self) -> Formula:
-        model = self.model
-        if model is None:
-            return tidied(template("phi(t - sqrt(n)/sigma*(theta - null))").subs(self.numbers))
-        if isinstance(model, Formula):
-            return model
-        if not any("theta" in end.symbols for part in model.components for end in part.support):
-            # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
-            parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
-            return likelihood_of(Distribution(tuple(parts)), list(map(tidied, self.data)))
-        # An observation rules some values of theta out. There the likelihood is 0, but a prior may still have mass.
-        sums = [
-            node(
-                "add",
-                ZERO,
-                *(each.weight * each.extended(each.family.density, x, ZERO, ZERO) for each in model.components),
-            )
-            for x in self.data
-        ]
-        return tidied(_cancelled(node("mul", ONE, *sums)))
+        if self.model is None:
+            return tidied(template("phi(z - sqrt(n)/sigma*(theta - null))").subs({**self.numbers, "z": self.z}))
+        if isinstance(self.model, Formula):
+            return self.model
+        f, conditions = likelihood_of(self.model, self.data), parameter_conditions(self.model)
+        # The range is known only up to single points, and at a jump a parameter may be invalid at just one.
+        jumping = [each for each in conditions if any(part.op in _JUMPING for part in each.walk())]
+        return node("Piecewise", f, all_of(jumping), 0, TRUE) if jumping else f
 
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
         for name, value in self.numbers.items():
             with blaming(f"--{name}"):
                 _check_number(name, value)
+        for condition in self.given:
+            if not condition.symbols and truth(condition, {}, 4096) in (Truth.FALSE, Truth.UNDEFINED):
+                raise InputError(f"--given: {condition!s} does not hold")
         if self.model is None and self.prior is None:
             return self
         support = self.support
@@ -85,7 +92,7 @@ class Question(NamedTuple):
                 observed(self.model, self.data)
             support = narrowed(LINE, support, parameter_conditions(self.model))
             with blaming("--null"):
-                self.model.subs({"theta": self.null})
+                self.model.subs({"theta": self.null}, degenerate=True)
         if _above(support[0], support[1]) or support[0] == support[1]:
             raise InputError(f"--support is empty: it runs from {support[0]!s} to {support[1]!s}")
         allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
@@ -100,13 +107,9 @@ class Question(NamedTuple):
         return self._replace(support=support)
 
 
-def _cancelled(term: Formula) -> Formula:
-    """Without theta in a sum from which it cancels, such as the width of Uniform(theta - 1, theta + 1)."""
-    linear = term.op == "add" and all(part.op in ("add", "neg", "mul", "num", "sym") for part in term.walk())
-    return term.subs({"theta": 0}) if linear and tidied(derivative(term, "theta")) == ZERO else term.map(_cancelled)
-
-
 def _above(left: Formula, right: Formula) -> bool:
+    if infinity(left) or infinity(right):
+        return infinity(left) > infinity(right)
     return not (left.symbols or right.symbols) and compare(left, right) > 0
 
 
@@ -120,23 +123,24 @@ def _check_number(name: str, value: Formula) -> None:
         raise InputError(f"it must be a number below the limit of 1e{MAX_EXPONENT}")
     if name in _RANGES:
         positive = compare(value, ZERO) > 0 if exact is None else exact > 0
-        if not positive or (name == "pi0" and (compare(value, ONE) >= 0 if exact is None else exact >= 1)):
+        beyond_one = compare(value, ONE) if name in ("p", "pi0") else -1
+        if not positive or beyond_one > 0 or (name == "pi0" and beyond_one == 0):
             raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
 
 
 def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Reader) -> Question:
     """`sources` holds each argument of `evidence` that states the problem and is not None."""
     _check_form(sources)
-    numbers = {name: reader.term(name, sources[name]) for name in ("t", "null", *_RANGES) if name in sources}
+    numbers = {name: reader.term(name, sources[name]) for name in ("z", "t", "null", *_RANGES) if name in sources}
     data = reader.terms("x", sources["x"]) if "x" in sources else ()
     model: Distribution | Formula | None = None
-    if "t" in sources:
+    if sources.keys() & {"z", "t", "p"}:
         numbers = {"sigma": ONE, "null": ZERO, **numbers}
     elif "model" in sources:
         model = reader.distribution(sources["model"])
     else:
         model = reader.term("likelihood", sources["likelihood"])
-        if data and (len(data) > 1 or "x" not in model.symbols):
+        if data and (len(data) > 1 or "x" not in model.symbols or "theta" in data[0].symbols):
             raise InputError("--x goes with --likelihood only as the one value of a symbol x in it")
         model, data = model.subs(dict(zip("x", data, strict=False))), ()
     if model is not None and "theta" not in model.symbols:
@@ -149,11 +153,23 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
                 raise InputError(f"{prior} must be a continuous distribution whose parameters are free of theta")
     with blaming("--given"):
         conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
+        if any("theta" in each.symbols for each in conditions):
+            raise InputError("it is for the other symbols; give the range of theta with --support")
     return Question(model, data, numbers, prior, reader.support(sources.get("support")), conditions)
 
 
 def _check_form(sources: Mapping[str, Any]) -> None:
+    if "df" in sources:
+        raise InputError("--df asks for a t test, which is not available yet; for a known variance use --z")
+    if "t" in sources and "sigma" not in sources:
+        raise InputError(
+            "--t needs --sigma, if the standard deviation is known, or --df, if it was estimated; "
+            "for a z statistic use --z"
+        )
+    sized = ("n",) if sources.keys() & {"eps", "prior"} else ()
     forms = {
+        "z": ("--z with --eps or --prior" if sized and "n" not in sources else "--z", sized, ("x", "support")),
+        "p": ("--p with --eps or --prior" if sized and "n" not in sources else "--p", sized, ("x", "support")),
         "t": ("--t", ("n",), ("x", "support")),
         "model": ("a MODEL", ("x", "null"), ("n", "sigma")),
         "likelihood": ("--likelihood", ("null",), ("n", "sigma")),
@@ -161,7 +177,8 @@ def _check_form(sources: Mapping[str, Any]) -> None:
     chosen = [forms[name] for name in forms if name in sources]
     if len(chosen) != 1:
         raise InputError(
-            "state the problem in one way: --t T --n N, or MODEL --x X --null V, or --likelihood F --null V"
+            "state the problem in one way: --z Z, or --p P, or --t T --n N --sigma S, "
+            "or MODEL --x X --null V, or --likelihood F --null V"
         )
     form, needed, excluded = chosen[0]
     if missing := [name for name in needed if name not in sources]:

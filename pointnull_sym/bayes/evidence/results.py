@@ -1,17 +1,17 @@
 """What `evidence` returns, and how it describes itself."""
 
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
+from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import LINE
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text, prose
+from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text
 
 _TITLES = {
     "all": "all",
@@ -70,7 +70,7 @@ class Evidence(Result):
     @property
     def undecided(self) -> list[str]:
         """Without the priors that attain the bounds, which are only remarks on them."""
-        wanted = [key for key in KEYS if key in self.answers and key not in PLACES.values()]
+        wanted = [key for key in (*KEYS, "favours") if key in self.answers and key not in PLACES.values()]
         return [key for key in wanted if self.answers[key].undecided]
 
     @property
@@ -80,11 +80,7 @@ class Evidence(Result):
     @property
     def favours(self) -> str | None:
         """Which way the Bayes factor under the given prior points: "null", "alternative" or "neither"."""
-        if not isinstance(digits := self._get("bf01"), str):
-            return None
-        mantissa, _, exponent = digits.partition("e")
-        side = int(exponent or 0) or Decimal(mantissa) - 1
-        return "null" if side > 0 else "alternative" if side < 0 else "neither"
+        return self.answers.get("favours", Answer()).value  # type: ignore[return-value]
 
     def plot(self) -> Plot:
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
@@ -95,7 +91,8 @@ class Evidence(Result):
         return workers.run(figure, self.question, timeout=min(6 * self.timeout, workers.MAX_TIMEOUT))
 
     def values(self) -> dict[str, Number]:
-        return {key: Number(self[key]) for key in self.answers if isinstance(self[key], str) and "oo" not in self[key]}
+        digits = {key: self[key] for key in KEYS if isinstance(self._get(key), str)}
+        return {key: Number(text) for key, text in digits.items() if "oo" not in text}
 
     def json(self) -> dict[str, Any]:
         terms = {key: self[key] for key in self.answers if isinstance(self[key], Formula)}
@@ -117,7 +114,11 @@ class Evidence(Result):
     def _setting(self, *names: str) -> list[Inline]:
         numbers = self.question.numbers
         symbols = {name: sym("pi_0" if name == "pi0" else name) for name in names}
-        shown = [node("==", symbols[name], numbers[name]) for name in names if numbers[name] != symbols[name]]
+        shown = [
+            node("==", symbols[name], numbers[name])
+            for name in names
+            if numbers.get(name, symbols[name]) != symbols[name]
+        ]
         return [part for equation in shown for part in (", ", equation)]
 
     def _line(self, key: str, title: str = "") -> Iterator[Block]:
@@ -135,7 +136,9 @@ class Evidence(Result):
         question, model = self.question, self.question.model
         null = node("==", sym("theta"), question.null)
         if model is None:
-            yield Text([null, ". A normal mean", *self._setting("t", "n", "sigma"), "."], "Null:")
+            yield Text(
+                [null, ". A normal mean of known variance", *self._setting("z", "p", "t", "n", "sigma"), "."], "Null:"
+            )
         elif isinstance(model, Formula):
             yield Text([null, ". The likelihood is ", model, "."], "Null:")
         else:
@@ -146,7 +149,10 @@ class Evidence(Result):
             yield Text([all_of(question.assumptions)], "Assuming:")
         yield from self._line("p_value")
         if self._get("p_value") is not None and isinstance(model, Distribution) and not located(question):
-            yield Text(["It is twice the smaller tail, the observed value included, and at most 1."], indent=1)
+            centre = fixed_centre(model)
+            statistic: list[Inline] = [] if centre is None else [" of the distance from ", centre]
+            words = ["It is twice the smaller tail", *statistic, ", the observed value included, and at most 1."]
+            yield Text(words, indent=1)
 
     def _fixed(self) -> Iterator[Block]:
         names = [
@@ -227,10 +233,6 @@ class Evidence(Result):
             yield from self._line(key)
             if key == "infimum" and self._get("printed_holds") is not None:
                 yield self._verdict_on_printed()
-            if key == "eps_star" and isinstance(self[key], Formula):
-                yield Text(
-                    prose("It exists only if the p-value is at most the unimodal bound at `pi_0 == 1/2`."), indent=1
-                )
         if isinstance(self._get("infimum"), Formula) and not located(self.question):
             yield Text(["These hold if the likelihood is integrable, not negative, and positive at the null."])
 
@@ -250,12 +252,14 @@ class Evidence(Result):
         yield Text(["Under the alternative, ", sym("theta"), " is ", *prior.inline(), *self._setting("pi0"), "."])
         yield from self._line("bf01")
         if self.favours == "neither":
-            yield Text(["To these digits, the data favour neither hypothesis."], indent=1)
+            yield Text(["The data favour neither hypothesis."], indent=1)
         elif self.favours:
             odds = self._get("bf01" if self.favours == "null" else "bf10")
             by: list[Inline] = [", by ", Number(odds), " to 1"] if odds else []
             yield Text([f"The data favour the {self.favours}", *by, "."], indent=1)
-        if self.favours and self._get("closed_form") is not None:
+        elif "favours" in self.answers:
+            yield from self._line("favours", "Its side of 1")
+        if self._get("closed_form") is not None:
             yield from self._line("closed_form", "In closed form")
         symbolic = isinstance(self._get("bf01"), Formula)
         yield from self._posterior_formula() if symbolic else self._line("posterior")

@@ -1,6 +1,7 @@
 """The global suprema of a function of theta and of its running mean, read off its monotone pieces."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from pointnull_sym.bayes.shapes.zeros import attains
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
+from pointnull_sym.numeric import suprema, switches
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import enclose, precision
 from pointnull_sym.numeric.intervals import NAN
@@ -38,7 +40,7 @@ class Candidate(NamedTuple):
 
 
 def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO) -> Summit:
-    """Of a term that is defined and not negative from low to high, and of the `known` candidates.
+    """Of a term that is defined and not negative for low < theta <= high, and of the `known` candidates.
 
     It is known to fall from `falls` on.
     """
@@ -46,7 +48,7 @@ def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidat
         shape = _shape(term, low, high, falls)
     except Undecided:
         shape = []
-    found = [candidate for piece in shape for candidate in _tops(term, piece, low, high)]
+    found = [candidate for piece in shape for candidate in _tops(term, piece)]
     if any(each.height == arb.pos_inf() for each in found):
         raise Unbounded
     summit = _best([*known, *found]) if found else Summit(NAN, NAN)
@@ -77,7 +79,7 @@ def falling_from(f: Formula, support: tuple[Formula, Formula], centre: Formula) 
     return num(2 * Fraction(float(gap.upper())))
 
 
-def _tops(term: Formula, piece: Piece, low: Formula, high: Formula) -> Iterator[Candidate]:
+def _tops(term: Formula, piece: Piece) -> Iterator[Candidate]:
     if piece.trend is None:
         yield Candidate(arb.union(*piece.heights), Spot(piece.low.ball.union(piece.high.ball)))
     else:
@@ -85,10 +87,15 @@ def _tops(term: Formula, piece: Piece, low: Formula, high: Formula) -> Iterator[
         # The pieces take a limit at infinity to be 0, which is wrong for a term that rises towards it.
         height = piece.heights[piece.trend > 0] if spot.ball.is_finite() or not piece.trend else NAN
         yield Candidate(height, spot, _value(piece.smooth.term, spot.exact))
-    # At a jump, the value may exceed both limits.
-    seam = piece.high.exact
-    if seam is not None and seam != high and (value := _value(term, seam)) is not None:
-        yield Candidate(position(value), piece.high, value)
+    if piece.high.exact is not None:
+        yield from at_point(term, piece.high.exact)
+
+
+def at_point(term: Formula, x: Formula) -> Iterator[Candidate]:
+    """The value at an end of a piece, if the term may jump there: it may then exceed both limits."""
+    if not infinity(x) and switches.first_switch(switches.branched(term, "theta"), "theta") is not None:
+        with suppress(Undefined):
+            yield Candidate(position(value := term.subs({"theta": x})), Spot(position(x), x), value)
 
 
 def _value(term: Formula, x: Formula | None) -> Formula | None:
@@ -107,8 +114,8 @@ def _value(term: Formula, x: Formula | None) -> Formula | None:
 def _searched(term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
     try:
         value, places = supremum(term, "theta", low, high, point)
-    except Undefined as error:
-        if "is unbounded" in str(error):
+    except suprema.Unbounded as error:
+        if error.body == term:  # and not a Sup inside it, which leaves the term undefined
             raise Unbounded from None
         raise
     place = places[0] if len(places) == 1 else NAN

@@ -27,8 +27,8 @@ class Family(NamedTuple):
     quantile: str = ""
     centre: str = ""  # of symmetry, where the density is highest
     discrete: bool = False
-    # For continuous families only:
-    trend: str = "loc - x"  # linear in x, with the sign of the density's slope
+    degenerate: tuple[str, ...] = ()  # weaker conditions, if there are any, under which it is still a distribution
+    trend: str = "loc - x"  # linear in x, with the sign of the slope of a continuous family's density
     near: str = "loc + scale*z"  # roughly the quantile at Phi(z). It only steers searches
 
 
@@ -86,10 +86,12 @@ _TABLE = (
         "binomial(n, x)*p**x*(1 - p)**(n - x)",
         "Piecewise((1, x >= n), (betainc_regularized(n - x, x + 1, 0, 1 - p), True))",
         "Piecewise((0, x >= n), (betainc_regularized(x + 1, n - x, 0, p), True))", discrete=True,
+        near="floor(n*p + z*sqrt(n*p*(1 - p)))",
     ),
     Family(
         "Poisson", ("rate",), ("rate > 0",), ("0", "oo"), "rate**x*exp(-rate)/factorial(x)",
         "uppergamma_regularized(x + 1, rate)", "lowergamma_regularized(x + 1, rate)", discrete=True,
+        near="floor(rate + z*sqrt(rate))", degenerate=("rate >= 0",),
     ),
 )
 # fmt: on
@@ -116,11 +118,14 @@ class Component(NamedTuple):
     def support(self) -> tuple[Formula, Formula]:
         return self.at(self.family.support[0]), self.at(self.family.support[1])
 
-    def extended(self, text: str, x: Formula, left: Formula, right: Formula) -> Formula:
-        """A formula of the family on the whole line, given its values to the left and the right of the support."""
-        low, high = self.support
-        outside = [] if infinity(low) else [left, x < low if self.family.discrete else x <= low]
-        outside += [] if infinity(high) else [right, x > high if self.family.discrete else x >= high]
+    def extended(self, text: str, x: Formula, left: Formula, right: Formula, closed: bool = False) -> Formula:
+        """A formula of the family on the whole line, given its values to the left and the right of the support.
+
+        The ends belong to the support if it is `closed` or discrete.
+        """
+        (low, high), closed = self.support, closed or self.family.discrete
+        outside = [] if infinity(low) else [left, x < low if closed else x <= low]
+        outside += [] if infinity(high) else [right, x > high if closed else x >= high]
         return node("Piecewise", *outside, self.at(text, x=x), TRUE) if outside else self.at(text, x=x)
 
     def __str__(self) -> str:
@@ -166,29 +171,34 @@ class Distribution(NamedTuple):
         """What the parameters and weights must satisfy."""
         return [condition for condition, _, _ in self._requirements()]
 
+    @property
+    def weakest_conditions(self) -> list[Formula]:
+        """The same, but a weight or a Poisson rate may be 0, as a model's may be for some values of its parameter."""
+        return [condition for condition, _, _ in self._requirements(degenerate=True)]
+
     def density(self, x: Term) -> Formula:
         """The density, or the mass, at x."""
         return self._mixed("density", term(x), ZERO, ZERO)
 
-    def below(self, x: Term) -> Formula:
-        """P(X <= x)."""
-        return self._mixed("below", term(x), ZERO, ONE)
+    def below(self, x: Term, anywhere: bool = False) -> Formula:
+        """P(X <= x). With `anywhere`, the formula holds outside the support too."""
+        return self._mixed("below", term(x), ZERO, ONE, anywhere)
 
-    def above(self, x: Term) -> Formula:
+    def above(self, x: Term, anywhere: bool = False) -> Formula:
         """P(X > x)."""
-        return self._mixed("above", term(x), ONE, ZERO)
+        return self._mixed("above", term(x), ONE, ZERO, anywhere)
 
-    def subs(self, values: Mapping[str, Term]) -> "Distribution":
+    def subs(self, values: Mapping[str, Term], degenerate: bool = False) -> "Distribution":
         """The same with values for its symbols, checked again."""
         parts = (
             Component(family, tuple(each.subs(values) for each in arguments), weight.subs(values))
             for family, arguments, weight in self.components
         )
-        return Distribution(tuple(parts)).checked()
+        return Distribution(tuple(parts)).checked(degenerate)
 
-    def checked(self) -> "Distribution":
+    def checked(self, degenerate: bool = False) -> "Distribution":
         """Itself, unless a condition that holds no symbol fails."""
-        for condition, part, text in self._requirements():
+        for condition, part, text in self._requirements(degenerate):
             if not condition.symbols:
                 verdicts = (truth(condition, {}, bits) for bits in (64, 4096))
                 verdict = next((each for each in verdicts if each is not Truth.UNKNOWN), Truth.UNKNOWN)
@@ -200,20 +210,23 @@ class Distribution(NamedTuple):
                     raise InputError(f"{part.family.name} needs {text}, but {' and '.join(named)}")
         return self
 
-    def _requirements(self) -> Iterator[tuple[Formula, Component | None, str]]:
+    def _requirements(self, degenerate: bool = False) -> Iterator[tuple[Formula, Component | None, str]]:
         """Each condition, with its component and its text; or, for the weights, with how a complaint starts."""
         for part in self.components:
-            yield from ((template(text).subs(part.parameters), part, text) for text in part.family.conditions)
+            texts = part.family.degenerate if degenerate and part.family.degenerate else part.family.conditions
+            yield from ((template(text).subs(part.parameters), part, text) for text in texts)
         weights = [part.weight for part in self.components]
         if weights != [ONE]:
-            yield from ((weight > 0, None, "each weight must be positive, but one is") for weight in weights)
+            for weight in weights:
+                yield weight >= 0 if degenerate else weight > 0, None, "each weight must be positive, but one is"
             yield node("==", joined("add", weights), 1), None, "the weights must sum to 1, but they sum to"
 
-    def _mixed(self, field: str, x: Formula, left: Formula, right: Formula) -> Formula:
+    def _mixed(self, field: str, x: Formula, left: Formula, right: Formula, anywhere: bool = False) -> Formula:
         terms = []
         for part in self.components:
             text = getattr(part.family, field)
-            whole = part.at(text, x=x) if part.support == self.support else part.extended(text, x, left, right)
+            inside = part.support == self.support and not anywhere
+            whole = part.at(text, x=x) if inside else part.extended(text, x, left, right)
             terms.append(whole if part.weight == ONE else part.weight * whole)
         return joined("add", terms)
 

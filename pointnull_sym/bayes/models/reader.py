@@ -1,12 +1,12 @@
 """Reads distributions, and the other arguments that `evidence` and `credible` share."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
-from itertools import islice
 from typing import Any
 
 from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distribution, Family
+from pointnull_sym.bayes.models.observations import NO_NUMBER, entries, unbracketed
 from pointnull_sym.bayes.models.terms import LINE, plain
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
@@ -15,7 +15,6 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity
 
 MAX_COMPONENTS = 100
-MAX_OBSERVATIONS = 10_000
 
 _NAMES, _UPRIGHT = "|".join(FAMILIES), r"\\(?:mathrm|operatorname|text|mathsf)"
 _CALL = re.compile(
@@ -124,19 +123,26 @@ class Reader:
 
     def term(self, option: str, source: Any) -> Formula:
         with blaming(f"--{option}"):
-            return literal(read_term(source, latex=self.latex).subs(self.at))
+            return self._number(source)
 
     def terms(self, option: str, source: Any) -> tuple[Formula, ...]:
-        """From an iterable, or from text with commas between the values."""
-        if isinstance(source, str):
-            inner = re.fullmatch(r"\s*[(\[]([^()]*)[)\]]\s*", source)
-            source = split(inner[1] if inner else source, ",:")
-        found = list(islice(source, MAX_OBSERVATIONS + 1)) if isinstance(source, Iterable) else [source]
-        if not 0 < len(found) <= MAX_OBSERVATIONS:
-            raise InputError(f"--{option} needs from 1 to the limit of {MAX_OBSERVATIONS:,} values")
-        return tuple(self.term(option, each) for each in found)
+        """From a collection, or from text with commas between the values."""
+        with blaming(f"--{option}"):
+            sources = entries(source)
+        found = []
+        for place, each in enumerate(sources, 1):
+            with blaming(f"--{option}, value {place}" if len(sources) > 1 else f"--{option}"):
+                found.append(self._number(each))
+        return tuple(found)
+
+    def _number(self, source: Any) -> Formula:
+        if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):
+            raise InputError(f"{source} is not a number")
+        return literal(read_term(source, latex=self.latex).subs(self.at))
 
     def support(self, source: Any) -> tuple[Formula, Formula]:
+        if isinstance(source, str):  # there are two ends, so neither a comma nor a colon can mean anything else
+            source = split(unbracketed(source), ",:")
         ends = LINE if source is None else self.terms("support", source)
         if len(ends) != 2 or any("theta" in end.symbols for end in ends):
             raise InputError("--support needs two ends, such as 0,1 or 0,oo")

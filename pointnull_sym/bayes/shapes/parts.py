@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, cmp_to_key, lru_cache
 from itertools import pairwise
+from math import floor as floor_of
 from typing import NamedTuple
 
 from pointnull_sym.bayes.models.distributions import Component, Distribution
@@ -13,12 +14,14 @@ from pointnull_sym.bayes.shapes.zeros import zeros
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, infinity, node, num
+from pointnull_sym.formula.tree import FALSE, TRUE, Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.values import has_calculus
+
+MAX_STEPS = 200
 
 
 class Part(NamedTuple):
@@ -101,17 +104,44 @@ def branches(term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formu
     if (switch := switches.first_switch(term, "theta")) is None:
         yield from ((term, start, end) for start, end in _between_poles(term, low, high))
         return
+    if switch.op == "floor":
+        yield from branches(switches.assumed(term, "theta", switch, _steps(switch, low, high)), low, high)
+        return
     if (margin := switches.margin(switch)) is None:
         raise Undecided(f"the places at which {switch!s} changes were not found")
-    cuts = [each for span in _between_poles(margin, low, high) for each in _cut(*span, zeros(margin, *span))]
+    spans = _between_poles(margin, low, high)
+    for span in spans:
+        position(margin.subs({"theta": _inside(*span)}))  # raises Undefined, which says more than a failed search
+    cuts = [each for span in spans for each in _cut(*span, zeros(margin, *span))]
     for start, end in cuts:
-        side = _order(margin.subs({"theta": _inside(start, end)}), ZERO)
-        holds = switches.outcome(switch, side) if side else Formula(str("=" in switch.op and switch.op != "!="))
-        yield from branches(switches.settled(term, "theta", {}, {switch: holds}.get), start, end)
+        if side := _order(margin.subs({"theta": _inside(start, end)}), ZERO):
+            holds = switches.outcome(switch, side)
+        else:  # every isolated zero is a cut, so the margin is 0 throughout
+            holds = TRUE if switch.op in ("==", "<=", ">=") else FALSE
+        yield from branches(switches.assumed(term, "theta", switch, holds), start, end)
+
+
+def _steps(floor: Formula, low: Formula, high: Formula) -> Formula:
+    """The floor as a Piecewise, over a range on which it takes few values."""
+    with precision(2 * roots.ROUGH):
+        span = position(low).union(position(high))
+        values = as_ball(over(floor.args[0], span)) if span.is_finite() else NAN
+        if not values.rad() < MAX_STEPS / 2:
+            raise Undecided(f"{floor!s} was not shown to take at most {MAX_STEPS} values from {low!s} to {high!s}")
+        bounds = [floor_of(as_fraction(end.fmpq())) for end in (values.lower(), values.upper())]
+
+    def among(least: int, most: int) -> Formula:
+        if least == most:
+            return num(least)
+        middle = (least + most + 1) // 2
+        return node("Piecewise", among(least, middle - 1), floor.args[0] < middle, among(middle, most), TRUE)
+
+    return among(*bounds)
 
 
 def _between_poles(term: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
-    return _cut(low, high, map(tidied, switches.linear_zeros(term, "theta").values()))
+    lines = switches.linear_zeros(term, "theta")
+    return _cut(low, high, (tidied(zero) for line, zero in lines.items() if compare(derivative(line, "theta"), 0)))
 
 
 def _cut(low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:

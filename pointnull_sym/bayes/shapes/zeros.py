@@ -24,7 +24,8 @@ from pointnull_sym.proof.values import has_calculus
 def zeros(term: Formula, low: Formula, high: Formula) -> list[Formula]:
     """Of a term with no kinks. Some outside the range may come too. Raises Undecided unless all are found."""
     slope = derivative(term, "theta")
-    if not (bend := derivative(slope, "theta")).symbols:
+    # An integral of a step has a second derivative of 0 too, but is no line.
+    if not has_calculus(term) and not (bend := derivative(slope, "theta")).symbols:
         return _of_quadratic(*(each.subs({"theta": 0}) for each in (term, slope, bend)))
     term = tidied(term)
     if evident_sign(term.args[0] if term.op == "neg" else term) == 1:
