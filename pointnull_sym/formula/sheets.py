@@ -84,7 +84,7 @@ def read_sheet(source: str | PathLike[str], as_shown: bool = False) -> list[Row]
 
 def bare(cell: str) -> str:
     """The text without the markup that surrounds all of it."""
-    cell = " ".join(cell.replace("\u200b", "").split())
+    cell = " ".join(cell.replace("\u200b", "").strip("\0").split())
     while len(cell) < 1000 and (found := next(filter(None, (each.fullmatch(cell) for each in _WRAPPERS)), None)):
         cell = found[1].strip()
     return cell

@@ -19,7 +19,7 @@ _FORMAT = re.compile(r"[#0]*(?:,[#0]{3})?(?:\.(?P<places>0*)(?P<optional>#*))?(?
 
 
 def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
-    """The rows of its one sheet that is not empty. Numbers are as stored, or else rounded as they are shown."""
+    """The rows of its one sheet that holds a table. Numbers are as stored, or else rounded as they are shown."""
     try:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -32,6 +32,7 @@ def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
     except Exception as error:  # a damaged file can fail in the ZIP reader, the XML parser or openpyxl
         raise InputError(f"{path} is not an Excel workbook that can be read ({error})") from None
     used = [name for name, rows in written.items() if any(cell.value is not None for row in rows for cell in row)]
+    used = [name for name in used if _is_table(written[name])] or used
     if len(used) > 1:
         raise InputError(f"{path} has several sheets ({', '.join(used)}); save the one with the table by itself")
     if not used:
@@ -41,6 +42,13 @@ def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
             if source.data_type == "f" and result.value is None and result.data_type != "str":
                 raise InputError(f"cell {source.coordinate} has a formula but no value; open {path} and save it again")
     return [[_text(cell, as_shown) for cell in row] for row in computed[used[0]]]
+
+
+def _is_table(rows: list[Any]) -> bool:
+    """Unlike a sheet of notes, it has cells side by side, or a column of numbers."""
+    filled = [[cell.value for cell in row if cell.value is not None] for row in rows]
+    numbers = sum(bool(re.fullmatch(r"[-+\d.,eE ]+", str(value))) for row in filled for value in row)
+    return numbers > 1 or any(len(row) > 1 for row in filled)
 
 
 def _sheets(path: str | PathLike[str], data_only: bool) -> dict[str, list[Any]]:

@@ -164,10 +164,10 @@ def check_table(
     texts = [cell for row in layout.body for cell in row.cells]
     marks = decimal_marks([*texts, *(each for each in layout.header if isinstance(each, str))])
     entries = [entry for entry in layout.entries if not is_blank(_printed(layout, entry)) or entry.problem]
-    if not 0 < len(entries) <= MAX_CELLS:
-        raise InputError(
-            f"the table has {len(entries):,} cells to check; it needs from 1 to the limit of {MAX_CELLS:,}"
-        )
+    if not entries:
+        raise InputError("the table has 0 cells to check: no value is printed under its header")
+    if len(entries) > MAX_CELLS:
+        raise InputError(f"the table has {len(entries):,} cells to check; the limit is {MAX_CELLS:,}")
     tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
     for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):

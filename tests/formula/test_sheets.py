@@ -129,7 +129,10 @@ def test_a_workbook_in_doubt_is_refused(tmp_path):
         with pytest.raises(InputError, match=message):
             read_sheet(workbook(tmp_path / "a.xlsx", cell), as_shown=True)
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
-    book["Empty"]["A1"] = 1
+    book.active["B2"], book["Empty"]["A1"] = 1, "Read me first."
+    book.save(tmp_path / "a.xlsx")
+    assert read_sheet(tmp_path / "a.xlsx") == [(2, ["1500", "1"])]
+    book["Empty"]["B1"] = 1
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="several sheets"):
         read_sheet(tmp_path / "a.xlsx")
