@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from time import monotonic
+from math import fsum
 
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
@@ -16,38 +17,59 @@ from pointnull_sym.numeric.intervals import as_ball, as_fraction
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.rounding import Rounding, precisions
 
-HARD_BITS = 1 << 15  # still unsettled here, or after HARD_SECONDS, a value is likely an exact zero or a tie
-HARD_SECONDS = 0.2
-HEAD_START = 0.15  # seconds for numerics alone, before a second core looks for a closed form
-PATIENCE = 0.9  # of a time-out, so that giving up, which says what was tried, comes before being killed
+HARD_BITS = 1 << 15  # still unsettled here, or after a round of HARD_WORK, a value is likely an exact zero or a tie
+HARD_WORK = 0.01
+HEAD_START = 0.15  # seconds for numerics alone, before a second core looks for a closed form; it changes no outcome
+PATIENCE = 0.9  # of a time-out, so that giving up, which says what was tried, tends to come before being killed
+
+# The precision at which one operation is a unit of work, which is roughly a second.
+_ELEMENTARY_BITS = 600_000
+_SPECIAL_BITS = 60_000  # also a limit, a derivative or a finite sum
+_INTEGRAL_BITS = 2_500  # also a supremum or an infinite sum
+_NESTED_BITS = 500
+_SPECIAL = ("Phi", "erf", "gamma", "beta", "factorial", "binomial")  # parts of the names of the costly functions
 
 
 def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | None = None, patience: float = 5) -> str:
     """The correctly rounded value. Raises Undefined or Undecided. It may be slow: call it inside a worker.
 
-    The precision stops rising when another round would probably end after `patience` seconds.
+    The precision stops rising before a round whose work, as `_work` counts it, would exceed `patience`.
     """
     rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
     term, point = _separated(term, at or {})
-    start, tried = monotonic(), set[Formula]()
+    tried: set[Formula] = set()
     for count, bits in enumerate(precisions(rounding.bits), 1):
-        began = monotonic()
         with precision(bits):
             value = value_at(term, point)
             if text := rounding.text(value) or _by_offset(term, point, rounding):
                 return text
-            ball, took = as_ball(value), monotonic() - began
+            ball, work = as_ball(value), _work(term, bits)
             stuck = count > 1 and not ball.is_finite() and has_calculus(term)
-            slow = count > 1 and monotonic() - start > HARD_SECONDS
+            slow = count > 1 and (work > HARD_WORK or 4 * work > patience)
             if stuck or slow or bits >= HARD_BITS or (count > 3 and has_calculus(term)):
                 whole = term.subs(point)
                 simpler = _simplified(whole, tried)
                 if simpler != whole:
-                    return certified(simpler, rounding, patience=patience - (monotonic() - start))
-        if (stuck and count > 3) or (count > 1 and monotonic() - start + 4 * took > patience):
+                    return certified(simpler, rounding, patience=patience)
+            if ball.is_finite() and ball.rad() > 0.5 and not has_calculus(term):
+                work /= 16  # no digit is known yet, as of sin(10**400000), and such rounds cost little
+        if (stuck and count > 3) or (count > 2 and 4 * work > patience):
             break
     with precision(rounding.bits if has_calculus(term) else min(bits, HARD_BITS)):
         raise Undecided(_obstacle(term, point, ball, bits))
+
+
+def _work(term: Formula, bits: int) -> float:
+    """The cost of a round of numerics, counted from the formula alone so that no clock decides when to give up."""
+    scales = []
+    for part in set(term.walk()):
+        if part.op in ("Integral", "Sup") or (part.op == "Sum" and any(map(infinity, part.ends))):
+            scales.append(_NESTED_BITS if has_calculus(part.body) else _INTEGRAL_BITS)
+        elif part.op in CALCULUS or any(name in part.op for name in _SPECIAL):
+            scales.append(_SPECIAL_BITS)
+        elif part.op in FUNCTIONS or part.op == "pow":
+            scales.append(_ELEMENTARY_BITS)
+    return fsum((bits / scale) ** 2 for scale in scales)
 
 
 def by_closed_form(term: Formula, rounding: Rounding, patience: float) -> str:
@@ -172,8 +194,13 @@ def _likely_rational(term: Formula) -> Fraction | None:
         return Fraction(0)
     if not (ball.rad() < 2**-32 and arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec):
         return None
-    middle, spare = ball.mid().fmpq(), min(ctx.prec, -int((ball.rad().log() / arb.const_log2()).mid().floor().fmpz()))
-    guess = as_fraction(middle).limit_denominator(1 << min((spare - 24) // 2, 4000))
+    with precision(64):
+        accuracy = -int((ball.rad().log() / arb.const_log2()).mid().floor().fmpz())
+    denominator_bits = min((min(ctx.prec, accuracy) - 24) // 2, 4000)
+    whole = ball.mid().floor().fmpz()
+    with precision(min(ctx.prec, 10_000)):  # more would not change the guess, and would take long
+        rest = (ball.mid() - whole).mid().fmpq()
+    guess = int(whole) + as_fraction(rest).limit_denominator(1 << denominator_bits)
     return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
 
 

@@ -1,12 +1,12 @@
 """Computes a grid's cells in order, block by block, on all cores."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from math import prod
-from time import monotonic
+from time import monotonic, process_time
 from typing import NamedTuple
 
 from pointnull_sym import workers
@@ -15,7 +15,7 @@ from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.columns import Column, Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import HEAD_START, PATIENCE, certified, has_calculus, quickly
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, quickly
 from pointnull_sym.tables.inputs import Axis, Range
 
 BLOCK_SECONDS = 0.1
@@ -64,10 +64,14 @@ class _Run:
     """Blocks start small, and grow to take about BLOCK_SECONDS. What a block leaves open is retried cell by cell.
 
     Where the numerics of integrals or sums prove slow, a closed form is sought for the whole grid, or for each cell.
+
+    Timing chooses among these short cuts, so they may give only digits, which are the same by any way. Why a cell has
+    none is always told by the formula as it was written, or, failing that, by its closed forms in a fixed order.
     """
 
     def __init__(self, term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> None:
-        self.term, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
+        self.written, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
+        self.term, self.patience = term, PATIENCE * timeout
         self.total, self.sent, self.may_close = _count(axes), 0, has_calculus(term)
         self.symbolic, self.effort = False, 0
         # Integrals share their error analysis within a block, so they gain from longer ones.
@@ -77,25 +81,29 @@ class _Run:
 
     def task(self, size: int) -> _Task:
         box = _box(self.axes, self.sent, 1 if self.symbolic else size)
-        return _Task(self.term, box, self.rounding, PATIENCE * self.timeout, self.symbolic)
+        return _Task(self.term, box, self.rounding, self.patience, self.symbolic)
 
     def first_cells(self) -> Iterator[Block]:
         """Numerics race closed forms, until a cell that has a value shows which is faster."""
         while self.may_close and self.sent < min(self.total, RACES):
-            task = self.task(1)
-            symbolically = partial(_closed_somehow, self.term, self.axes, task.axes)
+            cell = _box(self.axes, self.sent, 1)
+            directly = partial(_timed, self.term, self.rounding, point(cell, 0), self.patience)
+            symbolically = partial(_closed_somehow, self.term, self.axes, cell)
             try:
-                answer = workers.race(partial(_computed, task), symbolically, HEAD_START, self.timeout)
-            except Undecided as error:
-                self.may_close, answer = False, ([None], {0: error}, self.timeout)
+                answer = workers.race(directly, symbolically, HEAD_START, self.timeout)
+            except (Undefined, Undecided) as error:
+                self.sent += 1
+                self.may_close = isinstance(error, Undefined)
+                yield Block(cell, [None], {0: error})
+                continue
             if isinstance(answer, Formula):
                 self.term, self.symbolic, self.may_close = answer, answer == self.term, False
                 return
+            value, seconds = answer
             self.sent += 1
-            yield Block(task.axes, *answer[:2])
-            if not answer[1]:
-                self.keep_pace(answer[2] / 6)  # the first cell also paid for imports and compiling
-                return
+            yield Block(cell, [value], {})
+            self.keep_pace(seconds / 6)  # the first cell also paid for imports and compiling
+            return
 
     def other_cells(self) -> Iterator[Block]:
         under_way: deque[_Task] = deque()
@@ -119,7 +127,9 @@ class _Run:
                 self.keep_pace(answer[2] / count)
                 if self.may_close and monotonic() - start > HEAD_START:
                     self.close_if_it_pays(answer[2] / count * (self.total - self.sent) / workers.cores())
-                yield self.completed(Block(task.axes, *answer[:2]))
+                as_written = task.term == self.written and not task.symbolic
+                told = as_written and (count == 1 or not has_calculus(task.term))  # as `certified` would tell them
+                yield self.completed(Block(task.axes, answer[0], answer[1] if told else {}))
 
     def keep_pace(self, seconds_a_cell: float) -> None:
         self.size = max(1, min(self.largest, int(self.seconds / max(seconds_a_cell, 1e-9))))
@@ -133,15 +143,37 @@ class _Run:
             self.may_close = has_calculus(self.term) and self.effort < len(SYMBOLIC_SECONDS)
 
     def completed(self, block: Block) -> Block:
+        """Each cell that is still open gets every effort, by itself."""
         places = [place for place in _blanks(block.values) if place not in block.faults]
-        alone = partial(certified, self.term, self.rounding, patience=PATIENCE * self.timeout)
-        with closing(workers.stream(alone, (point(block.axes, place) for place in places), self.timeout)) as answers:
+        self.retry(block, places, partial(certified, self.written, self.rounding, patience=self.patience))
+        if has_calculus(self.written):
+            self.retry(block, _undecided(block), partial(_by_own_form, self.written, self.rounding, self.patience))
+            if _undecided(block) and self.general_form is not None:
+                in_general = partial(certified, self.general_form, self.rounding, patience=self.patience)
+                self.retry(block, _undecided(block), in_general)
+        return block._replace(faults=dict(sorted(block.faults.items())))
+
+    def retry(self, block: Block, places: list[int], method: Callable[[dict[str, Formula]], str]) -> None:
+        """Of several reasons for Undecided, the first stands."""
+        with closing(workers.stream(method, (point(block.axes, place) for place in places), self.timeout)) as answers:
             for place, answer in zip(places, answers, strict=True):
-                if isinstance(answer, Exception):
+                if isinstance(answer, Undecided):
+                    block.faults.setdefault(place, answer)
+                elif isinstance(answer, Exception):
                     block.faults[place] = _fault(answer)
                 else:
                     block.values[place] = answer
-        return block
+                    block.faults.pop(place, None)
+
+    @cached_property
+    def general_form(self) -> Formula | None:
+        with suppress(Undecided):
+            return workers.run(_closed, self.written, self.axes, timeout=self.timeout)
+        return None
+
+
+def _undecided(block: Block) -> list[int]:
+    return [place for place, fault in block.faults.items() if isinstance(fault, Undecided)]
 
 
 def _blanks(values: list[str | None]) -> list[int]:
@@ -197,7 +229,7 @@ def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> list[str 
 
 def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float]:
     """A block's values and faults, and the seconds that they took. Only a lone cell gets every effort."""
-    (term, axes, rounding, patience, symbolic), start = task, monotonic()
+    (term, axes, rounding, patience, symbolic), start = task, process_time()
     faults: dict[int, Undefined | Undecided] = {}
     values: list[str | None] = [None]
     lone = _count(axes) == 1
@@ -213,7 +245,16 @@ def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Unde
             values[place] = certified(term, rounding, at, patience) if lone else quickly(term, rounding, at)
         except (Undefined, Undecided) as error:
             faults[place] = error.with_traceback(None)
-    return values, faults, monotonic() - start
+    return values, faults, process_time() - start
+
+
+def _timed(term: Formula, rounding: Rounding, at: dict[str, Formula], patience: float) -> tuple[str, float]:
+    start = process_time()
+    return certified(term, rounding, at, patience), process_time() - start
+
+
+def _by_own_form(term: Formula, rounding: Rounding, patience: float, at: dict[str, Formula]) -> str:
+    return by_closed_form(term.subs(at), rounding, patience)
 
 
 def _closed(term: Formula, axes: Sequence[Axis], effort: int = 1) -> Formula:

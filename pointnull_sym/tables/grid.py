@@ -60,10 +60,10 @@ class Grid:
         *,
         digits: int = 6,
         decimals: int | None = None,
-        timeout: float = 10,
+        timeout: float | None = 10,
         latex: bool = False,
     ) -> None:
-        workers.check_timeout(timeout)
+        timeout = workers.check_timeout(timeout)
         self.rounding, self.timeout = Rounding(digits, decimals).checked(), timeout
         self.formula, self.at = read_term(formula, latex=latex), read_values(at, latex)
         self.axes = [read_axis(name, values, latex, timeout) for name, values in over.items()]
@@ -257,7 +257,7 @@ def table(
     *,
     digits: int = 6,
     decimals: int | None = None,
-    timeout: float = 10,
+    timeout: float | None = 10,
     latex: bool = False,
     second_opinion: bool = False,
 ) -> ValueTable:

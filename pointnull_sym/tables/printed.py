@@ -131,7 +131,7 @@ def check_table(
     rounded: Iterable[str] = (),
     at: Mapping[str, Any] | None = None,
     digits: int = 6,
-    timeout: float = 10,
+    timeout: float | None = 10,
     latex: bool = False,
     *,
     column: str | Iterable[str] = (),
@@ -170,7 +170,7 @@ def check_table(
         raise InputError(f"the table has {len(entries):,} cells to check; the limit is {MAX_CELLS:,}")
     tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
-    for task, finding in zip(tasks, _findings(tasks, timeout, second_opinion), strict=True):
+    for task, finding in zip(tasks, _findings(tasks, workers.check_timeout(timeout), second_opinion), strict=True):
         entry = task.entry
         shown = {
             name: inline(_shown(input_text(text, name), marks, name in entry.percent))

@@ -49,7 +49,7 @@ def evaluate(
     *,
     digits: int = 6,
     decimals: int | None = None,
-    timeout: float = 10,
+    timeout: float | None = 10,
     latex: bool = False,
     second_opinion: bool = False,
 ) -> Value:
@@ -60,7 +60,7 @@ def evaluate(
     >>> evaluate("1 - Phi(t)", {"t": 40}, digits=10).value
     '3.655893541e-350'
     """
-    rounding = Rounding(digits, decimals).checked()
+    rounding, timeout = Rounding(digits, decimals).checked(), workers.check_timeout(timeout)
     term, values = read_term(formula, latex=latex), read_values(at, latex)
     check_closed(term, values)
     patience = PATIENCE * timeout
