@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from pointnull_sym.bayes.evidence import evidence
     from pointnull_sym.bayes.rules import rule
     from pointnull_sym.errors import InputError, Undecided, Undefined
+    from pointnull_sym.evaluation import evaluate
     from pointnull_sym.formula.reader import read
     from pointnull_sym.formula.tree import Formula
     from pointnull_sym.numeric.second_opinion import to_mpmath
     from pointnull_sym.proof.claims import prove
     from pointnull_sym.tables.grid import Grid, table
     from pointnull_sym.tables.printed import check_table
-    from pointnull_sym.tables.value import evaluate
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -30,7 +30,7 @@ _HOMES = {
     "check": "audit.running",
     "check_table": "tables.printed",
     "credible": "bayes.credible",
-    "evaluate": "tables.value",
+    "evaluate": "evaluation",
     "evidence": "bayes.evidence",
     "prove": "proof.claims",
     "read": "formula.reader",

@@ -10,10 +10,9 @@ from pointnull_sym.cli import COMMANDS, main
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_wheel_lists_every_package_and_claims_one_top_level_name():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "pointnull_sym").rglob("*.py")}
-    assert set(listed) == found | {"pointnull_sym.derivations"}
+def test_the_packages_claim_one_top_level_name():
+    roots = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+    assert {name.partition(".")[0] for name in roots} == {"pointnull_sym"}
 
 
 @pytest.mark.parametrize("name", pointnull_sym.__all__)

@@ -10,7 +10,8 @@ from typing import Any
 from pointnull_sym.audit.documents import Document as Document
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, TableFinding
 from pointnull_sym.errors import InputError, worst_exit_code
-from pointnull_sym.render.blocks import Block, Number, Result, Text
+from pointnull_sym.render.blocks import Block, Number, Text
+from pointnull_sym.render.results import Result
 
 
 @dataclass(frozen=True, repr=False)

@@ -18,6 +18,7 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.order import compare
 from pointnull_sym.render.blocks import Curve, Inline, Plot
+from pointnull_sym.render.results import Drawing
 
 EPSILONS = ("0.1", "0.2", "0.3", "0.4")
 _ROUNDING, _HALF = Rounding(5), num(Fraction(1, 2))
@@ -55,7 +56,7 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
         raise InputError("--plot has nothing to draw: none of the bounds exists for this likelihood")
     curves += [Curve(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
     caption = "The p-value beside the least posterior probability of the null over unimodal symmetric priors."
-    return Plot(curves, [sym(name)], ["probability"], [caption])
+    return Drawing(curves, [sym(name)], ["probability"], [caption])
 
 
 def _epsilons(question: Question) -> list[Formula]:

@@ -9,8 +9,8 @@ from pointnull_sym.bayes.models.observations import NO_NUMBER
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term
-from pointnull_sym.formula.sheets import Row, read_sheet
 from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.sheets import Row, read_sheet
 
 MAX_SIDE = 30  # actions, and regions
 

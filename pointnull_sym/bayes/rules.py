@@ -25,7 +25,8 @@ from pointnull_sym.proof.closed import proves
 from pointnull_sym.proof.consistency import check_consistent
 from pointnull_sym.proof.scope import several
 from pointnull_sym.proof.verdicts import listed
-from pointnull_sym.render.blocks import Block, Cell, Inline, Result, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Inline, Table, Text
+from pointnull_sym.render.results import Result
 
 
 def bayes_condition(

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from pointnull_sym.errors import InputError, with_options
-from pointnull_sym.render.blocks import Result
+from pointnull_sym.render.results import Result
 
 # A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
 gc.set_threshold(50_000)

@@ -4,7 +4,7 @@ import click
 
 from pointnull_sym.cli import common
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.tables.value import evaluate
+from pointnull_sym.evaluation import evaluate
 
 
 @click.command(

@@ -8,7 +8,7 @@ import click
 
 from pointnull_sym.cli import common, plots
 from pointnull_sym.errors import InputError
-from pointnull_sym.render.blocks import Result
+from pointnull_sym.render.results import Result
 from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, exit_code, json_cells, plot_axis, status
 
 EXAMPLES = """\b

@@ -1,14 +1,14 @@
 """Reads what stands beside a formula in a call: values for its symbols, and lists."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.reader import read, read_term
-from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.formula.reader import misuse, read, read_term
+from pointnull_sym.formula.tree import Formula, infinity, num
 
 
 @contextmanager
@@ -40,6 +40,18 @@ def read_values(at: Mapping[Any, Any] | None, latex: bool = False) -> dict[str, 
         with blaming(f"in the value of {name}"):
             values[name] = literal(read_term(value, latex=latex))
     return values
+
+
+def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
+    """That the values leave no symbol but the varying ones, and put oo only where it may stand."""
+    whole = term.subs(values)
+    if missing := sorted(whole.symbols.difference(varying)):
+        hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
+        raise InputError(f"no value is given for {', '.join(missing[:10])}: give it with `at`{hint}")
+    if infinity(whole):
+        raise InputError("oo is not a number")
+    if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):
+        raise InputError(f"{problem}; for the value at infinity, use Limit")
 
 
 def literal(term: Formula) -> Formula:

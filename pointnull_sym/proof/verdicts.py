@@ -9,7 +9,8 @@ from pointnull_sym.kernel.theorem import Goal
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
 from pointnull_sym.proof.samples import evaluable, truth_at
-from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
+from pointnull_sym.render.blocks import Block, Inline, Number, Text
+from pointnull_sym.render.results import Result
 
 Verdict = Literal["proved", "conditional", "refuted", "unknown"]
 TONES = {"proved": "good", "conditional": "good", "refuted": "bad", "unknown": "unsure"}

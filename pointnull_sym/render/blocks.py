@@ -1,7 +1,7 @@
 """The display blocks. A result describes itself once in these, and so gets every form of output."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
@@ -91,14 +91,6 @@ class Plot(NamedTuple):
     y_label: Sequence[Inline]
     caption: Sequence[Inline] = ()
 
-    def _repr_markdown_(self) -> str:
-        from pointnull_sym.render.markdown import markdown
-
-        return markdown([self])
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(f"<plot of {len(self.curves)} curves>")
-
 
 Block = Heading | Text | Chain | Table | Plot
 
@@ -117,46 +109,3 @@ def prose(text: str, functions: Mapping[str, int] | None = None) -> list[Inline]
         except InputError:
             parts.append(span)
     return [part for part in parts if part != ""]
-
-
-class Result:
-    """What every command returns."""
-
-    def blocks(self) -> list[Block]:
-        raise NotImplementedError
-
-    def json(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def values(self) -> dict[str, Number]:
-        """Named numbers, which become LaTeX macros."""
-        return {}
-
-    @property
-    def exit_code(self) -> int:
-        return 0
-
-    def __str__(self) -> str:
-        from pointnull_sym.render.terminal import plain_text
-
-        return plain_text(self.blocks())
-
-    def latex(self) -> str:
-        """A fragment to \\input. Its first line names the packages that it needs."""
-        from pointnull_sym.render.latex import fragment
-
-        return fragment(self.blocks())
-
-    def macros(self, prefix: str = "pn") -> str:
-        """The named values as \\newcommand lines, so that a manuscript's numbers cannot drift from their source."""
-        from pointnull_sym.render.latex import macros
-
-        return macros(self.values(), prefix)
-
-    def _repr_markdown_(self) -> str:
-        from pointnull_sym.render.markdown import markdown
-
-        return markdown(self.blocks())
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.inputs import read_values
+from pointnull_sym.evaluation import where
+from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Plot, Result, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Plot, Table, Text
+from pointnull_sym.render.results import Drawing, Result
 from pointnull_sym.tables import cells
-from pointnull_sym.tables.inputs import MAX_CELLS, Axis, check_closed, read_axis
-from pointnull_sym.tables.value import where
+from pointnull_sym.tables.inputs import MAX_CELLS, Axis, read_axis
 
 MAX_DIGITS_STREAMED = 10_000_000_000  # in all the cells together
 MAX_CELLS_HELD = 1_000_000
@@ -229,7 +230,7 @@ class ValueTable(Result):
                 raise InputError("a number past 1e308 cannot be plotted; plot its logarithm, or narrow the range")
             curves.setdefault(setting, []).append((x, y))
         drawn = [Curve(_legend(setting), sorted(points)) for setting, points in curves.items()]
-        return Plot(drawn, [sym(across.name)], [self.grid.formula], [self.grid.formula, *where(self.grid.at)])
+        return Drawing(drawn, [sym(across.name)], [self.grid.formula], [self.grid.formula, *where(self.grid.at)])
 
 
 def plot_axis(grid: Grid) -> Axis:

@@ -1,4 +1,4 @@
-"""The axes of a grid, and the check that every symbol has been given a value."""
+"""The axes of a grid."""
 
 import re
 from bisect import bisect_right
@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.inputs import blaming, literal, read_name, split
-from pointnull_sym.formula.reader import misuse, read_term
+from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric.enclose import enclose, exactly, value_at
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
@@ -96,18 +96,6 @@ class Axis:
     def values(self) -> list[Value]:
         """Exact rationals, or else balls at the ambient precision."""
         return [value for run in self.runs for value in run.values()]
-
-
-def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
-    """That the values leave no symbol but the varying ones, and put oo only where it may stand."""
-    whole = term.subs(values)
-    if missing := sorted(whole.symbols.difference(varying)):
-        hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
-        raise InputError(f"no value is given for {', '.join(missing[:10])}: give it with `at`{hint}")
-    if infinity(whole):
-        raise InputError("oo is not a number")
-    if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):
-        raise InputError(f"{problem}; for the value at infinity, use Limit")
 
 
 def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:

@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.sheets import Row
 from pointnull_sym.formula.tree import Formula, num
-from pointnull_sym.tables.numerals import is_blank, looks_numeric
+from pointnull_sym.sheets import Row
+from pointnull_sym.sheets.numerals import is_blank, looks_numeric
 
 VALUE = ""  # stands for the judged cell among the names of its inputs
 

@@ -16,7 +16,6 @@ from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined, worst_exit_code
 from pointnull_sym.formula.inputs import read_name, read_values
 from pointnull_sym.formula.reader import misuse, read_term
-from pointnull_sym.formula.sheets import read_sheet
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.numeric.enclose import precision
@@ -24,10 +23,12 @@ from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import Rounding, significant
 from pointnull_sym.proof.order import certified_sign
 from pointnull_sym.proof.values import certified
-from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Result, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Table, Text
+from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
+from pointnull_sym.sheets import read_sheet
+from pointnull_sym.sheets.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.layout import INFINITE, VALUE, Entry, Layout, column_layout, grid_layout, input_text
-from pointnull_sym.tables.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 
 MAX_CELLS = 100_000

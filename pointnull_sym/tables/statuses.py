@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, all_of, node, num, sym
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
-from pointnull_sym.tables.numerals import Numeral
+from pointnull_sym.sheets.numerals import Numeral
 
 MAX_BOXES = 4000
 

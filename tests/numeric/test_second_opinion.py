@@ -2,8 +2,8 @@ import mpmath
 import pytest
 
 from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.evaluation import evaluate
 from pointnull_sym.numeric.second_opinion import to_mpmath
-from pointnull_sym.tables.value import evaluate
 
 
 @pytest.mark.parametrize(

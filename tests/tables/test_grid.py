@@ -6,11 +6,11 @@ import pytest
 from flint import fmpq
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.evaluation import evaluate
 from pointnull_sym.formula.reader import read
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.tables.grid import Grid, table
-from pointnull_sym.tables.value import evaluate
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.render.blocks import Curve, Inline, Plot
+from pointnull_sym.render.results import Drawing
 
 STEPS = 300
 
@@ -70,6 +71,6 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
     label: list[Inline] = [THETA]
     if far := [f"{x:.3g}" for x in places if x not in marks]:
         label.append(f" (off the scale: the null at {', '.join(far)})")
-    return Plot(
+    return Drawing(
         curves, label, ["density"], ["The posterior and its credible sets at ", node("==", sym("alpha"), alpha)]
     )

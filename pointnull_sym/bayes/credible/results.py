@@ -11,17 +11,8 @@ from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
-from pointnull_sym.render.blocks import (
-    Block,
-    Cell,
-    Inline,
-    Number,
-    Plot,
-    Result,
-    Table,
-    Text,
-    prose,
-)
+from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Plot, Table, Text, prose
+from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
 
 

@@ -8,7 +8,8 @@ from pointnull_sym.bayes.models.terms import THETA, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.proof.order import compare
-from pointnull_sym.render.blocks import Block, Chain, Plot, Result, Text
+from pointnull_sym.render.blocks import Block, Chain, Plot, Text
+from pointnull_sym.render.results import Result
 
 _TITLES = {
     "central_low": "The central interval's lower end",

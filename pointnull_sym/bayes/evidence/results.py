@@ -11,7 +11,8 @@ from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.distributions import Distribution
 from pointnull_sym.bayes.models.terms import LINE
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Result, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
+from pointnull_sym.render.results import Result
 
 _TITLES = {
     "all": "all",

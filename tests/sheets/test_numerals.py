@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.tables.numerals import decimal_marks, is_blank, read_numeral
+from pointnull_sym.sheets.numerals import decimal_marks, is_blank, read_numeral
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def read_sheet(source: str | PathLike[str], as_shown: bool = False) -> list[Row]
     if isinstance(source, str) and re.search("[\r\n]", source):
         found = _parsed(source)
     elif str(source).lower().endswith((".xlsx", ".xlsm")):
-        from pointnull_sym.formula.workbooks import read_workbook
+        from pointnull_sym.sheets.workbooks import read_workbook
 
         found = [Row(line, cells) for line, cells in enumerate(read_workbook(source, as_shown), 1)]
     elif str(source).lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):

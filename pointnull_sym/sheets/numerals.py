@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.sheets import bare
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.sheets import bare
 
 MAX_EXPONENT = 1_000_000
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.tables.value import evaluate
+from pointnull_sym.evaluation import evaluate
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/values.jsonl").read_text().splitlines()]
 

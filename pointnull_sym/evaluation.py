@@ -6,13 +6,13 @@ from typing import Any
 
 from pointnull_sym import workers
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.inputs import read_values
+from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus
-from pointnull_sym.render.blocks import Block, Inline, Number, Result, Text
-from pointnull_sym.tables.inputs import check_closed
+from pointnull_sym.render.blocks import Block, Inline, Number, Text
+from pointnull_sym.render.results import Result
 
 
 class Value(Result):

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.sheets import read_sheet
+from pointnull_sym.sheets import read_sheet
 
 LOSSES = [["action", "low", "high"], ["accept", "1 - alpha/2", "Max(a,b)"], ["reject", "a**2*b**2", "0"]]
 

@@ -56,7 +56,7 @@ def _sheets(path: str | PathLike[str], data_only: bool) -> dict[str, list[Any]]:
     count = 0
     with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):  # they concern styles, which are not read
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=data_only).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state a size that is too small
+            sheet.reset_dimensions()  # some programs state a size that is too small
             sheets[sheet.title] = []
             for row in sheet.iter_rows():
                 count += max(len(row), 1)
