@@ -3,7 +3,7 @@ from fractions import Fraction
 import mpmath as mp
 import pytest
 
-from pointnull_sym.bayes.models.distributions import FAMILIES
+from pointnull_sym.bayes.models.mixtures import FAMILIES
 from pointnull_sym.bayes.models.reader import read_distribution
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative

@@ -11,7 +11,7 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Posterior, parts
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.bayes.shapes.parts import Part
 from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces, sharpened

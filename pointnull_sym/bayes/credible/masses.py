@@ -8,7 +8,7 @@ from itertools import accumulate
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
-from pointnull_sym.bayes.models.distributions import Component, Distribution, Family
+from pointnull_sym.bayes.models.mixtures import Component, Distribution, Family
 from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.errors import InputError, Undecided, Undefined

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distribution
+from pointnull_sym.bayes.models.mixtures import FAMILIES, Component, Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied

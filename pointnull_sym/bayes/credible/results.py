@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pointnull_sym import workers
 from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO

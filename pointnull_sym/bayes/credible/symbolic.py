@@ -3,7 +3,7 @@
 from typing import Any
 
 from pointnull_sym.bayes.credible.results import Problem, justified, opening
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import THETA, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym

@@ -10,7 +10,7 @@ from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld
 from pointnull_sym.bayes.evidence.location import PEAKS, Location
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import checked_form

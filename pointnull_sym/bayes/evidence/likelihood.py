@@ -11,7 +11,7 @@ from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Pl
 from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, at_point, falling_from, highest, highest_mean
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.bayes.shapes.evident import evident_sign, integral

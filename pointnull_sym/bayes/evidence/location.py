@@ -20,7 +20,7 @@ from flint import arb
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Place, Summit, Withheld
-from pointnull_sym.bayes.models.distributions import FAMILIES, Component
+from pointnull_sym.bayes.models.mixtures import FAMILIES, Component
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, node, sym

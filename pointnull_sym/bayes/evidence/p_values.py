@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from pointnull_sym.bayes.evidence.amounts import Amount, Withheld
-from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.sampling import has_moving_support
 from pointnull_sym.bayes.models.terms import cancelled, tidied
 from pointnull_sym.bayes.quantities import position

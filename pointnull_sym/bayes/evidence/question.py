@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.models.terms import LINE, THETA, tidied

@@ -8,7 +8,7 @@ from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.models.distributions import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import LINE
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text

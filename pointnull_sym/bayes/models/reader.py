@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from pointnull_sym.bayes.models.distributions import FAMILIES, Component, Distribution, Family
+from pointnull_sym.bayes.models.mixtures import FAMILIES, Component, Distribution, Family
 from pointnull_sym.bayes.models.observations import NO_NUMBER, entries, unbracketed
 from pointnull_sym.bayes.models.terms import LINE, plain
 from pointnull_sym.errors import InputError

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.terms import cancelled, joined, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO

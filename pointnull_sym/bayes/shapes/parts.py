@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import floor as floor_of
 from typing import NamedTuple
 
-from pointnull_sym.bayes.models.distributions import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.terms import THETA, joined, tidied
 from pointnull_sym.bayes.quantities import Quantity, position
 from pointnull_sym.bayes.shapes.smooth import over
