@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.distributions import FAMILIES, NOT_N
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 
@@ -44,10 +45,13 @@ _HINTS = {
 }
 
 
-def read(source: Any, *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Formula:
+def read(
+    source: Any, *, latex: bool = False, functions: Mapping[str, int] | None = None, laws: bool = False
+) -> Formula:
     """A formula from text, LaTeX, a number or a SymPy expression.
 
     `functions` gives the arity of each arbitrary function that the text may call.
+    With `laws`, it may name distributions, such as Normal(0, 1).
     A float is read as the decimal that Python prints for it.
     """
     if isinstance(source, Formula):
@@ -67,8 +71,8 @@ def read(source: Any, *, latex: bool = False, functions: Mapping[str, int] | Non
     if latex:
         from pointnull_sym.formula.latex import read_latex
 
-        return read_latex(source, functions=functions)
-    return _Reader(source, functions or {}).whole()
+        return read_latex(source, functions=functions, laws=laws)
+    return _Reader(source, functions or {}, laws).whole()
 
 
 def read_term(source: Any, **options: Any) -> Formula:
@@ -119,10 +123,10 @@ def misuse(formula: Formula) -> str:
 class _Reader:
     """Recursive descent, with Python's precedence."""
 
-    def __init__(self, text: str, functions: Mapping[str, int]) -> None:
+    def __init__(self, text: str, functions: Mapping[str, int], laws: bool = False) -> None:
         if len(text) > MAX_LENGTH:
             raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-        self.text, self.functions = text.rstrip(), functions
+        self.text, self.functions, self.laws = text.rstrip(), functions, laws
         self.depth = self.end = 0
         self.kind = self.token = ""
         self.advance()
@@ -257,6 +261,10 @@ class _Reader:
     def application(self, name: str, at: int) -> Formula:
         if name in self.functions:
             return self.build(at, "call", *self.counted(name, at, self.functions[name]), name=name)
+        if self.laws and name in FAMILIES:
+            return self.law(name, at)
+        if self.laws and name == "N":
+            self.fail(NOT_N, at)
         name = _ALIASES.get(name, name)
         if name in _FORMS:
             return self.form(name, at)
@@ -277,10 +285,23 @@ class _Reader:
         from difflib import get_close_matches
 
         known = {each.lower(): each for each in (*FUNCTIONS, *_FORMS, *CONNECTIVES, *_ARITIES, *self.functions)}
+        known |= {each.lower(): each for each in FAMILIES if self.laws}
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
         self.fail(f"unknown function {name[:50]}; {advice}", at)
         return None
+
+    def law(self, name: str, at: int) -> Formula:
+        arguments: list[tuple[str, Formula]] = []
+        while not arguments or self.take(","):
+            first = self.relation()
+            arguments.append((first.value, self.relation()) if first.op == "sym" and self.take("=") else ("", first))
+        if self.token != ")":
+            self.unexpected("',' or ')'")
+        try:
+            return FAMILIES[name].law(arguments)
+        except InputError as error:
+            self.fail(str(error), at)
 
     def paired(self, at: int, op: str, args: list[Formula]) -> Formula:
         """Min and Max of many, as a shallow tree of pairs."""

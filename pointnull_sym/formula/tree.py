@@ -4,6 +4,7 @@
     num (`value` is a Fraction), sym (`value` is the name), pi, oo, True, False;
     add and mul (two or more operands), neg, div, pow;
     a name in the function table, or call (an arbitrary function; `value` is its name);
+    law (a distribution, read only where one is asked for; `value` is its family's name);
     Piecewise (value, condition, value, condition, ...);
     == != < <= > >=, And, Or, Not, Implies, Equivalent, integer, Defined;
     a name in the table of binders, whose arguments are a body, the bound symbol, and terms outside its scope.

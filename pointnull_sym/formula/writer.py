@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.tree import QUANTIFIERS, RELATIONS, Formula, branches
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
@@ -49,6 +50,10 @@ def _written(formula: Formula) -> tuple[str, int]:
             return f"-{_operand(args[0], PRODUCT)}", PRODUCT if args[0].op in ("mul", "div", "num") else SIGN
         case "pow":
             return f"{_operand(args[0], ATOM)}**{_operand(args[1], ATOM)}", POWER
+        case "law":
+            labelled = zip(FAMILIES[formula.value].labels, map(write, args), strict=True)
+            listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
+            return f"{formula.value}({listed})", ATOM
         case "Piecewise":
             return f"Piecewise({', '.join(f'({value!s}, {test!s})' for value, test in branches(formula))})", ATOM
         case "Integral" | "Sum" | "Sup":

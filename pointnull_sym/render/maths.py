@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pointnull_sym.formula import names
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
@@ -181,6 +182,11 @@ class Printer:
                 return self.derivative(term, style)
             case "Integral" | "Sum" | "Sup" | "Limit":
                 return self.operator(term, style)
+            case "law":
+                family = FAMILIES[term.value]
+                labelled = zip(family.labels, (self.box(arg, style) for arg in args), strict=True)
+                boxes = [_row(ATOM, rf"\mathrm{{{label}}} = ", box) if label else box for label, box in labelled]
+                return self.listed(_row(ATOM, family.latex), boxes, "", ATOM)
             case "call":
                 return self.applied(self.name(term), args, style, term.spelling.rpartition("(")[2][:-1])
         return self.function(term, style)

@@ -1,58 +1,83 @@
 from fractions import Fraction
+from itertools import product
 
-import mpmath as mp
 import pytest
 
-from pointnull_sym.bayes.models.mixtures import FAMILIES
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.reader import read_distribution
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import sym
-from pointnull_sym.numeric.enclose import enclose
+from pointnull_sym.formula.tree import infinity, node, num, sym
+from pointnull_sym.numeric.enclose import Truth, enclose, truth
+from pointnull_sym.render.maths import typeset
 
-CONTINUOUS = [
-    "Normal(1, 2)",
-    "Cauchy(1, 2)",
-    "Laplace(1, 2)",
-    "Logistic(1, 2)",
-    "StudentT(2.5, 1, 0.5)",
-    "Uniform(0, 3)",
-    "Beta(2.5, 0.5)",
-    "Gamma(2.5, rate=3)",
-    "0.25*Gamma(2, scale=3) + 0.75*Uniform(0.5, 2)",
-]
-POINTS = [Fraction(1, 10), Fraction(7, 10)]
+X = sym("x")
 
 
 def value(term, **point):
     return float(enclose(term, point, 100))
 
 
-def test_every_family_is_tried():
-    assert {text.split("(")[0] for text in CONTINUOUS} >= FAMILIES.keys() - {"Binomial", "Poisson"}
+def members(family):
+    for arguments in product(map(read, ("0.3", "1", "2.5", "6")), repeat=len(family.parameters)):
+        law = Distribution((Component(family, arguments),))
+        if all(truth(each, {}, 64) is Truth.TRUE for each in law.conditions):
+            yield law
 
 
-@pytest.mark.parametrize("text", CONTINUOUS)
-@pytest.mark.parametrize("x", POINTS)
-def test_a_familys_formulas_agree_with_each_other(text, x):
-    law, step = read_distribution(text), Fraction(1, 10**9)
+def check_continuous(law):
+    low, high = law.support
+    assert value(node("Integral", law.density(X), X, low, high)) == pytest.approx(1)
+    start = num(-4) if infinity(low) else low
+    end = num(7) if infinity(high) else high
+    for x in (start + (end - start) * Fraction(sevenths, 7) for sevenths in (1, 3, 6)):
+        assert value(node("Integral", law.density(X), X, low, x) / law.below(x)) == pytest.approx(1)
+        assert value(law.below(x) + law.above(x)) == pytest.approx(1)
+        yield x
+
+
+@pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+def test_every_formula_of_an_entry_agrees_with_its_density(family):
+    laws = list(members(family))
+    assert laws
+    for law in laws[:: 1 + len(laws) // 12]:
+        (part,) = law.components
+        assert read_distribution(str(law)) == read_distribution(typeset(law.formula), latex=True) == law
+        assert value(part.at(family.near, z=num(-1))) <= value(part.at(family.near, z=num(1)))
+        if family.discrete:
+            first, last = law.support
+            for x in (first + step for step in range(7 if infinity(last) else int(value(last - first)) + 1)):
+                assert value(node("Sum", law.density(X), X, first, x)) == pytest.approx(value(law.below(x)))
+                assert value(law.below(x) + law.above(x)) == pytest.approx(1)
+            continue
+        for x in check_continuous(law):
+            slope, trend = value(derivative(law.density(X), "x").subs({"x": x})), value(part.at(family.trend, x=x))
+            assert slope * trend > 0 or abs(slope) + abs(trend) < 1e-20
+            if family.quantile:
+                assert value(law.below(part.at(family.quantile, q=num(Fraction(2, 7))))) == pytest.approx(2 / 7)
+            if family.centre:
+                assert value(law.density(2 * part.at(family.centre) - x) / law.density(x)) == pytest.approx(1)
+        assert "x" not in derivative(part.at(family.trend, x=X), "x").symbols
+
+
+def test_a_mixture_is_a_distribution():
+    law, x, step = (
+        read_distribution("0.25*Gamma(2, scale=3) + 0.75*Uniform(0.5, 2)"),
+        Fraction(7, 10),
+        Fraction(1, 10**9),
+    )
     assert value(law.below(x) + law.above(x)) == pytest.approx(1)
     assert value((law.below(x + step) - law.below(x)) / step) == pytest.approx(value(law.density(x)))
-    if len(law.components) == 1:
-        (part,) = law.components
-        slope = value(derivative(law.density(sym("x")), "x"), x=x)
-        assert mp.sign(slope) == mp.sign(value(part.at(part.family.trend, x=x)))
-        if part.family.quantile:
-            assert value(part.at(part.family.quantile, q=law.below(x))) == pytest.approx(x)
 
 
-@pytest.mark.parametrize("text", ["Binomial(5, 0.3)", "Binomial(5, 1)", "Poisson(2.5)"])
-def test_masses_add_up_to_the_tails(text):
-    law = read_distribution(text)
-    for x in range(6):
-        assert sum(value(law.density(k)) for k in range(x + 1)) == pytest.approx(value(law.below(x)))
-        assert value(law.below(x) + law.above(x)) == pytest.approx(1)
+@pytest.mark.parametrize(
+    ("text", "latex"), [("Normal(0, 1)", False), (r"\mathrm{Beta}(1, 2)", True), ("Beta(1, 2)", True)]
+)
+def test_a_law_is_no_quantity(text, latex):
+    with pytest.raises(InputError):
+        read(text, latex=latex)
 
 
 @pytest.mark.parametrize(
@@ -61,15 +86,17 @@ def test_masses_add_up_to_the_tails(text):
         ("Normal(theta, 1/sqrt(n))", False, "Normal(theta, 1/sqrt(n))"),
         ("Normal(sd=2, mean=Max(0, 1))", False, "Normal(Max(0, 1), 2)"),
         ("Gamma(2, scale=4)", False, "Gamma(2, rate=1/4)"),
-        ("(Normal(0, 1) + 3*Cauchy(0, 1))/4", False, "(1/4)*Normal(0, 1) + (3/4)*Cauchy(0, 1)"),
+        ("(Normal(0, 1) + 3*Cauchy(0, 1))/4", False, "1/4*Normal(0, 1) + 3/4*Cauchy(0, 1)"),
         ("w*Beta(1, 2) + (1 - w)*Beta(2, 1)", False, "w*Beta(1, 2) + (1 - w)*Beta(2, 1)"),
         (r"\frac12 \mathrm{Normal}\left(\theta, 1\right) + 0.5\,Normal(0, 2)", True, None),
         (r"\operatorname{Gamma}(2, \text{rate}=\frac{1}{4})", True, "Gamma(2, rate=1/4)"),
+        (r"Normal(sd=2, mean=0)", True, "Normal(0, 2)"),
+        (r"Gamma(2, scale=4)", True, "Gamma(2, rate=1/4)"),
     ],
 )
 def test_reading(text, latex, written):
     law = read_distribution(text, latex)
-    assert str(law) == (written or "(1/2)*Normal(theta, 1) + 0.5*Normal(0, 2)")
+    assert str(law) == (written or "1/2*Normal(theta, 1) + 0.5*Normal(0, 2)")
     assert read_distribution(str(law)) == law
 
 
@@ -77,13 +104,14 @@ def test_reading(text, latex, written):
     ("text", "message"),
     [
         ("Gamma(2, 3)", "rate or a scale"),
-        ("Gamma(2, scale=0)", "scale > 0"),
+        ("Gamma(2, scale=0)", "rate > 0, but rate = 1/0"),
         ("Gamma(rate=2, scale=3)", "shape is missing"),
         ("Normal(0, -1)", "sd > 0, but sd = -1"),
         ("Normal(0, var=1)", "no argument var"),
+        ("Normal(Normal(0, 1), 1)", "a quantity"),
         ("Normal(0)", "takes 2 arguments"),
-        ("Normal(0, 1 +)", "Normal's sd"),
-        ("Normal(0, 1", "not closed"),
+        ("Normal(0, 1 +)", "column 14: expected a number"),
+        ("Normal(0, 1", "expected ',' or"),
         ("Normal(oo, 1)", "mean must be finite"),
         ("Uniform(2, 1)", "a < b"),
         ("Binomial(2.5, 0.5)", r"integer\(n\)"),
@@ -97,6 +125,10 @@ def test_reading(text, latex, written):
 def test_errors_name_the_argument(text, message):
     with pytest.raises(InputError, match=message):
         read_distribution(text)
+
+
+def test_the_gamma_function_is_no_law():
+    assert read(r"\Gamma(3)", latex=True, laws=True) == read("gamma(3)")
 
 
 def test_values_for_symbols_are_checked_too():

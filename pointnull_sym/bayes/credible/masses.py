@@ -8,11 +8,12 @@ from itertools import accumulate
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
-from pointnull_sym.bayes.models.mixtures import Component, Distribution, Family
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.terms import THETA
 from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.distributions import Family
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity, node, sym
 from pointnull_sym.numeric.compiler import program

@@ -107,7 +107,7 @@ def justified(tests: Iterable[str], null: Formula) -> list[Block]:
 def opening(problem: Problem) -> list[Block]:
     posterior = problem.posterior
     if isinstance(posterior, Distribution):
-        return [Text(posterior.inline(), "Posterior:")]
+        return [Text([posterior.formula], "Posterior:")]
     inside = all_of([posterior.support[0] < THETA, node("<", THETA, posterior.support[1])])
     return [Text(["density proportional to ", posterior.kernel, " for ", inside], "Posterior:")]
 

@@ -20,8 +20,9 @@ from flint import arb
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Place, Summit, Withheld
-from pointnull_sym.bayes.models.mixtures import FAMILIES, Component
+from pointnull_sym.bayes.models.mixtures import Component
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, node, sym
 from pointnull_sym.numeric.enclose import compiled

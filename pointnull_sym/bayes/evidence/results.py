@@ -145,7 +145,7 @@ class Evidence(Result):
         else:
             data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
-            yield Text([null, ". Observed ", *data[1:], f"{more} from ", *model.inline(), "."], "Null:")
+            yield Text([null, ". Observed ", *data[1:], f"{more} from ", model.formula, "."], "Null:")
         if question.assumptions:
             yield Text([all_of(question.assumptions)], "Assuming:")
         yield from self._line("p_value")
@@ -250,7 +250,7 @@ class Evidence(Result):
         if (prior := self.question.prior) is None or not {"bf01", "posterior"} & set(self.answers):
             return
         yield Heading("Under the given prior", 2)
-        yield Text(["Under the alternative, ", sym("theta"), " is ", *prior.inline(), *self._setting("pi0"), "."])
+        yield Text(["Under the alternative, ", sym("theta"), " is ", prior.formula, *self._setting("pi0"), "."])
         yield from self._line("bf01")
         if self.favours == "neither":
             yield Text(["The data favour neither hypothesis."], indent=1)

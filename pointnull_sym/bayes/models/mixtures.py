@@ -6,101 +6,16 @@ from typing import NamedTuple
 from pointnull_sym.bayes.models.terms import joined, plain, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.distributions import FAMILIES, Family
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
 
-
-class Family(NamedTuple):
-    """Each formula is text in the parameters and x (in `quantile`, q), and holds for x strictly inside the support.
-
-    Those of a discrete family hold at each integer of the support, its ends included.
-    """
-
-    name: str
-    parameters: tuple[str, ...]
-    conditions: tuple[str, ...]
-    support: tuple[str, str]
-    density: str  # or the mass at x
-    below: str  # P(X <= x)
-    above: str  # P(X > x), free of cancellation
-    quantile: str = ""
-    centre: str = ""  # of symmetry, where the density is highest
-    discrete: bool = False
-    degenerate: tuple[str, ...] = ()  # weaker conditions, if there are any, under which it is still a distribution
-    trend: str = "loc - x"  # linear in x, with the sign of the slope of a continuous family's density
-    near: str = "loc + scale*z"  # roughly the quantile at Phi(z). It only steers searches
-
-
-_LINE = ("-oo", "oo")
-_Z = "((x - loc)/scale)"
-_T_MASS = f"betainc_regularized(1/2, df/2, 0, {_Z}**2/(df + {_Z}**2))"  # between -|z| and |z|
-_T_TAILS = f"betainc_regularized(df/2, 1/2, 0, df/(df + {_Z}**2))"
-
-# fmt: off
-_TABLE = (
-    Family(
-        "Normal", ("mean", "sd"), ("sd > 0",), _LINE, "phi((x - mean)/sd)/sd",
-        "Phi((x - mean)/sd)", "Phi((mean - x)/sd)", "mean + sd*Phi_inv(q)", "mean",
-        trend="mean - x", near="mean + sd*z",
-    ),
-    Family(
-        "Cauchy", ("loc", "scale"), ("scale > 0",), _LINE, f"1/(pi*scale*(1 + {_Z}**2))",
-        f"1/2 + atan({_Z})/pi", f"1/2 - atan({_Z})/pi", "loc + scale*tan(pi*(q - 1/2))", "loc",
-    ),
-    Family(
-        "Laplace", ("loc", "scale"), ("scale > 0",), _LINE, "exp(-Abs(x - loc)/scale)/(2*scale)",
-        f"Piecewise((exp({_Z})/2, x < loc), (1 - exp(-{_Z})/2, True))",
-        f"Piecewise((exp(-{_Z})/2, x > loc), (1 - exp({_Z})/2, True))",
-        "Piecewise((loc + scale*log(2*q), q < 1/2), (loc - scale*log(2*(1 - q)), True))", "loc",
-    ),
-    Family(
-        "Logistic", ("loc", "scale"), ("scale > 0",), _LINE, "1/(4*scale*cosh((x - loc)/(2*scale))**2)",
-        f"1/(1 + exp(-{_Z}))", f"1/(1 + exp({_Z}))", "loc + scale*log(q/(1 - q))", "loc",
-    ),
-    Family(
-        "StudentT", ("df", "loc", "scale"), ("df > 0", "scale > 0"), _LINE,
-        f"(1 + {_Z}**2/df)**(-(df + 1)/2)/(scale*sqrt(df)*beta(df/2, 1/2))",
-        f"Piecewise(({_T_TAILS}/2, x < loc - scale), (1/2 + sign(x - loc)*{_T_MASS}/2, True))",
-        f"Piecewise(({_T_TAILS}/2, x > loc + scale), (1/2 - sign(x - loc)*{_T_MASS}/2, True))", centre="loc",
-        near="loc + scale*z*(1 + (z**2 + 1)/(4*df) + (5*z**4 + 16*z**2 + 3)/(96*df**2))",
-    ),
-    Family(
-        "Uniform", ("a", "b"), ("a < b",), ("a", "b"), "1/(b - a)",
-        "(x - a)/(b - a)", "(b - x)/(b - a)", "a + q*(b - a)", "(a + b)/2", trend="0", near="a + (b - a)*Phi(z)",
-    ),
-    Family(
-        "Beta", ("a", "b"), ("a > 0", "b > 0"), ("0", "1"), "x**(a - 1)*(1 - x)**(b - 1)/beta(a, b)",
-        "betainc_regularized(a, b, 0, x)", "betainc_regularized(a, b, x, 1)",
-        trend="a - 1 - (a + b - 2)*x",
-        near="a/(a + b*exp((1/a - 1/b)*(z**2 + 2)/6 - z*sqrt(1/a + 1/b + 1/(3*a**2) + 1/(3*b**2))))",
-    ),
-    Family(
-        "Gamma", ("shape", "rate"), ("shape > 0", "rate > 0"), ("0", "oo"),
-        "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)",
-        "lowergamma_regularized(shape, rate*x)", "uppergamma_regularized(shape, rate*x)",
-        trend="shape - 1 - rate*x", near="shape/rate*Max(1 - 1/(9*shape) + z/sqrt(9*shape), 1/9)**3",
-    ),
-    Family(
-        "Binomial", ("n", "p"), ("integer(n)", "n >= 0", "0 <= p <= 1"), ("0", "n"),
-        "binomial(n, x)*p**x*(1 - p)**(n - x)",
-        "Piecewise((1, x >= n), (betainc_regularized(n - x, x + 1, 0, 1 - p), True))",
-        "Piecewise((0, x >= n), (betainc_regularized(x + 1, n - x, 0, p), True))", discrete=True,
-        near="floor(n*p + z*sqrt(n*p*(1 - p)))",
-    ),
-    Family(
-        "Poisson", ("rate",), ("rate > 0",), ("0", "oo"), "rate**x*exp(-rate)/factorial(x)",
-        "uppergamma_regularized(x + 1, rate)", "lowergamma_regularized(x + 1, rate)", discrete=True,
-        near="floor(rate + z*sqrt(rate))", degenerate=("rate >= 0",),
-    ),
-)
-# fmt: on
-
-FAMILIES = {family.name: family for family in _TABLE}
+MAX_COMPONENTS = 100
 
 
 class Component(NamedTuple):
-    """One named distribution, with its weight in a mixture. Gamma's scale is kept as the rate 1/scale."""
+    """One named distribution, with its weight in a mixture."""
 
     family: Family
     arguments: tuple[Formula, ...]
@@ -128,11 +43,10 @@ class Component(NamedTuple):
         outside += [] if infinity(high) else [right, x > high if closed else x >= high]
         return node("Piecewise", *outside, self.at(text, x=x), TRUE) if outside else self.at(text, x=x)
 
-    def __str__(self) -> str:
-        first, *rest = map(str, self.arguments)
-        rest = [f"rate={rest[0]}"] if self.family.name == "Gamma" else rest
-        weight = "" if self.weight == ONE else f"{self.weight!s}*" if self.weight.op == "num" else f"{self.weight}*"
-        return f"{weight}{self.family.name}({', '.join([first, *rest])})"
+    @property
+    def formula(self) -> Formula:
+        law = Formula("law", self.arguments, self.family.name)
+        return law if self.weight == ONE else self.weight * law
 
 
 class Distribution(NamedTuple):
@@ -141,16 +55,11 @@ class Distribution(NamedTuple):
     components: tuple[Component, ...]
 
     def __str__(self) -> str:
-        return " + ".join(map(str, self.components))
+        return str(self.formula)
 
-    def inline(self) -> list[str | Formula]:
-        """As text and formulas, for display."""
-        shown: list[str | Formula] = []
-        for family, arguments, weight in self.components:
-            shown += [" + "] * bool(shown) + ([] if weight == ONE else [weight, " "])
-            between = ", rate " if family.name == "Gamma" else ", "
-            shown += [f"{family.name}(", *[each for argument in arguments for each in (between, argument)][1:], ")"]
-        return shown
+    @property
+    def formula(self) -> Formula:
+        return joined("add", [part.formula for part in self.components])
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -229,6 +138,38 @@ class Distribution(NamedTuple):
             whole = part.at(text, x=x) if inside else part.extended(text, x, left, right)
             terms.append(whole if part.weight == ONE else part.weight * whole)
         return joined("add", terms)
+
+
+def has_law(formula: Formula) -> bool:
+    return any(part.op == "law" for part in formula.walk())
+
+
+def mixture(formula: Formula) -> Distribution:
+    """From a law such as `Gamma(2, rate=3)`, or a weighted sum such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`."""
+    if not has_law(formula):
+        known = ", ".join(family.usage for family in FAMILIES.values())
+        raise InputError(f"{str(formula)[:60]!r} names no distribution; those known are {known}")
+    components = _weighted(formula)
+    if len(components) > MAX_COMPONENTS:
+        raise InputError(f"a mixture may have at most {MAX_COMPONENTS} components")
+    if len({part.family.discrete for part in components}) > 1:
+        raise InputError("a mixture cannot join discrete and continuous distributions")
+    return Distribution(tuple(components)).checked()
+
+
+def _weighted(formula: Formula) -> list[Component]:
+    if formula.op == "law":
+        return [Component(FAMILIES[formula.value], formula.args)]
+    holders = list(filter(has_law, formula.args))
+    if formula.op == "add" and len(holders) == len(formula.args):
+        return [part for arg in holders for part in _weighted(arg)]
+    if len(holders) == 1 and (formula.op in ("mul", "neg") or (formula.op == "div" and holders[0] is formula.args[0])):
+
+        def scaled(weight: Formula) -> Formula:
+            return plain(formula.map(lambda arg: weight if arg is holders[0] else arg))
+
+        return [part._replace(weight=scaled(part.weight)) for part in _weighted(holders[0])]
+    raise InputError("a mixture is a sum of weights times distributions, such as 0.3*Normal(0, 1) + 0.7*Normal(5, 2)")
 
 
 def _extreme(op: str, ends: tuple[Formula, ...]) -> Formula:

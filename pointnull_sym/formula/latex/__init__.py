@@ -15,11 +15,14 @@ from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, conjuncts
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
 
 
-def read_latex(text: str, functions: Mapping[str, int] | None = None, symbols: Iterable[str] = ()) -> Formula:
+def read_latex(
+    text: str, functions: Mapping[str, int] | None = None, symbols: Iterable[str] = (), laws: bool = False
+) -> Formula:
     """The formula that the LaTeX shows.
 
     `functions` gives the arity of each arbitrary function that it may call.
     `symbols` names quantities, which settles that F(1 - x) is a product and that e is not Euler's number.
+    With `laws`, it may name distributions.
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
@@ -28,7 +31,7 @@ def read_latex(text: str, functions: Mapping[str, int] | None = None, symbols: I
     start, end = inside.span(inside.lastindex)
     try:
         signs = scan(list(tokens(text[start:end], start)), end)
-        return _whole(signs, Context(functions or {}, frozenset(symbols)), end)
+        return _whole(signs, Context(functions or {}, frozenset(symbols), laws=laws), end)
     except Unreadable as error:
         raise InputError(f"column {error.at + 1}: {error.problem}\n{pointed(text, error.at)}") from None
 

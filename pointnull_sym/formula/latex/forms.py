@@ -1,7 +1,7 @@
 """What the LaTeX reader passes between its rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -44,6 +44,7 @@ class Context:
     functions: Mapping[str, int]
     symbols: frozenset[str] = frozenset()  # declared to be quantities, even e and pi
     quantities: frozenset[str] = frozenset()  # those, and the names that the formula uses without a bracket
+    laws: bool = field(default=False, kw_only=True)  # whether it may name distributions
 
     def symbol(self, name: Name, at: int) -> Formula:
         return Formula("sym", (), name.plain, name.latex)

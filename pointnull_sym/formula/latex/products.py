@@ -10,6 +10,8 @@ from itertools import islice
 
 from lark import Token
 
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.distributions import FAMILIES, NOT_N, Family
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
@@ -115,6 +117,11 @@ class Term:
             op = _LETTER_FUNCTIONS.get((name.latex, len(bracket.items)))
             if name.plain in context.functions:
                 return self.call(factor, following, bracket)
+            if context.laws and name.plain in FAMILIES and name.latex == FAMILIES[name.plain].latex:
+                self.items.popleft()
+                return following.scripted(_powered(factor, _law(FAMILIES[name.plain], bracket)))
+            if context.laws and name.plain in ("N", "Ncal", "N_rm") and len(bracket.items) == 2:
+                raise Unreadable(NOT_N, factor.at)
             base = _LETTER_FUNCTIONS.get((name._replace(marks=()).latex, len(bracket.items)))
             if set(name.marks) == {"prime"} and base and base != "beta" and base not in context.functions:
                 self.items.popleft()
@@ -217,6 +224,20 @@ class Term:
             if (first.bracket or signs) and _uses(body, factor.value) > _uses(head, factor.value):
                 raise Unreadable("it is not clear how much is differentiated; put it in brackets", factor.at)
         return binders.derivative(self.context, factor, body)
+
+
+def _law(family: Family, bracket: Bracket) -> Formula:
+    """An equation among the arguments, as in \\text{rate} = 3, names one."""
+    if bracket.shape != "()" or set(bracket.separators) - {","}:
+        raise Unreadable(f"write {family.usage}", bracket.at)
+    arguments = [
+        (item.args[0].value, item.args[1]) if item.op == "==" and item.args[0].op == "sym" else ("", item)
+        for item in bracket.items
+    ]
+    try:
+        return family.law(arguments)
+    except InputError as error:
+        raise Unreadable(str(error), bracket.at) from None
 
 
 def _uses(formula: Formula, names: list[Name]) -> int:

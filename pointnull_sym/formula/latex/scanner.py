@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from lark import Token
 
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.latex import differentials, idioms, vocabulary
 from pointnull_sym.formula.latex.brackets import Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
@@ -162,6 +163,12 @@ class _Scanner:
             if self.stream.peek(place).spaced:
                 break
             word, place = word + self.stream.peek(place).text, place + 1
+        follower = self.stream.peek(place).text
+        if (word in FAMILIES and follower in ("(", r"\left")) or (follower == "=" and self.labels(word)):
+            for _ in range(place):
+                self.stream.next()
+            self.emit("NAME", first, Name((word, rf"\mathrm{{{word}}}")))
+            return
         if word == "Pr":
             self.emit("NAME", first, scan_accent(self.stream.next()._replace(text=r"\Pr"), self.stream, self.inner))
             return
@@ -172,6 +179,14 @@ class _Scanner:
             advice = vocabulary.WORD_ADVICE.get(word, advice)
             raise Unreadable(f"the letters {word} look like a word; {advice}", first.at)
         self.emit("NAME", first, Name((first.text, first.text)))
+
+    def labels(self, word: str) -> bool:
+        """Whether the word starts an argument of a distribution, and is the name of one, as in Gamma(2, rate = 3)."""
+        if len(word) == 1 or not self.out or self.out[-1].type not in ("OPEN", "COMMA"):
+            return False
+        written = {each.value.latex for each in self.out if each.type == "NAME"}
+        families = [family for family in FAMILIES.values() if family.latex in written]
+        return any(word in (*family.parameters, *family.reciprocal) for family in families)
 
     def upright(self, first: Tex) -> None:
         """A word, which names something, or a phrase, which may hold mathematics between dollar signs."""
