@@ -9,9 +9,9 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import MAX_DEPTH, misuse, read, template
 from pointnull_sym.formula.tree import CONNECTIVES, FALSE, OO, PI, TRUE, Formula, branches, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 
 _CONSTANTS = {sympy.pi: PI, sympy.oo: OO, -sympy.oo: -OO, sympy.true: TRUE, sympy.false: FALSE}
 _CONSTANTS |= {sympy.E: node("exp", 1), sympy.EulerGamma: -node("digamma", 1)}

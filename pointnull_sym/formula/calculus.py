@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, branches, conjuncts, node, num
+from pointnull_sym.functions import FUNCTIONS
 
 ZERO, ONE = num(0), num(1)
 

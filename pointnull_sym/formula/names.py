@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho sigma "

@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 
 MAX_LENGTH = 250_000
 MAX_DEPTH = 100

@@ -15,11 +15,11 @@ from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions.beta_tails import SPLITTING_BITS, beta_mass
 from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.beta_tails import SPLITTING_BITS, beta_mass
 from pointnull_sym.numeric.compiler import operation, program
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain

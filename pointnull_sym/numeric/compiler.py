@@ -10,9 +10,9 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, infinity, node
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, operations
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, as_fraction, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes

@@ -14,8 +14,8 @@ from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import holomorphic
 from pointnull_sym.numeric.enclose import Point, enclose, value_at
 from pointnull_sym.numeric.holomorphic import Singular

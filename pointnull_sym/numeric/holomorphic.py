@@ -7,8 +7,8 @@ from typing import Any
 
 from flint import acb, arb
 
-from pointnull_sym.formula.balls import normal_density, normal_quantile
-from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions.balls import normal_density, normal_quantile
 
 
 class Singular(Exception):

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.numeric import exact
+from pointnull_sym.functions import FUNCTIONS, exact
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.enclose import Point, value_at
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball

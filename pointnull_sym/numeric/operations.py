@@ -8,9 +8,8 @@ from itertools import product
 
 from flint import arb, fmpq
 
-from pointnull_sym.formula.functions import Function
-from pointnull_sym.numeric import exact
-from pointnull_sym.numeric.beta_tails import beta_mass
+from pointnull_sym.functions import Function, exact
+from pointnull_sym.functions.beta_tails import beta_mass
 from pointnull_sym.numeric.intervals import NAN, ZERO, Interval, Value, as_ball, ends, hull, is_wide
 from pointnull_sym.numeric.logic import FALSE, TRUE, Outcomes, at_most, equal, integer, is_known, less
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.formula.gauss import Rule, gauss
 from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.functions.gauss import Rule, gauss
 from pointnull_sym.numeric.curves import INFINITY, Curve
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import between

@@ -8,8 +8,8 @@ from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative, rational
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Point, Truth, truth

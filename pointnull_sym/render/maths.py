@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pointnull_sym.formula import names
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
 
 # How tightly a form binds. OPEN forms, such as a/b or a Sum, would swallow a factor that followed them.

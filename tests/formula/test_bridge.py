@@ -5,9 +5,9 @@ import sympy as sp
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.bridge import from_sympy, to_sympy
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.enclose import enclose, exactly
 from pointnull_sym.proof.claims import goal_of
 

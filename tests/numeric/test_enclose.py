@@ -6,9 +6,9 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import RELATIONS, TRUE, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import Truth, compiled, enclose, exactly, precision, truth
 from pointnull_sym.numeric.offsets import offset_at

@@ -1,7 +1,7 @@
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym.formula.balls import normal_cdf, normal_density, normal_quantile
+from pointnull_sym.functions.balls import normal_cdf, normal_density, normal_quantile
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import root, signs
 

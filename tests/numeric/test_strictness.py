@@ -10,9 +10,9 @@ from flint import arb, ctx
 
 from pointnull_sym import evaluate
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, TRUE, Formula, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.bisection import holds_on_box
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
 

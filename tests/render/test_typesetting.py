@@ -12,9 +12,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import BINDERS, OO, PI, RELATIONS, TRUE, Formula, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.blocks import Cell, Chain, Curve, Heading, Link, Number, Plot, Table, Text
 from pointnull_sym.render.latex import article, fragment, macros
 from pointnull_sym.render.maths import typeset

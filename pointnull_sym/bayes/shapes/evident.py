@@ -3,8 +3,8 @@
 from pointnull_sym.bayes.models.terms import THETA, joined
 from pointnull_sym.bayes.quantities import position
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import Formula, Term, node
+from pointnull_sym.functions import FUNCTIONS
 
 
 def evident_sign(term: Formula) -> int | None:

@@ -12,13 +12,13 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N, Family
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, Name
 from pointnull_sym.formula.reader import MAX_DEPTH, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
+from pointnull_sym.functions import FUNCTIONS
 
 _LETTER_FUNCTIONS = {(r"\Phi", 1): "Phi", (r"\phi", 1): "phi", (r"\Gamma", 1): "gamma"} | {
     (letter, 2): "beta" for letter in ("B", r"\mathrm{B}", r"\beta")

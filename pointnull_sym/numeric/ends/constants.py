@@ -13,11 +13,11 @@ from typing import Any
 
 from flint import acb, arb, fmpq, fmpq_mpoly_ctx
 
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions.exact import from_ball
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.enclose import Point, as_value, value_at
-from pointnull_sym.numeric.exact import from_ball
 from pointnull_sym.numeric.intervals import as_ball, is_wide
 from pointnull_sym.numeric.operations import OutsideDomain
 

@@ -5,9 +5,10 @@ from math import factorial
 from flint import acb, arb, fmpq
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import RELATIONS, Formula, branches, sym
+from pointnull_sym.functions import FUNCTIONS, Function
+from pointnull_sym.functions.exact import from_ball
 from pointnull_sym.numeric.ends.constants import Field, Number, Unknown, ball, is_varying, sign
 from pointnull_sym.numeric.ends.scales import (
     LINEAR,
@@ -23,7 +24,6 @@ from pointnull_sym.numeric.ends.scales import (
     compare,
     product,
 )
-from pointnull_sym.numeric.exact import from_ball
 
 # Each function where its last argument is large and positive. `mean` stands for some number in [0, 1].
 # The series are those whose remainder is a fraction of the first term left out (DLMF 5.11(ii), 7.12(i)).

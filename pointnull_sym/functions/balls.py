@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.formula.gauss import gauss
+from pointnull_sym.functions.gauss import gauss
 
 _MODERATE = arb(100)  # up to here, Arb's own routines are quick and nearly always tight
 _MOST_GUARD = 20_000  # bits

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from pointnull_sym.formula.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.intervals import Value
 
 SPLITTING_BITS = 600  # from here on, exact rational arguments are worth having

@@ -4,7 +4,7 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym.formula import balls
+from pointnull_sym.functions import balls
 
 BILLION = arb(10**9)
 

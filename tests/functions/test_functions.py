@@ -8,9 +8,9 @@ import pytest
 from mpmath import mp
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
 
 BITS = 400
