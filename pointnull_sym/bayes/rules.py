@@ -141,7 +141,9 @@ class Rule(Result):
         return [Text(["The posterior probabilities are ", *listed(masses), ".", *assumed]), Table(header, rows), *notes]
 
 
-def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: float = 10, latex: bool = False) -> Rule:
+def rule(
+    losses: Losses | str | PathLike[str], given: Any = (), *, timeout: float | None = 10, latex: bool = False
+) -> Rule:
     """When each action is a Bayes action. `losses` is a file or its text, with actions down and regions across.
 
     The regions' posterior probabilities are P1, P2 and so on, and `given` may speak of them and of the losses' symbols.
@@ -154,7 +156,7 @@ def rule(losses: Losses | str | PathLike[str], given: Any = (), *, timeout: floa
     for name in sorted({name for each in conditions for name in each.symbols} - table.symbols):
         if re.fullmatch(r"P_?\d+", name) and sym(name) not in masses:
             raise InputError(f"there is no {name}: the regions' probabilities are {', '.join(map(str, masses))}")
-    seconds = timeout * SEARCH_SHARE
+    seconds = workers.check_timeout(timeout) * SEARCH_SHARE
     probabilities, context = workers.run(_setting, table, masses, conditions, seconds, timeout=timeout)
     actions = []
     answers = workers.stream(partial(_action, table, probabilities, context, seconds), table.actions, timeout)

@@ -4,8 +4,9 @@ A finite ball means that the term is defined at every point of the input, and th
 that is not finite means "don't know". Undefined is raised only where the term is undefined at every point of the input.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -35,10 +36,19 @@ class Truth(Enum):
 _TRUTHS = {each.value: each for each in Truth}
 
 
+_PRECISION_LOCK = threading.RLock()
+
+
 def precision(bits: int) -> AbstractContextManager[None]:
-    """Its entry and exit are compiled code, which no signal handler can interrupt with the precision half restored."""
-    manager: AbstractContextManager[None] = ctx.workprec(bits)
+    """Flint has one working precision for the whole process, so threads take turns. A worker has only one thread."""
+    manager: AbstractContextManager[None] = ctx.workprec(bits) if threading.active_count() == 1 else _in_turn(bits)
     return manager
+
+
+@contextmanager
+def _in_turn(bits: int) -> Iterator[None]:
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
 
 
 def enclose(term: Formula, point: Point, bits: int) -> arb:

@@ -34,9 +34,9 @@ def check_timeout(timeout: float | None) -> float:
     if timeout is None:
         return MAX_TIMEOUT
     if isinstance(timeout, bool) or not isinstance(timeout, Real):
-        raise InputError(f"the timeout must be a number of seconds, or None for no limit, not {timeout!r}")
+        raise InputError(f"`timeout` must be a number of seconds, or None for no limit, not {timeout!r}")
     if not 0 < timeout <= MAX_TIMEOUT:
-        raise InputError(f"the timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
+        raise InputError(f"`timeout` must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
     return float(timeout)
 
 

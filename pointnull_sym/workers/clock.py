@@ -1,5 +1,9 @@
 """The one time-out: a worker's processor time, read from outside, so that it can end even C code."""
 
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
 from time import monotonic
 
 from pointnull_sym.errors import Undecided
@@ -7,6 +11,20 @@ from pointnull_sym.errors import Undecided
 # The backstop: a job sleeps or is deadlocked if it gets less than this share of a core, for its time-out and this long.
 LEAST_SHARE = 0.01
 GRACE_SECONDS = 5
+
+
+def processor_time(pid: int) -> float:
+    """In seconds. It is 0 for a process that has gone, whose connection will say so."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            user, system = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[11:13]
+            return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    else:
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            return float(sum(psutil.Process(pid).cpu_times()[:2]))
+    return 0
 
 
 class Clock:
@@ -25,13 +43,7 @@ class Clock:
 
     def look(self, pid: int) -> bool:
         """Whether the worker must be stopped. Ask again at `next_look`."""
-        import psutil
-
-        try:
-            times = psutil.Process(pid).cpu_times()
-        except psutil.NoSuchProcess:
-            return False  # its connection has closed, and will say so
-        used, window = times.user + times.system, self.limit + GRACE_SECONDS
+        used, window = processor_time(pid), self.limit + GRACE_SECONDS
         self._waited += self._paused  # not the time that passed, for the whole program may have been suspended
         if used - self._progress > LEAST_SHARE * window:
             self._progress, self._waited = used, 0.0

@@ -1,9 +1,10 @@
 """Pickling a job for a spawned worker, which knows only what it can import."""
 
 import io
+import marshal
 import sys
 from functools import cache
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import cloudpickle
@@ -23,6 +24,8 @@ def pickled(job: object) -> bytes:
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, CodeType):  # cloudpickle would drop its file name, which an error in it must give
+            return marshal.loads, (marshal.dumps(obj),)
         if isinstance(obj, FunctionType | type) and obj.__module__ in sys.modules and not _importable(obj.__module__):
             cloudpickle.register_pickle_by_value(sys.modules[obj.__module__])
         return super().reducer_override(obj)

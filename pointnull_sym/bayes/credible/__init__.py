@@ -33,7 +33,7 @@ def credible(
     prior: Any = None,
     at: Mapping[Any, Any] | None = None,
     digits: int = 6,
-    timeout: float = 10,
+    timeout: float | None = 10,
     latex: bool = False,
 ) -> CredibleSets | CredibleFormulas:
     """The credible sets of mass 1 - alpha and, given a null, each test's decision.

@@ -115,7 +115,7 @@ def opening(problem: Problem) -> list[Block]:
 class CredibleSets(Result):
     """Numbers are correctly rounded text. One that is not unique, or not certain, is None, and `reasons` says why."""
 
-    def __init__(self, problem: Problem, answers: Mapping[str, Any], timeout: float) -> None:
+    def __init__(self, problem: Problem, answers: Mapping[str, Any], timeout: float | None) -> None:
         self.problem, self._timeout = problem, timeout
         self.reasons: dict[str, str] = {}
         self.undecided: list[str] = []

@@ -128,8 +128,9 @@ def _chosen(only: Sequence[str]) -> list[str]:
 
 def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Iterator[Any]:
     """The checked question, and then each key with its answer."""
-    question = question.checked()
-    bounds = Bounds(question)
+    with precision(53):  # without a time-out this is the caller's process, where other threads may be at work
+        question = question.checked()
+        bounds = Bounds(question)
     yield question
     for key in keys:
         try:

@@ -87,9 +87,8 @@ class Evidence(Result):
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
         from pointnull_sym.bayes.figure import figure
 
-        if self.timeout is None:
-            return figure(self.question)
-        return workers.run(figure, self.question, timeout=min(6 * self.timeout, workers.MAX_TIMEOUT))
+        timeout = min(6 * workers.check_timeout(self.timeout), workers.MAX_TIMEOUT)
+        return workers.run(figure, self.question, timeout=timeout)
 
     def values(self) -> dict[str, Number]:
         digits = {key: self[key] for key in KEYS if isinstance(self._get(key), str)}
