@@ -15,7 +15,8 @@ from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, StepFin
 from pointnull_sym.audit.loading import explained, load
 from pointnull_sym.audit.results import Document
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.kernel.theorem import Theorem
+from pointnull_sym.kernel.proofs import Proof
+from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim, mistake
 from pointnull_sym.proof.checking import Checked, check_claim, cited
 from pointnull_sym.proof.claims import SEARCH_SHARE, failure
@@ -32,6 +33,7 @@ class Settings(NamedTuple):
     timeout: float
     figures: bool
     files: Collection[Path]  # all that are being checked, resolved
+    certify: bool = False  # whether the proofs are wanted, for a certificate
 
     @property
     def longer_timeout(self) -> float:
@@ -103,7 +105,8 @@ def _in_order(papers: list[Derivation], settings: Settings) -> list[Item | Docum
 class _Checker:
     def __init__(self, settings: Settings) -> None:
         self.digits, self.timeout, self.seconds = settings.digits, settings.timeout, settings.timeout * SEARCH_SHARE
-        self.theorems: dict[Claim, Theorem] = {}
+        self.theorems: dict[Claim, Proof] = {}
+        self.replay, self.certify = Replay(), settings.certify
 
     def entry(self, item: Item | Document, lost: str) -> Any:
         if isinstance(item, Claim):
@@ -143,9 +146,10 @@ class _Checker:
                 if claim.kind == "lemma":
                     checked, theorem = cited(claim, self.seconds, self.digits)
                 else:
-                    checked, theorem = check_claim(claim, self.theorems, self.seconds, self.digits)
+                    checked, theorem = check_claim(claim, self.theorems, self.replay, self.seconds, self.digits)
                 self.theorems |= {claim: theorem} if theorem else {}
-                return checked
+                judgement = checked.judgement if self.certify else checked.judgement.without_evidence()
+                return Checked(judgement, [line.without_evidence() for line in checked.lines])
             except InputError as error:
                 raise mistake(claim.place, error) from None
             except Exception as error:

@@ -10,7 +10,7 @@ from pointnull_sym.audit.findings import ClaimFinding, Notice
 from pointnull_sym.audit.results import Document
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS
-from pointnull_sym.kernel.theorem import Goal, extended
+from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.proof.chains import Place
 from pointnull_sym.proof.checking import judgement_named
 from pointnull_sym.proof.claims import prove_all

@@ -18,12 +18,12 @@ from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.theorem import Given, Stuck, extended
+from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
 from pointnull_sym.proof.consistency import check_consistent
 from pointnull_sym.proof.scope import several
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Cell, Inline, Table, Text
 from pointnull_sym.render.results import Result

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.kernel.theorem import Goal
+from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.proof.claims import goal_of
 from pointnull_sym.texts import text_of
 

@@ -9,7 +9,7 @@ import click
 from pointnull_sym.cli import common
 from pointnull_sym.cli.batches import read_batch
 from pointnull_sym.errors import InputError, worst_exit_code
-from pointnull_sym.kernel.theorem import Goal
+from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.outputs import spare_inputs
 from pointnull_sym.proof.claims import prove, prove_all
 from pointnull_sym.render import terminal

@@ -30,10 +30,10 @@ def domain(term: Formula) -> Formula:
         base, exponent = term.args
         power = rational(exponent)
         if power is None:
-            at_zero = node("And", node("==", base, 0), exponent > 0)
+            at_zero = node("And", node("==", base, 0), exponent >= 0)  # 0**0 is 1
             return node("Or", base > 0, at_zero, node("And", base < 0, node("integer", exponent)))
         if power.denominator == 1:
-            return TRUE if power > 0 else node("!=", base, 0)
+            return TRUE if power >= 0 else node("!=", base, 0)
         return base >= 0 if power > 0 else base > 0
     function = FUNCTIONS.get(term.op)
     return function.at(function.domain, term.args) if function else TRUE
@@ -48,7 +48,7 @@ def smooth_domain(term: Formula, x: str) -> Formula:
             return domain(term)
         if power is not None or x in exponent.symbols:
             return base > 0
-        return node("Or", base > 0, node("And", base < 0, node("integer", exponent)))
+        return node("Or", base > 0, node("And", node("integer", exponent), node("Or", base < 0, exponent >= 1)))
     function = FUNCTIONS.get(term.op)
     if not function or not function.smooth:
         return domain(term)
@@ -88,9 +88,9 @@ def derivative(term: Formula, x: str) -> Formula:
         case "pow":
             base, exponent = args
             power = rational(exponent)
-            lower = (
-                ONE if power == 1 else base if power == 2 else base ** (exponent - 1 if power is None else power - 1)
-            )
+            if power in (0, 1):
+                return _product([num(power), slopes[0]])
+            lower = base if power == 2 else base ** (exponent - 1 if power is None else power - 1)
             return _sum([_product([exponent, lower, slopes[0]]), _product([term, node("log", base), slopes[1]])])
     function, parts = FUNCTIONS[op], []
     for text, slope in zip(function.derivatives, slopes, strict=True):

@@ -198,6 +198,7 @@ class Formula:
 Term = Formula | int | Fraction
 
 PI, OO, TRUE, FALSE = Formula("pi"), Formula("oo"), Formula("True"), Formula("False")
+_NEUTRAL: dict[str, Term] = {"add": 0, "mul": 1, "And": TRUE, "Or": FALSE}
 
 
 @lru_cache(maxsize=1024)
@@ -214,12 +215,14 @@ def term(value: Term) -> Formula:
 
 
 def node(op: str, *args: Term) -> Formula:
+    """A sum, product, conjunction or disjunction of one operand is that operand, and of none its neutral element."""
+    if len(args) < 2 and op in _NEUTRAL:
+        return term(args[0] if args else _NEUTRAL[op])
     return Formula(op, tuple(map(term, args)))
 
 
 def all_of(statements: Iterable[Formula]) -> Formula:
-    parts = tuple(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
-    return Formula("And", parts) if len(parts) > 1 else parts[0] if parts else TRUE
+    return node("And", *dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
 
 
 def conjuncts(statement: Formula) -> list[Formula]:
@@ -251,22 +254,6 @@ def has_binder(formula: Formula) -> bool:
 def branches(piecewise: Formula) -> list[tuple[Formula, Formula]]:
     """The (value, condition) pairs."""
     return list(zip(piecewise.args[::2], piecewise.args[1::2], strict=True))
-
-
-def summand(body: Formula, index: Formula, nonzero: Callable[[Formula], bool] | None = None) -> Formula:
-    """The term of a Sum, with the convention of series spelt out: a power of the index is 1 where it reads 0**0.
-
-    `nonzero` may vouch for a base, which then needs no convention.
-    """
-    if index.value not in body.symbols:
-        return body
-    body = body.map(lambda arg: summand(arg, index, None if body.op in BINDERS else nonzero))
-    if body.op != "pow" or index.value not in body.args[1].symbols:
-        return body
-    base, exponent = body.args
-    if (base.op == "num" and base.value) or (nonzero and index.value not in base.symbols and nonzero(base)):
-        return body
-    return node("Piecewise", 1 + 0 * base, node("==", exponent, 0), body, TRUE)
 
 
 def _is_total(term: Formula) -> bool:

@@ -15,8 +15,8 @@ from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS, Function
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
-from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.numeric.intervals import as_fraction
 
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
@@ -215,7 +215,9 @@ class Algebra(Field):
     def power(self, base: Ratio, exponent: Ratio) -> Ratio:
         """For a power that is defined."""
         constant = exponent.constant
-        if base.is_zero or base.constant == 1:
+        if base.constant == 1 or constant == 0:
+            return self.ratio(1)
+        if base.is_zero and self.shows(exponent, ">"):
             return base
         if constant is not None and abs(constant) <= 10 * MAX_ROOT and constant.denominator <= MAX_ROOT:
             return base ** int(constant) if constant.denominator == 1 else self._factorwise(base, constant)

@@ -21,7 +21,7 @@ from pointnull_sym.kernel.clauses import (
     SIGNS,
     YES,
     Clause,
-    ask_z3,
+    Solver,
     joined,
     negated,
     polynomial,
@@ -29,20 +29,21 @@ from pointnull_sym.kernel.clauses import (
     sign_clause,
 )
 from pointnull_sym.kernel.facts import applications, facts
-from pointnull_sym.kernel.ratios import MAX_ATOMS, Atom, Ratio
-from pointnull_sym.kernel.theorem import Given, Stuck
+from pointnull_sym.kernel.proofs import Given, Stuck
+from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.numeric.enclose import enclose
 
 _POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
-SIDE_MILLISECONDS = 100
+SIDE_LIMIT = 160_000  # of Z3's work on a side condition
 FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
 
 
 class Arithmetic(Algebra):
     """All that is known under one list of assumptions."""
 
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: Given, solver: Solver) -> None:
         super().__init__()
+        self.solver = solver
         self.known: list[Clause] = []
         self.obstacles: list[Stuck] = []
         self._signs: dict[str, set[int]] = {}
@@ -229,17 +230,17 @@ class Arithmetic(Algebra):
     def _quickly(self, goal: Clause) -> bool:
         key = goal, self._assumed, self._stating_facts
         if key not in self._answers:
-            self._answers[key] = self.entails(goal, SIDE_MILLISECONDS)
+            self._answers[key] = self.entails(goal, SIDE_LIMIT)
         return self._answers[key]
 
-    def establish(self, claim: Formula, milliseconds: int) -> None:
+    def establish(self, claim: Formula, limit: int) -> None:
         self.obstacles.clear()
         clause = self.clause(claim)
         obstacle = self.obstacles[0] if self.obstacles else Stuck("it does not follow by algebra")
-        if not self.entails(clause, milliseconds, thorough=True):
+        if not self.entails(clause, limit, thorough=True):
             raise obstacle
 
-    def entails(self, goal: Clause, milliseconds: int, *, thorough: bool = False) -> bool:
+    def entails(self, goal: Clause, limit: int, *, thorough: bool = False) -> bool:
         """Try ever more of what is known: too much at once makes Z3 slow."""
         if goal == YES:
             return True
@@ -247,11 +248,11 @@ class Arithmetic(Algebra):
             return False
         core = self._closure(self.atoms if goal == NO else goal.places)
         near = self._connected(core, lambda clause: self._opaque(clause.places) <= core)
-        if self.refutes([negated(goal), *near], milliseconds):
+        if self.refutes([negated(goal), *near], limit):
             return True
         wide = self._connected(core, lambda _: True)
         places = self._closure(core.union(*(clause.places for clause in wide)))
-        if wide != near and self.refutes([negated(goal), *wide], milliseconds):
+        if wide != near and self.refutes([negated(goal), *wide], limit):
             return True
         formulas = [self.atoms[place].formula for place in self._opaque(places if wide != near else core)]
         if self._stating_facts or not any(each.symbols or each.op == "call" for each in formulas):
@@ -267,7 +268,7 @@ class Arithmetic(Algebra):
             finally:
                 self._stating_facts = False
             signs = [clause for clause in self.known if len(clause.places) == 1 and clause.places <= about]
-            if stated and self.refutes([negated(goal), *clauses, *signs, *stated], milliseconds):
+            if stated and self.refutes([negated(goal), *clauses, *signs, *stated], limit):
                 return True
         return False
 
@@ -324,26 +325,9 @@ class Arithmetic(Algebra):
         integers += "".join(f"(assert (is_int v{atom.place}))" for atom in atoms if atom.kind == "floor")
         return declared + "".join(f"(assert {text})" for text in dict.fromkeys(texts)), integers
 
-    def refutes(self, clauses: list[Clause], milliseconds: int) -> bool:
+    def refutes(self, clauses: list[Clause], limit: int) -> bool:
         script, integers = self.script(clauses)
         method = "(then simplify nlqsat)" if "(forall" in script or "(exists" in script else "qfnra-nlsat"
-        answer = ask_z3(f"{script}(check-sat-using (try-for {method} {milliseconds}))")
-        if answer != "unsat" and integers:
-            answer = ask_z3(f"{script}{integers}(check-sat-using (try-for (then simplify smt) {milliseconds}))")
-        return answer == "unsat"
-
-
-@lru_cache(maxsize=512)
-def _kept(given: Given) -> list[Arithmetic]:
-    return [Arithmetic(given)]
-
-
-def arithmetic_of(given: Given) -> Arithmetic:
-    """The same one each time, so that its work is reused, until it grows crowded."""
-    kept = _kept(given)
-    if len(kept[0].atoms) > MAX_ATOMS * 2 // 3:
-        kept[0] = Arithmetic(given)
-    return kept[0]
-
-
-forget = _kept.cache_clear
+        if self.solver.refutes(f"{script}(check-sat-using {method})", limit):
+            return True
+        return bool(integers) and self.solver.refutes(f"{script}{integers}(check-sat-using (then simplify smt))", limit)

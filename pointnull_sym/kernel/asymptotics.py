@@ -20,8 +20,8 @@ from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, RELATIONS, Formula, branches, infinity, node, sym
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.kernel.theorem import Stuck
 
 T = TypeVar("T")
 LENGTHS = (1, 2, 4, 8)  # how many terms are kept, at each attempt

@@ -1,9 +1,7 @@
 """Polynomial clauses as SMT-LIB text, and the one call to Z3."""
 
-import signal
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pointnull_sym.kernel.ratios import Ratio
@@ -27,7 +25,8 @@ def joined(connective: str, parts: Iterable[Clause]) -> Clause:
     for part in parts:
         if part == decisive:
             return decisive
-        kept += [part] * (part != neutral)
+        if part != neutral:
+            kept.append(part)
     text = f"({connective} {' '.join(part.text for part in kept)})"
     return Clause(text, frozenset().union(*(part.places for part in kept))) if kept else neutral
 
@@ -36,25 +35,29 @@ def negated(clause: Clause) -> Clause:
     return NO if clause == YES else YES if clause == NO else Clause(f"(not {clause.text})", clause.places)
 
 
-@cache
-def _z3_context() -> Any:
-    import z3
+class Solver:
+    """Z3, bounded by its own count of work and never by a clock."""
 
-    return z3.Context()
+    def __init__(self) -> None:
+        self._context: Any = None
+        self._answers: dict[tuple[str, int], str] = {}
 
+    def refutes(self, script: str, limit: int) -> bool:
+        """True only if the script's assertions have no model."""
+        if (script, limit) not in self._answers:
+            self._answers[script, limit] = self.ask(script, limit)
+        return self._answers[script, limit] == "unsat"
 
-@lru_cache(maxsize=4096)
-def ask_z3(script: str) -> str:
-    import z3
+    def ask(self, script: str, limit: int) -> str:
+        import z3
 
-    held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGALRM})  # ctypes would garble an interruption
-    try:
-        return str(z3.Z3_eval_smtlib2_string(_z3_context().ref(), f"(push){script}(pop)")).strip()
-    except z3.Z3Exception:
-        _z3_context.cache_clear()
-        return "unknown"
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, held)
+        self._context = self._context or z3.Context()
+        bounded = f"(push)(set-option :rlimit {max(limit, 1)}){script}(set-option :rlimit 0)(pop)"  # 0 is no limit
+        try:
+            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), bounded)).strip()
+        except z3.Z3Exception:
+            self._context = None  # it may still hold the script
+            return "unknown"
 
 
 def _number(value: Fraction) -> str:

@@ -1,38 +1,37 @@
 """What Z3 is told of the functions in a goal: the table's facts, monotonicity, and equal values at equal arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, all_of, node
-from pointnull_sym.kernel.theorem import Stuck
-
-if TYPE_CHECKING:
-    from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.algebra import Algebra
+from pointnull_sym.kernel.proofs import Stuck
 
 MAX_COMPARED = 8  # applications of one function that are compared with each other
-_POWER = template("And(Implies(b > 0, p > 0), Equivalent(b == 0, p == 0), Implies(b == -1, p**2 == 1))")
+# Of a power p = b**e.
+_POWER = template(
+    "And(Implies(b > 0, p > 0), Equivalent(p == 0, And(b == 0, e != 0)), Implies(e == 0, p == 1),"
+    " Implies(b == -1, p**2 == 1))"
+)
 _POWER_ORDER = template("Implies(And(b >= 0, e > 0), And(Equivalent(b < 1, p < 1), Equivalent(b > 1, p > 1)))")
 
 
-def applications(arithmetic: Arithmetic, places: set[int]) -> list[Formula]:
+def applications(algebra: Algebra, places: set[int]) -> list[Formula]:
     """The applications of table functions, as written or as atoms, that involve only these atoms and symbols."""
-    for atom in [arithmetic.atoms[place] for place in sorted(places, reverse=True)]:
+    for atom in [algebra.atoms[place] for place in sorted(places, reverse=True)]:
         if atom.kind in FUNCTIONS:
             with suppress(Stuck):
-                arithmetic.normal(atom.formula, exists=True)
+                algebra.normal(atom.formula, exists=True)
                 function = FUNCTIONS[atom.formula.op]
                 if function.name == "log":  # a point on the graph of log is one on that of exp
-                    arithmetic.normal(node("exp", atom.formula))
+                    algebra.normal(node("exp", atom.formula))
                 if function.reflection:
-                    arithmetic.normal(node(function.name, 2 * template(function.centre) - atom.formula.args[0]))
+                    algebra.normal(node(function.name, 2 * template(function.centre) - atom.formula.args[0]))
     found: dict[tuple[str, ...], Formula] = {}
-    for term, (args, value) in list(arithmetic.applications.items()):
+    for term, (args, value) in list(algebra.applications.items()):
         inside = {atom.place for part in (*args, value) for atom in part.atoms if atom.formula.op != "sym"}
         function = FUNCTIONS[term.op]
         if inside and inside <= places and (function.facts or function.increasing):
@@ -40,9 +39,9 @@ def applications(arithmetic: Arithmetic, places: set[int]) -> list[Formula]:
     return list(found.values())
 
 
-def facts(arithmetic: Arithmetic, places: set[int], pairs: bool) -> Iterator[Formula]:
-    terms = applications(arithmetic, places)
-    atoms = [arithmetic.atoms[place] for place in sorted(places, reverse=True)]
+def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
+    terms = applications(algebra, places)
+    atoms = [algebra.atoms[place] for place in sorted(places, reverse=True)]
     for term in terms:
         if not (term.op == "exp" and term.args[0].op == "log"):
             yield from (FUNCTIONS[term.op].at(fact, term.args) for fact in FUNCTIONS[term.op].facts)

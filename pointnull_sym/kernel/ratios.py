@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from pointnull_sym.formula.tree import Formula, node, num
-from pointnull_sym.kernel.theorem import Stuck
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.numeric.intervals import as_fraction
 
 MAX_ATOMS = 96
@@ -40,6 +40,7 @@ class Ratio:
     """top/bottom, where bottom is nowhere zero under the assumptions."""
 
     def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
+        field.count(len(top) + len(bottom))
         for generator, order, relation in reversed(field.relations):
             top %= relation
             if (
@@ -172,6 +173,9 @@ class Field:
         self.atoms: dict[int, Atom] = {}
         self.relations: list[tuple[Polynomial, int, Polynomial]] = []
         self._factored: dict[str, tuple[Fraction, list[tuple[Ratio, int]]]] = {}
+
+    def count(self, terms: int) -> None:
+        """Is told the size of each ratio that is made. A search overrides it, to stop work that goes on too long."""
 
     def ratio(self, value: Operand | Polynomial) -> Ratio:
         if isinstance(value, Ratio):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
-from pointnull_sym.kernel.theorem import Functions, Goal, Witness, extended
+from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
 from pointnull_sym.proof.scope import Scope, several, signature
 
 

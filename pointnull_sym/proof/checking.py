@@ -3,37 +3,38 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from time import monotonic
 from typing import NamedTuple
 
+from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym, with_functions
-from pointnull_sym.kernel import analysis, logic
-from pointnull_sym.kernel.theorem import (
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import (
     Functions,
     Goal,
     Lemma,
+    Proof,
     Refutation,
     Stuck,
-    Theorem,
     Witness,
-    cite,
+    citing,
     extended,
-    infer,
 )
+from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim, Hints, mistake
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
 from pointnull_sym.proof.counterexamples import checked
-from pointnull_sym.proof.decide import Proof, Trial
+from pointnull_sym.proof.decide import Method, Trial
 from pointnull_sym.proof.scope import Scope
-from pointnull_sym.proof.tactics.attempts import OutOfTime, first, time_limit
+from pointnull_sym.proof.tactics.attempts import first
+from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.verdicts import Judgement
 
 GLANCE_SECONDS = 1.0
 
-Theorems = Mapping[Claim, Theorem]
+Theorems = Mapping[Claim, Proof]
 
 
 class Checked(NamedTuple):
@@ -41,73 +42,81 @@ class Checked(NamedTuple):
     lines: list[Judgement]  # one for each line of the claim; none if they were not reached
 
 
-def _trial(claim: Claim, goal: Goal, seconds: float, proof: Proof) -> Trial:
+def _trial(claim: Claim, goal: Goal, replay: Replay, method: Method) -> Trial:
     # No other function is a counterexample to a goal about one that a lemma introduced.
-    return Trial(goal, seconds, proof, refutable=claim.scope.introduced.keys().isdisjoint(goal.calls))
+    return Trial(goal, replay, method, refutable=claim.scope.introduced.keys().isdisjoint(goal.calls))
 
 
-def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
+def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | None]:
     """A lemma is taken on trust, unless a glance refutes it: then it was miscopied."""
 
-    def trusted(search: Search) -> Theorem:
+    def trusted(search: Search) -> Proof:
         raise Stuck("it is cited")
 
-    trial = _trial(claim, claim.goal(), min(seconds, GLANCE_SECONDS), trusted)
-    if isinstance(outcome := trial.outcome(), Refutation):
+    forget()
+    trial = _trial(claim, claim.goal(), Replay(), trusted)
+    with work.allowance(min(seconds, GLANCE_SECONDS)):
+        outcome = trial.outcome()
+    if isinstance(outcome, Refutation):
         return Checked(_as_written(trial.judgement(outcome, digits, {}), claim.scope, claim.statement), []), None
-    theorem = cite(Lemma(claim.title, claim.source, trial.goal, claim.introduces))
+    theorem = citing(Lemma(claim.title, claim.source, trial.goal, claim.introduces))
     return Checked(Judgement(trial.goal, "conditional", "citation"), []), theorem
 
 
-def check_claim(claim: Claim, theorems: Theorems, seconds: float, digits: int) -> tuple[Checked, Theorem | None]:
-    """In place. `theorems` holds the earlier claims that were established."""
-    deadline, goal = monotonic() + seconds, claim.goal()
+def check_claim(
+    claim: Claim, theorems: Theorems, replay: Replay, seconds: float, digits: int
+) -> tuple[Checked, Proof | None]:
+    """In place, and within `seconds` of counted work. `theorems` holds the earlier claims that were established."""
+    forget()
+    with work.allowance(seconds):
+        return _checked(claim, theorems, replay, digits)
+
+
+def _checked(claim: Claim, theorems: Theorems, replay: Replay, digits: int) -> tuple[Checked, Proof | None]:
+    goal = claim.goal()
     try:
-        met = check_consistent(goal.given, seconds / 4)
+        met = check_consistent(goal.given, work.left() / 4)
     except InputError as error:
         raise mistake(claim.place, f"in {claim.id}, {error}") from None
     if missing := [each.id for each in claim.needs() if each not in theorems]:
         return Checked(
             Judgement(goal, "unknown", f"it depends on {', '.join(missing)}, which is not established"), []
         ), None
-    facts: list[Theorem] = []
-    links: list[Theorem] = []
+    facts: list[Proof] = []
+    links: list[Proof] = []
     lines, earlier = [], {theorem: each.id for each, theorem in theorems.items()}
-    for at, line in enumerate(claim.lines):
+    for line in claim.lines:
         hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
         step = claim.goal(line.statement)
-        share = (deadline - monotonic()) / min(2, len(claim.lines) - at + 1)
-        trial = _trial(claim, step, share, partial(_proof, step, [*facts], hints, theorems))
-        outcome = trial.outcome(hunt_first=False)
+        trial = _trial(claim, step, replay, partial(_proof, step, [*facts], hints, theorems))
+        with work.allowance(work.left() / 2):
+            outcome = trial.outcome(hunt_first=False)
         lines.append(_as_written(trial.judgement(outcome, digits, earlier), claim.scope, line.statement))
-        if isinstance(outcome, Theorem):
+        if isinstance(outcome, Proof):
             (links if line.linked else facts).append(outcome)
             earlier[outcome] = ""
     failed = next((line for line, found in zip(claim.lines, lines, strict=True) if found.exit_code), None)
 
-    def proof(search: Search) -> Theorem:
+    def proof(search: Search) -> Proof:
         if failed:
             raise Stuck(f"the step at line {failed.place.line} is not established")
-        attempts = [partial(search.algebra, *goal, links)] * bool(links)
+        attempts = [partial(search.algebra, *goal, links)] if links else []
         return first([*attempts, partial(_proof, goal, facts + links, claim.hints, theorems, search)])
 
-    trial = _trial(claim, goal, deadline - monotonic(), proof)
+    trial = _trial(claim, goal, replay, proof)
     outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
-    if isinstance(outcome, Theorem) and not met:
+    if isinstance(outcome, Proof) and not met:
         return Checked(in_doubt(goal), []), None
     judgement = trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum")
-    theorem = outcome if isinstance(outcome, Theorem) else None
+    theorem = outcome if isinstance(outcome, Proof) else None
     return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem
 
 
-def _suggested(trial: Trial, claim: Claim) -> Refutation | None:
-    if claim.cited_functions():
+def _suggested(trial: Trial, claim: Claim) -> Proof | Refutation | None:
+    if claim.cited_functions() or claim.suggestion is None:
         return None
-    try:
-        with time_limit((monotonic() + trial.search.deadline) / 2):
-            return claim.suggestion and checked(trial.search, trial.goal, *claim.suggestion)
-    except OutOfTime:
-        return None
+    witness, functions = claim.suggestion
+    return trial.attempt(0.5, lambda search: checked(search, trial.goal, witness, functions))
 
 
 def _as_written(judgement: Judgement, scope: Scope, statement: Formula) -> Judgement:
@@ -120,37 +129,49 @@ def judgement_named(judgement: Judgement, names: Mapping[Formula, Formula]) -> J
     return replace(judgement, sides=[side._replace(term=names.get(side.term, side.term)) for side in judgement.sides])
 
 
-def _proof(goal: Goal, facts: list[Theorem], hints: Hints, theorems: Theorems, search: Search) -> Theorem:
+def _proof(goal: Goal, facts: list[Proof], hints: Hints, theorems: Theorems, search: Search) -> Proof:
     given, claim = goal
     known = list(facts)
     for earlier, values, functions in hints.uses:
         context = extended(given, *(each.claim for each in known))
-        known.append(_applied(search.but(effort=0), Goal(context, claim), theorems[earlier], values, functions))
+        known.append(
+            _applied(
+                search.but(effort=0),
+                Goal(context, claim),
+                theorems[earlier],
+                values,
+                functions,
+                set(earlier.scope.introduced),
+            )
+        )
     context = extended(given, *(each.claim for each in known))
     if hints.substitution is not None:
         integrals = [each for each in calculus_in(claim) if each.op == "Integral"]
+        old, new, start, end = hints.substitution.args
         changes = (
-            partial(search.by, context, analysis.substitution, each, hints.substitution, rising)
+            partial(search.by, context, rules.substitution, each, old, new, (start, end), rising)
             for each in integrals
             for rising in (True, False)
         )
         change = first(changes)
-        last = search.by(context, logic.rewrite, claim, *change.claim.args, ready=[change])
+        last = search.by(context, rules.rewrite, claim, *change.claim.args, ready=[change])
     else:
         last = search.split(context, claim, hints.cases) if hints.cases else search.prove(context, claim)
     return (
-        search.by(given, logic.lemmas, claim, [each.claim for each in known], ready=[*known, last]) if known else last
+        search.by(given, rules.lemmas, claim, [each.claim for each in known], ready=[*known, last]) if known else last
     )
 
 
-def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, functions: Functions) -> Theorem:
+def _applied(
+    search: Search, goal: Goal, theorem: Proof, values: Witness, functions: Functions, introduced: set[str]
+) -> Proof:
     """An earlier result, made ready for use: general in the symbols that are foreign to the goal, and conditional
     on those of its assumptions that are not established here."""
     conditions = [with_functions(each, functions, values) for each in theorem.goal.given]
     conclusion = with_functions(theorem.claim, functions, values)
     result = Goal(tuple(conditions), conclusion)
     foreign = sorted(result.symbols - goal.symbols)
-    if theorem.introduced & result.calls:
+    if result.calls & introduced:
         foreign = []  # such a function depends on the lemma's symbols: no one function serves for all their values
     open_: list[Formula] = []
     for condition in sorted(conditions, key=has_binder):
@@ -159,12 +180,12 @@ def _applied(search: Search, goal: Goal, theorem: Theorem, values: Witness, func
     for name in foreign:
         general = node("ForAll", general, sym(name))
 
-    def prover(subgoal: Goal) -> Theorem:
+    def prover(subgoal: Goal) -> Proof:
         given, claim = subgoal
         if claim == conclusion:
-            return search.by(given, logic.instance, theorem, values, functions)
+            return search.instance(given, theorem, values, functions)
         if claim in layers:
-            return infer(given, prover, logic.for_all if claim.op == "ForAll" else logic.implication, claim)
+            return search.step(given, prover, rules.for_all if claim.op == "ForAll" else rules.implication, claim)
         return search(subgoal)
 
     layers = [general]

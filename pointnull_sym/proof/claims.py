@@ -7,7 +7,7 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read_statement
-from pointnull_sym.kernel.theorem import Goal, extended
+from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.scope import several

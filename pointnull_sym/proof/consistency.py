@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import FALSE, PI, Formula, node, num
-from pointnull_sym.kernel import logic
-from pointnull_sym.kernel.theorem import Given, Goal, Stuck, extended
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Goal, Stuck, extended
 from pointnull_sym.proof.counterexamples import Hunt
 from pointnull_sym.proof.samples import evaluable
-from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
-from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.attempts import stage
+from pointnull_sym.proof.tactics.search import Z3_WORK
+from pointnull_sym.proof.tactics.strategy import new_search
 from pointnull_sym.proof.verdicts import Judgement
 
 
@@ -18,14 +19,14 @@ def check_consistent(given: Given, seconds: float) -> bool:
 
     False if that is in doubt: values that meet them should have been found, and were not.
     """
-    search, found, doubtful = Search(seconds), False, all(map(evaluable, given))
+    search, found, doubtful = new_search(), False, all(map(evaluable, given))
 
     def contradictory(conditions: Given) -> bool:
         if not all(map(evaluable, conditions)):
             samples = [Formula("call", (num(at),), name) for name in Goal(conditions, FALSE).calls for at in (0, 1)]
             return search.can(extended(conditions, *(node("Defined", each) for each in samples)), FALSE)
         with suppress(Stuck):
-            return bool(search.by(conditions, logic.arithmetic, FALSE, 300))
+            return bool(search.by(conditions, rules.arithmetic, FALSE, 300 * Z3_WORK))
         others = ((tuple(c for c in conditions if c != each), each) for each in conditions)
         return any(
             search.but(effort=2).can(rest, node("Not", denied))
@@ -33,7 +34,7 @@ def check_consistent(given: Given, seconds: float) -> bool:
             for denied in (each, node("Defined", each))
         )
 
-    with suppress(OutOfTime), time_limit(search.deadline):
+    with stage(seconds):
         hunt = Hunt(search, Goal(given, FALSE), {}) if doubtful else None
         if hunt and hunt.is_possible():
             return True

@@ -9,8 +9,9 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, has_binder, infinity, node, sym, with_functions
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.theorem import Functions, Given, Goal, Refutation, Stuck, Witness, extended, refute
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Functions, Given, Goal, Refutation, Stuck, Witness, extended
+from pointnull_sym.kernel.replay import failure_at
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import (
@@ -24,6 +25,7 @@ from pointnull_sym.proof.samples import (
     truth_at,
 )
 from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
@@ -33,12 +35,14 @@ FAMILIAR = ("u", "1", "Phi(u)", "phi(u)", "phi(u - 1)", "u**2", "exp(u)", "-u", 
 
 
 def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) -> Refutation | None:
-    """The refutation, if the kernel accepts this witness."""
+    """The refutation, if a proof is found that this is a witness."""
     claim = with_functions(goal.claim, functions, witness)
     seen = truth_at(claim, {}, (64,)) if not claim.symbols and evaluable(claim) else Truth.UNKNOWN
     for undefined in (True, False) if seen is Truth.UNDEFINED else () if seen is Truth.TRUE else (False, True):
         with suppress(Stuck):
-            return refute(goal, search, witness, functions, undefined=undefined)
+            failure = failure_at(goal, witness, functions, undefined)
+            proof = search.by((), rules.conjunction, failure) if failure.op == "And" else search.prove((), failure)
+            return Refutation(goal, witness, functions, undefined, proof)
     return None
 
 

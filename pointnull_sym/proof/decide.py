@@ -1,39 +1,44 @@
 """Settling one goal: cheap proofs and simple counterexamples first, then the dearer of each in turn."""
 
 from collections.abc import Callable, Mapping
-from time import monotonic
+from dataclasses import replace
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import has_binder, with_functions
-from pointnull_sym.kernel.arithmetic import forget
-from pointnull_sym.kernel.theorem import Goal, Refutation, Stuck, Theorem, establishes
+from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
+from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
 from pointnull_sym.proof.counterexamples import Hunt, function_choices
 from pointnull_sym.proof.refutations import described
-from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
+from pointnull_sym.proof.tactics.memory import forget, forget_arithmetic
 from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.strategy import new_search
 from pointnull_sym.proof.tactics.terms import is_arbitrary
-from pointnull_sym.proof.verdicts import Judgement
+from pointnull_sym.proof.verdicts import Judgement, Verdict
 
 MAX_EFFORT = 4
 
-Proof = Callable[[Search], Theorem]
+Method = Callable[[Search], Proof]
+Outcome = Proof | Refutation
+Stage = Callable[[Search], Outcome | None]
 
 
 class Trial:
-    """One goal, and the time there is for it. `proof` replaces the automatic search, if the author has one."""
+    """One goal. `method` replaces the automatic search, if the author has one."""
 
-    def __init__(self, goal: Goal, seconds: float, proof: Proof | None = None, *, refutable: bool = True) -> None:
-        self.goal, self.search, self.refutable = goal, Search(seconds), refutable
-        self.proof = proof or (lambda search: search(goal))
+    def __init__(self, goal: Goal, replay: Replay, method: Method | None = None, *, refutable: bool = True) -> None:
+        self.goal, self.replay, self.search, self.refutable = goal, replay, new_search(), refutable
+        self.method = method or (lambda search: search(goal))
         self.stuck = Stuck("no method applies")
         self.hunt: Hunt | None = None
         self.late = False
 
-    def outcome(self, *, hunt_first: bool = True) -> Theorem | Refutation | None:
-        stages: list[tuple[float, Callable[[Search], Theorem | Refutation | None]]] = [
+    def outcome(self, *, hunt_first: bool = True) -> Outcome | None:
+        """A proof or a refutation that has been replayed, if one is found with the work that is left."""
+        stages: list[tuple[float, Stage]] = [
             (0.5, lambda search: self._hunted(search, Hunt.quick)),
             (0.5, lambda search: self._proved(search, 0)),
         ]
@@ -49,27 +54,45 @@ class Trial:
             (0.6, lambda search: self._proved(search, 3)),
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
-        for share, stage in stages:  # each gets a share of the time that is left
-            deadline = monotonic() + share * (self.search.deadline - monotonic())
-            try:
-                with time_limit(deadline):
-                    found = stage(self.search.but(deadline=deadline))
-            except OutOfTime:
-                self.late = True
-                continue
-            except (ArithmeticError, LookupError, ValueError, Undecided) as error:  # the other stages may still work
-                self.stuck = Stuck(f"a method failed ({type(error).__name__}: {error})")
-                continue
-            if found is not None:
+        for share, stage in stages:
+            if (found := self.attempt(share, stage)) is not None:
                 return found
         return None
+
+    def attempt(self, share: float, stage: Stage) -> Outcome | None:
+        """One stage, with a share of the work that is left."""
+        try:
+            with work.allowance(share * work.left()):
+                found = stage(self.search)
+            if found is not None:
+                self._replayed(found)
+            return found
+        except work.OutOfWork:
+            forget_arithmetic()
+            self.late = True
+        except Rejected as rejected:
+            self.stuck = Stuck(f"a proof was found, but it did not replay ({rejected})", goal=rejected.step.goal)
+            if not self.search.careful:  # the step may have leaned on the search's memory
+                self.search = new_search(careful=True)
+                return self.attempt(share, stage)
+        except (ArithmeticError, LookupError, ValueError, Undecided) as error:  # the other stages may still work
+            self.stuck = Stuck(f"a method failed ({type(error).__name__}: {error})")
+        return None
+
+    def _replayed(self, outcome: Outcome) -> tuple[str, ...]:
+        """The names of the cited lemmas that it rests on. Raises Rejected."""
+        with work.uncounted():
+            if isinstance(outcome, Proof):
+                return tuple(sorted(lemma.name for lemma in self.replay.proof(outcome, self.goal)))
+            self.replay.refutation(outcome, self.goal)
+            return ()
 
     def _likely_an_identity(self) -> bool:
         return self.hunt is not None and Truth.UNKNOWN in self.hunt.sampled.values() and not self.stuck.cases
 
-    def _proved(self, search: Search, effort: int) -> Theorem | None:
+    def _proved(self, search: Search, effort: int) -> Proof | None:
         try:
-            return self.proof(search.but(effort=effort))
+            return self.method(search.but(effort=effort))
         except Stuck as stuck:
             self.stuck = stuck if effort == 0 or self.stuck.goal is None else self.stuck
             return None
@@ -85,28 +108,35 @@ class Trial:
         return None
 
     def judgement(
-        self, outcome: Theorem | Refutation | None, digits: int, earlier: Mapping[Theorem, str], *, mend: bool = True
+        self, outcome: Outcome | None, digits: int, earlier: Mapping[Proof, str], *, mend: bool = True
     ) -> Judgement:
-        if isinstance(outcome, Theorem):
-            if not establishes(outcome, self.goal):
-                raise TypeError("the proof is of another goal")
-            steps, lemmas = explain.steps_of(outcome, earlier), tuple(sorted(lemma.name for lemma in outcome.rests_on))
-            return Judgement(self.goal, "conditional" if lemmas else "proved", explain.method_of(steps), steps, lemmas)
+        if isinstance(outcome, Proof):
+            lemmas, steps = self._replayed(outcome), explain.steps_of(outcome, earlier)
+            verdict: Verdict = "conditional" if lemmas else "proved"
+            return Judgement(self.goal, verdict, explain.method_of(steps), steps, lemmas, evidence=outcome)
         if isinstance(outcome, Refutation):
-            return described(self.search, outcome, digits, mend=mend)
-        seen = list(self.hunt.sampled.values()) if self.hunt and self.goal.symbols and not self.hunt.functions else []
-        unsettled = seen.count(Truth.UNKNOWN)
+            self._replayed(outcome)
+            with work.uncounted():
+                return described(self.search, replace(outcome, goal=self.goal), digits, mend=mend)
+        reason = f"{self.stuck}, and the search reached its limit" if self.late else str(self.stuck)
+        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=self._sampling())
+
+    def _sampling(self) -> str:
+        if not (self.hunt and self.hunt.sampled and self.goal.symbols) or self.hunt.functions:
+            return ""
+        seen = list(self.hunt.sampled.values())
         sampling = f"Of {len(seen)} sample points it held at {seen.count(Truth.TRUE)}"
-        sampling += f", and enclosures could not tell at {unsettled}" * bool(unsettled) + ". That is not a proof."
-        reason = str(self.stuck) + ", and the time ran out" * self.late
-        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=sampling * bool(seen))
+        if unsettled := seen.count(Truth.UNKNOWN):
+            sampling += f", and enclosures could not tell at {unsettled}"
+        return f"{sampling}. That is not a proof."
 
 
-def judge(goal: Goal, seconds: float, digits: int) -> Judgement:
-    """In place, and within about `seconds` unless a library hangs."""
-    start = monotonic()
-    forget()  # so that the verdict does not depend on the claims that came before
-    met = check_consistent(goal.given, seconds / 4)
-    trial = Trial(goal, seconds - (monotonic() - start))
-    outcome = trial.outcome()
-    return in_doubt(goal) if isinstance(outcome, Theorem) and not met else trial.judgement(outcome, digits, {})
+def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> Judgement:
+    """In place, and within `seconds` of counted work. To `certify` is to keep the evidence."""
+    forget()
+    with work.allowance(seconds):
+        met = check_consistent(goal.given, seconds / 4)
+        trial = Trial(goal, Replay())
+        outcome = trial.outcome()
+    judgement = in_doubt(goal) if isinstance(outcome, Proof) and not met else trial.judgement(outcome, digits, {})
+    return judgement if certify else judgement.without_evidence()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.tree import CALCULUS, Formula, node
-from pointnull_sym.kernel.theorem import Theorem
+from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.tactics.tidy import neat
 
@@ -49,7 +49,7 @@ class Step(NamedTuple):
     reason: str = ""
 
 
-def steps_of(theorem: Theorem, earlier: Mapping[Theorem, str]) -> list[Step]:
+def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[Step]:
     """`earlier` names the results whose own proofs are not to be repeated."""
     steps: list[Step] = []
     for step in _steps(theorem, earlier, 0, main=True):
@@ -69,7 +69,7 @@ def steps_of(theorem: Theorem, earlier: Mapping[Theorem, str]) -> list[Step]:
     return steps
 
 
-def _steps(theorem: Theorem, earlier: Mapping[Theorem, str], depth: int, main: bool) -> Iterator[Step]:
+def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool) -> Iterator[Step]:
     """`main` is false inside side conditions, where plain algebra goes without saying."""
     rule, claim = theorem.rule, theorem.claim
     if claim.op in ("Defined", "Continuous") and not main:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.clauses import ask_z3
-from pointnull_sym.kernel.theorem import Given, Stuck
+from pointnull_sym.kernel.proofs import Given, Stuck
 from pointnull_sym.proof.samples import Point
+from pointnull_sym.proof.tactics.memory import arithmetic_of, solver
+from pointnull_sym.proof.tactics.search import Z3_WORK
 
 _VALUE = re.compile(r"\(v\d+\s+(\(- )?(?:\(/ )?([\d.]+)\??(?: ([\d.]+))?")
 
@@ -23,11 +24,12 @@ def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Poi
         return []
     script, integers = arithmetic.script([clause, *arithmetic.known])
     method = "smt" if integers else "nlqsat" if "(exists" in script or "(forall" in script else "qfnra-nlsat"
-    question = f"{script}{integers}(check-sat-using (try-for (then simplify {method}) 300))"
-    if not names or ask_z3(question) != "sat":
+    question = f"{script}{integers}(check-sat-using (then simplify {method}))"
+    ask = partial(solver().ask, limit=300 * Z3_WORK)
+    if not names or ask(question) != "sat":
         return []
     for options in ("", "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"):
-        answer = ask_z3(f"{question}{options}(get-value ({variables}))(set-option :pp.decimal false)")
+        answer = ask(f"{question}{options}(get-value ({variables}))(set-option :pp.decimal false)")
         values = [
             (-1 if minus else 1) * Fraction(top) / Fraction(bottom or 1)
             for minus, top, bottom in _VALUE.findall(answer)

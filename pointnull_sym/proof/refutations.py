@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
-from time import monotonic
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
@@ -19,35 +18,35 @@ from pointnull_sym.formula.tree import (
     sym,
     with_functions,
 )
-from pointnull_sym.kernel.theorem import Refutation, extended
+from pointnull_sym.kernel.proofs import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.closed import shown, with_closed_forms
 from pointnull_sym.proof.explain import Side
 from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
-from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
+from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import exposed
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement
 
-SECONDS = 2.0  # for all of this, which only adds to a verdict that is already certain
+SECONDS = 1.0  # of counted work, for the values and again for a remedy: they only add to a verdict that is certain
 
 
 def described(search: Search, refutation: Refutation, digits: int, *, mend: bool) -> Judgement:
     goal = refutation.goal
     functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
     method = "a point where it is undefined" if refutation.undefined else "a counterexample"
-    found = Judgement(goal, "refuted", method, witness={**functions, **refutation.witness})
-    search = search.but(deadline=min(search.deadline, monotonic() + SECONDS))
-    with suppress(OutOfTime), time_limit(search.deadline):
+    found = Judgement(goal, "refuted", method, witness={**functions, **refutation.witness}, evidence=refutation)
+    with stage(SECONDS):
         if refutation.undefined:
             part, condition = _culprit(search, refutation)
             found = replace(found, undefined=part, missing=[] if condition is None else [condition])
         else:
             found = replace(found, sides=_sides(search, refutation, digits))
-        search = search.but(deadline=min(search.deadline, monotonic() + SECONDS / 2))
+    with stage(SECONDS):
         for missing in _remedies(search, refutation, found.missing) if mend else ():
-            if search.but(effort=1).can(extended(goal.given, *missing), goal.claim):
+            if shown(search.but(effort=1), extended(goal.given, *missing), goal.claim):
                 return replace(found, missing=missing, mended=True)
     return found
 
@@ -77,7 +76,7 @@ def _sides(search: Search, refutation: Refutation, digits: int) -> list[Side]:
     sides: list[Side] = []
     for relation in [part for part in exposed(claim) if part.op in RELATIONS and part in _leaves(claim)][:4]:
         terms = [side for side in relation.args if not infinity(side)]
-        there = [closed(search, (), with_functions(term, functions, witness)) for term in terms]
+        there = [with_closed_forms(search, (), with_functions(term, functions, witness)) for term in terms]
         with suppress(Undecided, Undefined):
             differ = len(there) == 2 and truth_at(node("!=", *there), {}, (64, 1024)) is Truth.TRUE
             for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
@@ -99,7 +98,7 @@ def _culprit(search: Search, refutation: Refutation) -> tuple[Formula, Formula |
     claim = refutation.goal.claim
     for part in _evaluated(search, claim, refutation):
         there = with_functions(part, refutation.functions, refutation.witness)
-        if search.can((), node("Not", node("Defined", there))):
+        if shown(search, (), node("Not", node("Defined", there))):
             return part, _needed_by(part)
     return claim, None
 

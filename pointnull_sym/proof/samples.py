@@ -9,11 +9,13 @@ from itertools import islice, pairwise
 from math import floor
 from random import Random
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, num
 from pointnull_sym.numeric.enclose import Truth, enclose, exactly, truth
 
 Point = dict[str, Fraction]
+EVALUATION, OPERATION = 4e-5, 2e-6  # typical seconds
 SIMPLE = tuple(
     map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "-1/2", "1/4", "3/4", "1/10", "9/10", "10", "-10"))
 )
@@ -24,8 +26,18 @@ def evaluable(formula: Formula) -> bool:
     return not any(part.op in (*QUANTIFIERS, "call", "Continuous") for part in formula.walk())
 
 
+@lru_cache(maxsize=8192)
+def _size(formula: Formula) -> int:
+    return sum(1 for _ in formula.walk())
+
+
+def _spend(formula: Formula, bits: int) -> None:
+    work.spend(EVALUATION + OPERATION * _size(formula) * (1 + bits / 256))
+
+
 def truth_at(statement: Formula, point: Point, precisions: Sequence[int] = (64, 256)) -> Truth:
     for bits in precisions:
+        _spend(statement, bits)
         with suppress(Undecided):
             if (verdict := truth(statement, point, bits)) is not Truth.UNKNOWN:
                 return verdict
@@ -34,6 +46,7 @@ def truth_at(statement: Formula, point: Point, precisions: Sequence[int] = (64, 
 
 def approximately(term: Formula, point: Point, bits: int = 128) -> Fraction | None:
     """The value if it is rational, else one near it."""
+    _spend(term, bits)
     with suppress(Undefined, Undecided):
         if (exact := exactly(term, point, bits)) is not None:
             return exact
@@ -100,7 +113,8 @@ class Sampler:
 
         def ranked(point: Point, budget: int) -> Iterator[Point]:
             if len(point) == len(self.names):
-                yield from [point] * (budget == 0)
+                if budget == 0:
+                    yield point
                 return
             name = self.names[len(point)]
             others = sorted({each for condition in self.checks[name] for each in condition.symbols} - {name})
@@ -160,6 +174,7 @@ def some_points(given: tuple[Formula, ...], names: frozenset[str]) -> list[Point
 def sampled_signs(given: tuple[Formula, ...], term: Formula, names: frozenset[str]) -> set[int]:
     signs = set()
     for point in some_points(given, term.symbols | names):
+        _spend(term, 128)
         with suppress(Undefined, Undecided):
             ball = enclose(term, point, 128)
             signs |= {1} if ball > 0 else {-1} if ball < 0 else {0} if ball.rad() < 2.0**-80 else set()

@@ -1,11 +1,11 @@
 """What is reported of one claim."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pointnull_sym.formula.tree import Formula, has_binder, sym, with_functions
-from pointnull_sym.kernel.theorem import Goal
+from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
 from pointnull_sym.proof.samples import evaluable, truth_at
@@ -43,6 +43,7 @@ class Judgement(Result):
     mended: bool = False  # whether it is proved with them
     stuck: Goal | None = None
     sampling: str = ""
+    evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
 
     def __bool__(self) -> bool:
         raise TypeError('a judgement has four values: compare its verdict, as in result.verdict == "proved"')
@@ -50,6 +51,10 @@ class Judgement(Result):
     @property
     def exit_code(self) -> int:
         return {"refuted": 1, "unknown": 3}.get(self.verdict, 0)
+
+    def without_evidence(self) -> "Judgement":
+        """Far smaller, to send from one process to another."""
+        return replace(self, evidence=None)
 
     def json(self) -> dict[str, Any]:
         found: dict[str, Any] = {

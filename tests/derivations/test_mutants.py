@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from statistics import NormalDist
-from time import monotonic
 
 import pytest
 from numpy.polynomial.legendre import leggauss
@@ -20,11 +19,12 @@ from numpy.polynomial.legendre import leggauss
 from pointnull_sym.audit.loading import load
 from pointnull_sym.audit.running import bundled
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, num
-from pointnull_sym.kernel.theorem import Stuck
+from pointnull_sym.kernel.proofs import Stuck
+from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim
 from pointnull_sym.proof.checking import _proof, check_claim, cited
-from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
-from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.attempts import stage
+from pointnull_sym.proof.tactics.strategy import new_search
 
 EVERY = bool(os.environ.get("POINTNULL_ALL_MUTANTS"))
 # Seconds at each effort of the search. The first nearly always ends by itself, so a busy machine hides nothing.
@@ -243,10 +243,12 @@ def mutants_of(step):
 @cache
 def checked(file):
     """The file's proved steps, and the theorems that they may use."""
-    theorems = {}
-    claims = [item for paper in load(str(file), 60) for item in paper.items if isinstance(item, Claim)]
+    theorems, replay = {}, Replay()
+    claims = [item for paper in load(str(file)) for item in paper.items if isinstance(item, Claim)]
     for claim in (each for each in claims if each.kind != "erratum"):
-        _, theorems[claim] = cited(claim, 0.1, 6) if claim.kind == "lemma" else check_claim(claim, theorems, 60, 6)
+        _, theorems[claim] = (
+            cited(claim, 0.1, 6) if claim.kind == "lemma" else check_claim(claim, theorems, replay, 60, 6)
+        )
         assert theorems[claim], claim
     return [step for claim in claims if claim.kind == "claim" for step in steps_of(claim)], theorems
 
@@ -254,8 +256,8 @@ def checked(file):
 def is_proved(step, theorems, budget):
     """By the step's own hints, and with none of the time spent on looking for a counterexample."""
     for effort, seconds in enumerate(budget):
-        with suppress(OutOfTime, Stuck), time_limit(monotonic() + seconds):
-            return bool(_proof(step.goal(), [], step.hints, theorems, Search(seconds, effort)))
+        with suppress(Stuck), stage(seconds):
+            return bool(_proof(step.goal(), [], step.hints, theorems, new_search(effort)))
     return False
 
 

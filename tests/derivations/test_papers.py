@@ -14,6 +14,7 @@ from pointnull_sym import check
 from pointnull_sym.audit.derivation import PrintedTable
 from pointnull_sym.audit.loading import load
 from pointnull_sym.audit.running import bundled
+from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim
 from pointnull_sym.proof.checking import check_claim
 from pointnull_sym.tables.printed import check_table
@@ -116,7 +117,7 @@ def test_the_tables_to_a_thousand_digits(name, known):
 
 
 def unaided(name):
-    checked, _ = check_claim(replace(items()[name], suggestion=None), {}, 60, 6)
+    checked, _ = check_claim(replace(items()[name], suggestion=None), {}, Replay(), 60, 6)
     assert checked.judgement.verdict == "refuted"
     assert checked.judgement.undefined is None
     return checked.judgement

@@ -2,14 +2,12 @@
 
 import json
 import random
-import time
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
 import mpmath
 import pytest
-from flint import arb, ctx
+from flint import arb
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
@@ -19,7 +17,6 @@ from pointnull_sym.numeric.ends.constants import Field, ball
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.numeric.switches import branched
-from pointnull_sym.proof.tactics.attempts import OutOfTime, time_limit
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/enclosures.jsonl").read_text().splitlines()]
 X = sym("x")
@@ -192,16 +189,6 @@ def test_random_sums_telescope():
             assert found.overlaps(value(term.subs({"x": 5000}) - term.subs({"x": 2}), 200)), term
             checked += 1
     assert checked > 15
-
-
-def test_an_interruption_leaves_no_trace():
-    before = ctx.prec
-    for step in range(40):
-        text = f"Integral(x**(1/{step + 2})*exp(-x), (x, 0, oo)) - gamma(1 + 1/{step + 2})"
-        with suppress(OutOfTime), time_limit(time.monotonic() + 0.001 + step / 8000):
-            value(text, 80)
-        assert ctx.prec == before
-        assert value(text, 80).contains(0) and value(text, 80).rad() < 1e-20
 
 
 @pytest.mark.parametrize("name", ["c0", "f0", "v0", "x0", "make", "lambda", "1/0)#", "\n import os"])

@@ -8,8 +8,9 @@ import pytest
 from mpmath import mp
 
 from pointnull_sym.formula.tree import infinity
-from pointnull_sym.kernel.standard import STANDARD
+from pointnull_sym.kernel.rules.tabulated import STANDARD
 from pointnull_sym.numeric.enclose import Truth, truth
+from pointnull_sym.proof.claims import goal_of
 
 VALUES = [Fraction(each) for each in ("-2", "-1", "-1/2", "0", "1/2", "2/3", "1", "3/2", "2", "3")]
 NAMES = {"Phi": mp.ncdf, "phi": mp.npdf, "Abs": abs, "trigamma": lambda x: mp.psi(1, x), "oo": mp.inf}
@@ -70,8 +71,9 @@ def oscillating(integrand, angle_at_1, angle_at_2):
 
 @pytest.mark.parametrize("name", STANDARD)
 def test_against_mpmath(name):
-    binder, closed = STANDARD[name].claim.args
-    points = list(islice(meeting(STANDARD[name]), 3))
+    goal = goal_of(*STANDARD[name])
+    binder, closed = goal.claim.args
+    points = list(islice(meeting(goal), 3))
     assert len(points) == 3
     for point in points:
         with mp.workdps(20):

@@ -1,33 +1,30 @@
 """Closed forms for derivatives, limits, integrals and sums."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
+from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
-from pointnull_sym.kernel import analysis, logic
-from pointnull_sym.kernel.analysis import RIGHT, opened
-from pointnull_sym.kernel.arithmetic import arithmetic_of
+from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
-from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem, extended
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
+from pointnull_sym.kernel.rules.logic import replaced
+from pointnull_sym.kernel.rules.ranges import RIGHT, opened
 from pointnull_sym.proof.samples import approximately, evaluable, plausible
 from pointnull_sym.proof.tactics import integrals, series
-from pointnull_sym.proof.tactics.attempts import Attempt, OutOfTime, first
+from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
-
-def value(search: Search, given: Given, binder: Formula) -> Theorem:
+def value(search: Search, given: Given, binder: Formula) -> Proof:
     """The theorem `binder == closed form`."""
     key = Goal(given, binder), search.effort > 0
-    if isinstance(easy := search.values.get((key[0], False)), Theorem):
+    if isinstance(easy := search.values.get((key[0], False)), Proof):
         return easy
     if key not in search.values:
         search = search.but(evaluating=True)
@@ -38,7 +35,7 @@ def value(search: Search, given: Given, binder: Formula) -> Theorem:
             )
         except Stuck as stuck:
             search.values[key] = stuck
-        except OutOfTime:
+        except work.OutOfWork:
             del search.values[key]
             raise
     found = search.values[key]
@@ -53,11 +50,23 @@ def closed(search: Search, given: Given, term: Formula) -> Formula:
     for binder in reversed(calculus_in(term)):
         with suppress(Stuck):
             if not infinity(found := value(search, given, binder).claim.args[1]):
-                term = logic.replaced(term, binder, found)
+                term = replaced(term, binder, found)
     return term
 
 
-def _resolved(search: Search, given: Given, step: Attempt) -> Theorem:
+def through(search: Search, given: Given, claim: Formula, step: Attempt) -> Proof:
+    """Prove a claim by algebra from one step, and the closed forms of what else that step speaks of."""
+    proofs = [step()]
+    with suppress(Stuck):
+        return search.algebra(given, claim, proofs)
+    for binder in calculus_in(proofs[0].claim):
+        if binder not in claim.args:
+            with suppress(Stuck):
+                proofs.append(value(search, given, binder))
+    return search.algebra(given, claim, proofs)
+
+
+def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
     """Carry an equation on until its right side is closed and tidy."""
     theorem = step()
     binder, rough = theorem.claim.args
@@ -72,11 +81,11 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Theorem:
     with suppress(Stuck):
         short = tidy(arithmetic_of(given).normal(final))
         if short != rough:
-            return search.by(given, logic.rewrite, equal(binder, short), binder, rough, ready=[theorem])
+            return search.by(given, rules.rewrite, equal(binder, short), binder, rough, ready=[theorem])
     return (
         theorem
         if final == rough
-        else search.by(given, logic.rewrite, equal(binder, final), binder, rough, ready=[theorem])
+        else search.by(given, rules.rewrite, equal(binder, final), binder, rough, ready=[theorem])
     )
 
 
@@ -87,7 +96,7 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     ):
         yield partial(_closed_nearby, search, given, binder)
     if binder.op == "Derivative":
-        yield partial(by, analysis.differentiate, binder)
+        yield partial(by, rules.differentiate, binder)
         yield partial(_at_a_break, search, given, binder)
     elif binder.op == "Limit":
         yield partial(_with_closed_constants, search, given, binder)
@@ -107,9 +116,9 @@ def _at_a_peak(search: Search, given: Given, supremum: Formula) -> Iterator[Atte
     body, u, inside = opened(given, supremum)
     within = extended(given, *inside)
 
-    def attained(point: Formula, top: Formula) -> Theorem:
-        bound = search.but(effort=search.effort + 1).by(given, analysis.upper_bound, supremum, top)
-        reached = search.by(extended(given, bound.claim), analysis.below_supremum, supremum, point)
+    def attained(point: Formula, top: Formula) -> Proof:
+        bound = search.but(effort=search.effort + 1).by(given, rules.upper_bound, supremum, top)
+        reached = search.by(extended(given, bound.claim), rules.below_supremum, supremum, point)
         return search.algebra(given, equal(supremum, top), [bound, reached])
 
     arithmetic = arithmetic_of(within)
@@ -118,23 +127,24 @@ def _at_a_peak(search: Search, given: Given, supremum: Formula) -> Iterator[Atte
             yield partial(attained, point, top)
 
 
-def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Theorem:
+def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Proof:
     """A limit, once what it needs is known to exist."""
     try:
-        return search.by(given, analysis.limit, limit)
+        body, u, _ = opened(given, limit)
+        return search.by(given, rules.limit, limit, Approach(arithmetic_of(given), u, limit.point, RIGHT).limit(body))
     except Stuck as stuck:
         if stuck.needs is None or stuck.needs in given or not search.can(given, stuck.needs):
             raise
         theorem = _with_closed_constants(search, extended(given, stuck.needs), limit)
-        return search.by(given, logic.lemmas, theorem.claim, [stuck.needs], ready=[theorem])
+        return search.by(given, rules.lemmas, theorem.claim, [stuck.needs], ready=[theorem])
 
 
-def _as_slope(search: Search, given: Given, limit: Formula) -> Theorem:
+def _as_slope(search: Search, given: Given, limit: Formula) -> Proof:
     """The limit of g(x)/(c*x) at 0, where g(0) is 0, is g'(0)/c."""
     (top, bottom), x = limit.args[0].args, limit.args[1]
-    definition = search.by(given, analysis.slope_as_limit, node("Derivative", top / bottom.subs({x.value: 1}), x, 0))
+    definition = search.by(given, rules.slope_as_limit, node("Derivative", top / bottom.subs({x.value: 1}), x, 0))
     quotient, rate = definition.claim.args
-    same = search.by(extended(given, definition.claim), analysis.same_nearby, limit, body_at(quotient, x), x > 0)
+    same = search.by(extended(given, definition.claim), rules.same_nearby, limit, body_at(quotient, x), x > 0)
     return search.algebra(given, equal(limit, rate), [definition, same])
 
 
@@ -146,8 +156,9 @@ def nearby(given: Given, binder: Formula) -> Formula:
         num(0),
         num(1),
         *(sym(name) for name in sorted(body.symbols - {x.value})),
-        *[point] * (not infinity(point)),
     ]
+    if not infinity(point):
+        marks.append(point)
     candidates = [node(op, u, mark) for mark in marks for op in "<>" if x.value not in mark.symbols]
     if binder.op == "Derivative":
         candidates += [
@@ -160,17 +171,18 @@ def nearby(given: Given, binder: Formula) -> Formula:
                 holds = Approach(arithmetic_of(given), u, point, RIGHT).eventually(candidate)
             else:
                 holds = arithmetic_of(given).holds(candidate.subs({u.value: point}))
-            region += [candidate.subs({u.value: x})] * holds
+            if holds:
+                region.append(candidate.subs({u.value: x}))
     return all_of(region)
 
 
-def _closed_nearby(search: Search, given: Given, binder: Formula) -> Theorem:
+def _closed_nearby(search: Search, given: Given, binder: Formula) -> Proof:
     x, region = binder.args[1], nearby(given, binder)
     body, u, _ = opened(given, binder, region)
     simpler = closed(search, extended(given, region.subs({x.value: u})), body)
     if simpler == body:
         raise Stuck(f"no closed form was found for {body!s}")
-    return search.by(given, analysis.same_nearby, binder, simpler.subs({u.value: x}), region)
+    return search.by(given, rules.same_nearby, binder, simpler.subs({u.value: x}), region)
 
 
 def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
@@ -179,11 +191,11 @@ def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator
         simpler = closed(search, extended(given, *inside), body_at(binder, u))
         if not calculus_in(simpler):
             yield partial(
-                search.by, given, analysis.linearity, binder, [(num(1), simpler.subs({u.value: binder.args[1]}))]
+                search.by, given, rules.linearity, binder, [(num(1), simpler.subs({u.value: binder.args[1]}))]
             )
 
 
-def _at_a_break(search: Search, given: Given, derivative: Formula) -> Theorem:
+def _at_a_break(search: Search, given: Given, derivative: Formula) -> Proof:
     """Where the chain rule fails: set apart the points at fault, and use the definition there."""
     body, x, point = derivative.args
     arithmetic = arithmetic_of(given)
@@ -197,7 +209,7 @@ def _at_a_break(search: Search, given: Given, derivative: Formula) -> Theorem:
             raise Stuck(
                 f"{body!s} may have a corner", cases=(edge > 0, edge < 0, *(at_roots if complete else [equal(edge, 0)]))
             )
-    return search.by(given, analysis.difference_quotient, derivative, True)
+    return search.by(given, rules.difference_quotient, derivative, True)
 
 
 def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -213,6 +225,6 @@ def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
         if not binder.symbols and evaluable(binder) and (near := approximately(binder, {}, 64)):
             bounds = all_of([binder > near - abs(near) / 2**32, binder < near + abs(near) / 2**32])
             with suppress(Stuck):
-                found += [] if bounds.args[0] in given else [search.by(given, logic.enclosure, bounds, 64)]
+                found += [] if bounds.args[0] in given else [search.by(given, rules.enclosure, bounds, 64)]
     if any(each.claim not in given for each in found):
         yield partial(search.using, given, claim, found)

@@ -1,24 +1,19 @@
 """Relations between integrals, limits and suprema that have no closed form, from relations between their bodies."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import between, body_at, canonical
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, num, sym
-from pointnull_sym.kernel import analysis
-from pointnull_sym.kernel.analysis import opened
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.theorem import Given, Stuck, Theorem
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck
+from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.calculus import nearby, value
+from pointnull_sym.proof.tactics.calculus import nearby, through, value
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -27,14 +22,14 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         op, left, right = op.replace(">", "<"), right, left
     steps = _equal(search, given, left, right) if op == "==" else _ordered(search, given, left, op, right)
     if op != "!=" and not infinity(left) and not infinity(right):
-        yield from (partial(search.through, given, claim, step) for step in steps)
+        yield from (partial(through, search, given, claim, step) for step in steps)
     if is_arbitrary(claim) and not search.evaluating:
         yield partial(_pieced, search, given, claim)
 
 
 def _equal(search: Search, given: Given, left: Formula, right: Formula) -> Iterator[Attempt]:
     if left.op == right.op and left.op in ("Integral", "Sum") and left.args[2:] == right.args[2:]:
-        yield partial(search.by, given, analysis.linearity, left, [(num(1), body_at(right, left.args[1]))])
+        yield partial(search.by, given, rules.linearity, left, [(num(1), body_at(right, left.args[1]))])
     for side in (left, right):
         if side.op in ("Integral", "Sum") and is_arbitrary(side):
             yield partial(termwise, search, given, side)
@@ -43,13 +38,13 @@ def _equal(search: Search, given: Given, left: Formula, right: Formula) -> Itera
 def _ordered(search: Search, given: Given, left: Formula, op: str, right: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
     if left.op == "Sup" and op == "<=":
-        yield partial(by, analysis.upper_bound, left, right)
+        yield partial(by, rules.upper_bound, left, right)
     if right.op == "Sup":
         points = matches(right.args[0], left, right.args[1].value) or [right.args[1]]
-        yield partial(by, analysis.below_supremum, right, points[0])
+        yield partial(by, rules.below_supremum, right, points[0])
     for limit, relation, bound in ((left, "<=", right), (right, ">=", left)):
         if limit.op == "Limit" and op == "<=":
-            yield partial(by, analysis.limit_order, limit, relation, bound, nearby(given, limit))
+            yield partial(by, rules.limit_order, limit, relation, bound, nearby(given, limit))
     integral = right if right.op == "Integral" else left
     if integral.op == "Integral" and all(side.op == "Integral" or side == num(0) for side in (left, right)):
         sides = [side if side.op == "Integral" else node("Integral", 0, *integral.args[1:]) for side in (left, right)]
@@ -57,10 +52,10 @@ def _ordered(search: Search, given: Given, left: Formula, op: str, right: Formul
         marks = [(finite[0] + finite[1]) / 2] if finite[1:] else [num(0), *(end + k for end in finite for k in (1, -1))]
         marks += map(sym, sorted(frozenset().union(*(each.symbols for each in given))))
         for point in (None, *(marks if op == "<" else ())):  # where the bodies may differ, if not everywhere
-            yield partial(by, analysis.comparison, *sides, op == "<", point)
+            yield partial(by, rules.comparison, *sides, op == "<", point)
 
 
-def termwise(search: Search, given: Given, binder: Formula) -> Theorem:
+def termwise(search: Search, given: Given, binder: Formula) -> Proof:
     """An integral or a sum, term by term, with the constant factors taken out."""
     _, u, _ = opened(given, binder)
     body, parts = body_at(binder, u), []
@@ -68,17 +63,17 @@ def termwise(search: Search, given: Given, binder: Formula) -> Theorem:
         sign, term = ([num(-1)], term.args[0]) if term.op == "neg" else ([], term)
         factors = [*sign, *(term.args if term.op == "mul" else [term])]
         fixed, moving = ([each for each in factors if (u.value in each.symbols) == kind] for kind in (False, True))
-        rest = node("mul", *moving) if moving[1:] else moving[0] if moving else num(1)
+        rest = node("mul", *moving)
         parts.append((node("mul", 1, *fixed), rest.subs({u.value: binder.args[1]})))
-    if len(parts) == 1 and not parts[0][0].args[1:]:
+    if len(parts) == 1 and parts[0][0] == num(1):
         raise Stuck("there is no constant to take out")
-    return search.by(given, analysis.linearity, binder, parts)
+    return search.by(given, rules.linearity, binder, parts)
 
 
-def _pieced(search: Search, given: Given, claim: Formula) -> Theorem:
+def _pieced(search: Search, given: Given, claim: Formula) -> Proof:
     """Cut each integral where others of the same integrand end, and note which of the pieces are not negative."""
     own = [each for each in calculus_in(claim) if each.op == "Integral" and is_arbitrary(each)]
-    theorems: list[Theorem] = []
+    theorems: list[Proof] = []
 
     def alike(one: Formula, other: Formula) -> bool:
         return canonical(node(one.op, *one.args[:2], *other.args[2:])) == canonical(other)
@@ -89,12 +84,14 @@ def _pieced(search: Search, given: Given, claim: Formula) -> Theorem:
         for point in dict.fromkeys(end for other in own if alike(whole, other) for end in other.args[2:]):
             inside = all_of(between(whole.args[2], point, whole.args[3], "<="))
             if not infinity(point) and point not in whole.args[2:] and arithmetic_of(given).holds(inside):
-                theorems.append(search.by(given, analysis.split, whole, point))
+                theorems.append(search.by(given, rules.split, whole, point))
                 first, whole = theorems[-1].claim.args[1].args
                 pieces += [first, whole]
     for piece in dict.fromkeys(pieces) if claim.op != "==" and pieces[1:] else ():
         with suppress(Stuck):
-            theorems.append(search.by(given, analysis.comparison, node("Integral", 0, *piece.args[1:]), piece, False))
+            theorems.append(
+                search.by(given, rules.comparison, node("Integral", 0, *piece.args[1:]), piece, False, None)
+            )
             theorems.append(value(search, given, theorems[-1].claim.args[0]))
     if not theorems:
         raise Stuck("there is no range to cut")

@@ -1,82 +1,77 @@
 """Whether a derivative, a limit, an integral, a sum or a supremum exists, and whether it is infinite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import canonical, equal, is_divergence
 from pointnull_sym.formula.tree import OO, Formula, infinity, node
-from pointnull_sym.kernel import analysis, logic
-from pointnull_sym.kernel.analysis import LEFT, RIGHT
-from pointnull_sym.kernel.theorem import Given, Stuck, Theorem
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
 from pointnull_sym.proof.tactics import integrals
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.calculus import value
+from pointnull_sym.proof.tactics.calculus import through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
+from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """At Continuous(...), Defined(binder) and Not(Defined(binder))."""
     if claim.op == "Continuous":
-        yield partial(search.by, given, analysis.continuity, claim)
+        yield partial(search.by, given, rules.continuity, claim)
     elif claim.op == "Defined":
-        yield partial(search.through, given, claim, partial(value, search, given, claim.args[0]))
+        yield partial(through, search, given, claim, partial(value, search, given, claim.args[0]))
         yield from _convergence(search, given, claim.args[0])
     elif claim.args[0].op == "Defined":
         yield from _divergence(search, given, claim.args[0].args[0])
 
 
 def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
-    by, through = partial(search.by, given), partial(search.through, given, node("Defined", binder))
+    by, exists_by = partial(search.by, given), partial(through, search, given, node("Defined", binder))
     ends = binder.args[2:]
     if (binder < OO) in given:
-        yield partial(through, partial(by, analysis.bounded_below, binder))
+        yield partial(exists_by, partial(by, rules.bounded_below, binder))
     if binder.op == "Sup":
-        yield partial(by, analysis.bounded, binder)
+        yield partial(by, rules.bounded, binder)
     if binder.op == "Integral":
         for whole in (each for condition in given for each in calculus_in(condition) if each != binder):
             if canonical(node(whole.op, *whole.args[:2], *ends)) == canonical(binder):
-                yield partial(by, analysis.part, whole, *ends)
+                yield partial(by, rules.part, whole, *ends)
         if is_arbitrary(binder):
-            yield partial(through, partial(termwise, search, given, binder))
+            yield partial(exists_by, partial(termwise, search, given, binder))
         if not any(map(infinity, ends)):
-            yield partial(by, analysis.converges, binder, None)
+            yield partial(by, rules.converges, binder, None)
     if binder.op in ("Integral", "Sum"):
         options = [(False,) if infinity(end) else (True,) if binder.op == "Sum" else (True, False) for end in ends]
-        yield from (partial(by, analysis.converges, binder, reached) for reached in product(*options))
+        yield from (partial(by, rules.converges, binder, reached) for reached in product(*options))
     for point in integrals.trouble_spots(given, binder)[:1] if binder.op == "Integral" else ():
-        yield partial(through, partial(by, analysis.split, binder, point))
+        yield partial(exists_by, partial(by, rules.split, binder, point))
 
 
 def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
     if binder.op == "Derivative":
-        yield partial(by, analysis.difference_quotient, binder, False)
+        yield partial(by, rules.difference_quotient, binder, False)
     elif binder.op == "Limit":
         yield partial(with_infinite, search, given, node("Not", node("Defined", binder)), binder)
     elif binder.op in ("Integral", "Sum"):
         yield from (
-            partial(by, analysis.diverges, binder, *end) for end in zip(binder.args[2:], (RIGHT, LEFT), strict=True)
+            partial(by, rules.diverges, binder, *end) for end in zip(binder.args[2:], (RIGHT, LEFT), strict=True)
         )
     if binder.op == "Integral":
         for point, side in product(integrals.trouble_spots(given, binder), (RIGHT, LEFT)):
-            yield partial(by, analysis.diverges, binder, point, side)
+            yield partial(by, rules.diverges, binder, point, side)
     if binder.op == "Sum":
         for point in integrals.trouble_spots(given, node("Integral", *binder.args[:2], -OO, OO)):
-            yield partial(by, analysis.missing_term, binder, point)
+            yield partial(by, rules.missing_term, binder, point)
 
 
-def with_infinite(search: Search, given: Given, claim: Formula, binder: Formula) -> Theorem:
+def with_infinite(search: Search, given: Given, claim: Formula, binder: Formula) -> Proof:
     """Prove a claim from the fact that a binder in it is infinite."""
     divergence = value(search, given, binder)
-    consequences = search.by(given, analysis.infinite, divergence.claim, ready=[divergence])
+    consequences = search.by(given, rules.infinite, divergence.claim, ready=[divergence])
     if consequences.claim.args[0] in given and divergence.claim in given:
         raise Stuck(f"{binder!s} is infinite")
     return search.using(given, claim, [divergence, consequences])
@@ -89,10 +84,8 @@ def infinite_claim(search: Search, given: Given, claim: Formula) -> Iterator[Att
         return
     binder, end = sorted(inner.args, key=lambda side: abs(infinity(side)))
     if claim.op == "Not":
-        yield partial(search.by, given, logic.lemmas, claim, [node("Defined", binder)])
-        yield partial(search.through, given, claim, partial(search.by, given, analysis.bounded_below, binder))
-        yield partial(search.through, given, claim, partial(search.by, given, analysis.infinite, equal(binder, -end)))
+        yield partial(search.by, given, rules.lemmas, claim, [node("Defined", binder)])
+        yield partial(through, search, given, claim, partial(search.by, given, rules.bounded_below, binder))
+        yield partial(through, search, given, claim, partial(search.by, given, rules.infinite, equal(binder, -end)))
     elif binder.op in ("Integral", "Sum"):
-        yield partial(
-            search.through, given, claim, partial(search.by, given, analysis.unbounded, binder, infinity(end))
-        )
+        yield partial(through, search, given, claim, partial(search.by, given, rules.unbounded, binder, infinity(end)))

@@ -5,8 +5,8 @@ from fractions import Fraction
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
-from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.proof.tactics.partial_fractions import rational_antiderivative
 from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, slope
 from pointnull_sym.proof.tactics.tidy import tidy

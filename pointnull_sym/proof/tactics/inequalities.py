@@ -1,32 +1,28 @@
 """Inequalities that algebra alone does not settle: by the sign of a derivative, by factors, by cases or by boxes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice, pairwise
 from itertools import product as pairs
-from typing import TYPE_CHECKING
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import between, equal, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import CALCULUS, OO, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
-from pointnull_sym.kernel import analysis, logic
-from pointnull_sym.kernel.analysis import LEFT, RIGHT, limit_of, opened
-from pointnull_sym.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
-from pointnull_sym.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.proof.samples import approximately, plausible, sampled_signs, simplest_between, some_points
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 MOVES = 3
@@ -44,7 +40,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "!=":
         for op in "<>":
             if plausible(given, node(op, *claim.args)):
-                yield partial(search.by, given, logic.lemmas, claim, [node(op, *claim.args)])
+                yield partial(search.by, given, rules.lemmas, claim, [node(op, *claim.args)])
         return
     for atom in _all_atoms(gap):
         if atom.kind in ("Abs", "pow"):
@@ -68,7 +64,9 @@ def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Atte
                 op = part.op if arithmetic.sign(arithmetic.normal(part.args[1])) > 0 else FLIPPED[part.op]
                 lemmas.append(node("Equivalent", part, node(op, node("log", part.args[0] / part.args[1]), 0)))
     if lemmas and not any(each.op == "Equivalent" for each in given):
-        yield lambda: search.algebra(given, claim, [search.by(given, logic.arithmetic, each, 300) for each in lemmas])
+        yield lambda: search.algebra(
+            given, claim, [search.by(given, rules.arithmetic, each, 300 * Z3_WORK) for each in lemmas]
+        )
 
 
 def by_contraposition(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -77,11 +75,11 @@ def by_contraposition(search: Search, given: Given, claim: Formula) -> Iterator[
     def difficulty(statement: Formula) -> int:
         return sum((part.op in FUNCTIONS or part.op in CALCULUS) and bool(part.symbols) for part in statement.walk())
 
-    def contradiction(assumption: Formula) -> Theorem:
+    def contradiction(assumption: Formula) -> Proof:
         denial = unfolded(node("Not", claim))
         rest = extended(tuple(each for each in given if each != assumption), denial)
         absurd = search.algebra(extended(given, denial), claim, [search.prove(rest, unfolded(node("Not", assumption)))])
-        return search.by(given, logic.cases, claim, [claim, denial], ready=[absurd])
+        return search.by(given, rules.cases, claim, [claim, denial], ready=[absurd])
 
     for each in given:
         if each.op in RELATIONS and each.symbols & claim.symbols and difficulty(each) > difficulty(claim):
@@ -138,7 +136,8 @@ class _Sign:
         for factor, power in value.factors[1]:
             sign = self.sign(factor) or (power % 2 == 0 and self.op == ">=") * 1
             core *= sign ** abs(power) if sign else factor ** (2 - power % 2)
-            unsettled += [factor] * (not sign)
+            if not sign:
+                unsettled.append(factor)
         return core, unsettled
 
     def sign(self, value: Ratio) -> int:
@@ -158,7 +157,7 @@ class _Sign:
                 return
             lemma = node((">" if 1 in signs else "<") + "=" * (0 in signs), factor.formula(), 0)
             if not {1, -1} <= signs and not self.arithmetic.holds(lemma):
-                yield partial(self.search.by, self.given, logic.lemmas, self.claim, [lemma])
+                yield partial(self.search.by, self.given, rules.lemmas, self.claim, [lemma])
                 return
 
     def forms(self, gap: Ratio, core: Ratio) -> list[Ratio]:
@@ -207,7 +206,7 @@ class _Sign:
                 else:
                     yield _around(x, end)
 
-    def monotone(self, term: Formula, rate: Formula, x: Formula, end: Formula, side: int, inner: Given) -> Theorem:
+    def monotone(self, term: Formula, rate: Formula, x: Formula, end: Formula, side: int, inner: Given) -> Proof:
         search, given = self.search, self.given
         lighter = search.lighter()
         reached = not infinity(end) and search.but(effort=0).can(given, node("Continuous", term, x, end))
@@ -224,25 +223,25 @@ class _Sign:
         _, u, inside = opened(given, span)
         there = extended(given, *inside)
         general = lighter.prove(inner, node(op, rate, 0))
-        particular = search.but(effort=0).by(there, logic.instance, general, {x.value: u}, {})
+        particular = search.but(effort=0).instance(there, general, {x.value: u}, {})
         derivative = search.but(effort=0).using(there, node(op, node("Derivative", term, x, u), 0), [particular])
         ordered = search.but(effort=0).by(
-            given, analysis.mean_value, span, op, (reached, True)[::side], ready=[derivative]
+            given, rules.mean_value, term, x, span.ends, op, (reached, True)[::side], ready=[derivative]
         )
         result = search.algebra(given, node(self.op, term, 0), [at_end, ordered])
         return search.algebra(given, self.claim, [result])
 
-    def by_supremum(self, x: Formula, low: Formula, high: Formula) -> Theorem:
+    def by_supremum(self, x: Formula, low: Formula, high: Formula) -> Proof:
         """A gap that stays clear of zero, even at the ends of an unbounded range."""
         small, large = self.claim.args[:: 1 if "<" in self.claim.op else -1]
         supremum = node("Sup", small - large, x, low, high)
-        bound = self.search.by(self.given, logic.enclosure, supremum < 0, 64)
+        bound = self.search.by(self.given, rules.enclosure, supremum < 0, 64)
         edges = [
             equal(x, end) for end in (low, high) if not infinity(end) and not self.arithmetic.holds(node("!=", x, end))
         ]
         if edges:
             return self.search.split(self.given, self.claim, [all_of(between(low, x, high)), *edges])
-        value = self.search.by(extended(self.given, bound.claim), analysis.below_supremum, supremum, x)
+        value = self.search.by(extended(self.given, bound.claim), rules.below_supremum, supremum, x)
         return self.search.algebra(self.given, self.claim, [bound, value])
 
     def by_boxes(self, rate: Ratio) -> Iterator[Attempt]:
@@ -250,7 +249,7 @@ class _Sign:
         names = sorted(self.claim.symbols)
         box = {name: tuple(ends[0] for ends in self.edges(sym(name))) for name in names}
         if box and all(not infinity(end) and not end.symbols for ends in box.values() for end in ends):
-            yield partial(self.search.by, self.given, logic.boxes, self.claim, box, BOXES * 4**self.search.effort)
+            yield partial(self.search.by, self.given, rules.boxes, self.claim, box, BOXES * 4**self.search.effort)
         if len(names) != 1:
             return
         x = sym(names[0])

@@ -1,31 +1,28 @@
 """Finding a certificate for an integral: an antiderivative, a standard form, or a change of variable."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import product as combinations_of
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
-from pointnull_sym.kernel import analysis
-from pointnull_sym.kernel.analysis import opened
-from pointnull_sym.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics import forms
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
+from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, zeros
 from pointnull_sym.proof.tactics.tidy import neat, tidy
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
 
@@ -50,7 +47,7 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
     """An arbitrary function has no closed form, but a Piecewise factor can be resolved, and a shifted argument."""
     by, (low, high) = partial(search.by, given), integral.args[2:]
     if not infinity(low) and not infinity(high) and arithmetic_of(given).holds(equal(low, high)):
-        yield partial(by, analysis.empty, integral)
+        yield partial(by, rules.empty, integral)
         return
     body, u, inside = opened(given, integral)
     arguments = {arg for part in exposed(body) if part.op == "call" for arg in part.args if u.value in arg.symbols}
@@ -71,20 +68,20 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
             (end if rising else neat(-end)) if infinity(end) else (arithmetic.normal(end) * line[1] + line[0]).formula()
             for end in (low, high)
         ]
-        path = node("Sup", (u - line[0].formula()) / line[1].formula(), u, *ends[:: 1 if rising else -1])
-        yield partial(by, analysis.substitution, integral, path, rising)
+        old = (u - line[0].formula()) / line[1].formula()
+        yield partial(by, rules.substitution, integral, old, u, tuple(ends if rising else reversed(ends)), rising)
         return
     constant, factors = value.factors
     factor = prod((each**k for each, k in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
     rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
-    yield partial(by, analysis.linearity, integral, [(tidy(factor), rest)])
+    yield partial(by, rules.linearity, integral, [(tidy(factor), rest)])
 
 
 def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
     """A split at a trouble spot. Raises Stuck, with cases, where a corner may or may not lie in the range."""
     outside, (low, high) = arithmetic_of(given), integral.args[2:]
     for point in trouble_spots(given, integral):
-        return partial(search.by, given, analysis.split, integral, point)
+        return partial(search.by, given, rules.split, integral, point)
     for point in _roots(given, integral, breaks):
         conditions = between(low, point, high)
         if not any(outside.holds(node(">=", *each.args)) for each in conditions):
@@ -99,10 +96,11 @@ def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     low, high = integral.args[2:]
     finite = not infinity(low) and not infinity(high)
     if finite and outside.holds(equal(low, high)):
-        yield partial(by, analysis.empty, integral)
+        yield partial(by, rules.empty, integral)
         return
     if infinity(low) > 0 or infinity(high) < 0 or (finite and outside.holds(low > high)):
-        yield from [partial(by, analysis.reverse, integral)] * (low != high)
+        if low != high:
+            yield partial(by, rules.reverse, integral)
         return
     if cut := _cut(search, given, integral):
         yield cut
@@ -139,28 +137,29 @@ class _Integrand:
 
     def attempts(self, integrand: Ratio) -> Iterator[Attempt]:
         yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 1))
-        yield from [partial(self.standard, integrand)] * self.ordered
+        if self.ordered:
+            yield partial(self.standard, integrand)
         yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 4))
         if self.ordered:
             groups = forms.summands(self.arithmetic, integrand, self.u)
             if len(groups) > 1:
                 yield partial(
-                    self.by, analysis.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups]
+                    self.by, rules.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups]
                 )
             if self.search.depth < MAX_DEPTH:
                 yield from self.changes(integrand)
         yield lambda: self.fundamental(forms.incomplete(self.arithmetic, integrand, self.u))
         if self.search.effort > 0:
             inside = extended(self.given, *between(self.low, self.u, self.high))
-            yield lambda: self.fundamental(proposal(inside, self.search.deadline, _integrate, tidy(integrand), self.u))
+            yield lambda: self.fundamental(proposal(inside, _integrate, tidy(integrand), self.u))
 
-    def fundamental(self, primitive: Formula) -> Theorem:
+    def fundamental(self, primitive: Formula) -> Proof:
         options = [(False,) if infinity(end) else (True, False) for end in (self.low, self.high)]
         primitive = self.bound(neat(with_sizes(self.arithmetic, primitive)))
         ways = list(combinations_of(*options)) if self.ordered else [None]
-        return first(partial(self.by, analysis.antiderivative, self.integral, primitive, reached) for reached in ways)
+        return first(partial(self.by, rules.antiderivative, self.integral, primitive, reached) for reached in ways)
 
-    def standard(self, integrand: Ratio) -> Theorem:
+    def standard(self, integrand: Ratio) -> Proof:
         """As a constant times a standard integral."""
         ends: tuple[object, ...] = tuple(
             "oo" if infinity(end) else self.arithmetic.normal(end).constant for end in (self.low, self.high)
@@ -168,14 +167,14 @@ class _Integrand:
         name, values = forms.standard_integral(
             self.arithmetic, integrand, self.u, (ends[0], ends[1]), infinity(self.low)
         )
-        known = self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
+        known = self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
         listed = known.claim.args[0]
         model = body_at(listed, self.u)
         ratio = integrand / self.arithmetic.normal(model)
         inner = num(Fraction(1, 2) if ends == (0, 1) else 0 if infinity(self.low) else 1)
         factor = tidy(ratio) if self.u.value not in ratio.symbols else tidy(ratio).subs({self.u.value: inner})
         with_it = extended(self.given, known.claim)
-        scaled = self.search.by(with_it, analysis.linearity, self.integral, [(factor, self.bound(model))])
+        scaled = self.search.by(with_it, rules.linearity, self.integral, [(factor, self.bound(model))])
         return self.search.algebra(self.given, equal(self.integral, factor * known.claim.args[1]), [known, scaled])
 
     def changes(self, integrand: Ratio) -> Iterator[Attempt]:
@@ -186,7 +185,7 @@ class _Integrand:
         zero = num(0)
 
         def change(old: Formula, start: Formula, end: Formula, rising: bool = True) -> Attempt:
-            return partial(self.by, analysis.substitution, self.integral, node("Sup", old, v, start, end), rising)
+            return partial(self.by, rules.substitution, self.integral, old, v, (start, end), rising)
 
         moving = [atom for atom in integrand.atoms if u.value in atom.formula.symbols]
         inner = [
@@ -199,14 +198,14 @@ class _Integrand:
             for offset, rate in lines[:1]:
                 rising = arithmetic.sign(rate) > 0
                 yield change((node("log", v) - offset.formula()) / rate.formula(), zero, OO, rising)
-            yield partial(self.by, analysis.split, self.integral, forms.centre(arithmetic, integrand, u))
+            yield partial(self.by, rules.split, self.integral, forms.centre(arithmetic, integrand, u))
         elif infinity(low):
             yield change(high - v, zero, OO, False)
         elif infinity(high) and not starts_at_zero:
             yield change(low + v, zero, OO)
         elif not infinity(high) and not (starts_at_zero and arithmetic.normal(high).constant == 1):
             yield change(low + (high - low) * v, zero, num(1))
-        elif not infinity(high) and logarithms - {x} and v.value == "v":  # only once: a second would undo the first
+        elif not infinity(high) and logarithms == {-x + 1}:
             yield change(1 - v, zero, num(1), False)
         if starts_at_zero and any(
             atom.kind == "log" and atom.args[0].equals(x) for each in (*inner, integrand) for atom in each.atoms

@@ -2,8 +2,8 @@
 
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.kernel.theorem import Stuck
 from pointnull_sym.proof.tactics.terms import polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 

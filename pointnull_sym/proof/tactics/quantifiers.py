@@ -1,23 +1,18 @@
 """Using and proving ForAll and Exists."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, num, sym
-from pointnull_sym.kernel import logic
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem, extended, infer
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, zeros
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 MAX_INSTANCES = 24
 
@@ -36,26 +31,26 @@ def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[A
             yield partial(_obtain, search, given, claim, condition)
 
 
-def _obtain(search: Search, given: Given, claim: Formula, existence: Formula) -> Theorem:
-    def without(goal: Goal) -> Theorem:
+def _obtain(search: Search, given: Given, claim: Formula, existence: Formula) -> Proof:
+    def without(goal: Goal) -> Proof:
         return search(
             goal if goal.claim == existence else goal._replace(given=tuple(c for c in goal.given if c != existence))
         )
 
-    return infer(given, without, logic.obtain, claim, existence)
+    return search.step(given, without, rules.obtain, claim, existence)
 
 
 def _instances(
-    search: Search, given: Given, general: Formula, subjects: list[Formula], ready: list[Theorem]
-) -> list[Theorem]:
+    search: Search, given: Given, general: Formula, subjects: list[Formula], ready: list[Proof]
+) -> list[Proof]:
     """What follows from a statement, of which `ready` holds the theorem unless it is an assumption."""
     search = search.but(effort=0)
     if general.op == "Implies" and has_binder(general.args[1]):
         with suppress(Stuck):
             premise = general.args[0]
-            ready = [*ready, search.by(given, logic.arithmetic, premise, 100)]
+            ready = [*ready, search.by(given, rules.arithmetic, premise, 100 * Z3_WORK)]
             return _instances(
-                search, given, general.args[1], subjects, [search.by(given, logic.consequence, general, ready=ready)]
+                search, given, general.args[1], subjects, [search.by(given, rules.consequence, general, ready=ready)]
             )
     if general.op != "ForAll":
         return ready[:1]
@@ -63,7 +58,7 @@ def _instances(
     found = []
     for value in dict.fromkeys(values if general.args[0].op != "Continuous" else ()):
         with suppress(Stuck):
-            instance = search.by(given, logic.particular, general, value, ready=ready)
+            instance = search.by(given, rules.particular, general, value, ready=ready)
             found += _instances(search, given, instance.claim, subjects, [instance])
     return found
 
@@ -87,7 +82,7 @@ def _triggered(quantified: Formula, subjects: list[Formula]) -> list[Formula]:
 
 def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "ForAll":
-        yield partial(search.by, given, logic.for_all, claim)
+        yield partial(search.by, given, rules.for_all, claim)
         return
     name, values = (
         claim.args[1].value,
@@ -101,4 +96,4 @@ def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
                     values += [each for edge in edges for each in (edge, edge + 1, edge - 1, edge / 2)]
     for value in dict.fromkeys(values):
         if plausible(given, body_at(claim, value)):
-            yield partial(search.by, given, logic.example, claim, value)
+            yield partial(search.by, given, rules.example, claim, value)

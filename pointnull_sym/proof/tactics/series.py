@@ -1,26 +1,23 @@
 """Finding a certificate for a sum: its terms written out, a standard series, or a telescope."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pointnull_sym.formula.conditions import between, body_at, equal
-from pointnull_sym.formula.tree import Formula, infinity, node, num, summand
-from pointnull_sym.kernel import analysis
-from pointnull_sym.kernel.analysis import opened
-from pointnull_sym.kernel.arithmetic import Arithmetic, arithmetic_of
+from pointnull_sym.formula.tree import Formula, infinity, node, num
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.kernel.theorem import Given, Stuck, Theorem, extended
+from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics.attempts import Attempt, proposal
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import polynomial
 from pointnull_sym.proof.tactics.tidy import tidy
-
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
 
 MAX_TERMS = 60
 MARGIN = 4  # how far inside the range the terms are examined, away from zeros and conventions at its ends
@@ -36,9 +33,9 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
         return
     count = None if infinity(high) else (outside.normal(high - low) + 1).constant
     if not infinity(high) and outside.holds(high < low):
-        yield partial(by, analysis.empty, total)
+        yield partial(by, rules.empty, total)
     if count is not None and count.denominator == 1 and 0 < count <= MAX_TERMS:
-        yield partial(by, analysis.terms, total, int(count))
+        yield partial(by, rules.terms, total, int(count))
         return
     _, u, _ = opened(given, total)
     well_inside = between(low + MARGIN, u, high if infinity(high) else high - MARGIN)
@@ -48,19 +45,21 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
         term = arithmetic.normal(body_at(total, u))
         yield partial(series.powers, term)
         if term.is_zero:  # but perhaps for a term at an end
-            first_vanishes = outside.holds(equal(summand(body_at(total, u), u).subs({u.value: low}), 0))
-            yield from [partial(by, analysis.split, total, high if first_vanishes else low + 1)] * (search.depth < 12)
+            first_vanishes = outside.holds(equal(body_at(total, low), 0))
+            if search.depth < 12:
+                yield partial(by, rules.split, total, high if first_vanishes else low + 1)
             return
         ratio = arithmetic.normal(body_at(total, u + 1)) / term
         yield partial(series.standard, ratio)
         yield partial(series.moments, term)
         yield partial(series.fractions, term)
-        yield from [partial(series.geometric, ratio)] * (not infinity(high))
+        if not infinity(high):
+            yield partial(series.geometric, ratio)
     if search.effort > 0:
         yield lambda: by(
-            analysis.telescope,
+            rules.telescope,
             total,
-            series.bound(proposal(given, search.deadline, _partial_sum, body_at(total, u), u)),
+            series.bound(proposal(given, _partial_sum, body_at(total, u), u)),
         )
 
 
@@ -91,7 +90,7 @@ class _Series:
                 z /= (factor / line[1]) ** power
         return z, above, below
 
-    def powers(self, term: Ratio) -> Theorem:
+    def powers(self, term: Ratio) -> Proof:
         """A polynomial, whose partial sum is one of the next degree."""
         total = self.index * 0
         while (weights := polynomial(term, self.index)) and not infinity(self.high):
@@ -100,17 +99,17 @@ class _Series:
             term -= lead * ((self.index + 1) ** degree - self.index**degree)
         if not term.is_zero:
             raise Stuck(_UNRECOGNISED)
-        return self.by(analysis.telescope, self.total, self.bound(total.formula()))
+        return self.by(rules.telescope, self.total, self.bound(total.formula()))
 
-    def geometric(self, ratio: Ratio) -> Theorem:
+    def geometric(self, ratio: Ratio) -> Proof:
         if self.u.value in ratio.symbols:
             raise Stuck("the series is not geometric")
         term = self.total.args[0]
         if not self.arithmetic.shows(ratio - 1, "!="):
             raise Stuck("the ratio may be 1", cases=(node("!=", ratio.formula(), 1), equal(ratio.formula(), 1)))
-        return self.by(analysis.telescope, self.total, term / (ratio - 1).formula())
+        return self.by(rules.telescope, self.total, term / (ratio - 1).formula())
 
-    def standard(self, ratio: Ratio) -> Theorem:
+    def standard(self, ratio: Ratio) -> Proof:
         """As a multiple of a standard series, or of its tail."""
         z, above, below = self.linear_factors(ratio)
         low = self.arithmetic.normal(self.low)
@@ -118,7 +117,7 @@ class _Series:
         if not above and len(below) == 2 and offsets in ({0.5, 1}, {1, 1.5}):
             name = "cos" if 0.5 in offsets else "sin"
             hyperbolic = arithmetic_of(self.given).holds(z.formula() >= 0)
-            return self.multiple(name + "h" * hyperbolic + " series", {"z": z * 4}, 0)
+            return self.multiple(f"{name}h series" if hyperbolic else f"{name} series", {"z": z * 4}, 0)
         if len(above) == len(below) == 2 and z.constant == 1 and not infinity(self.high):
             return self.beta_binomial(above, below)
         if len(above) > len(below) or len(below) > 1:
@@ -137,25 +136,25 @@ class _Series:
             short = (equal(self.high, (start - j).formula()) for j in range(2, 2 - int(skipped)))
             if not long_enough:
                 raise Stuck("the sum may be short", cases=(start.formula() - 1 <= self.high, *short))
-            return self.by(analysis.split, self.total, start.formula())
+            return self.by(rules.split, self.total, start.formula())
         if logarithmic or not above:
             return self.multiple("logarithmic series" if above else "exponential series", {"z": z}, int(skipped))
         if infinity(self.high):
             return self.multiple("negative binomial series", {"z": z, "r": above[0] + start}, int(skipped))
         return self.multiple("binomial theorem", {"z": -z, "n": -above[0] - start}, int(skipped))
 
-    def beta_binomial(self, above: list[Ratio], below: list[Ratio]) -> Theorem:
+    def beta_binomial(self, above: list[Ratio], below: list[Ratio]) -> Proof:
         """Its terms have the ratio (k - n)*(k + a)/((k + 1)*(k + 1 - b - n)), with k counted from its start."""
         high = self.arithmetic.normal(self.high)
         first, other = sorted(below, key=lambda each: each.constant is None)
         start, a = -first + 1, next((each for each in above if each != -high), above[0])
         if (self.arithmetic.normal(self.low) - start).constant != 0:
-            return self.by(analysis.split, self.total, start.formula())
+            return self.by(rules.split, self.total, start.formula())
         return self.multiple("beta-binomial sum", {"n": high - start, "a": a + start, "b": -other - high + 1}, 0)
 
-    def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Theorem:
+    def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Proof:
         """The sum's first term corresponds to the one that follows `skipped` terms of the standard series."""
-        known = [self.by(analysis.standard, name, {symbol: tidy(each) for symbol, each in values.items()})]
+        known = [self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})]
         whole, value = known[0].claim.args
 
         def add(*arguments: Any) -> Formula:
@@ -164,18 +163,18 @@ class _Series:
 
         tail = whole
         if skipped:
-            tail = add(analysis.part, whole, num(skipped), whole.args[3]).args[0]
-            value -= add(analysis.terms, node("Sum", *whole.args[:3], skipped - 1), skipped).args[1]
-            add(analysis.split, whole, num(skipped))
-        moved = add(analysis.shift, tail, skipped - self.low).args[1] if tail.args[2] != self.low else tail
-        heads = [summand(body_at(each, self.u), self.u).subs({self.u.value: self.low}) for each in (self.total, moved)]
+            tail = add(rules.part, whole, num(skipped), whole.args[3]).args[0]
+            value -= add(rules.terms, node("Sum", *whole.args[:3], skipped - 1), skipped).args[1]
+            add(rules.split, whole, num(skipped))
+        moved = add(rules.shift, tail, skipped - self.low).args[1] if tail.args[2] != self.low else tail
+        heads = [body_at(each, self.low) for each in (self.total, moved)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
             factor = tidy(arithmetic_of(self.given).normal(factor))
-        add(analysis.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
+        add(rules.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
         return self.search.algebra(self.given, equal(self.total, factor * value), known)
 
-    def moments(self, term: Ratio) -> Theorem:
+    def moments(self, term: Ratio) -> Proof:
         """Write a polynomial factor in falling powers, each of which only shifts a standard series."""
         body = body_at(self.total, self.u)
         weight, kernel = _weight_and_kernel(self.arithmetic, body, self.index)
@@ -186,13 +185,14 @@ class _Series:
         parts, falling = [], self.index * 0 + 1
         while not weight.is_zero:
             at = self.arithmetic.normal(weight.formula().subs({self.u.value: start.formula()}))
-            parts += [(at.formula(), self.bound(falling.formula() * kernel))] * (not at.is_zero)
+            if not at.is_zero:
+                parts.append((at.formula(), self.bound(falling.formula() * kernel)))
             weight, falling, start = (weight - at) / (self.index - start), falling * (self.index - start), start + 1
         if len(parts) < 2:
             raise Stuck(_UNRECOGNISED)
-        return self.by(analysis.linearity, self.total, parts)
+        return self.by(rules.linearity, self.total, parts)
 
-    def fractions(self, term: Ratio) -> Theorem:
+    def fractions(self, term: Ratio) -> Proof:
         """By partial fractions. For a rational term, simple poles give digamma and double ones trigamma."""
         constant, factors = term.factors
         rest = prod(
@@ -202,7 +202,7 @@ class _Series:
         if not infinity(self.high) or len(below) < max(2, len(above) + 1):
             raise Stuck(_UNRECOGNISED)
         if not self.arithmetic.normal(self.low).is_zero:
-            return self.by(analysis.shift, self.total, self.low)
+            return self.by(rules.shift, self.total, self.low)
         poles = []
         for a in below:
             if order := sum(a == each for each in self.linear_factors(self.arithmetic.ratio(rest.bottom))[1]):
@@ -213,14 +213,14 @@ class _Series:
                 poles.append((residue.formula(), a.formula(), order))
         if kernel.constant is None and poles[1:]:
             parts = [(residue, self.bound(tidy(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
-            return self.by(analysis.linearity, self.total, parts)
+            return self.by(rules.linearity, self.total, parts)
         if kernel.constant is None or any(order not in _POLES for _, _, order in poles):
             raise Stuck(_UNRECOGNISED)
-        known = [self.by(analysis.standard, _POLES[order], {"a": a}) for _, a, order in poles]
+        known = [self.by(rules.standard, _POLES[order], {"a": a}) for _, a, order in poles]
         pairs = [(residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
         parts = [(residue, self.bound(body_at(series, self.u))) for residue, series, _ in pairs]
         scaled = self.search.by(
-            extended(self.given, *(each.claim for each in known)), analysis.linearity, self.total, parts
+            extended(self.given, *(each.claim for each in known)), rules.linearity, self.total, parts
         )
         value = node("add", 0, *(residue * each for residue, _, each in pairs))
         return self.search.algebra(self.given, equal(self.total, value), [*known, scaled])

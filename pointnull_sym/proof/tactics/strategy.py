@@ -1,40 +1,39 @@
 """The order in which a goal is attacked: logic first, then closed forms, then algebra, then the slower tactics."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
-from pointnull_sym.kernel import logic
-from pointnull_sym.kernel.arithmetic import arithmetic_of
-from pointnull_sym.kernel.theorem import Given, Goal, Stuck, Theorem
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.proof.samples import evaluable, plausible
 from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
 
-if TYPE_CHECKING:
-    from pointnull_sym.proof.tactics.search import Search
+
+def new_search(effort: int = 0, *, careful: bool = False) -> Search:
+    return Search(attempts, effort, careful=careful)
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
     if canonical(claim) in map(canonical, given):
-        yield partial(by, logic.assumption, claim)
+        yield partial(by, rules.assumption, claim)
     for symbol, value in _definitions(given):
         equation = node("==", symbol, value)
-        step = by(logic.assumption, equation) if equation in given else by(logic.arithmetic, equation, 200)
-        yield partial(by, logic.eliminate, claim, symbol, value, ready=[step])
+        step = by(rules.assumption, equation) if equation in given else by(rules.arithmetic, equation, 200 * Z3_WORK)
+        yield partial(by, rules.eliminate, claim, symbol, value, ready=[step])
         return
     if _is_numeric(claim) and not (claim.op in ("==", "Defined") and has_binder(claim)):
-        yield partial(by, logic.enclosure, claim, 64)
+        yield partial(by, rules.enclosure, claim, 64)
     general = any(condition.op in QUANTIFIERS for condition in given)
     if general or (_binders(claim) and any(map(has_binder, given))):  # the assumptions may say all that is needed
-        yield partial(by, logic.arithmetic, claim, 30)
+        yield partial(by, rules.arithmetic, claim, 30 * Z3_WORK)
     for attempt in quantifiers.from_assumptions(search, given, claim):
         yield attempt
         return
@@ -57,14 +56,14 @@ def _binders(claim: Formula) -> list[Formula]:
 
 
 def _directly(search: Search, given: Given, claim: Formula, obstacles: list[Stuck]) -> Iterator[Attempt]:
-    yield _noting(partial(search.by, given, logic.arithmetic, claim, 200 + 400 * search.effort), obstacles)
+    yield _noting(partial(search.by, given, rules.arithmetic, claim, (200 + 400 * search.effort) * Z3_WORK), obstacles)
     if _is_numeric(claim):
         for bits in (64, 256) if has_binder(claim) else (64, 256, 4096):
-            yield partial(search.by, given, logic.enclosure, claim, bits)
+            yield partial(search.by, given, rules.enclosure, claim, bits)
 
 
 def _noting(attempt: Attempt, obstacles: list[Stuck]) -> Attempt:
-    def noted() -> Theorem:
+    def noted() -> Proof:
         try:
             return attempt()
         except Stuck as stuck:
@@ -98,7 +97,7 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         if infinity(found.claim.args[1]):
             yield partial(existence.with_infinite, search, given, claim, binder)
             continue
-        yield partial(search.by, given, logic.rewrite, claim, *found.claim.args, ready=[found])
+        yield partial(search.by, given, rules.rewrite, claim, *found.claim.args, ready=[found])
         if not _is_numeric(claim):  # the rewritten claim has met every other tactic
             yield from () if search.effort else by_comparison
             return
@@ -137,24 +136,24 @@ def _around(search: Search, given: Given, claim: Formula, stuck: Stuck) -> Itera
     if stuck.cases and all(case.symbols <= known for case in stuck.cases):
         yield partial(search.split, given, claim, stuck.cases)
     elif needs is not None and needs.symbols <= known and needs not in (*given, claim):
-        yield partial(search.by, given, logic.lemmas, claim, [needs])
+        yield partial(search.by, given, rules.lemmas, claim, [needs])
 
 
 def _logic(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
     if claim.op == "And":
-        yield partial(by, logic.conjunction, claim)
+        yield partial(by, rules.conjunction, claim)
     elif claim.op == "Implies":
-        yield partial(by, logic.implication, claim)
+        yield partial(by, rules.implication, claim)
     elif claim.op == "Or":
         for part in claim.args:
             if plausible(given, part):
-                yield partial(by, logic.lemmas, claim, [part])
-        yield partial(by, logic.disjunction, claim, len(claim.args) - 1)
+                yield partial(by, rules.lemmas, claim, [part])
+        yield partial(by, rules.disjunction, claim, len(claim.args) - 1)
     elif claim.op in QUANTIFIERS:
         yield from quantifiers.to_prove(search, given, claim)
     if claim.op != "Implies" and unfolded(claim) != claim:
-        yield partial(by, logic.unfold, claim)
+        yield partial(by, rules.unfold, claim)
     for condition in given if claim.op in RELATIONS else ():
         relevant = condition.op == "Or" and condition.symbols & claim.symbols
         if relevant and not any(part in given for part in condition.args):
@@ -162,7 +161,7 @@ def _logic(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
             return
 
 
-def _fail(stuck: Stuck) -> Theorem:
+def _fail(stuck: Stuck) -> Proof:
     """The last attempt, so that the failure which is reported is the one that says most."""
     raise stuck
 

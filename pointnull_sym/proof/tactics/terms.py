@@ -9,8 +9,8 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
-from pointnull_sym.kernel.theorem import Stuck
 
 _INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi", "atan": "tan"}
 

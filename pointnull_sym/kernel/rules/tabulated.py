@@ -1,9 +1,14 @@
 """The standard integrals and series. They are trusted, and the tests check each against mpmath."""
 
-from pointnull_sym.formula.reader import read
-from pointnull_sym.kernel.theorem import Goal, extended
+from collections.abc import Mapping
 
-_LISTED = {
+from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.tree import Formula, conjuncts
+from pointnull_sym.kernel.premises import Expression, Premises
+from pointnull_sym.kernel.rules.logic import conditions_of_instance
+
+# Each is a formula and the condition under which it holds.
+STANDARD = {
     "gamma": (
         "Integral(x**(a - 1)*exp(-b*x**k), (x, 0, oo)) == gamma(a/k)/(Abs(k)*b**(a/k))",
         "And(b > 0, a*k > 0)",
@@ -71,7 +76,7 @@ _LISTED = {
         "And(r > 0, -1 < z < 1)",
     ),
     "binomial theorem": (
-        "Sum(binomial(n, k)*z**k, (k, 0, n)) == Piecewise((1, n == 0), ((1 + z)**n, True))",
+        "Sum(binomial(n, k)*z**k, (k, 0, n)) == (1 + z)**n",
         "And(integer(n), n >= 0)",
     ),
     "beta-binomial sum": (
@@ -83,4 +88,10 @@ _LISTED = {
     "trigamma series": ("Sum(1/(k + a)**2, (k, 0, oo)) == trigamma(a)", "a > 0"),
 }
 
-STANDARD = {name: Goal(extended((), read(given)), read(claim)) for name, (claim, given) in _LISTED.items()}
+
+def standard(need: Premises, name: str, values: Mapping[str, Expression]) -> Formula:
+    """A listed formula holds at any values that meet its condition."""
+    formula, condition = map(template, STANDARD[name])
+    for each in conditions_of_instance(tuple(conjuncts(condition)), values, {}):
+        need(each)
+    return formula.subs(values)

@@ -1,0 +1,55 @@
+"""The rules of inference. These and no others may stand in a proof.
+
+A rule takes `need` and its hints. It demands its premises through `need`, and returns the statement that then follows
+under the step's assumptions. Its docstring states the theorem that makes it sound.
+"""
+
+from pointnull_sym.kernel.rules.derivatives import (
+    continuity,
+    difference_quotient,
+    differentiate,
+    mean_value,
+    slope_as_limit,
+)
+from pointnull_sym.kernel.rules.existence import bounded_below, converges, diverges, infinite, part, unbounded
+from pointnull_sym.kernel.rules.integrals import (
+    antiderivative,
+    comparison,
+    empty,
+    linearity,
+    reverse,
+    split,
+    substitution,
+)
+from pointnull_sym.kernel.rules.limits import limit, limit_order, same_nearby
+from pointnull_sym.kernel.rules.logic import (
+    assumption,
+    cases,
+    cited,
+    conjunction,
+    consequence,
+    disjunction,
+    eliminate,
+    example,
+    for_all,
+    implication,
+    instance,
+    lemmas,
+    obtain,
+    particular,
+    rewrite,
+    unfold,
+)
+from pointnull_sym.kernel.rules.procedures import arithmetic, boxes, enclosure
+from pointnull_sym.kernel.rules.sums import missing_term, shift, telescope, terms
+from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, upper_bound
+from pointnull_sym.kernel.rules.tabulated import standard
+
+__all__ = [
+    "antiderivative", "arithmetic", "assumption", "below_supremum", "bounded", "bounded_below", "boxes", "cases",
+    "cited", "comparison", "conjunction", "consequence", "continuity", "converges", "difference_quotient",
+    "differentiate", "disjunction", "diverges", "eliminate", "empty", "enclosure", "example", "for_all", "implication",
+    "infinite", "instance", "lemmas", "limit", "limit_order", "linearity", "mean_value", "missing_term", "obtain",
+    "part", "particular", "reverse", "rewrite", "same_nearby", "shift", "slope_as_limit", "split", "standard",
+    "substitution", "telescope", "terms", "unbounded", "unfold", "upper_bound",
+]  # fmt: skip

@@ -1,0 +1,128 @@
+"""The rules for the values of integrals, some of which serve sums too. An integral is an improper Riemann integral."""
+
+from collections.abc import Sequence
+
+from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.conditions import between, body_at, equal, regular
+from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node
+from pointnull_sym.kernel.premises import End, Expression, Premises, Variable, check
+from pointnull_sym.kernel.rules.ranges import (
+    LEFT,
+    RIGHT,
+    Reached,
+    end_value,
+    limit_of,
+    need_at,
+    need_order,
+    need_range,
+    opened,
+)
+
+
+def antiderivative(need: Premises, integral: Expression, primitive: Expression, reached: Reached | None) -> Formula:
+    """The fundamental theorem: if a < b, and F' = f is continuous on (a, b), then f integrates to F(b-) - F(a+).
+
+    If `reached` is None, the ends are finite and in either order, and the conditions hold on the closed range.
+    """
+    check(integral.op == "Integral")
+    body, x, low, high = integral.args
+    integrand, u, inside = opened(need.given, integral, primitive)
+    if reached is None:
+        inside, reached = [(u - low) * (u - high) <= 0], (True, True)
+        check(not infinity(low) and not infinity(high))
+    else:
+        need_range(need, integral)
+    need(node("Continuous", body, x, u), *inside)
+    need(equal(node("Derivative", primitive, x, u), integrand), *inside)
+    start = end_value(need, primitive, x, low, RIGHT, reached[0])
+    finish = end_value(need, primitive, x, high, LEFT, reached[1])
+    return equal(integral, finish - start)
+
+
+def substitution(
+    need: Premises, integral: Expression, old: Expression, new: Variable, ends: tuple[End, End], rising: bool
+) -> Formula:
+    """A change of variable, where `old` is the integral's variable as a function g of the `new` one.
+
+    If g is continuously differentiable between the `ends`, g' keeps one strict sign, and g tends to the integral's
+    ends, then f integrates to what f(g)*|g'| does, if that exists.
+    """
+    check(integral.op == "Integral")
+    start, finish = ends
+    need_order(need, start, finish, "<")
+    u = fresh(new.value, [node("Sup", old, new, start, finish), integral, *need.given])
+    path = old.subs({new.value: u})
+    velocity = derivative(path, u.value)
+    if rising:
+        speed, monotone, first, last = velocity, velocity > 0, integral.low, integral.high
+    else:
+        speed, monotone, first, last = -velocity, velocity < 0, integral.high, integral.low
+    need(all_of([regular(path, u.value), monotone]), *between(start, u, finish))
+    need(equal(limit_of(path, u, start, RIGHT), first))
+    need(equal(limit_of(path, u, finish, LEFT), last))
+    changed = node("Integral", body_at(integral, path) * speed, u, start, finish)
+    need(node("Defined", changed))
+    return equal(integral, changed)
+
+
+def linearity(need: Premises, binder: Expression, parts: Sequence[tuple[Expression, Expression]]) -> Formula:
+    """Integrals and sums are linear, where each part exists. A part is (constant, body in the binder's variable)."""
+    check(binder.op in ("Integral", "Sum"))
+    need_range(need, binder, "<=")
+    pieces = [(factor, node(binder.op, body, binder.variable, *binder.ends)) for factor, body in parts]
+    value = node("add", *(factor * piece for factor, piece in pieces))
+    body, u, inside = opened(need.given, binder, value)
+    need(equal(body, node("add", *(factor * body_at(piece, u) for factor, piece in pieces))), *inside)
+    need(node("Defined", value))
+    return equal(binder, value)
+
+
+def split(need: Premises, binder: Expression, point: Expression) -> Formula:
+    """An integral or a sum is additive in its range, where both parts exist.
+
+    The second part of a sum starts at the point, which lies in the range or just after it.
+    """
+    check(binder.op in ("Integral", "Sum"))
+    body, x, low, high = binder.args
+    last = point
+    if binder.op == "Sum":
+        last = point - 1
+        need(all_of([node("integer", point), *between(low, point, OO, "<="), *between(-OO, last, high, "<=")]))
+    value = node(binder.op, body, x, low, last) + node(binder.op, body, x, point, high)
+    need(node("Defined", value))
+    return equal(binder, value)
+
+
+def reverse(need: Premises, integral: Expression) -> Formula:
+    """Exchanging its ends changes the sign of an integral that exists."""
+    check(integral.op == "Integral")
+    value = -node("Integral", integral.body, integral.variable, integral.high, integral.low)
+    need(node("Defined", value))
+    return equal(integral, value)
+
+
+def empty(need: Premises, binder: Expression) -> Formula:
+    """An integral between equal real ends is 0, and so is a sum whose last integer comes before its first."""
+    check(binder.op in ("Integral", "Sum") and not any(map(infinity, binder.ends)))
+    low, high = binder.ends
+    if binder.op == "Sum":
+        need(all_of([node("integer", low), node("integer", high), high < low]))
+    else:
+        need(equal(low, high))
+    return equal(binder, 0)
+
+
+def comparison(need: Premises, lower: Expression, upper: Expression, strict: bool, point: Expression | None) -> Formula:
+    """Integrals that exist over one upward range keep the order of their integrands.
+
+    The order is strict if the integrands differ everywhere, or at a `point` where their difference is continuous.
+    """
+    check(lower.op == upper.op == "Integral" and lower.ends == upper.ends)
+    need_range(need, lower, "<" if strict else "<=")
+    need(all_of([node("Defined", lower), node("Defined", upper)]))
+    small, u, inside = opened(need.given, lower, upper)
+    large = body_at(upper, u)
+    need(small < large if strict and point is None else small <= large, *inside)
+    if point is not None:
+        need_at(need, all_of([*inside, small < large, regular(large - small, u.value, corners=True)]), u, point)
+    return lower < upper if strict else lower <= upper

@@ -1,0 +1,56 @@
+"""The rules that are particular to sums."""
+
+from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.tree import Formula, all_of, fresh, infinity, node, num
+from pointnull_sym.kernel.premises import Count, Expression, Premises, check
+from pointnull_sym.kernel.rules.ranges import need_at, need_range, opened
+
+MAX_TERMS = 10_000
+
+
+def missing_term(need: Premises, total: Expression, index: Expression) -> Formula:
+    """A sum has no value if one of its terms has none."""
+    check(total.op == "Sum")
+    body, u, inside = opened(need.given, total, index)
+    need_at(need, all_of([*inside, node("Not", node("Defined", body))]), u, index)
+    return node("Not", node("Defined", total))
+
+
+def terms(need: Premises, total: Expression, count: Count) -> Formula:
+    """A sum of `count` terms, each of which is defined, may be written out."""
+    check(total.op == "Sum" and count <= MAX_TERMS and not any(map(infinity, total.ends)))
+    low, high = total.ends
+    need(all_of([node("integer", low), equal(high, low + (count - 1))]))
+    start = rational(low)
+    indices = [low + step if start is None else num(start + step) for step in range(count)]
+    value = node("add", *(body_at(total, index) for index in indices))
+    need(node("Defined", value))
+    return equal(total, value)
+
+
+def shift(need: Premises, total: Expression, by: Expression) -> Formula:
+    """Moving its index by an integer changes neither the value of a sum nor whether it has one."""
+    check(total.op == "Sum")
+    u = fresh(total.variable.value, [total, *need.given, by])
+    need(node("integer", by))
+    ends = (end if infinity(end) else end - by for end in total.ends)
+    moved = node("Sum", body_at(total, u + by), u, *ends)
+    need(node("Or", node("Defined", moved), node("Defined", total)))
+    return equal(total, moved)
+
+
+def telescope(need: Premises, total: Expression, partial: Expression) -> Formula:
+    """If each term is F(k + 1) - F(k), the sum from a to b is F(b + 1) - F(a), or its limit if b is oo.
+
+    `partial` is F, in the sum's variable.
+    """
+    check(total.op == "Sum" and not infinity(total.low))
+    need_range(need, total, "<=")
+    k = total.variable
+    body, u, inside = opened(need.given, total, partial)
+    need(equal(body, partial.subs({k.value: u + 1}) - partial.subs({k.value: u})), *inside)
+    last = node("Limit", partial, k, total.high) if infinity(total.high) else partial.subs({k.value: total.high + 1})
+    value = last - partial.subs({k.value: total.low})
+    need(node("Defined", value))
+    return equal(total, value)

@@ -1,0 +1,81 @@
+"""What a search keeps from one attempt to the next. None of it reaches the kernel's replay, which starts from cold."""
+
+from functools import lru_cache
+from time import monotonic, process_time
+
+from pointnull_sym import work
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.clauses import Solver
+from pointnull_sym.kernel.proofs import Given
+from pointnull_sym.kernel.ratios import MAX_ATOMS, Ratio
+from pointnull_sym.proof import samples
+
+MARGIN = 4  # a search gives Z3 this many times less work than a replay does, so that what it finds will replay
+
+# Typical seconds: for a ratio and each of its terms, a normal form, a question to Z3 and each unit of its work.
+RATIO, TERM, NORMAL_FORM, QUESTION, Z3_UNIT = 1e-5, 3e-7, 3e-5, 5e-4, 7e-7
+Z3_PATIENCE = 1.0  # processor seconds; several times what its largest limit stands for
+
+
+class CountingSolver(Solver):
+    """Z3 does not count its work on algebraic numbers, which can go on for ever. Processor time is the backstop."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._used = 0
+
+    def ask(self, script: str, limit: int) -> str:
+        limit, patience = limit // MARGIN, Z3_PATIENCE
+        while True:
+            start, start_of_processor = monotonic(), process_time()
+            answer = super().ask(f"(set-option :timeout {int(1000 * patience)}){script}(get-info :rlimit)", limit)
+            answer, _, total = answer.partition("(:rlimit ")
+            if total and monotonic() - start < patience:
+                break
+            self._context, self._used = None, 0  # what an interrupted question leaves behind varies
+            if not total or process_time() - start_of_processor > Z3_PATIENCE / 2:
+                work.spend(Z3_PATIENCE / 2)
+                return "unknown"
+            patience *= 4  # the machine was busy
+        used, self._used = int(total.strip(")")) - self._used, int(total.strip(")"))
+        work.spend(QUESTION + used * Z3_UNIT)
+        return answer.strip()
+
+
+class CountingArithmetic(Arithmetic):
+    def count(self, terms: int) -> None:
+        work.spend(RATIO + terms * TERM)
+
+    def _convert(self, term: Formula, exists: bool) -> Ratio:
+        work.spend(NORMAL_FORM)
+        return super()._convert(term, exists)
+
+
+@lru_cache(maxsize=1)
+def solver() -> CountingSolver:
+    return CountingSolver()
+
+
+@lru_cache(maxsize=512)
+def _kept(given: Given) -> list[Arithmetic]:
+    return [CountingArithmetic(given, solver())]
+
+
+def arithmetic_of(given: Given) -> Arithmetic:
+    """The same one each time, so that its work is reused, until it grows crowded."""
+    kept = _kept(given)
+    if len(kept[0].atoms) > MAX_ATOMS * 2 // 3:
+        kept[0] = CountingArithmetic(given, solver())
+    return kept[0]
+
+
+def forget_arithmetic() -> None:
+    """After an interruption, when what was being built may be incomplete."""
+    _kept.cache_clear()
+
+
+def forget() -> None:
+    """Before each claim, so that neither its verdict nor its count of work depends on the claims before it."""
+    for kept in (_kept, solver, samples.some_points, samples.sampled_signs):
+        kept.cache_clear()

@@ -1,0 +1,53 @@
+"""Counted work. A search that is bounded by it ends in the same way on a slow or a busy machine.
+
+Work is given in seconds, but never read from a clock: each costly operation spends what it typically takes.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from threading import local
+
+
+class OutOfWork(BaseException):
+    """Not an Exception, so that neither a tactic nor SymPy takes it for a failed attempt."""
+
+
+class _Meter(local):
+    spent = 0.0
+    limit = inf
+
+
+_meter = _Meter()
+
+
+def spend(seconds: float) -> None:
+    _meter.spent += seconds
+    if _meter.spent > _meter.limit:
+        raise OutOfWork
+
+
+def left() -> float:
+    return max(0.0, _meter.limit - _meter.spent)
+
+
+@contextmanager
+def allowance(seconds: float) -> Iterator[None]:
+    """Inside, at most this much may be spent, and no more than is left outside."""
+    outer_spent, outer_limit = _meter.spent, _meter.limit
+    _meter.limit, _meter.spent = min(seconds, left()), 0.0  # from 0, so that earlier work does not alter the rounding
+    try:
+        yield
+    finally:
+        _meter.spent, _meter.limit = outer_spent + _meter.spent, outer_limit
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """For work that must be finished, whatever is left."""
+    outer = _meter.spent, _meter.limit
+    _meter.limit = inf
+    try:
+        yield
+    finally:
+        _meter.spent, _meter.limit = outer
