@@ -328,6 +328,6 @@ class Arithmetic(Algebra):
     def refutes(self, clauses: list[Clause], limit: int) -> bool:
         script, integers = self.script(clauses)
         method = "(then simplify nlqsat)" if "(forall" in script or "(exists" in script else "qfnra-nlsat"
-        if self.solver.refutes(f"{script}(check-sat-using {method})", limit):
+        if self.solver.refutes(script, method, limit):
             return True
-        return bool(integers) and self.solver.refutes(f"{script}{integers}(check-sat-using (then simplify smt))", limit)
+        return bool(integers) and self.solver.refutes(script + integers, "(then simplify smt)", limit)

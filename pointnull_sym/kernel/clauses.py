@@ -40,24 +40,30 @@ class Solver:
 
     def __init__(self) -> None:
         self._context: Any = None
-        self._answers: dict[tuple[str, int], str] = {}
+        self.answers: dict[tuple[str, str, int], str] = {}
 
-    def refutes(self, script: str, limit: int) -> bool:
+    def refutes(self, script: str, method: str, limit: int) -> bool:
         """True only if the script's assertions have no model."""
-        if (script, limit) not in self._answers:
-            self._answers[script, limit] = self.ask(script, limit)
-        return self._answers[script, limit] == "unsat"
+        if (script, method, limit) not in self.answers:
+            self.answers[script, method, limit] = self.ask(script, method, limit)
+        return self.answers[script, method, limit] == "unsat"
 
-    def ask(self, script: str, limit: int) -> str:
+    def ask(self, script: str, method: str, limit: int, then: str = "") -> str:
+        """What Z3 prints when it checks the script by one of its tactics, and `then` obeys further commands."""
         import z3
 
         self._context = self._context or z3.Context()
-        bounded = f"(push)(set-option :rlimit {max(limit, 1)}){script}(set-option :rlimit 0)(pop)"  # 0 is no limit
+        bound = f"(set-option :rlimit {max(limit, 1)})"  # 0 would mean no limit
+        commands = f"(push){script}{bound}(check-sat-using {method})(set-option :rlimit 0){then}(pop)"
         try:
-            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), bounded)).strip()
+            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), commands)).strip()
         except z3.Z3Exception:
-            self._context = None  # it may still hold the script
+            self.reset()  # it may still hold the script
             return "unknown"
+
+    def reset(self) -> None:
+        """Give back Z3's memory, which is large, and with it all trace of earlier questions."""
+        self._context = None
 
 
 def _number(value: Fraction) -> str:

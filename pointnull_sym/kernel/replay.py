@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from inspect import get_annotations
 from types import MappingProxyType
 from typing import Any
+from weakref import finalize
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import against_infinity, canonical
@@ -112,6 +113,7 @@ class Replay:
     def __init__(self, checker: Callable[[Proof], None] | None = None) -> None:
         """`checker` does the work of `check_step`, for a caller that shares the steps out among processes."""
         solver = Solver()
+        finalize(self, solver.reset)
         self._check = checker or (lambda step: check_step(step, solver))
         self._checked: dict[Proof, frozenset[Lemma]] = {}
 

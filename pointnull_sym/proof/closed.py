@@ -54,7 +54,7 @@ def closed_form(term: Formula, given: Iterable[Formula] = (), seconds: float = 4
 
     Raises Undefined if the term is proved to have no value. At an `effort` of 0, SymPy is not asked.
     """
-    forget()
+    forget(thoroughly=False)
     conditions = extended((), *given)
     for level in range(effort + 1):
         search = new_search(level)
@@ -68,7 +68,7 @@ def closed_form(term: Formula, given: Iterable[Formula] = (), seconds: float = 4
 
 def proves(statement: Formula, given: Iterable[Formula] = (), seconds: float = 2, effort: int = 2) -> bool:
     """Whether a proof is found within so many seconds of counted work. False says nothing."""
-    forget()
+    forget(thoroughly=False)
     search, conditions = new_search(), extended((), *given)
     with stage(seconds):
         return any(shown(search.but(effort=level), conditions, statement) for level in range(effort + 1))

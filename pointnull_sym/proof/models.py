@@ -24,12 +24,11 @@ def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Poi
         return []
     script, integers = arithmetic.script([clause, *arithmetic.known])
     method = "smt" if integers else "nlqsat" if "(exists" in script or "(forall" in script else "qfnra-nlsat"
-    question = f"{script}{integers}(check-sat-using (then simplify {method}))"
-    ask = partial(solver().ask, limit=300 * Z3_WORK)
-    if not names or ask(question) != "sat":
+    ask = partial(solver().ask, script + integers, f"(then simplify {method})", 300 * Z3_WORK)
+    if not names or ask() != "sat":
         return []
     for options in ("", "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"):
-        answer = ask(f"{question}{options}(get-value ({variables}))(set-option :pp.decimal false)")
+        answer = ask(f"{options}(get-value ({variables}))(set-option :pp.decimal false)")
         values = [
             (-1 if minus else 1) * Fraction(top) / Fraction(bottom or 1)
             for minus, top, bottom in _VALUE.findall(answer)

@@ -29,7 +29,7 @@ def audit():
 
 @cache
 def items():
-    papers = [paper for file in bundled() for paper in load(str(file), 60)]
+    papers = [paper for file in bundled() for paper in load(str(file))]
     return {item.id: item for paper in papers for item in paper.items if isinstance(item, Claim | PrintedTable)}
 
 

@@ -25,15 +25,21 @@ class CountingSolver(Solver):
         super().__init__()
         self._used = 0
 
-    def ask(self, script: str, limit: int) -> str:
+    def reset(self) -> None:
+        super().reset()
+        self._used = 0
+
+    def ask(self, script: str, method: str, limit: int, then: str = "") -> str:
         limit, patience = limit // MARGIN, Z3_PATIENCE
         while True:
             start, start_of_processor = monotonic(), process_time()
-            answer = super().ask(f"(set-option :timeout {int(1000 * patience)}){script}(get-info :rlimit)", limit)
+            answer = super().ask(
+                script, f"(try-for {method} {int(1000 * patience)})", limit, f"{then}(get-info :rlimit)"
+            )
             answer, _, total = answer.partition("(:rlimit ")
             if total and monotonic() - start < patience:
                 break
-            self._context, self._used = None, 0  # what an interrupted question leaves behind varies
+            self.reset()  # what an interrupted question leaves behind varies
             if not total or process_time() - start_of_processor > Z3_PATIENCE / 2:
                 work.spend(Z3_PATIENCE / 2)
                 return "unknown"
@@ -75,7 +81,13 @@ def forget_arithmetic() -> None:
     _kept.cache_clear()
 
 
-def forget() -> None:
-    """Before each claim, so that neither its verdict nor its count of work depends on the claims before it."""
-    for kept in (_kept, solver, samples.some_points, samples.sampled_signs):
+def forget(*, thoroughly: bool = True) -> None:
+    """Before each claim, so that neither its verdict nor its count of work depends on the claims before it.
+
+    Z3's count of its own work drifts a little unless it is reset `thoroughly`, which costs more than an easy proof.
+    """
+    solver().answers.clear()
+    if thoroughly:
+        solver().reset()
+    for kept in (_kept, samples.some_points, samples.sampled_signs):
         kept.cache_clear()
