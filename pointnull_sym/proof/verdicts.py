@@ -44,6 +44,7 @@ class Judgement(Result):
     stuck: Goal | None = None
     sampling: str = ""
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
+    example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
 
     def __bool__(self) -> bool:
         raise TypeError('a judgement has four values: compare its verdict, as in result.verdict == "proved"')
@@ -54,7 +55,7 @@ class Judgement(Result):
 
     def without_evidence(self) -> "Judgement":
         """Far smaller, to send from one process to another."""
-        return replace(self, evidence=None)
+        return replace(self, evidence=None, example=None)
 
     def json(self) -> dict[str, Any]:
         found: dict[str, Any] = {
