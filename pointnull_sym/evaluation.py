@@ -1,10 +1,11 @@
 """One certified value."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import partial, total_ordering
 from typing import Any
 
 from pointnull_sym import workers
+from pointnull_sym.digits import Digits
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
@@ -15,14 +16,27 @@ from pointnull_sym.render.blocks import Block, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
 
+@total_ordering
 class Value(Result):
-    """`value` holds the correctly rounded digits. `second_opinion` is mpmath's, or why it has none, if asked for."""
+    """`value` holds the correctly rounded digits. `second_opinion` is mpmath's, or why it has none, if asked for.
 
-    def __init__(self, formula: Formula, at: Mapping[str, Formula], value: str, second_opinion: str = "") -> None:
-        self.formula, self.at, self.value, self.second_opinion = formula, at, value, second_opinion
+    It converts with `float` and compares with numbers as its digits do.
+    """
+
+    def __init__(self, formula: Formula, at: Mapping[str, Formula], value: str) -> None:
+        self.formula, self.at, self.value, self.second_opinion = formula, at, Digits(value), ""
 
     def __float__(self) -> float:
         return float(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return self.value == (other.value if isinstance(other, Value) else other)
+
+    def __lt__(self, other: object) -> bool:
+        return self.value < (other.value if isinstance(other, Value) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
 
     def __repr__(self) -> str:
         return f"Value({self.value!r})"
@@ -37,7 +51,7 @@ class Value(Result):
 
     def json(self) -> dict[str, Any]:
         opinion = {"mpmath": self.second_opinion, "agrees": self.second_opinion == self.value}
-        return {"value": self.value, "formula": str(self.formula), **(opinion if self.second_opinion else {})}
+        return {"value": str(self.value), "formula": str(self.formula), **(opinion if self.second_opinion else {})}
 
     def values(self) -> dict[str, Number]:
         return {"value": Number(self.value)}
@@ -70,14 +84,15 @@ def evaluate(
         value = workers.race(directly, symbolically, HEAD_START, timeout)
     else:
         value = workers.run(directly, timeout=timeout)
-    if not second_opinion:
-        return Value(term, values, value)
-    from pointnull_sym.numeric.second_opinion import opinion
+    result = Value(term, values, value)
+    if second_opinion:
+        from pointnull_sym.numeric.second_opinion import opinion
 
-    try:
-        return Value(term, values, value, workers.run(opinion, term, values, rounding, value, timeout=timeout))
-    except (Undefined, Undecided) as error:
-        return Value(term, values, value, str(error))
+        try:
+            result.second_opinion = workers.run(opinion, term, values, rounding, value, timeout=timeout)
+        except (Undefined, Undecided) as error:
+            result.second_opinion = str(error)
+    return result
 
 
 def where(at: Mapping[str, Formula]) -> list[Inline]:

@@ -52,7 +52,8 @@ class Article:
         if not others:
             return f"A machine check of {PurePath(first.title).name}" if first.is_manuscript else first.title
         authors = [document.authors for document in self.documents if document.authors]
-        return "A machine-checked audit" + f" of papers by {' and by '.join(authors)}" * (1 < len(authors) < 4)
+        whose = f" of papers by {' and by '.join(authors)}" if 1 < len(authors) < 4 else ""
+        return f"A machine-checked audit{whose}"
 
     def _abstract(self) -> list[Inline]:
         verdicts = Counter(claim.verdict for claim in self.claims)
@@ -64,7 +65,7 @@ class Article:
         ]
         parts = [part for document in self.documents if document.abstract for part in (*prose(document.abstract), " ")]
         parts += [f"The machine checked {counted(len(self.claims), 'statement')}"]
-        parts += [": " * bool(outcomes), *listed(outcomes), "."]
+        parts += [": " if outcomes else "", *listed(outcomes), "."]
         tables = [table for document in self.documents for table in document.of(TableFinding)]
         if cells := sum(len(table.table.cells) for table in tables):
             faults = sum(len(table.misprints()) for table in tables)
@@ -93,7 +94,7 @@ class Article:
 
     def _label(self, at: int, claim: ClaimFinding) -> str:
         plain = claim.is_erratum or (claim.verdict == "proved" and not self.documents[at].is_manuscript)
-        return self._name(at, claim.id) + f" ({claim.verdict})" * (not plain)
+        return self._name(at, claim.id) + ("" if plain else f" ({claim.verdict})")
 
     def _statements(self, at: int) -> list[Block]:
         document = self.documents[at]
@@ -124,7 +125,7 @@ class Article:
 
         chains = claim.chains(reason)
         if claim.verdict == "refuted":
-            mended = f" The correction is {self._name(at, claim.correction)}." * claim.is_erratum
+            mended = f" The correction is {self._name(at, claim.correction)}." if claim.is_erratum else ""
             return [Text([*claim.counterexample(), mended], "Counterexample", indent=1), *chains]
         if claim.verdict == "unknown":
             return [*claim.judgement.grounds(), *chains]
@@ -144,7 +145,7 @@ class Article:
     def _index(self) -> list[Block]:
         """Each statement's id, in two columns."""
         pairs = [
-            [Cell(["E" * claim.is_erratum + self._name(at, claim.id).split()[1]]), Cell([claim.id])]
+            [Cell([("E" if claim.is_erratum else "") + self._name(at, claim.id).split()[1]]), Cell([claim.id])]
             for at, document in enumerate(self.documents)
             for claim in document.of(ClaimFinding)
             if document.is_long
@@ -168,7 +169,8 @@ def _numbered(document: Document, numbers: Counter[str]) -> Iterator[tuple[str, 
         kind = series if claim.verdict in FAULTS else "Lemma" if claim.id in lemmas else "Proposition"
         yield claim.id, f"{kind} {numbers[series]}"
     for table in document.of(TableFinding):
-        numbers["Table"] += bool(table.table.caption)  # as LaTeX counts them
+        if table.table.caption:  # LaTeX counts no other
+            numbers["Table"] += 1
         yield table.id, f"Table {numbers['Table']}" if table.table.caption else table.id
 
 
@@ -184,7 +186,7 @@ def _grouped(names: list[str]) -> list[str]:
 def _stated(label: str, title: Sequence[Inline], claim: ClaimFinding | Citation) -> list[Block]:
     """A short statement stays in its paragraph."""
     false = isinstance(claim, ClaimFinding) and claim.verdict in FAULTS
-    lead: list[Inline] = [*title, " " * bool(title)]
+    lead: list[Inline] = [*title, " "] if title else []
     if given := as_chains(_apart(claim.given)):
         lead += ["The claim is that if " if false else "If ", *listed(given), ", then "]
     elif false:

@@ -23,6 +23,7 @@ class Audit(Result):
 
     @property
     def claims(self) -> dict[str, ClaimFinding]:
+        """Each claim by its id, with its `verdict`, `statement` and `judgement`."""
         return {claim.id: claim for document in self.documents for claim in document.of(ClaimFinding)}
 
     @property
@@ -30,14 +31,15 @@ class Audit(Result):
         return worst_exit_code(finding.exit_code for document in self.documents for finding in document.findings)
 
     def only(self, *ids: str) -> Audit:
-        """An id's prefix may be left out."""
+        """These claims step by step, or these tables in full. An id's prefix may be left out."""
         known = [finding.id for document in self.documents for finding in document.findings]
         chosen: set[str] = set()
         for name in ids:
             matches = [name] if name in known else [each for each in known if each.partition(".")[2] == name]
             if not matches:
                 close = " or ".join(get_close_matches(name, known, n=3))
-                raise InputError(f"there is no claim or table {name!r}" + f"; did you mean {close}?" * bool(close))
+                hint = f"; did you mean {close}?" if close else ""
+                raise InputError(f"there is no claim or table {name!r}{hint}")
             chosen.update(matches)
         kept = (document.only(chosen) for document in self.documents)
         return replace(self, documents=[document for document in kept if document.findings], detailed=True)
@@ -75,6 +77,9 @@ class Audit(Result):
             if named.setdefault(name, notice.number) != notice.number:
                 raise InputError(f"{notice.place.file}:{notice.place.line}: {title} has two values called {notice.id}")
         return named
+
+    def headline(self) -> str:
+        return " ".join(f"{document.title}: {document.tally()}" for document in self.documents)
 
     def blocks(self) -> list[Block]:
         if self.detailed:

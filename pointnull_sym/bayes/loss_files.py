@@ -11,6 +11,7 @@ from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.sheets import Row, read_sheet
+from pointnull_sym.sheets.numerals import decimal_marks, with_decimal_points
 
 MAX_SIDE = 30  # actions, and regions
 
@@ -32,8 +33,6 @@ _WORDS = re.compile(r"[^\W\d_]+([-/ _][^\W\d_]+)*")
 
 def read_losses(source: str | PathLike[str], latex: bool = False, symbols: Container[str] = ()) -> Losses:
     """`symbols` are names that are known to stand for numbers, however much they look like words."""
-    if not isinstance(source, str | PathLike):
-        raise InputError(f"a table of losses is a file or its text, not a {type(source).__name__}")
     rows = read_sheet(source)
     while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
         del rows[0]
@@ -65,8 +64,8 @@ def read_losses(source: str | PathLike[str], latex: bool = False, symbols: Conta
                 f"line {row.line}: {name} holds words ({', '.join(cells[:3])}), not losses; "
                 f'remove it or, if they are symbols, say so in an assumption such as "{cells[0]} > 0"'
             )
-    commas = any(re.fullmatch(r"-?\d+,\d+", cell) for row in body for cell in row.cells[1:])
-    losses = {row.cells[0]: tuple(_loss(row, at, latex, commas) for at in range(1, len(row.cells))) for row in body}
+    marks = decimal_marks(cell for row in body for cell in row.cells[1:])
+    losses = {row.cells[0]: tuple(_loss(row, at, latex, marks) for at in range(1, len(row.cells))) for row in body}
     return Losses(tuple(regions), losses)
 
 
@@ -93,18 +92,12 @@ def _regions(header: Row) -> list[str]:
     return regions if regions[-1] else header.cells[:-1]  # R writes no corner cell
 
 
-def _loss(row: Row, at: int, latex: bool, decimal_commas: bool) -> Formula:
+def _loss(row: Row, at: int, latex: bool, marks: str) -> Formula:
     text = row.cells[at]
     try:
         if not text.strip("-–—"):
             raise InputError("the cell is empty; write 0 for no loss")
-        marks = "[,.]" if decimal_commas else ","
-        if (found := re.search(rf"(?<![\d.])[1-9]\d{{0,2}}({marks})\d{{3}}(?!\d)", text)) and "(" not in text:
-            raise InputError(f"the {found[1]!r} in {text} may mark thousands or decimals; write it another way")
-        if re.fullmatch(r"\([\d.,]+\)", text):
-            raise InputError(f"{text} may mean a negative number; drop the brackets, or write a minus sign")
-        # With no bracket there is no function of two arguments, so a comma between digits is a decimal mark.
-        loss = read_term(text if "(" in text else re.sub(r"(?<=\d),(?=\d)", ".", text), latex=latex or "\\" in text)
+        loss = read_term(with_decimal_points(text, marks), latex=latex or "\\" in text)
         if NO_NUMBER.fullmatch(text) or infinity(loss):
             raise InputError(f"{text} is no loss; write a finite number or a formula")
         return loss

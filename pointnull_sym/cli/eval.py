@@ -1,5 +1,7 @@
 """pointnull eval"""
 
+from typing import Any
+
 import click
 
 from pointnull_sym.cli import common
@@ -19,26 +21,14 @@ from pointnull_sym.evaluation import evaluate
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(
-    formula: str,
-    at: dict[str, str],
-    digits: int,
-    decimals: int | None,
-    second_opinion: bool,
-    latex: bool,
-    timeout: float,
-    as_json: bool,
-    tex: str | None,
-) -> None:
+def command(as_json: bool, tex: str | None, **options: Any) -> None:
     """Give a formula's value with every digit right."""
     try:
-        result = evaluate(
-            formula, at, digits=digits, decimals=decimals, timeout=timeout, latex=latex, second_opinion=second_opinion
-        )
+        result = evaluate(**options)
     except (Undefined, Undecided) as error:
         if as_json:
             common.print_json({"value": None, "status": type(error).__name__.lower(), "reason": common.worded(error)})
         raise
-    if as_json or tex or latex or second_opinion:
+    if as_json or tex or options["latex"] or options["second_opinion"]:
         common.show(result, as_json, tex)
     print(result.value)

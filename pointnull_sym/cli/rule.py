@@ -1,5 +1,7 @@
 """pointnull rule"""
 
+from typing import Any
+
 import click
 
 from pointnull_sym.bayes.rules import rule
@@ -15,9 +17,7 @@ from pointnull_sym.outputs import spare_inputs
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(
-    losses: str, given: tuple[str, ...], latex: bool, digits: int, timeout: float, as_json: bool, tex: str | None
-) -> None:
+def command(losses: str, digits: int, as_json: bool, tex: str | None, **options: Any) -> None:
     """Derive and prove when each action is the Bayes action.
 
     The table has a row for each action and a column for each region of the parameter. The regions' posterior
@@ -25,4 +25,4 @@ def command(
     """
     if tex:
         spare_inputs(tex, [losses])
-    common.show(rule(losses, given, timeout=timeout, latex=latex), as_json, tex)
+    common.show(rule(losses, **options), as_json, tex)

@@ -43,37 +43,23 @@ Examples:
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(
-    formula: str,
-    over: dict[str, str],
-    decimals: int | None,
-    form: str,
-    plot: str | None,
-    against: str | None,
-    rows: str | None,
-    columns: str | None,
-    column: tuple[str, ...],
-    rounded: tuple[str, ...],
-    second_opinion: bool,
-    as_json: bool,
-    tex: str | None,
-    **options: Any,
-) -> None:
+def command(form: str, plot: str | None, second_opinion: bool, as_json: bool, tex: str | None, **options: Any) -> None:
     """Tabulate a formula with every digit right, or check a printed table."""
     form = "json" if as_json else form
-    if against is not None:
+    printed = {name: options.pop(name) for name in ("against", "rows", "columns", "column", "rounded")}
+    computed = {name: options.pop(name) for name in ("over", "decimals")}
+    if printed["against"] is not None:
         from pointnull_sym.outputs import spare_inputs
         from pointnull_sym.tables.printed import check_table
 
         if tex:
-            spare_inputs(tex, [against])
-        if over or plot or decimals is not None or form == "csv":
+            spare_inputs(tex, [printed["against"]])
+        if computed["over"] or computed["decimals"] is not None or plot or form == "csv":
             raise InputError("--against cannot be used with --over, --plot, --decimals or --format csv")
-        options |= {"column": column, "second_opinion": second_opinion}
-        _show(check_table(formula, against, rows, columns, rounded, **options), form, tex)
-    if rows or columns or column or rounded:
+        _show(check_table(**printed, **options, second_opinion=second_opinion), form, tex)
+    if any(printed.values()):
         raise InputError("--rows, --columns, --column and --rounded describe a printed table: add --against FILE")
-    grid = Grid(formula, over, decimals=decimals, **options)
+    grid = Grid(**computed, **options)
     if form in ("csv", "json") and not (plot or tex or second_opinion):
         _stream(grid, form)
     if plot:
@@ -111,7 +97,9 @@ def _stream(grid: Grid, form: str) -> NoReturn:
     sys.stdout.write(csv_header(grid.names) if form == "csv" else '{"cells": [')
     with common.progress(grid.size, "cells") as advance:
         for place, block in enumerate(grid.blocks()):
-            sys.stdout.write(csv_lines(block) if form == "csv" else ", " * bool(place) + json_cells(block))
+            if place and form == "json":
+                sys.stdout.write(", ")
+            sys.stdout.write(csv_lines(block) if form == "csv" else json_cells(block))
             sys.stdout.flush()
             for fault in block.faults.values():
                 counts[status(fault)] += 1

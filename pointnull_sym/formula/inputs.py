@@ -23,11 +23,10 @@ def blaming(place: str) -> Iterator[None]:
 def read_name(source: Any, latex: bool) -> str:
     with blaming(f"in the name {source}"):
         symbol = read(source, latex=latex)
+        if latex and source == "e":
+            raise InputError(r"in LaTeX a bare e is Euler's number, so write \mathit{e} for a symbol")
         if symbol.op != "sym":
-            hint = r"; in LaTeX a bare e is Euler's number, so write \mathit{e} for a symbol" * (
-                latex and source == "e"
-            )
-            raise InputError(f"it is not a symbol{hint}")
+            raise InputError("it is not a symbol")
     return str(symbol.value)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
 
@@ -11,6 +12,9 @@ class Number(NamedTuple):
     """Digits that are already rounded, such as "3.66e-350"."""
 
     digits: str
+
+    def __float__(self) -> float:
+        return float(Digits(self.digits))
 
 
 Inline = str | Formula | Number  # a str is always plain text, never markup

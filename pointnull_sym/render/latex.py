@@ -156,7 +156,8 @@ def _paragraph(text: Text, width: float) -> str:
             following[0] = str(following[0])[1:].lstrip()
         formulas = [part for part in run if isinstance(part, Formula)]
         for count, formula in enumerate(formulas, 1):
-            source = f"{source.rstrip()}\n{display([Chain(formula, stop=stop * (count == len(formulas)))], room)}\n"
+            ending = stop if count == len(formulas) else ""
+            source = f"{source.rstrip()}\n{display([Chain(formula, stop=ending)], room)}\n"
     return source.rstrip()
 
 

@@ -56,7 +56,7 @@ def inline(parts: Sequence[Inline], room: float = math.inf) -> str:
     return "".join(sources)
 
 
-class Row(NamedTuple):
+class AlignedRow(NamedTuple):
     """What stands on each side of an alignment's &, and the width of the two."""
 
     left: str
@@ -64,14 +64,17 @@ class Row(NamedTuple):
     reach: float
 
 
-def rows(chain: Chain, room: float) -> list[list[Row]]:
+def rows(chain: Chain, room: float) -> list[list[AlignedRow]]:
     """For each link, its rows in an alignment. A lone formula is one link."""
     printer = Printer([chain.first, *(link.right for link in chain.links)], room - 6)
     first = printer.box(chain.first, DISPLAY, JUNCTION if chain.links else 0)
     links = [[_relation(link.relation), *printer.box(link.right, DISPLAY, JUNCTION).pieces] for link in chain.links]
     if links and first.width <= room / 3 and first.width + max(map(width, links)) <= room:
         lefts = [first.latex + " ", *[""] * len(links)]
-        return [[Row(left, joined(link), first.width + width(link))] for left, link in zip(lefts, links, strict=False)]
+        return [
+            [AlignedRow(left, joined(link), first.width + width(link))]
+            for left, link in zip(lefts, links, strict=False)
+        ]
     groups = [_continued(link, room, 1.0) for link in links] or [[]]
     return [_continued(first.pieces, room, 0.0) + groups[0], *groups[1:]]
 
@@ -82,12 +85,12 @@ def _relation(relation: str) -> Piece:
     return Piece(rf"\mathrel{{\text{{{escape.escaped(relation)}}}}} ", escape.width(relation) + 0.6)
 
 
-def _continued(pieces: list[Piece], room: float, indent: float) -> list[Row]:
+def _continued(pieces: list[Piece], room: float, indent: float) -> list[AlignedRow]:
     lines = []
     for place, line in enumerate(broken(pieces, room - indent, _CONTINUATION)):
-        ems = indent + _CONTINUATION * bool(place)
+        ems = indent + _CONTINUATION if place else indent
         line = [piece(line[0].lead), *line[1:]] if place and line[0].lead else line
-        lines.append(Row("", r"\quad" * int(ems) + " " * bool(ems) + joined(line), ems + width(line)))
+        lines.append(AlignedRow("", r"\quad" * int(ems) + (" " if ems else "") + joined(line), ems + width(line)))
     return lines
 
 
@@ -113,7 +116,7 @@ def display(chains: Sequence[Chain], room: float) -> str:
     return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
 
 
-def _flush(row: Row, left: str) -> str:
+def _flush(row: AlignedRow, left: str) -> str:
     """The row made to start at the margin, so that several chains can share one display."""
     return f"&{row.left}{row.right}" if row.left or not left else rf"&\hphantom{{{left.strip()}}} {row.right}"
 

@@ -349,7 +349,7 @@ class Printer:
         while body.op == "Derivative" and body.args[1:] == (variable, variable):
             body, order = body.args[0], order + 1
         x, inner = self.name(variable), self.box(body, style, POWER)
-        d, power = "d" if body.symbols <= {variable.value} else r"\partial", f"^{{{order}}}" * (order > 1)
+        d, power = "d" if body.symbols <= {variable.value} else r"\partial", f"^{{{order}}}" if order > 1 else ""
         below = f"{{{x.latex}}}" if power and "^" in x.latex else x.latex
         whole = _row(OPEN, _fused(rf"\frac{{{d}{power}}}{{{d} {below}{power}}}\,", x.width + 2, tall=True), inner)
         if x.width + 2 > self.room:

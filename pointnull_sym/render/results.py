@@ -6,12 +6,14 @@ from pointnull_sym.render.blocks import Block, Number, Plot
 
 
 class Result:
-    """What every command returns."""
+    """What every function returns. It prints as text, and shows itself typeset in a notebook."""
 
     def blocks(self) -> list[Block]:
+        """The result as display blocks, which `Derivation.show` takes."""
         raise NotImplementedError
 
     def json(self) -> dict[str, Any]:
+        """What the command prints with --json."""
         raise NotImplementedError
 
     def values(self) -> dict[str, Number]:
@@ -20,7 +22,16 @@ class Result:
 
     @property
     def exit_code(self) -> int:
+        """0 for success, 1 for a refutation, 2 for bad input and 3 for something undecided."""
         return 0
+
+    def headline(self) -> str:
+        """The gist on one line, for `repr`."""
+        named = ", ".join(f"{name}={number.digits}" for name, number in self.values().items())
+        return named or str(self).partition("\n")[0]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.headline()}>"
 
     def __str__(self) -> str:
         from pointnull_sym.render.terminal import plain_text

@@ -101,7 +101,7 @@ class _Layout:
 
     def cell(self, cell: Cell, fold: float) -> list[str]:
         """The cell's source, in one part unless it is a number too long for one row."""
-        mark = _letter(self.notes[tuple(cell.note)]) if cell.note else "*" * cell.flagged
+        mark = _letter(self.notes[tuple(cell.note)]) if cell.note else "*" if cell.flagged else ""
         mark = mark and rf"\textsuperscript{{{mark}}}"
         style = r"{{\bfseries\boldmath {}}}" if cell.flagged else "{}"
         if fold == math.inf or _width(cell) <= fold:
@@ -113,7 +113,7 @@ class _Layout:
 
 
 def _width(cell: Cell) -> float:
-    return natural_width(cell.parts) * (1.2 if cell.flagged else 1) + _MARK * bool(cell.note or cell.flagged)
+    return natural_width(cell.parts) * (1.2 if cell.flagged else 1) + (_MARK if cell.note or cell.flagged else 0)
 
 
 def _portions(parts: Sequence[Inline], room: float) -> list[Sequence[Inline]]:

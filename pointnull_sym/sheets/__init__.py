@@ -121,7 +121,9 @@ def _tabular(text: str) -> list[Row]:
             if span := _SPAN.fullmatch(cell):
                 if span[1] == "row":
                     carried[len(cells)] = span[3], count + int(span[2]) - 1
-                cells += [span[3], *[""] * (int(span[2]) - 1 if span[1] == "column" else 0)]
+                cells.append(span[3])
+                if span[1] == "column":
+                    cells += [""] * (int(span[2]) - 1)
             else:
                 cells.append(cell or (above if count <= last else ""))
         for at in reversed(range(1, len(cells))):
@@ -152,7 +154,7 @@ def _joints(specification: str, text: str) -> dict[int, str]:
         elif letter:
             letters.append(letter)
         elif mark:
-            between[len(letters)] = between.get(len(letters), "") + (bare(mark) or " " * (mark != "{}"))
+            between[len(letters)] = between.get(len(letters), "") + ("" if mark == "{}" else bare(mark) or " ")
         if len(waiting) > _MOST_COLUMNS:
             break
     raise InputError(f"the tabular's list of columns has more than the limit of {_MOST_COLUMNS:,} parts")

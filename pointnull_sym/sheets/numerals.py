@@ -114,6 +114,18 @@ def read_numeral(text: str, marks: str = ".", percent: bool = False) -> Numeral:
     return Numeral(value, unit, match["relation"] or "", scientific=int(exponent) != 0)
 
 
+def with_decimal_points(formula: str, marks: str) -> str:
+    """A cell that may hold a formula, with a point for each decimal comma. Whatever has two readings is refused."""
+    if re.fullmatch(r"\([\d.,]+\)", formula):
+        raise InputError(f"{formula} may mean a negative number; drop the brackets, or write a minus sign")
+    if "(" in formula:  # a comma may then part a function's arguments
+        return formula
+    separators = "[,.]" if "," in marks else ","
+    if found := re.search(rf"(?<![\d.])[1-9]\d{{0,2}}({separators})\d{{3}}(?!\d)", formula):
+        raise InputError(f"the {found[1]!r} in {formula} may mark thousands or decimals; write it another way")
+    return re.sub(r"(?<=\d),(?=\d)", ".", formula)
+
+
 def _matched(text: str) -> re.Match[str] | None:
     text = bare(text)
     for pattern, plain in _SPELLINGS:

@@ -25,7 +25,7 @@ RACES = 4
 SYMBOLIC_SECONDS = (0.15, 0.7)  # about what a closed form costs at each effort; the second imports SymPy
 
 
-class Block(NamedTuple):
+class CellBlock(NamedTuple):
     """Consecutive cells: the product of some of each axis. A cell with no value has None, and a fault."""
 
     axes: Sequence[Axis]
@@ -45,9 +45,9 @@ def point(axes: Sequence[Axis], place: int) -> dict[str, Formula]:
     return terms
 
 
-def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Iterator[Block]:
+def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Iterator[CellBlock]:
     """Every cell, in row-major order."""
-    run = _Run(term, axes, rounding, timeout)
+    run = _Schedule(term, axes, rounding, timeout)
     yield from run.first_cells()
     yield from run.other_cells()
 
@@ -60,7 +60,7 @@ class _Task(NamedTuple):
     symbolic: bool  # whether to seek a closed form for this one cell, before any numerics
 
 
-class _Run:
+class _Schedule:
     """Blocks start small, and grow to take about BLOCK_SECONDS. What a block leaves open is retried cell by cell.
 
     Where the numerics of integrals or sums prove slow, a closed form is sought for the whole grid, or for each cell.
@@ -83,7 +83,7 @@ class _Run:
         box = _box(self.axes, self.sent, 1 if self.symbolic else size)
         return _Task(self.term, box, self.rounding, self.patience, self.symbolic)
 
-    def first_cells(self) -> Iterator[Block]:
+    def first_cells(self) -> Iterator[CellBlock]:
         """Numerics race closed forms, until a cell that has a value shows which is faster."""
         while self.may_close and self.sent < min(self.total, RACES):
             cell = _box(self.axes, self.sent, 1)
@@ -94,18 +94,18 @@ class _Run:
             except (Undefined, Undecided) as error:
                 self.sent += 1
                 self.may_close = isinstance(error, Undefined)
-                yield Block(cell, [None], {0: error})
+                yield CellBlock(cell, [None], {0: error})
                 continue
             if isinstance(answer, Formula):
                 self.term, self.symbolic, self.may_close = answer, answer == self.term, False
                 return
             value, seconds = answer
             self.sent += 1
-            yield Block(cell, [value], {})
+            yield CellBlock(cell, [value], {})
             self.keep_pace(seconds / 6)  # the first cell also paid for imports and compiling
             return
 
-    def other_cells(self) -> Iterator[Block]:
+    def other_cells(self) -> Iterator[CellBlock]:
         under_way: deque[_Task] = deque()
 
         def tasks() -> Iterator[_Task]:
@@ -129,7 +129,7 @@ class _Run:
                     self.close_if_it_pays(answer[2] / count * (self.total - self.sent) / workers.cores())
                 as_written = task.term == self.written and not task.symbolic
                 told = as_written and (count == 1 or not has_calculus(task.term))  # as `certified` would tell them
-                yield self.completed(Block(task.axes, answer[0], answer[1] if told else {}))
+                yield self.completed(CellBlock(task.axes, answer[0], answer[1] if told else {}))
 
     def keep_pace(self, seconds_a_cell: float) -> None:
         self.size = max(1, min(self.largest, int(self.seconds / max(seconds_a_cell, 1e-9))))
@@ -142,7 +142,7 @@ class _Run:
             self.effort += 1
             self.may_close = has_calculus(self.term) and self.effort < len(SYMBOLIC_SECONDS)
 
-    def completed(self, block: Block) -> Block:
+    def completed(self, block: CellBlock) -> CellBlock:
         """Each cell that is still open gets every effort, by itself."""
         places = [place for place in _blanks(block.values) if place not in block.faults]
         self.retry(block, places, partial(certified, self.written, self.rounding, patience=self.patience))
@@ -153,7 +153,7 @@ class _Run:
                 self.retry(block, _undecided(block), in_general)
         return block._replace(faults=dict(sorted(block.faults.items())))
 
-    def retry(self, block: Block, places: list[int], method: Callable[[dict[str, Formula]], str]) -> None:
+    def retry(self, block: CellBlock, places: list[int], method: Callable[[dict[str, Formula]], str]) -> None:
         """Of several reasons for Undecided, the first stands."""
         with closing(workers.stream(method, (point(block.axes, place) for place in places), self.timeout)) as answers:
             for place, answer in zip(places, answers, strict=True):
@@ -172,7 +172,7 @@ class _Run:
         return None
 
 
-def _undecided(block: Block) -> list[int]:
+def _undecided(block: CellBlock) -> list[int]:
     return [place for place, fault in block.faults.items() if isinstance(fault, Undecided)]
 
 

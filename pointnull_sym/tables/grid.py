@@ -8,6 +8,7 @@ from math import isinf, nan, prod
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
+from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.evaluation import where
 from pointnull_sym.formula.inputs import check_closed, read_values
@@ -15,7 +16,7 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Plot, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Table, Text
 from pointnull_sym.render.results import Drawing, Result
 from pointnull_sym.tables import cells
 from pointnull_sym.tables.inputs import MAX_CELLS, Axis, read_axis
@@ -31,7 +32,7 @@ class Entry(NamedTuple):
     """One cell. `value` is None where `status` is "undefined" or "undecided", and `reason` then says why."""
 
     at: dict[str, str]
-    value: str | None
+    value: Digits | None
     status: str = "certified"
     reason: str = ""
 
@@ -76,15 +77,18 @@ class Grid:
                 raise InputError(f"{name} is given twice")
         check_closed(self.formula, self.at, self.names)
         self.size = prod(axis.size for axis in self.axes)
-        self.check_size(MAX_CELLS, MAX_DIGITS_STREAMED, "")
+        self._check_size(MAX_CELLS, MAX_DIGITS_STREAMED, "")
 
-    def check_size(self, most_cells: int, most_digits: int, advice: str) -> None:
+    def __repr__(self) -> str:
+        return f"<Grid of {self.formula!s} over {', '.join(self.names)}: {self.size:,} cells>"
+
+    def _check_size(self, most_cells: int, most_digits: int, advice: str) -> None:
         digits = self.size * (self.rounding.digits if self.rounding.decimals is None else self.rounding.decimals)
         for count, limit, unit in ((self.size, most_cells, "cells"), (digits, most_digits, "digits in all")):
             if count > limit:
                 raise InputError(f"the grid has {count:,} {unit}; the limit is {limit:,}{advice}")
 
-    def blocks(self) -> Iterator[cells.Block]:
+    def blocks(self) -> Iterator[cells.CellBlock]:
         return cells.blocks(self.formula.subs(self.at), self.axes, self.rounding, self.timeout)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -93,8 +97,8 @@ class Grid:
 
     def computed(self, second_opinion: bool = False, advance: Callable[[int], None] | None = None) -> "ValueTable":
         """All the cells, held in memory. `advance` is told how many more are done."""
-        self.check_size(MAX_CELLS_HELD, MAX_DIGITS_HELD, " (CSV and JSON are streamed, and may be larger)")
-        whole = cells.Block(self.axes, [], {})
+        self._check_size(MAX_CELLS_HELD, MAX_DIGITS_HELD, " (CSV and JSON are streamed, and may be larger)")
+        whole = cells.CellBlock(self.axes, [], {})
         for block in self.blocks():
             whole.faults.update({len(whole.values) + place: fault for place, fault in block.faults.items()})
             whole.values.extend(block.values)
@@ -102,7 +106,7 @@ class Grid:
                 advance(len(block.values))
         return ValueTable(self, whole, self._doubts(whole) if second_opinion else None)
 
-    def _doubts(self, whole: cells.Block) -> dict[int, str]:
+    def _doubts(self, whole: cells.CellBlock) -> dict[int, str]:
         """mpmath's value, or why it has none, for each cell that it does not confirm."""
         known = {place: value for place, value in enumerate(whole.values) if value}
         questions = ((cells.point(self.axes, place), value) for place, value in known.items())
@@ -116,18 +120,21 @@ def _opinion(term: Formula, rounding: Rounding, question: tuple[Mapping[str, For
     return opinion(term, question[0], rounding, question[1])
 
 
-def entries(block: cells.Block) -> Iterator[Entry]:
+def entries(block: cells.CellBlock) -> Iterator[Entry]:
     names = [axis.name for axis in block.axes]
     for place, (labels, value) in enumerate(zip(block.labels(), block.values, strict=True)):
         at = dict(zip(names, labels, strict=True))
-        yield Entry(at, value) if value else Entry(at, None, status(block.faults[place]), str(block.faults[place]))
+        if value:
+            yield Entry(at, Digits(value))
+        else:
+            yield Entry(at, None, status(block.faults[place]), str(block.faults[place]))
 
 
 def csv_header(names: Iterable[str]) -> str:
     return ",".join([*map(_quoted, names), "value"]) + "\n"
 
 
-def csv_lines(block: cells.Block) -> str:
+def csv_lines(block: cells.CellBlock) -> str:
     """One cell a line, the value last. Where there is none, the line says "undefined" or "undecided"."""
     values = list(block.values)
     for place, fault in block.faults.items():
@@ -143,7 +150,7 @@ def _quoted(text: str) -> str:
     return f'"{text}"' if "," in text else text  # a formula holds no quotation mark
 
 
-def json_cells(block: cells.Block) -> str:
+def json_cells(block: cells.CellBlock) -> str:
     """The cells as JSON objects, with commas between."""
     from json import dumps
 
@@ -161,7 +168,7 @@ def json_cells(block: cells.Block) -> str:
 class ValueTable(Result):
     """`cells` lists every cell in order. `doubts` maps a cell's place to mpmath's dissent, if it was asked."""
 
-    def __init__(self, grid: Grid, whole: cells.Block, doubts: dict[int, str] | None) -> None:
+    def __init__(self, grid: Grid, whole: cells.CellBlock, doubts: dict[int, str] | None) -> None:
         self.grid, self._whole, self.doubts = grid, whole, doubts
 
     @cached_property
@@ -172,7 +179,11 @@ class ValueTable(Result):
     def exit_code(self) -> int:
         return exit_code(Counter(map(status, self._whole.faults.values())), self.grid.size)
 
+    def headline(self) -> str:
+        return f"of {self.grid.formula!s} over {', '.join(self.grid.names)}: {self.grid.size:,} cells"
+
     def csv(self) -> str:
+        """One line for each cell, with its value last."""
         return csv_header(self.grid.names) + csv_lines(self._whole)
 
     def json(self) -> dict[str, Any]:
@@ -215,7 +226,7 @@ class ValueTable(Result):
             shown[place] = Cell(shown[place].parts, "unsure", [f"mpmath does not confirm it: {doubt}"])
         return shown
 
-    def plot(self) -> Plot:
+    def plot(self) -> Drawing:
         """The values against the longest axis, with a curve for each setting of the others."""
         axes, values = self.grid.axes, self._whole.values
         across = plot_axis(self.grid)

@@ -19,7 +19,7 @@ INFINITE = re.compile(r"([-+]?)(?:\\infty|∞|oo|[iI]nf(?:inity)?)")
 _PER_CENT = re.compile(r"(?<!\d)(?<!\d )(?<!\d\\)(?:\bin )?(?:\\?%|\bper ?cent(?:age)?\b(?! points?))", re.IGNORECASE)
 
 
-class Entry(NamedTuple):
+class PrintedCell(NamedTuple):
     """A cell to judge, by its place in the body. Its inputs are as printed."""
 
     row: int
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 class Layout(NamedTuple):
     header: list[str | Formula]
     body: list[Row]
-    entries: list[Entry]
+    entries: list[PrintedCell]
     remarks: list[str]  # what was not judged
     doubts: Sequence[str] = ()  # numbers that were not judged, and may have been meant to be
 
@@ -65,7 +65,7 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
     elif any(_in_per_cent(cell) for row in (*sheet[:top], Row(line, header[: key + 1])) for cell in row.cells):
         hint = "the heading says per cent, so the formula may need a factor of 100"
     entries = [
-        Entry(place, column, formula, inputs, _overlong(row, header), hint, percent)
+        PrintedCell(place, column, formula, inputs, _overlong(row, header), hint, percent)
         for place, row in enumerate(body)
         for column in range(key + 1, len(header))
         for inputs in [{rows: row.cells[key], columns: header[column]}]
@@ -119,7 +119,7 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
             percent.add(VALUE)
         for place, row in enumerate(body):
             inputs = {name: row.cells[at] for name, at in used.items()}
-            entries.append(Entry(place, column, term, inputs, _overlong(row, header), percent=frozenset(percent)))
+            entries.append(PrintedCell(place, column, term, inputs, _overlong(row, header), percent=frozenset(percent)))
     entries.sort(key=lambda entry: (entry.row, entry.column))
     for at, text in enumerate(header[: _length(Row(line, header))]):
         if at in judged or at in found.values():

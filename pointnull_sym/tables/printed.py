@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from pointnull_sym import workers
+from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import InputError, Undecided, Undefined, worst_exit_code
 from pointnull_sym.formula.inputs import read_name, read_values
 from pointnull_sym.formula.reader import misuse, read_term
@@ -28,7 +29,7 @@ from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
 from pointnull_sym.sheets import read_sheet
 from pointnull_sym.sheets.numerals import Numeral, decimal_marks, is_blank, looks_numeric, read_numeral
-from pointnull_sym.tables.layout import INFINITE, VALUE, Entry, Layout, column_layout, grid_layout, input_text
+from pointnull_sym.tables.layout import INFINITE, VALUE, Layout, PrintedCell, column_layout, grid_layout, input_text
 from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 
 MAX_CELLS = 100_000
@@ -59,6 +60,8 @@ class Judged(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class CheckedTable(Result):
+    """A printed table, judged. Each of `cells` has its inputs `at`, the `printed` text and a `finding`."""
+
     layout: Layout
     cells: list[Judged]
     marks: str  # the decimal marks that it uses
@@ -66,6 +69,7 @@ class CheckedTable(Result):
 
     @property
     def counts(self) -> dict[str, int]:
+        """How many cells have each status."""
         counts = Counter(cell.finding.status for cell in self.cells)
         return {status: counts[status] for status in _TONES if counts[status]}
 
@@ -98,11 +102,13 @@ class CheckedTable(Result):
         header = [Cell(_shown(each, self.marks) if isinstance(each, str) else [each]) for each in self.layout.header]
         return Table(header, rows, self.caption)
 
+    def headline(self) -> str:
+        return ", ".join(f"{count} {status}" for status, count in self.counts.items())
+
     def blocks(self) -> list[Block]:
         tone = {0: "good", 3: "unsure"}.get(self.exit_code, "bad")
-        tally = ", ".join(f"{count} {status}" for status, count in self.counts.items())
-        count = f"{len(self.cells)} cell{'s' * (len(self.cells) != 1)}:"
-        blocks: list[Block] = [self.table(), Text([f"{tally}."], count, tone)]
+        count = "1 cell:" if len(self.cells) == 1 else f"{len(self.cells)} cells:"
+        blocks: list[Block] = [self.table(), Text([f"{self.headline()}."], count, tone)]
         blocks += [Text([f"{doubt}."], "Not judged:", "unsure") for doubt in self.layout.doubts]
         blocks += [Text([f"{remark}."], "Not judged:") for remark in self.layout.remarks]
         for cell in self.disagreements:
@@ -118,7 +124,7 @@ def _note(cell: Judged) -> list[Inline]:
     status, value, correct, reason, _ = cell.finding
     if status == "rounded":
         return []
-    parts: list[Inline] = [f"line {cell.line}: " * (status == "unreadable") + status]
+    parts: list[Inline] = [f"line {cell.line}: {status}" if status == "unreadable" else status]
     parts += [": the value is ", Number(value)] if value else []
     parts += [", which rounds to ", Number(correct)] if value and correct and correct != value else []
     return parts + ([f"{';' if value else ':'} {reason}"] if reason else [])
@@ -146,6 +152,9 @@ def check_table(
     of `formula`; or `formula` maps headings to formulas, each of which may use the other columns as they are printed.
     `column` gives the heading of the values, or several headings, where the last column is not the only one meant.
     `rounded` names the inputs that may themselves be rounded. `labels` gives headings to show in place of the file's.
+
+    >>> check_table("sqrt(x)", "x,root\\n2,1.414\\n3,1.742\\n")
+    <CheckedTable 1 rounded, 1 wrong>
     """
     Rounding(digits).checked()
     fixed = read_values(at, latex)
@@ -169,7 +178,7 @@ def check_table(
         raise InputError("the table has 0 cells to check: no value is printed under its header")
     if len(entries) > MAX_CELLS:
         raise InputError(f"the table has {len(entries):,} cells to check; the limit is {MAX_CELLS:,}")
-    tasks = [_Task(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
+    tasks = [_Case(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
     for task, finding in zip(tasks, _findings(tasks, workers.check_timeout(timeout), second_opinion), strict=True):
         entry = task.entry
@@ -177,6 +186,7 @@ def check_table(
             name: inline(_shown(input_text(text, name), marks, name in entry.percent))
             for name, text in entry.inputs.items()
         }
+        finding = finding._replace(value=with_digits(finding.value), correct=with_digits(finding.correct))
         cells.append(Judged(entry.row, entry.column, layout.body[entry.row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
     if columns and not caption:
@@ -189,25 +199,25 @@ def _laid_out(
 ) -> Layout:
     if (rows is None) != (columns is None) or (rows is not None and rows == columns):
         raise InputError("a grid needs both `rows` and `columns`, each with a symbol of its own")
+    sheet = read_sheet(against, as_shown=True)
     if isinstance(formula, Mapping):
         if rows is not None:
             raise InputError("a grid has one formula, not one for each column")
-        terms = {heading: read_term(text, latex=latex) for heading, text in formula.items()}
-        return column_layout(read_sheet(against, as_shown=True), terms, fixed)
+        return column_layout(sheet, {name: read_term(text, latex=latex) for name, text in formula.items()}, fixed)
     term = read_term(formula, latex=latex)
     if rows is None or columns is None:
-        return column_layout(read_sheet(against, as_shown=True), term, fixed)
+        return column_layout(sheet, term, fixed)
     for name in (rows, columns):
-        if name not in term.symbols or name in fixed:
-            raise InputError(
-                f"{name} heads the grid, but {'`at` gives it too' if name in fixed else 'is not in the formula'}"
-            )
+        if name in fixed:
+            raise InputError(f"{name} heads the grid, but `at` gives it too")
+        if name not in term.symbols:
+            raise InputError(f"{name} heads the grid, but is not in the formula")
     if missing := sorted(term.symbols - {rows, columns, *fixed}):
         raise InputError(f"no value is given for {', '.join(missing)}; give it with `at`")
-    return grid_layout(read_sheet(against, as_shown=True), term, rows, columns)
+    return grid_layout(sheet, term, rows, columns)
 
 
-def _printed(layout: Layout, entry: Entry) -> str:
+def _printed(layout: Layout, entry: PrintedCell) -> str:
     return layout.body[entry.row].cells[entry.column]
 
 
@@ -220,8 +230,8 @@ def _shown(text: str, marks: str, percent: bool = False) -> list[Inline]:
     return [number.relation, Number(number.digits)] if number.relation else [Number(number.digits)]
 
 
-class _Task(NamedTuple):
-    entry: Entry
+class _Case(NamedTuple):
+    entry: PrintedCell
     printed: str
     marks: str
     fixed: dict[str, Formula]
@@ -229,7 +239,7 @@ class _Task(NamedTuple):
     digits: int
 
 
-def _findings(tasks: list[_Task], timeout: float, second_opinion: bool) -> list[Finding]:
+def _findings(tasks: list[_Case], timeout: float, second_opinion: bool) -> list[Finding]:
     findings = []
     for answer in workers.stream(_judge, tasks, timeout):
         if isinstance(answer, Exception) and not isinstance(answer, Undecided):
@@ -245,7 +255,7 @@ def _findings(tasks: list[_Task], timeout: float, second_opinion: bool) -> list[
     ]
 
 
-def _judge(task: _Task) -> Finding:
+def _judge(task: _Case) -> Finding:
     try:
         if task.entry.problem:
             raise InputError(task.entry.problem)
@@ -282,7 +292,7 @@ def _judge(task: _Task) -> Finding:
     return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
 
 
-def _inputs(task: _Task) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]]:
+def _inputs(task: _Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]]:
     """The cell's term, the value of each input, and the printed forms of those that may be rounded."""
     point = dict(task.fixed)
     loose = {name: read_numeral(write(point[name])) for name in task.rounded & point.keys()}
@@ -326,7 +336,7 @@ def _side(term: Formula, value: str, digits: int, number: Fraction) -> int:
     return side or certified_sign(term - number)
 
 
-def _second_opinion(job: tuple[_Task, str | None]) -> str | None:
+def _second_opinion(job: tuple[_Case, str | None]) -> str | None:
     from pointnull_sym.numeric.second_opinion import opinion
 
     task, value = job

@@ -27,7 +27,8 @@ def plain_status(printed: Numeral, side: Callable[[Fraction], int]) -> str:
     if side(value - unit / 2) >= 0 >= side(value + unit / 2):
         return "rounded"
     # Truncation is towards zero.
-    low, high = value - unit * (value <= 0), value + unit * (value >= 0)
+    low = value - unit if value <= 0 else value
+    high = value + unit if value >= 0 else value
     return "truncated" if side(low) > 0 > side(high) else "wrong"
 
 
