@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint report benchmark
+.PHONY: run test lint api report benchmark
 
 run: .venv/.installed
 	$(BIN)/pointnull check
@@ -17,6 +17,9 @@ lint: .venv/.dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+api: .venv/.installed
+	$(BIN)/python docs/make_api.py
 
 benchmark: .venv/.dev-installed
 	status=0; for script in benchmarks/*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" python $$script || status=1; done; exit $$status

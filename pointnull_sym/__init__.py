@@ -5,47 +5,71 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pointnull_sym.audit.derivation import Derivation
+    from pointnull_sym.audit.findings import ClaimFinding
     from pointnull_sym.audit.reporting import report
+    from pointnull_sym.audit.results import Audit
     from pointnull_sym.audit.running import check
     from pointnull_sym.bayes.credible import credible
+    from pointnull_sym.bayes.credible.results import CredibleSets
+    from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
     from pointnull_sym.bayes.evidence import evidence
-    from pointnull_sym.bayes.rules import rule
+    from pointnull_sym.bayes.evidence.results import Evidence
+    from pointnull_sym.bayes.losses import Losses
+    from pointnull_sym.bayes.rules import Rule, rule
+    from pointnull_sym.digits import Digits
     from pointnull_sym.errors import InputError, Undecided, Undefined
-    from pointnull_sym.evaluation import evaluate
+    from pointnull_sym.evaluation import Value, evaluate
     from pointnull_sym.formula.reader import read
     from pointnull_sym.formula.tree import Formula
     from pointnull_sym.numeric.second_opinion import to_mpmath
+    from pointnull_sym.proof.chains import Claim
     from pointnull_sym.proof.claims import prove
-    from pointnull_sym.tables.grid import Grid, table
-    from pointnull_sym.tables.printed import check_table
+    from pointnull_sym.proof.verdicts import Judgement
+    from pointnull_sym.render.results import Drawing, Result
+    from pointnull_sym.tables.grid import Entry, Grid, ValueTable, table
+    from pointnull_sym.tables.printed import CheckedTable, check_table
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Derivation": "audit.derivation",
-    "Formula": "formula.tree",
-    "Grid": "tables.grid",
-    "InputError": "errors",
-    "Undecided": "errors",
-    "Undefined": "errors",
-    "check": "audit.running",
-    "check_table": "tables.printed",
-    "credible": "bayes.credible",
-    "evaluate": "evaluation",
-    "evidence": "bayes.evidence",
-    "prove": "proof.claims",
-    "read": "formula.reader",
-    "report": "audit.reporting",
-    "rule": "bayes.rules",
-    "table": "tables.grid",
-    "to_mpmath": "numeric.second_opinion",
+    "audit.derivation": ["Derivation"],
+    "audit.findings": ["ClaimFinding"],
+    "audit.reporting": ["report"],
+    "audit.results": ["Audit"],
+    "audit.running": ["check"],
+    "bayes.credible": ["credible"],
+    "bayes.credible.results": ["CredibleSets"],
+    "bayes.credible.symbolic": ["CredibleFormulas"],
+    "bayes.evidence": ["evidence"],
+    "bayes.evidence.results": ["Evidence"],
+    "bayes.losses": ["Losses"],
+    "bayes.rules": ["Rule", "rule"],
+    "digits": ["Digits"],
+    "errors": ["InputError", "Undecided", "Undefined"],
+    "evaluation": ["Value", "evaluate"],
+    "formula.reader": ["read"],
+    "formula.tree": ["Formula"],
+    "numeric.second_opinion": ["to_mpmath"],
+    "proof.chains": ["Claim"],
+    "proof.claims": ["prove"],
+    "proof.verdicts": ["Judgement"],
+    "render.results": ["Drawing", "Result"],
+    "tables.grid": ["Entry", "Grid", "ValueTable", "table"],
+    "tables.printed": ["CheckedTable", "check_table"],
 }
 __all__ = [
-    "Derivation", "Formula", "Grid", "InputError", "Undecided", "Undefined", "check", "check_table", "credible",
-    "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath",
+    "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation", "Digits",
+    "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses", "Result", "Rule",
+    "Undecided", "Undefined", "Value", "ValueTable", "check", "check_table", "credible", "evaluate", "evidence",
+    "prove", "read", "report", "rule", "table", "to_mpmath",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *(name for name in globals() if name.startswith("__"))])

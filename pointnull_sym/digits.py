@@ -8,7 +8,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-_NUMBER = re.compile(r"-?(oo|[0-9]+\.?[0-9]*(e[-+]?[0-9]+)?)")
+_NUMBER = re.compile(r"-?(oo|([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?)")
 _FAR = 10**17  # Decimal holds no exponent much past this
 
 

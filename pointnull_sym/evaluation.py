@@ -18,9 +18,9 @@ from pointnull_sym.render.results import Result
 
 @total_ordering
 class Value(Result):
-    """`value` holds the correctly rounded digits. `second_opinion` is mpmath's, or why it has none, if asked for.
+    """One certified number, whose digits are in `value`. It converts with `float` and compares as they do.
 
-    It converts with `float` and compares with numbers as its digits do.
+    If mpmath was asked, `second_opinion` holds its digits, or says why it has none.
     """
 
     def __init__(self, formula: Formula, at: Mapping[str, Formula], value: str) -> None:

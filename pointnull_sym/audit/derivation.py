@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable, collectors
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import Formula, sym, with_functions
@@ -21,48 +21,18 @@ if TYPE_CHECKING:
     from pointnull_sym.audit.results import Audit
 
 
-class PrintedTable(NamedTuple):
-    id: str
-    place: Place
-    arguments: dict[str, Any]  # for tables.printed.check_table
-    misprints: Mapping[str, str]  # the status that is recorded for each printed cell that is not a correct rounding
-
-
-class Value(NamedTuple):
-    id: str
-    place: Place
-    title: list[Inline]
-    written: Formula
-    term: Formula
-    at: list[Formula]  # the equations that fix its symbols
-
-
-class Figure(NamedTuple):
-    id: str
-    place: Place
-    draw: Callable[[], Plot]
-
-
-Item = Claim | PrintedTable | Value | Figure | Block
-
-_collectors: list[list[Derivation]] = []
-
-
-@contextmanager
-def collecting() -> Iterator[list[Derivation]]:
-    """The Derivations that are made meanwhile, so that none goes unchecked for want of a name."""
-    _collectors.append([])
-    try:
-        yield _collectors[-1]
-    finally:
-        _collectors.pop()
-
-
-class Derivation:
+class Derivation(Paper):
     """A paper's mathematics, in the order in which it is to be read.
 
     In titles, reasons and text, a formula stands between backticks. `prefix` goes before each id.
+
+    >>> paper = Derivation("Squares")
+    >>> square = paper.claim("square", "A square is not negative.", "x**2 >= 0")
+    >>> paper.check()
+    <Audit Squares: 1 claim: 1 proved.>
     """
+
+    root: Derivation
 
     def __init__(
         self,
@@ -83,7 +53,7 @@ class Derivation:
         self.root = self._last_writer = self
         self._ids: list[str] = []
         self._parent: tuple[Derivation, Scope] | None = None  # with what it had declared when this part was made
-        for collector in _collectors:
+        for collector in collectors:
             collector.append(self)
 
     def section(self, title: str, text: str = "") -> Derivation:
@@ -239,7 +209,7 @@ class Derivation:
             fixed = [Formula("==", (sym(name), value)) for name, value in numbers.items() if name in used]
             for name, (parameters, body) in functions.items():
                 fixed.append(Formula("==", (Formula("call", tuple(map(sym, parameters)), name), body)))
-            self._write(Value(self._new_id(id), place, self._prose(title), written, term, fixed))
+            self._write(NamedValue(self._new_id(id), place, self._prose(title), written, term, fixed))
 
     def figure(self, draw: Callable[[], Plot]) -> None:
         """A plot for the report. `draw` is called only when there is a report to write."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
-from pointnull_sym.audit.derivation import Derivation, Figure, Item, PrintedTable, Value
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, StepFinding, TableFinding
+from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable
 from pointnull_sym.audit.loading import explained, load
 from pointnull_sym.audit.results import Document
 from pointnull_sym.errors import InputError, Undecided, Undefined
@@ -49,13 +49,13 @@ class Begun(NamedTuple):
     at: int
 
 
-def entries(source: Derivation | str, settings: Settings, done: int, lost: Mapping[int, str]) -> Iterator[Any]:
+def entries(source: Paper | str, settings: Settings, done: int, lost: Mapping[int, str]) -> Iterator[Any]:
     """Loaded; then for each item from number `done` on, Begun and its entry, or None if there is nothing to show.
 
     Earlier claims are gone through again only if later ones need them. `lost` says why an item killed its worker.
     """
     modules = set(sys.modules)
-    papers = [source] if isinstance(source, Derivation) else load(source)
+    papers = [source] if isinstance(source, Paper) else load(source)
     own = {item for paper in papers for item in paper.items if isinstance(item, Claim)}
     items = _in_order(papers, settings)
     imported = [getattr(module, "__file__", None) for name, module in list(sys.modules.items()) if name not in modules]
@@ -76,7 +76,7 @@ def entries(source: Derivation | str, settings: Settings, done: int, lost: Mappi
             yield entry
 
 
-def _in_order(papers: list[Derivation], settings: Settings) -> list[Item | Document]:
+def _in_order(papers: list[Paper], settings: Settings) -> list[Item | Document]:
     """Each item once, and after the results that it needs, from whichever file."""
     items: list[Item | Document] = []
     seen: set[Claim] = set()
@@ -114,7 +114,7 @@ class _Checker:
             if item.kind == "lemma" and item in self.theorems:
                 return Citation(item.title, item.source, item.statement, item.given)
             return _finding(item, checked)
-        if not isinstance(item, PrintedTable | Value | Figure):
+        if not isinstance(item, PrintedTable | NamedValue | Figure):
             return item
         try:
             if lost:
@@ -125,7 +125,7 @@ class _Checker:
         except Exception as error:  # in the author's own function or options
             raise explained(error, item.place) from None
 
-    def computed(self, item: PrintedTable | Value | Figure) -> Any:
+    def computed(self, item: PrintedTable | NamedValue | Figure) -> Any:
         if isinstance(item, Figure):
             if not isinstance(plot := item.draw(), Plot):
                 raise InputError("the function must return a Plot")

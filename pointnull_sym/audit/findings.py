@@ -25,8 +25,10 @@ class StepFinding(NamedTuple):
     judgement: Judgement | None  # None if it was not reached
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ClaimFinding:
+    """One claim of an `Audit`: its `statement` as written, its `verdict`, and the `judgement` behind that."""
+
     id: str
     title: list[Inline]
     place: Place
@@ -36,6 +38,9 @@ class ClaimFinding:
     steps: list[StepFinding] = field(default_factory=list)
     uses: tuple[str, ...] = ()
     correction: str = ""  # of an erratum: the id of the claim that corrects it
+
+    def __repr__(self) -> str:
+        return f"<ClaimFinding {self.id} {self.verdict}: {self.statement!s}>"
 
     @property
     def verdict(self) -> str:

@@ -10,14 +10,14 @@ from types import ModuleType
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.audit.derivation import Derivation, PrintedTable, Value, collecting
+from pointnull_sym.audit.items import NamedValue, Paper, PrintedTable, collecting
 from pointnull_sym.errors import InputError
 from pointnull_sym.proof.chains import Claim, Place, mistake
 
 _LIBRARIES = ("<", str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 
-def load(file: str) -> list[Derivation]:
+def load(file: str) -> list[Paper]:
     """The Derivations that a file makes or names. It may import the files beside it. Call this inside a worker."""
     sys.path.insert(0, str(Path(file).resolve().parent))
     try:
@@ -26,7 +26,7 @@ def load(file: str) -> list[Derivation]:
     except BaseException as error:  # such as SystemExit, which would otherwise pass for success
         raise explained(error, Place(file, 1)) from None
     own = [each for each in made if each.place.file == file or _written_in(each, file)]
-    papers = list(dict.fromkeys(each.root for each in (*own, *names.values()) if isinstance(each, Derivation)))
+    papers = list(dict.fromkeys(each.root for each in (*own, *names.values()) if isinstance(each, Paper)))
     if not papers:
         raise InputError(f'{file} makes no derivation: it needs a line such as paper = Derivation("My paper")')
     return papers
@@ -72,5 +72,5 @@ def _culprit(error: BaseException, default: Place) -> Place:
     return own[-1] if own else default
 
 
-def _written_in(paper: Derivation, file: str) -> bool:
-    return any(item.place.file == file for item in paper.items if isinstance(item, Claim | PrintedTable | Value))
+def _written_in(paper: Paper, file: str) -> bool:
+    return any(item.place.file == file for item in paper.items if isinstance(item, Claim | PrintedTable | NamedValue))

@@ -16,7 +16,7 @@ from pointnull_sym.render.results import Result
 
 @dataclass(frozen=True, repr=False)
 class Audit(Result):
-    """It prints as a summary. `only` gives one claim step by step, and `latex` everything in full."""
+    """All that `check` found. It prints as a summary. `only` gives one claim step by step, and `latex` gives all."""
 
     documents: list[Document]
     detailed: bool = False

@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.audit.derivation import Derivation
 from pointnull_sym.audit.entries import Begun, Loaded, Settings, entries
+from pointnull_sym.audit.items import Paper
 from pointnull_sym.audit.manuscripts import check_manuscript
 from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
 
-Source = Derivation | str | PathLike[str]
+Source = Paper | str | PathLike[str]
 Guard = Callable[[list[File]], None]  # is shown the files that are read, and refuses if one of them is an output
 
 
@@ -52,7 +52,7 @@ def guarded_audit(
     Rounding(digits).checked()
     timeout = workers.check_timeout(timeout)
     chosen = list(sources) or [*bundled()]
-    paths = [Path(each) for each in chosen if not isinstance(each, Derivation)]
+    paths = [Path(each) for each in chosen if not isinstance(each, Paper)]
     guard([*paths])
     settings = Settings(digits, timeout, figures, {each.resolve() for each in paths})
     for path in paths:
@@ -75,14 +75,14 @@ def guarded_audit(
 
 
 def _is_manuscript(source: Source) -> bool:
-    return not isinstance(source, Derivation) and Path(source).suffix.lower() == ".tex"
+    return not isinstance(source, Paper) and Path(source).suffix.lower() == ".tex"
 
 
 class _Run:
     """The entries of one derivation. An item that kills its worker is marked as lost, and a new worker carries on."""
 
     def __init__(self, source: Source, settings: Settings, guard: Guard) -> None:
-        self.source = source.root if isinstance(source, Derivation) else str(source)
+        self.source = source.root if isinstance(source, Paper) else str(source)
         self.settings, self.guard = settings, guard
         self.found: list[Any] = []
         self.lost: dict[int, str] = {}
@@ -98,7 +98,7 @@ class _Run:
         """Raises the error that ends the run, if this is one."""
         if isinstance(message, Undecided):
             if self.at is None or self.at in self.lost:
-                name = self.source.title if isinstance(self.source, Derivation) else self.source
+                name = self.source.title if isinstance(self.source, Paper) else self.source
                 raise Undecided(f"{name} could not be loaded: {message}")
             self.lost[self.at], self.needs_worker = str(message), True
         elif isinstance(message, Exception):

@@ -113,6 +113,8 @@ class Action(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Rule(Result):
+    """Each of `actions` has its `name`, its `expected_loss`, and the `condition` under which it is a Bayes action."""
+
     regions: dict[str, Formula]  # each with its posterior probability
     given: Given
     actions: list[Action]
@@ -120,6 +122,9 @@ class Rule(Result):
     @property
     def exit_code(self) -> int:
         return 0 if all(action.verdict == "proved" for action in self.actions) else 3
+
+    def headline(self) -> str:
+        return "; ".join(f"{action.name} when {action.condition!s}" for action in self.actions)
 
     def json(self) -> dict[str, Any]:
         actions = [
@@ -148,6 +153,7 @@ def rule(
 
     The regions' posterior probabilities are P1, P2 and so on, and `given` may speak of them and of the losses' symbols.
     """
+    timeout = workers.check_timeout(timeout)
     conditions = extended((), *(read_statement(each, latex=latex) for each in several(given)))
     table = losses if isinstance(losses, Losses) else read_losses(losses, latex, all_of(conditions).symbols)
     masses = [sym(f"P{at}") for at in range(1, len(table.regions) + 1)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf, log10
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz
@@ -25,10 +26,8 @@ class Rounding(NamedTuple):
     decimals: int | None = None
 
     def checked(self) -> "Rounding":
-        for name, count, least in (("digits", self.digits, 1), ("decimals", self.decimals or 0, 0)):
-            if not (isinstance(count, int) and least <= count <= MAX_DIGITS):
-                raise InputError(f"{name} must be a whole number from {least} to the limit of {MAX_DIGITS:,}")
-        return self
+        decimals = None if self.decimals is None else _count("decimals", self.decimals, 0)
+        return Rounding(_count("digits", self.digits, 1), decimals)
 
     @property
     def bits(self) -> int:
@@ -44,6 +43,12 @@ class Rounding(NamedTuple):
         if self.decimals is None:
             return list(_significant_texts(balls, self.digits))
         return list(_fixed_texts(balls, self.decimals))
+
+
+def _count(name: str, count: Any, least: int) -> int:
+    if isinstance(count, bool) or not isinstance(count, Integral) or not least <= int(count) <= MAX_DIGITS:
+        raise InputError(f"`{name}` must be a whole number from {least} to the limit of {MAX_DIGITS:,}")
+    return int(count)
 
 
 def precisions(start: int, limit: int = MAX_BITS) -> Iterator[int]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, has_binder, sym, with_functions
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
@@ -45,6 +46,9 @@ class Judgement(Result):
     sampling: str = ""
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
     example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
+
+    def __post_init__(self) -> None:
+        self.sides[:] = [side._replace(value=with_digits(side.value)) for side in self.sides]
 
     def __bool__(self) -> bool:
         raise TypeError('a judgement has four values: compare its verdict, as in result.verdict == "proved"')

@@ -166,7 +166,10 @@ def json_cells(block: cells.CellBlock) -> str:
 
 
 class ValueTable(Result):
-    """`cells` lists every cell in order. `doubts` maps a cell's place to mpmath's dissent, if it was asked."""
+    """A table of certified values. `cells` lists each as an `Entry`, in order.
+
+    If mpmath was asked, `doubts` maps the place of each cell that it does not confirm to what it gave instead.
+    """
 
     def __init__(self, grid: Grid, whole: cells.CellBlock, doubts: dict[int, str] | None) -> None:
         self.grid, self._whole, self.doubts = grid, whole, doubts

@@ -11,7 +11,7 @@ import pytest
 from mpmath import mpf, ncdf, npdf
 
 from pointnull_sym import check
-from pointnull_sym.audit.derivation import PrintedTable
+from pointnull_sym.audit.items import PrintedTable
 from pointnull_sym.audit.loading import load
 from pointnull_sym.audit.running import bundled
 from pointnull_sym.kernel.replay import Replay

@@ -45,7 +45,7 @@ def credible(
     >>> credible("Beta(4, 1)", "0.5").hpd
     [('0.472871', '1.00000')]
     """
-    rounding = Rounding(digits).checked()
+    rounding, timeout = Rounding(digits).checked(), workers.check_timeout(timeout)
     reader = Reader(at, latex)
     with blaming("--null"):
         hypothesis = None if null is None else read(null, latex=latex).subs(reader.at)

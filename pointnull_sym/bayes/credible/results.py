@@ -8,6 +8,7 @@ from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import THETA
+from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
@@ -124,7 +125,9 @@ class CredibleSets(Result):
                 key, doubt = name.removesuffix("_low").removesuffix("_high"), isinstance(answer, Undecided)
                 self.reasons[key] = f"{'undecided' if doubt else 'not unique'}: {answer}"
                 self.undecided += [key] * (doubt and key not in self.undecided)
-        found = self._found = {name: None if isinstance(each, Exception) else each for name, each in answers.items()}
+        found = self._found = {
+            name: None if isinstance(each, Exception) else with_digits(each) for name, each in answers.items()
+        }
         self.central: tuple[str | None, str | None] = found["central_low"], found["central_high"]
         self.hpd: list[tuple[str, str]] | None = found["hpd"]
         self.lower_bound: str | None = found["lower_bound"]

@@ -56,6 +56,9 @@ class CredibleFormulas(Result):
                 self.rejects["hpd"] = self.formulas["e_value"] < alpha
             self.rejects |= {"lower_bound": below < alpha, "upper_bound": above < alpha}
 
+    def headline(self) -> str:
+        return f"in {', '.join(sorted(self.problem.symbols))}: {', '.join([*self.formulas, *self.equations])}"
+
     def _inside(self, point: Formula) -> Formula:
         """The point, assumed to lie in the support, where alone the formulas hold."""
         low, high = self.problem.posterior.support

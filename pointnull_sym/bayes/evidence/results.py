@@ -10,6 +10,7 @@ from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.terms import LINE
+from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
 from pointnull_sym.render.results import Result
@@ -54,12 +55,15 @@ class Evidence(Result):
         self.question, self.answers, self.timeout = question, answers, timeout
 
     def __getitem__(self, key: str) -> Any:
-        return self.answers[key].value
+        return with_digits(self.answers[key].value)
 
     def __getattr__(self, key: str) -> Any:
         if key not in self.__dict__.get("answers", ()):
             raise AttributeError(f"the evidence has no {key!r}")
         return self[key]
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self.answers})
 
     def __repr__(self) -> str:
         return f"Evidence({', '.join(f'{key}={self[key]!r}' for key in self.answers if self[key] is not None)})"
