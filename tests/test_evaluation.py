@@ -8,7 +8,7 @@ import pytest
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.evaluation import evaluate
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/values.jsonl").read_text().splitlines()]
+CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/values.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

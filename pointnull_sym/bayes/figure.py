@@ -34,7 +34,7 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
     stated = [*question.numbers.values(), *question.data, *question.support, question.model]
     if any(each is not None and each.symbols - {"theta"} for each in stated):
-        raise InputError("--plot needs a value for every symbol")
+        raise InputError("a plot needs a value for every symbol")
     epsilons = epsilons or _epsilons(question)
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
     name, observed, cases = _along_statistic(question) if located(question) else _along_null(question)
@@ -53,7 +53,7 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     styles = ["dashed", *["line"] * len(epsilons), "dashed"]
     curves = [Curve(*each) for each in zip(labels, lines, styles, strict=True) if each[1]]
     if not curves:
-        raise InputError("--plot has nothing to draw: none of the bounds exists for this likelihood")
+        raise InputError("the plot has nothing to draw: none of the bounds exists for this likelihood")
     curves += [Curve(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
     caption = "The p-value beside the least posterior probability of the null over unimodal symmetric priors."
     return Drawing(curves, [sym(name)], ["probability"], [caption])
@@ -82,7 +82,7 @@ def _size(term: Formula) -> float:
     with precision(128):
         value = float(position(term))
     if not abs(value) < 1e100:
-        raise InputError("--plot cannot draw an axis that reaches beyond the limit of 1e100")
+        raise InputError("a plot cannot have an axis that reaches beyond the limit of 1e100")
     return value
 
 

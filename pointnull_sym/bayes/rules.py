@@ -205,7 +205,7 @@ def _check_defined(table: Losses, given: Given) -> None:
             except Stuck as stuck:
                 if not stuck.cases and not proves(node("Defined", loss), given):
                     remedy = (
-                        f'; add --given "{stuck.needs!s}"' if stuck.needs is not None and stuck.needs.symbols else ""
+                        f'; add "{stuck.needs!s}" to `given`' if stuck.needs is not None and stuck.needs.symbols else ""
                     )
                     raise InputError(f"the loss {loss!s} of {action} may have no value{remedy}") from None
 

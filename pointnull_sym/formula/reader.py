@@ -39,7 +39,7 @@ _HINTS = {
     "&": "write And(a, b)",
     "and": "write And(a, b)",
     "or": "write Or(a, b)",
-    "\\": "for LaTeX, use --latex",
+    "\\": "for LaTeX, set `latex`",
     "[": "use round brackets",
     "{": "use round brackets",
 }

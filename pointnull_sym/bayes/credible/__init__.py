@@ -47,7 +47,7 @@ def credible(
     """
     rounding, timeout = Rounding(digits).checked(), workers.check_timeout(timeout)
     reader = Reader(at, latex)
-    with blaming("--null"):
+    with blaming("`null`"):
         hypothesis = None if null is None else read(null, latex=latex).subs(reader.at)
     level = reader.term("alpha", alpha)
     problem = workers.run(_posed, (posterior, support, x, prior, reader), hypothesis, level, timeout=timeout)
@@ -64,16 +64,16 @@ def credible(
 
 
 def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Problem:
-    with blaming("--alpha"):
+    with blaming("`alpha`"):
         if "theta" in alpha.symbols or not (alpha.symbols or compare(ZERO, alpha) < 0 < compare(ONE, alpha)):
             raise InputError(f"alpha must lie strictly between 0 and 1, not {alpha!s}")
     if null is not None and null.op == "==" and THETA in null.args:
         null = null.args[null.args[0] == THETA]
     if null is not None and not (null.symbols or null.is_statement):
-        with blaming("--null"):
+        with blaming("`null`"):
             position(null)
     if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
-        raise InputError(f"--null must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
+        raise InputError(f"`null` must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
     posterior, needs = read_posterior(*stated)
     if not posterior.symbols:
         measure(posterior)  # refuses a density that is improper
@@ -101,7 +101,7 @@ def _side(problem: Problem, level: Formula) -> int:
 
 def _null_mass(problem: Problem) -> Quantity:
     whole = measure(problem.posterior)
-    with blaming("--null"):
+    with blaming("`null`"):
         return whole.probability(where(_null(problem), whole.low, whole.high))
 
 

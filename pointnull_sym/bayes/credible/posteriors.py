@@ -75,14 +75,14 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
     """
     given, ends = reader.distribution_or_term(source), reader.support(support)
     if isinstance(given, Distribution) and (x is None) != (prior is None):
-        raise InputError("a model needs both the data, in --x, and a --prior")
+        raise InputError("a model needs both the data, in `x`, and a prior, in `prior`")
     if isinstance(given, Formula) and x is not None:
-        raise InputError("--x needs a model such as Normal(theta, 1); write the data into a likelihood formula")
-    with blaming("--prior"):
+        raise InputError("`x` needs a model such as Normal(theta, 1); write the data into a likelihood formula")
+    with blaming("`prior`"):
         belief = given if prior is None else reader.distribution_or_term(prior)
     if isinstance(belief, Distribution) and (belief.discrete or "theta" in belief.symbols):
         what = "is discrete" if belief.discrete else "depends on theta"
-        remedy = "; for a model, add --x and --prior" if prior is None else ""
+        remedy = "; for a model, add `x` and `prior`" if prior is None else ""
         raise InputError(f"{belief} {what}, so it is not a continuous distribution of theta{remedy}")
     needs = list(belief.conditions) if isinstance(belief, Distribution) else []
     if prior is None and isinstance(given, Distribution) and ends == LINE:
@@ -94,7 +94,7 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
         data = reader.terms("x", x)
         if "theta" not in given.symbols:
             raise InputError(f"the model {given} does not depend on theta")
-        with blaming("--x"):
+        with blaming("`x`"):
             possible = observed(given, data)
         needs += given.conditions + possible
         conditions = parameter_conditions(given) + [each for each in possible if "theta" in each.symbols]
@@ -118,7 +118,7 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
             negative = negative_part(formula, low, high)
         if negative:
             start, end = map(worded, negative)
-            raise InputError(f"{name} is negative between theta = {start} and {end}; narrow the --support")
+            raise InputError(f"{name} is negative between theta = {start} and {end}; narrow `support`")
     return Density(kernel, (low, high)), needs
 
 

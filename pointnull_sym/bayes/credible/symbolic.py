@@ -113,4 +113,4 @@ class CredibleFormulas(Result):
         return blocks if self.problem.null is None else blocks + justified(self.rejects, self.problem.null)
 
     def plot(self) -> Plot:
-        raise InputError(f"a plot needs numbers: give {', '.join(sorted(self.problem.symbols))} with --at")
+        raise InputError(f"a plot needs numbers: give {', '.join(sorted(self.problem.symbols))} with `at`")

@@ -120,7 +120,7 @@ def _chosen(only: Sequence[str]) -> list[str]:
     for key in only:
         if key not in KEYS:
             raise InputError(
-                f"--only: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
+                f"`only`: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
             )
     keys = [key for key in KEYS if key in only or not only]
     return keys + ["printed_holds"] * ("infimum" in keys)

@@ -87,7 +87,7 @@ class Likelihood:
             return  # with symbols, it is among the assumptions
         if evident_sign(self.f) is not None:
             return
-        advice = "so that is outside the parameter's range: state the range with --support"
+        advice = "so that is outside the parameter's range: state the range with `support`"
         for x in (num(side * Fraction(37, 100) * 3**power) for power in range(12) for side in (-1, 1)):
             if compare(low, x) < 0 < compare(high, x):
                 try:

@@ -77,31 +77,31 @@ class Question(NamedTuple):
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
         for name, value in self.numbers.items():
-            with blaming(f"--{name}"):
+            with blaming(f"`{name}`"):
                 _check_number(name, value)
         for condition in self.given:
             if not condition.symbols and truth(condition, {}, 4096) in (Truth.FALSE, Truth.UNDEFINED):
-                raise InputError(f"--given: {condition!s} does not hold")
+                raise InputError(f"`given`: {condition!s} does not hold")
         if self.model is None and self.prior is None:
             return self
         support = self.support
         if isinstance(self.model, Distribution):
-            with blaming("--x"):
+            with blaming("`x`"):
                 for x in dict.fromkeys(self.data):
                     _check_number("x", x)
                 observed(self.model, self.data)
             support = narrowed(LINE, support, parameter_conditions(self.model))
-            with blaming("--null"):
+            with blaming("`null`"):
                 self.model.subs({"theta": self.null}, degenerate=True)
         if _above(support[0], support[1]) or support[0] == support[1]:
-            raise InputError(f"--support is empty: it runs from {support[0]!s} to {support[1]!s}")
+            raise InputError(f"`support` is empty: it runs from {support[0]!s} to {support[1]!s}")
         allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
         if _above(support[0], self.null) or _above(self.null, support[1]):
-            raise InputError(f"--null is {self.null!s}, but {allowed}")
+            raise InputError(f"`null` is {self.null!s}, but {allowed}")
         if self.prior and (_above(support[0], self.prior.support[0]) or _above(self.prior.support[1], support[1])):
-            raise InputError(f"--prior: {self.prior} has mass outside the parameter's range: {allowed}")
+            raise InputError(f"`prior`: {self.prior} has mass outside the parameter's range: {allowed}")
         if isinstance(self.model, Formula) and not (height := self.model.subs({"theta": self.null})).symbols:
-            with blaming("--likelihood"):
+            with blaming("`likelihood`"):
                 if compare(height, ZERO) < 0:
                     raise InputError("it is negative at the null")
         return self._replace(support=support)
@@ -141,47 +141,47 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
     else:
         model = reader.term("likelihood", sources["likelihood"])
         if data and (len(data) > 1 or "x" not in model.symbols or "theta" in data[0].symbols):
-            raise InputError("--x goes with --likelihood only as the one value of a symbol x in it")
+            raise InputError("`x` goes with `likelihood` only as the one value of a symbol x in it")
         model, data = model.subs(dict(zip("x", data, strict=False))), ()
     if model is not None and "theta" not in model.symbols:
         raise InputError(f"the parameter must be named theta, but {model!s} does not hold it")
     prior = None
     if "prior" in sources:
-        with blaming("--prior"):
+        with blaming("`prior`"):
             prior = reader.distribution(sources["prior"])
             if prior.discrete or THETA.value in prior.symbols:
                 raise InputError(f"{prior} must be a continuous distribution whose parameters are free of theta")
-    with blaming("--given"):
+    with blaming("`given`"):
         conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
         if any("theta" in each.symbols for each in conditions):
-            raise InputError("it is for the other symbols; give the range of theta with --support")
+            raise InputError("it is for the other symbols; give the range of theta with `support`")
     return Question(model, data, numbers, prior, reader.support(sources.get("support")), conditions)
 
 
 def _check_form(sources: Mapping[str, Any]) -> None:
     if "df" in sources:
-        raise InputError("--df asks for a t test, which is not available yet; for a known variance use --z")
+        raise InputError("`df` asks for a t test, which is not available yet; for a known variance use `z`")
     if "t" in sources and "sigma" not in sources:
         raise InputError(
-            "--t needs --sigma, if the standard deviation is known, or --df, if it was estimated; "
-            "for a z statistic use --z"
+            "`t` needs `sigma`, if the standard deviation is known, or `df`, if it was estimated; "
+            "for a z statistic use `z`"
         )
     sized = ("n",) if sources.keys() & {"eps", "prior"} else ()
     forms = {
-        "z": ("--z with --eps or --prior" if sized and "n" not in sources else "--z", sized, ("x", "support")),
-        "p": ("--p with --eps or --prior" if sized and "n" not in sources else "--p", sized, ("x", "support")),
-        "t": ("--t", ("n",), ("x", "support")),
-        "model": ("a MODEL", ("x", "null"), ("n", "sigma")),
-        "likelihood": ("--likelihood", ("null",), ("n", "sigma")),
+        "z": ("`z` with `eps` or `prior`" if sized and "n" not in sources else "`z`", sized, ("x", "support")),
+        "p": ("`p` with `eps` or `prior`" if sized and "n" not in sources else "`p`", sized, ("x", "support")),
+        "t": ("`t`", ("n",), ("x", "support")),
+        "model": ("a model", ("x", "null"), ("n", "sigma")),
+        "likelihood": ("`likelihood`", ("null",), ("n", "sigma")),
     }
     chosen = [forms[name] for name in forms if name in sources]
     if len(chosen) != 1:
         raise InputError(
-            "state the problem in one way: --z Z, or --p P, or --t T --n N --sigma S, "
-            "or MODEL --x X --null V, or --likelihood F --null V"
+            "state the problem in one way: by `z`; by `p`; by `t`, `n` and `sigma`; "
+            "by a model with `x` and `null`; or by `likelihood` and `null`"
         )
     form, needed, excluded = chosen[0]
     if missing := [name for name in needed if name not in sources]:
-        raise InputError(f"{form} needs --{missing[0]}")
+        raise InputError(f"{form} needs `{missing[0]}`")
     if extra := [name for name in excluded if name in sources]:
-        raise InputError(f"--{extra[0]} does not go with {form}")
+        raise InputError(f"`{extra[0]}` does not go with {form}")

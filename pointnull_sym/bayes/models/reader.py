@@ -22,19 +22,19 @@ class Reader:
     def __init__(self, at: Mapping[Any, Any] | None, latex: bool) -> None:
         self.at, self.latex = read_values(at, latex), latex
         if "theta" in self.at:
-            raise InputError("theta is the parameter, so --at cannot give it a value")
+            raise InputError("theta is the parameter, so `at` cannot give it a value")
 
     def term(self, option: str, source: Any) -> Formula:
-        with blaming(f"--{option}"):
+        with blaming(f"`{option}`"):
             return self._number(source)
 
     def terms(self, option: str, source: Any) -> tuple[Formula, ...]:
         """From a collection, or from text with commas between the values."""
-        with blaming(f"--{option}"):
+        with blaming(f"`{option}`"):
             sources = entries(source)
         found = []
         for place, each in enumerate(sources, 1):
-            with blaming(f"--{option}, value {place}" if len(sources) > 1 else f"--{option}"):
+            with blaming(f"`{option}`, value {place}" if len(sources) > 1 else f"`{option}`"):
                 found.append(self._number(each))
         return tuple(found)
 
@@ -48,7 +48,7 @@ class Reader:
             source = split(unbracketed(source), ",:")
         ends = LINE if source is None else self.terms("support", source)
         if len(ends) != 2 or any("theta" in end.symbols for end in ends):
-            raise InputError("--support needs two ends, such as 0,1 or 0,oo")
+            raise InputError("`support` needs two ends, such as 0,1 or 0,oo")
         return ends[0], ends[1]
 
     def distribution(self, source: Any) -> Distribution:

@@ -142,7 +142,7 @@ def _allowed(condition: Formula, low: Formula, high: Formula) -> Range:
 
     if proves(condition, [low < THETA, high > THETA]):
         return low, high
-    raise InputError(f"the model needs {condition!s}, which was not shown for all theta; narrow the --support")
+    raise InputError(f"the model needs {condition!s}, which was not shown for all theta; narrow `support`")
 
 
 def _tighter(op: str, old: Formula, new: Formula) -> Formula:
