@@ -74,7 +74,7 @@ def test_python_numbers_are_the_decimals_that_they_print_as():
     [
         ("", 1, "found the end"), ("x +", 4, "found the end"), ("(x + 1", 7, "')'"), ("x + 1)", 6, "')'"),
         ("2x", 2, "write *"), ("x = 1", 3, "write =="), ("n!", 2, "factorial"), ("|x|", 1, "Abs"),
-        ("x > 0 and x < 1", 7, "And("), (r"\frac{1}{2}", 1, "--latex"), ("1,000", 2, "','"),
+        ("x > 0 and x < 1", 7, "And("), (r"\frac{1}{2}", 1, "`latex`"), ("1,000", 2, "','"),
         ("1 + sqr(x)", 5, "did you mean sqrt?"), ("Gamma(x)", 1, "did you mean gamma?"), ("p(1 - p)", 1, "p*(...)"),
         ("exp + 1", 1, "brackets"), ("exp(x, y)", 1, "1 argument, not 2"), ("Max(x)", 1, "at least 2"),
         ("1 + (x > 0)", 1, "quantity is needed"), ("And(x, y > 0)", 1, "condition is needed"),
