@@ -60,7 +60,7 @@ def attempt(function: Callable[..., Any], *args: Any) -> tuple[str, Any]:
         return "error", error
 
 
-def serve(connection: Connection, inherited: Job | None, has_stderr: bool) -> None:
+def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
     """The life of a worker. An empty message stands for the job that it inherited through a fork."""
     global inside, _parent
     inside, _parent = True, connection

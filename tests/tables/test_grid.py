@@ -77,6 +77,19 @@ def test_closed_forms_serve_where_numerics_are_slow(values):
     assert cells[-3:] == table("sqrt(pi/a**3)/4", {"a": "1:3"}, digits=3000).cells
 
 
+@pytest.mark.parametrize("formula", ["Integral(exp(-a*x), (x, 0, oo))", "Integral(x, (x, 0, 1))/(a - 5)/(a + 1)"])
+def test_timing_changes_no_cell_and_no_reason(formula, monkeypatch):
+    def cells(head_start, block_seconds, symbolic_seconds):
+        monkeypatch.setattr("pointnull_sym.tables.cells.HEAD_START", head_start)
+        monkeypatch.setattr("pointnull_sym.tables.cells.BLOCK_SECONDS", block_seconds)
+        monkeypatch.setattr("pointnull_sym.tables.cells.SYMBOLIC_SECONDS", (symbolic_seconds,) * 2)
+        return table(formula, {"a": "-1,1,2,3,0,4,5,6,-2"}).cells
+
+    unhurried = cells(999, 999, 999)
+    assert {cell.status for cell in unhurried} == {"certified", "undefined"}
+    assert cells(0, 0, 0) == cells(0, 999, 0) == unhurried
+
+
 def test_a_huge_grid_streams():
     assert [cell.value for cell in islice(Grid("x", {"x": "1:1e8"}, digits=1), 2)] == ["1", "2"]
 
