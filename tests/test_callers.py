@@ -18,7 +18,7 @@ for name in ("fcntl", "resource", "termios", "pwd", "grp"):
 for module, names in (
     (os, "fork register_at_fork sched_getaffinity"),
     (select, "poll epoll"),
-    (signal, "SIGALRM SIGIO SIGPROF SIGPIPE alarm setitimer"),
+    (signal, "SIGALRM SIGIO SIGPROF SIGPIPE alarm setitimer pthread_sigmask"),
 ):
     for name in names.split():
         vars(module).pop(name, None)
@@ -179,19 +179,13 @@ def test_nothing_needs_posix(start):
         for module in pkgutil.walk_packages(P.__path__, "pointnull_sym."):
             importlib.import_module(module.name)
         print(P.evaluate("1/4").value, P.credible("Beta(2, 3)", null=0.5).json()["e_value"])
+        print(P.prove("exp(x) >= 1 + x").verdict)
         try:
             P.workers.run(sum, range(10**15), timeout=0.1)
         except P.Undecided:
             print("stopped")
     """
-    assert printed(start(script, WITHOUT_POSIX)) == ["0.250000", "0.479610", "stopped"]
-
-
-@pytest.mark.xfail(reason="the search still sets an alarm")
-@pytest.mark.parametrize("start", ["spawn"], indirect=True)
-def test_proofs_need_no_posix(start):
-    script = "from pointnull_sym import prove; print(prove('exp(x) >= 1 + x').verdict)"
-    assert printed(start(script, WITHOUT_POSIX)) == ["proved"]
+    assert printed(start(script, WITHOUT_POSIX)) == ["0.250000", "0.479610", "proved", "stopped"]
 
 
 @pytest.mark.parametrize("end", [pytest.param("interrupt", marks=posix), "kill"])
