@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pointnull_sym.bayes.evidence.results import Evidence
     from pointnull_sym.bayes.losses import Losses
     from pointnull_sym.bayes.rules import Rule, rule
+    from pointnull_sym.certificates.verifying import Verification, verify
     from pointnull_sym.digits import Digits
     from pointnull_sym.errors import InputError, Undecided, Undefined
     from pointnull_sym.evaluation import Value, evaluate
@@ -43,6 +44,7 @@ _HOMES = {
     "bayes.evidence.results": ["Evidence"],
     "bayes.losses": ["Losses"],
     "bayes.rules": ["Rule", "rule"],
+    "certificates.verifying": ["Verification", "verify"],
     "digits": ["Digits"],
     "errors": ["InputError", "Undecided", "Undefined"],
     "evaluation": ["Value", "evaluate"],
@@ -59,8 +61,8 @@ _HOMES = {
 __all__ = [
     "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation", "Digits",
     "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses", "Result", "Rule",
-    "Undecided", "Undefined", "Value", "ValueTable", "check", "check_table", "credible", "evaluate", "evidence",
-    "prove", "read", "report", "rule", "table", "to_mpmath",
+    "Undecided", "Undefined", "Value", "ValueTable", "Verification", "check", "check_table", "credible", "evaluate",
+    "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
 ]  # fmt: skip
 
 

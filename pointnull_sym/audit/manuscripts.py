@@ -30,7 +30,9 @@ def check_manuscript(file: str, settings: Settings) -> Document:
         found.append((line, Text([written, *where], f"{file}:{line}: defined:")))
     goals = (Goal(extended((), *link.assumptions), link.claim) for link in links)
     on_line = Counter[int]()
-    for link, result in zip(links, prove_all(goals, digits=settings.digits, timeout=settings.timeout), strict=True):
+    for link, result in zip(
+        links, prove_all(goals, digits=settings.digits, timeout=settings.timeout, certify=settings.certify), strict=True
+    ):
         on_line[link.line] += 1
         name = f"{file}:{link.line}" + f".{on_line[link.line]}" * (on_line[link.line] > 1)
         place = Place(file, link.line)

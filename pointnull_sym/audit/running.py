@@ -34,27 +34,47 @@ def bundled() -> list[Path]:
 
 
 def check(
-    *sources: Source, digits: int = 6, timeout: float | None = 10, figures: bool = False, fragment: File | None = None
+    *sources: Source,
+    digits: int = 6,
+    timeout: float | None = 10,
+    figures: bool = False,
+    fragment: File | None = None,
+    certificate: File | None = None,
 ) -> Audit:
     """Check derivation files (.py), manuscripts (.tex) or Derivations; by default, the bundled papers.
 
     A derivation file is a Python program, and is run. `timeout` bounds each claim. `fragment` names a file that the
-    caller means to write: it is refused if it is one of the inputs.
+    caller means to write: it is refused if it is one of the inputs. `certificate` names a file in which to save the
+    proofs and counterexamples, for `verify` to replay.
     """
-    return guarded_audit(
-        sources, digits, timeout, figures, partial(check_output, fragment) if fragment else lambda _: None
-    )
+
+    def guard(inputs: list[File]) -> None:
+        for output in filter(None, (fragment, certificate)):
+            check_output(output, inputs)
+
+    audit = guarded_audit(sources, digits, timeout, figures, guard, certify=bool(certificate))
+    if certificate:
+        from pointnull_sym.proof.certifying import save_certificate
+
+        save_certificate(certificate, ((name, claim.judgement) for name, claim in audit.claims.items()))
+    return audit
 
 
 def guarded_audit(
-    sources: tuple[Source, ...], digits: int, timeout: float | None, figures: bool, guard: Guard
+    sources: tuple[Source, ...],
+    digits: int,
+    timeout: float | None,
+    figures: bool,
+    guard: Guard,
+    *,
+    certify: bool = False,
 ) -> Audit:
     Rounding(digits).checked()
     timeout = workers.check_timeout(timeout)
     chosen = list(sources) or [*bundled()]
     paths = [Path(each) for each in chosen if not isinstance(each, Paper)]
     guard([*paths])
-    settings = Settings(digits, timeout, figures, {each.resolve() for each in paths})
+    settings = Settings(digits, timeout, figures, {each.resolve() for each in paths}, certify)
     for path in paths:
         if not path.is_file():
             raise InputError(f"there is no file {path}")

@@ -11,7 +11,7 @@ import click
 
 from pointnull_sym.errors import InputError, Undecided, Undefined, with_options
 
-COMMANDS = ("check", "report", "prove", "eval", "table", "evidence", "credible", "rule")
+COMMANDS = ("check", "report", "prove", "verify", "eval", "table", "evidence", "credible", "rule")
 
 
 class Commands(click.Group):
@@ -58,6 +58,11 @@ class Commands(click.Group):
             sys.exit(130)
         except Undecided as error:
             fail("undecided", error, 3)
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception:  # Python would exit with 1
+            sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+            fail("undecided", "pointnull itself failed, as shown above", 3)
 
 
 def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:

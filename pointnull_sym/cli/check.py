@@ -13,14 +13,21 @@ from pointnull_sym.cli import common
 @common.timeout_option
 @common.json_option
 @common.tex_option
+@common.certificate_option
 def command(
-    files: tuple[str, ...], ids: tuple[str, ...], digits: int, timeout: float, as_json: bool, tex: str | None
+    files: tuple[str, ...],
+    ids: tuple[str, ...],
+    digits: int,
+    timeout: float,
+    as_json: bool,
+    tex: str | None,
+    certificate: str | None,
 ) -> None:
     """Check derivation files and LaTeX manuscripts; with no file, the bundled papers.
 
     A derivation file is a Python program, and is run. A manuscript is only read.
     """
-    audit = check(*files, digits=digits, timeout=timeout, fragment=tex)
+    audit = check(*files, digits=digits, timeout=timeout, fragment=tex, certificate=certificate)
     for error in audit.json()["errors"] if as_json else ():
         click.echo(f"{error['file']}:{error['line']}: error: {error['message']}", err=True)
     common.show(audit.only(*ids) if ids else audit, as_json, tex)

@@ -56,6 +56,7 @@ def output_option(name: str, help: str, check: Callable[[str], object] | None = 
     return click.option(name, type=click.Path(), callback=claim, metavar="FILE", help=help)
 
 
+certificate_option = output_option("--certificate", "Also save the proofs, for `pointnull verify` to replay.")
 tex_option = output_option("--tex", "Also write the result as a LaTeX fragment.")
 
 

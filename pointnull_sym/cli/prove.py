@@ -28,19 +28,27 @@ from pointnull_sym.render.blocks import Block, Text
 @common.timeout_option
 @common.json_option
 @common.tex_option
+@common.certificate_option
 def command(
-    claim: str | None, batch: Any, given: tuple[str, ...], latex: bool, as_json: bool, tex: str | None, **limits: Any
+    claim: str | None,
+    batch: Any,
+    given: tuple[str, ...],
+    latex: bool,
+    as_json: bool,
+    tex: str | None,
+    certificate: str | None,
+    **limits: Any,
 ) -> None:
     """Prove or refute CLAIM, for all real values that meet the assumptions."""
     if (claim is None) == (batch is None):
         raise InputError("give either a claim or --batch FILE.jsonl")
     if claim is not None:
-        common.show(prove(claim, given, latex=latex, **limits), as_json, tex)
-    if tex:
-        spare_inputs(tex, [batch.name])
+        common.show(prove(claim, given, latex=latex, certificate=certificate, **limits), as_json, tex)
+    for output in filter(None, (tex, certificate)):
+        spare_inputs(output, [batch.name])
     lines = read_batch(batch, given, latex)
-    results = prove_all((goal for _, goal in lines if isinstance(goal, Goal)), **limits)
-    codes, shown = [], list[Block]()
+    results = prove_all((goal for _, goal in lines if isinstance(goal, Goal)), certify=bool(certificate), **limits)
+    codes, shown, judged = [], list[Block](), []
     with common.progress(len(lines), "Proving") as advance:
         for name, goal in lines:
             result = next(results) if isinstance(goal, Goal) else goal
@@ -49,6 +57,7 @@ def command(
                 blocks: list[Block] = [Text([row["error"]], "Error:", "bad")]
             else:
                 row, blocks = result.json(), result.blocks()
+                judged += [(str(name), result)] if certificate else []
             codes.append(2 if isinstance(result, InputError) else result.exit_code)
             head = blocks[0]
             assert isinstance(head, Text)
@@ -61,4 +70,8 @@ def command(
         from pointnull_sym.render.latex import fragment
 
         common.save(tex, fragment(shown))
+    if certificate:
+        from pointnull_sym.proof.certifying import save_certificate
+
+        save_certificate(certificate, judged)
     sys.exit(worst_exit_code(codes))

@@ -13,7 +13,7 @@ from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
-from pointnull_sym.formula.tree import CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 
 MAX_LENGTH = 250_000
@@ -31,7 +31,7 @@ _ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceil
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
 _GREEK_FUNCTIONS = ("beta", "gamma", "phi", "Phi", "sign")  # also the usual names of parameters
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
-_FORMS = ("Piecewise", "Integral", "Sum", "Sup", "Limit", "Derivative", "Continuous", *QUANTIFIERS)
+_FORMS = ("Piecewise", *BINDERS)
 _HINTS = {
     "=": "write == for equality",
     "!": "write factorial(n)",
@@ -63,7 +63,7 @@ def read(
     if isinstance(source, Real | Decimal) and not hasattr(source, "free_symbols"):
         if not Decimal(str(source)).is_finite():
             raise InputError(f"{source} is not a real number")
-        return _Reader(str(source), {}).whole()
+        return Reader(str(source), {}).whole()
     if not isinstance(source, str):
         from pointnull_sym.formula.bridge import from_sympy
 
@@ -72,7 +72,7 @@ def read(
         from pointnull_sym.formula.latex import read_latex
 
         return read_latex(source, functions=functions, laws=laws)
-    return _Reader(source, functions or {}, laws).whole()
+    return Reader(source, functions or {}, laws).whole()
 
 
 def read_term(source: Any, **options: Any) -> Formula:
@@ -95,6 +95,15 @@ def template(text: str) -> Formula:
     return read(text)
 
 
+def is_reserved(name: str, *, called: bool) -> bool:
+    """Whether the name, with or without brackets after it, would not be read as a symbol or an arbitrary function."""
+    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_FORMS):
+        return True
+    if called:
+        return name in (*FUNCTIONS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_ALIASES, *_RELATION_NAMES, "Rational")
+    return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _GREEK_FUNCTIONS)
+
+
 def numeral(text: str) -> Formula:
     """The exact value of an unsigned decimal such as 0.05 or 1e-30."""
     mantissa, _, exponent = text.lower().partition("e")
@@ -112,16 +121,20 @@ def misuse(formula: Formula) -> str:
             return f"{arg!s} is a {'quantity' if logical else 'statement'}, where a " + (
                 "condition is needed" if logical else "quantity is needed"
             )
-        may_be_infinite = op in (*RELATIONS, "neg", "call") or (op in ("Integral", "Sum", "Sup", "Limit") and place > 1)
+        may_be_infinite = op in (*RELATIONS, "neg", "call") or (
+            place > 1 and op in BINDERS and BINDERS[op].infinite_ends
+        )
         if infinity(arg) and not may_be_infinite:
             return "oo is not a number: it may end a range or a Limit, or be one side of a relation"
-    if op in _FORMS and op != "Piecewise" and args[1].op != "sym":
+    if op in BINDERS and formula.variable.op != "sym":
         return f"the variable of {op} must be a symbol, not {args[1]!s}"
     return ""
 
 
-class _Reader:
+class Reader:
     """Recursive descent, with Python's precedence."""
+
+    max_depth = MAX_DEPTH
 
     def __init__(self, text: str, functions: Mapping[str, int], laws: bool = False) -> None:
         if len(text) > MAX_LENGTH:
@@ -166,8 +179,8 @@ class _Reader:
 
     def deeper(self) -> None:
         self.depth += 1
-        if self.depth > MAX_DEPTH:
-            self.fail(f"the formula is nested more than {MAX_DEPTH} deep")
+        if self.depth > self.max_depth:
+            self.fail(f"the formula is nested more than {self.max_depth} deep")
 
     def whole(self) -> Formula:
         formula = self.relation()
@@ -181,7 +194,7 @@ class _Reader:
             at, op, right = self.start, self.advance(), self.sum()
             links.append(self.build(at, op, left, right))
             left = right
-        return node("And", *links) if len(links) > 1 else links[0] if links else left
+        return node("And", *links) if links else left
 
     def sum(self) -> Formula:
         at, terms = self.start, [self.product()]
@@ -320,12 +333,13 @@ class _Reader:
     def form(self, name: str, at: int) -> Formula:
         if name == "Piecewise":
             return self.build(at, name, *self.listed(lambda: self.group(2, "(value, condition)")))
-        if name in QUANTIFIERS:
+        binder = BINDERS[name]
+        if binder.shape == "quantifier":
             return self.build(at, name, *reversed(self.counted(name, at, 2)))
-        if name == "Limit":
-            return self.build(at, name, *self.counted(name, at, 3))
-        if name in ("Derivative", "Continuous"):
-            return self.pointwise(name, at)
+        if binder.shape == "point":
+            return (
+                self.build(at, name, *self.counted(name, at, 3)) if binder.infinite_ends else self.pointwise(name, at)
+            )
         formula, depth = self.relation(), self.depth
         self.expect(",")
         ranges = self.listed(lambda: self.group(3, "a range (symbol, from, to)"))

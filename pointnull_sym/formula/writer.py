@@ -1,15 +1,16 @@
 """Formulas as text that the reader takes back with the same meaning."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.tree import QUANTIFIERS, RELATIONS, Formula, branches
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 
 
 def write(formula: Formula) -> str:
-    return _written(formula)[0]
+    return Writer().text(formula)
 
 
 def chained(formula: Formula) -> bool:
@@ -22,49 +23,69 @@ def chained(formula: Formula) -> bool:
     )
 
 
-def _operand(formula: Formula, level: int) -> str:
-    text, binding = _written(formula)
-    return text if binding >= level else f"({text})"
+class Writer:
+    """It leaves out the brackets that change the tree but not the meaning, as in (a + b) + c."""
 
+    def text(self, formula: Formula) -> str:
+        return self.written(formula)[0]
 
-def _written(formula: Formula) -> tuple[str, int]:
-    """The text, and how tightly its outermost operator binds."""
-    op, args = formula.op, formula.args
-    match op:
-        case "num":
-            text = formula.spelling or str(formula.value)
-            return text, PRODUCT if "/" in text else SIGN if formula.value < 0 else ATOM
-        case "sym":
-            return formula.value, ATOM
-        case "add":
-            rest = (
-                f" - {_operand(arg.args[0], PRODUCT)}" if arg.op == "neg" else f" + {_operand(arg, PRODUCT)}"
-                for arg in args[1:]
-            )
-            return _operand(args[0], SUM) + "".join(rest), SUM
-        case "mul":
-            return "*".join([_operand(args[0], PRODUCT), *(_operand(arg, POWER) for arg in args[1:])]), PRODUCT
-        case "div":
-            return f"{_operand(args[0], PRODUCT)}/{_operand(args[1], POWER)}", PRODUCT
-        case "neg":
-            return f"-{_operand(args[0], PRODUCT)}", PRODUCT if args[0].op in ("mul", "div", "num") else SIGN
-        case "pow":
-            return f"{_operand(args[0], ATOM)}**{_operand(args[1], ATOM)}", POWER
-        case "law":
-            labelled = zip(FAMILIES[formula.value].labels, map(write, args), strict=True)
-            listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
-            return f"{formula.value}({listed})", ATOM
-        case "Piecewise":
-            return f"Piecewise({', '.join(f'({value!s}, {test!s})' for value, test in branches(formula))})", ATOM
-        case "Integral" | "Sum" | "Sup":
-            return f"{op}({args[0]!s}, ({', '.join(map(write, args[1:]))}))", ATOM
-        case "Derivative" | "Continuous":
-            point = "" if args[1] == args[2] else f", at={args[2]!s}"
-            return f"{op}({args[0]!s}, {args[1]!s}{point})", ATOM
-    if op in QUANTIFIERS:
-        args = args[::-1]
-    if op in RELATIONS or chained(formula):
-        links = args if op == "And" else (formula,)
-        return write(links[0].args[0]) + "".join(f" {link.op} {link.args[1]!s}" for link in links), RELATION
-    name = formula.value if op == "call" else op
-    return f"{name}({', '.join(map(write, args))})" if args else name, ATOM
+    def operand(self, formula: Formula, level: int) -> str:
+        text, binding = self.written(formula)
+        return text if binding >= level else f"({text})"
+
+    def name(self, formula: Formula) -> str:
+        """Of a symbol or an arbitrary function."""
+        return str(formula.value)
+
+    def written(self, formula: Formula) -> tuple[str, int]:
+        """The text, and how tightly its outermost operator binds."""
+        op, args = formula.op, formula.args
+        match op:
+            case "num":
+                text = formula.spelling or str(formula.value)
+                return text, PRODUCT if "/" in text else SIGN if formula.value < 0 else ATOM
+            case "sym":
+                return self.name(formula), ATOM
+            case "add":
+                return self.operand(args[0], SUM) + "".join(map(self.later_term, args[1:])), SUM
+            case "mul":
+                factors = [self.operand(args[0], PRODUCT), *(self.operand(arg, POWER) for arg in args[1:])]
+                return "*".join(factors), PRODUCT
+            case "div":
+                return f"{self.operand(args[0], PRODUCT)}/{self.operand(args[1], POWER)}", PRODUCT
+            case "neg":
+                return f"-{self.operand(args[0], PRODUCT)}", PRODUCT if args[0].op in ("mul", "div", "num") else SIGN
+            case "pow":
+                return f"{self.operand(args[0], ATOM)}**{self.operand(args[1], ATOM)}", POWER
+            case "law":
+                labelled = zip(FAMILIES[formula.value].labels, map(self.text, args), strict=True)
+                listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
+                return f"{formula.value}({listed})", ATOM
+            case "Piecewise":
+                return f"Piecewise({', '.join(f'({self.listed(pair)})' for pair in branches(formula))})", ATOM
+        if op in BINDERS:
+            return f"{op}({self.inside_binder(formula)})", ATOM
+        if op in RELATIONS or chained(formula):
+            links = args if op == "And" else (formula,)
+            rest = (f" {link.op} {self.text(link.args[1])}" for link in links)
+            return self.text(links[0].args[0]) + "".join(rest), RELATION
+        name = self.name(formula) if op == "call" else op
+        return f"{name}({self.listed(args)})" if args else name, ATOM
+
+    def later_term(self, term: Formula) -> str:
+        return f" - {self.operand(term.args[0], PRODUCT)}" if term.op == "neg" else f" + {self.operand(term, PRODUCT)}"
+
+    def listed(self, formulas: Iterable[Formula]) -> str:
+        return ", ".join(map(self.text, formulas))
+
+    def inside_binder(self, binder: Formula) -> str:
+        body, variable, entry = self.text(binder.body), self.text(binder.variable), BINDERS[binder.op]
+        if entry.shape == "quantifier":
+            return f"{variable}, {body}"
+        if entry.shape == "range":
+            return f"{body}, ({variable}, {self.listed(binder.ends)})"
+        if entry.infinite_ends:
+            return f"{body}, {variable}, {self.text(binder.point)}"
+        if binder.point == binder.variable:
+            return f"{body}, {variable}"
+        return f"{body}, {variable}, at={self.text(binder.point)}"

@@ -9,6 +9,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.outputs import File, check_output
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.scope import several
 from pointnull_sym.proof.verdicts import Judgement
@@ -39,20 +40,34 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
 
 
 def prove(
-    claim: Any, given: Any = (), *, digits: int = 6, timeout: float | None = 10, latex: bool = False
+    claim: Any,
+    given: Any = (),
+    *,
+    digits: int = 6,
+    timeout: float | None = 10,
+    latex: bool = False,
+    certificate: File | None = None,
 ) -> Judgement:
     """Prove or refute a claim, for all real values that meet the assumptions in `given`.
 
     Each may be text, LaTeX (with `latex`) or a SymPy relation. Raises InputError for bad input.
+    `certificate` names a file in which to save the proof or the counterexample, for `verify` to replay.
     """
-    (result,) = prove_all([goal_of(claim, given, latex=latex)], digits=digits, timeout=timeout)
+    if certificate:
+        check_output(certificate)
+    goal = goal_of(claim, given, latex=latex)
+    (result,) = prove_all([goal], digits=digits, timeout=timeout, certify=bool(certificate))
     if isinstance(result, InputError):
         raise result
+    if certificate:
+        from pointnull_sym.proof.certifying import save_certificate
+
+        save_certificate(certificate, [("claim", result)])
     return result
 
 
 def prove_all(
-    goals: Iterable[Goal], *, digits: int = 6, timeout: float | None = 10
+    goals: Iterable[Goal], *, digits: int = 6, timeout: float | None = 10, certify: bool = False
 ) -> Iterator[Judgement | InputError]:
     """A judgement for each goal, or the fault in its assumptions: in order, as they come, and on all cores."""
     Rounding(digits).checked()
@@ -64,7 +79,8 @@ def prove_all(
             waiting.append(goal)
             yield goal
 
-    for answer in workers.stream(partial(judge, seconds=timeout * SEARCH_SHARE, digits=digits), noted(), timeout):
+    job = partial(judge, seconds=timeout * SEARCH_SHARE, digits=digits, certify=certify)
+    for answer in workers.stream(job, noted(), timeout):
         goal = waiting.pop(0)
         if isinstance(answer, Judgement | InputError):
             yield answer

@@ -1,0 +1,1 @@
+"""Certificates: proofs and refutations as files, which can be replayed with no search."""

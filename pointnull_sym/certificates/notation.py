@@ -1,0 +1,127 @@
+"""Formulas in a certificate: the usual text, but such that reading gives back the very tree that was written.
+
+There are three additions. A negative or fractional number is Rational(p, q). A name that would be misread stands
+between backticks. #7 stands for formula 7 of the certificate.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.reader import Reader, is_reserved
+from pointnull_sym.formula.tree import Formula, num, sym
+from pointnull_sym.formula.writer import ATOM, POWER, PRODUCT, SIGN, SUM, Writer
+
+MAX_DEPTH = 400
+MAX_PARTS = 1_000_000  # of one formula, with those that it refers to written out
+
+_QUOTED = re.compile(r"([^`#$?][^`]*)`")  # the kernel keeps names that start with #, $ or ? for itself
+_DECIMAL = re.compile(r"\d+\.\d+|\d+(\.\d+)?e-?\d{1,3}")
+
+
+class PlainWriter(Writer):
+    """It shows what was established, so an arbitrary function must not pass for one of the table's."""
+
+    def name(self, formula: Formula) -> str:
+        return f"`{formula.value}`" if is_reserved(formula.value, called=formula.op == "call") else str(formula.value)
+
+
+class ExactWriter(PlainWriter):
+    def __init__(self, numbers: Mapping[Formula, int]) -> None:
+        self.numbers = numbers  # of the formulas that may be referred to
+
+    def written(self, formula: Formula) -> tuple[str, int]:
+        op, args = formula.op, formula.args
+        if args and formula in self.numbers:
+            return f"#{self.numbers[formula]}", ATOM
+        if op == "num":
+            return _number(formula), ATOM
+        if op == "neg":
+            return f"-{self.operand(args[0], SIGN)}", SIGN
+        if op == "add" and args[0].op == "add":
+            return self.operand(args[0], PRODUCT) + "".join(map(self.later_term, args[1:])), SUM
+        if op == "mul" and args[0].op == "mul":
+            return "*".join(self.operand(arg, POWER) for arg in args), PRODUCT
+        return super().written(formula)
+
+
+def _number(number: Formula) -> str:
+    value: Fraction = number.value
+    if _DECIMAL.fullmatch(number.spelling) and Fraction(number.spelling) == value:
+        return number.spelling
+    return str(value) if value.denominator == 1 and value >= 0 else f"Rational({value.numerator}, {value.denominator})"
+
+
+class ExactReader(Reader):
+    """What a name means depends on the certificate alone, and not on which functions a later release knows."""
+
+    max_depth = MAX_DEPTH
+
+    def __init__(self, text: str, arbitrary: Collection[str], earlier: Sequence[Formula]) -> None:
+        self.arbitrary, self.earlier = arbitrary, earlier
+        super().__init__(text, {})
+
+    def atom(self) -> Formula:
+        at = self.start
+        if self.take("#"):
+            number = self.integer()
+            if not 0 <= number < len(self.earlier):
+                self.fail(f"there is no earlier formula {number}", at)
+            return self.earlier[number]
+        quoted = self.token == "`"
+        if quoted:
+            found = _QUOTED.match(self.text, self.end)
+            if not found or not found[1].isprintable():
+                self.fail("this is not a name")
+            self.token, self.end = found[1], found.end()
+        elif self.kind != "name" or self.token in ("pi", "oo", "True", "False"):
+            return super().atom()
+        name = self.advance()
+        if not self.take("("):
+            return sym(name)
+        if quoted or name in self.arbitrary:
+            formula = self.build(at, "call", *self.arguments(), name=name)
+        elif name == "Rational":
+            formula = self.fraction()
+        else:
+            formula = self.application(name, at)
+        self.expect(")")
+        return formula
+
+    def integer(self) -> int:
+        sign = -1 if self.take("-") else 1
+        if not (self.token.isascii() and self.token.isdigit()):
+            self.unexpected("an integer")
+        return sign * int(self.advance())
+
+    def fraction(self) -> Formula:
+        top = self.integer()
+        self.expect(",")
+        if (bottom := self.integer()) <= 0:
+            self.fail("the denominator must be positive")
+        return num(Fraction(top, bottom))
+
+
+class Formulas:
+    """The formulas of one certificate, as they are read."""
+
+    def __init__(self, arbitrary: Collection[str]) -> None:
+        self.arbitrary = arbitrary
+        self.listed: list[Formula] = []
+        self._measures: dict[Formula, tuple[int, int]] = {}
+
+    def read(self, text: str) -> Formula:
+        formula = ExactReader(text, self.arbitrary, self.listed).whole()
+        parts, depth = self._measure(formula)
+        if parts > MAX_PARTS or depth > MAX_DEPTH:  # references could make a short text stand for a vast formula
+            raise InputError(f"it is past the limit of {MAX_PARTS:,} parts, nested {MAX_DEPTH} deep")
+        return formula
+
+    def _measure(self, formula: Formula) -> tuple[int, int]:
+        if not formula.args:
+            return 1, 1
+        if formula not in self._measures:
+            parts, depths = zip(*map(self._measure, formula.args), strict=True)
+            self._measures[formula] = 1 + sum(parts), 1 + max(depths)
+        return self._measures[formula]
