@@ -25,7 +25,12 @@ _ONE = _RING.constant(1)
 @lru_cache(maxsize=20_000)
 def _factorisation(polynomial: str) -> Any:
     """Shared by all fields, which meet the same polynomials again and again."""
-    return fmpq_mpoly(polynomial, _RING).factor()
+    places = sorted(set(map(int, _PLACE.findall(polynomial))))
+    own_ring = fmpq_mpoly_ctx.get([f"v{place}" for place in places], "lex")  # ten times faster than the whole ring
+    constant, factors = fmpq_mpoly(polynomial, own_ring).factor()
+    return constant, [
+        (factor.compose(*(_GENERATORS[at] for at in places), ctx=_RING), power) for factor, power in factors
+    ]
 
 
 class Atom(NamedTuple):
@@ -118,7 +123,7 @@ class Ratio:
 
     @cached_property
     def key(self) -> str:
-        return f"{self.top}/{self.bottom}"
+        return str(self.top) if self.bottom.is_one() else f"({self.top})/({self.bottom})"
 
     @cached_property
     def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
@@ -203,6 +208,8 @@ class Field:
         self.relations.append((atom.top, order if root else 0, atom.top**order - power.top))
 
     def factored(self, polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]]:
+        if polynomial.is_one():
+            return Fraction(1), []
         key = str(polynomial)
         if key not in self._factored:
             constant, factors = _factorisation(key)
