@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable, collectors
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import Formula, sym, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
 from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several, signature
 from pointnull_sym.proof.verdicts import listed

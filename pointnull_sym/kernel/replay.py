@@ -11,7 +11,8 @@ from weakref import finalize
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import against_infinity, canonical
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import (
     Functions,

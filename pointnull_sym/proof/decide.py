@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.tree import has_binder, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import has_binder
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.numeric.enclose import Truth

@@ -7,17 +7,8 @@ from itertools import combinations
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import (
-    CALCULUS,
-    RELATIONS,
-    Formula,
-    all_of,
-    has_binder,
-    infinity,
-    node,
-    sym,
-    with_functions,
-)
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pointnull_sym.digits import with_digits
-from pointnull_sym.formula.tree import Formula, has_binder, sym, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import Formula, has_binder, sym
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step

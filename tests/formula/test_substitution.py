@@ -3,7 +3,7 @@
 import pytest
 
 from pointnull_sym import read
-from pointnull_sym.formula.tree import applied, with_functions
+from pointnull_sym.formula.substitution import applied, with_functions
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from pointnull_sym.formula.conditions import body_at, canonical, equal, unfolded
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, infinity, node, sym, with_functions
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.kernel.premises import Count, Expression, Premises, Statement, Variable, check
 from pointnull_sym.kernel.proofs import Functions, Given, Goal, Witness, extended
 
