@@ -8,15 +8,15 @@ from typing import Any
 from pointnull_sym.bayes.evidence.amounts import Withheld
 from pointnull_sym.bayes.evidence.bounds import Bounds, located
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.models.terms import tidied
-from pointnull_sym.bayes.quantities import position
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import position
 from pointnull_sym.render.blocks import Curve, Inline, Plot
 from pointnull_sym.render.results import Drawing
 

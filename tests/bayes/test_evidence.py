@@ -2,10 +2,10 @@ import pytest
 from mpmath import mp
 
 from pointnull_sym.bayes.evidence import evidence
-from pointnull_sym.bayes.evidence.summits import _searched
 from pointnull_sym.bayes.figure import normal_figure
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import read
+from pointnull_sym.numeric.shapes.maxima import _searched
 from pointnull_sym.proof.values import certified
 
 TIED = ("diffuse_limit", "infimum", "interval_infimum", "eps_star")

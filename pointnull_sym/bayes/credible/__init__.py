@@ -10,9 +10,6 @@ from pointnull_sym.bayes.credible.posteriors import read_posterior
 from pointnull_sym.bayes.credible.results import CredibleSets, Problem
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import NotUnique, Quantity, position
-from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
@@ -20,7 +17,10 @@ from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import OO, Formula, all_of, conjuncts, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.numeric.shapes.signs import where
+from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import NotUnique, Quantity, position
 
 
 def credible(

@@ -12,10 +12,6 @@ from flint import arb, ctx
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Posterior, parts
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest, worded
-from pointnull_sym.bayes.shapes.parts import Part
-from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces, sharpened
-from pointnull_sym.bayes.shapes.zeros import attains
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
@@ -23,7 +19,11 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import ROUGH, root, sign
 from pointnull_sym.numeric.rounding import precisions
+from pointnull_sym.numeric.shapes.parts import Part
+from pointnull_sym.numeric.shapes.pieces import Piece, Spot, pieces, sharpened
+from pointnull_sym.numeric.shapes.zeros import attains
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest, worded
 
 
 class Span(NamedTuple):

@@ -9,8 +9,6 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
-from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import NotUnique, Quantity, known, position, simplest, worded
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import Family
@@ -21,7 +19,9 @@ from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import as_value, compiled, precision
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
+from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import NotUnique, Quantity, known, position, simplest, worded
 
 # At x: two amounts whose difference has the sign of P(theta <= x) - level, the rate at which the first rises, and
 # that at which the second falls. Neither amount cancels, however far out in a tail or a valley x lies.

@@ -10,12 +10,12 @@ from flint import arb
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Density
 from pointnull_sym.bayes.credible.results import Problem
-from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shapes.ranges import where
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
+from pointnull_sym.numeric.shapes.signs import where
+from pointnull_sym.numeric.tidying import THETA
+from pointnull_sym.proof.quantities import position
 from pointnull_sym.render.blocks import Curve, Inline, Plot
 from pointnull_sym.render.results import Drawing
 

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
-from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
-from pointnull_sym.bayes.quantities import worded
-from pointnull_sym.bayes.shapes.evident import integral
-from pointnull_sym.bayes.shapes.parts import Part, formula_parts, mixture_parts
-from pointnull_sym.bayes.shapes.ranges import narrowed, negative_part, not_negative
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, num
+from pointnull_sym.numeric.shapes.evident import integral
+from pointnull_sym.numeric.shapes.parts import Part, formula_parts, mixture_parts
+from pointnull_sym.numeric.shapes.signs import narrowed, negative_part, not_negative
+from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import worded
 
 
 class Density(NamedTuple):

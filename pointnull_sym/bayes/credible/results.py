@@ -7,11 +7,10 @@ from pointnull_sym import workers
 from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
+from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Plot, Table, Text, prose
 from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline

@@ -4,9 +4,9 @@ from typing import Any
 
 from pointnull_sym.bayes.credible.results import Problem, justified, opening
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.models.terms import THETA, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
+from pointnull_sym.numeric.tidying import THETA, tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.render.blocks import Block, Chain, Plot, Text
 from pointnull_sym.render.results import Result

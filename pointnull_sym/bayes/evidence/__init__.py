@@ -11,14 +11,14 @@ from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, Bounds
 from pointnull_sym.bayes.evidence.question import Question, read_question
 from pointnull_sym.bayes.evidence.results import Answer, Evidence
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.models.terms import neat, shortest
-from pointnull_sym.bayes.quantities import checked_form, digits_of
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.numeric.tidying import neat, shortest
+from pointnull_sym.proof.quantities import checked_form, digits_of
 from pointnull_sym.proof.values import has_calculus
 
 _UNDER_PRIOR = ("bf01", "bf10", "posterior")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from pointnull_sym.bayes.quantities import Quantity, checked_form
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.enclose import value_at
 from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.proof.quantities import Quantity, checked_form
 
 _CLOSED_FORM_BITS = 600  # from here on, looking for a closed form costs less than quadrature
 

@@ -12,12 +12,12 @@ from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
-from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
-from pointnull_sym.bayes.quantities import checked_form
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
+from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:

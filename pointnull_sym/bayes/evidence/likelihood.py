@@ -10,20 +10,20 @@ from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
 from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.evidence.summits import Candidate, Unbounded, at_point, falling_from, highest, highest_mean
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.models.terms import LINE, THETA, joined, tidied
-from pointnull_sym.bayes.quantities import position
-from pointnull_sym.bayes.shapes.evident import evident_sign, integral
-from pointnull_sym.bayes.shapes.pieces import Spot
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.shapes.evident import evident_sign, integral
+from pointnull_sym.numeric.shapes.maxima import Candidate, Unbounded, at_point, falling_from, highest, highest_mean
+from pointnull_sym.numeric.shapes.pieces import Spot
 from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import position
 
 _FRUITLESS_ROUNDS = 3  # of rising precision, after which a search that has not narrowed is given up
 

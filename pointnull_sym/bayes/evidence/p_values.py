@@ -6,13 +6,13 @@ from fractions import Fraction
 from pointnull_sym.bayes.evidence.amounts import Amount, Withheld
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.sampling import has_moving_support
-from pointnull_sym.bayes.models.terms import cancelled, tidied
-from pointnull_sym.bayes.quantities import position
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import TRUE, Formula, node, num
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import sign
+from pointnull_sym.numeric.tidying import cancelled, tidied
+from pointnull_sym.proof.quantities import position
 
 _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
 

@@ -8,8 +8,6 @@ from flint import arb
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
-from pointnull_sym.bayes.models.terms import LINE, THETA, tidied
-from pointnull_sym.bayes.shapes.ranges import narrowed, not_negative
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.conditions import between
@@ -17,6 +15,8 @@ from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read_statement, template
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
+from pointnull_sym.numeric.shapes.signs import narrowed, not_negative
+from pointnull_sym.numeric.tidying import LINE, THETA, tidied
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000

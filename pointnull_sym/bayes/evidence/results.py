@@ -9,9 +9,8 @@ from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.models.terms import LINE
-from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
+from pointnull_sym.numeric.tidying import LINE
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
 from pointnull_sym.render.results import Result
 

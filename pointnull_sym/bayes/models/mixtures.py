@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pointnull_sym.bayes.models.terms import joined, plain, tidied
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.distributions import FAMILIES, Family
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
+from pointnull_sym.numeric.tidying import joined, plain, tidied
 
 MAX_COMPONENTS = 100
 

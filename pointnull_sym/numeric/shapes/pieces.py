@@ -8,10 +8,6 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.quantities import position, simplest
-from pointnull_sym.bayes.shapes.parts import Part
-from pointnull_sym.bayes.shapes.smooth import Smooth, over, quick, smooth_of
-from pointnull_sym.bayes.shapes.zeros import attains, expansions, just_inside, sign_near, tail_sign
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric import roots
@@ -22,6 +18,10 @@ from pointnull_sym.numeric.ends.scales import Region
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import NAN, as_ball, ends
 from pointnull_sym.numeric.logic import is_known
+from pointnull_sym.numeric.shapes.parts import Part
+from pointnull_sym.numeric.shapes.smooth import Smooth, over, quick, smooth_of
+from pointnull_sym.numeric.shapes.zeros import attains, expansions, just_inside, sign_near, tail_sign
+from pointnull_sym.proof.quantities import position, simplest
 
 
 class Spot(NamedTuple):

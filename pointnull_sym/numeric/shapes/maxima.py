@@ -9,11 +9,6 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from pointnull_sym.bayes.evidence.amounts import Summit
-from pointnull_sym.bayes.models.terms import THETA
-from pointnull_sym.bayes.quantities import guessed, position
-from pointnull_sym.bayes.shapes.parts import Part, branches, formula_parts
-from pointnull_sym.bayes.shapes.pieces import Piece, Spot, pieces
-from pointnull_sym.bayes.shapes.zeros import attains
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
@@ -22,8 +17,13 @@ from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import enclose, precision
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.roots import ROUGH, root
+from pointnull_sym.numeric.shapes.parts import Part, branches, formula_parts
+from pointnull_sym.numeric.shapes.pieces import Piece, Spot, pieces
+from pointnull_sym.numeric.shapes.zeros import attains
 from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import guessed, position
 from pointnull_sym.proof.values import has_calculus
 
 

@@ -4,10 +4,6 @@ from collections.abc import Iterator
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.models.terms import tidied
-from pointnull_sym.bayes.quantities import guessed, position
-from pointnull_sym.bayes.shapes.evident import evident_sign
-from pointnull_sym.bayes.shapes.smooth import over
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, num, sym
@@ -17,7 +13,11 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
+from pointnull_sym.numeric.shapes.evident import evident_sign
+from pointnull_sym.numeric.shapes.smooth import over
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import guessed, position
 from pointnull_sym.proof.values import has_calculus
 
 

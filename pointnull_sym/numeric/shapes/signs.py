@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from pointnull_sym.bayes.models.terms import THETA, tidied
-from pointnull_sym.bayes.shapes.evident import evident_sign
-from pointnull_sym.bayes.shapes.parts import branches
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.conditions import OPPOSITE, between, defined, unfolded
@@ -14,7 +11,10 @@ from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, TRUE, Formula, al
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import ROUGH
+from pointnull_sym.numeric.shapes.evident import evident_sign
+from pointnull_sym.numeric.shapes.parts import branches
 from pointnull_sym.numeric.suprema import supremum
+from pointnull_sym.numeric.tidying import THETA, tidied
 from pointnull_sym.proof.order import compare
 
 Range = tuple[Formula, Formula]

@@ -7,10 +7,6 @@ from math import floor as floor_of
 from typing import NamedTuple
 
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
-from pointnull_sym.bayes.models.terms import THETA, joined, tidied
-from pointnull_sym.bayes.quantities import Quantity, position
-from pointnull_sym.bayes.shapes.smooth import over
-from pointnull_sym.bayes.shapes.zeros import zeros
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.reader import template
@@ -18,7 +14,11 @@ from pointnull_sym.formula.tree import FALSE, TRUE, Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
+from pointnull_sym.numeric.shapes.smooth import over
+from pointnull_sym.numeric.shapes.zeros import zeros
+from pointnull_sym.numeric.tidying import THETA, joined, tidied
 from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import Quantity, position
 from pointnull_sym.proof.values import has_calculus
 
 MAX_STEPS = 200

@@ -1,10 +1,10 @@
 """Signs that the form of a formula in theta shows at a glance, which spare a search or a proof."""
 
-from pointnull_sym.bayes.models.terms import THETA, joined
-from pointnull_sym.bayes.quantities import position
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula, Term, node
 from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.numeric.tidying import THETA, joined
+from pointnull_sym.proof.quantities import position
 
 
 def evident_sign(term: Formula) -> int | None:
