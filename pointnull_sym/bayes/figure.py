@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import log10
 from typing import Any
 
-from pointnull_sym.bayes.evidence.amounts import Withheld
+from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.bounds import Bounds, located
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.errors import InputError, Undecided, Undefined
@@ -13,10 +13,10 @@ from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import position
 from pointnull_sym.render.blocks import Curve, Inline, Plot
 from pointnull_sym.render.results import Drawing
 
@@ -50,7 +50,7 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
         ):
             if (y := _height(each, key)) is not None:
                 line.append((x, y))
-    styles = ["dashed", *["line"] * len(epsilons), "dashed"]
+    styles = ["dashed", *("line" for _ in epsilons), "dashed"]
     curves = [Curve(*each) for each in zip(labels, lines, styles, strict=True) if each[1]]
     if not curves:
         raise InputError("the plot has nothing to draw: none of the bounds exists for this likelihood")
@@ -73,7 +73,7 @@ def _epsilons(question: Question) -> list[Formula]:
 def _height(bounds: Bounds, key: str, rounding: Rounding = _ROUNDING) -> float | None:
     try:
         with precision(rounding.bits):
-            return float(bounds.amount(key).quantity.digits(rounding))
+            return float(bounds.quantity(key).digits(rounding))
     except (Withheld, Undefined, Undecided):
         return None
 
@@ -82,7 +82,7 @@ def _size(term: Formula) -> float:
     with precision(128):
         value = float(position(term))
     if not abs(value) < 1e100:
-        raise InputError("a plot cannot have an axis that reaches beyond the limit of 1e100")
+        raise InputError("a plot cannot draw an axis that reaches beyond the limit of 1e100")
     return value
 
 

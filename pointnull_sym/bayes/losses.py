@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, Term, all_of, node, num
+from pointnull_sym.numeric.tidying import joined
 
 
 class Losses(NamedTuple):
@@ -27,7 +28,7 @@ class Losses(NamedTuple):
     def expected(self, action: str, probabilities: Sequence[Formula]) -> Formula:
         pairs = [pair for pair in zip(self.actions[action], probabilities, strict=True) if num(0) not in pair]
         terms = [loss if mass == num(1) else mass if loss == num(1) else loss * mass for loss, mass in pairs]
-        return total(terms)
+        return joined("add", terms)
 
     def dominates(self, action: str, other: str) -> Formula:
         """That the action loses no more in any region, and less in one."""
@@ -38,10 +39,6 @@ class Losses(NamedTuple):
         """That no action has a smaller expected loss; with `alone`, that every other has a larger one."""
         own, others = self.expected(action, probabilities), (each for each in self.actions if each != action)
         return all_of(node("<" if alone else "<=", own, self.expected(other, probabilities)) for other in others)
-
-
-def total(terms: Sequence[Formula]) -> Formula:
-    return node("add", *terms) if terms[1:] else terms[0] if terms else num(0)
 
 
 def losses(regions: Sequence[str], actions: Mapping[str, Sequence[Any]]) -> Losses:

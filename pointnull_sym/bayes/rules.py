@@ -11,14 +11,16 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
+from pointnull_sym.bayes.answers import answered
 from pointnull_sym.bayes.loss_files import read_losses
-from pointnull_sym.bayes.losses import Losses, total
+from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
+from pointnull_sym.numeric.tidying import joined
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
 from pointnull_sym.proof.consistency import check_consistent
@@ -61,15 +63,17 @@ def _simplified(comparison: Formula, unknowns: list[str], given: Given) -> Formu
         if len(unknowns) == 1:
             (name,) = unknowns
             if signs[name]:
-                return node(comparison.op, *(sym(name), shortest(-rest / slopes[name]))[:: signs[name]])
+                bound = shortest(-rest / slopes[name])
+                return node(comparison.op, *((sym(name), bound) if signs[name] > 0 else (bound, sym(name))))
         elif unknowns:
-            sides: tuple[list[Formula], list[Formula]] = ([], [])
+            lesser, greater = list[Formula](), list[Formula]()
             for name, slope in (*slopes.items(), ("", rest)):
                 right = signs[name] < 0 if signs.get(name) else slope.could_extract_minus_sign()
                 size = shortest(-slope if right else slope)
                 term = size if not name else sym(name) if size == num(1) else size * sym(name)
-                sides[right].extend([term] if slope != 0 else [])
-            return node(comparison.op, *map(total, sides))
+                if slope != 0:
+                    (greater if right else lesser).append(term)
+            return node(comparison.op, joined("add", lesser), joined("add", greater))
     return comparison
 
 
@@ -77,7 +81,7 @@ def _sign(term: Formula, given: Given) -> int:
     """0 if it is zero or not known."""
     if (number := rational(term)) is not None:
         return (number > 0) - (number < 0)
-    return 1 if proves(term > 0, given, effort=0) else -proves(term < 0, given, effort=0)
+    return 1 if proves(term > 0, given, effort=0) else -1 if proves(term < 0, given, effort=0) else 0
 
 
 def _as_interval(condition: Formula, unknown: Formula) -> Formula:
@@ -105,9 +109,12 @@ class Action(NamedTuple):
     dominated_by: str | None = None  # an action proved to lose no more in any region, and less in one
 
     def note(self) -> str:
-        how = ["is never a Bayes action"] * (self.condition == FALSE)
-        how += ["is a Bayes action only when it ties with another"] * self.only_at_ties
-        how += [f"is dominated by “{self.dominated_by}”"] * bool(self.dominated_by)
+        remarks = {
+            "is never a Bayes action": self.condition == FALSE,
+            "is a Bayes action only when it ties with another": self.only_at_ties,
+            f"is dominated by “{self.dominated_by}”": self.dominated_by is not None,
+        }
+        how = [remark for remark, applies in remarks.items() if applies]
         return f"“{self.name}” {', and '.join(how)}." if how else ""
 
 
@@ -162,16 +169,13 @@ def rule(
     for name in sorted({name for each in conditions for name in each.symbols} - table.symbols):
         if re.fullmatch(r"P_?\d+", name) and sym(name) not in masses:
             raise InputError(f"there is no {name}: the regions' probabilities are {', '.join(map(str, masses))}")
-    seconds = workers.check_timeout(timeout) * SEARCH_SHARE
+    seconds = timeout * SEARCH_SHARE
     probabilities, context = workers.run(_setting, table, masses, conditions, seconds, timeout=timeout)
     actions = []
-    answers = workers.stream(partial(_action, table, probabilities, context, seconds), table.actions, timeout)
-    for name, answer in zip(table.actions, answers, strict=True):
-        if isinstance(answer, Undecided):
-            answer = Action(name, table.expected(name, probabilities), table.is_bayes(name, probabilities), "unknown")
-        if isinstance(answer, Exception):
-            raise answer
-        actions.append(answer)
+    answers = answered(partial(_action, table, probabilities, context, seconds), list(table.actions), timeout)
+    for name, answer in answers.items():
+        unsolved = Action(name, table.expected(name, probabilities), table.is_bayes(name, probabilities), "unknown")
+        actions.append(answer.value or unsolved)
     return Rule(dict(zip(table.regions, probabilities, strict=True)), conditions, actions)
 
 
@@ -179,7 +183,7 @@ def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: f
     """Each region's probability, and all that is known of them. Of two that are not given, one fixes the other."""
     from pointnull_sym.formula.bridge import from_sympy, to_sympy
 
-    known = extended((), *(each >= 0 for each in masses), node("==", total(masses), 1), *conditions)
+    known = extended((), *(each >= 0 for each in masses), node("==", joined("add", masses), 1), *conditions)
     if not check_consistent(known, seconds / 2):
         raise Undecided("no values were found that meet all the assumptions")
     values = {
@@ -190,7 +194,7 @@ def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: f
     }
     free = [each for each in masses if each.value not in values]
     if len(free) in (1, 2):
-        left = from_sympy(1 - to_sympy(total(list(values.values()))))
+        left = from_sympy(1 - to_sympy(joined("add", list(values.values()))))
         values[free[-1].value] = left - free[0] if free[1:] else left
     context = extended((), *(each.subs(values) for each in known))
     _check_defined(table, context)
@@ -205,7 +209,7 @@ def _check_defined(table: Losses, given: Given) -> None:
             except Stuck as stuck:
                 if not stuck.cases and not proves(node("Defined", loss), given):
                     remedy = (
-                        f'; add "{stuck.needs!s}" to `given`' if stuck.needs is not None and stuck.needs.symbols else ""
+                        f'; add `given` "{stuck.needs!s}"' if stuck.needs is not None and stuck.needs.symbols else ""
                     )
                     raise InputError(f"the loss {loss!s} of {action} may have no value{remedy}") from None
 

@@ -15,6 +15,7 @@ from pointnull_sym.numeric.intervals import ZERO, Value, as_ball
 
 MAX_DIGITS = 100_000
 MAX_BITS = 1 << 22
+SPARE_BITS = 20_000  # how far beyond the digits asked for a search may raise its precision
 
 _HALF_UNIT = arb(0, 0.5)
 

@@ -1,17 +1,13 @@
-"""The parameter, and the light tidying that formulas need once numbers have been put into them."""
+"""The light tidying that formulas need once numbers have been put into them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
+from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import OO, Formula, node, num, sym
+from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
-from pointnull_sym.numeric.switches import is_linear
-
-THETA = sym("theta")
-LINE = (-OO, OO)
 
 
 def joined(op: str, terms: Sequence[Formula]) -> Formula:
@@ -56,13 +52,6 @@ def _decimal(value: Fraction) -> Formula:
     """Spelt as a decimal if that is short."""
     decimal = f"{float(value):g}" if 1e-300 < value < 1e6 else ""
     return num(value, decimal if decimal and Fraction(decimal) == value else "")
-
-
-def cancelled(term: Formula) -> Formula:
-    """Without theta in a sum from which it cancels, such as the width of Uniform(theta - 1, theta + 1)."""
-    if term.op == "add" and is_linear(term, "theta") and tidied(derivative(term, "theta")) == ZERO:
-        return term.subs({"theta": 0})
-    return term.map(cancelled)
 
 
 def neat(term: Formula) -> Formula:

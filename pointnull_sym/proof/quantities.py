@@ -1,44 +1,83 @@
-"""Numbers that are known through enclosures, and that may turn out to have an exact form."""
+"""A number whose precision can rise, and that may turn out to have an exact form."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from functools import cache, lru_cache
+from typing import Self, TypeVar
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.tree import Formula, infinity, node, num
-from pointnull_sym.numeric.enclose import precision, value_at
-from pointnull_sym.numeric.intervals import as_ball, as_fraction
+from pointnull_sym.formula.tree import Formula, infinity, sym
+from pointnull_sym.numeric.enclose import as_value, precision, value_at
+from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import sign
-from pointnull_sym.numeric.rounding import Rounding, precisions
+from pointnull_sym.numeric.rounding import SPARE_BITS, Rounding, precisions
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.values import certified, has_calculus
 
-SPARE_BITS = 20_000
+_CLOSED_FORM_BITS = 600  # from here on, looking for a closed form costs less than quadrature
+_NO_FORMULA = sym("?")
 
-Answer = TypeVar("Answer")
-
-
-class NotUnique(Exception):
-    """Many values fit the definition. The message says which."""
+Settled = TypeVar("Settled")
 
 
-class Quantity(NamedTuple):
-    """Both work at the ambient precision. `exact` is asked only where enclosures fail, as at a zero or a tie."""
+class Quantity:
+    """A formula, in which a symbol may stand for another quantity, so that a costly part is enclosed once and shared.
 
-    enclose: Callable[[], arb]
-    exact: Callable[[], Formula | None]
+    The parts' own symbols are the user's, and never clash with the names that `formula` gives to the parts.
+    """
+
+    def __init__(self, formula: Formula, **parts: "Quantity | Formula") -> None:
+        self.formula = formula
+        self.parts = {
+            name: part if isinstance(part, Quantity) else Quantity(part)
+            for name, part in parts.items()
+            if name in formula.symbols
+        }
+        own = formula.symbols.difference(parts)
+        self.symbols: frozenset[str] = own.union(*(part.symbols for part in self.parts.values()))
+        self._search: tuple[Callable[[], Value], Callable[[], Formula | None]] | None = None
+        self._bits, self._value = 0, None
+
+    def found_by(self, enclose: Callable[[], Value], exact: Callable[[], Formula | None]) -> Self:
+        """With a search in place of the formula. `exact` is asked only where enclosures fail, as at a zero or a tie."""
+        self._search = enclose, exact
+        return self
+
+    def written(self) -> Formula:
+        return self.formula.subs({name: part.written() for name, part in self.parts.items()})
+
+    def enclose(self) -> Value:
+        """A ball or an exact rational, at the ambient precision or better."""
+        if ctx.prec > self._bits:
+            self._value, self._bits = self._search[0]() if self._search else self._evaluated(), ctx.prec
+        return self._value
+
+    def exact(self) -> Formula | None:
+        """An equal formula in which no search is left, if one is known."""
+        if self._search:
+            return self._search[1]()
+        parts = {name: found for name, part in self.parts.items() if (found := part.exact()) is not None}
+        return self.formula.subs(parts) if len(parts) == len(self.parts) else None
 
     def digits(self, rounding: Rounding) -> str:
-        return self._settled(rounding.bits, rounding.text, lambda term: digits_of(term, rounding))
+        if infinity(self.formula):
+            return str(self.formula)
+        return self._settled(rounding.bits, rounding.text, lambda term: certified(term, rounding))
 
     def compare(self, other: Formula) -> int:
         return self._settled(64, lambda ball: sign(ball - position(other)) or None, lambda term: compare(term, other))
 
+    def _evaluated(self) -> Value:
+        if self.formula.op == "num":
+            return as_value(self.formula.value)
+        value = value_at(self.formula, {name: part.enclose() for name, part in self.parts.items()})
+        return value if type(value) is fmpq else as_ball(value)
+
     def _settled(
-        self, start: int, by_ball: Callable[[arb], Answer | None], by_term: Callable[[Formula], Answer]
-    ) -> Answer:
+        self, start: int, by_ball: Callable[[arb], Settled | None], by_term: Callable[[Formula], Settled]
+    ) -> Settled:
         for count, bits in enumerate(precisions(start, 2 * start + SPARE_BITS)):
             with precision(bits):
                 if (answer := by_ball(self.enclose())) is not None:
@@ -48,44 +87,39 @@ class Quantity(NamedTuple):
         raise Undecided(f"it was still uncertain at a working precision of {bits:,} bits")
 
 
+def searched(enclose: Callable[[], Value], exact: Callable[[], Formula | None]) -> Quantity:
+    """A number that has no formula, and that a search encloses at the ambient precision."""
+    number = Quantity(_NO_FORMULA).found_by(enclose, exact)
+    number.symbols = frozenset()
+    return number
+
+
+def integrated(formula: Formula, hint: Callable[[], Formula | None] = lambda: None) -> Quantity:
+    """A term with integrals. At high precision it goes by a checked closed form, unless that cancels badly.
+
+    `hint` may give a closed form that was checked in another way.
+    """
+
+    @cache
+    def closed() -> Formula:
+        return checked_form(formula) if (hinted := hint()) is None else hinted
+
+    def enclose() -> Value:
+        if ctx.prec >= _CLOSED_FORM_BITS and closed() != formula:
+            value = Quantity(closed()).enclose()
+            if as_ball(value).rel_accuracy_bits() > ctx.prec // 2:
+                return value
+        return Quantity(formula).enclose()
+
+    return Quantity(formula).found_by(enclose, closed)
+
+
 @lru_cache(maxsize=64)
 def checked_form(term: Formula, given: tuple[Formula, ...] = (), quickly: bool = False) -> Formula:
     """With closed forms for its integrals. SymPy is slow to ask, so it is asked only where there are symbols."""
     from pointnull_sym.proof.closed import closed_form
 
     return closed_form(term, given, *((4, 1) if term.symbols and not quickly else (1, 0)))
-
-
-def known(term: Formula) -> Quantity:
-    return Quantity(lambda: position(term), lambda: term)
-
-
-def digits_of(term: Formula, rounding: Rounding) -> str:
-    return {1: "oo", -1: "-oo"}[infinity(term)] if infinity(term) else certified(term, rounding)
-
-
-def position(term: Formula) -> arb:
-    """A ball around a term with no symbols, which may be infinite."""
-    return infinity(term) * arb.pos_inf() if infinity(term) else as_ball(value_at(term, {}))
-
-
-def simplest(ball: arb) -> Formula | None:
-    """A guess at an exact value: a fraction in the ball that is too simple to be there by chance."""
-    if not ball.rad() < 2**-24 or not abs(ball) < arb(2) ** ctx.prec:
-        return None
-    if ball.contains(0) or not abs(ball) > arb(2) ** -ctx.prec:
-        return num(0) if ball.contains(0) else None
-    middle = ball.mid().fmpq()
-    guess = num(as_fraction(middle).limit_denominator(1 << ctx.prec // 4))
-    return guess if ball.overlaps(position(guess)) else None
-
-
-def guessed(ball: arb) -> Formula | None:
-    """The same, or else the logarithm of such a fraction, as a log-odds often is."""
-    if (fraction := simplest(ball)) is not None:
-        return fraction
-    odds = simplest(ball.exp())
-    return None if odds is None or odds == num(0) else node("log", odds)
 
 
 def worded(term: Formula) -> str:

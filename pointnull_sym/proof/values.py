@@ -13,8 +13,9 @@ from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
-from pointnull_sym.numeric.intervals import as_ball, as_fraction
+from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.offsets import offset_at
+from pointnull_sym.numeric.points import simple_fraction
 from pointnull_sym.numeric.rounding import Rounding, precisions
 
 HARD_BITS = 1 << 15  # still unsettled here, or after a round of HARD_WORK, a value is likely an exact zero or a tie
@@ -188,20 +189,7 @@ def _likely_rational(term: Formula) -> Fraction | None:
     except Undefined:
         return None
     ball = as_ball(value)
-    if type(value) is fmpq or ball.is_exact() or not ball.is_finite():
-        return None
-    if ball.contains(0):
-        return Fraction(0)
-    if not (ball.rad() < 2**-32 and arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec):
-        return None
-    with precision(64):
-        accuracy = -int((ball.rad().log() / arb.const_log2()).mid().floor().fmpz())
-    denominator_bits = min((min(ctx.prec, accuracy) - 24) // 2, 4000)
-    whole = ball.mid().floor().fmpz()
-    with precision(min(ctx.prec, 10_000)):  # more would not change the guess, and would take long
-        rest = (ball.mid() - whole).mid().fmpq()
-    guess = int(whole) + as_fraction(rest).limit_denominator(1 << denominator_bits)
-    return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
+    return None if type(value) is fmpq or ball.is_exact() else simple_fraction(ball)
 
 
 def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:

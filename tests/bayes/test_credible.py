@@ -188,6 +188,7 @@ def test_a_formula_gives_what_the_named_posterior_does(named, options, formula, 
         ("Laplace(10, 1)", "0", "0.1", {"e_value": "4.53999e-5"}),
         ("Max(0, 1 - theta**2) + phi(theta)", "1", "0.05", {"hpd": [["-1.56892", "1.56892"]], "e_value": "0.135990"}),
         ("Max(0, 1 - theta**4)", "1", "0.05", {"hpd": [["-0.847384", "0.847384"]], "e_value": "0"}),
+        ("Normal(0, 1)", "theta**3*(1 - theta)**4 > 0", "0.05", {"p_null": "0.500000"}),
         ("Normal(0, 1)", "exp(theta) < 2", "0.05", {"p_null": "0.755891"}),
         ("Beta(3, 5)", "theta/(1 - theta) > 2", "0.05", {"p_null": "0.0452675"}),
         ("Max(0, 1 - theta**2)", "0.5", "0.05", {"p_below": "0.843750", "e_value": "0.312500"}),
@@ -275,7 +276,7 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
 @pytest.mark.parametrize(
     ("posterior", "options", "message"),
     [
-        ("Normal(0, 1)", {"alpha": "1"}, "alpha must lie"),
+        ("Normal(0, 1)", {"alpha": "1"}, "`alpha`: it must lie"),
         ("Normal(0, 1)", {"null": "theta + 1"}, "`null` must be"),
         ("Normal(0, 1)", {"null": "1/0"}, "`null`: 1/0 is undefined"),
         ("Normal(0, 1)", {"alpha": "theta"}, "`alpha`: "),

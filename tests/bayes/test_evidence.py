@@ -3,6 +3,7 @@ from mpmath import mp
 
 from pointnull_sym.bayes.evidence import evidence
 from pointnull_sym.bayes.figure import normal_figure
+from pointnull_sym.bayes.models.parameter import AXIS
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.numeric.shapes.maxima import _searched
@@ -325,7 +326,7 @@ def test_a_null_at_the_end_of_the_range_is_a_value_of_theta():
 
 def test_an_unbounded_supremum_inside_the_likelihood_is_no_unbounded_likelihood():
     with pytest.raises(Undefined):
-        _searched(read("Sup(u*theta, (u, 0, oo))/(theta - 1.5)"), read(1), read(2), {})
+        _searched(AXIS, read("Sup(u*theta, (u, 0, oo))/(theta - 1.5)"), read(1), read(2), {})
 
 
 def test_a_weight_or_a_poisson_rate_may_be_zero_at_the_null():

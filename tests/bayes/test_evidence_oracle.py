@@ -1,10 +1,9 @@
 """The bounds against mpmath, which finds each supremum on a grid and polishes it, and the order among the bounds."""
 
 from decimal import Decimal
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise
 
 import pytest
-import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mpmath import fp
@@ -197,23 +196,3 @@ def test_the_infimum_at_eps_star_is_the_p_value(t, n):
     else:
         again = evidence(z=t, n=n, eps=result.eps_star, digits=20, timeout=None)
         assert again.infimum == again.p_value
-
-
-def test_the_identities_behind_the_single_peak_of_a_location_family():
-    t, k, df = sp.symbols("t k df", positive=True)
-
-    def vanishes(term):
-        axes = ([sp.Float(x, 80) for x in axis] for axis in ((0.3, 7, 40), (0.01, 0.25), (0.02, 3, 1000)))
-        return all(abs(term.xreplace(dict(zip((t, k, df), at, strict=True)))) < 1e-50 for at in product(*axes))
-
-    normal = sp.exp(-((t + k) ** 2) / 2) + sp.exp(-((t - k) ** 2) / 2)
-    assert vanishes(normal.diff(k) * sp.cosh(t * k) - normal * (t * sp.sinh(t * k) - k * sp.cosh(t * k)))
-    c, big_c = sp.cosh(t), sp.cosh(k)
-    logistic = 1 / (1 + sp.cosh(t + k)) + 1 / (1 + sp.cosh(t - k))
-    assert vanishes(logistic.diff(k) - 2 * sp.sinh(k) * (c**2 - 2 - c * big_c) / (c + big_c) ** 3)
-    # For Student's t, g' has the sign of log(-f'(t - k)) - log(-f'(t + k)).
-    near, far = (sp.log(x) - (df + 3) / 2 * sp.log(df + x**2) for x in (t - k, t + k))
-    u, positive = t**2 - k**2, (df + (t - k) ** 2) * (df + (t + k) ** 2)
-    falling = (df + 2) * u**2 + df * (df + 5) * u - df**2 - 4 * df * t**2
-    assert vanishes((near - far).diff(k) - 2 * t * falling / (u * positive))
-    assert vanishes(falling.subs(k, 0) - (t**2 + df) * ((df + 2) * t**2 - df))

@@ -122,7 +122,7 @@ def test_tables_as_people_save_them(text):
         ("stop,0,a/go,b,0/wait,c,c", (), "must name the regions"),
         ("state,accept,reject/H0,0,1/H1,1,0", (), "actions down"),
         ("action,H0,H1/accept,0,P1/reject,1,0", (), "cannot use that name"),
-        ("action,H0,H1/accept,0,log(k)/reject,1,0", (), 'add "k > 0" to `given`'),
+        ("action,H0,H1/accept,0,log(k)/reject,1,0", (), 'add `given` "k > 0"'),
         ("action,H0,H1/accept,0,1/reject,1,0", "P0 == 0", "there is no P0"),
         ("action,H0,H1/accept,0,1/reject,1,0", "P1 == 2", "P1 == 2"),
     ],

@@ -1,26 +1,29 @@
 """Credible sets, and the tests that invert them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from pointnull_sym import workers
+from pointnull_sym.bayes.answers import answered
 from pointnull_sym.bayes.credible.hpd import e_value, hpd, hpd_test
 from pointnull_sym.bayes.credible.masses import measure
-from pointnull_sym.bayes.credible.posteriors import read_posterior
-from pointnull_sym.bayes.credible.results import CredibleSets, Problem
+from pointnull_sym.bayes.credible.posteriors import Problem, read_posterior
+from pointnull_sym.bayes.credible.results import CredibleSets
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
+from pointnull_sym.bayes.models.parameter import AXIS, THETA, on_other_symbols
 from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import OO, Formula, all_of, conjuncts, infinity
+from pointnull_sym.formula.tree import OO, Formula, infinity
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.shapes.signs import where
-from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import NotUnique, Quantity, position
+from pointnull_sym.proof.quantities import Quantity
 
 
 def credible(
@@ -54,21 +57,16 @@ def credible(
     if problem.symbols:
         return workers.run(CredibleFormulas, problem, timeout=timeout)
     names = [*_SETS, *(() if problem.null is None else _COMPOSITE if problem.null.is_statement else _POINT)]
-    answers = dict(
-        zip(names, workers.stream(_answer, [(problem, name, rounding) for name in names], timeout), strict=True)
-    )
-    for answer in answers.values():
-        if isinstance(answer, Exception) and not isinstance(answer, NotUnique | Undecided):
-            raise answer
+    answers = answered(partial(_value, problem, rounding), names, timeout)
     return CredibleSets(problem, answers, timeout)
 
 
 def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Problem:
     with blaming("`alpha`"):
         if "theta" in alpha.symbols or not (alpha.symbols or compare(ZERO, alpha) < 0 < compare(ONE, alpha)):
-            raise InputError(f"alpha must lie strictly between 0 and 1, not {alpha!s}")
+            raise InputError(f"it must lie strictly between 0 and 1, not {alpha!s}")
     if null is not None and null.op == "==" and THETA in null.args:
-        null = null.args[null.args[0] == THETA]
+        null = null.args[1] if null.args[0] == THETA else null.args[0]
     if null is not None and not (null.symbols or null.is_statement):
         with blaming("`null`"):
             position(null)
@@ -77,12 +75,10 @@ def _posed(stated: tuple[Any, ...], null: Formula | None, alpha: Formula) -> Pro
     posterior, needs = read_posterior(*stated)
     if not posterior.symbols:
         measure(posterior)  # refuses a density that is improper
-    assumed = (each for each in conjuncts(all_of(needs)) if each.symbols and "theta" not in each.symbols)
-    return Problem(posterior, null, alpha, tuple(assumed))
+    return Problem(posterior, null, alpha, on_other_symbols(needs))
 
 
-def _answer(job: tuple[Problem, str, Rounding]) -> Any:
-    problem, name, rounding = job
+def _value(problem: Problem, rounding: Rounding, name: str) -> Any:
     with precision(rounding.bits):
         found = (_SETS | _POINT | _COMPOSITE)[name](problem)
         if isinstance(found, list):
@@ -102,7 +98,7 @@ def _side(problem: Problem, level: Formula) -> int:
 def _null_mass(problem: Problem) -> Quantity:
     whole = measure(problem.posterior)
     with blaming("`null`"):
-        return whole.probability(where(_null(problem), whole.low, whole.high))
+        return whole.probability(where(AXIS, _null(problem), whole.low, whole.high))
 
 
 _Questions = dict[str, Callable[[Problem], Any]]

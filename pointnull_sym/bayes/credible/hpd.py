@@ -1,6 +1,6 @@
 """Level sets of a density: the e-value and the highest posterior density set.
 
-The density is cut into monotone pieces first (see `shapes`), so that no part of a level set can be missed.
+The density is cut into monotone pieces first (see `numeric.shapes`), so that no part of a level set can be missed.
 """
 
 from functools import cache, lru_cache
@@ -9,28 +9,30 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
+from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Posterior, parts
 from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.parameter import AXIS
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.roots import ROUGH, root, sign
-from pointnull_sym.numeric.rounding import precisions
+from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
 from pointnull_sym.numeric.shapes.parts import Part
-from pointnull_sym.numeric.shapes.pieces import Piece, Spot, pieces, sharpened
-from pointnull_sym.numeric.shapes.zeros import attains
+from pointnull_sym.numeric.shapes.pieces import Piece, pieces, sharpened
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import SPARE_BITS, NotUnique, Quantity, known, position, simplest, worded
+from pointnull_sym.proof.quantities import Quantity, searched, worded
 
 
 class Span(NamedTuple):
     """`side` is 1 where the density is above the level, -1 where it is not, and 0 where that is in doubt."""
 
-    low: Spot
-    high: Spot
+    low: Endpoint
+    high: Endpoint
     side: int
     piece: Piece
 
@@ -51,7 +53,7 @@ class LevelSets:
 
     def shape(self) -> list[Piece]:
         if ctx.prec not in self.shapes:
-            self.shapes[ctx.prec] = pieces(parts(self.posterior))
+            self.shapes[ctx.prec] = pieces(AXIS, parts(self.posterior))
         return self.shapes[ctx.prec]
 
     def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[Span]:
@@ -72,32 +74,32 @@ class LevelSets:
         for point in (through, *unsure):
             if point is None or level.exact is None:
                 continue
-            spot = Spot(position(point), point)
-            places = _order(low, spot), _order(spot, high)
-            if places in ((-1, -1), (0, -1), (-1, 0)) and attains(piece.smooth.term, point, level.exact):
-                halves = Span(low, spot, -trend, piece), Span(spot, high, trend, piece)
+            edge = endpoint(point)
+            places = _order(low, edge), _order(edge, high)
+            if places in ((-1, -1), (0, -1), (-1, 0)) and AXIS.attains(piece.smooth.term, point, level.exact):
+                halves = Span(low, edge, -trend, piece), Span(edge, high, trend, piece)
                 return [half for half, wide in zip(halves, places, strict=True) if wide]
 
         def excess(x: arb) -> arb:
-            return (piece.density(x) / level.ball).log()
+            return (piece.value(x) / level.ball).log()
 
         if first and last:
             guess = self.guesses.get(place, _guess(piece, level.ball))
             found = root(excess, piece.score, low.ball, high.ball, guess, rising=trend > 0)
             if found.is_finite():
                 self.guesses[place] = found
-                return [Span(low, Spot(found), -trend, piece), Span(Spot(found), high, trend, piece)]
+                return [Span(low, Endpoint(found), -trend, piece), Span(Endpoint(found), high, trend, piece)]
         # The crossing, if there is one, is closer to an end than this precision can tell.
         for shift in (ctx.prec * 3 // 4, ctx.prec // 3, ctx.prec // 8, ctx.prec // 24):
             for end, inward in ((low, 1), (high, -1)):
                 x = (end.ball + inward * _scale(piece, end) * arb((1, -shift))).mid()
                 if low.ball < x < high.ball and sign(excess(x)) == inward * trend:
-                    spot = Spot(x.union(end.ball) if first and last else x)
-                    near, far = -inward * trend * bool(first and last), inward * trend
-                    return [
-                        Span(low, spot, (near, far)[::inward][0], piece),
-                        Span(spot, high, (near, far)[::inward][1], piece),
-                    ]
+                    # If the two ends are on opposite sides of the level, it crosses between x and this end.
+                    edge = Endpoint(x.union(end.ball) if first and last else x)
+                    far = inward * trend
+                    near = -far if first and last else 0
+                    left, right = (near, far) if inward > 0 else (far, near)
+                    return [Span(low, edge, left, piece), Span(edge, high, right, piece)]
         return [Span(low, high, 0, piece)]
 
     def outside(self, spans: list[Span], level: arb) -> arb:
@@ -115,18 +117,16 @@ class LevelSets:
         """The same with exact ends, if each crossing is a simple fraction at which the density has one height."""
         made = []
         for span in spans:
-            ends = [spot.exact if spot.exact is not None else simplest(spot.ball) for spot in span[:2]]
-            crossings = [
-                end
-                for end, spot in zip(ends, span[:2], strict=True)
-                if spot is not span.piece.low and spot is not span.piece.high
-            ]
-            for end in crossings if span.side else ():
+            edges = span.low, span.high
+            ends = [edge.exact if edge.exact is not None else guessed(edge.ball) for edge in edges]
+            for edge, end in zip(edges, ends, strict=True):
+                if not span.side or edge is span.piece.low or edge is span.piece.high:  # no crossing
+                    continue
                 found = None if end is None else span.piece.smooth.term.subs({"theta": end})
                 if found is None or (height is not None and compare(found, height)):
                     return None
                 height = found
-            made.append(span._replace(low=Spot(span.low.ball, ends[0]), high=Spot(span.high.ball, ends[1])))
+            made.append(span._replace(low=Endpoint(span.low.ball, ends[0]), high=Endpoint(span.high.ball, ends[1])))
         joined = [(low.exact, high.exact, side) for low, high, side in _joined(made)]
         whole = [(low, high, side) for low, high, side in joined if side and low is not None and high is not None]
         return whole if len(whole) == len(joined) else None
@@ -141,7 +141,7 @@ class LevelSets:
             found = self.exactly(spans(sharpened(self.shape())), height)
             return None if found is None else self.measure.between([(a, b) for a, b, side in found if side < 0])
 
-        return Quantity(lambda: self.outside(spans(self.shape()), position(height)), exact)
+        return searched(lambda: self.outside(spans(self.shape()), position(height)), exact)
 
     def cut(self, alpha: Formula) -> list[Span] | None:
         """The spans at the level that leaves out alpha, if no flat piece lies there and the precision suffices."""
@@ -194,12 +194,12 @@ def e_value(posterior: Posterior, null: Formula) -> Quantity:
         if compare(part.low, null) <= 0 <= compare(part.high, null):
             height = _height(sets, part, null)
             if height is None:
-                return known(ONE)
+                return Quantity(ONE)
             heights.append(height)
     if not heights:
-        return known(ZERO)
+        return Quantity(ZERO)
     height = heights[0] if compare(heights[0], heights[-1]) >= 0 else heights[-1]
-    return sets.at_most(height, through=null) if compare(height, 0) > 0 else known(ZERO)
+    return sets.at_most(height, through=null) if compare(height, 0) > 0 else Quantity(ZERO)
 
 
 def hpd_test(posterior: Posterior, null: Formula, alpha: Formula) -> int:
@@ -228,8 +228,8 @@ def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
             limits = [
                 height
                 for piece in sets.shape()
-                for spot, height in zip((piece.low, piece.high), piece.heights, strict=True)
-                if piece.trend and piece.smooth.term == part.term and _order(spot, Spot(position(x), x)) == 0
+                for edge, height in zip((piece.low, piece.high), piece.heights, strict=True)
+                if piece.trend and piece.smooth.term == part.term and _order(edge, endpoint(x)) == 0
             ]
         if any(limit == arb.pos_inf() for limit in limits):
             return None
@@ -240,12 +240,12 @@ def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
 
 
 def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]:
-    """The ends of the intervals that make up the shortest set of mass 1 - alpha. Raises NotUnique at a plateau."""
+    """The ends of the intervals that make up the shortest set of mass 1 - alpha. Raises Withheld at a plateau."""
     whole = measure(posterior)
     if _is_bell(posterior):
         return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
     if len(found := parts(posterior)) == 1 and found[0].trend:
-        low, high = known(whole.low), known(whole.high)
+        low, high = Quantity(whole.low), Quantity(whole.high)
         return [(whole.quantile(alpha), high) if found[0].trend > 0 else (low, whole.quantile(1 - alpha))]
     sets = level_sets(posterior)
     at_plateau = _plateau(sets, alpha)
@@ -257,19 +257,19 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
         made = sets.spans(sets.shape(), Level(position(at_plateau[0]), *at_plateau))
         return made if all(span.side for span in made) else None
 
-    def intervals() -> list[tuple[Spot, Spot]]:
+    def intervals() -> list[tuple[Endpoint, Endpoint]]:
         return [(low, high) for low, high, side in _joined(spans(ctx.prec) or []) if side > 0]
 
     def end(place: int, side: int) -> Quantity:
         def exact() -> Formula | None:
             if not (made := spans(ctx.prec)):
                 return None
-            if (spot := intervals()[place][side]).exact is not None:
-                return spot.exact
+            if (edge := intervals()[place][side]).exact is not None:
+                return edge.exact
             inside = [(a, b) for a, b, above in sets.exactly(made, None) or [] if above > 0]
             return inside[place][side] if inside and not compare(whole.between(inside), 1 - alpha) else None
 
-        return Quantity(lambda: intervals()[place][side].ball if spans(ctx.prec) else NAN, exact)
+        return searched(lambda: intervals()[place][side].ball if spans(ctx.prec) else NAN, exact)
 
     for bits in precisions(ctx.prec, 2 * ctx.prec + SPARE_BITS):
         with precision(bits):
@@ -289,27 +289,29 @@ def _plateau(sets: LevelSets, alpha: Formula) -> tuple[Formula, int] | None:
         if including and excluding:
             level = [part for part in flats if not compare(part.term, height)]
             places = " and ".join(f"from {worded(part.low)} to {worded(part.high)}" for part in level)
-            raise NotUnique(f"the density has a plateau at the cut, {places}, and any part of it would do as well")
+            raise Withheld(
+                f"not unique: the density has a plateau at the cut, {places}, and any part of it would do as well"
+            )
         return height, 1 if including else -1
     return None
 
 
-def _joined(spans: list[Span]) -> list[tuple[Spot, Spot, int]]:
+def _joined(spans: list[Span]) -> list[tuple[Endpoint, Endpoint, int]]:
     runs = ((side, list(run)) for side, run in groupby(spans, lambda span: span.side))
     return [(run[0].low, run[-1].high, side) for side, run in runs]
 
 
-def _both(one: Spot, other: Spot) -> Spot:
-    return one if one is other else Spot(one.ball.union(other.ball))
+def _both(one: Endpoint, other: Endpoint) -> Endpoint:
+    return one if one is other else Endpoint(one.ball.union(other.ball))
 
 
-def _order(left: Spot, right: Spot) -> int | None:
+def _order(left: Endpoint, right: Endpoint) -> int | None:
     if left.exact is not None and right.exact is not None:
         return compare(left.exact, right.exact)
     return sign(left.ball - right.ball) or None
 
 
-def _scale(piece: Piece, end: Spot) -> arb:
+def _scale(piece: Piece, end: Endpoint) -> arb:
     width = piece.high.ball - piece.low.ball
     return width if width.is_finite() else 1 + abs(end.ball)
 

@@ -7,8 +7,10 @@ from itertools import accumulate
 
 from flint import arb, ctx, fmpq
 
+from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import Family
@@ -18,10 +20,10 @@ from pointnull_sym.numeric.compiler import program
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import as_value, compiled, precision
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
+from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
-from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import NotUnique, Quantity, known, position, simplest, worded
+from pointnull_sym.proof.quantities import Quantity, searched, worded
 
 # At x: two amounts whose difference has the sign of P(theta <= x) - level, the rate at which the first rises, and
 # that at which the second falls. Neither amount cancels, however far out in a tail or a valley x lies.
@@ -62,7 +64,7 @@ class Measure:
         return self.below(end) - self.below(start)
 
     def probability(self, spans: list[tuple[Formula, Formula]]) -> Quantity:
-        return Quantity(
+        return searched(
             lambda: sum((self.mass(position(start), position(end)) for start, end in spans), arb(0)),
             lambda: self.between(spans),
         )
@@ -76,18 +78,16 @@ class Measure:
         def exact() -> Formula:
             return ZERO if not compare(2 * level, 1) and self._symmetric(x) else self.below(x) - level
 
-        return Quantity(lambda: plus(position(x)) - minus(position(x)), exact).compare(ZERO)
+        return searched(lambda: plus(position(x)) - minus(position(x)), exact).compare(ZERO)
 
     def _symmetric(self, centre: Formula) -> bool:
-        from pointnull_sym.proof.closed import proves
-
         if not (infinity(self.low) and infinity(self.high)) and (
             infinity(self.low) or infinity(self.high) or compare(self.low + self.high, 2 * centre)
         ):
             return False
         f = self.posterior.kernel if isinstance(self.posterior, Density) else self.posterior.density(THETA)
         mirrored = node("==", f.subs({"theta": centre + THETA}), f.subs({"theta": centre - THETA}))
-        return bool(proves(mirrored, [THETA > 0, centre + THETA < self.high]))
+        return AXIS.proves(mirrored, [THETA > 0, centre + THETA < self.high])
 
     def quantile(self, level: Formula) -> Quantity:
         (plus, minus, rise, fall), guess = self.balance(level)
@@ -115,11 +115,13 @@ class Measure:
         def exact() -> Formula | None:
             for start, end in gaps(self.posterior):
                 if not self.side(start, level):
-                    raise NotUnique(f"no mass lies from {worded(start)} to {worded(end)}, so any value there would do")
-            candidate = simplest(enclose())
+                    raise Withheld(
+                        f"not unique: no mass lies from {worded(start)} to {worded(end)}, so any value would do"
+                    )
+            candidate = guessed(enclose())
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
-        return Quantity(enclose, exact)
+        return searched(enclose, exact)
 
     def _at_an_end(self, excess: Real) -> arb:
         """A quantile that is nearer to an end of the support than this precision can tell, as 1 - 1e-1000 is."""
@@ -227,9 +229,9 @@ class _Mixture(Measure):
     def quantile(self, level: Formula) -> Quantity:
         part = self.parts[0].part
         if len(self.parts) == 1 and part.family.centre and not compare(2 * level, 1):
-            return known(part.at(part.family.centre))
+            return Quantity(part.at(part.family.centre))
         if len(self.parts) == 1 and part.family.quantile:
-            return known(part.at(part.family.quantile, q=level))
+            return Quantity(part.at(part.family.quantile, q=level))
         return super().quantile(level)
 
     def balance(self, level: Formula) -> tuple[Balance, arb | None]:
@@ -264,7 +266,7 @@ class _Integrated(Measure):
     def checked(self) -> "_Integrated":
         """Itself, if the posterior is proper."""
         try:
-            side = Quantity(self.total, lambda: self.density.integral(self.low, self.high)).compare(ZERO)
+            side = searched(self.total, lambda: self.density.integral(self.low, self.high)).compare(ZERO)
         except Undefined as error:
             raise InputError(
                 f"the posterior is not a proper density from {self.low!s} to {self.high!s}: {error}"
@@ -297,14 +299,14 @@ class _Integrated(Measure):
         at = bisect_left(points, x)
         if at == len(points) or points[at] != x:
             before, after = points[at - 1] if at else None, points[at] if at < len(points) else None
-            sides = [(before, x), (x, after)]
-            near = int(after is not None and (before is None or after - x < x - before))
-            halves = [self._integral(*sides[near])] * 2
-            halves[1 - near] = integrals[at] - halves[near]
-            if halves[1 - near].rel_accuracy_bits() < ctx.prec - 12:
-                halves[1 - near] = self._integral(*sides[1 - near])
+            # The shorter side is integrated, and the other is what is left, unless that cancels.
+            left_is_shorter = after is None or (before is not None and not after - x < x - before)
+            shorter, longer = ((before, x), (x, after)) if left_is_shorter else ((x, after), (before, x))
+            small = self._integral(*shorter)
+            if (large := integrals[at] - small).rel_accuracy_bits() < ctx.prec - 12:
+                large = self._integral(*longer)
             points.insert(at, x)
-            integrals[at : at + 1] = halves
+            integrals[at : at + 1] = [small, large] if left_is_shorter else [large, small]
         return at + 1
 
     def _around(self, x: arb) -> tuple[arb, arb]:

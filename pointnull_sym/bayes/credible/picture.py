@@ -8,14 +8,13 @@ from math import isfinite
 from flint import arb
 
 from pointnull_sym.bayes.credible.masses import measure
-from pointnull_sym.bayes.credible.posteriors import Density
-from pointnull_sym.bayes.credible.results import Problem
+from pointnull_sym.bayes.credible.posteriors import Density, Problem
+from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.signs import where
-from pointnull_sym.numeric.tidying import THETA
-from pointnull_sym.proof.quantities import position
 from pointnull_sym.render.blocks import Curve, Inline, Plot
 from pointnull_sym.render.results import Drawing
 
@@ -38,7 +37,9 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
             raise InputError("the posterior is too narrow or too wide to plot")
         edges = [] if null is None else [null]
         if null is not None and null.is_statement:
-            edges = [end for pair in where(null, *posterior.support) for end in pair if end not in posterior.support]
+            edges = [
+                end for pair in where(AXIS, null, *posterior.support) for end in pair if end not in posterior.support
+            ]
         places = [float(position(edge)) for edge in edges]
         marks = [x for x in places if abs(x - shown[0]) < 30 * width]
         left, right = min(shown + marks) - width / 4, max(shown + marks) + width / 4
@@ -59,7 +60,8 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
         )
         shaded = [point for start, end in sets for point in ((start, 0.0), *sampled((start, end)), (end, 0.0))]
         # Down to 0 at each end of the support, so that the axis starts there.
-        line = [(low, 0.0)] * (left <= low) + line + [(high, 0.0)] * (high <= right)
+        line = [(low, 0.0), *line] if left <= low else line
+        line = [*line, (high, 0.0)] if high <= right else line
     curves = [
         Curve(["Posterior density"], line),
         Curve(["HPD set"], shaded, "area"),

@@ -1,21 +1,22 @@
 """A posterior from what the user gives: a distribution, a density formula, or a model with data and a prior."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral, narrowed, not_negative
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, num
-from pointnull_sym.numeric.shapes.evident import integral
-from pointnull_sym.numeric.shapes.parts import Part, formula_parts, mixture_parts
-from pointnull_sym.numeric.shapes.signs import narrowed, negative_part, not_negative
-from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
+from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
+from pointnull_sym.numeric.shapes.signs import negative_part
+from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import worded
 
@@ -41,6 +42,25 @@ class Density(NamedTuple):
 
 
 Posterior = Distribution | Density
+
+
+class Problem(NamedTuple):
+    posterior: Posterior
+    null: Formula | None  # a value, or a condition on theta
+    alpha: Formula
+    assumptions: tuple[Formula, ...] = ()  # on the symbols of the model, the data and the prior
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return (
+            self.posterior.symbols
+            | self.alpha.symbols
+            | (self.null.symbols - {"theta"} if self.null is not None else set())
+        )
+
+    def json(self) -> dict[str, Any]:
+        shown = self.posterior if isinstance(self.posterior, Distribution) else self.posterior.kernel
+        return {"posterior": str(shown), "support": [str(end) for end in self.posterior.support]}
 
 
 class _Conjugate(NamedTuple):
@@ -75,7 +95,7 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
     """
     given, ends = reader.distribution_or_term(source), reader.support(support)
     if isinstance(given, Distribution) and (x is None) != (prior is None):
-        raise InputError("a model needs both the data, in `x`, and a prior, in `prior`")
+        raise InputError("a model needs both the data, in `x`, and a `prior`")
     if isinstance(given, Formula) and x is not None:
         raise InputError("`x` needs a model such as Normal(theta, 1); write the data into a likelihood formula")
     with blaming("`prior`"):
@@ -115,7 +135,7 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
             needs += not_negative(formula, low, high)
             continue
         with blaming(name):
-            negative = negative_part(formula, low, high)
+            negative = negative_part(AXIS, formula, low, high)
         if negative:
             start, end = map(worded, negative)
             raise InputError(f"{name} is negative between theta = {start} and {end}; narrow `support`")
@@ -168,8 +188,51 @@ def _conjugate(
 
 def parts(posterior: Posterior) -> list[Part]:
     if isinstance(posterior, Density):
-        return formula_parts(posterior.kernel, *posterior.support)
-    return mixture_parts(posterior)
+        return formula_parts(AXIS, posterior.kernel, *posterior.support)
+    return _mixture_parts(posterior)
+
+
+@lru_cache(maxsize=16)
+def _mixture_parts(mixture: Distribution) -> list[Part]:
+    members = [_member(part, weighted=len(mixture.components) > 1) for part in mixture.components]
+    found = []
+    for start, end in cut(AXIS, *mixture.support, (each for member in members for each in member.cuts)):
+        middle = inside(start, end)
+        active = [each for each in members if compare(each.cuts[0], middle) < 0 < compare(each.cuts[-1], middle)]
+        trends = {each.after if compare(middle, each.cuts[1]) > 0 else each.before for each in active}
+        total = joined("add", [each.density for each in active])
+        if trends >= {1, -1}:
+            found += formula_parts(AXIS, total, start, end)
+        else:
+            found.append(Part(total, start, end, sum(trends)))
+    return found
+
+
+class _Member(NamedTuple):
+    """A component: the ends of its support with any turning point between, and its trend before and after that."""
+
+    density: Formula
+    cuts: list[Formula]
+    before: int
+    after: int
+
+
+def _member(part: Component, weighted: bool) -> _Member:
+    low, high = part.support
+    start, slope = (each.subs(part.parameters) for each in _line(part.family.trend))
+    after = compare(slope, 0)
+    turn = tidied(-start / slope) if after else None
+    if turn is not None and compare(low, turn) < 0 < compare(high, turn):
+        cuts, trends = [low, turn, high], (-after, after)
+    else:
+        cuts, trends = [low, high], (compare(start + slope * inside(low, high), 0),) * 2
+    density = part.at(part.family.density, x=THETA if any(trends) else inside(low, high))
+    return _Member(part.weight * density if weighted else density, cuts, *trends)
+
+
+@cache
+def _line(text: str) -> tuple[Formula, Formula]:
+    return tidied(template(text).subs({"x": 0})), derivative(template(text), "x")
 
 
 def gaps(posterior: Posterior) -> list[tuple[Formula, Formula]]:

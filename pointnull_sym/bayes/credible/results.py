@@ -4,35 +4,17 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
-from pointnull_sym.bayes.credible.posteriors import Posterior
+from pointnull_sym.bayes.answers import Answer
+from pointnull_sym.bayes.credible.posteriors import Problem
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.errors import Undecided
+from pointnull_sym.bayes.models.parameter import THETA
+from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
-from pointnull_sym.numeric.tidying import THETA
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Plot, Table, Text, prose
 from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
-
-
-class Problem(NamedTuple):
-    posterior: Posterior
-    null: Formula | None  # a value, or a condition on theta
-    alpha: Formula
-    assumptions: tuple[Formula, ...] = ()  # on the symbols of the model, the data and the prior
-
-    @property
-    def symbols(self) -> frozenset[str]:
-        return (
-            self.posterior.symbols
-            | self.alpha.symbols
-            | (self.null.symbols - {"theta"} if self.null is not None else set())
-        )
-
-    def json(self) -> dict[str, Any]:
-        shown = self.posterior if isinstance(self.posterior, Distribution) else self.posterior.kernel
-        return {"posterior": str(shown), "support": [str(end) for end in self.posterior.support]}
 
 
 class Test(NamedTuple):
@@ -48,10 +30,9 @@ class Test(NamedTuple):
         parts: list[Inline] = []
         for action, row in self.losses.actions.items():
             paid = [(loss, region) for loss, region in zip(row, self.losses.regions, strict=True) if loss != ZERO]
-            parts.append(f"{'; ' * bool(parts)}‘{action}’ costs ")
-            for place, (loss, region) in enumerate(paid):
-                parts += [", " * bool(place), loss, f" ({region})"]
-        return parts
+            listed: list[Inline] = [part for loss, region in paid for part in (", ", loss, f" ({region})")]
+            parts += ["; ", f"‘{action}’ costs ", *listed[1:]]
+        return parts[1:]
 
 
 TESTS = {
@@ -115,18 +96,17 @@ def opening(problem: Problem) -> list[Block]:
 class CredibleSets(Result):
     """Numbers are correctly rounded text. One that is not unique, or not certain, is None, and `reasons` says why."""
 
-    def __init__(self, problem: Problem, answers: Mapping[str, Any], timeout: float | None) -> None:
+    def __init__(self, problem: Problem, answers: Mapping[str, Answer], timeout: float | None) -> None:
         self.problem, self._timeout = problem, timeout
         self.reasons: dict[str, str] = {}
         self.undecided: list[str] = []
-        for name, answer in answers.items():
-            if isinstance(answer, Exception):
-                key, doubt = name.removesuffix("_low").removesuffix("_high"), isinstance(answer, Undecided)
-                self.reasons[key] = f"{'undecided' if doubt else 'not unique'}: {answer}"
-                self.undecided += [key] * (doubt and key not in self.undecided)
-        found = self._found = {
-            name: None if isinstance(each, Exception) else with_digits(each) for name, each in answers.items()
-        }
+        for name, (_, reason, undecided) in answers.items():
+            key = name.removesuffix("_low").removesuffix("_high")
+            if reason:
+                self.reasons[key] = f"undecided: {reason}" if undecided else reason
+            if undecided and key not in self.undecided:
+                self.undecided.append(key)
+        found = self._found = {name: with_digits(answer.value) for name, answer in answers.items()}
         self.central: tuple[str | None, str | None] = found["central_low"], found["central_high"]
         self.hpd: list[tuple[str, str]] | None = found["hpd"]
         self.lower_bound: str | None = found["lower_bound"]

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from pointnull_sym.bayes.credible.results import Problem, justified, opening
+from pointnull_sym.bayes.credible.posteriors import Problem
+from pointnull_sym.bayes.credible.results import justified, opening
 from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.parameter import THETA
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
-from pointnull_sym.numeric.tidying import THETA, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.render.blocks import Block, Chain, Plot, Text
 from pointnull_sym.render.results import Result
@@ -21,7 +23,7 @@ _TITLES = {
     "e_value": "The e-value",
     "p_null": "The null's probability",
 }
-_NO_HPD = "it has no closed form: give each symbol a value with --at"
+_NO_HPD = "it has no closed form: give each symbol a value"
 
 
 class CredibleFormulas(Result):
@@ -71,8 +73,9 @@ class CredibleFormulas(Result):
 
     def _mass(self, null: Formula) -> Formula:
         posterior, links = self.problem.posterior, conjuncts(null)
-        ordered = [link.args[:: 1 if link.op[0] == "<" else -1] for link in links if link.op[0] in "<>"]
-        ordered = [pair for pair in ordered if not any(map(infinity, pair))]
+        finite = [link for link in links if not any(map(infinity, link.args))]
+        ordered = [link.args for link in finite if link.op in ("<", "<=")]
+        ordered += [link.args[::-1] for link in finite if link.op in (">", ">=")]
         lows = [left for left, right in ordered if right == THETA and "theta" not in left.symbols]
         highs = [right for left, right in ordered if left == THETA and "theta" not in right.symbols]
         match lows, highs, len(links):

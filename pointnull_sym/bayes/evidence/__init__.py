@@ -1,24 +1,25 @@
 """The p-value beside the Bayesian lower bounds, for the user's own model."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
-from pointnull_sym import workers
-from pointnull_sym.bayes.evidence.amounts import Withheld
+from pointnull_sym.bayes.answers import Answer, Withheld, answered
 from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, Bounds
 from pointnull_sym.bayes.evidence.question import Question, read_question
-from pointnull_sym.bayes.evidence.results import Answer, Evidence
+from pointnull_sym.bayes.evidence.results import Evidence
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.tidying import neat, shortest
-from pointnull_sym.proof.quantities import checked_form, digits_of
+from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
 _UNDER_PRIOR = ("bf01", "bf10", "posterior")
@@ -33,6 +34,7 @@ _RESTS_ON = {
     "eps_star": {"diffuse_limit", "bf01_unimodal", "p_value"},
     "printed_holds": {"infimum"},
 }
+_RESTS_ON = {key: {"question", *_RESTS_ON.get(key, ())} for key in (*KEYS, "printed_holds")}
 
 
 def evidence(
@@ -76,44 +78,24 @@ def evidence(
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
     keys = _chosen([only] if isinstance(only, str) else list(only))
-    question, answers = _gathered(question, keys, rounding, timeout)
-    if question.prior and answers.get("bf01", Answer()).value is not None:
-        patience = timeout and min(timeout, _CLOSED_FORM_SECONDS)
-        symbolic = isinstance(answers["bf01"].value, Formula)
-        answers |= {} if symbolic else _gathered(question, ["closed_form"], rounding, patience)[1]
-        if not symbolic:
-            answers["favours"] = _favours(question, str(answers["bf01"].value), rounding, timeout)
-    return Evidence(question, answers, timeout)
+    answers = answered(_Solver(question, rounding), ["question", *keys], timeout, _RESTS_ON)
+    checked = answers.pop("question")
+    if checked.undecided:
+        raise Undecided(checked.reason)
+    if isinstance(factor := answers.get("bf01", Answer()).value, str):
+        solve = _Solver(checked.value, rounding)
+        answers |= answered(solve, ["closed_form"], timeout and min(timeout, _CLOSED_FORM_SECONDS))
+        # Rounding is monotone, so the Bayes factor's digits show its side of 1 unless they are 1 themselves.
+        mantissa, _, exponent = factor.partition("e")
+        if side := int(exponent or 0) or int(Decimal(mantissa).compare(1)):
+            answers["favours"] = Answer(_favoured(side))
+        else:
+            answers |= answered(solve, ["favours"], timeout)
+    return Evidence(checked.value, answers, timeout)
 
 
-def _favours(question: Question, digits: str, rounding: Rounding, timeout: float | None) -> Answer:
-    """Rounding is monotone, so the Bayes factor's digits show its side of 1 unless they are 1 themselves."""
-    mantissa, _, exponent = digits.partition("e")
-    if side := int(exponent or 0) or Decimal(mantissa) - 1:
-        return Answer("null" if side > 0 else "alternative")
-    return _gathered(question, ["favours"], rounding, timeout)[1]["favours"]
-
-
-def _gathered(
-    question: Question, keys: Sequence[str], rounding: Rounding, timeout: float | None
-) -> tuple[Question, dict[str, Answer]]:
-    """One worker answers the keys in turn, sharing its searches. After a time-out another takes up the rest."""
-    answers: dict[str, Answer] = {}
-    late: set[str] = set()
-    while True:
-        job = question, [key for key in keys if key not in answers], rounding
-        stream = _answers(*job) if timeout is None else workers.generate(_answers, *job, timeout=timeout)
-        checked = next(stream)
-        try:
-            answers.update(stream)
-        except Undecided as error:
-            late.add(next(key for key in keys if key not in answers))
-            for key in keys:
-                if key not in answers and (key in late or late.intersection(_RESTS_ON.get(key, ()))):
-                    answers[key] = Answer(reason=str(error), undecided=True)
-                    late.add(key)
-        if len(answers) == len(keys):
-            return checked, {key: answers[key] for key in keys}
+def _favoured(side: int) -> str:
+    return "null" if side > 0 else "alternative" if side < 0 else "neither"
 
 
 def _chosen(only: Sequence[str]) -> list[str]:
@@ -123,40 +105,43 @@ def _chosen(only: Sequence[str]) -> list[str]:
                 f"`only`: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
             )
     keys = [key for key in KEYS if key in only or not only]
-    return keys + ["printed_holds"] * ("infimum" in keys)
+    return [*keys, "printed_holds"] if "infimum" in keys else keys
 
 
-def _answers(question: Question, keys: Sequence[str], rounding: Rounding) -> Iterator[Any]:
-    """The checked question, and then each key with its answer."""
-    with precision(53):  # without a time-out this is the caller's process, where other threads may be at work
-        question = question.checked()
-        bounds = Bounds(question)
-    yield question
-    for key in keys:
+@dataclass
+class _Solver:
+    """Gives the checked question, and the value of each key."""
+
+    question: Question
+    rounding: Rounding
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        with precision(53):  # without a time-out this is the caller's process, where other threads may be at work
+            return Bounds(self.question.checked())
+
+    def __call__(self, key: str) -> Any:
+        if key == "question":
+            return self.bounds.question
         try:
-            with precision(rounding.bits):
-                answer = _answer(bounds, key, rounding)
-        except (Withheld, Undefined, Undecided) as error:
+            with precision(self.rounding.bits):
+                return self._value(self.bounds, key)
+        except Undefined as error:
             # Once its conditions hold a bound exists, so an undefined term there shows only that a method failed.
-            absent = isinstance(error, Withheld) or (isinstance(error, Undefined) and key in _UNDER_PRIOR)
-            answer = Answer(reason=str(error), undecided=not absent)
-        yield key, answer
+            raise Withheld(error) if key in _UNDER_PRIOR else Undecided(error) from None
 
-
-def _answer(bounds: Bounds, key: str, rounding: Rounding) -> Answer:
-    if key == "printed_holds":
-        return Answer(None if bounds.amount("infimum").symbols else bounds.printed_holds())
-    if key == "favours":
-        return Answer({1: "null", -1: "alternative", 0: "neither"}[bounds.amount("bf01").quantity.compare(ONE)])
-    if key == "closed_form":
-        closed = bounds.amount("bf01").exact()
-        if closed is None or has_calculus(closed):
-            return Answer(reason="none was confirmed")
-        return Answer(shortest(closed))
-    amount = bounds.amount(key)
-    if amount.symbols:
-        return Answer(neat(_closed(amount.written(), bounds.question.assumptions)))
-    return Answer(digits_of(amount.formula, rounding) if infinity(amount.formula) else amount.quantity.digits(rounding))
+    def _value(self, bounds: Bounds, key: str) -> Any:
+        if key == "printed_holds":
+            return None if bounds.quantity("infimum").symbols else bounds.printed_holds()
+        if key == "favours":
+            return _favoured(bounds.quantity("bf01").compare(ONE))
+        if key == "closed_form":
+            if (closed := bounds.quantity("bf01").exact()) is None or has_calculus(closed):
+                raise Withheld("none was confirmed")
+            return shortest(closed)
+        if (found := bounds.quantity(key)).symbols:
+            return neat(_closed(found.written(), bounds.question.assumptions))
+        return found.digits(self.rounding)
 
 
 def _closed(formula: Formula, given: tuple[Formula, ...]) -> Formula:

@@ -6,18 +6,19 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.evidence.amounts import Amount, Integrated, Withheld
-from pointnull_sym.bayes.evidence.location import PEAKS, Location
+from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.evidence.location import RISING, Location
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import template
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
-from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
-from pointnull_sym.proof.quantities import checked_form
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.proof.quantities import Quantity, checked_form, integrated
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def located(question: Question) -> Location | None:
         return None
     family = model.components[0].family
     *shapes, centre, scale = ONE, *model.components[0].arguments
-    if family.name not in PEAKS or centre != THETA or any("theta" in each.symbols for each in (*shapes, scale)):
+    if family.name not in RISING or centre != THETA or any("theta" in each.symbols for each in (*shapes, scale)):
         return None
     if len(data) > 1 and family.name != "Normal":
         return None
@@ -80,8 +81,7 @@ def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     part = generic(part._replace(weight=ONE))
     model = Distribution(tuple(map(generic, model.components)))
     data = [named(x)]
-    needs = conjuncts(all_of([*Distribution((part,)).conditions, *model.conditions, *observed(model, data)]))
-    given = tuple(each for each in needs if each.symbols and "theta" not in each.symbols)
+    given = on_other_symbols([*Distribution((part,)).conditions, *model.conditions, *observed(model, data)])
     return checked_form(_mean(likelihood_of(model, data), part), given, quickly=True).subs(values)
 
 
@@ -94,14 +94,14 @@ def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
 
 
 class Bounds:
-    """Call `amount` at the working precision: deciding whether a quantity exists encloses parts that are then kept."""
+    """Call `quantity` at the working precision: deciding whether one exists encloses parts that are then kept."""
 
     def __init__(self, question: Question) -> None:
         self.question = question
         self.model: Location | Likelihood = located(question) or self._general
-        self._found: dict[str, Amount | Exception] = {}
+        self._found: dict[str, Quantity | Exception] = {}
 
-    def amount(self, key: str) -> Amount:
+    def quantity(self, key: str) -> Quantity:
         """Raises Withheld, Undefined or Undecided."""
         if key not in self._found:
             try:
@@ -119,11 +119,11 @@ class Bounds:
         other.question, other._found = self.question._replace(numbers={**self.question.numbers, "eps": eps}), {}
         return other
 
-    def _built(self, key: str) -> Amount:
+    def _built(self, key: str) -> Quantity:
         kind, _, name = key.partition("_")
         if kind == "posterior":
-            factor = self.amount(f"bf01_{name}" if name else "bf01")
-            return Amount(formulas.POSTERIOR, B=factor, pi0=self.question.numbers["pi0"])
+            factor = self.quantity(f"bf01_{name}" if name else "bf01")
+            return Quantity(formulas.POSTERIOR, B=factor, pi0=self.question.numbers["pi0"])
         if key == "theta_all" and "p" in self.question.numbers:
             raise Withheld(_NO_SIDE)
         if name in CLASSES:
@@ -131,30 +131,30 @@ class Bounds:
         match key:
             case "p_value":
                 stated = self.question.numbers.get("p")
-                return self.model.p_value() if stated is None else Amount(stated)
+                return self.model.p_value() if stated is None else Quantity(stated)
             case "bf01_calibration":
-                return Amount(formulas.CALIBRATION, p=self._positive("p_value", "the p-value is 0"))
+                return Quantity(formulas.CALIBRATION, p=self._positive("p_value", "the p-value is 0"))
             case "diffuse_limit":
-                return Amount(formulas.DIFFUSE_LIMIT, **self._tied())
+                return Quantity(formulas.DIFFUSE_LIMIT, **self._tied())
             case "infimum":
-                return Amount(formulas.INFIMUM, **self._tied(), S=self._steepest)
+                return Quantity(formulas.INFIMUM, **self._tied(), S=self._steepest)
             case "interval_infimum":
                 return self.model.interval(self._eps)
             case "eps_star":
                 return self._eps_star()
             case "bf10":
-                return Amount(template("1/B"), B=self._positive("bf01", "the data are impossible under the null"))
+                return Quantity(template("1/B"), B=self._positive("bf01", "the data are impossible under the null"))
         return self._under_prior()
 
     def printed_holds(self) -> bool:
         """Whether formula (3.2) is the infimum."""
-        return self._at_most(self.amount("diffuse_limit"), self._ceiling)
+        return self._at_most(self.quantity("diffuse_limit"), self._ceiling)
 
-    def _under_prior(self) -> Amount:
+    def _under_prior(self) -> Quantity:
         if (prior := self.question.prior) is None:
-            raise Withheld("it needs --prior")
+            raise Withheld("it needs a prior")
         if "p" in self.question.numbers and fixed_centre(prior) != tidied(self.question.null):
-            raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it: use --z")
+            raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it: give z")
         model = self._general
         for part in prior.components:
             model.check(*part.support)
@@ -162,47 +162,47 @@ class Bounds:
         if marginal.symbols:  # with f0 under the integral, the checker cancels what the two share
             odds = checked_form(_mixed(prior, partial(_mean, model.f / tidied(model.f0))), self.question.assumptions)
             if not has_calculus(odds):
-                return Amount(1 / odds)
-        return Amount(
-            template("f0/m"), f0=model.f0, m=Integrated(marginal, lambda: _conjugate_form(self.question, prior))
+                return Quantity(1 / odds)
+        return Quantity(
+            template("f0/m"), f0=model.f0, m=integrated(marginal, lambda: _conjugate_form(self.question, prior))
         )
 
     @cached_property
     def _general(self) -> "Likelihood":
-        from pointnull_sym.bayes.evidence.likelihood import Likelihood
+        from pointnull_sym.bayes.evidence.likelihood import Likelihood  # the normal model starts sooner without it
 
         return Likelihood(self.question)
 
     @property
     def _eps(self) -> Formula:
         if "eps" not in self.question.numbers:
-            raise Withheld("it needs --eps")
+            raise Withheld("it needs a value of eps")
         return self.question.numbers["eps"]
 
-    def _tied(self) -> dict[str, Amount | Formula]:
+    def _tied(self) -> dict[str, Quantity | Formula]:
         """The likelihood is scaled so that f0 is 1."""
         return {"eps": self._eps, "I": self._ratio, "f0": ONE}
 
     @cached_property
-    def _ratio(self) -> Amount:
+    def _ratio(self) -> Quantity:
         return self.model.ratio()
 
     @cached_property
-    def _steepest(self) -> Amount:
-        factor = self.amount("bf01_unimodal")
+    def _steepest(self) -> Quantity:
+        factor = self.quantity("bf01_unimodal")
         if factor.formula.op == "div":
-            return Amount(factor.formula.args[1] / factor.formula.args[0], **factor.parts)
-        return Amount(template("1/B"), B=factor)
+            return Quantity(factor.formula.args[1] / factor.formula.args[0], **factor.parts)
+        return Quantity(template("1/B"), B=factor)
 
     @cached_property
-    def _ceiling(self) -> Amount:
-        return Amount(formulas.UNIMODAL_BOUND, S=self._steepest, f0=ONE)
+    def _ceiling(self) -> Quantity:
+        return Quantity(formulas.UNIMODAL_BOUND, S=self._steepest, f0=ONE)
 
-    def _eps_star(self) -> Amount:
+    def _eps_star(self) -> Quantity:
         """As eps grows, (3.2) rises from 0 to 1, but the infimum follows it only as far as the ceiling."""
         ratio, p = self._ratio, self._positive("p_value", "the p-value is 0, and the infimum is not")
         if not p.symbols:
-            if not self._at_most(p, Amount(template("1/2"))):
+            if not self._at_most(p, Quantity(template("1/2"))):
                 raise Withheld("the p-value is above 1/2, and the infimum never is")
             if not self._ceiling.symbols and not self._at_most(p, self._ceiling):
                 raise Withheld(
@@ -210,15 +210,15 @@ class Bounds:
                 )
         if p.symbols or self._ceiling.symbols:
             formula = node("Piecewise", formulas.EPS_STAR, template("p <= most"))
-            return Amount(formula, p=p, I=ratio, f0=ONE, most=self._ceiling)
-        return Amount(formulas.EPS_STAR, p=p, I=ratio, f0=ONE)
+            return Quantity(formula, p=p, I=ratio, f0=ONE, most=self._ceiling)
+        return Quantity(formulas.EPS_STAR, p=p, I=ratio, f0=ONE)
 
-    def _positive(self, key: str, otherwise: str) -> Amount:
-        amount = self.amount(key)
-        if not amount.symbols and not amount.quantity.compare(ZERO):
+    def _positive(self, key: str, otherwise: str) -> Quantity:
+        found = self.quantity(key)
+        if not found.symbols and not found.compare(ZERO):
             raise Withheld(otherwise)
-        return amount
+        return found
 
     @staticmethod
-    def _at_most(left: Amount, right: Amount) -> bool:
-        return Amount(template("a - b"), a=left, b=right).quantity.compare(ZERO) <= 0
+    def _at_most(left: Quantity, right: Quantity) -> bool:
+        return Quantity(template("a - b"), a=left, b=right).compare(ZERO) <= 0

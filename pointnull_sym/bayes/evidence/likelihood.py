@@ -7,25 +7,24 @@ from functools import cached_property
 from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Integrated, Place, Summit, Withheld
+from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
+from pointnull_sym.formula.conditions import defined
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
-from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.intervals import as_ball
-from pointnull_sym.numeric.shapes.evident import evident_sign, integral
-from pointnull_sym.numeric.shapes.maxima import Candidate, Unbounded, at_point, falling_from, highest, highest_mean
-from pointnull_sym.numeric.shapes.pieces import Spot
-from pointnull_sym.numeric.suprema import supremum
-from pointnull_sym.numeric.tidying import LINE, THETA, joined, tidied
+from pointnull_sym.numeric.points import Endpoint, Maximum, position
+from pointnull_sym.numeric.shapes.evident import evident_sign
+from pointnull_sym.numeric.shapes.maxima import Candidate, at_point, falling_from, highest, highest_mean
+from pointnull_sym.numeric.shapes.signs import negative_part, where
+from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import position
-
-_FRUITLESS_ROUNDS = 3  # of rising precision, after which a search that has not narrowed is given up
+from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
 
 class Likelihood:
@@ -34,9 +33,9 @@ class Likelihood:
         self.f = question.likelihood()
         self.f0 = self.f.subs({"theta": self.null})
         self.symbolic = bool(self.f0.symbols or any(end.symbols for end in self.support))
-        self._suprema: dict[str, Highest] = {}
+        self._suprema: dict[str, Supremum] = {}
 
-    def p_value(self) -> Amount:
+    def p_value(self) -> Quantity:
         model, data = self.question.model, self.question.data
         if not isinstance(model, Distribution):
             raise Withheld("a likelihood alone does not determine a p-value")
@@ -44,69 +43,55 @@ class Likelihood:
             raise Withheld("a p-value needs a single statistic, and these are several observations")
         return p_value(model, data[0], self.null)
 
-    def ratio(self) -> Amount:
-        return Amount(template("I/f0"), I=self._total, f0=self.f0)
+    def ratio(self) -> Quantity:
+        return Quantity(template("I/f0"), I=self._total, f0=self.f0)
 
-    def interval(self, eps: Formula) -> Amount:
+    def interval(self, eps: Formula) -> Quantity:
         near = node("Integral", self.f, THETA, tidied(self.null - eps), tidied(self.null + eps))
-        return Amount(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=Integrated(near))
+        return Quantity(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=integrated(near))
 
-    def factor(self, priors: str) -> Amount:
+    def factor(self, priors: str) -> Quantity:
         if priors == "all" and (mode := self._mode) is not None:
-            return Amount(self.f0 / self.f.subs({"theta": mode}))
+            return Quantity(self.f0 / self.f.subs({"theta": mode}))
         top = self._supremum(priors)
-        try:
-            if not self.symbolic and as_ball(top.enclose()).is_zero():
-                raise Withheld("the data have probability 0 under every prior of this class")
-        except Unbounded:
-            return Amount(ZERO)
-        return Amount(template("f0/S"), f0=self.f0, S=top)
+        if not self.symbolic and top.found.height.is_zero():
+            raise Withheld("the data have probability 0 under every prior of this class")
+        if not self.symbolic and top.found.height == arb.pos_inf():
+            return Quantity(ZERO)
+        return Quantity(template("f0/S"), f0=self.f0, S=top.height)
 
-    def place(self, priors: str) -> Amount:
+    def place(self, priors: str) -> Quantity:
         if priors == "all" and (mode := self._mode) is not None:
-            return Amount(mode)
+            return Quantity(mode)
         self.factor(priors)
         top = self._supremum(priors)
         if self.symbolic:
             raise Withheld("it has no formula")
-        try:
-            summit = top.summit
-        except Unbounded:
-            raise Withheld("the likelihood is unbounded, so the Bayes factor comes arbitrarily near 0") from None
-        if summit.place in (arb.pos_inf(), arb.neg_inf()):
-            return Amount(OO if summit.place > 0 else -OO)
-        if summit.place.rel_accuracy_bits() > ctx.prec // 2:
-            return Place(top)
-        if found := summit.exactly():
-            return Amount(found[1])
+        if (best := top.found).height == arb.pos_inf():
+            raise Withheld("the likelihood is unbounded, so the Bayes factor comes arbitrarily near 0")
+        if best.place in (arb.pos_inf(), arb.neg_inf()):
+            return Quantity(OO if best.place > 0 else -OO)
+        if best.place.rel_accuracy_bits() > ctx.prec // 2:
+            return top.place
+        if found := best.exactly():
+            return Quantity(found[1])
         raise Withheld("several priors may do equally well: no single one was certified")
 
     def check(self, low: Formula, high: Formula) -> None:
-        """That the formula is defined and not negative between the two."""
+        """That the formula is defined and not negative between the two, but for single points."""
         if isinstance(self.question.model, Distribution) or self.f.symbols != {"theta"} or low.symbols or high.symbols:
             return  # with symbols, it is among the assumptions
         if evident_sign(self.f) is not None:
             return
-        advice = "so that is outside the parameter's range: state the range with `support`"
-        for x in (num(side * Fraction(37, 100) * 3**power) for power in range(12) for side in (-1, 1)):
-            if compare(low, x) < 0 < compare(high, x):
-                try:
-                    if position(self.f.subs({"theta": x})) < 0:
-                        raise Withheld(f"the likelihood is negative at theta = {float(x.value):g}, {advice}")
-                except Undefined:
-                    raise Withheld(f"the likelihood is undefined at theta = {float(x.value):g}, {advice}") from None
-        from pointnull_sym.proof.closed import proves
-
-        if proves(self.f >= 0, [low < THETA, high > THETA]):
-            return
         try:
-            depth = supremum(-self.f, "theta", low, high, {}).value
-        except Undefined as error:
-            raise Withheld(f"the likelihood must be defined and at least 0 for every theta, but {error}") from None
-        if depth > 0:
-            raise Withheld(f"the likelihood is negative for some theta, {advice}")
-        if not depth <= 0:
-            raise Undecided("the likelihood was not shown to be defined and at least 0 for every theta")
+            undefined = where(AXIS, node("Not", defined(self.f)), low, high)
+        except Undecided:
+            if not AXIS.throughout(node("Defined", self.f), low, high):
+                raise Undecided("the likelihood was not shown to be defined for every theta") from None
+            undefined = []
+        if faulty := undefined[0] if undefined else negative_part(AXIS, self.f, low, high):
+            fault, (start, end) = "undefined" if undefined else "negative", map(worded, faulty)
+            raise Withheld(f"the likelihood is {fault} between theta = {start} and {end}, so narrow `support`")
 
     @cached_property
     def _doubt(self) -> Exception | None:
@@ -117,19 +102,19 @@ class Likelihood:
         return None
 
     @cached_property
-    def _total(self) -> Amount:
+    def _total(self) -> Quantity:
         """The integral over the line, under the conditions of Theorem 3.1."""
         if self.support != LINE:
             low, high = self.support
             raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
         if self._doubt:
             raise self._doubt
-        total = Integrated(integral(self.f, *LINE))
+        total = integrated(integral(self.f, *LINE))
         if not self.symbolic:
             if not compare(self.f0, ZERO):
                 raise Withheld("Theorem 3.1 needs a likelihood that is positive at the null, but it is 0 there")
             try:
-                if not total.quantity.compare(ZERO):
+                if not total.compare(ZERO):
                     raise Withheld("Theorem 3.1 needs a likelihood whose integral is positive, but it is 0")
             except Undefined as error:
                 raise Withheld(f"Theorem 3.1 needs an integrable likelihood, but {error}") from None
@@ -146,7 +131,7 @@ class Likelihood:
             return None
         return tidied(joined("add", data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 
-    def _supremum(self, priors: str) -> Highest:
+    def _supremum(self, priors: str) -> Supremum:
         if priors == "normal":
             raise Withheld("the bound over normal priors is for the normal model")
         if self._doubt:
@@ -162,11 +147,11 @@ class Likelihood:
             else:
                 mean = node("Integral", self.f, THETA, tidied(null - k), tidied(null + k)) / (2 * k)
                 formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
-            self._suprema[priors] = Highest(formula, _patient(search))
+            self._suprema[priors] = Supremum(formula, search, patient=False)
         return self._suprema[priors]
 
-    def _maximum(self) -> Summit:
-        return highest(self.f, *self.support, list(at_point(self.f, self.support[0])))
+    def _maximum(self) -> Maximum:
+        return highest(AXIS, self.f, *self.support, list(at_point(AXIS, self.f, self.support[0])))
 
     @cached_property
     def _reach(self) -> Formula:
@@ -190,16 +175,16 @@ class Likelihood:
 
     @cached_property
     def _falls(self) -> Formula:
-        return falling_from(self.f, self.support, self.null)
+        return falling_from(AXIS, self.f, self.support, self.null)
 
-    def _over(self, search: Callable[..., Summit]) -> Callable[[], Summit]:
-        def run() -> Summit:
+    def _over(self, search: Callable[..., Maximum]) -> Callable[[], Maximum]:
+        def run() -> Maximum:
             if (dip := self._dip()) is None:
-                return search(self._folded, ZERO, self._reach, [], self._falls)
+                return search(AXIS, self._folded, ZERO, self._reach, [], self._falls)
             start, narrow = dip
             if start != self._reach:
-                return search(self._folded, start, self._reach, [narrow], self._falls)
-            return Summit(narrow.height, arb(0), lambda: (self.f0, ZERO))
+                return search(AXIS, self._folded, start, self._reach, [narrow], self._falls)
+            return Maximum(narrow.height, arb(0), lambda: (self.f0, ZERO))
 
         return run
 
@@ -209,45 +194,26 @@ class Likelihood:
         g is stationary at 0, often to a high order, which no search can resolve. By Taylor's theorem, g <= f0 where
         f has a negative second derivative, and g(k) <= f0 + f''(theta0)*k**2/2 where it has a negative fourth.
         """
-        curve, centre, at_null = Curve(self.f, "theta", {}), position(self.null), {"theta": self.null}
+        curve, centre, at_null = AXIS.curve(self.f), position(self.null), {"theta": self.null}
         if any(part.op == "Piecewise" for part in self.f.walk()) or not curve.smooth(centre) > 0:
             return None
         score = curve.log_slope.term
         relative = derivative(score, "theta") + score * score  # each derivative of f is kept divided by f
-        bend, level = position(relative.subs(at_null)), Candidate(position(self.f0), Spot(arb(0), ZERO), self.f0)
+        bend, level = position(relative.subs(at_null)), Candidate(position(self.f0), Endpoint(arb(0), ZERO), self.f0)
         if bend > arb((1, -ctx.prec // 2)):
             return None
-        narrow = level if bend <= 0 else Candidate(level.height * (1 + bend.union(0)), Spot(arb(0).union(1)))
+        narrow = level if bend <= 0 else Candidate(level.height * (1 + bend.union(0)), Endpoint(arb(0).union(1)))
         derivatives = [relative]
         if not bend < -(2**-20):
             for _ in range(2):
                 relative = derivative(relative, "theta") + relative * score
             derivatives.append(relative)
-        negative = [Curve(each, "theta", {}) for each in derivatives if position(each.subs(at_null)) < 0]
+        negative = [AXIS.curve(each) for each in derivatives if position(each.subs(at_null)) < 0]
         for halvings in range(0, 400 if negative else 0, 2):
             distance = num(Fraction(1, 2**halvings))
             span = centre + arb(0, position(distance))
             inside = compare(distance, self._reach) < 0 and curve.smooth(span).is_finite()
             if inside and any(each.smooth(span) < 0 for each in negative):
                 return distance, narrow
-        from pointnull_sym.proof.closed import proves
-
-        flat = not bend > 0 and proves(self._folded <= self.f0, [THETA > 0, self._reach > THETA])
+        flat = not bend > 0 and AXIS.throughout(self._folded <= self.f0, ZERO, self._reach)
         return (self._reach, level) if flat else None
-
-
-def _patient(search: Callable[[], Summit]) -> Callable[[], Summit]:
-    failures = 0
-
-    def run() -> Summit:
-        nonlocal failures
-        try:
-            summit = search()
-        except Undefined as error:  # the likelihood is known to be defined, so this is the search's own failure
-            raise Undecided(f"the search for the supremum failed: {error}") from None
-        failures += not summit.height.is_finite() or summit.height.rel_accuracy_bits() < ctx.prec // 8
-        if failures >= _FRUITLESS_ROUNDS:
-            raise Undecided(f"the supremum was not narrowed down at working precisions up to {ctx.prec:,} bits")
-        return summit
-
-    return run

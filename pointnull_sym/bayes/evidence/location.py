@@ -1,14 +1,15 @@
-"""The bounds for a location family: normal, Student's t, Cauchy, Laplace or logistic. Here t = (x - theta0)/scale.
+"""The bounds for a location family: normal, Student's t, Cauchy, Laplace or logistic. Here t = |x - theta0|/scale.
 
-For each of them g(k) = (f(t + k) + f(t - k))/2 only falls in k > 0 if f is concave all the way from 0 to t, and
-otherwise rises to one peak and then falls. For g' has the sign of a function that falls:
-    normal:    t*tanh(t*k)/k - 1
-    logistic:  cosh(t)**2 - 2 - cosh(t)*cosh(k)
-    Laplace:   t - k
-or, for Student's t and k < t, of one that starts at 0 and whose slope has the sign of a function that falls:
-    (df + 2)*u**2 + df*(df + 5)*u - df**2 - 4*df*t**2, where u = t**2 - k**2.
-The mean A(k) of g over (0, k) has the same shape, since k**2*A' = k*(g - A) starts at 0 and has the slope k*g'.
-So the one positive stationary point of each is its global maximum.
+Both g(k) = (f(t + k) + f(t - k))/2 and its mean A(k) over (0, k) have at most one peak, so a positive stationary point
+of either is its global maximum. Call a function a hump if it is positive on (0, c) and negative beyond, for a c >= 0.
+By the mean value theorem, a function that starts at 0 and whose slope is a hump is itself a hump, with c = 0 only if
+its slope has. The checker proves these four facts of each family, for every t and df, in tests/bayes/test_location.py:
+
+    1. f is even.    2. f' < 0 on (0, oo).    3. s(k), the family's entry in RISING, does not rise for 0 <= k < t.
+    4. For 0 < k < t, the slope of r(k) = log(f'(t - k)/f'(t + k)) has the sign of s(k).
+
+By 3 and 4, r is a hump. By 1 and 2, g' has the sign of r for k < t and is negative for k > t, so g' is a hump. So is
+k**2*A' = k*(g - A), whose slope is k*g'. All have c > 0 just when s(0) > 0.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,8 @@ from typing import NamedTuple
 from flint import arb
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.evidence.amounts import Amount, Highest, Place, Summit, Withheld
+from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Component
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.distributions import FAMILIES
@@ -27,18 +29,20 @@ from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import OO, Formula, node, sym
 from pointnull_sym.numeric.enclose import compiled
 from pointnull_sym.numeric.intervals import NAN, as_ball
+from pointnull_sym.numeric.points import Maximum
 from pointnull_sym.numeric.roots import root
+from pointnull_sym.proof.quantities import Quantity
 
 T, K = sym("t"), sym("k")
 
-# For each family: a term that is positive just where g has a peak, and the place of that peak if it has a formula.
-PEAKS = {
-    "Normal": ("t**2 - 1", ""),
-    "StudentT": ("(df + 2)*t**2 - df", ""),
-    "Cauchy": ("3*t**2 - 1", "sqrt(2*t*sqrt(1 + t**2) - 1 - t**2)"),
-    "Laplace": ("t", "t"),
-    "Logistic": ("cosh(t) - 2", ""),
+RISING = {
+    "Normal": "t**2 - k**2 - 1",
+    "StudentT": "(df + 2)*(t**2 - k**2)**2 + df*(df + 5)*(t**2 - k**2) - df**2 - 4*df*t**2",
+    "Cauchy": "3*(t**2 - k**2)**2 + 6*(t**2 - k**2) - 1 - 4*t**2",
+    "Laplace": "t",
+    "Logistic": "cosh(t) - 2*cosh(k)",
 }
+PEAKS = {"Cauchy": "sqrt(2*t*sqrt(1 + t**2) - 1 - t**2)", "Laplace": "t"}  # of g, where that has a formula
 
 
 class Forms(NamedTuple):
@@ -48,6 +52,10 @@ class Forms(NamedTuple):
     ratio: Formula  # I/f0
     interval: Formula  # M_eps/I, free of cancellation for t <= 0
     factors: dict[str, Formula]  # for each class of priors. A Sup is the divisor of a quotient
+
+
+def standardised(family: str) -> Component:
+    return Component(FAMILIES[family], (sym("df"), ZERO, ONE) if family == "StudentT" else (ZERO, ONE))
 
 
 @lru_cache
@@ -60,7 +68,7 @@ def forms(family: str) -> Forms:
             "normal": formulas.NORMAL_BF_NORMAL,
         }
         return Forms(formulas.NORMAL_P_VALUE, formulas.NORMAL_I_OVER_F0, formulas.NORMAL_INTERVAL_INFIMUM, factors)
-    standard = Component(FAMILIES[family], (sym("df"), ZERO, ONE)[family != "StudentT" :])
+    standard = standardised(family)
 
     def f(x: Formula) -> Formula:
         return standard.at(standard.family.density, x=x)
@@ -80,51 +88,55 @@ def forms(family: str) -> Forms:
 
 class Location:
     def __init__(self, family: str, t: Formula, n: Formula | None, sigma: Formula, df: Formula, null: Formula) -> None:
-        self.family, self.forms, self.null, self.signed = family, forms(family), null, Amount(t)
+        self.family, self.forms, self.null, self.signed = family, forms(family), null, Quantity(t)
         # Every bound is even in t.
-        self.t = self.signed if t.symbols else Amount(template("Abs(t)"), t=self.signed)
-        self.parts = {"t": self.t, "sigma": Amount(sigma), "df": Amount(df)} | ({} if n is None else {"n": Amount(n)})
-        self._suprema: dict[str, Highest] = {}
+        self.t = self.signed if t.symbols else Quantity(template("Abs(t)"), t=self.signed)
+        self.parts = {"t": self.t, "sigma": Quantity(sigma), "df": Quantity(df)} | (
+            {} if n is None else {"n": Quantity(n)}
+        )
+        self._suprema: dict[str, Supremum] = {}
 
-    def p_value(self) -> Amount:
-        return Amount(self.forms.p_value, **self.parts)
+    def p_value(self) -> Quantity:
+        return Quantity(self.forms.p_value, **self.parts)
 
-    def ratio(self) -> Amount:
-        return Amount(self.forms.ratio, **self._sized)
+    def ratio(self) -> Quantity:
+        return Quantity(self.forms.ratio, **self._sized)
 
-    def interval(self, eps: Formula) -> Amount:
-        t = self.t if self.t.symbols else Amount(-T, t=self.t)
-        return Amount(self.forms.interval, **self.parts | {"t": t, "eps": Amount(eps)})
+    def interval(self, eps: Formula) -> Quantity:
+        t = self.t if self.t.symbols else Quantity(-T, t=self.t)
+        return Quantity(self.forms.interval, **self.parts | {"t": t, "eps": Quantity(eps)})
 
-    def factor(self, priors: str) -> Amount:
+    def factor(self, priors: str) -> Quantity:
         if priors not in self.forms.factors:
             raise Withheld("the bound over normal priors is for the normal model")
         formula = self.forms.factors[priors]
         if priors in ("all", "normal") or self._symbolic:
-            return Amount(formula, **self.parts)
-        return Amount(_over_supremum(formula), S=self._supremum(priors), **self.parts) if self._peaked else Amount(ONE)
+            return Quantity(formula, **self.parts)
+        if not self._peaked:
+            return Quantity(ONE)
+        return Quantity(_over_supremum(formula), S=self._supremum(priors).height, **self.parts)
 
-    def place(self, priors: str) -> Amount:
+    def place(self, priors: str) -> Quantity:
         """The mode for all priors, the standard deviation for normal ones, and otherwise the half-width."""
         self.factor(priors)
         scale = self.scale
         if priors == "all":
-            return Amount(template("theta0 + t*scale"), theta0=self.null, t=self.signed, scale=scale)
+            return Quantity(template("theta0 + t*scale"), theta0=self.null, t=self.signed, scale=scale)
         if priors == "normal":
-            return Amount(template("scale*sqrt(Max(t**2 - 1, 0))"), t=self.t, scale=scale)
+            return Quantity(template("scale*sqrt(Max(t**2 - 1, 0))"), t=self.t, scale=scale)
         if self._symbolic or scale.symbols:
             raise Withheld("it has no formula")
-        return Amount(template("k*scale"), k=Place(self._supremum(priors)) if self._peaked else ZERO, scale=scale)
+        return Quantity(template("k*scale"), k=self._supremum(priors).place if self._peaked else ZERO, scale=scale)
 
     @cached_property
-    def scale(self) -> Amount:
-        return Amount(template("sigma/sqrt(n)"), **self._sized)
+    def scale(self) -> Quantity:
+        return Quantity(template("sigma/sqrt(n)"), **self._sized)
 
     @property
-    def _sized(self) -> dict[str, Amount]:
+    def _sized(self) -> dict[str, Quantity]:
         """The parts, for a quantity that is on the scale of theta."""
         if "n" not in self.parts:
-            raise Withheld("it needs --n")
+            raise Withheld("it needs the sample size n")
         return self.parts
 
     @property
@@ -133,33 +145,33 @@ class Location:
 
     @cached_property
     def _peaked(self) -> bool:
-        return Amount(template(PEAKS[self.family][0]), **self.parts).quantity.compare(ZERO) > 0
+        return Quantity(template(RISING[self.family]), k=ZERO, **self.parts).compare(ZERO) > 0
 
-    def _supremum(self, priors: str) -> Highest:
+    def _supremum(self, priors: str) -> Supremum:
         if priors not in self._suprema:
             search = self._symmetric if priors == "symmetric" else self._unimodal
-            self._suprema[priors] = Highest(self.forms.factors[priors].args[1], search, **self.parts)
+            self._suprema[priors] = Supremum(self.forms.factors[priors].args[1], search, patient=True, **self.parts)
         return self._suprema[priors]
 
     def _function(self, name: str) -> Callable[[arb], arb]:
         run, t = _functions(self.family, self.parts["df"].formula)[name], as_ball(self.t.enclose())
         return lambda k: run(k, t) if k > 0 else NAN
 
-    def _symmetric(self) -> Summit:
-        if text := PEAKS[self.family][1]:
-            place = Amount(template(text), t=self.t)
-            height = Amount(self.forms.factors["symmetric"].args[1].args[0], k=place, t=self.t)
-            return Summit(height.enclose(), place.enclose(), lambda: (height.written(), place.written()))
+    def _symmetric(self) -> Maximum:
+        if text := PEAKS.get(self.family):
+            place = Quantity(template(text), t=self.t)
+            height = Quantity(self.forms.factors["symmetric"].args[1].args[0], k=place, t=self.t)
+            return Maximum(height.enclose(), place.enclose(), lambda: (height.written(), place.written()))
         t = as_ball(self.t.enclose())
         k = root(self._function("g'"), self._function("g''"), arb(0), (2 * t).upper(), t, rising=False)
-        return Summit(self._function("g")(k), k) if k > 0 else Summit(NAN, NAN)
+        return Maximum(self._function("g")(k), k) if k > 0 else Maximum(NAN, NAN)
 
-    def _unimodal(self) -> Summit:
+    def _unimodal(self) -> Maximum:
         t = as_ball(self.t.enclose())
         start = t.upper() if self.family == "Laplace" else arb(0)  # clear of its kink
         guess = arb(_normal_half_width(float(t))) if self.family == "Normal" and 1.1 < t < 30 else t + t.min(0.75)
         k = root(self._function("h"), self._function("h'"), start, arb.pos_inf(), guess, rising=False)
-        return Summit(self._function("g")(k), k) if k > 0 else Summit(NAN, NAN)  # there A meets g
+        return Maximum(self._function("g")(k), k) if k > 0 else Maximum(NAN, NAN)  # there A meets g
 
 
 def _normal_half_width(t: float) -> float:

@@ -3,32 +3,34 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from pointnull_sym.bayes.evidence.amounts import Amount, Withheld
+from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.bayes.models.sampling import has_moving_support
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.tree import TRUE, Formula, node, num
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import sign
-from pointnull_sym.numeric.tidying import cancelled, tidied
-from pointnull_sym.proof.quantities import position
+from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.proof.quantities import Quantity
 
 _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
 
 
-def p_value(model: Distribution, x: Formula, null: Formula) -> Amount:
+def p_value(model: Distribution, x: Formula, null: Formula) -> Quantity:
     at_null, anywhere = model.subs({"theta": null}, degenerate=True), has_moving_support(model)
     if (centre := fixed_centre(model)) is not None:
         # Both tails of x speak for a wider law. The statistic is the distance from the centre.
-        upper = Amount(2 * at_null.above(tidied(centre + node("Abs", x - centre)), anywhere))
-        return Amount(_TWICE_THE_SMALLER, lower=Amount(template("1 - upper"), upper=upper), upper=upper)
+        upper = Quantity(2 * at_null.above(tidied(centre + node("Abs", x - centre)), anywhere))
+        return Quantity(_TWICE_THE_SMALLER, lower=Quantity(template("1 - upper"), upper=upper), upper=upper)
     if not _moves_one_way(model, null):
         raise Withheld("the two tails of the observation were not shown to point to the two sides of the null")
     at_least = at_null.above(x, anywhere)
     if model.discrete:
         at_least = node("Piecewise", 1, x <= 0, at_null.above(tidied(x - 1)), TRUE)
-    return Amount(_TWICE_THE_SMALLER, lower=at_null.below(x, anywhere), upper=at_least)
+    return Quantity(_TWICE_THE_SMALLER, lower=at_null.below(x, anywhere), upper=at_least)
 
 
 def fixed_centre(model: Distribution) -> Formula | None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.errors import InputError
@@ -13,10 +14,9 @@ from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read_statement, template
-from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
-from pointnull_sym.numeric.shapes.signs import narrowed, not_negative
-from pointnull_sym.numeric.tidying import LINE, THETA, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
@@ -61,8 +61,7 @@ class Question(NamedTuple):
             found += at_null + observed(self.model, self.data)
         elif self.model is not None and (self.model.symbols != {"theta"} or low.symbols or high.symbols):
             found += not_negative(self.model, low, high)
-        parts = conjuncts(all_of([*self.given, *found]))
-        return tuple(part for part in parts if part.symbols and "theta" not in part.symbols)
+        return on_other_symbols([*self.given, *found])
 
     def likelihood(self) -> Formula:
         if self.model is None:
@@ -167,21 +166,18 @@ def _check_form(sources: Mapping[str, Any]) -> None:
             "for a z statistic use `z`"
         )
     sized = ("n",) if sources.keys() & {"eps", "prior"} else ()
-    forms = {
-        "z": ("`z` with `eps` or `prior`" if sized and "n" not in sources else "`z`", sized, ("x", "support")),
-        "p": ("`p` with `eps` or `prior`" if sized and "n" not in sources else "`p`", sized, ("x", "support")),
-        "t": ("`t`", ("n",), ("x", "support")),
-        "model": ("a model", ("x", "null"), ("n", "sigma")),
-        "likelihood": ("`likelihood`", ("null",), ("n", "sigma")),
+    forms = {  # each with the arguments that it needs, and those that it excludes
+        "z": (sized, ("x", "support")),
+        "p": (sized, ("x", "support")),
+        "t": (("n",), ("x", "support")),
+        "model": (("x", "null"), ("n", "sigma")),
+        "likelihood": (("null",), ("n", "sigma")),
     }
-    chosen = [forms[name] for name in forms if name in sources]
+    chosen = [name for name in forms if name in sources]
     if len(chosen) != 1:
-        raise InputError(
-            "state the problem in one way: by `z`; by `p`; by `t`, `n` and `sigma`; "
-            "by a model with `x` and `null`; or by `likelihood` and `null`"
-        )
-    form, needed, excluded = chosen[0]
+        raise InputError("state the problem in one way: by `z`, `p` or `t`, by a model with `x`, or by `likelihood`")
+    form, (needed, excluded) = "a model" if chosen == ["model"] else f"`{chosen[0]}`", forms[chosen[0]]
     if missing := [name for name in needed if name not in sources]:
-        raise InputError(f"{form} needs `{missing[0]}`")
+        raise InputError(f"{form} needs `{missing[0]}`" + (" for `eps` or `prior`" if chosen[0] in "zp" else ""))
     if extra := [name for name in excluded if name in sources]:
         raise InputError(f"`{extra[0]}` does not go with {form}")

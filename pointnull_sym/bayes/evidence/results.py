@@ -1,16 +1,18 @@
 """What `evidence` returns, and how it describes itself."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.answers import Answer
 from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.parameter import LINE
+from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
-from pointnull_sym.numeric.tidying import LINE
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
 from pointnull_sym.render.results import Result
 
@@ -34,14 +36,6 @@ _PRIORS = {
     "unimodal": "uniform on null ± ",
     "normal": "normal about the null, sd ",
 }
-
-
-class Answer(NamedTuple):
-    """Digits, a formula or a truth value; or None, with the reason."""
-
-    value: str | Formula | bool | None = None
-    reason: str = ""
-    undecided: bool = False
 
 
 class Evidence(Result):
@@ -84,7 +78,7 @@ class Evidence(Result):
     @property
     def favours(self) -> str | None:
         """Which way the Bayes factor under the given prior points: "null", "alternative" or "neither"."""
-        return self.answers.get("favours", Answer()).value  # type: ignore[return-value]
+        return self.answers.get("favours", Answer()).value  # type: ignore[no-any-return]
 
     def plot(self) -> Plot:
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
@@ -114,6 +108,9 @@ class Evidence(Result):
     def _get(self, key: str) -> Any:
         return self[key] if key in self.answers else None
 
+    def _withheld(self, key: str) -> bool:
+        return key in self.answers and self[key] is None and not self.answers[key].undecided
+
     def _setting(self, *names: str) -> list[Inline]:
         numbers = self.question.numbers
         symbols = {name: sym("pi_0" if name == "pi0" else name) for name in names}
@@ -133,7 +130,9 @@ class Evidence(Result):
         elif isinstance(value, str):
             yield Text([Number(value)], label)
         else:
-            yield Text([f"{'undecided' if undecided else 'none'}, since {reason}."], label, "unsure" * undecided)
+            yield Text(
+                [f"{'undecided' if undecided else 'none'}, since {reason}."], label, "unsure" if undecided else ""
+            )
 
     def _opening(self) -> Iterator[Block]:
         question, model = self.question, self.question.model
@@ -162,9 +161,7 @@ class Evidence(Result):
             name for name in (*CLASSES, "calibration") if {f"bf01_{name}", f"posterior_{name}"} & set(self.answers)
         ]
         if len(names) > 1:  # those that are for other models need no mention
-            names = [
-                n for n in names if n in CLASSES[:3] or self.answers.get(f"bf01_{n}", Answer(""))[::2] != (None, False)
-            ]
+            names = [name for name in names if name in CLASSES[:3] or not self._withheld(f"bf01_{name}")]
         if not names:
             return
         yield Heading("With the null's mass fixed", 2)
@@ -203,7 +200,7 @@ class Evidence(Result):
         if isinstance(value, str):
             return Cell([Number(value)])
         word = "undecided" if undecided else "none" if reason else ""
-        return Cell([word], "unsure" * undecided, [reason] if reason else ())
+        return Cell([word], "unsure" if undecided else "", [reason] if reason else ())
 
     def _prior(self, name: str) -> Cell:
         key = PLACES.get(name, "")
@@ -222,11 +219,12 @@ class Evidence(Result):
         )
 
     def _tied(self) -> Iterator[Block]:
-        keys = ["infimum", "diffuse_limit", "interval_infimum"] * ("eps" in self.question.numbers) + ["eps_star"]
+        keys = ["infimum", "diffuse_limit", "interval_infimum", "eps_star"]
+        keys = keys if "eps" in self.question.numbers else ["eps_star"]
         if not (keys := [key for key in keys if key in self.answers]):
             return
         yield Heading("With the null's mass tied to eps", 2)
-        hint: list[Inline] = [" (give --eps for the bounds)"] if self.question.support == LINE else []
+        hint: list[Inline] = [" (the bounds need a value of eps)"] if self.question.support == LINE else []
         setting = self._setting("eps") if "eps" in self.question.numbers else hint
         yield Text(["Over unimodal symmetric priors, whose mass within eps of the null is the null's", *setting, "."])
         if len(keys) > 1 and len(shared := {self.answers[key] for key in keys}) == 1 and shared.pop().reason:

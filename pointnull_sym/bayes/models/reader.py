@@ -5,11 +5,11 @@ from typing import Any
 
 from pointnull_sym.bayes.models.mixtures import Distribution, has_law, mixture
 from pointnull_sym.bayes.models.observations import NO_NUMBER, entries, unbracketed
+from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, literal, read_values, split
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.numeric.tidying import LINE
 
 
 def read_distribution(text: str, latex: bool = False) -> Distribution:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.conditions import between, defined
 from pointnull_sym.formula.tree import Formula, conjuncts, infinity, node
 from pointnull_sym.numeric.enclose import Truth, truth
-from pointnull_sym.numeric.tidying import cancelled, joined, tidied
+from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
 
 

@@ -1,14 +1,13 @@
-"""Signs that the form of a formula in theta shows at a glance, which spare a search or a proof."""
+"""Signs that the form of a formula shows at a glance, which spare a search or a proof."""
 
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.tree import Formula, Term, node
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.numeric.tidying import THETA, joined
-from pointnull_sym.proof.quantities import position
+from pointnull_sym.numeric.points import position
 
 
 def evident_sign(term: Formula) -> int | None:
-    """1 if plainly defined and positive for every theta, 0 if plainly defined and not negative, else None."""
+    """1 if plainly defined and positive everywhere, 0 if plainly defined and not negative, else None."""
     if not term.symbols:
         return 1 if position(term) > 0 else None
     signs = [evident_sign(arg) for arg in term.args if not arg.is_statement]
@@ -23,25 +22,19 @@ def evident_sign(term: Formula) -> int | None:
         case "pow" if (power := rational(term.args[1])) is not None and power > 0:
             return 0 if signs[0] == 0 or (power % 2 == 0 and _total(term.args[0])) else None
         case "exp" | "cosh" | "phi" | "Phi" | "erfc" | "Abs" if _total(term.args[0]):
-            return int(term.op != "Abs")
+            return 0 if term.op == "Abs" else 1
     return None
 
 
 def _total(term: Formula) -> bool:
-    """Whether it is plainly defined for every theta."""
+    """Whether it is plainly defined everywhere."""
     if not term.symbols:
         return bool(position(term).is_finite())
     if term.op in ("div", "log", "pow"):
         power = rational(term.args[1]) if term.op == "pow" else None
         whole = power is not None and power > 0 and power.denominator == 1
-        guarded = term.args[term.op == "div"]
+        guarded = term.args[1] if term.op == "div" else term.args[0]
         safe = whole or evident_sign(guarded) == 1 or (term.op == "pow" and evident_sign(term) == 0)
         return safe and all(map(_total, term.args))
     plain = term.op in ("sym", "add", "mul", "neg") or (term.op in FUNCTIONS and FUNCTIONS[term.op].domain == "True")
     return all(map(_total, term.args)) if plain else term.op == "sqrt" and evident_sign(term) is not None
-
-
-def integral(term: Formula, start: Term, end: Term) -> Formula:
-    """Over theta. Summands go one by one, as their tails may differ in kind, unless their divergences could cancel."""
-    apart = term.op == "add" and term.symbols == {"theta"} and all(evident_sign(arg) is not None for arg in term.args)
-    return joined("add", [node("Integral", each, THETA, start, end) for each in (term.args if apart else (term,))])

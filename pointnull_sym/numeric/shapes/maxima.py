@@ -1,4 +1,4 @@
-"""The global suprema of a function of theta and of its running mean, read off its monotone pieces."""
+"""The global suprema of a function and of its running mean, read off its monotone pieces."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -8,69 +8,65 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.evidence.amounts import Summit
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
-from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import OO, Formula, has_binder, infinity, node, num, sym
 from pointnull_sym.numeric import suprema, switches
-from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.curves import INFINITY
 from pointnull_sym.numeric.enclose import enclose, precision
 from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint, guessed, position
 from pointnull_sym.numeric.roots import ROUGH, root
+from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.parts import Part, branches, formula_parts
-from pointnull_sym.numeric.shapes.pieces import Piece, Spot, pieces
-from pointnull_sym.numeric.shapes.zeros import attains
+from pointnull_sym.numeric.shapes.pieces import Piece, pieces
 from pointnull_sym.numeric.suprema import supremum
-from pointnull_sym.numeric.tidying import THETA
-from pointnull_sym.proof.order import compare
-from pointnull_sym.proof.quantities import guessed, position
-from pointnull_sym.proof.values import has_calculus
-
-
-class Unbounded(Exception):
-    """The supremum is infinite."""
 
 
 class Candidate(NamedTuple):
     """The supremum is at least the lower end of every candidate's height, and at most the upper end of some."""
 
     height: arb
-    spot: Spot
+    place: Endpoint
     exact: Formula | None = None  # the height
 
 
-def highest(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO) -> Summit:
-    """Of a term that is defined and not negative for low < theta <= high, and of the `known` candidates.
+def highest(
+    axis: Axis, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO
+) -> Maximum:
+    """Of a term that is defined and not negative for low < x <= high, and of the `known` candidates.
 
     It is known to fall from `falls` on.
     """
     try:
-        shape = _shape(term, low, high, falls)
+        shape = _shape(axis, term, low, high, falls)
     except Undecided:
         shape = []
-    found = [candidate for piece in shape for candidate in _tops(term, piece)]
-    if any(each.height == arb.pos_inf() for each in found):
-        raise Unbounded
-    summit = _best([*known, *found]) if found else Summit(NAN, NAN)
-    if not summit.height.is_finite() or summit.height.rel_accuracy_bits() < 16:  # branch and bound is slower, but surer
-        summit = _best([*known, _searched(term, low, high, {})])
-    return summit._replace(exactly=lambda: summit.exactly() or _simple_peak(term, summit.place, low, high))
+    found = [candidate for piece in shape for candidate in _tops(axis, term, piece)]
+    best = _best(axis, [*known, *found]) if found else Maximum(NAN, NAN)
+    if best.height == INFINITY:
+        return best
+    if not best.height.is_finite() or best.height.rel_accuracy_bits() < 16:  # branch and bound is slower, but surer
+        best = _best(axis, [*known, _searched(axis, term, low, high, {})])
+    return best._replace(exactly=lambda: best.exactly() or _simple_peak(axis, term, best.place, low, high))
 
 
-def _shape(term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
+def _shape(axis: Axis, term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
     with precision(4 * ctx.prec):  # turns are fenced off to a quarter of the precision, and here they are the answer
-        if compare(falls, high) >= 0:
-            return pieces(formula_parts(term, low, high))
-        start = falls if compare(falls, low) > 0 else low
-        near = formula_parts(term, low, start) if start != low else []
-        return pieces(near + [Part(*each, -1 if each[0].symbols else 0) for each in branches(term, start, high)])
+        if axis.compare(falls, high) >= 0:
+            return pieces(axis, formula_parts(axis, term, low, high))
+        start = falls if axis.compare(falls, low) > 0 else low
+        near = formula_parts(axis, term, low, start) if start != low else []
+        return pieces(
+            axis, near + [Part(*each, -1 if each[0].symbols else 0) for each in branches(axis, term, start, high)]
+        )
 
 
-def falling_from(f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
+def falling_from(axis: Axis, f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
     """A distance from the centre beyond which f falls away on both sides, or oo."""
     try:
         with precision(ROUGH):
-            shape = _shape(f, *support)
+            shape = _shape(axis, f, *support)
             gap = (shape[-1].low.ball - position(centre)).max(position(centre) - shape[0].high.ball)
     except Undecided:
         return OO
@@ -79,117 +75,123 @@ def falling_from(f: Formula, support: tuple[Formula, Formula], centre: Formula) 
     return num(2 * Fraction(float(gap.upper())))
 
 
-def _tops(term: Formula, piece: Piece) -> Iterator[Candidate]:
+def _tops(axis: Axis, term: Formula, piece: Piece) -> Iterator[Candidate]:
     if piece.trend is None:
-        yield Candidate(arb.union(*piece.heights), Spot(piece.low.ball.union(piece.high.ball)))
+        yield Candidate(arb.union(*piece.heights), Endpoint(piece.low.ball.union(piece.high.ball)))
     else:
-        spot = piece.high if piece.trend > 0 else piece.low
-        # The pieces take a limit at infinity to be 0, which is wrong for a term that rises towards it.
-        height = piece.heights[piece.trend > 0] if spot.ball.is_finite() or not piece.trend else NAN
-        yield Candidate(height, spot, _value(piece.smooth.term, spot.exact))
+        at, height = (piece.high, piece.heights[1]) if piece.trend > 0 else (piece.low, piece.heights[0])
+        if piece.trend and not at.ball.is_finite():  # it rises towards an infinite end, where its limit is not known
+            height = NAN
+        yield Candidate(height, at, _value(axis, piece.smooth.term, at.exact))
     if piece.high.exact is not None:
-        yield from at_point(term, piece.high.exact)
+        yield from at_point(axis, term, piece.high.exact)
 
 
-def at_point(term: Formula, x: Formula) -> Iterator[Candidate]:
+def at_point(axis: Axis, term: Formula, x: Formula) -> Iterator[Candidate]:
     """The value at an end of a piece, if the term may jump there: it may then exceed both limits."""
-    if not infinity(x) and switches.first_switch(switches.branched(term, "theta"), "theta") is not None:
+    if not infinity(x) and switches.first_switch(switches.branched(term, axis.name), axis.name) is not None:
         with suppress(Undefined):
-            yield Candidate(position(value := term.subs({"theta": x})), Spot(position(x), x), value)
+            yield Candidate(position(value := axis.at(term, x)), endpoint(x), value)
 
 
-def _value(term: Formula, x: Formula | None) -> Formula | None:
-    if "theta" not in term.symbols:
+def _value(axis: Axis, term: Formula, x: Formula | None) -> Formula | None:
+    if axis.name not in term.symbols:
         return term
-    try:
-        return (
-            value
-            if x is not None and not infinity(x) and position(value := term.subs({"theta": x})).is_finite()
-            else None
-        )
-    except Undefined:
+    if x is None or infinity(x):
         return None
+    with suppress(Undefined):
+        if position(value := axis.at(term, x)).is_finite():
+            return value
+    return None
 
 
-def _searched(term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
+def _searched(axis: Axis, term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
     try:
-        value, places = supremum(term, "theta", low, high, point)
+        value, places = supremum(term, axis.name, low, high, point)
     except suprema.Unbounded as error:
         if error.body == term:  # and not a Sup inside it, which leaves the term undefined
-            raise Unbounded from None
+            return Candidate(INFINITY, Endpoint(NAN))
         raise
     place = places[0] if len(places) == 1 else NAN
-    return Candidate(value, Spot(place, OO if place == arb.pos_inf() else -OO if place == arb.neg_inf() else None))
+    return Candidate(value, Endpoint(place, OO if place == arb.pos_inf() else -OO if place == arb.neg_inf() else None))
 
 
-def _best(candidates: Sequence[Candidate]) -> Summit:
+def _best(axis: Axis, candidates: Sequence[Candidate]) -> Maximum:
+    if any(each.height == INFINITY for each in candidates):
+        return Maximum(INFINITY, NAN)
     if not all(each.height.is_finite() for each in candidates):
-        return Summit(NAN, NAN)
+        return Maximum(NAN, NAN)
     floor = max(each.height.lower() for each in candidates)
     rivals = [each for each in candidates if not each.height < floor]
     height = floor.union(max(each.height.upper() for each in rivals))
-    place = reduce(arb.union, (each.spot.ball for each in rivals))
+    place = reduce(arb.union, (each.place.ball for each in rivals))
 
     def exactly() -> tuple[Formula, Formula] | None:
         pairs = [
-            (each.exact, each.spot.exact) for each in rivals if each.exact is not None and each.spot.exact is not None
+            (each.exact, each.place.exact) for each in rivals if each.exact is not None and each.place.exact is not None
         ]
-        if len(pairs) < len(rivals) or any(has_calculus(place) for _, place in pairs):  # a kink known only by search
+        if len(pairs) < len(rivals) or any(has_binder(place) for _, place in pairs):  # a kink known only by search
             return None
-        return reduce(lambda best, pair: pair if pair[0] != best[0] and compare(pair[0], best[0]) > 0 else best, pairs)
+        return reduce(
+            lambda best, pair: pair if pair[0] != best[0] and axis.compare(pair[0], best[0]) > 0 else best, pairs
+        )
 
-    return Summit(height, rivals[0].spot.ball if len(rivals) == 1 else place, exactly)
+    return Maximum(height, rivals[0].place.ball if len(rivals) == 1 else place, exactly)
 
 
-def _simple_peak(term: Formula, place: arb, low: Formula, high: Formula) -> tuple[Formula, Formula] | None:
+def _simple_peak(axis: Axis, term: Formula, place: arb, low: Formula, high: Formula) -> tuple[Formula, Formula] | None:
     """If it is at a fraction or the logarithm of one: a stationary point of a concave function is its maximum."""
-    x, curve = guessed(place), Curve(term, "theta", {})
-    if x is None or not compare(low, x) <= 0 <= compare(high, x):
+    x, curve = guessed(place), axis.curve(term)
+    if x is None or not axis.compare(low, x) <= 0 <= axis.compare(high, x):
         return None
     span = place.union(position(x))
     if not (curve.smooth(span).is_finite() and curve.slope.slope.smooth(span) < 0):
         return None
-    return (term.subs({"theta": x}), x) if attains(derivative(term, "theta"), x) else None
+    return (axis.at(term, x), x) if axis.attains(derivative(term, axis.name), x) else None
 
 
-def highest_mean(term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula) -> Summit:
+def highest_mean(
+    axis: Axis, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula
+) -> Maximum:
     """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low.
 
     k**2*A' = k*(g - A) has the slope k*g'. So where g rises or is flat, A is highest at an end; and where g falls,
     A has at most one peak, at which it meets g.
     """
-    mean, found = _running_mean(term), list(known)
-    for piece in _shape(term, low, high, falls):
+    mean, found = _running_mean(axis, term), list(known)
+    for piece in _shape(axis, term, low, high, falls):
         floor = max((each.height.lower() for each in found if each.height.is_finite()), default=arb(0))
         # On this piece, A lies below its first value, which earlier candidates bound, or below the top of g.
         top = NAN if piece.trend == 1 and not piece.high.ball.is_finite() else arb.max(*piece.heights)
         if not top < floor and not (piece.trend == 0 and top.is_zero()):
-            found += _mean_tops(term, piece, mean)
-    return _best(found or [Candidate(arb(0), Spot(arb(0), ZERO), ZERO)])
+            found += _mean_tops(axis, term, piece, mean)
+    return _best(axis, found or [Candidate(arb(0), Endpoint(arb(0), ZERO), ZERO)])
 
 
-def _mean_tops(term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
-    (a, start), (b, end), g = piece.low, piece.high, Curve(piece.smooth.term, "theta", {})
+def _mean_tops(axis: Axis, term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
+    (a, start), (b, end), g = piece.low, piece.high, axis.curve(piece.smooth.term)
 
     def at_end() -> Candidate:
-        return Candidate(mean(b), piece.high, None if end is None else node("Integral", term, THETA, 0, end) / end)
+        return Candidate(
+            mean(b), piece.high, None if end is None else node("Integral", term, sym(axis.name), 0, end) / end
+        )
 
     if piece.trend is None:
-        values, spot = arb.union(*piece.heights), Spot(a.union(b))
+        values, at = arb.union(*piece.heights), Endpoint(a.union(b))
         # A(k) = A(a) + (1 - a/k)*(a mean of g - A(a))
         share = (1 - a / b).union(0) if b.is_finite() else arb(0).union(1)
-        yield Candidate(values if a.is_zero() else mean(a) + share * (values - mean(a)), spot)
+        yield Candidate(values if a.is_zero() else mean(a) + share * (values - mean(a)), at)
     elif piece.trend <= 0 and a.is_zero():
-        yield Candidate(piece.heights[0], piece.low, _value(g.term, start))
+        yield Candidate(piece.heights[0], piece.low, _value(axis, g.term, start))
     elif piece.trend >= 0 and b.is_finite():
         yield at_end()
     elif piece.trend == 0:
         yield Candidate(piece.heights[1], piece.high, g.term)
     elif piece.trend > 0:  # A tends to the limit of g
-        yield _searched(g.term, sym("a"), OO, {"a": (a + 1).upper()})._replace(spot=piece.high)
+        yield _searched(axis, g.term, sym("#a"), OO, {"#a": (a + 1).upper()})._replace(place=piece.high)
     elif not piece.heights[0] > mean(a):
         if not piece.heights[0] < mean(a):
-            yield Candidate(mean(a).union(piece.heights[0]), Spot(a.union(b)))
+            yield Candidate(mean(a).union(piece.heights[0]), Endpoint(a.union(b)))
     elif b.is_finite() and piece.heights[1] > mean(b):
         yield at_end()
     else:
@@ -199,14 +201,14 @@ def _mean_tops(term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Itera
             return (base + u) * (g.enclosure(base + u) - mean(base + u))
 
         u = root(excess, lambda u: (base + u) * g.slope.enclosure(base + u), arb(0), b - base, base / 4, rising=False)
-        yield Candidate(g.enclosure(base + u) if u.is_finite() else NAN, Spot(base + u))
+        yield Candidate(g.enclosure(base + u) if u.is_finite() else NAN, Endpoint(base + u))
 
 
-def _running_mean(term: Formula) -> Callable[[arb], arb]:
+def _running_mean(axis: Axis, term: Formula) -> Callable[[arb], arb]:
     """Each integral starts from the nearest point met so far at no less precision."""
     # One for each summand: a steep product is bounded well, but a sum of them is not.
     summands = term.args if term.op == "add" else (term,)
-    integral = node("add", 0, *(node("Integral", each, THETA, sym("a"), sym("b")) for each in summands))
+    integral = node("add", 0, *(node("Integral", each, sym(axis.name), sym("#a"), sym("#b")) for each in summands))
     met = [(ctx.prec, arb(0), arb(0))]
 
     def mean(k: arb) -> arb:
@@ -214,10 +216,10 @@ def _running_mean(term: Formula) -> Callable[[arb], arb]:
             return NAN
         x = k.mid()
         _, start, mass = min((each for each in met if each[0] >= ctx.prec), key=lambda each: abs(each[1] - x).mid())
-        step = enclose(integral, {"a": start, "b": x}, ctx.prec) if start != x else arb(0)
+        step = enclose(integral, {"#a": start, "#b": x}, ctx.prec) if start != x else arb(0)
         if not abs(step) < mass / 2 and start > x:  # the difference would cancel
-            mass, step = arb(0), enclose(integral, {"a": 0, "b": x}, ctx.prec)
+            mass, step = arb(0), enclose(integral, {"#a": 0, "#b": x}, ctx.prec)
         met.append((ctx.prec, x, mass + step))
-        return (mass + step + (0 if k.is_exact() else enclose(term, {"theta": k}, ctx.prec) * (k - x))) / k
+        return (mass + step + (0 if k.is_exact() else enclose(term, {axis.name: k}, ctx.prec) * (k - x))) / k
 
     return mean
