@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable, collectors
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.declarations import restricted
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
-from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several, signature
+from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Link, Plot, Text, prose
 
@@ -87,7 +88,8 @@ class Derivation(Paper):
     def assume(self, *conditions: Any) -> None:
         """Standing assumptions, for all later claims."""
         with caller():
-            statements = self._conditions([each for group in conditions for each in several(group)])
+            sources = [each for group in conditions for each in several(group)]
+            statements = [*declared(sources), *map(self.scope.statement, sources)]
             if not statements:
                 raise InputError("`assume` needs a condition")
             self._write(Text(["Assume that ", *listed(statements), "."]))
@@ -107,12 +109,14 @@ class Derivation(Paper):
     def define(self, head: str, body: Any, text: str = "") -> None:
         """An abbreviation, such as "B" or "M(k)". It is shown by name and checked in full."""
         with caller():
-            scope, (name, parameters) = self.scope.with_definition(head, body), signature(head)
-            left = Formula("call", tuple(map(sym, parameters)), name) if parameters else sym(name)
+            definition = self.scope.definition(head, body)
+            assert definition.body is not None
             if text:
                 self._write(Text(self._prose(text)))
-            self._write(Chain(left, [Link("==", scope.definitions[name].written)]))
-            self.scope = scope
+            self._write(Chain(definition.head, [Link("==", definition.body)]))
+            if definition.conditions:
+                self._write(Text(["Here ", *listed(list(definition.conditions)), "."]))
+            self.scope = self.scope.defining(definition)
 
     def derive(self, method: Callable[..., Any], *formulas: Any, positive: str = "", unfold: bool = True) -> Formula:
         """What SymPy makes of some formulas, as in `derive(sympy.diff, "P(k)", "k")`: a proposal for a step to check.
@@ -189,7 +193,7 @@ class Derivation(Paper):
                 printed = Path(place.file).parent / printed
             columns = formula if isinstance(formula, Mapping) else {"": formula}
             inputs = frozenset((options.get("rows", ""), options.get("columns", ""), *options.get("at", ())))
-            terms = {heading: self.scope.expanded(self.scope.term(each), inputs) for heading, each in columns.items()}
+            terms = {heading: self._quantity(each, inputs) for heading, each in columns.items()}
             arguments = {
                 "formula": terms.get("", terms),
                 "against": printed,
@@ -202,7 +206,7 @@ class Derivation(Paper):
         """A certified number, which the report also offers as a LaTeX macro."""
         with caller() as place:
             written, (numbers, functions) = self.scope.term(formula), read_values(self.scope, at or {})
-            general = self.scope.expanded(written, frozenset(numbers))
+            general = self._quantity(formula, frozenset(numbers))
             term = with_functions(general, functions, {}).subs(numbers)
             if lacking := term.symbols | {part.value for part in term.walk() if part.op == "call"}:
                 raise InputError(f"no value is given for {', '.join(sorted(lacking))}")
@@ -240,8 +244,10 @@ class Derivation(Paper):
         _check_text(text=text)
         return prose(text, self.scope.arities)
 
-    def _conditions(self, sources: list[Any], *others: Any) -> list[Formula]:
-        return [*declared([*sources, *others]), *map(self.scope.statement, sources)]
+    def _quantity(self, source: Any, inputs: frozenset[str]) -> Formula:
+        """Undefined at inputs that its SymPy symbols exclude, since SymPy may have simplified it by that."""
+        term, conditions = self.scope.expand(self.scope.term(source), inputs)
+        return restricted(term, [*map(self.scope.expanded, declared([source])), *conditions])
 
     def _write(self, item: Item) -> None:
         """The report is read from the top, so it must show the assumptions under which each item was checked."""
@@ -271,9 +277,10 @@ class Derivation(Paper):
     def _added(self, id: str, title: str, place: Place, statement: Any, given: Any, **more: Any) -> Claim:
         _check_text(title=title)
         stated = None if statement is None else self.scope.statement(statement)
-        conditions = self._conditions(several(given), statement)
+        conditions = list(map(self.scope.statement, several(given)))
         name = id if more.get("kind") == "lemma" else self._new_id(id)
         claim = Claim(name, title, self.scope, place, conditions, stated, lambda: self.scope, **more)
+        claim.assume_declared(*several(given), statement)
         self._write(claim)
         return claim
 

@@ -86,7 +86,7 @@ def guarded_audit(
     _complete(list(runs.values()), settings)
     documents: list[Document] = []
     for at, source in enumerate(chosen):
-        for document in runs[at].documents() if at in runs else [check_manuscript(str(source), settings)]:
+        for document in runs[at].documents() if at in runs else [check_manuscript(str(source), settings, guard)]:
             if documents and document.unmarked is None and document.title == documents[-1].title:  # a paper in parts
                 documents[-1].entries += document.entries
             else:

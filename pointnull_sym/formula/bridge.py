@@ -1,6 +1,6 @@
 """To and from SymPy. SymPy simplifies as it builds, so what comes back from it is a proposal, never a fact."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -10,7 +10,22 @@ from sympy.core.function import AppliedUndef
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import MAX_DEPTH, misuse, read, template
-from pointnull_sym.formula.tree import CONNECTIVES, FALSE, OO, PI, TRUE, Formula, branches, infinity, node, num, sym
+from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.tree import (
+    CONNECTIVES,
+    FALSE,
+    OO,
+    PI,
+    TRUE,
+    Formula,
+    applied,
+    branches,
+    fresh,
+    infinity,
+    node,
+    num,
+    sym,
+)
 from pointnull_sym.functions import FUNCTIONS
 
 _CONSTANTS = {sympy.pi: PI, sympy.oo: OO, -sympy.oo: -OO, sympy.true: TRUE, sympy.false: FALSE}
@@ -81,30 +96,61 @@ def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
     return to_sympy(function.at(function.equals, formula.args), positive)
 
 
-def from_sympy(expression: Any, depth: int = 0) -> Formula:
+def from_sympy(expression: Any) -> Formula:
     """The formula, with each Float taken as the decimal that it prints as."""
     if not isinstance(expression, sympy.Basic):
         raise InputError(f"a formula is text, a number or a SymPy expression, not {type(expression).__name__}")
-    if depth > MAX_DEPTH:
+    _check_depth(expression)
+    names = _names(expression.free_symbols, expression.atoms(sympy.Symbol))
+
+    def convert(part: Any) -> Formula:
+        formula = sym(names[part]) if isinstance(part, sympy.Symbol) else _converted(part, convert)
+        if problem := misuse(formula):
+            raise InputError(problem)
+        return formula
+
+    return convert(expression)
+
+
+def _check_depth(expression: Any) -> None:
+    level = {expression}
+    for _ in range(MAX_DEPTH + 1):
+        level = {arg for part in level for arg in part.args}
+    if level:
         raise InputError(f"the expression is nested more than {MAX_DEPTH} deep")
-    formula = _converted(expression, lambda part: from_sympy(part, depth + 1))
-    if problem := misuse(formula):
-        raise InputError(problem)
-    return formula
+
+
+def _name(symbol: Any) -> str:
+    return f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else str(symbol.name)
+
+
+def _names(free: Collection[Any], others: Iterable[Any] = ()) -> dict[Any, str]:
+    """SymPy keeps apart two symbols of one name that are declared differently, so a bound one gets a new name."""
+    names: dict[Any, str] = {}
+    symbols = [each for group in (free, others) for each in sorted(group, key=sympy.srepr)]
+    taken, used = {_name(each) for each in symbols if each.is_Symbol}, set[str]()
+    for symbol in dict.fromkeys(symbols):
+        if not (isinstance(symbol, sympy.Symbol) and symbol.is_commutative):
+            raise InputError(f"SymPy's {str(symbol)[:60]} is not a real symbol")
+        name = _name(symbol)
+        if name in used and symbol in free:
+            raise InputError(f"two different SymPy symbols are both called {symbol}")
+        if name in used:
+            name = fresh(name, map(sym, taken | used)).value
+        names[symbol] = name
+        used.add(name)
+    return names
 
 
 def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
     """What the symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
-    symbols = sorted(set().union(*(each.free_symbols for each in expressions)), key=str)
     found = []
-    for symbol in symbols:
+    for symbol, name in _names(set().union(*(each.free_symbols for each in expressions))).items():
         taken = [name for name in (*_SIGN_ASSUMPTIONS, "integer", "even", "odd") if getattr(symbol, f"is_{name}")]
         implied = sympy.Symbol("x", real=True, **dict.fromkeys(taken, True)).assumptions0
         if not symbol.assumptions0.items() <= implied.items():
             raise InputError(f"{symbol} may be declared real, integer, odd, even or of some sign, and nothing else")
-        if sum(from_sympy(other) == from_sympy(symbol) for other in symbols) > 1:
-            raise InputError(f"two different SymPy symbols are both called {symbol}")
-        x = from_sympy(symbol)
+        x = sym(name)
         found += [node(_SIGN_ASSUMPTIONS[name], x, 0) for name in taken[:1] if name in _SIGN_ASSUMPTIONS]
         wholes = {"integer": x, "even": x / 2, "odd": (x - 1) / 2}
         found += [node("integer", wholes[name]) for name in taken if name in wholes]
@@ -127,8 +173,6 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
     if expression.is_Float:
         double = expression._prec == 53 and sympy.Float(float(expression)) == expression
         return read(repr(float(expression)) if double else str(expression))
-    if expression.is_Symbol:
-        return sym(f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name)
     if expression in _CONSTANTS:
         return _CONSTANTS[expression]
     if isinstance(expression, AppliedUndef):
@@ -149,9 +193,11 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs":
-            return convert(args[0]).subs({convert(x).value: convert(at) for x, at in zip(*args[1:], strict=True)})
+            return applied(convert(args[0]), [convert(x).value for x in args[1]], list(map(convert, args[2])))
         case "Limit" if str(args[3]) != "+-":
             body, x, point = map(convert, args[:3])
+            if infinity(point) and args[1].is_integer:
+                return sequence_limit(node(name, body, x, point))
             mirrored = str(args[3]) == "-" and not infinity(point)
             return node(name, body.subs({x.value: -x}), x, -point) if mirrored else node(name, body, x, point)
         case "Contains" if args[1] == sympy.S.Integers:
@@ -174,21 +220,32 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
 
 def _product(expression: Any, convert: Any) -> Formula:
     """As people write it: a sign, a numerator and a denominator."""
-    sides: tuple[list[Formula], list[Formula]] = ([], [])
+    numerator: list[Formula] = []
+    denominator: list[Formula] = []
     negative = False
     for factor in sympy.Mul.make_args(expression):
         if factor.is_Rational:
             negative ^= factor.p < 0
-            for side, whole in zip(sides, (abs(factor.p), factor.q), strict=True):
-                side += [num(int(whole))] * (whole != 1)
-        elif factor.is_Pow:
-            below = bool(factor.exp.is_Rational and factor.exp < 0)
-            base, power = convert(factor.base), -factor.exp if below else factor.exp
-            sides[below].append(
-                base if power == 1 else node("sqrt", base) if power * 2 == 1 else base ** convert(power)
-            )
+            for side, whole in ((numerator, abs(factor.p)), (denominator, factor.q)):
+                if whole != 1:
+                    side.append(num(int(whole)))
+        elif not factor.is_Pow:
+            numerator.append(convert(factor))
+        elif factor.exp.is_Rational and factor.exp < 0:
+            denominator.append(_power(convert(factor.base), convert(-factor.exp)))
         else:
-            sides[0].append(convert(factor))
-    top, bottom = (node("mul", *side) if side[1:] else side[0] if side else num(1) for side in sides)
-    size = top / bottom if sides[1] else top
+            numerator.append(_power(convert(factor.base), convert(factor.exp)))
+    size = _gathered(numerator) / _gathered(denominator) if denominator else _gathered(numerator)
     return -size if negative else size
+
+
+def _power(base: Formula, exponent: Formula) -> Formula:
+    if exponent == num(1):
+        return base
+    return node("sqrt", base) if exponent == num(1) / 2 else base**exponent
+
+
+def _gathered(factors: list[Formula]) -> Formula:
+    if len(factors) > 1:
+        return node("mul", *factors)
+    return factors[0] if factors else num(1)

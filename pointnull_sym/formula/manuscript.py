@@ -1,221 +1,216 @@
-"""Reads the marked displays of a LaTeX manuscript as claims. The file is only read, and TeX is never run."""
+"""Reads the marked displays of a LaTeX manuscript as claims. The files are only read, and TeX is never run."""
 
 import os
-import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import compress, groupby, pairwise
-from pathlib import Path
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from pointnull_sym.errors import InputError
-from pointnull_sym.formula.latex import is_side_condition
-from pointnull_sym.formula.latex.definitions import Definition, Definitions, Expansion
+from pointnull_sym.formula.declarations import Declarations, Definition
+from pointnull_sym.formula.latex import claims, definitions
+from pointnull_sym.formula.latex.claims import Condition, located, parsed
+from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.displays import Display, displays
-from pointnull_sym.formula.latex.forms import Context
-from pointnull_sym.formula.latex.layout import Signs, Statement, split, statements
-from pointnull_sym.formula.latex.rules import Parsed, Rules, parse
+from pointnull_sym.formula.latex.forms import Context, size
+from pointnull_sym.formula.latex.indices import check_members
+from pointnull_sym.formula.latex.layout import Statement, split, statements
+from pointnull_sym.formula.latex.marks import Mark
+from pointnull_sym.formula.latex.notation import Notation, notation_of
+from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
-from pointnull_sym.formula.latex.tex import Tex, Unreadable
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, sym
+from pointnull_sym.formula.latex.sources import Sources
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node
 
-MAX_BYTES = 10_000_000
 
-
-class Link(NamedTuple):
+class MarkedLink(NamedTuple):
     """One relation of a marked chain."""
 
+    file: str
     line: int  # that its relation sign stands on
     claim: Formula  # with the definitions in place
     written: Formula  # with the defined names left as they are
     assumptions: tuple[Formula, ...]
 
 
-class Problem(NamedTuple):
+class MarkedDefinition(NamedTuple):
+    file: str
+    line: int
+    written: Formula
+    assumptions: tuple[Formula, ...]
+
+
+class Unread(NamedTuple):
+    file: str
     line: int
     message: str
 
 
-class Manuscript(NamedTuple):
-    links: list[Link]
-    errors: list[Problem]
+@dataclass
+class Manuscript:
+    entries: list[MarkedLink | MarkedDefinition | Unread]  # in the order of reading
     unmarked: int  # displays with no mark
-    definitions: list[Link]  # as they were read
+    files: list[str]  # that were read
+
+    @property
+    def links(self) -> list[MarkedLink]:
+        return [each for each in self.entries if isinstance(each, MarkedLink)]
+
+    @property
+    def definitions(self) -> list[MarkedDefinition]:
+        return [each for each in self.entries if isinstance(each, MarkedDefinition)]
+
+    @property
+    def errors(self) -> list[Unread]:
+        return [each for each in self.entries if isinstance(each, Unread)]
 
 
 def read_manuscript(path: str | os.PathLike[str]) -> Manuscript:
     """The links of each display that follows `% check`, and an error for each mark that gives none."""
-    try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            source = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(source) > MAX_BYTES:
-        raise InputError(f"{path} is longer than the limit of {MAX_BYTES:,} characters")
-    if "\0" in source:
-        raise InputError(f"{path} is not a UTF-8 text file")
-    return _Reader(source).read()
+    sources = Sources(path)
+    found = list(displays(sources))
+    reader = _ManuscriptReader(sources, notation_of("\n".join(each.text for each in sources.files)))
+    for display in found:
+        reader.take(display)
+    unmarked = sum(isinstance(each, Display) and each.mark is None for each in found)
+    return Manuscript(reader.entries, unmarked, [each.name for each in sources.files])
 
 
-class _Reader:
-    def __init__(self, source: str) -> None:
-        self.source, self.definitions = source, Definitions()
-        self.readings: list[Link] = []
-        self.line_starts = [0, *(found.end() for found in re.finditer("\n", source))]
+class _ManuscriptReader:
+    def __init__(self, sources: Sources, notation: Notation) -> None:
+        self.sources, self.notation = sources, notation
+        self.declarations = Declarations()
+        self.cases: dict[Formula, list[Definition]] = {}  # of each left side that is in force
+        self.in_this_display: set[Formula] = set()
+        self.entries: list[MarkedLink | MarkedDefinition | Unread] = []
 
-    def line(self, at: int) -> int:
-        return bisect_right(self.line_starts, at)
+    def take(self, display: Display | Unreadable) -> None:
+        """A display gives all its entries, or else one error."""
+        count = len(self.entries)
+        try:
+            if isinstance(display, Unreadable):
+                raise display
+            if display.mark:
+                with located(display.end):
+                    self.read(display, display.mark)
+        except Unreadable as error:
+            self.entries[count:] = [Unread(*self.sources.place(error.at), error.problem)]
+            if isinstance(display, Display) and display.mark and display.mark.word == "define":
+                for definition in definitions.unread(display):
+                    self.declarations = self.declarations.defining(definition)
+                self.cases.clear()
 
-    def read(self) -> Manuscript:
-        links: list[Link] = []
-        errors, unmarked = [], 0
-        for display in displays(self.source):
-            try:
-                if isinstance(display, Unreadable):
-                    raise display
-                unmarked += not display.mark
-                links += list(self.marked(display)) if display.mark else []
-            except Unreadable as error:
-                errors.append(Problem(self.line(error.at), error.problem))
-                if isinstance(display, Display) and display.mark == "define":
-                    self.withdraw(display)
-        return Manuscript(links, errors, unmarked, self.readings)
-
-    def marked(self, display: Display) -> Iterator[Link]:
-        end = display.conditions[-1].at if display.conditions else display.end
-        signs = scan(display.macros.expanded(display.conditions, end), end)
-        if display.mark == "function":
-            for head in split(signs, "COMMA"):
-                if not _is_call(head) or any(each.op != "sym" for each in _pattern(head)):
-                    raise Unreadable(r"declare functions as in % function: f(x \mid \theta), g(x)", end)
-                self.definitions.add(Definition(head[0].value, None, (), _pattern(head), arbitrary=True))
+    def read(self, display: Display, mark: Mark) -> None:
+        end = mark.conditions[-1].at if mark.conditions else display.end
+        signs = scan(display.macros.expanded(mark.conditions, end), end)
+        if mark.word == "function":
+            self.declarations = definitions.arbitrary_functions(signs, end, self.declarations)
             return
         given = statements(signs)
-        conditions = [parse(part, end) for each in given for part in (*each.parts, *each.conditions)]
+        assumed = [parse(part, end) for each in given for part in (*each.parts, *(c.signs for c in each.conditions))]
         body = display.macros.expanded(display.body, display.end)
-        if display.mark == "define":
+        if mark.word == "define":
             body = [each._replace(text="=") if each.text == r"\equiv" else each for each in body]
         found = statements(scan(body, display.end), one_equation=display.environment.startswith("multline"))
         if not found:
             raise Unreadable("the marked display is empty", display.end)
-        for before, statement in pairwise(found if display.mark == "check" else ()):
-            if before.stopped and not statement.conditions:
-                first, later = (
-                    self.definitions.written(_parsed(each.parts[0])).formula for each in (before, statement)
-                )
-                if is_side_condition(later, first) and later.symbols.isdisjoint(self.definitions.symbols):
-                    advice = r"put \text{for} before a condition, or give a claim its own display"
-                    raise Unreadable(
-                        f"this row may be a condition or a claim; {advice}", statement.parts[0][0].start_pos or 0
-                    )
+        self.in_this_display.clear()
+        if mark.word == "check":
+            self.check_rows(found, self.context(assumed))
         for statement in found:
-            own = conditions + [_parsed(part) for part in statement.conditions]
-            if display.mark == "define":
-                yield from self.defined(statement, own)
+            conditions, context = claims.clauses_of(statement, self.context(assumed))
+            conditions[:0] = [each for part in assumed for each in claims.conditions_in(part, context)]
+            if mark.word == "define":
+                self.define(statement, conditions, context)
             else:
-                yield from self.checked([_parsed(part) for part in statement.parts], own)
+                self.check([parsed(part) for part in statement.parts], conditions, context)
 
-    def checked(self, parts: list[Parsed], conditions: list[Parsed]) -> Iterator[Link]:
+    def context(self, assumed: list[Parsed]) -> Context:
+        return claims.knowing(Context(self.declarations, quantities=self.notation.parameters), assumed)
+
+    def check_rows(self, found: list[Statement], context: Context) -> None:
+        for before, statement in pairwise(found):
+            if not statement.conditions:
+                first, later = (Rules(parsed(each.parts[0]), context).formula for each in (before, statement))
+                is_bound = claims.is_side_condition(later, first) and (before.stopped or first.op == "==")
+                if is_bound and later.symbols.isdisjoint(self.declarations.definitions):
+                    advice = r"put \text{for} before a condition, or give a claim its own display"
+                    at = statement.parts[0][0].start_pos or 0
+                    raise Unreadable(f"this row may be a condition or a claim; {advice}", at)
+
+    def check(self, parts: list[Parsed], conditions: list[Condition], context: Context) -> None:
         """Bounds on symbols that follow a claim on its line, as in "..., x > 0", are its conditions."""
-        expansion = Expansion(self.definitions)
-        given = [(each.at, expansion.formula(each)) for each in conditions]
-        for at, condition in given:
-            if not condition.is_statement and not (condition.op == "sym" and at > parts[0].at):  # "for all x"
-                raise Unreadable(f"the condition {condition!s} has no relation", at)
-        assumed = [condition for _, condition in given if condition.is_statement]
-        quantities = frozenset().union(*(each.quantities for each in conditions))
-        groups = [
-            list(zip(expanded, written, strict=True))
-            for part in parts
-            for expanded, written in zip(
-                expansion.groups(part, quantities=quantities),
-                self.definitions.written(part, quantities).groups,
-                strict=True,
-            )
-        ]
-        wholes = [all_of(link.claim for link, _ in group) for group in groups]
-        bounds = [is_side_condition(whole, wholes[0]) for whole in wholes]
-        assumed += compress(wholes, bounds)
-        assumptions = tuple(conjuncts(all_of([*assumed, *expansion.assumed])))
-        for group, bound in zip(groups, bounds, strict=True):
-            for link, written in () if bound else group:
-                if not link.claim.is_statement:
-                    raise Unreadable("there is no relation here to check", link.at)
-                yield Link(self.line(link.at), link.claim, written.claim, assumptions)
+        context = claims.knowing(context, parts)
+        first, *later = [group for part in parts for group in Rules(part, context).groups]
+        for at, claim in (link for group in (first, *later) for link in group):
+            if not claim.is_statement:
+                raise Unreadable("there is no relation here to check", at)
+        written, conditions, opening = list(first), list(conditions), self.whole(first)
+        has_equations = any(each.statement.op == "==" for each in conditions)  # from which a name's value may follow
+        for group in later:
+            as_written = all_of(link.claim for link in group)
+            if claims.is_side_condition(self.whole(group), opening):
+                conditions += [Condition(at, each) for at, bound in group for each in conjuncts(bound)]
+            elif claims.may_qualify(as_written, opening, self.declarations) and not has_equations:
+                advice = r"put \text{where} before a condition, or give a claim its own display"
+                raise Unreadable(f"this may be a condition or a second claim; {advice}", group[0].at)
+            else:
+                written += group
+        links, assumptions, coincidences = claims.reading(written, conditions, context, self.notation)
+        assumptions += coincidences
+        self.entries += [MarkedLink(*self.sources.place(at), claim, shown, assumptions) for at, claim, shown in links]
 
-    def defined(self, statement: Statement, conditions: list[Parsed]) -> Iterator[Link]:
-        """The first equality of a chain defines; any later links are claims."""
-        pieces = [piece for part in statement.parts for piece in split(part, "COMMA") if piece]
-        heads = [piece for piece in pieces if _head(piece)]
-        if not _head(pieces[0] if pieces else []):
-            at = (pieces[0][0].start_pos or 0) if pieces else len(self.source)
-            raise Unreadable("a definition must start with a name, as in B = ... or f(x) = ...", at)
-        aside = [part for part in statement.parts[1:] if not any(map(_head, split(part, "COMMA")))]
-        if len(pieces) != len(heads) + sum(len(split(part, "COMMA")) for part in aside):
-            raise Unreadable(r"put \quad or \text{for} before a definition's conditions", pieces[0][0].start_pos or 0)
-        for sign in (sign for part in aside for sign in part if sign.type == "RELATION" and sign.value == "=="):
-            raise Unreadable("a definition must start with a name, as in B = ... or f(x) = ...", sign.start_pos or 0)
-        conditions = conditions + [_parsed(part) for part in aside]
-        for piece in heads:
-            head = _head(piece)
-            right = piece[len(head) + 1 :]
+    def whole(self, links: list[Located]) -> Formula:
+        with located(links[0].at):
+            return self.declarations.expanded(all_of(link.claim for link in links))
+
+    def define(self, statement: Statement, conditions: list[Condition], context: Context) -> None:
+        equations, beside = definitions.equations(statement)
+        context = claims.knowing(context, [parsed(part) for part in beside])
+        conditions = conditions + [each for part in beside for each in claims.conditions_in(parsed(part), context)]
+        parameters = {each for equation in equations for each in equation.head.args}
+        for condition in list(conditions):
+            named = claims.naming(condition.statement, self.declarations) if condition.defines else None
+            if named and named.head not in parameters:
+                conditions.remove(condition)
+                self.add(named, condition.at, conditions, context)
+        for head, at, right in equations:
             first, *later = split(right, "RELATION")
-            body = parse(first, piece[-1].start_pos or 0)
-            definition = Definition(head[0].value, body, tuple(conditions), _pattern(head), _is_square(head))
-            self.definitions.add(definition)
-            parameters = frozenset(each.value for each in definition.pattern if each.op == "sym")
-            value = Expansion(self.definitions).meaning(definition, body.at, parameters)
-            if value.is_statement:
-                raise Unreadable("a definition must give a quantity", body.at)
-            self.definitions.note_index(definition, value)
-            name = head[0].value
-            left = Formula("call", definition.pattern, name.plain) if _is_call(head) else sym(name.plain)
-            left = left**2 if definition.squared else left
-            written = Formula("==", (left, self.definitions.written(body).formula))
-            given = tuple(self.definitions.written(each).formula for each in conditions)
-            self.readings.append(Link(self.line(piece[len(head)].start_pos or 0), written, written, given))
+            itself = self.declarations.defining(Definition(head, head, arbitrary=True))  # so that a recursion is seen
+            with located(at, f"in the definition of {Definition(head, None).name}: "):
+                body = Rules(parse(first, at), replace(context, declarations=itself)).formula
+            self.add(Definition(head, body, tuple(each.statement for each in conditions)), at, conditions, context)
             if later:
-                yield from self.checked([_parsed(right)], conditions)
+                self.check([parsed(right)], conditions, replace(context, declarations=self.declarations))
 
-    def withdraw(self, display: Display) -> None:
-        """A name whose definition failed must not pass for a free symbol, or true claims would be refuted."""
-        breaks = (r"\\", r"\quad", r"\qquad", "=", r"\equiv", r"\coloneqq", r"\triangleq")
-        runs = [(is_break, list(run)) for is_break, run in groupby(display.body, lambda each: each.text in breaks)]
-        for (is_break, run), (_, following) in pairwise(runs):
-            if not is_break and following[0].text in breaks[3:]:
-                with suppress(Unreadable, StopIteration):
-                    signs = scan(display.macros.expanded(_before_bracket(run), display.end), display.end)
-                    self.definitions.add(Definition(next(s.value for s in signs if s.type == "NAME"), None))
-
-
-def _before_bracket(items: list[Tex]) -> list[Tex]:
-    return items[: next((place for place, each in enumerate(items) if each.text in ("(", r"\left")), len(items))]
-
-
-def _parsed(signs: Signs) -> Parsed:
-    return parse(signs, signs[-1].start_pos or 0)
-
-
-def _head(signs: Signs) -> Signs:
-    """The name, with its bracket if it has one, that the first equality defines."""
-    left = split(signs, "RELATION")[0]
-    shaped = [sign.type for sign in left] == ["NAME"] or _is_call(left) or _is_square(left)
-    return left if shaped and len(left) < len(signs) and signs[len(left)].value == "==" else []
-
-
-def _is_call(head: Signs) -> bool:
-    return [sign.type for sign in head[:2]] == ["NAME", "OPEN"] and split(head[1:], "CLOSE") == [head[1:-1], []]
-
-
-def _is_square(head: Signs) -> bool:
-    return [sign.type for sign in head] == ["NAME", "UP", "LEFT", "NUMBER", "RIGHT"] and head[3].value == "2"
-
-
-def _pattern(head: Signs) -> tuple[Formula, ...]:
-    items = [item for part in split(head[2:-1], "COMMA") for item in split(part, "MID")] if _is_call(head) else []
-    at = head[0].start_pos or 0
-    pattern = tuple(Rules(parse(item, at), Context({})).formula for item in items)
-    if len(set(pattern)) < len(pattern):
-        raise Unreadable("a function's parameters must differ", at)
-    return pattern
+    def add(self, definition: Definition, at: int, conditions: list[Condition], context: Context) -> None:
+        """A second definition of a left side is a new meaning for it, unless it is another case of the first."""
+        head, body = definition.head, definition.body
+        assert body is not None
+        if body.is_statement:
+            raise Unreadable("a definition must give a quantity", at)
+        earlier = self.cases.get(head, [])
+        is_case = bool(earlier) and all(definitions.are_exclusive(each, definition) for each in earlier)
+        if head in self.in_this_display and not is_case:
+            if not (definition.conditions and all(each.conditions != definition.conditions for each in earlier)):
+                raise Unreadable(f"{head!s} is defined twice in this display; give each case its own condition", at)
+            is_case = True
+        self.cases[head] = [*earlier, definition] if is_case else [definition]
+        self.in_this_display.add(head)
+        merged = definitions.by_cases(self.cases[head])
+        events = frozenset(each for each in merged.arguments if each.op != "sym")
+        declarations = self.declarations.defining(merged._replace(labels=events))
+        with located(at, f"in the definition of {definition.name}: "):
+            claims.check_written(
+                [Located(at, body)], conditions, replace(context, declarations=declarations), self.notation
+            )
+            value, needed = declarations.expand(head)
+            size(value, at)
+            value = spelt_out(value, needed)
+            check_members(value, (), declarations)
+            given = tuple(
+                claims.shown(each, spelt_out(declarations.expanded(each), ())) for each in definition.conditions
+            )
+        self.declarations = self.declarations.defining(definitions.with_labels(merged, value))
+        self.entries.append(
+            MarkedDefinition(*self.sources.place(at), node("==", head, claims.shown(body, value)), given)
+        )

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from pointnull_sym.formula.tree import PI, Formula, num
 from pointnull_sym.functions import FUNCTIONS
 
 _LETTERS = (
@@ -12,6 +15,7 @@ _LETTERS = (
 )
 LETTERS = {f"\\{name}": name for name in _LETTERS.split()} | {r"\varepsilon": "eps"}
 _MACROS = {name: macro for macro, name in LETTERS.items()} | {"varepsilon": r"\varepsilon", "lam": r"\lambda"}
+_VARIANTS = {"ϵ": r"\epsilon", "ϑ": r"\vartheta", "ϕ": r"\phi", "ϖ": r"\varpi", "ϱ": r"\varrho", "ℓ": r"\ell"}
 ACCENTS = {f"\\{name}": name for name in ("bar", "hat", "tilde", "check", "underline")} | {
     r"\overline": "bar",
     r"\widehat": "hat",
@@ -25,7 +29,13 @@ FUNCTION_WORDS = {name: name for name in FUNCTIONS if name not in _MACROS and na
 KEYWORDS = ("and", "or", "not", "if", "for", "when", "otherwise", "else", "iff", "true", "false")
 
 # Before a bracket these letters are usually functions, so f(x + 1) is not taken for a product unasked.
-FUNCTION_LETTERS = frozenset((*"fghFGHELPQ", "ell", "psi", "Psi", "zeta", "chi", "phi", "varphi", "Phi", "Gamma"))
+FUNCTION_LETTERS = frozenset(
+    (*"fghoFGHELOPQ", "ell", "delta", "psi", "Psi", "zeta", "chi", "phi", "varphi", "Phi", "Gamma")
+)
+
+# And these are usually operators even before a letter: an increment, a sum, a product and an expectation.
+OPERATOR_LETTERS = ("Delta", "Sigma", "Pi", "E")
+UPRIGHT_PI = r"\mathrm{\pi}"  # the constant, where a plain \pi could be taken for a parameter
 
 _ACCENT = "|".join(dict.fromkeys(ACCENTS.values()))
 _HEAD = re.compile(rf"({'|'.join(_MACROS)}|[A-Za-z])({_ACCENT})?([0-9]*)(star)?|([A-Za-z]+)([0-9]*)")
@@ -55,8 +65,16 @@ class Name(NamedTuple):
         return f"{text}^{{{raised}}}" if raised else text
 
 
+def unslanted(character: str) -> str:
+    """The ordinary letter for a mathematical italic one, as copied from a PDF. Any other character stays."""
+    is_italic = unicodedata.name(character, "").startswith("MATHEMATICAL ITALIC") or character in "ℎµ"
+    return chr(int(unicodedata.decomposition(character).split()[-1], 16)) if is_italic else character
+
+
 def greek_macro(character: str) -> str | None:
     """The macro for a character such as θ."""
+    if character in _VARIANTS:
+        return _VARIANTS[character]
     found = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
     if not found:
         return None
@@ -95,6 +113,13 @@ def _character(character: str) -> str:
     if character in "_#%&":
         return "\\" + character
     return character if character.isascii() and character.isalnum() else f"[{ord(character):X}]"
+
+
+def makes_pi_doubtful(terms: Sequence[Formula]) -> bool:
+    """Whether pi stands in a sum as a probability would, as in 1 - pi or pi - pi_0."""
+    unsigned = [each.args[0] if each.op == "neg" else each for each in terms]
+    has_namesake = any(each.op == "sym" and re.match("pi(hat|bar|tilde|_)", each.value) for each in unsigned)
+    return PI in unsigned and (has_namesake or (num(1), -PI) in pairwise(terms))
 
 
 def indices(latex: str) -> set[str]:

@@ -9,10 +9,11 @@ from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational, Real
 from typing import Any, NoReturn
-from unicodedata import normalize
+from unicodedata import decomposition, normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
+from pointnull_sym.formula.names import unslanted
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 
@@ -149,8 +150,22 @@ class Reader:
         found = _TOKEN.match(self.text, self.end)
         assert found and found.lastgroup
         self.kind, self.start, self.end = found.lastgroup, found.start(found.lastgroup), found.end()
-        self.token = _SIGNS.get(found[self.kind], found[self.kind])
+        written = self.letters(found[self.kind]) if self.kind == "name" else found[self.kind]
+        self.token = _SIGNS.get(written, written)
         return passed
+
+    def letters(self, written: str) -> str:
+        """A name in plain letters: the italic ones that a PDF gives are the same as those that are typed."""
+        if written.isascii() or not written.isidentifier():
+            return written
+        if any(decomposition(letter).startswith("<super>") for letter in written):
+            self.fail(f"{written[:30]!r} cannot be a symbol: write a power as x**n")
+        # But a bold x is not x, and the two forms of theta are two symbols.
+        plain = "".join(map(unslanted, written))
+        name = plain if "ϖ" in plain else normalize("NFKC", plain)
+        if name != plain and name in re.findall(r"\w+", "".join(map(unslanted, self.text))):
+            self.fail(f"{written[:30]} and {name[:30]} may be one symbol or two; write them alike, or rename one")
+        return name
 
     def fail(self, problem: str, at: int | None = None) -> NoReturn:
         at = self.start if at is None else at
@@ -245,7 +260,7 @@ class Reader:
             self.fail(
                 f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
             )
-        name = normalize("NFKC", self.advance())
+        name = self.advance()
         if self.take("("):
             formula = self.application(name, at)
             self.expect(")")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
-from pointnull_sym.proof.scope import Scope, several, signature
+from pointnull_sym.proof.scope import Scope, declared, several, signature
 
 
 class Place(NamedTuple):
@@ -121,6 +121,7 @@ class Claim:
     suggestion: tuple[Witness, Functions] | None = None
     source: str = ""  # of a cited lemma
     introduces: tuple[str, ...] = ()
+    sources: list[Any] = field(default_factory=list)  # its formulas as they arrived, for what SymPy's symbols carry
     _last: Formula | None = None
 
     def __repr__(self) -> str:
@@ -131,7 +132,7 @@ class Claim:
         with caller():
             goal = self.goal()
             for name in sorted(values.keys() - {*goal.symbols, *goal.calls}):
-                advice = ": it is defined, so give values to the symbols in it" * (name in self.scope.definitions)
+                advice = ": it is defined, so give values to the symbols in it" if self.scope.defines(name) else ""
                 raise InputError(f"{self.id} has no symbol {name}{advice}")
         return Use(self, values)
 
@@ -139,12 +140,14 @@ class Claim:
         """A fact that later lines may use. The hints are `using`, `cases` and `substitute`."""
         with caller() as place:
             self._add(self.scope.statement(statement), reason, hints, place, linked=False)
+            self.assume_declared(statement)
         return self
 
     def start(self, term: Any) -> Claim:
         """Begin a chain."""
         with caller():
             self._last = self.scope.term(term)
+            self.assume_declared(term)
         return self
 
     def step(self, relation: str, term: Any, reason: str = "", **hints: Any) -> Claim:
@@ -158,7 +161,13 @@ class Claim:
             link = node(relation, self._last, self.scope.term(term))
             self._add(link, reason, hints, place, linked=True)
             self._last = link.args[1]
+            self.assume_declared(term)
         return self
+
+    def assume_declared(self, *sources: Any) -> None:
+        """What SymPy's symbols are declared to be is assumed, wherever in the claim they stand."""
+        self.sources += sources
+        self.given = list(dict.fromkeys([*declared(self.sources), *self.given]))
 
     def _add(self, statement: Formula, reason: str, hints: dict[str, Any], place: Place, *, linked: bool) -> None:
         if self.kind == "lemma":
@@ -190,7 +199,10 @@ class Claim:
         raise mistake(self.place, f"{self.id} claims nothing: {problem}")
 
     def goal(self, statement: Formula | None = None) -> Goal:
-        given = extended((), *self.scope.assuming(self.given).given)
+        """The conditions of the definitions in any of its lines are assumed in all."""
+        written = [self.statement, *(line.statement for line in self.lines)]
+        conditions = [each for part in written for each in self.scope.conditions(part)]
+        given = extended((), *self.scope.assuming(self.given).given, *conditions)
         return Goal(given, self.scope.expanded(self.statement if statement is None else statement))
 
     def cited_functions(self) -> set[str]:

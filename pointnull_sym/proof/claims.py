@@ -11,7 +11,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
 from pointnull_sym.proof.decide import judge
-from pointnull_sym.proof.scope import several
+from pointnull_sym.proof.scope import declared, several
 from pointnull_sym.proof.verdicts import Judgement
 
 SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still say where
@@ -20,7 +20,8 @@ SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still sa
 def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Goal:
     """Read a claim and its assumptions, with those that its SymPy symbols carry."""
     sources = [claim, *several(given)]
-    statements, declared = [], []
+    is_latex = latex and isinstance(claim, str)  # then its assumptions bear on how it is read
+    statements = []
     for at, source in enumerate(sources):
         decided = isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")
         if decided and not (at and hasattr(claim, "free_symbols")):  # there, the claim's symbols carry the assumption
@@ -29,14 +30,16 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
                 "decided it, perhaps wrongly. Give it as text, or as Eq(a, b, evaluate=False) and the like"
             )
         try:
-            statements.append(read_statement(source, latex=latex, functions=functions))
+            is_deferred = is_latex and isinstance(source, str)
+            statements.append(source if is_deferred else read_statement(source, latex=latex, functions=functions))
         except InputError as error:
             raise InputError(f"in assumption {at}, {error}" if at else str(error)) from None
-    if expressions := [source for source in sources if hasattr(source, "free_symbols")]:
-        from pointnull_sym.formula.bridge import assumptions_of
+    statement, *assumptions = statements
+    if is_latex:
+        from pointnull_sym.formula.latex import read_claim
 
-        declared = assumptions_of(expressions)
-    return Goal(extended((), *declared, *statements[1:]), statements[0])
+        statement, assumptions = read_claim(claim, assumptions, functions)
+    return Goal(extended((), *declared(sources), *assumptions), statement)
 
 
 def prove(

@@ -165,7 +165,7 @@ class Printer:
             case "sym":
                 return self.name(term)
             case "pi" | "oo":
-                return _row(ATOM, _CONSTANTS[op])
+                return _row(ATOM, term.spelling or _CONSTANTS[op])
             case "add":
                 return self.sum(args, style)
             case "mul":
@@ -193,6 +193,9 @@ class Printer:
 
     def sum(self, terms: Sequence[Formula], style: int) -> Box:
         parts: list[Box | Piece] = []
+        if names.makes_pi_doubtful(terms):
+            upright = Formula("pi", spelling=names.UPRIGHT_PI)
+            terms = [{upright: upright, -upright: -upright}.get(term, term) for term in terms]
         last_use = {name: place for place, term in enumerate(terms) for name in term.symbols}
         for place, term in enumerate(terms):
             positive = _unsigned(term) if place else None
@@ -229,12 +232,14 @@ class Printer:
             return " " if base.op == "num" else r"\,"
         latex = self.spellings.get(("sym", base.value), r"\pi")
         stem = re.split(r"[_^]", latex)[0]
-        if stem in ("d", r"\Phi", r"\Gamma") or (r"\math" in stem and stem != r"\mathit{e}"):
+        is_operator = stem.lstrip("\\") in ("d", "Phi", "Gamma", *names.OPERATOR_LETTERS) or r"\prime" in latex
+        if is_operator or (r"\math" in stem and stem != r"\mathit{e}"):
             return r" \cdot "
         if not re.match(r"(\\left|\\biggl)?\(", start):
             return r"\," if start.startswith(r"\mathrm") else " "
         holds_sum = (right.args[0] if right.op in ("pow", "factorial") else right).op == "add"
-        functional = re.findall(r"[A-Za-z]+", stem)[-1] in names.FUNCTION_LETTERS or r"\prime" in latex
+        functional = re.findall(r"[A-Za-z]+", stem)[-1] in names.FUNCTION_LETTERS
+        functional |= base.op == "pi" and (len(right.symbols) > 1 or "theta" in right.symbols)
         return " " if holds_sum and not functional else r" \cdot "
 
     def quotient(self, term: Formula, style: int) -> Box:

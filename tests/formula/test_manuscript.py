@@ -176,7 +176,8 @@ ERRORS = table(r"""
 
 % define ¶ \[ a = 1, \quad 2b = 1 \] => 2: a definition must start
 
-% define ¶ \[ a_k = k a_{k-1} \] ¶ % check ¶ \[ a_k > 0 \] => 4: in the definition of a_{k}
+% define ¶ \[ a_k = k a_{k-1} \] ¶ % check ¶ \[ a_k > 0 \]
+=> 2: in the definition of a_k: a_{k} is defined, but a_{k-1} => 4: the definition of a_k could not
 
 % define ¶ \[ f(x, y) = x \] ¶ % check ¶ \[ f'(x, y) = 1 \] => 4: it is not clear what this prime
 
@@ -203,7 +204,7 @@ def test_links(manuscript, case):
 
 @pytest.mark.parametrize("case", ERRORS)
 def test_errors(manuscript, case):
-    errors = [f"{line}: {message}" for line, message in manuscript(case[0]).errors]
+    errors = [f"{line}: {message}" for _, line, message in manuscript(case[0]).errors]
     assert [error[: len(start)] for error, start in zip(errors, case[1:], strict=True)] == case[1:]
 
 

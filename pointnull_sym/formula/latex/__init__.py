@@ -1,16 +1,21 @@
 """Reads a documented subset of LaTeX into the tree. It takes all of its input or refuses, and never guesses."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.latex.forms import Context, built
-from pointnull_sym.formula.latex.layout import Signs, statements
-from pointnull_sym.formula.latex.rules import Rules, parse
+from pointnull_sym.formula.declarations import Declarations, arbitrary_function
+from pointnull_sym.formula.latex import claims, doubts
+from pointnull_sym.formula.latex.conventions import spelt_out
+from pointnull_sym.formula.latex.forms import Context, built, size
+from pointnull_sym.formula.latex.layout import Statement, statements
+from pointnull_sym.formula.latex.notation import Notation
+from pointnull_sym.formula.latex.rules import Located, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
 from pointnull_sym.formula.reader import MAX_LENGTH
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, conjuncts
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
 
@@ -24,53 +29,93 @@ def read_latex(
     `symbols` names quantities, which settles that F(1 - x) is a product and that e is not Euler's number.
     With `laws`, it may name distributions.
     """
+    context = Context(_declaring(functions), frozenset(symbols), laws=laws)
+    formulas = []
+    with _pointing(text):
+        for (at, formula), conditions in _written(text, context):
+            if conditions:
+                built(at, "And", formula)  # which checks that it is a statement
+                links, assumptions, _ = claims.reading([Located(at, formula)], conditions, context, Notation())
+                formulas.append(node("Implies", all_of(assumptions), links[0].claim))
+                continue
+            with claims.located(at):
+                doubts.check_constants(formula)
+                doubts.check_transposes(formula, context.symbols)
+                formulas.append(spelt_out(context.declarations.expanded(formula), ()))
+                size(formulas[-1], at)
+        return built(len(text), "And", *formulas) if len(formulas) > 1 else formulas[0]
+
+
+def read_claim(
+    text: str, given: Sequence[str | Formula], functions: Mapping[str, int] | None = None
+) -> tuple[Formula, list[Formula]]:
+    """A claim and all its assumptions: those given, which may have been read already, and those that follow it."""
+    context = Context(_declaring(functions))
+    stated: list[claims.Condition] = []
+    names: set[str] = set()
+    for number, source in enumerate(given, 1):
+        with _pointing(str(source), f"in assumption {number}, "):
+            found = [(Located(0, source), [])] if isinstance(source, Formula) else list(_written(source, context))
+            for (at, formula), conditions in found:
+                if not formula.is_statement:
+                    raise Unreadable("this is not a statement: it needs a relation such as = or <", at)
+                if conditions:
+                    formula = node("Implies", all_of(each.statement for each in conditions), formula)
+                stated += [claims.Condition(0, each) for each in conjuncts(formula)]
+                names |= formula.symbols
+    context.quantities = frozenset(names)
+    readings = []
+    with _pointing(text):
+        for written, conditions in _written(text, context):
+            if not written.claim.is_statement:
+                raise Unreadable("this is not a statement: it needs a relation such as = or <", written.at)
+            readings.append(claims.reading([written], [*stated, *conditions], context, Notation()))
+    shared = [each for each in readings[0].assumptions if all(each in other.assumptions for other in readings)]
+    parts = []
+    for links, assumptions, _ in readings:
+        own = [each for each in assumptions if each not in shared]
+        parts.append(node("Implies", all_of(own), links[0].claim) if own else links[0].claim)
+    shared += (each for reading in readings for each in reading.coincidences)
+    return node("And", *parts) if len(parts) > 1 else parts[0], shared
+
+
+def _declaring(functions: Mapping[str, int] | None) -> Declarations:
+    return Declarations({name: (arbitrary_function(name, arity),) for name, arity in (functions or {}).items()})
+
+
+@contextmanager
+def _pointing(text: str, lead: str = "") -> Iterator[None]:
+    """Shows an excerpt, with a caret under the place of an error."""
+    try:
+        yield
+    except Unreadable as error:
+        first = max(0, error.at - 60)
+        excerpt = "".join(letter if letter.isprintable() else " " for letter in text[first : error.at + 20])
+        caret = " " * (error.at - first) + "^"
+        raise InputError(f"{lead}column {error.at + 1}: {error.problem}\n  {excerpt}\n  {caret}") from None
+
+
+def _statements(text: str) -> tuple[list[Statement], int]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     inside = _DELIMITED.fullmatch(text)
     assert inside and inside.lastindex
     start, end = inside.span(inside.lastindex)
-    try:
-        signs = scan(list(tokens(text[start:end], start)), end)
-        return _whole(signs, Context(functions or {}, frozenset(symbols), laws=laws), end)
-    except Unreadable as error:
-        raise InputError(f"column {error.at + 1}: {error.problem}\n{pointed(text, error.at)}") from None
-
-
-def pointed(text: str, at: int) -> str:
-    """An excerpt with a caret under the place."""
-    first = max(0, at - 60)
-    excerpt = "".join(letter if letter.isprintable() else " " for letter in text[first : at + 20])
-    return f"  {excerpt}\n  {' ' * (at - first)}^"
-
-
-def _whole(signs: Signs, context: Context, end: int) -> Formula:
-    formulas = []
-    for statement in statements(signs):
-        parts = [Rules(parse(part, end), context).formula for part in statement.parts]
-        at = statement.parts[-1][0].start_pos or 0
-        if any(is_side_condition(part, parts[0]) for part in parts[1:]):
-            advice = r"put \text{for} or \text{and} before it"
-            raise Unreadable(f"this may be a condition or a second claim; {advice}", at)
-        claim = built(at, "And", *parts) if len(parts) > 1 else parts[0]
-        given = [Rules(parse(part, end), context).formula for part in statement.conditions]
-        given = [condition for condition in given if condition.op != "sym"]  # "for all x" says nothing more
-        formulas.append(built(at, "Implies", all_of(given), claim) if given else claim)
-    if not formulas:
+    found = statements(scan(list(tokens(text[start:end], start)), end))
+    if not found:
         raise Unreadable("the formula is empty", 0)
-    return built(end, "And", *formulas) if len(formulas) > 1 else formulas[0]
+    return found, end
 
 
-def is_side_condition(later: Formula, first: Formula) -> bool:
-    """Whether a statement that follows another on its line is a plainer bound on a symbol, as in "..., x > 0"."""
-    return _plainness(later) > _plainness(first)
-
-
-def _plainness(statement: Formula) -> int:
-    """2 if it compares only symbols and constants, 1 if it bounds a symbol by anything else, and otherwise 0."""
-    parts = [part.args[0] if part.op == "Not" else part for part in conjuncts(statement)]
-    for part in parts:
-        lone = (side for side in part.args if side.op == "sym")
-        bounded = any(sum(side.value in each.symbols for each in part.args) == 1 for side in lone)
-        if part.op not in (*RELATIONS[1:], "integer", "Defined") or not bounded:
-            return 0
-    return 1 + all(side.op == "sym" or not side.symbols for part in parts for side in part.args)
+def _written(text: str, context: Context) -> Iterator[tuple[Located, list[claims.Condition]]]:
+    """Each statement or quantity as written, with the conditions that follow it."""
+    found, end = _statements(text)
+    for statement in found:
+        conditions, own = claims.clauses_of(statement, context)
+        parts = [Rules(parse(part, end), own).formula for part in statement.parts]
+        first, last = (statement.parts[place][0].start_pos or 0 for place in (0, -1))
+        for part in parts[1:]:
+            if claims.is_side_condition(part, parts[0]) or claims.may_qualify(part, parts[0], context.declarations):
+                advice = r"put \text{for} or \text{and} before it"
+                raise Unreadable(f"this may be a condition or a second claim; {advice}", last)
+        yield Located(first, built(last, "And", *parts) if len(parts) > 1 else parts[0]), conditions

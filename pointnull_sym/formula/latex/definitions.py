@@ -1,198 +1,167 @@
-"""A manuscript's definitions, and the reading of a formula with each one in its place.
+"""Reads the definitions and the arbitrary functions of a manuscript."""
 
-A defined name stands for its formula as if that were written there, so the integral of L over theta sees the theta
-in L. Where a formula binds a defined name, as in dt, the name is that variable instead.
-"""
-
-import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from pointnull_sym.formula.latex.binders import ARGUMENT, check_labels, primed
-from pointnull_sym.formula.latex.forms import Bracket, Context, built, size
-from pointnull_sym.formula.latex.rules import Link, Parsed, Rules
+from pointnull_sym.formula.declarations import Declarations, Definition
+from pointnull_sym.formula.latex.displays import Display
+from pointnull_sym.formula.latex.estimates import estimate, seems_true
+from pointnull_sym.formula.latex.forms import Context
+from pointnull_sym.formula.latex.indices import subscripted_by
+from pointnull_sym.formula.latex.layout import Signs, Statement, split
+from pointnull_sym.formula.latex.rules import Rules, parse
+from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.names import Name, indices
-from pointnull_sym.formula.reader import MAX_LENGTH
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of
+from pointnull_sym.formula.latex.vocabulary import INDICATOR
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, node, num, sym
 
-MAX_NESTING = 40  # definitions that rest on one another
-
-
-class Definition(NamedTuple):
-    name: Name
-    body: Parsed | None  # None if it could not be read
-    conditions: tuple[Parsed, ...] = ()
-    pattern: tuple[Formula, ...] = ()  # what stands in the brackets of a function
-    squared: bool = False  # the body is that of the name's square, as a variance is given
-    arbitrary: bool = False  # a function that is only declared
+_START_WITH_NAME = "a definition must start with a name, as in B = ... or f(x) = ..."
+_DEFINING_SIGNS = ("=", r"\equiv", r"\coloneqq", r"\triangleq")
 
 
-@dataclass
-class Definitions:
-    symbols: dict[str, Definition] = field(default_factory=dict)
-    functions: dict[str, dict[tuple[Formula, ...], Definition]] = field(default_factory=dict)
-    # By their stem: names such as a_k whose formula uses k, with that formula's symbols.
-    families: dict[str, tuple[Name, frozenset[str]]] = field(default_factory=dict)
+class Equation(NamedTuple):
+    """A definition as it is written. The first equality of a chain defines, and any later links are claims."""
 
-    def add(self, definition: Definition) -> None:
-        name = definition.name
-        if definition.body is None and not definition.arbitrary:
-            self.functions[name.plain] = {(): definition}
-        if definition.pattern:
-            overloads = self.functions.setdefault(name.plain, {})
-            overloads.pop((), None)
-            overloads[definition.pattern] = definition
-        else:
-            self.symbols[name.plain] = definition
-
-    def note_index(self, definition: Definition, value: Formula) -> None:
-        name = definition.name
-        if indices(name.latex) & value.symbols:
-            self.families[name._replace(subscript=None).plain] = name, value.symbols
-
-    def written(self, parsed: Parsed, quantities: frozenset[str] = frozenset()) -> Rules:
-        """The formula with its defined names left as they are."""
-        functions = {name: 0 for name in parsed.names if {name, _unprimed(name)} & self.functions.keys()}
-        return Rules(
-            parsed, _Written(functions, frozenset(filter(self.symbols.__contains__, parsed.names)), quantities)
-        )
+    head: Formula
+    at: int  # of its equals sign
+    right: Signs
 
 
-def _unprimed(name: str) -> str:
-    return re.sub("(_prime)+$", "", name)
+def equations(statement: Statement) -> tuple[list[Equation], list[Signs]]:
+    """The definitions on one line, and the conditions that stand beside them."""
+    pieces = [piece for part in statement.parts for piece in split(part, "COMMA") if piece]
+    start = statement.parts[0][0].start_pos or 0
+    if not (pieces and _left_side(pieces[0])):
+        raise Unreadable(_START_WITH_NAME, start)
+    defining = [(piece, left) for piece in pieces if (left := _left_side(piece))]
+    beside = [part for part in statement.parts[1:] if not any(map(_left_side, split(part, "COMMA")))]
+    if len(pieces) != len(defining) + sum(len(split(part, "COMMA")) for part in beside):
+        raise Unreadable(r"put \quad or \text{for} before a definition's conditions", start)
+    for sign in (sign for part in beside for sign in part if sign.type == "RELATION" and sign.value == "=="):
+        raise Unreadable(_START_WITH_NAME, sign.start_pos or 0)
+    found = [Equation(_head(left), piece[len(left)].start_pos or 0, piece[len(left) + 1 :]) for piece, left in defining]
+    if len({each.word.start_pos for each in statement.conditions}) > 1 and len(split(found[-1].right, "RELATION")) > 1:
+        raise Unreadable("these rows may be cases or a chain; start each case with the name, or write cases", start)
+    return found, beside
 
 
-class _Written(Context):
-    def symbol(self, name: Name, at: int) -> Formula:
-        # Without its spelling, a defined a_k does not seem to hide a dependence on k.
-        return Formula("sym", (), name.plain, "" if name.plain in self.symbols else name.latex)
-
-    def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
-        # Unchecked, since an event may be a label among the arguments.
-        return Formula("call", tuple(bracket.items), name.plain, f"{name.latex}({bracket.separators})")
-
-    def depends(self, body: Formula, variable: str) -> bool:
-        return True
+def _left_side(signs: Signs) -> Signs:
+    """The name, with its bracket or its square, that the first equality defines."""
+    left = split(signs, "RELATION")[0]
+    shaped = [sign.type for sign in left] == ["NAME"] or _is_call(left) or _is_square(left)
+    return left if shaped and len(left) < len(signs) and signs[len(left)].value == "==" else []
 
 
-class Expansion:
-    """Reads the formulas of one claim. `assumed` gathers the conditions of the definitions that they use."""
-
-    def __init__(self, definitions: Definitions) -> None:
-        self.definitions = definitions
-        self.assumed: dict[Formula, None] = {}
-        self.known: dict[tuple[int, frozenset[str]], Formula] = {}
-        self.active: list[Definition] = []
-        self.budget = MAX_LENGTH
-
-    def groups(
-        self, parsed: Parsed, bound: frozenset[str] = frozenset(), quantities: frozenset[str] = frozenset()
-    ) -> list[list[Link]]:
-        """The links of each statement in a list. The names in `bound` are variables here."""
-        written = self.definitions.written(parsed, quantities)
-        own = frozenset(part.args[1].value for part in written.formula.walk() if part.op in BINDERS) - bound
-        context = written.context
-        rules = Rules(parsed, _Expanded(context.functions, context.symbols, quantities, self, bound | own))
-        # A defined name may be bound in one place and free in another, as the t in d/dt is.
-        free = {name: self.symbol(name, parsed.at, bound) for name in own & context.symbols & rules.formula.symbols}
-        if any(value.symbols & own for value in free.values()):
-            raise Unreadable("a defined name and a part of its definition are both variables here", parsed.at)
-        return [[Link(at, claim.subs(free)) for at, claim in group] for group in rules.groups]
-
-    def formula(self, parsed: Parsed, bound: frozenset[str] = frozenset()) -> Formula:
-        claims = [link.claim for group in self.groups(parsed, bound) for link in group]
-        return claims[0] if len(claims) == 1 else all_of(claims)
-
-    def symbol(self, name: str, at: int, bound: frozenset[str]) -> Formula:
-        definition = self.definitions.symbols[name]
-        if definition.squared:
-            raise Unreadable(rf"only the square of {definition.name.latex} is defined; define it with \sqrt", at)
-        return self.spent(self.meaning(definition, at, bound), at)
-
-    def spent(self, formula: Formula, at: int) -> Formula:
-        self.budget -= size(formula, at)
-        if self.budget < 0:
-            raise Unreadable(f"with its definitions written out, the claim has more than {MAX_LENGTH:,} parts", at)
-        return formula
-
-    def meaning(self, definition: Definition, at: int, bound: frozenset[str]) -> Formula:
-        name, key = definition.name.latex, (id(definition), bound)
-        if definition.body is None:
-            raise Unreadable(f"the definition of {name} could not be read", at)
-        if any(definition is other for other in self.active):
-            raise Unreadable(f"{name} is defined in terms of itself", at)
-        if len(self.active) >= MAX_NESTING:
-            raise Unreadable(f"definitions rest on one another more than {MAX_NESTING} deep", at)
-        if key not in self.known:
-            self.active.append(definition)
-            try:
-                value = self.formula(definition.body, bound)
-                conditions = [self.formula(condition, bound) for condition in definition.conditions]
-            except Unreadable as error:
-                where = f"in the definition of {name}: " * (len(self.active) == 1)
-                raise Unreadable(where + error.problem, at) from None
-            self.active.pop()
-            # A condition on a variable restricts the value; any other is an assumption of the claim.
-            self.assumed.update((each, None) for each in conditions if not each.symbols & bound)
-            local = [each for each in conditions if each.symbols & bound]
-            self.known[key] = built(at, "Piecewise", value, all_of(local)) if local else value
-        return self.known[key]
+def _is_call(left: Signs) -> bool:
+    return [sign.type for sign in left[:2]] == ["NAME", "OPEN"] and split(left[1:], "CLOSE") == [left[1:-1], []]
 
 
-@dataclass
-class _Expanded(Context):
-    expansion: Expansion = field(default_factory=lambda: Expansion(Definitions()))
-    bound: frozenset[str] = frozenset()
+def _is_square(left: Signs) -> bool:
+    return [sign.type for sign in left] == ["NAME", "UP", "LEFT", "NUMBER", "RIGHT"] and left[3].value == "2"
 
-    def symbol(self, name: Name, at: int) -> Formula:
-        definitions = self.expansion.definitions
-        if name.plain in self.bound:
-            return super().symbol(name, at)
-        if name.plain in definitions.symbols:
-            return self.expansion.symbol(name.plain, at, self.bound)
-        if name.subscript and (family := definitions.families.get(name._replace(subscript=None).plain)):
-            other, symbols = family
-            if name.plain not in symbols or indices(name.latex) & indices(other.latex):  # but mu_n may use mu_0
-                advice = "to use it with another index, define it as a function"
-                raise Unreadable(f"{other.latex} is defined, but {name.latex} is not; {advice}", at)
-        return super().symbol(name, at)
 
-    def square(self, name: Name, at: int) -> Formula | None:
-        definition = self.expansion.definitions.symbols.get(name.plain)
-        if definition is None or not definition.squared or name.plain in self.bound:
-            return None
-        return self.expansion.spent(self.expansion.meaning(definition, at, self.bound), at)
+def _head(left: Signs) -> Formula:
+    name, at = left[0].value, left[0].start_pos or 0
+    if not _is_call(left):
+        symbol = Formula("sym", (), name.plain, name.latex)
+        return symbol**2 if _is_square(left) else symbol
+    items = [item for part in split(left[2:-1], "COMMA") for item in split(part, "MID")]
+    arguments = tuple(Rules(parse(item, at), Context()).formula for item in items)
+    if len(set(arguments)) < len(arguments):
+        raise Unreadable("a function's parameters must differ", at)
+    separators, place = "", 1
+    for item in items[:-1]:
+        place += len(item) + 1
+        separators += left[place].value
+    return Formula("call", arguments, name.plain, f"{name.latex}({separators})")
 
-    def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
-        if name.plain in self.expansion.definitions.functions:
-            return self.applied(name, bracket, at)
-        if set(name.marks) != {"prime"} or len(bracket.items) > 1:
-            raise Unreadable(r"it is not clear what this prime means; write \frac{\partial}{\partial x}", at)
-        body = self.applied(name._replace(marks=()), bracket._replace(items=[ARGUMENT]), at)
-        return primed(body, bracket.items[0], len(name.marks), at)
 
-    def applied(self, name: Name, bracket: Bracket, at: int) -> Formula:
-        """p(x) and p(theta) may be two functions, and the H_0 in P(H_0) is a label: these must match exactly."""
-        overloads = self.expansion.definitions.functions[name.plain]
-        args = tuple(bracket.items)
-        fitting = [each for each in overloads.values() if len(each.pattern) in (len(args), 0)]
-        definition = overloads.get(args) or (fitting[0] if len(fitting) == 1 else None)
-        if definition is None:
-            raise Unreadable(f"no one definition of {name.latex} fits these arguments", at)
-        parameters = frozenset(each.value for each in definition.pattern if each.op == "sym")
-        if definition.arbitrary:
-            body = Formula("call", definition.pattern, name.plain, f"{name.latex}({bracket.separators})")
-        else:
-            body = self.expansion.meaning(definition, at, self.bound | parameters)
-        values = {}
-        for formal, actual in zip(definition.pattern, args, strict=True):
-            label = formal.op != "sym" or not (formal.value in body.symbols or formal.value.islower())
-            label |= any(each != formal and formal.value in each.symbols for each in definition.pattern)
-            swapped = "|" in bracket.separators and actual in definition.pattern
-            if actual != formal and (label or swapped or actual.is_statement):
-                raise Unreadable(f"{name.latex} is defined for {formal!s} in this place, not for {actual!s}", at)
-            if actual != formal:
-                check_labels(body, formal, at)
-                values[formal.value] = actual
-        return self.expansion.spent(body.subs(values), at)
+def arbitrary_functions(signs: Signs, at: int, declarations: Declarations) -> Declarations:
+    """With the functions that a `% function:` mark lists."""
+    for left in split(signs, "COMMA"):
+        head = _head(left) if _is_call(left) else None
+        if head is None or any(each.op != "sym" for each in head.args):
+            raise Unreadable(r"declare functions as in % function: f(x \mid \theta), g(x)", at)
+        # p(x) and p(theta) are two functions, so the later one needs a name of its own.
+        others = [each.body for each in declarations.definitions.get(head.value, ()) if each.head != head]
+        name = head.value
+        while any(each is not None and each.op == "call" and each.value == name for each in others):
+            name = "_".join((name, *(each.value for each in head.args)))
+        body = head if name == head.value else Formula("call", head.args, name)
+        declarations = declarations.defining(Definition(head, body, arbitrary=True))
+    return declarations
+
+
+def with_labels(definition: Definition, value: Formula) -> Definition:
+    """Notes which arguments must be matched exactly: the H_0 in P(H_0), or the theta in E[theta | x]."""
+    is_operator = definition.head.spelling.startswith(("E(", "P(", "V(", r"\Pr", r"\math"))
+
+    def is_label(argument: Formula) -> bool:
+        if argument.op != "sym" or subscripted_by(value, argument.value):
+            return True
+        if any(each != argument and argument.value in each.symbols for each in definition.arguments):
+            return True
+        return argument.value not in value.symbols and (is_operator or not argument.value.islower())
+
+    return definition._replace(labels=frozenset(filter(is_label, definition.arguments)))
+
+
+def by_cases(cases: Sequence[Definition]) -> Definition:
+    """One definition from its cases, of which the first that applies counts."""
+    if len(cases) == 1:
+        return _noting_indicator(cases[0])
+    shared = tuple(each for each in cases[0].conditions if all(each in case.conditions for case in cases))
+    branches: list[Formula] = []
+    for case in cases:
+        assert case.body is not None
+        branches += [case.body, all_of(each for each in case.conditions if each not in shared)]
+    return Definition(cases[0].head, node("Piecewise", *branches), shared)
+
+
+def _noting_indicator(definition: Definition) -> Definition:
+    body = definition.body
+    if body is None or body.op != "Piecewise" or body.args != (num(1), body.args[1], num(0), TRUE):
+        return definition
+    return definition._replace(body=Formula(body.op, body.args, spelling=INDICATOR))
+
+
+def are_exclusive(first: Definition, second: Definition) -> bool:
+    """Whether two definitions are plainly for different values, so that the second is a case and no new meaning."""
+    return any(_exclude(left, right) for left in first.conditions for right in second.conditions)
+
+
+def _exclude(left: Formula, right: Formula) -> bool:
+    """Whether two bounds overlap at most in an end."""
+    if {left.op, right.op} == {"==", "!="}:
+        return set(left.args) == set(right.args)
+    if "==" in (left.op, right.op):
+        equation, bound = (left, right) if left.op == "==" else (right, left)
+        x, value = equation.args
+        if x.op != "sym" or x.value not in bound.symbols:
+            return False
+        if bound.op == "==":
+            return bound.args[0] == x and not bound.args[1].symbols and bound.args[1] != value
+        return seems_true(bound, {x.value: estimate(value, {})}) is False
+    if not {left.op, right.op} <= {"<", "<=", ">", ">="}:
+        return False
+    (a, b), (c, d) = (each.args if "<" in each.op else each.args[::-1] for each in (left, right))
+    for low, above, below, high in ((a, b, c, d), (c, d, a, b)):  # low < x and x < high
+        is_empty = low == high or (not (low.symbols | high.symbols) and estimate(high - low, {}) <= 0)
+        if above == below and above.symbols and is_empty:
+            return True
+    return False
+
+
+def unread(display: Display) -> Iterator[Definition]:
+    """The names that a display tried to define. They must not pass for free symbols, or true claims would fail."""
+    breaks = (r"\\", r"\quad", r"\qquad", *_DEFINING_SIGNS)
+    runs = [(is_break, list(run)) for is_break, run in groupby(display.body, lambda each: each.text in breaks)]
+    for (is_break, run), (_, following) in pairwise(runs):
+        if not is_break and following[0].text in _DEFINING_SIGNS:
+            bracket = next((place for place, each in enumerate(run) if each.text in ("(", r"\left")), len(run))
+            with suppress(Unreadable):
+                signs = scan(display.macros.expanded(run[:bracket], display.end), display.end)
+                for name in [sign.value for sign in signs if sign.type == "NAME"][:1]:
+                    yield Definition(sym(name.plain), None)

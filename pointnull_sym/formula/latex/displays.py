@@ -4,46 +4,44 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.marks import Mark, is_mark, read_mark
+from pointnull_sym.formula.latex.sources import Sources
+from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
 
-_MARK = re.compile(r"%+\s*(check|define|function(?=\s*:.*\())\s*(?::(.*)|)", re.IGNORECASE)
-_NEAR_MARK = re.compile(r"%+\s*(check|define)\b.*([<>]|\\(leq?|geq?|neq?|in)\b)", re.IGNORECASE)
 _ALIAS = re.compile(r"\\\[|\\\]|\\(begin|end)\{[A-Za-z]+\*?\}")
 _OTHER_DISPLAY = re.compile(r"(?!subequations).*(eq|math|align).*")
+_INCLUDES = {r"\input": 1, r"\include": 1, r"\subfile": 1, r"\import": 2, r"\subimport": 2, r"\InputIfFileExists": 1}
+_OPENER = r"\\\[|\$\$|\\begin\{(equation|align|gather|eqnarray|multline)"
+_LONE_INLINE = re.compile(r"(\$[^$]+\$|\\\(.*\\\))[\s.,;]*")
 
 
 class Display(NamedTuple):
-    mark: str  # "check", "define", "function" (which has no display) or ""
-    conditions: list[Tex]
+    mark: Mark | None  # a mark that declares functions has no body
     environment: str
     body: list[Tex]
     end: int
     macros: Macros
 
 
-def displays(source: str) -> Iterator[Display | Unreadable]:
-    """Each display in order, and an error for each mark that has none."""
-    return _Finder(source).found()
-
-
-def _marked(comment: Tex | None) -> tuple[str, list[Tex]]:
-    """The mark's word, and what follows its colon."""
-    found = _MARK.fullmatch(comment.text.rstrip()) if comment else None
-    written = tokens(found[2], comment.at + found.start(2)) if comment and found and found[2] else ()
-    return found[1].lower() if found else "", [each for each in written if each.text[0] not in "$%"]
+def displays(sources: Sources) -> Iterator[Display | Unreadable]:
+    """Each display in order, and an error for each mark that has none and each file that cannot be followed."""
+    return _Finder(sources).found()
 
 
 class _Finder:
-    def __init__(self, source: str) -> None:
-        self.source, self.stream, self.macros = source, Stream(tokens(source), len(source)), Macros()
-        self.mark: Tex | None = None
+    def __init__(self, sources: Sources) -> None:
+        self.sources, self.stream, self.macros = sources, Stream(sources.main, sources.end - 1), Macros()
+        self.mark: Mark | None = None
         self.inline = False  # between single dollar signs
+        self.in_preamble = False
+        self.last_end: int | None = None  # of the last display
 
     def found(self) -> Iterator[Display | Unreadable]:
         while (token := self.next()).text:
             try:
-                if token.text == r"\end" and self.name() == "document":
+                if token.text == r"\end" and self.name() == "document" and self.sources.is_main(token.at):
                     break
                 yield from self.step(token)
             except Unreadable as error:
@@ -62,11 +60,6 @@ class _Finder:
     def name(self) -> str:
         return spelled(self.stream.argument()).strip() if self.stream.peek().text == "{" else ""
 
-    def is_mark(self, token: Tex) -> bool:
-        if not (token.text[0] == "%" and (_MARK.fullmatch(token.text.rstrip()) or _NEAR_MARK.match(token.text))):
-            return False
-        return not self.source[self.source.rfind("\n", 0, token.at) + 1 : token.at].strip()
-
     def unused(self, problem: str) -> Iterator[Unreadable]:
         if self.mark is not None:
             yield Unreadable(problem, self.mark.at)
@@ -74,13 +67,15 @@ class _Finder:
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         text, stream = token.text, self.stream
-        if self.is_mark(token) and (declaration := _marked(token))[0] == "function":
-            yield Display(*declaration, "", [], token.at, self.macros)
-        elif self.is_mark(token):
-            yield from self.unused("another mark follows this one before any display")
-            self.mark = token
-            if not _MARK.fullmatch(text.rstrip()):
-                yield from self.unused("put a colon before the assumptions, as in % check: x > 0")
+        if is_mark(token):
+            yield from self.marked(token)
+        elif text in _INCLUDES or self.hides(text, r"\\(input|include|subfile)\b"):
+            self.include(token)
+        elif text == r"\endinput":
+            while token.at < stream.peek().at < self.sources.end_of_file(token.at):
+                stream.next()
+        elif text == r"\documentclass":
+            self.in_preamble = True
         elif text in DEFINERS:
             self.macros.define(token, stream)
         elif text in (r"\newenvironment", r"\renewenvironment"):
@@ -96,12 +91,49 @@ class _Finder:
             yield from self.display(r"\]", token)
         elif text == r"\begin" and (name := self.name()) in DISPLAYS:
             yield from self.display(name, token)
-        elif (text == r"\begin" and _OTHER_DISPLAY.fullmatch(name)) or (self.mark and self.hides_display(text)):
+        elif text == r"\begin" and name == "document":
+            self.in_preamble = False
+        elif (text == r"\begin" and _OTHER_DISPLAY.fullmatch(name)) or (self.mark and self.hides(text, _OPENER)):
             yield from self.unused(r"the display after this mark is of a kind that is not read; use equation or align")
 
-    def hides_display(self, name: str) -> bool:
-        body = self.macros[name].body if name in self.macros else None
-        return bool(re.search(r"\\\[|\$\$|\\begin\{(equation|align|gather|eqnarray|multline)", spelled(body or ())))
+    def marked(self, comment: Tex) -> Iterator[Display | Unreadable]:
+        mark = read_mark(comment, self.stream)
+        if mark.word == "function":
+            yield Display(mark, "", [], comment.at, Macros(self.macros))
+            return
+        yield from self.unused("another mark follows this one before any display")
+        if self.last_end is not None and self.sources.place(self.last_end) == self.sources.place(comment.at):
+            raise Unreadable("this mark follows a display; put it on the line before the one it is for", comment.at)
+        before, rest = self.sources.line(self.stream.peek().at)
+        if not before.strip() and _LONE_INLINE.fullmatch(rest):
+            raise Unreadable(r"a mark is for a display; write the formula after it between \[ and \]", comment.at)
+        self.mark = mark
+
+    def include(self, command: Tex) -> None:
+        stream = self.stream
+        if command.text not in _INCLUDES:
+            stream.push(self.macros.replacement(command, stream))
+            return
+        if stream.peek().text == "{":
+            parts = [self.macros.expanded(stream.argument(), command.at) for _ in range(_INCLUDES[command.text])]
+            name = "/".join(re.sub(r"(?<=[/.]) | (?=[/.])", "", spelled(part)).strip(' "') for part in parts)
+        else:  # plain TeX's \input name
+            name = stream.next().text
+            while re.fullmatch(r"[\w./-]", stream.peek().text) and not stream.peek().spaced:
+                name += stream.next().text
+        path = self.sources.find(name, command.at)
+        if path is None and (self.in_preamble or command.text == r"\InputIfFileExists"):
+            return  # one of TeX's own files, such as glyphtounicode
+        try:
+            if path is None:
+                raise InputError(f"there is no file {name[:80]} to include, so any marks in it are not checked")
+            stream.include(self.sources.included(path, command.at))
+        except InputError as error:
+            raise Unreadable(str(error), command.at) from None
+
+    def hides(self, name: str, pattern: str) -> bool:
+        """Whether a macro's definition holds the pattern."""
+        return name in self.macros and bool(re.search(pattern, spelled(self.macros[name].body or ())))
 
     def skip_conditional(self) -> None:
         depth = 1
@@ -116,11 +148,16 @@ class _Finder:
         while not self.closes(closer, token := self.next()):
             if not token.text:
                 raise Unreadable("this display is never closed", opener.at)
-            if self.is_mark(token):
-                yield Unreadable("this mark is inside a display; put it on the line before", token.at)
-            elif token.text[0] != "%":
+            if token.text[0] != "%":
                 body.append(token)
-        yield Display(*_marked(mark), closer, body, token.at, self.macros)
+            elif not is_mark(token):
+                continue
+            elif mark is None and self.sources.place(token.at) == self.sources.place(opener.at) and _is_blank(body):
+                mark = read_mark(token, self.stream)
+            else:
+                yield Unreadable("this mark is inside a display; put it on the line before", token.at)
+        self.last_end = token.at
+        yield Display(mark, closer, body, token.at, Macros(self.macros) if mark else self.macros)
 
     def closes(self, closer: str, token: Tex) -> bool:
         stream = self.stream
@@ -129,3 +166,7 @@ class _Finder:
         if token.text == r"\end" and spelled(map(stream.peek, range(len(closer) + 2))).strip() == f"{{{closer}}}":
             return bool(stream.argument())
         return token.text == closer
+
+
+def _is_blank(body: list[Tex]) -> bool:
+    return bool(re.fullmatch(r"\s*(\\label\s*\{[^}]*\})?", spelled(body)))

@@ -1,12 +1,13 @@
 """What the LaTeX reader passes between its rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
 from lark import Token
 
+from pointnull_sym.formula.declarations import Declarations
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
@@ -39,28 +40,16 @@ def size(formula: Formula, at: int) -> int:
 
 @dataclass
 class Context:
-    """What names mean. A manuscript overrides the methods, to put its definitions in place."""
+    """What is known of the names while a formula is read."""
 
-    functions: Mapping[str, int]
-    symbols: frozenset[str] = frozenset()  # declared to be quantities, even e and pi
-    quantities: frozenset[str] = frozenset()  # those, and the names that the formula uses without a bracket
-    laws: bool = field(default=False, kw_only=True)  # whether it may name distributions
+    declarations: Declarations = field(default_factory=Declarations)
+    symbols: frozenset[str] = frozenset()  # declared or defined to be quantities, even e and pi
+    quantities: frozenset[str] = frozenset()  # those, and the names that stand alone in the formula or beside it
+    operands: dict[str, Formula] = field(default_factory=dict)  # what first followed each name that may be a function
+    laws: bool = False  # whether the formula may name distributions
 
-    def symbol(self, name: Name, at: int) -> Formula:
-        return Formula("sym", (), name.plain, name.latex)
-
-    def square(self, name: Name, at: int) -> Formula | None:
-        """What the name's square is defined to be, if it is."""
-        return None
-
-    def call(self, name: Name, bracket: "Bracket", at: int) -> Formula:
-        count = self.functions[name.plain]
-        if len(bracket.items) != count:
-            raise Unreadable(f"{name.latex} takes {count} argument{'s' * (count > 1)}, not {len(bracket.items)}", at)
-        return built(at, "call", *bracket.items, name=name.plain, spelling=f"{name.latex}({bracket.separators})")
-
-    def depends(self, body: Formula, variable: str) -> bool:
-        return variable in body.symbols
+    def is_function(self, name: Name) -> bool:
+        return any(each.arguments or each.body is None for each in self.declarations.definitions.get(name.plain, ()))
 
 
 class Bracket(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
+from typing import NamedTuple
 
 from lark import Token
 
@@ -16,7 +17,16 @@ _SPACING = frozenset(("GAP", "AMPERSAND", "ROW"))
 _PUNCTUATION = frozenset(("COMMA", "STOP", "MID"))
 _NOT_OPERANDS = _JOINERS | _SPACING | _PUNCTUATION | {"FOR", "CLOSE", "RIGHT", "END", "OTHERWISE", "DIFFERENTIAL"}
 
+DEFINING_WORDS = ("where", "with")
+
 Signs = list[Token]
+
+
+class Clause(NamedTuple):
+    """A condition that follows a claim."""
+
+    signs: Signs
+    word: Token  # that leads its list, such as "for" or "where"
 
 
 @dataclass
@@ -24,7 +34,7 @@ class Statement:
     """Parts that stand side by side on a line, set apart by \\quad, and the conditions written after them."""
 
     parts: list[Signs] = field(default_factory=lambda: [[]])
-    conditions: list[Signs] = field(default_factory=list)
+    conditions: list[Clause] = field(default_factory=list)
     stopped: bool = False  # its last row ended in punctuation
 
 
@@ -37,6 +47,8 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
         for column, cell in cells:
             before = latest[column] if column in latest and column == cells[0][0] else found[-1] if found else None
             words = [sign for sign in cell if sign.type not in _SPACING]
+            if found and found[-1].conditions:
+                _check_after_conditions(found[-1], words)
             beside = column > cells[0][0] and not _is_condition(words[0])
             if beside:
                 before = latest.get(column) if words[0].type in _JOINERS else None
@@ -50,11 +62,21 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
             latest[column] = before
             _extend(before, cell)
     for statement in found:
-        if not all((*statement.parts, *statement.conditions)):
+        if not all((*statement.parts, *(each.signs for each in statement.conditions))):
             at = next((sign.start_pos for part in statement.parts for sign in part), signs[-1].start_pos)
             raise Unreadable("a formula is missing before or after a condition or a punctuation mark", at or 0)
         _state_limit(statement)
     return found
+
+
+def _check_after_conditions(before: Statement, words: Signs) -> None:
+    """A list of conditions that runs on into the next row must not turn into a claim."""
+    names = {sign.value for part in before.parts for sign in part if sign.type == "NAME"}
+    names.update(sign.value for each in before.conditions for sign in each.signs[1:] if sign.type == "NAME")
+    gives_name = words[0].type == "NAME" and words[0].value in names and [each.value for each in words[1:2]] == ["=="]
+    if words[0].type == "AND" or (gives_name and before.conditions[-1].word in DEFINING_WORDS):
+        advice = r"start it with \text{where} if it is a condition, or give a claim its own display"
+        raise Unreadable(f"this row may continue the conditions above it; {advice}", words[0].start_pos or 0)
 
 
 def _state_limit(statement: Statement) -> None:
@@ -68,15 +90,16 @@ def _state_limit(statement: Statement) -> None:
 
     aside = statement.parts[-1]
     if statement.parts[1:] and aside[0] == "(" and not relations(aside) and is_approach(aside[1:-1]):
-        statement.conditions.append(statement.parts.pop()[1:-1])  # as in "B \to 1 \quad (n \to \infty)"
-    approaches = list(filter(is_approach, statement.conditions))
+        statement.parts.pop()  # as in "B \to 1 \quad (n \to \infty)"
+        statement.conditions.append(Clause(aside[1:-1], aside[0]))
+    approaches = [each for each in statement.conditions if is_approach(each.signs)]
     chain = statement.parts[-1]
     places = [-1, *relations(chain)]
     if len(approaches) == 1 and places[1:] and chain[places[-1]].value == "to":
         before, arrow = places[-2:]
         if before < 0 or chain[before].type == "RELATION":
             statement.conditions.remove(approaches[0])
-            stated = idioms.limit(chain[before + 1 : arrow], chain[arrow], approaches[0]) + chain[arrow + 1 :]
+            stated = idioms.limit(chain[before + 1 : arrow], chain[arrow], approaches[0].signs) + chain[arrow + 1 :]
             statement.parts[-1:] = [stated] if before < 0 else [chain[:arrow], stated]
 
 
@@ -203,12 +226,13 @@ def _extend(statement: Statement, cell: Signs) -> None:
         elif chunk:
             statement.parts.append(chunk)
     statement.parts = [_stripped(part) for part in statement.parts] + beside
+    leaders = [sign for sign, outside in _outside(cell) if outside and _is_condition(sign)]
     if len(conditions) > 1:
-        at = [sign for sign in cell if _is_condition(sign)][-1].start_pos or 0
-        raise Unreadable("a line may have one list of conditions; give each statement its own line", at)
+        advice = "give each statement its own line"
+        raise Unreadable(f"a line may have one list of conditions; {advice}", leaders[-1].start_pos or 0)
     for condition in conditions:
-        chunks = [_stripped(chunk) for chunk in split(condition, "GAP") if chunk]
-        statement.conditions += [chunk[1:] if chunk and chunk[0].type == "AND" else chunk for chunk in chunks] or [[]]
+        for chunk in [_stripped(chunk) for chunk in split(condition, "GAP") if chunk] or [[]]:
+            statement.conditions.append(Clause(chunk[1:] if chunk and chunk[0].type == "AND" else chunk, leaders[0]))
 
 
 def _stripped(signs: Signs) -> Signs:

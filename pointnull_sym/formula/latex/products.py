@@ -12,10 +12,10 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N, Family
-from pointnull_sym.formula.latex import binders, vocabulary
+from pointnull_sym.formula.latex import binders, doubts, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.names import FUNCTION_LETTERS, Name
+from pointnull_sym.formula.names import UPRIGHT_PI, Name
 from pointnull_sym.formula.reader import MAX_DEPTH, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
@@ -29,7 +29,7 @@ _FENCES = {"||": "Abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 
 
 @dataclass
-class Term:
+class Product:
     """Reads one term's factors from left to right. `bound` collects the variables of its unbracketed operators."""
 
     context: Context
@@ -76,7 +76,7 @@ class Term:
             case "FUNCTION":
                 formula = self.function(factor, factor.value)
             case "OPERATOR":
-                variable, formula = binders.operator(self.context, factor, self.product())
+                variable, formula = binders.operator(factor, self.product())
                 self.bound.add(variable)
             case "DERIVATIVE":
                 formula = self.derivative(factor)
@@ -114,24 +114,8 @@ class Term:
         context, following = self.context, self.adjacent
         bracket = following.bracket if following and not factor.factorial else None
         if following and bracket:
-            op = _LETTER_FUNCTIONS.get((name.latex, len(bracket.items)))
-            if name.plain in context.functions:
-                return self.call(factor, following, bracket)
-            if context.laws and name.plain in FAMILIES and name.latex == FAMILIES[name.plain].latex:
-                self.items.popleft()
-                return following.scripted(_powered(factor, _law(FAMILIES[name.plain], bracket)))
-            if context.laws and name.plain in ("N", "Ncal", "N_rm") and len(bracket.items) == 2:
-                raise Unreadable(NOT_N, factor.at)
-            base = _LETTER_FUNCTIONS.get((name._replace(marks=()).latex, len(bracket.items)))
-            if set(name.marks) == {"prime"} and base and base != "beta" and base not in context.functions:
-                self.items.popleft()
-                slope = binders.primed(Formula(base, (binders.ARGUMENT,)), bracket.only(), len(name.marks), factor.at)
-                return following.scripted(_powered(factor, slope))
-            if op and len(bracket.items) == 1 and name.plain in context.quantities:
-                advice = rf"rename the symbol, or write {name.latex} \cdot (...) for a product"
-                raise Unreadable(f"{name.latex} is used as a symbol and as a function; {advice}", factor.at)
-            if op:
-                return self.function(factor, op)
+            if (value := self.application(factor, following, bracket)) is not None:
+                return value
         elif (
             name.latex in (r"\Phi", r"\Gamma") and following and not (factor.factorial or name.plain in context.symbols)
         ):
@@ -141,39 +125,51 @@ class Term:
             return factor._replace(up=None).scripted(
                 built(factor.at, "exp", num(1) if exponent is None else exponent, spelling="e")
             )
-        if following:
-            self.check_product(factor, following, bracket)
+        if name.latex == UPRIGHT_PI:
+            return factor.scripted(Formula("pi", spelling=UPRIGHT_PI))
+        if following and bracket:
+            doubts.check_before_bracket(context, factor, following, bracket)
+        elif following:
+            doubts.check_before_factor(context, factor, following)
         constant = name.latex == r"\pi" and "pi" not in context.symbols
-        if factor.up == [num(2)] and not factor.factorial and (square := context.square(name, factor.at)) is not None:
-            return factor._replace(up=None).scripted(square)
-        return factor.scripted(PI if constant else context.symbol(name, factor.at))
+        return factor.scripted(PI if constant else Formula("sym", (), name.plain, name.latex))
 
-    def check_product(self, factor: Factor, following: Factor, bracket: Bracket | None) -> None:
-        """A name before a bracket is a factor only if a product would need that bracket."""
+    def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
+        """The name as a function of the bracket that follows it, if it is a declared or a standard one."""
         name: Name = factor.value
-        known = name.plain in self.context.quantities
-        word = name.stem[1].startswith((r"\mathrm", r"\Pr", r"\mathbb")) and name.stem[0] not in ("BF", "LR")
-        if bracket:
-            inner = bracket.items[0]
-            raised = following.up is not None or following.factorial
-            needed = bracket.holds_sum or (not bracket.atomic and (raised or known))
-            functional = word or name.stem[0].removesuffix("cal") in FUNCTION_LETTERS or "prime" in name.marks
-            if len(bracket.items) > 1 or inner.is_statement or not needed or (functional and not known):
-                advice = rf"for a product write {name.latex} \cdot (...); a function needs a definition (% define)"
-                raise Unreadable(f"{name.latex}(...) may be a function that is not defined; {advice}", factor.at)
-        elif word and not (name.stem[0].isupper() or name.subscript):
-            advice = r"for a product write \cdot after it"
-            raise Unreadable(f"{name.latex} may be an operator that is not defined; {advice}", factor.at)
-        elif following.kind == "NUMBER" and following.up is None and not following.factorial and factor.up is None:
-            raise Unreadable(r"a number follows a symbol; write a subscript, a power or \cdot", following.at)
+        context, at = self.context, factor.at
+        unprimed = name._replace(marks=()) if set(name.marks) == {"prime"} else name
+        standard = _LETTER_FUNCTIONS.get((unprimed.latex, len(bracket.items)))
+        if context.is_function(name):
+            value = self.call(name, bracket, at)
+        elif context.laws and name.plain in FAMILIES and name.latex == FAMILIES[name.plain].latex:
+            value = _law(FAMILIES[name.plain], bracket)
+        elif context.laws and name.plain in ("N", "Ncal", "N_rm") and len(bracket.items) == 2:
+            raise Unreadable(NOT_N, at)
+        elif context.is_function(unprimed):
+            if len(bracket.items) > 1:
+                raise Unreadable(r"it is not clear what this prime means; write \frac{\partial}{\partial x}", at)
+            body = self.call(unprimed, bracket._replace(items=[binders.ARGUMENT]), at)
+            value = binders.primed(context, body, bracket.items[0], len(name.marks), at)
+        elif standard is None or (name.marks and standard == "beta"):
+            return None
+        elif name.marks:
+            body = Formula(standard, (binders.ARGUMENT,))
+            value = binders.primed(Context(), body, bracket.only(), len(name.marks), at)
+        else:
+            doubts.check_standard_function(context, factor, following, bracket)
+            return self.function(factor, standard)
+        self.items.popleft()
+        return following.scripted(_powered(factor, value))
 
-    def call(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula:
-        name: Name = factor.value
+    def call(self, name: Name, bracket: Bracket, at: int) -> Formula:
         if bracket.holds_sum and (name.plain == "pi" or name.plain in self.context.quantities):
             advice = rf"write {name.latex} \cdot (...) for a product, or rename the function"
-            raise Unreadable(f"{name.latex} is both a function and a quantity; {advice}", factor.at)
-        self.items.popleft()
-        return following.scripted(_powered(factor, self.context.call(name, bracket, factor.at)))
+            raise Unreadable(f"{name.latex} is both a function and a quantity; {advice}", at)
+        # Not checked as `built` would, since an event may be a label among the arguments.
+        call = Formula("call", tuple(bracket.items), name.plain, f"{name.latex}({bracket.separators})")
+        doubts.check_arguments(self.context, call, at)
+        return call
 
     def function(self, factor: Factor, op: str) -> Formula:
         following = self.adjacent
@@ -190,7 +186,8 @@ class Term:
                 advice = f"write ({factor.head}(x))^2, or {factor.head}((x)^2)"
                 raise Unreadable(f"this power may belong to the argument or to the value; {advice}", following.at)
             if op == "indicator":
-                return following.scripted(built(factor.at, "Piecewise", num(1), bracket.only(), num(0), TRUE))
+                cases = (num(1), bracket.only(), num(0), TRUE)
+                return following.scripted(built(factor.at, "Piecewise", *cases, spelling=vocabulary.INDICATOR))
             if "|" in bracket.separators or bracket.shape not in ("()", "[]", "{}"):
                 raise Unreadable(f"{factor.head} takes a list of arguments with commas between them", following.at)
         value = _applied(factor, op, bracket.items if bracket else [self.bare_argument(factor, op)])
@@ -223,7 +220,7 @@ class Term:
             head, body = body, self.product(body)
             if (first.bracket or signs) and _uses(body, factor.value) > _uses(head, factor.value):
                 raise Unreadable("it is not clear how much is differentiated; put it in brackets", factor.at)
-        return binders.derivative(self.context, factor, body)
+        return binders.derivative(factor, body)
 
 
 def _law(family: Family, bracket: Bracket) -> Formula:

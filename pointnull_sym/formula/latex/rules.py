@@ -1,5 +1,6 @@
 """One method for each rule of latex.lark, which makes the rule's formula from those of its children."""
 
+import re
 from collections import deque
 from dataclasses import replace
 from functools import cache, partial, reduce
@@ -10,9 +11,9 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.latex import binders, doubts
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, size
-from pointnull_sym.formula.latex.products import Term
+from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, node, num
 
@@ -24,6 +25,9 @@ _ADVICE = {
     "DIFFERENTIAL": r"a differential needs its own \int; for a product write d \cdot x",
     "PARTIAL": r"write \frac{\partial}{\partial x}",
 }
+
+
+_BRACKETED_SUPERSCRIPT = "a superscript in brackets is a label or a derivative; for a power drop them"
 
 
 class _Scanned(Lexer):
@@ -43,7 +47,7 @@ class Parsed(NamedTuple):
     tree: Tree[Token]
     at: int
     names: frozenset[str]
-    quantities: frozenset[str]  # the names that appear with no bracket after them
+    quantities: frozenset[str]  # the names that stand somewhere as no function or operator could
 
 
 def parse(signs: list[Token], end: int) -> Parsed:
@@ -62,22 +66,21 @@ def parse(signs: list[Token], end: int) -> Parsed:
             advice = r"each \int needs a differential, such as dx, after its integrand"
         at = end if sign.type == "$END" else sign.start_pos
         raise Unreadable(f"{found}; {_ADVICE.get(sign.type, advice)}", at or 0) from None
-    pairs = pairwise([*signs, Token("$END", "")])
-    bare = (sign.value for sign, after in pairs if sign.type == "NAME" and after.type not in ("OPEN", "UP"))
     names = frozenset(sign.value.plain for sign in signs if sign.type == "NAME")
-    quantities = frozenset(name.plain for name in bare if not name.latex.startswith(r"\mathtt"))  # a look of its own
-    return Parsed(tree, signs[0].start_pos or 0, names, quantities)
+    return Parsed(tree, signs[0].start_pos or 0, names, doubts.standing_alone(signs))
 
 
-class Link(NamedTuple):
+class Located(NamedTuple):
     at: int  # of its relation sign
     claim: Formula
 
 
 class Rules:
     def __init__(self, parsed: Parsed, context: Context) -> None:
-        self.context = replace(context, quantities=context.quantities | context.symbols | parsed.quantities)
-        self.chains: dict[int, tuple[Formula, list[Link]]] = {}  # by id; holding the formula keeps its id its own
+        symbols = context.symbols | {name for name in parsed.names if context.declarations.quantity(name)}
+        quantities = context.quantities | symbols | parsed.quantities
+        self.context = replace(context, symbols=symbols, quantities=quantities, operands={})
+        self.chains: dict[int, tuple[Formula, list[Located]]] = {}  # by id; holding the formula keeps its id its own
         self.subjects: dict[int, str] = {}
         self.at = parsed.at
         values: dict[int, Any] = {}
@@ -90,10 +93,10 @@ class Rules:
         self.formula = self.chain([link for group in self.groups for link in group])
         size(built(parsed.at, "Defined", self.formula), parsed.at)
 
-    def links(self, formula: Formula) -> list[Link]:
-        return self.chains.get(id(formula), (formula, [Link(self.at, formula)]))[1]
+    def links(self, formula: Formula) -> list[Located]:
+        return self.chains.get(id(formula), (formula, [Located(self.at, formula)]))[1]
 
-    def chain(self, links: list[Link]) -> Formula:
+    def chain(self, links: list[Located]) -> Formula:
         formula = links[0].claim if len(links) == 1 else built(links[0].at, "And", *(link.claim for link in links))
         self.chains[id(formula)] = formula, links
         return formula
@@ -103,7 +106,7 @@ class Rules:
             return listing
         return self.chain([link for group in self.listed(listing) for link in group])
 
-    def listed(self, listing: list[Formula]) -> list[list[Link]]:
+    def listed(self, listing: list[Formula]) -> list[list[Located]]:
         """Statements with commas between them. In a, b > 0 the relation holds for each name."""
         groups = []
         waiting: list[Formula] = []
@@ -118,7 +121,7 @@ class Rules:
             if item.op in ("<", "<=") and not item.args[0].symbols and _bounded_above(following):
                 advice = "write each symbol's bounds in full, as in 0 < a < 1, 0 < b < 1"
                 raise Unreadable(f"these bounds may belong to one symbol or to both; {advice}", own[0].at)
-            groups.append([Link(own[0].at, item.subs({subject: name})) for name in waiting if subject] + own)
+            groups.append([Located(own[0].at, item.subs({subject: name})) for name in waiting if subject] + own)
             waiting = []
         if waiting:
             advice = r"write a decimal point, or \cdot for a product"
@@ -135,19 +138,19 @@ class Rules:
         if head.is_statement:
             body = built(self.at, "Implies" if sign.value == "ForAll" else "And", head, body)
         x = next((part for part in head.walk() if part.op == "sym" and part.value == name), Formula("sym", (), name))
-        return self.chain([Link(self.at, binders.binder(self.at, sign.value, body, x))])
+        return self.chain([Located(self.at, built(self.at, sign.value, body, x))])
 
     def implication(self, *children: Any) -> Formula:
         links = []
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
             op, sides = ("Implies", (right, left)) if sign.value == "Follows" else (sign.value, (left, right))
-            links.append(Link(sign.start_pos, built(sign.start_pos, op, *sides)))
+            links.append(Located(sign.start_pos, built(sign.start_pos, op, *sides)))
         return self.chain(links)
 
     def disjunction(self, *children: Any) -> Formula:
         if (greatest := self.extreme("Max", r"\vee", children)) is not None:
             return greatest
-        return self.chain([Link(self.at, built(self.at, "Or", *children[::2]))])
+        return self.chain([Located(self.at, built(self.at, "Or", *children[::2]))])
 
     def conjunction(self, *children: Any) -> Formula:
         if (least := self.extreme("Min", r"\wedge", children)) is not None:
@@ -165,13 +168,12 @@ class Rules:
         return extreme
 
     def negation(self, _: Token, statement: Formula) -> Formula:
-        return self.chain([Link(self.at, built(self.at, "Not", statement))])
+        return self.chain([Located(self.at, built(self.at, "Not", statement))])
 
     def relation(self, *children: Any) -> Formula:
         links = []
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
-            at, equal = sign.start_pos, sign.value == "=="
-            links.append(Link(at, binders.equality(at, left, right) if equal else built(at, sign.value, left, right)))
+            links.append(Located(sign.start_pos, built(sign.start_pos, sign.value, left, right)))
         return self.about(children[0] if len(links) == 1 else TRUE, self.chain(links), children[2])
 
     def about(self, subject: Formula, statement: Formula, *others: Formula) -> Formula:
@@ -197,7 +199,7 @@ class Rules:
             inside = all_of(ends or [node("Defined", term)])
         else:
             raise Unreadable(r"write an interval such as (0, 1], a list such as \{0, 1\}, or \mathbb{Z}", kind.at)
-        statement = self.chain([Link(at, inside if sign.value == "in" else node("Not", inside))])
+        statement = self.chain([Located(at, inside if sign.value == "in" else node("Not", inside))])
         return self.about(term, statement, *getattr(kind, "items", ()))
 
     def defined(self, formula: Formula, _: Token) -> Formula:
@@ -227,25 +229,30 @@ class Rules:
         return built(self.at, "add", *terms) if len(terms) > 1 else terms[0]
 
     def term(self, *children: Any) -> tuple[Formula, set[str], int]:
-        term = Term(self.context, deque(children))
+        term = Product(self.context, deque(children))
         return term.product(), term.bound, children[0].at
 
     def script(self, sign: Token, _: Token, content: Any, __: Token) -> tuple[Token, list[Formula] | str]:
         inner = _lone_bracket(self.tree.children[2])
         if sign.type == "UP" and inner is not None and _is_atomic(inner.children[1]):
-            raise Unreadable("a superscript in brackets is a label or a derivative; for a power drop them", self.at)
-        return sign, content.value if isinstance(content, Token) else content if isinstance(content, list) else [
-            content
-        ]
+            raise Unreadable(_BRACKETED_SUPERSCRIPT, self.at)
+        if isinstance(content, Token):
+            return sign, content.value
+        return sign, content if isinstance(content, list) else [content]
 
     def factor(self, head: Any, *scripts: Any) -> Factor:
         if isinstance(head, Factor):
             factor = head
         else:
             factor = Factor(head, head.type, self.at) if isinstance(head, Token) else Factor(head, "bracket", head.at)
+        scripted = _scripted(factor, scripts)
+        written = (each.children for each in self.tree.children[1:] if isinstance(each, Tree))
+        is_bracketed = any(sign == "^" and _lone_bracket(content) is not None for sign, _, content, _ in written)
+        if is_bracketed and factor.kind == "NAME" and head.value.plain != "e" and _counts_steps(scripted.exponent()):
+            raise Unreadable(_BRACKETED_SUPERSCRIPT, factor.at)
         if scripts and factor.kind in ("integral", "fraction", "numeric fraction") and not _is_side(scripts[0]):
             raise Unreadable("put what this script belongs to in brackets", factor.at)
-        return _scripted(factor, scripts)
+        return scripted
 
     def construction(self, sign: Token, *parts: Formula) -> Factor:
         at = self.at
@@ -288,6 +295,11 @@ def _negated(at: int, formula: Formula) -> Formula:
     if formula.op == "side":
         return Formula("side", (built(at, "neg", formula.args[0]),), formula.value)
     return built(at, "neg", formula)
+
+
+def _counts_steps(exponent: Formula | None) -> bool:
+    """As the t + 1 does in theta^{(t+1)}."""
+    return bool(re.fullmatch(r"[ijkmnrst] [-+] [0-9]", str(exponent)))
 
 
 def _bounded_above(item: Formula) -> bool:

@@ -10,7 +10,7 @@ from pointnull_sym.formula.latex import differentials, idioms, vocabulary
 from pointnull_sym.formula.latex.brackets import Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
-from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro
+from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro, unslanted
 from pointnull_sym.formula.reader import MAX_DEPTH
 
 _DIGITS = frozenset("0123456789")
@@ -19,10 +19,15 @@ _FRACTIONS |= {r"\nicefrac": "FRAC", r"\sfrac": "FRAC"}
 _DECORATIONS = {r"\underbrace": "_", r"\overbrace": "^", r"\textcolor": ""}  # each with the sign before its label
 _ROW_ENDS = ("", r"\\", r"\end")
 _LABEL = r"(\\text\w* ?\{)?\(|\\eqref|.*def"  # what may stand over a relation without changing it
+_QUALIFIER = re.compile(
+    r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even)\b"
+)
+_STATED_CONDITION = re.compile(rf"\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)? ?\$[^$]*([<>=]|\\([lgn]e|in\b))")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
 def scan(items: list[Tex], end: int) -> list[Token]:
+    items = [each if each.text.isascii() else each._replace(text="".join(map(unslanted, each.text))) for each in items]
     return differentials.with_differentials(idioms.with_ranges(_Scanner(items, end, 0).run()))
 
 
@@ -67,7 +72,8 @@ class _Scanner:
             self.letter(first)
         elif text in vocabulary.SILENT_WITH_ARGUMENT:
             stream.take("*")
-            stream.argument()
+            if _STATED_CONDITION.search(spelled(stream.argument())):
+                raise Unreadable(rf"{text} may hold a condition; put it after \text{{for}}, or in the mark", first.at)
         elif text in vocabulary.SILENT:
             pass
         elif text in vocabulary.UPRIGHT:
@@ -198,8 +204,7 @@ class _Scanner:
         phrase = " ".join(written.strip(" .,;").lower().split())
         annotation = self.out and self.out[-1].type in ("GAP", "AMPERSAND") and self.brackets.all_closed
         if annotation and _is_reason(phrase, items, self.stream.peek().text in (*_ROW_ENDS, ".", ",", r"\label")):
-            while self.stream.peek().text not in _ROW_ENDS:
-                self.stream.next()
+            self.skip_reason(first, " ".join(spelled(items).lower().split()))
             return
         if phrase in vocabulary.PHRASES:
             kind, meaning = vocabulary.PHRASES[phrase]
@@ -213,6 +218,20 @@ class _Scanner:
             closing = dollars[1]
             rest = [first, Tex("{", first.at), *items[closing + 1 :], Tex("}", first.at)]
             self.stream.push([*items[dollars[0] + 1 : closing], *rest])
+
+    def skip_reason(self, first: Tex, words: str) -> None:
+        """To the end of the row, unless a condition or another formula follows the reason."""
+        stream = self.stream
+        leads_on = words.rpartition(" ")[2] in vocabulary.CONDITION_WORDS and stream.peek().text not in _ROW_ENDS
+        if leads_on or _STATED_CONDITION.search(words):
+            raise Unreadable(r"a condition may follow this reason; put it first, after \text{for}", first.at)
+        while (text := stream.peek().text) not in _ROW_ENDS:
+            if text in (",", ";") and stream.peek(1).text in (r"\quad", r"\qquad", "&"):
+                return
+            ahead = spelled(map(stream.peek, range(12))) if text in vocabulary.UPRIGHT else ""
+            if (word := re.search(r"\{[ ,]*([a-z]+)", ahead)) and word[1] in vocabulary.CONDITION_WORDS:
+                return
+            stream.next()
 
     def script(self, first: Tex) -> None:
         stream = self.stream
@@ -361,7 +380,7 @@ def _is_reason(phrase: str, items: list[Tex], ends_row: bool) -> bool:
     """Whether an annotation beside a line gives its reason. One that may state a condition is not passed over."""
     if phrase.lstrip("(").partition(" ")[0] in vocabulary.REASONS:
         return True
-    conditional = re.search(r"[$<>=]|\\\(|(?<![\w'])[b-z]\b|\b(if|for|when\w*|where|provided|unless)\b", spelled(items))
+    conditional = re.search(r"[$<>=]|\\\(|(?<![\w'])[b-z]\b", spelled(items)) or _QUALIFIER.search(phrase)
     return (
         ends_row and not conditional and not re.fullmatch("[a-z0-9]{,4}", phrase) and phrase not in vocabulary.PHRASES
     )

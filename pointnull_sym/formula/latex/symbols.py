@@ -8,7 +8,7 @@ from lark import Token
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
-from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
+from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, UPRIGHT_PI, Name
 
 _MARKS = {"*": "star", r"\ast": "star", r"\star": "star", r"\dagger": "dagger", r"\prime": "prime"}
 _IN_SUBSCRIPTS = {
@@ -22,6 +22,8 @@ _WORD = re.compile(r"[A-Za-z](\\_|[A-Za-z0-9])*")
 
 def scan_word(command: Tex, written: str) -> tuple[str, Any]:
     """The kind and value of an upright word."""
+    if f"{command.text}{{{written.strip()}}}" == UPRIGHT_PI:
+        return "NAME", Name(("pi_rm", UPRIGHT_PI))
     if not _WORD.fullmatch(written if command.text in _PROSE else written.strip()):
         advice = r"of words, only conditions (\text{for}), connectives and reasons (\quad\text{by ...}) are"
         raise Unreadable(f"the text {written.strip()[:40]!r} is not read; {advice}", command.at)

@@ -75,6 +75,11 @@ class Stream:
             raise Unreadable("text and mathematics are nested too often in one another", self.peek().at)
         self.waiting += items[::-1]
 
+    def include(self, items: list[Tex]) -> None:
+        """Another file's tokens, to be read next."""
+        self.credit += 31 * len(items)
+        self.push(items)
+
     def until(self, closer: str, opener: Tex) -> list[Tex]:
         """The tokens up to a `closer` outside all braces, which is dropped."""
         items: list[Tex] = []
@@ -140,6 +145,10 @@ class Macros(dict[str, Macro]):
         count, default = spelled(stream.option() or ()).strip() or "0", stream.option()
         body = stream.argument()
         return Macro(body, int(count), default) if re.fullmatch("[0-9]", count) else Macro(None)
+
+    def replacement(self, use: Tex, stream: Stream) -> list[Tex]:
+        """What one use of a macro stands for, with its arguments from the stream."""
+        return _replacement(self[use.text], use, stream, MAX_LENGTH)
 
     def expanded(self, items: list[Tex], end: int) -> list[Tex]:
         """The tokens with every macro replaced. What a macro brings is placed where it was used."""

@@ -86,6 +86,7 @@ PHRASES = _table("""
     DEFINED Defined is_defined
     CONTINUOUS Continuous is_continuous_at is_continuous_in
 """)
+CONDITION_WORDS = ("if", "for", "when", "whenever", "where", "provided", "with")
 REASONS = ("by", "since", "because", "using", "from", "see", "via")
 
 OPENERS = {
@@ -229,5 +230,6 @@ ADVICE = {
     for sign in signs.split()
 }
 
+INDICATOR = "indicator"  # the spelling of a Piecewise that is one
 POSITIVE_PART = "positive part"
 PARTS_ADVICE = r"for a positive or negative part write \max(x, 0) or \max(-x, 0)"

@@ -1,0 +1,231 @@
+"""Reads the links of a claim together with its conditions, since each bears on what the other means."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.declarations import Declarations, Definition
+from pointnull_sym.formula.latex import doubts, indices
+from pointnull_sym.formula.latex.binders import PROVISIONAL
+from pointnull_sym.formula.latex.conventions import spelt_out
+from pointnull_sym.formula.latex.forms import Context, size
+from pointnull_sym.formula.latex.layout import DEFINING_WORDS, Signs, Statement
+from pointnull_sym.formula.latex.notation import Notation
+from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import FUNCTION_LETTERS
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, has_binder, num
+
+_ELEMENTARY = ("And", *RELATIONS[1:], "sym", "num", "add", "neg", "mul", "div", "pow", "Abs")
+
+
+class Condition(NamedTuple):
+    """One part of what is assumed, as written."""
+
+    at: int
+    statement: Formula
+    defines: bool = False  # it follows "where", so that an equation gives a name its meaning
+
+
+class ReadLink(NamedTuple):
+    at: int  # of its relation sign
+    claim: Formula  # with the definitions in place
+    written: Formula  # with the defined names left as they are
+
+
+class Reading(NamedTuple):
+    links: list[ReadLink]
+    assumptions: tuple[Formula, ...]
+    coincidences: tuple[Formula, ...]  # that equal indices give equal values, which holds whatever is assumed
+
+
+@contextmanager
+def located(at: int, lead: str = "") -> Iterator[None]:
+    """Gives a place to the errors that have none, and puts `lead` before their messages."""
+    try:
+        yield
+    except InputError as error:
+        raise Unreadable(f"{lead}{error}", error.at if isinstance(error, Unreadable) else at) from None
+
+
+def parsed(signs: Signs) -> Parsed:
+    return parse(signs, signs[-1].start_pos or 0)
+
+
+def knowing(context: Context, parts: Sequence[Parsed]) -> Context:
+    """The context, with the names that these parts use as quantities."""
+    return replace(context, quantities=context.quantities.union(*(part.quantities for part in parts)))
+
+
+def conditions_in(part: Parsed, context: Context, *, defines: bool = False) -> list[Condition]:
+    whole = Rules(part, context).formula
+    if not whole.is_statement:
+        raise Unreadable(f"the condition {whole!s} has no relation", part.at)
+    return [Condition(part.at, each, defines) for each in conjuncts(whole)]
+
+
+def clauses_of(statement: Statement, context: Context) -> tuple[list[Condition], Context]:
+    """The conditions that follow a statement, and the context in which to read the rest of it."""
+    clauses = [(parsed(each.signs), each) for each in statement.conditions]
+    context = knowing(context, [part for part, _ in clauses])
+    conditions = []
+    for part, clause in clauses:
+        if [sign.type for sign in clause.signs] != ["NAME"]:  # "for all x" says nothing more
+            conditions += conditions_in(part, context, defines=clause.word in DEFINING_WORDS)
+    return conditions, context
+
+
+def is_side_condition(later: Formula, first: Formula) -> bool:
+    """Whether a statement that follows another on its line is a plainer bound on a symbol, as in "..., x > 0"."""
+    return _plainness(later) > _plainness(first)
+
+
+def may_qualify(later: Formula, first: Formula, declarations: Declarations) -> bool:
+    """Whether a statement may say what a name in the one before it stands for, or where that equation holds."""
+    if definition := naming(later, declarations):
+        return definition.name in first.symbols
+    is_elementary = all(part.op in _ELEMENTARY for part in later.walk()) and later.symbols <= first.symbols
+    is_undefined = later.symbols and later.symbols.isdisjoint(declarations.definitions)
+    return bool(is_elementary and is_undefined) and all(each.op == "==" for each in conjuncts(first))
+
+
+def _plainness(statement: Formula) -> int:
+    """2 if it compares only symbols and constants, 1 if it bounds a symbol by anything else, and otherwise 0."""
+    parts = [part.args[0] if part.op == "Not" else part for part in conjuncts(statement)]
+    for part in parts:
+        sides = [side.args[0] if side.op == "Abs" and part.op in ("<", "<=") else side for side in part.args]
+        lone = (side for side in sides if side.op == "sym")
+        bounded = any(sum(side.value in each.symbols for each in part.args) == 1 for side in lone)
+        if part.op not in (*RELATIONS[1:], "integer", "Defined") or not bounded:
+            return 0
+    is_simple = all(side.op == "sym" or not side.symbols for part in parts for side in part.args)
+    return 2 if is_simple else 1
+
+
+def naming(statement: Formula, declarations: Declarations) -> Definition | None:
+    """The statement as a definition, if it gives a formula for a new name or for its square."""
+    if statement.op != "==":
+        return None
+    head, body = statement.args
+    name = head.args[0] if head.op == "pow" and head.args[1] == num(2) else head
+    is_new = name.op == "sym" and name.value not in body.symbols and not declarations.quantity(name.value)
+    return Definition(head, body) if is_new else None
+
+
+def check_written(
+    written: Sequence[Located], conditions: Sequence[Condition], context: Context, notation: Notation
+) -> None:
+    """Refuses what may not be the arithmetic on real numbers that it looks like."""
+    declarations, statements = context.declarations, [each.statement for each in conditions]
+    declared = (each.args[0] for each in statements if each.op in ("Defined", "integer"))
+    scalars = {each.value for each in declared if each.op == "sym"}
+    scalars.update(each.name for each in declarations if not each.arguments)
+    elsewhere = all_of(statements).symbols
+    for at, statement, _ in conditions:
+        with located(at):
+            doubts.check_condition(statement)
+    whole = Formula("And", (*(each.claim for each in written), *statements))
+    with located(written[0].at):
+        doubts.check_constants(whole)
+        doubts.check_scalars(whole, scalars, elsewhere)
+        notation.check(whole, scalars)
+        for name in sorted(whole.symbols - scalars):
+            if name in declarations.arities and name in FUNCTION_LETTERS:
+                raise InputError(f"{name} is a function here, so it needs its arguments, as in {name}(x)")
+            if name.endswith("_prime") and name.replace("_prime", "") in declarations.definitions:
+                raise InputError(rf"the prime in {name} may be a derivative; write \frac{{d}}{{dx}}, or define it")
+
+
+def reading(
+    written: Sequence[Located], conditions: Sequence[Condition], context: Context, notation: Notation
+) -> Reading:
+    """The links of one statement, and all that is assumed for them."""
+    check_written(written, conditions, context, notation)
+    declarations, start = context.declarations, written[0].at
+    stated: list[Formula] = []
+    for at, statement, _ in conditions:
+        with located(at):
+            formula, needed = declarations.expand(statement)
+            stated += [*needed, *conjuncts(formula)]
+    with located(start):
+        local, naming_equations = _with_local_names(
+            Formula("And", tuple(each.claim for each in written)), conditions, declarations
+        )
+    claims = []
+    for at, claim in written:
+        with located(at):
+            formula, needed = local.expand(claim)
+            size(formula, at)
+            claims.append(formula)
+            stated += needed
+    with located(start):
+        whole = Formula("And", tuple(claims))
+        _check_equations(whole, stated, naming_equations)
+        _check_pointwise(whole, stated)
+        assumptions = conjuncts(all_of(spelt_out(each, stated) for each in stated))
+    links = []
+    for (at, as_written), claim in zip(written, claims, strict=True):
+        with located(at):
+            claim = spelt_out(claim, assumptions)
+            size(claim, at)
+            indices.check_members(claim, assumptions, declarations)
+        links.append(ReadLink(at, claim, shown(as_written, claim)))
+    with located(start):
+        return Reading(links, tuple(assumptions), tuple(indices.coincidences(whole, assumptions, declarations)))
+
+
+def shown(written: Formula, meaning: Formula) -> Formula:
+    """A formula as written, unless the tree has no form for that."""
+    return meaning if any(part.op in PROVISIONAL for part in written.walk()) else written
+
+
+def _with_local_names(
+    claim: Formula, conditions: Sequence[Condition], declarations: Declarations
+) -> tuple[Declarations, list[Formula]]:
+    """A name that a condition gives, as in "where q = 1 - p", varies with a bound variable, as a defined one does.
+
+    The equations that were taken so are returned too.
+    """
+    expanded = declarations.expanded(claim)
+    if not has_binder(expanded):
+        return declarations, []
+    differentiated = {part.variable.value for part in expanded.walk() if part.op == "Derivative"}
+    local, equations = declarations, []
+    for _, statement, defines in conditions:
+        definition = naming(statement, local)
+        if definition is None:
+            continue
+        equation = declarations.expanded(statement)
+        # After "for" or "if", the equation may instead say at which point a derivative is taken.
+        if defines or differentiated.isdisjoint(local.expanded(statement).symbols):
+            local = local.defining(definition)
+            equations.append(equation)
+    return local, equations
+
+
+def _check_pointwise(claim: Formula, assumptions: Sequence[Formula]) -> None:
+    """To assume f(x) > 0, where the claim has no such x, says nothing of the values of f that the claim is about."""
+    called = {part.value for part in claim.walk() if part.op == "call"}
+    for assumption in assumptions:
+        calls = (part for part in assumption.walk() if part.op == "call" and part.value in called)
+        for x in (arg for call in calls for arg in call.args if arg.op == "sym"):
+            mentions = sum(x.value in each.symbols for each in (claim, *assumptions))
+            if mentions == 1 and x.value in assumption.symbols:
+                advice = rf"if so, put \forall {x!s}\colon before it"
+                raise InputError(f"{assumption!s} may be meant for every {x!s}; {advice}")
+
+
+def _check_equations(claim: Formula, assumptions: Sequence[Formula], naming_equations: Sequence[Formula]) -> None:
+    """An equation between a bound variable and another symbol may be meant to make that one vary too."""
+    binders = [part for part in claim.walk() if part.op in BINDERS]
+    for equation in (each for each in assumptions if each.op == "=="):
+        for binder in binders:
+            x = binder.variable
+            others = sorted((equation.symbols & binder.body.symbols) - {x.value})
+            gives_point = binder.op == "Derivative" and x in equation.args
+            gives_name = equation in naming_equations and x.value not in equation.args[0].symbols
+            if x.value in equation.symbols and others and not (gives_point or gives_name):
+                advice = rf"if so, give its formula after \text{{where}}; if not, rename the variable {x!s}"
+                raise InputError(f"by {equation!s}, a symbol such as {others[0]} may vary with {x!s}; {advice}")

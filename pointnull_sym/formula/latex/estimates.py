@@ -1,0 +1,48 @@
+"""Rough values, which help to choose between readings of a formula. No verdict rests on them."""
+
+import math
+import operator
+from collections.abc import Mapping
+
+from pointnull_sym.formula.tree import Formula
+
+_ARBITRARY = 0.37  # the value of each symbol that is given none
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
+
+
+def estimate(term: Formula, point: Mapping[str, float]) -> float:
+    """It is nan where the term is undefined, or takes more than elementary functions."""
+    args = [estimate(arg, point) for arg in term.args]
+    try:
+        match term.op:
+            case "num":
+                return float(term.value)
+            case "sym":
+                return point.get(term.value, _ARBITRARY)
+            case "pi":
+                return math.pi
+            case "oo":
+                return math.inf
+            case "add":
+                return sum(args)
+            case "mul":
+                return math.prod(args)
+            case "neg":
+                return -args[0]
+            case "div":
+                return args[0] / args[1]
+            case "Abs":
+                return abs(args[0])
+            case "pow" | "exp" | "log" | "sin" | "cos" | "tan" | "sqrt":
+                return float(getattr(math, term.op)(*args))
+    except (ArithmeticError, ValueError):
+        pass
+    return math.nan
+
+
+def seems_true(statement: Formula, point: Mapping[str, float]) -> bool | None:
+    """None if the statement is no inequality, or a side has no estimate."""
+    if statement.op not in _COMPARISONS:
+        return None
+    left, right = (estimate(side, point) for side in statement.args)
+    return None if math.isnan(left - right) else bool(_COMPARISONS[statement.op](left, right))

@@ -1,0 +1,74 @@
+"""A manuscript's files. They share one run of offsets, so that a token's place also says which file it is in."""
+
+import os
+import re
+from bisect import bisect_right
+from pathlib import Path
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.tex import Tex, tokens
+from pointnull_sym.texts import read_text
+
+MAX_CHARACTERS = 10_000_000
+MAX_FILES = 2_000
+
+
+class _File(NamedTuple):
+    name: str
+    start: int
+    text: str
+    line_starts: list[int]
+    within: tuple[Path, ...]  # itself, and the files that include it
+
+
+class Sources:
+    def __init__(self, main: str | os.PathLike[str]) -> None:
+        self.folder, self.files, self.end = Path(main).parent, list[_File](), 0
+        self.main = self._read(os.fspath(main), ())
+
+    def _read(self, name: str, within: tuple[Path, ...]) -> list[Tex]:
+        text = read_text(name, MAX_CHARACTERS)
+        if self.end + len(text) > MAX_CHARACTERS or len(self.files) >= MAX_FILES:
+            limits = f"{MAX_CHARACTERS:,} characters in {MAX_FILES:,} files"
+            raise InputError(f"with {name}, the manuscript is longer than the limit of {limits}")
+        start, self.end = self.end, self.end + len(text) + 1
+        line_starts = [start, *(start + found.end() for found in re.finditer("\n", text))]
+        self.files.append(_File(name, start, text, line_starts, (*within, Path(name).resolve())))
+        return list(tokens(text, start))
+
+    def find(self, name: str, at: int) -> Path | None:
+        """TeX looks beside the main file. Some packages look beside the file that asks."""
+        folders = (self.folder, Path(self._file(at).name).parent)
+        paths = (os.path.join(folder, each) for folder in folders for each in (f"{name}.tex", name))
+        return next((Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)), None)
+
+    def included(self, path: Path, at: int) -> list[Tex]:
+        within = self._file(at).within
+        if not path.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError(f"{path} is outside the manuscript's folder, so it is not read")
+        if path.resolve() in within:
+            raise InputError(f"{path} includes itself")
+        return self._read(str(path), within)
+
+    def _file(self, at: int) -> _File:
+        return self.files[bisect_right(self.files, at, key=lambda each: each.start) - 1]
+
+    def place(self, at: int) -> tuple[str, int]:
+        """The file and the line."""
+        file = self._file(at)
+        return file.name, bisect_right(file.line_starts, at)
+
+    def end_of_file(self, at: int) -> int:
+        file = self._file(at)
+        return file.start + len(file.text)
+
+    def is_main(self, at: int) -> bool:
+        return self._file(at) is self.files[0]
+
+    def line(self, at: int) -> tuple[str, str]:
+        """What stands on the line before the place, and from there on."""
+        file = self._file(at)
+        offset = at - file.start
+        end = file.text.find("\n", offset)
+        return file.text[file.text.rfind("\n", 0, offset) + 1 : offset], file.text[offset : end if end >= 0 else None]
