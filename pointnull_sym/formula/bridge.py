@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import MAX_DEPTH, misuse, read, template
 from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import (
     CONNECTIVES,
     FALSE,
@@ -18,7 +19,6 @@ from pointnull_sym.formula.tree import (
     PI,
     TRUE,
     Formula,
-    applied,
     branches,
     fresh,
     infinity,

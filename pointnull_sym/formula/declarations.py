@@ -15,7 +15,8 @@ from typing import NamedTuple, Self
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.sequences import sequence_limit
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, applied, conjuncts, infinity, node, num, sym
+from pointnull_sym.formula.substitution import applied
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, infinity, node, num, sym
 
 MAX_PARTS = 250_000  # in a formula once its definitions are put in
 MAX_DEPTH = 600

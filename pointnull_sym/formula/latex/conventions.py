@@ -12,13 +12,13 @@ from pointnull_sym.formula.latex.estimates import estimate, seems_true
 from pointnull_sym.formula.latex.indices import check_subscripts
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import (
     BINDERS,
     RELATIONS,
     TRUE,
     Formula,
     all_of,
-    applied,
     conjuncts,
     infinity,
     node,
