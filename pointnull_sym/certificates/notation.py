@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.reader import Reader, is_reserved
+from pointnull_sym.formula.text import Reader, is_reserved
 from pointnull_sym.formula.tree import Formula, num, sym
 from pointnull_sym.formula.writer import ATOM, POWER, PRODUCT, SIGN, SUM, Writer
 

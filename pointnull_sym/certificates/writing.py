@@ -7,7 +7,7 @@ from typing import Any
 
 from pointnull_sym.certificates.format import NAME, VERSION, Certified
 from pointnull_sym.certificates.notation import ExactWriter
-from pointnull_sym.formula.reader import is_reserved
+from pointnull_sym.formula.text import is_reserved
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.proofs import Proof, Refutation
 from pointnull_sym.kernel.replay import steps_in

@@ -9,9 +9,9 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.reader import MAX_DEPTH, misuse, read, template
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
+from pointnull_sym.formula.text import MAX_DEPTH, misuse, template
 from pointnull_sym.formula.tree import (
     CONNECTIVES,
     FALSE,
@@ -172,7 +172,7 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         return -written if expression.p < 0 else written
     if expression.is_Float:
         double = expression._prec == 53 and sympy.Float(float(expression)) == expression
-        return read(repr(float(expression)) if double else str(expression))
+        return template(repr(float(expression)) if double else str(expression))
     if expression in _CONSTANTS:
         return _CONSTANTS[expression]
     if isinstance(expression, AppliedUndef):

@@ -7,7 +7,8 @@ from typing import Any
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.reader import misuse, read, read_term
+from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.formula.text import misuse
 from pointnull_sym.formula.tree import Formula, infinity, num
 
 

@@ -44,7 +44,7 @@ class Function(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _instance(text: str, parameters: tuple[str, ...], args: tuple[Formula, ...]) -> Formula:
-    from pointnull_sym.formula.reader import template
+    from pointnull_sym.formula.text import template
 
     return template(text).subs(dict(zip(parameters, args, strict=True)))
 

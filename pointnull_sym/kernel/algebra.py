@@ -13,7 +13,7 @@ from flint import fmpq_mat, fmpz
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.functions import FUNCTIONS, Function
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio

@@ -16,7 +16,7 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative, domain, smooth_domain
 from pointnull_sym.formula.conditions import unfolded
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, RELATIONS, Formula, branches, infinity, node, sym
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, permutations
 
 from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, all_of, node
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.proofs import Stuck

@@ -15,7 +15,7 @@ from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS, beta_mass

@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, infinity, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, operations

@@ -17,7 +17,8 @@ import mpmath
 from flint import arb
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.reader import read_term, template
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, branches, infinity
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault

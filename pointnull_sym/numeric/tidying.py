@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
 

@@ -7,8 +7,8 @@ from itertools import chain, islice, pairwise, product
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.reader import template
 from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Functions, Given, Goal, Refutation, Stuck, Witness, extended

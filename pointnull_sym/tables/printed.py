@@ -16,7 +16,8 @@ from pointnull_sym import workers
 from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import InputError, Undecided, Undefined, worst_exit_code
 from pointnull_sym.formula.inputs import read_name, read_values
-from pointnull_sym.formula.reader import misuse, read_term
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.text import misuse
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.numeric.enclose import precision

@@ -14,7 +14,7 @@ from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import Family
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, infinity, node, sym
 from pointnull_sym.numeric.compiler import program
 from pointnull_sym.numeric.curves import Curve

@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, num
 from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
 from pointnull_sym.numeric.shapes.signs import negative_part

@@ -15,7 +15,7 @@ from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.quantities import Quantity, checked_form, integrated

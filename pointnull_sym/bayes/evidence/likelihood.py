@@ -16,7 +16,7 @@ from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.conditions import defined
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.points import Endpoint, Maximum, position
 from pointnull_sym.numeric.shapes.evident import evident_sign

@@ -25,7 +25,7 @@ from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Component
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, node, sym
 from pointnull_sym.numeric.enclose import compiled
 from pointnull_sym.numeric.intervals import NAN, as_ball

@@ -8,7 +8,7 @@ from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.bayes.models.sampling import has_moving_support
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, node, num
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.points import position

@@ -13,7 +13,8 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
-from pointnull_sym.formula.reader import read_statement, template
+from pointnull_sym.formula.reader import read_statement
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
 from pointnull_sym.numeric.tidying import tidied

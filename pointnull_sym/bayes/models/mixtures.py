@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.distributions import FAMILIES, Family
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
 from pointnull_sym.numeric.tidying import joined, plain, tidied

@@ -6,7 +6,7 @@ from lark import Token
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable
-from pointnull_sym.formula.reader import MAX_DEPTH
+from pointnull_sym.formula.text import MAX_DEPTH
 
 OPERAND_ENDS = frozenset(
     ("NUMBER", "NAME", "CLOSE", "RIGHT", "BANG", "INFINITY", "DIFFERENTIAL", "SET", "END", "TRUTH")

@@ -5,7 +5,7 @@ from lark import Token
 from pointnull_sym.formula.latex.brackets import token
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
-from pointnull_sym.formula.reader import MAX_DEPTH
+from pointnull_sym.formula.text import MAX_DEPTH
 
 _D = (Name(("d", "d")), Name(("d", r"\mathrm{d}")))
 

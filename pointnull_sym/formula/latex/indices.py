@@ -10,7 +10,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations
 from pointnull_sym.formula.latex.estimates import estimate, seems_true
 from pointnull_sym.formula.names import LETTERS, indices
-from pointnull_sym.formula.reader import read
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, all_of, node
 
 _RUNNING = frozenset("ijk")  # an assumption on x_i is about every i
@@ -122,9 +122,9 @@ def _index(symbol: Formula) -> list[Formula]:
         side_by_side = all(sign.isdigit() or sign in _INDEX_LETTERS for sign in signs)
         try:
             if side_by_side and not re.fullmatch(r"[2-9]\*[kmn]", text):
-                terms += map(read, signs)
+                terms += map(template, signs)
             else:
-                terms.append(read(text))
+                terms.append(template(text))
         except InputError:
             return []
     return terms

@@ -16,7 +16,7 @@ from pointnull_sym.formula.latex import binders, doubts, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import UPRIGHT_PI, Name
-from pointnull_sym.formula.reader import MAX_DEPTH, numeral
+from pointnull_sym.formula.text import MAX_DEPTH, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
 

@@ -11,7 +11,7 @@ from pointnull_sym.formula.latex.brackets import Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro, unslanted
-from pointnull_sym.formula.reader import MAX_DEPTH
+from pointnull_sym.formula.text import MAX_DEPTH
 
 _DIGITS = frozenset("0123456789")
 _FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") for name in ("frac", "binom")}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, conjuncts
 from pointnull_sym.kernel.premises import Expression, Premises
 from pointnull_sym.kernel.rules.logic import conditions_of_instance

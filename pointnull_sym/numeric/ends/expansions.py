@@ -5,7 +5,7 @@ from math import factorial
 from flint import acb, arb, fmpq
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import RELATIONS, Formula, branches, sym
 from pointnull_sym.functions import FUNCTIONS, Function
 from pointnull_sym.functions.exact import from_ball

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from pointnull_sym.formula.reader import template
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck

@@ -1,0 +1,339 @@
+"""Reads SymPy-style text into the tree. Text is parsed, never executed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import NoReturn
+from unicodedata import decomposition, normalize
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.distributions import FAMILIES, NOT_N
+from pointnull_sym.formula.names import unslanted
+from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
+
+MAX_LENGTH = 250_000
+MAX_DEPTH = 100
+MAX_EXACT_EXPONENT = 5_000  # beyond it 1e9999999 is kept as a power, never written out
+
+_TOKEN = re.compile(
+    r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)"
+    r"|(?P<sign>\*\*|[=!<>]=|\S)|(?P<end>$))"
+)
+_SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
+_CONSTANTS = ("pi", "oo", "True", "False")
+_NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
+_ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
+_RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
+_GREEK_FUNCTIONS = ("beta", "gamma", "phi", "Phi", "sign")  # also the usual names of parameters
+_ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
+_FORMS = ("Piecewise", *BINDERS)
+_HINTS = {
+    "=": "write == for equality",
+    "!": "write factorial(n)",
+    "|": "write Abs(x), or Or(a, b)",
+    "&": "write And(a, b)",
+    "and": "write And(a, b)",
+    "or": "write Or(a, b)",
+    "\\": "for LaTeX, set `latex`",
+    "[": "use round brackets",
+    "{": "use round brackets",
+}
+
+
+@lru_cache(maxsize=1024)
+def template(text: str) -> Formula:
+    """The package's own fixed formulas, read once."""
+    return Reader(text, {}).whole()
+
+
+def is_reserved(name: str, *, called: bool) -> bool:
+    """Whether the name, with or without brackets after it, would not be read as a symbol or an arbitrary function."""
+    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_FORMS):
+        return True
+    if called:
+        return name in (*FUNCTIONS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_ALIASES, *_RELATION_NAMES, "Rational")
+    return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _GREEK_FUNCTIONS)
+
+
+def numeral(text: str) -> Formula:
+    """The exact value of an unsigned decimal such as 0.05 or 1e-30."""
+    mantissa, _, exponent = text.lower().partition("e")
+    if abs(int(exponent or 0)) > MAX_EXACT_EXPONENT:
+        return numeral(mantissa) * num(10) ** int(exponent)
+    return num(Fraction(text), text)
+
+
+def misuse(formula: Formula) -> str:
+    """Why this node is ill-formed over its children, or "". Both readers ask."""
+    op, args = formula.op, formula.args
+    for place, arg in enumerate(args):
+        logical = op in CONNECTIVES or (op in QUANTIFIERS and place == 0) or (op == "Piecewise" and place % 2 == 1)
+        if op != "Defined" and arg.is_statement != logical:
+            return f"{arg!s} is a {'quantity' if logical else 'statement'}, where a " + (
+                "condition is needed" if logical else "quantity is needed"
+            )
+        may_be_infinite = op in (*RELATIONS, "neg", "call") or (
+            place > 1 and op in BINDERS and BINDERS[op].infinite_ends
+        )
+        if infinity(arg) and not may_be_infinite:
+            return "oo is not a number: it may end a range or a Limit, or be one side of a relation"
+    if op in BINDERS and formula.variable.op != "sym":
+        return f"the variable of {op} must be a symbol, not {args[1]!s}"
+    return ""
+
+
+class Reader:
+    """Recursive descent, with Python's precedence."""
+
+    max_depth = MAX_DEPTH
+
+    def __init__(self, text: str, functions: Mapping[str, int], laws: bool = False) -> None:
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+        self.text, self.functions, self.laws = text.rstrip(), functions, laws
+        self.depth = self.end = 0
+        self.kind = self.token = ""
+        self.advance()
+
+    def advance(self) -> str:
+        passed = self.token
+        found = _TOKEN.match(self.text, self.end)
+        assert found and found.lastgroup
+        self.kind, self.start, self.end = found.lastgroup, found.start(found.lastgroup), found.end()
+        written = self.letters(found[self.kind]) if self.kind == "name" else found[self.kind]
+        self.token = _SIGNS.get(written, written)
+        return passed
+
+    def letters(self, written: str) -> str:
+        """A name in plain letters: the italic ones that a PDF gives are the same as those that are typed."""
+        if written.isascii() or not written.isidentifier():
+            return written
+        if any(decomposition(letter).startswith("<super>") for letter in written):
+            self.fail(f"{written[:30]!r} cannot be a symbol: write a power as x**n")
+        # But a bold x is not x, and the two forms of theta are two symbols.
+        plain = "".join(map(unslanted, written))
+        name = plain if "ϖ" in plain else normalize("NFKC", plain)
+        if name != plain and name in re.findall(r"\w+", "".join(map(unslanted, self.text))):
+            self.fail(f"{written[:30]} and {name[:30]} may be one symbol or two; write them alike, or rename one")
+        return name
+
+    def fail(self, problem: str, at: int | None = None) -> NoReturn:
+        at = self.start if at is None else at
+        first = max(0, at - 60)
+        excerpt = re.sub(r"[^\S ]|[\x00-\x1f]", " ", self.text[first : at + 20])
+        raise InputError(f"column {at + 1}: {problem}\n  {excerpt}\n  {' ' * (at - first)}^")
+
+    def unexpected(self, wanted: str) -> NoReturn:
+        found = "the end" if self.kind == "end" else repr(self.token[:30])
+        product = self.kind in ("name", "number") or self.token == "("
+        hint = _HINTS.get(self.token, "write * for a product" if product else "")
+        self.fail(f"expected {wanted}, found {found}" + (f" ({hint})" if hint else ""))
+
+    def take(self, token: str) -> bool:
+        return self.token == token and bool(self.advance())
+
+    def expect(self, token: str) -> None:
+        if not self.take(token):
+            self.unexpected(repr(token))
+
+    def build(self, at: int, op: str, *args: Formula, name: str | None = None) -> Formula:
+        formula = Formula(op, args, name)
+        if problem := misuse(formula):
+            self.fail(problem, at)
+        return formula
+
+    def deeper(self) -> None:
+        self.depth += 1
+        if self.depth > self.max_depth:
+            self.fail(f"the formula is nested more than {self.max_depth} deep")
+
+    def whole(self) -> Formula:
+        formula = self.relation()
+        if self.kind != "end":
+            self.unexpected("an operator or the end")
+        return formula
+
+    def relation(self) -> Formula:
+        left, links = self.sum(), []
+        while self.token in RELATIONS:
+            at, op, right = self.start, self.advance(), self.sum()
+            links.append(self.build(at, op, left, right))
+            left = right
+        return node("And", *links) if links else left
+
+    def sum(self) -> Formula:
+        at, terms = self.start, [self.product()]
+        while self.token in ("+", "-"):
+            terms.append(self.product() if self.advance() == "+" else self.build(self.start, "neg", self.product()))
+        return self.build(at, "add", *terms) if len(terms) > 1 else terms[0]
+
+    def product(self) -> Formula:
+        at, depth, factors = self.start, self.depth, [self.signed()]
+
+        def gathered() -> Formula:
+            return self.build(at, "mul", *factors) if len(factors) > 1 else factors[0]
+
+        while self.token in ("*", "/"):
+            if self.advance() == "*":
+                factors.append(self.signed())
+            else:
+                self.deeper()
+                factors = [self.build(at, "div", gathered(), self.signed())]
+        self.depth = depth
+        return gathered()
+
+    def signed(self) -> Formula:
+        at = self.start
+        self.deeper()
+        if self.token in ("+", "-"):
+            formula = self.signed() if self.advance() == "+" else self.build(at, "neg", self.signed())
+        else:
+            formula = self.atom()
+            if self.take("**"):
+                formula = self.build(at, "pow", formula, self.signed())
+        self.depth -= 1
+        return formula
+
+    def atom(self) -> Formula:
+        at = self.start
+        if self.kind == "number":
+            return numeral(self.advance())
+        if self.token in _CONSTANTS:
+            return Formula(self.advance())
+        if self.take("("):
+            inner = self.relation()
+            self.expect(")")
+            return inner
+        if self.kind != "name":
+            self.unexpected("a number, a name or '('")
+        if not self.token.isidentifier() or self.token.lower() in _NOT_NUMBERS:
+            self.fail(
+                f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
+            )
+        name = self.advance()
+        if self.take("("):
+            formula = self.application(name, at)
+            self.expect(")")
+            return formula
+        if (name in FUNCTIONS and name not in _GREEK_FUNCTIONS) or name in _FORMS:
+            self.fail(f"{name} needs its arguments in brackets", at)
+        return sym(name)
+
+    def listed(self, item: Callable[[], list[Formula]]) -> list[Formula]:
+        items = item()
+        while self.take(",") and self.token != ")":
+            items += item()
+        return items
+
+    def arguments(self) -> list[Formula]:
+        return self.listed(lambda: [self.relation()])
+
+    def group(self, size: int, shape: str) -> list[Formula]:
+        at = self.start
+        items = self.arguments() if self.take("(") else []
+        if len(items) != size:
+            self.fail(f"expected {shape}", at)
+        self.expect(")")
+        return items
+
+    def application(self, name: str, at: int) -> Formula:
+        if name in self.functions:
+            return self.build(at, "call", *self.counted(name, at, self.functions[name]), name=name)
+        if self.laws and name in FAMILIES:
+            return self.law(name, at)
+        if self.laws and name == "N":
+            self.fail(NOT_N, at)
+        name = _ALIASES.get(name, name)
+        if name in _FORMS:
+            return self.form(name, at)
+        if name in ("And", "Or", "Min", "Max"):
+            args = self.arguments()
+            if len(args) < 2:
+                self.fail(f"{name} takes at least 2 arguments", at)
+            return self.build(at, name, *args) if name in CONNECTIVES else self.paired(at, name, args)
+        if name in _RELATION_NAMES:
+            return self.build(at, _RELATION_NAMES[name], *self.counted(name, at, 2))
+        if name == "Rational":
+            return self.build(at, "div", *self.counted(name, at, 2))
+        if name == "log":
+            logs = [self.build(at, "log", arg) for arg in self.counted(name, at, 1, 2)]
+            return logs[0] if len(logs) == 1 else logs[0] / logs[1]
+        if name in FUNCTIONS or name in _ARITIES:
+            return self.build(at, name, *self.counted(name, at, _ARITIES.get(name) or len(FUNCTIONS[name].parameters)))
+        from difflib import get_close_matches
+
+        known = {each.lower(): each for each in (*FUNCTIONS, *_FORMS, *CONNECTIVES, *_ARITIES, *self.functions)}
+        known |= {each.lower(): each for each in FAMILIES if self.laws}
+        close = get_close_matches(name[:50].lower(), known, n=1)
+        advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
+        self.fail(f"unknown function {name[:50]}; {advice}", at)
+        return None
+
+    def law(self, name: str, at: int) -> Formula:
+        arguments: list[tuple[str, Formula]] = []
+        while not arguments or self.take(","):
+            first = self.relation()
+            arguments.append((first.value, self.relation()) if first.op == "sym" and self.take("=") else ("", first))
+        if self.token != ")":
+            self.unexpected("',' or ')'")
+        try:
+            return FAMILIES[name].law(arguments)
+        except InputError as error:
+            self.fail(str(error), at)
+
+    def paired(self, at: int, op: str, args: list[Formula]) -> Formula:
+        """Min and Max of many, as a shallow tree of pairs."""
+        half = len(args) // 2
+        return (
+            self.build(at, op, self.paired(at, op, args[:half]), self.paired(at, op, args[half:])) if half else args[0]
+        )
+
+    def counted(self, name: str, at: int, *counts: int) -> list[Formula]:
+        args = self.arguments()
+        if len(args) not in counts:
+            wanted = " or ".join(map(str, counts))
+            self.fail(f"{name} takes {wanted} argument{'s' * (wanted != '1')}, not {len(args)}", at)
+        return args
+
+    def form(self, name: str, at: int) -> Formula:
+        if name == "Piecewise":
+            return self.build(at, name, *self.listed(lambda: self.group(2, "(value, condition)")))
+        binder = BINDERS[name]
+        if binder.shape == "quantifier":
+            return self.build(at, name, *reversed(self.counted(name, at, 2)))
+        if binder.shape == "point":
+            return (
+                self.build(at, name, *self.counted(name, at, 3)) if binder.infinite_ends else self.pointwise(name, at)
+            )
+        formula, depth = self.relation(), self.depth
+        self.expect(",")
+        ranges = self.listed(lambda: self.group(3, "a range (symbol, from, to)"))
+        for start in range(0, len(ranges), 3):
+            self.deeper()
+            formula = self.build(at, name, formula, *ranges[start : start + 3])
+        self.depth = depth
+        return formula
+
+    def pointwise(self, name: str, at: int) -> Formula:
+        """Derivative(f, x), with SymPy's (f, x, 2) and (f, x, y) for higher ones, and (f, x, at=a) at a point."""
+        formula, depth = self.relation(), self.depth
+        self.expect(",")
+        variable = self.relation()
+        formula = self.build(at, name, formula, variable, variable)
+        while self.take(","):
+            if self.take("at"):
+                self.expect("=")
+                formula = self.build(at, name, *formula.args[:2], self.relation())
+                break
+            extra = self.relation()
+            repeat = extra.op == "num" and extra.value.denominator == 1 and extra.value > 0
+            variable = variable if repeat else extra
+            for _ in range(int(extra.value) - 1 if repeat else 1):
+                self.deeper()
+                formula = self.build(at, name, formula, variable, variable)
+        self.depth = depth
+        return formula
