@@ -25,7 +25,8 @@ def rational(term: Formula) -> Fraction | None:
 def domain(term: Formula) -> Formula:
     """When the outermost operation is defined, given that its operands are. Not for Piecewise or binders."""
     if term.op == "div":
-        return node("!=", term.args[1], 0)
+        _, bottom = term.args
+        return node("!=", bottom, 0)
     if term.op == "pow":
         base, exponent = term.args
         power = rational(exponent)
@@ -57,6 +58,11 @@ def smooth_domain(term: Formula, x: str) -> Formula:
     return all_of([domain(term), *interior])
 
 
+def only_in_ends(binder: Formula, x: str) -> bool:
+    """Whether a binder depends on x through its ends alone."""
+    return binder.variable.value == x or x not in binder.body.symbols
+
+
 def derivative(term: Formula, x: str) -> Formula:
     """The derivative, valid wherever each operation in `term` is smooth and no Piecewise is at a break."""
     if x not in term.symbols:
@@ -66,10 +72,11 @@ def derivative(term: Formula, x: str) -> Formula:
         return ONE
     if op == "Piecewise":
         return node(op, *(part for value, test in branches(term) for part in (derivative(value, x), test)))
-    if op == "Integral" and (args[1].value == x or x not in args[0].symbols):
-        body, bound, start, end = args
-        at_start, at_end = (_product([body.subs({bound.value: e}), derivative(e, x)]) for e in (start, end))
-        return _sum([at_end, _negative(at_start)])
+    if op == "Integral" and only_in_ends(term, x):  # the fundamental theorem, with the chain rule
+        at_low, at_high = (
+            _product([term.body.subs({term.variable.value: end}), derivative(end, x)]) for end in term.ends
+        )
+        return _sum([at_high, _negative(at_low)])
     if op in BINDERS or op == "call":
         raise Undecided(f"no rule differentiates {term!s}")
     slopes = [derivative(arg, x) for arg in args]
@@ -81,17 +88,9 @@ def derivative(term: Formula, x: str) -> Formula:
         case "mul":
             return _sum([_product([*args[:at], slope, *args[at + 1 :]]) for at, slope in enumerate(slopes)])
         case "div":
-            top, bottom = args
-            if slopes[1] == ZERO:
-                return slopes[0] / bottom
-            return _sum([_product([slopes[0], bottom]), _negative(_product([top, slopes[1]]))]) / bottom**2
+            return _of_quotient(*args, *slopes)
         case "pow":
-            base, exponent = args
-            power = rational(exponent)
-            if power in (0, 1):
-                return _product([num(power), slopes[0]])
-            lower = base if power == 2 else base ** (exponent - 1 if power is None else power - 1)
-            return _sum([_product([exponent, lower, slopes[0]]), _product([term, node("log", base), slopes[1]])])
+            return _of_power(*args, *slopes)
     function, parts = FUNCTIONS[op], []
     for text, slope in zip(function.derivatives, slopes, strict=True):
         if slope != ZERO:
@@ -101,14 +100,32 @@ def derivative(term: Formula, x: str) -> Formula:
     return _sum(parts)
 
 
+def _of_quotient(top: Formula, bottom: Formula, top_slope: Formula, bottom_slope: Formula) -> Formula:
+    """(u/v)' = (u'*v - u*v')/v**2."""
+    if bottom_slope == ZERO:
+        return top_slope / bottom
+    return _sum([_product([top_slope, bottom]), _negative(_product([top, bottom_slope]))]) / bottom**2
+
+
+def _of_power(base: Formula, exponent: Formula, base_slope: Formula, exponent_slope: Formula) -> Formula:
+    """(u**v)' = v*u**(v - 1)*u' + u**v*log(u)*v'. If v is constant the second term goes, so u may be negative."""
+    power = rational(exponent)
+    if power is None:
+        lower = base ** (exponent - 1)
+    elif power in (0, 1):
+        return _product([num(power), base_slope])
+    else:
+        lower = base if power == 2 else base ** (power - 1)
+    by_base = _product([exponent, lower, base_slope])
+    return _sum([by_base, _product([base**exponent, node("log", base), exponent_slope])])
+
+
 def _sum(terms: list[Formula]) -> Formula:
-    terms = [term for term in terms if term != ZERO]
-    return node("add", *terms) if len(terms) > 1 else terms[0] if terms else ZERO
+    return node("add", *(term for term in terms if term != ZERO))
 
 
 def _product(factors: list[Formula]) -> Formula:
-    factors = [factor for factor in factors if factor != ONE]
-    return ZERO if ZERO in factors else node("mul", *factors) if len(factors) > 1 else factors[0] if factors else ONE
+    return ZERO if ZERO in factors else node("mul", *(factor for factor in factors if factor != ONE))
 
 
 def _negative(term: Formula) -> Formula:

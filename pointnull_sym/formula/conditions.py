@@ -1,12 +1,15 @@
-"""What it takes for a formula to be defined, differentiable or continuous, and the laws of negation."""
+"""What it takes for a formula to be defined, differentiable or continuous, and the laws of negation.
+
+A statement is true, false or undefined. A relation is undefined where a side is, with one exception: the comparison of
+a bare limit, integral or the like with oo or -oo speaks of divergence, and is always true or false.
+"""
 
 from functools import lru_cache
 
-from pointnull_sym.formula.calculus import domain, smooth_domain
+from pointnull_sym.formula.calculus import domain, only_in_ends, smooth_domain
 from pointnull_sym.formula.tree import (
     BINDERS,
     CALCULUS,
-    CONNECTIVES,
     FALSE,
     OO,
     QUANTIFIERS,
@@ -15,7 +18,6 @@ from pointnull_sym.formula.tree import (
     Formula,
     all_of,
     branches,
-    conjuncts,
     fresh,
     infinity,
     node,
@@ -23,6 +25,7 @@ from pointnull_sym.formula.tree import (
 )
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_CONVERSE = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 DUAL = {"And": "Or", "Or": "And", "ForAll": "Exists", "Exists": "ForAll", "True": "False", "False": "True"}
 
 
@@ -31,37 +34,45 @@ def equal(left: Formula, right: Formula | int) -> Formula:
 
 
 def body_at(binder: Formula, point: Formula) -> Formula:
-    return binder.args[0].subs({binder.args[1].value: point})
+    return binder.body.subs({binder.variable.value: point})
 
 
 def against_infinity(statement: Formula) -> bool:
     """Whether this compares a limit, an integral or the like with oo or -oo. That is never undefined."""
-    pairs = (statement.args, statement.args[::-1]) if statement.op in RELATIONS else ()
-    return any(infinity(end) and side.op in CALCULUS for side, end in pairs)
+    if statement.op not in RELATIONS:
+        return False
+    left, right = statement.args
+    return (left.op in CALCULUS and infinity(right) != 0) or (right.op in CALCULUS and infinity(left) != 0)
 
 
 def is_divergence(statement: Formula) -> bool:
     return statement.op == "==" and against_infinity(statement)
 
 
-def _by_divergence(statement: Formula) -> Formula:
-    """B == oo says that B diverges to oo, and B < oo that it has a value or diverges to -oo."""
-    at = bool(infinity(statement.args[0]))
-    binder, end = statement.args[at], statement.args[not at]
-    if statement.op == "!=":
+def _in_terms_of_divergence(comparison: Formula) -> Formula:
+    """B == oo says that B diverges to oo. B < oo says that it has a value or diverges to -oo, and B > oo is false."""
+    (binder, end), relation = comparison.args, comparison.op
+    if infinity(binder):
+        binder, end, relation = end, binder, _CONVERSE[relation]
+    if relation == "!=":
         return node("Not", equal(binder, end))
-    inside = ("<" in statement.op) == (at == (infinity(end) < 0))
-    ways = [node("Defined", binder), equal(binder, OO if infinity(end) < 0 else -OO)] * inside + [
-        equal(binder, end)
-    ] * ("=" in statement.op)
-    return node("Or", *ways) if ways[1:] else ways[0] if ways else FALSE
+    if infinity(end) > 0:
+        short_of_end, other_end = ("<", "<="), -OO
+    else:
+        short_of_end, other_end = (">", ">="), OO
+    ways = []
+    if relation in short_of_end:
+        ways += [node("Defined", binder), equal(binder, other_end)]
+    if relation in ("<=", ">="):
+        ways.append(equal(binder, end))
+    return node("Or", *ways)
 
 
 @lru_cache(maxsize=8192)
 def unfolded(statement: Formula) -> Formula:
-    """A statement that is true at the same points, with Not, Implies, Equivalent or Defined moved inwards."""
+    """A statement with the same truth value at each point, with Not, Implies, Equivalent or Defined moved inwards."""
     if against_infinity(statement) and statement.op != "==":
-        return _by_divergence(statement)
+        return _in_terms_of_divergence(statement)
     match statement:
         case Formula("Implies", (premise, conclusion)):
             return node("Or", node("Not", premise), conclusion)
@@ -69,26 +80,33 @@ def unfolded(statement: Formula) -> Formula:
             return node("And", node("Implies", left, right), node("Implies", right, left))
         case Formula("Defined", (inner,)):
             return defined(inner)
-        case Formula("Not", (Formula("Not", (inner,)),)):
-            return inner
-        case Formula("Not", (Formula(op, args) as inner,)) if not is_divergence(inner):
-            if op in RELATIONS and not against_infinity(inner):
-                return node(OPPOSITE[op], *args)
-            if op in QUANTIFIERS:
-                return node(DUAL[op], node("Not", args[0]), args[1])
-            if op in DUAL:
-                return node(DUAL[op], *(node("Not", arg) for arg in args))
-            if op != "Not":
-                return node("Not", unfolded(inner))
+        case Formula("Not", (inner,)):
+            return _negation(inner)
     return statement
+
+
+def _negation(statement: Formula) -> Formula:
+    """De Morgan's laws, and the opposite of a relation between real numbers."""
+    op = statement.op
+    if op == "Not":
+        return statement.args[0]
+    if op in RELATIONS and not against_infinity(statement):
+        return node(OPPOSITE[op], *statement.args)
+    if op in QUANTIFIERS:
+        return node(DUAL[op], node("Not", statement.body), statement.variable)
+    if op in DUAL:
+        return node(DUAL[op], *(node("Not", arg) for arg in statement.args))
+    return node("Not", unfolded(statement))
 
 
 def _guarded(piecewise: Formula, tests: list[Formula], values: list[Formula]) -> Formula:
     """What is asked of each condition up to the first true one, and of that one's value."""
     rest = FALSE
     for (_, test), of_test, of_value in reversed(list(zip(branches(piecewise), tests, values, strict=True))):
-        choice = node("Or", all_of([test, of_value]), all_of([node("Not", test), rest]))
-        rest = of_value if test == TRUE else TRUE if of_value == rest == of_test == TRUE else all_of([of_test, choice])
+        if test == TRUE:
+            rest = of_value
+        elif not (of_test == of_value == rest == TRUE):
+            rest = all_of([of_test, node("Or", all_of([test, of_value]), all_of([node("Not", test), rest]))])
     return rest
 
 
@@ -103,51 +121,61 @@ def defined(formula: Formula) -> Formula:
     if op in RELATIONS:
         return all_of(defined(side) for side in args if not infinity(side))
     if op in QUANTIFIERS:
-        everywhere = node("ForAll", defined(args[0]), args[1])
-        settled = node(
-            "Exists", all_of([defined(args[0]), args[0] if op == "Exists" else node("Not", args[0])]), args[1]
-        )
-        return TRUE if defined(args[0]) == TRUE else node("Or", everywhere, settled)
+        has_value = defined(formula.body)
+        if has_value == TRUE:
+            return TRUE
+        # One example settles Exists, and one counterexample ForAll, whatever becomes of the other points.
+        settles = formula.body if op == "Exists" else node("Not", formula.body)
+        somewhere = node("Exists", all_of([has_value, settles]), formula.variable)
+        return node("Or", node("ForAll", has_value, formula.variable), somewhere)
     if op in BINDERS:
         return node("Defined", formula)
     if op == "Piecewise":
-        return _guarded(formula, [defined(test) for test in args[1::2]], [defined(value) for value in args[::2]])
+        values, tests = zip(*branches(formula), strict=True)
+        return _guarded(formula, list(map(defined, tests)), list(map(defined, values)))
     parts = all_of([*map(defined, args), domain(formula)])
-    if op in CONNECTIVES and op not in ("Not", "Equivalent") and parts != TRUE:
-        # One operand can settle a connective, whatever becomes of the others.
-        settling = [
-            node("Not", arg) if op == "And" or (op, at) == ("Implies", 0) else arg for at, arg in enumerate(args)
-        ]
-        return node("Or", parts, *(all_of([defined(part), part]) for part in settling))
+    if op in ("And", "Or", "Implies") and parts != TRUE:
+        return node("Or", parts, *(all_of([defined(each), each]) for each in _settling(formula)))
     return parts
+
+
+def _settling(connective: Formula) -> list[Formula]:
+    """Statements of which any one, if true, settles a connective, whatever becomes of its other operands."""
+    if connective.op == "And":
+        return [node("Not", part) for part in connective.args]
+    if connective.op == "Implies":
+        premise, conclusion = connective.args
+        return [node("Not", premise), conclusion]
+    return list(connective.args)
 
 
 @lru_cache(maxsize=8192)
 def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
     """A condition on x under which a term is differentiable by the usual rules, or a statement is locally constant.
 
-    With `corners` it is a condition for continuity alone.
+    With `corners` it is a condition for continuity alone. Where it holds, it holds in a neighbourhood too.
     """
     op, args = formula.op, formula.args
     if x not in formula.symbols:
         return defined(formula)
     if op == "Piecewise":
-        tests = [regular(test, x, corners=True) for test in args[1::2]]
-        return _guarded(formula, tests, [regular(value, x, corners=corners) for value in args[::2]])
-    if op == "Integral" and (args[1].value == x or x not in args[0].symbols):
+        values, tests = zip(*branches(formula), strict=True)
+        constant = [regular(test, x, corners=True) for test in tests]
+        return _guarded(formula, constant, [regular(value, x, corners=corners) for value in values])
+    if op == "Integral" and only_in_ends(formula, x):
         # The fundamental theorem: the integral exists, and its integrand is continuous near each end that moves.
         u = fresh("u", [formula])
         body = body_at(formula, u)
-        moving = [end for end in args[2:] if x in end.symbols]
+        moving = [end for end in formula.ends if x in end.symbols]
         near = [regular(body, u.value, corners=True).subs({u.value: end}) for end in moving]
         return all_of([*(regular(end, x, corners=corners) for end in moving), node("Defined", formula), *near])
     if op in BINDERS or op in ("integer", "Defined") or (op == "call" and (len(args) > 1 or not corners)):
         return FALSE
     parts = [regular(arg, x, corners=corners) for arg in args]
-    if op == "call":
+    if op == "call":  # an arbitrary function must be known to be continuous everywhere
         u = sym("u")
         parts.append(node("ForAll", node("Continuous", Formula("call", (u,), formula.value), u, u), u))
-    elif op in RELATIONS:
+    elif op in RELATIONS:  # continuous sides that differ keep their order nearby
         parts.append(node("!=", *args))
     elif not (corners and op in ("Abs", "Min", "Max")):
         parts.append(smooth_domain(formula, x))
@@ -156,15 +184,19 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
 
 def between(low: Formula, x: Formula, high: Formula, relation: str = "<") -> list[Formula]:
     """That x lies in a range, leaving out what its infinite ends make needless."""
-    above = [] if infinity(low) < 0 else [node(relation, low, x)]
-    return above + ([] if infinity(high) > 0 else conjuncts(node(relation, x, high)))
+    bounds = []
+    if infinity(low) >= 0:
+        bounds.append(node(relation, low, x))
+    if infinity(high) <= 0:
+        bounds.append(node(relation, x, high))
+    return bounds
 
 
 @lru_cache(maxsize=8192)
 def canonical(formula: Formula) -> Formula:
-    """The formula with its bound symbols named by depth, so that renaming them changes nothing."""
+    """One form for all renamings of bound symbols: each is named by the number of binders in its body."""
     formula = formula.map(canonical)
     if formula.op not in BINDERS:
         return formula
-    bound = sym(f"#{sum(part.op in BINDERS for part in formula.args[0].walk())}")
-    return Formula(formula.op, (body_at(formula, bound), bound, *formula.args[2:]))
+    bound = sym(f"#{sum(part.op in BINDERS for part in formula.body.walk())}")
+    return Formula(formula.op, (body_at(formula, bound), bound, *formula.ends))

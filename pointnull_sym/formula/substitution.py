@@ -4,40 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, Term, infinity, node, sym
 
-
-def _is_total(term: Formula) -> bool:
-    """Whether a term plainly has a value everywhere."""
-    return all(part.op in ("num", "sym", "pi", "add", "mul", "neg", "call") for part in term.walk())
-
-
-def _needs(term: Formula, name: str) -> bool:
-    """Whether a term plainly has no value wherever the symbol is given none."""
-    if name not in term.symbols or term.op == "Piecewise":
-        return False
-    if term.op not in BINDERS:
-        return term.op == "sym" or any(_needs(arg, name) for arg in term.args)
-    if any(_needs(end, name) for end in term.ends):
-        return True
-    may_be_empty = BINDERS[term.op].shape == "range" and infinity(term.low) >= infinity(term.high)
-    return not may_be_empty and term.variable.value != name and _needs(term.body, name)
-
-
-def _with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:
-    """The same value, but undefined wherever one of the terms is."""
-    zeros = [0 * each for each in terms if not _is_total(each)]
-    return node("add", value, *zeros) if zeros else value
-
-
-def _is_only_an_end(formula: Formula, name: str) -> bool:
-    """Whether the symbol stands only where oo may: as the end of a range, or as one side of a relation."""
-    if formula.op in BINDERS:
-        inner = [formula.body] if formula.variable.value != name else []
-        places = formula.ends
-        ends_may_be_infinite = BINDERS[formula.op].infinite_ends
-    else:
-        inner, places, ends_may_be_infinite = [], formula.args, formula.op in RELATIONS
-    inner += [each for each in places if not (ends_may_be_infinite and each in (sym(name), -sym(name)))]
-    return formula != sym(name) and all(_is_only_an_end(each, name) for each in inner)
+_NO_VALUE = node("div", 1, 0)
 
 
 def applied(body: Formula, parameters: Sequence[str], arguments: Sequence[Formula]) -> Formula:
@@ -46,7 +13,7 @@ def applied(body: Formula, parameters: Sequence[str], arguments: Sequence[Formul
     for name, argument in list(values.items()):
         if infinity(argument) and not _is_only_an_end(body, name):
             body = node("Limit", body, sym(name), values.pop(name))
-    ignored = [value for name, value in values.items() if not infinity(value) and not _needs(body, name)]
+    ignored = [value for name, value in values.items() if not infinity(value) and not _is_strict_in(body, name)]
     return _with_domains(body.subs(values), ignored)
 
 
@@ -55,7 +22,8 @@ def with_functions(
 ) -> Formula:
     """Replace arbitrary functions, each by its (parameters, body), and free symbols by values, all at once.
 
-    A call is undefined wherever an argument is, and so is what replaces it.
+    An arbitrary function takes real numbers only: a call is undefined at oo, and wherever an argument is undefined.
+    So is what replaces it.
     """
     if not functions:
         return formula.subs(values)
@@ -69,12 +37,50 @@ def with_functions(
             return part
         parameters, body = functions[part.value]
         arguments = dict(zip(parameters, part.args, strict=True))
-        # A bare integral is compared with oo even where it has no value, so it cannot be left to show that.
-        hidden_by_body = [
-            value
-            for name, value in arguments.items()
-            if body.op in BINDERS or infinity(value) or not _needs(body, name)
-        ]
-        return _with_domains(body.subs(hidden | arguments), hidden_by_body)
+        if any(map(infinity, part.args)):
+            return _NO_VALUE
+        result = body.subs(hidden | arguments)
+        if result.op in BINDERS:
+            # Even without a value, a bare integral can be compared with oo. The call that it replaces could not.
+            return _with_domains(result, part.args)
+        return _with_domains(result, [value for name, value in arguments.items() if not _is_strict_in(body, name)])
 
     return replaced(formula).subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})
+
+
+def _with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:
+    """The same value, but undefined wherever one of the terms is."""
+    return node("add", value, *(0 * each for each in terms if not _is_total(each)))
+
+
+def _is_total(term: Formula) -> bool:
+    """Whether a term plainly has a value everywhere."""
+    return all(part.op in ("num", "sym", "pi", "add", "mul", "neg", "call") for part in term.walk())
+
+
+def _is_strict_in(term: Formula, name: str) -> bool:
+    """Whether a term plainly has no value wherever the symbol is given none."""
+    if name not in term.symbols or term.op == "Piecewise":
+        return False
+    if term.op == "sym":
+        return True
+    if term.op not in BINDERS:
+        return any(_is_strict_in(arg, name) for arg in term.args)
+    if any(_is_strict_in(end, name) for end in term.ends):
+        return True
+    may_be_empty = BINDERS[term.op].shape == "range" and infinity(term.low) >= infinity(term.high)
+    return not may_be_empty and term.variable.value != name and _is_strict_in(term.body, name)
+
+
+def _is_only_an_end(formula: Formula, name: str) -> bool:
+    """Whether the symbol stands only where oo may: as the end of a range, or as one side of a relation."""
+    if formula == sym(name):
+        return False
+    if formula.op in BINDERS:
+        if formula.variable.value != name and not _is_only_an_end(formula.body, name):
+            return False
+        places, may_be_infinite = formula.ends, BINDERS[formula.op].infinite_ends
+    else:
+        places, may_be_infinite = formula.args, formula.op in RELATIONS
+    allowed = (sym(name), -sym(name)) if may_be_infinite else ()
+    return all(each in allowed or _is_only_an_end(each, name) for each in places)

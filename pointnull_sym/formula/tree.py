@@ -64,10 +64,13 @@ class Formula:
         self.op, self.args, self.value = op, args, value
         self.spelling = spelling  # how the author wrote it, such as "0.50"; never part of the meaning
         self._hash: int = hash((op, value, *[arg._hash for arg in args]))
-        inner = [arg.symbols for arg in args]
-        if op in BINDERS:
-            inner[:2] = [inner[0] - inner[1]]
-        self.symbols: frozenset[str] = frozenset((value,)) if op == "sym" else _NO_SYMBOLS.union(*inner)
+        self.symbols: frozenset[str]  # the free ones
+        if op == "sym":
+            self.symbols = frozenset((value,))
+        elif op in BINDERS:
+            self.symbols = (self.body.symbols - self.variable.symbols).union(*[end.symbols for end in self.ends])
+        else:
+            self.symbols = _NO_SYMBOLS.union(*[arg.symbols for arg in args])
 
     def __hash__(self) -> int:
         return self._hash
@@ -188,11 +191,13 @@ class Formula:
             return used[self.value]
         if self.op not in BINDERS:
             return self.map(lambda arg: arg.subs(used))
-        body, bound, *outer = self.args
-        inner = {name: value for name, value in used.items() if name != bound.value and name in body.symbols}
-        if any(bound.value in value.symbols for value in inner.values()):
-            inner[bound.value] = bound = fresh(bound.value, [body, *inner.values()])
-        return Formula(self.op, (body.subs(inner), bound, *(arg.subs(used) for arg in outer)), None, self.spelling)
+        body, variable = self.body, self.variable
+        inner = {name: value for name, value in used.items() if name != variable.value and name in body.symbols}
+        if any(variable.value in value.symbols for value in inner.values()):
+            variable = fresh(variable.value, [body, *inner.values()])
+            inner[self.variable.value] = variable
+        ends = [end.subs(used) for end in self.ends]
+        return Formula(self.op, (body.subs(inner), variable, *ends), None, self.spelling)
 
 
 Term = Formula | int | Fraction
@@ -243,7 +248,9 @@ def fresh(stem: str, avoid: Iterable[Formula]) -> Formula:
 
 def infinity(end: Formula) -> int:
     """1 for oo, -1 for -oo, and 0 for any other term."""
-    return 1 if end.op == "oo" else -infinity(end.args[0]) if end.op == "neg" else 0
+    if end.op == "neg":
+        return -infinity(end.args[0])
+    return 1 if end.op == "oo" else 0
 
 
 @lru_cache(maxsize=8192)

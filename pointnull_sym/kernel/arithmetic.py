@@ -14,7 +14,7 @@ from typing import Any
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at, canonical, is_divergence, unfolded
-from pointnull_sym.formula.tree import BINDERS, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, PI, QUANTIFIERS, RELATIONS, Formula, infinity, node, sym
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.clauses import (
     NO,
@@ -25,8 +25,10 @@ from pointnull_sym.kernel.clauses import (
     joined,
     negated,
     polynomial,
+    power,
     relation_for,
     sign_clause,
+    sign_of,
 )
 from pointnull_sym.kernel.facts import applications, facts
 from pointnull_sym.kernel.proofs import Given, Stuck
@@ -34,8 +36,19 @@ from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.numeric.enclose import enclose
 
 _POLYNOMIAL = ("sym", "add", "mul", "neg", "div", "pow", "And", "Or", "Not", "Implies", "Equivalent", *QUANTIFIERS)
+ANY_SIGN = frozenset((-1, 0, 1))
+
+# These bear on what is found, never on whether it is right.
 SIDE_LIMIT = 160_000  # of Z3's work on a side condition
 FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
+SIGN_BITS = (64, 512)  # the precisions at which the sign of a constant is sought
+BOUND_BITS = 64  # of the bounds on a constant that Z3 is given
+BOUND_SIZE = 2.0**500  # a constant beyond this, or below its inverse, gets no bounds
+
+
+def _signs_of_sum(a: int, b: int) -> Iterable[int]:
+    """The signs that a sum may have, if its terms have these."""
+    return ANY_SIGN if a * b < 0 else [sign_of(a + b)]
 
 
 class Arithmetic(Algebra):
@@ -85,34 +98,42 @@ class Arithmetic(Algebra):
             self.known.append(self.clause(statement))
 
     def _learn(self, value: Ratio, relation: str) -> None:
+        """Record that `value relation 0`."""
         self.known.append(self.compare(value, relation))
         sign, unsettled = self._sign_and_factors(value)
         if sign and len(unsettled) == 1:
-            self._signs[unsettled[0].key] = self._evident(unsettled[0]) & {each * sign for each in SIGNS[relation]}
+            (factor,) = unsettled
+            self._signs[factor.key] = self._evident(factor) & {each * sign for each in SIGNS[relation]}
 
     def _evident(self, factor: Ratio) -> set[int]:
         """The signs that a polynomial may take, as far as that is plain without Z3."""
         if factor.key not in self._signs:
-            signs, atom = {-1, 0, 1}, self._sole_atom(factor)
-            if atom and atom.kind in ("exp", Formula("pi")):
-                signs = {1}
-            elif atom and (atom.kind == "Abs" or atom.place in self.origins):
-                signs = {0, 1} if 0 in self._evident(atom.args[0]) else {1}
-            elif not factor.symbols:
-                balls = (self._ball(factor.formula(), bits) for bits in (64, 512))
-                signs = next(({1 if ball > 0 else -1} for ball in balls if ball is not None and abs(ball) > 0), signs)
-            elif not atom:
-                sums = {0}
-                for constant, atoms in factor.terms:
-                    term = {1 if constant > 0 else -1}
-                    for each, power in atoms:
-                        term = {a * b**power for a, b in product(term, self._evident(each.value))}
-                    sums = {c for a, b in product(sums, term) for c in ((-1, 0, 1) if a * b < 0 else (a or b,))}
-                signs = sums
-            self._signs[factor.key] = signs
-            if 0 < len(signs) < 3 and (atom or not factor.symbols):
+            atom = self._sole_atom(factor)
+            signs = self._signs[factor.key] = self._plain_signs(factor, atom)
+            if 0 < len(signs) < len(ANY_SIGN) and (atom or not factor.symbols):
                 self.known.append(sign_clause([factor], relation_for(signs)))
         return self._signs[factor.key]
+
+    def _plain_signs(self, factor: Ratio, atom: Atom | None) -> set[int]:
+        """`atom` is the one that the polynomial consists of, if any."""
+        if atom and atom.kind in ("exp", PI):
+            return {1}
+        if atom and (atom.kind == "Abs" or atom.place in self.origins):  # an absolute value or a root
+            return {0, 1} if 0 in self._evident(atom.args[0]) else {1}
+        if not factor.symbols:
+            for bits in SIGN_BITS:
+                ball = self._ball(factor.formula(), bits)
+                if ball is not None and abs(ball) > 0:
+                    return {1} if ball > 0 else {-1}
+        if atom or not factor.symbols:
+            return set(ANY_SIGN)
+        signs = {0}
+        for constant, atoms in factor.terms:
+            of_term = {1} if constant > 0 else {-1}
+            for each, order in atoms:
+                of_term = {a * b**order for a, b in product(of_term, self._evident(each.value))}
+            signs = {sign for a, b in product(signs, of_term) for sign in _signs_of_sum(a, b)}
+        return signs
 
     @staticmethod
     @lru_cache(maxsize=1024)
@@ -126,13 +147,17 @@ class Arithmetic(Algebra):
     def _sign_and_factors(self, value: Ratio) -> tuple[int, list[Ratio]]:
         """The value has the sign of the first times the product of the second."""
         constant, factors = value.factors
-        sign, unsettled = (constant > 0) - (constant < 0), []
-        for factor, power in factors:
-            signs = self._evident(factor) - ({0} if power < 0 else set())
-            if len({each ** abs(power) for each in signs}) == 1:
-                sign *= min(signs) ** abs(power)
+        sign, unsettled = sign_of(constant), []
+        for factor, order in factors:
+            signs = self._evident(factor)
+            if order < 0:  # a denominator is never zero
+                signs = signs - {0}
+            if len({each ** abs(order) for each in signs}) == 1:
+                sign *= min(signs) ** abs(order)
+            elif order % 2:
+                unsettled.append(factor)
             else:
-                unsettled += [factor] * (2 - power % 2)
+                unsettled += [factor, factor]
         return sign, unsettled
 
     def compare(self, value: Ratio, relation: str) -> Clause:
@@ -141,8 +166,10 @@ class Arithmetic(Algebra):
         possible = {sign}
         for factor in unsettled:
             possible = {a * b for a, b in product(possible, self._evident(factor))}
-        if possible <= SIGNS[relation] or not possible & SIGNS[relation]:
-            return YES if possible <= SIGNS[relation] else NO
+        if possible <= SIGNS[relation]:
+            return YES
+        if possible.isdisjoint(SIGNS[relation]):
+            return NO
         return sign_clause(unsettled, relation_for({each * sign for each in SIGNS[relation]}))
 
     def clause(self, statement: Formula) -> Clause:
@@ -182,9 +209,10 @@ class Arithmetic(Algebra):
         return self.compare(self.ratio(infinity(left) - infinity(right)), relation.op)
 
     def _flag(self, statement: Formula, meaning: str = "", args: tuple[Ratio, ...] = ()) -> Clause:
-        if is_divergence(statement):
+        """A Boolean unknown, which stands for the statement's being true."""
+        if is_divergence(statement):  # one spelling for B == oo and oo == B
             binder, end = sorted(statement.args, key=lambda side: abs(infinity(side)))
-            statement = node("==", binder, num(infinity(end)) * Formula("oo"))
+            statement = node("==", binder, OO if infinity(end) > 0 else -OO)
         (atom,) = self.atom("integer" if meaning else canonical(statement), args, statement).atoms
         self._flags[atom.place] = meaning
         return Clause(f"v{atom.place}", frozenset((atom.place,)))
@@ -200,7 +228,7 @@ class Arithmetic(Algebra):
 
     def _quantified(self, statement: Formula) -> Clause:
         """Z3 takes the quantifier itself, if no atom but the bound symbol depends on it."""
-        moving = (part for part in statement.args[0].walk() if statement.args[1].value in part.symbols)
+        moving = (part for part in statement.body.walk() if statement.variable.value in part.symbols)
         if any(part.op not in (*_POLYNOMIAL, *RELATIONS) for part in moving):
             return self._flag(statement)
         bound = sym(f"${len(self.atoms)}")
@@ -236,9 +264,9 @@ class Arithmetic(Algebra):
     def establish(self, claim: Formula, limit: int) -> None:
         self.obstacles.clear()
         clause = self.clause(claim)
-        obstacle = self.obstacles[0] if self.obstacles else Stuck("it does not follow by algebra")
+        obstacles = list(self.obstacles)  # those of the claim itself
         if not self.entails(clause, limit, thorough=True):
-            raise obstacle
+            raise obstacles[0] if obstacles else Stuck("it does not follow by algebra")
 
     def entails(self, goal: Clause, limit: int, *, thorough: bool = False) -> bool:
         """Try ever more of what is known: too much at once makes Z3 slow."""
@@ -257,14 +285,15 @@ class Arithmetic(Algebra):
         formulas = [self.atoms[place].formula for place in self._opaque(places if wide != near else core)]
         if self._stating_facts or not any(each.symbols or each.op == "call" for each in formulas):
             return False  # of constants, Arb knows more than the facts do
-        attempts = [(near, core)] * (wide != near) + [(wide, places)]
+        attempts = [(wide, places)] if wide == near else [(near, core), (wide, places)]
         with_monotonicity = (False, True) if thorough else (len(formulas) <= FEW_FUNCTIONS,)
         for (clauses, about), pairs in product(attempts, with_monotonicity):
             self._stating_facts = True
             try:
                 stated = list(map(self._fact, facts(self, about, pairs)))
                 for term in applications(self, about):
-                    stated += [] if term.symbols else self.bounds(term, self.normal(term))
+                    if not term.symbols:
+                        stated += self.bounds(term, self.normal(term))
             finally:
                 self._stating_facts = False
             signs = [clause for clause in self.known if len(clause.places) == 1 and clause.places <= about]
@@ -273,9 +302,11 @@ class Arithmetic(Algebra):
         return False
 
     def _opaque(self, places: Iterable[int]) -> set[int]:
+        """The atoms among these that are neither symbols nor known to Z3."""
         return {place for place in places if self.atoms[place].formula.op != "sym" and not self._flags.get(place)}
 
     def _closure(self, places: Iterable[int]) -> set[int]:
+        """These atoms, and all those in their arguments."""
         found, waiting = set(), list(places)
         while waiting:
             if (place := waiting.pop()) not in found:
@@ -284,6 +315,7 @@ class Arithmetic(Algebra):
         return found
 
     def _connected(self, places: set[int], admits: Callable[[Clause], bool]) -> list[Clause]:
+        """The known clauses that a chain of shared atoms links to these."""
         candidates = [(clause, self._closure(clause.places)) for clause in self.known if admits(clause)]
         while True:
             chosen = [(clause, reach) for clause, reach in candidates if reach & places or not reach]
@@ -299,7 +331,8 @@ class Arithmetic(Algebra):
             inner = polynomial(atom.args[0])
             yield f"(and (>= {name} 0.0) (or (= {name} {inner}) (= (- {name}) {inner})))"
         elif atom.place in self.origins and isinstance(atom.kind, tuple):
-            yield f"(and (>= {name} 0.0) (= (* {f'{name} ' * atom.kind[1]}) {polynomial(atom.args[0])}))"
+            _, order = atom.kind
+            yield f"(and (>= {name} 0.0) (= (* {power(name, order)}) {polynomial(atom.args[0])}))"
         elif atom.kind == "sin":
             (cosine,) = self._turn(atom.args[0])[0].atoms
             yield f"(= 1.0 (+ (* {name} {name}) (* v{cosine.place} v{cosine.place})))"
@@ -308,8 +341,8 @@ class Arithmetic(Algebra):
 
     def bounds(self, constant: Formula, value: Ratio) -> Iterator[Clause]:
         """Rational bounds on a constant, from Arb."""
-        ball = self._ball(constant, 64)
-        if ball is not None and ball != 0 and 2.0**-500 < abs(ball) < 2.0**500:
+        ball = self._ball(constant, BOUND_BITS)
+        if ball is not None and ball != 0 and 1 / BOUND_SIZE < abs(ball) < BOUND_SIZE:
             for end, relation in ((ball.lower(), ">="), (ball.upper(), "<=")):
                 mantissa, exponent = map(int, end.man_exp())
                 gap = value - mantissa * Fraction(2) ** exponent

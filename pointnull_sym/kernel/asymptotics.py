@@ -274,13 +274,16 @@ class Approach:
         return self._expand(function.at(function.equals, args)) if function.equals else self._function(term)
 
     def _widening(self, integral: Formula) -> Expansion:
-        """An integral to infinity is the limit of those whose end runs off there."""
+        """An integral that exists over an infinite range is the limit of those whose ends run off to fill it."""
         ends = []
-        for end, side, far in zip(integral.args[2:], (-1, 1), (-OO, OO), strict=True):
-            if self.x in end.symbols and self._limit(self._expand(end)) != side:
+        for end, side, far in zip(integral.ends, (-1, 1), (-OO, OO), strict=True):
+            moves = self.x in end.symbols
+            if moves and self._limit(self._expand(end)) != side:
                 raise Stuck(f"{integral!s} has no expansion")
-            ends.append(far if self.x in end.symbols else end)
-        whole = self.arithmetic.normal(node("Integral", *integral.args[:2], *ends))
+            if infinity(end) == -side:  # the integral from oo to oo is 0, and says nothing of the tail
+                raise Stuck(f"{integral!s} runs downwards")
+            ends.append(far if moves else end)
+        whole = self.arithmetic.normal(node("Integral", integral.body, integral.variable, *ends))
         return self._add(self._constant(whole), Expansion((), UNIT))
 
     def _function(self, term: Formula) -> Expansion:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pointnull_sym.kernel.ratios import Ratio
 
 SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+_IN_SMT = {"==": "=", "!=": "distinct"}
 
 
 class Clause(NamedTuple):
@@ -32,7 +33,9 @@ def joined(connective: str, parts: Iterable[Clause]) -> Clause:
 
 
 def negated(clause: Clause) -> Clause:
-    return NO if clause == YES else YES if clause == NO else Clause(f"(not {clause.text})", clause.places)
+    if clause in (YES, NO):
+        return NO if clause == YES else YES
+    return Clause(f"(not {clause.text})", clause.places)
 
 
 class Solver:
@@ -71,17 +74,30 @@ def _number(value: Fraction) -> str:
     return f"(- {text})" if value < 0 else text
 
 
+def power(name: str, order: int) -> str:
+    """The factors of a power, to stand in a product."""
+    return f"{name} " * order
+
+
 def polynomial(value: Ratio) -> str:
+    """The top of a ratio."""
     monomials = (
-        f"(* {_number(constant)} {''.join(f'v{atom.place} ' * power for atom, power in atoms)}1.0)"
+        f"(* {_number(constant)} {''.join(power(f'v{atom.place}', order) for atom, order in atoms)}1.0)"
         for constant, atoms in value.terms
     )
     return f"(+ 0.0 {' '.join(monomials)})"
 
 
 def sign_clause(parts: list[Ratio], relation: str) -> Clause:
-    text = f"({relation.replace('==', '=').replace('!=', 'distinct')} (* 1.0 {' '.join(map(polynomial, parts))}) 0.0)"
+    """That the product of some polynomials stands in this relation to 0."""
+    text = f"({_IN_SMT.get(relation, relation)} (* 1.0 {' '.join(map(polynomial, parts))}) 0.0)"
     return Clause(text, frozenset(atom.place for part in parts for atom in part.atoms))
+
+
+def sign_of(number: int | Fraction) -> int:
+    if number == 0:
+        return 0
+    return 1 if number > 0 else -1
 
 
 def relation_for(signs: set[int]) -> str:

@@ -16,7 +16,7 @@ def conforms(hint: Any, kind: Any) -> bool:
     if origin in (Union, UnionType):
         return any(conforms(hint, option) for option in parts)
     if origin is Mapping:
-        return isinstance(hint, dict) and all(conforms(item, tuple[parts]) for item in hint.items())  # type: ignore[valid-type]
+        return isinstance(hint, Mapping) and all(conforms(item, tuple[parts]) for item in hint.items())  # type: ignore[valid-type]
     if origin is Sequence or (origin is tuple and parts[-1] is ...):
         return isinstance(hint, list | tuple) and all(conforms(item, parts[0]) for item in hint)
     if origin is tuple:

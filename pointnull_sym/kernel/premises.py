@@ -1,6 +1,6 @@
 """What a rule is written with: a way to demand premises, a way to refuse, and the kinds of hint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -15,6 +15,8 @@ End = Annotated[Formula, "end"]  # any term
 Variable = Annotated[Formula, "symbol"]
 Count = Annotated[int, range(100_000_001)]
 Sign = Literal[1, -1]
+Values = Mapping[str, Expression]  # for symbols
+Bodies = Mapping[str, tuple[tuple[str, ...], Expression]]  # for arbitrary functions, each after its parameters
 
 
 class Premises:
@@ -35,5 +37,6 @@ class Premises:
 
 
 def check(condition: bool, problem: str = "the rule does not apply") -> None:
+    """A side condition says what its problem is. A check without one asks only for hints of the right form and size."""
     if not condition:
         raise Stuck(problem)

@@ -48,17 +48,15 @@ class Ratio:
         field.count(len(top) + len(bottom))
         for generator, order, relation in reversed(field.relations):
             top %= relation
-            if (
-                not bottom.is_one()
-                and not (bottom := bottom % relation).is_zero()
-                and order
-                and (bottom % generator).is_zero()
-            ):
+            if bottom.is_one():
+                continue
+            bottom %= relation
+            if order and not bottom.is_zero() and (bottom % generator).is_zero():
                 # Clear a root from below. It is not zero, as it divides the denominator.
                 top, bottom = (part * generator ** (order - 1) % relation for part in (top, bottom))
         if bottom.is_zero():
             raise Stuck("a division by zero")
-        if not bottom.is_one():
+        if not bottom.is_one():  # to lowest terms, with a monic denominator
             common = top.gcd(bottom)
             common *= bottom.leading_coefficient() / common.leading_coefficient()
             top, bottom = top / common, bottom / common
@@ -86,6 +84,7 @@ class Ratio:
         return self + -self.field.ratio(other)
 
     def __pow__(self, power: int) -> Ratio:
+        """For a negative power, the caller has shown that this is nowhere zero."""
         if abs(power) > MAX_POWER:
             raise Stuck("a power is too large to expand")
         top, bottom = (self.top, self.bottom) if power >= 0 else (self.bottom, self.top)
@@ -154,14 +153,13 @@ class Ratio:
         """`top` as a sum of monomials."""
         terms = sorted(self.terms, key=lambda term: term[0] < 0)
         parts = [_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms]
-        return node("add", *parts) if len(parts) > 1 else parts[0]
+        return node("add", *parts)
 
 
 def _product(constant: Fraction, factors: list[tuple[Formula, int]]) -> Formula:
     def side(number: int, sign: int) -> Formula:
         parts = [base if power == sign else base ** abs(power) for base, power in factors if power * sign > 0]
-        parts = [num(number), *parts] if number != 1 or not parts else parts
-        return node("mul", *parts) if len(parts) > 1 else parts[0]
+        return node("mul", *parts) if number == 1 else node("mul", number, *parts)
 
     top, bottom = side(abs(constant.numerator), 1), side(constant.denominator, -1)
     size = top if bottom == num(1) else top / bottom
@@ -176,6 +174,7 @@ class Field:
 
     def __init__(self) -> None:
         self.atoms: dict[int, Atom] = {}
+        # Each is an atom, its order if it is a root (else 0), and a polynomial that is zero everywhere.
         self.relations: list[tuple[Polynomial, int, Polynomial]] = []
         self._factored: dict[str, tuple[Fraction, list[tuple[Ratio, int]]]] = {}
 

@@ -15,9 +15,10 @@ from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.citations import lemmas_under
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.hints import conforms
-from pointnull_sym.kernel.premises import Premises, check
+from pointnull_sym.kernel.premises import Bodies, Premises, Values, check
 from pointnull_sym.kernel.proofs import Functions, Goal, Lemma, Proof, Refutation, Stuck, Witness, establishes
 from pointnull_sym.kernel.rules.logic import conditions_of_instance
 
@@ -58,31 +59,12 @@ def check_step(step: Proof, solver: Solver) -> None:
         raise Rejected(step, str(error)) from None
 
 
-def lemmas_under(step: Proof, below: Mapping[Proof, frozenset[Lemma]]) -> frozenset[Lemma]:
-    """The cited lemmas that a step rests on, given those of its premises. Raises Rejected.
-
-    A function that a lemma says exists depends on the lemma's symbols, so no step may let those vary.
-    """
-    if step.rule == "cited":
-        name, source, introduces, _ = step.hints
-        return frozenset([Lemma(name, source, step.goal, tuple(introduces))])
-    for premise in step.premises:
-        for lemma in (each for each in below[premise] if each.introduces):
-            if step.rule == "instance" and premise is step.premises[0]:
-                *_, values, functions = step.hints
-                if (values or functions) and premise.goal.calls & set(lemma.introduces):
-                    raise Rejected(step, "a result about a cited function cannot be specialised")
-            varied = lemma.goal.symbols & (premise.goal.symbols - step.goal.symbols)
-            if varied and step.goal.calls & set(lemma.introduces):
-                raise Rejected(step, "a result about a cited function cannot be generalised")
-    return frozenset[Lemma]().union(*(below[premise] for premise in step.premises))
-
-
 def failure_at(goal: Goal, witness: Witness, functions: Functions, undefined: bool) -> Formula:
     """The statement that the witness exists, meets the assumptions and fails the claim.
 
     A symbol that the witness leaves free may take any value that serves.
     """
+    check(conforms(witness, Values) and conforms(functions, Bodies), "the witness is not made of terms")
     claim = with_functions(goal.claim, functions, witness)
     if undefined:
         with_infinity = [part for part in claim.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
@@ -124,7 +106,10 @@ class Replay:
             raise Rejected(proof, "it is a proof of another statement")
         for step in steps_in(proof, self._checked.__contains__):
             self._check(step)
-            self._checked[step] = lemmas_under(step, self._checked)
+            try:
+                self._checked[step] = lemmas_under(step, self._checked)
+            except Stuck as error:
+                raise Rejected(step, str(error)) from None
         return self._checked[proof]
 
     def refutation(self, refutation: Refutation, goal: Goal) -> None:

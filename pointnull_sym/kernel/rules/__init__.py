@@ -11,7 +11,15 @@ from pointnull_sym.kernel.rules.derivatives import (
     mean_value,
     slope_as_limit,
 )
-from pointnull_sym.kernel.rules.existence import bounded_below, converges, diverges, infinite, part, unbounded
+from pointnull_sym.kernel.rules.existence import (
+    bounded_below,
+    converges,
+    diverges,
+    infinite,
+    missing_end,
+    part,
+    unbounded,
+)
 from pointnull_sym.kernel.rules.integrals import (
     antiderivative,
     comparison,
@@ -49,7 +57,7 @@ __all__ = [
     "antiderivative", "arithmetic", "assumption", "below_supremum", "bounded", "bounded_below", "boxes", "cases",
     "cited", "comparison", "conjunction", "consequence", "continuity", "converges", "difference_quotient",
     "differentiate", "disjunction", "diverges", "eliminate", "empty", "enclosure", "example", "for_all", "implication",
-    "infinite", "instance", "lemmas", "limit", "limit_order", "linearity", "mean_value", "missing_term", "obtain",
-    "part", "particular", "reverse", "rewrite", "same_nearby", "shift", "slope_as_limit", "split", "standard",
-    "substitution", "telescope", "terms", "unbounded", "unfold", "upper_bound",
+    "infinite", "instance", "lemmas", "limit", "limit_order", "linearity", "mean_value", "missing_end",
+    "missing_term", "obtain", "part", "particular", "reverse", "rewrite", "same_nearby", "shift", "slope_as_limit",
+    "split", "standard", "substitution", "telescope", "terms", "unbounded", "unfold", "upper_bound",
 ]  # fmt: skip

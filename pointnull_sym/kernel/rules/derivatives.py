@@ -6,7 +6,7 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import between, body_at, equal, regular
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node
 from pointnull_sym.kernel.premises import End, Expression, Premises, Statement, Variable, check
-from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, Reached, end_value, need_at, need_order
+from pointnull_sym.kernel.rules.ranges import Reached, end_values, need_at, need_order
 
 
 def continuity(need: Premises, claim: Statement) -> Formula:
@@ -71,6 +71,5 @@ def mean_value(
     need_order(need, low, high, "<")
     u = fresh(x.value, [node("Sup", term, x, low, high), *need.given])
     need(node(relation, node("Derivative", term, x, u), 0), *between(low, u, high))
-    start = end_value(need, term, x, low, RIGHT, reached[0])
-    finish = end_value(need, term, x, high, LEFT, reached[1])
+    start, finish = end_values(need, term, x, ends, reached)
     return node(relation, finish, start)

@@ -4,12 +4,13 @@ from pointnull_sym.formula.conditions import between, equal
 from pointnull_sym.formula.tree import CALCULUS, OO, Formula, all_of, infinity, node
 from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.premises import End, Expression, Premises, Sign, Statement, check
-from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, Reached, need_range, opened
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, Reached, need_continuous, need_range, on_segment, opened
 
 
 def converges(need: Premises, binder: Expression, reached: Reached | None) -> Formula:
-    """The comparison test. An integral of a continuous function exists, and so does a sum of terms that are defined,
-    if at each end that is not `reached` the body is big-O of a monotone function whose integral converges there.
+    """The comparison test. Over an upward range, an integral of a continuous function exists, and so does a sum of
+    terms that are defined, if at each end that is not `reached` the body is big-O of a monotone function whose integral
+    converges there. An end that is `reached` is finite, and an integrand is continuous at it.
 
     If `reached` is None, the ends are finite and in either order, and the integrand is continuous on the closed range.
     """
@@ -17,32 +18,31 @@ def converges(need: Premises, binder: Expression, reached: Reached | None) -> Fo
     body, u, inside = opened(need.given, binder)
     low, high = binder.ends
     if reached is None:
-        check(binder.op == "Integral" and not infinity(low) and not infinity(high))
+        check(binder.op == "Integral")
+        need(node("Continuous", body, u, u), on_segment(u, low, high))
         need(node("Defined", low - high))
-        need(node("Continuous", body, u, u), (u - low) * (u - high) <= 0)
         return node("Defined", binder)
     need_range(need, binder, "<=")
     need(node("Continuous", body, u, u) if binder.op == "Integral" else node("Defined", body), *inside)
     for end, side, is_reached in zip((low, high), (RIGHT, LEFT), reached, strict=True):
         if not is_reached:
             check(Approach(need.arithmetic, u, end, side).integral(body) == 0, "the body is too large at an end")
-            continue
-        check(not infinity(end), "an infinite end is never reached")
-        if binder.op == "Integral":
-            need(node("Continuous", body, u, end))
+        elif binder.op == "Integral":
+            need_continuous(need, body, u, end)
+        else:
+            check(not infinity(end), "an infinite end is never reached")
     return node("Defined", binder)
 
 
 def part(need: Premises, whole: Expression, low: End, high: End) -> Formula:
-    """An integral that exists does so over any part of its range, and a sum that exists does so over any tail."""
+    """An integral that exists over an upward range does so between any two points of it, and a sum over any tail."""
     check(whole.op in ("Integral", "Sum"))
-    check(infinity(low) <= 0 <= infinity(high), "the range runs downwards")
     check(whole.op == "Integral" or high == whole.high != low, "it is not a tail")
     need_range(need, whole, "<=")
     need(node("Defined", whole))
     for end in (low, high):
         if end not in whole.ends:
-            check(not infinity(end), "the part is wider than the whole")
+            check(not infinity(end))
             exists = node("integer" if whole.op == "Sum" else "Defined", end)
             need(all_of([exists, *between(whole.low, end, whole.high, "<=")]))
     return node("Defined", node(whole.op, whole.body, whole.variable, low, high))
@@ -52,8 +52,8 @@ def diverges(need: Premises, binder: Expression, point: End, side: Sign) -> Form
     """The limit comparison test. An integral or a sum has no value if, inside its range and on one side of a point,
     its body is asymptotic to a monotone function whose integral diverges there. For a sum the point is infinite.
     """
-    check(binder.op == "Integral" or (binder.op == "Sum" and bool(infinity(point))))
-    need_range(need, binder)
+    check(binder.op in ("Integral", "Sum"))
+    check(binder.op == "Integral" or infinity(point) != 0, "a sum can diverge only at an infinite end")
     body, u, _ = opened(need.given, binder, point)
     approach = Approach(need.arithmetic, u, point, side)
     check(approach.eventually(all_of(between(binder.low, u, binder.high))), "the point is outside the range")
@@ -61,9 +61,17 @@ def diverges(need: Premises, binder: Expression, point: End, side: Sign) -> Form
     return node("Not", node("Defined", binder))
 
 
+def missing_end(need: Premises, binder: Expression, end: Expression) -> Formula:
+    """A binder has no value if its point, or an end of its range, is neither infinite nor a real number."""
+    check(binder.op in CALCULUS)
+    check(end in binder.ends, "it is not an end")
+    need(node("Not", node("Defined", end)))
+    return node("Not", node("Defined", binder))
+
+
 def unbounded(need: Premises, binder: Expression, sign: Sign) -> Formula:
-    """Monotone convergence: a sum of terms of one sign, or an integral of a continuous function of one sign, is
-    infinite if it has no value.
+    """Monotone convergence: over an upward range, a sum of terms of one sign, or an integral of a continuous function
+    of one sign, is infinite if it has no value.
     """
     check(binder.op in ("Integral", "Sum"))
     need_range(need, binder)
@@ -86,8 +94,9 @@ def bounded_below(need: Premises, binder: Expression) -> Formula:
 
 def infinite(need: Premises, divergence: Statement) -> Formula:
     """What diverges to one infinity has no value, and does not diverge to the other."""
-    check(divergence.op == "==" and divergence.args[0].op in CALCULUS and bool(infinity(divergence.args[1])))
+    check(divergence.op == "==")
     binder, end = divergence.args
+    check(binder.op in CALCULUS and infinity(end) != 0, "it does not say that a binder diverges")
     need(divergence)
     other_end = -OO if infinity(end) > 0 else OO
     return all_of([node("Not", node("Defined", binder)), node("Not", equal(binder, other_end))])

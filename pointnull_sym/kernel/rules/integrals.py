@@ -10,32 +10,32 @@ from pointnull_sym.kernel.rules.ranges import (
     LEFT,
     RIGHT,
     Reached,
-    end_value,
+    end_values,
     limit_of,
     need_at,
     need_order,
     need_range,
+    on_segment,
     opened,
 )
 
 
 def antiderivative(need: Premises, integral: Expression, primitive: Expression, reached: Reached | None) -> Formula:
-    """The fundamental theorem: if a < b, and F' = f is continuous on (a, b), then f integrates to F(b-) - F(a+).
+    """The fundamental theorem: if a < b, and F' = f is continuous on (a, b), then f integrates to F(b-) - F(a+),
+    where both limits exist. `primitive` is F, in the integral's variable.
 
     If `reached` is None, the ends are finite and in either order, and the conditions hold on the closed range.
     """
     check(integral.op == "Integral")
-    body, x, low, high = integral.args
+    body, x, (low, high) = integral.body, integral.variable, integral.ends
     integrand, u, inside = opened(need.given, integral, primitive)
     if reached is None:
-        inside, reached = [(u - low) * (u - high) <= 0], (True, True)
-        check(not infinity(low) and not infinity(high))
+        inside, reached = [on_segment(u, low, high)], (True, True)
     else:
         need_range(need, integral)
     need(node("Continuous", body, x, u), *inside)
     need(equal(node("Derivative", primitive, x, u), integrand), *inside)
-    start = end_value(need, primitive, x, low, RIGHT, reached[0])
-    finish = end_value(need, primitive, x, high, LEFT, reached[1])
+    start, finish = end_values(need, primitive, x, (low, high), reached)
     return equal(integral, finish - start)
 
 
@@ -44,8 +44,8 @@ def substitution(
 ) -> Formula:
     """A change of variable, where `old` is the integral's variable as a function g of the `new` one.
 
-    If g is continuously differentiable between the `ends`, g' keeps one strict sign, and g tends to the integral's
-    ends, then f integrates to what f(g)*|g'| does, if that exists.
+    If the `ends` run upwards, g is continuously differentiable between them, g' keeps one strict sign, and g tends to
+    the integral's ends, then f integrates to what f(g)*|g'| does, if that exists.
     """
     check(integral.op == "Integral")
     start, finish = ends
@@ -66,7 +66,10 @@ def substitution(
 
 
 def linearity(need: Premises, binder: Expression, parts: Sequence[tuple[Expression, Expression]]) -> Formula:
-    """Integrals and sums are linear, where each part exists. A part is (constant, body in the binder's variable)."""
+    """Integrals and sums over an upward range are linear, where each part exists.
+
+    A part is a constant factor, and a body in the binder's variable.
+    """
     check(binder.op in ("Integral", "Sum"))
     need_range(need, binder, "<=")
     pieces = [(factor, node(binder.op, body, binder.variable, *binder.ends)) for factor, body in parts]
@@ -83,7 +86,7 @@ def split(need: Premises, binder: Expression, point: Expression) -> Formula:
     The second part of a sum starts at the point, which lies in the range or just after it.
     """
     check(binder.op in ("Integral", "Sum"))
-    body, x, low, high = binder.args
+    body, x, (low, high) = binder.body, binder.variable, binder.ends
     last = point
     if binder.op == "Sum":
         last = point - 1
@@ -115,9 +118,11 @@ def empty(need: Premises, binder: Expression) -> Formula:
 def comparison(need: Premises, lower: Expression, upper: Expression, strict: bool, point: Expression | None) -> Formula:
     """Integrals that exist over one upward range keep the order of their integrands.
 
-    The order is strict if the integrands differ everywhere, or at a `point` where their difference is continuous.
+    The order is strict if the range is not empty, and the integrands differ everywhere in it, or at a `point` of it
+    where their difference is continuous.
     """
-    check(lower.op == upper.op == "Integral" and lower.ends == upper.ends)
+    check(lower.op == upper.op == "Integral")
+    check(lower.ends == upper.ends, "the ranges differ")
     need_range(need, lower, "<" if strict else "<=")
     need(all_of([node("Defined", lower), node("Defined", upper)]))
     small, u, inside = opened(need.given, lower, upper)

@@ -22,7 +22,7 @@ def limit(need: Premises, binder: Expression, value: End) -> Formula:
 
 
 def same_nearby(need: Premises, binder: Expression, other: Expression, region: Statement) -> Formula:
-    """Functions that agree near a point have the same limit or derivative there, if one of them has any.
+    """Functions that agree near a point have the same limit or derivative there, if the `other` has any.
 
     `other` and `region` are in the binder's variable. For a derivative, the region holds a neighbourhood of the point.
     """
@@ -43,7 +43,10 @@ def same_nearby(need: Premises, binder: Expression, other: Expression, region: S
 def limit_order(
     need: Premises, binder: Expression, relation: Literal["<=", ">="], bound: Expression, region: Statement
 ) -> Formula:
-    """A limit that exists keeps a weak inequality that holds near the point. `region` is in its variable."""
+    """A limit that exists keeps a weak inequality with a constant, if that holds in a `region` near the point.
+
+    The region is in the limit's variable.
+    """
     check(binder.op == "Limit")
     body, u, _ = opened(need.given, binder, bound, region)
     near = region.subs({binder.variable.value: u})

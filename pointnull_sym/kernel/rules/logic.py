@@ -1,17 +1,17 @@
 """The rules of logic. A statement may be true, false or undefined, and the connectives are Kleene's strong ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from pointnull_sym.formula.conditions import body_at, canonical, equal, unfolded
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, infinity, node, sym
-from pointnull_sym.kernel.premises import Count, Expression, Premises, Statement, Variable, check
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, fresh, node, sym
+from pointnull_sym.kernel.premises import Bodies, Count, Expression, Premises, Statement, Values, Variable, check
 from pointnull_sym.kernel.proofs import Functions, Given, Goal, Witness, extended
 
 
 def assumption(need: Premises, claim: Statement) -> Formula:
     """What is assumed holds."""
-    check(set(map(canonical, conjuncts(claim))) <= set(map(canonical, need.given)))
+    check(set(map(canonical, conjuncts(claim))) <= set(map(canonical, need.given)), "it is not assumed")
     return claim
 
 
@@ -54,7 +54,7 @@ def disjunction(need: Premises, claim: Statement, choice: Count) -> Formula:
 
     Each earlier part must be defined wherever those before it are false.
     """
-    check(claim.op == "Or")
+    check(claim.op == "Or" and choice < len(claim.args))
     denials: list[Formula] = []
     for part in claim.args[:choice]:
         need(node("Defined", part), *denials)
@@ -116,10 +116,9 @@ def conditions_of_instance(given: Given, values: Witness, functions: Functions) 
     """That each value is a real number, that each function has a value everywhere, and that they meet `given`."""
     conditions = []
     for value in values.values():
-        check(not value.is_statement and not infinity(value), f"{value!s} is not a number")
         conditions.append(node("Defined", value))
     for parameters, body in functions.values():
-        check(not body.is_statement and len(set(parameters)) == len(parameters), f"{body!s} is not a function")
+        check(len(set(parameters)) == len(parameters), "a function has two parameters of one name")
         total = node("Defined", body)
         for name in parameters:
             total = node("ForAll", total, sym(name))
@@ -131,10 +130,13 @@ def instance(
     need: Premises,
     given: Sequence[Statement],
     claim: Statement,
-    values: Mapping[str, Expression],
-    functions: Mapping[str, tuple[tuple[str, ...], Expression]],
+    values: Values,
+    functions: Bodies,
 ) -> Formula:
-    """A theorem, that the claim follows from `given`, holds at any values and functions that meet `given`."""
+    """A theorem, that the claim follows from `given`, holds at any values and functions that meet `given`.
+
+    Each value must be a real number, and each function must have a value at every real argument.
+    """
     need.goal(Goal(tuple(given), claim))
     for condition in conditions_of_instance(tuple(given), values, functions):
         need(condition)

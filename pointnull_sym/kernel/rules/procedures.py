@@ -29,7 +29,10 @@ def enclosure(need: Premises, claim: Statement, bits: Count) -> Formula:
 
 
 def boxes(need: Premises, claim: Statement, box: Mapping[str, tuple[Expression, Expression]], limit: Count) -> Formula:
-    """A claim holds in a box if the box can be cut into parts, on each of which it holds or an assumption fails."""
+    """A claim holds in a box if the box can be cut into parts, on each of which it holds or an assumption fails.
+
+    The box has constant ends, and the assumptions must put each symbol of the claim inside it.
+    """
     check(claim.symbols <= box.keys() and not has_binder(claim))
     for name, (low, high) in box.items():
         check(not low.symbols and not high.symbols)

@@ -22,6 +22,12 @@ def opened(given: Given, binder: Formula, *others: Formula) -> tuple[Formula, Fo
     return body_at(binder, u), u, inside
 
 
+def on_segment(u: Formula, low: Formula, high: Formula) -> Formula:
+    """That u lies between two finite ends, which are included and may be in either order."""
+    check(not infinity(low) and not infinity(high))
+    return (u - low) * (u - high) <= 0
+
+
 def limit_of(term: Formula, x: Formula, point: Formula, side: int) -> Formula:
     """The one-sided limit as a formula. One from the left is the limit of the mirror image."""
     if side == RIGHT or infinity(point):
@@ -47,11 +53,23 @@ def need_at(need: Premises, condition: Formula, x: Formula, point: Formula) -> N
     need(all_of([node("Defined", point), condition.subs({x.value: point})]))
 
 
-def end_value(need: Premises, term: Formula, x: Formula, end: Formula, side: int, reached: bool) -> Formula:
-    """What a term tends to at an end of a range: its value there if it is `reached` continuously."""
-    if not reached:
-        need(node("Defined", limit_of(term, x, end, side)))
-        return limit_of(term, x, end, side)
-    check(not infinity(end), "an infinite end is never reached")
+def need_continuous(need: Premises, term: Formula, x: Formula, end: Formula) -> None:
+    """The end is a real number, and the term is continuous there."""
+    check(not infinity(end))
     need(node("Continuous", term, x, end))
-    return term.subs({x.value: end})
+
+
+def end_values(
+    need: Premises, term: Formula, x: Formula, ends: tuple[Formula, Formula], reached: Reached
+) -> list[Formula]:
+    """What a term tends to at each end of a range, from inside: its value there if it is `reached` continuously."""
+    values = []
+    for end, side, is_reached in zip(ends, (RIGHT, LEFT), reached, strict=True):
+        if is_reached:
+            need_continuous(need, term, x, end)
+            values.append(term.subs({x.value: end}))
+        else:
+            limit = limit_of(term, x, end, side)
+            need(node("Defined", limit))
+            values.append(limit)
+    return values

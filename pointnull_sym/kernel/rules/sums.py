@@ -41,9 +41,9 @@ def shift(need: Premises, total: Expression, by: Expression) -> Formula:
 
 
 def telescope(need: Premises, total: Expression, partial: Expression) -> Formula:
-    """If each term is F(k + 1) - F(k), the sum from a to b is F(b + 1) - F(a), or its limit if b is oo.
+    """If each term is F(k + 1) - F(k), the sum from a to b >= a - 1 is F(b + 1) - F(a), where that is defined.
 
-    `partial` is F, in the sum's variable.
+    If b is oo, F(b + 1) is the limit of F. `partial` is F, in the sum's variable.
     """
     check(total.op == "Sum" and not infinity(total.low))
     need_range(need, total, "<=")

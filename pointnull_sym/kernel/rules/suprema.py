@@ -7,7 +7,7 @@ from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, limit_of, need_at, ne
 
 
 def upper_bound(need: Premises, supremum: Expression, bound: Expression) -> Formula:
-    """A function with a real upper bound on an interval has a supremum there, which is at most that bound."""
+    """A function with a real upper bound on a nonempty interval has a supremum there, of at most that bound."""
     check(supremum.op == "Sup")
     need_range(need, supremum)
     body, _, inside = opened(need.given, supremum, bound)
@@ -16,10 +16,10 @@ def upper_bound(need: Premises, supremum: Expression, bound: Expression) -> Form
 
 
 def bounded(need: Premises, supremum: Expression) -> Formula:
-    """A function that is continuous on an interval, with finite limits at both ends, has a supremum there."""
+    """A function that is continuous on a nonempty interval, with finite limits at both ends, has a supremum there."""
     check(supremum.op == "Sup")
     need_range(need, supremum)
-    body, x, low, high = supremum.args
+    body, x, (low, high) = supremum.body, supremum.variable, supremum.ends
     _, u, inside = opened(need.given, supremum)
     need(node("Continuous", body, x, u), *inside)
     need(all_of(node("Defined", limit_of(body, x, end, side)) for end, side in ((low, RIGHT), (high, LEFT))))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
-from pointnull_sym.formula.conditions import canonical, equal, is_divergence
-from pointnull_sym.formula.tree import OO, Formula, infinity, node
+from pointnull_sym.formula.conditions import canonical, defined, equal, is_divergence
+from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
@@ -52,6 +52,9 @@ def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Atte
 
 def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
+    for end in binder.ends:
+        if not infinity(end) and defined(end) != TRUE:
+            yield partial(by, rules.missing_end, binder, end)
     if binder.op == "Derivative":
         yield partial(by, rules.difference_quotient, binder, False)
     elif binder.op == "Limit":
