@@ -16,6 +16,7 @@ class OutOfWork(BaseException):
 class _Meter(local):
     spent = 0.0
     limit = inf
+    search: object = None
 
 
 _meter = _Meter()
@@ -27,6 +28,11 @@ def spend(seconds: float) -> None:
         raise OutOfWork
 
 
+def search() -> object:
+    """Stands for the outermost allowance, or is None outside any. A cache of counted work must not outlast it."""
+    return _meter.search
+
+
 def left() -> float:
     return max(0.0, _meter.limit - _meter.spent)
 
@@ -34,12 +40,13 @@ def left() -> float:
 @contextmanager
 def allowance(seconds: float) -> Iterator[None]:
     """Inside, at most this much may be spent, and no more than is left outside."""
-    outer_spent, outer_limit = _meter.spent, _meter.limit
+    outer_spent, outer_limit, outer_search = _meter.spent, _meter.limit, _meter.search
+    _meter.search = outer_search or object()
     _meter.limit, _meter.spent = min(seconds, left()), 0.0  # from 0, so that earlier work does not alter the rounding
     try:
         yield
     finally:
-        _meter.spent, _meter.limit = outer_spent + _meter.spent, outer_limit
+        _meter.spent, _meter.limit, _meter.search = outer_spent + _meter.spent, outer_limit, outer_search
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
-from pointnull_sym.formula.text import MAX_DEPTH, misuse, template
+from pointnull_sym.formula.text import MAX_DEPTH, instance, misuse, template
 from pointnull_sym.formula.tree import (
     CONNECTIVES,
     FALSE,
@@ -93,7 +93,7 @@ def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
         return function.sympy(sympy, *args)
     if function.sympy:
         return getattr(sympy, function.sympy)(*args)
-    return to_sympy(function.at(function.equals, formula.args), positive)
+    return to_sympy(instance(function, function.equals, formula.args), positive)
 
 
 def from_sympy(expression: Any) -> Formula:
@@ -211,7 +211,7 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
             return node(name, convert(args[0]))
         case "polygamma" if args[0] in (0, 1):
             return node("trigamma" if args[0] else "digamma", convert(args[1]))
-    if name in _SPELT_OUT:
+    if name in _SPELT_OUT and name not in _OURS:
         return template(_SPELT_OUT[name]).subs(dict(zip("xy", map(convert, args), strict=False)))
     if name in CONNECTIVES or (name in _OURS and len(args) == len(FUNCTIONS[_OURS[name]].parameters)):
         return node(_OURS.get(name, name), *map(convert, args))

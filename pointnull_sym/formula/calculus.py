@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.text import instance
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, branches, conjuncts, node, num
 from pointnull_sym.functions import FUNCTIONS
 
@@ -37,7 +38,7 @@ def domain(term: Formula) -> Formula:
             return TRUE if power >= 0 else node("!=", base, 0)
         return base >= 0 if power > 0 else base > 0
     function = FUNCTIONS.get(term.op)
-    return function.at(function.domain, term.args) if function else TRUE
+    return instance(function, function.domain, term.args) if function else TRUE
 
 
 def smooth_domain(term: Formula, x: str) -> Formula:
@@ -54,7 +55,7 @@ def smooth_domain(term: Formula, x: str) -> Formula:
     if not function or not function.smooth:
         return domain(term)
     # Only the operands that vary need lie in the interior.
-    interior = [part for part in conjuncts(function.at(function.smooth, term.args)) if x in part.symbols]
+    interior = [part for part in conjuncts(instance(function, function.smooth, term.args)) if x in part.symbols]
     return all_of([domain(term), *interior])
 
 
@@ -96,7 +97,7 @@ def derivative(term: Formula, x: str) -> Formula:
         if slope != ZERO:
             if not text:
                 raise Undecided(f"no rule differentiates {term!s}")
-            parts.append(_product([function.at(text, args), slope]))
+            parts.append(_product([instance(function, text, args), slope]))
     return _sum(parts)
 
 

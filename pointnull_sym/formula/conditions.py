@@ -23,6 +23,7 @@ from pointnull_sym.formula.tree import (
     node,
     sym,
 )
+from pointnull_sym.functions import FUNCTIONS
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _CONVERSE = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -177,7 +178,7 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
         parts.append(node("ForAll", node("Continuous", Formula("call", (u,), formula.value), u, u), u))
     elif op in RELATIONS:  # continuous sides that differ keep their order nearby
         parts.append(node("!=", *args))
-    elif not (corners and op in ("Abs", "Min", "Max")):
+    elif not (corners and op in FUNCTIONS and FUNCTIONS[op].has_breaks and FUNCTIONS[op].continuous):
         parts.append(smooth_domain(formula, x))
     return all_of(parts)
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pointnull_sym.formula.tree import PI, Formula, num
-from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions import NAMES
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho sigma "
@@ -23,9 +23,7 @@ ACCENTS = {f"\\{name}": name for name in ("bar", "hat", "tilde", "check", "under
 }
 
 # Upright words that mean a function, wherever they stand.
-FUNCTION_WORDS = {name: name for name in FUNCTIONS if name not in _MACROS and name != "sqrt"} | {
-    **{"ln": "log", "arctan": "atan", "arcsin": "asin", "sgn": "sign", "abs": "Abs", "min": "Min", "max": "Max"},
-}
+FUNCTION_WORDS = {word: name for word, name in NAMES.items() if word not in _MACROS and word != "sqrt"}
 KEYWORDS = ("and", "or", "not", "if", "for", "when", "otherwise", "else", "iff", "true", "false")
 
 # Before a bracket these letters are usually functions, so f(x + 1) is not taken for a product unasked.

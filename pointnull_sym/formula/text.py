@@ -13,7 +13,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
 from pointnull_sym.formula.names import unslanted
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
-from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS, NAMES, Function
 
 MAX_LENGTH = 250_000
 MAX_DEPTH = 100
@@ -26,9 +26,8 @@ _TOKEN = re.compile(
 _SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
 _CONSTANTS = ("pi", "oo", "True", "False")
 _NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
-_ALIASES = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
-_GREEK_FUNCTIONS = ("beta", "gamma", "phi", "Phi", "sign")  # also the usual names of parameters
+_GREEK_FUNCTIONS = ("sign", *(name for name, each in FUNCTIONS.items() if each.letters))  # also usual names of symbols
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
 _FORMS = ("Piecewise", *BINDERS)
 _HINTS = {
@@ -55,8 +54,18 @@ def is_reserved(name: str, *, called: bool) -> bool:
     if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_FORMS):
         return True
     if called:
-        return name in (*FUNCTIONS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_ALIASES, *_RELATION_NAMES, "Rational")
+        return name in (*NAMES, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational")
     return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _GREEK_FUNCTIONS)
+
+
+def instance(function: Function, text: str, args: tuple[Formula, ...]) -> Formula:
+    """One of the formulas in a function's entry, at the given arguments."""
+    return _instance(text, function.parameters, args)
+
+
+@lru_cache(maxsize=4096)
+def _instance(text: str, parameters: tuple[str, ...], args: tuple[Formula, ...]) -> Formula:
+    return template(text).subs(dict(zip(parameters, args, strict=True)))
 
 
 def numeral(text: str) -> Formula:
@@ -247,7 +256,7 @@ class Reader:
             return self.law(name, at)
         if self.laws and name == "N":
             self.fail(NOT_N, at)
-        name = _ALIASES.get(name, name)
+        name = NAMES.get(name, name)
         if name in _FORMS:
             return self.form(name, at)
         if name in ("And", "Or", "Min", "Max"):

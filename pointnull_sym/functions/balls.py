@@ -1,191 +1,27 @@
-"""The Arb forms of functions that need more than one library call. Each takes and gives balls."""
+"""What the Arb forms of several functions share."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.functions.gauss import gauss
+T = TypeVar("T")
+Ball = TypeVar("Ball", arb, acb)
 
-_MODERATE = arb(100)  # up to here, Arb's own routines are quick and nearly always tight
-_MOST_GUARD = 20_000  # bits
-_PROBABILITY = arb(0).union(1).nonnegative_part()
-
-
-@lru_cache(maxsize=64)
-def _normal_constants(bits: int) -> tuple[arb, arb]:
-    return -arb(2).rsqrt(), (2 * arb.pi()).rsqrt()
+MODERATE = arb(100)  # up to here, Arb's own routines are quick and nearly always tight
+UNIT_INTERVAL = arb(0).union(1).nonnegative_part()
+_MOST_GUARD_BITS = 20_000
 
 
-def _guarded(size: arb, function: Callable[..., Any], *args: Any) -> Any:
+def guarded(size: arb | acb, function: Callable[..., T], *args: Any) -> T:
     """Call with the extra bits that an exponent of about size*log(size) uses up."""
     extra = float(size.abs_upper().max(2).log()) * 1.6 + 16
-    with ctx.extraprec(int(extra) if extra < _MOST_GUARD else 0):
+    with ctx.extraprec(int(extra) if extra < _MOST_GUARD_BITS else 0):
         return function(*args)
 
 
-def erfc(x: Any) -> Any:
-    if type(x) is not arb or not x > _MODERATE:
-        return x.erfc()
-    # Arb's bound on the effect of the radius is useless far out. There |(log erfc)'| < 2x + 1.
-    return _guarded(x * x, arb.erfc, x.mid()) * arb(0, x.rad() * (2 * x + 1)).exp()
-
-
-def normal_cdf(x: Any) -> Any:
-    # erfc keeps its relative accuracy in the left tail, where 1 + erf would cancel.
-    if x.real > -_MODERATE:
-        return (x * _normal_constants(ctx.prec)[0]).erfc() / 2
-    return _guarded(x * x, lambda: erfc(x * _normal_constants(ctx.prec)[0]) / 2)
-
-
-def normal_density(x: Any) -> Any:
-    return (x * x / -2).exp() * _normal_constants(ctx.prec)[1]
-
-
-def normal_quantile(p: Any) -> Any:
-    return (2 * p).erfcinv() / _normal_constants(ctx.prec)[0]
-
-
-def beta(a: Any, b: Any) -> Any:
-    size = abs(a) + abs(b)
-    return _beta(a, b) if size < _MODERATE else _guarded(size, _beta, a, b)
-
-
-def _beta(a: Any, b: Any) -> Any:
-    return a.gamma() * b.gamma() * (a + b).rgamma()
-
-
-def binomial(n: Any, k: Any) -> Any:
-    size = abs(n) + abs(k)
-    return _binomial(n, k) if size < _MODERATE else _guarded(size, _binomial, n, k)
-
-
-def _binomial(n: Any, k: Any) -> Any:
-    if isinstance(k, arb) and k.is_integer() and not n > -1:
-        if k < 0:
-            return arb(0)
-        return k.cos_pi() * _binomial(k - n - 1, k) if n < 0 else (n - k + 1).rising(k) * (k + 1).rgamma()
-    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
-
-
-def beta_mass(a: Any, b: Any, x1: Any, x2: Any) -> Any:
-    # Take the difference of the two smaller tails.
-    if x1.is_zero() or (x2 != 1 and x1.mid() * (a + b) < a):
-        return _monotone(_beta_tail, x2, False, a, b) - _monotone(_beta_tail, x1, False, a, b)
-    return _monotone(_beta_tail, x1, True, a, b) - _monotone(_beta_tail, x2, True, a, b)
-
-
-def gamma_below(a: Any, x: Any) -> Any:
-    return _monotone(_gamma_tail, x, False, a)
-
-
-def gamma_above(a: Any, x: Any) -> Any:
-    return _monotone(_gamma_tail, x, True, a)
-
-
-def _monotone(tail: Callable[..., arb], x: arb, upper: bool, *shapes: arb) -> arb:
-    """The probability below x, or above it if `upper`."""
-    if x.is_zero():
-        return arb(int(upper))
-    if not all(each.is_finite() for each in (x, *shapes)):
-        return arb.nan()
-    size = sum(shapes, x)
-    if x.is_exact() or (x.rad() * size < x * 2**-20 and not x.contains(1)):
-        value = _guarded(size, tail, x, upper, *shapes)
-        return value if value.rad() < 1 else _PROBABILITY
-    top = min(x.upper(), arb(1)) if tail is _beta_tail else x.upper()
-    return _monotone(tail, max(x.lower(), arb(0)), upper, *shapes).union(_monotone(tail, top, upper, *shapes))
-
-
-def _is_tight(value: arb, *args: arb) -> bool:
-    return bool(value.rel_accuracy_bits() > 0.95 * min(ctx.prec - 16, *map(arb.rel_accuracy_bits, args)) - 10)
-
-
-def _beta_tail(x: arb, upper: bool, a: arb, b: arb) -> arb:
-    if x == 1:
-        return arb(int(not upper))
-    y, beyond_mean = 1 - x, bool(x.mid() * (a + b) > a)
-    if beyond_mean:
-        a, b, x, y = b, a, y, x
-    if a + b < _MODERATE and x < 0.99 and _is_tight(small := x.beta_lower(a, b, regularized=True), x, a, b):
-        return small if upper == beyond_mean else 1 - small
-    log_beta = a.lgamma() + b.lgamma() - (a + b).lgamma()
-    small = _series(x * (a + b), x, a + 1) * (a * x.log() + b * y.log() - log_beta).exp() / a
-    if not small.is_finite():
-
-        def log_density(s: Any) -> tuple[Any, Any]:  # of the log-odds
-            odds = s.exp()
-            if not (s.real < 0 or abs(s.imag) < 1.5):  # else the logarithm might meet its cut
-                return arb.nan(), arb.nan()
-            return a * s - (a + b) * odds.log1p() - log_beta, a - (a + b) * (1 - 1 / (1 + odds))
-
-        small = _log_concave_tail(log_density, (x / y).log(), -1)
-    return small if upper == beyond_mean else 1 - small
-
-
-def _gamma_tail(x: arb, upper: bool, a: arb) -> arb:
-    if a < _MODERATE or x > 2 * a:
-        tail = partial(arb.gamma_upper if upper else arb.gamma_lower, regularized=1)
-        value = tail(x, a)
-        if not _is_tight(value, x, a) and a.lower() > 0:  # it is monotone in x, and the other way in a
-            with ctx.extraprec(ctx.prec + 64):  # Arb's series cancels by about 1.5*x bits
-                value = tail(x.lower(), a.upper()).union(tail(x.upper(), a.lower()))
-        if _is_tight(value, x, a):
-            return value
-    log_gamma, beyond_mean = a.lgamma(), bool(x.mid() > a)
-    small = arb.nan() if beyond_mean else _series(x, arb(0), a + 1)
-    small *= (a * x.log() - x - log_gamma).exp() / a
-    if not small.is_finite():
-        small = _log_concave_tail(lambda s: (a * s - s.exp() - log_gamma, a - s.exp()), x.log(), 2 * beyond_mean - 1)
-    return small if upper == beyond_mean else 1 - small
-
-
-def _series(first: arb, step: arb, bottom: arb) -> arb:
-    """1 + r[0] + r[0]*r[1] + ..., where r[k] = (first + k*step)/(bottom + k); or a non-finite ball if that is long."""
-    nats = 0.7 * ctx.prec
-    length = (nats / (1 - (first / bottom).max(step))).min((2 * nats * bottom / (1 - step)).sqrt() + nats / (1 - step))
-    if not 0 < length < 20 * ctx.prec + ctx.prec**2 // 50:
-        return arb.nan()
-    total = term = arb(1)
-    for _ in range(int(float(length)) // 8 + 2):
-        for _ in range(8):
-            term = term * first / bottom
-            total, first, bottom = total + term, first + step, bottom + 1
-        if term < arb((1, -ctx.prec)):
-            break
-    ratio = (first / bottom).max(step)  # r[k] moves monotonically towards `step`
-    return total + arb(0, term / (1 - ratio)) if ratio < 1 else arb.nan()
-
-
-def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb, direction: int) -> arb:
-    """The mass beyond `start`. `log_density` gives a concave function and its slope, finite only where analytic."""
-    summit, reach = log_density(start)[0], arb((1, -ctx.prec))
-    for _ in range(2 * ctx.prec):
-        end = (start + direction * reach).mid()
-        height, slope = log_density(end)
-        if height < summit - 0.7 * ctx.prec:
-            break
-        reach *= 2 if height < summit - 2**-20 else 256
-    if not (direction * slope < 0 and summit.rad() < 1):
-        return arb.nan()
-
-    def density(s: arb) -> arb:
-        return log_density(s)[0].exp()
-
-    def bound(box: acb) -> arb:  # in mean value form, since the terms nearly cancel
-        middle = box.real.mid()
-        return (log_density(middle)[0] + log_density(box)[1] * (box - middle)).real.upper().exp().upper()
-
-    tolerance = summit.exp().upper() * reach / ctx.prec * (arb((1, 8 - ctx.prec)) + summit.rad())
-    mass, waiting = arb(0, (height.exp() / slope).abs_upper()), [(start, end)]  # beyond, it is under its tangent
-    for _ in range(4 * ctx.prec):
-        a, b = waiting.pop()
-        rule = gauss(density, bound, a, b, tolerance)
-        if rule is None:
-            waiting += [(a, middle := ((a + b) / 2).mid()), (middle, b)]
-            continue
-        mass += direction * rule.integral(density, ctx.prec)
-        if not waiting:
-            return mass
-    return arb.nan()
+def square(z: acb) -> acb:
+    """Tighter than z*z, which does not know that its factors are equal."""
+    x, y = z.real, z.imag
+    a, b, c, d = x.abs_lower(), x.abs_upper(), y.abs_lower(), y.abs_upper()
+    return acb((a * a - d * d).union(b * b - c * c), 2 * x * y)

@@ -6,17 +6,17 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.numeric.intervals import Value
+from pointnull_sym.functions.balls import MODERATE
+from pointnull_sym.functions.tails import beta_between
 
 SPLITTING_BITS = 600  # from here on, exact rational arguments are worth having
 
-_HALF, _MODERATE = arb(0.5), arb(100)
+_HALF = arb(0.5)
 
 
-def beta_mass(a: Value, b: Value, start: Value, end: Value) -> arb:
-    """betainc_regularized, for rationals or narrow balls inside its domain."""
-    if a < _MODERATE > b and (start == 0 or end == 1):
+def beta_mass(a: fmpq | arb, b: fmpq | arb, start: fmpq | arb, end: fmpq | arb) -> arb:
+    """betainc_regularized, for rationals or balls inside its domain."""
+    if a < MODERATE and b < MODERATE and (start == 0 or end == 1):
         # The series in x gains -log2(x) bits a term, so work from the nearer end, unless that cancels.
         x, upper = (end, False) if start == 0 else (start, True)
         flip = x > _HALF
@@ -24,18 +24,20 @@ def beta_mass(a: Value, b: Value, start: Value, end: Value) -> arb:
         mass = tail if flip == upper else 1 - tail
         if mass.rel_accuracy_bits() > ctx.prec * 0.98 - 25:
             return mass
-    return FUNCTIONS["betainc_regularized"].ball(*map(arb, (a, b, start, end)))
+    return beta_between(arb(a), arb(b), arb(start), arb(end))
 
 
-def _lower_tail(a: Value, b: Value, x: Value) -> arb:
-    if ctx.prec < SPLITTING_BITS or not all(type(each) is fmpq for each in (a, b, x)) or x == 0 or b.q == 1:
+def _lower_tail(a: fmpq | arb, b: fmpq | arb, x: fmpq | arb) -> arb:
+    if ctx.prec < SPLITTING_BITS or not (isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq)):
+        return arb(x).beta_lower(a, b, regularized=True)
+    if x == 0 or b.q == 1:  # Arb's series ends by itself
         return arb(x).beta_lower(a, b, regularized=True)
     # x**a (1 - x)**b / (a B(a, b)) times the sum over k of x**k (a + b)_k / (a + 1)_k.
     factor = arb(x) ** a * arb(1 - x) ** b * arb.gamma_fmpq(a + b) / (arb.gamma_fmpq(a + 1) * arb.gamma_fmpq(b))
     return factor * _series(a + b, a + 1, x)
 
 
-def _series(top: Any, bottom: Any, x: Any) -> arb:
+def _series(top: fmpq, bottom: fmpq, x: fmpq) -> arb:
     """The sum over k of x**k (top)_k / (bottom)_k, for positive rationals and x <= 1/2, by binary splitting."""
     count = ceil((ctx.prec + 12 * float(top)) / (log2(int(x.q)) - log2(int(x.p)))) + 4 * ceil(float(top))
     # Term k + 1 is term k times p[k] / q[k]. Over a run of terms, their sum over the one before them is t / q.
@@ -56,5 +58,5 @@ def _series(top: Any, bottom: Any, x: Any) -> arb:
     return total + arb(0, 2 * term)
 
 
-def _progression(first: Any, step: Any, count: int) -> list[Any]:
+def _progression(first: fmpz, step: fmpz, count: int) -> list[Any]:
     return list(range(int(first), int(first + count * step), int(step)))

@@ -12,9 +12,9 @@ from flint import fmpq_mat, fmpz
 
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import canonical, unfolded
-from pointnull_sym.formula.functions import FUNCTIONS, Function
-from pointnull_sym.formula.text import template
+from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
+from pointnull_sym.functions import FUNCTIONS, Function
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
 from pointnull_sym.numeric.intervals import as_fraction
@@ -124,7 +124,7 @@ class Algebra(Field):
                 return x
         if function.equals:
             try:
-                return self.normal(function.at(function.equals, term.args))
+                return self.normal(instance(function, function.equals, term.args))
             except Stuck as stuck:
                 if stuck.cases:
                     raise
@@ -132,8 +132,8 @@ class Algebra(Field):
         if known is None and function.reflection:
             mirror = self.normal(template(function.centre)) * 2 - x
             if self._known(function, mirror) is not None:
-                return self.normal(function.at(function.reflection, (mirror.formula(),)))
-        for law in (function.at(text, (x.formula(),)) for text in function.laws if known is None):
+                return self.normal(instance(function, function.reflection, (mirror.formula(),)))
+        for law in (instance(function, text, (x.formula(),)) for text in function.laws if known is None):
             with suppress(Stuck):
                 others = [self.normal(part.args[0]) for part in law.walk() if part.op == function.name]
                 if all(self._known(function, other) is not None for other in others):
@@ -143,7 +143,7 @@ class Algebra(Field):
     def _known(self, function: Function, x: Ratio) -> Ratio | None:
         """The value at x from the inverse, or from a special or earlier value that is whole steps away."""
         for atom in x.atoms:
-            if atom.kind == function.inverse and x.equals(atom.value):
+            if atom.kind in FUNCTIONS and FUNCTIONS[str(atom.kind)].inverse == function.name and x.equals(atom.value):
                 return atom.args[0]
         special = [] if x.symbols else [(self.normal(template(at)), text) for at, text in function.values]
         earlier = [(atom.args[0], atom.value) for atom in self.atoms.values() if atom.kind == function.name]
@@ -154,7 +154,7 @@ class Algebra(Field):
                 # Neither end is a pole, so none lies between them.
                 for at in range(int(steps)) if steps > 0 else range(-1, int(steps) - 1, -1):
                     factor, addend = (
-                        self.normal(function.at(text, ((start + at).formula(),))) for text in function.step or ()
+                        self.normal(instance(function, text, ((start + at).formula(),))) for text in function.step or ()
                     )
                     value = value * factor + addend if steps > 0 else (value - addend) / factor
                 return value

@@ -15,9 +15,9 @@ from typing import NamedTuple, TypeVar
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative, domain, smooth_domain
 from pointnull_sym.formula.conditions import unfolded
-from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import OO, RELATIONS, Formula, branches, infinity, node, sym
+from pointnull_sym.formula.text import instance, template
+from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, infinity, node, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS
 from pointnull_sym.kernel.proofs import Stuck
@@ -237,6 +237,12 @@ class Approach:
             raise TooShort
         return (self._sign(gap.terms[0][1]) if gap.terms else 0) in SIGNS[op]
 
+    def _surely(self, statement: Formula) -> bool:
+        try:
+            return statement == TRUE or self._eventually(statement)
+        except Stuck:
+            return False
+
     def _expand(self, term: Formula) -> Expansion:
         """Succeeds only for a term that is defined near the point."""
         if term not in self._expanded:
@@ -250,6 +256,8 @@ class Approach:
         match op:
             case "sym":
                 return self.path
+            case "bounded":  # the theta of a series: O(1) is o(y)
+                return Expansion((), SLOWEST)
             case "add" | "mul":
                 return reduce(self._add if op == "add" else self._multiply, map(self._expand, args))
             case "neg":
@@ -271,7 +279,9 @@ class Approach:
         if op not in FUNCTIONS or not self._eventually(domain(term)):
             raise Stuck(f"{term!s} has no expansion")
         function = FUNCTIONS[op]
-        return self._expand(function.at(function.equals, args)) if function.equals else self._function(term)
+        return (
+            self._expand(instance(function, function.definition, args)) if function.definition else self._function(term)
+        )
 
     def _widening(self, integral: Formula) -> Expansion:
         """An integral that exists over an infinite range is the limit of those whose ends run off to fill it."""
@@ -289,16 +299,14 @@ class Approach:
     def _function(self, term: Formula) -> Expansion:
         function, args = FUNCTIONS[term.op], term.args
         limits = [self._limit(self._expand(arg)) for arg in args]
-        if limits[0] == -1 and function.reflection:
-            return self._expand(function.at(function.reflection, (2 * template(function.centre) - args[0],)))
-        if limits[0] == 1 and function.far:
-            value, rest = (self._expand(function.at(text, args)) for text in function.far)
-            size = _size(rest)
-            return self._add(value, Expansion((), size and self._times(size, SLOWEST)))  # O(r) is o(r*y)
+        moving = [at for at, arg in enumerate(args) if self.x in arg.symbols]
+        for series in function.series if moving == [len(args) - 1] else ():
+            if series.at in _places(limits[-1]) and self._surely(instance(function, series.where, args)):
+                values = dict(zip(function.parameters, args, strict=True), theta=node("bounded", sym(self.x)))
+                return self._expand(template(series.formula).subs(values))
         points = [each.formula() for each in limits if isinstance(each, Ratio)]
         if len(points) < len(args):
             raise Stuck(f"{term!s} has no expansion")
-        moving = [at for at, arg in enumerate(args) if self.x in arg.symbols]
         u = sym("#u")
         model, there = node(term.op, *points[: moving[0]], u, *points[moving[0] + 1 :]), {u.value: points[moving[0]]}
         if len(moving) == 1 and self.arithmetic.holds(smooth_domain(model, u.value).subs(there)):
@@ -306,7 +314,7 @@ class Approach:
         if function.continuous and self.arithmetic.holds(domain(model).subs(there)):
             return self._add(self._constant(self.arithmetic.normal(model.subs(there))), Expansion((), UNIT))
         if function.step and function.continuous and self.arithmetic.shows(self.arithmetic.normal(points[0]), "=="):
-            factor, addend = (function.at(text, args) for text in function.step)  # step away from a pole
+            factor, addend = (instance(function, text, args) for text in function.step)  # step away from a pole
             return self._expand((node(term.op, args[0] + 1) - addend) / factor)
         raise Stuck(f"{term!s} has no expansion")
 
@@ -319,6 +327,11 @@ class Approach:
                 model, factorial = derivative(model, *there), factorial * k
             except Undecided:
                 return
+
+
+def _places(limit: Ratio | int) -> list[str]:
+    """A limit, or the sign of an infinite one, in the words of `Series.at`."""
+    return [str(limit.constant)] if isinstance(limit, Ratio) else ["±oo", "oo" if limit > 0 else "-oo"]
 
 
 def _size(value: Expansion) -> Scale | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, permutations
 
-from pointnull_sym.formula.functions import FUNCTIONS
-from pointnull_sym.formula.text import template
+from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.proofs import Stuck
 
@@ -44,7 +44,7 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
     atoms = [algebra.atoms[place] for place in sorted(places, reverse=True)]
     for term in terms:
         if not (term.op == "exp" and term.args[0].op == "log"):
-            yield from (FUNCTIONS[term.op].at(fact, term.args) for fact in FUNCTIONS[term.op].facts)
+            yield from (instance(FUNCTIONS[term.op], fact, term.args) for fact in FUNCTIONS[term.op].facts)
     for atom in atoms:
         if atom.kind == "pow":
             names = {"b": atom.formula.args[0], "e": atom.formula.args[1], "p": atom.formula}
@@ -60,6 +60,6 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
     for name in sorted({term.op for term in terms if pairs and FUNCTIONS[term.op].increasing}):
         for low, high in combinations([term for term in terms if term.op == name][:MAX_COMPARED], 2):
             (x,), (y,) = low.args, high.args
-            inside = all_of(FUNCTIONS[name].at(FUNCTIONS[name].increasing, (point,)) for point in (x, y))
+            inside = all_of(instance(FUNCTIONS[name], FUNCTIONS[name].increasing, (point,)) for point in (x, y))
             ordered = (node("Equivalent", node(op, x, y), node(op, low, high)) for op in ("<", ">"))
             yield node("Implies", inside, all_of(ordered))

@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from flint import arb
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
+from pointnull_sym.numeric.evaluator import cost
 from pointnull_sym.numeric.intervals import as_ball, between
 
 BITS = 96
@@ -24,8 +26,12 @@ def holds_on_box(
             name: (enclose(low, {}, BITS).lower(), enclose(high, {}, BITS).upper())
             for name, (low, high) in bounds.items()
         }
-        waiting = deque([whole] * all(low.is_finite() and high.is_finite() for low, high in whole.values()))
-        for _ in range(limit if waiting else 0):
+        if not all(low.is_finite() and high.is_finite() for low, high in whole.values()):
+            return False
+        waiting = deque([whole])
+        price = 20 * (1 + len(whole)) * sum(cost(each, BITS) for each in (claim, *conditions))
+        for _ in range(limit):
+            work.spend(price)
             box = waiting.popleft()
             balls = {name: as_ball(between(*ends)) for name, ends in box.items()}
             excluded = any(truth(condition, balls, BITS) is Truth.FALSE for condition in conditions)

@@ -11,20 +11,19 @@ from itertools import chain, repeat
 from math import prod
 from typing import Any, NamedTuple
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
-from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.text import instance
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.functions.beta_tails import SPLITTING_BITS, beta_mass
+from pointnull_sym.functions.beta_tails import SPLITTING_BITS
 from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.compiler import operation, program
+from pointnull_sym.numeric.compiler import condition, operation, program
+from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain
-
-_FORMS: dict[str, Callable[..., arb]] = {"pow": operator.pow, "betainc_regularized": beta_mass}
 
 
 class Column(NamedTuple):
@@ -32,23 +31,19 @@ class Column(NamedTuple):
     balls: list[arb]  # in row-major order over those axes; each is finite or NAN
 
 
-class Sheet:
+class Sheet(Evaluator[Column]):
     """The product of some axes of exact rationals or balls, at the ambient precision.
 
     `known` holds the columns of subterms that are already computed over these axes, and gains the others.
     """
 
-    def __init__(self, axes: Mapping[str, Sequence[Value]], known: dict[Formula, Column]) -> None:
+    def __init__(self, axes: Mapping[str, Sequence[fmpq | arb]], known: dict[Formula, Column]) -> None:
+        super().__init__()
         self.axes, self.known = axes, known
 
     def balls(self, term: Formula) -> Iterable[arb]:
-        column = self.column(term)
+        column = self.value(term)
         return self.spread(column.names, column.balls, frozenset(self.axes))
-
-    def column(self, term: Formula) -> Column:
-        if term not in self.known:
-            self.known[term] = self.computed(term)
-        return self.known[term]
 
     def spread(self, names: frozenset[str], values: Sequence[Any], wider: frozenset[str]) -> Iterable[Any]:
         """The values, repeated along the axes that they lack."""
@@ -68,51 +63,43 @@ class Sheet:
         names = frozenset().union(*(column.names for column in columns))
         return Column(names, list(map(function, *(self.spread(*column, names) for column in columns))))
 
-    def computed(self, term: Formula) -> Column:
-        op = term.op
-        if op == "sym":
+    def whole(self, term: Formula) -> Column | None:
+        if term.op == "sym":
             return Column(term.symbols, list(map(arb, self.axes[term.value])))
-        if op == "Integral" and term.symbols:
+        if term.op == "Integral" and term.symbols:
             from pointnull_sym.numeric.families import integrals
 
             axes = {name: values for name, values in self.axes.items() if name in term.symbols}
             return Column(term.symbols, integrals(term, axes))
-        if not term.symbols or not (op in FUNCTIONS or op in ("add", "mul", "neg", "div", "pow")):
+        gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
+        if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
             return self.cell_by_cell(term)
-        if op == "add":
-            return self.total(term)
-        columns = [self.column(arg) for arg in term.args]
-        if (
-            op == "betainc_regularized"
-            and ctx.prec >= SPLITTING_BITS
-            and not all(map(arb.is_integer, columns[1].balls))
-        ):
-            return self.cell_by_cell(term)
+        return self.total(term) if term.op == "add" else None
+
+    def operate(self, term: Formula, args: list[Column]) -> Column:
+        op = term.op
         if op == "mul":
-            return reduce(lambda a, b: self.mapped(operator.mul, a, b), sorted(columns, key=self.order))
+            return reduce(lambda a, b: self.mapped(operator.mul, a, b), sorted(args, key=self.order))
         if op in ("neg", "div"):  # Arb's quotient is NAN wherever the divisor may be 0
-            return self.mapped(operator.neg if op == "neg" else operator.truediv, *columns)
-        if op == "pow" and not columns[1].names and columns[1].balls[0] == 2:
-            return self.mapped(operator.mul, columns[0], columns[0])
-        if self.inside_domain(op, columns):
-            column = self.mapped(_FORMS.get(op) or FUNCTIONS[op].ball, *columns)
-            if _finite(column):
-                return column
-            return self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
-        return self.mapped(_guarded(operation(op)), *columns)
+            return self.mapped(operator.neg if op == "neg" else operator.truediv, *args)
+        if op == "pow" and not args[1].names and args[1].balls[0] == 2:
+            return self.mapped(operator.mul, args[0], args[0])
+        if not self.inside_domain(op, args):
+            return self.mapped(_guarded(operation(op)), *args)
+        column = self.mapped(operator.pow if op == "pow" else FUNCTIONS[op].ball, *args)
+        return column if _finite(column) else self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
 
     def order(self, column: Column) -> tuple[int, list[str]]:
         """Small columns first, and those over the same axes together, so that they combine before they are spread."""
         return prod(len(self.axes[name]) for name in column.names), sorted(column.names)
 
     def total(self, term: Formula) -> Column:
-        if len(term.args) == 2 and term.args[0] == ONE and term.args[1].op == "neg":
-            match term.args[1].args[0]:  # tails as they are usually written, without the cancellation
-                case Formula("Phi", (x,)):
-                    return self.column(node("Phi", -x))
-                case Formula("erf", (x,)):
-                    return self.column(node("erfc", x))
-        parts = [(self.column(arg.args[0] if arg.op == "neg" else arg), arg.op == "neg") for arg in term.args]
+        match term.args:  # tails as they are usually written, such as 1 - Phi(x), without the cancellation
+            case one, Formula("neg", (Formula(op, args),)) if (
+                one == ONE and op in FUNCTIONS and FUNCTIONS[op].complement
+            ):
+                return self.value(instance(FUNCTIONS[op], FUNCTIONS[op].complement, args))
+        parts = [(self.value(arg.args[0] if arg.op == "neg" else arg), arg.op == "neg") for arg in term.args]
         (total, negative), *rest = sorted(parts, key=lambda part: (self.order(part[0]), part[1]))
         if negative:
             total = self.mapped(operator.neg, total)
@@ -133,7 +120,7 @@ class Sheet:
         if function.domain in ("x > 0", "x >= 0"):  # the commonest, in a third of the time
             return all(map(ZERO.__lt__, columns[0].balls))
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
-        return bool(program(template(function.domain), function.parameters)(ranges) == logic.TRUE)
+        return condition(op, function.domain)(ranges) == logic.TRUE
 
     def cell_by_cell(self, term: Formula) -> Column:
         names = tuple(sorted(term.symbols))

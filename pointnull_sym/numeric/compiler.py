@@ -8,20 +8,22 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.conditions import OPPOSITE, body_at
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, infinity, node
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, operations
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, as_fraction, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
 from pointnull_sym.numeric.operations import OutsideDomain
+from pointnull_sym.numeric.slopes import differentiated
 
 # Takes the symbols' values, followed by a slot for each repeated part. Gives a Value, or a statement's Outcomes.
 Step = Callable[[Any], Any]
 
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _CONNECTIVES = {
     "And": (logic.conjunction, FALSE),  # each with the outcome of its left side that settles it
     "Or": (logic.disjunction, TRUE),
@@ -46,13 +48,15 @@ def operation(op: str) -> Callable[..., Value]:
     if op not in FUNCTIONS:
         return operations.divide if op == "div" else operations.power
     function = FUNCTIONS[op]
-    inside = None if function.domain == "True" else program(template(function.domain), function.parameters)
+    inside = None if function.domain == "True" else condition(op, function.domain)
+    monotone = function.monotone or function.increasing or "False"
+    return operations.application(function, inside, lambda args: condition(op, monotone)(args))
 
-    def monotone(args: Sequence[Value]) -> Outcomes:
-        condition = operations.MONOTONE.get(op) or function.increasing or "False"
-        return int(program(template(condition), function.parameters)(args))
 
-    return operations.application(function, inside, monotone)
+@cache
+def condition(name: str, text: str) -> operations.Test:
+    """A statement in a function's entry, as a test of its arguments."""
+    return program(template(text), FUNCTIONS[name].parameters)
 
 
 def brief(formula: Formula) -> str:
@@ -88,7 +92,7 @@ class _Compiler:
         if part not in self.steps:
             step = self.statement(part) if part.is_statement else self.term(part)
             if part.args and not part.symbols:
-                step = _once_a_precision(step)
+                step = _once_a_precision(step, has_binder(part))
             elif part.args and self.uses[part] > 1:
                 step, self.slots = _once_a_call(step, self.slots), self.slots + 1
             self.steps[part] = step
@@ -126,10 +130,10 @@ class _Compiler:
         for value, test in branches(term):
             # Where x < 0 has failed, x >= 0 holds, even if the box does not decide it.
             cases.append((self.step(value), (lambda _: TRUE) if test in excluded else self.step(test)))
-            if test.op in _OPPOSITES:
-                excluded.add(node(_OPPOSITES[test.op], *test.args))
+            if test.op in OPPOSITE:
+                excluded.add(node(OPPOSITE[test.op], *test.args))
 
-        def choose(values: Any) -> Value:
+        def choose(values: Any) -> Any:
             possible: list[Step] = []
             for value, test in cases:
                 outcomes = test(values)
@@ -178,10 +182,7 @@ class _Compiler:
         return lambda values: program(binder.body, names)([*(values[place] for place in places), NAN])
 
     def derivative(self, term: Formula) -> Step:
-        from pointnull_sym.numeric.slopes import differentiated
-
-        body, x, point = term.args
-        place, height = self.step(point), self.step(body.subs({x.value: point}))
+        place, height = self.step(term.point), self.step(body_at(term, term.point))
         try:
             slope, smooth = map(self.step, differentiated(term))
         except Undecided:
@@ -232,10 +233,10 @@ def _visits_body(binder: Formula) -> Formula:
 
 
 def _public(value: Value) -> Any:
-    return as_fraction(value) if type(value) is fmpq else as_ball(value)
+    return as_fraction(value) if isinstance(value, fmpq) else as_ball(value)
 
 
-def _or_nan(step: Step, values: Any) -> Value:
+def _or_nan(step: Step, values: Any) -> Any:
     try:
         return step(values)
     except Undefined:
@@ -246,13 +247,15 @@ def _definedness(outcomes: Outcomes) -> Outcomes:
     return (TRUE if outcomes & logic.EITHER else 0) | (FALSE if outcomes & UNDEFINED else 0)
 
 
-def _once_a_precision(step: Step) -> Step:
-    last: tuple[int, Any] = (0, None)
+def _once_a_precision(step: Step, is_counted: bool) -> Step:
+    """Work that is counted is done again in each search, so that its cost does not depend on earlier ones."""
+    last: tuple[object, Any] = (None, None)
 
     def constant(values: Any) -> Any:
         nonlocal last
-        if last[0] != ctx.prec:
-            last = ctx.prec, step(values)
+        key = (ctx.prec, work.search()) if is_counted else ctx.prec
+        if last[0] != key:
+            last = key, step(values)
         return last[1]
 
     return constant

@@ -7,40 +7,45 @@ analytically to the rest: every operation is checked to stay clear of its poles 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from flint import acb, arb, ctx
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
+from pointnull_sym.formula.calculus import derivative, smooth_domain
+from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.tree import Formula, fresh, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import holomorphic
-from pointnull_sym.numeric.enclose import Point, enclose, value_at
+from pointnull_sym.numeric.enclose import Point, Truth, enclose, truth, value_at
+from pointnull_sym.numeric.evaluator import EXPONENTIAL, OPERATIONS, Evaluator, cost, opened
 from pointnull_sym.numeric.holomorphic import Singular
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball, is_wide
+from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, is_wide
 
 _Function = Callable[..., Any]
 
-INFINITY = arb.pos_inf()
 _UNKNOWN = Formula("call", (), "unknown")
-_EXPONENTIAL = ("sinh", "cosh", "tanh", "factorial", "beta", "binomial", "phi")  # `equals` shows their exp or gamma
-_INCOMPLETE = ("betainc_regularized", "lowergamma_regularized", "uppergamma_regularized")
-_JUMPING = ("floor", "ceiling", "sign", "Heaviside", "Piecewise")
+_JUMPING = ("Piecewise", *(name for name, each in FUNCTIONS.items() if each.has_breaks and not each.continuous))
+_SIGNS = {"add": "+", "mul": "*", "div": "/"}
+BOX_COST = 10  # how many times more a box costs than a narrow ball
 _STEEP = 100  # beyond this size, a constant may make a product's factors vary far more than the product does
 
 
 class Curve:
     def __init__(self, term: Formula, x: str, point: Point) -> None:
         self.term, self.x, self.point, self.bits = term, x, point, ctx.prec
+        self.cost = cost(term, ctx.prec)
         self._values: dict[Formula, arb] = {}
 
     def bound(self, box: acb) -> arb:
         """An upper bound on the modulus over the box, or infinity."""
         size = self.over(box).abs_upper()
         if not size.is_finite() and (self.steep or _divides_exponentials(self.term, self.x)):
-            size = _attempt(lambda: holomorphic.plain(self._scaled(box))).abs_upper()
+            size = _attempt(lambda z: holomorphic.plain(self._scaled(z)), box).abs_upper()
         if not size.is_finite():
             return INFINITY
         if self.steep:  # f(z) = f(m) * exp((z - m) * a mean of f'/f)
@@ -49,7 +54,7 @@ class Curve:
             size = centred.upper() if centred < size else size
             if self._mixture:
                 terms, factor = self._mixture
-                size = min(size, (sum(term.bound(box) for term in terms) * factor.bound(box)).upper())
+                size = min(size, (sum((term.bound(box) for term in terms), arb(0)) * factor.bound(box)).upper())
         return size
 
     @cached_property
@@ -63,6 +68,7 @@ class Curve:
         return None
 
     def over(self, box: acb) -> acb:
+        work.spend(BOX_COST * self.cost)
         return _attempt(self._complex, box)
 
     def smooth(self, span: arb) -> arb:
@@ -70,12 +76,14 @@ class Curve:
         values = self.over(acb(span)) if span.is_finite() else acb(NAN)
         return values.real if values.is_finite() else NAN
 
-    def enclosure(self, span: arb) -> arb:
+    def enclosure(self, span: arb | int) -> arb:
         """The values on a real ball, by the general evaluator: slower, tighter, and able to raise Undefined."""
         return as_ball(self.values(span))
 
-    def values(self, span: Value) -> Value:
-        return value_at(self.term, {**self.point, self.x: span})
+    def values(self, span: Value | Fraction | int) -> Value:
+        work.spend(BOX_COST * self.cost)
+        value: Value = value_at(self.term, {**self.point, self.x: span})
+        return value
 
     @cached_property
     def slope(self) -> Curve:
@@ -84,7 +92,7 @@ class Curve:
 
     @cached_property
     def log_slope(self) -> Curve:
-        return self._sibling(_log_slope(_opened(self.term, self.x, _EXPONENTIAL), self.x))
+        return self._sibling(_log_slope(opened(self.term, self.x, EXPONENTIAL), self.x))
 
     def _sibling(self, term: Formula) -> Curve:
         sibling = Curve(term, self.x, self.point)
@@ -94,12 +102,12 @@ class Curve:
     @cached_property
     def at(self) -> Callable[[arb], arb]:
         """The values on a narrow ball. It checks nothing: use it only within a box that has a finite bound."""
-        return self._bind(self._form, (self.x,), self._real_form)
+        return self._bind(self.term, (self.x,), self._real_form)
 
     @cached_property
     def typical(self) -> Curve:
         """The curve at the middle of any wide parameters. It is for judging sizes, and encloses nothing."""
-        middles = {name: each.mid() for name, each in self.point.items() if type(each) is arb and is_wide(each)}
+        middles = {name: each.mid() for name, each in self.point.items() if isinstance(each, arb) and is_wide(each)}
         if not middles:
             return self
         curve = Curve(self.term, self.x, {**self.point, **middles})
@@ -108,19 +116,15 @@ class Curve:
 
     @cached_property
     def steep(self) -> bool:
-        return any(abs(self.constant(part)) > _STEEP for part in _program(self._form, (self.x,))[0])
-
-    @cached_property
-    def _form(self) -> Formula:
-        return _opened(self.term, self.x, ("phi", "erfinv"))
+        return any(abs(self.constant(part)) > _STEEP for part in _program(self.term, (self.x,)).constants)
 
     @cached_property
     def _complex(self) -> Callable[[acb], Any]:
-        return self._bind(self._form, (self.x,), partial(self._complex_form, holomorphic.checked, (self.x,)))
+        return self._bind(self.term, (self.x,), partial(self._complex_form, holomorphic.checked, (self.x,)))
 
     @cached_property
     def _scaled(self) -> Callable[[acb], Any]:
-        term = _opened(self.term, self.x, _EXPONENTIAL)
+        term = opened(self.term, self.x, EXPONENTIAL)
         return self._bind(term, (self.x,), partial(self._complex_form, holomorphic.scaled, (self.x,)))
 
     def constant(self, term: Formula) -> arb:
@@ -133,105 +137,117 @@ class Curve:
         return self._values[term]
 
     def _bind(self, term: Formula, variables: tuple[str, ...], form: Callable[[Formula, Any], Any]) -> _Function:
-        constants, calls, make = _program(term, variables)
-        values = [self.constant(part) for part in constants]
+        """The term as a function of the variables. `form` takes a call and its constant exponent, and computes it."""
+        program = _program(term, variables)
+        values = [self.constant(part) for part in program.constants]
         if not all(value.is_finite() for value in values):
             return lambda *_: NAN
-        exponents = [part.args[1] if part.op == "pow" else None for part in calls]
-        fixed = [self.constant(each) if each in constants else None for each in exponents]
-        function: _Function = make(*values, *map(form, calls, fixed))
-        return function
 
-    def _real_form(self, part: Formula, exponent: arb | None) -> Any:
-        if part.op == "pow":
-            return pow if exponent is None or not exponent.is_integer() else holomorphic.whole_power
-        return FUNCTIONS[part.op].ball if part.op in FUNCTIONS else Curve(part, self.x, self.point).enclosure
+        def exponent(call: Formula) -> arb | None:
+            return self.constant(call.args[1]) if call.op == "pow" and not program.varies(call.args[1]) else None
 
-    def _complex_form(self, form: Any, variables: tuple[str, ...], part: Formula, exponent: arb | None) -> Any:
-        fixed = [arg.symbols.isdisjoint(variables) for arg in part.args]
-        if part.op == "Integral" and variables == (self.x,) and (fixed[0] or part.args[1].value == self.x):
-            return Curve(part, self.x, self.point)._continued
-        if part.op == "Integral" and not any(map(infinity, part.args[2:])):
+        return program.make(*values, *(form(call, exponent(call)) for call in program.calls))
+
+    def _real_form(self, call: Formula, exponent: arb | None) -> _Function:
+        if call.op == "pow":
+            return _whole_power if exponent is not None and exponent.is_integer() else pow
+        return FUNCTIONS[call.op].ball if call.op in FUNCTIONS else Curve(call, self.x, self.point).enclosure
+
+    def _complex_form(self, form: Any, variables: tuple[str, ...], call: Formula, exponent: arb | None) -> Any:
+        if call.op == "Integral" and variables == (self.x,) and self.x not in call.body.symbols - call.variable.symbols:
+            return Curve(call, self.x, self.point)._continued
+        if call.op == "Integral" and not any(map(infinity, call.ends)):
             # Over a finite range the integral is a mean of its integrand, and analytic if that is at every step.
-            body, y, start, end = part.args
-            s = fresh("s", [part, body, *map(sym, variables)])
-            moved, inner = body.subs({y.value: start + (end - start) * s}) * (end - start), (*variables, s.value)
+            s, width = fresh("s", [call, call.body, *map(sym, variables)]), call.high - call.low
+            moved, inner = body_at(call, call.low + width * s) * width, (*variables, s.value)
             integrand = self._bind(moved, inner, partial(self._complex_form, holomorphic.checked, inner))
             return lambda *z: sum(integrand(*z, acb(arb(k / 16, 1 / 16))) for k in range(1, 16, 2)) / 8
-        if part.op in _INCOMPLETE and fixed.count(False) == 1 and (at := fixed.index(False)) >= len(fixed) // 2:
-            names = FUNCTIONS[part.op].parameters  # the shapes are the first half
-            point = {name: self.constant(arg) for name, arg in zip(names, part.args, strict=True) if name != names[at]}
-            function = Curve(node(part.op, *map(sym, names)), names[at], point)
-            return lambda *args: function._continued(holomorphic.plain(args[at]))
-        return form(part.op, exponent)
+        function = FUNCTIONS.get(call.op)
+        varying = [at for at, arg in enumerate(call.args) if not arg.symbols.isdisjoint(variables)]
+        if function and not (function.holomorphic or function.has_breaks) and len(varying) == 1:
+            (at,), names = varying, function.parameters
+            point = {name: self.constant(arg) for name, arg in zip(names, call.args, strict=True) if name != names[at]}
+            alone = Curve(node(call.op, *map(sym, names)), names[at], point)
+            return lambda *args: alone._continued(acb(holomorphic.plain(args[at])))
+        return form(call.op, exponent)
 
     def _continued(self, z: acb) -> acb:
-        """Continue a function from a real point by integrating its derivative, which is elementary."""
+        """For an integral, or a function with no complex form: f(z) = f(m) + (z - m) * a mean of f', with m real."""
         box, middle = acb(z.real, z.imag.union(0)), z.real.mid()
+        if self.term.op == "Integral":
+            inside = all(self._sibling(end).over(box).is_finite() for end in self.term.ends if not infinity(end))
+        else:  # an edge of the domain counts as singular even if the derivative is not, since no box may pass it
+            inside = truth(smooth_domain(self.term, self.x), {**self.point, self.x: z.real}, ctx.prec) is Truth.TRUE
+        if not inside:
+            raise Singular
         rate = self.slope.over(box)
         if not rate.is_finite():
-            rate = acb(*[arb(0, self.slope.bound(box))] * 2)
-        try:
-            # The ends of an integral must be analytic too. An incomplete function must stay within its domain.
-            if self.term.op == "Integral":
-                inside = [self._sibling(end).over(box) for end in self.term.args[2:] if not infinity(end)]
-            elif not 0 < z.real < (1 if self.term.op == "betainc_regularized" else INFINITY):
-                raise Singular  # an edge counts as singular even for whole shapes, since no box may reach past it
-            else:
-                inside = [self.enclosure(z.real.lower()), self.enclosure(z.real.upper())]
-            if not all(each.is_finite() for each in (rate, *inside)):
-                raise Singular
-            return self.enclosure(middle) + (box - middle) * rate
-        except Undefined:
-            raise Singular from None
+            rate = acb(arb(0, most := self.slope.bound(box)), arb(0, most))
+        if rate.is_finite():
+            with suppress(Undefined):
+                return self.enclosure(middle) + (box - middle) * rate
+        raise Singular
 
 
-def _attempt(function: Callable[..., Any], *args: Any) -> acb:
+def _attempt(function: _Function, box: acb) -> acb:
     try:
-        return acb(function(*args))
+        return acb(function(box))
     except Singular:
         return acb(NAN)
 
 
-@lru_cache(maxsize=1024)
-def _program(term: Formula, variables: tuple[str, ...]) -> tuple[list[Formula], list[Formula], Any]:
-    """Its constants, its calls, and a maker that takes a value for each. None of the user's text enters the code."""
-    names = {Formula("sym", (), name): f"x{at}" for at, name in enumerate(variables)}
-    inputs = ", ".join(names.values())
-    constants: list[Formula] = []
-    calls: list[Formula] = []
-    lines: list[str] = []
-
-    def emit(part: Formula) -> str:
-        if part in names:
-            return names[part]
-        if part.symbols.isdisjoint(variables):
-            constants.append(part)
-            return names.setdefault(part, f"c{len(constants) - 1}")
-        args = list(part.args)
-        if part.op in ("add", "mul") and len(fixed := [a for a in args if a.symbols.isdisjoint(variables)]) > 1:
-            args = [node(part.op, *fixed), *(arg for arg in args if arg not in fixed)]
-        if part.op in ("add", "mul", "div", "neg"):
-            code = "-" * (part.op == "neg") + {"add": "+", "mul": "*"}.get(part.op, "/").join(map(emit, args))
-        else:
-            operands = ", ".join(map(emit, args)) if part.op == "pow" or part.op in FUNCTIONS else inputs
-            calls.append(part)
-            code = f"f{len(calls) - 1}({operands})"
-        lines.append(f"  v{len(lines)} = {code}\n")
-        return names.setdefault(part, f"v{len(lines) - 1}")
-
-    result, scope = emit(term), dict[str, Any]()
-    given = ", ".join([*(f"c{at}" for at in range(len(constants))), *(f"f{at}" for at in range(len(calls)))])
-    exec(f"def make({given}):\n def run({inputs}):\n{''.join(lines)}  return {result}\n return run", scope)
-    return constants, calls, scope["make"]
+def _whole_power(base: arb, exponent: arb) -> arb:
+    if exponent == 2:
+        return base * base
+    value = base**exponent  # Arb refuses a base that holds 0
+    return value if value.is_finite() or exponent <= 0 else arb(0, base.abs_upper() ** exponent)
 
 
-@lru_cache(maxsize=1024)
-def _opened(term: Formula, x: str, ops: tuple[str, ...]) -> Formula:
-    if x not in term.symbols or term.op in BINDERS:
-        return term
-    term = term.map(lambda arg: _opened(arg, x, ops))
-    return FUNCTIONS[term.op].at(FUNCTIONS[term.op].equals, term.args) if term.op in ops else term
+class _Program(Evaluator[str]):
+    """A term as straight-line Python, in which a value is the name of a local. None of the user's text enters it.
+
+    `make` takes a ball for each of the `constants` and a function for each of the `calls`.
+    """
+
+    def __init__(self, term: Formula, variables: tuple[str, ...]) -> None:
+        super().__init__({name: f"x{at}" for at, name in enumerate(variables)})
+        self.constants: list[Formula] = []
+        self.calls: list[Formula] = []
+        self.lines: list[str] = []
+        self.inputs = ", ".join(self.variables.values())
+        self.lines.append(f"return {self.value(term)}")
+        given = [*(f"c{at}" for at in range(len(self.constants))), *(f"f{at}" for at in range(len(self.calls)))]
+        body, scope = "".join(f"  {line}\n" for line in self.lines), dict[str, Any]()
+        exec(f"def make({', '.join(given)}):\n def run({self.inputs}):\n{body} return run", scope)
+        self.make: Callable[..., _Function] = scope["make"]
+
+    def whole(self, term: Formula) -> str | None:
+        if not self.varies(term):
+            self.constants.append(term)
+            return f"c{len(self.constants) - 1}"
+        if term.op not in OPERATIONS:
+            return self.call(term, self.inputs)
+        if term.op in ("add", "mul") and len(fixed := [arg for arg in term.args if not self.varies(arg)]) > 1:
+            return self.value(node(term.op, node(term.op, *fixed), *filter(self.varies, term.args)))
+        return None
+
+    def operate(self, term: Formula, args: list[str]) -> str:
+        if term.op == "neg":
+            return self.line(f"-{args[0]}")
+        if term.op in _SIGNS:
+            return self.line(_SIGNS[term.op].join(args))
+        return self.call(term, ", ".join(args))
+
+    def call(self, term: Formula, operands: str) -> str:
+        self.calls.append(term)
+        return self.line(f"f{len(self.calls) - 1}({operands})")
+
+    def line(self, code: str) -> str:
+        self.lines.append(f"v{len(self.lines)} = {code}")
+        return f"v{len(self.lines) - 1}"
+
+
+_program = lru_cache(maxsize=1024)(_Program)
 
 
 @lru_cache(maxsize=1024)
@@ -239,16 +255,16 @@ def _divides_exponentials(term: Formula, x: str) -> bool:
     """Whether a plain ball may fail merely because an exponential's range, as a ball, holds 0."""
 
     def grows(part: Formula) -> bool:
-        if part.op == "pow":
-            return x in part.args[1].symbols
-        return x in part.symbols and part.op in ("exp", "Phi", *_EXPONENTIAL)
+        return x in part.args[-1].symbols if part.op in ("exp", "pow") else False
 
-    return any(
-        part.op in ("gamma", "factorial", "beta", "binomial", "tanh")
-        or (part.op in ("div", "pow", "log", "sqrt") and any(map(grows, part.args[part.op == "div"].walk())))
-        for part in term.walk()
-        if x in part.symbols
-    )
+    for part in opened(term, x, EXPONENTIAL).walk():
+        if part.op in FUNCTIONS and FUNCTIONS[part.op].factored and x in part.symbols:
+            return True
+        if part.op in ("div", "pow", "log", "sqrt"):
+            guarded = part.args[1] if part.op == "div" else part.args[0]
+            if any(map(grows, guarded.walk())):
+                return True
+    return False
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.compiler import program
-from pointnull_sym.numeric.intervals import Value, as_ball, as_fraction, hull, is_wide
+from pointnull_sym.numeric.intervals import as_ball, as_fraction, as_value
 
 Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
 
@@ -41,8 +41,7 @@ _PRECISION_LOCK = threading.RLock()
 
 def precision(bits: int) -> AbstractContextManager[None]:
     """Flint has one working precision for the whole process, so threads take turns. A worker has only one thread."""
-    manager: AbstractContextManager[None] = ctx.workprec(bits) if threading.active_count() == 1 else _in_turn(bits)
-    return manager
+    return ctx.workprec(bits) if threading.active_count() == 1 else _in_turn(bits)
 
 
 @contextmanager
@@ -66,7 +65,7 @@ def exactly(term: Formula, point: Point, bits: int) -> Fraction | None:
     """The value, where rational arithmetic on numbers not much longer than `bits` gives it."""
     with precision(bits):
         value = value_at(term, point)
-    return as_fraction(value) if type(value) is fmpq else None
+    return as_fraction(value) if isinstance(value, fmpq) else None
 
 
 def compiled(term: Formula, names: Sequence[str]) -> Callable[..., arb]:
@@ -75,13 +74,7 @@ def compiled(term: Formula, names: Sequence[str]) -> Callable[..., arb]:
     return lambda *values: as_ball(run([as_value(value) for value in values]))
 
 
-def value_at(formula: Formula, point: Point) -> Value:
-    """At the ambient precision, and not yet made a ball: a rational stays exact."""
+def value_at(formula: Formula, point: Point) -> Any:
+    """At the ambient precision, and not yet made a ball: a rational stays exact. A statement gives its Outcomes."""
     names = tuple(sorted(name for name in formula.symbols if name in point))
     return program(formula, names)([as_value(point[name]) for name in names])
-
-
-def as_value(number: Any) -> Value:
-    if type(number) is arb:
-        return hull([number]) if is_wide(number) or not number.is_finite() else number
-    return number if type(number) is fmpq else fmpq(number.numerator, number.denominator)

@@ -5,17 +5,17 @@ become one more axis of the sheet, so that what does not vary between cells is c
 from collections.abc import Mapping, Sequence
 from math import prod
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, fmpq
 
 from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.integrals import planned
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball, hull
+from pointnull_sym.numeric.intervals import NAN, as_ball, hull
 from pointnull_sym.numeric.quadrature import Share
 from pointnull_sym.numeric.roots import between
 
-Axes = Mapping[str, Sequence[Value]]
+Axes = Mapping[str, Sequence[fmpq | arb]]
 
 _FEWEST_CELLS = 5  # that repay an analysis of their box
 _MOST_CUTS = 5
@@ -28,14 +28,15 @@ def integrals(term: Formula, axes: Axes, cuts: int = 0) -> list[arb]:
     if count < _FEWEST_CELLS or cuts > _MOST_CUTS or not _is_plain(term):
         return Sheet(axes, {}).cell_by_cell(term).balls
     box = _box(axes)
-    spread = {name: float(box[name].rad() / abs(box[name].mid())) for name in axes if len(axes[name]) > 1}
+    ranges = {name: arb(box[name]) for name in axes if len(axes[name]) > 1}
+    spread = {name: float(ball.rad() / abs(ball.mid())) for name, ball in ranges.items()}
     widest = max(spread, key=spread.__getitem__)
     eager = cuts < _MOST_CUTS and count > 8 * _FEWEST_CELLS and spread[widest] > 0.7
     if plan := planned(term, box, _FEWER_STEPS if eager else _STEPS):
         return _summed(*plan, axes, count)
     if not cuts and not planned(term, _box({name: values[-2:] for name, values in axes.items()}), _STEPS):
         return Sheet(axes, {}).cell_by_cell(term).balls  # even neighbours differ too much
-    values, ball = axes[widest], box[widest]
+    values, ball = axes[widest], ranges[widest]
     middle = between(ball.lower(), ball.upper())
     cut = min(sum((each < middle) == (values[0] < middle) for each in values), len(values) - 1)
     left, right = (integrals(term, {**axes, widest: part}, cuts + 1) for part in (values[:cut], values[cut:]))
@@ -45,11 +46,10 @@ def integrals(term: Formula, axes: Axes, cuts: int = 0) -> list[arb]:
 
 
 def _is_plain(integral: Formula) -> bool:
-    body, _, start, end = integral.args
-    return not (start.symbols or end.symbols or has_binder(body))
+    return not (integral.low.symbols or integral.high.symbols or has_binder(integral.body))
 
 
-def _box(axes: Axes) -> dict[str, Value]:
+def _box(axes: Axes) -> dict[str, fmpq | arb]:
     return {name: as_ball(hull(values)) if len(values) > 1 else values[0] for name, values in axes.items()}
 
 

@@ -8,71 +8,43 @@ from typing import Any
 from flint import acb, arb
 
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.functions.balls import normal_density, normal_quantile
+from pointnull_sym.functions.balls import square
+
+_MOST_FACTORS = 8  # a higher whole power is tighter by way of its logarithm
 
 
 class Singular(Exception):
     pass
 
 
-def whole_power(base: arb, exponent: arb) -> arb:
-    if exponent == 2:
-        return base * base
-    value = base**exponent  # Arb refuses a base that holds 0
-    return value if value.is_finite() or exponent <= 0 else arb(0, base.abs_upper() ** exponent)
-
-
-def _square(z: acb) -> acb:
-    """Tighter than z*z, which does not know that its factors are equal."""
-    x, y = z.real, z.imag
-    a, b, c, d = x.abs_lower(), x.abs_upper(), y.abs_lower(), y.abs_upper()
-    return acb((a * a - d * d).union(b * b - c * c), 2 * x * y)
-
-
-def checked(op: str, exponent: arb | None) -> Callable[..., acb]:
+def checked(op: str, exponent: arb | None = None) -> Callable[..., acb]:
     """A power, with its exponent if that is constant, or one of the table's functions."""
-    whole = (
-        int(exponent.unique_fmpz())
-        if exponent is not None and exponent.is_integer() and abs(exponent) < 1e300
-        else None
-    )
+    is_whole = exponent is not None and exponent.is_integer() and abs(exponent) < 1e300
+    n = int(exponent.fmpz()) if exponent is not None and is_whole else None
     function = FUNCTIONS.get(op)
 
-    def power(base: Any, by: Any) -> acb:
+    def power(base: arb | acb, by: arb | acb) -> acb:
         if not (base.is_finite() and by.is_finite()):
             raise Singular
-        if whole == 0:
+        if n == 0:
             return acb(1)
-        if (whole is None or abs(whole) > 8) and base.real > 0:
+        if (n is None or abs(n) > _MOST_FACTORS) and base.real > 0:
             return (by * acb(base).log()).exp()
-        if whole is None or (whole < 0 and base.contains(0)):
+        if n is None or (n < 0 and base.contains(0)):
             raise Singular
-        base = acb(base) if whole > 0 else 1 / acb(base)
-        return _square(base) if whole == 2 else base ** abs(whole) if whole % 2 else _square(base) ** abs(whole // 2)
+        z = acb(base) if n > 0 else 1 / acb(base)
+        if n % 2:
+            return z ** abs(n)
+        return square(z) if abs(n) == 2 else square(z) ** abs(n // 2)
 
-    def call(*args: Any) -> acb:
-        args = tuple(map(acb, args))
-        if op == "Abs" and abs(args[0].real) > 0:
-            return args[0] * args[0].real.sgn()
-        if op == "Phi_inv":
-            return _quantile(args[0])
+    def call(*operands: arb | acb) -> acb:
+        args = tuple(map(acb, operands))
         if not (function and function.holomorphic and all(map(acb.is_finite, args)) and function.holomorphic(*args)):
             raise Singular
-        return function.ball(*args)
+        value: acb = (function.continuation or function.ball)(*args)
+        return value
 
     return power if op == "pow" else call
-
-
-def _quantile(p: acb) -> acb:
-    """Phi_inv solves w' = 1/phi(w). A bound on that slope holds if it holds wherever it lets w go (Picard)."""
-    if not 0 < p.real < 1:
-        raise Singular
-    start, step = normal_quantile(p.real.mid()), acb(p.real, p.imag.union(0)) - p.real.mid()
-    most = (2 / normal_density(start)).upper()
-    reach = arb(0, most * step.abs_upper())
-    if not (1 / normal_density(values := start + acb(reach, reach))).abs_upper() < most:
-        raise Singular
-    return values
 
 
 class Scaled:
@@ -80,23 +52,23 @@ class Scaled:
 
     __slots__ = ("log", "size")
 
-    def __init__(self, size: Any, log: Any) -> None:
+    def __init__(self, size: arb | acb, log: arb | acb) -> None:
         if not (size.is_finite() and log.is_finite()):
             raise Singular
         self.size, self.log = size, log
 
-    def __add__(self, other: Any) -> Scaled:
+    def __add__(self, other: Operand) -> Scaled:
         small, big = sorted((self, _lifted(other)), key=lambda each: each.log.real.mid())
         return Scaled(big.size + small.size * (small.log - big.log).exp(), big.log)
 
-    def __mul__(self, other: Any) -> Scaled:
+    def __mul__(self, other: Operand) -> Scaled:
         other = _lifted(other)
         return Scaled(self.size * other.size, self.log + other.log)
 
-    def __rtruediv__(self, other: Any) -> Scaled:
+    def __rtruediv__(self, other: arb | acb | int) -> Scaled:
         return Scaled(other / self.size, -self.log)
 
-    def __truediv__(self, other: Any) -> Any:
+    def __truediv__(self, other: Operand) -> Scaled:
         return self * (1 / other)
 
     def __neg__(self) -> Scaled:
@@ -106,27 +78,26 @@ class Scaled:
     __rmul__ = __mul__
 
 
-def _lifted(value: Any) -> Scaled:
-    return value if type(value) is Scaled else Scaled(value, arb(0))
+Operand = Scaled | arb | acb
 
 
-def plain(value: Any) -> Any:
-    return value.size * value.log.exp() if type(value) is Scaled else value
+def _lifted(value: Operand) -> Scaled:
+    return value if isinstance(value, Scaled) else Scaled(value, arb(0))
 
 
-def scaled(op: str, exponent: arb | None) -> Callable[..., Any]:
+def plain(value: Operand) -> arb | acb:
+    return value.size * value.log.exp() if isinstance(value, Scaled) else value
+
+
+def scaled(op: str, exponent: arb | None = None) -> Callable[..., Any]:
     """As `checked`, on operands that may be Scaled."""
-    ordinary, log = checked(op, exponent), checked("log", None)
+    ordinary, log = checked(op, exponent), checked("log")
+    factored = FUNCTIONS[op].factored if op in FUNCTIONS else None
 
-    def call(*args: Any) -> Any:
+    def call(*args: Operand) -> Operand:
         first = _lifted(args[0])
         if op == "exp":
             return Scaled(arb(1), plain(args[0]))
-        if op == "gamma" and plain(args[0]).real > 0:
-            return Scaled(arb(1), acb(plain(args[0])).lgamma())
-        if op == "Phi" and (w := -acb(plain(args[0]))).real > abs(w.imag).max(2):
-            error = arb(0, 1 / w.abs_lower() ** 2)  # for |arg w| <= pi/4, at most the first term left out (DLMF 7.12)
-            return Scaled(acb(1 + error, error), -_square(w) / 2 - (w * (2 * arb.pi()).sqrt()).log())
         if op == "log":
             return log(first.size) + first.log
         if op == "sqrt":
@@ -135,6 +106,8 @@ def scaled(op: str, exponent: arb | None) -> Callable[..., Any]:
             return Scaled(arb(1), plain(args[1]) * (log(first.size) + first.log))
         if op == "pow" and exponent is not None:
             return Scaled(ordinary(first.size, exponent), first.log * exponent)
+        if factored and (factors := factored(acb(plain(args[0])))):
+            return Scaled(*factors)
         return ordinary(*map(plain, args))
 
     return call

@@ -33,7 +33,7 @@ def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
         return crude(Curve(body, x, point), a, b).ball
     if not direction:
         return arb(0)
-    cuts = [start, end][::direction]
+    cuts = [start, end] if direction > 0 else [end, start]
     for _ in range(_MOST_SURPRISES):
         result = total(_parts(body, x, cuts, field), effort(body))
         known = len(cuts)
@@ -47,10 +47,11 @@ def planned(term: Formula, box: Point, steps: int) -> tuple[arb, list[Share]] | 
 
     None, unless that ball is narrow enough to be of use.
     """
-    (body, x, start, end), field, shares = term.args, Field(box), list[Share]()
+    (start, end), field, shares = term.ends, Field(box), list[Share]()
     with suppress(Unknown, Undefined):
         if order(start, end, field) > 0:
-            rest = total(_parts(body, x.value, [start, end], field), steps * (1 + ctx.prec // 1000), shares).ball
+            parts = _parts(term.body, term.variable.value, [start, end], field)
+            rest = total(parts, steps * (1 + ctx.prec // 1000), shares).ball
             size = sum((share.size for share in shares), arb(0))
             if rest.rad() + size.rad() < size * arb((1, 20 - ctx.prec)):
                 return rest, shares
@@ -135,8 +136,7 @@ def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, arb] | None:
 def _look_for_gaps(whole: Curve, end: End, u: arb) -> None:
     """Raise Undefined if a few samples near the end find a stretch on which the integrand has no value."""
     for doublings in range(5 if u.is_finite() else 0):
-        a, b = (end.at(u * (2**doublings + step)) for step in (0, 2**-20))
-        crude(whole, *[b, a][:: end.inward])
+        crude(whole, *end.between(u * 2**doublings, u * (2**doublings + 2**-20)))
 
 
 def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:
@@ -166,27 +166,27 @@ def integral_beyond(whole: Curve, tail: Tail, u: arb) -> Part:
     """The part beyond u. To refine it, some is integrated numerically and less is left to the expansion."""
 
     # Plain balls cannot tell x from an end other than 0 once they are within about exp(-0.69*precision) of it.
-    blurred = not (infinity(tail.end.term) or position(tail.end.term, tail.end.field) == 0 or tail.wedge)
+    blurred = not (infinity(tail.end.term) or position(tail.end.term, tail.end.field) == 0 or tail.continuation)
     farthest = arb(ctx.prec // 2 if blurred else (1, ctx.prec + 64))
 
     @cache
     def curve() -> Curve:
-        return _Logarithmic(tail) if tail.wedge else Curve(tail.smooth, tail.x, whole.point)
+        return _Logarithmic(tail) if tail.continuation else Curve(tail.smooth, tail.x, whole.point)
 
     def beyond(u: arb) -> Part:
         value = tail.integral(u)
         return Part(NAN) if value is None else Part(value, partial(extended, u) if u < farthest else None)
 
     def extended(u: arb, tolerance: arb) -> Iterator[Part]:
-        for factor in (1.5, 2, 3, 4) if tail.wedge else (1.25, 1.5, 1.75, 2):
+        for factor in (1.5, 2, 3, 4) if tail.continuation else (1.25, 1.5, 1.75, 2):
             rest = beyond(further := (u * factor).min(farthest + 1).mid())
             if rest.ball.rad() < tolerance:
                 break
         yield rest
-        if tail.wedge:
+        if tail.continuation:
             yield piece(curve(), u, further)
         else:
-            yield from finite_parts(whole, curve(), *[tail.end.at(further), tail.end.at(u)][:: tail.end.inward])
+            yield from finite_parts(whole, curve(), *tail.end.between(u, further))
 
     return beyond(u)
 
@@ -213,7 +213,8 @@ def _in_logarithm(body: Formula, x: str, end: End) -> Formula:
     vanishing = set()  # such as 1 - x at 1, which would cancel
     for part, zero in switches.linear_zeros(body, x).items():
         with suppress(Unknown, Undefined):
-            vanishing |= set() if order(zero, end.term, end.field) else {part}
+            if order(zero, end.term, end.field) == 0:
+                vanishing.add(part)
 
     def moved(part: Formula) -> Formula:
         if part in vanishing:

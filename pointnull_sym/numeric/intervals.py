@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 from flint import arb, fmpq
 
 NAN = arb.nan()
 ZERO = arb(0)
-
-# An exact rational (fmpq), a ball (arb) or an Interval. A ball is finite or NAN, never infinite: 1/inf would be 0.
-Value = Any
+INFINITY = arb.pos_inf()
 
 
 class Interval:
@@ -57,6 +54,10 @@ class Interval:
     __rmul__ = __mul__
 
 
+# A ball here is finite or NAN, never infinite: 1/inf would be 0.
+Value = fmpq | arb | Interval
+
+
 def _quotient(top: Value, bottom: Value) -> Value:
     low, high = ends(bottom)
     return hull([each / end for each in ends(top) for end in (low, high)]) if low > ZERO or high < ZERO else NAN
@@ -64,9 +65,9 @@ def _quotient(top: Value, bottom: Value) -> Value:
 
 def ends(value: Value) -> tuple[arb, arb]:
     """Two balls: the first holds a lower bound and the second an upper bound. Both are NAN where the value is."""
-    if type(value) is Interval:
+    if isinstance(value, Interval):
         return value.low, value.high
-    ball = arb(value)
+    ball = value if isinstance(value, arb) else arb(value)
     return (ball.lower(), ball.upper()) if ball.is_finite() else (NAN, NAN)
 
 
@@ -81,7 +82,13 @@ def hull(values: Iterable[Value]) -> Value:
 
 
 def is_wide(ball: arb) -> bool:
-    return bool(ball.rel_accuracy_bits() < 24 and not ball.is_zero())
+    return ball.rel_accuracy_bits() < 24 and not ball.is_zero()
+
+
+def as_value(number: Value | Fraction | int) -> Value:
+    if isinstance(number, arb):
+        return hull([number]) if is_wide(number) or not number.is_finite() else number
+    return number if isinstance(number, fmpq | Interval) else fmpq(number.numerator, number.denominator)
 
 
 def as_fraction(value: fmpq) -> Fraction:
@@ -90,9 +97,9 @@ def as_fraction(value: fmpq) -> Fraction:
 
 def as_ball(value: Value) -> arb:
     """A ball that holds the value. The slack of an interval's ball goes on the side away from zero."""
-    if type(value) is fmpq:
+    if isinstance(value, fmpq):
         return arb(value)
-    if type(value) is not Interval:
+    if not isinstance(value, Interval):
         return value
     low, high = value.low, value.high
     if low < ZERO and high <= ZERO:

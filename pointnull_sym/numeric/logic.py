@@ -37,21 +37,21 @@ def equivalence(a: Outcomes, b: Outcomes) -> Outcomes:
 
 
 def is_known(value: Value) -> bool:
-    return type(value) is not arb or bool(value.is_finite())
+    return not isinstance(value, arb) or value.is_finite()
 
 
-def _order(holds: Callable[[Value, Value], bool], fails: Callable[[Value, Value], bool]) -> Callable[..., Outcomes]:
+def _order(holds: Callable[..., bool], fails: Callable[..., bool]) -> Callable[..., Outcomes]:
     """The relation < or <=. On balls, Python's comparisons are true only where they hold for every pair of points."""
 
     def compare(left: Value, right: Value) -> Outcomes:
-        if type(left) is Interval or type(right) is Interval:
+        if isinstance(left, Interval) or isinstance(right, Interval):
             (left_low, left_high), (right_low, right_high) = ends(left), ends(right)
+            always, never = holds(left_high, right_low), fails(left_low, right_high)
         else:
-            left_low, left_high, right_low, right_high = left, left, right, right
-        if holds(left_high, right_low):
-            return TRUE
-        if fails(left_low, right_high):
-            return FALSE
+            always = holds(left, right)
+            never = not always and fails(left, right)
+        if always or never:
+            return TRUE if always else FALSE
         return EITHER if is_known(left) and is_known(right) else ANYTHING
 
     return compare
@@ -65,9 +65,9 @@ def equal(left: Value, right: Value) -> Outcomes:
 
 
 def integer(value: Value) -> Outcomes:
-    if type(value) is fmpq:
+    if isinstance(value, fmpq):
         return TRUE if value.q == 1 else FALSE
-    if type(value) is Interval:
+    if isinstance(value, Interval):
         if value.low == value.high:
             return integer(value.low)
         return FALSE if value.low.ceil() > value.high else EITHER

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
+from pointnull_sym import work
 from pointnull_sym.formula.tree import BINDERS, Formula
 from pointnull_sym.functions.gauss import Rule, gauss
-from pointnull_sym.numeric.curves import INFINITY, Curve
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.roots import between
 
 GUARD = 12  # bits of the ambient precision that rounding errors may use up
@@ -53,10 +54,12 @@ def total(parts: Iterable[Part], most_steps: int, postponed: list[Share] | None 
     """
     done, scale, unit, order = arb(0), arb(0), arb((1, GUARD // 2 - ctx.prec)), count()
     waiting: list[tuple[arb, int, Part]] = []
-    for steps in range(most_steps, -1, -1):
+    was_bounded = False
+    for steps in count():
         for part in parts:
             if part.rule:
                 curve, rule = part.rule
+                work.spend(rule.degree * curve.cost)
                 value = rule.integral((curve if postponed is None else curve.typical).at, curve.bits)
                 if postponed is None:
                     part = Part(value if value.is_finite() else part.ball)
@@ -73,7 +76,11 @@ def total(parts: Iterable[Part], most_steps: int, postponed: list[Share] | None 
             else:
                 return part
         tolerance = (scale * unit).max(done.rad() / 64).mid()
-        if not (steps and waiting and -waiting[0][0] > tolerance):
+        widest = -waiting[0][0] if waiting else arb(0)
+        # Refining a bounded part may give unbounded ones. Rather than lose the bound, take more steps to mend them.
+        was_bounded = was_bounded or widest.is_finite()
+        allowed = 2 * most_steps if was_bounded and not widest.is_finite() else most_steps
+        if not widest > tolerance or steps >= allowed:
             break
         refine = heapq.heappop(waiting)[2].refine
         parts = refine(tolerance) if refine else ()

@@ -35,7 +35,7 @@ class Rounding(NamedTuple):
         """A first working precision, with enough to spare that nearly every value is settled by it."""
         return max(64, int((self.digits if self.decimals is None else self.decimals + 3) * 3.3220) + 40)
 
-    def text(self, value: Value) -> str | None:
+    def text(self, value: Value | Fraction | int) -> str | None:
         """The digits of a ball or an exact rational, or None if it is too wide. Call it at the working precision."""
         return significant(value, self.digits) if self.decimals is None else fixed(value, self.decimals)
 
@@ -62,14 +62,14 @@ def precisions(start: int, limit: int = MAX_BITS) -> Iterator[int]:
         start *= 2
 
 
-def significant(value: Value, digits: int) -> str | None:
+def significant(value: Value | Fraction | int, digits: int) -> str | None:
     """Such as "0.0500", "123" or "3.66e-350". Trailing zeros are kept, and an exact zero is "0"."""
     if isinstance(value, fmpq | Fraction | int):
         return _written(*_exact_significant(fmpq(value.numerator, value.denominator), digits))
     return next(_significant_texts([as_ball(value)], digits))
 
 
-def fixed(value: Value, decimals: int) -> str | None:
+def fixed(value: Value | Fraction | int, decimals: int) -> str | None:
     """Such as "0.050" or "-12.300". What rounds to zero has no sign."""
     if isinstance(value, fmpq | Fraction | int):
         return pointed(_nearest(fmpq(value.numerator, value.denominator) * _ten_to(decimals)), decimals)
@@ -126,13 +126,13 @@ def _fixed_texts(balls: Iterable[arb], decimals: int) -> Iterator[str | None]:
         yield None if nearest is None else pointed(nearest, decimals)
 
 
-def rational_ends(ball: arb) -> tuple[Any, Any]:
+def rational_ends(ball: arb) -> tuple[fmpq, fmpq]:
     """Exact bounds. The ball must be finite, with exponents that are small enough to write out."""
     return ball.lower().fmpq(), ball.upper().fmpq()
 
 
 @lru_cache(maxsize=1024)
-def _ten_to(exponent: int) -> Any:
+def _ten_to(exponent: int) -> fmpz:
     return fmpz(10) ** exponent
 
 
@@ -152,18 +152,18 @@ def _leading_place(ball: arb) -> int:
     if abs(exponent) < 1 << 40:
         return floor(log10(abs(mantissa)) + exponent * log10(2))
     with precision(64 + exponent.bit_length()):
-        return int((abs(middle).log() / arb.const_log10()).mid().floor().unique_fmpz())
+        return int((abs(middle).log() / arb.const_log10()).mid().floor().fmpz())
 
 
-def _nearest(number: Any) -> Any:
+def _nearest(number: fmpq) -> fmpz:
     whole, rest = divmod(2 * number.p + number.q, 2 * number.q)
     return whole - 1 if not rest and whole % 2 else whole
 
 
-def _exact_significant(number: Any, digits: int) -> tuple[Any, int]:
+def _exact_significant(number: fmpq, digits: int) -> tuple[fmpz, int]:
     """The digits as an integer, and the place of the first."""
     if not number:
-        return 0, 0
+        return fmpz(0), 0
     leading = floor((number.p.bit_length() - number.q.bit_length() - 1) * log10(2)) - 1  # never too high
     while True:
         shift = digits - 1 - leading
@@ -190,12 +190,12 @@ def _punctuation(negative: bool, leading: int, digits: int) -> tuple[str, int, s
     return sign, 1, "." if digits > 1 else "", f"e{leading:+}"
 
 
-def _written(whole: Any, leading: int) -> str:
+def _written(whole: fmpz | int, leading: int) -> str:
     text = str(abs(whole))
     before, cut, between, after = _punctuation(whole < 0, leading, len(text))
     return f"{before}{text[:cut]}{between}{text[cut:]}{after}"
 
 
-def pointed(whole: Any, decimals: int) -> str:
+def pointed(whole: fmpz | int, decimals: int) -> str:
     digits = str(abs(whole)).zfill(decimals + 1)
     return ("-" if whole < 0 else "") + (f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits)

@@ -145,11 +145,7 @@ class _Evaluator:
             return base**exponent if short and exponent.denominator == 1 else self.real(base) ** self.real(exponent)
         if rational and op in _RATIONAL:
             return Fraction(_RATIONAL[op](*args))  # type: ignore[operator]
-        if op == "binomial" and args[1] < 0 and self.mp.isint(self.real(args[1])):
-            return Fraction(0)  # also where n is a negative integer, for which mpmath has another convention
         reals = list(map(self.real, args))
-        if op == "betainc_regularized" and reals[2] > reals[0] / (reals[0] + reals[1]):
-            reals = [reals[1], reals[0], 1 - reals[3], 1 - reals[2]]  # an upper tail, which would cancel
         value = function.mpmath(self.mp, *reals) if function.mpmath else getattr(self.mp, op)(*reals)
         if not self.mp.isfinite(value):
             raise ArithmeticError
@@ -164,7 +160,7 @@ class _Evaluator:
             decisive, undefined = op != "And", None
             for place, arg in enumerate(args):
                 try:
-                    if self.holds(arg, scope) ^ (op == "Implies" and place == 0) == decisive:
+                    if self.holds(arg, scope) == (False if (op, place) == ("Implies", 0) else decisive):
                         return decisive
                 except Undefined as error:
                     undefined = error

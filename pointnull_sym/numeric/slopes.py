@@ -1,13 +1,13 @@
 """A Derivative as a formula, with a condition under which that formula is right."""
 
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.conditions import defined, regular
+from pointnull_sym.formula.conditions import body_at, defined, regular
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of
 
 
 def differentiated(term: Formula) -> tuple[Formula, Formula]:
     """The value of a Derivative, and a condition that suffices for it. Raises Undecided where no rule applies."""
-    body, x, point = term.args
+    body, x, point = term.body, term.variable, term.point
     conditions = []
 
     def expanded(part: Formula) -> Formula:
@@ -15,9 +15,8 @@ def differentiated(term: Formula) -> tuple[Formula, Formula]:
             value, condition = differentiated(part)
             conditions.append(condition)
             # The inner condition must last as x moves, which it does if the inner body is regular in x too.
-            inner = part.args[0].subs({part.args[1].value: part.args[2]})
-            conditions.append(regular(expanded(inner), x.value))
-            conditions.append(regular(expanded(part.args[2]), x.value))
+            conditions.append(regular(expanded(body_at(part, part.point)), x.value))
+            conditions.append(regular(expanded(part.point), x.value))
             return value
         return part if part.op in BINDERS else part.map(expanded)
 

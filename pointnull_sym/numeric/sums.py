@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, sym
 from pointnull_sym.numeric import switches
@@ -33,7 +34,8 @@ def series(body: Formula, k: str, start: Formula, end: Formula, point: Point) ->
         parts = [*_Series(body, k, point).parts(first, None if last is None else last + 1)]
     else:
         parts = [*_Series(body.subs({k: -sym(k)}), k, point, body).parts(-(last or 0), None)]
-        parts += _Series(body, k, point).parts(1, None) if last is None else []
+        if last is None:
+            parts += _Series(body, k, point).parts(1, None)
     return total(parts, effort(body)).ball
 
 
@@ -43,7 +45,7 @@ def _whole(end: Formula, point: Point) -> int:
         raise Undefined(f"a sum cannot end at {brief(end)}, which is not an integer")
     if not (value.is_integer() and abs(value) < 2**_INDEX_BITS):
         raise Unknown
-    return int(value.unique_fmpz())
+    return int(value.fmpz())
 
 
 class _Series:
@@ -101,7 +103,7 @@ class _Series:
     def vanishing(self, term: Formula) -> Part:
         """0 if the term tends to 0, so that pairs have the same sum as single terms."""
         for tail in self.tails(term, 0):
-            if not tail.terms or tail.terms[0][0].order() < 0:
+            if not tail.terms or tail.terms[0].scale.order() < 0:
                 return Part(arb(0))
             if tail.sign():
                 raise self.diverges()
@@ -109,7 +111,8 @@ class _Series:
 
     def run(self, start: int, stop: int) -> Part:
         if stop - start > 8 and self.curve.bound(acb(arb(start).union(stop - 1))).is_finite():
-            return Part(sum(map(self.curve.at, map(arb, range(start, stop)))))
+            work.spend((stop - start) * self.curve.cost)
+            return Part(sum(map(self.curve.at, map(arb, range(start, stop))), arb(0)))
         return Part(sum(map(self.terms.enclosure, range(start, stop)), arb(0)))
 
     def block(self, start: int, stop: int) -> Part:
@@ -125,7 +128,7 @@ class _Series:
             yield self.run(start, stop)
             return
         with precision(ctx.prec + max(abs(start), abs(stop)).bit_length()):
-            middle = int(between(arb(start), arb(stop)).floor().unique_fmpz())
+            middle = int(between(arb(start), arb(stop)).floor().fmpz())
         if stop - start > 4 * self.reach:
             span = arb(start - self.reach).union(stop + self.order + self.reach)
             size = self.curve.bound(acb(span, arb(0).union(self.reach)))
@@ -143,6 +146,7 @@ class _Series:
         Integrate Newton's interpolation formula over each [k, k + 1]. Each leaves G[m] times an mth derivative in
         [k, k + m], where |G[m]| < 1; by Cauchy's estimate that is at most `damping` times a bound on a disc.
         """
+        work.spend(self.order * (curve.cost + self.order * 1e-7))
         with precision(curve.bits):
             differences, value = [curve.at(arb(start + step)) for step in range(self.order - 1)], arb(0)
             for weight in _gregory(self.order, curve.bits):
@@ -152,7 +156,7 @@ class _Series:
 
     def infinite(self, start: int) -> Iterator[Part]:
         for tail in self.tails(self.body, start):
-            first = int((tail.start.exp().upper() + 1).ceil().upper().unique_fmpz())
+            first = int(tail.start.exp().upper().fmpq().ceil()) + 1
             try:
                 if tail.integral(tail.start) is None:
                     if tail.sign():
@@ -187,5 +191,5 @@ def _gregory(order: int, bits: int) -> list[arb]:
     with precision(bits + 2 * order):
         logarithm, found = [arb((-1) ** n) / (n + 1) for n in range(order)], [arb(1)]
         for n in range(1, order):
-            found.append(-sum(logarithm[n - at] * each for at, each in enumerate(found)))
+            found.append(-sum((logarithm[n - at] * each for at, each in enumerate(found)), arb(0)))
     return found[1:]

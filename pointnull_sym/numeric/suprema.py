@@ -13,11 +13,11 @@ from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
-from pointnull_sym.numeric.curves import INFINITY, Curve
+from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import NAN, Value, ends
+from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
 
 

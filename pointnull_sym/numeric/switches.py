@@ -13,19 +13,16 @@ from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Point, Truth, truth
+from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import NAN
 
-_BRANCHED = ("Abs", "Min", "Max", "sign", "Heaviside", "ceiling")
+_BRANCHED = frozenset(name for name, each in FUNCTIONS.items() if each.has_breaks and each.definition)
 _HOLDS = {1: (">", ">=", "!="), -1: ("<", "<=", "!=")}
 
 
-@lru_cache(maxsize=1024)
 def branched(term: Formula, x: str) -> Formula:
     """The same function of x, with Piecewise and floor as its only sources of kinks and jumps."""
-    if x not in term.symbols or term.op in BINDERS:
-        return term
-    term = term.map(lambda arg: branched(arg, x))
-    return FUNCTIONS[term.op].at(FUNCTIONS[term.op].equals, term.args) if term.op in _BRANCHED else term
+    return opened(term, x, _BRANCHED)
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +47,7 @@ def assumed(term: Formula, x: str, switch: Formula, value: Formula) -> Formula:
     op, args = term.op, term.args
     if op == "Piecewise":
         left = [part for pair in branches(term) if pair[1] != FALSE for part in pair]
-        return left[0] if left[1:2] == [TRUE] else Formula(op, tuple(left or (num(0), FALSE)))
+        return left[0] if left[1:2] == [TRUE] else Formula(op, tuple(left or (num(0), FALSE)))  # else undefined
     if op in ("And", "Or"):
         decisive, neutral = (FALSE, TRUE) if op == "And" else (TRUE, FALSE)
         left = [arg for arg in args if arg != neutral] or [neutral]
@@ -101,7 +98,7 @@ def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> lis
     if not (values.rad() < min(ctx.prec**2 // 16, 20_000) and abs(values) < 2**50):
         return [(None, low, high)]
     found: list[tuple[Formula | None, arb, arb]] = []
-    pending = [(low, high, *(int(end.floor().unique_fmpz()) for end in (values.lower(), values.upper())))]
+    pending = [(low, high, _floor(values.lower()), _floor(values.upper()))]
     while pending:  # on each, the floor lies between `least` and `most`
         start, end, least, most = pending.pop()
         level = (least + most + 1) // 2
@@ -114,6 +111,10 @@ def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> lis
             else:
                 found.append((None, a, b))
     return found
+
+
+def _floor(point: arb) -> int:
+    return int(point.floor().fmpz())
 
 
 def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roots.Stretch]:

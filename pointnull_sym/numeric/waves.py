@@ -59,13 +59,13 @@ def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, For
 
 def _in_half_plane(amplitude: Formula, x: str, field: Field) -> tuple[Formula, arb, arb]:
     """The amplitude without kinks, the left edge of a half-plane in which it tends to 0, and a bound on it there."""
-    for tail in tails(amplitude, x, End(OO, -1, field), arb(2)):  # with Re u >= 2, a wedge holds |Im u| <= pi/2
-        if tail.wedge is None:
+    for tail in tails(amplitude, x, End(OO, -1, field), arb(2)):  # with Re u >= 2, a sector holds |Im u| <= pi/2
+        if tail.continuation is None:
             break
-        expander, terms = tail.wedge
-        if expander.narrow or any(scale.order() >= 0 for scale, _ in terms):
+        terms, region, narrow = tail.continuation
+        if narrow or any(term.scale.order() >= 0 for term in terms):
             break
-        return tail.smooth, expander.region.start.exp(), expander.region.range(terms).abs_upper()
+        return tail.smooth, region.start.exp(), region.range(terms).abs_upper()
     raise Unknown
 
 

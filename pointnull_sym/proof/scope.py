@@ -9,9 +9,9 @@ from typing import Any
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, Definition, arbitrary_function
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.reader import read_statement, read_term
 from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.functions import FUNCTIONS
 
 # What may be declared of an arbitrary function f of one variable, and the words for it.
 PROPERTIES = {

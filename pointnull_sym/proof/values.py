@@ -9,8 +9,8 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
 from pointnull_sym.numeric.intervals import as_ball
@@ -112,11 +112,11 @@ def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
     if text := rounding.text(offset.whole):
         return text
     if ctx.prec < 4 * rounding.bits + 1000:
-        from pointnull_sym.numeric.ends.constants import Constant, Field, Unknown
+        from pointnull_sym.numeric.ends import constants
 
-        with suppress(Unknown):  # equal parts cancel exactly, however large
-            number = Field(point).value(term)
-            if text := rounding.text(number.ball if type(number) is Constant else number):
+        with suppress(constants.Unknown):  # equal parts cancel exactly, however large
+            number = constants.Field(point).value(term)
+            if text := rounding.text(number if isinstance(number, fmpq) else constants.ball(number)):
                 return text
     # Just to one side of a tie? Any other tie is further than `gap` from the rational part.
     gap = 1 / (offset.exact.q**2 * fmpq(2) ** rounding.bits)

@@ -21,7 +21,6 @@ SIGNS = dict(zip(RELATIONS, ("=", r"\ne", "<", r"\le", ">", r"\ge"), strict=True
     "Equivalent": r"\iff",
 }
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"}
-_FENCES = {"Abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _SEPARATORS = {",": ", ", ";": "; ", "|": r" \mid "}
 _MAX_CASES = 16  # more rows than this might not fit a page
 
@@ -280,8 +279,9 @@ class Printer:
 
     def function(self, term: Formula, style: int) -> Box:
         op, args = term.op, term.args
-        if op in _FENCES:
-            return self.bracketed(self.box(args[0], style), *_FENCES[op])
+        pattern = FUNCTIONS[op].latex
+        if pattern.startswith(r"\l") and "#1\\r" in pattern:  # a pair of fences
+            return self.bracketed(self.box(args[0], style), *pattern.split("#1"))
         if op == "factorial":
             return _row(POWER, self.box(args[0], style, ATOM), "!")
         if op == "exp" and args[0] == num(1):
@@ -290,11 +290,10 @@ class Printer:
             exponent = self.script(args[0])
             if exponent.width <= min(self.room - 1, math.inf if term.spelling else 8):
                 return self.raised(_row(ATOM, "e"), exponent, style)
-        pattern = FUNCTIONS[op].latex
         if "#" not in pattern:
             head = pattern if measure(pattern) <= self.room else ""
             name = _row(ATOM, head) if head else Box([piece(names.verbatim(letter)) for letter in op])
-            return self.applied(name, args, style, level=ATOM if op in ("Phi", "phi", "gamma", "beta") else POWER)
+            return self.applied(name, args, style, level=ATOM if FUNCTIONS[op].letters else POWER)
         boxes = [self.box(arg, style if op == "sqrt" else max(style, NESTED)) for arg in args]
         ems = max(box.width for box in boxes) + (1.1 if op == "sqrt" else 1.7)
         if ems <= self.room:

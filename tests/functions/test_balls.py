@@ -4,7 +4,7 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym.functions import balls
+from pointnull_sym.functions import gamma, normal, tails
 
 BILLION = arb(10**9)
 
@@ -24,36 +24,36 @@ def test_incomplete_functions_are_tight_in_both_tails(bits):
         y = a * 10 ** chance.uniform(-1, 1)
         with mpmath.workdps(120), ctx.workprec(bits):
             shapes, rest = (arb(a), arb(b)), 1 - mpmath.mpf(x)
-            assert agrees(balls.beta_mass(*shapes, arb(0), arb(x)), mpmath.betainc(a, b, 0, x, True), bits)
-            assert agrees(balls.beta_mass(*shapes, arb(x), arb(1)), mpmath.betainc(b, a, 0, rest, True), bits)
-            assert agrees(balls.gamma_below(arb(a), arb(y)), mpmath.gammainc(a, 0, y, True), bits)
-            assert agrees(balls.gamma_above(arb(a), arb(y)), mpmath.gammainc(a, y, mpmath.inf, True), bits)
+            assert agrees(tails.beta_between(*shapes, arb(0), arb(x)), mpmath.betainc(a, b, 0, x, True), bits)
+            assert agrees(tails.beta_between(*shapes, arb(x), arb(1)), mpmath.betainc(b, a, 0, rest, True), bits)
+            assert agrees(tails.gamma_below(arb(a), arb(y)), mpmath.gammainc(a, 0, y, True), bits)
+            assert agrees(tails.gamma_above(arb(a), arb(y)), mpmath.gammainc(a, y, mpmath.inf, True), bits)
 
 
 def test_huge_shapes_satisfy_their_recurrences():
     a, b, x, y = BILLION, 3 * BILLION, arb(0.25 - 2**-17), BILLION + 20_000
     with ctx.workprec(200):
-        step = balls.beta_mass(a, b, arb(0), x) - balls.beta_mass(a + 1, b, arb(0), x)
-        assert step.overlaps(x**a * (1 - x) ** b / (a * balls.beta(a, b)))
+        step = tails.beta_between(a, b, arb(0), x) - tails.beta_between(a + 1, b, arb(0), x)
+        assert step.overlaps(x**a * (1 - x) ** b / (a * gamma.beta(a, b)))
         assert step.rel_accuracy_bits() > 160
-        step = balls.gamma_above(a + 1, y) - balls.gamma_above(a, y)
+        step = tails.gamma_above(a + 1, y) - tails.gamma_above(a, y)
         assert step.overlaps(y**a * (-y).exp() / (a + 1).gamma())
         assert step.rel_accuracy_bits() > 160
-        assert abs(balls.beta_mass(a, a, arb(0), arb(0.5)) - 0.5) < 1e-55
+        assert abs(tails.beta_between(a, a, arb(0), arb(0.5)) - 0.5) < 1e-55
 
 
 def test_huge_arguments_keep_their_digits():
     with ctx.workprec(64), mpmath.workdps(150):
-        assert agrees(balls.normal_cdf(arb(-(10**6))), mpmath.ncdf(-(10**6)), 64)
-        assert agrees(balls.beta(arb(10**20), arb(0.5)), mpmath.beta(10**20, 0.5), 64)
-        assert agrees(balls.binomial(arb(10**20), arb(3)), mpmath.binomial(10**20, 3), 64)
-        assert agrees(balls.binomial(arb(-5), BILLION + 1), -mpmath.binomial(10**9 + 5, 4), 64)
+        assert agrees(normal.cdf(arb(-(10**6))), mpmath.ncdf(-(10**6)), 64)
+        assert agrees(gamma.beta(arb(10**20), arb(0.5)), mpmath.beta(10**20, 0.5), 64)
+        assert agrees(gamma.binomial(arb(10**20), arb(3)), mpmath.binomial(10**20, 3), 64)
+        assert agrees(gamma.binomial(arb(-5), BILLION + 1), -mpmath.binomial(10**9 + 5, 4), 64)
     with ctx.workprec(250), mpmath.workdps(150):
-        assert agrees(balls.erfc(10**6 + arb(1) / 3), mpmath.erfc(10**6 + mpmath.mpf(1) / 3), 220)
+        assert agrees(normal.erfc(10**6 + arb(1) / 3), mpmath.erfc(10**6 + mpmath.mpf(1) / 3), 220)
 
 
 def test_a_wide_argument_gives_the_range_between_its_ends():
     shape = arb(3000)
-    wide = balls.beta_mass(shape, shape, arb(0), arb(0.5, 0.001))
-    assert all(wide.contains(balls.beta_mass(shape, shape, arb(0), arb(x))) for x in (0.4991, 0.5, 0.5009))
+    wide = tails.beta_between(shape, shape, arb(0), arb(0.5, 0.001))
+    assert all(wide.contains(tails.beta_between(shape, shape, arb(0), arb(x))) for x in (0.4991, 0.5, 0.5009))
     assert wide.rad() < 0.07

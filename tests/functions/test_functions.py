@@ -5,13 +5,18 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 import pytest
+from flint import acb, arb, fmpq
 from mpmath import mp
 
 from pointnull_sym.errors import Undefined
+from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import node, num
+from pointnull_sym.formula.text import instance, template
+from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
+from pointnull_sym.render.maths import typeset
 
 BITS = 400
 LINE = sorted({Fraction(k, 4) for k in range(-34, 35)} | {Fraction(k, 70) for k in range(-111, 112, 6)} | {30, -30})
@@ -19,15 +24,19 @@ FEW = [Fraction(each) for each in ("-3", "-3/2", "-1", "-1/3", "0", "1/4", "1/2"
 STEP = Fraction(1, 10**30)
 
 
+def name(f):
+    return f.name
+
+
 def having(field):
-    return pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if getattr(f, field)], ids=lambda f: f.name)
+    return pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if getattr(f, field)], ids=name)
 
 
 def points(f, *conditions):
     """Arguments that meet the conditions, special points and edges among them."""
     values = {1: LINE, 2: FEW}.get(len(f.parameters), FEW[4:9])
     every = [tuple(map(num, args)) for args in product(values, repeat=len(f.parameters))]
-    return [args for args in every if all(truth(f.at(each, args), {}, 64) is Truth.TRUE for each in conditions)]
+    return [args for args in every if all(truth(instance(f, each, args), {}, 64) is Truth.TRUE for each in conditions)]
 
 
 def value(term):
@@ -63,7 +72,7 @@ def test_inside_the_domain_arb_agrees_with_mpmath(f):
             assert float(value(node(f.name, *args))) == pytest.approx(float(expected), rel=1e-13, abs=1e-55), args
 
 
-@pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if f.domain != "True"], ids=lambda f: f.name)
+@pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if f.domain != "True"], ids=name)
 def test_outside_the_domain_there_is_no_value(f):
     for args in points(f, f"Not({f.domain})"):
         with pytest.raises(Undefined):
@@ -81,7 +90,7 @@ def test_derivatives_wherever_it_is_smooth(f):
     for args, (at, slope) in product(points(f, f.domain, f.smooth or f.domain), enumerate(f.derivatives)):
         for step in (STEP, -STEP) if slope else ():
             quotient = (node(f.name, *nudged(args, at, step)) - node(f.name, *args)) / step
-            assert agree(f.at(slope, args), quotient, 1e-25), (args, at)
+            assert agree(instance(f, slope, args), quotient, 1e-25), (args, at)
 
 
 @having("continuous")
@@ -93,25 +102,25 @@ def test_continuity_on_the_domain(f):
 
 @having("equals")
 def test_equals(f):
-    assert_same_where_defined((node(f.name, *args), f.at(f.equals, args)) for args in points(f, f.domain))
+    assert_same_where_defined((node(f.name, *args), instance(f, f.equals, args)) for args in points(f, f.domain))
 
 
 @having("laws")
 def test_laws(f):
     for law in f.laws:
-        assert_same_where_defined((node(f.name, *args), f.at(law, args)) for args in points(f, f.domain))
+        assert_same_where_defined((node(f.name, *args), instance(f, law, args)) for args in points(f, f.domain))
 
 
 @having("reflection")
 def test_reflection(f):
     for (x,) in points(f, f.domain):
-        assert agree(node(f.name, 2 * read(f.centre) - x), f.at(f.reflection, (x,))), x
+        assert agree(node(f.name, 2 * read(f.centre) - x), instance(f, f.reflection, (x,))), x
 
 
 @having("step")
 def test_step(f):
     for (x,) in points(f, f.domain):
-        factor, addend = (f.at(text, (x,)) for text in f.step)
+        factor, addend = (instance(f, text, (x,)) for text in f.step)
         assert agree(node(f.name, x + 1), factor * node(f.name, x) + addend), x
 
 
@@ -121,13 +130,119 @@ def test_values(f):
         assert agree(node(f.name, read(x)), read(expected)), x
 
 
-@having("far")
-def test_the_error_far_out_is_of_the_stated_order(f):
-    near, rest = f.far
-    for x in (Fraction(size, 7) for size in (50, 300, 1000)):
-        error = node("Abs", node(f.name, x) - f.at(near, (num(x),)))
-        bound = 105 * f.at(rest, (num(x),)) + num(10) ** -5000
-        assert truth(error <= bound, {}, 20_000 if f.name in ("Phi", "atan") else BITS) is Truth.TRUE, x
+def ball(number):
+    return arb(fmpq(number.value.numerator, number.value.denominator))
+
+
+def holds(statement, bits=BITS):
+    return truth(statement, {}, bits) is Truth.TRUE
+
+
+@having("series")
+def test_each_series_brackets_the_function_and_stays_inside_its_domain(f):
+    small = [(*args[:-1], num(Fraction(1, size))) for args in points(f, f.domain)[::9] for size in (11, 10**4)]
+    for series in f.series:
+        checked = 0
+        for args in dict.fromkeys([*points(f), *small]):
+            formula = instance(f, series.formula, args)
+            ends = [formula.subs({"theta": theta}) for theta in (0, 1)]
+            if holds(instance(f, series.where, args)) and all(holds(node("Defined", end)) for end in ends):
+                with precision(BITS):
+                    assert value(ends[0]).union(value(ends[1])).overlaps(value(node(f.name, *args))), (series, args)
+                checked += 1
+        assert checked > 2, series
+
+
+@pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if any(each.complex_theta for each in f.series)], ids=name)
+def test_complex_remainders(f):
+    for series, real, imaginary in product(f.series, (0.01, 0.5, 3), (0.3, 2, 9)):
+        if series.complex_theta:
+            with precision(BITS):
+                z = acb(real, imaginary)
+                main, most = (Curve(template(series.formula).subs({"theta": at}), "x", {}).over(z) for at in (0, 1))
+                assert abs(f.ball(z) - main) < series.complex_theta * abs(most - main), z
+
+
+@having("definition")
+def test_a_definition_has_no_wider_domain(f):
+    for args in points(f, f"Not({f.domain})"):
+        assert not holds(node("Defined", instance(f, f.definition, args))), args
+
+
+@having("recurrence")
+def test_recurrence(f):
+    terms = [node(f.name, sym("x"))]
+    for _ in range(5):
+        terms.append(derivative(terms[-1], "x"))
+    for x, n in product(map(num, FEW[1::3]), range(1, 5)):
+        before, last, following = (term.subs({"x": x}) for term in terms[n - 1 : n + 2])
+        assert agree(f.recurrence(n, x, last, before), following), (x, n)
+
+
+@having("name")
+def test_forms_that_cancel_less_have_the_same_values_and_domain(f):
+    for where, form in [*f.accurate, ("True", f"1 - ({f.complement})")] if f.complement else f.accurate:
+        for args in points(f, where):
+            if holds(instance(f, f.domain, args)):
+                assert agree(node(f.name, *args), instance(f, form, args)), (form, args)
+            else:
+                assert not holds(node("Defined", instance(f, form, args))), (form, args)
+
+
+@having("name")
+def test_rational_forms_and_signs_agree_with_the_ball(f):
+    for args in points(f, f.domain):
+        rationals = [fmpq(arg.value.numerator, arg.value.denominator) for arg in args]
+        with precision(700):
+            found = f.ball(*map(arb, rationals))
+            for form in filter(None, (f.exact, f.of_rationals)):
+                assert (other := form(*rationals)) is None or found.overlaps(arb(other)), args
+            assert found > 0 or not f.positive, args
+            assert not f.even or found.overlaps(f.ball(-arb(rationals[0]))), args
+
+
+@having("monotone")
+def test_monotone(f):
+    """Along each axis, over each three neighbours whose box meets the condition."""
+    inside = [args for args in points(f, f.domain) if not (f.even and args[0].value < 0)]
+    for at, parameter in enumerate(f.parameters):
+        lines = {}
+        for args in inside:
+            lines.setdefault(args[:at] + args[at + 1 :], []).append(args)
+        for low, middle, high in (line[k : k + 3] for line in lines.values() for k in range(len(line) - 2)):
+            box = {each: arg.value for each, arg in zip(f.parameters, low, strict=True)}
+            box[parameter] = ball(low[at]).union(ball(high[at]))
+            if truth(template(f.monotone), box, 64) is Truth.TRUE:
+                a, b, c = (value(node(f.name, *args)) for args in (low, middle, high))
+                assert not (a < b > c or a > b < c), middle
+
+
+@having("holomorphic")
+def test_the_complex_forms_extend_the_real_one(f):
+    """By the derivative: a small step off the real line changes the value by i times the slope."""
+    step, checked = arb(2) ** -100, 0
+    for args in points(f, f.domain, f.smooth or f.domain):
+        with precision(BITS):
+            z = [*map(acb, map(ball, args[:-1])), acb(ball(args[-1]), step)]
+            if f.holomorphic(*z):
+                height, found = value(node(f.name, *args)), (f.continuation or f.ball)(*z)
+                slope = (value(node(f.name, *nudged(args, len(args) - 1, STEP))) - height) / ball(num(STEP))
+                slack = (abs(slope) + abs(height)) * step * arb(0, 1e-20) + arb(0, 1e-50)
+                assert found.is_finite() and found.overlaps(acb(height + slack, slope * step + slack)), args
+                if f.factored and (factors := f.factored(*z)):
+                    assert found.overlaps(factors[0] * factors[1].exp()), args
+                checked += 1
+    assert checked > 10
+
+
+@having("name")
+def test_it_is_read_back_as_it_is_printed(f):
+    term = node(f.name, *map(sym, "pqrs"[: len(f.parameters)]))
+    assert read(str(term)) == read(typeset(term), latex=True) == term
+    for alias in f.aliases:
+        assert read(str(term).replace(f.name, alias)) == term
+    if f.prefix:
+        assert read(rf"\{f.name} p", latex=True) == term
 
 
 @having("increasing")
@@ -148,6 +263,6 @@ def test_inverse(f):
 def test_facts(f):
     """Enclosures cannot confirm an equality, but they must never deny a fact, and mostly confirm it."""
     for fact in f.facts:
-        found = [truth(f.at(fact, args), {}, BITS) for args in points(f, f.domain)]
+        found = [truth(instance(f, fact, args), {}, BITS) for args in points(f, f.domain)]
         assert set(found) <= {Truth.TRUE, Truth.UNKNOWN}, fact
         assert found.count(Truth.TRUE) > len(found) // 2 or fact == "Phi(Phi_inv(x)) == x", fact

@@ -1,7 +1,7 @@
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym.functions.balls import normal_cdf, normal_density, normal_quantile
+from pointnull_sym.functions import normal
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import root, signs
 
@@ -13,9 +13,9 @@ INFINITY = arb.pos_inf()
 def test_normal_quantiles(bits, level):
     with precision(bits):
         mass = arb(level)
-        found = root(lambda x: normal_cdf(x) - mass, normal_density, -INFINITY, INFINITY)
+        found = root(lambda x: normal.cdf(x) - mass, normal.density, -INFINITY, INFINITY)
         assert ctx.prec == bits
-        assert found.overlaps(normal_quantile(mass))
+        assert found.overlaps(normal.quantile(mass))
         assert found.rel_accuracy_bits() > bits - 12
 
 
@@ -32,7 +32,7 @@ def test_a_zero_of_extreme_size_a_flat_zero_and_a_kink():
 
 def test_no_zero_is_invented():
     with precision(64):
-        assert not root(normal_density, lambda x: -x * normal_density(x), arb(0), INFINITY).is_finite()
+        assert not root(normal.density, lambda x: -x * normal.density(x), arb(0), INFINITY).is_finite()
         assert not root(lambda x: x - 2, lambda _: arb(1), arb(0), arb(1), rising=True).is_finite()
         assert not root(lambda x: x * x + arb(2) ** -200, lambda x: 2 * x, arb(-1), arb(1)).is_finite()
 

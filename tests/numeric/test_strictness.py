@@ -4,11 +4,12 @@ import random
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym import evaluate
+from pointnull_sym import evaluate, work
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, TRUE, Formula, node, num, sym
@@ -107,3 +108,34 @@ for name, module in sys.modules.items():
         assert not homes & {"time", "datetime", "signal", "random"}, name
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+COSTLY = [
+    "Integral(x**(1/3)*exp(-x), (x, 0, oo))",
+    "Sum(1/k**2, (k, 1, oo))",
+    "Sum(sin(k), (k, 1, 50))",
+    "Sup(x*exp(-x)*Abs(x**2 - 2), (x, 0, oo))",
+]
+
+
+def spent(task):
+    with work.allowance(100):
+        task()
+        return 100 - work.left()
+
+
+@pytest.mark.parametrize("text", COSTLY)
+def test_work_is_counted_alike_each_time_and_running_out_leaves_no_trace(text):
+    task, before = partial(enclose, read(f"2*{text}"), {}, 80), ctx.prec
+    price, first = spent(task), task()
+    for share in (0.01, 0.3, 0.6, 0.99):
+        with pytest.raises(work.OutOfWork), work.allowance(share * price):
+            task()
+        assert ctx.prec == before
+    assert spent(task) == price
+    assert (task().mid(), task().rad()) == (first.mid(), first.rad())
+
+
+def test_bisection_is_counted():
+    with pytest.raises(work.OutOfWork), work.allowance(0.01):
+        holds_on_box(read("sin(x)**2 + cos(x)**2 <= 1"), [], {"x": (num(0), num(1))}, 10**9)

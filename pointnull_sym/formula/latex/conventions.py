@@ -13,6 +13,7 @@ from pointnull_sym.formula.latex.indices import check_subscripts
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import (
     BINDERS,
     RELATIONS,
@@ -24,10 +25,10 @@ from pointnull_sym.formula.tree import (
     node,
     num,
 )
+from pointnull_sym.functions import FUNCTIONS
 
 _STEP = 1e-7
 _COUNTS = frozenset("jkmnKMN")  # letters that tend to infinity through the integers
-_EDGES = {"log": (0,), "sqrt": (0,), "loggamma": (0,), "Phi_inv": (0, 1), "erfinv": (-1, 1), "asin": (-1, 1)}
 
 
 def spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
@@ -141,10 +142,19 @@ def _at_edge(part: Formula, limit: Formula) -> bool:
     """Whether a logarithm, root or quantile meets the edge of its domain at the limit's point."""
     x, place = limit.variable.value, estimate(limit.point, {})
     is_root = part.op == "pow" and estimate(part.args[1], {x: math.pi}) % 1 != 0
-    if not (is_root or part.op in _EDGES) or x not in part.args[0].symbols:
+    edges = [0.0] if is_root else _edges(part.op)
+    if not edges or x not in part.args[0].symbols:
         return False
     below, above = (estimate(part.args[0], {x: place + change}) for change in (-_STEP, _STEP))
-    return any((below - edge) * (above - edge) < 0 for edge in _EDGES.get(part.op, (0,)))
+    return any((below - edge) * (above - edge) < 0 for edge in edges)
+
+
+def _edges(op: str) -> list[float]:
+    """The ends of a function's domain, if that is an interval."""
+    if op not in FUNCTIONS or len(FUNCTIONS[op].parameters) > 1:
+        return []
+    bounds = [bound for bound in conjuncts(template(FUNCTIONS[op].domain)) if template("x") in bound.args]
+    return [estimate(side, {}) for bound in bounds for side in bound.args if not side.symbols]
 
 
 def _value(limit: Formula) -> Formula:

@@ -20,11 +20,10 @@ from pointnull_sym.formula.text import MAX_DEPTH, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
 
-_LETTER_FUNCTIONS = {(r"\Phi", 1): "Phi", (r"\phi", 1): "phi", (r"\Gamma", 1): "gamma"} | {
-    (letter, 2): "beta" for letter in ("B", r"\mathrm{B}", r"\beta")
-}
-_INVERSES = {"Phi": "Phi_inv", "erf": "erfinv", "sin": "asin", "tan": "atan"}
-_UNBRACKETED = ("exp", "log", "sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "sign")
+_LETTER_FUNCTIONS = {(letter, len(f.parameters)): f.name for f in FUNCTIONS.values() for letter in f.letters}
+# \sin^{-1} is \arcsin. But \log^{-1} is not \exp, since it may mean a reciprocal.
+_INVERSES = {f.inverse: f.name for f in FUNCTIONS.values() if f.latex.startswith(r"\arc") or f.latex.endswith("^{-1}")}
+_UNBRACKETED = {f.name for f in FUNCTIONS.values() if f.prefix}
 _FENCES = {"||": "Abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 
 

@@ -1,6 +1,7 @@
 """The signs of the LaTeX subset, and what to write in place of those outside it."""
 
 from pointnull_sym.formula.names import FUNCTION_WORDS
+from pointnull_sym.functions import FUNCTIONS
 
 
 def _table(text: str) -> dict[str, tuple[str, str]]:
@@ -51,26 +52,11 @@ SIGNS = _table(r"""
     DOTS dots \dots \ldots \cdots \dotsc …
     STOP . .
 """)
-SIGNS |= {
-    "\\" + word: ("FUNCTION", FUNCTION_WORDS[word])
-    for word in (
-        "exp",
-        "log",
-        "ln",
-        "sin",
-        "cos",
-        "tan",
-        "arctan",
-        "arcsin",
-        "sinh",
-        "cosh",
-        "tanh",
-        "min",
-        "max",
-        "erf",
-        "erfc",
-    )
-}
+# The functions that have macros of their own, such as \log and \max.
+_MACRO_WORDS = [
+    word for word, name in FUNCTION_WORDS.items() if FUNCTIONS[name].prefix or FUNCTIONS[name].latex == "\\" + word
+]
+SIGNS |= {"\\" + word: ("FUNCTION", FUNCTION_WORDS[word]) for word in _MACRO_WORDS}
 
 # What may stand in \text{...}.
 PHRASES = _table("""
@@ -171,23 +157,7 @@ UPRIGHT = frozenset(
 )
 
 # Typed without a backslash, these would be products of letters.
-WORDS_IN_ITALICS = (
-    "exp",
-    "log",
-    "ln",
-    "sin",
-    "cos",
-    "tan",
-    "min",
-    "max",
-    "erf",
-    "abs",
-    "lim",
-    "sum",
-    "int",
-    "inf",
-    "sup",
-)
+WORDS_IN_ITALICS = (*_MACRO_WORDS, "abs", "lim", "sum", "int", "inf", "sup")
 ACRONYMS = (
     "BF",
     "LR",

@@ -7,24 +7,32 @@ the values of some bounded function, so nothing ever cancels it.
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from functools import reduce
 from math import prod
-from typing import Any
+from typing import NamedTuple
 
-from flint import acb, arb, fmpq, fmpq_mpoly_ctx
+from flint import acb, arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import PI, Formula
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.exact import from_ball
+from pointnull_sym.numeric import holomorphic
 from pointnull_sym.numeric.compiler import operation
-from pointnull_sym.numeric.enclose import Point, as_value, value_at
-from pointnull_sym.numeric.intervals import as_ball, is_wide
+from pointnull_sym.numeric.enclose import Point, value_at
+from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
+from pointnull_sym.numeric.intervals import as_ball, as_value, is_wide
 from pointnull_sym.numeric.operations import OutsideDomain
 
-Number = Any
-_RING = fmpq_mpoly_ctx.get(("c", 64))
-_UNIT, _HALF = _RING.constant(1), fmpq(1, 2)
+# Tuning: these decide only how much cancels.
+_MOST_ATOMS = 64
+_MOST_MONOMIALS = 120  # a longer quotient becomes an atom
+_MOST_FACTORS = 8  # a higher whole power becomes an atom
+_MOST_FACTORED_BITS = 40  # the logarithm of a shorter rational is a sum over its primes
 _HUGE = 1000  # an exponent that may cancel by more than it is worth raising the precision
+
+_RING = fmpq_mpoly_ctx.get(("c", _MOST_ATOMS))
+_HALF = fmpq(1, 2)
 
 
 class Unknown(Exception):
@@ -32,168 +40,206 @@ class Unknown(Exception):
 
 
 class Constant:
-    """A quotient of polynomials in opaque real numbers, with a ball around its value. Only its being 0 is exact."""
+    """top/bottom, polynomials in a field's atoms, with a ball around its value. The bottom's value is never 0."""
 
     __slots__ = ("ball", "bottom", "field", "top")
 
-    def __init__(self, field: Field, top: Any, bottom: Any, ball: arb) -> None:
+    def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly, ball: arb) -> None:
         self.field, self.top, self.bottom, self.ball = field, top, bottom, ball
 
-    def __add__(self, other: Number) -> Number:
-        if type(other) is Constant:
+    def __add__(self, other: Number | int) -> Number:
+        if isinstance(other, Constant):
             top = self.top * other.bottom + other.top * self.bottom
             return self.field.quotient(top, self.bottom * other.bottom, self.ball + other.ball)
-        if is_varying(other):
+        if isinstance(other, VARYING):
             return self.ball + other
         return Constant(self.field, self.top + self.bottom * other, self.bottom, self.ball + other)
 
-    def __mul__(self, other: Number) -> Number:
-        if type(other) is Constant:
+    def __mul__(self, other: Number | int) -> Number:
+        if isinstance(other, Constant):
             return self.field.quotient(self.top * other.top, self.bottom * other.bottom, self.ball * other.ball)
-        if is_varying(other):
+        if isinstance(other, VARYING):
             return self.ball * other
         return fmpq(0) if other == 0 else Constant(self.field, self.top * other, self.bottom, self.ball * other)
 
-    def __rtruediv__(self, other: Number) -> Number:
-        sign(self)
+    def __rtruediv__(self, other: Number | int) -> Number:
+        sign(self)  # shows that the top is not 0
         return Constant(self.field, self.bottom, self.top, 1 / self.ball) * other
 
-    def __truediv__(self, other: Number) -> Number:
+    def __truediv__(self, other: Number | int) -> Number:
         return self * (fmpq(1) / other)
 
     def __neg__(self) -> Number:
         return self * -1
 
-    def __sub__(self, other: Number) -> Number:
+    def __sub__(self, other: Number | int) -> Number:
         return self + -other
 
-    def __rsub__(self, other: Number) -> Number:
+    def __rsub__(self, other: Number | int) -> Number:
         return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__
 
 
+Number = fmpq | Constant | arb | acb
+VARYING = (arb, acb)
+
+
 def is_varying(number: Number) -> bool:
-    return type(number) is arb or type(number) is acb
+    return isinstance(number, VARYING)
 
 
-def ball(number: Number) -> Any:
-    return number.ball if type(number) is Constant else number if is_varying(number) else arb(number)
+def is_zero(number: Number) -> bool:
+    """Whether it is the fixed number 0."""
+    return isinstance(number, fmpq) and number == 0
+
+
+def ball(number: Number) -> arb:
+    """A ball that holds a real coefficient."""
+    if isinstance(number, acb):
+        raise Unknown
+    return number.ball if isinstance(number, Constant) else arb(number)
+
+
+def box(number: Number) -> arb | acb:
+    """A ball that holds a real or complex coefficient."""
+    return number if isinstance(number, VARYING) else ball(number)
 
 
 def sign(number: Number) -> int:
     """The sign of the real part. Raises Unknown unless it is certain."""
-    if type(number) is fmpq:
-        return int(number.p > 0) - int(number.p < 0)
-    real = ball(number).real
-    if real > 0 or real < 0:
-        return 1 if real > 0 else -1
+    real = number.p if isinstance(number, fmpq) else box(number).real
+    if real > 0:
+        return 1
+    if real < 0:
+        return -1
+    if is_zero(number):
+        return 0
     raise Unknown
 
 
-def applied(op: str, args: list[Number]) -> Any:
+def _enclosed(op: str, args: Sequence[Number]) -> fmpq | arb | acb:
     """A rational or a finite ball that holds the value of a power or of one of the table's functions."""
-    if any(type(arg) is acb for arg in args):
-        balls = [acb(ball(arg)) for arg in args]
-        inside = (lambda base, _: base.real > 0) if op == "pow" else FUNCTIONS[op].holomorphic
-        if not (inside and inside(*balls)):
-            raise Unknown
-        value = balls[0] ** balls[1] if op == "pow" else FUNCTIONS[op].ball(*balls)
-    else:
-        try:
-            value = operation(op)(*(arg if type(arg) is fmpq else as_value(ball(arg)) for arg in args))
-        except OutsideDomain:
-            raise Unknown from None
-        if type(value) is fmpq:
-            return value
-        value = as_ball(value)
+    try:
+        if any(isinstance(arg, acb) for arg in args):
+            value: arb | acb = holomorphic.checked(op)(*map(box, args))
+        else:
+            real = operation(op)(*(arg if isinstance(arg, fmpq) else as_value(ball(arg)) for arg in args))
+            if isinstance(real, fmpq):
+                return real
+            value = as_ball(real)
+    except (holomorphic.Singular, OutsideDomain):
+        raise Unknown from None
     if not value.is_finite():
         raise Unknown
     return value
 
 
-class Field:
-    """The constants of one problem: its parameters, and functions of them."""
+class _Atom(NamedTuple):
+    """A real number that is treated as an indeterminate: an operation on fixed arguments, or a formula with none."""
+
+    name: object
+    args: Sequence[Number]
+    constant: Constant
+
+
+class Field(Evaluator[Number]):
+    """The constants of one problem: its parameters, and functions of them. `value` gives a term as a fixed number."""
 
     def __init__(self, point: Point) -> None:
+        super().__init__()
         self.point = point
-        self.values: dict[Formula, Number] = {}
-        self.atoms: list[tuple[Any, list[Number], Constant]] = []
-        self.relations: list[Any] = []  # polynomials that are 0, such as c**2 - 2 where c is sqrt(2)
+        self.atoms: list[_Atom] = []
+        self.relations: list[fmpq_mpoly] = []  # polynomials that are 0, such as c**2 - 2 where c is sqrt(2)
 
-    def value(self, term: Formula) -> Number:
-        """A term in the parameters alone, as a fixed number."""
-        if term not in self.values:
-            self.values[term] = self._value(term)
-        return self.values[term]
-
-    def _value(self, term: Formula) -> Number:
+    def whole(self, term: Formula) -> Number | None:
+        if self.varies(term):
+            return None
         value = value_at(term, self.point)
-        if type(value) is fmpq:
+        if isinstance(value, fmpq):
             return value
-        if (value := as_ball(value)).is_finite() and value.is_exact() and (rational := from_ball(value)) is not None:
+        value = as_ball(value)
+        if value.is_finite() and value.is_exact() and (rational := from_ball(value)) is not None:
             return rational
-        if term.op not in ("add", "mul", "neg", "div", "pow", *FUNCTIONS):
-            if not value.is_finite():
-                raise Unknown
-            return self.atom(term, [], value)
-        args = [self.value(arg) for arg in term.args]  # their balls may be tighter, by what has cancelled
-        if term.op == "div" and not sign(args[1]):
+        if term.op in OPERATIONS:
+            return None  # even with no enclosure so far, since its operands may cancel
+        if not value.is_finite():
             raise Unknown
-        if term.op in ("add", "mul", "div"):
-            return reduce({"add": operator.add, "mul": operator.mul, "div": operator.truediv}[term.op], args)
-        return -args[0] if term.op == "neg" else self.apply(term.op, *args)
+        return self.atom(term, [], value)
+
+    def operate(self, term: Formula, args: list[Number]) -> Number:
+        match term.op:
+            case "add" | "mul":
+                return reduce(operator.add if term.op == "add" else operator.mul, args)
+            case "neg":
+                return -args[0]
+            case "div":
+                if not sign(args[1]):
+                    raise Unknown
+                return args[0] / args[1]
+        return self.apply(term.op, *args)
 
     def apply(self, op: str, *args: Number) -> Number:
-        """A power or a function of coefficients. It is fixed if they all are."""
+        """A power or a function of coefficients. It is fixed if they all are. Raises Unknown unless it is defined."""
         if op == "sqrt":
             op, args = "pow", (args[0], _HALF)
-        x, last = args[0], args[-1]
-        if op == "pow" and type(last) is fmpq and last.q == 1 and 0 < abs(last) <= 8:
-            if last < 0 and not sign(x):
+        base, exponent = args[0], args[-1]
+        if op == "pow" and isinstance(exponent, fmpq) and exponent.q == 1 and 0 < abs(exponent) <= _MOST_FACTORS:
+            if exponent < 0 and not sign(base):
                 raise Unknown
-            return reduce(operator.mul, [x if last > 0 else 1 / x] * int(abs(last.p)))
-        value = applied(op, list(args))
+            return reduce(operator.mul, [base if exponent > 0 else 1 / base] * int(abs(exponent)))
+        value = _enclosed(op, args)
         if any(map(is_varying, args)):
-            return ball(value)
-        if type(value) is fmpq:
+            return box(value)
+        if isinstance(value, fmpq):
             return value
-        if op in ("sin", "cos") and type(turns := 2 * x / self.value(Formula("pi"))) is fmpq and turns.q == 1:
-            return fmpq((0, 1, 0, -1)[int(turns.p + (op == "cos")) % 4])
-        if op == "exp" and ball(x) < -_HUGE:
-            return 1 / self.apply(op, -x)
-        if op in ("cosh", "sinh") and abs(ball(x)) > _HUGE:
-            return (self.apply("exp", x) + self.apply("exp", -x) * (1 if op == "cosh" else -1)) / 2
-        if op == "Phi" and ball(x) > 0:
-            return 1 - self.apply(op, -x)
-        if op == "log" and type(x) is fmpq and x.height_bits() < 40:
-            primes = [*x.p.factor(), *((prime, -count) for prime, count in x.q.factor())]
-            total: Number = sum(self.atom(op, [fmpq(prime)], arb(prime).log()) * count for prime, count in primes)
-            return Constant(self, total.top, total.bottom, value)
-        atom = self.atom(op, list(args), value)
-        if op == "pow" and last == _HALF:
-            relation = atom.top**2 - x if type(x) is fmpq else atom.top**2 * x.bottom - x.top
-            self.relations += [] if relation in self.relations else [relation]
+        if op != "pow" and (rewritten := self.by_identity(op, args, ball(value))) is not None:
+            return rewritten
+        atom = self.atom(op, args, ball(value))
+        if op == "pow" and exponent == _HALF and isinstance(base, fmpq | Constant):
+            relation = atom.top**2 - base if isinstance(base, fmpq) else atom.top**2 * base.bottom - base.top
+            if relation not in self.relations:
+                self.relations.append(relation)
         return atom
 
-    def atom(self, name: Any, args: list[Number], value: arb) -> Constant:
-        for known, operands, atom in self.atoms:
-            if known == name and all(one - other == 0 for one, other in zip(operands, args, strict=True)):
-                return atom
-        if len(self.atoms) == _RING.nvars():
-            raise Unknown
-        self.atoms.append((name, args, Constant(self, _RING.gen(_RING.nvars() - 1 - len(self.atoms)), _UNIT, value)))
-        return self.atoms[-1][2]
+    def by_identity(self, op: str, args: Sequence[Number], value: arb) -> Number | None:
+        """A function's value in terms of other atoms, so that more cancels; or None."""
+        function, x = FUNCTIONS[op], args[0]
+        if op in ("sin", "cos") and isinstance(quarters := 2 * x / self.value(PI), fmpq) and quarters.q == 1:
+            return fmpq(((0, 1, 0, -1) if op == "sin" else (1, 0, -1, 0))[int(quarters) % 4])
+        if op == "exp" and ball(x) < -_HUGE:
+            return 1 / self.apply(op, -x)
+        if op == "log" and isinstance(x, fmpq) and x.height_bits() < _MOST_FACTORED_BITS:
+            powers = [*x.p.factor(), *((prime, -count) for prime, count in x.q.factor())]
+            logs = (self.atom(op, [fmpq(prime)], arb(prime).log()).top * count for prime, count in powers)
+            return Constant(self, sum(logs, _RING.constant(0)), _RING.constant(1), value)
+        if "exp(" in function.definition and abs(ball(x)) > _HUGE:
+            return self.instance(function, function.definition, args)
+        if function.complement and abs(value - 1) < 0.5:
+            return 1 - self.instance(function, function.complement, args)
+        return None
 
-    def quotient(self, top: Any, bottom: Any, value: arb) -> Number:
+    def atom(self, name: object, args: Sequence[Number], value: arb) -> Constant:
+        for atom in self.atoms:
+            if atom.name == name and all(is_zero(one - other) for one, other in zip(atom.args, args, strict=True)):
+                return atom.constant
+        if len(self.atoms) == _MOST_ATOMS:
+            raise Unknown
+        # Later atoms come first in the ring's order, so that each relation rewrites the square of its own atom.
+        constant = Constant(self, _RING.gen(_MOST_ATOMS - 1 - len(self.atoms)), _RING.constant(1), value)
+        self.atoms.append(_Atom(name, args, constant))
+        return constant
+
+    def quotient(self, top: fmpq_mpoly, bottom: fmpq_mpoly, value: arb) -> Number:
+        """top/bottom, reduced. The ball holds its value."""
         for relation in self.relations:
             top, bottom = top % relation, bottom % relation
         if top.is_zero():
             return fmpq(0)
-        if len(top) + len(bottom) > 120:  # too long to be worth tracking
+        if len(top) + len(bottom) > _MOST_MONOMIALS:
             return self.atom(object(), [], value)
-        if len(bottom) > 1 or bottom.total_degree() > 4:
+        if len(bottom) > 1 or bottom.total_degree() > 4:  # a short monomial is not worth the search
             common = top.gcd(bottom)  # not 0 at the atoms' values, since `bottom` is not
             top, bottom = top / common, bottom / common
         ratio = top.leading_coefficient() / bottom.leading_coefficient()
@@ -203,8 +249,9 @@ class Field:
             value = afresh  # what has cancelled no longer blurs it
         return Constant(self, top, bottom, value)
 
-    def _ball(self, polynomial: Any) -> arb:
-        balls = [atom.ball for _, _, atom in self.atoms]
-        powers = (zip(balls, reversed(each), strict=False) for each in polynomial.monoms())
-        monomials = (prod((base**power for base, power in each if power), start=arb(1)) for each in powers)
-        return sum(map(operator.mul, monomials, polynomial.coeffs()), arb(0))
+    def _ball(self, polynomial: fmpq_mpoly) -> arb:
+        total = arb(0)
+        for powers, coefficient in polynomial.terms():
+            factors = zip(self.atoms, reversed(powers), strict=False)
+            total += coefficient * prod((atom.constant.ball**power for atom, power in factors if power), start=arb(1))
+        return total

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from flint import acb, arb, fmpq
 
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
+from pointnull_sym.functions.balls import UNIT_INTERVAL
 from pointnull_sym.numeric import switches
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, is_varying, sign
-from pointnull_sym.numeric.ends.expansions import Expander, split
-from pointnull_sym.numeric.ends.scales import LINEAR, MEAN, ONE, UNIT, Expansion, Region, Scale, collected, product
+from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, box, is_varying, sign
+from pointnull_sym.numeric.ends.expansions import Expander
+from pointnull_sym.numeric.ends.scales import LINEAR, ONE, Expansion, Region, Scale, Term, constant, split
+from pointnull_sym.numeric.intervals import INFINITY, as_fraction
 
-_FARTHEST = 2**13  # an expansion must hold from X = 2**this on
+# Tuning: these decide only whether an expansion is found.
+_LAST_START = 2**13  # an expansion must hold from this u on
 _LENGTHS = (3, 8)  # terms to keep: few, unless they cancel
+_RETRIED_STARTS = (4, 40)  # between these, a failure may be due to a divisor that cancelled, so more terms are tried
+_SECTOR_STARTS = (1, 2, 4)  # as multiples of the start on the real line
 
 
 class End(NamedTuple):
@@ -25,18 +30,23 @@ class End(NamedTuple):
     field: Field
 
     @property
-    def step(self) -> int:
-        """The power of X in x."""
-        return 1 if infinity(self.term) else -1
+    def jacobian(self) -> Scale:
+        """|dx/du|."""
+        return LINEAR if infinity(self.term) else Scale(-ONE)
 
     def expansion(self) -> Expansion:
+        """That of x."""
         if infinity(self.term):
-            return [(LINEAR, fmpq(-self.inward))]
-        return collected([(UNIT, self.field.value(self.term)), (Scale(-ONE), fmpq(self.inward))])
+            return [Term(LINEAR, fmpq(-self.inward))]
+        return [*constant(self.field.value(self.term)), Term(Scale(-ONE), fmpq(self.inward))]
 
     def at(self, u: arb) -> arb:
         """x, where X is exp(u)."""
-        return sum(ball(size) * scale.at(u) for scale, size in self.expansion())
+        return sum((ball(c) * scale.at(u) for scale, c in self.expansion()), arb(0))
+
+    def between(self, outer: arb, inner: arb) -> tuple[arb, arb]:
+        """The range of x, lower end first, for u from `outer` up to `inner`."""
+        return (self.at(inner), self.at(outer)) if self.inward > 0 else (self.at(outer), self.at(inner))
 
 
 def order(low: Formula, high: Formula, field: Field) -> int:
@@ -47,195 +57,216 @@ def order(low: Formula, high: Formula, field: Field) -> int:
 
 
 def position(end: Formula, field: Field) -> arb:
-    return infinity(end) * arb.pos_inf() if infinity(end) else ball(field.value(end))
+    return infinity(end) * INFINITY if infinity(end) else ball(field.value(end))
 
 
 def first_start(end: End, low: arb, high: arb) -> arb:
-    """A value of u = log(X) beyond which lies only a part of the range that is clear of its other end."""
+    """A value of u = log(X) > 1 beyond which lies only a part of the range that is clear of its other end."""
     other = high if end.inward > 0 else low
+    if not other.is_finite():
+        return arb(4).log().upper()
     if infinity(end.term):
-        return (4 + 2 * (-end.inward * other).max(0) if other.is_finite() else arb(4)).log().upper()
-    return (4 / (high - low).lower().min(1) if other.is_finite() else arb(4)).log().upper()
-
-
-class _WithIntegrals(Expander):
-    """Also expands an integral whose ends vary, but whose integrand does not."""
-
-    def binder(self, term: Formula, values: dict[str, Expansion]) -> Expansion:
-        if term.op != "Integral" or self.region.wedge:
-            raise Unknown
-        body, y, *ends = term.args
-        if not values.keys().isdisjoint(body.symbols - y.symbols):
-            raise Unknown
-        (start, before), (end, after) = (self.overshoot(body, y.value, each, values) for each in ends)
-        whole = self.expand(node("Integral", body, y, start, end), {})
-        return self.add(whole, after, self.operate("neg", [before]))
-
-    def overshoot(self, body: Formula, y: str, end: Formula, values: dict[str, Expansion]) -> tuple[Formula, Expansion]:
-        """The limit of one end, and the integral from that limit to the end."""
-        if end.symbols.isdisjoint(values):
-            return end, []
-        growing, limit, small = split(terms := self.expand(end, values))
-        if not (growing or (small and type(limit) is fmpq)):
-            raise Unknown
-        side = sign(self.region.collapsed(terms if growing else small)[1])
-        distance = product([(UNIT, fmpq(side))], terms if growing else small)
-        if growing:
-            approached, large = End(OO if side > 0 else -OO, -side, self.field), distance
-        else:
-            approached, large = End(num(Fraction(str(limit))), side, self.field), self.power(distance, -ONE)
-        lead, size = self.region.collapsed(large)
-        start = (size.lower() / self.region.peak(lead.raised(-1))).log().lower()
-        if not start > 1:
-            raise Unknown
-        parts = []
-        for scale, size in Tail(switches.branched(body, y), y, approached, start, self.length).terms:
-            scale = scale.times(Scale(fmpq(approached.step)))
-            if scale.order() >= 0:
-                raise Unknown
-            share = -1 / scale.power if scale == Scale(scale.power) else MEAN / Region(start).decay(scale)
-            parts.append(product([(UNIT, size * share * approached.inward)], self.composed(scale, large)))
-        return approached.term, self.add(*parts)
-
-    def composed(self, scale: Scale, large: Expansion) -> Expansion:
-        """The scale, with another function that tends to oo in place of X."""
-        exponent = [product([(UNIT, size)], self.composed(each, large)) for each, size in scale.exponent]
-        logs = [self.power(self.log(large), scale.logs)] if scale.logs != 0 else []
-        powers = [self.power(large, scale.power)] if scale.power != 0 else []
-        return self.multiply(self.exp(self.add(*exponent)), *powers, *logs)
-
-
-class Tail:
-    """An expansion that holds for all u = log(X) >= start. Raises Unknown if it cannot be made."""
-
-    def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
-        self.x, self.end, self.start, self.length = x, end, start, length
-        self.expander = _WithIntegrals(end.field, Region(start), length)
-        self.smooth = switches.settled(body, x, end.field.point, self._branch)  # the body, beyond the start
-        self.terms = self._expanded(self.expander, self.smooth)
-
-    def _expanded(self, expander: Expander, term: Formula) -> Expansion:
-        return expander.expand(term, {self.x: self.end.expansion()})
-
-    def _branch(self, switch: Formula) -> Formula | None:
-        difference, level = switches.margin(switch), 0
-        if switch.op == "floor":
-            terms = self._expanded(self.expander, switch.args[0])
-            if terms and terms[0][0].order() > 0:
-                return None
-            if not abs(limit := Region(self.start).range(terms).mid()) < 2**50:
-                raise Unknown
-            level = round(float(limit))
-            difference = switch.args[0] - level
-        terms = [] if difference is None else self._expanded(self.expander, difference)
-        if not terms or is_varying(terms[0][1]):
-            return None
-        side = sign(Region(self.start).collapsed(terms)[1])
-        if switch.op != "floor":
-            return switches.outcome(switch, side)
-        if not abs(Region(self.start).range(terms)) < 1:
-            raise Unknown
-        return num(level - (side < 0))
-
-    def is_vague(self) -> bool:
-        """Whether terms that cancelled or vanished have left too little to go on."""
-        if not self.terms or self.terms[0][0].exponent or len(self.terms) > 2 or not is_varying(self.terms[-1][1]):
-            return bool(self.terms and self.expander.cancels and is_varying(self.terms[0][1]))
-        return self.expander.cancels or self.terms[-1][1].contains(0)
-
-    def sign(self) -> int:
-        """1 or -1 if the body has that sign throughout, else 0."""
-        size = Region(self.start).collapsed(self.terms)[1] if self.terms else 0
-        return int(size > 0) - int(size < 0)
-
-    def supremum(self) -> tuple[arb, arb, bool]:
-        """Bounds on it, and whether it is the limit at the end and is not attained."""
-        region, unbounded = Region(self.start), arb.pos_inf()
-        limit = sum((ball(size) for scale, size in self.terms if not scale.order()), arb(0))
-        if not (rest := [term for term in self.terms if term[0].order()]):
-            return limit.lower(), limit.upper(), False
-        if rest[0][0].order() > 0:
-            lead, size = region.collapsed(self.terms)
-            upper = (size.upper() / region.peak(lead.raised(-1))).upper() if size < 0 else unbounded
-            return (unbounded if size > 0 else -unbounded), upper, False
-        lead, size = region.collapsed(rest)
-        unattained = size < 0 and not any(is_varying(each) for scale, each in self.terms if not scale.order())
-        return limit.lower(), (limit + size.upper().max(0) * region.peak(lead)).upper(), unattained
-
-    def integral(self, u: arb) -> arb | None:
-        """The integral over x of the part beyond u, or None if its first term is not integrable."""
-        if any(mass is None for _, mass in self._masses):
-            return None
-        return sum((size * mass(u) for size, mass in self._masses if mass), arb(0))
-
-    @cached_property
-    def _masses(self) -> list[tuple[arb, Callable[[arb], arb] | None]]:
-        jacobian = Scale(fmpq(self.end.step))  # |dx/du|
-        return [(ball(size), Region(self.start).mass(scale.times(jacobian))) for scale, size in self.terms]
-
-    def sum(self, u: arb) -> arb:
-        """The sum over X = exp(u), exp(u) + 1, ..."""
-        return _summed(self.terms, u)
-
-    def disc_sum(self, u: arb) -> arb:
-        """A bound on the sum of |body| at any z[j] with |z[j]| >= exp(u) + j and |arg z[j]| <= 1/2, or infinity."""
-        if self.wedge is None or not u >= self.wedge[0].region.start:
-            return arb.pos_inf()
-        # There Re log z <= |log z| <= 2 Re log z.
-        sizes = [(scale, abs(ball(size)) * 2 ** ball(scale.logs).max(0)) for scale, size in self.wedge[1]]
-        return _summed(sizes, u).upper()
-
-    @cached_property
-    def wedge(self) -> tuple[Expander, Expansion] | None:
-        """The expansion of the body's analytic continuation, if it has only powers and logarithms."""
-        if not any(scale.exponent for scale, _ in self.terms):
-            for doublings in range(3):
-                expander = Expander(self.end.field, Region(self.start * 2**doublings, wedge=True), self.length)
-                try:
-                    terms = self._expanded(expander, self.smooth)
-                    return None if any(scale.exponent for scale, _ in terms) else (expander, terms)
-                except Unknown:
-                    continue
-        return None
-
-    def bound(self, u: acb) -> arb:
-        """A bound on the body times |dx/du| over a complex box of u on which it is analytic, or infinity."""
-        if self.wedge is None:
-            return arb.pos_inf()
-        (expander, terms), low, high = self.wedge, u.real.lower(), u.abs_upper()
-        if not (low >= expander.region.start and abs(u.imag) <= (0.5 if expander.narrow else low)):
-            return arb.pos_inf()
-        total = arb(0)
-        for scale, size in terms:
-            logs = ball(scale.logs)
-            power = (ball(scale.power + self.end.step) * u.real).upper().exp()
-            total += ball(size).abs_upper() * power * (low**logs).max(high**logs)
-        return total.upper()
-
-
-def _summed(terms: Expansion, u: arb) -> arb:
-    """A falling scale adds up to its integral and some part of its first term."""
-    total, region = arb(0), Region(u)
-    for scale, size in terms:
-        mass = region.mass(scale.times(LINEAR))
-        if mass is None or not region.collapsed(scale.growth())[1] < 0:
-            raise Unknown
-        total += ball(size) * (mass(u) + MEAN * scale.at(u))
-    return total
+        return (4 + 2 * (-end.inward * other).max(0)).log().upper()
+    return (4 / (high - low).lower().min(1)).log().upper()
 
 
 def tails(body: Formula, x: str, end: End, start: arb) -> Iterator[Tail]:
     """Expansions that start ever nearer to the end, from u = start > 1 on."""
-    while start < _FARTHEST:
+    while start < _LAST_START:
         best = None
         for length in _LENGTHS:
             try:
                 best = Tail(body, x, end, start, length)
             except Unknown:
-                if not 4 < start < 40:  # by then, the cause may be a divisor that cancelled
+                if not _RETRIED_STARTS[0] < start < _RETRIED_STARTS[1]:
                     break
             if best and not best.is_vague():
                 break
         if best:
             yield best
         start = 2 * start
+
+
+class Continuation(NamedTuple):
+    """The expansion of an analytic continuation into a sector. It has only powers and logarithms."""
+
+    terms: Expansion
+    region: Region
+    narrow: bool  # if so, it holds only where |Im u| <= 1/2
+
+
+class Tail:
+    """An expansion that holds for all u = log(X) >= start. Raises Unknown if it cannot be made."""
+
+    def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
+        self.x, self.end, self.start, self.length, self.region = x, end, start, length, Region(start)
+        self.expander = _WithIntegrals(end.field, self.region, length, {x: end.expansion()})
+        self.smooth = switches.settled(body, x, end.field.point, self._outcome)  # the body, beyond the start
+        self.terms = self.expander.value(self.smooth)
+
+    def _outcome(self, switch: Formula) -> Formula | None:
+        """The one value that a floor or a condition has beyond the start; or None if it may change for ever."""
+        if switch.op != "floor":
+            margin = switches.margin(switch)
+            side = 0 if margin is None else self._side(self.expander.value(margin))
+            return switches.outcome(switch, side) if side else None
+        terms = self.expander.value(switch.args[0])
+        if terms and terms[0].scale.order() > 0:
+            return None
+        if not abs(middle := ball(self.region.range(terms)).mid()) < 2**50:
+            raise Unknown
+        nearest = round(float(middle))
+        excess = self.expander.value(switch.args[0] - nearest)
+        if not (side := self._side(excess)):
+            return None
+        if not abs(self.region.range(excess)) < 1:
+            raise Unknown
+        return num(nearest if side > 0 else nearest - 1)
+
+    def _side(self, terms: Expansion) -> int:
+        """The sign; 0 if it may never settle; Unknown if it settles only further out."""
+        return self.region.sign(terms) if terms and not is_varying(terms[0].coefficient) else 0
+
+    def is_vague(self) -> bool:
+        """Whether terms that cancelled or vanished have left too little to go on. It only guides the search."""
+        if not self.terms:
+            return False
+        first, last = self.terms[0], self.terms[-1]
+        if first.scale.exponent or len(self.terms) > 2 or not is_varying(last.coefficient):
+            return self.expander.cancels and is_varying(first.coefficient)
+        return self.expander.cancels or ball(last.coefficient).contains(0)
+
+    def sign(self) -> int:
+        """1 or -1 if the body is that times its first scale times a factor that stays away from 0. Else 0."""
+        with suppress(Unknown):
+            return self.region.sign(self.terms)
+        return 0
+
+    def supremum(self) -> tuple[arb, arb, bool]:
+        """Bounds on it, and whether it is the limit at the end and is not attained."""
+        growing, limit, small = split(self.terms)
+        if growing:
+            lead, c = self.region.collapsed(self.terms)
+            if ball(c) < 0:
+                return -INFINITY, (ball(c).upper() * self.region.minimum(lead)).upper(), False
+            return (INFINITY if ball(c) > 0 else -INFINITY), INFINITY, False
+        if not small:
+            return ball(limit).lower(), ball(limit).upper(), False
+        lead, c = self.region.collapsed(small)
+        excess = ball(c).upper().max(0) * self.region.maximum(lead)
+        return ball(limit).lower(), (ball(limit) + excess).upper(), ball(c) < 0 and not is_varying(limit)
+
+    def integral(self, u: arb) -> arb | None:
+        """The integral over x of the part beyond u, or None if its first scale is not integrable.
+
+        Each scale is positive, so by the mean value theorem a varying coefficient can be taken out of its integral.
+        """
+        total = arb(0)
+        for coefficient, integral in self._integrals:
+            if integral is None:
+                return None
+            total += coefficient * integral(u)
+        return total
+
+    @cached_property
+    def _integrals(self) -> list[tuple[arb, Callable[[arb], arb] | None]]:
+        return [(ball(c), self.region.integral(scale.times(self.end.jacobian))) for scale, c in self.terms]
+
+    def sum(self, u: arb) -> arb:
+        """The sum over X = exp(u), exp(u) + 1, ..."""
+        return _summed(self.terms, u)
+
+    @cached_property
+    def continuation(self) -> Continuation | None:
+        if any(term.scale.exponent for term in self.terms):
+            return None
+        for factor in _SECTOR_STARTS:
+            region = Region(self.start * factor, sector=True)
+            expander = Expander(self.end.field, region, self.length, {self.x: self.end.expansion()})
+            with suppress(Unknown):
+                terms = expander.value(self.smooth)
+                if any(term.scale.exponent for term in terms):
+                    return None
+                return Continuation(terms, region, expander.narrow)
+        return None
+
+    def disc_sum(self, u: arb) -> arb:
+        """A bound on the sum of |body| at any z[j] with |z[j]| >= exp(u) + j and |arg z[j]| <= 1/2, or infinity."""
+        if self.continuation is None or not u >= self.continuation.region.start:
+            return INFINITY
+        # There Re log z <= |log z| <= 2 Re log z.
+        moduli = [Term(scale, abs(box(c)) * 2 ** ball(scale.logs).max(0)) for scale, c in self.continuation.terms]
+        return _summed(moduli, u).upper()
+
+    def bound(self, u: acb) -> arb:
+        """A bound on the body times |dx/du| over a complex box of u on which it is analytic, or infinity."""
+        if self.continuation is None:
+            return INFINITY
+        (terms, region, narrow), least, most = self.continuation, u.real.lower(), u.abs_upper()
+        if not (least >= region.start and abs(u.imag) <= (0.5 if narrow else least)):
+            return INFINITY
+        total = arb(0)
+        for scale, c in terms:  # |exp(a*u) * u**b| is exp(a * Re u) * |u|**b
+            a, b = ball(scale.power + self.end.jacobian.power), ball(scale.logs)
+            total += box(c).abs_upper() * (a * u.real).upper().exp() * (least**b).max(most**b)
+        return total.upper()
+
+
+def _summed(terms: Expansion, u: arb) -> arb:
+    """By the integral test, a falling scale adds up to its integral plus some fraction of its first term."""
+    total, region = arb(0), Region(u)
+    for scale, c in terms:
+        integral = region.integral(scale.times(LINEAR))
+        if integral is None or region.sign(scale.log_derivative()) >= 0:
+            raise Unknown
+        total += ball(c) * (integral(u) + UNIT_INTERVAL * scale.at(u))
+    return total
+
+
+class _WithIntegrals(Expander):
+    """Also expands an integral whose ends vary, but whose integrand does not. For a real region only."""
+
+    def whole(self, term: Formula) -> Expansion | None:
+        if term.op != "Integral" or not self.varies(term):
+            return super().whole(term)
+        if not (term.body.symbols - term.variable.symbols).isdisjoint(self.variables):
+            raise Unknown
+        (low, before), (high, after) = (self.from_limit(term, end) for end in term.ends)
+        return self.add(self.value(node("Integral", term.body, term.variable, low, high)), after, self.negative(before))
+
+    def from_limit(self, integral: Formula, end: Formula) -> tuple[Formula, Expansion]:
+        """The limit of one end, and the integral from that limit to the end."""
+        if not self.varies(end):
+            return end, []
+        # The end is the `approached` point's x where X is `large`.
+        growing, limit, small = split(terms := self.value(end))
+        if growing:
+            side = self.region.sign(terms)
+            approached = End(OO if side > 0 else -OO, -side, self.field)
+            large = terms if side > 0 else self.negative(terms)
+        elif small and isinstance(limit, fmpq):
+            side = self.region.sign(small)
+            approached = End(num(as_fraction(limit)), side, self.field)
+            large = self.power(small if side > 0 else self.negative(small), -ONE)
+        else:
+            raise Unknown
+        lead, size = self.region.collapsed(large)
+        start = (ball(size).lower() * self.region.minimum(lead)).log().lower()  # at most log(large)
+        if not start > 1:
+            raise Unknown
+        y, parts = integral.variable.value, []
+        for scale, c in Tail(switches.branched(integral.body, y), y, approached, start, self.length).terms:
+            # The integral of a scale beyond u is its value at u over its rate of decay, or else a fraction of that.
+            scale = scale.times(approached.jacobian)
+            if scale.order() >= 0:
+                raise Unknown
+            is_power = scale == Scale(scale.power)
+            share = -1 / scale.power if is_power else UNIT_INTERVAL / Region(start).decay_rate(scale)
+            parts.append(self.multiply(constant(c * share * approached.inward), self.composed(scale, large)))
+        return approached.term, self.add(*parts)
+
+    def composed(self, scale: Scale, large: Expansion) -> Expansion:
+        """The scale, with another function that tends to oo in place of X."""
+        exponent = self.add(*(self.multiply(constant(c), self.composed(each, large)) for each, c in scale.exponent))
+        value = self.multiply(self.exp(exponent), self.power(large, scale.power))
+        return value if scale.logs == 0 else self.multiply(value, self.power(self.log(large), scale.logs))

@@ -21,8 +21,8 @@ def evident_sign(term: Formula) -> int | None:
             return 1
         case "pow" if (power := rational(term.args[1])) is not None and power > 0:
             return 0 if signs[0] == 0 or (power % 2 == 0 and _total(term.args[0])) else None
-        case "exp" | "cosh" | "phi" | "Phi" | "erfc" | "Abs" if _total(term.args[0]):
-            return 0 if term.op == "Abs" else 1
+        case op if op in FUNCTIONS and (FUNCTIONS[op].positive or op == "Abs") and _total(term):
+            return 0 if op == "Abs" else 1
     return None
 
 

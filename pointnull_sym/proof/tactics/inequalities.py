@@ -9,8 +9,8 @@ from itertools import product as pairs
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import between, equal, unfolded
-from pointnull_sym.formula.functions import FUNCTIONS
 from pointnull_sym.formula.tree import CALCULUS, OO, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended

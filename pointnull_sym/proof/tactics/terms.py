@@ -8,11 +8,10 @@ from functools import lru_cache
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
-
-_INVERSES = {"exp": "log", "log": "exp", "Phi": "Phi_inv", "Phi_inv": "Phi", "atan": "tan"}
 
 
 def exposed(formula: Formula) -> Iterator[Formula]:
@@ -118,8 +117,8 @@ def _inverted(arithmetic: Arithmetic, atom: Atom, level: Ratio, x: str, depth: i
     """Where an atom takes a given value."""
     if atom.formula.op == "sym":
         return [level.formula()]
-    if atom.kind in _INVERSES:
-        targets = [arithmetic.normal(node(_INVERSES[str(atom.kind)], level.formula()))]
+    if atom.kind in FUNCTIONS and (inverse := FUNCTIONS[str(atom.kind)].inverse):
+        targets = [arithmetic.normal(node(inverse, level.formula()))]
     elif isinstance(atom.kind, tuple) and atom.kind[0] == "root":
         targets = [level ** atom.kind[1]]
     elif atom.kind in ("sin", "cos") and level.is_zero:

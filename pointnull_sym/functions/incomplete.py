@@ -1,0 +1,73 @@
+"""The regularised incomplete beta and gamma functions."""
+
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from pointnull_sym.functions.beta_tails import beta_mass
+from pointnull_sym.functions.entry import Function, Series
+from pointnull_sym.functions.exact import affordable
+from pointnull_sym.functions.tails import gamma_above, gamma_below
+
+
+def _exact_beta_mass(a: fmpq, b: fmpq, start: fmpq, end: fmpq) -> fmpq | None:
+    if start == end:
+        return fmpq(0)
+    before, after = _exact_beta_below(a, b, start), _exact_beta_below(a, b, end)
+    return None if before is None or after is None else after - before
+
+
+def _exact_beta_below(a: fmpq, b: fmpq, x: fmpq) -> fmpq | None:
+    if x in (0, 1) or (a == b and 2 * x == 1):
+        return x
+    if a.q != 1 or b.q != 1 or not affordable(8 * (a + b).p * x.height_bits()):
+        return None
+    n = int(a + b) - 1  # it is the chance of at least `a` successes in n trials
+    return sum((fmpz.bin_uiui(n, k) * x**k * (1 - x) ** (n - k) for k in range(int(a), n + 1)), fmpq(0))
+
+
+def _mpmath_beta_mass(mp: Any, a: Any, b: Any, start: Any, end: Any) -> Any:
+    if start > a / (a + b):  # an upper tail, which would cancel
+        return mp.betainc(b, a, 1 - end, 1 - start, regularized=True)
+    return mp.betainc(a, b, start, end, regularized=True)
+
+
+# fmt: off
+ENTRIES = (
+    Function(
+        "betainc_regularized", ("a", "b", "x1", "x2"), beta_mass, r"\operatorname{betainc\_regularized}",
+        "betainc_regularized", _mpmath_beta_mass,
+        domain="And(a > 0, b > 0, 0 <= x1 <= 1, 0 <= x2 <= 1)", smooth="And(a > 0, b > 0, 0 < x1 < 1, 0 < x2 < 1)",
+        derivatives=("", "", "-x1**(a - 1)*(1 - x1)**(b - 1)/beta(a, b)", "x2**(a - 1)*(1 - x2)**(b - 1)/beta(a, b)"),
+        # At 0, put t = theta*x2 in the integral. Then theta has the density a*theta**(a - 1).
+        series=(Series("0", "x2**a/(a*beta(a, b))*(1 - theta*x2)**(b - 1)", "And(a > 0, b > 0, x1 == 0, 0 < x2 < 1)",
+                       averaged=True),
+                Series("1", "1 - betainc_regularized(b, a, 0, 1 - x2)", "x1 == 0"),
+                Series("anywhere", "betainc_regularized(a, b, 0, x2) - betainc_regularized(a, b, 0, x1)", "x1 > 0")),
+        facts=("Equivalent(x1 < x2, betainc_regularized(a, b, x1, x2) > 0)",
+               "Equivalent(x1 == x2, betainc_regularized(a, b, x1, x2) == 0)",
+               "Equivalent(x2 - x1 == 1, betainc_regularized(a, b, x1, x2) == 1)",
+               "-1 <= betainc_regularized(a, b, x1, x2) <= 1"),
+        exact=_exact_beta_mass, of_rationals=beta_mass, monotone="Or(x1 == 0, x2 == 1)",
+    ),
+    Function(
+        "lowergamma_regularized", ("a", "x"), gamma_below, r"\operatorname{lowergamma\_regularized}",
+        lambda sp, a, x: sp.lowergamma(a, x) / sp.gamma(a),
+        lambda mp, a, x: mp.gammainc(a, 0, x, regularized=True), domain="And(a > 0, x >= 0)",
+        smooth="And(a > 0, x > 0)", derivatives=("", "x**(a - 1)*exp(-x)/gamma(a)"),
+        # At 0, put t = theta*x in the integral. At oo, the tail is x**(a - 1)*exp(-x)/gamma(a) times the mean of
+        # (1 + t/x)**(a - 1) for exponential t. As 1 <= 1 + t/x <= exp(t/x), that is between 1 and 1/(1 - (a - 1)/x).
+        series=(Series("0", "x**a/gamma(a + 1)*exp(-theta*x)", "And(a > 0, x > 0)", averaged=True),
+                Series("oo", "1 - x**(a - 1)*exp(-x)/gamma(a)/(1 - theta*(a - 1)/x)", "0 < a < x")),
+        facts=("0 <= lowergamma_regularized(a, x) < 1", "Equivalent(x == 0, lowergamma_regularized(a, x) == 0)"),
+        monotone="True", complement="uppergamma_regularized(a, x)",
+    ),
+    Function(
+        "uppergamma_regularized", ("a", "x"), gamma_above, r"\operatorname{uppergamma\_regularized}", "",
+        lambda mp, a, x: mp.gammainc(a, x, mp.inf, regularized=True), domain="And(a > 0, x >= 0)",
+        smooth="And(a > 0, x > 0)", derivatives=("", "-x**(a - 1)*exp(-x)/gamma(a)"),
+        equals="1 - lowergamma_regularized(a, x)", positive=True,
+        monotone="True", complement="lowergamma_regularized(a, x)",
+    ),
+)
+# fmt: on
