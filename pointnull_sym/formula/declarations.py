@@ -20,6 +20,7 @@ from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, infi
 
 MAX_PARTS = 250_000  # in a formula once its definitions are put in
 MAX_DEPTH = 600
+_RESTRICTED = "within its conditions"  # the spelling of a Piecewise that no author wrote
 
 
 class Definition(NamedTuple):
@@ -119,7 +120,7 @@ def arbitrary_function(name: str, arity: int) -> Definition:
 def restricted(value: Formula, conditions: Iterable[Formula]) -> Formula:
     """The value where the conditions hold, and undefined elsewhere."""
     conditions = list(conditions)
-    return node("Piecewise", value, all_of(conditions)) if conditions else value
+    return Formula("Piecewise", (value, all_of(conditions)), spelling=_RESTRICTED) if conditions else value
 
 
 def _tested(formula: Formula) -> frozenset[str]:
@@ -178,8 +179,10 @@ class _Expansion:
         moving = around.moving if stays else around.moving | {x.value}
         body = self.of(binder.body, around._replace(bound=around.bound | {x.value}, moving=moving))
         whole, conditions = _rebuilt(binder, [body, Expanded(x), *ends])
-        if whole.op == "Limit" and infinity(whole.point) and node("integer", x) in whole.body.walk():
-            whole = sequence_limit(whole)
+        if whole.op == "Limit" and infinity(whole.point):
+            guards = (part.args[1] for part in whole.body.walk() if part.spelling == _RESTRICTED)
+            if node("integer", x) in conjuncts(all_of(guards)):
+                whole = sequence_limit(whole)
         return Expanded(whole, conditions)
 
     def call(self, definition: Definition, call: Formula, around: _Surroundings) -> Expanded:

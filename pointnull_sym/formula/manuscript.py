@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.declarations import Declarations, Definition
 from pointnull_sym.formula.latex import claims, definitions
-from pointnull_sym.formula.latex.claims import Condition, located, parsed
+from pointnull_sym.formula.latex.claims import Condition, parsed
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.displays import Display, displays
-from pointnull_sym.formula.latex.forms import Context, size
+from pointnull_sym.formula.latex.forms import Context, located, size
 from pointnull_sym.formula.latex.indices import check_members
 from pointnull_sym.formula.latex.layout import Statement, split, statements
 from pointnull_sym.formula.latex.marks import Mark
@@ -204,7 +204,7 @@ class _ManuscriptReader:
                 [Located(at, body)], conditions, replace(context, declarations=declarations), self.notation
             )
             value, needed = declarations.expand(head)
-            size(value, at)
+            size(value)
             value = spelt_out(value, needed)
             check_members(value, (), declarations)
             given = tuple(

@@ -140,14 +140,14 @@ class Claim:
         """A fact that later lines may use. The hints are `using`, `cases` and `substitute`."""
         with caller() as place:
             self._add(self.scope.statement(statement), reason, hints, place, linked=False)
-            self.assume_declared(statement)
+            self._assume_in_line(statement)
         return self
 
     def start(self, term: Any) -> Claim:
         """Begin a chain."""
         with caller():
             self._last = self.scope.term(term)
-            self.assume_declared(term)
+            self._assume_in_line(term)
         return self
 
     def step(self, relation: str, term: Any, reason: str = "", **hints: Any) -> Claim:
@@ -161,13 +161,25 @@ class Claim:
             link = node(relation, self._last, self.scope.term(term))
             self._add(link, reason, hints, place, linked=True)
             self._last = link.args[1]
-            self.assume_declared(term)
+            self._assume_in_line(term)
         return self
 
     def assume_declared(self, *sources: Any) -> None:
-        """What SymPy's symbols are declared to be is assumed, wherever in the claim they stand."""
+        """What the SymPy symbols of its statement and assumptions are declared to be is assumed."""
         self.sources += sources
         self.given = list(dict.fromkeys([*declared(self.sources), *self.given]))
+
+    def _assume_in_line(self, source: Any) -> None:
+        self.sources.append(source)
+        self.given = list(dict.fromkeys([*self._harmless(declared(self.sources)), *self.given]))
+
+    def _harmless(self, conditions: list[Formula]) -> list[Formula]:
+        """Those that a line may add: a proof must not narrow the claim that was stated."""
+        if self.stated is None or not conditions:
+            return conditions
+        relating = (each.symbols for each in self.scope.assuming(self.given).given if len(each.symbols) > 1)
+        tied = self.scope.expanded(self.stated).symbols.union(*relating)
+        return [each for each in conditions if each.symbols.isdisjoint(tied)]
 
     def _add(self, statement: Formula, reason: str, hints: dict[str, Any], place: Place, *, linked: bool) -> None:
         if self.kind == "lemma":
@@ -199,10 +211,9 @@ class Claim:
         raise mistake(self.place, f"{self.id} claims nothing: {problem}")
 
     def goal(self, statement: Formula | None = None) -> Goal:
-        """The conditions of the definitions in any of its lines are assumed in all."""
-        written = [self.statement, *(line.statement for line in self.lines)]
-        conditions = [each for part in written for each in self.scope.conditions(part)]
-        given = extended((), *self.scope.assuming(self.given).given, *conditions)
+        """The conditions of the definitions that it uses are among its assumptions."""
+        of_lines = self._harmless([each for line in self.lines for each in self.scope.conditions(line.statement)])
+        given = extended((), *self.scope.assuming(self.given).given, *self.scope.conditions(self.statement), *of_lines)
         return Goal(given, self.scope.expanded(self.statement if statement is None else statement))
 
     def cited_functions(self) -> set[str]:

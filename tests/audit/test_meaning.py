@@ -41,6 +41,14 @@ VERDICTS = table(r"""
 
 % define ¶ \[ a_n = 1/n \text{ for } n = 1, 2, \dots \] ¶ % check ¶ \[ \lim_{n \to \infty} a_n = 0 \] => proved
 
+% check: c = \int_0^1 q\,dp, q = 1 - p ¶ \[ c = \frac12 \] => proved
+
+% check: \tau^2 = c, \tau > 0 ¶ \[ \int_0^1 \tau\,dx = \sqrt{c} \] => proved
+
+% check: x > a ¶ \[ \lim_{x \to b} \frac{|x - b|}{x - b} = 1 \] => refuted
+
+\documentclass{article} % define \x = a ¶ \begin{document} ¶ % check ¶ \[ 1 < 2 \] => proved
+
 % check: q = 1 - p ¶ \[ \int_0^1 q \, dp = \frac12 \] => proved
 
 % check ¶ \[ \frac{d}{dx} u = 2x \text{ with } u = v^2, v = x \] => proved
@@ -289,8 +297,18 @@ def test_declared_signs_go_with_definitions_and_chains():
     paper.claim("chain", "").start(n / (n + 1)).step("<", 1)
     paper.claim("fact", "", "1 > 0").have(sympy.Gt(n, -1, evaluate=False))
     paper.claim("outside", "", "size(-1) == -1")
-    paper.claim("unrelated", "", "n > 0")
+    paper.claim("narrowed", "", "n > 0").have("se > 0").have(sympy.Gt(n, -1, evaluate=False))
     assert [each.verdict for each in paper.check().claims.values()] == ["proved"] * 3 + ["refuted"] * 2
+
+
+def test_a_limit_in_text_keeps_its_real_variable():
+    claim = Derivation("Real").claim("whole", "", "Limit(Piecewise((1, integer(x)), (0, True)), x, oo) == 1")
+    assert claim.goal().claim == claim.statement
+
+
+def test_limits_that_double_are_refused():
+    with pytest.raises(InputError, match="parts"):
+        prove(r"\lim_{x \to y} x " * 40 + "= 1", latex=True)
 
 
 def test_two_sympy_symbols_of_one_name_stay_two():

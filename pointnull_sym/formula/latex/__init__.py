@@ -8,7 +8,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, arbitrary_function
 from pointnull_sym.formula.latex import claims, doubts
 from pointnull_sym.formula.latex.conventions import spelt_out
-from pointnull_sym.formula.latex.forms import Context, built, size
+from pointnull_sym.formula.latex.forms import Context, built, located, size
 from pointnull_sym.formula.latex.layout import Statement, statements
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
@@ -38,11 +38,11 @@ def read_latex(
                 links, assumptions, _ = claims.reading([Located(at, formula)], conditions, context, Notation())
                 formulas.append(node("Implies", all_of(assumptions), links[0].claim))
                 continue
-            with claims.located(at):
+            with located(at):
                 doubts.check_constants(formula)
                 doubts.check_transposes(formula, context.symbols)
                 formulas.append(spelt_out(context.declarations.expanded(formula), ()))
-                size(formulas[-1], at)
+                size(formulas[-1])
         return built(len(text), "And", *formulas) if len(formulas) > 1 else formulas[0]
 
 

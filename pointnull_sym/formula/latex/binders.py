@@ -105,7 +105,7 @@ def derivative(sign: Factor, body: Formula) -> Formula:
 
 def primed(context: Context, body: Formula, point: Formula, count: int, at: int) -> Formula:
     """The derivative that primes show. ARGUMENT stands for the variable in `body`, until a free name is found."""
-    size(body, at)
+    size(body)
     taken = [Formula("sym", (), name) for name in context.declarations.names]
     name = point if point.op == "sym" and point not in taken else fresh("u", [*taken, point])
     body = body.subs({ARGUMENT.value: name})
@@ -116,7 +116,7 @@ def primed(context: Context, body: Formula, point: Formula, count: int, at: int)
 
 def evaluated(context: Context, bar: Factor, body: Formula) -> Formula:
     """\\left. ... \\right|_{x=a}, or the difference [ ... ]_{x=a}^{b}, in which a sole symbol need not be named."""
-    size(body, bar.at)
+    size(body)
     if (where := equation(bar.down, "==")) is not None:
         x, point = where.args
     elif bar.up and bar.down and (sole := _sole_symbol(context, body)) is not None:

@@ -1,7 +1,6 @@
 """Reads the links of a claim together with its conditions, since each bears on what the other means."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,13 +9,13 @@ from pointnull_sym.formula.declarations import Declarations, Definition
 from pointnull_sym.formula.latex import doubts, indices
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
-from pointnull_sym.formula.latex.forms import Context, size
+from pointnull_sym.formula.latex.forms import Context, located, size
 from pointnull_sym.formula.latex.layout import DEFINING_WORDS, Signs, Statement
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, has_binder, num
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, node, num
 
 _ELEMENTARY = ("And", *RELATIONS[1:], "sym", "num", "add", "neg", "mul", "div", "pow", "Abs")
 
@@ -39,15 +38,6 @@ class Reading(NamedTuple):
     links: list[ReadLink]
     assumptions: tuple[Formula, ...]
     coincidences: tuple[Formula, ...]  # that equal indices give equal values, which holds whatever is assumed
-
-
-@contextmanager
-def located(at: int, lead: str = "") -> Iterator[None]:
-    """Gives a place to the errors that have none, and puts `lead` before their messages."""
-    try:
-        yield
-    except InputError as error:
-        raise Unreadable(f"{lead}{error}", error.at if isinstance(error, Unreadable) else at) from None
 
 
 def parsed(signs: Signs) -> Parsed:
@@ -114,6 +104,10 @@ def naming(statement: Formula, declarations: Declarations) -> Definition | None:
     return Definition(head, body) if is_new else None
 
 
+def _whole(written: Sequence[Located], conditions: Sequence[Condition]) -> Formula:
+    return node("And", *(each.claim for each in written), *(each.statement for each in conditions))
+
+
 def check_written(
     written: Sequence[Located], conditions: Sequence[Condition], context: Context, notation: Notation
 ) -> None:
@@ -126,7 +120,7 @@ def check_written(
     for at, statement, _ in conditions:
         with located(at):
             doubts.check_condition(statement)
-    whole = Formula("And", (*(each.claim for each in written), *statements))
+    whole = _whole(written, conditions)
     with located(written[0].at):
         doubts.check_constants(whole)
         doubts.check_scalars(whole, scalars, elsewhere)
@@ -144,20 +138,22 @@ def reading(
     """The links of one statement, and all that is assumed for them."""
     check_written(written, conditions, context, notation)
     declarations, start = context.declarations, written[0].at
+    with located(start):
+        local, names = _with_local_names(_whole(written, conditions), conditions, declarations)
     stated: list[Formula] = []
+    naming_equations = []
     for at, statement, _ in conditions:
         with located(at):
-            formula, needed = declarations.expand(statement)
+            formula, needed = local.expand(statement)
+            if statement in names:  # which stays an assumption about that name, for the points where it has a value
+                formula = node("==", statement.args[0], formula.args[1])
+                naming_equations.append(formula)
             stated += [*needed, *conjuncts(formula)]
-    with located(start):
-        local, naming_equations = _with_local_names(
-            Formula("And", tuple(each.claim for each in written)), conditions, declarations
-        )
     claims = []
     for at, claim in written:
         with located(at):
             formula, needed = local.expand(claim)
-            size(formula, at)
+            size(formula)
             claims.append(formula)
             stated += needed
     with located(start):
@@ -169,7 +165,7 @@ def reading(
     for (at, as_written), claim in zip(written, claims, strict=True):
         with located(at):
             claim = spelt_out(claim, assumptions)
-            size(claim, at)
+            size(claim)
             indices.check_members(claim, assumptions, declarations)
         links.append(ReadLink(at, claim, shown(as_written, claim)))
     with located(start):
@@ -182,26 +178,26 @@ def shown(written: Formula, meaning: Formula) -> Formula:
 
 
 def _with_local_names(
-    claim: Formula, conditions: Sequence[Condition], declarations: Declarations
+    whole: Formula, conditions: Sequence[Condition], declarations: Declarations
 ) -> tuple[Declarations, list[Formula]]:
     """A name that a condition gives, as in "where q = 1 - p", varies with a bound variable, as a defined one does.
 
     The equations that were taken so are returned too.
     """
-    expanded = declarations.expanded(claim)
-    if not has_binder(expanded):
-        return declarations, []
-    differentiated = {part.variable.value for part in expanded.walk() if part.op == "Derivative"}
-    local, equations = declarations, []
-    for _, statement, defines in conditions:
-        definition = naming(statement, local)
-        if definition is None:
-            continue
-        equation = declarations.expanded(statement)
-        # After "for" or "if", the equation may instead say at which point a derivative is taken.
-        if defines or differentiated.isdisjoint(local.expanded(statement).symbols):
-            local = local.defining(definition)
-            equations.append(equation)
+    binders = [part for part in declarations.expanded(whole).walk() if part.op in BINDERS]
+    varying = {each.variable.value for each in binders}
+    differentiated = {each.variable.value for each in binders if each.op == "Derivative"}
+    local, equations = declarations, list[Formula]()
+    waiting = [each for each in conditions if each.statement.op == "=="]
+    while ready := [each for each in waiting if local.expanded(each.statement.args[1]).symbols & varying]:
+        for condition in ready:
+            waiting.remove(condition)
+            _, equation, defines = condition
+            # After "for" or "if", the equation may instead say at which point a derivative is taken.
+            definition = naming(equation, local)
+            if definition and (defines or differentiated.isdisjoint(local.expanded(equation).symbols)):
+                local = local.defining(definition)
+                equations.append(equation)
     return local, equations
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.binders import BOTH_SIDES, DIFFERENCE, EVALUATED, FROM_LEFT, PROVISIONAL
 from pointnull_sym.formula.latex.estimates import estimate, seems_true
+from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.latex.indices import check_subscripts
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.sequences import sequence_limit
@@ -75,6 +76,7 @@ def _check_binder(binder: Formula) -> None:
 
 def _provisional(form: Formula, assumptions: Sequence[Formula]) -> Formula:
     limits = [limit.map(lambda arg: spelt_out(arg, assumptions)) for limit in form.args]
+    size(limits[0])  # since each of these forms copies its operand
     _check_binder(limits[0])
     if form.op == EVALUATED:
         return _value(limits[0])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.forms import located
 from pointnull_sym.formula.latex.marks import Mark, is_mark, read_mark
 from pointnull_sym.formula.latex.sources import Sources
 from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled
@@ -67,7 +67,7 @@ class _Finder:
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         text, stream = token.text, self.stream
-        if is_mark(token):
+        if is_mark(token, or_nearly=not self.in_preamble):
             yield from self.marked(token)
         elif text in _INCLUDES or self.hides(text, r"\\(input|include|subfile)\b"):
             self.include(token)
@@ -124,12 +124,10 @@ class _Finder:
         path = self.sources.find(name, command.at)
         if path is None and (self.in_preamble or command.text == r"\InputIfFileExists"):
             return  # one of TeX's own files, such as glyphtounicode
-        try:
-            if path is None:
-                raise InputError(f"there is no file {name[:80]} to include, so any marks in it are not checked")
+        if path is None:
+            raise Unreadable(f"there is no file {name[:80]} to include, so any marks in it are not checked", command.at)
+        with located(command.at):
             stream.include(self.sources.included(path, command.at))
-        except InputError as error:
-            raise Unreadable(str(error), command.at) from None
 
     def hides(self, name: str, pattern: str) -> bool:
         """Whether a macro's definition holds the pattern."""

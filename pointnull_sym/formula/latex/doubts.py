@@ -11,10 +11,10 @@ from itertools import pairwise
 from lark import Token
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.latex.forms import Bracket, Context, Factor
+from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, located
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, OPERATOR_LETTERS, Name, makes_pi_doubtful
-from pointnull_sym.formula.tree import PI, Formula, node, num
+from pointnull_sym.formula.tree import PI, Formula, node, num, sym
 
 _DIFFERENTIALS = ("d", "delta")
 _COEFFICIENTS = frozenset("abcknN")  # letters that are hardly ever functions
@@ -111,10 +111,8 @@ def check_standard_function(context: Context, factor: Factor, following: Factor,
 
 def check_arguments(context: Context, call: Formula, at: int) -> None:
     """p(x | theta), p(theta | x) and p(x, theta) are three functions, and p(x) and p(theta) are two."""
-    try:
+    with located(at):
         definition = context.declarations.function(call)
-    except InputError as error:
-        raise Unreadable(str(error), at) from None
     if definition is None or not definition.head.spelling:
         return
     conditional = [place for place, sign in enumerate(call.spelling.rpartition("(")[2]) if sign in "|;"]
@@ -220,6 +218,6 @@ def check_scalars(claim: Formula, scalars: Collection[str], elsewhere: Collectio
         if (len(capitals) > 1 and (inverted or has_identity)) or (part.op == "sym" and capitals == {r"\Sigma"}):
             raise InputError(f"{part!s} may be a matrix; {advice}")
         is_complex = part.op == "exp" and any(each.op == "sym" and each.value == "i" for each in _factors(part.args[0]))
-        is_complex |= part.op == "==" and part.args[1] == -num(1) and str(part.args[0]) == "i**2"
+        is_complex |= part.op == "==" and part.args == (sym("i") ** 2, -num(1))
         if is_complex and "i" in claim.symbols and "i" not in elsewhere:
             raise InputError(r"i may be the imaginary unit; symbols are real numbers, so assume i \in \mathbb{Z}")

@@ -3,22 +3,25 @@
 import math
 import operator
 from collections.abc import Mapping
+from zlib import crc32
 
 from pointnull_sym.formula.tree import Formula
 
-_ARBITRARY = 0.37  # the value of each symbol that is given none
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
 
 def estimate(term: Formula, point: Mapping[str, float]) -> float:
-    """It is nan where the term is undefined, or takes more than elementary functions."""
+    """Each symbol that is given no value gets an arbitrary one of its own.
+
+    The result is nan where the term is undefined, or takes more than elementary functions.
+    """
     args = [estimate(arg, point) for arg in term.args]
     try:
         match term.op:
             case "num":
                 return float(term.value)
             case "sym":
-                return point.get(term.value, _ARBITRARY)
+                return point.get(term.value, 0.3 + crc32(term.value.encode()) / 2**35)
             case "pi":
                 return math.pi
             case "oo":

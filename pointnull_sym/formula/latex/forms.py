@@ -1,18 +1,29 @@
 """What the LaTeX reader passes between its rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
 from lark import Token
 
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.text import MAX_DEPTH, MAX_LENGTH, misuse
 from pointnull_sym.formula.tree import RELATIONS, Formula
+
+
+@contextmanager
+def located(at: int, lead: str = "") -> Iterator[None]:
+    """Gives a place to the errors that have none, and puts `lead` before their messages."""
+    try:
+        yield
+    except InputError as error:
+        raise Unreadable(f"{lead}{error}", error.at if isinstance(error, Unreadable) else at) from None
 
 
 def built(at: int, op: str, *args: Formula, name: str | None = None, spelling: str = "") -> Formula:
@@ -25,17 +36,17 @@ def built(at: int, op: str, *args: Formula, name: str | None = None, spelling: s
     return formula
 
 
-def size(formula: Formula, at: int) -> int:
+def size(formula: Formula) -> int:
     """Its number of parts, if it is within the limits. Shared parts count each time, as for whatever walks it."""
     level, count = [formula], 0
     for _ in range(2 * MAX_DEPTH):
         count += len(level)
         if count > MAX_LENGTH:
-            raise Unreadable(f"written out, the formula has more than {MAX_LENGTH:,} parts", at)
+            raise InputError(f"written out, the formula has more than {MAX_LENGTH:,} parts")
         level = list(islice((arg for part in level for arg in part.args), MAX_LENGTH))
         if not level:
             return count
-    raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", at)
+    raise InputError(f"the formula is nested more than {MAX_DEPTH} deep")
 
 
 @dataclass

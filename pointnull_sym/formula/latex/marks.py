@@ -20,9 +20,8 @@ class Mark(NamedTuple):
     at: int
 
 
-def is_mark(token: Tex) -> bool:
-    """Whether a token is one, or seems meant for one."""
-    return token.text[0] == "%" and bool(_MARK.fullmatch(token.text.rstrip()) or _NEAR_MARK.match(token.text))
+def is_mark(token: Tex, *, or_nearly: bool = True) -> bool:
+    return bool(_MARK.fullmatch(token.text.rstrip()) or (or_nearly and _NEAR_MARK.match(token.text)))
 
 
 def read_mark(comment: Tex, stream: Stream) -> Mark:

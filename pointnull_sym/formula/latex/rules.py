@@ -12,7 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from pointnull_sym.formula.latex import binders, doubts
-from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, size
+from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located, size
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, node, num
@@ -84,14 +84,15 @@ class Rules:
         self.subjects: dict[int, str] = {}
         self.at = parsed.at
         values: dict[int, Any] = {}
-        for self.tree in parsed.tree.iter_subtrees():  # children first, and without recursion
-            children = [values[id(child)] if isinstance(child, Tree) else child for child in self.tree.children]
-            self.at = next((child.start_pos or 0 for child in children if isinstance(child, Token)), self.at)
-            values[id(self.tree)] = getattr(self, self.tree.data)(*children)
-        whole = values[id(parsed.tree)]
-        self.groups = self.listed(whole) if isinstance(whole, list) else [self.links(whole)]
-        self.formula = self.chain([link for group in self.groups for link in group])
-        size(built(parsed.at, "Defined", self.formula), parsed.at)
+        with located(parsed.at):
+            for self.tree in parsed.tree.iter_subtrees():  # children first, and without recursion
+                children = [values[id(child)] if isinstance(child, Tree) else child for child in self.tree.children]
+                self.at = next((child.start_pos or 0 for child in children if isinstance(child, Token)), self.at)
+                values[id(self.tree)] = getattr(self, self.tree.data)(*children)
+            whole = values[id(parsed.tree)]
+            self.groups = self.listed(whole) if isinstance(whole, list) else [self.links(whole)]
+            self.formula = self.chain([link for group in self.groups for link in group])
+            size(built(parsed.at, "Defined", self.formula))
 
     def links(self, formula: Formula) -> list[Located]:
         return self.chains.get(id(formula), (formula, [Located(self.at, formula)]))[1]
