@@ -12,7 +12,7 @@ from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.displays import Display, displays
 from pointnull_sym.formula.latex.forms import Context, located, size
 from pointnull_sym.formula.latex.indices import check_members
-from pointnull_sym.formula.latex.layout import Statement, split, statements
+from pointnull_sym.formula.latex.layout import Assertion, split, statements
 from pointnull_sym.formula.latex.marks import Mark
 from pointnull_sym.formula.latex.notation import Notation, notation_of
 from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
@@ -127,7 +127,7 @@ class _ManuscriptReader:
     def context(self, assumed: list[Parsed]) -> Context:
         return claims.knowing(Context(self.declarations, quantities=self.notation.parameters), assumed)
 
-    def check_rows(self, found: list[Statement], context: Context) -> None:
+    def check_rows(self, found: list[Assertion], context: Context) -> None:
         for before, statement in pairwise(found):
             if not statement.conditions:
                 first, later = (Rules(parsed(each.parts[0]), context).formula for each in (before, statement))
@@ -163,7 +163,7 @@ class _ManuscriptReader:
         with located(links[0].at):
             return self.declarations.expanded(all_of(link.claim for link in links))
 
-    def define(self, statement: Statement, conditions: list[Condition], context: Context) -> None:
+    def define(self, statement: Assertion, conditions: list[Condition], context: Context) -> None:
         equations, beside = definitions.equations(statement)
         context = claims.knowing(context, [parsed(part) for part in beside])
         conditions = conditions + [each for part in beside for each in claims.conditions_in(parsed(part), context)]

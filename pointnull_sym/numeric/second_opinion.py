@@ -31,7 +31,7 @@ _RATIONAL = {"Abs": abs, "Min": min, "Max": max, "floor": Fraction.__floor__, "c
 _DOMAINS = {"div": "y != 0", "pow": "Or(x > 0, And(x == 0, y >= 0), And(x < 0, integer(y)))"}
 _SCAN = [2 * sinh(step / 8) for step in range(-24, 25)]  # from -20 to 20, and densest in the middle
 
-Scope = Mapping[str, Any]
+Bindings = Mapping[str, Any]
 
 
 def to_mpmath(
@@ -78,7 +78,7 @@ class _Evaluator:
     def __init__(self) -> None:
         self.mp = mpmath.MPContext()
 
-    def settled(self, term: Formula, numbers: Scope, bits: int) -> Any:
+    def settled(self, term: Formula, numbers: Bindings, bits: int) -> Any:
         mp, spare, previous = self.mp, 20, None
         costly = any(part.op in CALCULUS for part in term.walk())
         while True:
@@ -108,7 +108,7 @@ class _Evaluator:
     def alike(self, values: list[Any]) -> list[Any]:
         return values if all(isinstance(value, Fraction) for value in values) else list(map(self.real, values))
 
-    def value(self, term: Formula, scope: Scope) -> Any:
+    def value(self, term: Formula, scope: Bindings) -> Any:
         op = term.op
         if op in ("num", "sym"):
             return term.value if op == "num" else scope[term.value]
@@ -151,7 +151,7 @@ class _Evaluator:
             raise ArithmeticError
         return self.mp.re(value)
 
-    def holds(self, statement: Formula, scope: Scope) -> bool:
+    def holds(self, statement: Formula, scope: Bindings) -> bool:
         """Raises Undefined where the statement is."""
         op, args = statement.op, statement.args
         if op in _COMPARE:
@@ -179,7 +179,7 @@ class _Evaluator:
                 return value.denominator == 1 if isinstance(value, Fraction) else bool(self.mp.isint(value))
         raise Undecided(f"mpmath has no form of {brief(statement)}")
 
-    def calculus(self, term: Formula, scope: Scope) -> Any:
+    def calculus(self, term: Formula, scope: Bindings) -> Any:
         mp, (body, x, *places) = self.mp, term.args
         ends = [self.real(self.value(place, scope)) for place in places]
 
@@ -201,7 +201,7 @@ class _Evaluator:
             return mp.fsum(f(Fraction(k)) for k in range(int(ends[0]), int(ends[1]) + 1))
         return mp.nsum(f, ends, strict=True, maxterms=100 * mp.dps)
 
-    def landmarks(self, body: Formula, x: Formula, scope: Scope) -> set[Any]:
+    def landmarks(self, body: Formula, x: Formula, scope: Bindings) -> set[Any]:
         """Where a peak or a kink is likely: 0, and the root of each sum or relation that is linear in x."""
         found = {self.mp.zero}
         for part in body.walk():

@@ -1,5 +1,7 @@
 """A manuscript's claims get the verdicts that their authors' meaning deserves, or are refused."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import sympy
 from pointnull_sym import Derivation, check, prove
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.manuscript import read_manuscript
+from pointnull_sym.formula.reader import read
 
 MANUSCRIPTS = Path(__file__).parents[1] / "cases/manuscripts"
 
@@ -227,6 +230,21 @@ def test_refusals(tmp_path, source, message):
 )
 def test_whole_manuscripts(name, expected):
     assert verdicts(MANUSCRIPTS / f"{name}.tex") == expected
+
+
+def test_damaged_manuscripts_are_read_or_refused(tmp_path):
+    rng, path = random.Random(0), tmp_path / "paper.tex"
+    seeds = [re.findall(r"% \w+|\\[A-Za-z]+|\\?.|\n", source) for source, _ in VERDICTS + REFUSALS]
+    pool = [sign for seed in seeds for sign in seed]
+    for _ in range(1500):
+        signs = list(rng.choice(seeds))
+        for _ in range(rng.randint(1, 2)):
+            place = rng.randint(0, len(signs))
+            signs[place : place + rng.randint(0, 2)] = rng.sample(pool, rng.randint(0, 2))
+        path.write_text("".join(signs))
+        for link in read_manuscript(path).links:
+            calls = {part.value: len(part.args) for part in link.claim.walk() if part.op == "call"}
+            assert read(str(link.claim), functions=calls).is_statement, path.read_text()
 
 
 def test_other_notation_is_not_taken_for_arithmetic():

@@ -9,7 +9,7 @@ from pointnull_sym.formula.declarations import Declarations, arbitrary_function
 from pointnull_sym.formula.latex import claims, doubts
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, built, located, size
-from pointnull_sym.formula.latex.layout import Statement, statements
+from pointnull_sym.formula.latex.layout import Assertion, statements
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
@@ -95,7 +95,7 @@ def _pointing(text: str, lead: str = "") -> Iterator[None]:
         raise InputError(f"{lead}column {error.at + 1}: {error.problem}\n  {excerpt}\n  {caret}") from None
 
 
-def _statements(text: str) -> tuple[list[Statement], int]:
+def _statements(text: str) -> tuple[list[Assertion], int]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     inside = _DELIMITED.fullmatch(text)

@@ -11,6 +11,7 @@ from pointnull_sym.formula.text import MAX_DEPTH
 OPERAND_ENDS = frozenset(
     ("NUMBER", "NAME", "CLOSE", "RIGHT", "BANG", "INFINITY", "DIFFERENTIAL", "SET", "END", "TRUTH")
 )
+NESTING = {"OPEN": 1, "LEFT": 1, "CASES": 1, "CLOSE": -1, "RIGHT": -1, "END": -1}  # how each changes the depth
 
 
 def token(kind: str, text: str, at: int | None, value: Any = None) -> Token:

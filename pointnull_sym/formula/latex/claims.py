@@ -10,7 +10,7 @@ from pointnull_sym.formula.latex import doubts, indices
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, located, size
-from pointnull_sym.formula.latex.layout import DEFINING_WORDS, Signs, Statement
+from pointnull_sym.formula.latex.layout import DEFINING_WORDS, Assertion, Signs
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -56,7 +56,7 @@ def conditions_in(part: Parsed, context: Context, *, defines: bool = False) -> l
     return [Condition(part.at, each, defines) for each in conjuncts(whole)]
 
 
-def clauses_of(statement: Statement, context: Context) -> tuple[list[Condition], Context]:
+def clauses_of(statement: Assertion, context: Context) -> tuple[list[Condition], Context]:
     """The conditions that follow a statement, and the context in which to read the rest of it."""
     clauses = [(parsed(each.signs), each) for each in statement.conditions]
     context = knowing(context, [part for part, _ in clauses])
@@ -115,18 +115,18 @@ def check_written(
     declarations, statements = context.declarations, [each.statement for each in conditions]
     declared = (each.args[0] for each in statements if each.op in ("Defined", "integer"))
     scalars = {each.value for each in declared if each.op == "sym"}
-    scalars.update(each.name for each in declarations if not each.arguments)
+    whole = _whole(written, conditions)
+    scalars.update(part.value for part in whole.walk() if part.op == "sym" and declarations.quantity(part.value))
     elsewhere = all_of(statements).symbols
     for at, statement, _ in conditions:
         with located(at):
             doubts.check_condition(statement)
-    whole = _whole(written, conditions)
     with located(written[0].at):
         doubts.check_constants(whole)
         doubts.check_scalars(whole, scalars, elsewhere)
         notation.check(whole, scalars)
         for name in sorted(whole.symbols - scalars):
-            if name in declarations.arities and name in FUNCTION_LETTERS:
+            if name in FUNCTION_LETTERS and name in declarations.arities:
                 raise InputError(f"{name} is a function here, so it needs its arguments, as in {name}(x)")
             if name.endswith("_prime") and name.replace("_prime", "") in declarations.definitions:
                 raise InputError(rf"the prime in {name} may be a derivative; write \frac{{d}}{{dx}}, or define it")

@@ -10,7 +10,7 @@ from pointnull_sym.formula.latex.displays import Display
 from pointnull_sym.formula.latex.estimates import estimate, seems_true
 from pointnull_sym.formula.latex.forms import Context
 from pointnull_sym.formula.latex.indices import subscripted_by
-from pointnull_sym.formula.latex.layout import Signs, Statement, split
+from pointnull_sym.formula.latex.layout import Assertion, Signs, split
 from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -29,7 +29,7 @@ class Equation(NamedTuple):
     right: Signs
 
 
-def equations(statement: Statement) -> tuple[list[Equation], list[Signs]]:
+def equations(statement: Assertion) -> tuple[list[Equation], list[Signs]]:
     """The definitions on one line, and the conditions that stand beside them."""
     pieces = [piece for part in statement.parts for piece in split(part, "COMMA") if piece]
     start = statement.parts[0][0].start_pos or 0

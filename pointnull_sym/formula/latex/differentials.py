@@ -2,7 +2,7 @@
 
 from lark import Token
 
-from pointnull_sym.formula.latex.brackets import token
+from pointnull_sym.formula.latex.brackets import NESTING, token
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.text import MAX_DEPTH
@@ -70,10 +70,10 @@ def with_differentials(signs: list[Token]) -> list[Token]:
 
 def _has_own_integral(out: list[Token]) -> bool:
     """Whether the group that is ending holds an integral for each of its differentials."""
-    depth = balance = 0
+    depth, kinds = 0, list[str]()
     for sign in reversed(out):
-        depth += (sign.type == "RIGHT") - (sign.type == "LEFT")
+        depth -= NESTING[sign.type] if sign.type in ("LEFT", "RIGHT") else 0
         if depth < 0:
             break
-        balance += (sign.type == "INTEGRAL") - (sign.type == "DIFFERENTIAL")
-    return balance >= 0
+        kinds.append(sign.type)
+    return kinds.count("INTEGRAL") >= kinds.count("DIFFERENTIAL")

@@ -136,8 +136,10 @@ class _Finder:
     def skip_conditional(self) -> None:
         depth = 1
         while depth and (text := self.stream.next().text):
-            depth += text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse")
-            depth -= text == r"\fi" or (text == r"\else" and depth == 1)
+            if text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse"):
+                depth += 1
+            elif text == r"\fi" or (text == r"\else" and depth == 1):
+                depth -= 1
 
     def display(self, closer: str, opener: Tex) -> Iterator[Display | Unreadable]:
         mark, self.mark, body = self.mark, None, list[Tex]()

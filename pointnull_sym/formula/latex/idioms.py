@@ -38,8 +38,9 @@ def _add_range(out: list[Token], waiting: list[Token], at: int) -> None:
     steps = {int(each.value) - place for place, each in enumerate(numbers)}
     if len(steps) != 1 or not (braced or head[-2:] == ["NAME", "=="]):
         raise refusal
-    name = out[-2 - braced]
-    del out[-2 - braced :]
+    start = -3 if braced else -2
+    name = out[start]
+    del out[start:]
     if out and out[-1].type not in ("COMMA", "GAP", "FOR", "AND", "AMPERSAND", "ROW"):
         raise refusal
     last: list[Token] = []
@@ -49,7 +50,8 @@ def _add_range(out: list[Token], waiting: list[Token], at: int) -> None:
             last = []  # the next condition
         elif any(each.type not in ("NAME", "NUMBER", "SIGN") for each in last):
             raise refusal
-        del waiting[len(waiting) - len(last) - bool(last) :]
+        if last:
+            del waiting[-1 - len(last) :]  # with its comma
     if braced and not (waiting and waiting.pop().type == "CLOSE"):
         raise refusal
     also, below = token("AND", "and", at, "And"), token("RELATION", "<=", at, "<=")

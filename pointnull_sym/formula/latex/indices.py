@@ -60,7 +60,7 @@ def check_members(claim: Formula, assumptions: Sequence[Formula], declarations: 
             if general and member not in members:
                 problem = f"the assumption on {general[0].spelling} may be meant for {member.spelling} too"
                 raise InputError(f"{problem}; state it for each")
-    for definition in declarations:
+    for definition in declarations if families else ():
         head, body = definition.head.args[0] if definition.head.op == "pow" else definition.head, definition.body
         if head.op != "sym" or body is None or _stem(head) not in families:
             continue

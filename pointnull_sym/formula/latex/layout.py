@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lark import Token
 
 from pointnull_sym.formula.latex import idioms
-from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, token
+from pointnull_sym.formula.latex.brackets import NESTING, OPERAND_ENDS, token
 from pointnull_sym.formula.latex.tex import Unreadable
 
 _VERBS = frozenset(("RELATION", "IN", "IMPLIES"))
@@ -22,7 +22,7 @@ DEFINING_WORDS = ("where", "with")
 Signs = list[Token]
 
 
-class Clause(NamedTuple):
+class Proviso(NamedTuple):
     """A condition that follows a claim."""
 
     signs: Signs
@@ -30,18 +30,18 @@ class Clause(NamedTuple):
 
 
 @dataclass
-class Statement:
+class Assertion:
     """Parts that stand side by side on a line, set apart by \\quad, and the conditions written after them."""
 
     parts: list[Signs] = field(default_factory=lambda: [[]])
-    conditions: list[Clause] = field(default_factory=list)
+    conditions: list[Proviso] = field(default_factory=list)
     stopped: bool = False  # its last row ended in punctuation
 
 
-def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
+def statements(signs: Signs, one_equation: bool = False) -> list[Assertion]:
     """`one_equation` says that every row continues the first, as in multline."""
-    found: list[Statement] = []
-    latest: dict[int, Statement] = {}  # by column
+    found: list[Assertion] = []
+    latest: dict[int, Assertion] = {}  # by column
     for row in split(_tidied(signs), "ROW"):
         cells = list(_cells(row))
         for column, cell in cells:
@@ -58,7 +58,7 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
                     found[-1].parts.append([])  # an aside, as in "a &= b && x > 0"
                     _extend(found[-1], cell)
                     continue
-                found.append(before := Statement())
+                found.append(before := Assertion())
             latest[column] = before
             _extend(before, cell)
     for statement in found:
@@ -69,7 +69,7 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Statement]:
     return found
 
 
-def _check_after_conditions(before: Statement, words: Signs) -> None:
+def _check_after_conditions(before: Assertion, words: Signs) -> None:
     """A list of conditions that runs on into the next row must not turn into a claim."""
     names = {sign.value for part in before.parts for sign in part if sign.type == "NAME"}
     names.update(sign.value for each in before.conditions for sign in each.signs[1:] if sign.type == "NAME")
@@ -79,7 +79,7 @@ def _check_after_conditions(before: Statement, words: Signs) -> None:
         raise Unreadable(f"this row may continue the conditions above it; {advice}", words[0].start_pos or 0)
 
 
-def _state_limit(statement: Statement) -> None:
+def _state_limit(statement: Assertion) -> None:
     """A chain that ends in an arrow, with a condition such as n \\to \\infty, ends in a limit."""
 
     def relations(signs: Signs) -> list[int]:
@@ -91,7 +91,7 @@ def _state_limit(statement: Statement) -> None:
     aside = statement.parts[-1]
     if statement.parts[1:] and aside[0] == "(" and not relations(aside) and is_approach(aside[1:-1]):
         statement.parts.pop()  # as in "B \to 1 \quad (n \to \infty)"
-        statement.conditions.append(Clause(aside[1:-1], aside[0]))
+        statement.conditions.append(Proviso(aside[1:-1], aside[0]))
     approaches = [each for each in statement.conditions if is_approach(each.signs)]
     chain = statement.parts[-1]
     places = [-1, *relations(chain)]
@@ -111,9 +111,8 @@ def _outside(signs: Signs) -> Iterator[tuple[Token, bool]]:
     """Each sign, and whether it stands outside all brackets."""
     depth = 0
     for sign in signs:
-        depth -= sign.type in ("CLOSE", "RIGHT", "END")
-        yield sign, not depth
-        depth += sign.type in ("OPEN", "LEFT", "CASES")
+        before, depth = depth, depth + NESTING.get(sign.type, 0)
+        yield sign, min(before, depth) == 0
 
 
 def split(signs: Signs, kind: str) -> list[Signs]:
@@ -183,7 +182,7 @@ def _has_verb(signs: Signs) -> bool:
     return any(outside and sign.type in _VERBS for sign, outside in _outside(signs))
 
 
-def _continues(before: Statement, cell: Signs, words: Signs) -> bool:
+def _continues(before: Assertion, cell: Signs, words: Signs) -> bool:
     """Whether a row carries on the statement above it."""
     first, previous = words[0], before.parts[-1]
     if first.type in (_JOINERS - {"SIGN"}) | _PUNCTUATION or _is_condition(first) or not previous:
@@ -201,7 +200,7 @@ def _continues(before: Statement, cell: Signs, words: Signs) -> bool:
     raise Unreadable(f"this row may continue the one above or start a new equation; {advice}", first.start_pos or 0)
 
 
-def _extend(statement: Statement, cell: Signs) -> None:
+def _extend(statement: Assertion, cell: Signs) -> None:
     claim, *conditions = split([sign for part in split(cell, "AMPERSAND") for sign in part], "FOR")
     words = [sign for sign in cell if sign.type not in _SPACING]
     statement.stopped = words[-1].type in _PUNCTUATION
@@ -232,7 +231,7 @@ def _extend(statement: Statement, cell: Signs) -> None:
         raise Unreadable(f"a line may have one list of conditions; {advice}", leaders[-1].start_pos or 0)
     for condition in conditions:
         for chunk in [_stripped(chunk) for chunk in split(condition, "GAP") if chunk] or [[]]:
-            statement.conditions.append(Clause(chunk[1:] if chunk and chunk[0].type == "AND" else chunk, leaders[0]))
+            statement.conditions.append(Proviso(chunk[1:] if chunk and chunk[0].type == "AND" else chunk, leaders[0]))
 
 
 def _stripped(signs: Signs) -> Signs:

@@ -259,5 +259,6 @@ def _applied(factor: Factor, op: str, args: Sequence[Formula]) -> Formula:
         args = [_applied(factor, op, half) if len(half) > 1 else half[0] for half in halves]
     count = len(FUNCTIONS[op].parameters)
     if len(args) != count:
-        raise Unreadable(f"{factor.head} takes {count} argument{'s' * (count > 1)}, not {len(args)}", factor.at)
+        wanted = "1 argument" if count == 1 else f"{count} arguments"
+        raise Unreadable(f"{factor.head} takes {wanted}, not {len(args)}", factor.at)
     return built(factor.at, op, *args, spelling=r"\exp" if op == "exp" else "")

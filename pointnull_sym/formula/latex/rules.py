@@ -62,7 +62,8 @@ def parse(signs: list[Token], end: int) -> Parsed:
         advice = "a quantity is needed here" if "NUMBER" in wanted and "UP" not in wanted else "check the signs"
         if "SET" in wanted and "NAME" not in wanted:
             advice = r"a set must be an interval, a list in braces, \mathbb{R} or \mathbb{Z}"
-        if sum((each.type == "INTEGRAL") - (each.type == "DIFFERENTIAL") for each in signs) > 0:
+        kinds = [each.type for each in signs]
+        if kinds.count("INTEGRAL") > kinds.count("DIFFERENTIAL"):
             advice = r"each \int needs a differential, such as dx, after its integrand"
         at = end if sign.type == "$END" else sign.start_pos
         raise Unreadable(f"{found}; {_ADVICE.get(sign.type, advice)}", at or 0) from None

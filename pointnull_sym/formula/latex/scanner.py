@@ -7,9 +7,9 @@ from lark import Token
 
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.latex import differentials, idioms, vocabulary
-from pointnull_sym.formula.latex.brackets import Brackets, token
+from pointnull_sym.formula.latex.brackets import NESTING, Brackets, token
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
-from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled
+from pointnull_sym.formula.latex.tex import BRACES, Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro, unslanted
 from pointnull_sym.formula.text import MAX_DEPTH
 
@@ -23,6 +23,7 @@ _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even)\b"
 )
 _STATED_CONDITION = re.compile(rf"\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)? ?\$[^$]*([<>=]|\\([lgn]e|in\b))")
+_GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -136,7 +137,7 @@ class _Scanner:
         stream, text = self.stream, first.text
 
         def ahead() -> str:
-            return "".join(" " * each.spaced + each.text for each in map(stream.peek, range(8)))
+            return spelled(map(stream.peek, range(8)))
 
         while True:
             if (stream.peek().text in _DIGITS and not stream.peek().spaced) or (
@@ -273,7 +274,8 @@ class _Scanner:
         """TeX lets a command and its arguments be a script without braces, as in x^\\frac{1}{2}."""
         braced, items = self.stream.peek().text == "{", self.stream.argument()
         head = "" if braced else items[0].text
-        for _ in range(2 if head in _FRACTIONS else head in vocabulary.UPRIGHT or head == r"\mathbb"):
+        count = 1 if head in vocabulary.UPRIGHT or head == r"\mathbb" else 0
+        for _ in range(2 if head in _FRACTIONS else count):
             items += _grouped(self.stream.argument(), items[0].at)
         return items
 
@@ -301,7 +303,7 @@ class _Scanner:
         inner = self.inner(items)
         depth, loose = 0, False
         for each in inner:
-            depth += (each.type in ("OPEN", "LEFT")) - (each.type in ("CLOSE", "RIGHT"))
+            depth += NESTING.get(each.type, 0)
             self.after_arrow |= not depth and each.type == "RELATION" and each.value in idioms.ARROWS
             loose |= not depth and each.type == "SIGN" and len(inner) > 1
         before = self.out[-1] if self.out else None
@@ -369,7 +371,7 @@ def _prefixed(items: list[Tex]) -> list[Tex]:
         return [items[0]._replace(text=r"\mathrm"), *_grouped(items[1:], items[0].at)]
     depth = 0
     for place, each in enumerate(items):
-        depth += (each.text in ("{", r"\left", r"\begin")) - (each.text in ("}", r"\right", r"\end"))
+        depth += _GROUPS.get(each.text, 0)
         if each.text in _INFIX and not depth:
             top, bottom = _grouped(items[:place], each.at), _grouped(items[place + 1 :], each.at)
             return [each._replace(text=_INFIX[each.text]), *top, *bottom]

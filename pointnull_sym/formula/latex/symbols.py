@@ -69,5 +69,6 @@ def subscripted(name: Name, subscript: list[Tex], sign: Tex) -> Name:
     )
     if name.subscript or not plain.strip("_") or re.search(r"(_|\\math\w\w) ?($|[}_])|_[^{]*_", latex):
         raise Unreadable("a symbol takes one subscript, and it may not be empty", sign.at)
-    # x_{star} must not become the name of x^*
-    return name._replace(subscript=(plain + "_" * plain.endswith(tuple(_MARKS.values())), latex.replace("|", r"\mid ")))
+    if plain.endswith(tuple(_MARKS.values())):
+        plain += "_"  # x_{star} must not become the name of x^*
+    return name._replace(subscript=(plain, latex.replace("|", r"\mid ")))

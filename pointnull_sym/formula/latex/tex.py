@@ -41,6 +41,9 @@ class Tex(NamedTuple):
     spaced: bool = False  # whether white space comes before it
 
 
+BRACES = {"{": 1, "}": -1}  # how each changes the depth
+
+
 def tokens(source: str, offset: int = 0) -> Iterator[Tex]:
     spaced = False
     for found in _TOKEN.finditer(source):
@@ -87,7 +90,7 @@ class Stream:
         while (token := self.next()).text != closer or depth:
             if not token.text:
                 raise Unreadable(f"this {opener.text} is never closed", opener.at)
-            depth += (token.text == "{") - (token.text == "}")
+            depth += BRACES.get(token.text, 0)
             items.append(token)
         return items
 
@@ -103,7 +106,7 @@ class Stream:
 
 
 def spelled(items: Iterable[Tex]) -> str:
-    return "".join(" " * token.spaced + token.text for token in items)
+    return "".join(f" {token.text}" if token.spaced else token.text for token in items)
 
 
 class Macro(NamedTuple):
