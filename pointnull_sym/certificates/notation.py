@@ -7,11 +7,12 @@ between backticks. #7 stands for formula 7 of the certificate.
 import re
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.text import Reader, is_reserved
 from pointnull_sym.formula.tree import Formula, num, sym
-from pointnull_sym.formula.writer import ATOM, POWER, PRODUCT, SIGN, SUM, Writer
+from pointnull_sym.formula.writer import ATOM, POWER, PRODUCT, SIGN, SUM, Tree, Writer
 
 MAX_DEPTH = 400
 MAX_PARTS = 1_000_000  # of one formula, with those that it refers to written out
@@ -23,15 +24,15 @@ _DECIMAL = re.compile(r"\d+\.\d+|\d+(\.\d+)?e-?\d{1,3}")
 class PlainWriter(Writer):
     """It shows what was established, so an arbitrary function must not pass for one of the table's."""
 
-    def name(self, formula: Formula) -> str:
+    def name(self, formula: Tree) -> str:
         return f"`{formula.value}`" if is_reserved(formula.value, called=formula.op == "call") else str(formula.value)
 
 
 class ExactWriter(PlainWriter):
-    def __init__(self, numbers: Mapping[Formula, int]) -> None:
+    def __init__(self, numbers: Mapping[Any, int]) -> None:
         self.numbers = numbers  # of the formulas that may be referred to
 
-    def written(self, formula: Formula) -> tuple[str, int]:
+    def written(self, formula: Tree) -> tuple[str, int]:
         op, args = formula.op, formula.args
         if args and formula in self.numbers:
             return f"#{self.numbers[formula]}", ATOM
@@ -46,7 +47,7 @@ class ExactWriter(PlainWriter):
         return super().written(formula)
 
 
-def _number(number: Formula) -> str:
+def _number(number: Tree) -> str:
     value: Fraction = number.value
     if _DECIMAL.fullmatch(number.spelling) and Fraction(number.spelling) == value:
         return number.spelling

@@ -4,11 +4,7 @@ In the tree, Normal(0, 1) is a node whose op is "law" and whose value is the fam
 the formulas of an entry are text in its parameters. They are trusted, and one test checks every entry numerically.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
-
-from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, infinity
 
 NOT_N = "for a normal distribution write Normal(mean, sd), with the standard deviation second"
 
@@ -45,27 +41,6 @@ class Family(NamedTuple):
         others = [name for name in self.parameters if name not in self.reciprocal]
         forms = [[*others, f"{name}={name[0]}"] for name in self.reciprocal] or [others]
         return " or ".join(f"{self.name}({', '.join(form)})" for form in forms)
-
-    def law(self, arguments: Sequence[tuple[str, Formula]]) -> Formula:
-        """The node for these arguments, each with the name that was written before it, or with ""."""
-        advice, values = f"write {self.usage}", dict[str, Formula]()
-        if len(arguments) != len(self.parameters):
-            raise InputError(f"{self.name} takes {len(self.parameters)} arguments, not {len(arguments)}: {advice}")
-        for parameter, (label, value) in zip(self.parameters, arguments, strict=True):
-            name = label or parameter
-            if not label and name in self.reciprocal:
-                raise InputError(f"{self.name} may take a {' or a '.join(self.reciprocal)}, so name it: {advice}")
-            if name not in (*self.parameters, *self.reciprocal):
-                raise InputError(f"{self.name} has no argument {name}: {advice}")
-            if value.is_statement or infinity(value) or any(part.op == "law" for part in value.walk()):
-                raise InputError(f"{self.name}'s {name} must be finite, and a quantity")
-            if name in self.parameters:
-                values[name] = value
-            else:
-                values[self.reciprocal[0]] = 1 / value
-        if missing := [name for name in self.parameters if name not in values]:
-            raise InputError(f"{self.name}'s {missing[0]} is missing: {advice}")
-        return Formula("law", tuple(values[name] for name in self.parameters), self.name)
 
 
 _LINE = ("-oo", "oo")

@@ -11,6 +11,7 @@ from unicodedata import decomposition, normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
+from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import unslanted
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS, NAMES, Function
@@ -290,7 +291,7 @@ class Reader:
         if self.token != ")":
             self.unexpected("',' or ')'")
         try:
-            return FAMILIES[name].law(arguments)
+            return law_of(FAMILIES[name], arguments)
         except InputError as error:
             self.fail(str(error), at)
 

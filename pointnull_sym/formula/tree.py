@@ -16,33 +16,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
+from pointnull_sym.formula.operators import BINDERS as BINDERS
+from pointnull_sym.formula.operators import CONNECTIVES as CONNECTIVES
+from pointnull_sym.formula.operators import RELATIONS as RELATIONS
+from pointnull_sym.formula.writer import write
 
-class Binder(NamedTuple):
-    """A form that binds a symbol. Its arguments are its body, that variable, and then what `shape` names."""
-
-    name: str
-    shape: Literal["range", "point", "quantifier"]  # two ends, one point, or nothing
-    is_statement: bool = False
-    infinite_ends: bool = False  # whether an end or the point may be oo or -oo
-    discrete: bool = False  # whether the variable takes the integers of the closed range, or else the open interval
-
-
-_BINDERS = (
-    Binder("Integral", "range", infinite_ends=True),
-    Binder("Sum", "range", infinite_ends=True, discrete=True),
-    Binder("Sup", "range", infinite_ends=True),
-    Binder("Limit", "point", infinite_ends=True),
-    Binder("Derivative", "point"),
-    Binder("Continuous", "point", is_statement=True),
-    Binder("ForAll", "quantifier", is_statement=True),
-    Binder("Exists", "quantifier", is_statement=True),
-)
-
-BINDERS = {binder.name: binder for binder in _BINDERS}
-RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
-CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
 QUANTIFIERS = tuple(name for name, binder in BINDERS.items() if binder.shape == "quantifier")
 CALCULUS = tuple(name for name, binder in BINDERS.items() if not binder.is_statement)
 STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *BINDERS.keys() - CALCULUS, "True", "False", "integer", "Defined"))
@@ -89,8 +69,6 @@ class Formula:
         raise TypeError("a formula has no truth value until it is proved or refuted")
 
     def __repr__(self) -> str:
-        from pointnull_sym.formula.writer import write
-
         return write(self)
 
     def __format__(self, spec: str) -> str:

@@ -2,18 +2,30 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any, Protocol
 
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches
+from pointnull_sym.formula.operators import BINDERS, RELATIONS
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 
 
-def write(formula: Formula) -> str:
+class Tree(Protocol):
+    """What is read of a Formula, which prints itself through this module and so cannot be imported by it."""
+
+    op: str
+    value: Any
+    spelling: str
+
+    @property
+    def args(self) -> tuple["Tree", ...]: ...
+
+
+def write(formula: Tree) -> str:
     return Writer().text(formula)
 
 
-def chained(formula: Formula) -> bool:
+def chained(formula: Tree) -> bool:
     """Whether this is a conjunction that reads as one chain, such as 0 < p < 1."""
     links = formula.args
     return (
@@ -26,18 +38,18 @@ def chained(formula: Formula) -> bool:
 class Writer:
     """It leaves out the brackets that change the tree but not the meaning, as in (a + b) + c."""
 
-    def text(self, formula: Formula) -> str:
+    def text(self, formula: Tree) -> str:
         return self.written(formula)[0]
 
-    def operand(self, formula: Formula, level: int) -> str:
+    def operand(self, formula: Tree, level: int) -> str:
         text, binding = self.written(formula)
         return text if binding >= level else f"({text})"
 
-    def name(self, formula: Formula) -> str:
+    def name(self, formula: Tree) -> str:
         """Of a symbol or an arbitrary function."""
         return str(formula.value)
 
-    def written(self, formula: Formula) -> tuple[str, int]:
+    def written(self, formula: Tree) -> tuple[str, int]:
         """The text, and how tightly its outermost operator binds."""
         op, args = formula.op, formula.args
         match op:
@@ -62,7 +74,8 @@ class Writer:
                 listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
                 return f"{formula.value}({listed})", ATOM
             case "Piecewise":
-                return f"Piecewise({', '.join(f'({self.listed(pair)})' for pair in branches(formula))})", ATOM
+                branches = (f"({self.listed(pair)})" for pair in zip(args[::2], args[1::2], strict=True))
+                return f"Piecewise({', '.join(branches)})", ATOM
         if op in BINDERS:
             return f"{op}({self.inside_binder(formula)})", ATOM
         if op in RELATIONS or chained(formula):
@@ -72,20 +85,20 @@ class Writer:
         name = self.name(formula) if op == "call" else op
         return f"{name}({self.listed(args)})" if args else name, ATOM
 
-    def later_term(self, term: Formula) -> str:
+    def later_term(self, term: Tree) -> str:
         return f" - {self.operand(term.args[0], PRODUCT)}" if term.op == "neg" else f" + {self.operand(term, PRODUCT)}"
 
-    def listed(self, formulas: Iterable[Formula]) -> str:
+    def listed(self, formulas: Iterable[Tree]) -> str:
         return ", ".join(map(self.text, formulas))
 
-    def inside_binder(self, binder: Formula) -> str:
-        body, variable, entry = self.text(binder.body), self.text(binder.variable), BINDERS[binder.op]
+    def inside_binder(self, binder: Tree) -> str:
+        body, variable, *ends = map(self.text, binder.args)
+        entry = BINDERS[binder.op]
         if entry.shape == "quantifier":
             return f"{variable}, {body}"
         if entry.shape == "range":
-            return f"{body}, ({variable}, {self.listed(binder.ends)})"
+            return f"{body}, ({variable}, {', '.join(ends)})"
+        (point,) = ends
         if entry.infinite_ends:
-            return f"{body}, {variable}, {self.text(binder.point)}"
-        if binder.point == binder.variable:
-            return f"{body}, {variable}"
-        return f"{body}, {variable}, at={self.text(binder.point)}"
+            return f"{body}, {variable}, {point}"
+        return f"{body}, {variable}" if point == variable else f"{body}, {variable}, at={point}"

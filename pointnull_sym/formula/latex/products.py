@@ -15,6 +15,7 @@ from pointnull_sym.formula.distributions import FAMILIES, NOT_N, Family
 from pointnull_sym.formula.latex import binders, doubts, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import UPRIGHT_PI, Name
 from pointnull_sym.formula.text import MAX_DEPTH, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
@@ -231,7 +232,7 @@ def _law(family: Family, bracket: Bracket) -> Formula:
         for item in bracket.items
     ]
     try:
-        return family.law(arguments)
+        return law_of(family, arguments)
     except InputError as error:
         raise Unreadable(str(error), bracket.at) from None
 

@@ -1,0 +1,29 @@
+"""The operators that are not functions: the table of binders, the relations and the connectives."""
+
+from typing import Literal, NamedTuple
+
+
+class Binder(NamedTuple):
+    """A form that binds a symbol. Its arguments are its body, that variable, and then what `shape` names."""
+
+    name: str
+    shape: Literal["range", "point", "quantifier"]  # two ends, one point, or nothing
+    is_statement: bool = False
+    infinite_ends: bool = False  # whether an end or the point may be oo or -oo
+    discrete: bool = False  # whether the variable takes the integers of the closed range, or else the open interval
+
+
+_BINDERS = (
+    Binder("Integral", "range", infinite_ends=True),
+    Binder("Sum", "range", infinite_ends=True, discrete=True),
+    Binder("Sup", "range", infinite_ends=True),
+    Binder("Limit", "point", infinite_ends=True),
+    Binder("Derivative", "point"),
+    Binder("Continuous", "point", is_statement=True),
+    Binder("ForAll", "quantifier", is_statement=True),
+    Binder("Exists", "quantifier", is_statement=True),
+)
+
+BINDERS = {binder.name: binder for binder in _BINDERS}
+RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
+CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
