@@ -7,7 +7,7 @@ means "don't know", as ever; here it also stands for an undefined cell, which `e
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from math import prod
 from typing import Any, NamedTuple
 
@@ -20,10 +20,13 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS
 from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.compiler import condition, operation, program
+from pointnull_sym.numeric.compiler import condition, operation
+from pointnull_sym.numeric.enclose import program
 from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain
+
+Axes = Mapping[str, Sequence[fmpq | arb]]
 
 
 class Column(NamedTuple):
@@ -37,7 +40,7 @@ class Sheet(Evaluator[Column]):
     `known` holds the columns of subterms that are already computed over these axes, and gains the others.
     """
 
-    def __init__(self, axes: Mapping[str, Sequence[fmpq | arb]], known: dict[Formula, Column]) -> None:
+    def __init__(self, axes: Axes, known: dict[Formula, Column]) -> None:
         super().__init__()
         self.axes, self.known = axes, known
 
@@ -66,14 +69,14 @@ class Sheet(Evaluator[Column]):
     def whole(self, term: Formula) -> Column | None:
         if term.op == "sym":
             return Column(term.symbols, list(map(arb, self.axes[term.value])))
+        axes = {name: values for name, values in self.axes.items() if name in term.symbols}
         if term.op == "Integral" and term.symbols:
-            from pointnull_sym.numeric.families import integrals
+            from pointnull_sym.numeric.families import Family
 
-            axes = {name: values for name, values in self.axes.items() if name in term.symbols}
-            return Column(term.symbols, integrals(term, axes))
+            return Column(term.symbols, Family(term, _cell_by_cell, _at_once).balls(axes))
         gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
-            return self.cell_by_cell(term)
+            return Column(term.symbols, _cell_by_cell(term, axes))
         return self.total(term) if term.op == "add" else None
 
     def operate(self, term: Formula, args: list[Column]) -> Column:
@@ -122,12 +125,13 @@ class Sheet(Evaluator[Column]):
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
         return condition(op, function.domain)(ranges) == logic.TRUE
 
-    def cell_by_cell(self, term: Formula) -> Column:
-        names = tuple(sorted(term.symbols))
-        run = program(term, names)
-        enclosed = _guarded(lambda *values: run(values))
-        inputs = [self.spread(frozenset((name,)), self.axes[name], term.symbols) for name in names]
-        return Column(term.symbols, list(map(enclosed, *inputs)) if names else [enclosed()])
+
+def _at_once(term: Formula, axes: Axes) -> list[arb]:
+    return list(Sheet(axes, {}).balls(term))
+
+
+def _cell_by_cell(term: Formula, axes: Axes) -> list[arb]:
+    return list(map(_guarded(program(term, tuple(axes))), product(*axes.values())))
 
 
 def _finite(column: Column) -> bool:
@@ -135,7 +139,7 @@ def _finite(column: Column) -> bool:
 
 
 def _guarded(function: Callable[..., Value]) -> Callable[..., arb]:
-    def guarded(*values: Value) -> arb:
+    def guarded(*values: Any) -> arb:
         try:
             return as_ball(function(*values))
         except (OutsideDomain, Undefined):

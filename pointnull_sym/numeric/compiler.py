@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,13 +16,15 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, operations
-from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, as_fraction, hull
+from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
 from pointnull_sym.numeric.operations import OutsideDomain
 from pointnull_sym.numeric.slopes import differentiated
 
 # Takes the symbols' values, followed by a slot for each repeated part. Gives a Value, or a statement's Outcomes.
 Step = Callable[[Any], Any]
+Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
+BinderMethod = Callable[[Formula, Point], arb]  # encloses an integral, a sum or the like, or raises Undefined
 
 _CONNECTIVES = {
     "And": (logic.conjunction, FALSE),  # each with the outcome of its left side that settles it
@@ -33,11 +35,11 @@ _CONNECTIVES = {
 
 
 @lru_cache(maxsize=4096)
-def program(formula: Formula, names: tuple[str, ...]) -> Callable[[Sequence[Value]], Any]:
+def program(formula: Formula, names: tuple[str, ...], binders: BinderMethod) -> Callable[[Sequence[Value]], Any]:
     """The formula as a function of the named symbols' values, at the ambient precision."""
     if missing := formula.symbols.difference(names):
         raise InputError(f"no value is given for {', '.join(sorted(missing))}")
-    compiler = _Compiler(formula, names)
+    compiler = _Compiler(formula, names, binders)
     step, blanks = compiler.step(formula), [None] * (compiler.slots - len(names))
     return (lambda values: step([*values, *blanks])) if blanks else step
 
@@ -56,7 +58,7 @@ def operation(op: str) -> Callable[..., Value]:
 @cache
 def condition(name: str, text: str) -> operations.Test:
     """A statement in a function's entry, as a test of its arguments."""
-    return program(template(text), FUNCTIONS[name].parameters)
+    return program(template(text), FUNCTIONS[name].parameters, lambda *_: NAN)
 
 
 def brief(formula: Formula) -> str:
@@ -77,8 +79,8 @@ def fault(term: Formula) -> str:
 
 
 class _Compiler:
-    def __init__(self, formula: Formula, names: tuple[str, ...]) -> None:
-        self.names, self.slots = names, len(names)
+    def __init__(self, formula: Formula, names: tuple[str, ...], binders: BinderMethod) -> None:
+        self.names, self.slots, self.binders = names, len(names), binders
         self.steps: dict[Formula, Step] = {}
         self.uses: Counter[Formula] = Counter()
         pending = [formula]
@@ -154,8 +156,6 @@ class _Compiler:
         return choose
 
     def binder(self, term: Formula) -> Step:
-        from pointnull_sym.numeric.binders import enclose_binder
-
         places = {name: self.names.index(name) for name in term.symbols}
         ends = [self.step(end) for end in term.ends]
         body = self.anywhere(term)
@@ -165,7 +165,7 @@ class _Compiler:
             for end in ends:
                 end(values)  # if one is undefined so is the whole, whatever the body
             if all(logic.is_known(values[place]) for place in places.values()):
-                ball = enclose_binder(term, {name: _public(values[place]) for name, place in places.items()})
+                ball = self.binders(term, {name: _as_number(values[place]) for name, place in places.items()})
                 if ball.is_finite():
                     return ball
             if visits_body(values) == TRUE:
@@ -179,7 +179,7 @@ class _Compiler:
         outer = tuple(name for name in self.names if name != binder.variable.value)
         places = [self.names.index(name) for name in outer]
         names = (*outer, binder.variable.value)
-        return lambda values: program(binder.body, names)([*(values[place] for place in places), NAN])
+        return lambda values: program(binder.body, names, self.binders)([*(values[place] for place in places), NAN])
 
     def derivative(self, term: Formula) -> Step:
         place, height = self.step(term.point), self.step(body_at(term, term.point))
@@ -232,8 +232,8 @@ def _visits_body(binder: Formula) -> Formula:
     return node("!=", *binder.ends) if binder.op == "Integral" else node("True")
 
 
-def _public(value: Value) -> Any:
-    return as_fraction(value) if isinstance(value, fmpq) else as_ball(value)
+def _as_number(value: Value) -> fmpq | arb:
+    return value if isinstance(value, fmpq) else as_ball(value)
 
 
 def _or_nan(step: Step, values: Any) -> Any:

@@ -20,11 +20,11 @@ from pointnull_sym.formula.calculus import derivative, smooth_domain
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import Formula, fresh, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.numeric import holomorphic
-from pointnull_sym.numeric.enclose import Point, Truth, enclose, truth, value_at
+from pointnull_sym.numeric import holomorphic, logic
 from pointnull_sym.numeric.evaluator import EXPONENTIAL, OPERATIONS, Evaluator, cost, opened
 from pointnull_sym.numeric.holomorphic import Singular
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, is_wide
+from pointnull_sym.numeric.scope import Scope
 
 _Function = Callable[..., Any]
 
@@ -36,8 +36,8 @@ _STEEP = 100  # beyond this size, a constant may make a product's factors vary f
 
 
 class Curve:
-    def __init__(self, term: Formula, x: str, point: Point) -> None:
-        self.term, self.x, self.point, self.bits = term, x, point, ctx.prec
+    def __init__(self, term: Formula, x: str, scope: Scope) -> None:
+        self.term, self.x, self.scope, self.bits = term, x, scope, ctx.prec
         self.cost = cost(term, ctx.prec)
         self._values: dict[Formula, arb] = {}
 
@@ -82,8 +82,7 @@ class Curve:
 
     def values(self, span: Value | Fraction | int) -> Value:
         work.spend(BOX_COST * self.cost)
-        value: Value = value_at(self.term, {**self.point, self.x: span})
-        return value
+        return self.scope.having({self.x: span}).value(self.term)
 
     @cached_property
     def slope(self) -> Curve:
@@ -95,7 +94,7 @@ class Curve:
         return self._sibling(_log_slope(opened(self.term, self.x, EXPONENTIAL), self.x))
 
     def _sibling(self, term: Formula) -> Curve:
-        sibling = Curve(term, self.x, self.point)
+        sibling = Curve(term, self.x, self.scope)
         sibling.bits, sibling._values = self.bits, self._values
         return sibling
 
@@ -107,10 +106,12 @@ class Curve:
     @cached_property
     def typical(self) -> Curve:
         """The curve at the middle of any wide parameters. It is for judging sizes, and encloses nothing."""
-        middles = {name: each.mid() for name, each in self.point.items() if isinstance(each, arb) and is_wide(each)}
+        middles = {
+            name: each.mid() for name, each in self.scope.point.items() if isinstance(each, arb) and is_wide(each)
+        }
         if not middles:
             return self
-        curve = Curve(self.term, self.x, {**self.point, **middles})
+        curve = Curve(self.term, self.x, self.scope.having(middles))
         curve.bits = self.bits
         return curve
 
@@ -131,7 +132,7 @@ class Curve:
         """A term in the parameters alone. It is not finite if undefined, as it may lie in a branch not taken."""
         if term not in self._values:
             try:
-                self._values[term] = enclose(term, self.point, self.bits)
+                self._values[term] = self.scope.ball(term, self.bits)
             except Undefined:
                 self._values[term] = NAN
         return self._values[term]
@@ -151,11 +152,11 @@ class Curve:
     def _real_form(self, call: Formula, exponent: arb | None) -> _Function:
         if call.op == "pow":
             return _whole_power if exponent is not None and exponent.is_integer() else pow
-        return FUNCTIONS[call.op].ball if call.op in FUNCTIONS else Curve(call, self.x, self.point).enclosure
+        return FUNCTIONS[call.op].ball if call.op in FUNCTIONS else Curve(call, self.x, self.scope).enclosure
 
     def _complex_form(self, form: Any, variables: tuple[str, ...], call: Formula, exponent: arb | None) -> Any:
         if call.op == "Integral" and variables == (self.x,) and self.x not in call.body.symbols - call.variable.symbols:
-            return Curve(call, self.x, self.point)._continued
+            return Curve(call, self.x, self.scope)._continued
         if call.op == "Integral" and not any(map(infinity, call.ends)):
             # Over a finite range the integral is a mean of its integrand, and analytic if that is at every step.
             s, width = fresh("s", [call, call.body, *map(sym, variables)]), call.high - call.low
@@ -167,7 +168,7 @@ class Curve:
         if function and not (function.holomorphic or function.has_breaks) and len(varying) == 1:
             (at,), names = varying, function.parameters
             point = {name: self.constant(arg) for name, arg in zip(names, call.args, strict=True) if name != names[at]}
-            alone = Curve(node(call.op, *map(sym, names)), names[at], point)
+            alone = Curve(node(call.op, *map(sym, names)), names[at], Scope(point, self.scope.binders))
             return lambda *args: alone._continued(acb(holomorphic.plain(args[at])))
         return form(call.op, exponent)
 
@@ -177,7 +178,7 @@ class Curve:
         if self.term.op == "Integral":
             inside = all(self._sibling(end).over(box).is_finite() for end in self.term.ends if not infinity(end))
         else:  # an edge of the domain counts as singular even if the derivative is not, since no box may pass it
-            inside = truth(smooth_domain(self.term, self.x), {**self.point, self.x: z.real}, ctx.prec) is Truth.TRUE
+            inside = self.scope.having({self.x: z.real}).outcomes(smooth_domain(self.term, self.x)) == logic.TRUE
         if not inside:
             raise Singular
         rate = self.slope.over(box)

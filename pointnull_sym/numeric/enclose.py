@@ -4,21 +4,18 @@ A finite ball means that the term is defined at every point of the input, and th
 that is not finite means "don't know". Undefined is raised only where the term is undefined at every point of the input.
 """
 
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Sequence
 from enum import Enum
 from fractions import Fraction
-from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.compiler import program
-from pointnull_sym.numeric.intervals import as_ball, as_fraction, as_value
-
-Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
+from pointnull_sym.numeric import compiler, logic
+from pointnull_sym.numeric.compiler import Point as Point
+from pointnull_sym.numeric.intervals import Value, as_ball, as_fraction, as_value
+from pointnull_sym.numeric.scope import Scope
+from pointnull_sym.numeric.scope import precision as precision
 
 
 class Truth(Enum):
@@ -36,29 +33,14 @@ class Truth(Enum):
 _TRUTHS = {each.value: each for each in Truth}
 
 
-_PRECISION_LOCK = threading.RLock()
-
-
-def precision(bits: int) -> AbstractContextManager[None]:
-    """Flint has one working precision for the whole process, so threads take turns. A worker has only one thread."""
-    return ctx.workprec(bits) if threading.active_count() == 1 else _in_turn(bits)
-
-
-@contextmanager
-def _in_turn(bits: int) -> Iterator[None]:
-    with _PRECISION_LOCK, ctx.workprec(bits):
-        yield
-
-
 def enclose(term: Formula, point: Point, bits: int) -> arb:
-    with precision(bits):
-        return as_ball(value_at(term, point))
+    return scope_of(point).ball(term, bits)
 
 
 def truth(statement: Formula, point: Point, bits: int) -> Truth:
     """Exact wherever the arithmetic is rational."""
     with precision(bits):
-        return _TRUTHS.get(value_at(statement, point), Truth.UNKNOWN)
+        return _TRUTHS.get(scope_of(point).outcomes(statement), Truth.UNKNOWN)
 
 
 def exactly(term: Formula, point: Point, bits: int) -> Fraction | None:
@@ -68,13 +50,27 @@ def exactly(term: Formula, point: Point, bits: int) -> Fraction | None:
     return as_fraction(value) if isinstance(value, fmpq) else None
 
 
+def value_at(term: Formula, point: Point) -> Value:
+    """At the ambient precision, and not yet made a ball: a rational stays exact."""
+    return scope_of(point).value(term)
+
+
+def program(term: Formula, names: tuple[str, ...]) -> Callable[[Sequence[Value]], Value]:
+    """`value_at` as a function of the named symbols' values, for inner loops."""
+    return compiler.program(term, names, _enclose_binder)
+
+
 def compiled(term: Formula, names: Sequence[str]) -> Callable[..., arb]:
-    """`enclose` as a function of the named symbols, at the ambient precision, for inner loops."""
+    """`enclose` as a function of the named symbols, at the ambient precision."""
     run = program(term, tuple(names))
     return lambda *values: as_ball(run([as_value(value) for value in values]))
 
 
-def value_at(formula: Formula, point: Point) -> Any:
-    """At the ambient precision, and not yet made a ball: a rational stays exact. A statement gives its Outcomes."""
-    names = tuple(sorted(name for name in formula.symbols if name in point))
-    return program(formula, names)([as_value(point[name]) for name in names])
+def scope_of(point: Point) -> Scope:
+    return Scope(point, _enclose_binder)
+
+
+def _enclose_binder(term: Formula, point: Point) -> arb:
+    from pointnull_sym.numeric.binders import enclose_binder  # most formulas have none, and it is slow to load
+
+    return enclose_binder(term, scope_of(point))

@@ -14,23 +14,27 @@ from pointnull_sym.formula.tree import BINDERS, OO, PI, Formula, infinity, node,
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import Point, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.quadrature import Part, Share, effort, piece, total
+from pointnull_sym.numeric.quadrature import GUARD, Part, Share, effort, piece, total
+from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.waves import far_waves, oscillates
 
 _MOST_SURPRISES = 8  # singular points that are found only by running into them
 
 
-def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> arb:
-    field = Field(point)
+def integral(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> arb:
+    with precision(ctx.prec + GUARD):
+        return _integral(body, x, start, end, Field(scope))
+
+
+def _integral(body: Formula, x: str, start: Formula, end: Formula, field: Field) -> arb:
     try:
         direction = order(start, end, field)
     except Unknown:  # the ends overlap
         a, b = (ball(field.value(each)) for each in (start, end))
-        return crude(Curve(body, x, point), a, b).ball
+        return crude(Curve(body, x, field.scope), a, b).ball
     if not direction:
         return arb(0)
     cuts = [start, end] if direction > 0 else [end, start]
@@ -42,7 +46,7 @@ def integral(body: Formula, x: str, start: Formula, end: Formula, point: Point) 
     return direction * result.ball
 
 
-def planned(term: Formula, box: Point, steps: int) -> tuple[arb, list[Share]] | None:
+def planned(term: Formula, box: Scope, steps: int) -> tuple[arb, list[Share]] | None:
     """At each point of a box of parameters, the integral lies in the ball plus the shares' weighted sums at that point.
 
     None, unless that ball is narrow enough to be of use.
@@ -87,50 +91,57 @@ def _recognised(place: arb) -> Formula:
 
 
 def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, placed: set[Formula]) -> Iterator[Part]:
-    whole, edges = Curve(body, x, field.point), [position(low, field), position(high, field)]
-    near = [edge + step for edge, step in zip(edges, (1, -1), strict=True) if edge.is_finite()]
-    inside = sum(near, arb(0)) / max(len(near), 1)
+    """Between two neighbouring cuts. The margins that are `placed` are linear and have no zero there."""
+    a, b = position(low, field), position(high, field)
+    if a.is_finite() and b.is_finite():
+        inside = (a + b) / 2
+    else:
+        inside = a + 1 if a.is_finite() else b - 1 if b.is_finite() else arb(0)
 
     def branch(switch: Formula) -> Formula | None:
         margin = switches.margin(switch)
-        side = margin in placed and margin is not None and roots.sign(Curve(margin, x, field.point).smooth(inside))
+        if margin is None or margin not in placed:
+            return None
+        side = roots.sign(Curve(margin, x, field.scope).smooth(inside))
         return switches.outcome(switch, side) if side else None
 
-    term = switches.settled(switches.branched(body, x), x, field.point, branch)
-    curve, (a, b) = Curve(term, x, field.point), edges
-    for at, end in enumerate([End(low, 1, field), End(high, -1, field)]):
-        if curve.smooth(edges[at]).is_finite():
-            continue
-        if infinity(end.term) and oscillates(term, x) and (waving := _waving(term, x, end, first_start(end, a, b))):
-            edges[at], far = waving
-            yield Part(far)
-            continue
-        for tail in tails(term, x, end, first_start(end, a, b)):
-            try:
-                beyond = tail.integral(tail.start)
-                if beyond is None and tail.sign():
-                    raise Undefined(f"the integral of {brief(body)} diverges as {x} approaches {end.term!s}")
-            except Unknown:
-                continue
-            if beyond is not None and beyond.is_finite():
-                yield integral_beyond(whole, tail, tail.start)
-                edges[at] = end.at(tail.start)
-                break
-        else:
-            _look_for_gaps(whole, end, first_start(end, a, b))
+    whole = Curve(body, x, field.scope)
+    curve = Curve(switches.settled(switches.branched(body, x), x, field.scope, branch), x, field.scope)
+    edges = []
+    for edge, end in (a, End(low, 1, field)), (b, End(high, -1, field)):
+        if not curve.smooth(edge).is_finite() and (near := _near_end(whole, curve.term, end, first_start(end, a, b))):
+            edge, part = near
+            yield part
+        edges.append(edge)
     if edges[0].is_finite() and edges[1].is_finite():
         yield from finite_parts(whole, curve, *edges)
     else:
         yield Part(NAN)
 
 
-def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, arb] | None:
+def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, Part] | None:
+    """A point near a singular or infinite end, and the integral between the two. There `term` equals `whole`."""
+    x = whole.x
+    if infinity(end.term) and oscillates(term, x) and (waving := _waving(term, x, end, start)):
+        return waving
+    for tail in tails(term, x, end, start):
+        with suppress(Unknown):
+            beyond = tail.integral(tail.start)
+            if beyond is None and tail.sign():  # by comparison with its first scale
+                raise Undefined(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
+            if beyond is not None and beyond.is_finite():
+                return end.at(tail.start), integral_beyond(whole, tail, tail.start)
+    _look_for_gaps(whole, end, start)
+    return None
+
+
+def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, Part] | None:
     """A point near an infinite end and the integral beyond it, if the term is made of waves that fall slowly."""
     try:
         start, steady, value = far_waves(term.subs({x: -sym(x)}) if end.inward > 0 else term, x, end.field, u.exp())
     except (Unknown, Undefined):
         return None
-    return arb(-end.inward * start), value + integral(steady, x, num(start), OO, end.field.point)
+    return arb(-end.inward * start), Part(value + _integral(steady, x, num(start), OO, Field(end.field.scope)))
 
 
 def _look_for_gaps(whole: Curve, end: End, u: arb) -> None:
@@ -148,8 +159,8 @@ def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:
         yield piece(curve, a, b)
     else:
         yield from (crude(whole, *ends) for ends in ((a, low), (high, b)) if not (ends[0] - ends[1]).is_zero())
-        for term, start, end in switches.stretches(curve.term, curve.x, curve.point, low, high):
-            yield crude(whole, start, end) if term is None else piece(Curve(term, curve.x, curve.point), start, end)
+        for term, start, end in switches.stretches(curve.term, curve.x, curve.scope, low, high):
+            yield crude(whole, start, end) if term is None else piece(Curve(term, curve.x, curve.scope), start, end)
 
 
 def crude(curve: Curve, a: arb, b: arb) -> Part:
@@ -171,7 +182,7 @@ def integral_beyond(whole: Curve, tail: Tail, u: arb) -> Part:
 
     @cache
     def curve() -> Curve:
-        return _Logarithmic(tail) if tail.continuation else Curve(tail.smooth, tail.x, whole.point)
+        return _Logarithmic(tail) if tail.continuation else Curve(tail.smooth, tail.x, whole.scope)
 
     def beyond(u: arb) -> Part:
         value = tail.integral(u)
@@ -197,7 +208,7 @@ class _Logarithmic(Curve):
     def __init__(self, tail: Tail) -> None:
         term = _in_logarithm(tail.smooth, tail.x, tail.end)
         with precision(ctx.prec * 5 // 3 if tail.expander.cancels else ctx.prec):
-            super().__init__(term, tail.x, tail.end.field.point)
+            super().__init__(term, tail.x, tail.end.field.scope)
         self.tail = tail
 
     def bound(self, box: acb) -> arb:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from pointnull_sym.formula.tree import Formula, infinity, node, num
-from pointnull_sym.numeric.enclose import as_value, value_at
-from pointnull_sym.numeric.intervals import as_ball, as_fraction
+from pointnull_sym.numeric.enclose import value_at
+from pointnull_sym.numeric.intervals import as_ball, as_fraction, as_value
 
 
 class Endpoint(NamedTuple):
@@ -48,7 +48,7 @@ def simple_fraction(ball: arb, denominator: int | None = None) -> Fraction | Non
         places = min(ctx.prec, -exponent - mantissa.bit_length()) if mantissa else ctx.prec
         denominator = 1 << min((places - 24) // 2, 4000)  # so that the chance of a false one is about 2**-24
     guess = as_fraction(ball.mid().fmpq()).limit_denominator(denominator)
-    return guess if ball.overlaps(arb(as_value(guess))) else None
+    return guess if ball.overlaps(as_ball(as_value(guess))) else None
 
 
 def guessed(ball: arb) -> Formula | None:

@@ -14,33 +14,38 @@ from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import Point, enclose, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, tails
 from pointnull_sym.numeric.integrals import integral_beyond
 from pointnull_sym.numeric.intervals import NAN
-from pointnull_sym.numeric.quadrature import Part, effort, piece, total
+from pointnull_sym.numeric.quadrature import GUARD, Part, effort, piece, total
 from pointnull_sym.numeric.roots import between
+from pointnull_sym.numeric.scope import Scope, precision
 
 _RUN = 64  # terms that are added in one step
 _INDEX_BITS = 2000
 
 
-def series(body: Formula, k: str, start: Formula, end: Formula, point: Point) -> arb:
+def series(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) -> arb:
     if infinity(start) > 0 or infinity(end) < 0:
         return NAN
-    first, last = (None if infinity(each) else _whole(each, point) for each in (start, end))
+    with precision(ctx.prec + GUARD):
+        return total(list(_parts(body, k, start, end, scope)), effort(body)).ball
+
+
+def _parts(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) -> Iterator[Part]:
+    first, last = (None if infinity(each) else _whole(each, scope) for each in (start, end))
     if first is not None:
-        parts = [*_Series(body, k, point).parts(first, None if last is None else last + 1)]
-    else:
-        parts = [*_Series(body.subs({k: -sym(k)}), k, point, body).parts(-(last or 0), None)]
-        if last is None:
-            parts += _Series(body, k, point).parts(1, None)
-    return total(parts, effort(body)).ball
+        yield from _Series(body, k, scope).parts(first, None if last is None else last + 1)
+        return
+    # Downwards from the last term, or else from 0 each way.
+    yield from _Series(body.subs({k: -sym(k)}), k, scope, body).parts(-(last or 0), None)
+    if last is None:
+        yield from _Series(body, k, scope).parts(1, None)
 
 
-def _whole(end: Formula, point: Point) -> int:
-    value = enclose(end, point, ctx.prec + _INDEX_BITS)
+def _whole(end: Formula, scope: Scope) -> int:
+    value = scope.ball(end, ctx.prec + _INDEX_BITS)
     if value.is_finite() and not value.contains_integer():
         raise Undefined(f"a sum cannot end at {brief(end)}, which is not an integer")
     if not (value.is_integer() and abs(value) < 2**_INDEX_BITS):
@@ -51,14 +56,14 @@ def _whole(end: Formula, point: Point) -> int:
 class _Series:
     """Each method encloses the sum over start <= k < stop, where None is oo."""
 
-    def __init__(self, body: Formula, k: str, point: Point, written: Formula | None = None) -> None:
-        self.body, self.k, self.point, self.written = body, k, point, body if written is None else written
-        self.terms = Curve(body, k, point)
+    def __init__(self, body: Formula, k: str, scope: Scope, written: Formula | None = None) -> None:
+        self.body, self.k, self.scope, self.written = body, k, scope, body if written is None else written
+        self.terms = Curve(body, k, scope)
         self.order = ctx.prec // 4 + 2  # of Gregory's formula, whose differences lose as many bits
         self.reach = 8 * self.order  # the radius of the discs in Cauchy's estimate
         self.damping = arb.fac_ui(self.order) / arb(self.reach) ** self.order
         with precision(ctx.prec + self.order):
-            self.curve = Curve(body, k, point)
+            self.curve = Curve(body, k, scope)
 
     def parts(self, start: int, stop: int | None) -> Iterator[Part]:
         if stop is not None and stop - start <= _RUN:
@@ -69,7 +74,7 @@ class _Series:
             pair = even.subs({self.k: doubled}) + self.unsigned(self.body, 1).subs({self.k: doubled + 1})
             yield self.run(start, start + start % 2)
             yield self.vanishing(even) if stop is None else self.run(stop - stop % 2, stop)
-            pairs = _Series(pair, self.k, self.point, self.written)
+            pairs = _Series(pair, self.k, self.scope, self.written)
             yield from pairs.parts((start + 1) // 2, None if stop is None else stop // 2)
         elif stop is None:
             yield from self.infinite(start)
@@ -84,7 +89,7 @@ class _Series:
             base, exponent = term.args
             if self.is_whole(exponent):
                 size = (-base) ** exponent
-                return -size if _whole(exponent.subs({self.k: parity}), self.point) % 2 else size
+                return -size if _whole(exponent.subs({self.k: parity}), self.scope) % 2 else size
         return term.map(lambda arg: self.unsigned(arg, parity))
 
     def is_whole(self, term: Formula) -> bool:
@@ -94,7 +99,7 @@ class _Series:
         return term.op in ("sym", "add", "mul", "neg") and all(map(self.is_whole, term.args))
 
     def tails(self, body: Formula, start: int) -> Iterator[Tail]:
-        end = End(OO, -1, Field(self.point))
+        end = End(OO, -1, Field(self.scope))
         return tails(switches.branched(body, self.k), self.k, end, arb(max(start, 8)).log().upper())
 
     def diverges(self) -> Undefined:
@@ -180,7 +185,7 @@ class _Series:
             yield from (self.block(start, 2 * start), self.rest(tail, 2 * start))
             return
         with precision(self.curve.bits):
-            curve = Curve(tail.smooth, self.k, self.point)
+            curve = Curve(tail.smooth, self.k, self.scope)
         yield Part(self.correction(curve, start) + arb(0, size * self.damping))
         yield integral_beyond(self.curve, tail, arb(start).log())
 

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import Point, exactly, precision
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
+from pointnull_sym.numeric.scope import Scope, precision
 
 
 class Unbounded(Undefined):
@@ -46,11 +46,11 @@ class _Claim(NamedTuple):
     refine: Callable[[arb], Iterable[_Claim]] | None = None  # takes the best lower bound so far
 
 
-def supremum(body: Formula, x: str, start: Formula, end: Formula, point: Point) -> Peak:
+def supremum(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> Peak:
     """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none."""
     try:
         with precision(ctx.prec + GUARD):
-            return _highest(list(_claims(Curve(body, x, point), start, end, Field(point))), 4 * effort(body))
+            return _highest(list(_claims(Curve(body, x, scope), start, end, Field(scope))), 4 * effort(body))
     except Unknown:
         return Peak(NAN)
 
@@ -85,7 +85,7 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
     x, edges = whole.x, [position(start, field), position(end, field)]
     term, (a, b) = switches.branched(whole.term, x), edges
     for zero in switches.linear_zeros(term, x).values():
-        if a < whole.constant(zero) < b and (exact := exactly(zero, whole.point, ctx.prec)) is not None:
+        if a < whole.constant(zero) < b and isinstance(exact := whole.scope.value(zero), fmpq):
             whole.values(exact)  # a single undefined point is enough
     for at, side in enumerate([End(start, 1, field), End(end, -1, field)]):
         regular = whole.smooth(edges[at]).is_finite()
@@ -137,11 +137,11 @@ def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterato
         yield _spot(whole, a.union(b))
         return
     yield from (_spot(whole, a.union(low)), _spot(whole, b.union(high)))  # `low` and `high` are rounded inwards
-    for smooth, start, end in switches.stretches(term, whole.x, whole.point, low, high):
+    for smooth, start, end in switches.stretches(term, whole.x, whole.scope, low, high):
         if smooth is None:
             yield _spot(whole, start.union(end))
         else:
-            yield _stretch(Curve(smooth, whole.x, whole.point), start, end, depth)
+            yield _stretch(Curve(smooth, whole.x, whole.scope), start, end, depth)
 
 
 def _enclosed(values: Value, place: arb, refine: Callable[[arb], Iterable[_Claim]] | None = None) -> _Claim:

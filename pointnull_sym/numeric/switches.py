@@ -10,11 +10,11 @@ from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.numeric import roots
+from pointnull_sym.numeric import logic, roots
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import Point, Truth, truth
 from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.scope import Scope
 
 _BRANCHED = frozenset(name for name, each in FUNCTIONS.items() if each.has_breaks and each.definition)
 _HOLDS = {1: (">", ">=", "!="), -1: ("<", "<=", "!=")}
@@ -64,37 +64,37 @@ def outcome(relation: Formula, side: int) -> Formula:
     return TRUE if relation.op in _HOLDS[side] else FALSE
 
 
-def settled(term: Formula, x: str, point: Point, decide: Callable[[Formula], Formula | None]) -> Formula:
+def settled(term: Formula, x: str, scope: Scope, decide: Callable[[Formula], Formula | None]) -> Formula:
     """Take branches for as long as the parameters or `decide` tell which."""
     while (switch := first_switch(term, x)) is not None:
         if x in switch.symbols:
             value = decide(switch)
         else:
-            value = {Truth.TRUE: TRUE, Truth.FALSE: FALSE}.get(truth(switch, point, ctx.prec))
+            value = {logic.TRUE: TRUE, logic.FALSE: FALSE}.get(scope.outcomes(switch))
         if value is None or (simpler := assumed(term, x, switch, value)) == term:
             break
         term = simpler
     return term
 
 
-def stretches(term: Formula, x: str, point: Point, low: arb, high: arb) -> Iterator[tuple[Formula | None, arb, arb]]:
+def stretches(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> Iterator[tuple[Formula | None, arb, arb]]:
     """Cut between exact ends into stretches, each with its formula free of switches, or with None."""
-    term = settled(term, x, point, lambda _: None)
+    term = settled(term, x, scope, lambda _: None)
     switch = first_switch(term, x)
     if switch is None:
         yield term, low, high
         return
-    for value, a, b in _outcomes(switch, x, point, low, high) if x in switch.symbols else [(None, low, high)]:
+    for value, a, b in _outcomes(switch, x, scope, low, high) if x in switch.symbols else [(None, low, high)]:
         if value is None:
             yield None, a, b
         else:
-            yield from stretches(settled(term, x, point, {switch: value}.get), x, point, a, b)
+            yield from stretches(settled(term, x, scope, {switch: value}.get), x, scope, a, b)
 
 
-def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> list[tuple[Formula | None, arb, arb]]:
+def _outcomes(switch: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[tuple[Formula | None, arb, arb]]:
     if (difference := margin(switch)) is not None:
-        return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, point, low, high)]
-    values = _values(Curve(switch.args[0], x, point), low.union(high)) if switch.op == "floor" else NAN
+        return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, scope, low, high)]
+    values = _values(Curve(switch.args[0], x, scope), low.union(high)) if switch.op == "floor" else NAN
     if not (values.rad() < min(ctx.prec**2 // 16, 20_000) and abs(values) < 2**50):
         return [(None, low, high)]
     found: list[tuple[Formula | None, arb, arb]] = []
@@ -105,7 +105,7 @@ def _outcomes(switch: Formula, x: str, point: Point, low: arb, high: arb) -> lis
         if least == most:
             found.append((num(least), start, end))
             continue
-        for a, b, side in _signs(switch.args[0] - level, x, point, start, end):
+        for a, b, side in _signs(switch.args[0] - level, x, scope, start, end):
             if side:
                 pending.append((a, b, level, most) if side > 0 else (a, b, least, level - 1))
             else:
@@ -117,8 +117,8 @@ def _floor(point: arb) -> int:
     return int(point.floor().fmpz())
 
 
-def _signs(term: Formula, x: str, point: Point, low: arb, high: arb) -> list[roots.Stretch]:
-    curve = Curve(term, x, point)
+def _signs(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[roots.Stretch]:
+    curve = Curve(term, x, scope)
     return roots.signs(partial(_values, curve), curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 
 

@@ -43,7 +43,7 @@ def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, For
         smooth, edge, size = _in_half_plane(amplitude, x, field)
         step = arb.pi() / abs(ball(frequency))
         least = least.max(edge + order * step)
-        moving.append((Curve(smooth * node("cos", phase), x, field.point), step, size))
+        moving.append((Curve(smooth * node("cos", phase), x, field.scope), step, size))
     if not (moving and least < 2**50):
         raise Unknown
     start, value = int(float(least.upper())) + 2, arb(0)

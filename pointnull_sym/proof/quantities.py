@@ -8,8 +8,8 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import Formula, infinity, sym
-from pointnull_sym.numeric.enclose import as_value, precision, value_at
-from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.numeric.enclose import precision, value_at
+from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import SPARE_BITS, Rounding, precisions
@@ -37,10 +37,11 @@ class Quantity:
         }
         own = formula.symbols.difference(parts)
         self.symbols: frozenset[str] = own.union(*(part.symbols for part in self.parts.values()))
-        self._search: tuple[Callable[[], Value], Callable[[], Formula | None]] | None = None
-        self._bits, self._value = 0, None
+        self._search: tuple[Callable[[], fmpq | arb], Callable[[], Formula | None]] | None = None
+        self._bits = 0
+        self._value: fmpq | arb = NAN
 
-    def found_by(self, enclose: Callable[[], Value], exact: Callable[[], Formula | None]) -> Self:
+    def found_by(self, enclose: Callable[[], fmpq | arb], exact: Callable[[], Formula | None]) -> Self:
         """With a search in place of the formula. `exact` is asked only where enclosures fail, as at a zero or a tie."""
         self._search = enclose, exact
         return self
@@ -48,7 +49,7 @@ class Quantity:
     def written(self) -> Formula:
         return self.formula.subs({name: part.written() for name, part in self.parts.items()})
 
-    def enclose(self) -> Value:
+    def enclose(self) -> fmpq | arb:
         """A ball or an exact rational, at the ambient precision or better."""
         if ctx.prec > self._bits:
             self._value, self._bits = self._search[0]() if self._search else self._evaluated(), ctx.prec
@@ -69,14 +70,14 @@ class Quantity:
     def compare(self, other: Formula) -> int:
         return self._settled(64, lambda ball: sign(ball - position(other)) or None, lambda term: compare(term, other))
 
-    def _evaluated(self) -> Value:
+    def _evaluated(self) -> fmpq | arb:
         if self.formula.op == "num":
-            return as_value(self.formula.value)
+            return fmpq(self.formula.value.numerator, self.formula.value.denominator)
         value = value_at(self.formula, {name: part.enclose() for name, part in self.parts.items()})
         return value if type(value) is fmpq else as_ball(value)
 
     def _settled(
-        self, start: int, by_ball: Callable[[arb], Settled | None], by_term: Callable[[Formula], Settled]
+        self, start: int, by_ball: Callable[[fmpq | arb], Settled | None], by_term: Callable[[Formula], Settled]
     ) -> Settled:
         for count, bits in enumerate(precisions(start, 2 * start + SPARE_BITS)):
             with precision(bits):
@@ -87,7 +88,7 @@ class Quantity:
         raise Undecided(f"it was still uncertain at a working precision of {bits:,} bits")
 
 
-def searched(enclose: Callable[[], Value], exact: Callable[[], Formula | None]) -> Quantity:
+def searched(enclose: Callable[[], fmpq | arb], exact: Callable[[], Formula | None]) -> Quantity:
     """A number that has no formula, and that a search encloses at the ambient precision."""
     number = Quantity(_NO_FORMULA).found_by(enclose, exact)
     number.symbols = frozenset()
@@ -104,7 +105,7 @@ def integrated(formula: Formula, hint: Callable[[], Formula | None] = lambda: No
     def closed() -> Formula:
         return checked_form(formula) if (hinted := hint()) is None else hinted
 
-    def enclose() -> Value:
+    def enclose() -> fmpq | arb:
         if ctx.prec >= _CLOSED_FORM_BITS and closed() != formula:
             value = Quantity(closed()).enclose()
             if as_ball(value).rel_accuracy_bits() > ctx.prec // 2:

@@ -12,7 +12,7 @@ from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
-from pointnull_sym.numeric.enclose import Point, Truth, precision, truth, value_at
+from pointnull_sym.numeric.enclose import Point, Truth, precision, scope_of, truth, value_at
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.points import simple_fraction
@@ -115,7 +115,7 @@ def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
         from pointnull_sym.numeric.ends import constants
 
         with suppress(constants.Unknown):  # equal parts cancel exactly, however large
-            number = constants.Field(point).value(term)
+            number = constants.Field(scope_of(point)).value(term)
             if text := rounding.text(number if isinstance(number, fmpq) else constants.ball(number)):
                 return text
     # Just to one side of a tie? Any other tie is further than `gap` from the rational part.

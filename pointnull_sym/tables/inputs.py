@@ -16,7 +16,7 @@ from pointnull_sym.formula.inputs import blaming, literal, read_name, split
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric.enclose import enclose, exactly, value_at
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball
+from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.rounding import pointed
 
 MAX_CELLS = 100_000_000
@@ -39,7 +39,7 @@ class Single(NamedTuple):
     def term(self, place: int) -> Formula:
         return self.value
 
-    def values(self) -> Iterable[Value]:
+    def values(self) -> Iterable[fmpq | arb]:
         try:
             value = value_at(self.value, {})
         except Undefined:
@@ -69,7 +69,7 @@ class Range(NamedTuple):
     def term(self, place: int) -> Formula:
         return num(Fraction(self.numerators[place], self.denominator))
 
-    def values(self) -> Iterable[Value]:
+    def values(self) -> Iterable[fmpq | arb]:
         return map(fmpq, self.numerators, repeat(self.denominator))
 
 
@@ -93,7 +93,7 @@ class Axis:
         run = bisect_right(self.starts, place) - 1
         return self.runs[run].term(place - self.starts[run])
 
-    def values(self) -> list[Value]:
+    def values(self) -> list[fmpq | arb]:
         """Exact rationals, or else balls at the ambient precision."""
         return [value for run in self.runs for value in run.values()]
 

@@ -15,7 +15,7 @@ from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
+from pointnull_sym.numeric.enclose import Truth, enclose, precision, scope_of, truth
 from pointnull_sym.render.maths import typeset
 
 BITS = 400
@@ -159,7 +159,9 @@ def test_complex_remainders(f):
         if series.complex_theta:
             with precision(BITS):
                 z = acb(real, imaginary)
-                main, most = (Curve(template(series.formula).subs({"theta": at}), "x", {}).over(z) for at in (0, 1))
+                main, most = (
+                    Curve(template(series.formula).subs({"theta": at}), "x", scope_of({})).over(z) for at in (0, 1)
+                )
                 assert abs(f.ball(z) - main) < series.complex_theta * abs(most - main), z
 
 

@@ -12,7 +12,7 @@ from flint import arb
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import OO, node, num, sym
-from pointnull_sym.numeric.enclose import enclose, precision
+from pointnull_sym.numeric.enclose import enclose, precision, scope_of
 from pointnull_sym.numeric.ends.constants import Field, ball
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.suprema import supremum
@@ -121,17 +121,17 @@ def test_a_ball_of_parameters_covers_each_of_its_points():
 def test_the_unimodal_bound_to_1000_digits_is_a_stationary_value():
     body, point = read("(Phi(t + k) - Phi(t - k))/(2*k)"), {"t": Fraction(196, 100)}
     with precision(3340):
-        height, (place,) = supremum(body, "k", num(0), OO, point)
+        height, (place,) = supremum(body, "k", num(0), OO, scope_of(point))
     assert min(height.rel_accuracy_bits(), place.rel_accuracy_bits()) > 3325
     assert height.overlaps(value("(phi(t + k) + phi(t - k))/2", 3340, k=place, **point))
 
 
 def test_places_show_ties_and_ends():
     with precision(64):
-        twins = supremum(read("-(x**2 - 2)**2 + 1"), "x", -OO, OO, {}).places
+        twins = supremum(read("-(x**2 - 2)**2 + 1"), "x", -OO, OO, scope_of({})).places
         assert [round(float(place), 6) for place in twins] == [-1.414214, 1.414214]
-        assert supremum(read("atan(x)"), "x", -OO, OO, {}).places == (arb.pos_inf(),)
-        assert supremum(read("sin(x)/x"), "x", num(0), OO, {}).places == (arb(0),)
+        assert supremum(read("atan(x)"), "x", -OO, OO, scope_of({})).places == (arb.pos_inf(),)
+        assert supremum(read("sin(x)/x"), "x", num(0), OO, scope_of({})).places == (arb(0),)
 
 
 _SHAPES = (
@@ -155,7 +155,7 @@ def test_expansions_hold_at_sample_points():
         body = read(random_text(chance))
         term, inward = chance.choice([(OO, -1), (-OO, 1), (num(0), 1), (num(1), -1)])
         with precision(300):
-            end = End(term, inward, Field({}))
+            end = End(term, inward, Field(scope_of({})))
             tail = next(tails(branched(body, "x"), "x", end, arb(1.5)), None)
             for u in [tail.start * factor for factor in (1, 1.1, 2)] if tail and tail.start < 20 else []:
                 expansion = sum((ball(size) * scale.at(u) for scale, size in tail.terms), arb(0))

@@ -16,10 +16,9 @@ from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import Family
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, infinity, node, sym
-from pointnull_sym.numeric.compiler import program
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import as_value, compiled, precision
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball
+from pointnull_sym.numeric.enclose import compiled, precision, program, scope_of
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball, as_value
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
 from pointnull_sym.proof.order import compare
@@ -181,7 +180,7 @@ class _Named:
             self._bits = max(ctx.prec, 4 * ROUGH)
             with precision(self._bits):
                 point = {name: value() for name, value in zip(self.part.family.parameters, self.arguments, strict=True)}
-                self._density = Curve(template(self.part.family.density), "x", point).at
+                self._density = Curve(template(self.part.family.density), "x", scope_of(point)).at
         return self._density
 
     def mass(self, start: arb, end: arb) -> arb:
@@ -196,10 +195,10 @@ class _Named:
         return self.at("below", end) - self.at("below", start)
 
 
-def _constant(term: Formula) -> Callable[[], Value]:
+def _constant(term: Formula) -> Callable[[], fmpq | arb]:
     """Exact if it is rational, and otherwise at the precision of each call."""
     if term.op == "num":
-        number = as_value(term.value)
+        number = fmpq(term.value.numerator, term.value.denominator)
         return lambda: number
     run = program(term, ())
     exact = run(())
@@ -249,7 +248,7 @@ class _Mixture(Measure):
 
         @lru_cache(maxsize=8)
         def surplus(side: int, bits: int) -> arb:
-            return as_ball(side * (sum(each.weight() for each in first) - wanted())).max(0)
+            return as_ball(side * (sum((each.weight() for each in first), fmpq(0)) - wanted())).max(0)
 
         plus, minus = _summed(rest, "below", partial(surplus, 1)), _summed(first, "above", partial(surplus, -1))
         return (plus, minus, _summed(rest, "density"), _summed(first, "density")), guess

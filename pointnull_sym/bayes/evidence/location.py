@@ -161,7 +161,7 @@ class Location:
         if text := PEAKS.get(self.family):
             place = Quantity(template(text), t=self.t)
             height = Quantity(self.forms.factors["symmetric"].args[1].args[0], k=place, t=self.t)
-            return Maximum(height.enclose(), place.enclose(), lambda: (height.written(), place.written()))
+            return Maximum(arb(height.enclose()), arb(place.enclose()), lambda: (height.written(), place.written()))
         t = as_ball(self.t.enclose())
         k = root(self._function("g'"), self._function("g''"), arb(0), (2 * t).upper(), t, rising=False)
         return Maximum(self._function("g")(k), k) if k > 0 else Maximum(NAN, NAN)

@@ -19,10 +19,10 @@ from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.exact import from_ball
 from pointnull_sym.numeric import holomorphic
 from pointnull_sym.numeric.compiler import operation
-from pointnull_sym.numeric.enclose import Point, value_at
 from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
 from pointnull_sym.numeric.intervals import as_ball, as_value, is_wide
 from pointnull_sym.numeric.operations import OutsideDomain
+from pointnull_sym.numeric.scope import Scope
 
 # Tuning: these decide only how much cancels.
 _MOST_ATOMS = 64
@@ -147,16 +147,16 @@ class _Atom(NamedTuple):
 class Field(Evaluator[Number]):
     """The constants of one problem: its parameters, and functions of them. `value` gives a term as a fixed number."""
 
-    def __init__(self, point: Point) -> None:
+    def __init__(self, scope: Scope) -> None:
         super().__init__()
-        self.point = point
+        self.scope = scope
         self.atoms: list[_Atom] = []
         self.relations: list[fmpq_mpoly] = []  # polynomials that are 0, such as c**2 - 2 where c is sqrt(2)
 
     def whole(self, term: Formula) -> Number | None:
         if self.varies(term):
             return None
-        value = value_at(term, self.point)
+        value = self.scope.value(term)
         if isinstance(value, fmpq):
             return value
         value = as_ball(value)

@@ -101,7 +101,7 @@ class Tail:
     def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
         self.x, self.end, self.start, self.length, self.region = x, end, start, length, Region(start)
         self.expander = _WithIntegrals(end.field, self.region, length, {x: end.expansion()})
-        self.smooth = switches.settled(body, x, end.field.point, self._outcome)  # the body, beyond the start
+        self.smooth = switches.settled(body, x, end.field.scope, self._outcome)  # the body, beyond the start
         self.terms = self.expander.value(self.smooth)
 
     def _outcome(self, switch: Formula) -> Formula | None:

@@ -8,10 +8,9 @@ from flint import arb
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.tree import Formula, Term, has_binder, infinity, sym
-from pointnull_sym.numeric.compiler import program
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import as_value, precision
-from pointnull_sym.numeric.intervals import NAN, Value
+from pointnull_sym.numeric.enclose import precision, program, scope_of
+from pointnull_sym.numeric.intervals import NAN, Value, as_value
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import ROUGH, sign
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
@@ -33,7 +32,7 @@ class Axis(NamedTuple):
             return NAN
 
     def curve(self, term: Formula) -> Curve:
-        return Curve(term, self.name, {})
+        return Curve(term, self.name, scope_of({}))
 
     def throughout(self, claim: Formula, low: Formula, high: Formula) -> bool:
         """Whether the claim is proved on the open interval."""

@@ -12,9 +12,8 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.tree import OO, Formula, has_binder, infinity, node, num, sym
 from pointnull_sym.numeric import suprema, switches
-from pointnull_sym.numeric.curves import INFINITY
-from pointnull_sym.numeric.enclose import enclose, precision
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.enclose import enclose, precision, scope_of
+from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint, guessed, position
 from pointnull_sym.numeric.roots import ROUGH, root
 from pointnull_sym.numeric.shapes.axis import Axis
@@ -107,7 +106,7 @@ def _value(axis: Axis, term: Formula, x: Formula | None) -> Formula | None:
 
 def _searched(axis: Axis, term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
     try:
-        value, places = supremum(term, axis.name, low, high, point)
+        value, places = supremum(term, axis.name, low, high, scope_of(point))
     except suprema.Unbounded as error:
         if error.body == term:  # and not a Sup inside it, which leaves the term undefined
             return Candidate(INFINITY, Endpoint(NAN))

@@ -10,7 +10,7 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, infinity, node, num
 from pointnull_sym.numeric import roots, switches
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.axis import Axis
@@ -50,7 +50,7 @@ def _classified(axis: Axis, term: Formula, low: Formula, high: Formula) -> Part:
 
 def branches(axis: Axis, term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formula, Formula, Formula]]:
     """Open intervals that fill the range, each with the term's formula there, free of kinks and evident poles."""
-    term = switches.settled(switches.branched(term, axis.name), axis.name, {}, lambda _: None)
+    term = switches.settled(switches.branched(term, axis.name), axis.name, scope_of({}), lambda _: None)
     if (switch := switches.first_switch(term, axis.name)) is None:
         yield from ((term, start, end) for start, end in _between_poles(axis, term, low, high))
         return

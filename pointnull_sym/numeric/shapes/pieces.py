@@ -11,9 +11,8 @@ from flint import arb, ctx
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric import roots
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
-from pointnull_sym.numeric.ends.scales import Region
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import NAN, as_ball, ends
 from pointnull_sym.numeric.logic import is_known
@@ -146,9 +145,13 @@ def _bounds(smooth: Smooth, start: Endpoint, end: Endpoint) -> tuple[arb, arb]:
             # A tail in which the function wobbles for ever.
             u = abs(other.ball if infinity(point.exact) else 1 / (other.ball - point.ball)).log().lower()
             try:
-                tail = Tail(smooth.term, smooth.axis.name, End(point.exact, inward, Field({})), u, 3) if u > 1 else None
+                tail = (
+                    Tail(smooth.term, smooth.axis.name, End(point.exact, inward, Field(scope_of({}))), u, 3)
+                    if u > 1
+                    else None
+                )
                 if tail and all(scale.order() <= 0 for scale, _ in tail.terms):
-                    return ends(Region(u).range(tail.terms))
+                    return ends(tail.region.range(tail.terms).real)
             except Unknown:
                 pass
     return NAN, NAN

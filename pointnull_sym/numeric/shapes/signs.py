@@ -8,7 +8,7 @@ from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.conditions import OPPOSITE, defined, unfolded
 from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, TRUE, Formula, all_of, infinity, node, sym
 from pointnull_sym.numeric import switches
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.evident import evident_sign
@@ -66,7 +66,7 @@ def negative_part(axis: Axis, term: Formula, low: Formula, high: Formula) -> Ran
     with suppress(Undecided):
         return next(iter(where(axis, term < 0, low, high)), None)
     with suppress(Undefined), precision(4 * ROUGH):  # a single undefined point is no fault here
-        depth = supremum(-term, axis.name, low, high, {}).value
+        depth = supremum(-term, axis.name, low, high, scope_of({})).value
         if depth > 0 or depth <= 0:
             return (low, high) if depth > 0 else None
     if axis.throughout(term >= 0, low, high):

@@ -38,7 +38,7 @@ class Smooth:
         return [self.slope_term, derivative(self.term, self.axis.name)]
 
     def height(self, span: arb) -> Value:
-        return sum(value for value, _ in self._ranges(span))
+        return sum((value for value, _ in self._ranges(span)), arb(0))
 
     def slope(self, span: arb) -> arb:
         value = self._summed(span, None, self._plain_slopes)

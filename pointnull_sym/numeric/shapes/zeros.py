@@ -8,7 +8,7 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import TRUE, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.numeric import roots
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
@@ -95,13 +95,13 @@ def sign_near(axis: Axis, term: Formula, end: Formula, inward: int, low: arb, hi
         if side := tail_sign(tail) or None:
             u = tail.start
             break
-    place = End(end, inward, Field({}))
+    place = End(end, inward, Field(scope_of({})))
     point, reach = place.at(u + 0.5).mid(), place.at(u)
     return point if inward * (reach - point) > 0 else NAN, side
 
 
 def expansions(axis: Axis, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
-    place = End(end, inward, Field({}))
+    place = End(end, inward, Field(scope_of({})))
     return tails(term, axis.name, place, first_start(place, low, high))
 
 
