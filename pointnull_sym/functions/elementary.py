@@ -62,6 +62,11 @@ ENTRIES = (
         derivatives=("1/sqrt(1 - x**2)",), equals="2*atan(x/(1 + sqrt(1 - x**2)))", inverse="sin", monotone="True",
     ),
     Function(
+        "acos", X, methodcaller("acos"), r"\arccos", "acos", aliases=("arccos",), prefix=True,
+        domain="-1 <= x <= 1", smooth="-1 < x < 1", holomorphic=lambda z: abs(z.real) < 1,
+        derivatives=("-1/sqrt(1 - x**2)",), equals="pi/2 - asin(x)", inverse="cos", monotone="True",
+    ),
+    Function(
         "sinh", X, methodcaller("sinh"), r"\sinh", "sinh", prefix=True, holomorphic=meromorphic,
         derivatives=("cosh(x)",), equals="(exp(x) - exp(-x))/2", monotone="True",
     ),
