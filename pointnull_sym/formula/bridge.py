@@ -33,7 +33,6 @@ _CONSTANTS |= {sympy.E: node("exp", 1), sympy.EulerGamma: -node("digamma", 1)}
 _OURS = {function.sympy: name for name, function in FUNCTIONS.items() if isinstance(function.sympy, str)}
 # SymPy's functions that are not in the table, in terms of x and y.
 _SPELT_OUT = {
-    "acos": "pi/2 - asin(x)",
     "acot": "Piecewise((pi/2, x == 0), (atan(1/x), True))",
     "cot": "cos(x)/sin(x)",
     "asinh": "log(x + sqrt(x**2 + 1))",

@@ -8,6 +8,7 @@ import pytest
 from flint import acb, arb, fmpq
 from mpmath import mp
 
+from pointnull_sym import prove
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.reader import read
@@ -268,3 +269,26 @@ def test_facts(f):
         found = [truth(instance(f, fact, args), {}, BITS) for args in points(f, f.domain)]
         assert set(found) <= {Truth.TRUE, Truth.UNKNOWN}, fact
         assert found.count(Truth.TRUE) > len(found) // 2 or fact == "Phi(Phi_inv(x)) == x", fact
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("Limit(Phi_inv(p), p, 0) == -oo", []),
+        ("Limit(erfinv(1 - p), p, 0) == oo", []),
+        ("Limit(Phi_inv(p)/sqrt(-2*log(p)), p, 0) == -1", []),
+        ("Limit(lowergamma_regularized(a, x), x, oo) == 1", ["a > 0"]),
+        ("Limit(uppergamma_regularized(a, x)*exp(x)/x**(a - 1), x, oo) == 1/gamma(a)", ["a > 0"]),
+        ("Limit(betainc_regularized(a, b, 0, x)/x**a, x, 0) == 1/(a*beta(a, b))", ["a > 0", "b > 0"]),
+        ("Limit(x*(gamma(x + 1/2)/gamma(x)/sqrt(x) - 1), x, oo) == -1/8", []),
+    ],
+)
+def test_the_prover_reads_the_series(claim, given):
+    assert prove(claim, given).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "claim", ["Limit(sin(x), x, oo) == -1", "Limit(x - floor(x), x, oo) == 0", "Limit(sin(x) - sin(x + 1), x, oo) == 0"]
+)
+def test_the_unknown_in_a_remainder_is_not_taken_for_a_number(claim):
+    assert prove(claim, timeout=1).verdict != "proved"
