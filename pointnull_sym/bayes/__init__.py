@@ -4,5 +4,5 @@
     credible/   credible sets and their tests, under the tables in `losses`
     rules       the Bayes action for any table of losses
 
-The first two rest on `models/` (what the user states), `shapes/` (where a function rises and falls) and `quantities`.
+The first two rest on `models/` (what the user states), and all three on `answers`, which keeps the time-out.
 """

@@ -45,9 +45,8 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     for x, case in cases:
         bounds = Bounds(case)
         others = [(bounds.with_eps(eps), "infimum") for eps in epsilons]
-        for line, (each, key) in zip(
-            lines, [(bounds, "p_value"), *others, (bounds, "posterior_unimodal")], strict=True
-        ):
+        wanted = [(bounds, "p_value"), *others, (bounds, "posterior_unimodal")]
+        for line, (each, key) in zip(lines, wanted, strict=True):
             if (y := _height(each, key)) is not None:
                 line.append((x, y))
     styles = ["dashed", *("line" for _ in epsilons), "dashed"]
@@ -120,8 +119,5 @@ def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float
     edge = high if side > 0 else low
     reach = reach if inside(centre + side * reach) else abs(Fraction(_size(edge)) - centre)
     nulls = sorted(Fraction(f"{float(centre + side * reach * (2 * step + 1) / 48):.12g}") for step in range(24))
-    return (
-        "theta_0",
-        float(null),
-        [(float(x), question._replace(numbers={**question.numbers, "null": num(x)})) for x in nulls],
-    )
+    cases = [(float(x), question._replace(numbers={**question.numbers, "null": num(x)})) for x in nulls]
+    return "theta_0", float(null), cases

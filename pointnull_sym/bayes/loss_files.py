@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from os import PathLike
 
 from pointnull_sym.bayes.losses import Losses
-from pointnull_sym.bayes.models.observations import NO_NUMBER
+from pointnull_sym.bayes.models.reader import NO_NUMBER
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term

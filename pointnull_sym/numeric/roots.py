@@ -16,7 +16,7 @@ ROUGH = 64  # bits that are enough to steer a search
 _OFF_CENTRE = arb(0.4892578125)  # zeros and peaks like to sit at round numbers, so splits avoid those
 
 
-class Stretch(NamedTuple):
+class Subinterval(NamedTuple):
     """A closed interval with exact ends. `sign` is 1 or -1; 0 where there is at most one zero; None if unknown."""
 
     low: arb
@@ -117,13 +117,13 @@ def _bracket(f: Real, x: arb, low: arb, high: arb) -> arb:
     return arb.nan()
 
 
-def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list[Stretch]:
-    """Cut the range between two exact points into stretches of known sign, in order, isolating every zero.
+def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list[Subinterval]:
+    """Cut the range between two exact points into subintervals of known sign, in order, isolating every zero.
 
-    A stretch of sign 0 between opposite signs holds exactly one zero, to full precision. Those that touch the axis
+    A subinterval of sign 0 between opposite signs holds exactly one zero, to full precision. Those that touch the axis
     without crossing it, and whatever is left after `budget` splits, have the sign None.
     """
-    found: list[Stretch] = []
+    found: list[Subinterval] = []
     waiting = deque([(low, high)])
     while waiting:
         a, b = waiting.popleft()
@@ -131,31 +131,31 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
         values = f(span)
         rate = slope(span) if values.is_finite() and not sign(values) else arb.nan()
         if side := sign(values) or (rate.is_finite() and sign(f(middle) + rate * (span - middle))):
-            found.append(Stretch(a, b, side))
+            found.append(Subinterval(a, b, side))
         elif sign(rate):
             found += _monotone(f, slope, a, b, rate)
         elif budget > 0 and a < middle < b and b - a > (high - low).min(1) * arb((1, -ctx.prec)):
             waiting += [(a, middle), (middle, b)]
         else:
-            found.append(Stretch(a, b, None))
-    merged: list[Stretch] = []
-    for stretch in sorted(found, key=lambda stretch: stretch[:2]):
-        if merged and merged[-1].sign == stretch.sign:  # monotone stretches that meet have the same direction
-            stretch = stretch._replace(low=merged.pop().low)
-        merged.append(stretch)
+            found.append(Subinterval(a, b, None))
+    merged: list[Subinterval] = []
+    for each in sorted(found, key=lambda each: each[:2]):
+        if merged and merged[-1].sign == each.sign:  # monotone subintervals that meet have the same direction
+            each = each._replace(low=merged.pop().low)
+        merged.append(each)
     return merged
 
 
-def _monotone(f: Real, slope: Real, a: arb, b: arb, rate: arb) -> list[Stretch]:
+def _monotone(f: Real, slope: Real, a: arb, b: arb, rate: arb) -> list[Subinterval]:
     at_a, at_b, direction = f(a), f(b), sign(rate)
     if sign(at_a) == direction or sign(at_b) == -direction:
-        return [Stretch(a, b, direction if sign(at_a) == direction else -direction)]
+        return [Subinterval(a, b, direction if sign(at_a) == direction else -direction)]
     zero = root(f, slope, a, b, rising=direction > 0) if sign(at_a) and sign(at_b) else arb.nan()
     if not zero.is_finite():
         zero = b - at_b / rate if sign(at_a) else a - at_a / rate  # by the mean value theorem, if there is one
     if not zero.is_finite():
-        return [Stretch(a, b, 0)]
+        return [Subinterval(a, b, 0)]
     zero = arb(zero, zero.rad() + (abs(zero) + (b - a).min(1)) * arb((1, -ctx.prec)))  # so that its ends have a sign
     left, right = (min(b, max(a, end)) for end in (zero.lower(), zero.upper()))
-    parts = Stretch(a, left, -direction), Stretch(left, right, 0), Stretch(right, b, direction)
+    parts = Subinterval(a, left, -direction), Subinterval(left, right, 0), Subinterval(right, b, direction)
     return [part for part in parts if part.low < part.high]

@@ -91,16 +91,16 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
         regular = whole.smooth(edges[at]).is_finite()
         if regular and roots.sign(whole.slope.smooth(edges[at])):
             continue
-        nearer = _collars(whole, tails(term, x, side, first_start(side, a, b)))
-        if collar := next(nearer, None):
-            yield _beyond(whole, *collar, nearer)
-            edges[at] = side.at(collar[0].start)
+        nearer = _neighbourhoods(whole, tails(term, x, side, first_start(side, a, b)))
+        if nearest := next(nearer, None):
+            yield _beyond(whole, *nearest, nearer)
+            edges[at] = side.at(nearest[0].start)
         elif not regular:
             raise Unknown
     yield from _between(whole, term, edges[0], edges[1], 0)
 
 
-def _collars(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Claim]]:
+def _neighbourhoods(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Claim]]:
     """Ever smaller neighbourhoods of an end. The place is the end itself once nothing else can compete."""
     for tail in nearer:
         try:
@@ -112,18 +112,19 @@ def _collars(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail, _Clai
             error.body = whole.term
             raise error
         end = position(tail.end.term, tail.end.field)
-        collar = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
-        yield tail, _Claim(lower, upper, end if unattained else collar)
+        nearest = end.union(tail.end.at(tail.start)) if end.is_finite() else arb(0, INFINITY)
+        yield tail, _Claim(lower, upper, end if unattained else nearest)
 
 
 def _beyond(whole: Curve, tail: Tail, claim: _Claim, nearer: Iterator[tuple[Tail, _Claim]]) -> _Claim:
     def shrunk(_: arb) -> Iterator[_Claim]:
-        if (collar := next(nearer, None)) is None:
+        if (nearest := next(nearer, None)) is None:
             yield claim
             return
-        yield _beyond(whole, *collar, nearer)
-        a, b = [tail.end.at(collar[0].start), tail.end.at(tail.start)][:: tail.end.inward]
-        yield from _between(whole, tail.smooth, a, b, int(float(collar[0].start)))
+        yield _beyond(whole, *nearest, nearer)
+        near, far = tail.end.at(nearest[0].start), tail.end.at(tail.start)
+        a, b = (near, far) if tail.end.inward > 0 else (far, near)
+        yield from _between(whole, tail.smooth, a, b, int(float(nearest[0].start)))
 
     end = position(tail.end.term, tail.end.field)
     tight = claim.upper - claim.lower <= abs(claim.lower) * arb((1, GUARD // 2 - ctx.prec))
@@ -134,14 +135,14 @@ def _between(whole: Curve, term: Formula, a: arb, b: arb, depth: int) -> Iterato
     """From a to b, both included. There `term` is the body, perhaps with some of its branches chosen."""
     low, high = a.upper(), b.lower()
     if not low < high:
-        yield _spot(whole, a.union(b))
+        yield _at(whole, a.union(b))
         return
-    yield from (_spot(whole, a.union(low)), _spot(whole, b.union(high)))  # `low` and `high` are rounded inwards
+    yield from (_at(whole, a.union(low)), _at(whole, b.union(high)))  # `low` and `high` are rounded inwards
     for smooth, start, end in switches.stretches(term, whole.x, whole.scope, low, high):
         if smooth is None:
-            yield _spot(whole, start.union(end))
+            yield _at(whole, start.union(end))
         else:
-            yield _stretch(Curve(smooth, whole.x, whole.scope), start, end, depth)
+            yield _over(Curve(smooth, whole.x, whole.scope), start, end, depth)
 
 
 def _enclosed(values: Value, place: arb, refine: Callable[[arb], Iterable[_Claim]] | None = None) -> _Claim:
@@ -153,14 +154,14 @@ def _rough(depth: int) -> int:
     return min(ctx.prec, 64 * (2 + depth // 16))
 
 
-def _spot(curve: Curve, place: arb) -> _Claim:
+def _at(curve: Curve, place: arb) -> _Claim:
     """A ball that holds a point of the interval, or an end at which the curve is continuous."""
     with precision(_rough(0)):
         values = curve.values(place)
     return _enclosed(values, place, lambda _: [_enclosed(curve.values(place), place)])
 
 
-def _stretch(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
+def _over(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
     span = a.union(b)
     with precision(_rough(depth)):
         claim = _enclosed(curve.values(span), span, lambda best: _examined(curve, a, b, depth, claim.upper, best))
@@ -188,14 +189,14 @@ def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -
     if upper < best:
         return
     if roots.sign(rate):
-        yield _spot(curve, b if rate > 0 else a)
+        yield _at(curve, b if rate > 0 else a)
     elif rate.is_finite() and bend < 0:
         for low, high, side in roots.signs(slope.smooth, slope.slope.smooth, a, b):
-            yield _spot(curve, high if side == 1 else low if side == -1 else low.union(high))
+            yield _at(curve, high if side == 1 else low if side == -1 else low.union(high))
     elif _rough(depth) == ctx.prec and upper - lower < 4 * height.rad() + abs(lower) * arb((1, -ctx.prec)):
         yield _Claim(lower, upper, span)
     elif a < middle < b and depth < ctx.prec + 100:
-        halves = _stretch(curve, a, middle, depth + 1), _stretch(curve, middle, b, depth + 1)
+        halves = _over(curve, a, middle, depth + 1), _over(curve, middle, b, depth + 1)
         yield from (half._replace(lower=max(half.lower, lower), upper=min(half.upper, upper)) for half in halves)
     else:
         yield _Claim(lower, upper, span)

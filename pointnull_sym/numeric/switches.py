@@ -117,7 +117,7 @@ def _floor(point: arb) -> int:
     return int(point.floor().fmpz())
 
 
-def _signs(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[roots.Stretch]:
+def _signs(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[roots.Subinterval]:
     curve = Curve(term, x, scope)
     return roots.signs(partial(_values, curve), curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 

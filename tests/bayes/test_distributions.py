@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
-from pointnull_sym.bayes.models.reader import read_distribution
+from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.distributions import FAMILIES
@@ -16,6 +16,10 @@ from pointnull_sym.render.maths import typeset
 X = sym("x")
 
 
+def read_distribution(text, latex=False):
+    return Reader(None, latex).distribution(text)
+
+
 def value(term, **point):
     return float(enclose(term, point, 100))
 
@@ -23,7 +27,7 @@ def value(term, **point):
 def members(family):
     for arguments in product(map(read, ("0.3", "1", "2.5", "6")), repeat=len(family.parameters)):
         law = Distribution((Component(family, arguments),))
-        if all(truth(each, {}, 64) is Truth.TRUE for each in law.conditions):
+        if all(truth(each, {}, 64) is Truth.TRUE for each in law.conditions()):
             yield law
 
 
@@ -117,6 +121,7 @@ def test_reading(text, latex, written):
         ("Binomial(2.5, 0.5)", r"integer\(n\)"),
         ("Nromal(0, 1)", "did you mean Normal"),
         ("0.5*Normal(0, 1) + 0.4*Normal(1, 1)", "weights must sum to 1, but they sum to 0.9"),
+        ("0.5*Normal(0, 1) + (0.5 + exp(-9000))*Normal(1, 1)", "weights must sum to 1"),
         ("2*Normal(0, 1) - Normal(1, 1)", "weight must be positive"),
         ("Normal(0, 1)*Normal(0, 1)", "a mixture is a sum"),
         ("0.5*Normal(0, 1) + 0.5*Poisson(1)", "discrete and continuous"),
@@ -133,4 +138,4 @@ def test_the_gamma_function_is_no_law():
 
 def test_values_for_symbols_are_checked_too():
     with pytest.raises(InputError, match="sd > 0"):
-        read_distribution("Normal(0, s)").subs({"s": read("-1")})
+        read_distribution("Normal(0, theta)").at(read("-1"))

@@ -102,3 +102,8 @@ def test_a_support_has_one_reading(support):
 def test_what_is_no_posterior_is_refused(posterior, options, message):
     with pytest.raises(InputError, match=message):
         credible(posterior, **options)
+
+
+def test_a_thousand_observations_from_a_generator_on_a_moving_support():
+    assert credible("Uniform(0, theta)", x=(k for k in range(1001)), prior="1/theta").hpd[0][0] == "1000.00"
+    assert evidence("Uniform(0, theta)", x=range(1001), null=1001, only="bf01_all").bf01_all == "0.367696"

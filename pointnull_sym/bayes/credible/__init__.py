@@ -53,7 +53,8 @@ def credible(
     with blaming("`null`"):
         hypothesis = None if null is None else read(null, latex=latex).subs(reader.at)
     level = reader.term("alpha", alpha)
-    problem = workers.run(_posed, (posterior, support, x, prior, reader), hypothesis, level, timeout=timeout)
+    stated = posterior, reader.support(support), () if x is None else reader.terms("x", x), prior, reader
+    problem = workers.run(_posed, stated, hypothesis, level, timeout=timeout)
     if problem.symbols:
         return workers.run(CredibleFormulas, problem, timeout=timeout)
     names = [*_SETS, *(() if problem.null is None else _COMPOSITE if problem.null.is_statement else _POINT)]

@@ -204,18 +204,10 @@ def e_value(posterior: Posterior, null: Formula) -> Quantity:
 
 def hpd_test(posterior: Posterior, null: Formula, alpha: Formula) -> int:
     """The sign of the e-value less alpha."""
-    if _is_bell(posterior):  # the e-value is twice the smaller tail, and a tie in a tail can be proved
+    if isinstance(posterior, Distribution) and posterior.is_bell:  # twice the smaller tail, where a tie can be proved
         whole = measure(posterior)
         return min(whole.side(null, alpha / 2), -whole.side(null, 1 - alpha / 2))
     return e_value(posterior, null).compare(alpha)
-
-
-def _is_bell(posterior: Posterior) -> bool:
-    """Whether its family is symmetric, and falls strictly away from the centre."""
-    if not (isinstance(posterior, Distribution) and len(posterior.components) == 1):
-        return False
-    family = posterior.components[0].family
-    return bool(family.centre) and family.trend != "0"
 
 
 def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
@@ -242,7 +234,7 @@ def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
 def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]:
     """The ends of the intervals that make up the shortest set of mass 1 - alpha. Raises Withheld at a plateau."""
     whole = measure(posterior)
-    if _is_bell(posterior):
+    if isinstance(posterior, Distribution) and posterior.is_bell:
         return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
     if len(found := parts(posterior)) == 1 and found[0].trend:
         low, high = Quantity(whole.low), Quantity(whole.high)

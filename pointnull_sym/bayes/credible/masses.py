@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
@@ -84,8 +84,7 @@ class Measure:
             infinity(self.low) or infinity(self.high) or compare(self.low + self.high, 2 * centre)
         ):
             return False
-        f = self.posterior.kernel if isinstance(self.posterior, Density) else self.posterior.density(THETA)
-        mirrored = node("==", f.subs({"theta": centre + THETA}), f.subs({"theta": centre - THETA}))
+        mirrored = node("==", self.posterior.density(centre + THETA), self.posterior.density(centre - THETA))
         return AXIS.proves(mirrored, [THETA > 0, centre + THETA < self.high])
 
     def quantile(self, level: Formula) -> Quantity:
@@ -114,9 +113,8 @@ class Measure:
         def exact() -> Formula | None:
             for start, end in gaps(self.posterior):
                 if not self.side(start, level):
-                    raise Withheld(
-                        f"not unique: no mass lies from {worded(start)} to {worded(end)}, so any value would do"
-                    )
+                    gap = f"from {worded(start)} to {worded(end)}"
+                    raise Withheld(f"not unique: no mass lies {gap}, so any value there would do")
             candidate = guessed(enclose())
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
@@ -148,7 +146,7 @@ class _Named:
 
     def __init__(self, part: Component) -> None:
         self.part, self.programs = part, _programs(part.family)
-        self.weight, *self.arguments = map(_constant, (part.weight, *part.arguments))
+        self.weight, *self.arguments = (Quantity(each).enclose for each in (part.weight, *part.arguments))
         with precision(2 * ROUGH):
             self.low, self.high = map(position, part.support)
         self._bits = 0
@@ -184,25 +182,15 @@ class _Named:
         return self._density
 
     def mass(self, start: arb, end: arb) -> arb:
+        if not (start.is_finite() or start < 0) or not (end.is_finite() or end > 0):
+            return NAN
         if not end.is_finite():
-            return (
-                NAN if not end > 0 else self.at("above", start) if start.is_finite() else arb(1 if start < 0 else NAN)
-            )
+            return self.at("above", start) if start.is_finite() else arb(1)
         if not start.is_finite():
-            return self.at("below", end) if start < 0 else NAN
+            return self.at("below", end)
         if start > self.middle:
             return self.at("above", start) - self.at("above", end)
         return self.at("below", end) - self.at("below", start)
-
-
-def _constant(term: Formula) -> Callable[[], fmpq | arb]:
-    """Exact if it is rational, and otherwise at the precision of each call."""
-    if term.op == "num":
-        number = fmpq(term.value.numerator, term.value.denominator)
-        return lambda: number
-    run = program(term, ())
-    exact = run(())
-    return (lambda: exact) if type(exact) is fmpq else lambda: as_ball(run(()))
 
 
 def _summed(parts: list[_Named], name: str, start: Callable[[int], arb] = lambda _: arb(0)) -> Real:
@@ -235,12 +223,12 @@ class _Mixture(Measure):
 
     def balance(self, level: Formula) -> tuple[Balance, arb | None]:
         # P(theta <= x) is the weight of the first components, less their upper tails, plus the lower tails of the rest.
-        wanted = _constant(level)
+        wanted = Quantity(level).enclose
         with precision(ROUGH):
             weights = [as_ball(each.weight()) for each in self.parts]
             shortfalls = [as_ball(wanted()) - passed for passed in accumulate(weights, initial=arb(0))]
             count = min(range(len(shortfalls)), key=lambda count: abs(shortfalls[count]).mid())
-            within = min(max(count - (not shortfalls[count] > 0), 0), len(weights) - 1)
+            within = min(max(count if shortfalls[count] > 0 else count - 1, 0), len(weights) - 1)
             z = -arb(2).sqrt() * (2 * shortfalls[within] / weights[within]).mid().erfcinv()
         first, rest = self.parts[:count], self.parts[count:]
         with precision(2 * ROUGH):

@@ -8,7 +8,7 @@ from math import isfinite
 from flint import arb
 
 from pointnull_sym.bayes.credible.masses import measure
-from pointnull_sym.bayes.credible.posteriors import Density, Problem
+from pointnull_sym.bayes.credible.posteriors import Problem
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.tree import node, num, sym
@@ -25,7 +25,7 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
     posterior, null, alpha, _ = problem
     whole = measure(posterior)
     with precision(128):
-        density = compiled(posterior.kernel if isinstance(posterior, Density) else posterior.density(THETA), ["theta"])
+        density = compiled(posterior.density(THETA), ["theta"])
         low, high, total = float(position(whole.low)), float(position(whole.high)), whole.total()
         sets = [(float(start), float(end)) for start, end in hpd]
         ends = [float(end) for end in central if end is not None]

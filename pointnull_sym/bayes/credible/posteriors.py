@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral, narrowed, not_negative
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
@@ -15,7 +15,7 @@ from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, num
 from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
-from pointnull_sym.numeric.shapes.signs import negative_part
+from pointnull_sym.numeric.shapes.signs import Range, negative_part
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import worded
@@ -30,6 +30,9 @@ class Density(NamedTuple):
     @property
     def symbols(self) -> frozenset[str]:
         return (self.kernel.symbols - {"theta"}) | self.support[0].symbols | self.support[1].symbols
+
+    def density(self, x: Term) -> Formula:
+        return AXIS.at(self.kernel, x)
 
     def integral(self, start: Term, end: Term) -> Formula:
         return integral(self.kernel, start, end)
@@ -52,51 +55,39 @@ class Problem(NamedTuple):
 
     @property
     def symbols(self) -> frozenset[str]:
-        return (
-            self.posterior.symbols
-            | self.alpha.symbols
-            | (self.null.symbols - {"theta"} if self.null is not None else set())
-        )
+        of_null = self.null.symbols - {"theta"} if self.null is not None else set()
+        return self.posterior.symbols | self.alpha.symbols | of_null
 
     def json(self) -> dict[str, Any]:
         shown = self.posterior if isinstance(self.posterior, Distribution) else self.posterior.kernel
         return {"posterior": str(shown), "support": [str(end) for end in self.posterior.support]}
 
 
-class _Conjugate(NamedTuple):
-    """In the model's parameters, the prior's (with a suffix 0), and the data's `count` and `total`."""
-
-    model: str
-    unknown: str  # the model's parameter that is theta times `factor`
-    prior: str
-    arguments: tuple[str, str]
-
-
-_CONJUGATES = (
-    _Conjugate("Binomial", "p", "Beta", ("a0 + total", "b0 + count*n - total")),
-    _Conjugate("Poisson", "rate", "Gamma", ("shape0 + total", "rate0 + count*factor")),
-    _Conjugate("Gamma", "rate", "Gamma", ("shape0 + count*shape", "rate0 + factor*total")),
-    _Conjugate(
-        "Normal",
+# By the families of the model and the prior: the model's parameter that is theta times `factor`, and the posterior's
+# arguments. Those are in the model's parameters, the prior's (with a suffix 0), and the data's `count` and `total`.
+_CONJUGATES = {
+    ("Binomial", "Beta"): ("p", "a0 + total", "b0 + count*n - total"),
+    ("Poisson", "Gamma"): ("rate", "shape0 + total", "rate0 + count*factor"),
+    ("Gamma", "Gamma"): ("rate", "shape0 + count*shape", "rate0 + factor*total"),
+    ("Normal", "Normal"): (
         "mean",
-        "Normal",
-        (
-            "(sd**2*mean0 + sd0**2*factor*total)/(sd**2 + count*factor**2*sd0**2)",
-            "sqrt(sd**2*sd0**2/(sd**2 + count*factor**2*sd0**2))",
-        ),
+        "(sd**2*mean0 + sd0**2*factor*total)/(sd**2 + count*factor**2*sd0**2)",
+        "sqrt(sd**2*sd0**2/(sd**2 + count*factor**2*sd0**2))",
     ),
-)
+}
 
 
-def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader) -> tuple[Posterior, list[Formula]]:
+def read_posterior(
+    source: Any, ends: Range, data: Sequence[Formula], prior: Any, reader: Reader
+) -> tuple[Posterior, list[Formula]]:
     """The posterior, and what its symbols must satisfy.
 
-    `source` is the posterior; or, with a `prior`, a likelihood formula or the model of the observations `x`.
+    `source` is the posterior; or, with a `prior`, a likelihood formula or the model of the `data`.
     """
-    given, ends = reader.distribution_or_term(source), reader.support(support)
-    if isinstance(given, Distribution) and (x is None) != (prior is None):
+    given = reader.distribution_or_term(source)
+    if isinstance(given, Distribution) and bool(data) == (prior is None):
         raise InputError("a model needs both the data, in `x`, and a `prior`")
-    if isinstance(given, Formula) and x is not None:
+    if isinstance(given, Formula) and data:
         raise InputError("`x` needs a model such as Normal(theta, 1); write the data into a likelihood formula")
     with blaming("`prior`"):
         belief = given if prior is None else reader.distribution_or_term(prior)
@@ -104,19 +95,18 @@ def read_posterior(source: Any, support: Any, x: Any, prior: Any, reader: Reader
         what = "is discrete" if belief.discrete else "depends on theta"
         remedy = "; for a model, add `x` and `prior`" if prior is None else ""
         raise InputError(f"{belief} {what}, so it is not a continuous distribution of theta{remedy}")
-    needs = list(belief.conditions) if isinstance(belief, Distribution) else []
+    needs = belief.conditions() if isinstance(belief, Distribution) else []
     if prior is None and isinstance(given, Distribution) and ends == LINE:
         return given, needs
     formulas = {"the density": given} if prior is None else {"the likelihood": given, "the prior": belief}
     written = _in_theta({name: each for name, each in formulas.items() if isinstance(each, Formula)}, len(formulas))
     likelihood, conditions = written.get("the likelihood", ONE), list[Formula]()
     if prior is not None and isinstance(given, Distribution):
-        data = reader.terms("x", x)
         if "theta" not in given.symbols:
             raise InputError(f"the model {given} does not depend on theta")
         with blaming("`x`"):
             possible = observed(given, data)
-        needs += given.conditions + possible
+        needs += given.conditions() + possible
         conditions = parameter_conditions(given) + [each for each in possible if "theta" in each.symbols]
         if ends == LINE and isinstance(belief, Distribution) and (found := _conjugate(given, data, belief)):
             return found[0], needs + found[1]
@@ -166,24 +156,21 @@ def _conjugate(
     (sampled,), (belief,) = model.components, prior.components
     if belief.family.name == "Uniform" and belief.arguments == (ZERO, ONE):
         belief = Component(FAMILIES["Beta"], (ONE, ONE))
-    for rule in _CONJUGATES:
-        if (rule.model, rule.prior) != (sampled.family.name, belief.family.name):
-            continue
-        known = sampled.parameters
-        unknown = known.pop(rule.unknown)
-        others = [arg for arg in unknown.args if arg != THETA]
-        scaled = unknown.op == "mul" and len(unknown.args) == 2 and len(others) == 1 and rule.prior != "Beta"
-        factor = others[0] if scaled else ONE
-        if (unknown != THETA and not scaled) or any("theta" in each.symbols for each in (factor, *known.values())):
-            return None
-        if rule.prior == "Gamma" and not factor.symbols and compare(factor, 0) <= 0:
-            return None
-        total = joined("add", data)
-        values = known | {f"{name}0": value for name, value in belief.parameters.items()}
-        values |= {"count": num(len(data)), "total": total, "factor": factor}
-        arguments = tuple(tidied(template(text).subs(values)) for text in rule.arguments)
-        return Distribution((Component(belief.family, arguments),)), [factor > 0] if rule.prior == "Gamma" else []
-    return None
+    if (pair := (sampled.family.name, belief.family.name)) not in _CONJUGATES:
+        return None
+    (name, *texts), known = _CONJUGATES[pair], sampled.parameters
+    unknown = known.pop(name)
+    others = [arg for arg in unknown.args if arg != THETA]
+    scaled = unknown.op == "mul" and len(unknown.args) == 2 and len(others) == 1 and name != "p"
+    factor = others[0] if scaled else ONE
+    if (unknown != THETA and not scaled) or any("theta" in each.symbols for each in (factor, *known.values())):
+        return None
+    if name == "rate" and fails(factor > 0):
+        return None
+    values = known | {f"{each}0": value for each, value in belief.parameters.items()}
+    values |= {"count": num(len(data)), "total": joined("add", data), "factor": factor}
+    arguments = tuple(tidied(template(text).subs(values)) for text in texts)
+    return Distribution((Component(belief.family, arguments),)), [factor > 0] if name == "rate" else []
 
 
 def parts(posterior: Posterior) -> list[Part]:
@@ -194,7 +181,7 @@ def parts(posterior: Posterior) -> list[Part]:
 
 @lru_cache(maxsize=16)
 def _mixture_parts(mixture: Distribution) -> list[Part]:
-    members = [_member(part, weighted=len(mixture.components) > 1) for part in mixture.components]
+    members = [_member(part) for part in mixture.components]
     found = []
     for start, end in cut(AXIS, *mixture.support, (each for member in members for each in member.cuts)):
         middle = inside(start, end)
@@ -217,7 +204,7 @@ class _Member(NamedTuple):
     after: int
 
 
-def _member(part: Component, weighted: bool) -> _Member:
+def _member(part: Component) -> _Member:
     low, high = part.support
     start, slope = (each.subs(part.parameters) for each in _line(part.family.trend))
     after = compare(slope, 0)
@@ -227,7 +214,7 @@ def _member(part: Component, weighted: bool) -> _Member:
     else:
         cuts, trends = [low, high], (compare(start + slope * inside(low, high), 0),) * 2
     density = part.at(part.family.density, x=THETA if any(trends) else inside(low, high))
-    return _Member(part.weight * density if weighted else density, cuts, *trends)
+    return _Member(part.weighted(density), cuts, *trends)
 
 
 @cache

@@ -140,12 +140,8 @@ class CredibleSets(Result):
         }
         if self.decisions:
             losses = {name: f"{TESTS[name].source}: {inline(TESTS[name].costs())}" for name in self.decisions}
-            data |= {
-                "rejects": self.rejects,
-                "decisions": self.decisions,
-                "direction": self.direction,
-                "losses": losses,
-            }
+            data |= {"rejects": self.rejects, "decisions": self.decisions}
+            data |= {"direction": self.direction, "losses": losses}
         return data | {"reasons": self.reasons, "undecided": self.undecided}
 
     def values(self) -> dict[str, Number]:
@@ -192,12 +188,8 @@ class CredibleSets(Result):
             return [word]
         if word == "accept":
             return ["accept ", node({"lower_bound": "<=", "upper_bound": ">="}.get(name, "=="), THETA, null)]
-        way = {
-            "central": {"above": ">", "below": "<"}.get(self.direction or ""),
-            "lower_bound": ">",
-            "upper_bound": "<",
-        }
-        return ["reject, and conclude ", node(way.get(name) or "!=", THETA, null)]
+        way = {"central": self.direction, "lower_bound": "above", "upper_bound": "below"}.get(name)
+        return ["reject, and conclude ", node(">" if way == "above" else "<" if way else "!=", THETA, null)]
 
     def plot(self) -> Plot:
         """The density, with the sets and the null."""

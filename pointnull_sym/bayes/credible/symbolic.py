@@ -40,7 +40,7 @@ class CredibleFormulas(Result):
         self.assumptions = list(assumed)
         self.assumptions += [alpha > 0, alpha < 1] if alpha.symbols else []
         self.unknown = fresh("q", map(sym, problem.symbols))
-        self.peaked = bool(part and part.family.centre and part.family.trend != "0")  # so the HPD set is central
+        self.peaked = isinstance(posterior, Distribution) and posterior.is_bell  # so the HPD set is central
         for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha), strict=False):
             if part and part.family.quantile:
                 self.formulas[name] = tidied(part.at(part.family.quantile, q=level))
@@ -86,8 +86,7 @@ class CredibleFormulas(Result):
             case [low], [high], 2 if low.symbols or high.symbols or compare(low, high) <= 0:
                 self.assumptions += [low <= high] if low.symbols or high.symbols else []
                 return posterior.below(self._inside(high)) - posterior.below(self._inside(low))
-        density = posterior.density(THETA) if isinstance(posterior, Distribution) else posterior.kernel
-        mass = node("Integral", node("Piecewise", density, null, 0, TRUE), THETA, *posterior.support)
+        mass = node("Integral", node("Piecewise", posterior.density(THETA), null, 0, TRUE), THETA, *posterior.support)
         return mass if isinstance(posterior, Distribution) else mass / posterior.integral(*posterior.support)
 
     def json(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Each quantity of `evidence`, put together from the proved formulas and the model's own parts."""
 
-from collections.abc import Callable
 from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -60,10 +59,6 @@ def _mean(f: Formula, part: Component) -> Formula:
     return node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
 
 
-def _mixed(prior: Distribution, mean: Callable[[Component], Formula]) -> Formula:
-    return joined("add", [mean(part) if part.weight == ONE else part.weight * mean(part) for part in prior.components])
-
-
 def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     """The checker finds a conjugate pair's closed form far sooner with symbols in place of the numbers."""
     values: dict[str, Formula] = {}
@@ -81,7 +76,7 @@ def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     part = generic(part._replace(weight=ONE))
     model = Distribution(tuple(map(generic, model.components)))
     data = [named(x)]
-    given = on_other_symbols([*Distribution((part,)).conditions, *model.conditions, *observed(model, data)])
+    given = on_other_symbols([*Distribution((part,)).conditions(), *model.conditions(), *observed(model, data)])
     return checked_form(_mean(likelihood_of(model, data), part), given, quickly=True).subs(values)
 
 
@@ -89,7 +84,7 @@ def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
     model, data = question.model, question.data
     if not isinstance(model, Distribution) or len(data) > 1 or not model.discrete:
         return None
-    closed = _mixed(prior, partial(_generic_mean, model, data[0]))
+    closed = prior.mixed(partial(_generic_mean, model, data[0]))
     return None if has_calculus(closed) else closed
 
 
@@ -108,8 +103,7 @@ class Bounds:
                 self._found[key] = self._built(key)
             except (Withheld, Undefined, Undecided) as error:
                 self._found[key] = error
-        found = self._found[key]
-        if isinstance(found, Exception):
+        if isinstance(found := self._found[key], Exception):
             raise found
         return found
 
@@ -158,14 +152,13 @@ class Bounds:
         model = self._general
         for part in prior.components:
             model.check(*part.support)
-        marginal = _mixed(prior, partial(_mean, model.f))
+        marginal = prior.mixed(partial(_mean, model.f))
         if marginal.symbols:  # with f0 under the integral, the checker cancels what the two share
-            odds = checked_form(_mixed(prior, partial(_mean, model.f / tidied(model.f0))), self.question.assumptions)
+            odds = checked_form(prior.mixed(partial(_mean, model.f / tidied(model.f0))), self.question.assumptions)
             if not has_calculus(odds):
                 return Quantity(1 / odds)
-        return Quantity(
-            template("f0/m"), f0=model.f0, m=integrated(marginal, lambda: _conjugate_form(self.question, prior))
-        )
+        mean = integrated(marginal, partial(_conjugate_form, self.question, prior))
+        return Quantity(template("f0/m"), f0=model.f0, m=mean)
 
     @cached_property
     def _general(self) -> "Likelihood":
@@ -208,10 +201,9 @@ class Bounds:
                 raise Withheld(
                     "whatever eps, the infimum stays below the p-value, as the unimodal bound at pi0 = 1/2 does"
                 )
-        if p.symbols or self._ceiling.symbols:
-            formula = node("Piecewise", formulas.EPS_STAR, template("p <= most"))
-            return Quantity(formula, p=p, I=ratio, f0=ONE, most=self._ceiling)
-        return Quantity(formulas.EPS_STAR, p=p, I=ratio, f0=ONE)
+        guarded = node("Piecewise", formulas.EPS_STAR, template("p <= most"))
+        formula = guarded if p.symbols or self._ceiling.symbols else formulas.EPS_STAR
+        return Quantity(formula, p=p, I=ratio, f0=ONE, most=self._ceiling)
 
     def _positive(self, key: str, otherwise: str) -> Quantity:
         found = self.quantity(key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from flint import arb, ctx
 
@@ -33,6 +33,7 @@ class Likelihood:
         self.f = question.likelihood()
         self.f0 = self.f.subs({"theta": self.null})
         self.symbolic = bool(self.f0.symbols or any(end.symbols for end in self.support))
+        self.check = cache(self._check)
         self._suprema: dict[str, Supremum] = {}
 
     def p_value(self) -> Quantity:
@@ -77,7 +78,7 @@ class Likelihood:
             return Quantity(found[1])
         raise Withheld("several priors may do equally well: no single one was certified")
 
-    def check(self, low: Formula, high: Formula) -> None:
+    def _check(self, low: Formula, high: Formula) -> None:
         """That the formula is defined and not negative between the two, but for single points."""
         if isinstance(self.question.model, Distribution) or self.f.symbols != {"theta"} or low.symbols or high.symbols:
             return  # with symbols, it is among the assumptions
@@ -94,21 +95,12 @@ class Likelihood:
             raise Withheld(f"the likelihood is {fault} between theta = {start} and {end}, so narrow `support`")
 
     @cached_property
-    def _doubt(self) -> Exception | None:
-        try:
-            self.check(*self.support)
-        except (Withheld, Undecided, Undefined) as error:
-            return error
-        return None
-
-    @cached_property
     def _total(self) -> Quantity:
         """The integral over the line, under the conditions of Theorem 3.1."""
         if self.support != LINE:
             low, high = self.support
             raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
-        if self._doubt:
-            raise self._doubt
+        self.check(*self.support)
         total = integrated(integral(self.f, *LINE))
         if not self.symbolic:
             if not compare(self.f0, ZERO):
@@ -134,8 +126,7 @@ class Likelihood:
     def _supremum(self, priors: str) -> Supremum:
         if priors == "normal":
             raise Withheld("the bound over normal priors is for the normal model")
-        if self._doubt:
-            raise self._doubt
+        self.check(*self.support)
         if priors not in self._suprema:
             k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
             if priors == "all":

@@ -6,7 +6,6 @@ from fractions import Fraction
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import cancelled
-from pointnull_sym.bayes.models.sampling import has_moving_support
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, node, num
@@ -20,7 +19,7 @@ _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
 
 
 def p_value(model: Distribution, x: Formula, null: Formula) -> Quantity:
-    at_null, anywhere = model.subs({"theta": null}, degenerate=True), has_moving_support(model)
+    at_null, anywhere = model.at(null), any("theta" in end.symbols for end in model.support)
     if (centre := fixed_centre(model)) is not None:
         # Both tails of x speak for a wider law. The statistic is the distance from the centre.
         upper = Quantity(2 * at_null.above(tidied(centre + node("Abs", x - centre)), anywhere))
@@ -59,13 +58,12 @@ def _moves_one_way(model: Distribution, null: Formula) -> bool:
     shifted = {name for name, _ in varying} <= {"mean", "loc"} and len({value for _, value in varying}) == 1
     if shifted or len(varying) == len(model.components) == 1:
         return True
-    at_null = model.subs({"theta": null}, degenerate=True)
-    if at_null.symbols:
+    if (at_null := model.at(null)).symbols:
         return False
     points = [part.at(part.family.near, z=num(z)) for part in at_null.components for z in range(-2, 3)]
     for step in (Fraction(1, 2**40), Fraction(-1, 2**40)):
         with suppress(InputError, Undefined), precision(256):  # the null may be an end of the range
-            moved = model.subs({"theta": null + step})
+            moved = model.at(null + step)
             shifts = {sign(position(moved.below(y, True) - at_null.below(y, True))) for y in points}
             if shifts >= {1, -1}:
                 return False

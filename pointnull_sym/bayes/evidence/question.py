@@ -1,11 +1,12 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
 from collections.abc import Iterable, Mapping
+from functools import cmp_to_key
 from typing import Any, NamedTuple
 
 from flint import arb
 
-from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.mixtures import Distribution, fails
 from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
@@ -21,7 +22,7 @@ from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
-_JUMPING = ("Piecewise", "sign", "Heaviside", "floor", "ceiling")
+_JUMPING = {"Piecewise", "sign", "Heaviside", "floor", "ceiling"}
 _RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 
 
@@ -54,11 +55,11 @@ class Question(NamedTuple):
         found += between(low, self.null, high)
         if self.prior:
             first, last = self.prior.support
-            found += self.prior.conditions
+            found += self.prior.conditions()
             found += [] if infinity(low) else [low <= first]
             found += [] if infinity(high) else [last <= high]
         if isinstance(self.model, Distribution):
-            at_null = [each.subs({"theta": self.null}) for each in self.model.conditions]
+            at_null = [each.subs({"theta": self.null}) for each in self.model.conditions()]
             found += at_null + observed(self.model, self.data)
         elif self.model is not None and (self.model.symbols != {"theta"} or low.symbols or high.symbols):
             found += not_negative(self.model, low, high)
@@ -69,10 +70,15 @@ class Question(NamedTuple):
             return tidied(template("phi(z - sqrt(n)/sigma*(theta - null))").subs({**self.numbers, "z": self.z}))
         if isinstance(self.model, Formula):
             return self.model
-        f, conditions = likelihood_of(self.model, self.data), parameter_conditions(self.model)
+        # An observation may rule some values of theta out. There the likelihood is 0, but a prior may still have mass.
+        data = self.data
+        if not any(x.symbols for x in data):
+            data = min(data, key=cmp_to_key(compare)), max(data, key=cmp_to_key(compare))
+        needs = [each for each in observed(self.model, data) if "theta" in each.symbols]
         # The range is known only up to single points, and at a jump a parameter may be invalid at just one.
-        jumping = [each for each in conditions if any(part.op in _JUMPING for part in each.walk())]
-        return node("Piecewise", f, all_of(jumping), 0, TRUE) if jumping else f
+        needs += [each for each in parameter_conditions(self.model) if _JUMPING & {part.op for part in each.walk()}]
+        f = likelihood_of(self.model, self.data)
+        return node("Piecewise", f, all_of(needs), 0, TRUE) if needs else f
 
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
@@ -92,7 +98,7 @@ class Question(NamedTuple):
                 observed(self.model, self.data)
             support = narrowed(LINE, support, parameter_conditions(self.model))
             with blaming("`null`"):
-                self.model.subs({"theta": self.null}, degenerate=True)
+                self.model.at(self.null)
         if _above(support[0], support[1]) or support[0] == support[1]:
             raise InputError(f"`support` is empty: it runs from {support[0]!s} to {support[1]!s}")
         allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
@@ -118,14 +124,10 @@ def _check_number(name: str, value: Formula) -> None:
         raise InputError(f"it must be finite and free of theta, not {value!s}")
     if value.symbols:
         return
-    exact = rational(value)
-    if exact is None and not abs(enclose(value, {}, 256)) < arb(10) ** MAX_EXPONENT:
+    if rational(value) is None and not abs(enclose(value, {}, 256)) < arb(10) ** MAX_EXPONENT:
         raise InputError(f"it must be a number below the limit of 1e{MAX_EXPONENT}")
-    if name in _RANGES:
-        positive = compare(value, ZERO) > 0 if exact is None else exact > 0
-        beyond_one = compare(value, ONE) if name in ("p", "pi0") else -1
-        if not positive or beyond_one > 0 or (name == "pi0" and beyond_one == 0):
-            raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
+    if name in _RANGES and fails(template(_RANGES[name]).subs({name: value})):
+        raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
 
 
 def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Reader) -> Question:

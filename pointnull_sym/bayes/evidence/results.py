@@ -78,7 +78,7 @@ class Evidence(Result):
     @property
     def favours(self) -> str | None:
         """Which way the Bayes factor under the given prior points: "null", "alternative" or "neither"."""
-        return self.answers.get("favours", Answer()).value  # type: ignore[no-any-return]
+        return self._get("favours")  # type: ignore[no-any-return]
 
     def plot(self) -> Plot:
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
@@ -108,17 +108,9 @@ class Evidence(Result):
     def _get(self, key: str) -> Any:
         return self[key] if key in self.answers else None
 
-    def _withheld(self, key: str) -> bool:
-        return key in self.answers and self[key] is None and not self.answers[key].undecided
-
     def _setting(self, *names: str) -> list[Inline]:
-        numbers = self.question.numbers
-        symbols = {name: sym("pi_0" if name == "pi0" else name) for name in names}
-        shown = [
-            node("==", symbols[name], numbers[name])
-            for name in names
-            if numbers.get(name, symbols[name]) != symbols[name]
-        ]
+        pairs = ((sym("pi_0" if name == "pi0" else name), self.question.numbers.get(name)) for name in names)
+        shown = [node("==", symbol, value) for symbol, value in pairs if value is not None and value != symbol]
         return [part for equation in shown for part in (", ", equation)]
 
     def _line(self, key: str, title: str = "") -> Iterator[Block]:
@@ -129,18 +121,17 @@ class Evidence(Result):
             yield from (Text([], label), Chain(value))
         elif isinstance(value, str):
             yield Text([Number(value)], label)
+        elif undecided:
+            yield Text([f"undecided, since {reason}."], label, "unsure")
         else:
-            yield Text(
-                [f"{'undecided' if undecided else 'none'}, since {reason}."], label, "unsure" if undecided else ""
-            )
+            yield Text([f"none, since {reason}."], label)
 
     def _opening(self) -> Iterator[Block]:
         question, model = self.question, self.question.model
         null = node("==", sym("theta"), question.null)
         if model is None:
-            yield Text(
-                [null, ". A normal mean of known variance", *self._setting("z", "p", "t", "n", "sigma"), "."], "Null:"
-            )
+            setting = self._setting("z", "p", "t", "n", "sigma")
+            yield Text([null, ". A normal mean of known variance", *setting, "."], "Null:")
         elif isinstance(model, Formula):
             yield Text([null, ". The likelihood is ", model, "."], "Null:")
         else:
@@ -157,21 +148,15 @@ class Evidence(Result):
             yield Text(words, indent=1)
 
     def _fixed(self) -> Iterator[Block]:
-        names = [
-            name for name in (*CLASSES, "calibration") if {f"bf01_{name}", f"posterior_{name}"} & set(self.answers)
-        ]
+        names = [each for each in (*CLASSES, "calibration") if {f"bf01_{each}", f"posterior_{each}"} & {*self.answers}]
         if len(names) > 1:  # those that are for other models need no mention
-            names = [name for name in names if name in CLASSES[:3] or not self._withheld(f"bf01_{name}")]
+            absent = {key for key, answer in self.answers.items() if answer.value is None and not answer.undecided}
+            names = [name for name in names if name in CLASSES[:3] or f"bf01_{name}" not in absent]
         if not names:
             return
         yield Heading("With the null's mass fixed", 2)
-        yield Text(
-            [
-                "The least Bayes factor over each class of priors",
-                *self._setting("pi0"),
-                ". It is null over alternative, so below 1 it points against the null.",
-            ]
-        )
+        direction = ". It is null over alternative, so below 1 it points against the null."
+        yield Text(["The least Bayes factor over each class of priors", *self._setting("pi0"), direction])
         if any(isinstance(self._get(f"{kind}_{name}"), Formula) for name in names for kind in ("bf01", "posterior")):
             for name in names:
                 if name == "calibration" and isinstance(self._get("bf01_calibration"), Formula):
@@ -179,9 +164,8 @@ class Evidence(Result):
                     yield Text([p, " is the p-value."], "Calibration:")
                     yield Chain(formulas.CALIBRATION.subs({"p": p}))
                 else:
-                    yield from self._line(
-                        f"bf01_{name}", f"Over {_TITLES[name]} priors" if name in CLASSES else "Calibration"
-                    )
+                    title = f"Over {_TITLES[name]} priors" if name in CLASSES else "Calibration"
+                    yield from self._line(f"bf01_{name}", title)
             yield from self._posterior_formula()
             return
         header = [Cell([title]) for title in ("Priors", "Bayes factor", "Posterior", "Least favourable prior")]
@@ -211,12 +195,11 @@ class Evidence(Result):
         if isinstance(place, Formula):
             return Cell([lead, place])
         if "oo" in place:
-            return Cell(
-                [f"approached as the mass moves out to {place}" if name == "all" else "approached as it spreads out"]
-            )
-        return Cell(
-            ["approached as it shrinks to the null"] if place == "0" and name != "all" else [lead, Number(place)]
-        )
+            motion = f"the mass moves out to {place}" if name == "all" else "it spreads out"
+            return Cell([f"approached as {motion}"])
+        if place == "0" and name != "all":
+            return Cell(["approached as it shrinks to the null"])
+        return Cell([lead, Number(place)])
 
     def _tied(self) -> Iterator[Block]:
         keys = ["infimum", "diffuse_limit", "interval_infimum", "eps_star"]

@@ -1,6 +1,6 @@
 """Named distributions and their mixtures, as formulas whose parameters may hold symbols."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -10,6 +10,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
 from pointnull_sym.numeric.tidying import joined, plain, tidied
+from pointnull_sym.proof.order import compare
 
 MAX_COMPONENTS = 100
 
@@ -43,10 +44,8 @@ class Component(NamedTuple):
         outside += [] if infinity(high) else [right, x > high if closed else x >= high]
         return node("Piecewise", *outside, self.at(text, x=x), TRUE) if outside else self.at(text, x=x)
 
-    @property
-    def formula(self) -> Formula:
-        law = Formula("law", self.arguments, self.family.name)
-        return law if self.weight == ONE else self.weight * law
+    def weighted(self, term: Formula) -> Formula:
+        return term if self.weight == ONE else self.weight * term
 
 
 class Distribution(NamedTuple):
@@ -59,11 +58,15 @@ class Distribution(NamedTuple):
 
     @property
     def formula(self) -> Formula:
-        return joined("add", [part.formula for part in self.components])
+        return self.mixed(lambda part: Formula("law", part.arguments, part.family.name))
+
+    def mixed(self, of: Callable[[Component], Formula]) -> Formula:
+        """The weighted sum of a formula of each component."""
+        return joined("add", [part.weighted(of(part)) for part in self.components])
 
     @property
     def symbols(self) -> frozenset[str]:
-        return frozenset().union(*(each.symbols for part in self.components for each in (part.weight, *part.arguments)))
+        return self.formula.symbols
 
     @property
     def discrete(self) -> bool:
@@ -76,14 +79,14 @@ class Distribution(NamedTuple):
         return _extreme("Min", lows), _extreme("Max", highs)
 
     @property
-    def conditions(self) -> list[Formula]:
-        """What the parameters and weights must satisfy."""
-        return [condition for condition, _, _ in self._requirements()]
+    def is_bell(self) -> bool:
+        """Whether it is of one family that is symmetric, and falls strictly away from the centre."""
+        family = self.components[0].family
+        return len(self.components) == 1 and bool(family.centre) and family.trend != "0"
 
-    @property
-    def weakest_conditions(self) -> list[Formula]:
-        """The same, but a weight or a Poisson rate may be 0, as a model's may be for some values of its parameter."""
-        return [condition for condition, _, _ in self._requirements(degenerate=True)]
+    def conditions(self, degenerate: bool = False) -> list[Formula]:
+        """What the parameters and weights must satisfy. If it may be `degenerate`, a weight or a rate may be 0."""
+        return [condition for condition, _, _ in self.requirements(degenerate)]
 
     def density(self, x: Term) -> Formula:
         """The density, or the mass, at x."""
@@ -97,29 +100,11 @@ class Distribution(NamedTuple):
         """P(X > x)."""
         return self._mixed("above", term(x), ONE, ZERO, anywhere)
 
-    def subs(self, values: Mapping[str, Term], degenerate: bool = False) -> "Distribution":
-        """The same with values for its symbols, checked again."""
-        parts = (
-            Component(family, tuple(each.subs(values) for each in arguments), weight.subs(values))
-            for family, arguments, weight in self.components
-        )
-        return Distribution(tuple(parts)).checked(degenerate)
+    def at(self, theta: Formula) -> "Distribution":
+        """A model at one value of its parameter."""
+        return mixture(self.formula.subs({"theta": theta}), degenerate=True)
 
-    def checked(self, degenerate: bool = False) -> "Distribution":
-        """Itself, unless a condition that holds no symbol fails."""
-        for condition, part, text in self._requirements(degenerate):
-            if not condition.symbols:
-                verdicts = (truth(condition, {}, bits) for bits in (64, 4096))
-                verdict = next((each for each in verdicts if each is not Truth.UNKNOWN), Truth.UNKNOWN)
-                # Weights such as 1/pi and 1 - 1/pi sum to 1, which no enclosure can confirm.
-                if verdict is not Truth.TRUE and (verdict is not Truth.UNKNOWN or condition.op != "=="):
-                    if part is None:
-                        raise InputError(f"{text} {tidied(condition.args[0])!s}")
-                    named = (f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))
-                    raise InputError(f"{part.family.name} needs {text}, but {' and '.join(named)}")
-        return self
-
-    def _requirements(self, degenerate: bool = False) -> Iterator[tuple[Formula, Component | None, str]]:
+    def requirements(self, degenerate: bool = False) -> Iterator[tuple[Formula, Component | None, str]]:
         """Each condition, with its component and its text; or, for the weights, with how a complaint starts."""
         for part in self.components:
             texts = part.family.degenerate if degenerate and part.family.degenerate else part.family.conditions
@@ -131,20 +116,31 @@ class Distribution(NamedTuple):
             yield node("==", joined("add", weights), 1), None, "the weights must sum to 1, but they sum to"
 
     def _mixed(self, field: str, x: Formula, left: Formula, right: Formula, anywhere: bool = False) -> Formula:
-        terms = []
-        for part in self.components:
-            text = getattr(part.family, field)
-            inside = part.support == self.support and not anywhere
-            whole = part.at(text, x=x) if inside else part.extended(text, x, left, right)
-            terms.append(whole if part.weight == ONE else part.weight * whole)
-        return joined("add", terms)
+        def formula(part: Component) -> Formula:
+            text, inside = getattr(part.family, field), part.support == self.support and not anywhere
+            return part.at(text, x=x) if inside else part.extended(text, x, left, right)
+
+        return self.mixed(formula)
+
+
+def fails(condition: Formula) -> bool:
+    """Whether relations or integer(x) hold no symbol and are not true. The prover settles what precision cannot."""
+    if condition.symbols:
+        return False
+    if (verdict := truth(condition, {}, 64)) is not Truth.UNKNOWN:
+        return verdict is not Truth.TRUE
+    if condition.op == "And":
+        return any(map(fails, condition.args))
+    if condition.op == "integer":
+        return bool(compare(condition.args[0], node("floor", condition.args[0] + ONE / 2)))
+    return fails(node(condition.op, compare(*condition.args), 0))
 
 
 def has_law(formula: Formula) -> bool:
     return any(part.op == "law" for part in formula.walk())
 
 
-def mixture(formula: Formula) -> Distribution:
+def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
     """From a law such as `Gamma(2, rate=3)`, or a weighted sum such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`."""
     if not has_law(formula):
         known = ", ".join(family.usage for family in FAMILIES.values())
@@ -154,7 +150,14 @@ def mixture(formula: Formula) -> Distribution:
         raise InputError(f"a mixture may have at most {MAX_COMPONENTS} components")
     if len({part.family.discrete for part in components}) > 1:
         raise InputError("a mixture cannot join discrete and continuous distributions")
-    return Distribution(tuple(components)).checked()
+    law = Distribution(tuple(components))
+    for condition, part, text in law.requirements(degenerate):
+        if fails(condition):
+            if part is None:
+                raise InputError(f"{text} {tidied(condition.args[0])!s}")
+            named = (f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))
+            raise InputError(f"{part.family.name} needs {text}, but {' and '.join(named)}")
+    return law
 
 
 def _weighted(formula: Formula) -> list[Component]:

@@ -33,8 +33,8 @@ def integral(term: Formula, start: Term, end: Term) -> Formula:
 def cancelled(term: Formula) -> Formula:
     """Without theta in a sum from which it cancels, such as the width of Uniform(theta - 1, theta + 1)."""
     if term.op == "add" and is_linear(term, "theta") and tidied(derivative(term, "theta")) == ZERO:
-        return term.subs({"theta": 0})
-    return term.map(cancelled)
+        return tidied(term.subs({"theta": 0}))
+    return term.map(cancelled) if "theta" in term.symbols else term
 
 
 def on_other_symbols(conditions: Sequence[Formula]) -> tuple[Formula, ...]:

@@ -1,19 +1,25 @@
 """Reads the arguments that `evidence` and `credible` share."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
 from typing import Any
 
 from pointnull_sym.bayes.models.mixtures import Distribution, has_law, mixture
-from pointnull_sym.bayes.models.observations import NO_NUMBER, entries, unbracketed
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, literal, read_values, split
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula
 
+MAX_OBSERVATIONS = 10_000
 
-def read_distribution(text: str, latex: bool = False) -> Distribution:
-    return mixture(read_term(text, latex=latex, laws=True))
+# These would pass for symbols.
+NO_NUMBER = re.compile(r"-?(n/a|na|na_real_|nat|nan|null|nil|none|missing|inf|infinity|tbd|true|false)", re.IGNORECASE)
+_SPACED = re.compile(r"[\d.)}]\s+([-+−]\S|[\d.])")
+# Three or more values of three digits each are far more often a list than one number.
+_THOUSANDS = re.compile(r"[-+−]?([1-9]\d?(,\d{3})+|[1-9]\d\d,\d{3})(\.\d+)?")
+_LEADING_ZERO = re.compile(r"\d,0\d")
 
 
 class Reader:
@@ -31,7 +37,7 @@ class Reader:
     def terms(self, option: str, source: Any) -> tuple[Formula, ...]:
         """From a collection, or from text with commas between the values."""
         with blaming(f"`{option}`"):
-            sources = entries(source)
+            sources = _entries(source)
         found = []
         for place, each in enumerate(sources, 1):
             with blaming(f"`{option}`, value {place}" if len(sources) > 1 else f"`{option}`"):
@@ -45,7 +51,7 @@ class Reader:
 
     def support(self, source: Any) -> tuple[Formula, Formula]:
         if isinstance(source, str):  # there are two ends, so neither a comma nor a colon can mean anything else
-            source = split(unbracketed(source), ",:")
+            source = split(_unbracketed(source), ",:")
         ends = LINE if source is None else self.terms("support", source)
         if len(ends) != 2 or any("theta" in end.symbols for end in ends):
             raise InputError("`support` needs two ends, such as 0,1 or 0,oo")
@@ -59,5 +65,48 @@ class Reader:
         return mixture(formula) if has_law(formula) else formula
 
     def _with_laws(self, source: Any) -> Formula:
-        stated = source.formula if isinstance(source, Distribution) else source
-        return read_term(stated, latex=self.latex, laws=True).subs(self.at)
+        return read_term(source, latex=self.latex, laws=True).subs(self.at)
+
+
+def _entries(source: Any) -> list[Any]:
+    """Each value, not yet read. Whatever has two readings is refused."""
+    found = _of_text(source) if isinstance(source, str) else _of_collection(source)
+    if not 0 < len(found) <= MAX_OBSERVATIONS:
+        raise InputError(f"it needs from 1 to the limit of {MAX_OBSERVATIONS:,} values")
+    for text in (each.strip()[:200] for each in found if isinstance(each, str)):
+        if len(split(text, ":")) > 1:
+            raise InputError(f"{text!r} looks like a range; list each value, with commas between them")
+        if _SPACED.search(text):
+            raise InputError(f"{text!r} may be one value or several; put commas between values, or drop the space")
+    return found
+
+
+def _unbracketed(text: str) -> str:
+    inner = re.fullmatch(r"\s*[(\[]([^()]*)[)\]]\s*", text)
+    return inner[1] if inner else text
+
+
+def _of_text(text: str) -> list[str]:
+    text = _unbracketed(text)
+    for run in re.split(r",\s+", text.strip()):
+        if _THOUSANDS.fullmatch(run) or _LEADING_ZERO.search(run):
+            raise InputError(
+                f"a comma in {run[:60]!r} may be part of one number; "
+                "write a number without commas, and put a space after a comma between two numbers"
+            )
+    return split(text, ",")
+
+
+def _of_collection(source: Any) -> list[Any]:
+    if isinstance(source, Mapping | Set | bytes | bytearray):
+        raise InputError(f"it takes a list, an array or one column of values, not a {type(source).__name__}")
+    if hasattr(source, "to_numpy"):  # a data frame iterates over its labels
+        source = source.to_numpy()
+    match getattr(source, "shape", None):
+        case ():
+            return [source[()]]
+        case (_, 1):
+            source = source[:, 0]
+        case (_, _, *_) as shape:
+            raise InputError(f"it takes one column of values, but this has the shape {shape}; choose a column")
+    return list(islice(source, MAX_OBSERVATIONS + 1)) if isinstance(source, Iterable) else [source]

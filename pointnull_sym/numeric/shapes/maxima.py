@@ -19,7 +19,6 @@ from pointnull_sym.numeric.roots import ROUGH, root
 from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.parts import Part, branches, formula_parts
 from pointnull_sym.numeric.shapes.pieces import Piece, pieces
-from pointnull_sym.numeric.suprema import supremum
 
 
 class Candidate(NamedTuple):
@@ -46,7 +45,7 @@ def highest(
     if best.height == INFINITY:
         return best
     if not best.height.is_finite() or best.height.rel_accuracy_bits() < 16:  # branch and bound is slower, but surer
-        best = _best(axis, [*known, _searched(axis, term, low, high, {})])
+        best = _best(axis, [*known, _searched(axis, term, low, high, {}), *at_point(axis, term, high)])
     return best._replace(exactly=lambda: best.exactly() or _simple_peak(axis, term, best.place, low, high))
 
 
@@ -56,9 +55,8 @@ def _shape(axis: Axis, term: Formula, low: Formula, high: Formula, falls: Formul
             return pieces(axis, formula_parts(axis, term, low, high))
         start = falls if axis.compare(falls, low) > 0 else low
         near = formula_parts(axis, term, low, start) if start != low else []
-        return pieces(
-            axis, near + [Part(*each, -1 if each[0].symbols else 0) for each in branches(axis, term, start, high)]
-        )
+        far = [Part(*each, -1 if each[0].symbols else 0) for each in branches(axis, term, start, high)]
+        return pieces(axis, near + far)
 
 
 def falling_from(axis: Axis, f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
@@ -106,7 +104,7 @@ def _value(axis: Axis, term: Formula, x: Formula | None) -> Formula | None:
 
 def _searched(axis: Axis, term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
     try:
-        value, places = supremum(term, axis.name, low, high, scope_of(point))
+        value, places = suprema.supremum(term, axis.name, low, high, scope_of(point))
     except suprema.Unbounded as error:
         if error.body == term:  # and not a Sup inside it, which leaves the term undefined
             return Candidate(INFINITY, Endpoint(NAN))
@@ -126,14 +124,13 @@ def _best(axis: Axis, candidates: Sequence[Candidate]) -> Maximum:
     place = reduce(arb.union, (each.place.ball for each in rivals))
 
     def exactly() -> tuple[Formula, Formula] | None:
-        pairs = [
-            (each.exact, each.place.exact) for each in rivals if each.exact is not None and each.place.exact is not None
-        ]
-        if len(pairs) < len(rivals) or any(has_binder(place) for _, place in pairs):  # a kink known only by search
-            return None
-        return reduce(
-            lambda best, pair: pair if pair[0] != best[0] and axis.compare(pair[0], best[0]) > 0 else best, pairs
-        )
+        best = None
+        for _, (_, x), value in rivals:
+            if value is None or x is None or has_binder(x):  # as at a kink that is known only by search
+                return None
+            if best is None or (value != best[0] and axis.compare(value, best[0]) > 0):
+                best = value, x
+        return best
 
     return Maximum(height, rivals[0].place.ball if len(rivals) == 1 else place, exactly)
 

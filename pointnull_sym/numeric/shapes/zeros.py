@@ -62,18 +62,20 @@ def _crossings(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[F
         inner.append(point)
     if not inner[0] < inner[1]:
         return None
-    stretches, found = roots.signs(values, axis.curve(term).slope.smooth, inner[0], inner[1], 1000), []
-    for place, stretch in enumerate(stretches):
-        if not stretch.sign:
-            around = [stretches[place - 1], stretches[place + 1]] if 0 < place < len(stretches) - 1 else []
-            if stretch.sign is None or {each.sign for each in around} != {1, -1}:
+    signs, found = roots.signs(values, axis.curve(term).slope.smooth, inner[0], inner[1], 1000), []
+    for place, zero in enumerate(signs):
+        if not zero.sign:
+            around = [signs[place - 1], signs[place + 1]] if 0 < place < len(signs) - 1 else []
+            if zero.sign is None or {each.sign for each in around} != {1, -1}:
                 return None
-            found.append(_named(axis, term, stretch, *around))
+            found.append(_named(axis, term, zero, *around))
     return found
 
 
-def _named(axis: Axis, term: Formula, zero: roots.Stretch, before: roots.Stretch, after: roots.Stretch) -> Formula:
-    """The only zero between two stretches of opposite signs."""
+def _named(
+    axis: Axis, term: Formula, zero: roots.Subinterval, before: roots.Subinterval, after: roots.Subinterval
+) -> Formula:
+    """The only zero between two intervals of opposite signs."""
     guess = guessed(zero.low.union(zero.high))
     if guess is not None and before.low < position(guess) < after.high and axis.attains(term, guess):
         return guess
