@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
 
@@ -16,7 +15,7 @@ from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.intervals import NAN, simple_fraction
 from pointnull_sym.numeric.quadrature import GUARD, Part, Share, effort, piece, total
 from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.waves import far_waves, oscillates
@@ -84,8 +83,7 @@ def _insert(cut: Formula, cuts: list[Formula], field: Field) -> bool:
 def _recognised(place: arb) -> Formula:
     """A guess at the exact point in a narrow ball. Any guess is a valid cut."""
     for unit, value in (num(1), place), (PI, place / arb.pi()):
-        guess = Fraction(float(value) if abs(value) < 1e15 else 0).limit_denominator(10**4)
-        if abs(value * guess.denominator - guess.numerator) < 1e-9:
+        if guess := simple_fraction(value + arb(0, 1e-13), 10**4):
             return num(guess) * unit
     return num(0)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 NAN = arb.nan()
 ZERO = arb(0)
@@ -93,6 +93,22 @@ def as_value(number: Value | Fraction | int) -> Value:
 
 def as_fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
+
+
+def simple_fraction(ball: arb, denominator: int | None = None) -> Fraction | None:
+    """A guess: a fraction in the ball with at most that denominator, or by default too simple to be there by chance."""
+    if ball.is_finite() and ball.contains(0):
+        return Fraction(0)
+    if not arb(2) ** -ctx.prec < abs(ball) < arb(2) ** ctx.prec:
+        return None
+    if denominator is None:
+        if not ball.rad() < 2**-32:
+            return None
+        mantissa, exponent = map(int, ball.rad().man_exp())
+        places = min(ctx.prec, -exponent - mantissa.bit_length()) if mantissa else ctx.prec
+        denominator = 1 << min((places - 24) // 2, 4000)  # so that the chance of a false one is about 2**-24
+    guess = as_fraction(ball.mid().fmpq()).limit_denominator(denominator)
+    return guess if ball.overlaps(arb(fmpq(guess.numerator, guess.denominator))) else None
 
 
 def as_ball(value: Value) -> arb:

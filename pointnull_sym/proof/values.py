@@ -13,9 +13,8 @@ from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Te
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, precision, scope_of, truth, value_at
-from pointnull_sym.numeric.intervals import as_ball
+from pointnull_sym.numeric.intervals import as_ball, simple_fraction
 from pointnull_sym.numeric.offsets import offset_at
-from pointnull_sym.numeric.points import simple_fraction
 from pointnull_sym.numeric.rounding import Rounding, precisions
 
 HARD_BITS = 1 << 15  # still unsettled here, or after a round of HARD_WORK, a value is likely an exact zero or a tie

@@ -4,7 +4,8 @@ import pytest
 
 from pointnull_sym.formula.reader import read
 from pointnull_sym.numeric.enclose import precision
-from pointnull_sym.numeric.points import position, simple_fraction
+from pointnull_sym.numeric.intervals import simple_fraction
+from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.maxima import highest, highest_mean
 from pointnull_sym.numeric.shapes.signs import where

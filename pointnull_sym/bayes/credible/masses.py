@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps

@@ -15,9 +15,9 @@ from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail
-from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull
+from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull, simple_fraction
 from pointnull_sym.numeric.logic import is_known
-from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position, simple_fraction
+from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.parts import Part
 from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near, tail_sign
@@ -50,7 +50,7 @@ class Smooth:
         return [self.slope_term, derivative(self.term, self.axis.name)]
 
     def height(self, span: arb) -> Value:
-        return sum(value for value, _ in self._ranges(span))
+        return sum((value for value, _ in self._ranges(span)), arb(0))
 
     def slope(self, span: arb) -> arb:
         value = self._summed(span, None, self._plain_slopes)
