@@ -1,7 +1,7 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
 from collections.abc import Iterable, Mapping
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from typing import Any, NamedTuple
 
 from flint import arb
@@ -119,6 +119,7 @@ def _above(left: Formula, right: Formula) -> bool:
     return not (left.symbols or right.symbols) and compare(left, right) > 0
 
 
+@lru_cache(maxsize=256)
 def _check_number(name: str, value: Formula) -> None:
     if infinity(value) or "theta" in value.symbols:
         raise InputError(f"it must be finite and free of theta, not {value!s}")

@@ -1,6 +1,7 @@
 """Named distributions and their mixtures, as formulas whose parameters may hold symbols."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -28,7 +29,8 @@ class Component(NamedTuple):
 
     def at(self, text: str, **points: Term) -> Formula:
         """One of the family's formulas at these parameters, such as `part.at(part.family.density, x=x)`."""
-        return plain(template(text).subs({**self.parameters, **points}))
+        formula = template(text)
+        return plain(formula.subs({**self.parameters, **points})) if formula.symbols else formula
 
     @property
     def support(self) -> tuple[Formula, Formula]:
@@ -123,6 +125,7 @@ class Distribution(NamedTuple):
         return self.mixed(formula)
 
 
+@lru_cache(maxsize=256)
 def fails(condition: Formula) -> bool:
     """Whether relations or integer(x) hold no symbol and are not true. The prover settles what precision cannot."""
     if condition.symbols:
@@ -137,7 +140,7 @@ def fails(condition: Formula) -> bool:
 
 
 def has_law(formula: Formula) -> bool:
-    return any(part.op == "law" for part in formula.walk())
+    return formula.op == "law" or any(map(has_law, formula.args))
 
 
 def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
