@@ -6,6 +6,7 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import RELATIONS, TRUE, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
@@ -135,8 +136,7 @@ def test_undefined_names_the_subexpression(text, culprit):
 def test_powers_have_the_declared_domain():
     power = read("x**y")
     for point in ({"x": x, "y": y} for x in NUMBERS for y in NUMBERS):
-        x, y = point.values()
-        assert (outcome(power, point) is not None) == (x > 0 or x == 0 <= y or (x < 0 and y.denominator == 1))
+        assert (outcome(power, point) is not None) == (truth(domain(power), point, 64) is Truth.TRUE)
 
 
 @pytest.mark.parametrize("text", ["0**Abs(x)", "(x**2)**(x**2/4)", "Abs(x)**Abs(x - 1/2)"])
