@@ -10,6 +10,7 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
@@ -75,7 +76,8 @@ def evaluate(
     '3.655893541e-350'
     """
     rounding, timeout = Rounding(digits, decimals).checked(), workers.check_timeout(timeout)
-    term, values = read_term(formula, latex=latex), read_values(at, latex)
+    written, values = read_term(formula, latex=latex), read_values(at, latex)
+    term = term_to_core(written)
     check_closed(term, values)
     patience = PATIENCE * timeout
     directly = partial(certified, term, rounding, values, patience)
@@ -84,7 +86,7 @@ def evaluate(
         value = workers.race(directly, symbolically, HEAD_START, timeout)
     else:
         value = workers.run(directly, timeout=timeout)
-    result = Value(term, values, value)
+    result = Value(written, values, value)
     if second_opinion:
         from pointnull_sym.numeric.second_opinion import opinion
 

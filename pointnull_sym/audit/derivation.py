@@ -14,6 +14,7 @@ from pointnull_sym.formula.declarations import restricted
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.language import term_to_core
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
 from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several
 from pointnull_sym.proof.verdicts import listed
@@ -247,7 +248,7 @@ class Derivation(Paper):
     def _quantity(self, source: Any, inputs: frozenset[str]) -> Formula:
         """Undefined at inputs that its SymPy symbols exclude, since SymPy may have simplified it by that."""
         term, conditions = self.scope.expand(self.scope.term(source), inputs)
-        return restricted(term, [*map(self.scope.expanded, declared([source])), *conditions])
+        return term_to_core(restricted(term, [*map(self.scope.expanded, declared([source])), *conditions]))
 
     def _write(self, item: Item) -> None:
         """The report is read from the top, so it must show the assumptions under which each item was checked."""

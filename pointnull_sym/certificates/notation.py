@@ -27,6 +27,9 @@ class PlainWriter(Writer):
     def name(self, formula: Tree) -> str:
         return f"`{formula.value}`" if is_reserved(formula.value, called=formula.op == "call") else str(formula.value)
 
+    def stem(self, sequence: str) -> str:
+        return self.name(sym(super().stem(sequence)))
+
 
 class ExactWriter(PlainWriter):
     def __init__(self, numbers: Mapping[Any, int]) -> None:
@@ -80,7 +83,7 @@ class ExactReader(Reader):
             return super().atom()
         name = self.advance()
         if not self.take("("):
-            return sym(name)
+            return self.indexed(name, at) if self.token == "[" else sym(name)
         if quoted or name in self.arbitrary:
             formula = self.build(at, "call", *self.arguments(), name=name)
         elif name == "Rational":

@@ -7,6 +7,7 @@ from typing import Any
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.formula.text import misuse
 from pointnull_sym.formula.tree import Formula, infinity, num
@@ -48,6 +49,8 @@ def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable
     if missing := sorted(whole.symbols.difference(varying)):
         hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
         raise InputError(f"no value is given for {', '.join(missing[:10])}: give it with `at`{hint}")
+    if data := next(filter(is_entry, whole.walk()), None):
+        raise InputError(f"{data!s} stands for any data, so it has no one value")
     if infinity(whole):
         raise InputError("oo is not a number")
     if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):

@@ -16,6 +16,7 @@ class Binder(NamedTuple):
 _BINDERS = (
     Binder("Integral", "range", infinite_ends=True),
     Binder("Sum", "range", infinite_ends=True, discrete=True),
+    Binder("Product", "range", discrete=True),
     Binder("Sup", "range", infinite_ends=True),
     Binder("Limit", "point", infinite_ends=True),
     Binder("Derivative", "point"),
@@ -27,3 +28,13 @@ _BINDERS = (
 BINDERS = {binder.name: binder for binder in _BINDERS}
 RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
+
+
+def is_sequence(name: str) -> bool:
+    """Whether an arbitrary function's name, such as "x[]" or "x[,]", is that of data."""
+    return name.endswith("]")
+
+
+def stem_of(name: str) -> str:
+    """The x of "x[]"."""
+    return name.rpartition("[")[0]

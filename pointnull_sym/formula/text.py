@@ -10,6 +10,7 @@ from typing import NoReturn
 from unicodedata import decomposition, normalize
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import entry
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
 from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import unslanted
@@ -31,6 +32,7 @@ _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, stri
 _GREEK_FUNCTIONS = ("sign", *(name for name, each in FUNCTIONS.items() if each.letters))  # also usual names of symbols
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
 _FORMS = ("Piecewise", *BINDERS)
+_NEVER_SYMBOLS = ("Piecewise", "Integral", "Sum", "Sup", "Limit", "Derivative", "Continuous", "ForAll", "Exists")
 _HINTS = {
     "=": "write == for equality",
     "!": "write factorial(n)",
@@ -52,10 +54,10 @@ def template(text: str) -> Formula:
 
 def is_reserved(name: str, *, called: bool) -> bool:
     """Whether the name, with or without brackets after it, would not be read as a symbol or an arbitrary function."""
-    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_FORMS):
+    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_NEVER_SYMBOLS):
         return True
     if called:
-        return name in (*NAMES, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational")
+        return name in (*NAMES, *_FORMS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational")
     return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _GREEK_FUNCTIONS)
 
 
@@ -229,9 +231,19 @@ class Reader:
             formula = self.application(name, at)
             self.expect(")")
             return formula
-        if (name in FUNCTIONS and name not in _GREEK_FUNCTIONS) or name in _FORMS:
-            self.fail(f"{name} needs its arguments in brackets", at)
-        return sym(name)
+        if is_reserved(name, called=False):
+            self.fail(f"{name} needs its arguments in round brackets", at)
+        return self.indexed(name, at) if self.token == "[" else sym(name)
+
+    def indexed(self, name: str, at: int) -> Formula:
+        """x[i], or x[i, j], which may be written x[i][j]."""
+        indices: list[Formula] = []
+        while self.take("["):
+            indices += self.arguments()
+            self.expect("]")
+        if any(map(infinity, indices)):
+            self.fail("an index cannot be infinite", at)
+        return self.build(at, "call", *indices, name=entry(name, *indices).value)
 
     def listed(self, item: Callable[[], list[Formula]]) -> list[Formula]:
         items = item()

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, Protocol
 
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.operators import BINDERS, RELATIONS
+from pointnull_sym.formula.operators import BINDERS, RELATIONS, is_sequence, stem_of
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 
@@ -49,6 +49,9 @@ class Writer:
         """Of a symbol or an arbitrary function."""
         return str(formula.value)
 
+    def stem(self, sequence: str) -> str:
+        return stem_of(sequence)
+
     def written(self, formula: Tree) -> tuple[str, int]:
         """The text, and how tightly its outermost operator binds."""
         op, args = formula.op, formula.args
@@ -69,6 +72,8 @@ class Writer:
                 return f"-{self.operand(args[0], PRODUCT)}", PRODUCT if args[0].op in ("mul", "div", "num") else SIGN
             case "pow":
                 return f"{self.operand(args[0], ATOM)}**{self.operand(args[1], ATOM)}", POWER
+            case "call" if is_sequence(formula.value):
+                return f"{self.stem(formula.value)}[{self.listed(args)}]", ATOM
             case "law":
                 labelled = zip(FAMILIES[formula.value].labels, map(self.text, args), strict=True)
                 listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)

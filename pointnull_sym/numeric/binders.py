@@ -1,4 +1,4 @@
-"""Enclosures of Integral, Sum and Sup."""
+"""Enclosures of Integral, Sum, Product and Sup."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +12,7 @@ from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node, num
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.products import product
 from pointnull_sym.numeric.scope import Scope
 from pointnull_sym.numeric.slopes import differentiated
 from pointnull_sym.numeric.sums import series
@@ -23,6 +24,7 @@ _MOST_UNROLLED = 300
 _METHODS: dict[str, Callable[[Formula, str, Formula, Formula, Scope], arb]] = {
     "Integral": integral,
     "Sum": series,
+    "Product": product,
     "Sup": lambda *problem: supremum(*problem).value,
 }
 

@@ -227,7 +227,7 @@ class _Compiler:
 
 def _visits_body(binder: Formula) -> Formula:
     """A condition under which a body that is undefined everywhere leaves the binder undefined."""
-    if binder.op == "Sum":
+    if binder.op in ("Sum", "Product"):
         return binder.low <= binder.high
     return node("!=", *binder.ends) if binder.op == "Integral" else node("True")
 

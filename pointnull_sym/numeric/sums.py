@@ -34,7 +34,7 @@ def series(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) ->
 
 
 def _parts(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) -> Iterator[Part]:
-    first, last = (None if infinity(each) else _whole(each, scope) for each in (start, end))
+    first, last = (None if infinity(each) else whole_end(each, scope) for each in (start, end))
     if first is not None:
         yield from _Series(body, k, scope).parts(first, None if last is None else last + 1)
         return
@@ -44,10 +44,10 @@ def _parts(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) ->
         yield from _Series(body, k, scope).parts(1, None)
 
 
-def _whole(end: Formula, scope: Scope) -> int:
+def whole_end(end: Formula, scope: Scope) -> int:
     value = scope.ball(end, ctx.prec + _INDEX_BITS)
     if value.is_finite() and not value.contains_integer():
-        raise Undefined(f"a sum cannot end at {brief(end)}, which is not an integer")
+        raise Undefined(f"a sum or a product cannot end at {brief(end)}, which is not an integer")
     if not (value.is_integer() and abs(value) < 2**_INDEX_BITS):
         raise Unknown
     return int(value.fmpz())
@@ -89,7 +89,7 @@ class _Series:
             base, exponent = term.args
             if self.is_whole(exponent):
                 size = (-base) ** exponent
-                return -size if _whole(exponent.subs({self.k: parity}), self.scope) % 2 else size
+                return -size if whole_end(exponent.subs({self.k: parity}), self.scope) % 2 else size
         return term.map(lambda arg: self.unsigned(arg, parity))
 
     def is_whole(self, term: Formula) -> bool:

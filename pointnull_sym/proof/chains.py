@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
+from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.proof.scope import Scope, declared, several, signature
 
 
@@ -214,7 +215,8 @@ class Claim:
         """The conditions of the definitions that it uses are among its assumptions."""
         of_lines = self._harmless([each for line in self.lines for each in self.scope.conditions(line.statement)])
         given = extended((), *self.scope.assuming(self.given).given, *self.scope.conditions(self.statement), *of_lines)
-        return Goal(given, self.scope.expanded(self.statement if statement is None else statement))
+        given, claim = as_stated(Goal(given, self.scope.expanded(self.statement)))
+        return to_core(Goal(given, claim if statement is None else self.scope.expanded(statement)))
 
     def cited_functions(self) -> set[str]:
         """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""

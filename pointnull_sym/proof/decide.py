@@ -9,6 +9,7 @@ from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import has_binder
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
+from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import explain
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
@@ -133,6 +134,13 @@ class Trial:
 
 
 def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> Judgement:
+    """A goal as it was written, by its translation into the core."""
+    stated, core = as_stated(goal), to_core(goal)
+    judgement = _judged(core, seconds, digits, certify)
+    return judgement if stated == core else replace(judgement, asked=stated)
+
+
+def _judged(goal: Goal, seconds: float, digits: int, certify: bool) -> Judgement:
     """In place, and within `seconds` of counted work. To `certify` is to keep the evidence."""
     forget()
     with work.allowance(seconds):

@@ -45,6 +45,7 @@ class Judgement(Result):
     mended: bool = False  # whether it is proved with them
     stuck: Goal | None = None
     sampling: str = ""
+    asked: Goal | None = None  # as it was written, if `goal` is its translation
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
     example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
 
@@ -63,17 +64,20 @@ class Judgement(Result):
         return replace(self, evidence=None, example=None)
 
     def json(self) -> dict[str, Any]:
+        asked = self.asked or self.goal
         found: dict[str, Any] = {
             "verdict": self.verdict,
             "witness": None if self.witness is None else {name: str(value) for name, value in self.witness.items()},
             "method": self.method,
-            "claim": str(self.goal.claim),
-            "given": list(map(str, self.goal.given)),
+            "claim": str(asked.claim),
+            "given": list(map(str, asked.given)),
             "rests_on": list(self.rests_on),
             "steps": [
                 {"depth": depth, "statement": str(line), "reason": why or "case"} for depth, line, why in self.steps
             ],
         }
+        if self.asked:
+            found["read_as"] = {"claim": str(self.goal.claim), "given": list(map(str, self.goal.given))}
         if self.verdict == "refuted":
             found["values"] = {str(term): value for term, value in self.sides}
             found["undefined"] = None if self.undefined is None else str(self.undefined)
@@ -84,8 +88,9 @@ class Judgement(Result):
         return found
 
     def blocks(self) -> list[Block]:
-        assuming = [", given ", *listed(self.goal.given)] if self.goal.given else []
-        return [Text([self.goal.claim, *assuming], f"{self.verdict.title()}:", TONES[self.verdict]), *self.grounds()]
+        head = Text(_in_words(self.asked or self.goal), f"{self.verdict.title()}:", TONES[self.verdict])
+        reading = [Text(["It is read as ", *_in_words(self.goal), "."], indent=1)] if self.asked else []
+        return [head, *reading, *self.grounds()]
 
     def grounds(self, indent: int = 1, written: Formula | None = None) -> list[Block]:
         if self.verdict == "refuted":
@@ -135,6 +140,10 @@ class Judgement(Result):
             further = [each for each in self.stuck.given if each not in self.goal.given]
             lines.append(["Stuck on ", self.stuck.claim, *([", where ", *listed(further)] if further else []), "."])
         return lines + [[self.sampling]] * bool(self.sampling)
+
+
+def _in_words(goal: Goal) -> list[Inline]:
+    return [goal.claim, ", given ", *listed(goal.given)] if goal.given else [goal.claim]
 
 
 def _half(claim: Formula, at: int) -> Inline:

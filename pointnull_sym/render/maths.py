@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pointnull_sym.formula import names
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
 
@@ -21,6 +23,7 @@ SIGNS = dict(zip(RELATIONS, ("=", r"\ne", "<", r"\le", ">", r"\ge"), strict=True
     "Equivalent": r"\iff",
 }
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"}
+_OPERATORS = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod", "Sup": r"\sup", "Limit": r"\lim"}
 _SEPARATORS = {",": ", ", ";": "; ", "|": r" \mid "}
 _MAX_CASES = 16  # more rows than this might not fit a page
 
@@ -63,6 +66,7 @@ def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
     """LaTeX for each symbol and arbitrary function. One that would look like something else is set verbatim."""
     formulas = list(formulas)
     parts = [part for formula in formulas for part in formula.walk()]
+    parts = [sym(stem_of(part.value)) if is_entry(part) else part for part in parts]
     # A name that stands alone beside its calls, as in "f is continuous", is that function.
     mentioned = {part.value for part in parts if part.op == "call"}
     mentioned -= {part.value for formula in formulas if formula.args for part in formula.walk() if part.op == "sym"}
@@ -179,16 +183,27 @@ class Printer:
                 return self.cases(term, style)
             case "Derivative":
                 return self.derivative(term, style)
-            case "Integral" | "Sum" | "Sup" | "Limit":
+            case "Integral" | "Sum" | "Product" | "Sup" | "Limit":
                 return self.operator(term, style)
             case "law":
                 family = FAMILIES[term.value]
                 labelled = zip(family.labels, (self.box(arg, style) for arg in args), strict=True)
                 boxes = [_row(ATOM, rf"\mathrm{{{label}}} = ", box) if label else box for label, box in labelled]
                 return self.listed(_row(ATOM, family.latex), boxes, "", ATOM)
+            case "call" if is_entry(term):
+                return self.entry(term, style)
             case "call":
                 return self.applied(self.name(term), args, style, term.spelling.rpartition("(")[2][:-1])
         return self.function(term, style)
+
+    def entry(self, term: Formula, style: int) -> Box:
+        stem, indices = self.name(sym(stem_of(term.value))), [self.script(arg) for arg in term.args]
+        ems = stem.width + sum(index.width + 0.2 for index in indices) * (1 if style == SCRIPT else SCRIPT_SCALE)
+        if ems > self.room:
+            return self.listed(_row(ATOM, r"\operatorname{entry}"), [stem, *indices])
+        is_letters = all(len(index.latex) == 1 and index.latex.isalpha() for index in indices)
+        below = ("" if is_letters else ",").join(index.latex for index in indices)
+        return _fused(f"{{{stem.latex}}}_{{{below}}}" if "_" in stem.latex else f"{stem.latex}_{{{below}}}", ems)
 
     def sum(self, terms: Sequence[Formula], style: int) -> Box:
         parts: list[Box | Piece] = []
@@ -200,7 +215,7 @@ class Printer:
             positive = _unsigned(term) if place else None
             box = self.box(term if positive is None else positive, style, OPEN if place else SUM)
             if box.level <= OPEN:  # a later free k must not seem to belong to a sum over k
-                bound = (part.args[1].value for part in term.walk() if part.op in ("Sum", "Sup", "Limit"))
+                bound = (part.args[1].value for part in term.walk() if part.op in _OPERATORS and part.op != "Integral")
                 box = self.bracketed(box) if any(last_use.get(name, 0) > place for name in bound) else box
             sign = Piece(" + " if positive is None else " - ", 0.78 if style == SCRIPT else 1.23, 1)
             parts += [sign, box] if place else [box]
@@ -328,7 +343,7 @@ class Printer:
         op, (body, variable, *ends) = term.op, term.args
         x, limits = self.name(variable), [self.script(end) for end in ends]
         inner = self.box(body, style, OPEN)
-        above = limits[1] if op in ("Integral", "Sum") else None
+        above = limits[1] if op in ("Integral", "Sum", "Product") else None
         if op == "Limit":
             point = limits[0] if infinity(ends[0]) or limits[0].level == ATOM else self.bracketed(limits[0])
             side = point if infinity(ends[0]) else self.raised(point, _row(ATOM, "+"), SCRIPT)
@@ -343,8 +358,7 @@ class Printer:
         ems = max(ems, 1.6) + 0.2 if style == DISPLAY and op != "Integral" else ems + (1.2 if above else 1.8)
         if ems > self.room:
             return self.listed(_row(ATOM, rf"\operatorname{{{op}}}"), [inner, x, *limits])
-        macro = {"Integral": r"\int", "Sum": r"\sum", "Sup": r"\sup", "Limit": r"\lim"}[op]
-        head = f"{macro}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " ")
+        head = f"{_OPERATORS[op]}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " ")
         tail: list[Box | Piece] = [Piece(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
         return _row(OPEN, _fused(head, ems, tall=style <= NESTED), inner, *tail)
 

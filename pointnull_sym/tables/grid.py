@@ -14,6 +14,7 @@ from pointnull_sym.evaluation import where
 from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Table, Text
@@ -75,7 +76,8 @@ class Grid:
         for place, name in enumerate(self.names):
             if name in self.at or name in self.names[:place]:
                 raise InputError(f"{name} is given twice")
-        check_closed(self.formula, self.at, self.names)
+        self._term = term_to_core(self.formula)
+        check_closed(self._term, self.at, self.names)
         self.size = prod(axis.size for axis in self.axes)
         self._check_size(MAX_CELLS, MAX_DIGITS_STREAMED, "")
 
@@ -89,7 +91,7 @@ class Grid:
                 raise InputError(f"the grid has {count:,} {unit}; the limit is {limit:,}{advice}")
 
     def blocks(self) -> Iterator[cells.CellBlock]:
-        return cells.blocks(self.formula.subs(self.at), self.axes, self.rounding, self.timeout)
+        return cells.blocks(self._term.subs(self.at), self.axes, self.rounding, self.timeout)
 
     def __iter__(self) -> Iterator[Entry]:
         for block in self.blocks():
@@ -110,7 +112,7 @@ class Grid:
         """mpmath's value, or why it has none, for each cell that it does not confirm."""
         known = {place: value for place, value in enumerate(whole.values) if value}
         questions = ((cells.point(self.axes, place), value) for place, value in known.items())
-        answers = workers.stream(partial(_opinion, self.formula.subs(self.at), self.rounding), questions, self.timeout)
+        answers = workers.stream(partial(_opinion, self._term.subs(self.at), self.rounding), questions, self.timeout)
         return {place: str(answer) for place, answer in zip(known, answers, strict=True) if answer != known[place]}
 
 

@@ -20,6 +20,7 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.text import misuse
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.formula.writer import write
+from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import Rounding, significant
@@ -204,8 +205,10 @@ def _laid_out(
     if isinstance(formula, Mapping):
         if rows is not None:
             raise InputError("a grid has one formula, not one for each column")
-        return column_layout(sheet, {name: read_term(text, latex=latex) for name, text in formula.items()}, fixed)
-    term = read_term(formula, latex=latex)
+        return column_layout(
+            sheet, {name: term_to_core(read_term(text, latex=latex)) for name, text in formula.items()}, fixed
+        )
+    term = term_to_core(read_term(formula, latex=latex))
     if rows is None or columns is None:
         return column_layout(sheet, term, fixed)
     for name in (rows, columns):

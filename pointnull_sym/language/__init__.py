@@ -1,0 +1,36 @@
+"""Notation that the kernel does not know, and its meaning in the core that it does.
+
+Readers keep such notation as it was written. Every command passes what it has read through this package, which is
+trusted: the kernel decides the translation, and results show it.
+"""
+
+from collections.abc import Callable
+
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.language import indices
+
+# Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
+_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = ()  # these need no assumption, and serve statements too
+_OF_GOALS: tuple[Callable[[Goal], Goal], ...] = (indices.for_every_index,)
+
+
+def as_stated(goal: Goal) -> Goal:
+    """The goal as results show it: as it was written, with the assumptions that its notation implies."""
+    return indices.with_integers(goal)
+
+
+def to_core(goal: Goal) -> Goal:
+    """What the kernel is to decide. A goal that is in the core already stays as it is."""
+    given, claim = as_stated(goal)
+    goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
+    for translation in _OF_GOALS:
+        goal = translation(goal)
+    return goal
+
+
+def term_to_core(formula: Formula) -> Formula:
+    """A formula that stands under no assumption, such as one to evaluate."""
+    for translation in _OF_TERMS:
+        formula = translation(formula)
+    return formula

@@ -1,0 +1,75 @@
+"""Indices: the ends of sums and products are integers, and a free index in an assumption means every index."""
+
+from collections.abc import Iterator
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, node, sym
+from pointnull_sym.kernel.proofs import Goal, extended
+
+
+def with_integers(goal: Goal) -> Goal:
+    """Assumes an integer each symbol that ends a sum or a product, or that is an index in the claim."""
+    names = [*_ends(goal), *_indices(goal.claim)]
+    return Goal(extended(goal.given, *(node("integer", sym(name)) for name in names)), goal.claim) if names else goal
+
+
+def free_indices(assumption: Formula, goal: Goal) -> list[str]:
+    """The symbols that stand for every integer in it. One that ends a sum is one number, even in x[n]."""
+    if not has_data(assumption):
+        return []
+    ends = _ends(goal)
+    for name in ends:
+        if _is_recurrence(assumption, name):
+            raise InputError(
+                f"{name} ends a sum or a product, so {assumption!s} would be about that one {name}; "
+                "to mean every index, use another letter in it"
+            )
+    return [name for name in _indices(assumption) if name not in ends]
+
+
+def for_every_index(goal: Goal) -> Goal:
+    given = []
+    for assumption in goal.given:
+        for name in reversed(free_indices(assumption, goal)):
+            assumption = node("ForAll", node("Implies", node("integer", sym(name)), assumption), sym(name))
+        given.append(assumption)
+    return Goal(tuple(given), goal.claim)
+
+
+def _free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:
+    """Each subformula, with the symbols that are bound around it."""
+    yield formula, bound
+    if formula.op in BINDERS:
+        yield from _free_parts(formula.body, bound | formula.variable.symbols)
+    for arg in formula.ends if formula.op in BINDERS else formula.args:
+        yield from _free_parts(arg, bound)
+
+
+def _counted(term: Formula) -> list[str]:
+    """The symbols of a term such as n, n - 1 or 2*n + m, but not those of floor(x) or n/2."""
+    is_plain = all(
+        part.op in ("sym", "add", "neg", "mul") or (part.op == "num" and part.value.denominator == 1)
+        for part in term.walk()
+    )
+    is_linear = all(sum(bool(arg.symbols) for arg in part.args) < 2 for part in term.walk() if part.op == "mul")
+    return sorted(term.symbols) if is_plain and is_linear else []
+
+
+def _ends(goal: Goal) -> list[str]:
+    whole = all_of([goal.claim, *goal.given])
+    runs = [(part, bound) for part, bound in _free_parts(whole) if part.op in BINDERS and BINDERS[part.op].discrete]
+    found = (name for run, bound in runs for end in run.ends for name in _counted(end) if name not in bound)
+    return list(dict.fromkeys(found))
+
+
+def _indices(formula: Formula) -> list[str]:
+    entries = [(part, bound) for part, bound in _free_parts(formula) if is_entry(part)] if has_data(formula) else []
+    found = (name for each, bound in entries for index in each.args for name in _counted(index) if name not in bound)
+    return list(dict.fromkeys(found))
+
+
+def _is_recurrence(assumption: Formula, name: str) -> bool:
+    """Whether it has two entries of one sequence whose indices depend on the symbol, as x[n + 1] == 2*x[n] does."""
+    entries = {part for part, bound in _free_parts(assumption) if is_entry(part) and name in part.symbols - bound}
+    return len({each.value for each in entries}) < len(entries)
