@@ -27,11 +27,12 @@ class Display(NamedTuple):
 
 def displays(sources: Sources) -> Iterator[Display | Unreadable]:
     """Each display in order, and an error for each mark that has none and each file that cannot be followed."""
-    return _Finder(sources).found()
+    return Finder(sources).found()
 
 
-class _Finder:
-    def __init__(self, sources: Sources) -> None:
+class Finder:
+    def __init__(self, sources: Sources, *, with_marks: bool = True) -> None:
+        self.with_marks = with_marks  # or else a mark is a comment like any other
         self.sources, self.stream, self.macros = sources, Stream(sources.main, sources.end - 1), Macros()
         self.mark: Mark | None = None
         self.inline = False  # between single dollar signs
@@ -67,7 +68,7 @@ class _Finder:
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         text, stream = token.text, self.stream
-        if is_mark(token, or_nearly=not self.in_preamble):
+        if self.with_marks and is_mark(token, or_nearly=not self.in_preamble):
             yield from self.marked(token)
         elif text in _INCLUDES or self.hides(text, r"\\(input|include|subfile)\b"):
             self.include(token)
@@ -87,14 +88,20 @@ class _Finder:
             yield from self.display("$$", token)
         elif text in ("$", r"\par"):
             self.inline = text == "$" and not self.inline
+            self.passed(token)
         elif text == r"\[":
             yield from self.display(r"\]", token)
         elif text == r"\begin" and (name := self.name()) in DISPLAYS:
             yield from self.display(name, token)
         elif text == r"\begin" and name == "document":
             self.in_preamble = False
+        elif not self.with_marks:
+            self.passed(token, name if text == r"\begin" else "")
         elif (text == r"\begin" and _OTHER_DISPLAY.fullmatch(name)) or (self.mark and self.hides(text, _OPENER)):
             yield from self.unused(r"the display after this mark is of a kind that is not read; use equation or align")
+
+    def passed(self, token: Tex, environment: str = "") -> None:
+        """A token of the prose, with the name of the environment that it begins, if it does."""
 
     def marked(self, comment: Tex) -> Iterator[Display | Unreadable]:
         mark = read_mark(comment, self.stream)
@@ -125,7 +132,7 @@ class _Finder:
         if path is None and (self.in_preamble or command.text == r"\InputIfFileExists"):
             return  # one of TeX's own files, such as glyphtounicode
         if path is None:
-            raise Unreadable(f"there is no file {name[:80]} to include, so any marks in it are not checked", command.at)
+            raise Unreadable(f"there is no file {name[:80]} to include, so it is not checked", command.at)
         with located(command.at):
             stream.include(self.sources.included(path, command.at))
 
@@ -150,7 +157,7 @@ class _Finder:
                 raise Unreadable("this display is never closed", opener.at)
             if token.text[0] != "%":
                 body.append(token)
-            elif not is_mark(token):
+            elif not (self.with_marks and is_mark(token)):
                 continue
             elif mark is None and self.sources.place(token.at) == self.sources.place(opener.at) and _is_blank(body):
                 mark = read_mark(token, self.stream)

@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,18 @@ from pointnull_sym.formula.latex.tex import Tex, tokens
 from pointnull_sym.texts import read_text
 
 MAX_CHARACTERS = 10_000_000
+MAX_NOTEBOOK = 100_000_000  # bytes, most of which are pictures
 MAX_FILES = 2_000
+
+
+class Loaded(NamedTuple):
+    text: str
+    tokens: list[Tex]
+    lines: Sequence[int] = ()  # the number of each line of the text, if the text is not the file's own
+
+
+def latex_file(name: str, text: str, offset: int) -> Loaded:
+    return Loaded(text, list(tokens(text, offset)))
 
 
 class _File(NamedTuple):
@@ -19,23 +31,27 @@ class _File(NamedTuple):
     start: int
     text: str
     line_starts: list[int]
+    lines: Sequence[int]
     within: tuple[Path, ...]  # itself, and the files that include it
 
 
 class Sources:
-    def __init__(self, main: str | os.PathLike[str]) -> None:
+    def __init__(self, main: str | os.PathLike[str], load: Callable[[str, str, int], Loaded] = latex_file) -> None:
+        self.load = load
         self.folder, self.files, self.end = Path(main).parent, list[_File](), 0
         self.main = self._read(os.fspath(main), ())
 
     def _read(self, name: str, within: tuple[Path, ...]) -> list[Tex]:
-        text = read_text(name, MAX_CHARACTERS)
+        text, items, lines = self.load(
+            name, read_text(name, MAX_NOTEBOOK if name.endswith(".ipynb") else MAX_CHARACTERS), self.end
+        )
         if self.end + len(text) > MAX_CHARACTERS or len(self.files) >= MAX_FILES:
             limits = f"{MAX_CHARACTERS:,} characters in {MAX_FILES:,} files"
             raise InputError(f"with {name}, the manuscript is longer than the limit of {limits}")
         start, self.end = self.end, self.end + len(text) + 1
         line_starts = [start, *(start + found.end() for found in re.finditer("\n", text))]
-        self.files.append(_File(name, start, text, line_starts, (*within, Path(name).resolve())))
-        return list(tokens(text, start))
+        self.files.append(_File(name, start, text, line_starts, lines, (*within, Path(name).resolve())))
+        return items
 
     def find(self, name: str, at: int) -> Path | None:
         """TeX looks beside the main file. Some packages look beside the file that asks."""
@@ -57,7 +73,11 @@ class Sources:
     def place(self, at: int) -> tuple[str, int]:
         """The file and the line."""
         file = self._file(at)
-        return file.name, bisect_right(file.line_starts, at)
+        line = bisect_right(file.line_starts, at)
+        return file.name, file.lines[line - 1] if file.lines else line
+
+    def start_of_file(self, at: int) -> int:
+        return self._file(at).start
 
     def end_of_file(self, at: int) -> int:
         file = self._file(at)

@@ -1,0 +1,104 @@
+"""Markdown, R Markdown and Quarto as the tokens of a LaTeX file that says the same. Dollar signs follow Pandoc."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from pointnull_sym.formula.latex.sources import Loaded
+from pointnull_sym.formula.latex.tex import DEFINERS, Tex, tokens
+from pointnull_sym.formula.latex.vocabulary import DISPLAYS
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\n).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_DEFINITION = rf"(?:{'|'.join(map(re.escape, sorted(DEFINERS)))}|\\input)\b[^\n]*"
+_WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
+_SPECIAL = re.compile(
+    rf"(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
+    r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\))"
+    r"|\$\$(?P<display>(?:[^$]|\$(?!\$))++)\$\$"
+    r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]]){1,20000}+)\\\]"
+    rf"|\\\((?P<parenthesised>{_WITHIN_PARAGRAPH}{{1,2000}}?)\\\)"
+    r"|\$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?![ \t]*\n))++)(?<!\s)\$(?![0-9])"
+    r"|\$ (?P<padded>[^$\n]*\\[^$\n]*)\$(?![0-9])"
+    rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}.{{1,20000}}?\\end\{{(?P=name)\}}"
+    rf"|{_DEFINITION})"
+    r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n))|(?P<escape>\\[^A-Za-z\n])",
+    re.DOTALL | re.MULTILINE,
+)
+_QUOTATION = re.compile(r"^(?:[ \t]{0,3}>)+", re.MULTILINE)
+_INLINE_CODE = re.compile(r"`\{?(?:r|python|julia)\b[^`]*`")
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+
+
+def markdown_file(name: str, text: str, offset: int) -> Loaded:
+    items: list[Tex] = []
+    start = 0
+    if front := _FRONT_MATTER.match(text):
+        start = front.end()
+        for found in re.finditer(_DEFINITION, front[0]):
+            items += tokens(found[0], offset + found.start())
+    return Loaded(text, [*items, *_tokens(*_without_code(" " * start + text[start:]), offset)])
+
+
+def _without_code(text: str) -> tuple[str, list[range]]:
+    """The text with blanks for its fenced code and its marks of quotation, and the places of its indented code."""
+    from markdown_it import MarkdownIt
+
+    lines = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    indented = []
+    for block in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
+        first, last = block.map or (0, 0)
+        if block.type == "fence" and block.info.strip() == "math":
+            for place in (first, last - 1):
+                lines[place] = "$$".ljust(len(lines[place]))[: len(lines[place])]
+        elif block.type == "fence":
+            lines[first:last] = [" " * len(line) for line in lines[first:last]]
+        elif block.type == "code_block":
+            indented.append(range(starts[first], starts[last]))
+        elif block.type == "blockquote_open":
+            lines[first:last] = [_QUOTATION.sub(lambda found: " " * len(found[0]), line) for line in lines[first:last]]
+    return "\n".join(lines), indented
+
+
+def _tokens(text: str, indented: list[range], offset: int) -> Iterator[Tex]:
+    """An indented block is code only if it starts outside a formula."""
+    at, blocks = 0, indented[::-1]
+    while found := _SPECIAL.search(text, at):
+        while blocks and blocks[-1].start < at - 1:
+            blocks.pop()
+        if blocks and blocks[-1].start <= found.start():
+            yield from _prose(text[at : blocks[-1].start], offset + at)
+            at = blocks.pop().stop
+            continue
+        yield from _prose(text[at : found.start()], offset + at)
+        yield from _special(found, offset)
+        at = found.end()
+    yield from _prose(text[at:], offset + at)
+
+
+def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
+    kind, at = found.lastgroup or "", offset + found.start()
+    if kind in ("display", "bracketed", "inline", "padded", "parenthesised"):
+        opener, closer = (r"\[", r"\]") if kind in ("display", "bracketed") else (r"\(", r"\)")
+        yield Tex(opener, at)
+        yield from _mathematics(found[kind], offset + found.start(kind))
+        yield Tex(closer, offset + found.end(kind))
+    elif kind == "raw":
+        yield from _mathematics(found[0], at)
+    elif kind == "heading":
+        yield Tex(r"\section" if len(found[0]) <= 3 else r"\subsection", at)
+    elif kind == "paragraph":
+        yield Tex(r"\par", at)
+
+
+def _mathematics(latex: str, at: int) -> Iterator[Tex]:
+    latex = _INLINE_CODE.sub(lambda found: "`".ljust(len(found[0])), latex)
+    for entity, character in _ENTITIES.items():
+        latex = latex.replace(entity, character.ljust(len(entity)))
+    return (each for each in tokens(latex, at) if each.text != r"\par" and each.text[0] != "%")
+
+
+def _prose(text: str, at: int) -> Iterator[Tex]:
+    """One token for a whole run of words, without the characters that TeX would act on."""
+    if words := re.sub(r"[\\$%{}*\[\]]", "", text):
+        yield Tex(words, at)

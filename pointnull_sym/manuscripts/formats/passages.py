@@ -1,0 +1,173 @@
+"""A manuscript as one run of prose, and the formulas that stand in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.displays import Display, Finder
+from pointnull_sym.formula.latex.sources import Sources
+from pointnull_sym.formula.latex.tex import DEFINERS, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.manuscripts.results import Span
+
+_HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_WITHOUT_WORDS = re.compile(r"\\(label|(eq|c|auto|page)?ref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
+_PARTS = {"thm": "theorem", "prop": "proposition", "lem": "lemma", "cor": "corollary", "defn": "definition"}
+_DRAWINGS = ("tikzpicture", "picture", "thebibliography", "algorithmic")
+_MAX_INLINE = 2_000  # tokens
+
+
+class Maths(NamedTuple):
+    """A formula. Its offsets are those of `Sources`."""
+
+    body: list[Tex]  # with the macros expanded
+    environment: str  # its name, or else "display" or "inline"
+    start: int  # of its opening delimiter
+    end: int  # of its closing delimiter
+    place: range  # where it stands in the prose
+
+    @property
+    def is_inline(self) -> bool:
+        return self.environment == "inline"
+
+
+@dataclass
+class Passages:
+    sources: Sources
+    prose: str = ""  # a line for each paragraph, with every formula between single dollar signs
+    formulas: list[Maths] = field(default_factory=list)
+    sections: list[int] = field(default_factory=list)  # where each starts in the prose
+    problems: list[Unreadable] = field(default_factory=list)  # what could not be followed
+
+    def section(self, place: int) -> int:
+        return bisect_right(self.sections, place)
+
+    def span(self, start: int, end: int) -> Span:
+        name, line = self.sources.place(start)
+        first = self.sources.start_of_file(start)
+        return Span(name, line, start - first, min(max(start, end), self.sources.end_of_file(start)) - first)
+
+
+def passages(sources: Sources) -> Passages:
+    finder = _WholeFinder(sources)
+    finder.passages.problems += [each for each in finder.found() if isinstance(each, Unreadable)]
+    finder.passages.prose = "".join(finder.words)
+    return finder.passages
+
+
+class _WholeFinder(Finder):
+    """Also keeps the prose and the inline formulas, and takes the macros of the project's own packages."""
+
+    def __init__(self, sources: Sources) -> None:
+        super().__init__(sources, with_marks=False)
+        self.passages, self.words, self.length = Passages(sources), list[str](), 0
+        self.packages: set[str] = set()
+
+    def step(self, token: Tex) -> Iterator[Display | Unreadable]:
+        if token.text in (r"\usepackage", r"\RequirePackage"):
+            self.stream.option()
+            for name in self.name().split(","):
+                self.package(name.strip(), token.at)
+            return
+        for found in super().step(token):
+            if isinstance(found, Display):
+                name = "display" if found.environment in ("$$", r"\]") else found.environment
+                self.add(found.body, name, token.at, found.end)
+            else:
+                yield found
+
+    def package(self, name: str, at: int) -> None:
+        path = self.sources.find(f"{name}.sty", at)
+        if path is None or name in self.packages:
+            return
+        self.packages.add(name)
+        try:
+            stream = Stream(self.sources.included(path, at), at)
+            while (token := stream.next()).text:
+                if token.text in DEFINERS and "@" not in spelled(map(stream.peek, range(4))):
+                    self.macros.define(token, stream)
+        except InputError:
+            return  # A macro that is missed shows as unread where it is used.
+
+    def passed(self, token: Tex, environment: str = "") -> None:
+        text, stream = token.text, self.stream
+        if self.in_preamble or text[0] == "%":
+            return
+        if text in ("$", r"\("):
+            self.inline_formula(token, "$" if text == "$" else r"\)")
+        elif environment in _DRAWINGS:
+            while (each := stream.next()).text and not (each.text == r"\end" and self.name() == environment):
+                pass
+        elif environment:
+            self.write(f"\n{_PARTS.get(environment, environment).title()}: ")
+        elif text in _HEADINGS or text in (r"\par", r"\item"):
+            self.write("\n")
+            if text in _HEADINGS:
+                self.passages.sections.append(self.length)
+        elif _WITHOUT_WORDS.fullmatch(text):
+            stream.option()
+            self.name()
+        elif text == "\\\\":
+            stream.take("[")
+        elif self.hides(text, r"\\ensuremath|\$|\\\[|\\begin ?\{(equation|align|eqnarray)"):
+            self.expand(token)
+        elif text == r"\ensuremath":
+            body = stream.argument()
+            self.add(body, "inline", token.at, stream.peek().at)
+        elif text[0] != "\\" and text not in "{}":
+            self.write(re.sub(r"[\s~]+", " ", f" {text}" if token.spaced else text))
+        elif token.spaced:
+            self.write(" ")
+
+    def expand(self, use: Tex) -> None:
+        """A macro that holds mathematics. The stream's credit ends one that uses itself."""
+        self.stream.push(self.macros.replacement(use, self.stream))
+
+    def inline_formula(self, opener: Tex, closer: str) -> None:
+        self.inline = False
+        depth = 0
+        for count in range(_MAX_INLINE):
+            ahead = self.stream.peek(count)
+            if ahead.text in ("", r"\par"):
+                return
+            depth += {"{": 1, "}": -1}.get(ahead.text, 0)
+            if ahead.text == closer and depth <= 0:
+                body = [self.stream.next() for _ in range(count)]
+                self.write(" " if opener.spaced else "")
+                self.add(body, "inline", opener.at, self.stream.next().at)
+                return
+
+    def write(self, words: str) -> None:
+        if self.words and self.words[-1].endswith((" ", "\n")):
+            words = words.lstrip(" ")
+        if words:
+            self.words.append(words)
+            self.length += len(words)
+
+    def add(self, body: list[Tex], environment: str, start: int, end: int) -> None:
+        body = self.expanded([each for each in body if each.text[0] != "%"], end)
+        if environment != "inline":
+            self.write(" ")
+        first = self.length
+        self.write(f"${spelled(each for each in body if each.text != '$').strip()}$")
+        self.passages.formulas.append(Maths(body, environment, start, end, range(first, self.length)))
+
+    def expanded(self, body: list[Tex], end: int) -> list[Tex]:
+        """A macro that cannot be expanded stays, and costs only the terms that hold it."""
+        stream, rest = Stream(body, end), list[Tex]()
+        try:
+            while (token := stream.next()).text:
+                if token.text in DEFINERS:
+                    self.macros.define(token, stream)
+                elif token.text == r"\Sexpr":
+                    stream.argument()
+                    rest += tokens("`", token.at)
+                elif token.text in self.macros and self.macros[token.text].body is None:
+                    rest.append(token._replace(text=f"{token.text} "))
+                else:
+                    rest.append(token)
+            return self.macros.expanded(rest, end)
+        except Unreadable:
+            return body

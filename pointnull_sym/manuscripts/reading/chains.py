@@ -1,0 +1,315 @@
+"""Cuts a formula into chains of sides and relation signs, before any side is read."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pointnull_sym.formula.latex import vocabulary
+from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
+from pointnull_sym.manuscripts.formats.passages import Maths
+from pointnull_sym.manuscripts.reading.typography import closing, nesting, tidied
+
+_RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
+_RELATIONS |= {
+    sign: meaning
+    for meaning, *signs in map(
+        str.split,
+        r""":= \coloneqq \triangleq \equiv ≔ ≡
+        =: \eqqcolon
+        required \required
+        approx \approx \doteq \simeq \approxeq \cong ≈
+        propto \propto \varpropto ∝
+        ~ \sim ∼
+        order \asymp \ll \gg \lesssim \gtrsim \succ \prec \succeq \preceq
+        set \subset \subseteq \supset \supseteq \perp
+        to \mapsto \xrightarrow \rightsquigarrow \leftarrow \gets""".splitlines(),
+    )
+    for sign in signs
+}
+_PAIRS = {
+    (":", "="): ":=",
+    ("=", ":"): "=:",
+    ("<", "="): "<=",
+    (">", "="): ">=",
+    ("=", "="): "==",
+    (r"\not", "="): "!=",
+}
+_ARROWS = {sign for sign, (kind, _) in vocabulary.SIGNS.items() if kind == "IMPLIES"} | {r"\therefore"}
+_OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\pm", r"\mp")
+_CONDITION = re.compile(r"\b(if|for|when\w*|where|provided|with|unless|assuming|given|under|such that|s\.t|subject)\b")
+_LINKING = re.compile(
+    r"(and|or|as|so|then|thus|hence|since|because|by|but|i\.e|e\.g|vs|versus|against|i\.?i\.?d|independent\w*|otherwise"
+    r"|iff|a\.s)\.?"
+)
+_EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*|\*+|\\ast|\\star) ?\)[.,]?")
+
+
+class Sign(NamedTuple):
+    kind: str  # a relation of the tree, "in", or another meaning in _RELATIONS
+    start: int
+    end: int
+
+
+class Side(NamedTuple):
+    tokens: list[Tex]
+    start: int
+    end: int
+
+
+@dataclass(eq=False)
+class Chain:
+    """Sides with a sign between each two. `lead` is how it is joined to what stands before it in its formula."""
+
+    maths: Maths
+    lead: str = ""  # "condition", "arrow", "label" (after H_0:), "aside" (later in a row), or "" for a new row
+    word: str = ""  # that leads a condition, such as "for" or "where"
+    row: int = 0
+    sides: list[Side] = field(default_factory=list)
+    signs: list[Sign] = field(default_factory=list)
+    continued: bool = False  # its first side is the last one of the display before
+
+
+class _Piece(NamedTuple):
+    """What stands outside all brackets: a run of a term, or a sign that may part two."""
+
+    kind: str  # term, relation, row, gap, stop, arrow, words or colon
+    tokens: list[Tex]
+    value: str = ""
+
+
+def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
+    """`before` is the last chain of the display before, which this one may carry on."""
+    items = tidied(maths.body, maths.end)
+    return _Layout(maths, _unconditioned(list(_pieces(items)))).chains(before)
+
+
+def _pieces(items: list[Tex]) -> Iterator[_Piece]:
+    place = 0
+    while place < len(items):
+        token, last = items[place], place
+        text, following = token.text, items[place + 1].text if place + 1 < len(items) else ""
+        if (text, following) in _PAIRS and not items[place + 1].spaced:
+            last += 1
+            yield _Piece("relation", items[place : last + 1], _PAIRS[text, following])
+        elif text in _RELATIONS:
+            yield _Piece("relation", [token], _RELATIONS[text])
+        elif text in (r"\text", r"\mathrm") and following == "{":
+            last = closing(items, place + 1)
+            yield from _words(
+                items[place : last + 1], items[place - 1].text if place else "", items[last + 1 : last + 2]
+            )
+        elif text in ("^", "_", r"\frac") and following:
+            last = _group_end(items, place + 1)
+            yield _Piece("term", items[place : last + 1])
+        elif text in (",", ";") or (text == "." and not following.isdigit()):
+            yield _Piece("stop", [token], text)
+        else:
+            last = _group_end(items, place)
+            kinds = {"\\\\": "row", "&": "gap", r"\quad": "gap", ":": "colon", r"\forall": "words"}
+            kind = "arrow" if text in _ARROWS else kinds.get(text, "term")
+            yield _Piece(kind, items[place : last + 1], "for" if text == r"\forall" else "")
+        place = last + 1
+
+
+def _group_end(items: list[Tex], first: int) -> int:
+    """A bracket that its author never closed ends where a row starts with a relation."""
+    last, braces = closing(items, first), 0
+    for place in range(first, last - 2):
+        braces += BRACES.get(items[place].text, nesting(items[place].text) if len(items[place].text) > 8 else 0)
+        if not braces and [each.text for each in items[place : place + 3]] == ["\\\\", "&", "="]:
+            return place - 1
+    return last
+
+
+def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[_Piece]:
+    """Text is a term if it names something. A condition may hold formulas between dollar signs."""
+    inner = items[2:-1]
+    dollars = [place for place, each in enumerate(inner) if each.text in ("$", r"\(", r"\)")]
+    words = spelled(inner[: dollars[0]] if dollars else inner).strip(" ,;:").lower()
+    is_linking = _CONDITION.match(words.lstrip("(")) or _LINKING.fullmatch(words)
+    following = after[0].text if after else ""
+    is_operand = following in (*_OPERATORS, *_RELATIONS, "(", "[", "_", "^") or before in (*_OPERATORS, *_RELATIONS)
+    is_name = re.fullmatch(r"[a-z0-9-]+\.?", words) and not (before in ("&", r"\quad") and following in ("", "\\\\"))
+    if not words.strip("."):
+        yield _Piece("gap", items[:1])
+    elif not (is_linking or dollars) and (is_operand or is_name):
+        yield _Piece("term", items)
+    else:
+        yield _Piece("words", items[:1], words)
+    if dollars[1:] and _CONDITION.search(words):
+        yield from _pieces(inner[dollars[0] + 1 : dollars[1]])
+        yield from _words([*items[:2], *inner[dollars[1] + 1 :], items[-1]], "", after)
+
+
+def _unconditioned(pieces: list[_Piece]) -> list[_Piece]:
+    """In "theta | X = x ~ D" the equals sign and any comma belong to the left side."""
+    bar = None
+    for place, piece in enumerate(pieces):
+        if piece.tokens[0].text in ("|", r"\mid") and bar is None:
+            bar = place
+        elif piece.value == "~" and bar is not None:
+            pieces[bar:place] = [
+                each if each.kind == "gap" else _Piece("term", each.tokens) for each in pieces[bar:place]
+            ]
+        if piece.kind in ("row", "words", "arrow") or piece.value == "~" or piece.tokens[0].text == r"\quad":
+            bar = None
+    return pieces
+
+
+class _Layout:
+    def __init__(self, maths: Maths, pieces: list[_Piece]) -> None:
+        self.maths, self.pieces = maths, pieces
+        self.offsets = sorted({each.at for each in maths.body} | {maths.end})
+        self.found: list[Chain] = []
+        self.chain: Chain | None = None  # that is open
+        self.main: Chain | None = None  # the last one that began a row
+        self.side: list[Tex] = []
+        self.lead, self.word, self.row = "", "", 0
+        self.in_row = False  # whether the row has had a term or a relation yet
+        self.in_remark = False  # after words that give a reason, up to the end of the row
+
+    def chains(self, before: Chain | None) -> list[Chain]:
+        first = next((each for each in self.pieces if each.kind not in ("gap", "row")), None)
+        if before and first and (first.kind == "relation" or not before.sides[-1].tokens):
+            sides = [side for side in before.sides if side.tokens]
+            self.chain = self.main = Chain(self.maths, sides=sides[-1:], continued=True)
+            if first.kind == "relation":
+                self.side = self.chain.sides.pop().tokens if sides else []
+            else:
+                self.chain.signs.append(before.signs.pop())
+                before.sides.pop()
+        for place, piece in enumerate(self.pieces):
+            if piece.kind == "row" or not self.in_remark:
+                getattr(self, piece.kind if piece.kind != "row" else "new_row")(piece, place)
+        self.close()
+        if self.found and self.found[0].continued and before:
+            self.found[0].sides[0] = next((side for side in reversed(before.sides) if side.tokens), before.sides[-1])
+        return self.found
+
+    def after(self, offset: int) -> int:
+        return self.offsets[min(bisect_right(self.offsets, offset), len(self.offsets) - 1)]
+
+    def ahead(self, place: int, *ends: str) -> list[_Piece]:
+        """The pieces after this one, up to the next of some kinds, without the gaps that lead them."""
+        found: list[_Piece] = []
+        for piece in self.pieces[place + 1 : place + 400]:
+            if piece.kind in ends and (found or piece.kind not in ("gap", "row")):
+                break
+            if found or piece.kind not in ("gap", "row"):
+                found.append(piece)
+        return found
+
+    @property
+    def is_unfinished(self) -> bool:
+        return bool(self.side[-1].text in _OPERATORS if self.side else self.chain)
+
+    def end_side(self, default: int) -> None:
+        assert self.chain
+        places = [each.at for each in self.side]
+        self.chain.sides.append(
+            Side(self.side, min(places), self.after(max(places))) if places else Side([], default, default)
+        )
+        self.side = []
+
+    def close(self, lead: str = "", word: str = "") -> None:
+        if self.chain and self.chain.signs:
+            self.end_side(self.chain.signs[-1].end)
+            if self.chain not in self.found:
+                self.found.append(self.chain)
+        self.chain, self.side, self.lead, self.word = None, [], lead, word
+
+    def part(self) -> None:
+        """Another statement follows in the row. After a condition it is another."""
+        self.close(*((self.lead, self.word) if self.lead in ("condition", "label") else ("aside", "")))
+
+    def open(self) -> Chain:
+        if self.chain is None:
+            self.chain = Chain(self.maths, self.lead, self.word, self.row)
+            if not self.in_row or self.lead == "arrow":
+                self.main = self.chain
+        self.in_row = True
+        return self.chain
+
+    def term(self, piece: _Piece, _: int) -> None:
+        self.open()
+        self.side += piece.tokens
+
+    def relation(self, piece: _Piece, _: int) -> None:
+        sign = Sign(piece.value, piece.tokens[0].at, self.after(piece.tokens[-1].at))
+        if self.chain is None and self.main and self.main.signs and self.lead != "arrow":
+            self.chain, self.in_row = self.main, True
+        elif self.side or not (self.chain and self.chain.signs):
+            self.open()
+            self.end_side(sign.start)
+        else:
+            return  # the sign that ended a row is repeated
+        assert self.chain
+        self.chain.signs.append(sign)
+
+    def new_row(self, _: _Piece, place: int) -> None:
+        row = self.ahead(place, "row", "words", "arrow")
+        self.row, self.in_row, self.in_remark = self.row + 1, False, False
+        if self.chain is None or not row:
+            self.close(self.lead if self.lead == "arrow" else "")
+            return
+        has_relation = any(each.kind == "relation" for each in row)
+        is_indented = self.pieces[place + 1].kind == "gap"
+        leads_on = row[0].tokens[0].text in _OPERATORS and (is_indented or row[0].tokens[0].text != "-")
+        if self.chain is not self.main and (row[0].kind == "relation" or leads_on) and not self.is_unfinished:
+            self.close()
+        elif self.is_unfinished or leads_on or row[0].kind == "relation":
+            self.in_row = True
+        elif has_relation:
+            self.close()
+
+    def gap(self, _: _Piece, place: int) -> None:
+        rest = self.ahead(place, "row", "gap", "words", "arrow")
+        if not (self.chain and self.chain.signs and self.in_row and rest) or self.is_unfinished:
+            return
+        if self.pieces[place - 1].kind in ("row", "gap") or rest[0].kind != "term":
+            return
+        written = spelled(each for piece in rest for each in piece.tokens).strip()
+        row = self.ahead(place, "row", "words", "arrow")
+        is_column = self.pieces[place].tokens[0].text == "&" == self.pieces[place + 1].tokens[0].text
+        if rest[0].tokens[0].text in _OPERATORS and not any(each.kind == "relation" for each in rest):
+            return
+        if any(each.kind == "relation" for each in row):
+            self.part()
+        elif _EQUATION_NUMBER.fullmatch(written) or is_column or r"\text" in written or "ref" in written:
+            self.close()
+            self.in_remark = True
+
+    def stop(self, piece: _Piece, place: int) -> None:
+        if piece.value == "," and self.is_in_list(place):
+            self.side += piece.tokens
+        elif self.chain:
+            self.part()
+
+    def is_in_list(self, comma: int) -> bool:
+        """As the commas are in "a, b > 0" and in "i = 1, 2, ..., n"."""
+        following = self.pieces[comma + 1].kind if comma + 1 < len(self.pieces) else "row"
+        if self.chain is None or following != "term":
+            return False
+        rest = self.ahead(comma, "row", "words", "arrow")
+        if not (self.chain.signs and any(each.kind == "relation" for each in rest)):
+            return True
+        has_dots = any(each.text == r"\dots" for each in (*self.side[-1:], *(each.tokens[0] for each in rest[:5])))
+        return has_dots and all(each.text.isdigit() or each.text in (",", r"\dots") for each in self.side)
+
+    def arrow(self, *_: object) -> None:
+        self.close("arrow")
+
+    def colon(self, *_: object) -> None:
+        self.close("label" if self.chain and not self.chain.signs and self.lead != "condition" else "aside")
+
+    def words(self, piece: _Piece, _: int) -> None:
+        if condition := _CONDITION.search(piece.value):
+            self.close("condition", condition[1])
+        elif piece.value in ("so", "then", "thus", "hence", "iff", "i.e."):
+            self.close("arrow")
+        elif piece.value in ("and", "or", "vs", "vs.", "versus", "against"):
+            self.part()
+        elif self.in_row:
+            self.close("condition", "since")

@@ -1,0 +1,169 @@
+"""Takes out of a formula's tokens what only serves the printed page: sizes, spacing, labels, boxes and colours."""
+
+import re
+from collections.abc import Iterator
+
+from pointnull_sym.formula.latex import vocabulary
+from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
+
+SPACES = frozenset((*r"\, \; \: \! \> ~ \enspace \thinspace \medspace \thickspace \hfill".split(), "\\ "))
+_SILENT = vocabulary.SILENT | frozenset(
+    r"\scriptscriptstyle \displaylimits \relax \protect \centering \small \footnotesize \scriptsize \tiny \large \Large "
+    r"\normalsize \qed \square \blacksquare \Box \checkmark \noindent \mathord \mathinner \nobreak \hline \/ \-".split()
+)
+_WRAPPERS = (r"\boxed", r"\ensuremath", r"\lefteqn", r"\mathrel", r"\mathbin", r"\mathop", r"\mathclap", r"\Aboxed")
+_WITH_LABEL = (r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\colorbox")
+_SYNONYMS = {
+    other: usual
+    for usual, *others in map(
+        str.split,
+        r"""| \vert
+        \| \Vert \lVert \rVert \parallel
+        \{ \lbrace
+        \} \rbrace
+        [ \lbrack
+        ] \rbrack
+        \\ \cr \newline
+        \quad \qquad
+        \dots \ldots \cdots \dotsc \dotsb \hdots …
+        \mathbf \boldsymbol \bm \pmb \vec \mathbfit
+        \mathcal \mathscr \mathfrak
+        \mathrm \textsf \mathsf \textsc \texttt \textbf \operatorname
+        \text \textrm \textup \textnormal \mbox \hbox \textit \emph
+        \mathbb \mathds \mathbbm \Bbb
+        \cdot \cdotp \centerdot
+        : \colon""".splitlines(),
+    )
+    for other in others
+}
+_SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm", r"\it": r"\mathit"}
+_IN_LAW = re.compile(r"(\\\w+ ?)?\{? ?(d|D|L|law|p|P|a\.? ?s\.?|\\cdot|a|approx\.?|asy\w*\.?|\?) ?\}?")
+_DEFINING = re.compile(r".*(def|\\Delta|\\triangle).*", re.IGNORECASE)
+_LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
+_BOOKDOWN_LABEL = r"(\#"
+
+
+def tidied(body: list[Tex], end: int) -> list[Tex]:
+    try:
+        return _paired(list(_plain(Stream(body, end))))
+    except Unreadable:  # a brace that is never closed, which the terms will report
+        return body
+
+
+def _plain(stream: Stream) -> Iterator[Tex]:
+    spaced = False
+    while (token := stream.next()).text:
+        text = _SYNONYMS.get(token.text, token.text)
+        if text in _WRAPPERS:
+            stream.push(stream.argument())
+        elif text in _WITH_LABEL:
+            stream.push(_labelled(text, stream.argument(), stream.argument()))
+        elif text in (r"\intertext", r"\shortintertext"):
+            stream.argument()
+            yield token._replace(text="\\\\")
+        elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\pause"):
+            stream.take("*")
+            if stream.peek().text == "{":
+                stream.argument()
+        elif text + stream.peek().text == _BOOKDOWN_LABEL:
+            stream.until(")", token)
+        elif text in _SILENT or (text == "{" and stream.take("}")):
+            spaced = True
+            continue
+        elif text == "{" and stream.peek().text in _SWITCHES:
+            font = stream.next()
+            inner = [
+                font._replace(text=_SWITCHES[font.text]),
+                token,
+                *stream.until("}", token),
+                font._replace(text="}"),
+            ]
+            stream.push([token, *inner, font._replace(text="}")])
+        elif text in (r"\begin", r"\end"):
+            yield from _environment(token, stream)
+        else:
+            yield Tex(text, token.at, token.spaced or spaced)
+            if text in ("\\\\", r"\mathrm"):
+                stream.take("*")
+            if text == "\\\\" and _LENGTH.match(spelled(map(stream.peek, range(16))).strip()):
+                stream.option()
+        spaced = False
+
+
+def _labelled(command: str, label: list[Tex], base: list[Tex]) -> list[Tex]:
+    """A label on a relation is mostly a reason. A few change what it says."""
+    sign, words = spelled(base).strip(), spelled(label).strip()
+    if command == r"\underset" and sign.startswith((r"\lim", r"\sup", r"\inf", r"\max", r"\min", r"\operatorname")):
+        return [*base, *tokens("_{", base[0].at), *label, Tex("}", base[-1].at)]
+    if sign == "=" and "ref" not in words:
+        if _DEFINING.fullmatch(words):
+            return [base[0]._replace(text=r"\coloneqq")]
+        if words == "!" or "set" in words:
+            return [base[0]._replace(text=r"\required")]
+    if sign in ("=", r"\sim") and _IN_LAW.fullmatch(words):
+        return [base[0]._replace(text=r"\asymp")]
+    return base
+
+
+def _environment(command: Tex, stream: Stream) -> Iterator[Tex]:
+    """One token for each \\begin and \\end, such as \\begin{cases}. Those that only align rows go."""
+    name = spelled(stream.argument()).strip()
+    if command.text == r"\begin" and name in ("array", "aligned", "alignedat", "gathered"):
+        if spelled(map(stream.peek, range(3))) in ("[t]", "[b]", "[c]"):
+            stream.option()
+        if name in ("array", "alignedat"):
+            stream.argument()
+    if name not in vocabulary.LAYOUTS:
+        yield command._replace(text=f"{command.text}{{{name.removeprefix('d') if 'cases' in name else name}}}")
+
+
+def _paired(items: list[Tex]) -> list[Tex]:
+    """Without the commands that size brackets. The null delimiters that carry a bracket across rows go too."""
+    out: list[Tex] = []
+    opened: list[int] = []  # the places of the delimiters after \left
+    stream = Stream(items, 0)
+    while (token := stream.next()).text:
+        side = vocabulary.SIZES.get(token.text)
+        if side is None:
+            out.append(token)
+            continue
+        sign = stream.next()._replace(at=token.at, spaced=token.spaced)
+        if token.text in (r"\left", r"\mleft"):
+            opened.append(len(out))
+        elif token.text in (r"\right", r"\mright") and opened:
+            first = opened.pop()
+            inside = [each.text for each in (out[first], *out[first + 1 : first + 2], out[-1])]
+            if sign.text == "." and inside == [r"\{", r"\begin{array}", r"\end{array}"]:
+                out[first : first + 2] = [out[first]._replace(text=r"\begin{cases}")]
+                out[-1] = out[-1]._replace(text=r"\end{cases}")
+            elif sign.text == "|" and not out[first].text and stream.peek().text in ("_", "^"):
+                out[first], sign = out[first]._replace(text="["), sign._replace(text="]")
+            elif sign.text == "|" and out[first].text != r"\lvert":
+                side = "m"
+            elif sign.text == "." and out[first].text == r"\lvert":
+                out[first] = out[first]._replace(text=r"\mid")
+        bars = {"l": r"\lvert", "r": r"\rvert", "m": r"\mid", "": "|"}
+        angles = {"<": r"\langle", ">": r"\rangle", ".": ""}
+        out.append(sign._replace(text=bars[side] if sign.text == "|" else angles.get(sign.text, sign.text)))
+    out = [each for each in out if each.text]
+    is_layout = out[1:] and (out[0].text, out[-1].text) == (r"\begin{array}", r"\end{array}")
+    return out[1:-1] if is_layout else out
+
+
+def nesting(text: str) -> int:
+    """How a token changes the depth."""
+    if text in ("{", "(", "[", r"\{", r"\lvert", r"\langle", r"\lfloor", r"\lceil") or text.startswith(r"\begin{"):
+        return 1
+    if text in ("}", ")", "]", r"\}", r"\rvert", r"\rangle", r"\rfloor", r"\rceil") or text.startswith(r"\end{"):
+        return -1
+    return 0
+
+
+def closing(items: list[Tex], opener: int) -> int:
+    """The place of the token that ends the group which starts at `opener`: itself, if it opens none."""
+    depth = 0
+    for place in range(opener, len(items)):
+        depth += nesting(items[place].text)
+        if depth <= 0:
+            return place
+    return len(items) - 1
