@@ -13,7 +13,7 @@ _DEFINITION = rf"(?:{'|'.join(map(re.escape, sorted(DEFINERS)))}|\\input)\b[^\n]
 _WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _SPECIAL = re.compile(
     rf"(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
-    r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\))"
+    r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\)|\\@?(?:eq)?ref[{(][^\s})]*[})])"
     r"|\$\$(?P<display>(?:[^$]|\$(?!\$))++)\$\$"
     r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]]){1,20000}+)\\\]"
     rf"|\\\((?P<parenthesised>{_WITHIN_PARAGRAPH}{{1,2000}}?)\\\)"

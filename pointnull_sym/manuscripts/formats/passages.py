@@ -10,6 +10,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.displays import Display, Finder
 from pointnull_sym.formula.latex.sources import Sources
 from pointnull_sym.formula.latex.tex import DEFINERS, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
 
 _HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
@@ -53,7 +54,7 @@ class Passages:
 def passages(sources: Sources) -> Passages:
     finder = _WholeFinder(sources)
     finder.passages.problems += [each for each in finder.found() if isinstance(each, Unreadable)]
-    finder.passages.prose = "".join(finder.words)
+    finder.passages.prose = re.sub(r"\n(?=[a-z$])", " ", "".join(finder.words))  # a sentence runs on past a display
     return finder.passages
 
 
@@ -151,7 +152,7 @@ class _WholeFinder(Finder):
         if environment != "inline":
             self.write(" ")
         first = self.length
-        self.write(f"${spelled(each for each in body if each.text != '$').strip()}$")
+        self.write(f"${spelled(each for each in tidied(body, end) if each.text != '$').strip()}$")
         self.passages.formulas.append(Maths(body, environment, start, end, range(first, self.length)))
 
     def expanded(self, body: list[Tex], end: int) -> list[Tex]:

@@ -80,7 +80,10 @@ class _Piece(NamedTuple):
 
 
 def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
-    """`before` is the last chain of the display before, which this one may carry on."""
+    """`before` is the last chain of the display before, which this one may carry on.
+
+    A formula that starts with a term and no relation gives a chain of one side.
+    """
     items = tidied(maths.body, maths.end)
     return _Layout(maths, _unconditioned(list(_pieces(items)))).chains(before)
 
@@ -172,7 +175,7 @@ class _Layout:
 
     def chains(self, before: Chain | None) -> list[Chain]:
         first = next((each for each in self.pieces if each.kind not in ("gap", "row")), None)
-        if before and first and (first.kind == "relation" or not before.sides[-1].tokens):
+        if before and first and (first.kind == "relation" or (before.signs and not before.sides[-1].tokens)):
             sides = [side for side in before.sides if side.tokens]
             self.chain = self.main = Chain(self.maths, sides=sides[-1:], continued=True)
             if first.kind == "relation":
@@ -214,8 +217,8 @@ class _Layout:
         self.side = []
 
     def close(self, lead: str = "", word: str = "") -> None:
-        if self.chain and self.chain.signs:
-            self.end_side(self.chain.signs[-1].end)
+        if self.chain and (self.chain.signs or (self.side and not self.found)):
+            self.end_side(self.chain.signs[-1].end if self.chain.signs else self.maths.end)
             if self.chain not in self.found:
                 self.found.append(self.chain)
         self.chain, self.side, self.lead, self.word = None, [], lead, word

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
 
-SPACES = frozenset((*r"\, \; \: \! \> ~ \enspace \thinspace \medspace \thickspace \hfill".split(), "\\ "))
-_SILENT = vocabulary.SILENT | frozenset(
-    r"\scriptscriptstyle \displaylimits \relax \protect \centering \small \footnotesize \scriptsize \tiny \large \Large "
-    r"\normalsize \qed \square \blacksquare \Box \checkmark \noindent \mathord \mathinner \nobreak \hline \/ \-".split()
+_ALSO_SILENT = (
+    "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
+    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak hline / -"
 )
+_SILENT = vocabulary.SILENT | {"\\" + name for name in _ALSO_SILENT.split()}
 _WRAPPERS = (r"\boxed", r"\ensuremath", r"\lefteqn", r"\mathrel", r"\mathbin", r"\mathop", r"\mathclap", r"\Aboxed")
 _WITH_LABEL = (r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\colorbox")
 _SYNONYMS = {
