@@ -35,10 +35,9 @@ def converges(need: Premises, binder: Expression, reached: Reached | None) -> Fo
 
 
 def part(need: Premises, whole: Expression, low: End, high: End) -> Formula:
-    """An integral that exists over an upward range does so between any two points of it, and a sum over any tail."""
+    """An integral that exists does so between any two points of its range, and a sum that exists over any tail."""
     check(whole.op in ("Integral", "Sum"))
     check(whole.op == "Integral" or high == whole.high != low, "it is not a tail")
-    need_range(need, whole, "<=")
     need(node("Defined", whole))
     for end in (low, high):
         if end not in whole.ends:

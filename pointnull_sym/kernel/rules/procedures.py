@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from pointnull_sym.formula.conditions import against_infinity
 from pointnull_sym.formula.tree import Formula, has_binder, node, sym
 from pointnull_sym.kernel.premises import Count, Expression, Premises, Statement, check
 from pointnull_sym.numeric.bisection import holds_on_box
@@ -23,7 +22,6 @@ def arithmetic(need: Premises, claim: Statement, limit: Count) -> Formula:
 def enclosure(need: Premises, claim: Statement, bits: Count) -> Formula:
     """A statement about constants holds if it does for all numbers in the balls that Arb finds for its terms."""
     check(not claim.symbols and 2 <= bits <= MAX_BITS)
-    check(not any(map(against_infinity, claim.walk())), "enclosures say nothing of divergence")
     check(truth(claim, {}, bits) is Truth.TRUE, "the enclosures do not decide it")
     return claim
 
