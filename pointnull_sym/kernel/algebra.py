@@ -5,6 +5,7 @@ A term gets one only when each operation in it is known to be defined, so no law
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from math import floor, lcm, prod
 
@@ -19,6 +20,9 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
 from pointnull_sym.numeric.intervals import as_fraction
 
+# These bear on what is found, never on whether it is right.
+MAX_WHOLE_POWER = 2000  # the size of an exponent that is still multiplied out
+SMALL_PRIME_BITS = 15  # a number is split into the primes of up to this size, and one other factor
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
 MAX_STEPS = 300  # of a recurrence such as gamma's
 MAX_MULTIPLE = 8  # of an angle, or of the factors of a binomial coefficient, that is still expanded
@@ -53,9 +57,9 @@ class Algebra(Field):
         return self._normal[term]
 
     def binder_key(self, binder: Formula, exists: bool = False) -> tuple[object, tuple[Ratio, ...]]:
-        ends = binder.args[2:]
-        kind = canonical(Formula(binder.op, (*binder.args[:2], *(num(infinity(end)) for end in ends))))
-        return kind, tuple(self.normal(end, exists) for end in ends if not infinity(end))
+        """The kind and the arguments of a binder's atom. Infinite ends belong to the kind, and finite ones do not."""
+        shape = Formula(binder.op, (binder.body, binder.variable, *(num(infinity(end)) for end in binder.ends)))
+        return canonical(shape), tuple(self.normal(end, exists) for end in binder.ends if not infinity(end))
 
     def _convert(self, term: Formula, exists: bool) -> Ratio:
         op = term.op
@@ -83,11 +87,10 @@ class Algebra(Field):
         elif not self.holds(domain(term)):
             raise Stuck(f"{term!s} is not known to be defined", needs=domain(term))
         match op:
-            case "add" | "mul":
-                total = args[0]
-                for arg in args[1:]:
-                    total = total + arg if op == "add" else total * arg
-                return total
+            case "add":
+                return reduce(Ratio.__add__, args)
+            case "mul":
+                return reduce(Ratio.__mul__, args)
             case "neg":
                 return -args[0]
             case "div":
@@ -95,9 +98,8 @@ class Algebra(Field):
             case "pow":
                 return self.power(*args)
             case "call":
-                return self.atom(
-                    ("call", term.value, len(args)), args, Formula(op, tuple(arg.formula() for arg in args), term.value)
-                )
+                written = Formula(op, tuple(arg.formula() for arg in args), term.value)
+                return self.atom(("call", term.value, len(args)), args, written)
         value = self._function(FUNCTIONS[op], term, args)
         self.applications[term] = args, value
         return value
@@ -111,12 +113,13 @@ class Algebra(Field):
                 return self.log(x)
             case "Abs":
                 return self.size(x)
-            case "Min" | "Max":
+            case "Min" | "Max":  # (x + y - |x - y|)/2 and (x + y + |x - y|)/2
                 gap = self.size(x - args[1])
                 return (x + args[1] + (gap if function.name == "Max" else -gap)) / 2
             case "sin" | "cos":
-                return self._angle(x)[function.name == "sin"]
-            case "binomial" if args[1].constant in range(MAX_MULTIPLE):
+                cosine, sine = self._angle(x)
+                return sine if function.name == "sin" else cosine
+            case "binomial" if args[1].constant in range(MAX_MULTIPLE):  # x*(x - 1)*...*(x - k + 1)/k!
                 return prod(((x - k) / (k + 1) for k in range(int(args[1].constant or 0))), start=self.ratio(1))
             case "floor" if x.constant is not None:
                 return self.ratio(floor(x.constant))
@@ -129,16 +132,23 @@ class Algebra(Field):
                 if stuck.cases:
                     raise
         known = self._known(function, x) if len(args) == 1 else None
-        if known is None and function.reflection:
+        if known is None:
+            known = self._by_a_law(function, x)
+        return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
+
+    def _by_a_law(self, function: Function, x: Ratio) -> Ratio | None:
+        """The value at x by the reflection or a law of the table, if that needs only values that are known."""
+        if function.reflection:
             mirror = self.normal(template(function.centre)) * 2 - x
             if self._known(function, mirror) is not None:
                 return self.normal(instance(function, function.reflection, (mirror.formula(),)))
-        for law in (instance(function, text, (x.formula(),)) for text in function.laws if known is None):
-            with suppress(Stuck):
+        for text in function.laws:
+            law = instance(function, text, (x.formula(),))
+            with suppress(Stuck):  # the law is not known to be defined
                 others = [self.normal(part.args[0]) for part in law.walk() if part.op == function.name]
                 if all(self._known(function, other) is not None for other in others):
                     return self.normal(law)
-        return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
+        return None
 
     def _known(self, function: Function, x: Ratio) -> Ratio | None:
         """The value at x from the inverse, or from a special or earlier value that is whole steps away."""
@@ -151,20 +161,29 @@ class Algebra(Field):
             steps = (x - start).constant
             if steps == 0 or (function.step and steps and steps.denominator == 1 and abs(steps) <= MAX_STEPS):
                 value = source if isinstance(source, Ratio) else self.normal(template(source))
-                # Neither end is a pole, so none lies between them.
-                for at in range(int(steps)) if steps > 0 else range(-1, int(steps) - 1, -1):
-                    factor, addend = (
-                        self.normal(instance(function, text, ((start + at).formula(),))) for text in function.step or ()
-                    )
-                    value = value * factor + addend if steps > 0 else (value - addend) / factor
-                return value
+                return self._stepped(function, start, value, int(steps))
         return None
+
+    def _stepped(self, function: Function, start: Ratio, value: Ratio, steps: int) -> Ratio:
+        """f(start + steps) from f(start), by f(x + 1) = c*f(x) + d. Neither end is a pole, so none lies between."""
+
+        def coefficients(x: Ratio) -> list[Ratio]:
+            return [self.normal(instance(function, text, (x.formula(),))) for text in function.step or ()]
+
+        for at in range(steps):
+            c, d = coefficients(start + at)
+            value = value * c + d
+        for at in range(-1, steps - 1, -1):
+            c, d = coefficients(start + at)
+            value = (value - d) / c
+        return value
 
     def size(self, value: Ratio) -> Ratio:
         """The absolute value."""
         return self._factorwise(value, Fraction(1))
 
     def _size(self, factor: Ratio) -> Ratio:
+        """The absolute value of a polynomial."""
         if factor.key not in self._sizes:
             if self.shows(factor, ">="):
                 self._sizes[factor.key] = factor
@@ -180,13 +199,16 @@ class Algebra(Field):
         constant, factors = value.factors
         sized = [(self._size(factor), power) for factor, power in factors]
         for whole, sign in ((abs(constant.numerator), 1), (constant.denominator, -1)):
-            sized += [(self.ratio(int(prime)), sign * int(power)) for prime, power in fmpz(whole).factor_smooth(15)]
+            primes = fmpz(whole).factor_smooth(SMALL_PRIME_BITS)
+            sized += [(self.ratio(int(prime)), sign * int(power)) for prime, power in primes]
         return sized
 
     def _factorwise(self, value: Ratio, power: Fraction) -> Ratio:
         """|value|**power, where the value is nonzero if the power is not positive."""
-        total = self.ratio(0 if value.is_zero else 1)
-        for base, times in [] if value.is_zero else self._sized_factors(value):
+        if value.is_zero:
+            return value
+        total = self.ratio(1)
+        for base, times in self._sized_factors(value):
             total *= self._root(base, power * times)
         return total
 
@@ -201,7 +223,7 @@ class Algebra(Field):
             origin, order = self.origins[atom.place]
             return self._root(origin, power / order)
         root, order = self._roots.get(base.key, (base, 1))
-        if order % power.denominator:
+        if order % power.denominator:  # a finer root is needed, of which the one so far is a power
             finer = lcm(order, power.denominator)
             written = node("sqrt", base.formula()) if finer == 2 else base.formula() ** Fraction(1, finer)
             coarse, root = root, self.atom(("root", finer // order), (root,), written)
@@ -213,34 +235,40 @@ class Algebra(Field):
         return base**whole * root ** int((power - whole) * order)
 
     def power(self, base: Ratio, exponent: Ratio) -> Ratio:
-        """For a power that is defined."""
+        """For a power that is defined. So a negative base has an integer exponent, and 0 has none below 0."""
         constant = exponent.constant
-        if base.constant == 1 or constant == 0:
+        if base.constant == 1 or constant == 0:  # 0**0 is 1
             return self.ratio(1)
         if base.is_zero and self.shows(exponent, ">"):
             return base
-        if constant is not None and abs(constant) <= 10 * MAX_ROOT and constant.denominator <= MAX_ROOT:
+        if constant is not None and abs(constant) <= MAX_WHOLE_POWER and constant.denominator <= MAX_ROOT:
             return base ** int(constant) if constant.denominator == 1 else self._factorwise(base, constant)
         if self.shows(base, ">"):
             return self.exp(exponent * self.log(base))
-        for parity in (0, 1) if base.constant == -1 else ():
-            if self.holds(node("integer", ((exponent - parity) / 2).formula())):
-                return base**parity
-        if base.constant != -1 and self.shows(base, "<"):
+        if base.constant == -1:
+            for parity in (0, 1):
+                if self.holds(node("integer", ((exponent - parity) / 2).formula())):
+                    return base**parity
+        elif self.shows(base, "<"):
             return self.power(self.ratio(-1), exponent) * self.power(-base, exponent)
+        return self._opaque_power(base, exponent)
+
+    def _opaque_power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        """An atom, or a multiple of one: b**(e + n) = b**e * b**n for an integer n, wherever all three are defined."""
         whole = next((constant for constant, atoms in exponent.terms if not atoms), 0)
-        if exponent.bottom.is_one() and whole in range(1, MAX_STEPS) and constant is None:
+        if exponent.bottom.is_one() and whole in range(1, MAX_STEPS) and exponent.constant is None:
             lower = base.formula() ** (exponent - whole).formula()
             if self.holds(domain(lower)):
                 return self.normal(lower) * base ** int(whole)
-        for atom in list(self.atoms.values()):
-            steps = (exponent - atom.args[1]).constant if atom.kind == "pow" and atom.args[0].equals(base) else None
+        for atom in [each for each in self.atoms.values() if each.kind == "pow"]:
+            its_base, its_exponent = atom.args
+            steps = (exponent - its_exponent).constant if its_base.equals(base) else None
             if steps is not None and steps.denominator == 1 and (steps >= 0 or self.shows(base, "!=")):
                 return atom.value * base ** int(steps)
         return self.atom("pow", (base, exponent), base.formula() ** exponent.formula())
 
     def log(self, value: Ratio) -> Ratio:
-        """For a positive value."""
+        """For a positive value: the sum of the logarithms of the sizes of its factors."""
         total = self.ratio(0)
         for base, times in self._sized_factors(value):
             atom = self._sole_atom(base)
@@ -260,20 +288,22 @@ class Algebra(Field):
     def exp(self, value: Ratio) -> Ratio:
         """A product of earlier exponentials, if the exponent is a rational combination of theirs."""
         weights = self._combination(value)
-        if weights is None or any(abs(weight) > MAX_ROOT or weight.denominator > MAX_ROOT for weight in weights):
-            for (exponent, base), sign in product(self._exponents if weights is None else (), (1, -1)):
+        if weights is None:
+            for (exponent, base), sign in product(self._exponents, (1, -1)):
                 if (rest := value - exponent * sign).symbols < value.symbols:  # a simpler atom will do
                     return base**sign * self.exp(rest)
             exponential = self.atom("exp", (value,), node("exp", value.formula()))
-            if weights is None:
-                self._exponents.append((value, exponential))
+            self._exponents.append((value, exponential))
             return exponential
+        if any(abs(weight) > MAX_ROOT or weight.denominator > MAX_ROOT for weight in weights):
+            return self.atom("exp", (value,), node("exp", value.formula()))
         total = self.ratio(1)
         for weight, (_, base) in zip(weights, self._exponents, strict=False):
             total *= self._root(base, weight)
         return total
 
     def _combination(self, value: Ratio) -> list[Fraction] | None:
+        """Rational weights with which the earlier exponents add up to the value, by row reduction, if any do."""
         if value.is_zero:
             return []
         ratios = [exponent for exponent, _ in self._exponents] + [value]
@@ -286,7 +316,7 @@ class Algebra(Field):
         weights = [Fraction(0)] * len(ratios)
         for row in reduced.tolist()[:rank]:
             weights[next(at for at, entry in enumerate(row) if entry != 0)] = as_fraction(row[-1])
-        return None if weights[-1] else weights[:-1]
+        return None if weights[-1] else weights[:-1]  # a pivot in the value's own column shows it to be independent
 
     def _angle(self, angle: Ratio) -> tuple[Ratio, Ratio]:
         """The cosine and the sine, by the addition formulas over the terms of the angle."""
@@ -295,20 +325,26 @@ class Algebra(Field):
             unit = self.ratio(1) / self.ratio(angle.bottom)
             for atom, power in atoms:
                 unit *= atom.value**power
-            if not unit.symbols and unit.equals(self.normal(PI)):
-                quarters, rest = divmod(2 * times, 1)
-                turns = [(self.ratio(0), self.ratio(1))] * (quarters % 4) + [self._turn(unit * rest / 2)] * bool(rest)
-            else:
-                count = abs(times.numerator) if abs(times.numerator) <= MAX_MULTIPLE else 1
-                if times.denominator == 1 and self.find("cos", (unit / 2,)):
-                    count *= 2
-                across, up = self._turn(unit * abs(times) / count)
-                turns = [(across, up if times > 0 else -up)] * count
-            for across, up in turns:
+            for across, up in self._turns(times, unit):
                 cosine, sine = cosine * across - sine * up, cosine * up + sine * across
         return cosine, sine
 
+    def _turns(self, times: Fraction, unit: Ratio) -> list[tuple[Ratio, Ratio]]:
+        """The cosines and sines of angles that add up to times*unit, but for whole turns."""
+        if not unit.symbols and unit.equals(self.normal(PI)):
+            quarters, rest = divmod(2 * times, 1)
+            turns = [(self.ratio(0), self.ratio(1)) for _ in range(quarters % 4)]
+            if rest:
+                turns.append(self._turn(unit * rest / 2))
+            return turns
+        count = abs(times.numerator) if abs(times.numerator) <= MAX_MULTIPLE else 1
+        if times.denominator == 1 and self.find("cos", (unit / 2,)):
+            count *= 2
+        cosine, sine = self._turn(unit * abs(times) / count)
+        return [(cosine, sine if times > 0 else -sine) for _ in range(count)]
+
     def _turn(self, angle: Ratio) -> tuple[Ratio, Ratio]:
+        """The cosine and the sine: special values, or atoms whose squares add up to 1."""
         cosine, sine = (self._known(FUNCTIONS[name], angle) for name in ("cos", "sin"))
         if cosine is None or sine is None:
             cosine, sine = (self.atom(name, (angle,), node(name, angle.formula())) for name in ("cos", "sin"))

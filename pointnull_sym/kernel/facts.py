@@ -9,6 +9,7 @@ from pointnull_sym.formula.tree import Formula, all_of, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.proofs import Stuck
+from pointnull_sym.kernel.ratios import Atom
 
 MAX_COMPARED = 8  # applications of one function that are compared with each other
 # Of a power p = b**e.
@@ -40,24 +41,42 @@ def applications(algebra: Algebra, places: set[int]) -> list[Formula]:
 
 
 def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
+    """True statements about these atoms. With `pairs`, also those that compare applications of a table function."""
     terms = applications(algebra, places)
     atoms = [algebra.atoms[place] for place in sorted(places, reverse=True)]
     for term in terms:
-        if not (term.op == "exp" and term.args[0].op == "log"):
+        if not (term.op == "exp" and term.args[0].op == "log"):  # which would repeat the facts of log
             yield from (instance(FUNCTIONS[term.op], fact, term.args) for fact in FUNCTIONS[term.op].facts)
-    for atom in atoms:
-        if atom.kind == "pow":
-            names = {"b": atom.formula.args[0], "e": atom.formula.args[1], "p": atom.formula}
-            yield from (_POWER.subs(names), _POWER_ORDER.subs(names))
-    for one, other in permutations([atom for atom in atoms if atom.kind == "pow"], 2):
-        steps = (one.args[1] - other.args[1]).constant
-        if one.args[0] == other.args[0] and steps in range(1, MAX_COMPARED):
-            yield node("==", one.formula, other.formula * one.formula.args[0] ** int(steps or 0))
+    yield from _of_powers([atom for atom in atoms if atom.kind == "pow"])
+    yield from _congruences([atom for atom in atoms if pairs or atom.formula.op == "call"])
+    if pairs:
+        yield from _monotonicity(terms)
+
+
+def _of_powers(powers: list[Atom]) -> Iterator[Formula]:
+    """Their signs and sizes, and that b**(e + n) = b**e * b**n for a positive integer n."""
+    for power in powers:
+        base, exponent = power.formula.args
+        names = {"b": base, "e": exponent, "p": power.formula}
+        yield from (_POWER.subs(names), _POWER_ORDER.subs(names))
+    for higher, lower in permutations(powers, 2):
+        (base, exponent), (other_base, other_exponent) = higher.args, lower.args
+        steps = (exponent - other_exponent).constant
+        if base == other_base and steps in range(1, MAX_COMPARED):
+            yield node("==", higher.formula, lower.formula * base.formula() ** int(steps or 0))
+
+
+def _congruences(atoms: list[Atom]) -> Iterator[Formula]:
+    """A function has equal values at equal arguments."""
     for one, other in combinations(atoms, 2):
-        if one.kind == other.kind and one.args and not one.formula.is_statement and (pairs or one.formula.op == "call"):
+        if one.kind == other.kind and one.args and not one.formula.is_statement:
             same = all_of(node("==", a.formula(), b.formula()) for a, b in zip(one.args, other.args, strict=True))
             yield node("Implies", same, node("==", one.formula, other.formula))
-    for name in sorted({term.op for term in terms if pairs and FUNCTIONS[term.op].increasing}):
+
+
+def _monotonicity(terms: list[Formula]) -> Iterator[Formula]:
+    """On an interval where a function strictly increases, its values are in the order of its arguments."""
+    for name in sorted({term.op for term in terms if FUNCTIONS[term.op].increasing}):
         for low, high in combinations([term for term in terms if term.op == name][:MAX_COMPARED], 2):
             (x,), (y,) = low.args, high.args
             inside = all_of(instance(FUNCTIONS[name], FUNCTIONS[name].increasing, (point,)) for point in (x, y))
