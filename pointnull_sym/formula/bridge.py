@@ -35,8 +35,6 @@ _OURS = {function.sympy: name for name, function in FUNCTIONS.items() if isinsta
 _SPELT_OUT = {
     "acot": "Piecewise((pi/2, x == 0), (atan(1/x), True))",
     "cot": "cos(x)/sin(x)",
-    "asinh": "log(x + sqrt(x**2 + 1))",
-    "atanh": "log((1 + x)/(1 - x))/2",
     "erfcinv": "erfinv(1 - x)",
     "lowergamma": "gamma(x)*lowergamma_regularized(x, y)",
     "uppergamma": "Integral(t**(x - 1)*exp(-t), (t, y, oo))",
@@ -210,6 +208,10 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
             return node(name, convert(args[0]))
         case "polygamma" if args[0] in (0, 1):
             return node("trigamma" if args[0] else "digamma", convert(args[1]))
+        case "LambertW" if args[1:] == (-1,):
+            return node("lambertwm1", convert(args[0]))
+        case "hyper" if len(expression.ap) in (1, 2) and len(expression.bq) == 1:
+            return node(f"hyp{len(expression.ap)}f1", *map(convert, (*expression.ap, *expression.bq, args[2])))
     if name in _SPELT_OUT and name not in _OURS:
         return template(_SPELT_OUT[name]).subs(dict(zip("xy", map(convert, args), strict=False)))
     if name in CONNECTIVES or (name in _OURS and len(args) == len(FUNCTIONS[_OURS[name]].parameters)):

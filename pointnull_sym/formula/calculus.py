@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.text import instance
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, branches, conjuncts, node, num
+from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, conjuncts, node, num
 from pointnull_sym.functions import FUNCTIONS
 
 ZERO, ONE = num(0), num(1)
@@ -54,9 +54,17 @@ def smooth_domain(term: Formula, x: str) -> Formula:
     function = FUNCTIONS.get(term.op)
     if not function or not function.smooth:
         return domain(term)
-    # Only the operands that vary need lie in the interior.
-    interior = [part for part in conjuncts(instance(function, function.smooth, term.args)) if x in part.symbols]
-    return all_of([domain(term), *interior])
+    interior = conjuncts(instance(function, function.smooth, term.args))
+    if function.continuous:  # then only the operands that vary need lie in the interior
+        interior = [part for part in interior if x in part.symbols]
+    return all_of([domain(term), *(_open(part, x) for part in interior)])
+
+
+def _open(condition: Formula, x: str) -> Formula:
+    """What varies with x is not taken to stay an integer."""
+    if condition.op in ("And", "Or"):
+        return condition.map(lambda part: _open(part, x))
+    return FALSE if condition.op == "integer" and x in condition.symbols else condition
 
 
 def only_in_ends(binder: Formula, x: str) -> bool:

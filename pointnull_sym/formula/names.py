@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pointnull_sym.formula.tree import PI, Formula, num
-from pointnull_sym.functions import NAMES
+from pointnull_sym.functions import NAMES, RESERVED
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho sigma "
@@ -23,7 +23,9 @@ ACCENTS = {f"\\{name}": name for name in ("bar", "hat", "tilde", "check", "under
 }
 
 # Upright words that mean a function, wherever they stand.
-FUNCTION_WORDS = {word: name for word, name in NAMES.items() if word not in _MACROS and word != "sqrt"}
+FUNCTION_WORDS = {word: name for word, name in NAMES.items() if word in RESERVED - {*_MACROS, "sqrt"}}
+# And those that mean one only before an operand, unless they are defined otherwise.
+OVERRIDABLE_WORDS = {rf"\mathrm{{{word}}}": name for word, name in NAMES.items() if word not in RESERVED}
 KEYWORDS = ("and", "or", "not", "if", "for", "when", "otherwise", "else", "iff", "true", "false")
 
 # Before a bracket these letters are usually functions, so f(x + 1) is not taken for a product unasked.

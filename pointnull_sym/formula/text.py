@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NoReturn
@@ -20,6 +20,7 @@ from pointnull_sym.functions import FUNCTIONS, NAMES, Function
 MAX_LENGTH = 250_000
 MAX_DEPTH = 100
 MAX_EXACT_EXPONENT = 5_000  # beyond it 1e9999999 is kept as a power, never written out
+NO_BRANCH = "the real branches are lambertw(x) and lambertw(x, -1)"
 
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)"
@@ -29,7 +30,7 @@ _SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=",
 _CONSTANTS = ("pi", "oo", "True", "False")
 _NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
-_GREEK_FUNCTIONS = ("sign", *(name for name, each in FUNCTIONS.items() if each.letters))  # also usual names of symbols
+_ALSO_SYMBOLS = ("sign", *(name for name, each in FUNCTIONS.items() if each.letters or each.overridable))
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
 _FORMS = ("Piecewise", *BINDERS)
 _NEVER_SYMBOLS = ("Piecewise", "Integral", "Sum", "Sup", "Limit", "Derivative", "Continuous", "ForAll", "Exists")
@@ -58,7 +59,7 @@ def is_reserved(name: str, *, called: bool) -> bool:
         return True
     if called:
         return name in (*NAMES, *_FORMS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational")
-    return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _GREEK_FUNCTIONS)
+    return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _ALSO_SYMBOLS)
 
 
 def instance(function: Function, text: str, args: tuple[Formula, ...]) -> Formula:
@@ -77,6 +78,11 @@ def numeral(text: str) -> Formula:
     if abs(int(exponent or 0)) > MAX_EXACT_EXPONENT:
         return numeral(mantissa) * num(10) ** int(exponent)
     return num(Fraction(text), text)
+
+
+def lambert_branch(branch: Sequence[Formula]) -> str | None:
+    """The function that lambertw(x, *branch) means, if that is a real one."""
+    return {(): "lambertw", (num(0),): "lambertw", (-num(1),): "lambertwm1"}.get(tuple(branch))
 
 
 def misuse(formula: Formula) -> str:
@@ -284,6 +290,9 @@ class Reader:
         if name == "log":
             logs = [self.build(at, "log", arg) for arg in self.counted(name, at, 1, 2)]
             return logs[0] if len(logs) == 1 else logs[0] / logs[1]
+        if name == "lambertw":
+            x, *branch = self.counted(name, at, 1, 2)
+            return self.build(at, lambert_branch(branch) or self.fail(NO_BRANCH, at), x)
         if name in FUNCTIONS or name in _ARITIES:
             return self.build(at, name, *self.counted(name, at, _ARITIES.get(name) or len(FUNCTIONS[name].parameters)))
         from difflib import get_close_matches

@@ -1,9 +1,11 @@
 """The function table. Each entry holds all that the package knows of one function, beside the code that computes it."""
 
-from pointnull_sym.functions import breaks, elementary, gamma, incomplete, normal
+from pointnull_sym.functions import breaks, elementary, gamma, hypergeometric, incomplete, logarithmic, normal
 from pointnull_sym.functions.entry import Function, Series
 
-__all__ = ["FUNCTIONS", "NAMES", "Function", "Series"]
+__all__ = ["FUNCTIONS", "NAMES", "RESERVED", "Function", "Series"]
 
-FUNCTIONS = {each.name: each for family in (elementary, breaks, normal, gamma, incomplete) for each in family.ENTRIES}
+_MODULES = (elementary, logarithmic, breaks, normal, gamma, incomplete, hypergeometric)
+FUNCTIONS = {each.name: each for family in _MODULES for each in family.ENTRIES}
 NAMES = {word: each.name for each in FUNCTIONS.values() for word in (each.name, *each.aliases)}
+RESERVED = frozenset(word for word, name in NAMES.items() if not FUNCTIONS[name].overridable)

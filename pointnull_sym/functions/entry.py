@@ -35,10 +35,11 @@ class Function(NamedTuple):
     aliases: tuple[str, ...] = ()  # other names, in text and in LaTeX
     letters: tuple[str, ...] = ()  # LaTeX letters that mean it before a bracket, and are symbols elsewhere
     prefix: bool = False  # whether LaTeX may leave out its brackets, as in \log x
+    overridable: bool = False  # whether its names may also be those of a user's symbol or function, which comes first
 
     # Where it is defined, and how regular it is.
     domain: str = "True"
-    smooth: str = ""  # an open set where it is real analytic; by default the domain
+    smooth: str = ""  # an open set where it is real analytic; by default the domain. integer(p) means that p is fixed
     continuous: bool = True  # on its domain
     holomorphic: Callable[..., bool] | None = None  # whether complex balls lie clear of its branch cuts
 
@@ -52,12 +53,15 @@ class Function(NamedTuple):
     reflection: str = ""  # its value at 2*centre - x, in terms of x
     centre: str = "0"
     step: tuple[str, str] | None = None  # (c, d) such that f(x + 1) = c*f(x) + d
+    shifts: tuple[tuple[str, str, str], ...] = ()  # the same for several parameters: (p, c, d) for a step in p
     laws: tuple[str, ...] = ()  # its value at x from its values elsewhere, wherever both sides are defined
-    values: tuple[tuple[str, str], ...] = ()  # (x, f(x)) at special points
+    # (arguments, value), wherever both are defined. They may hold parameters; with steps, they stay in the domain.
+    values: tuple[tuple[str, str], ...] = ()
     inverse: str = ""  # the g for which g(f(x)) == x throughout the domain
     increasing: str = ""  # an interval of x on which it strictly increases
     positive: bool = False  # throughout the domain
     facts: tuple[str, ...] = ()  # true throughout the domain
+    comparisons: tuple[str, ...] = ()  # true of its values f at (a, x) and f_ at (a_, x_), both in the domain
 
     # Tighter or faster enclosures.
     exact: Callable[..., fmpq | None] | None = None  # its value at rationals in the domain, if rational and short
@@ -75,12 +79,22 @@ class Function(NamedTuple):
         return self.domain == "True" and bool(self.smooth)
 
     @property
+    def steps(self) -> dict[str, tuple[str, str]]:
+        """For each parameter in which it has a recurrence, the factor and the addend."""
+        return {"x": self.step} if self.step else {name: (factor, addend) for name, factor, addend in self.shifts}
+
+    @property
     def definition(self) -> str:
         """A formula that may stand in for it: wherever that has a value, the function has the same. Or ""."""
         return "" if self.series else self.equals
 
 
 X = ("x",)
+
+
+def off_poles(x: str) -> str:
+    """That x is not one of 0, -1, -2 and so on."""
+    return f"Or({x} > 0, Not(integer({x})))"
 
 
 def meromorphic(*_: acb) -> bool:

@@ -1,12 +1,13 @@
 """The gamma function and its relatives."""
 
+from collections.abc import Iterator
 from operator import methodcaller
 from typing import Any
 
 from flint import acb, arb, fmpq, fmpz
 
 from pointnull_sym.functions.balls import MODERATE, Ball, guarded
-from pointnull_sym.functions.entry import Function, Series, X, meromorphic, right_half_plane
+from pointnull_sym.functions.entry import Function, Series, X, meromorphic, off_poles, right_half_plane
 from pointnull_sym.functions.exact import affordable
 
 
@@ -68,18 +69,35 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | None:
     return value
 
 
-def _off_poles(x: str) -> str:
-    return f"Or({x} > 0, Not(integer({x})))"
+def _polygamma(k: Ball, x: Ball) -> Ball:
+    value = acb(x).polygamma(k)
+    return value if isinstance(x, acb) else value.real
+
+
+def _exact_zeta(x: fmpq) -> fmpq | None:
+    if x.q != 1 or not -1000 < x <= 0:
+        return None
+    n = -int(x)
+    return (-1) ** n * fmpq.bernoulli(n + 1) / (n + 1)
+
+
+def _zeta_values(most: int) -> Iterator[tuple[str, str]]:
+    """Euler's, at the even and the negative integers."""
+    for n in range(2, most + 1, 2):
+        yield str(n), f"{abs(fmpq.bernoulli(n)) * 2 ** (n - 1) / fmpz.fac_ui(n)}*pi**{n}"
+    for n in range(most // 4):
+        yield str(-n), str(_exact_zeta(fmpq(-n)))
 
 
 # In each series, for x > 0, the remainder is a fraction of the first term left out. In Stirling's series for Re x > 0,
 # it is at most sec(arg(x)/2)**6 <= 8 times that term (DLMF 5.11(ii)).
 _STIRLING = "(x - 1/2)*log(x) - x + log(2*pi)/2 + 1/(12*x) - 1/(360*x**3) + theta/(1260*x**5)"
+_POLE = "(-1)**k*factorial(k)/x**(k + 1)"
 
 # fmt: off
 ENTRIES = (
     Function(
-        "gamma", X, methodcaller("gamma"), r"\Gamma", "gamma", letters=(r"\Gamma",), domain=_off_poles("x"),
+        "gamma", X, methodcaller("gamma"), r"\Gamma", "gamma", letters=(r"\Gamma",), domain=off_poles("x"),
         holomorphic=meromorphic, factored=lambda z: (acb(1), z.lgamma()) if z.real > 0 else None,
         derivatives=("gamma(x)*digamma(x)",), series=(Series("oo", "exp(loggamma(x))"),), increasing="x >= 3/2",
         laws=("2**(x - 1)*gamma(x/2)*gamma((x + 1)/2)/sqrt(pi)", "2**(1 - 2*x)*sqrt(pi)*gamma(2*x)/gamma(x + 1/2)",
@@ -96,7 +114,7 @@ ENTRIES = (
         monotone="Or(0 < x <= 1.4616, x >= 1.4617)",
     ),
     Function(
-        "digamma", X, methodcaller("digamma"), r"\operatorname{digamma}", "digamma", domain=_off_poles("x"),
+        "digamma", X, methodcaller("digamma"), r"\operatorname{digamma}", "digamma", domain=off_poles("x"),
         holomorphic=meromorphic, derivatives=("trigamma(x)",), increasing="x > 0", step=("1", "1/x"),
         series=(Series("oo", "log(x) - 1/(2*x) - 1/(12*x**2) + theta/(120*x**4)", "x > 0"),),
         values=(("1/2", "digamma(1) - 2*log(2)"),
@@ -106,26 +124,49 @@ ENTRIES = (
     ),
     Function(
         "trigamma", X, _trigamma, r"\operatorname{trigamma}", "trigamma", lambda mp, x: mp.psi(1, x),
-        domain=_off_poles("x"), holomorphic=right_half_plane, continuation=lambda z: acb(2).zeta(z),
-        derivatives=("",), series=(Series("oo", "1/x + 1/(2*x**2) + theta/(6*x**3)", "x > 0"),),
+        domain=off_poles("x"), holomorphic=right_half_plane, continuation=lambda z: acb(2).zeta(z),
+        derivatives=("polygamma(2, x)",), series=(Series("oo", "1/x + 1/(2*x**2) + theta/(6*x**3)", "x > 0"),),
         step=("1", "-1/x**2"), values=(("1", "pi**2/6"), ("1/2", "pi**2/2")), positive=True, monotone="x > 0",
         facts=("trigamma(x) > 0", "Implies(x > 0, x + 1/2 < x**2*trigamma(x) < x + 1)"),
+        comparisons=("Implies(0 < x < x_, f > f_)",),
     ),
     Function(
-        "factorial", X, lambda x: (x + 1).gamma(), "#1!", "factorial", domain=_off_poles("x + 1"),
+        "polygamma", ("k", "x"), _polygamma, r"\operatorname{polygamma}", "polygamma",
+        lambda mp, k, x: mp.psi(int(k), x), overridable=True, domain=f"And(integer(k), k >= 0, {off_poles('x')})",
+        smooth=f"And(integer(k), {off_poles('x')})",
+        holomorphic=lambda k, z: k.imag == 0 and k.real.is_integer() and k.real >= 0,
+        derivatives=("", "polygamma(k + 1, x)"), shifts=(("x", "1", _POLE),), monotone="And(integer(k), x > 0)",
+        series=(Series("oo", "(-1)**(k + 1)*gamma(k)/x**k*(1 + k/(2*x) + theta*k*(k + 1)/(12*x**2))",
+                       "And(k > 0, x > 0)"),
+                Series("oo", "digamma(x)", "k == 0"), Series("0", f"polygamma(k, x + 1) - {_POLE}")),
+        values=(("0, x", "digamma(x)"), ("1, x", "trigamma(x)"), ("k, 1", "(-1)**(k + 1)*factorial(k)*zeta(k + 1)"),
+                ("k, 1/2", "(-1)**(k + 1)*factorial(k)*(2**(k + 1) - 1)*zeta(k + 1)")),
+        facts=("Implies(And(k > 0, x > 0), (-1)**k*polygamma(k, x) < 0)",),
+    ),
+    Function(
+        "zeta", X, methodcaller("zeta"), r"\zeta", "zeta", letters=(r"\zeta",), overridable=True, domain="x != 1",
+        holomorphic=meromorphic, derivatives=("",), values=tuple(_zeta_values(40)), exact=_exact_zeta,
+        # At oo, the terms from the third on are less than their integral from 2. At 1 it is Stieltjes's series.
+        series=(Series("oo", "1 + (1 + 2*theta/(x - 1))/2**x", "x > 1"),
+                Series("1", "1/(x - 1) - digamma(1) + theta*(x - 1)/10", "0 < x < 2")),
+        facts=("Implies(x > 0, 0 < zeta(x) - 1/(x - 1) < 1)", "Implies(x > 1, zeta(x) > 1)"),
+        comparisons=("Implies(1 < x < x_, f > f_)",), monotone="Or(-2 < x < 1, x > 1)",
+    ),
+    Function(
+        "factorial", X, lambda x: (x + 1).gamma(), "#1!", "factorial", domain=off_poles("x + 1"),
         holomorphic=meromorphic, derivatives=("factorial(x)*digamma(x + 1)",), equals="gamma(x + 1)",
         exact=_exact_factorial, monotone="Or(-1 < x <= 0.4616, x >= 0.4617)",
     ),
     Function(
         "beta", ("a", "b"), beta, r"\mathrm{B}", "beta", letters=("B", r"\mathrm{B}", r"\beta"),
-        domain=f"And({_off_poles('a')}, {_off_poles('b')})",
-        smooth=f"And({_off_poles('a')}, {_off_poles('b')}, {_off_poles('a + b')})", holomorphic=meromorphic,
+        domain=f"And({off_poles('a')}, {off_poles('b')})",
+        smooth=f"And({off_poles('a')}, {off_poles('b')}, {off_poles('a + b')})", holomorphic=meromorphic,
         derivatives=("beta(a, b)*(digamma(a) - digamma(a + b))", "beta(a, b)*(digamma(b) - digamma(a + b))"),
         equals="gamma(a)*gamma(b)/gamma(a + b)", exact=_exact_beta, monotone="And(a > 0, b > 0)",
     ),
     Function(
         "binomial", ("n", "k"), binomial, r"\binom{#1}{#2}", "binomial", _mpmath_binomial,
-        domain=f"Or({_off_poles('n + 1')}, integer(k))", smooth="And(n > -1, k > -1, n - k > -1)", continuous=False,
+        domain=f"Or({off_poles('n + 1')}, integer(k))", smooth="And(n > -1, k > -1, n - k > -1)", continuous=False,
         holomorphic=lambda n, k: n.real > -1,
         derivatives=("binomial(n, k)*(digamma(n + 1) - digamma(n - k + 1))",
                      "binomial(n, k)*(digamma(n - k + 1) - digamma(k + 1))"),

@@ -32,6 +32,8 @@ def _mpmath_beta_mass(mp: Any, a: Any, b: Any, start: Any, end: Any) -> Any:
     return mp.betainc(a, b, start, end, regularized=True)
 
 
+_BETA_STEP = "(x2**a*(1 - x2)**b - x1**a*(1 - x1)**b)/beta(a, b)"
+
 # fmt: off
 ENTRIES = (
     Function(
@@ -48,6 +50,13 @@ ENTRIES = (
                "Equivalent(x1 == x2, betainc_regularized(a, b, x1, x2) == 0)",
                "Equivalent(x2 - x1 == 1, betainc_regularized(a, b, x1, x2) == 1)",
                "-1 <= betainc_regularized(a, b, x1, x2) <= 1"),
+        shifts=(("a", "1", f"-{_BETA_STEP}/a"), ("b", "1", f"{_BETA_STEP}/b")),
+        values=(("a, b, x2, x2", "0"), ("a, b, 0, 1", "1"), ("a, 1, 0, x2", "x2**a"),
+                ("1, b, 0, x2", "1 - (1 - x2)**b"), ("a, a, 0, 1/2", "1/2"),
+                ("1/2, 1/2, 0, x2", "2*atan(sqrt(x2/(1 - x2)))/pi")),
+        laws=("1 - betainc_regularized(a, b, 0, x1) - betainc_regularized(b, a, 0, 1 - x2)",),
+        comparisons=("Implies(And(x1 == 0, x1_ == 0, a_ <= a, b <= b_, x2 <= x2_),"
+                     " Or(f < f_, And(f == f_, x2 == x2_, Or(x2 == 0, x2 == 1, And(a == a_, b == b_)))))",),
         exact=_exact_beta_mass, of_rationals=beta_mass, monotone="Or(x1 == 0, x2 == 1)",
     ),
     Function(
@@ -60,6 +69,9 @@ ENTRIES = (
         series=(Series("0", "x**a/gamma(a + 1)*exp(-theta*x)", "And(a > 0, x > 0)", averaged=True),
                 Series("oo", "1 - x**(a - 1)*exp(-x)/gamma(a)/(1 - theta*(a - 1)/x)", "0 < a < x")),
         facts=("0 <= lowergamma_regularized(a, x) < 1", "Equivalent(x == 0, lowergamma_regularized(a, x) == 0)"),
+        shifts=(("a", "1", "-x**a*exp(-x)/gamma(a + 1)"),),
+        values=(("a, 0", "0"), ("1, x", "1 - exp(-x)"), ("1/2, x", "erf(sqrt(x))")),
+        comparisons=("Implies(And(a_ <= a, x <= x_), Or(f < f_, And(f == f_, x == x_, Or(x == 0, a == a_))))",),
         monotone="True", complement="uppergamma_regularized(a, x)",
     ),
     Function(

@@ -3,6 +3,7 @@
 A term gets one only when each operation in it is known to be defined, so no law is used outside its domain.
 """
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -25,7 +26,10 @@ MAX_WHOLE_POWER = 2000  # the size of an exponent that is still multiplied out
 SMALL_PRIME_BITS = 15  # a number is split into the primes of up to this size, and one other factor
 MAX_ROOT = 200  # the size of a fractional power that is still written with a root
 MAX_STEPS = 300  # of a recurrence such as gamma's
+MAX_SHIFTS = 24  # of one in several parameters, whose steps are dearer
 MAX_MULTIPLE = 8  # of an angle, or of the factors of a binomial coefficient, that is still expanded
+
+Arguments = tuple[Ratio, ...]
 
 
 class Algebra(Field):
@@ -125,57 +129,85 @@ class Algebra(Field):
                 return self.ratio(floor(x.constant))
             case "floor" if self.holds(node("integer", term.args[0])):
                 return x
+            case "besseli" if x.constant is not None and x.constant < 0 and x.constant.denominator == 1:
+                return self.normal(node(term.op, -x.constant, term.args[1]))
+            case "betainc_regularized" if not args[2].is_zero:
+                a, b, start, end = term.args
+                return self.normal(node(term.op, a, b, 0, end) - node(term.op, a, b, 0, start))
         if function.equals:
             try:
                 return self.normal(instance(function, function.equals, term.args))
             except Stuck as stuck:
                 if stuck.cases:
                     raise
-        known = self._known(function, x) if len(args) == 1 else None
+        known = self._known(function, *args)
         if known is None:
-            known = self._by_a_law(function, x)
+            known = self._by_a_law(function, args)
         return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
 
-    def _by_a_law(self, function: Function, x: Ratio) -> Ratio | None:
-        """The value at x by the reflection or a law of the table, if that needs only values that are known."""
+    def _by_a_law(self, function: Function, args: Arguments) -> Ratio | None:
+        """The value by the reflection or a law of the table, if that needs only values that are known."""
         if function.reflection:
-            mirror = self.normal(template(function.centre)) * 2 - x
+            mirror = self.normal(template(function.centre)) * 2 - args[0]
             if self._known(function, mirror) is not None:
                 return self.normal(instance(function, function.reflection, (mirror.formula(),)))
         for text in function.laws:
-            law = instance(function, text, (x.formula(),))
+            law = instance(function, text, tuple(arg.formula() for arg in args))
             with suppress(Stuck):  # the law is not known to be defined
-                others = [self.normal(part.args[0]) for part in law.walk() if part.op == function.name]
-                if all(self._known(function, other) is not None for other in others):
+                if all(self._is_known(function, part) for part in law.walk() if part.op == function.name):
                     return self.normal(law)
         return None
 
-    def _known(self, function: Function, x: Ratio) -> Ratio | None:
-        """The value at x from the inverse, or from a special or earlier value that is whole steps away."""
+    def _is_known(self, function: Function, term: Formula) -> bool:
+        args = tuple(map(self.normal, term.args))
+        return self.holds(domain(term)) and self._known(function, *args) is not None
+
+    def _known(self, function: Function, *args: Ratio) -> Ratio | None:
+        """The value inside the domain, from the inverse, or from a special or earlier one that is whole steps away."""
+        x = args[0]
         for atom in x.atoms:
             if atom.kind in FUNCTIONS and FUNCTIONS[str(atom.kind)].inverse == function.name and x.equals(atom.value):
                 return atom.args[0]
-        special = [] if x.symbols else [(self.normal(template(at)), text) for at, text in function.values]
-        earlier = [(atom.args[0], atom.value) for atom in self.atoms.values() if atom.kind == function.name]
-        for start, source in (*special, *earlier):
-            steps = (x - start).constant
-            if steps == 0 or (function.step and steps and steps.denominator == 1 and abs(steps) <= MAX_STEPS):
-                value = source if isinstance(source, Ratio) else self.normal(template(source))
-                return self._stepped(function, start, value, int(steps))
+        most = MAX_STEPS if len(args) == 1 else MAX_SHIFTS
+        for start, source in self._starts(function, args):
+            gaps = {name: (to - at).constant for name, at, to in zip(function.parameters, start, args, strict=True)}
+            steps = {name: int(gap) for name, gap in gaps.items() if gap is not None and gap.denominator == 1}
+            reachable = all(name in function.steps and abs(count) <= most for name, count in steps.items() if count)
+            if len(steps) == len(args) and reachable:
+                with suppress(Stuck):
+                    value = source if isinstance(source, Ratio) else self._at(function, source, start)
+                    return self._stepped(function, start, value, steps)
         return None
 
-    def _stepped(self, function: Function, start: Ratio, value: Ratio, steps: int) -> Ratio:
-        """f(start + steps) from f(start), by f(x + 1) = c*f(x) + d. Neither end is a pole, so none lies between."""
+    def _starts(self, function: Function, args: Arguments) -> Iterator[tuple[Arguments, Ratio | str]]:
+        """Arguments, each with the function's value there, or with a formula in the table for that."""
+        if len(args) > 1 or not args[0].symbols:
+            named = dict(zip(function.parameters, args, strict=True))
+            for places, text in function.values:
+                yield tuple(self._pattern(place.strip(), named) for place in places.split(",")), text
+        if len(args) == 1:
+            yield from [(atom.args, atom.value) for atom in self.atoms.values() if atom.kind == function.name]
+        else:
+            yield from [found for term, found in self.applications.items() if term.op == function.name]
 
-        def coefficients(x: Ratio) -> list[Ratio]:
-            return [self.normal(instance(function, text, (x.formula(),))) for text in function.step or ()]
+    def _pattern(self, text: str, named: dict[str, Ratio]) -> Ratio:
+        if text in named:
+            return named[text]
+        return self.normal(template(text).subs({name: named[name].formula() for name in template(text).symbols}))
 
-        for at in range(steps):
-            c, d = coefficients(start + at)
-            value = value * c + d
-        for at in range(-1, steps - 1, -1):
-            c, d = coefficients(start + at)
-            value = (value - d) / c
+    def _at(self, function: Function, text: str, args: Iterable[Ratio]) -> Ratio:
+        """One of the formulas in a function's entry."""
+        return self.normal(instance(function, text, tuple(arg.formula() for arg in args)))
+
+    def _stepped(self, function: Function, start: Arguments, value: Ratio, steps: dict[str, int]) -> Ratio:
+        """By the recurrences, one parameter after another. Both ends are in the domain, so each point between is."""
+        point = dict(zip(function.parameters, start, strict=True))
+        for name, count in steps.items():
+            for _ in range(abs(count)):
+                lower = point if count > 0 else point | {name: point[name] - 1}
+                factor, addend = (self._at(function, text, lower.values()) for text in function.steps[name])
+                value = value * factor + addend if count > 0 else (value - addend) / factor
+                point = point | {name: point[name] + 1} if count > 0 else lower
         return value
 
     def size(self, value: Ratio) -> Ratio:

@@ -35,7 +35,7 @@ def applications(algebra: Algebra, places: set[int]) -> list[Formula]:
     for term, (args, value) in list(algebra.applications.items()):
         inside = {atom.place for part in (*args, value) for atom in part.atoms if atom.formula.op != "sym"}
         function = FUNCTIONS[term.op]
-        if inside and inside <= places and (function.facts or function.increasing):
+        if inside and inside <= places and (function.facts or function.increasing or function.comparisons):
             found.setdefault((term.op, *(arg.key for arg in args)), term)
     return list(found.values())
 
@@ -51,6 +51,7 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
     yield from _congruences([atom for atom in atoms if pairs or atom.formula.op == "call"])
     if pairs:
         yield from _monotonicity(terms)
+        yield from _comparisons(terms)
 
 
 def _of_powers(powers: list[Atom]) -> Iterator[Formula]:
@@ -82,3 +83,17 @@ def _monotonicity(terms: list[Formula]) -> Iterator[Formula]:
             inside = all_of(instance(FUNCTIONS[name], FUNCTIONS[name].increasing, (point,)) for point in (x, y))
             ordered = (node("Equivalent", node(op, x, y), node(op, low, high)) for op in ("<", ">"))
             yield node("Implies", inside, all_of(ordered))
+
+
+def _comparisons(terms: list[Formula]) -> Iterator[Formula]:
+    for name in sorted({term.op for term in terms if FUNCTIONS[term.op].comparisons}):
+        for first, second in permutations([term for term in terms if term.op == name][:MAX_COMPARED], 2):
+            yield from compared(first, second)
+
+
+def compared(first: Formula, second: Formula) -> Iterator[Formula]:
+    """What the table says of two applications of one function."""
+    function, values = FUNCTIONS[first.op], {"f": first, "f_": second}
+    for name, one, other in zip(function.parameters, first.args, second.args, strict=True):
+        values |= {name: one, f"{name}_": other}
+    return (template(text).subs(values) for text in function.comparisons)

@@ -36,7 +36,7 @@ def signature(head: str) -> tuple[str, tuple[str, ...]]:
     found = re.fullmatch(r"\s*(\w+)\s*(?:\((.*)\)\s*)?", str(head))
     names = [found[1], *map(str.strip, [] if found[2] is None else found[2].split(","))] if found else [""]
     usable = {name for name in names if name.isidentifier() and name not in ("pi", "π", "oo", "True", "False")}
-    if len(usable) < len(names) or (names[1:] and names[0] in FUNCTIONS):
+    if len(usable) < len(names) or (names[1:] and names[0] in FUNCTIONS and not FUNCTIONS[names[0]].overridable):
         raise InputError(f'{head!r} cannot be defined: write a new name, such as "B" or "M(k)"')
     return names[0], tuple(names[1:])
 

@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
+from random import Random
 
 import pytest
 from flint import acb, arb, fmpq
@@ -15,12 +17,14 @@ from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.kernel.facts import compared
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, scope_of, truth
 from pointnull_sym.render.maths import typeset
 
 BITS = 400
 LINE = sorted({Fraction(k, 4) for k in range(-34, 35)} | {Fraction(k, 70) for k in range(-111, 112, 6)} | {30, -30})
+LINE = sorted({*LINE, *(Fraction(-k, 31) for k in range(1, 12))})
 FEW = [Fraction(each) for each in ("-3", "-3/2", "-1", "-1/3", "0", "1/4", "1/2", "1", "2", "7/2")]
 STEP = Fraction(1, 10**30)
 
@@ -33,9 +37,12 @@ def having(field):
     return pytest.mark.parametrize("f", [f for f in FUNCTIONS.values() if getattr(f, field)], ids=name)
 
 
+@cache
 def points(f, *conditions):
     """Arguments that meet the conditions, special points and edges among them."""
     values = {1: LINE, 2: FEW}.get(len(f.parameters), FEW[4:9])
+    if f.name.startswith("hyp"):
+        values = [Fraction(each) for each in ("-2", "-1/3", "0", "1/2", "1", "5/2")]
     every = [tuple(map(num, args)) for args in product(values, repeat=len(f.parameters))]
     return [args for args in every if all(truth(instance(f, each, args), {}, 64) is Truth.TRUE for each in conditions)]
 
@@ -118,17 +125,35 @@ def test_reflection(f):
         assert agree(node(f.name, 2 * read(f.centre) - x), instance(f, f.reflection, (x,))), x
 
 
-@having("step")
-def test_step(f):
-    for (x,) in points(f, f.domain):
-        factor, addend = (instance(f, text, (x,)) for text in f.step)
-        assert agree(node(f.name, x + 1), factor * node(f.name, x) + addend), x
+@having("steps")
+def test_steps(f):
+    for args, (parameter, texts) in product(points(f, f.domain), f.steps.items()):
+        factor, addend = (instance(f, text, args) for text in texts)
+        following = node(f.name, *nudged(args, f.parameters.index(parameter), 1))
+        assert agree(following, factor * node(f.name, *args) + addend), args
 
 
 @having("values")
 def test_values(f):
-    for x, expected in f.values:
-        assert agree(node(f.name, read(x)), read(expected)), x
+    for places, text in f.values:
+        starts = {tuple(instance(f, place, args) for place in places.split(",")) for args in points(f, f.domain)}
+        assert not f.steps or all(holds(instance(f, f.domain, args)) for args in starts), places
+        starts = [args for args in starts if holds(node("Defined", instance(f, text, args)))]
+        if places != "-exp(-1)":  # the very edge of the domain, which no enclosure shows to be in it
+            starts = [args for args in starts if holds(instance(f, f.domain, args))]
+        assert starts, places
+        for args in starts:
+            nearby = args if places != "-exp(-1)" else (args[0] + STEP**3,)
+            assert agree(node(f.name, *nearby), instance(f, text, args), 1e-40), args
+
+
+@having("comparisons")
+def test_comparisons(f):
+    inside, random = points(f, f.domain), Random(0)
+    pairs = [random.sample(inside, 2) for _ in range(200)] + [*pairwise(inside), *pairwise(inside[::-1])]
+    for one, other in pairs:
+        for statement in compared(node(f.name, *one), node(f.name, *other)):
+            assert holds(statement, 100), statement
 
 
 def ball(number):
@@ -141,7 +166,7 @@ def holds(statement, bits=BITS):
 
 @having("series")
 def test_each_series_brackets_the_function_and_stays_inside_its_domain(f):
-    small = [(*args[:-1], num(Fraction(1, size))) for args in points(f, f.domain)[::9] for size in (11, 10**4)]
+    small = [(*args[:-1], num(Fraction(1, size))) for args in points(f, f.domain)[::4] for size in (11, 10**4)]
     for series in f.series:
         checked = 0
         for args in dict.fromkeys([*points(f), *small]):
@@ -245,7 +270,7 @@ def test_it_is_read_back_as_it_is_printed(f):
     for alias in f.aliases:
         assert read(str(term).replace(f.name, alias)) == term
     if f.prefix:
-        assert read(rf"\{f.name} p", latex=True) == term
+        assert read(rf"\operatorname{{{f.name}}} p" if f.overridable else rf"\{f.name} p", latex=True) == term
 
 
 @having("increasing")
@@ -268,7 +293,7 @@ def test_facts(f):
     for fact in f.facts:
         found = [truth(instance(f, fact, args), {}, BITS) for args in points(f, f.domain)]
         assert set(found) <= {Truth.TRUE, Truth.UNKNOWN}, fact
-        assert found.count(Truth.TRUE) > len(found) // 2 or fact == "Phi(Phi_inv(x)) == x", fact
+        assert found.count(Truth.TRUE) > len(found) // 2 or fact.endswith(")) == x"), fact
 
 
 @pytest.mark.parametrize(
@@ -292,3 +317,39 @@ def test_the_prover_reads_the_series(claim, given):
 )
 def test_the_unknown_in_a_remainder_is_not_taken_for_a_number(claim):
     assert prove(claim, timeout=1).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("zeta(6) == pi**6/945", []),
+        ("polygamma(k, x + 1) - polygamma(k, x) == (-1)**k*factorial(k)/x**(k + 1)", ["x > 0", "integer(k)", "k >= 0"]),
+        ("Derivative(trigamma(x), x, at=2) == 2 - 2*zeta(3)", []),
+        ("betainc_regularized(a, b, x, 1) == betainc_regularized(b, a, 0, 1 - x)", ["a > 0", "b > 0", "0 <= x <= 1"]),
+        ("betainc_regularized(a + 1, b, 0, x) < betainc_regularized(a, b + 2, 0, x)", ["a > 0", "b > 0", "0 < x < 1"]),
+        ("betainc_regularized(2, 2, 0, x) == 3*x**2 - 2*x**3", ["0 <= x <= 1"]),
+        ("uppergamma_regularized(3, x) == exp(-x)*(1 + x + x**2/2)", ["x >= 0"]),
+        ("uppergamma_regularized(a, x) < uppergamma_regularized(b, x)", ["0 < a < b", "x > 0"]),
+        ("Derivative(x*besseli(1, x), x) == x*besseli(0, x)", ["x > 0"]),
+        ("besselk(5/2, x) == sqrt(pi/(2*x))*exp(-x)*(1 + 3/x + 3/x**2)", ["x > 0"]),
+        ("hyp1f1(a, b, x) == exp(x)*hyp1f1(b - a, b, -x)", ["b > 0"]),
+        ("hyp2f1(a, b, c, x) == (1 - x)**(c - a - b)*hyp2f1(c - a, c - b, c, x)", ["c > 0", "x < 1"]),
+        ("exp(lambertw(x, -1)) == x/lambertw(x, -1)", ["-1/3 < x < 0"]),
+        ("expit(logit(p)) == p", ["0 < p < 1"]),
+        ("atanh(tanh(x)) == asinh(sinh(x))", []),
+        ("Limit(besseli(1, x)/besseli(0, x), x, oo) == 1", []),
+    ],
+)
+def test_the_prover_reads_the_algebra(claim, given):
+    assert prove(claim, given).verdict == "proved"
+
+
+@pytest.mark.parametrize("claim", ["Continuous(polygamma(k, 1), k, at=2)", "Continuous(besseli(v, -1), v, at=2)"])
+def test_an_order_that_must_be_whole_cannot_vary(claim):
+    assert prove(claim, timeout=1).verdict != "proved"
+
+
+def test_a_users_own_name_comes_first():
+    assert read("zeta*logit + Ei").symbols == {"zeta", "logit", "Ei"}
+    for text, latex in (("logit(p)", False), (r"\operatorname{logit}(p)", True), (r"\zeta(p)", True)):
+        assert read(text, latex=latex, functions={"logit": 1, "zeta": 1}).op == "call"

@@ -3,6 +3,7 @@
 Each rule reads a form only if every reader of the printed page would agree, and otherwise says how to rewrite it.
 """
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,14 +17,14 @@ from pointnull_sym.formula.latex import binders, doubts, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
-from pointnull_sym.formula.names import UPRIGHT_PI, Name
-from pointnull_sym.formula.text import MAX_DEPTH, numeral
+from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
+from pointnull_sym.formula.text import MAX_DEPTH, NO_BRANCH, lambert_branch, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
 
 _LETTER_FUNCTIONS = {(letter, len(f.parameters)): f.name for f in FUNCTIONS.values() for letter in f.letters}
 # \sin^{-1} is \arcsin. But \log^{-1} is not \exp, since it may mean a reciprocal.
-_INVERSES = {f.inverse: f.name for f in FUNCTIONS.values() if f.latex.startswith(r"\arc") or f.latex.endswith("^{-1}")}
+_INVERSES = {f.inverse: f.name for f in FUNCTIONS.values() if re.search(r"^\\arc|\{ar|it\}$|\^\{-1\}$", f.latex)}
 _UNBRACKETED = {f.name for f in FUNCTIONS.values() if f.prefix}
 _FENCES = {"||": "Abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 
@@ -113,6 +114,9 @@ class Product:
         name: Name = factor.value
         context, following = self.context, self.adjacent
         bracket = following.bracket if following and not factor.factorial else None
+        standard = OVERRIDABLE_WORDS.get(name.latex)
+        if standard and following and not (context.is_function(name) or name.plain in context.symbols):
+            return self.function(factor, standard)
         if following and bracket:
             if (value := self.application(factor, following, bracket)) is not None:
                 return value
@@ -176,6 +180,8 @@ class Product:
         assert following
         if factor.up == [-num(1)] and op in _INVERSES:
             op, factor = _INVERSES[op], factor._replace(up=None)
+        if op == "log" and factor.down in ([num(2)], [num(10)]):
+            op, factor = f"log{factor.single(factor.down)!s}", factor._replace(down=None)
         if factor.down is not None and op != "log":
             advice = r"write \sup_{a < x < b}" if op in ("Min", "Max") else "put its argument in brackets"
             raise Unreadable(f"{factor.head} with a subscript is not read; {advice}", factor.at)
@@ -258,6 +264,10 @@ def _applied(factor: Factor, op: str, args: Sequence[Formula]) -> Formula:
     if op in ("Min", "Max") and len(args) > 2:
         halves = (args[: len(args) // 2], args[len(args) // 2 :])
         args = [_applied(factor, op, half) if len(half) > 1 else half[0] for half in halves]
+    if op == "lambertw":
+        op, args = lambert_branch(args[1:]) or "", args[:1]
+        if not op:
+            raise Unreadable(NO_BRANCH, factor.at)
     count = len(FUNCTIONS[op].parameters)
     if len(args) != count:
         wanted = "1 argument" if count == 1 else f"{count} arguments"

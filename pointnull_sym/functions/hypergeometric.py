@@ -1,0 +1,161 @@
+"""The exponential integral, the modified Bessel functions, and the hypergeometric functions of Kummer and Gauss."""
+
+from math import prod
+from typing import Any
+
+from flint import acb, arb
+
+from pointnull_sym.functions.balls import Ball
+from pointnull_sym.functions.entry import Function, Series, X, off_poles
+
+MAX_DEGREE = 200
+
+
+def _complex_ei(z: acb) -> acb:
+    return z.ei() if z.real > 0 else -(-z).expint(1)  # Arb's own has a cut along the negative axis
+
+
+def _is_whole(z: arb | acb) -> bool:
+    return z.imag == 0 and z.real.is_integer()
+
+
+def _is_off_poles(z: acb) -> bool:
+    return z.real > 0 or not z.real.contains_integer()
+
+
+def _besseli(v: Ball, x: Ball) -> Ball:
+    return x.bessel_i(abs(v.real) if _is_whole(v) else v)
+
+
+def _mpmath_besseli(mp: Any, v: Any, x: Any) -> Any:
+    return mp.besseli(abs(v) if mp.isint(v) else v, x).real
+
+
+def _polynomial(*args: Any) -> Any:
+    """The hypergeometric series in rationals or balls, if it soon stops. Arb refuses a bottom that is a pole."""
+    *tops, bottom, x = args
+    stopping = [top for top in tops if top <= 0]
+    degree = next((n for n in range(MAX_DEGREE if stopping else 0) if any(top == -n for top in stopping)), None)
+    if degree is None:
+        return None
+    total = term = type(x)(1)
+    for n in range(degree):
+        term = term * prod(top + n for top in tops) * x / ((bottom + n) * (n + 1))
+        total += term
+    return total
+
+
+def _hypergeometric(*args: Any) -> Any:
+    *parameters, x = args
+    value = x.hypgeom_1f1(*parameters) if len(parameters) == 2 else x.hypgeom_2f1(*parameters)
+    if value.is_finite() or isinstance(x, acb):
+        return value
+    if (polynomial := _polynomial(*args)) is not None:
+        return polynomial
+    if len(parameters) == 3 and x == 1:
+        a, b, c = parameters
+        if c > a + b:  # Gauss's sum
+            return c.gamma() * (c - a - b).gamma() * (c - a).rgamma() * (c - b).rgamma()
+    return value
+
+
+def _ends_in_time(top: str, bottom: str) -> str:
+    """That the series is a polynomial, which stops before a zero of the denominator."""
+    return f"And(integer({top}), {top} <= 0, Or({bottom} <= {top}, {off_poles(bottom)}))"
+
+
+_WHOLE_OR_POSITIVE = "Or(x > 0, integer(v))"
+_ROOT = "sqrt(2/(pi*x))"
+_DECAY = "sqrt(pi/(2*x))*exp(-x)"
+# With S ~ Gamma(v + 1/2), I is exp(x)/sqrt(2*pi*x) times the mean of (1 - S/(2*x))**(v - 1/2) over S < 2*x, and K is
+# sqrt(pi/(2*x))*exp(-x) times the mean of (1 + S/(2*x))**(v - 1/2). The first mean is within (1 + v)**2/x of 1 if
+# v >= 0. In the second, 1 <= 1 + u <= exp(u).
+_FAR_I = "exp(x)/sqrt(2*pi*x)*(1 + (2*theta - 1)*(1 + v)**2/x)"
+_FAR_K = f"{_DECAY}*(1 - theta*(Abs(v) - 1/2)/(2*x))**(-Abs(v) - 1/2)"
+# With T ~ Gamma(v), K is gamma(v)/2*(2/x)**v times the mean of exp(-x**2/(4*T)); and 1 - exp(-y) <= y**(v/(v + 1)).
+_NEAR_K = "(2/x)**v*(gamma(v) - theta*(x/2)**(2*v/(v + 1))*gamma(v**2/(v + 1)))/2"
+
+# fmt: off
+ENTRIES = (
+    Function(
+        "Ei", X, lambda x: x.ei(), r"\operatorname{Ei}", "Ei", lambda mp, x: mp.ei(x), overridable=True,
+        domain="x != 0", holomorphic=lambda z: abs(z.real) > 0, continuation=_complex_ei, derivatives=("exp(x)/x",),
+        # Each is seen by comparing derivatives.
+        series=(Series("0", "log(Abs(x)) - digamma(1) + x*exp(theta*x)"),
+                Series("-oo", "exp(x)/(x - theta)", "x < 0"), Series("oo", "exp(x)/(x - 2*theta)", "x > 6")),
+        increasing="x > 0", monotone="x != 0", facts=("Implies(x < 0, And(x*Ei(x) < exp(x), exp(x) < (x - 1)*Ei(x)))",),
+    ),
+    Function(
+        "besseli", ("v", "x"), _besseli, r"\operatorname{besseli}", "besseli", _mpmath_besseli, overridable=True,
+        domain="Or(x > 0, integer(v), And(x == 0, v > 0))", smooth=_WHOLE_OR_POSITIVE, continuous=False,
+        holomorphic=lambda v, z: z.real > 0 or _is_whole(v),
+        derivatives=("", "(besseli(v - 1, x) + besseli(v + 1, x))/2"),
+        series=(Series("0", "(x/2)**v/gamma(v + 1)*exp(theta*x**2/(4*(v + 1)))", "And(v > -1, x > 0)"),
+                Series("oo", _FAR_I, "And(v > 0, x > 0)"), Series("oo", _FAR_I, "And(v == 0, x > 0)"),
+                Series("anywhere", "besseli(1, x)", "v == -1")),
+        values=(("0, 0", "1"), ("v, 0", "Piecewise((0, v != 0))"),
+                ("1/2, x", f"{_ROOT}*sinh(x)"), ("-1/2, x", f"{_ROOT}*cosh(x)")),
+        laws=("besseli(v - 2, x) - 2*(v - 1)/x*besseli(v - 1, x)", "besseli(v + 2, x) + 2*(v + 1)/x*besseli(v + 1, x)",
+              "x*(besseli(v - 1, x) - besseli(v + 1, x))/(2*v)", "Piecewise((besseli(-v, x), integer(v)))",
+              "Piecewise(((-1)**v*besseli(v, -x), integer(v)))"),
+        facts=("Implies(And(v > -1, x > 0), besseli(v, x) > 0)", "Implies(v == 0, besseli(v, x) >= 1 + x**2/4)"),
+        comparisons=("Implies(And(0 <= v_ <= v, 0 < x <= x_), Or(f < f_, And(v == v_, x == x_)))",),
+        monotone="And(v >= 0, x >= 0)",
+    ),
+    Function(
+        "besselk", ("v", "x"), lambda v, x: x.bessel_k(v), r"\operatorname{besselk}", "besselk", overridable=True,
+        domain="x > 0", holomorphic=lambda v, z: z.real > 0,
+        derivatives=("", "-(besselk(v - 1, x) + besselk(v + 1, x))/2"),
+        series=(Series("oo", _FAR_K, "x > Abs(v)"), Series("0", _NEAR_K, "And(v > 0, x > 0)"),
+                Series("0", "digamma(1) - log(x/2) + theta*x", "And(v == 0, 0 < x < 1)"),
+                Series("0", "besselk(-v, x)", "v < 0")),
+        values=(("1/2, x", _DECAY), ("-1/2, x", _DECAY), ("3/2, x", f"{_DECAY}*(1 + 1/x)")),
+        laws=("besselk(-v, x)", "besselk(v - 2, x) + 2*(v - 1)/x*besselk(v - 1, x)",
+              "besselk(v + 2, x) - 2*(v + 1)/x*besselk(v + 1, x)", "x*(besselk(v + 1, x) - besselk(v - 1, x))/(2*v)"),
+        positive=True, facts=("besselk(v, x) > 0",), monotone="Or(v >= 0, v <= 0)",
+        comparisons=("Implies(And(v**2 <= v_**2, x_ <= x), Or(f < f_, And(v**2 == v_**2, x == x_)))",),
+    ),
+    Function(
+        "hyp1f1", ("a", "b", "x"), _hypergeometric, r"\operatorname{hyp1f1}",
+        lambda sp, a, b, x: sp.hyper([a], [b], x), overridable=True,
+        domain=f"Or({off_poles('b')}, {_ends_in_time('a', 'b')})", smooth=off_poles("b"), continuous=False,
+        holomorphic=lambda a, b, z: _is_off_poles(b), derivatives=("", "", "a/b*hyp1f1(a + 1, b + 1, x)"),
+        # It rises with a, and is exp(x) at a == b. At a == b + m, for whole m, it is at most exp(x)*(1 + x/b)**m.
+        series=(Series("oo", "exp(x)*(1 + theta*(1 + x/b)**(a - b + 1))", "And(0 < b < a, x > 0)"),
+                Series("oo", "theta*exp(x)", "And(0 < a < b, x > 0)"),
+                Series("-oo", "exp(x)*hyp1f1(b - a, b, -x)", "b > 0")),
+        values=(("a, b, 0", "1"), ("0, b, x", "1"), ("b, b, x", f"Piecewise((exp(x), {off_poles('b')}))"),
+                ("-1, b, x", "1 - x/b"), ("b + 1, b, x", f"Piecewise((exp(x)*(1 + x/b), {off_poles('b')}))"),
+                ("1, 2, x", "(exp(x) - 1)/x"), ("1/2, 3/2, x", "sqrt(-pi/x)*erf(sqrt(-x))/2"),
+                ("a, a + 1, x", "gamma(a + 1)*lowergamma_regularized(a, -x)/(-x)**a"),
+                ("1, b, x", "gamma(b)*exp(x)*lowergamma_regularized(b - 1, x)/x**(b - 1)")),
+        laws=(f"Piecewise((exp(x)*hyp1f1(b - a, b, -x), {off_poles('b')}))",),
+        facts=("Implies(And(a > 0, b > 0, x > 0), hyp1f1(a, b, x) > 1 + a*x/b)",
+               "Implies(And(0 < b, a <= b, x <= 0), hyp1f1(a, b, x) > 0)"),
+        exact=_polynomial, monotone="And(a > 0, b > 0, x >= 0)",
+    ),
+    Function(
+        "hyp2f1", ("a", "b", "c", "x"), _hypergeometric, r"\operatorname{hyp2f1}",
+        lambda sp, a, b, c, x: sp.hyper([a, b], [c], x), overridable=True,
+        domain=f"Or(And({off_poles('c')}, Or(x < 1, And(x == 1, c > a + b))),"
+               f" {_ends_in_time('a', 'c')}, {_ends_in_time('b', 'c')})",
+        smooth=f"And({off_poles('c')}, x < 1)", continuous=False,
+        holomorphic=lambda a, b, c, z: _is_off_poles(c) and z.real < 1,
+        derivatives=("", "", "", "a*b/c*hyp2f1(a + 1, b + 1, c + 1, x)"),
+        values=(("a, b, c, 0", "1"), ("0, b, c, x", "1"), ("a, 0, c, x", "1"),
+                ("-1, b, c, x", "1 - b*x/c"), ("a, -1, c, x", "1 - a*x/c"),
+                ("a, c, c, x", f"Piecewise(((1 - x)**(-a), {off_poles('c')}))"),
+                ("c, b, c, x", f"Piecewise(((1 - x)**(-b), {off_poles('c')}))"),
+                ("a, b, c, 1", "gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))"),
+                ("1, 1, 2, x", "-log(1 - x)/x"), ("1/2, 1/2, 3/2, x", "asin(sqrt(x))/sqrt(x)"),
+                ("1/2, 1, 3/2, x", "Piecewise((atanh(sqrt(x))/sqrt(x), x > 0), (atan(sqrt(-x))/sqrt(-x), True))"),
+                ("a, b, a + 1, x", "a*beta(a, 1 - b)*betainc_regularized(a, 1 - b, 0, x)/x**a")),
+        # The transformations of Euler and Pfaff.
+        laws=("hyp2f1(b, a, c, x)", *(f"Piecewise(({form}, And(x < 1, {off_poles('c')})))" for form in (
+              "(1 - x)**(c - a - b)*hyp2f1(c - a, c - b, c, x)", "(1 - x)**(-a)*hyp2f1(a, c - b, c, x/(x - 1))",
+              "(1 - x)**(-b)*hyp2f1(c - a, b, c, x/(x - 1))"))),
+        facts=("Implies(And(a > 0, b > 0, c > 0, x > 0), hyp2f1(a, b, c, x) > 1 + a*b*x/c)",),
+        exact=_polynomial, monotone="And(a > 0, b > 0, c > 0, x >= 0)",
+    ),
+)
+# fmt: on
