@@ -25,7 +25,7 @@ def integral(sign: Factor, body: Formula, x: Formula) -> Formula:
         return built(sign.at, "Integral", body, x, sign.single(sign.down), sign.single(sign.up))
     if isinstance(sign.down, str) and sign.down in _RANGES:
         return built(sign.at, "Integral", body, x, *_RANGES[sign.down])
-    ends = _range(sign.single(sign.down), x, ("<", "<=", ">", ">=")) if isinstance(sign.down, list) else None
+    ends = region_ends(sign.single(sign.down), x, ("<", "<=", ">", ">=")) if isinstance(sign.down, list) else None
     if ends is None:
         raise Unreadable(
             r"an integral needs its range: write \int_a^b, \int_{\mathbb{R}} or \int_{|x-c| \le r}", sign.at
@@ -35,7 +35,7 @@ def integral(sign: Factor, body: Formula, x: Formula) -> Formula:
     return whole if any(map(infinity, ends)) else node("Piecewise", whole, ends[0] <= ends[1], 0, TRUE)
 
 
-def _range(region: Formula, x: Formula, ops: tuple[str, ...]) -> tuple[Formula, Formula] | None:
+def region_ends(region: Formula, x: Formula, ops: tuple[str, ...]) -> tuple[Formula, Formula] | None:
     """The ends of a region such as a < x < b, x > a or |x - c| < r."""
     lows, highs = [], []
     for link in conjuncts(region):
@@ -77,7 +77,7 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
     region = sign.single(sign.down or "")
     links = conjuncts(region)
     x = links[0].args[1] if len(links) == 2 and links[0].args[1:] else region.args[0] if region.args else region
-    ends = (_RANGES["reals"] if region.op == "Defined" else _range(region, x, ("<", ">"))) if x.op == "sym" else None
+    ends = (_RANGES["reals"] if region.op == "Defined" else region_ends(region, x, ("<", ">"))) if x.op == "sym" else None
     if ends is None or sign.up is not None:
         raise Unreadable(rf"write the range as an open interval, as in {sign.head}_{{0 < x < 1}}", sign.at)
     if sign.value == "Sup":

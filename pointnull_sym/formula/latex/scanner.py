@@ -27,12 +27,12 @@ _GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
-def scan(items: list[Tex], end: int) -> list[Token]:
+def scan(items: list[Tex], end: int, scanner: "type[Scanner] | None" = None) -> list[Token]:
     items = [each if each.text.isascii() else each._replace(text="".join(map(unslanted, each.text))) for each in items]
-    return differentials.with_differentials(idioms.with_ranges(_Scanner(items, end, 0).run()))
+    return differentials.with_differentials(idioms.with_ranges((scanner or Scanner)(items, end, 0).run()))
 
 
-class _Scanner:
+class Scanner:
     def __init__(self, items: list[Tex], end: int, depth: int, after_arrow: bool = False) -> None:
         if depth > MAX_DEPTH:
             raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep", end)
@@ -56,7 +56,7 @@ class _Scanner:
 
     def inner(self, items: list[Tex]) -> list[Token]:
         end = items[-1].at + 1 if items else self.stream.peek().at
-        return _Scanner(items, end, self.depth + 1, self.after_arrow).run()
+        return type(self)(items, end, self.depth + 1, self.after_arrow).run()
 
     def braced(self, items: list[Token], source: Tex) -> list[Token]:
         return [
@@ -313,10 +313,13 @@ class _Scanner:
         )
         scripted = after in ("^", "_", "!") and len(inner) > 1 and inner[-1].type != "CLOSE"
         if (loose and not apart) or (scripted and inner[0].type not in ("SQRT", "BINOM")):
-            raise Unreadable("braces do not print, so this reads otherwise on paper; use round brackets", first.at)
+            inner = self.loose_group(inner, first)
         if inner:
             self.name = len(self.out) if len(inner) == 1 and inner[0].type == "NAME" else None
             self.out += inner
+
+    def loose_group(self, inner: list[Token], first: Tex) -> list[Token]:
+        raise Unreadable("braces do not print, so this reads otherwise on paper; use round brackets", first.at)
 
     def environment(self, first: Tex) -> None:
         name = spelled(self.stream.argument())
