@@ -64,7 +64,7 @@ class ExactReader(Reader):
 
     def __init__(self, text: str, arbitrary: Collection[str], earlier: Sequence[Formula]) -> None:
         self.arbitrary, self.earlier = arbitrary, earlier
-        super().__init__(text, {})
+        super().__init__(text, {}, laws=True)
 
     def atom(self) -> Formula:
         at = self.start
@@ -88,10 +88,21 @@ class ExactReader(Reader):
             formula = self.build(at, "call", *self.arguments(), name=name)
         elif name == "Rational":
             formula = self.fraction()
+        elif name == "Mean":
+            formula = self.build(at, name, *self.counted(name, at, 2))
+        elif name == "Draw":
+            formula = self.draw(at)
         else:
             formula = self.application(name, at)
         self.expect(")")
         return formula
+
+    def draw(self, at: int) -> Formula:
+        label, *args = self.arguments()
+        if label.op != "sym" or len(args) < 2 or args[1].op != "law":
+            self.fail("write Draw(label, outcome, law, indices)", at)
+        self.build(at, "add", args[0], *args[2:])  # which checks that they are quantities
+        return Formula("Draw", tuple(args), label.value)
 
     def integer(self) -> int:
         sign = -1 if self.take("-") else 1

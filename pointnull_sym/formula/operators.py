@@ -7,7 +7,7 @@ class Binder(NamedTuple):
     """A form that binds a symbol. Its arguments are its body, that variable, and then what `shape` names."""
 
     name: str
-    shape: Literal["range", "point", "quantifier"]  # two ends, one point, or nothing
+    shape: Literal["range", "point", "quantifier", "outcome"]  # two ends, one point, or for the last two nothing
     is_statement: bool = False
     infinite_ends: bool = False  # whether an end or the point may be oo or -oo
     discrete: bool = False  # whether the variable takes the integers of the closed range, or else the open interval
@@ -20,6 +20,7 @@ _BINDERS = (
     Binder("Sup", "range", infinite_ends=True),
     Binder("Limit", "point", infinite_ends=True),
     Binder("Derivative", "point"),
+    Binder("Mean", "outcome"),  # only translations and certificates write it: see draws.py
     Binder("Continuous", "point", is_statement=True),
     Binder("ForAll", "quantifier", is_statement=True),
     Binder("Exists", "quantifier", is_statement=True),
@@ -28,6 +29,8 @@ _BINDERS = (
 BINDERS = {binder.name: binder for binder in _BINDERS}
 RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
+MOMENTS = {"E": 1, "Var": 1, "Cov": 2, "P": 1}  # each with its number of operands, which any conditions follow
+MODELS = ("~", "Random", "Independent")  # the statements that make variables random
 
 
 def is_sequence(name: str) -> bool:

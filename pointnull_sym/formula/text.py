@@ -13,7 +13,9 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry
 from pointnull_sym.formula.distributions import FAMILIES, NOT_N
 from pointnull_sym.formula.laws import law_of
+from pointnull_sym.formula.moments import as_event, misused, moment
 from pointnull_sym.formula.names import unslanted
+from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS, NAMES, Function
 
@@ -27,12 +29,13 @@ _TOKEN = re.compile(
     r"|(?P<sign>\*\*|[=!<>]=|\S)|(?P<end>$))"
 )
 _SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
+_SIGNS |= {"∼": "~", "∣": "|"}
 _CONSTANTS = ("pi", "oo", "True", "False")
 _NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
 _ALSO_SYMBOLS = ("sign", *(name for name, each in FUNCTIONS.items() if each.letters or each.overridable))
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
-_FORMS = ("Piecewise", *BINDERS)
+_FORMS = ("Piecewise", *(name for name, binder in BINDERS.items() if binder.shape != "outcome"))
 _NEVER_SYMBOLS = ("Piecewise", "Integral", "Sum", "Sup", "Limit", "Derivative", "Continuous", "ForAll", "Exists")
 _HINTS = {
     "=": "write == for equality",
@@ -58,7 +61,7 @@ def is_reserved(name: str, *, called: bool) -> bool:
     if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_NEVER_SYMBOLS):
         return True
     if called:
-        return name in (*NAMES, *_FORMS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational")
+        return name in (*NAMES, *_FORMS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational", "Mean", "Draw")
     return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _ALSO_SYMBOLS)
 
 
@@ -88,6 +91,8 @@ def lambert_branch(branch: Sequence[Formula]) -> str | None:
 def misuse(formula: Formula) -> str:
     """Why this node is ill-formed over its children, or "". Both readers ask."""
     op, args = formula.op, formula.args
+    if op in MOMENTS or op in MODELS or op == "event":
+        return misused(formula)
     for place, arg in enumerate(args):
         logical = op in CONNECTIVES or (op in QUANTIFIERS and place == 0) or (op == "Piecewise" and place % 2 == 1)
         if op != "Defined" and arg.is_statement != logical:
@@ -114,6 +119,7 @@ class Reader:
             raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
         self.text, self.functions, self.laws = text.rstrip(), functions, laws
         self.depth = self.end = 0
+        self.events = False  # whether a name may stand for an event here, as in P(And(A, B))
         self.kind = self.token = ""
         self.advance()
 
@@ -159,7 +165,7 @@ class Reader:
             self.unexpected(repr(token))
 
     def build(self, at: int, op: str, *args: Formula, name: str | None = None) -> Formula:
-        formula = Formula(op, args, name)
+        formula = Formula(op, tuple(map(as_event, args)) if self.events and op in CONNECTIVES else args, name)
         if problem := misuse(formula):
             self.fail(problem, at)
         return formula
@@ -171,9 +177,32 @@ class Reader:
 
     def whole(self) -> Formula:
         formula = self.relation()
+        if self.token == "~" or (self.token == "|" and re.search("[~∼]", self.text)):
+            formula = self.distributed(formula)
         if self.kind != "end":
             self.unexpected("an operator or the end")
         return formula
+
+    def distributed(self, variable: Formula) -> Formula:
+        """The rest of X ~ Normal(0, 1), or of X | theta ~ Normal(theta, 1)."""
+        at, conditions = self.start, self.conditions()
+        self.expect("~")
+        outer, self.laws = self.laws, True
+        law = self.atom()
+        self.laws = outer
+        return self.build(at, "~", variable, law, *conditions)
+
+    def conditions(self) -> list[Formula]:
+        return self.arguments() if self.take("|") else []
+
+    def moment(self, name: str, at: int) -> Formula:
+        outer, self.events = self.events, True
+        operands, conditions = self.arguments(), self.conditions()
+        self.events = outer
+        try:
+            return moment(name, operands, conditions)
+        except InputError as error:
+            self.fail(str(error), at)
 
     def relation(self) -> Formula:
         left, links = self.sum(), []
@@ -275,6 +304,10 @@ class Reader:
             return self.law(name, at)
         if self.laws and name == "N":
             self.fail(NOT_N, at)
+        if name in MOMENTS or name == "Pr":
+            return self.moment("P" if name == "Pr" else name, at)
+        if name in MODELS:
+            return self.build(at, name, *self.arguments())
         name = NAMES.get(name, name)
         if name in _FORMS:
             return self.form(name, at)
@@ -299,6 +332,7 @@ class Reader:
 
         known = {each.lower(): each for each in (*FUNCTIONS, *_FORMS, *CONNECTIVES, *_ARITIES, *self.functions)}
         known |= {each.lower(): each for each in FAMILIES if self.laws}
+        known |= {each.lower(): each for each in (*MOMENTS, *MODELS) if len(each) > 1}
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
         self.fail(f"unknown function {name[:50]}; {advice}", at)

@@ -7,6 +7,7 @@
     law (a distribution, read only where one is asked for; `value` is its family's name);
     Piecewise (value, condition, value, condition, ...);
     == != < <= > >=, And, Or, Not, Implies, Equivalent, integer, Defined;
+    E, Var, Cov, P, ~, Random, Independent and event (see moments.py), and Draw (see draws.py);
     a name in the table of binders, whose arguments are a body, the bound symbol, and terms outside its scope.
 """
 
@@ -20,12 +21,14 @@ from typing import Any
 
 from pointnull_sym.formula.operators import BINDERS as BINDERS
 from pointnull_sym.formula.operators import CONNECTIVES as CONNECTIVES
+from pointnull_sym.formula.operators import MODELS
 from pointnull_sym.formula.operators import RELATIONS as RELATIONS
 from pointnull_sym.formula.writer import write
 
 QUANTIFIERS = tuple(name for name, binder in BINDERS.items() if binder.shape == "quantifier")
 CALCULUS = tuple(name for name, binder in BINDERS.items() if not binder.is_statement)
 STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *BINDERS.keys() - CALCULUS, "True", "False", "integer", "Defined"))
+STATEMENTS |= {*MODELS, "event"}
 _NO_SYMBOLS = frozenset[str]()
 
 # Exact numbers of 100,000 digits are ordinary here; the readers bound their size instead.

@@ -1,11 +1,11 @@
 """Formulas as text that the reader takes back with the same meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, Protocol
 
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.operators import BINDERS, RELATIONS, is_sequence, stem_of
+from pointnull_sym.formula.operators import BINDERS, MOMENTS, RELATIONS, is_sequence, stem_of
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 
@@ -81,6 +81,14 @@ class Writer:
             case "Piecewise":
                 branches = (f"({self.listed(pair)})" for pair in zip(args[::2], args[1::2], strict=True))
                 return f"Piecewise({', '.join(branches)})", ATOM
+            case "event":
+                return self.written(args[0])
+            case "~":
+                return f"{self.conditional(args[:1], args[2:])} ~ {self.text(args[1])}", RELATION
+            case "Draw":
+                return f"Draw({self.name(formula)}, {self.listed(args)})", ATOM
+        if op in MOMENTS:
+            return f"{op}({self.conditional(args[: MOMENTS[op]], args[MOMENTS[op] :])})", ATOM
         if op in BINDERS:
             return f"{op}({self.inside_binder(formula)})", ATOM
         if op in RELATIONS or chained(formula):
@@ -96,11 +104,16 @@ class Writer:
     def listed(self, formulas: Iterable[Tree]) -> str:
         return ", ".join(map(self.text, formulas))
 
+    def conditional(self, operands: Sequence[Tree], conditions: Sequence[Tree]) -> str:
+        return f"{self.listed(operands)} | {self.listed(conditions)}" if conditions else self.listed(operands)
+
     def inside_binder(self, binder: Tree) -> str:
         body, variable, *ends = map(self.text, binder.args)
         entry = BINDERS[binder.op]
         if entry.shape == "quantifier":
             return f"{variable}, {body}"
+        if entry.shape == "outcome":
+            return f"{body}, {variable}"
         if entry.shape == "range":
             return f"{body}, ({variable}, {', '.join(ends)})"
         (point,) = ends

@@ -1,0 +1,68 @@
+"""The notation of probability, as the readers keep it. Its meaning is given in language/probability/.
+
+E(g), Var(g), Cov(a, b) and P(event) have their operands as their first arguments, and then any conditions. The statement
+X ~ law has the arguments X, the law, and any conditions. A condition is a statement, or a quantity whose value is known.
+A name that stands for an event, as A does in P(A), is the one argument of a statement whose op is "event".
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.operators import MODELS, MOMENTS
+from pointnull_sym.formula.tree import Formula, infinity, node
+
+
+def is_name(term: Formula) -> bool:
+    """Whether it is such as X or x[i], and so could be a random variable."""
+    return term.op == "sym" or is_entry(term)
+
+
+def as_event(formula: Formula) -> Formula:
+    return Formula("event", (formula,)) if is_name(formula) else formula
+
+
+def operands_of(formula: Formula) -> tuple[Formula, ...]:
+    return formula.args[: MOMENTS.get(formula.op, 2)]
+
+
+def conditions_of(formula: Formula) -> tuple[Formula, ...]:
+    return formula.args[MOMENTS.get(formula.op, 2) :]
+
+
+@lru_cache(maxsize=8192)
+def has_probability(formula: Formula) -> bool:
+    return formula.op in MOMENTS or formula.op in MODELS or any(map(has_probability, formula.args))
+
+
+def moment(op: str, operands: Sequence[Formula], conditions: Sequence[Formula] = ()) -> Formula:
+    """In P(A, B) the comma means "and"."""
+    if op == "P":
+        operands = list(map(as_event, operands))
+        if all(each.is_statement for each in operands):
+            operands = [node("And", *operands)]
+    elif len(operands) != MOMENTS[op]:
+        raise InputError(f"{op} takes {'two arguments' if op == 'Cov' else 'one argument'}, not {len(operands)}")
+    formula = Formula(op, (*operands, *conditions))
+    if op == "P" and len(operands) > 1:
+        raise InputError("P takes events, such as X > 0")
+    if problem := misused(formula):
+        raise InputError(problem)
+    return formula
+
+
+def misused(formula: Formula) -> str:
+    """Why a node of this notation is ill-formed, or ""."""
+    op, args = formula.op, formula.args
+    if any(map(infinity, args)):
+        return f"oo is not a number, so {op} does not take it"
+    if op in ("Random", "Independent", "event"):
+        return "" if all(map(is_name, args)) else f"{op} takes names, such as X or x[i]"
+    if op == "P":
+        return "" if args[0].is_statement else f"P takes an event, such as X > 0, and {args[0]!s} is a quantity"
+    if op == "~" and args[1].op != "law":
+        return "a distribution must follow ~, as in X ~ Normal(0, 1)"
+    if statement := [each for each in operands_of(formula) if each.is_statement]:
+        return f"{statement[0]!s} is a statement, where a quantity is needed; P gives its probability"
+    return ""
