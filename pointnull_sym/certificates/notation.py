@@ -24,6 +24,8 @@ _DECIMAL = re.compile(r"\d+\.\d+|\d+(\.\d+)?e-?\d{1,3}")
 class PlainWriter(Writer):
     """It shows what was established, so an arbitrary function must not pass for one of the table's."""
 
+    folds = False
+
     def name(self, formula: Tree) -> str:
         return f"`{formula.value}`" if is_reserved(formula.value, called=formula.op == "call") else str(formula.value)
 

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.draws import indices_of, law_in, validity
 from pointnull_sym.formula.text import instance
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, conjuncts, node, num
 from pointnull_sym.functions import FUNCTIONS
@@ -37,6 +38,8 @@ def domain(term: Formula) -> Formula:
         if power.denominator == 1:
             return TRUE if power >= 0 else node("!=", base, 0)
         return base >= 0 if power > 0 else base > 0
+    if term.op == "Draw":
+        return all_of([*(node("integer", index) for index in indices_of(term)), validity(law_in(term))])
     function = FUNCTIONS.get(term.op)
     return instance(function, function.domain, term.args) if function else TRUE
 
@@ -86,7 +89,7 @@ def derivative(term: Formula, x: str) -> Formula:
             _product([term.body.subs({term.variable.value: end}), derivative(end, x)]) for end in term.ends
         )
         return _sum([at_high, _negative(at_low)])
-    if op in BINDERS or op == "call":
+    if op in BINDERS or op in ("call", "Draw"):
         raise Undecided(f"no rule differentiates {term!s}")
     slopes = [derivative(arg, x) for arg in args]
     match op:

@@ -7,6 +7,7 @@ a bare limit, integral or the like with oo or -oo speaks of divergence, and is a
 from functools import lru_cache
 
 from pointnull_sym.formula.calculus import domain, only_in_ends, smooth_domain
+from pointnull_sym.formula.draws import indices_of, law_in, outcome_of
 from pointnull_sym.formula.tree import (
     BINDERS,
     CALCULUS,
@@ -131,6 +132,11 @@ def defined(formula: Formula) -> Formula:
         return node("Or", node("ForAll", has_value, formula.variable), somewhere)
     if op in BINDERS:
         return node("Defined", formula)
+    if op == "Draw":
+        parts = all_of([defined(outcome_of(formula)), *map(defined, indices_of(formula)), defined(law_in(formula))])
+        return all_of([parts, domain(formula)])
+    if op == "law":
+        return all_of(defined(arg) for arg in args if not infinity(arg))
     if op == "Piecewise":
         values, tests = zip(*branches(formula), strict=True)
         return _guarded(formula, list(map(defined, tests)), list(map(defined, values)))
@@ -170,7 +176,7 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
         moving = [end for end in formula.ends if x in end.symbols]
         near = [regular(body, u.value, corners=True).subs({u.value: end}) for end in moving]
         return all_of([*(regular(end, x, corners=corners) for end in moving), node("Defined", formula), *near])
-    if op in BINDERS or op in ("integer", "Defined") or (op == "call" and (len(args) > 1 or not corners)):
+    if op in BINDERS or op in ("integer", "Defined", "Draw") or (op == "call" and (len(args) > 1 or not corners)):
         return FALSE
     parts = [regular(arg, x, corners=corners) for arg in args]
     if op == "call":  # an arbitrary function must be known to be continuous everywhere

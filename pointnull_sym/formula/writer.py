@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, Protocol
 
 from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.labels import folded, is_folded
 from pointnull_sym.formula.operators import BINDERS, MOMENTS, RELATIONS, is_sequence, stem_of
 
 RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
@@ -38,6 +39,8 @@ def chained(formula: Tree) -> bool:
 class Writer:
     """It leaves out the brackets that change the tree but not the meaning, as in (a + b) + c."""
 
+    folds = True  # whether means and draws are shown in the notation of moments
+
     def text(self, formula: Tree) -> str:
         return self.written(formula)[0]
 
@@ -54,6 +57,8 @@ class Writer:
 
     def written(self, formula: Tree) -> tuple[str, int]:
         """The text, and how tightly its outermost operator binds."""
+        if self.folds and is_folded(formula):
+            formula = folded(formula)
         op, args = formula.op, formula.args
         match op:
             case "num":

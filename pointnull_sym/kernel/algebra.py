@@ -14,6 +14,7 @@ from flint import fmpq_mat, fmpz
 
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import canonical, unfolded
+from pointnull_sym.formula.draws import in_support, indices_of, law_in, outcome_of
 from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS, Function
@@ -85,6 +86,8 @@ class Algebra(Field):
             if not (exists or self.find(kind, ends)):
                 raise Stuck(f"{term!s} is not known to exist", needs=node("Defined", term))
             return self.atom(kind, ends, term)
+        if op == "Draw":
+            return self._drawn(term, exists)
         args = tuple(self.normal(arg, exists) for arg in term.args)
         if exists:
             self.assume(domain(term))
@@ -106,6 +109,21 @@ class Algebra(Field):
                 return self.atom(("call", term.value, len(args)), args, written)
         value = self._function(FUNCTIONS[op], term, args)
         self.applications[term] = args, value
+        return value
+
+    def _drawn(self, term: Formula, exists: bool) -> Ratio:
+        """A draw is an atom that lies in the support of its law."""
+        law = law_in(term)
+        args = tuple(self.normal(arg, exists) for arg in (outcome_of(term), *indices_of(term)))
+        for parameter in (part for each in law.walk() if each.op == "law" for part in each.args):
+            if parameter.op != "law" and not infinity(parameter):
+                self.normal(parameter, exists)
+        if exists:
+            self.assume(domain(term))
+        elif not self.holds(domain(term)):
+            raise Stuck(f"the parameters of {law!s} are not known to be valid", needs=domain(term))
+        value = self._normal[term] = self.atom(("Draw", term.value, len(args), canonical(law)), args, term)
+        self.assume(in_support(law, term))
         return value
 
     def _function(self, function: Function, term: Formula, args: tuple[Ratio, ...]) -> Ratio:

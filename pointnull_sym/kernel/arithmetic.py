@@ -139,7 +139,7 @@ class Arithmetic(Algebra):
     @lru_cache(maxsize=1024)
     def _ball(constant: Formula, bits: int) -> Any:
         with suppress(Undefined, Undecided):
-            plain = not any(part.op in ("call", *BINDERS) for part in constant.walk())
+            plain = not any(part.op in ("call", "Draw", *BINDERS) for part in constant.walk())
             if plain and (ball := enclose(constant, {}, bits)).is_finite():
                 return ball
         return None

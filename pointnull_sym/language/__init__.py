@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.proofs import Goal
-from pointnull_sym.language import indices
+from pointnull_sym.language import indices, probability
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 _OF_TERMS: tuple[Callable[[Formula], Formula], ...] = ()  # these need no assumption, and serve statements too
-_OF_GOALS: tuple[Callable[[Goal], Goal], ...] = (indices.for_every_index,)
+_OF_GOALS: tuple[Callable[[Goal], Goal], ...] = (probability.without_models, indices.for_every_index)
 
 
 def as_stated(goal: Goal) -> Goal:

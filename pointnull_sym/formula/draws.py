@@ -1,0 +1,102 @@
+"""Random variables in the core: the term Draw, and the binder Mean.
+
+The real numbers stand for the outcomes of a probability space. It carries one uniform variable on (0, 1) for each label
+and list of integer indices, and these coordinates are independent. Draw(label, w, law, indices...) is the quantile of the
+law at that coordinate of the outcome w. It has a value where the law is valid and the indices are integers, and that
+value lies in the law's support. The law may itself hold draws.
+
+Mean(body, w) is the Lebesgue integral over w. It has a value where the body is defined almost surely and integrable.
+Arbitrary functions are taken to be measurable.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, infinity, node, num
+
+UNIFORM = Formula("law", (num(0), num(1)), "Uniform")
+
+
+def draw(label: str, outcome: Formula, law: Formula, indices: Sequence[Formula] = ()) -> Formula:
+    return Formula("Draw", (outcome, law, *indices), label)
+
+
+def outcome_of(drawn: Formula) -> Formula:
+    return drawn.args[0]
+
+
+def law_in(drawn: Formula) -> Formula:
+    return drawn.args[1]
+
+
+def indices_of(drawn: Formula) -> tuple[Formula, ...]:
+    return drawn.args[2:]
+
+
+def indicator(event: Formula) -> Formula:
+    return node("Piecewise", 1, event, 0, TRUE)
+
+
+@lru_cache(maxsize=8192)
+def is_random(formula: Formula) -> bool:
+    """Whether it holds a draw or a mean."""
+    return formula.op in ("Draw", "Mean") or any(map(is_random, formula.args))
+
+
+def draws_at(formula: Formula, w: Formula, around: tuple[Formula, ...] = ()) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
+    """Each draw at the outcome w, with the binders in whose bodies it stands. A bare w is yielded as it is."""
+    if w.value not in formula.symbols:
+        return
+    inner = formula.args
+    if formula == w:
+        yield w, around
+    elif formula.op == "Draw" and outcome_of(formula) == w:
+        yield formula, around
+        inner = formula.args[1:]
+    elif formula.op in BINDERS:
+        if formula.variable != w:
+            yield from draws_at(formula.body, w, (*around, formula))
+        inner = formula.ends
+    for arg in inner:
+        yield from draws_at(arg, w, around)
+
+
+def _at(law: Formula, text: str, x: Formula | None = None) -> Formula:
+    values = dict(zip(FAMILIES[law.value].parameters, law.args, strict=True))
+    return template(text).subs(values if x is None else {**values, "x": x})
+
+
+def validity(law: Formula) -> Formula:
+    return all_of(_at(law, each) for each in FAMILIES[law.value].conditions)
+
+
+def is_discrete(law: Formula) -> bool:
+    return FAMILIES[law.value].discrete
+
+
+def support(law: Formula) -> tuple[Formula, Formula]:
+    low, high = FAMILIES[law.value].support
+    return _at(law, low), _at(law, high)
+
+
+def in_support(law: Formula, x: Formula) -> Formula:
+    low, high = support(law)
+    relation = "<=" if is_discrete(law) else "<"
+    bounds = [node(relation, *pair) for pair in ((low, x), (x, high)) if not any(map(infinity, pair))]
+    return all_of([node("integer", x), *bounds] if is_discrete(law) else bounds)
+
+
+def inner_density(law: Formula, x: Formula) -> Formula:
+    return _at(law, FAMILIES[law.value].density, x)
+
+
+def density(law: Formula, x: Formula) -> Formula:
+    return node("Piecewise", inner_density(law, x), in_support(law, x), 0, TRUE)
+
+
+def distribution_function(law: Formula, x: Formula) -> Formula:
+    low, high = support(law)
+    inside = _at(law, FAMILIES[law.value].below, node("floor", x) if is_discrete(law) else x)
+    return node("Piecewise", 0, x < low if is_discrete(law) else x <= low, 1, x >= high, inside, TRUE)

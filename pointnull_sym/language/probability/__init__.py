@@ -1,0 +1,174 @@
+"""Laws, moments and events. The model is translated away, and the core is left with draws and means.
+
+Outside a moment, a random variable stands for any value that it can take.
+"""
+
+from collections.abc import Iterator
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.conditions import against_infinity
+from pointnull_sym.formula.draws import UNIFORM, in_support, is_discrete, support, validity
+from pointnull_sym.formula.labels import CONDITIONAL, is_labelled
+from pointnull_sym.formula.moments import has_probability
+from pointnull_sym.formula.operators import MODELS, MOMENTS
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, fresh, infinity, node, sym
+from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.language import indices
+from pointnull_sym.language.probability.means import surely, translated
+from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in
+
+
+def without_models(goal: Goal) -> Goal:
+    if not any(map(has_probability, (goal.claim, *goal.given))):
+        return goal
+    statements = [each for each in extended((), *goal.given) if each.op in MODELS]
+    given = [each for each in extended((), *goal.given) if each.op not in MODELS]
+    given, claim = _with_definitions(statements, given, goal.claim)
+    _check_models(statements, given, goal)
+    model = model_of(statements, [claim, *given])
+    _check_something_is_random(claim, model)
+    given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
+    core = translated(claim, model)
+    shown = {name.value for name in random_in(core, model)}
+    shown = shown.union(*(ancestors(name, model) for name in shown))
+    valid = [
+        _for_all(condition, variable.head)
+        for variable in model.values()
+        if variable.law is not None
+        for condition in conjuncts(validity(variable.law))
+    ]
+    assumptions = []
+    for assumption in (translated(each, model) for each in (*given, *valid)):
+        assumptions += _as_assumed(assumption, model, shown)
+    for name in (each for each in model if each in shown):
+        assumptions += _possible(name, model, all_of([claim, *given]))
+    assumptions += _existence(core)
+    return Goal(extended((), *(each for each in assumptions if not _is_plainly_true(each))), core)
+
+
+def _with_definitions(statements: list[Formula], given: list[Formula], claim: Formula) -> tuple[list[Formula], Formula]:
+    """An assumption such as S == X + Y makes S random too. It is put in place."""
+    named = {each.args[0].value for each in statements if each.op == "~"}
+    fixed = named.union(*({arg.value for arg in each.args} for each in statements if each.op == "Independent"))
+    random = dict.fromkeys(fixed.union(*({arg.value for arg in each.args} for each in statements if each.op == "Random")))
+    for equation in (each for each in given if each.op == "=="):
+        for name, value in (equation.args, equation.args[::-1]):
+            is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
+            if (name.op == "sym" or name.op == "call") and is_new and random_in(value, random):
+                if name.op == "call" and any(index.op != "sym" for index in name.args):
+                    continue
+                rest = [_put(each, name, value) for each in given if each != equation]
+                statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
+                return _with_definitions(statements, rest, _put(claim, name, value))
+    return given, claim
+
+
+def _put(formula: Formula, name: Formula, value: Formula) -> Formula:
+    if name.op == "sym":
+        return formula.subs({name.value: value})
+    return with_functions(formula, {name.value: (tuple(index.value for index in name.args), value)}, {})
+
+
+def _check_models(statements: list[Formula], given: list[Formula], goal: Goal) -> None:
+    for part in (part for each in given for part in each.walk() if part.op == "~"):
+        raise InputError(f"{part!s} can be assumed only by itself")
+    for statement in statements:
+        for head in statement.args[:1] if statement.op == "~" else statement.args:
+            if not head.symbols <= {head.value, *indices.free_indices(head, goal)}:
+                raise InputError(f"an index of {head!s} ends a sum; to mean every index, use another letter")
+
+
+def _check_something_is_random(claim: Formula, model: Model) -> None:
+    """A model that was forgotten would make X a constant, and Var(X) == 0 would be proved."""
+    for moment in (part for part in claim.walk() if part.op in MOMENTS):
+        names = [name for operand in moment.args[: MOMENTS[moment.op]] for name in names_in(operand)]
+        if names and not model:
+            raise InputError(f"nothing in {moment!s} is random; assume a law with ~, or any law with Random({names[0]!s})")
+
+
+def _for_all(statement: Formula, head: Formula) -> Formula:
+    for index in reversed(head.args):
+        if index.value in statement.symbols:
+            statement = node("ForAll", node("Implies", node("integer", index), statement), index)
+    return statement
+
+
+def _as_assumed(assumption: Formula, model: Model, shown: set[str]) -> list[Formula]:
+    """An assumption about a random variable holds at every outcome, and so of any value that the claim speaks of."""
+    names = random_in(assumption, model)
+    if not names:
+        return [assumption]
+    of_values = [assumption] if all(name.value in shown for name in names) else []
+    if of_values and all(model[name.value].law is not None for name in names):
+        return of_values
+    bound = _on_support(assumption, model)
+    return [surely(assumption, model) if bound is None else bound, *of_values]
+
+
+def _on_support(assumption: Formula, model: Model) -> Formula | None:
+    """What a plain bound on a variable with a named law, such as theta > 0, says of the end of its support."""
+    if assumption.op not in ("<", "<=", ">", ">="):
+        return None
+    small, large = assumption.args if "<" in assumption.op else assumption.args[::-1]
+    name, bound = (small, large) if random_in(small, model) else (large, small)
+    law = model[name.value].law if name.op == "sym" and name.value in model else None
+    if law is None or is_discrete(law) or infinity(bound) or random_in(bound, model):
+        return None
+    end = support(law)[1 if name == small else 0]
+    if infinity(end):
+        raise InputError(f"{assumption!s} cannot hold surely under {law!s}; to condition on it, write E(... | {assumption!s})")
+    if random_in(end, model):
+        return None
+    return end <= bound if name == small else bound <= end
+
+
+def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
+    """That a variable which stands outside all moments has a value that it can take."""
+    variable = model[name]
+    if variable.law is not None:
+        return [_for_all(each, variable.head) for each in conjuncts(in_support(variable.law, variable.head))]
+    if not any(part.op in MOMENTS for part in whole.walk()):
+        return []
+    if variable.head.args:
+        raise InputError(f"{variable.head!s} has any law, and stands both inside and outside moments; that is not handled")
+    u = fresh(f"{variable.source}_level", [whole])
+    value = Formula("call", (*map(sym, variable.parents), u), variable.label)
+    return [in_support(UNIFORM, u), node("==", variable.head, value)]
+
+
+def _existence(formula: Formula) -> Iterator[Formula]:
+    """That the moments of variables with any law exist, and that what they are conditional on is possible."""
+    if formula.op == "Defined" or against_infinity(formula):
+        return  # existence is then what is claimed
+    if formula.op in BINDERS:
+        x = formula.variable
+        for condition in _existence(formula.body):
+            if x.value not in condition.symbols:
+                yield condition
+            elif BINDERS[formula.op].discrete:
+                yield node("ForAll", node("Implies", node("integer", x), condition), x)
+    for arg in formula.ends if formula.op in BINDERS else formula.args:
+        yield from _existence(arg)
+    if formula.op == "Mean" and _has_any_law(formula):
+        yield node("Defined", formula)
+    elif formula.spelling == CONDITIONAL and _has_any_law(formula):
+        yield formula.args[1] > 0
+
+
+def _has_any_law(term: Formula) -> bool:
+    return any(part.op == "call" and is_labelled(part) for part in term.walk())
+
+
+def _is_plainly_true(statement: Formula) -> bool:
+    """As the 1 > 0 of Normal(0, 1) is."""
+    values = [rational(arg) for arg in statement.args]
+    match statement.op, values:
+        case _, [None, *_] | [_, None]:
+            return False
+        case "integer", [value]:
+            return value.denominator == 1
+        case ("<" | "<=" | ">" | ">=") as op, [left, right]:
+            return bool("=" in op if left == right else ("<" in op) == (left < right))
+    return False

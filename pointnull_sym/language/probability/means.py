@@ -1,0 +1,261 @@
+"""E, Var, Cov and P as means over an outcome.
+
+To condition on the value of a variable is to put that value in its place. If the variable's own law is random, Bayes'
+formula then weights the other variables by its density there. To condition on an event is to weight by its indicator.
+"""
+
+from collections.abc import Sequence
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.additive import Summand, law_of_total
+from pointnull_sym.formula.calculus import derivative, rational
+from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.draws import (
+    UNIFORM,
+    density,
+    distribution_function,
+    draw,
+    in_support,
+    indicator,
+    is_discrete,
+)
+from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, label
+from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
+from pointnull_sym.formula.operators import MOMENTS
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
+from pointnull_sym.kernel.rules.logic import replaced
+from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in
+
+
+def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
+    """With a mean for each moment, the innermost first. What a moment is conditional on stays a symbol in it."""
+    if formula.op in BINDERS:
+        _check_index(formula, model)
+        body = translated(formula.body, model, bound | formula.variable.symbols)
+        ends = (translated(end, model, bound) for end in formula.ends)
+        return Formula(formula.op, (body, formula.variable, *ends), None, formula.spelling)
+    formula = formula.map(lambda arg: translated(arg, model, bound))
+    if formula.op == "~":
+        return _distributed(formula, model)
+    if formula.op not in MOMENTS:
+        return formula
+    given = _Given(model, operands_of(formula), conditions_of(formula))
+    for name in sorted(bound.intersection(model).difference(each.value for each in given.known)):
+        if any(name in (each.value, *ancestors(each.value, model)) for each in random_in(formula.args[0], model)):
+            raise InputError(f"{name} is random, so it cannot be the variable of a sum or an integral around {formula!s}")
+    first, second = given.operands[0], given.operands[-1]
+    if formula.op == "Var":
+        value = Formula("add", (given.mean(first**2), -(given.mean(first) ** 2)), spelling=VARIANCE)
+    elif formula.op == "Cov":
+        product = node("mul", given.mean(first), given.mean(second))
+        value = Formula("add", (given.mean(node("mul", first, second)), -product), spelling=COVARIANCE)
+    else:
+        value = given.mean(first)
+    return given.finished(value)
+
+
+def surely(statement: Formula, model: Model) -> Formula:
+    """That it holds at every outcome."""
+    given = _Given(model, [statement], [])
+    return node("ForAll", given.realised(statement), given.w)
+
+
+def _check_index(binder: Formula, model: Model) -> None:
+    """A limit, derivative or integral in a parameter changes the law. A sum's index is more likely a clash of names."""
+    if BINDERS[binder.op].discrete:
+        moments = [part for part in binder.body.walk() if part.op in MOMENTS]
+        names = {name.value for each in moments for name in names_in(each) if name.value in model}
+        for variable in (model[each] for each in names.union(*(ancestors(name, model) for name in names))):
+            if variable.law is not None and binder.variable.value in variable.law.symbols - variable.head.symbols:
+                raise InputError(f"{binder.variable!s} is a parameter of {variable.law!s}; give the sum another index")
+
+
+def _distributed(statement: Formula, model: Model) -> Formula:
+    """The claim that a quantity has a law: by its density if it is a variable with a named law, else by its cdf."""
+    quantity, law = operands_of(statement)
+    conditions = [*conditions_of(statement), *random_in(law, model)]
+    t = fresh("t", [statement, *(each.law for each in model.values() if each.law is not None), *map(sym, model)])
+    own = model[quantity.value].law if is_name(quantity) and quantity.value in model else None
+    if own is not None and conditions and is_discrete(own) == is_discrete(law):
+        joint = _Given(model, [num(1)], [node("==", quantity, t), *conditions], all_weights=True)
+        marginal = _Given(model, [num(1)], conditions, all_weights=True)
+        posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
+        return node("ForAll", node("Implies", in_support(law, t), node("==", posterior, density(law, t))), t)
+    below = translated(Formula("P", (quantity <= t, *conditions)), model)
+    return node("ForAll", node("==", below, distribution_function(law, t)), t)
+
+
+class _Given:
+    """The conditions of one moment, whose inner moments have been translated."""
+
+    def __init__(
+        self, model: Model, operands: Sequence[Formula], conditions: Sequence[Formula], *, all_weights: bool = False
+    ) -> None:
+        self.model, self.operands = dict(model), list(operands)
+        self.known: dict[Formula, Formula] = {}  # the value of each variable that is conditioned on
+        self.events: list[Formula] = []
+        self.weights: list[Formula] = []
+        self.domain: list[Formula] = []
+        self.afterwards: dict[str, Formula] = {}  # values for symbols, to be put in when the means have been made
+        self.laws = [each.law for each in model.values() if each.law is not None]
+        self.whole = node("And", *operands, *conditions, *self.laws, *(each.head for each in model.values()), TRUE)
+        self.w = fresh("w", [self.whole])
+        self.is_solved = False
+        self.conditions = [part for each in conditions for part in conjuncts(each)]
+        for condition in self.conditions:
+            self._add(condition)
+        for name, value in self.known.items():
+            self._weigh(name, value, all_weights)
+
+    def _add(self, condition: Formula) -> None:
+        names = random_in(condition, self.model)
+        if is_name(condition) and names and self.model[condition.value].is_event:
+            self.events.append(Formula("event", (condition,)))
+        elif is_name(condition) and names:
+            self._know(condition, condition)
+        elif not condition.is_statement:
+            if names:
+                t = fresh("t", [self.whole, *map(sym, self.afterwards)])
+                self.afterwards[t.value] = condition
+                self._add_equation(condition, t, of_quantity=True)
+        elif condition.op != "==":
+            self.events.append(condition)
+        elif not names and condition.args[0].op == "sym":  # as in P(X > c | theta == 0), where theta is a parameter
+            self.afterwards[condition.args[0].value] = condition.args[1]
+        else:
+            self._add_equation(*condition.args)
+
+    def _know(self, name: Formula, value: Formula) -> None:
+        if name in self.known:
+            raise InputError(f"{name!s} is conditioned on twice")
+        self.known[name] = value
+
+    def _add_equation(self, left: Formula, right: Formula, *, of_quantity: bool = False) -> None:
+        for name, value in ((left, right), (right, left)):
+            is_named = is_name(name) and name.value in self.model and self.model[name.value].law is not None
+            if is_named and not random_in(value, self.model) and (not name.args or self._is_continuous(name)):
+                self._know(name, value)
+                return
+        names = random_in(left - right, self.model)
+        if of_quantity and any(self.model[name.value].law is None for name in names):
+            raise InputError(f"under any law, condition on a variable or on an event, and not on {left!s}")
+        if any(map(self._is_continuous, names)):
+            self._solve(left, right)
+        else:
+            self.events.append(node("==", left, right))
+
+    def _is_continuous(self, name: Formula) -> bool:
+        law = self.model[name.value].law
+        return law is not None and not is_discrete(law)
+
+    def _solve(self, left: Formula, right: Formula) -> None:
+        """An equation of probability 0 that is linear in one variable gives that variable's value."""
+        gap = self._with_totals(left - right)
+        names = random_in(gap, self.model)
+        for name in reversed([] if self.is_solved else names):
+            is_last = not any(name.value in ancestors(other.value, self.model) for other in names)
+            if is_last and not name.args and self._is_continuous(name) and _is_arithmetic_in(gap, name):
+                slope = derivative(gap, name.value)
+                if not random_in(slope, self.model):
+                    self._know(name, -gap.subs({name.value: 0}) / slope)
+                    self.weights.append(1 / node("Abs", slope))
+                    self.is_solved = True
+                    return
+        raise InputError(
+            f"{left!s} == {right!s} may have probability 0. Condition on the value of a variable, or of one linear "
+            "combination, or of the sum of a sample whose entries stand nowhere else in the moment"
+        )
+
+    def _with_totals(self, gap: Formula) -> Formula:
+        """The sum of a sample is a variable with a law of its own, if nothing else depends on the entries."""
+        for total in dict.fromkeys(part for part in gap.walk() if part.op == "Sum" and is_finite_run(part)):
+            entry = total.body
+            if not is_name(entry) or entry.args != (total.variable,) or entry.value not in self.model:
+                continue
+            variable, name = self.model[entry.value], fresh("total", [self.whole, *map(sym, self.model)])
+            if variable.law is None or any(random_in(end, self.model) for end in total.ends):
+                continue
+            if total.variable.value in variable.law.symbols - variable.head.symbols:
+                continue
+            found = law_of_total([Summand(num(1), variable.law_at(entry), total.args[1:])])
+            others = [replaced(each, total, name) for each in (*self.operands, *self.conditions)]
+            needed = {each.value for other in others for each in random_in(other, self.model)}
+            if found and entry.value not in needed.union(*(ancestors(each, self.model) for each in needed)):
+                self.model[name.value] = Variable(name, variable.parents, found[0])
+                self.operands, gap = others[: len(self.operands)], replaced(gap, total, name)
+        return gap
+
+    def _weigh(self, name: Formula, value: Formula, always: bool) -> None:
+        variable = self.model[name.value]
+        if variable.law is None:
+            missing = [each for each in variable.parents if sym(each) not in self.known]
+            if missing or (name.args and not variable.is_sample):
+                other = self.model[missing[0]].head if missing else "its other entries"
+                raise InputError(f"{name!s} may depend on {other!s}, so conditioning on {name!s} alone is not handled")
+            return
+        law = variable.law_at(name)
+        is_fixed = all(self.w.value not in self.realised(each).symbols for each in (*law.args, value))
+        if always or not is_fixed:
+            self.weights.append(density(law, value))
+        elif value != name:
+            self.domain.append(self.realised(in_support(law, value)))
+
+    def realised(self, term: Formula) -> Formula:
+        """With each random variable as it is at the outcome w."""
+        if term.op == "event":
+            return self._drawn(term.args[0]) > 0
+        if is_name(term) and term.value in self.model:
+            return self._value(term)
+        if term.op not in BINDERS:
+            return term.map(self.realised)
+        x = term.variable
+        around = [self.w, *self.laws, *self.known, *self.known.values(), *map(sym, self.model)]
+        if any(x.value in each.symbols for each in around):  # a derivative in theta holds X fixed, whatever its law
+            x = fresh(x.value, [term.body, *around])
+        body = self.realised(term.body.subs({term.variable.value: x}))
+        return Formula(term.op, (body, x, *map(self.realised, term.ends)), None, term.spelling)
+
+    def _value(self, name: Formula) -> Formula:
+        if name in self.known:
+            return name if self.known[name] == name else self.realised(self.known[name])
+        for other in self.known:
+            if other.value == name.value and not any(map(_differ, other.args, name.args)):
+                raise InputError(f"it is not clear whether {name!s} is the {other!s} that is conditioned on")
+        return self._drawn(name)
+
+    def _drawn(self, name: Formula) -> Formula:
+        variable, indices = self.model[name.value], tuple(map(self.realised, name.args))
+        if variable.law is not None:
+            return draw(variable.label, self.w, self.realised(variable.law_at(name)), indices)
+        parents = (self._value(sym(each)) for each in variable.parents)
+        source = draw(label(variable.source, variable.parents), self.w, UNIFORM, indices if variable.is_sample else ())
+        return Formula("call", (*indices, *parents, source), variable.label)
+
+    def weighted(self, operand: Formula) -> Formula:
+        """The mean of a quantity, or of the indicator of an event, times the weights and on the events."""
+        on_events = all_of(self.events)
+        if operand.is_statement:
+            operand = indicator(node("And", operand, on_events) if self.events else operand)
+        elif self.events:
+            operand = node("Piecewise", operand, on_events, 0, TRUE)
+        factors = [each for each in (operand, *self.weights) if each != num(1)]
+        return node("Mean", self.realised(node("mul", *factors)), self.w)
+
+    def mean(self, operand: Formula) -> Formula:
+        if not self.events and not self.weights:
+            return self.weighted(operand)
+        return Formula("div", (self.weighted(operand), self.weighted(num(1))), spelling=CONDITIONAL)
+
+    def finished(self, value: Formula) -> Formula:
+        """Given a value that its variable cannot take, a moment is undefined."""
+        domain = all_of(self.domain)
+        return (value if domain == TRUE else node("Piecewise", value, domain)).subs(self.afterwards)
+
+
+def _differ(one: Formula, other: Formula) -> bool:
+    return None not in (rational(one), rational(other)) and rational(one) != rational(other)
+
+
+def _is_arithmetic_in(term: Formula, name: Formula) -> bool:
+    moving = (part for part in term.walk() if name.value in part.symbols)
+    return all(part.op in ("sym", "add", "neg", "mul", "div") for part in moving)
