@@ -1,4 +1,4 @@
-"""The laws of sums of independent variables. The table is trusted, and a test checks each entry against the densities."""
+"""The laws of sums of independent variables. The table is trusted, and a test checks each entry numerically."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

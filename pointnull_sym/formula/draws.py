@@ -1,9 +1,9 @@
 """Random variables in the core: the term Draw, and the binder Mean.
 
 The real numbers stand for the outcomes of a probability space. It carries one uniform variable on (0, 1) for each label
-and list of integer indices, and these coordinates are independent. Draw(label, w, law, indices...) is the quantile of the
-law at that coordinate of the outcome w. It has a value where the law is valid and the indices are integers, and that
-value lies in the law's support. The law may itself hold draws.
+and list of integer indices, and these coordinates are independent. Draw(label, w, law, indices...) is the quantile of
+the law at that coordinate of the outcome w. It has a value where the law is valid and the indices are integers, and
+that value lies in the law's support. The law may itself hold draws.
 
 Mean(body, w) is the Lebesgue integral over w. It has a value where the body is defined almost surely and integrable.
 Arbitrary functions are taken to be measurable.
@@ -45,7 +45,9 @@ def is_random(formula: Formula) -> bool:
     return formula.op in ("Draw", "Mean") or any(map(is_random, formula.args))
 
 
-def draws_at(formula: Formula, w: Formula, around: tuple[Formula, ...] = ()) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
+def draws_at(
+    formula: Formula, w: Formula, around: tuple[Formula, ...] = ()
+) -> Iterator[tuple[Formula, tuple[Formula, ...]]]:
     """Each draw at the outcome w, with the binders in whose bodies it stands. A bare w is yielded as it is."""
     if w.value not in formula.symbols:
         return

@@ -1,7 +1,7 @@
 """How the core names random variables, and how a formula about them is shown: as E(X), with no outcome symbol.
 
-The draws of a variable Y whose law depends on X have the label "Y{X}", and so has the arbitrary function that stands for
-it if it may have any law. Data are labelled like "x[]{}", and an event like "A?{}". No reader accepts such a name.
+The draws of a variable Y whose law depends on X have the label "Y{X}", and so has the arbitrary function that stands
+for it if it may have any law. Data are labelled like "x[]{}", and an event like "A?{}". No reader accepts such a name.
 The tree prints itself through this module, which therefore cannot import it.
 """
 
@@ -53,7 +53,11 @@ def folded(formula: Any) -> Any:
         return make("call", tuple(map(folded, indices)), name) if indices else make("sym", (), name)
     if formula.op == "Mean":
         body, conditions = folded(formula.body), _held_fixed(formula)
-        is_indicator = body.op == "Piecewise" and [str(each) for each in (body.args[0], *body.args[2:])] == ["1", "0", "True"]
+        is_indicator = body.op == "Piecewise" and [str(each) for each in (body.args[0], *body.args[2:])] == [
+            "1",
+            "0",
+            "True",
+        ]
         return make("P", (body.args[1], *conditions)) if is_indicator else make("E", (body, *conditions))
     return _recognised(make(formula.op, tuple(map(folded, args))), formula.spelling)
 

@@ -1,8 +1,9 @@
 """The notation of probability, as the readers keep it. Its meaning is given in language/probability/.
 
-E(g), Var(g), Cov(a, b) and P(event) have their operands as their first arguments, and then any conditions. The statement
-X ~ law has the arguments X, the law, and any conditions. A condition is a statement, or a quantity whose value is known.
-A name that stands for an event, as A does in P(A), is the one argument of a statement whose op is "event".
+E(g), Var(g), Cov(a, b) and P(event) have their operands as their first arguments, and then any conditions. The
+statement X ~ law has the arguments X, the law, and any conditions. A condition is a statement, or a quantity whose
+value is known. A name that stands for an event, as A does in P(A), is the one argument of a statement whose op is
+"event".
 """
 
 from collections.abc import Sequence

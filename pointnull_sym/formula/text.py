@@ -61,7 +61,17 @@ def is_reserved(name: str, *, called: bool) -> bool:
     if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_NEVER_SYMBOLS):
         return True
     if called:
-        return name in (*NAMES, *_FORMS, *FAMILIES, *CONNECTIVES, *_ARITIES, *_RELATION_NAMES, "Rational", "Mean", "Draw")
+        return name in (
+            *NAMES,
+            *_FORMS,
+            *FAMILIES,
+            *CONNECTIVES,
+            *_ARITIES,
+            *_RELATION_NAMES,
+            "Rational",
+            "Mean",
+            "Draw",
+        )
     return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _ALSO_SYMBOLS)
 
 

@@ -48,7 +48,7 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
         if not (term.op == "exp" and term.args[0].op == "log"):  # which would repeat the facts of log
             yield from (instance(FUNCTIONS[term.op], fact, term.args) for fact in FUNCTIONS[term.op].facts)
     yield from _of_powers([atom for atom in atoms if atom.kind == "pow"])
-    yield from _congruences([atom for atom in atoms if pairs or atom.formula.op == "call"])
+    yield from _congruences([atom for atom in atoms if pairs or atom.formula.op in ("call", "Draw")])
     if pairs:
         yield from _monotonicity(terms)
         yield from _comparisons(terms)

@@ -116,6 +116,8 @@ class _Compiler:
                 return _fold(term.op, [self.step(arg) for arg in term.args])
             case "Piecewise":
                 return self.piecewise(term)
+            case "Mean" | "Draw":
+                return lambda _: NAN
             case "Derivative":
                 return self.derivative(term)
             case op if op in BINDERS:

@@ -23,7 +23,7 @@ SIMPLE = tuple(
 
 @lru_cache(maxsize=8192)
 def evaluable(formula: Formula) -> bool:
-    return not any(part.op in (*QUANTIFIERS, "call", "Continuous") for part in formula.walk())
+    return not any(part.op in (*QUANTIFIERS, "call", "Continuous", "Mean", "Draw") for part in formula.walk())
 
 
 @lru_cache(maxsize=8192)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from pointnull_sym.formula import names
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.labels import folded, is_folded
+from pointnull_sym.formula.operators import MOMENTS, stem_of
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
@@ -25,6 +26,7 @@ SIGNS = dict(zip(RELATIONS, ("=", r"\ne", "<", r"\le", ">", r"\ge"), strict=True
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"}
 _OPERATORS = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod", "Sup": r"\sup", "Limit": r"\lim"}
 _SEPARATORS = {",": ", ", ";": "; ", "|": r" \mid "}
+_MOMENTS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}", "P": r"\Pr"}
 _MAX_CASES = 16  # more rows than this might not fit a page
 
 
@@ -64,7 +66,7 @@ def numeral(digits: str, room: float = math.inf) -> Box:
 
 def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
     """LaTeX for each symbol and arbitrary function. One that would look like something else is set verbatim."""
-    formulas = list(formulas)
+    formulas = list(map(folded, formulas))
     parts = [part for formula in formulas for part in formula.walk()]
     parts = [sym(stem_of(part.value)) if is_entry(part) else part for part in parts]
     # A name that stands alone beside its calls, as in "f is continuous", is that function.
@@ -137,6 +139,7 @@ class Printer:
 
     def box(self, formula: Formula, style: int, level: int = QUANTIFIED) -> Box:
         """The formula, in brackets unless it binds as tightly as `level`."""
+        formula = folded(formula) if is_folded(formula) else formula
         box = self.statement(formula, style) if formula.is_statement else self.term(formula, style)
         return box if box.level >= level else self.bracketed(box)
 
@@ -194,6 +197,9 @@ class Printer:
                 return self.entry(term, style)
             case "call":
                 return self.applied(self.name(term), args, style, term.spelling.rpartition("(")[2][:-1])
+        if op in MOMENTS:
+            separators = "," * (MOMENTS[op] - 1) + "|"
+            return self.applied(_row(ATOM, _MOMENTS[op]), args, style, separators[: len(args) - 1])
         return self.function(term, style)
 
     def entry(self, term: Formula, style: int) -> Box:
@@ -393,6 +399,14 @@ class Printer:
         match op:
             case "Not":
                 return _row(RELATION, r"\text{not }", self.box(args[0], style, ATOM))
+            case "event":
+                return self.box(args[0], style)
+            case "Random" | "Independent":
+                return self.applied(_row(ATOM, rf"\operatorname{{{op}}}"), args, style)
+            case "~":
+                conditions = [part for each in args[2:] for part in (", ", self.box(each, style))]
+                bar = [_SEPARATORS["|"], *conditions[1:]] if conditions else []
+                return _row(RELATION, self.box(args[0], style), *bar, piece(r" \sim ", 0), self.box(args[1], style))
             case "Defined":
                 return _row(RELATION, self.box(args[0], style, SUM), piece(r"\text{ is defined}", 1))
             case "Continuous":

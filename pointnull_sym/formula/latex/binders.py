@@ -77,7 +77,9 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
     region = sign.single(sign.down or "")
     links = conjuncts(region)
     x = links[0].args[1] if len(links) == 2 and links[0].args[1:] else region.args[0] if region.args else region
-    ends = (_RANGES["reals"] if region.op == "Defined" else region_ends(region, x, ("<", ">"))) if x.op == "sym" else None
+    ends = (
+        (_RANGES["reals"] if region.op == "Defined" else region_ends(region, x, ("<", ">"))) if x.op == "sym" else None
+    )
     if ends is None or sign.up is not None:
         raise Unreadable(rf"write the range as an open interval, as in {sign.head}_{{0 < x < 1}}", sign.at)
     if sign.value == "Sup":

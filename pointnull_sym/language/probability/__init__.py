@@ -52,7 +52,9 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
     """An assumption such as S == X + Y makes S random too. It is put in place."""
     named = {each.args[0].value for each in statements if each.op == "~"}
     fixed = named.union(*({arg.value for arg in each.args} for each in statements if each.op == "Independent"))
-    random = dict.fromkeys(fixed.union(*({arg.value for arg in each.args} for each in statements if each.op == "Random")))
+    random = dict.fromkeys(
+        fixed.union(*({arg.value for arg in each.args} for each in statements if each.op == "Random"))
+    )
     for equation in (each for each in given if each.op == "=="):
         for name, value in (equation.args, equation.args[::-1]):
             is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
@@ -85,7 +87,9 @@ def _check_something_is_random(claim: Formula, model: Model) -> None:
     for moment in (part for part in claim.walk() if part.op in MOMENTS):
         names = [name for operand in moment.args[: MOMENTS[moment.op]] for name in names_in(operand)]
         if names and not model:
-            raise InputError(f"nothing in {moment!s} is random; assume a law with ~, or any law with Random({names[0]!s})")
+            raise InputError(
+                f"nothing in {moment!s} is random; assume a law with ~, or any law with Random({names[0]!s})"
+            )
 
 
 def _for_all(statement: Formula, head: Formula) -> Formula:
@@ -118,7 +122,9 @@ def _on_support(assumption: Formula, model: Model) -> Formula | None:
         return None
     end = support(law)[1 if name == small else 0]
     if infinity(end):
-        raise InputError(f"{assumption!s} cannot hold surely under {law!s}; to condition on it, write E(... | {assumption!s})")
+        raise InputError(
+            f"{assumption!s} cannot hold surely under {law!s}; to condition on it, write E(... | {assumption!s})"
+        )
     if random_in(end, model):
         return None
     return end <= bound if name == small else bound <= end
@@ -132,7 +138,9 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     if not any(part.op in MOMENTS for part in whole.walk()):
         return []
     if variable.head.args:
-        raise InputError(f"{variable.head!s} has any law, and stands both inside and outside moments; that is not handled")
+        raise InputError(
+            f"{variable.head!s} has any law, and stands both inside and outside moments; that is not handled"
+        )
     u = fresh(f"{variable.source}_level", [whole])
     value = Formula("call", (*map(sym, variable.parents), u), variable.label)
     return [in_support(UNIFORM, u), node("==", variable.head, value)]

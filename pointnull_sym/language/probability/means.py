@@ -42,7 +42,9 @@ def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset
     given = _Given(model, operands_of(formula), conditions_of(formula))
     for name in sorted(bound.intersection(model).difference(each.value for each in given.known)):
         if any(name in (each.value, *ancestors(each.value, model)) for each in random_in(formula.args[0], model)):
-            raise InputError(f"{name} is random, so it cannot be the variable of a sum or an integral around {formula!s}")
+            raise InputError(
+                f"{name} is random, so it cannot be the variable of a sum or an integral around {formula!s}"
+            )
     first, second = given.operands[0], given.operands[-1]
     if formula.op == "Var":
         value = Formula("add", (given.mean(first**2), -(given.mean(first) ** 2)), spelling=VARIANCE)

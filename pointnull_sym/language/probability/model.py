@@ -1,7 +1,7 @@
 """The random variables of a goal, in an order in which each can be generated from those before it.
 
-A variable with a named law is a draw from it. One with any law is an arbitrary function of the earlier variables that it
-may depend on and of a uniform draw. Every joint law arises in this way, so nothing is lost.
+A variable with a named law is a draw from it. One with any law is an arbitrary function of the earlier variables that
+it may depend on and of a uniform draw. Every joint law arises in this way, so nothing is lost.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -63,7 +63,10 @@ def model_of(statements: Sequence[Formula], rest: Sequence[Formula]) -> Model:
     laws = _named(statements)
     heads = {name: statement.args[0] for name, statement in laws.items()}
     events = _events(whole, statements)
-    for head in (*(each for statement in statements if statement.op != "~" for each in statement.args), *events.values()):
+    for head in (
+        *(each for statement in statements if statement.op != "~" for each in statement.args),
+        *events.values(),
+    ):
         heads.setdefault(head.value, _general(head) if head.value in events else _checked(head))
     _check_use(whole, statements, heads, events)
     named = {name: _with_parents(statement, heads) for name, statement in laws.items()}
@@ -127,7 +130,9 @@ def _with_parents(statement: Formula, heads: Mapping[str, Formula]) -> Variable:
         raise InputError(f"the parameters of {law!s} may not hold a moment")
     for condition in conditions_of(statement):
         if not is_name(condition) or (condition.value in heads and condition.value not in parents):
-            raise InputError(f"an assumption gives the law of {head!s} given its parameters, and not given {condition!s}")
+            raise InputError(
+                f"an assumption gives the law of {head!s} given its parameters, and not given {condition!s}"
+            )
     return Variable(head, parents, law)
 
 
