@@ -12,8 +12,10 @@ Arbitrary functions are taken to be measurable.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.text import template
+from pointnull_sym.formula.densities import cdf, conditions
+from pointnull_sym.formula.densities import density as inner_density
+from pointnull_sym.formula.densities import is_discrete as is_discrete
+from pointnull_sym.formula.densities import support as support
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, infinity, node, num
 
 UNIFORM = Formula("law", (num(0), num(1)), "Uniform")
@@ -65,22 +67,8 @@ def draws_at(
         yield from draws_at(arg, w, around)
 
 
-def _at(law: Formula, text: str, x: Formula | None = None) -> Formula:
-    values = dict(zip(FAMILIES[law.value].parameters, law.args, strict=True))
-    return template(text).subs(values if x is None else {**values, "x": x})
-
-
 def validity(law: Formula) -> Formula:
-    return all_of(_at(law, each) for each in FAMILIES[law.value].conditions)
-
-
-def is_discrete(law: Formula) -> bool:
-    return FAMILIES[law.value].discrete
-
-
-def support(law: Formula) -> tuple[Formula, Formula]:
-    low, high = FAMILIES[law.value].support
-    return _at(law, low), _at(law, high)
+    return all_of(conditions(law))
 
 
 def in_support(law: Formula, x: Formula) -> Formula:
@@ -90,15 +78,9 @@ def in_support(law: Formula, x: Formula) -> Formula:
     return all_of([node("integer", x), *bounds] if is_discrete(law) else bounds)
 
 
-def inner_density(law: Formula, x: Formula) -> Formula:
-    return _at(law, FAMILIES[law.value].density, x)
-
-
 def density(law: Formula, x: Formula) -> Formula:
     return node("Piecewise", inner_density(law, x), in_support(law, x), 0, TRUE)
 
 
 def distribution_function(law: Formula, x: Formula) -> Formula:
-    low, high = support(law)
-    inside = _at(law, FAMILIES[law.value].below, node("floor", x) if is_discrete(law) else x)
-    return node("Piecewise", 0, x < low if is_discrete(law) else x <= low, 1, x >= high, inside, TRUE)
+    return cdf(law, x)

@@ -3,8 +3,28 @@
 from collections.abc import Sequence
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.distributions import Family
+from pointnull_sym.formula.distributions import POINT, TRUNCATED, Family
+from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import Formula, infinity
+
+
+def has_law(formula: Formula) -> bool:
+    """Whether a distribution stands in it as a quantity would."""
+    operands = formula.args[1:] if formula.op in OF_A_LAW else formula.args
+    return formula.op == "law" or any(map(has_law, operands))
+
+
+def _check(family: Family, name: str, value: Formula) -> None:
+    if family is TRUNCATED and name == "distribution":
+        if value.op != "law" or value.value == POINT.name:
+            raise InputError(
+                "Truncated takes one named distribution other than Point, as in Truncated(Normal(0, 1), 0, oo)"
+            )
+        return
+    may_be = {"low": -1, "high": 1}.get(name, 0)
+    if value.is_statement or infinity(value) not in (0, may_be) or has_law(value):
+        kind = f"a quantity or {'-oo' if may_be < 0 else 'oo'}" if may_be else "finite, and a quantity"
+        raise InputError(f"{family.name}'s {name} must be {kind}")
 
 
 def law_of(family: Family, arguments: Sequence[tuple[str, Formula]]) -> Formula:
@@ -18,8 +38,7 @@ def law_of(family: Family, arguments: Sequence[tuple[str, Formula]]) -> Formula:
             raise InputError(f"{family.name} may take a {' or a '.join(family.reciprocal)}, so name it: {advice}")
         if name not in (*family.parameters, *family.reciprocal):
             raise InputError(f"{family.name} has no argument {name}: {advice}")
-        if value.is_statement or infinity(value) or any(part.op == "law" for part in value.walk()):
-            raise InputError(f"{family.name}'s {name} must be finite, and a quantity")
+        _check(family, name, value)
         if name in family.parameters:
             values[name] = value
         else:

@@ -18,6 +18,10 @@ _BINDERS = (
     Binder("Sum", "range", infinite_ends=True, discrete=True),
     Binder("Product", "range", discrete=True),
     Binder("Sup", "range", infinite_ends=True),
+    Binder("Inf", "range", infinite_ends=True),
+    Binder("Root", "range", infinite_ends=True),
+    Binder("ArgMax", "range", infinite_ends=True),
+    Binder("ArgMin", "range", infinite_ends=True),
     Binder("Limit", "point", infinite_ends=True),
     Binder("Derivative", "point"),
     Binder("Mean", "outcome"),  # only translations and certificates write it: see draws.py
@@ -28,6 +32,7 @@ _BINDERS = (
 
 BINDERS = {binder.name: binder for binder in _BINDERS}
 RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
+OF_A_LAW = ("pdf", "cdf", "sf", "quantile")  # each takes a distribution and a number
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
 MOMENTS = {"E": 1, "Var": 1, "Cov": 2, "P": 1}  # each with its number of operands, which any conditions follow
 MODELS = ("~", "Random", "Independent")  # the statements that make variables random

@@ -14,7 +14,7 @@ def applied(body: Formula, parameters: Sequence[str], arguments: Sequence[Formul
         if infinity(argument) and not _is_only_an_end(body, name):
             body = node("Limit", body, sym(name), values.pop(name))
     ignored = [value for name, value in values.items() if not infinity(value) and not _is_strict_in(body, name)]
-    return _with_domains(body.subs(values), ignored)
+    return with_domains(body.subs(values), ignored)
 
 
 def with_functions(
@@ -42,13 +42,13 @@ def with_functions(
         result = body.subs(hidden | arguments)
         if result.op in BINDERS:
             # Even without a value, a bare integral can be compared with oo. The call that it replaces could not.
-            return _with_domains(result, part.args)
-        return _with_domains(result, [value for name, value in arguments.items() if not _is_strict_in(body, name)])
+            return with_domains(result, part.args)
+        return with_domains(result, [value for name, value in arguments.items() if not _is_strict_in(body, name)])
 
     return replaced(formula).subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})
 
 
-def _with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:
+def with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:
     """The same value, but undefined wherever one of the terms is."""
     return node("add", value, *(0 * each for each in terms if not _is_total(each)))
 

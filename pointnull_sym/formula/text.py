@@ -11,11 +11,11 @@ from unicodedata import decomposition, normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry
-from pointnull_sym.formula.distributions import FAMILIES, NOT_N
-from pointnull_sym.formula.laws import law_of
+from pointnull_sym.formula.distributions import LAWS, NOT_N
+from pointnull_sym.formula.laws import has_law, law_of
 from pointnull_sym.formula.moments import as_event, misused, moment
 from pointnull_sym.formula.names import unslanted
-from pointnull_sym.formula.operators import MODELS, MOMENTS
+from pointnull_sym.formula.operators import MODELS, MOMENTS, OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS, NAMES, Function
 
@@ -64,13 +64,15 @@ def is_reserved(name: str, *, called: bool) -> bool:
         return name in (
             *NAMES,
             *_FORMS,
-            *FAMILIES,
+            *LAWS,
             *CONNECTIVES,
             *_ARITIES,
             *_RELATION_NAMES,
             "Rational",
             "Mean",
             "Draw",
+            "Proportional",
+            *OF_A_LAW,
         )
     return name.lower() in _NOT_NUMBERS or (name in FUNCTIONS and name not in _ALSO_SYMBOLS)
 
@@ -114,6 +116,10 @@ def misuse(formula: Formula) -> str:
         )
         if infinity(arg) and not may_be_infinite:
             return "oo is not a number: it may end a range or a Limit, or be one side of a relation"
+    if op in OF_A_LAW and (len(args) != 2 or args[0].op != "law" or has_law(args[1])):
+        return f"{op} takes one named distribution and a number, as in {op}(Normal(0, 1), 0.5)"
+    if op == "Proportional" and (len(args) < 3 or any(each.op != "sym" for each in args[2:])):
+        return "Proportional takes two quantities and their variable, as in Proportional(f, g, theta)"
     if op in BINDERS and formula.variable.op != "sym":
         return f"the variable of {op} must be a symbol, not {args[1]!s}"
     return ""
@@ -267,7 +273,8 @@ class Reader:
             return inner
         if self.kind != "name":
             self.unexpected("a number, a name or '('")
-        if not self.token.isidentifier() or self.token.lower() in _NOT_NUMBERS:
+        is_form = self.token in _FORMS and self.text[self.end :].lstrip().startswith("(")
+        if not self.token.isidentifier() or (self.token.lower() in _NOT_NUMBERS and not is_form):
             self.fail(
                 f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
             )
@@ -310,7 +317,7 @@ class Reader:
     def application(self, name: str, at: int) -> Formula:
         if name in self.functions:
             return self.build(at, "call", *self.counted(name, at, self.functions[name]), name=name)
-        if self.laws and name in FAMILIES:
+        if self.laws and name in LAWS:
             return self.law(name, at)
         if self.laws and name == "N":
             self.fail(NOT_N, at)
@@ -318,6 +325,16 @@ class Reader:
             return self.moment("P" if name == "Pr" else name, at)
         if name in MODELS:
             return self.build(at, name, *self.arguments())
+        if name in OF_A_LAW:
+            outer, self.laws = self.laws, True
+            operands = self.arguments()
+            self.laws = outer
+            return self.build(at, name, *operands)
+        if name == "Proportional":
+            return self.build(at, name, *self.arguments())
+        if name in LAWS:
+            guess = f"; did you mean {name.lower()}?" if name.lower() in FUNCTIONS else ""
+            self.fail(f"the distribution {name} is not a quantity, as pdf({name}(...), x) is{guess}", at)
         name = NAMES.get(name, name)
         if name in _FORMS:
             return self.form(name, at)
@@ -341,7 +358,7 @@ class Reader:
         from difflib import get_close_matches
 
         known = {each.lower(): each for each in (*FUNCTIONS, *_FORMS, *CONNECTIVES, *_ARITIES, *self.functions)}
-        known |= {each.lower(): each for each in FAMILIES if self.laws}
+        known |= {each.lower(): each for each in (*OF_A_LAW, "Proportional", *(LAWS if self.laws else ()))}
         known |= {each.lower(): each for each in (*MOMENTS, *MODELS) if len(each) > 1}
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
@@ -356,7 +373,7 @@ class Reader:
         if self.token != ")":
             self.unexpected("',' or ')'")
         try:
-            return law_of(FAMILIES[name], arguments)
+            return law_of(LAWS[name], arguments)
         except InputError as error:
             self.fail(str(error), at)
 

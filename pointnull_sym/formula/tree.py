@@ -5,6 +5,7 @@
     add and mul (two or more operands), neg, div, pow;
     a name in the function table, or call (an arbitrary function; `value` is its name);
     law (a distribution, read only where one is asked for; `value` is its family's name);
+    pdf, cdf, sf and quantile (a law and a term), and Proportional (two terms and their variables);
     Piecewise (value, condition, value, condition, ...);
     == != < <= > >=, And, Or, Not, Implies, Equivalent, integer, Defined;
     E, Var, Cov, P, ~, Random, Independent and event (see moments.py), and Draw (see draws.py);
@@ -28,7 +29,7 @@ from pointnull_sym.formula.writer import write
 QUANTIFIERS = tuple(name for name, binder in BINDERS.items() if binder.shape == "quantifier")
 CALCULUS = tuple(name for name, binder in BINDERS.items() if not binder.is_statement)
 STATEMENTS = frozenset((*RELATIONS, *CONNECTIVES, *BINDERS.keys() - CALCULUS, "True", "False", "integer", "Defined"))
-STATEMENTS |= {*MODELS, "event"}
+STATEMENTS |= {*MODELS, "event", "Proportional"}
 _NO_SYMBOLS = frozenset[str]()
 
 # Exact numbers of 100,000 digits are ordinary here; the readers bound their size instead.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, Protocol
 
-from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.labels import folded, is_folded
 from pointnull_sym.formula.operators import BINDERS, MOMENTS, RELATIONS, is_sequence, stem_of
 
@@ -80,7 +80,7 @@ class Writer:
             case "call" if is_sequence(formula.value):
                 return f"{self.stem(formula.value)}[{self.listed(args)}]", ATOM
             case "law":
-                labelled = zip(FAMILIES[formula.value].labels, map(self.text, args), strict=True)
+                labelled = zip(LAWS[formula.value].labels, map(self.text, args), strict=True)
                 listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
                 return f"{formula.value}({listed})", ATOM
             case "Piecewise":

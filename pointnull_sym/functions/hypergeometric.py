@@ -92,6 +92,7 @@ ENTRIES = (
         derivatives=("", "(besseli(v - 1, x) + besseli(v + 1, x))/2"),
         series=(Series("0", "(x/2)**v/gamma(v + 1)*exp(theta*x**2/(4*(v + 1)))", "And(v > -1, x > 0)"),
                 Series("oo", _FAR_I, "And(v > 0, x > 0)"), Series("oo", _FAR_I, "And(v == 0, x > 0)"),
+                Series("oo", "besseli(v + 2, x) + 2*(v + 1)/x*besseli(v + 1, x)", "And(-3 < v < 0, x > 0)"),
                 Series("anywhere", "besseli(1, x)", "v == -1")),
         values=(("0, 0", "1"), ("v, 0", "Piecewise((0, v != 0))"),
                 ("1/2, x", f"{_ROOT}*sinh(x)"), ("-1/2, x", f"{_ROOT}*cosh(x)")),

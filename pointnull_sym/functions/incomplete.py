@@ -53,7 +53,8 @@ ENTRIES = (
         shifts=(("a", "1", f"-{_BETA_STEP}/a"), ("b", "1", f"{_BETA_STEP}/b")),
         values=(("a, b, x2, x2", "0"), ("a, b, 0, 1", "1"), ("a, 1, 0, x2", "x2**a"),
                 ("1, b, 0, x2", "1 - (1 - x2)**b"), ("a, a, 0, 1/2", "1/2"),
-                ("1/2, 1/2, 0, x2", "2*atan(sqrt(x2/(1 - x2)))/pi")),
+                ("1/2, 1/2, 0, x2", "2*atan(sqrt(x2/(1 - x2)))/pi"),
+                ("a, a, 0, x2", "(1 + sign(2*x2 - 1)*betainc_regularized(1/2, a, 0, (2*x2 - 1)**2))/2")),
         laws=("1 - betainc_regularized(a, b, 0, x1) - betainc_regularized(b, a, 0, 1 - x2)",),
         comparisons=("Implies(And(x1 == 0, x1_ == 0, a_ <= a, b <= b_, x2 <= x2_),"
                      " Or(f < f_, And(f == f_, x2 == x2_, Or(x2 == 0, x2 == 1, And(a == a_, b == b_)))))",),

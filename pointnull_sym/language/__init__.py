@@ -8,11 +8,17 @@ from collections.abc import Callable
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.proofs import Goal
-from pointnull_sym.language import indices, probability
+from pointnull_sym.language import indices, laws, probability, proportion, solving
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
-_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = ()  # these need no assumption, and serve statements too
-_OF_GOALS: tuple[Callable[[Goal], Goal], ...] = (probability.without_models, indices.for_every_index)
+# Those of terms need no assumption, and serve statements too.
+_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, solving.as_maxima)
+_OF_GOALS: tuple[Callable[[Goal], Goal], ...] = (
+    probability.without_models,
+    indices.for_every_index,
+    proportion.at_two_points,
+    laws.settled,
+)
 
 
 def as_stated(goal: Goal) -> Goal:

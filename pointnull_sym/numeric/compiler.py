@@ -12,6 +12,7 @@ from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import OPPOSITE, body_at
+from pointnull_sym.formula.densities import CASES_OF_A_LAW
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
@@ -69,6 +70,9 @@ def brief(formula: Formula) -> str:
 @lru_cache(maxsize=256)
 def fault(term: Formula) -> str:
     """Why the outermost operation has no value."""
+    if term.op == "Piecewise" and term.spelling == CASES_OF_A_LAW:
+        needed = " or ".join(brief(test) for _, test in branches(term))
+        return f"a distribution's parameter or probability is out of range: it needs {needed}"
     if term.op == "Piecewise":
         return f"{brief(term)} is undefined: no branch applies"
     if term.op == "div":

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pointnull_sym.formula import names
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.labels import folded, is_folded
-from pointnull_sym.formula.operators import MOMENTS, stem_of
+from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW, stem_of
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
@@ -25,6 +25,7 @@ SIGNS = dict(zip(RELATIONS, ("=", r"\ne", "<", r"\le", ">", r"\ge"), strict=True
 }
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"}
 _OPERATORS = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod", "Sup": r"\sup", "Limit": r"\lim"}
+_OPERATORS |= {"Inf": r"\inf", **{op: rf"\operatorname*{{{op.lower()}}}" for op in ("Root", "ArgMax", "ArgMin")}}
 _SEPARATORS = {",": ", ", ";": "; ", "|": r" \mid "}
 _MOMENTS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}", "P": r"\Pr"}
 _MAX_CASES = 16  # more rows than this might not fit a page
@@ -186,10 +187,12 @@ class Printer:
                 return self.cases(term, style)
             case "Derivative":
                 return self.derivative(term, style)
-            case "Integral" | "Sum" | "Product" | "Sup" | "Limit":
+            case _ if op in OF_A_LAW:
+                return self.applied(_row(ATOM, rf"\operatorname{{{op}}}"), args, style, level=POWER)
+            case _ if op in _OPERATORS:
                 return self.operator(term, style)
             case "law":
-                family = FAMILIES[term.value]
+                family = LAWS[term.value]
                 labelled = zip(family.labels, (self.box(arg, style) for arg in args), strict=True)
                 boxes = [_row(ATOM, rf"\mathrm{{{label}}} = ", box) if label else box for label, box in labelled]
                 return self.listed(_row(ATOM, family.latex), boxes, "", ATOM)
@@ -354,7 +357,7 @@ class Printer:
             point = limits[0] if infinity(ends[0]) or limits[0].level == ATOM else self.bracketed(limits[0])
             side = point if infinity(ends[0]) else self.raised(point, _row(ATOM, "+"), SCRIPT)
             below = _row(ATOM, x, r" \to ", side)
-        elif op == "Sup":
+        elif above is None:
             unbounded = infinity(ends[1]) == 1
             below = _row(ATOM, *((x, " > ", limits[0]) if unbounded else (limits[0], " < ", x, " < ", limits[1])))
             below = _row(ATOM, x, r" \in \mathbb{R}") if unbounded and infinity(ends[0]) == -1 else below
@@ -407,6 +410,9 @@ class Printer:
                 conditions = [part for each in args[2:] for part in (", ", self.box(each, style))]
                 bar = [_SEPARATORS["|"], *conditions[1:]] if conditions else []
                 return _row(RELATION, self.box(args[0], style), *bar, piece(r" \sim ", 0), self.box(args[1], style))
+            case "Proportional":
+                sign = rf" \propto_{{{','.join(self.name(x).latex for x in args[2:])}}} "
+                return _row(RELATION, self.box(args[0], style, SUM), piece(sign, 0), self.box(args[1], style, SUM))
             case "Defined":
                 return _row(RELATION, self.box(args[0], style, SUM), piece(r"\text{ is defined}", 1))
             case "Continuous":

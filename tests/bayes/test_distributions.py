@@ -7,6 +7,7 @@ from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.densities import member
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import infinity, node, num, sym
@@ -35,18 +36,25 @@ def check_continuous(law):
     low, high = law.support
     assert value(node("Integral", law.density(X), X, low, high)) == pytest.approx(1)
     start = num(-4) if infinity(low) else low
-    end = num(7) if infinity(high) else high
+    end = start + 11 if infinity(high) else high
     for x in (start + (end - start) * Fraction(sevenths, 7) for sevenths in (1, 3, 6)):
         assert value(node("Integral", law.density(X), X, low, x) / law.below(x)) == pytest.approx(1)
         assert value(law.below(x) + law.above(x)) == pytest.approx(1)
         yield x
 
 
-@pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+TRUNCATED = {
+    f"{law}, {ends}": member(read(f"Truncated({law}, {ends})", laws=True))[0]
+    for law in ("Cauchy(0, 1)", "ChiSquared(1)", "Poisson(1)")
+    for ends in ("0, oo", "-oo, 0", "0, 1")
+}
+
+
+@pytest.mark.parametrize("family", (FAMILIES | TRUNCATED).values(), ids=[*FAMILIES, *TRUNCATED])
 def test_every_formula_of_an_entry_agrees_with_its_density(family):
     laws = list(members(family))
     assert laws
-    for law in laws[:: 1 + len(laws) // 12]:
+    for law in laws[:: 1 + len(laws) // (3 if family.truncates or not family.trend else 12)]:
         (part,) = law.components
         assert read_distribution(str(law)) == read_distribution(typeset(law.formula), latex=True) == law
         assert value(part.at(family.near, z=num(-1))) <= value(part.at(family.near, z=num(1)))
@@ -55,15 +63,23 @@ def test_every_formula_of_an_entry_agrees_with_its_density(family):
             for x in (first + step for step in range(7 if infinity(last) else int(value(last - first)) + 1)):
                 assert value(node("Sum", law.density(X), X, first, x)) == pytest.approx(value(law.below(x)))
                 assert value(law.below(x) + law.above(x)) == pytest.approx(1)
+            if family.moments and not family.truncates:
+                mean, variance = map(part.at, family.moments)
+                for term, expected in ((X, mean), ((X - mean) ** 2, variance)):
+                    end = num(400) if infinity(last) else last
+                    assert value(node("Sum", term * law.density(X), X, first, end)) == pytest.approx(value(expected))
             continue
         for x in check_continuous(law):
-            slope, trend = value(derivative(law.density(X), "x").subs({"x": x})), value(part.at(family.trend, x=x))
-            assert slope * trend > 0 or abs(slope) + abs(trend) < 1e-20
+            if family.trend:
+                slope, trend = value(derivative(law.density(X), "x").subs({"x": x})), value(part.at(family.trend, x=x))
+                assert slope * trend > 0 or abs(slope) < 1e-20
+            for text, tail in zip(family.smooth_tails, (law.below, law.above), strict=False):
+                assert value(part.at(text, x=x)) == pytest.approx(value(tail(x)))
             if family.quantile:
                 assert value(law.below(part.at(family.quantile, q=num(Fraction(2, 7))))) == pytest.approx(2 / 7)
             if family.centre:
                 assert value(law.density(2 * part.at(family.centre) - x) / law.density(x)) == pytest.approx(1)
-        assert "x" not in derivative(part.at(family.trend, x=X), "x").symbols
+        assert not family.trend or "x" not in derivative(part.at(family.trend, x=X), "x").symbols
 
 
 def test_a_mixture_is_a_distribution():
@@ -119,6 +135,11 @@ def test_reading(text, latex, written):
         ("Normal(oo, 1)", "mean must be finite"),
         ("Uniform(2, 1)", "a < b"),
         ("Binomial(2.5, 0.5)", r"integer\(n\)"),
+        ("Truncated(Gamma(2, rate=1), -2, 0)", "no mass between its ends"),
+        ("Truncated(Normal(0, -1), 0, 1)", "sd > 0"),
+        ("Truncated(Normal(0, 1), oo, 0)", "low must be a quantity or -oo"),
+        ("Truncated(3, 0, 1)", "one named distribution"),
+        ("Point(1)", "neither a density nor"),
         ("Nromal(0, 1)", "did you mean Normal"),
         ("0.5*Normal(0, 1) + 0.4*Normal(1, 1)", "weights must sum to 1, but they sum to 0.9"),
         ("0.5*Normal(0, 1) + (0.5 + exp(-9000))*Normal(1, 1)", "weights must sum to 1"),

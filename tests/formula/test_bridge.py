@@ -21,7 +21,8 @@ def number(formula, **point):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_function_has_the_same_value_in_sympy_and_back(name):
-    term = node(name, *(num(Fraction(top, 11)) for top in (7, 3, 4, 9)[: len(FUNCTIONS[name].parameters)]))
+    tops = {"acosh": (17,), "lambertwm1": (-3,), "polygamma": (22, 3)}.get(name, (7, 3, 4, 9))
+    term = node(name, *(num(Fraction(top, 11)) for top in tops[: len(FUNCTIONS[name].parameters)]))
     theirs = to_sympy(term)
     assert float(theirs) == pytest.approx(number(term), rel=1e-12)
     assert number(from_sympy(theirs)) == pytest.approx(number(term), rel=1e-12)
@@ -97,7 +98,7 @@ def test_a_declaration_that_cannot_be_assumed_is_not_ignored(kind):
 @pytest.mark.parametrize(
     "expression",
     [
-        sp.I, sp.zoo, sp.nan, sp.zeta(x), sp.Integral(x, x), sp.Limit(1 / x, x, 0, "+-"), sp.Heaviside(x, 1),
+        sp.I, sp.zoo, sp.nan, sp.airyai(x), sp.Integral(x, x), sp.Limit(1 / x, x, 0, "+-"), sp.Heaviside(x, 1),
         sp.Derivative(x**2, (x, k)), sp.Add(x, sp.oo, evaluate=False), f(x) + f(x, y), x + sp.Symbol("x"),
         sp.Function("g", positive=True)(x),
     ],

@@ -22,7 +22,7 @@ READ = table(r"""
     \log(x) y => log(x)*y
     \log(1+x) - x => log(1 + x) - x
     -e\,p\ln p => -(exp(1)*p*log(p))
-    \sin x \cos x + \log x^2 + \log\log n + \log_2 8 => sin(x)*cos(x) + log(x**2) + log(log(n)) + log(8, 2)
+    \sin x \cos x + \log x^2 + \log\log n + \log_2 8 => sin(x)*cos(x) + log(x**2) + log(log(n)) + log2(8)
     \sin^2 x + \tan^{-1} x + \operatorname{erf}(x) => sin(x)**2 + atan(x) + erf(x)
     \max\{x,0\} + \bigl(1+x\bigr)^2 + \left[y\right] => Max(x, 0) + (1 + x)**2 + y
     \exp\left\{x\right\} \exp{(y)} \mathrm{e}^{z} => exp(x)*exp(y)*exp(z)
@@ -53,7 +53,7 @@ READ = table(r"""
     \frac1n \to 0 \quad (n\to\infty) => Limit(1/n, n, oo) == 0
     \lim_{x \uparrow 1} x => Limit(-x, x, -1)
     \lim_{x \to 0} |x|/x = 1 => And(Limit(Abs(x)/x, x, 0) == 1, Limit(Abs(-x)/(-x), x, 0) == 1)
-    \inf_{0 < x < 1} x => -Sup(-x, (x, 0, 1))
+    \inf_{0 < x < 1} x => Inf(x, (x, 0, 1))
     \frac{d}{dx} x e^x + x\frac{d\Phi(x)}{dx} => Derivative(x*exp(x), x) + x*Derivative(Phi(x), x)
     \frac{\partial^2}{\partial x^2} x^y => Derivative(x**y, x, 2)
     \left.\frac{d}{dx} x^2\right|_{x=3} => Derivative(x**2, x, at=3)
@@ -97,8 +97,8 @@ REFUSED = table(r"""
     f(x+1) => may be a function
     \pi(\theta) => may be a function
     q(x|y) => may be a function
-    \operatorname{logit}(1-p) => may be a function
-    \operatorname{logit} p => may be an operator
+    \operatorname{probit}(1-p) => may be a function
+    \operatorname{probit} p => may be an operator
     exp(1+x) => write \exp
     BF_{01} => write \mathrm{BF}
     {a+b}^2 => braces do not print

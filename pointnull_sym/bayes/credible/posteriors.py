@@ -67,6 +67,9 @@ class Problem(NamedTuple):
 # arguments. Those are in the model's parameters, the prior's (with a suffix 0), and the data's `count` and `total`.
 _CONJUGATES = {
     ("Binomial", "Beta"): ("p", "a0 + total", "b0 + count*n - total"),
+    ("Bernoulli", "Beta"): ("p", "a0 + total", "b0 + count - total"),
+    ("NegativeBinomial", "Beta"): ("p", "a0 + count*r", "b0 + total"),
+    ("Exponential", "Gamma"): ("rate", "shape0 + count", "rate0 + factor*total"),
     ("Poisson", "Gamma"): ("rate", "shape0 + total", "rate0 + count*factor"),
     ("Gamma", "Gamma"): ("rate", "shape0 + count*shape", "rate0 + factor*total"),
     ("Normal", "Normal"): (
@@ -96,7 +99,7 @@ def read_posterior(
         remedy = "; for a model, add `x` and `prior`" if prior is None else ""
         raise InputError(f"{belief} {what}, so it is not a continuous distribution of theta{remedy}")
     needs = belief.conditions() if isinstance(belief, Distribution) else []
-    if prior is None and isinstance(given, Distribution) and ends == LINE:
+    if prior is None and isinstance(given, Distribution) and ends == LINE and _has_trends(given):
         return given, needs
     formulas = {"the density": given} if prior is None else {"the likelihood": given, "the prior": belief}
     written = _in_theta({name: each for name, each in formulas.items() if isinstance(each, Formula)}, len(formulas))
@@ -132,6 +135,11 @@ def read_posterior(
     return Density(kernel, (low, high)), needs
 
 
+def _has_trends(law: Distribution) -> bool:
+    """If not, its shape must be found as that of a formula is."""
+    return all(part.family.trend for part in law.components)
+
+
 def _in_theta(formulas: dict[str, Formula], factors: int) -> dict[str, Formula]:
     """A lone symbol stands for theta, unless a distribution is among the posterior's factors."""
     names = {name for each in formulas.values() for name in each.symbols}
@@ -156,6 +164,8 @@ def _conjugate(
     (sampled,), (belief,) = model.components, prior.components
     if belief.family.name == "Uniform" and belief.arguments == (ZERO, ONE):
         belief = Component(FAMILIES["Beta"], (ONE, ONE))
+    if belief.family.name == "Exponential":
+        belief = Component(FAMILIES["Gamma"], (ONE, *belief.arguments))
     if (pair := (sampled.family.name, belief.family.name)) not in _CONJUGATES:
         return None
     (name, *texts), known = _CONJUGATES[pair], sampled.parameters

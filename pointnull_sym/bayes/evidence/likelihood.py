@@ -118,8 +118,13 @@ class Likelihood:
         if not isinstance(model, Distribution) or len(model.components) > 1:
             return None
         family, (*others, last), _ = model.components[0]
-        whole = self.support == (ZERO, num(1) if others else OO)
-        if not (family.discrete and whole and last == THETA and all("theta" not in each.symbols for each in others)):
+        whole = self.support == (ZERO, OO if family.name == "Poisson" else num(1))
+        is_mean = family.name in (
+            "Bernoulli",
+            "Binomial",
+            "Poisson",
+        )  # the last parameter, times any other, is the mean
+        if not (is_mean and whole and last == THETA and all("theta" not in each.symbols for each in others)):
             return None
         return tidied(joined("add", data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 

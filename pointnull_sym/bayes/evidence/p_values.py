@@ -28,7 +28,7 @@ def p_value(model: Distribution, x: Formula, null: Formula) -> Quantity:
         raise Withheld("the two tails of the observation were not shown to point to the two sides of the null")
     at_least = at_null.above(x, anywhere)
     if model.discrete:
-        at_least = node("Piecewise", 1, x <= 0, at_null.above(tidied(x - 1)), TRUE)
+        at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(tidied(x - 1)), TRUE)
     return Quantity(_TWICE_THE_SMALLER, lower=at_null.below(x, anywhere), upper=at_least)
 
 
@@ -56,7 +56,8 @@ def _moves_one_way(model: Distribution, null: Formula) -> bool:
         if "theta" in value.symbols
     ]
     shifted = {name for name, _ in varying} <= {"mean", "loc"} and len({value for _, value in varying}) == 1
-    if shifted or len(varying) == len(model.components) == 1:
+    may_spread = any(name in part.family.spreads for part in model.components for name, _ in varying)
+    if not may_spread and (shifted or len(varying) == len(model.components) == 1):
         return True
     if (at_null := model.at(null)).symbols:
         return False

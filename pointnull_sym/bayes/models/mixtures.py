@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
-from pointnull_sym.formula.distributions import FAMILIES, Family
+from pointnull_sym.formula.densities import law_with, member
+from pointnull_sym.formula.distributions import LAWS, Family
+from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
@@ -42,6 +44,7 @@ class Component(NamedTuple):
         The ends belong to the support if it is `closed` or discrete.
         """
         (low, high), closed = self.support, closed or self.family.discrete
+        closed = closed and not self.family.is_open
         outside = [] if infinity(low) else [left, x < low if closed else x <= low]
         outside += [] if infinity(high) else [right, x > high if closed else x >= high]
         return node("Piecewise", *outside, self.at(text, x=x), TRUE) if outside else self.at(text, x=x)
@@ -60,7 +63,7 @@ class Distribution(NamedTuple):
 
     @property
     def formula(self) -> Formula:
-        return self.mixed(lambda part: Formula("law", part.arguments, part.family.name))
+        return self.mixed(lambda part: law_with(part.family, part.arguments))
 
     def mixed(self, of: Callable[[Component], Formula]) -> Formula:
         """The weighted sum of a formula of each component."""
@@ -139,14 +142,10 @@ def fails(condition: Formula) -> bool:
     return fails(node(condition.op, compare(*condition.args), 0))
 
 
-def has_law(formula: Formula) -> bool:
-    return formula.op == "law" or any(map(has_law, formula.args))
-
-
 def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
     """From a law such as `Gamma(2, rate=3)`, or a weighted sum such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`."""
     if not has_law(formula):
-        known = ", ".join(family.usage for family in FAMILIES.values())
+        known = ", ".join(family.usage for family in LAWS.values())
         raise InputError(f"{str(formula)[:60]!r} names no distribution; those known are {known}")
     components = _weighted(formula)
     if len(components) > MAX_COMPONENTS:
@@ -158,6 +157,8 @@ def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
         if fails(condition):
             if part is None:
                 raise InputError(f"{text} {tidied(condition.args[0])!s}")
+            if part.family.truncates and text == part.family.conditions[-1] != part.family.truncates[0].conditions[-1]:
+                raise InputError(f"{law_with(part.family, part.arguments)!s} has no mass between its ends")
             named = (f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))
             raise InputError(f"{part.family.name} needs {text}, but {' and '.join(named)}")
     return law
@@ -165,7 +166,7 @@ def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
 
 def _weighted(formula: Formula) -> list[Component]:
     if formula.op == "law":
-        return [Component(FAMILIES[formula.value], formula.args)]
+        return [Component(*member(formula))]
     holders = list(filter(has_law, formula.args))
     if formula.op == "add" and len(holders) == len(formula.args):
         return [part for arg in holders for part in _weighted(arg)]

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
 
-from pointnull_sym.bayes.models.mixtures import Distribution, has_law, mixture
+from pointnull_sym.bayes.models.mixtures import Distribution, mixture
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, literal, read_values, split
+from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.language import term_to_core
 
 MAX_OBSERVATIONS = 10_000
 
@@ -47,7 +49,7 @@ class Reader:
     def _number(self, source: Any) -> Formula:
         if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):
             raise InputError(f"{source} is not a number")
-        return literal(read_term(source, latex=self.latex).subs(self.at))
+        return literal(term_to_core(read_term(source, latex=self.latex).subs(self.at)))
 
     def support(self, source: Any) -> tuple[Formula, Formula]:
         if isinstance(source, str):  # there are two ends, so neither a comma nor a colon can mean anything else
@@ -65,7 +67,7 @@ class Reader:
         return mixture(formula) if has_law(formula) else formula
 
     def _with_laws(self, source: Any) -> Formula:
-        return read_term(source, latex=self.latex, laws=True).subs(self.at)
+        return term_to_core(read_term(source, latex=self.latex, laws=True).subs(self.at))
 
 
 def _entries(source: Any) -> list[Any]:

@@ -39,7 +39,7 @@ def observed(model: Distribution, data: Sequence[Formula]) -> list[Formula]:
     """That each observation lies in the model's support. Raises InputError if one is impossible."""
     (low, high), conditions = model.support, []
     for x in dict.fromkeys(data):
-        within = between(low, x, high, "<=")
+        within = between(low, x, high, "<" if all(part.family.is_open for part in model.components) else "<=")
         if model.discrete:
             within.insert(0, node("integer", x))
         if infinity(x) or "theta" in x.symbols or any(map(fails, within)):

@@ -82,9 +82,7 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
     )
     if ends is None or sign.up is not None:
         raise Unreadable(rf"write the range as an open interval, as in {sign.head}_{{0 < x < 1}}", sign.at)
-    if sign.value == "Sup":
-        return x.value, built(sign.at, "Sup", body, x, *ends)
-    return x.value, -built(sign.at, "Sup", built(sign.at, "neg", body), x, *ends)
+    return x.value, built(sign.at, sign.value, body, x, *ends)
 
 
 def _limit(at: int, body: Formula, arrow: Formula) -> Formula:

@@ -69,7 +69,11 @@ def _check_binder(binder: Formula) -> None:
     """Whoever writes dy/dx, or the limit of P in k, does not mean a constant."""
     x, symbols = binder.variable, binder.body.symbols
     check_subscripts(binder.body, x)
-    if binder.op in ("Limit", "Sup", "Derivative") and symbols and x.value not in symbols:
+    if (
+        binder.op in ("Limit", "Sup", "Inf", "Root", "ArgMax", "ArgMin", "Derivative")
+        and symbols
+        and x.value not in symbols
+    ):
         advice = "write its formula, or give it a definition"
         raise InputError(f"the operand does not show how it depends on {x.spelling or x.value}; {advice}")
 

@@ -12,12 +12,13 @@ from itertools import islice
 from lark import Token
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.distributions import FAMILIES, NOT_N, Family
+from pointnull_sym.formula.distributions import LAWS, NOT_N, Family
 from pointnull_sym.formula.latex import binders, doubts, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
+from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.text import MAX_DEPTH, NO_BRANCH, lambert_branch, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
@@ -146,8 +147,10 @@ class Product:
         standard = _LETTER_FUNCTIONS.get((unprimed.latex, len(bracket.items)))
         if context.is_function(name):
             value = self.call(name, bracket, at)
-        elif context.laws and name.plain in FAMILIES and name.latex == FAMILIES[name.plain].latex:
-            value = _law(FAMILIES[name.plain], bracket)
+        elif name.plain in OF_A_LAW and name.latex == rf"\mathrm{{{name.plain}}}" and set(bracket.separators) == {","}:
+            value = built(at, name.plain, *bracket.items)
+        elif context.laws and name.plain in LAWS and name.latex == LAWS[name.plain].latex:
+            value = _law(LAWS[name.plain], bracket)
         elif context.laws and name.plain in ("N", "Ncal", "N_rm") and len(bracket.items) == 2:
             raise Unreadable(NOT_N, at)
         elif context.is_function(unprimed):

@@ -14,7 +14,10 @@ from lark.lexer import Lexer
 from pointnull_sym.formula.latex import binders, doubts
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located, size
 from pointnull_sym.formula.latex.products import Product
+from pointnull_sym.formula.latex.proportions import Proportion, proportional
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.laws import has_law
+from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, node, num
 
 _ADVICE = {
@@ -80,7 +83,8 @@ class Rules:
     def __init__(self, parsed: Parsed, context: Context) -> None:
         symbols = context.symbols | {name for name in parsed.names if context.declarations.quantity(name)}
         quantities = context.quantities | symbols | parsed.quantities
-        self.context = replace(context, symbols=symbols, quantities=quantities, operands={})
+        laws = context.laws or not parsed.names.isdisjoint(OF_A_LAW)
+        self.context = replace(context, symbols=symbols, quantities=quantities, operands={}, laws=laws)
         self.chains: dict[int, tuple[Formula, list[Located]]] = {}  # by id; holding the formula keeps its id its own
         self.subjects: dict[int, str] = {}
         self.at = parsed.at
@@ -94,6 +98,8 @@ class Rules:
             self.groups = self.listed(whole) if isinstance(whole, list) else [self.links(whole)]
             self.formula = self.chain([link for group in self.groups for link in group])
             size(built(parsed.at, "Defined", self.formula))
+            if laws and not context.laws and has_law(self.formula):
+                raise Unreadable("a distribution is not a quantity; write its pdf or its cdf", parsed.at)
 
     def links(self, formula: Formula) -> list[Located]:
         return self.chains.get(id(formula), (formula, [Located(self.at, formula)]))[1]
@@ -175,7 +181,10 @@ class Rules:
     def relation(self, *children: Any) -> Formula:
         links = []
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
-            links.append(Located(sign.start_pos, built(sign.start_pos, sign.value, left, right)))
+            if isinstance(sign.value, Proportion):
+                links.append(Located(sign.start_pos, proportional(sign, left, right)))
+            else:
+                links.append(Located(sign.start_pos, built(sign.start_pos, sign.value, left, right)))
         return self.about(children[0] if len(links) == 1 else TRUE, self.chain(links), children[2])
 
     def about(self, subject: Formula, statement: Formula, *others: Formula) -> Formula:

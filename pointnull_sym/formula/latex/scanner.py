@@ -5,9 +5,10 @@ from typing import Any, NoReturn
 
 from lark import Token
 
-from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.latex import differentials, idioms, vocabulary
 from pointnull_sym.formula.latex.brackets import NESTING, Brackets, token
+from pointnull_sym.formula.latex.proportions import Proportion
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import BRACES, Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.names import ACCENTS, LETTERS, Name, greek_macro, unslanted
@@ -87,6 +88,10 @@ class Scanner:
             self.construction(first)
         elif text in _DECORATIONS:
             self.decorated(first)
+        elif text in (r"\propto", "∝"):
+            self.emit("RELATION", first, Proportion(self.inner(self.script_argument()) if stream.take("_") else None))
+        elif text == r"\arg" and (extreme := self.extreme()):
+            self.emit("OPERATOR", first, extreme)
         elif text == r"\Re":
             self.emit("SET", first, vocabulary.SETS[text])
         elif text == "{":
@@ -99,6 +104,12 @@ class Scanner:
             self.name = None
         else:
             self.sign(first)
+
+    def extreme(self) -> str:
+        """The binder, if a max or a min follows an arg."""
+        while self.stream.peek().text in vocabulary.SILENT:
+            self.stream.next()
+        return "ArgMax" if self.stream.take(r"\max") else "ArgMin" if self.stream.take(r"\min") else ""
 
     def decorated(self, first: Tex) -> None:
         if first.text == r"\textcolor":
@@ -171,7 +182,7 @@ class Scanner:
                 break
             word, place = word + self.stream.peek(place).text, place + 1
         follower = self.stream.peek(place).text
-        if (word in FAMILIES and follower in ("(", r"\left")) or (follower == "=" and self.labels(word)):
+        if (word in LAWS and follower in ("(", r"\left")) or (follower == "=" and self.labels(word)):
             for _ in range(place):
                 self.stream.next()
             self.emit("NAME", first, Name((word, rf"\mathrm{{{word}}}")))
@@ -192,7 +203,7 @@ class Scanner:
         if len(word) == 1 or not self.out or self.out[-1].type not in ("OPEN", "COMMA"):
             return False
         written = {each.value.latex for each in self.out if each.type == "NAME"}
-        families = [family for family in FAMILIES.values() if family.latex in written]
+        families = [family for family in LAWS.values() if family.latex in written]
         return any(word in (*family.parameters, *family.reciprocal) for family in families)
 
     def upright(self, first: Tex) -> None:
@@ -207,7 +218,9 @@ class Scanner:
         if annotation and _is_reason(phrase, items, self.stream.peek().text in (*_ROW_ENDS, ".", ",", r"\label")):
             self.skip_reason(first, " ".join(spelled(items).lower().split()))
             return
-        if phrase in vocabulary.PHRASES:
+        if phrase in vocabulary.SOLVERS and self.stream.peek().text in ("_", r"\limits"):
+            self.emit("OPERATOR", first._replace(text=rf"\operatorname{{{phrase}}}"), vocabulary.SOLVERS[phrase])
+        elif phrase in vocabulary.PHRASES:
             kind, meaning = vocabulary.PHRASES[phrase]
             self.emit(kind, first._replace(text=phrase), meaning)
             if kind == "INTEGER":

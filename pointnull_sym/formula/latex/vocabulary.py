@@ -45,6 +45,8 @@ SIGNS = _table(r"""
     OPERATOR Limit \lim
     OPERATOR Sup \sup
     OPERATOR Inf \inf
+    OPERATOR ArgMax \argmax
+    OPERATOR ArgMin \argmin
     PARTIAL partial \partial
     AMPERSAND & &
     ROW row \\ \cr
@@ -72,6 +74,7 @@ PHRASES = _table("""
     DEFINED Defined is_defined
     CONTINUOUS Continuous is_continuous_at is_continuous_in
 """)
+SOLVERS = {"argmax": "ArgMax", "arg max": "ArgMax", "argmin": "ArgMin", "arg min": "ArgMin", "root": "Root"}
 CONDITION_WORDS = ("if", "for", "when", "whenever", "where", "provided", "with")
 REASONS = ("by", "since", "because", "using", "from", "see", "via")
 
@@ -186,7 +189,7 @@ ADVICE = {
     for signs, advice in (
         (r"\pm \mp ±", "write the two cases separately"),
         (
-            r"\approx \simeq \sim \propto \asymp \cong \ll \gg ≈",
+            r"\approx \simeq \sim \asymp \cong \ll \gg ≈",
             "state an equality, or a bound such as |a - b| < 0.001",
         ),
         (r"\equiv", "write ="),

@@ -1,0 +1,69 @@
+"""Proportional(f, g, t): there is a c > 0, free of t, such that f == c*g at each t that the assumptions allow."""
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, node
+from pointnull_sym.kernel.proofs import Goal, extended
+
+
+def at_two_points(goal: Goal) -> Goal:
+    if not any(map(_has_proportion, (goal.claim, *goal.given))):
+        return goal
+    stated = extended((), *goal.given)
+    plain = [each for each in stated if each.op != "Proportional"]
+    given, claims = list(plain), []
+    for each in stated:
+        if each.op == "Proportional":
+            given += _assumed(each, _allowing(each, plain), fresh("c", [goal.claim, *stated, *given]))
+    twins: dict[tuple[Formula, ...], dict[str, Formula]] = {}
+    for claim in conjuncts(goal.claim):
+        if claim.op == "Proportional":
+            variables = claim.args[2:]
+            if variables not in twins:
+                twins[variables] = _twins(variables, [goal.claim, *given, *claims])
+                given += [each.subs(twins[variables]) for each in _allowing(claim, plain)]
+            claim = _claimed(claim, twins[variables])
+        claims.append(claim)
+    if any(map(_has_proportion, (*given, *claims))):
+        raise InputError(
+            "Proportional must be a whole claim or a whole assumption; state its conditions as assumptions"
+        )
+    return Goal(tuple(given), all_of(claims))
+
+
+def _has_proportion(statement: Formula) -> bool:
+    return any(part.op == "Proportional" for part in statement.walk())
+
+
+def _allowing(proportion: Formula, given: list[Formula]) -> list[Formula]:
+    """The assumptions on its variables."""
+    variables = proportion.args[2:]
+    if any(each.op != "sym" for each in variables):
+        raise InputError(f"{proportion!s} needs a symbol as its variable, and that cannot be given a value")
+    found = [each for each in given if any(x.value in each.symbols for x in variables)]
+    for each in found:
+        if each.op == "==":  # its author means the other symbols to vary too, but they would pin the variable down
+            raise InputError(f"{each!s} fixes the variable of Proportional; write the value into the two sides instead")
+    return found
+
+
+def _twins(variables: tuple[Formula, ...], taken: list[Formula]) -> dict[str, Formula]:
+    twins: dict[str, Formula] = {}
+    for x in variables:
+        twins[x.value] = fresh(f"{x.value}_prime", [*taken, *twins.values()])
+    return twins
+
+
+def _claimed(proportion: Formula, twins: dict[str, Formula]) -> Formula:
+    """The two sides have one sign at every point, and the same ratio at any two."""
+    f, g = proportion.args[:2]
+    same_sign = node("Or", f * g > 0, node("And", equal(f, 0), equal(g, 0)))
+    return node("And", equal(f * g.subs(twins), f.subs(twins) * g), same_sign)
+
+
+def _assumed(proportion: Formula, allowed: list[Formula], constant: Formula) -> list[Formula]:
+    f, g, *variables = proportion.args
+    everywhere = node("Implies", all_of(allowed), equal(f, constant * g)) if allowed else equal(f, constant * g)
+    for x in variables:
+        everywhere = node("ForAll", everywhere, x)
+    return [constant > 0, everywhere]
