@@ -56,6 +56,7 @@ def slope(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
     total = value * 0
     for atom in value.atoms:
         if x.value in atom.formula.symbols:
+            arithmetic.count((len(value.top) + len(value.bottom)) * len(value.bottom))  # before the products are formed
             change = value.top.derivative(atom.place) * value.bottom - value.top * value.bottom.derivative(atom.place)
             rate = Ratio(arithmetic, change, value.bottom**2)
             try:
