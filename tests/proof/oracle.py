@@ -61,12 +61,18 @@ def kleene_not(value):
 
 
 class Oracle:
-    """`known` maps the text of an Integral or a Sum to that of its value, which is undefined where it diverges."""
+    """`known` maps the text of an Integral or a Sum to that of its value, which is undefined where it diverges.
 
-    def __init__(self, digits, known=()):
+    `functions` maps a name to the text of a formula in u. A call evaluates its argument first.
+    """
+
+    def __init__(self, digits, known=(), functions=()):
         self.digits, self.tolerance = digits, mpf(10) ** -(digits * 3 // 4)
         self.known = {ast.dump(parsed(binder)): parsed(value) for binder, value in dict(known).items()}
-        self.coarse, self.indices = False, ()
+        self.coarse, self.functions = False, dict(functions)
+
+    def at_digits(self, digits):
+        return Oracle(digits, functions=self.functions)
 
     def truth(self, text, point):
         """True, False, or None where the statement is undefined."""
@@ -151,8 +157,7 @@ class Oracle:
             case ast.BinOp(left, op, right):
                 a, b = self.term(left, point), self.term(right, point)
                 if isinstance(op, ast.Pow):
-                    in_series = any(getattr(part, "id", "") in self.indices for part in ast.walk(right))
-                    return Fraction(1) if in_series and b == 0 else self.power(a, b)
+                    return self.power(a, b)
                 if isinstance(op, ast.Add | ast.Sub):
                     return self.add(a, b if isinstance(op, ast.Add) else -b)
                 require(isinstance(op, ast.Mult) or b != 0)
@@ -161,6 +166,8 @@ class Oracle:
                 a, b = (a, b) if type(a) is type(b) else (real(a), real(b))
                 return a * b if isinstance(op, ast.Mult) else a / b
         name = tree.func.id
+        if name in self.functions:
+            return self.term(parsed(self.functions[name]), point | {"u": self.term(*tree.args, point)})
         if name == "Piecewise":
             for pair in tree.args:
                 taken = self.holds(pair.elts[1], point)
@@ -170,10 +177,16 @@ class Oracle:
             raise NoValue
         if name in ("Integral", "Sum", "Limit", "Derivative"):
             known = self.known.get(ast.dump(tree))
-            return self.term(known, point) if known else getattr(self, name.lower())(*tree.args, point)
+            if known:
+                return self.term(known, point)
+            for keyword in tree.keywords:  # Derivative(..., at=...)
+                point = point | {tree.args[1].id: self.term(keyword.value, point)}
+            return getattr(self, name.lower())(*tree.args, point)
         return self.function(name, *(self.term(arg, point) for arg in tree.args))
 
     def power(self, base, exponent):
+        if exponent == 0:  # 0**0 too
+            return Fraction(1)
         require(base > 0 or (exponent > 0 if base == 0 else self.whole(exponent)))
         if base == 0:
             return Fraction(0)
@@ -242,7 +255,7 @@ class Oracle:
         path = [infinite(end) * t or self.term(end, point) + 1 / t for t in steps]
         values = []
         with mp.workdps(500):
-            inner = Oracle(500)
+            inner = self.at_digits(500)
             for at in path:
                 try:
                     values.append(real(inner.term(body, point | {x.id: at})))
@@ -263,7 +276,7 @@ class Oracle:
     def derivative(self, body, x, point):
         if not isinstance(point[x.id], Fraction):
             raise Unsure
-        inner, slopes = Oracle(self.digits + 200), []
+        inner, slopes = self.at_digits(self.digits + 200), []
         with mp.workdps(inner.digits):
             for h in (Fraction(1, 10**60), Fraction(-1, 10**60), Fraction(1, 10**80)):
                 ends = [inner.term(body, point | {x.id: point[x.id] + step}) for step in (0, h)]
@@ -283,12 +296,7 @@ class Oracle:
         require(self.whole(low) and self.whole(high))
         if high - low > 300:
             raise Unsure
-        outer = self.indices
-        self.indices += (k.id,)
-        try:
-            terms = [self.term(body, point | {k.id: Fraction(index)}) for index in range(int(low), int(high) + 1)]
-        finally:
-            self.indices = outer
+        terms = [self.term(body, point | {k.id: Fraction(index)}) for index in range(int(low), int(high) + 1)]
         total = reduce(self.add, terms, Fraction(0))
         if endless and not all(abs(real(term)) < 1e-15 * abs(real(total)) for term in terms[-10:]):
             raise Unsure
@@ -304,7 +312,7 @@ class Oracle:
         if max(abs(low), abs(high)) > 5:
             raise Unsure
         cuts = sorted({low, high, *(mpf(k) / 2 for k in range(-10, 11) if (k / 2 - low) * (k / 2 - high) < 0)})
-        inner = Oracle(40)
+        inner = self.at_digits(40)
         try:
             with mp.workdps(20):
                 value, error = mp.quad(

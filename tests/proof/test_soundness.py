@@ -3,6 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+from random_derivations import survey
+
+from pointnull_sym import check
+
 SCRIPT = Path(__file__).with_name("random_claims.py")
 
 
@@ -11,3 +16,25 @@ def test_no_random_claim_gets_a_verdict_that_the_oracle_denies():
     assert run.returncode == 0, run.stdout + run.stderr
     counts = json.loads(run.stdout)
     assert counts["proved"] > 20 and counts["refuted"] > 20
+
+
+def test_no_random_derivation_proves_what_the_oracle_denies():
+    faults, counts = survey(20, 0)
+    assert not faults
+    assert counts["proved"] > 40 and counts["refuted"] > 15
+
+
+@pytest.mark.parametrize(
+    ("file", "verdicts"),
+    [
+        ("flat_prior.py", ["proved", "refuted", "proved", "refuted", "refuted"]),
+        # What uses a claim that is not established is not examined.
+        ("constant_slope.py", ["refuted", "unknown"]),
+        # The first is true and the second false, whatever the name of the inner variable. Both are beyond the prover.
+        ("shadowed_index.py", ["proved unknown", "refuted unknown", "unknown"]),
+    ],
+)
+def test_a_derivation_of_an_absurdity_fails(file, verdicts):
+    audit = check(SCRIPT.parent.parent / "cases" / "derivations" / file)
+    for claim, allowed in zip(audit.claims.values(), verdicts, strict=True):
+        assert claim.verdict in allowed.split()
