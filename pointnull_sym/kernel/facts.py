@@ -57,8 +57,8 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
 def _of_powers(powers: list[Atom]) -> Iterator[Formula]:
     """Their signs and sizes, and that b**(e + n) = b**e * b**n for a positive integer n."""
     for power in powers:
-        base, exponent = power.formula.args
-        names = {"b": base, "e": exponent, "p": power.formula}
+        b, e = power.formula.args
+        names = {"b": b, "e": e, "p": power.formula}
         yield from (_POWER.subs(names), _POWER_ORDER.subs(names))
     for higher, lower in permutations(powers, 2):
         (base, exponent), (other_base, other_exponent) = higher.args, lower.args
