@@ -9,7 +9,9 @@ Text is read as a formula, in which f, g and h(., .) are arbitrary functions. Te
 
 from typing import NamedTuple
 
+from pointnull_sym.formula.draws import draw
 from pointnull_sym.formula.reader import read
+from pointnull_sym.formula.tree import node
 from pointnull_sym.kernel.proofs import Goal
 
 
@@ -44,6 +46,7 @@ WORK = 1_000_000
 OPEN, CLOSED, FROM_LOW = (False, False), (True, True), (True, False)
 U = ("'u'",)
 X_IS_1 = ["x == 1"]  # which says nothing of a bound x
+NORMAL = draw("X", read("w"), read("Normal(0, s)", laws=True))
 
 # fmt: off
 LOGIC = {
@@ -113,6 +116,7 @@ PROCEDURES = {
         bad("Piecewise((1, x > 0), (2, True)) == 2", WORK),
         bad("Piecewise((1, 1 > 2)) == Piecewise((1, 1 > 2))", WORK),
         bad("0*Integral(1/x, (x, 0, 1)) == 0", WORK),
+        bad(node("==", NORMAL, NORMAL), WORK),
         bad("Abs(x**2000*x) == x**2000*x", WORK),
         bad(" + ".join(f"x{at}" for at in range(100)) + " == 0", WORK),
         good("y > 0", WORK, given=["y > 0", "1/(x - x) > 0"]),

@@ -33,26 +33,30 @@ def forms():
             yield node(op, HOLE + T <= HOLE + T, T)
         elif binder.shape == "point":
             yield from (node(op, HOLE, T, 0), node(op, 0, T, HOLE), node(op, T, T, HOLE))
+        elif binder.shape == "outcome":
+            yield node(op, HOLE, T)
         else:
             yield from (node(op, HOLE, T, 0, 1), node(op, 0, T, HOLE, HOLE))
             for body in (num(0), num(1)):
                 yield from (node(op, body, T, HOLE, 1), node(op, body, T, 0, HOLE))
 
 
+def that_it_has_a_value(whole):
+    if whole.op == "Continuous":  # which is false of what has no value, and never undefined
+        return [whole]
+    if whole.is_statement:
+        return [node("Defined", whole), whole, node("Not", whole)]
+    return [node("Defined", whole), node("==", whole, whole)]
+
+
 @pytest.mark.parametrize("form", dict.fromkeys(forms()), ids=str)
 def test_an_undefined_part_leaves_the_whole_undefined(form):
     for part in UNDEFINED if form.op in BINDERS else Random(str(form)).sample(UNDEFINED, 2):
         whole = form.subs({HOLE.value: part})
-        if whole.op == "Continuous":  # which is then false
-            claims, truth = [whole], None
-        else:
-            claims = [whole, node("Not", whole)] if whole.is_statement else [node("==", whole, whole)]
-            claims.append(node("Defined", whole))
-            truth = node("Not", node("Defined", whole))
         forget(thoroughly=False)
         with work.allowance(10):  # to run out of it is to fail
             search = new_search(effort=1)
-            assert not [claim for claim in claims if search.can(GIVEN, claim)]
-            if truth is not None and (part == UNDEFINED[0] or form.op not in BINDERS):
-                proof = search.prove(GIVEN, truth)
+            assert not [claim for claim in that_it_has_a_value(whole) if search.can(GIVEN, claim)]
+            if form.op not in BINDERS or (HOLE in form.ends and not form.is_statement):
+                proof = search.prove(GIVEN, node("Not", node("Defined", whole)))
                 Replay().proof(proof, proof.goal)
