@@ -106,7 +106,7 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
     elif binder.op == "Sup":
         yield from _at_a_peak(search, given, binder) if search.effort > 0 else ()
-    else:
+    elif len(binder.ends) == 2:
         yield from _with_closed_body(search, given, binder)
         yield from (integrals if binder.op == "Integral" else series).steps(search, given, binder)
 
