@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import indices_of, law_in, validity
 from pointnull_sym.formula.text import instance
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, conjuncts, node, num
@@ -75,23 +76,33 @@ def only_in_ends(binder: Formula, x: str) -> bool:
     return binder.variable.value == x or x not in binder.body.symbols
 
 
-def derivative(term: Formula, x: str) -> Formula:
-    """The derivative, valid wherever each operation in `term` is smooth and no Piecewise is at a break."""
+def derivative(term: Formula, x: str, *, termwise: bool = False) -> Formula:
+    """The derivative, valid wherever each operation in `term` is smooth and no Piecewise is at a break.
+
+    `termwise` admits finite sums and products, for a caller that knows each of their terms to be regular.
+    """
     if x not in term.symbols:
         return ZERO
     op, args = term.op, term.args
     if op == "sym":
         return ONE
     if op == "Piecewise":
-        return node(op, *(part for value, test in branches(term) for part in (derivative(value, x), test)))
+        return node(
+            op, *(part for value, test in branches(term) for part in (derivative(value, x, termwise=termwise), test))
+        )
     if op == "Integral" and only_in_ends(term, x):  # the fundamental theorem, with the chain rule
         at_low, at_high = (
             _product([term.body.subs({term.variable.value: end}), derivative(end, x)]) for end in term.ends
         )
         return _sum([at_high, _negative(at_low)])
+    if termwise and is_finite_run(term) and not any(x in end.symbols for end in term.ends):
+        slope = derivative(term.body, x, termwise=True)
+        if op == "Sum":
+            return node("Sum", slope, term.variable, *term.ends)
+        return term * node("Sum", slope / term.body, term.variable, *term.ends)
     if op in BINDERS or op in ("call", "Draw"):
         raise Undecided(f"no rule differentiates {term!s}")
-    slopes = [derivative(arg, x) for arg in args]
+    slopes = [derivative(arg, x, termwise=termwise) for arg in args]
     match op:
         case "add":
             return _sum(slopes)

@@ -7,6 +7,7 @@ a bare limit, integral or the like with oo or -oo speaks of divergence, and is a
 from functools import lru_cache
 
 from pointnull_sym.formula.calculus import domain, only_in_ends, smooth_domain
+from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import indices_of, law_in, outcome_of
 from pointnull_sym.formula.tree import (
     BINDERS,
@@ -176,6 +177,8 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
         moving = [end for end in formula.ends if x in end.symbols]
         near = [regular(body, u.value, corners=True).subs({u.value: end}) for end in moving]
         return all_of([*(regular(end, x, corners=corners) for end in moving), node("Defined", formula), *near])
+    if is_finite_run(formula) and not any(x in end.symbols for end in formula.ends):
+        return _regular_termwise(formula, x, corners)
     if op in BINDERS or op in ("integer", "Defined", "Draw") or (op == "call" and (len(args) > 1 or not corners)):
         return FALSE
     parts = [regular(arg, x, corners=corners) for arg in args]
@@ -187,6 +190,14 @@ def regular(formula: Formula, x: str, *, corners: bool = False) -> Formula:
     elif not (corners and op in FUNCTIONS and FUNCTIONS[op].has_breaks and FUNCTIONS[op].continuous):
         parts.append(smooth_domain(formula, x))
     return all_of(parts)
+
+
+def _regular_termwise(run: Formula, x: str, corners: bool) -> Formula:
+    """That each term of a finite sum or product is regular. A product is differentiated by dividing by its factors."""
+    each = regular(run.body, x, corners=corners)
+    if run.op == "Product" and not corners:
+        each = all_of([each, node("!=", run.body, 0)])
+    return node("Defined", node("Sum", node("Piecewise", 0, each), run.variable, *run.ends))
 
 
 def between(low: Formula, x: Formula, high: Formula, relation: str = "<") -> list[Formula]:

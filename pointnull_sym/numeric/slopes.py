@@ -23,4 +23,4 @@ def differentiated(term: Formula) -> tuple[Formula, Formula]:
     body = expanded(body)
     at = {x.value: point}
     condition = all_of([defined(point), all_of([*conditions, regular(body, x.value)]).subs(at)])
-    return derivative(body, x.value).subs(at), condition
+    return derivative(body, x.value, termwise=True).subs(at), condition

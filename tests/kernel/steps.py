@@ -347,6 +347,46 @@ SUMS = {
     ],
 }
 
+FINITE = {
+    "finite": [good("Product(x[k], (k, 1, 5))"), bad("Sum(1, (k, 1, 1/2))"), bad("Product(1/k, (k, 0, 2))")],
+    "termwise": [
+        good("Sum(2*x[k] + 1, (k, 1, n))", "'=='", "1", [("2", "x[k]")], given=["integer(n)", "n >= 0"]),
+        good("Sum(k, (k, 1, 2))", "'>'", "0", []),
+        bad("Sum(1, (k, 1, 0))", "'>'", "0", []),
+        bad("Sum(1, (k, 5, 2))", "'=='", "1", []),
+        bad("Sum(1, (k, 1, 1/2))", "'>='", "0", []),
+        bad("Sum(1, (k, 1, 0))", "'=='", "0", [("1/0", "1")]),
+        bad("Sum(k, (k, 1, 2))", "'=='", "0", [("k", "1")], given=["k == 1"]),
+    ],
+    "factorwise": [
+        good("Product(2*exp(k)/k, (k, 1, 3))", "2", "k", [("-1", "k")]),
+        bad("Product(2, (k, 5, 2))", "2", "0", []),
+        bad("Product(1, (k, 1, 1/2))", "1", "0", []),
+        bad("Product(1, (k, 1, 0))", "1/0", "0", []),
+        bad("Product(k, (k, 1, 2))", "k", "0", [], given=["k == 1"]),
+    ],
+    "one_term": [
+        good("Sum(k, (k, 1, 3))", "2", "'>='"),
+        bad("Sum(1/k**2, (k, 0, 2))", "0", "'>='"),
+        bad("Sum(k, (k, 1, 2))", "7", "'>='"),
+        bad("Sum(k, (k, -2, 1))", "1", "'>='"),
+    ],
+    "reflect": [good("Sum(k, (k, 1, 2))", "3"), bad("Sum(k, (k, 1, 2))", "1/2"), bad("Sum(1/k, (k, 0, 1))", "1")],
+    "exchange": [
+        good("Sum(Sum(i*j**2, (j, 1, i)), (i, 1, 3))", "Sum(Sum(i*j**2, (i, j, 3)), (j, 1, 3))"),
+        bad("Sum(Sum(1, (j, 1, 3/2)), (i, 1, 1))", "Sum(Sum(1, (i, 1, 1)), (j, 1, 3/2))"),
+        bad("Sum(Sum(1, (j, 1, i)), (i, 1, 3))", "Sum(Sum(1, (i, 1, 3)), (j, 1, 3))"),
+        bad("Sum(Sum(i, (j, 1, 2)), (i, 1, 3))", "Sum(Sum(j, (i, 1, 3)), (j, 1, 2))"),
+    ],
+    "induction": [
+        good("Product(x[k]**2, (k, 1, m)) >= 0", "m", "0", "n", given=["integer(n)", "n >= 0"]),
+        bad("m >= 0", "m", "0", "-1"),
+        bad("integer(m)", "m", "0", "1/2"),
+        bad("m > 5", "m", "0", "1"),
+        bad("m == 0", "m", "0", "1"),
+    ],
+}
+
 SUPREMA = {
     "upper_bound": [
         good("Sup(x, (x, 0, 1))", "1"),
@@ -371,4 +411,4 @@ SUPREMA = {
 }
 # fmt: on
 
-STEPS = LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | SUPREMA
+STEPS = LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA

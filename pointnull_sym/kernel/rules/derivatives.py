@@ -24,7 +24,7 @@ def differentiate(need: Premises, slope: Expression) -> Formula:
     check(slope.op == "Derivative")
     x = slope.variable
     need_at(need, regular(slope.body, x.value), x, slope.point)
-    return equal(slope, derivative(slope.body, x.value).subs({x.value: slope.point}))
+    return equal(slope, derivative(slope.body, x.value, termwise=True).subs({x.value: slope.point}))
 
 
 def _one_sided_slopes(slope: Formula) -> tuple[Formula, Formula]:

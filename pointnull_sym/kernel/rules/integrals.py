@@ -83,15 +83,16 @@ def linearity(need: Premises, binder: Expression, parts: Sequence[tuple[Expressi
 def split(need: Premises, binder: Expression, point: Expression) -> Formula:
     """An integral or a sum is additive in its range, where both parts exist.
 
-    The second part of a sum starts at the point, which lies in the range or just after it.
+    The second part of a sum starts at the point, which lies in the range or just after it. A product splits likewise.
     """
-    check(binder.op in ("Integral", "Sum"))
+    check(binder.op in ("Integral", "Sum", "Product"))
     body, x, (low, high) = binder.body, binder.variable, binder.ends
     last = point
-    if binder.op == "Sum":
+    if binder.op != "Integral":
         last = point - 1
         need(all_of([node("integer", point), *between(low, point, OO, "<="), *between(-OO, last, high, "<=")]))
-    value = node(binder.op, body, x, low, last) + node(binder.op, body, x, point, high)
+    before, after = node(binder.op, body, x, low, last), node(binder.op, body, x, point, high)
+    value = before * after if binder.op == "Product" else before + after
     need(node("Defined", value))
     return equal(binder, value)
 
@@ -105,14 +106,17 @@ def reverse(need: Premises, integral: Expression) -> Formula:
 
 
 def empty(need: Premises, binder: Expression) -> Formula:
-    """An integral between equal real ends is 0, and so is a sum whose last integer comes before its first."""
-    check(binder.op in ("Integral", "Sum") and not any(map(infinity, binder.ends)))
+    """An integral between equal real ends is 0, and so is a sum whose last integer comes before its first.
+
+    Such a product is 1.
+    """
+    check(binder.op in ("Integral", "Sum", "Product") and not any(map(infinity, binder.ends)))
     low, high = binder.ends
-    if binder.op == "Sum":
+    if binder.op != "Integral":
         need(all_of([node("integer", low), node("integer", high), high < low]))
     else:
         need(equal(low, high))
-    return equal(binder, 0)
+    return equal(binder, 1 if binder.op == "Product" else 0)
 
 
 def comparison(need: Premises, lower: Expression, upper: Expression, strict: bool, point: Expression | None) -> Formula:

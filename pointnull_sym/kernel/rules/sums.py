@@ -1,4 +1,4 @@
-"""The rules that are particular to sums."""
+"""The rules that are particular to sums. Those that only rearrange or count the terms serve products too."""
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import body_at, equal
@@ -7,11 +7,12 @@ from pointnull_sym.kernel.premises import Count, Expression, Premises, check
 from pointnull_sym.kernel.rules.ranges import need_at, need_range, opened
 
 MAX_TERMS = 10_000
+OPERATION = {"Sum": "add", "Product": "mul"}
 
 
 def missing_term(need: Premises, total: Expression, index: Expression) -> Formula:
     """A sum has no value if one of its terms has none."""
-    check(total.op == "Sum")
+    check(total.op in OPERATION)
     body, u, inside = opened(need.given, total, index)
     need_at(need, all_of([*inside, node("Not", node("Defined", body))]), u, index)
     return node("Not", node("Defined", total))
@@ -19,23 +20,23 @@ def missing_term(need: Premises, total: Expression, index: Expression) -> Formul
 
 def terms(need: Premises, total: Expression, count: Count) -> Formula:
     """A sum of `count` terms, each of which is defined, may be written out."""
-    check(total.op == "Sum" and count <= MAX_TERMS and not any(map(infinity, total.ends)))
+    check(total.op in OPERATION and count <= MAX_TERMS and not any(map(infinity, total.ends)))
     low, high = total.ends
     need(all_of([node("integer", low), equal(high, low + (count - 1))]))
     start = rational(low)
     indices = [low + step if start is None else num(start + step) for step in range(count)]
-    value = node("add", *(body_at(total, index) for index in indices))
+    value = node(OPERATION[total.op], *(body_at(total, index) for index in indices))
     need(node("Defined", value))
     return equal(total, value)
 
 
 def shift(need: Premises, total: Expression, by: Expression) -> Formula:
     """Moving its index by an integer changes neither the value of a sum nor whether it has one."""
-    check(total.op == "Sum")
+    check(total.op in OPERATION)
     u = fresh(total.variable.value, [total, *need.given, by])
     need(node("integer", by))
     ends = (end if infinity(end) else end - by for end in total.ends)
-    moved = node("Sum", body_at(total, u + by), u, *ends)
+    moved = node(total.op, body_at(total, u + by), u, *ends)
     need(node("Or", node("Defined", moved), node("Defined", total)))
     return equal(total, moved)
 

@@ -102,6 +102,8 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield partial(_with_closed_constants, search, given, binder)
         if binder.args[0].op == "div" and binder.args[2] == num(0) and is_arbitrary(binder):
             yield partial(_as_slope, search, given, binder)
+    elif binder.op == "Product":
+        return
     elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
     elif binder.op == "Sup":

@@ -66,7 +66,7 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
     if binder.op == "Integral":
         for point, side in product(integrals.trouble_spots(given, binder), (RIGHT, LEFT)):
             yield partial(by, rules.diverges, binder, point, side)
-    if binder.op == "Sum":
+    if binder.op in ("Sum", "Product"):
         for point in integrals.trouble_spots(given, node("Integral", *binder.args[:2], -OO, OO)):
             yield partial(by, rules.missing_term, binder, point)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.data import has_data, is_entry
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
@@ -29,6 +30,13 @@ def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[A
     for condition in given:
         if condition.op == "Exists" and has_binder(condition.args[0]) | is_arbitrary(condition):
             yield partial(_obtain, search, given, claim, condition)
+
+
+def instances(search: Search, given: Given, *formulas: Formula) -> list[Proof]:
+    """Those of the general assumptions about data that speak of the entries in some formulas."""
+    subjects = [each for each in _subjects(*formulas) if is_entry(each)]
+    general = [each for each in given if each.op == "ForAll" and has_data(each)] if subjects else []
+    return [each for condition in general for each in _instances(search, given, condition, subjects, [])]
 
 
 def _obtain(search: Search, given: Given, claim: Formula, existence: Formula) -> Proof:

@@ -33,6 +33,11 @@ class Search:
         self.careful = careful  # whether each step is checked from cold as soon as it is made
         self.depth = self.splits = 0
         self.evaluating = False  # whether this is a side condition of some closed form
+        self.inducting = False
+        self.reducing = False  # whether this is a side condition of a theorem about one finite sum
+        self.summing = 0  # how many relations between finite sums this is a term of
+        self.reductions: dict[Formula, list[tuple[Given, Proof | None]]] = {}  # of finite sums and products
+        self.insides: dict[Goal, Any] = {}  # what is known of their bodies
         self.proved: dict[Goal, Proof] = {}
         self.failed: dict[Goal, tuple[int, Stuck]] = {}
         self.values: dict[tuple[Goal, bool], Proof | Stuck] = {}

@@ -5,12 +5,14 @@ from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
+from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.proof.samples import evaluable, plausible
-from pointnull_sym.proof.tactics import calculus, comparisons, existence, inequalities, quantifiers
+from pointnull_sym.proof.tactics import calculus, comparisons, existence, finite, inequalities, quantifiers
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.finite import induction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
@@ -75,6 +77,8 @@ def _noting(attempt: Attempt, obstacles: list[Stuck]) -> Attempt:
 
 def _of_existence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     obstacles: list[Stuck] = []
+    if claim.op == "Defined" and is_finite_run(claim.args[0]):
+        yield partial(search.by, given, rules.finite, claim.args[0])
     yield from _directly(search, given, claim, [])
     yield _noting(partial(first, existence.attempts(search, given, claim)), obstacles)
     if search.effort > 0:
@@ -83,6 +87,14 @@ def _of_existence(search: Search, given: Given, claim: Formula) -> Iterator[Atte
 
 
 def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    is_about_samples = finite.comes_first(search, claim)
+    if is_about_samples and claim.op in RELATIONS and has_data(claim) and not against_infinity(claim):
+        yield from finite.attempts(search, given, claim)
+        yield from induction.attempts(search, given, claim)
+        return
+    yield from induction.attempts(search, given, claim)
+    if is_about_samples:
+        yield from finite.attempts(search, given, claim)
     comparable = claim.op in RELATIONS and not against_infinity(claim)
     by_comparison = comparisons.attempts(search, given, claim) if comparable else iter(())  # tried only once
     if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
@@ -108,6 +120,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
     yield from _logic(search, given, claim)
     for obstacle in obstacles:
         yield from _around(search, given, claim, obstacle)
+    if not is_about_samples:
+        yield from finite.attempts(search, given, claim)
     yield from by_comparison
     if claim.op in RELATIONS and not search.evaluating:
         yield from calculus.with_values(search, given, claim)

@@ -1,0 +1,47 @@
+"""Proving a statement about data as one about numbers, with a symbol for each entry and each finite sum or product."""
+
+from contextlib import suppress
+
+from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import is_arbitrary
+
+
+def abstractly(search: Search, given: Given, claim: Formula) -> Proof:
+    arithmetic = arithmetic_of(given)
+    symbols: dict[object, Formula] = {}
+    values: dict[str, Formula] = {}
+
+    def abstract(formula: Formula, *, admit: bool) -> Formula:
+        """Terms that are one atom get one symbol. Unless it may `admit` new ones, others stay as they are."""
+        if is_entry(formula) or is_finite_run(formula):
+            with suppress(Stuck):
+                key = arithmetic.normal(formula).key
+                if key not in symbols and admit:
+                    symbols[key] = fresh("s", [claim, *given, *symbols.values()])
+                    values[symbols[key].value] = formula
+                return symbols.get(key, formula)
+        return formula if formula.op in BINDERS else formula.map(lambda arg: abstract(arg, admit=admit))
+
+    general = abstract(claim, admit=True)
+    if not values or has_binder(general) or is_arbitrary(general):
+        raise Stuck("it is not a statement about numbers")
+    conditions: Given = ()
+    for condition in given:
+        while condition.op == "Implies" and arithmetic.holds(condition.args[0]):
+            condition = condition.args[1]
+        plain = abstract(condition, admit=False)
+        if not has_binder(plain) and not is_arbitrary(plain) and plain.op != "Defined":
+            conditions = extended(conditions, plain)
+    theorem = search.prove(_bearing_on(general, conditions), general)
+    return search.using(given, claim, [search.instance(given, theorem, values, {})])
+
+
+def _bearing_on(claim: Formula, conditions: Given) -> Given:
+    names = claim.symbols
+    while (wider := names.union(*(each.symbols for each in conditions if each.symbols & names))) != names:
+        names = wider
+    return tuple(each for each in conditions if each.symbols & names)
