@@ -31,6 +31,9 @@ def comes_first(search: Search, claim: Formula) -> bool:
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op in ("And", "Implies", "ForAll", "Exists"):
         return
+    is_series = not has_data(claim) and not comes_first(search, claim)
+    if is_series and (search.evaluating or search.splits or len(runs_in(claim)) < 2):
+        return  # one sum alone has nothing to cancel with
     if runs_in(claim) or (has_data(claim) and any(map(runs_in, given))):
         yield partial(_by_reduction, search, given, claim)
     elif has_data(claim) and search.effort > 0:
@@ -85,6 +88,8 @@ class _Problem:
 
     def needs_other_tactics(self) -> bool:
         """Such as cases, or the closed form of a sum without data."""
+        if not has_data(self.claim) and not comes_first(self.search, self.claim):
+            return False  # they were tried before
         if self.reduced.op not in RELATIONS or any(part.op == "Piecewise" for part in exposed(self.reduced)):
             return True
         return not all(

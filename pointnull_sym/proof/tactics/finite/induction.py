@@ -5,15 +5,19 @@ from contextlib import suppress
 from functools import partial
 from math import ceil
 
+from pointnull_sym import work
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import equal
-from pointnull_sym.formula.data import is_finite_run
-from pointnull_sym.formula.tree import RELATIONS, Formula, fresh, node, num, sym
+from pointnull_sym.formula.data import has_data, is_finite_run
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, fresh, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
-from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.samples import plausible
+from pointnull_sym.proof.tactics.attempts import Attempt, first, stage
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
+
+SHARE = 0.7  # of the work that is left
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -21,7 +25,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if search.effort == 0 or is_side_condition or claim.op not in (*RELATIONS, "integer"):
         return
     for n in (each.args[0] for each in given if each.op == "integer"):
-        if n.op == "sym" and n.value in claim.symbols and _steps_simply(claim, n.value):
+        if n.op == "sym" and n.value in claim.symbols and _steps_simply(claim, n.value) and plausible(given, claim):
             yield partial(_from_its_least, search.lighter().but(inducting=True), given, claim, n)
 
 
@@ -29,6 +33,8 @@ def _steps_simply(claim: Formula, name: str) -> bool:
     """Whether the claim at n + 1 is likely to be written in terms of the claim at n."""
     if claim.op == "integer":
         return True
+    if not has_data(claim) and any(name in part.body.symbols for part in claim.walk() if part.op in CALCULUS):
+        return False  # every term changes with n
     for part in claim.walk():
         if is_finite_run(part):
             places = part.ends
@@ -47,9 +53,11 @@ def _from_its_least(search: Search, given: Given, claim: Formula, n: Formula) ->
     marks = {0, 1, *(ceil(value) + step for side in sides if (value := rational(side)) is not None for step in (0, 1))}
     starts = [num(mark) for mark in sorted(marks, reverse=True) if arithmetic.holds(n >= mark)][:1]
     starts += [side for side in sides if side.op == "sym" and side != n and arithmetic.holds(n >= side)]
-    if not starts:
+    if not starts and any(map(is_finite_run, claim.walk())):  # below 0 they are empty
         return search.but(effort=search.effort + 1, inducting=False).split(given, claim, (n >= 0, n < 0))
-    return first(partial(_induction, search, given, claim, n, start) for start in starts)
+    with stage(SHARE * work.left()):
+        return first(partial(_induction, search, given, claim, n, start) for start in starts)
+    raise Stuck("induction took too long")
 
 
 def _induction(search: Search, given: Given, claim: Formula, n: Formula, start: Formula) -> Proof:
