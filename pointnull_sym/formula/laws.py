@@ -11,6 +11,8 @@ from pointnull_sym.formula.tree import Formula, infinity
 def has_law(formula: Formula) -> bool:
     """Whether a distribution stands in it as a quantity would."""
     operands = formula.args[1:] if formula.op in OF_A_LAW else formula.args
+    if formula.op in ("~", "Draw"):
+        operands = (formula.args[0], *formula.args[2:])
     return formula.op == "law" or any(map(has_law, operands))
 
 

@@ -185,7 +185,7 @@ ERRORS = table(r"""
 
 % check ¶ \[ a = 0 \qquad -b = c \] => 2: this may continue
 
-% check ¶ \[ \mathbb{E}[x + 1] = 1 \] => 2: \mathbb{E}(...) may be a function
+% check ¶ \[ \mathbb{E}_t[x + 1] = 1 \] => 2: \mathbb{E}_{t}(...) may be a function
 
 % check ¶ \[ [a x]_0^1 = a \] => 2: name the variable
 

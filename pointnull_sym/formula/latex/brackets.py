@@ -69,14 +69,19 @@ class Brackets:
         self.out.append(token(kind, sign.text, sign.at, shape))
 
     def closes(self, shape: str, sign: Tex, kind: str = "CLOSE") -> None:
-        if shape != "|" and self.open and self.open[-1] in self.plain:  # a lone bar, as in f(x|y)
-            place = self.open.pop()
-            self.out[place] = token("MID", "|", self.out[place].start_pos, "|")
+        if shape != "|":
+            self.lone_bar()
         if not self.open:
             advice = r"; to evaluate, write \left. ... \right|_{x=a}" if shape == "|" else ""
             raise Unreadable(f"this {sign.text} closes nothing{advice}", sign.at)
         self.open.pop()
         self.out.append(token(kind, sign.text, sign.at, shape))
+
+    def lone_bar(self) -> None:
+        """A bar that is still open here means "given", as in f(x|y)."""
+        if self.open and self.open[-1] in self.plain:
+            place = self.open.pop()
+            self.out[place] = token("MID", "|", self.out[place].start_pos, "|")
 
     def cases(self, sign: Tex) -> None:
         if sign.text == r"\begin":

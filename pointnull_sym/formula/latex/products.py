@@ -13,7 +13,7 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import LAWS, NOT_N, Family
-from pointnull_sym.formula.latex import binders, doubts, vocabulary
+from pointnull_sym.formula.latex import binders, doubts, probability, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
@@ -44,6 +44,10 @@ class Product:
     def adjacent(self) -> Factor | None:
         """The next factor, if no sign comes before it."""
         return self.items[0] if self.items and isinstance(self.items[0], Factor) else None
+
+    @property
+    def after_next(self) -> Factor | None:
+        return self.items[1] if len(self.items) > 1 and isinstance(self.items[1], Factor) else None
 
     def product(self, first: Formula | None = None) -> Formula:
         """All that is left of the term, after `first` if its first operand has been read."""
@@ -93,6 +97,8 @@ class Product:
             if head.shape == ".|" or (head.shape == "[]" and factor.down and factor.up):
                 return binders.evaluated(self.context, factor, head.only())
             inner = head.only()
+            if inner.is_statement and factor.up and probability.is_complement(factor.exponent()):
+                return built(factor.at, "Not", inner)
             if factor.side == vocabulary.POSITIVE_PART:
                 return factor._replace(side="").scripted(built(factor.at, "Max", inner, num(0)))
             return factor.scripted(built(factor.at, _FENCES[head.shape], inner) if head.shape in _FENCES else inner)
@@ -149,6 +155,8 @@ class Product:
             value = self.call(name, bracket, at)
         elif name.plain in OF_A_LAW and name.latex == rf"\mathrm{{{name.plain}}}" and set(bracket.separators) == {","}:
             value = built(at, name.plain, *bracket.items)
+        elif (moment := probability.application(context, factor, following, bracket, self.after_next)) is not None:
+            value = moment
         elif context.laws and name.plain in LAWS and name.latex == LAWS[name.plain].latex:
             value = _law(LAWS[name.plain], bracket)
         elif context.laws and name.plain in ("N", "Ncal", "N_rm") and len(bracket.items) == 2:

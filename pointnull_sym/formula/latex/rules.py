@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from pointnull_sym.formula.latex import binders, doubts
+from pointnull_sym.formula.latex import binders, doubts, probability
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located, size
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.proportions import Proportion, proportional
@@ -54,7 +54,7 @@ class Parsed(NamedTuple):
 
 
 def parse(signs: list[Token], end: int) -> Parsed:
-    parser = _parser().parse_interactive()
+    parser, signs = _parser().parse_interactive(), probability.with_laws(signs)
     try:
         for sign in signs:
             parser.feed_token(sign)
@@ -98,6 +98,8 @@ class Rules:
             self.groups = self.listed(whole) if isinstance(whole, list) else [self.links(whole)]
             self.formula = self.chain([link for group in self.groups for link in group])
             size(built(parsed.at, "Defined", self.formula))
+            if probability.has_stray_event(self.formula):
+                raise Unreadable("a name stands where a condition is needed", parsed.at)
             if laws and not context.laws and has_law(self.formula):
                 raise Unreadable("a distribution is not a quantity; write its pdf or its cdf", parsed.at)
 
@@ -158,13 +160,13 @@ class Rules:
     def disjunction(self, *children: Any) -> Formula:
         if (greatest := self.extreme("Max", r"\vee", children)) is not None:
             return greatest
-        return self.chain([Located(self.at, built(self.at, "Or", *children[::2]))])
+        return self.chain([Located(self.at, built(self.at, "Or", *map(probability.event, children[::2])))])
 
     def conjunction(self, *children: Any) -> Formula:
         if (least := self.extreme("Min", r"\wedge", children)) is not None:
             return least
-        built(self.at, "And", *children[::2])
-        return self.chain([link for part in children[::2] for link in self.links(part)])
+        parts = built(self.at, "And", *map(probability.event, children[::2])).args
+        return self.chain([link for part in parts for link in self.links(part)])
 
     def extreme(self, op: str, sign: str, children: tuple[Any, ...]) -> Formula | None:
         """Between quantities the sign is a minimum or maximum. Authors differ on how tightly it binds."""
@@ -176,7 +178,7 @@ class Rules:
         return extreme
 
     def negation(self, _: Token, statement: Formula) -> Formula:
-        return self.chain([Located(self.at, built(self.at, "Not", statement))])
+        return self.chain([Located(self.at, built(self.at, "Not", probability.event(statement)))])
 
     def relation(self, *children: Any) -> Formula:
         links = []

@@ -19,7 +19,7 @@ _FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") fo
 _FRACTIONS |= {r"\nicefrac": "FRAC", r"\sfrac": "FRAC"}
 _DECORATIONS = {r"\underbrace": "_", r"\overbrace": "^", r"\textcolor": ""}  # each with the sign before its label
 _ROW_ENDS = ("", r"\\", r"\end")
-_LABEL = r"(\\text\w* ?\{)?\(|\\eqref|.*def"  # what may stand over a relation without changing it
+_LABEL = r"(\\text\w* ?\{)?\(|\\eqref|.*def|.*i\.?i\.?d|.*\bind"  # what may stand over a relation without changing it
 _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even)\b"
 )
@@ -140,6 +140,10 @@ class Scanner:
             ahead = "".join(stream.peek(place).text for place in range(20))
             if re.match(r"\[-?[0-9.]*(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*)\]", ahead):
                 stream.option()
+        if meaning == "Independent" and self.out and self.out[-1].value == meaning:  # the sign is often doubled
+            return
+        if meaning == "~":
+            self.brackets.lone_bar()
         if kind == "RELATION":
             self.brackets.new_clause()
         self.emit(kind, first, meaning)
@@ -182,7 +186,8 @@ class Scanner:
                 break
             word, place = word + self.stream.peek(place).text, place + 1
         follower = self.stream.peek(place).text
-        if (word in LAWS and follower in ("(", r"\left")) or (follower == "=" and self.labels(word)):
+        is_applied = word in (*LAWS, "Var", "var", "Cov", "cov") and follower in ("(", "[", r"\left")
+        if is_applied or (follower == "=" and self.labels(word)):
             for _ in range(place):
                 self.stream.next()
             self.emit("NAME", first, Name((word, rf"\mathrm{{{word}}}")))

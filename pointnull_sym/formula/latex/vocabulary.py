@@ -26,13 +26,15 @@ SIGNS = _table(r"""
     RELATION > > \gt
     RELATION <= \le \leq \leqslant \leqq ≤
     RELATION >= \ge \geq \geqslant \geqq ≥
+    RELATION ~ \sim ∼
+    RELATION Independent \perp ⊥
     RELATION to \to \rightarrow \longrightarrow →
     RELATION down \downarrow \searrow
     RELATION up \uparrow \nearrow
     IN in \in ∈
     IN notin \notin ∉
-    AND And \land \wedge
-    OR Or \lor \vee
+    AND And \land \wedge \cap ∩
+    OR Or \lor \vee \cup ∪
     NOT Not \neg \lnot
     IMPLIES Implies \implies \Rightarrow \Longrightarrow ⇒
     IMPLIES Follows \impliedby \Leftarrow \Longleftarrow
@@ -113,7 +115,7 @@ SETS = {
     ),
     **dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_\ge0", r"\mathbb{Z}_\geq0"), "nonnegative integers"),
 }
-OPERATOR_NAMES = {rf"\mathbb{{{letter}}}": f"{letter}_bb" for letter in "EPV"}  # these need a definition
+OPERATOR_NAMES = {rf"\mathbb{{{letter}}}": f"{letter}_bb" for letter in "EPV"}
 INDICATORS = (r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\mathds{1}", r"\mathbbm{1}")
 
 DISPLAYS = frozenset(
@@ -189,13 +191,13 @@ ADVICE = {
     for signs, advice in (
         (r"\pm \mp ±", "write the two cases separately"),
         (
-            r"\approx \simeq \sim \asymp \cong \ll \gg ≈",
+            r"\approx \simeq \asymp \cong \ll \gg ≈",
             "state an equality, or a bound such as |a - b| < 0.001",
         ),
         (r"\equiv", "write ="),
         (r"\prod", r"write \exp\left(\sum \log ...\right)"),
         (r"\mathbf \boldsymbol \bm \vec \| \top", "symbols are real numbers, not vectors"),
-        (r"\cup \cap \subset \subseteq \setminus", "state it with inequalities"),
+        (r"\subset \subseteq \setminus", "state it with inequalities"),
         (r"\iint \iiint", r"write \int with its limits once for each variable"),
         ("%", "remove the comment, or write a percentage as a fraction"),
         (r"\%", "write a percentage as a fraction"),
