@@ -387,6 +387,10 @@ class Algebra(Field):
             if rest:
                 turns.append(self._turn(unit * rest / 2))
             return turns
+        if unit.symbols and any(atom.kind == PI for atom in unit.atoms):
+            half_turns = unit * times / self.normal(PI)
+            if self.holds(node("integer", half_turns.formula())):
+                return [(self.power(self.ratio(-1), half_turns), self.ratio(0))]
         count = abs(times.numerator) if abs(times.numerator) <= MAX_MULTIPLE else 1
         if times.denominator == 1 and self.find("cos", (unit / 2,)):
             count *= 2
@@ -395,6 +399,10 @@ class Algebra(Field):
 
     def _turn(self, angle: Ratio) -> tuple[Ratio, Ratio]:
         """The cosine and the sine: special values, or atoms whose squares add up to 1."""
+        if (atom := self._sole_atom(angle)) and atom.kind == "atan":
+            (tangent,) = atom.args
+            secant = self.power(tangent**2 + 1, self.ratio(Fraction(1, 2)))
+            return secant**-1, tangent / secant
         cosine, sine = (self._known(FUNCTIONS[name], angle) for name in ("cos", "sin"))
         if cosine is None or sine is None:
             cosine, sine = (self.atom(name, (angle,), node(name, angle.formula())) for name in ("cos", "sin"))

@@ -4,8 +4,9 @@ Every approach becomes t -> oo: the variable is t, -t, point + 1/t or point - 1/
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import reduce
-from itertools import count
+from itertools import count, permutations, product
 from math import factorial
 from typing import TypeVar
 
@@ -17,12 +18,13 @@ from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, i
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS
-from pointnull_sym.kernel.expansions import LOG_LOG_T, UNIT, Expansion, Expansions, Scale, TooShort
+from pointnull_sym.kernel.expansions import LOG_LOG_T, UNIT, Expansion, Expansions, Scale, TooFast, TooShort
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 
 T = TypeVar("T")
 LENGTHS = (1, 2, 4, 8)  # how many terms are kept, at each attempt
+MAX_LOGARITHMS = 5
 
 
 class Approach:
@@ -30,18 +32,24 @@ class Approach:
 
     def __init__(self, arithmetic: Arithmetic, x: Formula, point: Formula, side: int) -> None:
         self.arithmetic, self.x = arithmetic, x.value
-        self.series = series = Expansions(arithmetic)
-        self.log_t = Scale(exponent=((LOG_LOG_T, series.one),))
-        t, inverse = (Scale(exponent=((self.log_t, series.one * sign),)) for sign in (1, -1))
-        if infinity(point):
-            self.path = Expansion(((t, series.one * infinity(point)),))
+        self.series, self.point, self.side = Expansions(arithmetic), point, side
+        self.logarithms = [LOG_LOG_T]  # y, exp(y) and so on, up to log(t)
+        self._go_deeper()
+        self._expanded: dict[Formula, Expansion] = {}
+        self._gathering = False  # whether terms are first rewritten, so that they cancel less
+
+    def _go_deeper(self) -> None:
+        """Put one more logarithm between t and y."""
+        series = self.series
+        self.logarithms.append(Scale(exponent=((self.logarithms[-1], series.one),)))
+        t, inverse = (Scale(exponent=((self.logarithms[-1], series.one * sign),)) for sign in (1, -1))
+        if infinity(self.point):
+            self.path = Expansion(((t, series.one * infinity(self.point)),))
             self.width = t  # the size of t*dx/dt
         else:
-            self.path = series.add(
-                series.constant(arithmetic.normal(point)), Expansion(((inverse, series.one * side),))
-            )
+            start = series.constant(self.arithmetic.normal(self.point))
+            self.path = series.add(start, Expansion(((inverse, series.one * self.side),)))
             self.width = inverse
-        self._expanded: dict[Formula, Expansion] = {}
 
     def limit(self, term: Formula) -> Formula:
         value = self._lengthening(lambda: self._limit(term))
@@ -58,15 +66,21 @@ class Approach:
         return self._lengthening(lambda: self._integral(self._expand(term)))
 
     def _lengthening(self, attempt: Callable[[], T]) -> T:
-        for length in LENGTHS:
-            self.series.length, self._expanded = length, {}
+        for self._gathering, self.series.length in product((False, True), LENGTHS):
+            self._expanded = {}
             try:
                 return attempt()
             except TooShort:
                 continue
+            except TooFast:
+                if len(self.logarithms) < MAX_LOGARITHMS:
+                    self._go_deeper()
+                    return self._lengthening(attempt)
         raise Stuck("the leading terms cancel, or the term oscillates")
 
     def _limit(self, term: Formula) -> Ratio | int:
+        if self._gathering and (exponent := _exponent(term)) is not None and self._limit(exponent) == 1:
+            return 1  # exp tends to oo with its argument, whatever the later terms of that may be
         return self.series.limit(self._expand(term))
 
     def _integral(self, value: Expansion) -> int:
@@ -79,11 +93,11 @@ class Approach:
         return self.series.sign(coefficient)
 
     def _is_integrable(self, scale: Scale) -> bool:
-        """Over y = log(log(t)), the integrand is the scale times t*dx/dt times log(t).
+        """Over y, the integrand is the scale times t*dx/dt times each of log(t), log(log(t))... above y.
 
         Its integral converges if it decays exponentially in some power of y, and diverges if it does not decay.
         """
-        density = self.series.times(self.series.times(scale, self.width), self.log_t)
+        density = reduce(self.series.times, [scale, self.width, *self.logarithms[1:]])
         if not density.exponent and density.power < 0:
             raise TooShort
         return self.series.order(density, UNIT) < 0
@@ -137,6 +151,10 @@ class Approach:
         series = self.series
         if self.x not in term.symbols:
             return series.constant(self.arithmetic.normal(term))
+        if self._gathering:
+            with suppress(Stuck):
+                if (gathered := self._gathered(term)) is not None:
+                    return self._expand(gathered)
         match term:
             case Formula("sym"):
                 return self.path
@@ -170,6 +188,25 @@ class Approach:
         if function.definition:
             return self._expand(instance(function, function.definition, term.args))
         return self._function(term)
+
+    def _gathered(self, term: Formula) -> Formula | None:
+        """An equal term with the same domain near the point, in which nearly equal values do not meet, if any."""
+        if term.op == "log":
+            return _exponent(term.args[0])
+        if term.op in ("mul", "div") and (exponent := _exponent(term)) is not None:
+            return node("exp", exponent)
+        for one, other in permutations(term.args if term.op == "add" else (), 2):
+            if one.op in FUNCTIONS and len(one.args) == 1 and other.op == "neg" and other.args[0].op == one.op:
+                # The mean value theorem: f(a) - f(b) = (a - b)*f'(b + theta*(a - b)), where f is smooth between.
+                (a,), (b,) = one.args, other.args[0].args
+                inner = node(one.op, b + node("bounded", sym(self.x)) * (a - b))
+                (text,) = FUNCTIONS[one.op].derivatives
+                if text and self._eventually(smooth_domain(inner, self.x)):
+                    rest = list(term.args)
+                    rest.remove(one)
+                    rest.remove(other)
+                    return node("add", (a - b) * instance(FUNCTIONS[one.op], text, inner.args), *rest)
+        return None
 
     def _tending_to(self, limit: Formula) -> Expansion:
         """limit + o(1)."""
@@ -221,6 +258,17 @@ class Approach:
                 term = derivative(term, u)
             except Undecided:
                 return
+
+
+def _exponent(term: Formula) -> Formula | None:
+    """Of an exponential, or of a product or quotient of exponentials."""
+    if term.op == "exp":
+        return term.args[0]
+    parts = [_exponent(arg) for arg in term.args] if term.op in ("mul", "div") else []
+    exponents = [part for part in parts if part is not None]
+    if not parts or len(exponents) < len(parts):
+        return None
+    return node("add", *exponents) if term.op == "mul" else exponents[0] - exponents[1]
 
 
 def _places(limit: Ratio | int) -> list[str]:

@@ -2,6 +2,7 @@
 
 A scale is y**power * exp(a sum of multiples of scales that tend to oo), where y = log(log(t)). So log(t) is exp(y), and
 t is exp(log(t)). Any two scales compare, and an expansion is a sum of scales with coefficients, plus o(a scale).
+Nothing here depends on how many logarithms lead from t to y, so the caller may take more than two.
 """
 
 from __future__ import annotations
@@ -48,6 +49,13 @@ class TooShort(Stuck):
 
     def __init__(self) -> None:
         super().__init__("the leading terms cancel")
+
+
+class TooFast(Stuck):
+    """A slower y might tell."""
+
+    def __init__(self) -> None:
+        super().__init__("the logarithms are nested too deeply")
 
 
 class Expansions:
@@ -183,7 +191,9 @@ class Expansions:
     def log(self, value: Expansion) -> Expansion:
         """log(c*s*(1 + small)) = log(s) + log(c) + log(1 + small), where log(s) is the exponent of s."""
         scale, coefficient, small = self.leading(value)
-        if scale.power or self.sign(coefficient) < 0:  # log(y) is no scale
+        if scale.power:  # log(y) is no scale
+            raise TooFast
+        if self.sign(coefficient) < 0:
             raise Stuck("the logarithm has no expansion")
         front = self.add(Expansion(scale.exponent), self.constant(self.arithmetic.log(coefficient)))
         coefficients = (self.one * (Fraction((-1) ** (k + 1), k) if k else 0) for k in count())

@@ -43,6 +43,9 @@ REASONS = {
     "telescope": "telescoping",
     "upper_bound": "the least upper bound",
     "below_supremum": "the supremum's definition",
+    "leibniz": "differentiation under the integral",
+    "mirror": "reversing the index",
+    "oscillates": "two sequences with different limits",
     "example": "an example",
 }
 

@@ -47,6 +47,8 @@ OPEN, CLOSED, FROM_LOW = (False, False), (True, True), (True, False)
 U = ("'u'",)
 X_IS_1 = ["x == 1"]  # which says nothing of a bound x
 NORMAL = draw("X", read("w"), read("Normal(0, s)", laws=True))
+STEP_AT_T = "Derivative(Integral(Heaviside(t - x), (x, 0, 1)), t, at=1/2)"  # which is 1
+ONLY_AT_0 = "Derivative(Integral(t, (x, 0, oo)), t, at=0)"  # the integral exists at no other t
 
 # fmt: off
 LOGIC = {
@@ -165,6 +167,21 @@ DERIVATIVES = {
         bad("Derivative(1, x, at=1/0)", True),
     ],
     "slope_as_limit": [good("Derivative(x**2, x, at=1)"), bad("Derivative(Abs(x), x, at=0)")],
+    "leibniz": [
+        good("Derivative(Integral(exp(t*x), (x, 0, 1)), t)", "x*exp(t*x)", None),
+        good("Derivative(Integral(t*exp(-x), (x, 0, oo)), t)", "exp(-x)", ("1", "exp(-x)")),
+        bad("Derivative(Integral(1, (x, 0, t)), t)", "0", None, given=["t > 0"]),
+        bad("Derivative(Integral(t, (x, 1, 0)), t)", "5", ("1", "1")),
+        bad("Derivative(Integral(1, (x, 0, 1)), t, at=1/0)", "0", None),
+        bad("Derivative(Integral(t*x, (x, 0, 1)), t)", "1", None),
+        bad("Derivative(Integral(t*x, (x, 0, 1)), t)", "1", None, given=X_IS_1),
+        bad(STEP_AT_T, "0", None),
+        bad(STEP_AT_T, "0", ("1", "0")),
+        bad(STEP_AT_T, "0", ("0", "0")),
+        bad("Derivative(Integral(1, (x, 0, oo)), t)", "0", ("1", "0"), false_because="the integral diverges"),
+        bad(ONLY_AT_0, "1", ("1", "1")),
+        bad(ONLY_AT_0, "1", ("1", "exp(-x)")),
+    ],
     "mean_value": [
         good("x", "x", ("0", "1"), "'>'", CLOSED),
         bad("x", "x", ("1", "0"), "'>'", CLOSED),
@@ -191,6 +208,9 @@ LIMITS = {
         bad("Limit(sin(x), x, oo)", "0"),
         bad("Limit(1/sin(x), x, oo)", "0"),
         bad("Limit(log(log(x))**c, x, oo)", "1"),
+        good("Limit(1/log(log(log(log(x)))), x, oo)", "0"),
+        bad("Limit(log(exp(x + 1/x) - exp(x))/x, x, oo)", "0"),
+        bad("Limit(floor(x + 1/2) - floor(x), x, oo)", "0"),
         bad("Limit(f(x), x, 0)", "f(0)"),
         bad("Limit(0*Phi_inv(x), x, oo)", "0"),
         bad("Limit(beta(x, x), x, oo)", "1"),
@@ -201,6 +221,17 @@ LIMITS = {
         bad("Limit(Piecewise((1, integer(x)), (0, True)), x, oo)", "0"),
         bad("Limit(Integral(exp(-t), (t, 0, 1/x)), x, oo)", "1", given=["Integral(exp(-t), (t, 0, oo)) == 1"]),
         bad("Limit(Integral(t, (t, oo, x)), x, oo)", "0", given=["Integral(t, (t, oo, oo)) == 0"]),
+    ],
+    "oscillates": [
+        good("Limit(cos(1/x), x, 0)", ("1/(2*pi*x)", "1"), ("1/(2*pi*x + pi)", "-1")),
+        good("Integral(sin(x), (x, 0, oo))", ("2*pi*x", "0"), ("2*pi*x + pi", "2")),
+        bad("Integral(1, (x, 0, 1))", ("1", "1"), ("2", "2")),
+        bad("Limit(x, x, 0)", ("1", "1"), ("2", "2")),
+        bad("Limit(sign(x), x, 0)", ("1/x", "1"), ("-1/x", "-1")),
+        bad("Limit(atan(x), x, oo)", ("x", "atan(x)"), ("-x", "atan(-x)")),
+        bad("Limit(1/x, x, oo)", ("x", "1"), ("x", "2")),
+        bad("Limit(1/x, x, oo)", ("x", "1/x"), ("2*x", "1/(2*x)")),
+        bad("Limit(x, x, oo)", ("x", "x"), ("2*x", "2*x")),
     ],
     "same_nearby": [
         good("Limit(Abs(x), x, 0)", "x", "x > 0"),
@@ -339,6 +370,7 @@ SUMS = {
     ],
     "terms": [good("Sum(x**k, (k, 0, 2))", 3), bad("Sum(k, (k, 0, 2))", 2), bad("Sum((1/k)**k, (k, 0, 1))", 2)],
     "shift": [good("Sum(k, (k, 1, 2))", "1"), bad("Sum(k, (k, 1, 2))", "1/2"), bad("Sum(1/k, (k, 0, 1))", "1")],
+    "mirror": [good("Sum(2**k, (k, -oo, 0))"), bad("Sum(1/k, (k, -1, 1))")],
     "telescope": [
         good("Sum(1, (k, 1, 3))", "k"),
         bad("Sum(1, (k, 5, 2))", "k"),

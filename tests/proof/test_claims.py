@@ -10,11 +10,11 @@ from pointnull_sym import InputError, prove
 
 CASES = [
     json.loads(line)
-    for name in ("claims", "textbook", "everyday")
+    for name in ("claims", "textbook", "everyday", "methods")
     for line in (Path(__file__).parent.parent / "cases" / f"{name}.jsonl").read_text().splitlines()
 ]
 # Beyond the prover. They must never get the wrong verdict.
-HARD = {"E066", "E067", "E129", "E173", "E174", "E180", "E285", "E289", "E296"}
+HARD = {"E067", "E129", "E285", "E289", "E296"}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

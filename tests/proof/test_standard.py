@@ -45,7 +45,7 @@ def computed(binder, point):
 
     if binder.op == "Sum" and infinity(ends[1]):
         assert abs(at(10**4)) < 1e-3, "nsum gives values to divergent series too"
-        return mp.nsum(at, [low, high])
+        return mp.nsum(at, [low, high], method="levin" if "s" in point else "r+s")  # Levin's suits fractional powers
     if binder.op == "Sum":
         return mp.fsum(map(at, mp.arange(low, high + 1)))
     waves = [part for part in body.walk() if part.op in ("sin", "cos")]

@@ -30,7 +30,8 @@ from pointnull_sym.kernel.rules.integrals import (
     split,
     substitution,
 )
-from pointnull_sym.kernel.rules.limits import limit, limit_order, same_nearby
+from pointnull_sym.kernel.rules.interchange import leibniz
+from pointnull_sym.kernel.rules.limits import limit, limit_order, oscillates, same_nearby
 from pointnull_sym.kernel.rules.logic import (
     assumption,
     cases,
@@ -50,7 +51,7 @@ from pointnull_sym.kernel.rules.logic import (
     unfold,
 )
 from pointnull_sym.kernel.rules.procedures import arithmetic, boxes, enclosure
-from pointnull_sym.kernel.rules.sums import missing_term, shift, telescope, terms
+from pointnull_sym.kernel.rules.sums import mirror, missing_term, shift, telescope, terms
 from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, upper_bound
 from pointnull_sym.kernel.rules.tabulated import standard
 
@@ -85,15 +86,18 @@ __all__ = [
     "induction",
     "infinite",
     "instance",
+    "leibniz",
     "lemmas",
     "limit",
     "limit_order",
     "linearity",
     "mean_value",
+    "mirror",
     "missing_end",
     "missing_term",
     "obtain",
     "one_term",
+    "oscillates",
     "part",
     "particular",
     "reflect",
@@ -111,4 +115,4 @@ __all__ = [
     "unbounded",
     "unfold",
     "upper_bound",
-]  # fmt: skip
+]

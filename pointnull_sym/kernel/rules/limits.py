@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pointnull_sym.formula.conditions import body_at, equal, regular
-from pointnull_sym.formula.tree import Formula, all_of, infinity, node
+from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node
 from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.premises import End, Expression, Premises, Statement, check
 from pointnull_sym.kernel.rules.ranges import RIGHT, need_at, opened
@@ -54,3 +54,30 @@ def limit_order(
     need(node("Defined", binder))
     need(node(relation, body, bound), near)
     return node(relation, binder, bound)
+
+
+Along = tuple[Expression, Expression]  # a sequence of points, and the values there
+
+
+def oscillates(need: Premises, binder: Expression, first: Along, second: Along) -> Formula:
+    """A function has no limit, finite or infinite, if it has different ones along two sequences that tend to the point.
+
+    An integral or a sum up to oo is the limit of those up to a finite end. Each sequence is given by its points and its
+    values, both in the binder's variable, which runs through the positive integers.
+    """
+    check(binder.op == "Limit" or (binder.op in ("Integral", "Sum") and infinity(binder.high) > 0))
+    x, point = binder.variable, binder.ends[-1]
+    n = fresh(x.value, [binder, *need.given, *(each.subs({x.value: 0}) for each in (*first, *second))])
+    approach, limits = Approach(need.arithmetic, n, OO, RIGHT), []
+    for sequence in (first, second):
+        place, value = (each.subs({x.value: n}) for each in sequence)
+        if infinity(point):
+            arrives = infinity(approach.limit(place)) == infinity(point)
+        else:
+            arrives = infinity(approach.limit(1 / (place - point))) > 0
+        check(arrives, "the sequence does not tend to the point")
+        there = body_at(binder, place) if binder.op == "Limit" else node(binder.op, binder.body, x, binder.low, place)
+        need(equal(there, value), node("integer", n), n >= 1)
+        limits.append(approach.limit(value))
+    need(node("!=", *limits))
+    return all_of(node("Not", each) for each in (node("Defined", binder), equal(binder, OO), equal(binder, -OO)))

@@ -41,6 +41,15 @@ def shift(need: Premises, total: Expression, by: Expression) -> Formula:
     return equal(total, moved)
 
 
+def mirror(need: Premises, total: Expression) -> Formula:
+    """Changing the sign of its index changes neither the value of a sum nor whether it has one."""
+    check(total.op == "Sum")
+    low, high = (end.args[0] if end.op == "neg" else -end for end in (total.high, total.low))
+    mirrored = node("Sum", body_at(total, -total.variable), total.variable, low, high)
+    need(node("Defined", mirrored))
+    return equal(total, mirrored)
+
+
 def telescope(need: Premises, total: Expression, partial: Expression) -> Formula:
     """If each term is F(k + 1) - F(k), the sum from a to b >= a - 1 is F(b + 1) - F(a), where that is defined.
 

@@ -13,43 +13,30 @@ STANDARD = {
         "Integral(x**(a - 1)*exp(-b*x**k), (x, 0, oo)) == gamma(a/k)/(Abs(k)*b**(a/k))",
         "And(b > 0, a*k > 0)",
     ),
-    "gamma log": (
-        "Integral(log(x)*x**(a - 1)*exp(-b*x**k), (x, 0, oo))"
-        " == gamma(a/k)*(digamma(a/k) - log(b))/(k*Abs(k)*b**(a/k))",
-        "And(b > 0, a*k > 0)",
-    ),
-    "gamma log log": (
-        "Integral(log(x)**2*x**(a - 1)*exp(-b*x**k), (x, 0, oo))"
-        " == gamma(a/k)*((digamma(a/k) - log(b))**2 + trigamma(a/k))/(k**2*Abs(k)*b**(a/k))",
-        "And(b > 0, a*k > 0)",
-    ),
     "beta": (
         "Integral(x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)",
-        "And(a > 0, b > 0)",
-    ),
-    "beta log": (
-        "Integral(log(x)*x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)*(digamma(a) - digamma(a + b))",
         "And(a > 0, b > 0)",
     ),
     "beta prime": (
         "Integral(x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo)) == beta(a/k, s - a/k)/(k*c**(a/k))",
         "And(c > 0, k > 0, a > 0, s*k > a)",
     ),
-    "beta prime log": (
-        "Integral(log(x)*x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo))"
-        " == beta(a/k, s - a/k)*(digamma(a/k) - digamma(s - a/k) - log(c))/(k**2*c**(a/k))",
-        "And(c > 0, k > 0, a > 0, s*k > a)",
+    "digamma": (
+        "Integral((x**(a - 1) - x**(b - 1))/(1 - x**k), (x, 0, 1)) == (digamma(b/k) - digamma(a/k))/k",
+        "And(a > 0, b > 0, k > 0)",
     ),
-    "beta prime log log": (
-        "Integral(log(x)**2*x**(a - 1)/(1 + c*x**k)**s, (x, 0, oo)) == beta(a/k, s - a/k)"
-        "*((digamma(a/k) - digamma(s - a/k) - log(c))**2 + trigamma(a/k) + trigamma(s - a/k))/(k**3*c**(a/k))",
-        "And(c > 0, k > 0, a > 0, s*k > a)",
+    "Kummer": (
+        "Integral(x**(a - 1)*(1 - x)**(b - 1)*exp(z*x), (x, 0, 1)) == beta(a, b)*hyp1f1(a, a + b, z)",
+        "And(a > 0, b > 0)",
     ),
-    "inverse Gaussian": (
-        "Integral(exp(-a*x - b/x)/sqrt(x), (x, 0, oo)) == sqrt(pi/a)*exp(-2*sqrt(a*b))",
-        "And(a > 0, b >= 0)",
+    "Euler": (
+        "Integral(x**(a - 1)*(1 - x)**(b - 1)/(1 - z*x)**s, (x, 0, 1)) == beta(a, b)*hyp2f1(s, a, a + b, z)",
+        "And(a > 0, b > 0, z < 1)",
     ),
-    "Wald": ("Integral(exp(-a*x - b/x)/x**(3/2), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))", "And(a >= 0, b > 0)"),
+    "Bessel": (
+        "Integral(x**(v - 1)*exp(-a*x - b/x), (x, 0, oo)) == 2*(b/a)**(v/2)*besselk(v, 2*sqrt(a*b))",
+        "And(a > 0, b > 0)",
+    ),
     "probit": (
         "Integral(Phi(a + b*x)*phi((x - m)/s), (x, -oo, oo)) == s*Phi((a + b*m)/sqrt(1 + b**2*s**2))",
         "s > 0",
@@ -84,8 +71,16 @@ STANDARD = {
         "And(integer(n), n >= 0, a > 0, b > 0)",
     ),
     "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", "a > 0"),
-    "alternating series": ("Sum((-1)**k/(k + a), (k, 0, oo)) == (digamma((a + 1)/2) - digamma(a/2))/2", "a > 0"),
-    "trigamma series": ("Sum(1/(k + a)**2, (k, 0, oo)) == trigamma(a)", "a > 0"),
+    "polygamma series": (
+        "Sum(1/(k + a)**n, (k, 0, oo)) == (-1)**n*polygamma(n - 1, a)/factorial(n - 1)",
+        "And(a > 0, integer(n), n >= 2)",
+    ),
+    "alternating series": (
+        "Sum((-1)**k/(k + a)**n, (k, 0, oo))"
+        " == (polygamma(n - 1, a/2) - polygamma(n - 1, (a + 1)/2))/((-2)**n*factorial(n - 1))",
+        "And(a > 0, integer(n), n >= 1)",
+    ),
+    "zeta series": ("Sum(1/(k + 1)**s, (k, 0, oo)) == zeta(s)", "s > 1"),
 }
 
 

@@ -23,7 +23,7 @@ from pointnull_sym.proof.tactics.tidy import tidy
 
 def value(search: Search, given: Given, binder: Formula) -> Proof:
     """The theorem `binder == closed form`."""
-    key = Goal(given, binder), search.effort > 0
+    key = Goal(given, binder), min(search.reach, search.but(effort=1).reach)
     if isinstance(easy := search.values.get((key[0], False)), Proof):
         return easy
     if key not in search.values:
@@ -72,6 +72,8 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
     binder, rough = theorem.claim.args
     if infinity(rough):
         return theorem
+    if binder.op == "Integral":  # the step's premises have been through the detours that it allows
+        search = search.but(detours=0)
     final = closed(search, given, rough)
     for rest in calculus_in(final):
         constant = rest.op == "Sup" or (rest != binder and rest in binder.walk())

@@ -9,7 +9,7 @@ from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
-from pointnull_sym.proof.tactics import integrals
+from pointnull_sym.proof.tactics import integrals, oscillation
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
@@ -23,9 +23,11 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         yield partial(search.by, given, rules.continuity, claim)
     elif claim.op == "Defined":
         yield partial(through, search, given, claim, partial(value, search, given, claim.args[0]))
-        yield from _convergence(search, given, claim.args[0])
+        if not (search.is_on_a_detour and claim.args[0].op == "Integral" and not is_arbitrary(claim)):
+            yield from _convergence(search, given, claim.args[0])
     elif claim.args[0].op == "Defined":
         yield from _divergence(search, given, claim.args[0].args[0])
+        yield from oscillation.attempts(search, given, claim, claim.args[0].args[0])
 
 
 def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
@@ -90,5 +92,6 @@ def infinite_claim(search: Search, given: Given, claim: Formula) -> Iterator[Att
         yield partial(search.by, given, rules.lemmas, claim, [node("Defined", binder)])
         yield partial(through, search, given, claim, partial(search.by, given, rules.bounded_below, binder))
         yield partial(through, search, given, claim, partial(search.by, given, rules.infinite, equal(binder, -end)))
+        yield from oscillation.attempts(search, given, claim, binder)
     elif binder.op in ("Integral", "Sum"):
         yield partial(through, search, given, claim, partial(search.by, given, rules.unbounded, binder, infinity(end)))

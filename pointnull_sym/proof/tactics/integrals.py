@@ -9,19 +9,23 @@ from math import prod
 from typing import Any
 
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
+from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.kernel.rules.ranges import opened
-from pointnull_sym.proof.tactics import forms
+from pointnull_sym.kernel.replay import Rule
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, opened
+from pointnull_sym.proof.tactics import ansatz, changes, forms, standards
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
+from pointnull_sym.proof.tactics.linear import combination, is_fixed, moving, nested
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
-from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, zeros
+from pointnull_sym.proof.tactics.search import DETOURS, Search
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, slope, zeros
 from pointnull_sym.proof.tactics.tidy import neat, tidy
 
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
@@ -122,6 +126,23 @@ def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
         outside.sign(outside.normal(high - low))
 
 
+def by_primitive(search: Search, given: Given, integral: Formula, primitive: Formula) -> Proof:
+    """By the fundamental theorem. The antiderivative is in the integral's variable."""
+    outside, x = arithmetic_of(given), integral.variable.value
+    ways: list[tuple[bool, ...] | None] = [None]
+    if any(map(infinity, integral.ends)) or outside.holds(integral.low < integral.high):
+        has_value = [
+            not infinity(end) and outside.holds(node("Defined", primitive.subs({x: end}))) for end in integral.ends
+        ]
+        ways = list(combinations_of(*((True, False) if each else (False,) for each in has_value)))
+    efforts = dict.fromkeys((0, search.effort))
+    return first(
+        partial(search.but(effort=effort).by, given, rules.antiderivative, integral, primitive, reached)
+        for effort in efforts
+        for reached in (ways[-1:] if effort else ways)
+    )
+
+
 class _Integrand:
     """An integral with no corner inside its range."""
 
@@ -136,46 +157,151 @@ class _Integrand:
         return term.subs({self.u.value: self.integral.args[1]})
 
     def attempts(self, integrand: Ratio) -> Iterator[Attempt]:
-        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 1))
+        arithmetic, u = self.arithmetic, self.u
+        yield lambda: self.fundamental(forms.antiderivative(arithmetic, integrand, u, 1))
         if self.ordered:
-            yield partial(self.standard, integrand)
-        yield lambda: self.fundamental(forms.antiderivative(self.arithmetic, integrand, self.u, 4))
-        if self.ordered:
-            groups = forms.summands(self.arithmetic, integrand, self.u)
+            yield partial(self.standard, integrand, last_resort=False)
+        if self.ordered and self.diverges():
+            return
+        yield lambda: self.fundamental(forms.antiderivative(arithmetic, integrand, u, 4))
+        groups = forms.summands(arithmetic, integrand, u) if self.ordered else []
+        is_bounded = not infinity(self.low) and not infinity(self.high)
+        if len(groups) < 2 or is_bounded:
+            yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
+        if len(groups) > 1:
+            parts = [(num(1), self.bound(tidy(each))) for each in groups]
+            yield partial(self.without_detours, rules.linearity, self.integral, parts)
+            if not is_bounded:
+                yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
+        if self.ordered and self.search.depth < MAX_DEPTH and not (is_bounded and self.has_waves(integrand)):
+            yield from self.changes(integrand)
+        if not (infinity(self.high) and self.low == num(0)):
+            yield lambda: self.fundamental(forms.incomplete(arithmetic, integrand, u))
+        if self.search.effort > 0 and self.search.detours > 0 and self.ordered:
+            yield from self.detours(integrand)
             if len(groups) > 1:
                 yield partial(
-                    self.by, rules.linearity, self.integral, [(num(1), self.bound(tidy(each))) for each in groups]
+                    self.search.but(detours=self.search.detours - 1).by,
+                    self.given,
+                    rules.linearity,
+                    self.integral,
+                    parts,
                 )
-            if self.search.depth < MAX_DEPTH:
-                yield from self.changes(integrand)
-        yield lambda: self.fundamental(forms.incomplete(self.arithmetic, integrand, self.u))
-        if self.search.effort > 0:
-            inside = extended(self.given, *between(self.low, self.u, self.high))
-            yield lambda: self.fundamental(proposal(inside, _integrate, tidy(integrand), self.u))
+        if self.ordered:
+            yield partial(self.standard, integrand, last_resort=True)
+        if self.search.effort > 0 and self.search.detours == DETOURS:
+            inside = extended(self.given, *between(self.low, u, self.high))
+            yield lambda: self.fundamental(proposal(inside, _integrate, tidy(integrand), u))
 
-    def fundamental(self, primitive: Formula) -> Proof:
-        options = [(False,) if infinity(end) else (True, False) for end in (self.low, self.high)]
+    def diverges(self) -> bool:
+        """Whether it plainly has no value to be found."""
+        outside, body = arithmetic_of(self.given), body_at(self.integral, self.u)
+        with suppress(Stuck):
+            return any(Approach(outside, self.u, *end).integral(body) for end in ((self.high, LEFT), (self.low, RIGHT)))
+        return False
+
+    def has_waves(self, integrand: Ratio) -> bool:
+        return any(atom.kind in ("sin", "cos") for atom in nested(integrand, self.u))
+
+    def without_detours(self, rule: Rule, *hints: Any) -> Proof:
+        return self.search.but(detours=0).by(self.given, rule, *hints)
+
+    def over_range(self, body: Formula) -> Formula:
+        return node("Integral", self.bound(body), self.integral.variable, self.low, self.high)
+
+    def fundamental(self, primitive: Formula, integral: Formula | None = None) -> Proof:
         primitive = self.bound(neat(with_sizes(self.arithmetic, primitive)))
-        ways = list(combinations_of(*options)) if self.ordered else [None]
-        return first(partial(self.by, rules.antiderivative, self.integral, primitive, reached) for reached in ways)
+        return by_primitive(self.search, self.given, self.integral if integral is None else integral, primitive)
 
-    def standard(self, integrand: Ratio) -> Proof:
-        """As a constant times a standard integral."""
-        ends: tuple[object, ...] = tuple(
-            "oo" if infinity(end) else self.arithmetic.normal(end).constant for end in (self.low, self.high)
+    def standard(self, integrand: Ratio, *, last_resort: bool) -> Proof:
+        """As a combination of standard integrals and an exact derivative."""
+        entries = standards.entries(self.arithmetic, integrand, self.u, self.low, self.high)
+        if last_resort != any(entry.name in standards.HYPERGEOMETRIC for entry in entries):
+            raise Stuck("another form is preferred")
+        models = [self.arithmetic.normal(entry.integrand(self.u)) for entry in entries]
+        if entries and entries[0].name in standards.REDUCIBLE:
+            weights, primitive = ansatz.reduction(self.arithmetic, integrand, models, self.u)
+        else:
+            weights, primitive = combination(self.arithmetic, integrand, models, self.u), integrand * 0
+        parts = [(tidy(weight), entries[at].theorem(self.search, self.given)) for at, weight in weights.items()]
+        if not primitive.is_zero:
+            parts.append((num(1), self.exact(primitive)))
+        return self.combined(parts)
+
+    def exact(self, primitive: Ratio) -> Proof:
+        """The integral of a function's derivative."""
+        return self.fundamental(tidy(primitive), self.over_range(tidy(slope(self.arithmetic, primitive, self.u))))
+
+    def combined(self, parts: list[tuple[Formula, Proof]]) -> Proof:
+        """From the values of other integrals, whose integrands add up to this one's with the given weights."""
+        known = [theorem for _, theorem in parts]
+        bodies = [(weight, self.bound(body_at(theorem.claim.args[0], self.u))) for weight, theorem in parts]
+        with_them = extended(self.given, *(each.claim for each in known))
+        scaled = self.search.by(with_them, rules.linearity, self.integral, bodies)
+        value = node("add", *(weight * theorem.claim.args[1] for weight, theorem in parts))
+        return self.search.algebra(self.given, equal(self.integral, value), [*known, scaled])
+
+    def detours(self, integrand: Ratio) -> Iterator[Attempt]:
+        """Ways that lead to another integral, which may be no easier."""
+        search, ends = self.search.but(detours=self.search.detours - 1), (self.low, self.high)
+        v = fresh("v", [self.integral, self.u, *self.given])
+        for involution in changes.involutions(self.arithmetic, ends, self.u):
+            yield partial(self.by_symmetry, integrand, involution, v)
+        for change in changes.suggested(self.arithmetic, body_at(self.integral, self.u), self.u, ends, v):
+            yield partial(self.by_change, search, change, v)
+        for factor, power in integrand.factors[1]:
+            atom = factor.atoms[-1]
+            gets_simpler = atom.kind in ("log", "atan", "Phi") or (self.has_waves(integrand) and atom.formula == self.u)
+            if power > 0 and gets_simpler and not is_fixed(self.u, factor):
+                yield partial(self.by_parts, search, integrand, factor**power)
+
+    def at_ends(self, term: Formula) -> list[Formula]:
+        """Its limits there, which may be infinite."""
+        outside, sides = arithmetic_of(self.given), ((self.low, RIGHT), (self.high, LEFT))
+        return [Approach(outside, self.u, end, side).limit(term) for end, side in sides]
+
+    def by_change(self, search: Search, change: changes.Change, v: Formula) -> Proof:
+        start, finish = self.at_ends(change.new)
+        rising = arithmetic_of(self.given).holds(start < finish)
+        ends = (start, finish) if rising else (finish, start)
+        return search.by(self.given, rules.substitution, self.integral, change.old, v, ends, rising)
+
+    def by_parts(self, search: Search, integrand: Ratio, factor: Ratio) -> Proof:
+        """Differentiate one factor and integrate the rest, from an end if the product would have no limit there."""
+        arithmetic, u = self.arithmetic, self.u
+        try:
+            rest = forms.antiderivative(arithmetic, integrand / factor, u, 2)
+        except Stuck:
+            rest = ansatz.antiderivative(arithmetic, integrand / factor, u)
+        rest = with_sizes(arithmetic, rest)
+        primitive = arithmetic.normal(rest)
+        for of_factor, of_rest in zip(self.at_ends(tidy(factor)), self.at_ends(rest), strict=True):
+            if infinity(of_factor) and not infinity(of_rest):
+                primitive = arithmetic.normal(rest - of_rest)
+        boundary = self.exact(primitive * factor)
+        remaining = self.over_range(tidy(primitive * slope(arithmetic, factor, u)))
+        itself = search.algebra(
+            self.given, equal(remaining, remaining), [search.prove(self.given, node("Defined", remaining))]
         )
-        name, values = forms.standard_integral(
-            self.arithmetic, integrand, self.u, (ends[0], ends[1]), infinity(self.low)
-        )
-        known = self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
-        listed = known.claim.args[0]
-        model = body_at(listed, self.u)
-        ratio = integrand / self.arithmetic.normal(model)
-        inner = num(Fraction(1, 2) if ends == (0, 1) else 0 if infinity(self.low) else 1)
-        factor = tidy(ratio) if self.u.value not in ratio.symbols else tidy(ratio).subs({self.u.value: inner})
-        with_it = extended(self.given, known.claim)
-        scaled = self.search.by(with_it, rules.linearity, self.integral, [(factor, self.bound(model))])
-        return self.search.algebra(self.given, equal(self.integral, factor * known.claim.args[1]), [known, scaled])
+        return self.combined([(num(1), boundary), (num(-1), itself)])
+
+    def by_symmetry(self, integrand: Ratio, involution: Formula, v: Formula) -> Proof:
+        """The integral is that of the mean of its integrand and the mirror image, which may be simpler."""
+        arithmetic, u, search = self.arithmetic, self.u, self.search.but(effort=0)
+        image = body_at(self.integral, involution) * -derivative(involution, u.value)
+        mean = (integrand + arithmetic.normal(image)) / 2
+        if len(moving(mean, u)) >= len(moving(integrand, u)):
+            raise Stuck("the integrand has no such symmetry")
+        simpler = self.over_range(tidy(mean))
+        self.search.but(detours=self.search.detours - 1).prove(self.given, node("Defined", simpler))
+        both = [self.integral, self.over_range(image)]
+        known = [search.by(self.given, rules.converges, each, (False, False)) for each in both]
+        given = extended(self.given, *(each.claim for each in known))
+        old = involution.subs({u.value: v})
+        known.append(search.by(given, rules.substitution, self.integral, old, v, (self.low, self.high), False))
+        halves = [(num(Fraction(1, 2)), each.body) for each in both]
+        known.append(search.by(extended(given, known[-1].claim), rules.linearity, simpler, halves))
+        return search.algebra(self.given, equal(self.integral, simpler), known)
 
     def changes(self, integrand: Ratio) -> Iterator[Attempt]:
         """Changes of variable that bring the range to (0, oo) or (0, 1), or remove an exponential or a logarithm."""
@@ -185,14 +311,14 @@ class _Integrand:
         zero = num(0)
 
         def change(old: Formula, start: Formula, end: Formula, rising: bool = True) -> Attempt:
-            return partial(self.by, rules.substitution, self.integral, old, v, (start, end), rising)
+            return partial(self.without_detours, rules.substitution, self.integral, old, v, (start, end), rising)
 
-        moving = [atom for atom in integrand.atoms if u.value in atom.formula.symbols]
+        atoms = moving(integrand, u)
         inner = [
-            arithmetic.normal(part.args[0]) for atom in moving for part in exposed(atom.formula) if part.op == "exp"
+            arithmetic.normal(part.args[0]) for atom in atoms for part in exposed(atom.formula) if part.op == "exp"
         ]
         lines = [line for each in inner if (line := polynomial(each, x)) and len(line) == 2]
-        logarithms = {atom.args[0] for atom in moving if atom.kind == "log"}
+        logarithms = {atom.args[0] for atom in atoms if atom.kind == "log"}
         starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
         if infinity(low) and infinity(high):
             for offset, rate in lines[:1]:

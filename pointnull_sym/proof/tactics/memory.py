@@ -1,20 +1,24 @@
 """What a search keeps from one attempt to the next. None of it reaches the kernel's replay, which starts from cold."""
 
+from fractions import Fraction
 from functools import lru_cache
+from math import comb, prod
 from time import monotonic, process_time
 
 from pointnull_sym import work
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.kernel.algebra import MAX_WHOLE_POWER
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Given
-from pointnull_sym.kernel.ratios import MAX_ATOMS, Ratio
+from pointnull_sym.kernel.ratios import MAX_ATOMS, Polynomial, Ratio
 from pointnull_sym.proof import samples
 
 MARGIN = 4  # a search gives Z3 this many times less work than a replay does, so that what it finds will replay
 
 # Typical seconds: for a ratio and each of its terms, a normal form, a question to Z3 and each unit of its work.
 RATIO, TERM, NORMAL_FORM, QUESTION, Z3_UNIT = 1e-5, 3e-7, 3e-5, 5e-4, 7e-7
+WRITTEN_TERM = 2e-5  # for each term of a polynomial that is printed or factored
 Z3_PATIENCE = 1.0  # processor seconds; several times what its largest limit stands for
 
 
@@ -56,6 +60,20 @@ class CountingArithmetic(Arithmetic):
     def _convert(self, term: Formula, exists: bool) -> Ratio:
         work.spend(NORMAL_FORM)
         return super()._convert(term, exists)
+
+    def power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        """A high power is paid for before it is multiplied out."""
+        size = abs(int(exponent.constant or 0))
+        if 1 < size <= MAX_WHOLE_POWER:
+            for part in (base.top, base.bottom):
+                if len(part) > 1:
+                    terms = min(comb(size + len(part) - 1, size), prod(size * int(k) + 1 for k in part.degrees()))
+                    work.spend(terms * WRITTEN_TERM)
+        return super().power(base, exponent)
+
+    def factored(self, polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]]:
+        work.spend(len(polynomial) * WRITTEN_TERM)
+        return super().factored(polynomial)
 
 
 @lru_cache(maxsize=1)

@@ -22,7 +22,7 @@ def rational_antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula) ->
         # Modulo the factor, y = x - centre has y**2 = -spread, and `rest` is level + tilt*y.
         (a, b), (c, d) = (_modulo(each, centre, spread) for each in (top, bottom))
         norm = c**2 + d**2 * spread
-        if not arithmetic.sign(norm) or (len(shape) == 3 and arithmetic.sign(spread) <= 0):
+        if not arithmetic.sign(norm) or (len(shape) == 3 and not arithmetic.sign(spread)):
             raise Stuck("the integrand is not of a known form")
         level, tilt, y = (a * c + b * d * spread) / norm, (b * c - a * d) / norm, variable - centre
         weight = (level if len(shape) == 2 else tilt / 2) / shape[-1]
@@ -31,14 +31,21 @@ def rational_antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula) ->
             part = tidy((weight - even) * factor ** (power + 1) / (power + 1))
         else:
             part = tidy(weight) * node("log", factor.formula())
-            if len(shape) == 3:
-                width = node("sqrt", spread.formula())
-                part += tidy(level / shape[-1]) / width * node("atan", y.formula() / width)
+            if len(shape) == 3 and not level.is_zero:
+                part += tidy(level / shape[-1]) * _of_inverse_quadratic(arithmetic, y.formula(), spread)
             part = with_sizes(arithmetic, part)
         parts.append(part)
         value -= slope(arithmetic, arithmetic.normal(part), x)
     rest = sum((weight * variable ** (k + 1) / (k + 1) for k, weight in enumerate(weights)), variable * 0)
     return node("add", tidy(rest), *parts)
+
+
+def _of_inverse_quadratic(arithmetic: Arithmetic, y: Formula, spread: Ratio) -> Formula:
+    """The antiderivative of 1/(y**2 + spread)."""
+    width = node("sqrt", arithmetic.size(spread).formula())
+    if arithmetic.sign(spread) > 0:
+        return node("atan", y / width) / width
+    return node("log", (y - width) / (y + width)) / (2 * width)
 
 
 def _modulo(weights: list[Ratio], centre: Ratio, spread: Ratio) -> tuple[Ratio, Ratio]:

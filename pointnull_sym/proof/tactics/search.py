@@ -19,6 +19,7 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of, solver
 
 MAX_DEPTH = 24  # of nested subgoals
 MAX_SPLITS = 6  # of nested case splits
+DETOURS = 2
 STEP = 2e-4  # typical seconds for applying a rule, or for taking up a subgoal
 Z3_WORK = 2000  # the limit on Z3 that suits a question of about a millisecond
 
@@ -32,6 +33,7 @@ class Search:
         self.strategy, self.effort = strategy, effort
         self.careful = careful  # whether each step is checked from cold as soon as it is made
         self.depth = self.splits = 0
+        self.detours = DETOURS  # how many more changes of variable, or integrations by parts, may be nested
         self.evaluating = False  # whether this is a side condition of some closed form
         self.inducting = False
         self.reducing = False  # whether this is a side condition of a theorem about one finite sum
@@ -40,7 +42,8 @@ class Search:
         self.insides: dict[Goal, Any] = {}  # what is known of their bodies
         self.proved: dict[Goal, Proof] = {}
         self.failed: dict[Goal, tuple[int, Stuck]] = {}
-        self.values: dict[tuple[Goal, bool], Proof | Stuck] = {}
+        self.values: dict[tuple[Goal, int], Proof | Stuck] = {}
+        self.refused: dict[tuple[Given, Rule, tuple[Any, ...]], Stuck] = {}  # by a procedure, whatever the effort
 
     def but(self, **changes: float) -> Search:
         """A search with other settings that shares what this one has found."""
@@ -48,23 +51,33 @@ class Search:
         vars(other).update(changes)
         return other
 
+    @property
+    def reach(self) -> int:
+        """What fails at one reach fails at any less."""
+        return self.effort and self.effort * (DETOURS + 1) + self.detours
+
+    @property
+    def is_on_a_detour(self) -> bool:
+        """Then an integral is of use only with its closed form."""
+        return self.detours < DETOURS
+
     def lighter(self) -> Search:
         return self.but(effort=self.effort - 1)
 
     def __call__(self, goal: Goal) -> Proof:
         if goal in self.proved:
             return self.proved[goal]
-        if goal in self.failed and self.failed[goal][0] >= self.effort:
+        if goal in self.failed and self.failed[goal][0] >= self.reach:
             raise self.failed[goal][1]
         work.spend(STEP)
         if self.depth > MAX_DEPTH:
             raise Stuck("the proof would be too deep", goal=goal)
-        self.failed[goal] = self.effort, Stuck("the proof would go in a circle", goal=goal)
+        self.failed[goal] = self.reach, Stuck("the proof would go in a circle", goal=goal)
         try:
             self.proved[goal] = first(self.strategy(self.but(depth=self.depth + 1), *goal))
         except Stuck as stuck:
             stuck.goal = stuck.goal or goal
-            self.failed[goal] = self.effort, stuck
+            self.failed[goal] = self.reach, stuck
             raise
         except work.OutOfWork:
             del self.failed[goal]
@@ -86,7 +99,14 @@ class Search:
         def prover(goal: Goal) -> Proof:
             return next((each for each in proofs if establishes(each, goal)), None) or self(goal)
 
-        return self.step(given, prover, rule, *hints)
+        if rule not in (rules.arithmetic, rules.enclosure):
+            return self.step(given, prover, rule, *hints)
+        if (given, rule, hints) not in self.refused:
+            try:
+                return self.step(given, prover, rule, *hints)
+            except Stuck as stuck:
+                self.refused[given, rule, hints] = stuck
+        raise copy(self.refused[given, rule, hints])
 
     def step(self, given: Given, prover: Callable[[Goal], Proof], rule: Rule, *hints: Any) -> Proof:
         """Apply a rule of the kernel, with the premises that `prover` finds."""

@@ -6,23 +6,23 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from pointnull_sym.formula.conditions import between, body_at, equal
-from pointnull_sym.formula.tree import Formula, infinity, node, num
+from pointnull_sym.formula.conditions import between, body_at, equal, unfolded
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.kernel.rules.ranges import opened
-from pointnull_sym.proof.tactics.attempts import Attempt, proposal
+from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.hypergeometric import certificate, partial_sum
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import polynomial
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.terms import breaks, polynomial, slope, zeros
+from pointnull_sym.proof.tactics.tidy import neat, tidy
 
 MAX_TERMS = 60
 MARGIN = 4  # how far inside the range the terms are examined, away from zeros and conventions at its ends
 _UNRECOGNISED = "the series is not of a known form"
-_POLES = {1: "digamma series", 2: "trigamma series"}
 
 
 def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
@@ -30,12 +30,16 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     by, outside = partial(search.by, given), arithmetic_of(given)
     low, high = total.args[2:]
     if infinity(low):
+        yield partial(by, rules.split, total, num(0)) if infinity(high) else partial(by, rules.mirror, total)
         return
     count = None if infinity(high) else (outside.normal(high - low) + 1).constant
     if not infinity(high) and outside.holds(high < low):
         yield partial(by, rules.empty, total)
     if count is not None and count.denominator == 1 and 0 < count <= MAX_TERMS:
         yield partial(by, rules.terms, total, int(count))
+        return
+    if cut := _at_a_kink(search, given, total):
+        yield cut
         return
     _, u, _ = opened(given, total)
     well_inside = between(low + MARGIN, u, high if infinity(high) else high - MARGIN)
@@ -51,22 +55,66 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
             return
         ratio = arithmetic.normal(body_at(total, u + 1)) / term
         yield partial(series.standard, ratio)
+        if not infinity(high):
+            yield partial(series.gosper, with_remainder=True)
         yield partial(series.moments, term)
         yield partial(series.fractions, term)
+        yield partial(series.zeta, term)
         if not infinity(high):
             yield partial(series.geometric, ratio)
-    if search.effort > 0:
-        yield lambda: by(
-            rules.telescope,
-            total,
-            series.bound(proposal(given, _partial_sum, body_at(total, u), u)),
-        )
+        else:
+            yield partial(series.gosper, with_remainder=False)
+        yield lambda: by_partial_sum(search, given, total, series.bound(partial_sum(arithmetic, term, u)))
 
 
-def _partial_sum(term: Any, k: Any) -> Any:
-    from sympy.concrete.gosper import gosper_term
+def _at_a_kink(search: Search, given: Given, total: Formula) -> Attempt | None:
+    """A split where the terms change their formula. Raises Stuck, with cases, where that may lie in the range."""
+    body, u, inside = opened(given, total)
+    outside, within = arithmetic_of(given), arithmetic_of(extended(given, *inside))
+    is_continuous = not any(part.op in ("Piecewise", "sign", "Heaviside") for part in body.walk())
+    for edge in breaks(body, u.value):
+        if within.holds(edge > 0) or within.holds(edge < 0):
+            continue
+        if is_continuous and (within.holds(edge >= 0) or within.holds(edge <= 0)):
+            continue
+        for root in zeros(outside, outside.normal(edge), u.value):
+            below = root if outside.holds(node("integer", root)) else node("floor", root)
+            for point in (below, below + 1):
+                conditions = [total.low < point, *between(-OO, point, total.high, "<=")]
+                if all(map(outside.holds, conditions)):
+                    return partial(search.by, given, rules.split, total, tidy(outside.normal(point)))
+                if not any(outside.holds(node("Not", each)) for each in conditions):
+                    doubtful = next(each for each in conditions if not outside.holds(each))
+                    raise Stuck("a corner may lie in the range", cases=(doubtful, unfolded(node("Not", doubtful))))
+    return None
 
-    return (gosper_term(term, k) * term).factor()
+
+def by_partial_sum(search: Search, given: Given, total: Formula, primitive: Formula) -> Proof:
+    """By telescoping. A term at an end is set apart where the antiderivative has no plain value beside it."""
+    k, (low, high) = total.variable, total.ends
+
+    def is_regular(place: Formula) -> bool:
+        with suppress(Stuck):
+            value = arithmetic_of(given).normal(primitive.subs({k.value: place}))
+            return not any(atom.kind in ("binomial", "beta") for atom in value.atoms)
+        return False
+
+    start = low if is_regular(low) else neat(low + 1)
+    stop = high if infinity(high) or is_regular(high + 1) else neat(high - 1)
+    known = [search.by(given, rules.telescope, node("Sum", total.body, k, start, stop), primitive)]
+
+    def add(*arguments: Any) -> Formula:
+        known.append(search.by(extended(given, *(each.claim for each in known)), *arguments))
+        return known[-1].claim.args[1]
+
+    value = known[0].claim.args[1]
+    if stop != high:
+        value += add(rules.terms, node("Sum", total.body, k, high, high), 1)
+        add(rules.split, node("Sum", total.body, k, start, high), high)
+    if start != low:
+        value += add(rules.terms, node("Sum", total.body, k, low, low), 1)
+        add(rules.split, total, start)
+    return search.algebra(given, equal(total, value), known)
 
 
 class _Series:
@@ -101,6 +149,14 @@ class _Series:
             raise Stuck(_UNRECOGNISED)
         return self.by(rules.telescope, self.total, self.bound(total.formula()))
 
+    def zeta(self, term: Ratio) -> Proof:
+        """A multiple of a power of the index."""
+        power = -slope(self.arithmetic, term, self.u) * self.index / term
+        skipped = self.arithmetic.normal(self.low - 1).constant
+        if self.u.value in power.symbols or skipped not in range(MAX_TERMS) or not infinity(self.high):
+            raise Stuck(_UNRECOGNISED)
+        return self.multiple("zeta series", {"s": power}, int(skipped or 0))
+
     def geometric(self, ratio: Ratio) -> Proof:
         if self.u.value in ratio.symbols:
             raise Stuck("the series is not geometric")
@@ -108,6 +164,27 @@ class _Series:
         if not self.arithmetic.shows(ratio - 1, "!="):
             raise Stuck("the ratio may be 1", cases=(node("!=", ratio.formula(), 1), equal(ratio.formula(), 1)))
         return self.by(rules.telescope, self.total, term / (ratio - 1).formula())
+
+    def gosper(self, *, with_remainder: bool) -> Proof:
+        """The terms telescope, but perhaps for a multiple of those without their polynomial factor."""
+        arithmetic, u, total = self.arithmetic, self.u, self.total
+        weight, kernel = _weight_and_kernel(arithmetic, body_at(total, u), self.index)
+        ratio = arithmetic.normal(kernel.subs({u.value: u + 1})) / arithmetic.normal(kernel)
+        remainders = [self.index**0] if with_remainder and u.value in weight.symbols else []
+        multiplier, rest = certificate(arithmetic, ratio, weight, remainders, u)
+        primitive = self.bound(tidy(multiplier) * kernel)
+        if not rest:
+            return by_partial_sum(self.search, self.given, total, primitive)
+        differences = self.bound(tidy(weight - rest[0]) * kernel)
+        known = by_partial_sum(
+            self.search, self.given, node("Sum", differences, total.variable, *total.ends), primitive
+        )
+        plain = node("Sum", self.bound(kernel), total.variable, *total.ends)
+        exists = self.search.prove(self.given, node("Defined", plain))
+        parts = [(num(1), differences), (tidy(rest[0]), plain.body)]
+        scaled = self.search.by(extended(self.given, known.claim, exists.claim), rules.linearity, total, parts)
+        value = known.claim.args[1] + tidy(rest[0]) * plain
+        return self.search.algebra(self.given, equal(total, value), [known, exists, scaled])
 
     def standard(self, ratio: Ratio) -> Proof:
         """As a multiple of a standard series, or of its tail."""
@@ -126,7 +203,7 @@ class _Series:
             return self.multiple("geometric series", {"z": z}, 0)
         logarithmic = bool(above) and (below[0] - above[0]).constant == 1
         if logarithmic and z.constant == -1:
-            return self.multiple("alternating series", {"a": above[0] + low}, 0)
+            raise Stuck(_UNRECOGNISED)
         start = -(above if logarithmic else below)[0] + 1  # the index of the standard series' first term
         skipped = (low - start).constant
         if skipped is None or skipped.denominator != 1 or abs(skipped) > MAX_TERMS:
@@ -193,16 +270,20 @@ class _Series:
         return self.by(rules.linearity, self.total, parts)
 
     def fractions(self, term: Ratio) -> Proof:
-        """By partial fractions. For a rational term, simple poles give digamma and double ones trigamma."""
+        """By partial fractions. For a rational term, or an alternating one, each pole gives a polygamma function."""
         constant, factors = term.factors
         rest = prod(
             (each**power for each, power in factors if polynomial(each, self.index)), start=self.index * 0 + constant
         )
         kernel, (_, above, below) = term / rest, self.linear_factors(rest)
-        if not infinity(self.high) or len(below) < max(2, len(above) + 1):
+        if not infinity(self.high) or len(below) <= len(above):
             raise Stuck(_UNRECOGNISED)
         if not self.arithmetic.normal(self.low).is_zero:
             return self.by(rules.shift, self.total, self.low)
+        if not all(arithmetic_of(self.given).holds(a.formula() > 0) for a in below):
+            offsets = [a.constant for a in below if a.constant is not None and -MAX_TERMS < a.constant <= 0]
+            if offsets:
+                return self.by(rules.split, self.total, num(1 - int(min(offsets))))
         poles = []
         for a in below:
             if order := sum(a == each for each in self.linear_factors(self.arithmetic.ratio(rest.bottom))[1]):
@@ -211,13 +292,22 @@ class _Series:
                 )
                 rest -= residue / (self.index + a) ** order
                 poles.append((residue.formula(), a.formula(), order))
-        if kernel.constant is None and poles[1:]:
+        sign = self.arithmetic.normal(num(-1) ** self.u)
+        alternates = self.u.value not in (kernel / sign).symbols
+        if self.u.value in kernel.symbols and not alternates:
+            if len(poles) < 2:
+                raise Stuck(_UNRECOGNISED)
             parts = [(residue, self.bound(tidy(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
             return self.by(rules.linearity, self.total, parts)
-        if kernel.constant is None or any(order not in _POLES for _, _, order in poles):
-            raise Stuck(_UNRECOGNISED)
-        known = [self.by(rules.standard, _POLES[order], {"a": a}) for _, a, order in poles]
-        pairs = [(residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
+        known = []
+        for _, a, order in poles:
+            if order == 1 and not alternates:  # these weights add up to 0, or the sum diverges
+                known.append(self.by(rules.standard, "digamma series", {"a": a}))
+            else:
+                name = "alternating series" if alternates else "polygamma series"
+                known.append(self.by(rules.standard, name, {"a": a, "n": num(order)}))
+        scale = tidy(kernel / sign if alternates else kernel)
+        pairs = [(scale * residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
         parts = [(residue, self.bound(body_at(series, self.u))) for residue, series, _ in pairs]
         scaled = self.search.by(
             extended(self.given, *(each.claim for each in known)), rules.linearity, self.total, parts

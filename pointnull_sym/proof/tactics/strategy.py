@@ -9,8 +9,19 @@ from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
-from pointnull_sym.proof.samples import evaluable, plausible
-from pointnull_sym.proof.tactics import calculus, comparisons, existence, finite, inequalities, quantifiers
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.samples import evaluable, plausible, truth_at
+from pointnull_sym.proof.tactics import (
+    calculus,
+    comparisons,
+    equations,
+    existence,
+    finite,
+    inequalities,
+    parameters,
+    powers,
+    quantifiers,
+)
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.finite import induction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -31,8 +42,10 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         step = by(rules.assumption, equation) if equation in given else by(rules.arithmetic, equation, 200 * Z3_WORK)
         yield partial(by, rules.eliminate, claim, symbol, value, ready=[step])
         return
-    if _is_numeric(claim) and not (claim.op in ("==", "Defined") and has_binder(claim)):
+    if _is_numeric(claim) and not (has_binder(claim) and (search.evaluating or claim.op in ("==", "Defined"))):
         yield partial(by, rules.enclosure, claim, 64)
+        if not given and not has_binder(claim) and truth_at(claim, {}, (64,)) is Truth.FALSE:
+            return
     general = any(condition.op in QUANTIFIERS for condition in given)
     if general or (_binders(claim) and any(map(has_binder, given))):  # the assumptions may say all that is needed
         yield partial(by, rules.arithmetic, claim, 30 * Z3_WORK)
@@ -59,7 +72,7 @@ def _binders(claim: Formula) -> list[Formula]:
 
 def _directly(search: Search, given: Given, claim: Formula, obstacles: list[Stuck]) -> Iterator[Attempt]:
     yield _noting(partial(search.by, given, rules.arithmetic, claim, (200 + 400 * search.effort) * Z3_WORK), obstacles)
-    if _is_numeric(claim):
+    if _is_numeric(claim) and not (has_binder(claim) and search.evaluating):
         for bits in (64, 256) if has_binder(claim) else (64, 256, 4096):
             yield partial(search.by, given, rules.enclosure, claim, bits)
 
@@ -81,6 +94,8 @@ def _of_existence(search: Search, given: Given, claim: Formula) -> Iterator[Atte
         yield partial(search.by, given, rules.finite, claim.args[0])
     yield from _directly(search, given, claim, [])
     yield _noting(partial(first, existence.attempts(search, given, claim)), obstacles)
+    if search.evaluating and not search.is_on_a_detour and _is_numeric(claim):  # last, as a closed form is wanted
+        yield partial(search.by, given, rules.enclosure, claim, 64)
     if search.effort > 0:
         yield from _around(search, given, claim, obstacles[0])
     yield partial(_fail, obstacles[0])
@@ -113,7 +128,12 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         if not _is_numeric(claim):  # the rewritten claim has met every other tactic
             yield from () if search.effort else by_comparison
             return
+    if obstacles:
+        yield from equations.from_answer(search, given, claim)
+    yield from powers.on_a_box(search, given, claim)
+    yield from powers.for_any_exponents(search, given, claim)
     yield from _directly(search, given, claim, obstacles)
+    yield from equations.by_addition_laws(search, given, claim)
     if search.effort > 0:
         yield from inequalities.by_logarithms(search, given, claim)
     yield from existence.infinite_claim(search, given, claim)
@@ -124,6 +144,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from finite.attempts(search, given, claim)
     yield from by_comparison
     if claim.op in RELATIONS and not search.evaluating:
+        yield from equations.by_proportion(search, given, claim)
+        yield from parameters.in_claim(search, given, claim)
         yield from calculus.with_values(search, given, claim)
     if search.effort > 0 and not is_arbitrary(claim):
         yield from _slowly(search, given, claim)

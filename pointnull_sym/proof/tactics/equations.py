@@ -1,0 +1,111 @@
+"""Equations that normal forms alone do not settle: by the claim's own answer, or by the laws of addition."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import combinations, count
+from math import lcm
+
+from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
+from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.rules.logic import replaced
+from pointnull_sym.kernel.rules.ranges import opened
+from pointnull_sym.proof.samples import plausible
+from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.calculus import through
+from pointnull_sym.proof.tactics.integrals import by_primitive
+from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Z3_WORK, Search
+from pointnull_sym.proof.tactics.series import by_partial_sum
+from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, is_arbitrary, polynomial
+from pointnull_sym.proof.tactics.tidy import neat, tidy
+
+# Of a sum t of logarithms, or of arctangents: each shows that t is 0.
+_TESTS = {"log": template("exp(t) == 1"), "atan": template("And(sin(t) == 0, -3 < t, t < 3)")}
+
+
+def from_answer(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Where an integral or a sum runs to a symbol, the value that is claimed for it is an antiderivative."""
+    binders = calculus_in(claim)
+    if claim.op != "==" or len(binders) != 1 or binders[0].op not in ("Integral", "Sum") or is_arbitrary(claim):
+        return
+    (binder,), x = binders, binders[0].variable
+    for end, other, sign in ((binder.high, binder.low, 1), (binder.low, binder.high, -1)):
+        for name in sorted(end.symbols - other.symbols - (binder.body.symbols - {x.value})):
+            with suppress(Stuck):
+                symbol, u = Formula("sym", (), name), opened(given, binder, claim)[1]
+                line = polynomial(arithmetic_of(given).normal(end), arithmetic_of(given).normal(symbol))
+                if line is None or len(line) != 2:
+                    continue
+                # A sum's antiderivative at k adds up the terms before k.
+                place = u - 1 if binder.op == "Sum" and sign > 0 else u
+                answer = sign * _claimed(given, claim, binder).subs(
+                    {name: (place - line[0].formula()) / line[1].formula()}
+                )
+                if x.value not in answer.symbols - {u.value}:
+                    step = by_primitive if binder.op == "Integral" else by_partial_sum
+                    primitive = neat(answer).subs({u.value: x})
+                    yield partial(through, search, given, claim, partial(step, search, given, binder, primitive))
+
+
+def _claimed(given: Given, claim: Formula, binder: Formula) -> Formula:
+    """The value that an equation gives to the one binder in it."""
+    for side, other in (claim.args, claim.args[::-1]):
+        if side == binder and not infinity(other):
+            return other
+    unknown, arithmetic = fresh("y", [claim, *given]), arithmetic_of(given)
+    gap = arithmetic.normal(replaced(claim.args[0] - claim.args[1], binder, unknown))
+    line = polynomial(gap, arithmetic.normal(unknown))
+    if line is None or len(line) != 2:
+        raise Stuck("the equation is not linear")
+    return tidy(-line[0] / line[1])
+
+
+def by_proportion(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Two integrals or sums over one range, whose bodies differ by a constant factor."""
+    binders = [each for each in calculus_in(claim) if each.op in ("Integral", "Sum")]
+    for one, other in combinations(binders if claim.op == "==" else (), 2):
+        if one.op == other.op and one.ends == other.ends:
+            with suppress(Stuck):
+                body, u, inside = opened(given, one, other)
+                arithmetic = arithmetic_of(extended(given, *inside))
+                factor = arithmetic.normal(body) / arithmetic.normal(body_at(other, u))
+                if u.value not in factor.symbols:
+                    parts = [(tidy(factor), body_at(other, u).subs({u.value: one.variable}))]
+                    yield partial(through, search, given, claim, partial(search.by, given, rules.linearity, one, parts))
+
+
+def by_addition_laws(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """The logarithms in an equation may cancel as one logarithm, and its arctangents and pi as one angle."""
+    if claim.op != "==" or has_binder(claim) or any(map(infinity, claim.args)):
+        return
+    with suppress(Stuck):
+        gap = arithmetic_of(given).normal(claim.args[0] - claim.args[1])
+        sums = {kind: total for kind in _TESTS if (total := _sum_of(gap, kind)) is not None}
+        if sums and all(plausible(given, equal(total, 0)) for total in sums.values()):
+            yield lambda: search.algebra(given, claim, [_vanishing(search, given, *each) for each in sums.items()])
+
+
+def _sum_of(gap: Ratio, kind: str) -> Formula | None:
+    """The part of a gap that is linear in the atoms of one kind, scaled to have whole weights, if there is one."""
+    atoms = [atom for atom in gap.atoms if atom.kind == kind]
+    if not atoms:
+        return None
+    atoms += [atom for atom in gap.atoms if kind == "atan" and atom.kind == PI]
+    weights = [coefficients(gap, atom)[1] for atom in atoms]
+    shares = [(weight / weights[0]).constant for weight in weights]
+    found = [(atom, share) for atom, share in zip(atoms, shares, strict=True) if share is not None]
+    scale = lcm(*(share.denominator for atom, share in found if atom.kind == kind))
+    for atom, share in found:
+        if atom.kind == PI:  # the sines of multiples of pi/4 and pi/6 are known
+            scale *= next(k for k in count(1) if (k * scale * share).denominator in (1, 2, 3, 4, 6))
+    return node("add", *(share * scale * atom.formula for atom, share in found)) if found[1:] else None
+
+
+def _vanishing(search: Search, given: Given, kind: str, total: Formula) -> Proof:
+    general = search.by(tuple(conjuncts(_TESTS[kind])), rules.arithmetic, template("t == 0"), 500 * Z3_WORK)
+    return search.but(effort=0).instance(given, general, {"t": total}, {})
