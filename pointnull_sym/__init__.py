@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pointnull_sym.agreement import Agreement, agrees
     from pointnull_sym.audit.derivation import Derivation
     from pointnull_sym.audit.findings import ClaimFinding
     from pointnull_sym.audit.reporting import report
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "agreement": ["Agreement", "agrees"],
     "audit.derivation": ["Derivation"],
     "audit.findings": ["ClaimFinding"],
     "audit.reporting": ["report"],
@@ -59,10 +61,10 @@ _HOMES = {
     "tables.printed": ["CheckedTable", "check_table"],
 }
 __all__ = [
-    "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation", "Digits",
-    "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses", "Result", "Rule",
-    "Undecided", "Undefined", "Value", "ValueTable", "Verification", "check", "check_table", "credible", "evaluate",
-    "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
+    "Agreement", "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation",
+    "Digits", "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses", "Result", "Rule",
+    "Undecided", "Undefined", "Value", "ValueTable", "Verification", "agrees", "check", "check_table", "credible",
+    "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
 ]  # fmt: skip
 
 

@@ -86,10 +86,10 @@ class Sampler:
     def admits(self, point: Point) -> bool:
         return all(truth_at(condition, point) is Truth.TRUE for condition in self.conditions)
 
-    def _fits(self, name: str, point: Point) -> bool:
+    def fits(self, name: str, point: Point) -> bool:
         return all(truth_at(condition, point) is Truth.TRUE for condition in self.checks[name])
 
-    def _edges(self, name: str, point: Point) -> list[Fraction]:
+    def edges(self, name: str, point: Point) -> list[Fraction]:
         """Where each relation turns, if it is linear in the symbol."""
         edges = set()
         for part in (part for condition in self.checks[name] for part in condition.walk()):
@@ -102,7 +102,7 @@ class Sampler:
 
     def _plain(self, name: str, point: Point) -> Iterator[Fraction]:
         yield from SIMPLE
-        edges = self._edges(name, point)
+        edges = self.edges(name, point)
         yield from (simplest_between(low, high) for low, high in pairwise(edges))
         for edge in edges:
             yield from (edge, Fraction(floor(edge) + 1), Fraction(floor(edge) - 1), Fraction(2 * round(edge)))
@@ -120,7 +120,7 @@ class Sampler:
             others = sorted({each for condition in self.checks[name] for each in condition.symbols} - {name})
             key = (Fraction(len(point)), *(point[each] for each in others))
             if key not in options:
-                fitting = (value for value in self._plain(name, point) if self._fits(name, point | {name: value}))
+                fitting = (value for value in self._plain(name, point) if self.fits(name, point | {name: value}))
                 options[key] = list(dict.fromkeys(islice(fitting, 2 * breadth)))
             for rank, value in enumerate(options[key][: budget + 1]):
                 yield from ranked(point | {name: value}, budget - rank)
@@ -139,7 +139,7 @@ class Sampler:
             return Fraction(random.randint(1, 400), 100) * Fraction(10) ** random.randint(-spread, spread)
 
         def candidates(name: str, point: Point) -> Iterator[Fraction]:
-            edges = self._edges(name, point)
+            edges = self.edges(name, point)
             whole = any(part.op == "integer" for condition in self.checks[name] for part in condition.walk())
             for _ in range(12):
                 value = random.choice([*edges, Fraction(0)]) + random.choice((1, -1)) * size()
@@ -153,7 +153,7 @@ class Sampler:
         for _ in range(tries):
             point: Point = {}
             for name in self.names:
-                value = next((each for each in candidates(name, point) if self._fits(name, point | {name: each})), None)
+                value = next((each for each in candidates(name, point) if self.fits(name, point | {name: each})), None)
                 if value is None:
                     break
                 point[name] = value
