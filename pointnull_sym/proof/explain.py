@@ -46,6 +46,11 @@ REASONS = {
     "leibniz": "differentiation under the integral",
     "mirror": "reversing the index",
     "oscillates": "two sequences with different limits",
+    "unbounded_above": "an infinite limit",
+    "solution": "checking that no other point will do",
+    "solved": "its definition",
+    "only_solution": "uniqueness",
+    "crossing": "the intermediate value theorem",
     "example": "an example",
 }
 

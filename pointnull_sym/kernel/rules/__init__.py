@@ -51,8 +51,9 @@ from pointnull_sym.kernel.rules.logic import (
     unfold,
 )
 from pointnull_sym.kernel.rules.procedures import arithmetic, boxes, enclosure
+from pointnull_sym.kernel.rules.solutions import crossing, only_solution, solution, solved
 from pointnull_sym.kernel.rules.sums import mirror, missing_term, shift, telescope, terms
-from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, upper_bound
+from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, unbounded_above, upper_bound
 from pointnull_sym.kernel.rules.tabulated import standard
 
 __all__ = [
@@ -70,6 +71,7 @@ __all__ = [
     "consequence",
     "continuity",
     "converges",
+    "crossing",
     "difference_quotient",
     "differentiate",
     "disjunction",
@@ -97,6 +99,7 @@ __all__ = [
     "missing_term",
     "obtain",
     "one_term",
+    "only_solution",
     "oscillates",
     "part",
     "particular",
@@ -106,6 +109,8 @@ __all__ = [
     "same_nearby",
     "shift",
     "slope_as_limit",
+    "solution",
+    "solved",
     "split",
     "standard",
     "substitution",
@@ -113,6 +118,7 @@ __all__ = [
     "terms",
     "termwise",
     "unbounded",
+    "unbounded_above",
     "unfold",
     "upper_bound",
 ]

@@ -1,8 +1,8 @@
 """The rules for suprema. One exists where its body is defined and bounded above on a nonempty open interval."""
 
-from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.tree import Formula, all_of, node
-from pointnull_sym.kernel.premises import Expression, Premises, check
+from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.tree import OO, Formula, all_of, node
+from pointnull_sym.kernel.premises import Expression, Premises, Sign, check
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, limit_of, need_at, need_range, opened
 
 
@@ -33,3 +33,17 @@ def below_supremum(need: Premises, supremum: Expression, point: Expression) -> F
     need(node("Defined", supremum))
     need_at(need, all_of(inside), u, point)
     return body_at(supremum, point) <= supremum
+
+
+def unbounded_above(need: Premises, supremum: Expression, side: Sign) -> Formula:
+    """A function that is defined on a nonempty interval, and tends to oo at an end, has the supremum oo.
+
+    The end is the one from whose `side` the interval lies.
+    """
+    check(supremum.op == "Sup")
+    need_range(need, supremum)
+    body, _, inside = opened(need.given, supremum)
+    need(node("Defined", body), *inside)
+    end = supremum.low if side == RIGHT else supremum.high
+    need(equal(limit_of(supremum.body, supremum.variable, end, side), OO))
+    return equal(supremum, OO)

@@ -12,12 +12,13 @@ from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.ranges import RIGHT, opened
-from pointnull_sym.proof.samples import approximately, evaluable, plausible
-from pointnull_sym.proof.tactics import integrals, series
+from pointnull_sym.kernel.rules.solutions import SOLVERS
+from pointnull_sym.proof.samples import approximately, evaluable
+from pointnull_sym.proof.tactics import integrals, series, solving
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, slope, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -76,7 +77,7 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
         search = search.but(detours=0)
     final = closed(search, given, rough)
     for rest in calculus_in(final):
-        constant = rest.op == "Sup" or (rest != binder and rest in binder.walk())
+        constant = rest.op in ("Sup", *SOLVERS) or (rest != binder and rest in binder.walk())
         if not constant and (not is_arbitrary(rest) or any(part.op == "Piecewise" for part in rest.walk())):
             value(search, given, rest)  # it raises what stood in the way, unless the value is infinite
             raise Stuck(f"no closed form was found for {binder!s}")
@@ -106,29 +107,14 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
             yield partial(_as_slope, search, given, binder)
     elif binder.op == "Product":
         return
+    elif binder.op in ("Sup", *SOLVERS):
+        if binder.op != "Sup" or search.effort > 0:
+            yield from solving.steps(search, given, binder, partial(closed, search))
     elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
-    elif binder.op == "Sup":
-        yield from _at_a_peak(search, given, binder) if search.effort > 0 else ()
     elif len(binder.ends) == 2:
         yield from _with_closed_body(search, given, binder)
         yield from (integrals if binder.op == "Integral" else series).steps(search, given, binder)
-
-
-def _at_a_peak(search: Search, given: Given, supremum: Formula) -> Iterator[Attempt]:
-    """A supremum that is attained where the derivative vanishes."""
-    body, u, inside = opened(given, supremum)
-    within = extended(given, *inside)
-
-    def attained(point: Formula, top: Formula) -> Proof:
-        bound = search.but(effort=search.effort + 1).by(given, rules.upper_bound, supremum, top)
-        reached = search.by(extended(given, bound.claim), rules.below_supremum, supremum, point)
-        return search.algebra(given, equal(supremum, top), [bound, reached])
-
-    arithmetic = arithmetic_of(within)
-    for point in zeros(arithmetic, slope(arithmetic, arithmetic.normal(body), u), u.value):
-        if plausible(within, body <= (top := body_at(supremum, point))):
-            yield partial(attained, point, top)
 
 
 def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Proof:

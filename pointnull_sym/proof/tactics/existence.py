@@ -9,9 +9,10 @@ from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
-from pointnull_sym.proof.tactics import integrals, oscillation
+from pointnull_sym.kernel.rules.solutions import SOLVERS
+from pointnull_sym.proof.tactics import integrals, oscillation, solving
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.calculus import through, value
+from pointnull_sym.proof.tactics.calculus import closed, through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
@@ -35,6 +36,8 @@ def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Atte
     ends = binder.args[2:]
     if (binder < OO) in given:
         yield partial(exists_by, partial(by, rules.bounded_below, binder))
+    if binder.op == "Root":
+        yield from solving.existence(search, given, binder)
     if binder.op == "Sup":
         yield partial(by, rules.bounded, binder)
     if binder.op == "Integral":
@@ -59,7 +62,9 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
             yield partial(by, rules.missing_end, binder, end)
     if binder.op == "Derivative":
         yield partial(by, rules.difference_quotient, binder, False)
-    elif binder.op == "Limit":
+    elif binder.op in SOLVERS:
+        yield from solving.absence(search, given, binder, partial(closed, search))
+    elif binder.op in ("Limit", "Sup"):
         yield partial(with_infinite, search, given, node("Not", node("Defined", binder)), binder)
     elif binder.op in ("Integral", "Sum"):
         yield from (

@@ -21,6 +21,7 @@ from pointnull_sym.proof.tactics import (
     parameters,
     powers,
     quantifiers,
+    solving,
 )
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.finite import induction
@@ -137,6 +138,7 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
     if search.effort > 0:
         yield from inequalities.by_logarithms(search, given, claim)
     yield from existence.infinite_claim(search, given, claim)
+    yield from solving.attempts(search, given, claim)
     yield from _logic(search, given, claim)
     for obstacle in obstacles:
         yield from _around(search, given, claim, obstacle)
