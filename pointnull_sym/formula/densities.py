@@ -91,7 +91,18 @@ def quantile(law: Formula, level: Formula) -> Formula:
 
 def _at(law: Formula, formula: Formula, **points: Term) -> Formula:
     family, arguments = member(law)
-    return _marked(formula).subs({**dict(zip(family.parameters, arguments, strict=True)), **points})
+    return _trimmed(_marked(formula).subs({**dict(zip(family.parameters, arguments, strict=True)), **points}))
+
+
+def _trimmed(formula: Formula) -> Formula:
+    """Without what a standard law leaves behind, as in (x - 0)/1."""
+    formula = formula.map(_trimmed)
+    if formula.op == "div" and formula.args[1] == ONE:
+        return formula.args[0]
+    idle = {"add": (ZERO, -ZERO), "mul": (ONE,)}.get(formula.op, ())
+    if any(arg in idle for arg in formula.args):
+        return node(formula.op, *(arg for arg in formula.args if arg not in idle))
+    return formula
 
 
 def _if_valid(law: Formula, formula: Formula, **points: Term) -> Formula:

@@ -169,11 +169,14 @@ class Algebra(Field):
             mirror = self.normal(template(function.centre)) * 2 - args[0]
             if self._known(function, mirror) is not None:
                 return self.normal(instance(function, function.reflection, (mirror.formula(),)))
+        if not function.laws:
+            return None
+        named = {name: arg.formula() for name, arg in zip(function.parameters, args, strict=True)}
         for text in function.laws:
-            law = instance(function, text, tuple(arg.formula() for arg in args))
+            others = (part.subs(named) for part in template(text).walk() if part.op == function.name)
             with suppress(Stuck):  # the law is not known to be defined
-                if all(self._is_known(function, part) for part in law.walk() if part.op == function.name):
-                    return self.normal(law)
+                if all(self._is_known(function, other) for other in others):
+                    return self.normal(template(text).subs(named))
         return None
 
     def _is_known(self, function: Function, term: Formula) -> bool:

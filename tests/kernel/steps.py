@@ -440,7 +440,39 @@ SUPREMA = {
         bad("Sup(x, (x, 0, 1))", "2"),
         bad("Sup(floor(x), (x, 0, 1))", "1"),
     ],
+    "unbounded_above": [
+        good("Sup(x, (x, 0, oo))", -1),
+        bad("Sup(1/(x - 1), (x, 1, 0))", 1, false_because="the interval is empty"),
+        bad("Sup(log(x), (x, -1, oo))", -1, false_because="the body is undefined on part of the interval"),
+        bad("Sup(x, (x, 0, 1))", -1),
+    ],
+}
+
+SOLUTIONS = {
+    "solution": [
+        good("Root(x - 1, (x, 0, 2))", "1"),
+        good("ArgMax(-x**2, (x, -oo, oo))", "0"),
+        bad("Root(x - 3, (x, 0, 2))", "3"),
+        bad("Root(x - 1, (x, 0, 2))", "1/2"),
+        bad("Root(x**2 - 1, (x, -2, 2))", "1"),
+        bad("ArgMax(x**2, (x, -1, 1))", "0"),
+    ],
+    "solved": [good("Root(x - 1, (x, 0, 2))"), bad("Root(x**2 + 1, (x, 0, 2))")],
+    "only_solution": [
+        good("Root(x - 1, (x, 0, 2))", "1/2"),
+        bad("Root(x**2 - 1, (x, -2, 2))", "1"),
+        bad("Root(x**2 - 1, (x, 0, 2))", "-1"),
+    ],
+    "crossing": [
+        good("Root(x + exp(x), (x, -oo, oo))", 1),
+        good("Root(1/x - 1, (x, 0, oo))", -1),
+        bad("Root(Piecewise((x, x < 0), (x + 1, True)), (x, -1, 1))", 1, false_because="it jumps over 0"),
+        bad("Root(-x, (x, 1, -1))", 1, false_because="the interval is empty"),
+        bad("Root(x**3 - x, (x, -2, 2))", 1),
+        bad("Root(x, (x, 1, 2))", 1),
+        bad("Root(x, (x, -2, -1))", 1),
+    ],
 }
 # fmt: on
 
-STEPS = LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA
+STEPS = LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA | SOLUTIONS

@@ -85,7 +85,10 @@ def _seems_to_solve(given: Given, binder: Formula, point: Formula) -> bool:
 
 def _by_slope(search: Search, given: Given, binder: Formula, ends: tuple[Formula, Formula], op: str) -> Proof:
     """That the body's value at the second end stands in this relation to that at the first."""
-    return search.by(given, rules.mean_value, binder.body, binder.variable, ends, op, (True, True))
+    # Naming the values at the ends lets the prover compare each function in the slope with its values there.
+    named = [node("Defined", body_at(binder, end)) for end in ends if end.op != "sym"]
+    proof = search.by(extended(given, *named), rules.mean_value, binder.body, binder.variable, ends, op, (True, True))
+    return search.by(given, rules.lemmas, proof.claim, named, ready=[proof]) if named else proof
 
 
 def _either_side(search: Search, goal: Goal, binder: Formula, point: Formula, slopes: tuple[str, str]) -> Proof:
@@ -170,7 +173,7 @@ def existence(search: Search, given: Given, root: Formula) -> Iterator[Attempt]:
 
     def prover(direction: int, goal: Goal) -> Proof:
         if goal.claim.op == "Or":
-            return first(partial(_by_part, search, goal, part) for part in goal.claim.args)
+            return first(partial(_by_part, search, goal, part) for part in reversed(goal.claim.args))
         return (
             _monotone(search, goal, root, direction) if goal.claim.op == "<" and goal.given != given else search(goal)
         )
@@ -228,9 +231,9 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if not solvers or claim.op in ("And", "Implies"):
         return
     for side, other in (claim.args, claim.args[::-1]) if claim.op == "==" else ():
-        if side.op in SOLVERS and not infinity(other) and not any(each in solvers for each in calculus_in(other)):
-            if _seems_to_solve(given, side, other):
-                yield partial(_then, search, given, claim, partial(_is_solution, search, given, side, other))
+        is_plain = not infinity(other) and not any(each in solvers for each in calculus_in(other))
+        if side.op in SOLVERS and is_plain and _seems_to_solve(given, side, other):
+            yield partial(_then, search, given, claim, partial(_is_solution, search, given, side, other))
     if unsolved := [each for each in solvers if not _is_solved(given, each)]:
         yield partial(_with_definitions, search, given, claim, unsolved)
     elif claim.op in RELATIONS and not search.evaluating:

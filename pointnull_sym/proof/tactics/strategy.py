@@ -140,6 +140,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
     yield from existence.infinite_claim(search, given, claim)
     yield from solving.attempts(search, given, claim)
     yield from _logic(search, given, claim)
+    if search.splits and any(part.op == "Piecewise" for part in claim.walk()):
+        yield from _at_an_edge(search, given, claim)
     for obstacle in obstacles:
         yield from _around(search, given, claim, obstacle)
     if not is_about_samples:
@@ -166,6 +168,16 @@ def _slowly(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
             if not any(arithmetic_of(given).holds(node(op, gap, 0)) for op in "<>"):
                 yield partial(search.split, given, claim, (gap > 0, gap < 0, node("==", gap, 0)))
                 return
+
+
+def _at_an_edge(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """A case may leave only the edge of an assumption, as k < 1 does of an integer k >= 0."""
+    for each in given:
+        if each.op not in ("<=", ">=") or has_binder(each) or each.symbols.isdisjoint(claim.symbols):
+            continue
+        if (edge := node("==", *each.args)) not in given and arithmetic_of(given).holds(edge):
+            yield partial(search.by, given, rules.lemmas, claim, [edge])
+            return
 
 
 def _around(search: Search, given: Given, claim: Formula, stuck: Stuck) -> Iterator[Attempt]:
