@@ -460,7 +460,7 @@ SOLUTIONS = {
     "solved": [good("Root(x - 1, (x, 0, 2))"), bad("Root(x**2 + 1, (x, 0, 2))")],
     "only_solution": [
         good("Root(x - 1, (x, 0, 2))", "1/2"),
-        bad("Root(x**2 - 1, (x, -2, 2))", "1"),
+        bad("Root(log(x), (x, -1, 2))", "-1/2"),
         bad("Root(x**2 - 1, (x, 0, 2))", "-1"),
     ],
     "crossing": [
