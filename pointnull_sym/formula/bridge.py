@@ -9,6 +9,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.text import MAX_DEPTH, instance, misuse, template
@@ -66,6 +68,8 @@ def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
             return -args[0]
         case "div":
             return args[0] / args[1]
+        case "call" if is_entry(formula):
+            return sympy.IndexedBase(stem_of(formula.value), real=True)[tuple(args)]
         case "call":
             return sympy.Function(formula.value, real=True)(*args)
         case "==" | "!=" | "<" | "<=" | ">" | ">=":
@@ -74,7 +78,7 @@ def to_sympy(formula: Formula, positive: Collection[str] = ()) -> Any:
             return sympy.Contains(args[0], sympy.S.Integers)
         case "Piecewise":
             return sympy.Piecewise(*((to_sympy(part, positive) for part in pair) for pair in branches(formula)))
-        case "Integral" | "Sum":
+        case "Integral" | "Sum" | "Product":
             return getattr(sympy, op)(args[0], tuple(args[1:]))
         case "Limit":
             return sympy.Limit(*args)
@@ -98,7 +102,7 @@ def from_sympy(expression: Any) -> Formula:
     if not isinstance(expression, sympy.Basic):
         raise InputError(f"a formula is text, a number or a SymPy expression, not {type(expression).__name__}")
     _check_depth(expression)
-    names = _names(expression.free_symbols, expression.atoms(sympy.Symbol))
+    names = _names(_free_symbols(expression), expression.atoms(sympy.Symbol))
 
     def convert(part: Any) -> Formula:
         formula = sym(names[part]) if isinstance(part, sympy.Symbol) else _converted(part, convert)
@@ -107,6 +111,12 @@ def from_sympy(expression: Any) -> Formula:
         return formula
 
     return convert(expression)
+
+
+def _free_symbols(expression: Any) -> set[Any]:
+    """With the label of each IndexedBase and of each Idx. SymPy counts x[i] as a symbol too."""
+    found = (each for each in expression.free_symbols if not isinstance(each, sympy.Indexed))
+    return {each.label if isinstance(each, sympy.Idx) else each for each in found}
 
 
 def _check_depth(expression: Any) -> None:
@@ -142,15 +152,26 @@ def _names(free: Collection[Any], others: Iterable[Any] = ()) -> dict[Any, str]:
 def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
     """What the symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
     found = []
-    for symbol, name in _names(set().union(*(each.free_symbols for each in expressions))).items():
+    entries = set().union(*(each.atoms(sympy.Indexed) for each in expressions))
+    ranks = {(each.base.label, len(each.indices)) for each in entries}
+    scalars = set().union(*(each.replace(sympy.Indexed, _indices_alone).free_symbols for each in expressions))
+    names = _names(set().union(*map(_free_symbols, expressions)))
+    places: list[Formula] = []
+    for _ in range(max((rank for _, rank in ranks), default=0)):
+        places.append(fresh("i", [*map(sym, names.values()), *places]))
+    for symbol, name in names.items():
         taken = [name for name in (*_SIGN_ASSUMPTIONS, "integer", "even", "odd") if getattr(symbol, f"is_{name}")]
         implied = sympy.Symbol("x", real=True, **dict.fromkeys(taken, True)).assumptions0
         if not symbol.assumptions0.items() <= implied.items():
             raise InputError(f"{symbol} may be declared real, integer, odd, even or of some sign, and nothing else")
-        x = sym(name)
-        found += [node(_SIGN_ASSUMPTIONS[name], x, 0) for name in taken[:1] if name in _SIGN_ASSUMPTIONS]
-        wholes = {"integer": x, "even": x / 2, "odd": (x - 1) / 2}
-        found += [node("integer", wholes[name]) for name in taken if name in wholes]
+        own_ranks = sorted(rank for label, rank in ranks if label == symbol)
+        if symbol in scalars or not own_ranks:
+            found += _declared(sym(name), taken)
+        for rank in own_ranks:  # with free indices, which mean every index
+            found += _declared(entry(name, *places[:rank]), taken)
+    for index in sorted(scalars, key=str):
+        if isinstance(index, sympy.Idx) and index.lower is not None:
+            found += [from_sympy(index.lower) <= from_sympy(index), from_sympy(index) <= from_sympy(index.upper)]
     calls = set().union(*(each.atoms(AppliedUndef) for each in expressions))
     for call in calls:
         alike = {(other.func, len(other.args)) for other in calls if other.name == call.name}
@@ -159,6 +180,16 @@ def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
                 f"{call.name} must be one function with nothing declared; a Derivation can give it properties"
             )
     return found
+
+
+def _indices_alone(_: Any, *indices: Any) -> Any:
+    return sympy.Function("entry")(*indices)
+
+
+def _declared(x: Formula, properties: list[str]) -> list[Formula]:
+    signs = [node(_SIGN_ASSUMPTIONS[name], x, 0) for name in properties[:1] if name in _SIGN_ASSUMPTIONS]
+    wholes = {"integer": x, "even": x / 2, "odd": (x - 1) / 2}
+    return signs + [node("integer", wholes[name]) for name in properties if name in wholes]
 
 
 def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
@@ -181,9 +212,15 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
             return node("add", *sorted(map(convert, args), key=lambda term: term.op == "neg"))
         case "Mul" | "Pow":
             return _product(expression, convert)
+        case "Indexed":
+            return entry(str(expression.base.label), *map(convert, expression.indices))
+        case "Idx":
+            return convert(expression.label)
+        case "KroneckerDelta":
+            return node("Piecewise", 1, node("==", *map(convert, args[:2])), 0, TRUE)
         case "Piecewise":
             return node(name, *(convert(part) for pair in args for part in pair.args))
-        case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
+        case "Integral" | "Sum" | "Product" if all(len(limits) == 3 for limits in expression.limits):
             return reduce(
                 lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0])
             )

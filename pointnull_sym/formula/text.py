@@ -265,6 +265,8 @@ class Reader:
         at = self.start
         if self.kind == "number":
             return numeral(self.advance())
+        if self.token == "pi" and self.text.startswith("[", self.end):  # probabilities
+            return self.indexed(self.advance(), at)
         if self.token in _CONSTANTS:
             return Formula(self.advance())
         if self.take("("):

@@ -10,7 +10,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.labels import folded, is_folded
 from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW, stem_of
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
 
@@ -69,7 +69,7 @@ def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
     """LaTeX for each symbol and arbitrary function. One that would look like something else is set verbatim."""
     formulas = list(map(folded, formulas))
     parts = [part for formula in formulas for part in formula.walk()]
-    parts = [sym(stem_of(part.value)) if is_entry(part) else part for part in parts]
+    parts = [_stem(part) if is_entry(part) else part for part in parts]
     # A name that stands alone beside its calls, as in "f is continuous", is that function.
     mentioned = {part.value for part in parts if part.op == "call"}
     mentioned -= {part.value for formula in formulas if formula.args for part in formula.walk() if part.op == "sym"}
@@ -92,6 +92,10 @@ def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
             spellings[part.op, part.value] = latex = names.verbatim(part.value) if clash else latex
             taken.add(latex)
     return spellings
+
+
+def _stem(entry: Formula) -> Formula:
+    return Formula("sym", (), stem_of(entry.value), entry.spelling.rpartition("(")[0])
 
 
 def _unsigned(term: Formula) -> Formula | None:
@@ -206,13 +210,15 @@ class Printer:
         return self.function(term, style)
 
     def entry(self, term: Formula, style: int) -> Box:
-        stem, indices = self.name(sym(stem_of(term.value))), [self.script(arg) for arg in term.args]
+        stem, indices = self.name(_stem(term)), [self.script(arg) for arg in term.args]
         ems = stem.width + sum(index.width + 0.2 for index in indices) * (1 if style == SCRIPT else SCRIPT_SCALE)
         if ems > self.room:
             return self.listed(_row(ATOM, r"\operatorname{entry}"), [stem, *indices])
         is_letters = all(len(index.latex) == 1 and index.latex.isalpha() for index in indices)
         below = ("" if is_letters else ",").join(index.latex for index in indices)
-        return _fused(f"{{{stem.latex}}}_{{{below}}}" if "_" in stem.latex else f"{stem.latex}_{{{below}}}", ems)
+        return _fused(
+            f"{{{stem.latex}}}_{{{below}}}" if re.search("[_^]", stem.latex) else f"{stem.latex}_{{{below}}}", ems
+        )
 
     def sum(self, terms: Sequence[Formula], style: int) -> Box:
         parts: list[Box | Piece] = []
@@ -351,7 +357,8 @@ class Printer:
     def operator(self, term: Formula, style: int) -> Box:
         op, (body, variable, *ends) = term.op, term.args
         x, limits = self.name(variable), [self.script(end) for end in ends]
-        inner = self.box(body, style, OPEN)
+        ends_unclearly = op == "Product" and body.op in ("mul", "div") and variable.value not in body.args[-1].symbols
+        inner = self.box(body, style, POWER if ends_unclearly else OPEN)
         above = limits[1] if op in ("Integral", "Sum", "Product") else None
         if op == "Limit":
             point = limits[0] if infinity(ends[0]) or limits[0].level == ATOM else self.bracketed(limits[0])

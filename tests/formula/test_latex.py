@@ -42,6 +42,13 @@ READ = table(r"""
     \int_0^1\int_0^x x + y \,\mathrm{d}y\,dx => Integral(x + y, (y, 0, x), (x, 0, 1))
     \int_{\mathbb R} \frac{dx}{1+x^2} => Integral(1/(1 + x**2), (x, -oo, oo))
     \int_{|x - c| \le k} x\,dx => Piecewise((Integral(x, (x, c - k, c + k)), c - k <= c + k), (0, True))
+    \sum_{i=1}^n x_i + x_{n+1} + \sigma_x => Sum(x[i], (i, 1, n)) + x[n + 1] + sigma_x
+    \sum_{i=1}^n (x_i - \bar{x}) => Sum(x[i] - Sum(x[i], (i, 1, n))/n, (i, 1, n))
+    \sum_{i,j=1}^n \pi_i a_{ij} => Sum(Sum(pi[i]*a[i, j], (j, 1, n)), (i, 1, n))
+    \sum_{1 \le i < j \le n} x_i x_j => Sum(Sum(x[i]*x[j], (j, i + 1, n)), (i, 1, n))
+    \sum_{i=1}^n \sum_{j \ne i} x_j => Sum(Sum(Piecewise((x[j], j != i), (0, True)), (j, 1, n)), (i, 1, n))
+    \sum_{i<j} x_i - \sum_{i=1}^n x_i => Sum(Sum(x[i], (i, 1, j - 1)), (j, 1, n)) - Sum(x[i], (i, 1, n))
+    \prod_{i=1}^n x_i \prod_{i=1}^n y_i => Product(x[i], (i, 1, n))*Product(y[i], (i, 1, n))
     \sum_{k=1}^\infty a/k^2 + 1 => Sum(a/k**2, (k, 1, oo)) + 1
     \lim_{x \to 0^+} x\log x => Limit(x*log(x), x, 0)
     \lim_{x \to (1/2)^+} (x - k)^+ => Limit(Max(x - k, 0), x, 1/2)
@@ -109,7 +116,15 @@ REFUSED = table(r"""
     x != 0 => \ne
     \frac{dy}{dx} => how it depends on x
     \frac{d}{dx}(x^2) x => how much is differentiated
-    \sum_{i=1}^n x_i => depends on i
+    \sum_{i=1}^\infty x_i => depends on i
+    \sum_{i=1}^n x_{(i)} => depends on i
+    \sum_i x_i => needs its range
+    \prod_{i=1}^n x_i c => where this product ends
+    \sum_{i=1}^n x_i x_i^T => may be a transpose
+    \sum_{i=1}^n x_i x_i' => may be a transpose
+    \sum_{i=1}^n \sum_{j=1}^n y_{ij} - y_{12} => different numbers of indices
+    \sum_{i=1}^n (y_i - \bar{y}_n) => may be a mean
+    \sum_{i=1}^n y_i + x_j \sum_{i<j} x_i => runs over j too
     \sum_{k=1}^n k^2 + k => may belong to the sum
     \int x\,dx => needs its range
     \int_0^1 x => needs a differential

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, arbitrary_function
-from pointnull_sym.formula.latex import claims, doubts
+from pointnull_sym.formula.latex import claims, doubts, samples
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, built, located, size
 from pointnull_sym.formula.latex.layout import Assertion, statements
@@ -41,7 +41,10 @@ def read_latex(
             with located(at):
                 doubts.check_constants(formula)
                 doubts.check_transposes(formula, context.symbols)
-                formulas.append(spelt_out(context.declarations.expanded(formula), ()))
+                (formula,), means = samples.as_data([context.declarations.expanded(formula)], [])
+                formulas.append(
+                    spelt_out(formula.subs({each.args[0].value: each.args[1] for each in means if each.op == "=="}), ())
+                )
                 size(formulas[-1])
         return built(len(text), "And", *formulas) if len(formulas) > 1 else formulas[0]
 

@@ -1,4 +1,4 @@
-"""Integrals, sums, limits, suprema and derivatives, from the scripts that LaTeX gives them."""
+"""Integrals, limits, suprema and derivatives, from the scripts that LaTeX gives them."""
 
 from pointnull_sym.formula.latex.forms import Context, Factor, built, equation, size
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -60,15 +60,7 @@ def region_ends(region: Formula, x: Formula, ops: tuple[str, ...]) -> tuple[Form
 
 
 def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
-    """The variable's name, and the Sum, Limit or supremum."""
-    if sign.value == "Sum":
-        start = equation(sign.down, "==", ">=")
-        if start is None or (start.op == "==") != (sign.up is not None):
-            raise Unreadable(r"a sum needs its range: write \sum_{k=0}^{n}", sign.at)
-        x, end = start.args[0], OO if sign.up is None else sign.single(sign.up)
-        if start.op == ">=" and not (start.args[1].op == "num" and start.args[1].value.denominator == 1):
-            raise Unreadable(r"write this sum as \sum_{k=m}^{\infty}", sign.at)
-        return x.value, built(sign.at, "Sum", body, x, start.args[1], end)
+    """The variable's name, and the limit, the supremum or the like."""
     if sign.value == "Limit":
         arrow = equation(sign.down, "to", "up", "down")
         if arrow is None or sign.up is not None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.declarations import Declarations, Definition
-from pointnull_sym.formula.latex import doubts, indices
+from pointnull_sym.formula.latex import doubts, indices, samples
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, located, size
@@ -157,6 +158,7 @@ def reading(
             claims.append(formula)
             stated += needed
     with located(start):
+        claims, stated = samples.as_data(claims, stated)
         whole = Formula("And", tuple(claims))
         _check_equations(whole, stated, naming_equations)
         _check_pointwise(whole, stated)
@@ -203,7 +205,7 @@ def _with_local_names(
 
 def _check_pointwise(claim: Formula, assumptions: Sequence[Formula]) -> None:
     """To assume f(x) > 0, where the claim has no such x, says nothing of the values of f that the claim is about."""
-    called = {part.value for part in claim.walk() if part.op == "call"}
+    called = {part.value for part in claim.walk() if part.op == "call" and not is_entry(part)}
     for assumption in assumptions:
         calls = (part for part in assumption.walk() if part.op == "call" and part.value in called)
         for x in (arg for call in calls for arg in call.args if arg.op == "sym"):

@@ -11,6 +11,7 @@ from pointnull_sym.formula.latex.binders import BOTH_SIDES, DIFFERENCE, EVALUATE
 from pointnull_sym.formula.latex.estimates import estimate, seems_true
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.latex.indices import check_subscripts
+from pointnull_sym.formula.latex.samples import check_range, over_entries
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
@@ -42,7 +43,7 @@ def spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
         return _provisional(formula, assumptions)
     if formula.op == "Implies":
         assumptions = [*assumptions, *conjuncts(formula.args[0])]
-    formula = formula.map(lambda arg: spelt_out(arg, assumptions))
+    formula = over_entries(formula).map(lambda arg: spelt_out(arg, assumptions))
     if formula.op in BINDERS:
         _check_binder(formula)
     if formula.op == "Limit" and infinity(formula.point) > 0:
@@ -68,6 +69,7 @@ def _unmasked(term: Formula) -> tuple[Formula, list[Formula]]:
 def _check_binder(binder: Formula) -> None:
     """Whoever writes dy/dx, or the limit of P in k, does not mean a constant."""
     x, symbols = binder.variable, binder.body.symbols
+    check_range(binder)
     check_subscripts(binder.body, x)
     if (
         binder.op in ("Limit", "Sup", "Inf", "Root", "ArgMax", "ArgMin", "Derivative")

@@ -11,6 +11,7 @@ from itertools import pairwise
 from lark import Token
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, located
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, OPERATOR_LETTERS, Name, makes_pi_doubtful
@@ -191,7 +192,7 @@ def _precedes_plain_factor(parts: list[Formula], power: Formula) -> bool:
 
 def _capitals(term: Formula, scalars: Collection[str]) -> set[str]:
     """The capital letters that could make the term a matrix. A sum with a scalar term is none."""
-    if term.op == "sym":
+    if term.op == "sym" or is_entry(term):
         found = None if term.value in scalars else _CAPITAL.match(term.spelling)
         return {found[4]} if found else set()
     if term.op == "pow":
@@ -215,7 +216,9 @@ def check_scalars(claim: Formula, scalars: Collection[str], elsewhere: Collectio
         inverses = [each for each in _factors(part) if each.op == "pow" and each.args[1] == -num(1)]
         inverted = any(_capitals(each, scalars) for each in inverses)
         has_identity = part.op == "add" and any(re.fullmatch(r"I(_\{[a-z]\})?", each.spelling) for each in part.args)
-        if (len(capitals) > 1 and (inverted or has_identity)) or (part.op == "sym" and capitals == {r"\Sigma"}):
+        if (len(capitals) > 1 and (inverted or has_identity)) or (
+            (part.op == "sym" or is_entry(part)) and capitals == {r"\Sigma"}
+        ):
             raise InputError(f"{part!s} may be a matrix; {advice}")
         is_complex = part.op == "exp" and any(each.op == "sym" and each.value == "i" for each in _factors(part.args[0]))
         is_complex |= part.op == "==" and part.args == (sym("i") ** 2, -num(1))

@@ -13,7 +13,7 @@ from pointnull_sym.formula.names import LETTERS, indices
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, all_of, node
 
-_RUNNING = frozenset("ijk")  # an assumption on x_i is about every i
+RUNNING = frozenset("ijk")  # an assumption on x_i is about every i
 _INDEX_LETTERS = frozenset((*"ijklmnrst", "alpha", "beta", "nu"))  # any other letter may be a label, as in sigma_x
 _SUBSCRIPT = re.compile(r"_\{((?:[^{}]|\{[^{}]*\})*)\}")
 _SIGN = re.compile(r"\\[A-Za-z]+|[0-9]*\.[0-9]+|[0-9]+|\S")
@@ -38,7 +38,7 @@ def _written(name: Formula) -> str:
     return name.spelling.rpartition("(")[0] if name.op == "call" else name.spelling
 
 
-def _stem(symbol: Formula) -> str:
+def stem_latex(symbol: Formula) -> str:
     return _SUBSCRIPT.sub("", symbol.spelling).replace(r"\overline", r"\bar").replace(r"\wide", "\\")
 
 
@@ -47,7 +47,7 @@ def _families(formula: Formula) -> dict[str, list[Formula]]:
     found = defaultdict[str, list[Formula]](list)
     for part in dict.fromkeys(part for part in formula.walk() if part.op == "sym" and "_{" in part.spelling):
         if part.value in formula.symbols:
-            found[_stem(part)].append(part)
+            found[stem_latex(part)].append(part)
     return found
 
 
@@ -55,19 +55,19 @@ def check_members(claim: Formula, assumptions: Sequence[Formula], declarations: 
     """What is defined or assumed of a_k says nothing here of a_1, though its author meant it to."""
     assumed, families = all_of(assumptions), _families(claim)
     for stem, members in _families(assumed).items():
-        general = [each for each in members if indices(each.spelling) & (_RUNNING - assumed.symbols - claim.symbols)]
+        general = [each for each in members if indices(each.spelling) & (RUNNING - assumed.symbols - claim.symbols)]
         for member in families.get(stem, ()):
             if general and member not in members:
                 problem = f"the assumption on {general[0].spelling} may be meant for {member.spelling} too"
                 raise InputError(f"{problem}; state it for each")
     for definition in declarations if families else ():
         head, body = definition.head.args[0] if definition.head.op == "pow" else definition.head, definition.body
-        if head.op != "sym" or body is None or _stem(head) not in families:
+        if head.op != "sym" or body is None or stem_latex(head) not in families:
             continue
         used, letters = declarations.expanded(definition.head), indices(head.spelling)
         if not any(letter in used.symbols or subscripted_by(used, letter) for letter in letters):
             continue
-        for member in families[_stem(head)]:
+        for member in families[stem_latex(head)]:
             if member.value not in used.symbols or indices(member.spelling) & letters:  # but mu_n may use mu_0
                 advice = "to use it with another index, define it as a function"
                 raise InputError(f"{head.spelling} is defined, but {member.spelling} is not; {advice}")
@@ -77,22 +77,22 @@ def coincidences(claim: Formula, assumptions: Sequence[Formula], declarations: D
     """That two members of a family are equal where their indices are, for each pair to which that could matter."""
     whole = all_of([claim, *assumptions])
     for members in _families(whole).values():
-        indexed = [(each, [*map(declarations.expanded, index)]) for each in members if (index := _index(each))]
+        indexed = [(each, [*map(declarations.expanded, index)]) for each in members if (index := index_of(each))]
         if len(indexed) > MAX_FAMILY and any(indices(each.spelling) for each in members):
-            raise InputError(f"more than {MAX_FAMILY} indices of {_stem(members[0])} could coincide")
+            raise InputError(f"more than {MAX_FAMILY} indices of {stem_latex(members[0])} could coincide")
         for (first, left), (second, right) in combinations(indexed[:MAX_FAMILY], 2):
             equations = [node("==", *pair) for pair in zip(left, right, strict=False) if pair[0] != pair[1]]
             if len(left) != len(right) or not all(_may_hold(each, whole.symbols, assumptions) for each in equations):
                 continue
-            if _is_index(first) and _is_index(second):
+            if is_index(first) and is_index(second):
                 same = node("==", first, second)
                 yield node("Implies", all_of(equations), same) if equations else same
             elif all(each in assumptions or node("==", *each.args[::-1]) in assumptions for each in equations):
                 raise InputError(f"the subscripts of {first.spelling} and {second.spelling} may be labels or values")
 
 
-def _is_index(symbol: Formula) -> bool:
-    return all(place.op != "sym" or place.value in _INDEX_LETTERS for place in _index(symbol))
+def is_index(symbol: Formula) -> bool:
+    return all(place.op != "sym" or place.value in _INDEX_LETTERS for place in index_of(symbol))
 
 
 def _may_hold(equation: Formula, symbols: frozenset[str], assumptions: Sequence[Formula]) -> bool:
@@ -110,7 +110,7 @@ def _may_hold(equation: Formula, symbols: frozenset[str], assumptions: Sequence[
     return equation.symbols <= symbols
 
 
-def _index(symbol: Formula) -> list[Formula]:
+def index_of(symbol: Formula) -> list[Formula]:
     """The terms in a subscript, of which x_{ij} and x_{i,j} have two; none if it is a word or another label."""
     subscript = _SUBSCRIPT.search(symbol.spelling)
     terms: list[Formula] = []

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.doubts import is_plain_pi
 from pointnull_sym.formula.tree import Formula
 
@@ -39,6 +40,9 @@ class Notation(NamedTuple):
             if part.op == "sym" and _bare(part.spelling) in self.arrays and part.value not in scalars:
                 advice = rf"symbols are real numbers, so if it is one here, assume {part.spelling} \in \mathbb{{R}}"
                 raise InputError(f"the manuscript makes {part.spelling} a matrix or a vector; {advice}")
+            stem = _bare(part.spelling.rpartition("(")[0]) if is_entry(part) else None
+            if stem and any(each.startswith(f"{stem}_") for each in self.arrays):
+                raise InputError(f"the manuscript makes the {stem} matrices or vectors, but data are real numbers")
             is_plainly_constant = part.op == "sqrt" or (part.op == "mul" and part.args[0].op == "num")
             if "pi" in self.parameters and any(map(is_plain_pi, part.args)) and not is_plainly_constant:
                 advice = r"call the parameter \pi_0, or for the constant write \mathrm{\pi}"

@@ -13,7 +13,7 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import LAWS, NOT_N, Family
-from pointnull_sym.formula.latex import binders, doubts, probability, vocabulary
+from pointnull_sym.formula.latex import binders, doubts, probability, samples, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
@@ -81,6 +81,10 @@ class Product:
                 formula = self.name(factor)
             case "FUNCTION":
                 formula = self.function(factor, factor.value)
+            case "OPERATOR" if factor.value in ("Sum", "Product"):
+                is_whole = len(self.items) == 1
+                variables, formula = samples.run(factor, self.product(), self.context.declarations, is_whole=is_whole)
+                self.bound |= variables
             case "OPERATOR":
                 variable, formula = binders.operator(factor, self.product())
                 self.bound.add(variable)

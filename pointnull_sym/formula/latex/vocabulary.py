@@ -44,6 +44,7 @@ SIGNS = _table(r"""
     INFINITY oo \infty ∞
     INTEGRAL Integral \int
     OPERATOR Sum \sum
+    OPERATOR Product \prod
     OPERATOR Limit \lim
     OPERATOR Sup \sup
     OPERATOR Inf \inf
@@ -195,7 +196,6 @@ ADVICE = {
             "state an equality, or a bound such as |a - b| < 0.001",
         ),
         (r"\equiv", "write ="),
-        (r"\prod", r"write \exp\left(\sum \log ...\right)"),
         (r"\mathbf \boldsymbol \bm \vec \| \top", "symbols are real numbers, not vectors"),
         (r"\subset \subseteq \setminus", "state it with inequalities"),
         (r"\iint \iiint", r"write \int with its limits once for each variable"),

@@ -1,0 +1,208 @@
+"""Sums and products over data: their ranges, and the subscripts that they make indices.
+
+A subscript is otherwise a label. But once x_i is summed over i, x is a sequence, and x_1 and x_{n+1} are its entries.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import entry, is_entry, is_finite_run
+from pointnull_sym.formula.declarations import Declarations
+from pointnull_sym.formula.latex.forms import Factor, built, equation
+from pointnull_sym.formula.latex.indices import RUNNING, index_of, is_index, stem_latex, subscripted_by
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import indices
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, conjuncts, node, num, sym
+
+# The ends of a range that is left to another sum to give. No reader accepts these names.
+_FIRST, _LAST = sym("?first"), sym("?last")
+_PAIRS = "pairs"  # the spelling of such a sum under i < j or i != j
+_ADVICE = {"Sum": r"a sum needs its range: write \sum_{k=0}^{n}", "Product": r"write \prod_{k=1}^{n}"}
+
+
+def run(sign: Factor, body: Formula, declarations: Declarations, *, is_whole: bool) -> tuple[set[str], Formula]:
+    """The names of its variables, and the sum or the product. An operand `is_whole` if it is one factor or bracket."""
+    ranges, op = _ranges(sign), sign.value
+    names = {x.value for x, _, _ in ranges}
+    if op == "Product" and body.op in ("mul", "div") and not is_whole:
+        *inside, last = body.args
+        if last.op == "Product" and last.variable.value in names and body.op == "mul":
+            _, first = run(sign, node("mul", *inside), declarations, is_whole=len(inside) == 1)
+            return names, built(sign.at, "mul", first, last)
+        if not any(name in last.symbols or subscripted_by(last, name) for name in names):
+            raise Unreadable("it is not clear where this product ends; put its operand in brackets", sign.at)
+    defined = {stem_latex(each.head.args[0] if each.head.op == "pow" else each.head) for each in declarations}
+    for x, low, high in reversed(ranges):
+        if low != _FIRST:
+            body = _with_range(body, x, low, high)
+        if _is_pair(sign):
+            body = built(sign.at, "Piecewise", body, sign.single(sign.down or ""), num(int(op == "Product")), TRUE)
+        body = built(sign.at, op, body, x, low, high, spelling=_PAIRS if _is_pair(sign) else "")
+        body = over_entries(body, lambda member: stem_latex(member) not in defined)
+    return names, body
+
+
+def _is_pair(sign: Factor) -> bool:
+    pair = equation(sign.down, "<", ">", "!=")
+    return pair is not None and pair.args[1].op == "sym" and sign.up is None
+
+
+def _ranges(sign: Factor) -> list[tuple[Formula, Formula, Formula]]:
+    """Each variable with its ends, the outermost first."""
+    below = sign.down if isinstance(sign.down, list) else []
+    *others, last = below or [TRUE]
+    if last.op == "==" and sign.up is not None and all(each.op == "sym" for each in (*others, last.args[0])):
+        return [(x, last.args[1], sign.single(sign.up)) for x in (*others, last.args[0])]
+    if others or sign.up is not None:
+        raise Unreadable(_ADVICE[sign.value], sign.at)
+    if last.op == "sym" or _is_pair(sign):
+        return [(last if last.op == "sym" else last.args[0], _FIRST, _LAST)]
+    if last.op == ">=" and last.args[0].op == "sym" and sign.value == "Sum":
+        if not (last.args[1].op == "num" and last.args[1].value.denominator == 1):
+            raise Unreadable(r"write this sum as \sum_{k=m}^{\infty}", sign.at)
+        return [(last.args[0], last.args[1], OO)]
+    links = conjuncts(last)  # as in 1 <= i < j <= n
+    is_chain = len(links) > 1 and links[0].op == links[-1].op == "<=" and {each.op for each in links} <= {"<", "<="}
+    if not is_chain or any(each.args[1].op != "sym" for each in links[:-1]):
+        raise Unreadable(_ADVICE[sign.value], sign.at)
+    top = links[-1].args[1]
+    return [(link.args[1], link.args[0] + 1 if link.op == "<" else link.args[0], top) for link in links[:-1]]
+
+
+def _is_open(term: Formula) -> bool:
+    return term.op in _ADVICE and term.low == _FIRST
+
+
+def _with_range(term: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
+    """Inside a sum over i, one over j != i or j < i has the same range."""
+    term = term.map(lambda arg: _with_range(arg, x, low, high))
+    if _is_open(term) and term.spelling == _PAIRS and term.body.args[1].args[1] == x and high != OO:
+        return _closed(term, low, high)
+    return term
+
+
+def _closed(term: Formula, low: Formula, high: Formula) -> Formula:
+    if term.spelling == _PAIRS and (test := term.body.args[1]).op != "!=":
+        other = test.args[1]
+        ends = (low, other - 1) if test.op == "<" else (other + 1, high)
+        return node(term.op, term.body.args[0], term.variable, *ends)
+    return node(term.op, term.body, term.variable, low, high)
+
+
+def check_range(binder: Formula) -> None:
+    if _is_open(binder):
+        raise InputError(_ADVICE[binder.op])
+
+
+def over_entries(binder: Formula, admits: Callable[[Formula], bool] = lambda _: True) -> Formula:
+    """A finite sum or product, in which each symbol whose subscript holds the variable is an entry."""
+    if not is_finite_run(binder):
+        return binder
+    x = binder.variable
+
+    def is_indexed(member: Formula) -> bool:
+        return any(x.value in each.symbols for each in index_of(member)) and admits(member)
+
+    for inner in (part for part in binder.body.walk() if part.op in BINDERS and part.variable == x):
+        if any(part.op == "sym" and is_indexed(part) for part in inner.body.walk()):
+            raise InputError(f"it is not clear which {x!s} a subscript means; give the inner sum another index")
+    return Formula(binder.op, (_with_entries(binder.body, is_indexed), *binder.args[1:]), None, binder.spelling)
+
+
+def _with_entries(term: Formula, is_member: Callable[[Formula], bool]) -> Formula:
+    if term.op != "sym":
+        return term.map(lambda arg: _with_entries(arg, is_member))
+    if not index_of(term) or not is_member(term):
+        return term
+    if r"\prime" in term.spelling:
+        raise InputError(f"the prime of {term.spelling} may be a transpose; give the sequence another name")
+    places = index_of(term)
+    name = entry(_stem_name(term), *places).value
+    return Formula("call", tuple(places), name, f"{stem_latex(term)}()")
+
+
+def _stem_name(member: Formula) -> str:
+    """The name without its subscript: x for x_{i}, and x_star for x_{i}^{*}."""
+    head = re.match(r"[^_]*(_rm|_bb)?", member.value)
+    assert head
+    marks = re.findall(r"\*|\\dagger", member.spelling.rpartition("}^")[2] if "}^" in member.spelling else "")
+    return "_".join((head[0], *("star" if mark == "*" else "dagger" for mark in marks)))
+
+
+def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[Formula], list[Formula]]:
+    """Both, with each sequence read alike in all. What a mean stands for is added to the assumptions."""
+    formulas, count = [*claims, *assumptions], len(claims)
+    whole = Formula("And", tuple(formulas))
+    ranges = {part.ends for part in whole.walk() if is_finite_run(part) and not _is_open(part)}
+    if len(ranges) == 1 and any(map(_is_open, whole.walk())):
+        formulas = [_with_sole_range(each, formulas, *next(iter(ranges))) for each in formulas]
+    formulas = [_over_all_entries(each) for each in formulas]
+    whole = Formula("And", tuple(formulas))
+    stems = {stem_of(part.value): len(part.args) for part in whole.walk() if is_entry(part)}
+    for subject in (part.args[0] for part in whole.walk() if part.op == "~"):
+        if subject.op == "sym" and indices(subject.spelling) & RUNNING and index_of(subject):
+            stems[_stem_name(subject)] = len(index_of(subject))
+    if not stems:
+        return formulas[:count], formulas[count:]
+    bound = {part.variable.value for part in whole.walk() if part.op in BINDERS and part.op not in (*_ADVICE, "ForAll")}
+
+    def is_member(member: Formula) -> bool:
+        return _stem_name(member) in stems and is_index(member) and bound.isdisjoint(indices(member.spelling))
+
+    formulas = [_with_entries(each, is_member) for each in formulas]
+    whole = Formula("And", tuple(formulas))
+    for part in whole.walk():
+        if is_entry(part) and stems[stem_of(part.value)] != len(part.args):
+            name = part.spelling.rpartition("(")[0]
+            raise InputError(f"{name} has different numbers of indices; put commas between them, or rename one")
+    return formulas[:count], [*formulas[count:], *_means(whole, formulas[count:], stems)]
+
+
+def _over_all_entries(formula: Formula) -> Formula:
+    return over_entries(formula).map(_over_all_entries)
+
+
+def _with_sole_range(term: Formula, formulas: Sequence[Formula], low: Formula, high: Formula) -> Formula:
+    term = term.map(lambda arg: _with_sole_range(arg, formulas, low, high))
+    if not _is_open(term):
+        return term
+    if term.spelling != _PAIRS:
+        return _closed(term, low, high)
+    other = term.body.args[1].args[1]
+    elsewhere = [part for each in formulas for part in _outside_pairs(each)]
+    if other in (low, high) or any(
+        other.value in each.symbols or subscripted_by(each, other.value) for each in elsewhere
+    ):
+        raise InputError(f"it is not clear whether this sum runs over {other!s} too; write its range in full")
+    return node(term.op, _closed(term, low, high), other, low, high)
+
+
+def _outside_pairs(formula: Formula) -> Iterator[Formula]:
+    """Its symbols and entries that stand under no sum."""
+    if formula.op == "sym":
+        yield formula
+    elif formula.op not in _ADVICE:
+        for arg in formula.args:
+            yield from _outside_pairs(arg)
+
+
+def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]) -> Iterator[Formula]:
+    """Beside sums of x_i, a bar over x is their mean, unless an assumption says what it is."""
+    for part in dict.fromkeys(whole.walk()):
+        name = stem_of(part.value) if is_entry(part) else part.value if part.op == "sym" else ""
+        stem = name.partition("_")[0].removesuffix("bar")
+        if stem not in stems or not name.startswith(f"{stem}bar"):
+            continue
+        if any(each.op == "==" and any(side.value == part.value for side in each.args) for each in assumptions):
+            continue
+        runs = [
+            run for run in whole.walk() if is_finite_run(run) and f"{stem}[]" in (each.value for each in run.walk())
+        ]
+        ranges = {run.ends for run in runs}
+        if part.op != "sym" or name != f"{stem}bar" or len(ranges) != 1 or runs[0].low != num(1):
+            raise InputError(f"{part!s} may be a mean of the {stem}, but it is not clear of which; define it")
+        i, n = runs[0].variable, runs[0].high
+        yield node("==", part, node("Sum", entry(stem, i), i, 1, n) / n)
+        yield n >= 1
