@@ -1,9 +1,10 @@
-"""Checking the links of a manuscript."""
+"""Checking the links of a manuscript: those that are marked, or all."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pointnull_sym.audit.entries import Settings
 from pointnull_sym.audit.findings import ClaimFinding, Notice
@@ -11,12 +12,34 @@ from pointnull_sym.audit.results import Document
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS
 from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.manuscripts.results import CheckedManuscript
 from pointnull_sym.outputs import File
 from pointnull_sym.proof.chains import Place
 from pointnull_sym.proof.checking import judgement_named
 from pointnull_sym.proof.claims import prove_all
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Text
+
+
+class Whole(NamedTuple):
+    """How manuscripts are checked whole."""
+
+    always: bool = False  # even if they have marks
+    strict: bool = False
+    given: Sequence[str] = ()
+    context: File | None = None
+    progress: Callable[[int, int], None] | None = None
+
+
+def check_whole(file: str, whole: Whole, settings: Settings, guard: Callable[[list[File]], None]) -> CheckedManuscript:
+    from pointnull_sym.manuscripts.checking import checked, outline_of
+    from pointnull_sym.manuscripts.context.outside import statements_from
+    from pointnull_sym.manuscripts.judging.verdicts import Effort
+
+    outline = outline_of(file, statements_from(whole.given, whole.context and str(whole.context)))
+    guard([*(each.name for each in outline.passages.sources.files), *filter(None, [whole.context])])
+    effort = Effort(settings.timeout, settings.digits, settings.certify)
+    return checked(outline, effort, strict=whole.strict, progress=whole.progress)
 
 
 def check_manuscript(file: str, settings: Settings, guard: Callable[[list[File]], None]) -> Document:

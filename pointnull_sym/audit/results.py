@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
 from pointnull_sym.audit.documents import Document as Document
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, TableFinding
 from pointnull_sym.errors import InputError, worst_exit_code
+from pointnull_sym.manuscripts.results import COUNTED, CheckedManuscript
+from pointnull_sym.manuscripts.summary import coverage, in_full, summary
 from pointnull_sym.render.blocks import Block, Number, Text
 from pointnull_sym.render.results import Result
 
@@ -20,6 +22,7 @@ class Audit(Result):
 
     documents: list[Document]
     detailed: bool = False
+    manuscripts: list[CheckedManuscript] = field(default_factory=list)  # those that were checked whole
 
     @property
     def claims(self) -> dict[str, ClaimFinding]:
@@ -28,11 +31,13 @@ class Audit(Result):
 
     @property
     def exit_code(self) -> int:
-        return worst_exit_code(finding.exit_code for document in self.documents for finding in document.findings)
+        codes = [finding.exit_code for document in self.documents for finding in document.findings]
+        return worst_exit_code([*codes, *(each.exit_code for each in self.manuscripts)])
 
     def only(self, *ids: str) -> Audit:
         """These claims step by step, or these tables in full. An id's prefix may be left out."""
         known = [finding.id for document in self.documents for finding in document.findings]
+        known += (link.id for each in self.manuscripts for link in each.links)
         chosen: set[str] = set()
         for name in ids:
             matches = [name] if name in known else [each for each in known if each.partition(".")[2] == name]
@@ -42,12 +47,19 @@ class Audit(Result):
                 raise InputError(f"there is no claim or table {name!r}{hint}")
             chosen.update(matches)
         kept = (document.only(chosen) for document in self.documents)
-        return replace(self, documents=[document for document in kept if document.findings], detailed=True)
+        manuscripts = [
+            replace(each, entries=[link for link in each.links if link.id in chosen]) for each in self.manuscripts
+        ]
+        return Audit([document for document in kept if document.findings], True, manuscripts)
 
     def json(self) -> dict[str, Any]:
         notices = [notice for document in self.documents for notice in document.of(Notice)]
+        claims = [claim.json() for document in self.documents for claim in document.of(ClaimFinding)]
+        counts = [each.counts() for each in self.manuscripts]
         return {
-            "claims": [claim.json() for document in self.documents for claim in document.of(ClaimFinding)],
+            "claims": [*claims, *(link.json() for each in self.manuscripts for link in each.links)],
+            "skipped": [entry.json() for each in self.manuscripts for entry in each.skipped],
+            "summary": {name: sum(each[name] for each in counts) for name in COUNTED},
             "tables": [table.json() for document in self.documents for table in document.of(TableFinding)],
             "values": [notice.json() for notice in notices if notice.exit_code != 2],
             "errors": [notice.json() for notice in notices if notice.exit_code == 2],
@@ -79,12 +91,15 @@ class Audit(Result):
         return named
 
     def headline(self) -> str:
-        return " ".join(f"{document.title}: {document.tally()}" for document in self.documents)
+        tallies = [f"{document.title}: {document.tally()}" for document in self.documents]
+        return " ".join((*tallies, *(f"{each.file}: {coverage(each)}" for each in self.manuscripts)))
 
     def blocks(self) -> list[Block]:
         if self.detailed:
-            return [block for document in self.documents for block in document.step_by_step()]
+            links = [block for each in self.manuscripts for link in each.links for block in in_full(link)]
+            return [*(block for document in self.documents for block in document.step_by_step()), *links]
         blocks = [block for document in self.documents for block in document.summary()]
+        blocks += (block for each in self.manuscripts for block in summary(each))
         if any(document.is_long for document in self.documents):
             blocks.append(Text(["Add --show ID to see one claim step by step, or one table in full."]))
         return blocks
@@ -92,6 +107,8 @@ class Audit(Result):
     def latex(self) -> str:
         from pointnull_sym.audit.article import Article
 
+        if self.manuscripts:
+            return super().latex()
         return Article(self.documents).fragment()
 
     def article(self) -> str:

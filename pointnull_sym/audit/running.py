@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from importlib import import_module
@@ -14,7 +14,7 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.audit.entries import Begun, Loaded, Settings, entries
 from pointnull_sym.audit.items import Paper
-from pointnull_sym.audit.manuscripts import check_manuscript
+from pointnull_sym.audit.manuscripts import Whole, check_manuscript, check_whole
 from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.numeric.rounding import Rounding
@@ -22,6 +22,7 @@ from pointnull_sym.outputs import File, check_output
 
 Source = Paper | str | PathLike[str]
 Guard = Callable[[list[File]], None]  # is shown the files that are read, and refuses if one of them is an output
+_MANUSCRIPTS = (".tex", ".rnw", ".md", ".rmd", ".qmd", ".ipynb")
 
 
 def bundled() -> list[Path]:
@@ -40,8 +41,17 @@ def check(
     figures: bool = False,
     fragment: File | None = None,
     certificate: File | None = None,
+    whole: bool = False,
+    strict: bool = False,
+    given: str | Sequence[str] = (),
+    context: File | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Audit:
-    """Check derivation files (.py), manuscripts (.tex) or Derivations; by default, the bundled papers.
+    """Check manuscripts, folders of them, derivation files (.py) or Derivations; by default, the bundled papers.
+
+    A manuscript with no marks is checked whole, and with `whole` so is one with marks. `given`, and the lines of the
+    file `context`, are further assumptions and definitions for those. With `strict`, a link that is unknown or unread
+    gives the exit code 3. `progress` is told how many of a manuscript's links have been judged, and of how many.
 
     A derivation file is a Python program, and is run. `timeout` bounds each claim. `fragment` names a file that the
     caller means to write: it is refused if it is one of the inputs. `certificate` names a file in which to save the
@@ -52,11 +62,16 @@ def check(
         for output in filter(None, (fragment, certificate)):
             check_output(output, inputs)
 
-    audit = guarded_audit(sources, digits, timeout, figures, guard, certify=bool(certificate))
+    manner = Whole(whole, strict, [given] if isinstance(given, str) else given, context, progress)
+    audit = guarded_audit(sources, digits, timeout, figures, guard, certify=bool(certificate), whole=manner)
     if certificate:
         from pointnull_sym.proof.certifying import save_certificate
 
-        save_certificate(certificate, ((name, claim.judgement) for name, claim in audit.claims.items()))
+        judged = [(name, claim.judgement) for name, claim in audit.claims.items()]
+        links = (link for manuscript in audit.manuscripts for link in manuscript.links if link.verdict != "unknown")
+        save_certificate(
+            certificate, [*judged, *((link.id, link.judgement) for link in links if link.judgement is not None)]
+        )
     return audit
 
 
@@ -68,34 +83,61 @@ def guarded_audit(
     guard: Guard,
     *,
     certify: bool = False,
+    whole: Whole | None = None,
 ) -> Audit:
+    """Without `whole`, a manuscript is checked only where it is marked."""
     Rounding(digits).checked()
     timeout = workers.check_timeout(timeout)
-    chosen = list(sources) or [*bundled()]
+    chosen = [each for source in sources for each in _files_of(source)] or [*bundled()]
     paths = [Path(each) for each in chosen if not isinstance(each, Paper)]
     guard([*paths])
     settings = Settings(digits, timeout, figures, {each.resolve() for each in paths}, certify)
     for path in paths:
         if not path.is_file():
             raise InputError(f"there is no file {path}")
-        if path.suffix.lower() not in (".py", ".tex"):
-            raise InputError(f"{path} is neither a derivation file (.py) nor a manuscript (.tex)")
+        if path.suffix.lower() not in ((".py", *_MANUSCRIPTS) if whole else (".py", ".tex")):
+            kinds = ".tex, .Rnw, .md, .Rmd, .qmd or .ipynb" if whole else ".tex"
+            raise InputError(f"{path} is neither a derivation file (.py) nor a manuscript ({kinds})")
+    unmarked = {
+        at for at, source in enumerate(chosen) if whole and _is_manuscript(source) and _is_whole(str(source), whole)
+    }
+    if whole and (whole.given or whole.context) and not unmarked:
+        raise InputError(
+            "`given` and `context` are for a manuscript that is checked whole; for one with marks add `whole`"
+        )
     if not sources and workers.start_method() == "fork":
         import_module("pointnull_sym.formula.bridge")  # SymPy, once for all the workers
     runs = {at: _Run(source, settings, guard) for at, source in enumerate(chosen) if not _is_manuscript(source)}
     _complete(list(runs.values()), settings)
     documents: list[Document] = []
+    manuscripts = [check_whole(str(chosen[at]), whole, settings, guard) for at in sorted(unmarked) if whole]
     for at, source in enumerate(chosen):
+        if at in unmarked:
+            continue
         for document in runs[at].documents() if at in runs else [check_manuscript(str(source), settings, guard)]:
             if documents and document.unmarked is None and document.title == documents[-1].title:  # a paper in parts
                 documents[-1].entries += document.entries
             else:
                 documents.append(document)
-    return Audit(documents)
+    return Audit(documents, manuscripts=manuscripts)
 
 
 def _is_manuscript(source: Source) -> bool:
-    return not isinstance(source, Paper) and Path(source).suffix.lower() == ".tex"
+    return not isinstance(source, Paper) and Path(source).suffix.lower() in _MANUSCRIPTS
+
+
+def _is_whole(file: str, whole: Whole) -> bool:
+    from pointnull_sym.manuscripts.finding import is_marked
+
+    return whole.always or not is_marked(Path(file))
+
+
+def _files_of(source: Source) -> Sequence[Source]:
+    if isinstance(source, Paper) or not Path(source).is_dir():
+        return [source]
+    from pointnull_sym.manuscripts.finding import manuscripts_in
+
+    return manuscripts_in(Path(source))
 
 
 class _Run:

@@ -7,8 +7,12 @@ from pointnull_sym.cli import common
 
 
 @click.command(epilog="Example: pointnull check --show gs.theorem")
-@click.argument("files", nargs=-1, metavar="[FILE.py | FILE.tex]...")
+@click.argument("files", nargs=-1, metavar="[PATH]...")
 @click.option("--show", "ids", multiple=True, metavar="ID", help="Show one claim step by step, or one table in full.")
+@click.option("--all", "whole", is_flag=True, help="Check a manuscript whole, even if it has marks.")
+@click.option("--strict", is_flag=True, help="Exit with 3 if a link of a manuscript is unknown or unread.")
+@common.given_option
+@click.option("--context", metavar="FILE", help="Assumptions and definitions for a manuscript, one on each line.")
 @common.digits_option
 @common.timeout_option
 @common.json_option
@@ -17,17 +21,31 @@ from pointnull_sym.cli import common
 def command(
     files: tuple[str, ...],
     ids: tuple[str, ...],
+    whole: bool,
+    strict: bool,
+    given: tuple[str, ...],
+    context: str | None,
     digits: int,
     timeout: float,
     as_json: bool,
     tex: str | None,
     certificate: str | None,
 ) -> None:
-    """Check derivation files and LaTeX manuscripts; with no file, the bundled papers.
+    """Check manuscripts, folders of them and derivation files; with no path, the bundled papers.
 
-    A derivation file is a Python program, and is run. A manuscript is only read.
+    A manuscript (.tex, .Rnw, .md, .Rmd, .qmd or .ipynb) is only read. A derivation file (.py) is a program, and is run.
     """
-    audit = check(*files, digits=digits, timeout=timeout, fragment=tex, certificate=certificate)
+    audit = check(
+        *files,
+        digits=digits,
+        timeout=timeout,
+        fragment=tex,
+        certificate=certificate,
+        whole=whole,
+        strict=strict,
+        given=given,
+        context=context,
+    )
     for error in audit.json()["errors"] if as_json else ():
         click.echo(f"{error['file']}:{error['line']}: error: {error['message']}", err=True)
     common.show(audit.only(*ids) if ids else audit, as_json, tex)

@@ -76,6 +76,10 @@ class Sources:
         line = bisect_right(file.line_starts, at)
         return file.name, file.lines[line - 1] if file.lines else line
 
+    def text_at(self, at: int) -> str:
+        """That of the whole file."""
+        return self._file(at).text
+
     def start_of_file(self, at: int) -> int:
         return self._file(at).start
 

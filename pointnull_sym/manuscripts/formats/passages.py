@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.displays import Display, Finder
 from pointnull_sym.formula.latex.sources import Sources
-from pointnull_sym.formula.latex.tex import DEFINERS, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled, tokens
 from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
 
@@ -37,6 +37,7 @@ class Maths(NamedTuple):
 @dataclass
 class Passages:
     sources: Sources
+    macros: Macros  # as they stand at the end
     prose: str = ""  # a line for each paragraph, with every formula between single dollar signs
     formulas: list[Maths] = field(default_factory=list)
     sections: list[int] = field(default_factory=list)  # where each starts in the prose
@@ -63,7 +64,7 @@ class _WholeFinder(Finder):
 
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources, with_marks=False)
-        self.passages, self.words, self.length = Passages(sources), list[str](), 0
+        self.passages, self.words, self.length = Passages(sources, self.macros), list[str](), 0
         self.packages: set[str] = set()
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:

@@ -37,6 +37,7 @@ _PAIRS = {
     (r"\not", "="): "!=",
 }
 _ARROWS = {sign for sign, (kind, _) in vocabulary.SIGNS.items() if kind == "IMPLIES"} | {r"\therefore"}
+_LAYOUT = ("\\\\", "&", r"\quad")
 _OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\pm", r"\mp")
 _CONDITION = re.compile(r"\b(if|for|when\w*|where|provided|with|unless|assuming|given|under|such that|s\.t|subject)\b")
 _LINKING = re.compile(
@@ -110,10 +111,23 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             yield _Piece("stop", [token], text)
         else:
             last = _group_end(items, place)
+            if (
+                last > place
+                and text != "{"
+                and not text.startswith(r"\begin")
+                and not _has_environment(items[place:last])
+            ):
+                yield _Piece("term", [each for each in items[place : last + 1] if each.text not in _LAYOUT])
+                place = last + 1
+                continue
             kinds = {"\\\\": "row", "&": "gap", r"\quad": "gap", ":": "colon", r"\forall": "words"}
             kind = "arrow" if text in _ARROWS else kinds.get(text, "term")
             yield _Piece(kind, items[place : last + 1], "for" if text == r"\forall" else "")
         place = last + 1
+
+
+def _has_environment(items: list[Tex]) -> bool:
+    return any(each.text.startswith(r"\begin") for each in items)
 
 
 def _group_end(items: list[Tex], first: int) -> int:

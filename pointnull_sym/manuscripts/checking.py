@@ -1,0 +1,115 @@
+"""Checking every link of a manuscript."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from pointnull_sym import workers
+from pointnull_sym.formula.latex.binders import PROVISIONAL
+from pointnull_sym.formula.latex.tex import spelled
+from pointnull_sym.manuscripts.context import outside
+from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.questions import Question, question
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.formats import read_passages
+from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
+from pointnull_sym.manuscripts.results import CheckedManuscript, Link, Site, Skipped, Span, Typeset
+from pointnull_sym.proof.claims import failure
+
+Progress = Callable[[int, int], None]  # is told how many links have been judged, and of how many
+
+
+def outline_of(file: str, given: Sequence[tuple[str, Span]] = ()) -> Outline:
+    """Reads a manuscript, and proves nothing."""
+    outline = Outline(read_passages(file))
+    for text, span in given:
+        outside.take(outline, text, span)
+    outline.read()
+    return outline
+
+
+def checked(
+    outline: Outline, effort: Effort, *, strict: bool = False, progress: Progress | None = None
+) -> CheckedManuscript:
+    steps = [each for each in outline.entries if isinstance(each, Step)]
+    questions: list[Question] = [each for step in steps if (each := question(step, outline)) is not None]
+    outcomes: dict[int, Outcome] = {}
+    for each, answer in zip(
+        questions, workers.stream(partial(settled, effort=effort), questions, effort.seconds), strict=True
+    ):
+        is_failure = isinstance(answer, Exception)
+        outcomes[each.step.number] = (
+            Outcome("open", each.step.statement, reason=failure(answer)) if is_failure else answer
+        )
+        if progress:
+            progress(len(outcomes), len(questions))
+    passages, sources = outline.passages, outline.passages.sources
+    texts = {each.name: each.text for each in sources.files}
+    manuscript = CheckedManuscript(sources.files[0].name, texts, strict=strict)
+    manuscript.formulas += (_typeset(passages, each) for each in passages.formulas)
+    on_line = Counter[tuple[str, int]]()
+    for entry in outline.entries:
+        manuscript.entries.append(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
+    for problem in passages.problems:
+        span = passages.span(problem.at, problem.at)
+        manuscript.entries.append(Skipped(Site(span, span, span), "unread", problem.problem))
+    return manuscript
+
+
+def _typeset(passages: Passages, maths: Maths) -> Typeset:
+    span = passages.span(maths.start, maths.end)
+    rest = passages.sources.text_at(maths.start)[span.end : span.end + 40]
+    closers = ("$$" if not maths.is_inline else "$", r"\]", r"\)", rf"\end{{{maths.environment}}}")
+    length = next((len(each) for each in closers if rest.startswith(each)), 0)
+    return Typeset(span._replace(end=span.end + length), spelled(maths.body).strip(), maths.environment)
+
+
+def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str, int]]) -> Link | Skipped:
+    outcome = outcomes.get(step.number)
+    if outcome is None:
+        return Skipped(step.site, step.otherwise or "premise", statement=step.statement)
+    verdict, reason = _in_company(step, outcome, outcomes)
+    if verdict == "unread":
+        return Skipped(step.site, "unread", reason)
+    statement = outcome.statement
+    if outcome.judgement is not None and any(part.op in PROVISIONAL for part in statement.walk()):
+        statement = outcome.judgement.goal.claim
+    if verdict == "open" and (kind := step.otherwise or ("premise" if _is_solved(step, outcomes) else None)):
+        return Skipped(step.site, kind, statement=statement)
+    place = step.site.file, step.site.line
+    on_line[place] += 1
+    name = f"{place[0]}:{place[1]}" + (f".{on_line[place]}" if on_line[place] > 1 else "")
+    if verdict in ("proved", "refuted"):
+        return Link(
+            name, step.site, statement, "proved" if verdict == "proved" else "refuted", outcome.given, outcome.judgement
+        )
+    judgement = outcome.judgement if outcome.verdict == "unknown" else None
+    return Link(name, step.site, statement, "unknown", outcome.given, judgement, reason)
+
+
+def _is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
+    """Whether the next row follows from this one, which is then an equation that is being solved."""
+    following = outcomes.get(step.number + 1)
+    return step.role != "later" and following is not None and following.by_row and following.verdict == "proved"
+
+
+def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:
+    """The verdict and its reason, in the light of the other links."""
+    if outcome.repeats is not None:
+        if outcome.repeats and all(each in outcomes and outcomes[each].verdict == "proved" for each in outcome.repeats):
+            return "proved", ""
+        lines = [each.span.line for each in outcome.given if each.span]
+        return "open", f"it repeats line {lines[0]}, which is not established"
+    if outcome.verdict == "refuted" and step.role != "later":
+        before = outcomes.get(step.number - 1)
+        is_solving = (
+            step.follows
+            or _is_solved(step, outcomes)
+            or (before is not None and before.by_row and before.verdict == "proved")
+        )
+        if outcome.by_row and not is_solving:
+            return "open", "it does not follow from the equation before, but may be another one"
+        if not outcome.by_row and _is_solved(step, outcomes):
+            return "open", "it is an equation that the next row solves"
+    return outcome.verdict, outcome.reason

@@ -1,0 +1,62 @@
+"""What the words before a formula say of it: that it is assumed, that it follows, or that it explains a name."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+
+_SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
+_CUES = re.compile(
+    r"\b(?:(?P<case>if|when(?:ever)?|at(?= $)|for(?= $)|under(?= $)|case|(?:setting|taking|choosing)(?= $)|unless)"
+    r"|(?P<assumed>assum\w+|suppos\w+|let(?:ting)?|put(?:ting)?|defin\w+|denot\w+|writ(?:e|ing)(?= $)|where"
+    r"|such that|satisf\w+|set|requir\w+|constrain\w+|conditions?|subject to|provided|hypothes\w+|equat(?:e|ing)"
+    r"|solve|solutions? (?:of|to)|roots? of|at which|for which|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
+    r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
+    r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving))\b"
+)
+_SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
+_WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
+_PART = re.compile(r"^\W{0,3}(?:(Theorem|Proposition|Lemma|Corollary)|Proof|Remark|Example|Definition)\b", re.MULTILINE)
+_VARIABLE = re.compile(
+    r"\b(?:function of|free of|(?:depend\w*|involv\w+)(?: on)?|proportional in) \$ ?(\\?[A-Za-z]+) ?\$"
+)
+
+
+class Cues(NamedTuple):
+    mood: str  # "case", "assumed", "follows" or "", by the last such word in its sentence
+    is_solving: bool
+    explains: bool  # it stands in a "where" clause of the display before
+    in_theorem: bool
+    variable: str  # the LaTeX of the symbol in "as a function of ...", or ""
+
+
+class CueReader:
+    def __init__(self, passages: Passages) -> None:
+        self.prose = passages.prose
+        self.sentences = [0, *(found.end() for found in _SENTENCE_END.finditer(self.prose))]
+        self.parts = [(found.start(), bool(found[1])) for found in _PART.finditer(self.prose)]
+        self.parts = sorted([*self.parts, *((start - 1, False) for start in passages.sections)])
+        self.where_until = 0
+
+    def sentence_start(self, place: int) -> int:
+        return self.sentences[bisect_right(self.sentences, place) - 1]
+
+    def of(self, maths: Maths) -> Cues:
+        """To be asked of each formula in turn."""
+        start = maths.place.start
+        before = self.prose[max(self.sentence_start(start), start - 600) : start]
+        words = re.sub(r"\$[^$]*\$", "@", before).lower()
+        words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", words)  # the cue for a list is that of its first item
+        moods = [found.lastgroup or "" for found in _CUES.finditer(words)]
+        part = bisect_right(self.parts, (start, True)) - 1
+        variables = _VARIABLE.findall(self.prose[max(0, start - 300) : start])
+        explains = start < self.where_until
+        if not maths.is_inline and _WHERE.match(self.prose, maths.place.stop):
+            following = bisect_right(self.sentences, maths.place.stop + 3)
+            self.where_until = self.sentences[following] if following < len(self.sentences) else len(self.prose)
+        in_theorem = part >= 0 and self.parts[part][1]
+        mood = moods[-1] if moods else ""
+        if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
+            mood = ""
+        return Cues(mood, bool(_SOLVING.search(words)), explains, in_theorem, variables[-1] if variables else "")

@@ -1,0 +1,95 @@
+"""What a link is taken to assume without saying: that its sides have values, and the usual signs of some letters."""
+
+import re
+from collections.abc import Iterator
+
+from pointnull_sym.formula import densities
+from pointnull_sym.formula.calculus import domain, rational
+from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, infinity, node, num
+from pointnull_sym.manuscripts.results import Assumption
+
+_POSITIVE = re.compile(r"(sigma|tau)(hat)?(_\w+)?|n(_\w+)?")
+_SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", "<", "<=", ">", ">=", "Proportional", "Integral")
+
+
+def for_values(
+    term: Formula, bound: frozenset[str] = frozenset(), indices: frozenset[str] = frozenset()
+) -> Iterator[Formula]:
+    """Conditions under which a term has a value. They are the usual ones, such as x > 0 for x**a, not the weakest."""
+    for condition in conjuncts(_needed(term)):
+        if condition.symbols.isdisjoint(bound | _outside_entries(condition, indices)) and _mentions_names(condition):
+            yield condition
+    if term.op in BINDERS:
+        variable = frozenset((term.variable.value,))
+        if is_finite_run(term):
+            yield from for_values(term.body, bound, indices | variable)
+        elif term.op == "Derivative" and term.point == term.variable:
+            yield from for_values(term.body, bound, indices)
+        else:
+            yield from for_values(term.body, bound | variable, indices)
+    if term.op not in ("Piecewise", "E", "Var", "Cov", "P"):
+        for arg in term.ends if term.op in BINDERS else term.args:
+            yield from for_values(arg, bound, indices)
+
+
+def _mentions_names(condition: Formula) -> bool:
+    return any(part.op in ("sym", "call", "E", "Var", "Cov", "P") for part in condition.walk())
+
+
+def _outside_entries(formula: Formula, indices: frozenset[str]) -> frozenset[str]:
+    """Those of the indices that occur other than in an entry such as x[i]."""
+    if is_entry(formula):
+        return frozenset()
+    if formula.op == "sym":
+        return formula.symbols & indices
+    return formula.symbols & frozenset[str]().union(*(_outside_entries(arg, indices) for arg in formula.args))
+
+
+def _needed(term: Formula) -> Formula:
+    op, args = term.op, term.args
+    if op == "pow" and rational(args[1]) is None:
+        is_negative = args[0].op == "neg" and not args[0].symbols
+        return node("integer", args[1]) if is_negative else args[0] > 0
+    if op in ("gamma", "beta", "polygamma"):
+        return all_of(each > 0 for each in args[1 if op == "polygamma" else 0 :])
+    if op == "factorial":
+        return all_of([node("integer", args[0]), args[0] >= 0])
+    if op == "binomial":
+        return all_of([node("integer", args[0]), node("integer", args[1]), args[1] >= 0, args[1] <= args[0]])
+    if op == "pdf":
+        return _in_support(*args)
+    if is_finite_run(term):
+        return term.low <= term.high
+    if op in BINDERS or op in ("Piecewise", "law", "call") or term.is_statement:
+        return TRUE
+    return domain(term)
+
+
+def _in_support(law: Formula, x: Formula) -> Formula:
+    low, high = densities.support(law)
+    order = "<=" if densities.is_discrete(law) else "<"
+    inside = [node(order, *pair) for pair in ((low, x), (x, high)) if not any(map(infinity, pair))]
+    if densities.is_discrete(law):
+        inside.append(node("integer", x))
+    return all_of([*densities.conditions(law), *inside])
+
+
+def existence(term: Formula) -> Iterator[Formula]:
+    """That each outermost integral, series, limit and derivative exists."""
+    if term.op in BINDERS and not is_finite_run(term):
+        yield node("Defined", term)
+    elif term.op not in BINDERS and term.op != "Piecewise":
+        for arg in term.args:
+            yield from existence(arg)
+
+
+def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
+    """Standard deviations and sample sizes are positive, where a sign could matter and none is stated."""
+    is_sensitive = any(
+        part.op in _SENSITIVE or (part.op == "pow" and (rational(part.args[1]) or 0.5) % 1) for part in statement.walk()
+    )
+    symbols = {part.value: part for part in statement.walk() if part.op == "sym" and part.value in statement.symbols}
+    for name in sorted(symbols.keys() - bounded) if is_sensitive else ():
+        if _POSITIVE.fullmatch(name):
+            yield Assumption(symbols[name] > num(0), None, "as usual for this letter")

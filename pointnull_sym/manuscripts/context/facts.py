@@ -1,0 +1,99 @@
+"""What a manuscript says of its names, and where."""
+
+from bisect import bisect_right, insort
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.results import Assumption, Span
+
+Kind = Literal["definition", "proportion", "value", "constraint", "bound", "law", "independence", "unread"]
+Key = str | Formula
+
+MOST_CONSULTED = 12  # facts about one name on each side of a place, so that checking stays linear in the length
+
+
+class Position(NamedTuple):
+    order: float  # the number of the chain; for what follows "where", just under that of the display before
+    section: int
+    chain: int
+
+
+OUTSIDE = Position(-1, -1, -1)
+
+
+class Fact(NamedTuple):
+    """A `value` is a special case, such as n = 10. A `proportion` defines its left side up to a constant factor."""
+
+    kind: Kind
+    statement: Formula
+    position: Position = OUTSIDE
+    span: Span | None = None
+    why: str = ""  # it is assumed, if the manuscript does not state it
+    doubts: tuple[Doubt, ...] = ()
+    steps: tuple[int, ...] = ()  # the numbers of the links by which the manuscript arrives at it
+    claimed: bool = False  # a theorem states it, and its proof is still to come
+
+    @property
+    def head(self) -> Formula:
+        return self.statement.args[0]
+
+    @property
+    def body(self) -> Formula:
+        return self.statement.args[1]
+
+    @property
+    def assumption(self) -> Assumption:
+        return Assumption(self.statement, self.span, self.why)
+
+
+def is_name(term: Formula) -> bool:
+    """Whether an equation could define it: a symbol, its square, or a function at its parameters."""
+    if term.op == "pow" and term.args[1] == num(2):
+        return term.args[0].op == "sym"
+    if term.op == "call":
+        return all(_parameter(arg).op in ("sym", "call") for arg in term.args) and len(set(term.args)) == len(term.args)
+    return term.op == "sym"
+
+
+def _parameter(argument: Formula) -> Formula:
+    return argument.args[0] if argument.op == "pow" and argument.args[1] == num(2) else argument
+
+
+def key_of(head: Formula) -> Key:
+    """A name, or else the very term."""
+    return str(_parameter(head).value) if is_name(head) else head
+
+
+class Facts:
+    def __init__(self) -> None:
+        self._about = defaultdict[tuple[str, Key], list[Fact]](list)
+
+    def add(self, fact: Fact) -> None:
+        keys: list[Key] = sorted(names_in(fact.statement))
+        if fact.kind in ("definition", "proportion", "value", "law"):
+            keys = [key_of(fact.head)]
+        for key in keys:
+            insort(self._about[fact.kind, key], fact, key=attrgetter("position.order"))
+
+    def before(self, kind: Kind, key: Key, position: Position) -> list[Fact]:
+        """The latest first. What is given from outside the manuscript comes before all else."""
+        facts = self._about.get((kind, key), [])
+        end = bisect_right(facts, position.order, key=attrgetter("position.order"))
+        outside = [each for each in facts[:MOST_CONSULTED] if each.position == OUTSIDE]
+        recent = reversed(facts[max(len(outside), end - MOST_CONSULTED) : end])
+        return [*outside, *(each for each in recent if each.position.chain != position.chain)]
+
+    def after(self, kind: Kind, key: Key, position: Position) -> list[Fact]:
+        """The earliest first."""
+        facts = self._about.get((kind, key), [])
+        start = bisect_right(facts, position.order, key=attrgetter("position.order"))
+        return [each for each in facts[start : start + MOST_CONSULTED] if each.position.chain != position.chain]
+
+    def around(self, kind: Kind, key: Key, position: Position) -> Iterator[Fact]:
+        """Those before, and then those that follow in the same section."""
+        yield from self.before(kind, key, position)
+        yield from (each for each in self.after(kind, key, position) if each.position.section == position.section)

@@ -1,0 +1,114 @@
+"""The densities that a model gives: from the laws of its variables, by the product rule, and by Bayes' rule."""
+
+from collections.abc import Callable
+
+from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.densities import support
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position, key_of
+from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+Lookup = Callable[[str], Fact | None]
+
+
+def variable_name(term: Formula) -> str:
+    """As a density names it: the entries y[i] are the sample y."""
+    key = key_of(term)
+    return stem_of(key) if is_entry(term) and isinstance(key, str) else str(key)
+
+
+def conditions_of(law: Fact) -> list[Formula]:
+    return [each.args[0] if each.op == "==" else each for each in law.statement.args[2:]]
+
+
+class Model:
+    """The laws that are in force at one place."""
+
+    def __init__(self, facts: Facts, position: Position, glossary: Glossary, usage: Usage) -> None:
+        self.facts, self.position, self.glossary, self.usage = facts, position, glossary, usage
+
+    def laws(self, name: str) -> list[Fact]:
+        """The nearest first. A density may call X by the name of its value x."""
+        stem = name.removesuffix("_i")
+        for key in (stem, f"{stem}[]", stem.upper(), f"{stem.upper()}[]") if len(stem) == 1 else (stem, f"{stem}[]"):
+            if found := list(self.facts.around("law", key, self.position)):
+                return found
+        return []
+
+    def is_posterior(self, law: Fact) -> bool:
+        """Whether it is conditional on data whose own law depends on the variable."""
+        name = variable_name(law.head)
+        data = (each for condition in conditions_of(law) for each in self.laws(variable_name(condition)))
+        return any(name in each.body.symbols and each.position < law.position for each in data)
+
+    def prior(self, name: str, events: tuple[Formula, ...] | None = None) -> Fact | None:
+        """The variable's law in the model. With `events`, only one that holds under them."""
+        for law in self.laws(name):
+            needed = [event for each in conditions_of(law) if (event := as_event(each)) is not None]
+            if not self.is_posterior(law) and (events is None or set(needed) <= set(events)):
+                return law
+        return None
+
+    def density(self, name: str, defined: Lookup, *, up_to_constant: bool) -> Fact | None:
+        """A definition of an abstract density, if the model gives one. `defined` gives the manuscript's own."""
+        density = self.glossary.densities[name]
+        of = [each for each in density.of if isinstance(each, str)]
+        given = [each for each in density.given if isinstance(each, str)]
+        events = tuple(each for each in density.given if not isinstance(each, str))
+        if len(of) != len(density.of) or len(of) > 2 or any(each.endswith("_squared") for each in density.variables):
+            return None
+        head = self.call(density)
+
+        def known(first: str, *others: str) -> Formula | None:
+            plain, conditional = (self.call(Density((first,), (*others, *more))) for more in ((), events))
+            if (law := self.prior(first, events)) is not None:
+                return conditional if self.fits(law, list(others)) else None
+            return next((each for each in (conditional, plain) if defined(each.value)), None)
+
+        if len(of) == 2:
+            for first, second in (of, of[::-1]) if not given else ():
+                factors = known(first, second), known(second)
+                if factors[0] is not None and factors[1] is not None:
+                    return Fact("definition", node("==", head, factors[0] * factors[1]), why="by the product rule")
+            return None
+        law = self.prior(of[0], events)
+        if law is not None and self.fits(law, given):
+            return law._replace(kind="definition", statement=node("==", head, self.value(law, of[0])))
+        if len(given) == 1:
+            likelihood, prior = known(given[0], of[0]), known(of[0])
+            if likelihood is not None and prior is not None:
+                joint = likelihood * prior
+                body = joint if up_to_constant else joint / self.call(Density((given[0],), events))
+                return Fact("definition", node("==", head, body), why="by Bayes' rule")
+        parents = self.parents(law) if law is not None and not given else []
+        if len(parents) == 1 and (parent := self.prior(parents[0], events)) is not None and not is_entry(parent.head):
+            likelihood, prior = known(of[0], parents[0]), known(parents[0])
+            if likelihood is not None and prior is not None:
+                body = node("Integral", likelihood * prior, sym(parents[0]), *support(parent.body))
+                return Fact("definition", node("==", head, body), why="as a marginal density")
+        return None
+
+    def parents(self, law: Fact) -> list[str]:
+        return [name for name in sorted(law.body.symbols) if self.prior(name) is not None]
+
+    def fits(self, law: Fact, given: list[str]) -> bool:
+        """Whether a law is that of its variable given just these: all its random parameters, and no data."""
+        name = variable_name(law.head)
+        children = (self.prior(each) for each in given)
+        return set(self.parents(law)) <= set(given) and not any(
+            each and name in names_in(each.body) for each in children
+        )
+
+    def call(self, density: Density) -> Formula:
+        ordered = Density(density.of, tuple(sorted(density.given, key=str)))
+        return Formula("call", tuple(map(sym, ordered.variables)), self.glossary.density(*ordered))
+
+    def value(self, law: Fact, variable: str) -> Formula:
+        if not is_entry(law.head) or variable.endswith("_i"):
+            return Formula("pdf", (law.body, sym(variable)))
+        index = law.head.args[0]
+        size = self.usage.samples.get(variable) or self.usage.ranges.get(str(index), (1, "n"))[1]
+        return node("Product", Formula("pdf", (law.body, entry(variable, index))), index, num(1), sym(size))

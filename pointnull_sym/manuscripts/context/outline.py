@@ -1,0 +1,148 @@
+"""A whole manuscript as a list of links to check and relations to skip, with the facts that it states."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from pointnull_sym.formula.latex.tex import tokens
+from pointnull_sym.manuscripts.context.cues import CueReader, Cues
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts, Position
+from pointnull_sym.manuscripts.context.prose import statements_in
+from pointnull_sym.manuscripts.context.roles import ChainReader
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+from pointnull_sym.manuscripts.reading.chains import Chain, chains
+from pointnull_sym.manuscripts.reading.glossary import Glossary
+from pointnull_sym.manuscripts.reading.terms import TermReader
+from pointnull_sym.manuscripts.reading.usage import usages
+from pointnull_sym.manuscripts.results import Site, Skipped, Span
+
+_TRAILING = re.compile(r"(?:\s|\\[,;!: ]|(?<!\\)%[^\n]*)+\Z")
+_ASSUMED = Cues("assumed", False, False, False, "")
+
+
+class Outline:
+    def __init__(self, passages: Passages) -> None:
+        self.passages, self.facts, self.glossary = passages, Facts(), Glossary()
+        self.chains = list(_chains_of(passages.formulas))
+        self.usages = usages(passages, self.chains)
+        self.entries: list[Step | Skipped] = []
+        self.count = 0  # of the chains so far
+        self.previous: Fact | None = None
+        self.anchor = 0.0
+
+    def read(self) -> None:
+        passages, cue_reader = self.passages, CueReader(self.passages)
+        by_formula = {start: list(group) for start, group in groupby(self.chains, lambda each: each.maths.place.start)}
+        in_words = statements_in(passages.prose)[::-1]
+        for maths in passages.formulas:
+            while in_words and in_words[-1][0] < maths.place.stop:
+                self.said(in_words.pop()[1], maths)
+            self.formula(by_formula.get(maths.place.start, []), cue_reader.of(maths))
+        for _, latex in reversed(in_words):
+            self.said(latex, passages.formulas[-1])
+
+    def reader_at(self, place: int) -> TermReader:
+        return TermReader(self.usages[self.passages.section(place)], self.glossary)
+
+    def said(self, latex: str, near: Maths) -> None:
+        """Takes what the prose says in words. It gives facts, but no entries."""
+        body = [each._replace(at=near.start) for each in tokens(latex)]
+        position = Position(self.count - 0.75, self.passages.section(near.place.start), -2)
+        for chain in chains(near._replace(body=body, environment="inline")):
+            reader = self.reader_at(near.place.start)
+            if chain.signs:
+                ChainReader(chain, self.sites(chain), position, position, _ASSUMED, reader, self.facts, 0).entries()
+
+    def given(self, chain: Chain, span: Span) -> list[Step | Skipped]:
+        """Takes a statement from outside the manuscript."""
+        sites = [Site(span, span, span)] * len(chain.signs)
+        reader = TermReader(self.usages[-1], self.glossary)
+        return ChainReader(chain, sites, OUTSIDE, OUTSIDE, _ASSUMED, reader, self.facts, 0).entries()
+
+    def formula(self, found: list[Chain], cues: Cues) -> None:
+        """The conditions are read first, since the other chains need them."""
+        found = [each for each in found if each.signs]
+        if not found:
+            return
+        maths = found[0].maths
+        section, first = self.passages.section(maths.place.start), self.count
+        if not (maths.is_inline or cues.explains):
+            self.anchor = first - 0.5
+        self.count += len(found)
+        premises = _premises(found)
+        numbers = [len(self.entries)]
+        for chain in found:
+            numbers.append(numbers[-1] + len(chain.signs))
+        results: dict[int, list[Step | Skipped]] = {}
+        conditions: list[tuple[int, Fact]] = []
+        for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
+            chain, position = found[at], Position(first + at, section, first + at)
+            is_premise = chain in premises
+            anchor = (
+                position._replace(order=self.anchor if cues.explains else first - 0.25)
+                if is_premise or cues.explains
+                else position
+            )
+            own_cues = cues._replace(mood="assumed") if is_premise else cues
+            is_solving = (
+                self.previous is not None
+                and self.previous.kind == "constraint"
+                and self.previous.position.chain >= first
+            )
+            if at and not is_premise and (chain.lead == "arrow" or cues.mood == "case" or is_solving):
+                own_cues = cues._replace(mood="follows" if chain.lead == "arrow" else "")
+            reader = ChainReader(
+                chain,
+                self.sites(chain),
+                position,
+                anchor,
+                own_cues,
+                self.reader_at(maths.place.start),
+                self.facts,
+                numbers[at],
+            )
+            if not is_premise:
+                rows = {each.row for each in found if each not in premises}
+                reader.conditions = tuple(
+                    fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= max(rows)
+                )
+                is_near = self.previous is not None and self.previous.position.section == section
+                reader.previous = self.previous if is_near and not maths.is_inline else None
+            results[at] = reader.entries()
+            if is_premise and chain.word not in ("where", "with"):
+                stated = (each.statement for each in results[at] if each.statement is not None)
+                conditions += [(chain.row, reader.fact("constraint", each, 0)) for each in stated if each.op != "~"]
+            elif not (is_premise or maths.is_inline):
+                self.previous = reader.equation
+        self.entries += (entry for at in sorted(results) for entry in results[at])
+
+    def sites(self, chain: Chain) -> list[Site]:
+        sides = [self.trimmed(side.start, side.end) for side in chain.sides]
+        signs = [self.trimmed(sign.start, sign.end) for sign in chain.signs]
+        return [Site(sign, left, right) for sign, (left, right) in zip(signs, pairwise(sides), strict=True)]
+
+    def trimmed(self, start: int, end: int) -> Span:
+        span = self.passages.span(start, end)
+        text = self.passages.sources.text_at(start)[max(span.start, span.end - 200) : span.end]
+        trailing = _TRAILING.search(text)
+        return span._replace(end=span.end - len(trailing[0])) if trailing else span
+
+
+def _chains_of(formulas: Sequence[Maths]) -> Iterator[Chain]:
+    before = None
+    for maths in formulas:
+        found = chains(maths, None if maths.is_inline else before)
+        yield from found
+        if not maths.is_inline:
+            before = next((each for each in reversed(found) if each.lead in ("", "arrow")), None)
+
+
+def _premises(found: list[Chain]) -> list[Chain]:
+    """The conditions, and the bounds that stand beside another statement."""
+    return [
+        chain
+        for chain in found
+        if chain.lead == "condition"
+        or (chain.lead == "aside" and all(sign.kind in ("<", "<=", ">", ">=", "!=", "in") for sign in chain.signs))
+    ]

@@ -1,0 +1,76 @@
+"""Models, signs and independence that a manuscript states in words, as the LaTeX that would say the same."""
+
+import re
+from collections.abc import Iterator
+
+_NAME = r"(?:\\(?:bar|hat|tilde) ?\{? ?)?\\?[A-Za-z]+\}?(?:_(?:\{[^{}$]*\}|\\?\w+))?(?:\^\{?[2c]\}?)?"
+_VALUE = r"(?:\$ ?(?P<{0}>[^$<>=]+?) ?(?:(?:[<>=]|\\in\b|\\ge)[^$]*)?\$|(?P<{0}_number>zero|one|[0-9.]*[0-9]))"
+_SUBJECT = re.compile(rf"(?<!given )(?<!on )\$ ?({_NAME})( ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)?(?: ?[<>][^$]*)? ?\$")
+_FILLER = r"(?: [a-z-]+){0,3}?,? (?:with|of|having) (?:an? |the )?(?:(?:un)?known |common )?"
+_AND = r",? and (?:an? )?(?:(?:un)?known |common )?"
+_FIRST, _SECOND = _VALUE.format("a"), _VALUE.format("b")
+_MODELS = [
+    (re.compile(pattern, re.IGNORECASE), law)
+    for pattern, law in (
+        (rf"\b(?:normal(?:ly)?|Gaussian){_FILLER}mean {_FIRST}{_AND}variance {_SECOND}", "N({a}, {b})"),
+        (rf"\b(?:normal(?:ly)?|Gaussian){_FILLER}mean {_FIRST}{_AND}standard deviation {_SECOND}", "N({a}, ({b})^2)"),
+        (rf"\b(?:normal(?:ly)?|Gaussian){_FILLER}mean {_FIRST}{_AND}precision {_SECOND}", "N({a}, 1/({b}))"),
+        (r"(?<=is |be )(?:an? )?standard normal(?! (?:density|distribution function|c|quantile|p))", "N(0, 1)"),
+        (rf"\bexponential(?:ly)?{_FILLER}rate(?: parameter)? {_FIRST}", r"Exp(\mathrm{{rate}} = {a})"),
+        (rf"\bexponential(?:ly)?{_FILLER}mean {_FIRST}", r"Exp(\mathrm{{mean}} = {a})"),
+        (rf"\bPoisson{_FILLER}(?:mean|rate|parameter) {_FIRST}", "Poisson({a})"),
+        (rf"\bBernoulli{_FILLER}(?:success )?(?:probability|parameter|mean) {_FIRST}", "Bernoulli({a})"),
+        (rf"\bgamma{_FILLER}shape {_FIRST}{_AND}rate {_SECOND}", r"Gamma({a}, \mathrm{{rate}} = {b})"),
+        (rf"\bgamma{_FILLER}shape {_FIRST}{_AND}scale {_SECOND}", r"Gamma({a}, \mathrm{{scale}} = {b})"),
+        (rf"\bbeta{_FILLER}(?:shapes?|(?:shape )?parameters) {_FIRST}{_AND}{_SECOND}", "Beta({a}, {b})"),
+    )
+]
+_NAMED_LAW = re.compile(
+    r"\b(?:is|are|be|follows?|has|have|from)(?: (?:an?|the|i\.?i\.?d\.?|independent(?:ly)?,?|distributed|as|each))* "
+    r"\$ ?((?:\\[a-z]+ ?\{ ?)?[A-Z][A-Za-z]*\}? ?\([^$|;=]*\)) ?\$"
+)
+_POSITIVE = re.compile(
+    rf"\b(?:standard (?:deviation|error)|variance|precision|rate|shape|scale|sample size|positive(?: \w+)?)"
+    rf" \$ ?({_NAME}) ?\$|\$ ?({_NAME})( ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)? ?\$"
+    r" (?:is|are|be) (?:an? )?(?:strictly )?positive\b(?![ -](?:semi|def))"
+)
+_INDEPENDENT = re.compile(
+    rf"\$ ?({_NAME}) ?\$ and \$ ?({_NAME}) ?\$ (?:are|be) (?:two )?(?:conditionally |statistically )?independent"
+    rf"(?: \w+)?((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
+)
+_NUMBERS = {"zero": "0", "one": "1"}
+
+
+def statements_in(prose: str) -> list[tuple[int, str]]:
+    """Each with its place in the prose."""
+    return sorted([*_models(prose), *_signs(prose), *_independence(prose)])
+
+
+def _models(prose: str) -> Iterator[tuple[int, str]]:
+    for pattern, law in (*_MODELS, (_NAMED_LAW, "")):
+        for found in pattern.finditer(prose):
+            sentence = re.split(r"(?<!i\.i\.d)\. |\n", prose[max(0, found.start() - 200) : found.start()])[-1]
+            if not (subjects := _SUBJECT.findall(sentence)) or "density" in sentence[-30:] + found[0]:
+                continue
+            values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
+            yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"
+
+
+def _member(name: str, rest_of_list: str) -> str:
+    return re.sub(r"_\{?1\}?$", "_i", name) if rest_of_list else name
+
+
+def _signs(prose: str) -> Iterator[tuple[int, str]]:
+    for found in _POSITIVE.finditer(prose):
+        if not re.search("[_^]", found[1] or "") or "^" not in found[1]:
+            yield found.start(), f"{found[1] or _member(found[2], found[3])} > 0"
+
+
+def _independence(prose: str) -> Iterator[tuple[int, str]]:
+    for found in _INDEPENDENT.finditer(prose):
+        first, second = found[1], found[2]
+        both = rf"{first} \cap {second}" if re.fullmatch("[A-H](_.*)?", first) else f"{first}, {second}"
+        for given in [rf" \mid {each}" for each in re.findall(r"\$([^$]*)\$", found[3])] or [""]:
+            yield found.start(), f"p({both}{given}) = p({first}{given}) p({second}{given})"
+        if not found[3]:
+            yield found.start(), rf"{first} \perp {second}"

@@ -1,0 +1,200 @@
+"""Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
+from pointnull_sym.manuscripts.context.models import Model, conditions_of, variable_name
+from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
+
+MAX_NAMES = 60  # that are followed up from one link
+_TELLING = {"independent", "independence", "independently", "iid", "uncorrelated", "unbiased", "centered", "centred"}
+
+
+class Question(NamedTuple):
+    step: Step
+    latest: dict[Key, Fact]  # what the manuscript last said that each name or term equals
+    earliest: dict[Key, Fact]  # and the definition from which that came, where it is another
+    modelled: dict[Key, Fact]  # what its model makes of each density
+    values: dict[Key, Fact]
+    bounds: list[Fact]  # the latest first
+    constraints: list[Fact]
+    laws: list[Fact]
+    posteriors: list[Fact]
+    independence: list[Fact]
+    unread: list[Fact]
+    contested: frozenset[Key]  # names with several meanings, or with one from another section
+    glossary: Glossary
+    words: frozenset[str]  # of the section, those that may stand for a premise
+
+
+def question(step: Step, outline: Outline) -> Question | None:
+    """None if the link only gives a name its meaning, so that there is nothing to check."""
+    gatherer = _Gatherer(step, outline)
+    if step.relation == "~" and not gatherer.as_proportion():
+        return None
+    step = gatherer.step
+    stated = [each.statement for each in (*step.conditions, step.previous) if each is not None]
+    gatherer.follow(step.left, step.right, *stated)
+    return gatherer.question() if step.role != "named" or gatherer.has_other_meaning() else None
+
+
+class _Gatherer:
+    def __init__(self, step: Step, outline: Outline) -> None:
+        self.step, self.facts, self.glossary = step, outline.facts, outline.glossary
+        self.usage = outline.usages[step.position.section]
+        self.model = Model(self.facts, step.position, self.glossary, self.usage)
+        self.found = Question(step, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
+        self.seen: dict[Key, None] = {}
+        self.contested: set[Key] = set()
+
+    def as_proportion(self) -> bool:
+        """A posterior law is the claim that its density is proportional to the likelihood times the prior."""
+        step = self.step
+        assert step.written is not None
+        law = Fact("law", step.written, step.position)
+        if step.left.op != "sym" or not self.model.is_posterior(law):
+            return False
+        given: dict[str | Formula, Formula] = {}
+        for written, condition in zip(step.written.args[2:], conditions_of(law), strict=True):
+            event = as_event(condition) if not self.model.laws(variable_name(condition)) else None
+            given[variable_name(condition) if event is None else event] = (
+                written.args[1] if written.op == "==" else written
+            )
+        posterior = self.model.call(Density((step.left.value,), tuple(given)))
+        left = posterior.subs({name: value for name, value in given.items() if isinstance(name, str)})
+        right = Formula("pdf", (step.right, step.left))
+        self.step = step._replace(
+            relation="propto", left=left, right=right, variables=(step.left.value,), otherwise=None
+        )
+        return True
+
+    def has_other_meaning(self) -> bool:
+        step, found = self.step, self.found
+        head = step.left.args[0] if step.left.op == "log" else step.left
+        key = key_of(head)
+        if key in self.glossary.densities and (
+            key in found.modelled or names_in(step.right) & self.glossary.densities.keys()
+        ):
+            return True
+        follows = step.previous is not None and key in names_in(step.previous.statement)
+        is_redefined = step.cues.mood in ("assumed", "case") and not step.cues.explains
+        return (follows and not is_redefined) or (key in found.latest and not is_redefined)
+
+    def follow(self, *formulas: Formula) -> None:
+        waiting = list(formulas)
+        while waiting and len(self.seen) < MAX_NAMES:
+            formula = waiting.pop(0)
+            terms = [part for part in formula.walk() if part.args and not part.is_statement and not is_name(part)]
+            for term in terms:
+                if term not in self.found.latest and self.facts.before("definition", term, self.step.position):
+                    waiting += self.definitions(term)
+            if self.step.claimed and formula is self.step.left and not is_name(formula):
+                waiting += self.definitions(formula)
+            for name in sorted(names_in(formula) - self.seen.keys()):
+                self.seen[name] = None
+                waiting += [*self.definitions(name), *self.others(name)]
+
+    def versions(self, key: Key) -> list[Fact]:
+        """What a name or a term is said to equal, the most fitting first."""
+        step, position = self.step, self.step.position
+        kinds: tuple[Kind, ...] = (
+            ("definition", "proportion") if step.relation in ("propto", "shift") else ("definition",)
+        )
+        is_own = step.role != "later" and key == key_of(
+            step.left.args[0] if step.left.op == "log" and step.role == "named" else step.left
+        )
+        before = [each for kind in kinds for each in self.facts.before(kind, key, position)]
+        before.sort(key=lambda each: (each.position.chain != -1, -each.position.order))
+        after = [each for kind in kinds for each in self.facts.after(kind, key, position)]
+        if is_own and step.claimed:
+            proof = [each for each in after if not each.claimed and each.position.section == position.section]
+            return proof[::-1] or [each for each in before if not each.claimed]
+        if is_own:
+            return [each for each in before if not each.claimed or each.position.section != position.section]
+        if before or not isinstance(key, str):
+            return before
+        return [each for each in after if each.position.chain == after[0].position.chain][::-1]
+
+    def definitions(self, key: Key) -> Iterator[Formula]:
+        found, versions = self.found, self.versions(key)
+        if not versions and isinstance(key, str) and (mean := self.mean(key)):
+            versions = [mean]
+        if versions:
+            nearby = [each for each in versions if each.position.section == versions[0].position.section]
+            found.latest[key] = versions[0]
+            if nearby[-1] is not versions[0]:
+                found.earliest[key] = nearby[-1]
+            is_distant = versions[0].position.section not in (self.step.position.section, -1)
+            if len({each.position.chain for each in nearby}) > 2 or (is_distant and nearby != versions):
+                self.contested.add(key)
+            yield from (versions[0].body, nearby[-1].body)
+        if isinstance(key, str) and key in self.glossary.densities:
+            loosely = self.step.relation in ("propto", "shift")
+            if fact := self.model.density(
+                key, lambda name: next(iter(self.versions(name)), None), up_to_constant=loosely
+            ):
+                found.modelled[key] = fact
+                yield fact.body
+
+    def mean(self, name: str) -> Fact | None:
+        """A bar over a letter is the mean of the sample of that name."""
+        if not (found := re.fullmatch(r"([A-Za-z]+)bar", name)):
+            return None
+        size = sym(self.usage.samples.get(found[1]) or self.usage.ranges.get("i", (1, "n"))[1])
+        mean = node("Sum", entry(found[1], sym("i")), sym("i"), num(1), size) / size
+        return Fact("definition", node("==", sym(name), mean), why="a bar is the mean")
+
+    def others(self, name: str) -> Iterator[Formula]:
+        found, facts, position = self.found, self.facts, self.step.position
+        values = [
+            each for each in facts.before("value", name, position) if each.position.section in (position.section, -1)
+        ]
+        if values:
+            found.values[name] = values[0]
+            if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:
+                self.contested.add(name)
+            yield values[0].body
+        bounds = facts.before("bound", name, position)
+        found.bounds.extend(bounds or facts.around("bound", name, position))
+        nearby = (position.section, -1)
+        found.constraints.extend(
+            each
+            for each in facts.before("constraint", name, position)
+            if each.position.section in nearby or not each.claimed
+        )
+        found.independence.extend(facts.around("independence", name, position))
+        found.unread.extend(facts.around("unread", name, position))
+        laws = list(facts.around("law", name, position))
+        found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
+        laws = [each for each in laws if not self.model.is_posterior(each)]
+        if len({each.body for each in laws}) > 1:
+            self.contested.add(name)
+        found.laws.extend(laws[:1])
+        yield from (each.body for each in laws[:1])
+        if (
+            is_entry(Formula("call", (), name))
+            and not laws
+            and (law := self.model.prior(name[:-2]))
+            and is_entry(law.head)
+        ):
+            found.laws.append(law._replace(statement=Formula("~", (entry(name[:-2], *law.head.args), law.body))))
+
+    def question(self) -> Question:
+        found = self.found
+        for facts in (found.bounds, found.constraints, found.independence, found.unread, found.laws):
+            facts[:] = sorted(dict.fromkeys(facts), key=lambda each: (each.position.chain != -1, -each.position.order))
+        stated = [*found.latest.values(), *found.earliest.values(), *found.modelled.values(), *found.constraints]
+        names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
+        return found._replace(
+            step=self.step,
+            contested=frozenset(self.contested),
+            glossary=self.glossary.about(names),
+            words=self.usage.own_words & _TELLING,
+        )

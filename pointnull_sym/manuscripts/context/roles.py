@@ -1,0 +1,309 @@
+"""Goes through a manuscript's chains in order, and sorts their relations into definitions, premises and claims."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node
+from pointnull_sym.manuscripts.context.cues import Cues
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Kind as FactKind
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
+from pointnull_sym.manuscripts.context.variables import is_constant, variables_of, without_constant
+from pointnull_sym.manuscripts.reading.chains import Chain
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.reading.signs import STAND_IN
+from pointnull_sym.manuscripts.reading.terms import Term, TermReader
+from pointnull_sym.manuscripts.reading.typography import closing
+from pointnull_sym.manuscripts.results import Kind, Site, Skipped
+
+_NOT_READ = {
+    "order": "it is a statement of order or of convergence",
+    "set": "it is a statement about sets or independence",
+    "to": "it is a statement of convergence, or a mapping",
+    "approx": "it is an approximation with no stated accuracy",
+}
+_EQUALS = ("==", ":=", "=:", "required")
+_ORDERS = ("<", "<=", ">", ">=", "!=")
+
+
+@dataclass
+class ChainReader:
+    """One chain. `conditions` are those that stand beside it, and `previous` is the equation before it."""
+
+    chain: Chain
+    sites: list[Site]
+    position: Position  # of its links
+    anchor: Position  # of what it defines or assumes
+    cues: Cues
+    reader: TermReader
+    facts: Facts
+    number: int  # of its first link
+    conditions: tuple[Fact, ...] = ()
+    previous: Fact | None = None
+    equation: Fact | None = None  # what the chain comes to, for the next one
+
+    def entries(self) -> list[Step | Skipped]:
+        kinds = [sign.kind for sign in self.chain.signs]
+        if self.chain.lead == "label":
+            return [Skipped(site, "premise") for site in self.sites]
+        self.terms = self.read_sides()
+        self.variables: tuple[str, ...] = ()
+        self.variable_doubts: tuple[Doubt, ...] = ()
+        formulas = [term.formula for term in self.terms]
+        self.has_constant = any(is_constant(each, formulas[0]) for each in formulas if each is not None)
+        if "propto" in kinds or self.has_constant:
+            self.variables, self.variable_doubts = variables_of(formulas, self.cues, self.reader)
+        found = [self.entry(place) for place in range(len(kinds))]
+        self.record(found)
+        return found
+
+    def read_sides(self) -> list[Term]:
+        terms: list[Term] = []
+        variable = None
+        for place, side in enumerate(self.chain.sides):
+            is_law = place > 0 and self.chain.signs[place - 1].kind == "~"
+            is_subject = place < len(self.chain.signs) and self.chain.signs[place].kind == "~"
+            items = _as_moment(side.tokens) if is_subject else _with_signs(side.tokens)
+            terms.append(self.reader.read(items, variable, is_law=is_law))
+            for part in terms[-1].formula.walk() if terms[-1].formula is not None else ():
+                variable = part.variable if part.op == "Integral" else variable
+        return terms
+
+    def fact(self, kind: FactKind, statement: Formula, place: int, *doubts: Doubt, steps: tuple[int, ...] = ()) -> Fact:
+        return Fact(kind, statement, self.anchor, self.sites[place].sign, "", doubts, steps)
+
+    def entry(self, place: int) -> Step | Skipped:
+        kind, site = self.chain.signs[place].kind, self.sites[place]
+        left, right = self.terms[place : place + 2]
+        if kind == "~":
+            return self.law(place)
+        if kind in ("in", "notin") or self.is_bound(place) or self.is_range(place):
+            return self.premise(place)
+        if kind == "set" and left.formula is not None and right.formula is not None and self.is_assumed:
+            if "perp" in spelled(self.chain.maths.body):
+                self.facts.add(self.fact("independence", Formula("Independent", (left.formula, right.formula)), place))
+            return Skipped(site, "premise")
+        if kind in ("order", "set", "to", "up", "down"):
+            return Skipped(site, "unread", _NOT_READ.get(kind, _NOT_READ["to"]))
+        if left.formula is None or right.formula is None or left.formula.is_statement or right.formula.is_statement:
+            return Skipped(site, "unread", left.problem or right.problem or "a side is a statement")
+        return self.link(place, left.formula, right.formula)
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.chain.lead == "condition" or self.chain.maths.is_inline or self.cues.mood in ("case", "assumed")
+
+    def is_bound(self, place: int) -> bool:
+        """An inequality that only says which values a symbol takes."""
+        kinds = [sign.kind for sign in self.chain.signs]
+        if kinds[place] not in _ORDERS or not set(kinds[:place]) <= {*_ORDERS}:
+            return False
+        sides = [term.formula for term in self.terms[place : place + 2]]
+        if all(each is not None and not names_in(each) for each in sides):
+            return False
+        if self.is_assumed or self.chain.lead == "aside":
+            return True
+        is_free = [
+            each is not None and each.op == "sym" and not self.facts.before("definition", each.value, self.position)
+            for each in sides
+        ]
+        return any(is_free) and all(
+            each is None or not any(part.op in ("E", "Var", "P") for part in each.walk()) for each in sides
+        )
+
+    def is_range(self, place: int) -> bool:
+        """As in i = 1, ..., n."""
+        return bool(re.match(r" ?[0-9]+ ?,", spelled(self.chain.sides[place + 1].tokens)))
+
+    def premise(self, place: int) -> Skipped:
+        left, right = self.chain.sides[place : place + 2]
+        sign = {"in": r"\in", "notin": r"\notin", "==": "=", "!=": r"\ne"}.get(
+            kind := self.chain.signs[place].kind, kind
+        )
+        values = re.sub(r"\\mathbb ?\{? ?N\}?\s*$", r"\\mathbb{N}^+", spelled(right.tokens))
+        subject = re.sub(r"_\{?1\}? ?,.*\\dots.*", "_i", spelled(left.tokens))
+        statement = self.reader.read(list(tokens(f"{subject} {sign} {values}"))).formula
+        if statement is None or not statement.is_statement or statement.symbols & self.reader.glossary.unknowns.keys():
+            return Skipped(self.sites[place], "premise")
+        for each in conjuncts(statement):
+            if each.op != "Defined" and names_in(each):
+                self.facts.add(self.fact("bound", each, place))
+        return Skipped(self.sites[place], "premise", statement=statement)
+
+    def law(self, place: int) -> Step | Skipped:
+        (subject, *_), (law, doubts, problem) = self.terms[place : place + 2]
+        if subject is None or subject.op != "E" or law is None or law.op != "law":
+            if subject is not None:
+                self.facts.add(self.fact("unread", subject.args[0] if subject.op == "E" else subject, place))
+            reason = problem or "this distribution is not known"
+            return (
+                Skipped(self.sites[place], "premise")
+                if self.is_assumed
+                else Skipped(self.sites[place], "unread", reason)
+            )
+        variable, *given = subject.args
+        statement = Formula("~", (variable, law, *given))
+        self.facts.add(self.fact("law", statement, place, *doubts))
+        if not given:
+            return Skipped(self.sites[place], "premise", statement=statement)
+        return self.step(place, "~", variable, law, "first", "premise")._replace(written=statement)
+
+    def link(self, place: int, left: Formula, right: Formula) -> Step | Skipped:
+        kind, site = self.chain.signs[place].kind, self.sites[place]
+        relation = "==" if kind in _EQUALS else kind
+        if self.has_constant and relation == "==":
+            relation, left, right = "shift", without_constant(left), without_constant(right)
+        if relation in ("shift", "propto") and not self.variables:
+            return Skipped(site, "unread", "it is not clear in which variable this is a proportion")
+        is_first = place == 0 and not self.chain.continued
+        if not names_in(left, right):
+            return self.step(place, relation, left, right, "later")
+        if kind in (":=", "=:", "required"):
+            return Skipped(site, "premise" if kind == "required" else "definition", statement=node("==", left, right))
+        if not is_first:
+            names = [each for each in (right, left) if self.is_new(each, place)]
+            is_naming = names and relation == "==" and (names[0] is right or place == 1)
+            return self.step(place, relation, left, right, "later", "definition" if is_naming else None)
+        if self.defines(left) and relation not in _ORDERS:
+            return self.step(place, relation, left, right, "named", "definition")
+        return self.step(place, relation, left, right, "first", "premise" if self.is_assumed else None)
+
+    def defines(self, head: Formula) -> bool:
+        if head.op == "log" and is_name(head.args[0]) and (head.args[0].op == "call" or len(str(head.args[0])) > 1):
+            return self.defines(head.args[0])
+        unknown = self.reader.glossary.unknowns.get(head.value) if head.op == "sym" else None
+        if not is_name(head) or (unknown and not unknown.is_name):
+            return False
+        earlier = self.facts.before("definition", key_of(head), self.position) if head.op == "call" else []
+        return not earlier or earlier[0].head == head or head.value in self.reader.glossary.densities
+
+    def solves(self, head: Formula) -> bool:
+        """Whether a name on the left is what the equation before was solved for, and so has no definition here."""
+        previous = self.previous
+        if previous is None or not head.symbols <= previous.statement.symbols or self.is_assumed or self.cues.explains:
+            return False
+        return previous.kind == "constraint" or self.chain.lead == "arrow" or self.cues.is_solving
+
+    def is_new(self, term: Formula, place: int) -> bool:
+        """Whether a side is a name that nothing before it in its chain holds, and that has no definition."""
+        others = [
+            each.formula for each in self.terms[: place + 2] if each.formula is not None and each.formula is not term
+        ]
+        is_met = is_name(term) and key_of(term) in names_in(*others)
+        return is_name(term) and not is_met and not self.facts.before("definition", key_of(term), self.position)
+
+    def step(
+        self, place: int, relation: str, left: Formula, right: Formula, role: Role, otherwise: Kind | None = None
+    ) -> Step:
+        doubts = (*self.terms[place].doubts, *self.terms[place + 1].doubts, *self.variable_doubts)
+        return Step(
+            self.number + place,
+            self.sites[place],
+            self.position,
+            relation,
+            left,
+            right,
+            role,
+            self.cues,
+            otherwise,
+            doubts,
+            self.chain.maths.is_inline or self.chain.lead == "condition",
+            self.conditions,
+            self.previous if role != "later" else None,
+            self.chain.lead == "arrow" or self.cues.is_solving,
+            self.variables,
+            self.is_claimed,
+        )
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.cues.in_theorem and not self.is_assumed and not self.cues.explains
+
+    def record(self, found: list[Step | Skipped]) -> None:
+        """What the chain says of its first side, and of any new name among the others."""
+        head = self.terms[0].formula
+        if head is None or head.is_statement or self.chain.signs[0].kind == "~":
+            return
+        kinds = [sign.kind for sign in self.chain.signs]
+        for place, each in enumerate(found):
+            if isinstance(each, Step) and each.role == "later" and each.otherwise == "definition":
+                name, body = (each.right, each.left) if self.is_new(each.right, place) else (each.left, each.right)
+                self.facts.add(self.fact("definition" if names_in(body) else "value", node("==", name, body), place))
+            elif kinds[place] == "=:" and isinstance(each, Skipped) and each.statement is not None:
+                self.facts.add(self.fact("definition", node("==", *each.statement.args[::-1]), place))
+        versions = list(self.versions(head))
+        if kinds[0] in _EQUALS and self.terms[1].formula is None:
+            self.facts.add(self.fact("unread", head, 0))
+        formulas = [each for each in versions if each.kind != "value"]
+        for fact in dict.fromkeys((*formulas[:1], *formulas[-1:], *versions[-1:])):
+            if names_in(head):
+                self.facts.add(fact._replace(claimed=self.is_claimed))
+        last = self.terms[-1].formula
+        if (
+            last is not None
+            and not last.is_statement
+            and (set(kinds) <= {*_EQUALS} or (len(kinds) == 1 and kinds[0] in RELATIONS))
+        ):
+            relation = "==" if kinds[0] in _EQUALS else kinds[0]
+            self.equation = self.fact(
+                "definition" if self.defines(head) and not self.solves(head) else "constraint",
+                node(relation, head, last),
+                len(kinds) - 1,
+                *self.terms[0].doubts,
+                *self.terms[-1].doubts,
+            )
+            if relation == "==" and not self.defines(head) and len(kinds) == 1:
+                self.facts.add(self.equation._replace(claimed=not (self.is_assumed or kinds[0] == "required")))
+
+    def versions(self, head: Formula) -> Iterator[Fact]:
+        """That the first side equals each later one."""
+        is_defined = self.defines(head)
+        if head.op == "call" and is_name(head) and not (is_defined or self.is_assumed):
+            return  # a value of a function must not hide its definition
+        kind: FactKind = "proportion" if self.has_constant else "definition"
+        for place, (sign, term) in enumerate(zip(self.chain.signs, self.terms[1:], strict=True)):
+            kind = "proportion" if sign.kind == "propto" else kind
+            if sign.kind not in (*_EQUALS, "propto", "approx") or sign.kind == "=:":
+                return
+            body = term.formula
+            if body is None or body.is_statement or PLUS_OR_MINUS in body.symbols or head in body.walk():
+                continue
+            if sign.kind == "approx" and names_in(body):
+                return
+            body = without_constant(body) if self.has_constant else body
+            is_case = self.cues.mood == "case" or self.chain.word in ("if", "for", "when") or body.op == "sym"
+            is_value = head.op != "call" and ((is_case and self.is_assumed) or _is_number(body) or self.solves(head))
+            statement = node("==", head, body)
+            if is_defined and head.op == "log":
+                statement = node("==", head.args[0], node("exp", body))
+            elif kind == "proportion" and self.has_constant:
+                return
+            steps = tuple(range(self.number + (1 if is_defined else 0), self.number + place + 1))
+            yield self.fact(
+                "value" if is_value and is_name(head) else kind, statement, place, *term.doubts, steps=steps
+            )
+
+
+def _is_number(term: Formula) -> bool:
+    return all(part.op in ("num", "neg", "div", "mul", "pow") for part in term.walk()) and len(list(term.walk())) < 8
+
+
+def _with_signs(items: list[Tex]) -> list[Tex]:
+    out = []
+    for each in items:
+        if each.text in (r"\pm", r"\mp", "±"):
+            sign = "-" if each.text == r"\mp" else "+"
+            out += [Tex(text, each.at) for text in (sign, STAND_IN + PLUS_OR_MINUS, r"\cdot")]
+        else:
+            out.append(each)
+    return out
+
+
+def _as_moment(items: list[Tex]) -> list[Tex]:
+    """The left side of a tilde is read as the argument of an expectation, which may have the same conditions."""
+    if items and items[0].text in ("(", r"\{", "[") and closing(items, 0) == len(items) - 1:
+        items = items[1:-1]
+    text = re.sub(r"^([^|,]*)_\{?1\}? ?,[^|]*?\\dots ?,[^|]*?(?=\||\\mid|$)", r"\1_i ", spelled(items))
+    return list(tokens(f"E({text})"))

@@ -1,0 +1,52 @@
+"""A link that is to be checked, as it was read."""
+
+from typing import Literal, NamedTuple
+
+from pointnull_sym.formula.tree import Formula, all_of, node, num, sym
+from pointnull_sym.manuscripts.context.cues import Cues
+from pointnull_sym.manuscripts.context.facts import Fact, Position
+from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.results import Kind, Site
+
+PLUS_OR_MINUS = "plus_or_minus"  # a symbol that stands for the sign in a +- b
+
+# A first link has a name on its left, or else a term. A later one carries a chain on.
+Role = Literal["named", "first", "later"]
+
+
+class Step(NamedTuple):
+    number: int
+    site: Site
+    position: Position
+    relation: str  # of the tree, or "approx", "propto", "shift" (equal but for a constant) or "~"
+    left: Formula
+    right: Formula
+    role: Role
+    cues: Cues
+    otherwise: Kind | None = None  # what it is if it is not proved, unless it is a claim in any case
+    doubts: tuple[Doubt, ...] = ()
+    is_inline: bool = False
+    conditions: tuple[Fact, ...] = ()  # that stand beside it, or before its arrow
+    previous: Fact | None = None  # the equation before, from which it may follow
+    follows: bool = False  # an arrow or the prose says that it does
+    variables: tuple[str, ...] = ()  # in which its chain is one of proportions, or of sums with a constant
+    claimed: bool = False  # it is a theorem's conclusion
+    written: Formula | None = None  # the statement to show, if the sides are not the author's
+
+    @property
+    def statement(self) -> Formula:
+        if self.written is not None:
+            return self.written
+        return related("==" if self.relation == "approx" else self.relation, self.left, self.right, self.variables)
+
+
+def related(relation: str, left: Formula, right: Formula, variables: tuple[str, ...] = ()) -> Formula:
+    if PLUS_OR_MINUS in left.symbols | right.symbols:
+        signs = ({PLUS_OR_MINUS: num(1)}, {PLUS_OR_MINUS: -num(1)})
+        cases = [related(relation, left.subs(sign), right.subs(sign), variables) for sign in signs]
+        return node("And" if PLUS_OR_MINUS in left.symbols & right.symbols else "Or", *cases)
+    if relation == "shift":
+        relation, left, right = "propto", node("exp", left), node("exp", right)
+    if relation == "propto":
+        return all_of(node("Proportional", left, right, sym(name)) for name in variables)
+    return node(relation, left, right)

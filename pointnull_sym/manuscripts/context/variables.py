@@ -1,0 +1,52 @@
+"""In which variables a chain is one of proportions, and the "const" that it may carry along."""
+
+from pointnull_sym.formula.latex.tex import tokens
+from pointnull_sym.formula.names import LETTERS
+from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.manuscripts.context.cues import Cues
+from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.terms import TermReader
+
+_CONSTANTS = ("const", "constant", "Const", "cst", "constants")
+_GREEK = frozenset(LETTERS.values()) - {"pi"}
+
+
+def is_constant(side: Formula, first: Formula | None) -> bool:
+    """Whether a sum ends in "const". After a logarithm, so does one that ends in a lone c."""
+    if side.op != "add" or side.args[-1].op != "sym":
+        return False
+    name = side.args[-1].value
+    is_lone = name in ("c", "C") and not any(name in each.symbols for each in side.args[:-1])
+    return name in _CONSTANTS or (is_lone and first is not None and first.op == "log" and name not in first.symbols)
+
+
+def without_constant(side: Formula) -> Formula:
+    return node("add", *side.args[:-1]) if is_constant(side, node("log", 1)) else side
+
+
+def variables_of(
+    sides: list[Formula | None], cues: Cues, reader: TermReader
+) -> tuple[tuple[str, ...], tuple[Doubt, ...]]:
+    """By the first side if it is a function, or else by the prose, or else a guess."""
+    read = [each for each in sides if each is not None]
+    last = read[-1].symbols if read else frozenset[str]()
+    head = sides[0].args[0] if sides[0] is not None and sides[0].op == "log" else sides[0]
+    if head is not None and head.op == "call":
+        density = reader.glossary.densities.get(head.value)
+        count = sum(isinstance(each, str) for each in density.of) if density else len(head.args)
+        own, others = (
+            sorted({name for each in part for name in each.symbols}) for part in (head.args[:count], head.args[count:])
+        )
+        greek = [name for name in (*own, *others) if name.split("_")[0] in _GREEK]
+        is_of_data = _GREEK.isdisjoint(name.split("_")[0] for name in own)
+        names = greek if greek and (is_of_data or not density) else own
+        if names:
+            return tuple(names), (Doubt("it may be a proportion in other variables", "slight"),) if names != own else ()
+    said = reader.read(list(tokens(cues.variable))).formula if cues.variable else None
+    if said is not None and said.op == "sym" and any(said.value in each.symbols for each in read):
+        return (said.value,), ()
+    guessed = sorted(last) if len(last) == 1 else sorted(last & _GREEK)
+    guessed = [name for name in guessed if name not in ("alpha", "beta")] or guessed
+    return tuple(guessed), (
+        Doubt("the variable of this proportion is not stated", "slight" if len(last) == 1 else "grave"),
+    )

@@ -1,0 +1,299 @@
+"""The goals that a link may stand for: from the bare link, to the link with all that the manuscript says of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.latex.binders import PROVISIONAL
+from pointnull_sym.formula.latex.conventions import spelt_out
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.manuscripts.context import domains
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import related
+from pointnull_sym.manuscripts.judging.decimals import to_the_digits
+from pointnull_sym.manuscripts.judging.densities import Joint
+from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, without_circles
+from pointnull_sym.manuscripts.judging.randomness import MOMENTS, Randomness, given_posterior, moments_in
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.results import Assumption
+
+ALL = 99  # as a depth
+
+
+@dataclass(frozen=True)
+class Plan:
+    table: Table
+    depth: int = 0  # how many times the names that only one side has are put in
+    premises: bool = False  # whether equations are assumed: the row before, and the constraints
+    values: bool = False  # whether special values, such as n = 10, are put in
+    random: bool = False  # whether moments are of random variables, or else just numbers
+    posterior: Fact | None = None
+    independent: bool = False
+    existence: bool = False  # whether all integrals and the like are assumed to exist
+
+
+class Attempt(NamedTuple):
+    plan: Plan
+    goal: Goal
+    left: Formula  # with the definitions in place
+    right: Formula
+    facts: tuple[Fact, ...]  # that were used
+    given: tuple[Assumption, ...]
+    doubts: tuple[Doubt, ...]
+
+
+def plans(question: Question) -> Iterator[Plan]:
+    """The simplest first. Those at depth ALL are the fullest, and only they may refute."""
+    step, tables = question.step, [question.latest]
+    if question.earliest:
+        tables.append({**question.latest, **question.earliest})
+    if question.modelled:
+        tables.insert(0 if step.role == "named" else len(tables), {**question.latest, **question.modelled})
+    stated = [each.statement for each in (step.previous, *step.conditions) if each is not None]
+    tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
+    for depth in (0, 1, 2, ALL):
+        yield from (Plan(table, depth) for table in tables)
+    if step.previous is not None or question.constraints:
+        yield from (Plan(table, depth, premises=True) for depth in (0, ALL) for table in tables[:2])
+    if question.values:
+        yield from (Plan(table, ALL, values=True) for table in tables)
+    reached = (each.body for table in tables for each in table.values())
+    if moments_in(step.left, step.right, *reached):
+        names = {key: fact for key, fact in tables[0].items() if isinstance(key, str)}
+        lawful = {each.head.value for each in question.laws}
+        plan = Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
+        yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
+        yield plan
+        yield replace(plan, values=True)
+        if question.words & {"independent", "independence", "independently", "iid"}:
+            yield replace(plan, independent=True)
+
+
+def attempts(question: Question) -> Iterator[Attempt]:
+    for plan in plans(question):
+        with suppress(InputError):
+            yield attempt(question, plan)
+
+
+def attempt(question: Question, plan: Plan) -> Attempt:
+    """Raises InputError if the link has no such reading."""
+    return _Builder(question, plan).built()
+
+
+class _Builder:
+    def __init__(self, question: Question, plan: Plan) -> None:
+        self.question, self.plan, self.step = question, plan, question.step
+        self.facts: list[Fact] = []
+        self.doubts = list(self.step.doubts)
+
+    def built(self) -> Attempt:
+        step = self.step
+        expansion = self.expansion()
+        left, right = expansion.left, expansion.right
+        stated = self.stated(expansion)
+        claim = (
+            related(step.relation, left, right, step.variables)
+            if step.relation != "approx"
+            else node("==", left, right)
+        )
+        claim = to_the_digits(claim, step)
+        assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
+        claim, assumed, notes = self.translated(claim, assumed)
+        shown = [each.assumption for each in dict.fromkeys((*expansion.used, *(fact for fact, _ in stated)))]
+        unstated = assumed[len(stated) :]
+        self.facts += [*expansion.used, *(fact for fact, _ in stated)]
+        given = extended((), *(each.statement for each in assumed))
+        doubts = (*self.doubts, *(doubt for fact in self.facts for doubt in fact.doubts))
+        everything = {each.statement: each for each in reversed((*shown, *notes, *unstated))}
+        return Attempt(
+            self.plan, Goal(given, claim), left, right, tuple(self.facts), tuple(everything.values())[::-1], doubts
+        )
+
+    def expansion(self) -> Expansion:
+        step, plan, table = self.step, self.plan, dict(self.plan.table)
+        if plan.premises and step.previous is not None:  # a row's own name must stay for the row before to speak of it
+            table = {
+                key: fact
+                for key, fact in table.items()
+                if fact.position.chain != step.previous.position.chain and key not in _lone(step.left)
+            }
+        expansion = Expansion(step.left, step.right, table, frozenset(step.variables))
+        expansion.forced()
+        for _ in range(plan.depth if plan.depth < ALL else 0):
+            expansion.one_sided()
+        if plan.values:
+            self.with_values(expansion)
+        if plan.depth == ALL:
+            expansion.fully()
+        if plan.values:
+            self.with_values(expansion)
+        return expansion
+
+    def with_values(self, expansion: Expansion) -> None:
+        """A special value is put in only where a side has lost its symbol."""
+        definitions, expansion.table = expansion.table, self.question.values
+        for _ in range(3):
+            expansion.one_sided()
+        expansion.table = definitions
+
+    def stated(self, expansion: Expansion) -> list[tuple[Fact, Formula]]:
+        """The manuscript's assumptions that are about nothing but the link's own names."""
+        question, step, plan = self.question, self.step, self.plan
+        names = names_in(expansion.left, expansion.right)
+        equations = [(each, expansion.likewise(each.statement)) for each in step.conditions]
+        if plan.premises and step.previous is not None and not plan.random:
+            row = Expansion(step.previous.head, step.previous.body, expansion.table, frozenset())
+            if plan.depth == ALL:
+                row.fully()
+                expansion.used += [each for each in row.used if each not in expansion.used]
+            if not names <= names_in(row.left, row.right) or not names:
+                raise InputError("the row before is about other symbols")
+            equations.append((step.previous, node(step.previous.statement.op, row.left, row.right)))
+        elif plan.premises:
+            for fact in question.constraints:
+                statement = expansion.likewise(fact.statement)
+                about = names_in(*moments_in(statement)) if plan.random else set()
+                if not fact.claimed and (about or names_in(statement)) <= names and not self.has_law(about):
+                    equations.append((fact, statement))
+        equations = [pair for pair in equations if names_in(pair[1]) & names]
+        names = names.union(*(names_in(statement) for _, statement in equations))
+        if plan.random:
+            names |= names_in(*(law.body for law in question.laws))
+        return [*equations, *self.bounds(expansion, names, [statement for _, statement in equations])]
+
+    def has_law(self, names: set[str]) -> bool:
+        return any(law.head.value in names for law in self.question.laws)
+
+    def bounds(self, expansion: Expansion, names: set[str], others: list[Formula]) -> Iterator[tuple[Fact, Formula]]:
+        """Of the bounds on one side of a term, only the latest counts. None may be the link itself."""
+        step, taken = self.step, set[tuple[Formula, str]]()
+        for fact in self.question.bounds:
+            statement = expansion.likewise(fact.statement)
+            own = names_in(statement) - {
+                index.value for each in statement.walk() if is_entry(each) for index in each.args
+            }
+            sides = _sides_bounded(fact.statement)
+            is_itself = set(fact.statement.args) == {step.left, step.right} or statement in others
+            if own and own <= names and not is_itself and taken.isdisjoint(sides):
+                taken.update(sides)
+                yield fact, statement
+
+    def translated(
+        self, claim: Formula, assumed: list[Assumption]
+    ) -> tuple[Formula, list[Assumption], list[Assumption]]:
+        """In the prover's language, with what that takes for granted. The notes are shown, but are not in the goal."""
+        notes: list[Assumption] = []
+        if self.plan.random:
+            claim, assumed = self.with_laws(claim, assumed)
+        formulas = [claim, *(each.statement for each in assumed)]
+        unknowns = _Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
+        formulas = [unknowns.replaced(_with_members(each, claim)) for each in formulas]
+        notes += unknowns.notes
+        joint = Joint(self.question.glossary, formulas)
+        more = [each for formula in formulas for each in joint.marginalising(formula)]
+        formulas = [joint.translated(each) for each in formulas]
+        more, notes = [*joint.assumptions, *more], [*notes, *joint.notes]
+        formulas = [_spelt_out(each, formulas[1:]) for each in formulas]
+        whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
+        needed = list(domains.for_values(whole))
+        needed += (each for each in domains.existence(formulas[0]) if self.plan.existence or _is_arbitrary(each))
+        more += (Assumption(each, None, "for both sides to be defined") for each in needed if each not in formulas)
+        bounded = {
+            name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
+        }
+        more += domains.conventions(all_of(formulas), bounded)
+        assumed = [each._replace(statement=formula) for each, formula in zip(assumed, formulas[1:], strict=True)]
+        return formulas[0], [*assumed, *more], notes
+
+    def with_laws(self, claim: Formula, assumed: list[Assumption]) -> tuple[Formula, list[Assumption]]:
+        laws, posterior = self.question.laws, self.plan.posterior
+        if posterior is not None:
+            if (changed := given_posterior(claim, posterior)) == claim:
+                raise InputError("no moment has the conditions of this posterior")
+            claim, laws = changed, [posterior]
+        if self.plan.values:
+            values = {name: fact.body for name, fact in self.question.values.items() if isinstance(name, str)}
+            valued = [name for law in laws for name in sorted(law.body.symbols & values.keys() - claim.symbols)]
+            self.facts += [self.question.values[name] for name in valued]
+            assumed = [*assumed, *(self.question.values[name].assumption for name in valued)]
+        randomness = Randomness(self.question, claim, [each.statement for each in assumed], laws)
+        if not (moments_in(claim) and randomness.is_complete):
+            raise InputError("it is not clear what is random")
+        self.doubts += [doubt for law in randomness.laws for doubt in law.doubts]
+        about_numbers = [
+            each
+            if moments_in(each.statement) or not names_in(each.statement) & randomness.names
+            else each._replace(statement=node("And"))
+            for each in assumed
+        ]
+        return randomness.unconditioned(claim), [
+            *about_numbers,
+            *randomness.assumptions(independent=self.plan.independent),
+        ]
+
+
+def _lone(side: Formula) -> set[Key]:
+    return set(side.symbols) if is_name(side) and side.op != "call" else set()
+
+
+def _sides_bounded(bound: Formula) -> list[tuple[Formula, str]]:
+    if bound.op not in ("<", "<=", ">", ">="):
+        return [(bound, "")]
+    small, large = bound.args if "<" in bound.op else bound.args[::-1]
+    if names_in(small) and names_in(large):
+        return [(small - large, "above"), (large - small, "above")]
+    return [(small, "above")] if names_in(small) else [(large, "below")]
+
+
+def _is_arbitrary(formula: Formula) -> bool:
+    return any(part.op == "call" and not is_entry(part) for part in formula.walk())
+
+
+def _with_members(formula: Formula, claim: Formula) -> Formula:
+    """Beside x[i], the symbols x_1 and x_n are entries too."""
+    stems = {part.value[:-2] for part in claim.walk() if is_entry(part) and len(part.args) == 1}
+    places = {**{str(count): num(count) for count in range(1, 10)}, "n": sym("n")}
+    return formula.subs({f"{stem}_{label}": entry(stem, index) for stem in stems for label, index in places.items()})
+
+
+def _spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
+    for part in formula.walk():
+        if part.op == "Derivative" and part.body.symbols and part.variable.value not in part.body.symbols:
+            raise InputError(f"the operand does not show how it depends on {part.variable!s}")
+    if not any(part.op in (*PROVISIONAL, "Piecewise", "Limit") for part in formula.walk()):
+        return formula
+    return spelt_out(formula, [each for statement in assumptions for each in conjuncts(statement)])
+
+
+class _Unknowns:
+    """An unread part, or a moment that is taken as a number, is a function of the variables that occur in it."""
+
+    def __init__(self, question: Question, variables: frozenset[str], *, moments: bool) -> None:
+        self.unknowns, self.variables, self.moments = question.glossary.unknowns, variables, moments
+        self.names: dict[Formula, str] = {}
+        self.notes: list[Assumption] = []
+
+    def replaced(self, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
+        bound |= self.variables
+        if formula.op == "sym" and formula.value in self.unknowns:
+            unknown = self.unknowns[formula.value]
+            self.notes.append(Assumption(node("Defined", formula), None, f"it stands for {unknown.latex}"))
+            return _function(
+                formula.value, [name for name in sorted(bound) if {name, name.split("_")[0]} & unknown.names]
+            )
+        if formula.op in MOMENTS and self.moments:
+            name = self.names.setdefault(formula, f"{formula.op}__{len(self.names) + 1}")
+            value = _function(name, sorted(bound & formula.symbols))
+            self.notes.append(Assumption(node("==", value, formula), None, "taken as a number"))
+            return value
+        inner = bound | formula.variable.symbols if formula.op in BINDERS else bound
+        return formula.map(lambda arg: self.replaced(arg, inner))
+
+
+def _function(name: str, variables: list[str]) -> Formula:
+    return Formula("call", tuple(map(sym, variables)), name) if variables else sym(name)

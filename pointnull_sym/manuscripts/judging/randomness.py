@@ -1,0 +1,109 @@
+"""Which symbols in a link's moments are random, and under what laws."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.manuscripts.context.facts import Fact, key_of
+from pointnull_sym.manuscripts.context.models import conditions_of
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.results import Assumption
+
+MOMENTS = ("E", "Var", "Cov", "P")
+_USUALLY_RANDOM = re.compile(r"[A-MO-Z].*|eps.*|epsilon.*|\w+hat.*")
+
+
+def moments_in(*formulas: Formula) -> list[Formula]:
+    return [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
+
+
+def operands(moment: Formula) -> tuple[Formula, ...]:
+    return moment.args[: 2 if moment.op == "Cov" else 1]
+
+
+def variables_in(formula: Formula) -> Iterator[Formula]:
+    """The symbols and the entries, but not their indices."""
+    if formula.op == "sym" or is_entry(formula):
+        yield formula
+        return
+    bound = formula.variable if formula.op in BINDERS else None
+    yield from (
+        each for arg in formula.args[: 1 if bound is not None else None] for each in variables_in(arg) if each != bound
+    )
+
+
+def outside_moments(formula: Formula) -> set[str]:
+    if formula.op in MOMENTS:
+        return set()
+    own = {formula.value} if formula.op in ("sym", "call") else set()
+    return own.union(*map(outside_moments, formula.args))
+
+
+def given_posterior(formula: Formula, posterior: Fact) -> Formula:
+    """Without the conditions of a posterior law, in the moments that have just those."""
+    formula = formula.map(lambda arg: given_posterior(arg, posterior))
+    if formula.op in MOMENTS and set(formula.args[len(operands(formula)) :]) == set(posterior.statement.args[2:]):
+        return Formula(formula.op, operands(formula))
+    return formula
+
+
+class Randomness:
+    def __init__(self, question: Question, claim: Formula, premises: Sequence[Formula], laws: Sequence[Fact]) -> None:
+        moments = moments_in(claim, *premises)
+        inside = {each.value: each for moment in moments for each in variables_in(moment)}
+        fixed = outside_moments(claim) - {
+            each.value for moment in moments for each in moment.args[1:] if each.op == "sym"
+        }
+        known = {key_of(law.head): law for law in reversed(laws)}
+        self.laws: list[Fact] = []
+        waiting = [name for name in inside if name in known and (name not in fixed or _is_operand(name, moments))]
+        while waiting:
+            law = known.pop(waiting.pop(), None)
+            if law is not None:
+                self.laws.append(law)
+                waiting += sorted(names_in(law.body) - fixed)
+        lawful = {key_of(law.head) for law in self.laws}
+        self.others = [
+            each
+            for name, each in inside.items()
+            if name not in lawful
+            and (_is_operand(name, moments) or (_USUALLY_RANDOM.fullmatch(name) and name not in fixed))
+        ]
+        self.names = {*lawful, *(each.value for each in self.others)}
+        self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
+        self.question = question
+
+    def assumptions(self, *, independent: bool) -> Iterator[Assumption]:
+        for law in self.laws:
+            yield law.assumption._replace(statement=Formula("~", law.statement.args[:2]))
+        if self.others:
+            yield Assumption(Formula("Random", tuple(self.others)), None, "of any law")
+        stated = [
+            each
+            for each in self.question.independence
+            if names_in(each.statement) <= {each.value for each in self.others}
+        ]
+        yield from (each.assumption for each in stated)
+        if independent and not stated and (self.others[1:] or any(map(is_entry, self.others))):
+            yield Assumption(Formula("Independent", tuple(self.others)), None, "the section speaks of independence")
+
+    def unconditioned(self, formula: Formula) -> Formula:
+        """Without the conditions that only name a parameter, or a hypothesis under which the laws were stated."""
+        formula = formula.map(self.unconditioned)
+        if formula.op not in MOMENTS:
+            return formula
+        hypotheses = {each for law in self.laws for each in conditions_of(law) if as_event(each) is not None}
+        given = (
+            each
+            for each in formula.args[len(operands(formula)) :]
+            if each not in hypotheses or each.value in self.names
+        )
+        return Formula(formula.op, (*operands(formula), *given))
+
+
+def _is_operand(name: str, moments: Sequence[Formula]) -> bool:
+    """Whether it is the only symbol in an argument of some moment, so that it must be what is random there."""
+    return any({each.value for each in variables_in(arg)} == {name} for moment in moments for arg in moment.args)

@@ -1,0 +1,155 @@
+"""A goal at a few ordinary points. This only chooses what the prover is asked: no verdict rests on it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+from zlib import crc32
+
+from pointnull_sym import work
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
+from pointnull_sym.kernel.proofs import Functions, Goal, extended
+from pointnull_sym.language import to_core
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.counterexamples import _solutions
+from pointnull_sym.proof.samples import Point, approximately, evaluable, truth_at
+
+SECONDS = 0.25  # of counted work
+_FRACTIONS = [Fraction(each, 100) for each in (13, 19, 23, 29, 37, 41, 47, 59, 67, 73, 83)]
+_POOLS = (
+    [each * 4 + 1 for each in _FRACTIONS],
+    _FRACTIONS,
+    [Fraction(each) for each in (2, 3, 4, 5)],
+    [-each * 3 for each in _FRACTIONS],
+    [each * 40 for each in _FRACTIONS],
+    [Fraction(each) for each in (0, 1, 7, 12, 31, 50)],
+)
+# In a number c and the weighted sum u of the arguments. Data may have to be counts, or to lie between 0 and 1.
+_SHAPES = ("c + u*u/(3 + c) + 1/(2 + u*u)", "u*u + floor(7*c)", "1/(1 + c + u*u/3)", "(1 + (-1)**u)/2")
+
+
+class Seen(NamedTuple):
+    holds: int = 0
+    fails: int = 0
+    point: Point | None = None  # at which it fails
+    functions: Functions | None = None
+
+
+def sampled(goal: Goal, count: int = 4) -> Seen:
+    """At how many points that meet the assumptions the claim seems to hold, and at how many it certainly fails."""
+    seen = Seen()
+    with suppress(work.OutOfWork, InputError, Undecided), work.allowance(SECONDS):
+        core = to_core(goal)
+        if any(part.op == "Mean" for part in core.claim.walk()):
+            return seen
+        has_data = any(map(is_entry, core.claim.walk()))
+        for shape in _SHAPES if has_data else _SHAPES[:1]:
+            functions = _functions(core, shape)
+            stated = (with_functions(each, functions, {}) for condition in core.given for each in _instances(condition))
+            solved, given = eliminated(extended((), *stated))
+            claim = with_functions(core.claim, functions, {}).subs(solved)
+            if not evaluable(claim) or any(
+                each.op == "==" and has_binder(each) and _is_improper(each) for each in given
+            ):
+                return seen
+            for point in _points([each for each in given if evaluable(each) and each.op != "Defined"], claim, count):
+                truth = holds(claim, point)
+                if truth is None and not (seen.holds or seen.fails) and has_binder(claim):
+                    return seen
+                seen = Seen(
+                    seen.holds + (truth is True),
+                    seen.fails + (truth is False),
+                    *((point, functions) if truth is False and not seen.fails else seen[2:]),
+                )
+            if seen.holds or seen.fails:
+                break
+    return seen
+
+
+def eliminated(given):
+    solved = {}
+    while solution := next(_solutions(given), None):
+        solved = {name: value.subs(solution[1]) for name, value in solved.items()} | solution[1]
+        given = extended((), *(each.subs(solution[1]) for each in given if each != solution[0]))
+    return solved, given
+
+
+def _is_improper(formula: Formula) -> bool:
+    return any(part.op == "oo" for part in formula.walk())
+
+
+def _functions(goal: Goal, shape: str) -> Functions:
+    calls = {part.value: part for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call"}
+    functions = {}
+    for name, call in calls.items():
+        parameters = tuple(f"u_{place}" for place in range(len(call.args)))
+        u = node("add", *(sym(each) * (place + 1) for place, each in enumerate(parameters)))
+        c = num(_FRACTIONS[crc32(name.encode()) % len(_FRACTIONS)] + Fraction(crc32(name.encode()) % 7, 8))
+        functions[name] = parameters, template(shape if is_entry(call) else _SHAPES[0]).subs({"u": u, "c": c})
+    return functions
+
+
+def _instances(condition: Formula) -> Iterator[Formula]:
+    """A condition on every index, at a few."""
+    if condition.op != "ForAll":
+        yield condition
+        return
+    for index in (1, 2):
+        body = condition.body.subs({condition.variable.value: index})
+        for each in conjuncts(body.args[1] if body.op == "Implies" and body.args[0].op == "integer" else body):
+            yield from _instances(each)
+
+
+def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Point]:
+    """With positive coordinates where they are allowed, and none of them special. Some are above 1, and some below."""
+    names = sorted(claim.symbols.union(*(each.symbols for each in given)))
+    checks = {name: [each for each in given if each.symbols and max(each.symbols) == name] for name in names}
+    if not all(_admits(each, {}) for each in given if not each.symbols):
+        return
+    random, found = Random(0), 0
+    for trial in range(6 * count if names else 1):
+        point: Point = {}
+        for name in names:
+            first = trial % 2 if trial < 2 else random.randrange(2)
+            pools = (_POOLS[first], _POOLS[1 - first], *_POOLS[2:])
+            options = (
+                each
+                for pool in pools
+                for each in random.sample(pool, 4)
+                if each.denominator == 1 or each not in point.values()
+            )
+            value = next((v for v in options if all(_admits(each, point | {name: v}) for each in checks[name])), None)
+            if value is None:
+                break
+            point[name] = value
+        else:
+            yield point
+            found += 1
+            if found == count:
+                return
+
+
+def _admits(condition: Formula, point: Point) -> bool:
+    return holds(condition, point) is True
+
+
+def holds(statement: Formula, point: Point) -> bool | None:
+    """True also where the sides of an equation agree to many digits."""
+    if statement.op in ("And", "Or"):
+        decisive, parts = statement.op == "Or", list[bool | None]()
+        for arg in statement.args:
+            parts.append(holds(arg, point))
+            if parts[-1] is decisive:
+                return decisive
+        return None if None in parts else not decisive
+    truth = truth_at(statement, point, (64,))
+    if truth is Truth.UNKNOWN and statement.op in ("==", "<=", ">="):
+        left, right = (approximately(side, point, 64) for side in statement.args)
+        if left is not None and right is not None and abs(left - right) <= (abs(left) + abs(right)) / 10**9:
+            return True
+    return {Truth.TRUE: True, Truth.FALSE: False}.get(truth)

@@ -1,0 +1,268 @@
+"""Settling one link: each of its readings is sampled, and the prover is asked about those that look worth it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import Formula, has_binder, node, sym
+from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.manuscripts.context.domains import existence, for_values
+from pointnull_sym.manuscripts.context.facts import Fact, key_of
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.judging import alarms, decimals
+from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
+from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
+from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.results import Assumption
+from pointnull_sym.proof.decide import judge
+from pointnull_sym.proof.verdicts import Judgement
+
+# Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
+LIKELY, UNSEEN = 0.12, 0.05
+MOST_TRIES = 4
+
+
+class Effort(NamedTuple):
+    seconds: float
+    digits: int
+    certify: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # "open" is unknown, with no sign that the link was meant as a claim.
+    verdict: Literal["proved", "refuted", "unknown", "open", "unread"]
+    statement: Formula
+    given: tuple[Assumption, ...] = ()
+    judgement: Judgement | None = None
+    reason: str = ""
+    repeats: tuple[int, ...] | None = None  # the links whose result it only states again
+    by_row: bool = False  # whether it was judged as following from the row before
+
+
+def settled(question: Question, effort: Effort) -> Outcome:
+    step, question = question.step, _without_identities(question)
+    outcome = _Trial(question, effort).outcome()
+    if step.relation == "==" and step.variables and step.role == "later" and outcome.verdict in ("refuted", "open"):
+        # In a chain of proportions, authors drop constant factors at an equals sign too.
+        weaker = _Trial(question._replace(step=step._replace(relation="propto")), effort).outcome()
+        if weaker.verdict == "proved":
+            return Outcome("unknown", step.statement, weaker.given, reason="it holds only up to a constant factor")
+        return weaker if weaker.verdict == "refuted" else replace(weaker, statement=step.statement)
+    return outcome
+
+
+def _without_identities(question: Question) -> Question:
+    """An equation that holds everywhere restricts nothing."""
+
+    def restricts(fact: Fact) -> bool:
+        seen = sampled(Goal(tuple(for_values(fact.statement)), fact.statement), 1)
+        return not seen.holds or fact.statement.op != "=="
+
+    names = names_in(*(each.statement for each in question.latest.values()), question.step.left, question.step.right)
+    constraints = [each for each in question.constraints if not names_in(each.statement) <= names or restricts(each)]
+    previous = question.step.previous
+    step = question.step._replace(previous=previous if previous is not None and restricts(previous) else None)
+    return question._replace(step=step, constraints=constraints)
+
+
+class _Trial:
+    def __init__(self, question: Question, effort: Effort) -> None:
+        self.question, self.step, self.effort = question, question.step, effort
+        self.tries = 0
+        self.false: list[tuple[Attempt, Seen]] = []
+        self.undecided: list[tuple[Attempt, Seen, Judgement | None]] = []
+        self.repeat: Outcome | None = None
+
+    def outcome(self) -> Outcome:
+        known: dict[Goal, tuple[Seen, bool]] = {}
+        for each in attempts(self.question):
+            if each.goal in known:
+                seen, is_false = known[each.goal]
+                self.false += [(each, seen)] if is_false else []
+                continue
+            if self.step.relation == "approx" and decimals.shown_result(self.step) is None:
+                return Outcome("unread", self.step.statement, reason="it is an approximation with no stated accuracy")
+            seen, count = sampled(each.goal), len(self.false)
+            if (proved := self.tried(each, seen)) is not None:
+                return proved
+            known[each.goal] = seen, len(self.false) > count
+        return self.repeat or self.unproved()
+
+    def result(
+        self,
+        verdict: Literal["proved", "refuted", "unknown", "open"],
+        attempt: Attempt,
+        judgement: Judgement | None,
+        reason: str = "",
+    ) -> Outcome:
+        statement = self.step.statement
+        if attempt.goal.claim.op == "<=" and statement.op == "==":
+            statement = decimals.to_the_digits(statement, self.step)
+        by_row = self.step.previous in attempt.facts
+        return Outcome(verdict, statement, attempt.given, judgement, reason, by_row=by_row)
+
+    def judged(self, goal: Goal, share: float) -> Judgement | None:
+        with suppress(InputError):
+            return judge(goal, share * self.effort.seconds, self.effort.digits, certify=self.effort.certify)
+        return None
+
+    def tried(self, each: Attempt, seen: Seen) -> Outcome | None:
+        if seen.fails:
+            self.false.append((each, seen))
+            return self.from_unrounded(each)
+        if self.tries >= MOST_TRIES or not (seen.holds or self.is_worth_a_try(each)):
+            self.undecided.append((each, seen, None))
+            return None
+        self.tries += 1
+        share = LIKELY if seen.holds and not any(other.holds for _, other, _ in self.undecided) else UNSEEN
+        judgement = self.judged(each.goal, share)
+        if (
+            judgement is not None
+            and judgement.verdict != "proved"
+            and not each.plan.existence
+            and self.may_not_exist(each, judgement)
+        ):
+            with suppress(InputError):
+                each = attempt(self.question, replace(each.plan, existence=True))
+                judgement = self.judged(each.goal, UNSEEN)
+        if judgement is not None and judgement.verdict == "proved":
+            return self.proved(each, judgement)
+        if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None and not seen.holds:
+            self.false.append((each, seen))
+        else:
+            self.undecided.append((each, seen, judgement))
+        return None
+
+    def may_not_exist(self, each: Attempt, judgement: Judgement) -> bool:
+        return (
+            judgement.verdict == "refuted"
+            and judgement.undefined is not None
+            and any(True for _ in existence(each.goal.claim))
+        )
+
+    def is_worth_a_try(self, each: Attempt) -> bool:
+        """A goal that could not be sampled is, unless a side has something unexplained that the other lacks."""
+        unknowns = self.question.glossary.unknowns.keys()
+        left, right = ({name for name in names_in(side) if name in unknowns} for side in (each.left, each.right))
+        return left == right and (
+            each.plan.random or each.plan.premises or has_binder(each.goal.claim) or not each.goal.symbols
+        )
+
+    def proved(self, each: Attempt, judgement: Judgement) -> Outcome | None:
+        outcome, step = self.result("proved", each, judgement), self.step
+        heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
+        own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
+        is_repeat = own and own[0].body in (step.right, node("exp", step.right))
+        if step.previous in each.facts and step.previous is not None and step.previous.statement == step.statement:
+            own, is_repeat = [step.previous._replace(steps=())], True
+        if step.role == "later" or not is_repeat:
+            return outcome
+        self.repeat = self.repeat or replace(outcome, repeats=own[0].steps)
+        self.tries -= 1
+        return None
+
+    def from_unrounded(self, each: Attempt) -> Outcome | None:
+        result = decimals.shown_result(self.step)
+        if result is None or names_in(each.left, each.right) or has_binder(each.goal.claim):
+            return None
+        found = decimals.unrounded((each.left, each.right)[1 - result[0]], result[1])
+        if found is None:
+            return None
+        sides = [each.left, each.right]
+        sides[1 - result[0]] = found[0]
+        judgement = self.judged(Goal((), decimals.to_the_digits(node("==", *sides), self.step)), UNSEEN)
+        if judgement is None or judgement.verdict != "proved":
+            return None
+        return self.result("proved", each._replace(given=(*each.given, *found[1])), judgement)
+
+    def unproved(self) -> Outcome:
+        step, unknowns = self.step, self.question.glossary.unknowns
+        for each, seen, judgement in self.undecided:
+            if seen.holds:
+                reason = "it holds at the sample points, but no proof was found"
+                return self.result(
+                    "unknown",
+                    each,
+                    judgement if judgement is not None and judgement.verdict == "unknown" else None,
+                    reason,
+                )
+        unread = [unknowns[name] for name in sorted(names_in(step.left, step.right)) if name in unknowns]
+        if unread and (step.otherwise is None or not all(each.is_name for each in unread)):
+            return Outcome("unread", step.statement, reason=unread[0].reason)
+        if step.relation == "approx" and not any(not names_in(each.left, each.right) for each, _ in self.false):
+            return Outcome("open", step.statement, reason="the values of its symbols were not found")
+        fullest = list(self.fullest())
+        for each, _, judgement in self.undecided:
+            if each.plan.depth == ALL and not (
+                each.plan.premises
+                and fullest
+                and fullest[0][0].plan.random != each.plan.random
+                and each.plan.random is False
+            ):
+                reason = (
+                    judgement.method
+                    if judgement is not None and judgement.verdict == "unknown"
+                    else "no proof was found"
+                )
+                return self.result("open", each, None, reason)
+        if not fullest:
+            return Outcome("open", step.statement, reason="no proof was found")
+        return self.refuted(fullest)
+
+    def fullest(self) -> Iterator[tuple[Attempt, Seen]]:
+        """The false readings that have all the context, the one to report first."""
+        full = [pair for pair in self.false if pair[0].plan.depth == ALL]
+        is_modelled = any(each.plan.random for each, _ in full)
+        is_closed = any(not names_in(each.left, each.right) for each, _ in full)
+
+        def rank(pair: tuple[Attempt, Seen]) -> tuple[bool, ...]:
+            each = pair[0]
+            modelled = any(fact in self.question.modelled.values() for fact in each.facts)
+            return (
+                each.plan.random != is_modelled,
+                is_closed and bool(names_in(each.left, each.right)),
+                each.plan.values,
+                not each.plan.independent,
+                self.step.previous not in each.facts,
+                not any(fact.kind == "constraint" for fact in each.facts),
+                not modelled,
+            )
+
+        yield from sorted(full, key=rank)
+
+    def refuted(self, fullest: list[tuple[Attempt, Seen]]) -> Outcome:
+        each, seen = fullest[0]
+        if any(other.holds for _, other in fullest):
+            seen = seen._replace(holds=1)
+        if reason := alarms.excuse(self.question, each, seen):
+            return self.result("open", each, None, f"it is false as it was read, but {reason}")
+        for goal in _ordinary(each, seen):
+            judgement = self.judged(goal, LIKELY)
+            if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
+                return self.result("refuted", each, judgement)
+        return self.result("open", each, None, "it seems false, but no counterexample was confirmed")
+
+
+def _ordinary(each: Attempt, seen: Seen) -> Iterator[Goal]:
+    """The goal for positive values alone, so that no unstated sign explains a witness. Then as it is, if sampled."""
+    goal = each.goal
+    random = {
+        name
+        for statement in goal.given
+        if statement.op in ("~", "Random")
+        for arg in statement.args[: 1 if statement.op == "~" else None]
+        for name in arg.symbols
+    }
+    indices = {name for part in all_parts(goal) if is_entry(part) for name in part.symbols}
+    names = sorted(goal.symbols - random - indices)
+    yield Goal(extended(goal.given, *(sym(name) > 0 for name in names)), goal.claim)
+    if seen.fails and names:
+        yield goal
+
+
+def all_parts(goal: Goal) -> Iterator[Formula]:
+    return (part for each in (goal.claim, *goal.given) for part in each.walk())

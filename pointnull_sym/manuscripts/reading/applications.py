@@ -1,0 +1,149 @@
+"""A name before its arguments: a standard function, a law, a moment, a probability or an arbitrary function."""
+
+import re
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.latex.forms import Bracket, Context, built
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import Name
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, node, num, sym
+from pointnull_sym.manuscripts.reading import entries
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
+from pointnull_sym.manuscripts.reading.laws import law
+from pointnull_sym.manuscripts.reading.signs import bare
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+_MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
+MOMENTS = tuple(_MOMENTS)
+_PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
+_EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
+_ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")
+
+
+def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
+    """The function that a letter usually is, at the arguments."""
+    word, items, at = bare(name), bracket.items, bracket.at
+    if set(bracket.separators) - {","} or name.accents or any(each.is_statement for each in items):
+        return None
+    if word == "W" and "lambert" in usage.words and len(items) == 1:
+        branch = name.subscript[1].replace(" ", "") if name.subscript else "0"
+        return {"0": node("lambertw", items[0]), "-1": node("lambertwm1", items[0])}.get(branch)
+    if name.subscript or name.marks:
+        return None
+    if word in ("B", "beta") and len(items) == 2:
+        return built(at, "beta", *items)
+    if len(items) != 1:
+        return None
+    if word == "psi" and "digamma" in usage.words:
+        return built(at, "polygamma", num(0), items[0])
+    if word in ("phi", "varphi") and (r"\Phi" in usage.words or {"standard", "normal"} <= usage.own_words):
+        return None if word in usage.parameters else built(at, "phi", items[0])
+    return built(at, {"Gamma": "gamma", "Phi": "Phi"}[word], items[0]) if word in ("Gamma", "Phi") else None
+
+
+def applied(
+    name: Name, bracket: Bracket, usage: Usage, glossary: Glossary, is_law: bool
+) -> tuple[Formula, list[Doubt]]:
+    word, items, at = bare(name), list(bracket.items), bracket.at
+    split = re.search("[|;]", bracket.separators)
+    main, given = (items[: split.start() + 1], items[split.start() + 1 :]) if split else (items, [])
+    if word in ("O", "o", "Theta") and not split:
+        raise Unreadable("it holds an O-term", at)
+    if not name.subscript and (found := _of_law(word, items, usage, is_law=is_law and not split)):
+        return found
+    if name.accents or (set(name.marks) - {"prime"}):
+        return _call(name, bracket, usage), []
+    if word in _MOMENTS and not name.marks and (word != "V" or "mathbb" in name.latex or "variance" in usage.words):
+        return _moment(name, _MOMENTS[word], main, given, at), []
+    if word in _PROBABILITIES and all(_is_condition(each) for each in items):
+        is_parameter = name.subscript is None or re.fullmatch("[a-z]{2,}", name.subscript[0])
+        if not is_parameter:
+            raise Unreadable(f"the law that {name.latex} stands for is not known", at)
+        return Formula("P", (all_of(main), *([all_of(given)] if given else []))), []
+    is_density = word in (*_PROBABILITIES, "pi") or (word == "f" and "|" in bracket.separators)
+    if is_density and not name.subscript and not name.marks and (found := _density(main, given, glossary)):
+        return found
+    return _call(name, bracket, usage), []
+
+
+def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> tuple[Formula, list[Doubt]] | None:
+    """A law, or with one more argument its density."""
+    found = law(word, items if is_law else items[1:], usage.words)
+    if found is None or (items[0].is_statement and not is_law):
+        return None
+    return found[0] if is_law else Formula("pdf", (found[0], items[0])), [Doubt(found[1], "parameters")] if found[
+        1
+    ] else []
+
+
+def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: int) -> Formula:
+    if name.subscript and not re.fullmatch("theta|mu|lambda|p", name.subscript[0]):
+        raise Unreadable(f"the law that {name.latex} stands for is not known", at)
+    if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement for each in main):
+        raise Unreadable(f"these arguments of {op} are not read", at)
+    if any(each.op not in ("sym", "call") and not each.is_statement for each in given):
+        raise Unreadable(f"this condition of {op} is not read", at)
+    return Formula(op, (*main, *given))
+
+
+def _is_condition(item: Formula) -> bool:
+    return item.op in RELATIONS or (item.op in ("And", "Or", "Not") and all(map(_is_condition, item.args)))
+
+
+def _density(main: list[Formula], given: list[Formula], glossary: Glossary) -> tuple[Formula, list[Doubt]] | None:
+    """p(x | theta), p(theta | x) and p(x) are three functions, each named by its variables and events."""
+    values = [each for item in (*main, *given) for each in item.symbols]
+    parts = [[_variable(item, values) for item in items] for items in (main, given)]
+    if any(each is None for part in parts for each in part):
+        return None
+    of, conditions = (sorted(filter(None, part), key=lambda each: str(each[0])) for part in parts)
+    name = glossary.density([each[0] for each in of], [each[0] for each in conditions])
+    return Formula("call", tuple(value for _, value in (*of, *conditions) if value is not None), name), []
+
+
+def _variable(item: Formula, others: list[str]) -> tuple[str | Formula, Formula | None] | None:
+    """An event, or the name of a variable and its value. theta_0 and theta-hat are values of theta."""
+    if (event := as_event(item)) is not None:
+        return event, None
+    if item.op == "==" and (named := _variable(item.args[0], others)) and named[1] is not None:
+        return named[0], item.args[1]
+    if is_entry(item):
+        return f"{stem_of(item.value)}_i", item
+    if item.op == "pow" and item.args[0].op == "sym" and item.args[1] == num(2):
+        return f"{_ESTIMATE.sub('', item.args[0].value, count=1)}_squared", item
+    if item.op == "sym":
+        stem = _ESTIMATE.sub("", item.value, count=1)
+        return item.value if stem in others else stem, item
+    return None
+
+
+def as_event(item: Formula) -> Formula | None:
+    if item.op == "sym" and (found := re.fullmatch(r"([A-H])bar", item.value)):
+        return node("Not", sym(found[1]))
+    if item.op == "sym":
+        return sym(item.value) if _EVENT.fullmatch(item.value) else None
+    is_complement = item.op == "pow" and str(item.args[1]) in ("c", "c_rm", "C")
+    if item.op in ("And", "Or", "Not") or is_complement:
+        parts = [each for arg in item.args[: 1 if is_complement else None] if (each := as_event(arg)) is not None]
+        if len(parts) == len(item.args) or (is_complement and parts):
+            return Formula("Not" if is_complement else item.op, tuple(parts))
+    return None
+
+
+def _call(name: Name, bracket: Bracket, usage: Usage) -> Formula:
+    """A function with an index, such as f_i(x), takes it as a further argument."""
+    if any(each.is_statement for each in bracket.items):
+        raise Unreadable(f"these arguments of {name.latex} are not read", bracket.at)
+    is_derivative = set(name.marks) == {"prime"} and len(bracket.items) == 1
+    own = name._replace(marks=()) if is_derivative else name
+    head = entries.symbol(own, usage.indices)
+    plain = f"{stem_of(head.value)}_at" if is_entry(head) else own.plain
+    if bare(name) in (*_PROBABILITIES, "pi", "f", "q") and "|" in bracket.separators:  # q(x | y) is not q(y | x)
+        plain += "_of_" + "_".join("_".join(sorted(each.symbols)[:1]) for each in bracket.items[:1])
+    spelling = "" if is_entry(head) else f"{own.latex}({bracket.separators})"
+    if not is_derivative:
+        return Formula("call", (*bracket.items, *head.args), plain, spelling)
+    body = Formula("call", (binders.ARGUMENT, *head.args), plain, spelling)
+    return binders.primed(Context(), body, bracket.items[0], len(name.marks), bracket.at)

@@ -1,0 +1,83 @@
+"""Keeps vectors and matrices from being taken for numbers.
+
+Sums and multiples of them obey the laws of numbers, so those are read. Any other operation on them is left unread.
+"""
+
+import re
+
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.manuscripts.reading.glossary import Glossary, Unknown, names_in
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+REASON = "it holds a vector or a matrix"
+_CAPITAL = re.compile(r"(\\(wide)?(hat|tilde|bar)\{)*([A-MO-Z]|\\(Sigma|Lambda|Omega|Psi|Phi|Gamma|Theta))(?![A-Za-z])")
+_LINEAR = ("add", "neg", "E", "Sum", "Integral", "Derivative")
+
+
+class Arrays:
+    def __init__(self, usage: Usage, glossary: Glossary) -> None:
+        self.usage, self.glossary = usage, glossary
+        self.seen = False  # whether any is left in what was read
+
+    def is_array(self, term: Formula) -> bool:
+        if term.op == "sym":
+            if term.value in self.glossary.unknowns:
+                return self.glossary.unknowns[term.value].is_array
+            is_capital = self.usage.has_matrices and _CAPITAL.match(term.spelling)
+            is_named = re.sub(r"[{} ]", "", term.spelling) in self.usage.arrays
+            return bool(is_capital or is_named or r"\mathbf" in term.spelling or term.value.startswith("Sigma"))
+        if term.op == "call":
+            return bool(re.match(r"[A-Za-z]+bf\w*\[", term.value))
+        if term.op in ("add", "mul"):
+            return any(map(self.is_array, term.args))
+        return term.op in (*_LINEAR, "div") and self.is_array(term.args[0])
+
+    def scalar(self, term: Formula) -> Formula:
+        """The term with an unknown for each part that may not obey the laws of numbers."""
+        if term.op == "mul":
+            return self.product(term)
+        if term.op == "call":
+            self.seen |= self.is_array(term)
+            return term.map(lambda arg: arg if arg.op == "sym" else self.scalar(arg))
+        term = term.map(self.scalar)
+        if _is_transposed(term, self.usage) or (term.op in ("pow", "Var", "Cov") and self.is_array(term.args[0])):
+            return self.unknown(term, is_array=True)
+        if term.op in ("Abs", "pdf", "law") and any(map(self.is_array, (*term.args, *term.args[0].args))):
+            return term if term.op == "law" else self.unknown(term, is_array=False)
+        self.seen |= term.op == "sym" and self.is_array(term)
+        return term
+
+    def product(self, term: Formula) -> Formula:
+        factors = [self.scalar(each) for each in term.args]
+        places = [place for place, each in enumerate(factors) if self.is_array(each)]
+        if places and any(_is_transposed(each, self.usage) for each in term.args):
+            places += [
+                place for place, each in enumerate(factors) if place > places[0] and each.op in ("sym", "add", "call")
+            ]
+        if len(set(places)) > 1:
+            first, last = min(places), max(places) + 1
+            is_form = _is_transposed(term.args[first], self.usage) and not self.is_capital(term.args[last - 1])
+            factors[first:last] = [self.unknown(node("mul", *factors[first:last]), is_array=not is_form)]
+        return node("mul", *factors)
+
+    def is_capital(self, term: Formula) -> bool:
+        return bool(_CAPITAL.match((term.args[0] if term.op == "pow" else term).spelling))
+
+    def unknown(self, term: Formula, *, is_array: bool) -> Formula:
+        known = self.glossary.unknowns
+        names = frozenset(names_in(term)).union(*(known[each].names for each in term.symbols if each in known))
+        text = re.sub(
+            r"\w+__\d+", lambda found: f"({known[found[0]].latex})" if found[0] in known else found[0], str(term)
+        )
+        return sym(self.glossary.unknown(Unknown(text, REASON, names, is_array=is_array)))
+
+
+def _is_transposed(term: Formula, usage: Usage) -> bool:
+    if term.op != "pow" or term.args[0] == num(2):
+        return False
+    letter = str(term.args[1]).lstrip("-")
+    return (
+        letter in ("T_rm", "t_rm", "H_rm")
+        or (letter == "T" and all(last != "T" for _, last in usage.ranges.values()))
+        or (letter == "t" and usage.has_matrices)
+    )

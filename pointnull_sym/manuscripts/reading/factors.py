@@ -1,0 +1,222 @@
+"""What factors mean when they stand side by side, by the manuscript's own usage. Each guess is noted as a doubt."""
+
+import re
+from dataclasses import dataclass, field
+
+from lark import Token
+
+from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, equation
+from pointnull_sym.formula.latex.products import Product
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import FUNCTION_LETTERS, OVERRIDABLE_WORDS, UPRIGHT_PI, Name
+from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
+from pointnull_sym.manuscripts.reading import applications, entries
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
+from pointnull_sym.manuscripts.reading.signs import bare
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+
+@dataclass
+class Setting(Context):
+    usage: Usage = field(default_factory=Usage)
+    glossary: Glossary = field(default_factory=Glossary)
+    doubts: list[Doubt] = field(default_factory=list)
+    variable: Formula | None = None  # of the last integral in the chain, for [F]_a^b
+    is_law: bool = False  # whether the term follows a tilde
+
+
+@dataclass
+class Factors(Product):
+    context: Setting
+    at: int = 0  # of the factor that is being read
+
+    def doubt(self, reason: str) -> None:
+        self.context.doubts.append(Doubt(reason))
+
+    def product(self, first: Formula | None = None) -> Formula:
+        factors = [self.unit() if first is None else first]
+        while self.items:
+            factors = self.with_next(factors)
+        return self.gathered(factors)
+
+    def gathered(self, factors: list[Formula]) -> Formula:
+        return built(self.at, "mul", *factors) if len(factors) > 1 else factors[0]
+
+    def with_next(self, factors: list[Formula]) -> list[Formula]:
+        """The factors so far, after one more has been read."""
+        sign = None if self.adjacent else self.items.popleft()
+        if not isinstance(sign, Token) or sign.type == "TIMES":
+            integrated = set(self.integrated)
+            factor = self.unit()
+            if sign is None and integrated & factor.symbols:
+                raise Unreadable("a factor follows the differential", self.at)
+            return [*factors, factor]
+        below = [self.unit()]
+        if self.adjacent:
+            self.doubt("it is not clear where a denominator ends")
+            is_coefficient = factors[-1].op == below[0].op == "num"
+            while self.adjacent and self.adjacent.kind in ("NAME", "formula") and not is_coefficient:
+                below.append(self.unit())
+        return [built(self.at, "div", self.gathered(factors), self.gathered(below), spelling="/")]
+
+    def unit(self) -> Formula:
+        factor = self.items[0]
+        assert isinstance(factor, Factor)
+        self.at = factor.at
+        if factor.kind == "OPERATOR" and factor.value in ("Sum", "Product") and len(self.items) > 1:
+            self.items.popleft()
+            if not self.adjacent:
+                raise Unreadable(f"{factor.head} has no operand", factor.at)
+            return self.run(factor)
+        return super().unit()
+
+    def run(self, sign: Factor) -> Formula:
+        """A sum or a product. Its operand ends with the term, or before another run over the same index."""
+        index = _index(sign)
+        factors, outside = [self.unit()], list[Formula]()
+        is_closed = False
+        while self.items and not self.starts_run(index):
+            is_closed |= sign.value == "Product" and not self.adjacent
+            factors = self.with_next(factors)
+            if is_closed and index is not None and index.value not in factors[-1].symbols and len(factors) > 1:
+                outside.append(factors.pop())
+            elif outside:
+                factors, outside = [*factors, *outside], []
+        body = self.gathered(factors)
+        if index is None:
+            free = sorted(body.symbols & self.context.usage.indices)
+            if len(free) != 1:
+                raise Unreadable(f"it is not clear what {sign.head} runs over", sign.at)
+            index = sym(free[0])
+        if sign.value == "Product" and (outside or index.value not in factors[-1].symbols):
+            self.doubt("it is not clear where a product ends")
+        self.bound.add(index.value)
+        return self.gathered([built(sign.at, sign.value, body, index, *self.ends(sign, index, body)), *outside])
+
+    def starts_run(self, index: Formula | None) -> bool:
+        ahead = self.adjacent or self.items[1]
+        if not (isinstance(ahead, Factor) and ahead.kind == "OPERATOR" and ahead.value in ("Sum", "Product")):
+            return False
+        return _index(ahead) in (index, None)
+
+    def ends(self, sign: Factor, index: Formula, body: Formula) -> tuple[Formula, Formula]:
+        start, usage = equation(sign.down, "==", ">="), self.context.usage
+        if start is not None and (start.op == "==") == (sign.up is not None):
+            return start.args[1], OO if sign.up is None else sign.single(sign.up)
+        if start is not None or index.value not in usage.indices:
+            self.doubt(f"the values of {index!s} are not stated, and are taken to be finitely many")
+            return sym(f"{index.value}_first"), sym(f"{index.value}_last")
+        if sign.up is not None:
+            return num(1), sign.single(sign.up)
+        sizes = [usage.samples[stem] for stem in entries.stems(body) if stem in usage.samples]
+        first, last = (1, sizes[0]) if sizes else usage.ranges.get(index.value, (1, "n"))
+        if not (sizes or index.value in usage.ranges):
+            self.context.doubts.append(Doubt(f"the range of {index!s} is not stated", "slight"))
+        return num(first), sym(last)
+
+    def plain(self, factor: Factor) -> Formula:
+        head, variable = factor.head, self.context.variable
+        is_difference = isinstance(head, Bracket) and head.shape[0] in "[(" and factor.up and factor.down
+        if is_difference and variable is not None and equation(factor.down, "==") is None:
+            assert isinstance(head, Bracket)
+            assert factor.down
+            lower = [node("==", variable, factor.single(factor.down))]
+            return binders.evaluated(self.context, factor._replace(down=lower), head.only())
+        return super().plain(factor)
+
+    def name(self, factor: Factor) -> Formula:
+        name: Name = factor.value
+        following, usage = self.adjacent, self.context.usage
+        bracket = following.bracket if following and not factor.factorial else None
+        if following and name.latex in OVERRIDABLE_WORDS:
+            return self.function(factor, OVERRIDABLE_WORDS[name.latex])
+        if following and bracket and (value := self.application(factor, following, bracket)) is not None:
+            return value
+        if name.plain == "e" and ("e" not in usage.parameters or (factor.up and factor.up[0].op != "num")):
+            exponent = factor.exponent()
+            power = built(factor.at, "exp", num(1) if exponent is None else exponent, spelling="e")
+            return factor._replace(up=None).scripted(power)
+        if name.latex in (r"\pi", UPRIGHT_PI):
+            return factor.scripted(PI)
+        if following and following.kind == "NAME" and not factor.up:
+            self.check_operator(name, factor)
+        if following and following.kind == "NUMBER" and not (following.up or following.factorial or factor.up):
+            self.doubt("a number follows a symbol")
+        return factor.scripted(entries.symbol(name, usage.indices))
+
+    def check_operator(self, name: Name, factor: Factor) -> None:
+        """As in E X, Delta x, dF and X'X."""
+        word, known = bare(name), name.plain in self.context.quantities
+        is_operator = word in applications.MOMENTS or word in ("Delta", "Sigma", "Pi", "d", "delta", "tr")
+        if name.subscript is None and is_operator and not known:
+            raise Unreadable(f"{name.latex} may be an operator", factor.at)
+        if "prime" in name.marks:
+            raise Unreadable("it holds a vector or a matrix", factor.at)
+
+    def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
+        name: Name = factor.value
+        exponent = factor.exponent()
+        value = applications.standard(name, bracket, self.context.usage)
+        if value is not None and self.is_applied(factor, following, bracket, is_standard=True):
+            if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
+                return self.function(factor, value.op)
+        elif self.is_applied(factor, following, bracket, is_standard=False):
+            value, doubt = applications.applied(
+                name, bracket, self.context.usage, self.context.glossary, self.context.is_law
+            )
+            self.context.doubts += doubt
+        else:
+            return None
+        if exponent is not None and exponent.op == "neg":
+            raise Unreadable(f"the inverse of {name.latex} is not known", factor.at)
+        self.items.popleft()
+        return following.scripted(value if exponent is None else built(factor.at, "pow", value, exponent))
+
+    def is_applied(self, factor: Factor, following: Factor, bracket: Bracket, *, is_standard: bool) -> bool:
+        name: Name = factor.value
+        usage, inner = self.context.usage, bracket.items[0]
+        if len(bracket.items) > 1 or inner.is_statement or self.context.is_law or name.plain in self.context.symbols:
+            return True
+        is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
+        is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
+        is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
+        if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
+            return False
+        if bracket.atomic:
+            is_product = is_quantity and not is_function and (inner.op == "num" or following.up is not None)
+            return not (is_product or (name.plain in ("pi", "e") and inner.op == "num"))
+        if name.plain in inner.symbols or (name.plain == "pi" and PI in inner.walk()):
+            return False
+        if name.plain == "pi":
+            return is_function and any(each.startswith("theta") for each in inner.symbols) and following.up is None
+        if is_quantity:
+            if is_function:
+                self.context.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
+            return is_function and not bracket.holds_sum
+        if is_function or name.stem[0] in FUNCTION_LETTERS or "prime" in name.marks:
+            return True
+        if name.stem[0] in "tzqF" and name.subscript and not name.subscript[0].isdigit():
+            self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
+        return False
+
+    def bare_argument(self, factor: Factor, op: str) -> Formula:
+        """As in \\log x and \\log 2\\pi."""
+        factors = [self.unit()]
+        while factors[0].op == "num" and self.adjacent and self.adjacent.kind == "NAME":
+            factors.append(self.unit())
+        is_divided = bool(self.items) and getattr(self.items[0], "type", "") == "SLASH"
+        if is_divided or (self.adjacent and self.adjacent.kind != "FUNCTION"):
+            self.doubt(f"it is not clear where the argument of {op} ends")
+        return self.gathered(factors)
+
+
+def _index(sign: Factor) -> Formula | None:
+    if sign.down is None:
+        return None
+    below = sign.single(sign.down)
+    if below.op in ("==", ">=", "Defined"):
+        below = below.args[0]
+    if below.op != "sym":
+        raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
+    return below

@@ -1,0 +1,76 @@
+"""The names under which authors write distributions, and the parameters that they usually mean."""
+
+import re
+from collections.abc import Sequence
+
+from pointnull_sym.formula.distributions import FAMILIES
+from pointnull_sym.formula.tree import Formula, node, num
+
+_NAMES = {
+    name: family
+    for family, *names in map(
+        str.split,
+        """Normal N normal norm nor gaussian dnorm
+        Gamma gamma gam ga dgamma
+        Beta beta bet be dbeta
+        Binomial binomial binom bin bi dbinom
+        Bernoulli bernoulli bern ber
+        Poisson poisson poiss pois poi po dpois
+        Exponential Exp exponential expo expon dexp
+        Uniform U uniform unif dunif
+        InverseGamma inversegamma invgamma ig igamma invgam
+        LogNormal lognormal
+        Cauchy cauchy
+        Laplace laplace
+        ChiSquared chisq
+        Weibull weibull
+        Pareto pareto""".splitlines(),
+    )
+    for name in names
+}
+_RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
+
+
+def family_named(word: str) -> str | None:
+    family = _NAMES.get(word) or (_NAMES.get(word.lower()) if len(word) > 1 else None)
+    return family if family in FAMILIES else None
+
+
+def is_law_name(word: str) -> bool:
+    return len(word) > 2 and family_named(word) is not None
+
+
+def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple[Formula, str] | None:
+    """The law, and a doubt about its parameters or "". `words` are those that the manuscript uses."""
+    family = family_named(word)
+    values = [each.args[1] if each.op == "==" else each for each in arguments]
+    if family is None or len(values) != len(FAMILIES[family].parameters) or any(each.is_statement for each in values):
+        return None
+    labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
+    doubt = ""
+    if family in ("Normal", "LogNormal") and word != "dnorm" and "sd" not in labels:
+        if _may_be_no_variance(values[1], words):
+            doubt = f"{values[1]!s} may be a variance, a standard deviation or a precision"
+        if not re.fullmatch(r"sigma(_\w+)?", str(values[1])):
+            values[1] = _root(values[1])
+    elif family in _RATE_OR_SCALE:
+        said = labels or words & {"rate", "scale"}
+        if labels & {"scale", "mean"} or (said == {"scale"} and family == "Gamma"):
+            values[-1] = 1 / values[-1]
+        if not labels and said != {"rate"}:
+            doubt = f"the last parameter of {family} may be a rate or a scale"
+    elif family in ("Weibull", "Pareto", "Laplace"):
+        doubt = f"authors differ on the parameters of {family}"
+    return Formula("law", tuple(values), family), doubt
+
+
+def _may_be_no_variance(spread: Formula, words: frozenset[str]) -> bool:
+    if spread.op == "sym":
+        return spread.value.startswith("sigma") or "variance" not in words or "precision" in words
+    return spread.op == "sqrt" or (spread.op == "num" and spread != num(1))
+
+
+def _root(variance: Formula) -> Formula:
+    if variance.op == "pow" and variance.args[1] == num(2) and variance.args[0].op in ("sym", "num", "call"):
+        return variance.args[0]
+    return variance if variance == num(1) else node("sqrt", variance)

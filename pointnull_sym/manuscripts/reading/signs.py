@@ -1,0 +1,147 @@
+"""The scanner for a manuscript that was not written for this program. It takes any name, and the signs of events."""
+
+import re
+
+from lark import Token
+
+from pointnull_sym.formula.latex import vocabulary
+from pointnull_sym.formula.latex.brackets import token
+from pointnull_sym.formula.latex.scanner import Scanner, scan
+from pointnull_sym.formula.latex.symbols import scan_word, subscripted
+from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
+from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
+from pointnull_sym.manuscripts.reading.laws import is_law_name
+
+STAND_IN = "\0"  # leads a token that stands for a name which has been read already
+
+_ACRONYM = re.compile(
+    r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
+)
+_ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}")
+_LABEL = re.compile(
+    r"\(([a-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
+)
+_SIGNS = {r"\cap": ("AND", "And"), r"\cup": ("OR", "Or"), r"\prod": ("OPERATOR", "Product")}
+
+
+def signs_of(items: list[Tex]) -> list[Token]:
+    """An error's place is that of a token in the list."""
+    return scan([Tex(each.text, place, each.spaced) for place, each in enumerate(items)], len(items), _Lenient)
+
+
+def bare(name: Name) -> str:
+    """A name's letters, whatever their font, and without its subscript."""
+    return re.sub(r"\\(math[a-z]+|operatorname)|[\\{}]", "", name.stem[1])
+
+
+def _identifier(items: list[Tex]) -> str:
+    words = [LETTERS.get(each.text, each.text) for each in items if not each.text.startswith((r"\math", r"\text"))]
+    named = {"+": "plus", "-": "minus", "*": "ast", ".": "dot", ",": "_", ":": "_to_"}
+    return re.sub(r"[^A-Za-z0-9_]", "", "".join(named.get(word, word) for word in words)) or "mark"
+
+
+class _Lenient(Scanner):
+    def step(self, first: Tex) -> None:
+        text, stream = first.text, self.stream
+        if text.startswith(STAND_IN):
+            self.emit("NAME", first, Name((text[1:], rf"\mathtt{{{text[1:]}}}")))
+        elif text in _SIGNS:
+            self.emit(_SIGNS[text][0], first, _SIGNS[text][1])
+        elif text == r"\mathbf" and "1" not in (stream.peek().text, stream.peek(1).text):
+            self.bold(first)
+        elif text in (r"\iint", r"\iiint"):
+            stream.push([first._replace(text=r"\int")] * text.count("i"))
+        elif text == r"\langle":  # a mean, as physicists write it
+            self.emit("NAME", first, Name(("E", "E")))
+            self.brackets.opens("[", first)
+        elif text == r"\rangle":
+            self.brackets.closes("]", first)
+        elif text == r"\%":
+            self.emit("TIMES", first, "*")
+            self.emit("NUMBER", first, "1e-2")
+        else:
+            super().step(first)
+
+    def bold(self, first: Tex) -> None:
+        inner = self.inner(self.stream.argument())
+        if len(inner) != 1 or inner[0].type != "NAME":
+            raise Unreadable("it holds a vector or a matrix", first.at)
+        name: Name = inner[0].value
+        self.emit("NAME", first, name._replace(stem=(f"{name.stem[0]}bf", rf"\mathbf{{{name.stem[1]}}}")))
+
+    def letter(self, first: Tex) -> None:
+        """Letters that spell a function, an acronym or a word are one name. Any others are a product."""
+        if not (len(first.text) == 1 and first.text.isascii()):
+            super().letter(first)
+            return
+        word, stream = first.text, self.stream
+        while (
+            len(word) < 30 and re.fullmatch("[A-Za-z]", (ahead := stream.peek(len(word) - 1)).text) and not ahead.spaced
+        ):
+            word += ahead.text
+        is_applied = stream.peek(len(word) - 1).text in ("(", "[")
+        prefix = next((each for each in ("log", "exp", "ln") if word.startswith(each) and len(word) < 5), "")
+        is_name = word in FUNCTION_WORDS or word == "Pr" or _ACRONYM.fullmatch(word) or _ENGLISH.fullmatch(word)
+        word = word if is_name or (is_applied and is_law_name(word)) else prefix or first.text
+        for _ in word[1:]:
+            stream.next()
+        if len(word) == 1:
+            self.emit("NAME", first, Name((word, word)))
+        else:
+            kind, value = scan_word(first._replace(text=r"\mathrm"), word)
+            self.emit(kind, first, value)
+
+    def upright(self, first: Tex) -> None:
+        items = self.stream.argument()
+        written = spelled(items).strip()
+        if written.lower().strip(" .,;") in vocabulary.PHRASES or "$" in written or not written.strip(" .,;"):
+            self.stream.push([Tex("{", first.at), *items, Tex("}", first.at)])
+            super().upright(first)
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9 .'-]*", written):
+            kind, value = scan_word(first._replace(text=r"\mathrm"), re.sub(r"[ .'-]", "", written))
+            self.emit(kind, first, value)
+        else:
+            self.stream.push([Tex("{", first.at), *items, Tex("}", first.at)])
+
+    def script(self, first: Tex) -> None:
+        """Any subscript of a name is a label, and so is a superscript such as (t) or a word."""
+        if self.name is None or first.text == "'":
+            super().script(first)
+            return
+        is_braced = self.stream.peek().text == "{"
+        items = self.script_argument()
+        written = spelled(items).strip()
+        name: Name = self.out[self.name].value
+        is_label = _LABEL.fullmatch(written) and not (name.plain == "e" and written[0] == "(")
+        if first.text == "_" and items:
+            self.rename(_with_subscript(name, items, first))
+        elif is_label or (written in ("+", "-") and not self.after_arrow and is_braced):
+            stem = (f"{name.stem[0]}_{_identifier(items)}", f"{{{name.stem[1]}^{{{written}}}}}")
+            self.rename(name._replace(stem=stem))
+        elif items:
+            is_one = len(items) == 1 and not is_braced
+            self.stream.push(items if is_one else [Tex("{", first.at), *items, Tex("}", first.at)])
+            super().script(first)
+
+    def rename(self, name: Name) -> None:
+        assert self.name is not None
+        old = self.out[self.name]
+        self.out[self.name] = token("NAME", old, old.start_pos, name)
+
+    def loose_group(self, inner: list[Token], first: Tex) -> list[Token]:
+        """Braces that hold an argument or an integrand, as in \\exp{-x} and \\int{f(x) dx}."""
+        if any(sign.type == "INTEGRAL" for sign in self.out) and [str(each) for each in inner[-2:-1]] == ["d"]:
+            return inner
+        follows_operator = any(sign.type in ("FUNCTION", "OPERATOR", "INTEGRAL") for sign in self.out[-12:])
+        if not follows_operator and any(sign.type == "SIGN" for sign in inner) and inner[0].type != "OPEN":
+            return super().loose_group(inner, first)
+        return [token("OPEN", "(", first.at, "("), *inner, token("CLOSE", ")", first.at, ")")]
+
+
+def _with_subscript(name: Name, items: list[Tex], sign: Tex) -> Name:
+    try:
+        return subscripted(name, items, sign)
+    except Unreadable:
+        if name.subscript:
+            raise
+        return name._replace(subscript=(_identifier(items), spelled(items).strip()))

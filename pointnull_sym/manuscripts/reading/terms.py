@@ -1,0 +1,219 @@
+"""Reads one side of a link. A part that cannot be read stands as an unknown, and costs nothing else."""
+
+import re
+from collections import deque
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.densities import support
+from pointnull_sym.formula.latex import binders, vocabulary
+from pointnull_sym.formula.latex.forms import Factor, built
+from pointnull_sym.formula.latex.rules import Rules, parse
+from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
+from pointnull_sym.formula.names import LETTERS
+from pointnull_sym.formula.tree import OO, PI, Formula, node, num
+from pointnull_sym.manuscripts.reading import arrays
+from pointnull_sym.manuscripts.reading.ellipses import without_dots
+from pointnull_sym.manuscripts.reading.factors import Factors, Setting
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown
+from pointnull_sym.manuscripts.reading.signs import STAND_IN, signs_of
+from pointnull_sym.manuscripts.reading.typography import closing, nesting
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+MAX_UNKNOWNS = 12  # in one side
+MAX_TOKENS = 3_000
+
+_NOT_SCALAR = re.compile(
+    r"\\begin\{(.?matrix|array|smallmatrix)|\\top|\\intercal|\\det|\\otimes|\\\||\^ ?\{?\\mathrm ?\{?T|\)'"
+)
+_NAME = r"(\\[a-z]+ ?\{[^{}]*(\{[^{}]*\})?[^{}]*\}|\\?[A-Za-z]+)( ?[_^] ?(\{([^{}]|\{[^{}]*\})*\}|\\?\w+))*'* ?"
+_REFUSALS = {
+    r"(?<![A-Za-z\\])([Oo]|\\mathcal ?\{? ?O\}?|\\mathrm\{[Oo]\})(_\{?[pP]\}?)? ?\(": "it holds an O-term",
+    "`": "it holds a value that code computes",
+    r"^[\s.]*(\\dots)?\s*$": "a side is missing",
+}
+_SEPARATORS = (
+    ",",
+    ";",
+    "|",
+    r"\mid",
+    ":",
+    "=",
+    "<",
+    ">",
+    "&",
+    "\\\\",
+    r"\dots",
+    r"\in",
+    r"\|",
+    r"\le",
+    r"\leq",
+    r"\sim",
+)
+
+
+class Term(NamedTuple):
+    formula: Formula | None
+    doubts: tuple[Doubt, ...] = ()
+    problem: str = ""  # why there is no formula
+
+
+class TermReader:
+    def __init__(self, usage: Usage, glossary: Glossary) -> None:
+        self.usage, self.glossary = usage, glossary
+
+    def read(self, items: list[Tex], variable: Formula | None = None, *, is_law: bool = False) -> Term:
+        """`variable` is that of the last integral before it."""
+        text = spelled(items)
+        problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
+        if problem or len(items) > MAX_TOKENS:
+            return Term(None, problem=problem or f"a side has more than {MAX_TOKENS:,} signs")
+        items = without_dots(items)
+        for _ in range(MAX_UNKNOWNS):
+            setting = Setting(quantities=self.usage.quantities, usage=self.usage, glossary=self.glossary)
+            setting.variable, setting.is_law = variable, is_law
+            try:
+                formula = _Rules(parse(signs_of(items), len(items)), setting).formula
+                return self.finished(formula, setting.doubts)
+            except InputError as error:
+                at = min(error.at, len(items) - 1) if isinstance(error, Unreadable) else 0
+                problem = problem or re.split("[;:] ", str(error))[0]
+                if (smaller := self.with_unknown(items, at, re.split("[;:] ", str(error))[0])) is None:
+                    break
+                items = smaller
+        return Term(None, problem=problem)
+
+    def finished(self, formula: Formula, doubts: list[Doubt]) -> Term:
+        if "pi" in self.usage.parameters:
+            formula = _with_own_pi(formula)
+        finder = arrays.Arrays(self.usage, self.glossary)
+        formula = finder.scalar(formula)
+        return Term(formula, tuple(dict.fromkeys([*doubts, Doubt(arrays.REASON)] if finder.seen else doubts)))
+
+    def with_unknown(self, items: list[Tex], at: int, reason: str) -> list[Tex] | None:
+        """The tokens, with a stand-in for the smallest whole part that holds a place."""
+        first, end, is_name = _part_around(items, at)
+        if end - first == 1 and items[first].text.startswith(STAND_IN):
+            return None
+        known = self.glossary.unknowns
+        inner = [known[each.text[1:]] for each in items[first:end] if each.text.startswith(STAND_IN)]
+        latex = spelled(
+            each._replace(text=known[each.text[1:]].latex) if each.text.startswith(STAND_IN) else each
+            for each in items[first:end]
+        ).strip()
+        if not latex or STAND_IN in latex:
+            return None
+        names = {LETTERS.get(each.text, each.text) for each in items[first:end]}.union(*(each.names for each in inner))
+        is_array = not is_name and bool(_NOT_SCALAR.search(latex))
+        reason = arrays.REASON if is_array else inner[0].reason if inner else reason
+        name = self.glossary.unknown(Unknown(latex, reason, frozenset(names), is_name, is_array))
+        return [*items[:first], Tex(STAND_IN + name, 0, spaced=True), *items[end:]]
+
+
+def _part_around(items: list[Tex], at: int) -> tuple[int, int, bool]:
+    """The start and the end of a name with its arguments, or of a term in a sum, and whether it is the former."""
+    openers = []
+    for place, each in enumerate(items[: at + 1]):
+        if nesting(each.text) > 0:
+            openers.append(place)
+        elif nesting(each.text) < 0 and openers and place < at:
+            openers.pop()
+    if (named := _named_from(items, at)) is not None:
+        return at, named, True
+    for opener in [*reversed(openers), -1]:
+        end = closing(items, opener) if opener >= 0 else len(items)
+        inside = [(place, items[place].text) for place in _outside(items, opener + 1, end)]
+        is_list = any(text in _SEPARATORS for _, text in inside if text != "|") or sum(t == "|" for _, t in inside) % 2
+        is_script = opener > 0 and items[opener - 1].text in ("_", *vocabulary.UPRIGHT, r"\mathbf", r"\mathbb")
+        if opener < 0 or (opener < at < end and not (is_list or is_script) and items[opener].text[:2] != r"\b"):
+            cuts = [
+                place
+                for place, text in inside
+                if text in ("+", "-") and not is_list and "|" not in dict(inside).values()
+            ]
+            first = max((place + 1 for place in cuts if place < at), default=opener + 1)
+            last = min((place for place in cuts if place > at), default=end)
+            if opener < 0 or not (last - first == 1 and items[first].text.startswith(STAND_IN)):
+                return first, last, False
+        for start in range(max(0, opener - 24), opener if items[opener].text in "([" else 0):
+            if _named_from(items, start) == end + 1 and items[start - 1].text not in ("_", "^"):
+                return start, end + 1, True
+    raise AssertionError
+
+
+def _named_from(items: list[Tex], first: int) -> int | None:
+    """The end of a name that starts here and of the bracket after it."""
+    if items[first].text in vocabulary.SIGNS or items[first].text in (r"\frac", r"\sqrt", r"\prod"):
+        return None
+    for opener in _outside(items, first, min(len(items), first + 40)):
+        if items[opener].text in ("(", "["):
+            is_name = re.fullmatch(_NAME, spelled(items[first:opener]).lstrip())
+            return closing(items, opener) + 1 if is_name else None
+    return None
+
+
+def _outside(items: list[Tex], first: int, end: int) -> list[int]:
+    """The places in a range that are outside its brackets, with those of the brackets that open."""
+    places = []
+    while first < end:
+        places.append(first)
+        first = closing(items, first) + 1
+    return places
+
+
+def _with_own_pi(term: Formula) -> Formula:
+    """Where pi is a parameter, it is still the constant in 2 pi and under a root."""
+    if term == PI:
+        return Formula("sym", (), "pi_", r"\pi")
+    is_constant = (
+        term.op == "mul" and term.args[:2] == (num(2), PI) and not any(PI in each.walk() for each in term.args[2:])
+    )
+    return term if is_constant or term == node("sqrt", PI) else term.map(_with_own_pi)
+
+
+class _Rules(Rules):
+    context: Setting
+
+    def term(self, *children: Any) -> tuple[Formula, set[str], int]:
+        term = Factors(self.context, deque(children))
+        return term.product(), term.bound, children[0].at
+
+    def conjunction(self, *children: Any) -> Formula:
+        if children[1] == r"\cap":
+            return Formula("And", children[::2])
+        return super().conjunction(*children)
+
+    def disjunction(self, *children: Any) -> Formula:
+        if children[1] == r"\cup":
+            return Formula("Or", children[::2])
+        return super().disjunction(*children)
+
+    def negation(self, sign: Token, statement: Formula) -> Formula:
+        return node("Not", statement)
+
+    def integral(self, sign: Token, *children: Any) -> Factor:
+        scripts = [child for child in children if isinstance(child, tuple)]
+        if len(scripts) == 2 or any(isinstance(content, str) or content[0].op != "sym" for _, content in scripts):
+            return super().integral(sign, *children)
+        body = next((child for child in children if isinstance(child, Formula)), num(1))
+        x = binders.variable(children[-1].value, self.at)
+        low, high, weight = _likely_range(body, x)
+        self.context.doubts.append(Doubt(f"the range of the integral over {x!s} is not stated", weight))
+        return Factor(built(self.at, "Integral", body, x, low, high, spelling="unstated"), "integral", self.at)
+
+
+def _likely_range(body: Formula, x: Formula) -> tuple[Formula, Formula, Any]:
+    """The support of a density of the variable, or else where the powers and logarithms have values."""
+    for part in body.walk():
+        if part.op == "pdf" and part.args[1] == x:
+            return *support(part.args[0]), "slight"
+    positive = {
+        part.args[0]
+        for part in body.walk()
+        if part.op in ("log", "sqrt") or (part.op == "pow" and part.args[1].op != "num")
+    }
+    if num(1) - x in positive or any(part.op == "pow" and part.args[0] == num(1) - x for part in body.walk()):
+        return num(0), num(1), "grave"
+    return num(0) if x in positive else -OO, OO, "grave"

@@ -1,0 +1,92 @@
+"""How a section of a manuscript uses its letters: as numbers, functions, indices, samples, vectors or matrices."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from lark import Token
+
+from pointnull_sym.formula.latex.doubts import standing_alone
+from pointnull_sym.formula.latex.notation import notation_of
+from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.manuscripts.formats.passages import Passages
+from pointnull_sym.manuscripts.reading.chains import Chain
+from pointnull_sym.manuscripts.reading.signs import signs_of
+
+_TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
+_RUN = re.compile(
+    r"(?:\\sum|\\prod) ?_ ?\{? ?([a-z]|\\ell)\b(?: ?= ?([0-9]) ?\} ?\^ ?(?:\{ ?([A-Za-z]) ?\}|([A-Za-z])))?"
+)
+_RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?([A-Za-z])\b(?![_^])")
+_SAMPLE = re.compile(r"(\\?[A-Za-z]+)_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?([A-Za-z])\b")
+_OWN_CONSTANT = re.compile(
+    r"(?:\$|, ?)\\?(pi|e) ?(?::?=(?! ?(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)|\\hat\{? ?\\(pi)\b(?!_)"
+)
+
+
+@dataclass
+class Usage:
+    quantities: frozenset[str] = frozenset()  # names that stand somewhere as only a number could
+    functions: frozenset[str] = frozenset()  # names that stand somewhere before a bracket which no product would need
+    arrays: frozenset[str] = frozenset()  # as LaTeX, without braces and spaces
+    has_matrices: bool = False
+    parameters: frozenset[str] = frozenset()  # among pi, phi and e
+    indices: frozenset[str] = frozenset("ij")
+    ranges: dict[str, tuple[int, str]] = field(default_factory=dict)  # the first value of an index, and its last
+    samples: dict[str, str] = field(default_factory=dict)  # x: n for x_1, ..., x_n
+    words: frozenset[str] = frozenset()  # of the whole manuscript, in lower case
+    own_words: frozenset[str] = frozenset()
+
+
+def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
+    """One for each section. What makes a letter a function, a matrix or a parameter holds in later sections too."""
+    scanned = defaultdict[int, list[list[Token]]](list)
+    for chain in chains:
+        for side in chain.sides:
+            with suppress(Unreadable):
+                signs = signs_of(side.tokens)
+                if chain.signs or len(signs) > 1:
+                    scanned[passages.section(chain.maths.place.start)].append(signs)
+    edges = [0, *passages.sections, len(passages.prose)]
+    found, before = [], Usage(words=_words(passages.prose))
+    for number in range(len(edges) - 1):
+        before = _usage(passages.prose[edges[number] : edges[number + 1]], scanned[number], before)
+        found.append(before)
+    return found
+
+
+def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
+    notation = notation_of(prose.replace("%", ""))
+    runs = [(index.lstrip("\\"), first, last or bare) for index, first, last, bare in _RUN.findall(prose)]
+    ranges = {index: (int(first), last) for index, first, last in (*_RANGE.findall(prose), *runs) if last}
+    own_constants = {name for found in _OWN_CONSTANT.findall(prose) for name in found if name}
+    return Usage(
+        frozenset().union(*map(standing_alone, scanned)),
+        before.functions.union(*map(_applied, scanned)),
+        notation.arrays | {name for name in before.arrays if not name.islower()},
+        bool(_TRANSPOSE.search(prose)),
+        before.parameters | notation.parameters | own_constants,
+        frozenset("ij") | {index for index, _, _ in runs if index in ("k", "l", "ell", "t", "m", "g", "h", "r", "s")},
+        before.ranges | ranges,
+        before.samples | {stem.lstrip("\\"): size for stem, size in _SAMPLE.findall(prose)},
+        before.words,
+        _words(prose),
+    )
+
+
+def _words(prose: str) -> frozenset[str]:
+    words = re.findall(r"[a-z]{3,}", re.sub(r"\$[^$]*\$", " ", prose).lower().replace("i.i.d", "iid"))
+    return frozenset((*words, *re.findall(r"\\Phi\b", prose)))
+
+
+def _applied(signs: list[Token]) -> set[str]:
+    found = set()
+    for place, sign in enumerate(signs):
+        kinds = [each.type for each in signs[place : place + 5]]
+        if kinds[:3] == ["NAME", "OPEN", "NAME"] and signs[place + 1].value != "|":
+            is_alone = kinds[3:4] == ["CLOSE"] and kinds[4:] != ["UP"]
+            if is_alone or kinds[3:4] in (["COMMA"], ["MID"]):
+                found.add(sign.value.plain)
+    return found
