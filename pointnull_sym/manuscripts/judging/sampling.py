@@ -117,12 +117,8 @@ def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Point]
         for name in names:
             first = trial % 2 if trial < 2 else random.randrange(2)
             pools = (_POOLS[first], _POOLS[1 - first], *_POOLS[2:])
-            options = (
-                each
-                for pool in pools
-                for each in random.sample(pool, 4)
-                if each.denominator == 1 or each not in point.values()
-            )
+            drawn = (each for pool in pools for each in random.sample(pool, 4))
+            options = (each for each in drawn if each.denominator == 1 or each not in point.values())
             value = next((v for v in options if all(_admits(each, point | {name: v}) for each in checks[name])), None)
             if value is None:
                 break

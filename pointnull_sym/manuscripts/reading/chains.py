@@ -111,12 +111,7 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             yield _Piece("stop", [token], text)
         else:
             last = _group_end(items, place)
-            if (
-                last > place
-                and text != "{"
-                and not text.startswith(r"\begin")
-                and not _has_environment(items[place:last])
-            ):
+            if last > place and text != "{" and not _has_environment(items[place:last]):
                 yield _Piece("term", [each for each in items[place : last + 1] if each.text not in _LAYOUT])
                 place = last + 1
                 continue
