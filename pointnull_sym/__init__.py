@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from pointnull_sym.evaluation import Value, evaluate
     from pointnull_sym.formula.reader import read
     from pointnull_sym.formula.tree import Formula
-    from pointnull_sym.numeric.second_opinion import to_mpmath
     from pointnull_sym.proof.chains import Claim
     from pointnull_sym.proof.claims import prove
+    from pointnull_sym.proof.mpmath_functions import to_mpmath
     from pointnull_sym.proof.verdicts import Judgement
     from pointnull_sym.render.results import Drawing, Result
     from pointnull_sym.tables.grid import Entry, Grid, ValueTable, table
@@ -52,7 +52,7 @@ _HOMES = {
     "evaluation": ["Value", "evaluate"],
     "formula.reader": ["read"],
     "formula.tree": ["Formula"],
-    "numeric.second_opinion": ["to_mpmath"],
+    "proof.mpmath_functions": ["to_mpmath"],
     "proof.chains": ["Claim"],
     "proof.claims": ["prove"],
     "proof.verdicts": ["Judgement"],

@@ -16,7 +16,7 @@ class Series(NamedTuple):
     [0, 1]. The numerics take `theta` for a ball, and the kernel for O(1).
     """
 
-    at: Literal["oo", "-oo", "±oo", "0", "1", "anywhere"]
+    at: Literal["oo", "-oo", "±oo", "0", "1", "anywhere", "shape"]  # "shape": as some other argument grows
     formula: str
     where: str = "True"  # a conjunction of <, > and ==
     averaged: bool = False  # for complex x too, the function is a weighted mean of `formula` over 0 <= theta <= 1

@@ -53,11 +53,11 @@ def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb)
     """A rule for a real f from a to b, or None if the range should be split first. `f` only guides the choice."""
     centre, half = (a + b) / 2, (b - a) / 2
     most = min(ctx.prec // 4 + 28, ctx.prec // 9 + 100)  # making a rule takes time in the square of its degree
-    degree, error = 2 * most, arb.pos_inf()
+    degree, error, splits = 2 * most, arb.pos_inf(), min(4, (ctx.prec // 128).bit_length())
     for ratio in map(float, _RATIOS):
-        size = _ellipse_bound(bound, centre, half, ratio)
+        size = ellipse_bound(bound, centre, half, ratio, splits)
         if ratio == _RATIOS[0] and not size.is_finite() and ctx.prec < 400:
-            ratio, size = _LAST_RATIO, _ellipse_bound(bound, centre, half, _LAST_RATIO)
+            ratio, size = _LAST_RATIO, ellipse_bound(bound, centre, half, _LAST_RATIO, splits)
         if not size.is_finite():
             break
         if not error.is_finite():  # an error far below the rounding of the values themselves would be wasted
@@ -89,7 +89,7 @@ def _legendre(degree: int, bits: int) -> tuple[list[arb], list[arb]]:
         return [*roots, *(-root for root in roots)], [*weights, *weights]
 
 
-def _ellipse_bound(bound: Bound, centre: arb, half: arb, ratio: float) -> arb:
+def ellipse_bound(bound: Bound, centre: arb, half: arb, ratio: float, splits: int) -> arb:
     """Cover the upper half by upright boxes. The lower half mirrors it. The margins cover the floats' rounding."""
     wide, tall = (ratio + 1 / ratio) / 2 + 2**-20, (ratio - 1 / ratio) / 2
 
@@ -102,6 +102,5 @@ def _ellipse_bound(bound: Bound, centre: arb, half: arb, ratio: float) -> arb:
         size = covered(left, (left + right) / 2, splits - 1)
         return size.max(covered((left + right) / 2, right, splits - 1)) if size.is_finite() else size
 
-    splits = min(4, (ctx.prec // 128).bit_length())
     with ctx.workprec(min(ctx.prec, 256 + ctx.prec // 4)):  # bounds need few bits, but must still gain from more
         return covered(-1, 1, splits)

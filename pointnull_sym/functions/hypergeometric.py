@@ -1,5 +1,6 @@
 """The exponential integral, the modified Bessel functions, and the hypergeometric functions of Kummer and Gauss."""
 
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
@@ -25,6 +26,71 @@ def _is_off_poles(z: acb) -> bool:
 
 def _besseli(v: Ball, x: Ball) -> Ball:
     return x.bessel_i(abs(v.real) if _is_whole(v) else v)
+
+
+# On a wide complex ball, Arb's own routines give little or nothing. Each function below bounds the modulus of one of
+# them over a box, for real parameters, or gives a ball that is not finite. A series is at most that of its moduli.
+
+
+def _most_i(v: arb, z: acb) -> arb:
+    v = abs(v) if v.is_integer() else v
+    if v >= 0:
+        return z.abs_upper().bessel_i(v)
+    return z.abs_upper().bessel_i(v) * (z.abs_lower() / z.abs_upper()) ** v if v > -1 else arb.nan()
+
+
+def _steepest_i(v: arb, z: acb) -> arb:
+    if v.is_integer():
+        return (_most_i(v - 1, z) + _most_i(v + 1, z)) / 2
+    return _most_i(v + 1, z) + abs(v / z) * _most_i(v, z)
+
+
+def _most_k(v: arb, z: acb) -> arb:
+    return z.real.lower().bessel_k(v)  # it is the integral of exp(-z*cosh(t))*cosh(v*t)
+
+
+def _most_kummer(a: arb, b: arb, z: acb) -> arb:
+    if not b > 0:
+        return arb.nan()
+    if z.real.mid() < 0:  # by Kummer's transformation
+        return z.real.upper().exp() * z.abs_upper().hypgeom_1f1(abs(b - a), b)
+    return z.abs_upper().hypgeom_1f1(abs(a), b)
+
+
+def _most_gauss(a: arb, b: arb, c: arb, z: acb) -> arb:
+    front = arb(1)
+    if z.real < 0:  # by Pfaff's transformation
+        front, b, z = abs((1 - z) ** -a), c - b, 1 - 1 / (1 - z)
+    return front * z.abs_upper().hypgeom_2f1(abs(a), abs(b), c) if c > 0 and abs(z) < 1 else arb.nan()
+
+
+def _continuation(
+    value: Callable[..., acb], most: Callable[..., arb], steepest: Callable[..., arb]
+) -> Callable[..., acb]:
+    """The tightest of Arb's ball, a disc, and the mean value form. `steepest` bounds the derivative."""
+
+    def continuation(*args: acb) -> acb:
+        *parameters, z = args
+        found = [value(*args)]
+        if found[0].rel_accuracy_bits() < 4 and all(each.imag == 0 for each in parameters):
+            real = [each.real for each in parameters]
+            size, reach = arb(0, most(*real, z).upper()), arb(0, (steepest(*real, z) * abs(z - z.mid())).upper())
+            found += [acb(size, size), value(*parameters, z.mid()) + acb(reach, reach)]
+        return min((each for each in found if each.is_finite()), key=acb.rad, default=acb(arb.nan()))
+
+    return continuation
+
+
+_complex_i = _continuation(_besseli, _most_i, _steepest_i)
+_complex_k = _continuation(lambda v, z: z.bessel_k(v), _most_k, lambda v, z: _most_k(abs(v) + 1, z))
+_complex_kummer = _continuation(
+    lambda a, b, z: z.hypgeom_1f1(a, b), _most_kummer, lambda a, b, z: abs(a / b) * _most_kummer(a + 1, b + 1, z)
+)
+_complex_gauss = _continuation(
+    lambda a, b, c, z: z.hypgeom_2f1(a, b, c),
+    _most_gauss,
+    lambda a, b, c, z: abs(a * b / c) * _most_gauss(a + 1, b + 1, c + 1, z),
+)
 
 
 def _mpmath_besseli(mp: Any, v: Any, x: Any) -> Any:
@@ -88,7 +154,7 @@ ENTRIES = (
     Function(
         "besseli", ("v", "x"), _besseli, r"\operatorname{besseli}", "besseli", _mpmath_besseli, overridable=True,
         domain="Or(x > 0, integer(v), And(x == 0, v > 0))", smooth=_WHOLE_OR_POSITIVE, continuous=False,
-        holomorphic=lambda v, z: z.real > 0 or _is_whole(v),
+        holomorphic=lambda v, z: z.real > 0 or _is_whole(v), continuation=_complex_i,
         derivatives=("", "(besseli(v - 1, x) + besseli(v + 1, x))/2"),
         series=(Series("0", "(x/2)**v/gamma(v + 1)*exp(theta*x**2/(4*(v + 1)))", "And(v > -1, x > 0)"),
                 Series("oo", _FAR_I, "And(v > 0, x > 0)"), Series("oo", _FAR_I, "And(v == 0, x > 0)"),
@@ -105,7 +171,7 @@ ENTRIES = (
     ),
     Function(
         "besselk", ("v", "x"), lambda v, x: x.bessel_k(v), r"\operatorname{besselk}", "besselk", overridable=True,
-        domain="x > 0", holomorphic=lambda v, z: z.real > 0,
+        domain="x > 0", holomorphic=lambda v, z: z.real > 0, continuation=_complex_k,
         derivatives=("", "-(besselk(v - 1, x) + besselk(v + 1, x))/2"),
         series=(Series("oo", _FAR_K, "x > Abs(v)"), Series("0", _NEAR_K, "And(v > 0, x > 0)"),
                 Series("0", "digamma(1) - log(x/2) + theta*x", "And(v == 0, 0 < x < 1)"),
@@ -120,7 +186,8 @@ ENTRIES = (
         "hyp1f1", ("a", "b", "x"), _hypergeometric, r"\operatorname{hyp1f1}",
         lambda sp, a, b, x: sp.hyper([a], [b], x), overridable=True,
         domain=f"Or({off_poles('b')}, {_ends_in_time('a', 'b')})", smooth=off_poles("b"), continuous=False,
-        holomorphic=lambda a, b, z: _is_off_poles(b), derivatives=("", "", "a/b*hyp1f1(a + 1, b + 1, x)"),
+        holomorphic=lambda a, b, z: _is_off_poles(b), continuation=_complex_kummer,
+        derivatives=("", "", "a/b*hyp1f1(a + 1, b + 1, x)"),
         # It rises with a, and is exp(x) at a == b. At a == b + m, for whole m, it is at most exp(x)*(1 + x/b)**m.
         series=(Series("oo", "exp(x)*(1 + theta*(1 + x/b)**(a - b + 1))", "And(0 < b < a, x > 0)"),
                 Series("oo", "theta*exp(x)", "And(0 < a < b, x > 0)"),
@@ -141,7 +208,7 @@ ENTRIES = (
         domain=f"Or(And({off_poles('c')}, Or(x < 1, And(x == 1, c > a + b))),"
                f" {_ends_in_time('a', 'c')}, {_ends_in_time('b', 'c')})",
         smooth=f"And({off_poles('c')}, x < 1)", continuous=False,
-        holomorphic=lambda a, b, c, z: _is_off_poles(c) and z.real < 1,
+        holomorphic=lambda a, b, c, z: _is_off_poles(c) and z.real < 1, continuation=_complex_gauss,
         derivatives=("", "", "", "a*b/c*hyp2f1(a + 1, b + 1, c + 1, x)"),
         values=(("a, b, c, 0", "1"), ("0, b, c, x", "1"), ("a, 0, c, x", "1"),
                 ("-1, b, c, x", "1 - b*x/c"), ("a, -1, c, x", "1 - a*x/c"),

@@ -32,6 +32,9 @@ def _mpmath_beta_mass(mp: Any, a: Any, b: Any, start: Any, end: Any) -> Any:
     return mp.betainc(a, b, start, end, regularized=True)
 
 
+_BETA_BELOW = "a > 0, b > 0, x1 == 0, 0 < x2, x2 < 1"
+_BETA_NEAR_ZERO = "x2**a/(a*beta(a, b))*(1 - theta*x2)**(b - 1)"
+_GAMMA_NEAR_ZERO = "x**a/gamma(a + 1)*exp(-theta*x)"
 _BETA_STEP = "(x2**a*(1 - x2)**b - x1**a*(1 - x1)**b)/beta(a, b)"
 
 # fmt: off
@@ -42,10 +45,12 @@ ENTRIES = (
         domain="And(a > 0, b > 0, 0 <= x1 <= 1, 0 <= x2 <= 1)", smooth="And(a > 0, b > 0, 0 < x1 < 1, 0 < x2 < 1)",
         derivatives=("", "", "-x1**(a - 1)*(1 - x1)**(b - 1)/beta(a, b)", "x2**(a - 1)*(1 - x2)**(b - 1)/beta(a, b)"),
         # At 0, put t = theta*x2 in the integral. Then theta has the density a*theta**(a - 1).
-        series=(Series("0", "x2**a/(a*beta(a, b))*(1 - theta*x2)**(b - 1)", "And(a > 0, b > 0, x1 == 0, 0 < x2 < 1)",
-                       averaged=True),
+        series=(Series("0", _BETA_NEAR_ZERO, f"And({_BETA_BELOW})", averaged=True),
                 Series("1", "1 - betainc_regularized(b, a, 0, 1 - x2)", "x1 == 0"),
-                Series("anywhere", "betainc_regularized(a, b, 0, x2) - betainc_regularized(a, b, 0, x1)", "x1 > 0")),
+                Series("anywhere", "betainc_regularized(a, b, 0, x2) - betainc_regularized(a, b, 0, x1)", "x1 > 0"),
+                Series("shape", _BETA_NEAR_ZERO, f"And({_BETA_BELOW}, b < a*(1 - x2)/8)", averaged=True),
+                Series("shape", "1 - betainc_regularized(b, a, 0, 1 - x2)", f"And({_BETA_BELOW}, a < b*x2/8)"),
+                Series("shape", "theta", f"And({_BETA_BELOW})")),
         facts=("Equivalent(x1 < x2, betainc_regularized(a, b, x1, x2) > 0)",
                "Equivalent(x1 == x2, betainc_regularized(a, b, x1, x2) == 0)",
                "Equivalent(x2 - x1 == 1, betainc_regularized(a, b, x1, x2) == 1)",
@@ -67,8 +72,10 @@ ENTRIES = (
         smooth="And(a > 0, x > 0)", derivatives=("", "x**(a - 1)*exp(-x)/gamma(a)"),
         # At 0, put t = theta*x in the integral. At oo, the tail is x**(a - 1)*exp(-x)/gamma(a) times the mean of
         # (1 + t/x)**(a - 1) for exponential t. As 1 <= 1 + t/x <= exp(t/x), that is between 1 and 1/(1 - (a - 1)/x).
-        series=(Series("0", "x**a/gamma(a + 1)*exp(-theta*x)", "And(a > 0, x > 0)", averaged=True),
-                Series("oo", "1 - x**(a - 1)*exp(-x)/gamma(a)/(1 - theta*(a - 1)/x)", "0 < a < x")),
+        series=(Series("0", _GAMMA_NEAR_ZERO, "And(a > 0, x > 0)", averaged=True),
+                Series("oo", "1 - x**(a - 1)*exp(-x)/gamma(a)/(1 - theta*(a - 1)/x)", "0 < a < x"),
+                Series("shape", _GAMMA_NEAR_ZERO, "0 < 3*x < a", averaged=True),
+                Series("shape", "theta", "And(a > 0, x > 0)")),
         facts=("0 <= lowergamma_regularized(a, x) < 1", "Equivalent(x == 0, lowergamma_regularized(a, x) == 0)"),
         shifts=(("a", "1", "-x**a*exp(-x)/gamma(a + 1)"),),
         values=(("a, 0", "0"), ("1, x", "1 - exp(-x)"), ("1/2, x", "erf(sqrt(x))")),

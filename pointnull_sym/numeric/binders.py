@@ -1,4 +1,4 @@
-"""Enclosures of Integral, Sum, Product and Sup."""
+"""Enclosures of the binders that are terms, each by its own method."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,43 +6,66 @@ from functools import lru_cache
 
 from flint import arb, fmpq
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node, num
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.limits import limit
+from pointnull_sym.numeric.nested.inner import with_inner
 from pointnull_sym.numeric.products import product
 from pointnull_sym.numeric.scope import Scope
 from pointnull_sym.numeric.slopes import differentiated
+from pointnull_sym.numeric.solving import maximum_point, root
 from pointnull_sym.numeric.sums import series
 from pointnull_sym.numeric.suprema import supremum
 
 _MOST_UNROLLED = 300
 
-# Each takes the body, the name of the variable, the two ends and the scope. It may raise Unknown.
-_METHODS: dict[str, Callable[[Formula, str, Formula, Formula, Scope], arb]] = {
+# Each takes the body, the name of the variable, the binder's ends or its point, and the scope. It may raise Unknown.
+_METHODS: dict[str, Callable[..., fmpq | arb]] = {
     "Integral": integral,
     "Sum": series,
     "Product": product,
-    "Sup": lambda *problem: supremum(*problem).value,
+    "Sup": lambda *problem: supremum(*problem, strict=True).value,
+    "Root": root,
+    "ArgMax": maximum_point,
+    "Limit": limit,
 }
 
 
-def enclose_binder(term: Formula, scope: Scope) -> arb:
+def enclose_binder(term: Formula, scope: Scope) -> fmpq | arb:
     """At the ambient precision. A finite ball shows that the value exists; Undefined, that it does not."""
-    if term.op not in _METHODS:
+    if term.op == "Limit" and work.search():
+        return NAN  # a search for a proof has rules of its own for limits
+    try:
+        return _enclosed(term, scope)
+    except Unknown:
         return NAN
+
+
+def obstacle(term: Formula, scope: Scope) -> str:
+    """What kept a binder from being enclosed, if its method can say."""
+    try:
+        _enclosed(term, scope)
+    except Unknown as error:
+        return str(error)
+    return ""
+
+
+def _enclosed(term: Formula, scope: Scope) -> fmpq | arb:
+    if term.op not in _METHODS:
+        raise Unknown
     x = term.variable
     if x.value in term.symbols:  # an end uses the same name
         x = fresh(x.value, [term, term.body])
     body = term.body if x == term.variable else body_at(term, x)
     if _may_write_out(body):
         body = _written_out(body, x.value, scope)
-    try:
-        return _METHODS[term.op](body, x.value, term.low, term.high, scope)
-    except Unknown:
-        return NAN
+    body = with_inner(body, frozenset((x.value,)), scope, tight=term.op not in ("Integral", "Sum"))
+    return _METHODS[term.op](body, x.value, *term.ends, scope)
 
 
 @lru_cache(maxsize=1024)

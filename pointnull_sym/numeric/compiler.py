@@ -17,6 +17,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, operations
+from pointnull_sym.numeric.evaluator import INNER
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, hull
 from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcomes
 from pointnull_sym.numeric.operations import OutsideDomain
@@ -25,7 +26,7 @@ from pointnull_sym.numeric.slopes import differentiated
 # Takes the symbols' values, followed by a slot for each repeated part. Gives a Value, or a statement's Outcomes.
 Step = Callable[[Any], Any]
 Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
-BinderMethod = Callable[[Formula, Point], arb]  # encloses an integral, a sum or the like, or raises Undefined
+BinderMethod = Callable[[Formula, Point], fmpq | arb]  # encloses an integral, a sum or the like, or raises Undefined
 
 _CONNECTIVES = {
     "And": (logic.conjunction, FALSE),  # each with the outcome of its left side that settles it
@@ -63,8 +64,12 @@ def condition(name: str, text: str) -> operations.Test:
 
 
 def brief(formula: Formula) -> str:
-    text = str(formula)
+    text = str(_as_written(formula))
     return text if len(text) <= 200 else f"{text[:150]} ... {text[-45:]}"
+
+
+def _as_written(formula: Formula) -> Formula:
+    return _as_written(formula.value.written(*formula.args)) if formula.op == INNER else formula.map(_as_written)
 
 
 @lru_cache(maxsize=256)
@@ -126,6 +131,8 @@ class _Compiler:
                 return self.derivative(term)
             case op if op in BINDERS:
                 return self.binder(term)
+            case op if op == INNER:
+                return _applied(term, term.value.values, [self.step(term.args[0])])
             case "call" if term.args:
                 return _applied(term, lambda *_: NAN, [self.step(arg) for arg in term.args])
             case "call" | "oo":
@@ -172,7 +179,7 @@ class _Compiler:
                 end(values)  # if one is undefined so is the whole, whatever the body
             if all(logic.is_known(values[place]) for place in places.values()):
                 ball = self.binders(term, {name: _as_number(values[place]) for name, place in places.items()})
-                if ball.is_finite():
+                if logic.is_known(ball):
                     return ball
             if visits_body(values) == TRUE:
                 body(values)

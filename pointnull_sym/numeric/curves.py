@@ -18,10 +18,10 @@ from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import derivative, smooth_domain
 from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.tree import Formula, fresh, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import holomorphic, logic
-from pointnull_sym.numeric.evaluator import EXPONENTIAL, OPERATIONS, Evaluator, cost, opened
+from pointnull_sym.numeric.evaluator import EXPONENTIAL, INNER, OPERATIONS, Evaluator, cost, opened
 from pointnull_sym.numeric.holomorphic import Singular
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, is_wide
 from pointnull_sym.numeric.scope import Scope
@@ -49,9 +49,10 @@ class Curve:
         if not size.is_finite():
             return INFINITY
         if self.steep:  # f(z) = f(m) * exp((z - m) * a mean of f'/f)
-            middle = box.real.mid()
-            centred = abs(self.at(middle)) * ((box - middle) * self.log_slope.over(box)).real.upper().exp()
-            size = centred.upper() if centred < size else size
+            middle, rate = box.real.mid(), self.log_slope.over(box)
+            if rate.is_finite():
+                centred = abs(self.at(middle)) * ((box - middle) * rate).real.upper().exp()
+                size = centred.upper() if centred < size else size
             if self._mixture:
                 terms, factor = self._mixture
                 size = min(size, (sum((term.bound(box) for term in terms), arb(0)) * factor.bound(box)).upper())
@@ -87,11 +88,11 @@ class Curve:
     @cached_property
     def slope(self) -> Curve:
         """Finite only where this curve is defined and differentiable, provided that its enclosure is finite too."""
-        return self._sibling(_slope(self.term, self.x))
+        return self._sibling(slope_of(self.term, self.x))
 
     @cached_property
     def log_slope(self) -> Curve:
-        return self._sibling(_log_slope(opened(self.term, self.x, EXPONENTIAL), self.x))
+        return self._sibling(log_slope(self.term, self.x))
 
     def _sibling(self, term: Formula) -> Curve:
         sibling = Curve(term, self.x, self.scope)
@@ -101,7 +102,11 @@ class Curve:
     @cached_property
     def at(self) -> Callable[[arb], arb]:
         """The values on a narrow ball. It checks nothing: use it only within a box that has a finite bound."""
-        return self._bind(self.term, (self.x,), self._real_form)
+        return self.of_several((self.x,))
+
+    def of_several(self, variables: tuple[str, ...]) -> Callable[..., arb]:
+        """As `at`, for a formula whose binders are free of these variables, or have only x."""
+        return self._bind(self.term, variables, self._real_form)
 
     @cached_property
     def typical(self) -> Curve:
@@ -114,6 +119,10 @@ class Curve:
         curve = Curve(self.term, self.x, self.scope.having(middles))
         curve.bits = self.bits
         return curve
+
+    @cached_property
+    def is_nested(self) -> bool:
+        return any(part.op == INNER for part in self.term.walk())
 
     @cached_property
     def steep(self) -> bool:
@@ -152,9 +161,13 @@ class Curve:
     def _real_form(self, call: Formula, exponent: arb | None) -> _Function:
         if call.op == "pow":
             return _whole_power if exponent is not None and exponent.is_integer() else pow
+        if call.op == INNER:
+            return lambda x: as_ball(call.value.values(x))
         return FUNCTIONS[call.op].ball if call.op in FUNCTIONS else Curve(call, self.x, self.scope).enclosure
 
     def _complex_form(self, form: Any, variables: tuple[str, ...], call: Formula, exponent: arb | None) -> Any:
+        if call.op == INNER:
+            return lambda z: _finite(call.value.over(acb(holomorphic.plain(z))))
         if call.op == "Integral" and variables == (self.x,) and self.x not in call.body.symbols - call.variable.symbols:
             return Curve(call, self.x, self.scope)._continued
         if call.op == "Integral" and not any(map(infinity, call.ends)):
@@ -197,6 +210,12 @@ def _attempt(function: _Function, box: acb) -> acb:
         return acb(NAN)
 
 
+def _finite(values: acb) -> acb:
+    if not values.is_finite():
+        raise Singular
+    return values
+
+
 def _whole_power(base: arb, exponent: arb) -> arb:
     if exponent == 2:
         return base * base
@@ -226,7 +245,7 @@ class _Program(Evaluator[str]):
         if not self.varies(term):
             self.constants.append(term)
             return f"c{len(self.constants) - 1}"
-        if term.op not in OPERATIONS:
+        if term.op not in OPERATIONS and term.op != INNER:
             return self.call(term, self.inputs)
         if term.op in ("add", "mul") and len(fixed := [arg for arg in term.args if not self.varies(arg)]) > 1:
             return self.value(node(term.op, node(term.op, *fixed), *filter(self.varies, term.args)))
@@ -268,19 +287,44 @@ def _divides_exponentials(term: Formula, x: str) -> bool:
     return False
 
 
+def is_continuous(term: Formula, x: str) -> bool:
+    """Whether it has none of the operations that jump."""
+    return not any(part.op in _JUMPING and x in part.symbols for part in term.walk())
+
+
 @lru_cache(maxsize=1024)
-def _slope(term: Formula, x: str) -> Formula:
-    if any(part.op in _JUMPING and x in part.symbols for part in term.walk()):
-        return _UNKNOWN  # their derivatives would hide the jumps
+def slope_of(term: Formula, x: str) -> Formula:
+    """The derivative, or a term that has no enclosure."""
+    if not is_continuous(term, x):
+        return _UNKNOWN  # a derivative would hide the jumps
+    # By the chain rule, with a symbol in place of each inner integral or sum.
+    inner: dict[str, Formula] = {}
+
+    def masked(part: Formula) -> Formula:
+        if part.op == INNER and x in part.symbols:
+            inner[name := f"?{len(inner)}"] = part
+            return sym(name)
+        return part if part.op in BINDERS else part.map(masked)
+
+    outer = masked(term)
     try:
-        return derivative(term, x)
+        parts = [derivative(outer, x)]
+        for name, part in inner.items():
+            own = Formula(INNER, part.args, part.value.slope)
+            parts.append(derivative(outer, name) * own * slope_of(part.args[0], x))
     except Undecided:
         return _UNKNOWN
+    return node("add", *parts).subs(inner)
+
+
+def log_slope(term: Formula, x: str) -> Formula:
+    """f'/f. Where it and f are finite, f is differentiable and is not 0."""
+    return _log_slope(opened(term, x, EXPONENTIAL), x)
 
 
 @lru_cache(maxsize=1024)
 def _log_slope(term: Formula, x: str) -> Formula:
-    """f'/f, factor by factor. Where it is finite, no factor is 0."""
+    """Factor by factor. Where it is finite, no factor is 0."""
     if x not in term.symbols:
         return num(0)
     match term.op, term.args:
@@ -291,9 +335,9 @@ def _log_slope(term: Formula, x: str) -> Formula:
         case "pow", (base, exponent) if x not in exponent.symbols:
             return exponent * _log_slope(base, x)
         case "pow", (base, exponent):
-            return _slope(exponent * node("log", base), x)
+            return slope_of(exponent * node("log", base), x)
         case "exp", (inner,):
-            return _slope(inner, x)
+            return slope_of(inner, x)
         case "gamma", (inner,):
-            return node("digamma", inner) * _slope(inner, x)
-    return _slope(term, x) / term
+            return node("digamma", inner) * slope_of(inner, x)
+    return slope_of(term, x) / term

@@ -70,7 +70,14 @@ def scope_of(point: Point) -> Scope:
     return Scope(point, _enclose_binder)
 
 
-def _enclose_binder(term: Formula, point: Point) -> arb:
+def obstacle(binder: Formula, point: Point) -> str:
+    """What keeps a binder from being enclosed at the ambient precision, or ""."""
+    from pointnull_sym.numeric import binders
+
+    return binders.obstacle(binder, scope_of(point))
+
+
+def _enclose_binder(term: Formula, point: Point) -> fmpq | arb:
     from pointnull_sym.numeric.binders import enclose_binder  # most formulas have none, and it is slow to load
 
     return enclose_binder(term, scope_of(point))

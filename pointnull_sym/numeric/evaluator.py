@@ -12,6 +12,10 @@ from pointnull_sym.functions import FUNCTIONS, Function
 
 T = TypeVar("T")
 
+# The op of an integral or a sum that stands in an outer body as a function of one argument. Its `value` is a
+# `nested.inner.Inner`, whose methods enclose it.
+INNER = "inner"
+
 OPERATIONS = frozenset(("add", "mul", "neg", "div", "pow", *FUNCTIONS))  # these need all their operands, and no more
 # The functions that are made of exp or gamma, and so grow or fall too fast for a wide ball.
 EXPONENTIAL = frozenset(name for name, each in FUNCTIONS.items() if re.search(r"\b(exp|gamma)\(", each.definition))

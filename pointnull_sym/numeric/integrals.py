@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
-from itertools import pairwise
 
 from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.tree import BINDERS, OO, PI, Formula, infinity, node, num, sym
-from pointnull_sym.numeric import roots, switches
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
+from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.cuts import (
+    MOST_SURPRISES,
+    failure_near,
+    insert,
+    look_for_gaps,
+    segments,
+    shifted,
+    special_point,
+)
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import NAN, simple_fraction
+from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.quadrature import GUARD, Part, Share, effort, piece, total
 from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.waves import far_waves, oscillates
-
-_MOST_SURPRISES = 8  # singular points that are found only by running into them
 
 
 def integral(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> arb:
@@ -37,11 +42,15 @@ def _integral(body: Formula, x: str, start: Formula, end: Formula, field: Field)
     if not direction:
         return arb(0)
     cuts = [start, end] if direction > 0 else [end, start]
-    for _ in range(_MOST_SURPRISES):
+    for _ in range(MOST_SURPRISES):
         result = total(_parts(body, x, cuts, field), effort(body))
         known = len(cuts)
-        if not result.place.is_finite() or not _insert(_recognised(result.place), cuts, field) or len(cuts) == known:
+        if result.place.is_finite():
+            insert(special_point(body, x, result.place, field), cuts, field)
+        if len(cuts) == known:
             break
+    if not result.ball.is_finite():
+        raise Unknown(f"its integrand could not be bounded {failure_near(x, result.place)}")
     return direction * result.ball
 
 
@@ -62,49 +71,13 @@ def planned(term: Formula, box: Scope, steps: int) -> tuple[arb, list[Share]] | 
 
 
 def _parts(body: Formula, x: str, cuts: list[Formula], field: Field) -> list[Part]:
-    """Adds the likely kinks and singular points to the cuts."""
-    zeros = switches.linear_zeros(switches.branched(body, x), x)
-    placed = {margin for margin, zero in zeros.items() if _insert(zero, cuts, field)}
-    return [part for a, b in pairwise(cuts) for part in _segment(body, x, a, b, field, placed)]
+    return [part for each in segments(body, x, cuts, field) for part in _segment(body, x, *each, field)]
 
 
-def _insert(cut: Formula, cuts: list[Formula], field: Field) -> bool:
-    """Add a cut if it is new and inside the range. Says whether it now lies strictly inside no segment."""
-    try:
-        field.value(cut)
-        sides = [order(other, cut, field) for other in cuts]
-    except (Unknown, Undefined):
-        return False
-    if sides[0] > 0 > sides[-1] and 0 not in sides:
-        cuts.insert(sides.index(-1), cut)
-    return True
-
-
-def _recognised(place: arb) -> Formula:
-    """A guess at the exact point in a narrow ball. Any guess is a valid cut."""
-    for unit, value in (num(1), place), (PI, place / arb.pi()):
-        if guess := simple_fraction(value + arb(0, 1e-13), 10**4):
-            return num(guess) * unit
-    return num(0)
-
-
-def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, placed: set[Formula]) -> Iterator[Part]:
-    """Between two neighbouring cuts. The margins that are `placed` are linear and have no zero there."""
+def _segment(body: Formula, x: str, term: Formula, low: Formula, high: Formula, field: Field) -> Iterator[Part]:
+    """Between two neighbouring cuts, where `term` equals the body."""
     a, b = position(low, field), position(high, field)
-    if a.is_finite() and b.is_finite():
-        inside = (a + b) / 2
-    else:
-        inside = a + 1 if a.is_finite() else b - 1 if b.is_finite() else arb(0)
-
-    def branch(switch: Formula) -> Formula | None:
-        margin = switches.margin(switch)
-        if margin is None or margin not in placed:
-            return None
-        side = roots.sign(Curve(margin, x, field.scope).smooth(inside))
-        return switches.outcome(switch, side) if side else None
-
-    whole = Curve(body, x, field.scope)
-    curve = Curve(switches.settled(switches.branched(body, x), x, field.scope, branch), x, field.scope)
+    whole, curve = Curve(body, x, field.scope), Curve(term, x, field.scope)
     edges = []
     for edge, end in (a, End(low, 1, field)), (b, End(high, -1, field)):
         if not curve.smooth(edge).is_finite() and (near := _near_end(whole, curve.term, end, first_start(end, a, b))):
@@ -114,7 +87,7 @@ def _segment(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
     if edges[0].is_finite() and edges[1].is_finite():
         yield from finite_parts(whole, curve, *edges)
     else:
-        yield Part(NAN)
+        yield Part(NAN, None, a if not edges[0].is_finite() else b)
 
 
 def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, Part] | None:
@@ -122,14 +95,19 @@ def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, P
     x = whole.x
     if infinity(end.term) and oscillates(term, x) and (waving := _waving(term, x, end, start)):
         return waving
+    found = None
     for tail in tails(term, x, end, start):
         with suppress(Unknown):
             beyond = tail.integral(tail.start)
             if beyond is None and tail.sign():  # by comparison with its first scale
                 raise Undefined(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
             if beyond is not None and beyond.is_finite():
-                return end.at(tail.start), integral_beyond(whole, tail, tail.start)
-    _look_for_gaps(whole, end, start)
+                found = tail
+                if not (whole.steep and tail.is_crude()):
+                    break
+    if found:
+        return end.at(found.start), integral_beyond(whole, found, found.start)
+    look_for_gaps(whole, end, start)
     return None
 
 
@@ -140,12 +118,6 @@ def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, Part] | None:
     except (Unknown, Undefined):
         return None
     return arb(-end.inward * start), Part(value + _integral(steady, x, num(start), OO, Field(end.field.scope)))
-
-
-def _look_for_gaps(whole: Curve, end: End, u: arb) -> None:
-    """Raise Undefined if a few samples near the end find a stretch on which the integrand has no value."""
-    for doublings in range(5 if u.is_finite() else 0):
-        crude(whole, *end.between(u * 2**doublings, u * (2**doublings + 2**-20)))
 
 
 def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:
@@ -183,7 +155,7 @@ def integral_beyond(whole: Curve, tail: Tail, u: arb) -> Part:
         return _Logarithmic(tail) if tail.continuation else Curve(tail.smooth, tail.x, whole.scope)
 
     def beyond(u: arb) -> Part:
-        value = tail.integral(u)
+        value = tail.renewed(u).integral(u)
         return Part(NAN) if value is None else Part(value, partial(extended, u) if u < farthest else None)
 
     def extended(u: arb, tolerance: arb) -> Iterator[Part]:
@@ -219,17 +191,4 @@ def _in_logarithm(body: Formula, x: str, end: End) -> Formula:
     distance = node("exp", sym(x) if growing else -sym(x))
     if growing:
         return body.subs({x: -end.inward * distance}) * distance
-    vanishing = set()  # such as 1 - x at 1, which would cancel
-    for part, zero in switches.linear_zeros(body, x).items():
-        with suppress(Unknown, Undefined):
-            if order(zero, end.term, end.field) == 0:
-                vanishing.add(part)
-
-    def moved(part: Formula) -> Formula:
-        if part in vanishing:
-            return derivative(part, x) * end.inward * distance
-        if part.op in BINDERS or not part.args:
-            return part.subs({x: end.term + end.inward * distance})
-        return part.map(moved)
-
-    return moved(body) * distance
+    return shifted(body, x, end, distance) * distance

@@ -39,7 +39,7 @@ class Share(NamedTuple):
 
 def effort(body: Formula) -> int:
     """How many steps a search may take. It grows with the precision, so that asking again tries harder."""
-    return min(ctx.prec**2 // 8, 50_000) // (8 if _is_nested(body) else 1)
+    return min(max(ctx.prec, 64) ** 2 // 8, 50_000) // (8 if _is_nested(body) else 1)
 
 
 @lru_cache(maxsize=1024)
@@ -84,7 +84,9 @@ def total(parts: Iterable[Part], most_steps: int, postponed: list[Share] | None 
             break
         refine = heapq.heappop(waiting)[2].refine
         parts = refine(tolerance) if refine else ()
-    return Part(sum((part.ball for _, _, part in waiting), done))
+    return Part(
+        sum((part.ball for _, _, part in waiting), done), None, NAN if widest.is_finite() else waiting[0][2].place
+    )
 
 
 def piece(curve: Curve, a: arb, b: arb, depth: int = 0) -> Part:
@@ -92,7 +94,7 @@ def piece(curve: Curve, a: arb, b: arb, depth: int = 0) -> Part:
     span, width = a.union(b), b - a
     size = curve.bound(acb(span))
     values = arb(0, size) if size.is_finite() else curve.enclosure(span) if depth > 2 and a < b else NAN
-    return Part(width * values, partial(_refined, curve, a, b, depth, width * values))
+    return Part(width * values, partial(_refined, curve, a, b, depth, width * values), span)
 
 
 def _refined(curve: Curve, a: arb, b: arb, depth: int, crude: arb, tolerance: arb) -> Iterator[Part]:

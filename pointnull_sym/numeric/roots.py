@@ -13,6 +13,7 @@ from flint import arb, ctx
 Real = Callable[[arb], arb]
 
 ROUGH = 64  # bits that are enough to steer a search
+NESTED_ROUGH = 32  # the same, where each value is an integral or a sum
 _OFF_CENTRE = arb(0.4892578125)  # zeros and peaks like to sit at round numbers, so splits avoid those
 
 

@@ -33,7 +33,11 @@ class Rounding(NamedTuple):
     @property
     def bits(self) -> int:
         """A first working precision, with enough to spare that nearly every value is settled by it."""
-        return max(64, int((self.digits if self.decimals is None else self.decimals + 3) * 3.3220) + 40)
+        return max(64, self.least_bits + 40)
+
+    @property
+    def least_bits(self) -> int:
+        return int((self.digits if self.decimals is None else self.decimals + 3) * 3.3220)
 
     def text(self, value: Value | Fraction | int) -> str | None:
         """The digits of a ball or an exact rational, or None if it is too wide. Call it at the working precision."""

@@ -5,7 +5,7 @@ precision until two results agree, so that cancellation and far tails do not go 
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -16,8 +16,7 @@ from typing import Any
 import mpmath
 from flint import arb
 
-from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, branches, infinity
 from pointnull_sym.functions import FUNCTIONS
@@ -34,35 +33,6 @@ _SCAN = [2 * sinh(step / 8) for step in range(-24, 25)]  # from -20 to 20, and d
 Bindings = Mapping[str, Any]
 
 
-def to_mpmath(
-    formula: Any, symbols: Iterable[Any] | None = None, *, digits: int | None = None, latex: bool = False
-) -> Callable[..., Any]:
-    """The formula as a function that gives an `mpmath.mpf`, good to `digits` (by default `mpmath.mp.dps` when called).
-
-    It takes `symbols` in order (by default alphabetical), or by name. A float or text stands for the decimal it shows.
-    Outside the domain it raises Undefined, and where mpmath's results do not settle, Undecided.
-    """
-    term = read_term(formula, latex=latex)
-    listed = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols
-    names = sorted(term.symbols) if listed is None else [str(read_term(each, latex=latex)) for each in listed]
-    if missing := term.symbols.difference(names):
-        raise InputError(f"symbols lacks {', '.join(sorted(missing))}")
-    if digits is not None:
-        Rounding(digits).checked()
-    evaluator = _Evaluator()
-
-    def function(*values: Any, **named: Any) -> Any:
-        if sorted([*names[: len(values)], *named]) != sorted(names) or len(values) > len(names):
-            raise InputError(f"the function takes a value for each of ({', '.join(names)})")
-        given = {**dict(zip(names, values, strict=False)), **named}
-        numbers = {name: value for name, value in given.items() if isinstance(value, mpmath.mpf)}
-        terms = {name: read_term(value) for name, value in given.items() if name not in numbers}
-        bits = mpmath.mp.prec if digits is None else mpmath.libmp.dps_to_prec(digits)
-        return mpmath.mpf(evaluator.settled(term.subs(terms), numbers, bits), prec=bits)
-
-    return function
-
-
 def opinion(term: Formula, at: Mapping[str, Formula], rounding: Rounding, certified: str) -> str:
     """mpmath's digits. Next to a rounding boundary it cannot tell the sides apart, so it agrees with either."""
     bits = rounding.bits + 4 * len(certified) * (rounding.decimals is not None) - 20
@@ -72,13 +42,14 @@ def opinion(term: Formula, at: Mapping[str, Formula], rounding: Rounding, certif
     return certified if certified in sides else next(filter(None, sides))
 
 
-class _Evaluator:
+class Evaluator:
     """Values are Fractions for as long as they can be, and then numbers of a context that nothing else changes."""
 
     def __init__(self) -> None:
         self.mp = mpmath.MPContext()
 
     def settled(self, term: Formula, numbers: Bindings, bits: int) -> Any:
+        """Likely good to that many bits. But what cancels by more than the spare bits is lost, and may look settled."""
         mp, spare, previous = self.mp, 20, None
         costly = any(part.op in CALCULUS for part in term.walk())
         while True:
@@ -181,6 +152,8 @@ class _Evaluator:
 
     def calculus(self, term: Formula, scope: Bindings) -> Any:
         mp, (body, x, *places) = self.mp, term.args
+        if not places:
+            raise Undecided(f"mpmath has no form of {brief(term)}")
         ends = [self.real(self.value(place, scope)) for place in places]
 
         def f(point: Any) -> Any:
@@ -193,12 +166,13 @@ class _Evaluator:
             return mp.limit((lambda n: f(side * n)) if side else lambda n: f(ends[0] + 1 / n), mp.inf, exp=True)
         if term.op == "Integral":
             return self.integral(f, ends, self.landmarks(body, x, scope))
-        if term.op == "Sup":
-            return self.supremum(f, ends, self.landmarks(body, x, scope))
+        if term.op in ("Sup", "ArgMax", "Root"):
+            return self.search(term, f, ends, self.landmarks(body, x, scope))
         if not all(mp.isint(end) or mp.isinf(end) for end in ends):
             raise Undefined(f"{brief(term)} is undefined: its ends must be integers")
         if all(map(mp.isfinite, ends)):
-            return mp.fsum(f(Fraction(k)) for k in range(int(ends[0]), int(ends[1]) + 1))
+            terms = (f(Fraction(k)) for k in range(int(ends[0]), int(ends[1]) + 1))
+            return mp.fprod(terms) if term.op == "Product" else mp.fsum(terms)
         return mp.nsum(f, ends, strict=True, maxterms=100 * mp.dps)
 
     def landmarks(self, body: Formula, x: Formula, scope: Bindings) -> set[Any]:
@@ -230,21 +204,44 @@ class _Evaluator:
 
         return mp.fsum(piece(*pair) for pair in pairwise(cuts)) * (1 if ends[0] < ends[1] else -1)
 
-    def supremum(self, f: Callable[[Any], Any], ends: list[Any], landmarks: set[Any]) -> Any:
+    def search(self, term: Formula, f: Callable[[Any], Any], ends: list[Any], landmarks: set[Any]) -> Any:
         low, high = ends
         if not low < high:
-            raise Undefined("a supremum is over an empty interval")
+            raise Undefined(f"{brief(term)} is over an empty interval")
         cuts = [low, *sorted(mark for mark in landmarks if low < mark < high), high]
-        return max([*map(f, cuts[1:-1]), *(peak for pair in pairwise(cuts) for peak in self.peaks(f, *pair))])
+        if term.op == "Root":
+            zeros = list(self.zeros(f, cuts))
+            if len(zeros) != 1:
+                raise Undecided(f"mpmath's scan finds {len(zeros)} changes of sign in {brief(term)}")
+            return zeros[0]
+        height, place = self.summit(f, cuts)
+        if term.op == "ArgMax" and place is None:
+            raise Undecided(f"mpmath's scan finds no greatest value in {brief(term)}")
+        return height if term.op == "Sup" else place
 
-    def peaks(self, f: Callable[[Any], Any], low: Any, high: Any) -> Iterator[Any]:
-        """The heights of the best few summits of a scan: each is a root of the derivative, or a limit at an end."""
+    def summit(self, f: Callable[[Any], Any], cuts: list[Any]) -> tuple[Any, Any]:
+        """The supremum, and where it is attained; or None for that, if it is only a limit."""
+        found = [
+            *((f(cut), cut) for cut in cuts[1:-1]),
+            *(peak for pair in pairwise(cuts) for peak in self.peaks(f, *pair)),
+        ]
+        best = max(height for height, _ in found)
+        attained = (peak for peak in found if peak[1] is not None and self.mp.almosteq(peak[0], best, abs_eps=0))
+        return next(attained, (best, None))
+
+    def along(self, s: Any, low: Any, high: Any) -> Any:
+        """As s runs over the line, this runs from low to high. One of those is finite."""
+        mp = self.mp
+        if mp.isinf(low) or mp.isinf(high):
+            return high - mp.exp(-s) if mp.isinf(low) else low + mp.exp(s)
+        return low + (high - low) / (1 + mp.exp(-s))
+
+    def peaks(self, f: Callable[[Any], Any], low: Any, high: Any) -> Iterator[tuple[Any, Any]]:
+        """The best few summits of a scan, with their places: each is a root of the derivative, or a limit at an end."""
         mp, bits = self.mp, self.mp.prec
 
-        def height(s: Any) -> Any:  # as s runs over the line, the point runs from low to high
-            if mp.isinf(low) or mp.isinf(high):
-                return f(high - mp.exp(-s) if mp.isinf(low) else low + mp.exp(s))
-            return f(low + (high - low) / (1 + mp.exp(-s)))
+        def height(s: Any) -> Any:
+            return f(self.along(s, low, high))
 
         def slope(s: Any) -> Any:
             step = mp.ldexp(1, -bits // 3)
@@ -259,13 +256,34 @@ class _Evaluator:
                 with suppress(ZeroDivisionError):  # a plateau
                     around, small = (_SCAN[at - 1], _SCAN[at + 1]), mp.ldexp(1, -bits // 2 - 4)
                     s = mp.findroot(slope, around, "anderson", small, verify=False, maxsteps=60)
-                yield height(s)
+                yield height(s), self.along(s, low, high)
                 continue
             with mp.workprec(4 * bits):
                 before, limit = mp.inf, height(s)
                 while abs(s) < 0.7 * bits and not mp.almosteq(before, limit, mp.ldexp(1, -bits), 0):
                     before, limit = limit, height(s := 1.5 * s)
-            yield +limit
+            yield +limit, None
+
+    def zeros(self, f: Callable[[Any], Any], cuts: list[Any]) -> Iterator[Any]:
+        """Those at the cuts, and those between which a scan sees a change of sign."""
+        mp = self.mp
+        yield from (cut for cut in cuts[1:-1] if not f(cut))
+        for low, high in pairwise(cuts):
+            points = [self.along(mp.mpf(s), low, high) for s in _SCAN]
+            signed = [(point, height) for point in points if (height := f(point))]
+            for (a, at_a), (b, at_b) in pairwise(signed):
+                if at_a * at_b < 0:
+                    yield self.crossing(f, a, b, at_a, at_b)
+
+    def crossing(self, f: Callable[[Any], Any], a: Any, b: Any, at_a: Any, at_b: Any) -> Any:
+        """By bisection until the function is nearly straight, and then by mpmath's own solver."""
+        for _ in range(12):
+            if (height := f(middle := (a + b) / 2)) * at_a > 0:
+                a, at_a = middle, height
+            else:
+                b, at_b = middle, height
+        scale = abs(at_b - at_a)
+        return self.mp.findroot(lambda x: f(x) / scale, (a, b), "anderson", verify=False, maxsteps=60)
 
 
-_SHARED = _Evaluator()  # for workers, which have one thread
+_SHARED = Evaluator()  # for workers, which have one thread

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -10,17 +11,20 @@ from flint import acb, arb, ctx
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.tree import BINDERS, OO, Formula, infinity, sym
+from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.cuts import failure_near
 from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail, tails
 from pointnull_sym.numeric.integrals import integral_beyond
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.quadrature import GUARD, Part, effort, piece, total
 from pointnull_sym.numeric.roots import between
 from pointnull_sym.numeric.scope import Scope, precision
+from pointnull_sym.numeric.waves import oscillates, summed_waves
 
 _RUN = 64  # terms that are added in one step
 _INDEX_BITS = 2000
@@ -30,7 +34,10 @@ def series(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) ->
     if infinity(start) > 0 or infinity(end) < 0:
         return NAN
     with precision(ctx.prec + GUARD):
-        return total(list(_parts(body, k, start, end, scope)), effort(body)).ball
+        result = total(list(_parts(body, k, start, end, scope)), effort(body))
+    if not result.ball.is_finite():
+        raise Unknown(f"its terms could not be bounded {failure_near(k, result.place)}")
+    return result.ball
 
 
 def _parts(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) -> Iterator[Part]:
@@ -68,6 +75,10 @@ class _Series:
     def parts(self, start: int, stop: int | None) -> Iterator[Part]:
         if stop is not None and stop - start <= _RUN:
             yield self.run(start, stop)
+        elif stop is None and (plain := self.without_binomials(start)):
+            first, body = plain
+            yield self.block(start, first)
+            yield from _Series(body, self.k, self.scope, self.written).parts(first, None)
         elif (even := self.unsigned(self.body, 0)) != self.body:
             # A negative base has no powers between the integers, so the terms are taken in pairs.
             doubled = 2 * sym(self.k)
@@ -80,6 +91,31 @@ class _Series:
             yield from self.infinite(start)
         else:
             yield self.block(start, stop)
+
+    def without_binomials(self, start: int) -> tuple[int, Formula] | None:
+        """An index beyond each fixed n in a binomial(n, k), and the term from there on; or None, if it has none."""
+        k, tops = sym(self.k), [arb(start), arb(0)]
+
+        def rewritten(term: Formula) -> Formula:
+            if term.op == "binomial" and term.args[1] == k and self.k not in (n := term.args[0]).symbols:
+                value = self.curve.constant(n)
+                if abs(value) < 2**50 and (value.is_integer() or value < 0 or not value.contains_integer()):
+                    tops.append(value)
+                    if value.is_integer() and value >= 0:
+                        return num(0)
+                    return num(-1) ** k * node("gamma", k - n) / node("gamma", -n) / node("factorial", k)
+            return term if term.op in BINDERS else term.map(rewritten)
+
+        body = rewritten(self.body)
+        return None if body == self.body else (max(int(top.upper().floor().fmpz()) for top in tops) + 1, body)
+
+    def with_integrals(self, term: Formula) -> Formula:
+        """The same term for whole k, with each partial sum as the integral of a step function, to be expanded."""
+        if term.op == "Sum" and self.k in term.high.symbols and all(map(self.is_whole, term.ends)):
+            steps = body_at(term, node("floor", term.variable))
+            whole = node("Integral", steps, term.variable, term.low, term.high + 1)
+            return node("Piecewise", whole, term.high >= term.low, 0, TRUE)
+        return term if term.op in BINDERS else term.map(self.with_integrals)
 
     def unsigned(self, term: Formula, parity: int) -> Formula:
         """The same term for k of that parity, with the sign taken out of each power of a negative constant."""
@@ -100,7 +136,9 @@ class _Series:
 
     def tails(self, body: Formula, start: int) -> Iterator[Tail]:
         end = End(OO, -1, Field(self.scope))
-        return tails(switches.branched(body, self.k), self.k, end, arb(max(start, 8)).log().upper())
+        return tails(
+            switches.branched(self.with_integrals(body), self.k), self.k, end, arb(max(start, 8)).log().upper()
+        )
 
     def diverges(self) -> Undefined:
         return Undefined(f"the sum of {brief(self.written)} diverges")
@@ -112,13 +150,13 @@ class _Series:
                 return Part(arb(0))
             if tail.sign():
                 raise self.diverges()
-        return Part(NAN)
+        return Part(NAN, None, INFINITY)
 
     def run(self, start: int, stop: int) -> Part:
         if stop - start > 8 and self.curve.bound(acb(arb(start).union(stop - 1))).is_finite():
             work.spend((stop - start) * self.curve.cost)
             return Part(sum(map(self.curve.at, map(arb, range(start, stop))), arb(0)))
-        return Part(sum(map(self.terms.enclosure, range(start, stop)), arb(0)))
+        return Part(sum(map(self.terms.enclosure, range(start, stop)), arb(0)), None, arb(start).union(stop - 1))
 
     def block(self, start: int, stop: int) -> Part:
         if stop <= start:
@@ -126,7 +164,7 @@ class _Series:
         span = arb(start).union(stop - 1)
         size = self.curve.bound(acb(span))
         values = arb(0, size) if size.is_finite() else self.terms.enclosure(span)
-        return Part((stop - start) * values, partial(self.split, start, stop))
+        return Part((stop - start) * values, partial(self.split, start, stop), span)
 
     def split(self, start: int, stop: int, tolerance: arb) -> Iterator[Part]:
         if stop - start <= _RUN:
@@ -160,6 +198,12 @@ class _Series:
         return value
 
     def infinite(self, start: int) -> Iterator[Part]:
+        if oscillates(self.body, self.k):
+            with suppress(Unknown):
+                first, steady, value = summed_waves(self.body, self.k, Field(self.scope), start)
+                yield from (Part(value), self.block(start, first))
+                yield from _Series(steady, self.k, self.scope, self.written).parts(first, None)
+                return
         for tail in self.tails(self.body, start):
             first = int(tail.start.exp().upper().fmpq().ceil()) + 1
             try:
@@ -173,7 +217,7 @@ class _Series:
             if rest.ball.is_finite():
                 yield from (rest, self.block(start, first))
                 return
-        yield Part(NAN)
+        yield Part(NAN, None, INFINITY)
 
     def rest(self, tail: Tail, start: int) -> Part:
         return Part(tail.sum(arb(start).log()), partial(self.extended, tail, start))

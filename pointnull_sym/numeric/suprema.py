@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from flint import acb, arb, ctx, fmpq
@@ -14,7 +14,8 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.cuts import MOST_SURPRISES, failure_near, insert, look_for_gaps, special_point
+from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
@@ -46,16 +47,42 @@ class _Claim(NamedTuple):
     refine: Callable[[arb], Iterable[_Claim]] | None = None  # takes the best lower bound so far
 
 
-def supremum(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> Peak:
-    """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none."""
+def supremum(body: Formula, x: str, start: Formula, end: Formula, scope: Scope, *, strict: bool = False) -> Peak:
+    """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none.
+
+    If `strict`, it raises Unknown, with the reason, in place of giving a value that is not finite.
+    """
     try:
         with precision(ctx.prec + GUARD):
-            return _highest(list(_claims(Curve(body, x, scope), start, end, Field(scope))), 4 * effort(body))
+            return _supremum(Curve(body, x, scope), [start, end], Field(scope))
     except Unknown:
+        if strict:
+            raise
         return Peak(NAN)
 
 
-def _highest(claims: Iterable[_Claim], most_steps: int) -> Peak:
+def _supremum(whole: Curve, cuts: list[Formula], field: Field) -> Peak:
+    """Where a narrow place leaves the value in doubt, the search begins again with a cut there."""
+    if order(cuts[0], cuts[1], field) <= 0:
+        raise Undefined(f"the supremum of {brief(whole.term)} is over an empty interval")
+    peak, doubt = _highest(list(_claims(whole, cuts, field)), 4 * effort(whole.term))
+    for _ in range(MOST_SURPRISES):
+        known = len(cuts)
+        if peak.value.rel_accuracy_bits() < 16 and doubt.rad() < 1e-6 and doubt.is_finite():
+            insert(special_point(whole.term, whole.x, doubt, field), cuts, field)
+        if len(cuts) == known:
+            break
+        try:
+            peak, doubt = _highest(list(_claims(whole, cuts, field)), 4 * effort(whole.term))
+        except Unknown:
+            break
+    if not peak.value.is_finite():
+        raise Unknown(f"its body could not be bounded {failure_near(whole.x, doubt)}")
+    return peak
+
+
+def _highest(claims: Iterable[_Claim], most_steps: int) -> tuple[Peak, arb]:
+    """Also gives the place with the highest upper bound."""
     best, ties, final = -INFINITY, count(), []
     waiting: list[tuple[arb, int, _Claim]] = []
     for steps in range(most_steps, -1, -1):
@@ -66,7 +93,7 @@ def _highest(claims: Iterable[_Claim], most_steps: int) -> Peak:
             elif claim.upper.is_finite():
                 final.append(claim)
             else:
-                return Peak(NAN)
+                return Peak(NAN), claim.place
         if not (steps and waiting) or waiting[0][2].upper < best:
             break
         refine = heapq.heappop(waiting)[2].refine
@@ -75,13 +102,20 @@ def _highest(claims: Iterable[_Claim], most_steps: int) -> Peak:
     places: list[arb] = []
     for place in sorted((claim.place for claim in rivals), key=arb.lower):
         places.append(places.pop().union(place) if places and places[-1].overlaps(place) else place)
-    upper = max(claim.upper for claim in rivals)
-    return Peak(best.union(upper), tuple(places)) if best.is_finite() and upper.is_finite() else Peak(NAN)
+    highest = max(rivals, key=lambda claim: claim.upper)
+    if not (best.is_finite() and highest.upper.is_finite()):
+        return Peak(NAN), highest.place
+    return Peak(best.union(highest.upper), tuple(places)), highest.place
 
 
-def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterator[_Claim]:
-    if order(start, end, field) <= 0:
-        raise Undefined(f"the supremum of {brief(whole.term)} is over an empty interval")
+def _claims(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Claim]:
+    for start, end in pairwise(cuts):
+        yield from _within(whole, start, end, field)
+    for cut in cuts[1:-1]:
+        yield _enclosed(ball(field.value(whole.term.subs({whole.x: cut}))), position(cut, field))
+
+
+def _within(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterator[_Claim]:
     x, edges = whole.x, [position(start, field), position(end, field)]
     term, (a, b) = switches.branched(whole.term, x), edges
     for zero in switches.linear_zeros(term, x).values():
@@ -96,7 +130,8 @@ def _claims(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
             yield _beyond(whole, *nearest, nearer)
             edges[at] = side.at(nearest[0].start)
         elif not regular:
-            raise Unknown
+            look_for_gaps(whole, side, first_start(side, a, b))
+            raise Unknown(f"its body could not be bounded {failure_near(x, (a, b)[at])}")
     yield from _between(whole, term, edges[0], edges[1], 0)
 
 
@@ -150,20 +185,22 @@ def _enclosed(values: Value, place: arb, refine: Callable[[arb], Iterable[_Claim
     return _Claim(low, high, place, refine) if low.is_finite() else _Claim(-INFINITY, INFINITY, place, refine)
 
 
-def _rough(depth: int) -> int:
+def _rough(curve: Curve, depth: int) -> int:
+    if curve.is_nested and depth < 12:
+        return min(ctx.prec, roots.NESTED_ROUGH)
     return min(ctx.prec, 64 * (2 + depth // 16))
 
 
 def _at(curve: Curve, place: arb) -> _Claim:
     """A ball that holds a point of the interval, or an end at which the curve is continuous."""
-    with precision(_rough(0)):
+    with precision(_rough(curve, 0)):
         values = curve.values(place)
     return _enclosed(values, place, lambda _: [_enclosed(curve.values(place), place)])
 
 
 def _over(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
     span = a.union(b)
-    with precision(_rough(depth)):
+    with precision(_rough(curve, depth)):
         claim = _enclosed(curve.values(span), span, lambda best: _examined(curve, a, b, depth, claim.upper, best))
         if curve.steep:
             claim = claim._replace(upper=min(claim.upper, curve.bound(acb(span))))
@@ -175,7 +212,7 @@ def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -
     if curve.x not in curve.term.symbols:
         yield _enclosed(curve.values(span), span)
         return
-    with precision(_rough(depth)):
+    with precision(_rough(curve, depth)):
         height, offset = curve.enclosure(middle), span - middle
         # A positive product is better studied through its logarithm, which rises and peaks with it.
         logarithmic = curve.steep and height > 0 and curve.log_slope.smooth(span).is_finite()
@@ -193,7 +230,7 @@ def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -
     elif rate.is_finite() and bend < 0:
         for low, high, side in roots.signs(slope.smooth, slope.slope.smooth, a, b):
             yield _at(curve, high if side == 1 else low if side == -1 else low.union(high))
-    elif _rough(depth) == ctx.prec and upper - lower < 4 * height.rad() + abs(lower) * arb((1, -ctx.prec)):
+    elif _rough(curve, depth) == ctx.prec and upper - lower < 4 * height.rad() + abs(lower) * arb((1, -ctx.prec)):
         yield _Claim(lower, upper, span)
     elif a < middle < b and depth < ctx.prec + 100:
         halves = _over(curve, a, middle, depth + 1), _over(curve, middle, b, depth + 1)

@@ -64,13 +64,15 @@ def outcome(relation: Formula, side: int) -> Formula:
     return TRUE if relation.op in _HOLDS[side] else FALSE
 
 
+def decided(switch: Formula, scope: Scope) -> Formula | None:
+    """The truth of a condition, if it is the same throughout the scope."""
+    return {logic.TRUE: TRUE, logic.FALSE: FALSE}.get(scope.outcomes(switch)) if switch.is_statement else None
+
+
 def settled(term: Formula, x: str, scope: Scope, decide: Callable[[Formula], Formula | None]) -> Formula:
     """Take branches for as long as the parameters or `decide` tell which."""
     while (switch := first_switch(term, x)) is not None:
-        if x in switch.symbols:
-            value = decide(switch)
-        else:
-            value = {logic.TRUE: TRUE, logic.FALSE: FALSE}.get(scope.outcomes(switch))
+        value = decide(switch) if x in switch.symbols else decided(switch, scope)
         if value is None or (simpler := assumed(term, x, switch, value)) == term:
             break
         term = simpler

@@ -1,17 +1,23 @@
-"""Integrals to oo of waves, g(x)*cos(w*x + c), whose amplitude g falls only like a power.
+"""Integrals and sums to oo of waves, g(x)*cos(w*x + c), whose amplitude g falls only like a power.
 
 Let T(a) be the integral from a, and p = pi/w. Then T(a + k*p) = (-1)**k * G(a + k*p), where G(z) is the integral over
 t > 0 of g(z + t)*cos(w*t + w*a + c). If g is analytic in a right half-plane, is at most M there and tends to 0, then
 turning the path up and down shows that G is analytic there too, with |G| <= M/w. The mean of T(a + k*p) under binomial
 weights C(m, k)/2**m is an mth difference of G over 2**m: by Cauchy's estimate on discs of radius m*p, it is at most
 m!/(2*m)**m * M/w. What separates T(a) from that mean are integrals over finite ranges.
+
+Sums of such waves are summed by parts. Let z = exp(i*w), which is not 1, and let D be the forward difference. The sum
+of g(k) * z**k over k >= a is g(a) * z**a/(1 - z), plus z/(1 - z) times the same sum for Dg. After m steps that leaves
+|1 - z|**-m times the sum of |D**m g(k)|, and each of those is at most m! * M/(k - e)**m, if the half-plane begins at e.
 """
 
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpz
+from flint import acb, arb, ctx, fmpq, fmpz
 
+from pointnull_sym import work
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.tree import OO, PI, Formula, node
 from pointnull_sym.numeric import switches
@@ -19,8 +25,10 @@ from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, sign
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.quadrature import effort, piece, total
+from pointnull_sym.numeric.scope import precision
 
 _MOST_WAVES = 64
+_MOST_TERMS = 10**5  # that are added up before a wave's tail
 
 
 class _Wave(NamedTuple):
@@ -54,6 +62,37 @@ def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, For
             ways -= fmpz.bin_uiui(order, k)  # those in which the range reaches past this half period
             lobe = total([piece(curve, start + k * step, start + (k + 1) * step)], effort(curve.term))
             value += lobe.ball * ways / fmpz(2) ** order
+    return start, steady, value
+
+
+def summed_waves(term: Formula, k: str, field: Field, first: int) -> tuple[int, Formula, arb]:
+    """As `far_waves`, for a sum: an index from `first` on, the part that does not oscillate, and the rest's sum."""
+    steady, moving, order, least = ZERO, [], ctx.prec * 5 // 12 + 4, arb(first)
+    for amplitude, phase in _waves(term, k):
+        field.value(phase.subs({k: 0}))  # it must be defined
+        turns = field.value(derivative(phase, k) / (2 * PI))
+        if isinstance(turns, fmpq) and turns.q == 1:
+            steady += amplitude * node("cos", phase.subs({k: 0}))
+            continue
+        smooth, edge, size = _in_half_plane(amplitude, k, field)
+        gap = 2 * abs(ball(turns).sin_pi())  # |1 - z|
+        least = least.max(edge + 2 * order / gap)
+        moving.append((smooth, phase, edge, size, gap))
+    if not (moving and least < first + _MOST_TERMS):
+        raise Unknown
+    start, value = int(least.upper().ceil().upper().fmpz()), arb(0)
+    for smooth, phase, edge, size, gap in moving:
+        distance = start - edge  # the sum over k is at most its first term plus an integral
+        value += arb(0, arb.fac_ui(order) * size / (gap * distance) ** order * (1 + distance / (order - 1)))
+        with precision(ctx.prec + int(order * float((2 / gap).log().upper()) * 1.5)):  # the differences cancel
+            heights, angle = Curve(smooth, k, field.scope), Curve(phase, k, field.scope)
+            work.spend(order * (heights.cost + order * 1e-7))
+            turn, following = (acb(0, angle.enclosure(at)).exp() for at in (start, start + 1))
+            z, differences = following / turn, [heights.enclosure(start + step) for step in range(order)]
+            for _ in range(order):
+                value += (differences[0] * turn / (1 - z)).real
+                turn *= z / (1 - z)
+                differences = [after - before for before, after in pairwise(differences)]
     return start, steady, value
 
 

@@ -9,10 +9,10 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, Term, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, TRUE, Formula, Term, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
-from pointnull_sym.numeric.enclose import Point, Truth, precision, scope_of, truth, value_at
+from pointnull_sym.numeric.enclose import Point, Truth, obstacle, precision, scope_of, truth, value_at
 from pointnull_sym.numeric.intervals import as_ball, simple_fraction
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.rounding import Rounding, precisions
@@ -38,7 +38,7 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
     rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
     term, point = _separated(term, at or {})
     tried: set[Formula] = set()
-    for count, bits in enumerate(precisions(rounding.bits), 1):
+    for count, bits in enumerate(precisions(_first_bits(term, rounding)), 1):
         with precision(bits):
             value = value_at(term, point)
             if text := rounding.text(value) or _by_offset(term, point, rounding):
@@ -55,15 +55,22 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
                 work /= 16  # no digit is known yet, as of sin(10**400000), and such rounds cost little
         if (stuck and count > 3) or (count > 2 and 4 * work > patience):
             break
-    with precision(rounding.bits if has_calculus(term) else min(bits, HARD_BITS)):
+    with precision(_first_bits(term, rounding) if has_calculus(term) else min(bits, HARD_BITS)):
         raise Undecided(_obstacle(term, point, ball, bits))
+
+
+def _first_bits(term: Formula, rounding: Rounding) -> int:
+    """Each spare bit costs far more where one binder is inside another."""
+    if any(part.op in CALCULUS and has_calculus(part.body) for part in term.walk()):
+        return rounding.least_bits + (24 if any(part.op == "ArgMax" for part in term.walk()) else 12)
+    return rounding.bits
 
 
 def _work(term: Formula, bits: int) -> float:
     """The cost of a round of numerics, counted from the formula alone so that no clock decides when to give up."""
     scales = []
     for part in set(term.walk()):
-        if part.op in ("Integral", "Sup") or (part.op == "Sum" and any(map(infinity, part.ends))):
+        if part.op in ("Integral", "Sup", "Root", "ArgMax") or (part.op == "Sum" and any(map(infinity, part.ends))):
             scales.append(_NESTED_BITS if has_calculus(part.body) else _INTEGRAL_BITS)
         elif part.op in CALCULUS or any(name in part.op for name in _SPECIAL):
             scales.append(_SPECIAL_BITS)
@@ -192,12 +199,31 @@ def _likely_rational(term: Formula) -> Fraction | None:
 
 
 def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:
-    """What was tried, and where it failed."""
+    """What was tried, and where it failed. Failing to bound something says nothing of whether it exists."""
     tried = f"at working precisions up to {int(bits * 0.30103):,} digits"
     if ball.is_finite():
-        doubt = "is zero" if ball.contains(0) else "lies on a rounding boundary"
-        return f"the value is only known to lie in {ball.str(15, more=True)}, {tried}; no proof says that it {doubt}"
+        known = f"the value is only known to lie in {ball.str(15, more=True)}, {tried}"
+        if has_calculus(term) and (part := _loosest(term, point)) is not None:
+            return f"{known}: the bounds on {brief(part)} did not narrow, and no closed form was confirmed"
+        return f"{known}; no proof says that it {'is zero' if ball.contains(0) else 'lies on a rounding boundary'}"
     part = _culprit(term, point)
     if part.op in CALCULUS:
-        return f"{brief(part)} has no enclosure {tried}, and no closed form was confirmed: it may not exist"
-    return f"{brief(part)} has no enclosure {tried}: it may be undefined, or too large"
+        reason = obstacle(part, point) or "no method applies"
+        return f"{brief(part)} could not be enclosed {tried}: {reason}, and no closed form was confirmed"
+    if part.op == "Piecewise":
+        return f"{brief(part)} could not be enclosed {tried}: its branch could not be told, or could not be bounded"
+    if (needs := domain(part)) != TRUE and truth(needs, point, ctx.prec) is not Truth.TRUE:
+        return f"{brief(part)} could not be enclosed {tried}: it could not be told whether {brief(needs)}"
+    return f"{brief(part)} could not be enclosed {tried}: it is too large, or too close to a singular point"
+
+
+def _loosest(term: Formula, point: Point) -> Formula | None:
+    """An outermost binder whose ball is far wider than rounding explains."""
+    if term.op not in BINDERS:
+        return next((part for arg in term.args if (part := _loosest(arg, point)) is not None), None)
+    if term.op in CALCULUS:
+        with suppress(Undefined):  # it may be in a branch that is not taken
+            ball = as_ball(value_at(term, point))
+            if ball.rad() > (abs(ball) if not ball.contains(0) else 1) * arb((1, -ctx.prec // 2)):
+                return term
+    return None

@@ -3,7 +3,7 @@ import pytest
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.evaluation import evaluate
-from pointnull_sym.numeric.second_opinion import to_mpmath
+from pointnull_sym.proof.mpmath_functions import to_mpmath
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def places(chance, bad):
     yield node("Piecewise", number(), node(chance.choice(RELATIONS), bad, number()), number(), TRUE)
     yield node("Piecewise", number(), num(1) < 0, number(), node("integer", bad), number(), TRUE)
     for op, binder in BINDERS.items():
-        if binder.is_statement:
+        if binder.is_statement or binder.shape == "outcome":  # a mean is never enclosed
             continue
         body, other = chance.choice([num(0), num(1), U]), chance.choice([number(), bad, OO, -OO])
         if binder.shape == "point":

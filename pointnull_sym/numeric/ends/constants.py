@@ -36,7 +36,7 @@ _HALF = fmpq(1, 2)
 
 
 class Unknown(Exception):
-    """No rule applies, or a sign cannot be told."""
+    """No rule applies, or a sign cannot be told. Any text says, for a user, what could not be done."""
 
 
 class Constant:
@@ -208,6 +208,8 @@ class Field(Evaluator[Number]):
         function, x = FUNCTIONS[op], args[0]
         if op in ("sin", "cos") and isinstance(quarters := 2 * x / self.value(PI), fmpq) and quarters.q == 1:
             return fmpq(((0, 1, 0, -1) if op == "sin" else (1, 0, -1, 0))[int(quarters) % 4])
+        if function.reflection in (f"{op}(x)", f"-{op}(x)") and function.centre == "0" and ball(x) < 0:
+            return self.instance(function, function.reflection, [-x])
         if op == "exp" and ball(x) < -_HUGE:
             return 1 / self.apply(op, -x)
         if op == "log" and isinstance(x, fmpq) and x.height_bits() < _MOST_FACTORED_BITS:

@@ -5,19 +5,21 @@ A sector is tried only once the real line has shown the formula to be defined.
 
 from contextlib import suppress
 
-from flint import acb, arb
+from flint import acb, arb, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, branches, conjuncts
+from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, conjuncts, num
 from pointnull_sym.functions import FUNCTIONS, Function, Series
 from pointnull_sym.functions.balls import UNIT_INTERVAL
-from pointnull_sym.numeric.ends.constants import Field, Number, Unknown, box, is_varying, sign
+from pointnull_sym.numeric.ends.constants import Field, Number, Unknown, ball, box, is_varying, sign
 from pointnull_sym.numeric.ends.scales import LINEAR, ONE, UNIT, ZERO, Expansion, Region, compare, constant, split
 from pointnull_sym.numeric.ends.series import Algebra
-from pointnull_sym.numeric.evaluator import EXPONENTIAL, OPERATIONS, Evaluator, opened
+from pointnull_sym.numeric.evaluator import EXPONENTIAL, INNER, OPERATIONS, Evaluator, opened
+from pointnull_sym.numeric.intervals import as_fraction
 
 _SIGNS = {"<": -1, "==": 0, ">": 1}
+_POLES = [fmpq(-n) for n in range(30)]  # of a function with a recurrence, which leads away from them
 
 
 class Expander(Algebra, Evaluator[Expansion]):
@@ -36,17 +38,50 @@ class Expander(Algebra, Evaluator[Expansion]):
                 raise Unknown from None
         if term.op == "Piecewise":
             return self.any_branch(term)
+        if term.op == INNER:
+            return self.inner(term)
         if term.op not in OPERATIONS:
             raise Unknown
         return None
+
+    def is_real(self, *values: Expansion) -> bool:
+        """Whatever depends on a complex parameter has a complex coefficient."""
+        return not self.region.sector and not any(isinstance(c, acb) for terms in values for _, c in terms)
+
+    def approach(self, terms: Expansion) -> tuple[Formula, int, Expansion, arb]:
+        """For a real x that nears a point or an infinity: that end, `inward`, its X, and a lower bound on log(X)."""
+        growing, limit, small = split(terms)
+        if not self.is_real(terms):
+            raise Unknown
+        if growing:
+            side = self.region.sign(terms)
+            point, inward, large = OO if side > 0 else -OO, -side, terms if side > 0 else self.negative(terms)
+        elif small and isinstance(limit, fmpq):
+            point, inward = num(as_fraction(limit)), self.region.sign(small)
+            large = self.power(small if inward > 0 else self.negative(small), -ONE)
+        else:
+            raise Unknown
+        lead, size = self.region.collapsed(large)
+        return point, inward, large, (ball(size).lower() * self.region.minimum(lead)).log().lower()
+
+    def inner(self, term: Formula) -> Expansion:
+        """An inner integral or sum: by its range where it is analytic, and else by its growth."""
+        argument = self.value(term.args[0])
+        if not split(argument)[0]:
+            values = term.value.over(acb(self.region.range(argument)))
+            if values.is_finite():
+                return constant(values.real if self.is_real(argument) else values)
+        point, inward, large, start = self.approach(argument)
+        coefficient, power = term.value.growth(point, inward, start)
+        return self.multiply(constant(coefficient), self.power(large, power))
 
     def any_branch(self, piecewise: Formula) -> Expansion:
         """Where branches may alternate for ever. All must be defined, and each counts with a weight of 0 or 1."""
         values, tests = zip(*branches(piecewise), strict=True)
         if tests[-1] != TRUE or any(test.op not in RELATIONS for test in tests[:-1]):
             raise Unknown
-        for side in (side for test in tests for side in test.args):
-            self.value(side)
+        if not self.is_real(*(self.value(side) for test in tests for side in test.args)):
+            raise Unknown
         return self.add(*(self.multiply(constant(self.fraction()), self.value(each)) for each in values))
 
     def operate(self, term: Formula, args: list[Expansion]) -> Expansion:
@@ -81,17 +116,27 @@ class Expander(Algebra, Evaluator[Expansion]):
             return self.instance(function, function.definition, args)
         only_x_varies = not x_is_fixed and len(fixed) == len(args) - 1
         places = ["anywhere", *_places(args[-1])] if only_x_varies else ["anywhere"]
+        if any(split(arg)[0] for arg in args[:-1]):
+            places.append("shape")
         for series in function.series:
             if series.at in places:
                 with suppress(Unknown):
                     return self.by_series(function, series, args)
         growing, limit, small = split(args[-1])
-        if growing or not only_x_varies:
+        if growing:
             raise Unknown
-        if function.step and function.continuous and limit == 0:  # a pole
+        if not only_x_varies:
+            if any(split(arg)[0] for arg in args):
+                raise Unknown
+            return constant(self.field.apply(function.name, *(self.range(arg) for arg in args)))
+        if function.step and function.continuous and limit in _POLES:
             factor, addend = function.step
             return self.instance(function, f"({function.name}(x + 1) - ({addend}))/({factor})", args)
         return self.by_taylor(function, fixed, limit, small)
+
+    def range(self, terms: Expansion) -> Number:
+        fixed = _fixed(terms)
+        return self.region.range(terms) if fixed is None else fixed
 
     def by_series(self, function: Function, series: Series, args: list[Expansion]) -> Expansion:
         variables = dict(zip(function.parameters, args, strict=True))
@@ -103,15 +148,19 @@ class Expander(Algebra, Evaluator[Expansion]):
             self.cancels = cancelled
         formula = template(series.formula)
         if "theta" in formula.symbols:
-            variables["theta"] = constant(self.theta(series, args[-1]))
+            variables["theta"] = constant(self.theta(series, args))
         return self.value_with(formula, variables)
 
-    def theta(self, series: Series, x: Expansion) -> arb | acb:
+    def theta(self, series: Series, args: list[Expansion]) -> arb | acb:
         """A ball for the unknown in a series' remainder."""
-        if not self.region.sector or series.averaged:  # balls are convex, so they hold the mean of what they hold
+        if self.is_real(*args):
+            return UNIT_INTERVAL
+        if any(_fixed(arg) is None and not self.is_real(arg) for arg in args[:-1]):
+            raise Unknown
+        if series.averaged:  # balls are convex, so they hold the mean of what they hold
             return UNIT_INTERVAL
         # If x is c*X with |arg c| < pi/4, and |arg X| <= 1/2, then Re x > 0.
-        lead, c = self.region.collapsed(x)
+        lead, c = self.region.collapsed(args[-1])
         if not series.complex_theta or compare(lead, LINEAR) or not box(c).real > abs(box(c).imag):
             raise Unknown
         self.narrow = True
@@ -123,7 +172,7 @@ class Expander(Algebra, Evaluator[Expansion]):
         if not (slope and function.continuous and small):
             return constant(self.field.apply(function.name, *others, between))
         if not self.region.sector:
-            self.field.apply(function.name, *others, between)  # shows that it is defined there
+            self.field.apply(function.name, *others, between.real)  # shows that it is defined there
 
         def derivatives(y: Number, order: int) -> list[Number]:
             # A first derivative in the remainder needs no value, which may not be at hand for complex y.

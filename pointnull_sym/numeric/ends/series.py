@@ -5,7 +5,7 @@ if it is analytic there. Otherwise it raises Unknown.
 from collections.abc import Callable
 from math import factorial
 
-from flint import arb, fmpq
+from flint import acb, arb, fmpq
 
 from pointnull_sym import work
 from pointnull_sym.functions.balls import UNIT_INTERVAL
@@ -29,6 +29,7 @@ from pointnull_sym.numeric.ends.scales import (
 # Takes y and n. Gives a function's derivatives of orders 0 to n at y. Raises Unknown unless it is analytic there.
 Derivatives = Callable[[Number, int], list[Number]]
 
+_UNIT_SQUARE = acb(arb(0, 1), arb(0, 1))
 _TERM_SECONDS = 1e-5  # what a term typically costs
 _MOST_GROWING = 6  # terms that are kept beyond the length, since exp needs them all
 _MOST_FACTORS = 4  # a higher whole power is taken by the binomial series
@@ -123,6 +124,8 @@ class Algebra:
                 raise Unknown
             if is_varying(c):  # with m >= c, exp(c*s) is exp(m*s) times some number in [0, 1]
                 factor = self.fraction() * factor
+                if isinstance(c, acb):  # and of modulus 1, for its imaginary part
+                    factor, c = factor * _UNIT_SQUARE, c.real
                 if not ball(c).is_finite() or (most := from_ball(ball(c).upper())) is None:
                     raise Unknown
                 c = most

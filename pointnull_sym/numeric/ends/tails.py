@@ -9,18 +9,31 @@ from typing import NamedTuple
 
 from flint import acb, arb, fmpq
 
-from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
+from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.functions.balls import UNIT_INTERVAL
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, box, is_varying, sign
 from pointnull_sym.numeric.ends.expansions import Expander
-from pointnull_sym.numeric.ends.scales import LINEAR, ONE, Expansion, Region, Scale, Term, constant, split
-from pointnull_sym.numeric.intervals import INFINITY, as_fraction
+from pointnull_sym.numeric.ends.scales import (
+    LINEAR,
+    ONE,
+    UNIT,
+    Expansion,
+    Region,
+    Scale,
+    Term,
+    constant,
+    product,
+    split,
+)
+from pointnull_sym.numeric.evaluator import INNER
+from pointnull_sym.numeric.intervals import INFINITY
 
 # Tuning: these decide only whether an expansion is found.
 _LAST_START = 2**13  # an expansion must hold from this u on
 _LENGTHS = (3, 8)  # terms to keep: few, unless they cancel
 _RETRIED_STARTS = (4, 40)  # between these, a failure may be due to a divisor that cancelled, so more terms are tried
+_FARTHEST_BASE = 6  # the u at which a divergent integral is parted
 _SECTOR_STARTS = (1, 2, 4)  # as multiples of the start on the real line
 
 
@@ -104,6 +117,16 @@ class Tail:
         self.smooth = switches.settled(body, x, end.field.scope, self._outcome)  # the body, beyond the start
         self.terms = self.expander.value(self.smooth)
 
+    def renewed(self, u: arb) -> Tail:
+        """For the part beyond u. What bounds an inner integral is crude, and improves with the start."""
+        if u > self.start and any(part.op == INNER for part in self.smooth.walk()) and not self.continuation:
+            with suppress(Unknown):
+                tail = Tail(self.smooth, self.x, self.end, u.lower(), self.length)
+                new, old = tail.integral(u), self.integral(u)
+                if new is not None and old is not None and new.rad() < old.rad():
+                    return tail
+        return self
+
     def _outcome(self, switch: Formula) -> Formula | None:
         """The one value that a floor or a condition has beyond the start; or None if it may change for ever."""
         if switch.op != "floor":
@@ -135,6 +158,13 @@ class Tail:
         if first.scale.exponent or len(self.terms) > 2 or not is_varying(last.coefficient):
             return self.expander.cancels and is_varying(first.coefficient)
         return self.expander.cancels or ball(last.coefficient).contains(0)
+
+    def is_crude(self) -> bool:
+        """Whether the remainder swamps the first term at the start, so that a later one would be far tighter."""
+        if len(self.terms) < 2 or self.terms[0].scale.exponent:
+            return False
+        first, last = (abs(ball(c)).upper() * scale.at(self.start) for scale, c in (self.terms[0], self.terms[-1]))
+        return bool(last > first * 2**40)
 
     def sign(self) -> int:
         """1 or -1 if the body is that times its first scale times a factor that stays away from 0. Else 0."""
@@ -174,7 +204,7 @@ class Tail:
 
     def sum(self, u: arb) -> arb:
         """The sum over X = exp(u), exp(u) + 1, ..."""
-        return _summed(self.terms, u)
+        return summed(self.terms, u)
 
     @cached_property
     def continuation(self) -> Continuation | None:
@@ -196,7 +226,7 @@ class Tail:
             return INFINITY
         # There Re log z <= |log z| <= 2 Re log z.
         moduli = [Term(scale, abs(box(c)) * 2 ** ball(scale.logs).max(0)) for scale, c in self.continuation.terms]
-        return _summed(moduli, u).upper()
+        return summed(moduli, u).upper()
 
     def bound(self, u: acb) -> arb:
         """A bound on the body times |dx/du| over a complex box of u on which it is analytic, or infinity."""
@@ -212,7 +242,7 @@ class Tail:
         return total.upper()
 
 
-def _summed(terms: Expansion, u: arb) -> arb:
+def summed(terms: Expansion, u: arb) -> arb:
     """By the integral test, a falling scale adds up to its integral plus some fraction of its first term."""
     total, region = arb(0), Region(u)
     for scale, c in terms:
@@ -238,32 +268,46 @@ class _WithIntegrals(Expander):
         """The limit of one end, and the integral from that limit to the end."""
         if not self.varies(end):
             return end, []
-        # The end is the `approached` point's x where X is `large`.
-        growing, limit, small = split(terms := self.value(end))
-        if growing:
-            side = self.region.sign(terms)
-            approached = End(OO if side > 0 else -OO, -side, self.field)
-            large = terms if side > 0 else self.negative(terms)
-        elif small and isinstance(limit, fmpq):
-            side = self.region.sign(small)
-            approached = End(num(as_fraction(limit)), side, self.field)
-            large = self.power(small if side > 0 else self.negative(small), -ONE)
-        else:
-            raise Unknown
-        lead, size = self.region.collapsed(large)
-        start = (ball(size).lower() * self.region.minimum(lead)).log().lower()  # at most log(large)
+        point, inward, large, start = self.approach(self.value(end))
         if not start > 1:
             raise Unknown
+        approached = End(point, inward, self.field)
         y, parts = integral.variable.value, []
-        for scale, c in Tail(switches.branched(integral.body, y), y, approached, start, self.length).terms:
+        body = switches.branched(integral.body, y)
+        terms = product(Tail(body, y, approached, start, self.length).terms, [Term(approached.jacobian, ONE)])
+        if terms and terms[0].scale.order() >= 0:
+            return self.from_near(body, y, approached, large, start)
+        for scale, c in terms:
             # The integral of a scale beyond u is its value at u over its rate of decay, or else a fraction of that.
-            scale = scale.times(approached.jacobian)
-            if scale.order() >= 0:
-                raise Unknown
             is_power = scale == Scale(scale.power)
             share = -1 / scale.power if is_power else UNIT_INTERVAL / Region(start).decay_rate(scale)
             parts.append(self.multiply(constant(c * share * approached.inward), self.composed(scale, large)))
         return approached.term, self.add(*parts)
+
+    def from_near(self, body: Formula, y: str, end: End, large: Expansion, start: arb) -> tuple[Formula, Expansion]:
+        """As `from_limit`, from a point near a limit at which the integral may diverge. There X is `first`."""
+        first = int(start.min(_FARTHEST_BASE).exp().lower().floor().lower().fmpz())
+        if first < 3:
+            raise Unknown
+        tail, u, parts = Tail(body, y, end, arb(first).log().lower(), self.length), self.log(large), []
+        for scale, c in product(tail.terms, [Term(end.jacobian, ONE)]):
+            if scale == Scale(scale.power) and scale.order():
+                value = self.add(
+                    self.composed(scale, large), constant(-self.field.apply("pow", fmpq(first), scale.power))
+                )
+                value = self.multiply(constant(1 / scale.power), value)
+            elif scale == UNIT:
+                value = self.add(u, constant(-self.field.apply("log", fmpq(first))))
+            elif scale.order() > 0:
+                if tail.region.sign(scale.log_derivative()) <= 0:
+                    raise Unknown
+                # It rises, so its integral is at most the length in u times its last value.
+                value = self.multiply(constant(UNIT_INTERVAL), u, self.composed(scale, large))
+            else:
+                value = self.multiply(constant(UNIT_INTERVAL * tail.region.maximum(scale)), u)
+            parts.append(self.multiply(constant(c * -end.inward), value))
+        base = num(-end.inward * first) if infinity(end.term) else end.term + num(end.inward) / first
+        return base, self.add(*parts)
 
     def composed(self, scale: Scale, large: Expansion) -> Expansion:
         """The scale, with another function that tends to oo in place of X."""
