@@ -96,7 +96,7 @@ class Audit(Result):
 
     def blocks(self) -> list[Block]:
         if self.detailed:
-            links = [block for each in self.manuscripts for link in each.links for block in in_full(link)]
+            links = [block for each in self.manuscripts for link in each.links for block in in_full(link, each)]
             return [*(block for document in self.documents for block in document.step_by_step()), *links]
         blocks = [block for document in self.documents for block in document.summary()]
         blocks += (block for each in self.manuscripts for block in summary(each))

@@ -18,7 +18,7 @@ from pointnull_sym.audit.manuscripts import Whole, check_manuscript, check_whole
 from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.outputs import File, check_output
+from pointnull_sym.outputs import File, check_output, write
 
 Source = Paper | str | PathLike[str]
 Guard = Callable[[list[File]], None]  # is shown the files that are read, and refuses if one of them is an output
@@ -46,6 +46,7 @@ def check(
     given: str | Sequence[str] = (),
     context: File | None = None,
     progress: Callable[[int, int], None] | None = None,
+    html: File | None = None,
 ) -> Audit:
     """Check manuscripts, folders of them, derivation files (.py) or Derivations; by default, the bundled papers.
 
@@ -55,15 +56,20 @@ def check(
 
     A derivation file is a Python program, and is run. `timeout` bounds each claim. `fragment` names a file that the
     caller means to write: it is refused if it is one of the inputs. `certificate` names a file in which to save the
-    proofs and counterexamples, for `verify` to replay.
+    proofs and counterexamples, for `verify` to replay. `html` names a file in which to write the manuscripts, with each
+    link marked.
     """
 
     def guard(inputs: list[File]) -> None:
-        for output in filter(None, (fragment, certificate)):
+        for output in filter(None, (fragment, certificate, html)):
             check_output(output, inputs)
 
     manner = Whole(whole, strict, [given] if isinstance(given, str) else given, context, progress)
     audit = guarded_audit(sources, digits, timeout, figures, guard, certify=bool(certificate), whole=manner)
+    if html:
+        from pointnull_sym.audit.pages import as_page
+
+        write(html, as_page(audit).encode(errors="replace"))
     if certificate:
         from pointnull_sym.proof.certifying import save_certificate
 

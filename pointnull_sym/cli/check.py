@@ -1,9 +1,12 @@
 """pointnull check"""
 
+import sys
+
 import click
 
 from pointnull_sym.audit.running import check
 from pointnull_sym.cli import common
+from pointnull_sym.errors import InputError
 
 
 @click.command(epilog="Example: pointnull check --show gs.theorem")
@@ -16,6 +19,8 @@ from pointnull_sym.cli import common
 @common.digits_option
 @common.timeout_option
 @common.json_option
+@click.option("--format", "form", type=click.Choice(["github", "sarif"]), help="Print the faults for a CI service.")
+@common.output_option("--html", "Also write the manuscripts as a page, with each link marked.")
 @common.tex_option
 @common.certificate_option
 def command(
@@ -28,6 +33,8 @@ def command(
     digits: int,
     timeout: float,
     as_json: bool,
+    form: str | None,
+    html: str | None,
     tex: str | None,
     certificate: str | None,
 ) -> None:
@@ -35,17 +42,32 @@ def command(
 
     A manuscript (.tex, .Rnw, .md, .Rmd, .qmd or .ipynb) is only read. A derivation file (.py) is a program, and is run.
     """
-    audit = check(
-        *files,
-        digits=digits,
-        timeout=timeout,
-        fragment=tex,
-        certificate=certificate,
-        whole=whole,
-        strict=strict,
-        given=given,
-        context=context,
-    )
+    if form and as_json:
+        raise InputError("give either --json or --format")
+    with common.progress(None, "Checking") as advance:
+        audit = check(
+            *files,
+            digits=digits,
+            timeout=timeout,
+            fragment=tex,
+            certificate=certificate,
+            whole=whole,
+            strict=strict,
+            given=given,
+            context=context,
+            progress=lambda _done, _total: advance(1),
+            html=html,
+        )
+    if form:
+        from pointnull_sym.audit.annotations import github, sarif
+
+        if tex:
+            common.save(tex, audit.latex())
+        if form == "sarif":
+            common.print_json(sarif(audit))
+        else:
+            click.echo("".join(f"{line}\n" for line in github(audit)), nl=False)
+        sys.exit(audit.exit_code)
     for error in audit.json()["errors"] if as_json else ():
         click.echo(f"{error['file']}:{error['line']}: error: {error['message']}", err=True)
     common.show(audit.only(*ids) if ids else audit, as_json, tex)

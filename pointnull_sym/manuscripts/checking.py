@@ -44,10 +44,9 @@ def checked(
         )
         if progress:
             progress(len(outcomes), len(questions))
-    passages, sources = outline.passages, outline.passages.sources
-    texts = {each.name: each.text for each in sources.files}
-    manuscript = CheckedManuscript(sources.files[0].name, texts, strict=strict)
-    manuscript.formulas += (_typeset(passages, each) for each in passages.formulas)
+    passages = outline.passages
+    manuscript = as_typeset(passages)
+    manuscript.strict = strict
     on_line = Counter[tuple[str, int]]()
     for entry in outline.entries:
         manuscript.entries.append(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
@@ -57,12 +56,22 @@ def checked(
     return manuscript
 
 
+def as_typeset(passages: Passages) -> CheckedManuscript:
+    """The manuscript's texts and formulas, with nothing judged yet."""
+    texts = {each.name: each.text for each in passages.sources.files}
+    return CheckedManuscript(next(iter(texts)), texts, [_typeset(passages, each) for each in passages.formulas])
+
+
 def _typeset(passages: Passages, maths: Maths) -> Typeset:
     span = passages.span(maths.start, maths.end)
     rest = passages.sources.text_at(maths.start)[span.end : span.end + 40]
     closers = ("$$" if not maths.is_inline else "$", r"\]", r"\)", rf"\end{{{maths.environment}}}")
     length = next((len(each) for each in closers if rest.startswith(each)), 0)
-    return Typeset(span._replace(end=span.end + length), spelled(maths.body).strip(), maths.environment)
+    latex, places = "", dict[int, int]()
+    for token in maths.body:
+        places.setdefault(token.at - maths.start + span.start, len(latex))
+        latex += spelled([token]) + (" " if token.text[1:].isalpha() else "")  # a macro's letters may follow
+    return Typeset(span._replace(end=span.end + length), latex, maths.environment, places)
 
 
 def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str, int]]) -> Link | Skipped:

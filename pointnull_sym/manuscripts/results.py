@@ -110,6 +110,7 @@ class Typeset(NamedTuple):
     span: Span
     latex: str  # between the delimiters, with the author's macros expanded
     environment: str  # such as "align*"; "display" between \[ \] or $$ $$, and "inline" in the prose
+    places: dict[int, int]  # for an offset in the file, the offset in `latex` of what stands there
 
 
 @dataclass
