@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from pointnull_sym import workers
@@ -13,8 +14,10 @@ from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
-from pointnull_sym.manuscripts.results import CheckedManuscript, Link, Site, Skipped, Span, Typeset
+from pointnull_sym.manuscripts.reading.terms import TermReader
+from pointnull_sym.manuscripts.results import CheckedManuscript, Link, Repair, Site, Skipped, Span, Typeset
 from pointnull_sym.proof.claims import failure
 
 Progress = Callable[[int, int], None]  # is told how many links have been judged, and of how many
@@ -50,10 +53,38 @@ def checked(
     on_line = Counter[tuple[str, int]]()
     for entry in outline.entries:
         manuscript.entries.append(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
+    _add_repairs(manuscript, outline, questions, outcomes, effort)
     for problem in passages.problems:
         span = passages.span(problem.at, problem.at)
         manuscript.entries.append(Skipped(Site(span, span, span), "unread", problem.problem))
     return manuscript
+
+
+def _add_repairs(
+    manuscript: CheckedManuscript,
+    outline: Outline,
+    questions: list[Question],
+    outcomes: dict[int, Outcome],
+    effort: Effort,
+) -> None:
+    places = {
+        each.site: at
+        for at, each in enumerate(manuscript.entries)
+        if isinstance(each, Link) and each.verdict == "refuted"
+    }
+    refuted = []
+    for each in questions:
+        site, reading = each.step.site, outcomes[each.step.number].false_reading
+        if site in places and reading:
+            reader = TermReader(outline.usages[each.step.position.section], outline.glossary)
+            sides = manuscript.source(site.left), manuscript.source(site.right)
+            refuted.append(Refuted(each, *reading, *sides, outline.passages.macros, reader))
+    for link, found in zip(
+        refuted, workers.stream(partial(repair, effort=effort), refuted, effort.seconds), strict=True
+    ):
+        at = places[link.question.step.site]
+        if isinstance(found, Repair) and isinstance(entry := manuscript.entries[at], Link):
+            manuscript.entries[at] = replace(entry, repair=found)
 
 
 def as_typeset(passages: Passages) -> CheckedManuscript:

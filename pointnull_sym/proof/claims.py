@@ -82,13 +82,22 @@ def prove_all(
             waiting.append(goal)
             yield goal
 
-    job = partial(judge, seconds=timeout * SEARCH_SHARE, digits=digits, certify=certify)
+    job = partial(_judged, seconds=timeout * SEARCH_SHARE, digits=digits, certify=certify)
     for answer in workers.stream(job, noted(), timeout):
         goal = waiting.pop(0)
         if isinstance(answer, Judgement | InputError):
             yield answer
         else:
             yield Judgement(goal, "unknown", failure(answer))
+
+
+def _judged(goal: Goal, seconds: float, digits: int, certify: bool) -> Judgement:
+    judgement = judge(goal, seconds, digits, certify=True)
+    if judgement.verdict == "refuted":
+        from pointnull_sym.proof.repairs import with_repair
+
+        judgement = with_repair(judgement, goal, seconds / 8)
+    return judgement if certify else judgement.without_evidence()
 
 
 def failure(error: Exception) -> str:

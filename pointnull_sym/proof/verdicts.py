@@ -12,6 +12,7 @@ from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
 from pointnull_sym.proof.samples import evaluable, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
+from pointnull_sym.render.maths import typeset
 from pointnull_sym.render.results import Result
 
 Verdict = Literal["proved", "conditional", "refuted", "unknown"]
@@ -43,6 +44,7 @@ class Judgement(Result):
     undefined: Formula | None = None  # the part that has no value at the witness
     missing: list[Formula] = field(default_factory=list)  # assumptions that it lacks
     mended: bool = False  # whether it is proved with them
+    repair: Formula | None = None  # a refuted claim after a small change, which is proved
     stuck: Goal | None = None
     sampling: str = ""
     asked: Goal | None = None  # as it was written, if `goal` is its translation
@@ -80,6 +82,9 @@ class Judgement(Result):
             found["read_as"] = {"claim": str(self.goal.claim), "given": list(map(str, self.goal.given))}
         if self.verdict == "refuted":
             found["values"] = {str(term): value for term, value in self.sides}
+            found["repair"] = (
+                None if self.repair is None else {"statement": str(self.repair), "latex": typeset(self.repair)}
+            )
             found["undefined"] = None if self.undefined is None else str(self.undefined)
             found["missing_assumptions"], found["proved_with_them"] = list(map(str, self.missing)), self.mended
         if self.verdict == "unknown":
@@ -120,6 +125,8 @@ class Judgement(Result):
         if self.missing:
             lines.append(["It is proved once " if self.mended else "It is not defined unless ", *listed(self.missing)])
             lines[-1].append(" is assumed." if self.mended else ".")
+        if self.repair is not None:
+            lines.append(["A small change makes it true: ", self.repair, " is proved."])
         return lines
 
     def _true_half(self) -> int | None:

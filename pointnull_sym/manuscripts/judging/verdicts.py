@@ -41,6 +41,7 @@ class Outcome:
     reason: str = ""
     repeats: tuple[int, ...] | None = None  # the links whose result it only states again
     by_row: bool = False  # whether it was judged as following from the row before
+    false_reading: tuple[Attempt, Seen] | None = None  # of a refuted link, for its repair
 
 
 def settled(question: Question, effort: Effort) -> Outcome:
@@ -243,7 +244,7 @@ class _Trial:
         for goal in _ordinary(each, seen):
             judgement = self.judged(goal, LIKELY)
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
-                return self.result("refuted", each, judgement)
+                return replace(self.result("refuted", each, judgement), false_reading=(each, seen))
         return self.result("open", each, None, "it seems false, but no counterexample was confirmed")
 
 

@@ -1,0 +1,46 @@
+"""The small changes by which a slip differs from what was meant: a sign, a number, a factor, a power, a symbol."""
+
+from collections.abc import Iterator
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import BINDERS, Formula, node, num
+
+KINDS = ("sign", "number", "factor", "power", "symbol", "term")
+
+
+def symbols_in(*terms: Formula) -> list[Formula]:
+    return list({each: None for term in terms for each in term.walk() if each.op == "sym"})
+
+
+def changed(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formula]:
+    """The term with one part changed. The arguments of an arbitrary function or a moment are left alone."""
+    yield from _changes(term, kind, symbols)
+    if (term.op == "call" and not is_entry(term)) or term.op in ("E", "Var", "Cov", "P"):
+        return
+    for place, arg in enumerate(term.args):
+        if not (term.op in BINDERS and place == 1) and not arg.is_statement:
+            for each in changed(arg, kind, symbols):
+                yield Formula(term.op, (*term.args[:place], each, *term.args[place + 1 :]), term.value, term.spelling)
+
+
+def _changes(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formula]:
+    if term.op in ("law", "oo") or term.is_statement:
+        return
+    if kind == "sign":
+        yield term.args[0] if term.op == "neg" else -term
+    elif kind == "number" and term.op == "num":
+        yield from (num(term.value + step) for step in (1, -1, 2, -2) if term.value + step >= 0)
+    elif kind == "number" and term.op in ("sym", "add"):
+        yield from (term + 1, term - 1)
+    elif kind == "factor" and term.op != "neg":
+        yield from (2 * term, term / 2)
+    elif kind == "power" and term.op in ("pow", "sqrt"):
+        yield from (term.args[0], term**2, 1 / term)
+    elif kind == "power" and term.op not in ("num", "neg"):
+        yield from (term**2, node("sqrt", term), 1 / term)
+    elif kind == "symbol" and term.op == "sym":
+        yield from (each for each in symbols if each != term)
+    elif kind == "term" and term.op in ("add", "mul"):
+        yield from (node(term.op, *term.args[:place], *term.args[place + 1 :]) for place in range(len(term.args)))
+    elif kind == "term" and term.op == "div":
+        yield from (term.args[0], num(1) / term.args[1])
