@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
 
-KINDS = ("sign", "number", "factor", "power", "symbol", "term")
+KINDS = ("sign", "number", "factor", "power", "symbol", "term", "addend")
 
 
 def symbols_in(*terms: Formula) -> list[Formula]:
@@ -42,5 +42,9 @@ def _changes(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formu
         yield from (each for each in symbols if each != term)
     elif kind == "term" and term.op in ("add", "mul"):
         yield from (node(term.op, *term.args[:place], *term.args[place + 1 :]) for place in range(len(term.args)))
+    elif kind == "addend" and term.op == "pow":
+        yield from (
+            term.args[0] ** exponent for each in symbols for exponent in (term.args[1] + each, term.args[1] - each)
+        )
     elif kind == "term" and term.op == "div":
         yield from (term.args[0], num(1) / term.args[1])

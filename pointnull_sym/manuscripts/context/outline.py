@@ -17,6 +17,8 @@ from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.usage import usages
 from pointnull_sym.manuscripts.results import Site, Skipped, Span
 
+_SIZE = re.compile(r"\\(right|[Bb]igg?r?)$")
+_FENCE = re.compile(r"\s*(\\[A-Za-z]+|\\?.)")
 _TRAILING = re.compile(r"(?:\s|\\[,;!: ]|(?<!\\)%[^\n]*)+\Z")
 _ASSUMED = Cues("assumed", False, False, False, "")
 
@@ -124,7 +126,10 @@ class Outline:
 
     def trimmed(self, start: int, end: int) -> Span:
         span = self.passages.span(start, end)
-        text = self.passages.sources.text_at(start)[max(span.start, span.end - 200) : span.end]
+        whole = self.passages.sources.text_at(start)
+        if _SIZE.search(whole, max(span.start, span.end - 10), span.end) and (fence := _FENCE.match(whole, span.end)):
+            return span._replace(end=fence.end())  # a sized bracket is placed where its size is
+        text = whole[max(span.start, span.end - 200) : span.end]
         trailing = _TRAILING.search(text)
         return span._replace(end=span.end - len(trailing[0])) if trailing else span
 

@@ -81,6 +81,13 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
         for each in symbols:
             space = " " if latex[each.end() : each.end() + 1].isalpha() else ""
             yield from (Edit(*each.span(), other + space) for other in others if other != each[0])
+    if kind == "addend":
+        yield from (
+            Edit(*each.span(), f"^{{{_bare(each[1])}{sign}{other}}}")
+            for each in powers
+            for other in others
+            for sign in "+-"
+        )
     if kind == "term":
         yield from (Edit(*each.span(), "") for each in symbols)
 
