@@ -25,6 +25,21 @@ def name_in(labelled: str) -> str:
     return labelled.partition("{")[0].removesuffix("?")
 
 
+def parents_in(labelled: str) -> list[str]:
+    return labelled.partition("{")[2][:-1].split()
+
+
+def source_of(call: Any) -> str:
+    """The variable whose uniform draw a variable with any law uses. Outside a mean, a symbol stands for the draw."""
+    source = call.args[-1]
+    return name_in(source.value) if source.op == "Draw" else str(source.value).rpartition("_level")[0]
+
+
+def has_any_law(formula: Any) -> bool:
+    """Whether it holds a variable that may have any law."""
+    return any(part.op == "call" and is_labelled(part) for part in formula.walk())
+
+
 def is_event_label(labelled: str) -> bool:
     return "?{" in labelled
 
@@ -68,7 +83,7 @@ def _held_fixed(mean: Any) -> list[Any]:
     for part in _variables(mean.body):
         if mean.variable.value in part.symbols:
             varying.add(name_in(part.value))
-            parents = part.value.partition("{")[2][:-1].split()
+            parents = parents_in(part.value)
             fixed |= {name: type(mean)("sym", (), name.partition("[")[0]) for name in parents if name not in fixed}
         else:
             fixed[name_in(part.value)] = folded(part)

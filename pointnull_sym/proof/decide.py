@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
@@ -11,7 +12,7 @@ from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof import explain
+from pointnull_sym.proof import explain, finite_laws
 from pointnull_sym.proof.consistency import check_consistent, in_doubt
 from pointnull_sym.proof.counterexamples import Hunt, function_choices
 from pointnull_sym.proof.refutations import described
@@ -56,6 +57,9 @@ class Trial:
             (0.6, lambda search: self._proved(search, 3)),
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
+        if self.refutable and finite_laws.applies(self.goal):
+            stages.insert(0, (0.1, partial(finite_laws.refutation, goal=self.goal, thoroughly=False)))
+            stages.insert(3, (0.5, partial(finite_laws.refutation, goal=self.goal, thoroughly=True)))
         for share, stage in stages:
             if (found := self.attempt(share, stage)) is not None:
                 return found
@@ -100,7 +104,7 @@ class Trial:
             return None
 
     def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> Refutation | None:
-        for functions in function_choices(self.goal) if self.refutable else ():
+        for functions in function_choices(self.goal) if self.refutable and not finite_laws.applies(self.goal) else ():
             fixed = [each for each in self.goal.given if not each.symbols and is_arbitrary(each)]
             if all(search.can((), with_functions(each, functions, {})) for each in fixed):
                 self.hunt = self.hunt if self.hunt and not functions else Hunt(search, self.goal, functions)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import CALCULUS, Formula, node
 from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.proof.tactics.terms import calculus_in
@@ -52,6 +53,18 @@ REASONS = {
     "only_solution": "uniqueness",
     "crossing": "the intermediate value theorem",
     "example": "an example",
+    "exceptions": "setting some terms apart",
+    "mean_linearity": "linearity",
+    "positive_mean": "the sign at every outcome",
+    "mean_of_terms": "taking means term by term",
+    "independence": "independence",
+    "tower": "the tower rule",
+    "density": "the density",
+    "no_mean": "the density",
+    "moment": "a standard moment",
+    "cumulative": "the distribution function",
+    "law_of_sum": "the law of the sum",
+    "finite_law": "listing the outcomes",
 }
 
 
@@ -86,7 +99,10 @@ def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[Step]:
 def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool) -> Iterator[Step]:
     """`main` is false inside side conditions, where plain algebra goes without saying."""
     rule, claim = theorem.rule, theorem.claim
-    if claim.op in ("Defined", "Continuous") and not main:
+    if claim.op in ("Defined", "Continuous") and (not main or is_random(claim)):
+        return
+    if rule == "instance" and is_random(claim):  # of a lemma about numbers, whose letters would mean nothing here
+        yield Step(depth, claim, "algebra")
         return
     if theorem in earlier:
         yield from [Step(depth, claim, earlier[theorem])] * bool(earlier[theorem])
@@ -118,12 +134,13 @@ def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool)
             yield Step(depth, premise.claim, "simplifying")
         elif rule == "instance" and at == 0:
             yield from _steps(premise, earlier, depth, main=True)
-        elif rule not in REASONS or rule in ("mean_value", "linearity", "split", "substitution"):
+        elif rule not in REASONS or rule in ("mean_value", "linearity", "split", "substitution", "exceptions"):
             yield from _steps(
                 premise, earlier, depth, main and rule not in REASONS and not (rule == "eliminate" and at == 0)
             )
     if rule in REASONS and (main or rule not in ("arithmetic", "enclosure")):
-        yield Step(depth, claim, REASONS[rule])
+        is_tidying = rule == "arithmetic" and claim.op == "==" and claim.args[0].op == "Mean"
+        yield Step(depth, claim, "simplifying" if is_tidying else REASONS[rule])
 
 
 def method_of(steps: list[Step]) -> str:

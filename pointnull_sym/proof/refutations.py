@@ -13,6 +13,7 @@ from pointnull_sym.kernel.proofs import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms
 from pointnull_sym.proof.explain import Side
+from pointnull_sym.proof.law_tables import tables_of
 from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.calculus import closed
@@ -27,8 +28,13 @@ SECONDS = 1.0  # of counted work, for the values and again for a remedy: they on
 def described(search: Search, refutation: Refutation, digits: int, *, mend: bool) -> Judgement:
     goal = refutation.goal
     functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
+    laws = tables_of(refutation)
+    functions = {head: body for head, body in functions.items() if "{" not in head}
     method = "a point where it is undefined" if refutation.undefined else "a counterexample"
     found = Judgement(goal, "refuted", method, witness={**functions, **refutation.witness}, evidence=refutation)
+    if laws:
+        witness = {name: value for name, value in (found.witness or {}).items() if not name.endswith("_level")}
+        found = replace(found, witness=witness, laws=laws)
     with stage(SECONDS):
         if refutation.undefined:
             part, condition = _culprit(search, refutation)

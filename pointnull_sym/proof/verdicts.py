@@ -10,6 +10,7 @@ from pointnull_sym.formula.tree import Formula, has_binder, sym
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.explain import Side, Step
+from pointnull_sym.proof.law_tables import LawTable
 from pointnull_sym.proof.samples import evaluable, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
 from pointnull_sym.render.maths import typeset
@@ -41,6 +42,7 @@ class Judgement(Result):
     rests_on: tuple[str, ...] = ()
     witness: dict[str, Formula] | None = None  # a function's key is its call, such as "f(u)"
     sides: list[Side] = field(default_factory=list)
+    laws: list[LawTable] = field(default_factory=list)  # at the witness, of the variables that may have any law
     undefined: Formula | None = None  # the part that has no value at the witness
     missing: list[Formula] = field(default_factory=list)  # assumptions that it lacks
     mended: bool = False  # whether it is proved with them
@@ -85,6 +87,8 @@ class Judgement(Result):
             found["repair"] = (
                 None if self.repair is None else {"statement": str(self.repair), "latex": typeset(self.repair)}
             )
+            if self.laws:
+                found["laws"] = [table.json() for table in self.laws]
             found["undefined"] = None if self.undefined is None else str(self.undefined)
             found["missing_assumptions"], found["proved_with_them"] = list(map(str, self.missing)), self.mended
         if self.verdict == "unknown":
@@ -120,6 +124,9 @@ class Judgement(Result):
             lines = [[*place, *listed([_valued(side, claim) for side in self.sides]), "."]]
         else:
             lines = [[*place, "it is false." if values else "It is false."]]
+        if self.laws:
+            lines = [*(_law_in_words(table, bool(at)) for at, table in enumerate(self.laws)), *lines]
+            lines[-1][:0] = [] if values else ["Then "]
         if self.method == "a counterexample" and claim.op == "Equivalent" and (true := self._true_half()) is not None:
             lines.append(["So ", _half(claim, true), " holds, but ", _half(claim, 1 - true), " does not."])
         if self.missing:
@@ -151,6 +158,16 @@ class Judgement(Result):
 
 def _in_words(goal: Goal) -> list[Inline]:
     return [goal.claim, ", given ", *listed(goal.given)] if goal.given else [goal.claim]
+
+
+def _law_in_words(table: LawTable, is_later: bool) -> list[Inline]:
+    def together(items: Sequence[Formula]) -> list[Inline]:
+        parts = [part for item in items for part in (", ", item)][1:]
+        return ["(", *parts, ")"] if len(items) > 1 else parts
+
+    lead = ("Independently, let " if is_later else "Let ") + ("each " if table.is_sample else "")
+    rows = [[*together(values), " with probability ", chance] for values, chance in table.rows]
+    return [lead, *together(table.variables), " independently be " if table.is_sample else " be ", *listed(rows), "."]
 
 
 def _half(claim: Formula, at: int) -> Inline:

@@ -7,8 +7,10 @@ the row gives the reason in `false_because`. Hints of the wrong form are tried w
 Text is read as a formula, in which f, g and h(., .) are arbitrary functions. Text in quotes stays text.
 """
 
+import re
 from typing import NamedTuple
 
+from pointnull_sym.certificates.notation import ExactReader
 from pointnull_sym.formula.draws import draw
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import node
@@ -30,8 +32,21 @@ def bad(*hints, given=(), false_because=""):
     return Step(False, hints, tuple(given), false_because)
 
 
+LAWS = {
+    "Z": "Normal(0, 1)", "Y": "Normal(0, 1)", "C": "Cauchy(0, 1)", "U": "Uniform(0, 1)", "B": "Bernoulli(1/2)",
+    "N": "Poisson(1)", "M": "Poisson(1)", "T": "StudentT(2, 0, 1)", "invalid": "Normal(0, -1)",
+}  # fmt: skip
+
+
+def drawn(found):
+    """@Z is a draw at the outcome w, and @Z[i] is one of a sample."""
+    return f"Draw({found[1]}, w, {LAWS[found[1]]}{f', {found[2]}' if found[2] else ''})"
+
+
 def formulas(hint):
     if isinstance(hint, str):
+        if re.search(r"@|Mean\(|Draw\(", hint):
+            return ExactReader(re.sub(r"@(\w+)(?:\[(.*?)\])?", drawn, hint), ("f", "g"), ()).whole()
         return hint[1:-1] if hint[0] == "'" else read(hint, functions={"f": 1, "g": 1, "h": 2})
     if isinstance(hint, dict):
         return {name: formulas(value) for name, value in hint.items()}
@@ -473,6 +488,130 @@ SOLUTIONS = {
         bad("Root(x, (x, -2, -1))", 1),
     ],
 }
+
+NO_MEAN = "a Cauchy variable has no mean"
+UNMEASURABLE = "Piecewise((1, Exists(t, f(t + g(@U)) > t)), (0, True))"
+PROJECTION = "the projection of a measurable set need not be measurable"
+BARE = "the outcome itself depends on every draw"
+AT = "Draw(X, w, Normal(0, 1), {})".format
+INDICATOR = "Piecewise((1, {}), (0, True))".format
+MEANS = {
+    "mean_linearity": [
+        good("Mean(2*@Z + 1, w)", "1", [("2", "@Z")]),
+        bad("Mean(@C, w)", "0", [("1", "@C")], false_because=NO_MEAN),
+        bad("Mean(@Z**2, w)", "0", [("1", "@Z")]),
+    ],
+    "positive_mean": [
+        good("Mean(@Z**2, w)", False),
+        bad("Mean(@C**2, w)", False, false_because=NO_MEAN),
+        bad("Mean(@Z - 1, w)", False),
+        bad("Mean((0*@Z)**2, w)", True),
+    ],
+    "dominated": [
+        good("Mean(f(@U), w)", "1", [("1", "f(@U)**2")], given=["Defined(Mean(f(@U)**2, w))"]),
+        bad(f"Mean({UNMEASURABLE}, w)", "1", [], given=[f"ForAll(w, Abs({UNMEASURABLE}) <= 1)"],
+            false_because=PROJECTION),
+        bad("Mean(@C, w)", "0", [("1", "@C")], false_because=NO_MEAN),
+        bad("Mean(@C, w)", "1", [], false_because=NO_MEAN),
+    ],
+    "mean_of_terms": [
+        good("Mean(Sum(@Z[i], (i, 1, 3)), w)"),
+        good("Mean(Product(@Z[i], (i, 1, 2)), w)"),
+        bad("Mean(Sum(1, (i, 1, @N)), w)", false_because="the right side would depend on the outcome"),
+        bad("Mean(Product(@Z, (i, 1, 2)), w)", false_because="it is E(Z**2), which is 1"),
+        bad("Mean(Sum(@C[i], (i, 1, 2)), w)", false_because=NO_MEAN),
+    ],
+    "independence": [
+        good("Mean(@Z*@Y, w)"),
+        good("Mean(@Z[i]*@Z[i + 1], w)", given=["integer(i)"]),
+        bad("Mean(@Z*@Z, w)"),
+        bad("Mean(@Z[1]*Sum(@Z[i], (i, 1, 2)), w)"),
+        bad("Mean(@C*@Z, w)", false_because=NO_MEAN),
+        bad("Mean(w*@Z, w)", given=["Defined(Mean(w, w))"], false_because=BARE),
+        bad(f"Mean({AT('@B')}*{AT(1)}, w)", given=["@B == 0", f"Defined(Mean({AT('@B')}, w))"],
+            false_because="the indices differ at the outcome that is called w outside the mean, but not at all"),
+    ],
+    "tower": [
+        good("Mean(@Z**2*@Y**2, w)", ["'Z'"], "@Z**2*@Y**2"),
+        good("Mean(@Z*@Y, w)", ["'Z'"], None),
+        bad("Mean(@C*@Z, w)", ["'Z'"], None, false_because=NO_MEAN),
+        bad("Mean(@C*@Z, w)", ["'Z'"], "1", false_because=NO_MEAN),
+        bad("Mean(@C*@Z, w)", ["'Z'"], "Abs(@C*@Z)", false_because=NO_MEAN),
+        bad("Mean(w*@Z, w)", ["'Z'"], None, given=["Defined(Mean(w*@Z, w))"], false_because=BARE),
+        bad(f"Mean({UNMEASURABLE}, w)", ["'U'"], "1", given=[f"ForAll(w, Abs({UNMEASURABLE}) <= 1)"],
+            false_because=PROJECTION),
+    ],
+    "density": [
+        good("Mean(@Z**2, w)", "@Z", "@Z**2"),
+        good("Mean(@B, w)", "@B", None),
+        bad("Mean(@Z*@Y, w)", "@Z", "Abs(@Z*@Y)", false_because="the right side would depend on the outcome"),
+        bad("Mean(@B*@Y, w)", "@B", None, false_because="the right side would depend on the outcome"),
+        bad("Mean(1/@B, w)", "@B", None),
+        bad("Mean(f(@U), w)", "@U", None, given=["Defined(Integral(f(x)*1, (x, 0, 1)))"],
+            false_because="as sin(1/x)/x"),
+        bad("Mean(f(@U), w)", "@U", "1", given=["Defined(Integral(f(x)*1, (x, 0, 1)))"], false_because="as sin(1/x)/x"),
+        bad("Mean(f(@U), w)", "@U", "Abs(f(@U))", given=["Defined(Integral(f(x)*1, (x, 0, 1)))"],
+            false_because="as sin(1/x)/x"),
+    ],
+    "no_mean": [
+        good("Mean(@C, w)", "@C", "0", "oo", False),
+        good("Mean(log(@Z), w)", "@Z", "-1", "0", True),
+        bad("Mean(@Z, w)", "@Z", "0", "0", True),
+        bad("Mean(log(@U), w)", "@U", "-1", "0", True),
+        bad("Mean(@Z, w)", "@Z", "-1", "0", True),
+        bad("Mean(@Z, w)", "@Z", "-1", "0", False),
+        bad("Mean(f(@U), w)", "@U", "0", "1", False, given=["Not(Defined(Integral(f(x)*1, (x, 0, 1))))"],
+            false_because="the indicator of the rationals has a mean, and no Riemann integral"),
+    ],
+    "moment": [
+        good("@Z", 4),
+        good("@N", 2),
+        bad("@invalid", 2, false_because="there is no such law"),
+        bad("@T", 3, false_because="it has no third moment"),
+        bad("Draw(X, w, Normal(@Z, 1))", 1, false_because="the right side would depend on the outcome"),
+        bad("Draw(X, 2*w, Normal(0, 1))", 1),
+    ],
+    "cumulative": [
+        good("@Z", "1", True),
+        bad("@Z", "@Z", False, false_because="the right side would depend on the outcome"),
+        bad("@B", "0", True),
+        bad("@Z", "1/0", False, false_because="neither side has a value"),
+    ],
+    "law_of_sum": [
+        good("Mean((@Z + 2*@Y)**2, w)", [("1", "@Z"), ("2", "@Y")], "z**2", "z", "'S'"),
+        good("Mean(Sum(@N[i], (i, 1, 3)), w)", [("1", "Sum(@N[i], (i, 1, 3))")], "z", "z", "'S'"),
+        bad("Mean((@N + 2*@M)**2, w)", [("1", "@N"), ("2", "@M")], "z**2", "z", "'S'"),
+        bad("Mean((@Z + @Z)**2, w)", [("1", "@Z"), ("1", "@Z")], "z**2", "z", "'S'"),
+        bad(f"Mean({INDICATOR('@Z > @Y')}, w)", [("1", "@Z")], INDICATOR("z > @Y"), "z", "'Y'",
+            false_because="Y > Y never holds"),
+        bad("Mean(@Z, w)", [("1", "@Z")], "z**2", "z", "'S'"),
+        bad("Mean(@C + 0, w)", [("1", "@C")], "z", "z", "'S'", false_because=NO_MEAN),
+        bad("Mean(@Z + @invalid, w)", [("1", "@Z"), ("1", "@invalid")], "z", "z", "'S'",
+            false_because="there is no such law"),
+        bad("Mean(Sum(@Z, (i, 1, 2))**2, w)", [("1", "Sum(@Z, (i, 1, 2))")], "z**2", "z", "'S'"),
+        bad("Mean((@B + 1)*@Z*@B, w)", [("@B + 1", "@Z")], "z*@B", "z", "'S'",
+            false_because="a factor could depend on Z"),
+        bad("Mean(@Z + @N, w)", [("1", "@Z"), ("1", "@N")], "z", "z", "'S'"),
+        bad("Mean(@Z**2, w)", [("1", "@Z**2")], "z", "z", "'S'"),
+    ],
+    "finite_law": [
+        good(f"Mean({INDICATOR('@U < 1/3')}, w)"),
+        good(f"Mean(Sum({INDICATOR('@U[i] < 1/2')}, (i, 1, 2))**2, w)"),
+        bad(f"Mean({INDICATOR('@U < 2')} + 0*@U, w)"),
+        bad(f"Mean({INDICATOR('@U < c')}, w)"),
+        bad(f"Mean({INDICATOR('@U < 1/2')}*@U, w)", false_because="the right side would depend on the outcome"),
+        bad(f"Mean(1/{INDICATOR('@U < 1/2')}, w)", false_because="neither side has a value"),
+        bad(f"Mean({INDICATOR('@U[i] < 1/2')}*{INDICATOR('@U[1] < 1/2')}, w)", given=["integer(i)"]),
+        bad(f"Mean(Sum({INDICATOR('@U[i] < 1/2')}, (i, 1, 10)), w)"),
+    ],
+    "exceptions": [
+        good(f"Sum({INDICATOR('k == 2')}, (k, 1, 3))", "0", ["2"]),
+        bad(f"Sum({INDICATOR('k == 5')}, (k, 1, 3))", "0", ["5"]),
+        bad(f"Sum({INDICATOR('k == 2')}, (k, 1, 3))", "0", ["2", "2"]),
+        bad("Sum(k, (k, 1, 3))", "0", ["2"]),
+        bad("Sum(1/k, (k, 1, oo))", "1/k", []),
+    ],
+}
 # fmt: on
 
-STEPS = LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA | SOLUTIONS
+STEPS = MEANS | LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA | SOLUTIONS

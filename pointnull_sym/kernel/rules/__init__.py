@@ -50,9 +50,18 @@ from pointnull_sym.kernel.rules.logic import (
     rewrite,
     unfold,
 )
+from pointnull_sym.kernel.rules.means import (
+    dominated,
+    independence,
+    mean_linearity,
+    mean_of_terms,
+    positive_mean,
+    tower,
+)
+from pointnull_sym.kernel.rules.named_laws import cumulative, density, finite_law, law_of_sum, moment, no_mean
 from pointnull_sym.kernel.rules.procedures import arithmetic, boxes, enclosure
 from pointnull_sym.kernel.rules.solutions import crossing, only_solution, solution, solved
-from pointnull_sym.kernel.rules.sums import mirror, missing_term, shift, telescope, terms
+from pointnull_sym.kernel.rules.sums import exceptions, mirror, missing_term, shift, telescope, terms
 from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, unbounded_above, upper_bound
 from pointnull_sym.kernel.rules.tabulated import standard
 
@@ -72,37 +81,49 @@ __all__ = [
     "continuity",
     "converges",
     "crossing",
+    "cumulative",
+    "density",
     "difference_quotient",
     "differentiate",
     "disjunction",
     "diverges",
+    "dominated",
     "eliminate",
     "empty",
     "enclosure",
     "example",
+    "exceptions",
     "exchange",
     "factorwise",
     "finite",
+    "finite_law",
     "for_all",
     "implication",
+    "independence",
     "induction",
     "infinite",
     "instance",
+    "law_of_sum",
     "leibniz",
     "lemmas",
     "limit",
     "limit_order",
     "linearity",
+    "mean_linearity",
+    "mean_of_terms",
     "mean_value",
     "mirror",
     "missing_end",
     "missing_term",
+    "moment",
+    "no_mean",
     "obtain",
     "one_term",
     "only_solution",
     "oscillates",
     "part",
     "particular",
+    "positive_mean",
     "reflect",
     "reverse",
     "rewrite",
@@ -117,8 +138,9 @@ __all__ = [
     "telescope",
     "terms",
     "termwise",
+    "tower",
     "unbounded",
     "unbounded_above",
     "unfold",
     "upper_bound",
-]
+]  # fmt: skip

@@ -1,5 +1,8 @@
 """The rules that are particular to sums. Those that only rearrange or count the terms serve products too."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.tree import Formula, all_of, fresh, infinity, node, num
@@ -62,5 +65,20 @@ def telescope(need: Premises, total: Expression, partial: Expression) -> Formula
     need(equal(body, partial.subs({k.value: u + 1}) - partial.subs({k.value: u})), *inside)
     last = node("Limit", partial, k, total.high) if infinity(total.high) else partial.subs({k.value: total.high + 1})
     value = last - partial.subs({k.value: total.low})
+    need(node("Defined", value))
+    return equal(total, value)
+
+
+def exceptions(need: Premises, total: Expression, usual: Expression, points: Sequence[Expression]) -> Formula:
+    """A sum whose terms are the `usual` ones, except at some distinct points of its range, is the sum of the usual
+    terms corrected at those points. `usual` is in the sum's variable.
+    """
+    check(total.op == "Sum")
+    other = node("Sum", usual, total.variable, *total.ends)
+    body, u, inside = opened(need.given, total, other, *points)
+    need(all_of(condition.subs({u.value: point}) for point in points for condition in inside))
+    need(all_of(node("!=", *pair) for pair in combinations(points, 2)))
+    need(equal(body, body_at(other, u)), *inside, *(node("!=", u, point) for point in points))
+    value = node("add", other, *(body_at(total, point) - body_at(other, point) for point in points))
     need(node("Defined", value))
     return equal(total, value)

@@ -9,7 +9,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import against_infinity
 from pointnull_sym.formula.draws import UNIFORM, in_support, is_discrete, support, validity
-from pointnull_sym.formula.labels import CONDITIONAL, is_labelled
+from pointnull_sym.formula.labels import CONDITIONAL, has_any_law
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
@@ -159,14 +159,10 @@ def _existence(formula: Formula) -> Iterator[Formula]:
                 yield node("ForAll", node("Implies", node("integer", x), condition), x)
     for arg in formula.ends if formula.op in BINDERS else formula.args:
         yield from _existence(arg)
-    if formula.op == "Mean" and _has_any_law(formula):
+    if formula.op == "Mean" and has_any_law(formula):
         yield node("Defined", formula)
-    elif formula.spelling == CONDITIONAL and _has_any_law(formula):
+    elif formula.spelling == CONDITIONAL and has_any_law(formula):
         yield formula.args[1] > 0
-
-
-def _has_any_law(term: Formula) -> bool:
-    return any(part.op == "call" and is_labelled(part) for part in term.walk())
 
 
 def _is_plainly_true(statement: Formula) -> bool:

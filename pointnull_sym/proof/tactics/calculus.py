@@ -16,6 +16,7 @@ from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.samples import approximately, evaluable
 from pointnull_sym.proof.tactics import integrals, series, solving
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.means import values as means
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
@@ -25,15 +26,17 @@ from pointnull_sym.proof.tactics.tidy import tidy
 def value(search: Search, given: Given, binder: Formula) -> Proof:
     """The theorem `binder == closed form`."""
     key = Goal(given, binder), min(search.reach, search.but(effort=1).reach)
-    if isinstance(easy := search.values.get((key[0], False)), Proof):
+    if isinstance(easy := search.values.get((key[0], False)), Proof) and not means.is_unfinished(easy):
         return easy
     if key not in search.values:
         search = search.but(evaluating=True)
         search.values[key] = Stuck("the closed form would go in a circle")
         try:
-            search.values[key] = first(
-                partial(_resolved, search, given, step) for step in _steps(search, given, binder)
-            )
+            if means.takes(binder):
+                search.values[key] = means.value(means.argument(search, given, value), binder)
+            else:
+                steps = _steps(search, given, binder)
+                search.values[key] = first(partial(_resolved, search, given, step) for step in steps)
         except Stuck as stuck:
             search.values[key] = stuck
         except work.OutOfWork:

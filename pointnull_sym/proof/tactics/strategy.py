@@ -6,6 +6,7 @@ from functools import partial
 
 from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
 from pointnull_sym.formula.data import has_data, is_finite_run
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
@@ -18,6 +19,7 @@ from pointnull_sym.proof.tactics import (
     existence,
     finite,
     inequalities,
+    moments,
     parameters,
     powers,
     quantifiers,
@@ -42,6 +44,9 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         equation = node("==", symbol, value)
         step = by(rules.assumption, equation) if equation in given else by(rules.arithmetic, equation, 200 * Z3_WORK)
         yield partial(by, rules.eliminate, claim, symbol, value, ready=[step])
+        return
+    if moments.takes(claim):
+        yield from moments.attempts(search, given, claim)
         return
     if _is_numeric(claim) and not (has_binder(claim) and (search.evaluating or claim.op in ("==", "Defined"))):
         yield partial(by, rules.enclosure, claim, 64)
@@ -220,7 +225,12 @@ def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
     """Assumptions that give a symbol its value."""
     for condition in given:
         for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
-            if symbol.op == "sym" and symbol.value not in value.symbols and not infinity(value):
+            if (
+                symbol.op == "sym"
+                and symbol.value not in value.symbols
+                and not infinity(value)
+                and not is_random(value)
+            ):
                 yield symbol, value
     for condition in given:
         with suppress(Stuck):

@@ -1,0 +1,265 @@
+"""Laws on a few points, to stand for any law in a counterexample or an example.
+
+Such a law is a step function of a uniform draw. With a symbol for each value and each probability, the goal becomes one
+about numbers, and the usual search looks for those. What it finds counts only once the kernel has checked it.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import accumulate, islice, pairwise, product
+from random import Random
+from typing import NamedTuple
+
+from pointnull_sym import work
+from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.labels import count_of_indices, has_any_law, is_event_label, is_labelled, name_in, source_of
+from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, fresh, node, num
+from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
+from pointnull_sym.kernel.rules.named_laws import cuts_in, in_cell
+from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.counterexamples import Hunt as WitnessSearch
+from pointnull_sym.proof.counterexamples import checked
+from pointnull_sym.proof.samples import Sampler, approximately, evaluable, literal, truth_at
+from pointnull_sym.proof.tactics.attempts import stage
+from pointnull_sym.proof.tactics.means.arguments import indices_in
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.tidy import neat
+
+MAX_CELLS, TRIALS = 100, 100
+_VALUES, _WEIGHTS = (0, 1, -1, 2, -2, 3, 4, -3, 10, 5), (1, 3, 1, 2, 4, 9, 1, 19)
+CELL_SECONDS = 2e-4  # of counted work, for writing a body out in one cell
+_RATIONAL = ("num", "add", "neg", "mul", "div")
+HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
+
+
+class Shape(NamedTuple):
+    """Of the laws to try. A probability that is None is to be found."""
+
+    probabilities: tuple[Fraction | None, ...]  # of all points but the last
+    size: int  # of a sample
+    varies: bool = False  # whether the first entry of a sample has a law of its own
+
+
+SHAPES = (
+    Shape((HALF,), 2),
+    Shape((None,), 2),
+    Shape((THIRD, THIRD), 2),
+    Shape((HALF,), 3),
+    Shape((HALF,), 2, varies=True),
+    Shape((None,), 1),
+    Shape((None, None), 2),
+    Shape((Fraction(1, 4),) * 3, 2),
+)
+
+
+def applies(goal: Goal) -> bool:
+    return any(map(has_any_law, (goal.claim, *goal.given)))
+
+
+def refutation(search: Search, goal: Goal, *, thoroughly: bool) -> Refutation | None:
+    """Of a goal about any law. That of the claim False is an example."""
+    shapes = SHAPES if thoroughly else SHAPES[:1]
+    if not any(count_of_indices(name_in(each.value)) for each in _calls(goal)):
+        shapes = tuple(dict.fromkeys(Shape(each.probabilities, 2) for each in shapes))
+    tables = []
+    for shape in shapes:
+        with stage(work.left() / (3 if thoroughly else 1)), suppress(Stuck):
+            tables.append(table := _Table(goal, shape))
+            if found := table.by_trial(search, TRIALS if thoroughly else TRIALS // 5):
+                return found
+    for table in (each for each in tables if thoroughly and each.needs_solving()):
+        with stage(work.left() / 3), suppress(Stuck):
+            if found := table.by_solving(search):
+                return found
+    return None
+
+
+def _calls(goal: Goal) -> list[Formula]:
+    """One call of each function."""
+    parts = (part for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call")
+    return list({part.value: part for part in parts}.values())
+
+
+class _Table:
+    """The functions of one shape, with the symbols that they leave open."""
+
+    def __init__(self, goal: Goal, shape: Shape) -> None:
+        self.goal, self.shape = goal, shape
+        self.taken = [part for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "sym"]
+        self.conditions: list[Formula] = []
+        self.cuts: dict[str, list[Formula]] = {}
+        self.chances: list[list[str]] = []  # for each draw, the symbols of its probabilities but the last
+        self.calls = _calls(goal)
+        self.functions = {each.value: self._function(each) for each in self.calls}
+        runs = [part for each in (goal.claim, *goal.given) for part in each.walk() if is_finite_run(part)]
+        ends = {name for run in runs for end in run.ends for name in end.symbols} & goal.symbols
+        indices = {name for index in indices_in(goal.claim) for name in index.symbols} - ends
+        self.sizes = {name: num(at) for at, name in enumerate(sorted(indices), 1)} | dict.fromkeys(
+            ends, num(shape.size)
+        )
+        self.plain, self.admitted = self._plain(), 0
+
+    def _symbol(self, stem: str) -> Formula:
+        self.taken.append(fresh(stem, self.taken))
+        return self.taken[-1]
+
+    def _function(self, call: Formula) -> tuple[tuple[str, ...], Formula]:
+        arguments = [self._symbol("u") for _ in call.args]
+        names = tuple(each.value for each in arguments)
+        if not is_labelled(call):
+            return names, self._symbol("c") + self._symbol("c") * arguments[0]
+        count = count_of_indices(name_in(call.value))
+        indices, parents, u = arguments[:count], arguments[count:-1], arguments[-1]
+        if is_event_label(call.value):
+            return names, self._event(call, parents, u)
+        body = self._steps(call, u, [])
+        for parent, actual in zip(parents, call.args[count:-1], strict=True):
+            if actual.op != "Draw":
+                body += self._steps(call, u, []) * parent
+        if indices and self.shape.varies:
+            body = node("Piecewise", self._steps(call, u, []), node("==", indices[0], 1), body, TRUE)
+        return names, body
+
+    def _cuts(
+        self, source: str, probabilities: Sequence[Fraction | None], *, may_vanish: bool = False
+    ) -> list[Formula]:
+        if source not in self.cuts:
+            chances = [self._symbol("p") if each is None else num(each) for each in probabilities]
+            self.chances.append([each.value for each in chances if each.symbols])
+            self.cuts[source] = [neat(each) for each in accumulate(chances)]
+            gaps = [*chances, 1 - self.cuts[source][-1]]
+            self.conditions += [each >= 0 if may_vanish else each > 0 for each in gaps if each.symbols]
+        return self.cuts[source]
+
+    def _steps(self, call: Formula, u: Formula, values: Sequence[Formula]) -> Formula:
+        cuts = self._cuts(source_of(call), self.shape.probabilities)
+        values = values or [self._symbol("a") for _ in range(len(cuts) + 1)]
+        tests = [*(u < cut for cut in cuts), TRUE]
+        return node("Piecewise", *(part for pair in zip(values, tests, strict=True) for part in pair))
+
+    def _event(self, call: Formula, parents: list[Formula], u: Formula) -> Formula:
+        """Events that share a draw have one point for each combination of them."""
+        together = [each.value for each in self.calls if is_labelled(each) and source_of(each) == source_of(call)]
+        if not all(map(is_event_label, together)) or parents or len(together) > 3:
+            steps = self._steps(call, u, [])
+            return node("add", steps, *(self._steps(call, u, []) * parent for parent in parents))
+        count, place = 2 ** len(together), together.index(call.value)
+        is_even = None not in self.shape.probabilities
+        self._cuts(source_of(call), [Fraction(1, count) if is_even else None] * (count - 1), may_vanish=True)
+        return self._steps(call, u, [num(each[place]) for each in product((1, 0), repeat=len(together))])
+
+    def _plain(self) -> Goal:
+        given, (claim,) = (
+            [_enumerated(with_functions(each, self.functions, self.sizes), self.shape.size) for each in statements]
+            for statements in (self.goal.given, [self.goal.claim])
+        )
+        return Goal(extended((), *self.conditions, *given), claim)
+
+    def needs_solving(self) -> bool:
+        """Whether trials seldom meet the assumptions, or cannot tell."""
+        return self.admitted < TRIALS // 10
+
+    def by_trial(self, search: Search, count: int) -> Refutation | None:
+        """With small whole values and simple probabilities, at random, the simplest first."""
+        given, claim = list(self.plain.given), self.plain.claim
+        if not all(map(evaluable, (claim, *given))):
+            return None
+        solved = _definitions(given, self.goal.symbols)
+        free = (self.plain.symbols & self.goal.symbols) - solved.keys()
+        sampler = Sampler([each for each in given if each.symbols <= free], free)
+        settings, random = list(islice(sampler.simple(), 16)), Random(0)
+        for trial in range(count if settings else 0):
+            values = _VALUES[: 2 + trial // 10]
+            point = dict(random.choice(settings[: 2 + trial // 2]))
+            for name in sorted(self.plain.symbols - self.goal.symbols):
+                point[name] = Fraction(random.choice(values))
+            for names in self.chances:
+                weights = [random.choice(_WEIGHTS[: 2 + trial // 10]) for _ in range(len(names) + 1)]
+                point |= {name: Fraction(weight, sum(weights)) for name, weight in zip(names, weights, strict=False)}
+            for name, value in solved.items():
+                point[name] = approximately(value, point) or Fraction(0)
+            if all(truth_at(each, point, (64,)) is Truth.TRUE for each in given):
+                self.admitted += 1
+                verdict = truth_at(claim, point, (64,))
+                if verdict is Truth.FALSE or (verdict is Truth.UNDEFINED and trial > TRIALS // 2):
+                    return self._checked(search, {name: literal(value) for name, value in point.items()})
+        return None
+
+    def by_solving(self, search: Search) -> Refutation | None:
+        witnesses = WitnessSearch(search, self.plain, {})
+        found = witnesses.quick() or witnesses.directed(Stuck(""))
+        return found and self._checked(search, found.witness)
+
+    def _checked(self, search: Search, witness: Witness) -> Refutation | None:
+        values = {each.value: num(0) for each in self.taken} | self.sizes | dict(witness)
+        functions: Functions = {
+            name: (own, _tidied(body.subs({key: value for key, value in values.items() if key not in own})))
+            for name, (own, body) in self.functions.items()
+        }
+        return checked(search, self.goal, {name: values[name] for name in sorted(self.goal.symbols)}, functions)
+
+
+def _definitions(given: list[Formula], parameters: frozenset[str]) -> dict[str, Formula]:
+    """The parameters that an equation gives, each in terms of the law and of those before it."""
+    solved: dict[str, Formula] = {}
+    for equation in (each for each in given if each.op == "=="):
+        used = set(solved).union(*(each.symbols for each in solved.values()))
+        for name, value in (equation.args, equation.args[::-1]):
+            if name.op == "sym" and name.value in parameters - used - value.symbols:
+                solved[name.value] = value
+                break
+    return solved
+
+
+def _tidied(term: Formula) -> Formula:
+    if term.symbols or term.is_statement:
+        return term.map(_tidied)
+    value = approximately(term, {}) if all(part.op in _RATIONAL for part in term.walk()) else None
+    return term if value is None else num(value)
+
+
+def _enumerated(formula: Formula, size: int) -> Formula:
+    """With a weighted sum for each mean of step functions, and a few instances for each assumption on all indices."""
+    formula = formula.map(lambda arg: _enumerated(arg, size)) if formula.op != "ForAll" else formula
+    if formula.op not in BINDERS:
+        return formula
+    w = formula.variable
+    if is_finite_run(formula):
+        return _written_out(formula)
+    if formula.op == "ForAll" and formula.body.op == "Implies" and formula.body.args[0] == node("integer", w):
+        return all_of(_enumerated(body_at(formula, num(at)).args[1], size) for at in range(1, size + 1))
+    if formula.op == "ForAll":
+        formula = node("ForAll", _enumerated(formula.body, size), w)
+    cuts = cuts_in(formula.body, w)
+    if formula.op not in ("Mean", "ForAll") or not (cuts or w.value not in formula.body.symbols):
+        return formula
+    cells = list(product(*(enumerate(pairwise([num(0), *each, num(1)])) for each in cuts.values())))
+    if len(cells) > MAX_CELLS:
+        raise Stuck("there are too many outcomes")
+    work.spend(CELL_SECONDS * len(cells) * len(cuts))
+    parts = []
+    for cell in cells:
+        there = _chosen(in_cell(formula.body, cuts, [place for place, _ in cell]))
+        there = node(formula.op, there, w) if w.value in there.symbols else there
+        parts.append(there if formula.op == "ForAll" else node("mul", *(neat(b - a) for _, (a, b) in cell), there))
+    return all_of(parts) if formula.op == "ForAll" else node("add", *parts)
+
+
+def _written_out(run: Formula) -> Formula:
+    low, high = (approximately(end, {}) if not end.symbols else None for end in run.ends)
+    if low is None or high is None:
+        return run
+    terms = (_enumerated(body_at(run, num(at)), 1) for at in range(int(low), int(high) + 1))
+    return node("add" if run.op == "Sum" else "mul", *terms)
+
+
+def _chosen(term: Formula) -> Formula:
+    """Without the cases whose tests have become True or False."""
+    term = term.map(_chosen)
+    if term.op != "Piecewise":
+        return term
+    kept = [(value, test) for value, test in branches(term) if test != FALSE]
+    return kept[0][0] if kept and kept[0][1] == TRUE else term

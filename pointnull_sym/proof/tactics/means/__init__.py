@@ -1,0 +1,1 @@
+"""The tactics for means: their values, their existence, and relations between them."""

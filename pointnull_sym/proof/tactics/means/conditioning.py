@@ -1,0 +1,76 @@
+"""Means of means: averaging over some variables first, and the other way round."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.draws import draws_at
+from pointnull_sym.formula.tree import BINDERS, Formula, node, num
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Proof, Stuck
+from pointnull_sym.kernel.rules.logic import replaced
+from pointnull_sym.kernel.rules.means import iterated
+from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.means.bodies import Body
+from pointnull_sym.proof.tactics.means.polynomials import Monomial, Parts, size_bounds
+from pointnull_sym.proof.tactics.terms import calculus_in
+
+
+def with_inner_values(body: Body) -> Proof:
+    """By the closed forms of the means inside it."""
+    at_outcome, term = body.outside.anew(), body.term
+    for inner in reversed([each for each in calculus_in(term) if each.op == "Mean"]):
+        term = replaced(term, inner, at_outcome.value(inner))
+    return body.as_that_of(at_outcome.tidied(term), at_outcome)
+
+
+def last_variables(body: Body) -> list[str]:
+    """The labels of the draws on which nothing else in the body depends."""
+    earlier = set()
+    for part in body.term.walk():
+        others = part.args[1:] if part.op == "Draw" else part.ends if part.op in BINDERS else ()
+        earlier |= {drawn.value for each in others for drawn, _ in draws_at(each, body.w)}
+    return list(dict.fromkeys(each.value for each in reversed(body.draws) if each.value not in earlier))
+
+
+def one_level_at_a_time(body: Body) -> Iterator[Attempt]:
+    labels, last = {each.value for each in body.draws}, last_variables(body)
+    if len(last) < len(labels):
+        yield partial(_averaging_first, body, last)
+    for name in last if len(last) > 1 else ():
+        yield partial(_averaging_first, body, [name])
+
+
+def _averaging_first(body: Body, labels: list[str]) -> Proof:
+    argument = body.outside.anew()
+    value = argument.value(iterated(body.mean, labels))
+
+    def bounded_by(bound: Formula | None) -> Proof:
+        branch = argument.branch()
+        if bound is not None and bound != body.term:
+            branch.value(iterated(node("Mean", body.bound(bound), body.mean.variable), labels))
+        branch.by(rules.tower, body.mean, labels, None if bound is None else body.bound(bound))
+        return branch.equation(body.mean, value)
+
+    bounds = [*size_bounds(body.polynomials, body.term), node("Abs", body.term), None]
+    return first(partial(bounded_by, each) for each in bounds)
+
+
+def in_one_step(body: Body, monomial: Monomial, inner: Formula) -> Proof:
+    """E(f(X)*E(g | X)) is E(f(X)*g), if that exists."""
+    w = body.w
+    labels = list(dict.fromkeys(each.value for each, _ in draws_at(inner.body, inner.variable)))
+    if any(each.value in labels for each in body.draws):
+        raise Stuck("the inner mean is over variables that the outer one needs")
+    rest = body.polynomials.written(monomial - {(inner, 1)})
+    whole = body.mean_of(body_at(inner, w) if len(monomial) == 1 else node("mul", rest, body_at(inner, w)))
+    argument = body.outside.anew()
+    value = argument.learn(whole)
+    twice = argument.by(rules.tower, whole, labels, None).args[1]
+    if len(monomial) > 1:
+        argument.add(body.outside.existence(body.outside.given, body.mean))
+        at_outcome = body.outside.anew(node("Defined", body.term))
+        at_outcome.by(rules.mean_linearity, twice.body, num(0), [(rest, body_at(inner, twice.body.variable))])
+        same = at_outcome.concluded(equal(twice.body, node("add", 0, 1 * body.term)))
+        Body(body.outside, twice).linear(argument, Parts(num(0), [(num(1), body.term)]), same)
+    return argument.equation(body.mean, value)

@@ -1,0 +1,75 @@
+"""Goals that have means in them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pointnull_sym.formula.conditions import against_infinity
+from pointnull_sym.formula.labels import has_any_law
+from pointnull_sym.formula.tree import RELATIONS, Formula
+from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
+from pointnull_sym.proof.tactics import calculus
+from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.means import bounds, values
+from pointnull_sym.proof.tactics.means.arguments import Argument
+from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import calculus_in
+
+
+def takes(claim: Formula) -> bool:
+    inner = claim.args[0] if claim.op == "Not" and claim.args[0].op == "Defined" else claim
+    is_about_values = inner.op == "Defined" or (inner.op in RELATIONS and not against_infinity(inner))
+    return is_about_values and any(map(values.takes, calculus_in(claim)))
+
+
+def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    outside = values.argument(search, given, calculus.value)
+    if claim.op == "Defined" and claim.args[0].op == "Mean":
+        yield partial(values.exists, outside, claim.args[0])
+    elif claim.op == "Defined" and claim.args[0].op == "Sum":
+        yield lambda: outside.existence(given, claim.args[0])
+    elif claim.op == "Not":
+        yield from _undefined(outside, claim)
+    else:
+        yield partial(_with_cases, outside, claim)
+
+
+def _undefined(outside: Argument, claim: Formula) -> Iterator[Attempt]:
+    """It is enough that one mean does not exist, or else that the claim is undefined at the values of all."""
+    means = list(filter(values.takes, calculus_in(claim)))
+
+    def for_lack_of(mean: Formula) -> Proof:
+        argument = outside.anew()
+        argument.add(first(values.fails_to_exist(outside, mean)))
+        return argument.concluded(claim)
+
+    if claim.args[0].args[0] not in means:
+        yield partial(_rewritten, outside, claim, means)
+    yield from (partial(for_lack_of, mean) for mean in means if mean.op == "Mean")
+
+
+def _with_cases(outside: Argument, claim: Formula) -> Proof:
+    try:
+        return first(_of_values(outside, claim))
+    except Stuck as stuck:
+        if stuck.cases and all(case.symbols <= Goal(outside.given, claim).symbols for case in stuck.cases):
+            return outside.search.split(outside.given, claim, stuck.cases)
+        raise
+
+
+def _of_values(outside: Argument, claim: Formula) -> Iterator[Attempt]:
+    means = list(filter(values.takes, calculus_in(claim)))
+    if not any(map(has_any_law, means)):
+        yield partial(_rewritten, outside, claim, means)
+        if all(values.is_closed(outside, mean) for mean in means):
+            return
+    yield from bounds.attempts(outside, claim)
+
+
+def _rewritten(outside: Argument, claim: Formula, means: list[Formula]) -> Proof:
+    """The other tactics take the claim with a value in place of each mean."""
+    search, given = outside.search, outside.given
+    for mean in means:
+        calculus.value(search, given, mean)
+    found = calculus.value(search, given, means[0])
+    return search.by(given, rules.rewrite, claim, *found.claim.args, ready=[found])
