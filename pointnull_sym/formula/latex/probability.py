@@ -125,7 +125,7 @@ def application(
 def _law(written: str, items: list[Formula]) -> Formula:
     name = _FAMILIES[written]
     if name == _WITH_VARIANCE:
-        name, items = "Normal", [*items[:1], *map(_root, items[1:])]
+        name, items = "Normal", [*items[:1], *map(standard_deviation, items[1:])]
     elif name == "Normal" and any(_is_square(each) for item in items[1:] for each in item.walk()):
         if items[-1].op != "sqrt":
             raise InputError(r"\mathrm{Normal} takes a standard deviation; for a variance write N(m, v)")
@@ -146,7 +146,7 @@ def _is_square(term: Formula) -> bool:
     return term.op == "pow" and term.args[1] == num(2)
 
 
-def _root(variance: Formula) -> Formula:
+def standard_deviation(variance: Formula) -> Formula:
     """Of sigma**2 it is sigma, since that letter is a standard deviation. Likewise tau."""
     if variance == num(1):
         return variance

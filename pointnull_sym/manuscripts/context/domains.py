@@ -1,7 +1,7 @@
 """What a link is taken to assume without saying: that its sides have values, and the usual signs of some letters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.calculus import domain, rational
@@ -73,6 +73,74 @@ def _in_support(law: Formula, x: Formula) -> Formula:
     if densities.is_discrete(law):
         inside.append(node("integer", x))
     return all_of([*densities.conditions(law), *inside])
+
+
+def not_evident(conditions: Iterable[Formula], known: Sequence[Formula]) -> list[Formula]:
+    """The conditions, simplified, and without those that the signs which are known settle at a glance."""
+    simple = sorted(
+        dict.fromkeys(part for each in conditions for part in _simplified(each)),
+        key=lambda each: (each.op != ">", len(str(each))),
+    )
+    positive = {term for each in known if (term := _made_positive(each)) is not None}
+    kept = []
+    for each in simple:
+        term = each.args[0] if each.op in (">", ">=", "!=") and each.args[1] == num(0) else None
+        if each not in known and (term is None or not _is_positive(term, positive, strictly=each.op != ">=")):
+            kept.append(each)
+            positive |= {term} if term is not None and each.op == ">" else set()
+    return kept
+
+
+def _simplified(condition: Formula) -> list[Formula]:
+    term = condition.args[0]
+    if condition.op != "!=" or condition.args[1] != num(0):
+        return [condition]
+    if term.op in ("mul", "div", "neg", "pow", "sqrt"):
+        factors = term.args[:1] if term.op == "pow" else term.args
+        return [part for each in factors if _mentions_names(each) for part in _simplified(node("!=", each, 0))]
+    return [condition]
+
+
+def _made_positive(bound: Formula) -> Formula | None:
+    if bound.op not in ("<", "<=", ">", ">="):
+        return None
+    small, large = bound.args if "<" in bound.op else bound.args[::-1]
+    if small.op == "num" and (small.value > 0 or "=" not in bound.op):
+        return large
+    return 1 - small if large == num(1) and "=" not in bound.op else None
+
+
+def _is_positive(term: Formula, positive: set[Formula], *, strictly: bool = True) -> bool:
+    op, args = term.op, term.args
+    if term in positive or op in ("exp", "pi", "factorial", "Phi", "phi") or (op == "num" and term.value > 0):
+        return True
+    if op == "add":
+        return all(_is_positive(each, positive, strictly=False) for each in args) and (
+            not strictly or any(_is_positive(each, positive) for each in args)
+        )
+    if op in ("mul", "div", "gamma", "beta", "sqrt"):
+        return all(_is_positive(each, positive, strictly=strictly) for each in args)
+    if op == "pow" and args[1] == num(2) and not strictly:
+        return True
+    return op in ("pow", "Product") and _is_positive(args[0], positive)
+
+
+def inside_supports(formula: Formula, ranges: Mapping[str, tuple[Formula, ...]] | None = None) -> Formula:
+    """With the plain formula for each density whose argument is assumed to be in the support, or runs over it."""
+    ranges = ranges or {}
+    if formula.op == "pdf":
+        law, x = formula.args
+        if x.symbols.isdisjoint(ranges) or ranges.get(x.value) == densities.support(law):
+            return densities.density(law, x)
+    if formula.op in ("Piecewise", "E", "Var", "Cov", "P"):
+        return formula
+    if formula.op in BINDERS and not (is_finite_run(formula) and _is_only_an_index(formula)):
+        ranges = {**ranges, formula.variable.value: formula.ends}
+    return formula.map(lambda arg: inside_supports(arg, ranges))
+
+
+def _is_only_an_index(run: Formula) -> bool:
+    return not _outside_entries(run.body, run.variable.symbols)
 
 
 def existence(term: Formula) -> Iterator[Formula]:

@@ -36,7 +36,8 @@ _POSITIVE = re.compile(
 )
 _INDEPENDENT = re.compile(
     rf"\$ ?({_NAME}) ?\$ and \$ ?({_NAME}) ?\$ (?:are|be) (?:two )?(?:conditionally |statistically )?independent"
-    rf"(?: \w+)?((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
+    rf"(?: (?:random )?(?:events|variables))?"
+    rf"((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
 )
 _NUMBERS = {"zero": "0", "one": "1"}
 

@@ -11,7 +11,7 @@ from pointnull_sym.manuscripts.context.models import Model, conditions_of, varia
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.applications import as_event
-from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
+from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 
 MAX_NAMES = 60  # that are followed up from one link
 _TELLING = {"independent", "independence", "independently", "iid", "uncorrelated", "unbiased", "centered", "centred"}
@@ -120,6 +120,7 @@ class _Gatherer:
             return [each for each in before if not each.claimed or each.position.section != position.section]
         if before or not isinstance(key, str):
             return before
+        after = [each for each in after if step.claimed or each.position.section == position.section]
         return [each for each in after if each.position.chain == after[0].position.chain][::-1]
 
     def definitions(self, key: Key) -> Iterator[Formula]:
@@ -144,12 +145,16 @@ class _Gatherer:
                 yield fact.body
 
     def mean(self, name: str) -> Fact | None:
-        """A bar over a letter is the mean of the sample of that name."""
-        if not (found := re.fullmatch(r"([A-Za-z]+)bar", name)):
+        """A bar over a letter is the mean of the sample of that name, and s_x is its standard deviation."""
+        if not (found := re.fullmatch(r"([A-Za-z]+)bar", name) or re.fullmatch(r"s_([xyz])", name)):
             return None
         size = sym(self.usage.samples.get(found[1]) or self.usage.ranges.get("i", (1, "n"))[1])
-        mean = node("Sum", entry(found[1], sym("i")), sym("i"), num(1), size) / size
-        return Fact("definition", node("==", sym(name), mean), why="a bar is the mean")
+        x, run = entry(found[1], sym("i")), (sym("i"), num(1), size)
+        if name.endswith("bar"):
+            return Fact("definition", node("==", sym(name), node("Sum", x, *run) / size), why="a bar is the mean")
+        variance = node("Sum", (x - sym(f"{found[1]}bar")) ** 2, *run) / (size - 1)
+        doubt = Doubt(f"{name} is not defined")
+        return Fact("definition", node("==", sym(name) ** 2, variance), why="the sample variance", doubts=(doubt,))
 
     def others(self, name: str) -> Iterator[Formula]:
         found, facts, position = self.found, self.facts, self.step.position

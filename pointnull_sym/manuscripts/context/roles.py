@@ -65,7 +65,9 @@ class ChainReader:
         for place, side in enumerate(self.chain.sides):
             is_law = place > 0 and self.chain.signs[place - 1].kind == "~"
             is_subject = place < len(self.chain.signs) and self.chain.signs[place].kind == "~"
-            items = _as_moment(side.tokens) if is_subject else _with_signs(side.tokens)
+            items = (
+                _as_moment(side.tokens) if is_subject else _as_law(side.tokens) if is_law else _with_signs(side.tokens)
+            )
             terms.append(self.reader.read(items, variable, is_law=is_law))
             for part in terms[-1].formula.walk() if terms[-1].formula is not None else ():
                 variable = part.variable if part.op == "Integral" else variable
@@ -177,7 +179,8 @@ class ChainReader:
         if not is_name(head) or (unknown and not unknown.is_name):
             return False
         earlier = self.facts.before("definition", key_of(head), self.position) if head.op == "call" else []
-        return not earlier or earlier[0].head == head or head.value in self.reader.glossary.densities
+        is_general = self.terms[1].formula is not None and head.symbols <= self.terms[1].formula.symbols
+        return not earlier or earlier[0].head == head or is_general or head.value in self.reader.glossary.densities
 
     def solves(self, head: Formula) -> bool:
         """Whether a name on the left is what the equation before was solved for, and so has no definition here."""
@@ -299,6 +302,13 @@ def _with_signs(items: list[Tex]) -> list[Tex]:
         else:
             out.append(each)
     return out
+
+
+def _as_law(items: list[Tex]) -> list[Tex]:
+    """With the degrees of freedom in brackets, where they are a subscript."""
+    text = re.sub(r"\\chi ?\^\{?2\}?|\\chi(?=.*\^\{?2\}?$)", r"\\mathrm{chisq}", spelled(items).strip())
+    found = re.fullmatch(r"(\\mathrm\{(?:chisq|t|F)\}|t|F) ?(?:_ ?\{(.*)\}|_ ?(\\?\w+)|\((.*)\))(?:\^\{?2\}?)?", text)
+    return list(tokens(f"{found[1]}({found[2] or found[3] or found[4]})")) if found else items
 
 
 def _as_moment(items: list[Tex]) -> list[Tex]:

@@ -4,12 +4,14 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS
 from pointnull_sym.manuscripts.judging import decimals, slips
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.judging.sampling import Seen
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
+_ORDERS = ("<", "<=", ">", ">=", "!=")
 LEAST_PARTS = (
     14  # of an equation that is so intricate that it is not by chance that a small change makes it an identity
 )
@@ -32,11 +34,8 @@ def excuse(question: Question, attempt: Attempt, seen: Seen) -> str:
         kinds -= {"term"} if len(names_in(attempt.left) & names_in(attempt.right)) > 2 else {"term", "symbol"}
     if step.role != "later":
         kinds -= {"term"}
-    if reasons and not (
-        step.relation not in ("<", "<=", ">", ">=", "!=") and slips.is_near_miss(question, attempt, seen, kinds)
-    ):
-        return reasons[0]
-    return ""
+    is_far = len(_one_sided(attempt)) > (4 if step.role == "later" else 2) or step.relation in _ORDERS
+    return reasons[0] if reasons and (is_far or not slips.is_near_miss(question, attempt, seen, kinds)) else ""
 
 
 def _outright(question: Question, attempt: Attempt, seen: Seen) -> str:
@@ -55,12 +54,12 @@ def _outright(question: Question, attempt: Attempt, seen: Seen) -> str:
         return ""
     if step.is_inline or step.otherwise == "premise":
         return "it may be an assumption"
-    if attempt.plan.premises and not attempt.plan.random:
+    if step.previous in attempt.facts:
         return "" if step.previous is not None and step.previous.head != step.left else "it may be another equation"
     is_modelled = attempt.plan.random or key_of(step.left) in question.modelled
     if step.role == "named" and not (step.cues.mood == "follows" or step.claimed or is_modelled):
         return "it may give the name a new meaning"
-    if step.relation in ("<", "<=", ">", ">=", "!=") and step.cues.mood != "follows" and not attempt.facts:
+    if step.relation in _ORDERS and step.cues.mood != "follows" and not attempt.facts:
         return "it may be a condition"
     if not is_modelled and sum(1 for side in (attempt.left, attempt.right) for _ in side.walk()) < LEAST_PARTS:
         return "it may be an equation to solve, or a definition"
@@ -80,7 +79,7 @@ def _only_one_side_has(names: list[str]) -> str:
 
 
 def _quantities(term: Formula) -> set[str]:
-    return names_in(term) | {str(each) for each in moments_in(term)}
+    return (names_in(term) - {PLUS_OR_MINUS}) | {str(each) for each in moments_in(term)}
 
 
 def _suspicions(question: Question, attempt: Attempt) -> list[str]:

@@ -14,7 +14,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import related
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, without_circles
@@ -25,7 +25,7 @@ from pointnull_sym.manuscripts.results import Assumption
 ALL = 99  # as a depth
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     table: Table
     depth: int = 0  # how many times the names that only one side has are put in
@@ -53,9 +53,11 @@ def plans(question: Question) -> Iterator[Plan]:
     if question.earliest:
         tables.append({**question.latest, **question.earliest})
     if question.modelled:
-        tables.insert(0 if step.role == "named" else len(tables), {**question.latest, **question.modelled})
+        modelled = [{**question.modelled, **question.latest}, {**question.latest, **question.modelled}]
+        tables = [*modelled, *tables] if step.role == "named" else [*tables, *modelled]
     stated = [each.statement for each in (step.previous, *step.conditions) if each is not None]
     tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
+    tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
     for depth in (0, 1, 2, ALL):
         yield from (Plan(table, depth) for table in tables)
     if step.previous is not None or question.constraints:
@@ -75,14 +77,24 @@ def plans(question: Question) -> Iterator[Plan]:
 
 
 def attempts(question: Question) -> Iterator[Attempt]:
+    """A reading that was already met comes again only as one of the fullest."""
+    met: dict[tuple[object, ...], Attempt] = {}
     for plan in plans(question):
         with suppress(InputError):
-            yield attempt(question, plan)
+            builder = _Builder(question, plan)
+            expansion = builder.expansion()
+            key = expansion.left, expansion.right, plan if plan.premises else None
+            if key not in met:
+                met[key] = builder.built(expansion)
+                yield met[key]
+            elif plan.depth == ALL and not plan.values:
+                yield met[key]._replace(plan=plan)
 
 
 def attempt(question: Question, plan: Plan) -> Attempt:
     """Raises InputError if the link has no such reading."""
-    return _Builder(question, plan).built()
+    builder = _Builder(question, plan)
+    return builder.built(builder.expansion())
 
 
 class _Builder:
@@ -91,9 +103,8 @@ class _Builder:
         self.facts: list[Fact] = []
         self.doubts = list(self.step.doubts)
 
-    def built(self) -> Attempt:
+    def built(self, expansion: Expansion) -> Attempt:
         step = self.step
-        expansion = self.expansion()
         left, right = expansion.left, expansion.right
         stated = self.stated(expansion)
         claim = (
@@ -144,7 +155,7 @@ class _Builder:
     def stated(self, expansion: Expansion) -> list[tuple[Fact, Formula]]:
         """The manuscript's assumptions that are about nothing but the link's own names."""
         question, step, plan = self.question, self.step, self.plan
-        names = names_in(expansion.left, expansion.right)
+        names = names_in(expansion.left, expansion.right) - {PLUS_OR_MINUS}
         equations = [(each, expansion.likewise(each.statement)) for each in step.conditions]
         if plan.premises and step.previous is not None and not plan.random:
             row = Expansion(step.previous.head, step.previous.body, expansion.table, frozenset())
@@ -202,11 +213,13 @@ class _Builder:
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
         needed = list(domains.for_values(whole))
         needed += (each for each in domains.existence(formulas[0]) if self.plan.existence or _is_arbitrary(each))
-        more += (Assumption(each, None, "for both sides to be defined") for each in needed if each not in formulas)
         bounded = {
             name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
         }
         more += domains.conventions(all_of(formulas), bounded)
+        known = [*formulas[1:], *(each.statement for each in more)]
+        more += (Assumption(each, None, "for both sides to be defined") for each in domains.not_evident(needed, known))
+        formulas[0] = domains.inside_supports(formulas[0])
         assumed = [each._replace(statement=formula) for each, formula in zip(assumed, formulas[1:], strict=True)]
         return formulas[0], [*assumed, *more], notes
 

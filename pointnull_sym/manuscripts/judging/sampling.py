@@ -79,6 +79,13 @@ def eliminated(given):
     return solved, given
 
 
+def can_be_met(conditions: Formula) -> bool:
+    """Whether an ordinary point is found that meets them."""
+    with suppress(work.OutOfWork), work.allowance(SECONDS):
+        return any(True for _ in _points(conjuncts(conditions), conditions, 1))
+    return False
+
+
 def _is_improper(formula: Formula) -> bool:
     return any(part.op == "oo" for part in formula.walk())
 

@@ -9,11 +9,12 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, has_binder, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
-from pointnull_sym.manuscripts.context.domains import existence, for_values
-from pointnull_sym.manuscripts.context.facts import Fact, key_of
+from pointnull_sym.manuscripts.context.domains import existence
+from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging import alarms, decimals
 from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
+from pointnull_sym.manuscripts.judging.pruning import pruned
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
@@ -45,7 +46,7 @@ class Outcome:
 
 
 def settled(question: Question, effort: Effort) -> Outcome:
-    step, question = question.step, _without_identities(question)
+    step, question = question.step, pruned(question)
     outcome = _Trial(question, effort).outcome()
     if step.relation == "==" and step.variables and step.role == "later" and outcome.verdict in ("refuted", "open"):
         # In a chain of proportions, authors drop constant factors at an equals sign too.
@@ -54,20 +55,6 @@ def settled(question: Question, effort: Effort) -> Outcome:
             return Outcome("unknown", step.statement, weaker.given, reason="it holds only up to a constant factor")
         return weaker if weaker.verdict == "refuted" else replace(weaker, statement=step.statement)
     return outcome
-
-
-def _without_identities(question: Question) -> Question:
-    """An equation that holds everywhere restricts nothing."""
-
-    def restricts(fact: Fact) -> bool:
-        seen = sampled(Goal(tuple(for_values(fact.statement)), fact.statement), 1)
-        return not seen.holds or fact.statement.op != "=="
-
-    names = names_in(*(each.statement for each in question.latest.values()), question.step.left, question.step.right)
-    constraints = [each for each in question.constraints if not names_in(each.statement) <= names or restricts(each)]
-    previous = question.step.previous
-    step = question.step._replace(previous=previous if previous is not None and restricts(previous) else None)
-    return question._replace(step=step, constraints=constraints)
 
 
 class _Trial:
@@ -149,6 +136,8 @@ class _Trial:
         """A goal that could not be sampled is, unless a side has something unexplained that the other lacks."""
         unknowns = self.question.glossary.unknowns.keys()
         left, right = ({name for name in names_in(side) if name in unknowns} for side in (each.left, each.right))
+        if self.step.otherwise is not None and self.tries and not each.plan.random:
+            return False
         return left == right and (
             each.plan.random or each.plan.premises or has_binder(each.goal.claim) or not each.goal.symbols
         )
@@ -239,7 +228,12 @@ class _Trial:
         each, seen = fullest[0]
         if any(other.holds for _, other in fullest):
             seen = seen._replace(holds=1)
-        if reason := alarms.excuse(self.question, each, seen):
+        reason = alarms.excuse(self.question, each, seen)
+        plainest, there = self.false[0]
+        is_plain = names_in(plainest.left) == names_in(plainest.right) and self.step.role == "later" and not seen.holds
+        if reason and is_plain and plainest.goal != each.goal and not alarms.excuse(self.question, plainest, there):
+            each, seen, reason = plainest, there, ""  # whatever its names stand for
+        if reason:
             return self.result("open", each, None, f"it is false as it was read, but {reason}")
         for goal in _ordinary(each, seen):
             judgement = self.judged(goal, LIKELY)

@@ -6,9 +6,10 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.forms import Bracket, Context, built
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, node, num, sym
+from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
 from pointnull_sym.manuscripts.reading.laws import law
@@ -54,22 +55,23 @@ def applied(
     if not name.subscript and (found := _of_law(word, items, usage, is_law=is_law and not split)):
         return found
     if name.accents or (set(name.marks) - {"prime"}):
-        return _call(name, bracket, usage), []
+        return _call(name, bracket, usage, glossary), []
     if word in _MOMENTS and not name.marks and (word != "V" or "mathbb" in name.latex or "variance" in usage.words):
-        return _moment(name, _MOMENTS[word], main, given, at), []
-    if word in _PROBABILITIES and all(_is_condition(each) for each in items):
-        is_parameter = name.subscript is None or re.fullmatch("[a-z]{2,}", name.subscript[0])
-        if not is_parameter:
-            raise Unreadable(f"the law that {name.latex} stands for is not known", at)
-        return Formula("P", (all_of(main), *([all_of(given)] if given else []))), []
+        return _moment(name, _MOMENTS[word], main, given, at)
+    if word in _PROBABILITIES and all(map(_is_condition, main)):
+        return _moment(name, "P", [all_of(main)], given, at)
+    if word == "I" and not split and all(map(_is_condition, items)):
+        return Formula("Piecewise", (num(1), all_of(items), num(0), TRUE), None, INDICATOR), []
     is_density = word in (*_PROBABILITIES, "pi") or (word == "f" and "|" in bracket.separators)
     if is_density and not name.subscript and not name.marks and (found := _density(main, given, glossary)):
         return found
-    return _call(name, bracket, usage), []
+    return _call(name, bracket, usage, glossary), []
 
 
 def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> tuple[Formula, list[Doubt]] | None:
     """A law, or with one more argument its density."""
+    if word in ("t", "F", "U") and not is_law and len(items) < (3 if word == "U" else 4):
+        return None
     found = law(word, items if is_law else items[1:], usage.words)
     if found is None or (items[0].is_statement and not is_law):
         return None
@@ -78,14 +80,18 @@ def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> t
     ] else []
 
 
-def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: int) -> Formula:
+def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: int) -> tuple[Formula, list[Doubt]]:
+    """A subscript that is no parameter names some other law. That is read as one more thing which is given."""
+    doubts = []
     if name.subscript and not re.fullmatch("theta|mu|lambda|p", name.subscript[0]):
-        raise Unreadable(f"the law that {name.latex} stands for is not known", at)
-    if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement for each in main):
+        given = [*given, sym(f"under_{name.subscript[0]}")]
+        doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
+    if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement != (op == "P") for each in main):
         raise Unreadable(f"these arguments of {op} are not read", at)
-    if any(each.op not in ("sym", "call") and not each.is_statement for each in given):
+    given = [each.args[0] if each.op == "pow" and each.args[1] == num(2) else each for each in given]
+    if any(each.op not in ("sym", "call") and not _is_condition(each) for each in given):
         raise Unreadable(f"this condition of {op} is not read", at)
-    return Formula(op, (*main, *given))
+    return Formula(op, (*main, *given)), doubts
 
 
 def _is_condition(item: Formula) -> bool:
@@ -132,7 +138,7 @@ def as_event(item: Formula) -> Formula | None:
     return None
 
 
-def _call(name: Name, bracket: Bracket, usage: Usage) -> Formula:
+def _call(name: Name, bracket: Bracket, usage: Usage, glossary: Glossary) -> Formula:
     """A function with an index, such as f_i(x), takes it as a further argument."""
     if any(each.is_statement for each in bracket.items):
         raise Unreadable(f"these arguments of {name.latex} are not read", bracket.at)
@@ -142,6 +148,7 @@ def _call(name: Name, bracket: Bracket, usage: Usage) -> Formula:
     plain = f"{stem_of(head.value)}_at" if is_entry(head) else own.plain
     if bare(name) in (*_PROBABILITIES, "pi", "f", "q") and "|" in bracket.separators:  # q(x | y) is not q(y | x)
         plain += "_of_" + "_".join("_".join(sorted(each.symbols)[:1]) for each in bracket.items[:1])
+    plain = glossary.function(plain, bracket.separators)
     spelling = "" if is_entry(head) else f"{own.latex}({bracket.separators})"
     if not is_derivative:
         return Formula("call", (*bracket.items, *head.args), plain, spelling)

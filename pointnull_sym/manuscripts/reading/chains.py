@@ -183,6 +183,8 @@ class _Layout:
         self.in_remark = False  # after words that give a reason, up to the end of the row
 
     def chains(self, before: Chain | None) -> list[Chain]:
+        if [each.tokens[0].text for each in self.pieces[:1]] == [r"\dots"]:  # it stands for the display before
+            del self.pieces[0]
         first = next((each for each in self.pieces if each.kind not in ("gap", "row")), None)
         if before and first and (first.kind == "relation" or (before.signs and not before.sides[-1].tokens)):
             sides = [side for side in before.sides if side.tokens]

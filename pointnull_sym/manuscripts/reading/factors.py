@@ -162,9 +162,10 @@ class Factors(Product):
             if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
                 return self.function(factor, value.op)
         elif self.is_applied(factor, following, bracket, is_standard=False):
-            value, doubt = applications.applied(
-                name, bracket, self.context.usage, self.context.glossary, self.context.is_law
-            )
+            if exponent == -num(1):
+                name, exponent = name._replace(stem=(f"{name.stem[0]}_inverse", f"{{{name.stem[1]}^{{-1}}}}")), None
+            is_law = self.context.is_law and not factor.at
+            value, doubt = applications.applied(name, bracket, self.context.usage, self.context.glossary, is_law)
             self.context.doubts += doubt
         else:
             return None
@@ -176,11 +177,13 @@ class Factors(Product):
     def is_applied(self, factor: Factor, following: Factor, bracket: Bracket, *, is_standard: bool) -> bool:
         name: Name = factor.value
         usage, inner = self.context.usage, bracket.items[0]
-        if len(bracket.items) > 1 or inner.is_statement or self.context.is_law or name.plain in self.context.symbols:
+        if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
             return True
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
         is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
+        if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and not is_quantity:
+            return True
         if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
             return False
         if bracket.atomic:
@@ -199,6 +202,13 @@ class Factors(Product):
         if name.stem[0] in "tzqF" and name.subscript and not name.subscript[0].isdigit():
             self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
         return False
+
+    def function(self, factor: Factor, op: str) -> Formula:
+        following = self.adjacent
+        if op == "log" and following and following.bracket and following.up and not following.bracket.atomic:
+            self.doubt("a power may belong to a logarithm or to its argument")
+            self.items[0] = Factor(following.scripted(following.bracket.only()), "formula", following.at)
+        return super().function(factor, op)
 
     def bare_argument(self, factor: Factor, op: str) -> Formula:
         """As in \\log x and \\log 2\\pi."""

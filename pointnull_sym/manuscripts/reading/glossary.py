@@ -41,6 +41,7 @@ class Glossary:
     unknowns: dict[str, Unknown] = field(default_factory=dict)
     densities: dict[str, Density] = field(default_factory=dict)
     _names: dict[str, str] = field(default_factory=dict)
+    _shapes: dict[str, list[str]] = field(default_factory=dict)
 
     def unknown(self, part: Unknown) -> str:
         """The same name for the same LaTeX."""
@@ -51,6 +52,14 @@ class Glossary:
             self._names[key] = f"{word[1] if word else 'unread'}__{len(self._names) + 1}"
             self.unknowns[self._names[key]] = part
         return self._names[key]
+
+    def function(self, name: str, separators: str) -> str:
+        """H(X), H(X, Y) and H(X | Y) are three functions."""
+        shape = separators.replace(";", ",")
+        shapes = self._shapes.setdefault(name, [])
+        if shape not in shapes:
+            shapes.append(shape)
+        return name if shape == shapes[0] else f"{name}_form{shapes.index(shape) + 1}"
 
     def density(self, of: Iterable[str | Formula], given: Iterable[str | Formula]) -> str:
         density = Density(tuple(of), tuple(given))

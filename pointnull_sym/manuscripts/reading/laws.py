@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from pointnull_sym.formula.distributions import FAMILIES
-from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.formula.latex.probability import standard_deviation
+from pointnull_sym.formula.tree import Formula, num
 
 _NAMES = {
     name: family
@@ -22,7 +23,9 @@ _NAMES = {
         LogNormal lognormal
         Cauchy cauchy
         Laplace laplace
-        ChiSquared chisq
+        ChiSquared chisq chisquared
+        StudentT t student
+        FDist F
         Weibull weibull
         Pareto pareto""".splitlines(),
     )
@@ -44,6 +47,10 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
     """The law, and a doubt about its parameters or "". `words` are those that the manuscript uses."""
     family = family_named(word)
     values = [each.args[1] if each.op == "==" else each for each in arguments]
+    if family == "StudentT" and len(values) == 1:
+        values += [num(0), num(1)]
+    elif family == "StudentT":  # authors differ on the order of the three
+        return None
     if family is None or len(values) != len(FAMILIES[family].parameters) or any(each.is_statement for each in values):
         return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
@@ -52,7 +59,7 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         if _may_be_no_variance(values[1], words):
             doubt = f"{values[1]!s} may be a variance, a standard deviation or a precision"
         if not re.fullmatch(r"sigma(_\w+)?", str(values[1])):
-            values[1] = _root(values[1])
+            values[1] = standard_deviation(values[1])
     elif family in _RATE_OR_SCALE:
         said = labels or words & {"rate", "scale"}
         if labels & {"scale", "mean"} or (said == {"scale"} and family == "Gamma"):
@@ -68,9 +75,3 @@ def _may_be_no_variance(spread: Formula, words: frozenset[str]) -> bool:
     if spread.op == "sym":
         return spread.value.startswith("sigma") or "variance" not in words or "precision" in words
     return spread.op == "sqrt" or (spread.op == "num" and spread != num(1))
-
-
-def _root(variance: Formula) -> Formula:
-    if variance.op == "pow" and variance.args[1] == num(2) and variance.args[0].op in ("sym", "num", "call"):
-        return variance.args[0]
-    return variance if variance == num(1) else node("sqrt", variance)

@@ -19,7 +19,7 @@ _ACRONYM = re.compile(
 )
 _ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}")
 _LABEL = re.compile(
-    r"\(([a-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
+    r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
 )
 _SIGNS = {r"\cap": ("AND", "And"), r"\cup": ("OR", "Or"), r"\prod": ("OPERATOR", "Product")}
 
@@ -45,6 +45,9 @@ class _Lenient(Scanner):
         text, stream = first.text, self.stream
         if text.startswith(STAND_IN):
             self.emit("NAME", first, Name((text[1:], rf"\mathtt{{{text[1:]}}}")))
+        elif text in (r"\begin{cases}", r"\end{cases}"):
+            self.brackets.cases(first._replace(text=text.partition("{")[0]))
+            self.name = None
         elif text in _SIGNS:
             self.emit(_SIGNS[text][0], first, _SIGNS[text][1])
         elif text == r"\mathbf" and "1" not in (stream.peek().text, stream.peek(1).text):

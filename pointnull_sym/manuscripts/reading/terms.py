@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import support
 from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Factor, built
@@ -15,9 +16,9 @@ from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num
 from pointnull_sym.manuscripts.reading import arrays
-from pointnull_sym.manuscripts.reading.ellipses import without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors, Setting
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown
+from pointnull_sym.manuscripts.reading.idioms import in_plain_words
 from pointnull_sym.manuscripts.reading.signs import STAND_IN, signs_of
 from pointnull_sym.manuscripts.reading.typography import closing, nesting
 from pointnull_sym.manuscripts.reading.usage import Usage
@@ -70,7 +71,7 @@ class TermReader:
         problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
         if problem or len(items) > MAX_TOKENS:
             return Term(None, problem=problem or f"a side has more than {MAX_TOKENS:,} signs")
-        items = without_dots(items)
+        items = in_plain_words(items)
         for _ in range(MAX_UNKNOWNS):
             setting = Setting(quantities=self.usage.quantities, usage=self.usage, glossary=self.glossary)
             setting.variable, setting.is_law = variable, is_law
@@ -180,6 +181,19 @@ class _Rules(Rules):
         term = Factors(self.context, deque(children))
         return term.product(), term.bound, children[0].at
 
+    def sum(self, *children: Any) -> Formula:
+        """A later term that has the index of a bare sum is part of that sum's operand."""
+        places = [place for place, each in enumerate(children) if isinstance(each, tuple)]
+        for first in places:
+            run, bound, at = children[first]
+            later = [place for place in places if place > first and children[place][0].symbols & bound]
+            if later and run.op == "Sum" and children[first - 1] != "-":
+                self.context.doubts.append(Doubt("it is not clear where a sum ends", "slight"))
+                body = super().sum((run.body, set(), at), *children[first + 1 : later[-1] + 1])
+                whole = Formula("Sum", (body, *run.args[1:])), bound, at
+                return self.sum(*children[:first], whole, *children[later[-1] + 1 :])
+        return super().sum(*children)
+
     def conjunction(self, *children: Any) -> Formula:
         if children[1] == r"\cap":
             return Formula("And", children[::2])
@@ -209,6 +223,8 @@ def _likely_range(body: Formula, x: Formula) -> tuple[Formula, Formula, Any]:
     for part in body.walk():
         if part.op == "pdf" and part.args[1] == x:
             return *support(part.args[0]), "slight"
+    if any(part.op == "call" and not is_entry(part) and x.value in part.symbols for part in body.walk()):
+        return -OO, OO, "slight"
     positive = {
         part.args[0]
         for part in body.walk()

@@ -1,0 +1,66 @@
+"""Drops the facts about a link that say nothing, and those that belong to another case than its own."""
+
+from contextlib import suppress
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.manuscripts.context.domains import for_values
+from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.judging.expansion import Expansion, without_circles
+from pointnull_sym.manuscripts.judging.sampling import can_be_met, sampled
+from pointnull_sym.manuscripts.reading.glossary import names_in
+
+
+def pruned(question: Question) -> Question:
+    step = question.step
+    names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
+    constraints = [
+        each
+        for each in question.constraints
+        if not (names_in(each.statement) <= names and _is_identity(each, question))
+    ]
+    if step.previous is not None and _is_identity(step.previous, question):
+        step = step._replace(previous=None)
+    return question._replace(step=step, constraints=constraints, bounds=_compatible(question, names))
+
+
+def _is_identity(fact: Fact, question: Question) -> bool:
+    """Whether an equation holds everywhere once its names are put in, so that it restricts nothing."""
+    if fact.statement.op != "==" or fact.kind == "definition":
+        return False
+    table = {
+        key: each
+        for key, each in question.latest.items()
+        if isinstance(key, str) and each.position.chain != fact.position.chain
+    }
+    with suppress(InputError):
+        expansion = Expansion(fact.head, fact.body, without_circles(table, fact.statement), frozenset())
+        expansion.fully()
+        equation = node("==", expansion.left, expansion.right)
+        return bool(sampled(Goal(tuple(for_values(equation)), equation), 1).holds)
+    return False
+
+
+def _compatible(question: Question, names: set[str]) -> list[Fact]:
+    """A proof by cases bounds a symbol in several ways. A bound goes if it conflicts with the link or a later one."""
+    step = question.step
+    bounds = [each for each in question.bounds if _is_plain(each.statement) and each.statement.symbols <= names]
+    own = [*(each.statement for each in step.conditions), *for_values(node("add", step.left, step.right))]
+    kept = [each for each in own if _is_plain(each)]
+    if not bounds or can_be_met(all_of([*kept, *(each.statement for each in bounds)])) or not can_be_met(all_of(kept)):
+        return question.bounds
+    dropped = set()
+    for fact in bounds:
+        if can_be_met(all_of([*kept, fact.statement])):
+            kept.append(fact.statement)
+        elif can_be_met(fact.statement):
+            dropped.add(fact)
+    return [each for each in question.bounds if each not in dropped]
+
+
+def _is_plain(condition: Formula) -> bool:
+    return condition.op != "==" and all(
+        part.op not in ("call", "E", "Var", "Cov", "P", "pdf", "Integral") for part in condition.walk()
+    )
