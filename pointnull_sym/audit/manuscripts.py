@@ -36,7 +36,7 @@ def check_whole(file: str, whole: Whole, settings: Settings, guard: Callable[[li
     from pointnull_sym.manuscripts.context.outside import statements_from
     from pointnull_sym.manuscripts.judging.verdicts import Effort
 
-    outline = outline_of(file, statements_from(whole.given, whole.context and str(whole.context)))
+    outline = outline_of(file, statements_from(whole.given, str(whole.context) if whole.context else None))
     guard([*(each.name for each in outline.passages.sources.files), *filter(None, [whole.context])])
     effort = Effort(settings.timeout, settings.digits, settings.certify)
     return checked(outline, effort, strict=whole.strict, progress=whole.progress)

@@ -61,7 +61,7 @@ class Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
         except Exception:  # Python would exit with 1
-            sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+            sys.excepthook(*sys.exc_info())
             fail("undecided", "pointnull itself failed, as shown above", 3)
 
 

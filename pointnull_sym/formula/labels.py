@@ -79,7 +79,8 @@ def folded(formula: Any) -> Any:
 
 def _held_fixed(mean: Any) -> list[Any]:
     """The variables on which a mean is conditional: those that it does not average over."""
-    varying, fixed = set(), {}
+    varying: set[str] = set()
+    fixed: dict[str, Any] = {}
     for part in _variables(mean.body):
         if mean.variable.value in part.symbols:
             varying.add(name_in(part.value))

@@ -1,5 +1,6 @@
 """The gamma function and its relatives."""
 
+import math
 from collections.abc import Iterator
 from operator import methodcaller
 from typing import Any
@@ -78,13 +79,13 @@ def _exact_zeta(x: fmpq) -> fmpq | None:
     if x.q != 1 or not -1000 < x <= 0:
         return None
     n = -int(x)
-    return (-1) ** n * fmpq.bernoulli(n + 1) / (n + 1)
+    return fmpq(-1) ** n * fmpq.bernoulli(n + 1) / (n + 1)
 
 
 def _zeta_values(most: int) -> Iterator[tuple[str, str]]:
     """Euler's, at the even and the negative integers."""
     for n in range(2, most + 1, 2):
-        yield str(n), f"{abs(fmpq.bernoulli(n)) * 2 ** (n - 1) / fmpz.fac_ui(n)}*pi**{n}"
+        yield str(n), f"{abs(fmpq.bernoulli(n)) * 2 ** (n - 1) / math.factorial(n)}*pi**{n}"
     for n in range(most // 4):
         yield str(-n), str(_exact_zeta(fmpq(-n)))
 

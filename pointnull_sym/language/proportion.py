@@ -11,7 +11,8 @@ def at_two_points(goal: Goal) -> Goal:
         return goal
     stated = extended((), *goal.given)
     plain = [each for each in stated if each.op != "Proportional"]
-    given, claims = list(plain), []
+    given = list(plain)
+    claims: list[Formula] = []
     for each in stated:
         if each.op == "Proportional":
             given += _assumed(each, _allowing(each, plain), fresh("c", [goal.claim, *stated, *given]))

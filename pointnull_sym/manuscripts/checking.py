@@ -41,10 +41,9 @@ def checked(
     for each, answer in zip(
         questions, workers.stream(partial(settled, effort=effort), questions, effort.seconds), strict=True
     ):
-        is_failure = isinstance(answer, Exception)
-        outcomes[each.step.number] = (
-            Outcome("open", each.step.statement, reason=failure(answer)) if is_failure else answer
-        )
+        if isinstance(answer, Exception):
+            answer = Outcome("open", each.step.statement, reason=failure(answer))
+        outcomes[each.step.number] = answer
         if progress:
             progress(len(outcomes), len(questions))
     passages = outline.passages

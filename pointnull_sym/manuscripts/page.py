@@ -99,7 +99,8 @@ def _file(name: str, text: str, formulas: list[Typeset], marks: dict[int, Mark])
 
 def _formula(formula: Typeset, marks: dict[int, Mark]) -> str:
     """The formula with its signs made links, and then their cards."""
-    latex, links, cards = formula.latex, {}, []
+    latex, links = formula.latex, {}
+    cards: list[str] = []
     for number, mark in reversed(marks.items()):
         place = formula.places.get(mark.sign.start) if mark.sign.end > mark.sign.start else None
         if place is not None:

@@ -43,7 +43,7 @@ class Shape(NamedTuple):
     varies: bool = False  # whether the first entry of a sample has a law of its own
 
 
-SHAPES = (
+SHAPES: tuple[Shape, ...] = (
     Shape((HALF,), 2),
     Shape((None,), 2),
     Shape((THIRD, THIRD), 2),

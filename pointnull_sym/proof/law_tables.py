@@ -63,7 +63,7 @@ def _table(columns: list[tuple[Formula, Formula]], functions: Functions) -> LawT
     for call, _ in columns:
         tests = (part for part in functions[call.value][1].walk() if part.op == "<")
         cuts.setdefault(source_of(call), {Fraction(0), Fraction(1)}).update(
-            rational(each.args[1]) or 0 for each in tests
+            rational(each.args[1]) or Fraction(0) for each in tests
         )
     chances: dict[tuple[Formula, ...], Fraction] = {}
     for cell in product(*(pairwise(sorted(each)) for each in cuts.values())):

@@ -162,7 +162,9 @@ def _in_words(goal: Goal) -> list[Inline]:
 
 def _law_in_words(table: LawTable, is_later: bool) -> list[Inline]:
     def together(items: Sequence[Formula]) -> list[Inline]:
-        parts = [part for item in items for part in (", ", item)][1:]
+        parts: list[Inline] = []
+        for item in items:
+            parts += [", ", item] if parts else [item]
         return ["(", *parts, ")"] if len(items) > 1 else parts
 
     lead = ("Independently, let " if is_later else "Let ") + ("each " if table.is_sample else "")

@@ -10,6 +10,7 @@ from pointnull_sym.formula.additive import Summand, law_of_total
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.draws import (
     UNIFORM,
@@ -18,7 +19,6 @@ from pointnull_sym.formula.draws import (
     in_support,
     indicator,
     indices_of,
-    inner_density,
     is_discrete,
     law_in,
     outcome_of,
@@ -237,9 +237,9 @@ def finite_law(need: Premises, mean: Expression) -> Formula:
     cuts = cuts_in(body, w)
     levels: list[list[Fraction]] = []
     for drawn, own in cuts.items():
-        numbers = {cut: value for cut in own if (value := rational(cut)) is not None}
+        numbers = {cut: number for cut in own if (number := rational(cut)) is not None}
         check(len(numbers) == len(own))
-        check(all(0 <= value <= 1 for value in numbers.values()), "a cut is not between 0 and 1")
+        check(all(0 <= number <= 1 for number in numbers.values()), "a cut is not between 0 and 1")
         _need_fixed(need, drawn, w)
         own.sort(key=numbers.__getitem__)
         levels.append([Fraction(0), *sorted(numbers.values()), Fraction(1)])

@@ -167,10 +167,10 @@ def _existence(formula: Formula) -> Iterator[Formula]:
 
 def _is_plainly_true(statement: Formula) -> bool:
     """As the 1 > 0 of Normal(0, 1) is."""
-    values = [rational(arg) for arg in statement.args]
+    values = [number for arg in statement.args if (number := rational(arg)) is not None]
+    if len(values) < len(statement.args):
+        return False
     match statement.op, values:
-        case _, [None, *_] | [_, None]:
-            return False
         case "integer", [value]:
             return value.denominator == 1
         case ("<" | "<=" | ">" | ">=") as op, [left, right]:

@@ -1,8 +1,9 @@
 """Whether a link that is false as it was read is the author's slip, or may only lack its context."""
 
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.slips import KINDS
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.facts import key_of
+from pointnull_sym.manuscripts.context.facts import Key, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS
 from pointnull_sym.manuscripts.judging import decimals, slips
@@ -27,7 +28,7 @@ def excuse(question: Question, attempt: Attempt, seen: Seen) -> str:
     if attempt.plan.random:
         return _of_moments(question, attempt)
     reasons = _suspicions(question, attempt)
-    kinds = set(slips.KINDS)
+    kinds = set(KINDS)
     if any(doubt.weight == "parameters" for doubt in attempt.doubts):
         kinds -= {"power", "factor", "term"}
     if _one_sided(attempt):
@@ -121,7 +122,7 @@ def _with_variables(term: Formula, variables: tuple[str, ...]) -> set[str]:
     return names_in(term)
 
 
-def _contested(question: Question, attempt: Attempt) -> set[object]:
+def _contested(question: Question, attempt: Attempt) -> set[Key]:
     return {key_of(fact.head) for fact in attempt.facts if fact.kind != "bound"} & question.contested
 
 

@@ -6,7 +6,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, node
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.domains import for_values
-from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.context.facts import Fact, Key
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.expansion import Expansion, without_circles
 from pointnull_sym.manuscripts.judging.sampling import can_be_met, sampled
@@ -30,7 +30,7 @@ def _is_identity(fact: Fact, question: Question) -> bool:
     """Whether an equation holds everywhere once its names are put in, so that it restricts nothing."""
     if fact.statement.op != "==" or fact.kind == "definition":
         return False
-    table = {
+    table: dict[Key, Fact] = {
         key: each
         for key, each in question.latest.items()
         if isinstance(key, str) and each.position.chain != fact.position.chain

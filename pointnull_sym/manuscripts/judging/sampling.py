@@ -13,7 +13,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
-from pointnull_sym.kernel.proofs import Functions, Goal, extended
+from pointnull_sym.kernel.proofs import Functions, Given, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.counterexamples import _solutions
@@ -71,8 +71,8 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
     return seen
 
 
-def eliminated(given):
-    solved = {}
+def eliminated(given: Given) -> tuple[dict[str, Formula], Given]:
+    solved: dict[str, Formula] = {}
     while solution := next(_solutions(given), None):
         solved = {name: value.subs(solution[1]) for name, value in solved.items()} | solution[1]
         given = extended((), *(each.subs(solution[1]) for each in given if each != solution[0]))

@@ -148,7 +148,7 @@ class Corner(Evaluator[Terms]):
             return 0
         for form in terms, self.absorbed(terms):
             for side in 1, -1:
-                lows = [ends(term.coefficient * side)[0] for term in form]
+                lows = [ends(term.coefficient * arb(side))[0] for term in form]
                 if all(low >= 0 for low in lows) and any(low > 0 for low in lows):
                     return side
         return None

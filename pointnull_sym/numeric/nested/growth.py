@@ -12,7 +12,7 @@ Any choice of the rates is valid. With the right ones, each sum in the integrand
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 
 from flint import arb, ctx, fmpq
 
@@ -90,7 +90,8 @@ class _Parts:
                 yield self.strip(Panel(ONE, fmpq(self.line.stop), True), ZERO)
             return
         low = ONE
-        for rate, following in pairwise([*_rates(self.term), None]):
+        rates = _rates(self.term)
+        for rate, following in zip(rates, [*rates[1:], None], strict=False):
             between_rates = rate + 1 if following is None else (rate + following) / 2
             high = max(4 * low, fmpq(2) ** int(between_rates * self.octaves))
             high, wedge = self.first_wedge(high, rate, following)

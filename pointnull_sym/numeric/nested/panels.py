@@ -143,7 +143,7 @@ def refined(first: Iterable[Share[T]], slack: float | arb, most: int) -> list[T]
         worst = max(share.excess for share in shares)
         if worst.is_finite():
             allowed = allowed or len(shares) + most
-            tolerance = (slack * sum(share.size for share in shares)).mid()
+            tolerance = (slack * sum((share.size for share in shares), arb(0))).mid()
             if not sum(share.excess for share in shares) > tolerance or len(shares) >= allowed:
                 break
             worst = max(tolerance / len(shares), worst / 8).mid()

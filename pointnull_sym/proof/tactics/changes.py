@@ -68,7 +68,7 @@ def _quadratic_roots(
     arithmetic: Arithmetic, value: Ratio, x: Formula, _: tuple[Formula, ...], v: Formula
 ) -> Iterator[Change]:
     """With y measured from the quadratic's axis: y = a*sin(atan(v)), or else Euler's substitution."""
-    _, (constant, linear, leading) = quadratic_root(arithmetic, value, x)
+    constant, linear, leading = quadratic_root(arithmetic, value, x)[1]
     axis = -linear / leading / 2
     spread, y = (constant / leading - axis**2).formula(), neat(x - axis.formula())
     if arithmetic.sign(leading) < 0:

@@ -54,7 +54,7 @@ def _steps_between(one: Ratio, other: Ratio, index: Ratio) -> int:
     if len(first) != len(second):
         return 0
     steps = ((second[-2] / second[-1] - first[-2] / first[-1]) / (len(first) - 1)).constant
-    return int(steps) if steps in range(1, MAX_DEGREE) else 0
+    return int(steps) if steps is not None and steps in range(1, MAX_DEGREE) else 0
 
 
 def certificate(

@@ -56,8 +56,8 @@ def for_any_exponents(search: Search, given: Given, claim: Formula) -> Iterator[
 
     def general(formula: Formula) -> Formula:
         formula = formula.map(general)
-        if formula.op == "pow" and formula.args[0].symbols and rational(formula.args[1]) in sizes:
-            return formula.args[0] ** names[sizes.index(rational(formula.args[1]) or 0)]
+        if formula.op == "pow" and formula.args[0].symbols and (size := rational(formula.args[1])) and size in sizes:
+            return formula.args[0] ** names[sizes.index(size)]
         return formula
 
     def special() -> Proof:

@@ -300,12 +300,12 @@ class _Series:
             parts = [(residue, self.bound(tidy(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
             return self.by(rules.linearity, self.total, parts)
         known = []
-        for _, a, order in poles:
+        for _, shift, order in poles:
             if order == 1 and not alternates:  # these weights add up to 0, or the sum diverges
-                known.append(self.by(rules.standard, "digamma series", {"a": a}))
+                known.append(self.by(rules.standard, "digamma series", {"a": shift}))
             else:
                 name = "alternating series" if alternates else "polygamma series"
-                known.append(self.by(rules.standard, name, {"a": a, "n": num(order)}))
+                known.append(self.by(rules.standard, name, {"a": shift, "n": num(order)}))
         scale = tidy(kernel / sign if alternates else kernel)
         pairs = [(scale * residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
         parts = [(residue, self.bound(body_at(series, self.u))) for residue, series, _ in pairs]

@@ -152,9 +152,9 @@ class Range:
         argument = weight / weight
         for atom, power in zip(logs, powers, strict=True):
             argument *= atom.args[0] ** int(power or 0)
-        for factor, power in weight.factors[1]:
+        for factor, exponent in weight.factors[1]:
             if not self.summands.varies(factor):
-                weight /= factor**power
+                weight /= factor**exponent
         weight = weight if self.shows(weight, ">=") else -weight
         for z in (argument, argument**-1):
             if self.value(weight) is not None and self.value(weight * z) is not None:

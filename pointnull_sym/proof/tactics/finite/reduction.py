@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -381,7 +381,7 @@ def sign(search: Search, given: Given, run: Formula, *, is_primitive: bool) -> P
         inside.reduction.add_signs(inside.written)
     summands = Summands(inside.reduction.known, inside.u) if runs_in(inside.written) else inside.summands
     if any(part.op == "Piecewise" for part in exposed(inside.written)):
-        holds = partial(search.can, inside.within)
+        holds: Callable[[Formula], bool] = partial(search.can, inside.within)
     else:
         holds = summands.arithmetic.holds
     if run.op == "Product":

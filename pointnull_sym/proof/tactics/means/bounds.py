@@ -186,7 +186,7 @@ class _Problem:
         This gives Markov's, Chebyshev's and Jensen's inequalities, and the bounds of Boole and Bonferroni.
         """
         gap, means = _gap(self.claim), _means([self.claim])
-        names = {}
+        names: dict[Formula, Formula] = {}
         for mean in means:
             names[canonical(mean)] = fresh("m", [self.claim, self.w, *names.values()])
 
@@ -213,7 +213,7 @@ class _Problem:
         return argument.concluded(self.claim)
 
     def _events(self) -> list[Formula]:
-        found = {}
+        found: dict[Formula, None] = {}
         for mean in self.basic:
             term = self.bodies[mean]
             found |= {
@@ -333,13 +333,13 @@ class _Problem:
             found = _apply(inner, squares, template("And(c**2 <= a*b, a >= 0, b >= 0)"), {"a": a, "b": b, "c": c})
             argument.add(inner.concluded(found))
 
-        pairs = []
+        pairs: list[tuple[Formula, Formula, bool]] = []
         for term in self.bodies.values():
             sized = term.op == "Abs"
             whole = term.args[0] if sized else term
             if whole.op == "mul" and len(whole.args) == 2 and all(self.w.value in each.symbols for each in whole.args):
-                pair = tuple(node("Abs", each) if sized else each for each in whole.args)
-                pairs += [(*pair, False), (*pair, True)]
+                f, g = (node("Abs", each) if sized else each for each in whole.args)
+                pairs += [(f, g, False), (f, g, True)]
         return self._tried(partial(schwarz, *each) for each in list(dict.fromkeys(pairs))[:MAX_SQUARES])
 
     def add_tangents(self) -> bool:

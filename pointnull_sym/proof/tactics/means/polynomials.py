@@ -225,7 +225,7 @@ def _factors(term: Formula) -> Iterator[Formula]:
     power = rational(term.args[1]) if term.op == "pow" else None
     if term.op == "mul":
         yield from (each for arg in term.args for each in _factors(arg))
-    elif power in range(3, MAX_POWER, 2):
+    elif power is not None and power in range(3, MAX_POWER, 2):
         yield from (term.args[0] ** (power - 1), term.args[0])
     else:
         yield term
