@@ -32,7 +32,9 @@ class Dataset:
         given = [each.subs(sizes) for each in goal.given]
         claim = self._written_out(goal.claim.subs(sizes))
         conditions = [self._written_out(each) for each in given if not _is_general(each)]
-        self.used = [Formula("call", tuple(map(num, at)), name) for name, own in self.entries.items() for at in sorted(own)]
+        self.used = [
+            Formula("call", tuple(map(num, at)), name) for name, own in self.entries.items() for at in sorted(own)
+        ]
         indices = sorted({index for own in self.entries.values() for at in own for index in at}) or [1]
         conditions += [self._at_each(each, indices) for each in given if _is_general(each)]
         self.goal = Goal(extended((), *conditions), claim)
@@ -140,6 +142,8 @@ def _by_total(count: int, limit: int) -> Iterator[Place]:
 def entries_at(goal: Goal, witness: Witness, functions: Functions) -> dict[str, Formula] | None:
     """The entries that a goal speaks of at a witness, by name, as in x[1]. None if they cannot be listed."""
     with suppress(Stuck):
-        sizes = {name: witness[name] for each in (goal.claim, *goal.given) for name in _size_symbols(each) if name in witness}
+        sizes = {
+            name: witness[name] for each in (goal.claim, *goal.given) for name in _size_symbols(each) if name in witness
+        }
         return {str(each): tidied(with_functions(each, functions, {})) for each in Dataset(goal, sizes).used}
     return None

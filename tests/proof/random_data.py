@@ -86,9 +86,14 @@ def times(a, b):
 def random_claim(random):
     terms = {name: random.choice(TERMS) for name in "FG"}
     claim = re.sub(r"([FG])\{(.*?)\}", lambda found: terms[found[1]].replace("#", found[2]), random.choice(LAWS))
-    claim = claim.replace("U", random.choice(["a", "a", "2", "(-1)", "(1/a)"])).replace(" R)", f" {random.choice(RANGES)})")
+    claim = claim.replace("U", random.choice(["a", "a", "2", "(-1)", "(1/a)"])).replace(
+        " R)", f" {random.choice(RANGES)})"
+    )
     given = [random.choice(options) for options in GIVEN]
-    return random.slipped(claim), ["integer(n)", *(each for each in given if each and re.search(rf"\b{each[0]}\b", claim))]
+    return random.slipped(claim), [
+        "integer(n)",
+        *(each for each in given if each and re.search(rf"\b{each[0]}\b", claim)),
+    ]
 
 
 def meets(given, point):

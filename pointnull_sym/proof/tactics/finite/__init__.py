@@ -81,7 +81,8 @@ class _Problem:
             yield self.with_closed_forms
             yield self.by_search
             return
-        if reduced.op in RELATIONS and reduced.op != "!=" and self.search.summing < bounds.MAX_SUMMING:
+        may_sum = self.search.summing < bounds.MAX_SUMMING and not self.search.inducting
+        if reduced.op in RELATIONS and reduced.op != "!=" and may_sum:
             yield from self.termwise()
         if self.search.effort > 0:
             yield self.as_numbers
@@ -116,7 +117,8 @@ class _Problem:
             for lemma in (lemma for each in ranges for lemma in each.tangents(reduced)):
                 yield partial(self.by_algebra, lemma)
                 yield partial(self.as_numbers, lemma)
-        for each in ranges:
+        is_nested = any(runs_in(run.body) for run in runs_in(reduced))
+        for each in [] if is_nested and reduced.op == "==" else ranges:
             with suppress(Stuck):
                 yield from (partial(self.by_algebra, lemma) for lemma in each.gathered(reduced, conditions))
         if not search.summing:

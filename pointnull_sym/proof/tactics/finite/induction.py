@@ -67,12 +67,24 @@ def _induction(search: Search, given: Given, claim: Formula, n: Formula, start: 
     def prover(goal: Goal) -> Proof:
         if goal.claim != step:
             return search(goal)
-        ways = [partial(search, goal), partial(search.split, *goal, (equal(m, start), m >= start + 1))]
-        return first(
-            [partial(_divisible, search, goal, claim.subs({n.value: m})), *ways] if claim.op == "integer" else ways
-        )
+        return first(_steps(search, goal, claim.subs({n.value: m}), (equal(m, start), m >= start + 1)))
 
     return search.step(given, prover, rules.induction, claim, n, start, n)
+
+
+def _steps(search: Search, goal: Goal, hypothesis: Formula, cases: Given) -> Iterator[Attempt]:
+    if hypothesis.op == "integer":
+        yield partial(_divisible, search, goal, hypothesis)
+    yield partial(search, goal)
+    if hypothesis.op in RELATIONS and hypothesis.op != "!=" and any(map(is_finite_run, hypothesis.walk())):
+        yield partial(_by_increments, search.but(effort=search.effort + 1), goal, hypothesis)
+    yield partial(search.split, *goal, cases)
+
+
+def _by_increments(search: Search, goal: Goal, hypothesis: Formula) -> Proof:
+    """The larger side grows at least as much as the smaller."""
+    increments = (after - before for after, before in zip(goal.claim.args, hypothesis.args, strict=True))
+    return search.algebra(*goal, [search.prove(goal.given, node(f"{hypothesis.op[0]}=", *increments))])
 
 
 def _divisible(search: Search, goal: Goal, hypothesis: Formula) -> Proof:

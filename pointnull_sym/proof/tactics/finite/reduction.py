@@ -400,4 +400,15 @@ def _sign_of_product(search: Search, given: Given, run: Formula, relations: list
         raise Stuck("its factors have no one sign")
     m = opened(given, run, run.variable)[1]
     claim = node(relations[0], node("Product", run.body, run.variable, run.low, m), 0)
-    return search.by(given, rules.induction, claim, m, tidy(arithmetic_of(given).normal(run.low - 1)), run.high)
+
+    def prover(goal: Goal) -> Proof:
+        if goal.given == given:
+            return search(goal)
+        longer = goal.claim.args[0]
+        parted = search.by(goal.given, rules.split, longer, longer.high)
+        last = search.by(goal.given, rules.terms, parted.claim.args[1].args[1], 1)
+        return search.algebra(*goal, [parted, last, *quantifiers.instances(search, goal.given, last.claim)])
+
+    return search.step(
+        given, prover, rules.induction, claim, m, tidy(arithmetic_of(given).normal(run.low - 1)), run.high
+    )
