@@ -75,9 +75,10 @@ def _induction(search: Search, given: Given, claim: Formula, n: Formula, start: 
 def _steps(search: Search, goal: Goal, hypothesis: Formula, cases: Given) -> Iterator[Attempt]:
     if hypothesis.op == "integer":
         yield partial(_divisible, search, goal, hypothesis)
-    yield partial(search, goal)
+    yield partial(search.but(effort=0), goal)
     if hypothesis.op in RELATIONS and hypothesis.op != "!=" and any(map(is_finite_run, hypothesis.walk())):
         yield partial(_by_increments, search.but(effort=search.effort + 1), goal, hypothesis)
+    yield partial(search, goal)
     yield partial(search.split, *goal, cases)
 
 

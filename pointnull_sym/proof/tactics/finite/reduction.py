@@ -245,7 +245,7 @@ def _by_its_ends(search: Search, given: Given, run: Formula) -> Proof | None:
         return search.by(given, rules.terms, run, int(count or 0))
     if outside.holds(run.high < run.low):
         return search.by(given, rules.empty, run)
-    if not has_data(run) or any(map(runs_in, run.body.args)):
+    if not has_data(run) or runs_in(run.body):
         return _without_last(search, given, run)
     return None
 

@@ -163,6 +163,8 @@ class Summands:
             return node("sqrt", self.written(base)) if order == 2 else self.written(base) ** Fraction(1, order)
         if atom.kind in FUNCTIONS or formula.op in ("pow", "call"):
             return Formula(formula.op, tuple(map(self.written, atom.args)), formula.value)
+        if is_finite_run(formula):
+            return node(formula.op, formula.body, formula.variable, *map(self.written, atom.args))
         return formula
 
 
