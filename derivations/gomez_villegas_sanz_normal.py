@@ -23,6 +23,17 @@ capped = (
     .have("Limit(M(k)/(2*k), k, 0) <= S", "taking limits")
 )
 
+sample = paper.section("A normal sample", "The observations `x[i]` have mean `theta` and known variance `sigma**2`.")
+sample.assume("n >= 1", "sigma > 0")
+sample.define("xbar", "Sum(x[i], (i, 1, n))/n", "Their mean and their sum of squares are")
+sample.define("Q", "Sum((x[i] - xbar)**2, (i, 1, n))")
+(
+    sample.claim("normal-sample", "The likelihood depends on `theta` through the mean alone.")
+    .start("Product(phi((x[i] - theta)/sigma)/sigma, (i, 1, n))")
+    .step("==", "exp(-(Q + n*(xbar - theta)**2)/(2*sigma**2))/(sigma*sqrt(2*pi))**n", "splitting the sum of squares")
+    .step("==", "exp(-Q/(2*sigma**2))/(sigma**n*sqrt(2*pi)**(n - 1))*phi(sqrt(n)*(xbar - theta)/sigma)")
+)
+
 normal = paper.section("The normal model", "The mean `xbar` of `n` observations has known variance `sigma**2/n`.")
 normal.assume("eps > 0", "n > 0", "sigma > 0")
 normal.define(

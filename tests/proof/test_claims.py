@@ -49,7 +49,7 @@ def test_values_get_enough_digits_to_differ():
         ("x/x == 1", [], "x != 0"),
         ("sqrt(x**2) == x", [], "x >= 0"),
         ("Integral(phi(x/s)/s, (x, -oo, oo)) == 1", [], "s > 0"),
-        ("Sum(k, (k, 1, n)) == n*(n + 1)/2", ["n >= 1"], "integer(n)"),
+        ("Sum(1, (k, 1, n/2)) == n/2", ["n >= 2"], "integer(n/2)"),
     ],
 )
 def test_a_missing_assumption_is_named(claim, given, missing):
