@@ -81,11 +81,11 @@ class _Problem:
             yield self.with_closed_forms
             yield self.by_search
             return
+        if self.search.effort > 0:
+            yield self.as_numbers
         may_sum = self.search.summing < bounds.MAX_SUMMING and not self.search.inducting
         if reduced.op in RELATIONS and reduced.op != "!=" and may_sum:
             yield from self.termwise()
-        if self.search.effort > 0:
-            yield self.as_numbers
 
     def needs_other_tactics(self) -> bool:
         """Such as cases, or the closed form of a sum without data."""
@@ -141,7 +141,7 @@ class _Problem:
         return self._with((), self.search.prove, bare=True)
 
     def as_numbers(self, *lemmas: Proof) -> Proof:
-        return self._with(lemmas, partial(abstractly, self.search))
+        return self._with(lemmas, partial(abstractly, self.search), bare=True)
 
     def _with(self, lemmas: tuple[Proof, ...], prove: Prover, *, bare: bool = False) -> Proof:
         """What is known of runs that are not primitive is rewritten with the claim, as its premise."""

@@ -67,10 +67,14 @@ class Reduction:
             if stuck.cases and all(case.symbols <= Goal(self.given, run).symbols for case in stuck.cases):
                 raise
             equation = None
-        if equation is not None:
+        if equation is not None and not self._leads_to(equation.claim.args[1], run):
             self.equate(equation)
         else:
             self.add_existence(run)
+
+    def _leads_to(self, term: Formula, run: Formula) -> bool:
+        later = (self.equations[each].claim.args[1] for each in runs_in(term) if each in self.equations)
+        return run in runs_in(term) or any(self._leads_to(each, run) for each in later)
 
     def add_existence(self, run: Formula) -> None:
         if canonical(run) not in map(canonical, _existing(self.known)):

@@ -161,6 +161,8 @@ class Summands:
         if atom.place in self.arithmetic.origins:
             base, order = self.arithmetic.origins[atom.place]
             return node("sqrt", self.written(base)) if order == 2 else self.written(base) ** Fraction(1, order)
+        if atom.kind == "Abs":
+            return node("Abs", self.written(self.oriented(atom.args[0])))
         if atom.kind in FUNCTIONS or formula.op in ("pow", "call"):
             return Formula(formula.op, tuple(map(self.written, atom.args)), formula.value)
         if is_finite_run(formula):
