@@ -5,6 +5,7 @@ from contextlib import suppress
 from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
+from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import is_arbitrary
@@ -36,7 +37,10 @@ def abstractly(search: Search, given: Given, claim: Formula) -> Proof:
         plain = abstract(condition, admit=False)
         if not has_binder(plain) and not is_arbitrary(plain) and plain.op != "Defined":
             conditions = extended(conditions, plain)
-    theorem = search.prove(_bearing_on(general, conditions), general)
+    conditions = _bearing_on(general, conditions)
+    if not plausible(conditions, general):
+        raise Stuck("it does not hold of all numbers")
+    theorem = search.but(inducting=True).prove(conditions, general)
     return search.using(given, claim, [search.instance(given, theorem, values, {})])
 
 

@@ -72,27 +72,27 @@ class Range:
         gap = self.outside.normal(claim.args[0] - claim.args[1])
         top, below = self.outside.ratio(gap.top), self.outside.ratio(gap.bottom)
         relation = claim.op if claim.op == "==" or self.outside.sign(below) > 0 else _FLIPPED[claim.op]
-        terms, rest = [], top * 0
+        parts, rest = [], top * 0
         for number, atoms in top.terms:
             monomial = product(self.outside, number, atoms)
             own = [atom for atom, _ in atoms if is_finite_run(atom.formula) and self.holds(atom.formula)]
             if own:
                 atom = max(own, key=lambda each: len(str(each.formula.body)))
-                terms.append((monomial / atom.value).formula() * body_at(atom.formula, self.u))
+                parts.append(((monomial / atom.value).formula(), body_at(atom.formula, self.u)))
             else:
                 rest += monomial
-        if not terms:
-            return
-        shares = [ONE / length(self.total(ZERO))]  # each adds up to 1
-        for left, right in (each.args for each in conditions if each.op == "=="):
-            for run, other in ((left, right), (right, left)):
+        ways = [(ZERO if rest.is_zero else rest.formula() / length(self.total(ZERO)), parts)]
+        for left, right in (each.args for each in conditions if each.op == "==" and not rest.is_zero):
+            for run, other in ((left, right), (right, left)):  # weights that add up to 1 may share out the rest
                 if is_finite_run(run) and self.holds(run) and not runs_in(other):
-                    shares.insert(0, body_at(run, self.u) / other)
-        for body in dict.fromkeys(
-            node("add", *terms, *([] if rest.is_zero else [rest.formula() * each])) for each in shares
-        ):
+                    ways.insert(0, (ZERO, [*parts, (rest.formula() / other, body_at(run, self.u))]))
+        for constant, terms in ways if parts else ():
+            body = node("add", constant, *(weight * term for weight, term in terms))
             with suppress(Stuck):
-                yield self.summed(body, relation)
+                lemma = self.summed(body, relation)
+                hints = self.total(body), "==", constant, terms
+                self.reduction.equate(self.search.by(self.reduction.known, rules.termwise, *hints))
+                yield lemma
 
     def cauchy_schwarz(self) -> Iterator[Proof]:
         """Sum(g)**2 <= Sum(f)*Sum(h), where g**2 == f*h."""

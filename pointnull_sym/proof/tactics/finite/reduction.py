@@ -83,6 +83,7 @@ class Reduction:
 
     def equate(self, equation: Proof) -> None:
         self.equations[equation.claim.args[0]] = equation
+        self.runs[equation.claim.args[0]] = None
         self.add(equation)
 
     def read_assumptions(self) -> list[Formula]:
@@ -177,6 +178,8 @@ class Inside:
         self.search, self.given, self.run = search, given, run
         self.written, self.u, inside = opened(given, run)
         self.within = extended(given, *inside)
+        if runs_in(self.written):  # their ends may be data
+            self.within = extended(self.within, *(each.claim for each in quantifiers.instances(search, self.within, self.written)))
         for inner in runs_in(self.written):
             if self.u.value not in inner.symbols:  # what is found outside will serve everywhere
                 Reduction(search, given).rewritten(inner)
