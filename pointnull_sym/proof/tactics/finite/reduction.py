@@ -179,7 +179,9 @@ class Inside:
         self.written, self.u, inside = opened(given, run)
         self.within = extended(given, *inside)
         if runs_in(self.written):  # their ends may be data
-            self.within = extended(self.within, *(each.claim for each in quantifiers.instances(search, self.within, self.written)))
+            self.within = extended(
+                self.within, *(each.claim for each in quantifiers.instances(search, self.within, self.written))
+            )
         for inner in runs_in(self.written):
             if self.u.value not in inner.symbols:  # what is found outside will serve everywhere
                 Reduction(search, given).rewritten(inner)
