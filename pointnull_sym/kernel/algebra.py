@@ -330,6 +330,8 @@ class Algebra(Field):
             elif atom and atom.place in self.origins:
                 origin, order = self.origins[atom.place]
                 total += self.log(origin) * Fraction(times, order)
+            elif conjugate := self._conjugate(base):
+                total += (self.log(base * conjugate.args[0]) - conjugate.value) * times
             else:
                 is_new = not self.find("log", (base,))
                 logarithm = self.atom("log", (base,), node("log", base.formula()))
@@ -337,6 +339,16 @@ class Algebra(Field):
                     self._exponents.append((logarithm, base))
                 total += logarithm * times
         return total
+
+    def _conjugate(self, base: Ratio) -> Atom | None:
+        """An earlier logarithm of something that, times this polynomial, is free of its roots."""
+        roots = {atom.place for atom in base.atoms if atom.place in self.origins}
+        if not roots or self.find("log", (base,)):
+            return None
+        for atom in [each for each in self.atoms.values() if each.kind == "log"]:
+            if not any(each.place in self.origins for each in (base * atom.args[0]).atoms):
+                return atom
+        return None
 
     def exp(self, value: Ratio) -> Ratio:
         """A product of earlier exponentials, if the exponent is a rational combination of theirs."""

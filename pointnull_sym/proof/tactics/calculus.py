@@ -112,7 +112,7 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         return
     elif binder.op in ("Sup", *SOLVERS):
         if binder.op != "Sup" or search.effort > 0:
-            yield from solving.steps(search, given, binder, partial(closed, search))
+            yield from solving.steps(search, given, binder)
     elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
     elif len(binder.ends) == 2:

@@ -11,7 +11,7 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.ansatz import quadratic_root
 from pointnull_sym.proof.tactics.linear import nested
-from pointnull_sym.proof.tactics.terms import exposed, polynomial
+from pointnull_sym.proof.tactics.terms import exposed, polynomial, slope
 from pointnull_sym.proof.tactics.tidy import neat, tidy
 
 
@@ -23,14 +23,14 @@ class Change(NamedTuple):
 def suggested(
     arithmetic: Arithmetic, body: Formula, x: Formula, ends: tuple[Formula, ...], v: Formula
 ) -> Iterator[Change]:
-    """To be rid of a power, waves, roots, exponentials or logarithms, in that order."""
+    """To be rid of a power, waves, roots, exponentials, logarithms or an infinite end, in that order."""
     if arithmetic.holds(x > 0):
         sums = [part for part in exposed(body) if part.op == "add"]
         powers = {each: 0 for part in sums for each in exposed(part) if each.op == "pow" and each.args[0] == x}
         if len(powers) == 1 and x.value not in (power := next(iter(powers))).args[1].symbols:
             yield Change(power, v ** (1 / power.args[1]))
     value = arithmetic.normal(body)
-    for finder in (_tangents, _quadratic_roots, _inverses):
+    for finder in (_tangents, _quadratic_roots, _inverses, _to_unit_interval):
         with suppress(Stuck):
             yield from finder(arithmetic, value, x, ends, v)
 
@@ -108,6 +108,20 @@ def _inverses(
         elif infinity(ends[1]):
             offset, rate = _line(arithmetic, argument, x)
             yield Change(offset.formula() / argument.formula(), (offset / rate).formula() * (1 / v - 1))
+
+
+def _to_unit_interval(
+    arithmetic: Arithmetic, value: Ratio, x: Formula, ends: tuple[Formula, ...], v: Formula
+) -> Iterator[Change]:
+    """Powers of two lines and of x, on the half line, become Euler's integral."""
+    if infinity(ends[0]) or not infinity(ends[1]) or not arithmetic.normal(ends[0]).is_zero:
+        return
+    rate = slope(arithmetic, value, x) / value
+    lines = [polynomial(factor, arithmetic.normal(x)) for factor, power in rate.factors[1] if power == -1]
+    scales = [line[1] / line[0] for line in lines if line and len(line) == 2 and not line[0].is_zero]
+    if len(scales) == 2:
+        for scale in sorted(map(tidy, scales), key=lambda each: len(str(each))):
+            yield Change(neat(scale * x / (1 + scale * x)), neat(v / (scale * (1 - v))))
 
 
 def involutions(arithmetic: Arithmetic, ends: tuple[Formula, ...], v: Formula) -> Iterator[Formula]:

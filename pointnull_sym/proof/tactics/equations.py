@@ -92,6 +92,7 @@ def by_addition_laws(search: Search, given: Given, claim: Formula) -> Iterator[A
 
 def _sum_of(gap: Ratio, kind: str) -> Formula | None:
     """The part of a gap that is linear in the atoms of one kind, scaled to have whole weights, if there is one."""
+    gap = gap.field.ratio(gap.top)  # it vanishes where the gap does, and has no atom in a denominator
     atoms = [atom for atom in gap.atoms if atom.kind == kind]
     if not atoms:
         return None

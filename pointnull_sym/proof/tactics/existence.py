@@ -12,7 +12,7 @@ from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
 from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.tactics import integrals, oscillation, solving
 from pointnull_sym.proof.tactics.attempts import Attempt
-from pointnull_sym.proof.tactics.calculus import closed, through, value
+from pointnull_sym.proof.tactics.calculus import through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
@@ -63,7 +63,7 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
     if binder.op == "Derivative":
         yield partial(by, rules.difference_quotient, binder, False)
     elif binder.op in SOLVERS:
-        yield from solving.absence(search, given, binder, partial(closed, search))
+        yield from solving.absence(search, given, binder)
     elif binder.op in ("Limit", "Sup"):
         yield partial(with_infinite, search, given, node("Not", node("Defined", binder)), binder)
     elif binder.op in ("Integral", "Sum"):

@@ -24,13 +24,14 @@ STEP = 2e-4  # typical seconds for applying a rule, or for taking up a subgoal
 Z3_WORK = 2000  # the limit on Z3 that suits a question of about a millisecond
 
 Strategy = Callable[["Search", Given, Formula], Iterable[Attempt]]
+Simplifier = Callable[["Search", Given, Formula], Formula]
 
 
 class Search:
     """A prover, which nothing trusts. `effort` is how many of the slower tactics may be nested; at 0 none is used."""
 
-    def __init__(self, strategy: Strategy, effort: int = 0, *, careful: bool = False) -> None:
-        self.strategy, self.effort = strategy, effort
+    def __init__(self, strategy: Strategy, simplifier: Simplifier, effort: int = 0, *, careful: bool = False) -> None:
+        self.strategy, self.simplifier, self.effort = strategy, simplifier, effort
         self.careful = careful  # whether each step is checked from cold as soon as it is made
         self.depth = self.splits = 0
         self.detours = DETOURS  # how many more changes of variable, or integrations by parts, may be nested
@@ -86,6 +87,10 @@ class Search:
 
     def prove(self, given: Given, claim: Formula) -> Proof:
         return self(Goal(given, claim))
+
+    def simplified(self, given: Given, term: Formula) -> Formula:
+        """A term that the search can prove equal to it, with closed forms or primitive sums for its binders."""
+        return self.simplifier(self, given, term)
 
     def can(self, given: Given, claim: Formula) -> bool:
         with suppress(Stuck):

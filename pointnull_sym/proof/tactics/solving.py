@@ -19,12 +19,10 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import breaks, calculus_in, slope, zeros
 
-Closer = Callable[[Given, Formula], Formula]  # puts closed forms in place of a term's binders
 
-
-def steps(search: Search, given: Given, binder: Formula, closed: Closer) -> Iterator[Attempt]:
+def steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     """At `binder == closed form`, for a Root, an ArgMax or a Sup."""
-    points, cases = _candidates(given, binder, closed)
+    points, cases = _candidates(search, given, binder)
     for point in points:
         yield partial(_attained if binder.op == "Sup" else _is_solution, search, given, binder, point)
     if binder.op == "Sup":
@@ -38,12 +36,19 @@ def _undecided(cases: Given) -> Proof:
     raise Stuck(f"it is not known whether {cases[0]!s}", cases=cases)
 
 
-def _special_points(given: Given, binder: Formula, closed: Closer) -> list[Formula]:
+def _simplified(search: Search, given: Given, binder: Formula) -> Formula:
+    """With the variable taken out of the sums, products and integrals in its body, as far as that can be done."""
+    body, u, inside = opened(given, binder)
+    if all(u.value not in each.symbols for each in calculus_in(body)):
+        return binder
+    return node(binder.op, search.simplified(extended(given, *inside), body), u, *binder.ends)
+
+
+def _special_points(given: Given, binder: Formula) -> list[Formula]:
     """The body's zeros; or its stationary points and corners. Some may be missing, or lie outside the interval."""
     body, u, inside = opened(given, binder)
     within, found = extended(given, *inside), list[Formula]()
     arithmetic = arithmetic_of(within)
-    body = closed(within, body)
     for edge in breaks(body, u.value):
         with suppress(Stuck):
             found += zeros(arithmetic, arithmetic.normal(edge), u.value)
@@ -63,10 +68,10 @@ def _pieces(given: Given, body: Formula, u: Formula) -> list[Given]:
     return pieces
 
 
-def _candidates(given: Given, binder: Formula, closed: Closer) -> tuple[list[Formula], Given]:
+def _candidates(search: Search, given: Given, binder: Formula) -> tuple[list[Formula], Given]:
     """The special points that seem to be the answer; and the cases to consider, if one may or may not be in range."""
     points, cases = [], tuple[Formula, ...]()
-    for point in _special_points(given, binder, closed):
+    for point in _special_points(given, _simplified(search, given, binder)):
         bounds = between(binder.low, point, binder.high)
         if doubts := [each for each in bounds if not plausible(given, each)]:
             if not plausible(given, node("Not", all_of(bounds))):
@@ -95,10 +100,12 @@ def _either_side(search: Search, goal: Goal, binder: Formula, point: Formula, sl
     """A claim about the body at the symbol that was last introduced, from its slopes before and after a point."""
     given, claim = goal
     u = _new_symbol(goal, binder, point)
+    plain = _simplified(search, tuple(each for each in given if u.value not in each.symbols), binder)
     proofs = []
     for case, ends, op in zip((u < point, u > point), ((u, point), (point, u)), slopes, strict=True):
         there = extended(given, case)
-        proofs.append(search.algebra(there, claim, [_by_slope(search, there, binder, ends, op)]))
+        conclude = search.but(effort=0).using if calculus_in(claim) else search.algebra
+        proofs.append(conclude(there, claim, [_by_slope(search, there, plain, ends, op)]))
     cases = [u < point, u > point]
     if node("!=", u, point) not in given:
         cases.append(equal(u, point))
@@ -196,7 +203,7 @@ def _monotone(search: Search, goal: Goal, root: Formula, direction: int) -> Proo
     return search(goal)
 
 
-def absence(search: Search, given: Given, binder: Formula, closed: Closer) -> Iterator[Attempt]:
+def absence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     """At Not(Defined(binder)): if it existed, its definition would lead to a contradiction."""
     exists = node("Defined", binder)
     claim, supposed = node("Not", exists), extended(given, exists)
@@ -217,7 +224,7 @@ def absence(search: Search, given: Given, binder: Formula, closed: Closer) -> It
         further = u + direction if infinity(end) else (u + end) / 2
         if plausible(within, better := body <= body_at(binder, further)):
             yield partial(absurd, better, [further.subs({u.value: binder})])
-    points = _candidates(given, binder, closed)[0]
+    points = _candidates(search, given, binder)[0]
     for one, other in combinations(points[:3], 2):
         if binder.op == "Root":
             yield partial(absurd, None, [one, other])

@@ -27,13 +27,21 @@ from pointnull_sym.proof.tactics import (
 )
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.finite import induction
+from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
 
 
 def new_search(effort: int = 0, *, careful: bool = False) -> Search:
-    return Search(attempts, effort, careful=careful)
+    return Search(attempts, _simplified, effort, careful=careful)
+
+
+def _simplified(search: Search, given: Given, term: Formula) -> Formula:
+    if has_data(term):
+        with suppress(Stuck):
+            term = Reduction(search, given).rewritten(term)
+    return calculus.closed(search, given, term)
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
