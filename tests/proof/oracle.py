@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from mpmath import mp, mpf
+from oracle_laws import SPECIAL, Law
 
 COARSE = mpf("1e-11")  # the tolerance where a limit, a derivative or an integral was only approximated
 RELATIONS = {
@@ -117,6 +118,8 @@ class Oracle:
         if isinstance(tree, ast.Compare):
             sides = [tree.left, *tree.comparators]
             return kleene_and(self.related(op, *sides[at : at + 2], point) for at, op in enumerate(tree.ops))
+        if tree.func.id == "Proportional":
+            return self.proportional(*tree.args, point)
         if tree.func.id == "integer":
             try:
                 return self.whole(self.term(tree.args[0], point))
@@ -175,6 +178,17 @@ class Oracle:
                 if taken:
                     return self.term(pair.elts[0], point)
             raise NoValue
+        if name in ("Root", "ArgMax", "ArgMin", "Inf", "Sup"):
+            if ast.dump(tree) not in self.known:
+                raise Unsure
+            return self.term(self.known[ast.dump(tree)], point)
+        if name in ("pdf", "cdf", "sf", "quantile"):
+            return self.of_law(name, *tree.args, point)
+        if name in SPECIAL:
+            domain, function = SPECIAL[name]
+            args = [real(self.snapped(self.term(arg, point))) for arg in tree.args]
+            require(domain(*args))
+            return function(*args)
         if name in ("Integral", "Sum", "Limit", "Derivative"):
             known = self.known.get(ast.dump(tree))
             if known:
@@ -183,6 +197,33 @@ class Oracle:
                 point = point | {tree.args[1].id: self.term(keyword.value, point)}
             return getattr(self, name.lower())(*tree.args, point)
         return self.function(name, *(self.term(arg, point) for arg in tree.args))
+
+    def of_law(self, name, law, x, point):
+        def number(tree):
+            return infinite(tree) * mp.inf if infinite(tree) else real(self.snapped(self.term(tree, point)))
+
+        law, *ends = law.args if law.func.id == "Truncated" else [law]
+        parameters = [*law.args, *(keyword.value for keyword in law.keywords)]
+        try:
+            law, x = Law(law.func.id, list(map(number, parameters)), *map(number, ends)), number(x)
+            require(law.valid)
+            value = getattr(law, name)(x)
+        except OverflowError:
+            raise Unsure from None
+        require(value is not None)
+        if name in ("cdf", "sf") and law.low < x < law.high and min(value, 1 - value) < 1e-12:
+            raise Unsure  # too few digits are left of the other tail
+        return value
+
+    def proportional(self, f, g, x, point):
+        """Over 0 < x < 1."""
+        places = [point[x.id], point.get("x_prime", point[x.id]), *(Fraction(k, 14) for k in (1, 7, 13))]
+        try:
+            pairs = [[real(self.term(side, point | {x.id: at})) for side in (f, g)] for at in places]
+        except NoValue:
+            return None
+        ratios = [top / bottom if bottom else mp.zero for top, bottom in pairs if top or bottom]
+        return all(ratio > 0 and self.sign(ratio, ratios[0]) == 0 for ratio in ratios)
 
     def power(self, base, exponent):
         if exponent == 0:  # 0**0 too

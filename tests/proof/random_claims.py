@@ -307,11 +307,11 @@ def verdict_and_fault(case, random, seconds):
     return found.verdict, ""
 
 
-def main(count, seed, seconds=0.25):
+def main(count, seed, seconds=0.25, generator=Generator):
     """Prints each fault, then the counts. The claims are named SEED.NUMBER, and each depends on its name alone."""
     counts = Counter()
     for number in range(count):
-        random = Generator(f"{seed}.{number}")
+        random = generator(f"{seed}.{number}")
         case = random.case()
         try:
             verdict, fault = verdict_and_fault(case, random, seconds)

@@ -18,6 +18,14 @@ def test_no_random_claim_gets_a_verdict_that_the_oracle_denies():
     assert counts["proved"] > 20 and counts["refuted"] > 20
 
 
+def test_no_random_claim_about_distributions_or_solving_gets_a_verdict_that_the_oracle_denies():
+    script = SCRIPT.with_name("random_laws.py")
+    run = subprocess.run([sys.executable, script, "60", "0"], capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stdout + run.stderr
+    counts = json.loads(run.stdout)
+    assert counts["proved"] > 8 and counts["refuted"] > 15
+
+
 def test_no_random_derivation_proves_what_the_oracle_denies():
     faults, counts = survey(20, 0)
     assert not faults

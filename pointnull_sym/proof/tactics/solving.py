@@ -124,13 +124,12 @@ def _compared(search: Search, binder: Formula, point: Formula, goal: Goal) -> Pr
     shapes = [(">", ">"), ("<", "<")] if binder.op == "Root" else [(">", "<")]
     if binder.op == "Sup":
         shapes = [(">=", "<=")]
-    return first(
-        [
-            partial(search.but(effort=0), goal),
-            *(partial(_either_side, search, goal, binder, point, slopes) for slopes in shapes),
-            *([partial(search.but(effort=search.effort + 1), goal)] if search.effort else []),
-        ]
-    )
+    ways: list[Attempt] = [partial(_either_side, search, goal, binder, point, slopes) for slopes in shapes]
+    directly = partial(search.but(effort=0), goal)
+    ways = [*ways, directly] if calculus_in(goal.claim) else [directly, *ways]  # the cheaper first
+    if search.effort:
+        ways.append(partial(search.but(effort=search.effort + 1), goal))
+    return first(ways)
 
 
 def _with_comparison(search: Search, given: Given, binder: Formula, point: Formula) -> Callable[[Goal], Proof]:
