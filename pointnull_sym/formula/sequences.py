@@ -21,7 +21,7 @@ def sequence_limit(limit: Formula) -> Formula:
 
 
 def _depends_on_wholeness(part: Formula, n: str) -> bool:
-    if part.op == "Sum":
+    if part.op in ("Sum", "Product"):
         return any(n in end.symbols for end in part.ends)
     if part.op == "pow":
         return n in part.args[1].symbols and any(each.op == "neg" for each in _factors(part.args[0]))

@@ -29,6 +29,7 @@ def without_models(goal: Goal) -> Goal:
     _check_models(statements, given, goal)
     model = model_of(statements, [claim, *given])
     _check_something_is_random(claim, model)
+    _check_constants(claim, given, model)
     given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
     core = translated(claim, model)
     shown = {name.value for name in random_in(core, model)}
@@ -90,6 +91,21 @@ def _check_something_is_random(claim: Formula, model: Model) -> None:
             raise InputError(
                 f"nothing in {moment!s} is random; assume a law with ~, or any law with Random({names[0]!s})"
             )
+
+
+def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None:
+    """Under 2*S == X, an author takes S to be random. As a constant, it would make X a constant too."""
+    operands = [each for part in claim.walk() if part.op in MOMENTS for each in part.args[: MOMENTS[part.op]]]
+    for assumption in (each for each in given if random_in(each, model)):
+        indices = {name for each in random_in(assumption, model) for index in each.args for name in index.symbols}
+        tied = {name.value for name in names_in(assumption, outside_moments=True)} - model.keys() - indices
+        for operand in operands:
+            may_be_a_bound = assumption.op != "==" and bool(random_in(operand, model))
+            for name in (each for each in names_in(operand) if each.value in tied and not may_be_a_bound):
+                raise InputError(
+                    f"under {assumption!s} it is not clear whether {name!s} is random; "
+                    f"if it is, assume {name!s} == ..., or Random({name!s})"
+                )
 
 
 def _for_all(statement: Formula, head: Formula) -> Formula:
