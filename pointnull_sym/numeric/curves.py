@@ -30,6 +30,8 @@ _Function = Callable[..., Any]
 
 _UNKNOWN = Formula("call", (), "unknown")
 _JUMPING = ("Piecewise", *(name for name, each in FUNCTIONS.items() if each.has_breaks and not each.continuous))
+# The functions with no complex form. Each is called with the variables after its own arguments.
+_REAL_ONLY = frozenset(name for name, each in FUNCTIONS.items() if not (each.holomorphic or each.has_breaks))
 _SIGNS = {"add": "+", "mul": "*", "div": "/"}
 BOX_COST = 10  # how many times more a box costs than a narrow ball
 _STEEP = 100  # beyond this size, a constant may make a product's factors vary far more than the product does
@@ -163,6 +165,8 @@ class Curve:
             return _whole_power if exponent is not None and exponent.is_integer() else pow
         if call.op == INNER:
             return lambda x: as_ball(call.value.values(x))
+        if call.op in _REAL_ONLY:
+            return lambda *args: FUNCTIONS[call.op].ball(*args[: len(call.args)])
         return FUNCTIONS[call.op].ball if call.op in FUNCTIONS else Curve(call, self.x, self.scope).enclosure
 
     def _complex_form(self, form: Any, variables: tuple[str, ...], call: Formula, exponent: arb | None) -> Any:
@@ -178,12 +182,21 @@ class Curve:
             return lambda *z: sum(integrand(*z, acb(arb(k / 16, 1 / 16))) for k in range(1, 16, 2)) / 8
         function = FUNCTIONS.get(call.op)
         varying = [at for at, arg in enumerate(call.args) if not arg.symbols.isdisjoint(variables)]
-        if function and not (function.holomorphic or function.has_breaks) and len(varying) == 1:
+        if function and call.op in _REAL_ONLY and len(varying) == 1:
             (at,), names = varying, function.parameters
             point = {name: self.constant(arg) for name, arg in zip(names, call.args, strict=True) if name != names[at]}
             alone = Curve(node(call.op, *map(sym, names)), names[at], Scope(point, self.scope.binders))
-            return lambda *args: alone._continued(acb(holomorphic.plain(args[at])))
+            argument = self._sibling(call.args[at])
+            if variables != (self.x,) or sum(part == sym(self.x) for part in argument.term.walk()) < 2:
+                return lambda *args: alone._continued(acb(holomorphic.plain(args[at])))
+            return lambda *args: alone._continued(argument._tightened(acb(holomorphic.plain(args[at])), args[-1]))
         return form(call.op, exponent)
+
+    def _tightened(self, values: acb, box: acb) -> acb:
+        """Its finite values over a box, or else its mean value form, if that is narrower."""
+        middle = box.real.mid()
+        centred = self.at(middle) + (box - middle) * self.slope.over(acb(box.real, box.imag.union(0)))
+        return centred if values.is_finite() and centred.rad() < values.rad() else values
 
     def _continued(self, z: acb) -> acb:
         """For an integral, or a function with no complex form: f(z) = f(m) + (z - m) * a mean of f', with m real."""
@@ -256,7 +269,7 @@ class _Program(Evaluator[str]):
             return self.line(f"-{args[0]}")
         if term.op in _SIGNS:
             return self.line(_SIGNS[term.op].join(args))
-        return self.call(term, ", ".join(args))
+        return self.call(term, ", ".join([*args, self.inputs] if term.op in _REAL_ONLY else args))
 
     def call(self, term: Formula, operands: str) -> str:
         self.calls.append(term)

@@ -103,7 +103,7 @@ def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, P
                 raise Undefined(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
             if beyond is not None and beyond.is_finite():
                 found = tail
-                if not (whole.steep and tail.is_crude()):
+                if not (whole.steep and tail.is_crude(tail.terms)):
                     break
     if found:
         return end.at(found.start), integral_beyond(whole, found, found.start)
@@ -179,11 +179,11 @@ class _Logarithmic(Curve):
         term = _in_logarithm(tail.smooth, tail.x, tail.end)
         with precision(ctx.prec * 5 // 3 if tail.expander.cancels else ctx.prec):
             super().__init__(term, tail.x, tail.end.field.scope)
-        self.tail = tail
+        self.tail, self.is_crude = tail, tail.continuation is not None and tail.is_crude(tail.continuation.terms)
 
     def bound(self, box: acb) -> arb:
         size = self.tail.bound(box)
-        return size if size.is_finite() and not self.steep else min(size, super().bound(box))
+        return size if size.is_finite() and not (self.steep or self.is_crude) else min(size, super().bound(box))
 
 
 def _in_logarithm(body: Formula, x: str, end: End) -> Formula:

@@ -135,7 +135,7 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
             found.append(Subinterval(a, b, side))
         elif sign(rate):
             found += _monotone(f, slope, a, b, rate)
-        elif budget > 0 and a < middle < b and b - a > (high - low).min(1) * arb((1, -ctx.prec)):
+        elif budget > 0 and a < middle < b and b - a > _scale(low, high, a) * arb((1, -ctx.prec)):
             waiting += [(a, middle), (middle, b)]
         else:
             found.append(Subinterval(a, b, None))
@@ -145,6 +145,11 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
             each = each._replace(low=merged.pop().low)
         merged.append(each)
     return merged
+
+
+def _scale(low: arb, high: arb, x: arb) -> arb:
+    """What a width near x is to be compared with. In a range that leaves out 0, a zero may be of any magnitude."""
+    return (high - low).min(1).min(abs(x)) if low * high > 0 else (high - low).min(1)
 
 
 def _monotone(f: Real, slope: Real, a: arb, b: arb, rate: arb) -> list[Subinterval]:

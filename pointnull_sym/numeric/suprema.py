@@ -162,7 +162,7 @@ def _beyond(whole: Curve, tail: Tail, claim: _Claim, nearer: Iterator[tuple[Tail
         yield from _between(whole, tail.smooth, a, b, int(float(nearest[0].start)))
 
     end = position(tail.end.term, tail.end.field)
-    tight = claim.upper - claim.lower <= abs(claim.lower) * arb((1, GUARD // 2 - ctx.prec))
+    tight = claim.lower.is_finite() and claim.upper - claim.lower <= abs(claim.lower) * arb((1, GUARD // 2 - ctx.prec))
     return claim if tight or end.contains(claim.place) else claim._replace(refine=shrunk)
 
 

@@ -159,11 +159,11 @@ class Tail:
             return self.expander.cancels and is_varying(first.coefficient)
         return self.expander.cancels or ball(last.coefficient).contains(0)
 
-    def is_crude(self) -> bool:
-        """Whether the remainder swamps the first term at the start, so that a later one would be far tighter."""
-        if len(self.terms) < 2 or self.terms[0].scale.exponent:
+    def is_crude(self, terms: Expansion) -> bool:
+        """Whether the remainder swamps the first term at the start. It only guides the search."""
+        if len(terms) < 2 or terms[0].scale.exponent:
             return False
-        first, last = (abs(ball(c)).upper() * scale.at(self.start) for scale, c in (self.terms[0], self.terms[-1]))
+        first, last = (box(c).abs_upper() * scale.at(self.start) for scale, c in (terms[0], terms[-1]))
         return bool(last > first * 2**40)
 
     def sign(self) -> int:
