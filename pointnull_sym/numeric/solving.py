@@ -12,16 +12,19 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, num
-from pointnull_sym.numeric import roots, switches
+from pointnull_sym.numeric import logic, roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve, is_continuous
 from pointnull_sym.numeric.cuts import MOST_SURPRISES, failure_near, insert, look_for_gaps, special_point
 from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, is_zero, sign
 from pointnull_sym.numeric.ends.tails import End, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import as_ball, simple_fraction
+from pointnull_sym.numeric.intervals import ZERO, as_ball, simple_fraction
+from pointnull_sym.numeric.intervals import between as interval_between
 from pointnull_sym.numeric.quadrature import GUARD, effort
 from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.suprema import supremum
+
+_DEPTH = 10
 
 
 class _Finding(NamedTuple):
@@ -126,7 +129,12 @@ def _zeros(curve: Curve, low: arb, high: arb, bits: int = 0) -> Iterator[_Findin
         return
     bits = bits or min(ctx.prec, roots.NESTED_ROUGH if curve.is_nested else roots.ROUGH)
     with precision(bits):
-        found = roots.signs(curve.enclosure, curve.slope.smooth, low, high, effort(curve.term))
+        doubtful = list(_in_doubt(curve, low, high)) if curve.is_nested else [(low, high)]
+        found = [
+            each
+            for ends in doubtful
+            for each in roots.signs(curve.enclosure, curve.slope.smooth, *ends, effort(curve.term))
+        ]
     for a, b, side in found:
         if side:
             continue
@@ -140,6 +148,18 @@ def _zeros(curve: Curve, low: arb, high: arb, bits: int = 0) -> Iterator[_Findin
             yield from _zeros(curve, a, b, ctx.prec)
         else:
             yield _Finding(a.union(b), False)
+
+
+def _in_doubt(curve: Curve, low: arb, high: arb, depth: int = 0) -> Iterator[tuple[arb, arb]]:
+    """The short ranges in which a zero may lie. A range of values that is too wide for a ball may still have a sign."""
+    values, middle = curve.values(interval_between(low, high)), roots.between(low, high)
+    if logic.equal(values, ZERO) == logic.FALSE:
+        return
+    if depth < _DEPTH and low < middle < high and high - low > abs(low).max(abs(high)).max(int(low * high <= 0)) / 6:
+        yield from _in_doubt(curve, low, middle, depth + 1)
+        yield from _in_doubt(curve, middle, high, depth + 1)
+    else:
+        yield low, high
 
 
 def _halved(curve: Curve, a: arb, b: arb, last: int) -> arb:
@@ -170,7 +190,7 @@ def maximum_point(body: Formula, x: str, start: Formula, end: Formula, scope: Sc
             return _exactly(whole.slope, _summit(whole, hull))
         if _is_bent_once(whole, hull):
             return hull
-        points = [_isolated_peak(whole, place, field) for place in places]
+        points = [_isolated_peak(whole, place, field, a, b) for place in places]
         if len(points) == 1 and points[0] is not None:
             found = field.value(points[0])
             return found if isinstance(found, fmpq) else ball(found)
@@ -194,13 +214,16 @@ def _summit(whole: Curve, hull: arb) -> arb:
     if hull.rel_accuracy_bits() < ctx.prec - 2 * GUARD:
         slope = whole.slope
         zero = roots.root(slope.smooth, slope.slope.smooth, hull.lower(), hull.upper(), rising=False)
-        if zero.is_finite():
+        if zero.is_finite() and hull.contains(zero):
             return zero
     return hull
 
 
 def _is_bent_once(whole: Curve, place: arb) -> bool:
-    """Whether it is continuous, and made of two strictly monotone branches that meet at no more than one point."""
+    """Whether it is continuous, and made of two strictly monotone branches that meet at no more than one point.
+
+    Then it attains its supremum there, and no other point can be a local maximum.
+    """
     x, scope = whole.x, whole.scope.having({whole.x: place})
     term = switches.settled(switches.branched(whole.term, x), x, scope, lambda each: switches.decided(each, scope))
     switch = switches.first_switch(term, x)
@@ -212,10 +235,12 @@ def _is_bent_once(whole: Curve, place: arb) -> bool:
     return all(each.smooth(place).is_finite() and roots.sign(each.slope.smooth(place)) for each in curves)
 
 
-def _isolated_peak(whole: Curve, place: arb, field: Field) -> Formula | None:
-    """An exact point at which the formula is greater than anywhere else in that place, as at a kink or a flat top."""
+def _isolated_peak(whole: Curve, place: arb, field: Field, a: arb, b: arb) -> Formula | None:
+    """An exact point between a and b that is higher than all else in that place, as at a kink or a flat top."""
     point = special_point(whole.term, whole.x, place, field)
     with suppress(Unknown, Undefined):
+        if not a < position(point, field) < b:
+            return None
         drop = switches.branched(whole.term - whole.term.subs({whole.x: point}), whole.x)
         distance = abs(place - position(point, field)).upper()
         for inward in 1, -1:

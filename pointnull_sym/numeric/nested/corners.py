@@ -178,6 +178,10 @@ class Corner(Evaluator[Terms]):
         return terms
 
     def multiply(self, left: Terms, right: Terms) -> Terms:
+        if any(term.exponent for term in left + right):  # afterwards, no two would be seen to share their exponent
+            left, right = (
+                each if any(term.exponent for term in each) else self.absorbed(each) for each in (left, right)
+            )
         return self.add([one.times(other) for one in left for other in right])
 
     def power(self, base: Terms, by: fmpq) -> Terms:

@@ -25,22 +25,24 @@ from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, between, ends
 from pointnull_sym.numeric.nested.corners import FRACTION, ONE, ZERO, Corner, Terms, monomial
-from pointnull_sym.numeric.nested.panels import HalfLine, Panel, Share, W, factors, half_lines, refined
+from pointnull_sym.numeric.nested.panels import HalfLine, Panel, Share, W, X, factors, half_lines, refined
 from pointnull_sym.numeric.scope import Scope, precision
 
-X = "?X"
 SHORTFALL = fmpq(255, 256)  # so that a start at a power of 2 is covered, despite rounding
 Powers = list[tuple[Value, fmpq]]  # the sum of each coefficient times Z to each power
+Known = dict[tuple[Formula, Panel, fmpq, bool], Value]  # the masses of weights, which serve again
 
 # Tuning: these decide only how tight the ball is, and whether one is found.
 _MOST_RATES = 4
-_PANELS = 16
+_PANELS, _MOST_PANELS = 16, 100
+_RANGE_BITS = 32
+_LAST_TRIES = 5
 _EDGE_FACTORS = (1, 16, 4096)
 _LEAST_GAP = fmpq(1, 16)
 
 
 def growth(
-    binder: Formula, x: str, scope: Scope, end: tuple[Formula, int], octaves: int, tight: bool
+    binder: Formula, x: str, scope: Scope, end: tuple[Formula, int], octaves: int, known: Known, tight: bool
 ) -> tuple[arb, fmpq]:
     """(c, a), where X0 is SHORTFALL * 2**octaves. The binder's ends are free of x. Raises Unknown if it finds none."""
     point, inward = end
@@ -50,10 +52,12 @@ def growth(
             if infinity(point):
                 term = line.term.subs({x: sym(X) if inward < 0 else -sym(X)})
             else:
-                term = shifted(line.term, x, End(point, inward, Field(scope)), 1 / sym(X))
-            shares += _Parts(line._replace(term=term), scope, octaves, tight).shares()
+                term = shifted(line.term, x, End(point, inward, Field(scope.having({W: NAN}))), 1 / sym(X))
+            shares += _Parts(line._replace(term=term), scope, octaves, known, x, tight=tight).shares()
         slack = arb(2) ** -(1 + octaves // 2) if tight else 0.9
-        parts = [part for powers in refined(shares, slack, _PANELS + 2 * min(octaves, 16)) for part in powers]
+        parts = [
+            part for powers in refined(shares, slack, _PANELS + 2 * min(octaves, 16), _MOST_PANELS) for part in powers
+        ]
         lead = max((power for _, power in parts), default=ZERO)
         total: Value = ZERO
         for c, power in parts:
@@ -64,10 +68,22 @@ def growth(
     return coefficient, lead
 
 
+def over_range(binder: Formula, x: str, scope: Scope, span: Value, known: Known, tight: bool) -> Value:
+    """The values for x in a wide range. This is the case in which nothing depends on X."""
+    shares: list[Share[Powers]] = []
+    ball = as_ball(span)
+    slack = (ball.rad() / (abs(ball.mid()) + ball.rad()) + 0.2).mid()  # the width of the range leaves that much
+    with precision(_RANGE_BITS):
+        for line in half_lines(binder, x, scope.having({x: ball})):
+            shares += _Parts(line, scope.having({x: span}), 2, known, x, tight=tight).shares()
+        return sum((c for powers in refined(shares, slack, _PANELS, _MOST_PANELS) for c, _ in powers), ZERO)
+
+
 class _Parts:
     """The strips and wedges of one half-line."""
 
-    def __init__(self, line: HalfLine, scope: Scope, octaves: int, tight: bool) -> None:
+    def __init__(self, line: HalfLine, scope: Scope, octaves: int, known: Known, x: str, *, tight: bool) -> None:
+        self.known, self.x = known, x
         self.line, self.scope, self.octaves, self.tight = line, scope, octaves, tight
         self.start = SHORTFALL * 2**octaves
         quadrant = self.corner(monomial(self.start, ONE), monomial(ONE, ZERO, ONE))
@@ -94,17 +110,35 @@ class _Parts:
         for rate, following in zip(rates, [*rates[1:], None], strict=False):
             between_rates = rate + 1 if following is None else (rate + following) / 2
             high = max(4 * low, fmpq(2) ** int(between_rates * self.octaves))
-            high, wedge = self.first_wedge(high, rate, following)
-            yield wedge
-            yield self.strip(Panel(low, high, self.line.discrete and rate == 0), rate)
+            if following is None:
+                yield self.last(high, rate)
+            else:
+                high, wedge = self.first_wedge(high, rate, following)
+                yield wedge
+            yield self.strip(self.panel_of(low, high, rate), rate)
             low = high
 
-    def first_wedge(self, edge: fmpq, rate: fmpq, following: fmpq | None) -> tuple[fmpq, Share[Powers]]:
+    def first_wedge(self, edge: fmpq, rate: fmpq, following: fmpq) -> tuple[fmpq, Share[Powers]]:
         """A term may come to dominate only further out."""
         for factor in _EDGE_FACTORS:
             with suppress(Unknown):
                 return edge * factor, self.wedge(edge * factor, rate, following)
         raise Unknown
+
+    def last(self, edge: fmpq, rate: fmpq, tries: int = _LAST_TRIES) -> Share[Powers]:
+        """The last wedge. To refine it, the last strip is made longer."""
+
+        def split() -> list[Share[Powers]]:
+            further = edge * min(edge, fmpq(2**16))
+            return [self.last(further, rate, tries - 1), self.strip(self.panel_of(edge, further, rate), rate)]
+
+        try:
+            return self.wedge(edge, rate, None)._replace(split=split if tries else None)
+        except Unknown:
+            return Share([], arb(0), INFINITY, split if tries else None)
+
+    def panel_of(self, low: fmpq, high: fmpq, rate: fmpq) -> Panel:
+        return Panel(low, high, self.line.discrete and rate == 0)
 
     def index(self, w: Value, least: arb | fmpq) -> Value:
         """A sum is the integral of its term at floor(W), which is more than W*(1 - 1/W)."""
@@ -157,14 +191,19 @@ class _Parts:
             corner = self.corner(monomial(self.start, ONE), monomial(self.index(panel.span, panel.low), rate))
         steady, degree, others = [], ZERO, []
         for factor in factors(self.term):
-            found = None if self.line.discrete and rate != 0 else _degree(factor, rate, self.scope)
+            is_uneven = (self.line.discrete and rate != 0) or self.x in factor.symbols
+            found = None if is_uneven else _degree(factor, rate, self.scope)
             if found is None:
                 others.append(factor)
             else:
                 steady.append(factor)
                 degree += found
         values, powers = corner.value(node("mul", *others)), Powers()
-        mass = self.mass(node("mul", *steady), panel, exactly)
+        weight = node("mul", *steady)
+        key = weight, panel, self.start if X in weight.symbols else ONE, exactly
+        if key not in self.known:
+            self.known[key] = self.mass(weight, panel, exactly)
+        mass = self.known[key]
         for term in values:
             size, (a, _) = corner.majorised(term)
             is_power = not term.exponent and term.powers[2] == 0

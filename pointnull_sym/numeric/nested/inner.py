@@ -21,11 +21,12 @@ from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder, infi
 from pointnull_sym.functions.gauss import ellipse_bound
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.evaluator import INNER
-from pointnull_sym.numeric.intervals import NAN, Value, as_ball, is_wide
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball, ends, is_wide
+from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.nested.chebyshev import RATIO, Interpolant
-from pointnull_sym.numeric.nested.growth import SHORTFALL, growth
-from pointnull_sym.numeric.nested.majorants import Majorant
-from pointnull_sym.numeric.nested.panels import fixed_range
+from pointnull_sym.numeric.nested.growth import SHORTFALL, Known, growth, over_range
+from pointnull_sym.numeric.nested.majorants import Majorant, around
+from pointnull_sym.numeric.nested.panels import W, X, fixed_range
 from pointnull_sym.numeric.nested.plans import Plan, plan
 from pointnull_sym.numeric.quadrature import GUARD
 from pointnull_sym.numeric.roots import NESTED_ROUGH as ROUGH
@@ -36,6 +37,7 @@ T = TypeVar("T")
 # Tuning.
 _PLAN_REQUESTS, _POLYNOMIAL_REQUESTS = 4, 60  # in one cell, before either is made for it
 _POLYNOMIAL_BITS = 150  # beyond this precision, a narrow argument gets a computation of its own
+_SLACK = 60  # of a majorant
 _MOST_LOSS = 30  # bits by which a polynomial's function may be smaller than its bound
 _FINEST = 14  # the narrowest cell is 2**-14 of its distance from 0
 _MOST_OCTAVES = 192
@@ -59,7 +61,8 @@ def with_inner(term: Formula, bound: frozenset[str], scope: Scope, tight: bool) 
     body, (low, high) = with_inner(body_at(term, u), bound | {u.value}, scope, False), term.ends
     x, *others = varying
     moving = x in low.symbols | high.symbols
-    if others or only_in_ends(term, x) or (moving and term.op == "Sum"):
+    clashes = not term.symbols.isdisjoint((W, X))  # deep in a nest, these names are already in use
+    if others or clashes or only_in_ends(term, x) or (moving and term.op == "Sum"):
         return node(term.op, body, u, low, high)
     factors = []
     if moving:
@@ -87,7 +90,7 @@ def _with_exponentials_inside(term: Formula, bound: frozenset[str]) -> Formula:
     moved = [
         arg
         for arg in term.args
-        if arg is not binder and arg.symbols & bound == varying and _has_exponential(arg, bound)
+        if arg.symbols & bound == varying and _has_exponential(arg, bound) and _is_never_zero(arg)
     ]
     u = fresh(binder.variable.value, [term])
     whole = node(binder.op, node("mul", *moved, body_at(binder, u)), u, *binder.ends)
@@ -96,6 +99,15 @@ def _with_exponentials_inside(term: Formula, bound: frozenset[str]) -> Formula:
 
 def _has_exponential(term: Formula, names: frozenset[str]) -> bool:
     return any(part.op in ("exp", "pow") and part.args[-1].symbols & names for part in term.walk())
+
+
+def _is_never_zero(term: Formula) -> bool:
+    """A factor of 0 would give a divergent integral a value, if it were moved inside."""
+    if term.op in ("mul", "neg", "sqrt"):
+        return all(map(_is_never_zero, term.args))
+    if term.op in ("div", "pow"):
+        return _is_never_zero(term.args[0])
+    return term.op in ("exp", "pi") or (term.op == "num" and term.value != 0)
 
 
 class _Cell(NamedTuple):
@@ -157,6 +169,8 @@ class Inner:
         self.plans = {bits: _Atlas(partial(self._plan, bits), _PLAN_REQUESTS) for bits in tiers}
         self.polynomials = {bits: _Atlas(partial(self._polynomial, bits), _POLYNOMIAL_REQUESTS) for bits in tiers}
         self._bounds: dict[tuple[arb, ...], arb] = {}
+        self._ranges: dict[tuple[arb, arb], Value] = {}
+        self._known: Known = {}
         self._growths: dict[tuple[Formula, int, int], tuple[arb, fmpq] | None] = {}
 
     def written(self, argument: Formula) -> Formula:
@@ -171,15 +185,18 @@ class Inner:
         ball = as_ball(span)
         if not ball.is_finite():
             return NAN
-        is_short = ball.rad() < abs(ball.mid()) / 6 or self.binder.op == "Integral"
-        if (value := self.by_polynomial(acb(ball), 0, self.tight and is_wide(ball) and is_short).real).is_finite():
+        is_short = is_wide(ball) and ball.rad() < abs(ball.mid()) / 4
+        if (value := self.by_polynomial(acb(ball), 0, self.tight and is_short).real).is_finite():
             return value
         if not is_wide(ball):
             return self._at(span if isinstance(span, fmpq) else ball)
-        if self.tight and ball.rad() < abs(ball.mid()) / 2 and self._has_polynomials():
-            return NAN  # its halves will cost less, and say more
-        if self.binder.op == "Integral" and (size := self._bound(acb(ball), self.tight)).is_finite():
-            return arb(0, size)
+        key = ends(span)
+        if key not in self._ranges:
+            self._ranges[key] = NAN
+            with suppress(Unknown, Undefined):
+                self._ranges[key] = over_range(self.binder, self.x, self.scope, span, self._known, self.tight)
+        if is_known(self._ranges[key]) or not is_short:
+            return self._ranges[key]
         with precision(min(ctx.prec, 24)):
             return self._directly(ball)
 
@@ -189,7 +206,7 @@ class Inner:
             return acb(NAN)
         if (value := self.by_polynomial(z, 0, self.tight)).is_finite():
             return value
-        ball = arb(0, self._bound(z))
+        ball = arb(0, self._bound(around(z.real) if z.imag.is_zero() else z))
         return acb(ball, 0 if z.imag.is_zero() else ball) if ball.is_finite() else acb(NAN)
 
     def by_polynomial(self, z: acb, order: int, at_once: bool) -> acb:
@@ -214,15 +231,15 @@ class Inner:
         if key not in self._growths:
             self._growths[key] = None
             with suppress(Unknown, Undefined):
-                self._growths[key] = growth(self.binder, self.x, self.scope, key[:2], key[2], self.tight)
+                self._growths[key] = growth(self.binder, self.x, self.scope, key[:2], key[2], self._known, self.tight)
         if (found := self._growths[key]) is None:
             raise Unknown
         return found
 
-    def _bound(self, z: acb, tight: bool = False) -> arb:
-        key = z.real.mid(), z.real.rad(), z.imag.mid(), z.imag.rad(), arb(int(tight))
+    def _bound(self, z: acb) -> arb:
+        key = z.real.mid(), z.real.rad(), z.imag.mid(), z.imag.rad()
         if key not in self._bounds:
-            self._bounds[key] = self.majorant.bound(z, 0.5 if tight else 7)
+            self._bounds[key] = self.majorant.bound(z, _SLACK)
         return self._bounds[key]
 
     def _directly(self, x: fmpq | arb) -> arb:
@@ -243,9 +260,6 @@ class Inner:
             if value.rel_accuracy_bits() > bits - GUARD or (at_once is not None and value.is_finite()):
                 return value
         return self._directly(x)
-
-    def _has_polynomials(self) -> bool:
-        return self.binder.op == "Integral" and any(any(each.made.values()) for each in self.polynomials.values())
 
     def _bits(self) -> int:
         """Plans and polynomials come in at most three precisions."""

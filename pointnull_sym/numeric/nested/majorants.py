@@ -28,7 +28,13 @@ from pointnull_sym.numeric.scope import Scope, precision
 _FIRST_START, _LAST_START = 4, 2**1024  # where the expansion takes over; each try is at the square of the last
 _LAST_GROWING = 256
 _LENGTH = 3
-_PANELS = 120
+_PANELS, _MOST_PANELS = 120, 500
+
+
+def around(x: arb) -> acb:
+    """A box with the ball in its interior. A bound on the real line alone shows neither analyticity nor continuity."""
+    margin = arb(0, (x.abs_lower() if x != 0 else arb(1)) * 2**-60)
+    return acb(x + margin, margin)
 
 
 class Majorant:
@@ -44,12 +50,12 @@ class Majorant:
         with precision(self.bits), suppress(Unknown, Undefined):
             lines = half_lines(self.binder, self.x, self.scope.having({self.x: z.real}))
             shares = (share for line in lines for share in self.whole(line, z))
-            return sum(refined(shares, slack, _PANELS), arb(0)).upper()
+            return sum(refined(shares, slack, _PANELS, _MOST_PANELS), arb(0)).upper()
         return INFINITY
 
     def derivative(self, x: arb, order: int) -> arb:
-        """Where the bound is finite, each half-line may be differentiated under its integral sign."""
-        if not self.bound(acb(x), 100).is_finite():
+        """Where the bound is finite around x, each half-line may be differentiated under its integral sign."""
+        if not self.bound(around(x), 100).is_finite():
             return NAN
         scope, total = self.scope.having({self.x: x}), arb(0)
         with suppress(Unknown, Undefined):

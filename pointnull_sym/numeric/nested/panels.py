@@ -16,11 +16,10 @@ from pointnull_sym.numeric.intervals import NAN, Value, between
 from pointnull_sym.numeric.scope import Scope
 from pointnull_sym.numeric.sums import whole_end
 
-W = "?W"  # no reader accepts this name
+W, X = "?W", "?X"  # the inner and the outer variable, once rewritten; no reader accepts these names
 
 T = TypeVar("T")
 
-_MOST_PANELS = 500  # while some have no bound
 _OFF_CENTRE = fmpq(63, 128)
 
 
@@ -55,7 +54,7 @@ def half_lines(binder: Formula, x: str, scope: Scope) -> Iterator[HalfLine]:
         if infinity(binder.low) or infinity(binder.high) < 0:
             raise Unknown
         first = whole_end(binder.low, scope)
-        stop = None if infinity(binder.high) else whole_end(binder.high, scope) - first + 2
+        stop = None if infinity(binder.high) else max(1, whole_end(binder.high, scope) - first + 2)
         yield HalfLine(_chosen(body_at(binder, sym(W) + (first - 1)), x, scope), True, stop)
         return
     field = Field(scope)
@@ -136,18 +135,20 @@ class Share(NamedTuple, Generic[T]):
     split: Callable[[], Iterable["Share[T]"]] | None = None  # gives shares that add up to this one
 
 
-def refined(first: Iterable[Share[T]], slack: float | arb, most: int) -> list[T]:
-    """Split until the excess is at most `slack` times the size, or there are about `most` more shares than needed."""
+def refined(first: Iterable[Share[T]], slack: float | arb, more: int, most: int) -> list[T]:
+    """Split until each excess is finite, in at `most` so many shares; and then into about so many `more`, unless the
+    whole excess is within `slack` times the size.
+    """
     shares, allowed = list(first), None
     while shares:
         worst = max(share.excess for share in shares)
         if worst.is_finite():
-            allowed = allowed or len(shares) + most
             tolerance = (slack * sum((share.size for share in shares), arb(0))).mid()
+            allowed = allowed or len(shares) + more
             if not sum(share.excess for share in shares) > tolerance or len(shares) >= allowed:
                 break
             worst = max(tolerance / len(shares), worst / 8).mid()
-        elif len(shares) > _MOST_PANELS:
+        elif len(shares) > most:
             raise Unknown
         if not any(share.split and share.excess >= worst for share in shares):
             if not worst.is_finite():

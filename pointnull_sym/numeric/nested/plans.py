@@ -79,6 +79,7 @@ def _is_plain(term: Formula, x: str, u: str) -> bool:
 
 
 def _of_integral(majorant: Majorant, span: arb) -> Plan | None:
+    """The errors of the rules, and the parts that have none, are bounded for the whole span by `planned`."""
     found = planned(majorant.binder, majorant.scope.having({majorant.x: span}), _STEPS)
     if found is None:
         return None
@@ -96,12 +97,12 @@ def _of_integral(majorant: Majorant, span: arb) -> Plan | None:
 
 
 def _of_sum(majorant: Majorant, span: arb) -> Plan | None:
-    """Its first terms, as many as leave a negligible tail."""
+    """Its first terms, as many as leave a negligible tail. The majorant bounds that for the whole span."""
     x, scope = majorant.x, majorant.scope.having({majorant.x: span})
     (line,) = half_lines(majorant.binder, x, scope)
     curve, sums, start, size = Curve(line.term, W, scope), list[_WeightedSum](), 1, arb(0)
     while start < _MOST_TERMS:
-        stop = max(start, min(2 * start + 22, line.stop or 2 * _MOST_TERMS))
+        stop = 2 * start + 22 if line.stop is None else min(2 * start + 22, line.stop)
         nodes = [arb(fmpq(at)) for at in range(start, stop)]
         sums.append(_WeightedSum(curve, x, nodes, [arb(1)] * len(nodes), smooth=False))
         start, size = stop, size.max(abs(sums[-1].at(span.mid())))
