@@ -23,7 +23,7 @@ paper = Derivation(
 uniform = paper.section(
     "Uniform priors", "The null `theta == theta0` is given the mass that the prior puts within `eps` of it."
 )
-uniform.assume("eps > 0")
+uniform.assume("eps > 0", example={"f(u)": "1/(1 + Abs(u))**2", "theta0": 0, "eps": 1, "k": 1, "b": 0})
 uniform.function("f", "continuous", text="the likelihood")
 uniform.define("f0", "f(theta0)", "Write")
 uniform.define("M(k)", "Integral(f(theta), (theta, theta0 - k, theta0 + k))")
@@ -209,6 +209,7 @@ prior.assume(
     "Integral(g(theta), (theta, -oo, oo)) == 1",
     "ForAll(u, g(theta0 + u) == g(theta0 - u))",
     "ForAll(u, ForAll(v, Implies(0 < u < v, g(theta0 + v) <= g(theta0 + u))))",
+    example={"g": "phi(u)"},
 )
 prior.define("pi_g", "Integral(g(theta), (theta, theta0 - eps, theta0 + eps))", "The null's mass and the marginal are")
 prior.define("m_g", "Integral(g(theta)*f(theta), (theta, -oo, oo))")

@@ -78,13 +78,14 @@ hpd.claim(
 
 posterior = paper.section("Quantiles")
 posterior.function("G", "nondecreasing", text="the posterior's distribution function")
-posterior.assume("ForAll(u, 0 <= G(u) <= 1)")
+posterior.assume("ForAll(u, 0 <= G(u) <= 1)", example={"G": "Phi(u)"})
 posterior.define("F", "G(theta0)", "The probability below the null is")
 order = posterior.claim(
     "quantile",
     "Comparing the null with a unique quantile `q` is comparing `F` with its level.",
     "And(Equivalent(F < y, theta0 < q), Equivalent(F > y, theta0 > q))",
     given=quantile("q", "y"),
+    example={"q": 0, "y": 0.5},
 )
 posterior.text(
     "The central interval runs from `q_L` to `q_U`, the quantiles at `alpha/2` and `1 - alpha/2`. Where we speak of "
@@ -95,7 +96,7 @@ ENDS = [order.at(q="q_L", y="alpha/2"), order.at(q="q_U", y="1 - alpha/2")]
 STANDARD_NORMAL = {"G": "Phi(u)", "alpha": 0.05, "q_L": "Phi_inv(0.025)", "q_U": "Phi_inv(0.975)"}
 
 central = posterior.section("Central intervals")
-central.assume("0 < alpha < 1")
+central.assume("0 < alpha < 1", example=STANDARD_NORMAL)
 central.define(
     "alpha_x",
     "Min(F, 1 - F)",
@@ -144,7 +145,7 @@ three.claim(
     "R_accept > Min(R_below, R_above)",
     given="a == 1 - alpha/2",
 )
-three.assume(*CENTRAL)
+three.assume(*CENTRAL, example=STANDARD_NORMAL)
 theorem_2 = three.claim(
     "theorem-2",
     "Theorem 2 holds when accepting costs `alpha/2`: the test inverts the central interval.",
@@ -202,7 +203,7 @@ density.erratum(
 # ---- Section 4
 
 bound = posterior.section("Credible bounds", "The null is now composite, with posterior probability `P0`.")
-bound.assume(LEVEL)
+bound.assume(LEVEL, example={"alpha": 0.05})
 risks(bound, losses.BOUND, "P0", "1 - P0")
 IMPROBABLE = f"Equivalent({REJECTS}, {solved(losses.BOUND, 'reject', 'P0', '1 - P0', given=LEVEL)})"
 bound.claim(

@@ -31,6 +31,7 @@ priors.define("m", "Integral(g(theta)*phi(t - theta), (theta, -oo, oo))", "The m
         "No prior does better than all its mass at `theta == t`.",
         f"phi(t)/m >= {formulas.NORMAL_BF_ALL}",
         given=["Integral(g(theta), (theta, -oo, oo)) == 1", "m > 0"],
+        example={"g": "phi(u)", "t": 0},
     )
     .start("m")
     .step("<=", "Integral(phi(0)*g(theta), (theta, -oo, oo))", "the likelihood is greatest at `t`")
@@ -50,6 +51,7 @@ priors.define(
         "No symmetric prior does better than the best such pair.",
         f"phi(t)/m_s >= {formulas.NORMAL_BF_SYMMETRIC}",
         given=["Integral(g(k), (k, 0, oo)) == 1", "m_s > 0"],
+        example={"g": "2*phi(u)"},
     )
     .have("Defined(H)", "continuity, with finite limits")
     .have("ForAll(k, Implies(k > 0, h(k) <= H))")

@@ -81,7 +81,7 @@ def agrees(
     goal = to_core(Goal(extended((), *conditions), node("Defined", term)))
     if unusable := [each for each in goal.given if not evaluable(each)]:
         raise InputError(f"no inputs can be drawn that meet {unusable[0]!s}")
-    sampler = Sampler(goal.given, term.symbols)
+    sampler = Sampler(goal.given, sorted(term.symbols))
     call = _caller(function, sampler.names, term.symbols)
     outcomes: dict[tuple[float, ...], bool] = {}
 

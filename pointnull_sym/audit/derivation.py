@@ -14,6 +14,7 @@ from pointnull_sym.formula.declarations import restricted
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.kernel.proofs import Functions, Witness
 from pointnull_sym.language import term_to_core
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
 from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several
@@ -53,6 +54,7 @@ class Derivation(Paper):
         self.abstract, self.references = abstract, tuple(map(str, several(references)))
         self.items: list[Item] = []
         self.scope = Scope()
+        self._example: tuple[Witness, Functions] = {}, {}
         self.root = self._last_writer = self
         self._ids: list[str] = []
         self._parent: tuple[Derivation, Scope] | None = None  # with what it had declared when this part was made
@@ -65,7 +67,7 @@ class Derivation(Paper):
             _check_text(title=title)
             part = Derivation(title, prefix=self.prefix)
             part.items, part.scope, part.root, part._parent = self.items, self.scope, self.root, (self, self.scope)
-            self.root._last_writer = part
+            self.root._last_writer, part._example = part, self._example
             part._write(Heading(title, 2))
             if text:
                 part._write(Text(self._prose(text)))
@@ -86,9 +88,10 @@ class Derivation(Paper):
                     raise InputError("`show` takes display blocks, as in show(*result.blocks())")
                 self._write(block)
 
-    def assume(self, *conditions: Any) -> None:
-        """Standing assumptions, for all later claims."""
+    def assume(self, *conditions: Any, example: Mapping[str, Any] | None = None) -> None:
+        """Standing assumptions, for all later claims. `example` suggests values and functions that meet them."""
         with caller():
+            self._suggest(example)
             sources = [each for group in conditions for each in several(group)]
             statements = [*declared(sources), *map(self.scope.statement, sources)]
             if not statements:
@@ -136,12 +139,23 @@ class Derivation(Paper):
                 answer = answer[0]
             return from_sympy(self.scope.folded(answer, names))
 
-    def claim(self, id: str, title: str, statement: Any = None, *, given: Any = (), **hints: Any) -> Claim:
+    def claim(
+        self,
+        id: str,
+        title: str,
+        statement: Any = None,
+        *,
+        given: Any = (),
+        example: Mapping[str, Any] | None = None,
+        **hints: Any,
+    ) -> Claim:
         """A result to be proved. Without a statement, it is what its chain of steps shows.
 
         The hints are `using` (earlier results), `cases` (conditions) and `substitute` (a change of variable).
+        `example` suggests values and functions that meet its assumptions, and later claims start from it too.
         """
         with caller() as place:
+            self._suggest(example)
             return self._added(id, title, place, statement, given, hints=read_hints(self.scope, **hints))
 
     def erratum(
@@ -275,12 +289,21 @@ class Derivation(Paper):
         self.root._ids.append(full)
         return full
 
+    def _suggest(self, example: Mapping[str, Any] | None) -> None:
+        if example is not None:
+            (values, functions), (earlier_values, earlier_functions) = read_values(self.scope, example), self._example
+            for name in filter(self.scope.defines, [*values, *functions]):
+                raise InputError(f"{name} is defined, so an example gives values to the symbols in it")
+            self._example = {**earlier_values, **values}, {**earlier_functions, **functions}
+
     def _added(self, id: str, title: str, place: Place, statement: Any, given: Any, **more: Any) -> Claim:
         _check_text(title=title)
         stated = None if statement is None else self.scope.statement(statement)
         conditions = list(map(self.scope.statement, several(given)))
         name = id if more.get("kind") == "lemma" else self._new_id(id)
-        claim = Claim(name, title, self.scope, place, conditions, stated, lambda: self.scope, **more)
+        claim = Claim(
+            name, title, self.scope, place, conditions, stated, lambda: self.scope, example=self._example, **more
+        )
         claim.assume_declared(*several(given), statement)
         self._write(claim)
         return claim

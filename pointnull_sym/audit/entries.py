@@ -20,6 +20,7 @@ from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim, mistake
 from pointnull_sym.proof.checking import Checked, check_claim, cited
 from pointnull_sym.proof.claims import SEARCH_SHARE, failure
+from pointnull_sym.proof.examples import Examples
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement, listed
 from pointnull_sym.render.blocks import Number, Plot, prose
@@ -106,7 +107,7 @@ class _Checker:
     def __init__(self, settings: Settings) -> None:
         self.digits, self.timeout, self.seconds = settings.digits, settings.timeout, settings.timeout * SEARCH_SHARE
         self.theorems: dict[Claim, Proof] = {}
-        self.replay, self.certify = Replay(), settings.certify
+        self.examples, self.certify = Examples(Replay()), settings.certify
 
     def entry(self, item: Item | Document, lost: str) -> Any:
         if isinstance(item, Claim):
@@ -146,7 +147,7 @@ class _Checker:
                 if claim.kind == "lemma":
                     checked, theorem = cited(claim, self.seconds, self.digits)
                 else:
-                    checked, theorem = check_claim(claim, self.theorems, self.replay, self.seconds, self.digits)
+                    checked, theorem = check_claim(claim, self.theorems, self.examples, self.seconds, self.digits)
                 self.theorems |= {claim: theorem} if theorem else {}
                 judgement = checked.judgement if self.certify else checked.judgement.without_evidence()
                 return Checked(judgement, [line.without_evidence() for line in checked.lines])

@@ -120,6 +120,7 @@ class Claim:
     lines: list[Line] = field(default_factory=list)
     correction: Claim | None = None
     suggestion: tuple[Witness, Functions] | None = None
+    example: tuple[Witness, Functions] = field(default_factory=lambda: ({}, {}))  # that may meet its assumptions
     source: str = ""  # of a cited lemma
     introduces: tuple[str, ...] = ()
     sources: list[Any] = field(default_factory=list)  # its formulas as they arrived, for what SymPy's symbols carry

@@ -23,14 +23,16 @@ from pointnull_sym.kernel.proofs import (
 )
 from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim, Hints, mistake
-from pointnull_sym.proof.consistency import check_consistent, in_doubt
+from pointnull_sym.proof.consistency import Assumptions
 from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.decide import Method, Trial
+from pointnull_sym.proof.divergences import assumptions_as_read
+from pointnull_sym.proof.examples import Assignment, Examples
 from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import first
 from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in
+from pointnull_sym.proof.tactics.terms import calculus_in, symbols_in
 from pointnull_sym.proof.verdicts import Judgement
 
 GLANCE_SECONDS = 1.0
@@ -51,7 +53,7 @@ def _trial(claim: Claim, goal: Goal, replay: Replay, method: Method) -> Trial:
 def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | None]:
     """A lemma is taken on trust, unless a glance refutes it: then it was miscopied."""
 
-    def trusted(search: Search) -> Proof:
+    def trusted(search: Search, goal: Goal) -> Proof:
         raise Stuck("it is cited")
 
     forget()
@@ -65,18 +67,20 @@ def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | N
 
 
 def check_claim(
-    claim: Claim, theorems: Theorems, replay: Replay, seconds: float, digits: int
+    claim: Claim, theorems: Theorems, examples: Examples, seconds: float, digits: int
 ) -> tuple[Checked, Proof | None]:
     """In place, and within `seconds` of counted work. `theorems` holds the earlier claims that were established."""
     forget()
     with work.allowance(seconds):
-        return _checked(claim, theorems, replay, digits)
+        return _checked(claim, theorems, examples, digits)
 
 
-def _checked(claim: Claim, theorems: Theorems, replay: Replay, digits: int) -> tuple[Checked, Proof | None]:
-    goal = claim.goal()
+def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) -> tuple[Checked, Proof | None]:
+    goal, replay = claim.goal(), examples.replay
     try:
-        met = check_consistent(goal.given, work.left() / 4)
+        assumptions = Assumptions(
+            assumptions_as_read(goal.given), examples, Assignment(*(claim.suggestion or claim.example))
+        )
     except InputError as error:
         raise mistake(claim.place, f"in {claim.id}, {error}") from None
     if missing := [each.id for each in claim.needs() if each not in theorems]:
@@ -89,35 +93,38 @@ def _checked(claim: Claim, theorems: Theorems, replay: Replay, digits: int) -> t
     for line in claim.lines:
         hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
         step = claim.goal(line.statement)
-        trial = _trial(claim, step, replay, partial(_proof, step, [*facts], hints, theorems))
+        trial = _trial(claim, step, replay, partial(_proof, [*facts], hints, theorems))
         with work.allowance(work.left() / 2):
-            outcome = trial.outcome(hunt_first=False)
+            outcome = trial.outcome(refute_first=False)
         lines.append(_as_written(trial.judgement(outcome, digits, earlier), claim.scope, line.statement))
         if isinstance(outcome, Proof):
-            (links if line.linked else facts).append(outcome)
+            if line.linked:
+                links.append(outcome)
+            else:
+                facts.append(outcome)
             earlier[outcome] = ""
     failed = next((line for line, found in zip(claim.lines, lines, strict=True) if found.exit_code), None)
 
-    def proof(search: Search) -> Proof:
+    def proof(search: Search, goal: Goal) -> Proof:
         if failed:
             raise Stuck(f"the step at line {failed.place.line} is not established")
         attempts = [partial(search.algebra, *goal, links)] if links else []
-        return first([*attempts, partial(_proof, goal, facts + links, claim.hints, theorems, search)])
+        return first([*attempts, partial(_proof, facts + links, claim.hints, theorems, search, goal)])
+
+    def suggested(search: Search) -> Refutation | None:
+        if claim.cited_functions() or claim.suggestion is None:
+            return None
+        return checked(search, trial.goal, *claim.suggestion)
 
     trial = _trial(claim, goal, replay, proof)
-    outcome = _suggested(trial, claim) or trial.outcome(hunt_first=claim.kind == "erratum")
-    if isinstance(outcome, Proof) and not met:
-        return Checked(in_doubt(goal), []), None
-    judgement = trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum")
+    outcome = trial.outcome(refute_first=claim.kind == "erratum", opening=suggested)
+    judgement = assumptions.backing(trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum"))
+    if judgement.lacks_example:
+        return Checked(judgement, []), None
+    if not isinstance(outcome, Refutation):  # a counterexample meets the assumptions too
+        lines = [assumptions.backing(line) for line in lines]
     theorem = outcome if isinstance(outcome, Proof) else None
     return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem
-
-
-def _suggested(trial: Trial, claim: Claim) -> Proof | Refutation | None:
-    if claim.cited_functions() or claim.suggestion is None:
-        return None
-    witness, functions = claim.suggestion
-    return trial.attempt(0.5, lambda search: checked(search, trial.goal, witness, functions))
 
 
 def _as_written(judgement: Judgement, scope: Scope, statement: Formula) -> Judgement:
@@ -130,7 +137,7 @@ def judgement_named(judgement: Judgement, names: Mapping[Formula, Formula]) -> J
     return replace(judgement, sides=[side._replace(term=names.get(side.term, side.term)) for side in judgement.sides])
 
 
-def _proof(goal: Goal, facts: list[Proof], hints: Hints, theorems: Theorems, search: Search) -> Proof:
+def _proof(facts: list[Proof], hints: Hints, theorems: Theorems, search: Search, goal: Goal) -> Proof:
     given, claim = goal
     known = list(facts)
     for earlier, values, functions in hints.uses:
@@ -171,12 +178,13 @@ def _applied(
     conditions = [with_functions(each, functions, values) for each in theorem.goal.given]
     conclusion = with_functions(theorem.claim, functions, values)
     result = Goal(tuple(conditions), conclusion)
-    foreign = sorted(result.symbols - goal.symbols)
+    foreign = [name for name in symbols_in(*conditions, conclusion) if name not in goal.symbols]
     if result.calls & introduced:
         foreign = []  # such a function depends on the lemma's symbols: no one function serves for all their values
     open_: list[Formula] = []
     for condition in sorted(conditions, key=has_binder):
-        open_ += [] if search.can(extended(goal.given, *open_), condition) else [condition]
+        if not search.can(extended(goal.given, *open_), condition):
+            open_.append(condition)
     general = node("Implies", all_of(open_), conclusion) if open_ else conclusion
     for name in foreign:
         general = node("ForAll", general, sym(name))
@@ -191,5 +199,5 @@ def _applied(
 
     layers = [general]
     while layers[-1].op == "ForAll" and layers[-1] != conclusion:
-        layers.append(layers[-1].args[0])
+        layers.append(layers[-1].body)
     return prover(Goal(goal.given, general))

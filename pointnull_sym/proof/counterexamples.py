@@ -9,15 +9,17 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, node, sym
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Functions, Given, Goal, Refutation, Stuck, Witness, extended
+from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.replay import failure_at
 from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.equations import completed, eliminated, tidied
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import (
+    FAILS,
     SIMPLE,
-    Point,
+    RationalPoint,
     Sampler,
     approximately,
     evaluable,
@@ -28,10 +30,8 @@ from pointnull_sym.proof.samples import (
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, symbols_in, zeros
 
-FAILS = (Truth.FALSE, Truth.UNDEFINED)
 FAMILIAR = ("u", "1", "Phi(u)", "phi(u)", "phi(u - 1)", "u**2", "exp(u)", "-u", "0")  # to stand for arbitrary functions
 
 
@@ -39,7 +39,9 @@ def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) 
     """The refutation, if a proof is found that this is a witness."""
     claim = with_functions(goal.claim, functions, witness)
     seen = truth_at(claim, {}, (64,)) if not claim.symbols and evaluable(claim) else Truth.UNKNOWN
-    for undefined in (True, False) if seen is Truth.UNDEFINED else () if seen is Truth.TRUE else (False, True):
+    if seen is Truth.TRUE:
+        return None
+    for undefined in (True, False) if seen is Truth.UNDEFINED else (False, True):
         with suppress(Stuck):
             failure = failure_at(goal, witness, functions, undefined)
             proof = search.by((), rules.conjunction, failure) if failure.op == "And" else search.prove((), failure)
@@ -57,44 +59,22 @@ def function_choices(goal: Goal) -> Iterator[Functions]:
         }
 
 
-class Hunt:
+class WitnessSearch:
+    """For values at which a goal fails, with one choice of its arbitrary functions."""
+
     def __init__(self, search: Search, goal: Goal, functions: Functions) -> None:
         self.search, self.goal, self.functions = search, goal, functions
         given = extended((), *(with_functions(each, functions, {}) for each in goal.given))
         claim = with_functions(goal.claim, functions, {})
-        self.names = Goal(given, claim).symbols
-        self.solved: dict[str, Formula] = {}
-        while solution := next(_solutions(given), None):
-            self.solved = {name: value.subs(solution[1]) for name, value in self.solved.items()} | solution[1]
-            given = extended((), *(each.subs(solution[1]) for each in given if each != solution[0]))
-            claim = claim.subs(solution[1])
+        names = symbols_in(claim, *given)
+        self.solved, given = eliminated(given)
+        claim = claim.subs(self.solved)
         self.given = tuple(each for each in given if evaluable(each))
         self.claim = closed(search, self.given, claim) if has_binder(claim) else claim
-        self.sampler = Sampler(given, self.names - self.solved.keys())
+        self.sampler = Sampler(given, [name for name in names if name not in self.solved])
         self.costly = has_binder(self.claim)
         self.sampled: dict[object, Truth] = {}
         self._seen: set[object] = set()
-
-    def is_possible(self) -> bool:
-        """Whether some point is found that meets the assumptions."""
-
-        def points() -> Iterator[Point]:
-            yield from islice(self.sampler.simple(), 1)
-            yield from self.sampler.scattered(5)
-            yield from model_of(self.given, TRUE, self.sampler.names)
-            yield from self.sampler.scattered(150, seed=1)
-
-        return any(map(self.sampler.admits, points()))
-
-    def has_equation(self) -> bool:
-        """Whether an equation is left that may well have solutions, though sampling cannot hit one."""
-        for equation in (each for each in self.given if each.op == "==" and not any(map(infinity, each.args))):
-            others = Sampler([each for each in self.given if each.op != "=="], equation.symbols)
-            points = chain(islice(others.simple(), 20), others.scattered(40, seed=1))
-            gaps = {gap > 0 for point in points if (gap := approximately(equation.args[0] - equation.args[1], point))}
-            if len(gaps) < 2:
-                return False
-        return any(each.op == "==" for each in self.given)
 
     def quick(self) -> Refutation | None:
         return self._among(
@@ -106,9 +86,7 @@ class Hunt:
         """Where the proof failed, where Z3 points, at special points, and then at random."""
         failed = stuck.goal or Goal((), self.claim)
         there = [each for each in (*failed.given, *stuck.cases[-1:]) if each.symbols <= set(self.sampler.names)]
-        narrowed = Sampler(
-            [*self.given, *(each for each in there if not has_binder(each))], frozenset(self.sampler.names)
-        )
+        narrowed = Sampler([*self.given, *(each for each in there if not has_binder(each))], self.sampler.names)
         model = model_of(
             self.given, node("Not", node("And", node("Defined", self.claim), self.claim)), self.sampler.names
         )
@@ -124,21 +102,19 @@ class Hunt:
     def thorough(self) -> Refutation | None:
         return self._among(self.sampler.scattered(30 if self.costly else 1500, seed=2), 3)
 
-    def _witness(self, values: dict[str, Formula]) -> Witness:
-        solved = {name: _tidied(value.subs(values)) for name, value in self.solved.items()}
-        return dict(sorted((values | solved).items()))
+    def _checked(self, point: RationalPoint) -> Refutation | None:
+        return checked(
+            self.search, self.goal, completed({k: literal(v) for k, v in point.items()}, self.solved), self.functions
+        )
 
-    def _checked(self, point: Point) -> Refutation | None:
-        return checked(self.search, self.goal, self._witness({k: literal(v) for k, v in point.items()}), self.functions)
-
-    def _verdict(self, point: Point) -> Truth:
+    def _verdict(self, point: RationalPoint) -> Truth:
         return (
             truth_at(self.claim, point, (64,) if self.costly else (64, 256, 2048))
             if evaluable(self.claim)
             else Truth.UNKNOWN
         )
 
-    def _among(self, points: Iterable[Point], exactly: int) -> Refutation | None:
+    def _among(self, points: Iterable[RationalPoint], exactly: int) -> Refutation | None:
         """`exactly` is at how many points, of those that enclosures leave open, a proof of failure is sought."""
         for point in points:
             key = tuple(sorted(point.items())), bool(exactly)
@@ -155,7 +131,7 @@ class Hunt:
                     return found
         return None
 
-    def _shrunk(self, point: Point) -> Point:
+    def _shrunk(self, point: RationalPoint) -> RationalPoint:
         """Each coordinate in turn made as simple as it can be."""
         for name, value in point.items():
             simple = (
@@ -184,7 +160,9 @@ class Hunt:
                 values = others | {name: root}
                 irrational = any(part.op not in ("num", "neg", "div") for part in root.walk())
                 admitted = irrational and all(truth_at(each.subs(values), {}) not in FAILS for each in self.given)
-                if admitted and (found := checked(self.search, self.goal, self._witness(values), self.functions)):
+                if admitted and (
+                    found := checked(self.search, self.goal, completed(values, self.solved), self.functions)
+                ):
                     return found
             marks |= {part.value * k for part in self.claim.walk() if part.op == "num" for k in (1, -1)}
             nearby = [simplest_between(low, high) for low, high in pairwise(sorted(marks))]
@@ -205,7 +183,7 @@ class Hunt:
             with suppress(Stuck, Undecided):
                 found += zeros(arithmetic, arithmetic.normal(edge), name)
                 found += zeros(arithmetic, slope(arithmetic, arithmetic.normal(edge), sym(name)), name)
-        return [_tidied(root) for root in dict.fromkeys(found) if not root.symbols][:30]
+        return [tidied(root) for root in dict.fromkeys(found) if not root.symbols][:30]
 
     def climb(self) -> Refutation | None:
         """From the samples that come nearest to failing, move each coordinate while that brings failure nearer."""
@@ -242,32 +220,6 @@ class Hunt:
         return None
 
 
-def _tidied(constant: Formula) -> Formula:
-    with suppress(Stuck):
-        value = arithmetic_of(()).normal(constant)
-        return tidy(value) if value.constant is None else literal(value.constant)
-    return constant
-
-
-def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
-    """Equations among the assumptions, each solved for one symbol: random points would never meet them."""
-    plain = tuple(each for each in given if each.op != "==" and evaluable(each))
-    for equation in (each for each in given if each.op == "==" and not any(map(infinity, each.args))):
-        for side, other in (equation.args, equation.args[::-1]):
-            if side.op == "sym" and side.value not in other.symbols:
-                yield equation, {side.value: other}
-        constraints = {name: sum(name in each.symbols for each in plain) for name in sorted(equation.symbols)}
-        with suppress(Stuck):
-            arithmetic = arithmetic_of(extended(plain, node("Defined", equation)))
-            gap = arithmetic.normal(equation.args[0] - equation.args[1])
-            for name in sorted(constraints, key=constraints.__getitem__):
-                roots = zeros(arithmetic, gap, name)
-                fitting = [
-                    r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)
-                ]
-                yield from ((equation, {name: root}) for root in fitting if len(fitting) == 1 or not root.symbols)
-
-
 def _powers_of_ten(value: Fraction) -> Iterator[Fraction]:
     """Of the value's sign, and ever nearer to its size, then just past it."""
     size = round((abs(value).numerator.bit_length() - value.denominator.bit_length()) * 0.30103)
@@ -284,11 +236,12 @@ def _roundings(value: Fraction) -> Iterator[Fraction]:
         step /= 10
 
 
-def _margin(statement: Formula, point: Point) -> Fraction:
+def _margin(statement: Formula, point: RationalPoint) -> Fraction:
     """By how much, relatively, a statement holds; negative where it fails."""
     op, args = statement.op, statement.args
     if op in ("And", "Or"):
-        return (min if op == "And" else max)(_margin(arg, point) for arg in args)
+        margins = [_margin(arg, point) for arg in args]
+        return min(margins) if op == "And" else max(margins)
     if op == "Implies":
         return max(-_margin(args[0], point), _margin(args[1], point))
     if op == "Equivalent":
@@ -299,4 +252,4 @@ def _margin(statement: Formula, point: Point) -> Fraction:
     if left is None or right is None or left == right == 0:
         return Fraction(1)
     gap = (right - left) / (abs(left) + abs(right))
-    return gap if "<" in op else -gap if ">" in op else abs(gap) if op == "!=" else -abs(gap)
+    return {"<": gap, "<=": gap, ">": -gap, ">=": -gap, "!=": abs(gap), "==": -abs(gap)}[op]

@@ -7,14 +7,16 @@ from functools import partial
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import has_binder
+from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof import explain, finite_laws
-from pointnull_sym.proof.consistency import check_consistent, in_doubt
-from pointnull_sym.proof.counterexamples import Hunt, function_choices
+from pointnull_sym.proof import divergences, explain, finite_laws
+from pointnull_sym.proof.consistency import Assumptions
+from pointnull_sym.proof.counterexamples import WitnessSearch, function_choices
+from pointnull_sym.proof.examples import Examples
+from pointnull_sym.proof.extended_reals import restated
 from pointnull_sym.proof.refutations import described
 from pointnull_sym.proof.tactics.memory import forget, forget_arithmetic
 from pointnull_sym.proof.tactics.search import Search
@@ -24,7 +26,7 @@ from pointnull_sym.proof.verdicts import Judgement, Verdict
 
 MAX_EFFORT = 4
 
-Method = Callable[[Search], Proof]
+Method = Callable[[Search, Goal], Proof]
 Outcome = Proof | Refutation
 Stage = Callable[[Search], Outcome | None]
 
@@ -33,27 +35,58 @@ class Trial:
     """One goal. `method` replaces the automatic search, if the author has one."""
 
     def __init__(self, goal: Goal, replay: Replay, method: Method | None = None, *, refutable: bool = True) -> None:
-        self.goal, self.replay, self.search, self.refutable = goal, replay, new_search(), refutable
-        self.method = method or (lambda search: search(goal))
+        self.asked, self.replay, self.search, self.refutable = goal, replay, new_search(), refutable
+        self.method: Method = method or (lambda search, goal: search(goal))
+        self.divergences: set[Formula] = divergences.declared(goal.claim)
+        self._take_up(Goal(divergences.assumptions_as_read(goal.given), restated(goal.claim, self.divergences)))
+
+    def _take_up(self, goal: Goal) -> None:
+        self.goal = goal
         self.stuck = Stuck("no method applies")
-        self.hunt: Hunt | None = None
+        self.witnesses: WitnessSearch | None = None
         self.late = False
 
-    def outcome(self, *, hunt_first: bool = True) -> Outcome | None:
-        """A proof or a refutation that has been replayed, if one is found with the work that is left."""
+    def outcome(self, *, refute_first: bool = True, opening: Stage | None = None) -> Outcome | None:
+        """A proof or a refutation of `goal` that has been replayed, if one is found with the work that is left.
+
+        Where a refutation may be due only to something infinite, the goal is restated in the extended reals.
+        """
+        while True:
+            found = self.in_stages(refute_first, opening)
+            if not isinstance(found, Refutation) or not (found.undefined or self.goal.claim != self.asked.claim):
+                return found
+            try:
+                with work.allowance(work.left()):
+                    self.divergences |= divergences.at_witness(self.search.but(effort=0), self.asked.claim, found)
+                claim = restated(self.asked.claim, self.divergences)
+            except (ArithmeticError, LookupError, ValueError, Undecided) as error:
+                self.stuck, self.late, self.witnesses = Stuck(str(error)), False, None
+                return None
+            except work.OutOfWork:
+                forget_arithmetic()
+                self.stuck, self.late, self.witnesses = Stuck("a part of it may be infinite"), True, None
+                return None
+            if claim == self.goal.claim:
+                return found
+            self._take_up(Goal(self.goal.given, claim))
+
+    def in_stages(self, refute_first: bool = True, opening: Stage | None = None) -> Outcome | None:
+        """For `goal` as it stands, with the kernel's meaning."""
         stages: list[tuple[float, Stage]] = [
-            (0.5, lambda search: self._hunted(search, Hunt.quick)),
+            (0.5, lambda search: self._refuted(search, WitnessSearch.quick)),
             (0.5, lambda search: self._proved(search, 0)),
         ]
-        if not hunt_first or has_binder(self.goal.claim) or is_arbitrary(self.goal.claim):
+        if not refute_first or has_binder(self.goal.claim) or is_arbitrary(self.goal.claim):
             stages.reverse()
+        if opening:
+            stages.insert(0, (0.5, opening))
         stages += [
             (0.3, lambda search: self._proved(search, 1) if self._likely_an_identity() else None),
-            (0.4, lambda search: self._hunted(search, lambda hunt: hunt.directed(self.stuck))),
+            (0.4, lambda search: self._refuted(search, lambda witnesses: witnesses.directed(self.stuck))),
             (0.3, lambda search: self._proved(search, 1)),
-            (0.2, lambda search: self._hunted(search, Hunt.climb)),
+            (0.2, lambda search: self._refuted(search, WitnessSearch.climb)),
             (0.4, lambda search: self._proved(search, 2)),
-            (0.2, lambda search: self._hunted(search, Hunt.thorough)),
+            (0.2, lambda search: self._refuted(search, WitnessSearch.thorough)),
             (0.6, lambda search: self._proved(search, 3)),
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
@@ -94,28 +127,34 @@ class Trial:
             return ()
 
     def _likely_an_identity(self) -> bool:
-        return self.hunt is not None and Truth.UNKNOWN in self.hunt.sampled.values() and not self.stuck.cases
+        return self.witnesses is not None and Truth.UNKNOWN in self.witnesses.sampled.values() and not self.stuck.cases
 
     def _proved(self, search: Search, effort: int) -> Proof | None:
         try:
-            return self.method(search.but(effort=effort))
+            return self.method(search.but(effort=effort), self.goal)
         except Stuck as stuck:
             self.stuck = stuck if effort == 0 or self.stuck.goal is None else self.stuck
             return None
 
-    def _hunted(self, search: Search, stage: Callable[[Hunt], Refutation | None]) -> Refutation | None:
+    def _refuted(self, search: Search, stage: Callable[[WitnessSearch], Refutation | None]) -> Refutation | None:
         for functions in function_choices(self.goal) if self.refutable and not finite_laws.applies(self.goal) else ():
             fixed = [each for each in self.goal.given if not each.symbols and is_arbitrary(each)]
             if all(search.can((), with_functions(each, functions, {})) for each in fixed):
-                self.hunt = self.hunt if self.hunt and not functions else Hunt(search, self.goal, functions)
-                self.hunt.search = search
-                if found := stage(self.hunt):
+                self.witnesses = (
+                    self.witnesses if self.witnesses and not functions else WitnessSearch(search, self.goal, functions)
+                )
+                self.witnesses.search = search
+                if found := stage(self.witnesses):
                     return found
         return None
 
     def judgement(
         self, outcome: Outcome | None, digits: int, earlier: Mapping[Proof, str], *, mend: bool = True
     ) -> Judgement:
+        found = self._judgement(outcome, digits, earlier, mend)
+        return found if self.goal == self.asked else replace(found, asked=self.asked)
+
+    def _judgement(self, outcome: Outcome | None, digits: int, earlier: Mapping[Proof, str], mend: bool) -> Judgement:
         if isinstance(outcome, Proof):
             lemmas, steps = self._replayed(outcome), explain.steps_of(outcome, earlier)
             verdict: Verdict = "conditional" if lemmas else "proved"
@@ -128,9 +167,9 @@ class Trial:
         return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=self._sampling())
 
     def _sampling(self) -> str:
-        if not (self.hunt and self.hunt.sampled and self.goal.symbols) or self.hunt.functions:
+        if not (self.witnesses and self.witnesses.sampled and self.goal.symbols) or self.witnesses.functions:
             return ""
-        seen = list(self.hunt.sampled.values())
+        seen = list(self.witnesses.sampled.values())
         sampling = f"Of {len(seen)} sample points it held at {seen.count(Truth.TRUE)}"
         if unsettled := seen.count(Truth.UNKNOWN):
             sampling += f", and enclosures could not tell at {unsettled}"
@@ -148,8 +187,7 @@ def _judged(goal: Goal, seconds: float, digits: int, certify: bool) -> Judgement
     """In place, and within `seconds` of counted work. To `certify` is to keep the evidence."""
     forget()
     with work.allowance(seconds):
-        met = check_consistent(goal.given, seconds / 4)
         trial = Trial(goal, Replay())
-        outcome = trial.outcome()
-    judgement = in_doubt(goal) if isinstance(outcome, Proof) and not met else trial.judgement(outcome, digits, {})
+        assumptions = Assumptions(trial.goal.given, Examples(trial.replay))
+        judgement = assumptions.backing(trial.judgement(trial.outcome(), digits, {}))
     return judgement if certify else judgement.without_evidence()

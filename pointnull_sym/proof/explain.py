@@ -52,6 +52,9 @@ REASONS = {
     "solved": "its definition",
     "only_solution": "uniqueness",
     "crossing": "the intermediate value theorem",
+    "infinite_split": "splitting the range",
+    "infinite_part": "a comparison test",
+    "intermediate_value": "the intermediate value theorem",
     "example": "an example",
     "exceptions": "setting some terms apart",
     "mean_linearity": "linearity",
@@ -68,7 +71,7 @@ REASONS = {
 }
 
 
-class Step(NamedTuple):
+class ProofStep(NamedTuple):
     """A line of a proof. With no reason, it opens a case, which the deeper lines after it belong to."""
 
     depth: int
@@ -76,9 +79,9 @@ class Step(NamedTuple):
     reason: str = ""
 
 
-def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[Step]:
+def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[ProofStep]:
     """`earlier` names the results whose own proofs are not to be repeated."""
-    steps: list[Step] = []
+    steps: list[ProofStep] = []
     for step in _steps(theorem, earlier, 0, main=True):
         line = step.statement if step.statement == theorem.claim else neat(step.statement)
         last = steps[-1] if steps else step
@@ -90,37 +93,39 @@ def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[Step]:
         trivial = line.op in ("==", "<=", ">=") and line.args[0] == line.args[1]
         if not trivial and not (step.reason and any(line == each.statement for each in steps if not each.depth)):
             steps.append(step._replace(statement=line))
-    if not steps or steps[-1][:2] != (0, theorem.claim):
+    if not steps or steps[-1].depth != 0 or steps[-1].statement != theorem.claim:
         reason = "assumption" if theorem.rule == "assumption" else "the above" if steps else "algebra"
-        steps.append(Step(0, theorem.claim, reason))
+        steps.append(ProofStep(0, theorem.claim, reason))
     return steps
 
 
-def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool) -> Iterator[Step]:
+def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool) -> Iterator[ProofStep]:
     """`main` is false inside side conditions, where plain algebra goes without saying."""
     rule, claim = theorem.rule, theorem.claim
     if claim.op in ("Defined", "Continuous") and (not main or is_random(claim)):
         return
     if rule == "instance" and is_random(claim):  # of a lemma about numbers, whose letters would mean nothing here
-        yield Step(depth, claim, "algebra")
+        yield ProofStep(depth, claim, "algebra")
         return
     if theorem in earlier:
-        yield from [Step(depth, claim, earlier[theorem])] * bool(earlier[theorem])
+        if earlier[theorem]:
+            yield ProofStep(depth, claim, earlier[theorem])
         return
     if rule == "cases":
         inner = [[*_steps(case, earlier, depth + 1, main)] for case in theorem.premises[1:]]
         for case, lines in zip(theorem.premises[1:], inner, strict=True):
             added = [each for each in case.goal.given if each not in theorem.goal.given]
             if lines and added:
-                yield Step(depth, node("And", *added) if added[1:] else added[0])
+                yield ProofStep(depth, node("And", *added))
             yield from lines
         return
     for at, premise in enumerate(theorem.premises):
         if (
             rule == "mean_value" and premise.rule == "lemmas" and premise.premises[0].rule == "instance"
         ):  # the slope's sign was shown for all x
-            (body, x, _), general = premise.claim.args[0].args, premise.premises[0].premises[0]
-            yield Step(
+            slope, general = premise.claim.args[0], premise.premises[0].premises[0]
+            body, x = slope.body, slope.variable
+            yield ProofStep(
                 depth, node("==", node("Derivative", body, x, x), general.claim.args[0]), REASONS["differentiate"]
             )
             yield from _steps(general, earlier, depth, main=True)
@@ -131,7 +136,7 @@ def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool)
             and (rule != "rewrite" or at == 0)
         ):
             yield from _steps(premise, earlier, depth, main=False)
-            yield Step(depth, premise.claim, "simplifying")
+            yield ProofStep(depth, premise.claim, "simplifying")
         elif rule == "instance" and at == 0:
             yield from _steps(premise, earlier, depth, main=True)
         elif rule not in REASONS or rule in ("mean_value", "linearity", "split", "substitution", "exceptions"):
@@ -140,14 +145,14 @@ def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool)
             )
     if rule in REASONS and (main or rule not in ("arithmetic", "enclosure")):
         is_tidying = rule == "arithmetic" and claim.op == "==" and claim.args[0].op == "Mean"
-        yield Step(depth, claim, "simplifying" if is_tidying else REASONS[rule])
+        yield ProofStep(depth, claim, "simplifying" if is_tidying else REASONS[rule])
 
 
-def method_of(steps: list[Step]) -> str:
+def method_of(steps: list[ProofStep]) -> str:
     reasons = [step.reason or "cases" for step in steps if step.reason not in ("the above", "simplifying")]
     return ", ".join(dict.fromkeys(reasons))
 
 
-class Side(NamedTuple):
+class SideValue(NamedTuple):
     term: Formula
     value: str  # correctly rounded

@@ -20,8 +20,7 @@ from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, br
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.rules.named_laws import cuts_in, in_cell
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.counterexamples import Hunt as WitnessSearch
-from pointnull_sym.proof.counterexamples import checked
+from pointnull_sym.proof.counterexamples import WitnessSearch, checked
 from pointnull_sym.proof.samples import Sampler, approximately, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.means.arguments import indices_in
@@ -169,7 +168,7 @@ class _Table:
             return None
         solved = _definitions(given, self.goal.symbols)
         free = (self.plain.symbols & self.goal.symbols) - solved.keys()
-        sampler = Sampler([each for each in given if each.symbols <= free], free)
+        sampler = Sampler([each for each in given if each.symbols <= free], sorted(free))
         settings, random = list(islice(sampler.simple(), 16)), Random(0)
         for trial in range(count if settings else 0):
             values = _VALUES[: 2 + trial // 10]

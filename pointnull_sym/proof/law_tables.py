@@ -10,7 +10,7 @@ from pointnull_sym.formula.labels import count_of_indices, is_event_label, is_la
 from pointnull_sym.formula.tree import Formula, num, sym
 from pointnull_sym.kernel.proofs import Functions, Refutation
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.counterexamples import _tidied as tidied
+from pointnull_sym.proof.equations import tidied
 from pointnull_sym.proof.samples import truth_at
 
 FIRST, OTHER = num(1), num(2)

@@ -7,14 +7,14 @@ from functools import partial
 
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.kernel.proofs import Given, Stuck
-from pointnull_sym.proof.samples import Point
+from pointnull_sym.proof.samples import RationalPoint
 from pointnull_sym.proof.tactics.memory import arithmetic_of, solver
 from pointnull_sym.proof.tactics.search import Z3_WORK
 
 _VALUE = re.compile(r"\(v\d+\s+(\(- )?(?:\(/ )?([\d.]+)\??(?: ([\d.]+))?")
 
 
-def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Point]:
+def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[RationalPoint]:
     """At most one point where the assumptions and the statement may hold, functions being taken as unknowns."""
     arithmetic = arithmetic_of(given)
     try:

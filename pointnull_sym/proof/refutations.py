@@ -8,11 +8,22 @@ from itertools import combinations
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import (
+    CALCULUS,
+    QUANTIFIERS,
+    RELATIONS,
+    Formula,
+    all_of,
+    branches,
+    has_binder,
+    infinity,
+    node,
+    sym,
+)
 from pointnull_sym.kernel.proofs import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms
-from pointnull_sym.proof.explain import Side
+from pointnull_sym.proof.explain import SideValue
 from pointnull_sym.proof.law_tables import tables_of
 from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
@@ -31,7 +42,9 @@ def described(search: Search, refutation: Refutation, digits: int, *, mend: bool
     laws = tables_of(refutation)
     functions = {head: body for head, body in functions.items() if "{" not in head}
     method = "a point where it is undefined" if refutation.undefined else "a counterexample"
-    found = Judgement(goal, "refuted", method, witness={**functions, **refutation.witness}, evidence=refutation)
+    found = Judgement(
+        goal, "refuted", method, witness={**functions, **dict(sorted(refutation.witness.items()))}, evidence=refutation
+    )
     if laws:
         witness = {name: value for name, value in (found.witness or {}).items() if not name.endswith("_level")}
         found = replace(found, witness=witness, laws=laws)
@@ -63,14 +76,14 @@ def _remedies(search: Search, refutation: Refutation, needed: list[Formula]) -> 
         if any(truth_at(each.subs(witness), {}) is not Truth.TRUE for each in missing):
             given = extended(goal.given, *missing)
             claim = closed(search, given, general)
-            if not has_binder(claim) and some_points(given, goal.claim.symbols) and plausible(given, claim):
+            if not has_binder(claim) and some_points(given, goal.claim) and plausible(given, claim):
                 yield missing
 
 
-def _sides(search: Search, refutation: Refutation, digits: int) -> list[Side]:
+def _sides(search: Search, refutation: Refutation, digits: int) -> list[SideValue]:
     """The values of both sides of the relations in a false claim, to as many digits as tell them apart."""
     claim, witness, functions = refutation.goal.claim, refutation.witness, refutation.functions
-    sides: list[Side] = []
+    sides: list[SideValue] = []
     for relation in [part for part in exposed(claim) if part.op in RELATIONS and part in _leaves(claim)][:4]:
         terms = [side for side in relation.args if not infinity(side)]
         there = [with_closed_forms(search, (), with_functions(term, functions, witness)) for term in terms]
@@ -80,7 +93,7 @@ def _sides(search: Search, refutation: Refutation, digits: int) -> list[Side]:
                 values = [certified(term, max(count, digits), patience=0.5) for term in there]
                 if len(set(values)) == len(values):
                     break
-            sides += [Side(*pair) for pair in zip(terms, values, strict=True) if pair[0].args or pair[0].op == "pi"]
+            sides += [SideValue(term, value) for term, value in zip(terms, values, strict=True) if term.op != "sym"]
     return list(dict.fromkeys(side for side in sides if any(p.op not in ("num", "neg") for p in side.term.walk())))
 
 
@@ -102,18 +115,18 @@ def _culprit(search: Search, refutation: Refutation) -> tuple[Formula, Formula |
 
 def _needed_by(term: Formula) -> Formula | None:
     """The usual way to make the outermost operation defined."""
-    condition = (
-        all_of(node("integer", end) for end in term.args[2:] if end.symbols) if term.op == "Sum" else domain(term)
-    )
-    return None if not condition.symbols else condition.args[0] if condition.op == "Or" else condition
+    condition = all_of(node("integer", end) for end in term.ends if end.symbols) if term.op == "Sum" else domain(term)
+    if not condition.symbols:
+        return None
+    return condition.args[0] if condition.op == "Or" else condition
 
 
 def _evaluated(search: Search, formula: Formula, refutation: Refutation) -> Iterator[Formula]:
     """The subterms in the order of evaluation, without the branches that are not taken at the witness."""
-    args = formula.args[2:] if formula.op in (*CALCULUS, "ForAll", "Exists") else formula.args
+    args = formula.ends if formula.op in (*CALCULUS, *QUANTIFIERS) else formula.args
     if formula.op == "Piecewise":
         args = ()
-        for value, test in zip(formula.args[::2], formula.args[1::2], strict=True):
+        for value, test in branches(formula):
             taken = search.can((), with_functions(test, refutation.functions, refutation.witness))
             args += (test, value) if taken else (test,)
             if taken:

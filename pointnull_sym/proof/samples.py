@@ -13,8 +13,10 @@ from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, num
 from pointnull_sym.numeric.enclose import Truth, enclose, exactly, truth
+from pointnull_sym.proof.tactics.terms import exposed, symbols_in
 
-Point = dict[str, Fraction]
+RationalPoint = dict[str, Fraction]
+FAILS = (Truth.FALSE, Truth.UNDEFINED)
 EVALUATION, OPERATION = 4e-5, 2e-6  # typical seconds
 SIMPLE = tuple(
     map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "-1/2", "1/4", "3/4", "1/10", "9/10", "10", "-10"))
@@ -35,7 +37,7 @@ def _spend(formula: Formula, bits: int) -> None:
     work.spend(EVALUATION + OPERATION * _size(formula) * (1 + bits / 256))
 
 
-def truth_at(statement: Formula, point: Point, precisions: Sequence[int] = (64, 256)) -> Truth:
+def truth_at(statement: Formula, point: RationalPoint, precisions: Sequence[int] = (64, 256)) -> Truth:
     for bits in precisions:
         _spend(statement, bits)
         with suppress(Undecided):
@@ -44,7 +46,7 @@ def truth_at(statement: Formula, point: Point, precisions: Sequence[int] = (64, 
     return Truth.UNKNOWN
 
 
-def approximately(term: Formula, point: Point, bits: int = 128) -> Fraction | None:
+def approximately(term: Formula, point: RationalPoint, bits: int = 128) -> Fraction | None:
     """The value if it is rational, else one near it."""
     _spend(term, bits)
     with suppress(Undefined, Undecided):
@@ -71,53 +73,69 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 class Sampler:
     """Chooses one symbol at a time, with an eye on the edges that the assumptions then set for it."""
 
-    def __init__(self, given: Sequence[Formula], names: frozenset[str]) -> None:
+    def __init__(self, given: Sequence[Formula], names: Sequence[str], *, lenient: bool = False) -> None:
+        """If `lenient`, an assumption that enclosures cannot settle, as they seldom can an equation, counts as met."""
         conditions = [condition for condition in given if evaluable(condition)]
-        names = names.union(*(condition.symbols for condition in conditions))
+        names = list(dict.fromkeys([*names, *symbols_in(*conditions)]))
         alone = {name for condition in conditions if len(condition.symbols) == 1 for name in condition.symbols}
         solved = {side.value for each in conditions if each.op == "==" for side in each.args if side.op == "sym"}
-        self.names = sorted(names, key=lambda name: (name in solved, name not in alone, name))
+        self.names = sorted(names, key=lambda name: (name in solved, name not in alone))
         self.checks = {
             name: [each for each in conditions if name in each.symbols and each.symbols <= set(self.names[: at + 1])]
             for at, name in enumerate(self.names)
         }
         self.conditions = conditions
+        self._met = (Truth.TRUE, Truth.UNKNOWN) if lenient else (Truth.TRUE,)
+        self._precisions = (64,) if lenient else (64, 256)
 
-    def admits(self, point: Point) -> bool:
-        return all(truth_at(condition, point) is Truth.TRUE for condition in self.conditions)
+    def admits(self, point: RationalPoint) -> bool:
+        return all(truth_at(condition, point, self._precisions) in self._met for condition in self.conditions)
 
-    def fits(self, name: str, point: Point) -> bool:
-        return all(truth_at(condition, point) is Truth.TRUE for condition in self.checks[name])
+    def fits(self, name: str, point: RationalPoint) -> bool:
+        return all(truth_at(condition, point, self._precisions) in self._met for condition in self.checks[name])
 
-    def edges(self, name: str, point: Point) -> list[Fraction]:
+    def edges(self, name: str, point: RationalPoint) -> list[Fraction]:
         """Where each relation turns, if it is linear in the symbol."""
         edges = set()
-        for part in (part for condition in self.checks[name] for part in condition.walk()):
+        for part in (part for condition in self.checks[name] for part in exposed(condition)):
             if part.op in RELATIONS and name in part.symbols and not any(map(infinity, part.args)):
-                for inner in [part.args[0] - part.args[1], *(each.args[0] for each in part.walk() if each.op == "Abs")]:
+                for inner in [
+                    part.args[0] - part.args[1],
+                    *(each.args[0] for each in exposed(part) if each.op == "Abs"),
+                ]:
                     one, two = (approximately(inner, point | {name: Fraction(at)}, 512) for at in (1, 2))
                     if one is not None and two is not None and one != two:
                         edges.add(1 - one / (two - one))
         return sorted(edges)
 
-    def _plain(self, name: str, point: Point) -> Iterator[Fraction]:
+    def _plain(self, name: str, point: RationalPoint) -> Iterator[Fraction]:
         yield from SIMPLE
         edges = self.edges(name, point)
         yield from (simplest_between(low, high) for low, high in pairwise(edges))
         for edge in edges:
             yield from (edge, Fraction(floor(edge) + 1), Fraction(floor(edge) - 1), Fraction(2 * round(edge)))
 
-    def simple(self, breadth: int = 6) -> Iterator[Point]:
+    def earliest(self) -> Iterator[RationalPoint]:
+        """The first of the `simple` points, if the simplest choice for each symbol in turn leads to one."""
+        point: RationalPoint = {}
+        for name in self.names:
+            value = next((each for each in self._plain(name, point) if self.fits(name, point | {name: each})), None)
+            if value is None:
+                return
+            point[name] = value
+        yield point
+
+    def simple(self, breadth: int = 6) -> Iterator[RationalPoint]:
         """In order of the sum of the ranks of their coordinates."""
         options: dict[tuple[Fraction, ...], list[Fraction]] = {}
 
-        def ranked(point: Point, budget: int) -> Iterator[Point]:
+        def ranked(point: RationalPoint, budget: int) -> Iterator[RationalPoint]:
             if len(point) == len(self.names):
                 if budget == 0:
                     yield point
                 return
             name = self.names[len(point)]
-            others = sorted({each for condition in self.checks[name] for each in condition.symbols} - {name})
+            others = [each for each in point if any(each in check.symbols for check in self.checks[name])]
             key = (Fraction(len(point)), *(point[each] for each in others))
             if key not in options:
                 fitting = (value for value in self._plain(name, point) if self.fits(name, point | {name: value}))
@@ -130,7 +148,7 @@ class Sampler:
             if len(options) > 400:
                 return
 
-    def scattered(self, tries: int, seed: int = 0) -> Iterator[Point]:
+    def scattered(self, tries: int, seed: int = 0) -> Iterator[RationalPoint]:
         """Random points: mostly moderate, some tiny or huge, some hugging an edge."""
         random = Random(seed)
 
@@ -138,7 +156,7 @@ class Sampler:
             spread = random.choice((0, 0, 0, 1, 1, 3, 3, 12, 60, 400) if seed else (0, 0, 0, 1, 1, 2))
             return Fraction(random.randint(1, 400), 100) * Fraction(10) ** random.randint(-spread, spread)
 
-        def candidates(name: str, point: Point) -> Iterator[Fraction]:
+        def candidates(name: str, point: RationalPoint) -> Iterator[Fraction]:
             edges = self.edges(name, point)
             whole = any(part.op == "integer" for condition in self.checks[name] for part in condition.walk())
             for _ in range(12):
@@ -151,7 +169,7 @@ class Sampler:
             yield from edges
 
         for _ in range(tries):
-            point: Point = {}
+            point: RationalPoint = {}
             for name in self.names:
                 value = next((each for each in candidates(name, point) if self.fits(name, point | {name: each})), None)
                 if value is None:
@@ -161,9 +179,13 @@ class Sampler:
                 yield point
 
 
+def some_points(given: tuple[Formula, ...], *formulas: Formula) -> list[RationalPoint]:
+    """A few points for the formulas' symbols too, by which proof search avoids subgoals that are plainly false."""
+    return _some_points(given, tuple(symbols_in(*given, *formulas)))
+
+
 @lru_cache(maxsize=256)
-def some_points(given: tuple[Formula, ...], names: frozenset[str]) -> list[Point]:
-    """A few points, by which proof search avoids subgoals that are plainly false."""
+def _some_points(given: tuple[Formula, ...], names: tuple[str, ...]) -> list[RationalPoint]:
     if not all(map(evaluable, given)):
         return []
     sampler = Sampler(given, names)
@@ -171,9 +193,9 @@ def some_points(given: tuple[Formula, ...], names: frozenset[str]) -> list[Point
 
 
 @lru_cache(maxsize=1024)
-def sampled_signs(given: tuple[Formula, ...], term: Formula, names: frozenset[str]) -> set[int]:
+def sampled_signs(given: tuple[Formula, ...], term: Formula, claim: Formula) -> set[int]:
     signs = set()
-    for point in some_points(given, term.symbols | names):
+    for point in some_points(given, claim, term):
         _spend(term, 128)
         with suppress(Undefined, Undecided):
             ball = enclose(term, point, 128)
@@ -183,11 +205,16 @@ def sampled_signs(given: tuple[Formula, ...], term: Formula, names: frozenset[st
     return signs
 
 
+def forget_samples() -> None:
+    _some_points.cache_clear()
+    sampled_signs.cache_clear()
+
+
 def plausible(given: tuple[Formula, ...], claim: Formula) -> bool:
     if not evaluable(claim) or has_binder(claim):
         return True
-    verdicts = (truth_at(claim, point) for point in some_points(given, claim.symbols))
-    return not any(verdict in (Truth.FALSE, Truth.UNDEFINED) for verdict in verdicts)
+    verdicts = (truth_at(claim, point) for point in some_points(given, claim))
+    return not any(verdict in FAILS for verdict in verdicts)
 
 
 def literal(value: Fraction) -> Formula:

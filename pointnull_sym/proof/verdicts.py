@@ -9,7 +9,7 @@ from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, has_binder, sym
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.explain import Side, Step
+from pointnull_sym.proof.explain import ProofStep, SideValue
 from pointnull_sym.proof.law_tables import LawTable
 from pointnull_sym.proof.samples import evaluable, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
@@ -19,15 +19,19 @@ from pointnull_sym.render.results import Result
 Verdict = Literal["proved", "conditional", "refuted", "unknown"]
 TONES = {"proved": "good", "conditional": "good", "refuted": "bad", "unknown": "unsure"}
 _LONGEST_SIDE = 48  # characters
+_ASK_FOR_EXAMPLE = (
+    "Impossible assumptions would prove anything. Check them, leave out any that are not needed, or give values that "
+    'meet them in a derivation file, as in example={"k": 1, "f": "phi(u)"}.'
+)
 
 
 def listed(items: Sequence[Formula | Sequence[Inline]]) -> list[Inline]:
     """a, b and c."""
     parts: list[Inline] = []
     for at, item in enumerate(items):
-        parts += [" and " if at == len(items) - 1 else ", "] * (at > 0) + (
-            [item] if isinstance(item, Formula) else [*item]
-        )
+        if at > 0:
+            parts.append(" and " if at == len(items) - 1 else ", ")
+        parts += [item] if isinstance(item, Formula) else item
     return parts
 
 
@@ -35,13 +39,13 @@ def listed(items: Sequence[Formula | Sequence[Inline]]) -> list[Inline]:
 class Judgement(Result):
     """A verdict, and the grounds for it. It has no truth value: compare `verdict`."""
 
-    goal: Goal  # as it was written
+    goal: Goal  # as it was read
     verdict: Verdict
     method: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ProofStep] = field(default_factory=list)
     rests_on: tuple[str, ...] = ()
     witness: dict[str, Formula] | None = None  # a function's key is its call, such as "f(u)"
-    sides: list[Side] = field(default_factory=list)
+    sides: list[SideValue] = field(default_factory=list)
     laws: list[LawTable] = field(default_factory=list)  # at the witness, of the variables that may have any law
     undefined: Formula | None = None  # the part that has no value at the witness
     missing: list[Formula] = field(default_factory=list)  # assumptions that it lacks
@@ -49,7 +53,9 @@ class Judgement(Result):
     repair: Formula | None = None  # a refuted claim after a small change, which is proved
     stuck: Goal | None = None
     sampling: str = ""
+    lacks_example: bool = False  # whether it follows from assumptions that nothing was found to meet
     asked: Goal | None = None  # as it was written, if `goal` is its translation
+    finite: list[Formula] = field(default_factory=list)  # the integrals and the like that its assumptions take to be so
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
     example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
 
@@ -81,7 +87,9 @@ class Judgement(Result):
             ],
         }
         if self.asked:
-            found["read_as"] = {"claim": str(self.goal.claim), "given": list(map(str, self.goal.given))}
+            found["read_as"] = _as_json(self.goal)
+        if self.finite:
+            found["taken_as_finite"] = list(map(str, self.finite))
         if self.verdict == "refuted":
             found["values"] = {str(term): value for term, value in self.sides}
             found["repair"] = (
@@ -92,16 +100,29 @@ class Judgement(Result):
             found["undefined"] = None if self.undefined is None else str(self.undefined)
             found["missing_assumptions"], found["proved_with_them"] = list(map(str, self.missing)), self.mended
         if self.verdict == "unknown":
-            found["stuck"] = self.stuck and {"claim": str(self.stuck.claim), "given": list(map(str, self.stuck.given))}
+            found["stuck"] = self.stuck and _as_json(self.stuck)
             found["sampling"] = self.sampling
         return found
 
     def blocks(self) -> list[Block]:
         head = Text(_in_words(self.asked or self.goal), f"{self.verdict.title()}:", TONES[self.verdict])
-        reading = [Text(["It is read as ", *_in_words(self.goal), "."], indent=1)] if self.asked else []
-        return [head, *reading, *self.grounds()]
+        return [head, *self.grounds()]
+
+    def reading(self, indent: int = 1) -> list[Block]:
+        """What it was taken to mean, where that is not plain."""
+        lines: list[list[Inline]] = []
+        if self.asked:
+            same_assumptions = self.asked.given == self.goal.given
+            restated = Goal((), self.goal.claim) if same_assumptions else self.goal
+            lines.append(["It is read as ", *_in_words(restated), "."])
+        if self.finite:
+            lines.append(["The assumptions take ", *listed(self.finite), " to be finite."])
+        return [Text(parts, indent=indent) for parts in lines]
 
     def grounds(self, indent: int = 1, written: Formula | None = None) -> list[Block]:
+        return [*self.reading(indent), *self._grounds(indent, written)]
+
+    def _grounds(self, indent: int, written: Formula | None) -> list[Block]:
         if self.verdict == "refuted":
             return [Text(parts, indent=indent) for parts in self.counterexample(written)]
         if self.verdict == "unknown":
@@ -127,7 +148,11 @@ class Judgement(Result):
         if self.laws:
             lines = [*(_law_in_words(table, bool(at)) for at, table in enumerate(self.laws)), *lines]
             lines[-1][:0] = [] if values else ["Then "]
-        if self.method == "a counterexample" and claim.op == "Equivalent" and (true := self._true_half()) is not None:
+        if (
+            self.method == "a counterexample"
+            and claim.op == self.goal.claim.op == "Equivalent"
+            and (true := self._true_half()) is not None
+        ):
             lines.append(["So ", _half(claim, true), " holds, but ", _half(claim, 1 - true), " does not."])
         if self.missing:
             lines.append(["It is proved once " if self.mended else "It is not defined unless ", *listed(self.missing)])
@@ -149,11 +174,19 @@ class Judgement(Result):
         return None
 
     def _doubts(self) -> list[list[Inline]]:
+        if self.lacks_example:
+            return [[f"{self.method[0].upper()}{self.method[1:]}."], [_ASK_FOR_EXAMPLE]]
         lines: list[list[Inline]] = [[f"No proof and no counterexample: {self.method}."]]
         if self.stuck and self.stuck != self.goal:
             further = [each for each in self.stuck.given if each not in self.goal.given]
             lines.append(["Stuck on ", self.stuck.claim, *([", where ", *listed(further)] if further else []), "."])
-        return lines + [[self.sampling]] * bool(self.sampling)
+        if self.sampling:
+            lines.append([self.sampling])
+        return lines
+
+
+def _as_json(goal: Goal) -> dict[str, Any]:
+    return {"claim": str(goal.claim), "given": list(map(str, goal.given))}
 
 
 def _in_words(goal: Goal) -> list[Inline]:
@@ -174,10 +207,12 @@ def _law_in_words(table: LawTable, is_later: bool) -> list[Inline]:
 
 def _half(claim: Formula, at: int) -> Inline:
     """One side of a relation or an equivalence, in words if it is long."""
-    return claim.args[at] if len(str(claim.args[at])) <= _LONGEST_SIDE else f"the {('left', 'right')[at]} side"
+    if len(str(claim.args[at])) <= _LONGEST_SIDE:
+        return claim.args[at]
+    return "the left side" if at == 0 else "the right side"
 
 
-def _valued(side: Side, claim: Formula) -> list[Inline]:
+def _valued(side: SideValue, claim: Formula) -> list[Inline]:
     name = _half(claim, claim.args.index(side.term)) if side.term in claim.args else side.term
     return [name, " is " if isinstance(name, str) else " = ", Number(side.value)]
 

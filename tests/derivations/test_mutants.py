@@ -23,6 +23,7 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim
 from pointnull_sym.proof.checking import _proof, check_claim, cited
+from pointnull_sym.proof.examples import Examples
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.strategy import new_search
 
@@ -243,11 +244,11 @@ def mutants_of(step):
 @cache
 def checked(file):
     """The file's proved steps, and the theorems that they may use."""
-    theorems, replay = {}, Replay()
+    theorems, examples = {}, Examples(Replay())
     claims = [item for paper in load(str(file)) for item in paper.items if isinstance(item, Claim)]
     for claim in (each for each in claims if each.kind != "erratum"):
         _, theorems[claim] = (
-            cited(claim, 0.1, 6) if claim.kind == "lemma" else check_claim(claim, theorems, replay, 60, 6)
+            cited(claim, 0.1, 6) if claim.kind == "lemma" else check_claim(claim, theorems, examples, 60, 6)
         )
         assert theorems[claim], claim
     return [step for claim in claims if claim.kind == "claim" for step in steps_of(claim)], theorems
@@ -257,7 +258,7 @@ def is_proved(step, theorems, budget):
     """By the step's own hints, and with none of the time spent on looking for a counterexample."""
     for effort, seconds in enumerate(budget):
         with suppress(Stuck), stage(seconds):
-            return bool(_proof(step.goal(), [], step.hints, theorems, new_search(effort)))
+            return bool(_proof([], step.hints, theorems, new_search(effort), step.goal()))
     return False
 
 

@@ -17,6 +17,7 @@ from pointnull_sym.audit.running import bundled
 from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim
 from pointnull_sym.proof.checking import check_claim
+from pointnull_sym.proof.examples import Examples
 from pointnull_sym.tables.printed import check_table
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/papers.jsonl").read_text().splitlines()]
@@ -117,7 +118,7 @@ def test_the_tables_to_a_thousand_digits(name, known):
 
 
 def unaided(name):
-    checked, _ = check_claim(replace(items()[name], suggestion=None), {}, Replay(), 60, 6)
+    checked, _ = check_claim(replace(items()[name], suggestion=None), {}, Examples(Replay()), 60, 6)
     assert checked.judgement.verdict == "refuted"
     assert checked.judgement.undefined is None
     return checked.judgement

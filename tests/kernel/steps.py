@@ -612,6 +612,39 @@ MEANS = {
         bad("Sum(1/k, (k, 1, oo))", "1/k", []),
     ],
 }
+
+ROOTS = {
+    "intermediate_value": [
+        good("x**2 == 2", "x", "1", "2"),
+        bad("x == 0", "x", "1", "-1"),
+        bad("1/x == 0", "x", "-1", "1"),
+        bad("x == 5", "x", "0", "1"),
+        bad("x == 0", "x", "x + 1", "1", given=["x == -2"]),
+    ],
+}
+
+DIVERGENCE = {
+    "infinite_part": [good("Integral(1/x, (x, -1, 1))", "0", 1)],
+    "infinite_split": [
+        good("Integral(1/x**2, (x, -1, 1))", "0", 1),
+        bad("Integral(x, (x, -1, 1))", "0", 1),
+        bad("Integral(1/x, (x, -1, 1))", "0", 1),
+    ],
+}
 # fmt: on
 
-STEPS = MEANS | LOGIC | PROCEDURES | DERIVATIVES | LIMITS | INTEGRALS | EXISTENCE | SUMS | FINITE | SUPREMA | SOLUTIONS
+STEPS = (
+    ROOTS
+    | DIVERGENCE
+    | MEANS
+    | LOGIC
+    | PROCEDURES
+    | DERIVATIVES
+    | LIMITS
+    | INTEGRALS
+    | EXISTENCE
+    | SUMS
+    | FINITE
+    | SUPREMA
+    | SOLUTIONS
+)

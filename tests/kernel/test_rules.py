@@ -67,7 +67,7 @@ def of_another_form(rule, step):
 def is_refuted(goal):
     forget(thoroughly=False)
     with work.allowance(2):
-        return isinstance(Trial(goal, Replay()).outcome(), Refutation)
+        return isinstance(Trial(goal, Replay()).in_stages(), Refutation)
 
 
 def named(row):

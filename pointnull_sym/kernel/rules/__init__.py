@@ -11,6 +11,7 @@ from pointnull_sym.kernel.rules.derivatives import (
     mean_value,
     slope_as_limit,
 )
+from pointnull_sym.kernel.rules.divergence import infinite_part, infinite_split
 from pointnull_sym.kernel.rules.existence import (
     bounded_below,
     converges,
@@ -60,6 +61,7 @@ from pointnull_sym.kernel.rules.means import (
 )
 from pointnull_sym.kernel.rules.named_laws import cumulative, density, finite_law, law_of_sum, moment, no_mean
 from pointnull_sym.kernel.rules.procedures import arithmetic, boxes, enclosure
+from pointnull_sym.kernel.rules.roots import intermediate_value
 from pointnull_sym.kernel.rules.solutions import crossing, only_solution, solution, solved
 from pointnull_sym.kernel.rules.sums import exceptions, mirror, missing_term, shift, telescope, terms
 from pointnull_sym.kernel.rules.suprema import below_supremum, bounded, unbounded_above, upper_bound
@@ -102,7 +104,10 @@ __all__ = [
     "independence",
     "induction",
     "infinite",
+    "infinite_part",
+    "infinite_split",
     "instance",
+    "intermediate_value",
     "law_of_sum",
     "leibniz",
     "lemmas",

@@ -13,11 +13,11 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
-from pointnull_sym.kernel.proofs import Functions, Given, Goal, extended
+from pointnull_sym.kernel.proofs import Functions, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.counterexamples import _solutions
-from pointnull_sym.proof.samples import Point, approximately, evaluable, truth_at
+from pointnull_sym.proof.equations import eliminated
+from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable, truth_at
 
 SECONDS = 0.25  # of counted work
 _FRACTIONS = [Fraction(each, 100) for each in (13, 19, 23, 29, 37, 41, 47, 59, 67, 73, 83)]
@@ -36,7 +36,7 @@ _SHAPES = ("c + u*u/(3 + c) + 1/(2 + u*u)", "u*u + floor(7*c)", "1/(1 + c + u*u/
 class Seen(NamedTuple):
     holds: int = 0
     fails: int = 0
-    point: Point | None = None  # at which it fails
+    point: RationalPoint | None = None  # at which it fails
     functions: Functions | None = None
 
 
@@ -69,14 +69,6 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
             if seen.holds or seen.fails:
                 break
     return seen
-
-
-def eliminated(given: Given) -> tuple[dict[str, Formula], Given]:
-    solved: dict[str, Formula] = {}
-    while solution := next(_solutions(given), None):
-        solved = {name: value.subs(solution[1]) for name, value in solved.items()} | solution[1]
-        given = extended((), *(each.subs(solution[1]) for each in given if each != solution[0]))
-    return solved, given
 
 
 def can_be_met(conditions: Formula) -> bool:
@@ -112,7 +104,7 @@ def _instances(condition: Formula) -> Iterator[Formula]:
             yield from _instances(each)
 
 
-def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Point]:
+def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[RationalPoint]:
     """With positive coordinates where they are allowed, and none of them special. Some are above 1, and some below."""
     names = sorted(claim.symbols.union(*(each.symbols for each in given)))
     checks = {name: [each for each in given if each.symbols and max(each.symbols) == name] for name in names}
@@ -120,7 +112,7 @@ def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Point]
         return
     random, found = Random(0), 0
     for trial in range(6 * count if names else 1):
-        point: Point = {}
+        point: RationalPoint = {}
         for name in names:
             first = trial % 2 if trial < 2 else random.randrange(2)
             pools = (_POOLS[first], _POOLS[1 - first], *_POOLS[2:])
@@ -137,11 +129,11 @@ def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Point]
                 return
 
 
-def _admits(condition: Formula, point: Point) -> bool:
+def _admits(condition: Formula, point: RationalPoint) -> bool:
     return holds(condition, point) is True
 
 
-def holds(statement: Formula, point: Point) -> bool | None:
+def holds(statement: Formula, point: RationalPoint) -> bool | None:
     """True also where the sides of an equation agree to many digits."""
     if statement.op in ("And", "Or"):
         decisive, parts = statement.op == "Or", list[bool | None]()

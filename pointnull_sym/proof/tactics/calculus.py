@@ -19,7 +19,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.means import values as means
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -98,7 +98,7 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
 def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
     if binder.op in ("Derivative", "Limit") and any(
-        binder.args[1].value in each.symbols for each in calculus_in(binder.args[0])
+        binder.variable.value in each.symbols for each in calculus_in(binder.body)
     ):
         yield partial(_closed_nearby, search, given, binder)
     if binder.op == "Derivative":
@@ -106,18 +106,19 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield partial(_at_a_break, search, given, binder)
     elif binder.op == "Limit":
         yield partial(_with_closed_constants, search, given, binder)
-        if binder.args[0].op == "div" and binder.args[2] == num(0) and is_arbitrary(binder):
+        if binder.body.op == "div" and binder.point == num(0) and is_arbitrary(binder):
             yield partial(_as_slope, search, given, binder)
     elif binder.op == "Product":
         return
     elif binder.op in ("Sup", *SOLVERS):
         if binder.op != "Sup" or search.effort > 0:
             yield from solving.steps(search, given, binder)
-    elif is_arbitrary(binder) and binder.args[1].value in binder.args[0].symbols:
+    elif is_arbitrary(binder) and binder.variable.value in binder.body.symbols:
         yield from integrals.by_pieces(search, given, binder) if binder.op == "Integral" else ()
     elif len(binder.ends) == 2:
         yield from _with_closed_body(search, given, binder)
-        yield from (integrals if binder.op == "Integral" else series).steps(search, given, binder)
+        steps = integrals.steps if binder.op == "Integral" else series.steps
+        yield from steps(search, given, binder)
 
 
 def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Proof:
@@ -134,7 +135,7 @@ def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Proo
 
 def _as_slope(search: Search, given: Given, limit: Formula) -> Proof:
     """The limit of g(x)/(c*x) at 0, where g(0) is 0, is g'(0)/c."""
-    (top, bottom), x = limit.args[0].args, limit.args[1]
+    (top, bottom), x = limit.body.args, limit.variable
     definition = search.by(given, rules.slope_as_limit, node("Derivative", top / bottom.subs({x.value: 1}), x, 0))
     quotient, rate = definition.claim.args
     same = search.by(extended(given, definition.claim), rules.same_nearby, limit, body_at(quotient, x), x > 0)
@@ -143,20 +144,16 @@ def _as_slope(search: Search, given: Given, limit: Formula) -> Proof:
 
 def nearby(given: Given, binder: Formula) -> Formula:
     """Plain conditions on the bound symbol that hold near the point of a limit or a derivative."""
-    body, x, point = binder.args
+    body, x, point = binder.body, binder.variable, binder.point
     u = fresh(x.value, [binder, *given])
-    marks = [
-        num(0),
-        num(1),
-        *(sym(name) for name in sorted(body.symbols - {x.value})),
-    ]
+    marks = [num(0), num(1), *(sym(name) for name in symbols_in(body) if name != x.value)]
     if not infinity(point):
         marks.append(point)
-    candidates = [node(op, u, mark) for mark in marks for op in "<>" if x.value not in mark.symbols]
-    if binder.op == "Derivative":
-        candidates += [
-            each.subs({x.value: u}) for each in given if each.op in ("<", ">", "!=") and x.value in each.symbols
-        ]
+    candidates = [node(op, u, mark) for mark in marks for op in "<>"]
+    if binder.op == "Derivative" and point.op == "sym":
+        about_point = [each for each in given if each.op in ("<", ">", "!=") and point.value in each.symbols]
+        candidates += [each.subs({point.value: u}) for each in about_point]
+    candidates = [each for each in candidates if x.value not in each.symbols - {u.value}]  # the binder would capture it
     region = []
     for candidate in candidates:
         with suppress(Stuck):
@@ -170,7 +167,7 @@ def nearby(given: Given, binder: Formula) -> Formula:
 
 
 def _closed_nearby(search: Search, given: Given, binder: Formula) -> Proof:
-    x, region = binder.args[1], nearby(given, binder)
+    x, region = binder.variable, nearby(given, binder)
     body, u, _ = opened(given, binder, region)
     simpler = closed(search, extended(given, region.subs({x.value: u})), body)
     if simpler == body:
@@ -179,18 +176,18 @@ def _closed_nearby(search: Search, given: Given, binder: Formula) -> Proof:
 
 
 def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
-    if any(binder.args[1].value in each.symbols for each in calculus_in(binder.args[0])):
+    if any(binder.variable.value in each.symbols for each in calculus_in(binder.body)):
         _, u, inside = opened(given, binder)
         simpler = closed(search, extended(given, *inside), body_at(binder, u))
         if not calculus_in(simpler):
             yield partial(
-                search.by, given, rules.linearity, binder, [(num(1), simpler.subs({u.value: binder.args[1]}))]
+                search.by, given, rules.linearity, binder, [(num(1), simpler.subs({u.value: binder.variable}))]
             )
 
 
 def _at_a_break(search: Search, given: Given, derivative: Formula) -> Proof:
     """Where the chain rule fails: set apart the points at fault, and use the definition there."""
-    body, x, point = derivative.args
+    body, x, point = derivative.body, derivative.variable, derivative.point
     arithmetic = arithmetic_of(given)
     for edge in (each.subs({x.value: point}) for each in (*breaks(body, x.value), *poles(body, x.value))):
         if not arithmetic.holds(node("!=", edge, 0)) and not arithmetic.holds(equal(edge, 0)):
@@ -211,13 +208,15 @@ def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
     valued = {each.args[0] for each in given if each.op == "==" and not calculus_in(each.args[1])}
     for binder in dict.fromkeys(part for each in given if each.op in RELATIONS for part in calculus_in(each)):
         with suppress(Stuck):
-            found += [] if binder in valued else [value(search.but(effort=0), given, binder)]
+            if binder not in valued:
+                found.append(value(search.but(effort=0), given, binder))
     for binder in (
         calculus_in(claim) if search.effort > 0 and claim.symbols else ()
     ):  # and bounds on those that have none
         if not binder.symbols and evaluable(binder) and (near := approximately(binder, {}, 64)):
             bounds = all_of([binder > near - abs(near) / 2**32, binder < near + abs(near) / 2**32])
             with suppress(Stuck):
-                found += [] if bounds.args[0] in given else [search.by(given, rules.enclosure, bounds, 64)]
+                if bounds.args[0] not in given:
+                    found.append(search.by(given, rules.enclosure, bounds, 64))
     if any(each.claim not in given for each in found):
         yield partial(search.using, given, claim, found)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import between, body_at, canonical
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, infinity, node, num, sym
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
 from pointnull_sym.kernel.rules.ranges import opened
@@ -13,7 +13,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import nearby, through, value
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches, symbols_in
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -28,8 +28,8 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 
 
 def _equal(search: Search, given: Given, left: Formula, right: Formula) -> Iterator[Attempt]:
-    if left.op == right.op and left.op in ("Integral", "Sum") and left.args[2:] == right.args[2:]:
-        yield partial(search.by, given, rules.linearity, left, [(num(1), body_at(right, left.args[1]))])
+    if left.op == right.op and left.op in ("Integral", "Sum") and left.ends == right.ends:
+        yield partial(search.by, given, rules.linearity, left, [(num(1), body_at(right, left.variable))])
     for side in (left, right):
         if side.op in ("Integral", "Sum") and is_arbitrary(side):
             yield partial(termwise, search, given, side)
@@ -40,17 +40,21 @@ def _ordered(search: Search, given: Given, left: Formula, op: str, right: Formul
     if left.op == "Sup" and op == "<=":
         yield partial(by, rules.upper_bound, left, right)
     if right.op == "Sup":
-        points = matches(right.args[0], left, right.args[1].value) or [right.args[1]]
-        yield partial(by, rules.below_supremum, right, points[0])
+        u = fresh("u", [left, right])
+        points = matches(body_at(right, u), left, u.value) or [sym(name) for name in symbols_in(left)]
+        yield from (partial(by, rules.below_supremum, right, point) for point in points)
     for limit, relation, bound in ((left, "<=", right), (right, ">=", left)):
         if limit.op == "Limit" and op == "<=":
             yield partial(by, rules.limit_order, limit, relation, bound, nearby(given, limit))
     integral = right if right.op == "Integral" else left
     if integral.op == "Integral" and all(side.op == "Integral" or side == num(0) for side in (left, right)):
-        sides = [side if side.op == "Integral" else node("Integral", 0, *integral.args[1:]) for side in (left, right)]
-        finite = [end for end in integral.args[2:] if not infinity(end)]
+        sides = [
+            side if side.op == "Integral" else node("Integral", 0, integral.variable, *integral.ends)
+            for side in (left, right)
+        ]
+        finite = [end for end in integral.ends if not infinity(end)]
         marks = [(finite[0] + finite[1]) / 2] if finite[1:] else [num(0), *(end + k for end in finite for k in (1, -1))]
-        marks += map(sym, sorted(frozenset().union(*(each.symbols for each in given))))
+        marks += map(sym, symbols_in(*given))
         for point in (None, *(marks if op == "<" else ())):  # where the bodies may differ, if not everywhere
             yield partial(by, rules.comparison, *sides, op == "<", point)
 
@@ -62,9 +66,10 @@ def termwise(search: Search, given: Given, binder: Formula) -> Proof:
     for term in body.args if body.op == "add" else [body]:
         sign, term = ([num(-1)], term.args[0]) if term.op == "neg" else ([], term)
         factors = [*sign, *(term.args if term.op == "mul" else [term])]
-        fixed, moving = ([each for each in factors if (u.value in each.symbols) == kind] for kind in (False, True))
+        fixed = [each for each in factors if u.value not in each.symbols]
+        moving = [each for each in factors if u.value in each.symbols]
         rest = node("mul", *moving)
-        parts.append((node("mul", 1, *fixed), rest.subs({u.value: binder.args[1]})))
+        parts.append((node("mul", 1, *fixed), rest.subs({u.value: binder.variable})))
     if len(parts) == 1 and parts[0][0] == num(1):
         raise Stuck("there is no constant to take out")
     return search.by(given, rules.linearity, binder, parts)
@@ -76,21 +81,21 @@ def _pieced(search: Search, given: Given, claim: Formula) -> Proof:
     theorems: list[Proof] = []
 
     def alike(one: Formula, other: Formula) -> bool:
-        return canonical(node(one.op, *one.args[:2], *other.args[2:])) == canonical(other)
+        return canonical(node(one.op, one.body, one.variable, *other.ends)) == canonical(other)
 
     assumed = [each for condition in given if condition.op in RELATIONS for each in calculus_in(condition)]
     pieces = list(own)
     for whole in dict.fromkeys(each for each in (*own, *assumed) if any(alike(each, other) for other in own)):
-        for point in dict.fromkeys(end for other in own if alike(whole, other) for end in other.args[2:]):
-            inside = all_of(between(whole.args[2], point, whole.args[3], "<="))
-            if not infinity(point) and point not in whole.args[2:] and arithmetic_of(given).holds(inside):
+        for point in dict.fromkeys(end for other in own if alike(whole, other) for end in other.ends):
+            inside = all_of(between(whole.low, point, whole.high, "<="))
+            if not infinity(point) and point not in whole.ends and arithmetic_of(given).holds(inside):
                 theorems.append(search.by(given, rules.split, whole, point))
                 first, whole = theorems[-1].claim.args[1].args
                 pieces += [first, whole]
     for piece in dict.fromkeys(pieces) if claim.op != "==" and pieces[1:] else ():
         with suppress(Stuck):
             theorems.append(
-                search.by(given, rules.comparison, node("Integral", 0, *piece.args[1:]), piece, False, None)
+                search.by(given, rules.comparison, node("Integral", 0, piece.variable, *piece.ends), piece, False, None)
             )
             theorems.append(value(search, given, theorems[-1].claim.args[0]))
     if not theorems:

@@ -1,21 +1,28 @@
 """Whether a derivative, a limit, an integral, a sum or a supremum exists, and whether it is infinite."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import product
+from typing import Any
 
 from pointnull_sym.formula.conditions import canonical, defined, equal, is_divergence
 from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
+from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
-from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT
+from pointnull_sym.kernel.replay import Rule
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, opened
 from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.tactics import integrals, oscillation, solving
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
+
+MAX_CUTS = 3  # of a range, nested, to show that an integral is infinite
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -33,7 +40,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 
 def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by, exists_by = partial(search.by, given), partial(through, search, given, node("Defined", binder))
-    ends = binder.args[2:]
+    ends = binder.ends
     if (binder < OO) in given:
         yield partial(exists_by, partial(by, rules.bounded_below, binder))
     if binder.op == "Root":
@@ -42,7 +49,7 @@ def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Atte
         yield partial(by, rules.bounded, binder)
     if binder.op == "Integral":
         for whole in (each for condition in given for each in calculus_in(condition) if each != binder):
-            if canonical(node(whole.op, *whole.args[:2], *ends)) == canonical(binder):
+            if canonical(node(whole.op, whole.body, whole.variable, *ends)) == canonical(binder):
                 yield partial(by, rules.part, whole, *ends)
         if is_arbitrary(binder):
             yield partial(exists_by, partial(termwise, search, given, binder))
@@ -66,16 +73,28 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
         yield from solving.absence(search, given, binder)
     elif binder.op in ("Limit", "Sup"):
         yield partial(with_infinite, search, given, node("Not", node("Defined", binder)), binder)
-    elif binder.op in ("Integral", "Sum"):
-        yield from (
-            partial(by, rules.diverges, binder, *end) for end in zip(binder.args[2:], (RIGHT, LEFT), strict=True)
-        )
-    if binder.op == "Integral":
-        for point, side in product(integrals.trouble_spots(given, binder), (RIGHT, LEFT)):
-            yield partial(by, rules.diverges, binder, point, side)
+    for point, side in _where_it_may_diverge(given, binder):
+        yield partial(by, rules.diverges, binder, point, side)
     if binder.op in ("Sum", "Product"):
-        for point in integrals.trouble_spots(given, node("Integral", *binder.args[:2], -OO, OO)):
+        for point in integrals.trouble_spots(given, node("Integral", binder.body, binder.variable, -OO, OO)):
             yield partial(by, rules.missing_term, binder, point)
+
+
+def _where_it_may_diverge(given: Given, binder: Formula) -> Iterator[tuple[Formula, int]]:
+    if binder.op in ("Integral", "Sum"):
+        yield from zip(binder.ends, (RIGHT, LEFT), strict=True)
+    if binder.op == "Integral":
+        yield from product(integrals.trouble_spots(given, binder), (RIGHT, LEFT))
+
+
+def by_convergence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """At Or(..., B == oo): in the case that B has a value, and in the case that it has none."""
+    for part in claim.walk():
+        if is_divergence(part) and part.args[0].op in ("Integral", "Sum") and part.args[0] in calculus_in(claim):
+            exists = node("Defined", part.args[0])
+            if exists not in given and node("Not", exists) not in given:
+                yield partial(search.split, given, claim, (exists, node("Not", exists)))
+                return
 
 
 def with_infinite(search: Search, given: Given, claim: Formula, binder: Formula) -> Proof:
@@ -93,10 +112,33 @@ def infinite_claim(search: Search, given: Given, claim: Formula) -> Iterator[Att
     if not is_divergence(inner):
         return
     binder, end = sorted(inner.args, key=lambda side: abs(infinity(side)))
+
+    def by_step(rule: Rule, *hints: Any) -> Proof:
+        return through(search, given, claim, partial(search.by, given, rule, *hints))
+
     if claim.op == "Not":
         yield partial(search.by, given, rules.lemmas, claim, [node("Defined", binder)])
-        yield partial(through, search, given, claim, partial(search.by, given, rules.bounded_below, binder))
-        yield partial(through, search, given, claim, partial(search.by, given, rules.infinite, equal(binder, -end)))
+        yield partial(by_step, rules.bounded_below, binder)
+        for place in _where_it_may_diverge(given, binder):
+            yield partial(by_step, rules.infinite_part, binder, *place)
+        yield partial(by_step, rules.infinite, equal(binder, -end))
         yield from oscillation.attempts(search, given, claim, binder)
     elif binder.op in ("Integral", "Sum"):
-        yield partial(through, search, given, claim, partial(search.by, given, rules.unbounded, binder, infinity(end)))
+        yield partial(by_step, rules.unbounded, binder, infinity(end))
+        if (
+            binder.op == "Integral"
+            and search.splits < MAX_CUTS
+            and _signs_of_divergence(given, binder) == {infinity(end)}
+        ):
+            for point in (integrals.trouble_spots(given, binder) or integrals.sign_changes(given, binder))[:1]:
+                step = partial(search.but(splits=search.splits + 1).by, given, rules.infinite_split)
+                yield partial(through, search, given, claim, partial(step, binder, point, infinity(end)))
+
+
+def _signs_of_divergence(given: Given, integral: Formula) -> set[int]:
+    signs = set()
+    for point, side in _where_it_may_diverge(given, integral):
+        body, u, _ = opened(given, integral, point)
+        with suppress(Stuck):
+            signs.add(Approach(arithmetic_of(given), u, point, side).integral(body))
+    return signs - {0}

@@ -21,11 +21,11 @@ from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, zeros
+from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
-MOVES = 3
+MOVING, MOVES = 4, 3  # how many symbols may be moved, and how many of the best moves are tried
 BOXES = 400  # at the least effort
 
 
@@ -112,7 +112,10 @@ class _Sign:
             yield from self.by_factors(unsettled)
         # The most promising move is the one whose derivative is simplest.
         moves = []
-        for form, name in pairs(self.forms(gap, core), sorted(core.symbols)[:4]):
+        for form, name in pairs(
+            self.forms(gap, core),
+            [name for name in symbols_in(self.claim, core.formula()) if name in core.symbols][:MOVING],
+        ):
             with suppress(Stuck, Undecided):
                 rate = slope(self.arithmetic, form, sym(name))
                 rest = self.core(rate)[0]
@@ -132,9 +135,12 @@ class _Sign:
 
     def core(self, value: Ratio) -> tuple[Ratio, list[Ratio]]:
         """The value without its factors of known sign, and the factors that are left."""
-        core, unsettled = self.arithmetic.ratio((value.factors[0] > 0) - (value.factors[0] < 0)), []
-        for factor, power in value.factors[1]:
-            sign = self.sign(factor) or (power % 2 == 0 and self.op == ">=") * 1
+        constant, factors = value.factors
+        core, unsettled = self.arithmetic.ratio(constant / abs(constant) if constant else 0), []
+        for factor, power in factors:
+            sign = self.sign(factor)
+            if not sign and power % 2 == 0 and self.op == ">=":
+                sign = 1
             core *= sign ** abs(power) if sign else factor ** (2 - power % 2)
             if not sign:
                 unsettled.append(factor)
@@ -147,7 +153,7 @@ class _Sign:
         return next((sign for sign in options if self.arithmetic.shows(value * sign, ">")), 0)
 
     def sampled(self, given: Given, term: Formula) -> set[int]:
-        return sampled_signs(given, term, self.claim.symbols)
+        return sampled_signs(given, term, self.claim)
 
     def by_factors(self, factors: list[Ratio]) -> Iterator[Attempt]:
         for factor in factors:
@@ -155,7 +161,8 @@ class _Sign:
             if {1, -1} <= signs and not _functions(factor):
                 yield partial(self.search.split, self.given, self.claim, _around(factor.formula(), num(0)))
                 return
-            lemma = node((">" if 1 in signs else "<") + "=" * (0 in signs), factor.formula(), 0)
+            strict = ">" if 1 in signs else "<"
+            lemma = node(f"{strict}=" if 0 in signs else strict, factor.formula(), 0)
             if not {1, -1} <= signs and not self.arithmetic.holds(lemma):
                 yield partial(self.search.by, self.given, rules.lemmas, self.claim, [lemma])
                 return
@@ -219,22 +226,21 @@ class _Sign:
         at_end = lighter.prove(given, node(">" if ahead else weak, start, 0))
         op = ">" if self.op == ">" and not ahead else weak
         op = op if side == RIGHT else FLIPPED[op]
-        span = node("Sup", term, x, *((end, x) if side == RIGHT else (x, end)))
+        ends, ends_reached = ((end, x), (reached, True)) if side == RIGHT else ((x, end), (True, reached))
+        span = node("Sup", term, x, *ends)
         _, u, inside = opened(given, span)
         there = extended(given, *inside)
         general = lighter.prove(inner, node(op, rate, 0))
         particular = search.but(effort=0).instance(there, general, {x.value: u}, {})
         derivative = search.but(effort=0).using(there, node(op, node("Derivative", term, x, u), 0), [particular])
-        ordered = search.but(effort=0).by(
-            given, rules.mean_value, term, x, span.ends, op, (reached, True)[::side], ready=[derivative]
-        )
+        ordered = search.but(effort=0).by(given, rules.mean_value, term, x, ends, op, ends_reached, ready=[derivative])
         result = search.algebra(given, node(self.op, term, 0), [at_end, ordered])
         return search.algebra(given, self.claim, [result])
 
     def by_supremum(self, x: Formula, low: Formula, high: Formula) -> Proof:
         """A gap that stays clear of zero, even at the ends of an unbounded range."""
-        small, large = self.claim.args[:: 1 if "<" in self.claim.op else -1]
-        supremum = node("Sup", small - large, x, low, high)
+        left, right = self.claim.args
+        supremum = node("Sup", left - right if "<" in self.claim.op else right - left, x, low, high)
         bound = self.search.by(self.given, rules.enclosure, supremum < 0, 64)
         edges = [
             equal(x, end) for end in (low, high) if not infinity(end) and not self.arithmetic.holds(node("!=", x, end))
@@ -246,7 +252,7 @@ class _Sign:
 
     def by_boxes(self, rate: Ratio) -> Iterator[Attempt]:
         """On a bounded range directly. Else, for one symbol, cut off the ends, where a derivative may keep its sign."""
-        names = sorted(self.claim.symbols)
+        names = symbols_in(self.claim)
         box = {name: tuple(ends[0] for ends in self.edges(sym(name))) for name in names}
         if box and all(not infinity(end) and not end.symbols for ends in box.values() for end in ends):
             yield partial(self.search.by, self.given, rules.boxes, self.claim, box, BOXES * 4**self.search.effort)
@@ -255,7 +261,7 @@ class _Sign:
         x = sym(names[0])
         yield partial(self.by_supremum, x, *box[x.value])
         with suppress(Stuck, Undecided):
-            points = sorted({point[x.value] for point in some_points(self.given, self.claim.symbols)})
+            points = sorted({point[x.value] for point in some_points(self.given, self.claim)})
             slopes = [(at, value > 0) for at in points if (value := approximately(rate.formula(), {x.value: at}))]
             turns = [(a, b) for (a, rising), (b, then) in pairwise(slopes) if rising != then]
             if turns and self.search.splits < 4:

@@ -42,19 +42,32 @@ def _roots(given: Given, integral: Formula, finder: Callable[[Formula, str], Ite
 
 def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
     """Points strictly inside the range where the integrand may break or be undefined."""
-    candidates = _roots(given, integral, breaks) + _roots(given, integral, poles)
-    low, high = integral.args[2:]
-    return [point for point in candidates if all(map(arithmetic_of(given).holds, between(low, point, high)))]
+    return _inside(given, integral, _roots(given, integral, breaks) + _roots(given, integral, poles))
+
+
+def sign_changes(given: Given, integral: Formula) -> list[Formula]:
+    """Points strictly inside the range where the integrand may be zero."""
+    body, u, inside = opened(given, integral)
+    with suppress(Stuck):
+        arithmetic = arithmetic_of(extended(given, *inside))
+        return _inside(given, integral, zeros(arithmetic, arithmetic.normal(body), u.value))
+    return []
+
+
+def _inside(given: Given, integral: Formula, points: list[Formula]) -> list[Formula]:
+    holds = arithmetic_of(given).holds
+    return [point for point in points if all(map(holds, between(integral.low, point, integral.high)))]
 
 
 def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     """An arbitrary function has no closed form, but a Piecewise factor can be resolved, and a shifted argument."""
-    by, (low, high) = partial(search.by, given), integral.args[2:]
+    by, (low, high) = partial(search.by, given), integral.ends
     if not infinity(low) and not infinity(high) and arithmetic_of(given).holds(equal(low, high)):
         yield partial(by, rules.empty, integral)
         return
     body, u, inside = opened(given, integral)
-    arguments = {arg for part in exposed(body) if part.op == "call" for arg in part.args if u.value in arg.symbols}
+    calls = [part for part in exposed(body) if part.op == "call"]
+    arguments = list(dict.fromkeys(arg for call in calls for arg in call.args if u.value in arg.symbols))
     if any(part.op == "Piecewise" for part in exposed(body)):
         if cut := _cut(search, given, integral):
             yield cut
@@ -63,7 +76,7 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
         return
     arithmetic = arithmetic_of(extended(given, *inside))
     value = arithmetic.normal(body)
-    line = polynomial(arithmetic.normal(min(arguments, key=str, default=u)), arithmetic.normal(u))
+    line = polynomial(arithmetic.normal(u if u in arguments or not arguments else arguments[0]), arithmetic.normal(u))
     if line is None or len(line) != 2:
         return
     if not line[0].is_zero or line[1].constant != 1:
@@ -77,13 +90,13 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
         return
     constant, factors = value.factors
     factor = prod((each**k for each, k in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
-    rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.args[1]})
+    rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.variable})
     yield partial(by, rules.linearity, integral, [(tidy(factor), rest)])
 
 
 def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
     """A split at a trouble spot. Raises Stuck, with cases, where a corner may or may not lie in the range."""
-    outside, (low, high) = arithmetic_of(given), integral.args[2:]
+    outside, (low, high) = arithmetic_of(given), integral.ends
     for point in trouble_spots(given, integral):
         return partial(search.by, given, rules.split, integral, point)
     for point in _roots(given, integral, breaks):
@@ -97,7 +110,7 @@ def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
 def steps(search: Search, given: Given, integral: Formula) -> Iterator[Attempt]:
     """Attempts at an equation for the integral, whose right side may hold simpler integrals."""
     by, outside = partial(search.by, given), arithmetic_of(given)
-    low, high = integral.args[2:]
+    low, high = integral.ends
     finite = not infinity(low) and not infinity(high)
     if finite and outside.holds(equal(low, high)):
         yield partial(by, rules.empty, integral)
@@ -151,10 +164,10 @@ class _Integrand:
     ) -> None:
         self.search, self.given, self.integral, self.arithmetic = search, given, integral, arithmetic
         self.u, self.ordered, self.by = u, ordered, partial(search.by, given)
-        self.low, self.high = integral.args[2:]
+        self.low, self.high = integral.ends
 
     def bound(self, term: Formula) -> Formula:
-        return term.subs({self.u.value: self.integral.args[1]})
+        return term.subs({self.u.value: self.integral.variable})
 
     def attempts(self, integrand: Ratio) -> Iterator[Attempt]:
         arithmetic, u = self.arithmetic, self.u

@@ -12,7 +12,7 @@ from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Given
 from pointnull_sym.kernel.ratios import MAX_ATOMS, Polynomial, Ratio
-from pointnull_sym.proof import samples
+from pointnull_sym.proof.samples import forget_samples
 
 MARGIN = 4  # a search gives Z3 this many times less work than a replay does, so that what it finds will replay
 
@@ -107,5 +107,5 @@ def forget(*, thoroughly: bool = True) -> None:
     solver().answers.clear()
     if thoroughly:
         solver().reset()
-    for kept in (_kept, samples.some_points, samples.sampled_signs):
-        kept.cache_clear()
+    forget_arithmetic()
+    forget_samples()

@@ -3,19 +3,33 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.data import has_data, is_entry
-from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, num, sym
+from pointnull_sym.formula.tree import (
+    CALCULUS,
+    QUANTIFIERS,
+    RELATIONS,
+    Formula,
+    all_of,
+    conjuncts,
+    fresh,
+    has_binder,
+    num,
+    sym,
+)
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.proof.samples import plausible
+from pointnull_sym.proof.tactics import roots
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, zeros
+from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, symbols_in, zeros
 
 MAX_INSTANCES = 24
+MAX_SYMBOLS = 4  # at which a general statement is instantiated for want of better values
 
 
 def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -28,7 +42,7 @@ def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[A
         if new and len(given) < 4 * MAX_INSTANCES:
             yield partial(search.using, given, claim, new[:MAX_INSTANCES])
     for condition in given:
-        if condition.op == "Exists" and has_binder(condition.args[0]) | is_arbitrary(condition):
+        if condition.op == "Exists" and (has_binder(condition.body) or is_arbitrary(condition)):
             yield partial(_obtain, search, given, claim, condition)
 
 
@@ -62,9 +76,9 @@ def _instances(
             )
     if general.op != "ForAll":
         return ready[:1]
-    values = _triggered(general, subjects)
+    values = _triggered(given, general, subjects)
     found = []
-    for value in dict.fromkeys(values if general.args[0].op != "Continuous" else ()):
+    for value in dict.fromkeys(values if general.body.op != "Continuous" else ()):
         with suppress(Stuck):
             instance = search.by(given, rules.particular, general, value, ready=ready)
             found += _instances(search, given, instance.claim, subjects, [instance])
@@ -75,33 +89,43 @@ def _subjects(*statements: Formula) -> list[Formula]:
     return list(dict.fromkeys(p for each in statements for p in exposed(each) if p.op in ("call", "sym", *CALCULUS)))
 
 
-def _triggered(quantified: Formula, subjects: list[Formula]) -> list[Formula]:
-    """Values of the bound symbol at which a call or an integral in the body is one of the subjects."""
-    body, name = quantified.args[0], quantified.args[1].value
-    inner = {part.args[1].value for part in body.walk() if part.op in QUANTIFIERS}
+def _triggered(given: Given, quantified: Formula, subjects: list[Formula]) -> list[Formula]:
+    """Values of the bound symbol at which a call or an integral in the body is one of the subjects.
+
+    Failing that, they are the symbols that meet what the body asks of it.
+    """
+    body, name = quantified.body, quantified.variable.value
+    inner = {part.variable.value for part in body.walk() if part.op in QUANTIFIERS}
     patterns = {
         p: 0 for p in body.walk() if p.op in ("call", *CALCULUS) and name in p.symbols and not p.symbols & inner
     }
     values = [value for pattern in patterns for subject in subjects for value in matches(pattern, subject, name)]
-    if values or any(pattern.op == "call" for pattern in patterns):
+    nested = bool(inner) or (quantified.op == "ForAll" and quantified not in given)  # guesses would multiply
+    if values or any(nested or pattern.op == "call" for pattern in patterns):
         return values
-    return [each for each in subjects if each.op == "sym" and each.value.partition("_")[0] == name]
+    while body.op == "ForAll":
+        body = body.body
+    guards = conjuncts(body.args[0]) if body.op == "Implies" else []
+    guard = all_of(each for each in guards if name in each.symbols and not each.symbols & inner)
+    symbols = [each for each in subjects if each.op == "sym" and each.value not in quantified.symbols]
+    if not patterns:
+        symbols += map(sym, symbols_in(quantified))
+    bounds = arithmetic_of(tuple(each for each in given if not has_binder(each) and not is_arbitrary(each)))
+    return list(islice((each for each in symbols if bounds.holds(guard.subs({name: each}))), MAX_SYMBOLS))
 
 
 def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "ForAll":
         yield partial(search.by, given, rules.for_all, claim)
         return
-    name, values = (
-        claim.args[1].value,
-        [*_triggered(claim, _subjects(*given)), num(0), num(1), *map(sym, sorted(claim.symbols))],
-    )
-    if not any(name in condition.symbols for condition in given):
-        for part in exposed(claim.args[0]):
-            with suppress(Stuck):
-                if part.op in RELATIONS:
-                    edges = zeros(arithmetic_of(given), arithmetic_of(given).normal(part.args[0] - part.args[1]), name)
-                    values += [each for edge in edges for each in (edge, edge + 1, edge - 1, edge / 2)]
+    values = [*_triggered(given, claim, _subjects(*given)), num(0), num(1), *map(sym, symbols_in(claim))]
+    u, arithmetic = fresh(claim.variable.value, [claim, *given]), arithmetic_of(given)
+    for part in exposed(body_at(claim, u)):
+        with suppress(Stuck):
+            if part.op in RELATIONS and u.value in part.symbols:
+                edges = zeros(arithmetic, arithmetic.normal(part.args[0] - part.args[1]), u.value)
+                values += [each for edge in edges for each in (edge, edge + 1, edge - 1, edge / 2)]
+    yield from roots.attempts(search, given, claim)
     for value in dict.fromkeys(values):
         if plausible(given, body_at(claim, value)):
             yield partial(search.by, given, rules.example, claim, value)

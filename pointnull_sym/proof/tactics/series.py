@@ -28,7 +28,7 @@ _UNRECOGNISED = "the series is not of a known form"
 def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     """Attempts at an equation for the sum, whose right side may hold simpler sums."""
     by, outside = partial(search.by, given), arithmetic_of(given)
-    low, high = total.args[2:]
+    low, high = total.ends
     if infinity(low):
         yield partial(by, rules.split, total, num(0)) if infinity(high) else partial(by, rules.mirror, total)
         return
@@ -121,10 +121,10 @@ class _Series:
     def __init__(self, search: Search, given: Given, total: Formula, arithmetic: Arithmetic, u: Formula) -> None:
         self.search, self.given, self.total, self.arithmetic, self.u = search, given, total, arithmetic, u
         self.by, self.index = partial(search.by, given), arithmetic.normal(u)
-        self.low, self.high = total.args[2:]
+        self.low, self.high = total.ends
 
     def bound(self, term: Formula) -> Formula:
-        return term.subs({self.u.value: self.total.args[1]})
+        return term.subs({self.u.value: self.total.variable})
 
     def linear_factors(self, value: Ratio) -> tuple[Ratio, list[Ratio], list[Ratio]]:
         """z, the a and the b in z * product(k + a) / product(k + b)."""
@@ -134,7 +134,8 @@ class _Series:
             if line is None or len(line) > 2:
                 raise Stuck(_UNRECOGNISED)
             if len(line) == 2:
-                (above if power > 0 else below).extend([line[0] / line[1]] * abs(power))
+                offsets = above if power > 0 else below
+                offsets += [line[0] / line[1] for _ in range(abs(power))]
                 z /= (factor / line[1]) ** power
         return z, above, below
 
@@ -160,7 +161,7 @@ class _Series:
     def geometric(self, ratio: Ratio) -> Proof:
         if self.u.value in ratio.symbols:
             raise Stuck("the series is not geometric")
-        term = self.total.args[0]
+        term = self.total.body
         if not self.arithmetic.shows(ratio - 1, "!="):
             raise Stuck("the ratio may be 1", cases=(node("!=", ratio.formula(), 1), equal(ratio.formula(), 1)))
         return self.by(rules.telescope, self.total, term / (ratio - 1).formula())
@@ -204,7 +205,7 @@ class _Series:
         logarithmic = bool(above) and (below[0] - above[0]).constant == 1
         if logarithmic and z.constant == -1:
             raise Stuck(_UNRECOGNISED)
-        start = -(above if logarithmic else below)[0] + 1  # the index of the standard series' first term
+        start = -(above[0] if logarithmic else below[0]) + 1  # the index of the standard series' first term
         skipped = (low - start).constant
         if skipped is None or skipped.denominator != 1 or abs(skipped) > MAX_TERMS:
             raise Stuck(_UNRECOGNISED)
@@ -240,10 +241,10 @@ class _Series:
 
         tail = whole
         if skipped:
-            tail = add(rules.part, whole, num(skipped), whole.args[3]).args[0]
-            value -= add(rules.terms, node("Sum", *whole.args[:3], skipped - 1), skipped).args[1]
+            tail = add(rules.part, whole, num(skipped), whole.high).args[0]
+            value -= add(rules.terms, node("Sum", whole.body, whole.variable, whole.low, skipped - 1), skipped).args[1]
             add(rules.split, whole, num(skipped))
-        moved = add(rules.shift, tail, skipped - self.low).args[1] if tail.args[2] != self.low else tail
+        moved = add(rules.shift, tail, skipped - self.low).args[1] if tail.low != self.low else tail
         heads = [body_at(each, self.low) for each in (self.total, moved)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
@@ -322,7 +323,8 @@ def _weight_and_kernel(arithmetic: Arithmetic, body: Formula, index: Ratio) -> t
         return value, num(1)
     if body.op not in ("mul", "div", "neg"):
         return arithmetic.ratio(1), body
-    pairs = [_weight_and_kernel(arithmetic, arg, index) for arg in body.args[: 1 if body.op == "div" else None]]
+    factors = body.args[:1] if body.op == "div" else body.args
+    pairs = [_weight_and_kernel(arithmetic, arg, index) for arg in factors]
     weight = arithmetic.ratio(1)
     for each, _ in pairs:
         weight *= each

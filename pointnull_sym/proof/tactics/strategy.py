@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 
-from pointnull_sym.formula.conditions import against_infinity, canonical, unfolded
+from pointnull_sym.formula.conditions import against_infinity, canonical, is_divergence, unfolded
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
@@ -140,7 +141,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
             continue
         yield partial(search.by, given, rules.rewrite, claim, *found.claim.args, ready=[found])
         if not _is_numeric(claim):  # the rewritten claim has met every other tactic
-            yield from () if search.effort else by_comparison
+            if search.effort == 0:
+                yield from by_comparison
             return
     if obstacles:
         yield from equations.from_answer(search, given, claim)
@@ -212,10 +214,11 @@ def _logic(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         for part in claim.args:
             if plausible(given, part):
                 yield partial(by, rules.lemmas, claim, [part])
+        yield from existence.by_convergence(search, given, claim)
         yield partial(by, rules.disjunction, claim, len(claim.args) - 1)
     elif claim.op in QUANTIFIERS:
         yield from quantifiers.to_prove(search, given, claim)
-    if claim.op != "Implies" and unfolded(claim) != claim:
+    if unfolded(claim) != claim and (claim.op != "Implies" or any(map(is_divergence, claim.args[0].walk()))):
         yield partial(by, rules.unfold, claim)
     for condition in given if claim.op in RELATIONS else ():
         relevant = condition.op == "Or" and condition.symbols & claim.symbols
@@ -232,7 +235,7 @@ def _fail(stuck: Stuck) -> Proof:
 def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
     """Assumptions that give a symbol its value."""
     for condition in given:
-        for symbol, value in (condition.args, condition.args[::-1]) if condition.op == "==" else ():
+        for symbol, value in permutations(condition.args) if condition.op == "==" else ():
             if (
                 symbol.op == "sym"
                 and symbol.value not in value.symbols

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, PI, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
@@ -16,9 +16,29 @@ from pointnull_sym.kernel.ratios import Atom, Field, Ratio
 
 def exposed(formula: Formula) -> Iterator[Formula]:
     """Every subformula that is outside all binders' bodies, children first."""
-    for arg in formula.args[2:] if formula.op in BINDERS else formula.args:
+    for arg in formula.ends if formula.op in BINDERS else formula.args:
         yield from exposed(arg)
     yield formula
+
+
+def symbols_in(*formulas: Formula) -> list[str]:
+    """The free symbols in order of first appearance. A search orders them so, and never by name."""
+    return list(dict.fromkeys(name for formula in formulas for name in _symbols_in(formula)))
+
+
+@lru_cache(maxsize=8192)
+def _symbols_in(formula: Formula) -> tuple[str, ...]:
+    if len(formula.symbols) < 2:
+        return tuple(formula.symbols)
+    if formula.op in BINDERS:
+        inner = [name for name in _symbols_in(formula.body) if name != formula.variable.value]
+        return tuple(dict.fromkeys([*inner, *symbols_in(*formula.ends)]))
+    return tuple(symbols_in(*formula.args))
+
+
+def is_equation(statement: Formula) -> bool:
+    """Of real numbers, unlike `B == oo`."""
+    return statement.op == "==" and not any(map(infinity, statement.args))
 
 
 def calculus_in(formula: Formula) -> list[Formula]:
@@ -45,10 +65,11 @@ def breaks(term: Formula, x: str) -> Iterator[Formula]:
 def poles(term: Formula, x: str) -> Iterator[Formula]:
     """Quantities at whose zeros the term may be undefined."""
     for part in exposed(term):
-        if part.op == "div" or part.op in ("pow", "log", "sqrt", "gamma"):
-            inner = part.args[part.op == "div"]
+        if part.op in ("div", "pow", "log", "sqrt", "gamma"):
+            inner = part.args[1] if part.op == "div" else part.args[0]
             natural = part.op == "pow" and part.args[1].op == "num" and part.args[1].value in range(1, 99)
-            yield from [inner] * (x in inner.symbols and not natural)
+            if x in inner.symbols and not natural:
+                yield inner
 
 
 def slope(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
@@ -123,7 +144,8 @@ def _inverted(arithmetic: Arithmetic, atom: Atom, level: Ratio, x: str, depth: i
     elif isinstance(atom.kind, tuple) and atom.kind[0] == "root":
         targets = [level ** atom.kind[1]]
     elif atom.kind in ("sin", "cos") and level.is_zero:
-        targets = [arithmetic.normal(Formula("pi")) * Fraction(2 * k + (atom.kind == "cos"), 2) for k in (0, 1, -1, 2)]
+        offset = Fraction(1, 2) if atom.kind == "cos" else 0
+        targets = [arithmetic.normal(PI) * (k + offset) for k in (0, 1, -1, 2)]
     else:
         targets = [level, -level] if atom.kind == "Abs" else []
     return [root for target in targets for root in zeros(arithmetic, atom.args[0] - target, x, depth - 1)]
@@ -138,14 +160,11 @@ def _joint_zeros(arithmetic: Arithmetic, factor: Ratio, moving: list[Atom], x: s
         elif any(atom.kind == "exp" for atom in moving) and len(terms := factor.terms) == 2:
             one, other = (product(arithmetic, *term) for term in terms)
             found += zeros(arithmetic, arithmetic.normal(node("log", (-one / other).formula())), x, depth - 1)
-    for point in (
-        num(0),
-        num(1),
-        num(Fraction(1, 2)),
-        *(Formula("sym", (), each) for each in sorted(factor.symbols - {x})),
-    ):
+    others = [sym(name) for name in symbols_in(*(atom.formula for atom in factor.atoms)) if name != x]
+    for point in (num(0), num(1), num(Fraction(1, 2)), *others):
         with suppress(Stuck):
-            found += [point] * arithmetic.normal(factor.formula().subs({x: point})).is_zero
+            if arithmetic.normal(factor.formula().subs({x: point})).is_zero:
+                found.append(point)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import prod
+from typing import NamedTuple
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula, node, num
@@ -9,7 +10,18 @@ from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, product
 
-ZERO, ONE = num(0), num(1)
+ZERO = num(0)
+
+
+class _Factors(NamedTuple):
+    """Those of a numerator or a denominator."""
+
+    plain: list[Formula]
+    under_root: list[Formula]
+
+    def times(self, whole: int) -> Formula:
+        root = [node("sqrt", node("mul", 1, *self.under_root))] if self.under_root else []
+        return node("mul", 1, whole, *root, *self.plain)
 
 
 def tidy(value: Ratio) -> Formula:
@@ -30,24 +42,28 @@ def tidy(value: Ratio) -> Formula:
     for base, share in powers.items():
         if base.constant and constant.denominator % base.constant == 0:
             powers[base], constant = share - 1, constant * base.constant
-    sides: tuple[list[Formula], list[Formula]] = ([], [])
-    rooted: tuple[list[Formula], list[Formula]] = ([], [])
+    top, bottom = _Factors([], []), _Factors([], [])
     for base, share in sorted(
         powers.items(), key=lambda pair: (bool(pair[0].symbols), len(pair[0].top), len(pair[0].key))
     ):
         if constant < 0 and share.denominator == 1 and share % 2 and any(sign < 0 for sign, _ in base.terms):
             base, constant = -base, -constant
-        (rooted if abs(share) == Fraction(1, 2) else sides)[share < 0].append(_raised(_termwise(base), abs(share)))
-    for side, whole, roots in zip(sides, (abs(constant.numerator), constant.denominator), rooted, strict=True):
-        side[:0] = [num(whole), *([node("sqrt", node("mul", 1, *roots))] if roots else [])]
+        side = bottom if share < 0 else top
+        if abs(share) == Fraction(1, 2):
+            side.under_root.append(_termwise(base))
+        else:
+            side.plain.append(_termwise(base) if abs(share) == 1 else _termwise(base) ** abs(share))
     for atom in exponent.atoms:
         parts = coefficients(exponent, atom)
         if atom.kind == "log" and len(parts) == 2 and not any(each.kind == "log" for each in parts[1].atoms):
-            below = all(sign < 0 for sign, _ in parts[1].terms)
-            sides[below].append(atom.formula.args[0] ** tidy(-parts[1] if below else parts[1]))
-            exponent = parts[0]
-    sides[0].extend([] if exponent.is_zero else [node("exp", tidy(exponent))])
-    size = node("mul", 1, *sides[0]) / node("mul", 1, *sides[1])
+            exponent, times = parts
+            if all(sign < 0 for sign, _ in times.terms):
+                bottom.plain.append(atom.formula.args[0] ** tidy(-times))
+            else:
+                top.plain.append(atom.formula.args[0] ** tidy(times))
+    if not exponent.is_zero:
+        top.plain.append(node("exp", tidy(exponent)))
+    size = top.times(abs(constant.numerator)) / bottom.times(constant.denominator)
     return neat(-size if constant < 0 else size)
 
 
@@ -56,10 +72,6 @@ def _termwise(polynomial: Ratio) -> Formula:
     if len(terms) == 1:
         return polynomial.expanded()
     return node("add", *(tidy(product(polynomial.field, *term)) for term in terms))
-
-
-def _raised(base: Formula, power: Fraction) -> Formula:
-    return base if power in (1, Fraction(1, 2)) else base**power
 
 
 def neat(formula: Formula) -> Formula:
@@ -71,21 +83,23 @@ def neat(formula: Formula) -> Formula:
         terms = [each for arg in args for each in (arg.args if arg.op == "add" else [arg])]
         numbers = [value for each in terms if (value := rational(each)) is not None]
         if len(numbers) > 1 or 0 in numbers:
-            terms = [each for each in terms if rational(each) is None] + [_number(Fraction(sum(numbers)))] * (
-                sum(numbers) != 0
-            )
-        return node(op, *terms) if terms[1:] else terms[0] if terms else ZERO
-    if op in ("mul", "div", "neg") and (op == "neg") < any(arg.op == "neg" for arg in args) + (op == "neg"):
-        if op == "neg":
-            return args[0].args[0]
+            terms = [each for each in terms if rational(each) is None]
+            if sum(numbers) != 0:
+                terms.append(_number(Fraction(sum(numbers))))
+        return node(op, *terms)
+    if op == "neg" and args[0].op == "neg":
+        return args[0].args[0]
+    if op in ("mul", "div") and any(arg.op == "neg" for arg in args):
         plain = neat(node(op, *(arg.args[0] if arg.op == "neg" else arg for arg in args)))
         return neat(-plain) if sum(arg.op == "neg" for arg in args) % 2 else plain
     if op == "mul":
         factors = [each for arg in args for each in (arg.args if arg.op == "mul" else [arg])]
         numbers = [each.value for each in factors if each.op == "num"]
         if len(numbers) > 1 or {0, 1} & set(numbers):
-            factors = [num(prod(numbers))] * (prod(numbers) != 1) + [each for each in factors if each.op != "num"]
-        return ZERO if 0 in numbers else node(op, *factors) if factors[1:] else factors[0] if factors else ONE
+            factors = [each for each in factors if each.op != "num"]
+            if prod(numbers) != 1:
+                factors.insert(0, num(prod(numbers)))
+        return ZERO if 0 in numbers else node(op, *factors)
     if (op in ("div", "pow") and values[1] == 1) or (op in ("neg", "div") and values[0] == 0):
         return args[0]
     if op == "Abs" and values[0] is not None:
