@@ -35,9 +35,12 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     stated = [*question.numbers.values(), *question.data, *question.support, question.model]
     if any(each is not None and each.symbols - {"theta"} for each in stated):
         raise InputError("a plot needs a value for every symbol")
+    if question.test in ("chi2", "f") or question.side or question.condition is not None:
+        raise InputError("the plot is of Theorem 3.1, which is for a two-sided test of a point; use `over` for others")
     epsilons = epsilons or _epsilons(question)
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
-    name, observed, cases = _along_statistic(question) if located(question) else _along_null(question)
+    along = _along_t if question.test == "t" else _along_statistic if located(question) else _along_null
+    name, observed, cases = along(question)
     labels: list[list[Inline]] = [["p-value"]]
     labels += [["infimum, ", node("==", sym("eps"), eps)] for eps in epsilons]
     labels.append(["unimodal bound, ", node("==", sym("pi_0"), ONE / 2)])
@@ -66,6 +69,7 @@ def _epsilons(question: Question) -> list[Formula]:
         return []
     location = located(question)
     scale = max(_size(location.scale.written()), 1e-100) if location else 0.5
+    scale = _size(question.effective_size) ** -0.5 if question.test == "t" else scale
     return [tidied(read_term(eps) * Fraction(10) ** round(log10(2 * scale))) for eps in EPSILONS]
 
 
@@ -98,6 +102,16 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
             moved = question._replace(numbers={**others, "z": num(t)})
         cases.append((float(t), moved))
     return "z" if question.numbers.keys() & {"z", "p"} else "t", observed or None, cases
+
+
+def _along_t(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+    observed = abs(_size(question.numbers["t"]))
+    steps = (Fraction(max(4, round(1.2 * observed)) * step, 40) for step in range(41))
+    return (
+        "t",
+        observed or None,
+        [(float(t), question._replace(numbers={**question.numbers, "t": num(t)})) for t in steps],
+    )
 
 
 def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:

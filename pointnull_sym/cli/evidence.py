@@ -11,6 +11,8 @@ from pointnull_sym.errors import Undefined
 EXAMPLES = """\b
 Examples:
   pointnull evidence --z 1.96 --n 10 --eps 0.1
+  pointnull evidence --t 2.6 --df 19 --n 20 --prior "Cauchy(0, 1/sqrt(2))"
+  pointnull evidence --f 3.6 --df 3,20
   pointnull evidence "Binomial(100, theta)" --x 61 --null 0.5 --prior "Beta(1, 1)"
   pointnull evidence --likelihood "exp(7*theta)/(1 + exp(theta))**10" --null 0 --eps 0.1"""
 
@@ -18,17 +20,21 @@ Examples:
 @click.command(epilog=EXAMPLES)
 @click.argument("model", required=False)
 @click.option("--x", multiple=True, metavar="X,...", help="Independent observations from MODEL. May be repeated.")
-@click.option("--null", metavar="VALUE", help="The value of theta under the null. For a normal mean, 0 by default.")
+@click.option("--null", metavar="VALUE", help="The null value of theta (0 for a statistic), or a condition on theta.")
+@click.option("--alternative", default="two-sided", metavar="SIDE", help="two-sided (the default), greater or less.")
 @click.option("--z", metavar="Z", help="The statistic sqrt(n)*(mean - null)/sigma of a normal sample, sigma known.")
-@click.option("--p", metavar="P", help="The two-sided p-value of that statistic.")
-@click.option("--t", metavar="T", help="The same statistic, in the notation of the papers. It needs --n and --sigma.")
-@click.option("--n", metavar="N", help="That sample's size.")
-@click.option("--sigma", metavar="S", help="Its known standard deviation. With --z or --p, 1 by default.")
-@click.option("--df", hidden=True)
+@click.option("--p", metavar="P", help="The p-value of that statistic: two-sided, unless --alternative says otherwise.")
+@click.option("--t", metavar="T", help="With --df, Student's t. With --sigma, z in the notation of the papers.")
+@click.option("--chi2", metavar="X", help="A chi-squared statistic.")
+@click.option("--f", metavar="F", help="An F statistic.")
+@click.option("--df", metavar="DF", help="The degrees of freedom. For --f, two: D1,D2.")
+@click.option("--n", metavar="N", help="The sample's size.")
+@click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test.")
+@click.option("--sigma", metavar="S", help="The known standard deviation. With --z or --p, 1 by default.")
 @click.option("--likelihood", metavar="FORMULA", help="A likelihood in theta, up to a constant.")
 @click.option("--support", metavar="LOW,HIGH", help="The range of theta, if it is not the whole line.")
 @click.option("--eps", metavar="E", help="Tie the null's mass to the prior's mass within E of it.")
-@click.option("--prior", metavar="DIST", help="One prior for theta under the alternative.")
+@click.option("--prior", metavar="DIST", help="A prior for theta: a distribution, or a formula to normalise.")
 @click.option("--pi0", metavar="P", help="The null's fixed mass.  [default: 1/2]")
 @click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
 @plots.option

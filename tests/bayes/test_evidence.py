@@ -197,7 +197,7 @@ def test_a_value_out_of_time_is_undecided_and_the_rest_go_on():
         ({}, "state the problem"),
         ({"t": 2, "sigma": 1}, "`t` needs `n`"),
         ({"t": 2, "n": 9}, "`sigma`.*`df`"),
-        ({"t": 2, "n": 9, "df": 8}, "t test"),
+        ({"t": 2, "n": 9, "df": 8, "sigma": 1}, "either `sigma`"),
         ({"z": 2, "eps": 1}, "needs `n`"),
         ({"z": 2, "p": 0.05}, "one way"),
         ({"p": 0}, "`p`"),

@@ -8,13 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from pointnull_sym.bayes.answers import Answer, Withheld, answered
-from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, Bounds
+from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, UNDER_PRIOR, Bounds
 from pointnull_sym.bayes.evidence.question import Question, read_question
 from pointnull_sym.bayes.evidence.results import Evidence
 from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
-from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
@@ -22,13 +21,12 @@ from pointnull_sym.numeric.tidying import neat, shortest
 from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
-_UNDER_PRIOR = ("bf01", "bf10", "posterior")
 _CLOSED_FORM_SECONDS = 3  # beside a number, a closed form is not worth a long wait
 # A key would only run out of time again if one that it rests on did.
 _RESTS_ON = {
     **{key: {f"bf01_{name}"} for name, place in PLACES.items() for key in (f"posterior_{name}", place)},
     **{key: {"p_value"} for key in ("bf01_calibration", "posterior_calibration")},
-    **{key: {"bf01"} for key in _UNDER_PRIOR[1:]},
+    **{key: {"bf01"} for key in UNDER_PRIOR[1:]},
     "interval_infimum": {"diffuse_limit"},
     "infimum": {"diffuse_limit", "bf01_unimodal"},
     "eps_star": {"diffuse_limit", "bf01_unimodal", "p_value"},
@@ -45,9 +43,13 @@ def evidence(
     z: Any = None,
     p: Any = None,
     t: Any = None,
+    chi2: Any = None,
+    f: Any = None,
     df: Any = None,
     n: Any = None,
+    n2: Any = None,
     sigma: Any = None,
+    alternative: str = "two-sided",
     likelihood: Any = None,
     support: Any = None,
     eps: Any = None,
@@ -62,19 +64,27 @@ def evidence(
 ) -> Evidence:
     """The evidence against the null `theta == null`. Each Bayes factor is null over alternative.
 
-    State the problem as a normal mean of known variance (`z` or its two-sided `p`, perhaps with `n` and `sigma`; or
-    `t`, `n` and `sigma`), as a `model` such as "Cauchy(theta, 1)" with its observations `x`, or as a `likelihood` in
-    theta on `support`. The null's mass is `pi0` (1/2 by default), or the prior's mass within `eps` of it. Where symbols
-    are left, the answers are formulas, which may assume `given`.
+    State the problem in one of these ways:
+
+    - a normal mean of known variance: `z` or its p-value `p`, perhaps with `n` and `sigma`; or `t`, `n` and `sigma`;
+    - a t test: `t` and `df`, with `n`, and `n2` for a second sample. Then theta is the standardised effect;
+    - `chi2` with `df`, or `f` with a pair `df`. Then theta is the noncentrality;
+    - a `model` such as "Cauchy(theta, 1)" with its observations `x`, or a `likelihood` in theta on `support`.
+
+    The `alternative` is "two-sided", "greater" or "less". The `prior` is a distribution, or a formula in theta, which
+    is normalised. With a prior, `null` may be a condition on theta. The null's mass is `pi0` (1/2 by default), or the
+    prior's mass within `eps` of it. Where symbols are left, the answers are formulas, which may assume `given`.
     `only` names the quantities to compute. A `timeout` of None runs in this process, with no limit.
 
     >>> evidence(z=1.96, n=10, eps=0.1)["infimum"]
     '0.0356439'
+    >>> evidence(t=2.6, df=19, n=20, prior="Cauchy(0, 1/sqrt(2))", only="bf10").bf10
+    '3.21286'
     """
     rounding = Rounding(digits).checked()
     stated = {"model": model, "x": x, "null": null, "t": t, "n": n, "sigma": sigma, "likelihood": likelihood}
-    stated |= {"z": z, "p": p, "df": df}
-    stated |= {"support": support, "eps": eps, "prior": prior, "pi0": template("0.5") if pi0 is None else pi0}
+    stated |= {"z": z, "p": p, "chi2": chi2, "f": f, "df": df, "n2": n2, "alternative": alternative}
+    stated |= {"support": support, "eps": eps, "prior": prior, "pi0": pi0}
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
     keys = _chosen([only] if isinstance(only, str) else list(only))
@@ -128,7 +138,7 @@ class _Solver:
                 return self._value(self.bounds, key)
         except Undefined as error:
             # Once its conditions hold a bound exists, so an undefined term there shows only that a method failed.
-            raise Withheld(error) if key in _UNDER_PRIOR else Undecided(error) from None
+            raise Withheld(error) if key in UNDER_PRIOR else Undecided(error) from None
 
     def _value(self, bounds: Bounds, key: str) -> Any:
         if key == "printed_holds":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.location import RISING, Location
-from pointnull_sym.bayes.evidence.p_values import fixed_centre
+from pointnull_sym.bayes.evidence.priors import Hypotheses
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
@@ -22,15 +22,17 @@ from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
     from pointnull_sym.bayes.evidence.likelihood import Likelihood
+    from pointnull_sym.bayes.evidence.statistics import Statistic
 
 CLASSES = ("all", "symmetric", "unimodal", "normal")
 PLACES = {"all": "theta_all", "symmetric": "k_symmetric", "unimodal": "k_unimodal", "normal": "sd_normal"}
+UNDER_PRIOR = ("bf01", "bf10", "posterior")
 KEYS = (
     "p_value",
     *(key for name in CLASSES for key in (f"bf01_{name}", f"posterior_{name}", PLACES[name])),
     *("bf01_calibration", "posterior_calibration"),
     *("diffuse_limit", "interval_infimum", "infimum", "eps_star"),
-    *("bf01", "bf10", "posterior"),
+    *UNDER_PRIOR,
 )
 _NO_SIDE = "a p-value does not say on which side of the null the mean fell"
 
@@ -38,6 +40,8 @@ _NO_SIDE = "a p-value does not say on which side of the null the mean fell"
 def located(question: Question) -> Location | None:
     """The problem as one of a location family, if it is one."""
     model, data, null = question.model, question.data, question.null
+    if question.test not in ("", "z") or question.condition is not None:
+        return None
     if model is None:
         numbers = question.numbers
         return Location("Normal", question.z, numbers.get("n"), numbers["sigma"], ONE, null)
@@ -52,6 +56,12 @@ def located(question: Question) -> Location | None:
     n = num(len(data))
     t = tidied(node("sqrt", n) * (joined("add", data) / n - null) / scale)
     return Location(family.name, t, n, scale, shapes[-1], null)
+
+
+def _statistic(question: Question) -> "Statistic":
+    from pointnull_sym.bayes.evidence.statistics import Statistic  # the normal model starts sooner without it
+
+    return Statistic(question)
 
 
 def _mean(f: Formula, part: Component) -> Formula:
@@ -93,8 +103,18 @@ class Bounds:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.model: Location | Likelihood = located(question) or self._general
         self._found: dict[str, Quantity | Exception] = {}
+
+    @cached_property
+    def model(self) -> "Location | Likelihood | Statistic":
+        question, location = self.question, located(self.question)
+        if question.test in ("t", "chi2", "f"):
+            return _statistic(question)
+        if location and question.side and location.family == "Normal":
+            numbers = {name: part.formula for name, part in location.parts.items() if name in ("n", "sigma")}
+            numbers |= {"z": location.signed.formula, "null": question.null}
+            return _statistic(question._replace(model=None, data=(), numbers=numbers))
+        return location if location and not question.side else self._general
 
     def quantity(self, key: str) -> Quantity:
         """Raises Withheld, Undefined or Undecided."""
@@ -110,15 +130,19 @@ class Bounds:
     def with_eps(self, eps: Formula) -> "Bounds":
         """The same problem at another eps. It shares the model, and so every search."""
         other = copy(self)
+        other.model = self.model
         other.question, other._found = self.question._replace(numbers={**self.question.numbers, "eps": eps}), {}
         return other
 
     def _built(self, key: str) -> Quantity:
         kind, _, name = key.partition("_")
+        if self.question.condition is not None and key not in UNDER_PRIOR:
+            raise Withheld("it needs a null that is a point")
         if kind == "posterior":
             factor = self.quantity(f"bf01_{name}" if name else "bf01")
-            return Quantity(formulas.POSTERIOR, B=factor, pi0=self.question.numbers["pi0"])
-        if key == "theta_all" and "p" in self.question.numbers:
+            pi0 = self.question.numbers.get("pi0")
+            return Quantity(formulas.POSTERIOR, B=factor, pi0=self._hypotheses.null_share() if pi0 is None else pi0)
+        if key == "theta_all" and self.question.lacks_sign:
             raise Withheld(_NO_SIDE)
         if name in CLASSES:
             return self.model.factor(name) if kind == "bf01" else self.model.place(name)
@@ -133,6 +157,7 @@ class Bounds:
             case "infimum":
                 return Quantity(formulas.INFIMUM, **self._tied(), S=self._steepest)
             case "interval_infimum":
+                self._check_theorem()
                 return self.model.interval(self._eps)
             case "eps_star":
                 return self._eps_star()
@@ -145,10 +170,18 @@ class Bounds:
         return self._at_most(self.quantity("diffuse_limit"), self._ceiling)
 
     def _under_prior(self) -> Quantity:
-        if (prior := self.question.prior) is None:
-            raise Withheld("it needs a prior")
-        if "p" in self.question.numbers and fixed_centre(prior) != tidied(self.question.null):
-            raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it: give z")
+        question, hypotheses, prior = self.question, self._hypotheses, self.question.prior
+        if question.lacks_sign and not hypotheses.are_symmetric():
+            raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it, as far as was shown: give z")
+        if question.test in ("t", "chi2", "f"):
+            return hypotheses.factor(_statistic(question))
+        is_uncut = question.condition is None and not question.side
+        if is_uncut and isinstance(prior, Distribution) and all(piece.law for piece in hypotheses.alternative):
+            return self._under_whole_laws(prior)
+        return hypotheses.factor(self._general)
+
+    def _under_whole_laws(self, prior: Distribution) -> Quantity:
+        """Here a conjugate pair has a closed form."""
         model = self._general
         for part in prior.components:
             model.check(*part.support)
@@ -159,6 +192,10 @@ class Bounds:
                 return Quantity(1 / odds)
         mean = integrated(marginal, partial(_conjugate_form, self.question, prior))
         return Quantity(template("f0/m"), f0=model.f0, m=mean)
+
+    @cached_property
+    def _hypotheses(self) -> Hypotheses:
+        return Hypotheses(self.question)
 
     @cached_property
     def _general(self) -> "Likelihood":
@@ -178,7 +215,14 @@ class Bounds:
 
     @cached_property
     def _ratio(self) -> Quantity:
+        self._check_theorem()
         return self.model.ratio()
+
+    def _check_theorem(self) -> None:
+        if self.question.side:
+            raise Withheld("Theorem 3.1 is for a two-sided alternative")
+        if self.question.test in ("chi2", "f"):
+            raise Withheld("Theorem 3.1 needs a parameter on the whole line, but a noncentrality is not negative")
 
     @cached_property
     def _steepest(self) -> Quantity:

@@ -9,19 +9,17 @@ from flint import arb, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import p_value
+from pointnull_sym.bayes.evidence.priors import Piece
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Distribution
-from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral
-from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
+from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
-from pointnull_sym.formula.conditions import defined
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.points import Endpoint, Maximum, position
-from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.maxima import Candidate, at_point, falling_from, highest, highest_mean
-from pointnull_sym.numeric.shapes.signs import negative_part, where
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
@@ -30,6 +28,9 @@ from pointnull_sym.proof.quantities import Quantity, integrated, worded
 class Likelihood:
     def __init__(self, question: Question) -> None:
         self.question, self.null, self.support = question, question.null, question.support
+        self.side = question.side
+        if self.side:  # no prior has mass on the other side
+            self.support = (self.null, self.support[1]) if self.side > 0 else (self.support[0], self.null)
         self.f = question.likelihood()
         self.f0 = self.f.subs({"theta": self.null})
         self.symbolic = bool(self.f0.symbols or any(end.symbols for end in self.support))
@@ -42,7 +43,7 @@ class Likelihood:
             raise Withheld("a likelihood alone does not determine a p-value")
         if len(data) > 1:
             raise Withheld("a p-value needs a single statistic, and these are several observations")
-        return p_value(model, data[0], self.null)
+        return p_value(model, data[0], self.null, self.side)
 
     def ratio(self) -> Quantity:
         return Quantity(template("I/f0"), I=self._total, f0=self.f0)
@@ -51,7 +52,19 @@ class Likelihood:
         near = node("Integral", self.f, THETA, tidied(self.null - eps), tidied(self.null + eps))
         return Quantity(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=integrated(near))
 
+    def height(self, theta: Formula) -> Quantity:
+        value = self.f.subs({"theta": theta})
+        if not value.symbols and compare(value, ZERO) < 0:
+            raise Withheld(f"the likelihood is negative at theta = {theta!s}")
+        return Quantity(value)
+
+    def weighted(self, piece: Piece) -> Quantity:
+        self.check(piece.low, piece.high)
+        return integrated(node("Integral", self.f * piece.density, THETA, piece.low, piece.high))
+
     def factor(self, priors: str) -> Quantity:
+        if self.side and priors == "symmetric":  # cut to one side, they are all the priors on that side
+            priors = "all"
         if priors == "all" and (mode := self._mode) is not None:
             return Quantity(self.f0 / self.f.subs({"theta": mode}))
         top = self._supremum(priors)
@@ -62,6 +75,8 @@ class Likelihood:
         return Quantity(template("f0/S"), f0=self.f0, S=top.height)
 
     def place(self, priors: str) -> Quantity:
+        if self.side and priors == "symmetric":
+            return Quantity(template("Abs(theta - null)"), theta=self.place("all"), null=self.null)
         if priors == "all" and (mode := self._mode) is not None:
             return Quantity(mode)
         self.factor(priors)
@@ -82,17 +97,9 @@ class Likelihood:
         """That the formula is defined and not negative between the two, but for single points."""
         if isinstance(self.question.model, Distribution) or self.f.symbols != {"theta"} or low.symbols or high.symbols:
             return  # with symbols, it is among the assumptions
-        if evident_sign(self.f) is not None:
-            return
-        try:
-            undefined = where(AXIS, node("Not", defined(self.f)), low, high)
-        except Undecided:
-            if not AXIS.throughout(node("Defined", self.f), low, high):
-                raise Undecided("the likelihood was not shown to be defined for every theta") from None
-            undefined = []
-        if faulty := undefined[0] if undefined else negative_part(AXIS, self.f, low, high):
-            fault, (start, end) = "undefined" if undefined else "negative", map(worded, faulty)
-            raise Withheld(f"the likelihood is {fault} between theta = {start} and {end}, so narrow `support`")
+        if found := fault(self.f, low, high):
+            wrong, (start, end) = found[0], map(worded, found[1])
+            raise Withheld(f"the likelihood is {wrong} between theta = {start} and {end}, so narrow `support`")
 
     @cached_property
     def _total(self) -> Quantity:
@@ -141,7 +148,8 @@ class Likelihood:
             elif priors == "symmetric":
                 formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
             else:
-                mean = node("Integral", self.f, THETA, tidied(null - k), tidied(null + k)) / (2 * k)
+                start, end = null if self.side > 0 else tidied(null - k), null if self.side < 0 else tidied(null + k)
+                mean = node("Integral", self.f, THETA, start, end) / (k if self.side else 2 * k)
                 formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
             self._suprema[priors] = Supremum(formula, search, patient=False)
         return self._suprema[priors]
@@ -155,7 +163,7 @@ class Likelihood:
         gaps = [
             tidied(a - b)
             for a, b in ((self.null, self.support[0]), (self.support[1], self.null))
-            if not (infinity(a) or infinity(b))
+            if not (infinity(a) or infinity(b) or (self.side and a == b))
         ]
         reach = tidied(node("Min", *gaps)) if len(gaps) > 1 else gaps[0] if gaps else OO
         if not reach.symbols and not compare(reach, ZERO):
@@ -164,18 +172,20 @@ class Likelihood:
 
     @cached_property
     def _folded(self) -> Formula:
-        """(f(theta0 + theta) + f(theta0 - theta))/2, as a flat sum of products, which is enclosed best."""
+        """(f(theta0 + theta) + f(theta0 - theta))/2, as a flat sum, which is enclosed best; or f on one side."""
         terms = self.f.args if self.f.op == "add" else (self.f,)
+        if self.side:
+            return self.f.subs({"theta": tidied(self.null + THETA if self.side > 0 else self.null - THETA)})
         sides = [tidied(self.null + THETA), tidied(self.null - THETA)]
         return node("add", *(term.subs({"theta": side}) / 2 for side in sides for term in terms))
 
     @cached_property
     def _falls(self) -> Formula:
-        return falling_from(AXIS, self.f, self.support, self.null)
+        return falling_from(AXIS, self.f, self.question.support, self.null)
 
     def _over(self, search: Callable[..., Maximum]) -> Callable[[], Maximum]:
         def run() -> Maximum:
-            if (dip := self._dip()) is None:
+            if self.side or (dip := self._dip()) is None:
                 return search(AXIS, self._folded, ZERO, self._reach, [], self._falls)
             start, narrow = dip
             if start != self._reach:

@@ -1,14 +1,16 @@
-"""The two-sided p-value of one observation: twice the smaller tail of a statistic that moves with theta."""
+"""The p-value of a test statistic, or of one observation. A `side` is 1 or -1 for a one-sided test, and otherwise 0."""
 
 from contextlib import suppress
 from fractions import Fraction
 
 from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.evidence.location import standardised
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import TRUE, Formula, node, num
+from pointnull_sym.formula.tree import TRUE, Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import sign
@@ -18,18 +20,38 @@ from pointnull_sym.proof.quantities import Quantity
 _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
 
 
-def p_value(model: Distribution, x: Formula, null: Formula) -> Quantity:
+def of_statistic(test: str, side: int) -> Formula:
+    """In the symbols of `Question.statistic`."""
+    if test in ("chi2", "f"):
+        law = Component(FAMILIES["ChiSquared"], (sym("d1"),))
+        law = law if test == "chi2" else Component(FAMILIES["FDist"], (sym("d1"), sym("d2")))
+        return law.at(law.family.above, x=sym("y" if test == "chi2" else "F"))
+    law, x = standardised("Normal" if test == "z" else "StudentT"), sym(test)
+    if not side:
+        return 2 * law.at(law.family.below, x=-node("Abs", x))
+    return law.at(law.family.above if side > 0 else law.family.below, x=x)
+
+
+def p_value(model: Distribution, x: Formula, null: Formula, side: int = 0) -> Quantity:
+    """The tail towards which the alternative moves the statistic, or twice the smaller tail."""
     at_null, anywhere = model.at(null), any("theta" in end.symbols for end in model.support)
     if (centre := fixed_centre(model)) is not None:
         # Both tails of x speak for a wider law. The statistic is the distance from the centre.
         upper = Quantity(2 * at_null.above(tidied(centre + node("Abs", x - centre)), anywhere))
-        return Quantity(_TWICE_THE_SMALLER, lower=Quantity(template("1 - upper"), upper=upper), upper=upper)
-    if not _moves_one_way(model, null):
+        lower = Quantity(template("1 - upper"), upper=upper)
+    elif _moves_one_way(model, null):
+        at_least = at_null.above(x, anywhere)
+        if model.discrete:
+            at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(tidied(x - 1)), TRUE)
+        lower, upper = Quantity(at_null.below(x, anywhere)), Quantity(at_least)
+    else:
         raise Withheld("the two tails of the observation were not shown to point to the two sides of the null")
-    at_least = at_null.above(x, anywhere)
-    if model.discrete:
-        at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(tidied(x - 1)), TRUE)
-    return Quantity(_TWICE_THE_SMALLER, lower=at_null.below(x, anywhere), upper=at_least)
+    if not side:
+        return Quantity(_TWICE_THE_SMALLER, lower=lower, upper=upper)
+    shifts = set() if at_null.symbols else _shifts(model, null, side, range(-2, 3) if centre is None else range(1, 3))
+    if len(shifts) != 1:
+        raise Withheld("it was not shown which tail of the observation points to the alternative")
+    return upper if shifts == {-1} else lower
 
 
 def fixed_centre(model: Distribution) -> Formula | None:
@@ -59,13 +81,16 @@ def _moves_one_way(model: Distribution, null: Formula) -> bool:
     may_spread = any(name in part.family.spreads for part in model.components for name, _ in varying)
     if not may_spread and (shifted or len(varying) == len(model.components) == 1):
         return True
-    if (at_null := model.at(null)).symbols:
+    if model.at(null).symbols:
         return False
-    points = [part.at(part.family.near, z=num(z)) for part in at_null.components for z in range(-2, 3)]
-    for step in (Fraction(1, 2**40), Fraction(-1, 2**40)):
-        with suppress(InputError, Undefined), precision(256):  # the null may be an end of the range
-            moved = model.at(null + step)
-            shifts = {sign(position(moved.below(y, True) - at_null.below(y, True))) for y in points}
-            if shifts >= {1, -1}:
-                return False
-    return True
+    return all(len(_shifts(model, null, side, range(-2, 3))) < 2 for side in (1, -1))
+
+
+def _shifts(model: Distribution, null: Formula, side: int, scores: range) -> set[int]:
+    """The signs with which the distribution function changes, near these normal scores, as theta leaves the null."""
+    at_null = model.at(null)
+    points = [part.at(part.family.near, z=num(z)) for part in at_null.components for z in scores]
+    with suppress(InputError, Undefined), precision(256):  # the null may be an end of the range
+        moved = model.at(null + Fraction(side, 2**40))
+        return {sign(position(moved.below(y, True) - at_null.below(y, True))) for y in points} - {0}
+    return set()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.models.mixtures import Distribution, fails
 from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
 from pointnull_sym.bayes.models.reader import Reader
@@ -16,7 +17,7 @@ from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
+from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
@@ -24,17 +25,52 @@ from pointnull_sym.proof.order import compare
 MAX_EXPONENT = 10_000
 _JUMPING = {"Piecewise", "sign", "Heaviside", "floor", "ceiling"}
 _RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
+_RANGES |= {"n2": "n2 > 0", "df": "df > 0", "df2": "df2 > 0", "chi2": "chi2 >= 0", "f": "f >= 0"}
+_SYMBOLS = {"t": {"t": "t", "df": "df"}, "chi2": {"y": "chi2", "d1": "df"}, "f": {"F": "f", "d1": "df", "d2": "df2"}}
+_SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 
 class Question(NamedTuple):
-    """`model` is a distribution of each of the `data`, or a likelihood, or None for a normal mean."""
+    """`model` is a distribution of each of the `data`, or a likelihood, or None where a test statistic is given."""
 
     model: Distribution | Formula | None
     data: tuple[Formula, ...]
-    numbers: Mapping[str, Formula]  # null and pi0; and eps, n, sigma and one of z, t and p where they are given
-    prior: Distribution | None = None
+    numbers: Mapping[str, Formula]  # the null, and each numeric argument that is given. An F test has df and df2
+    prior: Distribution | Formula | None = None  # a formula is a density up to a constant
     support: tuple[Formula, Formula] = LINE
     given: tuple[Formula, ...] = ()
+    side: int = 0  # 1 if the alternative is above the null, and -1 if it is below
+    condition: Formula | None = None  # a null that is not a point. A statistic is then measured from 0
+    prior_support: tuple[Formula, Formula] | None = None  # of a formula, where a statistic fixes the parameter's range
+
+    @property
+    def test(self) -> str:
+        """It is "z", "t", "chi2" or "f"; or "" for a model or a likelihood."""
+        if self.model is not None:
+            return ""
+        return next(name for name in ("chi2", "f", "t") if name in self.numbers) if "df" in self.numbers else "z"
+
+    def statistic(self) -> dict[str, Formula]:
+        """The test's statistic and degrees of freedom, by their names in `formulas`."""
+        if self.test == "z":
+            return {"z": self.z}
+        return {name: self.numbers[argument] for name, argument in _SYMBOLS[self.test].items()}
+
+    @property
+    def effective_size(self) -> Formula:
+        """The square of the noncentrality of a z or t statistic, when theta is one unit from the null."""
+        if self.test == "z":
+            return template("n/sigma**2").subs(self.numbers)
+        return formulas.EFFECTIVE_SIZE.subs(self.numbers) if "n2" in self.numbers else self.numbers["n"]
+
+    @property
+    def prior_range(self) -> tuple[Formula, Formula]:
+        return self.prior_support or self.support
+
+    @property
+    def lacks_sign(self) -> bool:
+        """Whether all that is known is a two-sided p-value."""
+        return "p" in self.numbers and not self.side
 
     @property
     def null(self) -> Formula:
@@ -42,9 +78,9 @@ class Question(NamedTuple):
 
     @property
     def z(self) -> Formula:
-        """The statistic of a normal mean. A p-value gives only its size."""
+        """The statistic of a normal mean. A two-sided p-value gives only its size."""
         if "p" in self.numbers:
-            return template("-Phi_inv(p/2)").subs(self.numbers)
+            return template({0: "-Phi_inv(p/2)", 1: "-Phi_inv(p)", -1: "Phi_inv(p)"}[self.side]).subs(self.numbers)
         return self.numbers["z" if "z" in self.numbers else "t"]
 
     @property
@@ -53,7 +89,9 @@ class Question(NamedTuple):
         found = [template(_RANGES[name]).subs(self.numbers) for name in _RANGES if name in self.numbers]
         low, high = self.support
         found += between(low, self.null, high)
-        if self.prior:
+        if isinstance(self.prior, Formula) and self.prior.symbols - {"theta"}:
+            found += not_negative(self.prior, *self.prior_range)
+        if isinstance(self.prior, Distribution):
             first, last = self.prior.support
             found += self.prior.conditions()
             found += [] if infinity(low) else [low <= first]
@@ -83,11 +121,15 @@ class Question(NamedTuple):
     def checked(self) -> "Question":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
         for name, value in self.numbers.items():
-            with blaming(f"`{name}`"):
+            with blaming(f"`{name.replace('df2', 'df')}`"):
                 _check_number(name, value)
+        if "p" in self.numbers and self.side and fails(self.numbers["p"] < 1):
+            raise InputError("`p`: a one-sided p-value must be below 1")
         for condition in self.given:
             if not condition.symbols and truth(condition, {}, 4096) in (Truth.FALSE, Truth.UNDEFINED):
                 raise InputError(f"`given`: {condition!s} does not hold")
+        if self.prior_support:
+            _check_range(*self.prior_support)
         if self.model is None and self.prior is None:
             return self
         support = self.support
@@ -97,20 +139,34 @@ class Question(NamedTuple):
                     _check_number("x", x)
                 observed(self.model, self.data)
             support = narrowed(LINE, support, parameter_conditions(self.model))
-            with blaming("`null`"):
-                self.model.at(self.null)
-        if _above(support[0], support[1]) or support[0] == support[1]:
-            raise InputError(f"`support` is empty: it runs from {support[0]!s} to {support[1]!s}")
+            if self.condition is None:
+                with blaming("`null`"):
+                    self.model.at(self.null)
+        _check_range(*support)
         allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
+        first, last = self.prior.support if isinstance(self.prior, Distribution) else self.prior_support or support
+        if _above(support[0], first) or _above(last, support[1]):
+            raise InputError(f"`prior`: {self.prior} has mass outside the parameter's range: {allowed}")
+        if self.condition is not None:
+            return self._replace(support=support)
         if _above(support[0], self.null) or _above(self.null, support[1]):
             raise InputError(f"`null` is {self.null!s}, but {allowed}")
-        if self.prior and (_above(support[0], self.prior.support[0]) or _above(self.prior.support[1], support[1])):
-            raise InputError(f"`prior`: {self.prior} has mass outside the parameter's range: {allowed}")
+        if self.side and _same(self.null, support[1] if self.side > 0 else support[0]):
+            raise InputError(f"`alternative`: no value lies on that side of the null, since {allowed}")
         if isinstance(self.model, Formula) and not (height := self.model.subs({"theta": self.null})).symbols:
             with blaming("`likelihood`"):
                 if compare(height, ZERO) < 0:
                     raise InputError("it is negative at the null")
         return self._replace(support=support)
+
+
+def _check_range(low: Formula, high: Formula) -> None:
+    if _above(low, high) or _same(low, high):
+        raise InputError(f"`support` is empty: it runs from {low!s} to {high!s}")
+
+
+def _same(left: Formula, right: Formula) -> bool:
+    return left == right or not (left.symbols or right.symbols or compare(left, right))
 
 
 def _above(left: Formula, right: Formula) -> bool:
@@ -133,12 +189,25 @@ def _check_number(name: str, value: Formula) -> None:
 
 def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Reader) -> Question:
     """`sources` holds each argument of `evidence` that states the problem and is not None."""
-    _check_form(sources)
-    numbers = {name: reader.term(name, sources[name]) for name in ("z", "t", "null", *_RANGES) if name in sources}
+    form = _form(sources)
+    names = [name for name in ("z", "t", *_RANGES) if name in sources and (name, form) != ("df", "f")]
+    numbers = {name: reader.term(name, sources[name]) for name in names}
+    numbers["null"], condition = _null(sources.get("null", ZERO), reader)
+    side = _side(sources.get("alternative", "two-sided"))
+    if condition is None:
+        numbers.setdefault("pi0", template("0.5"))
+    elif "prior" not in sources:
+        raise InputError("a `null` that is a condition needs a `prior`, which it divides between the hypotheses")
+    elif side or "eps" in sources:
+        raise InputError(f"`{'alternative' if side else 'eps'}` needs a `null` that is a point, not a condition")
+    if "df" in sources and tidied(numbers["null"]) != ZERO:
+        raise InputError(f"`null`: the `{form}` statistic tests theta == 0, so give 0 or a condition on theta")
     data = reader.terms("x", sources["x"]) if "x" in sources else ()
     model: Distribution | Formula | None = None
-    if sources.keys() & {"z", "t", "p"}:
-        numbers = {"sigma": ONE, "null": ZERO, **numbers}
+    if form == "f":
+        numbers["df"], numbers["df2"] = reader.pair("df", sources["df"], "two values for an F test, such as 3,20")
+    elif form in ("z", "t", "p", "chi2"):
+        numbers = numbers if "df" in sources else {"sigma": ONE, **numbers}
     elif "model" in sources:
         model = reader.distribution(sources["model"])
     else:
@@ -148,40 +217,84 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
         model, data = model.subs(dict(zip("x", data, strict=False))), ()
     if model is not None and "theta" not in model.symbols:
         raise InputError(f"the parameter must be named theta, but {model!s} does not hold it")
-    prior = None
-    if "prior" in sources:
-        with blaming("`prior`"):
-            prior = reader.distribution(sources["prior"])
-            if prior.discrete or THETA.value in prior.symbols:
-                raise InputError(f"{prior} must be a continuous distribution whose parameters are free of theta")
+    prior = _prior(sources["prior"], reader) if "prior" in sources else None
+    support, prior_support = reader.support(sources.get("support")), None
+    if model is None:
+        if "support" in sources and not isinstance(prior, Formula):
+            raise InputError(f"`support` does not go with `{form}`, except as the range of a `prior` that is a formula")
+        prior_support = support if "support" in sources else None
+        support = (ZERO, OO) if form in ("chi2", "f") else LINE
     with blaming("`given`"):
         conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
         if any("theta" in each.symbols for each in conditions):
             raise InputError("it is for the other symbols; give the range of theta with `support`")
-    return Question(model, data, numbers, prior, reader.support(sources.get("support")), conditions)
+    return Question(model, data, numbers, prior, support, conditions, side, condition, prior_support)
 
 
-def _check_form(sources: Mapping[str, Any]) -> None:
-    if "df" in sources:
-        raise InputError("`df` asks for a t test, which is not available yet; for a known variance use `z`")
-    if "t" in sources and "sigma" not in sources:
+def _null(source: Any, reader: Reader) -> tuple[Formula, Formula | None]:
+    """A point; or 0 and a condition."""
+    with blaming("`null`"):
+        stated = reader.formula(source)
+        if not stated.is_statement:
+            return reader.number(source), None
+        if stated.op == "==" and THETA in stated.args:
+            return reader.number(stated.args[stated.args[0] == THETA]), None
+        if "theta" not in stated.symbols:
+            raise InputError(f"it must be a value or a condition on theta, but {stated!s} does not hold theta")
+        if others := sorted(stated.symbols - {"theta"}):
+            raise InputError(f"a condition may hold no symbol but theta: give {others[0]} a value with `at`")
+    return ZERO, stated
+
+
+def _side(alternative: Any) -> int:
+    """R writes two.sided."""
+    if (side := _SIDES.get(str(alternative).replace(".", "-"))) is None:
+        raise InputError(f"`alternative` must be two-sided, greater or less, not {alternative!r}")
+    return side
+
+
+def _prior(source: Any, reader: Reader) -> Distribution | Formula:
+    with blaming("`prior`"):
+        prior = reader.distribution_or_term(source, points=True)
+        if isinstance(prior, Distribution):
+            if prior.discrete or THETA.value in prior.symbols:
+                raise InputError(f"{prior} must be continuous or a Point, with parameters that are free of theta")
+        elif "theta" not in prior.symbols and prior != ONE:  # such as a scale, or a name without its brackets
+            raise InputError(
+                f"{str(prior)[:60]!r} names no distribution, such as Cauchy(0, 0.707), and is no formula in theta"
+            )
+    return prior
+
+
+def _form(sources: Mapping[str, Any]) -> str:
+    """The argument that states the problem, once those beside it have been checked to suit it."""
+    if "t" in sources and ("sigma" in sources) == ("df" in sources):
         raise InputError(
-            "`t` needs `sigma`, if the standard deviation is known, or `df`, if it was estimated; "
+            "`t` needs either `sigma`, if the standard deviation is known, or `df`, if it was estimated; "
             "for a z statistic use `z`"
         )
-    sized = ("n",) if sources.keys() & {"eps", "prior"} else ()
+    sized = ("n",) if sources.keys() & {"eps", "prior", "n2"} else ()
     forms = {  # each with the arguments that it needs, and those that it excludes
-        "z": (sized, ("x", "support")),
-        "p": (sized, ("x", "support")),
-        "t": (("n",), ("x", "support")),
-        "model": (("x", "null"), ("n", "sigma")),
-        "likelihood": (("null",), ("n", "sigma")),
+        "z": (sized, ("x", "df", "n2")),
+        "p": (sized, ("x", "df", "n2")),
+        "t": (sized, ("x",)) if "df" in sources else (("n",), ("x", "n2")),
+        "chi2": (("df",), ("x", "n", "n2", "sigma", "eps")),
+        "f": (("df",), ("x", "n", "n2", "sigma", "eps")),
+        "model": (("x", "null"), ("n", "n2", "sigma", "df")),
+        "likelihood": (("null",), ("n", "n2", "sigma", "df")),
     }
     chosen = [name for name in forms if name in sources]
     if len(chosen) != 1:
-        raise InputError("state the problem in one way: by `z`, `p` or `t`, by a model with `x`, or by `likelihood`")
-    form, (needed, excluded) = "a model" if chosen == ["model"] else f"`{chosen[0]}`", forms[chosen[0]]
-    if missing := [name for name in needed if name not in sources]:
-        raise InputError(f"{form} needs `{missing[0]}`" + (" for `eps` or `prior`" if chosen[0] in "zp" else ""))
-    if extra := [name for name in excluded if name in sources]:
+        raise InputError(
+            "state the problem in one way: by `z`, `p`, `t`, `chi2` or `f`, by a model with `x`, or by `likelihood`"
+        )
+    name, (needed, excluded) = chosen[0], forms[chosen[0]]
+    form = "a model" if name == "model" else f"`{name}`"
+    if extra := [each for each in excluded if each in sources]:
         raise InputError(f"`{extra[0]}` does not go with {form}")
+    if missing := [each for each in needed if each not in sources]:
+        why = " for `eps` or `prior`" if needed is sized and "n2" not in sources else ""
+        raise InputError(f"{form} needs `{missing[0]}`{why}")
+    if name in ("chi2", "f") and _side(sources.get("alternative", "two-sided")):
+        raise InputError(f"`alternative` does not go with {form}, which has no sign")
+    return name

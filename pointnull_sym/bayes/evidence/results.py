@@ -6,7 +6,7 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Answer
-from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, located
+from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, UNDER_PRIOR, located
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
@@ -28,6 +28,7 @@ _TITLES = {
     "interval_infimum": "Infimum for the interval hypothesis",
     "eps_star": "The eps at which the infimum equals the p-value",
     "bf01": "Bayes factor, null over alternative",
+    "bf10": "Bayes factor, alternative over null",
     "posterior": "Posterior probability of the null",
 }
 _PRIORS = {
@@ -35,6 +36,11 @@ _PRIORS = {
     "symmetric": "two points, null ± ",
     "unimodal": "uniform on null ± ",
     "normal": "normal about the null, sd ",
+}
+_ONE_SIDED = {
+    "symmetric": ("symmetric, cut", "all mass at null {} "),
+    "unimodal": ("decreasing", "uniform from the null to null {} "),
+    "normal": ("half-normal", "half of a normal with sd "),
 }
 
 
@@ -80,6 +86,15 @@ class Evidence(Result):
         """Which way the Bayes factor under the given prior points: "null", "alternative" or "neither"."""
         return self._get("favours")  # type: ignore[no-any-return]
 
+    @property
+    def test(self) -> str:
+        """Which was done: "z", "t", "one-sample t", "two-sample t", "chi-squared", "F", "model" or "likelihood"."""
+        test, numbers = self.question.test, self.question.numbers
+        if test == "t" and "n" in numbers:
+            return "two-sample t" if "n2" in numbers else "one-sample t"
+        general = "likelihood" if isinstance(self.question.model, Formula) else "model"
+        return {"chi2": "chi-squared", "f": "F", "": general}.get(test, test)
+
     def plot(self) -> Plot:
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
         from pointnull_sym.bayes.figure import figure
@@ -100,10 +115,12 @@ class Evidence(Result):
 
             data["latex"] = {key: typeset(formula) for key, formula in terms.items()}
         assumptions = [str(each) for each in self.question.assumptions]
+        data |= {"test": self.test, "alternative": {0: "two-sided", 1: "greater", -1: "less"}[self.question.side]}
         return data | {"assumptions": assumptions, "reasons": self.reasons, "undecided": self.undecided}
 
     def blocks(self) -> list[Block]:
-        return [*self._opening(), *self._fixed(), *self._tied(), *self._under_prior()]
+        bounds = [*self._fixed(), *self._tied()] if self.question.condition is None else []
+        return [*self._opening(), *bounds, *self._under_prior()]
 
     def _get(self, key: str) -> Any:
         return self[key] if key in self.answers else None
@@ -128,30 +145,62 @@ class Evidence(Result):
 
     def _opening(self) -> Iterator[Block]:
         question, model = self.question, self.question.model
-        null = node("==", sym("theta"), question.null)
+        null = node("==", sym("theta"), question.null) if question.condition is None else question.condition
         if model is None:
-            setting = self._setting("z", "p", "t", "n", "sigma")
-            yield Text([null, ". A normal mean of known variance", *setting, "."], "Null:")
+            yield Text([null, ". ", *self._test()], "Null:")
         elif isinstance(model, Formula):
             yield Text([null, ". The likelihood is ", model, "."], "Null:")
         else:
             data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
             yield Text([null, ". Observed ", *data[1:], f"{more} from ", model.formula, "."], "Null:")
+        if question.side:
+            alternative = node(">" if question.side > 0 else "<", sym("theta"), question.null)
+            yield Text([alternative, ". Each prior is cut to that side and rescaled."], "Alternative:")
         if question.assumptions:
             yield Text([all_of(question.assumptions)], "Assuming:")
-        yield from self._line("p_value")
+        title = "One-sided p-value" if question.side else "Upper-tail p-value" if self._is_unsigned else ""
+        yield from self._line("p_value", title)
         if self._get("p_value") is not None and isinstance(model, Distribution) and not located(question):
             centre = fixed_centre(model)
             statistic: list[Inline] = [] if centre is None else [" of the distance from ", centre]
             words = ["It is twice the smaller tail", *statistic, ", the observed value included, and at most 1."]
+            if question.side:
+                words = ["It is the alternative's tail", *statistic, ", the observed value included."]
             yield Text(words, indent=1)
+
+    @property
+    def _is_unsigned(self) -> bool:
+        return self.question.test in ("chi2", "f")
+
+    def _test(self) -> list[Inline]:
+        numbers, theta = self.question.numbers, sym("theta")
+        if self.question.test == "z":
+            return ["A normal mean of known variance", *self._setting("z", "p", "t", "n", "sigma"), "."]
+        if self.question.test == "t":
+            setting = self._setting("t", "df", "n", "n2")
+            return [f"A {self.test} test", *setting, ". Here ", theta, " is the standardised effect."]
+        if self.question.test == "chi2":
+            test: list[Inline] = ["A chi-squared test of ", numbers["chi2"], " on ", numbers["df"]]
+        else:
+            test = ["An F test of ", numbers["f"], " on ", numbers["df"], " and ", numbers["df2"]]
+        return [*test, " degrees of freedom. Here ", theta, " is the noncentrality."]
+
+    def _class(self, name: str) -> tuple[str, str]:
+        """Its title, and the words before the number that picks out its least favourable prior."""
+        if self._is_unsigned and name == "normal":
+            return "normal (g-priors)", "g-prior with sqrt(g) = "
+        if self.question.side and name in _ONE_SIDED:
+            title, lead = _ONE_SIDED[name]
+            return title, lead.format("+" if self.question.side > 0 else "-")
+        return _TITLES[name], _PRIORS.get(name, "")
 
     def _fixed(self) -> Iterator[Block]:
         names = [each for each in (*CLASSES, "calibration") if {f"bf01_{each}", f"posterior_{each}"} & {*self.answers}]
         if len(names) > 1:  # those that are for other models need no mention
             absent = {key for key, answer in self.answers.items() if answer.value is None and not answer.undecided}
-            names = [name for name in names if name in CLASSES[:3] or f"bf01_{name}" not in absent]
+            always = CLASSES[:1] if self._is_unsigned else CLASSES[:3]
+            names = [name for name in names if name in always or f"bf01_{name}" not in absent]
         if not names:
             return
         yield Heading("With the null's mass fixed", 2)
@@ -164,13 +213,13 @@ class Evidence(Result):
                     yield Text([p, " is the p-value."], "Calibration:")
                     yield Chain(formulas.CALIBRATION.subs({"p": p}))
                 else:
-                    title = f"Over {_TITLES[name]} priors" if name in CLASSES else "Calibration"
+                    title = f"Over {self._class(name)[0]} priors" if name in CLASSES else "Calibration"
                     yield from self._line(f"bf01_{name}", title)
             yield from self._posterior_formula()
             return
         header = [Cell([title]) for title in ("Priors", "Bayes factor", "Posterior", "Least favourable prior")]
         rows = [
-            [Cell([_TITLES[name]]), self._cell(f"bf01_{name}"), self._cell(f"posterior_{name}"), self._prior(name)]
+            [Cell([self._class(name)[0]]), *map(self._cell, (f"bf01_{name}", f"posterior_{name}")), self._prior(name)]
             for name in names
         ]
         yield Table(header, rows)
@@ -188,7 +237,7 @@ class Evidence(Result):
 
     def _prior(self, name: str) -> Cell:
         key = PLACES.get(name, "")
-        place, lead = self._get(key), _PRIORS.get(name, "")
+        place, lead = self._get(key), self._class(name)[1]
         if place is None:
             reason = self.reasons.get(key) if self._get(f"bf01_{name}") is not None else None
             return Cell([], "", [reason] if reason else ())
@@ -204,7 +253,8 @@ class Evidence(Result):
     def _tied(self) -> Iterator[Block]:
         keys = ["infimum", "diffuse_limit", "interval_infimum", "eps_star"]
         keys = keys if "eps" in self.question.numbers else ["eps_star"]
-        if not (keys := [key for key in keys if key in self.answers]):
+        is_apt = "eps" in self.question.numbers or not (self.question.side or self._is_unsigned)
+        if not (is_apt and (keys := [key for key in keys if key in self.answers])):
             return
         yield Heading("With the null's mass tied to eps", 2)
         hint: list[Inline] = [" (the bounds need a value of eps)"] if self.question.support == LINE else []
@@ -217,7 +267,7 @@ class Evidence(Result):
             yield from self._line(key)
             if key == "infimum" and self._get("printed_holds") is not None:
                 yield self._verdict_on_printed()
-        if isinstance(self._get("infimum"), Formula) and not located(self.question):
+        if isinstance(self._get("infimum"), Formula) and not (located(self.question) or self.question.test):
             yield Text(["These hold if the likelihood is integrable, not negative, and positive at the null."])
 
     def _verdict_on_printed(self) -> Text:
@@ -230,16 +280,24 @@ class Evidence(Result):
         return Text([words], "Note:", "unsure", 1)
 
     def _under_prior(self) -> Iterator[Block]:
-        if (prior := self.question.prior) is None or not {"bf01", "posterior"} & set(self.answers):
+        if (prior := self.question.prior) is None or not set(UNDER_PRIOR) & set(self.answers):
             return
         yield Heading("Under the given prior", 2)
-        yield Text(["Under the alternative, ", sym("theta"), " is ", prior.formula, *self._setting("pi0"), "."])
-        yield from self._line("bf01")
+        if isinstance(prior, Distribution):
+            law: list[Inline] = [" is ", prior.formula]
+        else:
+            law = [" has the density ", prior, ", rescaled to have mass 1"]
+        if self.question.condition is None:
+            yield Text(["Under the alternative, ", sym("theta"), *law, *self._setting("pi0"), "."])
+        else:
+            odds = ". The factor is the posterior odds of the null over its prior odds."
+            yield Text(["Over both hypotheses, ", sym("theta"), *law, *self._setting("pi0"), odds])
+        yield from self._line("bf01" if "bf01" in self.answers else "bf10")
         if self.favours == "neither":
             yield Text(["The data favour neither hypothesis."], indent=1)
         elif self.favours:
-            odds = self._get("bf01" if self.favours == "null" else "bf10")
-            by: list[Inline] = [", by ", Number(odds), " to 1"] if odds else []
+            factor = self._get("bf01" if self.favours == "null" else "bf10")
+            by: list[Inline] = [", by ", Number(factor), " to 1"] if factor else []
             yield Text([f"The data favour the {self.favours}", *by, "."], indent=1)
         elif "favours" in self.answers:
             yield from self._line("favours", "Its side of 1")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.densities import law_with, member
-from pointnull_sym.formula.distributions import LAWS, Family
+from pointnull_sym.formula.distributions import LAWS, POINT, Family
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
@@ -142,12 +142,15 @@ def fails(condition: Formula) -> bool:
     return fails(node(condition.op, compare(*condition.args), 0))
 
 
-def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
-    """From a law such as `Gamma(2, rate=3)`, or a weighted sum such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`."""
+def mixture(formula: Formula, degenerate: bool = False, points: bool = False) -> Distribution:
+    """From a law such as `Gamma(2, rate=3)`, or a weighted sum such as `0.5*Normal(-5, 1) + 0.5*Normal(5, 1)`.
+
+    With `points`, a component may be a `Point`, which has a support but none of the other formulas.
+    """
     if not has_law(formula):
         known = ", ".join(family.usage for family in LAWS.values())
         raise InputError(f"{str(formula)[:60]!r} names no distribution; those known are {known}")
-    components = _weighted(formula)
+    components = _weighted(formula, points)
     if len(components) > MAX_COMPONENTS:
         raise InputError(f"a mixture may have at most {MAX_COMPONENTS} components")
     if len({part.family.discrete for part in components}) > 1:
@@ -164,18 +167,20 @@ def mixture(formula: Formula, degenerate: bool = False) -> Distribution:
     return law
 
 
-def _weighted(formula: Formula) -> list[Component]:
+def _weighted(formula: Formula, points: bool) -> list[Component]:
+    if formula.op == "law" and formula.value == POINT.name and points:
+        return [Component(POINT, formula.args)]
     if formula.op == "law":
         return [Component(*member(formula))]
     holders = list(filter(has_law, formula.args))
     if formula.op == "add" and len(holders) == len(formula.args):
-        return [part for arg in holders for part in _weighted(arg)]
+        return [part for arg in holders for part in _weighted(arg, points)]
     if len(holders) == 1 and (formula.op in ("mul", "neg") or (formula.op == "div" and holders[0] is formula.args[0])):
 
         def scaled(weight: Formula) -> Formula:
             return plain(formula.map(lambda arg: weight if arg is holders[0] else arg))
 
-        return [part._replace(weight=scaled(part.weight)) for part in _weighted(holders[0])]
+        return [part._replace(weight=scaled(part.weight)) for part in _weighted(holders[0], points)]
     raise InputError("a mixture is a sum of weights times distributions, such as 0.3*Normal(0, 1) + 0.7*Normal(5, 2)")
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
-from pointnull_sym.formula.conditions import between
+from pointnull_sym.formula.conditions import between, defined
 from pointnull_sym.formula.tree import OO, Formula, Term, all_of, conjuncts, infinity, node, sym
 from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.evident import evident_sign
-from pointnull_sym.numeric.shapes.signs import Range, where
+from pointnull_sym.numeric.shapes.signs import Range, negative_part, where
 from pointnull_sym.numeric.switches import is_linear
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
@@ -48,6 +48,22 @@ def not_negative(term: Formula, low: Formula, high: Formula) -> list[Formula]:
         return []
     inside = between(low, THETA, high)
     return [node("ForAll", node("Implies", all_of(inside), term >= 0) if inside else term >= 0, THETA)]
+
+
+def fault(term: Formula, low: Formula, high: Formula) -> tuple[str, Range] | None:
+    """An interval between the two on which the term is "undefined" or "negative", if there is one."""
+    if evident_sign(term) is not None:
+        return None
+    try:
+        undefined = where(AXIS, node("Not", defined(term)), low, high)
+    except Undecided:
+        if not AXIS.throughout(node("Defined", term), low, high):
+            raise Undecided(f"{term!s} was not shown to be defined for every theta") from None
+        undefined = []
+    if undefined:
+        return "undefined", undefined[0]
+    negative = negative_part(AXIS, term, low, high)
+    return ("negative", negative) if negative else None
 
 
 def narrowed(limits: Range, stated: Range, conditions: Sequence[Formula]) -> Range:

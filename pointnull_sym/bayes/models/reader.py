@@ -10,7 +10,7 @@ from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, literal, read_values, split
 from pointnull_sym.formula.laws import has_law
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.language import term_to_core
 
@@ -34,7 +34,7 @@ class Reader:
 
     def term(self, option: str, source: Any) -> Formula:
         with blaming(f"`{option}`"):
-            return self._number(source)
+            return self.number(source)
 
     def terms(self, option: str, source: Any) -> tuple[Formula, ...]:
         """From a collection, or from text with commas between the values."""
@@ -43,28 +43,35 @@ class Reader:
         found = []
         for place, each in enumerate(sources, 1):
             with blaming(f"`{option}`, value {place}" if len(sources) > 1 else f"`{option}`"):
-                found.append(self._number(each))
+                found.append(self.number(each))
         return tuple(found)
 
-    def _number(self, source: Any) -> Formula:
+    def number(self, source: Any) -> Formula:
         if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):
             raise InputError(f"{source} is not a number")
         return literal(term_to_core(read_term(source, latex=self.latex).subs(self.at)))
 
-    def support(self, source: Any) -> tuple[Formula, Formula]:
-        if isinstance(source, str):  # there are two ends, so neither a comma nor a colon can mean anything else
+    def formula(self, source: Any) -> Formula:
+        """A term or a statement."""
+        return term_to_core(read(source, latex=self.latex).subs(self.at))
+
+    def pair(self, option: str, source: Any, needs: str) -> tuple[Formula, Formula]:
+        if isinstance(source, str):  # there are two, so neither a comma nor a colon can mean anything else
             source = split(_unbracketed(source), ",:")
-        ends = LINE if source is None else self.terms("support", source)
-        if len(ends) != 2 or any("theta" in end.symbols for end in ends):
-            raise InputError("`support` needs two ends, such as 0,1 or 0,oo")
-        return ends[0], ends[1]
+        values = self.terms(option, source)
+        if len(values) != 2 or any("theta" in each.symbols for each in values):
+            raise InputError(f"`{option}` needs {needs}")
+        return values[0], values[1]
+
+    def support(self, source: Any) -> tuple[Formula, Formula]:
+        return LINE if source is None else self.pair("support", source, "two ends, such as 0,1 or 0,oo")
 
     def distribution(self, source: Any) -> Distribution:
         return mixture(self._with_laws(source))
 
-    def distribution_or_term(self, source: Any) -> Distribution | Formula:
+    def distribution_or_term(self, source: Any, points: bool = False) -> Distribution | Formula:
         formula = self._with_laws(source)
-        return mixture(formula) if has_law(formula) else formula
+        return mixture(formula, points=points) if has_law(formula) else formula
 
     def _with_laws(self, source: Any) -> Formula:
         return term_to_core(read_term(source, latex=self.latex, laws=True).subs(self.at))

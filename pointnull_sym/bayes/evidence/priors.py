@@ -1,0 +1,203 @@
+"""The Bayes factor under a given prior: the mean likelihood under the null over that under the alternative."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.evidence.p_values import fixed_centre
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
+from pointnull_sym.bayes.models.parameter import AXIS, THETA, fault, integral
+from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.conditions import defined
+from pointnull_sym.formula.distributions import POINT
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import TRUE, Formula, infinity, node, sym
+from pointnull_sym.numeric.shapes.signs import Range, where
+from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.proof.order import compare
+from pointnull_sym.proof.quantities import Quantity, integrated, worded
+
+
+class Piece(NamedTuple):
+    """A weight times a density that has `mass` between two ends. With equal ends, it is a mass at one point."""
+
+    weight: Formula
+    density: Formula
+    low: Formula
+    high: Formula
+    mass: Quantity
+    law: Component | None = None  # the named distribution, if this is the whole of one
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return (self.density.symbols - {"theta"}) | self.low.symbols | self.high.symbols
+
+
+class Weighable(Protocol):
+    """A likelihood f, on any scale."""
+
+    def height(self, theta: Formula) -> Quantity:
+        """f at that value."""
+
+    def weighted(self, piece: Piece) -> Quantity:
+        """The integral of f times the piece's density, without its weight."""
+
+
+class Hypotheses:
+    """The pieces of the prior under each hypothesis. Asking for them raises InputError if they make no distribution."""
+
+    def __init__(self, question: Question) -> None:
+        if question.prior is None:
+            raise Withheld("it needs a prior")
+        self.question, self.prior = question, question.prior
+
+    @cached_property
+    def null(self) -> list[Piece]:
+        if (condition := self.question.condition) is None:
+            return [_point(ONE, self.question.null)]
+        return self._within(condition, self._ranges(condition), "where the null holds")
+
+    @cached_property
+    def alternative(self) -> list[Piece]:
+        question, (low, high) = self.question, self.question.prior_range
+        if question.condition is not None:
+            otherwise = node("Not", question.condition)
+            return self._within(otherwise, self._ranges(otherwise), "where the null fails")
+        if question.side > 0:
+            return self._within(question.null < THETA, [(question.null, high)], "above the null")
+        if question.side < 0:
+            return self._within(question.null > THETA, [(low, question.null)], "below the null")
+        return self._within(TRUE, [(low, high)], "at all")
+
+    def mass(self, pieces: list[Piece]) -> Quantity:
+        if isinstance(self.prior, Distribution) and self.question.condition is None and not self.question.side:
+            return Quantity(ONE)
+        return _sum(pieces, [piece.mass for piece in pieces])
+
+    def factor(self, model: Weighable) -> Quantity:
+        return Quantity(template("f0/m"), f0=self._mean(model, self.null), m=self._mean(model, self.alternative))
+
+    def null_share(self) -> Quantity:
+        """The prior's own probability of a null that is a condition."""
+        return Quantity(template("a/(a + b)"), a=self.mass(self.null), b=self.mass(self.alternative))
+
+    def are_symmetric(self) -> bool:
+        """Whether both are shown to be unchanged when theta is reflected in the null's centre."""
+        centre, condition = self.question.null, self.question.condition
+        mirror = {"theta": 2 * centre - THETA}
+        if condition is not None and not AXIS.proves(node("Equivalent", condition, condition.subs(mirror)), []):
+            return False
+        if isinstance(self.prior, Distribution) and fixed_centre(self.prior) == tidied(centre):
+            return True
+        points = [piece for piece in self.null + self.alternative if piece.low == piece.high]
+        masses = [(tidied(piece.low - centre), tidied(piece.weight)) for piece in points]
+        mirrored = [(tidied(centre - piece.low), tidied(piece.weight)) for piece in points]
+        if any(masses.count(each) != mirrored.count(each) for each in masses):
+            return False
+        cases = [piece for piece in self.null + self.alternative if piece.low != piece.high]
+        density = joined("add", [piece.weight * _extended(piece) for piece in cases])
+        ends = [node("!=", THETA, at) for each in cases for end in each[2:4] for at in _with_image(end, centre)]
+        return AXIS.proves(node("==", density, density.subs(mirror)), [*self.question.assumptions, *ends])
+
+    def _mean(self, model: Weighable, pieces: list[Piece]) -> Quantity:
+        if len(pieces) == 1 and pieces[0].low == pieces[0].high:
+            return model.height(pieces[0].low)
+        values = [model.height(each.low) if each.low == each.high else model.weighted(each) for each in pieces]
+        total, mass = _sum(pieces, values), self.mass(pieces)
+        return total if mass.formula == ONE else Quantity(template("total/mass"), total=total, mass=mass)
+
+    def _ranges(self, condition: Formula) -> list[Range]:
+        low, high = self.question.prior_range
+        if gaps := where(AXIS, node("Not", defined(condition)), low, high):
+            raise InputError(f"`null` is undefined between theta = {worded(gaps[0][0])} and {worded(gaps[0][1])}")
+        return where(AXIS, condition, low, high)
+
+    def _within(self, condition: Formula, ranges: list[Range], place: str) -> list[Piece]:
+        """The condition holds on those ranges, but for single points."""
+        if isinstance(self.prior, Formula):
+            pieces = [piece for low, high in ranges for piece in _of_formula(self.prior, low, high)]
+        else:
+            pieces = [piece for part in self.prior.components for piece in _of_law(part, condition, ranges)]
+        if not pieces:
+            raise InputError(f"`prior`: {self.prior!s} has no mass {place}")
+        return pieces
+
+
+def _point(weight: Formula, at: Formula) -> Piece:
+    return Piece(weight, ONE, at, at, Quantity(ONE))
+
+
+def _extended(piece: Piece) -> Formula:
+    inside = [TRUE if infinity(piece.low) else piece.low < THETA, TRUE if infinity(piece.high) else piece.high > THETA]
+    return node("Piecewise", piece.density, node("And", *inside), 0, TRUE)
+
+
+def _with_image(end: Formula, centre: Formula) -> list[Formula]:
+    return [] if infinity(end) else [end, 2 * centre - end]
+
+
+def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
+    if len(pieces) == 1 and pieces[0].weight == ONE:
+        return values[0]
+    parts: dict[str, Quantity | Formula] = {f"w{place}": piece.weight for place, piece in enumerate(pieces)}
+    parts |= {f"v{place}": value for place, value in enumerate(values)}
+    return Quantity(joined("add", [sym(f"w{place}") * sym(f"v{place}") for place in range(len(pieces))]), **parts)
+
+
+def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[Piece]:
+    (start, end), family = part.support, part.family
+    if family is POINT:
+        holds = condition.subs({"theta": start})
+        if holds.symbols:
+            yield _point(part.weight * node("Piecewise", 1, holds, 0, TRUE), start)
+        elif not fails(holds):
+            yield _point(part.weight, start)
+        return
+    density = part.at(family.density, x=THETA)
+    if condition == TRUE:
+        yield Piece(part.weight, density, start, end, Quantity(ONE), part)
+        return
+    for low, high in ranges:
+        low, high = _inner("Max", start, low), _inner("Min", end, high)
+        if (low.symbols or high.symbols) and not (infinity(low) or infinity(high)):
+            high = node("Max", low, high)  # the range may miss the support
+        if low.symbols or high.symbols or compare(low, high) < 0:
+            is_whole = (low, high) == (start, end)
+            yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part if is_whole else None)
+
+
+def _inner(op: str, end: Formula, cut: Formula) -> Formula:
+    """The end of a support, after a cut that may lie beyond it."""
+    if infinity(cut) or infinity(end):
+        return end if infinity(cut) else cut
+    if end.symbols or cut.symbols:
+        return end if end == cut else node(op, end, cut)
+    return cut if compare(cut, end) == (1 if op == "Max" else -1) else end
+
+
+def _mass(part: Component, low: Formula, high: Formula) -> Formula:
+    """From the nearer tail, where an end of the support shows which that is."""
+    (start, end), family = part.support, part.family
+    if high == end:
+        return ONE if low == start else part.at(family.above, x=low)
+    if low == start:
+        return part.at(family.below, x=high)
+    return part.at(family.below, x=high) - part.at(family.below, x=low)
+
+
+def _of_formula(density: Formula, low: Formula, high: Formula) -> Iterator[Piece]:
+    """With symbols, that it is a density up to a constant is among the assumptions."""
+    mass = integrated(integral(density, low, high))
+    if not mass.symbols:
+        if found := fault(density, low, high):
+            wrong, (start, end) = found[0], map(worded, found[1])
+            raise InputError(f"`prior` is {wrong} between theta = {start} and {end}; give its range with `support`")
+        try:
+            if not mass.compare(ZERO):
+                return
+        except Undefined as error:
+            raise InputError(f"`prior`: a Bayes factor needs a proper prior, but {error}") from None
+    yield Piece(ONE, density, low, high, mass)

@@ -1,0 +1,155 @@
+"""The likelihood of a z, t, chi-squared or F statistic over its value at the null: a function L of the noncentrality.
+
+Each L is positive, entire and log-concave, so it has a single peak.
+
+For z and t, L(x) is the mean of exp(Z*x - x**2/2) over a law of Z, as `formulas` says. So |L(x + i*y)| is at most
+L(x)*exp(y**2/2). For t it is log-concave by Prékopa's theorem, since |r| < 1.
+
+For chi-squared and F, L(x) is exp(-x/2) times a power series G with positive terms. So |L(x)| is at most
+L(|x|)*exp((|x| - Re x)/2). The coefficients of G' over those of G fall, and so G'/G does, by the lemma of Biernacki
+and Krzyż.
+
+In each, L' = gain*M - drift*L, where M is the `raised` ratio, which has more degrees of freedom.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from flint import acb, arb, ctx
+
+from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.evidence.chi import log_mean_exp
+from pointnull_sym.bayes.evidence.suprema import crossing
+from pointnull_sym.formula.calculus import ONE, ZERO
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import scope_of
+from pointnull_sym.numeric.intervals import NAN, as_ball
+from pointnull_sym.numeric.roots import ROUGH
+from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
+from pointnull_sym.proof.quantities import Quantity
+
+
+class Ratio:
+    """That of a z statistic. Its methods enclose at the ambient precision."""
+
+    formula = formulas.Z_RATIO
+    gain = template("z")
+
+    def __init__(self, guess: Quantity, **parts: Quantity) -> None:
+        """`guess` is near the peak, and has its sign."""
+        self.guess, self.parts, self._gain = guess, parts, Quantity(self.gain, **parts)
+        self._curves: dict[int, Callable[[arb], arb]] = {}
+        self._peak = 0, NAN, NAN
+
+    def written(self, x: Formula) -> Formula:
+        return self.formula.subs({"x": x, **{name: part.written() for name, part in self.parts.items()}})
+
+    @cached_property
+    def raised(self) -> "Ratio":
+        return self
+
+    def drift(self, x: arb) -> arb:
+        return x
+
+    def at(self, x: arb) -> arb:
+        """By the mean value theorem for log(L), whose slope is at most |gain| + 2*|drift| in size."""
+        if not x.is_finite():
+            return NAN
+        middle = x.mid()
+        value = arb(1) if middle.is_zero() else self._at_point(middle)
+        if x.is_exact():
+            return value
+        steepest = abs(as_ball(self._gain.enclose())) + 2 * abs(self.drift(x))
+        return value * (steepest * (x - middle)).exp()
+
+    def score(self, x: arb) -> arb:
+        """L'/L."""
+        return as_ball(self._gain.enclose()) * self.raised.at(x) / self.at(x) - self.drift(x)
+
+    @cached_property
+    def side(self) -> int:
+        """The sign of the peak's place."""
+        return self.guess.compare(ZERO)
+
+    def peak(self) -> tuple[arb, arb]:
+        """Its place and its height."""
+        if ctx.prec > self._peak[0]:
+            side, guess = self.side, abs(as_ball(self.guess.enclose()))
+            place = side * crossing(lambda x: side * self.score(side * x), guess) if side else arb(0)
+            self._peak = ctx.prec, place, self.at(place)
+        return self._peak[1:]
+
+    def most(self, low: arb, high: arb) -> arb:
+        """A ball whose upper end bounds L between two exact points, which may be infinite."""
+        place, height = self.peak()
+        return self.at(high) if high < place else self.at(low) if low > place else height
+
+    def bound(self, box: acb) -> arb:
+        """On |L| over a box."""
+        with ctx.workprec(ROUGH):
+            return (self.most(box.real.lower(), box.real.upper()) * (box.imag.abs_upper() ** 2 / 2).exp()).upper()
+
+    def _at_point(self, x: arb) -> arb:
+        """The formula may cancel, and Arb limits the length of a series by the precision, so that is raised."""
+        wanted = ctx.prec
+        for bits in precisions(64 * (wanted // 64 + 2), 2 * wanted + 4 * SPARE_BITS):
+            with ctx.workprec(bits):
+                if bits not in self._curves:
+                    point = {name: part.enclose() for name, part in self.parts.items()}
+                    self._curves[bits] = Curve(self.formula, "x", scope_of(point)).at
+                if (value := self._curves[bits](x)).rel_accuracy_bits() >= wanted:
+                    return value
+        return NAN
+
+
+class StudentRatio(Ratio):
+    formula = formulas.T_RATIO
+    gain = template("r") * formulas.CHI_MEAN
+
+    @cached_property
+    def raised(self) -> Ratio:
+        return StudentRatio(self.guess, r=self.parts["r"], k=Quantity(template("k + 1"), **self.parts))
+
+    def _at_point(self, x: arb) -> arb:
+        """The formula's two series are long, and may cancel, in proportion to `length`."""
+        wanted, (r, k) = ctx.prec, self._parameters()
+        length = abs(r * x) * (k.sqrt() + abs(r * x) / 2)
+        if 2 * length < wanted:
+            return super()._at_point(x)
+        mantissa, exponent = (k + x * x).upper().man_exp()
+        with ctx.workprec(wanted + 24 + int(mantissa.bit_length() + exponent)):  # terms of that size cancel
+            r, k = self._parameters()
+            return (log_mean_exp(k, r * x, wanted) - x * x / 2).exp()
+
+    def _parameters(self) -> tuple[arb, arb]:
+        return as_ball(self.parts["r"].enclose()), as_ball(self.parts["k"].enclose())
+
+
+class ChiSquaredRatio(Ratio):
+    formula = formulas.CHI2_RATIO
+    gain = template("y/(2*d1)")
+
+    @cached_property
+    def raised(self) -> Ratio:
+        return type(self)(self.guess, **self.parts | {"d1": Quantity(template("d1 + 2"), **self.parts)})
+
+    def drift(self, x: arb) -> arb:
+        return arb(0.5)
+
+    def bound(self, box: acb) -> arb:
+        with ctx.workprec(ROUGH):
+            left, height = box.real.lower(), box.imag.abs_upper()
+            excess = abs(acb(left, height)) - left  # |x| - Re x is greatest at that corner
+            return (self.most(box.abs_lower(), box.abs_upper()) * (excess / 2).exp()).upper()
+
+
+class FRatio(ChiSquaredRatio):
+    formula = formulas.F_RATIO
+    gain = template("R*(d1 + d2)/(2*d1)")
+
+
+def no_signal(guess: Quantity) -> Ratio:
+    """Of a chi-squared statistic that is 0, where its own formula has no value. It is exp(-x/2), as it is for F."""
+    return FRatio(guess, d1=Quantity(ONE), d2=Quantity(ONE), R=Quantity(ZERO))
