@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from pointnull_sym.bayes.losses import Losses
     from pointnull_sym.bayes.rules import Rule, rule
     from pointnull_sym.certificates.verifying import Verification, verify
+    from pointnull_sym.deriving import derive
+    from pointnull_sym.deriving.results import Derived
     from pointnull_sym.digits import Digits
     from pointnull_sym.errors import InputError, Undecided, Undefined
     from pointnull_sym.evaluation import Value, evaluate
@@ -47,6 +49,8 @@ _HOMES = {
     "bayes.losses": ["Losses"],
     "bayes.rules": ["Rule", "rule"],
     "certificates.verifying": ["Verification", "verify"],
+    "deriving": ["derive"],
+    "deriving.results": ["Derived"],
     "digits": ["Digits"],
     "errors": ["InputError", "Undecided", "Undefined"],
     "evaluation": ["Value", "evaluate"],
@@ -62,9 +66,9 @@ _HOMES = {
 }
 __all__ = [
     "Agreement", "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation",
-    "Digits", "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses", "Result", "Rule",
-    "Undecided", "Undefined", "Value", "ValueTable", "Verification", "agrees", "check", "check_table", "credible",
-    "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
+    "Derived", "Digits", "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses",
+    "Result", "Rule", "Undecided", "Undefined", "Value", "ValueTable", "Verification", "agrees", "check", "check_table",
+    "credible", "derive", "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
 ]  # fmt: skip
 
 

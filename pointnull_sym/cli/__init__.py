@@ -11,7 +11,7 @@ import click
 
 from pointnull_sym.errors import InputError, Undecided, Undefined, with_options
 
-COMMANDS = ("check", "report", "prove", "verify", "eval", "table", "evidence", "credible", "rule")
+COMMANDS = ("check", "report", "prove", "derive", "verify", "eval", "table", "evidence", "credible", "rule")
 
 
 class Commands(click.Group):

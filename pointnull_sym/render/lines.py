@@ -13,6 +13,7 @@ from pointnull_sym.render.maths import DISPLAY, INLINE, JUNCTION, SIGNS, Box, Pr
 
 _DECIMAL = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _RELATIONS = SIGNS | {"=": "=", "=>": r"\implies", "==>": r"\implies", "<=>": r"\iff", "<==": r"\impliedby"}
+_RELATIONS |= {"∝": r"\propto"}
 _CONTINUATION = 2.0  # the indent of a formula's later lines
 _APART = 2.5  # between equations on one line
 _REASON_SCALE = 0.92  # \footnotesize is no wider than this, against the text

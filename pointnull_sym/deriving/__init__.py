@@ -1,0 +1,103 @@
+"""`derive`: a closed form or a posterior, with its conditions, its proof and its derivation.
+
+Everything here proposes, and the kernel decides. Trusted are models.py and posteriors.py, to say which theorems make a
+law the posterior, and values.py, to put values into a result.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pointnull_sym import work, workers
+from pointnull_sym.deriving.posteriors import posterior_of
+from pointnull_sym.deriving.results import Derived
+from pointnull_sym.deriving.terms import closed_form_of
+from pointnull_sym.deriving.values import evaluated, read_point
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.inputs import blaming, split
+from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
+from pointnull_sym.kernel.proofs import Given, Stuck, extended
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.outputs import File, check_output
+from pointnull_sym.proof.claims import goal_of
+from pointnull_sym.proof.scope import declared, several
+from pointnull_sym.proof.values import PATIENCE
+
+# A name, one bar, and what is observed. The bars of an absolute value come in pairs.
+_POSTERIOR = re.compile(r"\s*\$?([^|∣()$]+?)(?:[|∣]|\\mid\b|\\vert\b)([^|∣$]*)\$?\s*")
+
+
+def derive(
+    term: Any,
+    given: Any = (),
+    at: Mapping[Any, Any] | None = None,
+    *,
+    digits: int = 6,
+    timeout: float | None = 30,
+    latex: bool = False,
+    certificate: File | None = None,
+) -> Derived:
+    """The proved closed form of a term, or for "theta | x" the posterior under the model and the prior in `given`.
+
+    With `at`, also its value, or a posterior's parameters; a sample's entries are given as a list.
+    Raises InputError for bad input, and Undefined where the term is proved to diverge or to have no value.
+    `certificate` names a file in which to save the proofs, for `verify` to replay.
+
+    >>> derive("Integral(x*exp(-s*x), (x, 0, oo))")
+    <Derived 1/s**2>
+    """
+    rounding, seconds = Rounding(digits).checked(), workers.check_timeout(timeout)
+    if certificate:
+        check_output(certificate)
+    subject, observed = _read_subject(term, latex)
+    assumptions = _read_assumptions(term, given, latex)
+    values, data = read_point(at or {}, all_of([node("Defined", subject), *assumptions]), latex)
+    job = partial(_answers, subject, observed, assumptions, seconds, bool(certificate))
+    result = None
+    try:
+        for result in workers.generate(job, timeout=seconds):  # noqa: B007
+            pass
+    except Undecided as error:  # a result that came before the time-out stands, with fewer lines
+        result = result or Derived(subject, "unknown", conditions=assumptions, reason=str(error))
+    assert result is not None
+    if result.result is not None and (at or not result.result.symbols):
+        result = workers.run(evaluated, result, values, data, rounding, PATIENCE * seconds, timeout=seconds)
+    if certificate:
+        from pointnull_sym.proof.certifying import save_certificate
+
+        save_certificate(certificate, result.proofs.items())
+    return result
+
+
+def _answers(subject: Formula, observed: Given, given: Given, seconds: float, certify: bool) -> Iterator[Derived]:
+    try:
+        for each in (
+            posterior_of(subject, observed, given, seconds) if observed else closed_form_of(subject, given, seconds)
+        ):
+            yield each if certify else replace(each, proofs={})
+    except work.OutOfWork:
+        raise Undecided("the search reached its limit") from None
+    except Stuck as stuck:
+        raise Undecided(str(stuck)) from None
+
+
+def _read_subject(source: Any, latex: bool) -> tuple[Formula, Given]:
+    """A term; or a parameter, and what it is conditional on."""
+    if isinstance(source, str) and (found := _POSTERIOR.fullmatch(source)):
+        with blaming("after the bar"):
+            observed = tuple(read(each, latex=latex) for each in split(found[2], ","))
+        return read_term(found[1], latex=latex), observed
+    term = read_term(source, latex=latex)
+    if infinity(term):
+        raise InputError("oo is not a number")
+    return term, ()
+
+
+def _read_assumptions(term: Any, given: Any, latex: bool) -> Given:
+    """With those that SymPy's symbols carry. For such a symbol, SymPy may have made an assumption True already."""
+    is_sympy = hasattr(term, "free_symbols")
+    sources = [each for each in several(given) if not (is_sympy and type(each).__name__ == "BooleanTrue")]
+    return extended(tuple(declared([term, *sources])), *goal_of(TRUE, sources, latex=latex).given)

@@ -1,0 +1,173 @@
+"""A Bayesian model, as the likelihood and the prior of one parameter."""
+
+from typing import NamedTuple
+
+from pointnull_sym.deriving.conditions import follows, needed
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula import densities
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.draws import in_support
+from pointnull_sym.formula.operators import MODELS, stem_of
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, infinity, node, num, sym
+from pointnull_sym.kernel.proofs import Given, extended
+from pointnull_sym.language.probability.model import Model, ancestors, model_of, random_in
+
+SIZES = ("n", "N", "m", "M")  # the first that no distribution uses is the number of observations
+
+
+class Factor(NamedTuple):
+    """The density of one variable, or of each entry of a sample."""
+
+    law: Formula
+    point: Formula
+    ranges: tuple[tuple[Formula, Formula], ...] = ()  # each index, with its last value
+
+    def over_sample(self, term: Formula, op: str = "Product") -> Formula:
+        for index, last in reversed(self.ranges):
+            term = node(op, term, index, 1, last)
+        return term
+
+
+class Bayesian:
+    """`observed` has names, such as x for the sample x[i], and equations such as X == 3."""
+
+    def __init__(self, parameter: Formula, observed: Given, given: Given) -> None:
+        self.parameter, self.observed = parameter, observed
+        self.source = all_of(given)
+        statements = [each for each in given if each.op in MODELS]
+        model = model_of(statements, [])
+        prior = model[parameter.value].law if parameter.op == "sym" and parameter.value in model else None
+        if prior is None:
+            raise InputError(f"{parameter!s} has no prior: add one to `given`, as in {parameter!s} ~ Normal(0, 1)")
+        self.values = self._known(model)
+        self._sizes: dict[Formula, Formula] = {}
+        self._taken = [all_of(statements), *observed]
+        self.prior = Factor(self._fixed(prior, model), parameter)
+        self.likelihood = self._likelihood(model)
+        self.support = densities.support(self.prior.law)
+        self.inside = conjuncts(in_support(self.prior.law, parameter))
+        stated = tuple(each.subs(self.values) for each in given if each.op not in MODELS)
+        self.added = self._implied(model, tuple(each for each in stated if parameter.value not in each.symbols))
+        self.given = extended(tuple(each for each in stated if parameter.value not in each.symbols), *self.added)
+        for each in stated:
+            if parameter.value in each.symbols and not follows((*self.given, *self.inside), each):
+                raise InputError(f"{each!s} does not follow from the prior; to restrict a prior, use Truncated")
+
+    @property
+    def factors(self) -> list[Factor]:
+        return [*self.likelihood, self.prior]
+
+    @property
+    def joint(self) -> Formula:
+        return node("mul", *(each.over_sample(node("pdf", each.law, each.point)) for each in self.factors))
+
+    def _known(self, model: Model) -> dict[str, Formula]:
+        """The value of each name after the bar. A sample is known by the name of its entries, such as "x[]"."""
+        values = {}
+        for condition in self.observed:
+            name, value = condition.args if condition.op == "==" else (condition, condition)
+            samples = [
+                each for each in model if name.op == "sym" and each != name.value and stem_of(each) == name.value
+            ]
+            if name.op != "sym" and not (is_entry(name) and name == value and name.value in model):
+                raise InputError(f"after the bar come names such as x, or values such as X == 3, and not {condition!s}")
+            if name == self.parameter or self.parameter.value in value.symbols:
+                raise InputError(f"{self.parameter!s} stands on both sides of the bar")
+            if samples and name != value:
+                raise InputError(f"{name!s} is a sample; give its entries with `at`")
+            mentioned = any(name.value in each.law.symbols for each in model.values() if each.law is not None)
+            stems = {stem_of(part.value) for part in self.source.walk() if is_entry(part)}
+            if not (samples or name.value in model or mentioned or name.value in stems):
+                raise InputError(f"{name!s} stands in no distribution: add its own to `given`, as in {name!s}[i] ~ ...")
+            values[samples[0] if samples else name.value] = value
+        return values
+
+    def _fixed(self, law: Formula, model: Model) -> Formula:
+        """The law, at the values of its other random parameters."""
+        if law.value == "Point":
+            raise InputError(f"{law!s} has no density")
+        for name in random_in(law, model):
+            if name != self.parameter and name.value not in self.values:
+                listed = stem_of(name.value) or name.value
+                raise InputError(
+                    f"{name!s} is random too. It cannot be integrated out; to hold it fixed, put {listed} after the bar"
+                )
+        return law.subs(self.values)
+
+    def _likelihood(self, model: Model) -> list[Factor]:
+        factors, name = [], self.parameter.value
+        for variable in model.values():
+            head, law = variable.head, variable.law
+            if head.value not in self.values or name not in ancestors(head.value, model):
+                continue
+            assert law is not None
+            fixed = self._fixed(law, model)
+            if name in variable.parents:
+                ranges = tuple((index, self._size(index)) for index in head.args)
+                factors.append(Factor(fixed, head if ranges else self.values[head.value], ranges))
+        if not factors:
+            raise InputError(f"nothing after the bar has a distribution that depends on {name}")
+        return factors
+
+    def _size(self, index: Formula) -> Formula:
+        if index not in self._sizes:
+            unused = [each for each in SIZES if fresh(each, self._taken).value == each]
+            self._sizes[index] = sym(unused[0]) if unused else fresh("n", self._taken)
+            self._taken.append(self._sizes[index])
+        return self._sizes[index]
+
+    def _implied(self, model: Model, stated: Given) -> list[Formula]:
+        """That the parameters are valid, that what is observed is possible, and that no sample is empty."""
+        wanted = [each for size in self._sizes.values() for each in (node("integer", size), size >= 1)]
+        for name, variable in model.items():
+            if name in self.values and variable.law is not None and not variable.parents:
+                wanted.append(in_support(variable.law, variable.head if variable.head.args else self.values[name]))
+        name = self.parameter.value
+        validity = [
+            each for factor in reversed(self.factors) for each in conjuncts(all_of(densities.conditions(factor.law)))
+        ]
+        wanted += [each for each in validity if name not in each.symbols]
+        for factor in self.likelihood:
+            wanted += [each for each in conjuncts(in_support(factor.law, factor.point)) if name not in each.symbols]
+        added = needed(stated, wanted, self.source)
+        for condition in (each for each in validity if name in each.symbols):
+            added += self._for_every_value(condition, extended(stated, *added))
+        return added
+
+    def _for_every_value(self, condition: Formula, known: Given) -> list[Formula]:
+        """Conditions without the parameter, under which one with it holds throughout the prior's support."""
+        if follows((*known, *self.inside), condition):
+            return []
+        low, high = self.support
+        middle = (
+            num(1)
+            if infinity(low) and infinity(high)
+            else high - 1
+            if infinity(low)
+            else low + 1
+            if infinity(high)
+            else (low + high) / 2
+        )
+        for point in (each for each in (middle, high, low) if not infinity(each)):
+            there = needed(known, [condition.subs({self.parameter.value: point})], self.source)
+            if all(each.symbols for each in there) and follows((*known, *there, *self.inside), condition):
+                return there
+        raise InputError(f"the model needs {condition!s}, and the prior {self.prior.law!s} does not ensure it")
+
+    def bounds(self) -> list[tuple[Factor, Formula, bool]]:
+        """Each factor whose support ends at the parameter, its most extreme point, and whether that is a lower bound.
+
+        A sample is taken to be numbered so that its last entry is the most extreme.
+        """
+        found = []
+        for factor in self.likelihood:
+            for end, is_lower in zip(densities.support(factor.law), (False, True), strict=True):
+                if end == self.parameter:
+                    found.append(
+                        (factor, factor.point.subs({index.value: last for index, last in factor.ranges}), is_lower)
+                    )
+                elif self.parameter.value in end.symbols:
+                    raise InputError(
+                        f"the support of {factor.law!s} may depend on {self.parameter!s} only by ending at it"
+                    )
+        return found

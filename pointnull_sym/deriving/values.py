@@ -1,0 +1,130 @@
+"""A derived formula at given values of its symbols and its data, which must meet its conditions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from pointnull_sym.deriving.results import Derived
+from pointnull_sym.digits import Digits
+from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula import densities
+from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.inputs import blaming, check_closed, literal, read_name, read_values, split
+from pointnull_sym.formula.moments import has_probability
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
+from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.language import indices, term_to_core
+from pointnull_sym.numeric.enclose import Truth, exactly
+from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.closed import proves
+from pointnull_sym.proof.consistency import check_consistent
+from pointnull_sym.proof.samples import truth_at
+from pointnull_sym.proof.values import certified
+
+Data = dict[str, list[Formula]]  # the entries of each sample, from the first
+CHECK_SECONDS = 1.0  # of counted work
+
+
+def read_point(at: Mapping[Any, Any], whole: Formula, latex: bool) -> tuple[dict[str, Formula], Data]:
+    """A sample of the formula `whole` takes a list, or text with commas."""
+    stems = {stem_of(part.value) for part in whole.walk() if is_entry(part)}
+    data: Data = {}
+    for source, entries in at.items():
+        if (name := read_name(source, latex)) in stems:
+            with blaming(f"in the entries of {name}"):
+                if isinstance(entries, str):
+                    entries = split(entries.strip().removeprefix("[").removesuffix("]"), ",")
+                if isinstance(entries, Mapping) or not hasattr(entries, "__iter__") or getattr(entries, "ndim", 1) != 1:
+                    raise InputError("a sample is one list of numbers")
+                data[name] = [literal(read_term(each, latex=latex)) for each in entries]
+    values = read_values({name: each for name, each in at.items() if read_name(name, latex) not in data}, latex)
+    for value in (*values.values(), *(each for entries in data.values() for each in entries)):
+        if value.symbols or infinity(value):
+            raise InputError(f"`at` takes numbers, and {value!s} is not one")
+    return values, data
+
+
+def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding: Rounding, patience: float) -> Derived:
+    assert derived.result is not None
+    statements = all_of([node("==", derived.subject, derived.result), *derived.conditions])
+    if strangers := sorted(values.keys() - statements.symbols):
+        raise InputError(f"`at` gives a value to {strangers[0]}, which stands in neither the term nor its conditions")
+    values = _with_sizes(statements if derived.joint is None else derived.joint, values, data)
+    _check_conditions(derived, values, data)
+
+    def digits(term: Formula) -> Digits:
+        closed = _with_data(term.subs(values), data)
+        check_closed(closed, {})
+        return Digits(certified(term_to_core(closed), rounding, patience=patience))
+
+    if derived.result.op != "law":
+        return replace(derived, at=values, value=digits(derived.result))
+    family, arguments = densities.member(derived.result)
+    names = (name.rstrip("0123456789") if name.startswith(("low", "high")) else name for name in family.parameters)
+    return replace(derived, at=values, parameters=dict(zip(names, map(digits, arguments), strict=True)))
+
+
+def _with_sizes(statements: Formula, values: dict[str, Formula], data: Data) -> dict[str, Formula]:
+    """A symbol that ends a sum over a whole sample is the number of its entries."""
+    values = dict(values)
+    for run in (part for part in statements.walk() if is_finite_run(part) and part.high.op == "sym"):
+        for name in (
+            stem_of(part.value) for part in run.body.walk() if is_entry(part) and part.args == (run.variable,)
+        ):
+            if name in data and values.setdefault(run.high.value, num(len(data[name]))) != num(len(data[name])):
+                raise InputError(
+                    f"{name} has {len(data[name])} entries, but {run.high!s} is {values[run.high.value]!s}"
+                )
+    return values
+
+
+def _with_data(formula: Formula, data: Data) -> Formula:
+    """With sums and products over data written out, and each entry that is known in its place."""
+    if is_finite_run(formula) and any(is_entry(part) and stem_of(part.value) in data for part in formula.walk()):
+        low, high = (_whole(end) for end in formula.ends)
+        if low is not None and high is not None and high - low <= max(map(len, data.values())):
+            terms = (formula.body.subs({formula.variable.value: at}) for at in range(low, high + 1))
+            return node("add" if formula.op == "Sum" else "mul", *(_with_data(each, data) for each in terms))
+    if is_entry(formula) and len(formula.args) == 1 and (entries := data.get(stem_of(formula.value))):
+        place = _whole(formula.args[0])
+        return entries[place - 1] if place is not None and 1 <= place <= len(entries) else formula
+    return formula.map(lambda arg: _with_data(arg, data))
+
+
+def _whole(term: Formula) -> int | None:
+    value = exactly(term, {}, 64) if not term.symbols else None
+    return int(value) if value is not None and value.denominator == 1 else None
+
+
+def _instances(condition: Formula, goal: Goal, data: Data) -> Iterator[Formula]:
+    """At each index of the samples that were given."""
+    names = indices.free_indices(condition, goal)
+    lengths = [len(data.get(stem_of(part.value), ())) for part in condition.walk() if is_entry(part)]
+    for places in product(range(1, min(lengths, default=0) + 1), repeat=len(names)):
+        yield condition.subs(dict(zip(names, places, strict=True)))
+
+
+def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) -> None:
+    """One whose symbols all have values must be true. The others must still be possible."""
+    assert derived.result is not None
+    goal, still_open = (
+        Goal(
+            derived.conditions, node("==", derived.subject if derived.joint is None else derived.joint, derived.result)
+        ),
+        [],
+    )
+    for condition in (each for each in derived.conditions if not has_probability(each)):
+        for instance in _instances(condition, goal, data):
+            there = term_to_core(_with_data(instance.subs(values), data))
+            if there.symbols or any(map(is_entry, there.walk())):
+                still_open.append(there)
+            elif (truth := truth_at(there, {})) is not Truth.TRUE and not proves(there):
+                if truth is Truth.UNKNOWN:
+                    raise Undecided(
+                        f"the result holds where {instance!s}, and it is not known whether the values meet that"
+                    )
+                raise InputError(f"the result holds where {instance!s}, and the values in `at` do not meet that")
+    check_consistent(extended((), *still_open), CHECK_SECONDS)
