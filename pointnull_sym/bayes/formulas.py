@@ -50,6 +50,8 @@ Z_NORMAL_PRIOR = read("exp(z**2/2*g/(1 + g))/sqrt(1 + g)")
 T_NORMAL_PRIOR = read("(1 - r**2*g/(1 + g))**(-k/2)/sqrt(1 + g)")
 Z_HALF_NORMAL_PRIOR = Z_NORMAL_PRIOR * read("2*Phi(z*sqrt(g/(1 + g)))")
 T_HALF_NORMAL_PRIOR = T_NORMAL_PRIOR * read("2*betainc_regularized(k/2, k/2, 0, (1 + r*sqrt(g/(1 + g)))/2)")
+# A Cauchy prior is a normal one in which 1/g has the gamma law of shape 1/2 and this rate.
+CAUCHY_RATE = read("N*scale**2/2")
 
 # The least Bayes factors over g-priors, which for a t test are the normal priors.
 T_BF_NORMAL = read("Piecewise((Abs(t)*((df + 1)/(df + t**2))**((df + 1)/2), Abs(t) > 1), (1, True))")

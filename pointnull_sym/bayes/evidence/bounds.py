@@ -176,7 +176,7 @@ class Bounds:
         if question.test in ("t", "chi2", "f"):
             return hypotheses.factor(_statistic(question))
         is_uncut = question.condition is None and not question.side
-        if is_uncut and isinstance(prior, Distribution) and all(piece.law for piece in hypotheses.alternative):
+        if is_uncut and isinstance(prior, Distribution) and all(piece.is_whole_law for piece in hypotheses.alternative):
             return self._under_whole_laws(prior)
         return hypotheses.factor(self._general)
 

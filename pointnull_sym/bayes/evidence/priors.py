@@ -29,7 +29,11 @@ class Piece(NamedTuple):
     low: Formula
     high: Formula
     mass: Quantity
-    law: Component | None = None  # the named distribution, if this is the whole of one
+    law: Component | None = None  # the named distribution of which it is a part
+
+    @property
+    def is_whole_law(self) -> bool:
+        return self.law is not None and self.law.support == (self.low, self.high)
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -165,8 +169,7 @@ def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterato
         if (low.symbols or high.symbols) and not (infinity(low) or infinity(high)):
             high = node("Max", low, high)  # the range may miss the support
         if low.symbols or high.symbols or compare(low, high) < 0:
-            is_whole = (low, high) == (start, end)
-            yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part if is_whole else None)
+            yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part)
 
 
 def _inner(op: str, end: Formula, cut: Formula) -> Formula:

@@ -12,8 +12,10 @@ and Krzyż.
 In each, L' = gain*M - drift*L, where M is the `raised` ratio, which has more degrees of freedom.
 """
 
+from bisect import bisect
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 
 from flint import acb, arb, ctx
 
@@ -29,6 +31,8 @@ from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
 from pointnull_sym.proof.quantities import Quantity
+
+_MOST_TERMS = 10**8  # a later peak is left to the formula, for which Arb has an asymptotic series
 
 
 class Ratio:
@@ -91,6 +95,9 @@ class Ratio:
         with ctx.workprec(ROUGH):
             return (self.most(box.real.lower(), box.real.upper()) * (box.imag.abs_upper() ** 2 / 2).exp()).upper()
 
+    def _values(self, *names: str) -> list[arb]:
+        return [as_ball(self.parts[name].enclose()) for name in names]
+
     def _at_point(self, x: arb) -> arb:
         """The formula may cancel, and Arb limits the length of a series by the precision, so that is raised."""
         wanted = ctx.prec
@@ -114,17 +121,14 @@ class StudentRatio(Ratio):
 
     def _at_point(self, x: arb) -> arb:
         """The formula's two series are long, and may cancel, in proportion to `length`."""
-        wanted, (r, k) = ctx.prec, self._parameters()
+        wanted, (r, k) = ctx.prec, self._values("r", "k")
         length = abs(r * x) * (k.sqrt() + abs(r * x) / 2)
         if 2 * length < wanted:
             return super()._at_point(x)
         mantissa, exponent = (k + x * x).upper().man_exp()
         with ctx.workprec(wanted + 24 + int(mantissa.bit_length() + exponent)):  # terms of that size cancel
-            r, k = self._parameters()
+            r, k = self._values("r", "k")
             return (log_mean_exp(k, r * x, wanted) - x * x / 2).exp()
-
-    def _parameters(self) -> tuple[arb, arb]:
-        return as_ball(self.parts["r"].enclose()), as_ball(self.parts["k"].enclose())
 
 
 class ChiSquaredRatio(Ratio):
@@ -138,6 +142,35 @@ class ChiSquaredRatio(Ratio):
     def drift(self, x: arb) -> arb:
         return arb(0.5)
 
+    def growth(self, x: arb) -> Callable[[int], arb]:
+        """Term j + 1 of G over term j, which falls as j grows."""
+        d1, y = self._values("d1", "y")
+        z, b = x * y / 4, d1 / 2
+        return lambda j: z / ((b + j) * (j + 1))
+
+    def log_term(self, x: arb, j: int) -> arb:
+        d1, y = self._values("d1", "y")
+        return j * (x * y / 4).log() + (d1 / 2).lgamma() - (d1 / 2 + j).lgamma() - arb(j + 1).lgamma()
+
+    def _at_point(self, x: arb) -> arb:
+        """A long series is summed outwards from its greatest term. Each tail is below a geometric series."""
+        wanted = ctx.prec
+        growth = self.growth(x)
+        if not growth(4 * wanted) > 1 or growth(_MOST_TERMS) > 1:
+            return super()._at_point(x)
+        top = bisect(range(_MOST_TERMS), False, key=lambda j: not growth(j) > 1)
+        with ctx.workprec(wanted + 32 + top.bit_length()):
+            growth, total, tolerance = self.growth(x), arb(1), arb((1, -wanted))
+            for ratios in (map(growth, count(top)), (1 / growth(j) for j in reversed(range(top)))):
+                term = arb(1)
+                for ratio in ratios:
+                    term *= ratio
+                    if not term > tolerance:
+                        total += (term / (1 - ratio)).union(0) if ratio < 1 else NAN
+                        break
+                    total += term
+            return total * (self.log_term(x, top) - x / 2).exp()
+
     def bound(self, box: acb) -> arb:
         with ctx.workprec(ROUGH):
             left, height = box.real.lower(), box.imag.abs_upper()
@@ -148,6 +181,17 @@ class ChiSquaredRatio(Ratio):
 class FRatio(ChiSquaredRatio):
     formula = formulas.F_RATIO
     gain = template("R*(d1 + d2)/(2*d1)")
+
+    def growth(self, x: arb) -> Callable[[int], arb]:
+        d1, d2, share = self._values("d1", "d2", "R")
+        z, a, b = x * share / 2, (d1 + d2) / 2, d1 / 2
+        return lambda j: z * (a + j) / ((b + j) * (j + 1))
+
+    def log_term(self, x: arb, j: int) -> arb:
+        d1, d2, share = self._values("d1", "d2", "R")
+        a, b = (d1 + d2) / 2, d1 / 2
+        rising = (a + j).lgamma() - a.lgamma() - (b + j).lgamma() + b.lgamma()
+        return j * (x * share / 2).log() + rising - arb(j + 1).lgamma()
 
 
 def no_signal(guess: Quantity) -> Ratio:

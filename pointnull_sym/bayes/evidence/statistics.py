@@ -17,12 +17,13 @@ from flint import arb, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.averages import area, average
+from pointnull_sym.bayes.evidence.cauchy import series
 from pointnull_sym.bayes.evidence.p_values import of_statistic
 from pointnull_sym.bayes.evidence.priors import Piece
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.ratios import ChiSquaredRatio, FRatio, Ratio, StudentRatio, no_signal
 from pointnull_sym.bayes.evidence.suprema import Supremum, crossing
-from pointnull_sym.bayes.models.parameter import THETA
+from pointnull_sym.bayes.models.parameter import LINE, THETA
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
@@ -77,7 +78,17 @@ class Statistic:
             f = self._ratio.written(tidied(self._scale.written() * THETA))
             return integrated(node("Integral", f * piece.density, THETA, piece.low, piece.high))
         integral = partial(average, self._ratio, self._scale, piece.density, piece.low, piece.high, piece.mass)
+        if self.test == "t" and (cauchy := centred_cauchy(piece)):
+            return searched(partial(self._by_series, *cauchy, piece.mass, integral), lambda: None)
         return searched(integral, lambda: None)
+
+    def _by_series(self, scale: Formula, side: int, mass: Quantity, otherwise: Callable[[], arb]) -> arb:
+        """The series may be too long, and against the data it cancels."""
+        rate = Quantity(formulas.CAUCHY_RATE, N=self._size, scale=scale)
+        df, b, r = (as_ball(each.enclose()) for each in (self.parts["df"], rate, self._ratio.parts["r"]))
+        factor = series(df, b, side, abs(r), ctx.prec - 16)
+        value = NAN if factor is None else factor(r) * as_ball(mass.enclose())
+        return value if value.rel_accuracy_bits() > ctx.prec // 2 else otherwise()
 
     def factor(self, priors: str) -> Quantity:
         if priors == "normal" and not self.side:
@@ -138,7 +149,9 @@ class Statistic:
     def _normal_variance(self, piece: Piece) -> Quantity | None:
         """That of the noncentrality of a t test, if the piece is a whole normal law about the null."""
         law = piece.law
-        if self.test != "t" or law is None or law.family.name != "Normal" or law.arguments[0] != ZERO:
+        if self.test != "t" or law is None or (law.family.name, law.arguments[0]) != ("Normal", ZERO):
+            return None
+        if not piece.is_whole_law:
             return None
         return Quantity(template("N*sd**2"), N=self._size, sd=law.arguments[1])
 
@@ -218,6 +231,16 @@ class Statistic:
     @property
     def _distance(self) -> arb:
         return abs(as_ball(self._ratio.guess.enclose()))
+
+
+def centred_cauchy(piece: Piece) -> tuple[Formula, int] | None:
+    """If it is a Cauchy law about 0 or a half of one: the scale, and the side of that half."""
+    if piece.law is None or piece.law.family.name not in ("Cauchy", "HalfCauchy"):
+        return None
+    side = {LINE: 0, (ZERO, OO): 1, (-OO, ZERO): -1}.get((piece.low, piece.high))
+    if side is None or piece.law.parameters.get("loc", ZERO) != ZERO:
+        return None
+    return piece.law.parameters["scale"], side
 
 
 def _guarded(search: Callable[[], Maximum]) -> Maximum:
