@@ -7,8 +7,10 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
+from pointnull_sym import workers
 from pointnull_sym.bayes.answers import Answer, Withheld, answered
 from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, UNDER_PRIOR, Bounds
+from pointnull_sym.bayes.evidence.defaults import default_test, digits_at_once
 from pointnull_sym.bayes.evidence.question import Question, read_question
 from pointnull_sym.bayes.evidence.results import Evidence
 from pointnull_sym.bayes.models.reader import Reader
@@ -21,6 +23,7 @@ from pointnull_sym.numeric.tidying import neat, shortest
 from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
+_NO_CLOSED_FORM = "none was confirmed"
 _CLOSED_FORM_SECONDS = 3  # beside a number, a closed form is not worth a long wait
 # A key would only run out of time again if one that it rests on did.
 _RESTS_ON = {
@@ -88,20 +91,27 @@ def evidence(
     sources = {name: source for name, source in stated.items() if source is not None}
     question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
     keys = _chosen([only] if isinstance(only, str) else list(only))
-    answers = answered(_Solver(question, rounding), ["question", *keys], timeout, _RESTS_ON)
-    checked = answers.pop("question")
-    if checked.undecided:
-        raise Undecided(checked.reason)
+    workers.check_timeout(timeout)
+    if set(keys) <= set(UNDER_PRIOR) and (digits_by_key := digits_at_once(question, keys, rounding)):
+        answers = {key: Answer(text) for key, text in digits_by_key.items()}
+    else:
+        answers = answered(_Solver(question, rounding), ["question", *keys], timeout, _RESTS_ON)
+        if (checked := answers.pop("question")).undecided:
+            raise Undecided(checked.reason)
+        question = checked.value
     if isinstance(factor := answers.get("bf01", Answer()).value, str):
-        solve = _Solver(checked.value, rounding)
-        answers |= answered(solve, ["closed_form"], timeout and min(timeout, _CLOSED_FORM_SECONDS))
+        solve = _Solver(question, rounding)
+        if default_test(question, rounding):
+            answers["closed_form"] = Answer(reason=_NO_CLOSED_FORM)
+        else:
+            answers |= answered(solve, ["closed_form"], timeout and min(timeout, _CLOSED_FORM_SECONDS))
         # Rounding is monotone, so the Bayes factor's digits show its side of 1 unless they are 1 themselves.
         mantissa, _, exponent = factor.partition("e")
         if side := int(exponent or 0) or int(Decimal(mantissa).compare(1)):
             answers["favours"] = Answer(_favoured(side))
         else:
             answers |= answered(solve, ["favours"], timeout)
-    return Evidence(checked.value, answers, timeout)
+    return Evidence(question, answers, timeout)
 
 
 def _favoured(side: int) -> str:
@@ -147,7 +157,7 @@ class _Solver:
             return _favoured(bounds.quantity("bf01").compare(ONE))
         if key == "closed_form":
             if (closed := bounds.quantity("bf01").exact()) is None or has_calculus(closed):
-                raise Withheld("none was confirmed")
+                raise Withheld(_NO_CLOSED_FORM)
             return shortest(closed)
         if (found := bounds.quantity(key)).symbols:
             return neat(_closed(found.written(), bounds.question.assumptions))

@@ -63,6 +63,8 @@ class Statistic:
         return Quantity(formulas.INTERVAL_INFIMUM, M_eps=near, I=self.ratio())
 
     def height(self, theta: Formula) -> Quantity:
+        if theta == self.question.null:
+            return Quantity(ONE)
         x = Quantity(template("scale*theta"), scale=self._scale, theta=theta)
         written = self._ratio.written(tidied(x.written()))
         if written.symbols:

@@ -1,0 +1,83 @@
+"""The default Bayes factor of a t test, straight from its series: for one question, or for many that share it.
+
+The work is bounded, so it needs no time-out. Whatever is left as None here is answered in the general way.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flint import arb
+
+from pointnull_sym.bayes import formulas
+from pointnull_sym.bayes.evidence.cauchy import series
+from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.formula.calculus import ZERO
+from pointnull_sym.formula.tree import Formula, has_binder
+from pointnull_sym.numeric.enclose import precision, program, value_at
+from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.numeric.rounding import Rounding
+
+_MOST_DIGITS = 100
+_SPARE_BITS = 24  # so that all but about one value in a million is settled
+
+
+class Default(NamedTuple):
+    """The terms on which the factor depends."""
+
+    t: Formula
+    df: Formula
+    size: Formula
+    scale: Formula
+    pi0: Formula
+
+
+def default_test(question: Question, rounding: Rounding) -> Default | None:
+    """If it is a t test of a point null, under a Cauchy prior about it."""
+    prior, numbers = question.prior, question.numbers
+    if question.test != "t" or question.condition is not None or not isinstance(prior, Distribution):
+        return None
+    (law, *others), is_plain = prior.components, rounding.digits <= _MOST_DIGITS and rounding.decimals is None
+    if others or law.family.name != "Cauchy" or law.arguments[0] != ZERO or not is_plain:
+        return None
+    test = Default(numbers["t"], numbers["df"], question.effective_size, law.arguments[1], numbers["pi0"])
+    return None if any(map(has_binder, test)) else test
+
+
+def digits_along_t(
+    statistics: Sequence[Value], others: Sequence[Value], side: int, keys: Sequence[str], rounding: Rounding
+) -> dict[str, list[str | None]]:
+    """Of bf01, bf10 and posterior. `others` holds the values of the other terms of `Default`, which must be valid."""
+    df, size, scale, pi0 = others
+    rate = program(formulas.CAUCHY_RATE, ("N", "scale"))([size, scale])
+    correlation, posterior = program(formulas.T_CORRELATION, ("t", "df")), program(formulas.POSTERIOR, ("B", "pi0"))
+    correlations = [as_ball(correlation([t, df])) for t in statistics]
+    reach = max(r.abs_upper() for r in correlations)
+    factor = series(as_ball(df), as_ball(rate), side, reach, rounding.least_bits + _SPARE_BITS)
+    if factor is None or not all(r.is_finite() for r in correlations):
+        return {key: [None] * len(statistics) for key in keys}
+    balls: dict[str, list[arb]] = {"bf10": list(map(factor, correlations))}
+    if set(keys) != {"bf10"}:
+        balls["bf01"] = [1 / each for each in balls["bf10"]]
+    if "posterior" in keys:
+        balls["posterior"] = [as_ball(posterior([each, pi0])) for each in balls["bf01"]]
+    return {key: rounding.texts(balls[key]) for key in keys}
+
+
+def digits_at_once(question: Question, keys: Sequence[str], rounding: Rounding) -> dict[str, str] | None:
+    """For a question whose numbers are written out, so that checking them is quick too."""
+    test = default_test(question, rounding)
+    if (
+        test is None
+        or test.scale.symbols
+        or question.given
+        or any(each.op != "num" for each in question.numbers.values())
+    ):
+        return None
+    with precision(rounding.bits):
+        question.checked()
+        t, *others = (value_at(term, {}) for term in test)
+        found = {
+            key: text for key, (text,) in digits_along_t([t], others, question.side, keys, rounding).items() if text
+        }
+    return found if len(found) == len(keys) else None
