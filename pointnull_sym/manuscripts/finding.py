@@ -6,10 +6,9 @@ from pathlib import Path
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.displays import Display, displays
 from pointnull_sym.formula.latex.marks import is_mark
-from pointnull_sym.formula.latex.sources import MAX_CHARACTERS, Sources
+from pointnull_sym.formula.latex.sources import Sources
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.manuscripts.formats import LOADERS, read_passages
-from pointnull_sym.texts import read_text
 
 
 def is_manuscript(path: Path) -> bool:
@@ -32,20 +31,19 @@ def is_marked(path: Path) -> bool:
 
 
 def manuscripts_in(folder: Path) -> list[Path]:
-    """In it and below, but for hidden ones, those that another includes, and those that are made from another."""
+    """In it and below, but for those that are hidden, made from another, included by another, or have no formula."""
     paths = sorted(each for each in folder.rglob("*") if each.is_file() and is_manuscript(each))
     paths = [each for each in paths if not any(part.startswith(".") for part in each.relative_to(folder).parts)]
-    woven = {each.with_suffix("") for each in paths if each.suffix.lower() not in (".tex", ".md")}
-    paths = [each for each in paths if each.suffix.lower() not in (".tex", ".md") or each.with_suffix("") not in woven]
-    included = {name for each in paths for name in _included(each)}
     if not paths:
         raise InputError(f"there is no manuscript in {folder}")
-    return [each for each in paths if each.resolve() not in included] or paths
-
-
-def _included(path: Path) -> list[Path]:
-    if path.suffix.lower() == ".ipynb" or not re.search(
-        r"\\(input|include|subfile|(sub)?import)\b", read_text(path, MAX_CHARACTERS)
-    ):
-        return []
-    return [Path(each.name).resolve() for each in read_passages(str(path)).sources.files[1:]]
+    woven = {each.with_suffix("") for each in paths if each.suffix.lower() not in (".tex", ".md")}
+    paths = [each for each in paths if each.suffix.lower() not in (".tex", ".md") or each.with_suffix("") not in woven]
+    included, wanted = set[Path](), list[Path]()
+    for path in paths:
+        passages = read_passages(str(path))
+        files = {Path(each.name).resolve() for each in passages.sources.files[1:]} - passages.macro_files
+        if path.resolve() not in included:  # of two that include each other, the first stays
+            included |= files
+        if passages.formulas or passages.problems:
+            wanted.append(path)
+    return [each for each in wanted if each.resolve() not in included] or paths[:1]

@@ -6,6 +6,7 @@ from pointnull_sym.formula.latex.sources import Loaded, Sources, latex_file
 from pointnull_sym.manuscripts.formats.markdown import markdown_file
 from pointnull_sym.manuscripts.formats.notebooks import notebook_file
 from pointnull_sym.manuscripts.formats.passages import Passages, passages
+from pointnull_sym.manuscripts.formats.settings import settings_file
 from pointnull_sym.manuscripts.formats.sweave import sweave_file
 
 LOADERS = {
@@ -23,4 +24,5 @@ def read_passages(path: str) -> Passages:
 
 
 def _loaded(name: str, text: str, offset: int) -> Loaded:
-    return LOADERS.get(Path(name).suffix.lower(), latex_file)(name, text, offset)
+    suffix = Path(name).suffix.lower()
+    return LOADERS.get(suffix, settings_file if suffix == ".yml" else latex_file)(name, text, offset)

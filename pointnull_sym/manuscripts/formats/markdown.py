@@ -3,40 +3,52 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from pathlib import Path
 
 from pointnull_sym.formula.latex.sources import Loaded
-from pointnull_sym.formula.latex.tex import DEFINERS, Tex, tokens
+from pointnull_sym.formula.latex.tex import Tex, tokens
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
+from pointnull_sym.manuscripts.formats.settings import DEFINITION, macros_in, package
+from pointnull_sym.manuscripts.formats.sweave import without_code
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\n).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_DEFINITION = rf"(?:{'|'.join(map(re.escape, sorted(DEFINERS)))}|\\input)\b[^\n]*"
 _WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _SPECIAL = re.compile(
     rf"(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
     r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\)|\\@?(?:eq)?ref[{(][^\s})]*[})])"
     r"|\$\$(?P<display>(?:[^$]|\$(?!\$))++)\$\$"
+    r"|\\\\\[(?P<escaped_display>(?:[^\\]|\\(?!\\[\[\]])){1,20000}+)\\\\\]"
+    r"|\\\\\((?P<escaped_inline>(?:[^\\\n]|\\(?!\\[()])){1,2000}+)\\\\\)"
     r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]]){1,20000}+)\\\]"
     rf"|\\\((?P<parenthesised>{_WITHIN_PARAGRAPH}{{1,2000}}?)\\\)"
     r"|\$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?![ \t]*\n))++)(?<!\s)\$(?![0-9])"
     r"|\$ (?P<padded>[^$\n]*\\[^$\n]*)\$(?![0-9])"
     rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}.{{1,20000}}?\\end\{{(?P=name)\}}"
-    rf"|{_DEFINITION})"
+    rf"|{DEFINITION})"
     r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n))|(?P<escape>\\[^A-Za-z\n])",
     re.DOTALL | re.MULTILINE,
 )
 _QUOTATION = re.compile(r"^(?:[ \t]{0,3}>)+", re.MULTILINE)
 _INLINE_CODE = re.compile(r"`\{?(?:r|python|julia)\b[^`]*`")
+_INCLUDE = re.compile(r"""\{\{< *include +["']?([\w ./-]+?)["']? *>\}\}""")
+_SHARED = ["_quarto.yml", "_output.yml"]  # the settings of a whole project
+_MATHEMATICS = ("math", "{math}")
+_TEXT = re.compile(  # the blocks of bookdown and MyST that are fenced like code
+    r"\{(=(la)?tex|theorem|lemma|corollary|proposition|definition|example|exercise|proof|remark|solution|block2?"
+    r"|admonition|note|tip|hint|important|prf:\w+)[ ,}]"
+)
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
 def markdown_file(name: str, text: str, offset: int) -> Loaded:
-    items: list[Tex] = []
+    shared = _SHARED + (["index.Rmd"] if Path(name).with_name("_bookdown.yml").is_file() else [])
+    items = [token for each in shared for token in package(each, offset)]
     start = 0
     if front := _FRONT_MATTER.match(text):
         start = front.end()
-        for found in re.finditer(_DEFINITION, front[0]):
-            items += tokens(found[0], offset + found.start())
-    return Loaded(text, [*items, *_tokens(*_without_code(" " * start + text[start:]), offset)])
+        items += macros_in(front[0], offset)
+    body = _INCLUDE.sub(lambda found: rf"\input{{{found[1]}}}".ljust(len(found[0])), " " * start + text[start:])
+    return Loaded(text, [*items, *_tokens(*_without_code(body), offset)])
 
 
 def _without_code(text: str) -> tuple[str, list[range]]:
@@ -48,11 +60,14 @@ def _without_code(text: str) -> tuple[str, list[range]]:
     indented = []
     for block in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
         first, last = block.map or (0, 0)
-        if block.type == "fence" and block.info.strip() == "math":
+        if block.type == "fence" and block.info.strip() in _MATHEMATICS:
+            lines[first:last] = [" " * len(line) if re.match(r"\s*:\w+:", line) else line for line in lines[first:last]]
             for place in (first, last - 1):
                 lines[place] = "$$".ljust(len(lines[place]))[: len(lines[place])]
+        elif block.type == "fence" and _TEXT.match(block.info.strip()):
+            lines[first], lines[last - 1] = " " * len(lines[first]), lines[last - 1].replace("`", " ")
         elif block.type == "fence":
-            lines[first:last] = [" " * len(line) for line in lines[first:last]]
+            lines[first:last] = [without_code(line) for line in lines[first:last]]
         elif block.type == "code_block":
             indented.append(range(starts[first], starts[last]))
         elif block.type == "blockquote_open":
@@ -78,8 +93,9 @@ def _tokens(text: str, indented: list[range], offset: int) -> Iterator[Tex]:
 
 def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
     kind, at = found.lastgroup or "", offset + found.start()
-    if kind in ("display", "bracketed", "inline", "padded", "parenthesised"):
-        opener, closer = (r"\[", r"\]") if kind in ("display", "bracketed") else (r"\(", r"\)")
+    is_display = kind in ("display", "bracketed", "escaped_display")
+    if is_display or kind in ("inline", "padded", "parenthesised", "escaped_inline"):
+        opener, closer = (r"\[", r"\]") if is_display else (r"\(", r"\)")
         yield Tex(opener, at)
         yield from _mathematics(found[kind], offset + found.start(kind))
         yield Tex(closer, offset + found.end(kind))

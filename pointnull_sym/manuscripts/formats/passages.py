@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -17,6 +19,8 @@ _HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _WITHOUT_WORDS = re.compile(r"\\(label|(eq|c|auto|page)?ref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
 _PARTS = {"thm": "theorem", "prop": "proposition", "lem": "lemma", "cor": "corollary", "defn": "definition"}
 _DRAWINGS = ("tikzpicture", "picture", "thebibliography", "algorithmic")
+_PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
+_OTHER_DISPLAY = re.compile(r" ?\{(IEEEeqnarray|dmath|empheq)\*?\}")
 _MAX_INLINE = 2_000  # tokens
 
 
@@ -42,6 +46,7 @@ class Passages:
     formulas: list[Maths] = field(default_factory=list)
     sections: list[int] = field(default_factory=list)  # where each starts in the prose
     problems: list[Unreadable] = field(default_factory=list)  # what could not be followed
+    macro_files: set[Path] = field(default_factory=set)  # of which only the macros were taken
 
     def section(self, place: int) -> int:
         return bisect_right(self.sections, place)
@@ -65,33 +70,43 @@ class _WholeFinder(Finder):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources, with_marks=False)
         self.passages, self.words, self.length = Passages(sources, self.macros), list[str](), 0
-        self.packages: set[str] = set()
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
-        if token.text in (r"\usepackage", r"\RequirePackage"):
-            self.stream.option()
-            for name in self.name().split(","):
-                self.package(name.strip(), token.at)
+        if token.text in _PACKAGES:
+            self.in_preamble |= token.text == r"\documentclass"
+            self.packages_named(token, self.stream)
             return
-        for found in super().step(token):
+        is_other = token.text == r"\begin" and _OTHER_DISPLAY.match(spelled(map(self.stream.peek, range(16))))
+        for found in self.other_display(token) if is_other else super().step(token):
             if isinstance(found, Display):
                 name = "display" if found.environment in ("$$", r"\]") else found.environment
                 self.add(found.body, name, token.at, found.end)
             else:
                 yield found
 
-    def package(self, name: str, at: int) -> None:
-        path = self.sources.find(f"{name}.sty", at)
-        if path is None or name in self.packages:
-            return
-        self.packages.add(name)
-        try:
-            stream = Stream(self.sources.included(path, at), at)
-            while (token := stream.next()).text:
-                if token.text in DEFINERS and "@" not in spelled(map(stream.peek, range(4))):
-                    self.macros.define(token, stream)
-        except InputError:
-            return  # A macro that is missed shows as unread where it is used.
+    def other_display(self, opener: Tex) -> Iterator[Display | Unreadable]:
+        name = self.name()
+        if not name.startswith("dmath"):
+            self.stream.option()
+            self.name()  # its columns, or the environment that it frames
+        return self.display(name, opener)
+
+    def packages_named(self, command: Tex, stream: Stream) -> None:
+        stream.option()
+        for name in spelled(stream.argument()).split(","):
+            file = name.strip() + ("" if "." in name[-5:] else _PACKAGES.get(command.text, ""))
+            path = self.sources.find(file, command.at)
+            if path is not None and path.resolve() not in self.passages.macro_files:
+                self.passages.macro_files.add(path.resolve())
+                with suppress(InputError):  # A macro that is missed shows as unread where it is used.
+                    self.take_macros(Stream(self.sources.included(path, command.at), command.at))
+
+    def take_macros(self, stream: Stream) -> None:
+        while (token := stream.next()).text:
+            if token.text in DEFINERS and "@" not in spelled(map(stream.peek, range(4))):
+                self.macros.define(token, stream)
+            elif token.text in (*_PACKAGES, r"\input"):
+                self.packages_named(token, stream)
 
     def passed(self, token: Tex, environment: str = "") -> None:
         text, stream = token.text, self.stream

@@ -2,14 +2,14 @@
 
 import re
 
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.forms import Bracket, Context, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, node, num, sym
+from pointnull_sym.formula.tree import PI, RELATIONS, TRUE, Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
 from pointnull_sym.manuscripts.reading.laws import law
@@ -20,6 +20,7 @@ _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov
 MOMENTS = tuple(_MOMENTS)
 _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
 _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
+_PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
 _ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")
 
 
@@ -63,9 +64,21 @@ def applied(
     if word == "I" and not split and all(map(_is_condition, items)):
         return Formula("Piecewise", (num(1), all_of(items), num(0), TRUE), None, INDICATOR), []
     is_density = word in (*_PROBABILITIES, "pi") or (word == "f" and "|" in bracket.separators)
+    is_density &= bool(split) or not _are_states(items, usage)
     if is_density and not name.subscript and not name.marks and (found := _density(main, given, glossary)):
         return found
     return _call(name, bracket, usage, glossary), []
+
+
+def is_mean(name: Name) -> bool:
+    """Whether a name is an E in such a font that it can only be an expectation."""
+    return bare(name) == "E" and name.stem[1].startswith((r"\mathbb", r"\mathrm")) and not (name.accents or name.marks)
+
+
+def _are_states(items: list[Formula], usage: Usage) -> bool:
+    """Of a Markov chain, so that pi(i) and pi(j) are values of one function."""
+    letters = "ijklmnNs" if "stationary" in usage.words or "markov" in usage.words else "ij"
+    return all(each.op == "sym" and each.value in {*letters} for each in items)
 
 
 def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> tuple[Formula, list[Doubt]] | None:
@@ -88,10 +101,11 @@ def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: 
         doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
     if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement != (op == "P") for each in main):
         raise Unreadable(f"these arguments of {op} are not read", at)
-    given = [each.args[0] if each.op == "pow" and each.args[1] == num(2) else each for each in given]
+    given = [each.args[0] if each.op == "pow" and not each.args[1].symbols else each for each in given]
+    given = [Formula("sym", (), "pi_", r"\pi") if each == PI else each for each in given]
     if any(each.op not in ("sym", "call") and not _is_condition(each) for each in given):
         raise Unreadable(f"this condition of {op} is not read", at)
-    return Formula(op, (*main, *given)), doubts
+    return Formula(op, (*main, *given), None, name.latex if name.subscript else ""), doubts
 
 
 def _is_condition(item: Formula) -> bool:
@@ -139,12 +153,15 @@ def as_event(item: Formula) -> Formula | None:
 
 
 def _call(name: Name, bracket: Bracket, usage: Usage, glossary: Glossary) -> Formula:
-    """A function with an index, such as f_i(x), takes it as a further argument."""
+    """A function with an index, such as f_i(x) or p_theta(x), takes it as a further argument."""
     if any(each.is_statement for each in bracket.items):
         raise Unreadable(f"these arguments of {name.latex} are not read", bracket.at)
     is_derivative = set(name.marks) == {"prime"} and len(bracket.items) == 1
     own = name._replace(marks=()) if is_derivative else name
     head = entries.symbol(own, usage.indices)
+    parameter = _PARAMETER.fullmatch(own.subscript[0]) if own.subscript and bare(name) in "pfqFL" else None
+    if parameter and not any(each.startswith(parameter[1]) for item in bracket.items for each in item.symbols):
+        head = entry(f"{own._replace(subscript=None).plain}_{parameter[1]}", sym(parameter[0].replace("_sub", "")))
     plain = f"{stem_of(head.value)}_at" if is_entry(head) else own.plain
     if bare(name) in (*_PROBABILITIES, "pi", "f", "q") and "|" in bracket.separators:  # q(x | y) is not q(y | x)
         plain += "_of_" + "_".join("_".join(sorted(each.symbols)[:1]) for each in bracket.items[:1])

@@ -5,12 +5,13 @@ Sums and multiples of them obey the laws of numbers, so those are read. Any othe
 
 import re
 
-from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.manuscripts.reading.glossary import Glossary, Unknown, names_in
+from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.manuscripts.reading.glossary import Glossary
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 REASON = "it holds a vector or a matrix"
 _CAPITAL = re.compile(r"(\\(wide)?(hat|tilde|bar)\{)*([A-MO-Z]|\\(Sigma|Lambda|Omega|Psi|Phi|Gamma|Theta))(?![A-Za-z])")
+_BOLD = re.compile(r"[^_^]*\\mathbf")  # and not only in a label
 _LINEAR = ("add", "neg", "E", "Sum", "Integral", "Derivative")
 
 
@@ -25,7 +26,7 @@ class Arrays:
                 return self.glossary.unknowns[term.value].is_array
             is_capital = self.usage.has_matrices and _CAPITAL.match(term.spelling)
             is_named = re.sub(r"[{} ]", "", term.spelling) in self.usage.arrays
-            return bool(is_capital or is_named or r"\mathbf" in term.spelling or term.value.startswith("Sigma"))
+            return bool(is_capital or is_named or _BOLD.match(term.spelling) or term.value.startswith("Sigma"))
         if term.op == "call":
             return bool(re.match(r"[A-Za-z]+bf\w*\[", term.value))
         if term.op in ("add", "mul"):
@@ -39,6 +40,8 @@ class Arrays:
         if term.op == "call":
             self.seen |= self.is_array(term)
             return term.map(lambda arg: arg if arg.op == "sym" else self.scalar(arg))
+        if term.op == "pow" and str(term) == "R**2":  # the coefficient of determination
+            return term
         term = term.map(self.scalar)
         if _is_transposed(term, self.usage) or (term.op in ("pow", "Var", "Cov") and self.is_array(term.args[0])):
             return self.unknown(term, is_array=True)
@@ -64,12 +67,7 @@ class Arrays:
         return bool(_CAPITAL.match((term.args[0] if term.op == "pow" else term).spelling))
 
     def unknown(self, term: Formula, *, is_array: bool) -> Formula:
-        known = self.glossary.unknowns
-        names = frozenset(names_in(term)).union(*(known[each].names for each in term.symbols if each in known))
-        text = re.sub(
-            r"\w+__\d+", lambda found: f"({known[found[0]].latex})" if found[0] in known else found[0], str(term)
-        )
-        return sym(self.glossary.unknown(Unknown(text, REASON, names, is_array=is_array)))
+        return self.glossary.stand_in(term, REASON, is_array=is_array)
 
 
 def _is_transposed(term: Formula, usage: Usage) -> bool:
@@ -79,5 +77,5 @@ def _is_transposed(term: Formula, usage: Usage) -> bool:
     return (
         letter in ("T_rm", "t_rm", "H_rm")
         or (letter == "T" and all(last != "T" for _, last in usage.ranges.values()))
-        or (letter == "t" and usage.has_matrices)
+        or (letter == "t" and usage.has_matrices and "t" not in usage.quantities)
     )

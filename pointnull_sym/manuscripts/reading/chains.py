@@ -39,7 +39,9 @@ _PAIRS = {
 _ARROWS = {sign for sign, (kind, _) in vocabulary.SIGNS.items() if kind == "IMPLIES"} | {r"\therefore"}
 _LAYOUT = ("\\\\", "&", r"\quad")
 _OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\pm", r"\mp")
-_CONDITION = re.compile(r"\b(if|for|when\w*|where|provided|with|unless|assuming|given|under|such that|s\.t|subject)\b")
+_CONDITION = re.compile(
+    r"\b(if|for|at$|when\w*|where|provided|with|unless|assuming|given|under|such that|s\.t|subject)\b"
+)
 _LINKING = re.compile(
     r"(and|or|as|so|then|thus|hence|since|because|by|but|i\.e|e\.g|vs|versus|against|i\.?i\.?d|independent\w*|otherwise"
     r"|iff|a\.s)\.?"
@@ -107,7 +109,7 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
         elif text in ("^", "_", r"\frac") and following:
             last = _group_end(items, place + 1)
             yield _Piece("term", items[place : last + 1])
-        elif text in (",", ";") or (text == "." and not following.isdigit()):
+        elif text in (",", ";", r"\vdots") or (text == "." and not following.isdigit()):
             yield _Piece("stop", [token], text)
         else:
             last = _group_end(items, place)

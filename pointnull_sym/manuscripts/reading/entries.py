@@ -9,14 +9,14 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, num, sym
 
 _PLACE = re.compile(r"(\\ell|[a-z])(?:([-+])([0-9]))?|[0-9]|\\(?:cdot|bullet)|\.")
-_WORDS = ("min", "lim", "init", "hi", "in", "int", "lin", "lik", "ind", "adj", "id", "mis", "mix", "tot")
+WORDS = ("min", "lim", "init", "hi", "in", "int", "lin", "lik", "ind", "adj", "id", "mis", "mix", "tot")
 
 
 def symbol(name: Name, indices: Collection[str]) -> Formula:
     """In alpha_{0j} the 0 is part of the name, and j is the index."""
     subscript = re.sub(r"[ ,{}]", "", name.subscript[1]) if name.subscript else ""
     places = list(_PLACE.finditer(subscript))
-    is_plain = "".join(each[0] for each in places) == subscript and len(places) <= 3 and subscript not in _WORDS
+    is_plain = "".join(each[0] for each in places) == subscript and len(places) <= 3 and subscript not in WORDS
     running = [each for each in places if (each[1] or "").lstrip("\\") in indices]
     if not (is_plain and running):
         return Formula("sym", (), name.plain, name.latex)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from lark import Token
 
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex import binders
+from pointnull_sym.formula.latex.brackets import token
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, equation
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -13,8 +15,10 @@ from pointnull_sym.formula.names import FUNCTION_LETTERS, OVERRIDABLE_WORDS, UPR
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import applications, entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
-from pointnull_sym.manuscripts.reading.signs import bare
+from pointnull_sym.manuscripts.reading.signs import DOTS, bare
 from pointnull_sym.manuscripts.reading.usage import Usage
+
+_OPERATORS = ("arg", "argmax", "argmin", "argsup", "arginf", "esssup", "plim", "limsup", "liminf", "sup", "inf", "lim")
 
 
 @dataclass
@@ -24,6 +28,7 @@ class Setting(Context):
     doubts: list[Doubt] = field(default_factory=list)
     variable: Formula | None = None  # of the last integral in the chain, for [F]_a^b
     is_law: bool = False  # whether the term follows a tilde
+    names: dict[str, Name] = field(default_factory=dict)  # of the symbols that were read
 
 
 @dataclass
@@ -111,6 +116,8 @@ class Factors(Product):
             return num(1), sign.single(sign.up)
         sizes = [usage.samples[stem] for stem in entries.stems(body) if stem in usage.samples]
         first, last = (1, sizes[0]) if sizes else usage.ranges.get(index.value, (1, "n"))
+        if last == index.value:  # in a sum over k of x_1, ..., x_k
+            last = f"{last}_last"
         if not (sizes or index.value in usage.ranges):
             self.context.doubts.append(Doubt(f"the range of {index!s} is not stated", "slight"))
         return num(first), sym(last)
@@ -118,6 +125,9 @@ class Factors(Product):
     def plain(self, factor: Factor) -> Formula:
         head, variable = factor.head, self.context.variable
         is_difference = isinstance(head, Bracket) and head.shape[0] in "[(" and factor.up and factor.down
+        if is_difference and equation(factor.down, "==") is None:
+            assert isinstance(head, Bracket)
+            variable = self.likely_variable(head, factor) if variable is None else variable
         if is_difference and variable is not None and equation(factor.down, "==") is None:
             assert isinstance(head, Bracket)
             assert factor.down
@@ -125,10 +135,32 @@ class Factors(Product):
             return binders.evaluated(self.context, factor._replace(down=lower), head.only())
         return super().plain(factor)
 
+    def likely_variable(self, bracket: Bracket, factor: Factor) -> Formula | None:
+        """Of [F]_a^b, where no integral stands before it."""
+        ends = (end for script in (factor.up, factor.down) if isinstance(script, list) for end in script)
+        free = bracket.only().symbols.difference(*(end.symbols for end in ends))
+        usual = sorted(free & {*"xyzu"} or free & {"t", "theta"})
+        if len(usual) != 1 or len(free) == 1:
+            return None
+        self.doubt(f"the variable of this evaluation is taken to be {usual[0]}")
+        return sym(usual[0])
+
     def name(self, factor: Factor) -> Formula:
         name: Name = factor.value
+        if name == DOTS:
+            return sym(name.plain)
         following, usage = self.adjacent, self.context.usage
         bracket = following.bracket if following and not factor.factorial else None
+        is_operator = name.plain == "Delta" and name.plain not in self.context.quantities and not factor.up
+        if is_operator and following and following.kind == "NAME" and following.value.stem[0] != "Delta":
+            self.items.popleft()  # an increment is one name
+            plain, latex = following.value.stem
+            increment = following.value._replace(stem=(f"Delta_{plain}", rf"\Delta {latex}"))
+            return self.name(following._replace(head=token("NAME", "", following.at, increment)))
+        if bare(name).lower() in _OPERATORS:
+            raise Unreadable(f"{bare(name)} is not read", factor.at)
+        if following and not bracket and not factor.up and applications.is_mean(name):
+            return self.bare_mean(factor)
         if following and name.latex in OVERRIDABLE_WORDS:
             return self.function(factor, OVERRIDABLE_WORDS[name.latex])
         if following and bracket and (value := self.application(factor, following, bracket)) is not None:
@@ -139,11 +171,23 @@ class Factors(Product):
             return factor._replace(up=None).scripted(power)
         if name.latex in (r"\pi", UPRIGHT_PI):
             return factor.scripted(PI)
-        if following and following.kind == "NAME" and not factor.up:
+        if following and following.kind == "NAME" and following.value != DOTS and not factor.up:
             self.check_operator(name, factor)
         if following and following.kind == "NUMBER" and not (following.up or following.factorial or factor.up):
             self.doubt("a number follows a symbol")
+        self.context.names[name.plain] = name
         return factor.scripted(entries.symbol(name, usage.indices))
+
+    def bare_mean(self, factor: Factor) -> Formula:
+        """As in E X^2. The operand ends before the next E, or with the factors that stand side by side."""
+        factors = [self.unit()]
+        while (ahead := self.adjacent) and not (ahead.kind == "NAME" and bare(ahead.value) in applications.MOMENTS):
+            factors.append(self.unit())
+            self.doubt("it is not clear where the operand of E ends")
+        operand = Bracket("[]", [self.gathered(factors)], "", factor.at, holds_sum=False, atomic=False)
+        value, doubts = applications.applied(factor.value, operand, self.context.usage, self.context.glossary, False)
+        self.context.doubts += doubts
+        return value
 
     def check_operator(self, name: Name, factor: Factor) -> None:
         """As in E X, Delta x, dF and X'X."""
@@ -164,6 +208,13 @@ class Factors(Product):
         elif self.is_applied(factor, following, bracket, is_standard=False):
             if exponent == -num(1):
                 name, exponent = name._replace(stem=(f"{name.stem[0]}_inverse", f"{{{name.stem[1]}^{{-1}}}}")), None
+            if exponent is not None and any(re.match("[A-MO-Z]", each) for each in exponent.symbols):
+                raise Unreadable(f"the superscript of {name.latex} may be a label", factor.at)
+            if bare(name) == "E" and following.up and bracket.holds_sum:
+                self.doubt("a power may belong to an expectation or to its operand")
+                if bracket.items[0].args[-1].op == "neg":  # E(X - c)^2
+                    bracket = bracket._replace(items=[following.scripted(bracket.items[0])])
+                    following = following._replace(up=None)
             is_law = self.context.is_law and not factor.at
             value, doubt = applications.applied(name, bracket, self.context.usage, self.context.glossary, is_law)
             self.context.doubts += doubt
@@ -179,6 +230,9 @@ class Factors(Product):
         usage, inner = self.context.usage, bracket.items[0]
         if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
             return True
+        is_composed = inner.op == "call" and not (is_entry(inner) or following.up or factor.up)  # as in g(T(x))
+        if applications.is_mean(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
+            return True
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
         is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
@@ -187,17 +241,22 @@ class Factors(Product):
         if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
             return False
         if bracket.atomic:
-            is_product = is_quantity and not is_function and (inner.op == "num" or following.up is not None)
-            return not (is_product or (name.plain in ("pi", "e") and inner.op == "num"))
+            is_number = is_quantity or name.plain in ("pi", "e")
+            is_product = is_quantity and following.up is not None
+            return is_function or not (is_product or (is_number and inner.op == "num"))
         if name.plain in inner.symbols or (name.plain == "pi" and PI in inner.walk()):
             return False
         if name.plain == "pi":
-            return is_function and any(each.startswith("theta") for each in inner.symbols) and following.up is None
+            is_argument = "stationary" in usage.words or any(each.startswith("theta") for each in inner.symbols)
+            return is_function and is_argument and following.up is None
         if is_quantity:
             if is_function:
                 self.context.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
             return is_function and not bracket.holds_sum
         if is_function or name.stem[0] in FUNCTION_LETTERS or "prime" in name.marks:
+            return True
+        is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"
+        if name.subscript and name.stem[0].isupper() and not is_needed:  # as in M_X(t/2)
             return True
         if name.stem[0] in "tzqF" and name.subscript and not name.subscript[0].isdigit():
             self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
@@ -216,7 +275,7 @@ class Factors(Product):
         while factors[0].op == "num" and self.adjacent and self.adjacent.kind == "NAME":
             factors.append(self.unit())
         is_divided = bool(self.items) and getattr(self.items[0], "type", "") == "SLASH"
-        if is_divided or (self.adjacent and self.adjacent.kind != "FUNCTION"):
+        if is_divided or (self.adjacent and self.adjacent.kind not in ("FUNCTION", "OPERATOR", "integral")):
             self.doubt(f"it is not clear where the argument of {op} ends")
         return self.gathered(factors)
 
@@ -227,6 +286,6 @@ def _index(sign: Factor) -> Formula | None:
     below = sign.single(sign.down)
     if below.op in ("==", ">=", "Defined"):
         below = below.args[0]
-    if below.op != "sym":
+    if below.op != "sym" or (below == sign.single(sign.down) and below.value[0].isupper()):
         raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
     return below

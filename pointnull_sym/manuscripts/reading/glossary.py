@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.latex.tex import Tex
+from pointnull_sym.formula.names import LETTERS
+from pointnull_sym.formula.tree import Formula, sym
 
 
 class Doubt(NamedTuple):
@@ -53,6 +55,16 @@ class Glossary:
             self.unknowns[self._names[key]] = part
         return self._names[key]
 
+    def stand_in(self, term: Formula, reason: str, *, is_array: bool = False) -> Formula:
+        """An unknown for a term that was parsed, but may not mean what it seems to."""
+        known = self.unknowns
+        names = {part for name in names_in(term) for part in (name, *name.split("_"))}
+        names = names.union(*(known[each].names for each in term.symbols if each in known))
+        text = re.sub(
+            r"\w+__\d+", lambda found: f"({known[found[0]].latex})" if found[0] in known else found[0], str(term)
+        )
+        return sym(self.unknown(Unknown(text, reason, frozenset(names), is_array=is_array)))
+
     def function(self, name: str, separators: str) -> str:
         """H(X), H(X, Y) and H(X | Y) are three functions."""
         shape = separators.replace(";", ",")
@@ -72,6 +84,10 @@ class Glossary:
         """Only these entries, to send to another process."""
         unknowns = {name: self.unknowns[name] for name in names if name in self.unknowns}
         return Glossary(unknowns, {name: self.densities[name] for name in names if name in self.densities})
+
+
+def letters_in(items: Iterable[Tex]) -> frozenset[str]:
+    return frozenset(LETTERS.get(each.text, each.text) for each in items)
 
 
 def names_in(*formulas: Formula) -> set[str]:

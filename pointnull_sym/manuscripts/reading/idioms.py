@@ -1,50 +1,71 @@
-"""Turns of phrase that are put into the grammar's words, such as x_1 + ... + x_n for a sum."""
+"""Turns of phrase that are put into the grammar's words, such as x_1, ..., x_n for a sample."""
 
 import re
+from collections.abc import Mapping
+from functools import partial
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
 
-_NAME = r"(?P<name>(?:\\mathbf ?\{ ?)?\\?[A-Za-z]+\}?)"
-_FIRST = r"_ ?(?:1|\{ ?1 ?\})"
-_LAST = r"_ ?(?:(?P<bare>[A-Za-z])|\{ ?(?P<last>[A-Za-z](?:_\{?\w\}?)?) ?\})"
-_POWER = r"(?P<power>(?:\^\{?[0-9]\}?)?)"
-_SECOND = r"(?:(?P=name)_\{?2\}?(?P=power) ?(?P=sign) ?)?"
-_RUN = re.compile(
-    rf"(?<![A-Za-z\\]){_NAME}{_FIRST}{_POWER} ?(?P<sign>[+,]|\\cdot|\\times|) ?{_SECOND}"
-    rf"(?:\\dots|\.\.\.) ?(?:(?P=sign)|,)? ?(?P=name){_LAST}(?P=power)"
+_NAME = r"(?<![A-Za-z\\])(?P<name>\\mathbf ?\{ ?\\?[A-Za-z]+ ?\}|\\[A-Za-z]+|[A-Za-z])"
+_SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})*\}|\w"
+_DOTS = r"\\dots"
+_LIST = re.compile(
+    rf"{_NAME}_ ?(?P<first>{_SCRIPT})(?P<power>(?:\^\{{?[0-9]\}}?)?)(?: ?, ?(?P=name)_(?:{_SCRIPT})(?P=power)){{0,2}}"
+    rf" ?(?:, ?{_DOTS} ?,?|{_DOTS} ?,) ?(?P=name)_ ?(?P<last>{_SCRIPT})(?P=power)"
 )
+_SLICE = re.compile(rf"{_NAME}_\{{ ?(?P<first>1) ?: ?(?P<last>[A-Za-z]) ?\}}")
 _OBSERVED = re.compile(
-    r"([A-Z])_\{?1\}? ?= ?([a-z])_\{?1\}? ?, ?(?:\\dots|\.\.\.) ?, ?\1_\{?([a-z])\}? ?= ?\2_(?:\3|\{\3\})"
+    rf"([A-Z])_\{{?1\}}? ?= ?([a-z])_\{{?1\}}? ?, ?{_DOTS} ?, ?\1_\{{?([a-z])\}}? ?= ?\2_(?:\3|\{{\3\}})"
 )
-
+_RELATION = r"(?:[<>=]|\\[lgn]eq?\b|\\in\b)"
+_D = r"(?:\\partial|d|\\(?:mathrm|text) ?\{ ?d ?\})"
+_SQUARED = r"(?P<x>\\[a-z]+(?:_(?:\w|\{\w+\}))?) ?\^(?:2|\{2\})"
 
 _REWRITINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"\\(sum|prod) ?_\{ ?([a-z]) ?\\in ?\\\{ ?0 ?, ?1 ?\\\} ?\}", r"\\\1_{\2=0}^{1}"),
-        (r"\\(sum|prod) ?_\{ ?(\\?[a-z]+) ?\\in ?(\\math[a-z]+ ?(\{[A-Z]\}|[A-Z])|\\?[A-Z][a-z]*) ?\}", r"\\\1_{\2}"),
-        (r"_\{ ?1 ?: ?[A-Za-z] ?\}", ""),  # x_{1:n} is the sample x
         (r"(\\cdot|\\times) ?-", r"\1 (-1) \\cdot "),
+        (rf"(\\sum(?: ?[_^] ?(?:{_SCRIPT})){{0,2}}) ?-", r"\1 (-1) \\cdot "),
+        # Indicators.
+        (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION})", r"\\mathbb{1}"),
+        (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),
+        (r"\\mathbb ?\{ ?I ?\}(?=_ ?(?:\w|\{\w+\}) ?\()", r"\\mathrm{I}"),
+        # A derivative with respect to a variance.
+        (
+            rf"\\frac ?\{{ ?(?P<top>{_D}(?! ?\^)(?:[^{{}}]|\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})*)\}}"
+            rf" ?\{{ ?{_D} ?{_SQUARED} ?\}}",
+            r"\\frac{1}{2\g<x>} \\frac{\g<top>}{d\g<x>}",
+        ),
         # The macros of a package that is not at hand.
         (
-            r"\\(N|E|Ga|Var|Cov|I|Bin|Poi|Beta|Gam|Exp|Bern|Unif|Normal|Poisson)(?= ?[(\[])",
+            r"\\(N|E|Ga|Var|Cov|Corr?|I|Bin|Binomial|Poi|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform|Normal|Poisson|Prob)"
+            rf"(?=(?:_(?:{_SCRIPT}|\\[a-z]+))? ?[(\[])",
             r"\\mathrm{\1}",
+        ),
+        (r"\\(?:dd|diff?)\b", " d "),
+        # An integral against a measure or a distribution function is read as one against its density.
+        (
+            rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?((?:[FGPQ]|\\mu|\\nu)(?:_(?:{_SCRIPT}|\\[a-z]+))?)"
+            r" ?\( ?(\\?[a-z]+) ?\)(?! ?(?:\} ?\{|/))",
+            r"\\cdot \1'(\2) d\2",
         ),
     )
 ]
 
 
-def in_plain_words(items: list[Tex]) -> list[Tex]:
+def in_plain_words(items: list[Tex], samples: Mapping[str, str]) -> list[Tex]:
+    """`samples` has the size of each."""
     text = changed = spelled(items)
-    if r"\dots" in text or "..." in text:
-        changed = _RUN.sub(_run, _OBSERVED.sub(r"\2", text))
+    if r"\dots" in text:
+        changed = _LIST.sub(partial(_list, samples), _OBSERVED.sub(r"\2", text))
+    changed = _SLICE.sub(partial(_list, samples), changed)
     for pattern, replacement in _REWRITINGS:
         changed = pattern.sub(replacement, changed)
-    return items if changed == text else _retokenised(changed)
+    return items if changed == text else retokenised(changed)
 
 
-def _retokenised(text: str) -> list[Tex]:
+def retokenised(text: str) -> list[Tex]:
     """With one token for each stand-in and for each end of an environment, as before."""
     items: list[Tex] = []
     for place, piece in enumerate(re.split(rf"(\\(?:begin|end)\{{\w+\}}|{STAND_IN}\w+)", text)):
@@ -52,11 +73,10 @@ def _retokenised(text: str) -> list[Tex]:
     return items
 
 
-def _run(found: re.Match[str]) -> str:
-    if found["sign"] == ",":
-        return f" {found['name']} "
-    before, after = found.string[: found.start()].rstrip()[-1:], found.string[found.end() :].lstrip()[:1]
-    if found["sign"] == "+" and (before not in "+({[" or after not in "+-)}]"):
-        return found[0]
-    operator = r"\sum" if found["sign"] == "+" else r"\prod"
-    return rf"({operator}_{{i=1}}^{{{found['bare'] or found['last']}}} {found['name']}_i{found['power']})"
+def _list(samples: Mapping[str, str], found: re.Match[str]) -> str:
+    """The whole sample has the name of its entries. Any other part of it has a name of its own."""
+    name = found["name"]
+    first, last = (re.sub(r"^\{|\}$| ", "", found[end]) for end in ("first", "last"))
+    size = samples.get(name.lstrip("\\"))
+    is_whole = first == "1" and (last == size or (size is None and re.fullmatch("[0-9]+|[A-Za-z](_.*)?", last)))
+    return f" {name} " if is_whole else f" {name}_{{{first}:{last}}} "

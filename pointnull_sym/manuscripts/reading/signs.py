@@ -13,11 +13,14 @@ from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
 from pointnull_sym.manuscripts.reading.laws import is_law_name
 
 STAND_IN = "\0"  # leads a token that stands for a name which has been read already
+DOTS = Name(("?dots", r"\dots"))  # in a sum or a product
 
 _ACRONYM = re.compile(
     r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
 )
 _ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}")
+_FUNCTION_WORD = re.compile(r"[A-Z](?=[a-z]*[aeiou])[a-z]{2,}|loss|risk|bias|odds|lik|sign|mean|mode|[cp][dm]f")
+_ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
 _LABEL = re.compile(
     r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
 )
@@ -36,7 +39,8 @@ def bare(name: Name) -> str:
 
 def _identifier(items: list[Tex]) -> str:
     words = [LETTERS.get(each.text, each.text) for each in items if not each.text.startswith((r"\math", r"\text"))]
-    named = {"+": "plus", "-": "minus", "*": "ast", ".": "dot", ",": "_", ":": "_to_"}
+    named = {"+": "plus", "-": "minus", "*": "ast", ".": "dot", ",": "_", ":": "_to_", "/": "_over_"}
+    named |= {"|": "_given_", r"\mid": "_given_", "=": "_is_", "<": "_below_", ">": "_above_", "'": "prime"}
     return re.sub(r"[^A-Za-z0-9_]", "", "".join(named.get(word, word) for word in words)) or "mark"
 
 
@@ -51,7 +55,14 @@ class _Lenient(Scanner):
         elif text in _SIGNS:
             self.emit(_SIGNS[text][0], first, _SIGNS[text][1])
         elif text == r"\mathbf" and "1" not in (stream.peek().text, stream.peek(1).text):
-            self.bold(first)
+            self.decorated_name(first, "bf")
+        elif text == r"\dots" and "," not in (stream.peek().text, *self.out[-1:]):
+            self.emit("NAME", first, DOTS)
+        elif text in _ACCENTS:
+            self.decorated_name(first, text[1:])
+        elif text == r"\mathcal" and re.match(r" ?\{ ?[A-Z]{2,4} ?\}", spelled(map(stream.peek, range(6)))):
+            word = spelled(stream.argument()).strip()
+            self.emit("NAME", first, Name((f"{word}cal", rf"\mathcal{{{word}}}")))
         elif text in (r"\iint", r"\iiint"):
             stream.push([first._replace(text=r"\int")] * text.count("i"))
         elif text == r"\langle":  # a mean, as physicists write it
@@ -65,12 +76,13 @@ class _Lenient(Scanner):
         else:
             super().step(first)
 
-    def bold(self, first: Tex) -> None:
+    def decorated_name(self, first: Tex, suffix: str) -> None:
         inner = self.inner(self.stream.argument())
         if len(inner) != 1 or inner[0].type != "NAME":
-            raise Unreadable("it holds a vector or a matrix", first.at)
+            problem = "it holds a vector or a matrix" if suffix == "bf" else f"{first.text} stands over several signs"
+            raise Unreadable(problem, first.at)
         name: Name = inner[0].value
-        self.emit("NAME", first, name._replace(stem=(f"{name.stem[0]}bf", rf"\mathbf{{{name.stem[1]}}}")))
+        self.emit("NAME", first, name._replace(stem=(name.stem[0] + suffix, f"{first.text}{{{name.stem[1]}}}")))
 
     def letter(self, first: Tex) -> None:
         """Letters that spell a function, an acronym or a word are one name. Any others are a product."""
@@ -85,7 +97,11 @@ class _Lenient(Scanner):
         is_applied = stream.peek(len(word) - 1).text in ("(", "[")
         prefix = next((each for each in ("log", "exp", "ln") if word.startswith(each) and len(word) < 5), "")
         is_name = word in FUNCTION_WORDS or word == "Pr" or _ACRONYM.fullmatch(word) or _ENGLISH.fullmatch(word)
-        word = word if is_name or (is_applied and is_law_name(word)) else prefix or first.text
+        word = (
+            word
+            if is_name or (is_applied and (is_law_name(word) or _FUNCTION_WORD.fullmatch(word)))
+            else prefix or first.text
+        )
         for _ in word[1:]:
             stream.next()
         if len(word) == 1:

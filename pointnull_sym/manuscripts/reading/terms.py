@@ -13,14 +13,16 @@ from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Factor, built
 from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
-from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num
-from pointnull_sym.manuscripts.reading import arrays
+from pointnull_sym.manuscripts.reading import arrays, dependence
+from pointnull_sym.manuscripts.reading.ellipses import without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors, Setting
-from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in
 from pointnull_sym.manuscripts.reading.idioms import in_plain_words
-from pointnull_sym.manuscripts.reading.signs import STAND_IN, signs_of
-from pointnull_sym.manuscripts.reading.typography import closing, nesting
+from pointnull_sym.manuscripts.reading.regions import with_ranges
+from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
+from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
+from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 MAX_UNKNOWNS = 12  # in one side
@@ -28,31 +30,15 @@ MAX_TOKENS = 3_000
 
 _NOT_SCALAR = re.compile(
     r"\\begin\{(.?matrix|array|smallmatrix)|\\top|\\intercal|\\det|\\otimes|\\\||\^ ?\{?\\mathrm ?\{?T|\)'"
+    r"|\\nabla|\\mathbb ?\{R\}\^|(?<![\w.^])[01]_ ?\{? ?[a-z]"
 )
 _NAME = r"(\\[a-z]+ ?\{[^{}]*(\{[^{}]*\})?[^{}]*\}|\\?[A-Za-z]+)( ?[_^] ?(\{([^{}]|\{[^{}]*\})*\}|\\?\w+))*'* ?"
 _REFUSALS = {
-    r"(?<![A-Za-z\\])([Oo]|\\mathcal ?\{? ?O\}?|\\mathrm\{[Oo]\})(_\{?[pP]\}?)? ?\(": "it holds an O-term",
+    r"(?<![A-Za-z\\_^])([Oo]|\\mathcal ?\{? ?O\}?|\\mathrm\{[Oo]\})(_\{?[pP]\}?)? ?\(": "it holds an O-term",
     "`": "it holds a value that code computes",
     r"^[\s.]*(\\dots)?\s*$": "a side is missing",
 }
-_SEPARATORS = (
-    ",",
-    ";",
-    "|",
-    r"\mid",
-    ":",
-    "=",
-    "<",
-    ">",
-    "&",
-    "\\\\",
-    r"\dots",
-    r"\in",
-    r"\|",
-    r"\le",
-    r"\leq",
-    r"\sim",
-)
+_SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
 
 
 class Term(NamedTuple):
@@ -71,13 +57,13 @@ class TermReader:
         problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
         if problem or len(items) > MAX_TOKENS:
             return Term(None, problem=problem or f"a side has more than {MAX_TOKENS:,} signs")
-        items = in_plain_words(items)
+        items = with_ranges(in_plain_words(in_usual_shapes(items), self.usage.samples), self.glossary)
         for _ in range(MAX_UNKNOWNS):
             setting = Setting(quantities=self.usage.quantities, usage=self.usage, glossary=self.glossary)
             setting.variable, setting.is_law = variable, is_law
             try:
                 formula = _Rules(parse(signs_of(items), len(items)), setting).formula
-                return self.finished(formula, setting.doubts)
+                return self.finished(formula, setting)
             except InputError as error:
                 at = min(error.at, len(items) - 1) if isinstance(error, Unreadable) else 0
                 problem = problem or re.split("[;:] ", str(error))[0]
@@ -86,7 +72,11 @@ class TermReader:
                 items = smaller
         return Term(None, problem=problem)
 
-    def finished(self, formula: Formula, doubts: list[Doubt]) -> Term:
+    def finished(self, formula: Formula, setting: Setting) -> Term:
+        doubts = setting.doubts
+        if DOTS.plain in formula.symbols:
+            doubts.append(Doubt("the general term of the dots is a guess", "slight"))
+        formula = dependence.shown(without_dots(formula, self.glossary), setting.names, self.glossary)
         if "pi" in self.usage.parameters:
             formula = _with_own_pi(formula)
         finder = arrays.Arrays(self.usage, self.glossary)
@@ -98,18 +88,17 @@ class TermReader:
         first, end, is_name = _part_around(items, at)
         if end - first == 1 and items[first].text.startswith(STAND_IN):
             return None
-        known = self.glossary.unknowns
-        inner = [known[each.text[1:]] for each in items[first:end] if each.text.startswith(STAND_IN)]
-        latex = spelled(
-            each._replace(text=known[each.text[1:]].latex) if each.text.startswith(STAND_IN) else each
-            for each in items[first:end]
-        ).strip()
+        part = items[first:end]
+        known = {each.text: found for each in part if (found := self.glossary.unknowns.get(each.text[1:]))}
+        inner = list(known.values())
+        latex = spelled(each._replace(text=known[each.text].latex) if each.text in known else each for each in part)
+        latex = latex.strip()
         if not latex or STAND_IN in latex:
             return None
-        names = {LETTERS.get(each.text, each.text) for each in items[first:end]}.union(*(each.names for each in inner))
+        names = letters_in(part).union(*(each.names for each in inner))
         is_array = not is_name and bool(_NOT_SCALAR.search(latex))
         reason = arrays.REASON if is_array else inner[0].reason if inner else reason
-        name = self.glossary.unknown(Unknown(latex, reason, frozenset(names), is_name, is_array))
+        name = self.glossary.unknown(Unknown(latex, reason, names, is_name, is_array))
         return [*items[:first], Tex(STAND_IN + name, 0, spaced=True), *items[end:]]
 
 
@@ -125,7 +114,7 @@ def _part_around(items: list[Tex], at: int) -> tuple[int, int, bool]:
         return at, named, True
     for opener in [*reversed(openers), -1]:
         end = closing(items, opener) if opener >= 0 else len(items)
-        inside = [(place, items[place].text) for place in _outside(items, opener + 1, end)]
+        inside = [(place, items[place].text) for place in outside(items, opener + 1, end)]
         is_list = any(text in _SEPARATORS for _, text in inside if text != "|") or sum(t == "|" for _, t in inside) % 2
         is_script = opener > 0 and items[opener - 1].text in ("_", *vocabulary.UPRIGHT, r"\mathbf", r"\mathbb")
         if opener < 0 or (opener < at < end and not (is_list or is_script) and items[opener].text[:2] != r"\b"):
@@ -148,20 +137,11 @@ def _named_from(items: list[Tex], first: int) -> int | None:
     """The end of a name that starts here and of the bracket after it."""
     if items[first].text in vocabulary.SIGNS or items[first].text in (r"\frac", r"\sqrt", r"\prod"):
         return None
-    for opener in _outside(items, first, min(len(items), first + 40)):
+    for opener in outside(items, first, min(len(items), first + 40)):
         if items[opener].text in ("(", "["):
             is_name = re.fullmatch(_NAME, spelled(items[first:opener]).lstrip())
             return closing(items, opener) + 1 if is_name else None
     return None
-
-
-def _outside(items: list[Tex], first: int, end: int) -> list[int]:
-    """The places in a range that are outside its brackets, with those of the brackets that open."""
-    places = []
-    while first < end:
-        places.append(first)
-        first = closing(items, first) + 1
-    return places
 
 
 def _with_own_pi(term: Formula) -> Formula:
@@ -192,7 +172,22 @@ class _Rules(Rules):
                 body = super().sum((run.body, set(), at), *children[first + 1 : later[-1] + 1])
                 whole = Formula("Sum", (body, *run.args[1:])), bound, at
                 return self.sum(*children[:first], whole, *children[later[-1] + 1 :])
+            if later and run.op in ("Limit", *binders.PROVISIONAL):
+                self.context.doubts.append(Doubt("it is not clear where a limit ends"))
+                return self.sum(*children[:first], (run, set(), at), *children[first + 1 :])
         return super().sum(*children)
+
+    def factor(self, head: Any, *scripts: Any) -> Factor:
+        """An integral over a variance is one over the standard deviation, with d(s^2) = 2 s ds."""
+        is_square = len(scripts) == 1 and isinstance(scripts[0], tuple) and scripts[0] == (scripts[0][0], [num(2)])
+        if not (is_square and scripts[0][0].type == "UP" and isinstance(head, Factor) and head.kind == "integral"):
+            return super().factor(head, *scripts)
+        whole = head.head
+        assert isinstance(whole, Formula)
+        if whole.op != "Integral" or not (whole.spelling == "unstated" or whole.ends == (num(0), OO)):
+            raise Unreadable("this integral over a square is not read", head.at)
+        x = whole.variable
+        return head._replace(head=Formula("Integral", (whole.body * num(2) * x, x, num(0), OO), None, whole.spelling))
 
     def conjunction(self, *children: Any) -> Formula:
         if children[1] == r"\cap":

@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
 
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
-    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak hline / -"
+    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / -"
 )
 _SILENT = vocabulary.SILENT | {"\\" + name for name in _ALSO_SILENT.split()}
-_WRAPPERS = (r"\boxed", r"\ensuremath", r"\lefteqn", r"\mathrel", r"\mathbin", r"\mathop", r"\mathclap", r"\Aboxed")
+_WRAPPERS = frozenset(
+    "\\" + name
+    for name in "boxed ensuremath lefteqn mathrel mathbin mathop mathclap mathllap mathrlap Aboxed cancel bcancel "  # noqa: SIM905
+    "xcancel alert smashoperator".split()
+)
+_OVERLAYS = (r"\only", r"\uncover", r"\onslide", r"\visible", r"\alert")  # of slides
+_SPACES = ("~", "\\ ", r"\;", r"\:", r"\enspace")
+_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _WITH_LABEL = (r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\colorbox")
 _SYNONYMS = {
     other: usual
@@ -24,7 +32,8 @@ _SYNONYMS = {
         [ \lbrack
         ] \rbrack
         \\ \cr \newline
-        \quad \qquad
+        \quad \qquad \hfill
+        \mid \given
         \dots \ldots \cdots \dotsc \dotsb \hdots …
         \mathbf \boldsymbol \bm \pmb \vec \mathbfit
         \mathcal \mathscr \mathfrak
@@ -54,14 +63,30 @@ def _plain(stream: Stream) -> Iterator[Tex]:
     spaced = False
     while (token := stream.next()).text:
         text = _SYNONYMS.get(token.text, token.text)
-        if text in _WRAPPERS:
+        if text in _OVERLAYS and stream.take("<"):
+            stream.until(">", token)
+        elif _is_gap(token, stream):
+            yield Tex(r"\quad", token.at, spaced=True)
+        elif text == r"\dot" and spelled(map(stream.peek, range(2))).strip(" {").startswith(r"\sim"):
+            yield stream.argument()[0]._replace(text=r"\asymp")
+        elif text == r"\abs" and stream.peek().text == "{":
+            stream.push([token._replace(text=r"\lvert"), *stream.argument(), token._replace(text=r"\rvert")])
+        elif text == "." == stream.peek().text:
+            while stream.take("."):
+                pass
+            yield token._replace(text=r"\dots")
+        elif text in (r"\eqno", r"\leqno"):
+            return
+        elif text == "," and not token.spaced and re.match("000(?![0-9])", spelled(map(stream.peek, range(4)))):
+            continue  # it parts thousands
+        elif text in _WRAPPERS:
             stream.push(stream.argument())
         elif text in _WITH_LABEL:
             stream.push(_labelled(text, stream.argument(), stream.argument()))
         elif text in (r"\intertext", r"\shortintertext"):
             stream.argument()
             yield token._replace(text="\\\\")
-        elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\pause"):
+        elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\footnote"):
             stream.take("*")
             if stream.peek().text == "{":
                 stream.argument()
@@ -88,6 +113,18 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             if text == "\\\\" and _LENGTH.match(spelled(map(stream.peek, range(16))).strip()):
                 stream.option()
         spaced = False
+
+
+def _is_gap(token: Tex, stream: Stream) -> bool:
+    """Whether a space starts here that is about as wide as \\quad. If so, it is taken from the stream."""
+    if token.text in _SPACES and stream.peek().text in _SPACES and stream.peek(1).text in _SPACES:
+        while stream.take(*_SPACES):
+            pass
+        return True
+    if token.text != r"\hspace":
+        return False
+    length = re.match(r" ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", spelled(map(stream.peek, range(12))))
+    return bool(length and float(length[1]) * _POINTS[length[2]] >= 10 and stream.argument())
 
 
 def _labelled(command: str, label: list[Tex], base: list[Tex]) -> list[Tex]:
@@ -167,3 +204,18 @@ def closing(items: list[Tex], opener: int) -> int:
         if depth <= 0:
             return place
     return len(items) - 1
+
+
+def outside(items: list[Tex], first: int = 0, end: int | None = None) -> list[int]:
+    """The places in a range that are outside its brackets, with those of the brackets that open."""
+    places = []
+    while first < (len(items) if end is None else end):
+        places.append(first)
+        first = closing(items, first) + 1
+    return places
+
+
+def split(items: list[Tex], sign: str) -> list[list[Tex]]:
+    """At each such sign outside all brackets."""
+    cuts = [-1, *(place for place in outside(items) if items[place].text == sign), len(items)]
+    return [items[before + 1 : after] for before, after in pairwise(cuts)]
