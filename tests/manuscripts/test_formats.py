@@ -121,7 +121,7 @@ def test_included_files_are_read_in_their_place(write, name, text, part):
     ],
 )
 def test_macros_come_from_the_files_of_the_project(write, name, text, others):
-    texts = {each: "include-in-header: own.tex" for each in others[:-1]} | {others[-1]: "\\newcommand{\\three}{3}"}
+    texts = dict.fromkeys(others[:-1], "include-in-header: own.tex") | {others[-1]: "\\newcommand{\\three}{3}"}
     write({name: f"{text}\n\n$y = \\three$", **texts})
     assert [statement for *_, statement in found(name)] == ["y == 3"]
 
@@ -140,7 +140,7 @@ def test_a_file_outside_the_folder_is_not_read(write, name, command):
 
 def test_nor_are_macros_outside_the_folder(write):
     write({"a.tex": "\\usepackage{../own} $y = \\three$", "../own.sty": "\\def\\three{3}"})
-    assert list(outline_of("a.tex").glossary.unknowns.values())[0].latex == r"\three"
+    assert next(iter(outline_of("a.tex").glossary.unknowns.values())).latex == r"\three"
 
 
 def test_a_cycle_and_a_missing_file_cost_only_themselves(write):
