@@ -39,7 +39,8 @@ ENTRIES = (
         reflection="cos(x)", increasing="-pi <= x <= 0",
         values=(("pi/6", "sqrt(3)/2"), ("pi/4", "sqrt(2)/2"), ("pi/3", "1/2")),
         facts=("-1 <= cos(x) <= 1", "cos(x) >= 1 - x**2/2", "Implies(-pi/2 < x < pi/2, cos(x) > 0)",
-               "Implies(pi/2 < x < 3*pi/2, cos(x) < 0)", "Implies(3*pi/2 < x < 5*pi/2, cos(x) > 0)"),
+               "Implies(pi/2 < x < 3*pi/2, cos(x) < 0)", "Implies(3*pi/2 < x < 5*pi/2, cos(x) > 0)",
+               "Implies(And(x != 0, -2*pi < x < 2*pi), cos(x) < 1)", "Implies(-pi < x < pi, cos(x) > -1)"),
         monotone="Or(-pi <= x <= 0, 0 <= x <= pi)", complement="2*sin(x/2)**2",
     ),
     Function(

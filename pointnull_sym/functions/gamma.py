@@ -117,6 +117,8 @@ ENTRIES = (
     Function(
         "digamma", X, methodcaller("digamma"), r"\operatorname{digamma}", "digamma", domain=off_poles("x"),
         holomorphic=meromorphic, derivatives=("trigamma(x)",), increasing="x > 0", step=("1", "1/x"),
+        laws=("digamma(1 - x) - pi*cos(pi*x)/sin(pi*x)", "(digamma(x/2) + digamma((x + 1)/2))/2 + log(2)",
+              "2*digamma(2*x) - digamma(x + 1/2) - 2*log(2)"),
         series=(Series("oo", "log(x) - 1/(2*x) - 1/(12*x**2) + theta/(120*x**4)", "x > 0"),),
         values=(("1/2", "digamma(1) - 2*log(2)"),
                 ("1/3", "digamma(1) - 3*log(3)/2 - pi/sqrt(12)"), ("2/3", "digamma(1) - 3*log(3)/2 + pi/sqrt(12)"),
@@ -127,6 +129,8 @@ ENTRIES = (
         "trigamma", X, _trigamma, r"\operatorname{trigamma}", "trigamma", lambda mp, x: mp.psi(1, x),
         domain=off_poles("x"), holomorphic=right_half_plane, continuation=lambda z: acb(2).zeta(z),
         derivatives=("polygamma(2, x)",), series=(Series("oo", "1/x + 1/(2*x**2) + theta/(6*x**3)", "x > 0"),),
+        laws=("(pi/sin(pi*x))**2 - trigamma(1 - x)", "(trigamma(x/2) + trigamma((x + 1)/2))/4",
+              "4*trigamma(2*x) - trigamma(x + 1/2)"),
         step=("1", "-1/x**2"), values=(("1", "pi**2/6"), ("1/2", "pi**2/2")), positive=True, monotone="x > 0",
         facts=("trigamma(x) > 0", "Implies(x > 0, x + 1/2 < x**2*trigamma(x) < x + 1)"),
         comparisons=("Implies(0 < x < x_, f > f_)",),
@@ -164,6 +168,7 @@ ENTRIES = (
         smooth=f"And({off_poles('a')}, {off_poles('b')}, {off_poles('a + b')})", holomorphic=meromorphic,
         derivatives=("beta(a, b)*(digamma(a) - digamma(a + b))", "beta(a, b)*(digamma(b) - digamma(a + b))"),
         equals="gamma(a)*gamma(b)/gamma(a + b)", exact=_exact_beta, monotone="And(a > 0, b > 0)",
+        facts=("Implies(And(integer(a + b), a + b <= 0), beta(a, b) == 0)",),
     ),
     Function(
         "binomial", ("n", "k"), binomial, r"\binom{#1}{#2}", "binomial", _mpmath_binomial,
@@ -172,6 +177,9 @@ ENTRIES = (
         derivatives=("binomial(n, k)*(digamma(n + 1) - digamma(n - k + 1))",
                      "binomial(n, k)*(digamma(n - k + 1) - digamma(k + 1))"),
         equals="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))", exact=_exact_binomial,
+        laws=("(-1)**k*binomial(k - n - 1, k)", "n/k*binomial(n - 1, k - 1)", "(n - k + 1)/k*binomial(n, k - 1)",
+              "(k + 1)/(n - k)*binomial(n, k + 1)", "binomial(n + 1, k + 1) - binomial(n, k + 1)",
+              "binomial(n + 1, k) - binomial(n, k - 1)"),
         facts=("Implies(And(integer(n), integer(k), n >= 0, Or(k < 0, k > n)), binomial(n, k) == 0)",),
     ),
 )

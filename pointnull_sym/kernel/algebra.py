@@ -42,6 +42,7 @@ class Algebra(Field):
         self._exponents: list[tuple[Ratio, Ratio]] = []  # independent exponents, each with its exponential
         self._roots: dict[str, tuple[Ratio, int]] = {}  # for each base, the finest root so far and its order
         self.origins: dict[int, tuple[Ratio, int]] = {}  # for each root's atom, its base and order
+        self._in_laws: set[str] = set()  # the functions whose laws are being tried
         self._sizes: dict[str, Ratio] = {}
         self.applications: dict[Formula, tuple[tuple[Ratio, ...], Ratio]] = {}
 
@@ -159,8 +160,12 @@ class Algebra(Field):
                 if stuck.cases:
                     raise
         known = self._known(function, *args)
-        if known is None:
-            known = self._by_a_law(function, args)
+        if known is None and function.name not in self._in_laws:  # a law may lead back to the value that is sought
+            self._in_laws.add(function.name)
+            try:
+                known = self._by_a_law(function, args)
+            finally:
+                self._in_laws.remove(function.name)
         return known or self.atom(function.name, args, node(function.name, *(arg.formula() for arg in args)))
 
     def _by_a_law(self, function: Function, args: Arguments) -> Ratio | None:
@@ -181,7 +186,7 @@ class Algebra(Field):
 
     def _is_known(self, function: Function, term: Formula) -> bool:
         args = tuple(map(self.normal, term.args))
-        return self.holds(domain(term)) and self._known(function, *args) is not None
+        return self._known(function, *args) is not None and self.holds(domain(term))  # the dearer test last
 
     def _known(self, function: Function, *args: Ratio) -> Ratio | None:
         """The value inside the domain, from the inverse, or from a special or earlier one that is whole steps away."""
@@ -422,4 +427,8 @@ class Algebra(Field):
         if cosine is None or sine is None:
             cosine, sine = (self.atom(name, (angle,), node(name, angle.formula())) for name in ("cos", "sin"))
             self.relate(sine, 2, -(cosine**2) + 1, root=False)
+            if angle.symbols and any(atom.kind == PI for atom in angle.atoms):
+                half_turns = (angle / self.normal(PI)).formula()
+                if self.holds(node("Not", node("integer", half_turns))):
+                    self.assume(node("!=", node("sin", angle.formula()), 0))
         return cosine, sine

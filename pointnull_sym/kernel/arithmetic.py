@@ -62,6 +62,8 @@ class Arithmetic(Algebra):
         self._signs: dict[str, set[int]] = {}
         self._flags: dict[int, str] = {}  # atoms that are statements, with the meaning of those that Z3 knows
         self._integers: set[int] = set()
+        self._doubtful: list[Atom] = []  # the flags for what the assumptions say may not be an integer
+        self._linked: set[Clause] = set()
         self._stating_facts = False
         self._assumed = 0
         self._fact = cache(self.clause)
@@ -70,6 +72,8 @@ class Arithmetic(Algebra):
         plain = ("sym", "num", "add", "mul", "neg", "integer", *RELATIONS)
         for statement in sorted(given, key=lambda each: sum(part.op not in plain for part in each.walk())):
             self.assume(statement)
+        flags = [atom for atom in self.atoms.values() if atom.kind == "integer"]
+        self._doubtful = [atom for atom in flags if self._plainly_integer(atom.args[0]) is None]
 
     def assume(self, statement: Formula) -> None:
         """Add a statement that is true, so that the terms in it exist."""
@@ -163,6 +167,10 @@ class Arithmetic(Algebra):
     def compare(self, value: Ratio, relation: str) -> Clause:
         """That `value relation 0`."""
         sign, unsettled = self._sign_and_factors(value)
+        if relation in ("==", "!="):  # a square is 0 where its root is
+            unsettled = list(dict.fromkeys(unsettled))
+            for factor in unsettled if self._doubtful else ():
+                self._link(sign_clause([factor], "=="), factor)
         possible = {sign}
         for factor in unsettled:
             possible = {a * b for a, b in product(possible, self._evident(factor))}
@@ -217,14 +225,29 @@ class Arithmetic(Algebra):
         self._flags[atom.place] = meaning
         return Clause(f"v{atom.place}", frozenset((atom.place,)))
 
-    def _integer(self, value: Ratio) -> Clause:
+    def _plainly_integer(self, value: Ratio) -> bool | None:
+        """Whether it is an integer, if its form tells."""
         terms = value.terms
         whole = value.bottom.is_one() and all(a.place in self._integers or a.kind == "floor" for a in value.atoms)
         if whole and all(constant.denominator == 1 for constant, atoms in terms if atoms):
-            return YES if all(constant.denominator == 1 for constant, _ in terms) else NO
+            return all(constant.denominator == 1 for constant, _ in terms)
+        return None
+
+    def _integer(self, value: Ratio) -> Clause:
+        if (plainly := self._plainly_integer(value)) is not None:
+            return YES if plainly else NO
         top, bottom = polynomial(self.ratio(value.top)), polynomial(self.ratio(value.bottom))
         quotient = top if value.bottom.is_one() else f"(/ {top} {bottom})"
-        return self._flag(node("integer", value.formula()), f"(is_int {quotient})", (value,))
+        flag = self._flag(node("integer", value.formula()), f"(is_int {quotient})", (value,))
+        self._link(flag, value)
+        return flag
+
+    def _link(self, case: Clause, value: Ratio) -> None:
+        """Where the value is an integer, so is a whole multiple of it plus an integer. Z3 seldom sees this."""
+        for atom in self._doubtful if case not in self._linked else ():
+            if any(self._plainly_integer(atom.args[0] - value * times) for times in (1, -1, 2, -2)):
+                self.known.append(joined("or", [negated(case), Clause(f"v{atom.place}", frozenset((atom.place,)))]))
+        self._linked.add(case)
 
     def _quantified(self, statement: Formula) -> Clause:
         """Z3 takes the quantifier itself, if no atom but the bound symbol depends on it."""

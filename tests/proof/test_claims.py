@@ -14,7 +14,7 @@ CASES = [
     for line in (Path(__file__).parent.parent / "cases" / f"{name}.jsonl").read_text().splitlines()
 ]
 # Beyond the prover. They must never get the wrong verdict.
-HARD = {"E067", "E129", "E285", "E289", "E296"}
+HARD = {"E129", "E285", "E289"}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -120,12 +120,12 @@ def empty(need: Premises, binder: Expression) -> Formula:
 
 
 def comparison(need: Premises, lower: Expression, upper: Expression, strict: bool, point: Expression | None) -> Formula:
-    """Integrals that exist over one upward range keep the order of their integrands.
+    """Integrals that exist over one upward range keep the order of their integrands, and so do sums.
 
     The order is strict if the range is not empty, and the integrands differ everywhere in it, or at a `point` of it
     where their difference is continuous.
     """
-    check(lower.op == upper.op == "Integral")
+    check(lower.op == upper.op and lower.op in ("Integral", "Sum"))
     check(lower.ends == upper.ends, "the ranges differ")
     need_range(need, lower, "<" if strict else "<=")
     need(all_of([node("Defined", lower), node("Defined", upper)]))

@@ -7,6 +7,8 @@ from pointnull_sym.formula.tree import Formula, conjuncts
 from pointnull_sym.kernel.premises import Expression, Premises
 from pointnull_sym.kernel.rules.logic import conditions_of_instance
 
+_NO_POLE = "Or(a > 0, Not(integer(a)))"
+
 # Each is a formula and the condition under which it holds.
 STANDARD = {
     "gamma": (
@@ -62,6 +64,15 @@ STANDARD = {
         "Sum(gamma(k + r)*z**k/factorial(k), (k, 0, oo)) == gamma(r)/(1 - z)**r",
         "And(r > 0, -1 < z < 1)",
     ),
+    "Kummer's series": (
+        "Sum(gamma(k + a)/gamma(k + c)*z**k/factorial(k), (k, 0, oo)) == gamma(a)/gamma(c)*hyp1f1(a, c, z)",
+        "And(a > 0, c > 0)",
+    ),
+    "Gauss's series": (
+        "Sum(gamma(k + a)*gamma(k + b)/gamma(k + c)*z**k/factorial(k), (k, 0, oo))"
+        " == gamma(a)*gamma(b)/gamma(c)*hyp2f1(a, b, c, z)",
+        "And(a > 0, b > 0, c > 0, Or(-1 < z < 1, And(z == 1, c > a + b)))",
+    ),
     "binomial theorem": (
         "Sum(binomial(n, k)*z**k, (k, 0, n)) == (1 + z)**n",
         "And(integer(n), n >= 0)",
@@ -70,15 +81,15 @@ STANDARD = {
         "Sum(binomial(n, k)*beta(a + k, b + n - k), (k, 0, n)) == beta(a, b)",
         "And(integer(n), n >= 0, a > 0, b > 0)",
     ),
-    "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", "a > 0"),
+    "digamma series": ("Sum(1/(k + a) - 1/(k + 1), (k, 0, oo)) == digamma(1) - digamma(a)", _NO_POLE),
     "polygamma series": (
         "Sum(1/(k + a)**n, (k, 0, oo)) == (-1)**n*polygamma(n - 1, a)/factorial(n - 1)",
-        "And(a > 0, integer(n), n >= 2)",
+        f"And({_NO_POLE}, integer(n), n >= 2)",
     ),
     "alternating series": (
         "Sum((-1)**k/(k + a)**n, (k, 0, oo))"
         " == (polygamma(n - 1, a/2) - polygamma(n - 1, (a + 1)/2))/((-2)**n*factorial(n - 1))",
-        "And(a > 0, integer(n), n >= 1)",
+        f"And({_NO_POLE}, integer(n), n >= 1)",
     ),
     "zeta series": ("Sum(1/(k + 1)**s, (k, 0, oo)) == zeta(s)", "s > 1"),
 }

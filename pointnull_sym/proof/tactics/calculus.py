@@ -49,6 +49,15 @@ def value(search: Search, given: Given, binder: Formula) -> Proof:
     return found
 
 
+def obstacle(search: Search, given: Given, binder: Formula) -> Stuck | None:
+    """What keeps the quick methods from a closed form, if anything."""
+    try:
+        value(search.but(effort=0), given, binder)
+    except Stuck as stuck:
+        return stuck
+    return None
+
+
 def closed(search: Search, given: Given, term: Formula) -> Formula:
     """The term with a closed form for each binder that has one."""
     for binder in reversed(calculus_in(term)):

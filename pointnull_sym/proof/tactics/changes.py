@@ -95,7 +95,9 @@ def _inverses(
         line = polynomial(arithmetic.ratio(gap.top), arithmetic.normal(x))
         if line and len(line) == 2:
             yield Change(tidy(root), (-line[0] / line[1]).formula())
-    for atom in atoms:
+    below = value.bottom.degrees()
+    in_sums = {atom.place for factor, _ in value.factors[1] if len(factor.top) > 1 for atom in factor.atoms}
+    for atom in sorted(atoms, key=lambda each: (each.place not in in_sums, not below[each.place])):
         if atom.kind == "exp" and len(polynomial(atom.args[0], arithmetic.normal(x)) or ()) == 2:
             rate = _line(arithmetic, atom.args[0], x)[1]
             # Towards an infinite end it should fall, so that the new range is finite.

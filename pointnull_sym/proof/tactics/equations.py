@@ -7,8 +7,9 @@ from itertools import combinations, count
 from math import lcm
 
 from pointnull_sym.formula.conditions import body_at, equal
-from pointnull_sym.formula.text import template
+from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
@@ -21,7 +22,7 @@ from pointnull_sym.proof.tactics.integrals import by_primitive
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.series import by_partial_sum
-from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, is_arbitrary, polynomial
+from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, polynomial
 from pointnull_sym.proof.tactics.tidy import neat, tidy
 
 # Of a sum t of logarithms, or of arctangents: each shows that t is 0.
@@ -77,6 +78,18 @@ def by_proportion(search: Search, given: Given, claim: Formula) -> Iterator[Atte
                 if u.value not in factor.symbols:
                     parts = [(tidy(factor), body_at(other, u).subs({u.value: one.variable}))]
                     yield partial(through, search, given, claim, partial(search.by, given, rules.linearity, one, parts))
+
+
+def at_poles(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """Where a function such as beta is written with gammas that may have poles, take that case apart."""
+    for part in exposed(claim):
+        if part.op in ("beta", "binomial"):
+            try:
+                arithmetic_of(given).normal(instance(FUNCTIONS[part.op], FUNCTIONS[part.op].equals, part.args))
+            except Stuck as stuck:
+                if stuck.needs is not None and not arithmetic_of(given).holds(node("Not", stuck.needs)):
+                    yield partial(search.split, given, claim, (stuck.needs, node("Not", stuck.needs)))
+                    return
 
 
 def by_addition_laws(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:

@@ -132,15 +132,15 @@ def incomplete(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
     return tidy(value / slope(arithmetic, arithmetic.normal(shape), x)).subs({x.value: Fraction(1, 2)}) * shape
 
 
-def centre(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
-    """The axis of a quadratic in the value, which is where to cut the whole line."""
+def centre(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula | None:
+    """The axis of a quadratic in the value, which is where to cut its range."""
     waiting = [value]
     while waiting:
         for factor, _ in waiting.pop().factors[1]:
             if (quadratic := polynomial(factor, arithmetic.normal(x))) and len(quadratic) == 3:
                 return (-quadratic[1] / quadratic[2] / 2).formula()
             waiting += [arg for atom in moving(factor, x) for arg in atom.args]
-    return num(0)
+    return None
 
 
 def is_lognormal(arithmetic: Arithmetic, value: Ratio, x: Formula) -> bool:

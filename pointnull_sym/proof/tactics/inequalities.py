@@ -17,6 +17,7 @@ from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.proof.samples import approximately, plausible, sampled_signs, simplest_between, some_points
+from pointnull_sym.proof.tactics import contact, gaps
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -48,6 +49,12 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
             cases = (inner >= 0, inner < 0) if atom.kind == "Abs" else (inner > 0, inner < 0, equal(inner, 0))
             yield partial(search.split, given, claim, cases)
             break
+    for size in (part for each in given for part in exposed(each) if part.op == "Abs"):
+        inner = size.args[0]
+        avoids_zero = inner.op == "sym" and inner.symbols <= claim.symbols and arithmetic.holds(size > 0)
+        if avoids_zero and not arithmetic.holds(inner > 0) and not arithmetic.holds(inner < 0):
+            yield partial(search.split, given, claim, (inner > 0, inner < 0))
+            return
     gap, op = (-gap, FLIPPED[claim.op]) if "<" in claim.op else (gap, claim.op)
     yield from _Sign(search, given, claim, arithmetic, op).attempts(gap)
 
@@ -110,6 +117,8 @@ class _Sign:
             return
         if len(unsettled) > 1:
             yield from self.by_factors(unsettled)
+        if self.op != "==":
+            yield from self.by_shape(gap, core)
         # The most promising move is the one whose derivative is simplest.
         moves = []
         for form, name in pairs(
@@ -132,6 +141,22 @@ class _Sign:
                         yield partial(self.search.split, self.given, self.claim, step)
         if self.op != "==" and moves:
             yield from self.by_boxes(moves[0][2])
+
+    def by_shape(self, gap: Ratio, core: Ratio) -> Iterator[Attempt]:
+        """Methods for gaps of particular kinds. Slopes are tried once before them, as they give plainer proofs."""
+        search, given, claim = self.search, self.given, self.claim
+        if search.effort < 2:
+            return
+        for x in map(sym, sorted(core.symbols)):
+            ends = [each[0] for each in self.edges(x)]
+            if claim.symbols == x.symbols and not any(end.symbols for end in ends):
+                at_contact = list(contact.attempts(search, given, claim, core, x, ends))
+                yield from at_contact
+                if not at_contact and self.op == ">":
+                    yield partial(self.by_supremum, x, *ends)
+            if infinity(ends[1]) and any(atom.kind in gaps.RECURRENT for atom in _all_atoms(core)):
+                yield from gaps.by_recurrence(search, given, claim, self.forms(gap, core), x, self.op)
+        yield from gaps.by_squaring(search, given, claim, core, self.op)
 
     def core(self, value: Ratio) -> tuple[Ratio, list[Ratio]]:
         """The value without its factors of known sign, and the factors that are left."""

@@ -11,7 +11,7 @@ from typing import Any
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import between, body_at, equal
-from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
+from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.asymptotics import Approach
@@ -333,11 +333,17 @@ class _Integrand:
         lines = [line for each in inner if (line := polynomial(each, x)) and len(line) == 2]
         logarithms = {atom.args[0] for atom in atoms if atom.kind == "log"}
         starts_at_zero = not infinity(low) and arithmetic.normal(low).is_zero
+        axis = forms.centre(arithmetic, integrand, u)
+        centre, is_symmetric = zero if axis is None else axis, axis is not None
         if infinity(low) and infinity(high):
             for offset, rate in lines[:1]:
                 rising = arithmetic.sign(rate) > 0
                 yield change((node("log", v) - offset.formula()) / rate.formula(), zero, OO, rising)
-            yield partial(self.by, rules.split, self.integral, forms.centre(arithmetic, integrand, u))
+            yield partial(self.by, rules.split, self.integral, centre)
+        elif is_symmetric and arithmetic_of(self.given).holds(all_of(between(low, centre, high))):
+            yield partial(self.by, rules.split, self.integral, centre)
+        elif (is_symmetric or infinity(low)) and not infinity(high) and arithmetic_of(self.given).holds(high <= centre):
+            yield change(centre - v, neat(centre - high), OO if infinity(low) else neat(centre - low), False)
         elif infinity(low):
             yield change(high - v, zero, OO, False)
         elif infinity(high) and not starts_at_zero:

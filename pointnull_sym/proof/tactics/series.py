@@ -13,6 +13,7 @@ from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.kernel.rules.ranges import opened
+from pointnull_sym.proof.tactics import zeilberger
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.hypergeometric import certificate, partial_sum
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -55,6 +56,9 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
             return
         ratio = arithmetic.normal(body_at(total, u + 1)) / term
         yield partial(series.standard, ratio)
+        for base in (atom.args[0] for atom in term.atoms if atom.kind == "pow" and u.value in atom.args[1].symbols):
+            if u.value not in base.symbols:
+                yield partial(_by_sign, outside, base.formula())
         if not infinity(high):
             yield partial(series.gosper, with_remainder=True)
         yield partial(series.moments, term)
@@ -65,6 +69,16 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
         else:
             yield partial(series.gosper, with_remainder=False)
         yield lambda: by_partial_sum(search, given, total, series.bound(partial_sum(arithmetic, term, u)))
+        if infinity(high):
+            yield partial(series.hypergeometric, ratio)
+        else:
+            yield partial(zeilberger.by_recurrence, search, given, total)
+
+
+def _by_sign(arithmetic: Arithmetic, base: Formula) -> Proof:
+    """The laws of powers are known only once the sign of the base is."""
+    arithmetic.sign(arithmetic.normal(base))
+    raise Stuck(_UNRECOGNISED)
 
 
 def _at_a_kink(search: Search, given: Given, total: Formula) -> Attempt | None:
@@ -221,11 +235,26 @@ class _Series:
             return self.multiple("negative binomial series", {"z": z, "r": above[0] + start}, int(skipped))
         return self.multiple("binomial theorem", {"z": -z, "n": -above[0] - start}, int(skipped))
 
+    def hypergeometric(self, ratio: Ratio) -> Proof:
+        z, above, below = self.linear_factors(ratio)
+        low, one = self.arithmetic.normal(self.low), self.index**0
+        above, below = [each + low for each in above], [each + low for each in below]
+        if one in below:
+            below.remove(one)
+        else:
+            above.append(one)
+        if len(below) != 1 or len(above) not in (1, 2):
+            raise Stuck(_UNRECOGNISED)
+        values = dict(zip("ab", sorted(above, key=lambda each: each.constant or 0), strict=False))
+        return self.multiple("Gauss's series" if above[1:] else "Kummer's series", values | {"c": below[0], "z": z}, 0)
+
     def beta_binomial(self, above: list[Ratio], below: list[Ratio]) -> Proof:
         """Its terms have the ratio (k - n)*(k + a)/((k + 1)*(k + 1 - b - n)), with k counted from its start."""
         high = self.arithmetic.normal(self.high)
         first, other = sorted(below, key=lambda each: each.constant is None)
         start, a = -first + 1, next((each for each in above if each != -high), above[0])
+        if not self.arithmetic.shows(a + start, ">"):
+            raise Stuck(_UNRECOGNISED)
         if (self.arithmetic.normal(self.low) - start).constant != 0:
             return self.by(rules.split, self.total, start.formula())
         return self.multiple("beta-binomial sum", {"n": high - start, "a": a + start, "b": -other - high + 1}, 0)
@@ -236,7 +265,9 @@ class _Series:
         whole, value = known[0].claim.args
 
         def add(*arguments: Any) -> Formula:
-            known.append(self.search.by(extended(self.given, *(each.claim for each in known)), *arguments))
+            known.append(
+                self.search.but(effort=0).by(extended(self.given, *(each.claim for each in known)), *arguments)
+            )
             return known[-1].claim
 
         tail = whole
@@ -270,6 +301,23 @@ class _Series:
             raise Stuck(_UNRECOGNISED)
         return self.by(rules.linearity, self.total, parts)
 
+    def at(self, value: Ratio, point: Ratio) -> Ratio:
+        """A rational function of the index at a point. Raises Stuck, with cases, where that may be a pole."""
+        top, bottom = (
+            sum(
+                (each * point**k for k, each in enumerate(polynomial(self.arithmetic.ratio(part), self.index) or ())),
+                point * 0,
+            )
+            for part in (value.top, value.bottom)
+        )
+        found = top / bottom
+        for factor, power in found.factors[1]:
+            if power < 0 and not self.arithmetic.shows(factor, "!="):
+                raise Stuck(
+                    "two poles may coincide", cases=(node("!=", factor.formula(), 0), equal(factor.formula(), 0))
+                )
+        return found
+
     def fractions(self, term: Ratio) -> Proof:
         """By partial fractions. For a rational term, or an alternating one, each pole gives a polygamma function."""
         constant, factors = term.factors
@@ -281,16 +329,10 @@ class _Series:
             raise Stuck(_UNRECOGNISED)
         if not self.arithmetic.normal(self.low).is_zero:
             return self.by(rules.shift, self.total, self.low)
-        if not all(arithmetic_of(self.given).holds(a.formula() > 0) for a in below):
-            offsets = [a.constant for a in below if a.constant is not None and -MAX_TERMS < a.constant <= 0]
-            if offsets:
-                return self.by(rules.split, self.total, num(1 - int(min(offsets))))
         poles = []
         for a in below:
             if order := sum(a == each for each in self.linear_factors(self.arithmetic.ratio(rest.bottom))[1]):
-                residue = self.arithmetic.normal(
-                    (rest * (self.index + a) ** order).formula().subs({self.u.value: (-a).formula()})
-                )
+                residue = self.at(rest * (self.index + a) ** order, -a)
                 rest -= residue / (self.index + a) ** order
                 poles.append((residue.formula(), a.formula(), order))
         sign = self.arithmetic.normal(num(-1) ** self.u)

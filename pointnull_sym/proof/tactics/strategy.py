@@ -8,9 +8,9 @@ from itertools import permutations
 from pointnull_sym.formula.conditions import against_infinity, canonical, is_divergence, unfolded
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import is_random
-from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node
+from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, establishes
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.samples import evaluable, plausible, truth_at
 from pointnull_sym.proof.tactics import (
@@ -52,7 +52,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     for symbol, value in _definitions(given):
         equation = node("==", symbol, value)
         step = by(rules.assumption, equation) if equation in given else by(rules.arithmetic, equation, 200 * Z3_WORK)
-        yield partial(by, rules.eliminate, claim, symbol, value, ready=[step])
+        yield partial(_eliminated, search, given, claim, step)
         return
     if moments.takes(claim):
         yield from moments.attempts(search, given, claim)
@@ -68,6 +68,19 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         yield attempt
         return
     yield from (_of_existence if _is_about_existence(claim) else _of_values)(search, given, claim)
+
+
+def _eliminated(search: Search, given: Given, claim: Formula, definition: Proof) -> Proof:
+    """An equation that has become sqrt(a)**2 == a is dropped, since no sample could be seen to meet it."""
+
+    def prover(goal: Goal) -> Proof:
+        if establishes(definition, goal):
+            return definition
+        root = definition.claim.args[1]
+        rest = tuple(each for each in goal.given if root.op != "sqrt" or each != node("==", root**2, root.args[0]))
+        return search(goal._replace(given=rest))
+
+    return search.step(given, prover, rules.eliminate, claim, *definition.claim.args)
 
 
 def _is_numeric(claim: Formula) -> bool:
@@ -122,7 +135,10 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from finite.attempts(search, given, claim)
         yield from induction.attempts(search, given, claim)
         return
-    yield from induction.attempts(search, given, claim)
+    # The step of an induction is hard for Z3 where it has exponentials, and calculus is then the better way.
+    is_analytic = not has_binder(claim) and any(part.op == "exp" for each in (claim, *given) for part in each.walk())
+    if not is_analytic:
+        yield from induction.attempts(search, given, claim)
     if is_about_samples:
         yield from finite.attempts(search, given, claim)
     comparable = claim.op in RELATIONS and not against_infinity(claim)
@@ -131,6 +147,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from by_comparison
     obstacles: list[Stuck] = []
     for binder in _binders(claim):
+        if search.effort > 0 and not search.evaluating and (easy := calculus.obstacle(search, given, binder)):
+            yield from _around(search, given, claim, easy) if easy.cases else ()  # before any detour
         try:
             found = calculus.value(search, given, binder)
         except Stuck as stuck:
@@ -168,11 +186,14 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from calculus.with_values(search, given, claim)
     if search.effort > 0 and not is_arbitrary(claim):
         yield from _slowly(search, given, claim)
+    if is_analytic:
+        yield from induction.attempts(search, given, claim)
     yield partial(_fail, obstacles[0])
 
 
 def _slowly(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op in RELATIONS and not has_binder(claim) and plausible(given, claim):
+        yield from equations.at_poles(search, given, claim)
         yield from inequalities.attempts(search, given, claim)
         yield from inequalities.by_contraposition(search, given, claim)
     if _binders(claim) and not search.evaluating:
@@ -251,3 +272,9 @@ def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
                     line = polynomial(gap, atom.value) if atom.formula.op == "sym" else None
                     if line and len(line) == 2 and arithmetic_of(given).shows(line[1], "!="):
                         yield atom.formula, (-line[0] / line[1]).formula()
+    for condition in given:  # s**2 == a, which is how a square root is written where there is no sign for it
+        square, value = condition.args if condition.op == "==" else (condition, condition)
+        if square.op == "pow" and square.args[0].op == "sym" and square.args[1] == num(2):
+            root = square.args[0]
+            if root.value not in value.symbols and not has_binder(value) and arithmetic_of(given).holds(root >= 0):
+                yield root, node("sqrt", value)
