@@ -132,7 +132,7 @@ Let $\pi$ be the prior probability. ¶ % check ¶ \[ \pi > 1 \] => makes \pi a p
 
 The precision $\phi$ is known. ¶ % check ¶ \[ \phi(y - \mu) > 0 \] => as a symbol and as a function
 
-% check ¶ \[ E(XY) = E X \cdot E Y \] => may be a function
+% check ¶ \[ E(XY) = E X \cdot E Y \] => may be an operator
 
 % check ¶ \[ \frac{\delta y}{\delta x} = \frac{y}{x} \] => may be an operator
 
