@@ -5,13 +5,14 @@ from functools import partial
 
 from pointnull_sym.formula.conditions import against_infinity
 from pointnull_sym.formula.labels import has_any_law
-from pointnull_sym.formula.tree import RELATIONS, Formula
+from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.proof.tactics import calculus
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.means import bounds, values
 from pointnull_sym.proof.tactics.means.arguments import Argument
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
 
@@ -23,6 +24,8 @@ def takes(claim: Formula) -> bool:
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    if claim.op != "Not" and any(_has_no_value(given, each) for each in calculus_in(claim) if each.op == "Mean"):
+        return
     outside = values.argument(search, given, calculus.value)
     if claim.op == "Defined" and claim.args[0].op == "Mean":
         yield partial(values.exists, outside, claim.args[0])
@@ -32,6 +35,12 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         yield from _undefined(outside, claim)
     else:
         yield partial(_with_cases, outside, claim)
+
+
+def _has_no_value(given: Given, mean: Formula) -> bool:
+    """Whether it is plainly the mean of an undefined constant, for which no bound is worth seeking."""
+    is_constant = mean.variable.value not in mean.body.symbols
+    return is_constant and arithmetic_of(given).holds(node("Not", node("Defined", mean.body)))
 
 
 def _undefined(outside: Argument, claim: Formula) -> Iterator[Attempt]:
