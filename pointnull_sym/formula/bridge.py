@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.random_symbols import MOMENT_NAMES, is_random_symbol, model_of, moment_of, with_parameters
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.text import MAX_DEPTH, instance, misuse, template
@@ -105,7 +106,7 @@ def from_sympy(expression: Any) -> Formula:
     names = _names(_free_symbols(expression), expression.atoms(sympy.Symbol))
 
     def convert(part: Any) -> Formula:
-        formula = sym(names[part]) if isinstance(part, sympy.Symbol) else _converted(part, convert)
+        formula = sym(names[part]) if part in names else _converted(part, convert)
         if problem := misuse(formula):
             raise InputError(problem)
         return formula
@@ -115,7 +116,7 @@ def from_sympy(expression: Any) -> Formula:
 
 def _free_symbols(expression: Any) -> set[Any]:
     """With the label of each IndexedBase and of each Idx. SymPy counts x[i] as a symbol too."""
-    found = (each for each in expression.free_symbols if not isinstance(each, sympy.Indexed))
+    found = (each for each in with_parameters(expression.free_symbols) if not isinstance(each, sympy.Indexed))
     return {each.label if isinstance(each, sympy.Idx) else each for each in found}
 
 
@@ -128,6 +129,7 @@ def _check_depth(expression: Any) -> None:
 
 
 def _name(symbol: Any) -> str:
+    symbol = symbol.symbol if is_random_symbol(symbol) else symbol
     return f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else str(symbol.name)
 
 
@@ -137,7 +139,7 @@ def _names(free: Collection[Any], others: Iterable[Any] = ()) -> dict[Any, str]:
     symbols = [each for group in (free, others) for each in sorted(group, key=sympy.srepr)]
     taken, used = {_name(each) for each in symbols if each.is_Symbol}, set[str]()
     for symbol in dict.fromkeys(symbols):
-        if not (isinstance(symbol, sympy.Symbol) and symbol.is_commutative):
+        if not (isinstance(symbol, sympy.Symbol) and symbol.is_commutative) and not is_random_symbol(symbol):
             raise InputError(f"SymPy's {str(symbol)[:60]} is not a real symbol")
         name = _name(symbol)
         if name in used and symbol in free:
@@ -150,7 +152,7 @@ def _names(free: Collection[Any], others: Iterable[Any] = ()) -> dict[Any, str]:
 
 
 def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
-    """What the symbols were declared to be, such as Symbol("n", positive=True, integer=True)."""
+    """What the symbols were declared to be, such as Symbol("n", positive=True, integer=True), and their laws."""
     found = []
     entries = set().union(*(each.atoms(sympy.Indexed) for each in expressions))
     ranks = {(each.base.label, len(each.indices)) for each in entries}
@@ -160,6 +162,9 @@ def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
     for _ in range(max((rank for _, rank in ranks), default=0)):
         places.append(fresh("i", [*map(sym, names.values()), *places]))
     for symbol, name in names.items():
+        if is_random_symbol(symbol):
+            found.append(model_of(symbol, from_sympy))
+            continue
         taken = [name for name in (*_SIGN_ASSUMPTIONS, "integer", "even", "odd") if getattr(symbol, f"is_{name}")]
         implied = sympy.Symbol("x", real=True, **dict.fromkeys(taken, True)).assumptions0
         if not symbol.assumptions0.items() <= implied.items():
@@ -205,6 +210,8 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         return _CONSTANTS[expression]
     if isinstance(expression, AppliedUndef):
         return Formula("call", tuple(map(convert, args)), name)
+    if name in MOMENT_NAMES:
+        return moment_of(expression, convert)
     if expression.is_Relational:
         return node(expression.rel_op, *map(convert, args))
     match name:
