@@ -79,7 +79,8 @@ def in_support(law: Formula, x: Formula) -> Formula:
 
 
 def density(law: Formula, x: Formula) -> Formula:
-    return node("Piecewise", inner_density(law, x), in_support(law, x), 0, TRUE)
+    inside, value = in_support(law, x), inner_density(law, x)
+    return value if inside == TRUE else node("Piecewise", value, inside, 0, TRUE)
 
 
 def distribution_function(law: Formula, x: Formula) -> Formula:

@@ -3,21 +3,26 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.labels import folded
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import Formula, has_binder
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, has_binder
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof import divergences, explain, finite_laws
+from pointnull_sym.proof import datasets, divergences, explain, finite_laws
+from pointnull_sym.proof.as_asked import as_asked
 from pointnull_sym.proof.consistency import Assumptions
 from pointnull_sym.proof.counterexamples import WitnessSearch, function_choices
 from pointnull_sym.proof.examples import Examples
 from pointnull_sym.proof.extended_reals import restated
 from pointnull_sym.proof.refutations import described
+from pointnull_sym.proof.samples import FAILS, truth_at
+from pointnull_sym.proof.tactics import attempts
 from pointnull_sym.proof.tactics.memory import forget, forget_arithmetic
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.strategy import new_search
@@ -25,10 +30,12 @@ from pointnull_sym.proof.tactics.terms import is_arbitrary
 from pointnull_sym.proof.verdicts import Judgement, Verdict
 
 MAX_EFFORT = 4
+FIRST_DATASETS, MOST_DATASETS = 1, 6  # how many sizes of sample are tried in a quick look, and in any other
 
 Method = Callable[[Search, Goal], Proof]
 Outcome = Proof | Refutation
 Stage = Callable[[Search], Outcome | None]
+WitnessStage = Callable[[WitnessSearch], Refutation | None]
 
 
 class Trial:
@@ -44,6 +51,7 @@ class Trial:
         self.goal = goal
         self.stuck = Stuck("no method applies")
         self.witnesses: WitnessSearch | None = None
+        self._searches: dict[Goal, WitnessSearch] = {}
         self.late = False
 
     def outcome(self, *, refute_first: bool = True, opening: Stage | None = None) -> Outcome | None:
@@ -136,15 +144,31 @@ class Trial:
             self.stuck = stuck if effort == 0 or self.stuck.goal is None else self.stuck
             return None
 
-    def _refuted(self, search: Search, stage: Callable[[WitnessSearch], Refutation | None]) -> Refutation | None:
-        for functions in function_choices(self.goal) if self.refutable and not finite_laws.applies(self.goal) else ():
-            fixed = [each for each in self.goal.given if not each.symbols and is_arbitrary(each)]
+    def _refuted(self, search: Search, stage: WitnessStage) -> Refutation | None:
+        if not self.refutable or finite_laws.applies(self.goal):
+            return None
+        count = FIRST_DATASETS if stage is WitnessSearch.quick else MOST_DATASETS
+        samples = list(islice(datasets.datasets(self.goal), count)) if datasets.applies(self.goal) else []
+        is_searched = bool(samples)
+        for at, sample in enumerate(samples):
+            with attempts.stage(work.left() / min(2, len(samples) - at)):
+                if found := self._with_functions(search, sample.goal, stage):
+                    if lifted := sample.lifted(search, found):
+                        return lifted
+                    is_searched = False  # its entries were not shown to belong to a sequence that is allowed
+        return None if is_searched else self._with_functions(search, self.goal, stage)
+
+    def _with_functions(self, search: Search, goal: Goal, stage: WitnessStage) -> Refutation | None:
+        for functions in function_choices(goal):
+            fixed = [each for each in goal.given if not each.symbols and is_arbitrary(each)]
             if all(search.can((), with_functions(each, functions, {})) for each in fixed):
-                self.witnesses = (
-                    self.witnesses if self.witnesses and not functions else WitnessSearch(search, self.goal, functions)
-                )
-                self.witnesses.search = search
-                if found := stage(self.witnesses):
+                if functions or goal not in self._searches:
+                    self._searches[goal] = WitnessSearch(search, goal, functions)
+                witnesses = self._searches[goal]
+                witnesses.search = search
+                if goal == self.goal:
+                    self.witnesses = witnesses
+                if found := stage(witnesses):
                     return found
         return None
 
@@ -163,8 +187,9 @@ class Trial:
             self._replayed(outcome)
             with work.uncounted():
                 return described(self.search, replace(outcome, goal=self.goal), digits, mend=mend)
-        reason = f"{self.stuck}, and the search reached its limit" if self.late else str(self.stuck)
-        return Judgement(self.goal, "unknown", reason, stuck=self.stuck.goal, sampling=self._sampling())
+        stuck = self.stuck if _is_recognisable(self.stuck, self.goal) else Stuck("no method applies")
+        reason = f"{stuck}, and the search reached its limit" if self.late else str(stuck)
+        return Judgement(self.goal, "unknown", reason, stuck=stuck.goal or self.goal, sampling=self._sampling())
 
     def _sampling(self) -> str:
         if not (self.witnesses and self.witnesses.sampled and self.goal.symbols) or self.witnesses.functions:
@@ -176,18 +201,34 @@ class Trial:
         return f"{sampling}. That is not a proof."
 
 
+def _is_recognisable(stuck: Stuck, goal: Goal) -> bool:
+    """Whether it is in the letters of the goal, and is more than a plain fact about numbers, such as 0 != 0."""
+    claim = (stuck.goal or goal).claim
+    if claim != goal.claim and not claim.symbols and not has_binder(claim) and truth_at(claim, {}) in FAILS:
+        return False
+    if any(part.op in RELATIONS and part.args[0] == part.args[1] for part in conjuncts(claim)):
+        return False
+
+    def letters(*formulas: Formula) -> set[str]:
+        return {part.value for each in formulas for part in folded(each).walk() if part.op == "sym"}
+
+    shown = {name for each in (claim, *stuck.cases) for name in folded(each).symbols}
+    return shown <= letters(goal.claim, *goal.given)
+
+
 def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> Judgement:
-    """A goal as it was written, by its translation into the core."""
+    """A goal as it was written, by its translation into the core. To `certify` is to keep the evidence."""
     stated, core = as_stated(goal), to_core(goal)
-    judgement = _judged(core, seconds, digits, certify)
-    return judgement if stated == core else replace(judgement, asked=stated)
+    judgement = _judged(core, seconds, digits)
+    if stated != core:
+        judgement = as_asked(judgement, stated, digits)
+    return judgement if certify else judgement.without_evidence()
 
 
-def _judged(goal: Goal, seconds: float, digits: int, certify: bool) -> Judgement:
-    """In place, and within `seconds` of counted work. To `certify` is to keep the evidence."""
+def _judged(goal: Goal, seconds: float, digits: int) -> Judgement:
+    """In place, and within `seconds` of counted work."""
     forget()
     with work.allowance(seconds):
         trial = Trial(goal, Replay())
         assumptions = Assumptions(trial.goal.given, Examples(trial.replay))
-        judgement = assumptions.backing(trial.judgement(trial.outcome(), digits, {}))
-    return judgement if certify else judgement.without_evidence()
+        return assumptions.backing(trial.judgement(trial.outcome(), digits, {}))

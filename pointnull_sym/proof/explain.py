@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.draws import is_random
-from pointnull_sym.formula.tree import CALCULUS, Formula, node
+from pointnull_sym.formula.tree import CALCULUS, Formula, conjuncts, node
 from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.proof.tactics.terms import calculus_in
 from pointnull_sym.proof.tactics.tidy import neat
@@ -69,6 +69,7 @@ REASONS = {
     "law_of_sum": "the law of the sum",
     "finite_law": "listing the outcomes",
 }
+_ROUTINE = (REASONS["arithmetic"], REASONS["enclosure"])
 
 
 class ProofStep(NamedTuple):
@@ -91,12 +92,18 @@ def steps_of(theorem: Proof, earlier: Mapping[Proof, str]) -> list[ProofStep]:
         if same_subject and not calculus_in(last.statement.args[1]):  # only tidying, which is not worth a line
             step = steps.pop()
         trivial = line.op in ("==", "<=", ">=") and line.args[0] == line.args[1]
+        trivial = trivial or (step.reason in _ROUTINE and line != theorem.claim and _is_bookkeeping(line))
         if not trivial and not (step.reason and any(line == each.statement for each in steps if not each.depth)):
             steps.append(step._replace(statement=line))
     if not steps or steps[-1].depth != 0 or steps[-1].statement != theorem.claim:
         reason = "assumption" if theorem.rule == "assumption" else "the above" if steps else "algebra"
         steps.append(ProofStep(0, theorem.claim, reason))
     return steps
+
+
+def _is_bookkeeping(statement: Formula) -> bool:
+    """As it is that the ends of a sum are integers, and that its terms have values."""
+    return all(each.op in ("integer", "Defined") for each in conjuncts(statement))
 
 
 def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool) -> Iterator[ProofStep]:
@@ -156,3 +163,15 @@ def method_of(steps: list[ProofStep]) -> str:
 class SideValue(NamedTuple):
     term: Formula
     value: str  # correctly rounded
+
+
+class RatioValue(NamedTuple):
+    """The two sides of a proportion at one point, and the first over the second if that has a value."""
+
+    at: dict[str, Formula]
+    left: str
+    right: str
+    ratio: str | None
+
+    def json(self) -> dict[str, object]:
+        return self._asdict() | {"at": {name: str(value) for name, value in self.at.items()}}

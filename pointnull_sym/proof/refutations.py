@@ -23,6 +23,7 @@ from pointnull_sym.formula.tree import (
 from pointnull_sym.kernel.proofs import Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms
+from pointnull_sym.proof.datasets import entries_at
 from pointnull_sym.proof.explain import SideValue
 from pointnull_sym.proof.law_tables import tables_of
 from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
@@ -42,9 +43,10 @@ def described(search: Search, refutation: Refutation, digits: int, *, mend: bool
     laws = tables_of(refutation)
     functions = {head: body for head, body in functions.items() if "{" not in head}
     method = "a point where it is undefined" if refutation.undefined else "a counterexample"
-    found = Judgement(
-        goal, "refuted", method, witness={**functions, **dict(sorted(refutation.witness.items()))}, evidence=refutation
-    )
+    witness = dict(sorted(refutation.witness.items()))
+    if entries := entries_at(refutation):
+        functions = {head: body for head, body in functions.items() if "[" not in head}
+    found = Judgement(goal, "refuted", method, witness={**functions, **witness, **entries}, evidence=refutation)
     if laws:
         witness = {name: value for name, value in (found.witness or {}).items() if not name.endswith("_level")}
         found = replace(found, witness=witness, laws=laws)
@@ -88,13 +90,19 @@ def _sides(search: Search, refutation: Refutation, digits: int) -> list[SideValu
         terms = [side for side in relation.args if not infinity(side)]
         there = [with_closed_forms(search, (), with_functions(term, functions, witness)) for term in terms]
         with suppress(Undecided, Undefined):
-            differ = len(there) == 2 and truth_at(node("!=", *there), {}, (64, 1024)) is Truth.TRUE
-            for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
-                values = [certified(term, max(count, digits), patience=0.5) for term in there]
-                if len(set(values)) == len(values):
-                    break
+            values = told_apart(there, digits)
             sides += [SideValue(term, value) for term, value in zip(terms, values, strict=True) if term.op != "sym"]
     return list(dict.fromkeys(side for side in sides if any(p.op not in ("num", "neg") for p in side.term.walk())))
+
+
+def told_apart(terms: list[Formula], digits: int) -> list[str]:
+    """Their values, with more digits if they are two that differ only later."""
+    differ = len(terms) == 2 and truth_at(node("!=", *terms), {}, (64, 1024)) is Truth.TRUE
+    for count in (digits, 2 * digits + 8, 45, 320) if differ else (digits,):
+        values = [certified(term, max(count, digits), patience=0.5) for term in terms]
+        if len(set(values)) == len(values):
+            break
+    return values
 
 
 def _leaves(statement: Formula) -> list[Formula]:

@@ -1,15 +1,17 @@
 """What is reported of one claim."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pointnull_sym.digits import with_digits
+from pointnull_sym.formula.data import entry
+from pointnull_sym.formula.operators import is_sequence
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import Formula, has_binder, sym
+from pointnull_sym.formula.tree import Formula, has_binder, num, sym
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation
 from pointnull_sym.numeric.enclose import Truth
-from pointnull_sym.proof.explain import ProofStep, SideValue
+from pointnull_sym.proof.explain import ProofStep, RatioValue, SideValue
 from pointnull_sym.proof.law_tables import LawTable
 from pointnull_sym.proof.samples import evaluable, truth_at
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
@@ -47,6 +49,7 @@ class Judgement(Result):
     witness: dict[str, Formula] | None = None  # a function's key is its call, such as "f(u)"
     sides: list[SideValue] = field(default_factory=list)
     laws: list[LawTable] = field(default_factory=list)  # at the witness, of the variables that may have any law
+    ratios: list[RatioValue] = field(default_factory=list)  # at the witness, of the sides of a proportion
     undefined: Formula | None = None  # the part that has no value at the witness
     missing: list[Formula] = field(default_factory=list)  # assumptions that it lacks
     mended: bool = False  # whether it is proved with them
@@ -55,6 +58,7 @@ class Judgement(Result):
     sampling: str = ""
     lacks_example: bool = False  # whether it follows from assumptions that nothing was found to meet
     asked: Goal | None = None  # as it was written, if `goal` is its translation
+    meaning: list[list[Inline]] | None = None  # in sentences, in place of the whole of a translation
     finite: list[Formula] = field(default_factory=list)  # the integrals and the like that its assumptions take to be so
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
     example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
@@ -97,10 +101,12 @@ class Judgement(Result):
             )
             if self.laws:
                 found["laws"] = [table.json() for table in self.laws]
+            if self.ratios:
+                found["ratios"] = [each.json() for each in self.ratios]
             found["undefined"] = None if self.undefined is None else str(self.undefined)
             found["missing_assumptions"], found["proved_with_them"] = list(map(str, self.missing)), self.mended
         if self.verdict == "unknown":
-            found["stuck"] = self.stuck and _as_json(self.stuck)
+            found["stuck"] = self.stuck and _as_json(asked if self.stuck == self.goal else self.stuck)
             found["sampling"] = self.sampling
         return found
 
@@ -111,7 +117,9 @@ class Judgement(Result):
     def reading(self, indent: int = 1) -> list[Block]:
         """What it was taken to mean, where that is not plain."""
         lines: list[list[Inline]] = []
-        if self.asked:
+        if self.meaning is not None:
+            lines += self.meaning
+        elif self.asked:
             same_assumptions = self.asked.given == self.goal.given
             restated = Goal((), self.goal.claim) if same_assumptions else self.goal
             lines.append(["It is read as ", *_in_words(restated), "."])
@@ -136,11 +144,14 @@ class Judgement(Result):
 
     def counterexample(self, written: Formula | None = None) -> list[list[Inline]]:
         """In sentences. `written` is the claim with its author's names."""
-        claim = self.goal.claim if written is None else written
-        values: list[list[Inline]] = [[_named(name), " = ", value] for name, value in (self.witness or {}).items()]
+        claim = (self.asked or self.goal).claim if written is None else written
+        varied = [name for each in self.ratios for x in each.at for name in (x, f"{x}_prime")]
+        values = _equations({name: value for name, value in (self.witness or {}).items() if name not in varied})
         place: list[Inline] = ["At ", *listed(values), ", "] if values else []
         if self.undefined is not None:
             lines = [[*place, self.undefined, " has no real value."]]
+        elif self.ratios:
+            lines = _ratios_in_words(place, self.ratios)
         elif self.sides:
             lines = [[*place, *listed([_valued(side, claim) for side in self.sides]), "."]]
         else:
@@ -163,7 +174,7 @@ class Judgement(Result):
 
     def _true_half(self) -> int | None:
         """Which half of a false equivalence holds at the witness. It is enough to settle either."""
-        named = [(_named(name), value) for name, value in (self.witness or {}).items()]
+        named = [(_named(name), value) for name, value in (self.witness or {}).items() if not is_sequence(name)]
         functions = {head.value: (tuple(arg.value for arg in head.args), body) for head, body in named if head.args}
         point = {head.value: value for head, value in named if not head.args}
         for at, half in enumerate(self.goal.claim.args):
@@ -193,6 +204,18 @@ def _in_words(goal: Goal) -> list[Inline]:
     return [goal.claim, ", given ", *listed(goal.given)] if goal.given else [goal.claim]
 
 
+def _equations(values: Mapping[str, Formula]) -> list[list[Inline]]:
+    return [[_named(name), " = ", value] for name, value in values.items()]
+
+
+def _ratios_in_words(place: list[Inline], ratios: list[RatioValue]) -> list[list[Inline]]:
+    lines: list[list[Inline]] = [[*place, "the" if place else "The", " sides have no constant positive ratio:"]]
+    for at, left, right, ratio in ratios:
+        end: list[Inline] = ["."] if ratio is None else [", with ratio ", Number(ratio), "."]
+        lines.append(["Where ", *listed(_equations(at)), " they are ", Number(left), " and ", Number(right), *end])
+    return lines
+
+
 def _law_in_words(table: LawTable, is_later: bool) -> list[Inline]:
     def together(items: Sequence[Formula]) -> list[Inline]:
         parts: list[Inline] = []
@@ -218,5 +241,8 @@ def _valued(side: SideValue, claim: Formula) -> list[Inline]:
 
 
 def _named(name: str) -> Formula:
+    if is_sequence(name):
+        stem, _, indices = name.rstrip("]").rpartition("[")
+        return entry(stem, *(num(int(index)) for index in indices.split(", ")))
     head, _, parameters = name.rstrip(")").partition("(")
     return Formula("call", tuple(map(sym, parameters.split(", "))), head) if parameters else sym(name)
