@@ -76,6 +76,10 @@ class WitnessSearch:
         self.sampled: dict[object, Truth] = {}
         self._seen: set[object] = set()
 
+    def glance(self) -> Refutation | None:
+        """At one point with nothing special about it, where most false identities fail."""
+        return None if self.costly else self._among(self.sampler.scattered(1), 0)
+
     def quick(self) -> Refutation | None:
         return self._among(
             islice(self.sampler.simple(), 6 if self.costly else 30),

@@ -7,6 +7,7 @@ from itertools import islice
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import folded
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, has_binder
@@ -86,6 +87,8 @@ class Trial:
         ]
         if not refute_first or has_binder(self.goal.claim) or is_arbitrary(self.goal.claim):
             stages.reverse()
+        if refute_first and datasets.applies(self.goal) and not is_random(self.goal.claim):
+            stages.insert(0, (0.05, lambda search: self._refuted(search, WitnessSearch.glance)))
         if opening:
             stages.insert(0, (0.5, opening))
         stages += [
@@ -147,9 +150,9 @@ class Trial:
     def _refuted(self, search: Search, stage: WitnessStage) -> Refutation | None:
         if not self.refutable or finite_laws.applies(self.goal):
             return None
-        count = FIRST_DATASETS if stage is WitnessSearch.quick else MOST_DATASETS
+        count = FIRST_DATASETS if stage in (WitnessSearch.glance, WitnessSearch.quick) else MOST_DATASETS
         samples = list(islice(datasets.datasets(self.goal), count)) if datasets.applies(self.goal) else []
-        is_searched = bool(samples)
+        is_searched = bool(samples) or stage is WitnessSearch.glance
         for at, sample in enumerate(samples):
             with attempts.stage(work.left() / min(2, len(samples) - at)):
                 if found := self._with_functions(search, sample.goal, stage):
@@ -219,16 +222,16 @@ def _is_recognisable(stuck: Stuck, goal: Goal) -> bool:
 def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> Judgement:
     """A goal as it was written, by its translation into the core. To `certify` is to keep the evidence."""
     stated, core = as_stated(goal), to_core(goal)
-    judgement = _judged(core, seconds, digits)
+    judgement = _judged(core, seconds, digits, mend=stated.claim.op != "Proportional")
     if stated != core:
         judgement = as_asked(judgement, stated, digits)
     return judgement if certify else judgement.without_evidence()
 
 
-def _judged(goal: Goal, seconds: float, digits: int) -> Judgement:
+def _judged(goal: Goal, seconds: float, digits: int, *, mend: bool) -> Judgement:
     """In place, and within `seconds` of counted work."""
     forget()
     with work.allowance(seconds):
         trial = Trial(goal, Replay())
         assumptions = Assumptions(trial.goal.given, Examples(trial.replay))
-        return assumptions.backing(trial.judgement(trial.outcome(), digits, {}))
+        return assumptions.backing(trial.judgement(trial.outcome(), digits, {}, mend=mend))

@@ -14,10 +14,12 @@ from typing import NamedTuple
 from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import count_of_indices, has_any_law, is_event_label, is_labelled, name_in, source_of
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, fresh, node, num
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
+from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.named_laws import cuts_in, in_cell
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.counterexamples import WitnessSearch, checked
@@ -61,6 +63,8 @@ def applies(goal: Goal) -> bool:
 def refutation(search: Search, goal: Goal, *, thoroughly: bool) -> Refutation | None:
     """Of a goal about any law. That of the claim False is an example."""
     shapes = SHAPES if thoroughly else SHAPES[:1]
+    if goal.claim == FALSE and all(each.op == "Defined" for each in goal.given if has_any_law(each)):
+        shapes = (Shape((), 2), *shapes)  # constants have all their moments
     if not any(count_of_indices(name_in(each.value)) for each in _calls(goal)):
         shapes = tuple(dict.fromkeys(Shape(each.probabilities, 2) for each in shapes))
     tables = []
@@ -129,7 +133,7 @@ class _Table:
             chances = [self._symbol("p") if each is None else num(each) for each in probabilities]
             self.chances.append([each.value for each in chances if each.symbols])
             self.cuts[source] = [neat(each) for each in accumulate(chances)]
-            gaps = [*chances, 1 - self.cuts[source][-1]]
+            gaps = [*chances, 1 - self.cuts[source][-1]] if chances else []
             self.conditions += [each >= 0 if may_vanish else each > 0 for each in gaps if each.symbols]
         return self.cuts[source]
 
@@ -137,7 +141,8 @@ class _Table:
         cuts = self._cuts(source_of(call), self.shape.probabilities)
         values = values or [self._symbol("a") for _ in range(len(cuts) + 1)]
         tests = [*(u < cut for cut in cuts), TRUE]
-        return node("Piecewise", *(part for pair in zip(values, tests, strict=True) for part in pair))
+        steps = (part for pair in zip(values, tests, strict=True) for part in pair)
+        return node("Piecewise", *steps) if cuts else values[0]
 
     def _event(self, call: Formula, parents: list[Formula], u: Formula) -> Formula:
         """Events that share a draw have one point for each combination of them."""
@@ -232,6 +237,8 @@ def _enumerated(formula: Formula, size: int) -> Formula:
         return all_of(_enumerated(body_at(formula, num(at)).args[1], size) for at in range(1, size + 1))
     if formula.op == "ForAll":
         formula = node("ForAll", _enumerated(formula.body, size), w)
+    if formula.op == "Mean" and (constant := _without_draws(formula.body)) is not None:
+        return constant
     cuts = cuts_in(formula.body, w)
     if formula.op not in ("Mean", "ForAll") or not (cuts or w.value not in formula.body.symbols):
         return formula
@@ -245,6 +252,13 @@ def _enumerated(formula: Formula, size: int) -> Formula:
         there = node(formula.op, there, w) if w.value in there.symbols else there
         parts.append(there if formula.op == "ForAll" else node("mul", *(neat(b - a) for _, (a, b) in cell), there))
     return all_of(parts) if formula.op == "ForAll" else node("add", *parts)
+
+
+def _without_draws(body: Formula) -> Formula | None:
+    """If they stand in it only as 0*U, which a substitution adds to keep a call's domain."""
+    for drawn in {part for part in body.walk() if part.op == "Draw"}:
+        body = replaced(body, 0 * drawn, num(0))
+    return None if is_random(body) else body
 
 
 def _written_out(run: Formula) -> Formula:

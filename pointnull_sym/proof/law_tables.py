@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import entry
 from pointnull_sym.formula.labels import count_of_indices, is_event_label, is_labelled, name_in, parents_in, source_of
-from pointnull_sym.formula.tree import Formula, num, sym
+from pointnull_sym.formula.tree import TRUE, Formula, num, sym
 from pointnull_sym.kernel.proofs import Functions, Refutation
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.equations import tidied
@@ -78,7 +78,11 @@ def _table(columns: list[tuple[Formula, Formula]], functions: Functions) -> LawT
             row.append(Formula(str(truth_at(value > 0, {}) is Truth.TRUE)) if is_event_label(call.value) else value)
         chances[tuple(row)] = chances.get(tuple(row), 0) + chance
     variables = tuple(_shown(name_in(call.value), index) for call, index in columns)
-    return LawTable(variables, [(row, num(chance)) for row, chance in chances.items()])
+    return LawTable(variables, [(row, num(chances[row])) for row in sorted(chances, key=_sizes)])
+
+
+def _sizes(row: tuple[Formula, ...]) -> list[Fraction]:
+    return [Fraction(each != TRUE) if each.is_statement else rational(each) or Fraction(0) for each in row]
 
 
 def _shown(name: str, index: Formula) -> Formula:

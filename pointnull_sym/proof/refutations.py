@@ -20,13 +20,13 @@ from pointnull_sym.formula.tree import (
     node,
     sym,
 )
-from pointnull_sym.kernel.proofs import Refutation, extended
+from pointnull_sym.kernel.proofs import Given, Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms
 from pointnull_sym.proof.datasets import entries_at
 from pointnull_sym.proof.explain import SideValue
 from pointnull_sym.proof.law_tables import tables_of
-from pointnull_sym.proof.samples import evaluable, plausible, some_points, truth_at
+from pointnull_sym.proof.samples import FAILS, Sampler, evaluable, plausible, some_points, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
@@ -78,8 +78,16 @@ def _remedies(search: Search, refutation: Refutation, needed: list[Formula]) -> 
         if any(truth_at(each.subs(witness), {}) is not Truth.TRUE for each in missing):
             given = extended(goal.given, *missing)
             claim = closed(search, given, general)
-            if not has_binder(claim) and some_points(given, goal.claim) and plausible(given, claim):
+            if has_binder(claim) or _fails_at_once(given, claim):
+                continue
+            if some_points(given, goal.claim) and plausible(given, claim):
                 yield missing
+
+
+def _fails_at_once(given: Given, claim: Formula) -> bool:
+    """A first look, which costs far less than the usual sample."""
+    points = Sampler(given, sorted(claim.symbols)).scattered(1)
+    return evaluable(claim) and all(map(evaluable, given)) and any(truth_at(claim, each) in FAILS for each in points)
 
 
 def _sides(search: Search, refutation: Refutation, digits: int) -> list[SideValue]:

@@ -26,6 +26,15 @@ def test_no_random_claim_about_distributions_or_solving_gets_a_verdict_that_the_
     assert counts["proved"] > 8 and counts["refuted"] > 15
 
 
+@pytest.mark.parametrize("name", ["random_data.py", "random_moments.py"])
+def test_no_random_claim_about_data_or_moments_gets_a_verdict_that_the_oracle_denies(name):
+    script = SCRIPT.with_name(name)
+    run = subprocess.run([sys.executable, script, "60", "0"], capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stdout + run.stderr
+    counts = json.loads(run.stdout)
+    assert counts["proved"] > 12 and counts["refuted"] > 12
+
+
 def test_no_random_derivation_proves_what_the_oracle_denies():
     faults, counts = survey(20, 0)
     assert not faults

@@ -1,0 +1,80 @@
+"""Claims about data, laws and moments, which are model-labelled, and how their verdicts are told."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from pointnull_sym import prove
+
+CASES = [
+    json.loads(line)
+    for name in ("statistics",)
+    for line in (Path(__file__).parent.parent / "cases" / f"{name}.jsonl").read_text().splitlines()
+]
+TOTAL = "Sum(x[i], (i, 1, n))"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    assert prove(case["claim"], case["given"], timeout=60).verdict == ("proved" if case["truth"] else "refuted")
+
+
+def test_a_witness_is_a_small_sample():
+    result = prove(f"Sum(x[i]**2, (i, 1, n)) >= {TOTAL}**2", ["n >= 1", "x[i] > 0"])
+    assert result.json()["witness"] == {"n": "2", "x[1]": "1", "x[2]": "1"}
+    assert "At n = 2, x[1] = 1 and x[2] = 1," in str(result)
+    assert "x_{1}" in result.latex()
+
+
+def test_a_witness_meets_an_assumption_on_the_total():
+    found = prove("Sum(p[i]**2, (i, 1, n)) == 1/n", ["p[i] > 0", "Sum(p[i], (i, 1, n)) == 1"]).json()
+    assert found["witness"]["n"] == "2"
+    assert float(found["witness"]["p[1]"]) + float(found["witness"]["p[2]"]) == 1
+
+
+def test_a_witness_is_as_large_as_the_assumptions_ask():
+    assert len(prove(f"{TOTAL} == 0", "n >= 8").witness) == 9
+
+
+def test_a_witness_for_any_law_is_a_law_on_few_points():
+    result = prove("Var(2*X) == 2*Var(X)", "Random(X)")
+    (law,) = result.json()["laws"]
+    assert law["rows"] == [{"values": ["0"], "probability": "1/2"}, {"values": ["1"], "probability": "1/2"}]
+    assert result.json()["values"] == {"Var(2*X)": "1.00000", "2*Var(X)": "0.500000"}
+
+
+def test_a_false_proportion_shows_its_ratio_at_two_points():
+    result = prove("Proportional(t**2, t, t)", "t > 0")
+    ratios = {each["at"]["t"]: each["ratio"] for each in result.json()["ratios"]}
+    assert ratios == {"1": "1.00000", "2": "2.00000"}
+    assert "prime" not in str(result) and "prime" not in result.latex()
+
+
+def test_a_proportion_with_a_zero_on_one_side_shows_no_ratio():
+    (point, *_) = prove("Proportional(1 + t**2, 0*t, t)").json()["ratios"]
+    assert (point["right"], point["ratio"]) == ("0", None)
+
+
+def test_values_are_named_as_the_claim_names_them():
+    found = prove("E(theta | X == 1) == 1", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"]).json()
+    assert found["values"] == {"E(theta | X == 1)": "0.500000"}
+
+
+def test_what_a_law_assumes_is_shown():
+    assert "It is taken to assume sigma > 0." in str(prove("E(X) == mu", "X ~ Normal(mu, sigma)"))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("P(X + sin(X) <= 1) + E(atan(X)**3*gamma(1 + Phi(X))) <= 7", ["X ~ Cauchy(m, 1)"]),
+        (f"Limit(E(Phi({TOTAL})), n, oo) == 1/2", ["x[i] ~ Logistic(0, 1)"]),
+    ],
+)
+def test_an_unknown_is_in_the_letters_of_the_claim(claim, given):
+    result = prove(claim, given, timeout=1)
+    assert result.verdict == "unknown"
+    assert result.json()["stuck"]["claim"]
+    for text in (str(result), json.dumps(result.json())):
+        assert not any(name in text for name in ("Mean", "Draw", "ForAll", "{}", "x_1", "0 != 0"))
