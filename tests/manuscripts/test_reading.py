@@ -1,13 +1,13 @@
 """What the formulas of an unmarked manuscript are read as. A misreading is far worse than a link that is unread."""
 
 import pytest
+from displays import BINDERS, DOTS, GUESSES, LAYOUTS, NAMES, UNREAD
 
 from pointnull_sym.manuscripts.checking import outline_of
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 
 def rows(table):
-    """Each line is `prose ¶ display  =>  what is expected`, and the prose may be left out."""
     for line in table.strip().splitlines():
         written, expected = line.rsplit("  =>  ", 1)
         prose, _, display = written.rpartition(" ¶ ")
@@ -24,110 +24,10 @@ def read(tmp_path):
     return last_display
 
 
-LAYOUTS = r"""
-a &= b \\ &= c \\ &\le d  =>  a == b; b == c; c <= d
-a = b = \\ = c  =>  a == b; b == c
-a &= b + \\ &\quad c \\ &\quad + d  =>  a == b + c + d
-a &= \left( b \right. \\ &\left. + c \right) d  =>  a == (b + c)*d
-a &\overset{(3)}{=} \boxed{b} \stackrel{\text{ind}}{=} {\color{red} c} \tag{4}  =>  a == b; b == c
-a &= b && \text{by the lemma} \\ &= c \quad (2)  =>  a == b; b == c
-a = b, \qquad c = d.  =>  a == b; c == d
-a = n p ~~~~~ b = n q  =>  a == n*p; b == n*q
-a = n p \hspace{1cm} p < 1  =>  a == n*p; p < 1
-a ~ = ~ n \; p \hspace{1mm} q  =>  a == n*p*q
-a = \frac{1}{x} ~~~~ \text{at } x = 2  =>  a == 1/x; x == 2
-a = {n \choose k} {1 \over 1 + x}  =>  a == binomial(n, k)*(1/(1 + x))
-a = \frac{\cancel{x} y}{\cancel{x}} \footnote{If $x = 0$, see below.}  =>  a == x*y/x
-a = \only<2>{b} \alert{c}  =>  a == b*c
-a = 10,000 x  =>  a == 10000*x
-\theta_{\scriptscriptstyle 0} = \theta_{\mathbf{o}}^2  =>  theta_0 == theta_o**2
-a = \begin{cases} 0 \; , & \text{if} \; x < 1 \\ 1 , & \text{if } x \geq 1 . \\ \end{cases}  =>  a == Piecewise((0, x < 1), (1, x >= 1))
-a = \left\{\begin{array}{ll} x ~~~ \text{if } x > 0 \\ 0 ~~~ \text{otherwise} \end{array}\right.  =>  a == Piecewise((x, x > 0), (0, True))
-"""  # noqa: E501
-
-DOTS = r"""
-s = X_1 + X_2 + \cdots + X_n  =>  s == Sum(X[i], (i, 1, n))
-s = \mathrm{Var}(X_1) + \ldots + \mathrm{Var}(X_n) + c  =>  s == Sum(Var(X[i]), (i, 1, n)) + c
-s = x_0 + ... + x_{n-1} + x_n  =>  s == Sum(x[i], (i, 0, n))
-s = 1 + \frac12 + \frac13 + \dots + \frac1n  =>  s == Sum(1/i, (i, 1, n))
-s = 1 + q + \dots + q^{n-1}  =>  s == Sum(q**i, (i, 0, n - 1))
-s = 1 + q + q^2 + \dots  =>  s == Sum(q**i, (i, 0, oo))
-s = 1 + 2 + \dots + 2^n  =>  s == Sum(2**i, (i, 0, n))
-s = 1 + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \dots  =>  s == Sum(x**i/factorial(i), (i, 0, oo))
-s = n (n - 1) \cdots (n - k + 1)  =>  s == Product(i, (i, n - k + 1, n))
-s = p_1^{n_1} \cdots p_k^{n_k}  =>  s == Product(p[i]**n[i], (i, 1, k))
-s = f(x_1) \times \dots \times f(x_n)  =>  s == Product(f(x[i]), (i, 1, n))
-Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n)  =>  g(x) == g(x); g(x) == g(x_2_to_n)
-"""
-
-BINDERS = r"""
-Take $y_1, \dots, y_m$. ¶ s = \sum y_i  =>  s == Sum(y[i], (i, 1, m))
-s = \sum_{i,j=1}^n a_{ij}  =>  s == Sum(Sum(a[i, j], (j, 1, n)), (i, 1, n))
-s = \sum_{1 \le k \le m} -k  =>  s == Sum(-1*k, (k, 1, m))
-s = \sum_{\text{all } x} x f(x)  =>  s == Sum(x*f(x), (x, x_first, x_last))
-s = \sum_{n=0}^\infty a_{n+1} z^n  =>  s == Sum(a[n + 1]*z**n, (n, 0, oo))
-s = \sum_{i=1}^n y^{(i)} \sigma_{prior}  =>  s == Sum(y_i[i]*sigma_prior, (i, 1, n))
-s = \sum_{i=1}^n \mu_{z_i}  =>  s == Sum(mu_z_sub_i[i], (i, 1, n))
-s = \int_0^1 (x - \mu_x)^2 dx  =>  s == Integral((x - mu_x)**2, (x, 0, 1))
-s = \frac{d}{d\theta} E_\theta[X]  =>  s == Derivative(E(X | theta), theta)
-s = \int_0^1 p_\theta(x) \, d\theta / p_{\theta_0}(x)  =>  s == Integral(p_theta_at(x, theta), (theta, 0, 1))/p_theta_at(x, theta_0)
-s = \frac{\partial}{\partial x_i} x_i^2  =>  s == Derivative(x_i**2, x_i, at=x[i])
-s = \frac{\partial}{\partial \sigma^2} \log \sigma^2  =>  s == 1/(2*sigma)*Derivative(log(sigma**2), sigma)
-s = \frac{\partial^2}{\partial \sigma^2} \log \sigma  =>  s == Derivative(Derivative(log(sigma), sigma), sigma)
-s = \int_0^\infty e^{-\tau^2} d\tau^2  =>  s == Integral(exp(-tau**2)*2*tau, (tau, 0, oo))
-s = \int_0^1 z \, \mathrm{d}(2z + \mu)  =>  s == Integral(z*Derivative(2*z + mu, z), (z, 0, 1))
-s = \int_0^1 x \, dF(x)  =>  s == Integral(x*Derivative(F(x), x), (x, 0, 1))
-s = \frac{dF(x)}{dx}  =>  s == Derivative(F(x), x)
-s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
-"""  # noqa: E501
-
-NAMES = r"""
-s = p (1 - p) f(x + 1)  =>  s == p*(1 - p)*f(x + 1)
-s = M_N(\log x) Lik(\mu) \dot{A}(\theta)  =>  s == M_N(log(x))*Lik(mu)*Adot(theta)
-s = \mathbb{E} X^2 - \mathbb{E} X \, \mathbb{E} Y  =>  s == E(X**2) - E(X)*E(Y)
-s = E(X - c)^2 - E(X)^2  =>  s == E((X - c)**2) - E(X)**2
-\delta = \delta(T(x))  =>  delta == delta(T(x))
-s = \Delta x^2  =>  s == Delta_x**2
-s = 1\{x > 0\} + I_{(0,1)}(x)  =>  s == Piecewise((1, x > 0), (0, True)) + Piecewise((1, 0 < x < 1), (0, True))
-s = \phi_o(u)  =>  s == phi_o(u)
-s = \mathrm{KL}[P \,||\, Q]  =>  s == KL(P, Q)
-The stationary law is $\pi(i)$. ¶ \pi(j) = 2 \pi(0)  =>  pi(j) == 2*pi(0)
-Let $\pi \in (0, 1)$. ¶ s = (1 - \pi) \sqrt{2\pi}  =>  s == (1 - pi_)*sqrt(2*pi)
-x \sim N(m, v)  =>  x ~ Normal(m, sqrt(v))
-x \sim \mathcal{N}(m, \sigma^2/n)  =>  x ~ Normal(m, sigma/sqrt(n))
-s = \mathrm{dnorm}(x, m, v)  =>  s == pdf(Normal(m, v), x)
-Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
-"""
-
-
 @pytest.mark.parametrize(("prose", "display", "expected"), [*rows(LAYOUTS), *rows(DOTS), *rows(BINDERS), *rows(NAMES)])
 def test_what_is_read(read, prose, display, expected):
     entries, _ = read(prose, display)
     assert "; ".join(str(each.statement) for each in entries) == expected
-
-
-UNREAD = r"""
-s = 1 + O(1/n)  =>  O-term
-s = x^\top A x  =>  a vector or a matrix
-s = (X^T X)^{-1} X^T y  =>  a vector or a matrix
-s = \mathbf{A} \mathbf{B}  =>  a vector or a matrix
-Let $A$ and $B$ be matrices. ¶ s = AB  =>  a vector or a matrix
-Let $V$ be a covariance matrix. ¶ s = \log |V|  =>  a vector or a matrix
-s = ||x||^2  =>  a vector or a matrix
-s = a'x  =>  a vector or a matrix
-s = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}  =>  a vector or a matrix
-s = 1 + 3 + \dots + (2n - 1)  =>  these dots
-s = 1 + 3 + 5 + \dots + n  =>  these dots
-s = 1 - x + x^2 - \dots  =>  these dots
-s = a + b + \dots + z  =>  these dots
-s = \sum_{x \in A} f(x)  =>  the set
-s = \int_{\Theta_0} f(\theta) d\theta  =>  the set
-s = \lim_{n \to \infty} a_n  =>  depends on n
-s = \frac{\partial}{\partial x_i} \sum_j x_j^2  =>  depends on x_i
-s = \int_0^4 \tau \, d\tau^2  =>  over a square
-s = \operatorname{argmax}_x f(x)  =>  argmax
-s = a \pm \nabla b . c  =>  \nabla
-"""
 
 
 @pytest.mark.parametrize(("prose", "display", "reason"), list(rows(UNREAD)))
@@ -137,15 +37,6 @@ def test_what_is_left_unread(read, prose, display, reason):
         assert reason in entry.reason
     else:
         assert any(reason in unknowns[name].reason for name in names_in(entry.statement) & unknowns.keys())
-
-
-GUESSES = r"""
-s = 1/2x  =>  where a denominator ends
-s = \log x y  =>  where the argument of log ends
-s = \mathrm{Gamma}(x \mid a, b)  =>  a rate or a scale
-s = N(x \mid 0, \sigma)  =>  a variance, a standard deviation or a precision
-s = \int x^2 e^{-x} dx  =>  the range of the integral
-"""
 
 
 @pytest.mark.parametrize(("prose", "display", "doubt"), list(rows(GUESSES)))

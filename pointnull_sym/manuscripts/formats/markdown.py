@@ -20,10 +20,11 @@ _SPECIAL = re.compile(
     r"|\\\\\[(?P<escaped_display>(?:[^\\]|\\(?!\\[\[\]])){1,20000}+)\\\\\]"
     r"|\\\\\((?P<escaped_inline>(?:[^\\\n]|\\(?!\\[()])){1,2000}+)\\\\\)"
     r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]]){1,20000}+)\\\]"
-    rf"|\\\((?P<parenthesised>{_WITHIN_PARAGRAPH}{{1,2000}}?)\\\)"
+    rf"|\\\((?P<parenthesised>(?:(?!\\\(){_WITHIN_PARAGRAPH}){{1,2000}}?)\\\)"
     r"|\$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?![ \t]*\n))++)(?<!\s)\$(?![0-9])"
     r"|\$ (?P<padded>[^$\n]*\\[^$\n]*)\$(?![0-9])"
-    rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}.{{1,20000}}?\\end\{{(?P=name)\}}"
+    rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}"
+    rf"(?:(?!\\begin\{{(?P=name)\}}).){{1,20000}}?\\end\{{(?P=name)\}}"
     rf"|{DEFINITION})"
     r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n))|(?P<escape>\\[^A-Za-z\n])",
     re.DOTALL | re.MULTILINE,

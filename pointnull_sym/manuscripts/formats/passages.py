@@ -147,7 +147,7 @@ class _WholeFinder(Finder):
         depth = 0
         for count in range(_MAX_INLINE):
             ahead = self.stream.peek(count)
-            if ahead.text in ("", r"\par"):
+            if ahead.text in ("", r"\par") or (ahead.text == r"\(" and depth <= 0):
                 return
             depth += {"{": 1, "}": -1}.get(ahead.text, 0)
             if ahead.text == closer and depth <= 0:
