@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.results import CheckedManuscript, Link, Repair, Site, Skipped, Span, Typeset
+from pointnull_sym.manuscripts.summary import in_usual_terms
 from pointnull_sym.proof.claims import failure
 
 Progress = Callable[[int, int], None]  # is told how many links have been judged, and of how many
@@ -51,7 +52,9 @@ def checked(
     manuscript.strict = strict
     on_line = Counter[tuple[str, int]]()
     for entry in outline.entries:
-        manuscript.entries.append(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
+        manuscript.entries.append(
+            in_usual_terms(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
+        )
     _add_repairs(manuscript, outline, questions, outcomes, effort)
     for problem in passages.problems:
         span = passages.span(problem.at, problem.at)

@@ -1,5 +1,6 @@
 """A checked manuscript as one self-contained page: its own text, with each relation sign opening onto its verdict."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -18,10 +19,17 @@ from pointnull_sym.render.html import html, mathml
 # Private characters, which stand for a formula and for a heading while the prose around them is converted.
 _OPEN, _CLOSE, _HEADING = "\ue000", "\ue001", "\ue002"
 _PLACEHOLDER = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
-_NOT_SHOWN = re.compile(r"\\(label|tag\*?|eqref|ref)\s*\{[^{}]*\}|\\(nonumber|notag|qedhere)\b")
+_NOT_SHOWN = re.compile(r"\\(label|tag\*?)\s*\{[^{}]*\}|\\(nonumber|notag|qedhere)\b|(?<=\\operatorname) ?\*")
+_LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
+_REFERENCE = re.compile(r"\\@?(?:eq)?ref ?[{(]([^{}()]*)[})]")
 _CHUNK = re.compile(r"^<<.*?>>=.*?^@", re.MULTILINE | re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_NOT_PROSE = re.compile(
+    r"<!--.*?(?:-->|\Z)|^:::+.*?$|^\\(?:re)?newcommand\b.*?$|\{#[\w:-]+\}", re.MULTILINE | re.DOTALL
+)
 _KINDS = ("refuted", "proved", "unknown", "unread", "definition", "premise")
+
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())  # its warnings about prose are not for a referee
 
 
 class Mark(NamedTuple):
@@ -108,13 +116,27 @@ def _formula(formula: Typeset, marks: dict[int, Mark]) -> str:
             latex = rf"{latex[:place]}\text{{{marker}}}{latex[place:]}"
             links[marker] = f'class="{mark.kind}" href="#m{number}" title="{mark.kind}"'
         cards.insert(0, _card(number, mark, is_open=place is None or mark.kind == "refuted"))
-    latex = _NOT_SHOWN.sub("", latex)
+    labels = " ".join(f"({each.strip()})" for each in _LABEL.findall(latex))
+    latex = _for_the_converter(latex)
     if formula.environment == "inline":
         return mathml(latex, links=links) + "".join(cards)
     latex = re.sub(r"\\(begin|end)\s*\{(split|aligned|gathered)\}", r"\\\1{align*}", latex)
+    if "eqnarray" in formula.environment:  # its signs have a column of their own
+        latex = re.sub(r"(&\s*(?:\\text\{\w+\})?\s*(?:[=<>]|\\[a-z]+)?\s*)&", r"\1", latex)
     if formula.environment != "display" and not formula.environment.startswith("equation"):
         latex = rf"\begin{{align*}}{latex}\end{{align*}}"
-    return f'<div class="display">{mathml(latex, display=True, links=links)}</div>{"".join(cards)}'
+    caption = f'<div class="label">{escape(labels)}</div>' if labels else ""
+    return f'<div class="display">{mathml(latex, display=True, links=links)}{caption}</div>{"".join(cards)}'
+
+
+def _for_the_converter(latex: str) -> str:
+    """Without what it would print as it stands."""
+    latex = _REFERENCE.sub(lambda found: rf"\text{{({found[1]})}}", _NOT_SHOWN.sub("", latex))
+    latex = re.sub(r"(?<!\\)\$([^$]*)\$", r"}\1\\text{", latex)  # mathematics inside text
+    latex = re.sub(r"\\\\ ?\[ ?-?[0-9.]+ ?[a-z]{2} ?\]", r"\\\\", latex)
+    latex = re.sub(r"\\operatorname *(?=\{[a-z ]*\\)", r"\\mathrm", latex)
+    latex = re.sub(r"\\(mathds|mathbbm)\b", r"\\mathbb", re.sub(r"\\(bm|pmb)\b", r"\\boldsymbol", latex))
+    return latex.replace("`", r"\text{[code]}")
 
 
 def _card(number: int, mark: Mark, *, is_open: bool) -> str:
@@ -122,7 +144,8 @@ def _card(number: int, mark: Mark, *, is_open: bool) -> str:
 
 
 def _from_markdown(text: str) -> str:
-    markup: str = MarkdownIt("js-default").disable("image").render(_FRONT_MATTER.sub("", text))  # HTML is escaped
+    text = _REFERENCE.sub(r"(\1)", _NOT_PROSE.sub("", _FRONT_MATTER.sub("", text)))
+    markup: str = MarkdownIt("js-default").disable("image").render(text)  # HTML is escaped
     markup = re.sub(r"</?a\b[^>]*>", "", markup)  # a link could hold a formula, and would lead off the page
     return markup.replace("<p>", '<div class="p">').replace("</p>", "</div>")  # a <p> cannot hold a display
 
@@ -151,7 +174,7 @@ def _from_latex(text: str) -> str:
         body = latex2text.LatexNodes2Text(writing).latex_to_text(body, latex_context=parsing)
     except Exception:  # the converter fails in many ways, and the source is the next best thing to show
         return f'<div class="source">{escape(body)}</div>'
-    paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", body)))
+    paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", body.replace("`", "‘"))))
     return "\n".join(
         f"<h2>{escape(each[1:])}</h2>" if each.startswith(_HEADING) else f'<div class="p">{escape(each)}</div>'
         for each in paragraphs

@@ -1,10 +1,17 @@
 """A checked manuscript as display blocks: the findings, and then one line of coverage."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from pointnull_sym.manuscripts.results import Assumption, CheckedManuscript, Link, Skipped
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.binders import PROVISIONAL
+from pointnull_sym.formula.latex.conventions import spelt_out
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.results import Assumption, CheckedManuscript, Link, Site, Skipped
 from pointnull_sym.proof.verdicts import TONES
 from pointnull_sym.render.blocks import Block, Inline, Text
+
+_EXCERPT = 45  # characters of each side
 
 
 def summary(manuscript: CheckedManuscript) -> Iterator[Block]:
@@ -12,7 +19,10 @@ def summary(manuscript: CheckedManuscript) -> Iterator[Block]:
         if link.verdict == "refuted" or (manuscript.strict and link.verdict == "unknown"):
             yield from in_full(link, manuscript)
     if manuscript.strict:
-        yield from (why_skipped(each) for each in manuscript.skipped if each.kind == "unread")
+        for entry in manuscript.skipped:
+            if entry.kind == "unread":
+                yield why_skipped(entry)
+                yield from _excerpt(entry.site, manuscript)
     yield Text([f"{manuscript.file}: {coverage(manuscript)}"])
 
 
@@ -29,9 +39,19 @@ def why_skipped(entry: Skipped) -> Text:
     )
 
 
+def _excerpt(site: Site, manuscript: CheckedManuscript) -> Iterator[Block]:
+    """The source around a sign, since a line may have several."""
+    left, sign, right = (" ".join(manuscript.source(each).split()) for each in (site.left, site.sign, site.right))
+    if sign:
+        left = left if len(left) <= _EXCERPT else f"... {left[-_EXCERPT:]}"
+        right = right if len(right) <= _EXCERPT else f"{right[:_EXCERPT]} ..."
+        yield Text([f"{left} {sign} {right}".strip()], indent=1)
+
+
 def in_full(link: Link, manuscript: CheckedManuscript) -> Iterator[Block]:
     yield Text([link.statement], f"{link.site.file}:{link.site.line}: {link.verdict}:", TONES[link.verdict])
-    for assumption in link.given:
+    # Nothing rests on the unstated assumptions of a link that is unknown, and they can be many.
+    for assumption in (each for each in link.given if each.span or link.verdict != "unknown"):
         yield Text([assumption.statement, f" ({_origin(assumption, link)})"], "Given", indent=1)
     if link.reason:
         yield Text([f"{link.reason[0].upper()}{link.reason[1:]}."], indent=1)
@@ -40,6 +60,24 @@ def in_full(link: Link, manuscript: CheckedManuscript) -> Iterator[Block]:
     if link.repair:
         old = " ".join(manuscript.source(link.repair.span).split())
         yield Text([f"It is proved with  {link.repair.latex}  in place of  {old}"], "Repair:", "good", indent=1)
+
+
+def in_usual_terms(entry: Link | Skipped) -> Link | Skipped:
+    """Without the forms that only the LaTeX reader knows, such as its evaluation bar."""
+    if isinstance(entry, Skipped):
+        return entry if entry.statement is None else replace(entry, statement=_spelt_out(entry.statement))
+    given = tuple(each._replace(statement=_spelt_out(each.statement)) for each in entry.given)
+    return replace(entry, statement=_spelt_out(entry.statement), given=given)
+
+
+def _spelt_out(formula: Formula) -> Formula:
+    if formula.op not in PROVISIONAL:
+        return formula.map(_spelt_out)
+    try:
+        return spelt_out(formula, [])
+    except InputError:  # then nothing was decided of it
+        first, *rest = map(_spelt_out, formula.args)
+        return first - rest[0] if rest else first
 
 
 def _origin(assumption: Assumption, link: Link) -> str:

@@ -1,6 +1,9 @@
 """Display blocks and LaTeX formulas as HTML. Whatever came from a user is escaped, and stays text."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
@@ -22,7 +25,7 @@ _ATTRIBUTES = frozenset(
     "minsize maxsize width lspace rspace columnalign".split()
 )
 
-
+_FONTS = ("bold", "bold-italic", "script", "double-struck", "fraktur")
 _SIGNS = {"~": "∼", "¯": "‾"}  # as TeX draws them
 
 
@@ -47,6 +50,8 @@ def _markup(element: Element, links: Mapping[str, str], anchors: list[str] | Non
         waiting = f"<mtext><a {anchors.pop()}>●</a></mtext>" if anchors else ""
         anchors.append(links[text])
         return waiting
+    if (font := element.get("mathvariant")) in _FONTS:
+        text = "".join(_in_font(character, font) for character in text)
     content = escape(_SIGNS.get(text, text) if element.tag in ("mi", "mo") else text)
     if text and anchors:
         content = f"<a {anchors.pop()}>{content}</a>"
@@ -54,6 +59,16 @@ def _markup(element: Element, links: Mapping[str, str], anchors: list[str] | Non
     tag = element.tag if element.tag in _TAGS else "mrow"
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if name in _ATTRIBUTES)
     return f"<{tag}{attributes}>{content}</{tag}>"
+
+
+def _in_font(character: str, font: str) -> str:
+    """Browsers ignore `mathvariant`, so a letter in a font is written as the character that Unicode has for it."""
+    letter = re.sub("^(LATIN|GREEK) |LETTER ", "", unicodedata.name(character, ""))
+    style = font.upper().replace("BOLD-", "BOLD ")
+    for name in (f"MATHEMATICAL {style} {letter}", f"{style} {letter}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(name)
+    return character
 
 
 def inline(parts: Sequence[Inline]) -> str:

@@ -114,3 +114,21 @@ def test_a_repair_is_in_the_authors_latex(tmp_path, left, wrong, right):
 def test_prove_offers_a_repair(claim, given, repair):
     found = prove(claim, given).json()
     assert (found["verdict"], found["repair"] and found["repair"]["statement"]) == ("refuted", repair)
+
+
+def test_the_page_shows_limits_evaluations_and_references(tmp_path):
+    (tmp_path / "a.md").write_text(
+        "$$ \\label{eq:one} c = \\lim_{x \\to 0} g(x) + [g(x)]_{x=0}^{1} $$\n\nSee \\eqref{eq:one}. <!-- hidden -->"
+    )
+    (paper,) = check(tmp_path / "a.md", html=tmp_path / "a.html").manuscripts
+    text = Page((tmp_path / "a.html").read_text(encoding="utf-8")).text
+    assert (text.count("(eq:one)"), "eqref" in text, "hidden -->" in text) == (2, False, False)
+    assert str(paper.entries[0].statement).endswith("(g(1) - g(0))")
+
+
+def test_the_page_keeps_fonts_and_mathematics_inside_text(tmp_path):
+    (tmp_path / "a.md").write_text(r"$$ \mathcal{N} \mathbb{R} \bm\theta = 1 \text{ if $x > 0$} \\[2mm] $$")
+    check(tmp_path / "a.md", html=tmp_path / "a.html")
+    text = Page((tmp_path / "a.html").read_text(encoding="utf-8")).text
+    assert "𝒩ℝ𝜽" in text
+    assert not any(each in text for each in ("pointnullmark", "$", "2mm"))
