@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from pointnull_sym.audit.entries import Settings
@@ -29,6 +30,7 @@ class Whole(NamedTuple):
     given: Sequence[str] = ()
     context: File | None = None
     progress: Callable[[int, int], None] | None = None
+    folders: Sequence[Path] = ()  # that were named, each of which is one project
 
 
 def check_whole(file: str, whole: Whole, settings: Settings, guard: Callable[[list[File]], None]) -> CheckedManuscript:
@@ -36,7 +38,8 @@ def check_whole(file: str, whole: Whole, settings: Settings, guard: Callable[[li
     from pointnull_sym.manuscripts.context.outside import statements_from
     from pointnull_sym.manuscripts.judging.verdicts import Effort
 
-    outline = outline_of(file, statements_from(whole.given, str(whole.context) if whole.context else None))
+    project = next((each for each in whole.folders if Path(file).is_relative_to(each)), None)
+    outline = outline_of(file, statements_from(whole.given, str(whole.context) if whole.context else None), project)
     guard([*(each.name for each in outline.passages.sources.files), *filter(None, [whole.context])])
     effort = Effort(settings.timeout, settings.digits, settings.certify)
     return checked(outline, effort, strict=whole.strict, progress=whole.progress)

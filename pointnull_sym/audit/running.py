@@ -64,7 +64,8 @@ def check(
         for output in filter(None, (fragment, certificate, html)):
             check_output(output, inputs)
 
-    manner = Whole(whole, strict, [given] if isinstance(given, str) else given, context, progress)
+    folders = [Path(each) for each in sources if not isinstance(each, Paper) and Path(each).is_dir()]
+    manner = Whole(whole, strict, [given] if isinstance(given, str) else given, context, progress, folders)
     audit = guarded_audit(sources, digits, timeout, figures, guard, certify=bool(certificate), whole=manner)
     if html:
         from pointnull_sym.audit.pages import as_page

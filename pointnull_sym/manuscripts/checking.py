@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from pointnull_sym import workers
 from pointnull_sym.formula.latex.binders import PROVISIONAL
@@ -24,9 +25,9 @@ from pointnull_sym.proof.claims import failure
 Progress = Callable[[int, int], None]  # is told how many links have been judged, and of how many
 
 
-def outline_of(file: str, given: Sequence[tuple[str, Span]] = ()) -> Outline:
+def outline_of(file: str, given: Sequence[tuple[str, Span]] = (), project: Path | None = None) -> Outline:
     """Reads a manuscript, and proves nothing."""
-    outline = Outline(read_passages(file))
+    outline = Outline(read_passages(file, project))
     for text, span in given:
         outside.take(outline, text, span)
     outline.read()

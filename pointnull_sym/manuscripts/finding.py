@@ -40,7 +40,7 @@ def manuscripts_in(folder: Path) -> list[Path]:
     paths = [each for each in paths if each.suffix.lower() not in (".tex", ".md") or each.with_suffix("") not in woven]
     included, wanted = set[Path](), list[Path]()
     for path in paths:
-        passages = read_passages(str(path))
+        passages = read_passages(str(path), folder)
         files = {Path(each.name).resolve() for each in passages.sources.files[1:]} - passages.macro_files
         if path.resolve() not in included:  # of two that include each other, the first stays
             included |= files

@@ -15,6 +15,7 @@ a = \frac{1}{x} ~~~~ \text{at } x = 2  =>  a == 1/x; x == 2
 a = {n \choose k} {1 \over 1 + x}  =>  a == binomial(n, k)*(1/(1 + x))
 a = \frac{\cancel{x} y}{\cancel{x}} \footnote{If $x = 0$, see below.}  =>  a == x*y/x
 a = \only<2>{b} \alert{c}  =>  a == b*c
+a &= b^* \\ c &= d  =>  a == b_star; c == d
 a = 10,000 x  =>  a == 10000*x
 \theta_{\scriptscriptstyle 0} = \theta_{\mathbf{o}}^2  =>  theta_0 == theta_o**2
 a = \begin{cases} 0 \; , & \text{if} \; x < 1 \\ 1 , & \text{if } x \geq 1 . \\ \end{cases}  =>  a == Piecewise((0, x < 1), (1, x >= 1))
@@ -63,6 +64,10 @@ s = M_N(\log x) Lik(\mu) \dot{A}(\theta)  =>  s == M_N(log(x))*Lik(mu)*Adot(thet
 s = \mathbb{E} X^2 - \mathbb{E} X \, \mathbb{E} Y  =>  s == E(X**2) - E(X)*E(Y)
 s = E(X - c)^2 - E(X)^2  =>  s == E((X - c)**2) - E(X)**2
 \delta = \delta(T(x))  =>  delta == delta(T(x))
+s = \mathbb{E}_{}[X] p(x \lvert y)  =>  s == E(X)*p_x_given_y(x, y)
+s = y_{ijk} x_{t-j}  =>  s == y[i, j, k]*x[t - j]
+s = \Gamma'(a)  =>  s == Derivative(gamma(a), a)
+s = p(x \mid \pi)  =>  s == p_x_given_pi(x, pi_)
 s = \Delta x^2  =>  s == Delta_x**2
 s = 1\{x > 0\} + I_{(0,1)}(x)  =>  s == Piecewise((1, x > 0), (0, True)) + Piecewise((1, 0 < x < 1), (0, True))
 s = \phi_o(u)  =>  s == phi_o(u)
@@ -95,10 +100,15 @@ s = \lim_{n \to \infty} a_n  =>  depends on n
 s = \frac{\partial}{\partial x_i} \sum_j x_j^2  =>  depends on x_i
 s = \int_0^4 \tau \, d\tau^2  =>  over a square
 s = \operatorname{argmax}_x f(x)  =>  argmax
+s = {n \choose y_1, \dots, y_k}  =>  dots
+s = \frac{dP}{dQ}(z)  =>  at a point
+s = \mathrm{KL}[\own]_2  =>  \own
 s = a \pm \nabla b . c  =>  \nabla
 """
 
 GUESSES = r"""
+s = e^{itx}  =>  imaginary
+s = (f g)(x)  =>  the argument of what stands before it
 s = 1/2x  =>  where a denominator ends
 s = \log x y  =>  where the argument of log ends
 s = \mathrm{Gamma}(x \mid a, b)  =>  a rate or a scale

@@ -162,6 +162,18 @@ def test_a_folder_gives_each_manuscript_once(write):
     assert names == ["book/e.Rmd", "book/index.Rmd", "c.Rmd", "main.tex"]
 
 
+def test_a_folder_that_is_named_is_one_project(write):
+    write(
+        {
+            "one/a.tex": "\\input{../common} \\input{../../b} $y = \\three$",
+            "common.tex": "\\def\\three{3}",
+            "../b.tex": "",
+        }
+    )
+    (paper,) = check(".").manuscripts
+    assert [each.reason[-20:] or str(each.statement) for each in paper.skipped] == ["y == 3", "r, so it is not read"]
+
+
 def test_a_folder_with_no_manuscript_is_refused(write):
     with pytest.raises(InputError, match="there is no manuscript in"):
         check(".")

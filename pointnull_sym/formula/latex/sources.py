@@ -36,8 +36,14 @@ class _File(NamedTuple):
 
 
 class Sources:
-    def __init__(self, main: str | os.PathLike[str], load: Callable[[str, str, int], Loaded] = latex_file) -> None:
-        self.load = load
+    def __init__(
+        self,
+        main: str | os.PathLike[str],
+        load: Callable[[str, str, int], Loaded] = latex_file,
+        project: Path | None = None,
+    ) -> None:
+        """No file is read outside the project's folder, which by default is that of the main file."""
+        self.load, self.project = load, (project or Path(main).parent).resolve()
         self.folder, self.files, self.end = Path(main).parent, list[_File](), 0
         self.main = self._read(os.fspath(main), ())
 
@@ -61,7 +67,7 @@ class Sources:
 
     def included(self, path: Path, at: int) -> list[Tex]:
         within = self._file(at).within
-        if not path.resolve().is_relative_to(self.folder.resolve()):
+        if not path.resolve().is_relative_to(self.project):
             raise InputError(f"{path} is outside the manuscript's folder, so it is not read")
         if path.resolve() in within:
             raise InputError(f"{path} includes itself")

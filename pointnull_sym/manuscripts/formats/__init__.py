@@ -19,8 +19,8 @@ LOADERS = {
 }
 
 
-def read_passages(path: str) -> Passages:
-    return passages(Sources(path, _loaded))
+def read_passages(path: str, project: Path | None = None) -> Passages:
+    return passages(Sources(path, _loaded, project))
 
 
 def _loaded(name: str, text: str, offset: int) -> Loaded:

@@ -21,6 +21,7 @@ MOMENTS = tuple(_MOMENTS)
 _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
 _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
+_OWN_PI = Formula("sym", (), "pi_", r"\pi")
 _ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")
 
 
@@ -50,6 +51,9 @@ def applied(
 ) -> tuple[Formula, list[Doubt]]:
     word, items, at = bare(name), list(bracket.items), bracket.at
     split = re.search("[|;]", bracket.separators)
+    if split or word in _PROBABILITIES:  # nobody conditions on the constant
+        items = [node("==", _as_parameter(each.args[0]), each.args[1]) if each.op == "==" else each for each in items]
+        items = list(map(_as_parameter, items))
     main, given = (items[: split.start() + 1], items[split.start() + 1 :]) if split else (items, [])
     if word in ("O", "o", "Theta") and not split:
         raise Unreadable("it holds an O-term", at)
@@ -68,6 +72,10 @@ def applied(
     if is_density and not name.subscript and not name.marks and (found := _density(main, given, glossary)):
         return found
     return _call(name, bracket, usage, glossary), []
+
+
+def _as_parameter(term: Formula) -> Formula:
+    return _OWN_PI if term == PI else term
 
 
 def is_mean(name: Name) -> bool:
@@ -102,7 +110,6 @@ def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: 
     if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement != (op == "P") for each in main):
         raise Unreadable(f"these arguments of {op} are not read", at)
     given = [each.args[0] if each.op == "pow" and not each.args[1].symbols else each for each in given]
-    given = [Formula("sym", (), "pi_", r"\pi") if each == PI else each for each in given]
     if any(each.op not in ("sym", "call") and not _is_condition(each) for each in given):
         raise Unreadable(f"this condition of {op} is not read", at)
     return Formula(op, (*main, *given), None, name.latex if name.subscript else ""), doubts
@@ -170,4 +177,6 @@ def _call(name: Name, bracket: Bracket, usage: Usage, glossary: Glossary) -> For
     if not is_derivative:
         return Formula("call", (*bracket.items, *head.args), plain, spelling)
     body = Formula("call", (binders.ARGUMENT, *head.args), plain, spelling)
+    if (usual := standard(own, bracket._replace(items=[binders.ARGUMENT]), usage)) is not None:
+        body = usual
     return binders.primed(Context(), body, bracket.items[0], len(name.marks), bracket.at)

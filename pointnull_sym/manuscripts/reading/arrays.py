@@ -4,6 +4,7 @@ Sums and multiples of them obey the laws of numbers, so those are read. Any othe
 """
 
 import re
+from dataclasses import replace
 
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.manuscripts.reading.glossary import Glossary
@@ -24,7 +25,8 @@ class Arrays:
         if term.op == "sym":
             if term.value in self.glossary.unknowns:
                 return self.glossary.unknowns[term.value].is_array
-            is_capital = self.usage.has_matrices and _CAPITAL.match(term.spelling)
+            is_count = any(term.value == last for _, last in self.usage.ranges.values())
+            is_capital = self.usage.has_matrices and _CAPITAL.match(term.spelling) and not is_count
             is_named = re.sub(r"[{} ]", "", term.spelling) in self.usage.arrays
             return bool(is_capital or is_named or _BOLD.match(term.spelling) or term.value.startswith("Sigma"))
         if term.op == "call":
@@ -35,6 +37,11 @@ class Arrays:
 
     def scalar(self, term: Formula) -> Formula:
         """The term with an unknown for each part that may not obey the laws of numbers."""
+        if term.op == "P" and self.usage.has_matrices:  # a capital in an event is a random variable
+            inner = Arrays(replace(self.usage, has_matrices=False), self.glossary)
+            term = inner.scalar(term)
+            self.seen |= inner.seen
+            return term
         if term.op == "mul":
             return self.product(term)
         if term.op == "call":

@@ -219,7 +219,8 @@ class _Layout:
 
     @property
     def is_unfinished(self) -> bool:
-        return bool(self.side[-1].text in _OPERATORS if self.side else self.chain)
+        is_script = [each.text for each in self.side[-2:-1]] in (["^"], ["_"])  # as the star of x^* is
+        return bool(self.side[-1].text in _OPERATORS and not is_script if self.side else self.chain)
 
     def end_side(self, default: int) -> None:
         assert self.chain

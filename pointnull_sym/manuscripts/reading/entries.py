@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, num, sym
 
-_PLACE = re.compile(r"(\\ell|[a-z])(?:([-+])([0-9]))?|[0-9]|\\(?:cdot|bullet)|\.")
+_PLACE = re.compile(r"(\\ell|[a-z])((?:[-+](?:[0-9]|[a-z](?![a-z])))*)|[0-9]|\\(?:cdot|bullet)|\.")
 WORDS = ("min", "lim", "init", "hi", "in", "int", "lin", "lik", "ind", "adj", "id", "mis", "mix", "tot")
 
 
@@ -17,7 +17,9 @@ def symbol(name: Name, indices: Collection[str]) -> Formula:
     subscript = re.sub(r"[ ,{}]", "", name.subscript[1]) if name.subscript else ""
     places = list(_PLACE.finditer(subscript))
     is_plain = "".join(each[0] for each in places) == subscript and len(places) <= 3 and subscript not in WORDS
-    running = [each for each in places if (each[1] or "").lstrip("\\") in indices]
+    running = [each for each in places if each[1] and not _index(each).symbols.isdisjoint(indices)]
+    if running:  # the k of y_{ijk} is an index too
+        running = [each for each in places if each in running or (each[1] == "k" and each.start() > running[0].start())]
     if not (is_plain and running):
         return Formula("sym", (), name.plain, name.latex)
     label = "".join(re.sub(r"^\.$|\\\w+", "dot", each[0]) for each in places if each not in running)
@@ -26,10 +28,11 @@ def symbol(name: Name, indices: Collection[str]) -> Formula:
 
 
 def _index(place: re.Match[str]) -> Formula:
-    letter = sym(place[1].lstrip("\\"))
-    if not place[2]:
-        return letter
-    return letter + num(int(place[3])) if place[2] == "+" else letter - num(int(place[3]))
+    index = sym(place[1].lstrip("\\"))
+    for sign, step in re.findall("([-+])(.)", place[2]):
+        term = num(int(step)) if step.isdigit() else sym(step)
+        index = index + term if sign == "+" else index - term
+    return index
 
 
 def stems(formula: Formula) -> list[str]:

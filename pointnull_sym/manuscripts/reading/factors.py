@@ -124,6 +124,12 @@ class Factors(Product):
 
     def plain(self, factor: Factor) -> Formula:
         head, variable = factor.head, self.context.variable
+        following = self.adjacent.bracket if self.adjacent else None
+        if isinstance(head, Bracket) and following and not following.holds_sum:
+            if head.shape == "‹›":
+                raise Unreadable("a derivative is taken at a point", factor.at)
+            if following.atomic and following.items[0].symbols:  # as in (f g)(x)
+                self.doubt("a bracket may hold the argument of what stands before it")
         is_difference = isinstance(head, Bracket) and head.shape[0] in "[(" and factor.up and factor.down
         if is_difference and equation(factor.down, "==") is None:
             assert isinstance(head, Bracket)
@@ -218,6 +224,8 @@ class Factors(Product):
             is_law = self.context.is_law and not factor.at
             value, doubt = applications.applied(name, bracket, self.context.usage, self.context.glossary, is_law)
             self.context.doubts += doubt
+            if exponent is not None and exponent.symbols and value.op == "call":
+                self.doubt(f"the superscript of {name.latex} may be a label")
         else:
             return None
         if exponent is not None and exponent.op == "neg":
@@ -252,7 +260,7 @@ class Factors(Product):
         if is_quantity:
             if is_function:
                 self.context.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
-            return is_function and not bracket.holds_sum
+            return is_function and (name.stem[0] in ("f", "g") or not bracket.holds_sum)
         if is_function or name.stem[0] in FUNCTION_LETTERS or "prime" in name.marks:
             return True
         is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"

@@ -18,6 +18,7 @@ _SLICE = re.compile(rf"{_NAME}_\{{ ?(?P<first>1) ?: ?(?P<last>[A-Za-z]) ?\}}")
 _OBSERVED = re.compile(
     rf"([A-Z])_\{{?1\}}? ?= ?([a-z])_\{{?1\}}? ?, ?{_DOTS} ?, ?\1_\{{?([a-z])\}}? ?= ?\2_(?:\3|\{{\3\}})"
 )
+_MULTINOMIAL = re.compile(r"(\\choose|binom ?\{[^{}]*\} ?\{) ?$")
 _RELATION = r"(?:[<>=]|\\[lgn]eq?\b|\\in\b)"
 _D = r"(?:\\partial|d|\\(?:mathrm|text) ?\{ ?d ?\})"
 _SQUARED = r"(?P<x>\\[a-z]+(?:_(?:\w|\{\w+\}))?) ?\^(?:2|\{2\})"
@@ -39,14 +40,14 @@ _REWRITINGS = [
         ),
         # The macros of a package that is not at hand.
         (
-            r"\\(N|E|Ga|Var|Cov|Corr?|I|Bin|Binomial|Poi|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform|Normal|Poisson|Prob)"
+            r"\\(N|E|P|KL|Ga|Var|Cov|Corr?|I|Bin|Binomial|Poi|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform|Normal|Poisson|Prob)"
             rf"(?=(?:_(?:{_SCRIPT}|\\[a-z]+))? ?[(\[])",
             r"\\mathrm{\1}",
         ),
         (r"\\(?:dd|diff?)\b", " d "),
         # An integral against a measure or a distribution function is read as one against its density.
         (
-            rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?((?:[FGPQ]|\\mu|\\nu)(?:_(?:{_SCRIPT}|\\[a-z]+))?)"
+            rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?((?:[FGHPQ]|\\mu|\\nu)(?:_(?:{_SCRIPT}|\\[a-z]+))?)"
             r" ?\( ?(\\?[a-z]+) ?\)(?! ?(?:\} ?\{|/))",
             r"\\cdot \1'(\2) d\2",
         ),
@@ -75,6 +76,8 @@ def retokenised(text: str) -> list[Tex]:
 
 def _list(samples: Mapping[str, str], found: re.Match[str]) -> str:
     """The whole sample has the name of its entries. Any other part of it has a name of its own."""
+    if _MULTINOMIAL.search(found.string, max(0, found.start() - 40), found.start()):
+        return found[0]
     name = found["name"]
     first, last = (re.sub(r"^\{|\}$| ", "", found[end]) for end in ("first", "last"))
     size = samples.get(name.lstrip("\\"))

@@ -51,6 +51,8 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         values += [num(0), num(1)]
     elif family == "StudentT":  # authors differ on the order of the three
         return None
+    if family == "Uniform" and "discrete" in words and "continuous" not in words:
+        return None
     if family is None or len(values) != len(FAMILIES[family].parameters) or any(each.is_statement for each in values):
         return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
@@ -62,7 +64,7 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
             values[1] = standard_deviation(values[1])
     elif family in _RATE_OR_SCALE:
         said = labels or words & {"rate", "scale"}
-        if labels & {"scale", "mean"} or (said == {"scale"} and family == "Gamma"):
+        if labels & {"scale", "mean"} or (said == {"scale"} and "shape" in words and family == "Gamma"):
             values[-1] = 1 / values[-1]
         if not labels and said != {"rate"}:
             doubt = f"the last parameter of {family} may be a rate or a scale"

@@ -13,7 +13,7 @@ from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Factor, built
 from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
-from pointnull_sym.formula.tree import OO, PI, Formula, node, num
+from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import arrays, dependence
 from pointnull_sym.manuscripts.reading.ellipses import without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors, Setting
@@ -29,7 +29,7 @@ MAX_UNKNOWNS = 12  # in one side
 MAX_TOKENS = 3_000
 
 _NOT_SCALAR = re.compile(
-    r"\\begin\{(.?matrix|array|smallmatrix)|\\top|\\intercal|\\det|\\otimes|\\\||\^ ?\{?\\mathrm ?\{?T|\)'"
+    r"\\begin\{(.?matrix|array|smallmatrix)|\\top|\\intercal|\\det|\\tr\b|\\otimes|\\\||\^ ?\{?\\mathrm ?\{?T|\)'"
     r"|\\nabla|\\mathbb ?\{R\}\^|(?<![\w.^])[01]_ ?\{? ?[a-z]"
 )
 _NAME = r"(\\[a-z]+ ?\{[^{}]*(\{[^{}]*\})?[^{}]*\}|\\?[A-Za-z]+)( ?[_^] ?(\{([^{}]|\{[^{}]*\})*\}|\\?\w+))*'* ?"
@@ -77,11 +77,25 @@ class TermReader:
         if DOTS.plain in formula.symbols:
             doubts.append(Doubt("the general term of the dots is a guess", "slight"))
         formula = dependence.shown(without_dots(formula, self.glossary), setting.names, self.glossary)
+        formula = self.with_unknown_members(formula)
+        if _may_be_complex(formula):
+            doubts.append(Doubt("i may be the imaginary unit"))
         if "pi" in self.usage.parameters:
             formula = _with_own_pi(formula)
         finder = arrays.Arrays(self.usage, self.glossary)
         formula = finder.scalar(formula)
         return Term(formula, tuple(dict.fromkeys([*doubts, Doubt(arrays.REASON)] if finder.seen else doubts)))
+
+    def with_unknown_members(self, term: Formula) -> Formula:
+        """An unknown that has taken a script or an accent is another unknown."""
+        unknowns = self.glossary.unknowns
+        found = re.match(r"[A-Za-z]+__[0-9]+", term.value) if term.op == "sym" or is_entry(term) else None
+        if found and found[0] in unknowns and term.value not in unknowns:
+            inner = unknowns[found[0]]
+            latex = str(term).replace(found[0], f"({inner.latex})")
+            names = inner.names.union(term.symbols, term.value.split("_"))
+            return sym(self.glossary.unknown(inner._replace(latex=latex, names=names)))
+        return term.map(self.with_unknown_members)
 
     def with_unknown(self, items: list[Tex], at: int, reason: str) -> list[Tex] | None:
         """The tokens, with a stand-in for the smallest whole part that holds a place."""
@@ -142,6 +156,13 @@ def _named_from(items: list[Tex], first: int) -> int | None:
             is_name = re.fullmatch(_NAME, spelled(items[first:opener]).lstrip())
             return closing(items, opener) + 1 if is_name else None
     return None
+
+
+def _may_be_complex(term: Formula) -> bool:
+    """Whether a free i is a factor, where there is an exponential, a sine or a cosine."""
+    parts = list(term.walk()) if "i" in term.symbols else []
+    is_factor = any(part.op == "mul" and sym("i") in part.args for part in parts)
+    return is_factor and any(part.op in ("exp", "sin", "cos") for part in parts)
 
 
 def _with_own_pi(term: Formula) -> Formula:

@@ -34,6 +34,7 @@ _SYNONYMS = {
         \\ \cr \newline
         \quad \qquad \hfill
         \mid \given
+        \top \T \transpose
         \dots \ldots \cdots \dotsc \dotsb \hdots …
         \mathbf \boldsymbol \bm \pmb \vec \mathbfit
         \mathcal \mathscr \mathfrak
@@ -75,6 +76,10 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             while stream.take("."):
                 pass
             yield token._replace(text=r"\dots")
+        elif text in ("_", "^") and (stream.peek().text, stream.peek(1).text) == ("{", "}"):
+            continue
+        elif text in (r"\lvert", r"\rvert", r"\mid") and stream.take(text):
+            yield token._replace(text=r"\|")
         elif text in (r"\eqno", r"\leqno"):
             return
         elif text == "," and not token.spaced and re.match("000(?![0-9])", spelled(map(stream.peek, range(4)))):
@@ -183,6 +188,9 @@ def _paired(items: list[Tex]) -> list[Tex]:
         angles = {"<": r"\langle", ">": r"\rangle", ".": ""}
         out.append(sign._replace(text=bars[side] if sign.text == "|" else angles.get(sign.text, sign.text)))
     out = [each for each in out if each.text]
+    texts = [each.text for each in out]
+    if texts.count(r"\lvert") != texts.count(r"\rvert"):  # then they are plain bars, as in p(x \lvert y)
+        out = [each._replace(text="|") if each.text in (r"\lvert", r"\rvert") else each for each in out]
     is_layout = out[1:] and (out[0].text, out[-1].text) == (r"\begin{array}", r"\end{array}")
     return out[1:-1] if is_layout else out
 
