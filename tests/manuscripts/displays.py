@@ -16,6 +16,8 @@ a = {n \choose k} {1 \over 1 + x}  =>  a == binomial(n, k)*(1/(1 + x))
 a = \frac{\cancel{x} y}{\cancel{x}} \footnote{If $x = 0$, see below.}  =>  a == x*y/x
 a = \only<2>{b} \alert{c}  =>  a == b*c
 a &= b^* \\ c &= d  =>  a == b_star; c == d
+(3) \quad a &= b \\ \mathbf{Step~2:} \quad c &= d \\ \textbf{Bias:}\; u &= v  =>  a == b; c == d; u == v
+\mathbf{BF}_{01} {=} \mathbf{0.75} + 0{.}5 θ²  =>  BF_01 == 0.75 + 0.5*theta**2
 a = 10,000 x  =>  a == 10000*x
 \theta_{\scriptscriptstyle 0} = \theta_{\mathbf{o}}^2  =>  theta_0 == theta_o**2
 a = \begin{cases} 0 \; , & \text{if} \; x < 1 \\ 1 , & \text{if } x \geq 1 . \\ \end{cases}  =>  a == Piecewise((0, x < 1), (1, x >= 1))

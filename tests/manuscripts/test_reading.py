@@ -50,6 +50,11 @@ def test_an_unread_term_costs_only_its_own_links(read):
     assert [str(each.statement) for each in entries] == ["None", "None", "c == d"]
 
 
+def test_an_unread_part_leaves_its_coefficient_out(read):
+    (entry,), _ = read("", r"2 (Q\{a : b\} + \own) = 2 Q\{a : b\} + 2 \own")
+    assert str(entry.statement) == "2*(Q__2 + unread__1) == 2*Q__2 + 2*unread__1"
+
+
 def test_the_same_unread_part_has_the_same_name_and_another_has_not(read):
     (same, other), _ = read("", r"2 \sum_{x \in A} x = \sum_{x \in A} 2x = \sum_{x \in B} 2x")
     assert names_in(same.left) == names_in(same.right) != names_in(other.right)

@@ -47,6 +47,7 @@ _LINKING = re.compile(
     r"|iff|a\.s)\.?"
 )
 _EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*|\*+|\\ast|\\star) ?\)[.,]?")
+_ITEM = re.compile(r"\( ?([0-9A-Z][0-9.]*[a-z]?|[a-z]|[ivx]+|\*+|\\ast|\\star) ?\)")  # the number before an equation
 
 
 class Sign(NamedTuple):
@@ -146,7 +147,8 @@ def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[_Piece]:
     following = after[0].text if after else ""
     is_operand = following in (*_OPERATORS, *_RELATIONS, "(", "[", "_", "^") or before in (*_OPERATORS, *_RELATIONS)
     is_name = re.fullmatch(r"[a-z0-9-]+\.?", words) and not (before in ("&", r"\quad") and following in ("", "\\\\"))
-    if not words.strip("."):
+    is_label = spelled(inner).rstrip(" ~\\").endswith(":") and before in ("", "\\\\", "&") and not dollars
+    if not words.strip(".") or (is_label and not is_linking):
         yield _Piece("gap", items[:1])
     elif not (is_linking or dollars) and (is_operand or is_name):
         yield _Piece("term", items)
@@ -249,7 +251,10 @@ class _Layout:
         self.in_row = True
         return self.chain
 
-    def term(self, piece: _Piece, _: int) -> None:
+    def term(self, piece: _Piece, place: int) -> None:
+        is_apart = [each.tokens[0].text for each in self.pieces[place + 1 : place + 2]] == [r"\quad"]
+        if is_apart and self.chain is None and _ITEM.fullmatch(spelled(piece.tokens).strip()):
+            return
         self.open()
         self.side += piece.tokens
 

@@ -38,6 +38,7 @@ _REFUSALS = {
     "`": "it holds a value that code computes",
     r"^[\s.]*(\\dots)?\s*$": "a side is missing",
 }
+_ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
 _SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
 
 
@@ -138,10 +139,14 @@ def _part_around(items: list[Tex], at: int) -> tuple[int, int, bool]:
                 if text in ("+", "-") and not is_list and "|" not in dict(inside).values()
             ]
             first = max((place + 1 for place in cuts if place < at), default=opener + 1)
+            coefficient = re.match(
+                r"[2-9][0-9]*(?=[A-Za-z\\])", "".join(each.text[0] for each in items[first : at + 1])
+            )
+            first += coefficient.end() if coefficient else 0
             last = min((place for place in cuts if place > at), default=end)
             if opener < 0 or not (last - first == 1 and items[first].text.startswith(STAND_IN)):
                 return first, last, False
-        for start in range(max(0, opener - 24), opener if items[opener].text in "([" else 0):
+        for start in range(max(0, opener - 24), opener if items[opener].text in _ARGUMENTS else 0):
             if _named_from(items, start) == end + 1 and items[start - 1].text not in ("_", "^"):
                 return start, end + 1, True
     raise AssertionError
@@ -152,7 +157,7 @@ def _named_from(items: list[Tex], first: int) -> int | None:
     if items[first].text in vocabulary.SIGNS or items[first].text in (r"\frac", r"\sqrt", r"\prod"):
         return None
     for opener in outside(items, first, min(len(items), first + 40)):
-        if items[opener].text in ("(", "["):
+        if items[opener].text in _ARGUMENTS:
             is_name = re.fullmatch(_NAME, spelled(items[first:opener]).lstrip())
             return closing(items, opener) + 1 if is_name else None
     return None

@@ -50,6 +50,11 @@ _SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf
 _IN_LAW = re.compile(r"(\\\w+ ?)?\{? ?(d|D|L|law|p|P|a\.? ?s\.?|\\cdot|a|approx\.?|asy\w*\.?|\?) ?\}?")
 _DEFINING = re.compile(r".*(def|\\Delta|\\triangle).*", re.IGNORECASE)
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
+_POWERS = {"²": "^2", "³": "^3"}
+# What is bold for emphasis, and so no vector.
+_BOLD = re.compile(
+    r" ?\{ ?(?:(?P<number>(?![01] ?\})[0-9.]+)|BF|(?=[A-Za-z]{3})[A-Z]?[a-z]*[aeiou][a-z]+\b[^{}\\]*|[^{}\\]*:) ?\}"
+)
 _BOOKDOWN_LABEL = r"(\#"
 
 
@@ -80,6 +85,12 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             continue
         elif text in (r"\lvert", r"\rvert", r"\mid") and stream.take(text):
             yield token._replace(text=r"\|")
+        elif text == "{" and stream.peek().text in (".", "=") and stream.peek(1).text == "}":
+            yield stream.until("}", token)[0]
+        elif text in _POWERS:
+            yield from (token._replace(text=each) for each in _POWERS[text])
+        elif text == r"\mathbf" and (bold := _BOLD.match(spelled(map(stream.peek, range(24))))):
+            stream.push(stream.argument() if bold["number"] else [token._replace(text=r"\mathrm")])
         elif text in (r"\eqno", r"\leqno"):
             return
         elif text == "," and not token.spaced and re.match("000(?![0-9])", spelled(map(stream.peek, range(4)))):
