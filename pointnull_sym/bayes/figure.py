@@ -5,14 +5,19 @@ from fractions import Fraction
 from math import log10
 from typing import Any
 
+from flint import arb
+
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.bounds import Bounds, located
+from pointnull_sym.bayes.evidence.location import Location
 from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.samples import extremes
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.tidying import tidied
@@ -32,7 +37,7 @@ def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILON
 
 def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
-    stated = [*question.numbers.values(), *question.data, *question.support, question.model]
+    stated = [*question.numbers.values(), *extremes(question.data or [ZERO]), *question.support, question.model]
     if any(each is not None and each.symbols - {"theta"} for each in stated):
         raise InputError("a plot needs a value for every symbol")
     if question.test in ("chi2", "f") or question.side or question.condition is not None:
@@ -95,8 +100,11 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
     observed = abs(_size(location.t.written()))
     end, cases = Fraction(max(4, round(1.2 * observed))), []
     for t in (end * step / 40 for step in range(41)):
-        if question.data:
-            moved = question._replace(data=(question.null + t * location.scale.written(),) * len(question.data))
+        if len(question.data) > 1:  # they are normal
+            size = {"n": num(len(question.data)), "sigma": location.parts["sigma"].formula}
+            moved = question._replace(model=None, data=(), numbers={**question.numbers, **size, "z": num(t)})
+        elif question.data:
+            moved = question._replace(data=(question.null + t * location.scale.written(),))
         else:
             others = {name: value for name, value in question.numbers.items() if name != "p"}
             moved = question._replace(numbers={**others, "z": num(t)})
@@ -120,14 +128,18 @@ def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float
     peak = _height(Bounds(question), "theta_all", Rounding(15))
     centre = null if peak is None or abs(peak) > 1e100 else Fraction(peak)
     side = 1 if null > centre or (null == centre and compare(num(null), high) < 0) else -1
-    f, reach = question.likelihood(), abs(null - centre) * 5 / 4 or Fraction(1, 2**30)
+    bounds, reach = Bounds(question), abs(null - centre) * 5 / 4 or Fraction(1, 2**30)
 
     def inside(x: Fraction) -> bool:
         return compare(low, num(x)) < 0 < compare(high, num(x))
 
-    with precision(128):
+    def likelihood(x: Fraction) -> arb:
+        assert not isinstance(bounds.model, Location)
+        return as_ball(bounds.model.height(num(x)).enclose())
+
+    with precision(_ROUNDING.bits):
         while reach < 8 * (1 + abs(centre)) and inside(x := centre + side * reach):
-            if position(f.subs({"theta": x})) * 3000 < position(f.subs({"theta": centre})):
+            if likelihood(x) * 3000 < likelihood(centre):
                 break
             reach *= Fraction(5, 4)
     edge = high if side > 0 else low

@@ -11,16 +11,24 @@ EXAMPLES = """\b
 Examples:
   pointnull credible "0.5*Normal(-5, 1) + 0.5*Normal(5, 1)" --null 0
   pointnull credible "Binomial(20, theta)" --x 15 --prior "Beta(1, 1)" --null "theta <= 0.5"
-  pointnull credible "theta**2*exp(-theta**3)" --support 0,oo --null 2"""
+  pointnull credible "theta**2*exp(-theta**3)" --support 0,oo --null 2
+  pointnull credible --t 2.6 --df 19 --n 20 --prior "Cauchy(0, 1/sqrt(2))" --null 0"""
 
 
 @click.command(context_settings=common.FORMULA_SETTINGS, epilog=EXAMPLES)
-@click.argument("posterior")
+@click.argument("posterior", required=False)
 @click.option("--null", metavar="VALUE", help='A value of theta, or a condition such as "theta <= 0".')
 @click.option("--alpha", default="0.05", show_default=True, metavar="A", help="The mass that each set leaves out.")
 @click.option("--support", metavar="LOW,HIGH", help="The range of a density formula. By default, the whole line.")
 @click.option("--x", multiple=True, metavar="X,...", help="Independent observations from the model. May be repeated.")
+@common.data_option
+@common.column_option
+@click.option("--t", metavar="T", help="Student's t, in place of POSTERIOR. Then theta is the standardised effect.")
+@click.option("--df", metavar="DF", help="Its degrees of freedom.")
+@click.option("--n", metavar="N", help="The sample's size.")
+@click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test.")
 @click.option("--prior", metavar="DIST", help="A distribution or a density formula. POSTERIOR is then the model.")
+@click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
 @plots.option
 @common.at_option
 @common.digits_option

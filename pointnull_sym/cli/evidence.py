@@ -20,6 +20,8 @@ Examples:
 @click.command(epilog=EXAMPLES)
 @click.argument("model", required=False)
 @click.option("--x", multiple=True, metavar="X,...", help="Independent observations from MODEL. May be repeated.")
+@common.data_option
+@common.column_option
 @click.option("--null", metavar="VALUE", help="The null value of theta (0 for a statistic), or a condition on theta.")
 @click.option("--alternative", default="two-sided", metavar="SIDE", help="two-sided (the default), greater or less.")
 @click.option("--z", metavar="Z", help="The statistic sqrt(n)*(mean - null)/sigma of a normal sample, sigma known.")

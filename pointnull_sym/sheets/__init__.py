@@ -43,6 +43,7 @@ _WRAPPERS = [
         r"\\(?:bf|it|em|bfseries|itshape|boldmath)\b(.*)",
     )
 ]
+_PLAIN = re.compile(r"[-+.,0-9A-Za-z]*")
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
 _WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
 _PHRASE = re.compile(r"\S+(?: \S+)*")
@@ -54,16 +55,18 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheet(source: str | PathLike[str], as_shown: bool = False) -> list[Row]:
+def read_sheet(
+    source: str | PathLike[str], as_shown: bool = False, keep_empty: bool = False, limit: int = MAX_CHARACTERS
+) -> list[Row]:
     """The rows of a file, or of text with a line break in it, all of one length.
 
     Empty rows and columns are dropped, and so is markup round a whole cell, such as $...$ or bold type.
-    With `as_shown`, a workbook's numbers are rounded as its cells show them.
+    With `as_shown`, a workbook's numbers are rounded as its cells show them. With `keep_empty`, empty rows stay.
     """
     if not isinstance(source, str | PathLike):
         raise InputError(f"a table is a file or its text, not a {type(source).__name__}")
     if isinstance(source, str) and re.search("[\r\n]", source):
-        found = _parsed(source)
+        found = _parsed(source, limit)
     elif str(source).lower().endswith((".xlsx", ".xlsm")):
         from pointnull_sym.sheets.workbooks import read_workbook
 
@@ -71,28 +74,30 @@ def read_sheet(source: str | PathLike[str], as_shown: bool = False) -> list[Row]
     elif str(source).lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):
         raise InputError(f"{source} is a kind of spreadsheet that is not read; save it as .xlsx or CSV")
     else:
-        found = _parsed(read_text(source, MAX_CHARACTERS))
+        found = _parsed(read_text(source, limit), limit)
     rows = [Row(line, [bare(cell) for cell in cells]) for line, cells in found]
-    rows = [row for row in rows if any(row.cells)]
+    rows = [row for row in rows if keep_empty or any(row.cells)]
     used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
     if not any(cell.strip(",;") for row in rows for cell in row.cells):
         raise InputError("the table is empty")
-    if len(rows) * len(used) > MAX_CHARACTERS:
-        raise InputError(f"the table has more than the limit of {MAX_CHARACTERS:,} cells")
+    if len(rows) * len(used) > limit:
+        raise InputError(f"the table has more than the limit of {limit:,} cells")
     return [Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows]
 
 
 def bare(cell: str) -> str:
     """The text without the markup that surrounds all of it."""
+    if _PLAIN.fullmatch(cell):
+        return cell
     cell = " ".join(cell.replace("\u200b", "").strip("\0").split())
     while len(cell) < 1000 and (found := next(filter(None, (each.fullmatch(cell) for each in _WRAPPERS)), None)):
         cell = found[1].strip()
     return cell
 
 
-def _parsed(text: str) -> list[Row]:
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the table is longer than the limit of {MAX_CHARACTERS:,} characters")
+def _parsed(text: str, limit: int) -> list[Row]:
+    if len(text) > limit:
+        raise InputError(f"the table is longer than the limit of {limit:,} characters")
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
     text = "\n".join(lines)
     if _BEGIN.search(text) or re.search(r"&.*\\\\", text):
@@ -176,7 +181,8 @@ def _delimited(lines: list[str]) -> list[Row]:
         rows = _split(["", *lines[1:]], delimiter)
     else:
         # Commas come last, since they may be decimal commas or a formula's.
-        splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|,"}
+        used = {",", *"".join(lines)}
+        splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|," if delimiter in used}
         counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
         best = max(counts.values())
         if best < 2 and sum(len(line.split()) > 1 for line in lines) > best:
@@ -227,11 +233,13 @@ def _is_header(words: list[re.Match[str]], below: list[re.Match[str]]) -> bool:
 
 
 def _split(lines: list[str], delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
+    text = "\n".join(lines)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    may_be_split = delimiter == "," and re.search(r"[(\[{]", text)
     rows, line = [], 1
     try:
         for cells in reader:
-            rows.append(Row(line, _rejoined(cells) if delimiter == "," else cells))
+            rows.append(Row(line, _rejoined(cells) if may_be_split else cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}") from None

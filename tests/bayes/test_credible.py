@@ -149,7 +149,8 @@ def test_each_decision_minimises_expected_loss(posterior, alpha, tenths):
 )
 def test_a_formula_gives_what_the_named_posterior_does(named, options, formula, support):
     one, other = credible(named, "0.4", digits=20, **options), credible(formula, "0.4", support=support, digits=20)
-    assert (one.values(), one.decisions, one.reasons) == (other.values(), other.decisions, {})
+    assert (one.values(), one.decisions, one.reasons) == (other.values(), other.decisions, other.reasons)
+    assert set(one.reasons) <= {"mean", "mode", "sd"} and not one.undecided
 
 
 @pytest.mark.parametrize(

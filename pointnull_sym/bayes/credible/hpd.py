@@ -3,7 +3,7 @@
 The density is cut into monotone pieces first (see `numeric.shapes`), so that no part of a level set can be missed.
 """
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from flint import arb, ctx
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.masses import measure
 from pointnull_sym.bayes.credible.posteriors import Posterior, parts
+from pointnull_sym.bayes.credible.surveyed import Survey, survey
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS
 from pointnull_sym.errors import Undecided, Undefined
@@ -50,6 +51,7 @@ class LevelSets:
         self.posterior, self.measure = posterior, measure(posterior)
         self.shapes: dict[int, list[Piece]] = {}
         self.guesses: dict[int, arb] = {}  # the latest crossing in each piece
+        self.total = self.measure.total()  # it only steers
 
     def shape(self) -> list[Piece]:
         if ctx.prec not in self.shapes:
@@ -84,7 +86,7 @@ class LevelSets:
             return (piece.value(x) / level.ball).log()
 
         if first and last:
-            guess = self.guesses.get(place, _guess(piece, level.ball))
+            guess = self.guesses[place] if place in self.guesses else _guess(piece, level.ball, self.total)
             found = root(excess, piece.score, low.ball, high.ball, guess, rising=trend > 0)
             if found.is_finite():
                 self.guesses[place] = found
@@ -184,12 +186,42 @@ class LevelSets:
         ]
 
 
-level_sets = lru_cache(maxsize=16)(LevelSets)
+class _SurveyedSets(LevelSets):
+    """Only the heights that matter are resolved, and nothing is known exactly."""
+
+    def __init__(self, posterior: Posterior, surveyed: Survey) -> None:
+        super().__init__(posterior)
+        self.surveyed = surveyed
+
+    def shape(self) -> list[Piece]:
+        if ctx.prec not in self.shapes:  # an HPD set that is cut lower than this is found at a higher precision
+            graph = self.surveyed.graph
+            self.shapes[ctx.prec] = graph.pieces(graph.high_value() * arb((1, -ctx.prec // 3)))
+        return self.shapes[ctx.prec]
+
+    def exactly(self, spans: list[Span], height: Formula | None) -> None:
+        return None
+
+    def e_value(self, null: Formula) -> arb:
+        height = self.surveyed.height(null)
+        if height.is_zero() or not height.is_finite():
+            return height
+        shape = self.surveyed.graph.pieces(height.lower(), height.upper())
+        self.guesses = {}
+        return self.outside(self.spans(shape, Level(height)), height)
 
 
+@lru_cache(maxsize=16)
+def level_sets(posterior: Posterior) -> LevelSets:
+    return LevelSets(posterior) if (surveyed := survey(posterior)) is None else _SurveyedSets(posterior, surveyed)
+
+
+@lru_cache(maxsize=16)
 def e_value(posterior: Posterior, null: Formula) -> Quantity:
     """The mass where the density is at most its value at the null, which at a jump is the higher of its two limits."""
     sets, heights = level_sets(posterior), []
+    if isinstance(sets, _SurveyedSets):
+        return searched(partial(sets.e_value, null), lambda: None)
     for part in parts(posterior):
         if compare(part.low, null) <= 0 <= compare(part.high, null):
             height = _height(sets, part, null)
@@ -236,11 +268,12 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
     whole = measure(posterior)
     if isinstance(posterior, Distribution) and posterior.is_bell:
         return [(whole.quantile(alpha / 2), whole.quantile(1 - alpha / 2))]
-    if len(found := parts(posterior)) == 1 and found[0].trend:
+    sets = level_sets(posterior)
+    has_formula = not isinstance(sets, _SurveyedSets)
+    if has_formula and len(found := parts(posterior)) == 1 and found[0].trend:
         low, high = Quantity(whole.low), Quantity(whole.high)
         return [(whole.quantile(alpha), high) if found[0].trend > 0 else (low, whole.quantile(1 - alpha))]
-    sets = level_sets(posterior)
-    at_plateau = _plateau(sets, alpha)
+    at_plateau = _plateau(sets, alpha) if has_formula else None
 
     @cache
     def spans(bits: int) -> list[Span] | None:
@@ -308,8 +341,8 @@ def _scale(piece: Piece, end: Endpoint) -> arb:
     return width if width.is_finite() else 1 + abs(end.ball)
 
 
-def _guess(piece: Piece, level: arb) -> arb | None:
-    """Where a normal density of the same peak would cross the level."""
+def _guess(piece: Piece, level: arb, total: arb) -> arb | None:
+    """Where a normal curve of the same peak and the same total would cross the level."""
     peak, height = (piece.high, piece.heights[1]) if piece.trend == 1 else (piece.low, piece.heights[0])
-    guess = peak.ball - (piece.trend or 0) * ((height / level).log() / arb.pi()).sqrt() / height
+    guess = peak.ball - (piece.trend or 0) * ((height / level).log() / arb.pi()).sqrt() * total / height
     return guess if guess.is_finite() else None

@@ -1,26 +1,30 @@
 """Posterior probabilities and quantiles, enclosed at the ambient precision."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.answers import Withheld
-from pointnull_sym.bayes.credible.posteriors import Density, Posterior, gaps
+from pointnull_sym.bayes.credible.posteriors import Density, Posterior, Weighted, gaps
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
+from pointnull_sym.bayes.surveys.masses import heaviest, mass
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.distributions import Family
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, infinity, node, sym
+from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import compiled, precision, program, scope_of
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball, as_value
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import ROUGH, Real, root, sign
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, searched, worded
 
@@ -28,11 +32,16 @@ from pointnull_sym.proof.quantities import Quantity, searched, worded
 # that at which the second falls. Neither amount cancels, however far out in a tail or a valley x lies.
 Balance = tuple[Real, Real, Real, Real]
 
+_FEW = 5  # components
+_FAINT = 24  # bits beyond the precision
+
 
 class Measure:
-    """What the two kinds of posterior share."""
+    """What the kinds of posterior share."""
 
-    def __init__(self, posterior: Posterior) -> None:
+    has_formula = True
+
+    def __init__(self, posterior: Distribution | Density) -> None:
         self.posterior = posterior
         self.low, self.high = posterior.support
 
@@ -65,7 +74,7 @@ class Measure:
     def probability(self, spans: list[tuple[Formula, Formula]]) -> Quantity:
         return searched(
             lambda: sum((self.mass(position(start), position(end)) for start, end in spans), arb(0)),
-            lambda: self.between(spans),
+            lambda: self.between(spans) if self.has_formula else None,
         )
 
     def side(self, x: Formula, level: Formula) -> int:
@@ -74,16 +83,22 @@ class Measure:
             return -1 if compare(x, self.low) <= 0 else 1
         (plus, minus, _, _), _ = self.balance(level)
 
-        def exact() -> Formula:
-            return ZERO if not compare(2 * level, 1) and self._symmetric(x) else self.below(x) - level
+        def exact() -> Formula | None:
+            if not compare(2 * level, 1) and self.is_symmetric(x):
+                return ZERO
+            return self.below(x) - level if self.has_formula else None
 
         return searched(lambda: plus(position(x)) - minus(position(x)), exact).compare(ZERO)
 
-    def _symmetric(self, centre: Formula) -> bool:
+    def is_symmetric(self, centre: Formula) -> bool:
+        """Whether the density is shown to be symmetric about that point."""
         if not (infinity(self.low) and infinity(self.high)) and (
             infinity(self.low) or infinity(self.high) or compare(self.low + self.high, 2 * centre)
         ):
             return False
+        return self._is_even(centre)
+
+    def _is_even(self, centre: Formula) -> bool:
         mirrored = node("==", self.posterior.density(centre + THETA), self.posterior.density(centre - THETA))
         return AXIS.proves(mirrored, [THETA > 0, centre + THETA < self.high])
 
@@ -111,7 +126,7 @@ class Measure:
             return found if found.is_finite() else self._at_an_end(excess)
 
         def exact() -> Formula | None:
-            for start, end in gaps(self.posterior):
+            for start, end in self._gaps():
                 if not self.side(start, level):
                     gap = f"from {worded(start)} to {worded(end)}"
                     raise Withheld(f"not unique: no mass lies {gap}, so any value there would do")
@@ -119,6 +134,9 @@ class Measure:
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
         return searched(enclose, exact)
+
+    def _gaps(self) -> list[tuple[Formula, Formula]]:
+        return gaps(self.posterior)
 
     def _at_an_end(self, excess: Real) -> arb:
         """A quantile that is nearer to an end of the support than this precision can tell, as 1 - 1e-1000 is."""
@@ -150,6 +168,7 @@ class _Named:
         with precision(2 * ROUGH):
             self.low, self.high = map(position, part.support)
         self._bits = 0
+        self._bulks: dict[int, tuple[arb, arb]] = {}
         self._density: Real | None = None
 
     def near(self, z: arb) -> arb:
@@ -159,6 +178,19 @@ class _Named:
     def middle(self) -> arb:
         with precision(2 * ROUGH):
             return self.near(arb(0))
+
+    def bulk(self) -> tuple[arb, arb]:
+        """Two points beyond each of which its mass is faint at this precision. NAN stands for one not found."""
+        if ctx.prec not in self._bulks:
+            faint = arb((1, -ctx.prec - _FAINT))
+            low, high = NAN, NAN
+            with suppress(Undefined):
+                low, high = (self.near(side * (-2 * faint.log()).sqrt()) for side in (-1, 1))
+            self._bulks[ctx.prec] = (
+                low if low.is_finite() and self.at("below", low) < faint else NAN,
+                high if high.is_finite() and self.at("above", high) < faint else NAN,
+            )
+        return self._bulks[ctx.prec]
 
     def _run(self, name: str, inside: bool, x: arb) -> arb:
         return as_ball(self.programs[name, inside]([*[argument() for argument in self.arguments], as_value(x)]))
@@ -211,7 +243,31 @@ class _Mixture(Measure):
             self.parts.sort(key=lambda each: each.middle)
 
     def mass(self, start: arb, end: arb) -> arb:
-        return sum((each.weight() * each.mass(start, end) for each in self.parts), arb(0))
+        """The components that lie far off are only bounded, unless the others have too little mass there."""
+        near, far, faint = list[_Named](), list[_Named](), arb((1, -ctx.prec - _FAINT))
+        for each in self.parts:
+            low, high = each.bulk() if len(self.parts) > _FEW else (NAN, NAN)
+            (far if end < low or start > high else near).append(each)
+        found = sum((each.weight() * each.mass(start, end) for each in near), arb(0))
+        if far and found > arb((1, -_FAINT)):
+            return found + arb(0, faint)
+        return sum((each.weight() * each.mass(start, end) for each in far), found)
+
+    def _is_even(self, centre: Formula) -> bool:
+        """A large mixture is too long for the prover, but its components may plainly pair off."""
+
+        def reflected(part: Component, side: int) -> tuple[object, ...]:
+            moved = {part.family.centre: side * (part.parameters[part.family.centre] - centre)}
+            return part.family, tidied(part.weight), *map(tidied, (part.parameters | moved).values())
+
+        parts = [each.part for each in self.parts]
+        if not all(part.family.centre in part.parameters for part in parts):
+            return super()._is_even(centre)
+        own, mirrored = (Counter(reflected(part, side) for part in parts) for side in (1, -1))
+        return own == mirrored or super()._is_even(centre)
+
+    def _gaps(self) -> list[tuple[Formula, Formula]]:
+        return [] if any(each.part.support == (self.low, self.high) for each in self.parts) else super()._gaps()
 
     def quantile(self, level: Formula) -> Quantity:
         part = self.parts[0].part
@@ -323,11 +379,9 @@ class _Integrated(Measure):
         return self.unscaled(start, end) / self.total()
 
     def balance(self, level: Formula) -> tuple[Balance, arb | None]:
-        kernel = compiled(self.density.kernel, ["theta"])
-
         def height(x: arb) -> arb:
             try:
-                return kernel(x)
+                return self.height(x)
             except Undefined:  # an isolated point, which an integral passes over
                 return NAN
 
@@ -338,7 +392,44 @@ class _Integrated(Measure):
             lambda x: position(level) * height(x),
         ), None
 
+    def height(self, x: arb) -> arb:
+        return compiled(self.density.kernel, ["theta"])(x)
+
+
+class Surveyed(_Integrated):
+    """That of a long likelihood. Its `density` is the prior alone."""
+
+    has_formula = False
+
+    def __init__(self, posterior: Weighted) -> None:
+        super().__init__(Density(posterior.prior, posterior.support))
+        self.weighted = posterior
+
+    def checked(self) -> "Surveyed":
+        if not self.total() > 0 or not self.total().is_finite():
+            raise Undecided("the posterior was not shown to have a finite and positive integral")
+        return self
+
+    def _integral(self, start: arb | None, end: arb | None) -> arb:
+        return mass(*self.weighted, start, end)
+
+    def _is_even(self, centre: Formula) -> bool:
+        return self.weighted.likelihood.source.is_symmetric(centre) and super()._is_even(centre)
+
+    def height(self, x: arb) -> arb:
+        return self.weighted.likelihood.over(x) * super().height(x)
+
+    def balance(self, level: Formula) -> tuple[Balance, arb | None]:
+        return super().balance(level)[0], position(self.typical)
+
+    @cached_property
+    def typical(self) -> Formula:
+        """A short number in the bulk of the posterior, from which a search need not stray into the tails."""
+        return num(heaviest(*self.weighted))
+
 
 @lru_cache(maxsize=16)
 def measure(posterior: Posterior) -> Measure:
+    if isinstance(posterior, Weighted):
+        return Surveyed(posterior).checked()
     return _Integrated(posterior).checked() if isinstance(posterior, Density) else _Mixture(posterior)

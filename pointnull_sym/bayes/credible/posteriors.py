@@ -1,24 +1,29 @@
 """A posterior from what the user gives: a distribution, a density formula, or a model with data and a prior."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from pointnull_sym.bayes.formulas import EFFECTIVE_SIZE
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral, narrowed, not_negative
 from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.samples import Summary, option_of, total
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
+from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
+from pointnull_sym.bayes.surveys.observations import long_likelihood
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, Term, infinity, num
+from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
 from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import worded
+from pointnull_sym.render.blocks import Inline
 
 
 class Density(NamedTuple):
@@ -44,7 +49,23 @@ class Density(NamedTuple):
         return self.integral(x, self.support[1]) / self.integral(*self.support)
 
 
-Posterior = Distribution | Density
+class Weighted(NamedTuple):
+    """A likelihood that is too long for a formula, times a prior's density, between the ends of its support."""
+
+    likelihood: LongLikelihood
+    prior: Formula
+    support: tuple[Formula, Formula]
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return self.prior.symbols - {"theta"}
+
+    def described(self) -> list[Inline]:
+        parts = self.likelihood.source.described()
+        return parts if self.prior == ONE else [*parts, ", times ", self.prior, ","]
+
+
+Posterior = Distribution | Density | Weighted
 
 
 class Problem(NamedTuple):
@@ -52,6 +73,7 @@ class Problem(NamedTuple):
     null: Formula | None  # a value, or a condition on theta
     alpha: Formula
     assumptions: tuple[Formula, ...] = ()  # on the symbols of the model, the data and the prior
+    data: Summary | None = None
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -59,8 +81,13 @@ class Problem(NamedTuple):
         return self.posterior.symbols | self.alpha.symbols | of_null
 
     def json(self) -> dict[str, Any]:
-        shown = self.posterior if isinstance(self.posterior, Distribution) else self.posterior.kernel
-        return {"posterior": str(shown), "support": [str(end) for end in self.posterior.support]}
+        posterior = self.posterior
+        if isinstance(posterior, Weighted):
+            shown = "".join(map(str, posterior.described())).rstrip(",")
+        else:
+            shown = str(posterior if isinstance(posterior, Distribution) else posterior.kernel)
+        echo = {} if self.data is None else {"data": self.data.json()}
+        return {"posterior": shown, "support": [str(end) for end in posterior.support], **echo}
 
 
 # By the families of the model and the prior: the model's parameter that is theta times `factor`, and the posterior's
@@ -89,9 +116,11 @@ def read_posterior(
     """
     given = reader.distribution_or_term(source)
     if isinstance(given, Distribution) and bool(data) == (prior is None):
-        raise InputError("a model needs both the data, in `x`, and a `prior`")
+        raise InputError("a model needs both the data, in `x` or `data`, and a `prior`")
     if isinstance(given, Formula) and data:
-        raise InputError("`x` needs a model such as Normal(theta, 1); write the data into a likelihood formula")
+        raise InputError(
+            f"{option_of(data)} needs a model such as Normal(theta, 1); write the data into a likelihood formula"
+        )
     with blaming("`prior`"):
         belief = given if prior is None else reader.distribution_or_term(prior)
     if isinstance(belief, Distribution) and (belief.discrete or "theta" in belief.symbols):
@@ -107,20 +136,16 @@ def read_posterior(
     if prior is not None and isinstance(given, Distribution):
         if "theta" not in given.symbols:
             raise InputError(f"the model {given} does not depend on theta")
-        with blaming("`x`"):
+        with blaming(option_of(data)):
             possible = observed(given, data)
         needs += given.conditions() + possible
         conditions = parameter_conditions(given) + [each for each in possible if "theta" in each.symbols]
         if ends == LINE and isinstance(belief, Distribution) and (found := _conjugate(given, data, belief)):
             return found[0], needs + found[1]
-        likelihood = likelihood_of(given, data)
     if isinstance(belief, Distribution):
-        density = belief.density(THETA)
-        # A sum of products, which is the form whose slope is enclosed best.
-        terms = [_times(likelihood, each) for each in (density.args if density.op == "add" else [density])]
-        kernel, limits = joined("add", terms), belief.support
+        density, limits = belief.density(THETA), belief.support
     else:
-        kernel, limits = _times(likelihood, written["the density" if prior is None else "the prior"]), LINE
+        density, limits = written["the density" if prior is None else "the prior"], LINE
     low, high = narrowed(limits, ends, conditions)
     needs += [] if infinity(low) or infinity(high) else [low < high]
     for name, formula in written.items():
@@ -132,7 +157,36 @@ def read_posterior(
         if negative:
             start, end = map(worded, negative)
             raise InputError(f"{name} is negative between theta = {start} and {end}; narrow `support`")
-    return Density(kernel, (low, high)), needs
+    if prior is not None and isinstance(given, Distribution):
+        if density.symbols <= {"theta"} and (long := long_likelihood(given, data, (low, high))):
+            return Weighted(long, density, (low, high)), needs
+        likelihood = likelihood_of(given, data)
+    # A sum of products, which is the form whose slope is enclosed best.
+    terms = density.args if density.op == "add" and isinstance(belief, Distribution) else [density]
+    return Density(joined("add", [_times(likelihood, each) for each in terms]), (low, high)), needs
+
+
+def effect_posterior(
+    numbers: Mapping[str, Formula], ends: Range, prior: Any, reader: Reader
+) -> tuple[Posterior, list[Formula]]:
+    """That of the standardised effect in a t test, from `t`, `df`, `n` and perhaps `n2`."""
+    from pointnull_sym.bayes.surveys.student import TTest
+
+    for name, value in numbers.items():
+        with blaming(f"`{name}`"):
+            if value.symbols or infinity(value):
+                raise InputError(f"it must be a number, not {value!s}")
+            if compare(value, ZERO) <= 0 and name != "t":
+                raise InputError(f"it must be positive, but is {value!s}")
+    size = tidied(EFFECTIVE_SIZE.subs(numbers)) if "n2" in numbers else numbers["n"]
+    if not compare(numbers["t"], ZERO):
+        return read_posterior(node("exp", -size * THETA**2 / 2), ends, (), prior, reader)
+    belief, needs = read_posterior(ONE, ends, (), prior, reader)
+    if belief.symbols:
+        raise InputError(f"a t test's posterior has no formula: give {min(belief.symbols)} a value with `at`")
+    likelihood = LongLikelihood(TTest(numbers["t"], numbers["df"], size), LINE)
+    assert isinstance(belief, Density)
+    return Weighted(likelihood, belief.kernel, belief.support), needs
 
 
 def _has_trends(law: Distribution) -> bool:
@@ -178,12 +232,13 @@ def _conjugate(
     if name == "rate" and fails(factor > 0):
         return None
     values = known | {f"{each}0": value for each, value in belief.parameters.items()}
-    values |= {"count": num(len(data)), "total": joined("add", data), "factor": factor}
+    values |= {"count": num(len(data)), "total": total(data), "factor": factor}
     arguments = tuple(tidied(template(text).subs(values)) for text in texts)
     return Distribution((Component(belief.family, arguments),)), [factor > 0] if name == "rate" else []
 
 
 def parts(posterior: Posterior) -> list[Part]:
+    assert not isinstance(posterior, Weighted)
     if isinstance(posterior, Density):
         return formula_parts(AXIS, posterior.kernel, *posterior.support)
     return _mixture_parts(posterior)
@@ -191,7 +246,7 @@ def parts(posterior: Posterior) -> list[Part]:
 
 @lru_cache(maxsize=16)
 def _mixture_parts(mixture: Distribution) -> list[Part]:
-    members = [_member(part) for part in mixture.components]
+    members = [member_of(part) for part in mixture.components]
     found = []
     for start, end in cut(AXIS, *mixture.support, (each for member in members for each in member.cuts)):
         middle = inside(start, end)
@@ -214,7 +269,7 @@ class _Member(NamedTuple):
     after: int
 
 
-def _member(part: Component) -> _Member:
+def member_of(part: Component) -> _Member:
     low, high = part.support
     start, slope = (each.subs(part.parameters) for each in _line(part.family.trend))
     after = compare(slope, 0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pointnull_sym import workers
 from pointnull_sym.bayes.answers import Answer
-from pointnull_sym.bayes.credible.posteriors import Problem
+from pointnull_sym.bayes.credible.posteriors import Problem, Weighted
 from pointnull_sym.bayes.losses import BOUND, CAUTIOUS, CENTRAL, HPD_AT_LEVEL, Losses
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import THETA
@@ -70,7 +70,8 @@ TESTS = {
         CAUTIOUS,
     ),
 }
-_NUMBERS = ("lower_bound", "upper_bound", "p_below", "p_above", "e_value", "p_null")
+_SUMMARIES = {"mean": "Mean", "median": "Median", "mode": "Mode", "sd": "Standard deviation"}
+_NUMBERS = ("lower_bound", "upper_bound", *_SUMMARIES, "p_below", "p_above", "e_value", "p_null")
 
 
 def justified(tests: Iterable[str], null: Formula) -> list[Block]:
@@ -87,17 +88,19 @@ def justified(tests: Iterable[str], null: Formula) -> list[Block]:
 
 def opening(problem: Problem) -> list[Block]:
     posterior = problem.posterior
+    echo: list[Block] = [] if problem.data is None else [problem.data.text()]
     if isinstance(posterior, Distribution):
-        return [Text([posterior.formula], "Posterior:")]
+        return [*echo, Text([posterior.formula], "Posterior:")]
     inside = all_of([posterior.support[0] < THETA, node("<", THETA, posterior.support[1])])
-    return [Text(["density proportional to ", posterior.kernel, " for ", inside], "Posterior:")]
+    kernel = posterior.described() if isinstance(posterior, Weighted) else [posterior.kernel]
+    return [*echo, Text(["density proportional to ", *kernel, " for ", inside], "Posterior:")]
 
 
 class CredibleSets(Result):
     """Numbers are correctly rounded text. One that is not unique, or not certain, is None, and `reasons` says why."""
 
     def __init__(self, problem: Problem, answers: Mapping[str, Answer], timeout: float | None) -> None:
-        self.problem, self._timeout = problem, timeout
+        self.problem, self.answers, self._timeout, self.data = problem, answers, timeout, problem.data
         self.reasons: dict[str, str] = {}
         self.undecided: list[str] = []
         for name, (_, reason, undecided) in answers.items():
@@ -107,10 +110,14 @@ class CredibleSets(Result):
             if undecided and key not in self.undecided:
                 self.undecided.append(key)
         found = self._found = {name: with_digits(answer.value) for name, answer in answers.items()}
-        self.central: tuple[str | None, str | None] = found["central_low"], found["central_high"]
-        self.hpd: list[tuple[str, str]] | None = found["hpd"]
-        self.lower_bound: str | None = found["lower_bound"]
-        self.upper_bound: str | None = found["upper_bound"]
+        self.central: tuple[str | None, str | None] = found.get("central_low"), found.get("central_high")
+        self.hpd: list[tuple[str, str]] | None = found.get("hpd")
+        self.lower_bound: str | None = found.get("lower_bound")
+        self.upper_bound: str | None = found.get("upper_bound")
+        self.mean: str | None = found.get("mean")
+        self.median: str | None = found.get("median")
+        self.mode: str | None = found.get("mode")
+        self.sd: str | None = found.get("sd")
         self.p_below: str | None = found.get("p_below")
         self.p_above: str | None = found.get("p_above")
         self.e_value: str | None = found.get("e_value")
@@ -134,8 +141,8 @@ class CredibleSets(Result):
     def json(self) -> dict[str, Any]:
         data: dict[str, Any] = {
             **self.problem.json(),
-            "central": list(self.central),
-            "hpd": self.hpd and [list(interval) for interval in self.hpd],
+            **({"central": list(self.central)} if self._has("central") else {}),
+            **({"hpd": self.hpd and [list(interval) for interval in self.hpd]} if self._has("hpd") else {}),
             **{name: self._found[name] for name in _NUMBERS if name in self._found},
         }
         if self.decisions:
@@ -143,6 +150,10 @@ class CredibleSets(Result):
             data |= {"rejects": self.rejects, "decisions": self.decisions}
             data |= {"direction": self.direction, "losses": losses}
         return data | {"reasons": self.reasons, "undecided": self.undecided}
+
+    def _has(self, key: str) -> bool:
+        """Whether it was asked for."""
+        return key in self._found or f"{key}_low" in self._found or f"{key}_high" in self._found
 
     def values(self) -> dict[str, Number]:
         named = {name: self._found.get(name) for name in ("central_low", "central_high", *_NUMBERS)}
@@ -160,15 +171,16 @@ class CredibleSets(Result):
             (["Lower bound"], "lower_bound", [_number(self.lower_bound)]),
             (["Upper bound"], "upper_bound", [_number(self.upper_bound)]),
         ]
+        rows += [([title], name, [_number(self._found.get(name))]) for name, title in _SUMMARIES.items()]
         if null is not None and null.is_statement:
             rows.append((["P(", null, ")"], "p_null", [_number(self.p_null)]))
         elif null is not None:
             rows.append((["P(", node("<=", THETA, null), ")"], "p_below", [_number(self.p_below)]))
             rows.append((["P(", node(">", THETA, null), ")"], "p_above", [_number(self.p_above)]))
             rows.append((["e-value"], "e_value", [_number(self.e_value)]))
-        table = [[Cell(label), self._cell(name, parts)] for label, name, parts in rows]
+        table = [[Cell(label), self._cell(name, parts)] for label, name, parts in rows if self._has(name)]
         blocks = [*opening(self.problem), Table([], table, ["Credible sets at ", alpha])]
-        if null is None:
+        if null is None or not self.decisions:
             return blocks
         tests = [
             [Cell([TESTS[name].title]), self._cell(f"test_{name}", self._decision(name, null))]
@@ -180,6 +192,8 @@ class CredibleSets(Result):
 
     def _cell(self, name: str, parts: list[Inline]) -> Cell:
         reason = next((text for key, text in self.reasons.items() if key.startswith(name)), None)
+        if reason and name in _SUMMARIES and name not in self.undecided:
+            return Cell(["none"], "", [reason])
         return Cell(parts, "unsure", [reason]) if reason else Cell(parts)
 
     def _decision(self, name: str, null: Formula) -> list[Inline]:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from pointnull_sym.bayes.credible.posteriors import Problem
+from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.credible.moments import tabulated
+from pointnull_sym.bayes.credible.posteriors import Problem, Weighted
 from pointnull_sym.bayes.credible.results import justified, opening
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import THETA
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
@@ -18,6 +21,10 @@ _TITLES = {
     "central_high": "The central interval's upper end",
     "lower_bound": "The lower bound",
     "upper_bound": "The upper bound",
+    "median": "The median",
+    "mean": "The mean",
+    "sd": "The standard deviation",
+    "mode": "The mode",
     "p_below": "The probability below the null",
     "p_above": "The probability above the null",
     "e_value": "The e-value",
@@ -31,7 +38,10 @@ class CredibleFormulas(Result):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        posterior, null, alpha, assumed = problem
+        posterior, null, alpha, assumed, _ = problem
+        if isinstance(posterior, Weighted):
+            raise InputError(f"this posterior has no formula: give {min(problem.symbols)} a value with `at`")
+        self.posterior = posterior
         components = posterior.components if isinstance(posterior, Distribution) else ()
         part = components[0] if len(components) == 1 else None
         self.formulas: dict[str, Formula] = {}
@@ -41,11 +51,20 @@ class CredibleFormulas(Result):
         self.assumptions += [alpha > 0, alpha < 1] if alpha.symbols else []
         self.unknown = fresh("q", map(sym, problem.symbols))
         self.peaked = isinstance(posterior, Distribution) and posterior.is_bell  # so the HPD set is central
-        for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha), strict=False):
-            if part and part.family.quantile:
+        for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha, ONE / 2), strict=False):
+            if name == "median" and part and part.family.centre:
+                self.formulas[name] = tidied(part.at(part.family.centre))
+            elif part and part.family.quantile:
                 self.formulas[name] = tidied(part.at(part.family.quantile, q=level))
             else:
                 self.equations[name] = tidied(node("==", posterior.below(self.unknown), level))
+        self.reasons = {} if self.peaked else {"hpd": _NO_HPD, "mode": _NO_HPD}
+        self.formulas |= {"mode": self.formulas["median"]} if self.peaked else {}
+        for name, order in ("mean", 1), ("sd", 2):
+            try:
+                self.formulas[name] = self._moment(order)
+            except Withheld as error:
+                self.reasons[name] = str(error)
         if null is not None and null.is_statement:
             mass = self.formulas["p_null"] = tidied(self._mass(null))
             self.rejects = {"theorem_3": mass < alpha, "theorem_4": mass < tidied(1 - alpha)}
@@ -61,9 +80,20 @@ class CredibleFormulas(Result):
     def headline(self) -> str:
         return f"in {', '.join(sorted(self.problem.symbols))}: {', '.join([*self.formulas, *self.equations])}"
 
+    def _moment(self, order: int) -> Formula:
+        """The mean or the standard deviation. Where it may not exist, the formula says when it does."""
+        found = tabulated(self.posterior, order) if isinstance(self.posterior, Distribution) else None
+        if found is None:
+            raise Withheld(_NO_HPD)
+        value, conditions = (
+            found[0] if order == 1 else node("sqrt", found[0]),
+            [each for each in found[1] if each.symbols],
+        )
+        return node("Piecewise", tidied(value), all_of(conditions)) if conditions else tidied(value)
+
     def _inside(self, point: Formula) -> Formula:
         """The point, assumed to lie in the support, where alone the formulas hold."""
-        low, high = self.problem.posterior.support
+        low, high = self.posterior.support
         for left, right in ((low, point), (point, high)):
             if not (left.symbols or right.symbols) and compare(left, right) > 0:
                 raise InputError(f"the null's {point!s} must lie in the support, or each symbol be given a value")
@@ -72,7 +102,7 @@ class CredibleFormulas(Result):
         return point
 
     def _mass(self, null: Formula) -> Formula:
-        posterior, links = self.problem.posterior, conjuncts(null)
+        posterior, links = self.posterior, conjuncts(null)
         finite = [link for link in links if not any(map(infinity, link.args))]
         ordered = [link.args for link in finite if link.op in ("<", "<=")]
         ordered += [link.args[::-1] for link in finite if link.op in (">", ">=")]
@@ -96,12 +126,12 @@ class CredibleFormulas(Result):
             **self.problem.json(),
             "central": central,
             "hpd": [central] if self.peaked else None,
-            **dict.fromkeys(("lower_bound", "upper_bound")),
+            **dict.fromkeys(("lower_bound", "upper_bound", "mean", "median", "mode", "sd")),
             **texts,
             "equations": {name: str(equation) for name, equation in self.equations.items()},
             "rejects": {name: str(condition) for name, condition in self.rejects.items()},
             "assumptions": [str(each) for each in self.assumptions],
-            "reasons": {} if self.peaked else {"hpd": _NO_HPD},
+            "reasons": self.reasons,
         }
 
     def blocks(self) -> list[Block]:

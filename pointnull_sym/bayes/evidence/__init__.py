@@ -13,7 +13,9 @@ from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, UNDER_PRIOR, Bound
 from pointnull_sym.bayes.evidence.defaults import default_test, digits_at_once
 from pointnull_sym.bayes.evidence.question import Question, read_question
 from pointnull_sym.bayes.evidence.results import Evidence
+from pointnull_sym.bayes.models.data import sample_in, with_sample
 from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula
@@ -24,6 +26,7 @@ from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
 _NO_CLOSED_FORM = "none was confirmed"
+_CLOSED_FORM_SIZE = 30
 _CLOSED_FORM_SECONDS = 3  # beside a number, a closed form is not worth a long wait
 # A key would only run out of time again if one that it rests on did.
 _RESTS_ON = {
@@ -42,6 +45,8 @@ def evidence(
     model: Any = None,
     *,
     x: Any = None,
+    data: Any = None,
+    column: Any = None,
     null: Any = None,
     z: Any = None,
     p: Any = None,
@@ -72,7 +77,9 @@ def evidence(
     - a normal mean of known variance: `z` or its p-value `p`, perhaps with `n` and `sigma`; or `t`, `n` and `sigma`;
     - a t test: `t` and `df`, with `n`, and `n2` for a second sample. Then theta is the standardised effect;
     - `chi2` with `df`, or `f` with a pair `df`. Then theta is the noncentrality;
-    - a `model` such as "Cauchy(theta, 1)" with its observations `x`, or a `likelihood` in theta on `support`.
+    - a `model` such as "Cauchy(theta, 1)" with its observations `x`, or a `likelihood` in theta on `support`;
+    - `data`, in place of `x`: a file, an array or a data frame, of which `column` names a column. With no model it
+      gets the one-sample t test, and a value of `null` is the mean that is tested.
 
     The `alternative` is "two-sided", "greater" or "less". The `prior` is a distribution, or a formula in theta, which
     is normalised. With a prior, `null` may be a condition on theta. The null's mass is `pi0` (1/2 by default), or the
@@ -89,7 +96,11 @@ def evidence(
     stated |= {"z": z, "p": p, "chi2": chi2, "f": f, "df": df, "n2": n2, "alternative": alternative}
     stated |= {"support": support, "eps": eps, "prior": prior, "pi0": pi0}
     sources = {name: source for name, source in stated.items() if source is not None}
-    question = read_question(sources, [given] if isinstance(given, str) else given, Reader(at, latex))
+    reader = Reader(at, latex)
+    sources, summary = with_sample(sources, sample_in(data, column), reader, rounding)
+    question = read_question(sources, [given] if isinstance(given, str) else given, reader)
+    if summary is None and isinstance(question.data, Sample):
+        summary = question.data.summary(rounding)
     keys = _chosen([only] if isinstance(only, str) else list(only))
     workers.check_timeout(timeout)
     if set(keys) <= set(UNDER_PRIOR) and (digits_by_key := digits_at_once(question, keys, rounding)):
@@ -111,7 +122,7 @@ def evidence(
             answers["favours"] = Answer(_favoured(side))
         else:
             answers |= answered(solve, ["favours"], timeout)
-    return Evidence(question, answers, timeout)
+    return Evidence(question, answers, timeout, summary)
 
 
 def _favoured(side: int) -> str:
@@ -156,6 +167,8 @@ class _Solver:
         if key == "favours":
             return _favoured(bounds.quantity("bf01").compare(ONE))
         if key == "closed_form":
+            if len(self.question.data) > _CLOSED_FORM_SIZE:
+                raise Withheld("none is sought for so many observations")
             if (closed := bounds.quantity("bf01").exact()) is None or has_calculus(closed):
                 raise Withheld(_NO_CLOSED_FORM)
             return shortest(closed)

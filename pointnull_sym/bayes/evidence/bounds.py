@@ -11,18 +11,20 @@ from pointnull_sym.bayes.evidence.priors import Hypotheses
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
+from pointnull_sym.bayes.models.samples import Sample, total
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.quantities import Quantity, checked_form, integrated
 from pointnull_sym.proof.values import has_calculus
 
 if TYPE_CHECKING:
     from pointnull_sym.bayes.evidence.likelihood import Likelihood
     from pointnull_sym.bayes.evidence.statistics import Statistic
+    from pointnull_sym.bayes.evidence.surveyed import Surveyed
 
 CLASSES = ("all", "symmetric", "unimodal", "normal")
 PLACES = {"all": "theta_all", "symmetric": "k_symmetric", "unimodal": "k_unimodal", "normal": "sd_normal"}
@@ -54,7 +56,7 @@ def located(question: Question) -> Location | None:
     if len(data) > 1 and family.name != "Normal":
         return None
     n = num(len(data))
-    t = tidied(node("sqrt", n) * (joined("add", data) / n - null) / scale)
+    t = tidied(node("sqrt", n) * (total(data) / n - null) / scale)
     return Location(family.name, t, n, scale, shapes[-1], null)
 
 
@@ -106,7 +108,7 @@ class Bounds:
         self._found: dict[str, Quantity | Exception] = {}
 
     @cached_property
-    def model(self) -> "Location | Likelihood | Statistic":
+    def model(self) -> "Location | Likelihood | Statistic | Surveyed":
         question, location = self.question, located(self.question)
         if question.test in ("t", "chi2", "f"):
             return _statistic(question)
@@ -114,7 +116,7 @@ class Bounds:
             numbers = {name: part.formula for name, part in location.parts.items() if name in ("n", "sigma")}
             numbers |= {"z": location.signed.formula, "null": question.null}
             return _statistic(question._replace(model=None, data=(), numbers=numbers))
-        return location if location and not question.side else self._general
+        return location if location and not question.side else self._surveyed or self._general
 
     def quantity(self, key: str) -> Quantity:
         """Raises Withheld, Undefined or Undecided."""
@@ -175,6 +177,8 @@ class Bounds:
             raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it, as far as was shown: give z")
         if question.test in ("t", "chi2", "f"):
             return hypotheses.factor(_statistic(question))
+        if self._surveyed:
+            return hypotheses.factor(self._surveyed)
         is_uncut = question.condition is None and not question.side
         if is_uncut and isinstance(prior, Distribution) and all(piece.is_whole_law for piece in hypotheses.alternative):
             return self._under_whole_laws(prior)
@@ -196,6 +200,17 @@ class Bounds:
     @cached_property
     def _hypotheses(self) -> Hypotheses:
         return Hypotheses(self.question)
+
+    @cached_property
+    def _surveyed(self) -> "Surveyed | None":
+        question = self.question
+        if not isinstance(question.data, Sample):
+            return None
+        from pointnull_sym.bayes.evidence.surveyed import Surveyed
+        from pointnull_sym.bayes.surveys.observations import long_likelihood
+
+        likelihood = long_likelihood(question.model, question.data, question.support)
+        return None if likelihood is None else Surveyed(question, likelihood)
 
     @cached_property
     def _general(self) -> "Likelihood":

@@ -14,13 +14,14 @@ from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
+from pointnull_sym.bayes.models.samples import total
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.points import Endpoint, Maximum, position
 from pointnull_sym.numeric.shapes.maxima import Candidate, at_point, falling_from, highest, highest_mean
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
@@ -133,7 +134,7 @@ class Likelihood:
         )  # the last parameter, times any other, is the mean
         if not (is_mean and whole and last == THETA and all("theta" not in each.symbols for each in others)):
             return None
-        return tidied(joined("add", data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
+        return tidied(total(data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 
     def _supremum(self, priors: str) -> Supremum:
         if priors == "normal":

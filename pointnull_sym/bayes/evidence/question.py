@@ -1,7 +1,7 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
-from collections.abc import Iterable, Mapping
-from functools import cmp_to_key, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import arb
@@ -10,6 +10,7 @@ from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.models.mixtures import Distribution, fails
 from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
 from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.samples import extremes, option_of, to_check
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
@@ -34,7 +35,7 @@ class Question(NamedTuple):
     """`model` is a distribution of each of the `data`, or a likelihood, or None where a test statistic is given."""
 
     model: Distribution | Formula | None
-    data: tuple[Formula, ...]
+    data: Sequence[Formula]
     numbers: Mapping[str, Formula]  # the null, and each numeric argument that is given. An F test has df and df2
     prior: Distribution | Formula | None = None  # a formula is a density up to a constant
     support: tuple[Formula, Formula] = LINE
@@ -109,10 +110,7 @@ class Question(NamedTuple):
         if isinstance(self.model, Formula):
             return self.model
         # An observation may rule some values of theta out. There the likelihood is 0, but a prior may still have mass.
-        data = self.data
-        if not any(x.symbols for x in data):
-            data = min(data, key=cmp_to_key(compare)), max(data, key=cmp_to_key(compare))
-        needs = [each for each in observed(self.model, data) if "theta" in each.symbols]
+        needs = [each for each in observed(self.model, extremes(self.data)) if "theta" in each.symbols]
         # The range is known only up to single points, and at a jump a parameter may be invalid at just one.
         needs += [each for each in parameter_conditions(self.model) if _JUMPING & {part.op for part in each.walk()}]
         f = likelihood_of(self.model, self.data)
@@ -134,8 +132,8 @@ class Question(NamedTuple):
             return self
         support = self.support
         if isinstance(self.model, Distribution):
-            with blaming("`x`"):
-                for x in dict.fromkeys(self.data):
+            with blaming(option_of(self.data)):
+                for x in to_check(self.data):
                     _check_number("x", x)
                 observed(self.model, self.data)
             support = narrowed(LINE, support, parameter_conditions(self.model))
@@ -202,7 +200,7 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
         raise InputError(f"`{'alternative' if side else 'eps'}` needs a `null` that is a point, not a condition")
     if "df" in sources and tidied(numbers["null"]) != ZERO:
         raise InputError(f"`null`: the `{form}` statistic tests theta == 0, so give 0 or a condition on theta")
-    data = reader.terms("x", sources["x"]) if "x" in sources else ()
+    data = reader.observations(sources["x"]) if "x" in sources else ()
     model: Distribution | Formula | None = None
     if form == "f":
         numbers["df"], numbers["df2"] = reader.pair("df", sources["df"], "two values for an F test, such as 3,20")

@@ -11,6 +11,7 @@ from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
+from pointnull_sym.bayes.models.samples import Summary
 from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
@@ -50,8 +51,10 @@ class Evidence(Result):
     `reasons` says why each None is so, and `undecided` lists those that may exist but could not be certified.
     """
 
-    def __init__(self, question: Question, answers: Mapping[str, Answer], timeout: float | None) -> None:
-        self.question, self.answers, self.timeout = question, answers, timeout
+    def __init__(
+        self, question: Question, answers: Mapping[str, Answer], timeout: float | None, data: Summary | None = None
+    ) -> None:
+        self.question, self.answers, self.timeout, self.data = question, answers, timeout, data
 
     def __getitem__(self, key: str) -> Any:
         return with_digits(self.answers[key].value)
@@ -116,6 +119,7 @@ class Evidence(Result):
             data["latex"] = {key: typeset(formula) for key, formula in terms.items()}
         assumptions = [str(each) for each in self.question.assumptions]
         data |= {"test": self.test, "alternative": {0: "two-sided", 1: "greater", -1: "less"}[self.question.side]}
+        data |= {} if self.data is None else {"data": self.data.json()}
         return data | {"assumptions": assumptions, "reasons": self.reasons, "undecided": self.undecided}
 
     def blocks(self) -> list[Block]:
@@ -146,10 +150,14 @@ class Evidence(Result):
     def _opening(self) -> Iterator[Block]:
         question, model = self.question, self.question.model
         null = node("==", sym("theta"), question.null) if question.condition is None else question.condition
+        if self.data is not None:
+            yield self.data.text()
         if model is None:
             yield Text([null, ". ", *self._test()], "Null:")
         elif isinstance(model, Formula):
             yield Text([null, ". The likelihood is ", model, "."], "Null:")
+        elif self.data is not None:
+            yield Text([null, ". The observations are independent, from ", model.formula, "."], "Null:")
         else:
             data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
@@ -178,7 +186,7 @@ class Evidence(Result):
         if self.question.test == "z":
             return ["A normal mean of known variance", *self._setting("z", "p", "t", "n", "sigma"), "."]
         if self.question.test == "t":
-            setting = self._setting("t", "df", "n", "n2")
+            setting = self._setting("df") if self.data and self.data.t else self._setting("t", "df", "n", "n2")
             return [f"A {self.test} test", *setting, ". Here ", theta, " is the standardised effect."]
         if self.question.test == "chi2":
             test: list[Inline] = ["A chi-squared test of ", numbers["chi2"], " on ", numbers["df"]]

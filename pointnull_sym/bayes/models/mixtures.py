@@ -121,8 +121,10 @@ class Distribution(NamedTuple):
             yield node("==", joined("add", weights), 1), None, "the weights must sum to 1, but they sum to"
 
     def _mixed(self, field: str, x: Formula, left: Formula, right: Formula, anywhere: bool = False) -> Formula:
+        support = self.support
+
         def formula(part: Component) -> Formula:
-            text, inside = getattr(part.family, field), part.support == self.support and not anywhere
+            text, inside = getattr(part.family, field), part.support == support and not anywhere
             return part.at(text, x=x) if inside else part.extended(text, x, left, right)
 
         return self.mixed(formula)

@@ -1,12 +1,14 @@
 """Reads the arguments that `evidence` and `credible` share."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from pointnull_sym.bayes.models.mixtures import Distribution, mixture
 from pointnull_sym.bayes.models.parameter import LINE
+from pointnull_sym.bayes.models.samples import Sample, read_sample
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, literal, read_values, split
 from pointnull_sym.formula.laws import has_law
@@ -14,7 +16,8 @@ from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.language import term_to_core
 
-MAX_OBSERVATIONS = 10_000
+MAX_OBSERVATIONS = 10_000  # that are read as formulas
+_FEW = 8
 
 # These would pass for symbols.
 NO_NUMBER = re.compile(r"-?(n/a|na|na_real_|nat|nan|null|nil|none|missing|inf|infinity|tbd|true|false)", re.IGNORECASE)
@@ -45,6 +48,20 @@ class Reader:
             with blaming(f"`{option}`, value {place}" if len(sources) > 1 else f"`{option}`"):
                 found.append(self.number(each))
         return tuple(found)
+
+    def observations(self, source: Any) -> Sequence[Formula]:
+        """Those of `x`. More than a few rational ones make a Sample."""
+        if isinstance(source, Sample):
+            return source
+        is_array = isinstance(source, Sized) and getattr(source, "shape", None) != ()
+        if is_array and not isinstance(source, str | Mapping) and len(source) > MAX_OBSERVATIONS:
+            with blaming("`x`"):
+                return read_sample(source, option="x")
+        found = self.terms("x", source)
+        if len(found) > _FEW and all(each.op == "num" for each in found):
+            with suppress(InputError):  # their common denominator may be too long
+                return Sample([each.value for each in found], option="x")
+        return found
 
     def number(self, source: Any) -> Formula:
         if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from flint import arb
-
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.tree import Formula, Term, has_binder, infinity, sym
@@ -24,7 +22,7 @@ class Axis(NamedTuple):
     def at(self, term: Formula, x: Term) -> Formula:
         return term.subs({self.name: x})
 
-    def over(self, term: Formula, span: arb) -> Value:
+    def over(self, term: Formula, span: Value) -> Value:
         """The term's values, or NAN where they are not known or not defined."""
         try:
             return program(term, (self.name,))([as_value(span)])

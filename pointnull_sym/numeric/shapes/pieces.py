@@ -162,7 +162,7 @@ def _pieces(smooth: Smooth, part: Part) -> Iterator[Piece]:
     cuts = [low, *(Endpoint(start) for start, _ in runs[1:]), high]
     for (start, end), (_, trend) in zip(pairwise(cuts), runs, strict=True):
         if trend:
-            heights = _limit(smooth, start, 1, end), _limit(smooth, end, -1, start)
+            heights = limit_at(smooth, start, 1, end), limit_at(smooth, end, -1, start)
         else:
             heights = _bounds(smooth, start, end)
         yield Piece(smooth, start, end, trend, heights, *_quick(smooth, ctx.prec))
@@ -199,7 +199,7 @@ def _near_end(smooth: Smooth, end: Formula, inward: int, low: arb, high: arb) ->
     return sign_near(smooth.axis, smooth.slope_term, end, inward, low, high)
 
 
-def _limit(smooth: Smooth, point: Endpoint, inward: int, other: Endpoint) -> arb:
+def limit_at(smooth: Smooth, point: Endpoint, inward: int, other: Endpoint) -> arb:
     """Of a monotone function, at an end."""
     if point.exact is None:
         return as_ball(smooth.axis.over(smooth.term, point.ball))

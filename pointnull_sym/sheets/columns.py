@@ -1,0 +1,159 @@
+"""Reads one column of a table as observations. No row is passed over unless it plainly holds none."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain
+from os import PathLike
+from typing import NamedTuple
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.sheets import Row, read_sheet
+from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
+
+MAX_CHARACTERS = 30_000_000
+_TOP = 100  # the header is among this many first rows
+
+DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_MISSING = re.compile(r"nan|null|nil|none|missing|nat|<na>|na_real_|\?|#[A-Z/0]+[!?]", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub) ?)?(?:totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|variance|count|min|max)\b.{0,12}",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
+
+
+class Column(NamedTuple):
+    heading: str  # or "", if the table has none
+    values: list[Decimal | Fraction]
+
+
+def read_column(source: str | PathLike[str], name: str | None) -> Column:
+    """The column with that heading, or that number from 1. With no name, the only column that holds numbers."""
+    rows = read_sheet(source, keep_empty=True, limit=MAX_CHARACTERS)
+    top = _header_place(rows, name)
+    header = [""] * len(rows[0].cells) if top is None else rows[top].cells
+    body = _observations(rows[0 if top is None else top + 1 :])
+    if top is not None:
+        header = _aligned(header, body)
+    place = _only_numbers(header, body) if name is None else _named(header, name)
+    return Column(header[place], _values(body, place))
+
+
+def _is_missing(cell: str) -> bool:
+    return is_blank(cell) or bool(_MISSING.fullmatch(cell))
+
+
+def _holds_data(row: Row) -> bool:
+    return any(cell and (looks_numeric(cell) or _is_missing(cell)) for cell in row.cells)
+
+
+def _matching(cells: Sequence[str], name: str) -> list[int]:
+    exact = [place for place, cell in enumerate(cells) if cell == name]
+    return exact or [place for place, cell in enumerate(cells) if cell.casefold() == name.casefold()]
+
+
+def _header_place(rows: list[Row], name: str | None) -> int | None:
+    """Titles may stand above the header."""
+    if name is not None and not name.isdigit():
+        for place, row in enumerate(rows[:_TOP]):
+            if _matching(row.cells, name):
+                return place
+    elif name in rows[0].cells and any(cell and not looks_numeric(cell) for cell in rows[0].cells):
+        return 0  # a heading such as 2024
+    first = next((place for place, row in enumerate(rows[:_TOP]) if _holds_data(row)), None)
+    if first is None:
+        raise InputError("the table holds no numbers")
+    filled = [sum(map(bool, row.cells)) for row in rows[:first]]
+    if not any(filled):
+        return None
+    return max(range(first), key=lambda place: (filled[place], place))
+
+
+def _observations(rows: list[Row]) -> list[Row]:
+    """Without comments, and without the empty rows and the notes at the end."""
+    rows = [row for row in rows if not (row.cells[0].startswith("#") and not _is_missing(row.cells[0]))]
+    while rows and not any(rows[-1].cells[1:]) and (not rows[-1].cells[0] or _NOTE.match(rows[-1].cells[0])):
+        if rows[-1].cells[0] and _is_missing(rows[-1].cells[0]):
+            break
+        rows.pop()
+    if not rows:
+        raise InputError("the table has a header, but no rows under it")
+    if len(rows[0].cells) > 1:  # in a lone column, an empty row is how a missing value is saved
+        rows = [row for row in rows if any(row.cells)]
+    for row in rows[-10:]:
+        for place, cell in enumerate(row.cells):
+            if _TOTAL.fullmatch(cell) and not any(
+                _TOTAL.fullmatch(each.cells[place]) for each in rows[: len(rows) // 2]
+            ):
+                raise InputError(f"line {row.line} looks like a summary, {cell!r}, and not an observation; remove it")
+    return rows
+
+
+def _counts_rows(body: list[Row], place: int) -> bool:
+    first = body[0].cells[place]
+    return first in ("0", "1") and all(row.cells[place] == str(at) for at, row in enumerate(body, int(first)))
+
+
+def _aligned(header: list[str], body: list[Row]) -> list[str]:
+    """R writes no heading for the rows' names."""
+    if header[-1]:
+        return header
+    has_names = _counts_rows(body, 0) or not any(looks_numeric(row.cells[0]) for row in body)
+    if has_names and all(header[:-1]) and all(row.cells[-1] for row in body):
+        return ["", *header[:-1]]
+    if longer := next((row for row in body if row.cells[-1] and looks_numeric(row.cells[-1])), None):
+        raise InputError(
+            f"line {longer.line} has more cells than the header; "
+            "if a comma is part of a number, put the number in quotation marks, or use a decimal point"
+        )
+    return header
+
+
+def _listed(header: Sequence[str]) -> str:
+    return ", ".join(heading or f"number {place}" for place, heading in enumerate(header, 1))[:200]
+
+
+def _named(header: list[str], name: str) -> int:
+    places = _matching(header, name)
+    if len(places) > 1:
+        raise InputError(f"{len(places)} columns are named {name}; give `column` the number of one")
+    if places:
+        return places[0]
+    if name.isdecimal() and 1 <= int(name) <= len(header):
+        return int(name) - 1
+    raise InputError(f"no column is named {name[:80]}; the columns are {_listed(header)}")
+
+
+def _only_numbers(header: list[str], body: list[Row]) -> int:
+    places = [place for place in range(len(header)) if any(looks_numeric(row.cells[place]) for row in body[:_TOP])]
+    if len(places) > 1 and header[0].casefold() in ("", "id", "index") and any(header) and _counts_rows(body, 0):
+        places.remove(0)
+    if len(places) != 1 and len(header) > 1:
+        raise InputError(f"choose a column with `column`; the columns are {_listed(header)}")
+    return places[0] if places else 0
+
+
+def _values(body: list[Row], place: int) -> list[Decimal | Fraction]:
+    cells = [row.cells[place] for row in body]
+    if missing := [row.line for row, cell in zip(body, cells, strict=True) if _is_missing(cell)]:
+        others = f", as are {len(missing) - 1:,} more" if missing[1:] else ""
+        raise InputError(f"line {missing[0]}: the value is missing{others}; remove such rows, or fill them in")
+    nearby = (cell for row in body[:_TOP] for cell in row.cells)
+    marks = decimal_marks(chain(nearby, {cell for cell in cells if "," in cell}))
+    values: dict[str, Decimal | Fraction] = {}
+    for row, cell in zip(body, cells, strict=True):
+        if cell in values:
+            continue
+        if "," not in marks and DECIMAL.fullmatch(cell):
+            values[cell] = Decimal(cell)
+            continue
+        try:
+            numeral = read_numeral(cell, marks)
+        except InputError as error:
+            raise InputError(f"line {row.line}: {error}") from None
+        if numeral.relation:
+            raise InputError(f"line {row.line}: {cell[:40]!r} is a bound, and censored observations are not supported")
+        values[cell] = numeral.value
+    return [values[cell] for cell in cells]

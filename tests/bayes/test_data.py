@@ -1,0 +1,170 @@
+"""Observations from files, arrays and data frames."""
+
+import json
+import random
+from fractions import Fraction
+
+import numpy as np
+import openpyxl
+import pytest
+from click.testing import CliRunner
+
+from pointnull_sym import InputError, credible, evidence
+from pointnull_sym.bayes.models.factors import powers, reduced
+from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.samples import read_sample
+from pointnull_sym.cli import main
+
+VALUES = [Fraction(3, 2), Fraction(-1, 4), Fraction(2)]
+
+
+def read(tmp_path, text, column=None):
+    (tmp_path / "data.csv").write_text(text)
+    return [each.value for each in read_sample(tmp_path / "data.csv", column)]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("1.5\n-0.25\n2\n", None),
+        ("y\n1.5\n-0.25\n2\n\n\n", None),
+        ("id,y\n1,1.5\n2,-0.25\n3,2\n", None),
+        ("name,y\nal,1.5\n,\nbo,-.25\ncy,2e0\nNote: pilot\n", None),
+        ("Pilot study\n\nx;Y\n7;1,5\n8;−0,25\n9;2\n", "y"),
+        ('"y" "w"\n"1" 1.5 7\n"2" -0.25 8\n"3" 2 9\n', "y"),
+        ('"y","w"\n"1",1.5,7\n"2",-0.25,8\n"3",2,9\n', "y"),
+        ("7\t1.5\n8\t-0.25\n9\t2\n", 2),
+        ("| w | y |\n|---|---|\n| 7 | 1.5 |\n| 8 | -0.25 |\n| NA | 2 |\n", "y"),
+        ("# made by a logger\nw,y\n7,1.5\n# restarted\n8,-0.25\n9,2\n", "y"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text, column):
+    assert read(tmp_path, text, column) == VALUES
+
+
+def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for value in ("y", 1.5, -0.25, 2):
+        book.active.append([value])
+    book.active["A3"].number_format = "0.0"
+    book.save(tmp_path / "data.xlsx")
+    assert [each.value for each in read_sample(tmp_path / "data.xlsx")] == VALUES
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "message"),
+    [
+        ("w,y\n7,1.5\n8,NA\n9,\n", "y", "line 3: the value is missing, as are 1 more"),
+        ("y\n1.5\n\n2\n", None, "line 3: the value is missing"),
+        ('y\n""\n1.5\n2\n', None, "line 2: the value is missing"),
+        ("NaN\n1.5\n2\n", None, "line 1: the value is missing"),
+        ("name,y\nal,\nbo,2\n", None, "line 2: the value is missing"),
+        ("name,y\nal,1\nbo,\n", None, "line 3: the value is missing"),
+        ("y\n1.5\n#N/A\n", None, "line 3: the value is missing"),
+        ("y\n1.5\nlost\n", None, "line 3: 'lost' is not a number"),
+        ("y\n1.5\n<0.1\n", None, "line 3: .* censored"),
+        ("y\n1,5\n3,25\n", None, "line 2 has more cells than the header"),
+        ("y\n1,5\n3,25\n", "y", "line 2 has more cells than the header"),
+        ("w,y\n7,1\n8,2\n", None, "choose a column .* w, y"),
+        ("w,y\n7,1\n8,2\n", "z", "no column is named z; the columns are w, y"),
+        ("y,y\n7,1\n8,2\n", "y", "2 columns are named y"),
+        ("w,y\n7,1\n8,2\nTotal,3\n", "y", "line 4 looks like a summary"),
+        ("w;y\n7;1,250\n8;2,500\n", "y", "line 2: .* thousands"),
+        ("w,y\n", "y", "no rows"),
+    ],
+)
+def test_doubtful_files_are_refused_by_line(tmp_path, text, column, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text, column)
+
+
+class Frame:
+    """As much of a data frame as is used."""
+
+    columns = ("w", "y")
+
+    def __getitem__(self, name):
+        return np.array([1.5, -0.25, 2] if name == "y" else [7, 8, 9])
+
+
+def test_python_containers():
+    array = np.array([1.5, -0.25, 2])
+    for source in VALUES, array, array.astype("float32"), array.reshape(3, 1), iter(array), {"y": array}:
+        assert [each.value for each in read_sample(source)] == VALUES
+    assert [each.value for each in read_sample(Frame(), "y")] == VALUES
+    assert read_sample(np.float32([0.1]))[0].value == Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"data": [1, None, 2]}, "`data`: row 2: the value is missing"),
+        ({"data": np.array([1, 2, np.nan])}, "row 3: the value is missing"),
+        ({"data": np.ma.array([1, 2, 3], mask=[0, 1, 0])}, "row 2: the value is missing"),
+        ({"data": [1, float("inf")]}, "row 2: inf is not a number"),
+        ({"data": np.ones((3, 2))}, "choose a column"),
+        ({"data": Frame()}, "the columns are w, y"),
+        ({"data": []}, "from 1 to the limit"),
+        ({"data": [2, 2]}, "two observations that differ"),
+        ({"data": [1, 2], "n": 2}, "`n` does not go with `data`"),
+        ({"z": 1, "column": "y"}, "`column` needs `data`"),
+        ({"model": "Poisson(theta)", "null": 1, "data": [1, 2.5, 7]}, "`data`: the observation 2.5 is impossible"),
+        ({"model": "Exponential(theta)", "null": 1, "data": [1, -2, 7]}, "the observation -2 is impossible"),
+    ],
+)
+def test_bad_data(options, message):
+    with pytest.raises(InputError, match=message):
+        evidence(**options)
+
+
+SLEEP = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4]
+
+
+def test_data_without_a_model_get_the_t_test(tmp_path):
+    (tmp_path / "sleep.csv").write_text("gain\n" + "\n".join(map(str, SLEEP)))
+    run = CliRunner().invoke(main, ["evidence", "--data", str(tmp_path / "sleep.csv"), "--only", "p_value", "--json"])
+    found = json.loads(run.stdout)
+    assert (found["test"], found["p_value"]) == ("one-sample t", "0.00283289")
+    assert found["data"] == {
+        **{"size": 10, "mean": "1.58000", "sd": "1.23000", "minimum": "0", "maximum": "4.60000"},
+        **{"column": "gain", "null_mean": "0", "t": "4.06213"},
+    }
+    moved = evidence(data=SLEEP, null=1, only="p_value")
+    assert moved.p_value == evidence(t="0.58*sqrt(90/13.616)", df=9, only="p_value").p_value
+    assert "10 observations, with mean 1.58000" in str(moved)
+    assert evidence(data=SLEEP, sigma=2, only="p_value").p_value == evidence(z="0.79*sqrt(10)", only="p_value").p_value
+    effect = credible(data=SLEEP, prior="Cauchy(0, 1)", only="median")
+    assert effect.median == credible(t="1.58*sqrt(90/13.616)", df=9, n=10, prior="Cauchy(0, 1)", only="median").median
+
+
+@pytest.mark.parametrize(
+    ("model", "irrational"),
+    [
+        ("Normal(theta, theta)", 0),
+        ("Laplace(1/3, theta)", 0),
+        ("Weibull(2, theta)", 0),
+        ("Gamma(theta, scale=theta)", 1),
+        ("LogNormal(theta, 2)", 2),
+        ("Beta(theta, 2*theta)", 2),
+        ("Cauchy(theta, 1)", None),
+        ("Weibull(theta, 1)", None),
+    ],
+)
+def test_sufficient_statistics_are_found_from_the_density(model, irrational):
+    sample = read_sample([0.1, 0.25, 0.7])
+    short = reduced(powers(Reader(None, False).distribution(model), sample), sample)
+    assert (short and len(short.statistics)) == irrational
+
+
+def test_a_long_normal_sample_is_its_z_statistic():
+    draw = random.Random(1)
+    data = [round(draw.gauss(0.01, 2), 4) for _ in range(100_000)]
+    z = f"({sum(Fraction(str(x)) for x in data)})/sqrt(100000)/2"
+    options = {"null": 0, "prior": "Cauchy(0, 1)", "only": ["bf01", "bf01_unimodal"], "digits": 16}
+    long, short = evidence("Normal(theta, 2)", x=data, **options), evidence(z=z, n=100_000, sigma=2, **options)
+    assert (long.bf01, long.bf01_unimodal) == (short.bf01, short.bf01_unimodal)
+
+
+def test_the_limit_without_a_sufficient_statistic():
+    with pytest.raises(InputError, match="no sufficient statistic, so the limit is 100,000"):
+        evidence("Cauchy(theta, 1)", data=range(100_001), null=0)
