@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pointnull_sym.formula.operators import is_sequence, stem_of
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Given
@@ -23,6 +24,10 @@ STOCK = (
     "Piecewise((a, u < m), (b, True))",
     "a*phi((u - m)/s)", "a + b*phi(u)", "a + b*exp(u)", "a + b*exp(-u)", "a + b*Abs(u - m)", "sin(2*pi*u/s)",
     "a + b*u + c*u**2 + d*u**3", "a + b*u + c*u**2 + d*u**3 + e*u**4 + g*u**5",
+)  # fmt: skip
+SEQUENCES = (
+    "1", "a", "a + b*u", "a*(1/2)**u", "(-1)**u", "a*s**u", "a + b*s**u", "Phi(u)", "a + b*Phi(u)", "a + b*(-1)**u",
+    "Piecewise((a, u == 1), (b, True))", "a + b*u + c*u**2",
 )  # fmt: skip
 
 
@@ -68,10 +73,11 @@ def suggested(name: str, given: Given) -> Iterator[Candidate]:
 def candidates(name: str, given: Given) -> Iterator[Candidate]:
     """The simplest first."""
     arguments = _arguments(name, given)
+    stem = stem_of(name) if is_sequence(name) else name
     yield from (each for each in suggested(name, given) if each.body.symbols)
-    for text in STOCK:
+    for text in SEQUENCES if is_sequence(name) else STOCK:
         shape = template(text)
-        parameters = {each: fresh(f"{name}_{each}", given) for each in symbols_in(shape) if each != "u"}
+        parameters = {each: fresh(f"{stem}_{each}", given) for each in symbols_in(shape) if each != "u"}
         conditions = (parameters["s"] > 0,) if "s" in parameters else ()
         first, *others = (shape.subs(parameters | {"u": sym(each)}) for each in arguments)
         yield Candidate(arguments, first, conditions)

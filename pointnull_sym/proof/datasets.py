@@ -20,6 +20,7 @@ from pointnull_sym.proof.tactics.terms import symbols_in
 SIZES = (2, 1, 3, 4, 0, 5, -1)  # two entries show most slips
 MAX_TERMS = 600  # that are written out in all
 MAX_CHOICES = 400  # of sizes, among which some must meet the assumptions
+MAX_UNKNOWNS = 4  # of the entries of a long sequence for which equations must be solved; the rest repeat the last
 TERM_SECONDS = 1e-4
 
 Place = tuple[int, ...]
@@ -32,6 +33,8 @@ class Dataset:
         self.general, self.sizes, self._taken, self._terms = goal, sizes, [goal.claim, *goal.given], 0
         self.entries: dict[str, dict[Place, Formula]] = {}
         given = [each.subs(sizes) for each in goal.given]
+        is_long = any(approximately(size, {}) not in SIZES for size in sizes.values())
+        self._repeats = is_long and any(each.op == "==" and has_data(each) for each in given)
         claim = self._written_out(goal.claim.subs(sizes))
         conditions = [self._written_out(each) for each in given if not _is_general(each)]
         self.used = [
@@ -44,7 +47,9 @@ class Dataset:
     def _written_out(self, formula: Formula) -> Formula:
         if is_entry(formula):
             own, place = self.entries.setdefault(formula.value, {}), tuple(map(_whole, formula.args))
-            if place not in own:
+            if place not in own and self._repeats and len(own) >= MAX_UNKNOWNS:
+                own[place] = next(reversed(own.values()))
+            elif place not in own:
                 own[place] = fresh(f"entry{len(self._taken)}", self._taken)
                 self._taken.append(own[place])
             return own[place]
@@ -71,10 +76,10 @@ class Dataset:
 
     def lifted(self, search: Search, found: Refutation) -> Refutation | None:
         """Of the goal as it was, from one of `goal`."""
-        tries = (checked(search, self.general, *each) for each in self._assignments(found.witness, found.functions))
+        tries = (checked(search, self.general, *each) for each in self.assignments(found.witness, found.functions))
         return next(filter(None, tries), None)
 
-    def _assignments(self, values: Witness, functions: Functions) -> Iterator[tuple[Witness, Functions]]:
+    def assignments(self, values: Witness, functions: Functions) -> Iterator[tuple[Witness, Functions]]:
         """Past its entries a sequence is level, or rises, or falls."""
         names = {symbol.value for own in self.entries.values() for symbol in own.values()}
         witness = {**self.sizes, **{name: value for name, value in values.items() if name not in names}}

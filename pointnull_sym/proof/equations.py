@@ -2,23 +2,48 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
+from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.samples import evaluable, literal
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import is_equation, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
-def eliminated(given: Given) -> tuple[dict[str, Formula], Given]:
-    """Some symbols in terms of the others, and what is left of the assumptions."""
+def eliminated(given: Given, *, any_root: bool = False) -> tuple[dict[str, Formula], Given]:
+    """Some symbols in terms of the others, and what is left of the assumptions.
+
+    An equation with several roots that depend on other symbols is left, unless `any_root` will do.
+    """
     solved: dict[str, Formula] = {}
-    while solution := next(_solutions(given), None):
+    while solution := next(chain(_solutions(given, False), _solutions(given, True) if any_root else ()), None):
         equation, values = solution
         solved = {name: value.subs(values) for name, value in solved.items()} | values
         given = extended((), *(each.subs(values) for each in given if each != equation))
-    return solved, given
+    return solved, tuple(each for each in given if not (solved and _is_identity(each, given)))
+
+
+def _is_identity(condition: Formula, given: Given) -> bool:
+    """Enclosures cannot confirm one that has a root in it."""
+    if is_equation(condition):
+        with suppress(Stuck):
+            return _gap(condition, given)[1].is_zero
+    return False
+
+
+def _gap(equation: Formula, given: Given) -> tuple[Arithmetic, Ratio]:
+    """The difference of its sides."""
+    arithmetic = arithmetic_of(extended(_bounds(given), node("Defined", equation)))
+    left, right = equation.args
+    return arithmetic, arithmetic.normal(left - right)
+
+
+def _bounds(given: Given) -> Given:
+    return tuple(each for each in given if each.op != "==" and evaluable(each))
 
 
 def completed(values: dict[str, Formula], solved: dict[str, Formula]) -> dict[str, Formula]:
@@ -33,9 +58,9 @@ def tidied(constant: Formula) -> Formula:
     return constant
 
 
-def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
+def _solutions(given: Given, any_root: bool) -> Iterator[tuple[Formula, dict[str, Formula]]]:
     """Equations, each solved for one symbol: the least constrained first."""
-    plain = tuple(each for each in given if each.op != "==" and evaluable(each))
+    plain = _bounds(given)
     for equation in (each for each in given if is_equation(each) and each.symbols):
         left, right = equation.args
         for side, other in ((left, right), (right, left)):
@@ -43,11 +68,11 @@ def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
                 yield equation, {side.value: other}
         constraints = {name: sum(name in each.symbols for each in plain) for name in symbols_in(equation)}
         with suppress(Stuck):
-            arithmetic = arithmetic_of(extended(plain, node("Defined", equation)))
-            gap = arithmetic.normal(left - right)
+            arithmetic, gap = _gap(equation, given)
             for name in sorted(constraints, key=constraints.__getitem__):
                 roots = zeros(arithmetic, gap, name)
                 fitting = [
                     r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)
                 ]
-                yield from ((equation, {name: root}) for root in fitting if len(fitting) == 1 or not root.symbols)
+                is_free = any_root or len(fitting) == 1
+                yield from ((equation, {name: root}) for root in fitting if is_free or not root.symbols)

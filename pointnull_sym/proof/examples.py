@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from pointnull_sym import work
@@ -13,7 +13,7 @@ from pointnull_sym.formula.tree import FALSE, Formula, has_binder, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Functions, Given, Goal, Proof, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.replay import Rejected, Replay, failure_at
-from pointnull_sym.proof import finite_laws
+from pointnull_sym.proof import datasets, finite_laws
 from pointnull_sym.proof.candidates import Candidate, arities_in, candidates, definition, suggested
 from pointnull_sym.proof.solutions import solutions
 from pointnull_sym.proof.tactics.attempts import first, stage
@@ -22,6 +22,7 @@ from pointnull_sym.proof.tactics.terms import symbols_in
 
 SHARE, PROOF_SHARE = 0.2, 0.7  # of the work that is left: the most for one choice of functions, and for one proof
 BRIEF_SECONDS, CHOICE_SECONDS = 0.25, 1e-3  # of counted work: the most for a brief look at a choice, and the least
+DATASETS = 3  # how many sizes of sample are tried
 Choice = Mapping[str, Candidate]
 
 
@@ -101,6 +102,8 @@ class Examples:
             if start not in starts:
                 starts.append(start)
         for fixed, chosen in starts:
+            if not fixed and not chosen and (found := self._of_data(given)):
+                return found
             for choice in self._choices(given, chosen):
                 if choice.keys() != chosen.keys():
                     found = self._tried(given, choice, fixed)
@@ -109,6 +112,18 @@ class Examples:
                         found = self._fitted(given, choice, fixed, briefly=False)
                 if found:
                     return found
+        return None
+
+    def _of_data(self, given: Given) -> Assignment | None:
+        """From a small sample, whose entries are found like any other symbols."""
+        goal = Goal(given, FALSE)
+        for sample in islice(datasets.datasets(goal), DATASETS) if datasets.applies(goal) else ():
+            with stage(SHARE * work.left()):
+                if (entries := self._of_part(sample.goal.given, NOTHING)) is not None:
+                    for assignment in map(Assignment._make, sample.assignments(*entries)):
+                        if self._proof(given, assignment):
+                            return assignment
+                    return None  # the entries are easily found, but no sequence: a larger sample will not help
         return None
 
     def _choices(self, given: Given, chosen: Choice) -> Iterator[Choice]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, islice, pairwise, product
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at
@@ -27,6 +27,7 @@ from pointnull_sym.proof.samples import Sampler, approximately, evaluable, liter
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.means.arguments import indices_in
 from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.terms import symbols_in
 from pointnull_sym.proof.tactics.tidy import neat
 
 MAX_CELLS, TRIALS = 100, 100
@@ -42,6 +43,7 @@ class Shape(NamedTuple):
     probabilities: tuple[Fraction | None, ...]  # of all points but the last
     size: int  # of a sample
     varies: bool = False  # whether the first entry of a sample has a law of its own
+    pattern: Literal["signs", "symmetric"] | None = None  # of the values, if they are not all free
 
 
 SHAPES: tuple[Shape, ...] = (
@@ -54,6 +56,8 @@ SHAPES: tuple[Shape, ...] = (
     Shape((None, None), 2),
     Shape((Fraction(1, 4),) * 3, 2),
 )
+# Equations for their moments can be solved one after another: the covariances as in Cholesky's method, and a kurtosis.
+SOLVABLE = (Shape((None,), 2, pattern="signs"), Shape((None,), 2, pattern="symmetric"))
 
 
 def applies(goal: Goal) -> bool:
@@ -67,17 +71,26 @@ def refutation(search: Search, goal: Goal, *, thoroughly: bool) -> Refutation | 
         shapes = (Shape((), 2), *shapes)  # constants have all their moments
     if not any(count_of_indices(name_in(each.value)) for each in _calls(goal)):
         shapes = tuple(dict.fromkeys(Shape(each.probabilities, 2) for each in shapes))
-    tables = []
+    tables: list[_Table] = []
     for shape in shapes:
         with stage(work.left() / (3 if thoroughly else 1)), suppress(Stuck):
             tables.append(table := _Table(goal, shape))
             if found := table.by_trial(search, TRIALS if thoroughly else TRIALS // 5):
                 return found
+        if shape == SHAPES[0] and tables and not tables[-1].admitted and _has_equations(goal):
+            for solvable in SOLVABLE if thoroughly else SOLVABLE[:1]:
+                with stage(work.left() / 2), suppress(Stuck):
+                    if found := _Table(goal, solvable).by_solving(search):
+                        return found
     for table in (each for each in tables if thoroughly and each.needs_solving()):
         with stage(work.left() / 3), suppress(Stuck):
             if found := table.by_solving(search):
                 return found
     return None
+
+
+def _has_equations(goal: Goal) -> bool:
+    return any(part.op == "==" and has_any_law(part) for each in goal.given for part in each.walk())
 
 
 def _calls(goal: Goal) -> list[Formula]:
@@ -118,7 +131,7 @@ class _Table:
         indices, parents, u = arguments[:count], arguments[count:-1], arguments[-1]
         if is_event_label(call.value):
             return names, self._event(call, parents, u)
-        body = self._steps(call, u, [])
+        body = self._steps(call, u, self._in_pattern(call))
         for parent, actual in zip(parents, call.args[count:-1], strict=True):
             if actual.op != "Draw":
                 body += self._steps(call, u, []) * parent
@@ -137,6 +150,32 @@ class _Table:
             self.conditions += [each >= 0 if may_vanish else each > 0 for each in gaps if each.symbols]
         return self.cuts[source]
 
+    def _together(self, call: Formula) -> list[str]:
+        """The variables that share its draw, and so may depend on it."""
+        return [each.value for each in self.calls if is_labelled(each) and source_of(each) == source_of(call)]
+
+    def _in_pattern(self, call: Formula) -> list[Formula]:
+        """A variable's values, if the shape has a pattern for them. Its probabilities are then settled too."""
+        together, source = self._together(call), source_of(call)
+        if self.shape.pattern is None or any(map(is_event_label, together)):
+            return []
+        mean, spread = self._symbol("a"), self._symbol("a")
+        self.conditions.append(spread > 0)
+        if self.shape.pattern == "symmetric":
+            if source not in self.cuts:
+                tail = self._symbol("p")
+                self.cuts[source] = [tail, 1 - tail]
+                self.conditions += [tail > 0, tail < HALF]
+            return [mean - spread, mean, mean + spread]
+        # The rows of a Hadamard matrix are uncorrelated signs. Each variable adds one to those before it.
+        count = 2 ** len(together).bit_length()
+        self._cuts(source, [Fraction(1, count)] * (count - 1))
+        weights = [*(self._symbol("a") for _ in range(together.index(call.value))), spread]
+        return [
+            node("add", mean, *(each if (row & cell).bit_count() % 2 else -each for row, each in enumerate(weights, 1)))
+            for cell in range(count)
+        ]
+
     def _steps(self, call: Formula, u: Formula, values: Sequence[Formula]) -> Formula:
         cuts = self._cuts(source_of(call), self.shape.probabilities)
         values = values or [self._symbol("a") for _ in range(len(cuts) + 1)]
@@ -146,7 +185,7 @@ class _Table:
 
     def _event(self, call: Formula, parents: list[Formula], u: Formula) -> Formula:
         """Events that share a draw have one point for each combination of them."""
-        together = [each.value for each in self.calls if is_labelled(each) and source_of(each) == source_of(call)]
+        together = self._together(call)
         if not all(map(is_event_label, together)) or parents or len(together) > 3:
             steps = self._steps(call, u, [])
             return node("add", steps, *(self._steps(call, u, []) * parent for parent in parents))
@@ -193,6 +232,14 @@ class _Table:
         return None
 
     def by_solving(self, search: Search) -> Refutation | None:
+        bounds = [each for each in self.plain.given if each.symbols <= self.goal.symbols]
+        free = [name for name in symbols_in(*self.plain.given) if name in self.goal.symbols]
+        for point in islice(Sampler(bounds, free).simple(), 2) if free and self.shape.pattern else ():
+            # With numbers for the parameters, the equations are for the law alone.
+            fixed = {name: literal(value) for name, value in point.items()}
+            goal = Goal(tuple(each.subs(fixed) for each in self.plain.given), self.plain.claim.subs(fixed))
+            if found := WitnessSearch(search, goal, {}).quick():
+                return self._checked(search, {**fixed, **found.witness})
         witnesses = WitnessSearch(search, self.plain, {})
         found = witnesses.quick() or witnesses.directed(Stuck(""))
         return found and self._checked(search, found.witness)

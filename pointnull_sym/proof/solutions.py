@@ -5,17 +5,20 @@ from fractions import Fraction
 from itertools import chain, islice
 
 from pointnull_sym import work
+from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import against_infinity, body_at, unfolded
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import CALCULUS, TRUE, Formula, all_of, fresh, has_binder, node, sym
 from pointnull_sym.kernel.proofs import Given, Witness, extended
+from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.equations import completed, eliminated
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import FAILS, RationalPoint, Sampler, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.roots import brackets
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import is_equation, symbols_in
+from pointnull_sym.proof.tactics.terms import exposed, is_equation, symbols_in
 
 # Where a ForAll is sampled: the outermost one, the next, and all deeper ones.
 INSTANCES = ((0, 1, -1, Fraction(1, 2), 3, -7, 7), (Fraction(1, 4), 2, 0, -3), (Fraction(3, 4), 5))
@@ -35,7 +38,8 @@ def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witnes
     if not names:
         yield {}
         return
-    solved, rest = eliminated(consequences)
+    solved, rest = eliminated(tuple(sorted(consequences, key=lambda each: len([*each.walk()]))), any_root=True)
+    rest = extended(rest, *(domain(part) for value in solved.values() for part in exposed(value)))
     free = [name for name in symbols_in(*given, *consequences) if name not in solved]
     sampler = Sampler(rest, free, lenient=True)
 
@@ -62,6 +66,8 @@ def _consequences(search: Search, given: Given, briefly: bool) -> Given | None:
     for condition in given:
         while condition.op == "Exists":
             condition = body_at(condition, fresh(condition.variable.value, [*given, *conditions]))
+        if is_random(condition):
+            condition = closed(search.but(effort=0), tuple(filter(evaluable, given)), condition)
         conditions = extended(conditions, _weakened(condition, 0))
     plain = tuple(each for each in conditions if not has_binder(each))
     if any(not each.symbols and truth_at(each, {}) in FAILS for each in plain):
@@ -83,6 +89,8 @@ def _consequences(search: Search, given: Given, briefly: bool) -> Given | None:
 
 
 def _weakened(statement: Formula, depth: int) -> Formula:
+    if statement.op == "Implies" and not (premise := statement.args[0]).symbols and evaluable(premise):
+        return _weakened(statement.args[1], depth) if truth_at(premise, {}) is Truth.TRUE else TRUE
     if evaluable(statement):
         return statement
     if statement.op == "ForAll":
