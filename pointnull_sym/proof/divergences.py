@@ -47,11 +47,11 @@ def assumptions_as_read(given: Given) -> Given:
 
 
 def taken_as_finite(search: Search, given: Given) -> list[Formula]:
-    """The parts of assumptions that might have met them by diverging."""
+    """The parts of assumptions that might have met them by diverging. That moments exist is said elsewhere."""
     found = []
     for condition in given:
         others = tuple(each for each in given if each != condition)
-        for binder in dict.fromkeys(binder for binder, _ in _binders(condition)):
+        for binder in dict.fromkeys(binder for binder, _ in _binders(condition) if binder.op != "Mean"):
             if _matter(condition, divergences_of(binder)) and not search.can(others, node("Defined", binder)):
                 found.append(binder)
     return list(dict.fromkeys(found))

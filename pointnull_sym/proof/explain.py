@@ -63,6 +63,7 @@ REASONS = {
     "independence": "independence",
     "tower": "the tower rule",
     "density": "the density",
+    "infinite_mean": "its positive and negative parts",
     "no_mean": "the density",
     "moment": "a standard moment",
     "cumulative": "the distribution function",

@@ -43,8 +43,8 @@ class ExtendedValue(NamedTuple):
 
 
 def may_diverge(term: Formula) -> bool:
-    """A derivative is a real number or nothing, and so are a root, a mean and a finite sum."""
-    return term.op in ("Integral", "Sum", "Sup", "Limit") and not is_finite_run(term)
+    """A derivative is a real number or nothing, and so are a root and a finite sum."""
+    return term.op in ("Integral", "Sum", "Sup", "Limit", "Mean") and not is_finite_run(term)
 
 
 def divergences_of(binder: Formula) -> list[Formula]:
@@ -145,6 +145,8 @@ def _operation(term: Formula, operands: Sequence[Formula]) -> Iterator[ExtendedV
         factor = node("mul", *finite)
         yield ExtendedValue(_compared(factor, ">", num(0)), _infinite(prod(signs)))
         yield ExtendedValue(_compared(factor, "<", num(0)), _infinite(-prod(signs)))
+    elif term.op == "pow" and (power := rational(operands[1])) is not None and power > 0 and power.denominator == 1:
+        yield ExtendedValue(TRUE, _infinite(signs[0] if power % 2 else 1))
     elif len(signs) == 1:  # a function at oo or -oo is its limit there
         y = fresh("y", finite)
         body = Formula(term.op, tuple(y if infinity(each) else each for each in operands), term.value)

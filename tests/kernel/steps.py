@@ -514,6 +514,10 @@ MEANS = {
         bad("Mean(@Z - 1, w)", False),
         bad("Mean((0*@Z)**2, w)", True),
     ],
+    "infinite_mean": [
+        good("Mean(@C**2, w)", 1),
+        bad(f"Mean({UNMEASURABLE}, w)", 1, false_because=PROJECTION),
+    ],
     "dominated": [
         good("Mean(f(@U), w)", "1", [("1", "f(@U)**2")], given=["Defined(Mean(f(@U)**2, w))"]),
         bad(f"Mean({UNMEASURABLE}, w)", "1", [], given=[f"ForAll(w, Abs({UNMEASURABLE}) <= 1)"],

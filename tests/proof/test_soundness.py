@@ -47,11 +47,10 @@ def test_no_random_derivation_proves_what_the_oracle_denies():
         ("flat_prior.py", ["proved", "refuted", "proved", "refuted", "refuted"]),
         # What uses a claim that is not established is not examined.
         ("constant_slope.py", ["refuted", "unknown"]),
-        # The first is true and the second false, whatever the name of the inner variable. Both are beyond the prover.
-        ("shadowed_index.py", ["proved unknown", "refuted unknown", "unknown"]),
+        # The first is true and the second false, whatever the name of the inner variable.
+        ("shadowed_index.py", ["proved", "refuted", "unknown"]),
     ],
 )
 def test_a_derivation_of_an_absurdity_fails(file, verdicts):
     audit = check(SCRIPT.parent.parent / "cases" / "derivations" / file)
-    for claim, allowed in zip(audit.claims.values(), verdicts, strict=True):
-        assert claim.verdict in allowed.split()
+    assert [claim.verdict for claim in audit.claims.values()] == verdicts

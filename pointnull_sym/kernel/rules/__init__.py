@@ -54,6 +54,7 @@ from pointnull_sym.kernel.rules.logic import (
 from pointnull_sym.kernel.rules.means import (
     dominated,
     independence,
+    infinite_mean,
     mean_linearity,
     mean_of_terms,
     positive_mean,
@@ -104,6 +105,7 @@ __all__ = [
     "independence",
     "induction",
     "infinite",
+    "infinite_mean",
     "infinite_part",
     "infinite_split",
     "instance",

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import indices_of, outcome_of
-from pointnull_sym.formula.tree import BINDERS, Formula, fresh, node
-from pointnull_sym.kernel.premises import Expression, Premises, check
+from pointnull_sym.formula.tree import BINDERS, OO, Formula, fresh, node
+from pointnull_sym.kernel.premises import Expression, Premises, Sign, check
 from pointnull_sym.kernel.rules.ranges import opened
 
 Parts = Sequence[tuple[Expression, Expression]]  # each a constant factor, and a body in the mean's variable
@@ -50,6 +50,18 @@ def dominated(need: Premises, mean: Expression, constant: Expression, parts: Par
     bound = node("add", constant, *(factor * node("Abs", body_at(each, u)) for factor, each in means))
     need(node("Abs", body) <= bound, *(node("Defined", body_at(each, u)) for _, each in means))
     return node("Defined", mean)
+
+
+def infinite_mean(need: Premises, mean: Expression, sign: Sign) -> Formula:
+    """The mean of a measurable body is oo exactly if it has no value while that of the body's negative part has one.
+
+    It is likewise -oo, with the positive part.
+    """
+    check(mean.op == "Mean")
+    check(_is_measurable(mean.body, mean.variable), "the body may not be measurable")
+    other_part = node("Mean", node("Min" if sign > 0 else "Max", mean.body, 0), mean.variable)
+    one_sided = node("And", node("Not", node("Defined", mean)), node("Defined", other_part))
+    return node("Equivalent", equal(mean, OO if sign > 0 else -OO), one_sided)
 
 
 def _is_measurable(term: Formula, w: Formula) -> bool:

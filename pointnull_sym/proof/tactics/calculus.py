@@ -6,7 +6,7 @@ from functools import partial
 
 from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at, equal
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
+from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
@@ -19,7 +19,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.means import values as means
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, is_arbitrary, poles, symbols_in, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, exposed, is_arbitrary, poles, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -113,6 +113,7 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     if binder.op == "Derivative":
         yield partial(by, rules.differentiate, binder)
         yield partial(_at_a_break, search, given, binder)
+        yield partial(_with_plain_exponents, search, given, binder)
     elif binder.op == "Limit":
         yield partial(_with_closed_constants, search, given, binder)
         if binder.body.op == "div" and binder.point == num(0) and is_arbitrary(binder):
@@ -182,6 +183,17 @@ def _closed_nearby(search: Search, given: Given, binder: Formula) -> Proof:
     if simpler == body:
         raise Stuck(f"no closed form was found for {body!s}")
     return search.by(given, rules.same_nearby, binder, simpler.subs({u.value: x}), region)
+
+
+def _with_plain_exponents(search: Search, given: Given, derivative: Formula) -> Proof:
+    """The chain rule asks for a positive base, unless the exponent is written as a number."""
+    body = derivative.body
+    for power in (part for part in exposed(body) if part.op == "pow" and part.args[1].symbols):
+        if (exponent := arithmetic_of(()).normal(power.args[1]).constant) is not None:
+            body = replaced(body, power, power.args[0] ** num(exponent))
+    if body == derivative.body:
+        raise Stuck(f"no rule gives {derivative!s}")
+    return search.by(given, rules.same_nearby, derivative, body, TRUE)
 
 
 def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:

@@ -90,7 +90,11 @@ def _where_it_may_diverge(given: Given, binder: Formula) -> Iterator[tuple[Formu
 def by_convergence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """At Or(..., B == oo): in the case that B has a value, and in the case that it has none."""
     for part in claim.walk():
-        if is_divergence(part) and part.args[0].op in ("Integral", "Sum") and part.args[0] in calculus_in(claim):
+        if (
+            is_divergence(part)
+            and part.args[0].op in ("Integral", "Sum", "Mean")
+            and part.args[0] in calculus_in(claim)
+        ):
             exists = node("Defined", part.args[0])
             if exists not in given and node("Not", exists) not in given:
                 yield partial(search.split, given, claim, (exists, node("Not", exists)))

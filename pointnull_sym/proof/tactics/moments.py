@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pointnull_sym.formula.conditions import against_infinity
+from pointnull_sym.formula.conditions import against_infinity, is_divergence
 from pointnull_sym.formula.labels import has_any_law
-from pointnull_sym.formula.tree import RELATIONS, Formula, node
+from pointnull_sym.formula.tree import RELATIONS, Formula, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.proof.tactics import calculus
@@ -18,12 +18,49 @@ from pointnull_sym.proof.tactics.terms import calculus_in
 
 
 def takes(claim: Formula) -> bool:
+    if _divergence_in(claim) is not None:
+        return True
     inner = claim.args[0] if claim.op == "Not" and claim.args[0].op == "Defined" else claim
     is_about_values = inner.op == "Defined" or (inner.op in RELATIONS and not against_infinity(inner))
     return is_about_values and any(map(values.takes, calculus_in(claim)))
 
 
+def _divergence_in(claim: Formula) -> tuple[Formula, int] | None:
+    """The mean and the sign, if the claim says that a mean is infinite, or denies it."""
+    inner = claim.args[0] if claim.op == "Not" else claim
+    if not is_divergence(inner):
+        return None
+    mean, end = inner.args if infinity(inner.args[1]) else inner.args[::-1]
+    return (mean, infinity(end)) if mean.op == "Mean" else None
+
+
+def _by_its_parts(search: Search, given: Given, claim: Formula, mean: Formula, sign: int) -> Iterator[Attempt]:
+    """At Mean(...) == oo or its denial, which depend on whether the mean exists, and that of its other part."""
+    outside = values.argument(search, given, calculus.value)
+    meaning = search.by(given, rules.infinite_mean, mean, sign)
+    no_value, other_exists = meaning.claim.args[1].args
+
+    def after(*needed: Formula, vanishes: bool = False) -> Proof:
+        argument = outside.anew()
+        for each in needed:
+            argument.add(search.prove(given, each))
+        if vanishes:
+            argument.by(rules.mean_linearity, other_exists.args[0], num(0), [], prover=argument.as_numbers)
+        argument.add(meaning)
+        return argument.concluded(claim)
+
+    if claim.op == "Not":
+        yield partial(after, node("Defined", mean))
+        yield partial(after, node("Not", other_exists))
+    else:
+        yield partial(after, no_value, vanishes=True)
+        yield partial(after, no_value, other_exists)
+
+
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    if (divergence := _divergence_in(claim)) is not None:
+        yield lambda: first(_by_its_parts(search, given, claim, *divergence))
+        return
     if claim.op != "Not" and any(_has_no_value(given, each) for each in calculus_in(claim) if each.op == "Mean"):
         return
     outside = values.argument(search, given, calculus.value)
