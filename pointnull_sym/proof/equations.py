@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.arithmetic import Arithmetic
@@ -14,13 +13,10 @@ from pointnull_sym.proof.tactics.terms import is_equation, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
-def eliminated(given: Given, *, any_root: bool = False) -> tuple[dict[str, Formula], Given]:
-    """Some symbols in terms of the others, and what is left of the assumptions.
-
-    An equation with several roots that depend on other symbols is left, unless `any_root` will do.
-    """
+def eliminated(given: Given) -> tuple[dict[str, Formula], Given]:
+    """Some symbols in terms of the others, and what is left of the assumptions."""
     solved: dict[str, Formula] = {}
-    while solution := next(chain(_solutions(given, False), _solutions(given, True) if any_root else ()), None):
+    while solution := next(_solutions(given), None):
         equation, values = solution
         solved = {name: value.subs(values) for name, value in solved.items()} | values
         given = extended((), *(each.subs(values) for each in given if each != equation))
@@ -58,7 +54,7 @@ def tidied(constant: Formula) -> Formula:
     return constant
 
 
-def _solutions(given: Given, any_root: bool) -> Iterator[tuple[Formula, dict[str, Formula]]]:
+def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
     """Equations, each solved for one symbol: the least constrained first."""
     plain = _bounds(given)
     for equation in (each for each in given if is_equation(each) and each.symbols):
@@ -74,5 +70,4 @@ def _solutions(given: Given, any_root: bool) -> Iterator[tuple[Formula, dict[str
                 fitting = [
                     r for r in roots if not any(arithmetic.holds(node("Not", each.subs({name: r}))) for each in plain)
                 ]
-                is_free = any_root or len(fitting) == 1
-                yield from ((equation, {name: root}) for root in fitting if is_free or not root.symbols)
+                yield from ((equation, {name: root}) for root in fitting if len(fitting) == 1 or not root.symbols)

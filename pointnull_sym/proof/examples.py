@@ -118,7 +118,7 @@ class Examples:
         """From a small sample, whose entries are found like any other symbols."""
         goal = Goal(given, FALSE)
         for sample in islice(datasets.datasets(goal), DATASETS) if datasets.applies(goal) else ():
-            with stage(SHARE * work.left()):
+            with stage(work.left() / 2):
                 if (entries := self._of_part(sample.goal.given, NOTHING)) is not None:
                     for assignment in map(Assignment._make, sample.assignments(*entries)):
                         if self._proof(given, assignment):

@@ -226,6 +226,7 @@ def test_refusals(tmp_path, source, message):
         ("definition_conditions", "proved proved proved refuted proved"),
         ("where_clause", "refuted proved refuted proved proved"),
         ("flat_prior", "proved proved"),
+        ("infinity", " ".join(["proved"] * 8)),
     ],
 )
 def test_whole_manuscripts(name, expected):

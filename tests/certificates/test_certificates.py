@@ -188,3 +188,25 @@ def compounds(terms):
 def test_reading_gives_back_the_very_tree(formulas):
     for formula in formulas:
         assert Formulas({"x", "y", "at", "nan"}).read(ExactWriter({}).text(formula)) == formula
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumptions", "verdict"),
+    [
+        ("Sum(x[i], (i, 1, n)) > 0", ["x[i] > 0", "n >= 1"], "proved"),
+        ("Sum(x[i]**2, (i, 1, n)) == Sum(x[i], (i, 1, n))**2", ["n >= 1"], "refuted"),
+        ("E(X**2) == mu**2 + sigma**2", ["X ~ Normal(mu, sigma)"], "proved"),
+        ("Var(Sum(x[i], (i, 1, n))) == n*theta", ["x[i] ~ Poisson(theta)", "n >= 1"], "proved"),
+        ("Var(X + Y) == 19", ["Random(X, Y)", "Var(X) == 4", "Var(Y) == 9", "Cov(X, Y) == 3"], "proved"),
+        ("E(X*Y) == E(X)*E(Y)", ["Random(X, Y)"], "refuted"),
+        ("P(Or(A, B)) <= P(A) + P(B)", ["Random(A, B)"], "proved"),
+        ("E(X) == a/(a + b)", ["theta ~ Beta(a, b)", "X ~ Bernoulli(theta)"], "proved"),
+        ("E(X) > 1", ["X ~ Pareto(1, 1)"], "proved"),
+        ("cdf(Exponential(r), x) == 1 - exp(-r*x)", ["r > 0", "x > 0"], "proved"),
+        ("Proportional(pdf(Normal(t, 1), x), exp(t*x - t**2/2), t)", [], "proved"),
+    ],
+)
+def test_claims_about_data_laws_and_moments_replay(tmp_path, claim, assumptions, verdict):
+    assert prove(claim, assumptions, certificate=tmp_path / "c.json").verdict == verdict
+    result = verify(tmp_path / "c.json")
+    assert (result.exit_code, result.claims[0].verdict) == (0, verdict)
