@@ -5,13 +5,13 @@ means "don't know", as ever; here it also stands for an undefined cell, which `e
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from itertools import chain, product, repeat
 from math import prod
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
@@ -20,13 +20,15 @@ from pointnull_sym.formula.tree import Formula
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS
 from pointnull_sym.numeric import logic
+from pointnull_sym.numeric.boxes import ELEMENTARY, Axes, sheet_cost, size
 from pointnull_sym.numeric.compiler import condition, operation
-from pointnull_sym.numeric.enclose import program
+from pointnull_sym.numeric.enclose import Point, program, scope_of
 from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
 from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain
 
-Axes = Mapping[str, Sequence[fmpq | arb]]
+_FEWEST_SHARED, _LEAST_SHARED_COST = 100, 0.004  # below these, in cells and seconds, a polynomial is not considered
+_CANCELLING_BITS = 5  # that the rest of a formula may lose
 
 
 class Column(NamedTuple):
@@ -38,11 +40,14 @@ class Sheet(Evaluator[Column]):
     """The product of some axes of exact rationals or balls, at the ambient precision.
 
     `known` holds the columns of subterms that are already computed over these axes, and gains the others.
+    Given the `bits` that are needed, which are fewer than the precision, cells may share their enclosures.
     """
 
-    def __init__(self, axes: Axes, known: dict[Formula, Column]) -> None:
+    def __init__(self, axes: Axes, known: dict[Formula, Column], bits: int | None = None) -> None:
         super().__init__()
-        self.axes, self.known = axes, known
+        self.axes, self.known, self.bits = axes, known, bits
+        self.unshared: set[Formula] = set()  # the parts of the terms that have had their try at a polynomial
+        self.planning = 0.0  # the seconds spent on analyses that serve many cells
 
     def balls(self, term: Formula) -> Iterable[arb]:
         column = self.value(term)
@@ -52,14 +57,14 @@ class Sheet(Evaluator[Column]):
         """The values, repeated along the axes that they lack."""
         run = 1  # the number of cells in the axes to the right of this one
         for name in reversed([name for name in self.axes if name in wider]):
-            size = len(self.axes[name])
-            if name not in names and size > 1:
+            count = len(self.axes[name])
+            if name not in names and count > 1:
                 if run == 1:
-                    values = list(chain.from_iterable(map(repeat, values, repeat(size))))
+                    values = list(chain.from_iterable(map(repeat, values, repeat(count))))
                 else:
-                    runs = (list(values[at : at + run]) * size for at in range(0, len(values), run))
+                    runs = (list(values[at : at + run]) * count for at in range(0, len(values), run))
                     values = list(chain.from_iterable(runs))
-            run *= size
+            run *= count
         return values
 
     def mapped(self, function: Callable[..., arb], *columns: Column) -> Column:
@@ -71,13 +76,41 @@ class Sheet(Evaluator[Column]):
             return Column(term.symbols, list(map(arb, self.axes[term.value])))
         axes = {name: values for name, values in self.axes.items() if name in term.symbols}
         if term.op == "Integral" and term.symbols:
-            from pointnull_sym.numeric.families import Family
+            from pointnull_sym.numeric.families import Family, factored
 
-            return Column(term.symbols, Family(term, _cell_by_cell, _at_once).balls(axes))
+            if (apart := factored(term, axes)) != term:
+                return self.value(apart)
+            family = Family(term, self.bits, _cell_by_cell, _at_once)
+            column = Column(term.symbols, family.balls(axes))
+            self.planning += family.planning if family.is_shared else 0
+            return column
+        if self.bits and size(axes) >= _FEWEST_SHARED and (balls := self.by_polynomials(term, axes, self.bits)):
+            return Column(term.symbols, balls)
         gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
             return Column(term.symbols, _cell_by_cell(term, axes))
         return self.total(term) if term.op == "add" else None
+
+    def by_polynomials(self, term: Formula, axes: Axes, bits: int) -> list[arb] | None:
+        """A whole formula gets one try. Its bounds are often too loose, so then each special function gets more."""
+        is_special = term.op in FUNCTIONS and term.op not in ELEMENTARY
+        if (term in self.unshared and not is_special) or not _is_analytic(term):
+            return None
+        self.unshared.update(term.walk())
+        longest = max(axes, key=lambda name: len(axes[name]))
+        if sheet_cost(term, axes) < _LEAST_SHARED_COST or len(axes[longest]) < bits // 4:
+            return None
+        from pointnull_sym.numeric.curves import Curve
+        from pointnull_sym.numeric.sharing import Smooth, may_pay, shared, uncut
+
+        def bound(name: str, others: Point) -> Callable[[acb], arb]:
+            return Curve(term, name, scope_of(others)).bound
+
+        is_direct = all(FUNCTIONS[part.op].holomorphic for part in term.walk() if part.op in FUNCTIONS)
+        f = Smooth(partial(_at_once, term), partial(sheet_cost, term), bound, 1e-4 if is_direct else 6e-4)
+        if not may_pay(f, axes, bits, longest):
+            return None
+        return shared(f, axes, bits + _CANCELLING_BITS) if is_special else uncut(f, axes, bits)
 
     def operate(self, term: Formula, args: list[Column]) -> Column:
         op = term.op
@@ -124,6 +157,12 @@ class Sheet(Evaluator[Column]):
             return all(map(ZERO.__lt__, columns[0].balls))
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
         return condition(op, function.domain)(ranges) == logic.TRUE
+
+
+def _is_analytic(term: Formula) -> bool:
+    """Whether it has no binder, and nothing that jumps or bends."""
+    is_smooth = term.op in OPERATIONS and not (term.op in FUNCTIONS and FUNCTIONS[term.op].has_breaks)
+    return not (term.args and term.symbols) or (is_smooth and all(map(_is_analytic, term.args)))
 
 
 def _at_once(term: Formula, axes: Axes) -> list[arb]:

@@ -74,6 +74,11 @@ class Curve:
         work.spend(BOX_COST * self.cost)
         return _attempt(self._complex, box)
 
+    def over_several(self, variables: tuple[str, ...]) -> Callable[..., acb]:
+        """As `over`, with a box for each of these variables. The formula has no binder in them."""
+        f = self._bind(self.term, variables, partial(self._complex_form, holomorphic.checked, variables))
+        return partial(_attempt, f)
+
     def smooth(self, span: arb) -> arb:
         """The values on a real ball, finite only if the formula is analytic there."""
         values = self.over(acb(span)) if span.is_finite() else acb(NAN)
@@ -216,9 +221,9 @@ class Curve:
         raise Singular
 
 
-def _attempt(function: _Function, box: acb) -> acb:
+def _attempt(function: _Function, *boxes: acb) -> acb:
     try:
-        return acb(function(box))
+        return acb(function(*boxes))
     except Singular:
         return acb(NAN)
 

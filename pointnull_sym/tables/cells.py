@@ -18,8 +18,9 @@ from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, quickly
 from pointnull_sym.tables.inputs import Axis, Range
 
-BLOCK_SECONDS = 0.1
-BLOCK_CELLS = 8192
+BLOCK_SECONDS, SHARED_SECONDS = 0.1, 16.0  # the second, where a block shares a costly analysis among its cells
+BLOCK_CELLS = 16384
+SPARE_BITS = 12  # of a shared enclosure. It leaves about one cell in a few thousand to be computed by itself
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
 RACES = 4
 SYMBOLIC_SECONDS = (0.15, 0.7)  # about what a closed form costs at each effort; the second imports SymPy
@@ -58,6 +59,7 @@ class _Task(NamedTuple):
     rounding: Rounding
     patience: float
     symbolic: bool  # whether to seek a closed form for this one cell, before any numerics
+    seconds: float  # the time-out of a block, which has that of one cell beyond what it is expected to take
 
 
 class _Schedule:
@@ -73,15 +75,15 @@ class _Schedule:
         self.written, self.axes, self.rounding, self.timeout = term, axes, rounding, timeout
         self.term, self.patience = term, PATIENCE * timeout
         self.total, self.sent, self.may_close = _count(axes), 0, has_calculus(term)
-        self.symbolic, self.effort = False, 0
-        # Integrals share their error analysis within a block, so they gain from longer ones.
-        self.seconds = min(BLOCK_SECONDS * (2 if self.may_close else 1), timeout / 10)
+        self.symbolic, self.effort, self.pace = False, 0, 0.0
         self.largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
         self.size = 1 if self.may_close or rounding.bits > 500 else self.largest // 32
 
     def task(self, size: int) -> _Task:
         box = _box(self.axes, self.sent, 1 if self.symbolic else size)
-        return _Task(self.term, box, self.rounding, self.patience, self.symbolic)
+        return _Task(
+            self.term, box, self.rounding, self.patience, self.symbolic, self.timeout + 2 * self.pace * _count(box)
+        )
 
     def first_cells(self) -> Iterator[CellBlock]:
         """Numerics race closed forms, until a cell that has a value shows which is faster."""
@@ -110,10 +112,7 @@ class _Schedule:
 
         def tasks() -> Iterator[_Task]:
             while self.sent < self.total:
-                share = (self.total - self.sent) // (2 * workers.cores())  # near the end, keep every core busy
-                if has_calculus(self.term):
-                    share = self.total // workers.cores()  # but each block costs an error analysis
-                under_way.append(self.task(min(self.size, max(self.size // 8, share))))
+                under_way.append(self.task(self.next_size()))
                 self.sent += _count(under_way[-1].axes)
                 yield under_way[-1]
 
@@ -123,16 +122,28 @@ class _Schedule:
                 task = under_way.popleft()
                 count = _count(task.axes)
                 if isinstance(answer, Exception):
-                    answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout
-                self.keep_pace(answer[2] / count)
-                if self.may_close and monotonic() - start > HEAD_START:
-                    self.close_if_it_pays(answer[2] / count * (self.total - self.sent) / workers.cores())
+                    answer = [None] * count, {0: _fault(answer)} if count == 1 else {}, self.timeout, 0
+                self.keep_pace(answer[2] / count, answer[3] / count)
+                is_typical = not answer[3] or answer[2] > 1  # a short block says little of what sharing will save
+                if self.may_close and is_typical and monotonic() - start > HEAD_START:
+                    self.close_if_it_pays(self.pace * (self.total - self.sent) / workers.cores())
                 as_written = task.term == self.written and not task.symbolic
                 told = as_written and (count == 1 or not has_calculus(task.term))  # as `certified` would tell them
                 yield self.completed(CellBlock(task.axes, answer[0], answer[1] if told else {}))
 
-    def keep_pace(self, seconds_a_cell: float) -> None:
-        self.size = max(1, min(self.largest, int(self.seconds / max(seconds_a_cell, 1e-9))))
+    def next_size(self) -> int:
+        if not has_calculus(self.term):  # near the end, keep every core busy
+            return min(self.size, max(self.size // 8, (self.total - self.sent) // (2 * workers.cores())))
+        # Each block costs an error analysis, so they are few and alike, and a short rest joins the last.
+        size = min(self.size, max(self.size // 8, -(-self.total // workers.cores())))
+        left = self.total - self.sent
+        return -(-left // max(1, round(left / size)))
+
+    def keep_pace(self, seconds: float, planning: float = 0) -> None:
+        """From the seconds for each cell, and the part of those that a longer block would not add to."""
+        wanted = SHARED_SECONDS if planning else min(BLOCK_SECONDS, self.timeout / 10)
+        self.pace = max(seconds - planning, seconds / 10, 1e-9)
+        self.size = max(1, min(self.largest, int(wanted / self.pace)))
 
     def close_if_it_pays(self, seconds_left: float) -> None:
         if seconds_left > 4 * SYMBOLIC_SECONDS[self.effort]:
@@ -204,37 +215,56 @@ def _fault(error: Exception) -> Undefined | Undecided:
 _last: tuple[int, list[object], dict[Formula, Column]] = (0, [], {})
 
 
-def _sheet(axes: Sequence[Axis], bits: int) -> Sheet:
+def _sheet(axes: Sequence[Axis], rounding: Rounding) -> Sheet:
     global _last
+    bits = rounding.bits
     shape: list[object] = [(axis.name, axis.runs) for axis in axes]
     last_bits, last_shape, columns = _last
     comparable = bits == last_bits and len(shape) == len(last_shape)
     same = {axis.name for axis, new, old in zip(axes, shape, last_shape, strict=False) if new == old}
     kept = {term: column for term, column in columns.items() if comparable and column.names and column.names <= same}
     _last = bits, shape, kept
-    return Sheet({axis.name: axis.values() for axis in axes}, kept)
+    return Sheet({axis.name: axis.values() for axis in axes}, kept, rounding.least_bits + SPARE_BITS)
 
 
-def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> list[str | None]:
-    """All the cells at once; and once more at a higher precision, if cancellation has spoilt many."""
+def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> tuple[list[str | None], float]:
+    """All the cells at once, and the seconds of planning. If cancellation spoils many, they are swept again, finely."""
     with precision(rounding.bits):
-        balls = list(_sheet(axes, rounding.bits).balls(term))
+        sheet = _sheet(axes, rounding)
+        balls = list(sheet.balls(term))
         values = rounding.texts(balls)
-    if has_calculus(term) or 4 * sum(balls[place].is_finite() for place in _blanks(values)) <= len(values):
-        return values
-    with precision(rounding.bits + 400):
-        finer = rounding.texts(Sheet({axis.name: axis.values() for axis in axes}, {}).balls(term))
-    return [value or other for value, other in zip(values, finer, strict=True)]
+    spoilt = [place for place in _blanks(values) if balls[place].is_finite()]
+    if len(spoilt) > 16:
+        places, kept = _around(axes, spoilt)
+        extra = 0 if has_calculus(term) else 400
+        if 12 * len(spoilt) > len(places) and (extra or sheet.planning):
+            with precision(rounding.bits + extra):
+                whole = {axis.name: axis.values() for axis in axes}
+                finer = Sheet({name: [whole[name][at] for at in kept[name]] for name in whole}, {})
+                for place, value in zip(places, rounding.texts(finer.balls(term)), strict=True):
+                    values[place] = values[place] or value
+    return values, sheet.planning
 
 
-def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float]:
-    """A block's values and faults, and the seconds that they took. Only a lone cell gets every effort."""
-    (term, axes, rounding, patience, symbolic), start = task, process_time()
+def _around(axes: Sequence[Axis], places: list[int]) -> tuple[list[int], dict[str, list[int]]]:
+    """The least product of values that holds these cells: the places of its cells, and of its values on each axis."""
+    cells, kept, stride = [0], {}, _count(axes)
+    for axis in axes:
+        stride //= axis.size
+        kept[axis.name] = sorted({place // stride % axis.size for place in places})
+        cells = [cell + at * stride for cell in cells for at in kept[axis.name]]
+    return cells, kept
+
+
+def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float, float]:
+    """A block's values and faults, its seconds, and those spent on planning. Only a lone cell gets every effort."""
+    (term, axes, rounding, patience, symbolic, seconds), start = task, process_time()
     faults: dict[int, Undefined | Undecided] = {}
     values: list[str | None] = [None]
-    lone = _count(axes) == 1
+    lone, planning = _count(axes) == 1, 0.0
     if not lone:
-        values = _swept(term, axes, rounding)
+        workers.allow(seconds)
+        values, planning = _swept(term, axes, rounding)
     for place in _blanks(values):
         at = point(axes, place)
         try:
@@ -245,7 +275,7 @@ def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Unde
             values[place] = certified(term, rounding, at, patience) if lone else quickly(term, rounding, at)
         except (Undefined, Undecided) as error:
             faults[place] = error.with_traceback(None)
-    return values, faults, process_time() - start
+    return values, faults, process_time() - start, planning
 
 
 def _timed(term: Formula, rounding: Rounding, at: dict[str, Formula], patience: float) -> tuple[str, float]:

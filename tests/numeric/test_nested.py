@@ -9,8 +9,8 @@ from flint import acb, arb
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import sym
+from pointnull_sym.numeric.chebyshev import Interpolant
 from pointnull_sym.numeric.enclose import enclose, precision, scope_of
-from pointnull_sym.numeric.nested.chebyshev import Interpolant
 from pointnull_sym.numeric.nested.inner import Inner, with_inner
 from pointnull_sym.numeric.nested.panels import W
 

@@ -57,14 +57,15 @@ class Constant:
 
     def __mul__(self, other: Number | int) -> Number:
         if isinstance(other, Constant):
-            return self.field.quotient(self.top * other.top, self.bottom * other.bottom, self.ball * other.ball)
+            return self.field.quotient(self.top * other.top, self.bottom * other.bottom, _times(self.ball, other.ball))
         if isinstance(other, VARYING):
             return self.ball * other
         return fmpq(0) if other == 0 else Constant(self.field, self.top * other, self.bottom, self.ball * other)
 
     def __rtruediv__(self, other: Number | int) -> Number:
         sign(self)  # shows that the top is not 0
-        return Constant(self.field, self.bottom, self.top, 1 / self.ball) * other
+        inverse = as_ball(fmpq(1) / as_value(self.ball)) if is_wide(self.ball) else 1 / self.ball
+        return Constant(self.field, self.bottom, self.top, inverse) * other
 
     def __truediv__(self, other: Number | int) -> Number:
         return self * (fmpq(1) / other)
@@ -80,6 +81,12 @@ class Constant:
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+
+def _times(a: arb, b: arb) -> arb:
+    """By their ends, where the product of two wide balls would lose its sign."""
+    product = a * b
+    return as_ball(as_value(a) * as_value(b)) if product.contains(0) and a != 0 and b != 0 else product
 
 
 Number = fmpq | Constant | arb | acb

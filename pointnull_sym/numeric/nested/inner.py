@@ -19,11 +19,11 @@ from pointnull_sym.formula.calculus import only_in_ends, rational
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder, infinity, node, sym
 from pointnull_sym.functions.gauss import ellipse_bound
+from pointnull_sym.numeric.chebyshev import RATIO, Interpolant
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.evaluator import INNER
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball, ends, is_wide
 from pointnull_sym.numeric.logic import is_known
-from pointnull_sym.numeric.nested.chebyshev import RATIO, Interpolant
 from pointnull_sym.numeric.nested.growth import SHORTFALL, Known, growth, over_range
 from pointnull_sym.numeric.nested.majorants import Majorant, around
 from pointnull_sym.numeric.nested.panels import W, X, fixed_range

@@ -21,13 +21,32 @@ _MOST_RATIO = 2.7  # of r: further out the error is too large to be of use
 _DISC = arb(2) ** -8  # the radius in Cauchy's estimate
 
 
+def truncation(size: arb, quotient: arb, count: int) -> arb:
+    """The error of the interpolant, where `size` is M and `quotient` is r/R. On [-1, 1] itself, r is 1."""
+    return (4 * size * quotient**count / (1 - quotient)).upper()
+
+
+def lebesgue(count: int) -> arb:
+    """On [-1, 1] the interpolant is at most this times its greatest value at a node: 1 + 2*log(n)/pi."""
+    return 1 + 2 * arb(count).log() / arb.pi()
+
+
+def zeros(count: int) -> list[arb]:
+    return _transform(count, _bits(count))[0]
+
+
+def to_powers(count: int) -> arb_mat:
+    """The matrix that takes values at the `zeros` to the interpolant's coefficients of 1, x, x**2 and so on."""
+    return _to_powers(count, _bits(count))
+
+
 class Interpolant:
     """Of a real f around centre ± half. `size` is M, for the ellipse whose foci are those two ends."""
 
     def __init__(self, f: Callable[[arb], arb], centre: arb, half: arb, size: arb, count: int) -> None:
         self.centre, self.half, self.size, self.count = centre, half, size, count
         self.bits = ctx.prec + 2 * count  # the powers of x cancel
-        nodes, transform = _transform(count, -(-self.bits // 64) * 64)
+        nodes, transform = _transform(count, _bits(count))
         with ctx.workprec(self.bits):
             points = [centre + half * node for node in nodes]
         values = arb_mat(count, 1, [f(point) for point in points])
@@ -39,7 +58,7 @@ class Interpolant:
         self.on_line = self._error(1 + (3 * _DISC).sqrt())  # that ellipse holds each disc around [-1, 1]
 
     def _error(self, r: arb) -> arb:
-        return (4 * self.size * (r / RATIO) ** self.count / (1 - r / RATIO) + self.noise * r**self.count).upper()
+        return (truncation(self.size, r / RATIO, self.count) + self.noise * r**self.count).upper()
 
     def over(self, z: acb, order: int) -> acb:
         """The derivative of that order over a box, or a ball that is not finite if the box is too far out."""
@@ -70,7 +89,19 @@ def _distances(y: acb) -> arb:
     return abs(corner - 1) + abs(corner + 1)
 
 
-@lru_cache(maxsize=32)
+def _bits(count: int) -> int:
+    """The powers of x cancel. It is rounded up, so that a matrix serves again."""
+    return -(-(ctx.prec + 2 * count) // 64) * 64
+
+
+@lru_cache(maxsize=64)
+def _to_powers(count: int, bits: int) -> arb_mat:
+    polynomials = [fmpz_poly.chebyshev_t(k) for k in range(count)]
+    with ctx.workprec(bits):
+        return arb_mat([[each[power] for each in polynomials] for power in range(count)]) * _transform(count, bits)[1]
+
+
+@lru_cache(maxsize=64)
 def _transform(count: int, bits: int) -> tuple[list[arb], arb_mat]:
     """The zeros of T[count], and the matrix that takes values there to Chebyshev coefficients."""
     with ctx.workprec(bits):

@@ -1,0 +1,125 @@
+"""Cells that share a polynomial or a rule of quadrature get the same digits as cells computed one by one."""
+
+import random
+from itertools import product
+
+import mpmath
+import pytest
+from flint import arb, fmpq
+
+from pointnull_sym import table
+from pointnull_sym.formula.reader import read
+from pointnull_sym.numeric import boxes, sharing
+from pointnull_sym.numeric.columns import Sheet
+from pointnull_sym.numeric.curves import Curve
+from pointnull_sym.numeric.enclose import precision, scope_of
+
+T_TEST = (
+    "Integral(((1 + t**2/((1 + n*g)*(n - 1)))/(1 + t**2/(n - 1)))**(-n/2)/sqrt(1 + n*g)"
+    "*pdf(InverseGamma(1/2, 1/4), g), (g, 0, oo))"
+)
+
+
+def axis(start, count, denominator):
+    return [fmpq(start + step, denominator) for step in range(count)]
+
+
+def shared(formula, axes, bits):
+    """The balls, as if each cell were costly, and the number of cells that were computed."""
+    term, counts = read(formula), []
+
+    def balls(some):
+        counts.append(boxes.size(some))
+        return list(Sheet(some, {}).balls(term))
+
+    def bound(name, others):
+        return Curve(term, name, scope_of(others)).bound
+
+    with precision(80):
+        f = sharing.Smooth(balls, lambda some: 1e-3 * boxes.size(some), bound, 1e-4)
+        return sharing.shared(f, axes, bits), sum(counts)
+
+
+def exact(formula, axes):
+    with precision(200):
+        return list(Sheet(axes, {}).balls(read(formula)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_polynomials_enclose_every_cell(seed):
+    """With few bits, the error of interpolation is all that the radii hold."""
+    rng = random.Random(seed)
+    a, b = rng.randint(1, 9), rng.randint(1, 9)
+    formula = rng.choice(
+        [
+            f"exp({a}*x*y/9)/(1 + {b}*x**2) + z",
+            f"Phi({a}*x/3 - y)*z",
+            f"log({a} + x + y*z)*cos({b}*y/3)",
+            f"gamma({b} + x + z)/({a} + y)",
+        ]
+    )
+    names = rng.sample("xyz", 3)
+    sizes = {"x": axis(rng.randint(-30, 30), 70, 100), "y": axis(rng.randint(0, 40), 40, 200), "z": axis(1, 3, 7)}
+    if seed % 2:
+        rng.shuffle(sizes["x"])
+    axes = {name: sizes[name] for name in names}
+    bits = rng.choice([3, 10, 30])
+    balls, computed = shared(formula, axes, bits)
+    assert computed < len(balls) / 2
+    assert all(
+        ball.is_finite() and ball.contains(right) for ball, right in zip(balls, exact(formula, axes), strict=True)
+    )
+    assert sorted(ball.rel_accuracy_bits() for ball in balls)[len(balls) // 10] >= bits - 2
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["1/(x - 0.505)", "sqrt(x - 0.3)", "log((x - 0.5)**2)", "Abs(x - 0.4003)", "1 + exp(-1e7*(x - 0.37)**2)", "x**x/x"],
+)
+def test_no_polynomial_hides_a_pole_a_gap_a_kink_or_a_spike(formula):
+    axes = {"x": axis(0, 1000, 1000)}
+    balls, _ = shared(formula, axes, 20)
+    for ball, right in zip(balls, exact(formula, axes), strict=True):
+        assert not ball.is_finite() or (right.is_finite() and ball.overlaps(right))
+    assert sum(map(arb.is_finite, balls)) > 690
+
+
+@pytest.mark.parametrize(
+    ("integral", "closed"),
+    [
+        ("Integral(exp(-u*x)*u**y, (u, 0, oo))", "gamma(y + 1)/x**(y + 1)"),
+        ("Integral(y*exp(x*u), (u, y, x))", "y*(exp(x**2) - exp(x*y))/x"),
+        ("Integral(((1 + u**2)/x)**(-y - 1)*u, (u, 0, oo))", "x**(y + 1)/(2*y)"),
+        ("Integral((-x*(u - 2))**y, (u, 0, 1))", "x**y*(2**(y + 1) - 1)/(y + 1)"),
+    ],
+)
+def test_integrals_in_many_cells_enclose_their_closed_forms(integral, closed):
+    axes = {"x": axis(200, 100, 200), "y": axis(60, 6, 100)}
+    with precision(64):
+        balls = list(Sheet(axes, {}, 24).balls(read(integral)))
+    assert all(ball.contains(right) for ball, right in zip(balls, exact(closed, axes), strict=True))
+    assert min(ball.rel_accuracy_bits() for ball in balls) > 16
+
+
+def test_a_table_of_bayes_factors_against_mpmath():
+    cells = table(T_TEST, {"t": "0:4:0.01", "n": "20:22"}).cells
+    for cell in random.Random(1).sample(cells, 8):
+        t, n = mpmath.mpf(cell.at["t"]), int(cell.at["n"])
+
+        def integrand(g, t=t, n=n):
+            ratio = (1 + t**2 / ((1 + n * g) * (n - 1))) / (1 + t**2 / (n - 1))
+            return ratio ** (-n / 2) / mpmath.sqrt((1 + n * g) * 4 * mpmath.pi * g**3) * mpmath.exp(-1 / (4 * g))
+
+        assert float(cell.value) == float(mpmath.nstr(mpmath.quad(integrand, [0, 0.1, 1, 10, mpmath.inf]), 6))
+
+
+def test_cancellation_after_a_shared_enclosure_costs_no_digit():
+    formula, over = "(Integral(exp(x*u), (u, 0, 1)) - 1)/x", {"x": "0.0001:0.1:0.0001"}
+    assert table(formula, over).csv() == table("((exp(x) - 1)/x - 1)/x", over).csv()
+
+
+def test_cells_with_no_value_stay_so_among_shared_ones():
+    result = table("Integral(sqrt(x)*exp(-u*(x + 2)), (u, y, 1))", {"y": "0,1", "x": "-0.02:2:0.01"})
+    undefined = [(cell.at["y"], cell.at["x"]) for cell in result.cells if cell.status != "certified"]
+    assert undefined == list(product(["0"], ["-0.02", "-0.01"]))
+    assert {cell.value for cell in result.cells if cell.at["y"] == "1"} == {"0"}
