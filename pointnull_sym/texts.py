@@ -1,5 +1,6 @@
 """The one place where a user's bytes become text."""
 
+import re
 from os import PathLike
 from typing import BinaryIO
 
@@ -20,12 +21,21 @@ def read_text(path: str | PathLike[str], max_bytes: int) -> str:
 
 def text_of(file: BinaryIO, name: str, max_bytes: int) -> str:
     """The same for a file that is already open, such as standard input."""
-    import chardet
-
     content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
         raise InputError(f"{name} is longer than the limit of {max_bytes:,} bytes")
-    encoding = chardet.detect(content, max_bytes=max_bytes, include_encodings=_ENCODINGS)["encoding"]
+    encoding = "utf-8-sig" if _is_plain_utf8(content) else _detected(content)
     if encoding is None:
         raise InputError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252")
     return content.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_plain_utf8(content: bytes) -> bool:
+    """Most files are, and detection takes longer than reading them."""
+    return content.decode(errors="ignore").encode() == content and not re.search(rb"[\x00-\x08\x0e-\x1f]", content)
+
+
+def _detected(content: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]

@@ -8,8 +8,6 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, body_at
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, branches, conjuncts, has_binder, infinity, node
-from pointnull_sym.kernel.arithmetic import Arithmetic
-from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.numeric.enclose import Truth, truth
 
@@ -45,6 +43,9 @@ class _Settler:
     """Each change keeps the value, or the lack of one, at every point where what is `known` is true."""
 
     def __init__(self) -> None:
+        from pointnull_sym.kernel.arithmetic import Arithmetic  # most formulas have no law, and it is slow to load
+        from pointnull_sym.kernel.clauses import Solver
+
         self.arithmetic = cache(partial(Arithmetic, solver=Solver()))
 
     def holds(self, statement: Formula, known: Given) -> bool:
