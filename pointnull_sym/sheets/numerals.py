@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -86,6 +87,7 @@ def decimal_marks(cells: Iterable[str]) -> str:
     return "".join(mark for mark in ".," if mark in found)
 
 
+@lru_cache(maxsize=4096)  # inputs repeat
 def read_numeral(text: str, marks: str = ".", percent: bool = False) -> Numeral:
     """`marks` are the table's decimal marks, which settle whether 1,645 is above a thousand.
 
@@ -126,13 +128,17 @@ def with_decimal_points(formula: str, marks: str) -> str:
     return re.sub(r"(?<=\d),(?=\d)", ".", formula)
 
 
+@lru_cache(maxsize=4096)
 def _matched(text: str) -> re.Match[str] | None:
+    if not text.strip("0123456789.") and (plain_decimal := _NUMBER.fullmatch(text)):
+        return plain_decimal
     text = bare(text)
     for pattern, plain in _SPELLINGS:
         text = pattern.sub(plain, text)
     return _NUMBER.fullmatch(unicodedata.normalize("NFKC", text.translate(_SUPERSCRIPTS)))
 
 
+@lru_cache(maxsize=4096)
 def _readings(digits: str) -> dict[str, tuple[str, str]]:
     """The digits before and after the decimal mark, for each mark under which they make sense."""
     readings = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -21,11 +21,12 @@ from pointnull_sym.formula.text import misuse
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.language import term_to_core
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, value_at
+from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.roots import sign
 from pointnull_sym.numeric.rounding import Rounding, significant
 from pointnull_sym.proof.order import certified_sign
-from pointnull_sym.proof.values import certified
+from pointnull_sym.proof.values import certified, has_calculus
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Table, Text
 from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
@@ -37,6 +38,7 @@ from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 MAX_CELLS = 100_000
 AGREES = "agrees"
 
+_BATCH = 500  # cells that a worker is sent at once
 _TONES = {"rounded": "", "truncated": "unsure", "input-rounding": "unsure", "undecided": "unsure"}
 _TONES |= {"wrong": "bad", "unreadable": "bad"}
 
@@ -245,7 +247,7 @@ class _Case(NamedTuple):
 
 def _findings(tasks: list[_Case], timeout: float, second_opinion: bool) -> list[Finding]:
     findings = []
-    for answer in workers.stream(_judge, tasks, timeout):
+    for answer in _answers(tasks, timeout):
         if isinstance(answer, Exception) and not isinstance(answer, Undecided):
             raise answer
         findings.append(Finding("undecided", reason=str(answer)) if isinstance(answer, Undecided) else answer)
@@ -257,6 +259,47 @@ def _findings(tasks: list[_Case], timeout: float, second_opinion: bool) -> list[
         finding._replace(second_opinion=f"it gives no value: {said}" if isinstance(said, Exception) else said)
         for finding, said in zip(findings, workers.stream(_second_opinion, jobs, timeout), strict=True)
     ]
+
+
+def _answers(tasks: list[_Case], timeout: float) -> list[Finding | Exception]:
+    """Most cells are judged in batches. Each of the others gets the time-out for itself."""
+    batches = [tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH)]
+    found: list[Finding | None] = []
+    for batch, answer in zip(batches, workers.stream(_at_a_glance, batches, min(timeout, 2)), strict=True):
+        found += [None] * len(batch) if isinstance(answer, Exception) else answer
+    rest = [task for task, finding in zip(tasks, found, strict=True) if finding is None]
+    answers = iter(list(workers.stream(_judge, rest, timeout)))
+    return [finding or next(answers) for finding in found]
+
+
+def _at_a_glance(tasks: list[_Case]) -> list[Finding | None]:
+    """What `_judge` finds, for each cell that one cheap enclosure settles."""
+    is_cheap = cache(lambda formula: not has_calculus(formula))
+    findings: list[Finding | None] = [None] * len(tasks)
+    for place, task in enumerate(tasks):
+        if is_cheap(task.entry.formula) and not task.entry.problem:
+            with suppress(InputError, Undefined, Undecided), precision(Rounding(task.digits).bits + 64):
+                findings[place] = _by_one_ball(task)
+    return findings
+
+
+def _by_one_ball(task: _Case) -> Finding | None:
+    term, point, _ = _inputs(task)
+    if any(each.op != "num" for each in point.values()):
+        return None
+    printed = read_numeral(task.printed, task.marks, VALUE in task.entry.percent)
+    ball = as_ball(value_at(term, {name: each.value for name, each in point.items()}))
+
+    def side(number: Fraction) -> int:
+        if found := sign(ball - fmpq(number.numerator, number.denominator)):
+            return found
+        raise Undecided("the ball holds a boundary")
+
+    value, status = Rounding(task.digits).text(ball), plain_status(printed, side)
+    if value and status == "rounded":
+        return Finding(status, value)
+    correct = printed.rounding.text(ball) if status == "truncated" else None
+    return Finding(status, value, correct) if value and correct else None
 
 
 def _judge(task: _Case) -> Finding:
