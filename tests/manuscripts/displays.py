@@ -57,6 +57,7 @@ s = \int_0^\infty e^{-\tau^2} d\tau^2  =>  s == Integral(exp(-tau**2)*2*tau, (ta
 s = \int_0^1 z \, \mathrm{d}(2z + \mu)  =>  s == Integral(z*Derivative(2*z + mu, z), (z, 0, 1))
 s = \int_0^1 x \, dF(x)  =>  s == Integral(x*Derivative(F(x), x), (x, 0, 1))
 s = \frac{dF(x)}{dx}  =>  s == Derivative(F(x), x)
+s = \int_{(-\infty - \mu)/\sigma}^{\infty - \mu} z \, dz  =>  s == Integral(z, (z, -oo, oo))
 s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
 """  # noqa: E501
 
@@ -70,6 +71,9 @@ s = \mathbb{E}_{}[X] p(x \lvert y)  =>  s == E(X)*p_x_given_y(x, y)
 s = y_{ijk} x_{t-j}  =>  s == y[i, j, k]*x[t - j]
 s = \Gamma'(a)  =>  s == Derivative(gamma(a), a)
 s = p(x \mid \pi)  =>  s == p_x_given_pi(x, pi_)
+F = F^{-1}(u)  =>  F == F_inverse(u)
+P(AB) = P(B \cap A) - P(A \cap B)  =>  p_And_A_B == p_And_B_A - p_And_A_B
+x \sim N(m, \sigma^2 I_d)  =>  None
 s = \Delta x^2  =>  s == Delta_x**2
 s = 1\{x > 0\} + I_{(0,1)}(x)  =>  s == Piecewise((1, x > 0), (0, True)) + Piecewise((1, 0 < x < 1), (0, True))
 s = \phi_o(u)  =>  s == phi_o(u)

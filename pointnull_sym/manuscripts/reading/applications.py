@@ -152,6 +152,8 @@ def as_event(item: Formula) -> Formula | None:
     if item.op == "sym":
         return sym(item.value) if _EVENT.fullmatch(item.value) else None
     is_complement = item.op == "pow" and str(item.args[1]) in ("c", "c_rm", "C")
+    if item.op == "mul":  # AB is an intersection
+        item = Formula("And", item.args)
     if item.op in ("And", "Or", "Not") or is_complement:
         parts = [each for arg in item.args[: 1 if is_complement else None] if (each := as_event(arg)) is not None]
         if len(parts) == len(item.args) or (is_complement and parts):

@@ -244,7 +244,7 @@ class Factors(Product):
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
         is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
-        if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and not is_quantity:
+        if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and (bracket.atomic or not is_quantity):
             return True
         if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
             return False

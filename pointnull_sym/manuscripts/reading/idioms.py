@@ -28,6 +28,9 @@ _REWRITINGS = [
     for pattern, replacement in (
         (r"(\\cdot|\\times) ?-", r"\1 (-1) \\cdot "),
         (rf"(\\sum(?: ?[_^] ?(?:{_SCRIPT})){{0,2}}) ?-", r"\1 (-1) \\cdot "),
+        # An infinite end after a substitution, such as (\infty - mu)/sigma.
+        (r"([_^]\{) ?\( ?([-+]?) ?\\infty ?[-+][^(){}]*\) ?/(?:[^-{}]|\{[^{}]*\})*\}", r"\1\2\\infty}"),
+        (r"([_^]\{) ?([-+]?) ?\\infty ?[-+] ?\\?[a-z]+ ?\}", r"\1\2\\infty}"),
         # Indicators.
         (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION})", r"\\mathbb{1}"),
         (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),

@@ -55,6 +55,8 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         return None
     if family is None or len(values) != len(FAMILIES[family].parameters) or any(each.is_statement for each in values):
         return None
+    if any(re.fullmatch("I(_[a-z0-9])?", name) for each in values for name in each.symbols):  # an identity matrix
+        return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
     doubt = ""
     if family in ("Normal", "LogNormal") and word != "dnorm" and "sd" not in labels:

@@ -75,8 +75,8 @@ class TermReader:
 
     def finished(self, formula: Formula, setting: Setting) -> Term:
         doubts = setting.doubts
-        if DOTS.plain in formula.symbols:
-            doubts.append(Doubt("the general term of the dots is a guess", "slight"))
+        if any(part.op == "add" and part.args[-1] == sym(DOTS.plain) for part in formula.walk()):
+            doubts.append(Doubt("the general term of the series is a guess"))
         formula = dependence.shown(without_dots(formula, self.glossary), setting.names, self.glossary)
         formula = self.with_unknown_members(formula)
         if _may_be_complex(formula):
