@@ -28,7 +28,7 @@ from pointnull_sym.kernel.proofs import Given, Goal, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.proof.tactics.attempts import stage
-from pointnull_sym.proof.tactics.calculus import value
+from pointnull_sym.proof.tactics.likelihoods import value
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search

@@ -1,5 +1,7 @@
 """Recognising the integrands of statistics from their logarithmic derivatives. All of it is guesswork to be checked."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from pointnull_sym.formula.text import template
@@ -7,7 +9,7 @@ from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
-from pointnull_sym.proof.tactics.linear import is_fixed, moving
+from pointnull_sym.proof.tactics.linear import is_fixed, moving, nested
 from pointnull_sym.proof.tactics.partial_fractions import rational_antiderivative
 from pointnull_sym.proof.tactics.standards import on_half_line, on_unit_interval
 from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, slope
@@ -80,6 +82,9 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
         rate = slope(arithmetic, outer, x) / outer / speed
         if is_fixed(x, rate) and not rate.is_zero:
             return tidy(outer / rate)
+    for score in _scores(value, x):
+        with suppress(Stuck):
+            return _normal_in(arithmetic, value, score, x)
     if all(atom.formula == x for atom in moving(value, x)):
         return rational_antiderivative(arithmetic, value, x)
     for atom in moving(value, x):  # by parts, to be rid of a logarithm or a Phi
@@ -89,6 +94,33 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
             remainder = rest * slope(arithmetic, atom.value**times, x)
             return tidy(rest * atom.value**times) - antiderivative(arithmetic, remainder, x, depth - 1)
     raise Stuck(_UNRECOGNISED)
+
+
+def _scores(value: Ratio, x: Formula) -> Iterator[Ratio]:
+    """Functions of x in which an exponent in the value may be quadratic."""
+    for exponent in (atom.args[0] for atom in nested(value, x) if atom.kind == "exp"):
+        yield from (atom.value for atom in moving(exponent, x) if atom.formula != x)
+        square = exponent * 0 + 1
+        for factor, power in exponent.factors[1]:
+            if not is_fixed(x, factor):
+                square *= factor ** (power // 2)
+        if not is_fixed(x, square):
+            yield square
+
+
+def _normal_in(arithmetic: Arithmetic, value: Ratio, score: Ratio, x: Formula) -> Formula:
+    """Of g' times a normal kernel in g, where g is the score."""
+    speed = slope(arithmetic, score, x)
+    if speed.is_zero:
+        raise Stuck(_UNRECOGNISED)
+    kernel = value / speed
+    rate = slope(arithmetic, kernel, x) / kernel / speed
+    precision = -slope(arithmetic, rate, x) / speed
+    if not is_fixed(x, precision) or arithmetic.sign(precision) <= 0:
+        raise Stuck(_UNRECOGNISED)
+    root = arithmetic.normal(node("sqrt", precision.formula()))
+    z = tidy(-rate / root)
+    return tidy(kernel / root / arithmetic.normal(node("phi", z))) * node("Phi", z)
 
 
 def _exponential(

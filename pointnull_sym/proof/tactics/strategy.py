@@ -20,6 +20,7 @@ from pointnull_sym.proof.tactics import (
     existence,
     finite,
     inequalities,
+    likelihoods,
     moments,
     parameters,
     powers,
@@ -150,7 +151,7 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         if search.effort > 0 and not search.evaluating and (easy := calculus.obstacle(search, given, binder)):
             yield from _around(search, given, claim, easy) if easy.cases else ()  # before any detour
         try:
-            found = calculus.value(search, given, binder)
+            found = likelihoods.value(search, given, binder)
         except Stuck as stuck:
             obstacles.append(stuck)
             continue
