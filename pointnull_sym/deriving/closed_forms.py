@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.deriving.conditions import follows, needed, plainest
+from pointnull_sym.deriving.statistics import is_statistic, with_squares
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import defined, equal
-from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.draws import in_support, is_random
 from pointnull_sym.formula.operators import MODELS, OF_A_LAW
 from pointnull_sym.formula.tree import (
@@ -28,8 +29,8 @@ from pointnull_sym.kernel.proofs import Given, Goal, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.proof.tactics.attempts import stage
-from pointnull_sym.proof.tactics.likelihoods import value
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
+from pointnull_sym.proof.tactics.likelihoods import value
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
@@ -68,7 +69,11 @@ class Question:
         return self._cores[conditions]
 
     def _validity(self, term: Formula, bound: frozenset[str]) -> Iterator[Formula]:
-        """That each distribution in it has valid parameters, and that data lie in its support."""
+        """That each distribution in it has valid parameters, that data lie in its support, and that there are data."""
+        if is_statistic(term) and term.high.op == "sym" and not term.low.symbols and not term.high.symbols & bound:
+            nonempty = term.high >= term.low
+            if not follows(self.core(())[0], node("Not", nonempty)):
+                yield nonempty
         if term.op in OF_A_LAW and term.args[0].value != "Point":
             law, point = term.args
             conditions = densities.conditions(law)
@@ -148,22 +153,23 @@ class _Exploration:
 
     def _evaluated(self, given: Given, term: Formula) -> Formula:
         """With no binder left but sums and products of data. It is oo or -oo if the term itself diverges to that."""
-        term = _with_definitions(given, term)
+        term, theorems = _with_definitions(given, term), list[Formula]()
         for _ in range(MAX_ROUNDS):
             for binder in reversed(calculus_in(term)):
-                if not _is_over_data(binder):
+                if not is_statistic(binder):
                     found = value(self.search, given, binder).claim.args[1]
                     if infinity(found) and term != binder:
                         raise Stuck(f"{binder!s} is infinite")
                     term = replaced(term, binder, found)
-            if any(map(_is_over_data, calculus_in(term))):
+                    theorems += [node("Defined", found)] if has_binder(found) else []
+            if any(map(is_statistic, calculus_in(term))):
                 term = Reduction(self.search, given).rewritten(term)
-            if all(map(_is_over_data, calculus_in(term))):
+            if all(map(is_statistic, calculus_in(term))):
                 break
-        if left := [each for each in term.walk() if each.op in BINDERS and not _is_over_data(each)]:
+        if left := [each for each in term.walk() if each.op in BINDERS and not is_statistic(each)]:
             raise Stuck(f"no closed form was found for {left[0]!s}")
         if has_binder(term):
-            self.search.prove(given, node("Defined", term))
+            self.search.prove(extended(given, *theorems), node("Defined", term))
         elif not infinity(term):
             arithmetic_of(given).normal(term)
         return term
@@ -173,9 +179,12 @@ class _Exploration:
         if infinity(rough):
             return rough
         with stage(0.5 * work.left()):
-            tidy = Textbook(given, self.question.source).tidied(rough)
-            if tidy == rough or self.search.can(given, equal(rough, tidy)):
-                return tidy
+            forms = [rough, *with_squares(self.search, given, rough, self.question.source)]
+            book = Textbook(given, self.question.source)
+            exists = [node("Defined", rough)] if has_binder(rough) else []
+            for tidy in sorted(map(book.tidied, forms), key=size):
+                if tidy == rough or self.search.can(extended(given, *exists), equal(rough, tidy)):
+                    return tidy
         return rough
 
     def _wanted(self, given: Given, stuck: Stuck, names: frozenset[str]) -> Formula | None:
@@ -267,10 +276,6 @@ class _Exploration:
         if branches[-2].op == "Piecewise":
             branches[-2:] = branches[-2].args
         return node("Piecewise", *branches)
-
-
-def _is_over_data(binder: Formula) -> bool:
-    return is_finite_run(binder) and has_data(binder.body) and not is_random(binder)
 
 
 def _with_definitions(given: Given, term: Formula) -> Formula:

@@ -42,8 +42,14 @@ def _rewordings(book: Textbook, condition: Formula) -> Iterator[Formula]:
         for factor, _ in book.normal(relation.args[0] - relation.args[1]).factors[1]:
             for atom in sorted(factor.atoms, key=lambda each: book.rank(each.formula)):
                 line = coefficients(factor, atom)
-                if len(line) == 2 and (atom.formula.op == "sym" or is_entry(atom.formula)):
-                    yield from (node(sign, atom.formula, book.written(-line[0] / line[1])) for sign in signs)
+                if len(line) != 2:
+                    continue
+                level = -line[0] / line[1]
+                if atom.kind == "exp":
+                    name, bound = book.written(atom.args[0]), book.tidied(node("log", book.written(level)))
+                    yield from (node(sign, name, bound) for sign in signs if follows(book.given, level.formula() > 0))
+                elif (atom.formula.op == "sym" or is_entry(atom.formula)) and all(a.kind != "exp" for a in level.atoms):
+                    yield from (node(sign, atom.formula, book.written(level)) for sign in signs)
     if condition.op in RELATIONS:
         yield node(condition.op, *map(book.tidied, condition.args))
 

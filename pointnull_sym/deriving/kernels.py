@@ -6,18 +6,19 @@ from functools import cache
 
 from pointnull_sym import work
 from pointnull_sym.deriving.polynomials import collected, places_of, substituted, varying_part
-from pointnull_sym.deriving.textbook import Textbook
+from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.distributions import FAMILIES, TRUNCATED, Family
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, all_of, infinity, node, sym
+from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num, sym
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, slope
+from pointnull_sym.proof.tactics.tidy import neat
 
 Ends = tuple[Formula, Formula]
 
@@ -56,6 +57,25 @@ def _logarithm(term: Formula, x: Formula) -> list[Formula]:
 
 def total_of(book: Textbook, weights: dict[Ratio, Ratio]) -> Ratio:
     return sum((part * weight for part, weight in weights.items()), book.arithmetic.ratio(0))
+
+
+def kernel_of(book: Textbook, logarithm: Ratio, x: Formula) -> Formula:
+    """Powers times one exponential, with each function of x once, as in x**(a - 1)*exp(-(b + n)*x)."""
+    powers, terms = [], []
+    below = varying_part(logarithm.field.ratio(logarithm.bottom), x.symbols)
+    for monomial, weight in collected(logarithm, places_of(logarithm, x.symbols)).items():
+        part, factor = book.written(monomial / below), weight * below
+        if part.op == "log":
+            powers.append(part.args[0] ** book.written(factor))
+        elif len(factor.terms) == 1:
+            terms.append(book.written(monomial * weight))
+        else:
+            is_negative = sum(1 if number > 0 else -1 for number, _ in factor.terms) < 0
+            magnitude = book.written(-factor if is_negative else factor)
+            term = magnitude / part.args[1] if part.op == "div" and part.args[0] == num(1) else magnitude * part
+            terms.append(-term if is_negative else term)
+    exponentials = [node("exp", node("add", *terms))] if terms else []
+    return neat(node("mul", *sorted(powers, key=lambda each: size(each.args[0])), *exponentials))
 
 
 def laws_with(book: Textbook, logarithm: Ratio, x: Formula, ends: Ends, first: str = "") -> Iterator[Formula]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pointnull_sym import work
-from pointnull_sym.deriving.kernels import laws_with, log_kernel, total_of
+from pointnull_sym.deriving.kernels import kernel_of, laws_with, log_kernel, total_of
 from pointnull_sym.deriving.models import Bayesian, Factor
 from pointnull_sym.deriving.polynomials import collected, places_of, varying_part
 from pointnull_sym.deriving.results import PROPORTIONAL, Derived, Line
@@ -12,13 +12,14 @@ from pointnull_sym.deriving.steps import proved_lines, with_lines
 from pointnull_sym.deriving.textbook import Textbook
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, equal
-from pointnull_sym.formula.tree import Formula, all_of, infinity, node
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.strategy import new_search
+from pointnull_sym.proof.tactics.terms import exposed
 from pointnull_sym.proof.tactics.tidy import neat
 from pointnull_sym.proof.verdicts import Judgement
 
@@ -73,6 +74,10 @@ def _name(law: Formula) -> str:
     return f"truncated {law.args[0].value}" if law.value == "Truncated" else str(law.value)
 
 
+def _has_difference(condition: Formula) -> bool:
+    return any(part.op == "neg" for part in exposed(condition))
+
+
 def _proved(goals: dict[str, Goal], seconds: float) -> dict[str, Judgement]:
     """All of them, or none."""
     judgements = {}
@@ -96,7 +101,7 @@ class _Posterior:
         self.book = Textbook(self.within, model.source)
         self.logarithms, self.others = zip(*map(self._log_kernel, model.factors), strict=True)
         self.logarithm = sum(self.logarithms[1:], self.logarithms[0])
-        self.kernel = neat(node("mul", self.book.exponential(self.logarithm), *self.others))
+        self.kernel = neat(node("mul", kernel_of(self.book, self.logarithm, self.x), *self.others))
 
     @property
     def is_discrete(self) -> bool:
@@ -157,20 +162,23 @@ class _Posterior:
     def goals(self, law: Formula) -> dict[str, Goal]:
         """Together they say that the law is the posterior."""
         supports = [equal(*pair) for pair in zip(densities.support(law), self.ends, strict=True) if pair[0] != pair[1]]
+        valid = all_of(densities.conditions(law))
+        # The second goal proves what the first assumes of the sample's sums.
+        of_sums = [each for each in conjuncts(valid) if has_binder(each) and _has_difference(each)]
         goals = {
-            "result": Goal(self.within, self.proportion(node("pdf", law, self.x))),
-            "parameters": Goal(self.given, all_of([*densities.conditions(law), *supports])),
+            "result": Goal(extended(self.within, *of_sums), self.proportion(node("pdf", law, self.x))),
+            "parameters": Goal(self.given, all_of([valid, *supports])),
         }
         if self.vanishing:
             goals["support"] = Goal(extended(self.given, *self.model.inside), all_of(self.vanishing))
         return goals
 
     def lines(self) -> Iterator[Line]:
-        model, book = self.model, self.book
+        model = self.model
         written_out = (each.over_sample(neat(densities.density(each.law, each.point))) for each in model.factors)
-        yield Line("==", node("mul", *written_out), "the formulas of the distributions")
+        yield Line("==", neat(node("mul", *written_out)), "the formulas of the distributions")
         kernels = [
-            neat(node("mul", book.exponential(each), rest))
+            neat(node("mul", kernel_of(self.book, each, self.x), rest))
             for each, rest in zip(self.logarithms, self.others, strict=True)
         ]
         yield Line(PROPORTIONAL, neat(node("mul", *kernels)), "leaving out constant factors")

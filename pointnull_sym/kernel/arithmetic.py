@@ -30,7 +30,7 @@ from pointnull_sym.kernel.clauses import (
     sign_clause,
     sign_of,
 )
-from pointnull_sym.kernel.facts import applications, facts
+from pointnull_sym.kernel.facts import applications, facts, in_logarithms
 from pointnull_sym.kernel.proofs import Given, Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.numeric.enclose import enclose
@@ -62,6 +62,7 @@ class Arithmetic(Algebra):
         self._signs: dict[str, set[int]] = {}
         self._flags: dict[int, str] = {}  # atoms that are statements, with the meaning of those that Z3 knows
         self._integers: set[int] = set()
+        self._open: list[Ratio] = []  # the polynomials whose signs were asked for, and are not plain
         self._doubtful: list[Atom] = []  # the flags for what the assumptions say may not be an integer
         self._linked: set[Clause] = set()
         self._stating_facts = False
@@ -114,6 +115,8 @@ class Arithmetic(Algebra):
         if factor.key not in self._signs:
             atom = self._sole_atom(factor)
             signs = self._signs[factor.key] = self._plain_signs(factor, atom)
+            if signs == ANY_SIGN and not atom:
+                self._open.append(factor)
             if 0 < len(signs) < len(ANY_SIGN) and (atom or not factor.symbols):
                 self.known.append(sign_clause([factor], relation_for(signs)))
         return self._signs[factor.key]
@@ -314,6 +317,7 @@ class Arithmetic(Algebra):
             self._stating_facts = True
             try:
                 stated = list(map(self._fact, facts(self, about, pairs)))
+                stated += map(self._fact, list(in_logarithms(self, self._open, about)))
                 for term in applications(self, about):
                     if not term.symbols:
                         stated += self.bounds(term, self.normal(term))

@@ -9,7 +9,7 @@ from pointnull_sym.formula.tree import Formula, all_of, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.proofs import Stuck
-from pointnull_sym.kernel.ratios import Atom
+from pointnull_sym.kernel.ratios import Atom, Ratio
 
 MAX_COMPARED = 8  # applications of one function that are compared with each other
 # Of a power p = b**e.
@@ -18,6 +18,9 @@ _POWER = template(
     " Implies(b == -1, p**2 == 1))"
 )
 _POWER_ORDER = template("Implies(And(b >= 0, e > 0), And(Equivalent(b < 1, p < 1), Equivalent(b > 1, p > 1)))")
+_LEVEL = template(
+    "Implies(c*d < 0, And(Equivalent(exp(y) > -d/c, y > log(-d/c)), Equivalent(exp(y) < -d/c, y < log(-d/c))))"
+)
 
 
 def applications(algebra: Algebra, places: set[int]) -> list[Formula]:
@@ -52,6 +55,31 @@ def facts(algebra: Algebra, places: set[int], pairs: bool) -> Iterator[Formula]:
     if pairs:
         yield from _monotonicity(terms)
         yield from _comparisons(terms)
+
+
+def in_logarithms(algebra: Algebra, polynomials: list[Ratio], places: set[int]) -> Iterator[Formula]:
+    """c*exp(y) + d, with c and d of opposite signs, has the sign of c*(y - log(-d/c)).
+
+    This is stated only where those logarithms are known already, as they are of x**a - 1.
+    """
+    for polynomial in (each for each in polynomials if all(atom.place in places for atom in each.atoms)):
+        for atom in polynomial.atoms:
+            if atom.kind != "exp" or polynomial.top.degrees()[atom.place] != 1:
+                continue
+            c = algebra.ratio(polynomial.top.derivative(atom.place))
+            d = polynomial - c * atom.value
+            if (
+                not d.is_zero
+                and (c / d).symbols
+                and all(_has_logarithm(algebra, each) for each, _ in (c / d).factors[1])
+            ):
+                yield _LEVEL.subs({"c": c.formula(), "d": d.formula(), "y": atom.args[0].formula()})
+                break
+
+
+def _has_logarithm(algebra: Algebra, factor: Ratio) -> bool:
+    is_exponential = factor.atoms[0].kind == "exp" and factor == factor.atoms[0].value
+    return is_exponential or any(algebra.find("log", (each,)) for each in (factor, -factor))
 
 
 def _of_powers(powers: list[Atom]) -> Iterator[Formula]:

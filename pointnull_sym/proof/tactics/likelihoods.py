@@ -22,7 +22,7 @@ MAX_FACTS = 4  # about the statistics, beyond their signs
 
 def value(search: Search, given: Given, binder: Formula) -> Proof:
     """The theorem `binder == closed form`, where the closed form may have sums and products of data."""
-    if not _is_of_a_likelihood(binder):
+    if not takes(binder):
         return calculus.value(search, given, binder)
     if binder.op == "Derivative" and not any(part.op == "Piecewise" for part in binder.walk()):
         with suppress(Stuck):  # term by term, which keeps the sums as they were written
@@ -41,7 +41,7 @@ def value(search: Search, given: Given, binder: Formula) -> Proof:
     raise found
 
 
-def _is_of_a_likelihood(binder: Formula) -> bool:
+def takes(binder: Formula) -> bool:
     is_calculus = binder.op in ("Integral", "Derivative", "Limit")
     return is_calculus and has_data(binder.body) and not is_random(binder) and not has_data(node("add", *binder.ends))
 
@@ -55,7 +55,7 @@ def _by_statistics(search: Search, given: Given, binder: Formula) -> Proof:
         body, u, _ = opened(given, binder, region)
         inside = [region.subs({x.value: u})]
     within = extended(given, *inside)
-    for inner in filter(_is_of_a_likelihood, calculus_in(body)):
+    for inner in filter(takes, calculus_in(body)):
         body = replaced(body, inner, value(search, within, inner).claim.args[1])
     reduced = Reduction(search, within).rewritten(body)
     if x.value in reduced.symbols - binder.body.symbols:

@@ -138,6 +138,7 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         return
     # The step of an induction is hard for Z3 where it has exponentials, and calculus is then the better way.
     is_analytic = not has_binder(claim) and any(part.op == "exp" for each in (claim, *given) for part in each.walk())
+    is_analytic = is_analytic or any(map(likelihoods.takes, calculus_in(claim)))
     if not is_analytic:
         yield from induction.attempts(search, given, claim)
     if is_about_samples:
@@ -158,6 +159,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         if infinity(found.claim.args[1]):
             yield partial(existence.with_infinite, search, given, claim, binder)
             continue
+        if likelihoods.takes(binder):  # the theorem also says which functions of the statistics are defined
+            yield partial(search.algebra, given, claim, [found])
         yield partial(search.by, given, rules.rewrite, claim, *found.claim.args, ready=[found])
         if not _is_numeric(claim):  # the rewritten claim has met every other tactic
             if search.effort == 0:

@@ -1,0 +1,40 @@
+"""Sums and products of data, which may stand in a closed form."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
+from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.kernel.proofs import Given, Stuck
+from pointnull_sym.kernel.rules.logic import replaced
+from pointnull_sym.proof.tactics.finite.reduction import Reduction
+from pointnull_sym.proof.tactics.finite.summands import runs_in
+from pointnull_sym.proof.tactics.search import Search
+
+
+def is_statistic(term: Formula) -> bool:
+    return is_finite_run(term) and has_data(term.body) and not is_random(term)
+
+
+def with_squares(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
+    """The term with Sum((x[i] - m)**2) in place of Sum(x[i]**2), for each residual x[i] - m in the source."""
+    for run in (each for each in source.walk() if is_finite_run(each)):
+        for residual in _residuals(run.body):
+            if not residual.symbols - run.variable.symbols <= term.symbols:
+                continue
+            whole = node("Sum", residual**2, run.variable, *run.ends)
+            plain = node("Sum", residual.args[0] ** 2, run.variable, *run.ends)
+            with suppress(Stuck):
+                reduction = Reduction(search, given)
+                primitive, expanded = reduction.rewritten(plain), reduction.rewritten(whole)
+                if primitive in runs_in(term):
+                    yield replaced(term, primitive, whole - (expanded - primitive))
+
+
+def _residuals(body: Formula) -> Iterator[Formula]:
+    for part in body.walk():
+        if part.op == "pdf" and part.args[0].value == "Normal" and is_entry(part.args[1]):
+            yield part.args[1] - part.args[0].args[0]
+        elif part.op == "add" and is_entry(part.args[0]):
+            yield part
