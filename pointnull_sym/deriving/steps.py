@@ -68,7 +68,7 @@ def drafted(term: Formula, core: Goal, proof: Proof, source: Formula) -> list[Li
 
 def _dummies(proof: Proof, core: Goal) -> dict[Formula, Formula]:
     """For the variable of each integral of a density, the name of its random variable, in lower case."""
-    names = {}
+    names: dict[Formula, Formula] = {}
     for step in (each for each in _equations(proof) if each.rule == "density"):
         mean, value = step.claim.args
         draws = {part.value for part in mean.walk() if part.op == "Draw"}

@@ -21,7 +21,7 @@ from pointnull_sym.kernel.replay import Rule
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, opened
 from pointnull_sym.proof.tactics import ansatz, changes, forms, standards
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
-from pointnull_sym.proof.tactics.linear import combination, is_fixed, moving, nested
+from pointnull_sym.proof.tactics.linear import Weights, combination, is_fixed, moving, nested
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
 from pointnull_sym.proof.tactics.search import DETOURS, Search
@@ -235,11 +235,19 @@ class _Integrand:
         if entries and entries[0].name in standards.REDUCIBLE:
             weights, primitive = ansatz.reduction(self.arithmetic, integrand, models, self.u)
         else:
-            weights, primitive = combination(self.arithmetic, integrand, models, self.u), integrand * 0
+            weights, primitive = self.weights(integrand, models), integrand * 0
         parts = [(tidy(weight), entries[at].theorem(self.search, self.given)) for at, weight in weights.items()]
         if not primitive.is_zero:
             parts.append((num(1), self.exact(primitive)))
         return self.combined(parts)
+
+    def weights(self, integrand: Ratio, models: list[Ratio]) -> Weights:
+        """A constant factor may be hidden in an exponential that depends on the variable."""
+        if len(models) == 1 and not is_fixed(self.u, factor := integrand / models[0]):
+            with suppress(Stuck):
+                if slope(self.arithmetic, factor, self.u).is_zero:
+                    return {0: self.arithmetic.normal(tidy(factor).subs({self.u.value: Fraction(1, 2)}))}
+        return combination(self.arithmetic, integrand, models, self.u)
 
     def exact(self, primitive: Ratio) -> Proof:
         """The integral of a function's derivative."""
