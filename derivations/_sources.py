@@ -23,3 +23,11 @@ SELLKE = (
     "hypotheses. The American Statistician 55, 62–71."
 )
 THULIN = f"Thulin, M. {THULIN_TITLE}. An early version of arXiv:1210.1066."
+HELD_OTT = (
+    "Held, L. and Ott, M. (2018). On p-values and Bayes factors. Annual Review of Statistics and Its Application 5, "
+    "393–419."
+)
+ROUDER = (
+    "Rouder, J. N., Speckman, P. L., Sun, D., Morey, R. D. and Iverson, G. (2009). Bayesian t tests for accepting and "
+    "rejecting the null hypothesis. Psychonomic Bulletin & Review 16, 225–237."
+)

@@ -9,10 +9,11 @@ import os
 import random
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from statistics import NormalDist
 
+import mpmath
 import pytest
 from numpy.polynomial.legendre import leggauss
 
@@ -43,11 +44,22 @@ def normal_cdf(x):
     return math.erfc(-x / math.sqrt(2)) / 2
 
 
+def by_mpmath(function):
+    def real(*args):
+        if not isinstance(value := function(*args), mpmath.mpf):
+            raise ValueError("not real")
+        return float(value)
+
+    return real
+
+
 OPERATIONS = {
     **{"add": lambda *terms: sum(terms), "mul": lambda *terms: math.prod(terms), "neg": operator.neg},
     **{"div": operator.truediv, "pow": math.pow, "Abs": abs, "Min": min, "Max": max},
     **{"Phi": normal_cdf, "phi": NORMAL.pdf, "Phi_inv": NORMAL.inv_cdf, "pi": lambda: math.pi, "oo": lambda: math.inf},
-    **{name: getattr(math, name) for name in ("exp", "log", "sqrt", "erf", "erfc")},
+    **{name: getattr(math, name) for name in ("exp", "log", "sqrt", "erf", "erfc", "gamma")},
+    **{name: by_mpmath(getattr(mpmath, name)) for name in ("beta", "besseli", "hyp1f1")},
+    "betainc_regularized": by_mpmath(partial(mpmath.betainc, regularized=True)),
 }
 SIGNS = dict(zip(RELATIONS, ({0}, {-1, 1}, {-1}, {-1, 0}, {1}, {0, 1}), strict=True))
 VALUES = dict.fromkeys(("alpha", "p", "pi0", "w", "y", "xi", "ev", "P0"), (0.05, 0.3, 0.45, 0.7, 0.98, 1.5))
