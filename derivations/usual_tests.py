@@ -161,7 +161,8 @@ squares.claim(
 squares.claim(
     "chi2-slope",
     "So has its slope.",
-    f"Derivative({formulas.CHI2_RATIO}, x) == y/(2*d1)*{at(formulas.CHI2_RATIO, d1='d1 + 2')} - {formulas.CHI2_RATIO}/2",
+    f"Derivative({formulas.CHI2_RATIO}, x)"
+    f" == y/(2*d1)*{at(formulas.CHI2_RATIO, d1='d1 + 2')} - {formulas.CHI2_RATIO}/2",
     given="x > 0",
 )
 squares.claim(
@@ -174,7 +175,8 @@ squares.claim(
 squares.claim(
     "f-slope",
     "Its slope has a closed form.",
-    f"Derivative({formulas.F_RATIO}, x) == R*(d1 + d2)/(2*d1)*{at(formulas.F_RATIO, d1='d1 + 2')} - {formulas.F_RATIO}/2",
+    f"Derivative({formulas.F_RATIO}, x)"
+    f" == R*(d1 + d2)/(2*d1)*{at(formulas.F_RATIO, d1='d1 + 2')} - {formulas.F_RATIO}/2",
 )
 squares.define("C(g)", "exp(d1/2*log(1 + g) - y/2*g/(1 + g))", "For chi-squared, a g-prior gives the Bayes factor")
 squares.claim(

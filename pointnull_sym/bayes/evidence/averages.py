@@ -5,12 +5,12 @@ tails, and the ends at which the density is singular. The rest goes by Gauss's r
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import acb, arb, ctx
 
 from pointnull_sym.bayes.evidence.ratios import Ratio
-from pointnull_sym.bayes.models.parameter import THETA
+from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.functions.gauss import gauss
@@ -21,7 +21,8 @@ from pointnull_sym.numeric.ends.constants import Field
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import Endpoint, endpoint, position
 from pointnull_sym.numeric.quadrature import Part, effort, total
-from pointnull_sym.numeric.roots import between
+from pointnull_sym.numeric.roots import ROUGH, between
+from pointnull_sym.numeric.shapes.parts import branches
 from pointnull_sym.proof.quantities import Quantity
 
 _GUARD = 40  # bits, so that a range can be split until L is constant on it to the precision wanted
@@ -32,10 +33,17 @@ def average(ratio: Ratio, scale: Quantity, density: Formula, low: Formula, high:
     wanted = ctx.prec
     with precision(wanted + _GUARD):
         stretch, most, parts = as_ball(scale.enclose()), as_ball(mass.enclose()), []
-        for term, start, end in segments(density, "theta", [low, high], Field(scope_of({}))):
-            product = _Product(ratio, stretch, density, term, most, wanted)
-            parts.append(product.part(endpoint(start), endpoint(end)))
+        for branch, *ends in _branches(density, low, high):
+            for term, start, end in segments(branch, "theta", ends, Field(scope_of({}))):
+                product = _Product(ratio, stretch, density, term, most, wanted)
+                parts.append(product.part(endpoint(start), endpoint(end)))
     return total(parts, 8 * effort(density)).ball
+
+
+@lru_cache(maxsize=64)
+def _branches(density: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula, Formula]]:
+    with precision(ROUGH):
+        return [(term, start, end) for term, start, end in branches(AXIS, density, low, high)]
 
 
 def area(ratio: Ratio, low: arb, high: arb) -> arb:

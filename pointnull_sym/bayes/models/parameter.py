@@ -62,7 +62,12 @@ def fault(term: Formula, low: Formula, high: Formula) -> tuple[str, Range] | Non
         undefined = []
     if undefined:
         return "undefined", undefined[0]
-    negative = negative_part(AXIS, term, low, high)
+    try:
+        negative = negative_part(AXIS, term, low, high)
+    except Undecided:
+        if _proves(term >= 0, [*between(low, THETA, high), defined(term)]):
+            return None
+        raise
     return ("negative", negative) if negative else None
 
 
