@@ -173,6 +173,8 @@ class _Solver:
                 raise Withheld(_NO_CLOSED_FORM)
             return shortest(closed)
         if (found := bounds.quantity(key)).symbols:
+            if bounds.question.is_noncentral:  # the checker would spend its time on such integrals in vain
+                return neat(found.written())
             return neat(_closed(found.written(), bounds.question.assumptions))
         return found.digits(self.rounding)
 

@@ -42,7 +42,7 @@ _NO_SIDE = "a p-value does not say on which side of the null the mean fell"
 def located(question: Question) -> Location | None:
     """The problem as one of a location family, if it is one."""
     model, data, null = question.model, question.data, question.null
-    if question.test not in ("", "z") or question.condition is not None:
+    if question.is_noncentral or question.condition is not None:
         return None
     if model is None:
         numbers = question.numbers
@@ -110,7 +110,7 @@ class Bounds:
     @cached_property
     def model(self) -> "Location | Likelihood | Statistic | Surveyed":
         question, location = self.question, located(self.question)
-        if question.test in ("t", "chi2", "f"):
+        if question.is_noncentral:
             return _statistic(question)
         if location and question.side and location.family == "Normal":
             numbers = {name: part.formula for name, part in location.parts.items() if name in ("n", "sigma")}
@@ -175,7 +175,9 @@ class Bounds:
         question, hypotheses, prior = self.question, self._hypotheses, self.question.prior
         if question.lacks_sign and not hypotheses.are_symmetric():
             raise Withheld(f"{_NO_SIDE}, and the prior is not symmetric about it, as far as was shown: give z")
-        if question.test in ("t", "chi2", "f"):
+        if hypotheses.are_tied():
+            return Quantity(ONE)
+        if question.is_noncentral:
             return hypotheses.factor(_statistic(question))
         if self._surveyed:
             return hypotheses.factor(self._surveyed)

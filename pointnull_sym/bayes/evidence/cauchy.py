@@ -79,7 +79,8 @@ def _integrals(b: arb, first: float, degree: int, bits: int) -> list[arb] | None
     if (lost := ceil(1.45 * size)) > _MOST_LOST_BITS:  # no product of such factors is much above exp(b)
         return None
     with ctx.workprec(ctx.prec + lost + 8):
-        value = b.exp() * (b.expint(1) if first == 1 else (arb.pi() / b).sqrt() * b.sqrt().erfc())
+        with ctx.workprec(ctx.prec + 2 * lost):  # Arb's own series may cancel by exp(2*b)
+            value = b.exp() * (b.expint(1) if first == 1 else (arb.pi() / b).sqrt() * b.sqrt().erfc())
         found = [value]
         for step in range(degree):
             found.append(value := (1 - b * value) / (first + step))

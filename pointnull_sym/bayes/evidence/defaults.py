@@ -6,7 +6,7 @@ The work is bounded, so it needs no time-out. Whatever is left as None here is a
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.cauchy import series
@@ -19,7 +19,8 @@ from pointnull_sym.numeric.intervals import Value, as_ball
 from pointnull_sym.numeric.rounding import Rounding
 
 _MOST_DIGITS = 100
-_SPARE_BITS = 24  # so that all but about one value in a million is settled
+_GUARD = 20  # bits of the working precision that rounding errors may use up
+_CANCELLING = 50  # bits, for a one-sided factor against the data, whose two series nearly cancel
 
 
 class Default(NamedTuple):
@@ -44,6 +45,10 @@ def default_test(question: Question, rounding: Rounding) -> Default | None:
     return None if any(map(has_binder, test)) else test
 
 
+def working_bits(rounding: Rounding, side: int) -> int:
+    return rounding.bits + (_CANCELLING if side else 0)
+
+
 def digits_along_t(
     statistics: Sequence[Value], others: Sequence[Value], side: int, keys: Sequence[str], rounding: Rounding
 ) -> dict[str, list[str | None]]:
@@ -53,7 +58,7 @@ def digits_along_t(
     correlation, posterior = program(formulas.T_CORRELATION, ("t", "df")), program(formulas.POSTERIOR, ("B", "pi0"))
     correlations = [as_ball(correlation([t, df])) for t in statistics]
     reach = max(r.abs_upper() for r in correlations)
-    factor = series(as_ball(df), as_ball(rate), side, reach, rounding.least_bits + _SPARE_BITS)
+    factor = series(as_ball(df), as_ball(rate), side, reach, ctx.prec - _GUARD)
     if factor is None or not all(r.is_finite() for r in correlations):
         return {key: [None] * len(statistics) for key in keys}
     balls: dict[str, list[arb]] = {"bf10": list(map(factor, correlations))}
@@ -74,7 +79,7 @@ def digits_at_once(question: Question, keys: Sequence[str], rounding: Rounding) 
         or any(each.op != "num" for each in question.numbers.values())
     ):
         return None
-    with precision(rounding.bits):
+    with precision(working_bits(rounding, question.side)):
         question.checked()
         t, *others = (value_at(term, {}) for term in test)
         found = {

@@ -9,7 +9,7 @@ from math import prod
 from pointnull_sym import workers
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.bounds import UNDER_PRIOR, Bounds
-from pointnull_sym.bayes.evidence.defaults import Default, default_test, digits_along_t
+from pointnull_sym.bayes.evidence.defaults import Default, default_test, digits_along_t, working_bits
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node
@@ -31,7 +31,7 @@ def whole_grid(
 
     A cell that has None may still have a value, and is to be computed by itself.
     """
-    if not question.test or prod(axis.size for axis in axes) < _FEW_CELLS:
+    if not question.test or question.condition is not None or prod(axis.size for axis in axes) < _FEW_CELLS:
         return {}
     test, found = default_test(question, rounding), Columns()
     by_series = [key for key in keys if key in UNDER_PRIOR and test]
@@ -95,7 +95,7 @@ def _rows(
 ) -> list[tuple[list[int], Columns]]:
     """One share of the rows, each with the places of its cells. The axes that are `fixed` do not vary in a row."""
     found = []
-    with precision(rounding.bits):
+    with precision(working_bits(rounding, side)):
         across, along = (_points(axes, [(axis.name in fixed) == kind for axis in axes]) for kind in (True, False))
         names = tuple(axis.name for axis in axes if axis.name in fixed)
         others = [program(term, names) for term in test[1:]]

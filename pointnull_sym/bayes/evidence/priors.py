@@ -14,7 +14,7 @@ from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.conditions import defined
 from pointnull_sym.formula.distributions import POINT
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import TRUE, Formula, infinity, node, sym
+from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node, sym
 from pointnull_sym.numeric.shapes.signs import Range, where
 from pointnull_sym.numeric.tidying import joined, tidied
 from pointnull_sym.proof.order import compare
@@ -106,6 +106,15 @@ class Hypotheses:
         ends = [node("!=", THETA, at) for each in cases for end in each[2:4] for at in _with_image(end, centre)]
         return AXIS.proves(node("==", density, density.subs(mirror)), [*self.question.assumptions, *ends])
 
+    def are_tied(self) -> bool:
+        """Whether they are the two halves of a symmetric prior, and a statistic of 0 makes the likelihood even."""
+        question = self.question
+        if question.condition is None or question.test not in ("z", "t") or not isinstance(self.prior, Distribution):
+            return False
+        if question.statistic()[question.test] != ZERO or fixed_centre(self.prior) != ZERO:
+            return False
+        return self._ranges(question.condition) in ([(-OO, ZERO)], [(ZERO, OO)])
+
     def _mean(self, model: Weighable, pieces: list[Piece]) -> Quantity:
         if len(pieces) == 1 and pieces[0].low == pieces[0].high:
             return model.height(pieces[0].low)
@@ -153,7 +162,7 @@ def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
 
 def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[Piece]:
     (start, end), family = part.support, part.family
-    if family is POINT:
+    if family == POINT:
         holds = condition.subs({"theta": start})
         if holds.symbols:
             yield _point(part.weight * node("Piecewise", 1, holds, 0, TRUE), start)

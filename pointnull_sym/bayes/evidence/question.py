@@ -51,6 +51,11 @@ class Question(NamedTuple):
             return ""
         return next(name for name in ("chi2", "f", "t") if name in self.numbers) if "df" in self.numbers else "z"
 
+    @property
+    def is_noncentral(self) -> bool:
+        """Whether the likelihood is that of a noncentral t, chi-squared or F distribution."""
+        return self.test in ("t", "chi2", "f")
+
     def statistic(self) -> dict[str, Formula]:
         """The test's statistic and degrees of freedom, by their names in `formulas`."""
         if self.test == "z":
@@ -126,6 +131,8 @@ class Question(NamedTuple):
         for condition in self.given:
             if not condition.symbols and truth(condition, {}, 4096) in (Truth.FALSE, Truth.UNDEFINED):
                 raise InputError(f"`given`: {condition!s} does not hold")
+        if self.condition is not None and (others := sorted(self.condition.symbols - {"theta"})):
+            raise InputError(f"`null`: a condition may hold no symbol but theta, so give {others[0]} a value with `at`")
         if self.prior_support:
             _check_range(*self.prior_support)
         if self.model is None and self.prior is None:
@@ -239,8 +246,6 @@ def _null(source: Any, reader: Reader) -> tuple[Formula, Formula | None]:
             return reader.number(stated.args[stated.args[0] == THETA]), None
         if "theta" not in stated.symbols:
             raise InputError(f"it must be a value or a condition on theta, but {stated!s} does not hold theta")
-        if others := sorted(stated.symbols - {"theta"}):
-            raise InputError(f"a condition may hold no symbol but theta: give {others[0]} a value with `at`")
     return ZERO, stated
 
 

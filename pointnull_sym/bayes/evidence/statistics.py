@@ -97,6 +97,8 @@ class Statistic:
             return Quantity(_G_PRIORS[self.test][0], **self.parts)
         if priors in ("symmetric", "unimodal") and self.test not in ("z", "t"):
             raise Withheld("a noncentrality has no sign, so no prior for it is symmetric about the null")
+        if self.test == "z" and priors in ("all", "symmetric"):
+            return Quantity(formulas.NORMAL_BF_ALL, t=Quantity(template("Max(z, 0)"), **self._ahead.parts))
         if not self.symbolic and not self._rises(priors):
             return Quantity(ONE)
         return Quantity(template("1/S"), S=self._supremum(priors).height)
