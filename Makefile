@@ -22,6 +22,7 @@ api: .venv/.installed
 	$(BIN)/python docs/make_api.py
 
 benchmark: .venv/.dev-installed
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
 	status=0; for script in benchmarks/*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" python $$script || status=1; done; exit $$status
 
 .venv/.installed: pyproject.toml
