@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pointnull_sym.bayes.evidence.results import Evidence
     from pointnull_sym.bayes.losses import Losses
     from pointnull_sym.bayes.rules import Rule, rule
+    from pointnull_sym.bayes.sweeps.results import Sweep
     from pointnull_sym.certificates.verifying import Verification, verify
     from pointnull_sym.deriving import derive
     from pointnull_sym.deriving.results import Derived
@@ -48,6 +49,7 @@ _HOMES = {
     "bayes.evidence.results": ["Evidence"],
     "bayes.losses": ["Losses"],
     "bayes.rules": ["Rule", "rule"],
+    "bayes.sweeps.results": ["Sweep"],
     "certificates.verifying": ["Verification", "verify"],
     "deriving": ["derive"],
     "deriving.results": ["Derived"],
@@ -67,8 +69,9 @@ _HOMES = {
 __all__ = [
     "Agreement", "Audit", "CheckedTable", "Claim", "ClaimFinding", "CredibleFormulas", "CredibleSets", "Derivation",
     "Derived", "Digits", "Drawing", "Entry", "Evidence", "Formula", "Grid", "InputError", "Judgement", "Losses",
-    "Result", "Rule", "Undecided", "Undefined", "Value", "ValueTable", "Verification", "agrees", "check", "check_table",
-    "credible", "derive", "evaluate", "evidence", "prove", "read", "report", "rule", "table", "to_mpmath", "verify",
+    "Result", "Rule", "Sweep", "Undecided", "Undefined", "Value", "ValueTable", "Verification", "agrees", "check",
+    "check_table", "credible", "derive", "evaluate", "evidence", "prove", "read", "report", "rule", "table",
+    "to_mpmath", "verify",
 ]  # fmt: skip
 
 

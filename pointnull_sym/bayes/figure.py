@@ -22,20 +22,20 @@ from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.render.blocks import Curve, Inline, Plot
+from pointnull_sym.render.blocks import Curve, Inline
 from pointnull_sym.render.results import Drawing
 
 EPSILONS = ("0.1", "0.2", "0.3", "0.4")
 _ROUNDING, _HALF = Rounding(5), num(Fraction(1, 2))
 
 
-def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILONS) -> Plot:
+def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILONS) -> Drawing:
     """For the mean of n normal observations, with t from 0 to 4. It runs in this process."""
     numbers = {"t": ZERO, "n": read_term(n), "sigma": read_term(sigma), "null": ZERO, "pi0": _HALF}
     return figure(Question(None, (), numbers).checked(), [read_term(eps) for eps in epsilons])
 
 
-def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Plot:
+def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Drawing:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
     stated = [*question.numbers.values(), *extremes(question.data or [ZERO]), *question.support, question.model]
     if any(each is not None and each.symbols - {"theta"} for each in stated):

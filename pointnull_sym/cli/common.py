@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import reduce
 from time import monotonic
 from typing import Any, NoReturn
 
@@ -32,6 +33,11 @@ latex_option = click.option("--latex", is_flag=True, help="Read every formula as
 data_option = click.option("--data", metavar="FILE", help="Observations: CSV, text, Markdown, LaTeX or xlsx.")
 column_option = click.option("--column", metavar="NAME", help="The column of that file, by its heading or number.")
 given_option = click.option("--given", multiple=True, metavar="CONDITION", help="An assumption. May be repeated.")
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def output_option(name: str, help: str, check: Callable[[str], object] | None = None) -> Callable[[Any], Any]:

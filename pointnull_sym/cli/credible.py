@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pointnull_sym.bayes.credible import credible
-from pointnull_sym.cli import common, plots
+from pointnull_sym.cli import common, plots, sweeps
 
 EXAMPLES = """\b
 Examples:
@@ -18,7 +18,7 @@ Examples:
 @click.command(context_settings=common.FORMULA_SETTINGS, epilog=EXAMPLES)
 @click.argument("posterior", required=False)
 @click.option("--null", metavar="VALUE", help='A value of theta, or a condition such as "theta <= 0".')
-@click.option("--alpha", default="0.05", show_default=True, metavar="A", help="The mass that each set leaves out.")
+@click.option("--alpha", metavar="A", help="The mass that each set leaves out.  [default: 0.05]")
 @click.option("--support", metavar="LOW,HIGH", help="The range of a density formula. By default, the whole line.")
 @click.option("--x", multiple=True, metavar="X,...", help="Independent observations from the model. May be repeated.")
 @common.data_option
@@ -29,6 +29,7 @@ Examples:
 @click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test.")
 @click.option("--prior", metavar="DIST", help="A distribution or a density formula. POSTERIOR is then the model.")
 @click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
+@sweeps.options
 @plots.option
 @common.at_option
 @common.digits_option
@@ -36,11 +37,12 @@ Examples:
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(x: tuple[str, ...], plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
+def command(form: str, plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
     """Credible sets of a posterior, and the tests that invert them.
 
     POSTERIOR is a distribution, a mixture, or a density formula in theta that need not be normalised.
     """
-    result = credible(x=", ".join(x) if x else None, **options)
+    form = "json" if as_json else form
+    result = sweeps.run(credible, options, form, plot, tex)
     plots.save(result.plot, plot)
-    common.show(result, as_json, tex)
+    sweeps.show(result, form, tex)

@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from pointnull_sym.bayes.evidence import evidence
-from pointnull_sym.cli import common, plots
+from pointnull_sym.cli import common, plots, sweeps
 from pointnull_sym.errors import Undefined
 
 EXAMPLES = """\b
 Examples:
   pointnull evidence --z 1.96 --n 10 --eps 0.1
   pointnull evidence --t 2.6 --df 19 --n 20 --prior "Cauchy(0, 1/sqrt(2))"
+  pointnull evidence --over p=0.05,0.01,0.001 --only bf01_all --only bf01_unimodal
   pointnull evidence --f 3.6 --df 3,20
   pointnull evidence "Binomial(100, theta)" --x 61 --null 0.5 --prior "Beta(1, 1)"
   pointnull evidence --likelihood "exp(7*theta)/(1 + exp(theta))**10" --null 0 --eps 0.1"""
@@ -39,6 +40,7 @@ Examples:
 @click.option("--prior", metavar="DIST", help="A prior for theta: a distribution, or a formula to normalise.")
 @click.option("--pi0", metavar="P", help="The null's fixed mass.  [default: 1/2]")
 @click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
+@sweeps.options
 @plots.option
 @common.given_option
 @common.at_option
@@ -47,15 +49,16 @@ Examples:
 @common.timeout_option
 @common.json_option
 @common.tex_option
-def command(x: tuple[str, ...], plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
+def command(form: str, plot: str | None, as_json: bool, tex: str | None, **options: Any) -> None:
     """The p-value of a point null beside the Bayesian lower bounds.
 
     MODEL is a distribution in theta, such as "Cauchy(theta, 1)". Symbols in place of numbers give formulas.
     """
-    result = evidence(x=", ".join(x) if x else None, **options)
+    form = "json" if as_json else form
+    result = sweeps.run(evidence, options, form, plot, tex)
     if not result.undecided and all(answer.value is None for answer in result.answers.values()):
-        if as_json:
+        if form == "json":
             common.print_json(result.json())
         raise Undefined(result.reasons.get("bf01_all") or next(iter(result.reasons.values())))
     plots.save(result.plot, plot)
-    common.show(result, as_json, tex)
+    sweeps.show(result, form, tex)

@@ -1,9 +1,12 @@
-"""The --plot option. Its file name is checked before any work is done."""
+"""The --plot option, and those that style the plot. Its file name is checked before any work is done."""
 
 from collections.abc import Callable
+from typing import Any
 
-from pointnull_sym.cli.common import output_option
-from pointnull_sym.render.blocks import Plot
+import click
+
+from pointnull_sym.cli.common import output_option, together
+from pointnull_sym.render.results import Drawing
 
 
 def _check_format(path: str) -> None:
@@ -12,11 +15,27 @@ def _check_format(path: str) -> None:
     image_format(path)
 
 
-option = output_option("--plot", "Also save a plot (.pdf, .png, .svg).", _check_format)
+def _note(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        ctx.meta.setdefault("plot", {})[option.name] = value
 
 
-def save(draw: Callable[[], Plot], path: str | None) -> None:
+def _setting(name: str, help: str, **kind: Any) -> Callable[[Any], Any]:
+    return click.option(name, callback=_note, expose_value=False, help=help, **kind)
+
+
+_SCALES = click.Choice(["linear", "log"])
+option = together(
+    output_option("--plot", "Also save a plot (.pdf, .png, .svg).", _check_format),
+    _setting("--x-scale", "The plot's horizontal scale. By default it suits the values.", type=_SCALES),
+    _setting("--y-scale", "Its vertical scale.", type=_SCALES),
+    _setting("--x-label", "Its horizontal label. A formula goes between backticks.", metavar="TEXT"),
+    _setting("--y-label", "Its vertical label.", metavar="TEXT"),
+)
+
+
+def save(draw: Callable[[], Drawing], path: str | None) -> None:
     if path:
         from pointnull_sym.render import plot
 
-        plot.save(draw(), path)
+        plot.save(draw().styled(**click.get_current_context().meta.get("plot", {})), path)

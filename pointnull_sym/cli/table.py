@@ -6,10 +6,10 @@ from typing import Any, NoReturn
 
 import click
 
-from pointnull_sym.cli import common, plots
+from pointnull_sym.cli import common, plots, sweeps
 from pointnull_sym.errors import InputError
-from pointnull_sym.render.results import Result
-from pointnull_sym.tables.grid import Grid, ValueTable, csv_header, csv_lines, exit_code, json_cells, plot_axis, status
+from pointnull_sym.tables.display import plot_axis
+from pointnull_sym.tables.grid import Grid, csv_header, csv_lines, exit_code, json_cells, status
 
 EXAMPLES = """\b
 Examples:
@@ -19,23 +19,13 @@ Examples:
 
 @click.command(context_settings=common.FORMULA_SETTINGS, epilog=EXAMPLES)
 @click.argument("formula")
-@click.option(
-    "--over",
-    multiple=True,
-    metavar="NAME=VALUES",
-    callback=common.assignments,
-    help="A list a,b,c or a range FROM:TO:STEP with both ends. May be repeated.",
-)
+@sweeps.over_option
 @common.at_option
 @common.digits_option
 @common.decimals_option
-@click.option(
-    "--format", "form", type=click.Choice(["text", "csv", "markdown", "latex", "json"]), default="text", help="Output."
-)
+@sweeps.format_option
 @plots.option
-@click.option("--against", metavar="FILE", help="Check a printed table: CSV, text, Markdown, LaTeX or xlsx.")
-@click.option("--rows", metavar="NAME", help="The symbol down the printed table's first column.")
-@click.option("--columns", metavar="NAME", help="The symbol along the printed table's header.")
+@sweeps.against_options
 @click.option("--column", multiple=True, metavar="HEADING", help="A printed column to judge. May be repeated.")
 @click.option("--rounded", multiple=True, metavar="NAME", help="An input that was itself rounded for printing.")
 @common.second_opinion_option
@@ -56,39 +46,24 @@ def command(form: str, plot: str | None, second_opinion: bool, as_json: bool, te
             spare_inputs(tex, [printed["against"]])
         if computed["over"] or computed["decimals"] is not None or plot or form == "csv":
             raise InputError("--against cannot be used with --over, --plot, --decimals or --format csv")
-        _show(check_table(**printed, **options, second_opinion=second_opinion), form, tex)
+        sweeps.show(check_table(**printed, **options, second_opinion=second_opinion), form, tex)
     if any(printed.values()):
         raise InputError("--rows, --columns, --column and --rounded describe a printed table: add --against FILE")
     grid = Grid(**computed, **options)
     if form in ("csv", "json") and not (plot or tex or second_opinion):
         _stream(grid, form)
     if plot:
-        plot_axis(grid)  # refuses too many curves before they are computed
+        plot_axis(grid.axes)  # refuses too many curves before they are computed
     with common.progress(grid.size, "cells") as advance:
         result = grid.computed(second_opinion, advance)
     if result.exit_code != 2:
         plots.save(result.plot, plot)
-    _show(result, form, tex)
-
-
-def _show(result: Result, form: str, tex: str | None) -> NoReturn:
-    if form in ("text", "json"):
-        common.show(result, form == "json", tex)
-    if tex:
-        common.save(tex, result.latex())
-    if form == "csv" and isinstance(result, ValueTable):
-        sys.stdout.write(result.csv())
+    if form == "csv":
         if result.exit_code == 2:
             print("error: the formula is undefined in every cell", file=sys.stderr)
         for place, doubt in (result.doubts or {}).items():
             print(f"line {place + 2}: mpmath does not confirm it: {doubt}", file=sys.stderr)
-    elif form == "latex":
-        print(result.latex().rstrip())
-    else:
-        from pointnull_sym.render.markdown import markdown
-
-        print(markdown(result.blocks()).rstrip())
-    sys.exit(result.exit_code)
+    sweeps.show(result, form, tex)
 
 
 def _stream(grid: Grid, form: str) -> NoReturn:

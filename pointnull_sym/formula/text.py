@@ -12,6 +12,7 @@ from unicodedata import decomposition, normalize
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry
 from pointnull_sym.formula.distributions import LAWS, NOT_N
+from pointnull_sym.formula.foreign import DOTTED, foreign_hint
 from pointnull_sym.formula.laws import has_law, law_of
 from pointnull_sym.formula.moments import as_event, misused, moment
 from pointnull_sym.formula.names import unslanted
@@ -280,6 +281,8 @@ class Reader:
             self.fail(
                 f"{self.token[:30]!r} cannot be a symbol: write a power as x**2, a fraction as 1/2, and infinity as oo"
             )
+        if (dotted := DOTTED.match(self.text, self.start)) and (hint := foreign_hint(dotted[0])):
+            self.fail(f"unknown function {dotted[0][:50]}; {hint}")
         name = self.advance()
         if self.take("("):
             formula = self.application(name, at)
@@ -364,7 +367,7 @@ class Reader:
         known |= {each.lower(): each for each in (*MOMENTS, *MODELS) if len(each) > 1}
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
-        self.fail(f"unknown function {name[:50]}; {advice}", at)
+        self.fail(f"unknown function {name[:50]}; {foreign_hint(name) or advice}", at)
         return None
 
     def law(self, name: str, at: int) -> Formula:

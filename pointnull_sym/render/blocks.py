@@ -82,7 +82,7 @@ class Table(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """`style` is "line", "dashed", "area" (shaded down to zero) or "mark" (a vertical rule at each x)."""
+    """`style` is "line", "dashed", "rule" (faint), "area" (shaded down to zero) or "mark" (a rule at each x)."""
 
     label: Sequence[Inline]
     points: Sequence[tuple[float, float]]
@@ -94,6 +94,8 @@ class Plot(NamedTuple):
     x_label: Sequence[Inline]
     y_label: Sequence[Inline]
     caption: Sequence[Inline] = ()
+    x_scale: str = "linear"  # or "log"
+    y_scale: str = "linear"
 
 
 Block = Heading | Text | Chain | Table | Plot

@@ -22,12 +22,14 @@ def figure(plot: Plot, room: float) -> str:
         r"width=0.82\linewidth, height=0.52\linewidth, axis lines*=left, tick align=outside, enlarge x limits=false",
         "unbounded coords=jump, axis on top, tick label style={font=\\small}",
         rf"label style={{text width=0.5\linewidth, align=center}}, xlabel={{{inline(plot.x_label, room / 3)}}}",
-        f"ylabel={{{inline(plot.y_label, room / 3)}}}, {_ticks(curves, 0)}, {_ticks(curves, 1)}",
+        f"ylabel={{{inline(plot.y_label, room / 3)}}}",
+        f"{_ticks(curves, 0, plot.x_scale)}, {_ticks(curves, 1, plot.y_scale)}",
         f"legend columns={max(1, min(4, int(room / (0.8 * labelled + 4))))}, legend cell align=left",
         r"legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\small, column sep=0.4em}",
     ]
     lines = [_FIT + r"{\begin{tikzpicture}", "\\begin{axis}[\n  " + ",\n  ".join(options) + "]"]
     heights = [y for curve in curves if curve.style != "mark" for x, y in curve.points if _is_finite((x, y))] or [0, 1]
+    heights = [y for y in heights if y > 0 or plot.y_scale != "log"] or [1]
     span = (min(heights), max(heights))
     markers, dashes, shades = cycle(_MARKERS), cycle(_DASHES), cycle(_SHADES)
     colours = cycle(_COLOURS)
@@ -39,6 +41,8 @@ def figure(plot: Plot, room: float) -> str:
         elif curve.style == "mark":
             style = f"black, {next(dashes)}"
             points = [(x, y) for x, _ in points for y in (*span, math.nan)]
+        elif curve.style == "rule":
+            style = "thin, black!40"
         elif curve.style == "dashed":
             style = f"thick, {next(colours)}, {next(dashes)}"
         else:
@@ -85,8 +89,10 @@ def _thinned(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]
     return [points[place] for place in sorted(kept)]
 
 
-def _ticks(curves: Sequence[Curve], axis: int) -> str:
+def _ticks(curves: Sequence[Curve], axis: int, scale: str) -> str:
     """Plain decimals where they are short, and enough digits to tell the ticks of a narrow range apart."""
+    if scale == "log":
+        return f"{'xy'[axis]}mode=log"
     values = [point[axis] for curve in curves for point in curve.points if _is_finite(point)] or [0]
     size, span = max(map(abs, values)), max(values) - min(values)
     digits = 3 + int(math.log10(size / span)) if 0 < span < size else 3

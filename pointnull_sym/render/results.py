@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pointnull_sym.render.blocks import Block, Number, Plot
+from pointnull_sym.errors import InputError
+from pointnull_sym.render.blocks import Block, Number, Plot, prose
 
 
 class Result:
@@ -61,6 +62,23 @@ class Result:
 
 class Drawing(Plot):
     """A plot that shows itself in a notebook. `pointnull_sym.render.plot.save(drawing, path)` writes it to a file."""
+
+    def styled(
+        self, x_scale: str | None = None, y_scale: str | None = None, x_label: str = "", y_label: str = ""
+    ) -> "Drawing":
+        """With other scales, "linear" or "log", or other labels, in which a formula goes between backticks."""
+        for axis, (name, scale) in enumerate((("x_scale", x_scale), ("y_scale", y_scale))):
+            if scale not in (None, "linear", "log"):
+                raise InputError(f"`{name}` must be linear or log, not {scale!r}")
+            values = [point[axis] for each in self.curves if each.style in ("line", "dashed") for point in each.points]
+            if scale == "log" and not any(value > 0 for value in values):
+                raise InputError(f"`{name}`: a logarithmic axis needs positive values")
+        return self._replace(
+            x_scale=x_scale or self.x_scale,
+            y_scale=y_scale or self.y_scale,
+            x_label=prose(x_label) or self.x_label,
+            y_label=prose(y_label) or self.y_label,
+        )
 
     def _repr_markdown_(self) -> str:
         from pointnull_sym.render.markdown import markdown

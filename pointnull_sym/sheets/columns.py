@@ -72,8 +72,8 @@ def _header_place(rows: list[Row], name: str | None) -> int | None:
 
 
 def _observations(rows: list[Row]) -> list[Row]:
-    """Without comments, and without the empty rows and the notes at the end."""
-    rows = [row for row in rows if not (row.cells[0].startswith("#") and not _is_missing(row.cells[0]))]
+    """Without comments and code fences, and without the empty rows and the notes at the end."""
+    rows = [row for row in rows if not (row.cells[0].startswith(("#", "`")) and not _is_missing(row.cells[0]))]
     while rows and not any(rows[-1].cells[1:]) and (not rows[-1].cells[0] or _NOTE.match(rows[-1].cells[0])):
         if rows[-1].cells[0] and _is_missing(rows[-1].cells[0]):
             break

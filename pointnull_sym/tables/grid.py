@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import product
-from math import isinf, nan, prod
+from math import prod
 from typing import Any, NamedTuple
 
 from pointnull_sym import workers
@@ -15,18 +15,15 @@ from pointnull_sym.formula.inputs import check_closed, read_values
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.language import term_to_core
-from pointnull_sym.numeric.enclose import enclose
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number, Table, Text
+from pointnull_sym.render.blocks import Block, Cell, Number, Text
 from pointnull_sym.render.results import Drawing, Result
-from pointnull_sym.tables import cells
-from pointnull_sym.tables.inputs import MAX_CELLS, Axis, read_axis
+from pointnull_sym.tables import cells, display
+from pointnull_sym.tables.inputs import MAX_CELLS, read_axis
 
 MAX_DIGITS_STREAMED = 10_000_000_000  # in all the cells together
 MAX_CELLS_HELD = 1_000_000
 MAX_DIGITS_HELD = 200_000_000
-MAX_COLUMNS = 20
-MAX_CURVES = 20
 
 
 class Entry(NamedTuple):
@@ -132,8 +129,8 @@ def entries(block: cells.CellBlock) -> Iterator[Entry]:
             yield Entry(at, None, status(block.faults[place]), str(block.faults[place]))
 
 
-def csv_header(names: Iterable[str]) -> str:
-    return ",".join([*map(_quoted, names), "value"]) + "\n"
+def csv_header(names: Iterable[str], headings: Iterable[str] = ("value",)) -> str:
+    return ",".join([*map(_quoted, names), *headings]) + "\n"
 
 
 def csv_lines(block: cells.CellBlock) -> str:
@@ -204,17 +201,7 @@ class ValueTable(Result):
     def blocks(self) -> list[Block]:
         grid, shown = self.grid, self._shown()
         caption = [grid.formula, *where(grid.at)]
-        labels = [[Cell([part]) for part in _inputs(axis)] for axis in grid.axes]
-        *outer, last = grid.axes
-        header = [Cell([sym(axis.name)]) for axis in grid.axes]
-        if outer and last.size <= MAX_COLUMNS:  # the last symbol runs across
-            header[-1:] = [Cell([sym(last.name), " = ", *label.parts]) for label in labels[-1]]
-            starts = enumerate(product(*labels[:-1]))
-            rows = [[*start, *shown[row * last.size : (row + 1) * last.size]] for row, start in starts]
-        else:
-            header.append(Cell(["value"]))
-            rows = [[*start, cell] for start, cell in zip(product(*labels), shown, strict=True)]
-        blocks: list[Block] = [Table(header, rows, caption)]
+        blocks: list[Block] = [display.tabulated(grid.axes, {"value": shown}, caption)]
         if self.exit_code == 2:
             blocks.append(Text(["the formula is undefined in every cell."], "Error:", "bad"))
         if self.doubts is not None:
@@ -233,38 +220,9 @@ class ValueTable(Result):
 
     def plot(self) -> Drawing:
         """The values against the longest axis, with a curve for each setting of the others."""
-        axes, values = self.grid.axes, self._whole.values
-        across = plot_axis(self.grid)
-        xs = [float(enclose(across.term(place), {}, 64)) for place in range(across.size)]
-        curves: dict[tuple[tuple[str, str], ...], list[tuple[float, float]]] = {}
-        stride = prod(axis.size for axis in axes[axes.index(across) + 1 :])
-        for place, (labels, value) in enumerate(zip(self._whole.labels(), values, strict=True)):
-            setting = tuple((axis.name, label) for axis, label in zip(axes, labels, strict=True) if axis is not across)
-            y = float(value or nan)
-            x = xs[place // stride % across.size]
-            if isinf(x) or isinf(y):
-                raise InputError("a number past 1e308 cannot be plotted; plot its logarithm, or narrow the range")
-            curves.setdefault(setting, []).append((x, y))
-        drawn = [Curve(_legend(setting), sorted(points)) for setting, points in curves.items()]
-        return Drawing(drawn, [sym(across.name)], [self.grid.formula], [self.grid.formula, *where(self.grid.at)])
-
-
-def plot_axis(grid: Grid) -> Axis:
-    across = max(grid.axes, key=lambda axis: axis.size)
-    if grid.size // across.size > MAX_CURVES:
-        raise InputError(f"the plot would have {grid.size // across.size:,} curves; the limit is {MAX_CURVES}")
-    return across
-
-
-def _legend(setting: Iterable[tuple[str, str]]) -> list[Inline]:
-    parts: list[Inline] = [part for name, label in setting for part in (", ", sym(name), f" = {label}")]
-    return parts[1:]
-
-
-def _inputs(axis: Axis) -> list[Inline]:
-    """Plain decimals are numbers; anything else is typeset."""
-    labels = enumerate(axis.labels())
-    return [Number(label) if not label.strip("-.0123456789") else axis.term(place) for place, label in labels]
+        grid, drawn = self.grid, display.curves(self.grid.axes, self._whole.values)
+        across, caption = display.plot_axis(grid.axes), [grid.formula, *where(grid.at)]
+        return Drawing(drawn, [sym(across.name)], [grid.formula], caption, *display.scales(drawn))
 
 
 def table(

@@ -20,6 +20,7 @@ from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.rounding import pointed
 
 MAX_CELLS = 100_000_000
+_MOST_FACTORS = 2000
 
 
 class Single(NamedTuple):
@@ -131,11 +132,26 @@ def _item(parts: list[str], latex: bool, timeout: float) -> list[Single | Range]
     if len(parts) == 1:
         return [_single(parts[0], latex)]
     if len(parts) > 3:
-        raise InputError("a range is FROM:TO or FROM:TO:STEP")
+        raise InputError("a range is FROM:TO, FROM:TO:STEP or FROM:TO:*FACTOR")
+    if parts[2:] and parts[2].strip().startswith("*"):
+        return _geometric_range(*(_single(part, latex).value for part in (*parts[:2], parts[2].strip()[1:])))
     start, end, step = (_single(part, latex).value for part in (*parts, "1")[:3])
     if all(each.op == "num" for each in (start, end, step)):
         return [_rational_range(start.value, end.value, step.value)]
     return workers.run(_formula_range, start, end, step, timeout=timeout)
+
+
+def _geometric_range(*terms: Formula) -> list[Single | Range]:
+    """A range such as 1:1e6:*10."""
+    start, end, factor = (exactly(each, {}, 1000) for each in terms)
+    if not (start and end and factor) or min(start, end, factor) < 0 or (end - start) * (factor - 1) <= 0:
+        raise InputError("FROM:TO:*FACTOR needs positive rationals, and a factor that leads from the start to the end")
+    values = [start]
+    while (values[-1] * factor - end) * (factor - 1) <= 0:
+        values.append(values[-1] * factor)
+        if len(values) > _MOST_FACTORS:
+            raise InputError(f"a range with a factor may have at most {_MOST_FACTORS:,} values")
+    return [_rational_range(value, value, Fraction(1)) for value in values]
 
 
 def _rational_range(start: Fraction, end: Fraction, step: Fraction) -> Range:

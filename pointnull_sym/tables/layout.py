@@ -85,8 +85,8 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
 
     def places(row: Row) -> dict[str, int]:
         # The last heading may repeat an input's name, or be that of a symbol with a value of its own.
-        early = _headings(Row(row.line, row.cells[: _length(row) - lone]), symbols | named.keys())
-        return _headings(row, set(needed) - early.keys()) | early
+        early = headings(Row(row.line, row.cells[: _length(row) - lone]), symbols | named.keys())
+        return headings(row, set(needed) - early.keys()) | early
 
     candidates = [(place, places(row)) for place, row in enumerate(sheet[:100])]
     top, found = max(candidates, key=lambda each: (len(each[1].keys() & needed), _length(sheet[each[0]]) >= width))
@@ -261,7 +261,7 @@ def _overlong(row: Row, header: list[str]) -> str:
     return "its row has more cells than the header (a decimal comma needs quotes, or semicolons between cells)"
 
 
-def _headings(row: Row, names: Collection[str]) -> dict[str, int]:
+def headings(row: Row, names: Collection[str]) -> dict[str, int]:
     """The column of each name that has one, in the order of the columns. The closest spelling wins."""
     found: dict[str, int] = {}
     for form in (str, _spelling, lambda text: _spelling(_without_unit(text)).lower()):

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from flint import arb, fmpq
 
@@ -175,6 +175,49 @@ def check_table(
     for name, value in fixed.items():
         if value.symbols or (name in rounded and not looks_numeric(write(value))):
             raise InputError(f"`at` must give {name} a {'decimal' if name in rounded else 'number'}, not {value!s}")
+    judge = partial(_findings, timeout=workers.check_timeout(timeout), second_opinion=second_opinion)
+    return _checked(layout, fixed, rounded, digits, judge, labels, caption or _grid_caption(rows, columns))
+
+
+class Computed(Protocol):
+    """A cell's true value, where no formula gives it. Its methods raise Undefined or Undecided."""
+
+    def digits(self, rounding: Rounding, /) -> str: ...
+
+    def side(self, number: Fraction, /) -> int:
+        """The sign of the value less the number."""
+
+
+def check_cells(
+    terms: Formula | Mapping[str, Formula],
+    against: str | PathLike[str],
+    rows: str | None,
+    columns: str | None,
+    digits: int,
+    timeout: float | None,
+    value: Callable[[Formula, Mapping[str, Formula]], Computed],
+) -> CheckedTable:
+    """As `check_table`. The terms only name the inputs, and `value` takes one of them and the inputs' values."""
+    layout = _laid_out(terms, against, rows, columns, {}, False)
+    judge = partial(_findings, timeout=workers.check_timeout(timeout), second_opinion=False, value=value)
+    return _checked(layout, {}, frozenset(), digits, judge, None, _grid_caption(rows, columns))
+
+
+def _grid_caption(rows: str | None, columns: str | None) -> list[Inline]:
+    if not (rows and columns):
+        return []
+    return ["Rows are values of ", sym(rows), " and columns are values of ", sym(columns), "."]
+
+
+def _checked(
+    layout: Layout,
+    fixed: dict[str, Formula],
+    rounded: frozenset[str],
+    digits: int,
+    judge: "Callable[[list[_Case]], list[Finding]]",
+    labels: Mapping[str, str | Formula] | None,
+    caption: Sequence[Inline],
+) -> CheckedTable:
     texts = [cell for row in layout.body for cell in row.cells]
     marks = decimal_marks([*texts, *(each for each in layout.header if isinstance(each, str))])
     entries = [entry for entry in layout.entries if not is_blank(_printed(layout, entry)) or entry.problem]
@@ -184,7 +227,7 @@ def check_table(
         raise InputError(f"the table has {len(entries):,} cells to check; the limit is {MAX_CELLS:,}")
     tasks = [_Case(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
     cells = []
-    for task, finding in zip(tasks, _findings(tasks, workers.check_timeout(timeout), second_opinion), strict=True):
+    for task, finding in zip(tasks, judge(tasks), strict=True):
         entry = task.entry
         shown = {
             name: inline(_shown(input_text(text, name), marks, name in entry.percent))
@@ -193,8 +236,6 @@ def check_table(
         finding = finding._replace(value=with_digits(finding.value), correct=with_digits(finding.correct))
         cells.append(Judged(entry.row, entry.column, layout.body[entry.row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
-    if columns and not caption:
-        caption = ["Rows are values of ", sym(rows or ""), " and columns are values of ", sym(columns), "."]
     return CheckedTable(layout._replace(header=header), cells, marks, caption)
 
 
@@ -245,9 +286,12 @@ class _Case(NamedTuple):
     digits: int
 
 
-def _findings(tasks: list[_Case], timeout: float, second_opinion: bool) -> list[Finding]:
+def _findings(
+    tasks: list[_Case], timeout: float, second_opinion: bool, value: Callable[..., Computed] | None = None
+) -> list[Finding]:
     findings = []
-    for answer in _answers(tasks, timeout):
+    judge = partial(_judge, computed=value)
+    for answer in workers.stream(judge, tasks, timeout) if value else _answers(tasks, timeout):
         if isinstance(answer, Exception) and not isinstance(answer, Undecided):
             raise answer
         findings.append(Finding("undecided", reason=str(answer)) if isinstance(answer, Undecided) else answer)
@@ -302,16 +346,19 @@ def _by_one_ball(task: _Case) -> Finding | None:
     return Finding(status, value, correct) if value and correct else None
 
 
-def _judge(task: _Case) -> Finding:
+def _judge(task: _Case, computed: Callable[..., Computed] | None = None) -> Finding:
     try:
         if task.entry.problem:
             raise InputError(task.entry.problem)
         term, point, loose = _inputs(task)
     except InputError as error:
         return Finding("unreadable", reason=str(error))
-    closed, value, reason = term.subs(point), None, None
+    if computed and (term != task.entry.formula or any(map(infinity, point.values()))):
+        return Finding("undecided", reason="an infinite input needs a limit, which is taken only of a formula")
+    true = computed(term, point) if computed else _OfFormula(term.subs(point), task.digits)
+    value, reason = None, None
     try:
-        value = certified(closed, task.digits)
+        value = true.digits(Rounding(task.digits))
     except Undefined as error:
         if term != task.entry.formula:  # a limit over the reals may fail where one over whole numbers exists
             return Finding("undecided", reason=f"no limit at infinity was found: {error}")
@@ -320,7 +367,7 @@ def _judge(task: _Case) -> Finding:
         printed = read_numeral(task.printed, task.marks, VALUE in task.entry.percent)
     except InputError as error:
         return Finding("unreadable", value, reason=str(error))
-    status = plain_status(printed, partial(_side, closed, value, task.digits)) if value else "wrong"
+    status = plain_status(printed, true.side) if value else "wrong"
     if status == "wrong" and loose:
         try:
             found = explaining_inputs(term.subs({key: point[key] for key in point.keys() - loose}), printed, loose)
@@ -333,7 +380,7 @@ def _judge(task: _Case) -> Finding:
     correct = None
     if value and status != "rounded" and not printed.relation:
         with suppress(Undecided):  # the status is certain all the same
-            correct = certified(closed, printed.rounding)
+            correct = true.digits(printed.rounding)
     if status == "wrong" and VALUE in task.entry.percent:
         reason = reason or "the heading says that the cell is in per cent"
     return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
@@ -375,12 +422,21 @@ def _inputs(task: _Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral
     return term, point, {name: number for name, number in loose.items() if name in term.symbols}
 
 
-def _side(term: Formula, value: str, digits: int, number: Fraction) -> int:
-    """The sign of the term less a number. The digits of `value`, already certain, settle nearly every case."""
-    with precision(Rounding(digits).bits):
-        near = arb(value) * (1 + arb(0, arb(10) ** (1 - digits) / 2))
-        side = sign(near - fmpq(number.numerator, number.denominator))
-    return side or certified_sign(term - number)
+class _OfFormula:
+    def __init__(self, term: Formula, digits: int) -> None:
+        self.term, self.first, self._known = term, Rounding(digits), dict[Rounding, str]()
+
+    def digits(self, rounding: Rounding) -> str:
+        if rounding not in self._known:
+            self._known[rounding] = certified(self.term, rounding)
+        return self._known[rounding]
+
+    def side(self, number: Fraction) -> int:
+        """The first digits, which are already certain, settle nearly every case."""
+        with precision(self.first.bits):
+            near = arb(self.digits(self.first)) * (1 + arb(0, arb(10) ** (1 - self.first.digits) / 2))
+            side = sign(near - fmpq(number.numerator, number.denominator))
+        return side or certified_sign(self.term - number)
 
 
 def _second_opinion(job: tuple[_Case, str | None]) -> str | None:

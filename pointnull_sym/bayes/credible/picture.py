@@ -15,13 +15,13 @@ from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.signs import where
-from pointnull_sym.render.blocks import Curve, Inline, Plot
+from pointnull_sym.render.blocks import Curve, Inline
 from pointnull_sym.render.results import Drawing
 
 STEPS = 300
 
 
-def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple[str, str]]) -> Plot:
+def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple[str, str]]) -> Drawing:
     posterior, null, alpha = problem[:3]
     whole = measure(posterior)
     with precision(64 if isinstance(whole, Surveyed) else 128):

@@ -12,8 +12,8 @@ from pointnull_sym.bayes.models.parameter import THETA
 from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, all_of, node, sym
-from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Plot, Table, Text, prose
-from pointnull_sym.render.results import Result
+from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Table, Text, prose
+from pointnull_sym.render.results import Drawing, Result
 from pointnull_sym.render.terminal import inline
 
 
@@ -205,7 +205,7 @@ class CredibleSets(Result):
         way = {"central": self.direction, "lower_bound": "above", "upper_bound": "below"}.get(name)
         return ["reject, and conclude ", node(">" if way == "above" else "<" if way else "!=", THETA, null)]
 
-    def plot(self) -> Plot:
+    def plot(self) -> Drawing:
         """The density, with the sets and the null."""
         from pointnull_sym.bayes.credible.picture import picture
 

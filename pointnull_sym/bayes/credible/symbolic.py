@@ -13,8 +13,8 @@ from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.render.blocks import Block, Chain, Plot, Text
-from pointnull_sym.render.results import Result
+from pointnull_sym.render.blocks import Block, Chain, Text
+from pointnull_sym.render.results import Drawing, Result
 
 _TITLES = {
     "central_low": "The central interval's lower end",
@@ -144,5 +144,5 @@ class CredibleFormulas(Result):
         blocks.append(Text(["the central interval." if self.peaked else f"{_NO_HPD}."], "The HPD set:"))
         return blocks if self.problem.null is None else blocks + justified(self.rejects, self.problem.null)
 
-    def plot(self) -> Plot:
+    def plot(self) -> Drawing:
         raise InputError(f"a plot needs numbers: give {', '.join(sorted(self.problem.symbols))} with `at`")

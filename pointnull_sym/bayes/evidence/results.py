@@ -14,8 +14,8 @@ from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.models.samples import Summary
 from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
-from pointnull_sym.render.results import Result
+from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Table, Text
+from pointnull_sym.render.results import Drawing, Result
 
 _TITLES = {
     "all": "all",
@@ -98,7 +98,7 @@ class Evidence(Result):
         general = "likelihood" if isinstance(self.question.model, Formula) else "model"
         return {"chi2": "chi-squared", "f": "F", "": general}.get(test, test)
 
-    def plot(self) -> Plot:
+    def plot(self) -> Drawing:
         """Figure 1 of Gómez-Villegas and Sanz, for this model."""
         from pointnull_sym.bayes.figure import figure
 

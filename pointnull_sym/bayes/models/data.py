@@ -18,8 +18,11 @@ from pointnull_sym.proof.values import certified
 _FROM_DATA = ("x", "z", "p", "t", "chi2", "f", "df", "n", "n2", "likelihood")
 
 
-def sample_in(data: Any, column: Any) -> Sample | None:
-    if data is None and column is not None:
+def sample_in(data: Any, column: Any, printed: tuple[Any, Any, Any]) -> Sample | None:
+    """`printed` holds the arguments `against`, `rows` and `columns`. With no data, `column` is a printed table's."""
+    if printed[0] is None and any(printed[1:]):
+        raise InputError("`rows` and `columns` describe a printed table: add `against`")
+    if data is None and column is not None and printed[0] is None:
         raise InputError("`column` needs `data`")
     if data is None or isinstance(data, Sample):
         return data
