@@ -36,6 +36,7 @@ s = 1 + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \dots  =>  s == Sum(x**i/factorial
 s = n (n - 1) \cdots (n - k + 1)  =>  s == Product(i, (i, n - k + 1, n))
 s = p_1^{n_1} \cdots p_k^{n_k}  =>  s == Product(p[i]**n[i], (i, 1, k))
 s = f(x_1) \times \dots \times f(x_n)  =>  s == Product(f(x[i]), (i, 1, n))
+g(x_{1:n}) = g(x_{1:m})  =>  g(x) == g(x_1_to_m)
 Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n)  =>  g(x) == g(x); g(x) == g(x_2_to_n)
 """
 
@@ -74,6 +75,7 @@ s = p(x \mid \pi)  =>  s == p_x_given_pi(x, pi_)
 F = F^{-1}(u)  =>  F == F_inverse(u)
 P(AB) = P(B \cap A) - P(A \cap B)  =>  p_And_A_B == p_And_B_A - p_And_A_B
 x \sim N(m, \sigma^2 I_d)  =>  None
+s = \mathsf{P}(A^c) + \mathrm{var}\, X  =>  s == p_not_A + Var(X)
 s = \Delta x^2  =>  s == Delta_x**2
 s = 1\{x > 0\} + I_{(0,1)}(x)  =>  s == Piecewise((1, x > 0), (0, True)) + Piecewise((1, 0 < x < 1), (0, True))
 s = \phi_o(u)  =>  s == phi_o(u)
@@ -109,12 +111,16 @@ s = \operatorname{argmax}_x f(x)  =>  argmax
 s = {n \choose y_1, \dots, y_k}  =>  dots
 s = \frac{dP}{dQ}(z)  =>  at a point
 s = \mathrm{KL}[\own]_2  =>  \own
+s = 4 \bmod 3  =>  a remainder
+s \overset{H_0}{=}  =>  a side is missing
 s = a \pm \nabla b . c  =>  \nabla
 """
 
 GUESSES = r"""
 s = e^{itx}  =>  imaginary
 s = (f g)(x)  =>  the argument of what stands before it
+s \overset{n = 2}{=} -2x  =>  a condition stands over
+s = a + \underbrace{b}_{=0}  =>  a brace gives a value
 s = 1/2x  =>  where a denominator ends
 s = \log x y  =>  where the argument of log ends
 s = \mathrm{Gamma}(x \mid a, b)  =>  a rate or a scale

@@ -78,9 +78,13 @@ def _as_parameter(term: Formula) -> Formula:
     return _OWN_PI if term == PI else term
 
 
-def is_mean(name: Name) -> bool:
-    """Whether a name is an E in such a font that it can only be an expectation."""
-    return bare(name) == "E" and name.stem[1].startswith((r"\mathbb", r"\mathrm")) and not (name.accents or name.marks)
+def is_moment(name: Name) -> bool:
+    """Whether a name is an E or a Var in such a font that it can only be that operator."""
+    return (
+        bare(name) in ("E", "Var", "var")
+        and name.stem[1].startswith((r"\mathbb", r"\mathrm"))
+        and not (name.accents or name.marks)
+    )
 
 
 def _are_states(items: list[Formula], usage: Usage) -> bool:

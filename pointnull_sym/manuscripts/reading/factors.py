@@ -165,8 +165,8 @@ class Factors(Product):
             return self.name(following._replace(head=token("NAME", "", following.at, increment)))
         if bare(name).lower() in _OPERATORS:
             raise Unreadable(f"{bare(name)} is not read", factor.at)
-        if following and not bracket and not factor.up and applications.is_mean(name):
-            return self.bare_mean(factor)
+        if following and not bracket and not factor.up and applications.is_moment(name):
+            return self.bare_moment(factor)
         if following and name.latex in OVERRIDABLE_WORDS:
             return self.function(factor, OVERRIDABLE_WORDS[name.latex])
         if following and bracket and (value := self.application(factor, following, bracket)) is not None:
@@ -184,12 +184,12 @@ class Factors(Product):
         self.context.names[name.plain] = name
         return factor.scripted(entries.symbol(name, usage.indices))
 
-    def bare_mean(self, factor: Factor) -> Formula:
+    def bare_moment(self, factor: Factor) -> Formula:
         """As in E X^2. The operand ends before the next E, or with the factors that stand side by side."""
         factors = [self.unit()]
         while (ahead := self.adjacent) and not (ahead.kind == "NAME" and bare(ahead.value) in applications.MOMENTS):
             factors.append(self.unit())
-            self.doubt("it is not clear where the operand of E ends")
+            self.doubt("it is not clear where the operand of a moment ends")
         operand = Bracket("[]", [self.gathered(factors)], "", factor.at, holds_sum=False, atomic=False)
         value, doubts = applications.applied(factor.value, operand, self.context.usage, self.context.glossary, False)
         self.context.doubts += doubts
@@ -239,7 +239,7 @@ class Factors(Product):
         if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
             return True
         is_composed = inner.op == "call" and not (is_entry(inner) or following.up or factor.up)  # as in g(T(x))
-        if applications.is_mean(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
+        if applications.is_moment(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
             return True
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
@@ -261,7 +261,7 @@ class Factors(Product):
             if is_function:
                 self.context.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
             return is_function and (name.stem[0] in ("f", "g") or not bracket.holds_sum)
-        if is_function or name.stem[0] in FUNCTION_LETTERS or "prime" in name.marks:
+        if is_function or name.stem[0].removesuffix("_rm") in FUNCTION_LETTERS or "prime" in name.marks:
             return True
         is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"
         if name.subscript and name.stem[0].isupper() and not is_needed:  # as in M_X(t/2)

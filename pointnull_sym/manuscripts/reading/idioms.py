@@ -84,5 +84,5 @@ def _list(samples: Mapping[str, str], found: re.Match[str]) -> str:
     name = found["name"]
     first, last = (re.sub(r"^\{|\}$| ", "", found[end]) for end in ("first", "last"))
     size = samples.get(name.lstrip("\\"))
-    is_whole = first == "1" and (last == size or (size is None and re.fullmatch("[0-9]+|[A-Za-z](_.*)?", last)))
+    is_whole = first == "1" and last in ((size,) if size else ("n", "N"))
     return f" {name} " if is_whole else f" {name}_{{{first}:{last}}} "

@@ -16,7 +16,7 @@ _VARIABLE = r"(?:[a-z]|\\(?!in\b|math|text|substack)[a-z]+\b)(?:_(?:\w|\{\w+\}))
 _SPACE = r"(?:\\mathcal ?(?:\{ ?[A-Z] ?\}|[A-Z])|\\Omega|\\Theta)"
 _WHOLE = re.compile(rf"(?:\\text ?\{{ ?all ?\}} ?)?({_VARIABLE})(?: ?\\in ?{_SPACE})?")
 _PART = re.compile(rf"(?:\\substack ?\{{ ?)?({_VARIABLE}) ?(?:\\in\b|:)(.*)")
-_BETWEEN = re.compile(r"([01]) ?\\leq? ?([a-z]) ?\\leq? ?(\w)")
+_BETWEEN = re.compile(r"(?:([01]) ?\\leq? ?)?([a-z]) ?\\leq? ?(\w)")
 _PAIR = re.compile(r"([i-n]) ?, ?([i-n])( ?= ?[01])?")
 _SET = re.compile(rf"(?!{_SPACE}$|\\mathbb|\\Re\b)(\\mathcal|\\?[A-Z])[^<>=]*")
 
@@ -48,8 +48,8 @@ def _run(sign: str, below: list[Tex], above: str, glossary: Glossary) -> str | N
         return None
     if found := _WHOLE.fullmatch(text):
         return f"{sign}_{{{found[1]}}}"
-    if found := _BETWEEN.fullmatch(text):
-        return f"{sign}_{{{found[2]}={found[1]}}}^{{{found[3]}}}"
+    if (found := _BETWEEN.fullmatch(text)) and (found[1] or (found[2], found[3]) == ("i", "n")):
+        return f"{sign}_{{{found[2]}={found[1] or 1}}}^{{{found[3]}}}"
     if not (found := _PART.fullmatch(text)):
         return None
     if re.fullmatch(r" ?\\\{ ?0 ?, ?1 ?\\\}", found[2]):

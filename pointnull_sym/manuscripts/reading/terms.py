@@ -22,7 +22,7 @@ from pointnull_sym.manuscripts.reading.idioms import in_plain_words
 from pointnull_sym.manuscripts.reading.regions import with_ranges
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
 from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
-from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside
+from pointnull_sym.manuscripts.reading.typography import CONDITIONAL, closing, nesting, outside
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 MAX_UNKNOWNS = 12  # in one side
@@ -35,8 +35,13 @@ _NOT_SCALAR = re.compile(
 _NAME = r"(\\[a-z]+ ?\{[^{}]*(\{[^{}]*\})?[^{}]*\}|\\?[A-Za-z]+)( ?[_^] ?(\{([^{}]|\{[^{}]*\})*\}|\\?\w+))*'* ?"
 _REFUSALS = {
     r"(?<![A-Za-z\\_^])([Oo]|\\mathcal ?\{? ?O\}?|\\mathrm\{[Oo]\})(_\{?[pP]\}?)? ?\(": "it holds an O-term",
+    r"\\[bp]?mod\b": "it holds a remainder",
     "`": "it holds a value that code computes",
-    r"^[\s.]*(\\dots)?\s*$": "a side is missing",
+    r"^([\s.]|\\dots|\\quad)*$": "a side is missing",
+}
+_REMARKS = {
+    re.escape(CONDITIONAL): "a condition stands over an equals sign",
+    r"brace ?\{.*\} ?[_^] ?\{ ?(=|\\approx|\\to)": "a brace gives a value to a part of it",
 }
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
 _SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
@@ -54,6 +59,8 @@ class TermReader:
 
     def read(self, items: list[Tex], variable: Formula | None = None, *, is_law: bool = False) -> Term:
         """`variable` is that of the last integral before it."""
+        doubts = [Doubt(reason) for pattern, reason in _REMARKS.items() if re.search(pattern, spelled(items))]
+        items = [each for each in items if each.text != CONDITIONAL]
         text = spelled(items)
         problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
         if problem or len(items) > MAX_TOKENS:
@@ -62,6 +69,7 @@ class TermReader:
         for _ in range(MAX_UNKNOWNS):
             setting = Setting(quantities=self.usage.quantities, usage=self.usage, glossary=self.glossary)
             setting.variable, setting.is_law = variable, is_law
+            setting.doubts += doubts
             try:
                 formula = _Rules(parse(signs_of(items), len(items)), setting).formula
                 return self.finished(formula, setting)

@@ -7,6 +7,8 @@ from itertools import pairwise
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
 
+CONDITIONAL = r"\conditional"  # leads a side whose equals sign has a condition over it
+
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
     "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / -"
@@ -49,6 +51,7 @@ _SYNONYMS = {
 _SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf": r"\mathrm", r"\it": r"\mathit"}
 _IN_LAW = re.compile(r"(\\\w+ ?)?\{? ?(d|D|L|law|p|P|a\.? ?s\.?|\\cdot|a|approx\.?|asy\w*\.?|\?) ?\}?")
 _DEFINING = re.compile(r".*(def|\\Delta|\\triangle).*", re.IGNORECASE)
+_CONDITION = re.compile(r"[<>=]|\\([lgn]eq?|to|rightarrow|in)\b|H\}?_")
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
 _POWERS = {"²": "^2", "³": "^3"}
 # What is bold for emphasis, and so no vector.
@@ -155,6 +158,8 @@ def _labelled(command: str, label: list[Tex], base: list[Tex]) -> list[Tex]:
             return [base[0]._replace(text=r"\required")]
     if sign in ("=", r"\sim") and _IN_LAW.fullmatch(words):
         return [base[0]._replace(text=r"\asymp")]
+    if sign == "=" and "ref" not in words and _CONDITION.search(words):
+        return [*base, base[0]._replace(text=CONDITIONAL, spaced=True)]
     return base
 
 
