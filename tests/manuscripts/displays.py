@@ -75,7 +75,7 @@ s = p(x \mid \pi)  =>  s == p_x_given_pi(x, pi_)
 F = F^{-1}(u)  =>  F == F_inverse(u)
 P(AB) = P(B \cap A) - P(A \cap B)  =>  p_And_A_B == p_And_B_A - p_And_A_B
 x \sim N(m, \sigma^2 I_d)  =>  None
-s = \mathsf{P}(A^c) + \mathrm{var}\, X  =>  s == p_not_A + Var(X)
+s = \mathsf{P}(A^c) + \mathrm{var}\, X  =>  s == p_Not_A + Var(X)
 s = \Delta x^2  =>  s == Delta_x**2
 s = 1\{x > 0\} + I_{(0,1)}(x)  =>  s == Piecewise((1, x > 0), (0, True)) + Piecewise((1, 0 < x < 1), (0, True))
 s = \phi_o(u)  =>  s == phi_o(u)
