@@ -71,7 +71,8 @@ class Arithmetic(Algebra):
         self._answers: dict[object, bool] = {}
         # Plain bounds come first, because the laws of the functions ask for signs.
         plain = ("sym", "num", "add", "mul", "neg", "integer", *RELATIONS)
-        for statement in sorted(given, key=lambda each: sum(part.op not in plain for part in each.walk())):
+        integers_first = sorted(given, key=lambda each: each.op != "integer")
+        for statement in sorted(integers_first, key=lambda each: sum(part.op not in plain for part in each.walk())):
             self.assume(statement)
         flags = [atom for atom in self.atoms.values() if atom.kind == "integer"]
         self._doubtful = [atom for atom in flags if self._plainly_integer(atom.args[0]) is None]
@@ -105,6 +106,8 @@ class Arithmetic(Algebra):
     def _learn(self, value: Ratio, relation: str) -> None:
         """Record that `value relation 0`."""
         self.known.append(self.compare(value, relation))
+        if relation in ("<", ">") and value.atoms and self._plainly_integer(value):  # which Z3 seldom makes use of
+            self.known.append(self.compare(value - 1, ">=") if relation == ">" else self.compare(value + 1, "<="))
         sign, unsettled = self._sign_and_factors(value)
         if sign and len(unsettled) == 1:
             (factor,) = unsettled
