@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.text import Reader, template
-from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.formula.tree import Formula, all_of, node, num
 
 
 class Additive(NamedTuple):
@@ -52,6 +52,12 @@ class Summand(NamedTuple):
             return part
         index, first, last = self.run
         return node("Sum", part, *self.run) if index.value in part.symbols else (last - first + 1) * part
+
+
+def law_of_square(normal: Formula) -> Formula:
+    """That of the squared distance of a normal variable from its mean."""
+    _, sd = normal.args
+    return Formula("law", (num(1) / 2, 1 / (2 * sd**2)), "Gamma")
 
 
 def law_of_total(summands: Sequence[Summand]) -> tuple[Formula, Formula] | None:

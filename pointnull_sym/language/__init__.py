@@ -8,28 +8,27 @@ from collections.abc import Callable
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.proofs import Goal
-from pointnull_sym.language import laws, solving
+from pointnull_sym.language import indices, laws, solving
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
-_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, solving.as_maxima)
+_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, indices.along_integers, solving.as_maxima)
 
 
 def as_stated(goal: Goal) -> Goal:
     """The goal as results show it: as it was written, with the assumptions that its notation implies."""
-    from pointnull_sym.language import indices
-
     return indices.with_integers(goal)
 
 
 def to_core(goal: Goal) -> Goal:
     """What the kernel is to decide. A goal that is in the core already stays as it is."""
-    from pointnull_sym.language import indices, probability, proportion  # a mere value should not load the rules
+    from pointnull_sym.language import probability, proportion  # a mere value should not load the rules
 
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (
         probability.without_models,
+        indices.of_sequences,
         indices.for_every_index,
         proportion.at_two_points,
         laws.settled,

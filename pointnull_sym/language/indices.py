@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import has_data, is_entry
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, node, sym
+from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
+from pointnull_sym.formula.draws import law_in
+from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 
 
@@ -35,6 +38,25 @@ def for_every_index(goal: Goal) -> Goal:
             assumption = node("ForAll", node("Implies", node("integer", sym(name)), assumption), sym(name))
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def along_integers(formula: Formula) -> Formula:
+    """A limit at infinity is that of a sequence, if its variable ends a sum or a product, or a law needs it whole."""
+    if not has_binder(formula):
+        return formula
+    formula = formula.map(along_integers)
+    if formula.op != "Limit" or not infinity(formula.point):
+        return formula
+    n, whole = formula.variable, node("integer", formula.variable)
+    parts = [part for part, bound in _free_parts(formula.body) if n.value not in bound]
+    if any(part.op == "Draw" and whole in conditions(law_in(part)) for part in parts):
+        return node("Limit", formula.body.subs({n.value: node("floor", n)}), n, formula.point)
+    is_counted = any(part.spelling == CASES_OF_A_LAW and whole in part.walk() for part in parts)
+    return sequence_limit(formula) if is_counted or n.value in _ends(Goal((), formula.body)) else formula
+
+
+def of_sequences(goal: Goal) -> Goal:
+    return Goal(tuple(map(along_integers, goal.given)), along_integers(goal.claim))
 
 
 def _free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:

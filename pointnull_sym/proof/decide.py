@@ -198,6 +198,8 @@ class Trial:
         if not (self.witnesses and self.witnesses.sampled and self.goal.symbols) or self.witnesses.functions:
             return ""
         seen = list(self.witnesses.sampled.values())
+        if Truth.TRUE not in seen and is_random(self.goal.claim):  # enclosures know nothing of means
+            return ""
         sampling = f"Of {len(seen)} sample points it held at {seen.count(Truth.TRUE)}"
         if unsettled := seen.count(Truth.UNKNOWN):
             sampling += f", and enclosures could not tell at {unsettled}"

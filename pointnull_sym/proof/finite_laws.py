@@ -23,6 +23,7 @@ from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.named_laws import cuts_in, in_cell
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.counterexamples import WitnessSearch, checked
+from pointnull_sym.proof.equations import tidied
 from pointnull_sym.proof.samples import Sampler, approximately, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.means.arguments import indices_in
@@ -30,7 +31,7 @@ from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import symbols_in
 from pointnull_sym.proof.tactics.tidy import neat
 
-MAX_CELLS, TRIALS = 100, 100
+MAX_CELLS, MAX_EVENTS, TRIALS, EVENT_TRIALS = 100, 3, 100, 900
 _VALUES, _WEIGHTS = (0, 1, -1, 2, -2, 3, 4, -3, 10, 5), (1, 3, 1, 2, 4, 9, 1, 19)
 CELL_SECONDS = 2e-4  # of counted work, for writing a body out in one cell
 _RATIONAL = ("num", "add", "neg", "mul", "div")
@@ -67,15 +68,19 @@ def applies(goal: Goal) -> bool:
 def refutation(search: Search, goal: Goal, *, thoroughly: bool) -> Refutation | None:
     """Of a goal about any law. That of the claim False is an example."""
     shapes = SHAPES if thoroughly else SHAPES[:1]
+    is_of_events = all(is_event_label(each.value) for each in _calls(goal))
+    if is_of_events and len(_calls(goal)) <= MAX_EVENTS:  # every combination has a point, so there are two shapes
+        shapes = shapes[:2]
     if goal.claim == FALSE and all(each.op == "Defined" for each in goal.given if has_any_law(each)):
         shapes = (Shape((), 2), *shapes)  # constants have all their moments
     if not any(count_of_indices(name_in(each.value)) for each in _calls(goal)):
         shapes = tuple(dict.fromkeys(Shape(each.probabilities, 2) for each in shapes))
     tables: list[_Table] = []
     for shape in shapes:
-        with stage(work.left() / (3 if thoroughly else 1)), suppress(Stuck):
+        with stage(work.left() / min(3, len(shapes))), suppress(Stuck):
             tables.append(table := _Table(goal, shape))
-            if found := table.by_trial(search, TRIALS if thoroughly else TRIALS // 5):
+            count = EVENT_TRIALS if is_of_events and table.chances != [[]] else TRIALS
+            if found := table.by_trial(search, count if thoroughly else TRIALS // 5):
                 return found
         if shape == SHAPES[0] and tables and not tables[-1].admitted and _has_equations(goal):
             for solvable in SOLVABLE if thoroughly else SOLVABLE[:1]:
@@ -186,7 +191,7 @@ class _Table:
     def _event(self, call: Formula, parents: list[Formula], u: Formula) -> Formula:
         """Events that share a draw have one point for each combination of them."""
         together = self._together(call)
-        if not all(map(is_event_label, together)) or parents or len(together) > 3:
+        if not all(map(is_event_label, together)) or parents or len(together) > MAX_EVENTS:
             steps = self._steps(call, u, [])
             return node("add", steps, *(self._steps(call, u, []) * parent for parent in parents))
         count, place = 2 ** len(together), together.index(call.value)
@@ -214,13 +219,17 @@ class _Table:
         free = (self.plain.symbols & self.goal.symbols) - solved.keys()
         sampler = Sampler([each for each in given if each.symbols <= free], sorted(free))
         settings, random = list(islice(sampler.simple(), 16)), Random(0)
+        points = sorted(self.plain.symbols - self.goal.symbols - {name for each in self.chances for name in each})
+        allowed = {name: _allowed(name, given) for name in points}
         for trial in range(count if settings else 0):
-            values = _VALUES[: 2 + trial // 10]
             point = dict(random.choice(settings[: 2 + trial // 2]))
-            for name in sorted(self.plain.symbols - self.goal.symbols):
-                point[name] = Fraction(random.choice(values))
+            for name in points:
+                point[name] = random.choice(allowed[name][: 2 + trial // 10])
             for names in self.chances:
-                weights = [random.choice(_WEIGHTS[: 2 + trial // 10]) for _ in range(len(names) + 1)]
+                # Among many trials, which are of events, every other one leaves some combinations out.
+                options = (0, 1) if trial >= TRIALS and trial % 2 else _WEIGHTS[: 2 + trial // 10]
+                weights = [random.choice(options) for _ in range(len(names) + 1)]
+                weights = weights if any(weights) else [1] * len(weights)
                 point |= {name: Fraction(weight, sum(weights)) for name, weight in zip(names, weights, strict=False)}
             for name, value in solved.items():
                 point[name] = approximately(value, point) or Fraction(0)
@@ -251,6 +260,13 @@ class _Table:
             for name, (own, body) in self.functions.items()
         }
         return checked(search, self.goal, {name: values[name] for name in sorted(self.goal.symbols)}, functions)
+
+
+def _allowed(name: str, given: list[Formula]) -> list[Fraction]:
+    """The simple values that meet the assumptions on this symbol alone, as a point of a positive variable must."""
+    own = [each for each in given if each.symbols == {name}]
+    values = [*map(Fraction, _VALUES), HALF, THIRD, Fraction(3, 4)]
+    return [x for x in values if all(truth_at(each, {name: x}, (64,)) is Truth.TRUE for each in own)] or values
 
 
 def _definitions(given: list[Formula], parameters: frozenset[str]) -> dict[str, Formula]:
@@ -297,7 +313,10 @@ def _enumerated(formula: Formula, size: int) -> Formula:
     for cell in cells:
         there = _chosen(in_cell(formula.body, cuts, [place for place, _ in cell]))
         there = node(formula.op, there, w) if w.value in there.symbols else there
-        parts.append(there if formula.op == "ForAll" else node("mul", *(neat(b - a) for _, (a, b) in cell), there))
+        if formula.op == "ForAll":
+            parts.append(there)
+        elif there != num(0):
+            parts.append(node("mul", *(tidied(b - a) for _, (a, b) in cell), there))
     return all_of(parts) if formula.op == "ForAll" else node("add", *parts)
 
 
@@ -317,9 +336,10 @@ def _written_out(run: Formula) -> Formula:
 
 
 def _chosen(term: Formula) -> Formula:
-    """Without the cases whose tests have become True or False."""
+    """Without the cases whose tests have become true or false."""
     term = term.map(_chosen)
-    if term.op != "Piecewise":
-        return term
-    kept = [(value, test) for value, test in branches(term) if test != FALSE]
-    return kept[0][0] if kept and kept[0][1] == TRUE else term
+    for value, test in branches(term) if term.op == "Piecewise" else ():
+        truth = Truth.UNKNOWN if test.symbols or not evaluable(test) else truth_at(test, {}, (64,))
+        if truth is not Truth.FALSE:
+            return value if truth is Truth.TRUE else term
+    return term

@@ -606,7 +606,11 @@ MEANS = {
         bad("Mean((@B + 1)*@Z*@B, w)", [("@B + 1", "@Z")], "z*@B", "z", "'S'",
             false_because="a factor could depend on Z"),
         bad("Mean(@Z + @N, w)", [("1", "@Z"), ("1", "@N")], "z", "z", "'S'"),
-        bad("Mean(@Z**2, w)", [("1", "@Z**2")], "z", "z", "'S'"),
+        good("Mean((@Z - 0)**2, w)", [("1", "(@Z - 0)**2")], "z", "z", "'S'"),
+        bad("Mean((@Z - 1)**2, w)", [("1", "(@Z - 1)**2")], "z", "z", "'S'"),
+        bad("Mean((@U - 0)**2, w)", [("1", "(@U - 0)**2")], "z", "z", "'S'"),
+        bad("Mean(Abs(@Z), w)", [("1", "Abs(@Z)")], "z", "z", "'S'"),
+        bad("Mean(@Z**3, w)", [("1", "@Z**3")], "z", "z", "'S'"),
     ],
     "finite_law": [
         good(f"Mean({INDICATOR('@U < 1/3')}, w)"),

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 from math import prod
 from typing import Annotated
 
-from pointnull_sym.formula.additive import Summand, law_of_total
+from pointnull_sym.formula.additive import Summand, law_of_square, law_of_total
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between, body_at, equal
 from pointnull_sym.formula.data import is_finite_run
@@ -153,19 +153,28 @@ def cumulative(need: Premises, drawn: Expression, point: Expression, strict: boo
     return equal(node("Mean", indicator(event), w), distribution_function(law, point))
 
 
+def squared_error(normal: Formula) -> Formula:
+    mean, _ = law_in(normal).args
+    return (normal - mean) ** 2
+
+
 def _summand(factor: Formula, term: Formula, w: Formula) -> Summand:
-    """From a draw, or from the sum of a sample of draws, each of which may have a weight."""
+    """From a draw or its `squared_error`, or from the sum of a sample of those, each of which may have a weight."""
     run: tuple[Formula, ...] = ()
     if term.op == "Sum" and is_finite_run(term):
         term, index, _ = opened((), whole := term, factor, w)
         run = (index, *whole.ends)
         if term.op == "mul" and len(term.args) == 2:
             factor, term = factor * term.args[0], term.args[1]
+    is_square = term.op == "pow"
+    if is_square:
+        square, term = term, next((part for part in term.walk() if part.op == "Draw"), term)
+        check(term.op == "Draw" and law_in(term).value == "Normal" and square == squared_error(term))
     check(term.op == "Draw" and outcome_of(term) == w)
     check(not run or run[0] in indices_of(term), "the terms of a sum may be one draw")
     fixed = (factor, *term.args[1:], *run)
     check(not any(w.value in each.symbols for each in fixed), "a factor, a law, an index or a range is random")
-    return Summand(factor, law_in(term), run)
+    return Summand(factor, law_of_square(law_in(term)) if is_square else law_in(term), run)
 
 
 def total_law(parts: Parts, w: Formula) -> tuple[Formula, Formula]:

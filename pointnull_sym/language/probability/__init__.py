@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import against_infinity
+from pointnull_sym.formula.conditions import against_infinity, body_at
 from pointnull_sym.formula.draws import UNIFORM, in_support, is_discrete, support, validity
 from pointnull_sym.formula.labels import CONDITIONAL, has_any_law
 from pointnull_sym.formula.moments import has_probability
@@ -46,6 +46,8 @@ def without_models(goal: Goal) -> Goal:
     for name in (each for each in model if each in shown):
         assumptions += _possible(name, model, all_of([claim, *given]))
     assumptions += _existence(core)
+    if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
+        core = body_at(core, fresh(core.variable.value, [core, *assumptions]))
     return Goal(extended((), *(each for each in assumptions if not _is_plainly_true(each))), core)
 
 

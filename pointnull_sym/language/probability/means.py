@@ -82,7 +82,8 @@ def _distributed(statement: Formula, model: Model) -> Formula:
         joint = _Given(model, [num(1)], [node("==", quantity, t), *conditions], all_weights=True)
         marginal = _Given(model, [num(1)], conditions, all_weights=True)
         posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
-        return node("ForAll", node("Implies", in_support(law, t), node("==", posterior, density(law, t))), t)
+        inside, same = in_support(law, t), node("==", posterior, density(law, t))
+        return node("ForAll", same if inside == TRUE else node("Implies", inside, same), t)
     below = translated(Formula("P", (quantity <= t, *conditions)), model)
     return node("ForAll", node("==", below, distribution_function(law, t)), t)
 

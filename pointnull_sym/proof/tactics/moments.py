@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from pointnull_sym.formula.conditions import against_infinity, is_divergence
+from pointnull_sym.formula.densities import CASES_OF_A_LAW
 from pointnull_sym.formula.labels import has_any_law
-from pointnull_sym.formula.tree import RELATIONS, Formula, infinity, node, num
+from pointnull_sym.formula.tree import RELATIONS, Formula, branches, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.proof.tactics import calculus
@@ -95,6 +96,8 @@ def _undefined(outside: Argument, claim: Formula) -> Iterator[Attempt]:
 
 
 def _with_cases(outside: Argument, claim: Formula) -> Proof:
+    if (test := _open_case(outside, claim)) is not None:
+        return outside.search.split(outside.given, claim, [node(op, *test.args) for op in ("<", "==", ">")])
     try:
         return first(_of_values(outside, claim))
     except Stuck as stuck:
@@ -103,11 +106,25 @@ def _with_cases(outside: Argument, claim: Formula) -> Proof:
         raise
 
 
+def _open_case(outside: Argument, claim: Formula) -> Formula | None:
+    """Of a continuous distribution function beside the means, which too may change form where its support ends."""
+    arithmetic = arithmetic_of(outside.given)
+    for cases in (side for side in claim.args if side.op == "Piecewise" and side.spelling == CASES_OF_A_LAW):
+        for _, test in branches(cases):
+            if arithmetic.holds(test):
+                break
+            if test.op in ("<=", ">=") and not has_binder(test) and not arithmetic.holds(node("Not", test)):
+                return test
+    return None
+
+
 def _of_values(outside: Argument, claim: Formula) -> Iterator[Attempt]:
     means = list(filter(values.takes, calculus_in(claim)))
     if not any(map(has_any_law, means)):
         yield partial(_rewritten, outside, claim, means)
-        if all(values.is_closed(outside, mean) for mean in means):
+        # An inequality may hold for any law, and be harder to see in the closed forms.
+        is_bound = claim.op in ("<=", ">=") and len(means) > 1 and outside.search.effort > 0
+        if not is_bound and all(values.is_closed(outside, mean) for mean in means):
             return
     yield from bounds.attempts(outside, claim)
 

@@ -40,7 +40,7 @@ def new_search(effort: int = 0, *, careful: bool = False) -> Search:
 
 
 def _simplified(search: Search, given: Given, term: Formula) -> Formula:
-    if has_data(term):
+    if has_data(term) or any(part.op == "Product" for part in calculus_in(term)):
         with suppress(Stuck):
             term = Reduction(search, given).rewritten(term)
     return calculus.closed(search, given, term)

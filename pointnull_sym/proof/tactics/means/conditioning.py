@@ -7,7 +7,7 @@ from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.draws import draws_at
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Proof, Stuck
+from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.means import iterated
 from pointnull_sym.proof.tactics.attempts import Attempt, first
@@ -56,12 +56,34 @@ def _averaging_first(body: Body, labels: list[str]) -> Proof:
     return first(partial(bounded_by, each) for each in bounds)
 
 
+def _averaged_in(inner: Formula) -> list[str]:
+    return list(dict.fromkeys(each.value for each, _ in draws_at(inner.body, inner.variable)))
+
+
+def is_needed_outside(body: Body, inner: Formula) -> bool:
+    """Whether the rest of the body holds a variable that an inner mean is over."""
+    return any(each.value in _averaged_in(inner) for each in body.draws)
+
+
+def given_what_is_known(body: Body, monomial: Monomial, inner: Formula) -> Proof:
+    """E(f(X)*g) is E(f(X)*E(g | X)), where X is what an inner mean is conditional on."""
+    labels, w, written = _averaged_in(inner), body.w, body.polynomials.written
+    moving = frozenset(item for item in monomial if any(each.value in labels for each, _ in draws_at(item[0], w)))
+    known, averaged = written(monomial - moving), iterated(body.mean_of(written(moving)), labels).body
+    term, argument = node("mul", known, averaged), body.outside.anew()
+    value = argument.learn(body.mean_of(term))
+    argument.add(argument.existence(argument.given, body.mean))
+    twice = argument.by(rules.tower, body.mean, labels, None).args[1]
+    whole, at_outcome = body_at(twice, w), body.outside.anew(node("Defined", term))
+    at_outcome.by(rules.mean_linearity, whole, num(0), [(known, body_at(averaged, whole.variable))])
+    same = at_outcome.concluded(equal(whole, node("add", 0, 1 * term)))
+    Body(body.outside, twice).linear(argument, Parts(num(0), [(num(1), term)]), same)
+    return argument.equation(body.mean, value)
+
+
 def in_one_step(body: Body, monomial: Monomial, inner: Formula) -> Proof:
     """E(f(X)*E(g | X)) is E(f(X)*g), if that exists."""
-    w = body.w
-    labels = list(dict.fromkeys(each.value for each, _ in draws_at(inner.body, inner.variable)))
-    if any(each.value in labels for each in body.draws):
-        raise Stuck("the inner mean is over variables that the outer one needs")
+    w, labels = body.w, _averaged_in(inner)
     rest = body.polynomials.written(monomial - {(inner, 1)})
     whole = body.mean_of(body_at(inner, w) if len(monomial) == 1 else node("mul", rest, body_at(inner, w)))
     argument = body.outside.anew()

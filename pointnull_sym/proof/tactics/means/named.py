@@ -10,6 +10,7 @@ from pointnull_sym.formula.conditions import between, equal, unfolded
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import in_support, indicator, is_discrete, law_in, support
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, branches, fresh, infinity, node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
@@ -19,6 +20,7 @@ from pointnull_sym.proof.tactics.means.arguments import Argument
 from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import Parts, Polynomials, size_bounds
 from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.search import Z3_WORK
 from pointnull_sym.proof.tactics.terms import coefficients, exposed, poles, zeros
 from pointnull_sym.proof.tactics.tidy import neat, tidy
 
@@ -118,11 +120,18 @@ class _OneDraw:
         values = _without_tests(self.function)
         if self.x.value in values.symbols:
             raise Stuck("it is not a step function")
-        points, x, argument = self.in_order(self.edges()), self.x, self.outside.anew()
-        levels = [self._level(low, high) for low, high in pairwise([-OO, *points, OO])]
+        function = _without_weaker_tests(self.function, self.inside)
+        edges = [each for test in self.tests if test in function.walk() for each in _edges(test, self.x.value)]
+        points, x, argument = self.in_order(self.roots(edges)), self.x, self.outside.anew()
+        # Naming the values at the steps lets algebra compare an increasing function with them.
+        for edge, point in product(edges, points):
+            if any(part.op in FUNCTIONS and FUNCTIONS[part.op].increasing for part in edge.walk()):
+                with suppress(Stuck):
+                    argument.by(rules.arithmetic, node("Defined", edge.subs({x.value: point})), 100 * Z3_WORK)
+        levels = [self._level(function, argument.known, low, high) for low, high in pairwise([-OO, *points, OO])]
         parts, terms = [], []
         for point, (before, after) in zip(points, pairwise(levels), strict=True):
-            there = _settled(self.function.subs({x.value: point}), self.outside.given)
+            there = _settled(function.subs({x.value: point}), self.outside.given)
             for jump, strict in ((before - there, True), (there - after, False)):
                 if not (size := arithmetic_of(self.outside.given).normal(jump)).is_zero:
                     edge, strict = (self._below(point), False) if strict and is_discrete(self.law) else (point, strict)
@@ -133,12 +142,12 @@ class _OneDraw:
             self.body.linear(argument, Parts(levels[-1], parts))
         return argument.equation(self.body.mean, node("add", levels[-1], *terms))
 
-    def _level(self, low: Formula, high: Formula) -> Formula:
+    def _level(self, function: Formula, known: Given, low: Formula, high: Formula) -> Formula:
         """Between two steps. A test may have no value outside the support."""
         try:
-            return _settled(self.function, self.within(*between(low, self.x, high)))
+            return _settled(function, extended(known, *between(low, self.x, high)))
         except Stuck:
-            return self.at(*between(low, self.x, high))
+            return _settled(function, extended(known, *self.inside, *between(low, self.x, high)))
 
     def _plainly(self, probability: Formula) -> Formula:
         try:
@@ -236,6 +245,15 @@ def _without_tests(term: Formula) -> Formula:
     if term.op == "Piecewise":
         return node("add", 0, *(_without_tests(value) for value, _ in branches(term)))
     return term.map(_without_tests)
+
+
+def _without_weaker_tests(term: Formula, given: Given) -> Formula:
+    """Of X > s + t and X > s, which a conditional probability joins, only the first matters."""
+    if term.op == "And" and len(term.args) == 2:
+        for one, other in (term.args, term.args[::-1]):
+            if arithmetic_of(extended(given, one)).holds(other):
+                return one
+    return term if term.op in BINDERS else term.map(lambda arg: _without_weaker_tests(arg, given))
 
 
 def _settled(term: Formula, given: Given) -> Formula:

@@ -6,13 +6,13 @@ from functools import partial
 
 from pointnull_sym.formula.conditions import between, body_at, canonical, equal
 from pointnull_sym.formula.data import is_finite_run
-from pointnull_sym.formula.draws import draw, indices_of
+from pointnull_sym.formula.draws import draw, indices_of, law_in
 from pointnull_sym.formula.labels import is_labelled, label, name_in
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, fresh, node, num, sym
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Proof, Stuck
+from pointnull_sym.kernel.proofs import Goal, Proof, Stuck
 from pointnull_sym.kernel.rules.logic import replaced
-from pointnull_sym.kernel.rules.named_laws import total_law
+from pointnull_sym.kernel.rules.named_laws import squared_error, total_law
 from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.means.arguments import Argument
@@ -135,6 +135,9 @@ def by_its_law(body: Body) -> Iterator[Attempt]:
         if not is_plain and random.keys() not in seen:
             seen.append(random.keys())
             yield partial(_as_one_draw, body, random)
+            sums = {monomial: weight for monomial, weight in random.items() if _atom(monomial).op == "Sum"}
+            if 0 < len(sums) < len(random):  # the single draws may be needed elsewhere too
+                yield partial(_as_one_draw, body, sums)
 
 
 def relabelled(body: Body, drawn: Formula) -> Proof:
@@ -159,14 +162,24 @@ def _atom(monomial: Monomial) -> Formula:
     return next(iter(monomial))[0]
 
 
+def _is_square(monomial: Monomial) -> bool:
+    atom = _atom(monomial)
+    return monomial == frozenset([(atom, 2)]) and _is_normal(atom) and law_in(atom).args[0] == num(0)
+
+
+def _is_normal(term: Formula) -> bool:
+    return term.op == "Draw" and law_in(term).value == "Normal"
+
+
 def _linear_form(body: Body, term: Formula) -> Polynomial | None:
-    """If the term is linear in draws and in sums over samples."""
+    """If the term is linear in draws, in squares of centred normal draws, and in sums over samples."""
     if term.is_statement or any(part.op == "Piecewise" for part in exposed(term)):
         return None
     form = body.polynomials.of(term)
     for monomial in form.keys() - {CONSTANT}:
         atom = _atom(monomial)
-        if monomial != frozenset([(atom, 1)]) or not (atom.op == "Draw" or is_sample_sum(atom, body.w)):
+        is_linear = monomial == frozenset([(atom, 1)]) and (atom.op == "Draw" or is_sample_sum(atom, body.w))
+        if not is_linear and not (_is_square(monomial) and len(form.keys() - {CONSTANT}) > 1):
             return None
     return form if form.keys() - {CONSTANT} else None
 
@@ -186,11 +199,15 @@ def _as_one_draw(body: Body, weights: Polynomial) -> Proof:
     w, z = body.w, fresh("z", [body.term, body.mean.variable])
     lead = min(weights, key=lambda each: str(_atom(each)))
     weights = {monomial: weight / weights[lead] for monomial, weight in weights.items()}
-    parts, offset, is_hard = [], num(0), False
+    parts, offset, rewritten = [], num(0), []
     for monomial, weight in sorted(weights.items(), key=lambda item: str(_atom(item[0]))):
-        term, constant = _as_summand(body, _atom(monomial))
+        atom = _atom(monomial)
+        term = squared_error(atom) if _is_square(monomial) else atom
+        if atom.op == "Sum" and atom.body.op != "Draw":
+            term, rest = _as_summand(body, atom)
+            offset += tidy(weight) * _total_of(rest)
+            rewritten.append((atom, term, rest))
         parts.append((tidy(weight), term))
-        offset, is_hard = offset + tidy(weight) * constant, is_hard or term != _atom(monomial)
     law, _ = total_law(parts, w)
 
     def in_terms_of_total(term: Formula) -> Formula:
@@ -207,27 +224,44 @@ def _as_one_draw(body: Body, weights: Polynomial) -> Proof:
         return term if term.op in BINDERS or term.op == "Draw" else term.map(in_terms_of_total)
 
     outer, name = in_terms_of_total(body.term), _new_label(body)
+    if any(_atom(each) in exposed(outer) for each in weights):
+        raise Stuck("a term of the sum also stands outside it")
     argument = body.outside.anew()
     value = argument.learn(body.mean_of(outer.subs({z.value: draw(name, w, law)})))
     hints = [(factor, body.bound(term)) for factor, term in parts], body.bound(outer), z, name
-    argument.by(rules.law_of_sum, body.mean, *hints, prover=argument.by_any_means if is_hard else None)
+
+    def with_sums(goal: Goal) -> Proof:
+        inner = Argument(argument.search, goal.given, argument.provers)
+        for whole, term, rest in rewritten if w.value in goal.claim.symbols else ():
+            summands = [term, rest] if rest.variable.value in rest.body.symbols else [term]
+            constant = num(0) if summands[1:] else rest.body
+            inner.by(rules.termwise, whole, "==", constant, [(num(1), body_at(s, whole.variable)) for s in summands])
+        return inner.concluded(goal.claim)
+
+    argument.by(rules.law_of_sum, body.mean, *hints, prover=with_sums)
     return argument.equation(body.mean, value)
 
 
 def _as_summand(body: Body, term: Formula) -> tuple[Formula, Formula]:
-    """A draw or a sum of weighted draws, and a constant, which together make the term."""
-    if term.op == "Draw" or term.body.op == "Draw":
-        return term, num(0)
+    """A sum of weighted draws or squared errors, and a sum that is not random, which together make this sum."""
     summand, j, inside = opened(body.outside.given, term, body.w)
     inner = Body(body.outside.anew(*inside), body.mean_of(summand))
     constant, parts = inner.polynomials.parts(inner.polynomial)
-    if len(parts) != 1 or parts[0][1].op != "Draw":
-        raise Stuck("the terms are not linear in one draw")
+    if len(inner.draws) == 1 and _is_normal(normal := inner.draws[0]) and parts and parts[0][1] == normal**2:
+        weight, square = parts[0][0], squared_error(normal)
+        constant, rest = inner.polynomials.parts(inner.polynomials.of(inner.term - weight * square))
+        parts = [(weight, square), *rest]
+    if len(parts) != 1 or (
+        parts[0][1].op != "Draw" and parts[0][1] not in map(squared_error, filter(_is_normal, inner.draws))
+    ):
+        raise Stuck("the terms are not linear in one draw, nor in its squared error")
     weight, drawn = parts[0][0], parts[0][1].subs({inner.w.value: body.w})
     total = node("Sum", drawn if weight == num(1) else node("mul", weight, drawn), j, *term.ends)
-    if j.value in constant.symbols:
-        return total, node("Sum", constant, j, *term.ends)
-    return total, neat((term.high - term.low + 1) * constant)
+    return total, node("Sum", constant, j, *term.ends)
+
+
+def _total_of(run: Formula) -> Formula:
+    return run if run.variable.value in run.body.symbols else neat((run.high - run.low + 1) * run.body)
 
 
 def _new_label(body: Body) -> str:

@@ -129,7 +129,9 @@ def _of_monomial(body: Body, monomial: Monomial, is_named: bool) -> Iterator[Att
         if power > 0 and samples.is_sample_sum(factor, body.w):
             yield partial(samples.termwise, body, monomial, factor)
             return
-        if power == 1 and factor.op == "Mean":
+        if factor.op == "Mean" and conditioning.is_needed_outside(body, factor):
+            yield partial(conditioning.given_what_is_known, body, monomial, factor)
+        elif power == 1 and factor.op == "Mean" and sum(each.op == "Mean" for each, _ in factors) == 1:
             yield partial(conditioning.in_one_step, body, monomial, factor)
         if body.term == factor and factor.op == "Product":
             yield partial(samples.factorwise, body)
