@@ -29,9 +29,15 @@ sample.define("xbar", "Sum(x[i], (i, 1, n))/n", "Their mean and their sum of squ
 sample.define("Q", "Sum((x[i] - xbar)**2, (i, 1, n))")
 (
     sample.claim("normal-sample", "The likelihood depends on `theta` through the mean alone.")
-    .start("Product(phi((x[i] - theta)/sigma)/sigma, (i, 1, n))")
+    .start("Product(pdf(Normal(theta, sigma), x[i]), (i, 1, n))")
     .step("==", "exp(-(Q + n*(xbar - theta)**2)/(2*sigma**2))/(sigma*sqrt(2*pi))**n", "splitting the sum of squares")
     .step("==", "exp(-Q/(2*sigma**2))/(sigma**n*sqrt(2*pi)**(n - 1))*phi(sqrt(n)*(xbar - theta)/sigma)")
+)
+sample.claim(
+    "normal-mean",
+    "The mean is normal too.",
+    "xbar ~ Normal(theta, sigma/sqrt(n))",
+    given="x[i] ~ Normal(theta, sigma)",
 )
 
 normal = paper.section("The normal model", "The mean `xbar` of `n` observations has known variance `sigma**2/n`.")

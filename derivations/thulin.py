@@ -247,10 +247,13 @@ sets.text(
     "at least `0.45`."
 )
 
+MODEL = ["X ~ Normal(theta, 1)", "theta ~ Normal(0, 1)"]
+sets.claim("example-law", "Its posterior is normal.", "theta | X == x ~ Normal(x/2, 1/sqrt(2))", given=MODEL)
 sets.define(
     "h(theta)",
     "phi(x - theta)*phi(theta)",
-    "In that example the null is `theta <= 0`. The likelihood times the prior is",
+    "In that example `X ~ Normal(theta, 1)`, the prior is `theta ~ Normal(0, 1)`, and the null is `theta <= 0`. The "
+    "likelihood times the prior is",
 )
 sets.define(
     "H(z)",
@@ -258,8 +261,9 @@ sets.define(
     "and in the variable `z == theta - x/2` SymPy gives it the antiderivative",
 )
 (
-    sets.claim("example-posterior", "The null's posterior probability follows from the prior and the likelihood.")
-    .start("Integral(h(theta), (theta, -oo, 0))/Integral(h(theta), (theta, -oo, oo))")
+    sets.claim("example-posterior", "The null's posterior probability follows from the model and prior.", given=MODEL)
+    .start("P(theta <= 0 | X == x)")
+    .step("==", "Integral(h(theta), (theta, -oo, 0))/Integral(h(theta), (theta, -oo, oo))", "Bayes' theorem")
     .step(
         "==",
         "(H(-x/2) - Limit(H(z), z, -oo))/(Limit(H(z), z, oo) - Limit(H(z), z, -oo))",
