@@ -269,7 +269,7 @@ class _Problem:
         squares = [
             each for each in dict.fromkeys(self.bodies.values()) if each.op == "pow" and each.args[0].op == "Mean"
         ]
-        steps = [partial(self.variance, each) for each in self._roots()]
+        steps: list[Callable[[Argument], object]] = [partial(self.variance, each) for each in self._roots()]
         if squares:  # an error is orthogonal to what a conditional mean knows, so the squares differ by a square
             roots = [root for root in self._roots() if canonical(self.mean_of(root**2)) in map(canonical, self.written)]
             steps += [partial(self.nonnegative, (one - other) ** 2) for one, other in combinations(roots, 2)]
