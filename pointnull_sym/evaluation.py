@@ -80,7 +80,7 @@ def evaluate(
     term = term_to_core(written)
     check_closed(term, values)
     patience = PATIENCE * timeout
-    directly = partial(certified, term, rounding, values, patience)
+    directly = partial(certified, term, rounding, values, patience, workers.note)
     if has_calculus(term):
         symbolically = partial(by_closed_form, term.subs(values), rounding, patience)
         value = workers.race(directly, symbolically, HEAD_START, timeout)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import prod
-from typing import Any
+from typing import Any, Literal
 
 from flint import acb, arb
 
@@ -138,6 +138,10 @@ _DECAY = "sqrt(pi/(2*x))*exp(-x)"
 # v >= 0. In the second, 1 <= 1 + u <= exp(u).
 _FAR_I = "exp(x)/sqrt(2*pi*x)*(1 + (2*theta - 1)*(1 + v)**2/x)"
 _FAR_K = f"{_DECAY}*(1 - theta*(Abs(v) - 1/2)/(2*x))**(-Abs(v) - 1/2)"
+# Poisson's integral: a mean over -1 < t < 1 with the weight (1 - t**2)**(v - 1/2), which at v == -1/2 is all at the two
+# ends. It is crude, but holds for complex x.
+_POISSON_I = "(x/2)**v/gamma(v + 1)*exp((2*theta - 1)*x)"
+_ENDS: tuple[Literal["0", "oo"], ...] = ("0", "oo")
 # With T ~ Gamma(v), K is gamma(v)/2*(2/x)**v times the mean of exp(-x**2/(4*T)); and 1 - exp(-y) <= y**(v/(v + 1)).
 _NEAR_K = "(2/x)**v*(gamma(v) - theta*(x/2)**(2*v/(v + 1))*gamma(v**2/(v + 1)))/2"
 
@@ -159,6 +163,8 @@ ENTRIES = (
         series=(Series("0", "(x/2)**v/gamma(v + 1)*exp(theta*x**2/(4*(v + 1)))", "And(v > -1, x > 0)"),
                 Series("oo", _FAR_I, "And(v > 0, x > 0)"), Series("oo", _FAR_I, "And(v == 0, x > 0)"),
                 Series("oo", "besseli(v + 2, x) + 2*(v + 1)/x*besseli(v + 1, x)", "And(-3 < v < 0, x > 0)"),
+                *(Series(end, _POISSON_I, f"And(v {relation} -1/2, x > 0)", averaged=True)
+                  for end in _ENDS for relation in (">", "==")),
                 Series("anywhere", "besseli(1, x)", "v == -1")),
         values=(("0, 0", "1"), ("v, 0", "Piecewise((0, v != 0))"),
                 ("1/2, x", f"{_ROOT}*sinh(x)"), ("-1/2, x", f"{_ROOT}*cosh(x)")),

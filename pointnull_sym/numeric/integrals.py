@@ -179,7 +179,7 @@ class _Logarithmic(Curve):
         term = _in_logarithm(tail.smooth, tail.x, tail.end)
         with precision(ctx.prec * 5 // 3 if tail.expander.cancels else ctx.prec):
             super().__init__(term, tail.x, tail.end.field.scope)
-        self.tail, self.is_crude = tail, tail.continuation is not None and tail.is_crude(tail.continuation.terms)
+        self.tail, self.is_crude = tail, tail.has_crude_continuation
 
     def bound(self, box: acb) -> arb:
         size = self.tail.bound(box)

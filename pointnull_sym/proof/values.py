@@ -1,6 +1,6 @@
 """Certified values: enclosures at rising precision, and proofs for what no precision can settle."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from math import fsum
@@ -30,27 +30,39 @@ _NESTED_BITS = 500
 _SPECIAL = ("Phi", "erf", "gamma", "beta", "factorial", "binomial")  # parts of the names of the costly functions
 
 
-def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | None = None, patience: float = 5) -> str:
+def certified(
+    term: Formula,
+    digits: int | Rounding,
+    at: Mapping[str, Term] | None = None,
+    patience: float = 5,
+    tell: Callable[[str], None] | None = None,
+) -> str:
     """The correctly rounded value. Raises Undefined or Undecided. It may be slow: call it inside a worker.
 
     The precision stops rising before a round whose work, as `_work` counts it, would exceed `patience`.
+    `tell` is told what has not been bounded so far, in case time runs out.
     """
     rounding = (digits if isinstance(digits, Rounding) else Rounding(digits)).checked()
     term, point = _separated(term, at or {})
     tried: set[Formula] = set()
+    tell = tell if has_calculus(term) else None
+    if tell:
+        tell(f"{brief(term)} had not been bounded tightly enough when time ran out")
     for count, bits in enumerate(precisions(_first_bits(term, rounding)), 1):
         with precision(bits):
             value = value_at(term, point)
             if text := rounding.text(value) or _by_offset(term, point, rounding):
                 return text
             ball, work = as_ball(value), _work(term, bits)
+            if tell and (count == 1 or ball.is_finite()):
+                tell(_progress(term, point, ball))
             stuck = count > 1 and not ball.is_finite() and has_calculus(term)
             slow = count > 1 and (work > HARD_WORK or 4 * work > patience)
             if stuck or slow or bits >= HARD_BITS or (count > 3 and has_calculus(term)):
                 whole = term.subs(point)
                 simpler = _simplified(whole, tried)
                 if simpler != whole:
-                    return certified(simpler, rounding, patience=patience)
+                    return certified(simpler, rounding, patience=patience, tell=tell)
             if ball.is_finite() and ball.rad() > 0.5 and not has_calculus(term):
                 work /= 16  # no digit is known yet, as of sin(10**400000), and such rounds cost little
         if (stuck and count > 3) or (count > 2 and 4 * work > patience):
@@ -62,7 +74,8 @@ def certified(term: Formula, digits: int | Rounding, at: Mapping[str, Term] | No
 def _first_bits(term: Formula, rounding: Rounding) -> int:
     """Each spare bit costs far more where one binder is inside another."""
     if any(part.op in CALCULUS and has_calculus(part.body) for part in term.walk()):
-        return rounding.least_bits + (24 if any(part.op == "ArgMax" for part in term.walk()) else 12)
+        ops = {part.op for part in term.walk()}
+        return rounding.least_bits + (24 if "ArgMax" in ops else 12 if ops & {"Sup", "Root"} else 6)
     return rounding.bits
 
 
@@ -215,6 +228,15 @@ def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:
     if (needs := domain(part)) != TRUE and truth(needs, point, ctx.prec) is not Truth.TRUE:
         return f"{brief(part)} could not be enclosed {tried}: it could not be told whether {brief(needs)}"
     return f"{brief(part)} could not be enclosed {tried}: it is too large, or too close to a singular point"
+
+
+def _progress(term: Formula, point: Point, ball: arb) -> str:
+    """What a round has left open."""
+    if ball.is_finite():
+        return f"the value was only known to lie in {ball.str(15, more=True)} when time ran out"
+    part = _culprit(term, point)
+    reason = obstacle(part, point) if part.op in CALCULUS else ""
+    return f"{brief(part)} could not be enclosed: {reason or 'no method applies'}, and time ran out"
 
 
 def _loosest(term: Formula, point: Point) -> Formula | None:

@@ -156,7 +156,9 @@ class _Schedule:
     def completed(self, block: CellBlock) -> CellBlock:
         """Each cell that is still open gets every effort, by itself."""
         places = [place for place in _blanks(block.values) if place not in block.faults]
-        self.retry(block, places, partial(certified, self.written, self.rounding, patience=self.patience))
+        self.retry(
+            block, places, partial(certified, self.written, self.rounding, patience=self.patience, tell=workers.note)
+        )
         if has_calculus(self.written):
             self.retry(block, _undecided(block), partial(_by_own_form, self.written, self.rounding, self.patience))
             if _undecided(block) and self.general_form is not None:
@@ -272,7 +274,9 @@ def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Unde
                 from pointnull_sym.proof.closed import closed_form
 
                 term = closed_form(term.subs(at))
-            values[place] = certified(term, rounding, at, patience) if lone else quickly(term, rounding, at)
+            values[place] = (
+                certified(term, rounding, at, patience, workers.note) if lone else quickly(term, rounding, at)
+            )
         except (Undefined, Undecided) as error:
             faults[place] = error.with_traceback(None)
     return values, faults, process_time() - start, planning
@@ -280,7 +284,7 @@ def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Unde
 
 def _timed(term: Formula, rounding: Rounding, at: dict[str, Formula], patience: float) -> tuple[str, float]:
     start = process_time()
-    return certified(term, rounding, at, patience), process_time() - start
+    return certified(term, rounding, at, patience, workers.note), process_time() - start
 
 
 def _by_own_form(term: Formula, rounding: Rounding, patience: float, at: dict[str, Formula]) -> str:

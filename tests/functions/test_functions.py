@@ -169,9 +169,10 @@ def test_each_series_brackets_the_function_and_stays_inside_its_domain(f):
     small = [(*args[:-1], num(Fraction(1, size))) for args in points(f, f.domain)[::4] for size in (11, 10**4)]
     inside = points(f, f.domain) if any(series.at == "shape" for series in f.series) else []
     large = [(*args[:at], 100 * args[at], *args[at + 1 :]) for args in inside for at in (0, 1)]
+    halves = [(num(Fraction(-1, 2)), *args[1:]) for args in (*points(f), *small) if args[1:]]
     for series in f.series:
         checked = 0
-        for args in dict.fromkeys([*points(f), *small, *large]):
+        for args in dict.fromkeys([*points(f), *small, *large, *halves]):
             formula = instance(f, series.formula, args)
             ends = [formula.subs({"theta": theta}) for theta in (0, 1)]
             if holds(instance(f, series.where, args)) and all(holds(node("Defined", end)) for end in ends):

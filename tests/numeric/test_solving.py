@@ -1,12 +1,46 @@
 """Roots and maximum points: their digits, and the claim that there is just one."""
 
+import json
 import random
+from decimal import Decimal
+from pathlib import Path
 
 import mpmath
 import pytest
 
 from pointnull_sym import evaluate
 from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.reader import read
+from pointnull_sym.proof.values import certified
+
+CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/solving.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_values_from_practice(case):
+    """The values are model-labelled."""
+    right = Decimal(case["value"])
+    assert (
+        Decimal(evaluate(case["formula"], case["at"], digits=len(right.as_tuple().digits), timeout=100).value) == right
+    )
+
+
+def test_the_noncentrality_for_a_given_power():
+    found = mpmath.mpf(str(digits("Root(cdf(NoncentralChiSquared(1, c), 3.84) - 0.2, (c, 0, oo))")))
+    edge, shift = mpmath.sqrt(3.84), mpmath.sqrt(found)
+    assert abs(mpmath.ncdf(edge - shift) - mpmath.ncdf(-edge - shift) - 0.2) < 1e-9
+
+
+def test_a_time_out_names_what_was_not_bounded():
+    formula, told = read("Sup(sin(x)/x, (x, 1, 2))"), []
+
+    def tell(progress):
+        told.append(progress)
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        certified(formula, 6, tell=tell)
+    assert told == [f"{formula!s} had not been bounded tightly enough when time ran out"]
 
 
 def digits(formula, count=10):

@@ -1,3 +1,4 @@
+import random
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.tables.printed import check_table
+from pointnull_sym.tables.printed import _judge, check_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BOUND = "1/(1 + sqrt(2*pi/n)*exp(t**2/2)/(2*eps))"
@@ -242,3 +243,17 @@ def test_what_only_looks_like_a_number_is_unreadable():
 def test_a_second_table_is_not_judged_under_the_first_header():
     with pytest.raises(InputError, match="line 3 looks like the header of a second table"):
         check_table("x - y", "x,y,v\n2,1,1.0\ny,x,v\n2,1,1.0\n")
+
+
+def test_cells_judged_in_batches_get_the_findings_of_single_cells(monkeypatch):
+    """Among them are ties, exact values, truncations, bounds and cells with no value."""
+    rng = random.Random(4)
+    lines = ["x,value"]
+    for step in range(-3, 600):
+        true = abs(step / 64) ** 0.5
+        printed = rng.choice([f"{true:.2f}", f"{true:.9f}", f"{true:.3f}"[:-1], f"{true + 0.02:.2f}", "<1.5", "n.s."])
+        lines.append(f"{step / 64},{printed}")
+    batched = check_table("sqrt(x)", "\n".join(lines))
+    assert batched.counts.keys() >= {"rounded", "truncated", "wrong"}
+    monkeypatch.setattr("pointnull_sym.tables.printed._answers", lambda tasks, _: list(map(_judge, tasks)))
+    assert check_table("sqrt(x)", "\n".join(lines)).json() == batched.json()

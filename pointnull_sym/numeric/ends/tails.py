@@ -166,6 +166,15 @@ class Tail:
         first, last = (box(c).abs_upper() * scale.at(self.start) for scale, c in (terms[0], terms[-1]))
         return bool(last > first * 2**40)
 
+    @cached_property
+    def has_crude_continuation(self) -> bool:
+        """Whether its bound in the sector is far above its values. It only guides the search."""
+        if self.continuation is None or not (self.terms and self.continuation.terms):
+            return False
+        terms, region, _ = self.continuation
+        real, continued = (box(c).abs_upper() * scale.at(region.start) for scale, c in (self.terms[0], terms[0]))
+        return self.is_crude(terms) or bool(continued > real * 2**40)
+
     def sign(self) -> int:
         """1 or -1 if the body is that times its first scale times a factor that stays away from 0. Else 0."""
         with suppress(Unknown):

@@ -21,7 +21,7 @@ from pointnull_sym.numeric.ends.expansions import Expander
 from pointnull_sym.numeric.ends.scales import LINEAR, ONE, Expansion, Region, Term, constant
 from pointnull_sym.numeric.ends.tails import summed
 from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball
-from pointnull_sym.numeric.nested.panels import HalfLine, Panel, Share, W, half_lines, refined
+from pointnull_sym.numeric.nested.panels import HalfLine, Panel, Share, W, factors, half_lines, refined
 from pointnull_sym.numeric.scope import Scope, precision
 
 # Tuning: these decide only how tight the bound is, and whether one is found.
@@ -111,8 +111,11 @@ class Majorant:
     def beyond(self, line: HalfLine, z: acb, start: int) -> arb:
         """A bound on the part from `start` on, or infinity. Raises Unknown if no later start is likely to give one."""
         region = Region(arb(start).log().lower())
+        parts = factors(line.term)  # of a factor that is free of W, only the modulus matters
+        front = self.curve(node("mul", *(part for part in parts if W not in part.symbols)), fmpq(start)).bound(z)
+        rest = node("mul", *(part for part in parts if W in part.symbols))
         try:
-            terms = _Continued(self.field, region, self.x, z).value(switches.branched(line.term, W))
+            terms = _Continued(self.field, region, self.x, z).value(switches.branched(rest, W))
             grows = bool(terms) and terms[0].scale.times(LINEAR).order() > 0
         except Unknown:
             return INFINITY
@@ -128,8 +131,8 @@ class Majorant:
                     if (integral := region.integral(scale.times(LINEAR))) is None:
                         raise Unknown
                     size += box(c).real * integral(region.start)
-            if size.is_finite():
-                return size.upper()
+            if size.is_finite() and front.is_finite():
+                return (size * front).upper()
         return INFINITY
 
 
