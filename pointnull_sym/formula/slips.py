@@ -1,6 +1,6 @@
 """The small changes by which a slip differs from what was meant: a sign, a number, a factor, a power, a symbol."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
@@ -12,14 +12,15 @@ def symbols_in(*terms: Formula) -> list[Formula]:
     return list({each: None for term in terms for each in term.walk() if each.op == "sym"})
 
 
-def changed(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formula]:
-    """The term with one part changed. The arguments of an arbitrary function or a moment are left alone."""
+def changed(term: Formula, kind: str, symbols: list[Formula], kept: Collection[Formula] = ()) -> Iterator[Formula]:
+    """The term with one part changed. Nothing changes inside an arbitrary function, or inside a part that is `kept`."""
     yield from _changes(term, kind, symbols)
-    if (term.op == "call" and not is_entry(term)) or term.op in ("E", "Var", "Cov", "P"):
+    if (term.op == "call" and not is_entry(term)) or term in kept:
         return
     for place, arg in enumerate(term.args):
-        if not (term.op in BINDERS and place == 1) and not arg.is_statement:
-            for each in changed(arg, kind, symbols):
+        is_condition = arg.is_statement and not (term.op == "P" and place == 0)
+        if not (term.op in BINDERS and place == 1) and not is_condition:
+            for each in changed(arg, kind, symbols, kept):
                 yield Formula(term.op, (*term.args[:place], each, *term.args[place + 1 :]), term.value, term.spelling)
 
 

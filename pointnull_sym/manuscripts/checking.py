@@ -77,11 +77,12 @@ def _add_repairs(
     }
     refuted = []
     for each in questions:
-        site, reading = each.step.site, outcomes[each.step.number].false_reading
+        outcome = outcomes[each.step.number]
+        site, reading = each.step.site, outcome.false_reading
         if site in places and reading:
             reader = TermReader(outline.usages[each.step.position.section], outline.glossary)
             sides = manuscript.source(site.left), manuscript.source(site.right)
-            refuted.append(Refuted(each, *reading, *sides, outline.passages.macros, reader))
+            refuted.append(Refuted(each, reading, *sides, outline.passages.macros, reader))
     for link, found in zip(
         refuted, workers.stream(partial(repair, effort=effort), refuted, effort.seconds), strict=True
     ):
@@ -151,7 +152,7 @@ def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> t
             or _is_solved(step, outcomes)
             or (before is not None and before.by_row and before.verdict == "proved")
         )
-        if outcome.by_row and not is_solving:
+        if outcome.by_row and not (is_solving or outcome.is_near_miss):
             return "open", "it does not follow from the equation before, but may be another one"
         if not outcome.by_row and _is_solved(step, outcomes):
             return "open", "it is an equation that the next row solves"

@@ -16,6 +16,10 @@ _CUES = re.compile(
     r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving))\b"
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
+_CONTRAST = re.compile(
+    r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
+    r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
+)
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
 _PART = re.compile(r"^\W{0,3}(?:(Theorem|Proposition|Lemma|Corollary)|Proof|Remark|Example|Definition)\b", re.MULTILINE)
 _VARIABLE = re.compile(
@@ -29,6 +33,7 @@ class Cues(NamedTuple):
     explains: bool  # it stands in a "where" clause of the display before
     in_theorem: bool
     variable: str  # the LaTeX of the symbol in "as a function of ...", or ""
+    contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
 
 
 class CueReader:
@@ -59,4 +64,5 @@ class CueReader:
         mood = moods[-1] if moods else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
-        return Cues(mood, bool(_SOLVING.search(words)), explains, in_theorem, variables[-1] if variables else "")
+        variable = variables[-1] if variables else ""
+        return Cues(mood, bool(_SOLVING.search(words)), explains, in_theorem, variable, bool(_CONTRAST.search(words)))

@@ -36,6 +36,7 @@ class Fact(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
     steps: tuple[int, ...] = ()  # the numbers of the links by which the manuscript arrives at it
     claimed: bool = False  # a theorem states it, and its proof is still to come
+    tentative: str = ""  # why it may serve to prove a link, but never to refute one
 
     @property
     def head(self) -> Formula:

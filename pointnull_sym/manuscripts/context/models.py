@@ -1,14 +1,15 @@
 """The densities that a model gives: from the laws of its variables, by the product rule, and by Bayes' rule."""
 
+import re
 from collections.abc import Callable
 
 from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.densities import support
+from pointnull_sym.formula.densities import is_discrete, support
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position, key_of
 from pointnull_sym.manuscripts.reading.applications import as_event
-from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
+from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 Lookup = Callable[[str], Fact | None]
@@ -33,7 +34,8 @@ class Model:
     def laws(self, name: str) -> list[Fact]:
         """The nearest first. A density may call X by the name of its value x."""
         stem = name.removesuffix("_i")
-        for key in (stem, f"{stem}[]", stem.upper(), f"{stem.upper()}[]") if len(stem) == 1 else (stem, f"{stem}[]"):
+        capital = stem[0].upper() + stem[1:] if re.fullmatch(r"[a-z](bar|tilde)?(_\w+)?", stem) else stem
+        for key in (stem, f"{stem}[]", capital, f"{capital}[]"):
             if found := list(self.facts.around("law", key, self.position)):
                 return found
         return []
@@ -83,16 +85,48 @@ class Model:
                 joint = likelihood * prior
                 body = joint if up_to_constant else joint / self.call(Density((given[0],), events))
                 return Fact("definition", node("==", head, body), why="by Bayes' rule")
-        parents = self.parents(law) if law is not None and not given else []
+        parents = self.parents(law) if law is not None and len(given) < 2 else []
         if len(parents) == 1 and (parent := self.prior(parents[0], events)) is not None and not is_entry(parent.head):
             likelihood, prior = known(of[0], parents[0]), known(parents[0])
-            if likelihood is not None and prior is not None:
+            if given and parents != given and known(given[0], parents[0]) is not None:
+                prior = self.call(Density((parents[0],), (given[0], *events)))
+            elif given:
+                return None
+            if likelihood is not None and prior is not None and not is_discrete(parent.body):
                 body = node("Integral", likelihood * prior, sym(parents[0]), *support(parent.body))
-                return Fact("definition", node("==", head, body), why="as a marginal density")
+                why = "as a predictive density" if given else "as a marginal density"
+                return Fact("definition", node("==", head, body), why=why)
         return None
 
+    def function(self, name: str) -> Fact | None:
+        """By custom: f_X is the density of X, F_X its distribution function, M_X its mgf, and m(x) the marginal."""
+        doubts: tuple[Doubt, ...] = (Doubt(f"{name} may not have its usual meaning", "slight"),)
+        if name == "m":
+            data = [each for each in ("x", "y") if (law := self.prior(each)) and self.parents(law)]
+            body = self.call(Density((data[0],), ())) if len(data) == 1 else None
+            head = Formula("call", () if body is None else body.args, name)
+            return None if body is None else Fact("definition", node("==", head, body), why="by custom", doubts=doubts)
+        if not (found := re.fullmatch(r"([fFM])_([A-Z])(_rm)?", name)):
+            return None
+        argument = sym("t" if found[1] == "M" else found[2].lower())
+        head, law = Formula("call", (argument,), name), self.prior(found[2])
+        if found[1] == "F":
+            body = node("P", sym(found[2]) <= argument)
+        elif found[1] == "M":
+            body = node("E", node("exp", argument * sym(found[2])))
+        elif law is not None and not self.parents(law) and not is_entry(law.head):
+            body, doubts = Formula("pdf", (law.body, argument)), (*doubts, *law.doubts)
+        else:
+            return None
+        return Fact("definition", node("==", head, body), why="by custom", doubts=doubts)
+
     def parents(self, law: Fact) -> list[str]:
-        return [name for name in sorted(law.body.symbols) if self.prior(name) is not None]
+        """Its random parameters: those that have a law, or a density of their own."""
+        return [
+            name
+            for name in sorted(law.body.symbols)
+            if self.prior(name) is not None or any(self.facts.around("definition", f"p_{name}", self.position))
+        ]
 
     def fits(self, law: Fact, given: list[str]) -> bool:
         """Whether a law is that of its variable given just these: all its random parameters, and no data."""

@@ -78,6 +78,7 @@ class Outline:
             numbers.append(numbers[-1] + len(chain.signs))
         results: dict[int, list[Step | Skipped]] = {}
         conditions: list[tuple[int, Fact]] = []
+        unread_cases: list[int] = []  # the rows that have a condition which could not be read
         for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
             chain, position = found[at], Position(first + at, section, first + at)
             is_premise = chain in premises
@@ -109,11 +110,14 @@ class Outline:
                 reader.conditions = tuple(
                     fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= max(rows)
                 )
+                reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == section
                 reader.previous = self.previous if is_near and not maths.is_inline else None
             results[at] = reader.entries()
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)
+                if chain.word in ("if", "when", "whenever", "unless") and not reader.is_read(results[at]):
+                    unread_cases.append(chain.row)
                 conditions += [(chain.row, reader.fact("constraint", each, 0)) for each in stated if each.op != "~"]
             elif not (is_premise or maths.is_inline):
                 self.previous = reader.equation

@@ -1,11 +1,11 @@
 """Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.context.customs import means_as_integrals, sample_statistic
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model, conditions_of, variable_name
 from pointnull_sym.manuscripts.context.outline import Outline
@@ -42,6 +42,7 @@ def question(step: Step, outline: Outline) -> Question | None:
     step = gatherer.step
     stated = [each.statement for each in (*step.conditions, step.previous) if each is not None]
     gatherer.follow(step.left, step.right, *stated)
+    gatherer.found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
     return gatherer.question() if step.role != "named" or gatherer.has_other_meaning() else None
 
 
@@ -53,6 +54,7 @@ class _Gatherer:
         self.found = Question(step, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
+        self.called: set[str] = set()  # the functions of one argument that were met
 
     def as_proportion(self) -> bool:
         """A posterior law is the claim that its density is proportional to the likelihood times the prior."""
@@ -79,9 +81,8 @@ class _Gatherer:
         step, found = self.step, self.found
         head = step.left.args[0] if step.left.op == "log" else step.left
         key = key_of(head)
-        if key in self.glossary.densities and (
-            key in found.modelled or names_in(step.right) & self.glossary.densities.keys()
-        ):
+        densities = self.glossary.densities.keys()
+        if key in found.modelled or (key in densities and names_in(step.right) & densities):
             return True
         follows = step.previous is not None and key in names_in(step.previous.statement)
         is_redefined = step.cues.mood in ("assumed", "case") and not step.cues.explains
@@ -91,6 +92,7 @@ class _Gatherer:
         waiting = list(formulas)
         while waiting and len(self.seen) < MAX_NAMES:
             formula = waiting.pop(0)
+            self.called |= {part.value for part in formula.walk() if part.op == "call" and len(part.args) == 1}
             terms = [part for part in formula.walk() if part.args and not part.is_statement and not is_name(part)]
             for term in terms:
                 if term not in self.found.latest and self.facts.before("definition", term, self.step.position):
@@ -121,12 +123,14 @@ class _Gatherer:
         if before or not isinstance(key, str):
             return before
         after = [each for each in after if step.claimed or each.position.section == position.section]
-        return [each for each in after if each.position.chain == after[0].position.chain][::-1]
+        later = [each for each in after if each.position.chain == after[0].position.chain][::-1]
+        doubt = Doubt(f"{key} is defined only later", "slight")
+        return later if step.claimed else [each._replace(doubts=(*each.doubts, doubt)) for each in later]
 
     def definitions(self, key: Key) -> Iterator[Formula]:
         found, versions = self.found, self.versions(key)
-        if not versions and isinstance(key, str) and (mean := self.mean(key)):
-            versions = [mean]
+        if not versions and isinstance(key, str) and (usual := sample_statistic(key, self.usage)):
+            versions = [usual]
         if versions:
             nearby = [each for each in versions if each.position.section == versions[0].position.section]
             found.latest[key] = versions[0]
@@ -143,18 +147,9 @@ class _Gatherer:
             ):
                 found.modelled[key] = fact
                 yield fact.body
-
-    def mean(self, name: str) -> Fact | None:
-        """A bar over a letter is the mean of the sample of that name, and s_x is its standard deviation."""
-        if not (found := re.fullmatch(r"([A-Za-z]+)bar", name) or re.fullmatch(r"s_([xyz])", name)):
-            return None
-        size = sym(self.usage.samples.get(found[1]) or self.usage.ranges.get("i", (1, "n"))[1])
-        x, run = entry(found[1], sym("i")), (sym("i"), num(1), size)
-        if name.endswith("bar"):
-            return Fact("definition", node("==", sym(name), node("Sum", x, *run) / size), why="a bar is the mean")
-        variance = node("Sum", (x - sym(f"{found[1]}bar")) ** 2, *run) / (size - 1)
-        doubt = Doubt(f"{name} is not defined")
-        return Fact("definition", node("==", sym(name) ** 2, variance), why="the sample variance", doubts=(doubt,))
+        elif isinstance(key, str) and key in self.called and (fact := self.model.function(key)):
+            found.modelled[key] = fact
+            yield fact.body
 
     def others(self, name: str) -> Iterator[Formula]:
         found, facts, position = self.found, self.facts, self.step.position

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
 from pointnull_sym.manuscripts.context.variables import is_constant, variables_of, without_constant
@@ -41,6 +41,7 @@ class ChainReader:
     facts: Facts
     number: int  # of its first link
     conditions: tuple[Fact, ...] = ()
+    has_unread_case: bool = False
     previous: Fact | None = None
     equation: Fact | None = None  # what the chain comes to, for the next one
 
@@ -48,7 +49,12 @@ class ChainReader:
         kinds = [sign.kind for sign in self.chain.signs]
         if self.chain.lead == "label":
             return [Skipped(site, "premise") for site in self.sites]
+        self.tilde = kinds.index("~") if "~" in kinds else len(kinds)
         self.terms = self.read_sides()
+        self.first_met: dict[Key, int] = {}
+        for place, term in enumerate(self.terms):
+            for name in names_in(term.formula) if term.formula is not None else ():
+                self.first_met.setdefault(name, place)
         self.variables: tuple[str, ...] = ()
         self.variable_doubts: tuple[Doubt, ...] = ()
         formulas = [term.formula for term in self.terms]
@@ -63,8 +69,8 @@ class ChainReader:
         terms: list[Term] = []
         variable = None
         for place, side in enumerate(self.chain.sides):
-            is_law = place > 0 and self.chain.signs[place - 1].kind == "~"
-            is_subject = place < len(self.chain.signs) and self.chain.signs[place].kind == "~"
+            is_law = self.tilde < place and (place == self.tilde + 1 or self.chain.signs[place - 1].kind == "==")
+            is_subject = place == self.tilde == 0
             items = (
                 _as_moment(side.tokens) if is_subject else _as_law(side.tokens) if is_law else _with_signs(side.tokens)
             )
@@ -74,7 +80,13 @@ class ChainReader:
         return terms
 
     def fact(self, kind: FactKind, statement: Formula, place: int, *doubts: Doubt, steps: tuple[int, ...] = ()) -> Fact:
-        return Fact(kind, statement, self.anchor, self.sites[place].sign, "", doubts, steps)
+        span = self.sites[place].sign
+        tentative = f"line {span.line} is stated for a case that was not read" if self.has_unread_case else ""
+        return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative)
+
+    def is_read(self, entries: list[Step | Skipped]) -> bool:
+        unknowns = self.reader.glossary.unknowns
+        return all(each.statement is not None and each.statement.symbols.isdisjoint(unknowns) for each in entries)
 
     def entry(self, place: int) -> Step | Skipped:
         kind, site = self.chain.signs[place].kind, self.sites[place]
@@ -130,12 +142,15 @@ class ChainReader:
         if statement is None or not statement.is_statement or statement.symbols & self.reader.glossary.unknowns.keys():
             return Skipped(self.sites[place], "premise")
         for each in conjuncts(statement):
-            if each.op != "Defined" and names_in(each):
+            if each.op not in ("Defined", "Not") and names_in(each):  # what lies outside a set is another case
                 self.facts.add(self.fact("bound", each, place))
         return Skipped(self.sites[place], "premise", statement=statement)
 
     def law(self, place: int) -> Step | Skipped:
-        (subject, *_), (law, doubts, problem) = self.terms[place : place + 2]
+        subject, (law, doubts, problem) = self.terms[0].formula, self.terms[place + 1]
+        if place and subject is not None:  # as in Z = (X - m)/s ~ N(0, 1)
+            is_equated = all(sign.kind in _EQUALS for sign in self.chain.signs[:place])
+            subject = node("E", subject) if is_equated else None
         if subject is None or subject.op != "E" or law is None or law.op != "law":
             if subject is not None:
                 self.facts.add(self.fact("unread", subject.args[0] if subject.op == "E" else subject, place))
@@ -164,6 +179,10 @@ class ChainReader:
             return self.step(place, relation, left, right, "later")
         if kind in (":=", "=:", "required"):
             return Skipped(site, "premise" if kind == "required" else "definition", statement=node("==", left, right))
+        if relation == "==" and (slope := _as_antiderivative(left, right)):
+            return self.step(place, relation, *slope, "later")
+        if not is_first and left == num(0) and relation == "==":  # as in f'(x) = 0 = ..., which is then solved
+            return self.step(place, relation, left, right, "first", "premise")
         if not is_first:
             names = [each for each in (right, left) if self.is_new(each, place)]
             is_naming = names and relation == "==" and (names[0] is right or place == 1)
@@ -191,11 +210,13 @@ class ChainReader:
 
     def is_new(self, term: Formula, place: int) -> bool:
         """Whether a side is a name that nothing before it in its chain holds, and that has no definition."""
-        others = [
-            each.formula for each in self.terms[: place + 2] if each.formula is not None and each.formula is not term
-        ]
-        is_met = is_name(term) and key_of(term) in names_in(*others)
-        return is_name(term) and not is_met and not self.facts.before("definition", key_of(term), self.position)
+        if not is_name(term):
+            return False
+        left, right = (each.formula for each in self.terms[place : place + 2])
+        other = left if term is right else right
+        key = key_of(term)
+        is_met = self.first_met.get(key, place) < place or (other is not None and key in names_in(other))
+        return not is_met and not self.facts.before("definition", key, self.position)
 
     def step(
         self, place: int, relation: str, left: Formula, right: Formula, role: Role, otherwise: Kind | None = None
@@ -218,6 +239,7 @@ class ChainReader:
             self.chain.lead == "arrow" or self.cues.is_solving,
             self.variables,
             self.is_claimed,
+            self.has_unread_case,
         )
 
     @property
@@ -287,6 +309,13 @@ class ChainReader:
             yield self.fact(
                 "value" if is_value and is_name(head) else kind, statement, place, *term.doubts, steps=steps
             )
+
+
+def _as_antiderivative(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:
+    """An integral with no range is an antiderivative if its variable is still there on the other side."""
+    if left.op == "Integral" and left.spelling == "unstated" and left.variable.value in right.symbols:
+        return left.body, node("Derivative", right, left.variable, left.variable)
+    return None
 
 
 def _is_number(term: Formula) -> bool:

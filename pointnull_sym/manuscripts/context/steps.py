@@ -31,6 +31,7 @@ class Step(NamedTuple):
     follows: bool = False  # an arrow or the prose says that it does
     variables: tuple[str, ...] = ()  # in which its chain is one of proportions, or of sums with a constant
     claimed: bool = False  # it is a theorem's conclusion
+    case: bool = False  # a condition stands beside it that was not read
     written: Formula | None = None  # the statement to show, if the sides are not the author's
 
     @property
@@ -45,6 +46,8 @@ def related(relation: str, left: Formula, right: Formula, variables: tuple[str, 
         signs = ({PLUS_OR_MINUS: num(1)}, {PLUS_OR_MINUS: -num(1)})
         cases = [related(relation, left.subs(sign), right.subs(sign), variables) for sign in signs]
         return node("And" if PLUS_OR_MINUS in left.symbols & right.symbols else "Or", *cases)
+    if relation == "==" and left.op == right.op == "law" and left.value == right.value:
+        return all_of(node("==", *pair) for pair in zip(left.args, right.args, strict=True))
     if relation == "shift":
         relation, left, right = "propto", node("exp", left), node("exp", right)
     if relation == "propto":

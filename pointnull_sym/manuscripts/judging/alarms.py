@@ -1,77 +1,197 @@
-"""Whether a link that is false as it was read is the author's slip, or may only lack its context."""
+"""Whether a link that is false as it was read is the author's slip, or may only lack its context.
 
+A link is reported if nothing is in doubt. If something is, it is reported only as a near miss: one small change makes
+it an identity, which would not happen by chance to a definition, a premise or a misreading.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from pointnull_sym import work
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import KINDS
-from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.facts import Key, key_of
+from pointnull_sym.formula.tree import Formula, sym
+from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS
-from pointnull_sym.manuscripts.judging import decimals, slips
-from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.randomness import moments_in
-from pointnull_sym.manuscripts.judging.sampling import Seen
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
+from pointnull_sym.manuscripts.judging import decimals
+from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
+from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in, outside_moments
+from pointnull_sym.manuscripts.judging.sampling import sampled
+from pointnull_sym.manuscripts.judging.slips import Reading, near_misses
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 _ORDERS = ("<", "<=", ">", ">=", "!=")
-LEAST_PARTS = (
-    14  # of an equation that is so intricate that it is not by chance that a small change makes it an identity
-)
+LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
+MOST_READINGS = 3  # in which a near miss is sought
+SECONDS = 0.5  # of counted work, for each
 
 
-def excuse(question: Question, attempt: Attempt, seen: Seen) -> str:
+def excuse(question: Question, reading: Reading) -> str:
     """What might explain the link, or "" if nothing could."""
-    step = question.step
-    if reason := _outright(question, attempt, seen):
+    attempt = reading.attempt
+    if reason := _beyond_mending(question, reading):
         return reason
     if not names_in(attempt.left, attempt.right):
-        return _of_numbers(question, attempt)
-    if attempt.plan.random:
-        return _of_moments(question, attempt)
-    reasons = _suspicions(question, attempt)
-    kinds = set(KINDS)
-    if any(doubt.weight == "parameters" for doubt in attempt.doubts):
-        kinds -= {"power", "factor", "term"}
-    if _one_sided(attempt):
-        kinds -= {"term"} if len(names_in(attempt.left) & names_in(attempt.right)) > 2 else {"term", "symbol"}
-    if step.role != "later":
-        kinds -= {"term"}
-    is_far = len(_one_sided(attempt)) > (4 if step.role == "later" else 2) or step.relation in _ORDERS
-    return reasons[0] if reasons and (is_far or not slips.is_near_miss(question, attempt, seen, kinds)) else ""
+        return _of_role(question, attempt) or _of_numbers(question, attempt)
+    grave = (doubt.reason for doubt in attempt.doubts if doubt.weight == "grave")
+    reason = next(grave, "") or _of_role(question, attempt)
+    return reason or (_of_moments(question, attempt) if attempt.plan.random else _of_names(question, attempt))
 
 
-def _outright(question: Question, attempt: Attempt, seen: Seen) -> str:
+def near_miss(question: Question, false: Sequence[Reading]) -> Reading | None:
+    """A reading in which one small change makes the link true. Those whose sides are most alike are tried."""
+    step = question.step
+    if step.relation in _ORDERS or (step.role != "later" and step.cues.mood == "case"):
+        return None
+    distinct = {each.attempt.goal: each for each in reversed(false)}
+    readings = [each for each in reversed(distinct.values()) if _may_be_near(question, each)]
+    readings.sort(key=lambda each: len(_one_sided(question, each.attempt)))
+    for reading in (each for each in readings[:MOST_READINGS] if not _beyond_mending(question, each)):
+        with suppress(work.OutOfWork), work.allowance(SECONDS):
+            changes = near_misses(question, reading, _telling_kinds(question, reading.attempt))
+            if any(_is_telling(question, reading.attempt, *each) for each in changes):
+                return reading
+    return None
+
+
+def is_fit_to_show(question: Question, attempt: Attempt) -> bool:
+    """Whether a reading rests on nothing but what was read."""
+    is_read = names_in(attempt.left, attempt.right).isdisjoint(question.glossary.unknowns)
+    return is_read and not any(fact.tentative for fact in attempt.facts)
+
+
+def _beyond_mending(question: Question, reading: Reading) -> str:
     """What no small change could rule out."""
-    step, names = question.step, names_in(attempt.left, attempt.right)
-    if unknowns := sorted(names & question.glossary.unknowns.keys()):
+    step, (attempt, seen) = question.step, reading
+    if unknowns := sorted(names_in(attempt.left, attempt.right) & question.glossary.unknowns.keys()):
         return f"{question.glossary.unknowns[unknowns[0]].latex} was not read"
-    for doubt in attempt.doubts:
-        if doubt.weight == "grave":
-            return doubt.reason
+    if step.case:
+        return "it is stated for a case that was not read"
+    if reason := next((fact.tentative for fact in attempt.facts if fact.tentative), ""):
+        return reason
     if seen.holds:
         return "it holds for some values only, and the manuscript may restrict them"
-    if moments_in(attempt.left, attempt.right) and not attempt.plan.random and _one_sided(attempt):
+    for doubt in attempt.doubts:
+        if doubt.weight == "parameters" and not _fails_by_any_convention(question, attempt):
+            return doubt.reason
+    operands = names_in(*(each.args[0] for each in moments_in(step.left, step.right) if each.args[0].op == "sym"))
+    if both := sorted(operands & (outside_moments(step.left) | outside_moments(step.right))):
+        return f"{both[0]} stands both inside a moment and outside"
+    return ""
+
+
+def _fails_by_any_convention(question: Question, false: Attempt) -> bool:
+    stated = (false.left, false.right, *false.goal.given)
+    families = {part.value for each in stated for part in each.walk() if part.op == "law"}
+    conventions = [name for name, meant in CONVENTIONS.items() if families.intersection(meant)]
+    with suppress(InputError):
+        seen = (sampled(attempt(question, replace(false.plan, convention=each)).goal, 2) for each in conventions)
+        return bool(conventions) and all(each.fails and not each.holds for each in seen)
+    return False
+
+
+def _may_be_near(question: Question, reading: Reading) -> bool:
+    step, attempt = question.step, reading.attempt
+    names = names_in(attempt.left, attempt.right)
+    if not names or reading.seen.witness is None:  # one number is always near another
+        return False
+    if any(map(is_name, (attempt.left, attempt.right))) and not (attempt.plan.premises or _has_densities(question)):
+        return False
+    parts = max(size(attempt.left) + size(attempt.right), size(attempt.goal.claim))
+    if step.role != "later" and parts < LEAST_PARTS and not (attempt.plan.random or attempt.plan.premises):
+        return False
+    return attempt.plan.random or len(_one_sided(question, attempt)) <= (4 if step.role == "later" else 2)
+
+
+def _has_densities(question: Question) -> bool:
+    """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
+    return all(
+        names_in(side) & question.glossary.densities.keys() for side in (question.step.left, question.step.right)
+    )
+
+
+def _telling_kinds(question: Question, attempt: Attempt) -> set[str]:
+    step, kinds = question.step, set(KINDS)
+    if any(doubt.weight == "grave" for doubt in attempt.doubts):  # a misplaced bracket looks like the others
+        kinds &= {"sign", "number", "symbol"}
+    if step.role != "later" or _one_sided(question, attempt):  # a term that is missing may be assumed to vanish
+        kinds -= {"term"}
+    if step.role != "later" and (step.is_inline or step.otherwise == "premise"):
+        kinds &= {"sign", "number", "factor"}
+    return kinds
+
+
+def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -> bool:
+    """Whether a change that mends a link shows that it was a slip, and not a case like one that went before."""
+    step, sides = question.step, {mended.left, mended.right}
+    if len(sides) == 1 and (step.role != "later" or kind in ("symbol", "term")):
+        return False
+    if kind == "symbol" and _may_be_substitution(question, attempt, mended):
+        return False
+    repeated = [fact for fact in attempt.facts if set(fact.statement.args) == sides]
+    if step.role == "later" or not repeated:
+        return not (step.role == "named" and step.cues.contrasts)
+    is_concluded = step.claimed or repeated[0].claimed or (step.cues.mood == "follows" and not step.cues.contrasts)
+    return is_concluded and not step.is_inline and not (kind == "symbol" and _contested(question, attempt))
+
+
+def _may_be_substitution(question: Question, attempt: Attempt, mended: Step) -> bool:
+    """Whether one symbol may rightly stand for another, as mu_0 does for mu under a hypothesis."""
+    step = question.step
+    pairs = zip(_symbols(step.left, step.right), _symbols(mended.left, mended.right), strict=False)
+    written, meant = next(((old, new) for old, new in pairs if old != new), ("", ""))
+    lost = _one_sided(question, attempt)
+    if written not in lost and meant not in lost:
+        return False
+    others = (_quantities(attempt.left) & _quantities(attempt.right)) - {written, meant}
+    is_kin = written.split("_")[0].startswith(meant.split("_")[0]) or meant.startswith(written.split("_")[0])
+    if not is_kin and len(others) > 1:
+        return False
+    throughout = step._replace(left=step.left.subs({written: sym(meant)}), right=step.right.subs({written: sym(meant)}))
+    return (throughout.left, throughout.right) == (mended.left, mended.right) or meant in lost
+
+
+def _symbols(*terms: Formula) -> Iterator[str]:
+    return (part.value for term in terms for part in term.walk() if part.op == "sym")
+
+
+def _of_role(question: Question, attempt: Attempt) -> str:
+    """What else than a claim the first link of a chain may be."""
+    step = question.step
+    if moments_in(attempt.left, attempt.right) and not attempt.plan.random:
         return "the laws of its random variables were not read"
-    if step.role == "later" or not names:
+    if step.role == "later" or not names_in(attempt.left, attempt.right):
         return ""
     if step.is_inline or step.otherwise == "premise":
         return "it may be an assumption"
     if step.previous in attempt.facts:
         return "" if step.previous is not None and step.previous.head != step.left else "it may be another equation"
     is_modelled = attempt.plan.random or key_of(step.left) in question.modelled
-    if step.role == "named" and not (step.cues.mood == "follows" or step.claimed or is_modelled):
+    if step.role == "named" and not is_modelled:
         return "it may give the name a new meaning"
     if step.relation in _ORDERS and step.cues.mood != "follows" and not attempt.facts:
         return "it may be a condition"
-    if not is_modelled and sum(1 for side in (attempt.left, attempt.right) for _ in side.walk()) < LEAST_PARTS:
+    if not is_modelled and size(attempt.left) + size(attempt.right) < LEAST_PARTS:
         return "it may be an equation to solve, or a definition"
     return ""
 
 
-def _one_sided(attempt: Attempt) -> list[str]:
+def _one_sided(question: Question, attempt: Attempt) -> list[str]:
     """The names that a step would have lost or brought in. For a row that follows from another, against that row."""
+    step = question.step
+    if step.relation in ("propto", "shift"):  # a factor that is free of the variables may come and go
+        return sorted(_with_variables(attempt.left, step.variables) ^ _with_variables(attempt.right, step.variables))
     left, right = _quantities(attempt.left), _quantities(attempt.right)
+    if _has_densities(question) and attempt.goal.claim.op == "==" and not attempt.plan.premises:
+        left, right = (names_in(side) for side in attempt.goal.claim.args)
+        return sorted(name for name in left ^ right if not name.startswith(("p_", "w_")))
     if attempt.plan.premises and not attempt.plan.random:
-        left, right = left | right, _quantities(attempt.goal.given[0]) if attempt.goal.given else set()
+        row = next((each for each in attempt.goal.given if each.op in ("==", "Or", *_ORDERS)), None)
+        left, right = left | right, set() if row is None else _quantities(row)
     return sorted(left ^ right)
 
 
@@ -83,31 +203,25 @@ def _quantities(term: Formula) -> set[str]:
     return (names_in(term) - {PLUS_OR_MINUS}) | {str(each) for each in moments_in(term)}
 
 
-def _suspicions(question: Question, attempt: Attempt) -> list[str]:
+def _of_names(question: Question, attempt: Attempt) -> str:
     step, names = question.step, names_in(attempt.left, attempt.right)
-    reasons = []
-    lost = _one_sided(attempt)
-    if step.relation in ("propto", "shift"):  # a factor that is free of the variables may come and go
-        lost = sorted(_with_variables(attempt.left, step.variables) ^ _with_variables(attempt.right, step.variables))
-    if lost:
-        reasons.append(_only_one_side_has(lost))
+    if lost := _one_sided(question, attempt):
+        return _only_one_side_has(lost)
     calls = (part for side in (attempt.left, attempt.right) for part in side.walk() if part.op == "call")
     if functions := sorted({each.value for each in calls if not is_entry(each)}):
-        reasons.append(f"what is assumed of {functions[0]} was not read")
-    if moments_in(attempt.left, attempt.right):
-        reasons.append("the laws of its random variables were not read")
-    reasons += (doubt.reason for doubt in attempt.doubts)
+        return f"what is assumed of {functions[0]} was not read"
+    if doubts := [doubt.reason for doubt in attempt.doubts if doubt.weight != "parameters"]:
+        return doubts[0]
     for fact in (*question.unread, *question.constraints):
         subject = names_in(fact.statement)
         if fact.span and subject and subject <= names and fact not in attempt.facts:
-            reasons.append(f"line {fact.span.line} may bear on it")
-    reasons += (f"{key!s} has several meanings" for key in sorted(map(str, _contested(question, attempt))))
+            return f"line {fact.span.line} may bear on it"
+    if contested := _contested(question, attempt):
+        return f"{min(map(str, contested))} has several meanings"
     is_defined = any(fact.kind != "bound" and names_in(fact.head) <= names_in(step.left) for fact in attempt.facts)
-    if step.role == "named" and key_of(step.left) not in question.modelled:
-        reasons.append("it may give the name a new meaning")
-    elif step.role == "first" and not (is_defined or attempt.plan.premises) and step.relation in ("==", "approx"):
-        reasons.append("it may be an equation that the manuscript imposes")
-    return reasons
+    if step.role == "first" and not (is_defined or attempt.plan.premises) and step.relation in ("==", "approx"):
+        return "it may be an equation that the manuscript imposes"
+    return ""
 
 
 def _with_variables(term: Formula, variables: tuple[str, ...]) -> set[str]:
@@ -137,12 +251,16 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
         return f"{min(map(str, contested))} has several values"
     if any(fact.position.section not in (step.position.section, -1) for fact in attempt.facts if fact.kind == "value"):
         return "its values are from another section"
-    if step.role == "named" and (step.is_inline or step.relation == "==") and step.cues.mood != "follows":
+    is_worked_out = step.cues.mood == "follows" and any(
+        fact.kind == "definition" and names_in(fact.body) for fact in attempt.facts
+    )
+    if step.role == "named" and not is_worked_out and (step.is_inline or step.relation == "=="):
         return "it may give the name a new value"
     if step.role != "later" and (step.otherwise == "premise" or attempt.plan.values):
         return "it may be about other values"
     if step.relation == "==" and result is None and any(decimals.printed(each) for each in sides):
-        gap = decimals.may_be_rounding(sides[0], decimals.printed(sides[1]))
+        whole = decimals.printed(sides[1])
+        gap = whole is not None and abs(whole.value) > 1 and decimals.may_be_rounding(sides[0], whole)
         return "the gap may come from rounding" if gap and _has_decimals_or_functions(sides[0]) else ""
     if step.relation not in ("==", "approx") and (step.is_inline or step.cues.mood in ("case", "assumed")):
         return "it may be a condition that fails"
@@ -159,8 +277,8 @@ def _has_decimals_or_functions(term: Formula) -> bool:
 def _of_moments(question: Question, attempt: Attempt) -> str:
     """A moment under named laws has one value. Under any law, more may be assumed than was read."""
     step, given = question.step, attempt.goal.given
-    if attempt.doubts:
-        return attempt.doubts[0].reason
+    if doubts := [doubt.reason for doubt in attempt.doubts if doubt.weight != "parameters"]:
+        return doubts[0]
     if step.relation == "approx":
         return "it may rest on an approximate law"
     variables = [each.args[0].value for each in given if each.op == "~"]
@@ -170,7 +288,7 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
         return f"{contested[0]!s} has several meanings"
     laws = [each for each in given if each.op == "~" or moments_in(each)]
     known = names_in(*laws) if laws else set[str]()
-    lost = (names_in(attempt.left) ^ names_in(attempt.right)) - known
+    lost = (names_in(attempt.left) ^ names_in(attempt.right)) & names_in(attempt.goal.claim) - known
     if lost:
         return _only_one_side_has(sorted(lost))
     free = [each for statement in given if statement.op == "Random" for each in statement.args]

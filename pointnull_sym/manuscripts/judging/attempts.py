@@ -9,6 +9,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
+from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
@@ -17,8 +18,14 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
-from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, without_circles
-from pointnull_sym.manuscripts.judging.randomness import MOMENTS, Randomness, given_posterior, moments_in
+from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, put, without_circles
+from pointnull_sym.manuscripts.judging.randomness import (
+    MOMENTS,
+    Randomness,
+    given_posterior,
+    moments_in,
+    reparametrised,
+)
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption
 
@@ -35,6 +42,7 @@ class Plan:
     posterior: Fact | None = None
     independent: bool = False
     existence: bool = False  # whether all integrals and the like are assumed to exist
+    convention: str = ""  # another meaning of the laws' parameters than the one that was read
 
 
 class Attempt(NamedTuple):
@@ -45,6 +53,7 @@ class Attempt(NamedTuple):
     facts: tuple[Fact, ...]  # that were used
     given: tuple[Assumption, ...]
     doubts: tuple[Doubt, ...]
+    substituted: tuple[Fact, ...]  # in order
 
 
 def plans(question: Question) -> Iterator[Plan]:
@@ -97,22 +106,41 @@ def attempt(question: Question, plan: Plan) -> Attempt:
     return builder.built(builder.expansion())
 
 
+def rough_goal(question: Question, like: Attempt) -> Goal:
+    """A changed link, read as an attempt read the original. It is quick, and is only fit for one evaluation."""
+    builder, step = _Builder(question, like.plan), question.step
+    left, right = step.left, step.right
+    for fact in like.substituted:
+        left, right = put(fact, left), put(fact, right)
+    claim = builder.claim(left, right)
+    if like.plan.random:
+        claim = builder.with_laws(claim, [])[0]
+    claim = builder.unknowns().replaced(_with_members(claim, claim))
+    claim = domains.inside_supports(_spelt_out(Joint(question.glossary, [claim]).translated(claim), ()))
+    return Goal(like.goal.given if like.plan.random else (), claim)
+
+
 class _Builder:
     def __init__(self, question: Question, plan: Plan) -> None:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
         self.doubts = list(self.step.doubts)
 
-    def built(self, expansion: Expansion) -> Attempt:
+    def claim(self, left: Formula, right: Formula) -> Formula:
         step = self.step
+        entries = {stem_of(part.value) for side in (left, right) for part in side.walk() if is_entry(part)}
+        if step.relation in ("propto", "shift") and entries.intersection(step.variables):
+            raise InputError("its variable is a sequence")  # whose entries would be taken for constants
+        relation = "==" if step.relation == "approx" else step.relation
+        return to_the_digits(related(relation, left, right, step.variables), step)
+
+    def unknowns(self) -> "_Unknowns":
+        return _Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
+
+    def built(self, expansion: Expansion) -> Attempt:
         left, right = expansion.left, expansion.right
         stated = self.stated(expansion)
-        claim = (
-            related(step.relation, left, right, step.variables)
-            if step.relation != "approx"
-            else node("==", left, right)
-        )
-        claim = to_the_digits(claim, step)
+        claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
         shown = [each.assumption for each in dict.fromkeys((*expansion.used, *(fact for fact, _ in stated)))]
@@ -121,9 +149,9 @@ class _Builder:
         given = extended((), *(each.statement for each in assumed))
         doubts = (*self.doubts, *(doubt for fact in self.facts for doubt in fact.doubts))
         everything = {each.statement: each for each in reversed((*shown, *notes, *unstated))}
-        return Attempt(
-            self.plan, Goal(given, claim), left, right, tuple(self.facts), tuple(everything.values())[::-1], doubts
-        )
+        shown = list(everything.values())[::-1]
+        goal = Goal(given, claim)
+        return Attempt(self.plan, goal, left, right, tuple(self.facts), tuple(shown), doubts, tuple(expansion.used))
 
     def expansion(self) -> Expansion:
         step, plan, table = self.step, self.plan, dict(self.plan.table)
@@ -164,7 +192,7 @@ class _Builder:
                 expansion.used += [each for each in row.used if each not in expansion.used]
             if not names <= names_in(row.left, row.right) or not names:
                 raise InputError("the row before is about other symbols")
-            equations.append((step.previous, node(step.previous.statement.op, row.left, row.right)))
+            equations.append((step.previous, related(step.previous.statement.op, row.left, row.right)))
         elif plan.premises:
             for fact in question.constraints:
                 statement = expansion.likewise(fact.statement)
@@ -202,13 +230,13 @@ class _Builder:
         if self.plan.random:
             claim, assumed = self.with_laws(claim, assumed)
         formulas = [claim, *(each.statement for each in assumed)]
-        unknowns = _Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
+        formulas = [reparametrised(each, self.plan.convention) for each in formulas]
+        unknowns = self.unknowns()
         formulas = [unknowns.replaced(_with_members(each, claim)) for each in formulas]
         notes += unknowns.notes
         joint = Joint(self.question.glossary, formulas)
-        more = [each for formula in formulas for each in joint.marginalising(formula)]
         formulas = [joint.translated(each) for each in formulas]
-        more, notes = [*joint.assumptions, *more], [*notes, *joint.notes]
+        more, notes = joint.assumed_of(formulas), [*notes, *joint.notes]
         formulas = [_spelt_out(each, formulas[1:]) for each in formulas]
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
         needed = list(domains.for_values(whole))
@@ -278,6 +306,8 @@ def _spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
     for part in formula.walk():
         if part.op == "Derivative" and part.body.symbols and part.variable.value not in part.body.symbols:
             raise InputError(f"the operand does not show how it depends on {part.variable!s}")
+    if any(part.op in PROVISIONAL and any(each.op != "Limit" for each in part.args) for part in formula.walk()):
+        raise InputError("a definition stands for one end of an evaluation")
     if not any(part.op in (*PROVISIONAL, "Piecewise", "Limit") for part in formula.walk()):
         return formula
     return spelt_out(formula, [each for statement in assumptions for each in conjuncts(statement)])

@@ -5,11 +5,11 @@ a density or a probability is a ratio of sums of these. That a marginal is the i
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.reading.glossary import Density, Glossary
 from pointnull_sym.manuscripts.results import Assumption
 
@@ -29,7 +29,8 @@ class Joint:
             {name for name, holds in zip(self.events, each, strict=True) if holds}
             for each in product((True, False), repeat=len(self.events))
         ]
-        self.assumptions: list[Assumption] = []
+        self.positive: dict[Formula, Formula] = {}  # for each weight that was used, the statement that it is
+        self.weights: dict[Formula, tuple[int, Values]] = {}  # the cell and the values of each
         self.notes: list[Assumption] = []  # what the translation itself takes for granted
         if len(self.events) == 2 and re.fullmatch(r"([HMm])(cal)?_\w \1(cal)?_\w", " ".join(self.events)):
             self.cells = [cell for cell in self.cells if len(cell) == 1]
@@ -42,11 +43,15 @@ class Joint:
     def translated(self, formula: Formula, bound: tuple[Formula, ...] = ()) -> Formula:
         if formula.op in BINDERS:
             body = self.translated(formula.body, (*bound, formula))
-            return Formula(formula.op, (body, *formula.args[1:]), None, formula.spelling)
+            binder = Formula(formula.op, (body, *formula.args[1:]), None, formula.spelling)
+            is_linear = formula.op in ("Integral", "Sum") and any(map(self.is_density, formula.body.walk()))
+            return self.integrated(binder, bound) if is_linear else binder
         formula = formula.map(lambda arg: self.translated(arg, bound))
         if not self.is_density(formula):
             return formula
         density: Density = self.densities[formula.value]
+        if len(set(density.variables)) != len(formula.args):
+            raise InputError("a density has the same variable twice")
         values = dict(zip(density.variables, formula.args, strict=True))
         whole = self.mass(values, (*density.of, *density.given), bound)
         if not density.given:
@@ -72,36 +77,68 @@ class Joint:
     def cell(self, place: int, values: Values) -> Formula:
         inside = [name if name in self.cells[place] else f"not_{name}" for name in self.events]
         name = "_".join(("w" if self.events else "p", *sorted(values), *inside))
-        if values:
-            return Formula("call", tuple(values[each] for each in sorted(values)), name)
-        return sym(name)
+        weight = Formula("call", tuple(values[each] for each in sorted(values)), name) if values else sym(name)
+        self.weights[weight] = place, values
+        return weight
 
-    def assume_positive(self, density: Formula, bound: tuple[Formula, ...]) -> None:
-        statement = _for_all(density > 0, [each.variable for each in bound])
-        self.assumptions.append(Assumption(statement, None, "a density or a probability"))
+    def assume_positive(self, weight: Formula, bound: tuple[Formula, ...]) -> None:
+        self.positive[weight] = _for_all(weight > 0, [each.variable for each in bound])
 
-    def marginalising(self, formula: Formula, bound: tuple[Formula, ...] = ()) -> Iterator[Assumption]:
-        """For each integral or sum over a variable of a density in it: that it gives the marginal."""
-        if formula.op in ("Integral", "Sum"):
-            yield from self.over(formula, bound)
-        for arg in formula.args:
-            yield from self.marginalising(arg, (*bound, formula.variable) if formula.op in BINDERS else bound)
+    def assumed_of(self, formulas: Sequence[Formula]) -> list[Assumption]:
+        """That the weights which are left in some translated formulas are positive."""
+        parts = {part for formula in formulas for part in formula.walk()}
+        positive = (statement for weight, statement in self.positive.items() if weight in parts)
+        return [Assumption(each, None, "a density or a probability") for each in positive]
 
-    def over(self, binder: Formula, bound: tuple[Formula, ...]) -> Iterator[Assumption]:
-        x, joints = binder.variable, list[Values]()
-        for call in filter(self.is_density, binder.body.walk()):
-            density = self.densities[call.value]
-            values = dict(zip(density.variables, call.args, strict=True))
-            if x in values.values():
-                joints.append(values)
-        is_whole = binder.op == "Sum" or binder.spelling == "unstated" or binder.high.op == "oo"
-        for values in joints if is_whole else ():
-            rest = {name: value for name, value in values.items() if value != x}
-            if len(rest) == len(values) - 1 and not any(x.value in value.symbols for value in rest.values()):
-                for place in range(len(self.cells)):
-                    marginal = self.cell(place, rest) if rest or self.events else num(1)
-                    equation = node("==", Formula(binder.op, (self.cell(place, values), *binder.args[1:])), marginal)
-                    yield Assumption(_for_all(equation, bound), None, "a marginal density")
+    def integrated(self, binder: Formula, bound: tuple[Formula, ...]) -> Formula:
+        """An integral or a sum, with the weights cancelled, the constant factors in front, and a marginal by name."""
+        above, below = _factors(binder.body)
+        for each in [each for each in below if any(part in self.weights for part in each.walk())]:
+            if each in above:
+                above.remove(each)
+                below.remove(each)
+        x = binder.variable.value
+        inner = _ratio(*([each for each in part if x in each.symbols] for part in (above, below)))
+        outer = _ratio(*([each for each in part if x not in each.symbols] for part in (above, below)))
+        value = Formula(binder.op, (inner, *binder.args[1:]), None, binder.spelling)
+        marginals = [self.marginal(each, binder, bound) for each in (inner.args if inner.op == "add" else (inner,))]
+        if all(each is not None for each in marginals):
+            total = node("add", *(each for each in marginals if each is not None))
+            self.notes.append(Assumption(node("==", value, total), None, "a marginal density"))
+            value = total
+        return value if outer == num(1) else outer * value
+
+    def marginal(self, weight: Formula, binder: Formula, bound: tuple[Formula, ...]) -> Formula | None:
+        """Of a weight, if the binder runs over all values of one of its variables."""
+        x = binder.variable
+        is_whole = (binder.low, binder.high) in ((-OO, OO), (sym(f"{x.value}_first"), sym(f"{x.value}_last")))
+        is_whole |= binder.spelling == "unstated" or (binder.low == num(0) and binder.high == OO)
+        if weight not in self.weights or not is_whole:
+            return None
+        place, values = self.weights[weight]
+        rest = {name: value for name, value in values.items() if x.value not in value.symbols}
+        running = [value for value in values.values() if x.value in value.symbols]
+        if running != [x]:
+            return None
+        if not (rest or self.events):
+            return num(1)
+        self.assume_positive(self.cell(place, rest), bound)
+        return self.cell(place, rest)
+
+
+def _factors(term: Formula) -> tuple[list[Formula], list[Formula]]:
+    """Those above the line and those below it."""
+    if term.op == "div":
+        (top, under), (bottom, over) = map(_factors, term.args)
+        return [*top, *over], [*under, *bottom]
+    if term.op == "mul":
+        parts = [_factors(each) for each in term.args]
+        return [each for part in parts for each in part[0]], [each for part in parts for each in part[1]]
+    return [term], []
+
+
+def _ratio(above: list[Formula], below: list[Formula]) -> Formula:
+    return node("mul", *above) / node("mul", *below) if below else node("mul", *above)
 
 
 def _for_all(statement: Formula, variables: Sequence[Formula]) -> Formula:

@@ -13,6 +13,11 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 
 MOMENTS = ("E", "Var", "Cov", "P")
+CONVENTIONS = {
+    "scale": ("Gamma", "Exponential", "InverseGamma"),
+    "deviation": ("Normal", "LogNormal"),
+    "precision": ("Normal", "LogNormal"),
+}
 _USUALLY_RANDOM = re.compile(r"[A-MO-Z].*|eps.*|epsilon.*|\w+hat.*")
 
 
@@ -40,6 +45,17 @@ def outside_moments(formula: Formula) -> set[str]:
         return set()
     own = {formula.value} if formula.op in ("sym", "call") else set()
     return own.union(*map(outside_moments, formula.args))
+
+
+def reparametrised(formula: Formula, convention: str) -> Formula:
+    """With each law as it would be if a rate were a scale, or a variance a standard deviation or a precision."""
+    if not convention:
+        return formula
+    formula = formula.map(lambda arg: reparametrised(arg, convention))
+    if formula.op != "law" or formula.value not in CONVENTIONS[convention]:
+        return formula
+    *others, last = formula.args
+    return Formula("law", (*others, last**2 if convention == "deviation" else 1 / last), formula.value)
 
 
 def given_posterior(formula: Formula, posterior: Fact) -> Formula:

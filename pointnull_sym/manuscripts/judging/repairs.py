@@ -15,10 +15,8 @@ from pointnull_sym.language import term_to_core
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
-from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
-from pointnull_sym.manuscripts.judging.sampling import Seen
-from pointnull_sym.manuscripts.judging.slips import mends, near_misses
+from pointnull_sym.manuscripts.judging.slips import Reading, mends, near_misses
 from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.typography import tidied
@@ -38,8 +36,7 @@ class Refuted(NamedTuple):
     """A refuted link, with what it takes to read its sides again."""
 
     question: Question
-    attempt: Attempt
-    seen: Seen
+    reading: Reading
     left: str
     right: str
     macros: Macros
@@ -64,7 +61,7 @@ def _candidates(link: Refuted) -> Iterator[tuple[Step, Span, str]]:
             yield step._replace(relation=relation, written=None), step.site.sign, latex
         return
     yield from _with_right_digits(link)
-    for kind, mended in near_misses(link.question, link.attempt, link.seen, KINDS):
+    for kind, mended in near_misses(link.question, link.reading, KINDS):
         side = "right" if mended.left == step.left else "left"
         span = getattr(step.site, side)
         if span.start == span.end:
@@ -86,7 +83,7 @@ def _edited(link: Refuted, side: str, first_kind: str) -> Iterator[tuple[Step, s
             if (read := _reading(link, text)) is not None:
                 term = node("add", *(each for each in _terms(read) if each not in dropped))
                 changed = step._replace(left=term) if side == "left" else step._replace(right=term)
-                if mends(link.question._replace(step=changed), link.attempt, link.seen):
+                if mends(link.question._replace(step=changed), link.reading):
                     yield changed._replace(written=None), text
 
 
@@ -104,12 +101,12 @@ def _reading(link: Refuted, latex: str) -> Formula | None:
 
 def _with_right_digits(link: Refuted) -> Iterator[tuple[Step, Span, str]]:
     """A printed decimal, replaced by the correct rounding to as many places."""
-    step = link.question.step
+    step, value = link.question.step, link.reading.attempt.left
     shown = decimals.shown_result(step)
-    if shown is None or shown[0] != 1 or shown[1].scientific or shown[1].unit > 1 or link.attempt.left.symbols:
+    if shown is None or shown[0] != 1 or shown[1].scientific or shown[1].unit > 1 or value.symbols:
         return
     places = len(str(Fraction(1) / shown[1].unit)) - 1
     with suppress(InputError, Undecided, Undefined):
-        digits = certified(term_to_core(link.attempt.left), Rounding(6, places), patience=0.5)
+        digits = certified(term_to_core(value), Rounding(6, places), patience=0.5)
         if (number := _reading(link, digits)) is not None:
             yield step._replace(right=number, written=None), step.site.right, digits

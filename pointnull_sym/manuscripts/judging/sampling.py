@@ -15,6 +15,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Functions, Goal, extended
 from pointnull_sym.language import to_core
+from pointnull_sym.manuscripts.judging.means import has_mean, without_means
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.equations import eliminated
 from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable, truth_at
@@ -33,19 +34,29 @@ _POOLS = (
 _SHAPES = ("c + u*u/(3 + c) + 1/(2 + u*u)", "u*u + floor(7*c)", "1/(1 + c + u*u/3)", "(1 + (-1)**u)/2")
 
 
+class Witness(NamedTuple):
+    """A sample point at which a claim seems false."""
+
+    point: RationalPoint
+    solved: dict[str, Formula]  # the symbols that equations among the assumptions fix
+    shape: str  # of the data
+
+
 class Seen(NamedTuple):
     holds: int = 0
     fails: int = 0
-    point: RationalPoint | None = None  # at which it fails
-    functions: Functions | None = None
+    witness: Witness | None = None
 
 
 def sampled(goal: Goal, count: int = 4) -> Seen:
     """At how many points that meet the assumptions the claim seems to hold, and at how many it certainly fails."""
-    seen = Seen()
+    seen, is_faithful = Seen(), True
     with suppress(work.OutOfWork, InputError, Undecided), work.allowance(SECONDS):
         core = to_core(goal)
-        if any(part.op == "Mean" for part in core.claim.walk()):
+        is_faithful = not has_mean(core.claim)
+        core, has_free_means = without_means(core)
+        is_faithful = is_faithful or not has_free_means
+        if has_free_means and core.claim.op != "==":
             return seen
         has_data = any(map(is_entry, core.claim.walk()))
         for shape in _SHAPES if has_data else _SHAPES[:1]:
@@ -56,19 +67,26 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
             if not evaluable(claim) or any(
                 each.op == "==" and has_binder(each) and _is_improper(each) for each in given
             ):
-                return seen
+                break
             for point in _points([each for each in given if evaluable(each) and each.op != "Defined"], claim, count):
                 truth = holds(claim, point)
                 if truth is None and not (seen.holds or seen.fails) and has_binder(claim):
                     return seen
-                seen = Seen(
-                    seen.holds + (truth is True),
-                    seen.fails + (truth is False),
-                    *((point, functions) if truth is False and not seen.fails else seen[2:]),
-                )
+                witness = seen.witness or (Witness(point, solved, shape) if truth is False else None)
+                seen = Seen(seen.holds + (truth is True), seen.fails + (truth is False), witness)
             if seen.holds or seen.fails:
                 break
-    return seen
+    # Means that were taken for free numbers may be tied to each other, so only the prover can tell that it fails.
+    return seen if is_faithful or not seen.fails else Seen(witness=seen.witness)
+
+
+def may_hold_at(goal: Goal, witness: Witness) -> bool:
+    """Whether a claim holds where another one failed. It takes one evaluation, and does not look at the assumptions."""
+    core = to_core(goal)
+    core = without_means(core)[0] if has_mean(core.claim) else core
+    claim = with_functions(core.claim, _functions(Goal((), core.claim), witness.shape), {}).subs(witness.solved)
+    others = {name: _POOLS[0][crc32(name.encode()) % len(_FRACTIONS)] for name in claim.symbols}
+    return evaluable(claim) and holds(claim, others | witness.point) is True
 
 
 def can_be_met(conditions: Formula) -> bool:

@@ -2,50 +2,55 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import KINDS, changed, symbols_in
-from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.language import term_to_core
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.sampling import Seen, holds, sampled
+from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
+from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
 
-SECONDS = 0.8  # of counted work
-REBUILDING = 1e-3  # typical seconds
-
-
-def is_near_miss(question: Question, false: Attempt, seen: Seen, kinds: Collection[str]) -> bool:
-    with suppress(work.OutOfWork), work.allowance(SECONDS):
-        return any(near_misses(question, false, seen, kinds))
-    return False
+REBUILDING = 4e-6  # typical seconds for each part of a link
 
 
-def near_misses(question: Question, false: Attempt, seen: Seen, kinds: Collection[str]) -> Iterator[tuple[str, Step]]:
+class Reading(NamedTuple):
+    attempt: Attempt
+    seen: Seen
+
+
+def near_misses(question: Question, false: Reading, kinds: Collection[str]) -> Iterator[tuple[str, Step]]:
     """The changed links that hold at the sample points, each with the kind of change."""
+    for kind, step in _changes(question, kinds):
+        if mends(question._replace(step=step), false):
+            yield kind, step
+
+
+def _changes(question: Question, kinds: Collection[str]) -> Iterator[tuple[str, Step]]:
+    """A part that both sides have was copied, and is taken to be right."""
     step = question.step
-    symbols = symbols_in(
-        step.left, step.right, *(each.head for each in question.latest.values() if each.head.op == "sym")
-    )
-    kinds = [each for each in KINDS if each in kinds]
-    changes = [(kind, step._replace(right=each)) for kind in kinds for each in changed(step.right, kind, symbols)]
-    if step.role != "named":
-        changes += ((kind, step._replace(left=each)) for kind in kinds for each in changed(step.left, kind, symbols))
-    return ((kind, each) for kind, each in changes if mends(question._replace(step=each), false, seen))
+    defined = (each.head for each in question.latest.values() if each.head.op == "sym")
+    before = (step.previous.statement,) if step.previous else ()
+    symbols = symbols_in(step.left, step.right, *defined, *before)
+    copied = {part for part in set(step.left.walk()) & set(step.right.walk()) if size(part) > 3}
+    for kind in (each for each in KINDS if each in kinds):
+        for term in dict.fromkeys(changed(step.right, kind, symbols, copied)):
+            yield kind, step._replace(right=term)
+        for term in dict.fromkeys(changed(step.left, kind, symbols, copied)) if step.role != "named" else ():
+            yield kind, step._replace(left=term)
 
 
-def mends(question: Question, false: Attempt, seen: Seen) -> bool:
-    work.spend(REBUILDING)
-    if question.step.left == question.step.right and len(list(question.step.left.walk())) < 12:
+def mends(question: Question, false: Reading) -> bool:
+    step = question.step
+    work.spend(REBUILDING * (20 + size(false.attempt.goal.claim)))
+    if step.left == step.right and size(step.left) < 12:
         return False
     with suppress(InputError, Undecided):
-        goal = attempt(question, false.plan).goal
-        if seen.point is not None and goal.claim.op == "==" and goal.claim.symbols <= seen.point.keys():
-            claim = with_functions(term_to_core(goal.claim), seen.functions or {}, {})
-            if not goal.calls - set(seen.functions or ()) and not holds(claim, seen.point):
-                return False
-        found = sampled(goal, 2)
+        witness = false.seen.witness
+        if witness is not None and not may_hold_at(rough_goal(question, false.attempt), witness):
+            return False
+        found = sampled(attempt(question, false.attempt.plan).goal, 3)
         return bool(found.holds and not found.fails)
     return False

@@ -10,15 +10,18 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, has_binder, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context.domains import existence
-from pointnull_sym.manuscripts.context.facts import key_of
+from pointnull_sym.manuscripts.context.facts import is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging import alarms, decimals
 from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
+from pointnull_sym.manuscripts.judging.brackets import best_bracketed
 from pointnull_sym.manuscripts.judging.pruning import pruned
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
+from pointnull_sym.manuscripts.judging.slips import Reading
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 from pointnull_sym.proof.decide import judge
+from pointnull_sym.proof.samples import literal
 from pointnull_sym.proof.verdicts import Judgement
 
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
@@ -42,11 +45,13 @@ class Outcome:
     reason: str = ""
     repeats: tuple[int, ...] | None = None  # the links whose result it only states again
     by_row: bool = False  # whether it was judged as following from the row before
-    false_reading: tuple[Attempt, Seen] | None = None  # of a refuted link, for its repair
+    false_reading: Reading | None = None  # of a refuted link, for its repair
+    is_near_miss: bool = False
 
 
 def settled(question: Question, effort: Effort) -> Outcome:
-    step, question = question.step, pruned(question)
+    question = best_bracketed(pruned(question))
+    step = question.step
     outcome = _Trial(question, effort).outcome()
     if step.relation == "==" and step.variables and step.role == "later" and outcome.verdict in ("refuted", "open"):
         # In a chain of proportions, authors drop constant factors at an equals sign too.
@@ -61,7 +66,7 @@ class _Trial:
     def __init__(self, question: Question, effort: Effort) -> None:
         self.question, self.step, self.effort = question, question.step, effort
         self.tries = 0
-        self.false: list[tuple[Attempt, Seen]] = []
+        self.false: list[Reading] = []
         self.undecided: list[tuple[Attempt, Seen, Judgement | None]] = []
         self.repeat: Outcome | None = None
 
@@ -70,7 +75,7 @@ class _Trial:
         for each in attempts(self.question):
             if each.goal in known:
                 seen, is_false = known[each.goal]
-                self.false += [(each, seen)] if is_false else []
+                self.false += [Reading(each, seen)] if is_false else []
                 continue
             if self.step.relation == "approx" and decimals.shown_result(self.step) is None:
                 return Outcome("unread", self.step.statement, reason="it is an approximation with no stated accuracy")
@@ -100,7 +105,7 @@ class _Trial:
 
     def tried(self, each: Attempt, seen: Seen) -> Outcome | None:
         if seen.fails:
-            self.false.append((each, seen))
+            self.false.append(Reading(each, seen))
             return self.from_unrounded(each)
         if self.tries >= MOST_TRIES or not (seen.holds or self.is_worth_a_try(each)):
             self.undecided.append((each, seen, None))
@@ -120,7 +125,7 @@ class _Trial:
         if judgement is not None and judgement.verdict == "proved":
             return self.proved(each, judgement)
         if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None and not seen.holds:
-            self.false.append((each, seen))
+            self.false.append(Reading(each, seen))
         else:
             self.undecided.append((each, seen, judgement))
         return None
@@ -137,6 +142,9 @@ class _Trial:
         unknowns = self.question.glossary.unknowns.keys()
         left, right = ({name for name in names_in(side) if name in unknowns} for side in (each.left, each.right))
         if self.step.otherwise is not None and self.tries and not each.plan.random:
+            return False
+        is_bare = any(is_name(side) and side.op != "pow" for side in each.goal.claim.args[:2])
+        if is_bare and not each.plan.premises and len(set(each.goal.claim.args[:2])) > 1:
             return False
         return left == right and (
             each.plan.random or each.plan.premises or has_binder(each.goal.claim) or not each.goal.symbols
@@ -186,30 +194,23 @@ class _Trial:
         if step.relation == "approx" and not any(not names_in(each.left, each.right) for each, _ in self.false):
             return Outcome("open", step.statement, reason="the values of its symbols were not found")
         fullest = list(self.fullest())
+        is_random = any(each.attempt.plan.random for each in fullest)
         for each, _, judgement in self.undecided:
-            if each.plan.depth == ALL and not (
-                each.plan.premises
-                and fullest
-                and fullest[0][0].plan.random != each.plan.random
-                and each.plan.random is False
-            ):
-                reason = (
-                    judgement.method
-                    if judgement is not None and judgement.verdict == "unknown"
-                    else "no proof was found"
-                )
-                return self.result("open", each, None, reason)
+            if each.plan.depth == ALL and not (is_random and each.plan.premises):
+                is_stuck = judgement is not None and judgement.verdict == "unknown"
+                reason = judgement.method if judgement is not None and is_stuck else "no proof was found"
+                return self.as_near_miss(None) or self.result("open", each, None, reason)
         if not fullest:
             return Outcome("open", step.statement, reason="no proof was found")
         return self.refuted(fullest)
 
-    def fullest(self) -> Iterator[tuple[Attempt, Seen]]:
+    def fullest(self) -> Iterator[Reading]:
         """The false readings that have all the context, the one to report first."""
         full = [pair for pair in self.false if pair[0].plan.depth == ALL]
         is_modelled = any(each.plan.random for each, _ in full)
         is_closed = any(not names_in(each.left, each.right) for each, _ in full)
 
-        def rank(pair: tuple[Attempt, Seen]) -> tuple[bool, ...]:
+        def rank(pair: Reading) -> tuple[bool, ...]:
             each = pair[0]
             modelled = any(fact in self.question.modelled.values() for fact in each.facts)
             return (
@@ -224,26 +225,41 @@ class _Trial:
 
         yield from sorted(full, key=rank)
 
-    def refuted(self, fullest: list[tuple[Attempt, Seen]]) -> Outcome:
-        each, seen = fullest[0]
-        if any(other.holds for _, other in fullest):
-            seen = seen._replace(holds=1)
-        reason = alarms.excuse(self.question, each, seen)
-        plainest, there = self.false[0]
-        is_plain = names_in(plainest.left) == names_in(plainest.right) and self.step.role == "later" and not seen.holds
-        if reason and is_plain and plainest.goal != each.goal and not alarms.excuse(self.question, plainest, there):
-            each, seen, reason = plainest, there, ""  # whatever its names stand for
+    def refuted(self, fullest: list[Reading]) -> Outcome:
+        reading = fullest[0]
+        holds_somewhere = any(each.seen.holds for each in fullest)
+        if holds_somewhere:
+            reading = reading._replace(seen=reading.seen._replace(holds=1))
+        reason = alarms.excuse(self.question, reading)
         if reason:
-            return self.result("open", each, None, f"it is false as it was read, but {reason}")
-        for goal in _ordinary(each, seen):
-            judgement = self.judged(goal, LIKELY)
+            found = None if holds_somewhere else self.as_near_miss(reading)
+            return found or self.result("open", reading.attempt, None, f"it is false as it was read, but {reason}")
+        found = self.confirmed(reading)
+        if found is not None and found.by_row:
+            return replace(found, is_near_miss=alarms.near_miss(self.question, [reading]) is not None)
+        return found or self.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+    def as_near_miss(self, fullest: Reading | None) -> Outcome | None:
+        """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
+        near = alarms.near_miss(self.question, self.false)
+        if near is None:
+            return None
+        shown = [near]
+        if fullest is not None and fullest.attempt.plan.random == near.attempt.plan.random:
+            shown = [fullest, near] if alarms.is_fit_to_show(self.question, fullest.attempt) else shown
+        found = next(filter(None, map(self.confirmed, shown)), None)
+        return found and replace(found, false_reading=near, is_near_miss=True)
+
+    def confirmed(self, reading: Reading) -> Outcome | None:
+        for goal in _ordinary(*reading):
+            judgement = self.judged(goal, UNSEEN)
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
-                return replace(self.result("refuted", each, judgement), false_reading=(each, seen))
-        return self.result("open", each, None, "it seems false, but no counterexample was confirmed")
+                return replace(self.result("refuted", reading.attempt, judgement), false_reading=reading)
+        return None
 
 
 def _ordinary(each: Attempt, seen: Seen) -> Iterator[Goal]:
-    """The goal for positive values alone, so that no unstated sign explains a witness. Then as it is, if sampled."""
+    """The goal for positive values alone, so that no unstated sign explains a witness. Then at the sample point."""
     goal = each.goal
     random = {
         name
@@ -255,8 +271,10 @@ def _ordinary(each: Attempt, seen: Seen) -> Iterator[Goal]:
     indices = {name for part in all_parts(goal) if is_entry(part) for name in part.symbols}
     names = sorted(goal.symbols - random - indices)
     yield Goal(extended(goal.given, *(sym(name) > 0 for name in names)), goal.claim)
-    if seen.fails and names:
-        yield goal
+    if seen.witness is not None and names:
+        point = seen.witness.point
+        pinned = (node("==", sym(name), literal(point[name])) for name in names if name in point)
+        yield Goal(extended(goal.given, *pinned), goal.claim)
 
 
 def all_parts(goal: Goal) -> Iterator[Formula]:

@@ -1,0 +1,59 @@
+"""What some notation means by custom, where a manuscript does not define it."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.usage import Usage
+
+
+def sample_statistic(name: str, usage: Usage) -> Fact | None:
+    """A bar over a letter is the mean of the sample of that name, s_x its deviation, and s_xy a covariance."""
+    if not (found := re.fullmatch(r"([A-Za-z]+)bar()", name) or re.fullmatch(r"s_([xyz])([xyz]?)", name)):
+        return None
+    size = sym(usage.samples.get(found[1]) or usage.ranges.get("i", (1, "n"))[1])
+    run = sym("i"), num(1), size
+    if name.endswith("bar"):
+        mean = node("Sum", entry(found[1], sym("i")), *run) / size
+        return Fact("definition", node("==", sym(name), mean), why="a bar is the mean")
+    x, y = (entry(stem, sym("i")) - sym(f"{stem}bar") for stem in (found[1], found[2] or found[1]))
+    head, body = (sym(name), x * y) if found[2] else (sym(name) ** 2, x**2)
+    why = "the sample covariance" if found[2] else "the sample variance"
+    statement = node("==", head, node("Sum", body, *run) / (size - 1))
+    return Fact("definition", statement, why=why, tentative=f"{name} is not defined")
+
+
+def means_as_integrals(left: Formula, right: Formula) -> Iterator[Fact]:
+    """The definition of each E(g(X)) on one side, where the other integrates or sums against a density of X."""
+    doubt = Doubt("the density of its random variable is not stated", "slight")
+    for one, other in ((left, right), (right, left)):
+        means = [part for part in one.walk() if part.op == "E"]
+        binders = [part for part in other.walk() if part.op in ("Integral", "Sum")]
+        for mean, binder in product(means, binders):
+            if (body := _against_density(mean, binder)) is not None:
+                yield Fact("definition", node("==", mean, body), why="the definition of a mean", doubts=(doubt,))
+
+
+def _against_density(mean: Formula, binder: Formula) -> Formula | None:
+    x, (operand, *given) = binder.variable, mean.args
+    variable = next((name for name in (x.value[0].upper() + x.value[1:], x.value) if name in operand.symbols), None)
+    is_whole = binder.spelling == "unstated" or str(binder.low) in ("-oo", f"{x.value}_first")
+    is_whole = is_whole and (binder.spelling == "unstated" or str(binder.high) in ("oo", f"{x.value}_last"))
+    if variable is None or not is_whole or binder.body.op != "mul" or any(each.op != "sym" for each in given):
+        return None
+    if any(part.op in ("E", "Var", "Cov", "P") for part in operand.walk()):
+        return None
+    conditions = "_given_" + "_".join(sorted(each.value for each in given)) if given else ""
+    names = {f"p_{x.value}{conditions}"}
+    if not given:
+        names |= {f"f_{variable}", f"f_{variable}_rm", f"p_{variable}", "f"}
+    others = operand.symbols - {variable}
+    for factor in binder.body.args:
+        is_density = factor.op == "call" and not is_entry(factor) and factor.value in names and factor.args[0] == x
+        if is_density and not any(name[0].isupper() for name in others):
+            return Formula(binder.op, (operand.subs({variable: x}) * factor, *binder.args[1:]), None, binder.spelling)
+    return None

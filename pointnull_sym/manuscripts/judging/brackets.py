@@ -1,0 +1,41 @@
+"""Where a product with no brackets ends. Authors differ, so the reading under which the link holds is taken."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.judging.attempts import ALL, Plan, attempt
+from pointnull_sym.manuscripts.judging.expansion import without_circles
+from pointnull_sym.manuscripts.judging.sampling import sampled
+
+MOST_READINGS = 16
+
+
+def best_bracketed(question: Question) -> Question:
+    """If it holds under none, the shortest products are taken: a factor that is free of the index stands outside."""
+    step = question.step
+    if not any("where a product ends" in doubt.reason for doubt in step.doubts):
+        return question
+    table = without_circles(question.latest, step.left, step.right)
+    pairs = list(islice(product(_readings(step.left), _readings(step.right)), MOST_READINGS))
+    readings = [question._replace(step=step._replace(left=left, right=right)) for left, right in pairs]
+    for each in readings if readings[1:] else ():
+        with suppress(InputError):
+            if sampled(attempt(each, Plan(table, ALL)).goal, 1).holds:
+                return each
+    return readings[-1]
+
+
+def _readings(term: Formula) -> Iterator[Formula]:
+    """The term as it was read, and then with more and more of the last factors of its products outside them."""
+    for args in islice(product(*map(_readings, term.args)), MOST_READINGS):
+        yield Formula(term.op, args, term.value, term.spelling)
+    if term.op == "Product" and term.body.op == "mul":
+        factors = term.body.args
+        for end in range(len(factors) - 1, 0, -1):
+            if term.variable.value in factors[end].symbols:
+                return
+            yield node("mul", node("Product", node("mul", *factors[:end]), *term.args[1:]), *factors[end:])
