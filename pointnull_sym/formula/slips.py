@@ -9,13 +9,13 @@ KINDS = ("sign", "number", "factor", "power", "symbol", "term", "addend")
 
 
 def symbols_in(*terms: Formula) -> list[Formula]:
-    return list({each: None for term in terms for each in term.walk() if each.op == "sym"})
+    return list({each: None for term in terms for each in term.walk() if each.op == "sym" or is_entry(each)})
 
 
 def changed(term: Formula, kind: str, symbols: list[Formula], kept: Collection[Formula] = ()) -> Iterator[Formula]:
     """The term with one part changed. Nothing changes inside an arbitrary function, or inside a part that is `kept`."""
     yield from _changes(term, kind, symbols)
-    if (term.op == "call" and not is_entry(term)) or term in kept:
+    if (term.op == "call" and (kind != "number" or not is_entry(term))) or term in kept:
         return
     for place, arg in enumerate(term.args):
         is_condition = arg.is_statement and not (term.op == "P" and place == 0)
@@ -39,7 +39,7 @@ def _changes(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formu
         yield from (term.args[0], term**2, 1 / term)
     elif kind == "power" and term.op not in ("num", "neg"):
         yield from (term**2, node("sqrt", term), 1 / term)
-    elif kind == "symbol" and term.op == "sym":
+    elif kind == "symbol" and (term.op == "sym" or is_entry(term)):
         yield from (each for each in symbols if each != term)
     elif kind == "term" and term.op in ("add", "mul"):
         yield from (node(term.op, *term.args[:place], *term.args[place + 1 :]) for place in range(len(term.args)))

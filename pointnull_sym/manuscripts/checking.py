@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from pointnull_sym import workers
@@ -57,6 +58,7 @@ def checked(
             in_usual_terms(_entry(entry, outcomes, on_line) if isinstance(entry, Step) else entry)
         )
     _add_repairs(manuscript, outline, questions, outcomes, effort)
+    _join_findings(manuscript.entries)
     for problem in passages.problems:
         span = passages.span(problem.at, problem.at)
         manuscript.entries.append(Skipped(Site(span, span, span), "unread", problem.problem))
@@ -89,6 +91,17 @@ def _add_repairs(
         at = places[link.question.step.site]
         if isinstance(found, Repair) and isinstance(entry := manuscript.entries[at], Link):
             manuscript.entries[at] = replace(entry, repair=found)
+
+
+def _join_findings(entries: list[Link | Skipped]) -> None:
+    """A slip in the middle of a chain that the next row does not carry on breaks two links. It is one finding."""
+    for at, (first, second) in enumerate(pairwise(list(entries))):
+        if not (isinstance(first, Link) and isinstance(second, Link) and first.verdict == second.verdict == "refuted"):
+            continue
+        repairs = [each for each in (first.repair, second.repair) if each and each.span == first.site.right]
+        if repairs and first.site.right == second.site.left and entries[at] is first:
+            reason = f"it starts from the side that is wrong in line {first.site.line}"
+            entries[at + 1] = replace(second, verdict="unknown", judgement=None, reason=reason, repair=None)
 
 
 def as_typeset(passages: Passages) -> CheckedManuscript:

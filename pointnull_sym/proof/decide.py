@@ -190,7 +190,8 @@ class Trial:
             self._replayed(outcome)
             with work.uncounted():
                 return described(self.search, replace(outcome, goal=self.goal), digits, mend=mend)
-        stuck = self.stuck if _is_recognisable(self.stuck, self.goal) else Stuck("no method applies")
+        with work.uncounted():
+            stuck = self.stuck if _is_recognisable(self.stuck, self.goal) else Stuck("no method applies")
         reason = f"{stuck}, and the search reached its limit" if self.late else str(stuck)
         return Judgement(self.goal, "unknown", reason, stuck=stuck.goal or self.goal, sampling=self._sampling())
 

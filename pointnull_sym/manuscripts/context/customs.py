@@ -27,6 +27,19 @@ def sample_statistic(name: str, usage: Usage) -> Fact | None:
     return Fact("definition", statement, why=why, tentative=f"{name} is not defined")
 
 
+def named_moment(name: str) -> Fact | None:
+    """mu_X is the mean of X, sigma_X its standard deviation, and sigma_XY a covariance."""
+    if not (found := re.fullmatch(r"(mu)_([A-Z])()", name) or re.fullmatch(r"(sigma)_([A-Z])([A-Z]?)", name)):
+        return None
+    if found[1] == "mu":
+        statement = node("==", sym(name), node("E", sym(found[2])))
+    elif found[3]:
+        statement = node("==", sym(name), node("Cov", sym(found[2]), sym(found[3])))
+    else:
+        statement = node("==", sym(name) ** 2, node("Var", sym(found[2])))
+    return Fact("definition", statement, why="by custom", tentative=f"{name} is not defined")
+
+
 def means_as_integrals(left: Formula, right: Formula) -> Iterator[Fact]:
     """The definition of each E(g(X)) on one side, where the other integrates or sums against a density of X."""
     doubt = Doubt("the density of its random variable is not stated", "slight")

@@ -112,7 +112,7 @@ class Outline:
                 )
                 reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == section
-                reader.previous = self.previous if is_near and not maths.is_inline else None
+                reader.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
             results[at] = reader.entries()
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.customs import means_as_integrals, sample_statistic
+from pointnull_sym.manuscripts.context.customs import means_as_integrals, named_moment, sample_statistic
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model, conditions_of, variable_name
 from pointnull_sym.manuscripts.context.outline import Outline
@@ -129,7 +129,7 @@ class _Gatherer:
 
     def definitions(self, key: Key) -> Iterator[Formula]:
         found, versions = self.found, self.versions(key)
-        if not versions and isinstance(key, str) and (usual := sample_statistic(key, self.usage)):
+        if not versions and isinstance(key, str) and (usual := self.by_custom(key)):
             versions = [usual]
         if versions:
             nearby = [each for each in versions if each.position.section == versions[0].position.section]
@@ -150,6 +150,13 @@ class _Gatherer:
         elif isinstance(key, str) and key in self.called and (fact := self.model.function(key)):
             found.modelled[key] = fact
             yield fact.body
+
+    def by_custom(self, name: str) -> Fact | None:
+        step, moment = self.step, named_moment(name)
+        inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))
+        if moment is None or not moment.body.symbols <= names_in(*inside):
+            return sample_statistic(name, self.usage)
+        return None if any(map(self.model.laws, moment.body.symbols)) else moment
 
     def others(self, name: str) -> Iterator[Formula]:
         found, facts, position = self.found, self.facts, self.step.position

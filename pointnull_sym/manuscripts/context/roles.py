@@ -181,6 +181,8 @@ class ChainReader:
             return Skipped(site, "premise" if kind == "required" else "definition", statement=node("==", left, right))
         if relation == "==" and (slope := _as_antiderivative(left, right)):
             return self.step(place, relation, *slope, "later")
+        if not is_first and relation == "==" and self.is_setting():
+            return Skipped(site, "definition", statement=node("==", left, right))
         if not is_first and left == num(0) and relation == "==":  # as in f'(x) = 0 = ..., which is then solved
             return self.step(place, relation, left, right, "first", "premise")
         if not is_first:
@@ -190,6 +192,12 @@ class ChainReader:
         if self.defines(left) and relation not in _ORDERS:
             return self.step(place, relation, left, right, "named", "definition")
         return self.step(place, relation, left, right, "first", "premise" if self.is_assumed else None)
+
+    def is_setting(self) -> bool:
+        """As in a = b = 1."""
+        *names, value = (term.formula for term in self.terms)
+        are_symbols = all(each is not None and is_name(each) and each.op != "call" for each in names)
+        return are_symbols and value is not None and _is_number(value)
 
     def defines(self, head: Formula) -> bool:
         if head.op == "log" and is_name(head.args[0]) and (head.args[0].op == "call" or len(str(head.args[0])) > 1):
@@ -258,6 +266,10 @@ class ChainReader:
                 self.facts.add(self.fact("definition" if names_in(body) else "value", node("==", name, body), place))
             elif kinds[place] == "=:" and isinstance(each, Skipped) and each.statement is not None:
                 self.facts.add(self.fact("definition", node("==", *each.statement.args[::-1]), place))
+        if set(kinds) == {"=="} and (value := self.terms[-1].formula) is not None and self.is_setting():
+            for place, term in enumerate(self.terms[1:-1], 1):
+                assert term.formula is not None
+                self.facts.add(self.fact("value", node("==", term.formula, value), place))
         versions = list(self.versions(head))
         if kinds[0] in _EQUALS and self.terms[1].formula is None:
             self.facts.add(self.fact("unread", head, 0))

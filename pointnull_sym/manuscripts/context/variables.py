@@ -29,7 +29,7 @@ def variables_of(
 ) -> tuple[tuple[str, ...], tuple[Doubt, ...]]:
     """By the first side if it is a function, or else by the prose, or else a guess."""
     read = [each for each in sides if each is not None]
-    last = read[-1].symbols if read else frozenset[str]()
+    last = (read[-1].symbols if read else frozenset[str]()).difference(reader.glossary.unknowns)
     head = sides[0].args[0] if sides[0] is not None and sides[0].op == "log" else sides[0]
     if head is not None and head.op == "call":
         density = reader.glossary.densities.get(head.value)

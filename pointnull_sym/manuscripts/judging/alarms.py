@@ -4,7 +4,7 @@ A link is reported if nothing is in doubt. If something is, it is reported only 
 it an identity, which would not happen by chance to a definition, a premise or a misreading.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,8 +13,8 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import KINDS
-from pointnull_sym.formula.tree import Formula, sym
-from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of
+from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging import decimals
@@ -27,7 +27,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 _ORDERS = ("<", "<=", ">", ">=", "!=")
 LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
 MOST_READINGS = 3  # in which a near miss is sought
-SECONDS = 0.5  # of counted work, for each
+SECONDS = 0.6  # of counted work for the first, and half as much for each next one
 
 
 def excuse(question: Question, reading: Reading) -> str:
@@ -38,7 +38,8 @@ def excuse(question: Question, reading: Reading) -> str:
     if not names_in(attempt.left, attempt.right):
         return _of_role(question, attempt) or _of_numbers(question, attempt)
     grave = (doubt.reason for doubt in attempt.doubts if doubt.weight == "grave")
-    reason = next(grave, "") or _of_role(question, attempt)
+    slash = "it is not clear where a denominator ends" if _has_loose_slash(question.step) else ""
+    reason = next(grave, slash) or _of_role(question, attempt)
     return reason or (_of_moments(question, attempt) if attempt.plan.random else _of_names(question, attempt))
 
 
@@ -49,9 +50,9 @@ def near_miss(question: Question, false: Sequence[Reading]) -> Reading | None:
         return None
     distinct = {each.attempt.goal: each for each in reversed(false)}
     readings = [each for each in reversed(distinct.values()) if _may_be_near(question, each)]
-    readings.sort(key=lambda each: len(_one_sided(question, each.attempt)))
-    for reading in (each for each in readings[:MOST_READINGS] if not _beyond_mending(question, each)):
-        with suppress(work.OutOfWork), work.allowance(SECONDS):
+    readings.sort(key=lambda each: (not each.attempt.plan.random, len(_one_sided(question, each.attempt))))
+    for rank, reading in enumerate(each for each in readings[:MOST_READINGS] if not _beyond_mending(question, each)):
+        with suppress(work.OutOfWork), work.allowance(SECONDS / 2**rank):
             changes = near_misses(question, reading, _telling_kinds(question, reading.attempt))
             if any(_is_telling(question, reading.attempt, *each) for each in changes):
                 return reading
@@ -67,12 +68,16 @@ def is_fit_to_show(question: Question, attempt: Attempt) -> bool:
 def _beyond_mending(question: Question, reading: Reading) -> str:
     """What no small change could rule out."""
     step, (attempt, seen) = question.step, reading
-    if unknowns := sorted(names_in(attempt.left, attempt.right) & question.glossary.unknowns.keys()):
+    equations = (each for each in attempt.goal.given if attempt.plan.premises)
+    if unknowns := sorted(names_in(attempt.left, attempt.right, *equations) & question.glossary.unknowns.keys()):
         return f"{question.glossary.unknowns[unknowns[0]].latex} was not read"
     if step.case:
         return "it is stated for a case that was not read"
     if reason := next((fact.tentative for fact in attempt.facts if fact.tentative), ""):
         return reason
+    own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
+    if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
+        return "it may give the name a new meaning in this section"
     if seen.holds:
         return "it holds for some values only, and the manuscript may restrict them"
     for doubt in attempt.doubts:
@@ -82,6 +87,11 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     if both := sorted(operands & (outside_moments(step.left) | outside_moments(step.right))):
         return f"{both[0]} stands both inside a moment and outside"
     return ""
+
+
+def _is_distant(fact: Fact, step: Step) -> bool:
+    """Whether it is from another section, and is no theorem that is only now proved."""
+    return fact.position.section not in (step.position.section, -1) and not fact.claimed
 
 
 def _fails_by_any_convention(question: Question, false: Attempt) -> bool:
@@ -116,7 +126,8 @@ def _has_densities(question: Question) -> bool:
 
 def _telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     step, kinds = question.step, set(KINDS)
-    if any(doubt.weight == "grave" for doubt in attempt.doubts):  # a misplaced bracket looks like the others
+    # A bracket that was misplaced in reading looks like a slip of one of the other kinds.
+    if _has_loose_slash(step) or any(doubt.weight == "grave" for doubt in attempt.doubts):
         kinds &= {"sign", "number", "symbol"}
     if step.role != "later" or _one_sided(question, attempt):  # a term that is missing may be assumed to vanish
         kinds -= {"term"}
@@ -130,6 +141,8 @@ def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -
     step, sides = question.step, {mended.left, mended.right}
     if len(sides) == 1 and (step.role != "later" or kind in ("symbol", "term")):
         return False
+    if kind == "number" and _zeros(mended) > _zeros(step):  # to make a factor 0 mends anything that is said to vanish
+        return False
     if kind == "symbol" and _may_be_substitution(question, attempt, mended):
         return False
     repeated = [fact for fact in attempt.facts if set(fact.statement.args) == sides]
@@ -139,24 +152,36 @@ def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -
     return is_concluded and not step.is_inline and not (kind == "symbol" and _contested(question, attempt))
 
 
+def _zeros(step: Step) -> int:
+    return sum(arg == num(0) for side in (step.left, step.right) for part in side.walk() for arg in part.args)
+
+
+def _has_loose_slash(step: Step) -> bool:
+    """As in a/b * c, where some authors mean c to be below the line."""
+    products = (part for side in (step.left, step.right) for part in side.walk() if part.op == "mul")
+    return any(each.op == "div" and each.spelling == "/" for part in products for each in part.args[:-1])
+
+
 def _may_be_substitution(question: Question, attempt: Attempt, mended: Step) -> bool:
     """Whether one symbol may rightly stand for another, as mu_0 does for mu under a hypothesis."""
     step = question.step
-    pairs = zip(_symbols(step.left, step.right), _symbols(mended.left, mended.right), strict=False)
-    written, meant = next(((old, new) for old, new in pairs if old != new), ("", ""))
-    lost = _one_sided(question, attempt)
+    pair = (step.left, mended.left) if step.left != mended.left else (step.right, mended.right)
+    old, new = _swapped(*pair)
+    written, meant, lost = str(old.value), str(new.value), _one_sided(question, attempt)
     if written not in lost and meant not in lost:
         return False
     others = (_quantities(attempt.left) & _quantities(attempt.right)) - {written, meant}
-    is_kin = written.split("_")[0].startswith(meant.split("_")[0]) or meant.startswith(written.split("_")[0])
+    is_kin = written.startswith(meant.split("_")[0]) or meant.startswith(written.split("_")[0])
     if not is_kin and len(others) > 1:
         return False
-    throughout = step._replace(left=step.left.subs({written: sym(meant)}), right=step.right.subs({written: sym(meant)}))
-    return (throughout.left, throughout.right) == (mended.left, mended.right) or meant in lost
+    return meant in lost or old not in (*mended.left.walk(), *mended.right.walk())
 
 
-def _symbols(*terms: Formula) -> Iterator[str]:
-    return (part.value for term in terms for part in term.walk() if part.op == "sym")
+def _swapped(old: Formula, new: Formula) -> tuple[Formula, Formula]:
+    """The symbols or entries in which two terms differ."""
+    if old.op == "sym" or is_entry(old):
+        return old, new
+    return _swapped(*next(pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]))
 
 
 def _of_role(question: Question, attempt: Attempt) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 from zlib import crc32
@@ -12,7 +13,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Functions, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.manuscripts.judging.means import has_mean, without_means
@@ -21,6 +22,7 @@ from pointnull_sym.proof.equations import eliminated
 from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable, truth_at
 
 SECONDS = 0.25  # of counted work
+BINDER = 4e-4  # typical seconds
 _FRACTIONS = [Fraction(each, 100) for each in (13, 19, 23, 29, 37, 41, 47, 59, 67, 73, 83)]
 _POOLS = (
     [each * 4 + 1 for each in _FRACTIONS],
@@ -68,7 +70,7 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
                 each.op == "==" and has_binder(each) and _is_improper(each) for each in given
             ):
                 break
-            for point in _points([each for each in given if evaluable(each) and each.op != "Defined"], claim, count):
+            for point in _points(list(filter(_restricts, given)), claim, count):
                 truth = holds(claim, point)
                 if truth is None and not (seen.holds or seen.fails) and has_binder(claim):
                     return seen
@@ -96,12 +98,20 @@ def can_be_met(conditions: Formula) -> bool:
     return False
 
 
+def _restricts(condition: Formula) -> bool:
+    """That a sum is not 0 is dear to test, and holds at almost every point."""
+    return evaluable(condition) and condition.op != "Defined" and not (condition.op == "!=" and has_binder(condition))
+
+
 def _is_improper(formula: Formula) -> bool:
     return any(part.op == "oo" for part in formula.walk())
 
 
 def _functions(goal: Goal, shape: str) -> Functions:
-    calls = {part.value: part for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call"}
+    every = {part for each in (goal.claim, *goal.given) for part in each.walk() if part.op == "call"}
+    calls = {part.value: part for part in every}
+    if len(calls) < len({(part.value, len(part.args)) for part in every}):
+        raise InputError("a function has several numbers of arguments")
     functions = {}
     for name, call in calls.items():
         parameters = tuple(f"u_{place}" for place in range(len(call.args)))
@@ -151,6 +161,13 @@ def _admits(condition: Formula, point: RationalPoint) -> bool:
     return holds(condition, point) is True
 
 
+@lru_cache(maxsize=1024)
+def _binders_cost(formula: Formula) -> float:
+    """A sum or an integral takes longer than its size says, and one inside another much longer."""
+    inside = sum(map(_binders_cost, formula.args))
+    return BINDER + 3 * inside if formula.op in BINDERS else inside
+
+
 def holds(statement: Formula, point: RationalPoint) -> bool | None:
     """True also where the sides of an equation agree to many digits."""
     if statement.op in ("And", "Or"):
@@ -160,6 +177,7 @@ def holds(statement: Formula, point: RationalPoint) -> bool | None:
             if parts[-1] is decisive:
                 return decisive
         return None if None in parts else not decisive
+    work.spend(_binders_cost(statement))
     truth = truth_at(statement, point, (64,))
     if truth is Truth.UNKNOWN and statement.op in ("==", "<=", ">="):
         left, right = (approximately(side, point, 64) for side in statement.args)

@@ -13,7 +13,8 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
 from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
 
-REBUILDING = 4e-6  # typical seconds for each part of a link
+REBUILDING = 1.2e-5  # typical seconds for each part of a link
+DENSITY = 1e-2  # and for each density whose support has to be looked at
 
 
 class Reading(NamedTuple):
@@ -44,7 +45,7 @@ def _changes(question: Question, kinds: Collection[str]) -> Iterator[tuple[str, 
 
 def mends(question: Question, false: Reading) -> bool:
     step = question.step
-    work.spend(REBUILDING * (20 + size(false.attempt.goal.claim)))
+    work.spend(sum(DENSITY if part.op == "pdf" else REBUILDING for part in false.attempt.goal.claim.walk()))
     if step.left == step.right and size(step.left) < 12:
         return False
     with suppress(InputError, Undecided):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, has_binder, node, sym
@@ -26,6 +27,7 @@ from pointnull_sym.proof.verdicts import Judgement
 
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
 LIKELY, UNSEEN = 0.12, 0.05
+SAMPLING = 0.07  # and for the sample points of all its readings
 MOST_TRIES = 4
 
 
@@ -66,6 +68,7 @@ class _Trial:
     def __init__(self, question: Question, effort: Effort) -> None:
         self.question, self.step, self.effort = question, question.step, effort
         self.tries = 0
+        self.sampling = SAMPLING * effort.seconds
         self.false: list[Reading] = []
         self.undecided: list[tuple[Attempt, Seen, Judgement | None]] = []
         self.repeat: Outcome | None = None
@@ -79,11 +82,18 @@ class _Trial:
                 continue
             if self.step.relation == "approx" and decimals.shown_result(self.step) is None:
                 return Outcome("unread", self.step.statement, reason="it is an approximation with no stated accuracy")
-            seen, count = sampled(each.goal), len(self.false)
+            seen, count = self.sample(each.goal), len(self.false)
             if (proved := self.tried(each, seen)) is not None:
                 return proved
             known[each.goal] = seen, len(self.false) > count
         return self.repeat or self.unproved()
+
+    def sample(self, goal: Goal) -> Seen:
+        """All readings of a link share one allowance, so that one which is dear to evaluate is given up early."""
+        with work.allowance(self.sampling):
+            seen = sampled(goal)
+            self.sampling = work.left()
+        return seen
 
     def result(
         self,
@@ -154,7 +164,7 @@ class _Trial:
         outcome, step = self.result("proved", each, judgement), self.step
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
-        is_repeat = own and own[0].body in (step.right, node("exp", step.right))
+        is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
         if step.previous in each.facts and step.previous is not None and step.previous.statement == step.statement:
             own, is_repeat = [step.previous._replace(steps=())], True
         if step.role == "later" or not is_repeat:

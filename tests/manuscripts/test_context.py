@@ -1,0 +1,65 @@
+"""What a manuscript says elsewhere bears on a link. Each case is about the relations on its last line."""
+
+import pytest
+from checks import cases, entries_of, verdict
+
+PROVED = cases(r"""
+a definition in a display: $$u = a + b$$ ¶ $$u^2 = a^2 + 2ab + b^2$$
+a definition in the prose: Let $u = a + b$. ¶ $$u^2 - b^2 = a(a + 2b)$$
+a function: Let $g(t) = t^2 + 1$. ¶ $$g(a + 1) - g(a) = 2a + 1$$
+a bound in the prose: Let $a > 0$. ¶ $$\sqrt{a^2} + 1 = a + 1$$
+a sign in words: The rate $b$ is positive. ¶ $$|b| + b = 2b$$
+the latest meaning: # One ¶ Let $u = a$. ¶ # Two ¶ Let $u = 2a$. ¶ $$u + u = 4a$$
+a law: Let $X \sim \mathrm{Poisson}(\lambda)$. ¶ $$E(X^2) = \lambda + \lambda^2$$
+a law in words: Here $X$ is normal with mean $m$ and variance $v$. ¶ $$E(X^2) = v + m^2$$
+a law after a definition: $$Z = (X - m)/s \sim N(0, 1)$$ ¶ $$2 s Z = 2X - 2m$$
+two forms of a law: $$Y \sim N(2m/2, s^2 n/n^2) = N(m, s^2/n)$$
+a bar: $$\sum_{i=1}^n (x_i - \bar{x}) = 0$$
+a sample covariance: $$\sum_{i=1}^n (x_i - \bar{x})(y_i - \bar{y}) = (n - 1) s_{xy}$$
+a named mean: $$E(X - \mu_X) = 0$$
+a named density: Let $X \sim \mathrm{Beta}(2, 1)$. ¶ $$\int_0^1 x f_X(x)\,dx = 2/3$$
+a named distribution function: $$P(X > t) = 1 - F_X(t)$$
+the definition of a mean: $$E(X^2) = \int_{-\infty}^{\infty} x^2 f_X(x)\,dx$$
+a marginal: $$p(y) = \int p(y \mid \theta) p(\theta)\,d\theta$$
+a conditional marginal: $$\int p(\theta \mid \psi, y) p(\psi \mid y)\,d\psi = p(\theta \mid y)$$
+a posterior: Let $X \mid p \sim \mathrm{Bin}(n, p)$, $p \sim \mathrm{Beta}(a, b)$. ¶ $$p \mid X = x \sim \mathrm{Beta}(a + x, b + n - x)$$
+a solved row: Suppose that $$3x + b = c$$ ¶ Solving, $$x = (c - b)/3$$
+a row with two signs: Suppose that $$(x - m)/s = \pm 2$$ ¶ Rearranging, $$x - m = \pm 2s$$
+an antiderivative: $$\int x e^{-x^2}\,dx = -\frac{1}{2} e^{-x^2}$$
+the end of a product: $$\prod_{i=1}^n \frac{c}{y_i} = \prod_{i=1}^n \left(\frac{1}{y_i}\right) c^n$$
+a printed decimal: $$\sqrt{2} \approx 1.414$$
+""")
+
+NOT_CLAIMS = cases(r"""
+definition, of a name: $$u = a + b$$
+definition, with a new meaning: Let $u = a + b$. ¶ Now let $$u = a - b$$
+definition, of two values: Take $a = b = 2$. ¶ Then come unit weights ($a = b = 1$).
+premise, an equation: Suppose that $$a^2 + b^2 = 2ab + 1$$
+premise, a bound: Let $0 < p < 1$.
+premise, a law: $$X \sim N(0, 1)$$
+""")
+
+
+@pytest.mark.parametrize("name", PROVED)
+def test_a_link_is_proved_from_its_context(name, tmp_path):
+    assert verdict(entries_of(tmp_path, PROVED[name])[-1]) == "proved"
+
+
+@pytest.mark.parametrize("name", NOT_CLAIMS)
+def test_a_definition_or_a_premise_is_no_claim(name, tmp_path):
+    assert {verdict(each) for each in entries_of(tmp_path, NOT_CLAIMS[name])} == {name.split(",")[0]}
+
+
+def test_a_where_clause_serves_the_display_before_it(tmp_path):
+    found = entries_of(tmp_path, "$$u^2 - b^2 = a(a + 2b)$$ where $u = a + b$.")
+    assert [verdict(each) for each in found] == ["proved", "definition"]
+
+
+def test_each_assumption_names_its_line(tmp_path):
+    (link,) = entries_of(tmp_path, "Let $a > 0$.\n\nLet $u = a^2$.\n\n$$\\sqrt{u} + a = 2a$$")
+    assert {(str(each.statement), each.span.line) for each in link.given if each.span} == {("a > 0", 1), ("u == a**2", 3)}
+
+
+def test_what_is_given_from_outside_is_used(tmp_path):
+    text = "$$u^2 - b^2 = a(a + 2b)$$"
+    assert [verdict(entries_of(tmp_path, text, given)[0]) for given in ((), ["u = a + b"])] == ["unknown", "proved"]

@@ -1,0 +1,68 @@
+"""A slip is refuted and mended. A link that its context may explain is not. Each case is about its last line."""
+
+import pytest
+from checks import cases, entries_of, verdict
+
+# After each ⇒ stands a side as it may be mended.
+SLIPS = cases(r"""
+a sign: $$u = (a - b)^2 = a^2 + 2ab + b^2$$ ⇒ (a +b)^2 ⇒ a^2 - 2ab + b^2
+a first link: $$(a + b)(a - b) + c = a^2 + b^2 + c$$ ⇒ a^2 - b^2 + c
+a moment under any law: $$\mathrm{Var}(X) = E(X^2) + E(X)^2$$ ⇒ E(X^2) - E(X)^2
+inside a moment: The variance is defined as $$\mathrm{Var}(X) = E[(X + E(X))^2]$$ ⇒ E[(X - E(X))^2]
+a rate or a scale: Let $X \sim \mathrm{Exp}(b)$. ¶ $$E(X) = \frac{2}{b}$$ ⇒ \frac{1}{b}
+a rule of probability: $$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$ ⇒ P(A) + P(B) - P(A \cap B)
+a solved row: Suppose that $$3x + b = c$$ ¶ Solving, $$x = (c + b)/3$$ ⇒ (c - b)/3
+a name with an unread definition: Let $k = \mathrm{tr}(A^T A)$. ¶ $$u = (k + 1)^2 = k^2 + 2k + 2$$ ⇒ k^2 + 2k + 1
+a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
+""")
+
+NO_ALARMS = cases(r"""
+an equation to solve: $$x^2 + 1 = 2x$$
+an equation set to zero: Let $f(x) = (x - a) e^{-x}$. ¶ $$f'(x) = 0 = (1 - x + a) e^{-x}$$
+a system of equations: $$x + y = 1$$ ¶ $$x - y = 1$$
+a condition that was not read: $$F(y) = 0 \quad \text{if} \quad y < \min(\mathcal{Y})$$ ¶ So $$F(y) = 1 \quad \text{if} \quad y > \max(\mathcal{Y})$$
+two values of an outcome: These are the odds that $y_i = 1$. ¶ Then the odds of $y_i = 0$ are their inverse.
+another estimator: $$v = \frac{1}{n} \sum_{i=1}^n (x_i - m)^2$$ ¶ The unbiased one is then $$v = \frac{1}{n - 1} \sum_{i=1}^n (x_i - m)^2$$
+the other tail: $$p = 1 - \Phi(z \sqrt{n} + d)$$ ¶ Similarly we get $$p = 1 - \Phi(z \sqrt{n} - d)$$
+another section: # One ¶ $$M(t) = q + p e^{t} + c$$ ¶ # Two ¶ So $$M(t) = (q + p e^{t} + c)^2$$
+a definition that comes later: $$u = \int_0^1 f(x)\,dx = \int_0^1 e^{cx}\,dx$$ Later take $f(x) = c \sin x$.
+a value under a hypothesis: $$z = \frac{(m - \mu)\sqrt{n}}{s} = \frac{\sqrt{n} m - \sqrt{n} \mu_0}{s}$$
+a constraint that was not read: The weights are balanced. ¶ $$u = \frac{1}{n} \sum_{i=1}^n w_i g_i = 0$$
+a sign that is not stated: $$u = \sqrt{a^2 b^2} = ab$$
+a scale: Let $X \sim \mathrm{Gamma}(a, b)$. ¶ $$E(X) = ab$$
+a standard deviation: Let $X \sim N(m, s)$. ¶ $$\mathrm{Var}(X) = s^2$$
+independence: $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)$$
+a factorising density: $$p(x, y) = p(x) p(y)$$
+a moment as a function: $$v = \mathrm{Var}(p) = p - p^2$$
+a variance with divisor n: $$u = \frac{1}{n} \sum_{i=1}^n (x_i - \bar{x})^2 = s_x^2$$
+a loose slash: $$u = \frac{c p}{d q} = c \cdot p / d \cdot q$$
+an unread part: $$u = 2 (\mathrm{tr}(A^T A) + 1) = 2 \mathrm{tr}(A^T A) + 1$$
+a prior given as a density: $$y \sim \mathrm{Bin}(n, p)$$ ¶ $$\mathrm{p}(p) = \mathrm{Beta}(p; a, b)$$ ¶ Then $$\mathrm{p}(p \mid y) = \mathrm{Beta}(p; a + y, b + n - y)$$
+rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
+a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
+""")
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_refuted_and_mended(name, tmp_path):
+    text, *repairs = SLIPS[name].split(" ⇒ ")
+    link = entries_of(tmp_path, text)[-1]
+    assert verdict(link) == "refuted"
+    assert link.repair.latex.replace(" ", "") in [each.replace(" ", "") for each in repairs]
+
+
+@pytest.mark.parametrize("name", NO_ALARMS)
+def test_what_the_context_may_explain_is_not_refuted(name, tmp_path):
+    found = [verdict(each) for each in entries_of(tmp_path, NO_ALARMS[name])]
+    assert found
+    assert "refuted" not in found
+
+
+def test_a_slip_that_breaks_two_links_is_one_finding(tmp_path):
+    found = entries_of(tmp_path, "$$u = (a + b)(a - b) = a^2 + ab - ab + b^2 = a^2 - b^2$$")
+    assert [verdict(each) for each in found] == ["definition", "refuted", "unknown"]
+
+
+def test_the_entries_of_a_variable_are_not_constants(tmp_path):
+    (link,) = entries_of(tmp_path, r"$$u(p) \propto \prod_{j=1}^k p_j^{a} \propto \prod_{j=1}^k p_j^{a + 1}$$")[1:]
+    assert verdict(link) != "proved"
