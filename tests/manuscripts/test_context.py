@@ -1,5 +1,7 @@
 """What a manuscript says elsewhere bears on a link. Each case is about the relations on its last line."""
 
+# ruff: noqa: E501
+
 import pytest
 from checks import cases, entries_of, verdict
 
@@ -57,7 +59,10 @@ def test_a_where_clause_serves_the_display_before_it(tmp_path):
 
 def test_each_assumption_names_its_line(tmp_path):
     (link,) = entries_of(tmp_path, "Let $a > 0$.\n\nLet $u = a^2$.\n\n$$\\sqrt{u} + a = 2a$$")
-    assert {(str(each.statement), each.span.line) for each in link.given if each.span} == {("a > 0", 1), ("u == a**2", 3)}
+    assert {(str(each.statement), each.span.line) for each in link.given if each.span} == {
+        ("a > 0", 1),
+        ("u == a**2", 3),
+    }
 
 
 def test_what_is_given_from_outside_is_used(tmp_path):

@@ -1,5 +1,7 @@
 """A slip is refuted and mended. A link that its context may explain is not. Each case is about its last line."""
 
+# ruff: noqa: E501
+
 import pytest
 from checks import cases, entries_of, verdict
 

@@ -138,18 +138,23 @@ def _telling_kinds(question: Question, attempt: Attempt) -> set[str]:
 
 def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -> bool:
     """Whether a change that mends a link shows that it was a slip, and not a case like one that went before."""
-    step, sides = question.step, {mended.left, mended.right}
-    if len(sides) == 1 and (step.role != "later" or kind in ("symbol", "term")):
+    step = question.step
+    if mended.left == mended.right and (step.role != "later" or kind in ("symbol", "term")):
         return False
     if kind == "number" and _zeros(mended) > _zeros(step):  # to make a factor 0 mends anything that is said to vanish
         return False
     if kind == "symbol" and _may_be_substitution(question, attempt, mended):
         return False
-    repeated = [fact for fact in attempt.facts if set(fact.statement.args) == sides]
+    repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == _outline(mended.left, mended.right)]
     if step.role == "later" or not repeated:
         return not (step.role == "named" and step.cues.contrasts)
     is_concluded = step.claimed or repeated[0].claimed or (step.cues.mood == "follows" and not step.cues.contrasts)
     return is_concluded and not step.is_inline and not (kind == "symbol" and _contested(question, attempt))
+
+
+def _outline(*sides: Formula) -> list[list[str]]:
+    """The names on each side. Equations that agree in this are one formula, or two of a kind."""
+    return sorted(sorted(part.value for part in side.walk() if part.op in ("sym", "call")) for side in sides)
 
 
 def _zeros(step: Step) -> int:

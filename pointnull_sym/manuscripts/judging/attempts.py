@@ -75,7 +75,8 @@ def plans(question: Question) -> Iterator[Plan]:
         yield from (Plan(table, ALL, values=True) for table in tables)
     reached = (each.body for table in tables for each in table.values())
     if moments_in(step.left, step.right, *reached):
-        names = {key: fact for key, fact in tables[0].items() if isinstance(key, str)}
+        every: Table = {key: fact for table in tables[::-1] for key, fact in table.items() if isinstance(key, str)}
+        names = without_circles(every, step.left, step.right, *stated)
         lawful = {each.head.value for each in question.laws}
         plan = Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
         yield from (replace(plan, posterior=each) for each in question.posteriors[:1])

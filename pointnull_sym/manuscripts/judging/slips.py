@@ -36,11 +36,11 @@ def _changes(question: Question, kinds: Collection[str]) -> Iterator[tuple[str, 
     before = (step.previous.statement,) if step.previous else ()
     symbols = symbols_in(step.left, step.right, *defined, *before)
     copied = {part for part in set(step.left.walk()) & set(step.right.walk()) if size(part) > 3}
-    for kind in (each for each in KINDS if each in kinds):
-        for term in dict.fromkeys(changed(step.right, kind, symbols, copied)):
-            yield kind, step._replace(right=term)
-        for term in dict.fromkeys(changed(step.left, kind, symbols, copied)) if step.role != "named" else ():
-            yield kind, step._replace(left=term)
+    ordered = [each for each in KINDS if each in kinds]
+    for kind in ordered:
+        yield from ((kind, step._replace(right=each)) for each in changed(step.right, kind, symbols, copied))
+    for kind in ordered if step.role != "named" else ():
+        yield from ((kind, step._replace(left=each)) for each in changed(step.left, kind, symbols, copied))
 
 
 def mends(question: Question, false: Reading) -> bool:
