@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.deriving.conditions import follows, needed, plainest
-from pointnull_sym.deriving.statistics import is_statistic, with_squares
+from pointnull_sym.deriving.statistics import is_statistic, regathered
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import defined, equal
@@ -179,7 +179,7 @@ class _Exploration:
         if infinity(rough):
             return rough
         with stage(0.5 * work.left()):
-            forms = [rough, *with_squares(self.search, given, rough, self.question.source)]
+            forms = regathered(self.search, given, rough, self.question.source)
             book = Textbook(given, self.question.source)
             exists = [node("Defined", rough)] if has_binder(rough) else []
             for tidy in sorted(map(book.tidied, forms), key=size):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula.conditions import unfolded
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import has_data, is_entry
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -54,14 +54,19 @@ def _rewordings(book: Textbook, condition: Formula) -> Iterator[Formula]:
         yield node(condition.op, *map(book.tidied, condition.args))
 
 
+def _is_implied(known: Given, condition: Formula) -> bool:
+    """What is said of every entry of a sample does not excuse a condition on the other symbols."""
+    return follows(known if has_data(condition) else (each for each in known if not has_data(each)), condition)
+
+
 def needed(given: Given, conditions: Iterable[Formula], source: Formula) -> list[Formula]:
     """In plain words, and without those that follow from the assumptions and from the rest."""
     kept: list[Formula] = []
     for condition in conjuncts(all_of(conditions)):
         known = extended(given, *kept)
-        if condition not in known and not follows(known, condition):
+        if condition not in known and not _is_implied(known, condition):
             kept.append(plainest(known, condition, source))
     for condition in list(kept):
-        if follows((*given, *(each for each in kept if each != condition)), condition):
+        if _is_implied((*given, *(each for each in kept if each != condition)), condition):
             kept.remove(condition)
     return [each for each in kept if each != TRUE]

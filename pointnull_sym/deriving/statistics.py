@@ -11,13 +11,31 @@ from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.search import Search
+from pointnull_sym.proof.tactics.tidy import neat
 
 
 def is_statistic(term: Formula) -> bool:
     return is_finite_run(term) and has_data(term.body) and not is_random(term)
 
 
-def with_squares(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
+def regathered(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
+    """The term, and others in which its statistics are as a statistician would write them."""
+    for form in (term, *_with_squares(search, given, term, source)):
+        yield form
+        if (multiplied := _with_products(form)) != form:
+            yield multiplied
+
+
+def _with_products(term: Formula) -> Formula:
+    for run in (each for each in runs_in(term) if each.op == "Sum" and each.body.op == "log"):
+        (factor,) = run.body.args
+        if factor.op == "gamma" and (count := neat(factor.args[0] - 1)).op == "call":
+            factor = node("factorial", count)
+        term = replaced(term, run, node("log", node("Product", factor, run.variable, *run.ends)))
+    return term
+
+
+def _with_squares(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
     """The term with Sum((x[i] - m)**2) in place of Sum(x[i]**2), for each residual x[i] - m in the source."""
     for run in (each for each in source.walk() if is_finite_run(each)):
         for residual in _residuals(run.body):
