@@ -1,7 +1,7 @@
 """`derive`: a closed form or a posterior, with its conditions, its proof and its derivation.
 
-Everything here proposes, and the kernel decides. Trusted are models.py and posteriors.py, to say which theorems make a
-law the posterior, and values.py, to put values into a result.
+Everything here proposes, and the kernel decides. Trusted are models.py, posteriors.py and summaries.py, to say which
+theorems make a law the posterior, and values.py, to put values into a result.
 """
 
 import re
@@ -13,6 +13,7 @@ from typing import Any
 from pointnull_sym import work, workers
 from pointnull_sym.deriving.posteriors import posterior_of
 from pointnull_sym.deriving.results import Derived
+from pointnull_sym.deriving.summaries import is_summary, summary_of
 from pointnull_sym.deriving.terms import closed_form_of
 from pointnull_sym.deriving.values import evaluated, read_point
 from pointnull_sym.errors import InputError, Undecided
@@ -73,10 +74,12 @@ def derive(
 
 
 def _answers(subject: Formula, observed: Given, given: Given, seconds: float, certify: bool) -> Iterator[Derived]:
+    if observed:
+        answers = posterior_of(subject, observed, given, seconds)
+    else:
+        answers = (summary_of if is_summary(subject, given) else closed_form_of)(subject, given, seconds)
     try:
-        for each in (
-            posterior_of(subject, observed, given, seconds) if observed else closed_form_of(subject, given, seconds)
-        ):
+        for each in answers:
             yield each if certify else replace(each, proofs={})
     except work.OutOfWork:
         raise Undecided("the search reached its limit") from None

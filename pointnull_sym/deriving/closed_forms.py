@@ -5,14 +5,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pointnull_sym import work
-from pointnull_sym.deriving.conditions import follows, needed, plainest
+from pointnull_sym.deriving.binders import proposed
+from pointnull_sym.deriving.conditions import follows, needed, plainest, random_names
 from pointnull_sym.deriving.statistics import is_statistic, regathered
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import defined, equal
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.draws import in_support, is_random
-from pointnull_sym.formula.operators import MODELS, OF_A_LAW
+from pointnull_sym.formula.labels import has_any_law
+from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import (
     BINDERS,
     RELATIONS,
@@ -30,7 +32,6 @@ from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
-from pointnull_sym.proof.tactics.likelihoods import value
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
@@ -52,10 +53,7 @@ class Question:
     def __init__(self, search: Search, given: Given, term: Formula) -> None:
         self.search, self.term = search, term
         self.given = as_stated(Goal(given, equal(term, term))).given
-        heads = (
-            head for each in given if each.op in MODELS for head in (each.args[:1] if each.op == "~" else each.args)
-        )
-        self.random = {head.value for head in heads}
+        self.random = random_names(given)
         self.source = all_of([equal(term, term), *given])
         self.stuck = Stuck("no method applies")
         self._cores: dict[Given, tuple[Given, Formula]] = {}
@@ -69,10 +67,10 @@ class Question:
         return self._cores[conditions]
 
     def _validity(self, term: Formula, bound: frozenset[str]) -> Iterator[Formula]:
-        """That each distribution in it has valid parameters, that data lie in its support, and that there are data."""
-        if is_statistic(term) and term.high.op == "sym" and not term.low.symbols and not term.high.symbols & bound:
+        """That each distribution in it has valid parameters, that data lie in its support, and that no sum is empty."""
+        if is_finite_run(term) and term.high.symbols and not term.low.symbols and not term.high.symbols & bound:
             nonempty = term.high >= term.low
-            if not follows(self.core(())[0], node("Not", nonempty)):
+            if self.may_assume(nonempty) and not follows(self.core(())[0], node("Not", nonempty)):
                 yield nonempty
         if term.op in OF_A_LAW and term.args[0].value != "Point":
             law, point = term.args
@@ -91,7 +89,7 @@ class Question:
 
     def may_assume(self, condition: Formula) -> bool:
         names = {part.value for part in condition.walk() if part.op in ("sym", "call")}
-        return not names & self.random and not has_binder(condition) and not is_random(condition)
+        return not names & self.random and all(map(is_statistic, calculus_in(condition))) and not is_random(condition)
 
     def proposals(self) -> Iterator[Proposal]:
         """The best first. One that needs no further condition is preferred, and so is one that is found cheaply."""
@@ -157,7 +155,7 @@ class _Exploration:
         for _ in range(MAX_ROUNDS):
             for binder in reversed(calculus_in(term)):
                 if not is_statistic(binder):
-                    found = value(self.search, given, binder).claim.args[1]
+                    found = proposed(self.search, given, binder)
                     if infinity(found) and term != binder:
                         raise Stuck(f"{binder!s} is infinite")
                     term = replaced(term, binder, found)
@@ -166,6 +164,9 @@ class _Exploration:
                 term = Reduction(self.search, given).rewritten(term)
             if all(map(is_statistic, calculus_in(term))):
                 break
+        if has_any_law(term):
+            book = Textbook(given, self.question.source)
+            term = book.normal(term).formula()
         if left := [each for each in term.walk() if each.op in BINDERS and not is_statistic(each)]:
             raise Stuck(f"no closed form was found for {left[0]!s}")
         if has_binder(term):

@@ -6,10 +6,17 @@ from contextlib import suppress
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula.conditions import unfolded
 from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.operators import MODELS
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import coefficients
+
+
+def random_names(given: Given) -> set[str]:
+    """The names of the random variables."""
+    models = (each for each in given if each.op in MODELS)
+    return {head.value for each in models for head in (each.args[:1] if each.op == "~" else each.args)}
 
 
 def follows(given: Iterable[Formula], condition: Formula) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pointnull_sym.digits import Digits
 from pointnull_sym.evaluation import where
+from pointnull_sym.formula.moments import operands_of
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.proof.verdicts import TONES, Judgement, listed
 from pointnull_sym.render.blocks import Block, Chain, Inline, Link, Number, Text
@@ -40,6 +41,7 @@ class Derived(Result):
     observed: tuple[Formula, ...] = ()  # what a posterior is conditional on
     joint: Formula | None = None  # the likelihood times the prior
     kernel: Formula | None = None
+    posterior: "Derived | None" = None  # under which the steps take a moment such as E(theta | x)
     at: dict[str, Formula] = field(default_factory=dict)
     value: Digits | None = None
     parameters: dict[str, Digits] = field(default_factory=dict)
@@ -57,7 +59,7 @@ class Derived(Result):
         return {name: Number(digits) for name, digits in named.items()}
 
     def json(self) -> dict[str, Any]:
-        lefts = [self.subject if self.joint is None else self.joint, *(line.right for line in self.steps)]
+        lefts = [self._start, *(line.right for line in self.steps)]
         found: dict[str, Any] = {
             "result": None if self.result is None else str(self.result),
             "conditions": list(map(str, self.conditions)),
@@ -68,6 +70,8 @@ class Derived(Result):
             ],
             "added": list(map(str, self.added)),
         }
+        if self.posterior is not None:
+            found["posterior"] = self.posterior.json()
         if self.kernel is not None:
             found["kernel"] = str(self.kernel)
         if self.value is not None:
@@ -89,19 +93,32 @@ class Derived(Result):
             blocks.append(Text([*listed(stated), "."], "Given:", indent=1))
         if self.added:
             blocks.append(Text([*listed(self.added), "."], "Provided that:", indent=1))
-        links = [
-            Link("=" if line.relation == "==" else line.relation, line.right, [line.reason]) for line in self.steps
-        ]
-        if self.joint is not None and links:
-            blocks.append(Text(["By Bayes' theorem, the posterior density is proportional to"], indent=1))
-        if links:
-            blocks.append(Chain(self.subject if self.joint is None else self.joint, links, stop="."))
+        if self.posterior is not None and self.result is not None:
+            blocks += self.posterior._derivation()
+            blocks.append(Text(["So ", *self.posterior._finding(), " Under that distribution,"], indent=1))
+        blocks += self._derivation()
         if self.value is not None:
             blocks.append(Text([Number(self.value), *where(self.at), "."], "Value:"))
         if self.parameters:
             named = [[f"{name} = ", Number(digits)] for name, digits in self.parameters.items()]
             blocks.append(Text([*listed(named), *where(self.at), "."], "Parameters:"))  # type: ignore[arg-type]
         return blocks
+
+    def _derivation(self) -> list[Block]:
+        if not self.steps:
+            return []
+        links = [Link(line.relation.replace("==", "="), line.right, [line.reason]) for line in self.steps]
+        chain = Chain(self._start, links, stop=".")
+        if self.joint is None:
+            return [chain]
+        return [Text(["By Bayes' theorem, the posterior density is proportional to"], indent=1), chain]
+
+    @property
+    def _start(self) -> Formula:
+        """What the first step starts from."""
+        if self.posterior is not None:
+            return node(self.subject.op, *operands_of(self.subject))
+        return self.subject if self.joint is None else self.joint
 
     def _finding(self) -> list[Inline]:
         if self.result is not None and self.observed:

@@ -12,6 +12,7 @@ from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import body_at, canonical
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.labels import name_in
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import CALCULUS, OO, Formula, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
@@ -23,7 +24,7 @@ from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
-from pointnull_sym.proof.tactics.tidy import neat
+from pointnull_sym.proof.tactics.tidy import ZERO, neat
 from pointnull_sym.proof.verdicts import Judgement
 
 MAX_LINES = 8
@@ -71,7 +72,7 @@ def _dummies(proof: Proof, core: Goal) -> dict[Formula, Formula]:
     names: dict[Formula, Formula] = {}
     for step in (each for each in _equations(proof) if each.rule == "density"):
         mean, value = step.claim.args
-        draws = {part.value for part in mean.walk() if part.op == "Draw"}
+        draws = {name_in(part.value) for part in mean.walk() if part.op == "Draw"}
         if len(draws) == 1 and (name := str(*draws).lower()).isidentifier() and name not in core.symbols:
             names |= {binder.variable: sym(name) for binder in calculus_in(value)}
     return names
@@ -176,6 +177,8 @@ def _by_completing_the_square(integral: Formula, given: Given, source: Formula) 
 def _polished(book: Textbook, line: Formula) -> Formula:
     """Each term is tidied by itself, so that the line still shows the step."""
     line = neat(_where_valid(line))
+    for nothing in (each for each in calculus_in(line) if each.op == "Integral" and book.tidied(each).body == ZERO):
+        line = neat(replaced(line, nothing, ZERO))
     if line.op in ("add", "neg"):
         return neat(line.map(lambda each: _polished(book, each)))
     binders = [each for each in calculus_in(line) if not is_statistic(each)]

@@ -72,7 +72,8 @@ def _derived(
 ) -> Iterator[Derived]:
     core, term, conditions = judgement.goal, question.term, extended(question.given, *proposal.conditions)
     plain = tuple(each for each in conditions if each in core.given)
-    implied = (each for each in core.given if not has_binder(each) and not is_random(each))
+    unseen = question.random - proposal.value.symbols
+    implied = (each for each in core.given if not (has_binder(each) or is_random(each) or each.symbols & unseen))
     conditions = extended(conditions, *needed(plain, implied, question.source))
     added = tuple(each for each in conditions if each not in stated)
     assert isinstance(judgement.evidence, Proof)

@@ -62,7 +62,10 @@ class Textbook:
     def tidied(self, term: Formula) -> Formula:
         """The shorter of the term with its parts tidied, and the term written afresh."""
         if term.op == "Piecewise":
-            cases = ((self._under(test).tidied(value), test) for value, test in branches(term))
+            possible = [case for case in branches(term) if not self.arithmetic.holds(node("Not", case[1]))]
+            if possible and self.arithmetic.holds(possible[0][1]):
+                return self.tidied(possible[0][0])
+            cases = ((self._under(test).tidied(value), test) for value, test in possible or branches(term))
             return node("Piecewise", *(part for case in cases for part in case))
         if term.op in BINDERS:
             return self._binder(term)

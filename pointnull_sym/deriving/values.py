@@ -52,7 +52,8 @@ def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding
     statements = all_of([node("==", derived.subject, derived.result), *derived.conditions])
     if strangers := sorted(values.keys() - statements.symbols):
         raise InputError(f"`at` gives a value to {strangers[0]}, which stands in neither the term nor its conditions")
-    values = _with_sizes(statements if derived.joint is None else derived.joint, values, data)
+    joint = (derived.posterior or derived).joint
+    values = _with_sizes(statements if joint is None else joint, values, data)
     _check_conditions(derived, values, data)
 
     def digits(term: Formula) -> Digits:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from pointnull_sym import derive
+from pointnull_sym import derive, verify
 from pointnull_sym.cli import main
 
 MARGINAL = ["Integral(pdf(Normal(t, s), x)*pdf(Normal(m, tau), t), (t, -oo, oo))"]
@@ -42,6 +42,14 @@ def test_the_derivation_compiles_within_the_margins(args, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "main.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=100, check=True)
     assert b"Overfull" not in done.stdout
+
+
+@pytest.mark.parametrize("args", [MARGINAL, POSTERIOR])
+def test_the_certificate_verifies(args, tmp_path):
+    assert run(*args, "--certificate", tmp_path / "proofs.json").exit_code == 0
+    claims = verify(tmp_path / "proofs.json").json()["claims"]
+    assert {"result", "line-1"} <= {claim["id"] for claim in claims}
+    assert {claim["verdict"] for claim in claims} == {"proved"}
 
 
 def test_a_notebook_shows_the_aligned_lines():

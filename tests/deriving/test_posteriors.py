@@ -16,6 +16,8 @@ POISSON = ["x[i] ~ Poisson(t)", "t ~ Gamma(a, rate=b)"]
         (["x[i] ~ Normal(1, sqrt(t))", "t ~ InverseGamma(2, 3)"], {"x": [0, 4]}, "InverseGamma", [3, 8]),
         (["x[i] ~ NegativeBinomial(3, t)", "t ~ Uniform(0, 1)"], {"x": [0, 5]}, "Beta", [7, 6]),
         (["x[i] ~ Uniform(0, t)", "t ~ Pareto(1, 2)"], {"x": [2, 1, 7]}, "Pareto", [7, 5]),
+        (["x[i] ~ Binomial(m, t)", "t ~ Beta(1, 2)"], {"x": [0, 3], "m": 4}, "Beta", [4, 7]),
+        (["x[i] ~ Pareto(m, t)", "t ~ Exponential(1)"], {"x": ["2*exp(3)"], "m": 2}, "Gamma", [2, 4]),
         # These two are in no list of conjugate pairs.
         (["x[i] ~ Poisson(t*z[i])", "t ~ ChiSquared(4)"], {"x": [1, 2], "z": [3, 4]}, "Gamma", [5, 7.5]),
         (["x[i] ~ Normal(log(t), 1)", "t ~ LogNormal(0, 1)"], {"x": [1, 2, 5]}, "LogNormal", [2, 0.5]),
@@ -28,6 +30,11 @@ def test_the_kernel_is_recognised(given, at, family, parameters):
 
 def test_one_observation_with_its_value():
     assert str(derive("p | X == 3", ["X ~ Binomial(10, p)", "p ~ Beta(2, 2)"]).result) == "Beta(5, 9)"
+
+
+def test_a_moment_given_a_sample():
+    found = derive("Var(t | x)", POISSON, {"x": [1, 4, 2], "a": 2, "b": 1})
+    assert (float(found.value), found.json()["posterior"]["result"]) == (9 / 16, str(derive("t | x", POISSON).result))
 
 
 def test_a_posterior_with_no_name_has_only_its_kernel():
@@ -48,6 +55,7 @@ def test_a_wrong_guess_is_not_shown(monkeypatch, wrong):
     [
         ("t | x", POISSON[:1], {}, "t has no prior"),
         ("t | y", POISSON, {}, "y stands in no distribution"),
+        ("E(t*Y | x)", [*POISSON, "Random(Y)"], {}, "one parameter"),
         ("t | t", POISSON, {}, "both sides"),
         ("t | x", [*POISSON, "b ~ Exponential(1)"], {}, "b is random too"),
         ("t | x", [*POISSON, "t > 1"], {}, "use Truncated"),

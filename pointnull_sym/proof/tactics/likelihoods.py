@@ -46,9 +46,10 @@ def takes(binder: Formula) -> bool:
     return is_calculus and has_data(binder.body) and not is_random(binder) and not has_data(node("add", *binder.ends))
 
 
-def _by_statistics(search: Search, given: Given, binder: Formula) -> Proof:
+def reduced(search: Search, given: Given, binder: Formula) -> Formula:
+    """The same binder, with the sums and products in its body written in primitive ones."""
     x = binder.variable
-    if binder.op == "Integral":
+    if BINDERS[binder.op].shape == "range":
         body, u, inside = opened(given, binder)
     else:
         region = calculus.nearby(given, binder)
@@ -57,16 +58,17 @@ def _by_statistics(search: Search, given: Given, binder: Formula) -> Proof:
     within = extended(given, *inside)
     for inner in filter(takes, calculus_in(body)):
         body = replaced(body, inner, value(search, within, inner).claim.args[1])
-    reduced = Reduction(search, within).rewritten(body)
-    if x.value in reduced.symbols - binder.body.symbols:
-        raise Stuck("the variable would be captured")
-    simpler = node(binder.op, reduced.subs({u.value: x}), x, *binder.ends)
-    if any(u.value in run.symbols for run in runs_in(reduced)):
+    return node(binder.op, Reduction(search, within).rewritten(body).subs({u.value: x}), x, *binder.ends)
+
+
+def _by_statistics(search: Search, given: Given, binder: Formula) -> Proof:
+    simpler = reduced(search, given, binder)
+    if any(binder.variable.value in run.symbols for run in runs_in(simpler.body)):
         if binder.op != "Derivative" or simpler == binder:
             raise Stuck("the data have no sufficient statistic")
         known = calculus.value(search, given, simpler)
     else:
-        known = _with_numbers(search, given, simpler)
+        known = with_numbers(search, given, simpler)
     if simpler == binder:
         return known
     if infinity(known.claim.args[1]):
@@ -75,11 +77,11 @@ def _by_statistics(search: Search, given: Given, binder: Formula) -> Proof:
     if binder.op == "Integral":
         same = search.by(there, rules.linearity, binder, [(num(1), simpler.body)])
     else:
-        same = search.by(there, rules.same_nearby, binder, simpler.body, region)
+        same = search.by(there, rules.same_nearby, binder, simpler.body, calculus.nearby(given, binder))
     return search.algebra(given, equal(binder, known.claim.args[1]), [known, same])
 
 
-def _with_numbers(search: Search, given: Given, binder: Formula) -> Proof:
+def with_numbers(search: Search, given: Given, binder: Formula) -> Proof:
     """An instance of the closed form for all numbers that meet what is found out about the statistics."""
     symbols: dict[Formula, Formula] = {}
 

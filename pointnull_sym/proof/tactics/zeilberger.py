@@ -27,7 +27,7 @@ def by_recurrence(search: Search, given: Given, total: Formula) -> Proof:
     u = fresh(k.value, [total, m, *given])
     ratio, multiplier = _recurrence(extended(stepping, node("integer", u), low <= u, u <= m), before, after, u)
     first_term = arithmetic_of(given).normal(body_at(total, low).subs({n.value: low}))
-    value = tidy(arithmetic_of(given).normal(tidy(first_term) * _product(arithmetic_of(stepping), ratio, m, low, n)))
+    value = tidy(arithmetic_of(given).normal(tidy(first_term) * product_of(arithmetic_of(stepping), ratio, m, low, n)))
     claim = equal(total, value)
     start = claim.subs({n.value: low})
     base = search.algebra(given, start, [search.by(given, rules.terms, start.args[0], 1)])
@@ -61,7 +61,7 @@ def _recurrence(inside: Given, before: Formula, after: Formula, k: Formula) -> t
     return tidy(weights[0]), tidy(multiplier / bottom)
 
 
-def _product(arithmetic: Arithmetic, ratio: Formula, m: Formula, low: Formula, n: Formula) -> Formula:
+def product_of(arithmetic: Arithmetic, ratio: Formula, m: Formula, low: Formula, n: Formula) -> Formula:
     """Of a ratio of linear factors in m, from low to n - 1."""
     constant, factors = arithmetic.normal(ratio), []
     for factor, power in constant.factors[1]:
