@@ -22,7 +22,7 @@ POINTNULL = str(Path(sys.executable).with_name("pointnull"))
 PRIOR, SCALE = "Cauchy(0, 1/sqrt(2))", 0.5**0.5
 CALLS, CALL_TARGET, TABLE_TARGET = 400, 15, 1
 # The range of t, and that of n. The first is the one that the target is for.
-SINGLES = (((0, 6), (5, 200)), ((0, 6), (200, 100_000)), ((6, 20), (10, 200)))
+SINGLES = (((0, 6), (5, 200)), ((0, 6), (200, 100_000)), ((6, 20), (10, 200)), ((10, 40), (3, 30)))
 TABLES = (("0.03:6:0.03", "5:104"), ("0.25:5:0.25", "10:10000:10"), ("0.1:20:0.1", "2:101"))
 
 

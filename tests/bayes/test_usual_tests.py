@@ -33,8 +33,10 @@ def test_known_values(case):
 
 
 @pytest.mark.parametrize("alternative", ["two-sided", "greater", "less"])
-@pytest.mark.parametrize(("t", "n"), [(0, 30), (2, 2), (-3.5, 7.5), (10, 10), (5, 1000), (-40, 10**6), (40, 10**4)])
-def test_the_series_of_the_default_factor_agrees_with_quadrature(t, n, alternative):
+@pytest.mark.parametrize(
+    ("t", "n"), [(0, 30), (2, 2), (-3.5, 7.5), (10, 10), (5, 1000), (-40, 10**6), (40, 10**4), (25, 4)]
+)
+def test_the_default_factor_agrees_with_general_quadrature(t, n, alternative):
     problem = {"t": t, "df": n - 1, "n": n, "alternative": alternative, "digits": 18}
     assert factor(**problem, prior="Cauchy(0, 0.707)") == factor(**problem, prior="StudentT(1, 0, 0.707)")
 

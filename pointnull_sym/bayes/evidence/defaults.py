@@ -1,21 +1,24 @@
-"""The default Bayes factor of a t test, straight from its series: for one question, or for many that share it.
+"""The default Bayes factor of a t test, straight from `cauchy`: for one question, or for many that share it.
 
 The work is bounded, so it needs no time-out. Whatever is left as None here is answered in the general way.
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
+from math import frexp
 from typing import NamedTuple
 
 from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
-from pointnull_sym.bayes.evidence.cauchy import series
+from pointnull_sym.bayes.evidence.cauchy import default_factor
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.numeric.enclose import precision, program, value_at
-from pointnull_sym.numeric.intervals import Value, as_ball
+from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 from pointnull_sym.numeric.rounding import Rounding
 
 _MOST_DIGITS = 100
@@ -53,20 +56,27 @@ def digits_along_t(
     statistics: Sequence[Value], others: Sequence[Value], side: int, keys: Sequence[str], rounding: Rounding
 ) -> dict[str, list[str | None]]:
     """Of bf01, bf10 and posterior. `others` holds the values of the other terms of `Default`, which must be valid."""
-    df, size, scale, pi0 = others
+    df, (size, scale, pi0) = as_ball(others[0]), others[1:]
     rate = program(formulas.CAUCHY_RATE, ("N", "scale"))([size, scale])
-    correlation, posterior = program(formulas.T_CORRELATION, ("t", "df")), program(formulas.POSTERIOR, ("B", "pi0"))
-    correlations = [as_ball(correlation([t, df])) for t in statistics]
-    reach = max(r.abs_upper() for r in correlations)
-    factor = series(as_ball(df), as_ball(rate), side, reach, ctx.prec - _GUARD)
-    if factor is None or not all(r.is_finite() for r in correlations):
-        return {key: [None] * len(statistics) for key in keys}
-    balls: dict[str, list[arb]] = {"bf10": list(map(factor, correlations))}
+    factors: list[arb] = []
+    for _, run in groupby(map(as_ball, statistics), _band):
+        correlations = [t / (df + t * t).sqrt() for t in run]  # formulas.T_CORRELATION, but several times faster
+        reach = reduce(arb.max, map(arb.abs_upper, correlations))
+        factor = default_factor(df, as_ball(rate), side, reach, ctx.prec - _GUARD, len(correlations))
+        factors += map(factor, correlations) if factor else [NAN] * len(correlations)
+    balls: dict[str, list[arb]] = {"bf10": factors}
     if set(keys) != {"bf10"}:
         balls["bf01"] = [1 / each for each in balls["bf10"]]
     if "posterior" in keys:
+        posterior = program(formulas.POSTERIOR, ("B", "pi0"))
         balls["posterior"] = [as_ball(posterior([each, pi0])) for each in balls["bf01"]]
     return {key: rounding.texts(balls[key]) for key in keys}
+
+
+def _band(t: arb) -> int:
+    """The length of the series grows as t**2, so neighbours share it only while that stays within a factor of 2."""
+    size = float(t)
+    return max(0, frexp(size * size / 40)[1])
 
 
 def digits_at_once(question: Question, keys: Sequence[str], rounding: Rounding) -> dict[str, str] | None:

@@ -17,7 +17,7 @@ from flint import arb, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.averages import area, average
-from pointnull_sym.bayes.evidence.cauchy import series
+from pointnull_sym.bayes.evidence.cauchy import default_factor
 from pointnull_sym.bayes.evidence.p_values import of_statistic
 from pointnull_sym.bayes.evidence.priors import Piece
 from pointnull_sym.bayes.evidence.question import Question
@@ -88,7 +88,7 @@ class Statistic:
         """The series may be too long, and against the data it cancels."""
         rate = Quantity(formulas.CAUCHY_RATE, N=self._size, scale=scale)
         df, b, r = (as_ball(each.enclose()) for each in (self.parts["df"], rate, self._ratio.parts["r"]))
-        factor = series(df, b, side, abs(r), ctx.prec - 16)
+        factor = default_factor(df, b, side, abs(r), ctx.prec - 16)
         value = NAN if factor is None else factor(r) * as_ball(mass.enclose())
         return value if value.rel_accuracy_bits() > ctx.prec // 2 else otherwise()
 
