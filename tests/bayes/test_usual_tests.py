@@ -1,13 +1,17 @@
 """The t, chi-squared and F tests, one-sided alternatives, nulls that are conditions, and each kind of prior."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
+from flint import arb, ctx
 from mpmath import mp
 
 from pointnull_sym import evaluate
 from pointnull_sym.bayes.evidence import evidence
+from pointnull_sym.bayes.evidence.cauchy import default_factor
+from pointnull_sym.bayes.evidence.chi import log_mean_exp
 from pointnull_sym.bayes.evidence.grids import whole_grid
 from pointnull_sym.bayes.evidence.question import read_question
 from pointnull_sym.bayes.models.reader import Reader
@@ -39,6 +43,18 @@ def test_known_values(case):
 def test_the_default_factor_agrees_with_general_quadrature(t, n, alternative):
     problem = {"t": t, "df": n - 1, "n": n, "alternative": alternative, "digits": 18}
     assert factor(**problem, prior="Cauchy(0, 0.707)") == factor(**problem, prior="StudentT(1, 0, 0.707)")
+
+
+def test_the_error_bounds_hold_where_they_are_far_above_the_rounding_errors():
+    rng = random.Random(0)
+    for _ in range(150):
+        df, t = arb(10 ** rng.uniform(-0.5, 5)), arb(rng.uniform(-1, 1) * 10 ** rng.uniform(0, 1.2))
+        b, a, side = arb(10 ** rng.uniform(-4, 4)), t * 10 ** rng.uniform(-1, 1), rng.choice([0, 0, 1])
+        with ctx.workprec(128):
+            r, k = t / (df + t * t).sqrt(), df + 1
+            rough, fine = (default_factor(df, b, side, abs(r), bits) for bits in (rng.randint(2, 12), 60))
+            assert fine is None or rough(r).contains(fine(r)), (df, t, b, side)
+            assert log_mean_exp(k, a, rng.randint(6, 14)).contains(log_mean_exp(k, a, 60)), (k, a)
 
 
 @pytest.mark.parametrize("problem", [T, Z], ids=["t", "z"])
@@ -146,6 +162,7 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
     [
         (T, "one-sample t", "A one-sample t test"),
         (T | {"n2": 5, "alternative": "less"}, "two-sample t", "Alternative: theta < 0"),
+        (T | {"df": 38}, "one-sample t", "df is more than such a sample has"),
         ({"chi2": 8.84, "df": 3}, "chi-squared", "A chi-squared test of 8.84 on 3 degrees of freedom"),
         ({"f": 3.6, "df": "3,200"}, "F", "An F test of 3.6 on 3 and 200 degrees of freedom"),
         (Z | {"prior": "theta**2*phi(theta)"}, "z", "rescaled to have mass 1"),

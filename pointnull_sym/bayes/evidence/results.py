@@ -13,6 +13,7 @@ from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.models.samples import Summary
 from pointnull_sym.digits import with_digits
+from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Table, Text
 from pointnull_sym.render.results import Drawing, Result
@@ -162,6 +163,9 @@ class Evidence(Result):
             data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
             yield Text([null, ". Observed ", *data[1:], f"{more} from ", model.formula, "."], "Null:")
+        if self._has_too_many_df:
+            doubt = "df is more than such a sample has. For two samples, give their sizes with n and n2."
+            yield Text([doubt], "Note:", "unsure", 1)
         if question.side:
             alternative = node(">" if question.side > 0 else "<", sym("theta"), question.null)
             yield Text([alternative, ". Each prior is cut to that side and rescaled."], "Alternative:")
@@ -180,6 +184,14 @@ class Evidence(Result):
     @property
     def _is_unsigned(self) -> bool:
         return self.question.test in ("chi2", "f")
+
+    @property
+    def _has_too_many_df(self) -> bool:
+        """As when the size of one group was given for a test of two."""
+        if self.test != "one-sample t":
+            return False
+        df, n = (rational(self.question.numbers[name]) for name in ("df", "n"))
+        return df is not None and n is not None and df > n
 
     def _test(self) -> list[Inline]:
         numbers, theta = self.question.numbers, sym("theta")
