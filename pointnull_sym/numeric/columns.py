@@ -16,11 +16,11 @@ from flint import acb, arb, ctx
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.text import instance
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, branches, has_binder
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS
 from pointnull_sym.numeric import logic
-from pointnull_sym.numeric.boxes import ELEMENTARY, Axes, sheet_cost, size
+from pointnull_sym.numeric.boxes import ELEMENTARY, Axes, in_two, sheet_cost, size
 from pointnull_sym.numeric.compiler import condition, operation
 from pointnull_sym.numeric.enclose import Point, program, scope_of
 from pointnull_sym.numeric.evaluator import OPERATIONS, Evaluator
@@ -28,6 +28,7 @@ from pointnull_sym.numeric.intervals import NAN, ZERO, Value, as_ball, between
 from pointnull_sym.numeric.operations import OutsideDomain
 
 _FEWEST_SHARED, _LEAST_SHARED_COST = 100, 0.004  # below these, in cells and seconds, a polynomial is not considered
+_FEWEST_BRANCHED, _MOST_CHANGES = 5, 4
 _CANCELLING_BITS = 5  # that the rest of a formula may lose
 
 
@@ -75,10 +76,12 @@ class Sheet(Evaluator[Column]):
         if term.op == "sym":
             return Column(term.symbols, list(map(arb, self.axes[term.value])))
         axes = {name: values for name, values in self.axes.items() if name in term.symbols}
-        if term.op == "Integral" and term.symbols:
+        if term.op == "Piecewise" and term.symbols and (balls := self.by_branches(term, axes)):
+            return Column(term.symbols, balls)
+        if term.symbols and (term.op == "Integral" or (term.op == "Sum" and not any(end.symbols for end in term.ends))):
             from pointnull_sym.numeric.families import Family, factored
 
-            if (apart := factored(term, axes)) != term:
+            if term.op == "Integral" and (apart := factored(term, axes)) != term:
                 return self.value(apart)
             family = Family(term, self.bits, _cell_by_cell, _at_once)
             column = Column(term.symbols, family.balls(axes))
@@ -90,6 +93,29 @@ class Sheet(Evaluator[Column]):
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
             return Column(term.symbols, _cell_by_cell(term, axes))
         return self.total(term) if term.op == "add" else None
+
+    def by_branches(self, term: Formula, axes: Axes) -> list[arb] | None:
+        """If the first condition is the same in all cells, or changes just a few times along one axis."""
+        (value, test), *others = branches(term)
+        if has_binder(test) or size(axes) < _FEWEST_BRANCHED:
+            return None
+        own = {name: values for name, values in axes.items() if name in test.symbols}
+        outcomes = list(map(program(test, tuple(own)), product(*own.values())))
+        changes = [at for at in range(1, len(outcomes)) if outcomes[at] != outcomes[at - 1]]
+        if not changes and (outcomes[0] == logic.TRUE or (outcomes[0] == logic.FALSE and others)):
+            taken = value if outcomes[0] == logic.TRUE else Formula("Piecewise", term.args[2:])
+            return list(self.spread(*self.value(taken), term.symbols))
+        varying = [name for name, values in own.items() if len(values) > 1]
+        if len(varying) != 1 or not 0 < len(changes) <= _MOST_CHANGES:
+            return None
+
+        def apart(part: Axes) -> list[arb]:
+            sheet = Sheet(part, {}, self.bits)
+            balls = list(sheet.balls(term))
+            self.planning += sheet.planning
+            return balls
+
+        return in_two(apart, axes, varying[0], changes[0])
 
     def by_polynomials(self, term: Formula, axes: Axes, bits: int) -> list[arb] | None:
         """A whole formula gets one try. Its bounds are often too loose, so then each special function gets more."""

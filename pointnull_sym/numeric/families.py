@@ -1,30 +1,33 @@
-"""One integral in many cells. The error is bounded once for a whole box of parameters, and the nodes of quadrature
+"""One integral or sum in many cells. The error is bounded once for a whole box of parameters, and the nodes
 become one more axis of the sheet, so that what does not vary between cells is computed once. What is left is a finite
 sum of smooth terms, and neighbouring cells may share a polynomial for that.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from math import inf
 from time import process_time
 
-from flint import acb, arb, arb_mat, ctx
+from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.tree import Formula, fresh, has_binder, node, num
-from pointnull_sym.functions.gauss import Bound
-from pointnull_sym.numeric.boxes import Axes, Sample, bits_of, in_two, row, sheet_cost, size, span, spans
-from pointnull_sym.numeric.compiler import Point
+from pointnull_sym.formula.tree import OO, Formula, fresh, has_binder, infinity, node, num
+from pointnull_sym.numeric import switches
+from pointnull_sym.numeric.boxes import Axes, Sample, bits_of, in_two, row, size, span, spans
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
+from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.integrals import planned
-from pointnull_sym.numeric.intervals import INFINITY, NAN, ends
+from pointnull_sym.numeric.intervals import ends
 from pointnull_sym.numeric.nested.panels import factors, fixed_range
-from pointnull_sym.numeric.quadrature import GUARD, Share
+from pointnull_sym.numeric.quadrature import GUARD
 from pointnull_sym.numeric.roots import between
-from pointnull_sym.numeric.sharing import Smooth, shared
+from pointnull_sym.numeric.scope import Scope
+from pointnull_sym.numeric.sums import whole_end
+from pointnull_sym.numeric.weighted import Enclosing, Points, WeightedSum
 
 # Tuning.
 _FEWEST_CELLS = 5  # that repay an analysis of their box
@@ -32,10 +35,7 @@ _MANY_CELLS = 150  # that repay several
 _LONG_AXIS = 24  # is kept whole if it can be, for the sake of a polynomial
 _MOST_CUTS = 5
 _STEPS, _FEWER_STEPS = 150, 50  # allowed for it; the fewer where cutting the box is cheap and likely to save nodes
-_RUN = 8  # nodes that are bounded together
-_MOST_HEIGHTS = 1 << 17  # of the integrand, held at once
-
-Enclosing = Callable[[Formula, Axes], list[arb]]
+_MOST_TERMS = 2000
 
 
 def factored(integral: Formula, axes: Axes) -> Formula:
@@ -74,17 +74,17 @@ def factored(integral: Formula, axes: Axes) -> Formula:
 class Family:
     """The two functions enclose a term in each cell of some axes. `bits` are those needed, if fewer than are used."""
 
-    def __init__(self, integral: Formula, bits: int | None, cell_by_cell: Enclosing, at_once: Enclosing) -> None:
-        self.integral, self.bits, self.cell_by_cell, self.at_once = integral, bits, cell_by_cell, at_once
+    def __init__(self, binder: Formula, bits: int | None, cell_by_cell: Enclosing, at_once: Enclosing) -> None:
+        self.binder, self.bits, self.cell_by_cell, self.at_once = binder, bits, cell_by_cell, at_once
         self.planning = 0.0  # the seconds spent on analyses, for whoever chooses the size of boxes
         self.is_shared = False  # whether any of them has served
         self.long: str | None = None  # an axis along which one rule has served, and which is cut only reluctantly
         self.usual_nodes = inf  # of that rule
 
     def balls(self, axes: Axes) -> list[arb]:
-        """In row-major order over the axes, which are those of the integral's symbols. Its ends have none."""
-        if has_binder(self.integral.body):
-            return self.cell_by_cell(self.integral, axes)
+        """In row-major order over the axes, which are those of the binder's symbols. Its ends have none."""
+        if has_binder(self.binder.body) or self.binder.variable.value in axes:
+            return self.cell_by_cell(self.binder, axes)
         for name, values in axes.items() if size(axes) >= 4 * _MANY_CELLS else ():
             rule = (
                 self.rule(row(axes, name), self.bits, _FEWER_STEPS) if _LONG_AXIS <= len(values) < size(axes) else None
@@ -97,7 +97,7 @@ class Family:
         """After so many cuts of boxes that had few cells."""
         count = size(axes)
         if count < _FEWEST_CELLS or cuts > _MOST_CUTS:
-            return self.cell_by_cell(self.integral, axes)
+            return self.cell_by_cell(self.binder, axes)
         ranges = {name: span(values) for name, values in axes.items() if len(values) > 1}
         spread = {name: float(ball.rad() / abs(ball.mid())) for name, ball in ranges.items()}
         if self.long in spread:
@@ -118,90 +118,57 @@ class Family:
         elif rule:
             return rule.balls(axes, self.bits, None)
         elif not (self.is_shared or self.rule({name: values[-2:] for name, values in axes.items()}, bits, _STEPS)):
-            return self.cell_by_cell(self.integral, axes)  # even neighbours differ too much
+            return self.cell_by_cell(self.binder, axes)  # even neighbours differ too much
         values, middle = axes[widest], between(ranges[widest].lower(), ranges[widest].upper())
         cut = min(sum((each < middle) == (values[0] < middle) for each in values), len(values) - 1)
         return in_two(halves, axes, widest, len(values) // 2 if widest == self.long else cut)
 
-    def rule(self, axes: Axes, bits: int | None, steps: int) -> "_Rule | None":
-        start, box = process_time(), scope_of(spans(axes))
-        with precision(bits + GUARD if bits else ctx.prec):
-            plan = planned(self.integral, box, steps)
+    def rule(self, axes: Axes, bits: int | None, steps: int) -> WeightedSum | None:
+        start, box, ambient = process_time(), scope_of(spans(axes)), ctx.prec
+        with precision(bits + GUARD if bits else ambient):
+            is_sum = self.binder.op == "Sum"
+            plan = _of_sum(self.binder, box, ambient) if is_sum else _of_integral(self.binder, box, steps, ambient)
         self.planning += process_time() - start
         self.is_shared |= plan is not None
-        return _Rule(*plan, self.at_once) if plan else None
+        return WeightedSum(*plan, self.at_once) if plan else None
 
 
-class _Rule:
-    """In each cell of a box, the integral lies in `rest` plus a weighted sum of its integrands' values."""
-
-    def __init__(self, rest: arb, shares: list[Share], at_once: Enclosing) -> None:
-        self.rest, self.at_once = rest, at_once
-        self.nodes = sum(share.rule.degree for share in shares)
-        self.points: dict[tuple[Formula, str, int], tuple[list[arb], list[arb]]] = {}
-        for curve, rule, _ in shares:
-            with precision(bits := max(curve.bits, ctx.prec)):
-                nodes, weights = rule.points()
-            all_nodes, all_weights = self.points.setdefault((curve.term, curve.x, bits), ([], []))
-            all_nodes += nodes
-            all_weights += weights
-
-    def balls(self, axes: Axes, bits: int | None, sample: Sample | None) -> list[arb]:
-        f = Smooth(self.sums, self.cost, self.bound, 2e-6 * self.nodes)
-        sums = shared(f, axes, bits, sample) if bits else self.sums(axes)
-        return [each + self.rest if each.is_finite() else NAN for each in sums]
-
-    def sums(self, axes: Axes) -> list[arb]:
-        count = size(axes)
-        sums, step = arb_mat(count, 1), max(16, _MOST_HEIGHTS // count)
-        for (term, x, bits), (nodes, weights) in self.points.items():
-            with precision(bits):
-                for at in range(0, len(nodes), step):
-                    some = weights[at : at + step]
-                    heights = self.at_once(term, {**axes, x: nodes[at : at + step]})
-                    sums += arb_mat(count, len(some), heights) * arb_mat(len(some), 1, some)
-        balls: list[arb] = sums.entries()
-        return balls
-
-    def cost(self, axes: Axes) -> float:
-        return sum(sheet_cost(term, {**axes, x: nodes}) for (term, x, _), (nodes, _) in self.points.items())
-
-    def bound(self, name: str, others: Point) -> Bound:
-        """A run of nodes adds at most their total weight times a bound over their span."""
-        curves = {(term, x): Curve(term, name, scope_of(others)).over_several((name, x)) for term, x, _ in self.points}
-
-        def of_run(f: Callable[..., acb], box: acb, run: _Run) -> arb:
-            most = f(box, run.span).abs_upper()
-            if most.is_finite() or len(run.nodes) == 1:
-                return most * run.weight
-            first = of_run(f, box, run.halves[0])
-            return first + of_run(f, box, run.halves[1]) if first.is_finite() else first
-
-        def bound(box: acb) -> arb:
-            total = arb(0)
-            for key, run in self.runs:
-                if not (total := total + of_run(curves[key], box, run)).is_finite():
-                    return INFINITY
-            return total.upper()
-
-        return bound
-
-    @cached_property
-    def runs(self) -> list[tuple[tuple[Formula, str], "_Run"]]:
-        runs = []
-        for (term, x, _), (nodes, weights) in self.points.items():
-            ordered = sorted(zip(nodes, weights, strict=True), key=lambda point: point[0].mid())
-            runs += [((term, x), _Run(ordered[at : at + _RUN])) for at in range(0, len(ordered), _RUN)]
-        return runs
+def _of_integral(integral: Formula, box: Scope, steps: int, least_bits: int) -> tuple[arb, Points] | None:
+    if (plan := planned(integral, box, steps)) is None:
+        return None
+    points: Points = {}
+    for curve, rule, _ in plan[1]:
+        with precision(bits := max(curve.bits, least_bits)):
+            nodes, weights = rule.points()
+        all_nodes, all_weights = points.setdefault((curve.term, curve.x, bits), ([], []))
+        all_nodes += nodes
+        all_weights += weights
+    return plan[0], points
 
 
-class _Run:
-    """Neighbouring nodes, each with its weight."""
+def _of_sum(series: Formula, box: Scope, bits: int) -> tuple[arb, Points] | None:
+    """All its terms, or as many as leave a tail that an expansion shows to be negligible throughout the box."""
+    k, body = series.variable.value, series.body
 
-    def __init__(self, nodes: list[tuple[arb, arb]]) -> None:
-        self.nodes, self.span = nodes, acb(span([node for node, _ in nodes]))
-        self.weight = sum((abs(weight) for _, weight in nodes), arb(0))
+    def first_terms(stop: int) -> Points:
+        return {(body, k, bits): (list(map(arb, range(first, stop))), [arb(1)] * (stop - first))}
 
-    @cached_property
-    def halves(self) -> tuple["_Run", "_Run"]:
-        return _Run(self.nodes[: len(self.nodes) // 2]), _Run(self.nodes[len(self.nodes) // 2 :])
+    with suppress(Unknown, Undefined):
+        if infinity(series.low) or infinity(series.high) < 0:
+            return None
+        first = whole_end(series.low, box)
+        if not infinity(series.high):
+            stop = whole_end(series.high, box) + 1
+            return (arb(0), first_terms(stop)) if 0 < stop - first <= _MOST_TERMS else None
+        typical, end = Curve(body, k, box).typical, End(OO, -1, Field(box))
+        scale, stop = abs(typical.enclosure(first)), max(first, 0) + 8
+        while stop - first <= _MOST_TERMS:
+            last = abs(typical.enclosure(stop))
+            scale, u = scale.max(last), arb(stop).log()
+            if not last > (tolerance := scale * arb((1, GUARD // 2 - ctx.prec))):
+                with suppress(Unknown):
+                    rest = Tail(switches.branched(body, k), k, end, u.lower(), 3).sum(u)
+                    if rest.rad() <= tolerance:
+                        return rest, first_terms(stop)
+            stop += stop // 2
+    return None

@@ -94,6 +94,9 @@ def _findings(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Find
             if (edge := _edge(whole, term, end, a, b)) is None:
                 yield _Finding(position(end.term, field), False)
                 edge = end.at(2 * first_start(end, a, b)).mid()  # two zeros further in would still settle the matter
+            elif steady := _monotone_stretch(whole, term, end, first_start(end, a, b), edge):
+                edge, zeros = steady
+                yield from zeros
             edges.append(edge)
         first, last = edges
         if not (a.lower() <= first and last <= b.upper()):
@@ -122,6 +125,37 @@ def _edge(whole: Curve, term: Formula, end: End, a: arb, b: arb) -> arb | None:
     return None
 
 
+def _monotone_stretch(
+    whole: Curve, term: Formula, end: End, start: arb, edge: arb
+) -> tuple[arb, list[_Finding]] | None:
+    """A point further in than the edge, and any zero between the two, if an expansion shows the slope's sign there.
+
+    Expansions cancel what balls cannot, as in x/sqrt(1 + x**2), so this spares a fine subdivision of a long tail.
+    """
+    x, inward = whole.x, end.inward
+    is_long = inward * (end.at(1.5 * start) - edge) > 0
+    if whole.is_nested or not is_long or whole.smooth(position(end.term, end.field)).is_finite():
+        return None
+    for tail in tails(term, x, end, start):  # each shows that the formula is defined beyond its start
+        inner = end.at(tail.start).lower() if inward > 0 else end.at(tail.start).upper()
+        if not inward * (inner - edge) > 0:
+            break
+        curve = Curve(tail.smooth, x, whole.scope)
+        slope = next(tails(curve.slope.term, x, end, tail.start), None)
+        if slope and slope.start == tail.start and slope.sign():
+            low, high = (edge, inner) if inward > 0 else (inner, edge)
+            left, right = (roots.sign(curve.enclosure(each)) for each in (low, high))
+            if left and right:
+                return inner, [_Finding(_only_zero(curve, low, high, right), True)] if left != right else []
+    return None
+
+
+def _only_zero(curve: Curve, a: arb, b: arb, last: int) -> arb:
+    """Where the curve is continuous and strictly monotone, and changes sign to `last`."""
+    zero = roots.root(curve.enclosure, curve.slope.smooth, a, b, roots.between(a, b), rising=last > 0)
+    return zero if zero.is_finite() else _halved(curve, a, b, last)
+
+
 def _zeros(curve: Curve, low: arb, high: arb, bits: int = 0) -> Iterator[_Finding]:
     """They are isolated at a low precision, and then each is narrowed."""
     if curve.x not in curve.term.symbols and curve.enclosure(low).is_zero() and low < high:
@@ -140,8 +174,7 @@ def _zeros(curve: Curve, low: arb, high: arb, bits: int = 0) -> Iterator[_Findin
             continue
         left, right = (roots.sign(curve.enclosure(each)) for each in (a, b))
         if side == 0 and left * right < 0:  # it is continuous and strictly monotone here
-            zero = roots.root(curve.enclosure, curve.slope.smooth, a, b, (a + b) / 2, rising=right > 0)
-            yield _Finding(zero if zero.is_finite() else _halved(curve, a, b, right), True)
+            yield _Finding(_only_zero(curve, a, b, right), True)
         elif side == 0 and left * right > 0:
             continue
         elif bits < ctx.prec:

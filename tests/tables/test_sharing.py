@@ -8,11 +8,13 @@ import pytest
 from flint import arb, fmpq
 
 from pointnull_sym import table
+from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
+from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric import boxes, sharing
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import precision, scope_of
+from pointnull_sym.numeric.enclose import compiled, precision, scope_of
 
 T_TEST = (
     "Integral(((1 + t**2/((1 + n*g)*(n - 1)))/(1 + t**2/(n - 1)))**(-n/2)/sqrt(1 + n*g)"
@@ -41,8 +43,17 @@ def shared(formula, axes, bits):
 
 
 def exact(formula, axes):
+    """One cell at a time."""
+    f = compiled(term_to_core(read(formula)), list(axes))
+
+    def ball(values):
+        try:
+            return f(*values)
+        except Undefined:
+            return arb.nan()
+
     with precision(200):
-        return list(Sheet(axes, {}).balls(read(formula)))
+        return list(map(ball, product(*axes.values())))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -90,10 +101,17 @@ def test_no_polynomial_hides_a_pole_a_gap_a_kink_or_a_spike(formula):
         ("Integral(exp(-u*x)*u**y, (u, 0, oo))", "gamma(y + 1)/x**(y + 1)"),
         ("Integral(y*exp(x*u), (u, y, x))", "y*(exp(x**2) - exp(x*y))/x"),
         ("Integral(((1 + u**2)/x)**(-y - 1)*u, (u, 0, oo))", "x**(y + 1)/(2*y)"),
+        ("Sum((x*y)**k/factorial(k), (k, 0, oo))", "exp(x*y)"),
+        ("Sum((-y/x)**k, (k, 2, oo))", "(y/x)**2/(1 + y/x)"),
+        ("Sum(x*y**k, (k, -3, 40))", "x*(y**-3 - y**41)/(1 - y)"),
+        (
+            "Piecewise((Integral(exp(x*u), (u, 0, y)), x < 1.2), (y, True))",
+            "Piecewise(((exp(x*y) - 1)/x, x < 1.2), (y, True))",
+        ),
         ("Integral((-x*(u - 2))**y, (u, 0, 1))", "x**y*(2**(y + 1) - 1)/(y + 1)"),
     ],
 )
-def test_integrals_in_many_cells_enclose_their_closed_forms(integral, closed):
+def test_integrals_and_sums_in_many_cells_enclose_their_closed_forms(integral, closed):
     axes = {"x": axis(200, 100, 200), "y": axis(60, 6, 100)}
     with precision(64):
         balls = list(Sheet(axes, {}, 24).balls(read(integral)))
@@ -123,3 +141,21 @@ def test_cells_with_no_value_stay_so_among_shared_ones():
     undefined = [(cell.at["y"], cell.at["x"]) for cell in result.cells if cell.status != "certified"]
     assert undefined == list(product(["0"], ["-0.02", "-0.01"]))
     assert {cell.value for cell in result.cells if cell.at["y"] == "1"} == {"0"}
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Piecewise((sqrt(x), x > 0), (y, x < 0))",
+        "Piecewise((1, 1/x > y), (2, True))",
+        "Piecewise((x, log(x) < 0), (y, y > 0.3))",
+        "cdf(StudentT(9*y, 0, 1), 3*x)",
+        "Sum(x**k*y, (k, 0, oo))",
+    ],
+)
+def test_branches_and_divergence_are_told_cell_by_cell(formula):
+    axes = {"y": axis(0, 4, 5), "x": axis(-6, 14, 5)}
+    with precision(64):
+        balls = list(Sheet(axes, {}, 24).balls(term_to_core(read(formula))))
+    for ball, right in zip(balls, exact(formula, axes), strict=True):
+        assert ball.is_finite() == right.is_finite() and ball.overlaps(right)
