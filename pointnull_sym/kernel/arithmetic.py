@@ -40,6 +40,8 @@ ANY_SIGN = frozenset((-1, 0, 1))
 
 # These bear on what is found, never on whether it is right.
 SIDE_LIMIT = 160_000  # of Z3's work on a side condition
+SHORT_SCRIPT = 1000  # characters, up to which Z3's preparations for a side condition cost more than they save
+NLSAT_ALONE = "(then (! simplify :elim_and true :blast_distinct true) tseitin-cnf-core nlsat)"
 FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
 SIGN_BITS = (64, 512)  # the precisions at which the sign of a constant is sought
 BOUND_BITS = 64  # of the bounds on a constant that Z3 is given
@@ -390,7 +392,10 @@ class Arithmetic(Algebra):
 
     def refutes(self, clauses: list[Clause], limit: int) -> bool:
         script, integers = self.script(clauses)
-        method = "(then simplify nlqsat)" if "(forall" in script or "(exists" in script else "qfnra-nlsat"
+        if "(forall" in script or "(exists" in script:
+            method = "(then simplify nlqsat)"
+        else:
+            method = NLSAT_ALONE if limit <= SIDE_LIMIT and len(script) <= SHORT_SCRIPT else "qfnra-nlsat"
         if self.solver.refutes(script, method, limit):
             return True
         return bool(integers) and self.solver.refutes(script + integers, "(then simplify smt)", limit)

@@ -22,14 +22,33 @@ _PLACE = re.compile(r"v(\d+)")
 _ONE = _RING.constant(1)
 
 
+# What depends on a polynomial's text alone is shared by all fields, which meet the same ones again and again.
+
+
 @lru_cache(maxsize=20_000)
-def _factorisation(polynomial: str) -> Any:
-    """Shared by all fields, which meet the same polynomials again and again."""
-    places = sorted(set(map(int, _PLACE.findall(polynomial))))
-    own_ring = fmpq_mpoly_ctx.get([f"v{place}" for place in places], "lex")  # ten times faster than the whole ring
-    constant, factors = fmpq_mpoly(polynomial, own_ring).factor()
-    return constant, [
-        (factor.compose(*(_GENERATORS[at] for at in places), ctx=_RING), power) for factor, power in factors
+def _places(polynomial: str) -> tuple[int, ...]:
+    return tuple(sorted(set(map(int, _PLACE.findall(polynomial)))))
+
+
+def _in_own_ring(polynomial: str) -> Polynomial:
+    """There it is ten times faster to take apart than in the whole ring."""
+    return fmpq_mpoly(polynomial, fmpq_mpoly_ctx.get([f"v{place}" for place in _places(polynomial)], "lex"))
+
+
+@lru_cache(maxsize=20_000)
+def _factorisation(polynomial: str) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+    constant, factors = _in_own_ring(polynomial).factor()
+    generators = [_GENERATORS[at] for at in _places(polynomial)]
+    return as_fraction(constant), [(factor.compose(*generators, ctx=_RING), int(power)) for factor, power in factors]
+
+
+@lru_cache(maxsize=4096)
+def _monomials(polynomial: str) -> list[tuple[Fraction, list[tuple[int, int]]]]:
+    """Each is a coefficient, and the places of its atoms with their powers, the oldest first."""
+    places = _places(polynomial)
+    return [
+        (as_fraction(constant), [(at, int(power)) for at, power in zip(places, powers, strict=True) if power][::-1])
+        for powers, constant in _in_own_ring(polynomial).terms()
     ]
 
 
@@ -46,7 +65,8 @@ class Ratio:
 
     def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
         field.count(len(top) + len(bottom))
-        for generator, order, relation in reversed(field.relations):
+        is_constant = bottom.is_one() and top.is_constant()
+        for generator, order, relation in () if is_constant else reversed(field.relations):
             top %= relation
             if bottom.is_one():
                 continue
@@ -114,7 +134,7 @@ class Ratio:
     @cached_property
     def atoms(self) -> list[Atom]:
         """The oldest first."""
-        return [self.field.atoms[place] for place in sorted(set(map(int, _PLACE.findall(self.key))), reverse=True)]
+        return [self.field.atoms[place] for place in reversed(_places(self.key))]
 
     @cached_property
     def symbols(self) -> frozenset[str]:
@@ -135,10 +155,8 @@ class Ratio:
     @cached_property
     def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The monomials of `top`."""
-        return [
-            (as_fraction(coefficient), [(atom, int(powers[atom.place])) for atom in self.atoms if powers[atom.place]])
-            for powers, coefficient in self.top.terms()
-        ]
+        atoms = self.field.atoms
+        return [(constant, [(atoms[at], power) for at, power in own]) for constant, own in _monomials(str(self.top))]
 
     def formula(self) -> Formula:
         constant, factors = self.factors
@@ -174,6 +192,7 @@ class Field:
 
     def __init__(self) -> None:
         self.atoms: dict[int, Atom] = {}
+        self._kinds: dict[object, list[Atom]] = {}
         # Each is an atom, its order if it is a root (else 0), and a polynomial that is zero everywhere.
         self.relations: list[tuple[Polynomial, int, Polynomial]] = []
         self._factored: dict[str, tuple[Fraction, list[tuple[Ratio, int]]]] = {}
@@ -189,7 +208,7 @@ class Field:
         return Ratio(self, value, _ONE)
 
     def find(self, kind: object, args: tuple[Ratio, ...]) -> Atom | None:
-        alike = (atom for atom in self.atoms.values() if atom.kind == kind)
+        alike = self._kinds.get(kind, ())
         return next((atom for atom in alike if all(map(Ratio.equals, atom.args, args))), None)
 
     def atom(self, kind: object, args: tuple[Ratio, ...], formula: Formula) -> Ratio:
@@ -200,6 +219,7 @@ class Field:
         if place < 0:
             raise Stuck("too many distinct subexpressions")
         self.atoms[place] = Atom(place, kind, args, formula, self.ratio(_GENERATORS[place]))
+        self._kinds.setdefault(kind, []).append(self.atoms[place])
         return self.atoms[place].value
 
     def relate(self, atom: Ratio, order: int, power: Ratio, *, root: bool) -> None:
@@ -212,5 +232,5 @@ class Field:
         key = str(polynomial)
         if key not in self._factored:
             constant, factors = _factorisation(key)
-            self._factored[key] = as_fraction(constant), [(self.ratio(factor), int(power)) for factor, power in factors]
+            self._factored[key] = constant, [(self.ratio(factor), power) for factor, power in factors]
         return self._factored[key]

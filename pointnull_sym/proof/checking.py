@@ -70,7 +70,7 @@ def check_claim(
     claim: Claim, theorems: Theorems, examples: Examples, seconds: float, digits: int
 ) -> tuple[Checked, Proof | None]:
     """In place, and within `seconds` of counted work. `theorems` holds the earlier claims that were established."""
-    forget()
+    forget(thoroughly=False)  # a file's claims always come in one order, in a new process
     with work.allowance(seconds):
         return _checked(claim, theorems, examples, digits)
 
