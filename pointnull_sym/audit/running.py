@@ -152,6 +152,7 @@ class _Run:
 
     def __init__(self, source: Source, settings: Settings, guard: Guard) -> None:
         self.source = source.root if isinstance(source, Paper) else str(source)
+        self.size = 0 if isinstance(source, Paper) else Path(source).stat().st_size  # as a guess at its time
         self.settings, self.guard = settings, guard
         self.found: list[Any] = []
         self.lost: dict[int, str] = {}
@@ -193,6 +194,7 @@ class _Run:
 
 def _complete(runs: list[_Run], settings: Settings) -> None:
     """All at once. An error waits with its run, so that the one reported is the first in order, not in time."""
+    runs = sorted(runs, key=lambda run: run.size, reverse=True)
     while runs := [run for run in runs if run.needs_worker]:
         with closing(workers.gather([run.job() for run in runs], settings.longer_timeout)) as messages:
             for number, message in messages:

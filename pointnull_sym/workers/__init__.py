@@ -108,7 +108,10 @@ def stream(
 def gather(
     generators: Sequence[Callable[[], Iterable[Answer]]], timeout: float | None
 ) -> Generator[tuple[int, Answer | Exception], None, None]:
-    """`generate` for several at once, in fresh workers: each item, or the error that ends them, with its number."""
+    """`generate` for several at once, in fresh workers: each item, or the error that ends them, with its number.
+
+    They are started in order as cores fall free, so the longest should come first.
+    """
     seconds = check_timeout(timeout)
     waiting = deque(enumerate(generators))
     while serving.inside and waiting:
@@ -120,7 +123,7 @@ def gather(
     busy: dict[Worker, int] = {}
     try:
         while waiting or busy:
-            while waiting and len(busy) < 2 * cores():  # so that a long one that comes late does not end alone
+            while waiting and len(busy) < cores():
                 number, generator = waiting.popleft()
                 busy[Worker(Job(generator, (), seconds, yields=True), fresh=True)] = number
             for worker in ready(list(busy)):
