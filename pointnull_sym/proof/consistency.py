@@ -97,7 +97,8 @@ def _contradictory(search: Search, given: Given) -> bool:
         ]
         if shown(search, extended(given, *(node("Defined", call) for call in calls)), FALSE):
             return True
-    for effort, condition in product((0, 2), given):
+    longest_first = sorted(given, key=lambda each: -len([*each.walk()]))  # a plain bound is seldom at fault
+    for effort, condition in product((0, 2), longest_first):
         others = tuple(each for each in given if each != condition)
         denials = node("Not", condition), node("Not", node("Defined", condition))
         if any(shown(search.but(effort=effort), others, denial) for denial in denials):

@@ -18,6 +18,8 @@ from pointnull_sym.proof.samples import Sampler, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.integrals import trouble_spots
 from pointnull_sym.proof.tactics.search import Search
 
+WIDTHS = (Fraction(1, 10**9), Fraction(1, 10**100))  # of a stretch on which a body may have no value
+
 
 def _binders(formula: Formula, *, covered: bool = True) -> Iterator[tuple[Formula, bool]]:
     """The outermost parts that may diverge, each with whether the translation reaches it.
@@ -111,7 +113,7 @@ def _lacks_a_part(search: Search, binder: Formula) -> bool:
     places += [*spots, *(spot + 1 for spot in spots), *(spot - 1 for spot in spots)]
     for place in places:
         if truth_at(fault.subs({u.value: place}), {}) is Truth.TRUE:
-            stretch = (equal(u, place),) if binder.op == "Sum" else (place < u, u < place + Fraction(1, 10**9))
-            if shown(search, stretch, fault):
+            stretches = [(place < u, u < place + width) for width in WIDTHS]
+            if any(shown(search, each, fault) for each in ([(equal(u, place),)] if binder.op == "Sum" else stretches)):
                 return True
     return False

@@ -48,7 +48,7 @@ def may_diverge(term: Formula) -> bool:
 
 
 def divergences_of(binder: Formula) -> list[Formula]:
-    return [equal(binder, OO), equal(binder, -OO)]
+    return [equal(binder, OO)] if binder.op == "Sup" else [equal(binder, OO), equal(binder, -OO)]
 
 
 def restated(statement: Formula, divergences: Divergences, *, true: bool = True) -> Formula:

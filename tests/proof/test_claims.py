@@ -83,7 +83,7 @@ def test_contradictory_assumptions_are_refused(given):
 
 
 def test_assumptions_that_nothing_is_found_to_meet_prove_nothing():
-    assert prove("n > 0", ["integer(n)", "n > 3", "factorial(n) < 2**n"], timeout=3).verdict == "unknown"
+    assert prove("n > 0", ["integer(m)", "integer(n)", "n > 1", "m**2 == 2*n**2"], timeout=3).verdict == "unknown"
 
 
 def test_sympy_relations_bring_their_symbols_assumptions():
