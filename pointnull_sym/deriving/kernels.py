@@ -61,11 +61,13 @@ def total_of(book: Textbook, weights: dict[Ratio, Ratio]) -> Ratio:
 
 def kernel_of(book: Textbook, logarithm: Ratio, x: Formula) -> Formula:
     """Powers times one exponential, with each function of x once, as in x**(a - 1)*exp(-(b + n)*x)."""
-    powers, terms = [], []
+    powers, divisors, terms = [], [], []
     below = varying_part(logarithm.field.ratio(logarithm.bottom), x.symbols)
     for monomial, weight in collected(logarithm, places_of(logarithm, x.symbols)).items():
         part, factor = book.written(monomial / below), weight * below
-        if part.op == "log":
+        if part.op == "log" and (factor.constant or 0) < 0:
+            divisors.append(part.args[0] ** book.written(-factor))
+        elif part.op == "log":
             powers.append(part.args[0] ** book.written(factor))
         elif len(factor.terms) == 1:
             terms.append(book.written(monomial * weight))
@@ -75,7 +77,9 @@ def kernel_of(book: Textbook, logarithm: Ratio, x: Formula) -> Formula:
             term = magnitude / part.args[1] if part.op == "div" and part.args[0] == num(1) else magnitude * part
             terms.append(-term if is_negative else term)
     exponentials = [node("exp", node("add", *terms))] if terms else []
-    return neat(node("mul", *sorted(powers, key=lambda each: size(each.args[0])), *exponentials))
+    return neat(
+        node("mul", *sorted(powers, key=lambda each: size(each.args[0])), *exponentials) / node("mul", *divisors)
+    )
 
 
 def laws_with(book: Textbook, logarithm: Ratio, x: Formula, ends: Ends, first: str = "") -> Iterator[Formula]:

@@ -73,7 +73,7 @@ def _dummies(proof: Proof, core: Goal) -> dict[Formula, Formula]:
     for step in (each for each in _equations(proof) if each.rule == "density"):
         mean, value = step.claim.args
         draws = {name_in(part.value) for part in mean.walk() if part.op == "Draw"}
-        if len(draws) == 1 and (name := str(*draws).lower()).isidentifier() and name not in core.symbols:
+        if len(draws) == 1 and (name := str(*draws).lower()).isidentifier() and name not in core.claim.symbols:
             names |= {binder.variable: sym(name) for binder in calculus_in(value)}
     return names
 
