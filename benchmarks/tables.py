@@ -148,6 +148,15 @@ sys.stdout.write("x,y,value\\n" + "".join(
     [f"{{a}},{{b}},{{({by_hand}).str({digits}, radius=False)}}\\n" for a, x in xs for b, y in ys]))
 """
 )
+T_TEST = (
+    "Integral(((1 + t**2/((1 + n*g)*(n - 1)))/(1 + t**2/(n - 1)))**(-n/2)/sqrt(1 + n*g)"
+    "*pdf(InverseGamma(1/2, 1/4), g), (g, 0, oo))"
+)
+PINGOUIN = """
+from pingouin import bayesfactor_ttest
+start = perf_counter()
+print([bayesfactor_ttest(0.03 * step, n, r=0.5**0.5) for step in range(1, 201) for n in range(5, 105)])
+"""
 
 
 class Run(NamedTuple):
@@ -230,6 +239,22 @@ def overheads(options: argparse.Namespace) -> None:
         print(f"{1000 * count:>9,} cells to CSV: {run.seconds:.3f} s; the largest process has {run.megabytes:.0f} MB")
 
 
+def shared_work(options: argparse.Namespace) -> None:
+    """A table with an integral in each cell, beside pingouin if that is installed; and the judging of printed cells."""
+    over = ["--over=t=0.03:6:0.03", "--over=n=5:104"]
+    ours = measured([POINTNULL, "table", T_TEST, *over, "--format=csv"], options)
+    print(f"20,000 default t-test Bayes factors, each written as an integral: {ours.seconds:.2f} s")
+    if find_spec("pingouin"):
+        peer = measured(script(PINGOUIN), options)
+        print(f"pingouin, uncertified: {peer.seconds:.2f} s, or {peer.inner:.2f} s after its import")
+    formula = "Phi(x + y) - Phi(x - y)"
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as printed:
+        over = ["--over=x=0.01:1:0.01", "--over=y=0.01:1:0.01"]
+        subprocess.run([POINTNULL, "table", formula, *over, "--decimals=4", "--format=csv"], stdout=printed, check=True)
+        judged = measured([POINTNULL, "table", formula, f"--against={printed.name}"], options)
+    print(f"Judging 10,000 printed cells: {judged.seconds:.2f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--quick", action="store_true", help="fewer and smaller workloads")
@@ -243,6 +268,7 @@ def main() -> None:
         compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
     if not options.only:
         overheads(options)
+        shared_work(options)
     compare("Formulas used in tuning", TUNED, options)
     compare("Formulas not used in tuning", UNTUNED, options)
 

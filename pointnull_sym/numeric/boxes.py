@@ -45,7 +45,7 @@ def sheet_cost(term: Formula, axes: Axes) -> float:
 def _weights(term: Formula) -> list[tuple[frozenset[str], int]]:
     """The cost of the operations on each set of symbols, in multiplications."""
     weights = Counter[frozenset[str]]()
-    for part in {part for part in term.walk() if part.args and part.symbols}:
+    for part in {part for part in term.walk() if part.args and part.symbols and part.symbols <= term.symbols}:
         if part.op in ("add", "mul", "neg", "div") or (part.op == "pow" and part.args[1] == num(2)):
             weights[part.symbols] += 1 + sum(arg.symbols == part.symbols for arg in part.args) // 3
         elif part.op in ELEMENTARY:

@@ -35,6 +35,7 @@ _MANY_CELLS = 150  # that repay several
 _LONG_AXIS = 24  # is kept whole if it can be, for the sake of a polynomial
 _MOST_CUTS = 5
 _STEPS, _FEWER_STEPS = 150, 50  # allowed for it; the fewer where cutting the box is cheap and likely to save nodes
+_GUARD = 9  # bits of a rule beyond those needed
 _MOST_TERMS = 2000
 
 
@@ -125,7 +126,7 @@ class Family:
 
     def rule(self, axes: Axes, bits: int | None, steps: int) -> WeightedSum | None:
         start, box, ambient = process_time(), scope_of(spans(axes)), ctx.prec
-        with precision(bits + GUARD if bits else ambient):
+        with precision(bits + _GUARD if bits else ambient):
             is_sum = self.binder.op == "Sum"
             plan = _of_sum(self.binder, box, ambient) if is_sum else _of_integral(self.binder, box, steps, ambient)
         self.planning += process_time() - start

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property, partial
-from itertools import product
+from itertools import islice, product
 from math import prod
 from time import monotonic, process_time
 from typing import NamedTuple
@@ -18,8 +18,8 @@ from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, quickly
 from pointnull_sym.tables.inputs import Axis, Range
 
-BLOCK_SECONDS, SHARED_SECONDS = 0.1, 16.0  # the second, where a block shares a costly analysis among its cells
-BLOCK_CELLS = 16384
+BLOCK_SECONDS, SHARED_SECONDS = 0.1, 24.0  # the second, where a block shares a costly analysis among its cells
+BLOCK_CELLS, LARGE_CELLS = 16384, 4000
 SPARE_BITS = 12  # of a shared enclosure. It leaves about one cell in a few thousand to be computed by itself
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
 RACES = 4
@@ -50,6 +50,8 @@ def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: flo
     """Every cell, in row-major order."""
     run = _Schedule(term, axes, rounding, timeout)
     yield from run.first_cells()
+    if has_calculus(run.term) and run.total > LARGE_CELLS:  # one short block first, to learn how long the rest may be
+        yield from run.other_cells(1)
     yield from run.other_cells()
 
 
@@ -107,7 +109,7 @@ class _Schedule:
             self.keep_pace(seconds / 6)  # the first cell also paid for imports and compiling
             return
 
-    def other_cells(self) -> Iterator[CellBlock]:
+    def other_cells(self, most_blocks: int | None = None) -> Iterator[CellBlock]:
         under_way: deque[_Task] = deque()
 
         def tasks() -> Iterator[_Task]:
@@ -117,7 +119,7 @@ class _Schedule:
                 yield under_way[-1]
 
         start = monotonic()
-        with closing(workers.stream(_computed, tasks(), self.timeout)) as answers:
+        with closing(workers.stream(_computed, islice(tasks(), most_blocks), self.timeout)) as answers:
             for answer in answers:
                 task = under_way.popleft()
                 count = _count(task.axes)

@@ -101,6 +101,7 @@ def test_no_polynomial_hides_a_pole_a_gap_a_kink_or_a_spike(formula):
         ("Integral(exp(-u*x)*u**y, (u, 0, oo))", "gamma(y + 1)/x**(y + 1)"),
         ("Integral(y*exp(x*u), (u, y, x))", "y*(exp(x**2) - exp(x*y))/x"),
         ("Integral(((1 + u**2)/x)**(-y - 1)*u, (u, 0, oo))", "x**(y + 1)/(2*y)"),
+        ("Integral(sqrt(x*y)*exp(-u)*Abs(u - 1), (u, 0, oo))", "sqrt(x*y)*2*exp(-1)"),
         ("Sum((x*y)**k/factorial(k), (k, 0, oo))", "exp(x*y)"),
         ("Sum((-y/x)**k, (k, 2, oo))", "(y/x)**2/(1 + y/x)"),
         ("Sum(x*y**k, (k, -3, 40))", "x*(y**-3 - y**41)/(1 - y)"),
@@ -159,3 +160,11 @@ def test_branches_and_divergence_are_told_cell_by_cell(formula):
         balls = list(Sheet(axes, {}, 24).balls(term_to_core(read(formula))))
     for ball, right in zip(balls, exact(formula, axes), strict=True):
         assert ball.is_finite() == right.is_finite() and ball.overlaps(right)
+
+
+def test_a_special_function_is_shared_within_a_formula_that_cancels():
+    formula, axes = "y/(Phi(3*x + y) - Phi(3*x - y))", {"x": axis(300, 150, 1000), "y": axis(1, 60, 100)}
+    with precision(64):
+        balls = list(Sheet(axes, {}, 24).balls(read(formula)))
+    assert all(ball.contains(right) for ball, right in zip(balls, exact(formula, axes), strict=True))
+    assert 16 < min(ball.rel_accuracy_bits() for ball in balls) < 40  # a cell by itself has far more
