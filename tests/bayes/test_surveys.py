@@ -1,6 +1,7 @@
 """Long likelihoods, large mixtures and posterior summaries, against mpmath's quadrature of densities written here."""
 
 import random
+from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
@@ -9,6 +10,14 @@ from mpmath import exp, fprod, fsum, gamma, inf, log, mp, mpf, npdf, pcfd, quad,
 
 from pointnull_sym import credible, evidence
 from pointnull_sym.bayes.credible.moments import MOMENTS
+from pointnull_sym.bayes.models.parameter import LINE, narrowed
+from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.samples import read_sample
+from pointnull_sym.bayes.models.sampling import parameter_conditions
+from pointnull_sym.bayes.surveys.cells import ball
+from pointnull_sym.bayes.surveys.observations import long_likelihood
+from pointnull_sym.formula.calculus import ONE
+from pointnull_sym.numeric.enclose import precision
 
 DIGITS = 11
 
@@ -86,6 +95,27 @@ def test_a_sample(model):
         assert max(map(curve, others)) <= top * (1 + 1e-9)
 
 
+@pytest.mark.parametrize("model", [*MODELS, "Cauchy(0, theta)", "Logistic(theta, 2)/3 + 2*Normal(1, 3)/3"])
+def test_each_cell_bounds_the_sum_over_the_observations(model):
+    """Along random paths down the tree, and with enough observations that they are taken in groups."""
+    source = random.Random(model)
+    sample = read_sample([round(source.lognormvariate(0, 1), 4) + 0.01 for _ in range(600)])
+    law = Reader(None, False).distribution(model)
+    likelihood = long_likelihood(law, sample, narrowed(LINE, LINE, parameter_conditions(law)))
+    if likelihood is None:
+        assert model == "Normal(theta, theta)"
+        return
+    with precision(64), likelihood.working() as tree:
+        for target in (Fraction(source.randint(5, 30), 11), Fraction(source.randint(100, 900), 7), Fraction(1, 77)):
+            cell, value = tree.root, likelihood.source.terms().at(ball(target))
+            for _ in range(16):
+                least, most = (0, cell.beyond(ONE)[0]) if cell.inward else cell.heights
+                assert value.is_finite() and not (least > value or most < value)
+                if cell.taylor:
+                    assert cell.taylor.over(ball(target)).exp().overlaps(value)
+                cell = next(child for child in cell.children if child.low <= target <= child.high)
+
+
 def test_the_higher_of_two_distant_peaks_is_found():
     """The median and the mean lie by the larger cluster, but the tighter one is higher."""
     data = [round(-40 + step / 1000, 3) for step in range(300)] + [round(40 + step / 10, 1) for step in range(310)]
@@ -151,8 +181,36 @@ def test_a_large_mixture(seed):
 
 def test_a_large_mixture_with_jumps_agrees_with_a_short_one():
     parts = ["Gamma(3/2, rate=1)", "HalfNormal(1)", "Pareto(3, 4)", "Normal(9, 1)"]
-    long, short = (credible(" + ".join(f"{part}/{4 * times}" for part in parts * times), 3) for times in (2, 1))
+    long, short = (credible(mixed(parts, times), 3) for times in (2, 1))
     assert long.values() == short.values() and len(long.hpd) > 1
+
+
+PARTS = ["Normal(-2, 1/2)", "Laplace(1, 1/3)", "Uniform(0, 3)"]
+
+
+def mixed(parts, times):
+    """The same law, written with more components."""
+    return " + ".join(f"{part}/{len(parts) * times}" for part in parts * times)
+
+
+@pytest.mark.parametrize(("model", "x"), [("Cauchy(theta, 1)", -1), ("Normal(0, theta)", 2)])
+def test_a_large_mixture_as_a_prior(model, x):
+    long, short = (credible(model, 1, x=x, prior=mixed(PARTS, times), timeout=None) for times in (2, 1))
+    assert long.values() == short.values() and not long.undecided
+
+
+def test_a_large_mixture_as_a_model():
+    parts = ["Normal(theta, 1/2)", "Normal(theta + 3, 1/3)"]
+    long, short = (evidence(mixed(parts, times), x=1, null=0, eps=0.1, prior="Cauchy(0, 1)") for times in (3, 1))
+    assert long.values() == short.values() and not long.undecided
+
+
+@pytest.mark.parametrize("prior", ["LogNormal(0, 1)", "InverseGamma(2, 1)"])
+def test_a_prior_that_has_no_value_at_its_end(prior):
+    data = [0.3, 1.9, -0.4, 2.2, 0.9, 1.4, 7.5, 1.1, 0.2]
+    product = "*".join(f"1/(1 + ({x} - theta)**2)" for x in data)
+    long, short = credible("Cauchy(theta, 1)", 1, data=data, prior=prior), credible(product, 1, prior=prior)
+    assert long.values() == short.values() and not long.undecided
 
 
 def test_a_hundred_components():

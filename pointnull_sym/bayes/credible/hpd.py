@@ -3,7 +3,8 @@
 The density is cut into monotone pieces first (see `numeric.shapes`), so that no part of a level set can be missed.
 """
 
-from functools import cache, lru_cache, partial
+from bisect import bisect_left
+from functools import cache, cmp_to_key, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -205,7 +206,7 @@ class _SurveyedSets(LevelSets):
     def e_value(self, null: Formula) -> arb:
         height = self.surveyed.height(null)
         if height.is_zero() or not height.is_finite():
-            return height
+            return arb(1) if height == arb.pos_inf() else height
         shape = self.surveyed.graph.pieces(height.lower(), height.upper())
         self.guesses = {}
         return self.outside(self.spans(shape, Level(height)), height)
@@ -306,19 +307,22 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
 def _plateau(sets: LevelSets, alpha: Formula) -> tuple[Formula, int] | None:
     """The height of a flat part and its side, if the set takes in exactly all of it or none of it."""
     flats = [part for part in parts(sets.posterior) if part.trend == 0 and compare(part.term, 0) > 0]
-    for height in dict.fromkeys(part.term for part in flats):
-        if (including := sets.at_most(height).compare(alpha)) < 0:
-            continue
-        if (excluding := sets.at_most(height, flat=1).compare(alpha)) > 0:
-            continue
-        if including and excluding:
-            level = [part for part in flats if not compare(part.term, height)]
-            places = " and ".join(f"from {worded(part.low)} to {worded(part.high)}" for part in level)
-            raise Withheld(
-                f"not unique: the density has a plateau at the cut, {places}, and any part of it would do as well"
-            )
-        return height, 1 if including else -1
-    return None
+    heights = sorted(dict.fromkeys(part.term for part in flats), key=cmp_to_key(compare))
+    side_at = cache(lambda height: sets.at_most(height).compare(alpha))
+    # Only the lowest plateau that leaves out enough can lie at the cut.
+    if (place := bisect_left(heights, 0, key=side_at)) == len(heights):
+        return None
+    height = heights[place]
+    including, excluding = side_at(height), sets.at_most(height, flat=1).compare(alpha)
+    if excluding > 0:
+        return None
+    if including and excluding:
+        level = [part for part in flats if not compare(part.term, height)]
+        places = " and ".join(f"from {worded(part.low)} to {worded(part.high)}" for part in level)
+        raise Withheld(
+            f"not unique: the density has a plateau at the cut, {places}, and any part of it would do as well"
+        )
+    return height, 1 if including else -1
 
 
 def _joined(spans: list[Span]) -> list[tuple[Endpoint, Endpoint, int]]:

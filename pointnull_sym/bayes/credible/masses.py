@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.credible.posteriors import Density, Posterior, Weighted, gaps
-from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Component, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.bayes.surveys.masses import heaviest, mass
 from pointnull_sym.errors import InputError, Undecided, Undefined
@@ -32,7 +32,6 @@ from pointnull_sym.proof.quantities import Quantity, searched, worded
 # that at which the second falls. Neither amount cancels, however far out in a tail or a valley x lies.
 Balance = tuple[Real, Real, Real, Real]
 
-_FEW = 5  # components
 _FAINT = 24  # bits beyond the precision
 
 
@@ -246,7 +245,7 @@ class _Mixture(Measure):
         """The components that lie far off are only bounded, unless the others have too little mass there."""
         near, far, faint = list[_Named](), list[_Named](), arb((1, -ctx.prec - _FAINT))
         for each in self.parts:
-            low, high = each.bulk() if len(self.parts) > _FEW else (NAN, NAN)
+            low, high = each.bulk() if len(self.parts) > FEW_COMPONENTS else (NAN, NAN)
             (far if end < low or start > high else near).append(each)
         found = sum((each.weight() * each.mass(start, end) for each in near), arb(0))
         if far and found > arb((1, -_FAINT)):

@@ -48,15 +48,16 @@ def mode(posterior: Posterior) -> Quantity:
     def exact() -> Formula | None:
         peak, *others = _peaks(shape())
         known = {_top(piece)[2].exact for piece in peak}
-        if others or len(known - {None}) > 1:
+        if others:
             return None
-        place = _place(peak)
-        if None not in known:
+        if None not in known and len(known) == 1:
             return known.pop()
-        if (point := next(iter(known - {None}), guessed(place))) is None:
-            return None
+        place = _place(peak)
         if surveyed:
-            return point if surveyed.graph.is_log_concave(place) and measure(posterior).is_symmetric(point) else None
+            centre = guessed(place) if surveyed.graph.is_log_concave(place) else None
+            return centre if centre is not None and measure(posterior).is_symmetric(centre) else None
+        if len(known - {None}) > 1 or (point := next(iter(known - {None}), guessed(place))) is None:
+            return None
         return point if all(_climbs_to(point, piece) for piece in peak if not piece.trend) else None
 
     return searched(enclose, exact)

@@ -31,6 +31,7 @@ class Density(NamedTuple):
 
     kernel: Formula
     support: tuple[Formula, Formula]
+    factors: tuple[Formula, Distribution] | None = None  # if the kernel is a likelihood times a named prior
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -163,7 +164,8 @@ def read_posterior(
         likelihood = likelihood_of(given, data)
     # A sum of products, which is the form whose slope is enclosed best.
     terms = density.args if density.op == "add" and isinstance(belief, Distribution) else [density]
-    return Density(joined("add", [_times(likelihood, each) for each in terms]), (low, high)), needs
+    factors = (likelihood, belief) if isinstance(belief, Distribution) and _has_trends(belief) else None
+    return Density(joined("add", [_times(likelihood, each) for each in terms]), (low, high), factors), needs
 
 
 def effect_posterior(

@@ -9,7 +9,7 @@ from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.location import RISING, Location
 from pointnull_sym.bayes.evidence.priors import Hypotheses
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.models.mixtures import Component, Distribution
+from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Component, Distribution
 from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
 from pointnull_sym.bayes.models.samples import Sample, total
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed
@@ -206,7 +206,8 @@ class Bounds:
     @cached_property
     def _surveyed(self) -> "Surveyed | None":
         question = self.question
-        if not isinstance(question.data, Sample):
+        is_large = isinstance(question.model, Distribution) and len(question.model.components) > FEW_COMPONENTS
+        if not (is_large or isinstance(question.data, Sample)):
             return None
         from pointnull_sym.bayes.evidence.surveyed import Surveyed
         from pointnull_sym.bayes.surveys.observations import long_likelihood

@@ -12,6 +12,7 @@ from pointnull_sym.bayes.answers import Answer, Withheld, answered
 from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, UNDER_PRIOR, Bounds
 from pointnull_sym.bayes.evidence.defaults import default_test, digits_at_once
 from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula
@@ -111,8 +112,10 @@ class _Solver:
         if key == "favours":
             return _favoured(bounds.quantity("bf01").compare(ONE))
         if key == "closed_form":
-            if len(self.question.data) > _CLOSED_FORM_SIZE:
-                raise Withheld("none is sought for so many observations")
+            prior = self.question.prior
+            is_long = isinstance(prior, Distribution) and len(prior.components) > FEW_COMPONENTS
+            if is_long or len(self.question.data) > _CLOSED_FORM_SIZE:
+                raise Withheld("none is sought for so many observations or components")
             if (closed := bounds.quantity("bf01").exact()) is None or has_calculus(closed):
                 raise Withheld(_NO_CLOSED_FORM)
             return shortest(closed)

@@ -8,9 +8,11 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
+from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.priors import Piece
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.evidence.suprema import Supremum
+from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.surveys import shapes
 from pointnull_sym.bayes.surveys.cells import Place, ball, inner_place
@@ -35,10 +37,14 @@ class Surveyed:
         self.likelihood, self.null, self.side, self.support = likelihood, question.null, question.side, question.support
         if self.side:  # no prior has mass on the other side
             self.support = (self.null, self.support[1]) if self.side > 0 else (self.support[0], self.null)
+        self.question = question
         self._suprema: dict[str, Supremum] = {}
 
     def p_value(self) -> Quantity:
-        raise Withheld("a p-value needs a single statistic, and these are several observations")
+        model, data = self.question.model, self.question.data
+        if len(data) > 1 or not isinstance(model, Distribution):
+            raise Withheld("a p-value needs a single statistic, and these are several observations")
+        return p_value(model, data[0], self.null, self.side)
 
     def height(self, theta: Formula) -> Quantity:
         _check_numbers(theta)

@@ -16,6 +16,7 @@ from pointnull_sym.numeric.tidying import joined, plain, tidied
 from pointnull_sym.proof.order import compare
 
 MAX_COMPONENTS = 100
+FEW_COMPONENTS = 5  # up to which a mixture is handled as one formula, which can settle exact ties
 
 
 class Component(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly, fmpq
 
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.formula.tree import OO, Formula, infinity, num
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_fraction, ends, hull
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.tidying import tidied
@@ -42,6 +42,15 @@ def inner_place(end: Formula | arb, inward: int) -> Place:
     if not end.is_finite():
         return inf if end > 0 else -inf
     return as_fraction((end.upper() if inward > 0 else end.lower()).fmpq())
+
+
+def tail_start(end: Place, other: Place, inward: int) -> tuple[Formula, arb] | None:
+    """The end as a term, and the u of a `Tail` that reaches from it to the other place, if that is near enough."""
+    if not isinstance(other, Fraction):
+        return None
+    large = 1 / abs(other - end) if isinstance(end, Fraction) else -inward * other
+    term = num(end) if isinstance(end, Fraction) else OO if end > 0 else -OO
+    return (term, ball(large).log()) if large > 3 else None
 
 
 def degree_for(bits: int) -> int:

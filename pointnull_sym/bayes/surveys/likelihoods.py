@@ -8,8 +8,17 @@ from typing import NamedTuple, Protocol
 
 from flint import arb, ctx
 
-from pointnull_sym.bayes.surveys.cells import Cell, Place, Taylor, Tree, ball, degree_for, inner_place, interval
-from pointnull_sym.formula.tree import OO, Formula, num
+from pointnull_sym.bayes.surveys.cells import (
+    Cell,
+    Place,
+    Taylor,
+    Tree,
+    degree_for,
+    inner_place,
+    interval,
+    tail_start,
+)
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value
 from pointnull_sym.numeric.points import position
@@ -163,12 +172,8 @@ class _Unresolved(Cell):
         if weight not in self._beyond:
             end, other = (self.low, self.high) if self.inward > 0 else (self.high, self.low)
             self._beyond[weight] = INFINITY, INFINITY
-            if isinstance(other, Fraction):
-                large = 1 / abs(other - end) if isinstance(end, Fraction) else -self.inward * other
-                term = num(end) if isinstance(end, Fraction) else OO if end > 0 else -OO
-                if large > 3:
-                    u = ball(large).log()
-                    self._beyond[weight] = self.whole.terms.beyond(weight, term, self.inward, u, self.depth)
+            if found := tail_start(end, other, self.inward):
+                self._beyond[weight] = self.whole.terms.beyond(weight, found[0], self.inward, found[1], self.depth)
         return self._beyond[weight]
 
     @cached_property

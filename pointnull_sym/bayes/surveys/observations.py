@@ -1,6 +1,6 @@
 """The terms of a log-likelihood, one for each distinct observation, and what bounds their sum."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly, ctx, fmpq
 
 from pointnull_sym.bayes.models.factors import Power, Reduced, Statistic, X, powers, reduced
-from pointnull_sym.bayes.models.mixtures import Distribution
+from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.bayes.models.sampling import observed
@@ -70,10 +70,14 @@ class Observations(NamedTuple):
         return all(left + right == doubled and count == other for (left, count), (right, other) in pairs)
 
 
-def long_likelihood(model: object, data: object, support: tuple[Formula, Formula]) -> LongLikelihood | None:
+def long_likelihood(model: object, data: Sequence[Formula], support: tuple[Formula, Formula]) -> LongLikelihood | None:
     """None where a formula serves better, or nothing else would."""
-    if not (isinstance(model, Distribution) and isinstance(data, Sample)) or model.symbols != {"theta"}:
+    if not isinstance(model, Distribution) or model.symbols != {"theta"}:
         return None
+    if not isinstance(data, Sample):
+        if len(model.components) <= FEW_COMPONENTS or any(x.op != "num" for x in data):
+            return None
+        data = Sample([x.value for x in data])
     if support[0].symbols or support[1].symbols or _terms(model, data) is None:
         return None
     if not all(AXIS.throughout(each, *support) for each in observed(model, data) if "theta" in each.symbols):
@@ -86,7 +90,8 @@ def _terms(model: Distribution, sample: Sample) -> "SampleTerms | None":
     if (factors := powers(model, sample)) is None:
         return None
     short = reduced(factors, sample)
-    if (short and not short.statistics) or len(sample.counts) <= _FEW:
+    is_small = len(sample.counts) <= _FEW and len(model.components) <= FEW_COMPONENTS
+    if is_small or (short and not short.statistics):
         return None
     if not short and len(sample.counts) > MAX_DISTINCT:
         raise InputError(
@@ -295,38 +300,46 @@ class SampleTerms:
         """Most observations' densities are replaced by their suprema.
 
         A few stay with the weight: the product of their densities is at most the mean of their powers.
+        A large mixture goes by its m components, since the power k of their sum is at most m**(k - 1) times that of
+        their powers.
         """
 
         def tail(body: Formula, group: Group) -> Tail:
             place = End(end, inward, Field(scope_of({name: _number(each) for name, each in group.point.items()})))
             return Tail(branched(body, "theta"), "theta", place, u.lower(), _TAIL_TERMS)
 
-        waiting, factor = self.groups(min(2**effort, 4 * _GROUPS)), arb(1)
+        is_long = self.kernel.op == "add" and len(self.kernel.args) > FEW_COMPONENTS
+        summands = self.kernel.args if is_long else (self.kernel,)
+        waiting = self.groups(min(2**effort, 4 * _GROUPS))
         middle = waiting.pop(len(waiting) * (1 + effort % 3) // 4)
         kept = min(middle.size, _KEPT)
         waiting += [middle._replace(size=middle.size - kept)] if middle.size > kept else []
-        body = [weight, self.kernel**kept]
+        body, factor = [weight], arb(len(summands)) ** (kept - 1)
         with suppress(Unknown, Undefined):
             while waiting and len(body) < _KEPT:
                 group = waiting.pop()
+                is_single = group.stop - group.start == 1
                 try:
-                    top = tail(self.kernel, group).supremum()[1]
+                    top = sum((tail(each, group).supremum()[1] for each in summands), arb(0))
                 except Unknown:
-                    if group.stop - group.start == 1:
+                    if is_single:
                         raise
                     top = INFINITY
-                if top.is_finite() and (kept == _KEPT or group.stop - group.start > 1 or len(body) > 4):
+                is_needed = is_single and not is_long and kept + len(body) <= _KEPT // 2  # too few are kept so far
+                if top.is_finite() and not is_needed:
                     factor *= top**group.size
                 elif group.start == middle.start:
                     raise Unknown
-                elif group.stop - group.start > 1:
+                elif not is_single:
                     waiting += self.halves(group)
-                else:  # its density is unbounded, as a Weibull's is in its shape at 1; or too few are kept so far
-                    body.append(self.kernel.subs({X: as_fraction(group.point[X])}) ** group.size)  # type: ignore[arg-type]
+                else:  # alone its density may be unbounded, as a Weibull's is in its shape at 1
+                    x = Fraction(self.sample.counts[group.start][0], self.sample.denominator)
+                    body.append(self.kernel.subs({X: x}) ** group.size)
             if not waiting:
-                whole = tail(tidied(joined("mul", body)), middle)
-                mass = whole.integral(u)
-                return (factor * whole.supremum()[1]).upper(), INFINITY if mass is None else (factor * mass).abs_upper()
+                tails = [tail(tidied(joined("mul", [*body, each**kept])), middle) for each in summands]
+                masses = [INFINITY if (mass := each.integral(u)) is None else abs(mass) for each in tails]
+                height = sum((each.supremum()[1] for each in tails), arb(0))
+                return (factor * height).upper(), (factor * sum(masses, arb(0))).upper()
         return INFINITY, INFINITY
 
 

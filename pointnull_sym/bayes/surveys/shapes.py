@@ -5,6 +5,7 @@ Only the stretches whose heights matter are resolved. The others keep their boun
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from heapq import heappop, heappush
@@ -14,15 +15,17 @@ from typing import NamedTuple
 from flint import arb
 
 from pointnull_sym.bayes.models.parameter import AXIS
-from pointnull_sym.bayes.surveys.cells import Cell, Place, Tree, ball, inner_place, interval, span_of
+from pointnull_sym.bayes.surveys.cells import Cell, Place, Tree, ball, inner_place, interval, span_of, tail_start
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
 from pointnull_sym.bayes.surveys.masses import smooth_parts
-from pointnull_sym.errors import Undecided
+from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import OO, Formula, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import precision, scope_of
+from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball, as_fraction, ends
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint
 from pointnull_sym.numeric.shapes.pieces import Piece, Smooth, limit_at
@@ -64,8 +67,10 @@ def _shifted(place: Place, by: Fraction) -> Place:
 class Stretch:
     """The weight times the mean of the legs, from `low` to `high`. With two legs, or a moved one, the weight is 1."""
 
-    def __init__(self, low: Place, high: Place, legs: Sequence[Leg], weight: Curve) -> None:
-        self.low, self.high, self.legs, self.weight = low, high, legs, weight
+    def __init__(
+        self, low: Place, high: Place, legs: Sequence[Leg], weight: Curve, whole: tuple[Place, Place] | None = None
+    ) -> None:
+        self.low, self.high, self.legs, self.weight, self.whole = low, high, legs, weight, whole or (low, high)
 
     @cached_property
     def _leg_heights(self) -> list[tuple[arb, arb]]:
@@ -77,12 +82,23 @@ class Stretch:
             applies = (low, high) == (cell.low, cell.high) or self.weight.term == ONE
             return arb(0), cell.beyond(self.weight.term)[0] if applies else INFINITY
         least, most = cell.heights_on(low, high)
-        if self.weight.term == ONE or not (isinstance(low, Fraction) and isinstance(high, Fraction)):
-            return (least, most) if self.weight.term == ONE else (arb(0), INFINITY)
-        lightest, heaviest = ends(AXIS.over(self.weight.term, interval(low, high)))
-        if not (heaviest.is_finite() and most.is_finite()):
-            return arb(0), INFINITY
-        return least * lightest.max(0), most * heaviest
+        if self.weight.term == ONE:
+            return least, most
+        lightest, heaviest = NAN, NAN
+        if isinstance(low, Fraction) and isinstance(high, Fraction):
+            lightest, heaviest = ends(AXIS.over(self.weight.term, interval(low, high)))
+        if not heaviest.is_finite() and most.is_finite():
+            lightest, heaviest = arb(0), self._weight_near_end()
+        return (least * lightest.max(0), most * heaviest) if (most * heaviest).is_finite() else (arb(0), INFINITY)
+
+    def _weight_near_end(self) -> arb:
+        """A bound on it by an expansion, where one end of the stretch is infinite, or is an end of the whole."""
+        for end, other, inward in (self.low, self.high, 1), (self.high, self.low, -1):
+            if end in self.whole and (found := tail_start(end, other, inward)):
+                with suppress(Unknown, Undefined):
+                    place = End(found[0], inward, Field(scope_of({})))
+                    return Tail(self.weight.term, "theta", place, found[1].lower(), 3).supremum()[1]
+        return INFINITY
 
     @cached_property
     def heights(self) -> tuple[arb, arb]:
@@ -104,7 +120,8 @@ class Stretch:
         for child in self.legs[place].cell.children:
             leg = self.legs[place]._replace(cell=child)
             if (low := max(self.low, leg.span[0])) < (high := min(self.high, leg.span[1])):
-                found.append(Stretch(low, high, [*self.legs[:place], leg, *self.legs[place + 1 :]], self.weight))
+                legs = [*self.legs[:place], leg, *self.legs[place + 1 :]]
+                found.append(Stretch(low, high, legs, self.weight, self.whole))
         return sorted(found, key=lambda each: each.low)
 
     # The rest needs polynomials.
@@ -113,7 +130,9 @@ class Stretch:
         """-1 if the weight has a pole at its lower end and it falls from there, 1 for the mirror image, and else 0."""
         if self.heights[1].is_finite() or not self.has_polynomials or self.weight.term == ONE:
             return 0
-        steepest = num(as_fraction(self.legs[0].logarithm(self.span, 1).abs_upper().fmpq()))
+        if not (slope := self.legs[0].logarithm(self.span, 1)).is_finite():
+            return 0
+        steepest = num(as_fraction(slope.abs_upper().fmpq()))
         smooth, low, high = Smooth(AXIS, self.weight.term), _endpoint(self.low), _endpoint(self.high)
         for end, other, inward in (low, high, 1), (high, low, -1):
             assert end.exact is not None
@@ -294,7 +313,7 @@ def _endpoint(place: Place) -> Endpoint:
 
 
 def _bounded(run: _Run) -> Piece:
-    heights = Stretch(run.low, run.high, run.stretch.legs, run.stretch.weight).heights
+    heights = Stretch(run.low, run.high, run.stretch.legs, run.stretch.weight, run.stretch.whole).heights
     return _unresolved(run.stretch.weight.term, _endpoint(run.low), _endpoint(run.high), heights)
 
 
@@ -327,10 +346,13 @@ def weighted(likelihood: LongLikelihood, weight: Formula, support: tuple[Formula
     return Graph(tree, stretches, slivers)
 
 
-def plain(tree: Tree, cuts: Sequence[Place]) -> Graph:
-    """The function itself, which is continuous between the cuts."""
-    legs = [Leg(tree.root, Fraction(0), 1)]
-    return Graph(tree, [Stretch(low, high, legs, AXIS.curve(ONE)) for low, high in pairwise(cuts)], [])
+def between_cuts(tree: Tree, parts: Sequence[tuple[Formula, Place, Place]], cuts: Sequence[Place]) -> Graph:
+    """The function, which is continuous between the cuts, times a weight that is smooth on each of its parts."""
+    legs, stretches = [Leg(tree.root, Fraction(0), 1)], list[Stretch]()
+    for term, low, high in parts:
+        places = [low, *(cut for cut in cuts if low < cut < high), high]
+        stretches += [Stretch(start, end, legs, AXIS.curve(term)) for start, end in pairwise(places)]
+    return Graph(tree, stretches, [])
 
 
 def folded(likelihood: LongLikelihood, centre: Fraction, directions: Sequence[int], reach: Place) -> Graph:
