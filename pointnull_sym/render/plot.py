@@ -73,7 +73,8 @@ def image(plot: Plot, form: str) -> bytes:
                 axes.set_title(title, fontsize=size)
                 break
     if handles:
-        axes.legend(*zip(*handles, strict=True), frameon=False, fontsize="small", ncols=len(handles) // 12 + 1)
+        backing = {"edgecolor": "white", "framealpha": 0.9}  # a vertical mark must not strike through the words
+        axes.legend(*zip(*handles, strict=True), fontsize="small", ncols=len(handles) // 12 + 1, **backing)
     content = io.BytesIO()
     figure.savefig(content, format=form)
     return content.getvalue()

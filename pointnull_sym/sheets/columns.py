@@ -21,6 +21,7 @@ _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|variance|count|min|max)\b.{0,12}",
     re.IGNORECASE,
 )
+_TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 _NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
 
 
@@ -32,6 +33,7 @@ class Column(NamedTuple):
 def read_column(source: str | PathLike[str], name: str | None) -> Column:
     """The column with that heading, or that number from 1. With no name, the only column that holds numbers."""
     rows = read_sheet(source, keep_empty=True, limit=MAX_CHARACTERS)
+    rows = [Row(line, [_TRUTHS.get(cell, cell) for cell in cells]) for line, cells in rows]
     top = _header_place(rows, name)
     header = [""] * len(rows[0].cells) if top is None else rows[top].cells
     body = _observations(rows[0 if top is None else top + 1 :])

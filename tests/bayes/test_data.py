@@ -3,6 +3,7 @@
 import json
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -15,7 +16,11 @@ from pointnull_sym.bayes.models.reader import Reader
 from pointnull_sym.bayes.models.samples import read_sample
 from pointnull_sym.cli import main
 
+CASES = Path(__file__).parents[1] / "cases"
 VALUES = [Fraction(3, 2), Fraction(-1, 4), Fraction(2)]
+
+
+KNOWN = [json.loads(line) for line in (CASES / "data.jsonl").read_text().splitlines()]
 
 
 def read(tmp_path, text, column=None):
@@ -95,6 +100,12 @@ def test_python_containers():
     assert read_sample(np.float32([0.1]))[0].value == Fraction(1, 10)
 
 
+def test_truth_values_are_ones_and_zeros(tmp_path):
+    assert (
+        read(tmp_path, "hit\nTRUE\nFALSE\n") == [each.value for each in read_sample(np.array([True, False]))] == [1, 0]
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -168,3 +179,11 @@ def test_a_long_normal_sample_is_its_z_statistic():
 def test_the_limit_without_a_sufficient_statistic():
     with pytest.raises(InputError, match="no sufficient statistic, so the limit is 100,000"):
         evidence("Cauchy(theta, 1)", data=range(100_001), null=0)
+
+
+@pytest.mark.parametrize("case", KNOWN, ids=lambda c: c["id"])
+def test_known_values(case):
+    args = [each.replace("@CASES@", str(CASES)) for each in case["args"][:-1]]
+    run = CliRunner().invoke(main, [*args, "12", "--json"])
+    assert run.exit_code == 0
+    assert {key: json.loads(run.stdout)[key] for key in case["expect"]} == case["expect"]

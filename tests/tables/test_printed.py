@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.tables.printed import _judge, check_table
+from pointnull_sym.tables.judging import _judge
+from pointnull_sym.tables.printed import check_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BOUND = "1/(1 + sqrt(2*pi/n)*exp(t**2/2)/(2*eps))"
@@ -255,5 +256,5 @@ def test_cells_judged_in_batches_get_the_findings_of_single_cells(monkeypatch):
         lines.append(f"{step / 64},{printed}")
     batched = check_table("sqrt(x)", "\n".join(lines))
     assert batched.counts.keys() >= {"rounded", "truncated", "wrong"}
-    monkeypatch.setattr("pointnull_sym.tables.printed._answers", lambda tasks, _: list(map(_judge, tasks)))
+    monkeypatch.setattr("pointnull_sym.tables.judging._answers", lambda tasks, _: list(map(_judge, tasks)))
     assert check_table("sqrt(x)", "\n".join(lines)).json() == batched.json()

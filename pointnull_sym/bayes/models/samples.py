@@ -198,13 +198,15 @@ def _chosen(source: Any, column: Any) -> tuple[Any, str]:
 
 
 def _exact(value: Any, row: int) -> Decimal | Fraction:
-    """A float is the decimal that it prints as."""
+    """A float is the decimal that it prints as, and a truth value is 1 or 0."""
     from_text = isinstance(value, float | Decimal) or (isinstance(value, Real) and not isinstance(value, Rational))
     if from_text and (number := Decimal(str(value))).is_finite():
         if abs(number.adjusted()) > MAX_DIGITS:
             raise InputError(f"row {row}: the value needs more than the limit of {MAX_DIGITS:,} digits")
         return number
-    if isinstance(value, Rational) and not isinstance(value, bool):
+    if str(value) in ("True", "False") and not isinstance(value, str):  # NumPy's are no subclass of bool
+        return Fraction(bool(value))
+    if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if str(value).lower() in ("nan", "none", "<na>", "nat", "--", ""):
         raise InputError(f"row {row}: the value is missing; remove such rows, or fill them in")
