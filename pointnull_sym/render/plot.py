@@ -73,8 +73,9 @@ def image(plot: Plot, form: str) -> bytes:
                 axes.set_title(title, fontsize=size)
                 break
     if handles:
-        backing = {"edgecolor": "white", "framealpha": 0.9}  # a vertical mark must not strike through the words
-        axes.legend(*zip(*handles, strict=True), fontsize="small", ncols=len(handles) // 12 + 1, **backing)
+        # On a white ground, so that no vertical mark strikes through the words.
+        columns = len(handles) // 12 + 1
+        axes.legend(*zip(*handles, strict=True), fontsize="small", ncols=columns, edgecolor="white", framealpha=0.9)
     content = io.BytesIO()
     figure.savefig(content, format=form)
     return content.getvalue()
