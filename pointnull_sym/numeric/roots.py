@@ -128,7 +128,7 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
     waiting = deque([(low, high)])
     while waiting:
         a, b = waiting.popleft()
-        span, middle, budget = a.union(b), between(a, b), budget - 1
+        span, middle, budget = _span(a, b), between(a, b), budget - 1
         values = f(span)
         rate = slope(span) if values.is_finite() and not sign(values) else arb.nan()
         if side := sign(values) or (rate.is_finite() and sign(f(middle) + rate * (span - middle))):
@@ -145,6 +145,13 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
             each = each._replace(low=merged.pop().low)
         merged.append(each)
     return merged
+
+
+def _span(a: arb, b: arb) -> arb:
+    """A ball that holds both. If one is 0 it does not pass that, since a domain may end there."""
+    if a == 0:
+        return a.union(b).nonnegative_part()
+    return -(-a).union(b).nonnegative_part() if b == 0 else a.union(b)
 
 
 def _scale(low: arb, high: arb, x: arb) -> arb:

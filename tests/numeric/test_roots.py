@@ -49,3 +49,13 @@ def test_a_zero_that_only_touches_is_left_unknown():
     with precision(64):
         stretches = signs(lambda x: abs(x - 1) * abs(x - 1), lambda x: 2 * (x - 1), arb(0), arb(3))
         assert [each.sign for each in stretches] == [1, None, 1]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_range_may_end_where_the_domain_does(side):
+    def f(x):
+        return (side * x).sqrt() - 1
+
+    with precision(64):
+        found = signs(f, lambda x: side / (2 * (side * x).sqrt()), *sorted([arb(0), arb(side * 6.7)]))
+    assert [each.sign for each in found] == [-side, 0, side]
