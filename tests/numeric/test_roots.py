@@ -1,8 +1,9 @@
 import pytest
 from flint import arb, ctx
 
+from pointnull_sym.formula.reader import read
 from pointnull_sym.functions import normal
-from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.numeric.roots import root, signs
 
 INFINITY = arb.pos_inf()
@@ -53,9 +54,7 @@ def test_a_zero_that_only_touches_is_left_unknown():
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_range_may_end_where_the_domain_does(side):
-    def f(x):
-        return (side * x).sqrt() - 1
-
+    f = compiled(read(f"sqrt({side}*x) - 1"), ["x"])
     with precision(64):
         found = signs(f, lambda x: side / (2 * (side * x).sqrt()), *sorted([arb(0), arb(side * 6.7)]))
     assert [each.sign for each in found] == [-side, 0, side]
