@@ -47,6 +47,8 @@ class Quantity:
         return self
 
     def written(self) -> Formula:
+        if self.formula is _NO_FORMULA:
+            raise Undecided("a part of it is a number that has no formula, so give each symbol a value")
         return self.formula.subs({name: part.written() for name, part in self.parts.items()})
 
     def enclose(self) -> fmpq | arb:

@@ -162,7 +162,7 @@ def test_symbols_give_formulas_that_agree_with_the_numbers():
     [
         (T, "one-sample t", "A one-sample t test"),
         (T | {"n2": 5, "alternative": "less"}, "two-sample t", "Alternative: theta < 0"),
-        (T | {"df": 38}, "one-sample t", "df is more than such a sample has"),
+        (T | {"df": 38}, "one-sample t", "one sample of that size has df = 19"),
         ({"chi2": 8.84, "df": 3}, "chi-squared", "A chi-squared test of 8.84 on 3 degrees of freedom"),
         ({"f": 3.6, "df": "3,200"}, "F", "An F test of 3.6 on 3 and 200 degrees of freedom"),
         (Z | {"prior": "theta**2*phi(theta)"}, "z", "rescaled to have mass 1"),

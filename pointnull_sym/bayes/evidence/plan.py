@@ -29,6 +29,15 @@ class EvidencePlan(Plan):
         stated, _ = with_sample(stated, self.sample, reader, rounding)
         return read_question(stated, given, reader)
 
+    def _typical(self, sources: Mapping[str, Any], first: Point, rounding: Rounding) -> Question:
+        """At the first point; or, since a value there may be out of range and spoil only that cell, with symbols."""
+        try:
+            return self._question(sources, first, rounding)
+        except InputError:
+            with suppress(InputError):
+                return self._question(sources, {}, rounding)
+            raise
+
     def _vary(self, options: Sequence[str], first: Point, rounding: Rounding) -> None:
         """A name such as n may be an option, or only a symbol, as in Binomial(n, theta). It is both where it can be.
 
@@ -39,12 +48,13 @@ class EvidencePlan(Plan):
         for dropped in _subsets(doubtful):
             sources = self.sources | {name: sym(name) for name in options if name not in dropped}
             try:
-                question = self._question(sources, first, rounding)
+                question = self._typical(sources, first, rounding)
             except InputError as error:
                 errors.append(error)
                 continue
             stated = (question.model, question.prior, *question.numbers.values(), *question.support)
-            check_closed(name for each in (*stated, *question.data[:8]) if each is not None for name in each.symbols)
+            symbols = {name for each in (*stated, *question.data[:8]) if each is not None for name in each.symbols}
+            check_closed(symbols - first.keys())
             self.sources = sources
             self.data = None if self.sample is None else self.sample.summary(rounding)
             return

@@ -8,7 +8,7 @@ from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
-from pointnull_sym.bayes.models.parameter import AXIS, THETA, fault, integral
+from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.conditions import defined
@@ -34,10 +34,6 @@ class Piece(NamedTuple):
     @property
     def is_whole_law(self) -> bool:
         return self.law is not None and self.law.support == (self.low, self.high)
-
-    @property
-    def symbols(self) -> frozenset[str]:
-        return (self.density.symbols - {"theta"}) | self.low.symbols | self.high.symbols
 
 
 class Weighable(Protocol):
@@ -66,15 +62,15 @@ class Hypotheses:
 
     @cached_property
     def alternative(self) -> list[Piece]:
-        question, (low, high) = self.question, self.question.prior_range
+        question = self.question
         if question.condition is not None:
             otherwise = node("Not", question.condition)
             return self._within(otherwise, self._ranges(otherwise), "where the null fails")
         if question.side > 0:
-            return self._within(question.null < THETA, [(question.null, high)], "above the null")
+            return self._within(question.null < THETA, [(question.null, OO)], "above the null")
         if question.side < 0:
-            return self._within(question.null > THETA, [(low, question.null)], "below the null")
-        return self._within(TRUE, [(low, high)], "at all")
+            return self._within(question.null > THETA, [(-OO, question.null)], "below the null")
+        return self._within(TRUE, [LINE], "at all")
 
     def mass(self, pieces: list[Piece]) -> Quantity:
         if isinstance(self.prior, Distribution) and self.question.condition is None and not self.question.side:
@@ -131,7 +127,8 @@ class Hypotheses:
     def _within(self, condition: Formula, ranges: list[Range], place: str) -> list[Piece]:
         """The condition holds on those ranges, but for single points."""
         if isinstance(self.prior, Formula):
-            pieces = [piece for low, high in ranges for piece in _of_formula(self.prior, low, high)]
+            overlaps = _overlaps(self.question.prior_range, ranges)
+            pieces = [piece for low, high in overlaps for piece in _of_formula(self.prior, low, high)]
         else:
             pieces = [piece for part in self.prior.components for piece in _of_law(part, condition, ranges)]
         if not pieces:
@@ -161,24 +158,29 @@ def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
 
 
 def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[Piece]:
-    (start, end), family = part.support, part.family
-    if family == POINT:
-        holds = condition.subs({"theta": start})
+    if part.family == POINT:
+        (at,) = part.arguments
+        holds = condition.subs({"theta": at})
         if holds.symbols:
-            yield _point(part.weight * node("Piecewise", 1, holds, 0, TRUE), start)
+            yield _point(part.weight * node("Piecewise", 1, holds, 0, TRUE), at)
         elif not fails(holds):
-            yield _point(part.weight, start)
+            yield _point(part.weight, at)
         return
-    density = part.at(family.density, x=THETA)
-    if condition == TRUE:
-        yield Piece(part.weight, density, start, end, Quantity(ONE), part)
-        return
-    for low, high in ranges:
-        low, high = _inner("Max", start, low), _inner("Min", end, high)
-        if (low.symbols or high.symbols) and not (infinity(low) or infinity(high)):
-            high = node("Max", low, high)  # the range may miss the support
-        if low.symbols or high.symbols or compare(low, high) < 0:
-            yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part)
+    density = part.at(part.family.density, x=THETA)
+    for low, high in _overlaps(part.support, ranges):
+        yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part)
+
+
+def _overlaps(support: Range, ranges: list[Range]) -> Iterator[Range]:
+    """The part of each range that lies in the support."""
+    for first, last in ranges:
+        low, high = _inner("Max", support[0], first), _inner("Min", support[1], last)
+        if (low, high) == support or infinity(low) or infinity(high):
+            yield low, high
+        elif low.symbols or high.symbols:
+            yield low, node("Max", low, high)  # the range may miss the support
+        elif compare(low, high) < 0:
+            yield low, high
 
 
 def _inner(op: str, end: Formula, cut: Formula) -> Formula:

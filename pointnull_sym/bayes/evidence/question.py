@@ -74,6 +74,11 @@ class Question(NamedTuple):
         return self.prior_support or self.support
 
     @property
+    def prior_ends(self) -> tuple[Formula, Formula]:
+        """Of the least interval that holds the prior, as far as its statement shows."""
+        return self.prior.support if isinstance(self.prior, Distribution) else self.prior_range
+
+    @property
     def lacks_sign(self) -> bool:
         """Whether all that is known is a two-sided p-value."""
         return "p" in self.numbers and not self.side
@@ -93,6 +98,10 @@ class Question(NamedTuple):
     def assumptions(self) -> tuple[Formula, ...]:
         """What the symbols are taken to satisfy."""
         found = [template(_RANGES[name]).subs(self.numbers) for name in _RANGES if name in self.numbers]
+        if "p" in self.numbers and self.side:
+            found.append(self.numbers["p"] < 1)
+        if self.prior_support and not any(map(infinity, self.prior_support)):
+            found.append(self.prior_support[0] < self.prior_support[1])
         low, high = self.support
         found += between(low, self.null, high)
         if isinstance(self.prior, Formula) and self.prior.symbols - {"theta"}:
@@ -102,6 +111,9 @@ class Question(NamedTuple):
             found += self.prior.conditions()
             found += [] if infinity(low) else [low <= first]
             found += [] if infinity(high) else [last <= high]
+        if self.side and self.prior is not None:  # some of it must be left after the cut
+            first, last = self.prior_ends
+            found += between(-OO, self.null, last) if self.side > 0 else between(first, self.null, OO)
         if isinstance(self.model, Distribution):
             at_null = [each.subs({"theta": self.null}) for each in self.model.conditions()]
             found += at_null + observed(self.model, self.data)
@@ -149,7 +161,7 @@ class Question(NamedTuple):
                     self.model.at(self.null)
         _check_range(*support)
         allowed = f"theta runs from {support[0]!s} to {support[1]!s}"
-        first, last = self.prior.support if isinstance(self.prior, Distribution) else self.prior_support or support
+        first, last = self._replace(support=support).prior_ends
         if _above(support[0], first) or _above(last, support[1]):
             raise InputError(f"`prior`: {self.prior} has mass outside the parameter's range: {allowed}")
         if self.condition is not None:
@@ -276,10 +288,15 @@ def _form(sources: Mapping[str, Any]) -> str:
             "`t` needs either `sigma`, if the standard deviation is known, or `df`, if it was estimated; "
             "for a z statistic use `z`"
         )
+    if {"p", "df"} <= sources.keys():
+        raise InputError(
+            "`p` is read as a z test's, and does not go with `df`. Give the statistic, as a formula if need be: "
+            "for a t test, `t` may be quantile(StudentT(19, 0, 1), 1 - 0.05/2)"
+        )
     sized = ("n",) if sources.keys() & {"eps", "prior", "n2"} else ()
     forms = {  # each with the arguments that it needs, and those that it excludes
         "z": (sized, ("x", "df", "n2")),
-        "p": (sized, ("x", "df", "n2")),
+        "p": (sized, ("x", "n2")),
         "t": (sized, ("x",)) if "df" in sources else (("n",), ("x", "n2")),
         "chi2": (("df",), ("x", "n", "n2", "sigma", "eps")),
         "f": (("df",), ("x", "n", "n2", "sigma", "eps")),

@@ -24,7 +24,7 @@ from pointnull_sym.bayes.evidence.chi import log_mean_exp
 from pointnull_sym.bayes.evidence.suprema import crossing
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import scope_of
 from pointnull_sym.numeric.intervals import NAN, as_ball
@@ -32,6 +32,7 @@ from pointnull_sym.numeric.roots import ROUGH
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
 from pointnull_sym.proof.quantities import Quantity
 
+_TALL = 4  # the height of a box from which a second bound is worth trying
 _MOST_TERMS = 10**8  # a later peak is left to the formula, for which Arb has an asymptotic series
 
 
@@ -58,7 +59,11 @@ class Ratio:
         return x
 
     def at(self, x: arb) -> arb:
-        """By the mean value theorem for log(L), whose slope is at most |gain| + 2*|drift| in size."""
+        """By the mean value theorem for log(L), whose slope is at most |gain| + 2*|drift| in size.
+
+        For t that slope is r*E(S) - x, where S is tilted by exp(r*x*S). Its variance stays below 1, so the tilt adds
+        at most |x| to E(S). For chi-squared and F it is G'/G - 1/2, and G'/G falls from the gain.
+        """
         if not x.is_finite():
             return NAN
         middle = x.mid()
@@ -119,16 +124,64 @@ class StudentRatio(Ratio):
     def raised(self) -> Ratio:
         return StudentRatio(self.guess, r=self.parts["r"], k=Quantity(template("k + 1"), **self.parts))
 
-    def _at_point(self, x: arb) -> arb:
+    def bound(self, box: acb) -> arb:
+        """Where t**2 is far above df, L varies slowly, and a bound that grows as exp(y**2/2) would be far too loose.
+
+        L(x) is a constant times the integral of s**(k - 1)*exp(r*x*s - s**2/2 - x**2/2) over s > 0. If Re(x**2) > 0,
+        turn that path through the angle of x from the real line, and rescale s. With u the root of Re(x**2) on the side
+        of x, this gives |L(x)| <= (|x|/|u|)**k * L(u).
+        """
+        usual = super().bound(box)
+        with ctx.workprec(ROUGH):
+            near, far, y = box.real.abs_lower(), box.real.abs_upper(), box.imag.abs_upper()
+            if not near > y > _TALL:
+                return usual
+            least, (k,) = ((near - y) * (near + y)).sqrt().lower(), self._values("k")
+            height = self.most(least, far) if box.real > 0 else self.most(-far, -least)
+            turned = (height * (abs(acb(near, y)) / least) ** k).upper()
+        return turned if turned < usual else usual
+
+    def _has_short_series(self, x: arb) -> bool:
         """The formula's two series are long, and may cancel, in proportion to `length`."""
-        wanted, (r, k) = ctx.prec, self._values("r", "k")
+        r, k = self._values("r", "k")
         length = abs(r * x) * (k.sqrt() + abs(r * x) / 2)
-        if 2 * length < wanted:
+        return bool(2 * length < ctx.prec)
+
+    def _at_point(self, x: arb) -> arb:
+        if self._has_short_series(x):
             return super()._at_point(x)
+        wanted, (k,) = ctx.prec, self._values("k")
         mantissa, exponent = (k + x * x).upper().man_exp()
         with ctx.workprec(wanted + 24 + int(mantissa.bit_length() + exponent)):  # terms of that size cancel
             r, k = self._values("r", "k")
             return (log_mean_exp(k, r * x, wanted) - x * x / 2).exp()
+
+
+class FoldedRatio(StudentRatio):
+    """g(x) = (L(x) + L(-x))/2 for a t test with |t| > 1.
+
+    It is the mean of exp(Z*x - x**2/2) when Z takes either sign, so the bounds on L hold for it too. It is also the
+    ratio of F = t**2 at the noncentrality x**2, so it has a single peak where x > 0.
+    """
+
+    formula = formulas.F_RATIO.subs({"d1": 1, "d2": sym("k") - 1, "R": sym("r") ** 2, "x": sym("x") ** 2})
+
+    def __init__(self, whole: StudentRatio) -> None:
+        super().__init__(Quantity(template("Abs(t)"), t=whole.guess), **whole.parts)
+        self.whole = whole
+
+    def score(self, x: arb) -> arb:
+        right, left = self.whole.at(x), self.whole.at(-x)
+        return (right * self.whole.score(x) - left * self.whole.score(-x)) / (right + left)
+
+    def most(self, low: arb, high: arb) -> arb:
+        nearest, farthest = low.max(-high).max(0), high.max(-low)
+        return super().most(nearest, farthest)
+
+    def _at_point(self, x: arb) -> arb:
+        if self._has_short_series(x):
+            return super()._at_point(x)
+        return (self.whole.at(x) + self.whole.at(-x)) / 2
 
 
 class ChiSquaredRatio(Ratio):

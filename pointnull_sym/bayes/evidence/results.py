@@ -7,13 +7,13 @@ from pointnull_sym import workers
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Answer
 from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, UNDER_PRIOR, located
+from pointnull_sym.bayes.evidence.notes import notes
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.models.samples import Summary
 from pointnull_sym.digits import with_digits
-from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
 from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Table, Text
 from pointnull_sym.render.results import Drawing, Result
@@ -82,6 +82,11 @@ class Evidence(Result):
         return [key for key in wanted if self.answers[key].undecided]
 
     @property
+    def notes(self) -> list[str]:
+        """Signs that the problem may not have been stated as it was meant, such as a df that does not suit n."""
+        return notes(self.question)
+
+    @property
     def exit_code(self) -> int:
         return 3 if self.undecided else 0
 
@@ -120,6 +125,7 @@ class Evidence(Result):
             data["latex"] = {key: typeset(formula) for key, formula in terms.items()}
         assumptions = [str(each) for each in self.question.assumptions]
         data |= {"test": self.test, "alternative": {0: "two-sided", 1: "greater", -1: "less"}[self.question.side]}
+        data |= {"notes": self.notes} if self.notes else {}
         data |= {} if self.data is None else {"data": self.data.json()}
         return data | {"assumptions": assumptions, "reasons": self.reasons, "undecided": self.undecided}
 
@@ -163,12 +169,10 @@ class Evidence(Result):
             data: list[Inline] = [part for x in question.data[:8] for part in (", ", x)]
             more = f" and {len(question.data) - 8} more" if question.data[8:] else ""
             yield Text([null, ". Observed ", *data[1:], f"{more} from ", model.formula, "."], "Null:")
-        if self._has_too_many_df:
-            doubt = "df is more than such a sample has. For two samples, give their sizes with n and n2."
-            yield Text([doubt], "Note:", "unsure", 1)
         if question.side:
             alternative = node(">" if question.side > 0 else "<", sym("theta"), question.null)
             yield Text([alternative, ". Each prior is cut to that side and rescaled."], "Alternative:")
+        yield from (Text([note], "Note:", "unsure", 1) for note in self.notes)
         if question.assumptions:
             yield Text([all_of(question.assumptions)], "Assuming:")
         title = "One-sided p-value" if question.side else "Upper-tail p-value" if self._is_unsigned else ""
@@ -184,14 +188,6 @@ class Evidence(Result):
     @property
     def _is_unsigned(self) -> bool:
         return self.question.test in ("chi2", "f")
-
-    @property
-    def _has_too_many_df(self) -> bool:
-        """As when the size of one group was given for a test of two."""
-        if self.test != "one-sample t":
-            return False
-        df, n = (rational(self.question.numbers[name]) for name in ("df", "n"))
-        return df is not None and n is not None and df > n
 
     def _test(self) -> list[Inline]:
         numbers, theta = self.question.numbers, sym("theta")

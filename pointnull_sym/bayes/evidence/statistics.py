@@ -21,7 +21,7 @@ from pointnull_sym.bayes.evidence.cauchy import default_factor
 from pointnull_sym.bayes.evidence.p_values import of_statistic
 from pointnull_sym.bayes.evidence.priors import Piece
 from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.evidence.ratios import ChiSquaredRatio, FRatio, Ratio, StudentRatio, no_signal
+from pointnull_sym.bayes.evidence.ratios import ChiSquaredRatio, FoldedRatio, FRatio, Ratio, StudentRatio, no_signal
 from pointnull_sym.bayes.evidence.suprema import Supremum, crossing
 from pointnull_sym.bayes.models.parameter import LINE, THETA
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -32,7 +32,7 @@ from pointnull_sym.numeric.enclose import value_at
 from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import Maximum
 from pointnull_sym.numeric.tidying import tidied
-from pointnull_sym.proof.quantities import Quantity, integrated, searched
+from pointnull_sym.proof.quantities import Quantity
 
 _GUARD = 16  # bits, for a search
 
@@ -71,18 +71,21 @@ class Statistic:
             return Quantity(written)
         if not x.compare(ZERO):
             return Quantity(ONE)
-        return searched(lambda: self._ratio.at(as_ball(x.enclose())), lambda: written)
+        return Quantity(written).found_by(lambda: self._ratio.at(as_ball(x.enclose())), lambda: written)
 
     def weighted(self, piece: Piece) -> Quantity:
         if (variance := self._normal_variance(piece)) is not None:
             return Quantity(formulas.T_NORMAL_PRIOR, g=variance, **self._ratio.parts)
-        if self.symbolic or self._scale.symbols or piece.symbols:
-            f = self._ratio.written(tidied(self._scale.written() * THETA))
-            return integrated(node("Integral", f * piece.density, THETA, piece.low, piece.high))
-        integral = partial(average, self._ratio, self._scale, piece.density, piece.low, piece.high, piece.mass)
+        f = self._ratio.written(tidied(self._scale.written() * THETA))
+        integral = Quantity(node("Integral", f * piece.density, THETA, piece.low, piece.high))
+        if integral.symbols:
+            return integral
+        enclose: Callable[[], arb] = partial(
+            average, self._ratio, self._scale, piece.density, piece.low, piece.high, piece.mass
+        )
         if self.test == "t" and (cauchy := centred_cauchy(piece)):
-            return searched(partial(self._by_series, *cauchy, piece.mass, integral), lambda: None)
-        return searched(integral, lambda: None)
+            enclose = partial(self._by_series, *cauchy, piece.mass, enclose)
+        return integral.found_by(enclose, lambda: None)
 
     def _by_series(self, scale: Formula, side: int, mass: Quantity, otherwise: Callable[[], arb]) -> arb:
         """The series may be too long, and against the data it cancels."""
@@ -192,36 +195,30 @@ class Statistic:
         place, height = self._ahead.peak()
         return Maximum(height, place)
 
-    def _folded(self, k: arb) -> arb:
-        return self._ahead.at(k) if self.side else (self._ahead.at(k) + self._ahead.at(-k)) / 2
+    @cached_property
+    def _folded(self) -> Ratio:
+        """g, or on one side L."""
+        if self.side:
+            return self._ahead
+        assert isinstance(self._ratio, StudentRatio)
+        return FoldedRatio(self._ratio)
 
     def _symmetric(self) -> Maximum:
-        at, score = self._ratio.at, self._ratio.score
-
-        def slope(k: arb) -> arb:
-            right, left = at(k), at(-k)
-            return (right * score(k) - left * score(-k)) / (right + left)
-
-        k = crossing(slope, self._distance)
-        return Maximum(self._folded(k), k)
+        place, height = self._folded.peak()
+        return Maximum(height, place)
 
     def _unimodal(self) -> Maximum:
-        ratio, met = self._ahead, [(arb(0), arb(0))]
+        g, met = self._folded, [(arb(0), arb(0))]
 
         def excess(k: arb) -> arb:
             """log(g/A). Each integral starts from the nearest point below that has been met."""
             start, mass = max((each for each in met if each[0] < k), key=lambda each: each[0])
-            if self.side:
-                mass += area(ratio, start, k)
-            elif start.is_zero():
-                mass = area(ratio, -k, k) / 2
-            else:
-                mass += (area(ratio, start, k) + area(ratio, -k, -start)) / 2
+            mass += area(g, start, k)
             met.append((k, mass))
-            return (self._folded(k) * k / mass).log()
+            return (g.at(k) * k / mass).log()
 
         k = crossing(excess, self._distance + self._distance.min(0.75))
-        return Maximum(self._folded(k), k)
+        return Maximum(g.at(k), k)
 
     def _half_normal(self) -> Maximum:
         mean, point = _HALF_NORMAL[self.test], {name: part.enclose() for name, part in self._ahead.parts.items()}

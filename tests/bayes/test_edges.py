@@ -1,0 +1,113 @@
+"""Priors that a one-sided cut meets or misses, symbols beside searched numbers, and the bounds on a t likelihood."""
+
+import random
+
+import pytest
+from flint import acb, arb, ctx
+from mpmath import mp
+
+from pointnull_sym import evaluate
+from pointnull_sym.bayes.evidence import evidence
+from pointnull_sym.bayes.evidence.ratios import FoldedRatio, StudentRatio
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.reader import read
+from pointnull_sym.proof.quantities import Quantity
+
+T, Z = {"t": 2, "df": 9, "n": 10}, {"z": 2, "n": 10}
+
+
+def t_ratio(r, k, x):
+    """Kummer's two series, which cancel."""
+    chi_mean, y = mp.sqrt(2) * mp.gamma((k + 1) / 2) / mp.gamma(k / 2), (r * x) ** 2 / 2
+    return mp.exp(-x * x / 2) * (mp.hyp1f1(k / 2, 0.5, y) + chi_mean * r * x * mp.hyp1f1((k + 1) / 2, 1.5, y))
+
+
+def z_likelihood(theta):
+    return mp.exp(2 * mp.sqrt(10) * theta - 5 * theta**2)
+
+
+def t_likelihood(theta):
+    return t_ratio(2 / mp.sqrt(13), mp.mpf(10), mp.sqrt(10) * theta)
+
+
+@pytest.mark.parametrize(("problem", "likelihood"), [(T, t_likelihood), (Z, z_likelihood)])
+@pytest.mark.parametrize(
+    ("support", "alternative", "kept"),
+    [("1,2", "greater", (1, 2)), ("-1,2", "greater", (0, 2)), ("-2,-1", "less", (-2, -1)), ("-1,2", "less", (-1, 0))],
+)
+def test_a_one_sided_formula_stays_within_its_support(problem, likelihood, support, alternative, kept):
+    found = evidence(**problem, prior="theta**2", support=support, alternative=alternative, only="bf10", timeout=None)
+    with mp.workdps(25):
+        expected = mp.quad(lambda x: likelihood(x) * x * x, kept) / mp.quad(lambda x: x * x, kept)
+    assert float(found.bf10) == pytest.approx(float(expected), rel=5e-6)
+
+
+@pytest.mark.parametrize("problem", [T, Z])
+@pytest.mark.parametrize(("support", "alternative"), [("1,2", "less"), ("-2,-1", "greater"), ("-1,0", "greater")])
+def test_a_formula_on_the_wrong_side_is_refused(problem, support, alternative):
+    with pytest.raises(InputError, match="has no mass"):
+        evidence(**problem, prior="1", support=support, alternative=alternative, only="bf01", timeout=None)
+
+
+@pytest.mark.parametrize("problem", [T, Z])
+def test_a_grid_has_no_value_for_a_point_on_the_wrong_side(problem):
+    problem = problem | {"prior": "Point(a)", "alternative": "greater", "only": "bf01"}
+    values = evidence(**problem, over={"a": "-0.05:1:0.01"})["bf01"]
+    assert [value is None for value in values] == [True] * 6 + [False] * 100
+    assert "0 < a" in evidence(**problem).json()["assumptions"]
+
+
+def test_a_grid_refuses_what_a_single_cell_does():
+    assert evidence(alternative="less", only="p_value", over={"p": "0.01:1:0.01"})["p_value"][-2:] == ["0.990000", None]
+
+
+def test_a_first_cell_that_is_out_of_range_spoils_no_other():
+    values = evidence(**T, prior="Cauchy(0, r)", only="bf01", over={"r": [0, 1]})["bf01"]
+    assert values == [None, evidence(**T, prior="Cauchy(0, 1)", only="bf01").bf01]
+
+
+@pytest.mark.parametrize("prior", ["w*Point(1) + (1 - w)*Uniform(0, 1)", "Point(0.5)", "Uniform(-1, 1)"])
+def test_a_symbol_beside_a_computed_factor(prior):
+    at = {"w": 0.25, "q": 0.3}
+    formula = evidence(**T, prior=prior, pi0="q", only="posterior").posterior
+    values = {name: at[name] for name in formula.symbols}
+    assert evaluate(formula, at=values).value == evidence(**T, prior=prior, pi0="q", only="posterior", at=at).posterior
+
+
+def test_a_symbol_beside_a_number_that_has_no_formula():
+    """Two such numbers once cancelled, which left the posterior equal to pi0."""
+    found = evidence("Cauchy(theta, 1)", x=list(range(12)), null=3, pi0="q", prior="Normal(0, 1)", only="posterior")
+    assert (found.posterior, found.undecided) == (None, ["posterior"])
+
+
+@pytest.mark.parametrize(
+    ("problem", "words"),
+    [
+        ({"df": 43, "n": 45}, "one sample of that size has df = 44"),
+        ({"df": 88, "n": 20, "n2": 25}, "only df = 43"),
+        ({"df": 31.7, "n": 20, "n2": 25}, "Welch"),
+        ({"df": 9, "n": 10, "prior": "Normal(-0.5, 0.1)", "alternative": "greater"}, "other side of the null"),
+        ({"df": 43, "n": 20, "n2": 25, "prior": "Normal(0.5, 0.1)", "alternative": "greater"}, None),
+        ({"df": "n - 1", "n": "n"}, None),
+    ],
+)
+def test_notes(problem, words):
+    found = evidence(t=2, **problem, only="p_value")
+    assert [words in note for note in found.json().get("notes", [])] == [True] * bool(words)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_bounds_on_a_t_likelihood_hold_off_the_real_line(seed):
+    rng = random.Random(seed)
+    t, df = rng.choice([-60, -8, -1.5, 1.5, 8, 60]), rng.choice([0.25, 2, 9])
+    left, width, height = rng.randint(-60, 50), rng.choice([0, 2, 10]), rng.choice([1, 5, 12])
+    r, k = (Quantity(read(text)) for text in (f"{t}/sqrt({df} + {t * t})", f"{df} + 1"))
+    whole = StudentRatio(Quantity(read(str(t))), r=r, k=k)
+    with ctx.workprec(64):
+        box = acb(arb(left).union(left + width), arb(0).union(height))
+        bounds = [ratio.bound(box).log() for ratio in (whole, FoldedRatio(whole))]
+    with mp.workdps(900):
+        for x in mp.mpc(left, height), mp.mpc(left + width, height), mp.mpc(left + width / 2, 0.5):
+            ahead, behind = (t_ratio(t / mp.sqrt(df + t * t), mp.mpf(df) + 1, each) for each in (x, -x))
+            assert float(mp.log(abs(ahead))) <= bounds[0].upper()
+            assert float(mp.log(abs(ahead + behind) / 2)) <= bounds[1].upper()
