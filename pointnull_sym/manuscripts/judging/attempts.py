@@ -126,6 +126,7 @@ class _Builder:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
         self.doubts = list(self.step.doubts)
+        self.laws, self.posterior = question.laws, plan.posterior
 
     def claim(self, left: Formula, right: Formula) -> Formula:
         step = self.step
@@ -140,6 +141,9 @@ class _Builder:
 
     def built(self, expansion: Expansion) -> Attempt:
         left, right = expansion.left, expansion.right
+        if self.plan.random:
+            self.laws = [self.expanded(each, expansion) for each in self.laws]
+            self.posterior = self.posterior and self.expanded(self.posterior, expansion)
         stated = self.stated(expansion)
         claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
@@ -153,6 +157,14 @@ class _Builder:
         shown = list(everything.values())[::-1]
         goal = Goal(given, claim)
         return Attempt(self.plan, goal, left, right, tuple(self.facts), tuple(shown), doubts, tuple(expansion.used))
+
+    def expanded(self, law: Fact, expansion: Expansion) -> Fact:
+        """A law's parameters are put in the same terms as the link."""
+        own = Expansion(law.body, num(0), expansion.table, frozenset())
+        own.fully()
+        body = expansion.likewise(own.left)
+        expansion.used += [each for each in own.used if each not in expansion.used]
+        return law._replace(statement=Formula("~", (law.head, body, *law.statement.args[2:])))
 
     def expansion(self) -> Expansion:
         step, plan, table = self.step, self.plan, dict(self.plan.table)
@@ -203,7 +215,7 @@ class _Builder:
         equations = [pair for pair in equations if names_in(pair[1]) & names]
         names = names.union(*(names_in(statement) for _, statement in equations))
         if plan.random:
-            names |= names_in(*(law.body for law in question.laws))
+            names |= names_in(*(law.body for law in self.laws))
         return [*equations, *self.bounds(expansion, names, [statement for _, statement in equations])]
 
     def has_law(self, names: set[str]) -> bool:
@@ -238,6 +250,7 @@ class _Builder:
         joint = Joint(self.question.glossary, formulas)
         formulas = [joint.translated(each) for each in formulas]
         more, notes = joint.assumed_of(formulas), [*notes, *joint.notes]
+        more += (Assumption(each, None, "a probability or a variance") for each in unknowns.ranges.values())
         formulas = [_spelt_out(each, formulas[1:]) for each in formulas]
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
         needed = list(domains.for_values(whole))
@@ -253,7 +266,7 @@ class _Builder:
         return formulas[0], [*assumed, *more], notes
 
     def with_laws(self, claim: Formula, assumed: list[Assumption]) -> tuple[Formula, list[Assumption]]:
-        laws, posterior = self.question.laws, self.plan.posterior
+        laws, posterior = self.laws, self.posterior
         if posterior is not None:
             if (changed := given_posterior(claim, posterior)) == claim:
                 raise InputError("no moment has the conditions of this posterior")
@@ -321,6 +334,7 @@ class _Unknowns:
         self.unknowns, self.variables, self.moments = question.glossary.unknowns, variables, moments
         self.names: dict[Formula, str] = {}
         self.notes: list[Assumption] = []
+        self.ranges: dict[Formula, Formula] = {}  # of the probabilities and the variances
 
     def replaced(self, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
         bound |= self.variables
@@ -334,6 +348,8 @@ class _Unknowns:
             name = self.names.setdefault(formula, f"{formula.op}__{len(self.names) + 1}")
             value = _function(name, sorted(bound & formula.symbols))
             self.notes.append(Assumption(node("==", value, formula), None, "taken as a number"))
+            if formula.op in ("P", "Var") and value.op == "sym":
+                self.ranges[value] = all_of([value >= 0, value <= 1]) if formula.op == "P" else value >= 0
             return value
         inner = bound | formula.variable.symbols if formula.op in BINDERS else bound
         return formula.map(lambda arg: self.replaced(arg, inner))
