@@ -40,6 +40,16 @@ def named_moment(name: str) -> Fact | None:
     return Fact("definition", statement, why="by custom", tentative=f"{name} is not defined")
 
 
+def partial_derivative(name: str, definition: Fact) -> Fact | None:
+    """ell_theta is the derivative in theta of a function ell that is defined with such a parameter."""
+    parameter = sym(name.partition("_")[2])
+    if definition.head.op != "call" or parameter not in definition.head.args:
+        return None
+    slope = node("Derivative", definition.head, parameter, parameter)
+    statement = node("==", Formula("call", definition.head.args, name), slope)
+    return Fact("definition", statement, why="by custom", doubts=(Doubt(f"{name} is not defined", "slight"),))
+
+
 def means_as_integrals(left: Formula, right: Formula) -> Iterator[Fact]:
     """The definition of each E(g(X)) on one side, where the other integrates or sums against a density of X."""
     doubt = Doubt("the density of its random variable is not stated", "slight")
@@ -58,6 +68,8 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     is_whole = is_whole and (binder.spelling == "unstated" or str(binder.high) in ("oo", f"{x.value}_last"))
     if variable is None or not is_whole or binder.body.op != "mul" or any(each.op != "sym" for each in given):
         return None
+    is_under = [each.value for each in given] == [f"under_p_of_{x.value}"]  # as in <g(x)>_{p(x)}
+    given = [] if is_under else given
     if any(part.op in ("E", "Var", "Cov", "P") for part in operand.walk()):
         return None
     conditions = "_given_" + "_".join(sorted(each.value for each in given)) if given else ""
@@ -67,6 +79,7 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     others = operand.symbols - {variable}
     for factor in binder.body.args:
         is_density = factor.op == "call" and not is_entry(factor) and factor.value in names and factor.args[0] == x
+        is_density |= is_under and factor.op == "pdf" and factor.args[1] == x
         if is_density and not any(name[0].isupper() for name in others):
             return Formula(binder.op, (operand.subs({variable: x}) * factor, *binder.args[1:]), None, binder.spelling)
     return None

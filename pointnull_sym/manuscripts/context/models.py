@@ -40,6 +40,11 @@ class Model:
                 return found
         return []
 
+    def as_known(self, law: Fact) -> Fact:
+        """A law that is stated only later may be a result, or belong to another example."""
+        is_later = law.position.order > self.position.order
+        return law._replace(tentative=f"the law of {law.head!s} is stated only later") if is_later else law
+
     def is_posterior(self, law: Fact) -> bool:
         """Whether it is conditional on data whose own law depends on the variable."""
         name = variable_name(law.head)
@@ -78,7 +83,7 @@ class Model:
             return None
         law = self.prior(of[0], events)
         if law is not None and self.fits(law, given):
-            return law._replace(kind="definition", statement=node("==", head, self.value(law, of[0])))
+            return self.as_known(law)._replace(kind="definition", statement=node("==", head, self.value(law, of[0])))
         if len(given) == 1:
             likelihood, prior = known(given[0], of[0]), known(of[0])
             if likelihood is not None and prior is not None:
@@ -115,7 +120,8 @@ class Model:
         elif found[1] == "M":
             body = node("E", node("exp", argument * sym(found[2])))
         elif law is not None and not self.parents(law) and not is_entry(law.head):
-            body, doubts = Formula("pdf", (law.body, argument)), (*doubts, *law.doubts)
+            statement = node("==", head, Formula("pdf", (law.body, argument)))
+            return self.as_known(law)._replace(kind="definition", statement=statement, doubts=(*doubts, *law.doubts))
         else:
             return None
         return Fact("definition", node("==", head, body), why="by custom", doubts=doubts)
@@ -132,6 +138,8 @@ class Model:
         """Whether a law is that of its variable given just these: all its random parameters, and no data."""
         name = variable_name(law.head)
         children = (self.prior(each) for each in given)
+        if any(any(self.facts.around("definition", f"p_{each}_given_{name}", self.position)) for each in given):
+            return False
         return set(self.parents(law)) <= set(given) and not any(
             each and name in names_in(each.body) for each in children
         )

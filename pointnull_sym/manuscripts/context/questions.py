@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.customs import means_as_integrals, named_moment, sample_statistic
+from pointnull_sym.manuscripts.context.customs import (
+    means_as_integrals,
+    named_moment,
+    partial_derivative,
+    sample_statistic,
+)
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model, conditions_of, variable_name
 from pointnull_sym.manuscripts.context.outline import Outline
@@ -54,7 +59,7 @@ class _Gatherer:
         self.found = Question(step, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
-        self.called: set[str] = set()  # the functions of one argument that were met
+        self.called: dict[str, int] = {}  # how many arguments each function has that was met
 
     def as_proportion(self) -> bool:
         """A posterior law is the claim that its density is proportional to the likelihood times the prior."""
@@ -92,7 +97,7 @@ class _Gatherer:
         waiting = list(formulas)
         while waiting and len(self.seen) < MAX_NAMES:
             formula = waiting.pop(0)
-            self.called |= {part.value for part in formula.walk() if part.op == "call" and len(part.args) == 1}
+            self.called |= {part.value: len(part.args) for part in formula.walk() if part.op == "call"}
             terms = [part for part in formula.walk() if part.args and not part.is_statement and not is_name(part)]
             for term in terms:
                 if term not in self.found.latest and self.facts.before("definition", term, self.step.position):
@@ -147,9 +152,16 @@ class _Gatherer:
             ):
                 found.modelled[key] = fact
                 yield fact.body
-        elif isinstance(key, str) and key in self.called and (fact := self.model.function(key)):
+        elif isinstance(key, str) and key in self.called and (fact := self.function(key)):
             found.modelled[key] = fact
             yield fact.body
+
+    def function(self, name: str) -> Fact | None:
+        if self.called[name] == 1 and (fact := self.model.function(name)):
+            return fact
+        plain = self.versions(name.partition("_")[0]) if "_" in name else []
+        fits = plain and len(plain[0].head.args) == self.called[name]
+        return partial_derivative(name, plain[0]) if fits else None
 
     def by_custom(self, name: str) -> Fact | None:
         step, moment = self.step, named_moment(name)
@@ -183,7 +195,7 @@ class _Gatherer:
         laws = [each for each in laws if not self.model.is_posterior(each)]
         if len({each.body for each in laws}) > 1:
             self.contested.add(name)
-        found.laws.extend(laws[:1])
+        found.laws.extend(map(self.model.as_known, laws[:1]))
         yield from (each.body for each in laws[:1])
         if (
             is_entry(Formula("call", (), name))

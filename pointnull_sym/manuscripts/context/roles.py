@@ -51,6 +51,7 @@ class ChainReader:
             return [Skipped(site, "premise") for site in self.sites]
         self.tilde = kinds.index("~") if "~" in kinds else len(kinds)
         self.terms = self.read_sides()
+        self.first_zero = next((at for at, each in enumerate(self.terms) if each.formula == num(0)), len(kinds))
         self.first_met: dict[Key, int] = {}
         for place, term in enumerate(self.terms):
             for name in names_in(term.formula) if term.formula is not None else ():
@@ -183,7 +184,8 @@ class ChainReader:
             return self.step(place, relation, *slope, "later")
         if not is_first and relation == "==" and self.is_setting():
             return Skipped(site, "definition", statement=node("==", left, right))
-        if not is_first and left == num(0) and relation == "==":  # as in f'(x) = 0 = ..., which is then solved
+        was_set = is_first and self.previous is not None and num(0) in self.previous.statement.args
+        if left == num(0) and relation == "==" and not was_set:  # it is set to zero, to be solved
             return self.step(place, relation, left, right, "first", "premise")
         if not is_first:
             names = [each for each in (right, left) if self.is_new(each, place)]
@@ -243,12 +245,17 @@ class ChainReader:
             doubts,
             self.chain.maths.is_inline or self.chain.lead == "condition",
             self.conditions,
-            self.previous if role != "later" else None,
+            self.previous if role != "later" else self.vanishing(place, left),
             self.chain.lead == "arrow" or self.cues.is_solving,
             self.variables,
             self.is_claimed,
             self.has_unread_case,
         )
+
+    def vanishing(self, place: int, left: Formula) -> Fact | None:
+        """In a chain that is set to zero, authors drop a factor at an equals sign."""
+        is_set = self.first_zero < place and all(sign.kind in _EQUALS for sign in self.chain.signs[: place + 1][-20:])
+        return self.fact("constraint", node("==", left, num(0)), self.first_zero) if is_set and names_in(left) else None
 
     @property
     def is_claimed(self) -> bool:

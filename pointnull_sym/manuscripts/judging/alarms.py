@@ -111,10 +111,15 @@ def _may_be_near(question: Question, reading: Reading) -> bool:
         return False
     if any(map(is_name, (attempt.left, attempt.right))) and not (attempt.plan.premises or _has_densities(question)):
         return False
-    parts = max(size(attempt.left) + size(attempt.right), size(attempt.goal.claim))
-    if step.role != "later" and parts < LEAST_PARTS and not (attempt.plan.random or attempt.plan.premises):
+    if _is_slight(step, attempt) and not _has_densities(question):
         return False
     return attempt.plan.random or len(_one_sided(question, attempt)) <= (4 if step.role == "later" else 2)
+
+
+def _is_slight(step: Step, attempt: Attempt) -> bool:
+    """Whether it is so short that it may be near an identity by chance."""
+    is_short = size(attempt.left) + size(attempt.right) < LEAST_PARTS
+    return step.role != "later" and is_short and not (attempt.plan.random or attempt.plan.premises)
 
 
 def _has_densities(question: Question) -> bool:
@@ -133,7 +138,9 @@ def _telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds -= {"term"}
     if step.role != "later" and (step.is_inline or step.otherwise == "premise"):
         kinds &= {"sign", "number", "factor"}
-    return kinds
+    if num(0) in (step.left, step.right):  # with one symbol for another, any difference vanishes
+        kinds -= {"symbol"}
+    return kinds & {"sign"} if _is_slight(step, attempt) else kinds
 
 
 def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -> bool:
@@ -322,12 +329,8 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     if lost:
         return _only_one_side_has(sorted(lost))
     free = [each for statement in given if statement.op == "Random" for each in statement.args]
-    if (
-        len(variables) > 1
-        and not question.words
-        and not any(each.op == "~" and names_in(each.args[1]) & {*variables} for each in given)
-    ):
-        return "the manuscript does not say that its variables are independent"
+    if variables[1:] and not any(each.op == "~" and names_in(each.args[1]) & {*variables} for each in given):
+        return "its variables may not be independent"
     if any(each.value not in known for each in free) and (question.words or question.unread or step.role != "later"):
         return "the manuscript may assume more of its random variables than was read"
     if free[1:] and not attempt.plan.independent:

@@ -279,7 +279,7 @@ class _Builder:
         randomness = Randomness(self.question, claim, [each.statement for each in assumed], laws)
         if not (moments_in(claim) and randomness.is_complete):
             raise InputError("it is not clear what is random")
-        self.doubts += [doubt for law in randomness.laws for doubt in law.doubts]
+        self.facts += randomness.laws
         about_numbers = [
             each
             if moments_in(each.statement) or not names_in(each.statement) & randomness.names

@@ -11,10 +11,12 @@ from pointnull_sym.formula.slips import KINDS, changed, symbols_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
+from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
 
 REBUILDING = 1.2e-5  # typical seconds for each part of a link
 DENSITY = 1e-2  # and for each density whose support has to be looked at
+MOMENT = 3e-2  # and for the closed form of a moment that was changed
 
 
 class Reading(NamedTuple):
@@ -24,7 +26,10 @@ class Reading(NamedTuple):
 
 def near_misses(question: Question, false: Reading, kinds: Collection[str]) -> Iterator[tuple[str, Step]]:
     """The changed links that hold at the sample points, each with the kind of change."""
+    known = set(moments_in(question.step.left, question.step.right))
     for kind, step in _changes(question, kinds):
+        if false.attempt.plan.random:
+            work.spend(MOMENT * len(set(moments_in(step.left, step.right)) - known))
         if mends(question._replace(step=step), false):
             yield kind, step
 

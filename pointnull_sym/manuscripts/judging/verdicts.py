@@ -241,6 +241,8 @@ class _Trial:
         if holds_somewhere:
             reading = reading._replace(seen=reading.seen._replace(holds=1))
         reason = alarms.excuse(self.question, reading)
+        if reason and not holds_somewhere and self.is_false_in_any_case(self.false[0]):
+            reading, reason = self.false[0], ""
         if reason:
             found = None if holds_somewhere else self.as_near_miss(reading)
             return found or self.result("open", reading.attempt, None, f"it is false as it was read, but {reason}")
@@ -248,6 +250,11 @@ class _Trial:
         if found is not None and found.by_row:
             return replace(found, is_near_miss=alarms.near_miss(self.question, [reading]) is not None)
         return found or self.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+    def is_false_in_any_case(self, plainest: Reading) -> bool:
+        """Whether a step only rearranges its names, so that what they stand for does not matter."""
+        left, right = names_in(plainest.attempt.left), names_in(plainest.attempt.right)
+        return self.step.role == "later" and left == right and not alarms.excuse(self.question, plainest)
 
     def as_near_miss(self, fullest: Reading | None) -> Outcome | None:
         """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
