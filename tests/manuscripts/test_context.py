@@ -16,6 +16,9 @@ a law: Let $X \sim \mathrm{Poisson}(\lambda)$. ¶ $$E(X^2) = \lambda + \lambda^2
 a law in words: Here $X$ is normal with mean $m$ and variance $v$. ¶ $$E(X^2) = v + m^2$$
 a law after a definition: $$Z = (X - m)/s \sim N(0, 1)$$ ¶ $$2 s Z = 2X - 2m$$
 two forms of a law: $$Y \sim N(2m/2, s^2 n/n^2) = N(m, s^2/n)$$
+any law: Let $D = \exp(\sin Y)$. ¶ $$E((D + Z)^2) = E(D^2) + 2 E(DZ) + E(Z^2)$$
+a defined parameter: Let $X \sim \mathrm{Poisson}(m)$ and let $m = a b$. ¶ $$E(X) = ab$$
+a named derivative: Let $\ell(m, s) = -m^2/s$. ¶ $$\ell_m(m, s) = -2m/s$$
 a bar: $$\sum_{i=1}^n (x_i - \bar{x}) = 0$$
 a sample covariance: $$\sum_{i=1}^n (x_i - \bar{x})(y_i - \bar{y}) = (n - 1) s_{xy}$$
 a named mean: $$E(X - \mu_X) = 0$$

@@ -40,6 +40,14 @@ a variance with divisor n: $$u = \frac{1}{n} \sum_{i=1}^n (x_i - \bar{x})^2 = s_
 a loose slash: $$u = \frac{c p}{d q} = c \cdot p / d \cdot q$$
 an unread part: $$u = 2 (\mathrm{tr}(A^T A) + 1) = 2 \mathrm{tr}(A^T A) + 1$$
 a prior given as a density: $$y \sim \mathrm{Bin}(n, p)$$ ¶ $$\mathrm{p}(p) = \mathrm{Beta}(p; a, b)$$ ¶ Then $$\mathrm{p}(p \mid y) = \mathrm{Beta}(p; a + y, b + n - y)$$
+a ratio that is defined by an equation: The ratio $$r = \frac{a}{b} = \frac{a + b}{a}$$
+a moment whose law was not read: $$E(T^2) = 2/b^2$$ ¶ So $$\mathrm{Var}(T) = 1/b^2$$
+a law that is stated later: Let $X \sim N(0, 1)$. ¶ So $$P(Y = X) = 1/2$$ It follows that $Y \sim N(0, 1)$.
+a derivative set to zero: $$f'(q) = 2p - 2q$$ ¶ Solving, $$0 = 2p - 2q$$
+a factor dropped at zero: $$0 = 2 (p - q) r + 2 s t = (p - q) r + s t$$
+a new name for an entry: $$u = \sum_{k=1}^n a_k b_k c_k d_k = \sum_{k=1}^n a_k c_k d_k t_k$$
+events beside densities: $$P(A \mid X = x) = \frac{P(A, X = x)}{P(X = x)}$$
+an event that is independent of itself: $$P(A \cap A) = P(A) P(A)$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)

@@ -27,7 +27,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 _ORDERS = ("<", "<=", ">", ">=", "!=")
 LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
 MOST_READINGS = 3  # in which a near miss is sought
-SECONDS = 0.6  # of counted work for the first, and half as much for each next one
+SECONDS = 0.6  # of counted work for the first; half as much for each next one, and for a link that starts a chain
 
 
 def excuse(question: Question, reading: Reading) -> str:
@@ -52,7 +52,7 @@ def near_miss(question: Question, false: Sequence[Reading]) -> Reading | None:
     readings = [each for each in reversed(distinct.values()) if _may_be_near(question, each)]
     readings.sort(key=lambda each: (not each.attempt.plan.random, len(_one_sided(question, each.attempt))))
     for rank, reading in enumerate(each for each in readings[:MOST_READINGS] if not _beyond_mending(question, each)):
-        with suppress(work.OutOfWork), work.allowance(SECONDS / 2**rank):
+        with suppress(work.OutOfWork), work.allowance(SECONDS / 2 ** (rank + (step.role != "later"))):
             changes = near_misses(question, reading, _telling_kinds(question, reading.attempt))
             if any(_is_telling(question, reading.attempt, *each) for each in changes):
                 return reading
@@ -83,7 +83,16 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     for doubt in attempt.doubts:
         if doubt.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             return doubt.reason
-    operands = names_in(*(each.args[0] for each in moments_in(step.left, step.right) if each.args[0].op == "sym"))
+    moments = moments_in(step.left, step.right)
+    if any(each.op == "P" for each in moments) and names_in(step.left, step.right) & question.glossary.densities.keys():
+        return "its probabilities of events and its densities were not related to each other"
+    if any(
+        fact.kind == "value" and fact.head in each.args[0].walk() and fact.body.op == "sym"
+        for fact in attempt.facts
+        for each in moments
+    ):
+        return "a random variable was taken for its value"
+    operands = names_in(*(each.args[0] for each in moments if each.args[0].op == "sym"))
     if both := sorted(operands & (outside_moments(step.left) | outside_moments(step.right))):
         return f"{both[0]} stands both inside a moment and outside"
     return ""
@@ -116,6 +125,10 @@ def _may_be_near(question: Question, reading: Reading) -> bool:
     return attempt.plan.random or len(_one_sided(question, attempt)) <= (4 if step.role == "later" else 2)
 
 
+def _is_short(step: Step) -> bool:
+    return size(step.left) + size(step.right) < LEAST_PARTS
+
+
 def _is_slight(step: Step, attempt: Attempt) -> bool:
     """Whether it is so short that it may be near an identity by chance."""
     is_short = size(attempt.left) + size(attempt.right) < LEAST_PARTS
@@ -138,7 +151,8 @@ def _telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds -= {"term"}
     if step.role != "later" and (step.is_inline or step.otherwise == "premise"):
         kinds &= {"sign", "number", "factor"}
-    if num(0) in (step.left, step.right):  # with one symbol for another, any difference vanishes
+    # With one symbol for another, any difference vanishes, and so does any short equation.
+    if num(0) in (step.left, step.right) or (step.role != "later" and _is_short(step) and not attempt.plan.random):
         kinds -= {"symbol"}
     return kinds & {"sign"} if _is_slight(step, attempt) else kinds
 
@@ -184,9 +198,8 @@ def _may_be_substitution(question: Question, attempt: Attempt, mended: Step) -> 
         return False
     others = (_quantities(attempt.left) & _quantities(attempt.right)) - {written, meant}
     is_kin = written.startswith(meant.split("_")[0]) or meant.startswith(written.split("_")[0])
-    if not is_kin and len(others) > 1:
-        return False
-    return meant in lost or old not in (*mended.left.walk(), *mended.right.walk())
+    is_brought_in = written in lost and old not in (*mended.left.walk(), *mended.right.walk())
+    return is_brought_in or (meant in lost and (is_kin or len(others) < 2))
 
 
 def _swapped(old: Formula, new: Formula) -> tuple[Formula, Formula]:
@@ -201,8 +214,11 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     step = question.step
     if moments_in(attempt.left, attempt.right) and not attempt.plan.random:
         return "the laws of its random variables were not read"
-    if step.role == "later" or not names_in(attempt.left, attempt.right):
+    if not names_in(attempt.left, attempt.right):
         return ""
+    if step.role == "later":
+        is_doubtful = _is_short(step) or step.is_inline or step.cues.mood in ("assumed", "case")
+        return "it may be an equation that the manuscript imposes" if is_doubtful and not attempt.plan.random else ""
     if step.is_inline or step.otherwise == "premise":
         return "it may be an assumption"
     if step.previous in attempt.facts:
@@ -328,11 +344,6 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     lost = (names_in(attempt.left) ^ names_in(attempt.right)) & names_in(attempt.goal.claim) - known
     if lost:
         return _only_one_side_has(sorted(lost))
-    free = [each for statement in given if statement.op == "Random" for each in statement.args]
-    if variables[1:] and not any(each.op == "~" and names_in(each.args[1]) & {*variables} for each in given):
-        return "its variables may not be independent"
-    if any(each.value not in known for each in free) and (question.words or question.unread or step.role != "later"):
+    if any(each.op == "Random" for each in given):
         return "the manuscript may assume more of its random variables than was read"
-    if free[1:] and not attempt.plan.independent:
-        return "the joint law of its random variables was not read"
     return ""

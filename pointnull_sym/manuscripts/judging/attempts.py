@@ -39,6 +39,7 @@ class Plan:
     premises: bool = False  # whether equations are assumed: the row before, and the constraints
     values: bool = False  # whether special values, such as n = 10, are put in
     random: bool = False  # whether moments are of random variables, or else just numbers
+    laws: bool = True  # whether those have the laws that the manuscript gives them, or else any
     posterior: Fact | None = None
     independent: bool = False
     existence: bool = False  # whether all integrals and the like are assumed to exist
@@ -69,6 +70,8 @@ def plans(question: Question) -> Iterator[Plan]:
     tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
     for depth in (0, 1, 2, ALL):
         yield from (Plan(table, depth) for table in tables)
+        if not depth and moments_in(step.left) and moments_in(step.right):  # it may hold whatever the laws are
+            yield Plan({}, random=True, laws=False)
     if step.previous is not None or question.constraints:
         yield from (Plan(table, depth, premises=True) for depth in (0, ALL) for table in tables[:2])
     if question.values:
@@ -93,7 +96,7 @@ def attempts(question: Question) -> Iterator[Attempt]:
         with suppress(InputError):
             builder = _Builder(question, plan)
             expansion = builder.expansion()
-            key = expansion.left, expansion.right, plan if plan.premises else None
+            key = expansion.left, expansion.right, plan if plan.premises or plan.random else None
             if key not in met:
                 met[key] = builder.built(expansion)
                 yield met[key]
@@ -126,7 +129,7 @@ class _Builder:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
         self.doubts = list(self.step.doubts)
-        self.laws, self.posterior = question.laws, plan.posterior
+        self.laws, self.posterior = question.laws if plan.laws else [], plan.posterior
 
     def claim(self, left: Formula, right: Formula) -> Formula:
         step = self.step
@@ -231,7 +234,8 @@ class _Builder:
             }
             sides = _sides_bounded(fact.statement)
             is_itself = set(fact.statement.args) == {step.left, step.right} or statement in others
-            if own and own <= names and not is_itself and taken.isdisjoint(sides):
+            is_needless = not self.plan.laws and moments_in(statement)
+            if own and own <= names and not (is_itself or is_needless) and taken.isdisjoint(sides):
                 taken.update(sides)
                 yield fact, statement
 
