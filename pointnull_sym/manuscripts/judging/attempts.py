@@ -66,6 +66,7 @@ def plans(question: Question) -> Iterator[Plan]:
         modelled = [{**question.modelled, **question.latest}, {**question.latest, **question.modelled}]
         tables = [*modelled, *tables] if step.role == "named" else [*tables, *modelled]
     stated = [each.statement for each in (step.previous, *step.conditions) if each is not None]
+    stated += (each.body for each in (*question.laws, *question.posteriors[:1]))
     tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
     tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
     for depth in (0, 1, 2, ALL):
