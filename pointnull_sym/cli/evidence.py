@@ -59,6 +59,7 @@ def command(form: str, plot: str | None, as_json: bool, tex: str | None, **optio
     if not result.undecided and all(answer.value is None for answer in result.answers.values()):
         if form == "json":
             common.print_json(result.json())
-        raise Undefined(result.reasons.get("bf01_all") or next(iter(result.reasons.values())))
+        key = "bf01_all" if "bf01_all" in result.reasons else next(iter(result.reasons))
+        raise Undefined(f"there is no {key}, since {result.reasons[key]}")
     plots.save(result.plot, plot)
     sweeps.show(result, form, tex)

@@ -88,12 +88,24 @@ def test_a_symbol_beside_a_number_that_has_no_formula():
         ({"df": 31.7, "n": 20, "n2": 25}, "Welch"),
         ({"df": 9, "n": 10, "prior": "Normal(-0.5, 0.1)", "alternative": "greater"}, "other side of the null"),
         ({"df": 43, "n": 20, "n2": 25, "prior": "Normal(0.5, 0.1)", "alternative": "greater"}, None),
+        ({"df": 9, "n": 10, "prior": "Normal(100, 10)"}, "not in the data's units"),
         ({"df": "n - 1", "n": "n"}, None),
     ],
 )
 def test_notes(problem, words):
     found = evidence(t=2, **problem, only="p_value")
     assert [words in note for note in found.json().get("notes", [])] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(("null", "count"), [("theta <= 100", 1), ("Abs(theta) < 0.1", 1), ("theta <= 0", 0), (100, 0)])
+def test_a_condition_that_may_be_in_the_units_of_the_data_gets_a_note(null, count):
+    assert len(evidence(data=[101, 99.5, 104], null=null, prior="Cauchy(0, 1)", only="p_value").notes) == count
+
+
+@pytest.mark.parametrize("null", ["-0.1,0.1", "[-0.1, 0.1]", (-0.1, 0.1)])
+def test_an_interval_given_by_its_ends_gets_a_hint(null):
+    with pytest.raises(InputError, match="write an interval as"):
+        evidence(**T, null=null, prior="Cauchy(0, 1)")
 
 
 @pytest.mark.parametrize("seed", range(30))

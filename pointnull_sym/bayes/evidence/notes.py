@@ -4,11 +4,14 @@ from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import Question
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.tidying import tidied
 
+_HUGE_EFFECT = 5  # standard deviations
 
-def notes(question: Question) -> list[str]:
-    return [note for note in (_on_df(question), _on_side(question)) if note]
+
+def notes(question: Question, has_data: bool) -> list[str]:
+    return [note for note in (_on_df(question), _on_side(question), _on_scale(question, has_data)) if note]
 
 
 def _on_df(question: Question) -> str | None:
@@ -29,8 +32,27 @@ def _on_df(question: Question) -> str | None:
 
 def _on_side(question: Question) -> str | None:
     """As when the sign of the prior's centre was lost."""
-    centre = fixed_centre(question.prior) if question.side and isinstance(question.prior, Distribution) else None
+    centre = _centre(question)
     shift = None if centre is None else rational(tidied(centre - question.null))
     if shift and shift * question.side < 0:
         return f"the prior is centred at {centre!s}, on the other side of the null, so only its tail is kept."
     return None
+
+
+def _on_scale(question: Question, has_data: bool) -> str | None:
+    """As when a condition or a prior is written in the data's units, which those of a null that is a point are."""
+    if question.test != "t":
+        return None
+    condition, centre = question.condition, _centre(question)
+    if has_data and condition is not None and any(part.op == "num" and part.value for part in condition.walk()):
+        return (
+            "the condition is on the mean over the standard deviation, not on the mean. "
+            "To measure it from another mean than 0, subtract that from the data."
+        )
+    if centre is not None and (effect := rational(centre)) and abs(effect) > _HUGE_EFFECT:
+        return f"the prior is centred at an effect of {centre!s} standard deviations. It is not in the data's units."
+    return None
+
+
+def _centre(question: Question) -> Formula | None:
+    return fixed_centre(question.prior) if isinstance(question.prior, Distribution) else None

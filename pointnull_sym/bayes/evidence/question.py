@@ -1,5 +1,6 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ _JUMPING = {"Piecewise", "sign", "Heaviside", "floor", "ceiling"}
 _RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 _RANGES |= {"n2": "n2 > 0", "df": "df > 0", "df2": "df2 > 0", "chi2": "chi2 >= 0", "f": "f >= 0"}
 _SYMBOLS = {"t": {"t": "t", "df": "df"}, "chi2": {"y": "chi2", "d1": "df"}, "f": {"F": "f", "d1": "df", "d2": "df2"}}
+_TWO_NUMBERS = re.compile(r"[(\[]?-?[\d.]+\s*[,:]\s*-?\d*\.\d+[)\]]?")
 _SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 
@@ -251,6 +253,8 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
 def _null(source: Any, reader: Reader) -> tuple[Formula, Formula | None]:
     """A point; or 0 and a condition."""
     with blaming("`null`"):
+        if isinstance(source, list | tuple) or (isinstance(source, str) and _TWO_NUMBERS.fullmatch(source)):
+            raise InputError("it is one value, or a condition: write an interval as -0.1 < theta < 0.1")
         stated = reader.formula(source)
         if not stated.is_statement:
             return reader.number(source), None

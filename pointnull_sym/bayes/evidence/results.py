@@ -84,7 +84,7 @@ class Evidence(Result):
     @property
     def notes(self) -> list[str]:
         """Signs that the problem may not have been stated as it was meant, such as a df that does not suit n."""
-        return notes(self.question)
+        return notes(self.question, self.data is not None)
 
     @property
     def exit_code(self) -> int:
@@ -176,7 +176,8 @@ class Evidence(Result):
         if question.assumptions:
             yield Text([all_of(question.assumptions)], "Assuming:")
         title = "One-sided p-value" if question.side else "Upper-tail p-value" if self._is_unsigned else ""
-        yield from self._line("p_value", title)
+        if question.condition is None:
+            yield from self._line("p_value", title)
         if self._get("p_value") is not None and isinstance(model, Distribution) and not located(question):
             centre = fixed_centre(model)
             statistic: list[Inline] = [] if centre is None else [" of the distance from ", centre]
@@ -319,5 +320,5 @@ class Evidence(Result):
             yield from self._line("favours", "Its side of 1")
         if self._get("closed_form") is not None:
             yield from self._line("closed_form", "In closed form")
-        symbolic = isinstance(self._get("bf01"), Formula)
+        symbolic = "bf01" in self.answers and any(isinstance(self._get(key), Formula) for key in UNDER_PRIOR)
         yield from self._posterior_formula() if symbolic else self._line("posterior")
