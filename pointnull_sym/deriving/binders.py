@@ -1,12 +1,14 @@
 """A proposal for one integral, sum or other binder, where the prover can check an answer that it would not find."""
 
+from contextlib import suppress
+
 from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.kernel.rules.solutions import SOLVERS
-from pointnull_sym.proof.tactics import likelihoods
+from pointnull_sym.proof.tactics import by_parameter, likelihoods
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
@@ -24,6 +26,8 @@ def proposed(search: Search, given: Given, binder: Formula) -> Formula:
     except Stuck:
         if binder.op == "Mean" and has_any_law(binder):
             return binder
+        with suppress(Stuck):
+            return by_parameter.theorem(search, given, binder).claim.args[1]
         raise
 
 

@@ -188,6 +188,11 @@ DERIVATIVES = {
         bad("Derivative(Abs(x), x, at=0)", True),
         bad("Derivative(1, x, at=1/0)", True),
     ],
+    "differentiable": [
+        good("Derivative(x**2, x, at=1)"),
+        bad("Derivative(floor(x), x, at=1)", false_because="floor jumps at 1"),
+        bad("Limit(floor(x), x, 1)", false_because="floor jumps at 1"),
+    ],
     "slope_as_limit": [good("Derivative(x**2, x, at=1)"), bad("Derivative(Abs(x), x, at=0)")],
     "leibniz": [
         good("Derivative(Integral(exp(t*x), (x, 0, 1)), t)", "x*exp(t*x)", None),

@@ -7,6 +7,7 @@ under the step's assumptions. Its docstring states the theorem that makes it sou
 from pointnull_sym.kernel.rules.derivatives import (
     continuity,
     difference_quotient,
+    differentiable,
     differentiate,
     mean_value,
     slope_as_limit,
@@ -87,6 +88,7 @@ __all__ = [
     "cumulative",
     "density",
     "difference_quotient",
+    "differentiable",
     "differentiate",
     "disjunction",
     "diverges",

@@ -16,6 +16,13 @@ def continuity(need: Premises, claim: Statement) -> Formula:
     return claim
 
 
+def differentiable(need: Premises, slope: Expression) -> Formula:
+    """A function is continuous where it has a derivative."""
+    check(slope.op == "Derivative")
+    need(node("Defined", slope))
+    return node("Continuous", slope.body, slope.variable, slope.point)
+
+
 def differentiate(need: Premises, slope: Expression) -> Formula:
     """The chain rule, at a point where each function in the body is differentiable.
 

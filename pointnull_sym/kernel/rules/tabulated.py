@@ -64,6 +64,10 @@ STANDARD = {
         "Sum(gamma(k + r)*z**k/factorial(k), (k, 0, oo)) == gamma(r)/(1 - z)**r",
         "And(r > 0, -1 < z < 1)",
     ),
+    "Bessel series": (
+        "Sum(z**k/(gamma(k + c)*factorial(k)), (k, 0, oo)) == besseli(c - 1, 2*sqrt(z))/z**((c - 1)/2)",
+        "And(c > 0, z > 0)",
+    ),
     "Kummer's series": (
         "Sum(gamma(k + a)/gamma(k + c)*z**k/factorial(k), (k, 0, oo)) == gamma(a)/gamma(c)*hyp1f1(a, c, z)",
         "And(a > 0, c > 0)",

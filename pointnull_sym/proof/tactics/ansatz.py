@@ -82,7 +82,7 @@ def _quotients(arithmetic: Arithmetic, value: Ratio, functions: list[Atom], x: F
 def _transcendental(
     arithmetic: Arithmetic, value: Ratio, functions: list[Atom], x: Formula
 ) -> Iterator[tuple[Formula, Ratio]]:
-    """The logarithms and arctangents that the denominators call for, each with its derivative."""
+    """The logarithms, arctangents and the like that the denominators call for, each with its derivative."""
     sources = [value, *(slope(arithmetic, atom.value, x) for atom in functions)]
     poles = [factor for each in sources for factor, k in each.factors[1] if k < 0 and not is_fixed(x, factor)]
     arguments = [*poles, *(atom.args[0] for atom in functions if atom.kind == "log")]
@@ -93,8 +93,23 @@ def _transcendental(
     for pole, atom in product(dict.fromkeys(poles), functions):
         with suppress(Stuck):
             yield _arctangent(arithmetic, pole, atom.value, x)
+    yield from _exponential_integrals(arithmetic, value, list(dict.fromkeys(poles)), x)
     with suppress(Stuck):
         yield _of_inverse_root(arithmetic, value, x)
+
+
+def _exponential_integrals(
+    arithmetic: Arithmetic, value: Ratio, poles: list[Ratio], x: Formula
+) -> Iterator[tuple[Formula, Ratio]]:
+    """Ei(k*(x - r)), where the value is exp(k*x) times a function with a pole at r."""
+    rate, variable = value * 0, arithmetic.normal(x)
+    for factor, power in value.factors[1]:
+        if factor.atoms[0].kind == "exp" and factor == factor.atoms[0].value:
+            rate += slope(arithmetic, factor.atoms[0].args[0], x) * power
+    for pole in poles if is_fixed(x, rate) and not rate.is_zero else ():
+        if len(line := polynomial(pole, variable) or []) == 2:
+            argument = rate * pole / line[1]
+            yield node("Ei", tidy(argument)), arithmetic.exp(argument) * line[1] / pole
 
 
 def _arctangent(arithmetic: Arithmetic, pole: Ratio, inner: Ratio, x: Formula) -> tuple[Formula, Ratio]:

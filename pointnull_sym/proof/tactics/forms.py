@@ -152,9 +152,10 @@ def _exponential(
 
 def incomplete(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
     """An antiderivative that is a multiple of a beta or a gamma distribution function."""
-    try:
+    entry = None
+    with suppress(Stuck):
         entry = on_unit_interval(arithmetic, value, x)
-    except Stuck:
+    if entry is None or entry.name not in _DISTRIBUTIONS:
         entry = on_half_line(arithmetic, value, x)
     if entry.name not in _DISTRIBUTIONS:
         raise Stuck(_UNRECOGNISED)

@@ -186,6 +186,10 @@ class _Integrand:
             yield partial(self.without_detours, rules.linearity, self.integral, parts)
             if not is_bounded:
                 yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
+        # Powers up to a symbol make a distribution function. After a change of variable they would be hypergeometric.
+        is_cumulative = self.low == num(0) and self.high.op == "sym" and self.high.value not in integrand.symbols
+        if is_cumulative and any(atom.kind == "log" for atom in nested(integrand, u)):
+            yield lambda: self.fundamental(forms.incomplete(arithmetic, integrand, u))
         if self.ordered and self.search.depth < MAX_DEPTH and not (is_bounded and self.has_waves(integrand)):
             yield from self.changes(integrand)
         if not (infinity(self.high) and self.low == num(0)):

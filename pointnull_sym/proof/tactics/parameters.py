@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
 from pointnull_sym.formula import calculus
@@ -92,7 +93,7 @@ def _radius(given: Given, point: Formula) -> Formula:
                 if point.value not in rate.symbols and arithmetic.shows(rate, "!="):
                     margins.append(arithmetic.size(gap / rate))
     if not margins:
-        return num(1)
+        return num(Fraction(1, 2))
     margins = list(dict.fromkeys(margins))
     return tidy(sum((margin**-1 for margin in margins), arithmetic.ratio(0)) ** -1 / 2)  # below each, with no corner
 

@@ -243,10 +243,11 @@ class _Series:
             below.remove(one)
         else:
             above.append(one)
-        if len(below) != 1 or len(above) not in (1, 2):
+        if len(below) != 1 or len(above) > 2:
             raise Stuck(_UNRECOGNISED)
         values = dict(zip("ab", sorted(above, key=lambda each: each.constant or 0), strict=False))
-        return self.multiple("Gauss's series" if above[1:] else "Kummer's series", values | {"c": below[0], "z": z}, 0)
+        name = ("Bessel series", "Kummer's series", "Gauss's series")[len(above)]
+        return self.multiple(name, values | {"c": below[0], "z": z}, 0)
 
     def beta_binomial(self, above: list[Ratio], below: list[Ratio]) -> Proof:
         """Its terms have the ratio (k - n)*(k + a)/((k + 1)*(k + 1 - b - n)), with k counted from its start."""

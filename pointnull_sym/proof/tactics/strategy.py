@@ -14,6 +14,7 @@ from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, establishes
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.samples import evaluable, plausible, truth_at
 from pointnull_sym.proof.tactics import (
+    by_parameter,
     calculus,
     comparisons,
     equations,
@@ -168,6 +169,8 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
             return
     if obstacles:
         yield from equations.from_answer(search, given, claim)
+        if claim.op == "==" and not search.evaluating:
+            yield from by_parameter.attempts(search, given, claim)
     yield from powers.on_a_box(search, given, claim)
     yield from powers.for_any_exponents(search, given, claim)
     yield from _directly(search, given, claim, obstacles)
