@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pointnull_sym import work
 from pointnull_sym.deriving.binders import proposed
 from pointnull_sym.deriving.conditions import follows, needed, plainest, random_names
-from pointnull_sym.deriving.statistics import is_statistic, regathered
+from pointnull_sym.deriving.statistics import is_statistic, regathered, sums_of_squares
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import defined, equal
@@ -209,7 +209,9 @@ class _Exploration:
         given, _ = self.question.core(conditions)
         guesses = [
             guess
-            for guess in (sym(name) > 0 for name in sorted(term.symbols))
+            for guess in (
+                each > 0 for each in (*map(sym, sorted(term.symbols)), *sums_of_squares(self.question.term, term))
+            )
             if self.question.may_assume(guess) and not follows(given, guess) and not follows(given, node("Not", guess))
         ]
         if not guesses:

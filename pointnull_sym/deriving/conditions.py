@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from pointnull_sym.deriving.statistics import is_statistic
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula.conditions import unfolded
 from pointnull_sym.formula.data import has_data, is_entry
 from pointnull_sym.formula.operators import MODELS
-from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, conjuncts, has_binder, infinity, node
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, TRUE, Formula, all_of, conjuncts, infinity, node
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.proof.tactics.memory import arithmetic_of
-from pointnull_sym.proof.tactics.terms import coefficients
+from pointnull_sym.proof.tactics.terms import coefficients, exposed
 
 
 def random_names(given: Given) -> set[str]:
@@ -28,7 +29,9 @@ def plainest(given: Given, condition: Formula, source: Formula) -> Formula:
     """The shortest relation that is found to be equivalent under the assumptions, such as t < rate."""
     if condition.op == "Not" and unfolded(condition).op in RELATIONS:
         condition = unfolded(condition)
-    if has_binder(condition) or any(map(infinity, condition.args)):
+    if any(part.op in BINDERS and not is_statistic(part) for part in condition.walk()) or any(
+        map(infinity, condition.args)
+    ):
         return condition
     if condition.op in RELATIONS and condition.args[0].op in ("sym", "call") and not condition.args[1].args:
         return condition
@@ -43,7 +46,9 @@ def _rewordings(book: Textbook, condition: Formula) -> Iterator[Formula]:
     """Each factor of each relation in it, compared with 0 and solved for a symbol."""
     relations = [part for part in condition.walk() if part.op in RELATIONS and not any(map(infinity, part.args))]
     signs = [">", "<", ">=", "<=", "!="] if condition.op != "==" else ["=="]
-    for name in dict.fromkeys(part for part in condition.walk() if part.op == "sym" or is_entry(part)):
+    for name in dict.fromkeys(
+        part for part in exposed(condition) if part.op == "sym" or is_entry(part) or is_statistic(part)
+    ):
         yield from (node(sign, name, 0) for sign in signs)
     for relation in relations:
         for factor, _ in book.normal(relation.args[0] - relation.args[1]).factors[1]:

@@ -37,17 +37,21 @@ def _with_products(term: Formula) -> Formula:
 
 def _with_squares(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
     """The term with Sum((x[i] - m)**2) in place of Sum(x[i]**2), for each residual x[i] - m in the source."""
-    for run in (each for each in source.walk() if is_finite_run(each)):
+    for whole in sums_of_squares(source, term):
+        plain = node("Sum", whole.body.args[0].args[0] ** 2, whole.variable, *whole.ends)
+        with suppress(Stuck):
+            reduction = Reduction(search, given)
+            primitive, expanded = reduction.rewritten(plain), reduction.rewritten(whole)
+            if primitive in runs_in(term):
+                yield replaced(term, primitive, whole - (expanded - primitive))
+
+
+def sums_of_squares(source: Formula, term: Formula) -> Iterator[Formula]:
+    """Of the residuals in the source, where they have no symbol that the term lacks."""
+    for run in filter(is_finite_run, source.walk()):
         for residual in _residuals(run.body):
-            if not residual.symbols - run.variable.symbols <= term.symbols:
-                continue
-            whole = node("Sum", residual**2, run.variable, *run.ends)
-            plain = node("Sum", residual.args[0] ** 2, run.variable, *run.ends)
-            with suppress(Stuck):
-                reduction = Reduction(search, given)
-                primitive, expanded = reduction.rewritten(plain), reduction.rewritten(whole)
-                if primitive in runs_in(term):
-                    yield replaced(term, primitive, whole - (expanded - primitive))
+            if residual.symbols - run.variable.symbols <= term.symbols:
+                yield node("Sum", residual**2, run.variable, *run.ends)
 
 
 def _residuals(body: Formula) -> Iterator[Formula]:

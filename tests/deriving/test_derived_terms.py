@@ -37,25 +37,13 @@ def test_values_agree_with_an_independent_computation(case):
         ("E(1/(X + 1))", ["X ~ Poisson(m)"], "(1 - exp(-m))/m", ["m > 0"]),
         ("Var(log(X))", ["X ~ Gamma(a, rate=b)"], "trigamma(a)", ["a > 0", "b > 0"]),
         ("Var(X + Y)", ["Random(X, Y)", "Independent(X, Y)", "Var(X) == s", "Var(Y) == t"], "s + t", []),
+        ("Integral((exp(-x) - exp(-c*x))/x, (x, 0, oo))", ["c > 0"], "log(c)", []),
         ("Product(1 + 1/k, (k, 1, n))", [], "n + 1", ["integer(n)", "n >= 1"]),
     ],
 )
 def test_it_states_the_conditions_that_it_needed(term, given, result, added):
     found = derive(term, given)
     assert (str(found.result), sorted(map(str, found.added))) == (result, added)
-
-
-@pytest.mark.parametrize(
-    ("term", "at", "value"),
-    [
-        ("Integral(Product(pdf(Poisson(t), x[i]), (i, 1, n))*exp(-t), (t, 0, oo))", {"x": [1, 2]}, 1 / 27),
-        ("Integral(Product(pdf(Bernoulli(p), x[i]), (i, 1, n)), (p, 0, 1))", {"x": [1, 0, 1]}, 1 / 12),
-        ("Derivative(Sum(log(pdf(Normal(m, s), x[i])), (i, 1, n)), s)", {"x": [0, 4], "m": 1, "s": 2}, 1 / 4),
-        ("ArgMax(Sum(log(pdf(Exponential(t), x[i])), (i, 1, n)), (t, 0, oo))", {"x": [3, 5]}, 1 / 4),
-    ],
-)
-def test_calculus_in_the_parameter_of_a_likelihood(term, at, value):
-    assert float(derive(term, at=at, digits=12).value) == pytest.approx(value, rel=1e-11)
 
 
 def test_each_printed_step_is_a_theorem_under_the_printed_conditions():

@@ -119,7 +119,9 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         if binder.body.op == "div" and binder.point == num(0) and is_arbitrary(binder):
             yield partial(_as_slope, search, given, binder)
     elif binder.op == "Product":
-        return
+        count = None if any(map(infinity, binder.ends)) else arithmetic_of(given).normal(binder.high - binder.low + 1)
+        if count is not None and count.constant in range(1, series.MAX_TERMS):
+            yield partial(by, rules.terms, binder, int(count.constant or 0))
     elif binder.op in ("Sup", *SOLVERS):
         if binder.op != "Sup" or search.effort > 0:
             yield from solving.steps(search, given, binder)

@@ -97,9 +97,12 @@ def with_numbers(search: Search, given: Given, binder: Formula) -> Proof:
     conditions = tuple(each for each in given if not has_binder(each) and not is_arbitrary(each))
     facts = Reduction(search, given)
     facts.add_signs(*symbols)
-    for fact in (each for each in facts.known if each.op in RELATIONS and each.args[0] in symbols):
-        if not is_arbitrary(fact.args[1]) and not has_binder(fact.args[1]):
-            conditions = extended(conditions, node(fact.op, symbols[fact.args[0]], fact.args[1]))
+    for fact in [each for each in facts.known if each.op in RELATIONS and each.op != "==" and runs_in(each)]:
+        plain = facts.rewritten(fact)
+        for statistic, symbol in symbols.items():
+            plain = replaced(plain, statistic, symbol)
+        if not is_arbitrary(plain) and not has_binder(plain):
+            conditions = extended(conditions, plain)
     names = Goal(conditions, general).symbols
     for _ in range(MAX_FACTS):
         try:
