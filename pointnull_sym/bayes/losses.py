@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, Term, all_of, node, num
-from pointnull_sym.numeric.tidying import joined
 
 
 class Losses(NamedTuple):
@@ -28,7 +27,7 @@ class Losses(NamedTuple):
     def expected(self, action: str, probabilities: Sequence[Formula]) -> Formula:
         pairs = [pair for pair in zip(self.actions[action], probabilities, strict=True) if num(0) not in pair]
         terms = [loss if mass == num(1) else mass if loss == num(1) else loss * mass for loss, mass in pairs]
-        return joined("add", terms)
+        return node("add", *terms)
 
     def dominates(self, action: str, other: str) -> Formula:
         """That the action loses no more in any region, and less in one."""

@@ -20,7 +20,6 @@ from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
-from pointnull_sym.numeric.tidying import joined
 from pointnull_sym.proof.claims import SEARCH_SHARE
 from pointnull_sym.proof.closed import proves
 from pointnull_sym.proof.consistency import check_consistent
@@ -73,7 +72,7 @@ def _simplified(comparison: Formula, unknowns: list[str], given: Given) -> Formu
                 term = size if not name else sym(name) if size == num(1) else size * sym(name)
                 if slope != 0:
                     (greater if right else lesser).append(term)
-            return node(comparison.op, joined("add", lesser), joined("add", greater))
+            return node(comparison.op, node("add", *lesser), node("add", *greater))
     return comparison
 
 
@@ -183,7 +182,7 @@ def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: f
     """Each region's probability, and all that is known of them. Of two that are not given, one fixes the other."""
     from pointnull_sym.formula.bridge import from_sympy, to_sympy
 
-    known = extended((), *(each >= 0 for each in masses), node("==", joined("add", masses), 1), *conditions)
+    known = extended((), *(each >= 0 for each in masses), node("==", node("add", *masses), 1), *conditions)
     if not check_consistent(known, seconds / 2):
         raise Undecided("no values were found that meet all the assumptions")
     values = {
@@ -194,7 +193,7 @@ def _setting(table: Losses, masses: list[Formula], conditions: Given, seconds: f
     }
     free = [each for each in masses if each.value not in values]
     if len(free) in (1, 2):
-        left = from_sympy(1 - to_sympy(joined("add", list(values.values()))))
+        left = from_sympy(1 - to_sympy(node("add", *list(values.values()))))
         values[free[-1].value] = left - free[0] if free[1:] else left
     context = extended((), *(each.subs(values) for each in known))
     _check_defined(table, context)

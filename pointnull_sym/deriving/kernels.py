@@ -12,13 +12,13 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.distributions import FAMILIES, TRUNCATED, Family
 from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num, sym
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, slope
-from pointnull_sym.proof.tactics.tidy import neat
 
 Ends = tuple[Formula, Formula]
 

@@ -12,6 +12,7 @@ from pointnull_sym.deriving.steps import proved_lines, with_lines
 from pointnull_sym.deriving.textbook import Textbook
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, equal
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.kernel.ratios import Ratio
@@ -20,7 +21,6 @@ from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.strategy import new_search
 from pointnull_sym.proof.tactics.terms import exposed
-from pointnull_sym.proof.tactics.tidy import neat
 from pointnull_sym.proof.verdicts import Judgement
 
 MAX_GUESSES = 2

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.proofs import Given, Stuck
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.tidy import neat
 
 
 def is_statistic(term: Formula) -> bool:

@@ -10,10 +10,12 @@ from pointnull_sym.deriving.results import Derived, Line
 from pointnull_sym.deriving.statistics import is_statistic
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
+from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.conditions import body_at, canonical
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import name_in
 from pointnull_sym.formula.operators import OF_A_LAW
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import CALCULUS, OO, Formula, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay, steps_in
@@ -24,7 +26,6 @@ from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
-from pointnull_sym.proof.tactics.tidy import ZERO, neat
 from pointnull_sym.proof.verdicts import Judgement
 
 MAX_LINES = 8

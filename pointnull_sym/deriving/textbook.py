@@ -11,13 +11,13 @@ from pointnull_sym.deriving.powers import Powers, of_exponential, powers_of
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.operators import OF_A_LAW
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, has_binder, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.memory import CountingArithmetic, solver
 from pointnull_sym.proof.tactics.terms import exposed
-from pointnull_sym.proof.tactics.tidy import neat
 
 MAX_COLLECTED = 6  # terms of a polynomial that is still collected in each of its atoms
 MAX_SIGNED = 3  # terms of a polynomial whose sign is still looked into

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from math import prod
 
 from flint import arb, ctx
 
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.calculus import derivative, rational
+from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.tidying import trimmed
 from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, roots
@@ -138,25 +138,6 @@ def is_linear(term: Formula, x: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _tidy(term: Formula) -> Formula:
-    """-(0 - pi)/1 as pi, since a message may name the point."""
-    if term.op not in ("add", "mul", "neg", "div"):
-        return term
-    term = term.map(_tidy)
-    if (value := rational(term)) is not None:
-        return num(value)
-    if term.op in ("add", "mul") and all(arg.op == "num" for arg in term.args):
-        return num((sum if term.op == "add" else prod)(arg.value for arg in term.args))
-    if term.op == "mul" and num(0) in term.args:
-        return num(0)
-    first, last = term.args[0], term.args[-1]
-    if term.op == "add" and len(others := [arg for arg in term.args if arg != num(0)]) == 1:
-        return others[0]
-    if term.op == "div" and rational(last) in (1, -1):
-        return first if rational(last) == 1 else _tidy(-first)
-    return first.args[0] if term.op == first.op == "neg" else term
-
-
 def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
     """Where kinks and singularities may be: the zero of each linear margin, divisor, base or restricted argument."""
     found: dict[Formula, Formula] = {}
@@ -165,7 +146,7 @@ def linear_zeros(term: Formula, x: str) -> dict[Formula, Formula]:
         if x not in part.symbols or part.op in BINDERS:
             return
         if critical and is_linear(part, x):
-            found[part] = _tidy(-part.subs({x: 0}) / derivative(part, x))
+            found[part] = trimmed(-part.subs({x: 0}) / derivative(part, x))
             return
         if (difference := margin(part)) is not None:
             visit(difference, True)

@@ -1,51 +1,25 @@
-"""The light tidying that formulas need once numbers have been put into them."""
+"""Working out the numbers in a formula, and gathering its factors."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
-from pointnull_sym.formula.calculus import ONE, ZERO, rational
+from pointnull_sym.formula.calculus import ONE, rational
 from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tidying import outermost_neat
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
 
 
-def joined(op: str, terms: Sequence[Formula]) -> Formula:
-    """Their sum ("add") or product ("mul"), however few they are."""
-    return node(op, *terms) if len(terms) > 1 else terms[0] if terms else ZERO if op == "add" else ONE
-
-
-def plain(term: Formula) -> Formula:
-    """Drop the zeros and ones that parameters leave behind. So p**0 is 1 at p = 0 too, as a mass function means it."""
-    return _trimmed(term.map(plain)) if term.args else term
-
-
-def _trimmed(term: Formula) -> Formula:
-    op, args = term.op, term.args
-    if op == "add":
-        values = [rational(arg) for arg in args]
-        if all(value is not None and value.denominator == 1 for value in values):
-            return num(sum(filter(None, values)))
-        kept = [arg for arg, value in zip(args, values, strict=True) if value != 0]
-    elif op == "mul":
-        kept = [arg for arg in args if arg != ONE]
-    elif op in ("div", "pow") and args[1] == ONE:
-        return args[0]
-    else:
-        return ONE if op == "pow" and args[1] == ZERO else term
-    return joined(op, kept)
-
-
 def tidied(term: Formula) -> Formula:
-    """The same as `plain`, with the rational parts worked out too."""
+    """Neat, with the rational parts worked out. It is equal wherever the original is defined."""
     if not term.args:
         return term
     if not term.symbols and not term.is_statement and not any(part.op == "oo" for part in term.walk()):
         value = exactly(term, {}, 64)
         if value is not None:
             return _decimal(value) if value >= 0 else -_decimal(-value)
-    term = term.map(tidied)
-    return ZERO if term.op == "mul" and ZERO in term.args else _trimmed(term)
+    return outermost_neat(term.map(tidied))
 
 
 def _decimal(value: Fraction) -> Formula:
@@ -54,19 +28,19 @@ def _decimal(value: Fraction) -> Formula:
     return num(value, decimal if decimal and Fraction(decimal) == value else "")
 
 
-def neat(term: Formula) -> Formula:
+def gathered(term: Formula) -> Formula:
     """Each product as one quotient, without the factors that cancel. It is equal wherever the original is defined."""
     return tidied(_gathered(tidied(term)))
 
 
 def shortest(term: Formula) -> Formula:
-    """The neat form, with phi written out if it then merges with the factors beside it."""
+    """The gathered form, with phi written out if it then merges with the factors beside it."""
 
     def opened(part: Formula) -> Formula:
         part = part.map(opened)
         return template("exp(-x**2/2)/sqrt(2*pi)").subs({"x": part.args[0]}) if part.op == "phi" else part
 
-    return min(neat(term), neat(opened(term)), key=lambda each: len(str(each)))
+    return min(gathered(term), gathered(opened(term)), key=lambda each: len(str(each)))
 
 
 def _gathered(term: Formula) -> Formula:
@@ -100,7 +74,7 @@ def _merged(factors: list[tuple[Formula, int]]) -> Iterator[tuple[Formula, int]]
             yield tidied(node("sqrt", _gathered(inner))), 1
         else:
             signed = [each if power > 0 else _negated(each) for each, power in operands]
-            yield tidied(node(first.op, *first.args[:-1], joined("add", signed))), 1
+            yield tidied(node(first.op, *first.args[:-1], node("add", *signed))), 1
 
 
 def _negated(term: Formula) -> Formula:

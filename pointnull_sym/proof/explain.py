@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import CALCULUS, Formula, conjuncts, node
 from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.proof.tactics.terms import calculus_in
-from pointnull_sym.proof.tactics.tidy import neat
 
 # The rules that a reader wants to see. The others only arrange these.
 REASONS = {

@@ -17,6 +17,7 @@ from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import count_of_indices, has_any_law, is_event_label, is_labelled, name_in, source_of
 from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, fresh, node, num
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.rules.logic import replaced
@@ -29,7 +30,6 @@ from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.means.arguments import indices_in
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import symbols_in
-from pointnull_sym.proof.tactics.tidy import neat
 
 MAX_CELLS, MAX_EVENTS, TRIALS, EVENT_TRIALS = 100, 3, 100, 900
 _VALUES, _WEIGHTS = (0, 1, -1, 2, -2, 3, 4, -3, 10, 5), (1, 3, 1, 2, 4, 9, 1, 19)

@@ -14,7 +14,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.points import guessed
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, searched
 
@@ -111,4 +111,4 @@ def _integral(posterior: Posterior, weight: Formula, start: Formula, end: Formul
         return searched(lambda: mass(posterior.likelihood, weight * posterior.prior, (start, end)), lambda: None)
     density = posterior.kernel if isinstance(posterior, Density) else posterior.density(THETA)
     terms = density.args if density.op == "add" and isinstance(posterior, Distribution) else [density]
-    return integrated(joined("add", [integral(tidied(weight * each), start, end) for each in terms]))
+    return integrated(node("add", *[integral(tidied(weight * each), start, end) for each in terms]))

@@ -20,7 +20,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
 from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import worded
 from pointnull_sym.render.blocks import Inline
@@ -165,7 +165,7 @@ def read_posterior(
     # A sum of products, which is the form whose slope is enclosed best.
     terms = density.args if density.op == "add" and isinstance(belief, Distribution) else [density]
     factors = (likelihood, belief) if isinstance(belief, Distribution) and _has_trends(belief) else None
-    return Density(joined("add", [_times(likelihood, each) for each in terms]), (low, high), factors), needs
+    return Density(node("add", *[_times(likelihood, each) for each in terms]), (low, high), factors), needs
 
 
 def effect_posterior(
@@ -254,7 +254,7 @@ def _mixture_parts(mixture: Distribution) -> list[Part]:
         middle = inside(start, end)
         active = [each for each in members if compare(each.cuts[0], middle) < 0 < compare(each.cuts[-1], middle)]
         trends = {each.after if compare(middle, each.cuts[1]) > 0 else each.before for each in active}
-        total = joined("add", [each.density for each in active])
+        total = node("add", *[each.density for each in active])
         if trends >= {1, -1}:
             found += formula_parts(AXIS, total, start, end)
         else:

@@ -16,7 +16,7 @@ from pointnull_sym.formula.distributions import POINT
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node, sym
 from pointnull_sym.numeric.shapes.signs import Range, where
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
@@ -98,7 +98,7 @@ class Hypotheses:
         if any(masses.count(each) != mirrored.count(each) for each in masses):
             return False
         cases = [piece for piece in self.null + self.alternative if piece.low != piece.high]
-        density = joined("add", [piece.weight * _extended(piece) for piece in cases])
+        density = node("add", *[piece.weight * _extended(piece) for piece in cases])
         ends = [node("!=", THETA, at) for each in cases for end in each[2:4] for at in _with_image(end, centre)]
         return AXIS.proves(node("==", density, density.subs(mirror)), [*self.question.assumptions, *ends])
 
@@ -154,7 +154,7 @@ def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
         return values[0]
     parts: dict[str, Quantity | Formula] = {f"w{place}": piece.weight for place, piece in enumerate(pieces)}
     parts |= {f"v{place}": value for place, value in enumerate(values)}
-    return Quantity(joined("add", [sym(f"w{place}") * sym(f"v{place}") for place in range(len(pieces))]), **parts)
+    return Quantity(node("add", *[sym(f"w{place}") * sym(f"v{place}") for place in range(len(pieces))]), **parts)
 
 
 def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[Piece]:

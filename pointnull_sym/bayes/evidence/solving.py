@@ -18,7 +18,7 @@ from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.numeric.tidying import neat, shortest
+from pointnull_sym.numeric.tidying import gathered, shortest
 from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 
@@ -121,8 +121,8 @@ class _Solver:
             return shortest(closed)
         if (found := bounds.quantity(key)).symbols:
             if bounds.question.is_noncentral:  # the checker would spend its time on such integrals in vain
-                return neat(found.written())
-            return neat(_closed(found.written(), bounds.question.assumptions))
+                return gathered(found.written())
+            return gathered(_closed(found.written(), bounds.question.assumptions))
         return found.digits(self.rounding)
 
 

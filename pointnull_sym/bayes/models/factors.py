@@ -21,7 +21,7 @@ from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.numeric.enclose import precision, program
 from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import as_ball, as_fraction
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 
 X, U = "#x", "#u"  # an observation, and a function of it. No user's symbol has such a name
 _PRODUCTS = frozenset(("phi", "beta", "binomial", "factorial"))
@@ -109,7 +109,7 @@ class Reduced(NamedTuple):
 
     @property
     def formula(self) -> Formula:
-        return joined("mul", [each.formula for each in self.powers])
+        return node("mul", *[each.formula for each in self.powers])
 
 
 class _NotSeparable(Exception):
@@ -161,7 +161,7 @@ class _Reduction:
             polynomial = derivative(polynomial, U)
             if order > 1:  # the deviations themselves add up to 0
                 terms.append(polynomial.subs(at_mean) * self.statistic(function, order) / factorial(order))
-        return tidied(joined("add", terms))
+        return tidied(node("add", *terms))
 
     def statistic(self, function: Formula, order: int) -> Formula:
         statistic = Statistic(function, order)
@@ -175,7 +175,7 @@ class _Reduction:
 
 def _with_theta(term: Formula) -> Formula:
     """Without the summands that are constant."""
-    return joined("add", [arg for arg in term.args if "theta" in arg.symbols]) if term.op == "add" else term
+    return node("add", *[arg for arg in term.args if "theta" in arg.symbols]) if term.op == "add" else term
 
 
 def _apart(term: Formula) -> tuple[Formula, Formula]:

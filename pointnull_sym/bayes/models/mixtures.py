@@ -10,9 +10,10 @@ from pointnull_sym.formula.densities import law_with, member
 from pointnull_sym.formula.distributions import LAWS, POINT, Family
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tidying import trimmed
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
-from pointnull_sym.numeric.tidying import joined, plain, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 
 MAX_COMPONENTS = 100
@@ -33,7 +34,7 @@ class Component(NamedTuple):
     def at(self, text: str, **points: Term) -> Formula:
         """One of the family's formulas at these parameters, such as `part.at(part.family.density, x=x)`."""
         formula = template(text)
-        return plain(formula.subs({**self.parameters, **points})) if formula.symbols else formula
+        return trimmed(formula.subs({**self.parameters, **points})) if formula.symbols else formula
 
     @property
     def support(self) -> tuple[Formula, Formula]:
@@ -68,7 +69,7 @@ class Distribution(NamedTuple):
 
     def mixed(self, of: Callable[[Component], Formula]) -> Formula:
         """The weighted sum of a formula of each component."""
-        return joined("add", [part.weighted(of(part)) for part in self.components])
+        return node("add", *[part.weighted(of(part)) for part in self.components])
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -119,7 +120,7 @@ class Distribution(NamedTuple):
         if weights != [ONE]:
             for weight in weights:
                 yield weight >= 0 if degenerate else weight > 0, None, "each weight must be positive, but one is"
-            yield node("==", joined("add", weights), 1), None, "the weights must sum to 1, but they sum to"
+            yield node("==", node("add", *weights), 1), None, "the weights must sum to 1, but they sum to"
 
     def _mixed(self, field: str, x: Formula, left: Formula, right: Formula, anywhere: bool = False) -> Formula:
         support = self.support
@@ -181,7 +182,7 @@ def _weighted(formula: Formula, points: bool) -> list[Component]:
     if len(holders) == 1 and (formula.op in ("mul", "neg") or (formula.op == "div" and holders[0] is formula.args[0])):
 
         def scaled(weight: Formula) -> Formula:
-            return plain(formula.map(lambda arg: weight if arg is holders[0] else arg))
+            return trimmed(formula.map(lambda arg: weight if arg is holders[0] else arg))
 
         return [part._replace(weight=scaled(part.weight)) for part in _weighted(holders[0], points)]
     raise InputError("a mixture is a sum of weights times distributions, such as 0.3*Normal(0, 1) + 0.7*Normal(5, 2)")

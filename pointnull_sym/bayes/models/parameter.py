@@ -11,7 +11,7 @@ from pointnull_sym.numeric.shapes.axis import Axis
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.signs import Range, negative_part, where
 from pointnull_sym.numeric.switches import is_linear
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 
 
@@ -27,7 +27,7 @@ THETA, AXIS, LINE = sym("theta"), Axis("theta", compare, _proves), (-OO, OO)
 def integral(term: Formula, start: Term, end: Term) -> Formula:
     """Over theta. Summands go one by one, as their tails may differ in kind, unless their divergences could cancel."""
     apart = term.op == "add" and term.symbols == {"theta"} and all(evident_sign(arg) is not None for arg in term.args)
-    return joined("add", [node("Integral", each, THETA, start, end) for each in (term.args if apart else (term,))])
+    return node("add", *[node("Integral", each, THETA, start, end) for each in (term.args if apart else (term,))])
 
 
 def cancelled(term: Formula) -> Formula:

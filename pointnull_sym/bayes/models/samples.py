@@ -15,7 +15,6 @@ from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.numeric.tidying import joined
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.values import certified
 from pointnull_sym.render.blocks import Inline, Number, Text
@@ -131,7 +130,7 @@ def option_of(data: Sequence[Formula]) -> str:
 
 
 def total(data: Sequence[Formula]) -> Formula:
-    return spelt(data.mean * len(data)) if isinstance(data, Sample) else joined("add", data)
+    return spelt(data.mean * len(data)) if isinstance(data, Sample) else node("add", *data)
 
 
 def tallied(data: Sequence[Formula]) -> Iterable[tuple[Formula, int]]:

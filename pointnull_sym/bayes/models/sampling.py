@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.conditions import between, defined
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, infinity, node
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 
 
 def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
@@ -36,7 +36,7 @@ def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
     counts = Counter[Formula]()
     for x, count in tallied(data):
         counts[model.mixed(partial(density, tidied(x)))] += count
-    return joined("mul", [cancelled(each**count if count > 1 else each) for each, count in counts.items()])
+    return node("mul", *[cancelled(each**count if count > 1 else each) for each, count in counts.items()])
 
 
 def parameter_conditions(model: Distribution) -> list[Formula]:

@@ -25,7 +25,7 @@ from pointnull_sym.numeric.ends.constants import Field, Unknown
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, as_value, ends, hull
 from pointnull_sym.numeric.switches import branched, is_linear
-from pointnull_sym.numeric.tidying import joined, tidied
+from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.render.blocks import Inline
 
 SIDE = "#side"  # 1 where theta is above an observation's kink, and -1 where it is below
@@ -108,13 +108,13 @@ class SampleTerms:
     """Its methods are those of `Terms`. With sufficient `statistics` there is only one term."""
 
     def __init__(self, factors: list[Power], sample: Sample, statistics: dict[str, Statistic] | None) -> None:
-        self.kernel, self.sample = joined("mul", [each.formula for each in factors]), sample
+        self.kernel, self.sample = node("mul", *[each.formula for each in factors]), sample
         self.statistics = statistics
         self.count = len(sample.counts) if statistics is None else 1
         self.size = len(sample)
         self._before = [0, *accumulate(count for _, count in sample.counts)]
         own = [each for each in factors if X in each.formula.symbols]
-        logarithm, self._kink = _without_kink(joined("add", list(map(_logarithm, own))))
+        logarithm, self._kink = _without_kink(node("add", *list(map(_logarithm, own))))
         self._series, self._height = Series(logarithm), program(Reduced(own, {}).formula, ("theta", X))
         self._across: Series | None = None  # the series in the observation, with the two symbols exchanged
         with suppress(NoSeries):
@@ -124,7 +124,7 @@ class SampleTerms:
         shared = Reduced([each for each in factors if each not in own], {})
         if any(part.op == "Abs" and "theta" in part.symbols for part in shared.formula.walk()):
             raise NoSeries
-        self._shared_series = Series(joined("add", list(map(_logarithm, shared.powers))))
+        self._shared_series = Series(node("add", *list(map(_logarithm, shared.powers))))
         self._shared_height = program(shared.formula, ("theta", *(statistics or ())))
         self._bits = 0
         self._known: dict[str, Value] = {}
@@ -336,7 +336,7 @@ class SampleTerms:
                     x = Fraction(self.sample.counts[group.start][0], self.sample.denominator)
                     body.append(self.kernel.subs({X: x}) ** group.size)
             if not waiting:
-                tails = [tail(tidied(joined("mul", [*body, each**kept])), middle) for each in summands]
+                tails = [tail(tidied(node("mul", *[*body, each**kept])), middle) for each in summands]
                 masses = [INFINITY if (mass := each.integral(u)) is None else abs(mass) for each in tails]
                 height = sum((each.supremum()[1] for each in tails), arb(0))
                 return (factor * height).upper(), (factor * sum(masses, arb(0))).upper()

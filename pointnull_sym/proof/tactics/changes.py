@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pointnull_sym.formula.conditions import between
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import PI, Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
@@ -12,7 +13,7 @@ from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.ansatz import quadratic_root
 from pointnull_sym.proof.tactics.linear import nested
 from pointnull_sym.proof.tactics.terms import exposed, polynomial, slope
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 
 class Change(NamedTuple):

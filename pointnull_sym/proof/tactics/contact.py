@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
@@ -15,7 +16,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import slope
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_ORDER = 12
 WIDTHS = tuple(Fraction(1, 2**k) for k in (0, 1, 2, 4, 7))  # of the neighbourhood, from the widest

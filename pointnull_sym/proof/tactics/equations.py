@@ -8,6 +8,7 @@ from math import lcm
 
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.text import instance, template
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
@@ -23,7 +24,7 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.series import by_partial_sum
 from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, polynomial
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 # Of a sum t of logarithms, or of arctangents: each shows that t is 0.
 _TESTS = {"log": template("exp(t) == 1"), "atan": template("And(sin(t) == 0, -3 < t, t < 3)")}

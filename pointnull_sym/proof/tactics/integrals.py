@@ -11,6 +11,7 @@ from typing import Any
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
@@ -26,7 +27,7 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
 from pointnull_sym.proof.tactics.search import DETOURS, Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, slope, zeros
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
 

@@ -7,6 +7,7 @@ from math import prod
 from typing import Any
 
 from pointnull_sym.formula.conditions import between, body_at, equal, unfolded
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
@@ -19,7 +20,7 @@ from pointnull_sym.proof.tactics.hypergeometric import certificate, partial_sum
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, polynomial, slope, zeros
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_TERMS = 60
 MARGIN = 4  # how far inside the range the terms are examined, away from zeros and conventions at its ends

@@ -1,10 +1,9 @@
 """Writing terms the way people do."""
 
 from fractions import Fraction
-from math import prod
 from typing import NamedTuple
 
-from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.ratios import Ratio
@@ -72,42 +71,3 @@ def _termwise(polynomial: Ratio) -> Formula:
     if len(terms) == 1:
         return polynomial.expanded()
     return node("add", *(tidy(product(polynomial.field, *term)) for term in terms))
-
-
-def neat(formula: Formula) -> Formula:
-    """Without the zeros, ones and double negatives that substitution leaves. Where both exist, the two are equal."""
-    formula = formula.map(neat)
-    op, args = formula.op, formula.args
-    values = [rational(arg) for arg in args]
-    if op == "add":
-        terms = [each for arg in args for each in (arg.args if arg.op == "add" else [arg])]
-        numbers = [value for each in terms if (value := rational(each)) is not None]
-        if len(numbers) > 1 or 0 in numbers:
-            terms = [each for each in terms if rational(each) is None]
-            if sum(numbers) != 0:
-                terms.append(_number(Fraction(sum(numbers))))
-        return node(op, *terms)
-    if op == "neg" and args[0].op == "neg":
-        return args[0].args[0]
-    if op in ("mul", "div") and any(arg.op == "neg" for arg in args):
-        plain = neat(node(op, *(arg.args[0] if arg.op == "neg" else arg for arg in args)))
-        return neat(-plain) if sum(arg.op == "neg" for arg in args) % 2 else plain
-    if op == "mul":
-        factors = [each for arg in args for each in (arg.args if arg.op == "mul" else [arg])]
-        numbers = [each.value for each in factors if each.op == "num"]
-        if len(numbers) > 1 or {0, 1} & set(numbers):
-            factors = [each for each in factors if each.op != "num"]
-            if prod(numbers) != 1:
-                factors.insert(0, num(prod(numbers)))
-        return ZERO if 0 in numbers else node(op, *factors)
-    if (op in ("div", "pow") and values[1] == 1) or (op in ("neg", "div") and values[0] == 0):
-        return args[0]
-    if op == "Abs" and values[0] is not None:
-        return _number(abs(values[0]))
-    if op == "pow" and (values[0] == 1 or (values[0] == 0 and values[1])):
-        return args[0]
-    return formula
-
-
-def _number(value: Fraction) -> Formula:
-    return -num(-value) if value < 0 else num(value)

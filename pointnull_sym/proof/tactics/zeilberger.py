@@ -3,6 +3,7 @@
 from typing import Any
 
 from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, fresh, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
@@ -11,7 +12,7 @@ from pointnull_sym.proof.tactics.hypergeometric import certificate, shifted
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import polynomial
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 _NO_RECURRENCE = "the sums have no rational ratio"
 

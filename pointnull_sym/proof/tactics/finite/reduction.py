@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.conditions import between, body_at, canonical, equal
 from pointnull_sym.formula.data import has_data
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import FALSE, RELATIONS, TRUE, Formula, all_of, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
@@ -21,7 +22,7 @@ from pointnull_sym.proof.tactics.finite.summands import Summands, runs_in
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, zeros
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_TERMS = 60  # that are written out
 MAX_PEELED = 4  # terms that are split off one end

@@ -11,6 +11,7 @@ from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import in_support, indices_of, is_random, law_in, outcome_of
 from pointnull_sym.formula.labels import count_of_indices, is_labelled, name_in
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, fresh, has_binder, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, establishes, extended
@@ -20,7 +21,7 @@ from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_arbitrary
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_SPLITS = 9  # of the cases at one outcome
 MAX_INSTANCES = 40

@@ -9,6 +9,7 @@ from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between, equal, unfolded
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import in_support, indicator, is_discrete, law_in, support
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, branches, fresh, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
@@ -22,7 +23,7 @@ from pointnull_sym.proof.tactics.means.polynomials import Parts, Polynomials, si
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK
 from pointnull_sym.proof.tactics.terms import coefficients, exposed, poles, zeros
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_POINTS = 30  # of a discrete law that are taken one by one
 

@@ -9,12 +9,13 @@ from pointnull_sym import work
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import canonical, unfolded
 from pointnull_sym.formula.draws import draws_at, indices_of
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, branches, infinity, node, num
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_POWER, MAX_TERMS = 16, 400
 PRODUCT_SECONDS = 2e-5  # of counted work, for multiplying two monomials

@@ -8,6 +8,7 @@ from pointnull_sym.formula.conditions import between, body_at, canonical, equal
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import draw, indices_of, law_in
 from pointnull_sym.formula.labels import is_labelled, label, name_in
+from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, fresh, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Goal, Proof, Stuck
@@ -20,7 +21,7 @@ from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import CONSTANT, Monomial, Polynomial, Polynomials
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_arbitrary, zeros
-from pointnull_sym.proof.tactics.tidy import neat, tidy
+from pointnull_sym.proof.tactics.tidy import tidy
 
 
 def is_sample_sum(term: Formula, w: Formula) -> bool:
