@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
-from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.conditions import canonical, equal
 from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.draws import is_random
-from pointnull_sym.formula.labels import folded
+from pointnull_sym.formula.labels import CONDITIONAL, folded
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, has_binder, infinity, node
+from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, Refutation
 from pointnull_sym.language import to_core
 from pointnull_sym.proof.closed import with_closed_forms
@@ -27,19 +27,28 @@ from pointnull_sym.render.blocks import Inline
 def as_asked(judgement: Judgement, asked: Goal, digits: int) -> Judgement:
     """The judgement must still have its evidence."""
     core = judgement.goal.claim
-    names = dict(_matching_sides(core, asked.claim))
+    names = dict(_sides_of_a_law(core, asked) if asked.claim.op == "~" else _matching_sides(core, asked.claim))
     sides = [side._replace(term=names.get(side.term, side.term)) for side in judgement.sides]
     found, claim = replace(judgement, asked=asked, sides=sides), core
     if asked.claim.op == "Proportional":  # its translation compares two points, and is too long to read
         claim = _with_core_sides(asked)
         found = _with_ratios(found, claim, digits)
-    meaning: list[list[Inline]] = [] if str(claim) == str(asked.claim) else [["It is read as ", claim, "."]]
-    found = replace(found, meaning=[*meaning, *_further_assumptions(asked, judgement.goal)])
-    if found.steps[1:] and str(core) != str(asked.claim):
+    meaning: list[list[Inline]] = [] if _look_alike(claim, asked.claim) else [["It is read as ", claim, "."]]
+    if asked.claim.op == "~":
+        meaning = [["It is read as ", node("==", *names.values()), ", at every point."]]
+    idle = _idle(asked, judgement.goal)
+    given = tuple(each for each in judgement.goal.given if idle.isdisjoint(each.symbols))
+    witness = found.witness and {name: value for name, value in found.witness.items() if name not in idle}
+    found = replace(found, witness=witness, meaning=[*meaning, *_further_assumptions(asked, Goal(given, core))])
+    if found.steps[1:] and not _look_alike(core, asked.claim):
         last = found.steps[-1]
         earlier = found.steps[:-1] if last.reason == "the above" else found.steps
         found = replace(found, steps=[*earlier, ProofStep(0, asked.claim, "the above")])
     return found
+
+
+def _look_alike(core: Formula, asked: Formula) -> bool:
+    return str(core) == str(asked) or canonical(folded(core)) == canonical(asked)
 
 
 def _matching_sides(core: Formula, asked: Formula) -> Iterator[tuple[Formula, Formula]]:
@@ -50,6 +59,24 @@ def _matching_sides(core: Formula, asked: Formula) -> Iterator[tuple[Formula, Fo
     elif core.op in CONNECTIVES:
         for pair in zip(core.args, asked.args, strict=True):
             yield from _matching_sides(*pair)
+
+
+def _sides_of_a_law(core: Formula, asked: Goal) -> Iterator[tuple[Formula, Formula]]:
+    """The translation compares two distribution functions at a point, or for a posterior two densities."""
+    quantity, law, *conditions = asked.claim.args
+    left, right = (core.args[1] if core.op == "Implies" else core).args
+    t = sym(min(core.symbols - asked.symbols, default="t"))
+    if left.op == "div" and left.spelling != CONDITIONAL:
+        yield from ((left, Formula("call", (t,), "density")), (right, node("pdf", law, t)))
+    else:
+        yield from ((left, Formula("P", (quantity <= t, *conditions))), (right, node("cdf", law, t)))
+
+
+def _idle(asked: Goal, core: Goal) -> set[str]:
+    """Random parameters that the translation gives a value, though nothing depends on that value."""
+    random = {each.args[0].value for each in asked.given if each.op == "~" and each.args[0].op == "sym"}
+    linked = (each.symbols for each in core.given if len(each.symbols) > 1 or has_data(each))
+    return random.difference(core.claim.symbols, *linked)
 
 
 def _further_assumptions(asked: Goal, core: Goal) -> Iterator[list[Inline]]:

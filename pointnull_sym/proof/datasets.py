@@ -18,6 +18,7 @@ from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import symbols_in
 
 SIZES = (2, 1, 3, 4, 0, 5, -1)  # two entries show most slips
+COUNTS = (2, 1, 3)  # the entries of a sequence of sizes, in turn
 MAX_TERMS = 600  # that are written out in all
 MAX_CHOICES = 400  # of sizes, among which some must meet the assumptions
 MAX_UNKNOWNS = 4  # of the entries of a long sequence for which equations must be solved; the rest repeat the last
@@ -32,11 +33,12 @@ class Dataset:
     def __init__(self, goal: Goal, sizes: Witness) -> None:
         self.general, self.sizes, self._taken, self._terms = goal, sizes, [goal.claim, *goal.given], 0
         self.entries: dict[str, dict[Place, Formula]] = {}
+        self._counts = _counts(goal)
         given = [each.subs(sizes) for each in goal.given]
         is_long = any(approximately(size, {}) not in SIZES for size in sizes.values())
         self._repeats = is_long and any(each.op == "==" and has_data(each) for each in given)
-        claim = self._written_out(goal.claim.subs(sizes))
-        conditions = [self._written_out(each) for each in given if not _is_general(each)]
+        claim = self.written_out(goal.claim.subs(sizes))
+        conditions = [self.written_out(each) for each in given if not _is_general(each)]
         self.used = [
             Formula("call", tuple(map(num, at)), name) for name, own in self.entries.items() for at in sorted(own)
         ]
@@ -44,20 +46,29 @@ class Dataset:
         conditions += [self._at_each(each, indices) for each in given if _is_general(each)]
         self.goal = Goal(extended((), *conditions), claim)
 
-    def _written_out(self, formula: Formula) -> Formula:
+    def written_out(self, formula: Formula) -> Formula:
         if is_entry(formula):
-            own, place = self.entries.setdefault(formula.value, {}), tuple(map(_whole, formula.args))
-            if place not in own and self._repeats and len(own) >= MAX_UNKNOWNS:
+            own, place = self.entries.setdefault(formula.value, {}), tuple(map(self._whole, formula.args))
+            if place not in own and formula.value in self._counts:
+                own[place] = num(COUNTS[(sum(place) - 1) % len(COUNTS)])
+            elif place not in own and self._repeats and len(own) >= MAX_UNKNOWNS:
                 own[place] = next(reversed(own.values()))
             elif place not in own:
                 own[place] = fresh(f"entry{len(self._taken)}", self._taken)
                 self._taken.append(own[place])
             return own[place]
         if is_finite_run(formula):
-            indices = range(_whole(formula.low), _whole(formula.high) + 1)
+            indices = range(self._whole(formula.low), self._whole(formula.high) + 1)
             self._count(len(indices[: MAX_TERMS + 1]))
-            return node(OPERATION[formula.op], *(self._written_out(body_at(formula, num(at))) for at in indices))
-        return formula.map(self._written_out)
+            return node(OPERATION[formula.op], *(self.written_out(body_at(formula, num(at))) for at in indices))
+        return formula.map(self.written_out)
+
+    def _whole(self, term: Formula) -> int:
+        term = self.written_out(term)
+        value = None if term.symbols or not evaluable(term) else approximately(term, {})
+        if value is None or value.denominator != 1:
+            raise Stuck(f"{term!s} is not a known integer")
+        return int(value)
 
     def _at_each(self, statement: Formula, indices: list[int]) -> Formula:
         if _is_general(statement):
@@ -66,7 +77,7 @@ class Dataset:
         if statement.op == "Implies" and not statement.args[0].symbols and evaluable(statement.args[0]):
             premise, conclusion = statement.args
             return TRUE if truth_at(premise, {}) in FAILS else self._at_each(conclusion, indices)
-        return self._written_out(statement)
+        return self.written_out(statement)
 
     def _count(self, terms: int) -> None:
         self._terms += terms
@@ -84,7 +95,7 @@ class Dataset:
         names = {symbol.value for own in self.entries.values() for symbol in own.values()}
         witness = {**self.sizes, **{name: value for name, value in values.items() if name not in names}}
         tables = {
-            name: {at: values.get(symbol.value, num(0)) for at, symbol in sorted(own.items())}
+            name: {at: values.get(x.value, num(0)) if x.op == "sym" else x for at, x in sorted(own.items())}
             for name, own in self.entries.items()
         }
         yield witness, {**functions, **{name: _sequence(table, 0) for name, table in tables.items()}}
@@ -98,11 +109,12 @@ def _is_general(assumption: Formula) -> bool:
     return assumption.op == "ForAll" and has_data(assumption)
 
 
-def _whole(term: Formula) -> int:
-    value = None if term.symbols or not evaluable(term) else approximately(term, {})
-    if value is None or value.denominator != 1:
-        raise Stuck(f"{term!s} is not a known integer")
-    return int(value)
+def _counts(goal: Goal) -> set[str]:
+    """The sequences whose entries are indices or end sums, as the sizes n[i] of groups do."""
+    parts = [part for each in (goal.claim, *goal.given) for part in each.walk()]
+    places = [place for part in parts for place in (part.args if is_entry(part) else ())]
+    places += [end for part in filter(is_finite_run, parts) for end in part.ends]
+    return {part.value for place in places for part in place.walk() if is_entry(part)}
 
 
 def _sequence(table: dict[Place, Formula], slope: int) -> tuple[tuple[str, ...], Formula]:
@@ -164,6 +176,9 @@ def entries_at(refutation: Refutation) -> dict[str, Formula]:
     goal, witness = refutation.goal, refutation.witness
     if applies(goal):
         with suppress(Stuck):
-            used = Dataset(goal, {name: witness[name] for name in _sizes(goal) if name in witness}).used
-            return {str(each): tidied(with_functions(each, refutation.functions, {})) for each in used}
+            sample = Dataset(goal, {name: witness[name] for name in _sizes(goal) if name in witness})
+            values = {each: tidied(with_functions(each, refutation.functions, {})) for each in sample.used}
+            counts = _counts(goal)
+            if all(value == sample.written_out(each) for each, value in values.items() if each.value in counts):
+                return {str(each): value for each, value in values.items()}
     return {}

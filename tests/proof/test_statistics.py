@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pointnull_sym import prove
+from pointnull_sym import InputError, prove
 
 CASES = [
     json.loads(line)
@@ -14,6 +14,7 @@ CASES = [
 ]
 # Beyond the prover, or slow. They must never get the wrong verdict.
 HARD = {"moments-mean-minimises", "moments-best-predictor", "estimators-variance-of-variance", "moments-stein"}
+HARD |= {"mixed-blue", "mixed-gamma-share", "mixed-thinned-law", "mixed-mixed-poisson", "laws-poisson-difference"}
 TOTAL = "Sum(x[i], (i, 1, n))"
 
 
@@ -43,6 +44,54 @@ def test_case(case):
 )
 def test_methods(claim, given, verdict):
     assert prove(claim, given, timeout=60).verdict == verdict
+
+
+NORMAL = ["n >= 1", "theta ~ Normal(0, 1)", "x[i] ~ Normal(theta, 1)"]
+COINS = ["n >= 1", "theta ~ Beta(a, b)", "x[i] ~ Bernoulli(theta)", "Y ~ Bernoulli(theta)"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        (f"E(theta | x) == {TOTAL}/(n + 1)", NORMAL, "proved"),
+        (f"E(theta | x) == {TOTAL}/n", NORMAL, "refuted"),
+        ("Var(theta | x) == 1/(n + 1)", NORMAL, "proved"),
+        (f"theta | x ~ Beta(a + {TOTAL}, b + n - {TOTAL})", COINS, "proved"),
+        (f"P(Y == 1 | x) == (a + {TOTAL})/(a + b + n)", COINS, "proved"),
+    ],
+)
+def test_given_a_whole_sample(claim, given, verdict):
+    assert prove(claim, given, timeout=60).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("E(theta | x) == 0", NORMAL[1:]),
+        (f"E(x[n + 1] | x) == {TOTAL}/(n + 1)", NORMAL),
+        (f"E(theta | x) == {TOTAL} - Sum(x[i], (i, 1, m))", NORMAL),
+        ("E(theta | x) == Sum(x[i], (i, 1, n - 1))/n", NORMAL),
+        (f"E(theta | x, x) == {TOTAL}", NORMAL),
+        (f"E(theta | x) == x + {TOTAL}", NORMAL),
+        ("E(p | x) == 1/n", ["p ~ Beta(1, 1)", "x[i] ~ Binomial(n, p)"]),
+        (f"E(theta | x) == {TOTAL}", [*NORMAL, "y[i] ~ Normal(x[i], 1)"]),
+        (f"E(u[1] | x) == {TOTAL}", ["u[i] ~ Normal(0, 1)", "x[i] ~ Normal(u[i], 1)"]),
+    ],
+)
+def test_a_sample_whose_extent_is_unclear_is_not_conditioned_on(claim, given):
+    with pytest.raises(InputError):
+        prove(claim, given)
+
+
+def test_a_false_law_shows_the_distribution_functions_at_a_point():
+    found = prove("X/2 ~ Normal(0, 1)", "X ~ Normal(0, 1)").json()
+    assert found["witness"] == {"t": "1"}
+    assert found["values"] == {"P(X/2 <= t)": "0.977250", "cdf(Normal(0, 1), t)": "0.841345"}
+
+
+def test_a_witness_gives_the_sizes_of_groups():
+    found = prove("Sum(Sum(1, (j, 1, n[i])), (i, 1, k)) == k", ["k >= 1", "integer(n[i])", "n[i] >= 1"]).json()
+    assert found["witness"] == {"k": "2", "n[1]": "2", "n[2]": "1"}
 
 
 def test_a_witness_is_a_small_sample():

@@ -45,6 +45,7 @@ def without_models(goal: Goal) -> Goal:
         assumptions += _as_assumed(assumption, model, shown)
     for name in (each for each in model if each in shown):
         assumptions += _possible(name, model, all_of([claim, *given]))
+    assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
     assumptions += _existence(core)
     if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
         core = body_at(core, fresh(core.variable.value, [core, *assumptions]))

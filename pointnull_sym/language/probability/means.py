@@ -1,7 +1,8 @@
 """E, Var, Cov and P as means over an outcome.
 
 To condition on the value of a variable is to put that value in its place. If the variable's own law is random, Bayes'
-formula then weights the other variables by its density there. To condition on an event is to weight by its indicator.
+formula then weights the other variables by its density there, and for a whole sample by the product of the densities.
+To condition on an event is to weight by its indicator.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.additive import Summand, law_of_total
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.draws import (
     UNIFORM,
     density,
@@ -18,13 +20,14 @@ from pointnull_sym.formula.draws import (
     in_support,
     indicator,
     is_discrete,
+    support,
 )
 from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, label
 from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
-from pointnull_sym.formula.operators import MOMENTS
+from pointnull_sym.formula.operators import MOMENTS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
 from pointnull_sym.kernel.rules.logic import replaced
-from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in
+from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in, sample_called
 
 
 def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
@@ -75,7 +78,8 @@ def _check_index(binder: Formula, model: Model) -> None:
 def _distributed(statement: Formula, model: Model) -> Formula:
     """The claim that a quantity has a law: by its density if it is a variable with a named law, else by its cdf."""
     quantity, law = operands_of(statement)
-    conditions = [*conditions_of(statement), *random_in(law, model)]
+    samples = set(map(sample_called, conditions_of(statement)))
+    conditions = [*conditions_of(statement), *(each for each in random_in(law, model) if each.value not in samples)]
     t = fresh("t", [statement, *(each.law for each in model.values() if each.law is not None), *map(sym, model)])
     own = model[quantity.value].law if is_name(quantity) and quantity.value in model else None
     if own is not None and conditions and is_discrete(own) == is_discrete(law):
@@ -96,6 +100,7 @@ class _Given:
     ) -> None:
         self.model, self.operands = dict(model), list(operands)
         self.known: dict[Formula, Formula] = {}  # the value of each variable that is conditioned on
+        self.observed: set[str] = set()  # the samples that are conditioned on as a whole
         self.events: list[Formula] = []
         self.weights: list[Formula] = []
         self.domain: list[Formula] = []
@@ -107,12 +112,16 @@ class _Given:
         self.conditions = [part for each in conditions for part in conjuncts(each)]
         for condition in self.conditions:
             self._add(condition)
+        if any(name.value in self.observed for name in self.known):
+            raise InputError("a sample cannot be conditioned on both as a whole and by its entries")
         for name, value in self.known.items():
             self._weigh(name, value, all_weights)
 
     def _add(self, condition: Formula) -> None:
         names = random_in(condition, self.model)
-        if is_name(condition) and names and self.model[condition.value].is_event:
+        if sample_called(condition) in self.model:
+            self._observe(self.model[sample_called(condition)])
+        elif is_name(condition) and names and self.model[condition.value].is_event:
             self.events.append(Formula("event", (condition,)))
         elif is_name(condition) and names:
             self._know(condition, condition)
@@ -127,6 +136,23 @@ class _Given:
             self.afterwards[condition.args[0].value] = condition.args[1]
         else:
             self._add_equation(*condition.args)
+
+    def _observe(self, sample: Variable) -> None:
+        """Its entries become data, and their joint density is a weight."""
+        name, index = sample.head.value, fresh("i", [self.whole])
+        one = Formula("call", (index,), name)
+        if name in self.observed or any(name in each.parents for each in self.model.values()):
+            raise InputError(f"{sample.head!s} can be conditioned on only once, and only if no law depends on it")
+        if any(is_sequence(each) for each in sample.parents) or any(
+            random_in(end, self.model) for end in sample.observed
+        ):
+            raise InputError(f"to be conditioned on, {sample.head!s} needs a fixed length, and parameters in common")
+        law = sample.law_at(one)
+        # Outside the moment, the entries are assumed to lie in a support that is not random.
+        is_inside = not any(random_in(end, self.model) for end in support(law))
+        height = inner_density(law, one) if is_inside else density(law, one)
+        self.observed.add(name)
+        self.weights.append(node("Product", height, index, *sample.observed))
 
     def _know(self, name: Formula, value: Formula) -> None:
         if name in self.known:
@@ -207,7 +233,7 @@ class _Given:
         """With each random variable as it is at the outcome w."""
         if term.op == "event":
             return self._drawn(term.args[0]) > 0
-        if is_name(term) and term.value in self.model:
+        if is_name(term) and term.value in self.model and term.value not in self.observed:
             return self._value(term)
         if term.op not in BINDERS:
             return term.map(self.realised)

@@ -9,11 +9,11 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import entry, is_entry, is_finite_run
 from pointnull_sym.formula.labels import count_of_indices, label
 from pointnull_sym.formula.moments import conditions_of, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS, is_sequence
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, num, sym
 
 
 class Variable(NamedTuple):
@@ -23,6 +23,7 @@ class Variable(NamedTuple):
     source: str = ""  # for any law: the variable whose uniform draw it uses
     is_sample: bool = False  # for any law: whether each index has a draw of its own
     is_event: bool = False
+    observed: tuple[Formula, ...] = ()  # the first and last index of a sample that is conditioned on as a whole
 
     @property
     def label(self) -> str:
@@ -68,8 +69,9 @@ def model_of(statements: Sequence[Formula], rest: Sequence[Formula]) -> Model:
         *events.values(),
     ):
         heads.setdefault(head.value, _general(head) if head.value in events else _checked(head))
-    _check_use(whole, statements, heads, events)
     named = {name: _with_parents(statement, heads) for name, statement in laws.items()}
+    named = {name: each._replace(observed=_observed(each.head, whole, statements)) for name, each in named.items()}
+    _check_use(whole, statements, heads, events)
     try:
         TopologicalSorter({name: each.parents for name, each in named.items()}).prepare()
     except CycleError as error:
@@ -136,6 +138,38 @@ def _with_parents(statement: Formula, heads: Mapping[str, Formula]) -> Variable:
     return Variable(head, parents, law)
 
 
+def sample_called(name: Formula) -> str:
+    """The key of the sample that a bare name after a bar may stand for, as the x of E(theta | x) does for x[i]."""
+    return entry(name.value, name).value if name.op == "sym" else ""
+
+
+def _observed(head: Formula, whole: Formula, statements: Sequence[Formula]) -> tuple[Formula, ...]:
+    """The sample is as long as the sums and products over it say. With none, its size is the n of the goal."""
+    conditions = (each for part in whole.walk() if part.op in (*MOMENTS, "~") for each in conditions_of(part))
+    if head.value not in map(sample_called, conditions):
+        return ()
+    runs = [part for part in whole.walk() if is_finite_run(part)]
+    over = [run for run in runs if Formula("call", (run.variable,), head.value) in run.body.walk()]
+    ranges = {run.ends for run in over}
+    if not ranges and "n" in whole.symbols - all_of(statements).symbols:
+        ranges = {(num(1), sym("n"))}
+    stray = [each for each in _entries_outside(whole, over) if each.value == head.value]
+    is_plain = all(low == num(1) and high.op in ("sym", "num") for low, high in ranges)
+    if len(ranges) != 1 or stray or not is_plain:
+        raise InputError(
+            f"it is not clear which {head!s} are observed; they must all stand in sums or products from 1 to the same n"
+        )
+    return ranges.pop()
+
+
+def _entries_outside(formula: Formula, runs: Sequence[Formula], indices: tuple[Formula, ...] = ()) -> Iterator[Formula]:
+    """The entries whose index is not the variable of one of these sums or products around them."""
+    if is_entry(formula) and not (formula.args[0] in indices and len(formula.args) == 1):
+        yield formula
+    for arg in formula.args:
+        yield from _entries_outside(arg, runs, (*indices, formula.variable) if formula in runs else indices)
+
+
 def _events(whole: Formula, statements: Sequence[Formula]) -> dict[str, Formula]:
     """The names that stand for events: as in P(A), or after a bar if nothing else uses them."""
     found = {part.args[0].value: part.args[0] for part in whole.walk() if part.op == "event"}
@@ -154,11 +188,11 @@ def _quantities(formula: Formula) -> Iterator[Formula]:
     """The names that are used as numbers."""
     if is_name(formula):
         yield formula
-    bare = [each for each in conditions_of(formula) if is_name(each)] if formula.op in MOMENTS else []
+    bare = [each for each in conditions_of(formula) if is_name(each)] if formula.op in (*MOMENTS, "~") else []
     if formula.op in BINDERS:
         yield from (name for name in _quantities(formula.body) if name != formula.variable)
     for place, arg in enumerate(formula.ends if formula.op in BINDERS else formula.args):
-        if formula.op != "event" and not (arg in bare and place >= MOMENTS[formula.op]):
+        if formula.op != "event" and not (arg in bare and place >= MOMENTS.get(formula.op, 2)):
             yield from _quantities(arg)
 
 
@@ -171,7 +205,9 @@ def _check_use(
         if name.value in events:
             raise InputError(f"{name!s} is both an event and a number; write an event as a relation, such as X > 0")
     stems = {name.partition("[")[0]: head for name, head in heads.items()}
-    for name in names_in(whole):
+    samples = {each.args[0].value for each in statements if each.op == "~"}
+    numbers = set(_quantities(whole))
+    for name in (each for each in names_in(whole) if each in numbers or sample_called(each) not in samples):
         if name.value not in heads and (head := stems.get(name.value.partition("[")[0])) is not None:
             raise InputError(f"{head!s} is random, and it is not clear what {name!s} is; give it the same indices")
     for part in (each for each in whole.walk() if each.op in MODELS[1:]):

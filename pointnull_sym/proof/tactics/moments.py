@@ -1,14 +1,18 @@
 """Goals that have means in them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import against_infinity, is_divergence
+from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.densities import CASES_OF_A_LAW
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.tree import RELATIONS, Formula, branches, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
+from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.tactics import calculus
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.means import bounds, values
@@ -126,13 +130,25 @@ def _of_values(outside: Argument, claim: Formula) -> Iterator[Attempt]:
         is_bound = claim.op in ("<=", ">=") and len(means) > 1 and outside.search.effort > 0
         if not is_bound and all(values.is_closed(outside, mean) for mean in means):
             return
+    elif any(map(has_data, means)):
+        with suppress(Stuck):  # what is left may be a claim about sums of weights
+            if not any(is_random(outside.anew().value(mean)) for mean in means):
+                yield partial(_rewritten, outside, claim, means)
     yield from bounds.attempts(outside, claim)
 
 
 def _rewritten(outside: Argument, claim: Formula, means: list[Formula]) -> Proof:
     """The other tactics take the claim with a value in place of each mean."""
     search, given = outside.search, outside.given
-    for mean in means:
-        calculus.value(search, given, mean)
-    found = calculus.value(search, given, means[0])
-    return search.by(given, rules.rewrite, claim, *found.claim.args, ready=[found])
+    found = [calculus.value(search, given, mean) for mean in means]
+    if not any(has_data(each.claim.args[1]) for each in found):
+        return search.by(given, rules.rewrite, claim, *found[0].claim.args, ready=found)
+    # That a function of the statistics is defined may be hard to show afresh.
+    defined = [search.algebra(given, node("Defined", each.claim.args[1]), [each]) for each in found]
+    there, claims = extended(given, *(each.claim for each in defined)), [claim]
+    for each in found:
+        claims.append(replaced(claims[-1], *each.claim.args))
+    proof = search.prove(there, claims.pop())
+    for earlier, each in zip(reversed(claims), reversed(found), strict=True):
+        proof = search.by(there, rules.rewrite, earlier, *each.claim.args, ready=[each, proof])
+    return search.by(given, rules.lemmas, claim, [each.claim for each in defined], ready=[*defined, proof])

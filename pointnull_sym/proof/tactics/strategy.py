@@ -41,6 +41,9 @@ def new_search(effort: int = 0, *, careful: bool = False) -> Search:
 
 
 def _simplified(search: Search, given: Given, term: Formula) -> Formula:
+    if likelihoods.takes(term):
+        with suppress(Stuck):
+            return likelihoods.value(search, given, term).claim.args[1]
     if has_data(term) or any(part.op == "Product" for part in calculus_in(term)):
         with suppress(Stuck):
             term = Reduction(search, given).rewritten(term)

@@ -38,6 +38,11 @@ def tidy(value: Ratio) -> Formula:
         if -base in powers:
             base, constant = -base, constant * Fraction(-1) ** power
         powers[base] = powers.get(base, 0) + Fraction(power, order)
+    for atom in exponent.atoms:  # as x*exp(-log(x)) is 1
+        parts = coefficients(exponent, atom)
+        if atom.kind == "log" and len(parts) == 2 and parts[1].constant and atom.args[0] in powers:
+            exponent, powers[atom.args[0]] = parts[0], powers[atom.args[0]] + parts[1].constant
+    powers = {base: share for base, share in powers.items() if share}
     for base, share in powers.items():
         if base.constant and constant.denominator % base.constant == 0:
             powers[base], constant = share - 1, constant * base.constant
@@ -63,7 +68,7 @@ def tidy(value: Ratio) -> Formula:
     if not exponent.is_zero:
         top.plain.append(node("exp", tidy(exponent)))
     size = top.times(abs(constant.numerator)) / bottom.times(constant.denominator)
-    return neat(-size if constant < 0 else size)
+    return neat(-size if constant < 0 else size, keep_products=True)
 
 
 def _termwise(polynomial: Ratio) -> Formula:

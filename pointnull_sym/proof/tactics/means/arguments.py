@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from pointnull_sym.formula.conditions import body_at, equal
-from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import in_support, indices_of, is_random, law_in, outcome_of
 from pointnull_sym.formula.labels import count_of_indices, is_labelled, name_in
 from pointnull_sym.formula.tidying import neat
@@ -154,6 +154,13 @@ class Argument:
             return self.settled(goal)
         return self.search(goal)
 
+    def with_signs(self, signs: list[Proof], goal: Goal) -> Proof:
+        """`as_numbers`, with those of the theorems that are about the same outcome."""
+        usable = [
+            each for each in signs if each.claim.symbols <= goal.symbols and set(each.goal.given) <= set(goal.given)
+        ]
+        return self._after(goal, usable, self.as_numbers)
+
     def as_numbers(self, goal: Goal) -> Proof:
         """As an instance of a statement that has a symbol for each random quantity and each mean."""
         inner = Argument(self.search, goal.given, self.provers)
@@ -163,10 +170,19 @@ class Argument:
         if has_binder(general.claim) or not values:
             return inner.concluded(goal.claim, self.by_any_means)
         if not plausible(*general):
-            raise Stuck(f"{goal.claim!s} may fail at some outcome")
+            raise Stuck("it does not follow from a relation that holds at every outcome")
         theorem = self.search.but(splits=0)(general)
         inner.by(rules.instance, *theorem.goal, values, {}, ready=(theorem,))
         return inner.concluded(goal.claim)
+
+
+def positive_likelihoods(search: Search, given: Given, term: Formula) -> list[Proof]:
+    """That its products of data are positive. A bound on its size is much simpler for that."""
+    found = []
+    for likelihood in (each for each in calculus_in(term) if each.op == "Product" and has_data(each)):
+        with suppress(Stuck):
+            found.append(search.prove(given, likelihood > 0))
+    return found
 
 
 def _undecided(given: Given) -> Given:

@@ -201,7 +201,7 @@ class _Problem:
         except Undecided as error:
             raise Stuck(str(error)) from None
         constant = node("add", gap, *(-(slope * mean) for slope, mean in zip(slopes, means, strict=True)))
-        parts = [(slope, self.bodies[mean]) for slope, mean in zip(slopes, means, strict=True)]
+        parts = [(slope, body_at(mean, self.w)) for slope, mean in zip(slopes, means, strict=True)]
         argument = self.argument.branch()
         mean = self.combination(argument.tidied(constant), [(argument.tidied(c), each) for c, each in parts], argument)
         if self.claim.op == "==":

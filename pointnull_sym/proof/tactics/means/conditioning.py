@@ -7,12 +7,13 @@ from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.draws import draws_at
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Proof
+from pointnull_sym.kernel.proofs import Proof, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.means import iterated
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.means.arguments import positive_likelihoods
 from pointnull_sym.proof.tactics.means.bodies import Body
-from pointnull_sym.proof.tactics.means.polynomials import Monomial, Parts, size_bounds
+from pointnull_sym.proof.tactics.means.polynomials import Monomial, Parts, Polynomials, size_bounds
 from pointnull_sym.proof.tactics.terms import calculus_in
 
 
@@ -45,14 +46,22 @@ def _averaging_first(body: Body, labels: list[str]) -> Proof:
     argument = body.outside.anew()
     value = argument.value(iterated(body.mean, labels))
 
+    signs = positive_likelihoods(argument.search, argument.given, body.term)
+    prover = partial(argument.with_signs, signs) if signs else None
+
     def bounded_by(bound: Formula | None) -> Proof:
         branch = argument.branch()
         if bound is not None and bound != body.term:
             branch.value(iterated(node("Mean", body.bound(bound), body.mean.variable), labels))
-        branch.by(rules.tower, body.mean, labels, None if bound is None else body.bound(bound))
+        branch.by(rules.tower, body.mean, labels, None if bound is None else body.bound(bound), prover=prover)
         return branch.equation(body.mean, value)
 
-    bounds = [*size_bounds(body.polynomials, body.term), node("Abs", body.term), None]
+    known = extended(body.outside.given, *(each.claim for each in signs))
+    bounds = [
+        *size_bounds(Polynomials(known, body.w, body.term) if signs else body.polynomials, body.term),
+        node("Abs", body.term),
+        None,
+    ]
     return first(partial(bounded_by, each) for each in bounds)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between, equal, unfolded
-from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import in_support, indicator, is_discrete, law_in, support
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, branches, fresh, infinity, node, num
@@ -17,12 +17,12 @@ from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.named_laws import FACTORIAL_MOMENTS, MAX_ORDER, MOMENTS, against_density, power_of
 from pointnull_sym.proof.tactics.attempts import Attempt, first
-from pointnull_sym.proof.tactics.means.arguments import Argument
+from pointnull_sym.proof.tactics.means.arguments import Argument, positive_likelihoods
 from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import Parts, Polynomials, size_bounds
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK
-from pointnull_sym.proof.tactics.terms import coefficients, exposed, poles, zeros
+from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, poles, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_POINTS = 30  # of a discrete law that are taken one by one
@@ -56,6 +56,10 @@ class _OneDraw:
         self.x = fresh("x", [body.term, drawn, *self.outside.given])
         self.function = replaced(body.term, drawn, self.x)
         self.inside = self.within(in_support(self.law, self.x))
+        # Whether it holds data, as a likelihood does. Its integral is then in terms of their statistics.
+        self.is_weighted = not is_discrete(self.law) and any(
+            is_finite_run(each) and has_data(each) for each in calculus_in(self.function)
+        )
         tests = (test for part in exposed(self.function) if part.op == "Piecewise" for test in part.args[1::2])
         relations = (part for test in tests for part in exposed(test) if part.op in RELATIONS)
         self.tests = [each for each in dict.fromkeys(relations) if self.x.value in each.symbols and self._is_open(each)]
@@ -203,7 +207,12 @@ class _OneDraw:
 
     def by_density(self) -> Proof:
         def total(term: Formula, argument: Argument) -> Formula:
-            return argument.learn(against_density(term, self.law, self.x))
+            whole, search = against_density(term, self.law, self.x), argument.search
+            if not self.is_weighted:
+                return argument.learn(whole)
+            if (value := search.simplified(argument.given, whole)).op == whole.op or infinity(value):
+                raise Stuck(f"no closed form was found for {whole!s}")
+            return argument.add(search.but(evaluating=False).prove(argument.given, equal(whole, value))).args[1]
 
         return self._against_density(total)
 
@@ -214,19 +223,34 @@ class _OneDraw:
             argument.by(rules.density, self.body.mean, self.body.bound(self.drawn), None)
             return argument.equation(self.body.mean, value)
 
+        signs = positive_likelihoods(argument.search, self.inside, self.function)
+
         def bounded_by(bound: Formula) -> Proof:
             branch, upper = argument.branch(), against_density(bound, self.law, self.x)
-            if bound != self.function:
+            if bound != self.function and self.is_weighted:
+                total(bound, branch)
+            elif bound != self.function:
                 try:
                     branch.add(self._converges(upper))
                 except Stuck:
                     total(bound, branch)
             hint = self.body.bound(bound.subs({self.x.value: self.drawn}))
-            branch.by(rules.density, self.body.mean, self.body.bound(self.drawn), hint, prover=branch.as_numbers)
+            branch.by(
+                rules.density,
+                self.body.mean,
+                self.body.bound(self.drawn),
+                hint,
+                prover=partial(branch.with_signs, signs),
+            )
             return branch.equation(self.body.mean, value)
 
-        smooth = list(size_bounds(Polynomials(self.inside, self.x, self.function), self.function))
-        bounds = smooth if smooth == [self.function] else [node("Abs", self.function), *smooth]
+        smooth = list(
+            size_bounds(
+                Polynomials(extended(self.inside, *(each.claim for each in signs)), self.x, self.function),
+                self.function,
+            )
+        )
+        bounds = smooth if smooth == [self.function] or self.is_weighted else [node("Abs", self.function), *smooth]
         return first(partial(bounded_by, each) for each in bounds)
 
     def _converges(self, binder: Formula) -> Proof:

@@ -97,6 +97,10 @@ def _attempts(body: Body) -> Iterator[Attempt]:
     only = body.draws[0] if len(body.draws) == 1 and body.is_fixed(body.draws[0]) else None
     is_single = is_named and only is not None and w.value not in replaced(term, only, TRUE).symbols
     if is_single and only is not None:
+        if any(w.value not in each.symbols for each in calculus_in(term)):  # sums of covariates are better outside
+            parts = body.polynomials.parts(body.polynomial)
+            if not any(calculus_in(each) for _, each in parts.parts):
+                yield partial(body.by_parts, parts)
         yield from named.attempts(body, only)
     is_polynomial = all(_is_plain(factor, power, w) for each in body.polynomial for factor, power in each)
     if is_named and not is_single and not is_polynomial and all(map(body.is_fixed, body.draws)):
