@@ -1,6 +1,7 @@
 """pdf, cdf, sf and quantile, as formulas by cases; and leaving out the cases that cannot arise."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache, partial
 
 from pointnull_sym.errors import InputError
@@ -17,15 +18,17 @@ _FORMULAS = {"pdf": densities.pdf, "cdf": densities.cdf, "sf": densities.sf, "qu
 def by_cases(formula: Formula) -> Formula:
     if not any(part.op in OF_A_LAW for part in formula.walk()):
         return formula
-    return _Settler().settled(_written_out(formula), ())
+    with closing(_Settler()) as settler:
+        return settler.settled(_written_out(formula), ())
 
 
 def settled(goal: Goal) -> Goal:
     """The same goal, without the cases of a distribution's formulas that the other assumptions exclude."""
     if not any(map(_has_cases, (goal.claim, *goal.given))):
         return goal
-    known, settler = extended((), *(each for each in goal.given if not _has_cases(each))), _Settler()
-    return Goal(tuple(settler.settled(each, known) for each in goal.given), settler.settled(goal.claim, known))
+    known = extended((), *(each for each in goal.given if not _has_cases(each)))
+    with closing(_Settler()) as settler:
+        return Goal(tuple(settler.settled(each, known) for each in goal.given), settler.settled(goal.claim, known))
 
 
 def _written_out(formula: Formula) -> Formula:
@@ -46,7 +49,12 @@ class _Settler:
         from pointnull_sym.kernel.arithmetic import Arithmetic  # most formulas have no law, and it is slow to load
         from pointnull_sym.kernel.clauses import Solver
 
-        self.arithmetic = cache(partial(Arithmetic, solver=Solver()))
+        self.solver = Solver()
+        self.arithmetic = cache(partial(Arithmetic, solver=self.solver))
+
+    def close(self) -> None:
+        """Z3's memory is large, and would otherwise wait for the collector of cycles."""
+        self.solver.reset()
 
     def holds(self, statement: Formula, known: Given) -> bool:
         if not statement.symbols and not has_binder(statement) and truth(statement, {}, 64) is Truth.TRUE:

@@ -131,7 +131,7 @@ class _Table:
         arguments = [self._symbol("u") for _ in call.args]
         names = tuple(each.value for each in arguments)
         if not is_labelled(call):
-            return names, self._symbol("c") + self._symbol("c") * arguments[0]
+            return names, node("add", self._symbol("c"), *(self._symbol("c") * u for u in arguments[:1]))
         count = count_of_indices(name_in(call.value))
         indices, parents, u = arguments[:count], arguments[count:-1], arguments[-1]
         if is_event_label(call.value):

@@ -173,6 +173,8 @@ def _entries_outside(formula: Formula, runs: Sequence[Formula], indices: tuple[F
 def _events(whole: Formula, statements: Sequence[Formula]) -> dict[str, Formula]:
     """The names that stand for events: as in P(A), or after a bar if nothing else uses them."""
     found = {part.args[0].value: part.args[0] for part in whole.walk() if part.op == "event"}
+    for name in (each for each in found.values() if not is_name(each)):
+        raise InputError(f"{name!s} is not an event")
     others = {each.value for each in _quantities(whole)}
     others |= {each.value for statement in statements for each in names_in(statement)}
     bare = [each for part in whole.walk() if part.op in MOMENTS for each in conditions_of(part) if is_name(each)]

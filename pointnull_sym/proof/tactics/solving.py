@@ -22,6 +22,8 @@ from pointnull_sym.proof.tactics.terms import breaks, calculus_in, slope, zeros
 
 def steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     """At `binder == closed form`, for a Root, an ArgMax or a Sup."""
+    if binder.op in SOLVERS and _is_solved(given, binder):  # its definition is in use, as no closed form was found
+        return
     points, cases = _candidates(search, given, binder)
     for point in points:
         yield partial(_attained if binder.op == "Sup" else _is_solution, search, given, binder, point)
@@ -238,7 +240,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         return
     for side, other in (claim.args, claim.args[::-1]) if claim.op == "==" else ():
         is_plain = not infinity(other) and not any(each in solvers for each in calculus_in(other))
-        if side.op in SOLVERS and is_plain and _seems_to_solve(given, side, other):
+        if side.op in SOLVERS and is_plain and not _is_solved(given, side) and _seems_to_solve(given, side, other):
             yield partial(_then, search, given, claim, partial(_is_solution, search, given, side, other))
     if unsolved := [each for each in solvers if not _is_solved(given, each)]:
         yield partial(_with_definitions, search, given, claim, unsolved)
