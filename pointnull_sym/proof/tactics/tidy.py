@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from pointnull_sym.formula.tidying import neat
+from pointnull_sym.formula.tidying import outermost_neat
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.ratios import Ratio
@@ -68,7 +68,12 @@ def tidy(value: Ratio) -> Formula:
     if not exponent.is_zero:
         top.plain.append(node("exp", tidy(exponent)))
     size = top.times(abs(constant.numerator)) / bottom.times(constant.denominator)
-    return neat(-size if constant < 0 else size, keep_products=True)
+    return _neat_but_for_products(-size if constant < 0 else size)
+
+
+def _neat_but_for_products(term: Formula) -> Formula:
+    """Algebra knows a product only as it was written."""
+    return term if term.op == "Product" else outermost_neat(term.map(_neat_but_for_products))
 
 
 def _termwise(polynomial: Ratio) -> Formula:
