@@ -93,6 +93,8 @@ class Outline:
                 and self.previous.kind == "constraint"
                 and self.previous.position.chain >= first
             )
+            if at and not is_premise and not cues.mood and _restates(chain, found[at - 1]):
+                own_cues = cues._replace(mood="follows")
             if at and not is_premise and (chain.lead == "arrow" or cues.mood == "case" or is_solving):
                 own_cues = cues._replace(mood="follows" if chain.lead == "arrow" else "")
             reader = ChainReader(
@@ -145,6 +147,12 @@ def _chains_of(formulas: Sequence[Maths]) -> Iterator[Chain]:
         yield from found
         if not maths.is_inline:
             before = next((each for each in reversed(found) if each.lead in ("", "arrow")), None)
+
+
+def _restates(chain: Chain, before: Chain) -> bool:
+    """Whether a row starts with the same left side as the row above it."""
+    left, above = ([token.text for token in each.sides[0].tokens] for each in (chain, before))
+    return left == above and chain.row > before.row and not before.lead
 
 
 def _premises(found: list[Chain]) -> list[Chain]:

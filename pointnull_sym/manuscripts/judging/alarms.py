@@ -25,7 +25,10 @@ from pointnull_sym.manuscripts.judging.slips import Reading, near_misses
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 _ORDERS = ("<", "<=", ">", ">=", "!=")
+_ARITHMETIC = ("num", "neg", "add", "mul", "div", "pow", "sqrt")
+_BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *_ORDERS)
 LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
+_PARTLY = "it holds for some values only, and the manuscript may restrict them"
 MOST_READINGS = 3  # in which a near miss is sought
 SECONDS = 0.6  # of counted work for the first; half as much for each next one, and for a link that starts a chain
 
@@ -35,6 +38,8 @@ def excuse(question: Question, reading: Reading) -> str:
     attempt = reading.attempt
     if reason := _beyond_mending(question, reading):
         return reason
+    if reading.seen.holds:
+        return _PARTLY
     if not names_in(attempt.left, attempt.right):
         return _of_role(question, attempt) or _of_numbers(question, attempt)
     grave = (doubt.reason for doubt in attempt.doubts if doubt.weight == "grave")
@@ -59,6 +64,12 @@ def near_miss(question: Question, false: Sequence[Reading]) -> Reading | None:
     return None
 
 
+def holds_by_chance(reading: Reading) -> bool:
+    """An equation with no cases that holds at a few points, such as where an exponent is 0, is false all the same."""
+    has_cases = any(part.op in _BY_CASES for part in reading.attempt.goal.claim.walk())
+    return reading.seen.holds <= reading.seen.fails and not has_cases
+
+
 def is_fit_to_show(question: Question, attempt: Attempt) -> bool:
     """Whether a reading rests on nothing but what was read."""
     is_read = names_in(attempt.left, attempt.right).isdisjoint(question.glossary.unknowns)
@@ -78,8 +89,8 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         return "it may give the name a new meaning in this section"
-    if seen.holds:
-        return "it holds for some values only, and the manuscript may restrict them"
+    if seen.holds and not holds_by_chance(reading):
+        return _PARTLY
     for doubt in attempt.doubts:
         if doubt.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             return doubt.reason
@@ -174,8 +185,9 @@ def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -
 
 
 def _outline(*sides: Formula) -> list[list[str]]:
-    """The names on each side. Equations that agree in this are one formula, or two of a kind."""
-    return sorted(sorted(part.value for part in side.walk() if part.op in ("sym", "call")) for side in sides)
+    """The names and the functions on each side. Equations that agree in this are one formula, or two of a kind."""
+    parts = ((part for part in side.walk() if part.op not in _ARITHMETIC) for side in sides)
+    return sorted(sorted(str(part.value or part.op) for part in side) for side in parts)
 
 
 def _zeros(step: Step) -> int:
@@ -196,10 +208,9 @@ def _may_be_substitution(question: Question, attempt: Attempt, mended: Step) -> 
     written, meant, lost = str(old.value), str(new.value), _one_sided(question, attempt)
     if written not in lost and meant not in lost:
         return False
-    others = (_quantities(attempt.left) & _quantities(attempt.right)) - {written, meant}
     is_kin = written.startswith(meant.split("_")[0]) or meant.startswith(written.split("_")[0])
     is_brought_in = written in lost and old not in (*mended.left.walk(), *mended.right.walk())
-    return is_brought_in or (meant in lost and (is_kin or len(others) < 2))
+    return is_brought_in or (meant in lost and (is_kin or _is_short(step)))
 
 
 def _swapped(old: Formula, new: Formula) -> tuple[Formula, Formula]:

@@ -237,9 +237,9 @@ class _Trial:
 
     def refuted(self, fullest: list[Reading]) -> Outcome:
         reading = fullest[0]
-        holds_somewhere = any(each.seen.holds for each in fullest)
+        holds_somewhere = any(each.seen.holds and not alarms.holds_by_chance(each) for each in fullest)
         if holds_somewhere:
-            reading = reading._replace(seen=reading.seen._replace(holds=1))
+            reading = reading._replace(seen=reading.seen._replace(holds=1, fails=0))
         reason = alarms.excuse(self.question, reading)
         if reason and not holds_somewhere and self.is_false_in_any_case(self.false[0]):
             reading, reason = self.false[0], ""
