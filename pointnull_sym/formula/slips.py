@@ -15,13 +15,19 @@ def symbols_in(*terms: Formula) -> list[Formula]:
 def changed(term: Formula, kind: str, symbols: list[Formula], kept: Collection[Formula] = ()) -> Iterator[Formula]:
     """The term with one part changed. Nothing changes inside an arbitrary function, or inside a part that is `kept`."""
     yield from _changes(term, kind, symbols)
+    yield from _changed_inside(term, kind, symbols, kept)
+
+
+def _changed_inside(term: Formula, kind: str, symbols: list[Formula], kept: Collection[Formula]) -> Iterator[Formula]:
     if (term.op == "call" and (kind != "number" or not is_entry(term))) or term in kept:
         return
     for place, arg in enumerate(term.args):
-        is_condition = arg.is_statement and not (term.op == "P" and place == 0)
-        if not (term.op in BINDERS and place == 1) and not is_condition:
-            for each in changed(arg, kind, symbols, kept):
-                yield Formula(term.op, (*term.args[:place], each, *term.args[place + 1 :]), term.value, term.spelling)
+        if (term.op in BINDERS and place == 1) or (arg.is_statement and not (term.op == "P" and place == 0)):
+            continue
+        # To negate or to double a factor is to do so to its product.
+        is_repeat = kind in ("sign", "factor") and term.op in ("mul", "div") and arg.op != "neg"
+        for each in (_changed_inside if is_repeat else changed)(arg, kind, symbols, kept):
+            yield Formula(term.op, (*term.args[:place], each, *term.args[place + 1 :]), term.value, term.spelling)
 
 
 def _changes(term: Formula, kind: str, symbols: list[Formula]) -> Iterator[Formula]:

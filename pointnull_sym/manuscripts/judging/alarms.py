@@ -229,7 +229,9 @@ def _of_role(question: Question, attempt: Attempt) -> str:
         return ""
     if step.role == "later":
         is_doubtful = _is_short(step) or step.is_inline or step.cues.mood in ("assumed", "case")
-        return "it may be an equation that the manuscript imposes" if is_doubtful and not attempt.plan.random else ""
+        if not is_doubtful or attempt.plan.random:
+            return ""
+        return _of_names(question, attempt) or "it may be an equation that the manuscript imposes"
     if step.is_inline or step.otherwise == "premise":
         return "it may be an assumption"
     if step.previous in attempt.facts:
