@@ -11,6 +11,7 @@ from pointnull_sym import workers
 from pointnull_sym.certificates.format import MAX_BYTES, Certified, read_certificate
 from pointnull_sym.certificates.notation import PlainWriter
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import FALSE, Formula, sym
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Goal, Lemma, Proof, Refutation
@@ -58,6 +59,8 @@ class Verified(NamedTuple):
         remarks = [
             f"It rests on {lemma.name}, which is cited and not checked: {_goal(lemma.goal)}" for lemma in self.lemmas
         ]
+        if is_random(self.goal.claim):
+            remarks.append(f"In short, and without the laws: {self.goal.claim!s}")
         if self.counterexample:
             values = ", ".join(f"{name} = {value}" for name, value in (self.witness() or {}).items())
             fault = "undefined" if self.counterexample.undefined else "false"
