@@ -113,7 +113,8 @@ def guarded_audit(
             "`given` and `context` are for a manuscript that is checked whole; for one with marks add `whole`"
         )
     if not sources and workers.start_method() == "fork":
-        import_module("pointnull_sym.formula.bridge")  # SymPy, once for all the workers
+        for library in ("pointnull_sym.formula.bridge", "z3"):  # SymPy and Z3, once for all the workers
+            import_module(library)
     runs = {at: _Run(source, settings, guard) for at, source in enumerate(chosen) if not _is_manuscript(source)}
     _complete(list(runs.values()), settings)
     documents: list[Document] = []

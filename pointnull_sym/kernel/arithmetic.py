@@ -5,7 +5,7 @@ Every real point that meets the assumptions gives a model of the clauses written
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -40,7 +40,7 @@ ANY_SIGN = frozenset((-1, 0, 1))
 
 # These bear on what is found, never on whether it is right.
 SIDE_LIMIT = 160_000  # of Z3's work on a side condition
-SHORT_SCRIPT = 1000  # characters, up to which Z3's preparations for a side condition cost more than they save
+FIRST_LIMIT = 40_000  # of its work without its preparations, which for most questions cost more than they save
 NLSAT_ALONE = "(then (! simplify :elim_and true :blast_distinct true) tseitin-cnf-core nlsat)"
 FEW_FUNCTIONS = 5  # up to which even a side condition may use monotonicity
 SIGN_BITS = (64, 512)  # the precisions at which the sign of a constant is sought
@@ -282,6 +282,8 @@ class Arithmetic(Algebra):
         raise Stuck(f"the sign of {doubt!s} is not known", cases=(doubt > 0, doubt < 0, node("==", doubt, 0)))
 
     def holds(self, statement: Formula) -> bool:
+        if statement.op == "True":
+            return True
         if statement.op == "Or" and self.holds(statement.args[0]):  # the usual case of a domain, with no new atoms
             return True
         return self._quickly(self.clause(statement))
@@ -380,22 +382,26 @@ class Arithmetic(Algebra):
                 gap = value - mantissa * Fraction(2) ** exponent
                 yield sign_clause([self.ratio(gap.top), self.ratio(gap.bottom)], relation)
 
-    def script(self, clauses: list[Clause]) -> tuple[str, str]:
-        """The clauses with their atoms declared, and apart from them what `integer` means."""
+    def script(self, clauses: list[Clause], also: Collection[int] = ()) -> tuple[str, str]:
+        """The clauses with their atoms and `also` these declared, and apart from them what `integer` means."""
         places = self._closure(place for clause in clauses for place in clause.places)
         atoms = [self.atoms[place] for place in sorted(places, reverse=True)]
-        declared = "".join(f"(declare-const v{at} {'Bool' if at in self._flags else 'Real'})" for at in self.atoms)
         texts = [text for atom in atoms for text in self._definition(atom)] + [clause.text for clause in clauses]
         integers = "".join(f"(assert (= v{at} {self._flags[at]}))" for at in sorted(places) if self._flags.get(at))
         integers += "".join(f"(assert (is_int v{atom.place}))" for atom in atoms if atom.kind == "floor")
-        return declared + "".join(f"(assert {text})" for text in dict.fromkeys(texts)), integers
+        asserted = "".join(f"(assert {text})" for text in dict.fromkeys(texts))
+        used = [at for at in self.atoms if at in places or at in also or f"v{at}" in asserted]
+        declared = "".join(f"(declare-const v{at} {'Bool' if at in self._flags else 'Real'})" for at in used)
+        return declared + asserted, integers
 
     def refutes(self, clauses: list[Clause], limit: int) -> bool:
         script, integers = self.script(clauses)
         if "(forall" in script or "(exists" in script:
-            method = "(then simplify nlqsat)"
+            answer = self.solver.answer(script, "(then simplify nlqsat)", limit)
         else:
-            method = NLSAT_ALONE if limit <= SIDE_LIMIT and len(script) <= SHORT_SCRIPT else "qfnra-nlsat"
-        if self.solver.refutes(script, method, limit):
+            answer = self.solver.answer(script, NLSAT_ALONE, min(limit, FIRST_LIMIT))
+            if answer == "unknown":
+                answer = self.solver.answer(script, "qfnra-nlsat", limit)
+        if answer == "unsat":
             return True
         return bool(integers) and self.solver.refutes(script + integers, "(then simplify smt)", limit)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.ratios import Ratio, monomials
 
 SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 _IN_SMT = {"==": "=", "!=": "distinct"}
@@ -47,9 +48,12 @@ class Solver:
 
     def refutes(self, script: str, method: str, limit: int) -> bool:
         """True only if the script's assertions have no model."""
+        return self.answer(script, method, limit) == "unsat"
+
+    def answer(self, script: str, method: str, limit: int) -> str:
         if (script, method, limit) not in self.answers:
             self.answers[script, method, limit] = self.ask(script, method, limit)
-        return self.answers[script, method, limit] == "unsat"
+        return self.answers[script, method, limit]
 
     def ask(self, script: str, method: str, limit: int, then: str = "") -> str:
         """What Z3 prints when it checks the script by one of its tactics, and `then` obeys further commands."""
@@ -81,11 +85,16 @@ def power(name: str, order: int) -> str:
 
 def polynomial(value: Ratio) -> str:
     """The top of a ratio."""
-    monomials = (
-        f"(* {_number(constant)} {''.join(power(f'v{atom.place}', order) for atom, order in atoms)}1.0)"
-        for constant, atoms in value.terms
+    return _polynomial(value.top_key)
+
+
+@lru_cache(maxsize=4096)
+def _polynomial(key: str) -> str:
+    terms = (
+        f"(* {_number(constant)} {''.join(power(f'v{place}', order) for place, order in atoms)}1.0)"
+        for constant, atoms in monomials(key)
     )
-    return f"(+ 0.0 {' '.join(monomials)})"
+    return f"(+ 0.0 {' '.join(terms)})"
 
 
 def sign_clause(parts: list[Ratio], relation: str) -> Clause:

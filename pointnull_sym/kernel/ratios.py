@@ -43,7 +43,7 @@ def _factorisation(polynomial: str) -> tuple[Fraction, list[tuple[Polynomial, in
 
 
 @lru_cache(maxsize=4096)
-def _monomials(polynomial: str) -> list[tuple[Fraction, list[tuple[int, int]]]]:
+def monomials(polynomial: str) -> list[tuple[Fraction, list[tuple[int, int]]]]:
     """Each is a coefficient, and the places of its atoms with their powers, the oldest first."""
     places = _places(polynomial)
     return [
@@ -63,10 +63,13 @@ class Atom(NamedTuple):
 class Ratio:
     """top/bottom, where bottom is nowhere zero under the assumptions."""
 
-    def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
+    def __init__(self, field: Field, top: Polynomial, bottom: Polynomial, *, reduced: bool = False) -> None:
+        """`reduced` saves time where neither the relations nor a common factor can make it simpler."""
         field.count(len(top) + len(bottom))
-        is_constant = bottom.is_one() and top.is_constant()
-        for generator, order, relation in () if is_constant else reversed(field.relations):
+        self.field, self.top, self.bottom = field, top, bottom
+        if reduced:
+            return
+        for generator, order, relation in reversed(field.relations):
             top %= relation
             if bottom.is_one():
                 continue
@@ -80,12 +83,14 @@ class Ratio:
             common = top.gcd(bottom)
             common *= bottom.leading_coefficient() / common.leading_coefficient()
             top, bottom = top / common, bottom / common
-        self.field, self.top, self.bottom = field, top, bottom
+        self.top, self.bottom = top, bottom
 
     def __add__(self, other: Operand) -> Ratio:
         other = self.field.ratio(other)
+        if other.is_zero:
+            return self
         if self.bottom == other.bottom:
-            return Ratio(self.field, self.top + other.top, self.bottom)
+            return Ratio(self.field, self.top + other.top, self.bottom, reduced=self.bottom.is_one())
         return Ratio(self.field, self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __mul__(self, other: Operand) -> Ratio:
@@ -98,10 +103,11 @@ class Ratio:
         return Ratio(self.field, self.top * other.bottom, self.bottom * other.top)
 
     def __neg__(self) -> Ratio:
-        return Ratio(self.field, -self.top, self.bottom)
+        return Ratio(self.field, -self.top, self.bottom, reduced=True)
 
     def __sub__(self, other: Operand) -> Ratio:
-        return self + -self.field.ratio(other)
+        other = self.field.ratio(other)
+        return self if other.is_zero else self + -other
 
     def __pow__(self, power: int) -> Ratio:
         """For a negative power, the caller has shown that this is nowhere zero."""
@@ -144,6 +150,10 @@ class Ratio:
     def key(self) -> str:
         return str(self.top) if self.bottom.is_one() else f"({self.top})/({self.bottom})"
 
+    @property
+    def top_key(self) -> str:
+        return self.key if self.bottom.is_one() else str(self.top)
+
     @cached_property
     def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
         """A constant, and irreducible polynomials with their powers, whose product this is."""
@@ -156,7 +166,7 @@ class Ratio:
     def terms(self) -> list[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The monomials of `top`."""
         atoms = self.field.atoms
-        return [(constant, [(atoms[at], power) for at, power in own]) for constant, own in _monomials(str(self.top))]
+        return [(constant, [(atoms[at], power) for at, power in own]) for constant, own in monomials(self.top_key)]
 
     def formula(self) -> Formula:
         constant, factors = self.factors
@@ -204,7 +214,7 @@ class Field:
         if isinstance(value, Ratio):
             return value
         if isinstance(value, int | Fraction):
-            value = _RING.constant(fmpq(value.numerator, value.denominator))
+            return Ratio(self, _RING.constant(fmpq(value.numerator, value.denominator)), _ONE, reduced=True)
         return Ratio(self, value, _ONE)
 
     def find(self, kind: object, args: tuple[Ratio, ...]) -> Atom | None:

@@ -212,12 +212,15 @@ class Claim:
         problem = "its chain both rises and falls" if links else "it has no statement after its title, and no chain"
         raise mistake(self.place, f"{self.id} claims nothing: {problem}")
 
-    def goal(self, statement: Formula | None = None) -> Goal:
-        """The conditions of the definitions that it uses are among its assumptions."""
+    def goal(self) -> Goal:
+        return self.goals([])[0]
+
+    def goals(self, statements: list[Formula]) -> list[Goal]:
+        """Its own goal, and then these under its assumptions, which include the conditions of its definitions."""
         of_lines = self._harmless([each for line in self.lines for each in self.scope.conditions(line.statement)])
         given = extended((), *self.scope.assuming(self.given).given, *self.scope.conditions(self.statement), *of_lines)
         given, claim = as_stated(Goal(given, self.scope.expanded(self.statement)))
-        return to_core(Goal(given, claim if statement is None else self.scope.expanded(statement)))
+        return [to_core(Goal(given, each)) for each in (claim, *map(self.scope.expanded, statements))]
 
     def cited_functions(self) -> set[str]:
         """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""

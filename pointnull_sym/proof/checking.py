@@ -30,7 +30,7 @@ from pointnull_sym.proof.divergences import assumptions_as_read
 from pointnull_sym.proof.examples import Assignment, Examples
 from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import first
-from pointnull_sym.proof.tactics.memory import forget
+from pointnull_sym.proof.tactics.memory import forget, next_claim
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, symbols_in
 from pointnull_sym.proof.verdicts import Judgement
@@ -70,13 +70,13 @@ def check_claim(
     claim: Claim, theorems: Theorems, examples: Examples, seconds: float, digits: int
 ) -> tuple[Checked, Proof | None]:
     """In place, and within `seconds` of counted work. `theorems` holds the earlier claims that were established."""
-    forget(thoroughly=False)  # a file's claims always come in one order, in a new process
+    next_claim()
     with work.allowance(seconds):
         return _checked(claim, theorems, examples, digits)
 
 
 def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) -> tuple[Checked, Proof | None]:
-    goal, replay = claim.goal(), examples.replay
+    (goal, *steps), replay = claim.goals([line.statement for line in claim.lines]), examples.replay
     try:
         assumptions = Assumptions(
             assumptions_as_read(goal.given), examples, Assignment(*(claim.suggestion or claim.example))
@@ -90,9 +90,8 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
     facts: list[Proof] = []
     links: list[Proof] = []
     lines, earlier = [], {theorem: each.id for each, theorem in theorems.items()}
-    for line in claim.lines:
+    for line, step in zip(claim.lines, steps, strict=True):
         hints = line.hints._replace(uses=claim.hints.uses + line.hints.uses)
-        step = claim.goal(line.statement)
         trial = _trial(claim, step, replay, partial(_proof, [*facts], hints, theorems))
         with work.allowance(work.left() / 2):
             outcome = trial.outcome(refute_first=False)

@@ -19,10 +19,11 @@ def model_of(given: Given, statement: Formula, names: Sequence[str]) -> list[Rat
     arithmetic = arithmetic_of(given)
     try:
         clause = arithmetic.clause(statement)
-        variables = " ".join(f"v{arithmetic.normal(sym(name)).atoms[0].place}" for name in names)
+        places = [arithmetic.normal(sym(name)).atoms[0].place for name in names]
     except Stuck:
         return []
-    script, integers = arithmetic.script([clause, *arithmetic.known])
+    variables = " ".join(f"v{place}" for place in places)
+    script, integers = arithmetic.script([clause, *arithmetic.known], places)
     method = "smt" if integers else "nlqsat" if "(exists" in script or "(forall" in script else "qfnra-nlsat"
     ask = partial(solver().ask, script + integers, f"(then simplify {method})", 300 * Z3_WORK)
     if not names or ask() != "sat":

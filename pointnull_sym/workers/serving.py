@@ -65,7 +65,7 @@ def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
     global inside, _parent
     inside, _parent = True, connection
     gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000, 20, 100)
     _limit_memory()
     _callers = sys.stdout, sys.stderr  # kept, since to finalise them might close a descriptor
     if has_stderr:

@@ -6,11 +6,13 @@ from math import comb, prod
 from time import monotonic, process_time
 
 from pointnull_sym import work
+from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.algebra import MAX_WHOLE_POWER
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
-from pointnull_sym.kernel.proofs import Given
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.ratios import MAX_ATOMS, Polynomial, Ratio
 from pointnull_sym.proof.samples import forget_samples
 
@@ -94,9 +96,25 @@ def arithmetic_of(given: Given) -> Arithmetic:
     return kept[0]
 
 
+@lru_cache(maxsize=4096)
+def by_arithmetic(goal: Goal, limit: int) -> Proof | None:
+    """From cold, as in a replay."""
+    try:
+        CountingArithmetic(goal.given, solver()).establish(goal.claim, limit)
+    except (Stuck, Undecided, Undefined):
+        return None
+    return Proof(goal, rules.arithmetic.__name__, (goal.claim, limit))
+
+
 def forget_arithmetic() -> None:
     """After an interruption, when what was being built may be incomplete."""
     _kept.cache_clear()
+
+
+def next_claim() -> None:
+    """Within a derivation file, whose claims always come in one order, in a new process: so answers may be kept."""
+    forget_arithmetic()
+    forget_samples()
 
 
 def forget(*, thoroughly: bool = True) -> None:
@@ -104,8 +122,8 @@ def forget(*, thoroughly: bool = True) -> None:
 
     Z3's count of its own work drifts a little unless it is reset `thoroughly`, which costs more than an easy proof.
     """
+    by_arithmetic.cache_clear()
     solver().answers.clear()
     if thoroughly:
         solver().reset()
-    forget_arithmetic()
-    forget_samples()
+    next_claim()

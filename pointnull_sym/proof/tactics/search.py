@@ -16,6 +16,7 @@ from pointnull_sym.kernel.proofs import Functions, Given, Goal, Proof, Stuck, Wi
 from pointnull_sym.kernel.replay import Rejected, Rule, check_step, fits
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.memory import arithmetic_of, solver
+from pointnull_sym.proof.tactics.side_conditions import side_condition
 
 MAX_DEPTH = 24  # of nested subgoals
 MAX_SPLITS = 6  # of nested case splits
@@ -102,7 +103,10 @@ class Search:
         proofs = list(ready)
 
         def prover(goal: Goal) -> Proof:
-            return next((each for each in proofs if establishes(each, goal)), None) or self(goal)
+            found = next((each for each in proofs if establishes(each, goal)), None)
+            if found is None and rule is not rules.cases:  # whose premises are shown with their assumptions
+                found = side_condition(goal)
+            return found or self(goal)
 
         if rule not in (rules.arithmetic, rules.enclosure):
             return self.step(given, prover, rule, *hints)
