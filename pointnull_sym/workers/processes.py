@@ -1,19 +1,19 @@
 """Starting a process that holds nothing of its parent's, and that does not outlive it."""
 
-import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from importlib import import_module
 from typing import Any
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.workers.forking import Fork, Pipes, readable
 
 VARIABLE = "POINTNULL_START_METHOD"
-_NAME = "pointnull worker"
 
 _lock = threading.RLock()
 _children: set["Child"] = set()
@@ -22,7 +22,9 @@ _guardian: "Child | None" = None
 
 def start_method() -> str:
     """Either "fork", which is faster, or "spawn"."""
-    chosen = os.environ.get(VARIABLE) or multiprocessing.get_start_method(allow_none=True)
+    chosen = os.environ.get(VARIABLE) or None
+    if chosen is None and "multiprocessing" in sys.modules:  # or else the caller cannot have set its method
+        chosen = import_module("multiprocessing").get_start_method(allow_none=True)
     if chosen not in (None, "fork", "spawn", "forkserver"):
         raise InputError(f"{VARIABLE} must be fork or spawn, not {chosen!r}")
     wanted = chosen == "fork" or (chosen is None and sys.platform == "linux")
@@ -32,18 +34,14 @@ def start_method() -> str:
 
 
 class Child:
-    """The parent's end of a process that runs `target(connection, *args)`."""
+    """The parent's end of a process that runs `target(connection)`."""
 
-    def __init__(self, method: str, target: Callable[..., None], *args: Any, keep_stderr: bool = False) -> None:
-        context: Any = multiprocessing.get_context(method)
-        self.connection, other_end = context.Pipe()
-        arguments = (other_end, method, keep_stderr, target, args)
-        process = context.Process(target=_live, args=arguments, name=_NAME, daemon=False)
-        with _lock, other_end:
-            # `process.start()` makes this same call. But it refuses inside a Pool's daemonic worker, and it lists the
-            # process among the caller's own, which the caller may wait for.
-            self._popen = _spawned(process) if method == "spawn" else process._Popen(process)
-            self.pid: int = self._popen.pid
+    def __init__(self, method: str, target: Callable[[Any], None], keep_stderr: bool = False) -> None:
+        kind: Any = Fork if method == "fork" else import_module("pointnull_sym.workers.spawning").Spawn
+        with _lock:
+            self._process = kind(target, keep_stderr)
+            self.pid: int = self._process.pid
+            self.connection = self._process.connection
             _children.add(self)
         if method == "fork":
             with suppress(EOFError):
@@ -58,73 +56,33 @@ class Child:
             if not self.alive:
                 return
             _children.remove(self)
-            self._popen.kill()
+            self._process.kill()
             with suppress(OSError):
                 _tell_guardian()  # before the pid is free to be used again
-        self._popen.wait()
-        self._popen.close()
+        self._process.wait()
         self.connection.close()
 
 
-def _spawned(process: Any) -> Any:
-    """Left to itself, multiprocessing would run the caller's script again in the new process."""
-    from multiprocessing import spawn
+def wait(connections: list[Any], seconds: float) -> list[Any]:
+    """Those that can be read. It waits for one, but no longer than this."""
+    if all(isinstance(each, Pipes) for each in connections):
+        return readable(connections, seconds)
+    from multiprocessing import connection
 
-    usual = spawn.get_preparation_data
-
-    def preparation(name: str) -> dict[str, Any]:
-        return {"sys_path": list(sys.path), "sys_argv": sys.argv} if name == _NAME else usual(name)
-
-    spawn.get_preparation_data = preparation
-    try:
-        return process._Popen(process)
-    finally:
-        spawn.get_preparation_data = usual
+    return connection.wait(connections, seconds)
 
 
-def _live(connection: Connection, method: str, keep_stderr: bool, target: Callable[..., None], args: Any) -> None:
-    try:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its children
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.set_wakeup_fd(-1)
-        _drop_standard_streams(connection.fileno(), keep_stderr)
-        if method == "fork":
-            _drop_inherited(connection.fileno())
-            connection.send_bytes(b"")
-        target(connection, *args)
-    finally:
-        os._exit(0)  # never through exit handlers, which may be the parent's
-
-
-def _drop_inherited(keep: int) -> None:
-    """Each descriptor becomes one that can be neither read nor written.
-
-    If it were merely closed, its number would be reused, and a file object of the parent's would write to another file.
-    """
-    useless = os.open("/", os.O_RDONLY)
-    for descriptor in map(int, os.listdir("/proc/self/fd" if sys.platform == "linux" else "/dev/fd")):
-        if descriptor > 2 and descriptor not in (keep, useless):
-            os.dup2(useless, descriptor, inheritable=False)
-
-
-def _drop_standard_streams(keep: int, keep_stderr: bool) -> None:
-    """What a library prints must not spoil JSON, so the caller's stdout is never kept."""
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    stderr = 2 if keep_stderr else nowhere
-    for descriptor, replacement in ((0, nowhere), (1, stderr), (2, stderr)):
-        if descriptor != keep:
-            os.dup2(replacement, descriptor)
-
-
-def guarded(method: str, target: Callable[..., None], *args: Any, keep_stderr: bool = False) -> Child:
+def guarded(method: str, target: Callable[[Any], None], keep_stderr: bool = False) -> Child:
     """A Child that ends when this process does, however that comes about.
 
-    A child that is deep in C code cannot notice, and no signal for it exists on every system. So one more process does
-    nothing but wait for this one to end, and then kills the others.
+    A child that is deep in C code cannot notice, and only a fork on Linux is sent a signal. Otherwise one more process
+    does nothing but wait for this one to end, and then kills the others.
     """
     global _guardian
     with _lock:
-        child = Child(method, target, *args, keep_stderr=keep_stderr)
+        child = Child(method, target, keep_stderr)
+        if method == "fork" and sys.platform == "linux":
+            return child
         try:
             _tell_guardian()
         except OSError:
@@ -138,14 +96,14 @@ def guarded(method: str, target: Callable[..., None], *args: Any, keep_stderr: b
 def _tell_guardian() -> None:
     if _guardian is None or not _guardian.alive:
         raise BrokenPipeError
-    _guardian.connection.send([child.pid for child in _children if child is not _guardian])
+    _guardian.connection.send_bytes(pickle.dumps([child.pid for child in _children if child is not _guardian]))
 
 
-def _guard(connection: Connection) -> None:
+def _guard(connection: Any) -> None:
     pids = []
     with suppress(EOFError, OSError):
         while True:
-            pids = connection.recv()
+            pids = pickle.loads(connection.recv_bytes())
     for pid in pids:
         with suppress(OSError):
             os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
