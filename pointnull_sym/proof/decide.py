@@ -92,7 +92,7 @@ class Trial:
         if opening:
             stages.insert(0, (0.5, opening))
         stages += [
-            (0.3, lambda search: self._proved(search, 1) if self._likely_an_identity() else None),
+            (0.3, lambda search: self._proved(search, 1) if self._is_likely_true() else None),
             (0.4, lambda search: self._refuted(search, lambda witnesses: witnesses.directed(self.stuck))),
             (0.3, lambda search: self._proved(search, 1)),
             (0.2, lambda search: self._refuted(search, WitnessSearch.climb)),
@@ -137,7 +137,10 @@ class Trial:
             self.replay.refutation(outcome, self.goal)
             return ()
 
-    def _likely_an_identity(self) -> bool:
+    def _is_likely_true(self) -> bool:
+        """As a claim is that a small sample did not refute, or one whose sides enclosures could not tell apart."""
+        if any(goal != self.goal for goal in self._searches):
+            return True
         return self.witnesses is not None and Truth.UNKNOWN in self.witnesses.sampled.values() and not self.stuck.cases
 
     def _proved(self, search: Search, effort: int) -> Proof | None:

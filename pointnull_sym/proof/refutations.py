@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
@@ -30,7 +30,7 @@ from pointnull_sym.proof.samples import FAILS, Sampler, evaluable, plausible, so
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import exposed
+from pointnull_sym.proof.tactics.terms import exposed, symbols_in
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement
 
@@ -85,9 +85,10 @@ def _remedies(search: Search, refutation: Refutation, needed: list[Formula]) -> 
 
 
 def _fails_at_once(given: Given, claim: Formula) -> bool:
-    """A first look, which costs far less than the usual sample."""
-    points = Sampler(given, sorted(claim.symbols)).scattered(1)
-    return evaluable(claim) and all(map(evaluable, given)) and any(truth_at(claim, each) in FAILS for each in points)
+    """At a first point, or for want of one. That costs far less than the usual sample."""
+    sampler = Sampler(given, symbols_in(claim))
+    point = next(chain(sampler.scattered(2), sampler.earliest()), None)
+    return point is None or (evaluable(claim) and truth_at(claim, point) in FAILS)
 
 
 def _sides(search: Search, refutation: Refutation, digits: int) -> list[SideValue]:

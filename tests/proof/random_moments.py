@@ -138,14 +138,14 @@ def meets(given, space, constants):
     )
 
 
-def holds(claim, space, constants, named):
-    """None where the claim assumes more: under any law, that what it is conditional on is possible."""
+def holds(claim, space, constants, is_strict):
+    """None where the claim assumes more: unless it `is_strict`, that what it is conditional on is possible."""
     try:
         return value(claim, space, constants)
     except NullCondition:
-        return False if named else None
+        return False if is_strict else None
     except ZeroDivisionError:  # under any law, also that its moments exist
-        return None if "1/" in claim and not named else False
+        return None if "1/" in claim and not is_strict else False
 
 
 def random_constants(random):
@@ -162,7 +162,9 @@ def verdict_and_fault(claim, given, named, random, seconds):
         for _ in range(25 if found.verdict == "proved" else 0):
             constants = random_constants(random)
             space = named_space(named, constants) if named else random_space(random, claim, given)
-            if space and meets(given, space, constants) and holds(claim, space, constants, named) is False:
+            # A model says what follows from a value of its variable, even from one of probability 0.
+            is_strict = named and not re.search(r"\| [XY] == ", claim)
+            if space and meets(given, space, constants) and holds(claim, space, constants, is_strict) is False:
                 return "proved", f"it fails at {constants} under {space}"
         if found.verdict == "refuted":
             constants = random_constants(random) | {name: value(str(x), [], {}) for name, x in found.witness.items()}
