@@ -19,6 +19,7 @@ two forms of a law: $$Y \sim N(2m/2, s^2 n/n^2) = N(m, s^2/n)$$
 any law: Let $D = \exp(\sin Y)$. ¶ $$E((D + Z)^2) = E(D^2) + 2 E(DZ) + E(Z^2)$$
 a defined parameter: Let $X \sim \mathrm{Poisson}(m)$ and let $m = a b$. ¶ $$E(X) = ab$$
 a named derivative: Let $\ell(m, s) = -m^2/s$. ¶ $$\ell_m(m, s) = -2m/s$$
+data in a model: $$y_i = m + \varepsilon_i$$ ¶ $$\frac{\partial}{\partial m} \sum_{i=1}^n (y_i - m)^2 = -2 \sum_{i=1}^n (y_i - m)$$
 a bar: $$\sum_{i=1}^n (x_i - \bar{x}) = 0$$
 a sample covariance: $$\sum_{i=1}^n (x_i - \bar{x})(y_i - \bar{y}) = (n - 1) s_{xy}$$
 a named mean: $$E(X - \mu_X) = 0$$

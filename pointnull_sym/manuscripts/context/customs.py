@@ -47,7 +47,7 @@ def partial_derivative(name: str, definition: Fact) -> Fact | None:
         return None
     slope = node("Derivative", definition.head, parameter, parameter)
     statement = node("==", Formula("call", definition.head.args, name), slope)
-    return Fact("definition", statement, why="by custom", doubts=(Doubt(f"{name} is not defined", "slight"),))
+    return Fact("definition", statement, why="by custom", tentative=f"{name} is not defined")
 
 
 def means_as_integrals(left: Formula, right: Formula) -> Iterator[Fact]:

@@ -13,12 +13,12 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import KINDS
-from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.formula.tree import Formula, has_binder, num
 from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging import decimals
-from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
+from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in, outside_moments
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, near_misses
@@ -94,6 +94,8 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     for doubt in attempt.doubts:
         if doubt.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             return doubt.reason
+    if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
+        return "it holds if its names are kept fixed while its variable changes"
     moments = moments_in(step.left, step.right)
     if any(each.op == "P" for each in moments) and names_in(step.left, step.right) & question.glossary.densities.keys():
         return "its probabilities of events and its densities were not related to each other"
@@ -107,6 +109,13 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     if both := sorted(operands & (outside_moments(step.left) | outside_moments(step.right))):
         return f"{both[0]} stands both inside a moment and outside"
     return ""
+
+
+def _holds_as_written(question: Question) -> bool:
+    with suppress(InputError):
+        seen = sampled(attempt(question, Plan({})).goal, 2)
+        return bool(seen.holds and not seen.fails)
+    return False
 
 
 def _is_distant(fact: Fact, step: Step) -> bool:

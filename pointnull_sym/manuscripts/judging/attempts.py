@@ -235,7 +235,7 @@ class _Builder:
             }
             sides = _sides_bounded(fact.statement)
             is_itself = set(fact.statement.args) == {step.left, step.right} or statement in others
-            is_needless = not self.plan.laws and moments_in(statement)
+            is_needless = moments_in(statement) and not (self.plan.laws and moments_in(expansion.left, expansion.right))
             if own and own <= names and not (is_itself or is_needless) and taken.isdisjoint(sides):
                 taken.update(sides)
                 yield fact, statement

@@ -1,5 +1,6 @@
 """Putting definitions, and equations between terms, into the sides of a link."""
 
+import re
 from collections.abc import Mapping
 
 from pointnull_sym.formula.latex.forms import size
@@ -47,9 +48,18 @@ def varying(formula: Formula, table: Table, variables: frozenset[str]) -> list[K
         fact = table[formula.value]
         own = fact.head.symbols if fact.head.op == "call" else frozenset()
         rest = {key: each for key, each in table.items() if key != formula.value}
-        if (fact.body.symbols - own) & variables or (variables - own and varying(fact.body, rest, variables - own)):
+        depends = (fact.body.symbols - own) & variables or (
+            variables - own and varying(fact.body, rest, variables - own)
+        )
+        if depends and not _has_error_term(fact.body):
             found.append(formula.value)
     return found
+
+
+def _has_error_term(body: Formula) -> bool:
+    """As the model y = a + b x + eps has. Its y is data, which stay fixed when a parameter varies."""
+    last = body.args[-1] if body.op == "add" else body
+    return body.op == "add" and last.op in ("sym", "call") and bool(re.match(r"eps|e(\[|_|$)", last.value))
 
 
 def put(fact: Fact, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
@@ -75,8 +85,8 @@ def _called(fact: Fact, call: Formula) -> Formula:
     """An argument that the right side does not mention is no parameter, as in f(a) = 0."""
     body, names, values = fact.body, list[str](), list[Formula]()
     for formal, actual in zip(fact.head.args, call.args, strict=True):
-        if formal == actual:
-            continue
+        if formal == actual or (formal == actual**2 and str(actual.value).startswith(("sigma", "tau"))):
+            continue  # authors write f(sigma^2) and f(sigma) alike
         if formal not in body.walk() and not (formal.op == "pow" and formal.args[0] in body.walk()):
             return call
         names.append(formal.value if formal.op == "sym" else f"?{len(names)}")
