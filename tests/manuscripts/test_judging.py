@@ -49,6 +49,7 @@ a new name for an entry: $$u = \sum_{k=1}^n a_k b_k c_k d_k = \sum_{k=1}^n a_k c
 events beside densities: $$P(A \mid X = x) = \frac{P(A, X = x)}{P(X = x)}$$
 an event that is independent of itself: $$P(A \cap A) = P(A) P(A)$$
 a name that is kept fixed: Let $w = c m^2$. ¶ $$u = \frac{\partial}{\partial m} (w - m)^2 = -2 (w - m)$$
+two laws of dependent variables: Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$, not independent. ¶ So $$P(X + Y = 0) = 1/2$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)

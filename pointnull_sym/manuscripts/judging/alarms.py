@@ -366,6 +366,8 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     lost = (names_in(attempt.left) ^ names_in(attempt.right)) & names_in(attempt.goal.claim) - known
     if lost:
         return _only_one_side_has(sorted(lost))
+    if variables[1:] and not any(each.op == "~" and names_in(each.args[1]) & {*variables} for each in given):
+        return "its variables may not be independent"
     if any(each.op == "Random" for each in given):
         return "the manuscript may assume more of its random variables than was read"
     return ""

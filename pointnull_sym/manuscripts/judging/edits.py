@@ -55,7 +55,8 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
     if kind in ("number", "term"):
         yield from (Edit(*each.span(), "") for each in re.finditer(r"\s*[-+]\s*[0-9]+(?![0-9.])", latex))
     if kind == "number":
-        yield from (Edit(end, end, step) for end in ends for step in ("-1", "+1"))
+        bare = {each.end() for each in numbers if each.start() in starts}  # nobody writes 2+1 for 3
+        yield from (Edit(end, end, step) for end in ends if end not in bare for step in ("-1", "+1"))
         yield from (Edit(*each.span(), f"^{{{_bare(each[1])}{step}}}") for each in powers for step in ("-1", "+1"))
         yield from (Edit(*each.span(), f"({each[0]}{step})") for each in symbols for step in ("-1", "+1"))
     if kind in ("factor", "term"):
