@@ -9,7 +9,7 @@ from pointnull_sym import InputError, prove
 
 CASES = [
     json.loads(line)
-    for name in ("statistics", "course")
+    for name in ("statistics", "course", "estimation")
     for line in (Path(__file__).parent.parent / "cases" / f"{name}.jsonl").read_text().splitlines()
 ]
 # Beyond the prover, or slow. They must never get the wrong verdict.
