@@ -45,6 +45,11 @@ def main():
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     print(f"import sympy: {base:.2f} s")
     print(f"check: {audit:.2f} s, {audit / base:.1f} imports (target 15); the largest process has {memory:.0f} MB")
+    with tempfile.TemporaryDirectory() as folder:
+        certificate = str(Path(folder, "audit.json"))
+        subprocess.run([POINTNULL, "check", "--certificate", certificate], capture_output=True, check=True)
+        replay = seconds(POINTNULL, "verify", certificate)
+    print(f"verify: {replay:.2f} s, {replay / base:.1f} imports (target 5)")
     for command in (
         ("prove", "exp(x) >= 1 + x"),
         ("eval", "Phi(-40)"),
@@ -58,7 +63,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         short, long = (seconds(POINTNULL, "check", manuscript(folder, count)) for count in (20, 200))
     print(f"manuscripts of 20 and 200 links: {short:.2f} s and {long:.2f} s, {long / short:.1f}x (target 10)")
-    return audit > 15 * base or long > 10 * short
+    return audit > 15 * base or replay > 5 * base or long > 10 * short
 
 
 if __name__ == "__main__":

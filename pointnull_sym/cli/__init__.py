@@ -1,5 +1,7 @@
 """The `pointnull` command. Each subcommand is a module here, imported only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from collections import Counter
@@ -12,6 +14,10 @@ import click
 from pointnull_sym.errors import InputError, Undecided, Undefined, with_options
 
 COMMANDS = ("check", "report", "prove", "derive", "verify", "eval", "table", "evidence", "credible", "rule")
+
+# A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 
 class Commands(click.Group):

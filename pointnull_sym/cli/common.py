@@ -1,7 +1,5 @@
 """What the commands share: their options, and how a result is shown."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -14,10 +12,6 @@ import click
 
 from pointnull_sym.errors import InputError, with_options
 from pointnull_sym.render.results import Result
-
-# A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
-gc.set_threshold(50_000)
-atexit.register(gc.freeze)
 
 # A formula may begin with a minus sign, which must not be taken for an option.
 FORMULA_SETTINGS = {"ignore_unknown_options": True}

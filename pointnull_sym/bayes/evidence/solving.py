@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -77,6 +76,8 @@ def _favoured(side: int) -> str:
 def chosen(only: Sequence[str]) -> list[str]:
     for key in only:
         if key not in KEYS:
+            from difflib import get_close_matches
+
             raise InputError(
                 f"`only`: there is no quantity {key!r}; did you mean {get_close_matches(key, KEYS, 1, 0)[0]}?"
             )

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
@@ -43,6 +42,7 @@ def stage(seconds: float) -> Iterator[None]:
 @contextmanager
 def _at_most(calls: int) -> Iterator[None]:
     """Raises OutOfWork in the middle of a library's Python code."""
+    from traceback import walk_stack
 
     def count(frame: FrameType, *_: Any) -> None:
         nonlocal calls
