@@ -53,6 +53,11 @@ def test_a_worker_is_reused_unless_a_fresh_one_is_asked_for():
     assert multiprocessing.active_children() == []  # the caller may wait for those
 
 
+def test_messages_may_be_longer_than_a_pipe_holds():
+    long = bytes(range(256)) * 20_000
+    assert [workers.run(bytes.swapcase, long, timeout=20) for _ in range(2)] == [long.swapcase()] * 2
+
+
 def test_closures_run_and_nested_jobs_run_in_place():
     assert workers.run(lambda: workers.run(os.getpid, timeout=1) == os.getpid(), timeout=20)
 

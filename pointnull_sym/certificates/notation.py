@@ -126,13 +126,17 @@ class Formulas:
     def __init__(self, arbitrary: Collection[str]) -> None:
         self.arbitrary = arbitrary
         self.listed: list[Formula] = []
+        self._read: dict[str, Formula] = {}  # claims repeat their assumptions
         self._measures: dict[Formula, tuple[int, int]] = {}
 
     def read(self, text: str) -> Formula:
+        if text in self._read:
+            return self._read[text]
         formula = ExactReader(text, self.arbitrary, self.listed).whole()
         parts, depth = self._measure(formula)
         if parts > MAX_PARTS or depth > MAX_DEPTH:  # references could make a short text stand for a vast formula
             raise InputError(f"it is past the limit of {MAX_PARTS:,} parts, nested {MAX_DEPTH} deep")
+        self._read[text] = formula
         return formula
 
     def _measure(self, formula: Formula) -> tuple[int, int]:

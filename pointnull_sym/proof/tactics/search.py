@@ -104,7 +104,8 @@ class Search:
 
         def prover(goal: Goal) -> Proof:
             found = next((each for each in proofs if establishes(each, goal)), None)
-            if found is None and rule is not rules.cases:  # whose premises are shown with their assumptions
+            is_a_case = rule is rules.cases and goal.given != given  # which is shown with its assumptions
+            if found is None and not is_a_case:
                 found = side_condition(goal)
             return found or self(goal)
 
@@ -145,7 +146,9 @@ class Search:
     def algebra(self, given: Given, claim: Formula, theorems: list[Proof]) -> Proof:
         """Prove a claim from theorems by algebra alone."""
         steps = [each.claim for each in theorems]
-        last = self.by(extended(given, *steps), rules.arithmetic, claim, 500 * Z3_WORK)
+        known = extended(given, *steps)
+        last = side_condition(Goal(known, claim)) if claim.op == "Defined" else None
+        last = last or self.by(known, rules.arithmetic, claim, 500 * Z3_WORK)
         return self.by(given, rules.lemmas, claim, steps, ready=[*theorems, last])
 
     def split(self, given: Given, claim: Formula, alternatives: Iterable[Formula]) -> Proof:

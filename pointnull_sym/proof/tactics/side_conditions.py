@@ -7,7 +7,7 @@ find and to replay, and serves again wherever those few hold.
 from functools import lru_cache
 
 from pointnull_sym.formula.conditions import unfolded
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, has_binder
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.proofs import Given, Goal, Proof
 from pointnull_sym.proof.tactics.memory import by_arithmetic
@@ -20,10 +20,11 @@ def side_condition(goal: Goal) -> Proof | None:
     given, claim = goal
     if claim in given or not claim.symbols:
         return None
-    open_parts = [part for part in _parts(claim) if part not in given]
+    sources = {part: _source(part, given) for part in _parts(claim)}
+    open_parts = [part for part, source in sources.items() if source is None]
     if not all(map(_is_plain, open_parts)):
         return None
-    needed = {*_parts(claim), *_bearing_on(open_parts, given)}
+    needed = {*sources.values(), *_bearing_on(open_parts, given)}
     fewer = tuple(each for each in given if each in needed)
     return by_arithmetic(Goal(fewer, claim), LIMIT) if fewer != given else None
 
@@ -36,6 +37,15 @@ def _parts(claim: Formula) -> tuple[Formula, ...]:
         is_opened = part.op == "Defined" and unfolded(part) != part
         parts += _parts(unfolded(part)) if is_opened else [part]
     return tuple(parts)
+
+
+def _source(part: Formula, given: Given) -> Formula | None:
+    """The assumption that says it. To compare an integral with a number is to say that it is defined."""
+    if part in given:
+        return part
+    if part.op != "Defined":
+        return None
+    return next((each for each in given if each.op in RELATIONS and part.args[0] in each.args), None)
 
 
 def _is_plain(statement: Formula) -> bool:
