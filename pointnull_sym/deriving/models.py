@@ -47,6 +47,7 @@ class Bayesian:
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
         stated = tuple(each.subs(self.values) for each in given if each.op not in MODELS)
+        self._check_others(model, stated)
         self.added = self._implied(model, tuple(each for each in stated if parameter.value not in each.symbols))
         self.given = extended(tuple(each for each in stated if parameter.value not in each.symbols), *self.added)
         for each in stated:
@@ -69,7 +70,8 @@ class Bayesian:
             samples = [
                 each for each in model if name.op == "sym" and each != name.value and stem_of(each) == name.value
             ]
-            if name.op != "sym" and not (is_entry(name) and name == value and name.value in model):
+            is_sample = is_entry(name) and name == value and name.value in model and model[name.value].head == name
+            if name.op != "sym" and not is_sample:
                 raise InputError(f"after the bar come names such as x, or values such as X == 3, and not {condition!s}")
             if name == self.parameter or self.parameter.value in value.symbols:
                 raise InputError(f"{self.parameter!s} stands on both sides of the bar")
@@ -79,8 +81,23 @@ class Bayesian:
             stems = {stem_of(part.value) for part in self.source.walk() if is_entry(part)}
             if not (samples or name.value in model or mentioned or name.value in stems):
                 raise InputError(f"{name!s} stands in no distribution: add its own to `given`, as in {name!s}[i] ~ ...")
-            values[samples[0] if samples else name.value] = value
+            if name != value and random_in(value, model):
+                raise InputError(f"{name!s} can be given a value, and {value!s} is random")
+            if values.setdefault(samples[0] if samples else name.value, value) != value:
+                raise InputError(f"{name!s} is conditioned on twice")
         return values
+
+    def _check_others(self, model: Model, stated: Given) -> None:
+        """Nothing outside the likelihood may tell of the parameter."""
+        parents = {parent for variable in model.values() for parent in variable.parents}
+        for name, variable in model.items():
+            is_apart = variable.is_listed and model[self.parameter.value].is_listed
+            if name in self.values and variable.law is None and name not in parents and not is_apart:
+                raise InputError(f"{variable.head!s} may depend on {self.parameter!s}; name its law with ~")
+        for each in stated:
+            for other in random_in(each, model):
+                if other != self.parameter and other.value not in self.values:
+                    raise InputError(f"{each!s} is about {other!s}, which is random and is not observed")
 
     def _fixed(self, law: Formula, model: Model) -> Formula:
         """The law, at the values of its other random parameters."""

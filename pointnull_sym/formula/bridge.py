@@ -10,6 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.moments import check_substitution
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.random_symbols import MOMENT_NAMES, is_random_symbol, model_of, moment_of, with_parameters
 from pointnull_sym.formula.sequences import sequence_limit
@@ -164,6 +165,8 @@ def assumptions_of(expressions: Collection[Any]) -> list[Formula]:
     for symbol, name in names.items():
         if is_random_symbol(symbol):
             found.append(model_of(symbol, from_sympy))
+            if found[-1].op == "Random":
+                found += assumptions_of([symbol.symbol])
             continue
         taken = [name for name in (*_SIGN_ASSUMPTIONS, "integer", "even", "odd") if getattr(symbol, f"is_{name}")]
         implied = sympy.Symbol("x", real=True, **dict.fromkeys(taken, True)).assumptions0
@@ -234,12 +237,14 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs":
+            _check_parameters(args[0], args[1], convert)
             return applied(convert(args[0]), [convert(x).value for x in args[1]], list(map(convert, args[2])))
         case "Limit" if str(args[3]) != "+-":
             body, x, point = map(convert, args[:3])
             if infinity(point) and args[1].is_integer:
                 return sequence_limit(node(name, body, x, point))
             mirrored = str(args[3]) == "-" and not infinity(point)
+            _check_parameters(args[0], args[1:2] if mirrored else (), convert)
             return node(name, body.subs({x.value: -x}), x, -point) if mirrored else node(name, body, x, point)
         case "Contains" if args[1] == sympy.S.Integers:
             return node("integer", convert(args[0]))
@@ -261,6 +266,12 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
     if name in CONNECTIVES or (name in _OURS and len(args) == len(FUNCTIONS[_OURS[name]].parameters)):
         return node(_OURS.get(name, name), *map(convert, args))
     raise InputError(f"SymPy's {str(expression)[:60]} has no counterpart among the formulas here")
+
+
+def _check_parameters(body: Any, variables: Iterable[Any], convert: Callable[[Any], Formula]) -> None:
+    laws = [model_of(each, convert) for each in with_parameters(body.free_symbols) if is_random_symbol(each)]
+    for x in variables if laws else ():
+        check_substitution(convert(x).value, convert(body), laws)
 
 
 def _product(expression: Any, convert: Any) -> Formula:

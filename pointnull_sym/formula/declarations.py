@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.moments import check_substitution, has_probability
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, infinity, node, num, sym
@@ -80,10 +81,17 @@ class Declarations:
         return replace(self, definitions={**self.definitions, definition.name: (*kept, definition)})
 
     def assuming(self, statements: Iterable[Formula]) -> Self:
-        given = list(self.given)
+        given, statements = list(self.given), list(statements)
         for statement, conditions in map(self.expand, statements):
             given += [*conditions, statement]
-        return replace(self, given=tuple(given))
+        result = replace(self, given=tuple(given))
+        result.check_calls(statements)
+        return result
+
+    def check_calls(self, formulas: Iterable[Formula]) -> None:
+        """That no defined function in them changes a parameter of an assumed law."""
+        for formula in formulas if any(map(has_probability, self.given)) else ():
+            self.expand(formula)
 
     def quantity(self, name: str) -> Definition | None:
         """The definition of a name that stands without arguments."""
@@ -200,6 +208,8 @@ class _Expansion:
         body, needed = self.body(definition, around._replace(bound=around.bound.union(values), moving=moving))
         if definition.arbitrary and body.value == call.value:
             body = Formula("call", body.args, call.value, call.spelling)
+        for name in (name for name, actual in values.items() if actual != sym(name)):
+            check_substitution(name, body, self.declarations.given)
         value = applied(body, list(values), list(values.values()))
         self.check_size(value)
         return Expanded(value, (*conditions, *(each.subs(values) for each in needed)))

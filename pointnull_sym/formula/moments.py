@@ -37,6 +37,19 @@ def has_probability(formula: Formula) -> bool:
     return formula.op in MOMENTS or formula.op in MODELS or any(map(has_probability, formula.args))
 
 
+def check_substitution(name: str, term: Formula, assumptions: Sequence[Formula]) -> None:
+    """A value that is put for mu in E(X) does not reach the assumption X ~ Normal(mu, 1), as its author expects."""
+    random = {head.value for each in assumptions if each.op in MODELS for head in each.args if is_name(head)}
+    for each in assumptions if has_probability(term) else ():
+        is_definition = each.op == "==" and any(part.value in random for part in each.walk())
+        stated = each.args[1].symbols if each.op == "~" else each.symbols if is_definition else frozenset()
+        if name in stated - {index.value for part in each.walk() if is_entry(part) for index in part.args}:
+            raise InputError(
+                f"{name} is a parameter in {each!s}, so it cannot be given another value in {term!s}; "
+                f"condition on that value, as in E(X | {name} == t)"
+            )
+
+
 def moment(op: str, operands: Sequence[Formula], conditions: Sequence[Formula] = ()) -> Formula:
     """In P(A, B) the comma means "and"."""
     if op == "P":

@@ -27,6 +27,7 @@ def to_core(goal: Goal) -> Goal:
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (
+        indices.check_variables,
         probability.without_models,
         indices.of_sequences,
         indices.for_every_index,

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
 from pointnull_sym.formula.draws import law_in
+from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.sequences import sequence_limit
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 
 
@@ -28,7 +29,34 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
                 f"{name} ends a sum or a product, so {assumption!s} would be about that one {name}; "
                 "to mean every index, use another letter in it"
             )
-    return [name for name in _indices(assumption) if name not in ends]
+    free = [name for name in _indices(assumption) if name not in ends]
+    for other in (each for each in goal.given if each.op in RELATIONS and not has_data(each)):
+        shared = other.symbols.intersection(free)
+        if len(shared) > 1 or (shared - goal.claim.symbols and not _is_whole_range(other, min(shared), goal)):
+            raise InputError(
+                f"{assumption!s} holds for every index, and {other!s} does not restrict it; "
+                f"to do so, write Implies({other!s}, ...), or in LaTeX put it after \\text{{for}}"
+            )
+    return free
+
+
+def _is_whole_range(bound: Formula, index: str, goal: Goal) -> bool:
+    """Whether it is such as 1 <= i or i <= n, which only say what a sample's indices are."""
+    small, large = bound.args if "<" in bound.op else bound.args[::-1]
+    lasts = [part.high for part in all_of([goal.claim, *goal.given]).walk() if is_finite_run(part)]
+    is_first = small == num(0) or (small == num(1) and "=" in bound.op)
+    is_last = large in lasts if lasts else bool(large.symbols)
+    return bound.op not in ("==", "!=") and (is_first if large == sym(index) else small == sym(index) and is_last)
+
+
+def check_variables(goal: Goal) -> Goal:
+    """The symbol x has nothing to do with x[i], so a derivative or a proportion in x would hold the data fixed."""
+    for part in goal.claim.walk() if has_data(goal.claim) else ():
+        variables = {"Derivative": part.args[1:2], "Proportional": part.args[2:]}.get(part.op, ())
+        for each in filter(is_entry, part.walk() if variables else ()):
+            if sym(stem_of(each.value)) in variables:
+                raise InputError(f"{each!s} is data, which cannot be the variable of {part.op}")
+    return goal
 
 
 def for_every_index(goal: Goal) -> Goal:

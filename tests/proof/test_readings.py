@@ -1,8 +1,10 @@
 """Statements that could be taken in a sense that their author did not mean are refused."""
 
 import pytest
+import sympy
+from sympy import stats
 
-from pointnull_sym import prove
+from pointnull_sym import Derivation, check, derive, prove
 from pointnull_sym.errors import InputError
 
 
@@ -10,6 +12,11 @@ from pointnull_sym.errors import InputError
     ("claim", "given"),
     [
         ("Var(S) == 0", ["X ~ Normal(0, 1)", "log(S) == X"]),
+        ("Var(t) == 0", ["Random(X)", "2*s == X", "t == s"]),
+        ("Var(S) == 0", ["Random(X, Y)", "X + Y == S"]),
+        ("Var(y[2]) == 1", ["X ~ Normal(0, 1)", "y[n] == X", "Sum(1, (i, 1, n)) > 0"]),
+        ("Var(xbar) == 1/n", ["x[i] ~ Normal(0, 1)", "n >= 1"]),
+        ("Var(X_1 + X_2) == 1", ["X_1 ~ Normal(0, 1)"]),
         ("Cov(X, Y) == 0", ["Random(X)", "2*Y == X"]),
         ("Var(X + Y) == Var(X)", ["Random(X)", "Y**3 == X"]),
         ("Var(S) == 0", ["X ~ Bernoulli(1/2)", "S >= X"]),
@@ -23,3 +30,107 @@ def test_a_name_that_an_assumption_ties_to_a_random_variable_is_not_taken_for_a_
 
 def test_a_bound_on_a_random_variable_is_a_constant():
     assert prove("E(b - X) >= 0", ["Random(X)", "X <= b"]).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "message"),
+    [
+        ("Cov(X, Y) == 0", ["Random(X)"], "nothing in Y is random"),
+        ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "nothing in E"),
+        ("P(And(A, x > 0)) == P(A)*P(x > 0)", [], "nothing in x > 0 is random"),
+        ("P(A | X > 0) == P(A)", [], "is not random"),
+        ("P(A | X == 1) == P(A)", [], "is not random"),
+        ("E(X | Y) == E(X)", ["Random(X)", "Y > 0"], "is not random"),
+        ("E(X | theta == 0) == E(X | theta == 1)", ["Random(X)"], "is not random"),
+        ("E(X | mu0 == mu) == mu0", ["X ~ Normal(mu, 1)"], "is not random"),
+        ("E(X + Y | a == b, b == 1) == 2", ["X ~ Normal(a, 1)", "Y ~ Normal(b, 1)"], "is not random"),
+        ("Cov(M, Y) == 0", ["Random(M)", "X ~ Normal(M, 1)", "Y ~ Normal(0, 1)"], "M may depend on Y"),
+        ("Cov(X, Z) == 0", ["Independent(X, Y)", "Z ~ Normal(0, 1)"], "X may depend on Z"),
+        ("Derivative(E(X), mu) == 0", ["Random(X)", "E(X) == mu"], "may vary with mu"),
+        ("E(Y) == b*E(X)", ["Random(X, Y)", "E(Y | X == x) == b*x"], "for every x"),
+        ("Sum(E(D), (k, 1, 2)) == -3", ["X ~ Normal(0, 1)", "D == X - k"], "another index"),
+        ("x[1] == 0", ["x[i] == 0", "i > 5"], "does not restrict"),
+        ("Sum(x[j], (j, 1, n)) == 0", ["x[i] == 0", "1 <= i <= k"], "does not restrict"),
+        ("E(x[1]) == 0", ["x[i] ~ Normal(0, 1)", "i > 5"], "does not restrict"),
+        ("Var(x[i] + x[j]) == 0", ["Random(x[k])", "Cov(x[i], x[j]) == 0", "i != j"], "does not restrict"),
+        ("Proportional(x[1]**2, x[1], x)", ["x[i] > 0"], "is data"),
+        ("Derivative(Sum(x[i]**2, (i, 1, n)), x) == 0", [], "is data"),
+        (r"\mathbb{E}[X] = 0", [r"X \mid H_0 \sim N(0, 1)"], "not given H_0"),
+        (r"\mathbb{E}[X_{n+1} - X_n] = p", [r"X_n \sim \mathrm{Bin}(n, p)"], "not clear whether"),
+        (r"P(A) = P(A \mid S)P(S) + P(A \mid \bar{S})P(\bar{S})", [], "complement"),
+        (r"\mathbb{E}[X] = e^{\mu + \sigma^2/2}", [r"X \sim \mathrm{LogNormal}(\mu, \sigma^2)"], "takes a scale"),
+        (r"\operatorname{Var}(X) = (n^2 - 1)/12", [r"X \sim U(1, n)"], "on the integers"),
+        (r"\left. \mathbb{E}[X - \mu] \right|_{\mu = 0} = 0", [r"X \sim N(\mu, 1)"], "is a parameter"),
+        (r"\lim_{\mu \to 1} \mathbb{E}[X - \mu] = 0", [r"X \sim N(\mu, 1)"], "is a parameter"),
+    ],
+)
+def test_a_statement_with_two_readings_is_refused(claim, given, message):
+    with pytest.raises(InputError, match=message):
+        prove(claim, given, latex="\\" in claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("Derivative(E(X), mu) == 1", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
+        ("Limit(Var(M), n, oo) == 0", ["x[i] ~ Normal(0, 1)", "M == Sum(x[i], (i, 1, n))/n", "n >= 1"]),
+        ("E(Derivative((X - mu)**2, mu)**2) == 4", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
+        ("Cov(X, c) == 0", ["Random(X)"]),
+        ("Cov(X, Z) == 0", ["Independent(X, Y, Z)", "Z ~ Normal(0, 1)"]),
+        ("E(X | mu == mu0) == mu0", ["X ~ Normal(mu, 1)"]),
+        ("Cov(x[i], x[j]) == 0", ["x[i] ~ Normal(0, 1)", "i != j"]),
+        ("Sum(x[j], (j, 1, n)) > 0", ["x[i] > 0", "1 <= i <= n"]),
+    ],
+)
+def test_its_plain_neighbour_is_proved(claim, given):
+    assert prove(claim, given).verdict == "proved"
+
+
+def test_a_name_on_the_right_of_an_equation_is_a_constant():
+    assert prove("Var(X) == Var(Y)", ["Random(X, Y)", "X + Y == n"], timeout=2).verdict != "refuted"
+
+
+@pytest.mark.parametrize("claim", ["Var(X) < oo", "E(X**2) + 1 < oo"])
+def test_a_claim_that_a_moment_is_finite_does_not_assume_it(claim):
+    assert prove(claim, "Random(X)", timeout=2).verdict != "proved"
+
+
+def test_a_defined_function_does_not_hide_the_parameter_of_a_law(tmp_path):
+    paper = Derivation("Power")
+    paper.define("power(theta)", "P(X > 1)")
+    with pytest.raises(InputError, match="is a parameter"):
+        paper.claim("flat", "", "power(0) == power(1)", given="X ~ Normal(theta, 1)")
+        paper.check()
+    file = tmp_path / "risk.tex"
+    file.write_text(
+        "% define\n\\[ R(\\theta) = \\mathbb{E}[(X - \\theta)^2] \\]\n% check: X \\sim N(\\theta, 1)\n\\[ R(0) = 1 \\]\n"
+    )
+    assert "is a parameter" in str(check(file).json())
+
+
+def test_sympy_does_not_hide_the_parameter_of_a_law():
+    mu = sympy.Symbol("mu", real=True)
+    mean = stats.Expectation(stats.Normal("X", mu, 1))
+    for term in (sympy.Subs(mean, mu, 1), sympy.Limit(mean, mu, 1, "-")):
+        with pytest.raises(InputError, match="is a parameter"):
+            prove(sympy.Eq(term, 1, evaluate=False))
+
+
+def test_the_declared_sign_of_a_random_symbol_is_assumed():
+    positive = stats.rv.RandomSymbol(sympy.Symbol("Y", positive=True))
+    assert prove(sympy.Gt(stats.Expectation(positive), 0, evaluate=False)).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("subject", "given", "message"),
+    [
+        ("theta | x[1]", [], "after the bar"),
+        ("theta | X, Z", ["Random(Z)"], "Z may depend on theta"),
+        ("theta | X == Y", ["Y ~ Normal(theta, 1)"], "Y is random"),
+        ("theta | X == 1, X == 2", [], "twice"),
+        ("E(theta + S | x)", ["Y ~ Normal(theta, 1)", "S == Y"], "not observed"),
+    ],
+)
+def test_a_posterior_leaves_out_nothing_that_is_observed(subject, given, message):
+    with pytest.raises(InputError, match=message):
+        derive(subject, ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)", "x[i] ~ Normal(theta, 1)", *given])

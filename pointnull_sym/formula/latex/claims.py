@@ -158,6 +158,7 @@ def reading(
             claims.append(formula)
             stated += needed
     with located(start):
+        replace(local, given=tuple(stated)).check_calls([_whole(written, conditions)])
         claims, stated = samples.as_data(claims, stated)
         whole = Formula("And", tuple(claims))
         _check_equations(whole, stated, naming_equations)

@@ -13,6 +13,7 @@ from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.latex.indices import check_subscripts
 from pointnull_sym.formula.latex.samples import check_range, over_entries
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
+from pointnull_sym.formula.moments import check_substitution
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.text import template
@@ -84,6 +85,7 @@ def _provisional(form: Formula, assumptions: Sequence[Formula]) -> Formula:
     limits = [limit.map(lambda arg: spelt_out(arg, assumptions)) for limit in form.args]
     size(limits[0])  # since each of these forms copies its operand
     _check_binder(limits[0])
+    check_substitution(limits[0].variable.value, limits[0].body, assumptions)
     if form.op == EVALUATED:
         return _value(limits[0])
     if form.op == DIFFERENCE:

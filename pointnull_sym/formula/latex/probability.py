@@ -129,6 +129,10 @@ def _law(written: str, items: list[Formula]) -> Formula:
     elif name == "Normal" and any(_is_square(each) for item in items[1:] for each in item.walk()):
         if items[-1].op != "sqrt":
             raise InputError(r"\mathrm{Normal} takes a standard deviation; for a variance write N(m, v)")
+    elif written in ("LogNormal", "HalfNormal", "StudentT") and any(map(_is_square, items[-1:])):
+        raise InputError(rf"\mathrm{{{name}}} takes a scale, and not its square; write \sigma for \sigma^2")
+    elif written != name == "Uniform" and [*map(str, items)] in (["1", "n"], ["1", "N"]):
+        raise InputError(r"this law may be on the integers; for the interval, write \mathrm{Uniform}")
     elif written == "Exp" and any(each.op == "sym" and each.value in ("theta", "beta", "mu") for each in items):
         raise InputError(r"this may be a mean or a rate; write \mathrm{Exponential}(rate)")
     elif written == "t" and len(items) == 1:

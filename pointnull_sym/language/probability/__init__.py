@@ -7,15 +7,16 @@ from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import against_infinity, body_at
+from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.draws import UNIFORM, in_support, is_discrete, support, validity
 from pointnull_sym.formula.labels import CONDITIONAL, has_any_law
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, fresh, infinity, node, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
+from pointnull_sym.language.probability.doubts import check_reading
 from pointnull_sym.language.probability.means import surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in
 
@@ -28,8 +29,7 @@ def without_models(goal: Goal) -> Goal:
     given, claim = _with_definitions(statements, given, goal.claim)
     _check_models(statements, given, goal)
     model = model_of(statements, [claim, *given])
-    _check_something_is_random(claim, model)
-    _check_constants(claim, given, model)
+    check_reading(claim, given, model)
     given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
     core = translated(claim, model)
     shown = {name.value for name in random_in(core, model)}
@@ -53,17 +53,19 @@ def without_models(goal: Goal) -> Goal:
 
 
 def _with_definitions(statements: list[Formula], given: list[Formula], claim: Formula) -> tuple[list[Formula], Formula]:
-    """An assumption such as S == X + Y makes S random too. It is put in place."""
+    """An assumption such as S == X + Y makes S random too. It is put in place. Under X + Y == n, n is a constant."""
     named = {each.args[0].value for each in statements if each.op == "~"}
     fixed = named.union(*({arg.value for arg in each.args} for each in statements if each.op == "Independent"))
     random = dict.fromkeys(
         fixed.union(*({arg.value for arg in each.args} for each in statements if each.op == "Random"))
     )
     for equation in (each for each in given if each.op == "=="):
-        for name, value in (equation.args, equation.args[::-1]):
+        sides = [equation.args, equation.args[::-1]] if equation.args[1].value in random else [equation.args]
+        for name, value in sides:
             is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
             if (name.op == "sym" or name.op == "call") and is_new and random_in(value, random):
-                if name.op == "call" and any(index.op != "sym" for index in name.args):
+                every = indices.free_indices(equation, Goal(tuple(given), claim))
+                if any(index.op != "sym" or index.value not in every for index in name.args):
                     continue
                 rest = [_put(each, name, value) for each in given if each != equation]
                 statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
@@ -72,6 +74,13 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
 
 
 def _put(formula: Formula, name: Formula, value: Formula) -> Formula:
+    """A limit or a derivative around a moment moves the symbols of the value, as it does those of a law."""
+    is_binder = formula.op in BINDERS
+    if has_probability(formula) and formula.op not in MOMENTS and not (is_binder and formula.variable == name):
+        is_used = is_binder and any(each.value == name.value for each in names_in(formula.body))
+        if is_used and BINDERS[formula.op].discrete and formula.variable.value in value.symbols - name.symbols:
+            raise InputError(f"{formula.variable!s} stands in the formula of {name!s}; give the sum another index")
+        return formula.map(lambda arg: _put(arg, name, value))
     if name.op == "sym":
         return formula.subs({name.value: value})
     return with_functions(formula, {name.value: (tuple(index.value for index in name.args), value)}, {})
@@ -84,31 +93,6 @@ def _check_models(statements: list[Formula], given: list[Formula], goal: Goal) -
         for head in statement.args[:1] if statement.op == "~" else statement.args:
             if not head.symbols <= {head.value, *indices.free_indices(head, goal)}:
                 raise InputError(f"an index of {head!s} ends a sum; to mean every index, use another letter")
-
-
-def _check_something_is_random(claim: Formula, model: Model) -> None:
-    """A model that was forgotten would make X a constant, and Var(X) == 0 would be proved."""
-    for moment in (part for part in claim.walk() if part.op in MOMENTS):
-        names = [name for operand in moment.args[: MOMENTS[moment.op]] for name in names_in(operand)]
-        if names and not model:
-            raise InputError(
-                f"nothing in {moment!s} is random; assume a law with ~, or any law with Random({names[0]!s})"
-            )
-
-
-def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None:
-    """Under 2*S == X, an author takes S to be random. As a constant, it would make X a constant too."""
-    operands = [each for part in claim.walk() if part.op in MOMENTS for each in part.args[: MOMENTS[part.op]]]
-    for assumption in (each for each in given if random_in(each, model)):
-        indices = {name for each in random_in(assumption, model) for index in each.args for name in index.symbols}
-        tied = {name.value for name in names_in(assumption, outside_moments=True)} - model.keys() - indices
-        for operand in operands:
-            may_be_a_bound = assumption.op != "==" and bool(random_in(operand, model))
-            for name in (each for each in names_in(operand) if each.value in tied and not may_be_a_bound):
-                raise InputError(
-                    f"under {assumption!s} it is not clear whether {name!s} is random; "
-                    f"if it is, assume {name!s} == ..., or Random({name!s})"
-                )
 
 
 def _for_all(statement: Formula, head: Formula) -> Formula:
@@ -167,7 +151,7 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
 
 def _existence(formula: Formula) -> Iterator[Formula]:
     """That the moments of variables with any law exist, and that what they are conditional on is possible."""
-    if formula.op == "Defined" or against_infinity(formula):
+    if formula.op == "Defined" or (formula.op in RELATIONS and any(map(infinity, formula.args))):
         return  # existence is then what is claimed
     if formula.op in BINDERS:
         x = formula.variable

@@ -24,6 +24,7 @@ class Variable(NamedTuple):
     is_sample: bool = False  # for any law: whether each index has a draw of its own
     is_event: bool = False
     observed: tuple[Formula, ...] = ()  # the first and last index of a sample that is conditioned on as a whole
+    is_listed: bool = False  # among those that are assumed independent
 
     @property
     def label(self) -> str:
@@ -100,7 +101,7 @@ def model_of(statements: Sequence[Formula], rest: Sequence[Formula]) -> Model:
     earlier, others = [each for each in model if each in used], [each for each in heads if each not in model]
     for name in others:
         add(name, earlier if name in used else [], others[0])
-    return model
+    return {name: each._replace(is_listed=name in group) for name, each in model.items()}
 
 
 def _checked(head: Formula) -> Formula:
@@ -130,8 +131,9 @@ def _with_parents(statement: Formula, heads: Mapping[str, Formula]) -> Variable:
     parents = tuple(dict.fromkeys(each.value for each in random_in(law, heads)))
     if any(part.op in MOMENTS for part in law.walk()):
         raise InputError(f"the parameters of {law!s} may not hold a moment")
+    parameters = {name.value.partition("[")[0] for name in names_in(law)}
     for condition in conditions_of(statement):
-        if not is_name(condition) or (condition.value in heads and condition.value not in parents):
+        if not is_name(condition) or condition.value.partition("[")[0] not in parameters:
             raise InputError(
                 f"an assumption gives the law of {head!s} given its parameters, and not given {condition!s}"
             )
