@@ -46,6 +46,7 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("E(X + Y | a == b, b == 1) == 2", ["X ~ Normal(a, 1)", "Y ~ Normal(b, 1)"], "is not random"),
         ("Cov(M, Y) == 0", ["Random(M)", "X ~ Normal(M, 1)", "Y ~ Normal(0, 1)"], "M may depend on Y"),
         ("Cov(X, Z) == 0", ["Independent(X, Y)", "Z ~ Normal(0, 1)"], "X may depend on Z"),
+        ("E(Y | x) == E(Y)", ["Random(Y)", "x[i] ~ Normal(0, 1)", "n >= 1"], "Y may depend on every x"),
         ("Derivative(E(X), mu) == 0", ["Random(X)", "E(X) == mu"], "may vary with mu"),
         ("E(Y) == b*E(X)", ["Random(X, Y)", "E(Y | X == x) == b*x"], "for every x"),
         ("Sum(E(D), (k, 1, 2)) == -3", ["X ~ Normal(0, 1)", "D == X - k"], "another index"),

@@ -11,7 +11,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of
-from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in
+from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in, sample_called
 
 
 def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
@@ -31,8 +31,8 @@ def _moments(formula: Formula) -> list[Formula]:
 
 
 def _variables(formula: Formula, model: Model) -> list[str]:
-    """The random variables in it, inside moments too."""
-    return [name.value for name in names_in(formula) if name.value in model]
+    """The random variables in it, inside moments too, and the samples that it conditions on."""
+    return [key for name in names_in(formula) for key in (name.value, sample_called(name)) if key in model]
 
 
 def _has_any_law(formula: Formula, model: Model) -> bool:

@@ -78,6 +78,7 @@ def model_of(statements: Sequence[Formula], rest: Sequence[Formula]) -> Model:
     except CycleError as error:
         raise InputError(f"the law of {heads[error.args[1][0]]!s} depends on that variable itself") from None
     used = {each.value for each in names_in(whole)}.union(*(each.parents for each in named.values()))
+    used |= {name for name, each in named.items() if each.observed}
     group = _independent(statements, named)
     model = {name: each for name, each in named.items() if name in group}
     for name in (each for each in group if each not in named):
