@@ -12,7 +12,7 @@ from functools import lru_cache
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import MODELS, MOMENTS
-from pointnull_sym.formula.tree import Formula, infinity, node
+from pointnull_sym.formula.tree import Formula, infinity, node, sym
 
 
 def is_name(term: Formula) -> bool:
@@ -40,6 +40,8 @@ def has_probability(formula: Formula) -> bool:
 def check_substitution(name: str, term: Formula, assumptions: Sequence[Formula]) -> None:
     """A value that is put for mu in E(X) does not reach the assumption X ~ Normal(mu, 1), as its author expects."""
     random = {head.value for each in assumptions if each.op in MODELS for head in each.args if is_name(head)}
+    if name in random and any(sym(name) in conditions_of(part) for part in term.walk() if part.op in MOMENTS):
+        raise InputError(f"{term!s} is conditional on {name}; to give that a value, write {name} == t after the bar")
     for each in assumptions if has_probability(term) else ():
         is_definition = each.op == "==" and any(part.value in random for part in each.walk())
         stated = each.args[1].symbols if each.op == "~" else each.symbols if is_definition else frozenset()

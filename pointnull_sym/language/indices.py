@@ -32,7 +32,9 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
     free = [name for name in _indices(assumption) if name not in ends]
     for other in (each for each in goal.given if each.op in RELATIONS and not has_data(each)):
         shared = other.symbols.intersection(free)
-        if len(shared) > 1 or (shared - goal.claim.symbols and not _is_whole_range(other, min(shared), goal)):
+        if len(shared) > 1 or (
+            shared - goal.claim.symbols and not _is_whole_range(other, min(shared), assumption, goal)
+        ):
             raise InputError(
                 f"{assumption!s} holds for every index, and {other!s} does not restrict it; "
                 f"to do so, write Implies({other!s}, ...), or in LaTeX put it after \\text{{for}}"
@@ -40,12 +42,14 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
     return free
 
 
-def _is_whole_range(bound: Formula, index: str, goal: Goal) -> bool:
+def _is_whole_range(bound: Formula, index: str, assumption: Formula, goal: Goal) -> bool:
     """Whether it is such as 1 <= i or i <= n, which only say what a sample's indices are."""
     small, large = bound.args if "<" in bound.op else bound.args[::-1]
-    lasts = [part.high for part in all_of([goal.claim, *goal.given]).walk() if is_finite_run(part)]
+    samples = {part.value for part in assumption.walk() if is_entry(part)}
+    runs = [part for part, inner in _free_parts(goal.claim) if is_finite_run(part) and not part.high.symbols & inner]
+    lasts = [run.high for run in runs if any(part.value in samples for part in run.walk())]
     is_first = small == num(0) or (small == num(1) and "=" in bound.op)
-    is_last = large in lasts if lasts else bool(large.symbols)
+    is_last = large in lasts and all(each.symbols == large.symbols for each in lasts) if lasts else bool(large.symbols)
     return bound.op not in ("==", "!=") and (is_first if large == sym(index) else small == sym(index) and is_last)
 
 

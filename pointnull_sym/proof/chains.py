@@ -219,7 +219,7 @@ class Claim:
         """Its own goal, and then these under its assumptions, which include the conditions of its definitions."""
         of_lines = self._harmless([each for line in self.lines for each in self.scope.conditions(line.statement)])
         assumed = self.scope.assuming(self.given)
-        assumed.check_calls([self.statement if statement is None else statement])
+        assumed.check_calls([self.statement, *statements])
         given = extended((), *assumed.given, *self.scope.conditions(self.statement), *of_lines)
         given, claim = as_stated(Goal(given, self.scope.expanded(self.statement)))
         return [to_core(Goal(given, each)) for each in (claim, *map(self.scope.expanded, statements))]

@@ -36,7 +36,7 @@ def test_a_bound_on_a_random_variable_is_a_constant():
     ("claim", "given", "message"),
     [
         ("Cov(X, Y) == 0", ["Random(X)"], "nothing in Y is random"),
-        ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "nothing in E"),
+        ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "nothing in e"),
         ("P(And(A, x > 0)) == P(A)*P(x > 0)", [], "nothing in x > 0 is random"),
         ("P(A | X > 0) == P(A)", [], "is not random"),
         ("P(A | X == 1) == P(A)", [], "is not random"),
@@ -47,6 +47,11 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("Cov(M, Y) == 0", ["Random(M)", "X ~ Normal(M, 1)", "Y ~ Normal(0, 1)"], "M may depend on Y"),
         ("Cov(X, Z) == 0", ["Independent(X, Y)", "Z ~ Normal(0, 1)"], "X may depend on Z"),
         ("E(Y | x) == E(Y)", ["Random(Y)", "x[i] ~ Normal(0, 1)", "n >= 1"], "Y may depend on every x"),
+        ("Var(X) == 0", ["Random(X)", "2*y == X", "E(X*y) == 1"], "not clear whether y"),
+        ("xbar ~ Normal(0, 1/sqrt(n))", ["x[i] ~ Normal(0, 1)", "n >= 1"], "nothing in xbar"),
+        ("E(Y | 1) == E(Y)", ["Random(Y)"], "is not random"),
+        ("Cov(X, Y) == 0", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Random(X, Y)"], "any joint law"),
+        ("Sum(x[j], (j, 1, n)) >= Sum(0*x[j], (j, 1, m))", ["x[i] > 0", "1 <= i <= m"], "does not restrict"),
         ("Derivative(E(X), mu) == 0", ["Random(X)", "E(X) == mu"], "may vary with mu"),
         ("E(Y) == b*E(X)", ["Random(X, Y)", "E(Y | X == x) == b*x"], "for every x"),
         ("Sum(E(D), (k, 1, 2)) == -3", ["X ~ Normal(0, 1)", "D == X - k"], "another index"),
@@ -77,6 +82,9 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("Limit(Var(M), n, oo) == 0", ["x[i] ~ Normal(0, 1)", "M == Sum(x[i], (i, 1, n))/n", "n >= 1"]),
         ("E(Derivative((X - mu)**2, mu)**2) == 4", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
         ("Cov(X, c) == 0", ["Random(X)"]),
+        (r"\sum_{i=1}^n x_i > 0", [r"x_i > 0, i = 1, \dots, n"]),
+        (r"\operatorname{Var}(\sum_{i=1}^n X_i) = n", [r"X_i \sim N(0, 1), i = 1, \dots, n"]),
+        (r"\mathbb{E}[Y_1] = \beta x_1", [r"Y_i \sim N(\beta x_i, 1)"]),
         ("Cov(X, Z) == 0", ["Independent(X, Y, Z)", "Z ~ Normal(0, 1)"]),
         ("E(X | mu == mu0) == mu0", ["X ~ Normal(mu, 1)"]),
         ("Cov(x[i], x[j]) == 0", ["x[i] ~ Normal(0, 1)", "i != j"]),
@@ -84,7 +92,7 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
     ],
 )
 def test_its_plain_neighbour_is_proved(claim, given):
-    assert prove(claim, given).verdict == "proved"
+    assert prove(claim, given, latex="\\" in claim).verdict == "proved"
 
 
 def test_a_name_on_the_right_of_an_equation_is_a_constant():
@@ -107,6 +115,18 @@ def test_a_defined_function_does_not_hide_the_parameter_of_a_law(tmp_path):
         "% define\n\\[ R(\\theta) = \\mathbb{E}[(X - \\theta)^2] \\]\n% check: X \\sim N(\\theta, 1)\n\\[ R(0) = 1 \\]\n"
     )
     assert "is a parameter" in str(check(file).json())
+
+
+def test_a_defined_function_does_not_replace_a_variable_that_is_conditioned_on():
+    paper = Derivation("Regression")
+    paper.assume("X ~ Normal(0, 1)", "Z ~ Normal(0, 1)", "Y ~ Normal(0, 1)")
+    paper.define("m(W)", "E(W)")
+    paper.claim("functional", "", "m(X) == m(Z)")
+    assert paper.check().claims["functional"].verdict == "proved"
+    paper.define("g(X)", "E(X + Y | X)")
+    with pytest.raises(InputError, match="is conditional on X"):
+        paper.claim("value", "", "g(Z) == Z")
+        paper.check()
 
 
 def test_sympy_does_not_hide_the_parameter_of_a_law():

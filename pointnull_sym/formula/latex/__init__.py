@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import product
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, arbitrary_function
 from pointnull_sym.formula.latex import claims, doubts, samples
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, built, located, size
+from pointnull_sym.formula.latex.indices import subscripted_by
 from pointnull_sym.formula.latex.layout import Assertion, statements
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
@@ -63,7 +65,7 @@ def read_claim(
                 if not formula.is_statement:
                     raise Unreadable("this is not a statement: it needs a relation such as = or <", at)
                 if conditions:
-                    formula = node("Implies", all_of(each.statement for each in conditions), formula)
+                    formula = _under(all_of(each.statement for each in conditions), formula)
                 stated += [claims.Condition(0, each) for each in conjuncts(formula)]
                 names |= formula.symbols
     context.quantities = frozenset(names)
@@ -80,6 +82,19 @@ def read_claim(
         parts.append(node("Implies", all_of(own), links[0].claim) if own else links[0].claim)
     shared += (each for reading in readings for each in reading.coincidences)
     return node("And", *parts) if len(parts) > 1 else parts[0], shared
+
+
+def _under(conditions: Formula, assumption: Formula) -> Formula:
+    """An assumption for i = 1, ..., n also says that n >= 1. A law is always that of the whole sample."""
+    bounds = [each.args for each in conjuncts(conditions) if each.op == "<="]
+    ranges = [
+        low <= high
+        for (low, index), (again, high) in product(bounds, bounds)
+        if index == again and index.op == "sym" and low.op == "num" and subscripted_by(assumption, index.value)
+    ]
+    if ranges and assumption.op == "~":
+        return all_of([assumption, conditions])
+    return all_of([node("Implies", conditions, assumption), *(each for each in ranges if each.symbols)])
 
 
 def _declaring(functions: Mapping[str, int] | None) -> Declarations:

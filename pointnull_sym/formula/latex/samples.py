@@ -141,9 +141,11 @@ def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[For
     formulas = [_over_all_entries(each) for each in formulas]
     whole = Formula("And", tuple(formulas))
     stems = {stem_of(part.value): len(part.args) for part in whole.walk() if is_entry(part)}
-    for subject in (part.args[0] for part in whole.walk() if part.op == "~"):
-        if subject.op == "sym" and indices(subject.spelling) & RUNNING and index_of(subject):
-            stems[_stem_name(subject)] = len(index_of(subject))
+    for statement in (part for part in whole.walk() if part.op == "~" and part.args[0].op == "sym"):
+        running = indices(statement.args[0].spelling) & RUNNING  # which its parameters may share
+        for member in (part for part in statement.walk() if part.op == "sym"):
+            if indices(member.spelling) & running and index_of(member):
+                stems[_stem_name(member)] = len(index_of(member))
     if not stems:
         return formulas[:count], formulas[count:]
     bound = {part.variable.value for part in whole.walk() if part.op in BINDERS and part.op not in (*_ADVICE, "ForAll")}

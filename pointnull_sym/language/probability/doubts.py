@@ -18,7 +18,7 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
     _check_ties(claim, given, model)
     for statement in (claim, *given):
         for moment in _moments(statement):
-            _check_operands(moment, model, is_assumed=statement is not claim)
+            _check_operands(moment, model, must_be_random=statement is not claim or claim.op == "~")
             _check_namesakes(moment, model)
         for part in (each for each in statement.walk() if each.op in (*MOMENTS, "~")):
             _check_conditions(part, model)
@@ -27,7 +27,9 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
 
 
 def _moments(formula: Formula) -> list[Formula]:
-    return [part for part in formula.walk() if part.op in MOMENTS]
+    """With E(Y) for each claim that Y has a law, which takes Y to be random in the same way."""
+    of_laws = [Formula("E", part.args[:1]) for part in formula.walk() if part.op == "~"]
+    return [part for part in formula.walk() if part.op in MOMENTS] + of_laws
 
 
 def _variables(formula: Formula, model: Model) -> list[str]:
@@ -48,16 +50,14 @@ def _relations(event: Formula) -> Iterator[Formula]:
         yield event
 
 
-def _not_random(part: Formula, name: Formula) -> InputError:
-    return InputError(f"nothing in {part!s} is random; assume a law with ~, or any law with Random({name!s})")
-
-
-def _check_operands(moment: Formula, model: Model, *, is_assumed: bool) -> None:
+def _check_operands(moment: Formula, model: Model, *, must_be_random: bool) -> None:
     """Var(c) == 0 is a fair claim. But nobody assumes it, or asks for P(c > 0), or calls the constant Y or y[i]."""
     for part in (part for operand in operands_of(moment) for part in _relations(operand)):
         for name in [] if _variables(part, model) else names_in(part):
-            if not model or is_assumed or part.is_statement or is_entry(name) or name.value[0].isupper():
-                raise _not_random(moment if part in moment.args and moment.op != "Cov" else part, name)
+            if not model or must_be_random or part.is_statement or is_entry(name) or name.value[0].isupper():
+                raise InputError(
+                    f"nothing in {part!s} is random; assume a law with ~, or any law with Random({name!s})"
+                )
 
 
 def _check_namesakes(moment: Formula, model: Model) -> None:
@@ -80,14 +80,14 @@ def _check_conditions(moment: Formula, model: Model) -> None:
     laws = [variable.law for variable in model.values() if variable.law is not None]
     parameters = {name.value.partition("[")[0] for law in laws for name in names_in(law)}
     parts = [part for condition in conditions_of(moment) for part in _relations(condition)]
-    constant = [part for part in parts if any(True for _ in names_in(part)) and not _variables(part, model)]
+    constant = [part for part in parts if not _variables(part, model)]
     valued = {part.args[0].value for part in constant if part.op == "==" and part.args[0].op == "sym"}
     for part in constant:
         if part.is_statement:
             is_plain = part.op == "==" and part.args[0].value in valued & parameters
             is_plain = is_plain and valued.isdisjoint(part.args[1].symbols) and not _has_any_law(moment, model)
         else:
-            is_plain = next(names_in(part)).value.partition("[")[0] in parameters
+            is_plain = any(name.value.partition("[")[0] in parameters for name in names_in(part))
         if not is_plain:
             raise InputError(
                 f"the condition {part!s} of {moment!s} is not random. Give it a law; "
@@ -97,7 +97,7 @@ def _check_conditions(moment: Formula, model: Model) -> None:
 
 def _check_ties(claim: Formula, given: list[Formula], model: Model) -> None:
     """Under 2*S == X, an author takes S to be random. As a constant, it would make X a constant too."""
-    operands = [each for moment in _moments(claim) for each in operands_of(moment)]
+    operands = [each for moment in _moments(all_of([claim, *given])) for each in operands_of(moment)]
     for assumption in (each for each in given if random_in(each, model)):
         indices = {name for each in random_in(assumption, model) for index in each.args for name in index.symbols}
         tied = {name.value for name in names_in(assumption, outside_moments=True)} - model.keys() - indices

@@ -124,6 +124,9 @@ def _named(statements: Sequence[Formula]) -> dict[str, Formula]:
         head = _checked(statement.args[0])
         if laws.setdefault(head.value, statement).args[:2] != statement.args[:2]:
             raise InputError(f"{head!s} is given two laws")
+    for statement in (each for each in statements if each.op == "Random"):
+        if len({each.value for each in statement.args} & laws.keys()) > 1:
+            raise InputError(f"{statement!s} allows any joint law, but variables with named laws are independent")
     return laws
 
 
