@@ -112,7 +112,7 @@ def test_a_defined_function_does_not_hide_the_parameter_of_a_law(tmp_path):
         paper.check()
     file = tmp_path / "risk.tex"
     file.write_text(
-        "% define\n\\[ R(\\theta) = \\mathbb{E}[(X - \\theta)^2] \\]\n% check: X \\sim N(\\theta, 1)\n\\[ R(0) = 1 \\]\n"
+        "% define\n\\[ R(\\theta) = E[(X - \\theta)^2] \\]\n% check: X \\sim N(\\theta, 1)\n\\[ R(0) = 1 \\]\n"
     )
     assert "is a parameter" in str(check(file).json())
 
