@@ -64,7 +64,7 @@ class Bayesian:
 
     def _known(self, model: Model) -> dict[str, Formula]:
         """The value of each name after the bar. A sample is known by the name of its entries, such as "x[]"."""
-        values = {}
+        values: dict[str, Formula] = {}
         for condition in self.observed:
             name, value = condition.args if condition.op == "==" else (condition, condition)
             samples = [

@@ -89,7 +89,7 @@ class Declarations:
         return result
 
     def check_calls(self, formulas: Iterable[Formula]) -> None:
-        """That no defined function in them changes a parameter of an assumed law."""
+        """That no definition in them hides a change in a parameter of an assumed law."""
         for formula in formulas if any(map(has_probability, self.given)) else ():
             self.expand(formula)
 
@@ -186,12 +186,21 @@ class _Expansion:
         stays = binder.op in ("Derivative", "Continuous") and ends[0].formula == x
         moving = around.moving if stays else around.moving | {x.value}
         body = self.of(binder.body, around._replace(bound=around.bound | {x.value}, moving=moving))
+        self.check_unhidden(x.value, body.formula)
         whole, conditions = _rebuilt(binder, [body, Expanded(x), *ends])
         if whole.op == "Limit" and infinity(whole.point):
             guards = (part.args[1] for part in whole.body.walk() if part.spelling == _RESTRICTED)
             if node("integer", x) in conjuncts(all_of(guards)):
                 whole = sequence_limit(whole)
         return Expanded(whole, conditions)
+
+    def check_unhidden(self, name: str, body: Formula) -> None:
+        """An assumed law holds the formula of a defined name, so it would not vary with the name."""
+        laws = [each.args[1] for each in self.declarations.given if each.op == "~"]
+        if laws and (definition := self.declarations.quantity(name)) and has_probability(body):
+            value = replace(self.declarations, given=()).expanded(definition.head)
+            if any(value in law.walk() for law in laws):
+                raise InputError(f"{name} is defined, and a law may hold it, so it cannot vary around a moment")
 
     def call(self, definition: Definition, call: Formula, around: _Surroundings) -> Expanded:
         values: dict[str, Formula] = {}
@@ -210,6 +219,7 @@ class _Expansion:
             body = Formula("call", body.args, call.value, call.spelling)
         for name in (name for name, actual in values.items() if actual != sym(name)):
             check_substitution(name, body, self.declarations.given)
+            self.check_unhidden(name, body)
         value = applied(body, list(values), list(values.values()))
         self.check_size(value)
         return Expanded(value, (*conditions, *(each.subs(values) for each in needed)))

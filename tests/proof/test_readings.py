@@ -129,6 +129,14 @@ def test_a_defined_function_does_not_replace_a_variable_that_is_conditioned_on()
         paper.check()
 
 
+def test_a_defined_parameter_of_a_law_is_not_held_fixed_by_its_formula():
+    paper = Derivation("Scales")
+    paper.define("s", "2*t")
+    with pytest.raises(InputError, match="s is defined"):
+        paper.claim("slope", "", "Derivative(Var(X), s) == 0", given="X ~ Normal(0, s)")
+        paper.check()
+
+
 def test_sympy_does_not_hide_the_parameter_of_a_law():
     mu = sympy.Symbol("mu", real=True)
     mean = stats.Expectation(stats.Normal("X", mu, 1))
