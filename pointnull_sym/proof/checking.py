@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, sym
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import (
     Functions,
@@ -19,6 +19,7 @@ from pointnull_sym.kernel.proofs import (
     Stuck,
     Witness,
     citing,
+    establishes,
     extended,
 )
 from pointnull_sym.kernel.replay import Replay
@@ -107,7 +108,9 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
     def proof(search: Search, goal: Goal) -> Proof:
         if failed:
             raise Stuck(f"the step at line {failed.place.line} is not established")
-        attempts = [partial(search.algebra, *goal, links)] if links else []
+        attempts = (
+            [partial(_joined, search, links, links, goal), partial(search.algebra, *goal, links)] if links else []
+        )
         return first([*attempts, partial(_proof, facts + links, claim.hints, theorems, search, goal)])
 
     def suggested(search: Search) -> Refutation | None:
@@ -124,6 +127,20 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
         lines = [assumptions.backing(line) for line in lines]
     theorem = outcome if isinstance(outcome, Proof) else None
     return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem
+
+
+def _joined(search: Search, links: list[Proof], unused: list[Proof], goal: Goal) -> Proof:
+    """By putting equals for equals until only a link is left. Algebra would have to take the terms apart."""
+    given, claim = goal
+    if link := next((each for each in links if establishes(each, goal)), None):
+        return link
+    if claim.op == "And":
+        return search.step(given, partial(_joined, search, links, unused), rules.conjunction, claim)
+    for at, link in enumerate(unused):
+        if link.claim.op == "==" and claim.op in RELATIONS and link.claim.args[0] == claim.args[0]:
+            prover = partial(_joined, search, links, unused[at + 1 :])
+            return search.step(given, prover, rules.rewrite, claim, *link.claim.args)
+    raise Stuck("no method applies")
 
 
 def _as_written(judgement: Judgement, scope: Scope, statement: Formula) -> Judgement:

@@ -142,6 +142,7 @@ def _steps(theorem: Proof, earlier: Mapping[Proof, str], depth: int, main: bool)
             and premise.claim.op == "=="
             and premise.claim.args[0].op in CALCULUS
             and (rule != "rewrite" or at == 0)
+            and premise not in earlier
         ):
             yield from _steps(premise, earlier, depth, main=False)
             yield ProofStep(depth, premise.claim, "simplifying")

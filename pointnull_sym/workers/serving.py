@@ -64,7 +64,7 @@ def serve(connection: Any, inherited: Any, has_stderr: bool) -> None:
     global inside, _parent
     inside, _parent = True, connection
     gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive
-    gc.set_threshold(10_000, 20, 100)
+    gc.set_threshold(10_000, 100)  # young objects are collected while the processor's cache still holds them
     _limit_memory()
     _callers = sys.stdout, sys.stderr  # kept, since to finalise them might close a descriptor
     if has_stderr:
