@@ -155,7 +155,7 @@ def test_a_lemmas_function_is_neither_general_nor_arbitrary(paper):
 
 
 def test_assumptions_that_nothing_meets_prove_nothing(paper):
-    vacuous = paper.claim("vacuous", "", "n > 0", given=["integer(n)", "n > 3", "factorial(n) < 2**n"])
+    vacuous = paper.claim("vacuous", "", "m >= 0", given=["integer(n)", "integer(m)", "m > 0", "n**2 == 2*m**2"])
     paper.claim("later", "", "x == x", using=vacuous)
     assert verdicts(paper, 2) == {"vacuous": "unknown", "later": "unknown"}
     paper.function("f", "increasing", "decreasing")
