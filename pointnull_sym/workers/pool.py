@@ -5,13 +5,13 @@ import os
 import pickle
 import sys
 from contextlib import suppress
-from functools import partial
+from multiprocessing.connection import wait
 from time import monotonic
 from typing import Any
 
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.workers.clock import Clock
-from pointnull_sym.workers.processes import Child, guarded, kill_all, start_method, wait
+from pointnull_sym.workers.processes import Child, guarded, kill_all, start_method
 from pointnull_sym.workers.serving import Job, serve
 
 STARTING_SECONDS = 60  # for a worker to start and to import what its job needs; this is not the job's own time
@@ -50,8 +50,7 @@ class Worker:
     def _start(self) -> None:
         method, has_stderr = start_method(), self._fresh and sys.__stderr__ is not None
         inherited, message = (self._job, b"") if method == "fork" else (None, _by_value(self._job))
-        life = partial(serve, inherited=inherited, has_stderr=has_stderr)
-        self.child, self._used = guarded(method, life, keep_stderr=has_stderr), 0.0
+        self.child, self._used = guarded(method, serve, inherited, has_stderr, keep_stderr=has_stderr), 0.0
         self._hand_over(message, may_be_stale=False)
 
     def _hand_over(self, message: bytes, may_be_stale: bool) -> None:

@@ -10,6 +10,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from time import process_time
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from pointnull_sym.errors import InputError, Undecided, Undefined
 MEMORY = 2_000_000_000
 
 inside = False
-_parent: Any = None  # the connection to it
+_parent: Connection | None = None
 
 
 class Job(NamedTuple):
@@ -59,7 +60,7 @@ def attempt(function: Callable[..., Any], *args: Any) -> tuple[str, Any]:
         return "error", error
 
 
-def serve(connection: Any, inherited: Any, has_stderr: bool) -> None:
+def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
     """The life of a worker. An empty message stands for the job that it inherited through a fork."""
     global inside, _parent
     inside, _parent = True, connection
