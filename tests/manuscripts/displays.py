@@ -121,6 +121,7 @@ s = e^{itx}  =>  imaginary
 s = (f g)(x)  =>  the argument of what stands before it
 s \overset{n = 2}{=} -2x  =>  a condition stands over
 s = a + \underbrace{b}_{=0}  =>  a brace gives a value
+s = a + \underbrace{b}_{\text{0 by symmetry}}  =>  a brace gives a value
 s = 1/2x  =>  where a denominator ends
 s = \log x y  =>  where the argument of log ends
 s = \mathrm{Gamma}(x \mid a, b)  =>  a rate or a scale

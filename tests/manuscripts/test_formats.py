@@ -68,6 +68,10 @@ def test_only_the_mathematics_is_found_and_on_its_line(write, name, text, line):
     assert found(write({name: text})) == [(name, line, "y == 3")]
 
 
+def test_an_example_in_quarto_is_a_section(write):
+    assert len(outline_of(write({"a.qmd": "$x = 1$\n\n::: {#exm-two}\n$x = 2$\n:::"})).passages.sections) == 1
+
+
 def test_a_notebook_gives_the_lines_of_its_file(write):
     text = notebook(("markdown", "Text\n$x = 1$"), ("code", "Text\n'$z = 2$'"), ("markdown", "Text\n$$\ny = 3\n$$"))
     lines = text.split("\n")

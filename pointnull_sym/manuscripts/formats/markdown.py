@@ -26,6 +26,7 @@ _SPECIAL = re.compile(
     rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}"
     rf"(?:(?!\\begin\{{(?P=name)\}}).){{1,20000}}?\\end\{{(?P=name)\}}"
     rf"|{DEFINITION})"
+    r"|(?P<example>^:::+ *\{\#ex[mr]-[^\n]*)"
     r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n))|(?P<escape>\\[^A-Za-z\n])",
     re.DOTALL | re.MULTILINE,
 )
@@ -104,6 +105,8 @@ def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
         yield from _mathematics(found[0], at)
     elif kind == "heading":
         yield Tex(r"\section" if len(found[0]) <= 3 else r"\subsection", at)
+    elif kind == "example":  # of Quarto's, in which letters get new meanings
+        yield Tex(r"\subsection", at)
     elif kind == "paragraph":
         yield Tex(r"\par", at)
 

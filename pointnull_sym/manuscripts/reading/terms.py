@@ -41,7 +41,7 @@ _REFUSALS = {
 }
 _REMARKS = {
     re.escape(CONDITIONAL): "a condition stands over an equals sign",
-    r"brace ?\{.*\} ?[_^] ?\{ ?(=|\\approx|\\to)": "a brace gives a value to a part of it",
+    r"brace ?\{.*\} ?[_^] ?\{ ?(\\text ?\{ ?)?(=|\\approx|\\to|0\b)": "a brace gives a value to a part of it",
 }
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
 _SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
