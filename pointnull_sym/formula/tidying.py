@@ -59,8 +59,9 @@ def _operands(term: Formula) -> list[Formula]:
 
 
 def _sum(terms: list[Formula]) -> Formula:
+    terms = [each for each in terms if rational(each) != 0]
     numbers = [value for each in terms if (value := rational(each)) is not None]
-    if len(numbers) > 1 or 0 in numbers:
+    if len(numbers) > 1:  # a single one keeps its spelling
         terms = [each for each in terms if rational(each) is None]
         if total := Fraction(sum(numbers)):
             terms.append(num(total) if total > 0 else -num(-total))
@@ -68,8 +69,9 @@ def _sum(terms: list[Formula]) -> Formula:
 
 
 def _product(factors: list[Formula]) -> Formula:
+    factors = [each for each in factors if each != ONE]
     numbers = [each.value for each in factors if each.op == "num"]
-    if len(numbers) > 1 or 1 in numbers:
+    if len(numbers) > 1:
         factors = [each for each in factors if each.op != "num"]
         if prod(numbers) != 1:
             factors.insert(0, num(prod(numbers)))

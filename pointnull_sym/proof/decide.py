@@ -144,6 +144,8 @@ class Trial:
         return self.witnesses is not None and Truth.UNKNOWN in self.witnesses.sampled.values() and not self.stuck.cases
 
     def _proved(self, search: Search, effort: int) -> Proof | None:
+        if effort > 1:
+            forget_arithmetic()  # the atoms that earlier attempts left behind can make normal forms awkward
         try:
             return self.method(search.but(effort=effort), self.goal)
         except Stuck as stuck:
