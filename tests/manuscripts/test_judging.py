@@ -50,6 +50,7 @@ events beside densities: $$P(A \mid X = x) = \frac{P(A, X = x)}{P(X = x)}$$
 an event that is independent of itself: $$P(A \cap A) = P(A) P(A)$$
 a name that is kept fixed: Let $w = c m^2$. ¶ $$u = \frac{\partial}{\partial m} (w - m)^2 = -2 (w - m)$$
 two laws of dependent variables: Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$, not independent. ¶ So $$P(X + Y = 0) = 1/2$$
+bounds of two cases: $$G(x) = \begin{cases} 0 & x < a \\ 1 & x \ge a \end{cases}$$ ¶ If $x < a$, it is 0. If $x > b$, then $$u = G(b) + c - c = 1 + 0$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)

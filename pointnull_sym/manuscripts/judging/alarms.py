@@ -89,6 +89,8 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         return "it may give the name a new meaning in this section"
+    if any(part.op == "Piecewise" for fact in attempt.substituted for part in fact.body.walk()):
+        return "it may be about another case of a definition"
     if seen.holds and not holds_by_chance(reading):
         return _PARTLY
     for doubt in attempt.doubts:
