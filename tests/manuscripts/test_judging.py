@@ -51,6 +51,7 @@ an event that is independent of itself: $$P(A \cap A) = P(A) P(A)$$
 a name that is kept fixed: Let $w = c m^2$. ¶ $$u = \frac{\partial}{\partial m} (w - m)^2 = -2 (w - m)$$
 two laws of dependent variables: Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$, not independent. ¶ So $$P(X + Y = 0) = 1/2$$
 bounds of two cases: $$G(x) = \begin{cases} 0 & x < a \\ 1 & x \ge a \end{cases}$$ ¶ If $x < a$, it is 0. If $x > b$, then $$u = G(b) + c - c = 1 + 0$$
+a model under a hypothesis: $$y = m + a + \varepsilon$$ ¶ $$F = \frac{n (t - a)^2}{(y - t)^2} \overset{H_0}{=} \frac{n t^2}{(y - t)^2}$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)

@@ -1,5 +1,6 @@
 """What a manuscript says of its names, and where."""
 
+import re
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterator
@@ -58,6 +59,12 @@ def is_name(term: Formula) -> bool:
     if term.op == "call":
         return all(_parameter(arg).op in ("sym", "call") for arg in term.args) and len(set(term.args)) == len(term.args)
     return term.op == "sym"
+
+
+def has_error_term(body: Formula) -> bool:
+    """As the model y = a + b x + eps has. Its y is data, which stay fixed when a parameter varies."""
+    last = body.args[-1] if body.op == "add" else body
+    return body.op == "add" and last.op in ("sym", "call") and bool(re.match(r"eps|e(\[|_|$)", last.value))
 
 
 def _parameter(argument: Formula) -> Formula:

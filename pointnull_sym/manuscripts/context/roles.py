@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
 from pointnull_sym.manuscripts.context.variables import is_constant, variables_of, without_constant
@@ -83,6 +83,8 @@ class ChainReader:
     def fact(self, kind: FactKind, statement: Formula, place: int, *doubts: Doubt, steps: tuple[int, ...] = ()) -> Fact:
         span = self.sites[place].sign
         tentative = f"line {span.line} is stated for a case that was not read" if self.has_unread_case else ""
+        if kind == "definition" and has_error_term(statement.args[1]):
+            tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative)
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:

@@ -1,12 +1,11 @@
 """Putting definitions, and equations between terms, into the sides of a link."""
 
-import re
 from collections.abc import Mapping
 
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Key, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 Table = Mapping[Key, Fact]
@@ -51,15 +50,9 @@ def varying(formula: Formula, table: Table, variables: frozenset[str]) -> list[K
         depends = (fact.body.symbols - own) & variables or (
             variables - own and varying(fact.body, rest, variables - own)
         )
-        if depends and not _has_error_term(fact.body):
+        if depends and not has_error_term(fact.body):
             found.append(formula.value)
     return found
-
-
-def _has_error_term(body: Formula) -> bool:
-    """As the model y = a + b x + eps has. Its y is data, which stay fixed when a parameter varies."""
-    last = body.args[-1] if body.op == "add" else body
-    return body.op == "add" and last.op in ("sym", "call") and bool(re.match(r"eps|e(\[|_|$)", last.value))
 
 
 def put(fact: Fact, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
