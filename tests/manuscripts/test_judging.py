@@ -52,6 +52,9 @@ a name that is kept fixed: Let $w = c m^2$. ¶ $$u = \frac{\partial}{\partial m}
 two laws of dependent variables: Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$, not independent. ¶ So $$P(X + Y = 0) = 1/2$$
 bounds of two cases: $$G(x) = \begin{cases} 0 & x < a \\ 1 & x \ge a \end{cases}$$ ¶ If $x < a$, it is 0. If $x > b$, then $$u = G(b) + c - c = 1 + 0$$
 a model under a hypothesis: $$y = m + a + \varepsilon$$ ¶ $$F = \frac{n (t - a)^2}{(y - t)^2} \overset{H_0}{=} \frac{n t^2}{(y - t)^2}$$
+a mean of another size: $$\bar{x} = \frac{1}{n} \sum_{i=1}^n x_i$$ ¶ $$u = \sum_{i=1}^N (x_i - \bar{x})^2 = \sum_{i=1}^N x_i^2 - N \bar{x}^2$$
+a total and its parts: $$v = \frac{N_1}{N} - \frac{N_1^2}{N^2} + 0 N_0 = \frac{N_1}{N} \frac{N_0}{N}$$
+a process: $$v = \mathrm{Cov}(N(s), N(s)) + \mathrm{Cov}(N(s), N(t) - N(s)) = \mathrm{Var}(N(s))$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
@@ -75,6 +78,12 @@ def test_what_the_context_may_explain_is_not_refuted(name, tmp_path):
 def test_a_slip_that_breaks_two_links_is_one_finding(tmp_path):
     found = entries_of(tmp_path, "$$u = (a + b)(a - b) = a^2 + ab - ab + b^2 = a^2 - b^2$$")
     assert [verdict(each) for each in found] == ["definition", "refuted", "unknown"]
+
+
+def test_a_covariance_that_is_kept_is_not_assumed_to_vanish(tmp_path):
+    display = r"$$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) - 2 \mathrm{Cov}(X, Y)$$"
+    (link,) = entries_of(tmp_path, f"Some variables are independent.\n\n{display}")
+    assert verdict(link) == "refuted"
 
 
 def test_the_entries_of_a_variable_are_not_constants(tmp_path):

@@ -4,6 +4,7 @@ A link is reported if nothing is in doubt. If something is, it is reported only 
 it an identity, which would not happen by chance to a definition, a premise or a misreading.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -107,6 +108,12 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
         for each in moments
     ):
         return "a random variable was taken for its value"
+    calls = (part for each in moments for part in each.walk() if part.op == "call" and not is_entry(part))
+    if processes := sorted(each.value for each in calls if re.fullmatch("[A-Z]", each.value)):
+        return f"{processes[0]} may be a random process"
+    is_lost = not (moments_in(attempt.left) and moments_in(attempt.right)) and not moments_in(*attempt.goal.given)
+    if is_lost and any(each.op == "Random" for each in attempt.goal.given):
+        return "the laws of its random variables were not read"
     operands = names_in(*(each.args[0] for each in moments if each.args[0].op == "sym"))
     if both := sorted(operands & (outside_moments(step.left) | outside_moments(step.right))):
         return f"{both[0]} stands both inside a moment and outside"
@@ -142,6 +149,8 @@ def _may_be_near(question: Question, reading: Reading) -> bool:
         return False
     if any(map(is_name, (attempt.left, attempt.right))) and not (attempt.plan.premises or _has_densities(question)):
         return False
+    if not attempt.plan.random and set(moments_in(attempt.left)) != set(moments_in(attempt.right)):
+        return False  # a moment whose value is not known may have the very value that it is given here
     if _is_slight(step, attempt) and not _has_densities(question):
         return False
     return attempt.plan.random or len(_one_sided(question, attempt)) <= (4 if step.role == "later" else 2)
@@ -284,6 +293,13 @@ def _of_names(question: Question, attempt: Attempt) -> str:
     step, names = question.step, names_in(attempt.left, attempt.right)
     if lost := _one_sided(question, attempt):
         return _only_one_side_has(lost)
+    for name in sorted(names):
+        definition = question.latest.get(name)
+        is_mean = name.endswith("bar") and f"{name[:-3]}[]" in names
+        if sum(each.startswith(f"{name}_") for each in names) > 1:
+            return f"{name} may be the total of its parts"
+        if is_mean or (definition is not None and names_in(definition.body) & names):
+            return f"{name} is related to the rest by a definition that was not put in"
     calls = (part for side in (attempt.left, attempt.right) for part in side.walk() if part.op == "call")
     if functions := sorted({each.value for each in calls if not is_entry(each)}):
         return f"what is assumed of {functions[0]} was not read"

@@ -86,7 +86,8 @@ def plans(question: Question) -> Iterator[Plan]:
         yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
         yield plan
         yield replace(plan, values=True)
-        if question.words & {"independent", "independence", "independently", "iid"}:
+        keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
+        if question.words & {"independent", "independence", "independently", "iid"} and not keeps_covariance:
             yield replace(plan, independent=True)
 
 
