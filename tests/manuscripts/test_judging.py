@@ -55,6 +55,7 @@ a model under a hypothesis: $$y = m + a + \varepsilon$$ ¶ $$F = \frac{n (t - a)
 a mean of another size: $$\bar{x} = \frac{1}{n} \sum_{i=1}^n x_i$$ ¶ $$u = \sum_{i=1}^N (x_i - \bar{x})^2 = \sum_{i=1}^N x_i^2 - N \bar{x}^2$$
 a total and its parts: $$v = \frac{N_1}{N} - \frac{N_1^2}{N^2} + 0 N_0 = \frac{N_1}{N} \frac{N_0}{N}$$
 a process: $$v = \mathrm{Cov}(N(s), N(s)) + \mathrm{Cov}(N(s), N(t) - N(s)) = \mathrm{Var}(N(s))$$
+an indicator: Let $E(Y) = a/b$. ¶ $$v = E(Y^2) - E(Y)^2 = \frac{a}{b} - \frac{a^2}{b^2}$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)

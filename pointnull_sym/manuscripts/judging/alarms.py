@@ -195,6 +195,9 @@ def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -
         return False
     if kind == "number" and _zeros(mended) > _zeros(step):  # to make a factor 0 mends anything that is said to vanish
         return False
+    new = set(moments_in(mended.left, mended.right)) - set(moments_in(step.left, step.right))
+    if any(kind == "power" or num(1) in part.args[1:] for each in new for part in each.walk() if part.args):
+        return False  # the square of an indicator has the mean of the indicator
     if kind == "symbol" and _may_be_substitution(question, attempt, mended):
         return False
     repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == _outline(mended.left, mended.right)]
@@ -293,6 +296,8 @@ def _of_names(question: Question, attempt: Attempt) -> str:
     step, names = question.step, names_in(attempt.left, attempt.right)
     if lost := _one_sided(question, attempt):
         return _only_one_side_has(lost)
+    if {"n", "N"} <= names and not {"n", "N"} <= names_in(step.left, step.right):
+        return "n and N may be the same size"
     for name in sorted(names):
         definition = question.latest.get(name)
         is_mean = name.endswith("bar") and f"{name[:-3]}[]" in names
