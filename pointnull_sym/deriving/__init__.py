@@ -17,6 +17,7 @@ from pointnull_sym.deriving.summaries import is_summary, summary_of
 from pointnull_sym.deriving.terms import closed_form_of
 from pointnull_sym.deriving.values import evaluated, read_point
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.inputs import blaming, split
 from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
@@ -64,7 +65,7 @@ def derive(
     except Undecided as error:  # a result that came before the time-out stands, with fewer lines
         result = result or Derived(subject, "unknown", conditions=assumptions, reason=str(error))
     assert result is not None
-    if result.result is not None and (at or not result.result.symbols):
+    if result.result is not None and (at or not (result.result.symbols or has_data(result.result))):
         result = workers.run(evaluated, result, values, data, rounding, PATIENCE * seconds, timeout=seconds)
     if certificate:
         from pointnull_sym.proof.certifying import save_certificate

@@ -5,18 +5,21 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from pointnull_sym.deriving.conditions import random_names
 from pointnull_sym.deriving.results import Derived
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.draws import validity
 from pointnull_sym.formula.inputs import blaming, check_closed, literal, read_name, read_values, split
 from pointnull_sym.formula.moments import has_probability
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.operators import MODELS, stem_of
 from pointnull_sym.formula.reader import read_term
-from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal, extended
-from pointnull_sym.language import indices, term_to_core
+from pointnull_sym.language import indices, term_to_core, to_core
+from pointnull_sym.language.probability.model import random_in
 from pointnull_sym.numeric.enclose import Truth, exactly
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.closed import proves
@@ -52,6 +55,9 @@ def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding
     statements = all_of([node("==", derived.subject, derived.result), *derived.conditions])
     if strangers := sorted(values.keys() - statements.symbols):
         raise InputError(f"`at` gives a value to {strangers[0]}, which stands in neither the term nor its conditions")
+    for each in derived.observed:
+        if each.op == "==" and each.args[0].value in values:
+            raise InputError(f"`at` gives a value to {each.args[0]!s}, which has one already in {each!s}")
     joint = (derived.posterior or derived).joint
     values = _with_sizes(statements if joint is None else joint, values, data)
     _check_conditions(derived, values, data)
@@ -117,7 +123,10 @@ def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) 
         ),
         [],
     )
-    for condition in (each for each in derived.conditions if not has_probability(each)):
+    random = random_names(derived.conditions)
+    laws = (each.args[1] for each in derived.conditions if each.op == "~")
+    valid = [each for law in laws for each in conjuncts(validity(law)) if not random_in(each, dict.fromkeys(random))]
+    for condition in (each for each in (*derived.conditions, *valid) if not has_probability(each)):
         for instance in _instances(condition, goal, data):
             there = term_to_core(_with_data(instance.subs(values), data))
             if there.symbols or any(map(is_entry, there.walk())):
@@ -129,3 +138,8 @@ def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) 
                     )
                 raise InputError(f"the result holds where {instance!s}, and the values in `at` do not meet that")
     check_consistent(extended((), *still_open), CHECK_SECONDS)
+    if values and any(has_probability(each) and each.op not in MODELS for each in derived.conditions):
+        constants = {name: value for name, value in values.items() if name not in random}
+        of_moments = Goal(tuple(each.subs(constants) for each in derived.conditions), TRUE)
+        if not check_consistent(to_core(of_moments).given, CHECK_SECONDS):
+            raise Undecided("no law was found that meets the assumptions at the values in `at`")

@@ -49,7 +49,7 @@ def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable
     if missing := sorted(whole.symbols.difference(varying)):
         hint = " (Euler's number is exp(1))" if {"e", "E"} & set(missing) else ""
         raise InputError(f"no value is given for {', '.join(missing[:10])}: give it with `at`{hint}")
-    if data := next(filter(is_entry, whole.walk()), None):
+    for data in filter(is_entry, whole.walk()):
         raise InputError(f"{data!s} stands for any data, so it has no one value")
     if infinity(whole):
         raise InputError("oo is not a number")

@@ -29,6 +29,7 @@ def to_core(goal: Goal) -> Goal:
     for translation in (
         indices.check_variables,
         probability.without_models,
+        indices.check_definitions,
         indices.of_sequences,
         indices.for_every_index,
         proportion.at_two_points,

@@ -5,7 +5,9 @@ import sympy
 from sympy import stats
 
 from pointnull_sym import Derivation, check, derive, prove
-from pointnull_sym.errors import InputError
+from pointnull_sym.errors import InputError, Undecided
+
+SAMPLE = ["theta ~ Normal(0, 1)", "x[i] ~ Normal(theta, 1)", "n >= 1"]
 
 
 @pytest.mark.parametrize(
@@ -36,6 +38,25 @@ def test_a_bound_on_a_random_variable_is_a_constant():
     ("claim", "given", "message"),
     [
         ("Cov(X, Y) == 0", ["Random(X)"], "nothing in Y is random"),
+        ("E(E(Y | X)) == E(Y)", ["Random(Y)"], "not clear what X is"),
+        ("Var(theta | x) == 1/2", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "not clear what x is"),
+        ("P(Z > 0 | H0) == 1/2", ["Z ~ Normal(0, 1)"], "not clear what H0 is"),
+        ("Var(theta | x, y) == 1/(1 + n + m)", [*SAMPLE, "y[j] ~ Normal(theta, 1)"], "are observed"),
+        ("Var(theta | x) == 1/(1 + N)", SAMPLE, "are observed"),
+        ("Var(theta | x, Sum(x[i], (i, 1, n)) == s) == 1/(1 + n)", SAMPLE, "probability 0"),
+        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "p == r/n"], "p may be meant to vary"),
+        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "r == n*p"], "p may be meant to vary"),
+        ("Derivative(E(X), t) == 0", ["X ~ Normal(mu, 1)", "mu == 2*u", "u == t"], "mu may be meant to vary"),
+        ("Var(X | mu == 1) == 4", ["X ~ Normal(mu, s)", "s == 2*mu"], "s may be meant to vary"),
+        ("Var(theta | x[i]) == 1/(1 + n)", SAMPLE, "one entry or the whole sample"),
+        ("E(theta | X) == x/2", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "may be the value of X"),
+        ("E(X) == theta", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "averages over theta"),
+        ("Var(X + Y) == 2", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Cov(X, Y) == rho"], "dependent"),
+        ("s == p", ["X ~ Bernoulli(p)", "Y ~ Bernoulli(q)", "P(X == 1 | Y == 1) == s"], "dependent"),
+        ("Cov(x[1], x[2]) == 0", ["Random(x[i])", "x[i] ~ Normal(0, 1)"], "any joint law"),
+        ("Derivative(y, t) == 0", ["y == 2*t"], "does not make y vary"),
+        ("Limit(s, n, oo) == 0", ["s == 1/n"], "does not make s vary"),
+        ("Integral(y, (t, 0, 1)) == 1", ["y == 2*t"], "does not make y vary"),
         ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "nothing in e"),
         ("P(And(A, x > 0)) == P(A)*P(x > 0)", [], "nothing in x > 0 is random"),
         ("P(A | X > 0) == P(A)", [], "is not random"),
@@ -82,6 +103,12 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("Limit(Var(M), n, oo) == 0", ["x[i] ~ Normal(0, 1)", "M == Sum(x[i], (i, 1, n))/n", "n >= 1"]),
         ("E(Derivative((X - mu)**2, mu)**2) == 4", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
         ("Cov(X, c) == 0", ["Random(X)"]),
+        ("E(X | theta) - E(X) == theta", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"]),
+        ("Var(X + Y) == 2", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Cov(X, Y) == 0"]),
+        ("E(2*X | A) == 2*E(X | A)", ["Random(X)"]),
+        ("E(2*X | S) == 2*E(X | S)", ["Random(X)", "P(S) > 0"]),
+        ("Derivative(E(X), p) == m/p", ["X ~ Binomial(n, p)", "m == n*p", "0 < p < 1"]),
+        ("Y | X + Y == s ~ Normal(s/2, 1/sqrt(2))", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)"]),
         (r"\sum_{i=1}^n x_i > 0", [r"x_i > 0, i = 1, \dots, n"]),
         (r"\operatorname{Var}(\sum_{i=1}^n X_i) = n", [r"X_i \sim N(0, 1), i = 1, \dots, n"]),
         (r"\mathbb{E}[Y_1] = \beta x_1", [r"Y_i \sim N(\beta x_i, 1)"]),
@@ -163,3 +190,23 @@ def test_the_declared_sign_of_a_random_symbol_is_assumed():
 def test_a_posterior_leaves_out_nothing_that_is_observed(subject, given, message):
     with pytest.raises(InputError, match=message):
         derive(subject, ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)", "x[i] ~ Normal(theta, 1)", *given])
+
+
+@pytest.mark.parametrize(
+    ("subject", "given", "at", "message"),
+    [
+        ("theta | X == 3", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], {"X": 5}, "has one already"),
+        ("E(Sum(y[i], (i, 1, n)))", ["y[i] ~ Poisson(t[i])"], {"t": [-1, 2]}, "do not meet"),
+        ("P(A | B)", ["P(A, B) == a", "P(B) == b"], {"a": "0.5", "b": "0.2"}, "no law was found"),
+        ("E(X**2)", ["Random(X)", "E(X) == mu", "Var(X) == v"], {"mu": 3, "v": -1}, "contradictory"),
+        ("Sum(x[i], (i, 1, n))", [], {"n": 2}, "stands for any data"),
+    ],
+)
+def test_a_result_is_not_evaluated_where_its_model_is_impossible(subject, given, at, message):
+    with pytest.raises((InputError, Undecided), match=message):
+        derive(subject, given, at)
+
+
+def test_a_closed_form_in_data_alone_has_no_value():
+    found = derive("Integral(x[1], (t, 0, 1))")
+    assert (str(found.result), found.value) == ("x[1]", None)

@@ -5,12 +5,13 @@ Every name outside the model is a constant. So without these checks a forgotten 
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS
-from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of
+from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, num
 from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in, sample_called
 
 
@@ -22,6 +23,10 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
             _check_namesakes(moment, model)
         for part in (each for each in statement.walk() if each.op in (*MOMENTS, "~")):
             _check_conditions(part, model)
+    _check_events(all_of([claim, *given]), model)
+    _check_left_out(claim, given, model)
+    _check_linked_parameters(claim, given, model)
+    _check_assumed_dependence(given, model)
     _check_fixed_laws(claim, given, model)
     _check_independence(all_of([claim, *given]), model)
 
@@ -93,6 +98,83 @@ def _check_conditions(moment: Formula, model: Model) -> None:
                 f"the condition {part!s} of {moment!s} is not random. Give it a law; "
                 "or put a parameter of a named law first and its value second, as in theta == 0"
             )
+
+
+def _check_events(whole: Formula, model: Model) -> None:
+    """A name that stands only after bars is an event in E(X | A). In Var(theta | x) it is data that was given no law."""
+    plain = {part.args[0].value for part in whole.walk() if part.op == "event"}
+    for moment in (part for part in whole.walk() if part.op in MOMENTS):
+        variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
+        for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
+            is_usual = re.fullmatch(r"[A-EH](_?\d+|\[\])?", name.value) and all(x.law is None for x in variables)
+            if name.value in model and model[name.value].is_event and not is_usual:
+                if not all(each.is_event for each in variables):
+                    raise InputError(
+                        f"in {moment!s} it is not clear what {name!s} is. Give it a law, or assume Random({name!s}); "
+                        f"for an event, assume P({name!s}) > 0"
+                    )
+
+
+def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
+    """Each of E(X) == theta, E(theta | X) == x/2 and Var(theta | x[i]) == 1/n means more than its bar says."""
+    moments = [part for part in claim.walk() if part.op in MOMENTS]
+    outside = {name.value for name in names_in(claim, outside_moments=True)}
+    held = {name for each in moments for part in conditions_of(each) for name in _variables(part, model)}
+    whole = all_of([claim, *given])
+    has_size = "n" in whole.symbols or any(map(is_finite_run, whole.walk()))
+    for moment in moments:
+        operands = all_of(operands_of(moment))
+        above = {each for name in _variables(operands, model) for each in ancestors(name, model)}
+        for name in sorted((above & outside) - held):
+            if all(model[each].law is not None for each in _variables(operands, model)):
+                raise InputError(
+                    f"{moment!s} averages over {model[name].head!s}; to hold that fixed, put it after a bar"
+                )
+        for name in (each for each in conditions_of(moment) if is_name(each) and each.value in model):
+            if name.value.lower() in outside - model.keys() and not model[name.value].is_event:
+                raise InputError(f"{name.value.lower()} may be the value of {name!s}; if so, say so after the bar")
+            is_idle = is_entry(name) and (name.symbols & claim.symbols) - operands.symbols
+            if is_idle and has_size and model[name.value].parents:
+                raise InputError(f"{name!s} may be one entry or the whole sample; write 1 for its index, or no index")
+
+
+def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
+    """Variables with named laws are independent, so Cov(X, Y) == rho would only say that rho is 0."""
+    for assumption in (each for each in given if not (each.op == "==" and num(0) in each.args)):
+        for moment in _moments(assumption):
+            parts = [*operands_of(moment), *conditions_of(moment)]
+            if (moment.op, parts[0].op) in (("E", "mul"), ("P", "And")):
+                parts[:1] = parts[0].args
+            for one, other in combinations((set(random_in(part, model)) for part in parts), 2):
+                is_unlinked = all(model[x.value].law is not None and not model[x.value].parents for x in one | other)
+                if len(one) == len(other) == 1 and one != other and is_unlinked:
+                    raise InputError(
+                        f"{assumption!s} seems to make variables dependent, but those with named laws are independent; "
+                        "give one a law with the other as a parameter, or use Random(...)"
+                    )
+
+
+def _check_linked_parameters(claim: Formula, given: list[Formula], model: Model) -> None:
+    """Under p == rate/n, an author takes Binomial(n, p) to vary with n in both places. But p would stay fixed."""
+    binders = [part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete]
+    moves = [(binder, binder.variable, moment) for binder in binders for moment in _moments(binder.body)]
+    for moment in _moments(claim):
+        moves += [(moment, each.args[0], moment) for each in conditions_of(moment) if each.op == "=="]
+    equations = [each for each in given if each.op == "==" and not has_probability(each)]
+    for mover, x, moment in (move for move in moves if move[1].op == "sym" and move[1].value not in model):
+        laws = [model[each].law for name in _variables(moment, model) for each in (name, *ancestors(name, model))]
+        parameters = {name.value for law in laws if law is not None for name in names_in(law)} - {x.value}
+        moved = {x.value}
+        for _ in equations:
+            moved |= {each.args[0].value for each in equations if _is_equation_in(each, moved)} - parameters
+        for equation in (each for each in equations if each.symbols & moved):
+            # Such as m == a/(a + b) only names a quantity, but rate == n*p may be meant to hold on the way to a limit.
+            is_naming = equation.args[0].value in moved - {x.value} and mover.op != "Limit"
+            if not is_naming and (linked := [each for each in names_in(equation) if each.value in parameters]):
+                raise InputError(
+                    f"by {equation!s}, {linked[0]!s} may be meant to vary with {x!s} in {mover!s}; "
+                    "if so, write its formula into the law"
+                )
 
 
 def _check_ties(claim: Formula, given: list[Formula], model: Model) -> None:

@@ -181,7 +181,7 @@ class _Given:
         """An equation of probability 0 that is linear in one variable gives that variable's value."""
         gap = self._with_totals(left - right)
         names = random_in(gap, self.model)
-        for name in reversed([] if self.is_solved else names):
+        for name in reversed([] if self.is_solved else [each for each in names if each not in self.known]):
             is_last = not any(name.value in ancestors(other.value, self.model) for other in names)
             if is_last and not name.args and self._is_continuous(name) and _is_arithmetic_in(gap, name):
                 slope = derivative(gap, name.value)
@@ -209,6 +209,7 @@ class _Given:
             found = law_of_total([Summand(num(1), variable.law_at(entry), total.args[1:])])
             others = [replaced(each, total, name) for each in (*self.operands, *self.conditions)]
             needed = {each.value for other in others for each in random_in(other, self.model)}
+            needed |= self.model.keys() & map(sample_called, self.conditions)
             if found and entry.value not in needed.union(*(ancestors(each, self.model) for each in needed)):
                 self.model[name.value] = Variable(name, variable.parents, found[0])
                 self.operands, gap = others[: len(self.operands)], replaced(gap, total, name)

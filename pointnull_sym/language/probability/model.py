@@ -4,6 +4,7 @@ A variable with a named law is a draw from it. One with any law is an arbitrary 
 it may depend on and of a uniform draw. Every joint law arises in this way, so nothing is lost.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -125,7 +126,8 @@ def _named(statements: Sequence[Formula]) -> dict[str, Formula]:
         if laws.setdefault(head.value, statement).args[:2] != statement.args[:2]:
             raise InputError(f"{head!s} is given two laws")
     for statement in (each for each in statements if each.op == "Random"):
-        if len({each.value for each in statement.args} & laws.keys()) > 1:
+        named = {each.value for each in statement.args} & laws.keys()
+        if len(named) > 1 or any(map(is_sequence, named)):
             raise InputError(f"{statement!s} allows any joint law, but variables with named laws are independent")
     return laws
 
@@ -150,14 +152,15 @@ def sample_called(name: Formula) -> str:
 
 
 def _observed(head: Formula, whole: Formula, statements: Sequence[Formula]) -> tuple[Formula, ...]:
-    """The sample is as long as the sums and products over it say. With none, its size is the n of the goal."""
+    """The sample is as long as the sums and products over it say. With none, its size is n, if n has no rival."""
     conditions = (each for part in whole.walk() if part.op in (*MOMENTS, "~") for each in conditions_of(part))
     if head.value not in map(sample_called, conditions):
         return ()
     runs = [part for part in whole.walk() if is_finite_run(part)]
     over = [run for run in runs if Formula("call", (run.variable,), head.value) in run.body.walk()]
     ranges = {run.ends for run in over}
-    if not ranges and "n" in whole.symbols - all_of(statements).symbols:
+    sizes = {name for name in whole.symbols - all_of(statements).symbols if re.fullmatch(r"[NmMk]|n(_.+|\d+)?", name)}
+    if not ranges and sizes == {"n"}:
         ranges = {(num(1), sym("n"))}
     stray = [each for each in _entries_outside(whole, over) if each.value == head.value]
     is_plain = all(low == num(1) and high.op in ("sym", "num") for low, high in ranges)
