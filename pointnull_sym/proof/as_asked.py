@@ -83,7 +83,9 @@ def _further_assumptions(asked: Goal, core: Goal) -> Iterator[list[Inline]]:
     """What the translation assumes beyond what was written. The second point of a proportion goes without saying."""
     written = set(map(str, asked.given))
     own = [each for each in map(_with_free_indices, core.given) if str(each) not in written]
-    own = [each for each in own if not any("_prime" in name for name in each.symbols - asked.symbols)]
+    own = [
+        each for each in own if not any("_prime" in name or "_level" in name for name in each.symbols - asked.symbols)
+    ]
     means = [each for each in own if each.op == "Defined" and each.args[0].op == "Mean"]
     own = [each for each in own if each not in means]
     with stage(SECONDS):

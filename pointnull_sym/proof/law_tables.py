@@ -22,6 +22,7 @@ class LawTable(NamedTuple):
     variables: tuple[Formula, ...]
     rows: list[tuple[tuple[Formula, ...], Formula]]  # their values, and the probability of those
     is_sample: bool = False  # whether each index has this law, independently
+    has_exception: bool = False  # whether the entries at index 1 have a column or a table of their own
 
     def json(self) -> dict[str, object]:
         rows = [{"values": list(map(str, values)), "probability": str(chance)} for values, chance in self.rows]
@@ -54,8 +55,13 @@ def _tables(calls: list[Formula], functions: Functions) -> list[LawTable]:
         columns += [(call, FIRST), (call, OTHER)] if varies else [(call, OTHER)]
     is_sample = any(call.args[-1].args[2:] for call in calls)
     if not is_sample:
-        return [_table(columns, functions)]
-    return [_table([each], functions)._replace(is_sample=True) for each in columns]
+        return [_table(columns, functions)._replace(has_exception=len(columns) > len(calls))]
+    return [
+        _table([(call, index)], functions)._replace(
+            is_sample=True, has_exception=index == OTHER and (call, FIRST) in columns
+        )
+        for call, index in columns
+    ]
 
 
 def _table(columns: list[tuple[Formula, Formula]], functions: Functions) -> LawTable:

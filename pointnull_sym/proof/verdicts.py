@@ -223,9 +223,22 @@ def _law_in_words(table: LawTable, is_later: bool) -> list[Inline]:
             parts += [", ", item] if parts else [item]
         return ["(", *parts, ")"] if len(items) > 1 else parts
 
-    lead = ("Independently, let " if is_later else "Let ") + ("each " if table.is_sample else "")
+    is_general = any(each.op == "call" and each.symbols for each in table.variables)  # x[i], and not x[1]
+    is_each = table.is_sample and is_general
+    lead = ("Independently, let " if is_later else "Let ") + ("each " if is_each else "")
     rows = [[*together(values), " with probability ", chance] for values, chance in table.rows]
-    return [lead, *together(table.variables), " independently be " if table.is_sample else " be ", *listed(rows), "."]
+    line: list[Inline] = [
+        lead,
+        *together(table.variables),
+        " independently be " if is_each else " be ",
+        *listed(rows),
+        ".",
+    ]
+    if table.has_exception:
+        line.append(" Here i is not 1.")
+    if is_general and not table.is_sample:
+        line.append(" The entries take the same value for every such i.")
+    return line
 
 
 def _half(claim: Formula, at: int) -> Inline:

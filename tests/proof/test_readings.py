@@ -210,3 +210,8 @@ def test_a_result_is_not_evaluated_where_its_model_is_impossible(subject, given,
 def test_a_closed_form_in_data_alone_has_no_value():
     found = derive("Integral(x[1], (t, 0, 1))")
     assert (str(found.result), found.value) == ("x[1]", None)
+
+
+def test_a_counterexample_says_which_entries_its_law_is_for():
+    assert "the same value for every such i" in str(prove("Cov(x[1], x[2]) == 0", "Random(x[i])"))
+    assert "Here i is not 1" in str(prove("Var(x[1] + x[2]) == 2*Var(x[1])", "Independent(x[i])"))

@@ -101,18 +101,18 @@ def _check_conditions(moment: Formula, model: Model) -> None:
 
 
 def _check_events(whole: Formula, model: Model) -> None:
-    """A name that stands only after bars is an event in E(X | A). In Var(theta | x) it is data that was given no law."""
+    """A name that stands only after bars is an event in E(X | A). In Var(theta | x) it is data with no law."""
     plain = {part.args[0].value for part in whole.walk() if part.op == "event"}
     for moment in (part for part in whole.walk() if part.op in MOMENTS):
         variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
             is_usual = re.fullmatch(r"[A-EH](_?\d+|\[\])?", name.value) and all(x.law is None for x in variables)
-            if name.value in model and model[name.value].is_event and not is_usual:
-                if not all(each.is_event for each in variables):
-                    raise InputError(
-                        f"in {moment!s} it is not clear what {name!s} is. Give it a law, or assume Random({name!s}); "
-                        f"for an event, assume P({name!s}) > 0"
-                    )
+            is_event = name.value in model and model[name.value].is_event
+            if is_event and not is_usual and not all(each.is_event for each in variables):
+                raise InputError(
+                    f"in {moment!s} it is not clear what {name!s} is. Give it a law, or assume Random({name!s}); "
+                    f"for an event, assume P({name!s}) > 0"
+                )
 
 
 def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
