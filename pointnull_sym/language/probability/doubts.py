@@ -125,10 +125,10 @@ def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
     for moment in moments:
         operands = all_of(operands_of(moment))
         above = {each for name in _variables(operands, model) for each in ancestors(name, model)}
-        for name in sorted((above & outside) - held):
+        for key in sorted((above & outside) - held):
             if all(model[each].law is not None for each in _variables(operands, model)):
                 raise InputError(
-                    f"{moment!s} averages over {model[name].head!s}; to hold that fixed, put it after a bar"
+                    f"{moment!s} averages over {model[key].head!s}; to hold that fixed, put it after a bar"
                 )
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value in model):
             if name.value.lower() in outside - model.keys() and not model[name.value].is_event:
