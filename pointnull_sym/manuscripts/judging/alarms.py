@@ -196,7 +196,7 @@ def _is_telling(question: Question, attempt: Attempt, kind: str, mended: Step) -
     if kind == "number" and _zeros(mended) > _zeros(step):  # to make a factor 0 mends anything that is said to vanish
         return False
     new = set(moments_in(mended.left, mended.right)) - set(moments_in(step.left, step.right))
-    if any(kind == "power" or num(1) in part.args[1:] for each in new for part in each.walk() if part.args):
+    if new and kind not in ("sign", "symbol"):
         return False  # the square of an indicator has the mean of the indicator
     if kind == "symbol" and _may_be_substitution(question, attempt, mended):
         return False
