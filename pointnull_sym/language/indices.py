@@ -65,15 +65,17 @@ def check_variables(goal: Goal) -> Goal:
 
 def check_definitions(goal: Goal) -> Goal:
     """An assumption y == 2*t does not make y a function of t, so Derivative(y, t) would be 0."""
-    equations = [each for each in goal.given if each.op == "==" and each.args[0].op == "sym"]
+    equations = [each for each in goal.given if each.op == "=="]
     for part in goal.claim.walk() if equations else ():
         if part.op in ("Derivative", "Limit", "Integral") and part.variable.value not in part.body.symbols:
-            for name, value in (each.args for each in equations):
-                if name.value in part.body.symbols and part.variable.value in value.symbols:
-                    raise InputError(
-                        f"the assumption {name!s} == {value!s} does not make {name!s} vary in {part!s}; "
-                        "write its formula there, or make it a definition"
-                    )
+            tied = {part.variable.value}
+            for _ in equations:
+                tied = tied.union(*(each.symbols for each in equations if each.symbols & tied))
+            for name in sorted(tied & part.body.symbols):
+                raise InputError(
+                    f"an assumed equation does not make {name} vary in {part!s}; "
+                    "write its formula there, or make it a definition"
+                )
     return goal
 
 

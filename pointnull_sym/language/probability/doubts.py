@@ -11,7 +11,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS
-from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, num
+from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, node
 from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in, sample_called
 
 
@@ -106,7 +106,10 @@ def _check_events(whole: Formula, model: Model) -> None:
     for moment in (part for part in whole.walk() if part.op in MOMENTS):
         variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
-            is_usual = re.fullmatch(r"[A-EH](_?\d+|\[\])?", name.value) and all(x.law is None for x in variables)
+            letters = (
+                "A-EH" if all(x.law is None for x in variables) else "A-C"
+            )  # beside a model, H0 or D is part of it
+            is_usual = re.fullmatch(rf"[{letters}](_?\d+|\[\])?", name.value)
             is_event = name.value in model and model[name.value].is_event
             if is_event and not is_usual and not all(each.is_event for each in variables):
                 raise InputError(
@@ -140,8 +143,8 @@ def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
 
 def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
     """Variables with named laws are independent, so Cov(X, Y) == rho would only say that rho is 0."""
-    for assumption in (each for each in given if not (each.op == "==" and num(0) in each.args)):
-        for moment in _moments(assumption):
+    for assumption in given:
+        for moment in (each for each in _moments(assumption) if assumption != node("==", each, 0)):
             parts = [*operands_of(moment), *conditions_of(moment)]
             if (moment.op, parts[0].op) in (("E", "mul"), ("P", "And")):
                 parts[:1] = parts[0].args
@@ -170,7 +173,10 @@ def _check_linked_parameters(claim: Formula, given: list[Formula], model: Model)
         for equation in (each for each in equations if each.symbols & moved):
             # Such as m == a/(a + b) only names a quantity, but rate == n*p may be meant to hold on the way to a limit.
             is_naming = equation.args[0].value in moved - {x.value} and mover.op != "Limit"
-            if not is_naming and (linked := [each for each in names_in(equation) if each.value in parameters]):
+            is_point = mover.op == "Derivative" and equation.args[0] == x and x.value in moment.symbols
+            if not (is_naming or is_point) and (
+                linked := [each for each in names_in(equation) if each.value in parameters]
+            ):
                 raise InputError(
                     f"by {equation!s}, {linked[0]!s} may be meant to vary with {x!s} in {mover!s}; "
                     "if so, write its formula into the law"
