@@ -69,8 +69,10 @@ def check_definitions(goal: Goal) -> Goal:
     for part in goal.claim.walk() if equations else ():
         if part.op in ("Derivative", "Limit", "Integral") and part.variable.value not in part.body.symbols:
             tied = {part.variable.value}
-            for _ in equations:
-                tied = tied.union(*(each.symbols for each in equations if each.symbols & tied))
+            # The x of an assumed x == c is not the variable of an integral, which is often a dummy.
+            links = [each for each in equations if part.op != "Integral" or each.args[0] != part.variable]
+            for _ in links:
+                tied = tied.union(*(each.symbols for each in links if each.symbols & tied))
             for name in sorted(tied & part.body.symbols):
                 raise InputError(
                     f"an assumed equation does not make {name} vary in {part!s}; "

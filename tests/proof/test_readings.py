@@ -108,6 +108,8 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("E(X | theta) - E(X) == theta", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"]),
         ("Var(X + Y) == 2", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Cov(X, Y) == 0"]),
         ("Derivative(E((X - a)**2), a) == 0", ["X ~ Normal(mu, 1)", "a == mu"]),
+        ("Integral(1/(b - a), (x, a, b)) == 1", ["a < b", "x == (a + b)/2"]),
+        ("Limit(Var(X), n, oo) == 0", ["X ~ Normal(mu, s/sqrt(n))", "z == sqrt(n)*mu/s"]),
         ("E(2*X | A) == 2*E(X | A)", ["Random(X)"]),
         ("E(2*X | S) == 2*E(X | S)", ["Random(X)", "P(S) > 0"]),
         ("Derivative(E(X), p) == m/p", ["X ~ Binomial(n, p)", "m == n*p", "0 < p < 1"]),

@@ -172,7 +172,8 @@ def _check_linked_parameters(claim: Formula, given: list[Formula], model: Model)
             moved |= {each.args[0].value for each in equations if _is_equation_in(each, moved)} - parameters
         for equation in (each for each in equations if each.symbols & moved):
             # Such as m == a/(a + b) only names a quantity, but rate == n*p may be meant to hold on the way to a limit.
-            is_naming = equation.args[0].value in moved - {x.value} and mover.op != "Limit"
+            name = equation.args[0].value
+            is_naming = name in moved - {x.value} and not (mover.op == "Limit" and moved & claim.symbols - {x.value})
             is_point = mover.op == "Derivative" and equation.args[0] == x and x.value in moment.symbols
             if not (is_naming or is_point) and (
                 linked := [each for each in names_in(equation) if each.value in parameters]
