@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -213,3 +214,14 @@ def test_every_function_takes_the_same_time_outs(name):
         with pytest.raises(InputError, match="`timeout` must be"):
             call(absurd)
     assert call(None) == call(20)
+
+
+def hoard(megabytes):
+    os.environ.hoard = bytearray(megabytes * 10**6)
+    return os.getpid()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is limited only there")
+def test_a_worker_that_has_grown_large_is_not_kept():
+    assert workers.run(hoard, 1, timeout=20) == (crowded := workers.run(hoard, 500, timeout=20))
+    assert workers.run(hoard, 1, timeout=20) != crowded

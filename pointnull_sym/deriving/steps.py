@@ -220,6 +220,7 @@ def proved_lines(
             previous, passed = line.right, []
         else:
             passed.append(line.reason)
+    replay.close()
     return kept
 
 

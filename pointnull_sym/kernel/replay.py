@@ -96,7 +96,7 @@ class Replay:
     def __init__(self, checker: Callable[[Proof], None] | None = None) -> None:
         """`checker` does the work of `check_step`, for a caller that shares the steps out among processes."""
         solver = Solver()
-        finalize(self, solver.reset)
+        self.close = finalize(self, solver.reset)  # Z3's memory is too large to wait for the collector of cycles
         self._check = checker or (lambda step: check_step(step, solver))
         self._checked: dict[Proof, frozenset[Lemma]] = {}
 

@@ -1,5 +1,6 @@
 """Whether assumptions can be met. A proof from them counts only with an example, and a contradiction is refused."""
 
+from contextlib import closing
 from dataclasses import replace
 from itertools import product
 
@@ -62,8 +63,8 @@ class Assumptions:
 
 def check_consistent(given: Given, seconds: float) -> bool:
     """Whether an example is found that meets the assumptions. Raises InputError if they are contradictory."""
-    with work.allowance(seconds):
-        return Assumptions(given, Examples(Replay())).can_be_met()
+    with work.allowance(seconds), closing(Replay()) as replay:
+        return Assumptions(given, Examples(replay)).can_be_met()
 
 
 def _refuse_if_contradictory(given: Given) -> None:

@@ -1,6 +1,7 @@
 """Settling one goal: cheap proofs and simple counterexamples first, then the dearer of each in turn."""
 
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -239,7 +240,7 @@ def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> 
 def _judged(goal: Goal, seconds: float, digits: int, *, mend: bool) -> Judgement:
     """In place, and within `seconds` of counted work."""
     forget()
-    with work.allowance(seconds):
-        trial = Trial(goal, Replay())
+    with work.allowance(seconds), closing(Replay()) as replay:
+        trial = Trial(goal, replay)
         assumptions = Assumptions(trial.goal.given, Examples(trial.replay))
         return assumptions.backing(trial.judgement(trial.outcome(), digits, {}, mend=mend))

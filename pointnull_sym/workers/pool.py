@@ -28,6 +28,7 @@ class Worker:
 
     def __init__(self, job: Job, fresh: bool = False) -> None:
         self._job, self._fresh, self._finished = job, fresh, False
+        self._reusable = not fresh
         self.outcome: tuple[str, Any] | None = None  # the "item", "done" or "error" that is to be received next
         if fresh or not self._reuse():
             self._start()
@@ -73,6 +74,8 @@ class Worker:
             self._lost(InputError(f"the job could not be rebuilt in another process: {content}"))
         elif kind == "allow":
             self._may_be_stale, self.clock = False, Clock(content, self._used)
+        elif kind == "crowded":
+            self._reusable = False
         elif kind == "note":
             self.clock.note = content
         elif kind == "print":
@@ -100,7 +103,7 @@ class Worker:
         return outcome
 
     def release(self) -> None:
-        if self._finished and not self._fresh and len(_idle) < cores():
+        if self._finished and self._reusable and len(_idle) < cores():
             _idle.append((self.child, self._used))
         else:
             self.child.kill()

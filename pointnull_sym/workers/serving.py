@@ -6,6 +6,7 @@ of "allow", "note", "print" and "item", and then "done" or "error". One that can
 
 import gc
 import io
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -66,7 +67,8 @@ def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
     inside, _parent = True, connection
     gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive
     gc.set_threshold(10_000, 100)  # young objects are collected while the processor's cache still holds them
-    _limit_memory()
+    size_at_start = _size()
+    _limit_memory(size_at_start)
     _callers = sys.stdout, sys.stderr  # kept, since to finalise them might close a descriptor
     if has_stderr:
         sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
@@ -81,6 +83,8 @@ def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
         allow(job.timeout)
         outcome = attempt(_work, job)
         sys.stderr.flush()
+        if _size() > size_at_start + MEMORY // 5:  # what earlier jobs left behind must not use up a later one's room
+            _tell("crowded", None)
         kind, error = attempt(_tell, *outcome)
         if kind == "error":  # the outcome cannot be pickled
             _tell(kind, error)
@@ -103,13 +107,20 @@ class _Forwarded(io.TextIOBase):
         return len(text)
 
 
-def _limit_memory() -> None:
-    """Only Linux enforces the limit."""
+def _size() -> int:
+    """In bytes, on Linux. Elsewhere it is 0, and memory is not limited."""
+    if sys.platform != "linux":
+        return 0
+    with suppress(OSError), open("/proc/self/statm", "rb") as sizes:
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    return 0
+
+
+def _limit_memory(inherited: int) -> None:
     with suppress(ImportError, OSError, ValueError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with open("/proc/self/statm", "rb") as sizes:
-            inherited = int(sizes.read().split()[0]) * resource.getpagesize()
-        limit = max(MEMORY, inherited + MEMORY // 2)  # a large parent still leaves room
-        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        if inherited:
+            limit = max(MEMORY, inherited + MEMORY // 2)  # a large parent still leaves room
+            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))

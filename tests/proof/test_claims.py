@@ -1,5 +1,6 @@
 """`prove` on the case files, which are model-labelled, and what its answers say."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -7,6 +8,10 @@ import pytest
 import sympy
 
 from pointnull_sym import InputError, prove
+from pointnull_sym.formula.reader import read
+from pointnull_sym.kernel.clauses import Solver
+from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.proof.decide import judge
 
 CASES = [
     json.loads(line)
@@ -109,3 +114,19 @@ def test_an_assumption_that_sympy_has_decided_is_not_dropped():
 def test_pi_taken_for_a_probability_gets_a_hint():
     with pytest.raises(InputError, match="pi is the constant"):
         prove("pi*(1 - pi) <= 1/4", "0 < pi < 1")
+
+
+def test_a_verdict_does_not_leave_its_solver_to_the_collector():
+    """Each would hold 30 MB, and a long batch would run out of memory."""
+
+    def solvers():
+        return sum(type(each) is Solver and each._context is not None for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = solvers()
+        for claim in ("Phi(-x) < phi(x)/x", "sin(x) > x - x**3/6", "atan(x) > x/(1 + x**2)"):
+            assert judge(Goal((read("x > 0"),), read(claim)), 10, 6).verdict == "proved"
+        assert solvers() <= before + 1  # the search keeps one
+    finally:
+        gc.enable()
