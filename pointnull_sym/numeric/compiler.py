@@ -125,8 +125,6 @@ class _Compiler:
                 return _fold(term.op, [self.step(arg) for arg in term.args])
             case "Piecewise":
                 return self.piecewise(term)
-            case "Mean" | "Draw":
-                return lambda _: NAN
             case "Derivative":
                 return self.derivative(term)
             case op if op in BINDERS:
@@ -135,9 +133,9 @@ class _Compiler:
                 return _applied(term, term.value.values, [self.step(term.args[0])])
             case "call" if term.args:
                 return _applied(term, lambda *_: NAN, [self.step(arg) for arg in term.args])
-            case "call" | "oo":
-                return lambda _: NAN
-        return _applied(term, operation(term.op), [self.step(arg) for arg in term.args])
+            case op if op in FUNCTIONS or op in ("div", "pow"):
+                return _applied(term, operation(op), [self.step(arg) for arg in term.args])
+        return lambda _: NAN  # nothing is known of a mean, of infinity, or of a form that is not in the core
 
     def piecewise(self, term: Formula) -> Step:
         cases: list[tuple[Step, Step]] = []

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.reader import read
-from pointnull_sym.formula.tree import RELATIONS, TRUE, node, num, sym
+from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import Truth, compiled, enclose, exactly, precision, truth
@@ -238,3 +238,8 @@ def test_compiled_follows_the_ambient_precision_and_leaves_it():
 def test_a_missing_value_is_named():
     with pytest.raises(InputError, match="for y"):
         enclose(read("x + y"), {"x": 1}, 64)
+
+
+@pytest.mark.parametrize("arguments", [(num(2),), (num(2), num(3))])
+def test_a_form_outside_the_core_is_not_taken_for_a_power(arguments):
+    assert truth(node("==", Formula("law", arguments, "Gamma"), num(8)), {}, 64) is Truth.UNKNOWN
