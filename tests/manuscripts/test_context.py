@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 
 import pytest
-from checks import cases, entries_of, verdict
+from checks import cases, check, entries_of, verdict
 
 PROVED = cases(r"""
 a definition in a display: $$u = a + b$$ ¶ $$u^2 = a^2 + 2ab + b^2$$
@@ -16,6 +16,8 @@ a law: Let $X \sim \mathrm{Poisson}(\lambda)$. ¶ $$E(X^2) = \lambda + \lambda^2
 a law in words: Here $X$ is normal with mean $m$ and variance $v$. ¶ $$E(X^2) = v + m^2$$
 a law after a definition: $$Z = (X - m)/s \sim N(0, 1)$$ ¶ $$2 s Z = 2X - 2m$$
 two forms of a law: $$Y \sim N(2m/2, s^2 n/n^2) = N(m, s^2/n)$$
+a beta law in small letters: Let $X \sim \text{beta}(2, 3)$. ¶ $$E(X) = 2/5$$
+moments in words: Suppose that $W$ has mean $m$ and variance $v$. ¶ $$E((2W)^2) = 4v + 4m^2$$
 any law: Let $D = \exp(\sin Y)$. ¶ $$E((D + Z)^2) = E(D^2) + 2 E(DZ) + E(Z^2)$$
 a defined parameter: Let $X \sim \mathrm{Poisson}(m)$ and let $m = a b$. ¶ $$E(X) = ab$$
 a named derivative: Let $\ell(m, s) = -m^2/s$. ¶ $$\ell_m(m, s) = -2m/s$$
@@ -59,6 +61,27 @@ def test_a_definition_or_a_premise_is_no_claim(name, tmp_path):
 def test_a_where_clause_serves_the_display_before_it(tmp_path):
     found = entries_of(tmp_path, "$$u^2 - b^2 = a(a + 2b)$$ where $u = a + b$.")
     assert [verdict(each) for each in found] == ["proved", "definition"]
+
+
+@pytest.mark.parametrize(("between", "is_proved"), [("Moreover,", True), ("Proof. For any $a$,", False)])
+def test_a_case_ends_with_its_proof(between, is_proved, tmp_path):
+    text = f"Proof. If $a > 0$, all is plain.\n\n{between}\n\n$$u = |a| + a = 2a$$"
+    assert (verdict(entries_of(tmp_path, text)[-1]) == "proved") == is_proved
+
+
+def test_what_follows_the_end_of_a_proof_is_no_part_of_it(tmp_path):
+    path = tmp_path / "a.tex"
+    path.write_text(r"\begin{proof}Plain.\end{proof} We work for $a > 0$. \section{Next} \[u = |a| + a = 2a\]")
+    assert verdict(check(path).entries[-1]) == "proved"
+
+
+def test_laws_of_two_families_are_not_compared_as_numbers(tmp_path):
+    assert verdict(entries_of(tmp_path, r"$$U \sim \mathrm{Unif}(0, 1) = N(0, 1)$$")[-1]) == "unread"
+
+
+def test_a_limit_from_both_sides_may_be_among_the_premises(tmp_path):
+    text = r"Suppose that $\lim_{t \to 0} (t + c) = d$." + "\n\n$$u = (c + d)^2 = c^2 + 2cd + d^2$$"
+    assert verdict(entries_of(tmp_path, text)[-1]) == "proved"
 
 
 def test_each_assumption_names_its_line(tmp_path):

@@ -15,6 +15,7 @@ a rate or a scale: Let $X \sim \mathrm{Exp}(b)$. ¶ $$E(X) = \frac{2}{b}$$ ⇒ \
 a rule of probability: $$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$ ⇒ P(A) + P(B) - P(A \cap B)
 a solved row: Suppose that $$3x + b = c$$ ¶ Solving, $$x = (c + b)/3$$ ⇒ (c - b)/3
 a name with an unread definition: Let $k = \mathrm{tr}(A^T A)$. ¶ $$u = (k + 1)^2 = k^2 + 2k + 2$$ ⇒ k^2 + 2k + 1
+a near miss in another example: Example 1. Let $g(t) = t^2 + 1$. ¶ Example 2. With the same curve, ¶ $$u = g(a + b) - g(a) = 2ab - b^2$$ ⇒ 2ab + b^2
 a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
@@ -57,6 +58,11 @@ a total and its parts: $$v = \frac{N_1}{N} - \frac{N_1^2}{N^2} + 0 N_0 = \frac{N
 a process: $$v = \mathrm{Cov}(N(s), N(s)) + \mathrm{Cov}(N(s), N(t) - N(s)) = \mathrm{Var}(N(s))$$
 an indicator: Let $E(Y) = a/b$. ¶ $$v = E(Y^2) - E(Y)^2 = \frac{a}{b} - \frac{a^2}{b^2}$$
 rounded inputs: $$0.33 \times 3.1 \approx 1.03$$
+a worked value that is worked out anew: $$w = 3/(3 + 4)$$ ¶ Next year, $$v = w = 5/(5 + 4)$$
+a worked value from another section: # One ¶ $$w = 3/(3 + 4)$$ ¶ # Two ¶ $$v = 7 w + 1 = 6$$
+a definition from another example: Example 1. Let $g(t) = t^2 + 1$. ¶ Example 2. The curve is a cubic. ¶ $$u = g(a + 1) - g(a) = 3a^2 + 3a + 1$$
+a law from another exercise: Exercise 1. Let $X \sim \mathrm{Poisson}(3)$. ¶ Exercise 2. Roll a die. ¶ So $$E(X) = 7/2$$
+two families: $$U \sim \mathrm{Unif}(0, 1) = \mathrm{beta}(1, 1)$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from operator import itemgetter
 from typing import NamedTuple
 
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
@@ -21,7 +22,9 @@ _CONTRAST = re.compile(
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
 )
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
-_PART = re.compile(r"^\W{0,3}(?:(Theorem|Proposition|Lemma|Corollary)|Proof|Remark|Example|Definition)\b", re.MULTILINE)
+_THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
+_SELF_CONTAINED = ("Proof", "Example", "Exercise", "Problem")
+_PART = re.compile(rf"^\W{{0,3}}({'|'.join((*_THEOREMS, *_SELF_CONTAINED))}|Remark|Definition)\b", re.MULTILINE)
 _VARIABLE = re.compile(
     r"\b(?:function of|free of|(?:depend\w*|involv\w+)(?: on)?|proportional in) \$ ?(\\?[A-Za-z]+) ?\$"
 )
@@ -40,12 +43,23 @@ class CueReader:
     def __init__(self, passages: Passages) -> None:
         self.prose = passages.prose
         self.sentences = [0, *(found.end() for found in _SENTENCE_END.finditer(self.prose))]
-        self.parts = [(found.start(), bool(found[1])) for found in _PART.finditer(self.prose)]
-        self.parts = sorted([*self.parts, *((start - 1, False) for start in passages.sections)])
+        self.parts = [(found.start(), found[1]) for found in _PART.finditer(self.prose)]
+        ends = (*(start - 1 for start in passages.sections), *passages.closings)
+        self.parts = sorted([*self.parts, *((end, "") for end in ends)])
         self.where_until = 0
 
     def sentence_start(self, place: int) -> int:
         return self.sentences[bisect_right(self.sentences, place) - 1]
+
+    def heading(self, place: int) -> tuple[int, str]:
+        """Where the part that holds a place starts, and a word such as "Theorem" if it has one."""
+        count = bisect_right(self.parts, place, key=itemgetter(0))
+        return self.parts[count - 1] if count else (0, "")
+
+    def part(self, place: int) -> int:
+        """A number for the proof or the example that holds a place, or else -1."""
+        start, word = self.heading(place)
+        return start if word in _SELF_CONTAINED else -1
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
@@ -54,13 +68,12 @@ class CueReader:
         words = re.sub(r"\$[^$]*\$", "@", before).lower()
         words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", words)  # the cue for a list is that of its first item
         moods = [found.lastgroup or "" for found in _CUES.finditer(words)]
-        part = bisect_right(self.parts, (start, True)) - 1
         variables = _VARIABLE.findall(self.prose[max(0, start - 300) : start])
         explains = start < self.where_until
         if not maths.is_inline and _WHERE.match(self.prose, maths.place.stop):
             following = bisect_right(self.sentences, maths.place.stop + 3)
             self.where_until = self.sentences[following] if following < len(self.sentences) else len(self.prose)
-        in_theorem = part >= 0 and self.parts[part][1]
+        in_theorem = self.heading(start)[1] in _THEOREMS
         mood = moods[-1] if moods else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""

@@ -21,6 +21,11 @@ class Position(NamedTuple):
     order: float  # the number of the chain; for what follows "where", just under that of the display before
     section: int
     chain: int
+    part: int = -1  # the number of the proof or the example in which it stands, if any
+
+    def is_foreign_to(self, other: "Position") -> bool:
+        """Whether it is in a proof or an example, and the other place is not in that one."""
+        return self.part not in (-1, other.part)
 
 
 OUTSIDE = Position(-1, -1, -1)
@@ -38,6 +43,7 @@ class Fact(NamedTuple):
     steps: tuple[int, ...] = ()  # the numbers of the links by which the manuscript arrives at it
     claimed: bool = False  # a theorem states it, and its proof is still to come
     tentative: str = ""  # why it may serve to prove a link, but never to refute one
+    is_case: bool = False  # it is supposed for one case, with a word such as "if"
 
     @property
     def head(self) -> Formula:
@@ -50,6 +56,10 @@ class Fact(NamedTuple):
     @property
     def assumption(self) -> Assumption:
         return Assumption(self.statement, self.span, self.why)
+
+    def reaches(self, position: Position) -> bool:
+        """A chain is no fact for itself, and a case ends with its proof or its example."""
+        return self.position.chain != position.chain and not (self.is_case and self.position.is_foreign_to(position))
 
 
 def is_name(term: Formula) -> bool:
@@ -93,13 +103,13 @@ class Facts:
         end = bisect_right(facts, position.order, key=attrgetter("position.order"))
         outside = [each for each in facts[:MOST_CONSULTED] if each.position == OUTSIDE]
         recent = reversed(facts[max(len(outside), end - MOST_CONSULTED) : end])
-        return [*outside, *(each for each in recent if each.position.chain != position.chain)]
+        return [*outside, *(each for each in recent if each.reaches(position))]
 
     def after(self, kind: Kind, key: Key, position: Position) -> list[Fact]:
         """The earliest first."""
         facts = self._about.get((kind, key), [])
         start = bisect_right(facts, position.order, key=attrgetter("position.order"))
-        return [each for each in facts[start : start + MOST_CONSULTED] if each.position.chain != position.chain]
+        return [each for each in facts[start : start + MOST_CONSULTED] if each.reaches(position)]
 
     def around(self, kind: Kind, key: Key, position: Position) -> Iterator[Fact]:
         """Those before, and then those that follow in the same section."""

@@ -28,19 +28,20 @@ class Outline:
         self.passages, self.facts, self.glossary = passages, Facts(), Glossary()
         self.chains = list(_chains_of(passages.formulas))
         self.usages = usages(passages, self.chains)
+        self.cue_reader = CueReader(passages)
         self.entries: list[Step | Skipped] = []
         self.count = 0  # of the chains so far
         self.previous: Fact | None = None
         self.anchor = 0.0
 
     def read(self) -> None:
-        passages, cue_reader = self.passages, CueReader(self.passages)
+        passages = self.passages
         by_formula = {start: list(group) for start, group in groupby(self.chains, lambda each: each.maths.place.start)}
         in_words = statements_in(passages.prose)[::-1]
         for maths in passages.formulas:
             while in_words and in_words[-1][0] < maths.place.stop:
                 self.said(in_words.pop()[1], maths)
-            self.formula(by_formula.get(maths.place.start, []), cue_reader.of(maths))
+            self.formula(by_formula.get(maths.place.start, []), self.cue_reader.of(maths))
         for _, latex in reversed(in_words):
             self.said(latex, passages.formulas[-1])
 
@@ -50,9 +51,10 @@ class Outline:
     def said(self, latex: str, near: Maths) -> None:
         """Takes what the prose says in words. It gives facts, but no entries."""
         body = [each._replace(at=near.start) for each in tokens(latex)]
-        position = Position(self.count - 0.75, self.passages.section(near.place.start), -2)
+        place = near.place.start
+        position = Position(self.count - 0.75, self.passages.section(place), -2, self.cue_reader.part(place))
         for chain in chains(near._replace(body=body, environment="inline")):
-            reader = self.reader_at(near.place.start)
+            reader = self.reader_at(place)
             if chain.signs:
                 ChainReader(chain, self.sites(chain), position, position, _ASSUMED, reader, self.facts, 0).entries()
 
@@ -69,6 +71,7 @@ class Outline:
             return
         maths = found[0].maths
         section, first = self.passages.section(maths.place.start), self.count
+        part = self.cue_reader.part(maths.place.start)
         if not (maths.is_inline or cues.explains):
             self.anchor = first - 0.5
         self.count += len(found)
@@ -80,7 +83,7 @@ class Outline:
         conditions: list[tuple[int, Fact]] = []
         unread_cases: list[int] = []  # the rows that have a condition which could not be read
         for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
-            chain, position = found[at], Position(first + at, section, first + at)
+            chain, position = found[at], Position(first + at, section, first + at, part)
             is_premise = chain in premises
             anchor = (
                 position._replace(order=self.anchor if cues.explains else first - 0.25)

@@ -39,12 +39,16 @@ _INDEPENDENT = re.compile(
     rf"(?: (?:random )?(?:events|variables))?"
     rf"((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
 )
+_MOMENTS = re.compile(
+    rf"\$ ?(?P<name>{_NAME}) ?\$ (?:has|have|(?:is|be) a random variable with) (?:finite )?mean {_FIRST}"
+    rf"{_AND}(?:finite )?variance {_SECOND}"
+)
 _NUMBERS = {"zero": "0", "one": "1"}
 
 
 def statements_in(prose: str) -> list[tuple[int, str]]:
     """Each with its place in the prose."""
-    return sorted([*_models(prose), *_signs(prose), *_independence(prose)])
+    return sorted([*_models(prose), *_moments(prose), *_signs(prose), *_independence(prose)])
 
 
 def _models(prose: str) -> Iterator[tuple[int, str]]:
@@ -55,6 +59,13 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
             yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"
+
+
+def _moments(prose: str) -> Iterator[tuple[int, str]]:
+    for found in _MOMENTS.finditer(prose):
+        for moment, group in ((r"\mathrm{E}", "a"), (r"\mathrm{Var}", "b")):
+            value = found[group] or found[f"{group}_number"]
+            yield found.start(), f"{moment}({found['name']}) = {_NUMBERS.get(value, value)}"
 
 
 def _member(name: str, rest_of_list: str) -> str:

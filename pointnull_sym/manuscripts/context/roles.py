@@ -85,7 +85,8 @@ class ChainReader:
         tentative = f"line {span.line} is stated for a case that was not read" if self.has_unread_case else ""
         if kind == "definition" and has_error_term(statement.args[1]):
             tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
-        return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative)
+        is_case = kind in ("bound", "value") and self.cues.mood == "case"
+        return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:
         unknowns = self.reader.glossary.unknowns
@@ -106,6 +107,8 @@ class ChainReader:
             return Skipped(site, "unread", _NOT_READ.get(kind, _NOT_READ["to"]))
         if left.formula is None or right.formula is None or left.formula.is_statement or right.formula.is_statement:
             return Skipped(site, "unread", left.problem or right.problem or "a side is a statement")
+        if "law" in (left.formula.op, right.formula.op) and left.formula.value != right.formula.value:
+            return Skipped(site, "unread", "its sides are not distributions of one family")
         return self.link(place, left.formula, right.formula)
 
     @property

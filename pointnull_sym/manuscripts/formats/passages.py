@@ -21,6 +21,7 @@ _PARTS = {"thm": "theorem", "prop": "proposition", "lem": "lemma", "cor": "corol
 _DRAWINGS = ("tikzpicture", "picture", "thebibliography", "algorithmic")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _OTHER_DISPLAY = re.compile(r" ?\{(IEEEeqnarray|dmath|empheq)\*?\}")
+_SELF_CONTAINED = re.compile(r" ?\{(proof|example|exercise|problem)\*?\}")
 _MAX_INLINE = 2_000  # tokens
 
 
@@ -45,6 +46,7 @@ class Passages:
     prose: str = ""  # a line for each paragraph, with every formula between single dollar signs
     formulas: list[Maths] = field(default_factory=list)
     sections: list[int] = field(default_factory=list)  # where each starts in the prose
+    closings: list[int] = field(default_factory=list)  # where a proof or an example is said to end
     problems: list[Unreadable] = field(default_factory=list)  # what could not be followed
     macro_files: set[Path] = field(default_factory=set)  # of which only the macros were taken
 
@@ -70,6 +72,12 @@ class _WholeFinder(Finder):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources, with_marks=False)
         self.passages, self.words, self.length = Passages(sources, self.macros), list[str](), 0
+
+    def next(self) -> Tex:
+        token = super().next()
+        if token.text == r"\end" and _SELF_CONTAINED.match(spelled(map(self.stream.peek, range(16)))):
+            self.passages.closings.append(self.length)
+        return token
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         if token.text in _PACKAGES:

@@ -41,6 +41,8 @@ def excuse(question: Question, reading: Reading) -> str:
         return reason
     if reading.seen.holds:
         return _PARTLY
+    if reason := _borrowed(question.step, attempt):
+        return reason
     if not names_in(attempt.left, attempt.right):
         return _of_role(question, attempt) or _of_numbers(question, attempt)
     grave = (doubt.reason for doubt in attempt.doubts if doubt.weight == "grave")
@@ -120,6 +122,22 @@ def _beyond_mending(question: Question, reading: Reading) -> str:
     return ""
 
 
+def _borrowed(step: Step, attempt: Attempt) -> str:
+    """Each example has its own letters, and each calculation its own numbers."""
+    for fact in attempt.facts:
+        if fact.span is None or fact.kind == "bound":
+            continue
+        is_number = fact.kind in ("definition", "value") and not names_in(fact.body)
+        is_own_proof = step.claimed and fact.position > step.position
+        if fact.position.is_foreign_to(step.position) and not is_own_proof:
+            return f"line {fact.span.line} belongs to another proof or example"
+        if is_number and fact.position.section not in (step.position.section, -1):
+            return f"the value in line {fact.span.line} is from another section"
+        if is_number and is_name(fact.head) and fact.head in (step.left, step.right) and not step.claimed:
+            return "it may give the name a new value"
+    return ""
+
+
 def _holds_as_written(question: Question) -> bool:
     with suppress(InputError):
         seen = sampled(attempt(question, Plan({})).goal, 2)
@@ -146,6 +164,8 @@ def _may_be_near(question: Question, reading: Reading) -> bool:
     step, attempt = question.step, reading.attempt
     names = names_in(attempt.left, attempt.right)
     if not names or reading.seen.witness is None:  # one number is always near another
+        return False
+    if _borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return False
     if any(map(is_name, (attempt.left, attempt.right))) and not (attempt.plan.premises or _has_densities(question)):
         return False
@@ -347,8 +367,6 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
         return "the gap may come from rounding"
     if contested := _contested(question, attempt):
         return f"{min(map(str, contested))} has several values"
-    if any(fact.position.section not in (step.position.section, -1) for fact in attempt.facts if fact.kind == "value"):
-        return "its values are from another section"
     is_worked_out = step.cues.mood == "follows" and any(
         fact.kind == "definition" and names_in(fact.body) for fact in attempt.facts
     )

@@ -207,7 +207,8 @@ class Factors(Product):
     def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
         name: Name = factor.value
         exponent = factor.exponent()
-        value = applications.standard(name, bracket, self.context.usage)
+        is_law = self.context.is_law and not factor.at
+        value = None if is_law and bare(name) == "beta" else applications.standard(name, bracket, self.context.usage)
         if value is not None and self.is_applied(factor, following, bracket, is_standard=True):
             if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
                 return self.function(factor, value.op)
@@ -221,7 +222,6 @@ class Factors(Product):
                 if bracket.items[0].args[-1].op == "neg":  # E(X - c)^2
                     bracket = bracket._replace(items=[following.scripted(bracket.items[0])])
                     following = following._replace(up=None)
-            is_law = self.context.is_law and not factor.at
             value, doubt = applications.applied(name, bracket, self.context.usage, self.context.glossary, is_law)
             self.context.doubts += doubt
             if exponent is not None and exponent.symbols and value.op == "call":
