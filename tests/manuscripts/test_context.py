@@ -18,6 +18,8 @@ a law after a definition: $$Z = (X - m)/s \sim N(0, 1)$$ ¶ $$2 s Z = 2X - 2m$$
 two forms of a law: $$Y \sim N(2m/2, s^2 n/n^2) = N(m, s^2/n)$$
 a beta law in small letters: Let $X \sim \text{beta}(2, 3)$. ¶ $$E(X) = 2/5$$
 moments in words: Suppose that $W$ has mean $m$ and variance $v$. ¶ $$E((2W)^2) = 4v + 4m^2$$
+a law from its density: $$f_W(w) = 6 w (1 - w)$$ ¶ Hence $$W \sim \mathrm{Beta}(2, 2)$$
+a definition for another variable: $$\mathrm{cv}(X) = \sigma_X / \mu_X$$ ¶ So $$u = 2 \mu_Z \mathrm{cv}(Z) = 2 \sigma_Z$$
 any law: Let $D = \exp(\sin Y)$. ¶ $$E((D + Z)^2) = E(D^2) + 2 E(DZ) + E(Z^2)$$
 a defined parameter: Let $X \sim \mathrm{Poisson}(m)$ and let $m = a b$. ¶ $$E(X) = ab$$
 a named derivative: Let $\ell(m, s) = -m^2/s$. ¶ $$\ell_m(m, s) = -2m/s$$
@@ -44,6 +46,7 @@ definition, with a new meaning: Let $u = a + b$. ¶ Now let $$u = a - b$$
 definition, of two values: Take $a = b = 2$. ¶ Then come unit weights ($a = b = 1$).
 premise, an equation: Suppose that $$a^2 + b^2 = 2ab + 1$$
 premise, a bound: Let $0 < p < 1$.
+premise, a law that is not that of the density: Let $W \sim \mathrm{Beta}(3, 2)$. ¶ $$f_W(w) = 6 w (1 - w)$$ ¶ Hence $$W \sim \mathrm{Beta}(3, 2)$$
 premise, a law: $$X \sim N(0, 1)$$
 """)
 

@@ -42,7 +42,7 @@ class Question(NamedTuple):
 def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     gatherer = _Gatherer(step, outline)
-    if step.relation == "~" and not gatherer.as_proportion():
+    if step.relation == "~" and not (gatherer.as_proportion() or gatherer.as_density()):
         return None
     step = gatherer.step
     stated = [each.statement for each in (*step.conditions, step.previous) if each is not None]
@@ -80,6 +80,24 @@ class _Gatherer:
         self.step = step._replace(
             relation="propto", left=left, right=right, variables=(step.left.value,), otherwise=None
         )
+        return True
+
+    def as_density(self) -> bool:
+        """A law that follows the variable's density is the claim that this is its density."""
+        step = self.step
+        assert step.written is not None
+        name = f"f_{step.left.value}"
+        stated = self.facts.before("definition", name, step.position)
+        if step.left.op != "sym" or step.written.args[2:] or not stated or len(stated[0].head.args) != 1:
+            return False
+        density = stated[0]
+        if density.claimed or density.position.section != step.position.section:
+            return False
+        self.found.latest[name] = density._replace(tentative="it may give the variable a new law")
+        self.seen[name] = None  # so that the density is not taken from the law itself
+        self.follow(density.body)
+        right = Formula("pdf", (step.right, *density.head.args))
+        self.step = step._replace(relation="==", left=density.head, right=right, role="later", written=None)
         return True
 
     def has_other_meaning(self) -> bool:

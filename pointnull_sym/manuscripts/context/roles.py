@@ -169,7 +169,7 @@ class ChainReader:
         variable, *given = subject.args
         statement = Formula("~", (variable, law, *given))
         self.facts.add(self.fact("law", statement, place, *doubts))
-        if not given:
+        if not given and not self.facts.before("definition", f"f_{variable.value}", self.position):
             return Skipped(self.sites[place], "premise", statement=statement)
         return self.step(place, "~", variable, law, "first", "premise")._replace(written=statement)
 

@@ -1,5 +1,6 @@
 """Putting definitions, and equations between terms, into the sides of a link."""
 
+import re
 from collections.abc import Mapping
 
 from pointnull_sym.formula.latex.forms import size
@@ -81,6 +82,8 @@ def _called(fact: Fact, call: Formula) -> Formula:
         if formal == actual or (formal == actual**2 and str(actual.value).startswith(("sigma", "tau"))):
             continue  # authors write f(sigma^2) and f(sigma) alike
         if formal not in body.walk() and not (formal.op == "pow" and formal.args[0] in body.walk()):
+            if len(call.args) == 1 and _labels(body) == {formal} and actual.op == "sym" and actual.value.isupper():
+                return _relabelled(body, formal.value, actual.value)
             return call
         names.append(formal.value if formal.op == "sym" else f"?{len(names)}")
         values.append(actual)
@@ -89,6 +92,20 @@ def _called(fact: Fact, call: Formula) -> Formula:
         if formal.op == "pow" and formal.args[1] == num(2):
             body = body.subs({formal.args[0].value: node("sqrt", sym(names[-1]))})
     return applied(body, names, values)
+
+
+def _labels(formula: Formula) -> set[Formula | None]:
+    """The random variable that each name belongs to, as f_X does to X, or None."""
+    labels = (re.fullmatch("[A-Za-z]+_([A-Z])", name) for name in names_in(formula))
+    return {label and sym(label[1]) for label in labels}
+
+
+def _relabelled(formula: Formula, old: str, new: str) -> Formula:
+    """What is defined of X through f_X is defined of Y through f_Y."""
+    formula = formula.map(lambda arg: _relabelled(arg, old, new))
+    if formula.op in ("sym", "call") and formula.value.endswith(f"_{old}"):
+        return Formula(formula.op, formula.args, formula.value.removesuffix(old) + new)
+    return formula
 
 
 def _replaced(formula: Formula, old: Formula, new: Formula) -> Formula:
