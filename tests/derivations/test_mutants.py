@@ -19,6 +19,7 @@ from numpy.polynomial.legendre import leggauss
 
 from pointnull_sym.audit.loading import load
 from pointnull_sym.audit.running import bundled
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, num
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.replay import Replay
@@ -269,7 +270,7 @@ def checked(file):
 def is_proved(step, theorems, budget):
     """By the step's own hints, and with none of the time spent on looking for a counterexample."""
     for effort, seconds in enumerate(budget):
-        with suppress(Stuck), stage(seconds):
+        with suppress(Stuck, InputError), stage(seconds):  # a mutant that has lost a law is refused
             return bool(_proof([], step.hints, theorems, new_search(effort), step.goal()))
     return False
 
