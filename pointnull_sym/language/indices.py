@@ -8,8 +8,23 @@ from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
 from pointnull_sym.formula.draws import law_in
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.sequences import sequence_limit
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
+from pointnull_sym.formula.tree import (
+    BINDERS,
+    CONNECTIVES,
+    RELATIONS,
+    Formula,
+    all_of,
+    conjuncts,
+    has_binder,
+    infinity,
+    node,
+    num,
+    sym,
+)
 from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.numeric.enclose import exactly
+
+LARGE = 1000  # the value of every size, when an index is compared with the ends of a sample
 
 
 def with_integers(goal: Goal) -> Goal:
@@ -30,7 +45,7 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
                 "to mean every index, use another letter in it"
             )
     free = [name for name in _indices(assumption) if name not in ends]
-    for other in (each for each in goal.given if each.op in RELATIONS and not has_data(each)):
+    for other in (part for each in goal.given for part in conjuncts(each) if _may_restrict(part)):
         shared = other.symbols.intersection(free)
         if len(shared) > 1 or (
             shared - goal.claim.symbols and not _is_whole_range(other, min(shared), assumption, goal)
@@ -42,15 +57,48 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
     return free
 
 
+def _may_restrict(statement: Formula) -> bool:
+    is_divisibility = statement.op == "integer" and statement.args[0].op != "sym"
+    return (statement.op in (*RELATIONS, *CONNECTIVES) or is_divisibility) and not has_data(statement)
+
+
 def _is_whole_range(bound: Formula, index: str, assumption: Formula, goal: Goal) -> bool:
     """Whether it is such as 1 <= i or i <= n, which only say what a sample's indices are."""
+    if bound.op not in ("<", "<=", ">", ">="):
+        return False
     small, large = bound.args if "<" in bound.op else bound.args[::-1]
     samples = {part.value for part in assumption.walk() if is_entry(part)}
     runs = [part for part, inner in _free_parts(goal.claim) if is_finite_run(part) and not part.high.symbols & inner]
     lasts = [run.high for run in runs if any(part.value in samples for part in run.walk())]
     is_first = small == num(0) or (small == num(1) and "=" in bound.op)
     is_last = large in lasts and all(each.symbols == large.symbols for each in lasts) if lasts else bool(large.symbols)
-    return bound.op not in ("==", "!=") and (is_first if large == sym(index) else small == sym(index) and is_last)
+    if not (is_first if large == sym(index) else small == sym(index) and is_last):
+        return False
+
+    def allows(value: Formula) -> bool:
+        gap = (large - small).subs({index: value})
+        room = exactly(gap.subs(dict.fromkeys(gap.symbols, LARGE)), {}, 64)
+        return room is None or room > 0 or (room == 0 and "=" in bound.op)
+
+    # Each entry in the claim must be one that the assumption speaks of within the bound: not x[0], nor x[n + 1].
+    spoken = [place for place in _places(assumption) if index in place[2].symbols]
+    for name, position, used in _places(goal.claim):
+        offsets = [own.subs({index: 0}) for *which, own in spoken if which == [name, position]]
+        if offsets and not any(allows(used - offset) for offset in offsets):
+            return False
+    return True
+
+
+def _places(formula: Formula) -> list[tuple[str, int, Formula]]:
+    """Each index of each entry, after the sequence's name and its position. One that runs is taken at both ends."""
+    found = [place for arg in formula.args for place in _places(arg)]
+    if is_entry(formula):
+        return found + [(formula.value, position, index) for position, index in enumerate(formula.args)]
+    if formula.op in BINDERS and BINDERS[formula.op].discrete:
+        ends = [num(infinity(end) * LARGE**2) if infinity(end) else end for end in formula.ends]
+        at_ends = ((name, at, index.subs({formula.variable.value: end})) for name, at, index in found for end in ends)
+        return list(dict.fromkeys(at_ends))
+    return found
 
 
 def check_variables(goal: Goal) -> Goal:
