@@ -25,6 +25,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.numeric.enclose import exactly
 
 LARGE = 1000  # the value of every size, when an index is compared with the ends of a sample
+_MOVING = ("Derivative", "Limit", "Integral", "Sup", "Sum", "Product")
 
 
 def with_integers(goal: Goal) -> Goal:
@@ -115,10 +116,12 @@ def check_definitions(goal: Goal) -> Goal:
     """An assumption y == 2*t does not make y a function of t, so Derivative(y, t) would be 0."""
     equations = [each for each in goal.given if each.op == "=="]
     for part in goal.claim.walk() if equations else ():
-        if part.op in ("Derivative", "Limit", "Integral") and part.variable.value not in part.body.symbols:
+        if part.op in _MOVING and part.variable.value not in part.body.symbols:
             tied = {part.variable.value}
-            # The x of an assumed x == c is not the variable of an integral, which is often a dummy.
-            links = [each for each in equations if part.op != "Integral" or each.args[0] != part.variable]
+            # The x of an assumed x == c is not the variable of an integral or a sum, which is often a dummy.
+            links = [each for each in equations if part.op in ("Derivative", "Limit") or each.args[0] != part.variable]
+            if part.op in ("Sum", "Product"):  # x[i] == c is about every i, and leaves c a constant
+                links = [each for each in links if not has_data(each)]
             for _ in links:
                 tied = tied.union(*(each.symbols for each in links if each.symbols & tied))
             for name in sorted(tied & part.body.symbols):
