@@ -116,19 +116,26 @@ def check_definitions(goal: Goal) -> Goal:
     """An assumption y == 2*t does not make y a function of t, so Derivative(y, t) would be 0."""
     equations = [each for each in goal.given if each.op == "=="]
     for part in goal.claim.walk() if equations else ():
-        if part.op in _MOVING and part.variable.value not in part.body.symbols:
-            tied = {part.variable.value}
+        if part.op not in _MOVING:
+            continue
+        tied = {part.variable.value}
+        if part.variable.value in part.body.symbols:
+            # An equation may then only name a point, as mu == xbar does. But p == r/n is a formula for p.
+            formulas = [each.args for each in equations if each.args[0].op == "sym" and each.args[1].op != "sym"]
+            for _ in formulas:
+                tied |= {left.value for left, right in formulas if right.symbols & tied and not has_data(right)}
+        else:
             # The x of an assumed x == c is not the variable of an integral or a sum, which is often a dummy.
             links = [each for each in equations if part.op in ("Derivative", "Limit") or each.args[0] != part.variable]
             if part.op in ("Sum", "Product"):  # x[i] == c is about every i, and leaves c a constant
                 links = [each for each in links if not has_data(each)]
             for _ in links:
                 tied = tied.union(*(each.symbols for each in links if each.symbols & tied))
-            for name in sorted(tied & part.body.symbols):
-                raise InputError(
-                    f"an assumed equation does not make {name} vary in {part!s}; "
-                    "write its formula there, or make it a definition"
-                )
+        for name in sorted(tied & part.body.symbols - {part.variable.value}):
+            raise InputError(
+                f"an assumed equation does not make {name} vary in {part!s}; "
+                "write its formula there, or make it a definition"
+            )
     return goal
 
 
