@@ -74,7 +74,6 @@ p, q = sympy.symbols("p q", commutative=False)
         Eq(stats.Expectation(X - stats.Normal("X", 0, 1)), 0),
         Eq(stats.Probability(X), 1),
     ],
-    ids=lambda claim: str(claim)[:30],
 )
 def test_what_has_no_counterpart_is_refused(claim):
     with pytest.raises(InputError):
