@@ -142,12 +142,12 @@ def test_what_a_law_assumes_is_shown():
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
-        ("P(X + sin(X) <= 1) + E(atan(X)**3*gamma(1 + Phi(X))) <= 7", ["X ~ Cauchy(m, 1)"]),
+        ("P(X + sin(X) <= 1) <= 1 - exp(-100 - m**2)", ["X ~ Cauchy(m, 1)"]),
         (f"Limit(E(Phi({TOTAL})), n, oo) == 1/2", ["x[i] ~ Logistic(0, 1)"]),
     ],
 )
 def test_an_unknown_is_in_the_letters_of_the_claim(claim, given):
-    result = prove(claim, given, timeout=1)
+    result = prove(claim, given, timeout=60)
     assert result.verdict == "unknown"
     assert result.json()["stuck"]["claim"]
     for text in (str(result), json.dumps(result.json())):
