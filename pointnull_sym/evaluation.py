@@ -12,7 +12,7 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, in_place
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
@@ -85,7 +85,7 @@ def evaluate(
         symbolically = partial(by_closed_form, term.subs(values), rounding, patience)
         value = workers.race(directly, symbolically, HEAD_START, timeout)
     else:
-        value = workers.run(directly, timeout=timeout)
+        value = in_place(term, rounding, values, timeout) or workers.run(directly, timeout=timeout)
     result = Value(written, values, value)
     if second_opinion:
         from pointnull_sym.numeric.second_opinion import opinion

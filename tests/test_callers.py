@@ -1,4 +1,7 @@
-"""Programs that call the package, each in a process of its own, under each way of starting a worker."""
+"""Programs that call the package, each in a process of its own, under each way of starting a worker.
+
+The values are written with zeta, since a plainer one would need no worker.
+"""
 
 import os
 import signal
@@ -57,7 +60,7 @@ def test_no_worker_holds_a_pipe_or_a_lock(start):
         reading, writing = os.pipe()
         with open("locked", "w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
-            print(evaluate("1/4").value)
+            print(evaluate("zeta(0)**2").value)
         os.close(writing)
         os.set_blocking(reading, False)
         print(os.read(reading, 1))
@@ -107,7 +110,7 @@ def test_the_start_method_of_multiprocessing_is_respected(start):
         del os.environ["POINTNULL_START_METHOD"]
         multiprocessing.set_start_method("spawn")
         os.fork = None
-        print(evaluate("1/4").value)
+        print(evaluate("zeta(0)**2").value)
     """
     assert printed(start(script)) == ["0.250000"]
 
@@ -117,7 +120,7 @@ def test_calls_from_a_pool(start):
         import multiprocessing, os
         from pointnull_sym import evaluate
         def value(formula):
-            return evaluate(formula).value
+            return evaluate(f"-2*zeta(0)*{formula}").value
         if __name__ == "__main__":
             print(value("1"))
             method = os.environ["POINTNULL_START_METHOD"] if hasattr(os, "fork") else "spawn"
@@ -178,7 +181,7 @@ def test_nothing_needs_posix(start):
         import pointnull_sym as P
         for module in pkgutil.walk_packages(P.__path__, "pointnull_sym."):
             importlib.import_module(module.name)
-        print(P.evaluate("1/4").value, P.credible("Beta(2, 3)", null=0.5).json()["e_value"])
+        print(P.evaluate("zeta(0)**2").value, P.credible("Beta(2, 3)", null=0.5).json()["e_value"])
         print(P.prove("exp(x) >= 1 + x").verdict)
         try:
             P.workers.run(sum, range(10**15), timeout=0.1)

@@ -13,6 +13,7 @@ import pointnull_sym
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.workers import clock, processes
+from pointnull_sym.workers.pool import dismiss
 
 pytestmark = pytest.mark.usefixtures("method")
 
@@ -21,9 +22,9 @@ pytestmark = pytest.mark.usefixtures("method")
 def method(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(processes.VARIABLE, request.param)
-        workers.dismiss()
+        dismiss()
         yield request.param
-    workers.dismiss()
+    dismiss()
 
 
 def fail(error):
@@ -177,7 +178,7 @@ def test_speed_does_not_choose_the_outcome_of_a_race(first, second, expected):
 def test_threads_get_their_own_answers_and_never_fork():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda n: workers.run(abs, -n, timeout=20), range(60))) == list(range(60))
-        assert workers.start_method() == pool.submit(workers.start_method).result() == "spawn"
+        assert processes.start_method() == pool.submit(processes.start_method).result() == "spawn"
 
 
 def test_a_job_that_cannot_be_sent_is_refused(monkeypatch):

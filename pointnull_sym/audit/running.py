@@ -19,6 +19,7 @@ from pointnull_sym.audit.results import Audit, Document
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output, write
+from pointnull_sym.workers.processes import start_method
 
 Source = Paper | str | PathLike[str]
 Guard = Callable[[list[File]], None]  # is shown the files that are read, and refuses if one of them is an output
@@ -112,7 +113,7 @@ def guarded_audit(
         raise InputError(
             "`given` and `context` are for a manuscript that is checked whole; for one with marks add `whole`"
         )
-    if not sources and workers.start_method() == "fork":
+    if not sources and start_method() == "fork":
         for library in ("pointnull_sym.formula.bridge", "z3"):  # SymPy and Z3, once for all the workers
             import_module(library)
     runs = {at: _Run(source, settings, guard) for at, source in enumerate(chosen) if not _is_manuscript(source)}

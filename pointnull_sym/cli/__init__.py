@@ -9,15 +9,15 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
-import click
-
-from pointnull_sym.errors import InputError, Undecided, Undefined, with_options
-
-COMMANDS = ("check", "report", "prove", "derive", "verify", "eval", "table", "evidence", "credible", "rule")
-
-# A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports made.
+# A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports make.
 gc.set_threshold(50_000)
 atexit.register(gc.freeze)
+
+import click  # noqa: E402
+
+from pointnull_sym.errors import InputError, Undecided, Undefined, with_options  # noqa: E402
+
+COMMANDS = ("check", "report", "prove", "derive", "verify", "eval", "table", "evidence", "credible", "rule")
 
 
 class Commands(click.Group):

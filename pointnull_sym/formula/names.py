@@ -38,7 +38,7 @@ OPERATOR_LETTERS = ("Delta", "Sigma", "Pi", "E")
 UPRIGHT_PI = r"\mathrm{\pi}"  # the constant, where a plain \pi could be taken for a parameter
 
 _ACCENT = "|".join(dict.fromkeys(ACCENTS.values()))
-_HEAD = re.compile(rf"({'|'.join(_MACROS)}|[A-Za-z])({_ACCENT})?([0-9]*)(star)?|([A-Za-z]+)([0-9]*)")
+_HEAD = rf"({'|'.join(_MACROS)}|[A-Za-z])({_ACCENT})?([0-9]*)(star)?|([A-Za-z]+)([0-9]*)"
 
 
 class Name(NamedTuple):
@@ -85,7 +85,7 @@ def greek_macro(character: str) -> str | None:
 def spelt(name: str) -> str:
     """The usual LaTeX for a name that was typed as text."""
     head, *rest = "".join(LETTERS.get(greek_macro(letter) or "", letter) for letter in name).split("_")
-    found = _HEAD.fullmatch(head)
+    found = re.fullmatch(_HEAD, head)
     plain = all(part.isascii() and part.isalnum() for part in rest)
     if not found or not plain or name in ("pi", "π") or found[5] in (*FUNCTION_WORDS, *KEYWORDS):
         return verbatim(name)

@@ -7,27 +7,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pointnull_sym.formula.conditions import canonical
-from pointnull_sym.formula.tree import Formula, conjuncts
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.kernel.goals import Given as Given
+from pointnull_sym.kernel.goals import Goal as Goal
+from pointnull_sym.kernel.goals import extended as extended
 
-Given = tuple[Formula, ...]
 Witness = Mapping[str, Formula]
 Functions = Mapping[str, tuple[tuple[str, ...], Formula]]  # name: (parameters, body)
-
-
-class Goal(NamedTuple):
-    """The claim is defined and true for all real values, and all functions, that make each of `given` true."""
-
-    given: Given
-    claim: Formula
-
-    @property
-    def symbols(self) -> frozenset[str]:
-        return self.claim.symbols.union(*(each.symbols for each in self.given))
-
-    @property
-    def calls(self) -> set[str]:
-        """The names of its arbitrary functions."""
-        return {part.value for each in (self.claim, *self.given) for part in each.walk() if part.op == "call"}
 
 
 class Stuck(Exception):
@@ -77,10 +63,6 @@ class Lemma(NamedTuple):
 
 def citing(lemma: Lemma) -> Proof:
     return Proof(lemma.goal, "cited", (lemma.name, lemma.source, lemma.introduces, lemma.goal.claim))
-
-
-def extended(given: Given, *more: Formula) -> Given:
-    return tuple(dict.fromkeys((*given, *(part for statement in more for part in conjuncts(statement)))))
 
 
 def establishes(proof: Proof, goal: Goal) -> bool:

@@ -7,7 +7,7 @@ trusted: the kernel decides the translation, and results show it.
 from collections.abc import Callable
 
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.kernel.goals import Goal
 from pointnull_sym.language import indices, laws, solving
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.

@@ -21,7 +21,7 @@ from pointnull_sym.formula.tree import (
     num,
     sym,
 )
-from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.kernel.goals import Goal, extended
 from pointnull_sym.numeric.enclose import exactly
 
 LARGE = 1000  # the value of every size, when an index is compared with the ends of a sample

@@ -9,7 +9,7 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, body_at
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, branches, conjuncts, has_binder, infinity, node
-from pointnull_sym.kernel.proofs import Given, Goal, extended
+from pointnull_sym.kernel.goals import Given, Goal, extended
 from pointnull_sym.numeric.enclose import Truth, truth
 
 _FORMULAS = {"pdf": densities.pdf, "cdf": densities.cdf, "sf": densities.sf, "quantile": densities.quantile}

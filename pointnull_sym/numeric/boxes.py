@@ -1,7 +1,7 @@
 """A box of cells: the product of some axes of exact rationals or narrow balls, in row-major order."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from functools import lru_cache, reduce
 from math import inf, prod
 
@@ -35,7 +35,7 @@ def spans(axes: Axes) -> dict[str, fmpq | arb]:
     return {name: span(values) if len(values) > 1 else values[0] for name, values in axes.items()}
 
 
-def sheet_cost(term: Formula, axes: Axes) -> float:
+def sheet_cost(term: Formula, axes: Mapping[str, Sized]) -> float:
     """About how many seconds the term takes in all cells, when each part is computed over just its own axes."""
     units = sum(weight * prod(len(axes[name]) for name in names) for names, weight in _weights(term))
     return 8e-8 * units * (1 + ctx.prec / 250)

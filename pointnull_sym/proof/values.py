@@ -13,6 +13,7 @@ from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, TRUE, Formu
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
 from pointnull_sym.numeric.enclose import Point, Truth, obstacle, precision, scope_of, truth, value_at
+from pointnull_sym.numeric.harmless import is_harmless, moderate
 from pointnull_sym.numeric.intervals import as_ball, simple_fraction
 from pointnull_sym.numeric.offsets import offset_at
 from pointnull_sym.numeric.rounding import Rounding, precisions
@@ -110,6 +111,16 @@ def quickly(term: Formula, rounding: Rounding, at: Mapping[str, Term]) -> str | 
             if text := rounding.text(value_at(term, point)) or _by_offset(term, point, rounding):
                 return text
     return None
+
+
+def in_place(term: Formula, rounding: Rounding, at: Mapping[str, Term], timeout: float) -> str | None:
+    """The first round of `certified`, if that needs no worker; None, unless it gives the digits."""
+    term, point = _separated(term, at)
+    if not all(is_harmless(each, rounding.bits, timeout) for each in (term, *map(num, point.values()))):
+        return None
+    with precision(rounding.bits):
+        value = value_at(term, point)
+        return rounding.text(value if isinstance(value, fmpq) else moderate([as_ball(value)])[0])
 
 
 def _separated(term: Formula, at: Mapping[str, Term]) -> tuple[Formula, dict[str, Fraction]]:

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from pointnull_sym import workers
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.numeric.boxes import sheet_cost
 from pointnull_sym.numeric.columns import Column, Sheet
 from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.harmless import is_harmless, moderate
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, quickly
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, in_place, quickly
 from pointnull_sym.tables.inputs import Axis, Range
 
 BLOCK_SECONDS, SHARED_SECONDS = 0.1, 24.0  # the second, where a block shares a costly analysis among its cells
@@ -23,6 +25,8 @@ BLOCK_CELLS, LARGE_CELLS = 16384, 4000
 SPARE_BITS = 12  # of a shared enclosure. It leaves about one cell in a few thousand to be computed by itself
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
 RACES = 4
+IN_PLACE_SECONDS, IN_PLACE_RETRIES = 0.05, 200
+_FEW_CELLS = 16  # that are sooner computed one by one than swept again
 SYMBOLIC_SECONDS = (0.15, 0.7)  # about what a closed form costs at each effort; the second imports SymPy
 
 
@@ -49,10 +53,33 @@ def point(axes: Sequence[Axis], place: int) -> dict[str, Formula]:
 def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> Iterator[CellBlock]:
     """Every cell, in row-major order."""
     run = _Schedule(term, axes, rounding, timeout)
+    if block := _without_workers(term, axes, rounding, timeout):
+        yield run.completed(block)
+        return
     yield from run.first_cells()
     if has_calculus(run.term) and run.total > LARGE_CELLS:  # one short block first, to learn how long the rest may be
         yield from run.other_cells(1)
     yield from run.other_cells()
+
+
+def _without_workers(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: float) -> CellBlock | None:
+    """The whole grid, if that is harmless and takes less time than a worker would save. A few cells may stay open."""
+    if _count(axes) > BLOCK_CELLS or not is_harmless(term, rounding.bits, timeout):
+        return None
+    inputs, sizes = [each for axis in axes for each in axis.extremes()], {axis.name: range(axis.size) for axis in axes}
+    with precision(rounding.bits):
+        cost = sheet_cost(term, sizes) + 2e-6 * _count(axes) + 2e-5 * len(inputs)
+        is_quick = cost * (1 + rounding.bits / 1000) < IN_PLACE_SECONDS
+        if not (is_quick and all(is_harmless(each, rounding.bits, timeout) for each in inputs)):
+            return None
+        sheet = Sheet({axis.name: axis.values() for axis in axes}, {})
+        block = CellBlock(axes, rounding.texts(moderate(sheet.balls(term))), {})
+    for place in _blanks(block.values)[:IN_PLACE_RETRIES]:
+        try:
+            block.values[place] = in_place(term, rounding, point(axes, place), timeout)
+        except (Undefined, Undecided) as error:
+            block.faults[place] = error.with_traceback(None)
+    return block if len(_blanks(block.values)) - len(block.faults) <= _FEW_CELLS else None
 
 
 class _Task(NamedTuple):
@@ -170,6 +197,8 @@ class _Schedule:
 
     def retry(self, block: CellBlock, places: list[int], method: Callable[[dict[str, Formula]], str]) -> None:
         """Of several reasons for Undecided, the first stands."""
+        if not places:
+            return
         with closing(workers.stream(method, (point(block.axes, place) for place in places), self.timeout)) as answers:
             for place, answer in zip(places, answers, strict=True):
                 if isinstance(answer, Undecided):
@@ -238,7 +267,7 @@ def _swept(term: Formula, axes: Sequence[Axis], rounding: Rounding) -> tuple[lis
         balls = list(sheet.balls(term))
         values = rounding.texts(balls)
     spoilt = [place for place in _blanks(values) if balls[place].is_finite()]
-    if len(spoilt) > 16:
+    if len(spoilt) > _FEW_CELLS:
         places, kept = _around(axes, spoilt)
         extra = 0 if has_calculus(term) else 400
         if 12 * len(spoilt) > len(places) and (extra or sheet.planning):
@@ -312,7 +341,7 @@ def _closed_somehow(term: Formula, axes: Sequence[Axis], cell: Sequence[Axis]) -
 
 def _facts(axis: Axis) -> list[Formula]:
     """What holds of all the values on an axis."""
-    extremes = [run.term(place) for run in axis.runs for place in (0, run.size - 1)]
+    extremes = axis.extremes()
     if any(each.op != "num" for each in extremes):
         return []
     x, values = sym(axis.name), [each.value for each in extremes]

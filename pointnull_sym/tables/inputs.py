@@ -94,6 +94,10 @@ class Axis:
         run = bisect_right(self.starts, place) - 1
         return self.runs[run].term(place - self.starts[run])
 
+    def extremes(self) -> list[Formula]:
+        """Its single values, and the ends of its ranges."""
+        return [run.term(place) for run in self.runs for place in {0, run.size - 1}]
+
     def values(self) -> list[fmpq | arb]:
         """Exact rationals, or else balls at the ambient precision."""
         return [value for run in self.runs for value in run.values()]

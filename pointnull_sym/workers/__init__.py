@@ -3,6 +3,8 @@
 A time-out is the processor time that the worker spends on the job, so it means the same on an idle and on a busy
 machine. Workers are kept between calls, so that their imports and caches stay warm. A job may be a closure; its results
 must be picklable. Inside a worker, jobs run in place.
+
+The pool is imported with the first job, since `multiprocessing` would be a fifth of a command that needs no worker.
 """
 
 from collections import deque
@@ -12,14 +14,9 @@ from typing import Any, TypeVar
 
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.workers import serving
-from pointnull_sym.workers.pool import Worker, cores, dismiss, ready
-from pointnull_sym.workers.processes import start_method
-from pointnull_sym.workers.serving import Job, allow, attempt, note
+from pointnull_sym.workers.serving import Job, allow, attempt, cores, note
 
-__all__ = [
-    "MAX_TIMEOUT", "allow", "check_timeout", "cores", "dismiss", "gather", "generate", "note", "race", "run",
-    "start_method", "stream",
-]  # fmt: skip
+__all__ = ["MAX_TIMEOUT", "allow", "check_timeout", "cores", "gather", "generate", "note", "race", "run", "stream"]
 
 MAX_TIMEOUT = 1_000_000
 LOOKAHEAD = 16  # how many results a core may hold back while an earlier item is still running
@@ -61,6 +58,8 @@ def generate(
 
 
 def _answers(job: Job, fresh: bool) -> Iterator[Any]:
+    from pointnull_sym.workers.pool import Worker
+
     worker = Worker(job, fresh)
     try:
         while True:
@@ -79,6 +78,8 @@ def stream(
     function: Callable[[Item], Answer], items: Iterable[Item], timeout: float | None
 ) -> Generator[Answer | Exception, None, None]:
     """`function(item)` for each item, or the exception in its place: in order, lazily, and on all cores."""
+    from pointnull_sym.workers.pool import Worker, ready
+
     seconds = check_timeout(timeout)
     if serving.inside:
         yield from (attempt(function, item)[1] for item in items)
@@ -112,6 +113,8 @@ def gather(
 
     They are started in order as cores fall free, so the longest should come first.
     """
+    from pointnull_sym.workers.pool import Worker, ready
+
     seconds = check_timeout(timeout)
     waiting = deque(enumerate(generators))
     while serving.inside and waiting:
@@ -145,6 +148,8 @@ def race(
 
     Speed never chooses between errors. The first's is raised, unless it is Undecided and the second's is not.
     """
+    from pointnull_sym.workers.pool import Worker, ready
+
     seconds = check_timeout(timeout)
     if serving.inside:
         try:

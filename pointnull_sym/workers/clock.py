@@ -3,7 +3,6 @@
 import os
 import sys
 from contextlib import suppress
-from pathlib import Path
 from time import monotonic
 
 from pointnull_sym.errors import Undecided
@@ -16,8 +15,8 @@ GRACE_SECONDS = 5
 def processor_time(pid: int) -> float:
     """In seconds. It is 0 for a process that has gone, whose connection will say so."""
     if sys.platform == "linux":
-        with suppress(OSError):
-            user, system = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[11:13]
+        with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as status:
+            user, system = status.read().rpartition(b")")[2].split()[11:13]
             return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
     else:
         import psutil

@@ -12,15 +12,11 @@ from typing import Any
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.workers.clock import Clock
 from pointnull_sym.workers.processes import Child, guarded, kill_all, start_method
-from pointnull_sym.workers.serving import Job, serve
+from pointnull_sym.workers.serving import Job, cores, serve
 
 STARTING_SECONDS = 60  # for a worker to start and to import what its job needs; this is not the job's own time
 
 _idle: list[tuple[Child, float]] = []  # each with the processor time that it has used
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Worker:

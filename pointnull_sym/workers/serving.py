@@ -7,20 +7,21 @@ of "allow", "note", "print" and "item", and then "done" or "error". One that can
 import gc
 import io
 import os
-import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from time import process_time
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pointnull_sym.errors import InputError, Undecided, Undefined
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 MEMORY = 2_000_000_000
 
 inside = False
-_parent: Connection | None = None
+_parent: "Connection | None" = None
 
 
 class Job(NamedTuple):
@@ -28,6 +29,10 @@ class Job(NamedTuple):
     args: tuple[Any, ...]
     timeout: float
     yields: bool = False
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def allow(seconds: float) -> None:
@@ -42,7 +47,7 @@ def note(progress: str) -> None:
 
 def _tell(kind: str, content: Any) -> None:
     if _parent is not None:
-        _parent.send_bytes(pickle.dumps((kind, content, process_time())))
+        _parent.send((kind, content, process_time()))
 
 
 def attempt(function: Callable[..., Any], *args: Any) -> tuple[str, Any]:
@@ -61,8 +66,10 @@ def attempt(function: Callable[..., Any], *args: Any) -> tuple[str, Any]:
         return "error", error
 
 
-def serve(connection: Connection, inherited: Any, has_stderr: bool) -> None:
+def serve(connection: "Connection", inherited: Any, has_stderr: bool) -> None:
     """The life of a worker. An empty message stands for the job that it inherited through a fork."""
+    import pickle
+
     global inside, _parent
     inside, _parent = True, connection
     gc.freeze()  # collecting would copy the parent's pages; and proofs make many objects that all stay alive

@@ -27,13 +27,17 @@ def test_latex_names_and_values():
     assert json.loads(result.stdout)["value"] == "0.500000"
 
 
-def test_a_closed_form_imports_nothing_heavy():
+@pytest.mark.parametrize(
+    "arguments", [["eval", "Phi(1)"], ["table", "Phi(1/x)", "--over=x=0:100"], ["table", "Phi(x)", "--over=x=1,pi"]]
+)
+def test_a_small_command_imports_nothing_heavy(arguments):
+    heavy = {"sympy", "mpmath", "rich", "z3", "lark", "multiprocessing", "pickle", "dataclasses"}
     script = (
-        "import sys; from pointnull_sym import cli, workers; workers.serving.inside = True\n"
-        "cli.main(['eval', 'Phi(1)'], standalone_mode=False)\n"
-        "print(sorted({'sympy', 'mpmath', 'rich', 'z3', 'lark'} & set(sys.modules)))"
+        "import atexit, sys; from pointnull_sym import cli\n"
+        f"atexit.register(lambda: print(sorted({heavy} & set(sys.modules)))); cli.main({arguments})"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0.841345\n[]\n"
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "0.841345" in output and output.endswith("\n[]\n")
 
 
 def test_streamed_json():
