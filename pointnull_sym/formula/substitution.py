@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pointnull_sym import work
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, Term, infinity, node, sym
 
+PART = 3e-6  # typical seconds for each part of a formula that is written out
 _NO_VALUE = node("div", 1, 0)
 
 
@@ -45,7 +47,9 @@ def with_functions(
             return with_domains(result, part.args)
         return with_domains(result, [value for name, value in arguments.items() if not _is_strict_in(body, name)])
 
-    return replaced(formula).subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})
+    written_out = replaced(formula)
+    work.spend(PART * written_out.size)  # a body that repeats its argument doubles it with each nested call
+    return written_out.subs({**values, **{mask.value: sym(name) for name, mask in hidden.items()}})
 
 
 def with_domains(value: Formula, terms: Iterable[Formula]) -> Formula:

@@ -18,6 +18,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from operator import is_
 from typing import Any
 
 from pointnull_sym.formula.operators import BINDERS as BINDERS
@@ -42,19 +43,24 @@ class Formula:
     """A term or a statement. `==` compares structure; arithmetic operators build larger terms."""
 
     __match_args__ = ("op", "args")
-    __slots__ = ("_hash", "args", "op", "spelling", "symbols", "value")
+    __slots__ = ("_hash", "args", "op", "size", "spelling", "symbols", "value")
 
     def __init__(self, op: str, args: tuple[Formula, ...] = (), value: Any = None, spelling: str = "") -> None:
         self.op, self.args, self.value = op, args, value
         self.spelling = spelling  # how the author wrote it, such as "0.50"; never part of the meaning
-        self._hash: int = hash((op, value, *[arg._hash for arg in args]))
-        self.symbols: frozenset[str]  # the free ones
+        key, size, symbols = [op, value], 1, _NO_SYMBOLS
+        for arg in args:
+            key.append(arg._hash)
+            size += arg.size
+            if not arg.symbols <= symbols:
+                symbols = symbols | arg.symbols if symbols else arg.symbols
         if op == "sym":
-            self.symbols = frozenset((value,))
+            symbols = frozenset((value,))
         elif op in BINDERS:
-            self.symbols = (self.body.symbols - self.variable.symbols).union(*[end.symbols for end in self.ends])
-        else:
-            self.symbols = _NO_SYMBOLS.union(*[arg.symbols for arg in args])
+            symbols = (self.body.symbols - self.variable.symbols).union(*[end.symbols for end in self.ends])
+        self._hash: int = hash(tuple(key))
+        self.size: int = size  # its number of parts, where one that is shared counts each time that it stands
+        self.symbols: frozenset[str] = symbols  # the free ones
 
     def __hash__(self) -> int:
         return self._hash
@@ -162,7 +168,10 @@ class Formula:
 
     def map(self, change: Callable[[Formula], Formula]) -> Formula:
         """The same node over changed children."""
-        return Formula(self.op, tuple(map(change, self.args)), self.value, self.spelling) if self.args else self
+        if not self.args:
+            return self
+        args = tuple(map(change, self.args))
+        return self if all(map(is_, args, self.args)) else Formula(self.op, args, self.value, self.spelling)
 
     def subs(self, values: Mapping[str, Term]) -> Formula:
         """Replace free symbols, all at once, renaming bound symbols where they would capture."""

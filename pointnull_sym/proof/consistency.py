@@ -98,7 +98,7 @@ def _contradictory(search: Search, given: Given) -> bool:
         ]
         if shown(search, extended(given, *(node("Defined", call) for call in calls)), FALSE):
             return True
-    longest_first = sorted(given, key=lambda each: -len([*each.walk()]))  # a plain bound is seldom at fault
+    longest_first = sorted(given, key=lambda each: -each.size)  # a plain bound is seldom at fault
     for effort, condition in product((0, 2), longest_first):
         others = tuple(each for each in given if each != condition)
         denials = node("Not", condition), node("Not", node("Defined", condition))

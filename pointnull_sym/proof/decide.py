@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 from pointnull_sym import work
@@ -32,6 +32,7 @@ from pointnull_sym.proof.tactics.terms import is_arbitrary
 from pointnull_sym.proof.verdicts import Judgement, Verdict
 
 MAX_EFFORT = 4
+MENDING = 0.25  # of the work that a refutation leaves, for the assumption that would mend the claim
 FIRST_DATASETS, MOST_DATASETS = 1, 6  # how many sizes of sample are tried in a quick look, and in any other
 
 Method = Callable[[Search, Goal], Proof]
@@ -46,6 +47,7 @@ class Trial:
     def __init__(self, goal: Goal, replay: Replay, method: Method | None = None, *, refutable: bool = True) -> None:
         self.asked, self.replay, self.search, self.refutable = goal, replay, new_search(), refutable
         self.method: Method = method or (lambda search, goal: search(goal))
+        self.before_dear_stages: Callable[[], object] = lambda: None
         self.divergences: set[Formula] = divergences.declared(goal.claim)
         self._take_up(Goal(divergences.assumptions_as_read(goal.given), restated(goal.claim, self.divergences)))
 
@@ -92,7 +94,7 @@ class Trial:
             stages.insert(0, (0.05, lambda search: self._refuted(search, WitnessSearch.glance)))
         if opening:
             stages.insert(0, (0.5, opening))
-        stages += [
+        dear: list[tuple[float, Stage]] = [
             (0.3, lambda search: self._proved(search, 1) if self._is_likely_true() else None),
             (0.4, lambda search: self._refuted(search, lambda witnesses: witnesses.directed(self.stuck))),
             (0.3, lambda search: self._proved(search, 1)),
@@ -102,10 +104,13 @@ class Trial:
             (0.6, lambda search: self._proved(search, 3)),
             (1.0, lambda search: self._proved(search, MAX_EFFORT)),
         ]
+        stages += dear
         if self.refutable and finite_laws.applies(self.goal):
             stages.insert(0, (0.1, partial(finite_laws.refutation, goal=self.goal, thoroughly=False)))
             stages.insert(3, (0.5, partial(finite_laws.refutation, goal=self.goal, thoroughly=True)))
         for share, stage in stages:
+            if stage is dear[0][1]:
+                self.before_dear_stages()
             if (found := self.attempt(share, stage)) is not None:
                 return found
         return None
@@ -194,8 +199,9 @@ class Trial:
             return Judgement(self.goal, verdict, explain.method_of(steps), steps, lemmas, evidence=outcome)
         if isinstance(outcome, Refutation):
             self._replayed(outcome)
+            mending = MENDING * work.left() if mend else 0
             with work.uncounted():
-                return described(self.search, replace(outcome, goal=self.goal), digits, mend=mend)
+                return described(self.search, replace(outcome, goal=self.goal), digits, mending)
         with work.uncounted():
             stuck = self.stuck if _is_recognisable(self.stuck, self.goal) else Stuck("no method applies")
         reason = f"{stuck}, and the search reached its limit" if self.late else str(stuck)
@@ -242,5 +248,7 @@ def _judged(goal: Goal, seconds: float, digits: int, *, mend: bool) -> Judgement
     forget()
     with work.allowance(seconds), closing(Replay()) as replay:
         trial = Trial(goal, replay)
-        assumptions = Assumptions(trial.goal.given, Examples(trial.replay))
-        return assumptions.backing(trial.judgement(trial.outcome(), digits, {}, mend=mend))
+        # A witness is itself an example of the assumptions, so one that comes quickly spares the search for another.
+        trial.before_dear_stages = assumptions = cache(partial(Assumptions, trial.goal.given, Examples(replay)))
+        judgement = trial.judgement(trial.outcome(), digits, {}, mend=mend)
+        return judgement if judgement.verdict == "refuted" else assumptions().backing(judgement)

@@ -16,7 +16,7 @@ from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import count_of_indices, has_any_law, is_event_label, is_labelled, name_in, source_of
-from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.substitution import PART, with_functions
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, all_of, branches, fresh, node, num
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
@@ -33,7 +33,7 @@ from pointnull_sym.proof.tactics.terms import symbols_in
 
 MAX_CELLS, MAX_EVENTS, TRIALS, EVENT_TRIALS = 100, 3, 100, 900
 _VALUES, _WEIGHTS = (0, 1, -1, 2, -2, 3, 4, -3, 10, 5), (1, 3, 1, 2, 4, 9, 1, 19)
-CELL_SECONDS = 2e-4  # of counted work, for writing a body out in one cell
+CELL_SECONDS = 5e-5  # of counted work, for writing a small body out in one cell
 _RATIONAL = ("num", "add", "neg", "mul", "div")
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 
@@ -294,6 +294,7 @@ def _enumerated(formula: Formula, size: int) -> Formula:
     if formula.op not in BINDERS:
         return formula
     w = formula.variable
+    work.spend(PART * formula.size)
     if is_finite_run(formula):
         return _written_out(formula)
     if formula.op == "ForAll" and formula.body.op == "Implies" and formula.body.args[0] == node("integer", w):
@@ -308,7 +309,7 @@ def _enumerated(formula: Formula, size: int) -> Formula:
     cells = list(product(*(enumerate(pairwise([num(0), *each, num(1)])) for each in cuts.values())))
     if len(cells) > MAX_CELLS:
         raise Stuck("there are too many outcomes")
-    work.spend(CELL_SECONDS * len(cells) * len(cuts))
+    work.spend(len(cells) * (CELL_SECONDS + PART * formula.size) * len(cuts))
     parts = []
     for cell in cells:
         there = _chosen(in_cell(formula.body, cuts, [place for place, _ in cell]))

@@ -34,10 +34,13 @@ from pointnull_sym.proof.tactics.terms import exposed, symbols_in
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement
 
-SECONDS = 1.0  # of counted work, for the values and again for a remedy: they only add to a verdict that is certain
+SECONDS = (
+    1.0  # of counted work, for the values and at most again for a remedy: they only add to a verdict that is certain
+)
 
 
-def described(search: Search, refutation: Refutation, digits: int, *, mend: bool) -> Judgement:
+def described(search: Search, refutation: Refutation, digits: int, mending: float) -> Judgement:
+    """`mending` is the counted work for finding an assumption under which the claim is proved."""
     goal = refutation.goal
     functions = {f"{name}({', '.join(names)})": body for name, (names, body) in refutation.functions.items()}
     laws = tables_of(refutation)
@@ -56,8 +59,8 @@ def described(search: Search, refutation: Refutation, digits: int, *, mend: bool
             found = replace(found, undefined=part, missing=[] if condition is None else [condition])
         else:
             found = replace(found, sides=_sides(search, refutation, digits))
-    with stage(SECONDS):
-        for missing in _remedies(search, refutation, found.missing) if mend else ():
+    with stage(min(mending, SECONDS)):
+        for missing in _remedies(search, refutation, found.missing) if mending else ():
             if shown(search.but(effort=1), extended(goal.given, *missing), goal.claim):
                 return replace(found, missing=missing, mended=True)
     return found

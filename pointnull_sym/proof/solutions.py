@@ -38,7 +38,7 @@ def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witnes
     if not names:
         yield {}
         return
-    solved, rest = eliminated(tuple(sorted(consequences, key=lambda each: len([*each.walk()]))))
+    solved, rest = eliminated(tuple(sorted(consequences, key=lambda each: each.size)))
     rest = extended(rest, *(domain(part) for value in solved.values() for part in exposed(value)))
     free = [name for name in symbols_in(*given, *consequences) if name not in solved]
     sampler = Sampler(rest, free, lenient=True)

@@ -7,6 +7,7 @@ from time import monotonic, process_time
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.substitution import PART
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.algebra import MAX_WHOLE_POWER
@@ -56,6 +57,10 @@ class CountingSolver(Solver):
 
 
 class CountingArithmetic(Arithmetic):
+    def __init__(self, given: Given, solver: Solver) -> None:
+        work.spend(PART * sum(each.size for each in given))
+        super().__init__(given, solver)
+
     def count(self, terms: int) -> None:
         work.spend(RATIO + terms * TERM)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.formula.substitution import PART
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.premises import Premises
@@ -71,7 +72,7 @@ class Search:
             return self.proved[goal]
         if goal in self.failed and self.failed[goal][0] >= self.reach:
             raise self.failed[goal][1]
-        work.spend(STEP)
+        work.spend(STEP + PART * goal.claim.size)
         if self.depth > MAX_DEPTH:
             raise Stuck("the proof would be too deep", goal=goal)
         self.failed[goal] = self.reach, Stuck("the proof would go in a circle", goal=goal)
