@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from pointnull_sym.formula.conditions import with_body
 from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tidying import neat
@@ -38,7 +39,7 @@ def _with_products(term: Formula) -> Formula:
 def _with_squares(search: Search, given: Given, term: Formula, source: Formula) -> Iterator[Formula]:
     """The term with Sum((x[i] - m)**2) in place of Sum(x[i]**2), for each residual x[i] - m in the source."""
     for whole in sums_of_squares(source, term):
-        plain = node("Sum", whole.body.args[0].args[0] ** 2, whole.variable, *whole.ends)
+        plain = with_body(whole, whole.body.args[0].args[0] ** 2)
         with suppress(Stuck):
             reduction = Reduction(search, given)
             primitive, expanded = reduction.rewritten(plain), reduction.rewritten(whole)

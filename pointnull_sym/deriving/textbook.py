@@ -9,7 +9,7 @@ from pointnull_sym.deriving.gammas import regroupings
 from pointnull_sym.deriving.polynomials import collected, substituted
 from pointnull_sym.deriving.powers import Powers, of_exponential, powers_of
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between
+from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, has_binder, node, num
@@ -80,14 +80,11 @@ class Textbook:
         return Textbook(extended(self.given, *conditions), self.source)
 
     def _binder(self, binder: Formula) -> Formula:
-        x, entry = binder.variable, BINDERS[binder.op]
-        if entry.shape == "outcome":
+        x = binder.variable
+        if BINDERS[binder.op].shape == "outcome":
             return neat(binder)
         outer = tuple(each for each in self.given if x.value not in each.symbols)
-        inside = between(binder.low, x, binder.high, "<=" if entry.discrete else "<") if entry.shape == "range" else []
-        if entry.discrete:
-            inside.append(node("integer", x))
-        body = Textbook(extended(outer, *inside), self.source).tidied(binder.body)
+        body = Textbook(extended(outer, *in_range(binder, x)), self.source).tidied(binder.body)
         return node(binder.op, body, x, *map(self.tidied, binder.ends))
 
     def _with_complements(self, value: Ratio) -> Ratio:

@@ -10,6 +10,7 @@ from pointnull_sym.deriving.results import Derived
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula import densities
+from pointnull_sym.formula.conditions import term_by_term
 from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.draws import validity
 from pointnull_sym.formula.inputs import blaming, check_closed, literal, read_name, read_values, split
@@ -93,8 +94,7 @@ def _with_data(formula: Formula, data: Data) -> Formula:
     if is_finite_run(formula) and any(is_entry(part) and stem_of(part.value) in data for part in formula.walk()):
         low, high = (_whole(end) for end in formula.ends)
         if low is not None and high is not None and high - low <= max(map(len, data.values())):
-            terms = (formula.body.subs({formula.variable.value: at}) for at in range(low, high + 1))
-            return node("add" if formula.op == "Sum" else "mul", *(_with_data(each, data) for each in terms))
+            return term_by_term(formula, low, high, lambda each: _with_data(each, data))
     if is_entry(formula) and len(formula.args) == 1 and (entries := data.get(stem_of(formula.value))):
         place = _whole(formula.args[0])
         return entries[place - 1] if place is not None and 1 <= place <= len(entries) else formula

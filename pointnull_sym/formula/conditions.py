@@ -4,6 +4,7 @@ A statement is true, false or undefined. A relation is undefined where a side is
 a bare limit, integral or the like with oo or -oo speaks of divergence, and is always true or false.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from pointnull_sym.formula.calculus import domain, only_in_ends, smooth_domain
@@ -23,12 +24,13 @@ from pointnull_sym.formula.tree import (
     fresh,
     infinity,
     node,
+    num,
     sym,
 )
 from pointnull_sym.functions import FUNCTIONS
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_CONVERSE = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+CONVERSE = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 DUAL = {"And": "Or", "Or": "And", "ForAll": "Exists", "Exists": "ForAll", "True": "False", "False": "True"}
 
 
@@ -38,6 +40,14 @@ def equal(left: Formula, right: Formula | int) -> Formula:
 
 def body_at(binder: Formula, point: Formula) -> Formula:
     return binder.body.subs({binder.variable.value: point})
+
+
+def with_body(binder: Formula, body: Formula | int) -> Formula:
+    return node(binder.op, body, binder.variable, *binder.ends)
+
+
+def with_ends(binder: Formula, *ends: Formula) -> Formula:
+    return node(binder.op, binder.body, binder.variable, *ends)
 
 
 def against_infinity(statement: Formula) -> bool:
@@ -56,7 +66,7 @@ def _in_terms_of_divergence(comparison: Formula) -> Formula:
     """B == oo says that B diverges to oo. B < oo says that it has a value or diverges to -oo, and B > oo is false."""
     (binder, end), relation = comparison.args, comparison.op
     if infinity(binder):
-        binder, end, relation = end, binder, _CONVERSE[relation]
+        binder, end, relation = end, binder, CONVERSE[relation]
     if relation == "!=":
         return node("Not", equal(binder, end))
     if infinity(end) > 0:
@@ -208,6 +218,18 @@ def between(low: Formula, x: Formula, high: Formula, relation: str = "<") -> lis
     if infinity(high) <= 0:
         bounds.append(node(relation, x, high))
     return bounds
+
+
+def in_range(binder: Formula, x: Formula) -> list[Formula]:
+    """That x is one of the values that a binder's variable takes."""
+    if BINDERS[binder.op].discrete:
+        return [node("integer", x), *between(binder.low, x, binder.high, "<=")]
+    return between(binder.low, x, binder.high) if BINDERS[binder.op].shape == "range" else []
+
+
+def term_by_term(run: Formula, low: int, high: int, change: Callable[[Formula], Formula]) -> Formula:
+    """A sum or a product written out from one index to another, with each term changed."""
+    return node(BINDERS[run.op].operation, *(change(body_at(run, num(at))) for at in range(low, high + 1)))
 
 
 @lru_cache(maxsize=8192)

@@ -91,12 +91,15 @@ def quantile(law: Formula, level: Formula) -> Formula:
 
 def _at(law: Formula, formula: Formula, **points: Term) -> Formula:
     family, arguments = member(law)
-    return _trimmed(_marked(formula).subs({**dict(zip(family.parameters, arguments, strict=True)), **points}))
+    return _without_units(_marked(formula).subs({**dict(zip(family.parameters, arguments, strict=True)), **points}))
 
 
-def _trimmed(formula: Formula) -> Formula:
-    """Without what a standard law leaves behind, as in (x - 0)/1."""
-    formula = formula.map(_trimmed)
+def _without_units(formula: Formula) -> Formula:
+    """Without what a standard law leaves behind, as in (x - 0)/1.
+
+    Stored certificates hold these very formulas, so this must do no more, and cannot be `tidying.trimmed`.
+    """
+    formula = formula.map(_without_units)
     if formula.op == "div" and formula.args[1] == ONE:
         return formula.args[0]
     idle = {"add": (ZERO, -ZERO), "mul": (ONE,)}.get(formula.op, ())

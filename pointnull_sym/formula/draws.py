@@ -12,7 +12,7 @@ Arbitrary functions are taken to be measurable.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pointnull_sym.formula.densities import cdf, conditions
+from pointnull_sym.formula.densities import conditions
 from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.densities import is_discrete as is_discrete
 from pointnull_sym.formula.densities import support as support
@@ -81,7 +81,3 @@ def in_support(law: Formula, x: Formula) -> Formula:
 def density(law: Formula, x: Formula) -> Formula:
     inside, value = in_support(law, x), inner_density(law, x)
     return value if inside == TRUE else node("Piecewise", value, inside, 0, TRUE)
-
-
-def distribution_function(law: Formula, x: Formula) -> Formula:
-    return cdf(law, x)

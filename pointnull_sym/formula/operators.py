@@ -10,28 +10,36 @@ class Binder(NamedTuple):
     shape: Literal["range", "point", "quantifier", "outcome"]  # two ends, one point, or for the last two nothing
     is_statement: bool = False
     infinite_ends: bool = False  # whether an end or the point may be oo or -oo
-    discrete: bool = False  # whether the variable takes the integers of the closed range, or else the open interval
+    may_diverge: bool = False  # whether it may be oo or -oo where it has no real value
+    operation: str = ""  # "add" or "mul", if it joins the terms at the integers of its range
+
+    @property
+    def discrete(self) -> bool:
+        """Whether the variable takes the integers of the closed range, or else the open interval."""
+        return bool(self.operation)
 
 
 _BINDERS = (
-    Binder("Integral", "range", infinite_ends=True),
-    Binder("Sum", "range", infinite_ends=True, discrete=True),
-    Binder("Product", "range", discrete=True),
-    Binder("Sup", "range", infinite_ends=True),
+    Binder("Integral", "range", infinite_ends=True, may_diverge=True),
+    Binder("Sum", "range", infinite_ends=True, may_diverge=True, operation="add"),
+    Binder("Product", "range", operation="mul"),
+    Binder("Sup", "range", infinite_ends=True, may_diverge=True),
     Binder("Inf", "range", infinite_ends=True),
     Binder("Root", "range", infinite_ends=True),
     Binder("ArgMax", "range", infinite_ends=True),
     Binder("ArgMin", "range", infinite_ends=True),
-    Binder("Limit", "point", infinite_ends=True),
+    Binder("Limit", "point", infinite_ends=True, may_diverge=True),
     Binder("Derivative", "point"),
-    Binder("Mean", "outcome"),  # only translations and certificates write it: see draws.py
+    Binder("Mean", "outcome", may_diverge=True),  # only translations and certificates write it: see draws.py
     Binder("Continuous", "point", is_statement=True),
     Binder("ForAll", "quantifier", is_statement=True),
     Binder("Exists", "quantifier", is_statement=True),
 )
 
 BINDERS = {binder.name: binder for binder in _BINDERS}
-RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
+DISCRETE = tuple(binder.name for binder in _BINDERS if binder.discrete)
+ORDERS = ("<", "<=", ">", ">=")
+RELATIONS = ("==", "!=", *ORDERS)
 OF_A_LAW = ("pdf", "cdf", "sf", "quantile")  # each takes a distribution and a number
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
 MOMENTS = {"E": 1, "Var": 1, "Cov": 2, "P": 1}  # each with its number of operands, which any conditions follow

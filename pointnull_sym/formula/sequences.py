@@ -1,5 +1,6 @@
 """The limit of a sequence, in terms of the tree's limit, whose variable is real."""
 
+from pointnull_sym.formula.operators import DISCRETE
 from pointnull_sym.formula.tree import TRUE, Formula, node
 
 
@@ -21,7 +22,7 @@ def sequence_limit(limit: Formula) -> Formula:
 
 
 def _depends_on_wholeness(part: Formula, n: str) -> bool:
-    if part.op in ("Sum", "Product"):
+    if part.op in DISCRETE:
         return any(n in end.symbols for end in part.ends)
     if part.op == "pow":
         return n in part.args[1].symbols and any(each.op == "neg" for each in _factors(part.args[0]))

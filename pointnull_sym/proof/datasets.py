@@ -5,12 +5,11 @@ from contextlib import suppress
 from itertools import islice, product
 
 from pointnull_sym import work
-from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.conditions import body_at, equal, term_by_term
 from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, fresh, node, num, sym
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
-from pointnull_sym.kernel.rules.sums import OPERATION
 from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.equations import tidied
 from pointnull_sym.proof.samples import FAILS, approximately, evaluable, literal, truth_at
@@ -58,9 +57,9 @@ class Dataset:
                 self._taken.append(own[place])
             return own[place]
         if is_finite_run(formula):
-            indices = range(self._whole(formula.low), self._whole(formula.high) + 1)
-            self._count(len(indices[: MAX_TERMS + 1]))
-            return node(OPERATION[formula.op], *(self.written_out(body_at(formula, num(at))) for at in indices))
+            low, high = map(self._whole, formula.ends)
+            self._count(min(max(high - low + 1, 0), MAX_TERMS + 1))
+            return term_by_term(formula, low, high, self.written_out)
         return formula.map(self.written_out)
 
     def _whole(self, term: Formula) -> int:

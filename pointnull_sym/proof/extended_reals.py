@@ -5,7 +5,6 @@ So `B > 5` is restated as `Or(B > 5, B == oo)`. As usual, oo - oo, 0*oo and oo/o
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -28,7 +27,7 @@ from pointnull_sym.formula.tree import (
     node,
     num,
 )
-from pointnull_sym.kernel.clauses import SIGNS
+from pointnull_sym.kernel.clauses import SIGNS, sign_of
 
 MAX_CASES = 64
 
@@ -44,7 +43,7 @@ class ExtendedValue(NamedTuple):
 
 def may_diverge(term: Formula) -> bool:
     """A derivative is a real number or nothing, and so are a root and a finite sum."""
-    return term.op in ("Integral", "Sum", "Sup", "Limit", "Mean") and not is_finite_run(term)
+    return term.op in BINDERS and BINDERS[term.op].may_diverge and not is_finite_run(term)
 
 
 def divergences_of(binder: Formula) -> list[Formula]:
@@ -99,10 +98,10 @@ def _compared(left: Formula, relation: str, right: Formula) -> Formula:
     """The relation, worked out if a side is infinite or both are numerals."""
     first, second = rational(left), rational(right)
     if infinity(left) or infinity(right):
-        holds = _sign(infinity(left) - infinity(right)) in SIGNS[relation]
+        holds = sign_of(infinity(left) - infinity(right)) in SIGNS[relation]
         return _real([left, right]) if holds else FALSE
     if first is not None and second is not None:
-        return TRUE if _sign(first - second) in SIGNS[relation] else FALSE
+        return TRUE if sign_of(first - second) in SIGNS[relation] else FALSE
     return node(relation, left, right)
 
 
@@ -168,9 +167,3 @@ def _is_possible(condition: Formula) -> bool:
 
 def _infinite(sign: int) -> Formula:
     return OO if sign > 0 else -OO
-
-
-def _sign(value: int | Fraction) -> int:
-    if value == 0:
-        return 0
-    return 1 if value > 0 else -1

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.conditions import OPPOSITE
+from pointnull_sym.formula.conditions import CONVERSE, OPPOSITE
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.slips import KINDS, changed, symbols_in
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, has_binder, infinity, node
@@ -24,7 +25,6 @@ from pointnull_sym.proof.verdicts import Judgement
 SECONDS = 1.0  # of counted work, at most
 CANDIDATE = 1e-3  # typical seconds for translating and compiling one
 MOST_PROOFS = 4
-_REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def with_repair(judgement: Judgement, goal: Goal, seconds: float) -> Judgement:
@@ -59,8 +59,8 @@ def _repair(goal: Goal, refutation: Refutation) -> Formula | None:
 
 def _candidates(claim: Formula) -> Iterator[Formula]:
     """The likeliest slips first. Of an inequality only the sign is changed, since any cruder bound would hold."""
-    if claim.op in _REVERSED:
-        yield from (node(op, *claim.args) for op in (OPPOSITE[_REVERSED[claim.op]], _REVERSED[claim.op]))
+    if claim.op in ORDERS:
+        yield from (node(op, *claim.args) for op in (OPPOSITE[CONVERSE[claim.op]], CONVERSE[claim.op]))
     if claim.op not in ("==", "Proportional") or any(map(infinity, claim.args)):
         return
     left, right, *variables = claim.args

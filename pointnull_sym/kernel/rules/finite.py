@@ -6,7 +6,7 @@ Such a sum has a value where its ends are integers and each term has a value. It
 from collections.abc import Sequence
 from typing import Literal
 
-from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.conditions import between, body_at, equal, in_range, with_body
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, num
 from pointnull_sym.kernel.premises import Expression, Premises, Statement, Variable, check
@@ -50,14 +50,14 @@ def termwise(need: Premises, total: Expression, relation: Order, constant: Expre
     else:
         need(_integers(*total.ends))
     need(node("Defined", node("add", constant, *(factor for factor, _ in parts))))
-    pieces = [(factor, node("Sum", body, total.variable, *total.ends)) for factor, body in parts]
+    pieces = [(factor, with_body(total, body)) for factor, body in parts]
     sums = [factor * piece for factor, piece in pieces]
     body, u, inside = opened(need.given, total, constant, *sums)
     bound = node("add", constant, *(factor * body_at(piece, u) for factor, piece in pieces))
     need(node(relation, body, bound), *inside)
-    return node(
-        relation, total, node("add", *sums) if constant == num(0) else node("add", length(total) * constant, *sums)
-    )
+    if constant != num(0):
+        sums.insert(0, length(total) * constant)
+    return node(relation, total, node("add", *sums))
 
 
 def factorwise(
@@ -73,7 +73,7 @@ def factorwise(
         need(_integers(*product.ends))
     need(all_of([node("Defined", constant), _integers(*(power for power, _ in parts))]))
     logarithm = node("Sum", exponent, product.variable, *product.ends)
-    pieces = [(power, node("Product", body, product.variable, *product.ends)) for power, body in parts]
+    pieces = [(power, with_body(product, body)) for power, body in parts]
     powers = [piece**power for power, piece in pieces]
     body, u, inside = opened(need.given, product, constant, logarithm, *powers)
     factors = (body_at(piece, u) ** power for power, piece in pieces)
@@ -89,7 +89,7 @@ def one_term(need: Premises, total: Expression, index: Expression, relation: Lit
     """A finite sum is at least one of its terms if no other is negative, at most if none is positive, or both."""
     check(_is_finite_sum(total))
     need(node("Defined", total))
-    need(all_of([node("integer", index), *between(total.low, index, total.high, "<=")]))
+    need(all_of(in_range(total, index)))
     body, u, inside = opened(need.given, total, index)
     need(node(relation, body, 0), *inside, node("!=", u, index))
     return node(relation, total, body_at(total, index))
@@ -111,7 +111,7 @@ def exchange(need: Premises, total: Expression, swapped: Expression) -> Formula:
     row, i, rows = opened(need.given, total, swapped)
     j = fresh(row.variable.value, [total, swapped, i, *need.given])
     column = body_at(swapped, j)
-    by_rows = all_of([*rows, node("integer", j), *between(row.low, j, row.high, "<=")])
+    by_rows = all_of([*rows, *in_range(row, j)])
     by_columns = all_of([*between(swapped.low, j, swapped.high, "<="), *between(column.low, i, column.high, "<=")])
     need(node("Equivalent", by_rows, by_columns), _integers(i, j))
     need(equal(body_at(row, j), body_at(column, i)), by_rows)

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from pointnull_sym.formula.additive import Summand, law_of_square, law_of_total
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.conditions import between, body_at, equal, term_by_term
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.draws import (
     UNIFORM,
-    distribution_function,
     draw,
     in_support,
     indicator,
@@ -150,7 +150,7 @@ def cumulative(need: Premises, drawn: Expression, point: Expression, strict: boo
     check(not (strict and is_discrete(law)), "the point itself may have a positive probability")
     need(node("Defined", point))
     event = drawn < point if strict else drawn <= point
-    return equal(node("Mean", indicator(event), w), distribution_function(law, point))
+    return equal(node("Mean", indicator(event), w), cdf(law, point))
 
 
 def squared_error(normal: Formula) -> Formula:
@@ -213,8 +213,7 @@ def written_out(term: Formula, w: Formula) -> Formula:
     low, high = map(rational, term.ends) if is_finite_run(term) else (None, None)
     if low is None or high is None or low.denominator != 1 or high - low not in range(MAX_TERMS):
         return term.map(lambda arg: written_out(arg, w))
-    terms = (written_out(body_at(term, num(low + step)), w) for step in range(int(high - low) + 1))
-    return node("add" if term.op == "Sum" else "mul", *terms)
+    return term_by_term(term, int(low), int(high), lambda each: written_out(each, w))
 
 
 def cuts_in(body: Formula, w: Formula) -> dict[Formula, list[Formula]]:

@@ -1,6 +1,6 @@
 """What the rules of calculus share: looking inside a binder, and the conditions on its range."""
 
-from pointnull_sym.formula.conditions import between, body_at
+from pointnull_sym.formula.conditions import body_at, in_range
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of, fresh, infinity, node
 from pointnull_sym.kernel.premises import Premises, Sign, check
 from pointnull_sym.kernel.proofs import Given
@@ -13,13 +13,7 @@ Reached = tuple[bool, bool]  # for each end of a range: whether a function is co
 def opened(given: Given, binder: Formula, *others: Formula) -> tuple[Formula, Formula, list[Formula]]:
     """The body at a symbol about which nothing is known, that symbol, and what the binder's range says of it."""
     u = fresh(binder.variable.value, [binder, *given, *others])
-    if BINDERS[binder.op].discrete:
-        inside = [node("integer", u), *between(binder.low, u, binder.high, "<=")]
-    elif BINDERS[binder.op].shape == "range":
-        inside = between(binder.low, u, binder.high)
-    else:
-        inside = []
-    return body_at(binder, u), u, inside
+    return body_at(binder, u), u, in_range(binder, u)
 
 
 def on_segment(u: Formula, low: Formula, high: Formula) -> Formula:

@@ -5,17 +5,17 @@ from itertools import combinations
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import body_at, equal
-from pointnull_sym.formula.tree import Formula, all_of, fresh, infinity, node, num
+from pointnull_sym.formula.operators import DISCRETE
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel.premises import Count, Expression, Premises, check
 from pointnull_sym.kernel.rules.ranges import need_at, need_range, opened
 
 MAX_TERMS = 10_000
-OPERATION = {"Sum": "add", "Product": "mul"}
 
 
 def missing_term(need: Premises, total: Expression, index: Expression) -> Formula:
     """A sum has no value if one of its terms has none."""
-    check(total.op in OPERATION)
+    check(total.op in DISCRETE)
     body, u, inside = opened(need.given, total, index)
     need_at(need, all_of([*inside, node("Not", node("Defined", body))]), u, index)
     return node("Not", node("Defined", total))
@@ -23,19 +23,19 @@ def missing_term(need: Premises, total: Expression, index: Expression) -> Formul
 
 def terms(need: Premises, total: Expression, count: Count) -> Formula:
     """A sum of `count` terms, each of which is defined, may be written out."""
-    check(total.op in OPERATION and count <= MAX_TERMS and not any(map(infinity, total.ends)))
+    check(total.op in DISCRETE and count <= MAX_TERMS and not any(map(infinity, total.ends)))
     low, high = total.ends
     need(all_of([node("integer", low), equal(high, low + (count - 1))]))
     start = rational(low)
     indices = [low + step if start is None else num(start + step) for step in range(count)]
-    value = node(OPERATION[total.op], *(body_at(total, index) for index in indices))
+    value = node(BINDERS[total.op].operation, *(body_at(total, index) for index in indices))
     need(node("Defined", value))
     return equal(total, value)
 
 
 def shift(need: Premises, total: Expression, by: Expression) -> Formula:
     """Moving its index by an integer changes neither the value of a sum nor whether it has one."""
-    check(total.op in OPERATION)
+    check(total.op in DISCRETE)
     u = fresh(total.variable.value, [total, *need.given, by])
     need(node("integer", by))
     ends = (end if infinity(end) else end - by for end in total.ends)

@@ -11,11 +11,11 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.additive import Summand, law_of_total
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.draws import (
     UNIFORM,
     density,
-    distribution_function,
     draw,
     in_support,
     indicator,
@@ -89,7 +89,7 @@ def _distributed(statement: Formula, model: Model) -> Formula:
         inside, same = in_support(law, t), node("==", posterior, density(law, t))
         return node("ForAll", same if inside == TRUE else node("Implies", inside, same), t)
     below = translated(Formula("P", (quantity <= t, *conditions)), model)
-    return node("ForAll", node("==", below, distribution_function(law, t)), t)
+    return node("ForAll", node("==", below, cdf(law, t)), t)
 
 
 class _Given:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from pointnull_sym.formula.conditions import between, body_at, canonical
+from pointnull_sym.formula.conditions import between, body_at, with_body
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
@@ -13,7 +13,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import nearby, through, value
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches, symbols_in
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, matches, same_body, symbols_in
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -48,10 +48,7 @@ def _ordered(search: Search, given: Given, left: Formula, op: str, right: Formul
             yield partial(by, rules.limit_order, limit, relation, bound, nearby(given, limit))
     integral = right if right.op == "Integral" else left
     if integral.op == "Integral" and all(side.op == "Integral" or side == num(0) for side in (left, right)):
-        sides = [
-            side if side.op == "Integral" else node("Integral", 0, integral.variable, *integral.ends)
-            for side in (left, right)
-        ]
+        sides = [side if side.op == "Integral" else with_body(integral, 0) for side in (left, right)]
         finite = [end for end in integral.ends if not infinity(end)]
         marks = [(finite[0] + finite[1]) / 2] if finite[1:] else [num(0), *(end + k for end in finite for k in (1, -1))]
         marks += map(sym, symbols_in(*given))
@@ -80,13 +77,10 @@ def _pieced(search: Search, given: Given, claim: Formula) -> Proof:
     own = [each for each in calculus_in(claim) if each.op == "Integral" and is_arbitrary(each)]
     theorems: list[Proof] = []
 
-    def alike(one: Formula, other: Formula) -> bool:
-        return canonical(node(one.op, one.body, one.variable, *other.ends)) == canonical(other)
-
     assumed = [each for condition in given if condition.op in RELATIONS for each in calculus_in(condition)]
     pieces = list(own)
-    for whole in dict.fromkeys(each for each in (*own, *assumed) if any(alike(each, other) for other in own)):
-        for point in dict.fromkeys(end for other in own if alike(whole, other) for end in other.ends):
+    for whole in dict.fromkeys(each for each in (*own, *assumed) if any(same_body(each, other) for other in own)):
+        for point in dict.fromkeys(end for other in own if same_body(whole, other) for end in other.ends):
             inside = all_of(between(whole.low, point, whole.high, "<="))
             if not infinity(point) and point not in whole.ends and arithmetic_of(given).holds(inside):
                 theorems.append(search.by(given, rules.split, whole, point))
@@ -94,9 +88,7 @@ def _pieced(search: Search, given: Given, claim: Formula) -> Proof:
                 pieces += [first, whole]
     for piece in dict.fromkeys(pieces) if claim.op != "==" and pieces[1:] else ():
         with suppress(Stuck):
-            theorems.append(
-                search.by(given, rules.comparison, node("Integral", 0, piece.variable, *piece.ends), piece, False, None)
-            )
+            theorems.append(search.by(given, rules.comparison, with_body(piece, 0), piece, False, None))
             theorems.append(value(search, given, theorems[-1].claim.args[0]))
     if not theorems:
         raise Stuck("there is no range to cut")

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from pointnull_sym.formula.conditions import canonical, defined, equal, is_divergence
+from pointnull_sym.formula.conditions import defined, equal, is_divergence
+from pointnull_sym.formula.operators import DISCRETE
 from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -20,7 +21,7 @@ from pointnull_sym.proof.tactics.calculus import through, value
 from pointnull_sym.proof.tactics.comparisons import termwise
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, same_body
 
 MAX_CUTS = 3  # of a range, nested, to show that an integral is infinite
 
@@ -49,7 +50,7 @@ def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Atte
         yield partial(by, rules.bounded, binder)
     if binder.op == "Integral":
         for whole in (each for condition in given for each in calculus_in(condition) if each != binder):
-            if canonical(node(whole.op, whole.body, whole.variable, *ends)) == canonical(binder):
+            if same_body(whole, binder):
                 yield partial(by, rules.part, whole, *ends)
         if is_arbitrary(binder):
             yield partial(exists_by, partial(termwise, search, given, binder))
@@ -75,7 +76,7 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
         yield partial(with_infinite, search, given, node("Not", node("Defined", binder)), binder)
     for point, side in _where_it_may_diverge(given, binder):
         yield partial(by, rules.diverges, binder, point, side)
-    if binder.op in ("Sum", "Product"):
+    if binder.op in DISCRETE:
         for point in integrals.trouble_spots(given, node("Integral", binder.body, binder.variable, -OO, OO)):
             yield partial(by, rules.missing_term, binder, point)
 

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from itertools import product as pairs
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.conditions import between, equal, unfolded
+from pointnull_sym.formula.conditions import CONVERSE, between, equal, unfolded
 from pointnull_sym.formula.tree import CALCULUS, OO, RELATIONS, Formula, all_of, has_binder, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
@@ -25,7 +25,6 @@ from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
-FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 MOVING, MOVES = 4, 3  # how many symbols may be moved, and how many of the best moves are tried
 BOXES = 400  # at the least effort
 
@@ -55,7 +54,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         if avoids_zero and not arithmetic.holds(inner > 0) and not arithmetic.holds(inner < 0):
             yield partial(search.split, given, claim, (inner > 0, inner < 0))
             return
-    gap, op = (-gap, FLIPPED[claim.op]) if "<" in claim.op else (gap, claim.op)
+    gap, op = (-gap, CONVERSE[claim.op]) if "<" in claim.op else (gap, claim.op)
     yield from _Sign(search, given, claim, arithmetic, op).attempts(gap)
 
 
@@ -68,7 +67,7 @@ def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Atte
             if any(atom.kind == "exp" and atom.formula.symbols for atom in ratio.atoms) and arithmetic.shows(
                 ratio, ">"
             ):
-                op = part.op if arithmetic.sign(arithmetic.normal(part.args[1])) > 0 else FLIPPED[part.op]
+                op = part.op if arithmetic.sign(arithmetic.normal(part.args[1])) > 0 else CONVERSE[part.op]
                 lemmas.append(node("Equivalent", part, node(op, node("log", part.args[0] / part.args[1]), 0)))
     if lemmas and not any(each.op == "Equivalent" for each in given):
         yield lambda: search.algebra(
@@ -250,7 +249,7 @@ class _Sign:
         ahead = self.op == ">" and plausible(given, start_value > 0) and lighter.can(given, start > 0)
         at_end = lighter.prove(given, node(">" if ahead else weak, start, 0))
         op = ">" if self.op == ">" and not ahead else weak
-        op = op if side == RIGHT else FLIPPED[op]
+        op = op if side == RIGHT else CONVERSE[op]
         ends, ends_reached = ((end, x), (reached, True)) if side == RIGHT else ((x, end), (True, reached))
         span = node("Sup", term, x, *ends)
         _, u, inside = opened(given, span)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
-from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.conditions import between, body_at, equal, with_body
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import OO, Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
@@ -225,7 +225,7 @@ class _Integrand:
         return self.search.but(detours=0).by(self.given, rule, *hints)
 
     def over_range(self, body: Formula) -> Formula:
-        return node("Integral", self.bound(body), self.integral.variable, self.low, self.high)
+        return with_body(self.integral, self.bound(body))
 
     def fundamental(self, primitive: Formula, integral: Formula | None = None) -> Proof:
         primitive = self.bound(neat(with_sizes(self.arithmetic, primitive)))

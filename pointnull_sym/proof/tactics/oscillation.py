@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
-from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.conditions import body_at, with_ends
 from pointnull_sym.formula.tree import OO, PI, Formula, fresh, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -29,9 +29,7 @@ def attempts(search: Search, given: Given, claim: Formula, binder: Formula) -> I
     found = []
     for place in _sequences(whole, binder, n):
         with suppress(Stuck):
-            there = (
-                body_at(binder, place) if binder.op == "Limit" else node(binder.op, binder.body, x, binder.low, place)
-            )
+            there = body_at(binder, place) if binder.op == "Limit" else with_ends(binder, binder.low, place)
             value = tidy(arithmetic_of(whole).normal(closed(search.but(effort=0), whole, there)))
             limit = Approach(arithmetic_of(given), n, OO, RIGHT).limit(value)
             found.append((limit, (place.subs({n.value: x}), value.subs({n.value: x}))))

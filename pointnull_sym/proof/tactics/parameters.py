@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from pointnull_sym.formula import calculus
-from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.conditions import equal, with_body
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, infinity, node, num, sym
 from pointnull_sym.kernel import rules
@@ -77,7 +77,7 @@ def _dominated(
     ready: list[Proof],
 ) -> Proof:
     integral = derivative.body
-    majorant = node("Integral", bound, integral.variable, *integral.ends)
+    majorant = with_body(integral, bound)
     exists = search.by(given, rules.converges, majorant, (False, False))
     return search.by(given, rules.leibniz, derivative, rate, (radius, bound), ready=[exists, *ready])
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import unfolded
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, fresh, has_binder, infinity, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
@@ -16,17 +17,16 @@ from pointnull_sym.proof.tactics.search import Search
 
 HIGH_POWER = 10
 FEW_BOXES = 60
-_ORDERS = ("<", "<=", ">", ">=")
 
 
 def on_a_box(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """An inequality between transcendental functions, where the assumptions plainly bound each symbol."""
-    if claim.op not in _ORDERS or not 0 < len(claim.symbols) <= 2 or has_binder(claim):
+    if claim.op not in ORDERS or not 0 < len(claim.symbols) <= 2 or has_binder(claim):
         return
     if not any(part.op in FUNCTIONS and not FUNCTIONS[part.op].has_breaks and part.symbols for part in claim.walk()):
         return
     lows, highs = {}, {}
-    for condition in (each for each in given if each.op in _ORDERS and not any(map(infinity, each.args))):
+    for condition in (each for each in given if each.op in ORDERS and not any(map(infinity, each.args))):
         small, large = condition.args if "<" in condition.op else condition.args[::-1]
         if large.op == "sym" and not small.symbols:
             lows[large.value] = small
@@ -44,7 +44,7 @@ def on_a_box(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 def for_any_exponents(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """An inequality with high powers often holds for all exponents that are in the same order."""
     relation = unfolded(claim)
-    if relation.op not in _ORDERS or has_binder(claim):
+    if relation.op not in ORDERS or has_binder(claim):
         return
     parts = [part for each in (claim, *given) for part in each.walk() if part.op == "pow" and part.args[0].symbols]
     sizes = sorted({size for part in parts if (size := rational(part.args[1])) and size >= HIGH_POWER})

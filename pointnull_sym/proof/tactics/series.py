@@ -6,7 +6,7 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from pointnull_sym.formula.conditions import between, body_at, equal, unfolded
+from pointnull_sym.formula.conditions import between, body_at, equal, unfolded, with_body, with_ends
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
 from pointnull_sym.kernel import rules
@@ -116,7 +116,7 @@ def by_partial_sum(search: Search, given: Given, total: Formula, primitive: Form
 
     start = low if is_regular(low) else neat(low + 1)
     stop = high if infinity(high) or is_regular(high + 1) else neat(high - 1)
-    known = [search.by(given, rules.telescope, node("Sum", total.body, k, start, stop), primitive)]
+    known = [search.by(given, rules.telescope, with_ends(total, start, stop), primitive)]
 
     def add(*arguments: Any) -> Formula:
         known.append(search.by(extended(given, *(each.claim for each in known)), *arguments))
@@ -124,10 +124,10 @@ def by_partial_sum(search: Search, given: Given, total: Formula, primitive: Form
 
     value = known[0].claim.args[1]
     if stop != high:
-        value += add(rules.terms, node("Sum", total.body, k, high, high), 1)
-        add(rules.split, node("Sum", total.body, k, start, high), high)
+        value += add(rules.terms, with_ends(total, high, high), 1)
+        add(rules.split, with_ends(total, start, high), high)
     if start != low:
-        value += add(rules.terms, node("Sum", total.body, k, low, low), 1)
+        value += add(rules.terms, with_ends(total, low, low), 1)
         add(rules.split, total, start)
     return search.algebra(given, equal(total, value), known)
 
@@ -192,10 +192,8 @@ class _Series:
         if not rest:
             return by_partial_sum(self.search, self.given, total, primitive)
         differences = self.bound(tidy(weight - rest[0]) * kernel)
-        known = by_partial_sum(
-            self.search, self.given, node("Sum", differences, total.variable, *total.ends), primitive
-        )
-        plain = node("Sum", self.bound(kernel), total.variable, *total.ends)
+        known = by_partial_sum(self.search, self.given, with_body(total, differences), primitive)
+        plain = with_body(total, self.bound(kernel))
         exists = self.search.prove(self.given, node("Defined", plain))
         parts = [(num(1), differences), (tidy(rest[0]), plain.body)]
         scaled = self.search.by(extended(self.given, known.claim, exists.claim), rules.linearity, total, parts)
@@ -275,7 +273,7 @@ class _Series:
         tail = whole
         if skipped:
             tail = add(rules.part, whole, num(skipped), whole.high).args[0]
-            value -= add(rules.terms, node("Sum", whole.body, whole.variable, whole.low, skipped - 1), skipped).args[1]
+            value -= add(rules.terms, with_ends(whole, whole.low, skipped - 1), skipped).args[1]
             add(rules.split, whole, num(skipped))
         moved = add(rules.shift, tail, skipped - self.low).args[1] if tail.low != self.low else tail
         heads = [body_at(each, self.low) for each in (self.total, moved)]

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.conditions import canonical, with_ends
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, PI, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
@@ -43,6 +44,11 @@ def is_equation(statement: Formula) -> bool:
 
 def calculus_in(formula: Formula) -> list[Formula]:
     return list(dict.fromkeys(part for part in exposed(formula) if part.op in CALCULUS))
+
+
+def same_body(one: Formula, other: Formula) -> bool:
+    """Whether two binders differ at most in their ends."""
+    return canonical(with_ends(one, *other.ends)) == canonical(other)
 
 
 @lru_cache(maxsize=8192)

@@ -4,12 +4,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pointnull_sym.formula.tidying import outermost_neat
-from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.algebra import Algebra
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, product
-
-ZERO = num(0)
 
 
 class _Factors(NamedTuple):

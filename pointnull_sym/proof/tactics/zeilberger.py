@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.conditions import body_at, equal, with_ends
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, fresh, node, num
 from pointnull_sym.kernel import rules
@@ -42,8 +42,8 @@ def by_recurrence(search: Search, given: Given, total: Formula) -> Proof:
     differences = node("Sum", after.body - ratio * body_at(before, after.variable), after.variable, low, m)
     add(rules.telescope, differences, multiplier.subs({u.value: after.variable}) * after.body)
     parts = [(num(1), differences.body), (ratio, body_at(before, after.variable))]
-    add(rules.linearity, node("Sum", after.body, after.variable, low, m), parts)
-    add(rules.terms, node("Sum", after.body, after.variable, m + 1, m + 1), 1)
+    add(rules.linearity, with_ends(after, low, m), parts)
+    add(rules.terms, with_ends(after, m + 1, m + 1), 1)
     add(rules.split, after, m + 1)
     step = search.algebra(assumed, claim.subs({n.value: m + 1}), known)
     return search.by(given, rules.induction, claim, n, low, n, ready=[base, step])

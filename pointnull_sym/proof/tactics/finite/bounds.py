@@ -7,8 +7,9 @@ from itertools import combinations, islice
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative
-from pointnull_sym.formula.conditions import between, body_at
+from pointnull_sym.formula.conditions import CONVERSE, body_at, in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, has_binder, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Proof, Stuck, extended
@@ -23,7 +24,6 @@ from pointnull_sym.proof.tactics.terms import coefficients, exposed, is_arbitrar
 
 MAX_SUMMING = 2  # how deep relations between sums may be sought for the terms of other sums
 MOST = 6  # lemmas of one kind
-_FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "=="}
 
 
 class Range:
@@ -71,7 +71,7 @@ class Range:
         """The claim as a single sum."""
         gap = self.outside.normal(claim.args[0] - claim.args[1])
         top, below = self.outside.ratio(gap.top), self.outside.ratio(gap.bottom)
-        relation = claim.op if claim.op == "==" or self.outside.sign(below) > 0 else _FLIPPED[claim.op]
+        relation = claim.op if claim.op == "==" or self.outside.sign(below) > 0 else CONVERSE[claim.op]
         parts, rest = [], top * 0
         for number, atoms in top.terms:
             monomial = product(self.outside, number, atoms)
@@ -191,7 +191,7 @@ class Range:
         lemma = search.prove(extended(scalar, *(each.subs({u.value: m}) for each in domain)), node(relation, height, 0))
         for each in domain:
             self.reduction.add(search.prove(self.reduction.known, each.subs({u.value: mean})))
-        there = extended(self.reduction.known, node("integer", u), *between(self.ends[0], u, self.ends[1], "<="))
+        there = extended(self.reduction.known, *in_range(self.total(ZERO), u))
         instance = search.instance(there, lemma, {u.value: z, m.value: mean}, {})
         body = w * instance.claim.args[0]
         return self.summed(body, relation, search.using(there, node(relation, body, 0), [instance]))
@@ -204,7 +204,7 @@ class Range:
                 general = replaced(part, entry, sym("#"))
                 if "#" in general.symbols and not self.summands.varies(general) and not has_binder(general):
                     found.append(general.subs({"#": self.u}))
-        return [each for each in found if not is_arbitrary(each) and each.op in ("<", "<=", ">", ">=")]
+        return [each for each in found if not is_arbitrary(each) and each.op in ORDERS]
 
 
 def ranges_of(reduction: Reduction, claim: Formula) -> Iterator[Range]:
@@ -221,10 +221,10 @@ def single_terms(reduction: Reduction, claim: Formula) -> Iterator[Proof]:
     indices = dict.fromkeys(index for part in exposed(claim) if is_entry(part) for index in part.args)
     outside = arithmetic_of(reduction.known)
     for fact in reduction.known if indices else ():
-        if fact.op in (">", ">=", "<", "<=") and fact.args[0].op == "Sum" and fact.args[1] == ZERO:
+        if fact.op in ORDERS and fact.args[0].op == "Sum" and fact.args[1] == ZERO:
             run = fact.args[0]
             for index in indices:
-                if outside.holds(all_of([node("integer", index), *between(run.low, index, run.high, "<=")])):
+                if outside.holds(all_of(in_range(run, index))):
                     with suppress(Stuck):
                         yield reduction.search.but(reducing=True).by(
                             reduction.known, rules.one_term, run, index, f"{fact.op[0]}="

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from pointnull_sym.formula.calculus import ONE, ZERO
-from pointnull_sym.formula.conditions import between, body_at, canonical, equal
+from pointnull_sym.formula.conditions import body_at, canonical, equal, in_range, with_body, with_ends
 from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import FALSE, RELATIONS, TRUE, Formula, all_of, node
@@ -21,7 +21,7 @@ from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.finite.summands import Summands, runs_in
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, exposed, zeros
+from pointnull_sym.proof.tactics.terms import calculus_in, exposed, same_body, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_TERMS = 60  # that are written out
@@ -119,9 +119,7 @@ class Reduction:
     def _cuts(self, run: Formula, runs: Iterable[Formula]) -> Iterator[Proof]:
         outside = arithmetic_of(self.given)
         for other in runs:
-            if other.ends == run.ends or canonical(node(other.op, other.body, other.variable, *run.ends)) != canonical(
-                run
-            ):
+            if other.ends == run.ends or not same_body(other, run):
                 continue
             for point in (other.low, neat(other.high + 1)):
                 before, after = outside.normal(point - run.low), outside.normal(run.high + 1 - point)
@@ -358,11 +356,10 @@ def _cut(inside: Inside, *points: Formula) -> Proof | None:
 def _at_one_index(inside: Inside, test: Formula, index: Formula) -> Proof | None:
     """The sum of the terms as they are elsewhere, with a correction at that index."""
     run, by = inside.run, partial(inside.search.by, inside.given)
-    in_range = all_of([node("integer", index), *between(run.low, index, run.high, "<=")])
-    if run.op != "Sum" or not arithmetic_of(inside.given).holds(in_range):
+    if run.op != "Sum" or not arithmetic_of(inside.given).holds(all_of(in_range(run, index))):
         return None
     usual = inside.bound(_settled(inside.written, test, FALSE if test.op == "==" else TRUE))
-    correction = node("Sum", run.body - usual, run.variable, *run.ends)
+    correction = with_body(run, run.body - usual)
     with suppress(Stuck):
         parted = by(rules.termwise, run, "==", ZERO, [(ONE, usual), (ONE, correction.body)])
         single = by(rules.one_term, correction, index, "==")
@@ -409,7 +406,7 @@ def _sign_of_product(search: Search, given: Given, run: Formula, relations: list
     if not relations:
         raise Stuck("its factors have no one sign")
     m = opened(given, run, run.variable)[1]
-    claim = node(relations[0], node("Product", run.body, run.variable, run.low, m), 0)
+    claim = node(relations[0], with_ends(run, run.low, m), 0)
 
     def prover(goal: Goal) -> Proof:
         if goal.given == given:

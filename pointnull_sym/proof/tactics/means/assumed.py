@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import body_at, canonical
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Proof, Stuck
@@ -173,6 +174,6 @@ def _bound_from(monomial: Monomial, polynomial: Polynomial) -> Formula | None:
 def _assumed_bounds(body: Body) -> Iterator[Formula]:
     """The sizes of the constants with which assumptions compare the variables."""
     found = [each.claim for each in instances(body.outside.search, body.outside.given, body.term)]
-    sides = [side for each in found if each.op in ("<", "<=", ">", ">=") for side in each.args]
+    sides = [side for each in found if each.op in ORDERS for side in each.args]
     if constants := [node("Abs", each) for each in sides if body.w.value not in each.symbols]:
         yield node("add", *constants)

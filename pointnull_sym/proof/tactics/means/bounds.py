@@ -6,9 +6,10 @@ from functools import partial
 from itertools import combinations, product
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.calculus import derivative, domain
+from pointnull_sym.formula.calculus import ONE, ZERO, derivative, domain
 from pointnull_sym.formula.conditions import OPPOSITE, body_at, canonical
 from pointnull_sym.formula.draws import indicator, is_random
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, fresh, infinity, node, num
 from pointnull_sym.kernel import rules
@@ -23,7 +24,6 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed
 
 MAX_EVENTS, MAX_SQUARES = 4, 6
-ONE, ZERO = num(1), num(0)
 _POLYNOMIAL = ("call", "Draw", "law", "sym", "num", "mul", "pow")
 # The constant, and the coefficients of Z**2, Z and the indicator of Z >= t, in the proof of Cantelli's inequality.
 _CANTELLI = ("(v - (t - m)*m)**2", "(t - m)**2", "2*(t - m)*(v - (t - m)*m)", "-((t - m)**2 + v)**2")
@@ -175,7 +175,7 @@ class _Problem:
                     return
 
         terms = list(dict.fromkeys(self.bodies.values()))
-        gaps = [_gap(each) for each in self.surely if each.op in ("<", "<=", ">", ">=")]
+        gaps = [_gap(each) for each in self.surely if each.op in ORDERS]
         terms += [*gaps, *(one * other for one, other in combinations(gaps, 2))]
         terms += [each + sign * each.args[0] for each in terms if each.op == "Abs" for sign in (1, -1)]
         return self._tried(partial(sign, each) for each in terms)

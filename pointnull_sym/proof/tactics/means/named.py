@@ -6,7 +6,7 @@ from functools import cmp_to_key, partial
 from itertools import pairwise, product
 
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, equal, unfolded
+from pointnull_sym.formula.conditions import between, equal, unfolded, with_body
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import in_support, indicator, is_discrete, law_in, support
 from pointnull_sym.formula.tidying import neat
@@ -195,7 +195,7 @@ class _OneDraw:
                 usual if is_body else _settled(term, extended(self.inside, *beyond)), self.law, self.x
             )
             if arithmetic_of(self.inside).holds(equal(plain.body, 0)):
-                plain = node("Sum", 0, *plain.args[1:])
+                plain = with_body(plain, 0)
                 argument.by(rules.linearity, plain, [])
                 value = num(0)
             else:

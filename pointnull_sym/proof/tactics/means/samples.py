@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from pointnull_sym.formula.conditions import between, body_at, canonical, equal
+from pointnull_sym.formula.conditions import between, body_at, canonical, equal, with_ends
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import draw, indices_of, law_in
 from pointnull_sym.formula.labels import is_labelled, label, name_in
@@ -149,7 +149,7 @@ def relabelled(body: Body, drawn: Formula) -> Proof:
 def _without_first(body: Body, total: Formula) -> Proof:
     at_outcome = body.outside.anew()
     second = neat(total.low + 1)
-    head, tail = node("Sum", *total.args[:3], second - 1), node("Sum", *total.args[:2], second, total.high)
+    head, tail = with_ends(total, total.low, second - 1), with_ends(total, second, total.high)
     if not arithmetic_of(at_outcome.given).holds(second <= total.high):
         raise Stuck(
             "the sum may be short", cases=(second <= total.high, equal(total.high, total.low), total.high < total.low)
