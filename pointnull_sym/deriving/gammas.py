@@ -17,20 +17,15 @@ class Writer(Protocol):
 
 def regroupings(value: Ratio, writer: Writer) -> Iterator[Ratio]:
     """Each is the value with one change."""
-    gammas = [
-        (factor.atoms[0], power)
-        for factor, power in value.factors[1]
-        if factor.atoms[0].kind == "gamma" and factor == factor.atoms[0].value
-    ]
+    gammas = [(factor.atoms[0], power) for factor, power in value.factors[1] if factor.argument_of("gamma")]
     for atom, power in gammas:
         for step in (1, -1):
             shifted = value / (_rising(atom.args[0], step) * atom.value) ** power
             if _degree(shifted) < _degree(value / atom.value**power):
                 yield shifted * writer.formal("gamma", atom.args[0] + step) ** power
     for side in (1, -1):
-        for (one, times), (other, _) in combinations_with_replacement(
-            [each for each in gammas if each[1] * side > 0], 2
-        ):
+        on_that_side = [(atom, power) for atom, power in gammas if power * side > 0]
+        for (one, times), (other, _) in combinations_with_replacement(on_that_side, 2):
             if one is not other or abs(times) > 1:
                 for third in (atom for atom, power in gammas if power * side < 0):
                     yield from (value * change**side for change in _for_three(one, other, third, writer))

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cache
 
 from pointnull_sym import work
-from pointnull_sym.deriving.polynomials import collected, places_of, substituted, varying_part
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula import densities
@@ -18,7 +17,8 @@ from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
 from pointnull_sym.kernel.proofs import Stuck, extended
 from pointnull_sym.kernel.ratios import Atom, Ratio
-from pointnull_sym.proof.tactics.terms import coefficients, slope
+from pointnull_sym.proof.tactics.linear import collected, is_fixed, moving, substituted
+from pointnull_sym.proof.tactics.terms import coefficients, factors_where, slope
 
 Ends = tuple[Formula, Formula]
 
@@ -27,12 +27,16 @@ def log_kernel(book: Textbook, density: Formula, x: Formula) -> dict[Ratio, Rati
     """The logarithm of a positive term, but for what is free of x: functions of x, each with its constant weight."""
     weights: dict[Ratio, Ratio] = {}
     for term in _logarithm(density, x):
-        value = book.normal(term)
-        below = varying_part(value.field.ratio(value.bottom), x.symbols)
-        for monomial, weight in collected(value, places_of(value, x.symbols)).items():
-            if x.value in (part := monomial / below).symbols:
-                weights[part] = weight * below + weights.get(part, 0)
+        for part, weight in _separated(book.normal(term), x):
+            if x.value in part.symbols:
+                weights[part] = weight + weights.get(part, 0)
     return weights
+
+
+def _separated(value: Ratio, x: Formula) -> list[tuple[Ratio, Ratio]]:
+    """Functions of x, each with a constant weight, that add up to the value."""
+    below = factors_where(value.field.ratio(value.bottom), lambda factor, _: not is_fixed(x, factor))
+    return [(monomial / below, weight * below) for monomial, weight in collected(value, moving(value, x)).items()]
 
 
 def _logarithm(term: Formula, x: Formula) -> list[Formula]:
@@ -62,15 +66,14 @@ def total_of(book: Textbook, weights: dict[Ratio, Ratio]) -> Ratio:
 def kernel_of(book: Textbook, logarithm: Ratio, x: Formula) -> Formula:
     """Powers times one exponential, with each function of x once, as in x**(a - 1)*exp(-(b + n)*x)."""
     powers, divisors, terms = [], [], []
-    below = varying_part(logarithm.field.ratio(logarithm.bottom), x.symbols)
-    for monomial, weight in collected(logarithm, places_of(logarithm, x.symbols)).items():
-        part, factor = book.written(monomial / below), weight * below
+    for function, factor in _separated(logarithm, x):
+        part = book.written(function)
         if part.op == "log" and (factor.constant or 0) < 0:
             divisors.append(part.args[0] ** book.written(-factor))
         elif part.op == "log":
             powers.append(part.args[0] ** book.written(factor))
         elif len(factor.terms) == 1:
-            terms.append(book.written(monomial * weight))
+            terms.append(book.written(function * factor))
         else:
             is_negative = sum(1 if number > 0 else -1 for number, _ in factor.terms) < 0
             magnitude = book.written(-factor if is_negative else factor)
@@ -133,7 +136,7 @@ def _member(book: Textbook, family: Family, score: Ratio, x: Formula, ends: Ends
     unknowns = {name: sym(f"?{at}") for at, name in enumerate(family.parameters) if name not in values}
     gap = book.normal(pattern.subs({**values, **unknowns, "x": x})) - score
     top = book.arithmetic.ratio(gap.top)
-    equations = list(collected(top, places_of(top, x.symbols)).values())
+    equations = list(collected(top, moving(top, x)).values())
     solution = _solved(equations, [book.normal(each).atoms[0] for each in unknowns.values()])
     for name, unknown in unknowns.items():
         value, order = solution[unknown]

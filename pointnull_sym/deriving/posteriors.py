@@ -6,7 +6,6 @@ from dataclasses import replace
 from pointnull_sym import work
 from pointnull_sym.deriving.kernels import kernel_of, laws_with, log_kernel, total_of
 from pointnull_sym.deriving.models import Bayesian, Factor
-from pointnull_sym.deriving.polynomials import collected, places_of, varying_part
 from pointnull_sym.deriving.results import PROPORTIONAL, Derived, Line
 from pointnull_sym.deriving.steps import proved_lines, with_lines
 from pointnull_sym.deriving.textbook import Textbook
@@ -18,9 +17,10 @@ from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.tactics.attempts import stage
+from pointnull_sym.proof.tactics.linear import grouped
 from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.strategy import new_search
-from pointnull_sym.proof.tactics.terms import exposed
+from pointnull_sym.proof.tactics.terms import exposed, factors_where
 from pointnull_sym.proof.verdicts import Judgement
 
 MAX_GUESSES = 2
@@ -136,12 +136,12 @@ class _Posterior:
     def _summed(self, weight: Ratio, factor: Factor) -> Ratio:
         """Over the sample. A square such as (x[i] - mu)**2 stays whole."""
         indices, book = {index.value for index, _ in factor.ranges}, self.book
-        varying = varying_part(weight, indices)
+        varying = factors_where(weight, lambda factor, _: factor.symbols & indices)
         if varying.constant is not None:
             return weight * book.normal(node("mul", *(last for _, last in factor.ranges)))
         if len(varying.terms) > 1 and [power for _, power in varying.factors[1]] == [1]:
-            parts = collected(weight, places_of(weight, indices))
-            return sum((self._summed(part * each, factor) for part, each in parts.items()), weight * 0)
+            parts = grouped(weight, [atom for atom in weight.atoms if atom.formula.symbols & indices])
+            return sum((self._summed(part, factor) for part in parts), weight * 0)
         statistic = book.written(varying)
         if statistic.op == "neg":
             statistic, varying = statistic.args[0], -varying

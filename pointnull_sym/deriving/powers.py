@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from flint import fmpz
 
-from pointnull_sym.kernel.algebra import SMALL_PRIME_BITS, Algebra
+from pointnull_sym.kernel.algebra import SMALL_PRIME_BITS
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.proof.tactics.terms import coefficients
+from pointnull_sym.proof.tactics.tidy import as_root, without_logarithms
 
 
 class Powers(NamedTuple):
@@ -77,29 +77,21 @@ class Powers(NamedTuple):
 
 
 def powers_of(value: Ratio) -> Powers:
-    algebra = value.field
-    assert isinstance(algebra, Algebra)
     number, factors = value.factors
-    exponent, plain = algebra.ratio(0), []
+    exponent, plain = value.field.ratio(0), []
     for factor, power in factors:
-        atom = factor.atoms[0]
-        base, order = algebra.origins.get(atom.place, (factor, 1)) if factor == atom.value else (factor, 1)
-        inner = base.atoms[0] if base.atoms and base == base.atoms[0].value else None
-        if inner and inner.kind == "exp":
-            exponent += inner.args[0] * Fraction(power, order)
+        base, order = as_root(factor)
+        if inner := base.argument_of("exp"):
+            exponent += inner * Fraction(power, order)
         else:
             plain.append((base, Fraction(power, order)))
     total = of_exponential(exponent)._replace(number=number)
     for base, share in sorted(plain, key=lambda pair: pair[1].denominator == 1):
-        total = total.raised(base, algebra.ratio(share))
+        total = total.raised(base, value.field.ratio(share))
     return total.with_plain_roots()
 
 
 def of_exponential(exponent: Ratio) -> Powers:
     """With x**c for exp(c*log(x))."""
-    bases = {}
-    for atom in exponent.atoms:
-        parts = coefficients(exponent, atom) if atom.kind == "log" else []
-        if len(parts) == 2 and not any(each.kind == "log" for each in parts[1].atoms):
-            exponent, bases[atom.args[0]] = parts
-    return Powers(Fraction(1), bases, exponent)
+    rest, logarithms = without_logarithms(exponent)
+    return Powers(Fraction(1), {atom.args[0]: power for atom, power in logarithms}, rest)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 
 from pointnull_sym.deriving.gammas import regroupings
-from pointnull_sym.deriving.polynomials import collected, substituted
 from pointnull_sym.deriving.powers import Powers, of_exponential, powers_of
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import in_range
@@ -15,9 +15,10 @@ from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, branches, has_binder, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
-from pointnull_sym.kernel.ratios import Atom, Ratio
+from pointnull_sym.kernel.ratios import Atom, Ratio, written_product
+from pointnull_sym.proof.tactics.linear import grouped, substituted
 from pointnull_sym.proof.tactics.memory import CountingArithmetic, solver
-from pointnull_sym.proof.tactics.terms import exposed
+from pointnull_sym.proof.tactics.terms import exposed, factors_where
 
 MAX_COLLECTED = 6  # terms of a polynomial that is still collected in each of its atoms
 MAX_SIGNED = 3  # terms of a polynomial whose sign is still looked into
@@ -116,7 +117,7 @@ class Textbook:
 
     def written(self, value: Ratio) -> Formula:
         if value.constant is not None:
-            return _number(value.constant)
+            return written_product(value.constant, [])
         if value not in self._written:
             self._written[value] = min(self._forms(value), key=size)
         return self._written[value]
@@ -134,10 +135,7 @@ class Textbook:
         yield self._as_product(value)
         yield from self._as_sums(value)
         yield from self._balanced(value)
-        common = self.arithmetic.ratio(1)
-        for factor, power in factors:
-            if power > 0 and len(factor.terms) == 1:
-                common *= factor**power
+        common = factors_where(value, lambda factor, power: power > 0 and len(factor.terms) == 1)
         if common.constant is None and not value.bottom.is_one():
             yield _times(self.written(common), self.written(value / common))
 
@@ -145,33 +143,26 @@ class Textbook:
 
     def _as_sums(self, value: Ratio) -> Iterator[Formula]:
         """By its terms, by the functions in them, and by the powers of each atom."""
-        special = {atom.place for atom in value.atoms if atom.formula.op != "sym"}
-        groupings = [{atom.place for atom in value.atoms}, special]
+        groupings = [value.atoms, [atom for atom in value.atoms if atom.formula.op != "sym"]]
         if len(value.terms) <= MAX_COLLECTED:
-            groupings += [{atom.place} for atom in value.atoms]
-        for places in groupings:
-            parts = [monomial * weight for monomial, weight in collected(value, places).items()]
-            if len(parts) > 1:
+            groupings += [[atom] for atom in value.atoms]
+        for atoms in groupings:
+            if len(parts := grouped(value, atoms)) > 1:
                 yield self._sum(parts)
                 if len(gathered := self._with_logarithms_gathered(parts)) < len(parts):
                     yield self._sum(gathered)
 
     def _balanced(self, value: Ratio) -> Iterator[Formula]:
         """With the mean of the exponents of its terms taken out, as in exp(c)*(exp(x)*f + exp(-x)*g)."""
-        special = {atom.place for atom in value.atoms if atom.formula.op != "sym"}
-        parts = [monomial * weight for monomial, weight in collected(value, special).items()]
+        parts = grouped(value, [atom for atom in value.atoms if atom.formula.op != "sym"])
         exponents = [powers_of(part).exponent for part in parts]
         if len(parts) > 1 and not any(each.is_zero for each in exponents):
             scale = self.formal("exp", sum(exponents[1:], exponents[0]) / len(parts)) * abs(value.factors[0])
-            for factor, power in value.factors[1]:
-                if power < 0 and powers_of(factor).exponent.is_zero:
-                    scale *= factor**power
+            scale *= factors_where(value, lambda factor, power: power < 0 and powers_of(factor).exponent.is_zero)
             yield _times(self.written(scale), self._sum([part / scale for part in parts]))
 
     def _sum(self, parts: Sequence[Ratio]) -> Formula:
-        terms = [
-            each for part in map(self.written, parts) for each in (part.args if part.op == "add" else [part])
-        ]  # fmt: skip
+        terms = [each for part in map(self.written, parts) for each in (part.args if part.op == "add" else [part])]
         are_symbols = all(_unsigned(each).op == "sym" for each in terms if rational(each) is None)
 
         def place(term: Formula) -> tuple[bool, bool, float, str]:
@@ -185,7 +176,7 @@ class Textbook:
         """c*log(a) - c*log(b) becomes c*log(a/b)."""
         others, arguments = [], dict[Ratio, list[Ratio]]()
         for part in parts:
-            logs = [factor.atoms[0] for factor, power in part.factors[1] if power == 1 and _is_a(factor, "log")]
+            logs = [factor.atoms[0] for factor, power in part.factors[1] if power == 1 and factor.argument_of("log")]
             if len(logs) != 1:
                 others.append(part)
                 continue
@@ -196,9 +187,8 @@ class Textbook:
                     break
             else:
                 arguments[weight] = [logs[0].args[0]]
-        for weight, (argument, *more) in arguments.items():
-            for each in more:
-                argument *= each
+        for weight, (first, *more) in arguments.items():
+            argument = prod(more, start=first)
             if more and self.written(weight).op == "neg":
                 weight, argument = -weight, argument**-1
             others.append(weight * self.formal("log", argument))
@@ -290,8 +280,7 @@ class Textbook:
         return -magnitude if powers.number < 0 else magnitude
 
     def _power(self, base: Ratio, power: Ratio) -> Formula:
-        is_atom = len(base.atoms) == 1 and base == base.atoms[0].value
-        written = self._atom(base.atoms[0]) if is_atom else self.written(base)
+        written = self._atom(base.sole_atom) if base.sole_atom else self.written(base)
         if power.constant == 1:
             return written
         return node("sqrt", written) if power.constant == HALF else written ** self.written(power)
@@ -299,9 +288,8 @@ class Textbook:
     def _atom(self, atom: Atom) -> Formula:
         formula = atom.formula
         if atom.kind == "gamma" and self.is_integer(atom.args[0]):
-            return min(
-                node("factorial", self.written(atom.args[0] - 1)), node("gamma", self.written(atom.args[0])), key=size
-            )
+            (x,) = atom.args
+            return min(node("factorial", self.written(x - 1)), node("gamma", self.written(x)), key=size)
         if atom.kind == "Abs" and not self._leads(atom.args[0]):
             return node("Abs", self.written(-atom.args[0]))
         if atom.kind in FUNCTIONS or formula.op in ("pow", "call"):
@@ -316,21 +304,12 @@ def _times(first: Formula, second: Formula) -> Formula:
     return neat(first * second)
 
 
-def _is_a(factor: Ratio, kind: str) -> bool:
-    return factor.atoms[0].kind == kind and factor == factor.atoms[0].value
-
-
 def _is_whole(power: Ratio) -> bool:
     return power.constant is not None and power.constant.denominator == 1
 
 
 def _unsigned(term: Formula) -> Formula:
     return term.args[0] if term.op == "neg" else term
-
-
-def _number(value: Fraction) -> Formula:
-    magnitude = num(abs(value.numerator)) if value.denominator == 1 else num(abs(value.numerator)) / value.denominator
-    return -magnitude if value < 0 else magnitude
 
 
 def _place_in_product(factor: Formula) -> tuple[int, float, str]:

@@ -46,7 +46,7 @@ def with_body(binder: Formula, body: Formula | int) -> Formula:
     return node(binder.op, body, binder.variable, *binder.ends)
 
 
-def with_ends(binder: Formula, *ends: Formula) -> Formula:
+def with_ends(binder: Formula, *ends: Formula | int) -> Formula:
     return node(binder.op, binder.body, binder.variable, *ends)
 
 

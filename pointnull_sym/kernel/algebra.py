@@ -56,6 +56,21 @@ class Algebra(Field):
     def assume(self, statement: Formula) -> None:
         raise NotImplementedError
 
+    def decides(self, test: Formula) -> bool:
+        """Whether a statement is true, or else false. Raises Stuck, with the two cases, where that is not known."""
+        if self.holds(test):
+            return True
+        if self.holds(node("Not", test)):
+            return False
+        raise Stuck(f"it is not known whether {test!s}", cases=(test, unfolded(node("Not", test))))
+
+    def case_of(self, piecewise: Formula) -> Formula:
+        """The value in the first case that holds."""
+        for value, test in branches(piecewise):
+            if self.decides(test):
+                return value
+        raise Stuck(f"no case of {piecewise!s} applies")
+
     def normal(self, term: Formula, exists: bool = False) -> Ratio:
         """`exists` says that the term is known to be defined, as one in an assumption is."""
         if term not in self._normal:
@@ -76,12 +91,7 @@ class Algebra(Field):
         if op == "oo":
             raise Stuck("oo is not a number")
         if op == "Piecewise":
-            for branch, test in branches(term):
-                if self.holds(test):
-                    return self.normal(branch, exists)
-                if not self.holds(node("Not", test)):
-                    raise Stuck(f"it is not known whether {test!s}", cases=(test, unfolded(node("Not", test))))
-            raise Stuck(f"no case of {term!s} applies")
+            return self.normal(self.case_of(term), exists)
         if op in BINDERS:
             kind, ends = self.binder_key(term, exists)
             if not (exists or self.find(kind, ends)):
@@ -270,14 +280,11 @@ class Algebra(Field):
             total *= self._root(base, power * times)
         return total
 
-    def _sole_atom(self, value: Ratio) -> Atom | None:
-        return next((atom for atom in value.atoms if value == atom.value), None)
-
     def _root(self, base: Ratio, power: Fraction) -> Ratio:
         """A rational power of a polynomial that is nowhere negative."""
         if power.denominator == 1:
             return base ** int(power)
-        if (atom := self._sole_atom(base)) and atom.place in self.origins:
+        if (atom := base.sole_atom) and atom.place in self.origins:
             origin, order = self.origins[atom.place]
             return self._root(origin, power / order)
         root, order = self._roots.get(base.key, (base, 1))
@@ -329,7 +336,7 @@ class Algebra(Field):
         """For a positive value: the sum of the logarithms of the sizes of its factors."""
         total = self.ratio(0)
         for base, times in self._sized_factors(value):
-            atom = self._sole_atom(base)
+            atom = base.sole_atom
             if atom and atom.kind == "exp":
                 total += atom.args[0] * times
             elif atom and atom.place in self.origins:
@@ -419,8 +426,7 @@ class Algebra(Field):
 
     def _turn(self, angle: Ratio) -> tuple[Ratio, Ratio]:
         """The cosine and the sine: special values, or atoms whose squares add up to 1."""
-        if (atom := self._sole_atom(angle)) and atom.kind == "atan":
-            (tangent,) = atom.args
+        if tangent := angle.argument_of("atan"):
             secant = self.power(tangent**2 + 1, self.ratio(Fraction(1, 2)))
             return secant**-1, tangent / secant
         cosine, sine = (self._known(FUNCTIONS[name], angle) for name in ("cos", "sin"))

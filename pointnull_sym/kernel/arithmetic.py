@@ -100,7 +100,7 @@ class Arithmetic(Algebra):
                 if len(sides) == 2:
                     self._learn(sides[0] - sides[1], op)
                     return
-                if op == "integer" and (atom := self._sole_atom(sides[0])):
+                if op == "integer" and (atom := sides[0].sole_atom):
                     self.known.append(self.clause(statement))
                     self._integers.add(atom.place)
             self.known.append(self.clause(statement))
@@ -118,7 +118,7 @@ class Arithmetic(Algebra):
     def _evident(self, factor: Ratio) -> set[int]:
         """The signs that a polynomial may take, as far as that is plain without Z3."""
         if factor.key not in self._signs:
-            atom = self._sole_atom(factor)
+            atom = factor.sole_atom
             signs = self._signs[factor.key] = self._plain_signs(factor, atom)
             if signs == ANY_SIGN and not atom:
                 self._open.append(factor)

@@ -105,11 +105,7 @@ class Approach:
     def _eventually(self, statement: Formula) -> bool:
         op, args = statement.op, statement.args
         if self.x not in statement.symbols:
-            if self.arithmetic.holds(statement):
-                return True
-            if self.arithmetic.holds(node("Not", statement)):
-                return False
-            raise Stuck(f"it is not known whether {statement!s}", cases=(statement, unfolded(node("Not", statement))))
+            return self.arithmetic.decides(statement)
         match op:
             case "And":
                 return all(map(self._eventually, args))

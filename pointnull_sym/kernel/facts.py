@@ -78,8 +78,7 @@ def in_logarithms(algebra: Algebra, polynomials: list[Ratio], places: set[int]) 
 
 
 def _has_logarithm(algebra: Algebra, factor: Ratio) -> bool:
-    is_exponential = factor.atoms[0].kind == "exp" and factor == factor.atoms[0].value
-    return is_exponential or any(algebra.find("log", (each,)) for each in (factor, -factor))
+    return bool(factor.argument_of("exp")) or any(algebra.find("log", (each,)) for each in (factor, -factor))
 
 
 def _of_powers(powers: list[Atom]) -> Iterator[Formula]:

@@ -143,6 +143,15 @@ class Ratio:
         return [self.field.atoms[place] for place in reversed(_places(self.key))]
 
     @cached_property
+    def sole_atom(self) -> Atom | None:
+        """The atom that this is, if it is one."""
+        return self.atoms[0] if self.atoms and self == self.atoms[0].value else None
+
+    def argument_of(self, kind: str) -> Ratio | None:
+        """The x for which this is the atom kind(x), if there is one."""
+        return self.sole_atom.args[0] if self.sole_atom and self.sole_atom.kind == kind else None
+
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset().union(*(atom.formula.symbols for atom in self.atoms))
 
@@ -175,16 +184,20 @@ class Ratio:
             if constant < 0 and power % 2 and any(sign < 0 for sign, _ in factor.terms):  # 1 - p, not -(p - 1)
                 factor, constant = -factor, -constant
             parts.append((factor.expanded(), power))
-        return _product(constant, parts)
+        return written_product(constant, parts)
 
     def expanded(self) -> Formula:
         """`top` as a sum of monomials."""
         terms = sorted(self.terms, key=lambda term: term[0] < 0)
-        parts = [_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms]
+        parts = [
+            written_product(constant, [(atom.formula, power) for atom, power in atoms]) for constant, atoms in terms
+        ]
         return node("add", *parts)
 
 
-def _product(constant: Fraction, factors: list[tuple[Formula, int]]) -> Formula:
+def written_product(constant: Fraction, factors: list[tuple[Formula, int]]) -> Formula:
+    """A number times whole powers, with a sign in front and one line of division."""
+
     def side(number: int, sign: int) -> Formula:
         parts = [base if power == sign else base ** abs(power) for base, power in factors if power * sign > 0]
         return node("mul", *parts) if number == 1 else node("mul", number, *parts)

@@ -31,6 +31,7 @@ from pointnull_sym.proof.divergences import assumptions_as_read
 from pointnull_sym.proof.examples import Assignment, Examples
 from pointnull_sym.proof.scope import Scope
 from pointnull_sym.proof.tactics.attempts import first
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.memory import forget, next_claim
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, symbols_in
@@ -157,7 +158,7 @@ def _proof(facts: list[Proof], hints: Hints, theorems: Theorems, search: Search,
     given, claim = goal
     known = list(facts)
     for earlier, values, functions in hints.uses:
-        context = extended(given, *(each.claim for each in known))
+        context = assuming(given, known)
         known.append(
             _applied(
                 search.but(effort=0),
@@ -168,7 +169,7 @@ def _proof(facts: list[Proof], hints: Hints, theorems: Theorems, search: Search,
                 set(earlier.scope.introduced),
             )
         )
-    context = extended(given, *(each.claim for each in known))
+    context = assuming(given, known)
     if hints.substitution is not None:
         integrals = [each for each in calculus_in(claim) if each.op == "Integral"]
         old, new, start, end = hints.substitution.args

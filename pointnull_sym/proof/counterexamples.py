@@ -14,6 +14,7 @@ from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.replay import failure_at
 from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.candidates import arities_in
 from pointnull_sym.proof.equations import completed, eliminated, tidied
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import (
@@ -51,7 +52,7 @@ def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) 
 
 def function_choices(goal: Goal) -> Iterator[Functions]:
     """Familiar functions for the goal's arbitrary ones; a single empty choice if it has none."""
-    arities = {p.value: len(p.args) for each in (goal.claim, *goal.given) for p in each.walk() if p.op == "call"}
+    arities = arities_in((goal.claim, *goal.given))
     for bodies in islice(product(FAMILIAR, repeat=len(arities)), 30):
         yield {
             name: (("u", *(f"u_{at}" for at in range(1, count))), template(body))

@@ -9,7 +9,7 @@ from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.samples import evaluable, literal
 from pointnull_sym.proof.tactics.memory import arithmetic_of
-from pointnull_sym.proof.tactics.terms import is_equation, symbols_in, zeros
+from pointnull_sym.proof.tactics.terms import as_definition, is_equation, symbols_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -58,10 +58,7 @@ def _solutions(given: Given) -> Iterator[tuple[Formula, dict[str, Formula]]]:
     """Equations, each solved for one symbol: the least constrained first."""
     plain = _bounds(given)
     for equation in (each for each in given if is_equation(each) and each.symbols):
-        left, right = equation.args
-        for side, other in ((left, right), (right, left)):
-            if side.op == "sym" and side.value not in other.symbols:
-                yield equation, {side.value: other}
+        yield from ((equation, {symbol.value: value}) for symbol, value in as_definition(equation))
         constraints = {name: sum(name in each.symbols for each in plain) for name in symbols_in(equation)}
         with suppress(Stuck):
             arithmetic, gap = _gap(equation, given)

@@ -18,7 +18,7 @@ from pointnull_sym.proof.candidates import Candidate, arities_in, candidates, de
 from pointnull_sym.proof.solutions import solutions
 from pointnull_sym.proof.tactics.attempts import first, stage
 from pointnull_sym.proof.tactics.strategy import new_search
-from pointnull_sym.proof.tactics.terms import symbols_in
+from pointnull_sym.proof.tactics.terms import components, symbols_in
 
 SHARE, PROOF_SHARE = 0.2, 0.7  # of the work that is left: the most for one choice of functions, and for one proof
 BRIEF_SECONDS, CHOICE_SECONDS = 0.25, 1e-3  # of counted work: the most for a brief look at a choice, and the least
@@ -221,11 +221,6 @@ def _with_definitions(choice: Choice, defined: Choice) -> Choice:
 
 def _independent(given: Given) -> list[Given]:
     """The assumptions in groups that share no symbol and no function."""
-    groups: list[tuple[set[str], set[Formula]]] = []
-    for condition in given:
-        names, members = {*condition.symbols, *arities_in((condition,))}, {condition}
-        for group in [each for each in groups if each[0] & names]:
-            groups.remove(group)
-            names, members = names | group[0], members | group[1]
-        groups.append((names, members))
-    return [tuple(each for each in given if each in members) for _, members in groups]
+    names = {each: {*each.symbols, *arities_in((each,))} for each in given}
+    groups = components(given, lambda one, other: not names[one].isdisjoint(names[other]))
+    return [tuple(sorted(group, key=given.index)) for group in groups]

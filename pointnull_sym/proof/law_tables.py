@@ -12,6 +12,7 @@ from pointnull_sym.kernel.proofs import Functions, Refutation
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.equations import tidied
 from pointnull_sym.proof.samples import truth_at
+from pointnull_sym.proof.tactics.terms import components
 
 FIRST, OTHER = num(1), num(2)
 
@@ -33,11 +34,7 @@ def tables_of(refutation: Refutation) -> list[LawTable]:
     goal, functions = refutation.goal, refutation.functions
     parts = (part for each in (goal.claim, *goal.given) for part in each.walk())
     calls = {part.value: part for part in parts if part.op == "call" and is_labelled(part) and part.value in functions}
-    groups: list[list[Formula]] = []
-    for call in calls.values():
-        linked = [group for group in groups if any(_are_linked(call, other) for other in group)]
-        groups = [group for group in groups if group not in linked]
-        groups.append([*(each for group in linked for each in group), call])
+    groups = components(calls.values(), _are_linked)
     groups = [sorted(group, key=lambda each: (len(parents_in(each.value)), each.value)) for group in groups]
     return [table for group in sorted(groups, key=lambda group: group[0].value) for table in _tables(group, functions)]
 

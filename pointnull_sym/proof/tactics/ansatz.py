@@ -13,7 +13,7 @@ from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.linear import Weights, combination, is_fixed, moving, weighted
-from pointnull_sym.proof.tactics.terms import polynomial, slope
+from pointnull_sym.proof.tactics.terms import factors_where, polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_FUNCTIONS = 6
@@ -57,10 +57,7 @@ def _generators(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Atom]:
 
 def _quotients(arithmetic: Arithmetic, value: Ratio, functions: list[Atom], x: Formula) -> list[Ratio]:
     """Each monomial that the antiderivative's numerator may hold, over the value's denominator."""
-    bottom = arithmetic.ratio(1)
-    for factor, power in value.factors[1]:
-        if power < 0 and not is_fixed(x, factor):
-            bottom *= factor**-power
+    bottom = factors_where(value, lambda factor, power: power < 0 and not is_fixed(x, factor)) ** -1
     above, below = value.top.degrees(), bottom.top.degrees()
     degree = {atom.place: int(max(above[atom.place], below[atom.place], 0)) for atom in functions}
     highest = []
@@ -104,8 +101,8 @@ def _exponential_integrals(
     """Ei(k*(x - r)), where the value is exp(k*x) times a function with a pole at r."""
     rate, variable = value * 0, arithmetic.normal(x)
     for factor, power in value.factors[1]:
-        if factor.atoms[0].kind == "exp" and factor == factor.atoms[0].value:
-            rate += slope(arithmetic, factor.atoms[0].args[0], x) * power
+        if exponent := factor.argument_of("exp"):
+            rate += slope(arithmetic, exponent, x) * power
     for pole in poles if is_fixed(x, rate) and not rate.is_zero else ():
         if len(line := polynomial(pole, variable) or []) == 2:
             argument = rate * pole / line[1]

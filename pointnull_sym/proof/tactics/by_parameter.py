@@ -11,6 +11,7 @@ from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.ranges import on_segment, opened
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.calculus import closed, value
+from pointnull_sym.proof.tactics.lemmas import rewritten
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.parameters import under_integral
 from pointnull_sym.proof.tactics.search import Search
@@ -18,13 +19,10 @@ from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
 
 
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
-    def rewritten(integral: Formula) -> Proof:
-        step = theorem(search, given, integral)
-        return search.by(given, rules.rewrite, claim, *step.claim.args, ready=[step])
 
     for binder in calculus_in(claim):
         if any(_starts(given, binder)):
-            yield partial(rewritten, binder)
+            yield partial(rewritten, search, given, claim, partial(theorem, search, given, binder))
 
 
 def theorem(search: Search, given: Given, integral: Formula) -> Proof:

@@ -16,10 +16,19 @@ from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.samples import approximately, evaluable
 from pointnull_sym.proof.tactics import integrals, series, solving
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import rewritten
 from pointnull_sym.proof.tactics.means import values as means
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, exposed, is_arbitrary, poles, symbols_in, zeros
+from pointnull_sym.proof.tactics.terms import (
+    breaks,
+    calculus_in,
+    exposed,
+    is_arbitrary,
+    poles,
+    symbols_in,
+    zeros_of,
+)
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -96,19 +105,13 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
     with suppress(Stuck):
         short = tidy(arithmetic_of(given).normal(final))
         if short != rough:
-            return search.by(given, rules.rewrite, equal(binder, short), binder, rough, ready=[theorem])
-    return (
-        theorem
-        if final == rough
-        else search.by(given, rules.rewrite, equal(binder, final), binder, rough, ready=[theorem])
-    )
+            return rewritten(search, given, equal(binder, short), lambda: theorem)
+    return theorem if final == rough else rewritten(search, given, equal(binder, final), lambda: theorem)
 
 
 def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by = partial(search.by, given)
-    if binder.op in ("Derivative", "Limit") and any(
-        binder.variable.value in each.symbols for each in calculus_in(binder.body)
-    ):
+    if binder.op in ("Derivative", "Limit") and _is_nested(binder):
         yield partial(_closed_nearby, search, given, binder)
     if binder.op == "Derivative":
         yield partial(by, rules.differentiate, binder)
@@ -131,6 +134,10 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield from _with_closed_body(search, given, binder)
         steps = integrals.steps if binder.op == "Integral" else series.steps
         yield from steps(search, given, binder)
+
+
+def _is_nested(binder: Formula) -> bool:
+    return any(binder.variable.value in each.symbols for each in calculus_in(binder.body))
 
 
 def _with_closed_constants(search: Search, given: Given, limit: Formula) -> Proof:
@@ -199,13 +206,12 @@ def _with_plain_exponents(search: Search, given: Given, derivative: Formula) -> 
 
 
 def _with_closed_body(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
-    if any(binder.variable.value in each.symbols for each in calculus_in(binder.body)):
+    if _is_nested(binder):
         _, u, inside = opened(given, binder)
         simpler = closed(search, extended(given, *inside), body_at(binder, u))
         if not calculus_in(simpler):
-            yield partial(
-                search.by, given, rules.linearity, binder, [(num(1), simpler.subs({u.value: binder.variable}))]
-            )
+            parts = [(num(1), simpler.subs({u.value: binder.variable}))]
+            yield partial(search.by, given, rules.linearity, binder, parts)
 
 
 def _at_a_break(search: Search, given: Given, derivative: Formula) -> Proof:
@@ -214,14 +220,11 @@ def _at_a_break(search: Search, given: Given, derivative: Formula) -> Proof:
     arithmetic = arithmetic_of(given)
     for edge in (each.subs({x.value: point}) for each in (*breaks(body, x.value), *poles(body, x.value))):
         if not arithmetic.holds(node("!=", edge, 0)) and not arithmetic.holds(equal(edge, 0)):
-            roots = []
-            with suppress(Stuck):
-                roots = zeros(arithmetic, arithmetic.normal(edge), point.value) if point.op == "sym" else []
+            roots = zeros_of(arithmetic, [edge], point.value) if point.op == "sym" else []
             at_roots = [equal(point, root) for root in roots]
             complete = roots and arithmetic.holds(node("Or", node("!=", edge, 0), *at_roots))
-            raise Stuck(
-                f"{body!s} may have a corner", cases=(edge > 0, edge < 0, *(at_roots if complete else [equal(edge, 0)]))
-            )
+            at_edge = at_roots if complete else [equal(edge, 0)]
+            raise Stuck(f"{body!s} may have a corner", cases=(edge > 0, edge < 0, *at_edge))
     return search.by(given, rules.difference_quotient, derivative, True)
 
 
@@ -233,9 +236,8 @@ def with_values(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
         with suppress(Stuck):
             if binder not in valued:
                 found.append(value(search.but(effort=0), given, binder))
-    for binder in (
-        calculus_in(claim) if search.effort > 0 and claim.symbols else ()
-    ):  # and bounds on those that have none
+    # And bounds on those of the claim that have none.
+    for binder in calculus_in(claim) if search.effort > 0 and claim.symbols else ():
         if not binder.symbols and evaluable(binder) and (near := approximately(binder, {}, 64)):
             bounds = all_of([binder > near - abs(near) / 2**32, binder < near + abs(near) / 2**32])
             with suppress(Stuck):

@@ -12,7 +12,7 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.ansatz import quadratic_root
 from pointnull_sym.proof.tactics.linear import nested
-from pointnull_sym.proof.tactics.terms import exposed, polynomial, slope
+from pointnull_sym.proof.tactics.terms import exposed, line_in, polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
@@ -36,13 +36,6 @@ def suggested(
             yield from finder(arithmetic, value, x, ends, v)
 
 
-def _line(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Ratio]:
-    line = polynomial(value, arithmetic.normal(x))
-    if line is None or len(line) != 2:
-        raise Stuck("the argument is not linear")
-    return line
-
-
 def _tangents(
     arithmetic: Arithmetic, value: Ratio, x: Formula, ends: tuple[Formula, ...], v: Formula
 ) -> Iterator[Change]:
@@ -51,7 +44,7 @@ def _tangents(
     if len(angles) != 1 or any(map(infinity, ends)):
         return
     (angle,) = angles
-    offset, rate = (each.formula() for each in _line(arithmetic, angle, x))
+    offset, rate = (each.formula() for each in line_in(arithmetic, angle, x))
     if arithmetic.holds(all_of(between(num(0), angle.formula(), PI / 2))):
         sine = arithmetic.normal(node("sin", angle.formula()))
         if any(all(atom.kind != "sin" for atom in nested(each, x)) for each in (value * sine, value / sine)):
@@ -100,7 +93,7 @@ def _inverses(
     in_sums = {atom.place for factor, _ in value.factors[1] if len(factor.top) > 1 for atom in factor.atoms}
     for atom in sorted(atoms, key=lambda each: (each.place not in in_sums, not below[each.place])):
         if atom.kind == "exp" and len(polynomial(atom.args[0], arithmetic.normal(x)) or ()) == 2:
-            rate = _line(arithmetic, atom.args[0], x)[1]
+            rate = line_in(arithmetic, atom.args[0], x)[1]
             # Towards an infinite end it should fall, so that the new range is finite.
             rate *= arithmetic.sign(rate) * (-1 if infinity(ends[1]) else 1)
             yield Change(node("exp", tidy(rate) * x), node("log", v) / tidy(rate))
@@ -109,7 +102,7 @@ def _inverses(
         if argument.equals(arithmetic.normal(x)):
             yield Change(node("log", x), node("exp", v))
         elif infinity(ends[1]):
-            offset, rate = _line(arithmetic, argument, x)
+            offset, rate = line_in(arithmetic, argument, x)
             yield Change(offset.formula() / argument.formula(), (offset / rate).formula() * (1 / v - 1))
 
 

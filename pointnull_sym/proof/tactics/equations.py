@@ -9,7 +9,7 @@ from math import lcm
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tidying import neat
-from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node
+from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
@@ -23,7 +23,7 @@ from pointnull_sym.proof.tactics.integrals import by_primitive
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.series import by_partial_sum
-from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, polynomial
+from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, line_in
 from pointnull_sym.proof.tactics.tidy import tidy
 
 # Of a sum t of logarithms, or of arctangents: each shows that t is 0.
@@ -39,15 +39,11 @@ def from_answer(search: Search, given: Given, claim: Formula) -> Iterator[Attemp
     for end, other, sign in ((binder.high, binder.low, 1), (binder.low, binder.high, -1)):
         for name in sorted(end.symbols - other.symbols - (binder.body.symbols - {x.value})):
             with suppress(Stuck):
-                symbol, u = Formula("sym", (), name), opened(given, binder, claim)[1]
-                line = polynomial(arithmetic_of(given).normal(end), arithmetic_of(given).normal(symbol))
-                if line is None or len(line) != 2:
-                    continue
+                _, u, _ = opened(given, binder, claim)
+                offset, rate = line_in(arithmetic_of(given), arithmetic_of(given).normal(end), sym(name))
                 # A sum's antiderivative at k adds up the terms before k.
                 place = u - 1 if binder.op == "Sum" and sign > 0 else u
-                answer = sign * _claimed(given, claim, binder).subs(
-                    {name: (place - line[0].formula()) / line[1].formula()}
-                )
+                answer = sign * _claimed(given, claim, binder).subs({name: (place - offset.formula()) / rate.formula()})
                 if x.value not in answer.symbols - {u.value}:
                     step = by_primitive if binder.op == "Integral" else by_partial_sum
                     primitive = neat(answer).subs({u.value: x})
@@ -61,10 +57,8 @@ def _claimed(given: Given, claim: Formula, binder: Formula) -> Formula:
             return other
     unknown, arithmetic = fresh("y", [claim, *given]), arithmetic_of(given)
     gap = arithmetic.normal(replaced(claim.args[0] - claim.args[1], binder, unknown))
-    line = polynomial(gap, arithmetic.normal(unknown))
-    if line is None or len(line) != 2:
-        raise Stuck("the equation is not linear")
-    return tidy(-line[0] / line[1])
+    offset, rate = line_in(arithmetic, gap, unknown)
+    return tidy(-offset / rate)
 
 
 def by_proportion(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:

@@ -8,11 +8,11 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
-from pointnull_sym.kernel.ratios import Atom, Ratio
-from pointnull_sym.proof.tactics.linear import is_fixed, moving, nested
+from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.proof.tactics.linear import grouped, is_fixed, moving, nested
 from pointnull_sym.proof.tactics.partial_fractions import rational_antiderivative
 from pointnull_sym.proof.tactics.standards import on_half_line, on_unit_interval
-from pointnull_sym.proof.tactics.terms import coefficients, polynomial, product, slope
+from pointnull_sym.proof.tactics.terms import coefficients, factors_where, polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 _UNRECOGNISED = "the integrand is not of a known form"
@@ -23,19 +23,10 @@ _DISTRIBUTIONS = {
 }
 
 
-def _groups(arithmetic: Arithmetic, value: Ratio, x: Formula, apart: list[Atom]) -> list[Ratio]:
-    """The terms of the numerator, gathered by their powers of some atoms."""
-    groups: dict[object, Ratio] = {}
-    for constant, powers in value.terms:
-        key = tuple((atom.place, power) for atom, power in powers if any(atom is each for each in apart))
-        groups[key] = product(arithmetic, constant, powers) + groups.get(key, 0)
-    return [group / arithmetic.ratio(value.bottom) for group in groups.values()]
-
-
-def summands(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Ratio]:
+def summands(value: Ratio, x: Formula) -> list[Ratio]:
     """Terms that are integrated separately: first by their transcendental part, then by their power of x."""
-    groups = _groups(arithmetic, value, x, [atom for atom in moving(value, x) if atom.formula != x])
-    return groups if len(groups) > 1 else _groups(arithmetic, value, x, moving(value, x))
+    groups = grouped(value, [atom for atom in moving(value, x) if atom.formula != x])
+    return groups if len(groups) > 1 else grouped(value, moving(value, x))
 
 
 def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> Formula:
@@ -46,7 +37,7 @@ def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int)
     try:
         return _primitive(arithmetic, value, x, depth)
     except Stuck as stuck:
-        parts = summands(arithmetic, value, x)
+        parts = summands(value, x)
         if len(parts) == 1 or stuck.cases:
             raise
     return node("add", *(antiderivative(arithmetic, part, x, depth) for part in parts))
@@ -55,10 +46,7 @@ def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int)
 def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> Formula:
     variable = arithmetic.normal(x)
     constant, factors = value.factors
-    plain = arithmetic.ratio(constant)
-    for factor, times in factors:
-        if (times > 0 and polynomial(factor, variable)) or is_fixed(x, factor):
-            plain *= factor**times
+    plain = factors_where(value, lambda each, k: (k > 0 and polynomial(each, variable)) or is_fixed(x, each)) * constant
     kernel = value / plain
     growth = slope(arithmetic, kernel, x) / kernel
     line = polynomial(growth, variable)
@@ -143,9 +131,8 @@ def _exponential(
     if arithmetic.sign(growth[1]) >= 0:
         raise Stuck(_UNRECOGNISED)
     mean, root = (-growth[0] / growth[1]).formula(), node("sqrt", (-growth[1]).formula())
-    peak = tidy(
-        arithmetic.normal(weights[0].formula() * tidy(kernel).subs({x.value: mean}) * template("sqrt(2*pi)") / root)
-    )
+    height = weights[0].formula() * tidy(kernel).subs({x.value: mean})
+    peak = tidy(arithmetic.normal(height * template("sqrt(2*pi)") / root))
     area = peak * node("Phi", arithmetic.normal(root * (x - mean)).formula())
     return area if total.is_zero else tidy(total * kernel) + area
 

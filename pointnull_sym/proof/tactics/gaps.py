@@ -15,6 +15,7 @@ from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed, value
 from pointnull_sym.proof.tactics.hypergeometric import shifted
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.linear import nested
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
@@ -73,7 +74,7 @@ def _falling(
     nothing = node("Sum", 0, k, 0, OO)
     known = [plain.by(given, rules.telescope, total, -form.subs({x.value: x + k})), value(plain, given, nothing)]
     known.append(value(plain, given, node("Limit", -form.subs({x.value: x + k}), k, OO)))
-    with_them = extended(given, *(each.claim for each in known))
+    with_them = assuming(given, known)
     _, u, inside = opened(with_them, nothing, total)
     there = extended(with_them, *inside)
     strict = falls.op == ">"

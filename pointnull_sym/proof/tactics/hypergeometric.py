@@ -79,12 +79,9 @@ def partial_sum(arithmetic: Arithmetic, term: Ratio, k: Formula) -> Formula:
     """A function whose differences are the terms, made of the functions and the denominators in them."""
     index = arithmetic.normal(k)
     functions = [atom.value for atom in moving(term, k) if atom.formula != k]
-    functions += [
-        arithmetic.normal(node("sin", atom.args[0].formula())) for atom in moving(term, k) if atom.kind == "cos"
-    ]
-    functions += [
-        arithmetic.normal(node("cos", atom.args[0].formula())) for atom in moving(term, k) if atom.kind == "sin"
-    ]
+    for wave, other in (("cos", "sin"), ("sin", "cos")):
+        angles = [atom.args[0].formula() for atom in moving(term, k) if atom.kind == wave]
+        functions += [arithmetic.normal(node(other, angle)) for angle in angles]
     guesses = [index, *(each * index**j for each in dict.fromkeys(functions) for j in (0, 1, -1))]
     differences = [shifted(arithmetic, guess, k, 1) - guess for guess in guesses]
     return tidy(weighted(arithmetic, combination(arithmetic, term, differences, k), guesses))

@@ -22,7 +22,16 @@ from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import coefficients, exposed, product, slope, symbols_in, zeros
+from pointnull_sym.proof.tactics.terms import (
+    coefficients,
+    exposed,
+    gaps_in,
+    product,
+    slope,
+    symbols_in,
+    zeros,
+    zeros_of,
+)
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MOVING, MOVES = 4, 3  # how many symbols may be moved, and how many of the best moves are tried
@@ -64,9 +73,8 @@ def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Atte
     for part in (each for statement in (claim, *given) for each in exposed(statement) if each.op in RELATIONS):
         with suppress(Stuck):
             ratio = arithmetic.normal(part.args[0] / part.args[1])
-            if any(atom.kind == "exp" and atom.formula.symbols for atom in ratio.atoms) and arithmetic.shows(
-                ratio, ">"
-            ):
+            has_exponential = any(atom.kind == "exp" and atom.formula.symbols for atom in ratio.atoms)
+            if has_exponential and arithmetic.shows(ratio, ">"):
                 op = part.op if arithmetic.sign(arithmetic.normal(part.args[1])) > 0 else CONVERSE[part.op]
                 lemmas.append(node("Equivalent", part, node(op, node("log", part.args[0] / part.args[1]), 0)))
     if lemmas and not any(each.op == "Equivalent" for each in given):
@@ -120,10 +128,8 @@ class _Sign:
             yield from self.by_shape(gap, core)
         # The most promising move is the one whose derivative is simplest.
         moves = []
-        for form, name in pairs(
-            self.forms(gap, core),
-            [name for name in symbols_in(self.claim, core.formula()) if name in core.symbols][:MOVING],
-        ):
+        names = [name for name in symbols_in(self.claim, core.formula()) if name in core.symbols]
+        for form, name in pairs(self.forms(gap, core), names[:MOVING]):
             with suppress(Stuck, Undecided):
                 rate = slope(self.arithmetic, form, sym(name))
                 rest = self.core(rate)[0]
@@ -205,16 +211,10 @@ class _Sign:
 
     def edges(self, x: Formula) -> tuple[list[Formula], list[Formula]]:
         """The least upper and the greatest lower bound on x that the assumptions give, each in a list."""
-        marks = []
-        for condition in self.given:
-            if condition.op in RELATIONS and x.value in condition.symbols and not any(map(infinity, condition.args)):
-                with suppress(Stuck):
-                    marks += zeros(
-                        self.arithmetic, self.arithmetic.normal(condition.args[0] - condition.args[1]), x.value
-                    )
+        marks = zeros_of(self.arithmetic, gaps_in(each for each in self.given if x.value in each.symbols), x.value)
         found = []
         for op, far in ((">=", -OO), ("<=", OO)):
-            bounds = [mark for mark in dict.fromkeys(marks) if self.arithmetic.holds(node(op, x, mark))]
+            bounds = [mark for mark in marks if self.arithmetic.holds(node(op, x, mark))]
             best = [mark for mark in bounds if all(self.arithmetic.holds(node(op, mark, other)) for other in bounds)]
             found.append(best[:1] or bounds or [far])
         return found[0], found[1]
@@ -293,10 +293,7 @@ class _Sign:
                 low, high = (simplest_between(*pair) for pair in _outer(points, low, high))
                 cases = (x < low, node("And", num(low) <= x, x <= high), x > high)
                 yield partial(
-                    self.search.lighter().but(effort=max(1, self.search.effort - 1)).split,
-                    self.given,
-                    self.claim,
-                    cases,
+                    self.search.but(effort=max(1, self.search.effort - 1)).split, self.given, self.claim, cases
                 )
 
 

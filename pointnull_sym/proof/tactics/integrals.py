@@ -5,7 +5,6 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import product as combinations_of
-from math import prod
 from typing import Any
 
 from pointnull_sym.errors import Undecided
@@ -22,11 +21,12 @@ from pointnull_sym.kernel.replay import Rule
 from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, opened
 from pointnull_sym.proof.tactics import ansatz, changes, forms, standards
 from pointnull_sym.proof.tactics.attempts import Attempt, first, proposal
+from pointnull_sym.proof.tactics.lemmas import Lemmas, combined
 from pointnull_sym.proof.tactics.linear import Weights, combination, is_fixed, moving, nested
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
 from pointnull_sym.proof.tactics.search import DETOURS, Search
-from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, polynomial, slope, zeros
+from pointnull_sym.proof.tactics.terms import breaks, exposed, factors_where, poles, polynomial, slope, zeros_of
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
@@ -34,11 +34,7 @@ MAX_DEPTH = 14  # of the search, beyond which no further change of variable is t
 
 def _roots(given: Given, integral: Formula, finder: Callable[[Formula, str], Iterator[Formula]]) -> list[Formula]:
     body, u, _ = opened(given, integral)
-    arithmetic, found = arithmetic_of(given), []
-    for edge in finder(body, u.value):
-        with suppress(Stuck):
-            found += zeros(arithmetic, arithmetic.normal(edge), u.value)
-    return list(dict.fromkeys(found))
+    return zeros_of(arithmetic_of(given), finder(body, u.value), u.value)
 
 
 def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
@@ -49,10 +45,7 @@ def trouble_spots(given: Given, integral: Formula) -> list[Formula]:
 def sign_changes(given: Given, integral: Formula) -> list[Formula]:
     """Points strictly inside the range where the integrand may be zero."""
     body, u, inside = opened(given, integral)
-    with suppress(Stuck):
-        arithmetic = arithmetic_of(extended(given, *inside))
-        return _inside(given, integral, zeros(arithmetic, arithmetic.normal(body), u.value))
-    return []
+    return _inside(given, integral, zeros_of(arithmetic_of(extended(given, *inside)), [body], u.value))
 
 
 def _inside(given: Given, integral: Formula, points: list[Formula]) -> list[Formula]:
@@ -89,8 +82,7 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
         old = (u - line[0].formula()) / line[1].formula()
         yield partial(by, rules.substitution, integral, old, u, tuple(ends if rising else reversed(ends)), rising)
         return
-    constant, factors = value.factors
-    factor = prod((each**k for each, k in factors if u.value not in each.symbols), start=arithmetic.ratio(constant))
+    factor = factors_where(value, lambda each, _: is_fixed(u, each)) * value.factors[0]
     rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.variable})
     yield partial(by, rules.linearity, integral, [(tidy(factor), rest)])
 
@@ -166,6 +158,7 @@ class _Integrand:
         self.search, self.given, self.integral, self.arithmetic = search, given, integral, arithmetic
         self.u, self.ordered, self.by = u, ordered, partial(search.by, given)
         self.low, self.high = integral.ends
+        self.on_a_detour = search.but(detours=search.detours - 1)
 
     def bound(self, term: Formula) -> Formula:
         return term.subs({self.u.value: self.integral.variable})
@@ -178,7 +171,7 @@ class _Integrand:
         if self.ordered and self.diverges():
             return
         yield lambda: self.fundamental(forms.antiderivative(arithmetic, integrand, u, 4))
-        groups = forms.summands(arithmetic, integrand, u) if self.ordered else []
+        groups = forms.summands(integrand, u) if self.ordered else []
         is_bounded = not infinity(self.low) and not infinity(self.high)
         if len(groups) < 2 or is_bounded:
             yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
@@ -198,13 +191,7 @@ class _Integrand:
         if self.search.effort > 0 and self.search.detours > 0 and self.ordered:
             yield from self.detours(integrand)
             if len(groups) > 1:
-                yield partial(
-                    self.search.but(detours=self.search.detours - 1).by,
-                    self.given,
-                    rules.linearity,
-                    self.integral,
-                    parts,
-                )
+                yield partial(self.on_a_detour.by, self.given, rules.linearity, self.integral, parts)
         if self.ordered:
             yield partial(self.standard, integrand, last_resort=True)
         if self.search.effort > 0 and self.search.detours == DETOURS:
@@ -244,7 +231,7 @@ class _Integrand:
         parts = [(tidy(weight), entries[at].theorem(self.search, self.given)) for at, weight in weights.items()]
         if not primitive.is_zero:
             parts.append((num(1), self.exact(primitive)))
-        return self.combined(parts)
+        return combined(self.search, self.given, self.integral, self.u, parts)
 
     def weights(self, integrand: Ratio, models: list[Ratio]) -> Weights:
         """A constant factor may be hidden in an exponential that depends on the variable."""
@@ -258,41 +245,32 @@ class _Integrand:
         """The integral of a function's derivative."""
         return self.fundamental(tidy(primitive), self.over_range(tidy(slope(self.arithmetic, primitive, self.u))))
 
-    def combined(self, parts: list[tuple[Formula, Proof]]) -> Proof:
-        """From the values of other integrals, whose integrands add up to this one's with the given weights."""
-        known = [theorem for _, theorem in parts]
-        bodies = [(weight, self.bound(body_at(theorem.claim.args[0], self.u))) for weight, theorem in parts]
-        with_them = extended(self.given, *(each.claim for each in known))
-        scaled = self.search.by(with_them, rules.linearity, self.integral, bodies)
-        value = node("add", *(weight * theorem.claim.args[1] for weight, theorem in parts))
-        return self.search.algebra(self.given, equal(self.integral, value), [*known, scaled])
-
     def detours(self, integrand: Ratio) -> Iterator[Attempt]:
         """Ways that lead to another integral, which may be no easier."""
-        search, ends = self.search.but(detours=self.search.detours - 1), (self.low, self.high)
+        ends = self.low, self.high
         v = fresh("v", [self.integral, self.u, *self.given])
         for involution in changes.involutions(self.arithmetic, ends, self.u):
             yield partial(self.by_symmetry, integrand, involution, v)
         for change in changes.suggested(self.arithmetic, body_at(self.integral, self.u), self.u, ends, v):
-            yield partial(self.by_change, search, change, v)
+            yield partial(self.by_change, change, v)
         for factor, power in integrand.factors[1]:
             atom = factor.atoms[-1]
             gets_simpler = atom.kind in ("log", "atan", "Phi") or (self.has_waves(integrand) and atom.formula == self.u)
             if power > 0 and gets_simpler and not is_fixed(self.u, factor):
-                yield partial(self.by_parts, search, integrand, factor**power)
+                yield partial(self.by_parts, integrand, factor**power)
 
     def at_ends(self, term: Formula) -> list[Formula]:
         """Its limits there, which may be infinite."""
         outside, sides = arithmetic_of(self.given), ((self.low, RIGHT), (self.high, LEFT))
         return [Approach(outside, self.u, end, side).limit(term) for end, side in sides]
 
-    def by_change(self, search: Search, change: changes.Change, v: Formula) -> Proof:
+    def by_change(self, change: changes.Change, v: Formula) -> Proof:
         start, finish = self.at_ends(change.new)
         rising = arithmetic_of(self.given).holds(start < finish)
         ends = (start, finish) if rising else (finish, start)
-        return search.by(self.given, rules.substitution, self.integral, change.old, v, ends, rising)
+        return self.on_a_detour.by(self.given, rules.substitution, self.integral, change.old, v, ends, rising)
 
-    def by_parts(self, search: Search, integrand: Ratio, factor: Ratio) -> Proof:
+    def by_parts(self, integrand: Ratio, factor: Ratio) -> Proof:
         """Differentiate one factor and integrate the rest, from an end if the product would have no limit there."""
         arithmetic, u = self.arithmetic, self.u
         try:
@@ -306,10 +284,9 @@ class _Integrand:
                 primitive = arithmetic.normal(rest - of_rest)
         boundary = self.exact(primitive * factor)
         remaining = self.over_range(tidy(primitive * slope(arithmetic, factor, u)))
-        itself = search.algebra(
-            self.given, equal(remaining, remaining), [search.prove(self.given, node("Defined", remaining))]
-        )
-        return self.combined([(num(1), boundary), (num(-1), itself)])
+        exists = self.on_a_detour.prove(self.given, node("Defined", remaining))
+        itself = self.search.algebra(self.given, equal(remaining, remaining), [exists])
+        return combined(self.search, self.given, self.integral, self.u, [(num(1), boundary), (num(-1), itself)])
 
     def by_symmetry(self, integrand: Ratio, involution: Formula, v: Formula) -> Proof:
         """The integral is that of the mean of its integrand and the mirror image, which may be simpler."""
@@ -319,15 +296,14 @@ class _Integrand:
         if len(moving(mean, u)) >= len(moving(integrand, u)):
             raise Stuck("the integrand has no such symmetry")
         simpler = self.over_range(tidy(mean))
-        self.search.but(detours=self.search.detours - 1).prove(self.given, node("Defined", simpler))
+        self.on_a_detour.prove(self.given, node("Defined", simpler))
         both = [self.integral, self.over_range(image)]
-        known = [search.by(self.given, rules.converges, each, (False, False)) for each in both]
-        given = extended(self.given, *(each.claim for each in known))
-        old = involution.subs({u.value: v})
-        known.append(search.by(given, rules.substitution, self.integral, old, v, (self.low, self.high), False))
-        halves = [(num(Fraction(1, 2)), each.body) for each in both]
-        known.append(search.by(extended(given, known[-1].claim), rules.linearity, simpler, halves))
-        return search.algebra(self.given, equal(self.integral, simpler), known)
+        lemmas = Lemmas(search, self.given)
+        for each in both:
+            lemmas.add(search.by(self.given, rules.converges, each, (False, False)))
+        lemmas.apply(rules.substitution, self.integral, involution.subs({u.value: v}), v, self.integral.ends, False)
+        lemmas.apply(rules.linearity, simpler, [(num(Fraction(1, 2)), each.body) for each in both])
+        return lemmas.algebra(equal(self.integral, simpler))
 
     def changes(self, integrand: Ratio) -> Iterator[Attempt]:
         """Changes of variable that bring the range to (0, oo) or (0, 1), or remove an exponential or a logarithm."""

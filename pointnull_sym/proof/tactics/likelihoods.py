@@ -15,7 +15,7 @@ from pointnull_sym.proof.tactics import calculus
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary
+from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, is_explicit
 
 MAX_FACTS = 4  # about the statistics, beyond their signs
 
@@ -94,14 +94,14 @@ def with_numbers(search: Search, given: Given, binder: Formula) -> Proof:
     if is_arbitrary(general):
         raise Stuck("the data have no sufficient statistic")
     values = {symbol.value: statistic for statistic, symbol in symbols.items()}
-    conditions = tuple(each for each in given if not has_binder(each) and not is_arbitrary(each))
+    conditions = tuple(each for each in given if is_explicit(each))
     facts = Reduction(search, given)
     facts.add_signs(*symbols)
     for fact in [each for each in facts.known if each.op in RELATIONS and each.op != "==" and runs_in(each)]:
         plain = facts.rewritten(fact)
         for statistic, symbol in symbols.items():
             plain = replaced(plain, statistic, symbol)
-        if not is_arbitrary(plain) and not has_binder(plain):
+        if is_explicit(plain):
             conditions = extended(conditions, plain)
     names = Goal(conditions, general).symbols
     for _ in range(MAX_FACTS):

@@ -1,11 +1,13 @@
 """Undetermined coefficients: a value as a linear combination of others, with weights that are free of one symbol."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
+from pointnull_sym.proof.tactics.terms import coefficients, product
 
 Weights = dict[int, Ratio]  # by the place of each candidate in its list
 _TARGET = -1
@@ -24,6 +26,35 @@ def nested(value: Ratio, x: Formula) -> list[Atom]:
 
 def is_fixed(x: Formula, *values: Ratio) -> bool:
     return not any(x.value in value.symbols for value in values)
+
+
+def collected(value: Ratio, chosen: Collection[Atom]) -> dict[Ratio, Ratio]:
+    """The numerator's monomials in some atoms, each with its coefficient over the denominator."""
+    field, weights = value.field, dict[Ratio, Ratio]()
+    for number, atoms in value.terms:
+        monomial = product(field, Fraction(1), [each for each in atoms if each[0] in chosen])
+        rest = product(field, number, [each for each in atoms if each[0] not in chosen])
+        weights[monomial] = rest + weights.get(monomial, 0)
+    return {monomial: weight / field.ratio(value.bottom) for monomial, weight in weights.items()}
+
+
+def grouped(value: Ratio, chosen: Collection[Atom]) -> list[Ratio]:
+    """Terms that add up to the value, one for each monomial in some atoms."""
+    return [monomial * weight for monomial, weight in collected(value, chosen).items()]
+
+
+def substituted(value: Ratio, atom: Atom, point: Ratio, order: int = 1) -> Ratio:
+    """With a value for atom**order. Raises Stuck if another power of the atom is left."""
+
+    def at_point(polynomial: Ratio) -> Ratio:
+        total = point * 0
+        for power, weight in enumerate(coefficients(polynomial, atom)):
+            if power % order and not weight.is_zero:
+                raise Stuck("an odd power is left")
+            total += weight * point ** (power // order)
+        return total
+
+    return at_point(value.field.ratio(value.top)) / at_point(value.field.ratio(value.bottom))
 
 
 def combination(arithmetic: Arithmetic, target: Ratio, candidates: Sequence[Ratio], x: Formula) -> Weights:

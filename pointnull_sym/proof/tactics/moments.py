@@ -11,10 +11,11 @@ from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.tree import RELATIONS, Formula, branches, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.tactics import calculus
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.means import bounds, values
 from pointnull_sym.proof.tactics.means.arguments import Argument
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -145,7 +146,7 @@ def _rewritten(outside: Argument, claim: Formula, means: list[Formula]) -> Proof
         return search.by(given, rules.rewrite, claim, *found[0].claim.args, ready=found)
     # That a function of the statistics is defined may be hard to show afresh.
     defined = [search.algebra(given, node("Defined", each.claim.args[1]), [each]) for each in found]
-    there, claims = extended(given, *(each.claim for each in defined)), [claim]
+    there, claims = assuming(given, defined), [claim]
     for each in found:
         claims.append(replaced(claims[-1], *each.claim.args))
     proof = search.prove(there, claims.pop())

@@ -16,9 +16,10 @@ from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.kernel.rules.tabulated import STANDARD
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import rewritten
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import exposed, slope
+from pointnull_sym.proof.tactics.terms import exposed, factors_where, gaps_in, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 _BETWEEN = tuple(conjuncts(template("-r < d < r")))
@@ -41,10 +42,13 @@ def _ways(search: Search, given: Given, derivative: Formula) -> Iterator[Attempt
     def in_place(term: Formula) -> Formula:
         return term.subs({t.value: point, u.value: integral.variable})
 
+    def by_domination(bound: Formula, *ready: Proof) -> Proof:
+        exists = search.by(given, rules.converges, with_body(integral, bound), (False, False))
+        return search.by(given, rules.leibniz, derivative, rate, (radius, bound), ready=[exists, *ready])
+
     rate = in_place(tidy(change))
-    if not any(map(infinity, integral.ends)) and all(
-        arithmetic_of(given).holds(node("Defined", rate.subs({integral.variable.value: end}))) for end in integral.ends
-    ):
+    at_ends = (node("Defined", rate.subs({integral.variable.value: end})) for end in integral.ends)
+    if not any(map(infinity, integral.ends)) and all(map(arithmetic_of(given).holds, at_ends)):
         yield partial(search.by, given, rules.leibniz, derivative, rate, None)
     if change.is_zero:
         return
@@ -54,44 +58,25 @@ def _ways(search: Search, given: Given, derivative: Formula) -> Iterator[Attempt
         lemma = search.instance(within, general, {"d": t - point, "r": radius, "T": statistic}, {})
         bound = node("Abs", tidy(change).subs({t.value: point})) * lemma.claim.args[1]
         dominated = search.algebra(within, node("Abs", calculus.derivative(body, t.value)) <= bound, [lemma])
-        yield partial(_dominated, search, given, derivative, rate, radius, in_place(bound), [dominated])
+        yield partial(by_domination, in_place(bound), dominated)
         return
     # Else each factor that depends on t may be bounded, as a sine is, or greatest at one end of the neighbourhood.
-    steady = arithmetic.ratio(change.factors[0])
-    for factor, power in change.factors[1]:
-        if t.value not in factor.symbols:
-            steady *= factor**power
+    steady = factors_where(change, lambda factor, _: t.value not in factor.symbols) * change.factors[0]
     ends = [node("Abs", tidy(change).subs({t.value: end})) for end in (point - radius, point + radius)]
     for bound in (node("Abs", tidy(steady)), ends[0] + ends[1]):
         if plausible(within, node("Abs", tidy(change)) <= bound):
-            yield partial(_dominated, search, given, derivative, rate, radius, in_place(bound), [])
-
-
-def _dominated(
-    search: Search,
-    given: Given,
-    derivative: Formula,
-    rate: Formula,
-    radius: Formula,
-    bound: Formula,
-    ready: list[Proof],
-) -> Proof:
-    integral = derivative.body
-    majorant = with_body(integral, bound)
-    exists = search.by(given, rules.converges, majorant, (False, False))
-    return search.by(given, rules.leibniz, derivative, rate, (radius, bound), ready=[exists, *ready])
+            yield partial(by_domination, in_place(bound))
 
 
 def _radius(given: Given, point: Formula) -> Formula:
     """Half the way from a symbol to the nearest place where an assumption that is linear in it would fail."""
     arithmetic, margins = arithmetic_of(given), []
-    for condition in given if point.op == "sym" else ():
-        if condition.op in ("<", ">") and not any(map(infinity, condition.args)):
-            with suppress(Stuck):
-                gap = arithmetic.normal(condition.args[0] - condition.args[1])
-                rate = slope(arithmetic, gap, point)
-                if point.value not in rate.symbols and arithmetic.shows(rate, "!="):
-                    margins.append(arithmetic.size(gap / rate))
+    for margin in gaps_in(each for each in given if each.op in ("<", ">") and point.op == "sym"):
+        with suppress(Stuck):
+            gap = arithmetic.normal(margin)
+            rate = slope(arithmetic, gap, point)
+            if point.value not in rate.symbols and arithmetic.shows(rate, "!="):
+                margins.append(arithmetic.size(gap / rate))
     if not margins:
         return num(Fraction(1, 2))
     margins = list(dict.fromkeys(margins))
@@ -126,11 +111,7 @@ def _once(search: Search, given: Given, theorem: Proof, parameter: Formula) -> P
 def in_claim(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """Put the integral of the derivative in place of the derivative of an integral."""
 
-    def rewritten(derivative: Formula) -> Proof:
-        step = under_integral(search, given, derivative)
-        return search.by(given, rules.rewrite, claim, *step.claim.args, ready=[step])
-
     for part in exposed(claim):
         if part.op == "Derivative" and part.body.op == "Integral":
-            yield partial(rewritten, part)
+            yield partial(rewritten, search, given, claim, partial(under_integral, search, given, part))
             return

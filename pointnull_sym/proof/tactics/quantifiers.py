@@ -10,7 +10,6 @@ from pointnull_sym.formula.data import has_data, is_entry
 from pointnull_sym.formula.tree import (
     CALCULUS,
     QUANTIFIERS,
-    RELATIONS,
     Formula,
     all_of,
     conjuncts,
@@ -26,7 +25,15 @@ from pointnull_sym.proof.tactics import roots
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import exposed, is_arbitrary, matches, symbols_in, zeros
+from pointnull_sym.proof.tactics.terms import (
+    exposed,
+    gaps_in,
+    is_arbitrary,
+    is_explicit,
+    matches,
+    symbols_in,
+    zeros_of,
+)
 
 MAX_INSTANCES = 24
 MAX_SYMBOLS = 4  # at which a general statement is instantiated for want of better values
@@ -71,9 +78,8 @@ def _instances(
         with suppress(Stuck):
             premise = general.args[0]
             ready = [*ready, search.by(given, rules.arithmetic, premise, 100 * Z3_WORK)]
-            return _instances(
-                search, given, general.args[1], subjects, [search.by(given, rules.consequence, general, ready=ready)]
-            )
+            conclusion = search.by(given, rules.consequence, general, ready=ready)
+            return _instances(search, given, general.args[1], subjects, [conclusion])
     if general.op != "ForAll":
         return ready[:1]
     values = _triggered(given, general, subjects)
@@ -110,7 +116,7 @@ def _triggered(given: Given, quantified: Formula, subjects: list[Formula]) -> li
     symbols = [each for each in subjects if each.op == "sym" and each.value not in quantified.symbols]
     if not patterns:
         symbols += map(sym, symbols_in(quantified))
-    bounds = arithmetic_of(tuple(each for each in given if not has_binder(each) and not is_arbitrary(each)))
+    bounds = arithmetic_of(tuple(each for each in given if is_explicit(each)))
     return list(islice((each for each in symbols if bounds.holds(guard.subs({name: each}))), MAX_SYMBOLS))
 
 
@@ -120,11 +126,9 @@ def to_prove(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         return
     values = [*_triggered(given, claim, _subjects(*given)), num(0), num(1), *map(sym, symbols_in(claim))]
     u, arithmetic = fresh(claim.variable.value, [claim, *given]), arithmetic_of(given)
-    for part in exposed(body_at(claim, u)):
-        with suppress(Stuck):
-            if part.op in RELATIONS and u.value in part.symbols:
-                edges = zeros(arithmetic, arithmetic.normal(part.args[0] - part.args[1]), u.value)
-                values += [each for edge in edges for each in (edge, edge + 1, edge - 1, edge / 2)]
+    gaps = gaps_in(part for part in exposed(body_at(claim, u)) if u.value in part.symbols)
+    for edge in zeros_of(arithmetic, gaps, u.value):
+        values += [edge, edge + 1, edge - 1, edge / 2]
     yield from roots.attempts(search, given, claim)
     for value in dict.fromkeys(values):
         if plausible(given, body_at(claim, value)):

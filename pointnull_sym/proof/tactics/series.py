@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from math import prod
-from typing import Any
 
 from pointnull_sym.formula.conditions import between, body_at, equal, unfolded, with_body, with_ends
 from pointnull_sym.formula.tidying import neat
@@ -17,9 +16,11 @@ from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics import zeilberger
 from pointnull_sym.proof.tactics.attempts import Attempt
 from pointnull_sym.proof.tactics.hypergeometric import certificate, partial_sum
+from pointnull_sym.proof.tactics.lemmas import Lemmas, combined
+from pointnull_sym.proof.tactics.linear import substituted
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import breaks, polynomial, slope, zeros
+from pointnull_sym.proof.tactics.terms import breaks, factors_where, polynomial, slope, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_TERMS = 60
@@ -46,7 +47,7 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
     _, u, _ = opened(given, total)
     well_inside = between(low + MARGIN, u, high if infinity(high) else high - MARGIN)
     arithmetic = arithmetic_of(extended(given, node("integer", u), *well_inside))
-    series = _Series(search, given, total, arithmetic, u)
+    series = _Sum(search, given, total, arithmetic, u)
     with suppress(Stuck):
         term = arithmetic.normal(body_at(total, u))
         yield partial(series.powers, term)
@@ -116,23 +117,18 @@ def by_partial_sum(search: Search, given: Given, total: Formula, primitive: Form
 
     start = low if is_regular(low) else neat(low + 1)
     stop = high if infinity(high) or is_regular(high + 1) else neat(high - 1)
-    known = [search.by(given, rules.telescope, with_ends(total, start, stop), primitive)]
-
-    def add(*arguments: Any) -> Formula:
-        known.append(search.by(extended(given, *(each.claim for each in known)), *arguments))
-        return known[-1].claim.args[1]
-
-    value = known[0].claim.args[1]
+    lemmas = Lemmas(search, given)
+    value = lemmas.apply(rules.telescope, with_ends(total, start, stop), primitive).args[1]
     if stop != high:
-        value += add(rules.terms, with_ends(total, high, high), 1)
-        add(rules.split, with_ends(total, start, high), high)
+        value += lemmas.apply(rules.terms, with_ends(total, high, high), 1).args[1]
+        lemmas.apply(rules.split, with_ends(total, start, high), high)
     if start != low:
-        value += add(rules.terms, with_ends(total, low, low), 1)
-        add(rules.split, total, start)
-    return search.algebra(given, equal(total, value), known)
+        value += lemmas.apply(rules.terms, with_ends(total, low, low), 1).args[1]
+        lemmas.apply(rules.split, total, start)
+    return lemmas.algebra(equal(total, value))
 
 
-class _Series:
+class _Sum:
     def __init__(self, search: Search, given: Given, total: Formula, arithmetic: Arithmetic, u: Formula) -> None:
         self.search, self.given, self.total, self.arithmetic, self.u = search, given, total, arithmetic, u
         self.by, self.index = partial(search.by, given), arithmetic.normal(u)
@@ -140,6 +136,9 @@ class _Series:
 
     def bound(self, term: Formula) -> Formula:
         return term.subs({self.u.value: self.total.variable})
+
+    def ratio_of(self, term: Formula) -> Ratio:
+        return self.arithmetic.normal(term.subs({self.u.value: self.u + 1})) / self.arithmetic.normal(term)
 
     def linear_factors(self, value: Ratio) -> tuple[Ratio, list[Ratio], list[Ratio]]:
         """z, the a and the b in z * product(k + a) / product(k + b)."""
@@ -185,7 +184,7 @@ class _Series:
         """The terms telescope, but perhaps for a multiple of those without their polynomial factor."""
         arithmetic, u, total = self.arithmetic, self.u, self.total
         weight, kernel = _weight_and_kernel(arithmetic, body_at(total, u), self.index)
-        ratio = arithmetic.normal(kernel.subs({u.value: u + 1})) / arithmetic.normal(kernel)
+        ratio = self.ratio_of(kernel)
         remainders = [self.index**0] if with_remainder and u.value in weight.symbols else []
         multiplier, rest = certificate(arithmetic, ratio, weight, remainders, u)
         primitive = self.bound(tidy(multiplier) * kernel)
@@ -196,9 +195,9 @@ class _Series:
         plain = with_body(total, self.bound(kernel))
         exists = self.search.prove(self.given, node("Defined", plain))
         parts = [(num(1), differences), (tidy(rest[0]), plain.body)]
-        scaled = self.search.by(extended(self.given, known.claim, exists.claim), rules.linearity, total, parts)
-        value = known.claim.args[1] + tidy(rest[0]) * plain
-        return self.search.algebra(self.given, equal(total, value), [known, exists, scaled])
+        lemmas = Lemmas(self.search, self.given, [known, exists])
+        lemmas.apply(rules.linearity, total, parts)
+        return lemmas.algebra(equal(total, known.claim.args[1] + tidy(rest[0]) * plain))
 
     def standard(self, ratio: Ratio) -> Proof:
         """As a multiple of a standard series, or of its tail."""
@@ -261,35 +260,28 @@ class _Series:
 
     def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Proof:
         """The sum's first term corresponds to the one that follows `skipped` terms of the standard series."""
-        known = [self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})]
-        whole, value = known[0].claim.args
-
-        def add(*arguments: Any) -> Formula:
-            known.append(
-                self.search.but(effort=0).by(extended(self.given, *(each.claim for each in known)), *arguments)
-            )
-            return known[-1].claim
+        standard = self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
+        lemmas = Lemmas(self.search.but(effort=0), self.given, [standard])
+        whole, value = standard.claim.args
 
         tail = whole
         if skipped:
-            tail = add(rules.part, whole, num(skipped), whole.high).args[0]
-            value -= add(rules.terms, with_ends(whole, whole.low, skipped - 1), skipped).args[1]
-            add(rules.split, whole, num(skipped))
-        moved = add(rules.shift, tail, skipped - self.low).args[1] if tail.low != self.low else tail
+            tail = lemmas.apply(rules.part, whole, num(skipped), whole.high).args[0]
+            value -= lemmas.apply(rules.terms, with_ends(whole, whole.low, skipped - 1), skipped).args[1]
+            lemmas.apply(rules.split, whole, num(skipped))
+        moved = lemmas.apply(rules.shift, tail, skipped - self.low).args[1] if tail.low != self.low else tail
         heads = [body_at(each, self.low) for each in (self.total, moved)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
             factor = tidy(arithmetic_of(self.given).normal(factor))
-        add(rules.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
-        return self.search.algebra(self.given, equal(self.total, factor * value), known)
+        lemmas.apply(rules.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
+        return lemmas.algebra(equal(self.total, factor * value))
 
     def moments(self, term: Ratio) -> Proof:
         """Write a polynomial factor in falling powers, each of which only shifts a standard series."""
         body = body_at(self.total, self.u)
         weight, kernel = _weight_and_kernel(self.arithmetic, body, self.index)
-        _z, _, below = self.linear_factors(
-            self.arithmetic.normal(kernel.subs({self.u.value: self.u + 1})) / self.arithmetic.normal(kernel)
-        )
+        _, _, below = self.linear_factors(self.ratio_of(kernel))
         start = -min(below, key=lambda each: each.constant is None) + 1 if below else self.arithmetic.normal(self.low)
         parts, falling = [], self.index * 0 + 1
         while not weight.is_zero:
@@ -303,27 +295,16 @@ class _Series:
 
     def at(self, value: Ratio, point: Ratio) -> Ratio:
         """A rational function of the index at a point. Raises Stuck, with cases, where that may be a pole."""
-        top, bottom = (
-            sum(
-                (each * point**k for k, each in enumerate(polynomial(self.arithmetic.ratio(part), self.index) or ())),
-                point * 0,
-            )
-            for part in (value.top, value.bottom)
-        )
-        found = top / bottom
+        found = substituted(value, self.index.atoms[0], point)
         for factor, power in found.factors[1]:
             if power < 0 and not self.arithmetic.shows(factor, "!="):
-                raise Stuck(
-                    "two poles may coincide", cases=(node("!=", factor.formula(), 0), equal(factor.formula(), 0))
-                )
+                gap = factor.formula()
+                raise Stuck("two poles may coincide", cases=(node("!=", gap, 0), equal(gap, 0)))
         return found
 
     def fractions(self, term: Ratio) -> Proof:
         """By partial fractions. For a rational term, or an alternating one, each pole gives a polygamma function."""
-        constant, factors = term.factors
-        rest = prod(
-            (each**power for each, power in factors if polynomial(each, self.index)), start=self.index * 0 + constant
-        )
+        rest = factors_where(term, lambda each, _: polynomial(each, self.index)) * term.factors[0]
         kernel, (_, above, below) = term / rest, self.linear_factors(rest)
         if not infinity(self.high) or len(below) <= len(above):
             raise Stuck(_UNRECOGNISED)
@@ -350,13 +331,8 @@ class _Series:
                 name = "alternating series" if alternates else "polygamma series"
                 known.append(self.by(rules.standard, name, {"a": shift, "n": num(order)}))
         scale = tidy(kernel / sign if alternates else kernel)
-        pairs = [(scale * residue, *each.claim.args) for (residue, _, _), each in zip(poles, known, strict=True)]
-        parts = [(residue, self.bound(body_at(series, self.u))) for residue, series, _ in pairs]
-        scaled = self.search.by(
-            extended(self.given, *(each.claim for each in known)), rules.linearity, self.total, parts
-        )
-        value = node("add", 0, *(residue * each for residue, _, each in pairs))
-        return self.search.algebra(self.given, equal(self.total, value), [*known, scaled])
+        weighted = [(scale * residue, each) for (residue, _, _), each in zip(poles, known, strict=True)]
+        return combined(self.search, self.given, self.total, self.u, weighted)
 
 
 def _weight_and_kernel(arithmetic: Arithmetic, body: Formula, index: Ratio) -> tuple[Ratio, Formula]:
@@ -367,7 +343,5 @@ def _weight_and_kernel(arithmetic: Arithmetic, body: Formula, index: Ratio) -> t
         return arithmetic.ratio(1), body
     factors = body.args[:1] if body.op == "div" else body.args
     pairs = [_weight_and_kernel(arithmetic, arg, index) for arg in factors]
-    weight = arithmetic.ratio(1)
-    for each, _ in pairs:
-        weight *= each
+    weight = prod((each for each, _ in pairs), start=arithmetic.ratio(1))
     return weight, node(body.op, *(kernel for _, kernel in pairs), *body.args[len(pairs) :])

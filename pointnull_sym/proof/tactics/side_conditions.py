@@ -11,6 +11,7 @@ from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, h
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.proofs import Given, Goal, Proof
 from pointnull_sym.proof.tactics.memory import by_arithmetic
+from pointnull_sym.proof.tactics.terms import bearing_on
 
 LIMIT = 60_000  # of Z3's work
 
@@ -61,14 +62,8 @@ def _opaque(formula: Formula) -> frozenset[Formula]:
     return frozenset().union(*map(_opaque, formula.args))
 
 
-def _bearing_on(statements: list[Formula], given: Given) -> list[Formula]:
+def _bearing_on(statements: list[Formula], given: Given) -> Given:
     """The assumptions that shared symbols link to the statements, and that bring in no other function."""
     symbols = frozenset().union(*(each.symbols for each in statements))
     opaque = frozenset().union(*map(_opaque, statements))
-    candidates = [each for each in given if _opaque(each) <= opaque]
-    while True:
-        linked = [each for each in candidates if each.symbols & symbols]
-        wider = symbols.union(*(each.symbols for each in linked))
-        if wider == symbols:
-            return linked
-        symbols = wider
+    return bearing_on(symbols, [each for each in given if _opaque(each) <= opaque])

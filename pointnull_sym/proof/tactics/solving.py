@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
-from pointnull_sym.formula.conditions import between, body_at, equal
+from pointnull_sym.formula.conditions import between, body_at, equal, in_range
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -15,9 +15,10 @@ from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, limit_of, opened
 from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import breaks, calculus_in, slope, zeros
+from pointnull_sym.proof.tactics.terms import breaks, calculus_in, slope, zeros, zeros_of
 
 
 def steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
@@ -49,11 +50,8 @@ def _simplified(search: Search, given: Given, binder: Formula) -> Formula:
 def _special_points(given: Given, binder: Formula) -> list[Formula]:
     """The body's zeros; or its stationary points and corners. Some may be missing, or lie outside the interval."""
     body, u, inside = opened(given, binder)
-    within, found = extended(given, *inside), list[Formula]()
-    arithmetic = arithmetic_of(within)
-    for edge in breaks(body, u.value):
-        with suppress(Stuck):
-            found += zeros(arithmetic, arithmetic.normal(edge), u.value)
+    within = extended(given, *inside)
+    found = zeros_of(arithmetic_of(within), breaks(body, u.value), u.value)
     for within_piece in _pieces(within, body, u):
         with suppress(Stuck):
             arithmetic = arithmetic_of(within_piece)
@@ -182,9 +180,9 @@ def existence(search: Search, given: Given, root: Formula) -> Iterator[Attempt]:
     def prover(direction: int, goal: Goal) -> Proof:
         if goal.claim.op == "Or":
             return first(partial(_by_part, search, goal, part) for part in reversed(goal.claim.args))
-        return (
-            _monotone(search, goal, root, direction) if goal.claim.op == "<" and goal.given != given else search(goal)
-        )
+        if goal.claim.op == "<" and goal.given != given:
+            return _monotone(search, goal, root, direction)
+        return search(goal)
 
     for direction in (1, -1):
         yield partial(search.step, given, partial(prover, direction), rules.crossing, root, direction)
@@ -262,7 +260,7 @@ def _is_solved(given: Given, binder: Formula) -> bool:
 def _with_definitions(search: Search, given: Given, claim: Formula, solvers: list[Formula]) -> Proof:
     theorems: list[Proof] = []
     for binder in solvers:
-        known = extended(given, *(each.claim for each in theorems))
+        known = assuming(given, theorems)
         theorems.append(search.prove(known, node("Defined", binder)))
         theorems.append(search.by(extended(known, theorems[-1].claim), rules.solved, binder))
     return search.using(given, claim, theorems)
@@ -272,10 +270,8 @@ def _through_the_body(search: Search, given: Given, claim: Formula, root: Formul
     """Solve the claim for the root, and see what the body does at that point."""
     r = fresh("r", [claim, *given])
     gap = replaced(claim.args[0] - claim.args[1], root, r)
-    with suppress(Stuck):
-        arithmetic = arithmetic_of(extended(given, *between(root.low, r, root.high)))
-        points = zeros(arithmetic, arithmetic.normal(gap), r.value)
-        yield from [partial(_at_point, search, given, claim, root, point) for point in points[:2]]
+    for point in zeros_of(arithmetic_of(extended(given, *in_range(root, r))), [gap], r.value)[:2]:
+        yield partial(_at_point, search, given, claim, root, point)
 
 
 def _at_point(search: Search, given: Given, claim: Formula, root: Formula, point: Formula) -> Proof:

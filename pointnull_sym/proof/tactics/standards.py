@@ -17,7 +17,7 @@ from pointnull_sym.kernel.rules.tabulated import STANDARD
 from pointnull_sym.proof.tactics import parameters
 from pointnull_sym.proof.tactics.linear import is_fixed, moving
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import coefficients, polynomial, slope
+from pointnull_sym.proof.tactics.terms import coefficients, factors_where, polynomial, slope
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_LOGARITHMS = 4
@@ -35,7 +35,7 @@ _LOGARITHMS = {
 }
 
 
-class Entry(NamedTuple):
+class Standard(NamedTuple):
     """A standard integral at some values, differentiated in each of `derivatives`."""
 
     name: str
@@ -66,19 +66,19 @@ class Entry(NamedTuple):
         return search.instance(given, general, self.written(), {})
 
 
-def entries(arithmetic: Arithmetic, value: Ratio, x: Formula, low: Formula, high: Formula) -> list[Entry]:
+def entries(arithmetic: Arithmetic, value: Ratio, x: Formula, low: Formula, high: Formula) -> list[Standard]:
     """Those of which the value may be a combination."""
     if infinity(low):
         if not infinity(high):
             raise Stuck(_UNRECOGNISED)
-        return [Entry("probit", _probit(arithmetic, value, x))]
+        return [Standard("probit", _probit(arithmetic, value, x))]
     if not arithmetic.normal(low).is_zero or not (infinity(high) or arithmetic.normal(high).constant == 1):
         raise Stuck(_UNRECOGNISED)
     if infinity(high) and any(atom.kind in ("sin", "cos") for atom in moving(value, x)):
         return list(_waves(arithmetic, value, x))
     logarithms = [atom for atom in moving(value, x) if atom.kind == "log"]
-    kernel = _without(arithmetic, value, logarithms)
-    degree = max(sum(k for atom, k in powers if _among(atom, logarithms)) for _, powers in value.terms)
+    kernel = _without(value, logarithms)
+    degree = max(sum(k for atom, k in powers if atom in logarithms) for _, powers in value.terms)
     if degree > MAX_LOGARITHMS:
         raise Stuck(_UNRECOGNISED)
     if infinity(high):
@@ -95,14 +95,9 @@ def entries(arithmetic: Arithmetic, value: Ratio, x: Formula, low: Formula, high
     ]
 
 
-def _among(atom: Atom, atoms: list[Atom]) -> bool:
-    return any(atom is each for each in atoms)
-
-
-def _without(arithmetic: Arithmetic, value: Ratio, atoms: list[Atom]) -> Ratio:
+def _without(value: Ratio, atoms: list[Atom]) -> Ratio:
     """The product of the factors in which none of some atoms stands."""
-    kept = [factor**k for factor, k in value.factors[1] if not any(_among(each, atoms) for each in factor.atoms)]
-    return prod(kept, start=arithmetic.ratio(1))
+    return factors_where(value, lambda factor, _: not any(each in atoms for each in factor.atoms))
 
 
 def _euler(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
@@ -110,7 +105,7 @@ def _euler(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
     return slope(arithmetic, value, x) * arithmetic.normal(x)
 
 
-def on_unit_interval(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Entry:
+def on_unit_interval(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Standard:
     variable = arithmetic.normal(x)
     growth = _euler(arithmetic, value, x) / value * (-variable + 1)
     if any(atom.formula != x for atom in moving(growth, x)):
@@ -120,16 +115,16 @@ def on_unit_interval(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Entry:
     rest = (growth - at_zero * (-variable + 1) - at_one * variable) / (variable * (-variable + 1))
     values = {"a": at_zero + 1, "b": -at_one + 1}
     if rest.is_zero:
-        return Entry("beta", values)
+        return Standard("beta", values)
     if is_fixed(x, rest):
-        return Entry("Kummer", values | {"z": rest})
+        return Standard("Kummer", values | {"z": rest})
     line = polynomial(rest**-1, variable)
     if line is None or len(line) != 2 or line[0].is_zero:
         raise Stuck(_UNRECOGNISED)
-    return Entry("Euler", values | {"s": -(line[1] ** -1), "z": -line[1] / line[0]})
+    return Standard("Euler", values | {"s": -(line[1] ** -1), "z": -line[1] / line[0]})
 
 
-def on_half_line(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Entry:
+def on_half_line(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Standard:
     if any(
         atom.kind != "exp" and atom.place not in arithmetic.origins and atom.formula != x for atom in moving(value, x)
     ):
@@ -143,28 +138,28 @@ def on_half_line(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Entry:
         raise Stuck(_UNRECOGNISED)
     if is_fixed(x, order) and not order.is_zero:  # growth = a - 1 - b*k*x**k
         rate = _at_one(arithmetic, -bend / order**2, x)
-        return Entry("gamma", {"a": growth - bend / order + 1, "b": rate, "k": order})
+        return Standard("gamma", {"a": growth - bend / order + 1, "b": rate, "k": order})
     turn = _euler(arithmetic, order, x)  # growth = a - 1 - s*k*y/(1 + y), with y = c*x**k
     if turn.is_zero or not is_fixed(x, order**2 - turn * 2, bend / turn):
         raise Stuck(_UNRECOGNISED)
     k, s = arithmetic.normal(node("sqrt", (order**2 - turn * 2).formula())), bend / turn * 2
     scale = _at_one(arithmetic, (k - order) / (k + order), x)
-    return Entry("beta prime", {"a": growth + s * (k - order) / 2 + 1, "c": scale, "k": k, "s": s})
+    return Standard("beta prime", {"a": growth + s * (k - order) / 2 + 1, "c": scale, "k": k, "s": s})
 
 
 def _at_one(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
     return arithmetic.normal(tidy(value).subs({x.value: 1}))
 
 
-def _bessel(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Entry | None:
+def _bessel(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Standard | None:
     variable = arithmetic.normal(x)
     line = polynomial(_euler(arithmetic, value, x) / value * variable, variable)  # b + (v - 1)*x - a*x**2
     if not line or len(line) != 3 or not arithmetic.sign(line[0]) or not arithmetic.sign(line[2]):
         return None
-    return Entry("Bessel", {"a": -line[2], "b": line[0], "v": line[1] + 1})
+    return Standard("Bessel", {"a": -line[2], "b": line[0], "v": line[1] + 1})
 
 
-def _digamma(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Entry]:
+def _digamma(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Standard]:
     """Powers of x and of log(x), over a divisor of 1 - x**k."""
     variable, logarithm = arithmetic.normal(x), arithmetic.normal(node("log", x)).atoms[0]
     if not any(k < 0 and len(factor.top) > 1 and not is_fixed(x, factor) for factor, k in value.factors[1]):
@@ -182,7 +177,7 @@ def _digamma(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Entry]:
             a = _euler(arithmetic, term, x) / term + 1
             if not is_fixed(x, a):
                 raise Stuck(_UNRECOGNISED)
-            entry = Entry("digamma", {"a": a, "b": arithmetic.ratio(1), "k": arithmetic.ratio(k)}, ("a",) * times)
+            entry = Standard("digamma", {"a": a, "b": arithmetic.ratio(1), "k": arithmetic.ratio(k)}, ("a",) * times)
             if entry not in found:
                 found.append(entry)
     return found
@@ -192,7 +187,7 @@ def _probit(arithmetic: Arithmetic, value: Ratio, x: Formula) -> dict[str, Ratio
     variable = arithmetic.normal(x)
     for atom in moving(value, x):
         if atom.kind == "Phi":
-            kernel = _without(arithmetic, value, [atom, *variable.atoms])
+            kernel = _without(value, [atom, *variable.atoms])
             line = polynomial(atom.args[0], variable)
             growth = polynomial(slope(arithmetic, kernel, x) / kernel, variable)
             if line and growth and len(line) == len(growth) == 2:
@@ -201,11 +196,11 @@ def _probit(arithmetic: Arithmetic, value: Ratio, x: Formula) -> dict[str, Ratio
     raise Stuck(_UNRECOGNISED)
 
 
-def _waves(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Iterator[Entry]:
+def _waves(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Iterator[Standard]:
     """A trigonometric polynomial times a power, a normal kernel or a Cauchy one, frequency by frequency."""
     variable = arithmetic.normal(x)
     waves = [atom for atom in moving(value, x) if atom.kind in ("sin", "cos")]
-    kernel = _without(arithmetic, value, waves)
+    kernel = _without(value, waves)
     growth = _euler(arithmetic, kernel, x) / kernel
     by_power: dict[Ratio, list[Atom]] = {}
     for atom in waves:
@@ -216,7 +211,7 @@ def _waves(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Iterator[Entry]:
             a = -growth - 1 if growth.constant not in range(-9, -2) else arithmetic.ratio(int(name == "cosine power"))
             for t in _frequencies(arithmetic, value, alike, x):
                 if sign := arithmetic.sign(t):
-                    yield Entry(name, {"t": t * sign, "k": k, "a": a})
+                    yield Standard(name, {"t": t * sign, "k": k, "a": a})
         return
     frequencies = _frequencies(arithmetic, value, waves, x)
     for factor, power in kernel.factors[1]:
@@ -224,9 +219,9 @@ def _waves(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Iterator[Entry]:
         if factor.atoms[0].kind == "exp" and not is_fixed(x, factor):
             rate = -_euler(arithmetic, factor, x) / factor * power / variable**2 / 2
             if is_fixed(x, rate):
-                yield from (Entry("normal cosine", {"t": t, "b": rate}) for t in frequencies)
+                yield from (Standard("normal cosine", {"t": t, "b": rate}) for t in frequencies)
         elif power < 0 and shape and len(shape) == 3 and shape[1].is_zero:
-            yield from (Entry("Cauchy cosine", {"t": t, "b": shape[0] / shape[2]}) for t in frequencies)
+            yield from (Standard("Cauchy cosine", {"t": t, "b": shape[0] / shape[2]}) for t in frequencies)
 
 
 def _frequencies(arithmetic: Arithmetic, value: Ratio, waves: list[Atom], x: Formula) -> list[Ratio]:
@@ -235,7 +230,7 @@ def _frequencies(arithmetic: Arithmetic, value: Ratio, waves: list[Atom], x: For
     for _, powers in value.terms:
         sums = [arithmetic.ratio(0)]
         for atom, power in powers:
-            if _among(atom, waves):
+            if atom in waves:
                 base = _at_one(arithmetic, atom.args[0], x)
                 sums = [each + base * Fraction(times) for each in sums for times in range(power, -power - 1, -2)]
         for each in sums:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
 
 from pointnull_sym.formula.conditions import against_infinity, canonical, is_divergence, unfolded
 from pointnull_sym.formula.data import has_data, is_finite_run
@@ -33,7 +32,7 @@ from pointnull_sym.proof.tactics.finite import induction
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import calculus_in, is_arbitrary, polynomial
+from pointnull_sym.proof.tactics.terms import as_definition, calculus_in, is_arbitrary, is_explicit, polynomial
 
 
 def new_search(effort: int = 0, *, careful: bool = False) -> Search:
@@ -266,17 +265,10 @@ def _fail(stuck: Stuck) -> Proof:
 def _definitions(given: Given) -> Iterator[tuple[Formula, Formula]]:
     """Assumptions that give a symbol its value."""
     for condition in given:
-        for symbol, value in permutations(condition.args) if condition.op == "==" else ():
-            if (
-                symbol.op == "sym"
-                and symbol.value not in value.symbols
-                and not infinity(value)
-                and not is_random(value)
-            ):
-                yield symbol, value
+        yield from (pair for pair in as_definition(condition) if not infinity(pair[1]) and not is_random(pair[1]))
     for condition in given:
         with suppress(Stuck):
-            if condition.op == "==" and not has_binder(condition) and not is_arbitrary(condition):
+            if condition.op == "==" and is_explicit(condition):
                 gap = arithmetic_of(given).normal(condition.args[0] - condition.args[1])
                 for atom in reversed(gap.atoms):
                     line = polynomial(gap, atom.value) if atom.formula.op == "sym" else None

@@ -1,18 +1,35 @@
 """Looking at terms: their calculus, their zeros and their signs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, permutations
+from math import prod
+from typing import TypeVar
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import canonical, with_ends
-from pointnull_sym.formula.tree import BINDERS, CALCULUS, PI, RELATIONS, Formula, infinity, node, num, sym
+from pointnull_sym.formula.tree import (
+    BINDERS,
+    CALCULUS,
+    PI,
+    RELATIONS,
+    Formula,
+    branches,
+    has_binder,
+    infinity,
+    node,
+    num,
+    sym,
+)
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
-from pointnull_sym.kernel.proofs import Stuck
+from pointnull_sym.kernel.proofs import Given, Stuck
 from pointnull_sym.kernel.ratios import Atom, Field, Ratio
+
+T = TypeVar("T")
 
 
 def exposed(formula: Formula) -> Iterator[Formula]:
@@ -42,6 +59,13 @@ def is_equation(statement: Formula) -> bool:
     return statement.op == "==" and not any(map(infinity, statement.args))
 
 
+def as_definition(statement: Formula) -> Iterator[tuple[Formula, Formula]]:
+    """Each way to read it as `symbol == value`, where the value is free of the symbol."""
+    for symbol, value in permutations(statement.args) if statement.op == "==" else ():
+        if symbol.op == "sym" and symbol.value not in value.symbols:
+            yield symbol, value
+
+
 def calculus_in(formula: Formula) -> list[Formula]:
     return list(dict.fromkeys(part for part in exposed(formula) if part.op in CALCULUS))
 
@@ -54,6 +78,39 @@ def same_body(one: Formula, other: Formula) -> bool:
 @lru_cache(maxsize=8192)
 def is_arbitrary(formula: Formula) -> bool:
     return any(part.op == "call" for part in formula.walk())
+
+
+def is_explicit(formula: Formula) -> bool:
+    """Whether it has no binder and no arbitrary function."""
+    return not has_binder(formula) and not is_arbitrary(formula)
+
+
+def gaps_in(statements: Iterable[Formula]) -> list[Formula]:
+    """The left side less the right, of each that is a relation between real numbers."""
+    relations = (each for each in statements if each.op in RELATIONS and not any(map(infinity, each.args)))
+    return [each.args[0] - each.args[1] for each in relations]
+
+
+def tests_in(term: Formula) -> Iterator[Formula]:
+    """The relations in the conditions of its Piecewise terms."""
+    conditions = (test for part in exposed(term) if part.op == "Piecewise" for _, test in branches(part))
+    return (part for test in conditions for part in exposed(test) if part.op in RELATIONS)
+
+
+def bearing_on(symbols: frozenset[str], conditions: Sequence[Formula]) -> Given:
+    """The conditions that a chain of shared symbols links to these."""
+    while (wider := symbols.union(*(each.symbols for each in conditions if each.symbols & symbols))) != symbols:
+        symbols = wider
+    return tuple(each for each in conditions if each.symbols & symbols)
+
+
+def components(items: Iterable[T], are_linked: Callable[[T, T], bool]) -> list[list[T]]:
+    """The connected components of a graph."""
+    groups: list[list[T]] = []
+    for item in items:
+        linked = [group for group in groups if any(are_linked(item, other) for other in group)]
+        groups = [group for group in groups if group not in linked] + [[*chain(*linked), item]]
+    return groups
 
 
 def breaks(term: Formula, x: str) -> Iterator[Formula]:
@@ -116,6 +173,19 @@ def polynomial(value: Ratio, x: Ratio) -> list[Ratio] | None:
     return None if any(x.symbols & each.symbols for each in found) else found
 
 
+def line_in(arithmetic: Arithmetic, value: Ratio, x: Formula) -> list[Ratio]:
+    """The offset and the rate. Raises Stuck unless the value is linear in the symbol x."""
+    line = polynomial(value, arithmetic.normal(x))
+    if line is None or len(line) != 2:
+        raise Stuck("the argument is not linear")
+    return line
+
+
+def factors_where(value: Ratio, keep: Callable[[Ratio, int], object]) -> Ratio:
+    """The product of the irreducible factors, with their powers, that meet a test."""
+    return prod((factor**k for factor, k in value.factors[1] if keep(factor, k)), start=value.field.ratio(1))
+
+
 def zeros(arithmetic: Arithmetic, value: Ratio, x: str, depth: int = 3) -> list[Formula]:
     """Candidates for the x at which a value vanishes. Not all need exist, and some may be missing."""
     found: list[Formula] = []
@@ -138,6 +208,15 @@ def zeros(arithmetic: Arithmetic, value: Ratio, x: str, depth: int = 3) -> list[
         for root in roots:
             with suppress(Stuck):
                 found += _inverted(arithmetic, moving[0], arithmetic.normal(root), x, depth)
+    return list(dict.fromkeys(found))
+
+
+def zeros_of(arithmetic: Arithmetic, terms: Iterable[Formula], x: str) -> list[Formula]:
+    """The `zeros` of those terms that have a normal form."""
+    found = []
+    for term in terms:
+        with suppress(Stuck):
+            found += zeros(arithmetic, arithmetic.normal(term), x)
     return list(dict.fromkeys(found))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pointnull_sym.formula.tidying import outermost_neat
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.algebra import Algebra
-from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.terms import coefficients, product
 
 
@@ -23,15 +23,12 @@ class _Factors(NamedTuple):
 
 def tidy(value: Ratio) -> Formula:
     """A normal form with its roots and exponentials gathered."""
-    algebra = value.field
-    assert isinstance(algebra, Algebra)
     constant, factors = value.factors
-    exponent, powers = algebra.ratio(0), dict[Ratio, Fraction]()
-    for factor, power in sorted(factors, key=lambda pair: pair[0].atoms[0].place not in algebra.origins):
-        atom = factor.atoms[0]
-        base, order = algebra.origins.get(atom.place, (factor, 1)) if factor == atom.value else (factor, 1)
-        if base.atoms and base == base.atoms[0].value and base.atoms[0].kind == "exp":
-            exponent += base.atoms[0].args[0] * Fraction(power, order)
+    exponent, powers = value * 0, dict[Ratio, Fraction]()
+    for factor, power in sorted(factors, key=lambda pair: as_root(pair[0].atoms[0].value)[1] == 1):
+        base, order = as_root(factor)
+        if inner := base.argument_of("exp"):
+            exponent += inner * Fraction(power, order)
             continue
         if -base in powers:
             base, constant = -base, constant * Fraction(-1) ** power
@@ -55,18 +52,33 @@ def tidy(value: Ratio) -> Formula:
             side.under_root.append(_termwise(base))
         else:
             side.plain.append(_termwise(base) if abs(share) == 1 else _termwise(base) ** abs(share))
-    for atom in exponent.atoms:
-        parts = coefficients(exponent, atom)
-        if atom.kind == "log" and len(parts) == 2 and not any(each.kind == "log" for each in parts[1].atoms):
-            exponent, times = parts
-            if all(sign < 0 for sign, _ in times.terms):
-                bottom.plain.append(atom.formula.args[0] ** tidy(-times))
-            else:
-                top.plain.append(atom.formula.args[0] ** tidy(times))
+    exponent, logarithms = without_logarithms(exponent)
+    for atom, times in logarithms:
+        if all(sign < 0 for sign, _ in times.terms):
+            bottom.plain.append(atom.formula.args[0] ** tidy(-times))
+        else:
+            top.plain.append(atom.formula.args[0] ** tidy(times))
     if not exponent.is_zero:
         top.plain.append(node("exp", tidy(exponent)))
     size = top.times(abs(constant.numerator)) / bottom.times(constant.denominator)
     return _neat_but_for_products(-size if constant < 0 else size)
+
+
+def as_root(factor: Ratio) -> tuple[Ratio, int]:
+    """Its base and its order, which is 1 if it is no root."""
+    assert isinstance(factor.field, Algebra)
+    return factor.field.origins.get(factor.sole_atom.place, (factor, 1)) if factor.sole_atom else (factor, 1)
+
+
+def without_logarithms(exponent: Ratio) -> tuple[Ratio, list[tuple[Atom, Ratio]]]:
+    """The rest of an exponent, and each log(x) in it with its coefficient c, so that exp(c*log(x)) may be x**c."""
+    found = []
+    for atom in exponent.atoms:
+        parts = coefficients(exponent, atom) if atom.kind == "log" else []
+        if len(parts) == 2 and not any(each.kind == "log" for each in parts[1].atoms):
+            exponent = parts[0]
+            found.append((atom, parts[1]))
+    return exponent, found
 
 
 def _neat_but_for_products(term: Formula) -> Formula:

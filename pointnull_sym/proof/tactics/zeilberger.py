@@ -1,7 +1,5 @@
 """Sums up to n whose terms depend on n, where Zeilberger's algorithm finds the ratio of one sum to the next."""
 
-from typing import Any
-
 from pointnull_sym.formula.conditions import body_at, equal, with_ends
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, fresh, node, num
@@ -9,6 +7,7 @@ from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.proof.tactics.hypergeometric import certificate, shifted
+from pointnull_sym.proof.tactics.lemmas import Lemmas
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import polynomial
@@ -34,18 +33,15 @@ def by_recurrence(search: Search, given: Given, total: Formula) -> Proof:
     base = search.algebra(given, start, [search.by(given, rules.terms, start.args[0], 1)])
 
     assumed = extended(stepping, claim.subs({n.value: m}))
-    known: list[Proof] = []
-
-    def add(*arguments: Any) -> None:
-        known.append(search.by(extended(assumed, *(each.claim for each in known)), *arguments))
+    lemmas = Lemmas(search, assumed)
 
     differences = node("Sum", after.body - ratio * body_at(before, after.variable), after.variable, low, m)
-    add(rules.telescope, differences, multiplier.subs({u.value: after.variable}) * after.body)
+    lemmas.apply(rules.telescope, differences, multiplier.subs({u.value: after.variable}) * after.body)
     parts = [(num(1), differences.body), (ratio, body_at(before, after.variable))]
-    add(rules.linearity, with_ends(after, low, m), parts)
-    add(rules.terms, with_ends(after, m + 1, m + 1), 1)
-    add(rules.split, after, m + 1)
-    step = search.algebra(assumed, claim.subs({n.value: m + 1}), known)
+    lemmas.apply(rules.linearity, with_ends(after, low, m), parts)
+    lemmas.apply(rules.terms, with_ends(after, m + 1, m + 1), 1)
+    lemmas.apply(rules.split, after, m + 1)
+    step = lemmas.algebra(claim.subs({n.value: m + 1}))
     return search.by(given, rules.induction, claim, n, low, n, ready=[base, step])
 
 

@@ -67,8 +67,8 @@ class _Problem:
         if reduced.op in ("==", "Defined") and not signs_matter(reduced):
             yield self.by_algebra
         reduction.add_signs(self.claim, *self.conditions)
-        for theorem in [] if self.search.reducing else [*bounds.single_terms(reduction, reduced)]:
-            reduction.add(theorem)
+        if not self.search.reducing:
+            reduction.add_all([*bounds.single_terms(reduction, reduced)])
         self.conditions += [
             each.claim for each in reduction.theorems if each.rule != "finite" and each.claim.op != "=="
         ]

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder
+from pointnull_sym.formula.tree import BINDERS, Formula, fresh
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import is_arbitrary
+from pointnull_sym.proof.tactics.terms import bearing_on, is_explicit
 
 
 def abstractly(search: Search, given: Given, claim: Formula) -> Proof:
@@ -28,24 +28,17 @@ def abstractly(search: Search, given: Given, claim: Formula) -> Proof:
         return formula if formula.op in BINDERS else formula.map(lambda arg: abstract(arg, admit=admit))
 
     general = abstract(claim, admit=True)
-    if not values or has_binder(general) or is_arbitrary(general):
+    if not values or not is_explicit(general):
         raise Stuck("it is not a statement about numbers")
     conditions: Given = ()
     for condition in given:
         while condition.op == "Implies" and arithmetic.holds(condition.args[0]):
             condition = condition.args[1]
         plain = abstract(condition, admit=False)
-        if not has_binder(plain) and not is_arbitrary(plain) and plain.op != "Defined":
+        if is_explicit(plain) and plain.op != "Defined":
             conditions = extended(conditions, plain)
-    conditions = _bearing_on(general, conditions)
+    conditions = bearing_on(general.symbols, conditions)
     if not plausible(conditions, general):
         raise Stuck("it does not hold of all numbers")
     theorem = search.but(inducting=True).prove(conditions, general)
     return search.using(given, claim, [search.instance(given, theorem, values, {})])
-
-
-def _bearing_on(claim: Formula, conditions: Given) -> Given:
-    names = claim.symbols
-    while (wider := names.union(*(each.symbols for each in conditions if each.symbols & names))) != names:
-        names = wider
-    return tuple(each for each in conditions if each.symbols & names)

@@ -20,7 +20,7 @@ from pointnull_sym.proof.tactics.finite.reduction import Inside, Reduction, exis
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK
-from pointnull_sym.proof.tactics.terms import coefficients, exposed, is_arbitrary, product
+from pointnull_sym.proof.tactics.terms import coefficients, exposed, is_arbitrary, is_explicit, product
 
 MAX_SUMMING = 2  # how deep relations between sums may be sought for the terms of other sums
 MOST = 6  # lemmas of one kind
@@ -179,7 +179,7 @@ class Range:
         mean = arithmetic_of(extended(self.reduction.known, below > 0)).normal(above / below).formula()
         m = fresh("m", [*within, function, u])
         domain = self._domain(z) if function != node("log", u) else [u > 0]
-        plain = tuple(each for each in self.reduction.given if not has_binder(each) and not is_arbitrary(each))
+        plain = tuple(each for each in self.reduction.given if is_explicit(each))
         plain = tuple(each for each in plain if each.symbols & function.symbols)
         slope = derivative(function, u.value)
         height = function - function.subs({u.value: m}) - slope.subs({u.value: m}) * (u - m)

@@ -19,9 +19,10 @@ from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.proof.tactics import quantifiers
 from pointnull_sym.proof.tactics.calculus import closed
 from pointnull_sym.proof.tactics.finite.summands import Summands, runs_in
+from pointnull_sym.proof.tactics.lemmas import Lemmas, assuming
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
-from pointnull_sym.proof.tactics.terms import calculus_in, exposed, same_body, zeros
+from pointnull_sym.proof.tactics.terms import calculus_in, exposed, same_body, tests_in, zeros
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_TERMS = 60  # that are written out
@@ -30,20 +31,13 @@ MAX_REWRITES = 80
 _SIGN_MATTERS = ("pow", "log", "sqrt", "Abs", "Piecewise")
 
 
-class Reduction:
+class Reduction(Lemmas):
     """The theorems that have been found about the sums and products of one goal."""
 
     def __init__(self, search: Search, given: Given) -> None:
-        self.search, self.given = search, given
-        self.known = given  # with the theorems
-        self.theorems: list[Proof] = []
+        super().__init__(search, given)
         self.equations: dict[Formula, Proof] = {}  # for each run that is not primitive
         self.runs: dict[Formula, None] = {}  # all that were met
-
-    def add(self, theorem: Proof) -> None:
-        if (known := extended(self.known, theorem.claim)) != self.known:
-            self.theorems.append(theorem)
-            self.known = known
 
     def rewritten(self, formula: Formula, chain: list[tuple[Formula, Proof]] | None = None) -> Formula:
         """With primitive runs only. `chain` is told each earlier form, and the equation that was used on it."""
@@ -104,8 +98,7 @@ class Reduction:
                     self.add(sign(self.search, self.given, run, is_primitive=run not in self.equations))
 
     def add_instances(self, *formulas: Formula) -> None:
-        for theorem in quantifiers.instances(self.search, self.known, *formulas):
-            self.add(theorem)
+        self.add_all(quantifiers.instances(self.search, self.known, *formulas))
 
     def align(self, *formulas: Formula) -> None:
         """Cut the ranges of runs that have one body, until they are equal or do not overlap."""
@@ -141,13 +134,6 @@ class Reduction:
             last = self.search.by(self.known, rules.rewrite, earlier, *equation.claim.args, ready=[equation, last])
         return last
 
-    def discharged(self, proof: Proof) -> Proof:
-        """The same claim under the goal's own assumptions."""
-        if not self.theorems:
-            return proof
-        steps = [each.claim for each in self.theorems]
-        return self.search.by(self.given, rules.lemmas, proof.claim, steps, ready=[*self.theorems, proof])
-
 
 def _existing(given: Given) -> Iterator[Formula]:
     for each in given:
@@ -178,9 +164,7 @@ class Inside:
         self.written, self.u, inside = opened(given, run)
         self.within = extended(given, *inside)
         if runs_in(self.written):  # their ends may be data
-            self.within = extended(
-                self.within, *(each.claim for each in quantifiers.instances(search, self.within, self.written))
-            )
+            self.within = assuming(self.within, quantifiers.instances(search, self.within, self.written))
         for inner in runs_in(self.written):
             if self.u.value not in inner.symbols:  # what is found outside will serve everywhere
                 Reduction(search, given).rewritten(inner)
@@ -329,8 +313,7 @@ def _factored(inside: Inside) -> Proof | None:
 def _by_cases(inside: Inside) -> Proof | None:
     """A body with cases on its index, such as i == j or i <= m."""
     arithmetic, u = inside.summands.arithmetic, inside.u
-    tests = (test for part in exposed(inside.written) if part.op == "Piecewise" for test in part.args[1::2])
-    for test in (each for whole in tests for each in exposed(whole) if each.op in RELATIONS):
+    for test in tests_in(inside.written):
         if has_data(test) or arithmetic.holds(test) or arithmetic.holds(node("Not", test)):
             continue
         if u.value not in test.symbols:
@@ -358,7 +341,7 @@ def _at_one_index(inside: Inside, test: Formula, index: Formula) -> Proof | None
     run, by = inside.run, partial(inside.search.by, inside.given)
     if run.op != "Sum" or not arithmetic_of(inside.given).holds(all_of(in_range(run, index))):
         return None
-    usual = inside.bound(_settled(inside.written, test, FALSE if test.op == "==" else TRUE))
+    usual = inside.bound(_without_settled_cases(replaced(inside.written, test, FALSE if test.op == "==" else TRUE)))
     correction = with_body(run, run.body - usual)
     with suppress(Stuck):
         parted = by(rules.termwise, run, "==", ZERO, [(ONE, usual), (ONE, correction.body)])
@@ -366,11 +349,6 @@ def _at_one_index(inside: Inside, test: Formula, index: Formula) -> Proof | None
         claim = equal(run, replaced(parted.claim.args[1], correction, body_at(correction, index)))
         return inside.search.algebra(inside.given, claim, [parted, single])
     return None
-
-
-def _settled(term: Formula, test: Formula, truth: Formula) -> Formula:
-    term = truth if term == test else replaced(term, test, truth)
-    return _without_settled_cases(term)
 
 
 def _without_settled_cases(term: Formula) -> Formula:
@@ -392,9 +370,8 @@ def sign(search: Search, given: Given, run: Formula, *, is_primitive: bool) -> P
     else:
         holds = summands.arithmetic.holds
     if run.op == "Product":
-        return _sign_of_product(
-            search, given, run, [op for op in (">=", "!=") if is_primitive and holds(node(op, inside.written, 0))]
-        )
+        relations = [op for op in (">=", "!=") if is_primitive and holds(node(op, inside.written, 0))]
+        return _sign_of_product(search, given, run, relations)
     for weak, strict in ((">=", ">"), ("<=", "<")):
         if holds(node(weak, inside.written, 0)):
             is_strict = holds(node(strict, inside.written, 0)) and arithmetic_of(given).holds(run.low <= run.high)

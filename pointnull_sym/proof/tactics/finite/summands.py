@@ -14,7 +14,7 @@ from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.proofs import Given, Stuck
-from pointnull_sym.kernel.ratios import Atom, Ratio
+from pointnull_sym.kernel.ratios import Atom, Ratio, written_product
 from pointnull_sym.proof.tactics.memory import CountingArithmetic, solver
 from pointnull_sym.proof.tactics.terms import exposed, product
 
@@ -100,9 +100,8 @@ class Summands:
     def separated(self, value: Ratio) -> Linear:
         arithmetic, one = self.arithmetic, self.arithmetic.ratio(1)
         below = arithmetic.ratio(value.bottom)
-        divisor = prod(
-            (self.oriented(each) ** power for each, power in below.factors[1] if self.varies(each)), start=one
-        )
+        varying = [self.oriented(each) ** power for each, power in below.factors[1] if self.varies(each)]
+        divisor = prod(varying, start=one)
         scale, constant, parts = divisor / below, one * 0, dict[Ratio, Ratio]()
         for number, atoms in value.terms:
             part = product(arithmetic, Fraction(1), [each for each in atoms if self.varies(each[0].formula)]) / divisor
@@ -135,7 +134,7 @@ class Summands:
         for at, (factor, power) in enumerate(powers):
             if constant < 0 and power % 2 and any(number < 0 for number, _ in factor.terms):
                 powers[at], constant = (-factor, power), -constant
-        return _monomial(constant, [(self._polynomial(factor), power) for factor, power in powers])
+        return written_product(constant, [(self._polynomial(factor), power) for factor, power in powers])
 
     def _key(self, term: Formula) -> str:
         return _text(term, self.u.value)
@@ -152,7 +151,7 @@ class Summands:
 
     def _polynomial(self, polynomial: Ratio) -> Formula:
         monomials = sorted(self._monomials(polynomial), key=lambda each: each[0] < 0)
-        return node("add", *(_monomial(*each) for each in monomials))
+        return node("add", *(written_product(*each) for each in monomials))
 
     def _atom(self, atom: Atom) -> Formula:
         formula = atom.formula
@@ -173,12 +172,3 @@ class Summands:
 @lru_cache(maxsize=8192)
 def _text(term: Formula, index: str) -> str:
     return str(canonical(term).subs({index: _INDEX}))
-
-
-def _monomial(constant: Fraction, powers: list[tuple[Formula, int]]) -> Formula:
-    sides = []
-    for number, sign in ((abs(constant.numerator), 1), (constant.denominator, -1)):
-        factors = [base if power == sign else base ** abs(power) for base, power in powers if power * sign > 0]
-        sides.append(node("mul", *factors) if number == 1 else node("mul", number, *factors))
-    size = sides[0] if sides[1] == num(1) else sides[0] / sides[1]
-    return -size if constant < 0 else size

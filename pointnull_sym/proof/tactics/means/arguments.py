@@ -12,15 +12,16 @@ from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import in_support, indices_of, is_random, law_in, outcome_of
 from pointnull_sym.formula.labels import count_of_indices, is_labelled, name_in
 from pointnull_sym.formula.tidying import neat
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, fresh, has_binder, infinity, node
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, establishes, extended
 from pointnull_sym.kernel.replay import Rule
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.samples import plausible
+from pointnull_sym.proof.tactics.lemmas import Lemmas
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_arbitrary
+from pointnull_sym.proof.tactics.terms import bearing_on, calculus_in, exposed, is_arbitrary
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_SPLITS = 9  # of the cases at one outcome
@@ -37,26 +38,26 @@ class Provers(NamedTuple):
     exists: Tactic
 
 
-class Argument:
-    """A list of theorems, each of which may assume the earlier ones."""
+class Argument(Lemmas):
+    """Lemmas about means."""
 
     def __init__(self, search: Search, given: Given, provers: Provers) -> None:
-        self.search, self.given, self.provers = search, given, provers
-        self.known, self.theorems = given, list[Proof]()
+        super().__init__(search, given)
+        self.provers = provers
 
     def anew(self, *assuming: Formula) -> Argument:
         return Argument(self.search, extended(self.given, *assuming), self.provers)
+
+    def with_instances(self, subject: Formula) -> Argument:
+        """A new one, with what is assumed of every outcome and every index, at those of the subject."""
+        other = self.anew()
+        other.add_all(instances(self.search, self.given, subject))
+        return other
 
     def branch(self) -> Argument:
         other = self.anew()
         other.known, other.theorems = self.known, list(self.theorems)
         return other
-
-    def add(self, theorem: Proof) -> Formula:
-        if (known := extended(self.known, theorem.claim)) != self.known:
-            self.theorems.append(theorem)
-            self.known = known
-        return theorem.claim
 
     def by(self, rule: Rule, *hints: Any, ready: tuple[Proof, ...] = (), prover: Prover | None = None) -> Formula:
         """Adds a step. Its premises are `ready`, or settled by algebra and cases; its relations may need a `prover`."""
@@ -116,6 +117,13 @@ class Argument:
         """That the mean has this value, written tidily."""
         return self.concluded(equal(mean, self.tidied(value)))
 
+    def add_variance(self, mean: Formula, w: Formula) -> None:
+        """That the square of a mean is at most the mean of the square, where both are known to exist. w is new."""
+        x = body_at(mean, w)
+        spread = node("Mean", (x - mean) ** 2, w)
+        self.by(rules.mean_linearity, spread, mean**2, [(num(1), x**2), (-2 * mean, x)])
+        self.by(rules.positive_mean, spread, False)
+
     def tidied(self, term: Formula) -> Formula:
         with suppress(Stuck):
             return tidy(arithmetic_of(self.known).normal(term))
@@ -123,8 +131,7 @@ class Argument:
 
     def _after(self, goal: Goal, theorems: list[Proof], last: Prover) -> Proof:
         inner = Argument(self.search, goal.given, self.provers)
-        for each in theorems:
-            inner.add(each)
+        inner.add_all(theorems)
         return inner.concluded(goal.claim, last)
 
     def settled(self, goal: Goal, splits: int = 0, *, instantiate: bool = True) -> Proof:
@@ -163,9 +170,7 @@ class Argument:
 
     def as_numbers(self, goal: Goal) -> Proof:
         """As an instance of a statement that has a symbol for each random quantity and each mean."""
-        inner = Argument(self.search, goal.given, self.provers)
-        for each in instances(self.search, *goal):
-            inner.add(each)
+        inner = Argument(self.search, goal.given, self.provers).with_instances(goal.claim)
         general, values = generalised(Goal(inner.known, goal.claim))
         if has_binder(general.claim) or not values:
             return inner.concluded(goal.claim, self.by_any_means)
@@ -226,11 +231,8 @@ def generalised(goal: Goal) -> tuple[Goal, dict[str, Formula]]:
             given.append(general(condition))
     others = {name.value for name in list(names.values())[own:]}
     plain = (each for each in extended((), *given, *supports) if not has_binder(each))
-    conditions, wanted = [each for each in plain if others.isdisjoint(each.symbols)], claim.symbols
-    while (wider := wanted.union(*(each.symbols for each in conditions if each.symbols & wanted))) != wanted:
-        wanted = wider
-    values = {name.value: formula for formula, name in names.items() if name.value in wanted}
-    return Goal(tuple(each for each in conditions if each.symbols & wanted), claim), values
+    general_goal = Goal(bearing_on(claim.symbols, [each for each in plain if others.isdisjoint(each.symbols)]), claim)
+    return general_goal, {name.value: formula for formula, name in names.items() if name.value in general_goal.symbols}
 
 
 def indices_in(term: Formula) -> Iterator[Formula]:

@@ -19,14 +19,6 @@ from pointnull_sym.proof.tactics.terms import calculus_in, coefficients
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
-def with_instances(body: Body) -> Argument:
-    """It has what is assumed of every index, at those of the mean."""
-    argument = body.outside.anew()
-    for each in instances(argument.search, argument.given, body.mean):
-        argument.add(each)
-    return argument
-
-
 def _expansions(body: Body, means: list[Formula]) -> dict[Formula, Polynomial]:
     found = {}
     terms = [body_at(each, body.w) for each in means]
@@ -39,7 +31,7 @@ def _expansions(body: Body, means: list[Formula]) -> dict[Formula, Polynomial]:
 
 def value(body: Body, monomial: Monomial) -> Iterator[Attempt]:
     """From an equation in which it is the highest moment."""
-    argument = with_instances(body)
+    argument = body.outside.with_instances(body.mean)
     for equation in (each for each in argument.known if each.op == "==" and not any(map(infinity, each.args))):
         means = [each for each in calculus_in(equation) if each.op == "Mean"]
         expansions = _expansions(body, means)
@@ -73,7 +65,7 @@ def _solved(
 
 def existence(body: Body) -> Iterator[Attempt]:
     """By domination."""
-    argument, claim = with_instances(body), node("Defined", body.mean)
+    argument, claim = body.outside.with_instances(body.mean), node("Defined", body.mean)
     if arithmetic_of(argument.known).holds(claim):
         yield partial(argument.concluded, claim)
 
@@ -81,13 +73,8 @@ def existence(body: Body) -> Iterator[Attempt]:
         branch = argument.branch()
         for _, each in parts if seek else ():
             branch.add(branch.existence(branch.given, body.mean_of(each)))
-        branch.by(
-            rules.dominated,
-            body.mean,
-            constant,
-            [(factor, body.bound(each)) for factor, each in parts],
-            prover=branch.as_numbers,
-        )
+        hints = [(factor, body.bound(each)) for factor, each in parts]
+        branch.by(rules.dominated, body.mean, constant, hints, prover=branch.as_numbers)
         return branch.concluded(claim)
 
     one, polynomial = num(1), body.polynomial
@@ -133,11 +120,7 @@ def _by_variance(body: Body, argument: Argument, inner: Formula) -> Proof:
     for each in (second, inner):
         argument.add(argument.existence(argument.given, body.mean_of(each)))
     at_outcome = argument.anew(node("Defined", second), node("Defined", inner))
-    w = Body(at_outcome, second).w
-    x = body_at(inner, w)
-    spread = node("Mean", (x - inner) ** 2, w)
-    at_outcome.by(rules.mean_linearity, spread, inner**2, [(num(1), x**2), (-2 * inner, x)])
-    at_outcome.by(rules.positive_mean, spread, False)
+    at_outcome.add_variance(inner, Body(at_outcome, second).w)
     parts = [(num(1), second), (num(0), inner)]
     bound = node("add", 0, *(factor * node("Abs", each) for factor, each in parts))
     premise = at_outcome.concluded(node("Abs", body.term) <= bound)

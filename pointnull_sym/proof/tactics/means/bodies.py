@@ -6,9 +6,9 @@ from pointnull_sym.formula.conditions import canonical, equal
 from pointnull_sym.formula.draws import draws_at
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Proof, Stuck, extended
+from pointnull_sym.kernel.proofs import Proof, Stuck
 from pointnull_sym.kernel.rules.ranges import opened
-from pointnull_sym.proof.tactics.means.arguments import Argument, instances
+from pointnull_sym.proof.tactics.means.arguments import Argument
 from pointnull_sym.proof.tactics.means.polynomials import Parts, Polynomial, Polynomials
 
 
@@ -24,9 +24,7 @@ class Body:
 
     @cached_property
     def polynomials(self) -> Polynomials:
-        given = self.outside.given
-        given = extended(given, *(each.claim for each in instances(self.outside.search, given, self.term)))
-        return Polynomials(given, self.w, self.term)
+        return Polynomials(self.outside.with_instances(self.term).known, self.w, self.term)
 
     @cached_property
     def polynomial(self) -> Polynomial:

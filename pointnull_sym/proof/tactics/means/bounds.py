@@ -31,7 +31,7 @@ _CANTELLI = ("(v - (t - m)*m)**2", "(t - m)**2", "2*(t - m)*(v - (t - m)*m)", "-
 
 def attempts(outside: Argument, claim: Formula) -> Iterator[Attempt]:
     """With ever more theorems about the means of the claim and the assumptions."""
-    problem = _Problem(outside, claim)
+    problem = _Moments(outside, claim)
     yield problem.by_algebra
     if claim.op == "Defined":
         return
@@ -41,13 +41,8 @@ def attempts(outside: Argument, claim: Formula) -> Iterator[Attempt]:
     problem.keep_signs()
     if claim.op in RELATIONS and claim.op != "!=" and not any(map(infinity, claim.args)):
         yield problem.by_tangent
-    for stage in (
-        problem.add_cells,
-        problem.add_variances,
-        problem.add_tails,
-        problem.add_products,
-        problem.add_tangents,
-    ):
+    bounds = problem.add_cells, problem.add_variances, problem.add_tails, problem.add_products, problem.add_tangents
+    for stage in bounds:
         if stage():
             yield problem.by_algebra
     if outside.search.effort > 0:
@@ -59,12 +54,10 @@ def _means(formulas: Iterable[Formula]) -> list[Formula]:
     return list(found.values())
 
 
-class _Problem:
+class _Moments:
     def __init__(self, outside: Argument, claim: Formula) -> None:
-        self.argument, self.claim = outside.anew(), claim
-        argument = self.argument
-        for each in instances(outside.search, outside.given, claim):
-            argument.add(each)
+        argument = outside.with_instances(claim)
+        self.argument, self.claim = argument, claim
         conditions = [each for each in argument.known if each.op in RELATIONS]
         self.written, values = _means([claim, *conditions]), []
         for mean in self.written:
@@ -98,8 +91,7 @@ class _Problem:
 
     def having(self, lemmas: list[list[Proof]]) -> Argument:
         argument = self.argument.branch()
-        for theorem in (each for lemma in lemmas for each in lemma):
-            argument.add(theorem)
+        argument.add_all(each for lemma in lemmas for each in lemma)
         return argument
 
     def as_numbers(self) -> Proof:
@@ -226,9 +218,8 @@ class _Problem:
 
         def cell(event: Formula, argument: Argument) -> None:
             mean = self._learnt(indicator(event), argument)
-            if arithmetic_of(
-                (*argument.given, *self.surely, *(node("Defined", each) for each in calculus_in(event)))
-            ).holds(node("Not", event)):
+            exist = (node("Defined", each) for each in calculus_in(event))
+            if arithmetic_of((*argument.given, *self.surely, *exist)).holds(node("Not", event)):
                 argument.by(rules.mean_linearity, mean, ZERO, [])
             else:
                 argument.by(rules.positive_mean, mean, False)
@@ -257,13 +248,11 @@ class _Problem:
             """The mean of a conditional variance."""
             inner = term.args[0]
             w = fresh("w", [self.w, inner, *argument.known])
-            x = body_at(inner, w)
-            second, spread = node("Mean", x**2, w), node("Mean", (x - inner) ** 2, w)
+            second = node("Mean", body_at(inner, w) ** 2, w)
             mean = self.combination(ZERO, [(ONE, second), (-ONE, term)], argument)
             body = Body(Argument(argument.search, argument.known, argument.provers), mean)
             at_outcome = argument.anew(node("Defined", mean.body))
-            at_outcome.by(rules.mean_linearity, spread, inner**2, [(ONE, x**2), (-2 * inner, x)])
-            at_outcome.by(rules.positive_mean, spread, False)
+            at_outcome.add_variance(inner, w)
             argument.by(rules.positive_mean, mean, False, ready=(at_outcome.concluded(body.term >= 0),))
 
         squares = [

@@ -7,10 +7,11 @@ from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.draws import draws_at
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Proof, extended
+from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.means import iterated
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.means.arguments import positive_likelihoods
 from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import Monomial, Parts, Polynomials, size_bounds
@@ -56,12 +57,9 @@ def _averaging_first(body: Body, labels: list[str]) -> Proof:
         branch.by(rules.tower, body.mean, labels, None if bound is None else body.bound(bound), prover=prover)
         return branch.equation(body.mean, value)
 
-    known = extended(body.outside.given, *(each.claim for each in signs))
-    bounds = [
-        *size_bounds(Polynomials(known, body.w, body.term) if signs else body.polynomials, body.term),
-        node("Abs", body.term),
-        None,
-    ]
+    known = assuming(body.outside.given, signs)
+    polynomials = Polynomials(known, body.w, body.term) if signs else body.polynomials
+    bounds = [*size_bounds(polynomials, body.term), node("Abs", body.term), None]
     return first(partial(bounded_by, each) for each in bounds)
 
 

@@ -6,23 +6,31 @@ from functools import cmp_to_key, partial
 from itertools import pairwise, product
 
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, equal, unfolded, with_body
+from pointnull_sym.formula.conditions import between, equal, with_body
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import in_support, indicator, is_discrete, law_in, support
 from pointnull_sym.formula.tidying import neat
-from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, branches, fresh, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, OO, Formula, branches, fresh, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.named_laws import FACTORIAL_MOMENTS, MAX_ORDER, MOMENTS, against_density, power_of
 from pointnull_sym.proof.tactics.attempts import Attempt, first
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.means.arguments import Argument, positive_likelihoods
 from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import Parts, Polynomials, size_bounds
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK
-from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, poles, zeros
+from pointnull_sym.proof.tactics.terms import (
+    calculus_in,
+    coefficients,
+    gaps_in,
+    poles,
+    tests_in,
+    zeros_of,
+)
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_POINTS = 30  # of a discrete law that are taken one by one
@@ -55,17 +63,13 @@ class _OneDraw:
         self.body, self.drawn, self.law, self.outside = body, drawn, law_in(drawn), body.outside
         self.x = fresh("x", [body.term, drawn, *self.outside.given])
         self.function = replaced(body.term, drawn, self.x)
-        self.inside = self.within(in_support(self.law, self.x))
+        self.inside = extended(self.outside.given, in_support(self.law, self.x))
         # Whether it holds data, as a likelihood does. Its integral is then in terms of their statistics.
         self.is_weighted = not is_discrete(self.law) and any(
             is_finite_run(each) and has_data(each) for each in calculus_in(self.function)
         )
-        tests = (test for part in exposed(self.function) if part.op == "Piecewise" for test in part.args[1::2])
-        relations = (part for test in tests for part in exposed(test) if part.op in RELATIONS)
-        self.tests = [each for each in dict.fromkeys(relations) if self.x.value in each.symbols and self._is_open(each)]
-
-    def within(self, *conditions: Formula) -> Given:
-        return extended(self.outside.given, *conditions)
+        relations = dict.fromkeys(tests_in(self.function))
+        self.tests = [each for each in relations if self.x.value in each.symbols and self._is_open(each)]
 
     def holds(self, statement: Formula) -> bool:
         return arithmetic_of(self.outside.given).holds(statement)
@@ -94,13 +98,11 @@ class _OneDraw:
         return argument.equation(self.body.mean, node("add", tidy(rest), *terms))
 
     def roots(self, edges: list[Formula]) -> list[Formula]:
-        arithmetic, found = arithmetic_of(self.inside), {}
-        for edge in edges:
+        found = {}
+        for root in zeros_of(arithmetic_of(self.inside), edges, self.x.value):
             with suppress(Stuck):
-                for root in zeros(arithmetic, arithmetic.normal(edge), self.x.value):
-                    with suppress(Stuck):
-                        value = arithmetic_of(self.outside.given).normal(root)
-                        found[value] = tidy(value)
+                value = arithmetic_of(self.outside.given).normal(root)
+                found[value] = tidy(value)
         return list(found.values())
 
     def in_order(self, points: list[Formula]) -> list[Formula]:
@@ -113,20 +115,13 @@ class _OneDraw:
 
         return sorted(points, key=cmp_to_key(compared))
 
-    def edges(self) -> list[Formula]:
-        return self.roots([each for test in self.tests for each in _edges(test, self.x.value)])
-
-    def at(self, *conditions: Formula) -> Formula:
-        """The function, with the cases that these conditions settle."""
-        return _settled(self.function, extended(self.inside, *conditions))
-
     def by_steps(self) -> Proof:
         """A step function, by the distribution function at its steps."""
         values = _without_tests(self.function)
         if self.x.value in values.symbols:
             raise Stuck("it is not a step function")
         function = _without_weaker_tests(self.function, self.inside)
-        edges = [each for test in self.tests if test in function.walk() for each in _edges(test, self.x.value)]
+        edges = gaps_in(test for test in self.tests if test in function.walk())
         points, x, argument = self.in_order(self.roots(edges)), self.x, self.outside.anew()
         # Naming the values at the steps lets algebra compare an increasing function with them.
         for edge, point in product(edges, points):
@@ -166,7 +161,7 @@ class _OneDraw:
     def by_points(self) -> Proof:
         """Of a count, where the body follows one formula but at a few points."""
         low, high = support(self.law)
-        edges = self.edges()
+        edges = self.roots(gaps_in(self.tests))
         if all(test.op in ("==", "!=") for test in self.tests):
             points = [each for each in edges if not self.holds(node("Not", in_support(self.law, each)))]
             for condition in (
@@ -186,14 +181,10 @@ class _OneDraw:
             beyond = [self.x >= last + 1]
         if rational(high) in range(MAX_POINTS):
             raise Stuck("the sum is short enough to write out")
-        usual = self.at(*beyond)
 
         def total(term: Formula, argument: Argument) -> Formula:
             whole = against_density(term, self.law, self.x)
-            is_body = term == self.function
-            plain = against_density(
-                usual if is_body else _settled(term, extended(self.inside, *beyond)), self.law, self.x
-            )
+            plain = against_density(_settled(term, extended(self.inside, *beyond)), self.law, self.x)
             if arithmetic_of(self.inside).holds(equal(plain.body, 0)):
                 plain = with_body(plain, 0)
                 argument.by(rules.linearity, plain, [])
@@ -234,22 +225,12 @@ class _OneDraw:
                     branch.add(self._converges(upper))
                 except Stuck:
                     total(bound, branch)
-            hint = self.body.bound(bound.subs({self.x.value: self.drawn}))
-            branch.by(
-                rules.density,
-                self.body.mean,
-                self.body.bound(self.drawn),
-                hint,
-                prover=partial(branch.with_signs, signs),
-            )
+            hints = self.body.bound(self.drawn), self.body.bound(bound.subs({self.x.value: self.drawn}))
+            branch.by(rules.density, self.body.mean, *hints, prover=partial(branch.with_signs, signs))
             return branch.equation(self.body.mean, value)
 
-        smooth = list(
-            size_bounds(
-                Polynomials(extended(self.inside, *(each.claim for each in signs)), self.x, self.function),
-                self.function,
-            )
-        )
+        polynomials = Polynomials(assuming(self.inside, signs), self.x, self.function)
+        smooth = list(size_bounds(polynomials, self.function))
         bounds = smooth if smooth == [self.function] or self.is_weighted else [node("Abs", self.function), *smooth]
         return first(partial(bounded_by, each) for each in bounds)
 
@@ -259,11 +240,6 @@ class _OneDraw:
             (False,) if infinity(end) else (True,) if binder.op == "Sum" else (False, True) for end in binder.ends
         ]
         return first(partial(search.by, given, rules.converges, binder, reached) for reached in product(*options))
-
-
-def _edges(test: Formula, x: str) -> Iterator[Formula]:
-    if not any(map(infinity, test.args)):
-        yield test.args[0] - test.args[1]
 
 
 def _without_tests(term: Formula) -> Formula:
@@ -285,10 +261,4 @@ def _settled(term: Formula, given: Given) -> Formula:
     """With the case of each Piecewise that holds. Raises Stuck where that is not known."""
     if term.op != "Piecewise":
         return term if term.op in BINDERS else term.map(lambda arg: _settled(arg, given))
-    arithmetic = arithmetic_of(given)
-    for value, test in branches(term):
-        if arithmetic.holds(test):
-            return _settled(value, given)
-        if not arithmetic.holds(node("Not", test)):
-            raise Stuck(f"it is not known whether {test!s}", cases=(test, unfolded(node("Not", test))))
-    raise Stuck(f"no case of {term!s} applies")
+    return _settled(arithmetic_of(given).case_of(term), given)

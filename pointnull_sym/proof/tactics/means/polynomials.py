@@ -12,9 +12,9 @@ from pointnull_sym.formula.draws import draws_at, indices_of
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, branches, infinity, node, num
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
-from pointnull_sym.kernel.ratios import Ratio
+from pointnull_sym.kernel.ratios import Ratio, written_product
 from pointnull_sym.proof.tactics.memory import arithmetic_of
-from pointnull_sym.proof.tactics.terms import calculus_in
+from pointnull_sym.proof.tactics.terms import calculus_in, components
 from pointnull_sym.proof.tactics.tidy import tidy
 
 MAX_POWER, MAX_TERMS = 16, 400
@@ -153,11 +153,8 @@ class Polynomials:
 
     def groups(self, monomial: Monomial) -> list[Monomial]:
         """Its factors, gathered so that different groups are independent."""
-        groups: list[Monomial] = []
-        for item in _in_order(monomial):
-            linked = [each for each in groups if any(self._share_a_draw(item[0], other) for other, _ in each)]
-            groups = [each for each in groups if each not in linked] + [frozenset([item]).union(*linked)]
-        return sorted(groups, key=lambda group: str(_in_order(group)[0][0]))
+        groups = components(_in_order(monomial), lambda one, other: self._share_a_draw(one[0], other[0]))
+        return sorted(map(frozenset, groups), key=lambda group: str(_in_order(group)[0][0]))
 
     def _share_a_draw(self, one: Formula, other: Formula) -> bool:
         return any(not self.differ(*pair) for pair in self.alike(one, other))
@@ -198,11 +195,7 @@ def _in_order(monomial: Monomial) -> list[tuple[Formula, int]]:
 
 
 def _written(monomial: Monomial) -> Formula:
-    def side(sign: int) -> Formula:
-        chosen = [(each, sign * power) for each, power in _in_order(monomial) if sign * power > 0]
-        return node("mul", *(each if k == 1 else each**k for each, k in chosen if not each.is_statement))
-
-    value = side(1) if side(-1) == num(1) else side(1) / side(-1)
+    value = written_product(Fraction(1), [(each, k) for each, k in _in_order(monomial) if not each.is_statement])
     events = all_of(each for each, _ in _in_order(monomial) if each.is_statement)
     return value if events == TRUE else node("Piecewise", value, events, 0, TRUE)
 

@@ -121,12 +121,8 @@ def by_its_law(body: Body) -> Iterator[Attempt]:
     """Attempts that put one draw in place of a linear combination inside some function or event."""
     for total in (each for each in exposed(body.term) if is_sample_sum(each, body.w)):
         first = body_at(total, total.low)
-        shared = any(
-            each in body.draws and each in exposed(body.term)
-            for each in exposed(first)
-            if indices_of(each) and each.op == "Draw"
-        )
-        if shared:
+        entries = [each for each in exposed(first) if each.op == "Draw" and indices_of(each)]
+        if any(each in body.draws and each in exposed(body.term) for each in entries):
             yield partial(_without_first, body, total)
             return
     seen = []
