@@ -19,6 +19,7 @@ from pointnull_sym.formula.text import instance
 from pointnull_sym.formula.tree import Formula, branches, has_binder
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS
+from pointnull_sym.functions.entry import off_poles
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.boxes import ELEMENTARY, Axes, in_two, sheet_cost, size
 from pointnull_sym.numeric.compiler import condition, operation
@@ -30,6 +31,9 @@ from pointnull_sym.numeric.operations import OutsideDomain
 _FEWEST_SHARED, _LEAST_SHARED_COST = 100, 0.004  # below these, in cells and seconds, a polynomial is not considered
 _FEWEST_BRANCHED, _MOST_CHANGES = 5, 4
 _CANCELLING_BITS = 5  # that the rest of a formula may lose
+_HOLD_ALL_POSITIVES = ("x > 0", "x >= 0", off_poles("x"), off_poles("x + 1"))  # domains
+
+_Operator = Callable[[arb, arb], arb]
 
 
 class Column(NamedTuple):
@@ -92,6 +96,8 @@ class Sheet(Evaluator[Column]):
         gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
             return Column(term.symbols, _cell_by_cell(term, axes))
+        if term.op in ("mul", "div"):  # Arb's quotient is NAN wherever the divisor may be 0
+            return self.folded(operator.mul, operator.truediv, arb(1), _factors(term, term.symbols))
         return self.total(term) if term.op == "add" else None
 
     def by_branches(self, term: Formula, axes: Axes) -> list[arb] | None:
@@ -140,20 +146,28 @@ class Sheet(Evaluator[Column]):
 
     def operate(self, term: Formula, args: list[Column]) -> Column:
         op = term.op
-        if op == "mul":
-            return reduce(lambda a, b: self.mapped(operator.mul, a, b), sorted(args, key=self.order))
-        if op in ("neg", "div"):  # Arb's quotient is NAN wherever the divisor may be 0
-            return self.mapped(operator.neg if op == "neg" else operator.truediv, *args)
+        if op == "neg":
+            return self.mapped(operator.neg, *args)
         if op == "pow" and not args[1].names and args[1].balls[0] == 2:
             return self.mapped(operator.mul, args[0], args[0])
-        if not self.inside_domain(op, args):
+        if op == "pow" and _positive(args[0]) and _finite(args[1]):
+            column = self.power(*args)
+        elif self.inside_domain(op, args):
+            plain = operator.pow if op == "pow" else getattr(arb, op) if op in ELEMENTARY else FUNCTIONS[op].ball
+            column = self.mapped(plain, *args)
+        else:
             return self.mapped(_guarded(operation(op)), *args)
-        column = self.mapped(operator.pow if op == "pow" else FUNCTIONS[op].ball, *args)
         return column if _finite(column) else self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
 
-    def order(self, column: Column) -> tuple[int, list[str]]:
-        """Small columns first, and those over the same axes together, so that they combine before they are spread."""
-        return prod(len(self.axes[name]) for name in column.names), sorted(column.names)
+    def power(self, base: Column, exponent: Column) -> Column:
+        """Of positive bases. Where each serves many cells, its logarithm is taken once."""
+        is_shared = self.count(base.names | exponent.names) > 2 * len(base.balls)
+        if not is_shared or all(map(arb.is_integer, exponent.balls)):
+            return self.mapped(operator.pow, base, exponent)
+        return self.mapped(arb.exp, self.mapped(operator.mul, exponent, self.mapped(arb.log, base)))
+
+    def count(self, names: frozenset[str]) -> int:
+        return prod(len(self.axes[name]) for name in names)
 
     def total(self, term: Formula) -> Column:
         match term.args:  # tails as they are usually written, such as 1 - Phi(x), without the cancellation
@@ -161,28 +175,50 @@ class Sheet(Evaluator[Column]):
                 one == ONE and op in FUNCTIONS and FUNCTIONS[op].complement
             ):
                 return self.value(instance(FUNCTIONS[op], FUNCTIONS[op].complement, args))
-        parts = [(self.value(arg.args[0] if arg.op == "neg" else arg), arg.op == "neg") for arg in term.args]
-        (total, negative), *rest = sorted(parts, key=lambda part: (self.order(part[0]), part[1]))
-        if negative:
-            total = self.mapped(operator.neg, total)
-        for column, negative in rest:
-            total = self.mapped(operator.sub if negative else operator.add, total, column)
-        return total
+        parts = [(arg.args[0], True) if arg.op == "neg" else (arg, False) for arg in term.args]
+        return self.folded(operator.add, operator.sub, ZERO, parts)
+
+    def folded(self, join: _Operator, undo: _Operator, unit: arb, parts: Iterable[tuple[Formula, bool]]) -> Column:
+        """A sum or a product of parts, each of which may be inverted.
+
+        Those over the same axes combine before they are spread, and small columns before large ones.
+        """
+
+        def joined(left: tuple[Column, bool], right: tuple[Column, bool]) -> tuple[Column, bool]:
+            (a, a_inverted), (b, b_inverted) = left, right
+            if a_inverted == b_inverted:
+                return self.mapped(join, a, b), a_inverted
+            return self.mapped(undo, b, a) if a_inverted else self.mapped(undo, a, b), False
+
+        groups: dict[frozenset[str], list[tuple[Column, bool]]] = {}
+        for part, inverted in parts:
+            column = self.value(part)
+            groups.setdefault(column.names, []).append((column, inverted))
+        order = sorted(groups, key=lambda names: (self.count(names), sorted(names)))
+        column, inverted = reduce(joined, (reduce(joined, groups[names]) for names in order))
+        return self.mapped(partial(undo, unit), column) if inverted else column
 
     def inside_domain(self, op: str, columns: list[Column]) -> bool:
         """Whether one test of the columns' ranges shows the operation to be defined in every cell."""
+        if op != "pow" and FUNCTIONS[op].domain in _HOLD_ALL_POSITIVES and _positive(columns[0]):
+            return True  # the commonest, in a third of the time
         if not all(map(_finite, columns)):
             return False
         if op == "pow":
-            bases, exponents = columns
-            return all(map(ZERO.__lt__, bases.balls)) or all(each > 0 and each.is_integer() for each in exponents.balls)
-        function = FUNCTIONS[op]
-        if function.domain == "True":
+            return all(each > 0 and each.is_integer() for each in columns[1].balls)
+        if FUNCTIONS[op].domain == "True":
             return True
-        if function.domain in ("x > 0", "x >= 0"):  # the commonest, in a third of the time
-            return all(map(ZERO.__lt__, columns[0].balls))
         ranges = [between(reduce(arb.min, balls), reduce(arb.max, balls)) for _, balls in columns]
-        return condition(op, function.domain)(ranges) == logic.TRUE
+        return condition(op, FUNCTIONS[op].domain)(ranges) == logic.TRUE
+
+
+def _factors(term: Formula, names: frozenset[str], divides: bool = False) -> list[tuple[Formula, bool]]:
+    """Each with whether it divides. A part in fewer symbols stays whole; so does b/c in a/(b/c), as c may be 0."""
+    if term.symbols == names and term.op == "mul":
+        return [factor for arg in term.args for factor in _factors(arg, names, divides)]
+    if term.symbols == names and term.op == "div" and not divides:
+        return [*_factors(term.args[0], names), *_factors(term.args[1], names, True)]
+    return [(term, divides)]
 
 
 def _is_analytic(term: Formula) -> bool:
@@ -201,6 +237,10 @@ def _cell_by_cell(term: Formula, axes: Axes) -> list[arb]:
 
 def _finite(column: Column) -> bool:
     return all(map(arb.is_finite, column.balls))
+
+
+def _positive(column: Column) -> bool:
+    return all(map(ZERO.__lt__, column.balls))
 
 
 def _guarded(function: Callable[..., Value]) -> Callable[..., arb]:

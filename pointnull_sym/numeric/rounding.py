@@ -102,7 +102,7 @@ def _significant_texts(balls: Iterable[arb], digits: int) -> Iterator[str | None
             if nearest is None or not least < nearest < most:
                 yield _by_both_ends(ball, leading, digits)
                 continue
-        text = str(nearest)
+        text = nearest.str()
         yield f"{before}{text[:cut]}{between}{text[cut:]}{after}"
 
 

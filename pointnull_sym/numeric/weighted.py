@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain, cycle
+from operator import mul
 
 from flint import acb, arb, arb_mat
 
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.functions.gauss import Bound
 from pointnull_sym.numeric.boxes import Axes, Sample, sheet_cost, size, span
 from pointnull_sym.numeric.compiler import Point
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.intervals import INFINITY, NAN
+from pointnull_sym.numeric.nested.panels import factors
 from pointnull_sym.numeric.sharing import Smooth, shared
 
 Enclosing = Callable[[Formula, Axes], list[arb]]  # encloses a term in each cell
@@ -39,14 +42,27 @@ class WeightedSum:
         for (term, x, bits), (nodes, weights) in self.points.items():
             with precision(bits):
                 for at in range(0, len(nodes), step):
-                    some = weights[at : at + step]
-                    heights = self.at_once(term, {**axes, x: nodes[at : at + step]})
-                    sums += arb_mat(count, len(some), heights) * arb_mat(len(some), 1, some)
+                    sums += self.of_nodes(term, axes, {x: nodes[at : at + step]}, weights[at : at + step])
         balls: list[arb] = sums.entries()
         return balls
 
+    def of_nodes(self, term: Formula, axes: Axes, nodes: Axes, weights: list[arb]) -> arb_mat:
+        """A column of sums. Those of f(a, x)*g(b, x), such as a likelihood times a prior, are a product of matrices."""
+        count = len(weights)
+        if parts := _separated(term, axes):
+            (f, first), (g, last) = parts
+            left, right = self.at_once(f, {**first, **nodes}), self.at_once(g, {**nodes, **last})
+            if all(map(arb.is_finite, chain(left, right))):
+                weighted = arb_mat(size(first), count, list(map(mul, left, cycle(weights))))
+                return arb_mat(size(axes), 1, (weighted * arb_mat(count, size(last), right)).entries())
+        return arb_mat(size(axes), count, self.at_once(term, {**axes, **nodes})) * arb_mat(count, 1, weights)
+
     def cost(self, axes: Axes) -> float:
-        return sum(sheet_cost(term, {**axes, x: nodes}) for (term, x, _), (nodes, _) in self.points.items())
+        seconds = 0.0
+        for (term, x, _), (nodes, _) in self.points.items():
+            parts = _separated(term, axes) or [(term, axes)]
+            seconds += sum(sheet_cost(part, {**own, x: nodes}) for part, own in parts) + 3e-8 * size(axes) * len(nodes)
+        return seconds
 
     def bound(self, name: str, others: Point) -> Bound:
         """A run of nodes adds at most their total weight times a bound over their span."""
@@ -75,6 +91,18 @@ class WeightedSum:
             ordered = sorted(zip(nodes, weights, strict=True), key=lambda point: point[0].mid())
             runs += [((term, x), _Run(ordered[at : at + _RUN])) for at in range(0, len(ordered), _RUN)]
         return runs
+
+
+def _separated(term: Formula, axes: Axes) -> list[tuple[Formula, Axes]] | None:
+    """Two factors whose product is the term: one over the first few axes, and one over the others."""
+    names, parts = list(axes), factors(term)
+    for cut in range(1, len(names)):
+        first, last = ({name: axes[name] for name in some} for some in (names[:cut], names[cut:]))
+        left = [part for part in parts if part.symbols.isdisjoint(last)]
+        right = [part for part in parts if part not in left]
+        if min(size(first), size(last)) > 2 and all(part.symbols.isdisjoint(first) for part in right):
+            return [(node("mul", *left), first), (node("mul", *right), last)]
+    return None
 
 
 class _Run:

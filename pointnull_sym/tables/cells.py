@@ -56,6 +56,8 @@ def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: flo
     if block := _without_workers(term, axes, rounding, timeout):
         yield run.completed(block)
         return
+    if has_calculus(term):  # once, and not in each forked worker
+        from pointnull_sym.numeric import binders, families  # noqa: F401
     yield from run.first_cells()
     if has_calculus(run.term) and run.total > LARGE_CELLS:  # one short block first, to learn how long the rest may be
         yield from run.other_cells(1)
