@@ -12,7 +12,7 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, in_place
+from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, in_place, is_slow
 from pointnull_sym.render.blocks import Block, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
@@ -83,7 +83,7 @@ def evaluate(
     directly = partial(certified, term, rounding, values, patience, workers.note)
     if has_calculus(term):
         symbolically = partial(by_closed_form, term.subs(values), rounding, patience)
-        value = workers.race(directly, symbolically, HEAD_START, timeout)
+        value = workers.race(directly, symbolically, 0 if is_slow(term, rounding) else HEAD_START, timeout)
     else:
         value = in_place(term, rounding, values, timeout) or workers.run(directly, timeout=timeout)
     result = Value(written, values, value)

@@ -93,6 +93,11 @@ def _work(term: Formula, bits: int) -> float:
     return fsum((bits / scale) ** 2 for scale in scales)
 
 
+def is_slow(term: Formula, rounding: Rounding) -> bool:
+    """Whether numerics are so sure to outlast their head start that they should get none."""
+    return _work(term, _first_bits(term, rounding)) > 4 * HEAD_START
+
+
 def by_closed_form(term: Formula, rounding: Rounding, patience: float) -> str:
     """The same as `certified`, but only by way of a closed form."""
     from pointnull_sym.proof.closed import closed_form

@@ -17,11 +17,20 @@ from pointnull_sym.numeric.columns import Column, Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.harmless import is_harmless, moderate
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.proof.values import HEAD_START, PATIENCE, by_closed_form, certified, has_calculus, in_place, quickly
+from pointnull_sym.proof.values import (
+    HEAD_START,
+    PATIENCE,
+    by_closed_form,
+    certified,
+    has_calculus,
+    in_place,
+    is_slow,
+    quickly,
+)
 from pointnull_sym.tables.inputs import Axis, Range
 
 BLOCK_SECONDS, SHARED_SECONDS = 0.1, 24.0  # the second, where a block shares a costly analysis among its cells
-BLOCK_CELLS, LARGE_CELLS = 16384, 4000
+BLOCK_CELLS, TRIAL_CELLS = 16384, 6
 SPARE_BITS = 12  # of a shared enclosure. It leaves about one cell in a few thousand to be computed by itself
 BLOCK_BITS = 1 << 25  # of one column, so that memory is bounded at any precision
 RACES = 4
@@ -39,6 +48,15 @@ class CellBlock(NamedTuple):
 
     def labels(self) -> Iterator[tuple[str, ...]]:
         return product(*(axis.labels() for axis in self.axes))
+
+    def after(self, start: int) -> Iterator["CellBlock"]:
+        """Without its first few cells."""
+        while start < len(self.values):
+            axes = _box(self.axes, start, len(self.values))
+            stop = start + _count(axes)
+            faults = {place - start: fault for place, fault in self.faults.items() if start <= place < stop}
+            yield CellBlock(axes, self.values[start:stop], faults)
+            start = stop
 
 
 def point(axes: Sequence[Axis], place: int) -> dict[str, Formula]:
@@ -59,7 +77,8 @@ def blocks(term: Formula, axes: Sequence[Axis], rounding: Rounding, timeout: flo
     if has_calculus(term):  # once, and not in each forked worker
         from pointnull_sym.numeric import binders, families  # noqa: F401
     yield from run.first_cells()
-    if has_calculus(run.term) and run.total > LARGE_CELLS:  # one short block first, to learn how long the rest may be
+    if has_calculus(run.term) and TRIAL_CELLS < run.size < run.total / workers.cores():
+        run.size = TRIAL_CELLS  # one short block first, to learn how long the rest may be
         yield from run.other_cells(1)
     yield from run.other_cells()
 
@@ -91,6 +110,7 @@ class _Task(NamedTuple):
     patience: float
     symbolic: bool  # whether to seek a closed form for this one cell, before any numerics
     seconds: float  # the time-out of a block, which has that of one cell beyond what it is expected to take
+    repeated: int  # how many of its first cells have been given already
 
 
 class _Schedule:
@@ -109,12 +129,15 @@ class _Schedule:
         self.symbolic, self.effort, self.pace = False, 0, 0.0
         self.largest = max(1, min(BLOCK_CELLS, BLOCK_BITS // rounding.bits))
         self.size = 1 if self.may_close or rounding.bits > 500 else self.largest // 32
+        self.has_faults = False
 
     def task(self, size: int) -> _Task:
-        box = _box(self.axes, self.sent, 1 if self.symbolic else size)
-        return _Task(
-            self.term, box, self.rounding, self.patience, self.symbolic, self.timeout + 2 * self.pace * _count(box)
-        )
+        """It may repeat the start of a row, since the rest of that row would cost an error analysis of its own."""
+        size, row = 1 if self.symbolic else size, _count(self.axes[1:])
+        repeated = self.sent % row if size >= 2 * row and not self.has_faults else 0
+        box = _box(self.axes, self.sent - repeated, size + repeated)
+        seconds = self.timeout + 2 * self.pace * _count(box)
+        return _Task(self.term, box, self.rounding, self.patience, self.symbolic, seconds, repeated)
 
     def first_cells(self) -> Iterator[CellBlock]:
         """Numerics race closed forms, until a cell that has a value shows which is faster."""
@@ -122,11 +145,12 @@ class _Schedule:
             cell = _box(self.axes, self.sent, 1)
             directly = partial(_timed, self.term, self.rounding, point(cell, 0), self.patience)
             symbolically = partial(_closed_somehow, self.term, self.axes, cell)
+            head_start = 0 if is_slow(self.term, self.rounding) else HEAD_START
             try:
-                answer = workers.race(directly, symbolically, HEAD_START, self.timeout)
+                answer = workers.race(directly, symbolically, head_start, self.timeout)
             except (Undefined, Undecided) as error:
                 self.sent += 1
-                self.may_close = isinstance(error, Undefined)
+                self.may_close, self.has_faults = isinstance(error, Undefined), True
                 yield CellBlock(cell, [None], {0: error})
                 continue
             if isinstance(answer, Formula):
@@ -144,7 +168,7 @@ class _Schedule:
         def tasks() -> Iterator[_Task]:
             while self.sent < self.total:
                 under_way.append(self.task(self.next_size()))
-                self.sent += _count(under_way[-1].axes)
+                self.sent += _count(under_way[-1].axes) - under_way[-1].repeated
                 yield under_way[-1]
 
         start = monotonic()
@@ -160,13 +184,15 @@ class _Schedule:
                     self.close_if_it_pays(self.pace * (self.total - self.sent) / workers.cores())
                 as_written = task.term == self.written and not task.symbolic
                 told = as_written and (count == 1 or not has_calculus(task.term))  # as `certified` would tell them
-                yield self.completed(CellBlock(task.axes, answer[0], answer[1] if told else {}))
+                block = CellBlock(task.axes, answer[0], answer[1] if told else {})
+                self.has_faults |= None in block.values
+                yield from map(self.completed, block.after(task.repeated))
 
     def next_size(self) -> int:
         if not has_calculus(self.term):  # near the end, keep every core busy
             return min(self.size, max(self.size // 8, (self.total - self.sent) // (2 * workers.cores())))
         # Each block costs an error analysis, so they are few and alike, and a short rest joins the last.
-        size = min(self.size, max(self.size // 8, -(-self.total // workers.cores())))
+        size = min(self.size, -(-self.total // workers.cores()))
         left = self.total - self.sent
         return -(-left // max(1, round(left / size)))
 
@@ -293,7 +319,7 @@ def _around(axes: Sequence[Axis], places: list[int]) -> tuple[list[int], dict[st
 
 def _computed(task: _Task) -> tuple[list[str | None], dict[int, Undefined | Undecided], float, float]:
     """A block's values and faults, its seconds, and those spent on planning. Only a lone cell gets every effort."""
-    (term, axes, rounding, patience, symbolic, seconds), start = task, process_time()
+    (term, axes, rounding, patience, symbolic, seconds, _), start = task, process_time()
     faults: dict[int, Undefined | Undecided] = {}
     values: list[str | None] = [None]
     lone, planning = _count(axes) == 1, 0.0

@@ -168,3 +168,26 @@ def test_a_special_function_is_shared_within_a_formula_that_cancels():
         balls = list(Sheet(axes, {}, 24).balls(read(formula)))
     assert all(ball.contains(right) for ball, right in zip(balls, exact(formula, axes), strict=True))
     assert 16 < min(ball.rel_accuracy_bits() for ball in balls) < 40  # a cell by itself has far more
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x/(1/y)/(z - 1/7)*y",  # undefined where y is 0, though the quotient would cancel
+        "1/x/y/(x*z)",
+        "-x - y*z - 2 - x",
+        "(2 + x)**(y/3)*x**z",
+        "gamma(x)*factorial(y - 1)",
+        "Sum(x**k/(1 + k*y)/(z + k), (k, 1, 6))",
+        "Sum((x - k/4)*z/(y + k/4 - 1), (k, 1, 6))",
+        "Integral(exp(-(u - x)**2)*(1 + z*u**2)**(-y), (u, 0, 1))",
+    ],
+)
+@pytest.mark.parametrize("names", ["xyz", "zxy"])
+def test_regrouped_operations_enclose_every_cell_and_hide_no_gap(formula, names):
+    sizes = {"x": axis(-1, 5, 4), "y": axis(0, 4, 4), "z": axis(1, 3, 7)}
+    axes = {name: sizes[name] for name in names}
+    with precision(80):
+        balls = list(Sheet(axes, {}).balls(read(formula)))
+    for ball, right in zip(balls, exact(formula, axes), strict=True):
+        assert ball.contains(right) and ball.rad() < 1e-15 if right.is_finite() else not ball.is_finite()
