@@ -28,7 +28,7 @@ ARGUMENT = rf"(?:{GROUP}|\\[A-Za-z]+|\w)"
 # Words, labels and the subscripts that are part of a name are passed over. The limits of a sum or an integral are not.
 TOKEN = re.compile(
     rf"%.*|\\(?:text\w*|mbox|math(?:rm|bb|sf|op|cal)|operatorname|label|tag|begin|end|eqref|color|[hv]space)\s*{GROUP}"
-    rf"|\\\\\[.*?\]|\\(?:sum|prod|int|lim)(?:\\limits)?\s*_|_{ARGUMENT}|(?P<power>\^\s*(?:\d|\{{-?\d\}}))"
+    rf"|Var|Cov|\\\\\[.*?\]|\\(?:sum|prod|int|lim)(?:\\limits)?\s*_|_{ARGUMENT}|(?P<power>\^\s*(?:\d|\{{-?\d\}}))"
     rf"|(?P<symbol>(?:\\(?:bar|hat|tilde)\s*{ARGUMENT}|(?P<macro>\\[A-Za-z]+)|[A-Za-z])(?:_{ARGUMENT})?)"
     r"|(?P<digit>\d)|(?P<sign>[-+])|\\."
 )

@@ -38,7 +38,7 @@ def outline_of(file: str, given: Sequence[tuple[str, Span]] = (), project: Path 
 def checked(
     outline: Outline, effort: Effort, *, strict: bool = False, progress: Progress | None = None
 ) -> CheckedManuscript:
-    steps = [each for each in outline.entries if isinstance(each, Step)]
+    steps = _with_neighbours([each for each in outline.entries if isinstance(each, Step)])
     questions: list[Question] = [each for step in steps if (each := question(step, outline)) is not None]
     outcomes: dict[int, Outcome] = {}
     for each, answer in zip(
@@ -65,6 +65,12 @@ def checked(
     return manuscript
 
 
+def _with_neighbours(steps: list[Step]) -> list[Step]:
+    befores = {each.site.right: each.left for each in steps}
+    afters = {each.site.left: each.right for each in steps}
+    return [each._replace(neighbours=(befores.get(each.site.left), afters.get(each.site.right))) for each in steps]
+
+
 def _add_repairs(
     manuscript: CheckedManuscript,
     outline: Outline,
@@ -84,7 +90,7 @@ def _add_repairs(
         if site in places and reading:
             reader = TermReader(outline.usages[each.step.position.section], outline.glossary)
             sides = manuscript.source(site.left), manuscript.source(site.right)
-            refuted.append(Refuted(each, reading, *sides, outline.passages.macros, reader))
+            refuted.append(Refuted(each, reading, outcome.mend, *sides, outline.passages.macros, reader))
     for link, found in zip(
         refuted, workers.stream(partial(repair, effort=effort), refuted, effort.seconds), strict=True
     ):
@@ -165,7 +171,7 @@ def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> t
             or _is_solved(step, outcomes)
             or (before is not None and before.by_row and before.verdict == "proved")
         )
-        if outcome.by_row and not (is_solving or outcome.is_near_miss):
+        if outcome.by_row and not (is_solving or outcome.mend):
             return "open", "it does not follow from the equation before, but may be another one"
         if not outcome.by_row and _is_solved(step, outcomes):
             return "open", "it is an equation that the next row solves"

@@ -33,6 +33,7 @@ class Step(NamedTuple):
     claimed: bool = False  # it is a theorem's conclusion
     case: bool = False  # a condition stands beside it that was not read
     written: Formula | None = None  # the statement to show, if the sides are not the author's
+    neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
 
     @property
     def statement(self) -> Formula:

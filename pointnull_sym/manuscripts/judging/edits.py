@@ -52,6 +52,9 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
             value = int(each[0])
             values = (value + 1, value - 1, value + 2, value - 2) if kind == "number" else (2 * value, value / 2)
             yield from (Edit(*each.span(), f"{new:g}") for new in values if new > 0 and new == int(new))
+    if kind == "digit":
+        digits = (at for each in _PIECE.finditer(latex) if each["number"] for at in range(*each.span()))
+        yield from (Edit(at, at + 1, digit) for at in digits if latex[at] != "." for digit in "1234567890")
     if kind in ("number", "term"):
         yield from (Edit(*each.span(), "") for each in re.finditer(r"\s*[-+]\s*[0-9]+(?![0-9.])", latex))
     if kind == "number":
@@ -63,9 +66,10 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
         yield from (
             Edit(*each.span(), "") for each in (*numbers, *re.finditer(r"/\s*2|\\[dt]?frac\{?1\}?\{?2\}?", latex))
         )
-    if kind == "factor":
+    if kind in ("factor", "multiplier"):
         places = dict.fromkeys((*starts, *(each.end() for each in re.finditer(r"[-+]\s*", latex))))
-        yield from (Edit(place, place, factor) for place in places for factor in ("2", r"\frac{1}{2}"))
+        factors = ("2", r"\frac{1}{2}") if kind == "factor" else [f"{each} " for each in others]
+        yield from (Edit(place, place, factor) for place in places for factor in factors)
     if kind == "power":
         yield from (Edit(*each.span(), "") for each in (*powers, *re.finditer(r"\\sqrt\b", latex)))
         yield from (

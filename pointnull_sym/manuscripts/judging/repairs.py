@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.latex.tex import Macros, tokens
-from pointnull_sym.formula.slips import KINDS
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.language import term_to_core
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
-from pointnull_sym.manuscripts.judging.slips import Reading, mends, near_misses
+from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.typography import tidied
@@ -37,6 +36,7 @@ class Refuted(NamedTuple):
 
     question: Question
     reading: Reading
+    mend: Mend | None
     left: str
     right: str
     macros: Macros
@@ -61,12 +61,13 @@ def _candidates(link: Refuted) -> Iterator[tuple[Step, Span, str]]:
             yield step._replace(relation=relation, written=None), step.site.sign, latex
         return
     yield from _with_right_digits(link)
-    for kind, mended in near_misses(link.question, link.reading, KINDS):
-        side = "right" if mended.left == step.left else "left"
+    others = (each for each in candidates(link.question, link.reading, KINDS) if each != link.mend)
+    mending = (each for each in others if mends(link.question, each.step, link.reading))
+    for change, side, mended in chain([link.mend] if link.mend else [], mending):
         span = getattr(step.site, side)
         if span.start == span.end:
             continue
-        edited = next(_edited(link, side, kind), None)
+        edited = next(_edited(link, side, change.kind), None)
         if edited:
             yield edited[0], span, edited[1]
         elif step.written is None and _reading(link, getattr(link, side)) == getattr(step, side):
@@ -83,7 +84,7 @@ def _edited(link: Refuted, side: str, first_kind: str) -> Iterator[tuple[Step, s
             if (read := _reading(link, text)) is not None:
                 term = node("add", *(each for each in _terms(read) if each not in dropped))
                 changed = step._replace(left=term) if side == "left" else step._replace(right=term)
-                if mends(link.question._replace(step=changed), link.reading):
+                if mends(link.question, changed, link.reading):
                     yield changed._replace(written=None), text
 
 

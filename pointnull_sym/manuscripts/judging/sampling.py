@@ -13,7 +13,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Functions, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.manuscripts.judging.means import has_mean, without_means
@@ -23,6 +23,7 @@ from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable,
 
 SECONDS = 0.25  # of counted work
 BINDER = 4e-4  # typical seconds
+_LARGE = num(10**12)
 _FRACTIONS = [Fraction(each, 100) for each in (13, 19, 23, 29, 37, 41, 47, 59, 67, 73, 83)]
 _POOLS = (
     [each * 4 + 1 for each in _FRACTIONS],
@@ -42,6 +43,7 @@ class Witness(NamedTuple):
     point: RationalPoint
     solved: dict[str, Formula]  # the symbols that equations among the assumptions fix
     shape: str  # of the data
+    known: dict[Formula, Formula]  # the values there of the sums and integrals that were met
 
 
 class Seen(NamedTuple):
@@ -57,7 +59,8 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
         core = to_core(goal)
         is_faithful = not has_mean(core.claim)
         core, has_free_means = without_means(core)
-        is_faithful = is_faithful or not has_free_means
+        is_faithful = (is_faithful or not has_free_means) and _without_limits(core.claim) == core.claim
+        core = Goal(core.given, _without_limits(core.claim))
         if has_free_means and core.claim.op != "==":
             return seen
         has_data = any(map(is_entry, core.claim.walk()))
@@ -74,11 +77,11 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
                 truth = holds(claim, point)
                 if truth is None and not (seen.holds or seen.fails) and has_binder(claim):
                     return seen
-                witness = seen.witness or (Witness(point, solved, shape) if truth is False else None)
+                witness = seen.witness or (Witness(point, solved, shape, {}) if truth is False else None)
                 seen = Seen(seen.holds + (truth is True), seen.fails + (truth is False), witness)
             if seen.holds or seen.fails:
                 break
-    # Means that were taken for free numbers may be tied to each other, so only the prover can tell that it fails.
+    # Free means may be tied to each other, and a limit may be neared slowly, so only the prover can tell that it fails.
     return seen if is_faithful or not seen.fails else Seen(witness=seen.witness)
 
 
@@ -86,9 +89,37 @@ def may_hold_at(goal: Goal, witness: Witness) -> bool:
     """Whether a claim holds where another one failed. It takes one evaluation, and does not look at the assumptions."""
     core = to_core(goal)
     core = without_means(core)[0] if has_mean(core.claim) else core
-    claim = with_functions(core.claim, _functions(Goal((), core.claim), witness.shape), {}).subs(witness.solved)
+    claim = _without_limits(core.claim)
+    claim = with_functions(claim, _functions(Goal((), claim), witness.shape), {}).subs(witness.solved)
     others = {name: _POOLS[0][crc32(name.encode()) % len(_FRACTIONS)] for name in claim.symbols}
-    return evaluable(claim) and holds(claim, others | witness.point) is True
+    point = others | witness.point
+    if not evaluable(claim):
+        return False
+    if not has_binder(claim) or claim.op != "==":
+        return holds(claim, point) is True
+    left, right = (approximately(_with_known(side, point, witness.known), point, 64) for side in claim.args)
+    return _agree(left, right)
+
+
+def _with_known(term: Formula, point: RationalPoint, known: dict[Formula, Formula]) -> Formula:
+    """With the value of each outermost sum or integral, which most changes of a link leave as it was."""
+    if term.op not in BINDERS:
+        return term.map(lambda arg: _with_known(arg, point, known)) if has_binder(term) else term
+    if term not in known:
+        work.spend(_binders_cost(term))
+        value = approximately(term, point, 64)
+        known[term] = num(0) / 0 if value is None else num(value)
+    return known[term]
+
+
+def _without_limits(formula: Formula) -> Formula:
+    """With a large number for the infinity to which a variable tends."""
+    if not has_binder(formula):
+        return formula
+    formula = formula.map(_without_limits)
+    if formula.op == "Limit" and infinity(formula.point):
+        return formula.body.subs({formula.variable.value: _LARGE if infinity(formula.point) > 0 else -_LARGE})
+    return formula
 
 
 def can_be_met(conditions: Formula) -> bool:
@@ -145,7 +176,7 @@ def _points(given: list[Formula], claim: Formula, count: int) -> Iterator[Ration
             first = trial % 2 if trial < 2 else random.randrange(2)
             pools = (_POOLS[first], _POOLS[1 - first], *_POOLS[2:])
             drawn = (each for pool in pools for each in random.sample(pool, 4))
-            options = (each for each in drawn if each.denominator == 1 or each not in point.values())
+            options = sorted(drawn, key=lambda each: each in point.values())
             value = next((v for v in options if all(_admits(each, point | {name: v}) for each in checks[name])), None)
             if value is None:
                 break
@@ -180,7 +211,9 @@ def holds(statement: Formula, point: RationalPoint) -> bool | None:
     work.spend(_binders_cost(statement))
     truth = truth_at(statement, point, (64,))
     if truth is Truth.UNKNOWN and statement.op in ("==", "<=", ">="):
-        left, right = (approximately(side, point, 64) for side in statement.args)
-        if left is not None and right is not None and abs(left - right) <= (abs(left) + abs(right)) / 10**9:
-            return True
+        return _agree(*(approximately(side, point, 64) for side in statement.args)) or None
     return {Truth.TRUE: True, Truth.FALSE: False}.get(truth)
+
+
+def _agree(left: Fraction | None, right: Fraction | None) -> bool:
+    return left is not None and right is not None and abs(left - right) <= (abs(left) + abs(right)) / 10**9

@@ -18,7 +18,7 @@ from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, at
 from pointnull_sym.manuscripts.judging.brackets import best_bracketed
 from pointnull_sym.manuscripts.judging.pruning import pruned
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
-from pointnull_sym.manuscripts.judging.slips import Reading
+from pointnull_sym.manuscripts.judging.slips import Mend, Reading
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 from pointnull_sym.proof.decide import judge
@@ -48,7 +48,7 @@ class Outcome:
     repeats: tuple[int, ...] | None = None  # the links whose result it only states again
     by_row: bool = False  # whether it was judged as following from the row before
     false_reading: Reading | None = None  # of a refuted link, for its repair
-    is_near_miss: bool = False
+    mend: Mend | None = None  # the change that shows it to be a slip, if one was needed
 
 
 def settled(question: Question, effort: Effort) -> Outcome:
@@ -248,7 +248,7 @@ class _Trial:
             return found or self.result("open", reading.attempt, None, f"it is false as it was read, but {reason}")
         found = self.confirmed(reading)
         if found is not None and found.by_row:
-            return replace(found, is_near_miss=alarms.near_miss(self.question, [reading]) is not None)
+            return replace(found, mend=miss[1]) if (miss := alarms.near_miss(self.question, [reading])) else found
         return found or self.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
 
     def is_false_in_any_case(self, plainest: Reading) -> bool:
@@ -258,14 +258,15 @@ class _Trial:
 
     def as_near_miss(self, fullest: Reading | None) -> Outcome | None:
         """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
-        near = alarms.near_miss(self.question, self.false)
-        if near is None:
+        miss = alarms.near_miss(self.question, self.false)
+        if miss is None:
             return None
+        near, mend = miss
         shown = [near]
         if fullest is not None and fullest.attempt.plan.random == near.attempt.plan.random:
             shown = [fullest, near] if alarms.is_fit_to_show(self.question, fullest.attempt) else shown
         found = next(filter(None, map(self.confirmed, shown)), None)
-        return found and replace(found, false_reading=near, is_near_miss=True)
+        return found and replace(found, false_reading=near, mend=mend)
 
     def confirmed(self, reading: Reading) -> Outcome | None:
         for goal in _ordinary(*reading):

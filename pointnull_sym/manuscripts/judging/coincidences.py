@@ -1,0 +1,139 @@
+"""The ways in which a link that is no slip may still be one small change away from an identity."""
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.manuscripts.context.facts import is_name
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.judging import decimals, doubts
+from pointnull_sym.manuscripts.judging.attempts import Attempt
+from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_short, one_sided
+from pointnull_sym.manuscripts.judging.randomness import moments_in
+from pointnull_sym.manuscripts.judging.slips import KINDS, Mend
+from pointnull_sym.manuscripts.reading.glossary import names_in
+
+_ARITHMETIC = ("num", "neg", "add", "mul", "div", "pow", "sqrt")
+_NUMERALS = {"sign", "number", "digit"}
+
+
+def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
+    """The kinds of change that could show this reading to be a slip."""
+    step, kinds = question.step, set(KINDS)
+    is_later, plan = step.role == "later", attempt.plan
+    if step.relation in ORDERS or (not is_later and step.cues.mood == "case"):
+        return set()
+    if not (plan.premises or has_densities(question)) and any(map(is_name, (attempt.left, attempt.right))):
+        return set()  # it gives a name its meaning
+    if not plan.random and set(moments_in(attempt.left)) != set(moments_in(attempt.right)):
+        return set()  # a moment whose value is not known may have the very value that it is given here
+    if not plan.random and len(one_sided(question, attempt)) > (4 if is_later else 2):
+        return set()  # too much is missing for one change to supply
+    if not names_in(attempt.left, attempt.right):  # a printed result is always near some other number
+        is_worked = is_later and step.relation == "==" and not any(map(decimals.printed, (step.left, step.right)))
+        return _NUMERALS if is_worked else set()
+    if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
+        return set()
+    if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds
+        kinds &= {*_NUMERALS, "symbol", "multiplier"}
+    if not is_later:
+        kinds -= {"term", "addend"}
+    if not is_later and (step.is_inline or step.otherwise == "premise"):
+        kinds &= {*_NUMERALS, "factor"}
+    if not (is_later or plan.random or has_densities(question)) and is_short(step):
+        kinds -= {"symbol", "multiplier"}
+    if not is_later and has_densities(question) and is_short(step):
+        kinds &= {*_NUMERALS, "symbol"}
+    if not (is_later or plan.random or plan.premises or has_densities(question)) and is_short(attempt):
+        kinds &= _NUMERALS
+    return kinds
+
+
+def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """Whether the link might be right, or no claim at all, even if this change makes it an identity."""
+    checks = (_says_nothing, _may_be_indicator, _is_another_value, _is_special_case, _is_constant, _is_variant)
+    return any(check(question, attempt, mend) for check in checks)
+
+
+def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """Any equation becomes true if its sides are made the same, or both made 0."""
+    step, change = question.step, mend.change
+    if mend.step.left == mend.step.right and (step.role != "later" or change.kind in ("symbol", "term")):
+        return True
+    if change.path and change.new == num(0) and (step.role != "later" or num(0) in (step.left, step.right)):
+        return True
+    if change.kind != "symbol":
+        return False
+    return num(0) in (step.left, step.right) or _cancellations(mend.step) > _cancellations(step)
+
+
+def _cancellations(step: Step) -> int:
+    sums = (part for side in (step.left, step.right) for part in side.walk() if part.op == "add")
+    return sum(-each in part.args for part in sums for each in part.args)
+
+
+def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """The powers of an indicator all have one mean."""
+    step, change = question.step, mend.change
+    is_inside = set(moments_in(mend.step.left, mend.step.right)) - set(moments_in(step.left, step.right))
+    is_of_power = change.kind in ("power", "exponent", "term") or change.new == num(1)
+    return bool(is_inside) and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
+
+
+def _is_another_value(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """Under a law from elsewhere, a moment has some value, and that is near the one which is printed."""
+    is_printed = decimals.printed(getattr(question.step, mend.side)) is not None
+    return is_printed and attempt.plan.random and bool(doubts.borrowed(question.step, attempt))
+
+
+def _is_special_case(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """A name that only one side has may have been set to 0, to 1 or to another, as mu is to mu_0 under a hypothesis.
+
+    That is not so if the chain goes on as it would have without the slip.
+    """
+    step, change = question.step, mend.change
+    lost = set(one_sided(question, attempt))
+    removed, added = _names(change.old) - _names(change.new), _names(change.new) - _names(change.old)
+    if change.kind not in ("symbol", "term", "multiplier", "addend") or not lost:
+        return False
+    beyond = step.neighbours[mend.side == "right"]
+    if beyond is not None and lost & (removed | added) and names_in(beyond) & lost & (removed | added) == added & lost:
+        return False
+    if change.kind != "symbol":
+        return change.kind == "term" or bool(lost & added)
+    if (removed & lost) - names_in(mend.step.left, mend.step.right):
+        return True  # a new name, which the text may have explained
+    are_kin = any(_are_kin(written, meant) for written in removed for meant in added)
+    return bool(added & lost) and (are_kin or is_short(step))
+
+
+def _is_constant(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """Where the variable of a proportion was guessed, a factor may have been dropped for being free of the true one."""
+    is_guessed = any("proportion" in each.reason for each in attempt.doubts)
+    moved = _names(mend.change.old) ^ _names(mend.change.new)
+    return is_guessed and (mend.change.new == num(0) or not moved.isdisjoint(question.step.variables))
+
+
+def _names(term: Formula) -> set[str]:
+    return {part.value for part in term.walk() if part.op == "sym" or is_entry(part)}
+
+
+def _are_kin(first: str, second: str) -> bool:
+    return first.startswith(second.split("_")[0]) or second.startswith(first.split("_")[0])
+
+
+def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """A formula may differ from an earlier one on purpose, as the other tail of a test does."""
+    step = question.step
+    shape = _outline(mend.step.left, mend.step.right)
+    repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == shape]
+    if step.role == "later" or not repeated:
+        return step.role == "named" and step.cues.contrasts
+    is_concluded = step.claimed or repeated[0].claimed or (step.cues.mood == "follows" and not step.cues.contrasts)
+    is_contested = mend.change.kind == "symbol" and bool(doubts.contested(question, attempt))
+    return not is_concluded or step.is_inline or is_contested
+
+
+def _outline(*sides: Formula) -> list[list[str]]:
+    """The names and the functions on each side. Equations that agree in this are one formula, or two of a kind."""
+    parts = ((part for part in side.walk() if part.op not in _ARITHMETIC) for side in sides)
+    return sorted(sorted(str(part.value or part.op) for part in side) for side in parts)

@@ -1,0 +1,54 @@
+"""How the two sides of a link compare: in their length, and in the names that only one of them has."""
+
+from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
+from pointnull_sym.manuscripts.judging.attempts import Attempt
+from pointnull_sym.manuscripts.judging.randomness import moments_in
+from pointnull_sym.manuscripts.reading.glossary import names_in
+
+ORDERS = ("<", "<=", ">", ">=", "!=")
+LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
+
+
+def is_short(link: Step | Attempt) -> bool:
+    return size(link.left) + size(link.right) < LEAST_PARTS
+
+
+def has_densities(question: Question) -> bool:
+    """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
+    return all(
+        names_in(side) & question.glossary.densities.keys() for side in (question.step.left, question.step.right)
+    )
+
+
+def one_sided(question: Question, attempt: Attempt) -> list[str]:
+    """The names that a step would have lost or brought in. For a row that follows from another, against that row."""
+    step = question.step
+    if step.relation in ("propto", "shift"):  # a factor that is free of the variables may come and go
+        return sorted(_with_variables(attempt.left, step.variables) ^ _with_variables(attempt.right, step.variables))
+    left, right = _quantities(attempt.left), _quantities(attempt.right)
+    if has_densities(question) and attempt.goal.claim.op == "==" and not attempt.plan.premises:
+        left, right = (names_in(side) for side in attempt.goal.claim.args)
+        return sorted(name for name in left ^ right if not name.startswith(("p_", "w_")))
+    if attempt.plan.premises and not attempt.plan.random:
+        row = next((each for each in attempt.goal.given if each.op in ("==", "Or", *ORDERS)), None)
+        left, right = left | right, set() if row is None else _quantities(row)
+    return sorted(left ^ right)
+
+
+def _quantities(term: Formula) -> set[str]:
+    return (names_in(term) - {PLUS_OR_MINUS}) | {str(each) for each in moments_in(term)}
+
+
+def _with_variables(term: Formula, variables: tuple[str, ...]) -> set[str]:
+    """The names in the factors and the terms that have a variable."""
+    if term.symbols.isdisjoint(variables):
+        return set()
+    if term.op in ("mul", "div"):
+        return set().union(*(_with_variables(each, variables) for each in term.args))
+    inner = term.args[0] if term.op == "exp" else term
+    if inner.op == "add":
+        return set().union(*(names_in(each) for each in inner.args if not each.symbols.isdisjoint(variables)))
+    return names_in(term)
