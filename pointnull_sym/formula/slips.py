@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import is_entry
@@ -25,6 +26,10 @@ class Change(NamedTuple):
         place = self.path[depth]
         args = (*term.args[:place], self.made(term.args[place], depth + 1), *term.args[place + 1 :])
         return Formula(term.op, args, term.value, term.spelling)
+
+    def trail(self, term: Formula) -> list[Formula]:
+        """The parts of a term that hold the changed one, from the whole term down to that part."""
+        return list(accumulate(self.path, lambda part, place: part.args[place], initial=term))
 
 
 def symbols_in(*terms: Formula) -> list[Formula]:

@@ -8,7 +8,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_short, one_sided
-from pointnull_sym.manuscripts.judging.randomness import moments_in
+from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -35,6 +35,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         return set()
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds
         kinds &= {*_NUMERALS, "symbol", "multiplier"}
+    if doubts.processes(step):  # its times were taken for what is random
+        kinds &= {"sign"}
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
@@ -73,10 +75,10 @@ def _cancellations(step: Step) -> int:
 
 def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """The powers of an indicator all have one mean."""
-    step, change = question.step, mend.change
-    is_inside = set(moments_in(mend.step.left, mend.step.right)) - set(moments_in(step.left, step.right))
+    change = mend.change
+    is_inside = any(each.op in MOMENTS for each in change.trail(getattr(question.step, mend.side))[:-1])
     is_of_power = change.kind in ("power", "exponent", "term") or change.new == num(1)
-    return bool(is_inside) and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
+    return is_inside and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
 
 
 def _is_another_value(question: Question, attempt: Attempt, mend: Mend) -> bool:

@@ -53,6 +53,12 @@ def borrowed(step: Step, attempt: Attempt) -> str:
     return ""
 
 
+def processes(step: Step) -> list[str]:
+    """The capital letters that take an argument inside a moment, as X does in E(X(t))."""
+    parts = (part for each in moments_in(step.left, step.right) for part in each.walk())
+    return sorted(each.value for each in parts if each.op == "call" and re.fullmatch("[A-Z]", each.value))
+
+
 def _of_model(question: Question, attempt: Attempt) -> str:
     """Where the goal is a simpler thing than the link."""
     step = question.step
@@ -67,9 +73,8 @@ def _of_model(question: Question, attempt: Attempt) -> str:
         for each in moments
     ):
         return "a random variable was taken for its value"
-    calls = (part for each in moments for part in each.walk() if part.op == "call" and not is_entry(part))
-    if processes := sorted(each.value for each in calls if re.fullmatch("[A-Z]", each.value)):
-        return f"{processes[0]} may be a random process"
+    if found := processes(step):
+        return f"{found[0]} may be a random process"
     is_lost = not (moments_in(attempt.left) and moments_in(attempt.right)) and not moments_in(*attempt.goal.given)
     if is_lost and any(each.op == "Random" for each in attempt.goal.given):
         return "the laws of its random variables were not read"

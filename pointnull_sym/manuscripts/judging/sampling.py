@@ -93,12 +93,15 @@ def may_hold_at(goal: Goal, witness: Witness) -> bool:
     claim = with_functions(claim, _functions(Goal((), claim), witness.shape), {}).subs(witness.solved)
     others = {name: _POOLS[0][crc32(name.encode()) % len(_FRACTIONS)] for name in claim.symbols}
     point = others | witness.point
-    if not evaluable(claim):
-        return False
-    if not has_binder(claim) or claim.op != "==":
-        return holds(claim, point) is True
-    left, right = (approximately(_with_known(side, point, witness.known), point, 64) for side in claim.args)
-    return _agree(left, right)
+    return evaluable(claim) and _nearly_holds(_with_known(claim, point, witness.known), point)
+
+
+def _nearly_holds(statement: Formula, point: RationalPoint) -> bool:
+    if statement.op in ("And", "Or"):
+        return (all if statement.op == "And" else any)(_nearly_holds(each, point) for each in statement.args)
+    if statement.op == "==":
+        return _agree(*(approximately(side, point, 64) for side in statement.args))
+    return holds(statement, point) is True
 
 
 def _with_known(term: Formula, point: RationalPoint, known: dict[Formula, Formula]) -> Formula:

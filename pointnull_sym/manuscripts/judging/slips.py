@@ -141,9 +141,7 @@ class _Likeness:
         self.lost = other.symbols - side.symbols
 
     def gain(self, change: Change) -> float:
-        above = [self.side]
-        for place in change.path:
-            above.append(above[-1].args[place])
+        above = change.trail(self.side)
         gain = float(not self.lost.isdisjoint(change.new.symbols))
         for depth in range(max(0, len(above) - 4), len(above)):
             gain += self.score(change.made(above[depth], depth)) - self.score(above[depth])
