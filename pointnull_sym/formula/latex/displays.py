@@ -129,8 +129,8 @@ class Finder:
             while re.fullmatch(r"[\w./-]", stream.peek().text) and not stream.peek().spaced:
                 name += stream.next().text
         path = self.sources.find(name, command.at)
-        if path is None and (self.in_preamble or command.text == r"\InputIfFileExists"):
-            return  # one of TeX's own files, such as glyphtounicode
+        if path is None and (self.in_preamble or command.text == r"\InputIfFileExists" or r"\jobname" in name):
+            return  # one of TeX's own files, such as glyphtounicode, or one that it writes
         if path is None:
             raise Unreadable(f"there is no file {name[:80]} to include, so it is not checked", command.at)
         with located(command.at):

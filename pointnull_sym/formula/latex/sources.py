@@ -62,7 +62,7 @@ class Sources:
     def find(self, name: str, at: int) -> Path | None:
         """TeX looks beside the main file. Some packages look beside the file that asks."""
         folders = (self.folder, Path(self._file(at).name).parent)
-        paths = (os.path.join(folder, each) for folder in folders for each in (f"{name}.tex", name))
+        paths = (os.path.join(folder, each) for folder in folders for each in (f"{name}.tex", name, f"{name}.Rnw"))
         return next((Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)), None)
 
     def included(self, path: Path, at: int) -> list[Tex]:

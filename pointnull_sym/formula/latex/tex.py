@@ -18,7 +18,8 @@ _TOKEN = re.compile(
 DEFINERS = frozenset(
     "\\" + name
     for name in "newcommand renewcommand providecommand DeclareRobustCommand DeclareMathOperator def gdef let "  # noqa: SIM905
-    "DeclarePairedDelimiter NewDocumentCommand RenewDocumentCommand edef".split()
+    "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP newcommandx NewDocumentCommand "
+    "RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand edef".split()
 )
 
 
@@ -109,10 +110,26 @@ def spelled(items: Iterable[Tex]) -> str:
     return "".join(f" {token.text}" if token.spaced else token.text for token in items)
 
 
+class Parameter(NamedTuple):
+    """Of a macro: a group or a token, or else what stands between two delimiters. With a default it is optional."""
+
+    opener: str = ""
+    closer: str = ""
+    default: list[Tex] | None = None
+
+    def argument(self, use: Tex, stream: Stream) -> list[Tex]:
+        if self.opener and not stream.take(self.opener):
+            if self.default is None:
+                raise Unreadable(f"{use.text} must be followed by {self.opener}", use.at)
+            return [token._replace(at=use.at) for token in self.default]
+        if self.closer:
+            return stream.until(self.closer, use._replace(text=self.opener or use.text))
+        return stream.argument() if self.default is None else []  # a star has nothing more to it
+
+
 class Macro(NamedTuple):
     body: list[Tex] | None  # None if the definition is beyond this reader
-    parameters: int = 0
-    default: list[Tex] | None = None
+    parameters: tuple[Parameter, ...] = ()
     final: bool = False  # made by \let, so that its body is not looked up again
 
 
@@ -133,7 +150,10 @@ class Macros(dict[str, Macro]):
         if kind == "DeclareMathOperator":
             return Macro([*tokens(r"\operatorname{"), *stream.argument(), *tokens("}")])
         if kind == "DeclarePairedDelimiter":
-            return Macro([*tokens(r"\left"), *stream.argument(), *tokens(r"#1\right"), *stream.argument()], 1)
+            body = [*tokens(r"\left"), *stream.argument(), *tokens(r"#1\right"), *stream.argument()]
+            return Macro(body, (Parameter(),))
+        if kind.endswith(("x", "X", "XPP")):  # of xargs and mathtools
+            return Macro(None)
         if kind.endswith("DocumentCommand"):
             stream.argument()
             stream.argument()
@@ -144,10 +164,13 @@ class Macros(dict[str, Macro]):
                 pattern += stream.next().text
             body = stream.argument()
             simple = kind != "edef" and "#1#2#3#4#5#6#7#8#9".startswith(pattern)
-            return Macro(body if simple else None, len(pattern) // 2)
+            return Macro(body if simple else None, (Parameter(),) * (len(pattern) // 2))
         count, default = spelled(stream.option() or ()).strip() or "0", stream.option()
         body = stream.argument()
-        return Macro(body, int(count), default) if re.fullmatch("[0-9]", count) else Macro(None)
+        if not re.fullmatch("[0-9]", count):
+            return Macro(None)
+        optional = () if default is None else (Parameter("[", "]", default),)
+        return Macro(body, optional + (Parameter(),) * (int(count) - len(optional)))
 
     def replacement(self, use: Tex, stream: Stream) -> list[Tex]:
         """What one use of a macro stands for, with its arguments from the stream."""
@@ -182,14 +205,9 @@ class Macros(dict[str, Macro]):
 def _replacement(macro: Macro, use: Tex, stream: Stream, budget: int) -> list[Tex]:
     if macro.body is None:
         raise Unreadable(rf"the definition of {use.text} is not a simple one; write it with \newcommand", use.at)
-    arguments = []
-    if macro.parameters:
+    if macro.parameters and macro.parameters[0].opener != "*":
         stream.take("*")  # \abs*{x} only sizes its bars
-    if macro.default is not None:
-        given = stream.option()
-        arguments.append([token._replace(at=use.at) for token in macro.default] if given is None else given)
-    arguments += [stream.argument() for _ in range(macro.parameters - len(arguments))]
-    numbered = {str(number): argument for number, argument in enumerate(arguments, 1)}
+    numbered = {str(number): each.argument(use, stream) for number, each in enumerate(macro.parameters, 1)}
     body, result = Stream(macro.body, use.at), list[Tex]()
     while len(result) < budget:
         token = body.next()

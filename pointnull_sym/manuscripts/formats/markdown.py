@@ -7,14 +7,16 @@ from pathlib import Path
 
 from pointnull_sym.formula.latex.sources import Loaded
 from pointnull_sym.formula.latex.tex import Tex, tokens
-from pointnull_sym.formula.latex.vocabulary import DISPLAYS
+from pointnull_sym.formula.latex.vocabulary import DISPLAYS, LAYOUTS
 from pointnull_sym.manuscripts.formats.settings import DEFINITION, macros_in, package
 from pointnull_sym.manuscripts.formats.sweave import without_code
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\n).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _SPECIAL = re.compile(
-    rf"(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
+    r"(?:\$|\{math\})`(?P<quoted>[^`\n]{1,2000})`\$?|\{\$\$\}(?P<leanpub>[^$]{1,20000})\{/\$\$\}"
+    r"|^:::+ *\{math\}[^\n]*\n(?::\w+:[^\n]*\n)*(?P<directive>(?:(?!^:::).){1,20000}+)^:::+"
+    rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
     r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\)|\\@?(?:eq)?ref[{(][^\s})]*[})])"
     r"|\$\$(?P<display>(?:[^$]|\$(?!\$))++)\$\$"
     r"|\\\\\[(?P<escaped_display>(?:[^\\]|\\(?!\\[\[\]])){1,20000}+)\\\\\]"
@@ -23,6 +25,8 @@ _SPECIAL = re.compile(
     rf"|\\\((?P<parenthesised>(?:(?!\\\(){_WITHIN_PARAGRAPH}){{1,2000}}?)\\\)"
     r"|\$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?![ \t]*\n))++)(?<!\s)\$(?![0-9])"
     r"|\$ (?P<padded>[^$\n]*\\[^$\n]*)\$(?![0-9])"
+    rf"|(?P<rows>\\begin\{{(?P<layout>{'|'.join(sorted(LAYOUTS - DISPLAYS))})\}}"
+    r"(?:(?!\\begin\{(?P=layout)\})[^$]){1,20000}?\\end\{(?P=layout)\})"
     rf"|(?P<raw>\\begin\{{(?P<name>{'|'.join(map(re.escape, sorted(DISPLAYS)))})\}}"
     rf"(?:(?!\\begin\{{(?P=name)\}}).){{1,20000}}?\\end\{{(?P=name)\}}"
     rf"|{DEFINITION})"
@@ -95,8 +99,8 @@ def _tokens(text: str, indented: list[range], offset: int) -> Iterator[Tex]:
 
 def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
     kind, at = found.lastgroup or "", offset + found.start()
-    is_display = kind in ("display", "bracketed", "escaped_display")
-    if is_display or kind in ("inline", "padded", "parenthesised", "escaped_inline"):
+    is_display = kind in ("display", "bracketed", "escaped_display", "directive", "rows", "leanpub")
+    if is_display or kind in ("inline", "padded", "parenthesised", "escaped_inline", "quoted"):
         opener, closer = (r"\[", r"\]") if is_display else (r"\(", r"\)")
         yield Tex(opener, at)
         yield from _mathematics(found[kind], offset + found.start(kind))

@@ -5,15 +5,19 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex.displays import Display, Finder
-from pointnull_sym.formula.latex.sources import Sources
-from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.formula.latex.sources import MAX_CHARACTERS, Sources
+from pointnull_sym.formula.latex.tex import DEFINERS, Macro, Macros, Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.formula.latex.vocabulary import DISPLAYS
+from pointnull_sym.manuscripts.formats.macros import AuthorMacros
 from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
+from pointnull_sym.texts import read_text
 
 _HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _WITHOUT_WORDS = re.compile(r"\\(label|(eq|c|auto|page)?ref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
@@ -22,6 +26,13 @@ _DRAWINGS = ("tikzpicture", "picture", "thebibliography", "algorithmic")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _OTHER_DISPLAY = re.compile(r" ?\{(IEEEeqnarray|dmath|empheq)\*?\}")
 _SELF_CONTAINED = re.compile(r" ?\{(proof|example|exercise|problem)\*?\}")
+_DISPLAY_END = re.compile(r"\\\]|\$\$|\\end ?\{(equation|align|eqnarray|gather|multline|displaymath)\*?\}")
+_ENVIRONMENT = re.compile(r" ?\{([\w*]+)\}")
+_APPROACH = r"\$([^$,]{1,30}\\(?:to|rightarrow|downarrow|uparrow)\b[^$,]{1,20})\$(?!,? (?:and|with|while) \$)"
+_APPROACH_AFTER = re.compile(rf"[ ,\n]*(?:as|when|for) {_APPROACH}")
+_APPROACH_BEFORE = re.compile(rf"\b(?:[Aa]s|[Ww]hen|[Ff]or|[Ll]etting|limit) {_APPROACH}[^.$]*$")
+_ENVIRONMENT_DEFINERS = (r"\newenvironment", r"\renewenvironment")
+_MAX_ROOTS = 100  # files that are tried as the one which includes a chapter
 _MAX_INLINE = 2_000  # tokens
 
 
@@ -33,6 +44,7 @@ class Maths(NamedTuple):
     start: int  # of its opening delimiter
     end: int  # of its closing delimiter
     place: range  # where it stands in the prose
+    approach: str = ""  # such as n \to \infty, if the sentence around it has one
 
     @property
     def is_inline(self) -> bool:
@@ -61,9 +73,17 @@ class Passages:
 
 def passages(sources: Sources) -> Passages:
     finder = _WholeFinder(sources)
+    finder.take_macros_of_root()
     finder.passages.problems += [each for each in finder.found() if isinstance(each, Unreadable)]
     finder.passages.prose = re.sub(r"\n(?=[a-z$])", " ", "".join(finder.words))  # a sentence runs on past a display
+    finder.passages.formulas = [_with_approach(each, finder.passages.prose) for each in finder.passages.formulas]
     return finder.passages
+
+
+def _with_approach(maths: Maths, prose: str) -> Maths:
+    start, stop = maths.place.start, maths.place.stop
+    found = _APPROACH_AFTER.match(prose, stop) or _APPROACH_BEFORE.search(prose, max(0, start - 200), start)
+    return maths._replace(approach=found[1]) if found else maths
 
 
 class _WholeFinder(Finder):
@@ -71,18 +91,55 @@ class _WholeFinder(Finder):
 
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources, with_marks=False)
+        self.macros = AuthorMacros()
+        self.titles = dict(_PARTS)  # of the environments for theorems and the like
         self.passages, self.words, self.length = Passages(sources, self.macros), list[str](), 0
 
     def next(self) -> Tex:
-        token = super().next()
-        if token.text == r"\end" and _SELF_CONTAINED.match(spelled(map(self.stream.peek, range(16)))):
-            self.passages.closings.append(self.length)
+        """It also sees through the author's own environments for displays, and through macros that end a display."""
+        token, stream = super().next(), self.stream
+        if token.text in (r"\begin", r"\end") and (found := _ENVIRONMENT.match(spelled(map(stream.peek, range(24))))):
+            own = token._replace(text=f"{token.text}{{{found[1]}}}")
+            if own.text in self.macros:
+                stream.argument()
+                return self.first_of(own)
+            if token.text == r"\end" and _SELF_CONTAINED.match(found[0]):
+                self.passages.closings.append(self.length)
+        elif token.text in self.macros and not self.macros[token.text].parameters:
+            body = self.macros[token.text].body or []
+            if len(body) < 60 and _DISPLAY_END.search(spelled(body)):
+                return self.first_of(token)
         return token
+
+    def first_of(self, use: Tex) -> Tex:
+        """The first token that a macro stands for. The others are read next."""
+        with suppress(Unreadable):
+            self.expand(use)
+        return self.stream.next()
+
+    def environment_defined(self, stream: Stream) -> None:
+        """One that holds a display is kept as two macros."""
+        stream.take("*")
+        name = spelled(stream.argument()).strip()
+        stream.push([Tex(rf"\begin{{{name}}}", stream.peek().at)])
+        self.macros.define(Tex(r"\newcommand", 0), stream)
+        self.macros[rf"\end{{{name}}}"] = closing = Macro(stream.argument())
+        if name in DISPLAYS or not _DISPLAY_END.search(spelled(closing.body or ())):
+            for command in ("begin", "end"):
+                self.macros.pop(rf"\{command}{{{name}}}", None)
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
         if token.text in _PACKAGES:
             self.in_preamble |= token.text == r"\documentclass"
             self.packages_named(token, self.stream)
+            return
+        if token.text in _ENVIRONMENT_DEFINERS:
+            self.environment_defined(self.stream)
+            return
+        if token.text == r"\newtheorem":
+            self.stream.take("*")
+            name, _, title = self.name(), self.stream.option(), self.name()
+            self.titles[name] = title if title.isalpha() else name
             return
         is_other = token.text == r"\begin" and _OTHER_DISPLAY.match(spelled(map(self.stream.peek, range(16))))
         for found in self.other_display(token) if is_other else super().step(token):
@@ -109,10 +166,30 @@ class _WholeFinder(Finder):
                 with suppress(InputError):  # A macro that is missed shows as unread where it is used.
                     self.take_macros(Stream(self.sources.included(path, command.at), command.at))
 
+    def take_macros_of_root(self) -> None:
+        """A chapter that is checked alone has the macros of the document in its project that includes it."""
+        main = self.sources.files[0]
+        path = Path(main.name).resolve()
+        if path.suffix != ".tex" or re.search(r"\\document(class|style)(?!\[.*\]\{subfiles\})", main.text):
+            return
+        inclusion = re.compile(rf"^[^%\n]*\\(input|include|subfile) ?\{{([^}}]*/)?{re.escape(path.stem)}(\.tex)?\}}", re.M)
+        folders = (each for each in path.parents if each.is_relative_to(self.sources.project))
+        for root in islice((each for folder in folders for each in sorted(folder.glob("*.tex"))), _MAX_ROOTS):
+            with suppress(InputError):
+                text = read_text(str(root), MAX_CHARACTERS) if root.resolve().is_relative_to(self.sources.project) else ""
+                if r"\begin{document}" in text and inclusion.search(text):
+                    self.passages.macro_files.add(root.resolve())
+                    items = self.sources.included(root, 0)
+                    end = self.sources.files[-1].start + text.index(r"\begin{document}")
+                    self.take_macros(Stream((each for each in items if each.at < end), end))
+                    return
+
     def take_macros(self, stream: Stream) -> None:
         while (token := stream.next()).text:
             if token.text in DEFINERS and "@" not in spelled(map(stream.peek, range(4))):
                 self.macros.define(token, stream)
+            elif token.text in _ENVIRONMENT_DEFINERS:
+                self.environment_defined(stream)
             elif token.text in (*_PACKAGES, r"\input"):
                 self.packages_named(token, stream)
 
@@ -126,7 +203,7 @@ class _WholeFinder(Finder):
             while (each := stream.next()).text and not (each.text == r"\end" and self.name() == environment):
                 pass
         elif environment:
-            self.write(f"\n{_PARTS.get(environment, environment).title()}: ")
+            self.write(f"\n{self.titles.get(environment, environment).title()}: ")
         elif text in _HEADINGS or text in (r"\par", r"\item"):
             self.write("\n")
             if text in _HEADINGS:

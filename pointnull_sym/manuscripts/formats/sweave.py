@@ -19,7 +19,7 @@ def sweave_file(name: str, text: str, offset: int) -> Loaded:
 def without_code(chunk: str) -> str:
     """Blanks of the same length, with the command to include the chunk's child document, if it has one."""
     child = _CHILD.match(chunk)
-    return (rf"\input{{{child[1]}}}" if child else "").ljust(len(chunk))
+    return (rf"\input{{{child[1]}}}" if child and not child[1].endswith(".html") else "").ljust(len(chunk))
 
 
 def _blank(found: re.Match[str]) -> str:
