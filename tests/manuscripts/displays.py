@@ -22,9 +22,28 @@ a = 10,000 x  =>  a == 10000*x
 \theta_{\scriptscriptstyle 0} = \theta_{\mathbf{o}}^2  =>  theta_0 == theta_o**2
 a = \begin{cases} 0 \; , & \text{if} \; x < 1 \\ 1 , & \text{if } x \geq 1 . \\ \end{cases}  =>  a == Piecewise((0, x < 1), (1, x >= 1))
 a = \left\{\begin{array}{ll} x ~~~ \text{if } x > 0 \\ 0 ~~~ \text{otherwise} \end{array}\right.  =>  a == Piecewise((x, x > 0), (0, True))
+a = \left\{ \begin{array}{ll} 1, & x < 1 \\ 0, & \mbox{otherwise} \end{array} \right. .  =>  a == Piecewise((1, x < 1), (0, True))
+a &= b \uncover<2->{ \\ &= c} {\color[rgb]{1,0,0} {} = d}  =>  a == b; b == c; c == d
+a = \only<1>{b} \only<2->{c} \textcolor<2>{red}{d}  =>  a == c*d
+a = {(} b + c {)} f({\color{red} x - y}, z) \mkern-2mu u  =>  a == (b + c)*f(x - y, z)*u
+a = \frac{1}{2,598,960} = f(1,250)  =>  a == 1/2598960; 1/2598960 == f(1, 250)
+a = 2.5e-03 = \$3 \text{ million} = 4 \text{ days per week}  =>  a == 2.5*10**(-3); 2.5*10**(-3) == 3*10**6; 3*10**6 == 4
+a = \surd\{1 + x\} / \surd n  =>  a == sqrt(1 + x)/sqrt(n)
+m \pm 2s = (a, b) = [1, 5]  =>  m - 2*s == a; a == 1; m + 2*s == b; b == 5
+a = \frac{n}{n + 1} \to 1 \quad \text{as } n \to \infty  =>  a == n/(n + 1); Limit(n/(n + 1), n, oo) == 1
+\sqrt{n} \xrightarrow{n \to \infty} \infty  =>  Limit(sqrt(n), n, oo) == oo
+\lim_{\tau^2 \to \infty} \tau^2 = \infty  =>  Limit(tau**2, tau, oo) == oo
+Hence, as $g \to \infty$, ¶ 1/g \to 0  =>  Limit(1/g, g, oo) == 0
+p(t \mid y) \propto t^a \sim \text{beta}(a + 1, 1)  =>  Proportional(p_t_given_y(t, y), t**a, t); Proportional(t**a, pdf(Beta(a + 1, 1), t), t)
+p(t) = N(0, 1)  =>  p_t(t) == pdf(Normal(0, 1), t)
 """  # noqa: E501
 
 DOTS = r"""
+s = p(y_1 \mid m) \times \dots \times p(y_n \mid m)  =>  s == Product(p_y_i_given_m(y[i], m), (i, 1, n))
+s = c + b_1 x_{i1} + \dots + b_k x_{ik} + u  =>  s == c + Sum(b[j]*x[i, j], (j, 1, k)) + u
+s = 1 - q_1 - q_2 - \dots - q_k  =>  s == 1 - Sum(q[i], (i, 1, k))
+s = \underbrace{p + p + \dots + p}_{n \text{ terms}}  =>  s == n*p
+s = \underbrace{q \cdot q \cdot \ldots \cdot q}_{\text{$k$ times}}  =>  s == q**k
 s = X_1 + X_2 + \cdots + X_n  =>  s == Sum(X[i], (i, 1, n))
 s = \mathrm{Var}(X_1) + \ldots + \mathrm{Var}(X_n) + c  =>  s == Sum(Var(X[i]), (i, 1, n)) + c
 s = x_0 + ... + x_{n-1} + x_n  =>  s == Sum(x[i], (i, 0, n))
@@ -41,6 +60,14 @@ Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n) 
 """
 
 BINDERS = r"""
+s = \sum_1^m x_i + \Sigma_{j=1}^{j=m} y_j  =>  s == Sum(x[i], (i, 1, m)) + Sum(y[j], (j, 1, m))
+s = \int_{u=0}^{u=1} u \, du  =>  s == Integral(u, (u, 0, 1))
+s = \int_0^1 dx \, x \int_0^x \mathrm{d}y \, y + 1  =>  s == Integral(x*Integral(y, (y, 0, x)), (x, 0, 1)) + 1
+s = \int_{\Theta_1} f(\theta_1) d\theta_1  =>  s == Integral(f(theta_1), (theta_1, -oo, oo))
+s = \int_0^1 x \, F(dx)  =>  s == Integral(x*Derivative(F(x), x), (x, 0, 1))
+s = \frac{\partial A}{\partial t}(t)  =>  s == Derivative(A(t), t)
+s = t^2 \big|_{t = 3}  =>  s == evaluated(Limit(t**2, t, 3))
+s = \pdv[2]{f(x)}{x} + \dv{x} x^2  =>  s == Derivative(Derivative(f(x), x), x) + Derivative(x**2, x)
 Take $y_1, \dots, y_m$. ¶ s = \sum y_i  =>  s == Sum(y[i], (i, 1, m))
 s = \sum_{i,j=1}^n a_{ij}  =>  s == Sum(Sum(a[i, j], (j, 1, n)), (i, 1, n))
 s = \sum_{1 \le k \le m} -k  =>  s == Sum(-1*k, (k, 1, m))
@@ -63,6 +90,18 @@ s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
 """  # noqa: E501
 
 NAMES = r"""
+s = y^{(rep)} d^{opt} \times age  =>  s == y_rep*d_opt*age
+s = \widehat{\sigma^2} + \widehat{Gini}  =>  s == sigmahat**2 + Ginihat
+s = IG(v; a, b)  =>  s == pdf(InverseGamma(a, b), v)
+s = p(t \mid \dots)  =>  s == p_t_given_rest(t, rest)
+s = \mathbb{1}(a, b > 0)  =>  s == Piecewise((1, And(a > 0, b > 0)), (0, True))
+s = P(A \text{ or } B) + P(A \& B)  =>  s == p_Or_A_B + p_And_A_B
+s = S_\theta(t + 1) t_\nu(1 - \alpha/2)  =>  s == S_theta(t + 1)*t_nu(1 - alpha/2)
+s = \left(\begin{array}{c} n \\ k \end{array}\right)  =>  s == binomial(n, k)
+Let $m'$ be the new mean. ¶ s = m' w  =>  s == m_prime*w
+p(\hat\theta) = p(\theta \mid \hat\theta)  =>  p_thetahat(thetahat) == p_theta_given_thetahat(theta, thetahat)
+The matrix $Q^T$ is not needed. ¶ s = \mathrm{Var}(Z) + (X_i - \bar{X})^2  =>  s == Var(Z) + (X[i] - Xbar)**2
+A matrix, and random variables $X$ and $Y$. ¶ s = E(XY)  =>  s == E(X*Y)
 s = p (1 - p) f(x + 1)  =>  s == p*(1 - p)*f(x + 1)
 s = M_N(\log x) Lik(\mu) \dot{A}(\theta)  =>  s == M_N(log(x))*Lik(mu)*Adot(theta)
 s = \mathbb{E} X^2 - \mathbb{E} X \, \mathbb{E} Y  =>  s == E(X**2) - E(X)*E(Y)
@@ -89,6 +128,11 @@ Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
 """
 
 UNREAD = r"""
+For square matrices, ¶ s = (A + B)(A - B)  =>  a vector or a matrix
+Let $A$ be a matrix. ¶ s = e^{A}  =>  a vector or a matrix
+s = \symbf{x}' \mbox{\boldmath $b$}  =>  a vector or a matrix
+\bar{X} \overset{p}{\to} \mu  =>  convergence
+s = p(y_2) \cdots p(y_n)  =>  dots
 s = 1 + O(1/n)  =>  O-term
 s = x^\top A x  =>  a vector or a matrix
 s = (X^T X)^{-1} X^T y  =>  a vector or a matrix
@@ -117,6 +161,9 @@ s = a \pm \nabla b . c  =>  \nabla
 """
 
 GUESSES = r"""
+s = 1,645  =>  may be decimal
+1/2 = 30 \text{ minutes}  =>  different units
+2/3 = 0.666\ldots  =>  cut short
 s = e^{itx}  =>  imaginary
 s = (f g)(x)  =>  the argument of what stands before it
 s \overset{n = 2}{=} -2x  =>  a condition stands over

@@ -52,6 +52,14 @@ def notebook(*cells):
         ("a.tex", "\\newcommand{\\eq}[1]{\\begin{align}#1\\end{align}}\n\\eq{y\n&= 3}", 3),
         ("a.tex", "\\begin{IEEEeqnarray}{rCl}\ny &=& 3\n\\end{IEEEeqnarray}", 2),
         ("a.tex", "\\begin{subequations}\\begin{dmath}\ny = 3\n\\end{dmath}\\end{subequations}", 2),
+        ("a.tex", "\\newenvironment{eq}[1]{\\begin{align}\\label{#1}}{\\end{align}}\n\\begin{eq}{a}y = 3\\end{eq}", 2),
+        ("a.tex", "\\def\\bs{\\[\\begin{split}}\\def\\es{\\end{split}\\]}\n\\bs y &= 3 \\es", 2),
+        ("a.tex", "\\def\\bal#1\\eal{\\begin{align}#1\\end{align}}\n\\bal y &= 3 \\eal", 2),
+        ("a.md", "So {$$}y = 3{/$$}.", 1),
+        ("a.md", "So {math}`y = 3`.", 1),
+        ("a.md", "So $`y = 3`$.", 1),
+        ("a.md", ":::{math}\n:label: one\ny = 3\n:::", 3),
+        ("a.md", "\\begin{aligned}\ny &= 3\n\\end{aligned}", 2),
         ("a.Rnw", "<<fit, echo=FALSE>>=\nd$x = d$z %*% 1\n@\n\\Sexpr{d$x} and $y = 3$", 4),
         ("a.md", "---\ntitle: $x = 1$\n---\n`$x = 2$` <!-- $x = 4$ -->\n\n$$\ny = 3\n$$", 7),
         ("a.md", "From $5 = a bargain, to $6.\n\n    $x = 1$\n\n> $$ y\n> = 3 $$", 6),
@@ -66,6 +74,34 @@ def notebook(*cells):
 )
 def test_only_the_mathematics_is_found_and_on_its_line(write, name, text, line):
     assert found(write({name: text})) == [(name, line, "y == 3")]
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "read"),
+    [
+        (r"\NewDocumentCommand{\m}{s O{2} m}{\IfBooleanT{#1}{-}#3^#2}", r"\m{a} \m*[3]{b}", "a**2 - b**3"),
+        (r"\NewDocumentCommand\m{m o}{f(#1\IfNoValueF{#2}{, #2})}", r"\m{a}[b] + g(\m{1}[2])", "f(a, b) + g(f(1, 2))"),
+        (r"\newcommandx\m[2][1={a,b},2=c]{f(#1) #2}", r"\m + \m[u,v][w]", "f(a, b)*c + f(u, v)*w"),
+        (r"\def\m(#1,#2){\frac{#1}{#2}}", r"\m(a,b + 1)", "a/(b + 1)"),
+        (r"\DeclarePairedDelimiter\m{\lvert}{\rvert}", r"\m[\big]{a} + \m*{b}", "Abs(a) + Abs(b)"),
+        (r"\DeclarePairedDelimiterX\m[2]{(}{)}{#1 - #2}", r"2 \m{a}{b}", "2*(a - b)"),
+        (r"\newcommand{\m}[1][]{\ifthenelse{\equal{#1}{}}{a}{b_#1}}", r"\m + \m[0]", "a + b_0"),
+        (r"\def\m{\ifmmode a\else$a$\fi}", r"\m", "a"),
+        (r"\let\old\left \renewcommand{\left}{\mathopen{}\mathclose\bgroup\old}", r"2\left(a + b\right)", "2*(a + b)"),
+        (r"\def\label#1{\gdef\@saved{#1}}", r"a \label{one}", "a"),
+        ("", r"\abs{a} \eps", "Abs(a)*eps"),
+        (r"\providecommand{\eps}{0.1}", r"\eps", "0.1"),
+    ],
+)
+def test_macros_as_authors_define_them(write, definition, use, read):
+    assert found(write({"a.tex": f"{definition}\n\\[ y = {use} \\]"})) == [("a.tex", 2, f"y == {read}")]
+
+
+def test_a_chapter_has_the_macros_of_the_document_that_includes_it(write):
+    other = "\\documentclass{book}\\def\\three{4}\\begin{document}\\end{document}"
+    main = "\\documentclass{book}\\def\\three{3}\\begin{document}$x = 1$\\include{one}\\end{document}"
+    write({"another.tex": other, "main.tex": main, "one.tex": "$y = \\three$"})
+    assert found("one.tex") == [("one.tex", 1, "y == 3")]
 
 
 def test_an_example_in_quarto_is_a_section(write):

@@ -3,6 +3,7 @@
 import pytest
 from displays import BINDERS, DOTS, GUESSES, LAYOUTS, NAMES, UNREAD
 
+from pointnull_sym import check
 from pointnull_sym.manuscripts.checking import outline_of
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -48,6 +49,53 @@ def test_a_guess_is_noted(read, prose, display, doubt):
 def test_an_unread_term_costs_only_its_own_links(read):
     entries, _ = read("", r"a = b + O(1) = c = d")
     assert [str(each.statement) for each in entries] == ["None", "None", "c == d"]
+
+
+@pytest.mark.parametrize("form", [r"(y - Xb)'(y - Xb)", r"x^\top A x", r"\|y - Xb\|^2", r"\det \Sigma"])
+def test_a_number_that_is_made_of_arrays_leaves_the_rest_of_its_term_to_be_read(read, form):
+    (entry,), unknowns = read("The matrices are known.", rf"s = \frac{{n}}{{2}} \exp(-\tau {form})")
+    assert {"n", "tau"} <= entry.right.symbols
+    assert not any(unknowns[name].is_array for name in entry.right.symbols & unknowns.keys())
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        "AB = BA",
+        "(A + B)^2 = A^2 + 2AB + B^2",
+        r"(AB)^\top = A^\top B^\top",
+        "(AB)' = A'B'",
+        "(AB)^{-1} = A^{-1} B^{-1}",
+        r"x y^\top = y^\top x",
+        r"(X^T y)(y^T X) = (y^T X)(X^T y)",
+        r"I(t)^{-1} J(t) = J(t) I(t)^{-1}",
+        r"e^{\mathbf{A} + \mathbf{B}} = e^{\mathbf{A}} e^{\mathbf{B}}",
+        r"\det(2A) = 2^n \det A",
+        r"\mathrm{Var}(\mathbf{A} \mathbf{x}) = \mathbf{A}^2 \mathrm{Var}(\mathbf{x})",
+    ],
+)
+def test_what_holds_only_for_numbers_or_only_for_matrices_is_not_decided(tmp_path, display):
+    (tmp_path / "a.tex").write_text(f"For matrices it follows that \\[ {display} \\]", encoding="utf-8")
+    (paper,) = check(tmp_path / "a.tex").manuscripts
+    assert len(paper.entries) == 1
+    assert not [each for each in paper.links if each.verdict != "unknown"]
+
+
+@pytest.mark.parametrize(
+    ("display", "verdicts"),
+    [
+        (r"\frac{n}{n + 1} \to 1 \text{ as } n \to \infty", ["proved"]),
+        (r"\frac{n}{n + 1} \to 2 \text{ as } n \to \infty", ["unknown"]),
+        (r"\sqrt{1 + n} \to \infty \text{ as } n \to \infty", ["proved"]),
+        (r"1.5 \pm 1.96 \times 0.31 = (0.89, 2.11)", ["proved", "proved"]),
+        (r"1.5 \pm 1.96 \times 0.31 = (0.89, 2.71)", ["proved", "refuted"]),
+        (r"4 \times 30 = 2 \text{ hours}", ["unknown"]),
+        (r"4 \times 300 = 1,200", ["proved"]),
+    ],
+)
+def test_what_is_said_in_short_is_judged(tmp_path, display, verdicts):
+    (tmp_path / "a.tex").write_text(f"Hence \\[ {display} \\]", encoding="utf-8")
+    assert [each.verdict for each in check(tmp_path / "a.tex").manuscripts[0].links] == verdicts
 
 
 def test_an_unread_part_leaves_its_coefficient_out(read):

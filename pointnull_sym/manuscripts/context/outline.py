@@ -13,6 +13,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.reading.chains import Chain, chains
 from pointnull_sym.manuscripts.reading.glossary import Glossary
+from pointnull_sym.manuscripts.reading.restating import restated
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.usage import usages
 from pointnull_sym.manuscripts.results import Site, Skipped, Span
@@ -147,7 +148,7 @@ def _chains_of(formulas: Sequence[Maths]) -> Iterator[Chain]:
     before = None
     for maths in formulas:
         found = chains(maths, None if maths.is_inline else before)
-        yield from found
+        yield from restated(found)
         if not maths.is_inline:
             before = next((each for each in reversed(found) if each.lead in ("", "arrow")), None)
 

@@ -96,9 +96,11 @@ def _by_number(options: list[Tex]) -> dict[int, list[Tex]]:
     stream, defaults = Stream([*options, Tex(",", 0)], 0), {}
     while stream.peek().text:
         key, *value = stream.until(",", stream.peek()) or [Tex("", 0)]
-        is_group = [each.text for each in value[1:] if each.text in "{}"] == ["{", "}"] == [
-            each.text for each in (*value[1:2], *value[-1:])
-        ]
+        is_group = (
+            [each.text for each in value[1:] if each.text in "{}"]
+            == ["{", "}"]
+            == [each.text for each in (*value[1:2], *value[-1:])]
+        )
         if key.text in tuple("123456789"):
             defaults[int(key.text) - 1] = value[2:-1] if is_group else value[1:]
     return defaults

@@ -15,6 +15,7 @@ from pointnull_sym.formula.latex.sources import MAX_CHARACTERS, Sources
 from pointnull_sym.formula.latex.tex import DEFINERS, Macro, Macros, Stream, Tex, Unreadable, spelled, tokens
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
 from pointnull_sym.manuscripts.formats.macros import AuthorMacros
+from pointnull_sym.manuscripts.reading.remarks import without_remarks
 from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
 from pointnull_sym.texts import read_text
@@ -172,11 +173,15 @@ class _WholeFinder(Finder):
         path = Path(main.name).resolve()
         if path.suffix != ".tex" or re.search(r"\\document(class|style)(?!\[.*\]\{subfiles\})", main.text):
             return
-        inclusion = re.compile(rf"^[^%\n]*\\(input|include|subfile) ?\{{([^}}]*/)?{re.escape(path.stem)}(\.tex)?\}}", re.M)
+        inclusion = re.compile(
+            rf"^[^%\n]*\\(input|include|subfile) ?\{{([^}}]*/)?{re.escape(path.stem)}(\.tex)?\}}", re.M
+        )
         folders = (each for each in path.parents if each.is_relative_to(self.sources.project))
         for root in islice((each for folder in folders for each in sorted(folder.glob("*.tex"))), _MAX_ROOTS):
             with suppress(InputError):
-                text = read_text(str(root), MAX_CHARACTERS) if root.resolve().is_relative_to(self.sources.project) else ""
+                text = (
+                    read_text(str(root), MAX_CHARACTERS) if root.resolve().is_relative_to(self.sources.project) else ""
+                )
                 if r"\begin{document}" in text and inclusion.search(text):
                     self.passages.macro_files.add(root.resolve())
                     items = self.sources.included(root, 0)
@@ -253,7 +258,7 @@ class _WholeFinder(Finder):
         if environment != "inline":
             self.write(" ")
         first = self.length
-        self.write(f"${spelled(each for each in tidied(body, end) if each.text != '$').strip()}$")
+        self.write(f"${spelled(each for each in without_remarks(tidied(body, end)) if each.text != '$').strip()}$")
         self.passages.formulas.append(Maths(body, environment, start, end, range(first, self.length)))
 
     def expanded(self, body: list[Tex], end: int) -> list[Tex]:

@@ -75,6 +75,8 @@ def _bar(question: Question, reading: Reading) -> str:
     if seen.holds and not holds_by_chance(reading):
         return _PARTLY
     for guess in attempt.doubts:
+        if guess.weight == "decisive":
+            return guess.reason
         if guess.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             return guess.reason
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):

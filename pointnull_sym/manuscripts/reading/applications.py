@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
 from pointnull_sym.manuscripts.reading.laws import law
 from pointnull_sym.manuscripts.reading.signs import bare
-from pointnull_sym.manuscripts.reading.usage import Usage
+from pointnull_sym.manuscripts.reading.usage import ESTIMATE, Usage
 
 _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 MOMENTS = tuple(_MOMENTS)
@@ -22,7 +22,6 @@ _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
 _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
 _OWN_PI = Formula("sym", (), "pi_", r"\pi")
-_ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")
 
 
 def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
@@ -31,7 +30,7 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
     if set(bracket.separators) - {","} or name.accents or any(each.is_statement for each in items):
         return None
     if word == "W" and "lambert" in usage.words and len(items) == 1:
-        branch = name.subscript[1].replace(" ", "") if name.subscript else "0"
+        branch = re.sub("[ {}]", "", name.subscript[1]) if name.subscript else "0"
         return {"0": node("lambertw", items[0]), "-1": node("lambertwm1", items[0])}.get(branch)
     if name.subscript or name.marks:
         return None
@@ -69,7 +68,7 @@ def applied(
         return Formula("Piecewise", (num(1), all_of(items), num(0), TRUE), None, INDICATOR), []
     is_density = word in (*_PROBABILITIES, "pi") or (word == "f" and "|" in bracket.separators)
     is_density &= bool(split) or not _are_states(items, usage)
-    if is_density and not name.subscript and not name.marks and (found := _density(main, given, glossary)):
+    if is_density and not name.subscript and not name.marks and (found := _density(main, given, usage, glossary)):
         return found
     return _call(name, bracket, usage, glossary), []
 
@@ -95,6 +94,8 @@ def _are_states(items: list[Formula], usage: Usage) -> bool:
 
 def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> tuple[Formula, list[Doubt]] | None:
     """A law, or with one more argument its density."""
+    if word in ("phi", "varphi") and len(items) == 3 and "normal" in usage.words:
+        word = "N"
     if word in ("t", "F", "U") and not is_law and len(items) < (3 if word == "U" else 4):
         return None
     found = law(word, items if is_law else items[1:], usage.words)
@@ -123,10 +124,12 @@ def _is_condition(item: Formula) -> bool:
     return item.op in RELATIONS or (item.op in ("And", "Or", "Not") and all(map(_is_condition, item.args)))
 
 
-def _density(main: list[Formula], given: list[Formula], glossary: Glossary) -> tuple[Formula, list[Doubt]] | None:
+def _density(
+    main: list[Formula], given: list[Formula], usage: Usage, glossary: Glossary
+) -> tuple[Formula, list[Doubt]] | None:
     """p(x | theta), p(theta | x) and p(x) are three functions, each named by its variables and events."""
     values = [each for item in (*main, *given) for each in item.symbols]
-    parts = [[_variable(item, values) for item in items] for items in (main, given)]
+    parts = [[_variable(item, values, usage) for item in items] for items in (main, given)]
     if any(each is None for part in parts for each in part):
         return None
     of, conditions = (sorted(filter(None, part), key=lambda each: str(each[0])) for part in parts)
@@ -134,19 +137,19 @@ def _density(main: list[Formula], given: list[Formula], glossary: Glossary) -> t
     return Formula("call", tuple(value for _, value in (*of, *conditions) if value is not None), name), []
 
 
-def _variable(item: Formula, others: list[str]) -> tuple[str | Formula, Formula | None] | None:
+def _variable(item: Formula, others: list[str], usage: Usage) -> tuple[str | Formula, Formula | None] | None:
     """An event, or the name of a variable and its value. theta_0 and theta-hat are values of theta."""
     if (event := as_event(item)) is not None:
         return event, None
-    if item.op == "==" and (named := _variable(item.args[0], others)) and named[1] is not None:
+    if item.op == "==" and (named := _variable(item.args[0], others, usage)) and named[1] is not None:
         return named[0], item.args[1]
     if is_entry(item):
         return f"{stem_of(item.value)}_i", item
     if item.op == "pow" and item.args[0].op == "sym" and item.args[1] == num(2):
-        return f"{_ESTIMATE.sub('', item.args[0].value, count=1)}_squared", item
+        return f"{ESTIMATE.sub('', item.args[0].value, count=1)}_squared", item
     if item.op == "sym":
-        stem = _ESTIMATE.sub("", item.value, count=1)
-        return item.value if stem in others else stem, item
+        stem = ESTIMATE.sub("", item.value, count=1)
+        return item.value if stem in others or item.value in usage.variables else stem, item
     return None
 
 

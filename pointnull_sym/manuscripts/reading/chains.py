@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
 from pointnull_sym.manuscripts.formats.passages import Maths
+from pointnull_sym.manuscripts.reading.numbers import UNIT
 from pointnull_sym.manuscripts.reading.typography import closing, nesting, tidied
 
 _RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
@@ -24,7 +25,7 @@ _RELATIONS |= {
         ~ \sim ∼
         order \asymp \ll \gg \lesssim \gtrsim \succ \prec \succeq \preceq
         set \subset \subseteq \supset \supseteq \perp
-        to \mapsto \xrightarrow \rightsquigarrow \leftarrow \gets""".splitlines(),
+        to \mapsto \rightsquigarrow \leftarrow \gets""".splitlines(),
     )
     for sign in signs
 }
@@ -54,6 +55,7 @@ class Sign(NamedTuple):
     kind: str  # a relation of the tree, "in", or another meaning in _RELATIONS
     start: int
     end: int
+    written: str = ""
 
 
 class Side(NamedTuple):
@@ -150,7 +152,7 @@ def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[_Piece]:
     is_label = spelled(inner).rstrip(" ~\\").endswith(":") and before in ("", "\\\\", "&") and not dollars
     if not words.strip(".") or (is_label and not is_linking):
         yield _Piece("gap", items[:1])
-    elif not (is_linking or dollars) and (is_operand or is_name):
+    elif not (is_linking or dollars) and (is_operand or is_name or (before.isdigit() and UNIT.match(words))):
         yield _Piece("term", items)
     else:
         yield _Piece("words", items[:1], words)
@@ -259,7 +261,7 @@ class _Layout:
         self.side += piece.tokens
 
     def relation(self, piece: _Piece, _: int) -> None:
-        sign = Sign(piece.value, piece.tokens[0].at, self.after(piece.tokens[-1].at))
+        sign = Sign(piece.value, piece.tokens[0].at, self.after(piece.tokens[-1].at), piece.tokens[0].text)
         if self.chain is None and self.main and self.main.signs and self.lead != "arrow":
             self.chain, self.in_row = self.main, True
         elif self.side or not (self.chain and self.chain.signs):

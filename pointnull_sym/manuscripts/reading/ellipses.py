@@ -11,6 +11,7 @@ from pointnull_sym.formula.tree import OO, Formula, fresh, node, num, sym
 from pointnull_sym.manuscripts.reading.glossary import Glossary
 from pointnull_sym.manuscripts.reading.signs import DOTS
 
+NO_GENERAL_TERM = "the general term of these dots is not known"
 _DOTS, _HOLE = sym(DOTS.plain), sym("?")
 _MEMBER = re.compile(r"(.+?)_([0-9]+|[A-Za-z])(?:_(plus|minus)_([0-9]))?")
 
@@ -23,7 +24,7 @@ def without_dots(term: Formula, glossary: Glossary) -> Formula:
     parts = [each if DOTS.plain in str(each)[:6] else without_dots(each, glossary) for each in term.args]
     run = _run(term.op, parts) if term.op in ("add", "mul") and parts.count(_DOTS) == 1 else None
     if run is None or DOTS.plain in run.symbols:
-        return glossary.stand_in(term, "the general term of these dots is not known")
+        return glossary.stand_in(term, NO_GENERAL_TERM)
     return run
 
 

@@ -14,6 +14,7 @@ from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, OVERRIDABLE_WORDS, UPRIGHT_PI, Name
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import applications, entries
+from pointnull_sym.manuscripts.reading.arrays import TRANSPOSE
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
 from pointnull_sym.manuscripts.reading.signs import DOTS, bare
 from pointnull_sym.manuscripts.reading.usage import Usage
@@ -109,6 +110,8 @@ class Factors(Product):
         start, usage = equation(sign.down, "==", ">="), self.context.usage
         if start is not None and (start.op == "==") == (sign.up is not None):
             return start.args[1], OO if sign.up is None else sign.single(sign.up)
+        if sign.up is not None and sign.down is not None and sign.single(sign.down).op == "num":
+            return sign.single(sign.down), sign.single(sign.up)
         if start is not None or index.value not in usage.indices:
             self.doubt(f"the values of {index!s} are not stated, and are taken to be finitely many")
             return sym(f"{index.value}_first"), sym(f"{index.value}_last")
@@ -130,6 +133,9 @@ class Factors(Product):
                 raise Unreadable("a derivative is taken at a point", factor.at)
             if following.atomic and following.items[0].symbols:  # as in (f g)(x)
                 self.doubt("a bracket may hold the argument of what stands before it")
+        is_at_point = not factor.up and equation(factor.down, "==") is not None
+        if isinstance(head, Bracket) and head.shape in ("[]", "()") and is_at_point:
+            return binders.evaluated(self.context, factor, head.only())
         is_difference = isinstance(head, Bracket) and head.shape[0] in "[(" and factor.up and factor.down
         if is_difference and equation(factor.down, "==") is None:
             assert isinstance(head, Bracket)
@@ -169,6 +175,8 @@ class Factors(Product):
             return self.bare_moment(factor)
         if following and name.latex in OVERRIDABLE_WORDS:
             return self.function(factor, OVERRIDABLE_WORDS[name.latex])
+        if following and self.is_transposed(name, factor, following):
+            return node("pow", entries.symbol(name._replace(marks=()), usage.indices), TRANSPOSE)
         if following and bracket and (value := self.application(factor, following, bracket)) is not None:
             return value
         if name.plain == "e" and ("e" not in usage.parameters or (factor.up and factor.up[0].op != "num")):
@@ -196,13 +204,23 @@ class Factors(Product):
         return value
 
     def check_operator(self, name: Name, factor: Factor) -> None:
-        """As in E X, Delta x, dF and X'X."""
+        """As in E X, Delta x and dF."""
         word, known = bare(name), name.plain in self.context.quantities
         is_operator = word in applications.MOMENTS or word in ("Delta", "Sigma", "Pi", "d", "delta", "tr")
         if name.subscript is None and is_operator and not known:
             raise Unreadable(f"{name.latex} may be an operator", factor.at)
-        if "prime" in name.marks:
-            raise Unreadable("it holds a vector or a matrix", factor.at)
+
+    def is_transposed(self, name: Name, factor: Factor, following: Factor) -> bool:
+        """As in x'y and a'(x - m). A prime may also make a derivative, or another number."""
+        usage, unprimed = self.context.usage, name._replace(marks=()).plain
+        if name.marks != ("prime",) or factor.up or (name.plain in usage.primed and "mathbf" not in name.latex):
+            return False
+        if following.kind == "NAME":
+            return bool(following.value != DOTS)
+        bracket = following.bracket
+        is_function = unprimed in usage.functions or name.stem[0] in FUNCTION_LETTERS
+        is_quantity = unprimed in self.context.quantities and not is_function
+        return bool(bracket and is_quantity and not bracket.atomic and len(bracket.items) == 1 and usage.has_matrices)
 
     def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
         name: Name = factor.value
@@ -239,6 +257,8 @@ class Factors(Product):
         if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
             return True
         is_composed = inner.op == "call" and not (is_entry(inner) or following.up or factor.up)  # as in g(T(x))
+        if is_standard and name.latex == r"\Gamma" and not usage.has_matrices:
+            return True
         if applications.is_moment(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
             return True
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
@@ -266,7 +286,14 @@ class Factors(Product):
         is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"
         if name.subscript and name.stem[0].isupper() and not is_needed:  # as in M_X(t/2)
             return True
+        if name.stem[0].endswith("cal") or (
+            name.stem[0].isupper() and re.match(r"\\|[A-Z]", (name.subscript or "  ")[1])
+        ):
+            self.context.doubts.append(Doubt(f"{name.latex} may be a factor, and no function"))
+            return True
         if name.stem[0] in "tzqF" and name.subscript and not name.subscript[0].isdigit():
+            if inner.symbols == {"alpha"}:  # a quantile
+                return True
             self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
         return False
 
@@ -292,6 +319,8 @@ def _index(sign: Factor) -> Formula | None:
     if sign.down is None:
         return None
     below = sign.single(sign.down)
+    if below.op == "num" and sign.up is not None:
+        return None
     if below.op in ("==", ">=", "Defined"):
         below = below.args[0]
     if below.op != "sym" or (below == sign.single(sign.down) and below.value[0].isupper()):

@@ -11,10 +11,13 @@ from pointnull_sym.formula.tree import Formula, sym
 
 
 class Doubt(NamedTuple):
-    """A guess in reading. It is `slight` if a small change that mends the link would bear it out."""
+    """A guess in reading. It is `slight` if a small change that mends the link would bear it out.
+
+    If it is `decisive`, the link may be proved but is never refuted.
+    """
 
     reason: str
-    weight: Literal["slight", "parameters", "grave"] = "grave"
+    weight: Literal["slight", "parameters", "grave", "decisive"] = "grave"
 
 
 class Unknown(NamedTuple):

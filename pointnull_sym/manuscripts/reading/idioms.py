@@ -21,6 +21,7 @@ _OBSERVED = re.compile(
 _MULTINOMIAL = re.compile(r"(\\choose|binom ?\{[^{}]*\} ?\{) ?$")
 _RELATION = r"(?:[<>=]|\\[lgn]eq?\b|\\in\b)"
 _D = r"(?:\\partial|d|\\(?:mathrm|text) ?\{ ?d ?\})"
+_MEASURE = rf"(?:[FGHPQ]|\\(?:mu|nu|pi|Pi|lambda))(?:_(?:{_SCRIPT}|\\[a-z]+))?"
 _SQUARED = r"(?P<x>\\[a-z]+(?:_(?:\w|\{\w+\}))?) ?\^(?:2|\{2\})"
 
 _REWRITINGS = [
@@ -31,7 +32,36 @@ _REWRITINGS = [
         # An infinite end after a substitution, such as (\infty - mu)/sigma.
         (r"([_^]\{) ?\( ?([-+]?) ?\\infty ?[-+][^(){}]*\) ?/(?:[^-{}]|\{[^{}]*\})*\}", r"\1\2\\infty}"),
         (r"([_^]\{) ?([-+]?) ?\\infty ?[-+] ?\\?[a-z]+ ?\}", r"\1\2\\infty}"),
+        # Sums and integrals.
+        (r"\\Sigma(?= ?_ ?\{ ?[a-z] ?= ?[0-9] ?\})", r"\\sum"),
+        (r"\\Pi(?= ?_ ?\{ ?[a-z] ?= ?[0-9] ?\})", r"\\prod"),
+        (r"(\\(?:sum|prod|int) ?_ ?\{ ?(\\?\w+) ?=[^{}]*\} ?\^ ?\{) ?\2 ?=", r"\1"),
+        (r"\\int ?_ ?\{ ?\\Theta_(\w|\{\w+\}) ?\}(?=.*d\}? ?\\theta_\1)", r"\\int "),
+        (r"(\\int ?_ ?\{) ?\\?[a-z]+ ?=", r"\1"),
+        (r"(\\(?:sum|prod) ?_ ?\{? ?[i-k])(?=[j-l] ?\})", r"\1,"),
+        (r"\\lim ?_ ?(?:([nNmkT])|\{ ?([nNmkT]) ?\})", r"\\lim_{\1\2 \\to \\infty}"),
+        (
+            rf"(\\lim ?_ ?\{{ ?(?:\\sigma|\\tau|z))(?:(_(?:{_SCRIPT}))?\^\{{?2\}}?|\^\{{?2\}}?(_(?:{_SCRIPT})))"
+            r"(?= ?\\(?:to|rightarrow) ?\+?\\infty ?\})",
+            r"\1\2\3",
+        ),
+        (
+            rf"(\\frac ?\{{ ?{_D} ?\\?[A-Za-z]+(?:_(?:{_SCRIPT}))?) ?(\}} ?\{{ ?{_D} ?(\\?[a-z]+) ?\}}) ?\( ?\3 ?\)",
+            r"\1(\3)\2",
+        ),
+        # An estimate of a variance is the square of an estimate, and a full conditional is given all the rest.
+        (
+            rf"(\\(?:wide)?(?:hat|tilde)) ?\{{ ?(\\(?:sigma|tau)|s)(_(?:{_SCRIPT}))?\^\{{?2\}}?(_(?:{_SCRIPT}))? ?\}}",
+            r"\1{\2}\3\4^2",
+        ),
+        (r"(\||\\mid) ?(?:\\dots|\\cdot|\\bullet|-) ?(?=[)\]])", r"\1 \\mathrm{rest}"),
+        (r"\\det ?(\\mathbf ?\{[^{}]*\}|\\?[A-Z][a-z]*)((?:_(?:\w|\{\w+\}))?)(?![(_^])", r"\\det(\1\2)"),
+        # Every transpose is one, and a column of two counts between round brackets is a binomial coefficient.
+        (r"\^ ?(?:\\top|\\intercal|\{ ?(-?) ?(?:\\top|\\intercal) ?\})", r"^{\1\\mathrm{T}}"),
+        (r"(?<=[)\]])(?:'|\^ ?\\prime|\^ ?\{ ?\\prime ?\})(?!')", r"^{\\mathrm{T}}"),
+        (r"\( ?\\begin\{array\} ?([nN]) ?\\\\ ?([krxy]) ?(?:\\\\ ?)?\\end\{array\} ?\)", r"\\binom{\1}{\2}"),
         # Indicators.
+        (r"(?<=[1I}]\() ?(\\?[a-z]+) ?, ?(\\?[a-z]+) ?(> ?0) ?(?=\))", r"\1 \3 \\land \2 \3"),
         (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION})", r"\\mathbb{1}"),
         (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),
         (r"\\mathbb ?\{ ?I ?\}(?=_ ?(?:\w|\{\w+\}) ?\()", r"\\mathrm{I}"),
@@ -43,17 +73,19 @@ _REWRITINGS = [
         ),
         # The macros of a package that is not at hand.
         (
-            r"\\(N|E|P|KL|Ga|Var|Cov|Corr?|I|Bin|Binomial|Poi|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform|Normal|Poisson|Prob)"
+            r"\\(N|E|P|V|KL|Ga|[Vv]ar|[Cc]ov|[Cc]orr?|I|Bin|Binomial|Poi|Pois|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform"
+            r"|[Nn]ormal|Poisson|[Pp]rob|pr|logit|expit|[Bb]ias|sd|se|BF|MSE|erf|sign|sgn)"
             rf"(?=(?:_(?:{_SCRIPT}|\\[a-z]+))? ?[(\[])",
             r"\\mathrm{\1}",
         ),
-        (r"\\(?:dd|diff?)\b", " d "),
+        (r"\\diff?\b", " d "),
         # An integral against a measure or a distribution function is read as one against its density.
         (
-            rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?((?:[FGHPQ]|\\mu|\\nu)(?:_(?:{_SCRIPT}|\\[a-z]+))?)"
+            rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?({_MEASURE})"
             r" ?\( ?(\\?[a-z]+) ?\)(?! ?(?:\} ?\{|/))",
             r"\\cdot \1'(\2) d\2",
         ),
+        (rf"(?<![A-Za-z\\])({_MEASURE}) ?\( ?{_D} ?(\\?[a-z]+) ?\)$", r"\\cdot \1'(\2) d\2"),
     )
 ]
 

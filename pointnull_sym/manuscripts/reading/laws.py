@@ -12,17 +12,19 @@ _NAMES = {
     for family, *names in map(
         str.split,
         """Normal N normal norm nor gaussian dnorm
-        Gamma gamma gam ga dgamma
-        Beta beta bet be dbeta
+        Gamma gamma gam ga dgamma gammadist
+        Beta beta bet be dbeta betadist
         Binomial binomial binom bin bi dbinom
         Bernoulli bernoulli bern ber
         Poisson poisson poiss pois poi po dpois
         Exponential Exp exponential expo expon dexp
         Uniform U uniform unif dunif
-        InverseGamma inversegamma invgamma ig igamma invgam
-        LogNormal lognormal
-        Cauchy cauchy
-        Laplace laplace
+        InverseGamma inversegamma invgamma ig igamma invgam dinvgamma iga
+        LogNormal lognormal lognorm logn
+        Logistic logistic
+        HalfNormal halfnormal
+        Cauchy cauchy ca dcauchy
+        Laplace laplace la lap
         ChiSquared chisq chisquared
         StudentT t student
         FDist F
@@ -40,7 +42,13 @@ def family_named(word: str) -> str | None:
 
 
 def is_law_name(word: str) -> bool:
-    return len(word) > 2 and family_named(word) is not None
+    """Two letters are one only with a capital, since be(...) may be a product."""
+    return (len(word) > 2 or word in ("IG", "Ga", "Be", "Po", "Bi", "La", "Ca")) and family_named(word) is not None
+
+
+def parameter_count(word: str) -> int | None:
+    family = family_named(word)
+    return None if family is None else len(FAMILIES[family].parameters)
 
 
 def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple[Formula, str] | None:
@@ -70,7 +78,9 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
             values[-1] = 1 / values[-1]
         if not labels and said != {"rate"}:
             doubt = f"the last parameter of {family} may be a rate or a scale"
-    elif family in ("Weibull", "Pareto", "Laplace"):
+    elif family == "Cauchy" and values[1].op == "pow":
+        doubt = "authors differ on whether the scale of Cauchy is squared"
+    elif family in ("Weibull", "Pareto", "Laplace", "Logistic", "HalfNormal"):
         doubt = f"authors differ on the parameters of {family}"
     return Formula("law", tuple(values), family), doubt
 

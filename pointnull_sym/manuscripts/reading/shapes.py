@@ -7,6 +7,7 @@ from pointnull_sym.manuscripts.reading.typography import closing, nesting, outsi
 
 _PUNCTUATION = (",", ".", ";", r"\quad", "&")
 _CASE_WORD = re.compile(r"\\(text|mathrm) ?\{[ ,]*(if|for|when|otherwise|else)")
+_DIFFERENTIAL = re.compile(r" ?(?:d|\{?\\(?:mathrm|text) ?\{ ?d ?\}\}?) ?(?P<x>\\[a-z]+|[a-zA-Z])(?:_(?:\w|\{\w+\}))?")
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "w", "s", "r", r"\theta")
 
 
@@ -19,7 +20,9 @@ def in_usual_shapes(items: list[Tex]) -> list[Tex]:
     if texts & {"|", r"\|", r"\rvert", r"\mid"}:
         items = _with_bars(items)
     if r"\int" in texts:
-        items = _with_differentials(items)
+        items = _with_differentials(_with_integrands_first(items))
+    if r"\surd" in texts:
+        items = _with_roots(items)
     return [each for each in items if each.text != r"\quad"]
 
 
@@ -99,6 +102,40 @@ def _evaluated(items: list[Tex], bar: int) -> list[Tex]:
     if any(items[place].text in ("+", "-") for place in outside(items[:bar]) if place):
         return items
     return [*tokens("["), *items[:bar], *tokens("]"), *items[bar + 1 :]]
+
+
+def _with_roots(items: list[Tex]) -> list[Tex]:
+    """A root sign with no bar takes the bracket after it, or a lone number or letter that ends the product."""
+    items = list(items)
+    for sign in reversed([place for place, each in enumerate(items[:-1]) if each.text == r"\surd"]):
+        end = closing(items, sign + 1) + 1
+        following = items[end].text if end < len(items) else ""
+        if following not in ("^", "_") if end > sign + 2 else following in ("", "+", "-", ")", "}", "/", "]"):
+            items[sign:end] = [*tokens(r" \sqrt{"), *items[sign + 1 : end], *tokens("}")]
+    return items
+
+
+def _with_integrands_first(items: list[Tex]) -> list[Tex]:
+    """Physicists write the differential straight after the sign. The integrand is then the rest of the term."""
+    items = list(items)
+    for sign in reversed([place for place, each in enumerate(items) if each.text == r"\int"][:8]):
+        first = sign + 1
+        while first + 1 < len(items) and items[first].text in ("_", "^"):
+            first = closing(items, first + 1) + 1
+        found = _DIFFERENTIAL.match(spelled(items[first : first + 16]))
+        if not found:
+            continue
+        body = end = first + len(list(tokens(found[0])))
+        while end < len(items) and items[end].text not in ("+", "-", ",") and nesting(items[end].text) >= 0:
+            end = closing(items, end) + 1
+        variable = found["x"]
+        if (
+            items[body:end]
+            and items[body].text not in ("/", "^")
+            and any(each.text == variable for each in items[body:end])
+        ):
+            items[first:end] = [*items[body:end], *tokens(r" \,"), *items[first:body]]
+    return items
 
 
 def _with_differentials(items: list[Tex]) -> list[Tex]:

@@ -9,7 +9,7 @@ from pointnull_sym.formula.latex.brackets import token
 from pointnull_sym.formula.latex.scanner import Scanner, scan
 from pointnull_sym.formula.latex.symbols import scan_word, subscripted
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
-from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, Name
+from pointnull_sym.formula.names import ACCENTS, FUNCTION_WORDS, LETTERS, Name
 from pointnull_sym.manuscripts.reading.laws import is_law_name
 
 STAND_IN = "\0"  # leads a token that stands for a name which has been read already
@@ -18,10 +18,18 @@ DOTS = Name(("?dots", r"\dots"))  # in a sum or a product
 _ACRONYM = re.compile(
     r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
 )
-_ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}")
-_FUNCTION_WORD = re.compile(r"[A-Z](?=[a-z]*[aeiou])[a-z]{2,}|loss|risk|bias|odds|lik|sign|mean|mode|[cp][dm]f")
+_ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}|[A-Z](?=[a-z]*[eou])[a-z]{3,}")
+_FUNCTION_WORD = re.compile(
+    r"[A-Z](?=[a-z]*[aeiou])[a-z]{2,}|loss|risk|bias|odds|lik|sign|mean|mode|[cp][dm]f|do|NG|IW|NB|LN|PO"
+)
+_SHORT_WORD = re.compile(r"age|sex|obs|rep|new|old|data|rate|size|time|year|cost|post|prob|mean|odds|loss|rest|true")
+_SUPERSCRIPT_WORD = (
+    r"opt|obs|rep|new|old|post|prior|pred|mis+|true|est|prop|cur+|min|max|adj|eff|tot|emp|loo|test|train|null|alt|ref"
+    r"|MLE?|MAP|O?LS|[GW]LS|JS|EB|MC|IS|MM|Bayes"
+)
 _ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
 _LABEL = re.compile(
+    rf"\(?({_SUPERSCRIPT_WORD})\)?|"
     r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
 )
 _SIGNS = {r"\cap": ("AND", "And"), r"\cup": ("OR", "Or"), r"\prod": ("OPERATOR", "Product")}
@@ -58,9 +66,19 @@ class _Lenient(Scanner):
             self.decorated_name(first, "bf")
         elif text == r"\dots" and "," not in (stream.peek().text, *self.out[-1:]):
             self.emit("NAME", first, DOTS)
+        elif text == r"\mathbb" and (found := re.match(r" ?\{ ?([ABDFGHJ-MOS-UW-Y]) ?\}", self.ahead(3))):
+            stream.argument()
+            self.emit("NAME", first, Name((f"{found[1]}bb", rf"\mathbb{{{found[1]}}}")))
+        elif (
+            text in ACCENTS
+            and (found := re.match(r" ?\{ ?([A-Za-z]{2,9}) ?\}", self.ahead(11)))
+            and text != r"\underline"
+        ):
+            stream.argument()
+            self.emit("NAME", first, Name((found[1], rf"\mathrm{{{found[1]}}}"), accents=(text,)))
         elif text in _ACCENTS:
             self.decorated_name(first, text[1:])
-        elif text == r"\mathcal" and re.match(r" ?\{ ?[A-Z]{2,4} ?\}", spelled(map(stream.peek, range(6)))):
+        elif text == r"\mathcal" and re.match(r" ?\{ ?[A-Z]{2,4} ?\}", self.ahead(6)):
             word = spelled(stream.argument()).strip()
             self.emit("NAME", first, Name((f"{word}cal", rf"\mathcal{{{word}}}")))
         elif text in (r"\iint", r"\iiint"):
@@ -75,6 +93,9 @@ class _Lenient(Scanner):
             self.emit("NUMBER", first, "1e-2")
         else:
             super().step(first)
+
+    def ahead(self, count: int) -> str:
+        return spelled(map(self.stream.peek, range(count)))
 
     def decorated_name(self, first: Tex, suffix: str) -> None:
         inner = self.inner(self.stream.argument())
@@ -97,9 +118,10 @@ class _Lenient(Scanner):
         is_applied = stream.peek(len(word) - 1).text in ("(", "[")
         prefix = next((each for each in ("log", "exp", "ln") if word.startswith(each) and len(word) < 5), "")
         is_name = word in FUNCTION_WORDS or word == "Pr" or _ACRONYM.fullmatch(word) or _ENGLISH.fullmatch(word)
+        is_word = _SHORT_WORD.fullmatch(word) and stream.peek(len(word) - 1).text != "^"
         word = (
             word
-            if is_name or (is_applied and (is_law_name(word) or _FUNCTION_WORD.fullmatch(word)))
+            if is_name or is_word or (is_applied and (is_law_name(word) or _FUNCTION_WORD.fullmatch(word)))
             else prefix or first.text
         )
         for _ in word[1:]:
@@ -152,6 +174,10 @@ class _Lenient(Scanner):
         if any(sign.type == "INTEGRAL" for sign in self.out) and [str(each) for each in inner[-2:-1]] == ["d"]:
             return inner
         follows_operator = any(sign.type in ("FUNCTION", "OPERATOR", "INTEGRAL") for sign in self.out[-12:])
+        lead = self.out[-1] if self.out else None
+        is_first = lead is None or lead.type in ("OPEN", "COMMA", "MID", "RELATION") or lead == "+"
+        if is_first and self.stream.peek().text in (")", "]", r"\}", ",", ";", "|", r"\mid", "+", "-", ""):
+            return inner
         if not follows_operator and any(sign.type == "SIGN" for sign in inner) and inner[0].type != "OPEN":
             return super().loose_group(inner, first)
         return [token("OPEN", "(", first.at, "("), *inner, token("CLOSE", ")", first.at, ")")]

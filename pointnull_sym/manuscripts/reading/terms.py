@@ -15,14 +15,18 @@ from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import arrays, dependence
-from pointnull_sym.manuscripts.reading.ellipses import without_dots
+from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.ellipses import NO_GENERAL_TERM, without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors, Setting
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in
-from pointnull_sym.manuscripts.reading.idioms import in_plain_words
+from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
+from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
 from pointnull_sym.manuscripts.reading.regions import with_ranges
+from pointnull_sym.manuscripts.reading.remarks import DOUBTS, LIMIT, without_remarks
+from pointnull_sym.manuscripts.reading.runs import with_runs
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
 from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
-from pointnull_sym.manuscripts.reading.typography import CONDITIONAL, closing, nesting, outside
+from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 MAX_UNKNOWNS = 12  # in one side
@@ -40,7 +44,7 @@ _REFUSALS = {
     r"^([\s.]|\\dots|\\quad)*$": "a side is missing",
 }
 _REMARKS = {
-    re.escape(CONDITIONAL): "a condition stands over an equals sign",
+    r"\\langle": "angle brackets are taken for a mean",
     r"brace ?\{.*\} ?[_^] ?\{ ?(\\text ?\{ ?)?(=|\\approx|\\to|0\b)": "a brace gives a value to a part of it",
 }
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
@@ -60,12 +64,29 @@ class TermReader:
     def read(self, items: list[Tex], variable: Formula | None = None, *, is_law: bool = False) -> Term:
         """`variable` is that of the last integral before it."""
         doubts = [Doubt(reason) for pattern, reason in _REMARKS.items() if re.search(pattern, spelled(items))]
-        items = [each for each in items if each.text != CONDITIONAL]
+        remarks = {each.text for each in items} & DOUBTS.keys()
+        doubts += (DOUBTS[each] for each in sorted(remarks))
+        items = without_remarks(items)
         text = spelled(items)
+        if LIMIT in remarks and (infinite := re.fullmatch(r" ?([-+]?) ?\\infty", text)):
+            return Term(-OO if infinite[1] == "-" else OO, tuple(doubts))
         problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
         if problem or len(items) > MAX_TOKENS:
             return Term(None, problem=problem or f"a side has more than {MAX_TOKENS:,} signs")
-        items = with_ranges(in_plain_words(in_usual_shapes(items), self.usage.samples), self.glossary)
+        plain, more = with_plain_numbers(text)
+        items = in_usual_shapes(items if plain == text else retokenised(plain))
+        items = with_ranges(in_plain_words(items, self.usage.samples), self.glossary)
+        term = self.parsed(self.with_unknown_norms(items), variable, is_law, [*doubts, *more])
+        has_dots = term.formula is not None and any(
+            self.glossary.unknowns[name].reason == NO_GENERAL_TERM
+            for name in term.formula.symbols & self.glossary.unknowns.keys()
+        )
+        if has_dots and (runs := with_runs(items)) != items:
+            return self.parsed(self.with_unknown_norms(runs), variable, is_law, [*doubts, *more])
+        return term
+
+    def parsed(self, items: list[Tex], variable: Formula | None, is_law: bool, doubts: list[Doubt]) -> Term:
+        problem = ""
         for _ in range(MAX_UNKNOWNS):
             setting = Setting(quantities=self.usage.quantities, usage=self.usage, glossary=self.glossary)
             setting.variable, setting.is_law = variable, is_law
@@ -105,6 +126,18 @@ class TermReader:
             names = inner.names.union(term.symbols, term.value.split("_"))
             return sym(self.glossary.unknown(inner._replace(latex=latex, names=names)))
         return term.map(self.with_unknown_members)
+
+    def with_unknown_norms(self, items: list[Tex]) -> list[Tex]:
+        """A norm is a number, whatever it holds."""
+        bars = [place for place, each in enumerate(items) if each.text == r"\|"]
+        pairs = [] if len(bars) % 2 else list(zip(bars[::2], bars[1::2], strict=True))
+        if any(last not in outside(items, first, last + 1) or last == first + 1 for first, last in pairs):
+            return items
+        for first, last in reversed(pairs):
+            part = items[first : last + 1]
+            name = self.glossary.unknown(Unknown(spelled(part).strip(), arrays.REASON, letters_in(part)))
+            items = [*items[:first], Tex(STAND_IN + name, 0, spaced=True), *items[last + 1 :]]
+        return items
 
     def with_unknown(self, items: list[Tex], at: int, reason: str) -> list[Tex] | None:
         """The tokens, with a stand-in for the smallest whole part that holds a place."""
@@ -224,12 +257,12 @@ class _Rules(Rules):
         return head._replace(head=Formula("Integral", (whole.body * num(2) * x, x, num(0), OO), None, whole.spelling))
 
     def conjunction(self, *children: Any) -> Formula:
-        if children[1] == r"\cap":
+        if children[1] == r"\cap" or _joins_events(children, "and"):
             return Formula("And", children[::2])
         return super().conjunction(*children)
 
     def disjunction(self, *children: Any) -> Formula:
-        if children[1] == r"\cup":
+        if children[1] == r"\cup" or _joins_events(children, "or"):
             return Formula("Or", children[::2])
         return super().disjunction(*children)
 
@@ -245,6 +278,10 @@ class _Rules(Rules):
         low, high, weight = _likely_range(body, x)
         self.context.doubts.append(Doubt(f"the range of the integral over {x!s} is not stated", weight))
         return Factor(built(self.at, "Integral", body, x, low, high, spelling="unstated"), "integral", self.at)
+
+
+def _joins_events(children: tuple[Any, ...], word: str) -> bool:
+    return children[1] == word and all(as_event(each) is not None for each in children[::2])
 
 
 def _likely_range(body: Formula, x: Formula) -> tuple[Formula, Formula, Any]:

@@ -6,20 +6,24 @@ from itertools import pairwise
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
-
-CONDITIONAL = r"\conditional"  # leads a side whose equals sign has a condition over it
+from pointnull_sym.formula.names import LETTERS
+from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL, THOUSANDS
 
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
-    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / -"
+    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / - $ bgroup egroup "
+    "delimsize boldmath unboldmath pounds euro textdollar dollar vfill medskip smallskip bigskip allowdisplaybreaks"
 )
 _SILENT = vocabulary.SILENT | {"\\" + name for name in _ALSO_SILENT.split()}
 _WRAPPERS = frozenset(
     "\\" + name
     for name in "boxed ensuremath lefteqn mathrel mathbin mathop mathclap mathllap mathrlap Aboxed cancel bcancel "  # noqa: SIM905
-    "xcancel alert smashoperator".split()
+    "xcancel alert smashoperator structure highlight".split()
 )
-_OVERLAYS = (r"\only", r"\uncover", r"\onslide", r"\visible", r"\alert")  # of slides
+_OVERLAYS = (r"\only", r"\uncover", r"\onslide", r"\visible", r"\alert", r"\color", r"\textcolor")  # of slides
+_KERNS = (r"\kern", r"\mkern", r"\mskip", r"\hskip")
+_FONTS = (r"\mathrm", r"\text", r"\mathbb", r"\mathcal", r"\mathbf")
+_LONG_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow")
 _SPACES = ("~", "\\ ", r"\;", r"\:", r"\enspace")
 _POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _WITH_LABEL = (r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\colorbox")
@@ -38,12 +42,18 @@ _SYNONYMS = {
         \mid \given
         \top \T \transpose
         \dots \ldots \cdots \dotsc \dotsb \hdots …
-        \mathbf \boldsymbol \bm \pmb \vec \mathbfit
+        \mathbf \boldsymbol \bm \pmb \vec \mathbfit \symbf \symbfit \symbfup \mathbold \bold
         \mathcal \mathscr \mathfrak
-        \mathrm \textsf \mathsf \textsc \texttt \textbf \operatorname
+        \mathrm \textsf \mathsf \textsc \texttt \textbf \operatorname \symup \mathup
         \text \textrm \textup \textnormal \mbox \hbox \textit \emph
         \mathbb \mathds \mathbbm \Bbb
         \cdot \cdotp \centerdot
+        \int \bigintssss \bigintsss \bigintss \bigints \bigint ∫
+        \sum ∑
+        \prod ∏
+        \cap \&
+        \bar \widebar \overbar
+        \check \widecheck
         : \colon""".splitlines(),
     )
     for other in others
@@ -63,9 +73,22 @@ _BOOKDOWN_LABEL = r"(\#"
 
 def tidied(body: list[Tex], end: int) -> list[Tex]:
     try:
-        return _paired(list(_plain(Stream(body, end))))
+        return _with_thousands(_ungrouped(_paired(list(_plain(Stream(_last_slide(body), end))))))
     except Unreadable:  # a brace that is never closed, which the terms will report
         return body
+
+
+def _last_slide(body: list[Tex]) -> list[Tex]:
+    """Without what beamer's \\only shows on earlier slides alone."""
+    places = [place for place, each in enumerate(body) if each.text == r"\only"]
+    shown = {place: re.match(r" ?<([0-9, -]*)> ?(?=\{)", spelled(body[place + 1 : place + 16])) for place in places}
+    slides = {place: found[1].replace(" ", "") for place, found in shown.items() if found}
+    last = max((int(number) for each in slides.values() for number in re.findall("[0-9]+", each)), default=0)
+    gone = set[int]()
+    for place, each in slides.items():
+        if not re.search(rf"-$|\b{last}$", each):
+            gone.update(range(place, closing(body, place + len(each) + 3) + 1))
+    return [each for place, each in enumerate(body) if place not in gone]
 
 
 def _plain(stream: Stream) -> Iterator[Tex]:
@@ -74,17 +97,31 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         text = _SYNONYMS.get(token.text, token.text)
         if text in _OVERLAYS and stream.take("<"):
             stream.until(">", token)
+            if text.endswith("color"):
+                stream.push([token])
+            elif stream.peek().text == "{":
+                stream.push(stream.argument())
+        elif text in vocabulary.SIZES and stream.peek().text == ".":
+            yield from (token, stream.next())
+        elif text in _KERNS:
+            length = re.match(r"[-+0-9. ]*[a-z]{2}", spelled(map(stream.peek, range(10))))
+            for _ in length[0].replace(" ", "") if length else ():
+                stream.next()
+        elif text == r"\xrightarrow":
+            stream.push(_arrow(token, [*(stream.option() or ()), *stream.argument()]))
+        elif text in _FONTS and (letters := _in_font(token._replace(text=text), stream)) is not None:
+            stream.push(letters)
         elif _is_gap(token, stream):
             yield Tex(r"\quad", token.at, spaced=True)
         elif text == r"\dot" and spelled(map(stream.peek, range(2))).strip(" {").startswith(r"\sim"):
             yield stream.argument()[0]._replace(text=r"\asymp")
-        elif text == r"\abs" and stream.peek().text == "{":
-            stream.push([token._replace(text=r"\lvert"), *stream.argument(), token._replace(text=r"\rvert")])
         elif text == "." == stream.peek().text:
             while stream.take("."):
                 pass
             yield token._replace(text=r"\dots")
-        elif text in ("_", "^") and (stream.peek().text, stream.peek(1).text) == ("{", "}"):
+        elif text == r"\dots" == _SYNONYMS.get(stream.peek().text, stream.peek().text) or (
+            text in ("_", "^") and (stream.peek().text, stream.peek(1).text) == ("{", "}")
+        ):
             continue
         elif text in (r"\lvert", r"\rvert", r"\mid") and stream.take(text):
             yield token._replace(text=r"\|")
@@ -101,12 +138,16 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         elif text in _WRAPPERS:
             stream.push(stream.argument())
         elif text in _WITH_LABEL:
+            if "color" in text:
+                stream.option()
             stream.push(_labelled(text, stream.argument(), stream.argument()))
         elif text in (r"\intertext", r"\shortintertext"):
             stream.argument()
             yield token._replace(text="\\\\")
         elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\footnote"):
             stream.take("*")
+            if text == r"\color":
+                stream.option()
             if stream.peek().text == "{":
                 stream.argument()
         elif text + stream.peek().text == _BOOKDOWN_LABEL:
@@ -134,6 +175,28 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         spaced = False
 
 
+def _in_font(font: Tex, stream: Stream) -> list[Tex] | None:
+    """The usual way to write a font and its argument, if they are written in another."""
+    if stream.peek().text not in ("{", "*", ""):
+        sign = stream.next()
+        if re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+", sign.text) or font.text not in (r"\text", r"\mathrm"):
+            return [font, sign._replace(text="{", spaced=False), sign._replace(spaced=False), sign._replace(text="}")]
+        return [sign]
+    if stream.peek(1).text == r"\boldmath":  # as in \mbox{\boldmath $x$}
+        inner = [each for each in stream.argument()[1:] if each.text != "$"]
+        return [font._replace(text=r"\mathbf"), font._replace(text="{"), *inner, font._replace(text="}")]
+    return None
+
+
+def _arrow(sign: Tex, label: list[Tex]) -> list[Tex]:
+    """Its label may say what tends where. Any other label makes it some other kind of convergence."""
+    if not label:
+        return [sign._replace(text=r"\to")]
+    if sum(each.text in _LONG_ARROWS for each in label) != 1 or re.search(r",|\\text|^ ?.{1,4} ?$", spelled(label)):
+        return [sign._replace(text=r"\rightsquigarrow")]
+    return [*(sign._replace(text=each) for each in (r"\to", APPROACH, "{")), *label, sign._replace(text="}")]
+
+
 def _is_gap(token: Tex, stream: Stream) -> bool:
     """Whether a space starts here that is about as wide as \\quad. If so, it is taken from the stream."""
     if token.text in _SPACES and stream.peek().text in _SPACES and stream.peek(1).text in _SPACES:
@@ -151,6 +214,8 @@ def _labelled(command: str, label: list[Tex], base: list[Tex]) -> list[Tex]:
     sign, words = spelled(base).strip(), spelled(label).strip()
     if command == r"\underset" and sign.startswith((r"\lim", r"\sup", r"\inf", r"\max", r"\min", r"\operatorname")):
         return [*base, *tokens("_{", base[0].at), *label, Tex("}", base[-1].at)]
+    if sign in _LONG_ARROWS and "color" not in command:
+        return _arrow(base[0], label)
     if sign == "=" and "ref" not in words:
         if _DEFINING.fullmatch(words):
             return [base[0]._replace(text=r"\coloneqq")]
@@ -209,6 +274,57 @@ def _paired(items: list[Tex]) -> list[Tex]:
         out = [each._replace(text="|") if each.text in (r"\lvert", r"\rvert") else each for each in out]
     is_layout = out[1:] and (out[0].text, out[-1].text) == (r"\begin{array}", r"\end{array}")
     return out[1:-1] if is_layout else out
+
+
+def _ungrouped(items: list[Tex]) -> list[Tex]:
+    """Without the braces that are no argument, and that hide a relation or half of a bracket."""
+    gone, opened = set[int](), list[tuple[int, list[str]]]()
+    for place, each in enumerate(items):
+        if each.text == "{":
+            opened.append((place, []))
+        elif each.text == "}" and opened:
+            first, inside = opened.pop()
+            lead = items[first - 1].text if first else ""
+            is_argument = lead in ("^", "_") or (lead == "}" and first - 1 not in gone) or _takes_argument(lead)
+            is_unbalanced = sum(map(nesting, inside)) != 0
+            is_cut = any(text in ("=", "&", "\\\\") for text in inside) and not opened
+            if (is_unbalanced or is_cut) and not is_argument and {r"\over", r"\choose", r"\atop"}.isdisjoint(inside):
+                gone |= {first, place}
+                if opened:
+                    opened[-1][1].extend(inside)
+        elif opened:
+            opened[-1][1].append(each.text)
+    return [each for place, each in enumerate(items) if place not in gone]
+
+
+def _takes_argument(text: str) -> bool:
+    is_sign = text in LETTERS or (text in vocabulary.SIGNS and vocabulary.SIGNS[text][0] != "FUNCTION")
+    return text[1:].isalpha() and not is_sign
+
+
+def _with_thousands(items: list[Tex]) -> list[Tex]:
+    """A comma before three digits parts thousands, unless it may part two arguments or two subscripts."""
+    if all(each.text != "," for each in items):
+        return items
+    letters = "".join(each.text if len(each.text) == 1 else " " for each in items)
+    commas = {
+        place: found
+        for found in re.finditer(r"(?<![0-9.,])[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9]|,[0-9])", letters)
+        if not any(each.spaced for each in items[found.start() + 1 : found.end()])
+        for place in range(*found.span())
+        if letters[place] == ","
+    }
+    out, in_list = list[Tex](), [False]
+    for place, each in enumerate(items):
+        if nesting(each.text) > 0:
+            in_list.append(each.text != "{" or letters[place - 1 : place] == "_")
+        elif nesting(each.text) < 0 and in_list[1:]:
+            in_list.pop()
+        if place not in commas or (in_list[-1] and commas[place][0].count(",") == 1):
+            out.append(each)
+        elif commas[place][0].count(",") == 1:
+            out.append(each._replace(text=THOUSANDS))
+    return out
 
 
 def nesting(text: str) -> int:

@@ -2,20 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from lark import Token
 
 from pointnull_sym.formula.latex.doubts import standing_alone
 from pointnull_sym.formula.latex.notation import notation_of
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.manuscripts.formats.passages import Passages
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.signs import signs_of
 
+ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")  # what makes a value of a variable out of its name
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
+_OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
+    r"\\(top|intercal|det|tr|otimes|nabla|mathbf|Sigma|succ\w*|prec\w*)\b|\{(tr|det|rank|diag|vec)\}|(matrix|array)\}|\\\|"
+    r"|\^ ?\{? ?(\\(mathrm|text) ?\{?)?[Tt]\b(?! ?[-+])|[A-Z)\]}]('|\^ ?\{? ?(\\prime|-1))"
+    r"|(\||vert) ?\\?[A-Z]\w* ?(\||\\rvert)"
+    r"|\bI\b(?! ?[(\[])|\bI_|\\mathbb ?\{R\} ?\^"
+)
+_CAPITAL = re.compile(r"\\[A-Z][a-z]+|(?<![A-Za-z\\])[A-Za-z]+")
+_A_NUMBER = re.compile(
+    r"random variables? \$ ?([A-Z])\b[^$]*\$(?:,? (?:and )?\$ ?([A-Z])\b)?|\\(?:sigma|rho) ?_ ?\{? ?([A-Z]),? ?([A-Z]?)"
+    r"|(?<![\w\\^])([A-Z])(?:_(?:\w|\{\w+\}))? ?(?:[<>!]|\\[lg]eq?\b)|(?:/|\} ?\{) ?[0-9]? ?([A-Z])\b"
+)
+_PRIMED = re.compile(
+    r"(?:\$|\bd|\{d\}|\() ?(\\[a-z]+|[a-z]) ?(?:'|\^ ?\\prime|\^ ?\{ ?\\prime ?\})"
+    r" ?(?:\$|\)|\||\\mid|= ?(?![ (\[]|\\begin))"
+)
 _RUN = re.compile(
     r"(?:\\sum|\\prod) ?_ ?\{? ?([a-z]|\\ell)\b(?: ?= ?([0-9]) ?\} ?\^ ?(?:\{ ?([A-Za-z]) ?\}|([A-Za-z])))?"
 )
@@ -32,6 +50,10 @@ class Usage:
     functions: frozenset[str] = frozenset()  # names that stand somewhere before a bracket which no product would need
     arrays: frozenset[str] = frozenset()  # as LaTeX, without braces and spaces
     has_matrices: bool = False
+    shaped: frozenset[str] = frozenset()  # the capitals, as LaTeX, of the formulas that are plainly about arrays
+    numbers: frozenset[str] = frozenset()  # those that stand, in other formulas, as only a number could
+    primed: frozenset[str] = frozenset()  # names with a prime that stand alone, so that it is no transpose
+    variables: frozenset[str] = frozenset()  # such as an estimate that has a density, given what it estimates
     parameters: frozenset[str] = frozenset()  # among pi, phi and e
     indices: frozenset[str] = frozenset("ij")
     ranges: dict[str, tuple[int, str]] = field(default_factory=dict)  # the first value of an index, and its last
@@ -50,7 +72,8 @@ def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
                 if chain.signs or len(signs) > 1:
                     scanned[passages.section(chain.maths.place.start)].append(signs)
     edges = [0, *passages.sections, len(passages.prose)]
-    found, before = [], Usage(words=_words(passages.prose))
+    variables = {name for section in scanned.values() for signs in section for name in _own_variables(signs)}
+    found, before = [], Usage(words=_words(passages.prose), variables=frozenset(variables))
     for number in range(len(edges) - 1):
         before = _usage(passages.prose[edges[number] : edges[number + 1]], scanned[number], before)
         found.append(before)
@@ -62,11 +85,20 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
     runs = [(index.lstrip("\\"), first, last or bare) for index, first, last, bare in _RUN.findall(prose)]
     ranges = {index: (int(first), last) for index, first, last in (*_RANGE.findall(prose), *runs) if last}
     own_constants = {name for found in _OWN_CONSTANT.findall(prose) for name in found if name}
+    of_arrays = [each for each in re.findall(r"\$[^$]*\$", prose) if _OF_ARRAYS.search(each)]
+    words = (word for each in of_arrays for word in _CAPITAL.findall(each))
+    shaped = frozenset(part for word in words for part in ([word] if word[0] == "\\" else word[:4]))
+    has_matrices = bool(_TRANSPOSE.search(prose))
+    primed = {f"{LETTERS.get(name, name)}_prime" for name in _PRIMED.findall(prose)}
     return Usage(
         frozenset().union(*map(standing_alone, scanned)),
         before.functions.union(*map(_applied, scanned)),
         notation.arrays | {name for name in before.arrays if not name.islower()},
-        bool(_TRANSPOSE.search(prose)),
+        has_matrices,
+        shaped,
+        frozenset(name for found in _A_NUMBER.findall(prose) for name in found if name) - shaped,
+        frozenset() if has_matrices else before.primed | primed,
+        before.variables,
         before.parameters | notation.parameters | own_constants,
         frozenset("ij") | {index for index, _, _ in runs if index in ("k", "l", "ell", "t", "m", "g", "h", "r", "s")},
         before.ranges | ranges,
@@ -79,6 +111,21 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
 def _words(prose: str) -> frozenset[str]:
     words = re.findall(r"[a-z]{3,}", re.sub(r"\$[^$]*\$", " ", prose).lower().replace("i.i.d", "iid"))
     return frozenset((*words, *re.findall(r"\\Phi\b", prose)))
+
+
+def _own_variables(signs: list[Token]) -> Iterator[str]:
+    """The names such as theta-hat and theta_0 that stand across a bar from theta, and so are no values of it."""
+    for bar in (place for place, sign in enumerate(signs) if sign.type == "MID"):
+        before, after = (
+            {
+                each.value.plain
+                for each in takewhile(lambda each: each.type in ("NAME", "COMMA"), part)
+                if each.type == "NAME"
+            }
+            for part in (reversed(signs[max(0, bar - 20) : bar]), signs[bar + 1 : bar + 20])
+        )
+        for one, other in ((before, after), (after, before)):
+            yield from (name for name in one if name not in other and ESTIMATE.sub("", name, count=1) in other)
 
 
 def _applied(signs: list[Token]) -> set[str]:

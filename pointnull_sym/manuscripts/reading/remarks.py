@@ -1,0 +1,21 @@
+"""Tokens that stand for no mathematics. Each notes a guess that was made before the side which holds it is read."""
+
+from pointnull_sym.formula.latex.tex import Tex
+from pointnull_sym.manuscripts.reading.glossary import Doubt
+
+CONDITIONAL = r"\conditional"  # leads a side whose equals sign has a condition over it
+THOUSANDS = r"\thousands"  # in place of a comma
+LIMIT = r"\limiting"  # leads what an arrow points to
+ENDS = r"\interval"  # leads one end of an interval
+APPROACH = r"\approaching"  # before the label of an arrow, in braces
+
+DOUBTS = {
+    CONDITIONAL: Doubt("a condition stands over an equals sign"),
+    THOUSANDS: Doubt("a comma in a number may be decimal", "decisive"),
+    LIMIT: Doubt("other quantities may change on the way to the limit", "decisive"),
+    ENDS: Doubt("the ends of the interval may be in the other order", "decisive"),
+}
+
+
+def without_remarks(items: list[Tex]) -> list[Tex]:
+    return [each for each in items if each.text not in DOUBTS]
