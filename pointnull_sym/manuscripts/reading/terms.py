@@ -44,7 +44,6 @@ _REFUSALS = {
     r"^([\s.]|\\dots|\\quad)*$": "a side is missing",
 }
 _REMARKS = {
-    r"\\langle": "angle brackets are taken for a mean",
     r"brace ?\{.*\} ?[_^] ?\{ ?(\\text ?\{ ?)?(=|\\approx|\\to|0\b)": "a brace gives a value to a part of it",
 }
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
