@@ -12,7 +12,7 @@ Arbitrary functions are taken to be measurable.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pointnull_sym.formula.densities import conditions
+from pointnull_sym.formula.densities import conditions, member
 from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.densities import is_discrete as is_discrete
 from pointnull_sym.formula.densities import support as support
@@ -71,9 +71,15 @@ def validity(law: Formula) -> Formula:
     return all_of(conditions(law))
 
 
-def in_support(law: Formula, x: Formula) -> Formula:
+def chance_in(law: Formula) -> Formula | None:
+    """The chance of success, of a law that has one. Where it is 0 or 1, part of the support has no mass."""
+    family, arguments = member(law)
+    return dict(zip(family.parameters, arguments, strict=True)).get("p")
+
+
+def in_support(law: Formula, x: Formula, *, with_ends: bool = False) -> Formula:
     low, high = support(law)
-    relation = "<=" if is_discrete(law) else "<"
+    relation = "<=" if with_ends or is_discrete(law) else "<"
     bounds = [node(relation, *pair) for pair in ((low, x), (x, high)) if not any(map(infinity, pair))]
     return all_of([node("integer", x), *bounds] if is_discrete(law) else bounds)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.goals import Goal
-from pointnull_sym.language import indices, laws, solving
+from pointnull_sym.language import indices, laws, solving, variables
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
@@ -27,11 +27,12 @@ def to_core(goal: Goal) -> Goal:
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (
-        indices.check_variables,
+        variables.check_not_data,
+        indices.within_bounds,
         probability.without_models,
-        indices.check_definitions,
         indices.of_sequences,
         indices.for_every_index,
+        variables.check_untied,
         proportion.at_two_points,
         laws.settled,
     ):

@@ -18,7 +18,7 @@ _FORMULAS = {"pdf": densities.pdf, "cdf": densities.cdf, "sf": densities.sf, "qu
 def by_cases(formula: Formula) -> Formula:
     if not any(part.op in OF_A_LAW for part in formula.walk()):
         return formula
-    with closing(_Settler()) as settler:
+    with closing(Settler()) as settler:
         return settler.settled(_written_out(formula), ())
 
 
@@ -27,7 +27,7 @@ def settled(goal: Goal) -> Goal:
     if not any(map(_has_cases, (goal.claim, *goal.given))):
         return goal
     known = extended((), *(each for each in goal.given if not _has_cases(each)))
-    with closing(_Settler()) as settler:
+    with closing(Settler()) as settler:
         return Goal(tuple(settler.settled(each, known) for each in goal.given), settler.settled(goal.claim, known))
 
 
@@ -42,7 +42,7 @@ def _has_cases(formula: Formula) -> bool:
     return any(part.spelling == densities.CASES_OF_A_LAW for part in formula.walk())
 
 
-class _Settler:
+class Settler:
     """Each change keeps the value, or the lack of one, at every point where what is `known` is true."""
 
     def __init__(self) -> None:

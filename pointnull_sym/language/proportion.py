@@ -4,6 +4,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.conditions import equal
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, node
 from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.language.variables import equations_in
 
 
 def at_two_points(goal: Goal) -> Goal:
@@ -42,9 +43,8 @@ def _allowing(proportion: Formula, given: list[Formula]) -> list[Formula]:
     if any(each.op != "sym" for each in variables):
         raise InputError(f"{proportion!s} needs a symbol as its variable, and that cannot be given a value")
     found = [each for each in given if any(x.value in each.symbols for x in variables)]
-    for each in found:
-        if each.op == "==":  # its author means the other symbols to vary too, but they would pin the variable down
-            raise InputError(f"{each!s} fixes the variable of Proportional; write the value into the two sides instead")
+    for each in equations_in(found):  # its author means the other symbols to vary too, but they would pin it down
+        raise InputError(f"{each!s} fixes the variable of Proportional; write the value into the two sides instead")
     return found
 
 

@@ -10,7 +10,7 @@ from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import CONDITIONAL, folded
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, conjuncts, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, Refutation
 from pointnull_sym.language import to_core
 from pointnull_sym.proof.closed import with_closed_forms
@@ -64,7 +64,8 @@ def _matching_sides(core: Formula, asked: Formula) -> Iterator[tuple[Formula, Fo
 def _sides_of_a_law(core: Formula, asked: Goal) -> Iterator[tuple[Formula, Formula]]:
     """The translation compares two distribution functions at a point, or for a posterior two densities."""
     quantity, law, *conditions = asked.claim.args
-    left, right = (core.args[1] if core.op == "Implies" else core).args
+    last = conjuncts(core)[-1]  # after the conditions on the law's parameters
+    left, right = (last.args[1] if last.op == "Implies" else last).args
     t = sym(min(core.symbols - asked.symbols, default="t"))
     if left.op == "div" and left.spelling != CONDITIONAL:
         yield from ((left, Formula("call", (t,), "density")), (right, node("pdf", law, t)))

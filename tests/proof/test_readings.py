@@ -26,7 +26,7 @@ SAMPLE = ["theta ~ Normal(0, 1)", "x[i] ~ Normal(theta, 1)", "n >= 1"]
     ],
 )
 def test_a_name_that_an_assumption_ties_to_a_random_variable_is_not_taken_for_a_constant(claim, given):
-    with pytest.raises(InputError, match="not clear whether"):
+    with pytest.raises(InputError, match=r"not clear whether|nothing in .* is random"):
         prove(claim, given)
 
 
@@ -38,16 +38,55 @@ def test_a_bound_on_a_random_variable_is_a_constant():
     ("claim", "given", "message"),
     [
         ("Cov(X, Y) == 0", ["Random(X)"], "nothing in Y is random"),
+        ("Var(X + Y) == 1", ["X ~ Normal(0, 1)"], "not clear whether Y"),
+        ("E(X*Y) == 0", ["X ~ Normal(0, 1)", "Y > 0"], "not clear whether Y"),
+        ("Var(X + Y) == 1", ["X ~ Normal(0, 1)", "Y == 2*Z"], "not clear whether Y"),
+        ("Var(S) == 1", ["X ~ Normal(0, 1)", "S == X + Y"], "not clear whether Y"),
+        ("Var(x + y) == 1", ["x ~ Normal(0, 1)"], "not clear whether y"),
+        ("Var(theta_1 - theta_2) == 2", ["theta_1 ~ Normal(0, 1)"], "not clear whether theta_2"),
+        ("Cov(x, y) == 0", ["x ~ Normal(0, 1)"], "nothing in y"),
+        ("E(s2) == sigma**2", ["x[i] ~ Normal(0, sigma)"], "nothing in s2"),
+        ("Var(theta | x) == 1/n", SAMPLE[1:], "nothing in theta"),
+        ("E(b | X) == X/2", ["X ~ Normal(b, 1)"], "nothing in b"),
+        ("Var(X) == E(Var(X | theta))", ["X ~ Normal(theta, 1)"], "theta of .* is not random"),
+        ("E(X | mu == 0) == mu", ["X ~ Normal(mu, 1)"], "holds only inside"),
+        ("E(X | Not(mu == 0)) == 1", ["X ~ Normal(mu, 1)"], "is not random"),
+        ("Implies(X >= 0, P(X >= 1) <= E(X))", ["Random(X)"], "every outcome"),
+        ("p == 0", ["X ~ Bernoulli(p)", "X == 0"], "if it was observed"),
+        ("E(X | p) == p", ["p ~ Normal(1/2, 1)", "X ~ Bernoulli(p)"], "cannot hold surely"),
+        ("E(X | Or(X == 1, X == -1)) == 0", ["X ~ Normal(0, 1)"], "probability 0"),
+        ("E(Y | X == Y**2) == 0", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)"], "probability 0"),
+        ("Var(Derivative(L, mu)) == 1", ["X ~ Normal(mu, 1)", "L == -(X - mu)**2/2"], "does not make L vary"),
+        ("Derivative(L, mu) == X - mu", ["X ~ Normal(mu, 1)", "L == -(X - mu)**2/2"], "does not make L vary"),
+        ("x[k] == x[1]", ["x[k] == 0", "k > 5"], "does not restrict"),
+        ("x[i] == x[j]", ["x[i] == 0", "i != j"], "does not restrict"),
+        ("x[5] > 0", ["x[i] > 0", "i < n"], "does not restrict"),
+        ("s > 0", ["s == x[0]", "x[i] > 0", "i >= 1"], "does not restrict"),
+        ("Var(x[1] - x[2]) == 0", ["Random(x[i])", "Cov(x[i], x[j]) == c"], "even where they are equal"),
+        ("x[1] == x[2]", ["x[k] >= x[i]"], "even where they are equal"),
+        ("Sum(d**2, (i, 1, n)) == n*d**2", ["d == x[i] - m"], "one value for every i"),
+        ("Derivative(t*y, t) == y", ["y == 2*t"], "does not make y vary"),
+        ("Derivative(t*y, t) == y", ["2*t == y"], "does not make y vary"),
+        ("Derivative(p*q, p) == 1 - 2*p", ["p + q == 1"], "does not make q vary"),
+        ("Integral(p*q, (p, 0, 1)) == 1/6", ["p + q == 1"], "does not make q vary"),
+        ("ArgMax(p*q, (p, 0, 1)) == 1/2", ["q == 1 - p"], "does not make q vary"),
+        ("Limit((1 - p)**n, n, oo) == exp(-r)", ["n*p == r", "0 < p < 1"], "does not make p vary"),
+        ("Implies(y == 2*t, Derivative(y, t) == 2)", [], "does not make y vary"),
+        ("Derivative(v, t) == 2", ["v == Derivative(t**2, t)"], "does not make v vary"),
+        ("Derivative(Sum((y[i] - m[i])**2, (i, 1, n)), b) == 0", ["m[i] == a + b*x[i]"], "does not make m vary"),
+        ("E(y[1] | b == 0) == 0", ["y[i] ~ Normal(m[i] + b, 1)", "m[i] == b*x[i]"], "does not make m vary"),
+        ("Proportional(exp(m[1]), exp(b**2), b)", ["m[i] == b*x[i]", "x[i] > 0"], "fixes the variable"),
+        ("s == 2", ["y == 2*t", "s == Derivative(y, t)"], "does not make y vary"),
         ("E(E(Y | X)) == E(Y)", ["Random(Y)"], "not clear what X is"),
         ("Var(theta | x) == 1/2", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "not clear what x is"),
         ("P(Z > 0 | H0) == 1/2", ["Z ~ Normal(0, 1)"], "not clear what H0 is"),
         ("Var(theta | x, y) == 1/(1 + n + m)", [*SAMPLE, "y[j] ~ Normal(theta, 1)"], "are observed"),
         ("Var(theta | x) == 1/(1 + N)", SAMPLE, "are observed"),
         ("Var(theta | x, Sum(x[i], (i, 1, n)) == s) == 1/(1 + n)", SAMPLE, "probability 0"),
-        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "p == r/n"], "p may be meant to vary"),
-        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "r == n*p"], "p may be meant to vary"),
-        ("Derivative(E(X), t) == 0", ["X ~ Normal(mu, 1)", "mu == 2*u", "u == t"], "mu may be meant to vary"),
-        ("Var(X | mu == 1) == 4", ["X ~ Normal(mu, s)", "s == 2*mu"], "s may be meant to vary"),
+        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "p == r/n"], "does not make p vary"),
+        ("Limit(P(X == 0), n, oo) == exp(-r)", ["X ~ Binomial(n, p)", "r == n*p"], "does not make p vary"),
+        ("Derivative(E(X), t) == 0", ["X ~ Normal(mu, 1)", "mu == 2*u", "u == t"], "does not make mu vary"),
+        ("Var(X | mu == 1) == 4", ["X ~ Normal(mu, s)", "s == 2*mu"], "does not make s vary"),
         ("Var(theta | x[i]) == 1/(1 + n)", SAMPLE, "one entry or the whole sample"),
         ("E(theta | X) == x/2", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "may be the value of X"),
         ("E(X) == theta", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"], "averages over theta"),
@@ -116,7 +155,24 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
     [
         ("Derivative(E(X), mu) == 1", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
         ("Limit(Var(M), n, oo) == 0", ["x[i] ~ Normal(0, 1)", "M == Sum(x[i], (i, 1, n))/n", "n >= 1"]),
-        ("E(Derivative((X - mu)**2, mu)**2) == 4", ["Z ~ Normal(0, 1)", "X == mu + Z"]),
+        ("E(Derivative((X - mu)**2, mu)**2) == 4", ["X ~ Normal(mu, 1)"]),
+        ("Var(Y*X) == Y**2", ["X ~ Normal(0, 1)"]),
+        ("Var(X + C) == 1", ["X ~ Normal(0, 1)"]),
+        ("P(X <= x) + P(X > x) == 1", ["X ~ Normal(0, 1)"]),
+        ("E(Sum(x[i]*y[i], (i, 1, n))) == 0", ["y[i] ~ Normal(0, 1)", "Sum(x[i], (i, 1, n)) == 1"]),
+        ("E(X - mu) == E(X) - E(mu)", ["X ~ Normal(mu, 1)"]),
+        ("E(m) == E(Y)", ["Random(X, Y)", "m == E(Y | X)"]),
+        ("X | mu == 0 ~ Normal(mu, 1)", ["X ~ Normal(mu, 1)"]),
+        ("theta | X == x ~ Normal(X/2, 1/sqrt(2))", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"]),
+        ("E(Y | X == 1) == 1/2", ["X ~ Bernoulli(p)", "Y ~ Bernoulli(X/2)"]),
+        ("E(X | p == 1) == 3", ["p ~ Uniform(0, 1)", "X ~ Binomial(3, p)"]),
+        ("x[5] > 0", ["x[i] > 0", "i < n", "n > 5"]),
+        ("x[k] == x[k + 1]", ["x[k] == 0", "k > 5"]),
+        ("Cov(x[1], x[2]) == 0", ["x[i] ~ Normal(0, 1)", "1 <= i <= n"]),
+        ("Var(x[i] + x[j]) == 2*v", ["Independent(x[i])", "Var(x[i]) == v", "i != j"]),
+        ("Cov(x[1], x[2]) == c", ["Random(x[i])", "Implies(i != j, Cov(x[i], x[j]) == c)"]),
+        ("Derivative(k*log(p) + (n - k)*log(1 - p), p) == 0", ["p == k/n", "0 < k < n"]),
+        ("Derivative(Sum((x[i] - m)**2, (i, 1, n)), m) == 0", ["n*m == Sum(x[i], (i, 1, n))", "n >= 1"]),
         ("Cov(X, c) == 0", ["Random(X)"]),
         ("E(X | theta) - E(X) == theta", ["theta ~ Normal(0, 1)", "X ~ Normal(theta, 1)"]),
         ("Var(X + Y) == 2", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Cov(X, Y) == 0"]),
@@ -142,6 +198,35 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
 )
 def test_its_plain_neighbour_is_proved(claim, given):
     assert prove(claim, given, latex="\\" in claim).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("X | Y ~ Uniform(1, 0)", ["X ~ Normal(0, 1)", "Y ~ Poisson(1)"]),
+        ("X | Y ~ Binomial(-1, 1/2)", ["X ~ Poisson(1)", "Y ~ Poisson(1)"]),
+        ("E(Y | X == 1) == 1/2", ["X ~ Bernoulli(0)", "Y ~ Bernoulli(1/2)"]),
+        ("P(X == 1 | X == 1, Z == 0) == 1", ["Z ~ Bernoulli(1/2)", "X ~ Bernoulli(Z/2)"]),
+        ("Var(m) == 0", ["Random(X, Y)", "m == E(Y | X)"]),
+        ("x[0] >= 0", ["x[i] == x[i - 1]**2", "i >= 1"]),
+        ("Sum(P(A | X == k)*P(X == k), (k, 0, 1)) < 1", ["Random(X)"]),
+    ],
+)
+def test_a_false_claim_is_not_proved_by_what_the_translation_adds_or_omits(claim, given):
+    assert prove(claim, given, timeout=2).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("X <= Z", ["Z ~ Bernoulli(1/2)", "X ~ Bernoulli(Z/2)"]),
+        ("X == 0", ["X ~ Binomial(3, p)", "p == 0"]),
+        ("Limit(E(x[n]), n, oo) == 0", ["x[i] ~ Normal(0, 1)"]),
+        ("Limit(x[n], n, oo) == 1", ["x[i] == 1"]),
+    ],
+)
+def test_a_true_claim_is_not_refuted_at_an_impossible_value(claim, given):
+    assert prove(claim, given, timeout=2).verdict != "refuted"
 
 
 def test_a_name_on_the_right_of_an_equation_is_a_constant():

@@ -7,10 +7,20 @@ from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.draws import UNIFORM, in_support, is_discrete, support, validity
-from pointnull_sym.formula.labels import CONDITIONAL, has_any_law
-from pointnull_sym.formula.moments import has_probability
+from pointnull_sym.formula.conditions import between, body_at
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.draws import (
+    UNIFORM,
+    chance_in,
+    density,
+    in_support,
+    is_discrete,
+    is_random,
+    support,
+    validity,
+)
+from pointnull_sym.formula.labels import CONDITIONAL, folded, has_any_law
+from pointnull_sym.formula.moments import conditions_of, has_probability, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, fresh, infinity, node, sym
@@ -18,7 +28,8 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
 from pointnull_sym.language.probability.doubts import check_reading
 from pointnull_sym.language.probability.means import surely, translated
-from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in
+from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
+from pointnull_sym.language.variables import check_fixed
 
 
 def without_models(goal: Goal) -> Goal:
@@ -43,6 +54,7 @@ def without_models(goal: Goal) -> Goal:
     assumptions = []
     for assumption in (translated(each, model) for each in (*given, *valid)):
         assumptions += _as_assumed(assumption, model, shown)
+    assumptions += (bound for each in valid if (bound := _on_support(each, model)) is not None)
     for name in (each for each in model if each in shown):
         assumptions += _possible(name, model, all_of([claim, *given]))
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
@@ -63,7 +75,7 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
         sides = [equation.args, equation.args[::-1]] if equation.args[1].value in random else [equation.args]
         for name, value in sides:
             is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
-            if (name.op == "sym" or name.op == "call") and is_new and random_in(value, random):
+            if (name.op == "sym" or name.op == "call") and is_new and _is_random(value, random):
                 every = indices.free_indices(equation, Goal(tuple(given), claim))
                 if any(index.op != "sym" or index.value not in every for index in name.args):
                     continue
@@ -73,17 +85,31 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
     return given, claim
 
 
-def _put(formula: Formula, name: Formula, value: Formula) -> Formula:
+def _is_random(term: Formula, random: dict[str, None]) -> bool:
+    """Whether it holds a random variable outside all moments, or is such as E(Y | X)."""
+    if term.op in MOMENTS:
+        known = (each for each in conditions_of(term) if not each.is_statement)
+        return any(_is_random(each, random) or sample_called(each) in random for each in known)
+    return bool(random_in(term, random)) or any(_is_random(arg, random) for arg in term.args if has_probability(arg))
+
+
+def _put(formula: Formula, name: Formula, value: Formula, *, is_in_moment: bool = False) -> Formula:
     """A limit or a derivative around a moment moves the symbols of the value, as it does those of a law."""
-    is_binder = formula.op in BINDERS
-    if has_probability(formula) and formula.op not in MOMENTS and not (is_binder and formula.variable == name):
-        is_used = is_binder and any(each.value == name.value for each in names_in(formula.body))
-        if is_used and BINDERS[formula.op].discrete and formula.variable.value in value.symbols - name.symbols:
-            raise InputError(f"{formula.variable!s} stands in the formula of {name!s}; give the sum another index")
-        return formula.map(lambda arg: _put(arg, name, value))
-    if name.op == "sym":
+    if all(each.value != name.value for each in names_in(formula)):
+        return formula
+    if is_name(formula) and formula.value == name.value:
+        if name.op == "sym":
+            return value
+        return with_functions(formula, {name.value: (tuple(index.value for index in name.args), value)}, {})
+    if formula.op in BINDERS and formula.variable == name:
         return formula.subs({name.value: value})
-    return with_functions(formula, {name.value: (tuple(index.value for index in name.args), value)}, {})
+    is_used = formula.op in BINDERS and any(each.value == name.value for each in names_in(formula.body))
+    if is_used and formula.variable.value in value.symbols - name.symbols:
+        if BINDERS[formula.op].discrete:
+            raise InputError(f"{formula.variable!s} stands in the formula of {name!s}; give the sum another index")
+        if is_in_moment or not has_probability(formula.body):
+            check_fixed({str(name)}, formula)
+    return formula.map(lambda arg: _put(arg, name, value, is_in_moment=is_in_moment or formula.op in MOMENTS))
 
 
 def _check_models(statements: list[Formula], given: list[Formula], goal: Goal) -> None:
@@ -110,6 +136,8 @@ def _as_assumed(assumption: Formula, model: Model, shown: set[str]) -> list[Form
     of_values = [assumption] if all(name.value in shown for name in names) else []
     if of_values and all(model[name.value].law is not None for name in names):
         return of_values
+    if assumption.op == "==" and not is_random(assumption) and all(model[name.value].law is not None for name in names):
+        raise InputError(f"{assumption!s} would hold at every outcome; if it was observed, write it after a bar")
     bound = _on_support(assumption, model)
     return [surely(assumption, model) if bound is None else bound, *of_values]
 
@@ -137,7 +165,10 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     """That a variable which stands outside all moments has a value that it can take."""
     variable = model[name]
     if variable.law is not None:
-        return [_for_all(each, variable.head) for each in conjuncts(in_support(variable.law, variable.head))]
+        possible = conjuncts(in_support(variable.law, variable.head))
+        if _may_be_certain(variable.law, model):
+            possible.append(density(variable.law, variable.head) > 0)
+        return [_for_all(each, variable.head) for each in possible]
     if not any(part.op in MOMENTS for part in whole.walk()):
         return []
     if variable.head.args:
@@ -147,6 +178,15 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     u = fresh(f"{variable.source}_level", [whole])
     value = Formula("call", (*map(sym, variable.parents), u), variable.label)
     return [in_support(UNIFORM, u), node("==", variable.head, value)]
+
+
+def _may_be_certain(law: Formula, model: Model) -> bool:
+    """Whether it has a chance of success that may be 0 or 1, so that part of its support has no mass."""
+    chance = chance_in(law)
+    if chance is None or rational(chance) not in (None, 0, 1):
+        return False
+    laws = [model[each.value].law for each in random_in(chance, model)]
+    return not (laws and all(each is not None and not is_discrete(each) for each in laws))
 
 
 def _existence(formula: Formula) -> Iterator[Formula]:
@@ -159,13 +199,20 @@ def _existence(formula: Formula) -> Iterator[Formula]:
             if x.value not in condition.symbols:
                 yield condition
             elif BINDERS[formula.op].discrete:
-                yield node("ForAll", node("Implies", node("integer", x), condition), x)
+                # Only the existence of the moments of entries is harmless beyond the range.
+                is_of_entries = condition.op == "Defined" and _is_only_an_index(x, folded(condition))
+                within = [] if is_of_entries else between(formula.low, x, formula.high, "<=")
+                yield node("ForAll", node("Implies", all_of([node("integer", x), *within]), condition), x)
     for arg in formula.ends if formula.op in BINDERS else formula.args:
         yield from _existence(arg)
     if formula.op == "Mean" and has_any_law(formula):
         yield node("Defined", formula)
     elif formula.spelling == CONDITIONAL and has_any_law(formula):
         yield formula.args[1] > 0
+
+
+def _is_only_an_index(x: Formula, formula: Formula) -> bool:
+    return is_entry(formula) or (formula != x and all(_is_only_an_index(x, arg) for arg in formula.args))
 
 
 def _is_plainly_true(statement: Formula) -> bool:

@@ -1,4 +1,4 @@
-"""Refuses a goal whose author may take a name to be random, or a law to vary, where the translation would not.
+"""Accepts a goal only if it has one reading, which is the one that docs/probability.md states.
 
 Every name outside the model is a constant. So without these checks a forgotten assumption would prove Var(Y) == 0.
 """
@@ -11,24 +11,21 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS
-from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, node
+from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, conjuncts, node
 from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in, sample_called
+from pointnull_sym.language.variables import check_fixed, equations_in, letters, tied_to
 
 
 def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
-    _check_ties(claim, given, model)
-    for statement in (claim, *given):
-        for moment in _moments(statement):
-            _check_operands(moment, model, must_be_random=statement is not claim or claim.op == "~")
-            _check_namesakes(moment, model)
-        for part in (each for each in statement.walk() if each.op in (*MOMENTS, "~")):
-            _check_conditions(part, model)
-    _check_events(all_of([claim, *given]), model)
-    _check_left_out(claim, given, model)
-    _check_linked_parameters(claim, given, model)
+    whole = all_of([claim, *given])
+    _check_constants(claim, given, model)
+    for part in (each for each in whole.walk() if each.op in (*MOMENTS, "~")):
+        _check_conditions(part, given, model)
+    _check_events(whole, model)
+    _check_outside(claim, given, model)
     _check_assumed_dependence(given, model)
     _check_fixed_laws(claim, given, model)
-    _check_independence(all_of([claim, *given]), model)
+    _check_independence(whole, model)
 
 
 def _moments(formula: Formula) -> list[Formula]:
@@ -42,9 +39,17 @@ def _variables(formula: Formula, model: Model) -> list[str]:
     return [key for name in names_in(formula) for key in (name.value, sample_called(name)) if key in model]
 
 
-def _has_any_law(formula: Formula, model: Model) -> bool:
-    names = _variables(formula, model)
-    return any(model[each].law is None for name in names for each in (name, *ancestors(name, model)))
+def _laws(formula: Formula, model: Model) -> list[Formula | None]:
+    """Those of its random variables and of their ancestors. None is any law."""
+    return [model[each].law for name in _variables(formula, model) for each in (name, *ancestors(name, model))]
+
+
+def _parameters(model: Model) -> set[str]:
+    return {name.value for each in model.values() if each.law is not None for name in names_in(each.law)}
+
+
+def _outside(formula: Formula) -> set[str]:
+    return {name.value for name in names_in(formula, outside_moments=True)}
 
 
 def _relations(event: Formula) -> Iterator[Formula]:
@@ -55,42 +60,75 @@ def _relations(event: Formula) -> Iterator[Formula]:
         yield event
 
 
-def _check_operands(moment: Formula, model: Model, *, must_be_random: bool) -> None:
-    """Var(c) == 0 is a fair claim. But nobody assumes it, or asks for P(c > 0), or calls the constant Y or y[i]."""
-    for part in (part for operand in operands_of(moment) for part in _relations(operand)):
-        for name in [] if _variables(part, model) else names_in(part):
-            if not model or must_be_random or part.is_statement or is_entry(name) or name.value[0].isupper():
+def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None:
+    """A name in a moment is a constant only if its spelling or its place shows that, and no equation says otherwise."""
+    whole = all_of([claim, *given])
+    parts = [(each, part) for each in _moments(whole) for arg in operands_of(each) for part in _relations(arg)]
+    shown, tied = _shown_constants(claim, given, model), _tied_to_random(given, model)
+    for moment, part in parts:
+        for name in (each for each in names_in(part) if each.value not in model):
+            if name.value in tied or (
+                _variables(part, model) and _looks_random(name, model) and name.value not in shown
+            ):
+                raise InputError(
+                    f"in {moment!s} it is not clear whether {name!s} is random. If it is, give it a law or a formula, "
+                    f"or assume Random({name!s}); if not, call it by a letter such as c"
+                )
+    # Var(c) == 0 is a fair claim. But nobody assumes it, or asks for P(c > 0), or means theta so in Var(theta | X).
+    plain = {*"abcdk", *_dummies(whole)}
+    plain |= {name.value for _, part in parts if _variables(part, model) for name in names_in(part)}
+    for moment, part in (each for each in parts if not _variables(each[1], model)):
+        is_asked = bool(model) and moment in claim.walk() and not part.is_statement
+        is_given_data = any(_variables(each, model) for each in conditions_of(moment))
+        for name in names_in(part):
+            is_plain = name.value in plain or (moment.op == "E" and name.value in _outside(claim))
+            if not (is_asked and is_plain) or (is_given_data and name.value in _parameters(model)):
                 raise InputError(
                     f"nothing in {part!s} is random; assume a law with ~, or any law with Random({name!s})"
                 )
 
 
-def _check_namesakes(moment: Formula, model: Model) -> None:
-    """Beside a random x[i] or X_1, neither xbar nor X_2 is meant as a constant. Nor is Abar a new event beside A."""
-    for name in names_in(moment):
-        for other, variable in model.items():
-            is_barred = "bar" in name.value and name.value.replace("bar", "", 1) == other.partition("[")[0]
-            is_sibling = name.value[0] == other[0] and all(re.match(r"[A-Z][_0-9]", x) for x in (name.value, other))
-            if is_barred and variable.is_event:
-                raise InputError(f"{name!s} may be the complement of {other}; if so, write Not({other}), or \\neg")
-            if name.value not in model and (is_barred or is_sibling):
-                raise InputError(
-                    f"beside {variable.head!s} it is not clear whether {name!s} is random; "
-                    "if it is, give it a law or a formula, and if not, another name"
-                )
+def _looks_random(name: Formula, model: Model) -> bool:
+    """As Y, xbar and thetahat do; and y beside a random x, and theta_2 beside a random theta_1."""
+    stem, others = name.value.partition("[")[0], [each.partition("[")[0] for each in model]
+    if re.match(r"(?![CKN](_?\d+)?$)[A-Z]|.+(bar|hat|tilde)", stem):
+        return True
+    numbered = re.fullmatch(r"(\D+)\d+", stem)
+    kinds = [r"[euxyz](_?\d+)?", *([rf"{re.escape(numbered[1])}\d+"] if numbered else [])]
+    return any(re.fullmatch(kind, stem) and re.fullmatch(kind, other) for kind in kinds for other in others)
 
 
-def _check_conditions(moment: Formula, model: Model) -> None:
+def _shown_constants(claim: Formula, given: list[Formula], model: Model) -> set[str]:
+    """The names that are used as numbers. A bound such as Y > 0 does not show that, and nor does Y == 2*Z."""
+    stated = [_outside(each) for each in given if each.op in ("==", "integer")]
+    stated = [names for names in stated if sum(len(name) == 1 and name.isupper() for name in names) < 2]
+    return _outside(claim).union(_parameters(model), _dummies(all_of([claim, *given])), *stated)
+
+
+def _tied_to_random(given: list[Formula], model: Model) -> set[str]:
+    """Under 2*S == X, an author takes S to be random. But the a and b of E(Y | X) == a + b*X are constants."""
+    equations = [each for each in given if each.op == "==" and all(side.op not in MOMENTS for side in each.args)]
+    tied = {name for each in equations if random_in(each, model) for name in _outside(each) - _dummies(each)}
+    return tied | tied_to(tied, equations)
+
+
+def _dummies(formula: Formula) -> set[str]:
+    """The letters of its indices, and those that it binds."""
+    indices = {name for part in formula.walk() if is_entry(part) for name in part.symbols}
+    return indices | {part.variable.value for part in formula.walk() if part.op in BINDERS}
+
+
+def _check_conditions(moment: Formula, given: list[Formula], model: Model) -> None:
     """A condition that is not random must name a parameter, or give it a value. Otherwise it would be ignored."""
-    laws = [variable.law for variable in model.values() if variable.law is not None]
-    parameters = {name.value.partition("[")[0] for law in laws for name in names_in(law)}
+    parameters = {name.partition("[")[0] for name in _parameters(model)}
     parts = [part for condition in conditions_of(moment) for part in _relations(condition)]
     constant = [part for part in parts if not _variables(part, model)]
     valued = {part.args[0].value for part in constant if part.op == "==" and part.args[0].op == "sym"}
     for part in constant:
         if part.is_statement:
-            is_plain = part.op == "==" and part.args[0].value in valued & parameters
-            is_plain = is_plain and valued.isdisjoint(part.args[1].symbols) and not _has_any_law(moment, model)
+            is_plain = part in conjuncts(all_of(conditions_of(moment))) and part.op == "=="
+            is_plain = is_plain and part.args[0].value in valued & parameters
+            is_plain = is_plain and valued.isdisjoint(part.args[1].symbols) and None not in _laws(moment, model)
         else:
             is_plain = any(name.value.partition("[")[0] in parameters for name in names_in(part))
         if not is_plain:
@@ -98,11 +136,24 @@ def _check_conditions(moment: Formula, model: Model) -> None:
                 f"the condition {part!s} of {moment!s} is not random. Give it a law; "
                 "or put a parameter of a named law first and its value second, as in theta == 0"
             )
+    equations = [each for each in equations_in(given) if not has_probability(each)]
+    used = letters(moment).union(*(letters(law) for law in _laws(moment, model) if law is not None))
+    values = {name for part in constant if part.is_statement for name in part.args[1].symbols}
+    check_fixed(tied_to(valued, equations) & used - values, moment)
+    # In E(Var(X | theta)), the outer moment is meant to average over theta.
+    for inner in (each for operand in operands_of(moment) for each in _moments(operand)):
+        for name in (each for each in conditions_of(inner) if is_name(each) and not _variables(each, model)):
+            if name.value not in all_of(conditions_of(moment)).symbols:
+                raise InputError(
+                    f"the condition {name!s} of {inner!s} is not random, as {moment!s} needs; give it a law"
+                )
 
 
 def _check_events(whole: Formula, model: Model) -> None:
     """A name that stands only after bars is an event in E(X | A). In Var(theta | x) it is data with no law."""
     plain = {part.args[0].value for part in whole.walk() if part.op == "event"}
+    for barred in (each for each in model if "bar" in each and each.replace("bar", "", 1) in plain):
+        raise InputError(f"{barred} may be the complement of an event; if so, write Not(...), or \\neg")
     for moment in (part for part in whole.walk() if part.op in MOMENTS):
         variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
@@ -118,10 +169,12 @@ def _check_events(whole: Formula, model: Model) -> None:
                 )
 
 
-def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
-    """Each of E(X) == theta, E(theta | X) == x/2 and Var(theta | x[i]) == 1/n means more than its bar says."""
-    moments = [part for part in claim.walk() if part.op in MOMENTS]
-    outside = {name.value for name in names_in(claim, outside_moments=True)}
+def _check_outside(claim: Formula, given: list[Formula], model: Model) -> None:
+    """What stands outside a moment is not held fixed in it, unless it stands alone after the bar.
+
+    So each of E(X) == theta, E(theta | X) == x/2 and E(X | mu == 0) == mu means more than its bar says.
+    """
+    moments, outside = [part for part in claim.walk() if part.op in MOMENTS], _outside(claim)
     held = {name for each in moments for part in conditions_of(each) for name in _variables(part, model)}
     whole = all_of([claim, *given])
     has_size = "n" in whole.symbols or any(map(is_finite_run, whole.walk()))
@@ -139,6 +192,13 @@ def _check_left_out(claim: Formula, given: list[Formula], model: Model) -> None:
             is_idle = is_entry(name) and (name.symbols & claim.symbols) - operands.symbols
             if is_idle and has_size and model[name.value].parents:
                 raise InputError(f"{name!s} may be one entry or the whole sample; write 1 for its index, or no index")
+        for each in (each for each in conditions_of(moment) if each.op == "==" and each.args[0].op == "sym"):
+            if each.args[0].value in outside and all(each in conditions_of(other) for other in moments):
+                raise InputError(f"{each!s} holds only inside {moment!s}; outside it, write the value too")
+    # Implies(X >= 0, E(X) >= 0) would be about one outcome of X.
+    for premise in (part.args[0] for part in claim.walk() if part.op == "Implies" and has_probability(part.args[1])):
+        for name in (each for each in random_in(premise, model) if each.value not in held):
+            raise InputError(f"{premise!s} may be meant for every outcome of {name!s}; if so, make it an assumption")
 
 
 def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
@@ -157,67 +217,19 @@ def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
                     )
 
 
-def _check_linked_parameters(claim: Formula, given: list[Formula], model: Model) -> None:
-    """Under p == rate/n, an author takes Binomial(n, p) to vary with n in both places. But p would stay fixed."""
-    binders = [part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete]
-    moves = [(binder, binder.variable, moment) for binder in binders for moment in _moments(binder.body)]
-    for moment in _moments(claim):
-        moves += [(moment, each.args[0], moment) for each in conditions_of(moment) if each.op == "=="]
-    equations = [each for each in given if each.op == "==" and not has_probability(each)]
-    for mover, x, moment in (move for move in moves if move[1].op == "sym" and move[1].value not in model):
-        laws = [model[each].law for name in _variables(moment, model) for each in (name, *ancestors(name, model))]
-        parameters = {name.value for law in laws if law is not None for name in names_in(law)} - {x.value}
-        moved = {x.value}
-        for _ in equations:
-            moved |= {each.args[0].value for each in equations if _is_equation_in(each, moved)} - parameters
-        for equation in (each for each in equations if each.symbols & moved):
-            # Such as m == a/(a + b) only names a quantity, but rate == n*p may be meant to hold on the way to a limit.
-            name = equation.args[0].value
-            is_naming = name in moved - {x.value} and not (mover.op == "Limit" and moved & claim.symbols - {x.value})
-            is_point = mover.op == "Derivative" and equation.args[0] == x and x.value in moment.symbols
-            if not (is_naming or is_point) and (
-                linked := [each for each in names_in(equation) if each.value in parameters]
-            ):
-                raise InputError(
-                    f"by {equation!s}, {linked[0]!s} may be meant to vary with {x!s} in {mover!s}; "
-                    "if so, write its formula into the law"
-                )
-
-
-def _check_ties(claim: Formula, given: list[Formula], model: Model) -> None:
-    """Under 2*S == X, an author takes S to be random. As a constant, it would make X a constant too."""
-    operands = [each for moment in _moments(all_of([claim, *given])) for each in operands_of(moment)]
-    for assumption in (each for each in given if random_in(each, model)):
-        indices = {name for each in random_in(assumption, model) for index in each.args for name in index.symbols}
-        tied = {name.value for name in names_in(assumption, outside_moments=True)} - model.keys() - indices
-        for _ in given:  # and so is whatever an equation makes of S
-            tied |= {each.args[0].value for each in given if _is_equation_in(each, tied)} - model.keys()
-        for operand in operands:
-            may_be_a_bound = assumption.op != "==" and bool(random_in(operand, model))
-            for name in (each for each in names_in(operand) if each.value in tied and not may_be_a_bound):
-                raise InputError(
-                    f"under {assumption!s} it is not clear whether {name!s} is random; "
-                    f"if it is, assume {name!s} == ..., or Random({name!s})"
-                )
-
-
-def _is_equation_in(statement: Formula, names: set[str]) -> bool:
-    return statement.op == "==" and is_name(statement.args[0]) and not names.isdisjoint(statement.args[1].symbols)
-
-
 def _check_fixed_laws(claim: Formula, given: list[Formula], model: Model) -> None:
     """An assumed moment holds at one value of its symbols, though E(X) == mu may be meant for each mu."""
     of_moments = [each for each in given if has_probability(each)]
     for binder in (part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete):
         for assumption in (each for each in of_moments if binder.variable.value in each.symbols):
             is_index = any(binder.variable in name.args for name in names_in(assumption))
-            if not is_index and any(_has_any_law(each, model) for each in _moments(binder.body)):
+            if not is_index and any(None in _laws(each, model) for each in _moments(binder.body)):
                 raise InputError(f"by {assumption!s}, a law may vary with {binder.variable!s}; name that law with ~")
     for assumption in of_moments:
         equations = [each for moment in _moments(assumption) for each in conditions_of(moment) if each.op == "=="]
         for name, value in (each.args for each in equations):
             is_idle = value.op == "sym" and value.value in assumption.symbols - claim.symbols - model.keys()
-            if is_idle and _has_any_law(assumption, model):
+            if is_idle and None in _laws(assumption, model):
                 raise InputError(f"{assumption!s} may be meant for every {value!s}; if so, condition on {name!s} alone")
 
 

@@ -15,12 +15,14 @@ from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
 from pointnull_sym.formula.draws import (
     UNIFORM,
+    chance_in,
     density,
     draw,
     in_support,
     indicator,
     is_discrete,
     support,
+    validity,
 )
 from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, label
 from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
@@ -78,8 +80,11 @@ def _check_index(binder: Formula, model: Model) -> None:
 def _distributed(statement: Formula, model: Model) -> Formula:
     """The claim that a quantity has a law: by its density if it is a variable with a named law, else by its cdf."""
     quantity, law = operands_of(statement)
+    values = [each.args for each in conjuncts(all_of(conditions_of(statement))) if each.op == "=="]
+    law = law.subs({name.value: value for name, value in values if name.op == "sym" and not random_in(value, model)})
     samples = set(map(sample_called, conditions_of(statement)))
-    conditions = [*conditions_of(statement), *(each for each in random_in(law, model) if each.value not in samples)]
+    implied = (each for each in random_in(law, model) if each.value not in samples)
+    conditions = list(dict.fromkeys([*conditions_of(statement), *implied]))
     t = fresh("t", [statement, *(each.law for each in model.values() if each.law is not None), *map(sym, model)])
     own = model[quantity.value].law if is_name(quantity) and quantity.value in model else None
     if own is not None and conditions and is_discrete(own) == is_discrete(law):
@@ -87,7 +92,8 @@ def _distributed(statement: Formula, model: Model) -> Formula:
         marginal = _Given(model, [num(1)], conditions, all_weights=True)
         posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
         inside, same = in_support(law, t), node("==", posterior, density(law, t))
-        return node("ForAll", same if inside == TRUE else node("Implies", inside, same), t)
+        # An invalid law may have an empty support, on which any two densities agree.
+        return node("ForAll", all_of([validity(law), same if inside == TRUE else node("Implies", inside, same)]), t)
     below = translated(Formula("P", (quantity <= t, *conditions)), model)
     return node("ForAll", node("==", below, cdf(law, t)), t)
 
@@ -131,6 +137,9 @@ class _Given:
                 self.afterwards[t.value] = condition
                 self._add_equation(condition, t, of_quantity=True)
         elif condition.op != "==":
+            for part in (each for each in condition.walk() if each.op == "==" and condition.op == "Or"):
+                if any(map(self._is_continuous, random_in(part, self.model))):
+                    raise InputError(f"{part!s} may have probability 0, so it must be a condition by itself")
             self.events.append(condition)
         elif not names and condition.args[0].op == "sym":  # as in P(X > c | theta == 0), where theta is a parameter
             self.afterwards[condition.args[0].value] = condition.args[1]
@@ -181,19 +190,28 @@ class _Given:
         """An equation of probability 0 that is linear in one variable gives that variable's value."""
         gap = self._with_totals(left - right)
         names = random_in(gap, self.model)
-        for name in reversed([] if self.is_solved else [each for each in names if each not in self.known]):
+        # X == Y**2 gives no one quantity a value: it is X - Y**2 == 0 as much as it is X/Y**2 == 1.
+        is_value = not (random_in(left, self.model) and random_in(right, self.model))
+        is_plain = not self.is_solved and (is_value or all(self._slope(gap, each) is not None for each in names))
+        for name in reversed([each for each in names if is_plain and each not in self.known]):
             is_last = not any(name.value in ancestors(other.value, self.model) for other in names)
-            if is_last and not name.args and self._is_continuous(name) and _is_arithmetic_in(gap, name):
-                slope = derivative(gap, name.value)
-                if not random_in(slope, self.model):
-                    self._know(name, -gap.subs({name.value: 0}) / slope)
-                    self.weights.append(1 / node("Abs", slope))
-                    self.is_solved = True
-                    return
+            if is_last and self._is_continuous(name) and (slope := self._slope(gap, name)) is not None:
+                self._know(name, -gap.subs({name.value: 0}) / slope)
+                self.weights.append(1 / node("Abs", slope))
+                self.is_solved = True
+                return
         raise InputError(
             f"{left!s} == {right!s} may have probability 0. Condition on the value of a variable, or of one linear "
             "combination, or of the sum of a sample whose entries stand nowhere else in the moment"
         )
+
+    def _slope(self, term: Formula, name: Formula) -> Formula | None:
+        """If the term is linear in the variable, with a slope that is not random."""
+        moving = (part for part in term.walk() if name.value in part.symbols)
+        if name.args or not all(part.op in ("sym", "add", "neg", "mul", "div") for part in moving):
+            return None
+        slope = derivative(term, name.value)
+        return None if random_in(slope, self.model) else slope
 
     def _with_totals(self, gap: Formula) -> Formula:
         """The sum of a sample is a variable with a law of its own, if nothing else depends on the entries."""
@@ -228,7 +246,9 @@ class _Given:
         if always or not is_fixed:
             self.weights.append(density(law, value))
         elif value != name:
-            self.domain.append(self.realised(in_support(law, value)))
+            self.domain.append(self.realised(in_support(law, value, with_ends=True)))
+            if (chance := chance_in(law)) is not None and rational(self.realised(chance)) in (0, 1):
+                self.domain.append(self.realised(density(law, value)) > 0)
 
     def realised(self, term: Formula) -> Formula:
         """With each random variable as it is at the outcome w."""
@@ -284,8 +304,3 @@ class _Given:
 
 def _differ(one: Formula, other: Formula) -> bool:
     return None not in (rational(one), rational(other)) and rational(one) != rational(other)
-
-
-def _is_arithmetic_in(term: Formula, name: Formula) -> bool:
-    moving = (part for part in term.walk() if name.value in part.symbols)
-    return all(part.op in ("sym", "add", "neg", "mul", "div") for part in moving)

@@ -1,0 +1,86 @@
+"""When one symbol varies, as in a derivative, a limit or a sum, every other stays fixed.
+
+An assumed equation makes no symbol a function of another: under y == 2*t, Derivative(y, t) would be 0. So a goal is
+accepted only if no equation ties what varies to what stays fixed.
+"""
+
+from collections.abc import Sequence, Set
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.moments import is_name
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import CALCULUS, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.kernel.goals import Goal
+
+
+def check_not_data(goal: Goal) -> Goal:
+    """The symbol x has nothing to do with x[i], so a derivative or a proportion in x would hold the data fixed."""
+    for part in goal.claim.walk() if has_data(goal.claim) else ():
+        variables = {"Derivative": part.args[1:2], "Proportional": part.args[2:]}.get(part.op, ())
+        for each in filter(is_entry, part.walk() if variables else ()):
+            if sym(stem_of(each.value)) in variables:
+                raise InputError(f"{each!s} is data, which cannot be the variable of {part.op}")
+    return goal
+
+
+def check_untied(goal: Goal) -> Goal:
+    premises = [part.args[0] for part in goal.claim.walk() if part.op == "Implies"]
+    stated = conjuncts(all_of([*goal.given, *premises]))
+    equations = equations_in(stated)
+    for binder in all_of([goal.claim, *goal.given]).walk() if equations else ():
+        if binder.op in CALCULUS and binder.op != "Mean":
+            links = [each for each in equations if not _names_a_point(each, binder, equations)]
+            # In a limit, r == n*p may be meant to hold r fixed, and so to move p.
+            held = goal.claim.symbols if binder.op == "Limit" else frozenset()
+            tied = tied_to({binder.variable.value}, links, held) & letters(binder.body)
+            if binder.op == "Derivative":  # a count cannot vary smoothly
+                tied = {name for name in tied if node("integer", sym(name)) not in stated}
+            check_fixed(tied, binder)
+    return goal
+
+
+def equations_in(assumptions: Sequence[Formula]) -> list[Formula]:
+    """One about every index, such as mu[i] == b*x[i], is represented by one of its instances."""
+    found = []
+    for each in assumptions:
+        while has_data(each) and each.op in ("ForAll", "Implies"):
+            each = body_at(each, num(0)) if each.op == "ForAll" else each.args[1]
+        found += [part for part in conjuncts(each) if part.op == "=="]
+    return found
+
+
+def letters(formula: Formula) -> set[str]:
+    """Its free symbols and its sequences."""
+    return {*formula.symbols, *(part.value for part in formula.walk() if is_entry(part))}
+
+
+def check_fixed(tied: Set[str], place: Formula) -> None:
+    for name in sorted(tied):
+        raise InputError(
+            f"an assumed equation does not make {stem_of(name) or name} vary in {place!s}; write its formula in its "
+            "place, or make it a definition. To name a point instead, put the variable alone on the left"
+        )
+
+
+def _names_a_point(equation: Formula, binder: Formula, equations: Sequence[Formula]) -> bool:
+    """As t == 2*a does for a derivative in t, and as does a condition that a derivative vanishes."""
+    t = binder.variable
+    if any(part == binder or part.op == "Derivative" for part in equation.walk()):
+        return not any(map(is_name, equation.args))
+    if binder.op != "Derivative":  # the variable of an integral or a sum is often a dummy
+        return binder.op != "Limit" and equation.args[0] == t
+    # It may be one of several estimates that are found jointly.
+    is_estimate = has_data(equation) and equation.args[0].op == "sym" and any(each.args[0] == t for each in equations)
+    return t.value in binder.body.symbols and (t in equation.args or is_estimate)
+
+
+def tied_to(moving: Set[str], equations: Sequence[Formula], held: Set[str] = frozenset()) -> set[str]:
+    """The other symbols that could move with these. An equation with a name alone on one side moves only that."""
+    moved, waiting = set(moving), list(equations)
+    while touched := [each for each in waiting if letters(each) & moved]:
+        waiting.remove(touched[0])
+        alone = [side.value for side in touched[0].args if is_name(side) and side.value not in moved | held]
+        moved.update(alone[:1] or touched[0].symbols)
+    return moved - moving
