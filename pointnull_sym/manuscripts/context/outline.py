@@ -76,7 +76,9 @@ class Outline:
         if not (maths.is_inline or cues.explains):
             self.anchor = first - 0.5
         self.count += len(found)
-        premises = _premises(found)
+        premises = set(_premises(found))
+        rows = {each.row for each in found if each not in premises}
+        last_row = max(rows, default=0)
         numbers = [len(self.entries)]
         for chain in found:
             numbers.append(numbers[-1] + len(chain.signs))
@@ -112,9 +114,8 @@ class Outline:
                 numbers[at],
             )
             if not is_premise:
-                rows = {each.row for each in found if each not in premises}
                 reader.conditions = tuple(
-                    fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= max(rows)
+                    fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= last_row
                 )
                 reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == section

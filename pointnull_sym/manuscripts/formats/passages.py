@@ -130,6 +130,12 @@ class _WholeFinder(Finder):
                 self.macros.pop(rf"\{command}{{{name}}}", None)
 
     def step(self, token: Tex) -> Iterator[Display | Unreadable]:
+        if token.text.isalpha():  # most of a manuscript, so a word is taken whole
+            word = [" " if token.spaced else "", token.text]
+            while (ahead := self.stream.peek()).text.isalpha():
+                word += (" " if ahead.spaced else "", self.stream.next().text)
+            self.write("" if self.in_preamble else "".join(word))
+            return
         if token.text in _PACKAGES:
             self.in_preamble |= token.text == r"\documentclass"
             self.packages_named(token, self.stream)

@@ -181,6 +181,7 @@ class _Layout:
         self.maths, self.pieces = maths, pieces
         self.offsets = sorted({each.at for each in maths.body} | {maths.end})
         self.found: list[Chain] = []
+        self.closed: set[Chain] = set()  # the same, to look up
         self.chain: Chain | None = None  # that is open
         self.main: Chain | None = None  # the last one that began a row
         self.side: list[Tex] = []
@@ -237,7 +238,8 @@ class _Layout:
     def close(self, lead: str = "", word: str = "") -> None:
         if self.chain and (self.chain.signs or (self.side and not self.found)):
             self.end_side(self.chain.signs[-1].end if self.chain.signs else self.maths.end)
-            if self.chain not in self.found:
+            if self.chain not in self.closed:
+                self.closed.add(self.chain)
                 self.found.append(self.chain)
         self.chain, self.side, self.lead, self.word = None, [], lead, word
 

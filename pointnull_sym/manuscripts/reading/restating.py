@@ -25,7 +25,7 @@ def restated(found: list[Chain]) -> list[Chain]:
     if len(approaches) == 1:
         (left, right), arrow = approaches[0].sides, _arrow(approaches[0], 0)
         approach = [*left.tokens, *tokens(f"{arrow} "), *right.tokens]
-    rest = [each for each in found if each not in approaches]
+    rest = [each for each in found if each not in approaches[:2]]
     limits = [part for chain in rest for part in _with_limits(chain, approach)]
     chains = found if limits == rest else limits
     return [part for chain in chains for part in _with_intervals(_with_densities(chain))]
