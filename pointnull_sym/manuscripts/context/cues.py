@@ -21,6 +21,7 @@ _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
 )
+_MAXIMUM = re.compile(r"\b([Mm]axim(um|i[sz]\w+)|MLEs?|(to|equals?) (zero|0|\$ ?0 ?\$))(?!\w)")
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
 _THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
 _SELF_CONTAINED = ("Proof", "Example", "Exercise", "Problem")
@@ -37,6 +38,7 @@ class Cues(NamedTuple):
     in_theorem: bool
     variable: str  # the LaTeX of the symbol in "as a function of ...", or ""
     contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
+    maximises: bool = False  # the words before it speak of a maximum
 
 
 class CueReader:
@@ -78,4 +80,6 @@ class CueReader:
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
         variable = variables[-1] if variables else ""
-        return Cues(mood, bool(_SOLVING.search(words)), explains, in_theorem, variable, bool(_CONTRAST.search(words)))
+        is_solving, contrasts = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST))
+        maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start))
+        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises)

@@ -6,8 +6,9 @@ from itertools import product
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.manuscripts.context.factors import call_of, is_data
 from pointnull_sym.manuscripts.context.facts import Fact
-from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 
@@ -83,3 +84,18 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
         if is_density and not any(name[0].isupper() for name in others):
             return Formula(binder.op, (operand.subs({variable: x}) * factor, *binder.args[1:]), None, binder.spelling)
     return None
+
+
+def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:
+    """Given its parameters, the data do not depend on what only bears on those: other data, a prior or a hypothesis."""
+    densities = {name: glossary.densities[name] for name in sorted(names_in(left, right) & glossary.densities.keys())}
+    for sampling in densities.values():
+        parameters = {each for each in sampling.given if isinstance(each, str) and not is_data(each)}
+        if not (parameters and all(isinstance(each, str) and is_data(each) for each in sampling.of)):
+            continue
+        priors = (each for each in densities.values() if parameters.intersection(each.of))
+        more = {each for prior in priors for each in (*prior.of, *prior.given)} - {*sampling.of, *sampling.given}
+        if more:
+            head, body = (call_of(Density(sampling.of, (*sampling.given, *each)), glossary) for each in ((), more))
+            why = "as its parameters fix the law of the data"
+            yield Fact("definition", node("==", head, body), why=why, tentative="its model was not read")

@@ -11,7 +11,18 @@ from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption, Span
 
-Kind = Literal["definition", "proportion", "value", "constraint", "bound", "law", "independence", "unread"]
+Kind = Literal[
+    "definition",
+    "proportion",
+    "value",
+    "constraint",
+    "bound",
+    "law",
+    "hypothesis",  # a law or a value that a label such as H_0: gives a parameter
+    "parameter",  # no fact is of this kind: under it, laws are found by their parameters
+    "independence",
+    "unread",
+]
 Key = str | Formula
 
 MOST_CONSULTED = 12  # facts about one name on each side of a place, so that checking stays linear in the length
@@ -44,6 +55,7 @@ class Fact(NamedTuple):
     claimed: bool = False  # a theorem states it, and its proof is still to come
     tentative: str = ""  # why it may serve to prove a link, but never to refute one
     is_case: bool = False  # it is supposed for one case, with a word such as "if"
+    sources: tuple["Fact", ...] = ()  # from which it was worked out
 
     @property
     def head(self) -> Formula:
@@ -92,8 +104,14 @@ class Facts:
 
     def add(self, fact: Fact) -> None:
         keys: list[Key] = sorted(names_in(fact.statement))
-        if fact.kind in ("definition", "proportion", "value", "law"):
+        if fact.kind in ("definition", "proportion", "value", "law", "hypothesis"):
             keys = [key_of(fact.head)]
+        if fact.kind == "law" and fact.head.op == "div" and fact.head.args[0] == num(1):  # a law of a precision
+            keys.append(key_of(fact.head.args[1]))
+        if fact.kind == "hypothesis":
+            keys.append(fact.statement.args[2].value)
+        for name in sorted(names_in(*fact.statement.args[1:])) if fact.kind == "law" else ():
+            insort(self._about["parameter", name], fact, key=attrgetter("position.order"))
         for key in keys:
             insort(self._about[fact.kind, key], fact, key=attrgetter("position.order"))
 

@@ -1,107 +1,172 @@
-"""The densities that a model gives: from the laws of its variables, by the product rule, and by Bayes' rule."""
+"""What a manuscript's model makes of the densities, likelihoods and Bayes factors that a link names."""
 
 import re
-from collections.abc import Callable
 
-from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.densities import is_discrete, support
-from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position, key_of
-from pointnull_sym.manuscripts.reading.applications import as_event
-from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.manuscripts.context.factors import Factors, call_of, conditions_of, is_data, variable_name
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position
+from pointnull_sym.manuscripts.context.networks import Derived, Network
+from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary
 from pointnull_sym.manuscripts.reading.usage import Usage
 
-Lookup = Callable[[str], Fact | None]
+_BAYES_FACTOR = re.compile(r"(?:BF|B)(?:_rm|cal)?_([01])([01Aa])|BF(?:_rm)?_([0-9A-Za-z])([0-9A-Za-z])")
+_COMPARED = re.compile(r"BF?[(\[][HM]_(\w)[:,][HM]_(\w)[)\]]")
+_LIKELIHOOD = re.compile(r"(?:(L|Lcal)|ell|l)(?:_n|_rm)?(?:_form\d)?")
+_NOT_ALL_READ = Doubt("the model may have more to it than was read", "slight")
 
 
-def variable_name(term: Formula) -> str:
-    """As a density names it: the entries y[i] are the sample y."""
-    key = key_of(term)
-    return stem_of(key) if is_entry(term) and isinstance(key, str) else str(key)
-
-
-def conditions_of(law: Fact) -> list[Formula]:
-    return [each.args[0] if each.op == "==" else each for each in law.statement.args[2:]]
-
-
-class Model:
-    """The laws that are in force at one place."""
-
-    def __init__(self, facts: Facts, position: Position, glossary: Glossary, usage: Usage) -> None:
-        self.facts, self.position, self.glossary, self.usage = facts, position, glossary, usage
+class Model(Factors):
+    def __init__(self, facts: Facts, position: Position, glossary: Glossary, usage: Usage, *, loosely: bool) -> None:
+        super().__init__(facts, position, glossary, usage)
+        self.loosely = loosely  # whether a density is needed only up to a constant factor
 
     def laws(self, name: str) -> list[Fact]:
         """The nearest first. A density may call X by the name of its value x."""
         stem = name.removesuffix("_i")
         capital = stem[0].upper() + stem[1:] if re.fullmatch(r"[a-z](bar|tilde)?(_\w+)?", stem) else stem
         for key in (stem, f"{stem}[]", capital, f"{capital}[]"):
-            if found := list(self.facts.around("law", key, self.position)):
+            if found := list(self.stated("law", key)):
                 return found
         return []
-
-    def as_known(self, law: Fact) -> Fact:
-        """A law that is stated only later may be a result, or belong to another example."""
-        is_later = law.position.order > self.position.order
-        return law._replace(tentative=f"the law of {law.head!s} is stated only later") if is_later else law
 
     def is_posterior(self, law: Fact) -> bool:
         """Whether it is conditional on data whose own law depends on the variable."""
         name = variable_name(law.head)
-        data = (each for condition in conditions_of(law) for each in self.laws(variable_name(condition)))
+        conditions = [variable_name(each) for each in conditions_of(law)]
+        if not is_data(name) and any(is_data(each) and each not in law.body.symbols for each in conditions):
+            return True
+        data = (each for condition in conditions for each in self.laws(condition))
         return any(name in each.body.symbols and each.position < law.position for each in data)
 
-    def prior(self, name: str, events: tuple[Formula, ...] | None = None) -> Fact | None:
-        """The variable's law in the model. With `events`, only one that holds under them."""
-        for law in self.laws(name):
-            needed = [event for each in conditions_of(law) if (event := as_event(each)) is not None]
-            if not self.is_posterior(law) and (events is None or set(needed) <= set(events)):
-                return law
-        return None
+    def prior(self, name: str) -> Fact | None:
+        """The variable's law in the model."""
+        return next((law for law in self.laws(name) if not self.is_posterior(law)), None)
 
-    def density(self, name: str, defined: Lookup, *, up_to_constant: bool) -> Fact | None:
-        """A definition of an abstract density, if the model gives one. `defined` gives the manuscript's own."""
-        density = self.glossary.densities[name]
-        of = [each for each in density.of if isinstance(each, str)]
-        given = [each for each in density.given if isinstance(each, str)]
-        events = tuple(each for each in density.given if not isinstance(each, str))
-        if len(of) != len(density.of) or len(of) > 2 or any(each.endswith("_squared") for each in density.variables):
+    def call(self, density: Density) -> Formula:
+        return call_of(density, self.glossary)
+
+    def density(self, call: Formula) -> Fact | None:
+        """A definition of an abstract density, if the model gives one."""
+        density = self.glossary.densities[call.value]
+        events = [each for each in density.given if not isinstance(each, str)]
+        if len(density.variables) != len(call.args):
             return None
-        head = self.call(density)
-
-        def known(first: str, *others: str) -> Formula | None:
-            plain, conditional = (self.call(Density((first,), (*others, *more))) for more in ((), events))
-            if (law := self.prior(first, events)) is not None:
-                return conditional if self.fits(law, list(others)) else None
-            return next((each for each in (conditional, plain) if defined(each.value)), None)
-
-        if len(of) == 2:
-            for first, second in (of, of[::-1]) if not given else ():
-                factors = known(first, second), known(second)
-                if factors[0] is not None and factors[1] is not None:
-                    return Fact("definition", node("==", head, factors[0] * factors[1]), why="by the product rule")
+        if not all(isinstance(each, str) for each in density.of):
+            return self.posterior_probability(call)
+        count = len(density.of)
+        names = [self.variable(*each, place < count) for place, each in enumerate(zip(density.variables, call.args))]
+        given = [*names[count:], *(str(each) for each in events if is_data(str(each)))]
+        hypotheses = frozenset(each for each in events if not is_data(str(each)))
+        network = Network(self, hypotheses, call.value)
+        if (found := network.derived(names[:count], given)) is None:
             return None
-        law = self.prior(of[0], events)
-        if law is not None and self.fits(law, given):
-            return self.as_known(law)._replace(kind="definition", statement=node("==", head, self.value(law, of[0])))
-        if len(given) == 1:
-            likelihood, prior = known(given[0], of[0]), known(of[0])
-            if likelihood is not None and prior is not None:
-                joint = likelihood * prior
-                body = joint if up_to_constant else joint / self.call(Density((given[0],), events))
-                return Fact("definition", node("==", head, body), why="by Bayes' rule")
-        parents = self.parents(law) if law is not None and len(given) < 2 else []
-        if len(parents) == 1 and (parent := self.prior(parents[0], events)) is not None and not is_entry(parent.head):
-            likelihood, prior = known(of[0], parents[0]), known(parents[0])
-            if given and parents != given and known(given[0], parents[0]) is not None:
-                prior = self.call(Density((parents[0],), (given[0], *events)))
-            elif given:
+        squares = [each.endswith("_squared") for each in density.variables]
+        if squares[:count] != [network.chosen[each].is_squared for each in network.of]:
+            return None
+        body = found.density
+        if not (self.loosely or found.is_exact):
+            return None
+        if found.data and not self.loosely:
+            data = [each for each in density.given if is_data(str(each))] or density.given
+            if not isinstance(data[0], str):
                 return None
-            if likelihood is not None and prior is not None and not is_discrete(parent.body):
-                body = node("Integral", likelihood * prior, sym(parents[0]), *support(parent.body))
-                why = "as a predictive density" if given else "as a marginal density"
-                return Fact("definition", node("==", head, body), why=why)
-        return None
+            body /= self.call(Density(tuple(data), tuple(each for each in density.given if each not in data)))
+        formals = (sym(name) ** 2 if is_square else sym(name) for name, is_square in zip(names, squares))
+        arguments = [own if name in body.symbols else used for name, own, used in zip(names, formals, call.args)]
+        head = Formula("call", tuple(arguments), call.value)
+        return self.definition(head, body, found) if len(set(arguments)) == len(arguments) else None
+
+    def variable(self, name: str, value: Formula, is_subject: bool) -> str:
+        """An estimate is a value of its parameter, unless it is data with a law of its own."""
+        if value.op == "sym" and value.value != name and is_data(value.value):
+            is_sampled = is_subject or not value.value.endswith("hat")
+            return value.value if is_sampled and self.of(value.value, frozenset()) else name
+        return name.removesuffix("_squared")
+
+    def definition(self, head: Formula, body: Formula, found: Derived) -> Fact | None:
+        statement, first = node("==", head, body), found.sources[0]
+        if found.is_stated and first.kind == "law":
+            return first._replace(kind="definition", statement=statement)
+        sources = tuple(each for each in found.sources if each.kind != "unread")
+        fact = Fact("definition", statement, why=found.why, sources=sources)
+        if not sources:
+            return None
+        if found.is_stated:
+            return fact._replace(tentative="the density that it names may be a new one")
+        is_plain = len(sources) == 2 and all(each.kind == "law" for each in sources)
+        if found.is_mixed:
+            return fact._replace(tentative="its model was put together from several sections")
+        return fact if is_plain else fact._replace(doubts=(_NOT_ALL_READ,))
+
+    def posterior_probability(self, call: Formula) -> Fact | None:
+        """Of a point null hypothesis against its alternative."""
+        density = self.glossary.densities[call.value]
+        null = re.fullmatch(r"([HM](?:cal)?)_0", str(density.of[0]))
+        if not null or density.of[1:] or len(density.given) != 1 or len(call.args) != 1 or not self.tested(null[0]):
+            return None
+        prior = self.call(Density(density.of, ()))
+        rival = self.event("1", null[1])
+        own, other = (self.call(Density(density.given, (each,))) for each in (density.of[0], rival))
+        body = prior * own / (prior * own + (1 - prior) * other)
+        why, doubt = "by Bayes' rule for two hypotheses", "there may be more hypotheses than two"
+        return Fact("definition", node("==", self.call(density), body), why=why, tentative=doubt)
+
+    def tested(self, event: str) -> list[Fact]:
+        """What the label of a hypothesis says, the nearest first."""
+        return sorted(self.stated("hypothesis", event), key=self.distance)
+
+    def event(self, label: str, letter: str = "") -> Formula:
+        """The hypothesis that a subscript stands for. The alternative may be H_1 or H_A."""
+        labels = (label, "A", "a", "1") if label in "1Aa" else (label,)
+        names = [f"{each}_{end}" for end in labels for each in ([letter] if letter else ("H", "Hcal", "M", "Mcal"))]
+        densities = (self.glossary.densities[each] for each in self.names & self.glossary.densities.keys())
+        in_link = {str(each) for density in densities for each in (*density.of, *density.given)}
+        is_known = (name for name in names if self.tested(name) or any(self.stated("parameter", name)))
+        return sym(next((name for name in names if name in in_link), None) or next(is_known, names[0]))
+
+    def bayes_factor(self, term: Formula) -> Fact | None:
+        """BF_01 is the ratio of the marginal densities of the data under H_0 and H_1."""
+        unknown = self.glossary.unknowns.get(term.value)
+        written = re.sub(r"\\[a-z]+|[{} ]", "", unknown.latex) if unknown else ""
+        if not (found := _BAYES_FACTOR.fullmatch(term.value) or _COMPARED.fullmatch(written)):
+            return None
+        if "bayes" not in self.usage.words:
+            return None
+        above, below = (each for each in found.groups() if each)
+        first = self.event(min(above, below))
+        second = self.event(max(above, below), first.value.rpartition("_")[0])
+        tested = [str(variable_name(each.head)) for event in (first, second) for each in self.tested(event.value)[:1]]
+        densities = (self.glossary.densities[each] for each in sorted(self.names & self.glossary.densities.keys()))
+        data = [each.value for each in term.args[:1] if each.op == "sym" and is_data(each.value)]
+        data += (name for each in densities for name in each.variables if is_data(name))
+        data += (child.removesuffix("[]") for name in tested for child in self.children(name))
+        if not data:
+            return None
+        events = (first, second) if above < below else (second, first)
+        own, other = (self.call(Density((data[0],), (each,))) for each in events)
+        doubt = Doubt(f"{unknown.latex if unknown else term.value} may not have its usual meaning", "slight")
+        return Fact("definition", node("==", term, own / other), why="a Bayes factor", doubts=(doubt,))
+
+    def likelihood(self, call: Formula) -> Fact | None:
+        """L is the density of the data as a function of the parameters, and ell is its logarithm."""
+        found = _LIKELIHOOD.fullmatch(call.value)
+        names = [variable_name(each) for each in call.args if each.op == "sym" or each.op == "pow"]
+        parameters = [each for each in names if not is_data(each)]
+        if not (found and parameters and len(names) == len(call.args) and "likelihood" in self.usage.words):
+            return None
+        if (derived := self.of_data(parameters, [each for each in names if is_data(each)])) is None:
+            return None
+        body = derived.density if found[1] else node("log", derived.density)
+        fact = Fact("definition", node("==", call, body), why="the likelihood", sources=derived.sources)
+        if self.loosely and not derived.is_mixed:
+            return fact._replace(doubts=(Doubt(f"{call.value} may not have its usual meaning", "slight"),))
+        return fact._replace(tentative="a likelihood may be written without its constant factors")
+
+    def of_data(self, parameters: list[str], data: list[str]) -> Derived | None:
+        data = data or [each.removesuffix("[]") for each in self.children(parameters[0])[:1]]
+        found = Network(self, frozenset()).derived(data[:1], parameters) if data else None
+        return found if found and not found.integrals and set(parameters) <= found.density.symbols else None
 
     def function(self, name: str) -> Fact | None:
         """By custom: f_X is the density of X, F_X its distribution function, M_X its mgf, and m(x) the marginal."""
@@ -121,36 +186,11 @@ class Model:
             body = node("E", node("exp", argument * sym(found[2])))
         elif law is not None and not self.parents(law) and not is_entry(law.head):
             statement = node("==", head, Formula("pdf", (law.body, argument)))
-            return self.as_known(law)._replace(kind="definition", statement=statement, doubts=(*doubts, *law.doubts))
+            return law._replace(kind="definition", statement=statement, doubts=(*doubts, *law.doubts))
         else:
             return None
         return Fact("definition", node("==", head, body), why="by custom", doubts=doubts)
 
     def parents(self, law: Fact) -> list[str]:
         """Its random parameters: those that have a law, or a density of their own."""
-        return [
-            name
-            for name in sorted(law.body.symbols)
-            if self.prior(name) is not None or any(self.facts.around("definition", f"p_{name}", self.position))
-        ]
-
-    def fits(self, law: Fact, given: list[str]) -> bool:
-        """Whether a law is that of its variable given just these: all its random parameters, and no data."""
-        name = variable_name(law.head)
-        children = (self.prior(each) for each in given)
-        if any(any(self.facts.around("definition", f"p_{each}_given_{name}", self.position)) for each in given):
-            return False
-        return set(self.parents(law)) <= set(given) and not any(
-            each and name in names_in(each.body) for each in children
-        )
-
-    def call(self, density: Density) -> Formula:
-        ordered = Density(density.of, tuple(sorted(density.given, key=str)))
-        return Formula("call", tuple(map(sym, ordered.variables)), self.glossary.density(*ordered))
-
-    def value(self, law: Fact, variable: str) -> Formula:
-        if not is_entry(law.head) or variable.endswith("_i"):
-            return Formula("pdf", (law.body, sym(variable)))
-        index = law.head.args[0]
-        size = self.usage.samples.get(variable) or self.usage.ranges.get(str(index), (1, "n"))[1]
-        return node("Product", Formula("pdf", (law.body, entry(variable, index))), index, num(1), sym(size))
+        return [name for name in sorted(law.body.symbols) if self.of(name, frozenset())]

@@ -43,12 +43,15 @@ _MOMENTS = re.compile(
     rf"\$ ?(?P<name>{_NAME}) ?\$ (?:has|have|(?:is|be) a random variable with) (?:finite )?mean {_FIRST}"
     rf"{_AND}(?:finite )?variance {_SECOND}"
 )
+_FLAT = re.compile(
+    rf"\b(?:flat|uniform)(?: [a-z]+)? prior(?: distribution)?(?: [a-z]+){{0,3}}? (?:for|on|to)(?: [a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
+)
 _NUMBERS = {"zero": "0", "one": "1"}
 
 
 def statements_in(prose: str) -> list[tuple[int, str]]:
     """Each with its place in the prose."""
-    return sorted([*_models(prose), *_moments(prose), *_signs(prose), *_independence(prose)])
+    return sorted([*_models(prose), *_moments(prose), *_signs(prose), *_independence(prose), *_flat_priors(prose)])
 
 
 def _models(prose: str) -> Iterator[tuple[int, str]]:
@@ -59,6 +62,11 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
             yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"
+
+
+def _flat_priors(prose: str) -> Iterator[tuple[int, str]]:
+    for found in _FLAT.finditer(prose):
+        yield found.start(), rf"p({found[1]}) \propto 1"
 
 
 def _moments(prose: str) -> Iterator[tuple[int, str]]:

@@ -1,22 +1,23 @@
 """Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.customs import (
     means_as_integrals,
     named_moment,
     partial_derivative,
     sample_statistic,
+    screened_off,
 )
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
-from pointnull_sym.manuscripts.context.models import Model, conditions_of, variable_name
+from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.restating import as_proportion, as_stationary
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.reading.applications import as_event
-from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 
 MAX_NAMES = 60  # that are followed up from one link
 _TELLING = {"independent", "independence", "independently", "iid", "uncorrelated", "unbiased", "centered", "centred"}
@@ -27,6 +28,7 @@ class Question(NamedTuple):
     latest: dict[Key, Fact]  # what the manuscript last said that each name or term equals
     earliest: dict[Key, Fact]  # and the definition from which that came, where it is another
     modelled: dict[Key, Fact]  # what its model makes of each density
+    screened: dict[Key, Fact]  # each sampling density, with the conditions that authors leave out
     values: dict[Key, Fact]
     bounds: list[Fact]  # the latest first
     constraints: list[Fact]
@@ -42,44 +44,47 @@ class Question(NamedTuple):
 def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     gatherer = _Gatherer(step, outline)
-    if step.relation == "~" and not (gatherer.as_proportion() or gatherer.as_density()):
+    if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density()):
         return None
-    step = gatherer.step
-    stated = [each.statement for each in (*step.conditions, step.previous) if each is not None]
-    gatherer.follow(step.left, step.right, *stated)
-    gatherer.found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
-    return gatherer.question() if step.role != "named" or gatherer.has_other_meaning() else None
+    found = gatherer.question()
+    if step.role != "named" or gatherer.has_other_meaning():
+        return found
+    gatherer = _Gatherer(step, outline)
+    return gatherer.question() if gatherer.restated(as_stationary) else None
 
 
 class _Gatherer:
     def __init__(self, step: Step, outline: Outline) -> None:
         self.step, self.facts, self.glossary = step, outline.facts, outline.glossary
         self.usage = outline.usages[step.position.section]
-        self.model = Model(self.facts, step.position, self.glossary, self.usage)
-        self.found = Question(step, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
+        loosely = step.relation in ("propto", "shift", "~")
+        self.model = Model(self.facts, step.position, self.glossary, self.usage, loosely=loosely)
+        self.found = Question(step, {}, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
-        self.called: dict[str, int] = {}  # how many arguments each function has that was met
+        self.terms: dict[str, Formula] = {}  # the first symbol or call that was met for each name
+        self.model.names = self.names_behind(step.left, step.right) if step.relation != "~" else set()
+        indices = (part.args[0] for part in node("add", step.left, step.right).walk() if is_entry(part))
+        self.model.index = next((each for each in indices if each.op == "sym"), None)
 
-    def as_proportion(self) -> bool:
-        """A posterior law is the claim that its density is proportional to the likelihood times the prior."""
-        step = self.step
-        assert step.written is not None
-        law = Fact("law", step.written, step.position)
-        if step.left.op != "sym" or not self.model.is_posterior(law):
+    def names_behind(self, *formulas: Formula) -> set[str]:
+        """Their names, and those in the definitions of their symbols."""
+        names = names_in(*formulas)
+        for _ in range(2):
+            symbols = sorted(names - self.glossary.densities.keys())[:MAX_NAMES]
+            stated = [each for name in symbols for each in self.versions(name)[:1] if each.head.op != "call"]
+            names |= names_in(*(each.body for each in stated))
+        return names
+
+    def restated(self, restate: Callable[[Step, Model], tuple[Step, Fact] | None]) -> bool:
+        """Whether the link stands for another, which is about a function that the model defines."""
+        if self.step.relation == "~":
+            self.model.names = self.names_behind(self.step.right)
+        if (found := restate(self.step, self.model)) is None:
             return False
-        given: dict[str | Formula, Formula] = {}
-        for written, condition in zip(step.written.args[2:], conditions_of(law), strict=True):
-            event = as_event(condition) if not self.model.laws(variable_name(condition)) else None
-            given[variable_name(condition) if event is None else event] = (
-                written.args[1] if written.op == "==" else written
-            )
-        posterior = self.model.call(Density((step.left.value,), tuple(given)))
-        left = posterior.subs({name: value for name, value in given.items() if isinstance(name, str)})
-        right = Formula("pdf", (step.right, step.left))
-        self.step = step._replace(
-            relation="propto", left=left, right=right, variables=(step.left.value,), otherwise=None
-        )
+        self.step, fact = found
+        self.found.modelled[fact.head.value], self.seen[fact.head.value] = fact, None
+        self.follow(fact.body)
         return True
 
     def as_density(self) -> bool:
@@ -115,7 +120,7 @@ class _Gatherer:
         waiting = list(formulas)
         while waiting and len(self.seen) < MAX_NAMES:
             formula = waiting.pop(0)
-            self.called |= {part.value: len(part.args) for part in formula.walk() if part.op == "call"}
+            self.terms = {part.value: part for part in formula.walk() if part.op in ("sym", "call")} | self.terms
             terms = [part for part in formula.walk() if part.args and not part.is_statement and not is_name(part)]
             for term in terms:
                 if term not in self.found.latest and self.facts.before("definition", term, self.step.position):
@@ -163,22 +168,26 @@ class _Gatherer:
             if len({each.position.chain for each in nearby}) > 2 or (is_distant and nearby != versions):
                 self.contested.add(key)
             yield from (versions[0].body, nearby[-1].body)
-        if isinstance(key, str) and key in self.glossary.densities:
-            loosely = self.step.relation in ("propto", "shift")
-            if fact := self.model.density(
-                key, lambda name: next(iter(self.versions(name)), None), up_to_constant=loosely
-            ):
-                found.modelled[key] = fact
-                yield fact.body
-        elif isinstance(key, str) and key in self.called and (fact := self.function(key)):
+        if isinstance(key, str) and key in self.terms and (fact := self.modelled(self.terms[key], bool(versions))):
             found.modelled[key] = fact
             yield fact.body
 
-    def function(self, name: str) -> Fact | None:
-        if self.called[name] == 1 and (fact := self.model.function(name)):
+    def modelled(self, term: Formula, is_defined: bool) -> Fact | None:
+        step, name = self.step, term.value
+        if name in self.glossary.densities:
+            return self.model.density(term)
+        is_own = step.role == "named" and term in step.left.walk()
+        calls = [each for each in step.right.walk() if each.op == "call" and not is_entry(each)]
+        # To write a likelihood or a Bayes factor in abstract densities is to define it.
+        if not calls if is_own else not is_defined:
+            if fact := self.model.bayes_factor(term) or self.model.likelihood(term):
+                return fact
+        if term.op != "call":
+            return None
+        if len(term.args) == 1 and (fact := self.model.function(name)):
             return fact
         plain = self.versions(name.partition("_")[0]) if "_" in name else []
-        fits = plain and len(plain[0].head.args) == self.called[name]
+        fits = plain and len(plain[0].head.args) == len(term.args)
         return partial_derivative(name, plain[0]) if fits else None
 
     def by_custom(self, name: str) -> Fact | None:
@@ -208,12 +217,12 @@ class _Gatherer:
         )
         found.independence.extend(facts.around("independence", name, position))
         found.unread.extend(facts.around("unread", name, position))
-        laws = list(facts.around("law", name, position))
+        laws = list(self.model.stated("law", name))
         found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
         laws = [each for each in laws if not self.model.is_posterior(each)]
         if len({each.body for each in laws}) > 1:
             self.contested.add(name)
-        found.laws.extend(map(self.model.as_known, laws[:1]))
+        found.laws.extend(laws[:1])
         yield from (each.body for each in laws[:1])
         if (
             is_entry(Formula("call", (), name))
@@ -224,10 +233,16 @@ class _Gatherer:
             found.laws.append(law._replace(statement=Formula("~", (entry(name[:-2], *law.head.args), law.body))))
 
     def question(self) -> Question:
-        found = self.found
+        step, found = self.step, self.found
+        self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
+        found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
+        if screened := {each.head.value: each for each in screened_off(step.left, step.right, self.glossary)}:
+            points = {key: each for key, each in found.modelled.items() if _is_under_a_point(each)}
+            found.screened.update(points | screened)
         for facts in (found.bounds, found.constraints, found.independence, found.unread, found.laws):
             facts[:] = sorted(dict.fromkeys(facts), key=lambda each: (each.position.chain != -1, -each.position.order))
         stated = [*found.latest.values(), *found.earliest.values(), *found.modelled.values(), *found.constraints]
+        stated += found.screened.values()
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
             step=self.step,
@@ -235,3 +250,7 @@ class _Gatherer:
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,
         )
+
+
+def _is_under_a_point(density: Fact) -> bool:
+    return [each.kind for each in density.sources] == ["hypothesis"]

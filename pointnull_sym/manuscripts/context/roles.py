@@ -11,6 +11,7 @@ from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, 
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
 from pointnull_sym.manuscripts.context.variables import is_constant, variables_of, without_constant
+from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
@@ -47,9 +48,10 @@ class ChainReader:
 
     def entries(self) -> list[Step | Skipped]:
         kinds = [sign.kind for sign in self.chain.signs]
-        if self.chain.lead == "label":
-            return [Skipped(site, "premise") for site in self.sites]
         self.tilde = kinds.index("~") if "~" in kinds else len(kinds)
+        if self.chain.lead == "label":
+            self.hypothesis()
+            return [Skipped(site, "premise") for site in self.sites]
         self.terms = self.read_sides()
         self.first_zero = next((at for at, each in enumerate(self.terms) if each.formula == num(0)), len(kinds))
         self.first_met: dict[Key, int] = {}
@@ -65,6 +67,23 @@ class ChainReader:
         found = [self.entry(place) for place in range(len(kinds))]
         self.record(found)
         return found
+
+    def hypothesis(self) -> None:
+        """A label such as H_0: gives a parameter a value or a law, under that hypothesis alone."""
+        label = self.reader.read(self.chain.label).formula
+        if label is None or as_event(label) != label or label.op != "sym" or len(self.chain.signs) != 1:
+            return
+        (subject, *_), (value, doubts, _) = self.read_sides()
+        if subject is None or value is None or value.is_statement:
+            return
+        if self.chain.signs[0].kind == "==" and is_name(subject) and subject.op != "call":
+            subject, value = (subject.args[0], node("sqrt", value)) if subject.op == "pow" else (subject, value)
+            self.facts.add(
+                self.fact("hypothesis", Formula("~", (subject, Formula("law", (value,), "Point"), label)), 0)
+            )
+        elif subject.op == "E" and value.op == "law":
+            statement = Formula("~", (subject.args[0], value, label, *subject.args[1:]))
+            self.facts.add(self.fact("hypothesis", statement, 0, *doubts))
 
     def read_sides(self) -> list[Term]:
         terms: list[Term] = []
@@ -148,7 +167,8 @@ class ChainReader:
         if statement is None or not statement.is_statement or statement.symbols & self.reader.glossary.unknowns.keys():
             return Skipped(self.sites[place], "premise")
         for each in conjuncts(statement):
-            if each.op not in ("Defined", "Not") and names_in(each):  # what lies outside a set is another case
+            # What lies outside a set is another case, and the first of a list of values is only one of them.
+            if each.op not in ("Defined", "Not") and names_in(each) and not (kind == each.op == "=="):
                 self.facts.add(self.fact("bound", each, place))
         return Skipped(self.sites[place], "premise", statement=statement)
 
@@ -169,8 +189,6 @@ class ChainReader:
         variable, *given = subject.args
         statement = Formula("~", (variable, law, *given))
         self.facts.add(self.fact("law", statement, place, *doubts))
-        if not given and not self.facts.before("definition", f"f_{variable.value}", self.position):
-            return Skipped(self.sites[place], "premise", statement=statement)
         return self.step(place, "~", variable, law, "first", "premise")._replace(written=statement)
 
     def link(self, place: int, left: Formula, right: Formula) -> Step | Skipped:
@@ -338,6 +356,8 @@ class ChainReader:
 def _as_antiderivative(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:
     """An integral with no range is an antiderivative if its variable is still there on the other side."""
     if left.op == "Integral" and left.spelling == "unstated" and left.variable.value in right.symbols:
+        if any(part.op in ("E", "Var", "P") and left.variable.value in part.symbols for part in right.walk()):
+            return None
         return left.body, node("Derivative", right, left.variable, left.variable)
     return None
 

@@ -71,6 +71,8 @@ def plans(question: Question) -> Iterator[Plan]:
     tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
     for depth in (0, 1, 2, ALL):
         yield from (Plan(table, depth) for table in tables)
+        if not depth and question.screened:
+            yield Plan(question.screened)
         if not depth and moments_in(step.left) and moments_in(step.right):  # it may hold whatever the laws are
             yield Plan({}, random=True, laws=False)
     if step.previous is not None or question.constraints:
@@ -153,9 +155,10 @@ class _Builder:
         claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
-        shown = [each.assumption for each in dict.fromkeys((*expansion.used, *(fact for fact, _ in stated)))]
+        used = [each for fact in expansion.used for each in (fact, *fact.sources)]
+        shown = [each.assumption for each in dict.fromkeys((*used, *(fact for fact, _ in stated)))]
         unstated = assumed[len(stated) :]
-        self.facts += [*expansion.used, *(fact for fact, _ in stated)]
+        self.facts += [*used, *(fact for fact, _ in stated)]
         given = extended((), *(each.statement for each in assumed))
         doubts = (*self.doubts, *(doubt for fact in self.facts for doubt in fact.doubts))
         everything = {each.statement: each for each in reversed((*shown, *notes, *unstated))}
@@ -181,6 +184,8 @@ class _Builder:
             }
         expansion = Expansion(step.left, step.right, table, frozenset(step.variables))
         expansion.forced()
+        if plan.table is self.question.screened:
+            expansion.take(list(table))
         for _ in range(plan.depth if plan.depth < ALL else 0):
             expansion.one_sided()
         if plan.values:

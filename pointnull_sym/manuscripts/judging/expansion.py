@@ -144,7 +144,10 @@ class Expansion:
             for side, other in ((self.left, right), (self.right, left))
             if (key := key_of(side)) in self.table and key not in other
         ]
-        changed = self.take(whole[:1]) or self.take([key for key in (*left, *right) if (key in left) != (key in right)])
+        lone = [key for key in (*left, *right) if (key in left) != (key in right)]
+        # A name stays if the other side is about to get it from a definition.
+        met = {each for key in lone for each in keys_in(self.table[key].body, self.table) if (each in left) != (key in left)}
+        changed = self.take(whole[:1]) or self.take([key for key in lone if key not in met]) or self.take(lone)
         self.forced()
         return changed
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.manuscripts.context.factors import conditions_of
 from pointnull_sym.manuscripts.context.facts import Fact, key_of
-from pointnull_sym.manuscripts.context.models import conditions_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import names_in

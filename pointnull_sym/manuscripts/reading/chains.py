@@ -74,6 +74,7 @@ class Chain:
     row: int = 0
     sides: list[Side] = field(default_factory=list)
     signs: list[Sign] = field(default_factory=list)
+    label: list[Tex] = field(default_factory=list)  # such as H_0, before a colon
     continued: bool = False  # its first side is the last one of the display before
 
 
@@ -184,6 +185,7 @@ class _Layout:
         self.closed: set[Chain] = set()  # the same, to look up
         self.chain: Chain | None = None  # that is open
         self.main: Chain | None = None  # the last one that began a row
+        self.label: list[Tex] = []
         self.side: list[Tex] = []
         self.lead, self.word, self.row = "", "", 0
         self.in_row = False  # whether the row has had a term or a relation yet
@@ -249,7 +251,7 @@ class _Layout:
 
     def open(self) -> Chain:
         if self.chain is None:
-            self.chain = Chain(self.maths, self.lead, self.word, self.row)
+            self.chain = Chain(self.maths, self.lead, self.word, self.row, label=self.label)
             if not self.in_row or self.lead == "arrow":
                 self.main = self.chain
         self.in_row = True
@@ -328,6 +330,7 @@ class _Layout:
         self.close("arrow")
 
     def colon(self, *_: object) -> None:
+        self.label = self.side
         self.close("label" if self.chain and not self.chain.signs and self.lead != "condition" else "aside")
 
     def words(self, piece: _Piece, _: int) -> None:
