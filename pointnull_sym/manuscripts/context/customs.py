@@ -67,16 +67,21 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     variable = next((name for name in (x.value[0].upper() + x.value[1:], x.value) if name in operand.symbols), None)
     is_whole = binder.spelling == "unstated" or str(binder.low) in ("-oo", f"{x.value}_first")
     is_whole = is_whole and (binder.spelling == "unstated" or str(binder.high) in ("oo", f"{x.value}_last"))
+    is_whole = is_whole or (
+        binder.op == "Integral" and (str(binder.low), str(binder.high)) in (("0", "1"), ("0", "oo"))
+    )
     if variable is None or not is_whole or binder.body.op != "mul" or any(each.op != "sym" for each in given):
         return None
     is_under = [each.value for each in given] == [f"under_p_of_{x.value}"]  # as in <g(x)>_{p(x)}
-    given = [] if is_under else given
+    named = [each.value.removeprefix("under_") for each in given if each.value.startswith("under_")]  # as in E_g
+    given = [] if is_under or len(named) == len(given) else given
     if any(part.op in ("E", "Var", "Cov", "P") for part in operand.walk()):
         return None
     conditions = "_given_" + "_".join(sorted(each.value for each in given)) if given else ""
     names = {f"p_{x.value}{conditions}"}
     if not given:
         names |= {f"f_{variable}", f"f_{variable}_rm", f"p_{variable}", "f"}
+    names = names if is_under or not named else set(named)
     others = operand.symbols - {variable}
     for factor in binder.body.args:
         is_density = factor.op == "call" and not is_entry(factor) and factor.value in names and factor.args[0] == x

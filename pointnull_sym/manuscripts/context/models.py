@@ -55,7 +55,10 @@ class Model(Factors):
         if not all(isinstance(each, str) for each in density.of):
             return self.posterior_probability(call)
         count = len(density.of)
-        names = [self.variable(*each, place < count) for place, each in enumerate(zip(density.variables, call.args))]
+        names = [
+            self.variable(*each, place < count)
+            for place, each in enumerate(zip(density.variables, call.args, strict=True))
+        ]
         given = [*names[count:], *(str(each) for each in events if is_data(str(each)))]
         hypotheses = frozenset(each for each in events if not is_data(str(each)))
         network = Network(self, hypotheses, call.value)
@@ -72,8 +75,10 @@ class Model(Factors):
             if not isinstance(data[0], str):
                 return None
             body /= self.call(Density(tuple(data), tuple(each for each in density.given if each not in data)))
-        formals = (sym(name) ** 2 if is_square else sym(name) for name, is_square in zip(names, squares))
-        arguments = [own if name in body.symbols else used for name, own, used in zip(names, formals, call.args)]
+        formals = (sym(name) ** 2 if is_square else sym(name) for name, is_square in zip(names, squares, strict=True))
+        arguments = [
+            own if name in body.symbols else used for name, own, used in zip(names, formals, call.args, strict=True)
+        ]
         head = Formula("call", tuple(arguments), call.value)
         return self.definition(head, body, found) if len(set(arguments)) == len(arguments) else None
 

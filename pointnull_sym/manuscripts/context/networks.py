@@ -55,7 +55,7 @@ class Network:
         observed = [name for each in given for name in self.observed(each)]
         self.asked = {*self.of, *observed}
         # A parameter that the link keeps is not integrated out, whether or not the author wrote it after the bar.
-        self.fixed = {*observed, *(each for each in self.factors.names if not is_data(each))} - set(self.of)
+        self.fixed = {*observed, *self.factors.names} - set(self.of)
         if not all(map(self.take, self.of)):
             return None
         self.take_parents()
@@ -72,6 +72,9 @@ class Network:
 
     def resolved(self, name: str) -> str:
         """A letter is one value or a whole sample, by the law that is nearest and by what the link has."""
+        own, other = ({each, f"{each}[]", f"{each}bar"} for each in (name[0], name[0].swapcase()))
+        if re.fullmatch("[xyzXYZ](bf|bar)?", name) and not own & self.factors.names and other & self.factors.names:
+            name = name[0].swapcase() + name[1:]
         if re.fullmatch("[xyzXYZ](bf|_1)", name):
             return f"{name[0]}[]" if name.endswith("bf") or f"{name[0]}[]" in self.factors.names else name
         one = self.factors.of(name, self.events)
@@ -81,7 +84,8 @@ class Network:
         if not (one and sample and is_data(name)):
             return f"{name}[]" if sample and not one else name
         is_sampled = not self.factors.names.isdisjoint((f"{name}[]", f"{name}bar"))
-        return f"{name}[]" if is_sampled or is_entry(sample[0].fact.head) else name
+        is_nearer = self.factors.distance(sample[0].fact) < self.factors.distance(one[0].fact)
+        return f"{name}[]" if is_sampled or is_nearer else name
 
     def observed(self, name: str) -> list[str]:
         if is_all_data(name):
@@ -114,10 +118,8 @@ class Network:
         if is_later or not data or (self.afresh and factor.name in self.of and is_whole):
             return False
         others = {str(each) for each in factor.fact.statement.args[2:]} & factor.parents
-        return (factor.seen <= self.seen or is_whole and len(factor.seen) == 1) and others - self.factors.names <= {
-            *self.asked,
-            *self.chosen,
-        }
+        has_the_data = factor.seen <= self.seen or (is_whole and len(factor.seen) == 1)
+        return has_the_data and others <= {*self.factors.names, *self.asked, *self.chosen}
 
     def unstated(self, name: str) -> Factor | None:
         """A density that the link itself leaves abstract, or else a flat prior that the section speaks of."""

@@ -10,6 +10,7 @@ from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts, Positi
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.roles import ChainReader
 from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.variables import Variables
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.reading.chains import Chain, chains
 from pointnull_sym.manuscripts.reading.glossary import Glossary
@@ -33,6 +34,7 @@ class Outline:
         self.entries: list[Step | Skipped] = []
         self.count = 0  # of the chains so far
         self.previous: Fact | None = None
+        self.variables: Variables = ((), ())
         self.anchor = 0.0
 
     def read(self) -> None:
@@ -120,6 +122,7 @@ class Outline:
                 reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == section
                 reader.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
+            reader.carried = self.variables
             results[at] = reader.entries()
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)
@@ -127,7 +130,7 @@ class Outline:
                     unread_cases.append(chain.row)
                 conditions += [(chain.row, reader.fact("constraint", each, 0)) for each in stated if each.op != "~"]
             elif not (is_premise or maths.is_inline):
-                self.previous = reader.equation
+                self.previous, self.variables = reader.equation, (reader.variables, reader.variable_doubts)
         self.entries += (entry for at in sorted(results) for entry in results[at])
 
     def sites(self, chain: Chain) -> list[Site]:

@@ -44,7 +44,8 @@ _MOMENTS = re.compile(
     rf"{_AND}(?:finite )?variance {_SECOND}"
 )
 _FLAT = re.compile(
-    rf"\b(?:flat|uniform)(?: [a-z]+)? prior(?: distribution)?(?: [a-z]+){{0,3}}? (?:for|on|to)(?: [a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
+    rf"\b(?:flat|uniform)(?: [a-z]+)? prior(?: distribution)?(?: [a-z]+){{0,3}}?"
+    rf" (?:for|on|to)(?: [a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
 )
 _NUMBERS = {"zero": "0", "one": "1"}
 
@@ -58,7 +59,8 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
     for pattern, law in (*_MODELS, (_NAMED_LAW, "")):
         for found in pattern.finditer(prose):
             sentence = re.split(r"(?<!i\.i\.d)\. |\n", prose[max(0, found.start() - 200) : found.start()])[-1]
-            if not (subjects := _SUBJECT.findall(sentence)) or "density" in sentence[-30:] + found[0]:
+            subjects = [each for each in _SUBJECT.findall(sentence) if each[0] != "n"]  # as in "a sample of size n"
+            if not subjects or "density" in sentence[-30:] + found[0]:
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
             yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"

@@ -12,10 +12,11 @@ from pointnull_sym.manuscripts.context.customs import (
     sample_statistic,
     screened_off,
 )
+from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
+from pointnull_sym.manuscripts.context.implied import as_proportion, as_stationary
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
-from pointnull_sym.manuscripts.context.restating import as_proportion, as_stationary
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 
@@ -44,7 +45,7 @@ class Question(NamedTuple):
 def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     gatherer = _Gatherer(step, outline)
-    if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density()):
+    if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
     found = gatherer.question()
     if step.role != "named" or gatherer.has_other_meaning():
@@ -63,7 +64,8 @@ class _Gatherer:
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
         self.terms: dict[str, Formula] = {}  # the first symbol or call that was met for each name
-        self.model.names = self.names_behind(step.left, step.right) if step.relation != "~" else set()
+        own = names_in(step.left) if step.role == "named" else set()  # whose old definition may be another's
+        self.model.names = own | self.names_behind(step.right, *([] if own or step.relation == "~" else [step.left]))
         indices = (part.args[0] for part in node("add", step.left, step.right).walk() if is_entry(part))
         self.model.index = next((each for each in indices if each.op == "sym"), None)
 
@@ -78,8 +80,6 @@ class _Gatherer:
 
     def restated(self, restate: Callable[[Step, Model], tuple[Step, Fact] | None]) -> bool:
         """Whether the link stands for another, which is about a function that the model defines."""
-        if self.step.relation == "~":
-            self.model.names = self.names_behind(self.step.right)
         if (found := restate(self.step, self.model)) is None:
             return False
         self.step, fact = found
@@ -104,6 +104,22 @@ class _Gatherer:
         right = Formula("pdf", (step.right, *density.head.args))
         self.step = step._replace(relation="==", left=density.head, right=right, role="later", written=None)
         return True
+
+    def as_law(self) -> bool:
+        """The law of a function of variables that have laws is a claim about that function."""
+        step = self.step
+        assert step.written is not None
+        if step.written.args[2:] or step.cues.mood in ("assumed", "case") or is_entry(step.left):
+            return False
+        if is_name(step.left) and step.left.op != "pow":
+            key = str(key_of(step.left))
+            stated = self.versions(key)[:1] or list(filter(None, [self.by_custom(key)]))
+            if not stated or not names_in(stated[0].body):
+                return False
+        own = step.left, step.written.args[0]
+        self.follow(step.left)
+        self.found.laws[:] = [each for each in self.found.laws if each.head not in own and not each.tentative]
+        return bool(self.found.laws)
 
     def has_other_meaning(self) -> bool:
         step, found = self.step, self.found
@@ -179,9 +195,9 @@ class _Gatherer:
         is_own = step.role == "named" and term in step.left.walk()
         calls = [each for each in step.right.walk() if each.op == "call" and not is_entry(each)]
         # To write a likelihood or a Bayes factor in abstract densities is to define it.
-        if not calls if is_own else not is_defined:
-            if fact := self.model.bayes_factor(term) or self.model.likelihood(term):
-                return fact
+        is_open = not calls if is_own else not is_defined
+        if is_open and (fact := self.model.bayes_factor(term) or self.model.likelihood(term)):
+            return fact
         if term.op != "call":
             return None
         if len(term.args) == 1 and (fact := self.model.function(name)):
@@ -224,13 +240,28 @@ class _Gatherer:
             self.contested.add(name)
         found.laws.extend(laws[:1])
         yield from (each.body for each in laws[:1])
-        if (
-            is_entry(Formula("call", (), name))
-            and not laws
-            and (law := self.model.prior(name[:-2]))
-            and is_entry(law.head)
-        ):
-            found.laws.append(law._replace(statement=Formula("~", (entry(name[:-2], *law.head.args), law.body))))
+        if not laws and (law := self.shared_law(name)):
+            found.laws.append(law)
+            yield law.body
+
+    def shared_law(self, name: str) -> Fact | None:
+        """That of X_1 is the law of each X_i, and a small letter in a moment may stand for its capital."""
+        step, term = self.step, self.terms.get(name)
+        moments = (part for part in node("add", step.left, step.right).walk() if part.op in ("E", "Var", "Cov", "P"))
+        inside = names_in(*(each.args[0] for each in moments), *([step.left] if step.relation == "~" else []))
+        if term is None or not is_data(name) or name[0].swapcase() + name[1:] in self.model.names:
+            return None
+        if name not in inside and not (is_entry(term) and inside):
+            return None
+        for factor in self.model.from_laws(name, frozenset()):
+            if factor.law is not None and not factor.seen and (is_entry(factor.fact.head) or not is_entry(term)):
+                subject = entry(name[:-2], *factor.fact.head.args) if is_entry(term) else term
+                law = factor.fact._replace(statement=Formula("~", (subject, factor.law)))
+                is_near = law.position.section in (step.position.section, -1) or is_entry(term)
+                return (
+                    law if is_near else law._replace(tentative=f"{name} may not be the {factor.fact.head!s} of before")
+                )
+        return None
 
     def question(self) -> Question:
         step, found = self.step, self.found

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
-from pointnull_sym.manuscripts.context.variables import is_constant, variables_of, without_constant
+from pointnull_sym.manuscripts.context.variables import Variables, is_constant, variables_of, without_constant
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
@@ -25,6 +26,9 @@ _NOT_READ = {
     "to": "it is a statement of convergence, or a mapping",
     "approx": "it is an approximation with no stated accuracy",
 }
+_SCALED = re.compile(  # the scaled inverse chi-squared law is an inverse gamma law
+    r"(?:\\[a-z]+ ?\{ ?)?(?:[Ss]caled[- ])?[Ii]nv(?:erse)?[-} ]+\\chi ?\^\{?2\}? ?\(([^,]+),([^,]+)\)"
+)
 _EQUALS = ("==", ":=", "=:", "required")
 _ORDERS = ("<", "<=", ">", ">=", "!=")
 
@@ -44,6 +48,9 @@ class ChainReader:
     conditions: tuple[Fact, ...] = ()
     has_unread_case: bool = False
     previous: Fact | None = None
+    variables: tuple[str, ...] = ()
+    variable_doubts: tuple[Doubt, ...] = ()
+    carried: Variables = ((), ())  # those of the proportion that the display before holds
     equation: Fact | None = None  # what the chain comes to, for the next one
 
     def entries(self) -> list[Step | Skipped]:
@@ -58,15 +65,22 @@ class ChainReader:
         for place, term in enumerate(self.terms):
             for name in names_in(term.formula) if term.formula is not None else ():
                 self.first_met.setdefault(name, place)
-        self.variables: tuple[str, ...] = ()
-        self.variable_doubts: tuple[Doubt, ...] = ()
         formulas = [term.formula for term in self.terms]
         self.has_constant = any(is_constant(each, formulas[0]) for each in formulas if each is not None)
         if "propto" in kinds or self.has_constant:
-            self.variables, self.variable_doubts = variables_of(formulas, self.cues, self.reader)
+            is_carried_on = self.chain.continued and self.carried[0]
+            found_variables = (
+                self.carried if is_carried_on else variables_of(formulas, self.cues, self.reader, self.has_law)
+            )
+            self.variables, self.variable_doubts = found_variables
         found = [self.entry(place) for place in range(len(kinds))]
         self.record(found)
         return found
+
+    def has_law(self, name: str) -> bool:
+        return any(
+            each.position.section == self.position.section for each in self.facts.before("law", name, self.position)
+        )
 
     def hypothesis(self) -> None:
         """A label such as H_0: gives a parameter a value or a law, under that hypothesis alone."""
@@ -189,7 +203,10 @@ class ChainReader:
         variable, *given = subject.args
         statement = Formula("~", (variable, law, *given))
         self.facts.add(self.fact("law", statement, place, *doubts))
-        return self.step(place, "~", variable, law, "first", "premise")._replace(written=statement)
+        last = self.terms[place].formula if place else None
+        return self.step(place, "~", variable if last is None else last, law, "first", "premise")._replace(
+            written=statement
+        )
 
     def link(self, place: int, left: Formula, right: Formula) -> Step | Skipped:
         kind, site = self.chain.signs[place].kind, self.sites[place]
@@ -341,7 +358,9 @@ class ChainReader:
                 return
             body = without_constant(body) if self.has_constant else body
             is_case = self.cues.mood == "case" or self.chain.word in ("if", "for", "when") or body.op == "sym"
-            is_value = head.op != "call" and ((is_case and self.is_assumed) or _is_number(body) or self.solves(head))
+            is_value = (head.op != "call" or (is_entry(head) and _is_number(body))) and (
+                (is_case and self.is_assumed) or _is_number(body) or self.solves(head)
+            )
             statement = node("==", head, body)
             if is_defined and head.op == "log":
                 statement = node("==", head.args[0], node("exp", body))
@@ -379,6 +398,9 @@ def _with_signs(items: list[Tex]) -> list[Tex]:
 
 def _as_law(items: list[Tex]) -> list[Tex]:
     """With the degrees of freedom in brackets, where they are a subscript."""
+    if found := _SCALED.fullmatch(spelled(items).strip()):
+        freedom, scale = found.groups()
+        return list(tokens(rf"\mathrm{{InvGamma}}(({freedom})/2, \mathrm{{rate}} = ({freedom})({scale})/2)"))
     text = re.sub(r"\\chi ?\^\{?2\}?|\\chi(?=.*\^\{?2\}?$)", r"\\mathrm{chisq}", spelled(items).strip())
     found = re.fullmatch(r"(\\mathrm\{(?:chisq|t|F)\}|t|F) ?(?:_ ?\{(.*)\}|_ ?(\\?\w+)|\((.*)\))(?:\^\{?2\}?)?", text)
     return list(tokens(f"{found[1]}({found[2] or found[3] or found[4]})")) if found else items
@@ -388,5 +410,5 @@ def _as_moment(items: list[Tex]) -> list[Tex]:
     """The left side of a tilde is read as the argument of an expectation, which may have the same conditions."""
     if items and items[0].text in ("(", r"\{", "[") and closing(items, 0) == len(items) - 1:
         items = items[1:-1]
-    text = re.sub(r"^([^|,]*)_\{?1\}? ?,[^|]*?\\dots ?,[^|]*?(?=\||\\mid|$)", r"\1_i ", spelled(items))
+    text = re.sub(r"^([^|,]*)_\{?1\}? ?,[^|]*?\\dots[^|]*?(?=\||\\mid|$)", r"\1_i ", spelled(items))
     return list(tokens(f"E({text})"))

@@ -1,11 +1,16 @@
 """In which variables a chain is one of proportions, and the "const" that it may carry along."""
 
+from collections.abc import Callable
+
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.context.factors import is_data
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.reading.terms import TermReader
+
+Variables = tuple[tuple[str, ...], tuple[Doubt, ...]]
 
 _CONSTANTS = ("const", "constant", "Const", "cst", "constants")
 _GREEK = frozenset(LETTERS.values()) - {"pi"}
@@ -25,9 +30,9 @@ def without_constant(side: Formula) -> Formula:
 
 
 def variables_of(
-    sides: list[Formula | None], cues: Cues, reader: TermReader
-) -> tuple[tuple[str, ...], tuple[Doubt, ...]]:
-    """By the first side if it is a function, or else by the prose, or else a guess."""
+    sides: list[Formula | None], cues: Cues, reader: TermReader, has_law: Callable[[str], bool]
+) -> Variables:
+    """By the first side if it is a function, or else by the prose, or by the priors, or else a guess."""
     read = [each for each in sides if each is not None]
     last = (read[-1].symbols if read else frozenset[str]()).difference(reader.glossary.unknowns)
     head = sides[0].args[0] if sides[0] is not None and sides[0].op == "log" else sides[0]
@@ -45,6 +50,10 @@ def variables_of(
     said = reader.read(list(tokens(cues.variable))).formula if cues.variable else None
     if said is not None and said.op == "sym" and any(said.value in each.symbols for each in read):
         return (said.value,), ()
+    densities = [reader.glossary.densities.get(name) for name in names_in(*read)]
+    subjects = {str(name).removesuffix("_squared") for each in densities if each for name in each.of}
+    if random := sorted(name for name in last if not is_data(name) and (name in subjects or has_law(name))):
+        return tuple(random), (Doubt("the variable of this proportion is not stated", "slight"),)
     guessed = sorted(last) if len(last) == 1 else sorted(last & _GREEK)
     guessed = [name for name in guessed if name not in ("alpha", "beta")] or guessed
     return tuple(guessed), (

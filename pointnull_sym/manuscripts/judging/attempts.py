@@ -69,6 +69,9 @@ def plans(question: Question) -> Iterator[Plan]:
     stated += (each.body for each in (*question.laws, *question.posteriors[:1]))
     tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
     tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
+    if step.relation == "~":
+        yield _with_laws(question, tables, stated)
+        return
     for depth in (0, 1, 2, ALL):
         yield from (Plan(table, depth) for table in tables)
         if not depth and question.screened:
@@ -81,16 +84,21 @@ def plans(question: Question) -> Iterator[Plan]:
         yield from (Plan(table, ALL, values=True) for table in tables)
     reached = (each.body for table in tables for each in table.values())
     if moments_in(step.left, step.right, *reached):
-        every: Table = {key: fact for table in tables[::-1] for key, fact in table.items() if isinstance(key, str)}
-        names = without_circles(every, step.left, step.right, *stated)
-        lawful = {each.head.value for each in question.laws}
-        plan = Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
+        plan = _with_laws(question, tables, stated)
         yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
         yield plan
         yield replace(plan, values=True)
         keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
         if question.words & {"independent", "independence", "independently", "iid"} and not keeps_covariance:
             yield replace(plan, independent=True)
+
+
+def _with_laws(question: Question, tables: Sequence[Table], stated: list[Formula]) -> Plan:
+    """A name that has a law stays, whatever its definition."""
+    every: Table = {key: fact for table in tables[::-1] for key, fact in table.items() if isinstance(key, str)}
+    names = without_circles(every, question.step.left, question.step.right, *stated)
+    lawful = {each.head.value for each in question.laws}
+    return Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
 
 
 def attempts(question: Question) -> Iterator[Attempt]:
@@ -287,8 +295,9 @@ class _Builder:
             valued = [name for law in laws for name in sorted(law.body.symbols & values.keys() - claim.symbols)]
             self.facts += [self.question.values[name] for name in valued]
             assumed = [*assumed, *(self.question.values[name].assumption for name in valued)]
-        randomness = Randomness(self.question, claim, [each.statement for each in assumed], laws)
-        if not (moments_in(claim) and randomness.is_complete):
+        about = node("E", claim.args[0]) if claim.op == "~" else claim
+        randomness = Randomness(self.question, about, [each.statement for each in assumed], laws)
+        if not (moments_in(about) and randomness.is_complete) or (claim.op == "~" and randomness.others):
             raise InputError("it is not clear what is random")
         self.facts += randomness.laws
         about_numbers = [

@@ -22,13 +22,24 @@ def keys_in(formula: Formula, table: Table) -> list[Key]:
 def without_circles(table: Table, *starts: Formula) -> dict[Key, Fact]:
     """The entries that can be reached from some formulas. One that leads back to where it came from is left out."""
     kept: dict[Key, Fact] = {}
+    needs: dict[Key, list[Key]] = {}
+
+    def leads_to(key: Key, others: list[Key]) -> bool:
+        met, waiting = set[Key](), list(others)
+        while waiting:
+            if (each := waiting.pop()) not in met:
+                met.add(each)
+                waiting += needs.get(each, ())
+        return key in met
 
     def visit(key: Key, path: tuple[Key, ...]) -> None:
+        if key in kept or len(path) >= 12:
+            return
         fact = table[key]
         own = fact.head.symbols if fact.head.op == "call" else frozenset()
         inner = [each for each in keys_in(fact.body, table) if each not in own]
-        if key not in kept and not {key, *path} & set(inner) and len(path) < 12:
-            kept[key] = fact
+        if not leads_to(key, inner):
+            kept[key], needs[key] = fact, inner
             for each in inner:
                 visit(each, (*path, key))
 
@@ -146,7 +157,12 @@ class Expansion:
         ]
         lone = [key for key in (*left, *right) if (key in left) != (key in right)]
         # A name stays if the other side is about to get it from a definition.
-        met = {each for key in lone for each in keys_in(self.table[key].body, self.table) if (each in left) != (key in left)}
+        met = {
+            each
+            for key in lone
+            for each in keys_in(self.table[key].body, self.table)
+            if (each in left) != (key in left)
+        }
         changed = self.take(whole[:1]) or self.take([key for key in lone if key not in met]) or self.take(lone)
         self.forced()
         return changed

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula
-from pointnull_sym.manuscripts.context.factors import conditions_of
+from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.reading.applications import as_event
@@ -58,10 +58,18 @@ def reparametrised(formula: Formula, convention: str) -> Formula:
     return Formula("law", (*others, last**2 if convention == "deviation" else 1 / last), formula.value)
 
 
+def _conditions(given: Sequence[Formula]) -> set[str]:
+    """y, Y = y and y_1, ..., y_n are the same data."""
+    values = (each.args[1] if each.op == "==" and names_in(each.args[1]) else each for each in given)
+    return {data_name(variable_name(each)) for each in values}
+
+
 def given_posterior(formula: Formula, posterior: Fact) -> Formula:
     """Without the conditions of a posterior law, in the moments that have just those."""
     formula = formula.map(lambda arg: given_posterior(arg, posterior))
-    if formula.op in MOMENTS and set(formula.args[len(operands(formula)) :]) == set(posterior.statement.args[2:]):
+    if formula.op in MOMENTS and _conditions(formula.args[len(operands(formula)) :]) == _conditions(
+        posterior.statement.args[2:]
+    ):
         return Formula(formula.op, operands(formula))
     return formula
 

@@ -113,6 +113,7 @@ def _likelihood(name: str, model: Model) -> Fact | None:
     nearest = min((*stated, *(derived.sources if derived else ())), key=model.distance, default=None)
     if nearest is None:
         return None
+    sources: tuple[Fact, ...]
     if nearest in stated:
         body, sources = nearest.body if nearest.head.value[0] != "L" else node("log", nearest.body), (nearest,)
     else:
