@@ -12,6 +12,7 @@ from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
+_LAWS: tuple[Kind, ...] = ("law", "hypothesis")
 _DATA = re.compile(r"([xyzXYZ](bar|bf|tilde)?|[a-z]+hat|[Dd]ata|D|Dcal)(_\w+)?")
 _NEW_OBSERVATION = re.compile(r"([xyXY])(tilde|_new|_star|_rep|_[nN]_plus_1|_prime)(_rm)?")
 _ALL_DATA = re.compile(r"([Dd]ata|D|Dcal)(_rm)?")
@@ -96,13 +97,13 @@ class Factors:
 
     def point(self, name: str, events: frozenset[Formula]) -> Fact | None:
         """The value that one of the hypotheses gives a parameter."""
-        said = (each for each in self.stated("hypothesis", name) if each.statement.args[2] in events)
-        nearest = next(said, None)
+        said = (each for kind in _LAWS for each in self.stated(kind, name) if events.intersection(conditions_of(each)))
+        nearest = min(said, key=self.distance, default=None)
         return nearest if nearest is not None and nearest.body.value == "Point" else None
 
     def from_laws(self, name: str, events: frozenset[Formula]) -> Iterator[Factor]:
         for key in self.keys(name):
-            for fact in (*self.stated("law", key), *self.stated("hypothesis", key)):
+            for fact in (each for kind in _LAWS for each in self.stated(kind, key)):
                 needed = {event for each in conditions_of(fact) if (event := self.hypothesis(each)) is not None}
                 if needed <= events and fact.body.value != "Point" and (found := self.factor(name, fact)):
                     yield found

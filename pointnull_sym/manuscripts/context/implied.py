@@ -38,7 +38,7 @@ def as_proportion(step: Step, model: Model) -> tuple[Step, Fact] | None:
     ):
         return None
     is_concluded = bool(found.data) or step.cues.mood == "follows"
-    if not (found.data or step.cues.mood not in ("assumed", "case")) or not _has_plain_support(law):
+    if (step.cues.mood in ("assumed", "case") and not found.data) or not _same_support(law, network.chosen[name].law):
         return None
     values = (each.args for each in written.args[2:] if each.op == "==")
     body = found.density.subs({term.value: value for term, value in values if term.op == "sym" and not is_entry(value)})
@@ -52,9 +52,12 @@ def as_proportion(step: Step, model: Model) -> tuple[Step, Fact] | None:
     return step._replace(relation="propto", left=head, right=right, variables=(name,), otherwise=otherwise), fact
 
 
-def _has_plain_support(law: Formula) -> bool:
+def _same_support(claimed: Formula, in_model: Formula | None) -> bool:
     """Densities are compared where both are positive, which would pass over a wrong end of a support."""
-    return law.value == "Binomial" or not any(each.symbols for each in densities.support(law))
+    ends = densities.support(claimed)
+    if in_model is not None:
+        return ends == densities.support(in_model)
+    return not any(each.symbols for each in ends)
 
 
 def as_stationary(step: Step, model: Model) -> tuple[Step, Fact] | None:

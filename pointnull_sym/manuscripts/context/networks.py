@@ -98,10 +98,11 @@ class Network:
         return [name]
 
     def take(self, name: str) -> bool:
-        """Chooses the variable's factor: the nearest, or one beside it that has a parameter which is asked about."""
+        """Chooses the variable's factor: the nearest, or one beside it that names what is asked about."""
         found = [each for each in self.factors.of(name, self.events) if self.may_serve(each)]
         near = [each for each in found if each.fact.position.section == found[0].fact.position.section]
-        fitting = [each for each in near if each.parents & self.asked] if is_data(name) else []
+        fitting = [each for each in near if self.events.intersection(each.fact.statement.args[2:])]
+        fitting += (each for each in near if is_data(name) and each.parents & self.asked)
         factor = next(iter(fitting or found), None) or self.unstated(name)
         if factor is not None:
             self.chosen[name] = self.with_members(factor)
