@@ -14,6 +14,7 @@ Real = Callable[[arb], arb]
 
 ROUGH = 64  # bits that are enough to steer a search
 NESTED_ROUGH = 32  # the same, where each value is an integral or a sum
+_LONGEST_LEAP = 1 << 10
 _OFF_CENTRE = arb(0.4892578125)  # zeros and peaks like to sit at round numbers, so splits avoid those
 
 
@@ -80,7 +81,8 @@ def _search(f: Real, slope: Real, low: arb, high: arb, guess: arb | None, rising
         if settled and levels:
             ctx.prec = levels.pop()
         following = (x - step).mid()
-        if not (a < following < b and 2 * size < last_step):
+        is_leap = size > _LONGEST_LEAP * abs(x).max(1)  # as from a plateau, to where f is costly and tells little
+        if is_leap or not (a < following < b and 2 * size < last_step):
             following = x if settled and not side else _probe(a, b)
         if not a < following < b:
             if not levels:

@@ -6,7 +6,7 @@ import pytest
 from flint import acb, arb, ctx
 from mpmath import mp
 
-from pointnull_sym import evaluate
+from pointnull_sym import credible, evaluate
 from pointnull_sym.bayes.evidence import evidence
 from pointnull_sym.bayes.evidence.ratios import FoldedRatio, StudentRatio
 from pointnull_sym.errors import InputError
@@ -123,3 +123,17 @@ def test_the_bounds_on_a_t_likelihood_hold_off_the_real_line(seed):
             ahead, behind = (t_ratio(t / mp.sqrt(df + t * t), mp.mpf(df) + 1, each) for each in (x, -x))
             assert float(mp.log(abs(ahead))) <= bounds[0].upper()
             assert float(mp.log(abs(ahead + behind) / 2)) <= bounds[1].upper()
+
+
+@pytest.mark.parametrize(
+    ("posterior", "options", "median", "bound"),
+    [
+        # Each peak has half the mass, so the 5% quantile is the 10% one of the lower peak.
+        ("exp(-(theta - 20)**2/2) + exp(-(theta + 10)**2/2)", {}, "5.00000", "-11.2816"),
+        ("exp(-(theta - 100)**2/2) + exp(-theta**2/2)", {}, "50.0000", "-1.28155"),
+        ("Normal(theta, 1)", {"x": "0", "prior": "0.5*Normal(-20, 1) + 0.5*Normal(20, 1)"}, "0", "-10.9062"),
+    ],
+)
+def test_quantiles_of_a_posterior_with_a_deep_valley(posterior, options, median, bound):
+    result = credible(posterior, only=["median", "lower_bound"], **options).json()
+    assert (result["median"], result["lower_bound"]) == (median, bound)

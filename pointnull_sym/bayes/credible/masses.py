@@ -67,7 +67,8 @@ class _Integrated(Measure):
             shorter, longer = ((before, x), (x, after)) if left_is_shorter else ((x, after), (before, x))
             small = self._integral(*shorter)
             if (large := integrals[at] - small).rel_accuracy_bits() < ctx.prec - 12:
-                large = self._integral(*longer)
+                direct = self._integral(*longer)  # very far out in a tail, this may be the looser
+                large = large if large.rad() < direct.rad() else direct
             points.insert(at, x)
             integrals[at : at + 1] = [small, large] if left_is_shorter else [large, small]
         return at + 1

@@ -1,5 +1,8 @@
 """What the kinds of posterior share: probabilities, and the search for a quantile."""
 
+from fractions import Fraction
+from functools import cached_property
+
 from flint import arb, ctx
 
 from pointnull_sym.bayes.answers import Withheld
@@ -7,8 +10,8 @@ from pointnull_sym.bayes.credible.posteriors import Density, gaps
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.formula.calculus import ONE, ZERO
-from pointnull_sym.formula.tree import Formula, infinity, node
-from pointnull_sym.numeric.intervals import NAN
+from pointnull_sym.formula.tree import Formula, infinity, node, num
+from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import Real, root, sign
 from pointnull_sym.proof.order import compare
@@ -92,9 +95,10 @@ class Measure:
         def excess(x: arb) -> arb:
             """In logarithms, in which Newton's method is quick in the tails too."""
             last[:] = x, plus(x), minus(x)
-            if last[1].is_zero() or last[2].is_zero():
+            if not (last[1] > 0 and last[2] > 0):  # far out in a tail. The slope is NAN, so only the sign is used
                 return arb(sign(last[1] - last[2]) or NAN)
-            return (last[1] / last[2]).log()
+            ratio = last[1] / last[2]
+            return ratio.log() if ratio > 0 else last[1].log() - last[2].log()
 
         def slope(x: arb) -> arb:
             up, down, step = rise(x), fall(x), x - last[0]
@@ -113,10 +117,19 @@ class Measure:
                 if not self.side(start, level):
                     gap = f"from {worded(start)} to {worded(end)}"
                     raise Withheld(f"not unique: no mass lies {gap}, so any value there would do")
+            if not compare(2 * level, 1) and self._centre is not None:
+                return self._centre
             candidate = guessed(enclose())
             return candidate if candidate is not None and not self.side(candidate, level) else None
 
         return searched(enclose, exact)
+
+    @cached_property
+    def _centre(self) -> Formula | None:
+        """A point of symmetry. It is sought from the tails, since the median may lie in a valley too deep to search."""
+        low, high = (as_ball(self.quantile(num(Fraction(each, 97))).enclose()) for each in (1, 96))
+        candidate = guessed((low + high) / 2)
+        return candidate if candidate is not None and self.is_symmetric(candidate) else None
 
     def _gaps(self) -> list[tuple[Formula, Formula]]:
         return gaps(self.posterior)
