@@ -337,7 +337,7 @@ def slope_of(term: Formula, x: str) -> Formula:
 
 def log_slope(term: Formula, x: str) -> Formula:
     """f'/f. Where it and f are finite, f is differentiable and is not 0."""
-    return _log_slope(opened(term, x, EXPONENTIAL), x)
+    return _log_slope(opened(term, x, EXPONENTIAL - {"cosh"}), x)
 
 
 @lru_cache(maxsize=1024)
@@ -356,6 +356,8 @@ def _log_slope(term: Formula, x: str) -> Formula:
             return slope_of(exponent * node("log", base), x)
         case "exp", (inner,):
             return slope_of(inner, x)
+        case "cosh", (inner,):
+            return node("tanh", inner) * slope_of(inner, x)
         case "gamma", (inner,):
             return node("digamma", inner) * slope_of(inner, x)
     return slope_of(term, x) / term

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
 
 from flint import arb, ctx, fmpq
 
@@ -41,8 +40,12 @@ class Interval:
         return -self + other
 
     def __mul__(self, other: Value) -> Value:
-        low, high = ends(other)
-        return hull((self.low * low, self.low * high, self.high * low, self.high * high))
+        a, b, (low, high) = self.low, self.high, ends(other)
+        if low >= ZERO:  # the product rises with this factor
+            return between(a * (low if a >= ZERO else high), b * (high if b >= ZERO else low))
+        if high <= ZERO:  # it falls
+            return between(b * (low if b >= ZERO else high), a * (high if a >= ZERO else low))
+        return hull((a * low, a * high, b * low, b * high))
 
     def __truediv__(self, other: Value) -> Value:
         return _quotient(self, other)
@@ -59,12 +62,14 @@ Value = fmpq | arb | Interval
 
 
 def _quotient(top: Value, bottom: Value) -> Value:
-    low, high = ends(bottom)
-    return hull([each / end for each in ends(top) for end in (low, high)]) if low > ZERO or high < ZERO else NAN
+    (a, b), (low, high) = ends(top), ends(bottom)
+    if low > ZERO:  # the quotient rises with its numerator
+        return between(a / (high if a >= ZERO else low), b / (low if b >= ZERO else high))
+    return hull((a / low, a / high, b / low, b / high)) if high < ZERO else NAN
 
 
 def ends(value: Value) -> tuple[arb, arb]:
-    """Two balls: the first holds a lower bound and the second an upper bound. Both are NAN where the value is."""
+    """Two exact balls: a lower bound and an upper bound. Both are NAN where the value is."""
     if isinstance(value, Interval):
         return value.low, value.high
     ball = value if isinstance(value, arb) else arb(value)
@@ -77,8 +82,11 @@ def between(low: arb, high: arb) -> Value:
 
 def hull(values: Iterable[Value]) -> Value:
     """The least interval that holds them all. Arb's min and max keep a NAN."""
-    lows, highs = zip(*map(ends, values), strict=True)
-    return between(reduce(arb.min, lows), reduce(arb.max, highs))
+    pairs = map(ends, values)
+    least, most = next(pairs)
+    for low, high in pairs:
+        least, most = least.min(low), most.max(high)
+    return between(least, most)
 
 
 def is_wide(ball: arb) -> bool:

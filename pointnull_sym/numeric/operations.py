@@ -29,6 +29,8 @@ def power(base: Value, exponent: Value) -> Value:
     """Defined when base > 0, or base == 0 <= exponent, or base < 0 and the exponent is an integer. 0**0 is 1."""
     if isinstance(base, arb) and not isinstance(exponent, Interval) and base > ZERO and not is_wide(base):
         return _finite(base**exponent) if is_known(exponent) else NAN
+    if isinstance(base, Interval) and base.low > ZERO and isinstance(exponent, fmpq) and exponent != 0:
+        return hull((base.low**exponent, base.high**exponent))
     if not (is_known(base) and is_known(exponent)):
         return NAN
     if isinstance(exponent, arb) and exponent.is_exact() and (rational := exact.from_ball(exponent)) is not None:

@@ -137,3 +137,21 @@ def test_the_bounds_on_a_t_likelihood_hold_off_the_real_line(seed):
 def test_quantiles_of_a_posterior_with_a_deep_valley(posterior, options, median, bound):
     result = credible(posterior, only=["median", "lower_bound"], **options).json()
     assert (result["median"], result["lower_bound"]) == (median, bound)
+
+
+def test_a_likelihood_that_is_all_but_flat_between_two_observations():
+    bound = evidence("Logistic(theta, 1)", x=[-30, 31], null=40, only="bf01_all")["bf01_all"]
+    assert bound == evaluate("cosh(15.25)**4/(cosh(35)*cosh(4.5))**2").value
+    assert credible("Logistic(theta, 1)", x=[-30, 31], prior="1", only="mode").json()["mode"] == "0.500000"
+
+
+def test_a_long_likelihood_that_is_all_but_flat_between_two_clusters():
+    data = [*range(-45, -35), *range(38, 48)]
+
+    def likelihood(theta):
+        return mp.fprod(mp.sech((x - theta) / 2) ** 2 for x in data)
+
+    with mp.workdps(15):
+        right = mp.quad(lambda theta: likelihood(theta) / likelihood(0) * mp.npdf(theta, 0, 20), range(-48, 49, 4))
+    found = evidence("Logistic(theta, 1)", x=data, null=0, prior="Normal(0, 20)", only="bf10")["bf10"]
+    assert found == mp.nstr(right, 6, strip_zeros=False)

@@ -9,7 +9,7 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.text import instance
+from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.enclose import compiled
@@ -68,6 +68,12 @@ def _step(term: Formula) -> Step:
         return _step(instance(FUNCTIONS[term.op], FUNCTIONS[term.op].definition, term.args))
     if term.op not in ("add", "mul", "div", "pow", *_FUNCTIONS):
         raise NoSeries
+    match term:
+        case Formula("log", (Formula("add", (one, Formula("exp", (exponent,)))),)) if rational(one) == 1:
+            inner = _step(exponent)
+            return lambda point: _softplus(inner(point))
+        case Formula("log", (Formula("pow", (Formula("cosh", (u,)), times)),)):
+            return _step(times * template("log(1 + exp(2*u)) - u - log(2)").subs({"u": u}))
     steps = list(map(_step, term.args))
     first, last = steps[0], steps[-1]
     if term.op in ("add", "mul"):
@@ -83,6 +89,11 @@ def _step(term: Formula) -> Step:
         return lambda point: (first(point).log() * last(point)).exp()
     count = abs(int(power))
     return lambda point: reduce(mul, [first(point) if power > 0 else _inverse(first(point))] * count)
+
+
+def _softplus(u: arb_series) -> arb_series:
+    """log(1 + exp(u)), as in a logistic density. Over a range of large u, the plain form's coefficients are loose."""
+    return u + (1 + (-u).exp()).log() if u[0].mid() > 0 else (1 + u.exp()).log()
 
 
 def _inverse(value: arb | arb_series) -> arb | arb_series:
