@@ -11,6 +11,7 @@ from pointnull_sym.deriving.steps import proved_lines, with_lines
 from pointnull_sym.deriving.textbook import Textbook
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, equal
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, extended
@@ -70,6 +71,13 @@ def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: flo
     yield result
 
 
+def with_sizes(given: Given, joint: Formula) -> Given:
+    """In x[i] <= x[n], n would be any index. A sum that counts the sample makes it the one size."""
+    indices = {index for each in given for part in each.walk() if is_entry(part) for index in part.args}
+    runs = (part for part in joint.walk() if part.op == "Product" and part.high in indices)
+    return extended(given, *(equal(node("Sum", 1, run.variable, 1, run.high), run.high) for run in runs))
+
+
 def _name(law: Formula) -> str:
     return f"truncated {law.args[0].value}" if law.value == "Truncated" else str(law.value)
 
@@ -95,7 +103,7 @@ class _Posterior:
         self.vanishing: list[Formula] = []  # that the likelihood is 0 where an observation rules the parameter out
         for bound in model.bounds():
             self._narrow(*bound)
-        self.given = extended(model.given, *self.added)
+        self.given = with_sizes(extended(model.given, *self.added), model.joint)
         narrowed = between(self.ends[0], self.x, self.ends[1], "<=" if self.is_discrete else "<")
         self.within = extended(self.given, *model.inside, *(narrowed if self.vanishing else ()))
         self.book = Textbook(self.within, model.source)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pointnull_sym.deriving.conditions import random_names
-from pointnull_sym.deriving.posteriors import posterior_of
+from pointnull_sym.deriving.posteriors import posterior_of, with_sizes
 from pointnull_sym.deriving.results import Derived
 from pointnull_sym.deriving.terms import closed_form_of
 from pointnull_sym.errors import InputError
@@ -35,7 +35,8 @@ def summary_of(term: Formula, given: Given, seconds: float) -> Iterator[Derived]
     of_data = (
         each for each in posterior.conditions if not has_probability(each) and parameter.value not in each.symbols
     )
-    known = extended((node("~", parameter, posterior.result),), *of_data)
+    assert posterior.joint is not None
+    known = with_sizes(extended((node("~", parameter, posterior.result),), *of_data), posterior.joint)
     for found in closed_form_of(plain, known, seconds / 2):
         yield replace(
             found,

@@ -52,6 +52,8 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("E(X | mu == 0) == mu", ["X ~ Normal(mu, 1)"], "holds only inside"),
         ("E(X | Not(mu == 0)) == 1", ["X ~ Normal(mu, 1)"], "is not random"),
         ("Implies(X >= 0, P(X >= 1) <= E(X))", ["Random(X)"], "every outcome"),
+        ("E(t | X) == X/2", ["t ~ Normal(0, 1)", "X ~ Normal(t, 1)", "t > 0"], "cannot hold surely"),
+        ("E(t | X) == 0", ["t ~ Normal(0, 1)", "X ~ Normal(t, 1)", "t == 0"], "if it was observed"),
         ("p == 0", ["X ~ Bernoulli(p)", "X == 0"], "if it was observed"),
         ("E(X | p) == p", ["p ~ Normal(1/2, 1)", "X ~ Bernoulli(p)"], "cannot hold surely"),
         ("E(X | Or(X == 1, X == -1)) == 0", ["X ~ Normal(0, 1)"], "probability 0"),

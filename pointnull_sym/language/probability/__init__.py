@@ -43,8 +43,8 @@ def without_models(goal: Goal) -> Goal:
     check_reading(claim, given, model)
     given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
     core = translated(claim, model)
-    shown = {name.value for name in random_in(core, model)}
-    shown = shown.union(*(ancestors(name, model) for name in shown))
+    valued = {name.value for name in random_in(core, model)}
+    shown = valued.union(*(ancestors(name, model) for name in valued))
     valid = [
         _for_all(condition, variable.head)
         for variable in model.values()
@@ -52,8 +52,10 @@ def without_models(goal: Goal) -> Goal:
         for condition in conjuncts(validity(variable.law))
     ]
     assumptions = []
-    for assumption in (translated(each, model) for each in (*given, *valid)):
-        assumptions += _as_assumed(assumption, model, shown)
+    for assumption in given:
+        assumptions += _as_assumed(translated(assumption, model), model, valued)
+    for condition in valid:
+        assumptions += _as_assumed(condition, model, shown)
     assumptions += (bound for each in valid if (bound := _on_support(each, model)) is not None)
     for name in (each for each in model if each in shown):
         assumptions += _possible(name, model, all_of([claim, *given]))
@@ -75,7 +77,7 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
         sides = [equation.args, equation.args[::-1]] if equation.args[1].value in random else [equation.args]
         for name, value in sides:
             is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
-            if (name.op == "sym" or name.op == "call") and is_new and _is_random(value, random):
+            if is_name(name) and is_new and _is_random(value, random):
                 every = indices.free_indices(equation, Goal(tuple(given), claim))
                 if any(index.op != "sym" or index.value not in every for index in name.args):
                     continue
