@@ -1,15 +1,15 @@
 """The bounds for a location family: normal, Student's t, Cauchy, Laplace or logistic. Here t = |x - theta0|/scale.
 
 Both g(k) = (f(t + k) + f(t - k))/2 and its mean A(k) over (0, k) have at most one peak, so a positive stationary point
-of either is its global maximum. Call a function a hump if it is positive on (0, c) and negative beyond, for a c >= 0.
-By the mean value theorem, a function that starts at 0 and whose slope is a hump is itself a hump, with c = 0 only if
-its slope has. The checker proves these four facts of each family, for every t and df, in tests/bayes/test_location.py:
+of either is its global maximum. Call a function a hump if, once it has ceased to be positive, it is negative. The
+kernel checks that g' and k**2*A' are humps, and that g falls throughout unless s(0) > 0, where s is the family's entry
+in RISING. It does so for every t and df, in tests/bayes/test_location.py. The steps are these:
 
-    1. f is even.    2. f' < 0 on (0, oo).    3. s(k), the family's entry in RISING, does not rise for 0 <= k < t.
-    4. For 0 < k < t, the slope of r(k) = log(f'(t - k)/f'(t + k)) has the sign of s(k).
+    1. s falls on (0, t), and there the slope of r(k) = log(f'(t - k)/f'(t + k)) has the sign of s.
+    2. By the mean value theorem, a function that starts at 0 and whose slope is a hump is itself a hump. So r is one.
+    3. g' has the sign of r for k < t, and is negative beyond. And k**2*A' = k*(g - A) has the slope k*g'.
 
-By 3 and 4, r is a hump. By 1 and 2, g' has the sign of r for k < t and is negative for k > t, so g' is a hump. So is
-k**2*A' = k*(g - A), whose slope is k*g'. All have c > 0 just when s(0) > 0.
+For Laplace's law, whose g has a kink at t, it checks the signs on each side of that.
 """
 
 from collections.abc import Callable
