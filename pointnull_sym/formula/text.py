@@ -6,8 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NoReturn
-from unicodedata import decomposition, normalize
+from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry
@@ -15,22 +14,15 @@ from pointnull_sym.formula.distributions import LAWS, NOT_N
 from pointnull_sym.formula.foreign import DOTTED, foreign_hint
 from pointnull_sym.formula.laws import has_law, law_of
 from pointnull_sym.formula.moments import as_event, misused, moment
-from pointnull_sym.formula.names import unslanted
 from pointnull_sym.formula.operators import MODELS, MOMENTS, OF_A_LAW
+from pointnull_sym.formula.tokens import SIGNS, Tokens
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, QUANTIFIERS, RELATIONS, Formula, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS, NAMES, Function
 
-MAX_LENGTH = 250_000
 MAX_DEPTH = 100
 MAX_EXACT_EXPONENT = 5_000  # beyond it 1e9999999 is kept as a power, never written out
 NO_BRANCH = "the real branches are lambertw(x) and lambertw(x, -1)"
 
-_TOKEN = re.compile(
-    r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)"
-    r"|(?P<sign>\*\*|[=!<>]=|\S)|(?P<end>$))"
-)
-_SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
-_SIGNS |= {"∼": "~", "∣": "|"}
 _CONSTANTS = ("pi", "oo", "True", "False")
 _NOT_NUMBERS = ("inf", "infty", "infinity", "nan", "zoo")
 _RELATION_NAMES = dict(zip(("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), RELATIONS, strict=True))
@@ -38,17 +30,6 @@ _ALSO_SYMBOLS = ("sign", *(name for name, each in FUNCTIONS.items() if each.lett
 _ARITIES = {"Not": 1, "Implies": 2, "Equivalent": 2, "integer": 1, "Defined": 1}
 _FORMS = ("Piecewise", *(name for name, binder in BINDERS.items() if binder.shape != "outcome"))
 _NEVER_SYMBOLS = ("Piecewise", "Integral", "Sum", "Sup", "Limit", "Derivative", "Continuous", "ForAll", "Exists")
-_HINTS = {
-    "=": "write == for equality",
-    "!": "write factorial(n)",
-    "|": "write Abs(x), or Or(a, b)",
-    "&": "write And(a, b)",
-    "and": "write And(a, b)",
-    "or": "write Or(a, b)",
-    "\\": "for LaTeX, set `latex`",
-    "[": "use round brackets",
-    "{": "use round brackets",
-}
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +40,7 @@ def template(text: str) -> Formula:
 
 def is_reserved(name: str, *, called: bool) -> bool:
     """Whether the name, with or without brackets after it, would not be read as a symbol or an arbitrary function."""
-    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *_SIGNS, *_NEVER_SYMBOLS):
+    if not name.isidentifier() or name != normalize("NFKC", name) or name in (*_CONSTANTS, *SIGNS, *_NEVER_SYMBOLS):
         return True
     if called:
         return name in (
@@ -126,60 +107,15 @@ def misuse(formula: Formula) -> str:
     return ""
 
 
-class Reader:
+class Reader(Tokens):
     """Recursive descent, with Python's precedence."""
 
     max_depth = MAX_DEPTH
 
     def __init__(self, text: str, functions: Mapping[str, int], laws: bool = False) -> None:
-        if len(text) > MAX_LENGTH:
-            raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-        self.text, self.functions, self.laws = text.rstrip(), functions, laws
-        self.depth = self.end = 0
+        super().__init__(text)
+        self.functions, self.laws, self.depth = functions, laws, 0
         self.events = False  # whether a name may stand for an event here, as in P(And(A, B))
-        self.kind = self.token = ""
-        self.advance()
-
-    def advance(self) -> str:
-        passed = self.token
-        found = _TOKEN.match(self.text, self.end)
-        assert found and found.lastgroup
-        self.kind, self.start, self.end = found.lastgroup, found.start(found.lastgroup), found.end()
-        written = self.letters(found[self.kind]) if self.kind == "name" else found[self.kind]
-        self.token = _SIGNS.get(written, written)
-        return passed
-
-    def letters(self, written: str) -> str:
-        """A name in plain letters: the italic ones that a PDF gives are the same as those that are typed."""
-        if written.isascii() or not written.isidentifier():
-            return written
-        if any(decomposition(letter).startswith("<super>") for letter in written):
-            self.fail(f"{written[:30]!r} cannot be a symbol: write a power as x**n")
-        # But a bold x is not x, and the two forms of theta are two symbols.
-        plain = "".join(map(unslanted, written))
-        name = plain if "ϖ" in plain else normalize("NFKC", plain)
-        if name != plain and name in re.findall(r"\w+", "".join(map(unslanted, self.text))):
-            self.fail(f"{written[:30]} and {name[:30]} may be one symbol or two; write them alike, or rename one")
-        return name
-
-    def fail(self, problem: str, at: int | None = None) -> NoReturn:
-        at = self.start if at is None else at
-        first = max(0, at - 60)
-        excerpt = re.sub(r"[^\S ]|[\x00-\x1f]", " ", self.text[first : at + 20])
-        raise InputError(f"column {at + 1}: {problem}\n  {excerpt}\n  {' ' * (at - first)}^")
-
-    def unexpected(self, wanted: str) -> NoReturn:
-        found = "the end" if self.kind == "end" else repr(self.token[:30])
-        product = self.kind in ("name", "number") or self.token == "("
-        hint = _HINTS.get(self.token, "write * for a product" if product else "")
-        self.fail(f"expected {wanted}, found {found}" + (f" ({hint})" if hint else ""))
-
-    def take(self, token: str) -> bool:
-        return self.token == token and bool(self.advance())
-
-    def expect(self, token: str) -> None:
-        if not self.take(token):
-            self.unexpected(repr(token))
 
     def build(self, at: int, op: str, *args: Formula, name: str | None = None) -> Formula:
         formula = Formula(op, tuple(map(as_event, args)) if self.events and op in CONNECTIVES else args, name)

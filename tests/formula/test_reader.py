@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import read, read_statement, read_term
-from pointnull_sym.formula.text import MAX_DEPTH, MAX_LENGTH
+from pointnull_sym.formula.text import MAX_DEPTH
+from pointnull_sym.formula.tokens import MAX_LENGTH
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.numeric.enclose import exactly

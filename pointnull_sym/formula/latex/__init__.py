@@ -16,7 +16,7 @@ from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
-from pointnull_sym.formula.text import MAX_LENGTH
+from pointnull_sym.formula.tokens import MAX_LENGTH
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)

@@ -13,7 +13,8 @@ from pointnull_sym.formula.declarations import Declarations
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
-from pointnull_sym.formula.text import MAX_DEPTH, MAX_LENGTH, misuse
+from pointnull_sym.formula.text import MAX_DEPTH, misuse
+from pointnull_sym.formula.tokens import MAX_LENGTH
 from pointnull_sym.formula.tree import RELATIONS, Formula
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.text import MAX_LENGTH
+from pointnull_sym.formula.tokens import MAX_LENGTH
 
 MAX_GROWTH = 200  # tokens that macros may add for each one that is written
 
