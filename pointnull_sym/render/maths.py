@@ -9,10 +9,11 @@ from pointnull_sym.formula import names
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.labels import folded, is_folded
-from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW, stem_of
+from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
+from pointnull_sym.render.spellings import spellings_in, stem_symbol
 
 # How tightly a form binds. OPEN forms, such as a/b or a Sum, would swallow a factor that followed them.
 QUANTIFIED, IMPLICATION, JUNCTION, RELATION, SUM, SIGNED, OPEN, PRODUCT, POWER, ATOM = range(10)
@@ -65,39 +66,6 @@ def numeral(digits: str, room: float = math.inf) -> Box:
     return Box([Piece("-", 0.78), *pieces] if sign else pieces, level)
 
 
-def _spellings(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
-    """LaTeX for each symbol and arbitrary function. One that would look like something else is set verbatim."""
-    formulas = list(map(folded, formulas))
-    parts = [part for formula in formulas for part in formula.walk()]
-    parts = [_stem(part) if is_entry(part) else part for part in parts]
-    # A name that stands alone beside its calls, as in "f is continuous", is that function.
-    mentioned = {part.value for part in parts if part.op == "call"}
-    mentioned -= {part.value for formula in formulas if formula.args for part in formula.walk() if part.op == "sym"}
-    ops = {part.op for part in parts}
-    bound = {part.args[1].value.split("_")[0] for part in parts if part.op in BINDERS}
-    taken = {FUNCTIONS[op].latex.partition("^")[0] for op in ops if op in FUNCTIONS}
-    if "exp" in ops or any(part.op == "pow" and part.args[0].value == "e" for part in parts):
-        taken.add(r"\mathit{e}")
-    if ops & {"Integral", "Derivative"}:
-        taken.add("d")
-    spellings: dict[tuple[str, str], str] = {}
-    for part in sorted((part for part in parts if part.op in ("call", "sym")), key=lambda part: part.op):
-        if part.op == "sym" and part.value in mentioned:
-            spellings["sym", part.value] = spellings["call", part.value]
-        elif (part.op, part.value) not in spellings:
-            written = part.spelling.rpartition("(")[0] if part.op == "call" else part.spelling
-            latex = written or names.spelt(part.value)
-            latex = {"e": r"\mathit{e}", r"\phi": r"\varphi" if latex in taken else latex}.get(latex, latex)
-            clash = latex in taken or names.indices(latex) & bound
-            spellings[part.op, part.value] = latex = names.verbatim(part.value) if clash else latex
-            taken.add(latex)
-    return spellings
-
-
-def _stem(entry: Formula) -> Formula:
-    return Formula("sym", (), stem_of(entry.value), entry.spelling.rpartition("(")[0])
-
-
 def _unsigned(term: Formula) -> Formula | None:
     """What follows the minus sign, if the term starts with one."""
     if term.op == "neg":
@@ -140,7 +108,7 @@ class Printer:
     """Prints formulas that are shown together. No piece is wider than `room` ems."""
 
     def __init__(self, formulas: Iterable[Formula], room: float = math.inf) -> None:
-        self.room, self.spellings = room, _spellings(formulas)
+        self.room, self.spellings = room, spellings_in(formulas)
 
     def box(self, formula: Formula, style: int, level: int = QUANTIFIED) -> Box:
         """The formula, in brackets unless it binds as tightly as `level`."""
@@ -210,7 +178,7 @@ class Printer:
         return self.function(term, style)
 
     def entry(self, term: Formula, style: int) -> Box:
-        stem, indices = self.name(_stem(term)), [self.script(arg) for arg in term.args]
+        stem, indices = self.name(stem_symbol(term)), [self.script(arg) for arg in term.args]
         ems = stem.width + sum(index.width + 0.2 for index in indices) * (1 if style == SCRIPT else SCRIPT_SCALE)
         if ems > self.room:
             return self.listed(_row(ATOM, r"\operatorname{entry}"), [stem, *indices])
