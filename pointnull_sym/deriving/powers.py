@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpz
 
-from pointnull_sym.kernel.algebra import SMALL_PRIME_BITS
+from pointnull_sym.kernel.powers import SMALL_PRIME_BITS
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.tidy import as_root, without_logarithms
 

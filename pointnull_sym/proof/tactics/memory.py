@@ -10,9 +10,9 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.substitution import PART
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.algebra import MAX_WHOLE_POWER
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
+from pointnull_sym.kernel.powers import MAX_WHOLE_POWER
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.ratios import MAX_ATOMS, Polynomial, Ratio
 from pointnull_sym.proof.samples import forget_samples
