@@ -24,8 +24,6 @@ timeout_option = click.option(
     "--timeout", type=float, default=10, show_default=True, metavar="SECONDS", help="Limit for each claim or value."
 )
 latex_option = click.option("--latex", is_flag=True, help="Read every formula as LaTeX.")
-data_option = click.option("--data", metavar="FILE", help="Observations: CSV, text, Markdown, LaTeX or xlsx.")
-column_option = click.option("--column", metavar="NAME", help="The column of that file, by its heading or number.")
 given_option = click.option("--given", multiple=True, metavar="CONDITION", help="An assumption. May be repeated.")
 
 

@@ -20,15 +20,11 @@ Examples:
 @click.option("--null", metavar="VALUE", help='A value of theta, or a condition such as "theta <= 0".')
 @click.option("--alpha", metavar="A", help="The mass that each set leaves out.  [default: 0.05]")
 @click.option("--support", metavar="LOW,HIGH", help="The range of a density formula. By default, the whole line.")
-@click.option("--x", multiple=True, metavar="X,...", help="Independent observations from the model. May be repeated.")
-@common.data_option
-@common.column_option
+@sweeps.observation_options
 @click.option("--t", metavar="T", help="Student's t, in place of POSTERIOR. Then theta is the standardised effect.")
 @click.option("--df", metavar="DF", help="Its degrees of freedom.")
-@click.option("--n", metavar="N", help="The sample's size.")
-@click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test.")
+@sweeps.size_options
 @click.option("--prior", metavar="DIST", help="A distribution or a density formula. POSTERIOR is then the model.")
-@click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
 @sweeps.options
 @plots.option
 @common.at_option

@@ -20,9 +20,7 @@ Examples:
 
 @click.command(epilog=EXAMPLES)
 @click.argument("model", required=False)
-@click.option("--x", multiple=True, metavar="X,...", help="Independent observations from MODEL. May be repeated.")
-@common.data_option
-@common.column_option
+@sweeps.observation_options
 @click.option("--null", metavar="VALUE", help="The null value of theta (0 for a statistic), or a condition on theta.")
 @click.option("--alternative", default="two-sided", metavar="SIDE", help="two-sided (the default), greater or less.")
 @click.option("--z", metavar="Z", help="The statistic sqrt(n)*(mean - null)/sigma of a normal sample, sigma known.")
@@ -31,15 +29,13 @@ Examples:
 @click.option("--chi2", metavar="X", help="A chi-squared statistic.")
 @click.option("--f", metavar="F", help="An F statistic.")
 @click.option("--df", metavar="DF", help="The degrees of freedom. For --f, two: D1,D2.")
-@click.option("--n", metavar="N", help="The sample's size.")
-@click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test.")
+@sweeps.size_options
 @click.option("--sigma", metavar="S", help="The known standard deviation. With --z or --p, 1 by default.")
 @click.option("--likelihood", metavar="FORMULA", help="A likelihood in theta, up to a constant.")
 @click.option("--support", metavar="LOW,HIGH", help="The range of theta, if it is not the whole line.")
 @click.option("--eps", metavar="E", help="Tie the null's mass to the prior's mass within E of it.")
 @click.option("--prior", metavar="DIST", help="A prior for theta: a distribution, or a formula to normalise.")
 @click.option("--pi0", metavar="P", help="The null's fixed mass.  [default: 1/2]")
-@click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
 @sweeps.options
 @plots.option
 @common.given_option

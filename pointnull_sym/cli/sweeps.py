@@ -25,7 +25,17 @@ against_options = common.together(
     click.option("--rows", metavar="NAME", help="The symbol down the printed table's first column."),
     click.option("--columns", metavar="NAME", help="The symbol along the printed table's header."),
 )
-options = common.together(over_option, common.decimals_option, format_option, against_options)
+observation_options = common.together(
+    click.option("--x", multiple=True, metavar="X,...", help="Independent observations of a model. May be repeated."),
+    click.option("--data", metavar="FILE", help="Observations: CSV, text, Markdown, LaTeX or xlsx."),
+    click.option("--column", metavar="NAME", help="The column of that file, by its heading or number."),
+)
+size_options = common.together(
+    click.option("--n", metavar="N", help="The sample's size."),
+    click.option("--n2", metavar="N", help="The second sample's size, in a two-sample t test."),
+)
+only_option = click.option("--only", multiple=True, metavar="KEY", help="Compute just this quantity. May be repeated.")
+options = common.together(only_option, over_option, common.decimals_option, format_option, against_options)
 
 
 def run(function: Callable[..., Any], arguments: dict[str, Any], form: str, plot: str | None, tex: str | None) -> Any:

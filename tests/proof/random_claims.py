@@ -324,5 +324,18 @@ def main(count, seed, seconds=0.25, generator=Generator):
     return bool(counts["faults"])
 
 
+def run_survey(trial):
+    """As a script of COUNT and SEED. `trial` takes a Generator, and gives (claim, given, verdict, fault)."""
+    faults, counts = [], Counter()
+    for number in range(int(sys.argv[1])):
+        seed = f"{int(sys.argv[2])}.{number}"
+        claim, given, verdict, fault = trial(Generator(seed))
+        counts[verdict] += 1
+        if fault:
+            faults.append(f"{seed} {verdict}: {' | '.join([claim, *given])}\n    {fault}")
+    print(*faults, json.dumps(counts), sep="\n")
+    sys.exit(bool(faults))
+
+
 if __name__ == "__main__":
     sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), *map(float, sys.argv[3:])))

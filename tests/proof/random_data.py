@@ -4,15 +4,12 @@ Run as `python random_data.py COUNT SEED`. Each claim is a law, perhaps with a s
 """
 
 import ast
-import json
 import re
-import sys
-from collections import Counter
 from fractions import Fraction
 from functools import reduce
 
 from oracle import Oracle, Unsure, real, require
-from random_claims import Generator
+from random_claims import run_survey
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.proof.claims import goal_of
@@ -135,19 +132,10 @@ def verdict_and_fault(claim, given, random, seconds):
     return found.verdict, ""
 
 
-def survey(count, seed, seconds=0.5):
-    faults, counts = [], Counter()
-    for number in range(count):
-        random = Generator(f"{seed}.{number}")
-        claim, given = random_claim(random)
-        verdict, fault = verdict_and_fault(claim, given, random, seconds)
-        counts[verdict] += 1
-        if fault:
-            faults.append(f"{seed}.{number} {verdict}: {' | '.join([claim, *given])}\n    {fault}")
-    return faults, counts
+def trial(random, seconds=0.5):
+    claim, given = random_claim(random)
+    return claim, given, *verdict_and_fault(claim, given, random, seconds)
 
 
 if __name__ == "__main__":
-    found_faults, found_counts = survey(int(sys.argv[1]), int(sys.argv[2]))
-    print(*found_faults, json.dumps(found_counts), sep="\n")
-    sys.exit(bool(found_faults))
+    run_survey(trial)
