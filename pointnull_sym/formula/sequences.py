@@ -1,6 +1,7 @@
 """The limit of a sequence, in terms of the tree's limit, whose variable is real."""
 
 from pointnull_sym.formula.operators import DISCRETE
+from pointnull_sym.formula.tidying import factors_of
 from pointnull_sym.formula.tree import TRUE, Formula, node
 
 
@@ -25,12 +26,8 @@ def _depends_on_wholeness(part: Formula, n: str) -> bool:
     if part.op in DISCRETE:
         return any(n in end.symbols for end in part.ends)
     if part.op == "pow":
-        return n in part.args[1].symbols and any(each.op == "neg" for each in _factors(part.args[0]))
+        return n in part.args[1].symbols and any(each.op == "neg" for each, _ in factors_of(part.args[0]))
     if part.op in ("sin", "cos", "tan"):  # but not those of x/n
         angle = part.args[0]
         return n in (angle.args[0] if angle.op == "div" else angle).symbols
     return part.op in ("floor", "ceiling", "integer") and n in part.symbols
-
-
-def _factors(term: Formula) -> list[Formula]:
-    return [each for arg in term.args for each in _factors(arg)] if term.op in ("mul", "div") else [term]

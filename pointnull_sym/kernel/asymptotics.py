@@ -66,8 +66,9 @@ class Approach:
         return self._lengthening(lambda: self._integral(self._expand(term)))
 
     def _lengthening(self, attempt: Callable[[], T]) -> T:
-        for self._gathering, self.series.length in product((False, True), LENGTHS):
-            self._expanded = {}
+        """The answer of the first setting that gives one. Each setting is rigorous, so the order is only for speed."""
+        for gathering, length in product((False, True), LENGTHS):
+            self._gathering, self.series.length, self._expanded = gathering, length, {}
             try:
                 return attempt()
             except TooShort:

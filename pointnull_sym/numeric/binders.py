@@ -8,8 +8,8 @@ from flint import arb, fmpq
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node, num
+from pointnull_sym.formula.conditions import body_at, term_by_term
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node
 from pointnull_sym.numeric.ends.constants import Unknown
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
@@ -82,7 +82,8 @@ def _written_out(term: Formula, x: str, scope: Scope) -> Formula:
     if term.op == "Sum" and x in term.symbols and not any(x in end.symbols for end in term.ends):
         with suppress(Undefined):
             first, last = map(scope.value, term.ends)
-            if isinstance(first, fmpq) and isinstance(last, fmpq) and first.q == 1 == last.q:
-                terms = (body_at(term, num(at)) for at in range(int(first), int(last) + 1))
-                return _written_out(node("add", 0, *terms), x, scope) if 0 <= last - first < _MOST_UNROLLED else term
+            if not (isinstance(first, fmpq) and isinstance(last, fmpq) and first.q == 1 == last.q):
+                return term
+            if 0 <= last - first < _MOST_UNROLLED:
+                return term_by_term(term, int(first), int(last), lambda each: _written_out(each, x, scope))
     return term if term.op in BINDERS else term.map(lambda arg: _written_out(arg, x, scope))

@@ -8,7 +8,8 @@ from flint import arb
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.tree import Formula, infinity, node
+from pointnull_sym.formula.operators import ORDERS
+from pointnull_sym.formula.tree import Formula, infinity, node, sym
 from pointnull_sym.numeric.enclose import Truth, enclose, precision, truth
 from pointnull_sym.numeric.evaluator import cost
 from pointnull_sym.numeric.intervals import as_ball, between
@@ -38,9 +39,8 @@ def holds_on_box(
             if not (excluded or truth(claim, balls, BITS) is Truth.TRUE or _by_mean_value(claim, balls)):
                 if not box:
                     return False
-                name = max(
-                    box, key=lambda each: float((box[each][1] - box[each][0]) / (whole[each][1] - whole[each][0]))
-                )
+                shares = {each: (high - low) / (whole[each][1] - whole[each][0]) for each, (low, high) in box.items()}
+                name = max(box, key=lambda each: float(shares[each]))
                 low, high = box[name]
                 middle = ((low + high) / 2).mid()
                 waiting += [box | {name: (low, middle)}, box | {name: (middle, high)}]
@@ -51,13 +51,13 @@ def holds_on_box(
 
 def _by_mean_value(claim: Formula, balls: dict[str, arb]) -> bool:
     """gap(box) lies in gap(centre) + sum of slope(box) * (box - centre), which narrows with the square of the width."""
-    if claim.op not in ("<", "<=", ">", ">=") or any(map(infinity, claim.args)):
+    if claim.op not in ORDERS or any(map(infinity, claim.args)):
         return False
     gap = claim.args[0] - claim.args[1]
     with suppress(Undefined, Undecided):
         value = enclose(gap, {name: ball.mid() for name, ball in balls.items()}, BITS)
         for name in sorted(gap.symbols):
-            x = Formula("sym", (), name)
+            x = sym(name)
             value += enclose(node("Derivative", gap, x, x), balls, BITS) * (balls[name] - balls[name].mid())
         return bool(value < 0 if "<" in claim.op else value > 0)
     return False

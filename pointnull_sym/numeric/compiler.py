@@ -13,6 +13,7 @@ from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import OPPOSITE, body_at
 from pointnull_sym.formula.densities import CASES_OF_A_LAW
+from pointnull_sym.formula.operators import DISCRETE
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, QUANTIFIERS, Formula, branches, has_binder, infinity, node
 from pointnull_sym.functions import FUNCTIONS
@@ -238,7 +239,7 @@ class _Compiler:
 
 def _visits_body(binder: Formula) -> Formula:
     """A condition under which a body that is undefined everywhere leaves the binder undefined."""
-    if binder.op in ("Sum", "Product"):
+    if binder.op in DISCRETE:
         return binder.low <= binder.high
     return node("!=", *binder.ends) if binder.op == "Integral" else node("True")
 

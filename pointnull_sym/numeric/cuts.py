@@ -72,7 +72,8 @@ def special_point(body: Formula, x: str, place: arb, field: Field) -> Formula:
 
 def look_for_gaps(whole: Curve, end: End, u: arb) -> None:
     """Raise Undefined if a few samples near the end find a stretch on which the formula has no value."""
-    for doublings in range(0 if not u.is_finite() else 2 if whole.is_nested else 5):
+    samples = 2 if whole.is_nested else 5
+    for doublings in range(samples if u.is_finite() else 0):
         a, b = end.between(u * 2**doublings, u * (2**doublings + 2**-20))
         if a < b:
             whole.enclosure(a.union(b))

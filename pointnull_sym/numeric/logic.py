@@ -15,6 +15,7 @@ Outcomes = int
 
 
 def negation(a: Outcomes) -> Outcomes:
+    """The bits of TRUE and FALSE change places."""
     return (a & TRUE) << 1 | (a & FALSE) >> 1 | a & UNDEFINED
 
 

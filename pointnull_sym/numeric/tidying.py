@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pointnull_sym.formula.calculus import ONE, rational
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tidying import outermost_neat
+from pointnull_sym.formula.tidying import factors_of, outermost_neat
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
 
@@ -47,7 +47,7 @@ def _gathered(term: Formula) -> Formula:
     if term.op not in ("mul", "div"):
         return term.map(_gathered)
     constant, powers = Fraction(1), Counter[Formula]()
-    for factor, power in _merged(_factors(term, 1)):
+    for factor, power in _merged([(each.map(_gathered), power) for each, power in factors_of(term)]):
         if value := rational(factor):
             constant *= value**power
         else:
@@ -81,11 +81,3 @@ def _negated(term: Formula) -> Formula:
     if term.op in ("mul", "div") and (first := _negated(term.args[0])).op != "neg":
         return node(term.op, first, *term.args[1:])
     return term.args[0] if term.op == "neg" else -term
-
-
-def _factors(term: Formula, power: int) -> list[tuple[Formula, int]]:
-    if term.op == "mul":
-        return [pair for arg in term.args for pair in _factors(arg, power)]
-    if term.op == "div":
-        return _factors(term.args[0], power) + _factors(term.args[1], -power)
-    return [(term.map(_gathered), power)]

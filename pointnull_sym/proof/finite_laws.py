@@ -12,7 +12,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from pointnull_sym import work
-from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.conditions import body_at, term_by_term
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import count_of_indices, has_any_law, is_event_label, is_labelled, name_in, source_of
@@ -296,7 +296,10 @@ def _enumerated(formula: Formula, size: int) -> Formula:
     w = formula.variable
     work.spend(PART * formula.size)
     if is_finite_run(formula):
-        return _written_out(formula)
+        low, high = (None if end.symbols else approximately(end, {}) for end in formula.ends)
+        if low is None or high is None:
+            return formula
+        return term_by_term(formula, int(low), int(high), lambda each: _enumerated(each, 1))
     if formula.op == "ForAll" and formula.body.op == "Implies" and formula.body.args[0] == node("integer", w):
         return all_of(_enumerated(body_at(formula, num(at)).args[1], size) for at in range(1, size + 1))
     if formula.op == "ForAll":
@@ -326,14 +329,6 @@ def _without_draws(body: Formula) -> Formula | None:
     for drawn in {part for part in body.walk() if part.op == "Draw"}:
         body = replaced(body, 0 * drawn, num(0))
     return None if is_random(body) else body
-
-
-def _written_out(run: Formula) -> Formula:
-    low, high = (approximately(end, {}) if not end.symbols else None for end in run.ends)
-    if low is None or high is None:
-        return run
-    terms = (_enumerated(body_at(run, num(at)), 1) for at in range(int(low), int(high) + 1))
-    return node("add" if run.op == "Sum" else "mul", *terms)
 
 
 def _chosen(term: Formula) -> Formula:

@@ -3,7 +3,10 @@
 A sector is tried only once the real line has shown the formula to be defined.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
+from typing import TypeVar
 
 from flint import acb, arb, fmpq
 
@@ -21,28 +24,72 @@ from pointnull_sym.numeric.intervals import as_fraction
 _SIGNS = {"<": -1, "==": 0, ">": 1}
 _POLES = [fmpq(-n) for n in range(30)]  # of a function with a recurrence, which leads away from them
 
+T = TypeVar("T")
 
-class Expander(Algebra, Evaluator[Expansion]):
-    """`variables` has the expansion of each symbol that varies. The field has the others."""
 
-    def __init__(self, field: Field, region: Region, length: int, variables: dict[str, Expansion]) -> None:
-        Algebra.__init__(self, field, region, length)
-        Evaluator.__init__(self, variables)
-        self.narrow = False  # whether the expansions hold only in the part of a sector where |Im u| <= 1/2
+class Asymptotic(Evaluator[T]):
+    """The reduction of a formula to the few operations that an arithmetic of orders of magnitude supplies.
 
-    def whole(self, term: Formula) -> Expansion | None:
+    Each succeeds only where its result is defined throughout the region, and otherwise raises Unknown.
+    """
+
+    add: Callable[..., T]
+    multiply: Callable[..., T]
+    negative: Callable[..., T]
+    power: Callable[..., T]  # to a fixed number
+    exp: Callable[..., T]
+    log: Callable[..., T]
+    fixed_power: Callable[..., T | None]  # of two values, if the second is a fixed number
+    function: Callable[..., T]  # an entry of the table, at a list of values
+    constant_term: Callable[..., T]  # these three take a formula
+    piecewise: Callable[..., T]
+    inner: Callable[..., T]
+
+    def whole(self, term: Formula) -> T | None:
         if not self.varies(term):
             try:
-                return constant(self.field.value(term))
+                return self.constant_term(term)
             except Undefined:  # perhaps only in a branch that is never taken
                 raise Unknown from None
         if term.op == "Piecewise":
-            return self.any_branch(term)
+            return self.piecewise(term)
         if term.op == INNER:
             return self.inner(term)
         if term.op not in OPERATIONS:
             raise Unknown
         return None
+
+    def operate(self, term: Formula, args: list[T]) -> T:
+        first, last = args[0], args[-1]
+        match term.op:
+            case "add":
+                return self.add(*args)
+            case "mul":
+                return reduce(self.multiply, args)
+            case "neg":
+                return self.negative(first)
+            case "div":
+                return self.multiply(first, self.power(last, fmpq(-1)))
+            case "pow":
+                value = self.fixed_power(first, last)
+                return self.exp(self.multiply(last, self.log(first))) if value is None else value
+            case "exp":
+                return self.exp(first)
+            case "log":
+                return self.log(first)
+        return self.function(FUNCTIONS[term.op], args)
+
+
+class Expander(Algebra, Asymptotic[Expansion]):
+    """`variables` has the expansion of each symbol that varies. The field has the others."""
+
+    def __init__(self, field: Field, region: Region, length: int, variables: dict[str, Expansion]) -> None:
+        Algebra.__init__(self, field, region, length)
+        Asymptotic.__init__(self, variables)
+        self.narrow = False  # whether the expansions hold only in the part of a sector where |Im u| <= 1/2
+
+    def constant_term(self, term: Formula) -> Expansion:
+        return constant(self.field.value(term))
 
     def is_real(self, *values: Expansion) -> bool:
         """Whatever depends on a complex parameter has a complex coefficient."""
@@ -75,7 +122,7 @@ class Expander(Algebra, Evaluator[Expansion]):
         coefficient, power = term.value.growth(point, inward, start)
         return self.multiply(constant(coefficient), self.power(large, power))
 
-    def any_branch(self, piecewise: Formula) -> Expansion:
+    def piecewise(self, piecewise: Formula) -> Expansion:
         """Where branches may alternate for ever. All must be defined, and each counts with a weight of 0 or 1."""
         values, tests = zip(*branches(piecewise), strict=True)
         if tests[-1] != TRUE or any(test.op not in RELATIONS for test in tests[:-1]):
@@ -84,28 +131,11 @@ class Expander(Algebra, Evaluator[Expansion]):
             raise Unknown
         return self.add(*(self.multiply(constant(self.fraction()), self.value(each)) for each in values))
 
-    def operate(self, term: Formula, args: list[Expansion]) -> Expansion:
-        first, last = args[0], args[-1]
-        match term.op:
-            case "add":
-                return self.add(*args)
-            case "mul":
-                return self.multiply(*args)
-            case "neg":
-                return self.negative(first)
-            case "div":
-                return self.multiply(first, self.power(last, -ONE))
-            case "pow" if not first and self.region.sign(last) > 0:
-                return []
-            case "pow" if (exponent := _fixed(last)) is not None:
-                return self.power(first, exponent)
-            case "pow":
-                return self.exp(self.multiply(last, self.log(first)))
-            case "exp":
-                return self.exp(first)
-            case "log":
-                return self.log(first)
-        return self.function(FUNCTIONS[term.op], args)
+    def fixed_power(self, base: Expansion, exponent: Expansion) -> Expansion | None:
+        if not base and self.region.sign(exponent) > 0:
+            return []
+        by = _fixed(exponent)
+        return None if by is None else self.power(base, by)
 
     def function(self, function: Function, args: list[Expansion]) -> Expansion:
         fixed = [number for number in map(_fixed, args) if number is not None]

@@ -16,11 +16,11 @@ from pointnull_sym import work
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, conjuncts, infinity, num
-from pointnull_sym.functions import FUNCTIONS, Function, Series
+from pointnull_sym.functions import Function, Series
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.compiler import operation
 from pointnull_sym.numeric.ends.constants import Unknown
-from pointnull_sym.numeric.evaluator import INNER, OPERATIONS, Evaluator
+from pointnull_sym.numeric.ends.expansions import Asymptotic
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, as_value, between, ends
 from pointnull_sym.numeric.operations import OutsideDomain
 from pointnull_sym.numeric.scope import Scope
@@ -82,7 +82,7 @@ def _applied(op: str, *args: Value) -> Value:
     raise Unknown
 
 
-class Corner(Evaluator[Terms]):
+class Corner(Asymptotic[Terms]):
     """`variables` has the value of each symbol that varies. The scope has the others."""
 
     def __init__(self, scope: Scope, depth: int, variables: dict[str, Terms]) -> None:
@@ -162,7 +162,9 @@ class Corner(Evaluator[Terms]):
             return {logic.TRUE: True, logic.FALSE: False}.get(outcomes)
         if statement.op in ("And", "Or"):
             parts, decisive = list(map(self.holds, statement.args)), statement.op == "Or"
-            return decisive if decisive in parts else None if None in parts else not decisive
+            if decisive in parts:
+                return decisive
+            return None if None in parts else not decisive
         if statement.op not in RELATIONS or any(map(infinity, statement.args)):
             raise Unknown
         side = self.sign(self.value(statement.args[0] - statement.args[1]))
@@ -177,11 +179,13 @@ class Corner(Evaluator[Terms]):
             raise Unknown
         return terms
 
+    def negative(self, terms: Terms) -> Terms:
+        return self.multiply([Term(-ONE)], terms)
+
     def multiply(self, left: Terms, right: Terms) -> Terms:
         if any(term.exponent for term in left + right):  # afterwards, no two would be seen to share their exponent
-            left, right = (
-                each if any(term.exponent for term in each) else self.absorbed(each) for each in (left, right)
-            )
+            left = left if any(term.exponent for term in left) else self.absorbed(left)
+            right = right if any(term.exponent for term in right) else self.absorbed(right)
         return self.add([one.times(other) for one in left for other in right])
 
     def power(self, base: Terms, by: fmpq) -> Terms:
@@ -227,19 +231,10 @@ class Corner(Evaluator[Terms]):
 
     # Formulas.
 
-    def whole(self, term: Formula) -> Terms | None:
-        if not self.varies(term):
-            with suppress(Undefined):  # perhaps only in a branch that is never taken
-                if logic.is_known(value := self.scope.value(term)):
-                    return _collected([Term(value)])
+    def constant_term(self, term: Formula) -> Terms:
+        if not logic.is_known(value := self.scope.value(term)):
             raise Unknown
-        if term.op == "Piecewise":
-            return self.piecewise(term)
-        if term.op == INNER:
-            return self.inner(term)
-        if term.op not in OPERATIONS:
-            raise Unknown
-        return None
+        return _collected([Term(value)])
 
     def piecewise(self, term: Formula) -> Terms:
         """Each branch that may be taken counts with a weight of 0 or 1."""
@@ -254,26 +249,9 @@ class Corner(Evaluator[Terms]):
                 return self.add(*(self.multiply([Term(FRACTION)], each) for each in possible))
         raise Unknown
 
-    def operate(self, term: Formula, args: list[Terms]) -> Terms:
-        first, last = args[0], args[-1]
-        match term.op:
-            case "add":
-                return self.add(*args)
-            case "mul":
-                return reduce(self.multiply, args)
-            case "neg":
-                return self.multiply([Term(-ONE)], first)
-            case "div":
-                return self.multiply(first, self.power(last, -ONE))
-            case "pow" if all(each.is_constant for each in last) and isinstance(by := self.range(last), fmpq):
-                return self.power(first, by)
-            case "pow":
-                return self.exp(self.multiply(last, self.log(first)))
-            case "exp":
-                return self.exp(first)
-            case "log":
-                return self.log(first)
-        return self.function(FUNCTIONS[term.op], args)
+    def fixed_power(self, base: Terms, exponent: Terms) -> Terms | None:
+        by = self.range(exponent) if all(each.is_constant for each in exponent) else None
+        return self.power(base, by) if isinstance(by, fmpq) else None
 
     def function(self, function: Function, args: list[Terms]) -> Terms:
         if function.definition:

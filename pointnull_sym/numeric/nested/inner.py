@@ -135,7 +135,8 @@ def _cells(z: acb) -> Iterator[_Cell]:
     for level in range(max(0, magnitude - 1), magnitude - _FINEST, -1):
         if not reach < arb((3, level - 3)):
             return
-        yield _Cell(level, mantissa << exponent - level if exponent > level else mantissa >> level - exponent)
+        shift = exponent - level  # the place is floor(mantissa * 2**shift)
+        yield _Cell(level, mantissa << shift if shift > 0 else mantissa >> -shift)
 
 
 class _Atlas(Generic[T]):
@@ -151,7 +152,8 @@ class _Atlas(Generic[T]):
         for cell in _cells(z):
             if cell not in self.made:
                 self.asked[cell] += 1
-                if self.asked[cell] >= self.requests if at_once is None else cell.level <= at_once:
+                is_due = (self.asked[cell] >= self.requests) if at_once is None else (cell.level <= at_once)
+                if is_due:
                     self.made[cell] = self.make(cell)
             if found := self.made.get(cell):
                 return found

@@ -63,7 +63,7 @@ def steps(search: Search, given: Given, total: Formula) -> Iterator[Attempt]:
                 yield partial(_by_sign, outside, base.formula())
         if not infinity(high):
             yield partial(series.gosper, with_remainder=True)
-        yield partial(series.moments, term)
+        yield series.moments
         yield partial(series.fractions, term)
         yield partial(series.zeta, term)
         if not infinity(high):
@@ -277,7 +277,7 @@ class _Sum:
         lemmas.apply(rules.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
         return lemmas.algebra(equal(self.total, factor * value))
 
-    def moments(self, term: Ratio) -> Proof:
+    def moments(self) -> Proof:
         """Write a polynomial factor in falling powers, each of which only shifts a standard series."""
         body = body_at(self.total, self.u)
         weight, kernel = _weight_and_kernel(self.arithmetic, body, self.index)
