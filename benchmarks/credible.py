@@ -13,14 +13,14 @@ import mpmath as mp
 
 from pointnull_sym.bayes.credible.hpd import hpd
 from pointnull_sym.bayes.credible.masses import measure
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.formula.reader import read
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
 
 ROUNDING, REPEATS, TARGET = Rounding(50), 25, 2
 mp.mp.dps = 55
-read_distribution = Reader(None, latex=False).distribution
+read_distribution = ArgumentReader(None, latex=False).distribution
 
 
 def beta(a, b):

@@ -14,7 +14,7 @@ from pointnull_sym.formula.tree import Formula, has_binder
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.verdicts import Judgement, listed
 from pointnull_sym.render import latex
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Table, Text, prose
+from pointnull_sym.render.blocks import Block, Calculation, Cell, Heading, Inline, Table, Text, prose
 from pointnull_sym.render.lines import natural_width
 
 _METHOD = (
@@ -112,7 +112,7 @@ class Article:
                     blocks.append(entry.block() if entry.exit_code else Text(entry.parts))
                 case Text() if isinstance(last, Text) and not (last.label or last.indent or entry.label):
                     blocks[-1] = Text([*last.parts, " ", *entry.parts])
-                case Chain():
+                case Calculation():
                     blocks.append(entry._replace(stop=_stop(following)))
                 case _:
                     blocks.append(entry)
@@ -195,7 +195,7 @@ def _stated(label: str, title: Sequence[Inline], claim: ClaimFinding | Citation)
         lead[-2] = title[-1][:-1] + ":"
     if _is_small(claim.statement):
         return [Text([*lead, claim.statement, "."], label)]
-    return [Text(lead, label), Chain(claim.statement, stop=".")]
+    return [Text(lead, label), Calculation(claim.statement, stop=".")]
 
 
 def _typeset(text: Text) -> Text:
@@ -241,4 +241,4 @@ def _stop(following: object) -> str:
     """The punctuation after a displayed definition: a comma if the sentence goes on."""
     if isinstance(following, Text) and not following.label:
         return "," if isinstance(start := next(iter(following.parts), ""), str) and start[:1].islower() else "."
-    return "," if isinstance(following, Chain) else "."
+    return "," if isinstance(following, Calculation) else "."

@@ -17,9 +17,9 @@ from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.kernel.proofs import Functions, Witness
 from pointnull_sym.language import term_to_core
 from pointnull_sym.proof.chains import Claim, Place, caller, read_hints, read_values
-from pointnull_sym.proof.scope import PROPERTIES, Scope, declared, several
+from pointnull_sym.proof.scope import PROPERTIES, FileScope, declared, several
 from pointnull_sym.proof.verdicts import listed
-from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Link, Plot, Text, prose
+from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Heading, Inline, Plot, Text, prose
 
 if TYPE_CHECKING:
     from pointnull_sym.audit.results import Audit
@@ -53,11 +53,11 @@ class Derivation(Paper):
         self.title, self.authors, self.prefix, self.note = title, authors, prefix, note
         self.abstract, self.references = abstract, tuple(map(str, several(references)))
         self.items: list[Item] = []
-        self.scope = Scope()
+        self.scope = FileScope()
         self._example: tuple[Witness, Functions] = {}, {}
         self.root = self._last_writer = self
         self._ids: list[str] = []
-        self._parent: tuple[Derivation, Scope] | None = None  # with what it had declared when this part was made
+        self._parent: tuple[Derivation, FileScope] | None = None  # with what it had declared when this part was made
         for collector in collectors:
             collector.append(self)
 
@@ -117,7 +117,7 @@ class Derivation(Paper):
             assert definition.body is not None
             if text:
                 self._write(Text(self._prose(text)))
-            self._write(Chain(definition.head, [Link("==", definition.body)]))
+            self._write(Calculation(definition.head, [CalculationStep("==", definition.body)]))
             if definition.conditions:
                 self._write(Text(["Here ", *listed(list(definition.conditions)), "."]))
             self.scope = self.scope.defining(definition)

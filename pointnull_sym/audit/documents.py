@@ -10,7 +10,7 @@ from typing import TypeVar
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Finding, Notice, TableFinding
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.proof.verdicts import TONES
-from pointnull_sym.render.blocks import Block, Chain, Heading, Text
+from pointnull_sym.render.blocks import Block, Calculation, Heading, Text
 
 Kind = TypeVar("Kind")
 
@@ -128,13 +128,13 @@ class Document:
                     yield from entry.in_full()
                 case Notice():
                     yield entry.block()
-                case Chain():
-                    yield Chain(node("==", entry.first, entry.links[0].right))
+                case Calculation():
+                    yield Calculation(node("==", entry.first, entry.links[0].right))
                 case Text():
                     yield entry
 
 
-def _definitions(claim: ClaimFinding, earlier: list[Finding | Citation | Block]) -> list[Chain]:
+def _definitions(claim: ClaimFinding, earlier: list[Finding | Citation | Block]) -> list[Calculation]:
     """The latest definition of each name that the claim or another of them mentions."""
 
     def names(formula: Formula) -> set[str]:
@@ -145,9 +145,9 @@ def _definitions(claim: ClaimFinding, earlier: list[Finding | Citation | Block])
     settled = {name for each in (goal.claim, *goal.given) for name in names(each)}
     written = [claim.statement, *claim.given, *(step.statement for step in claim.steps)]
     wanted = {name for each in written for name in names(each)}
-    found: list[Chain] = []
+    found: list[Calculation] = []
     for entry in reversed(earlier):
-        if isinstance(entry, Chain) and len(entry.links) == 1 and entry.first.value in wanted - settled:
+        if isinstance(entry, Calculation) and len(entry.links) == 1 and entry.first.value in wanted - settled:
             settled.add(entry.first.value)
             wanted |= names(entry.links[0].right) - {parameter.value for parameter in entry.first.args}
             found.append(entry)

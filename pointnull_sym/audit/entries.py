@@ -42,7 +42,7 @@ class Settings(NamedTuple):
         return max(self.timeout, LOADING_SECONDS)
 
 
-class Loaded(NamedTuple):
+class LoadedFile(NamedTuple):
     inputs: list[str | Path]  # the files that were or will be read
 
 
@@ -61,7 +61,7 @@ def entries(source: Paper | str, settings: Settings, done: int, lost: Mapping[in
     items = _in_order(papers, settings)
     imported = [getattr(module, "__file__", None) for name, module in list(sys.modules.items()) if name not in modules]
     tables = [item.arguments["against"] for item in items if isinstance(item, PrintedTable)]
-    yield Loaded([*filter(None, imported), *(each for each in tables if isinstance(each, Path))])
+    yield LoadedFile([*filter(None, imported), *(each for each in tables if isinstance(each, Path))])
     needed: set[Claim] = set()
     for at, item in reversed(list(enumerate(items))):
         if isinstance(item, Claim) and (at >= done or item in needed):

@@ -11,7 +11,7 @@ from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.chains import Place
 from pointnull_sym.proof.verdicts import TONES, Judgement, listed
-from pointnull_sym.render.blocks import Block, Cell, Chain, Inline, Link, Number, Table, Text
+from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Cell, Inline, Number, Table, Text
 from pointnull_sym.tables.printed import CheckedTable, Judged
 
 FAULTS = ("refuted", "unknown")
@@ -100,7 +100,7 @@ class ClaimFinding:
     def step_by_step(self) -> list[Block]:
         """The statement and its derivation, with how the checker established each line."""
         label = f"{'Erratum' if self.is_erratum else self.verdict.title()} ({self.id}):"
-        blocks: list[Block] = [Text(self.title, label, TONES[self.verdict]), Chain(self.statement)]
+        blocks: list[Block] = [Text(self.title, label, TONES[self.verdict]), Calculation(self.statement)]
         assumptions = as_chains(self.judgement.goal.given)
         facts: dict[str, list[Inline]] = {
             "Given:": listed(self.given),
@@ -126,9 +126,9 @@ class ClaimFinding:
         plain = {"algebra", "assumption", "the above", "simplifying", *self.uses, *self.judgement.rests_on}
         return [each for each in dict.fromkeys(step.reason or "cases" for step in found.steps) if each not in plain]
 
-    def chains(self, reason_of: Callable[[StepFinding, Judgement], list[Inline]]) -> list[Chain]:
+    def chains(self, reason_of: Callable[[StepFinding, Judgement], list[Inline]]) -> list[Calculation]:
         """The author's lines, with the links of each chain gathered. `reason_of` words the reason of a sound line."""
-        chains: list[Chain] = []
+        chains: list[Calculation] = []
         for step in self.steps:
             statement, found = step.statement, step.judgement
             if found is None or found.verdict in FAULTS:
@@ -140,13 +140,13 @@ class ClaimFinding:
             else:
                 reason = reason_of(step, found)
             if not step.linked:
-                chains.append(Chain(statement, reason=reason))
+                chains.append(Calculation(statement, reason=reason))
                 continue
-            left, link = statement.args[0], Link(statement.op, statement.args[1], reason)
+            left, link = statement.args[0], CalculationStep(statement.op, statement.args[1], reason)
             if chains and chains[-1].links and chains[-1].links[-1].right == left:
                 chains[-1] = chains[-1]._replace(links=[*chains[-1].links, link])
             else:
-                chains.append(Chain(left, [link]))
+                chains.append(Calculation(left, [link]))
         return chains
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pointnull_sym import workers
-from pointnull_sym.audit.entries import Begun, Loaded, Settings, entries
+from pointnull_sym.audit.entries import Begun, LoadedFile, Settings, entries
 from pointnull_sym.audit.items import Paper
 from pointnull_sym.audit.manuscripts import Whole, check_manuscript, check_whole
 from pointnull_sym.audit.results import Audit, Document
@@ -175,7 +175,7 @@ class _Run:
             self.lost[self.at], self.needs_worker = str(message), True
         elif isinstance(message, Exception):
             raise message
-        elif isinstance(message, Loaded):
+        elif isinstance(message, LoadedFile):
             self.guard([*message.inputs])
         elif isinstance(message, Begun):
             self.at = message.at

@@ -10,7 +10,7 @@ from flint import arb
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.bounds import Bounds, located
 from pointnull_sym.bayes.evidence.location import Location
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.samples import extremes
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -22,7 +22,7 @@ from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.render.blocks import Curve, Inline
+from pointnull_sym.render.blocks import Inline, Trace
 from pointnull_sym.render.results import Drawing
 
 EPSILONS = ("0.1", "0.2", "0.3", "0.4")
@@ -32,10 +32,10 @@ _ROUNDING, _HALF = Rounding(5), num(Fraction(1, 2))
 def normal_figure(n: Any = 10, sigma: Any = 1, epsilons: Iterable[Any] = EPSILONS) -> Drawing:
     """For the mean of n normal observations, with t from 0 to 4. It runs in this process."""
     numbers = {"t": ZERO, "n": read_term(n), "sigma": read_term(sigma), "null": ZERO, "pi0": _HALF}
-    return figure(Question(None, (), numbers).checked(), [read_term(eps) for eps in epsilons])
+    return figure(HypothesisTest(None, (), numbers).checked(), [read_term(eps) for eps in epsilons])
 
 
-def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Drawing:
+def figure(question: HypothesisTest, epsilons: Sequence[Formula] = ()) -> Drawing:
     """Against the statistic for a location family. Any other model has none, so there the null varies instead."""
     stated = [*question.numbers.values(), *extremes(question.data or [ZERO]), *question.support, question.model]
     if any(each is not None and each.symbols - {"theta"} for each in stated):
@@ -58,15 +58,15 @@ def figure(question: Question, epsilons: Sequence[Formula] = ()) -> Drawing:
             if (y := _height(each, key)) is not None:
                 line.append((x, y))
     styles = ["dashed", *("line" for _ in epsilons), "dashed"]
-    curves = [Curve(*each) for each in zip(labels, lines, styles, strict=True) if each[1]]
+    curves = [Trace(*each) for each in zip(labels, lines, styles, strict=True) if each[1]]
     if not curves:
         raise InputError("the plot has nothing to draw: none of the bounds exists for this likelihood")
-    curves += [Curve(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
+    curves += [Trace(["this problem"], [(observed, 0.0)], "mark")] if observed is not None else []
     caption = "The p-value beside the least posterior probability of the null over unimodal symmetric priors."
     return Drawing(curves, [sym(name)], ["probability"], [caption])
 
 
-def _epsilons(question: Question) -> list[Formula]:
+def _epsilons(question: HypothesisTest) -> list[Formula]:
     """Around the user's eps. Without one, the paper's, moved to the scale of the statistic by a power of ten."""
     if (eps := question.numbers.get("eps")) is not None:
         return [tidied(eps * Fraction(quarters, 4)) for quarters in (1, 2, 4, 8)]
@@ -94,7 +94,7 @@ def _size(term: Formula) -> float:
     return value
 
 
-def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+def _along_statistic(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:
     location = located(question)
     assert location is not None
     observed = abs(_size(location.t.written()))
@@ -112,7 +112,7 @@ def _along_statistic(question: Question) -> tuple[str, float | None, list[tuple[
     return "z" if question.numbers.keys() & {"z", "p"} else "t", observed or None, cases
 
 
-def _along_t(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+def _along_t(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:
     observed = abs(_size(question.numbers["t"]))
     steps = (Fraction(max(4, round(1.2 * observed)) * step, 40) for step in range(41))
     return (
@@ -122,7 +122,7 @@ def _along_t(question: Question) -> tuple[str, float | None, list[tuple[float, Q
     )
 
 
-def _along_null(question: Question) -> tuple[str, float | None, list[tuple[float, Question]]]:
+def _along_null(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:
     """From the peak of the likelihood, past the null, to where the likelihood has fallen as it has at t = 4."""
     null, (low, high) = Fraction(_size(question.null)), question.support
     peak = _height(Bounds(question), "theta_all", Rounding(15))

@@ -47,7 +47,7 @@ class Proposal(NamedTuple):
     conditions: tuple[Formula, ...] = ()  # beyond the assumptions
 
 
-class Question:
+class TermProblem:
     """A term as it was written, under assumptions."""
 
     def __init__(self, search: Search, given: Given, term: Formula) -> None:
@@ -124,7 +124,7 @@ class Question:
 class _Exploration:
     """At one effort."""
 
-    def __init__(self, question: Question, search: Search) -> None:
+    def __init__(self, question: TermProblem, search: Search) -> None:
         self.question, self.search = question, search
 
     def solved(self, conditions: Given, depth: int, may_add: bool) -> Proposal:

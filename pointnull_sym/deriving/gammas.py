@@ -9,13 +9,13 @@ from pointnull_sym.kernel.ratios import Atom, Ratio
 MAX_SHIFT = 2
 
 
-class Writer(Protocol):
+class AtomWriter(Protocol):
     def formal(self, name: str, *args: Ratio) -> Ratio: ...
 
     def is_integer(self, value: Ratio) -> bool: ...
 
 
-def regroupings(value: Ratio, writer: Writer) -> Iterator[Ratio]:
+def regroupings(value: Ratio, writer: AtomWriter) -> Iterator[Ratio]:
     """Each is the value with one change."""
     gammas = [(factor.atoms[0], power) for factor, power in value.factors[1] if factor.argument_of("gamma")]
     for atom, power in gammas:
@@ -31,7 +31,7 @@ def regroupings(value: Ratio, writer: Writer) -> Iterator[Ratio]:
                     yield from (value * change**side for change in _for_three(one, other, third, writer))
 
 
-def _for_three(one: Atom, other: Atom, third: Atom, writer: Writer) -> Iterator[Ratio]:
+def _for_three(one: Atom, other: Atom, third: Atom, writer: AtomWriter) -> Iterator[Ratio]:
     """Ratios that are equal to 1, and that put one function in place of gamma(a)*gamma(b)/gamma(c)."""
     a, b = sorted((one.args[0], other.args[0]), key=lambda each: (len(each.terms), str(each.formula())))
     c = third.args[0]

@@ -8,7 +8,7 @@ from pointnull_sym.evaluation import where
 from pointnull_sym.formula.moments import operands_of
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.proof.verdicts import TONES, Judgement, listed
-from pointnull_sym.render.blocks import Block, Chain, Inline, Link, Number, Text
+from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
 PROPORTIONAL = "∝"
@@ -107,8 +107,8 @@ class Derived(Result):
     def _derivation(self) -> list[Block]:
         if not self.steps:
             return []
-        links = [Link(line.relation.replace("==", "="), line.right, [line.reason]) for line in self.steps]
-        chain = Chain(self._start, links, stop=".")
+        links = [CalculationStep(line.relation.replace("==", "="), line.right, [line.reason]) for line in self.steps]
+        chain = Calculation(self._start, links, stop=".")
         if self.joint is None:
             return [chain]
         return [Text(["By Bayes' theorem, the posterior density is proportional to"], indent=1), chain]

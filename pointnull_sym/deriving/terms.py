@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pointnull_sym import work
-from pointnull_sym.deriving.closed_forms import Proposal, Question
+from pointnull_sym.deriving.closed_forms import Proposal, TermProblem
 from pointnull_sym.deriving.conditions import needed
 from pointnull_sym.deriving.results import Derived, Line
 from pointnull_sym.deriving.steps import drafted, method_of, proved_lines, with_lines
@@ -29,7 +29,7 @@ def closed_form_of(term: Formula, given: Given, seconds: float) -> Iterator[Deri
     """The result, and then the same with its derivation in full. Raises Undefined if it is proved to have no value."""
     forget()
     with work.allowance(CHECKING * seconds):
-        question = Question(new_search(), given, term)
+        question = TermProblem(new_search(), given, term)
     check_consistent(question.core(question.valid)[0], CHECKING * seconds)
     with work.allowance(CHECKING * seconds):
         _refuse_if_undefined(question, effort=0)
@@ -55,7 +55,7 @@ def _where(conditions: Given) -> str:
     return f", where {' and '.join(map(str, conditions))}" if conditions else ""
 
 
-def _refuse_if_undefined(question: Question, effort: int) -> None:
+def _refuse_if_undefined(question: TermProblem, effort: int) -> None:
     given, term = question.core(question.valid)
     search, name = question.search.but(effort=effort), str(question.term)
     with stage(work.left()):
@@ -68,7 +68,7 @@ def _refuse_if_undefined(question: Question, effort: int) -> None:
 
 
 def _derived(
-    question: Question, proposal: Proposal, judgement: Judgement, stated: Given, seconds: float
+    question: TermProblem, proposal: Proposal, judgement: Judgement, stated: Given, seconds: float
 ) -> Iterator[Derived]:
     core, term, conditions = judgement.goal, question.term, extended(question.given, *proposal.conditions)
     plain = tuple(each for each in conditions if each in core.given)

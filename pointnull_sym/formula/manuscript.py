@@ -13,7 +13,7 @@ from pointnull_sym.formula.latex.displays import Display, displays
 from pointnull_sym.formula.latex.forms import Context, located, size
 from pointnull_sym.formula.latex.indices import check_members
 from pointnull_sym.formula.latex.layout import Assertion, split, statements
-from pointnull_sym.formula.latex.marks import Mark
+from pointnull_sym.formula.latex.marks import SourceMark
 from pointnull_sym.formula.latex.notation import Notation, notation_of
 from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
@@ -99,7 +99,7 @@ class _ManuscriptReader:
                     self.declarations = self.declarations.defining(definition)
                 self.cases.clear()
 
-    def read(self, display: Display, mark: Mark) -> None:
+    def read(self, display: Display, mark: SourceMark) -> None:
         end = mark.conditions[-1].at if mark.conditions else display.end
         signs = scan(display.macros.expanded(mark.conditions, end), end)
         if mark.word == "function":

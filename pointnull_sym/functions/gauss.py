@@ -19,7 +19,7 @@ Bound = Callable[[acb], arb]
 _RATIOS, _LAST_RATIO = (4, 8, 16, 64, 1024), 2.5  # the values of r to try
 
 
-class Rule(NamedTuple):
+class GaussRule(NamedTuple):
     """The integral over centre +- half is within `error` of the weighted sum of the values at the nodes."""
 
     centre: arb
@@ -49,7 +49,7 @@ class Rule(NamedTuple):
         return max(100, most - int(min(spare, most))) if spare > 0 else most
 
 
-def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb) -> Rule | None:
+def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb) -> GaussRule | None:
     """A rule for a real f from a to b, or None if the range should be split first. `f` only guides the choice."""
     centre, half = (a + b) / 2, (b - a) / 2
     most = min(ctx.prec // 4 + 28, ctx.prec // 9 + 100)  # making a rule takes time in the square of its degree
@@ -73,7 +73,7 @@ def gauss(f: Callable[[arb], arb], bound: Bound, a: arb, b: arb, tolerance: arb)
             break
     if degree > 1.2 * most:
         return None
-    return Rule(centre, half, degree, error.upper(), tolerance)
+    return GaussRule(centre, half, degree, error.upper(), tolerance)
 
 
 def _degree(wanted: float) -> int:

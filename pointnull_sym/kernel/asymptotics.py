@@ -18,7 +18,7 @@ from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, i
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS
-from pointnull_sym.kernel.expansions import LOG_LOG_T, UNIT, Expansion, Expansions, Scale, TooFast, TooShort
+from pointnull_sym.kernel.expansions import LOG_LOG_T, UNIT, AsymptoticSum, Expansions, GrowthRate, TooFast, TooShort
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 
@@ -35,20 +35,20 @@ class Approach:
         self.series, self.point, self.side = Expansions(arithmetic), point, side
         self.logarithms = [LOG_LOG_T]  # y, exp(y) and so on, up to log(t)
         self._go_deeper()
-        self._expanded: dict[Formula, Expansion] = {}
+        self._expanded: dict[Formula, AsymptoticSum] = {}
         self._gathering = False  # whether terms are first rewritten, so that they cancel less
 
     def _go_deeper(self) -> None:
         """Put one more logarithm between t and y."""
         series = self.series
-        self.logarithms.append(Scale(exponent=((self.logarithms[-1], series.one),)))
-        t, inverse = (Scale(exponent=((self.logarithms[-1], series.one * sign),)) for sign in (1, -1))
+        self.logarithms.append(GrowthRate(exponent=((self.logarithms[-1], series.one),)))
+        t, inverse = (GrowthRate(exponent=((self.logarithms[-1], series.one * sign),)) for sign in (1, -1))
         if infinity(self.point):
-            self.path = Expansion(((t, series.one * infinity(self.point)),))
+            self.path = AsymptoticSum(((t, series.one * infinity(self.point)),))
             self.width = t  # the size of t*dx/dt
         else:
             start = series.constant(self.arithmetic.normal(self.point))
-            self.path = series.add(start, Expansion(((inverse, series.one * self.side),)))
+            self.path = series.add(start, AsymptoticSum(((inverse, series.one * self.side),)))
             self.width = inverse
 
     def limit(self, term: Formula) -> Formula:
@@ -84,7 +84,7 @@ class Approach:
             return 1  # exp tends to oo with its argument, whatever the later terms of that may be
         return self.series.limit(self._expand(term))
 
-    def _integral(self, value: Expansion) -> int:
+    def _integral(self, value: AsymptoticSum) -> int:
         """The limit comparison test. A scale is positive, and in the end monotone."""
         if value.size is None or self._is_integrable(value.size):
             return 0
@@ -93,7 +93,7 @@ class Approach:
         _, coefficient = value.terms[0]
         return self.series.sign(coefficient)
 
-    def _is_integrable(self, scale: Scale) -> bool:
+    def _is_integrable(self, scale: GrowthRate) -> bool:
         """Over y, the integrand is the scale times t*dx/dt times each of log(t), log(log(t))... above y.
 
         Its integral converges if it decays exponentially in some power of y, and diverges if it does not decay.
@@ -138,13 +138,13 @@ class Approach:
         except Stuck:
             return False
 
-    def _expand(self, term: Formula) -> Expansion:
+    def _expand(self, term: Formula) -> AsymptoticSum:
         """Succeeds only for a term that is defined near the point."""
         if term not in self._expanded:
             self._expanded[term] = self._expand_anew(term)
         return self._expanded[term]
 
-    def _expand_anew(self, term: Formula) -> Expansion:
+    def _expand_anew(self, term: Formula) -> AsymptoticSum:
         series = self.series
         if self.x not in term.symbols:
             return series.constant(self.arithmetic.normal(term))
@@ -156,7 +156,7 @@ class Approach:
             case Formula("sym"):
                 return self.path
             case Formula("bounded"):  # the theta of a series: O(1) is o(y)
-                return Expansion((), LOG_LOG_T)
+                return AsymptoticSum((), LOG_LOG_T)
             case Formula("add", terms):
                 return reduce(series.add, map(self._expand, terms))
             case Formula("mul", factors):
@@ -205,11 +205,11 @@ class Approach:
                     return node("add", (a - b) * instance(FUNCTIONS[one.op], text, inner.args), *rest)
         return None
 
-    def _tending_to(self, limit: Formula) -> Expansion:
+    def _tending_to(self, limit: Formula) -> AsymptoticSum:
         """limit + o(1)."""
-        return self.series.add(self.series.constant(self.arithmetic.normal(limit)), Expansion((), UNIT))
+        return self.series.add(self.series.constant(self.arithmetic.normal(limit)), AsymptoticSum((), UNIT))
 
-    def _widening(self, integral: Formula) -> Expansion:
+    def _widening(self, integral: Formula) -> AsymptoticSum:
         """An integral that exists over an infinite range is the limit of those whose ends run off to fill it."""
         ends = []
         for end, side, far in zip(integral.ends, (-1, 1), (-OO, OO), strict=True):
@@ -221,7 +221,7 @@ class Approach:
             ends.append(far if moves else end)
         return self._tending_to(node("Integral", integral.body, integral.variable, *ends))
 
-    def _function(self, term: Formula) -> Expansion:
+    def _function(self, term: Formula) -> AsymptoticSum:
         """Of a table function inside its domain: by a listed series, Taylor's theorem, continuity or a recurrence."""
         function, args = FUNCTIONS[term.op], term.args
         limits = [self._limit(arg) for arg in args]

@@ -10,7 +10,7 @@ from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at, term_by_term
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node
-from pointnull_sym.numeric.ends.constants import Unknown
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.limits import limit
@@ -24,7 +24,7 @@ from pointnull_sym.numeric.suprema import supremum
 
 _MOST_UNROLLED = 300
 
-# Each takes the body, the name of the variable, the binder's ends or its point, and the scope. It may raise Unknown.
+# Each takes the body, the name of the variable, the binder's ends or its point, and the scope. It may raise NoRule.
 _METHODS: dict[str, Callable[..., fmpq | arb]] = {
     "Integral": integral,
     "Sum": series,
@@ -42,7 +42,7 @@ def enclose_binder(term: Formula, scope: Scope) -> fmpq | arb:
         return NAN  # a search for a proof has rules of its own for limits
     try:
         return _enclosed(term, scope)
-    except Unknown:
+    except NoRule:
         return NAN
 
 
@@ -50,14 +50,14 @@ def obstacle(term: Formula, scope: Scope) -> str:
     """What kept a binder from being enclosed, if its method can say."""
     try:
         _enclosed(term, scope)
-    except Unknown as error:
+    except NoRule as error:
         return str(error)
     return ""
 
 
 def _enclosed(term: Formula, scope: Scope) -> fmpq | arb:
     if term.op not in _METHODS:
-        raise Unknown
+        raise NoRule
     x = term.variable
     if x.value in term.symbols:  # an end uses the same name
         x = fresh(x.value, [term, term.body])

@@ -71,7 +71,7 @@ def in_two(balls: Balls, axes: Axes, name: str, cut: int) -> list[arb]:
     return whole
 
 
-class Sample:
+class SampledSizes:
     """A function's sizes at the ends and the middle of each axis. They only guide the choice of a method."""
 
     def __init__(self, balls: Balls, axes: Axes) -> None:

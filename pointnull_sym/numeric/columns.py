@@ -36,19 +36,19 @@ _HOLD_ALL_POSITIVES = ("x > 0", "x >= 0", off_poles("x"), off_poles("x + 1"))  #
 _Operator = Callable[[arb, arb], arb]
 
 
-class Column(NamedTuple):
+class BallArray(NamedTuple):
     names: frozenset[str]
     balls: list[arb]  # in row-major order over those axes; each is finite or NAN
 
 
-class Sheet(Evaluator[Column]):
+class Sheet(Evaluator[BallArray]):
     """The product of some axes of exact rationals or balls, at the ambient precision.
 
     `known` holds the columns of subterms that are already computed over these axes, and gains the others.
     Given the `bits` that are needed, which are fewer than the precision, cells may share their enclosures.
     """
 
-    def __init__(self, axes: Axes, known: dict[Formula, Column], bits: int | None = None) -> None:
+    def __init__(self, axes: Axes, known: dict[Formula, BallArray], bits: int | None = None) -> None:
         super().__init__()
         self.axes, self.known, self.bits = axes, known, bits
         self.unshared: set[Formula] = set()  # the parts of the terms that have had their try at a polynomial
@@ -72,30 +72,30 @@ class Sheet(Evaluator[Column]):
             run *= count
         return values
 
-    def mapped(self, function: Callable[..., arb], *columns: Column) -> Column:
+    def mapped(self, function: Callable[..., arb], *columns: BallArray) -> BallArray:
         names = frozenset().union(*(column.names for column in columns))
-        return Column(names, list(map(function, *(self.spread(*column, names) for column in columns))))
+        return BallArray(names, list(map(function, *(self.spread(*column, names) for column in columns))))
 
-    def whole(self, term: Formula) -> Column | None:
+    def whole(self, term: Formula) -> BallArray | None:
         if term.op == "sym":
-            return Column(term.symbols, list(map(arb, self.axes[term.value])))
+            return BallArray(term.symbols, list(map(arb, self.axes[term.value])))
         axes = {name: values for name, values in self.axes.items() if name in term.symbols}
         if term.op == "Piecewise" and term.symbols and (balls := self.by_branches(term, axes)):
-            return Column(term.symbols, balls)
+            return BallArray(term.symbols, balls)
         if term.symbols and (term.op == "Integral" or (term.op == "Sum" and not any(end.symbols for end in term.ends))):
-            from pointnull_sym.numeric.families import Family, factored
+            from pointnull_sym.numeric.families import BinderFamily, factored
 
             if term.op == "Integral" and (apart := factored(term, axes)) != term:
                 return self.value(apart)
-            family = Family(term, self.bits, _cell_by_cell, _at_once)
-            column = Column(term.symbols, family.balls(axes))
+            family = BinderFamily(term, self.bits, _cell_by_cell, _at_once)
+            column = BallArray(term.symbols, family.balls(axes))
             self.planning += family.planning if family.is_shared else 0
             return column
         if self.bits and size(axes) >= _FEWEST_SHARED and (balls := self.by_polynomials(term, axes, self.bits)):
-            return Column(term.symbols, balls)
+            return BallArray(term.symbols, balls)
         gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
-            return Column(term.symbols, _cell_by_cell(term, axes))
+            return BallArray(term.symbols, _cell_by_cell(term, axes))
         if term.op in ("mul", "div"):  # Arb's quotient is NAN wherever the divisor may be 0
             return self.folded(operator.mul, operator.truediv, arb(1), _factors(term, term.symbols))
         return self.total(term) if term.op == "add" else None
@@ -133,18 +133,18 @@ class Sheet(Evaluator[Column]):
         if sheet_cost(term, axes) < _LEAST_SHARED_COST or len(axes[longest]) < bits // 4:
             return None
         from pointnull_sym.numeric.curves import Curve
-        from pointnull_sym.numeric.sharing import Smooth, may_pay, shared, uncut
+        from pointnull_sym.numeric.sharing import GridFunction, may_pay, shared, uncut
 
         def bound(name: str, others: Point) -> Callable[[acb], arb]:
             return Curve(term, name, scope_of(others)).bound
 
         is_direct = all(FUNCTIONS[part.op].holomorphic for part in term.walk() if part.op in FUNCTIONS)
-        f = Smooth(partial(_at_once, term), partial(sheet_cost, term), bound, 1e-4 if is_direct else 6e-4)
+        f = GridFunction(partial(_at_once, term), partial(sheet_cost, term), bound, 1e-4 if is_direct else 6e-4)
         if not may_pay(f, axes, bits, longest):
             return None
         return shared(f, axes, bits + _CANCELLING_BITS) if is_special else uncut(f, axes, bits)
 
-    def operate(self, term: Formula, args: list[Column]) -> Column:
+    def operate(self, term: Formula, args: list[BallArray]) -> BallArray:
         op = term.op
         if op == "neg":
             return self.mapped(operator.neg, *args)
@@ -159,7 +159,7 @@ class Sheet(Evaluator[Column]):
             return self.mapped(_guarded(operation(op)), *args)
         return column if _finite(column) else self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
 
-    def power(self, base: Column, exponent: Column) -> Column:
+    def power(self, base: BallArray, exponent: BallArray) -> BallArray:
         """Of positive bases. Where each serves many cells, its logarithm is taken once."""
         is_shared = self.count(base.names | exponent.names) > 2 * len(base.balls)
         if not is_shared or all(map(arb.is_integer, exponent.balls)):
@@ -169,7 +169,7 @@ class Sheet(Evaluator[Column]):
     def count(self, names: frozenset[str]) -> int:
         return prod(len(self.axes[name]) for name in names)
 
-    def total(self, term: Formula) -> Column:
+    def total(self, term: Formula) -> BallArray:
         match term.args:  # tails as they are usually written, such as 1 - Phi(x), without the cancellation
             case one, Formula("neg", (Formula(op, args),)) if (
                 one == ONE and op in FUNCTIONS and FUNCTIONS[op].complement
@@ -178,19 +178,19 @@ class Sheet(Evaluator[Column]):
         parts = [(arg.args[0], True) if arg.op == "neg" else (arg, False) for arg in term.args]
         return self.folded(operator.add, operator.sub, ZERO, parts)
 
-    def folded(self, join: _Operator, undo: _Operator, unit: arb, parts: Iterable[tuple[Formula, bool]]) -> Column:
+    def folded(self, join: _Operator, undo: _Operator, unit: arb, parts: Iterable[tuple[Formula, bool]]) -> BallArray:
         """A sum or a product of parts, each of which may be inverted.
 
         Those over the same axes combine before they are spread, and small columns before large ones.
         """
 
-        def joined(left: tuple[Column, bool], right: tuple[Column, bool]) -> tuple[Column, bool]:
+        def joined(left: tuple[BallArray, bool], right: tuple[BallArray, bool]) -> tuple[BallArray, bool]:
             (a, a_inverted), (b, b_inverted) = left, right
             if a_inverted == b_inverted:
                 return self.mapped(join, a, b), a_inverted
             return self.mapped(undo, b, a) if a_inverted else self.mapped(undo, a, b), False
 
-        groups: dict[frozenset[str], list[tuple[Column, bool]]] = {}
+        groups: dict[frozenset[str], list[tuple[BallArray, bool]]] = {}
         for part, inverted in parts:
             column = self.value(part)
             groups.setdefault(column.names, []).append((column, inverted))
@@ -198,7 +198,7 @@ class Sheet(Evaluator[Column]):
         column, inverted = reduce(joined, (reduce(joined, groups[names]) for names in order))
         return self.mapped(partial(undo, unit), column) if inverted else column
 
-    def inside_domain(self, op: str, columns: list[Column]) -> bool:
+    def inside_domain(self, op: str, columns: list[BallArray]) -> bool:
         """Whether one test of the columns' ranges shows the operation to be defined in every cell."""
         if op != "pow" and FUNCTIONS[op].domain in _HOLD_ALL_POSITIVES and _positive(columns[0]):
             return True  # the commonest, in a third of the time
@@ -235,11 +235,11 @@ def _cell_by_cell(term: Formula, axes: Axes) -> list[arb]:
     return list(map(_guarded(program(term, tuple(axes))), product(*axes.values())))
 
 
-def _finite(column: Column) -> bool:
+def _finite(column: BallArray) -> bool:
     return all(map(arb.is_finite, column.balls))
 
 
-def _positive(column: Column) -> bool:
+def _positive(column: BallArray) -> bool:
     return all(map(ZERO.__lt__, column.balls))
 
 

@@ -10,21 +10,23 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import BINDERS, PI, Formula, infinity, num
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.ends.constants import Field, Unknown, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, sign
 from pointnull_sym.numeric.ends.tails import End, order, position
 from pointnull_sym.numeric.intervals import simple_fraction
 
 MOST_SURPRISES = 8  # singular points that are found only by running into them
 
 
-def segments(body: Formula, x: str, cuts: list[Formula], field: Field) -> list[tuple[Formula, Formula, Formula]]:
+def segments(
+    body: Formula, x: str, cuts: list[Formula], field: ConstantField
+) -> list[tuple[Formula, Formula, Formula]]:
     """Adds the likely kinks and singular points to the cuts. Gives the body between each two cuts, and those two."""
     body = switches.branched(body, x)
     placed = {margin for margin, zero in switches.linear_zeros(body, x).items() if insert(zero, cuts, field)}
     return [(_between(body, x, low, high, field, placed), low, high) for low, high in pairwise(cuts)]
 
 
-def _between(body: Formula, x: str, low: Formula, high: Formula, field: Field, placed: set[Formula]) -> Formula:
+def _between(body: Formula, x: str, low: Formula, high: Formula, field: ConstantField, placed: set[Formula]) -> Formula:
     """With its branches chosen. The margins that are `placed` are linear, and have no zero between the two cuts."""
     if infinity(low):
         inside = num(0) if infinity(high) else high - 1
@@ -34,7 +36,7 @@ def _between(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
     def branch(switch: Formula) -> Formula | None:
         margin = switches.margin(switch)
         if margin is not None and margin in placed:
-            with suppress(Unknown, Undefined):
+            with suppress(NoRule, Undefined):
                 if side := sign(field.value(margin.subs({x: inside}))):
                     return switches.outcome(switch, side)
         return None
@@ -42,23 +44,23 @@ def _between(body: Formula, x: str, low: Formula, high: Formula, field: Field, p
     return switches.settled(body, x, field.scope, branch)
 
 
-def insert(cut: Formula, cuts: list[Formula], field: Field) -> bool:
+def insert(cut: Formula, cuts: list[Formula], field: ConstantField) -> bool:
     """Add a cut if it is new and inside the range. Says whether it now lies strictly inside no segment."""
     try:
         field.value(cut)
         sides = [order(other, cut, field) for other in cuts]
-    except (Unknown, Undefined):
+    except (NoRule, Undefined):
         return False
     if sides[0] > 0 > sides[-1] and 0 not in sides:
         cuts.insert(sides.index(-1), cut)
     return True
 
 
-def special_point(body: Formula, x: str, place: arb, field: Field) -> Formula:
+def special_point(body: Formula, x: str, place: arb, field: ConstantField) -> Formula:
     """A guess at the exact point in a narrow ball where the body is not smooth."""
     place += arb(0, 1e-13)
     for zero in switches.linear_zeros(switches.branched(body, x), x).values():
-        with suppress(Unknown, Undefined):
+        with suppress(NoRule, Undefined):
             if place.is_finite() and place.overlaps(position(zero, field)):
                 return zero
     for denominator, slack in (12, 0), (4, 1e-4), (10**4, 0):  # a search may have stopped short of it
@@ -96,7 +98,7 @@ def shifted(body: Formula, x: str, end: End, distance: Formula) -> Formula:
         return body.subs({x: step})
     vanishing = set()  # such as 1 - x at 1, which would cancel
     for part, zero in switches.linear_zeros(body, x).items():
-        with suppress(Unknown, Undefined):
+        with suppress(NoRule, Undefined):
             if order(zero, end.term, end.field) == 0:
                 vanishing.add(part)
 

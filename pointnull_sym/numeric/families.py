@@ -15,10 +15,10 @@ from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import OO, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.numeric import switches
-from pointnull_sym.numeric.boxes import Axes, Sample, bits_of, in_two, row, size, span, spans
+from pointnull_sym.numeric.boxes import Axes, SampledSizes, bits_of, in_two, row, size, span, spans
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.integrals import planned
 from pointnull_sym.numeric.intervals import ends
@@ -72,7 +72,7 @@ def factored(integral: Formula, axes: Axes) -> Formula:
     return node("mul", *outside, node("Integral", node("mul", *inside), u, low, high))
 
 
-class Family:
+class BinderFamily:
     """The two functions enclose a term in each cell of some axes. `bits` are those needed, if fewer than are used."""
 
     def __init__(self, binder: Formula, bits: int | None, cell_by_cell: Enclosing, at_once: Enclosing) -> None:
@@ -111,7 +111,7 @@ class Family:
         if rule and has_rows and rule.nodes > 1.6 * self.usual_nodes:
             widest = max((name for name in spread if name != self.long), key=spread.__getitem__)  # to save nodes
         elif rule and bits:
-            sample = Sample(rule.sums, axes)
+            sample = SampledSizes(rule.sums, axes)
             if not bits_of(arb(rule.rest.rad())) > sample.least - bits + 3 > -inf:
                 return rule.balls(axes, bits, sample)
             name = sample.steepest()  # one error for the whole box would swamp its small cells
@@ -154,20 +154,20 @@ def _of_sum(series: Formula, box: Scope, bits: int) -> tuple[arb, Points] | None
     def first_terms(stop: int) -> Points:
         return {(body, k, bits): (list(map(arb, range(first, stop))), [arb(1)] * (stop - first))}
 
-    with suppress(Unknown, Undefined):
+    with suppress(NoRule, Undefined):
         if infinity(series.low) or infinity(series.high) < 0:
             return None
         first = whole_end(series.low, box)
         if not infinity(series.high):
             stop = whole_end(series.high, box) + 1
             return (arb(0), first_terms(stop)) if 0 < stop - first <= _MOST_TERMS else None
-        typical, end = Curve(body, k, box).typical, End(OO, -1, Field(box))
+        typical, end = Curve(body, k, box).typical, End(OO, -1, ConstantField(box))
         scale, stop = abs(typical.enclosure(first)), max(first, 0) + 8
         while stop - first <= _MOST_TERMS:
             last = abs(typical.enclosure(stop))
             scale, u = scale.max(last), arb(stop).log()
             if not last > (tolerance := scale * arb((1, GUARD // 2 - ctx.prec))):
-                with suppress(Unknown):
+                with suppress(NoRule):
                     rest = Tail(switches.branched(body, k), k, end, u.lower(), 3).sum(u)
                     if rest.rad() <= tolerance:
                         return rest, first_terms(stop)

@@ -20,7 +20,7 @@ from pointnull_sym.numeric.cuts import (
     shifted,
     special_point,
 )
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.quadrature import GUARD, Part, Share, effort, piece, total
@@ -30,13 +30,13 @@ from pointnull_sym.numeric.waves import far_waves, oscillates
 
 def integral(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> arb:
     with precision(ctx.prec + GUARD):
-        return _integral(body, x, start, end, Field(scope))
+        return _integral(body, x, start, end, ConstantField(scope))
 
 
-def _integral(body: Formula, x: str, start: Formula, end: Formula, field: Field) -> arb:
+def _integral(body: Formula, x: str, start: Formula, end: Formula, field: ConstantField) -> arb:
     try:
         direction = order(start, end, field)
-    except Unknown:  # the ends overlap
+    except NoRule:  # the ends overlap
         a, b = (ball(field.value(each)) for each in (start, end))
         return crude(Curve(body, x, field.scope), a, b).ball
     if not direction:
@@ -50,7 +50,7 @@ def _integral(body: Formula, x: str, start: Formula, end: Formula, field: Field)
         if len(cuts) == known:
             break
     if not result.ball.is_finite():
-        raise Unknown(f"its integrand could not be bounded {failure_near(x, result.place)}")
+        raise NoRule(f"its integrand could not be bounded {failure_near(x, result.place)}")
     return direction * result.ball
 
 
@@ -59,8 +59,8 @@ def planned(term: Formula, box: Scope, steps: int) -> tuple[arb, list[Share]] | 
 
     None, unless that ball is narrow enough to be of use.
     """
-    (start, end), field, shares = term.ends, Field(box), list[Share]()
-    with suppress(Unknown, Undefined):
+    (start, end), field, shares = term.ends, ConstantField(box), list[Share]()
+    with suppress(NoRule, Undefined):
         if order(start, end, field) > 0:
             parts = _parts(term.body, term.variable.value, [start, end], field)
             rest = total(parts, steps * (1 + ctx.prec // 1000), shares).ball
@@ -70,11 +70,11 @@ def planned(term: Formula, box: Scope, steps: int) -> tuple[arb, list[Share]] | 
     return None
 
 
-def _parts(body: Formula, x: str, cuts: list[Formula], field: Field) -> list[Part]:
+def _parts(body: Formula, x: str, cuts: list[Formula], field: ConstantField) -> list[Part]:
     return [part for each in segments(body, x, cuts, field) for part in _segment(body, x, *each, field)]
 
 
-def _segment(body: Formula, x: str, term: Formula, low: Formula, high: Formula, field: Field) -> Iterator[Part]:
+def _segment(body: Formula, x: str, term: Formula, low: Formula, high: Formula, field: ConstantField) -> Iterator[Part]:
     """Between two neighbouring cuts, where `term` equals the body."""
     a, b = position(low, field), position(high, field)
     whole, curve = Curve(body, x, field.scope), Curve(term, x, field.scope)
@@ -97,7 +97,7 @@ def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, P
         return waving
     found = None
     for tail in tails(term, x, end, start):
-        with suppress(Unknown):
+        with suppress(NoRule):
             beyond = tail.integral(tail.start)
             if beyond is None and tail.sign():  # by comparison with its first scale
                 raise Undefined(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
@@ -115,9 +115,9 @@ def _waving(term: Formula, x: str, end: End, u: arb) -> tuple[arb, Part] | None:
     """A point near an infinite end and the integral beyond it, if the term is made of waves that fall slowly."""
     try:
         start, steady, value = far_waves(term.subs({x: -sym(x)}) if end.inward > 0 else term, x, end.field, u.exp())
-    except (Unknown, Undefined):
+    except (NoRule, Undefined):
         return None
-    return arb(-end.inward * start), Part(value + _integral(steady, x, num(start), OO, Field(end.field.scope)))
+    return arb(-end.inward * start), Part(value + _integral(steady, x, num(start), OO, ConstantField(end.field.scope)))
 
 
 def finite_parts(whole: Curve, curve: Curve, a: arb, b: arb) -> Iterator[Part]:

@@ -5,7 +5,7 @@ from flint import arb, ctx
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.ends.constants import Unknown
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.quadrature import GUARD
 from pointnull_sym.numeric.scope import Scope, precision
@@ -21,7 +21,7 @@ def product(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) -
         if last - first >= _MOST_FACTORS:
             try:
                 return series(node("log", body), k, start, end, scope).exp()
-            except (Undefined, Unknown):  # a factor may be negative or 0, and the product still have a value
+            except (Undefined, NoRule):  # a factor may be negative or 0, and the product still have a value
                 return NAN
         factors, value = Curve(body, k, scope), arb(1)
         for at in range(first, last + 1):

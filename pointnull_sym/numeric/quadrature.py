@@ -12,7 +12,7 @@ from flint import acb, arb, ctx
 
 from pointnull_sym import work
 from pointnull_sym.formula.tree import BINDERS, Formula
-from pointnull_sym.functions.gauss import Rule, gauss
+from pointnull_sym.functions.gauss import GaussRule, gauss
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.roots import between
@@ -26,14 +26,14 @@ class Part(NamedTuple):
     ball: arb
     refine: Callable[[arb], Iterable[Part]] | None = None
     place: arb = NAN  # where the trouble is, if the ball is not finite
-    rule: tuple[Curve, Rule] | None = None  # gives the share far more tightly than the ball does
+    rule: tuple[Curve, GaussRule] | None = None  # gives the share far more tightly than the ball does
 
 
 class Share(NamedTuple):
     """A rule's weighted sum of a curve's values, and about how large that is."""
 
     curve: Curve
-    rule: Rule
+    rule: GaussRule
     size: arb
 
 

@@ -42,7 +42,7 @@ def opinion(term: Formula, at: Mapping[str, Formula], rounding: Rounding, certif
     return certified if certified in sides else next(filter(None, sides))
 
 
-class Evaluator:
+class MpmathEvaluator:
     """Values are Fractions for as long as they can be, and then numbers of a context that nothing else changes."""
 
     def __init__(self) -> None:
@@ -286,4 +286,4 @@ class Evaluator:
         return self.mp.findroot(lambda x: f(x) / scale, (a, b), "anderson", verify=False, maxsteps=60)
 
 
-_SHARED = Evaluator()  # for workers, which have one thread
+_SHARED = MpmathEvaluator()  # for workers, which have one thread

@@ -18,7 +18,7 @@ from flint import arb, arb_mat, arb_poly, ctx
 
 from pointnull_sym.functions.gauss import Bound, ellipse_bound
 from pointnull_sym.numeric import chebyshev
-from pointnull_sym.numeric.boxes import Axes, Balls, Sample, bits_of, in_two, row, size, spans, stride
+from pointnull_sym.numeric.boxes import Axes, Balls, SampledSizes, bits_of, in_two, row, size, spans, stride
 from pointnull_sym.numeric.compiler import Point
 from pointnull_sym.numeric.intervals import as_ball
 
@@ -30,7 +30,7 @@ _ANALYSES = 40  # a box is analysed only if it costs as much as this many bounds
 _RATIOS, _LAST_RATIO = (4.0, 8.0, 24.0, 100.0, 1000.0), 2.5  # of the ellipses to try
 
 
-class Smooth(NamedTuple):
+class GridFunction(NamedTuple):
     """A real function of the symbols of some axes."""
 
     balls: Balls
@@ -49,35 +49,37 @@ class _Polynomial(NamedTuple):
     error: arb
 
 
-def may_pay(f: Smooth, axes: Axes, bits: int, longest: str, gain: float = _LEAST_GAIN) -> bool:
+def may_pay(f: GridFunction, axes: Axes, bits: int, longest: str, gain: float = _LEAST_GAIN) -> bool:
     """By costs alone, at the fewest nodes that could be hoped for."""
     count = 3 + bits // 7
     is_large = len(axes[longest]) >= _FEWEST_VALUES and f.cost(axes) > _ANALYSES * f.bound_cost
     return is_large and count <= _MOST_NODES and _gain(f, axes, longest, count) > gain
 
 
-def shared(f: Smooth, axes: Axes, bits: int, sample: Sample | None = None) -> list[arb]:
+def shared(f: GridFunction, axes: Axes, bits: int, sample: SampledSizes | None = None) -> list[arb]:
     """Enclosures in each cell, which aim at so many correct bits."""
     return _shared(f, bits, frozenset(), axes, sample)
 
 
-def uncut(f: Smooth, axes: Axes, bits: int) -> list[arb] | None:
+def uncut(f: GridFunction, axes: Axes, bits: int) -> list[arb] | None:
     """The same, but only if one polynomial pays well for the whole box."""
     if not may_pay(f, axes, bits, max(axes, key=lambda name: len(axes[name])), 3 * _LEAST_GAIN):
         return None
-    sample = Sample(f.balls, axes)
+    sample = SampledSizes(f.balls, axes)
     best, gain = _best(f, axes, frozenset(), sample.least - bits)
     if best and gain > 2 * _LEAST_GAIN and not _is_too_uneven(sample, bits):
         return _by_nodes(f, bits, frozenset(), axes, sample, best)
     return None
 
 
-def _shared(f: Smooth, bits: int, done: frozenset[str], axes: Axes, sample: Sample | None = None) -> list[arb]:
+def _shared(
+    f: GridFunction, bits: int, done: frozenset[str], axes: Axes, sample: SampledSizes | None = None
+) -> list[arb]:
     """The axes that are `done` hold nodes."""
     free = [name for name in axes if name not in done]
     if not (free and may_pay(f, axes, bits, max(free, key=lambda name: len(axes[name])))):
         return f.balls(axes)
-    sample = sample or Sample(f.balls, axes)
+    sample = sample or SampledSizes(f.balls, axes)
     best, gain = (None, 0) if _is_too_uneven(sample, bits) else _best(f, axes, done, sample.least - bits)
     if best and gain > _LEAST_GAIN:
         return _by_nodes(f, bits, done, axes, sample, best)
@@ -86,20 +88,20 @@ def _shared(f: Smooth, bits: int, done: frozenset[str], axes: Axes, sample: Samp
     return f.balls(axes)
 
 
-def _is_too_uneven(sample: Sample, bits: int) -> bool:
+def _is_too_uneven(sample: SampledSizes, bits: int) -> bool:
     """Whether rounding errors in the large cells would swamp the small ones."""
     return sample.most - sample.least + bits > ctx.prec - 4
 
 
 def _by_nodes(
-    f: Smooth, bits: int, done: frozenset[str], axes: Axes, sample: Sample, polynomial: _Polynomial
+    f: GridFunction, bits: int, done: frozenset[str], axes: Axes, sample: SampledSizes, polynomial: _Polynomial
 ) -> list[arb]:
     nodes = [polynomial.centre + polynomial.half * zero for zero in chebyshev.zeros(polynomial.nodes)]
     heights = _shared(f, bits, done | {polynomial.name}, {**axes, polynomial.name: nodes}, sample)
     return _interpolated(polynomial, heights, axes) if all(map(arb.is_finite, heights)) else f.balls(axes)
 
 
-def _to_cut(f: Smooth, bits: int, axes: Axes, sample: Sample, best: _Polynomial | None) -> str | None:
+def _to_cut(f: GridFunction, bits: int, axes: Axes, sample: SampledSizes, best: _Polynomial | None) -> str | None:
     """The axis to cut in two, if the halves are likely to fare better."""
     if _is_too_uneven(sample, bits):
         return sample.steepest() if sample.least > -inf else None
@@ -115,7 +117,7 @@ def _to_cut(f: Smooth, bits: int, axes: Axes, sample: Sample, best: _Polynomial 
     return None if best and best.nodes < 3 + bits // 3 else name
 
 
-def _best(f: Smooth, axes: Axes, done: frozenset[str], tolerance: float) -> tuple[_Polynomial | None, float]:
+def _best(f: GridFunction, axes: Axes, done: frozenset[str], tolerance: float) -> tuple[_Polynomial | None, float]:
     """The polynomial that gains most, and its gain."""
     best, most = None, 0.0
     for name in sorted(axes.keys() - done, key=lambda name: (-len(axes[name]), name)):
@@ -125,7 +127,7 @@ def _best(f: Smooth, axes: Axes, done: frozenset[str], tolerance: float) -> tupl
     return best, most
 
 
-def _gain(f: Smooth, axes: Axes, name: str, count: int) -> float:
+def _gain(f: GridFunction, axes: Axes, name: str, count: int) -> float:
     values, cells = axes[name], size(axes)
     length = 1 + ctx.prec / 250
     terms = min(3.5e-8 * cells, 1e-8 * cells + 1.5e-7 * len(values))  # by Horner's rule, or by a matrix of powers
@@ -133,7 +135,7 @@ def _gain(f: Smooth, axes: Axes, name: str, count: int) -> float:
     return f.cost(axes) / (f.cost({**axes, name: [values[0]] * count}) + products)
 
 
-def _polynomial(f: Smooth, axes: Axes, name: str, tolerance: float) -> _Polynomial | None:
+def _polynomial(f: GridFunction, axes: Axes, name: str, tolerance: float) -> _Polynomial | None:
     """With few nodes, and an error of about 2**tolerance. None if the function is not shown to be analytic."""
     point = spans(axes)
     whole = as_ball(point.pop(name))

@@ -16,7 +16,7 @@ from pointnull_sym.numeric import logic, roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve, is_continuous
 from pointnull_sym.numeric.cuts import MOST_SURPRISES, failure_near, insert, look_for_gaps, special_point
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, is_zero, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball, is_zero, sign
 from pointnull_sym.numeric.ends.tails import End, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import ZERO, as_ball, simple_fraction
 from pointnull_sym.numeric.intervals import between as interval_between
@@ -36,7 +36,7 @@ class _Finding(NamedTuple):
 
 def root(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> fmpq | arb:
     with precision(ctx.prec + GUARD):
-        whole, field, cuts = Curve(body, x, scope), Field(scope), [start, end]
+        whole, field, cuts = Curve(body, x, scope), ConstantField(scope), [start, end]
         between = f"{x} between {brief(start)} and {brief(end)}"
         if order(start, end, field) <= 0:
             raise Undefined(f"{brief(body)} has no root, as there is no {between}")
@@ -59,7 +59,7 @@ def root(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> f
                 insert(special_point(body, x, place, field), cuts, field)
             if len(cuts) == known:
                 break
-        raise Unknown(f"the sign of {brief(body)} could not be told {failure_near(x, doubts[0])}")
+        raise NoRule(f"the sign of {brief(body)} could not be told {failure_near(x, doubts[0])}")
 
 
 def _shown(place: fmpq | arb) -> str:
@@ -70,13 +70,15 @@ def _exactly(whole: Curve, zero: fmpq | arb) -> fmpq | arb:
     """A rational in the ball at which the formula is exactly 0 is that zero, since the ball holds no other."""
     if isinstance(zero, arb) and not whole.is_nested and (guess := simple_fraction(zero)) is not None:
         point = fmpq(guess.numerator, guess.denominator)
-        with suppress(Unknown):
-            if zero.contains(point) and is_zero(Field(whole.scope).value(whole.term.subs({whole.x: num(guess)}))):
+        with suppress(NoRule):
+            if zero.contains(point) and is_zero(
+                ConstantField(whole.scope).value(whole.term.subs({whole.x: num(guess)}))
+            ):
                 return point
     return zero
 
 
-def _findings(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Finding]:
+def _findings(whole: Curve, cuts: list[Formula], field: ConstantField) -> Iterator[_Finding]:
     """Together they hold every zero."""
     term = switches.branched(whole.term, whole.x)
     for cut in cuts[1:-1]:
@@ -85,7 +87,7 @@ def _findings(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Find
         try:
             if not sign(field.value(whole.term.subs({whole.x: cut}))):
                 yield _Finding(exact, True)
-        except Unknown:
+        except NoRule:
             yield _Finding(exact, False)
     for low, high in pairwise(cuts):
         a, b = position(low, field), position(high, field)
@@ -100,7 +102,7 @@ def _findings(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Find
             edges.append(edge)
         first, last = edges
         if not (a.lower() <= first and last <= b.upper()):
-            raise Unknown
+            raise NoRule
         if first < last:
             for smooth, left, right in switches.stretches(term, whole.x, whole.scope, first, last):
                 if smooth is not None:
@@ -209,7 +211,7 @@ def maximum_point(body: Formula, x: str, start: Formula, end: Formula, scope: Sc
     """The supremum is attained or approached only in its `places`. It remains to show that it is attained just once."""
     places = supremum(body, x, start, end, scope, strict=True).places
     with precision(ctx.prec + GUARD):
-        whole, field = Curve(body, x, scope), Field(scope)
+        whole, field = Curve(body, x, scope), ConstantField(scope)
         a, b = position(start, field), position(end, field)
         if x not in body.symbols:
             raise Undefined(f"{brief(body)} is the same for every {x}, so no one point is its greatest")
@@ -217,7 +219,7 @@ def maximum_point(body: Formula, x: str, start: Formula, end: Formula, scope: Sc
             raise Undefined(f"{brief(body)} has no greatest value: it only nears its supremum at an end of the range")
         hull = places[0].union(places[-1])
         if not a < hull < b:
-            raise Unknown(f"the greatest value of {brief(body)} could not be told from that near an end of the range")
+            raise NoRule(f"the greatest value of {brief(body)} could not be told from that near an end of the range")
         # A continuous function attains its supremum on a closed interval; and only once, if it is strictly concave.
         if whole.smooth(hull).is_finite() and whole.slope.slope.smooth(hull) < 0:
             return _exactly(whole.slope, _summit(whole, hull))
@@ -232,7 +234,7 @@ def maximum_point(body: Formula, x: str, start: Formula, end: Formula, scope: Sc
             ties = all(is_zero(height - heights[0]) for height in heights)
             if len(known) == len(points) and ties and order(known[0], known[-1], field):
                 raise Undefined(f"{brief(body)} is greatest both at {brief(known[0])} and at {brief(known[-1])}")
-        raise Unknown(f"it could not be shown that {brief(body)} is greatest at just one point {failure_near(x, hull)}")
+        raise NoRule(f"it could not be shown that {brief(body)} is greatest at just one point {failure_near(x, hull)}")
 
 
 def _is_only_an_end(whole: Curve, place: arb, a: arb, b: arb) -> bool:
@@ -268,10 +270,10 @@ def _is_bent_once(whole: Curve, place: arb) -> bool:
     return all(each.smooth(place).is_finite() and roots.sign(each.slope.smooth(place)) for each in curves)
 
 
-def _isolated_peak(whole: Curve, place: arb, field: Field, a: arb, b: arb) -> Formula | None:
+def _isolated_peak(whole: Curve, place: arb, field: ConstantField, a: arb, b: arb) -> Formula | None:
     """An exact point between a and b that is higher than all else in that place, as at a kink or a flat top."""
     point = special_point(whole.term, whole.x, place, field)
-    with suppress(Unknown, Undefined):
+    with suppress(NoRule, Undefined):
         if not a < position(point, field) < b:
             return None
         drop = switches.branched(whole.term - whole.term.subs({whole.x: point}), whole.x)

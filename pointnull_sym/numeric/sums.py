@@ -17,7 +17,7 @@ from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.cuts import failure_near
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail, tails
 from pointnull_sym.numeric.integrals import integral_beyond
 from pointnull_sym.numeric.intervals import INFINITY, NAN
@@ -36,7 +36,7 @@ def series(body: Formula, k: str, start: Formula, end: Formula, scope: Scope) ->
     with precision(ctx.prec + GUARD):
         result = total(list(_parts(body, k, start, end, scope)), effort(body))
     if not result.ball.is_finite():
-        raise Unknown(f"its terms could not be bounded {failure_near(k, result.place)}")
+        raise NoRule(f"its terms could not be bounded {failure_near(k, result.place)}")
     return result.ball
 
 
@@ -56,7 +56,7 @@ def whole_end(end: Formula, scope: Scope) -> int:
     if value.is_finite() and not value.contains_integer():
         raise Undefined(f"a sum or a product cannot end at {brief(end)}, which is not an integer")
     if not (value.is_integer() and abs(value) < 2**_INDEX_BITS):
-        raise Unknown
+        raise NoRule
     return int(value.fmpz())
 
 
@@ -135,7 +135,7 @@ class _Series:
         return term.op in ("sym", "add", "mul", "neg") and all(map(self.is_whole, term.args))
 
     def tails(self, body: Formula, start: int) -> Iterator[Tail]:
-        end = End(OO, -1, Field(self.scope))
+        end = End(OO, -1, ConstantField(self.scope))
         return tails(
             switches.branched(self.with_integrals(body), self.k), self.k, end, arb(max(start, 8)).log().upper()
         )
@@ -199,8 +199,8 @@ class _Series:
 
     def infinite(self, start: int) -> Iterator[Part]:
         if oscillates(self.body, self.k):
-            with suppress(Unknown):
-                first, steady, value = summed_waves(self.body, self.k, Field(self.scope), start)
+            with suppress(NoRule):
+                first, steady, value = summed_waves(self.body, self.k, ConstantField(self.scope), start)
                 yield from (Part(value), self.block(start, first))
                 yield from _Series(steady, self.k, self.scope, self.written).parts(first, None)
                 return
@@ -212,7 +212,7 @@ class _Series:
                         raise self.diverges()
                     continue
                 rest = self.rest(tail, first)
-            except Unknown:
+            except NoRule:
                 continue
             if rest.ball.is_finite():
                 yield from (rest, self.block(start, first))

@@ -15,7 +15,7 @@ from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.cuts import MOST_SURPRISES, failure_near, insert, look_for_gaps, special_point
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, order, position, tails
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, ends
 from pointnull_sym.numeric.quadrature import GUARD, effort
@@ -50,18 +50,18 @@ class _Claim(NamedTuple):
 def supremum(body: Formula, x: str, start: Formula, end: Formula, scope: Scope, *, strict: bool = False) -> Peak:
     """Of `body` over start < x < end, at the ambient precision. Raises Undefined if there certainly is none.
 
-    If `strict`, it raises Unknown, with the reason, in place of giving a value that is not finite.
+    If `strict`, it raises NoRule, with the reason, in place of giving a value that is not finite.
     """
     try:
         with precision(ctx.prec + GUARD):
-            return _supremum(Curve(body, x, scope), [start, end], Field(scope))
-    except Unknown:
+            return _supremum(Curve(body, x, scope), [start, end], ConstantField(scope))
+    except NoRule:
         if strict:
             raise
         return Peak(NAN)
 
 
-def _supremum(whole: Curve, cuts: list[Formula], field: Field) -> Peak:
+def _supremum(whole: Curve, cuts: list[Formula], field: ConstantField) -> Peak:
     """Where a narrow place leaves the value in doubt, the search begins again with a cut there."""
     if order(cuts[0], cuts[1], field) <= 0:
         raise Undefined(f"the supremum of {brief(whole.term)} is over an empty interval")
@@ -74,10 +74,10 @@ def _supremum(whole: Curve, cuts: list[Formula], field: Field) -> Peak:
             break
         try:
             peak, doubt = _highest(list(_claims(whole, cuts, field)), 4 * effort(whole.term))
-        except Unknown:
+        except NoRule:
             break
     if not peak.value.is_finite():
-        raise Unknown(f"its body could not be bounded {failure_near(whole.x, doubt)}")
+        raise NoRule(f"its body could not be bounded {failure_near(whole.x, doubt)}")
     return peak
 
 
@@ -108,14 +108,14 @@ def _highest(claims: Iterable[_Claim], most_steps: int) -> tuple[Peak, arb]:
     return Peak(best.union(highest.upper), tuple(places)), highest.place
 
 
-def _claims(whole: Curve, cuts: list[Formula], field: Field) -> Iterator[_Claim]:
+def _claims(whole: Curve, cuts: list[Formula], field: ConstantField) -> Iterator[_Claim]:
     for start, end in pairwise(cuts):
         yield from _within(whole, start, end, field)
     for cut in cuts[1:-1]:
         yield _enclosed(ball(field.value(whole.term.subs({whole.x: cut}))), position(cut, field))
 
 
-def _within(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterator[_Claim]:
+def _within(whole: Curve, start: Formula, end: Formula, field: ConstantField) -> Iterator[_Claim]:
     x, edges = whole.x, [position(start, field), position(end, field)]
     term, (a, b) = switches.branched(whole.term, x), edges
     for zero in switches.linear_zeros(term, x).values():
@@ -131,7 +131,7 @@ def _within(whole: Curve, start: Formula, end: Formula, field: Field) -> Iterato
             edges[at] = side.at(nearest[0].start)
         elif not regular:
             look_for_gaps(whole, side, first_start(side, a, b))
-            raise Unknown(f"its body could not be bounded {failure_near(x, (a, b)[at])}")
+            raise NoRule(f"its body could not be bounded {failure_near(x, (a, b)[at])}")
     yield from _between(whole, term, edges[0], edges[1], 0)
 
 
@@ -140,7 +140,7 @@ def _neighbourhoods(whole: Curve, nearer: Iterator[Tail]) -> Iterator[tuple[Tail
     for tail in nearer:
         try:
             lower, upper, unattained = tail.supremum()
-        except Unknown:
+        except NoRule:
             continue
         if lower == INFINITY:
             error = Unbounded(f"{brief(whole.term)} is unbounded as {whole.x} approaches {tail.end.term!s}")

@@ -22,7 +22,7 @@ from pointnull_sym.formula.calculus import ONE, ZERO, derivative, rational
 from pointnull_sym.formula.tree import OO, PI, Formula, node
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball, sign
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.quadrature import effort, piece, total
 from pointnull_sym.numeric.scope import precision
@@ -40,7 +40,7 @@ def oscillates(term: Formula, x: str) -> bool:
     return any(part.op in ("sin", "cos") and x in part.symbols for part in term.walk())
 
 
-def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, Formula, arb]:
+def far_waves(term: Formula, x: str, field: ConstantField, least: arb) -> tuple[int, Formula, arb]:
     """A point beyond `least`; the part of the term that does not oscillate; the rest's integral from that point on."""
     steady, moving, order = ZERO, [], ctx.prec * 5 // 12 + 4
     for amplitude, phase in _waves(term, x):
@@ -53,7 +53,7 @@ def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, For
         least = least.max(edge + order * step)
         moving.append((Curve(smooth * node("cos", phase), x, field.scope), step, size))
     if not (moving and least < 2**50):
-        raise Unknown
+        raise NoRule
     start, value = int(float(least.upper())) + 2, arb(0)
     for curve, step, size in moving:
         value += arb(0, size * step / arb.pi() * arb.fac_ui(order) / arb(2 * order) ** order)
@@ -65,7 +65,7 @@ def far_waves(term: Formula, x: str, field: Field, least: arb) -> tuple[int, For
     return start, steady, value
 
 
-def summed_waves(term: Formula, k: str, field: Field, first: int) -> tuple[int, Formula, arb]:
+def summed_waves(term: Formula, k: str, field: ConstantField, first: int) -> tuple[int, Formula, arb]:
     """As `far_waves`, for a sum: an index from `first` on, the part that does not oscillate, and the rest's sum."""
     steady, moving, order, least = ZERO, [], ctx.prec * 5 // 12 + 4, arb(first)
     for amplitude, phase in _waves(term, k):
@@ -79,7 +79,7 @@ def summed_waves(term: Formula, k: str, field: Field, first: int) -> tuple[int, 
         least = least.max(edge + 2 * order / gap)
         moving.append((smooth, phase, edge, size, gap))
     if not (moving and least < first + _MOST_TERMS):
-        raise Unknown
+        raise NoRule
     start, value = int(least.upper().ceil().upper().fmpz()), arb(0)
     for smooth, phase, edge, size, gap in moving:
         distance = start - edge  # the sum over k is at most its first term plus an integral
@@ -96,7 +96,7 @@ def summed_waves(term: Formula, k: str, field: Field, first: int) -> tuple[int, 
     return start, steady, value
 
 
-def _in_half_plane(amplitude: Formula, x: str, field: Field) -> tuple[Formula, arb, arb]:
+def _in_half_plane(amplitude: Formula, x: str, field: ConstantField) -> tuple[Formula, arb, arb]:
     """The amplitude without kinks, the left edge of a half-plane in which it tends to 0, and a bound on it there."""
     for tail in tails(amplitude, x, End(OO, -1, field), arb(2)):  # with Re u >= 2, a sector holds |Im u| <= pi/2
         if tail.continuation is None:
@@ -105,7 +105,7 @@ def _in_half_plane(amplitude: Formula, x: str, field: Field) -> tuple[Formula, a
         if narrow or any(term.scale.order() >= 0 for term in terms):
             break
         return tail.smooth, region.start.exp(), region.range(terms).abs_upper()
-    raise Unknown
+    raise NoRule
 
 
 def _waves(term: Formula, x: str) -> list[_Wave]:
@@ -125,7 +125,7 @@ def _waves(term: Formula, x: str) -> list[_Wave]:
             return reduce(_product, (_waves(arg, x) for arg in args))
         case "pow", (base, exponent) if (count := rational(exponent)) in range(1, 7):
             return reduce(_product, [_waves(base, x)] * int(count or 0))
-    raise Unknown
+    raise NoRule
 
 
 def _product(left: list[_Wave], right: list[_Wave]) -> list[_Wave]:
@@ -134,5 +134,5 @@ def _product(left: list[_Wave], right: list[_Wave]) -> list[_Wave]:
         for h, b in right:
             waves += [_Wave(g * h, a + b)] if ZERO in (a, b) else [_Wave(g * h / 2, a + b), _Wave(g * h / 2, a - b)]
     if len(waves) > _MOST_WAVES:
-        raise Unknown
+        raise NoRule
     return waves

@@ -9,13 +9,13 @@ from flint import acb, arb, arb_mat
 
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.functions.gauss import Bound
-from pointnull_sym.numeric.boxes import Axes, Sample, sheet_cost, size, span
+from pointnull_sym.numeric.boxes import Axes, SampledSizes, sheet_cost, size, span
 from pointnull_sym.numeric.compiler import Point
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.nested.panels import factors
-from pointnull_sym.numeric.sharing import Smooth, shared
+from pointnull_sym.numeric.sharing import GridFunction, shared
 
 Enclosing = Callable[[Formula, Axes], list[arb]]  # encloses a term in each cell
 Points = dict[tuple[Formula, str, int], tuple[list[arb], list[arb]]]  # by term, variable and precision: nodes, weights
@@ -31,8 +31,8 @@ class WeightedSum:
         self.rest, self.points, self.at_once = rest, points, at_once
         self.nodes = sum(len(nodes) for nodes, _ in points.values())
 
-    def balls(self, axes: Axes, bits: int | None, sample: Sample | None) -> list[arb]:
-        f = Smooth(self.sums, self.cost, self.bound, 2e-6 * self.nodes)
+    def balls(self, axes: Axes, bits: int | None, sample: SampledSizes | None) -> list[arb]:
+        f = GridFunction(self.sums, self.cost, self.bound, 2e-6 * self.nodes)
         sums = shared(f, axes, bits, sample) if bits else self.sums(axes)
         return [each + self.rest if each.is_finite() else NAN for each in sums]
 
@@ -68,7 +68,7 @@ class WeightedSum:
         """A run of nodes adds at most their total weight times a bound over their span."""
         curves = {(term, x): Curve(term, name, scope_of(others)).over_several((name, x)) for term, x, _ in self.points}
 
-        def of_run(f: Callable[..., acb], box: acb, run: _Run) -> arb:
+        def of_run(f: Callable[..., acb], box: acb, run: _NodeRun) -> arb:
             most = f(box, run.span).abs_upper()
             if most.is_finite() or len(run.nodes) == 1:
                 return most * run.weight
@@ -85,11 +85,11 @@ class WeightedSum:
         return bound
 
     @cached_property
-    def runs(self) -> list[tuple[tuple[Formula, str], "_Run"]]:
+    def runs(self) -> list[tuple[tuple[Formula, str], "_NodeRun"]]:
         runs = []
         for (term, x, _), (nodes, weights) in self.points.items():
             ordered = sorted(zip(nodes, weights, strict=True), key=lambda point: point[0].mid())
-            runs += [((term, x), _Run(ordered[at : at + _RUN])) for at in range(0, len(ordered), _RUN)]
+            runs += [((term, x), _NodeRun(ordered[at : at + _RUN])) for at in range(0, len(ordered), _RUN)]
         return runs
 
 
@@ -105,7 +105,7 @@ def _separated(term: Formula, axes: Axes) -> list[tuple[Formula, Axes]] | None:
     return None
 
 
-class _Run:
+class _NodeRun:
     """Neighbouring nodes, each with its weight."""
 
     def __init__(self, nodes: list[tuple[arb, arb]]) -> None:
@@ -113,5 +113,5 @@ class _Run:
         self.weight = sum((abs(weight) for _, weight in nodes), arb(0))
 
     @cached_property
-    def halves(self) -> tuple["_Run", "_Run"]:
-        return _Run(self.nodes[: len(self.nodes) // 2]), _Run(self.nodes[len(self.nodes) // 2 :])
+    def halves(self) -> tuple["_NodeRun", "_NodeRun"]:
+        return _NodeRun(self.nodes[: len(self.nodes) // 2]), _NodeRun(self.nodes[len(self.nodes) // 2 :])

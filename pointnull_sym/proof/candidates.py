@@ -31,7 +31,7 @@ SEQUENCES = (
 )  # fmt: skip
 
 
-class Candidate(NamedTuple):
+class TrialFunction(NamedTuple):
     arguments: tuple[str, ...]
     body: Formula
     conditions: Given = ()  # on its parameters
@@ -49,28 +49,28 @@ def arities_in(given: Given) -> dict[str, int]:
     return {part.value: len(part.args) for each in given for part in each.walk() if part.op == "call"}
 
 
-def definition(name: str, given: Given) -> Candidate | None:
+def definition(name: str, given: Given) -> TrialFunction | None:
     """The one function that the assumptions allow, if they spell it out. It may call other functions."""
     arguments = _arguments(name, given)
     for guard, relation, formula in _comparisons(name, arguments, given):
         if guard == TRUE and relation == "==":
-            return Candidate(arguments, formula)
+            return TrialFunction(arguments, formula)
     return None
 
 
-def suggested(name: str, given: Given) -> Iterator[Candidate]:
+def suggested(name: str, given: Given) -> Iterator[TrialFunction]:
     """What the assumptions compare the function with."""
     arguments = _arguments(name, given)
     comparisons = [each for each in _comparisons(name, arguments, given) if not is_arbitrary(each.formula)]
     for _, relation, formula in comparisons:
         bodies = [formula] if relation in ("==", "<=", ">=") else [formula + 1, formula - 1]
-        yield from (Candidate(arguments, body) for body in bodies)
+        yield from (TrialFunction(arguments, body) for body in bodies)
     pieces = [part for each in comparisons if each.relation == "==" for part in (each.formula, each.guard)]
     if pieces:
-        yield Candidate(arguments, node("Piecewise", *pieces, num(0), TRUE))
+        yield TrialFunction(arguments, node("Piecewise", *pieces, num(0), TRUE))
 
 
-def candidates(name: str, given: Given) -> Iterator[Candidate]:
+def candidates(name: str, given: Given) -> Iterator[TrialFunction]:
     """The simplest first."""
     arguments = _arguments(name, given)
     stem = stem_of(name) if is_sequence(name) else name
@@ -80,12 +80,12 @@ def candidates(name: str, given: Given) -> Iterator[Candidate]:
         parameters = {each: fresh(f"{stem}_{each}", given) for each in symbols_in(shape) if each != "u"}
         conditions = (parameters["s"] > 0,) if "s" in parameters else ()
         first, *others = (shape.subs(parameters | {"u": sym(each)}) for each in arguments)
-        yield Candidate(arguments, first, conditions)
+        yield TrialFunction(arguments, first, conditions)
         if others and "u" in shape.symbols:
-            yield Candidate(arguments, node("mul", first, *others), conditions)
-            yield Candidate(arguments, node("add", first, *others), conditions)
+            yield TrialFunction(arguments, node("mul", first, *others), conditions)
+            yield TrialFunction(arguments, node("add", first, *others), conditions)
             difference = sym(arguments[0]) - sym(arguments[1])
-            yield Candidate(arguments, shape.subs(parameters | {"u": difference}), conditions)
+            yield TrialFunction(arguments, shape.subs(parameters | {"u": difference}), conditions)
 
 
 def _arguments(name: str, given: Given) -> tuple[str, ...]:

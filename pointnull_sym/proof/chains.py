@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
 from pointnull_sym.language import as_stated, to_core
-from pointnull_sym.proof.scope import Scope, declared, several, signature
+from pointnull_sym.proof.scope import FileScope, declared, several, signature
 
 
 class Place(NamedTuple):
@@ -60,7 +60,7 @@ class Line(NamedTuple):
     linked: bool  # a link of a chain, rather than a fact that later lines may use
 
 
-def read_values(scope: Scope, values: Mapping[str, Any]) -> tuple[Witness, Functions]:
+def read_values(scope: FileScope, values: Mapping[str, Any]) -> tuple[Witness, Functions]:
     """Numbers for symbols, and formulas for functions, whose keys read "f(u)", or just "f" for a formula in u."""
     if not isinstance(values, Mapping):
         raise InputError(f'values are given as a dict, such as {{"n": 10}}, not as {values!r}')
@@ -74,7 +74,7 @@ def read_values(scope: Scope, values: Mapping[str, Any]) -> tuple[Witness, Funct
     return numbers, functions
 
 
-def read_hints(scope: Scope, using: Any = (), cases: Any = (), substitute: Any = None, **others: Any) -> Hints:
+def read_hints(scope: FileScope, using: Any = (), cases: Any = (), substitute: Any = None, **others: Any) -> Hints:
     for name in others:
         advice = "assumptions belong to the claim" if name == "given" else "the hints are using, cases and substitute"
         raise InputError(f"there is no hint called {name}: {advice}")
@@ -110,11 +110,11 @@ class Claim:
 
     id: str
     title: str
-    scope: Scope
+    scope: FileScope
     place: Place
     given: list[Formula]  # as written, beyond the standing assumptions
     stated: Formula | None
-    latest: Callable[[], Scope]  # what its derivation has declared by now
+    latest: Callable[[], FileScope]  # what its derivation has declared by now
     hints: Hints = field(default_factory=Hints)
     kind: str = "claim"  # or erratum, or lemma
     lines: list[Line] = field(default_factory=list)

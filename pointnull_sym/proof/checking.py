@@ -29,7 +29,7 @@ from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.decide import Method, Trial
 from pointnull_sym.proof.divergences import assumptions_as_read
 from pointnull_sym.proof.examples import Assignment, Examples
-from pointnull_sym.proof.scope import Scope
+from pointnull_sym.proof.scope import FileScope
 from pointnull_sym.proof.tactics.attempts import first
 from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.memory import forget, next_claim
@@ -144,7 +144,7 @@ def _joined(search: Search, links: list[Proof], unused: list[Proof], goal: Goal)
     raise Stuck("no method applies")
 
 
-def _as_written(judgement: Judgement, scope: Scope, statement: Formula) -> Judgement:
+def _as_written(judgement: Judgement, scope: FileScope, statement: Formula) -> Judgement:
     """With the author's names for the terms whose values are shown."""
     sides = [side for part in statement.walk() if part.is_statement for side in part.args]
     return judgement_named(judgement, {scope.expanded(side): side for side in sides})

@@ -14,7 +14,7 @@ from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Functions, Given, Goal, Proof, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.replay import Rejected, Replay, failure_at
 from pointnull_sym.proof import datasets, finite_laws
-from pointnull_sym.proof.candidates import Candidate, arities_in, candidates, definition, suggested
+from pointnull_sym.proof.candidates import TrialFunction, arities_in, candidates, definition, suggested
 from pointnull_sym.proof.solutions import solutions
 from pointnull_sym.proof.tactics.attempts import first, stage
 from pointnull_sym.proof.tactics.strategy import new_search
@@ -23,7 +23,7 @@ from pointnull_sym.proof.tactics.terms import components, symbols_in
 SHARE, PROOF_SHARE = 0.2, 0.7  # of the work that is left: the most for one choice of functions, and for one proof
 BRIEF_SECONDS, CHOICE_SECONDS = 0.25, 1e-3  # of counted work: the most for a brief look at a choice, and the least
 DATASETS = 3  # how many sizes of sample are tried
-Choice = Mapping[str, Candidate]
+Choice = Mapping[str, TrialFunction]
 
 
 class Assignment(NamedTuple):
@@ -95,7 +95,9 @@ class Examples:
             return None if example is None else Assignment(example.witness, example.functions)
         arities, names = arities_in(given), symbols_in(*given)
         values = {name: value for name, value in suggestion.values.items() if name in names}
-        known = {name: Candidate(*function) for name, function in {**self._functions, **suggestion.functions}.items()}
+        known = {
+            name: TrialFunction(*function) for name, function in {**self._functions, **suggestion.functions}.items()
+        }
         known = {name: each for name, each in known.items() if len(each.arguments) == arities.get(name)}
         starts: list[tuple[Witness, Choice]] = []
         for start in ((values, known), ({}, known), (values, {}), ({}, {})):
@@ -129,12 +131,12 @@ class Examples:
     def _choices(self, given: Given, chosen: Choice) -> Iterator[Choice]:
         """A function for each name: the simplest first, so that each gets its turn."""
         names = [name for name in arities_in(given) if name not in chosen]
-        defined: dict[str, Candidate] = {}
+        defined: dict[str, TrialFunction] = {}
         for name in names:
             if (found := definition(name, given)) and defined.keys().isdisjoint(arities_in((found.body,))):
                 defined[name] = found
         streams = {name: self._viable(name, given) for name in names if name not in defined}
-        options: dict[str, list[Candidate]] = {name: [] for name in streams}
+        options: dict[str, list[TrialFunction]] = {name: [] for name in streams}
         if not streams:
             yield _with_definitions(chosen, defined)
         while streams:
@@ -148,7 +150,7 @@ class Examples:
                     for variant in _variants(given, choice, list(options)):
                         yield _with_definitions(variant, defined)
 
-    def _viable(self, name: str, given: Given) -> Iterator[Candidate]:
+    def _viable(self, name: str, given: Given) -> Iterator[TrialFunction]:
         """Of several functions, each must first meet the assumptions that are about it alone."""
         own = tuple(each for each in given if arities_in((each,)).keys() <= {name})
         for candidate in candidates(name, given):

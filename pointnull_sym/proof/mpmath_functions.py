@@ -13,7 +13,7 @@ from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.enclose import enclose, precision
 from pointnull_sym.numeric.rounding import MAX_DIGITS, Rounding
-from pointnull_sym.numeric.second_opinion import Evaluator
+from pointnull_sym.numeric.second_opinion import MpmathEvaluator
 from pointnull_sym.proof.values import certified
 
 _SPARE_BITS = 24
@@ -35,7 +35,7 @@ def to_mpmath(
         raise InputError(f"symbols lacks {', '.join(sorted(missing))}")
     if digits is not None:
         Rounding(digits).checked()
-    term, evaluator = term_to_core(written), Evaluator()
+    term, evaluator = term_to_core(written), MpmathEvaluator()
 
     def function(*values: Any, **named: Any) -> Any:
         if sorted([*names[: len(values)], *named]) != sorted(names) or len(values) > len(names):

@@ -52,7 +52,7 @@ def declared(sources: list[Any]) -> list[Formula]:
 
 
 @dataclass(frozen=True)
-class Scope(Declarations):
+class FileScope(Declarations):
     introduced: Mapping[str, object] = field(default_factory=dict)  # a token for each function that a lemma gave
 
     def term(self, source: Any) -> Formula:
@@ -75,7 +75,7 @@ class Scope(Declarations):
     def defines(self, name: str) -> bool:
         return any(not each.arbitrary for each in self.definitions.get(name, ()))
 
-    def with_function(self, name: str, *, cited: bool = False) -> Scope:
+    def with_function(self, name: str, *, cited: bool = False) -> FileScope:
         self._check_new(name := signature(f"{name}({name}_)")[0])
         introduced = {**self.introduced, name: object()} if cited else self.introduced
         return replace(self.defining(arbitrary_function(name, 1)), introduced=introduced)

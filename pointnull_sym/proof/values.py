@@ -149,8 +149,8 @@ def _by_offset(term: Formula, point: Point, rounding: Rounding) -> str | None:
     if ctx.prec < 4 * rounding.bits + 1000:
         from pointnull_sym.numeric.ends import constants
 
-        with suppress(constants.Unknown):  # equal parts cancel exactly, however large
-            number = constants.Field(scope_of(point)).value(term)
+        with suppress(constants.NoRule):  # equal parts cancel exactly, however large
+            number = constants.ConstantField(scope_of(point)).value(term)
             if text := rounding.text(number if isinstance(number, fmpq) else constants.ball(number)):
                 return text
     # Just to one side of a tie? Any other tie is further than `gap` from the rational part.

@@ -34,17 +34,17 @@ class Text(NamedTuple):
     indent: int = 0
 
 
-class Link(NamedTuple):
+class CalculationStep(NamedTuple):
     relation: str
     right: Formula
     reason: Sequence[Inline] = ()
 
 
-class Chain(NamedTuple):
+class Calculation(NamedTuple):
     """A displayed formula, followed by one relation and one reason a line. `stop` is its punctuation in LaTeX."""
 
     first: Formula
-    links: Sequence[Link] = ()
+    links: Sequence[CalculationStep] = ()
     reason: Sequence[Inline] = ()  # of a statement that has no links
     stop: str = ""
 
@@ -81,7 +81,7 @@ class Table(NamedTuple):
         return {note: number for number, note in enumerate(notes, 1)}
 
 
-class Curve(NamedTuple):
+class Trace(NamedTuple):
     """`style` is "line", "dashed", "rule" (faint), "area" (shaded down to zero) or "mark" (a rule at each x)."""
 
     label: Sequence[Inline]
@@ -90,7 +90,7 @@ class Curve(NamedTuple):
 
 
 class Plot(NamedTuple):
-    curves: Sequence[Curve]
+    curves: Sequence[Trace]
     x_label: Sequence[Inline]
     y_label: Sequence[Inline]
     caption: Sequence[Inline] = ()
@@ -98,7 +98,7 @@ class Plot(NamedTuple):
     y_scale: str = "linear"
 
 
-Block = Heading | Text | Chain | Table | Plot
+Block = Heading | Text | Calculation | Table | Plot
 
 
 def prose(text: str, functions: Mapping[str, int] | None = None) -> list[Inline]:

@@ -53,7 +53,7 @@ def text_width(text: str) -> float:
     )
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """LaTeX that cannot be broken. A break before it costs `cost`, and puts `lead` at the start of the new line."""
 
     latex: str
@@ -62,15 +62,15 @@ class Piece(NamedTuple):
     lead: str = ""
 
 
-def piece(latex: str, cost: int = LAST_RESORT, lead: str = "") -> Piece:
-    return Piece(latex, measure(latex), cost, lead)
+def piece(latex: str, cost: int = LAST_RESORT, lead: str = "") -> Fragment:
+    return Fragment(latex, measure(latex), cost, lead)
 
 
-def width(pieces: Iterable[Piece]) -> float:
+def width(pieces: Iterable[Fragment]) -> float:
     return sum(each.width for each in pieces)
 
 
-def joined(pieces: Iterable[Piece]) -> str:
+def joined(pieces: Iterable[Fragment]) -> str:
     parts: list[str] = []
     for each in pieces:
         if parts and each.latex[:1].isalpha() and re.search(r"\\[A-Za-z]+$", parts[-1]):
@@ -79,7 +79,7 @@ def joined(pieces: Iterable[Piece]) -> str:
     return "".join(parts).strip()
 
 
-def broken(pieces: list[Piece], room: float, indent: float = 0.0) -> list[list[Piece]]:
+def broken(pieces: list[Fragment], room: float, indent: float = 0.0) -> list[list[Fragment]]:
     """Lines no wider than `room`, less `indent` after the first. Each ends at the cheapest break that fills it well."""
     lines, start = [], 0
     while start < len(pieces):

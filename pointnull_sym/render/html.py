@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Number, Text
+from pointnull_sym.render.blocks import Block, Calculation, Heading, Inline, Number, Text
 from pointnull_sym.render.maths import typeset
 
 MAX_LATEX = 20_000  # characters; a longer formula is shown as its source
@@ -90,7 +90,7 @@ def html(blocks: Sequence[Block]) -> str:
         elif isinstance(block, Text):
             label = f'<b class="{block.tone}">{escape(block.label)}</b> ' if block.label else ""
             lines.append(f'<p style="margin-left:{block.indent}em">{label}{inline(block.parts)}</p>')
-        elif isinstance(block, Chain):
+        elif isinstance(block, Calculation):
             links = (f" {escape(link.relation)} {_part(link.right)}" for link in block.links)
             lines.append(f"<p>{_part(block.first)}{''.join(links)}</p>")
     return "\n".join(lines)

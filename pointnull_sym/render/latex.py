@@ -8,7 +8,7 @@ from zlib import crc32
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.render.blocks import Block, Chain, Heading, Inline, Number, Plot, Table, Text, prose
+from pointnull_sym.render.blocks import Block, Calculation, Heading, Inline, Number, Plot, Table, Text, prose
 from pointnull_sym.render.escape import escaped
 from pointnull_sym.render.lines import display, inline, natural_width
 from pointnull_sym.render.pgfplot import figure
@@ -125,11 +125,11 @@ def _body(blocks: Sequence[Block], width: float, numbered: bool) -> str:
     return "\n\n".join(sources)
 
 
-def _gathered(blocks: Sequence[Block]) -> Iterator[Block | list[Chain]]:
+def _gathered(blocks: Sequence[Block]) -> Iterator[Block | list[Calculation]]:
     """Chains that follow one another make one display."""
-    for displayed, run in groupby(blocks, lambda block: isinstance(block, Chain)):
+    for displayed, run in groupby(blocks, lambda block: isinstance(block, Calculation)):
         members = list(run)
-        yield from [[each for each in members if isinstance(each, Chain)]] if displayed else members
+        yield from [[each for each in members if isinstance(each, Calculation)]] if displayed else members
 
 
 def _indent(text: Text) -> float:
@@ -157,7 +157,7 @@ def _paragraph(text: Text, width: float) -> str:
         formulas = [part for part in run if isinstance(part, Formula)]
         for count, formula in enumerate(formulas, 1):
             ending = stop if count == len(formulas) else ""
-            source = f"{source.rstrip()}\n{display([Chain(formula, stop=ending)], room)}\n"
+            source = f"{source.rstrip()}\n{display([Calculation(formula, stop=ending)], room)}\n"
     return source.rstrip()
 
 

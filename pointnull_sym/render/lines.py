@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.render import escape
-from pointnull_sym.render.blocks import Chain, Inline, Number
-from pointnull_sym.render.boxes import Piece, broken, joined, piece, width
+from pointnull_sym.render.blocks import Calculation, Inline, Number
+from pointnull_sym.render.boxes import Fragment, broken, joined, piece, width
 from pointnull_sym.render.maths import DISPLAY, INLINE, JUNCTION, SIGNS, Box, Printer, numeral
 
 _DECIMAL = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
@@ -65,7 +65,7 @@ class AlignedRow(NamedTuple):
     reach: float
 
 
-def rows(chain: Chain, room: float) -> list[list[AlignedRow]]:
+def rows(chain: Calculation, room: float) -> list[list[AlignedRow]]:
     """For each link, its rows in an alignment. A lone formula is one link."""
     printer = Printer([chain.first, *(link.right for link in chain.links)], room - 6)
     first = printer.box(chain.first, DISPLAY, JUNCTION if chain.links else 0)
@@ -80,13 +80,13 @@ def rows(chain: Chain, room: float) -> list[list[AlignedRow]]:
     return [_continued(first.pieces, room, 0.0) + groups[0], *groups[1:]]
 
 
-def _relation(relation: str) -> Piece:
+def _relation(relation: str) -> Fragment:
     if relation in _RELATIONS:
         return piece(_RELATIONS[relation] + " ")
-    return Piece(rf"\mathrel{{\text{{{escape.escaped(relation)}}}}} ", escape.width(relation) + 0.6)
+    return Fragment(rf"\mathrel{{\text{{{escape.escaped(relation)}}}}} ", escape.width(relation) + 0.6)
 
 
-def _continued(pieces: list[Piece], room: float, indent: float) -> list[AlignedRow]:
+def _continued(pieces: list[Fragment], room: float, indent: float) -> list[AlignedRow]:
     lines = []
     for place, line in enumerate(broken(pieces, room - indent, _CONTINUATION)):
         ems = indent + _CONTINUATION if place else indent
@@ -95,7 +95,7 @@ def _continued(pieces: list[Piece], room: float, indent: float) -> list[AlignedR
     return lines
 
 
-def display(chains: Sequence[Chain], room: float) -> str:
+def display(chains: Sequence[Calculation], room: float) -> str:
     """Formulas and aligned derivations, one below another. Each reason is a tag, which TeX lowers if it must."""
     lines: list[str] = []
     spare = 0.0  # on the last line, if a short equation may join it

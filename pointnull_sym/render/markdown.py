@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
+from pointnull_sym.render.blocks import Block, Calculation, Cell, Heading, Inline, Number, Plot, Table, Text
 from pointnull_sym.render.lines import mathematics, rows
 from pointnull_sym.render.terminal import printable
 
@@ -36,7 +36,7 @@ def _block(block: Block) -> str:
         case Text():
             label = f"**{escaped(block.label.strip())}** " if block.label.strip() else ""
             return "> " * block.indent + label + inline(block.parts)
-        case Chain():
+        case Calculation():
             return _chain(block)
         case Table():
             return _table(block)
@@ -47,7 +47,7 @@ def _block(block: Block) -> str:
             return f"![plot](data:image/png;base64,{source})\n\n{inline(block.caption)}".rstrip()
 
 
-def _chain(chain: Chain) -> str:
+def _chain(chain: Calculation) -> str:
     """Reasons are numbered notes below the alignment, where they can wrap and their text stays text."""
     lines: list[str] = []
     notes: list[str] = []

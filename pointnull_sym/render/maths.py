@@ -12,7 +12,7 @@ from pointnull_sym.formula.labels import folded, is_folded
 from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Piece, joined, measure, piece, width
+from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Fragment, joined, measure, piece, width
 from pointnull_sym.render.spellings import spellings_in, stem_symbol
 
 # How tightly a form binds. OPEN forms, such as a/b or a Sum, would swallow a factor that followed them.
@@ -33,7 +33,7 @@ _MAX_CASES = 16  # more rows than this might not fit a page
 
 
 class Box(NamedTuple):
-    pieces: list[Piece]
+    pieces: list[Fragment]
     level: int = ATOM
     tall: bool = False
 
@@ -58,12 +58,12 @@ def numeral(digits: str, room: float = math.inf) -> Box:
     size = 10 if len(mantissa) / 2 > room / 2 else len(mantissa)
     pieces = [piece(mantissa[start : start + size], LAST_RESORT // 2) for start in range(0, len(mantissa), size)]
     if exponent and len(exponent) / 2 < room / 2:
-        power = Piece(f"10^{{{int(exponent)}}}", 1.1 + 0.7 * len(exponent))
+        power = Fragment(f"10^{{{int(exponent)}}}", 1.1 + 0.7 * len(exponent))
         pieces = [power] if mantissa == "1" else [*pieces, piece(r" \times ", 3), power]
     elif exponent:
         pieces += [piece(r"\mathrm{e}"), *numeral(exponent.lstrip("+"), room).pieces]
     level = SIGNED if sign else PRODUCT if exponent else ATOM
-    return Box([Piece("-", 0.78), *pieces] if sign else pieces, level)
+    return Box([Fragment("-", 0.78), *pieces] if sign else pieces, level)
 
 
 def _unsigned(term: Formula) -> Formula | None:
@@ -89,9 +89,9 @@ def _side_by_side(quotient: Formula) -> list[Formula]:
     return [*(_side_by_side(first) or [first]), node("div", node("mul", *rest) if rest[1:] else rest[0], bottom)]
 
 
-def _row(level: int, *parts: Box | Piece | str) -> Box:
+def _row(level: int, *parts: Box | Fragment | str) -> Box:
     """Parts side by side. A break inside a part costs more than one between parts."""
-    pieces: list[Piece] = []
+    pieces: list[Fragment] = []
     for part in parts:
         if isinstance(part, Box):
             pieces += [each._replace(cost=each.cost + 1) for each in part.pieces]
@@ -101,7 +101,7 @@ def _row(level: int, *parts: Box | Piece | str) -> Box:
 
 
 def _fused(latex: str, ems: float, level: int = ATOM, tall: bool = False) -> Box:
-    return Box([Piece(latex, ems)], level, tall)
+    return Box([Fragment(latex, ems)], level, tall)
 
 
 class Printer:
@@ -121,7 +121,7 @@ class Printer:
             return _row(ATOM, left, _row(ATOM, inner), right)
         if inner.width + 2 <= self.room * 0.7:
             return _fused(rf"\left{left}{inner.latex}\right{right}", inner.width + 2.1, tall=True)
-        return _row(ATOM, Piece(rf"\biggl{left}", 0.8), _row(ATOM, inner), Piece(rf"\biggr{right}", 0.8))
+        return _row(ATOM, Fragment(rf"\biggl{left}", 0.8), _row(ATOM, inner), Fragment(rf"\biggr{right}", 0.8))
 
     def script(self, formula: Formula) -> Box:
         return self.box(formula, SCRIPT)
@@ -135,7 +135,7 @@ class Printer:
     def term(self, term: Formula, style: int) -> Box:
         op, args = term.op, term.args
         if (positive := _unsigned(term)) is not None:
-            return _row(SIGNED, Piece("-", 0.78), self.box(positive, style, OPEN))
+            return _row(SIGNED, Fragment("-", 0.78), self.box(positive, style, OPEN))
         match op:
             case "num" if term.value.denominator == 1 or (term.spelling and "/" not in term.spelling):
                 return numeral(term.spelling or str(term.value), self.room)
@@ -189,7 +189,7 @@ class Printer:
         )
 
     def sum(self, terms: Sequence[Formula], style: int) -> Box:
-        parts: list[Box | Piece] = []
+        parts: list[Box | Fragment] = []
         if names.makes_pi_doubtful(terms):
             upright = Formula("pi", spelling=names.UPRIGHT_PI)
             terms = [{upright: upright, -upright: -upright}.get(term, term) for term in terms]
@@ -200,14 +200,14 @@ class Printer:
             if box.level <= OPEN:  # a later free k must not seem to belong to a sum over k
                 bound = (part.args[1].value for part in term.walk() if part.op in _OPERATORS and part.op != "Integral")
                 box = self.bracketed(box) if any(last_use.get(name, 0) > place for name in bound) else box
-            sign = Piece(" + " if positive is None else " - ", 0.78 if style == SCRIPT else 1.23, 1)
+            sign = Fragment(" + " if positive is None else " - ", 0.78 if style == SCRIPT else 1.23, 1)
             parts += [sign, box] if place else [box]
         return _row(SUM, *parts)
 
     def product(self, factors: Sequence[Formula], style: int) -> Box:
         factors = [*(_side_by_side(factors[0]) or factors[:1]), *factors[1:]]
         boxes = [self.factor(factor, style) for factor in factors[:-1]] + [self.box(factors[-1], style, OPEN)]
-        parts: list[Box | Piece] = [boxes[0]]
+        parts: list[Box | Fragment] = [boxes[0]]
         for left, right, box in zip(factors, factors[1:], boxes[1:], strict=False):
             gap = self.gap(left, right, box.pieces[0].latex)
             parts += [piece(gap, 3, "" if "cdot" in gap else r"\times "), box]
@@ -250,7 +250,7 @@ class Printer:
             return _fused(f"{macro}{{{top.latex}}}{{{bottom.latex}}}", ems, POWER, tall=style == DISPLAY or not small)
         top = top if top.level >= PRODUCT else self.bracketed(top)
         bottom = bottom if bottom.level >= POWER else self.bracketed(bottom)
-        return _row(OPEN, top, Piece(r"\Big/" if top.tall or bottom.tall else "/", 0.8, 2), bottom)
+        return _row(OPEN, top, Fragment(r"\Big/" if top.tall or bottom.tall else "/", 0.8, 2), bottom)
 
     def raised(self, base: Box, exponent: Box, style: int) -> Box:
         """The exponent joins the base's last piece."""
@@ -259,7 +259,7 @@ class Printer:
         if ems > self.room:
             return self.listed(_row(ATOM, r"\operatorname{pow}"), [base, exponent])
         latex = f"{{{last.latex}}}" if "^" in last.latex and r"\right" not in last.latex else last.latex
-        return Box([*base.pieces[:-1], Piece(f"{latex}^{{{exponent.latex}}}", ems, last.cost)], POWER, base.tall)
+        return Box([*base.pieces[:-1], Fragment(f"{latex}^{{{exponent.latex}}}", ems, last.cost)], POWER, base.tall)
 
     def power(self, term: Formula, style: int) -> Box:
         return self.raised(self.box(term.args[0], style, ATOM), self.script(term.args[1]), style)
@@ -269,7 +269,7 @@ class Printer:
         rest = (part for mark, item in zip(marks, items[1:], strict=False) for part in (_SEPARATORS[mark], item))
         inner = _row(ATOM, items[0], *(piece(part, 1) if isinstance(part, str) else part for part in rest))
         brackets = self.bracketed(inner)
-        closer = [Piece(r"\!", 0)] if brackets.latex.startswith(r"\left") else []
+        closer = [Fragment(r"\!", 0)] if brackets.latex.startswith(r"\left") else []
         return _row(level, head, *closer, brackets)
 
     def applied(self, head: Box, args: Sequence[Formula], style: int, separators: str = "", level: int = ATOM) -> Box:
@@ -317,7 +317,7 @@ class Printer:
         if ems <= self.room and (len(rows) <= _MAX_CASES or self.room == math.inf):
             body = r" \\ ".join(f"{value.latex} & {test.latex}" for value, test in rows)
             return _fused(rf"\begin{{cases}} {body} \end{{cases}}", ems, OPEN, tall=True)
-        parts: list[Box | Piece] = []
+        parts: list[Box | Fragment] = []
         for value, test in rows:
             parts += [piece(r";\quad ", 0), value, piece(r"\quad ", 1), test]
         return self.bracketed(_row(ATOM, *parts[1:]), r"\{", r"\}")
@@ -343,7 +343,7 @@ class Printer:
         if ems > self.room:
             return self.listed(_row(ATOM, rf"\operatorname{{{op}}}"), [inner, x, *limits])
         head = f"{_OPERATORS[op]}_{{{below.latex}}}" + (f"^{{{above.latex}}} " if above else " ")
-        tail: list[Box | Piece] = [Piece(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
+        tail: list[Box | Fragment] = [Fragment(r"\,d", 0.7, LAST_RESORT // 2), x] if op == "Integral" else []
         return _row(OPEN, _fused(head, ems, tall=style <= NESTED), inner, *tail)
 
     def derivative(self, term: Formula, style: int) -> Box:
@@ -395,13 +395,13 @@ class Printer:
                 words = piece(rf"\text{{ is continuous {word} }}", 1)
                 return _row(RELATION, self.box(args[0], style), words, self.box(where, style))
             case "ForAll" | "Exists":
-                head = (rf"\{op.lower()} ", self.name(args[1]), r"\colon ", Piece("", 0, 0))
+                head = (rf"\{op.lower()} ", self.name(args[1]), r"\colon ", Fragment("", 0, 0))
                 return _row(QUANTIFIED, *head, self.box(args[0], style))
         return self.junction(statement, style)
 
     def junction(self, statement: Formula, style: int) -> Box:
         """And or Or. Relations that share a side and a direction make one chain, as in 0 < p < 1."""
-        parts: list[Box | Piece] = []
+        parts: list[Box | Fragment] = []
         level = RELATION
         for place, arg in enumerate(statement.args):
             if place and statement.op == "And" and _continues(statement.args[place - 1], arg):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle
 
-from pointnull_sym.render.blocks import Curve, Plot
+from pointnull_sym.render.blocks import Plot, Trace
 from pointnull_sym.render.lines import inline, natural_width
 
 _MOST_POINTS = 400  # a curve; TeX's memory is small
@@ -89,7 +89,7 @@ def _thinned(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]
     return [points[place] for place in sorted(kept)]
 
 
-def _ticks(curves: Sequence[Curve], axis: int, scale: str) -> str:
+def _ticks(curves: Sequence[Trace], axis: int, scale: str) -> str:
     """Plain decimals where they are short, and enough digits to tell the ticks of a narrow range apart."""
     if scale == "log":
         return f"{'xy'[axis]}mode=log"

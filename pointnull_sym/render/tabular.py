@@ -17,7 +17,7 @@ _MOST_DIGIT_LINES = 10  # of one number in one row, since a row cannot break acr
 def table(block: Table, room: float) -> str:
     if not block.columns:
         return inline(block.caption, room / 2)
-    layout = _Layout(block)
+    layout = _TableLayout(block)
     panels = list(layout.panels(room))
     notes = [
         rf"\textsuperscript{{{_letter(number)}}}\,{inline(note, room / 2)}" for note, number in layout.notes.items()
@@ -35,7 +35,7 @@ def _letter(number: int) -> str:
     return (_letter(rest) if rest else "") + chr(ord("a") + last)
 
 
-class _Layout:
+class _TableLayout:
     def __init__(self, block: Table) -> None:
         self.block, self.notes = block, block.footnotes()
         self.widths = [0.0] * block.columns

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Plot, Table, Text
+from pointnull_sym.render.blocks import Block, Calculation, Cell, Heading, Inline, Number, Plot, Table, Text
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -149,7 +149,7 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[_Line | _Grid]:
                 label = printable(block.label) + " " if block.label else ""
                 spans = [(label, f"bold {_COLOURS.get(block.tone, '')}"), (inline(block.parts), "")]
                 yield _Line(spans if label else spans[1:], 2 * block.indent)
-            case Chain():
+            case Calculation():
                 yield _explained([block.first], block.reason, 4)
                 for link in block.links:
                     yield _explained([link.relation, " ", link.right], link.reason, 6)

@@ -13,7 +13,7 @@ from pointnull_sym import workers
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.boxes import sheet_cost
-from pointnull_sym.numeric.columns import Column, Sheet
+from pointnull_sym.numeric.columns import BallArray, Sheet
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.harmless import is_harmless, moderate
 from pointnull_sym.numeric.rounding import Rounding
@@ -273,7 +273,7 @@ def _fault(error: Exception) -> Undefined | Undecided:
 
 
 # A worker's last block: its working precision, its axes, and its columns, of which the next block may share some.
-_last: tuple[int, list[object], dict[Formula, Column]] = (0, [], {})
+_last: tuple[int, list[object], dict[Formula, BallArray]] = (0, [], {})
 
 
 def _sheet(axes: Sequence[Axis], rounding: Rounding) -> Sheet:

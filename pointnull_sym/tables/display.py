@@ -7,7 +7,7 @@ from math import isfinite, isinf, log, nan, prod
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import sym
 from pointnull_sym.numeric.enclose import enclose
-from pointnull_sym.render.blocks import Cell, Curve, Inline, Number, Table
+from pointnull_sym.render.blocks import Cell, Inline, Number, Table, Trace
 from pointnull_sym.tables.inputs import Axis
 
 MAX_COLUMNS = 20
@@ -45,7 +45,7 @@ def plot_axis(axes: Sequence[Axis], quantities: int = 1) -> Axis:
     return across
 
 
-def curves(axes: Sequence[Axis], values: Sequence[str | None], name: Sequence[Inline] = ()) -> list[Curve]:
+def curves(axes: Sequence[Axis], values: Sequence[str | None], name: Sequence[Inline] = ()) -> list[Trace]:
     across = plot_axis(axes)
     xs = [float(enclose(across.term(place), {}, 64)) for place in range(across.size)]
     found: dict[tuple[tuple[str, str], ...], list[tuple[float, float]]] = {}
@@ -56,7 +56,7 @@ def curves(axes: Sequence[Axis], values: Sequence[str | None], name: Sequence[In
         if isinf(x) or isinf(y):
             raise InputError("a number past 1e308 cannot be plotted; plot its logarithm, or narrow the range")
         found.setdefault(setting, []).append((x, y))
-    return [Curve(_legend(name, setting), sorted(points)) for setting, points in found.items()]
+    return [Trace(_legend(name, setting), sorted(points)) for setting, points in found.items()]
 
 
 def _legend(name: Sequence[Inline], setting: Iterable[tuple[str, str]]) -> list[Inline]:
@@ -64,7 +64,7 @@ def _legend(name: Sequence[Inline], setting: Iterable[tuple[str, str]]) -> list[
     return [*name, *parts] if name else parts[1:]
 
 
-def scales(drawn: Sequence[Curve], is_ratio: bool = False) -> tuple[str, str]:
+def scales(drawn: Sequence[Trace], is_ratio: bool = False) -> tuple[str, str]:
     """An axis is logarithmic where a linear one would crowd what happens into its first tenth.
 
     A quantity that `is_ratio`, such as a Bayes factor, needs only to vary widely.

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from pointnull_sym import InputError, credible, evidence
 from pointnull_sym.bayes.models.factors import powers, reduced
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import read_sample
 from pointnull_sym.cli import main
 
@@ -163,7 +163,7 @@ def test_data_without_a_model_get_the_t_test(tmp_path):
 )
 def test_sufficient_statistics_are_found_from_the_density(model, irrational):
     sample = read_sample([0.1, 0.25, 0.7])
-    short = reduced(powers(Reader(None, False).distribution(model), sample), sample)
+    short = reduced(powers(ArgumentReader(None, False).distribution(model), sample), sample)
     assert (short and len(short.statistics)) == irrational
 
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from pointnull_sym.bayes.models.mixtures import Component, Distribution
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.densities import member
@@ -18,7 +18,7 @@ X = sym("x")
 
 
 def read_distribution(text, latex=False):
-    return Reader(None, latex).distribution(text)
+    return ArgumentReader(None, latex).distribution(text)
 
 
 def value(term, **point):

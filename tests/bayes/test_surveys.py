@@ -11,7 +11,7 @@ from mpmath import exp, fprod, fsum, gamma, inf, log, mp, mpf, npdf, pcfd, quad,
 from pointnull_sym import credible, evidence
 from pointnull_sym.bayes.credible.moments import MOMENTS
 from pointnull_sym.bayes.models.parameter import LINE, narrowed
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import read_sample
 from pointnull_sym.bayes.models.sampling import parameter_conditions
 from pointnull_sym.bayes.surveys.cells import ball
@@ -100,7 +100,7 @@ def test_each_cell_bounds_the_sum_over_the_observations(model):
     """Along random paths down the tree, and with enough observations that they are taken in groups."""
     source = random.Random(model)
     sample = read_sample([round(source.lognormvariate(0, 1), 4) + 0.01 for _ in range(600)])
-    law = Reader(None, False).distribution(model)
+    law = ArgumentReader(None, False).distribution(model)
     likelihood = long_likelihood(law, sample, narrowed(LINE, LINE, parameter_conditions(law)))
     if likelihood is None:
         assert model == "Normal(theta, theta)"

@@ -14,7 +14,7 @@ from pointnull_sym.bayes.evidence.cauchy import default_factor
 from pointnull_sym.bayes.evidence.chi import log_mean_exp
 from pointnull_sym.bayes.evidence.grids import whole_grid
 from pointnull_sym.bayes.evidence.question import read_question
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.errors import InputError
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.tables.cells import point
@@ -221,7 +221,7 @@ def test_a_whole_grid_has_the_digits_of_its_cells(alternative):
     problem = {"t": "t", "n": "n", "df": "n - 1", "prior": "Cauchy(0, r)", "alternative": alternative}
     axes = [read_axis(*each, False, 10) for each in (("n", "1,2,30,5000"), ("t", "-3:9"), ("r", "1/sqrt(2),-1,2"))]
     keys = ["p_value", "bf01_normal", "bf01", "posterior"]
-    columns = whole_grid(read_question(problem, [], Reader(None, False)), axes, keys, Rounding(), 10)
+    columns = whole_grid(read_question(problem, [], ArgumentReader(None, False)), axes, keys, Rounding(), 10)
     for place in range(0, 4 * 13 * 3, 5):
         found = [columns[key][place] for key in keys if key in columns]
         try:

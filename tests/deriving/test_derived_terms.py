@@ -53,7 +53,7 @@ def test_each_printed_step_is_a_theorem_under_the_printed_conditions():
 
 
 def test_a_false_proposal_is_not_shown(monkeypatch):
-    monkeypatch.setattr(closed_forms.Question, "proposals", lambda _: [closed_forms.Proposal(read("123/456"))])
+    monkeypatch.setattr(closed_forms.TermProblem, "proposals", lambda _: [closed_forms.Proposal(read("123/456"))])
     *_, found = terms.closed_form_of(read("Integral(x, (x, 0, 1))"), (), 5)
     assert (found.verdict, found.result, found.steps, found.exit_code) == ("unknown", None, (), 3)
     assert "123" not in f"{found} {found.latex()} {found.json()}"

@@ -13,7 +13,7 @@ from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import OO, node, num, sym
 from pointnull_sym.numeric.enclose import enclose, precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, ball
+from pointnull_sym.numeric.ends.constants import ConstantField, ball
 from pointnull_sym.numeric.ends.tails import End, tails
 from pointnull_sym.numeric.suprema import supremum
 from pointnull_sym.numeric.switches import branched
@@ -155,7 +155,7 @@ def test_expansions_hold_at_sample_points():
         body = read(random_text(chance))
         term, inward = chance.choice([(OO, -1), (-OO, 1), (num(0), 1), (num(1), -1)])
         with precision(300):
-            end = End(term, inward, Field(scope_of({})))
+            end = End(term, inward, ConstantField(scope_of({})))
             tail = next(tails(branched(body, "x"), "x", end, arb(1.5)), None)
             for u in [tail.start * factor for factor in (1, 1.1, 2)] if tail and tail.start < 20 else []:
                 expansion = sum((ball(size) * scale.at(u) for scale, size in tail.terms), arb(0))

@@ -13,7 +13,7 @@ from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.columns import Sheet
 from pointnull_sym.numeric.enclose import Truth, compiled, enclose, exactly, precision, truth
 from pointnull_sym.numeric.offsets import offset_at
-from pointnull_sym.numeric.second_opinion import Evaluator
+from pointnull_sym.numeric.second_opinion import MpmathEvaluator
 
 NUMBERS = [Fraction(text) for text in ("0", "1", "2", "-1", "-2", "3", "1/2", "-1/2", "1/3", "0.1", "0.9", "2.5")]
 AROUND_ZERO = {"x": arb(0, 1)}
@@ -86,7 +86,7 @@ def test_enclosures_contain_mpmaths_value():
         if ball is None or not ball.is_finite() or ball.contains(0):
             continue
         try:
-            value = Evaluator().settled(term.subs(point), {}, 136)
+            value = MpmathEvaluator().settled(term.subs(point), {}, 136)
         except Undecided:
             continue
         with precision(200):

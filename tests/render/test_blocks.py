@@ -9,7 +9,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import sym
 from pointnull_sym.render import plot, terminal
-from pointnull_sym.render.blocks import Cell, Chain, Curve, Heading, Link, Number, Table, Text, prose
+from pointnull_sym.render.blocks import Calculation, CalculationStep, Cell, Heading, Number, Table, Text, Trace, prose
 from pointnull_sym.render.latex import fragment
 from pointnull_sym.render.markdown import markdown
 from pointnull_sym.render.maths import typeset
@@ -18,10 +18,10 @@ from pointnull_sym.render.results import Drawing, Result
 TABLE = Table(
     [Cell([sym("eps")]), Cell(["value"])], [[Cell([Number("-0.5")]), Cell([Number("0.2449")], "bad", ["wrong"])]]
 )
-CHAIN = Chain(read("exp(x)"), [Link(">=", read("1 + x"), ["convexity"])])
+CHAIN = Calculation(read("exp(x)"), [CalculationStep(">=", read("1 + x"), ["convexity"])])
 STYLES = ("line", "dashed", "area", "mark")
 PLOT = Drawing(
-    [Curve(prose("$5 `Abs(t) <= 1`"), [(0, 1), (1, 2)], style) for style in STYLES], [read("Sum(k, (k, 0, n))")], []
+    [Trace(prose("$5 `Abs(t) <= 1`"), [(0, 1), (1, 2)], style) for style in STYLES], [read("Sum(k, (k, 0, n))")], []
 )
 
 

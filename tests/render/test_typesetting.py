@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import BINDERS, OO, PI, RELATIONS, TRUE, Formula, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
-from pointnull_sym.render.blocks import Cell, Chain, Curve, Heading, Link, Number, Plot, Table, Text
+from pointnull_sym.render.blocks import Calculation, CalculationStep, Cell, Heading, Number, Plot, Table, Text, Trace
 from pointnull_sym.render.latex import article, fragment, macros
 from pointnull_sym.render.maths import typeset
 
@@ -137,11 +137,11 @@ def random_blocks(rng):
         return random_formula(rng, rng.randint(1, 6))
 
     reason = rng.choice([[], ["algebra"], ["a reason that goes on " * rng.randint(1, 12), formula()]])
-    links = [Link("<=", random_term(rng, rng.randint(1, 6)), reason) for _ in range(rng.randint(0, 2))]
+    links = [CalculationStep("<=", random_term(rng, rng.randint(1, 6)), reason) for _ in range(rng.randint(0, 2))]
     cells = [[Cell([random_formula(rng, 2)]) for _ in range(3)] for _ in range(3)]
     return [
         Text(["Since ", formula(), ", and ", formula(), "."], "Lemma"),
-        Chain(formula(), links),
+        Calculation(formula(), links),
         Table(cells[0], cells),
     ]
 
@@ -171,18 +171,18 @@ def awkward_blocks():
     ]
     cell = Cell([text], "bad", [text])
     points = [(i / 1000, float("nan") if 300 < i < 400 else 1e-200 * i) for i in range(5000)]
-    curves = [Curve([text], points, style) for style in ("line", "dashed", "area")] + [Curve([], [(1, 0)], "mark")]
+    curves = [Trace([text], points, style) for style in ("line", "dashed", "area")] + [Trace([], [(1, 0)], "mark")]
     return [
         *(Heading(text + "W" * 80, level) for level in (1, 2, 3)),
         Text([text, "W" * 300, digits, *formulas], text, indent=2),
         Text([part for _ in range(60) for part in (Number("0.125"), ",")]),
-        *(Chain(formula, [Link("==", formula, [text * 3, formula])]) for formula in formulas),
+        *(Calculation(formula, [CalculationStep("==", formula, [text * 3, formula])]) for formula in formulas),
         Table([cell] * 3, [[cell, Cell([digits]), Cell(formulas[:1])]] * 2, [text]),
         Table([Cell([sym("x")])] * 30, [[Cell([Number("-0.123456")])] * 30] * 70, ["Wide and long"]),
         Table([], []),
         Plot(curves, [text], formulas[:1], [text]),
-        Plot([Curve(["one point"], [(1.0, 2.0)])], [], []),
-        Plot([Curve([], [(1 + i * 1e-7, 1e12) for i in range(9)])], [], []),
+        Plot([Trace(["one point"], [(1.0, 2.0)])], [], []),
+        Plot([Trace([], [(1 + i * 1e-7, 1e12) for i in range(9)])], [], []),
         Plot([], [], []),
     ]
 

@@ -38,7 +38,7 @@ def shared(formula, axes, bits):
         return Curve(term, name, scope_of(others)).bound
 
     with precision(80):
-        f = sharing.Smooth(balls, lambda some: 1e-3 * boxes.size(some), bound, 1e-4)
+        f = sharing.GridFunction(balls, lambda some: 1e-3 * boxes.size(some), bound, 1e-4)
         return sharing.shared(f, axes, bits), sum(counts)
 
 

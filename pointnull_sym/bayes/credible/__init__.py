@@ -9,7 +9,7 @@ from pointnull_sym.bayes.credible.results import CredibleSets
 from pointnull_sym.bayes.credible.solving import chosen, names_for, posed, solved
 from pointnull_sym.bayes.credible.symbolic import CredibleFormulas
 from pointnull_sym.bayes.models.data import sample_in
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.numeric.rounding import Rounding
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def credible(  # type: ignore[misc]
 
         plan = CrediblePlan(sources, sample, at, only, latex)
         return tabled(plan, over, (against, rows, columns, column), rounding, timeout, progress)
-    reader = Reader(at, latex)
+    reader = ArgumentReader(at, latex)
     problem = posed(sources, sample, reader, rounding, timeout)
     if problem.symbols:
         return workers.run(CredibleFormulas, problem, timeout=timeout)

@@ -24,13 +24,13 @@ from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.roots import ROUGH, root, sign
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
-from pointnull_sym.numeric.shapes.parts import Part
+from pointnull_sym.numeric.shapes.parts import SmoothPart
 from pointnull_sym.numeric.shapes.pieces import Piece, pieces, sharpened
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, searched, worded
 
 
-class Span(NamedTuple):
+class LevelInterval(NamedTuple):
     """`side` is 1 where the density is above the level, -1 where it is not, and 0 where that is in doubt."""
 
     low: Endpoint
@@ -59,19 +59,19 @@ class LevelSets:
             self.shapes[ctx.prec] = pieces(AXIS, parts(self.posterior))
         return self.shapes[ctx.prec]
 
-    def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[Span]:
+    def spans(self, shape: list[Piece], level: Level, through: Formula | None = None) -> list[LevelInterval]:
         """The support, cut where the density crosses the level. It is known to be at that level at `through`."""
         return [span for place, piece in enumerate(shape) for span in self._split(place, piece, level, through)]
 
-    def _split(self, place: int, piece: Piece, level: Level, through: Formula | None) -> list[Span]:
+    def _split(self, place: int, piece: Piece, level: Level, through: Formula | None) -> list[LevelInterval]:
         low, high, trend = piece.low, piece.high, piece.trend
         first, last = (1 if height > level.ball else -1 if height < level.ball else 0 for height in piece.heights)
         if first == last != 0:
-            return [Span(low, high, first, piece)]
+            return [LevelInterval(low, high, first, piece)]
         if trend == 0 and level.exact is not None:
-            return [Span(low, high, compare(piece.smooth.term, level.exact) or level.flat, piece)]
+            return [LevelInterval(low, high, compare(piece.smooth.term, level.exact) or level.flat, piece)]
         if not trend:
-            return [Span(low, high, 0, piece)]
+            return [LevelInterval(low, high, 0, piece)]
         # The null is at the level, and an end of the piece may be.
         unsure = [end.exact for end, side in ((low, first), (high, last)) if not side and end.ball.is_finite()]
         for point in (through, *unsure):
@@ -80,7 +80,7 @@ class LevelSets:
             edge = endpoint(point)
             places = _order(low, edge), _order(edge, high)
             if places in ((-1, -1), (0, -1), (-1, 0)) and AXIS.attains(piece.smooth.term, point, level.exact):
-                halves = Span(low, edge, -trend, piece), Span(edge, high, trend, piece)
+                halves = LevelInterval(low, edge, -trend, piece), LevelInterval(edge, high, trend, piece)
                 return [half for half, wide in zip(halves, places, strict=True) if wide]
 
         def excess(x: arb) -> arb:
@@ -91,7 +91,10 @@ class LevelSets:
             found = root(excess, piece.score, low.ball, high.ball, guess, rising=trend > 0)
             if found.is_finite():
                 self.guesses[place] = found
-                return [Span(low, Endpoint(found), -trend, piece), Span(Endpoint(found), high, trend, piece)]
+                return [
+                    LevelInterval(low, Endpoint(found), -trend, piece),
+                    LevelInterval(Endpoint(found), high, trend, piece),
+                ]
         # The crossing, if there is one, is closer to an end than this precision can tell.
         for shift in (ctx.prec * 3 // 4, ctx.prec // 3, ctx.prec // 8, ctx.prec // 24):
             for end, inward in ((low, 1), (high, -1)):
@@ -102,10 +105,10 @@ class LevelSets:
                     far = inward * trend
                     near = -far if first and last else 0
                     left, right = (near, far) if inward > 0 else (far, near)
-                    return [Span(low, edge, left, piece), Span(edge, high, right, piece)]
-        return [Span(low, high, 0, piece)]
+                    return [LevelInterval(low, edge, left, piece), LevelInterval(edge, high, right, piece)]
+        return [LevelInterval(low, high, 0, piece)]
 
-    def outside(self, spans: list[Span], level: arb) -> arb:
+    def outside(self, spans: list[LevelInterval], level: arb) -> arb:
         """The mass that is not above the level."""
         total = arb(0)
         for low, high, side in _joined(spans):
@@ -116,7 +119,7 @@ class LevelSets:
                 total += most.union(0) if most < mass.rad() else mass if side else mass.union(0)
         return total
 
-    def exactly(self, spans: list[Span], height: Formula | None) -> list[tuple[Formula, Formula, int]] | None:
+    def exactly(self, spans: list[LevelInterval], height: Formula | None) -> list[tuple[Formula, Formula, int]] | None:
         """The same with exact ends, if each crossing is a simple fraction at which the density has one height."""
         made = []
         for span in spans:
@@ -137,7 +140,7 @@ class LevelSets:
     def at_most(self, height: Formula, flat: int = -1, through: Formula | None = None) -> Quantity:
         """The mass where the density is at most a positive height, or with `flat` 1, where it is below it."""
 
-        def spans(shape: list[Piece]) -> list[Span]:
+        def spans(shape: list[Piece]) -> list[LevelInterval]:
             return self.spans(shape, Level(position(height), height, flat), through)
 
         def exact() -> Formula | None:
@@ -146,7 +149,7 @@ class LevelSets:
 
         return searched(lambda: self.outside(spans(self.shape()), position(height)), exact)
 
-    def cut(self, alpha: Formula) -> list[Span] | None:
+    def cut(self, alpha: Formula) -> list[LevelInterval] | None:
         """The spans at the level that leaves out alpha, if no flat piece lies there and the precision suffices."""
         shape, share = self.shape(), position(alpha)
         tops = [max(piece.heights, key=arb.mid) for piece in shape if all(not h.is_nan() for h in piece.heights)]
@@ -200,7 +203,7 @@ class _SurveyedSets(LevelSets):
             self.shapes[ctx.prec] = graph.pieces(graph.high_value() * arb((1, -ctx.prec // 3)))
         return self.shapes[ctx.prec]
 
-    def exactly(self, spans: list[Span], height: Formula | None) -> None:
+    def exactly(self, spans: list[LevelInterval], height: Formula | None) -> None:
         return None
 
     def e_value(self, null: Formula) -> arb:
@@ -243,7 +246,7 @@ def hpd_test(posterior: Posterior, null: Formula, alpha: Formula) -> int:
     return e_value(posterior, null).compare(alpha)
 
 
-def _height(sets: LevelSets, part: Part, x: Formula) -> Formula | None:
+def _height(sets: LevelSets, part: SmoothPart, x: Formula) -> Formula | None:
     """The part's value or limit at x; None at a pole."""
     term = part.term.subs({"theta": x})
     try:
@@ -277,7 +280,7 @@ def hpd(posterior: Posterior, alpha: Formula) -> list[tuple[Quantity, Quantity]]
     at_plateau = _plateau(sets, alpha) if has_formula else None
 
     @cache
-    def spans(bits: int) -> list[Span] | None:
+    def spans(bits: int) -> list[LevelInterval] | None:
         if at_plateau is None:
             return sets.cut(alpha)
         made = sets.spans(sets.shape(), Level(position(at_plateau[0]), *at_plateau))
@@ -325,7 +328,7 @@ def _plateau(sets: LevelSets, alpha: Formula) -> tuple[Formula, int] | None:
     return height, 1 if including else -1
 
 
-def _joined(spans: list[Span]) -> list[tuple[Endpoint, Endpoint, int]]:
+def _joined(spans: list[LevelInterval]) -> list[tuple[Endpoint, Endpoint, int]]:
     runs = ((side, list(run)) for side, run in groupby(spans, lambda span: span.side))
     return [(run[0].low, run[-1].high, side) for side, run in runs]
 

@@ -15,7 +15,7 @@ from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.numeric.enclose import compiled, precision
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.signs import where
-from pointnull_sym.render.blocks import Curve, Inline
+from pointnull_sym.render.blocks import Inline, Trace
 from pointnull_sym.render.results import Drawing
 
 STEPS = 300
@@ -63,10 +63,10 @@ def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple
         line = [(low, 0.0), *line] if left <= low else line
         line = [*line, (high, 0.0)] if high <= right else line
     curves = [
-        Curve(["Posterior density"], line),
-        Curve(["HPD set"], shaded, "area"),
-        Curve(["Central interval"], [(x, 0.0) for x in ends], "mark"),
-        Curve(
+        Trace(["Posterior density"], line),
+        Trace(["HPD set"], shaded, "area"),
+        Trace(["Central interval"], [(x, 0.0) for x in ends], "mark"),
+        Trace(
             ["Null" if null is None or not null.is_statement else "Edge of the null"], [(x, 0.0) for x in marks], "mark"
         ),
     ]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pointnull_sym.bayes.answers import Answer
 from pointnull_sym.bayes.credible.results import CredibleSets
 from pointnull_sym.bayes.credible.solving import NAMES, chosen, names_for, posed, solved
-from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.sweeps.plans import Plan, Point, check_closed
+from pointnull_sym.bayes.models.reader import ArgumentReader
+from pointnull_sym.bayes.sweeps.plans import Point, SweepPlan, check_closed
 from pointnull_sym.formula.tree import sym
 from pointnull_sym.numeric.rounding import Rounding
 
@@ -16,7 +16,7 @@ _DECISIONS = {"test_central_above": ("test_central",), "test_central_below": ("t
 _KEYS = {name: (_ENDS | _DECISIONS).get(name, (name,)) for name in NAMES}  # the columns that each answer fills
 
 
-class CrediblePlan(Plan):
+class CrediblePlan(SweepPlan):
     options = (*_STATISTIC, "x", "null", "alpha")
     keys = tuple(dict.fromkeys(key for keys in _KEYS.values() for key in keys))
 
@@ -26,7 +26,7 @@ class CrediblePlan(Plan):
             only_a_symbol = not has_test if name in _STATISTIC else name == "x" and "prior" not in self.sources
             if not (only_a_symbol and name in self.words):
                 self.sources[name] = sym(name)
-        self._names = names_for(self.sources, Reader({**self.at, **first}, self.latex))
+        self._names = names_for(self.sources, ArgumentReader({**self.at, **first}, self.latex))
         self.data = None if self.sample is None else self.sample.summary(rounding)
 
     def expanded(self, only: Sequence[str]) -> list[str]:
@@ -41,7 +41,7 @@ class CrediblePlan(Plan):
         return [key for key in self.expanded(self.only) if key in possible] or possible
 
     def cell(self, keys: Sequence[str], rounding: Rounding, timeout: float | None, at: Point) -> dict[str, Answer]:
-        problem = posed(self.sources, self.sample, Reader({**self.at, **at}, self.latex), rounding, timeout)
+        problem = posed(self.sources, self.sample, ArgumentReader({**self.at, **at}, self.latex), rounding, timeout)
         check_closed(problem.symbols)
         names = [name for name in self._names if set(keys) & set(_KEYS[name])]
         answers = solved(problem, names, rounding, timeout)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pointnull_sym.bayes.formulas import EFFECTIVE_SIZE
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, integral, narrowed, not_negative
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import Summary, option_of, total
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
@@ -18,7 +18,7 @@ from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
-from pointnull_sym.numeric.shapes.parts import Part, cut, formula_parts, inside
+from pointnull_sym.numeric.shapes.parts import SmoothPart, cut, formula_parts, inside
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
@@ -109,7 +109,7 @@ _CONJUGATES = {
 
 
 def read_posterior(
-    source: Any, ends: Range, data: Sequence[Formula], prior: Any, reader: Reader
+    source: Any, ends: Range, data: Sequence[Formula], prior: Any, reader: ArgumentReader
 ) -> tuple[Posterior, list[Formula]]:
     """The posterior, and what its symbols must satisfy.
 
@@ -169,7 +169,7 @@ def read_posterior(
 
 
 def effect_posterior(
-    numbers: Mapping[str, Formula], ends: Range, prior: Any, reader: Reader
+    numbers: Mapping[str, Formula], ends: Range, prior: Any, reader: ArgumentReader
 ) -> tuple[Posterior, list[Formula]]:
     """That of the standardised effect in a t test, from `t`, `df`, `n` and perhaps `n2`."""
     from pointnull_sym.bayes.surveys.student import TTest
@@ -239,7 +239,7 @@ def _conjugate(
     return Distribution((Component(belief.family, arguments),)), [factor > 0] if name == "rate" else []
 
 
-def parts(posterior: Posterior) -> list[Part]:
+def parts(posterior: Posterior) -> list[SmoothPart]:
     assert not isinstance(posterior, Weighted)
     if isinstance(posterior, Density):
         return formula_parts(AXIS, posterior.kernel, *posterior.support)
@@ -247,7 +247,7 @@ def parts(posterior: Posterior) -> list[Part]:
 
 
 @lru_cache(maxsize=16)
-def _mixture_parts(mixture: Distribution) -> list[Part]:
+def _mixture_parts(mixture: Distribution) -> list[SmoothPart]:
     members = [member_of(part) for part in mixture.components]
     found = []
     for start, end in cut(AXIS, *mixture.support, (each for member in members for each in member.cuts)):
@@ -258,7 +258,7 @@ def _mixture_parts(mixture: Distribution) -> list[Part]:
         if trends >= {1, -1}:
             found += formula_parts(AXIS, total, start, end)
         else:
-            found.append(Part(total, start, end, sum(trends)))
+            found.append(SmoothPart(total, start, end, sum(trends)))
     return found
 
 

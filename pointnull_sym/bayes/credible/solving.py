@@ -15,7 +15,7 @@ from pointnull_sym.bayes.credible.moments import mean, sd
 from pointnull_sym.bayes.credible.posteriors import Posterior, Problem, effect_posterior, read_posterior
 from pointnull_sym.bayes.models.data import with_sample
 from pointnull_sym.bayes.models.parameter import AXIS, THETA, on_other_symbols
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -32,7 +32,7 @@ from pointnull_sym.proof.quantities import Quantity
 
 
 def posed(
-    sources: Mapping[str, Any], sample: Sample | None, reader: Reader, rounding: Rounding, timeout: float | None
+    sources: Mapping[str, Any], sample: Sample | None, reader: ArgumentReader, rounding: Rounding, timeout: float | None
 ) -> Problem:
     """`sources` holds each argument that states the problem and is not None."""
     null, prior, ends = _hypothesis(sources, reader), sources.get("prior"), reader.support(sources.get("support"))
@@ -53,12 +53,12 @@ def posed(
     return workers.run(_posed, build, null, level, rounding, timeout=timeout)._replace(data=summary)
 
 
-def _hypothesis(sources: Mapping[str, Any], reader: Reader) -> Formula | None:
+def _hypothesis(sources: Mapping[str, Any], reader: ArgumentReader) -> Formula | None:
     with blaming("`null`"):
         return read(sources["null"], latex=reader.latex).subs(reader.at) if "null" in sources else None
 
 
-def names_for(sources: Mapping[str, Any], reader: Reader) -> list[str]:
+def names_for(sources: Mapping[str, Any], reader: ArgumentReader) -> list[str]:
     """Of the answers that go with the null."""
     if (null := _hypothesis(sources, reader)) is None:
         return [*_SETS, *_SUMMARIES]
@@ -70,7 +70,7 @@ def solved(problem: Problem, names: Sequence[str], rounding: Rounding, timeout: 
     return answered(partial(_value, problem, rounding), names, timeout)
 
 
-def _statistic(sources: Mapping[str, Any], prior: Any, reader: Reader) -> dict[str, Formula]:
+def _statistic(sources: Mapping[str, Any], prior: Any, reader: ArgumentReader) -> dict[str, Formula]:
     if "t" not in sources or "x" in sources:
         raise InputError("give a posterior, a model, or a t test: by `data`, or by `t`, `df` and `n`")
     if missing := [name for name in ("df", "n") if name not in sources] + (["prior"] if prior is None else []):

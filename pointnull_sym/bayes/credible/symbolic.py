@@ -13,7 +13,7 @@ from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
-from pointnull_sym.render.blocks import Block, Chain, Text
+from pointnull_sym.render.blocks import Block, Calculation, Text
 from pointnull_sym.render.results import Drawing, Result
 
 _TITLES = {
@@ -138,9 +138,9 @@ class CredibleFormulas(Result):
         blocks = opening(self.problem)
         blocks += [Text([all_of(self.assumptions)], "Assuming:")] if self.assumptions else []
         for name, equation in self.equations.items():
-            blocks += [Text(["the ", self.unknown, " for which"], f"{_TITLES[name]}:"), Chain(equation)]
+            blocks += [Text(["the ", self.unknown, " for which"], f"{_TITLES[name]}:"), Calculation(equation)]
         for name, formula in self.formulas.items():
-            blocks += [Text([], f"{_TITLES[name]}:"), Chain(formula)]
+            blocks += [Text([], f"{_TITLES[name]}:"), Calculation(formula)]
         blocks.append(Text(["the central interval." if self.peaked else f"{_NO_HPD}."], "The HPD set:"))
         return blocks if self.problem.null is None else blocks + justified(self.rejects, self.problem.null)
 

@@ -9,7 +9,7 @@ from pointnull_sym.bayes.evidence.question import read_question
 from pointnull_sym.bayes.evidence.results import Evidence
 from pointnull_sym.bayes.evidence.solving import chosen, remarks, solved
 from pointnull_sym.bayes.models.data import sample_in, with_sample
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.numeric.rounding import Rounding
 
@@ -96,7 +96,7 @@ def evidence(  # type: ignore[misc]
 
         plan = EvidencePlan(sources | {"given": given}, sample, at, only, latex)
         return tabled(plan, over, (against, rows, columns, column), rounding, timeout, progress)
-    reader = Reader(at, latex)
+    reader = ArgumentReader(at, latex)
     sources, summary = with_sample(sources, sample, reader, rounding)
     question = read_question(sources, given, reader)
     if summary is None and isinstance(question.data, Sample):

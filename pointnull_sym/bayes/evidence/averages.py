@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.bayes.evidence.ratios import Ratio
+from pointnull_sym.bayes.evidence.ratios import LikelihoodRatio
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula, node, num
@@ -17,7 +17,7 @@ from pointnull_sym.functions.gauss import gauss
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.cuts import segments
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field
+from pointnull_sym.numeric.ends.constants import ConstantField
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import Endpoint, endpoint, position
 from pointnull_sym.numeric.quadrature import Part, effort, total
@@ -28,13 +28,15 @@ from pointnull_sym.proof.quantities import Quantity
 _GUARD = 40  # bits, so that a range can be split until L is constant on it to the precision wanted
 
 
-def average(ratio: Ratio, scale: Quantity, density: Formula, low: Formula, high: Formula, mass: Quantity) -> arb:
+def average(
+    ratio: LikelihoodRatio, scale: Quantity, density: Formula, low: Formula, high: Formula, mass: Quantity
+) -> arb:
     """Of L(scale*theta)*density from low to high. The density is not negative, and has that mass there."""
     wanted = ctx.prec
     with precision(wanted + _GUARD):
         stretch, most, parts = as_ball(scale.enclose()), as_ball(mass.enclose()), []
         for branch, *ends in _branches(density, low, high):
-            for term, start, end in segments(branch, "theta", ends, Field(scope_of({}))):
+            for term, start, end in segments(branch, "theta", ends, ConstantField(scope_of({}))):
                 product = _Product(ratio, stretch, density, term, most, wanted)
                 parts.append(product.part(endpoint(start), endpoint(end)))
     return total(parts, 8 * effort(density)).ball
@@ -46,7 +48,7 @@ def _branches(density: Formula, low: Formula, high: Formula) -> list[tuple[Formu
         return [(term, start, end) for term, start, end in branches(AXIS, density, low, high)]
 
 
-def area(ratio: Ratio, low: arb, high: arb) -> arb:
+def area(ratio: LikelihoodRatio, low: arb, high: arb) -> arb:
     """The integral of L itself, between two finite points."""
     product = _Product(ratio, arb(1), ONE, ONE, high - low, ctx.prec)
     return total([product.part(Endpoint(low), Endpoint(high))], effort(ONE)).ball
@@ -55,7 +57,9 @@ def area(ratio: Ratio, low: arb, high: arb) -> arb:
 class _Product:
     """On a range inside which the density equals `term`, and has no more than that mass."""
 
-    def __init__(self, ratio: Ratio, scale: arb, density: Formula, term: Formula, mass: arb, bits: int) -> None:
+    def __init__(
+        self, ratio: LikelihoodRatio, scale: arb, density: Formula, term: Formula, mass: arb, bits: int
+    ) -> None:
         self.ratio, self.scale, self.density, self.mass, self.bits = ratio, scale, density, mass, bits
         self.curve = Curve(term, "theta", scope_of({}))
 

@@ -8,7 +8,7 @@ from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.location import RISING, Location
 from pointnull_sym.bayes.evidence.priors import Hypotheses
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Component, Distribution
 from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
 from pointnull_sym.bayes.models.samples import Sample, total
@@ -39,7 +39,7 @@ KEYS = (
 _NO_SIDE = "a p-value does not say on which side of the null the mean fell"
 
 
-def located(question: Question) -> Location | None:
+def located(question: HypothesisTest) -> Location | None:
     """The problem as one of a location family, if it is one."""
     model, data, null = question.model, question.data, question.null
     if question.is_noncentral or question.condition is not None:
@@ -60,7 +60,7 @@ def located(question: Question) -> Location | None:
     return Location(family.name, t, n, scale, shapes[-1], null)
 
 
-def _statistic(question: Question) -> "Statistic":
+def _statistic(question: HypothesisTest) -> "Statistic":
     from pointnull_sym.bayes.evidence.statistics import Statistic  # the normal model starts sooner without it
 
     return Statistic(question)
@@ -92,7 +92,7 @@ def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     return checked_form(_mean(likelihood_of(model, data), part), given, quickly=True).subs(values)
 
 
-def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
+def _conjugate_form(question: HypothesisTest, prior: Distribution) -> Formula | None:
     model, data = question.model, question.data
     if not isinstance(model, Distribution) or len(data) > 1 or not model.discrete:
         return None
@@ -103,7 +103,7 @@ def _conjugate_form(question: Question, prior: Distribution) -> Formula | None:
 class Bounds:
     """Call `quantity` at the working precision: deciding whether one exists encloses parts that are then kept."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: HypothesisTest) -> None:
         self.question = question
         self._found: dict[str, Quantity | Exception] = {}
 

@@ -13,7 +13,7 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.cauchy import default_factor
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, has_binder
@@ -36,7 +36,7 @@ class Default(NamedTuple):
     pi0: Formula
 
 
-def default_test(question: Question, rounding: Rounding) -> Default | None:
+def default_test(question: HypothesisTest, rounding: Rounding) -> Default | None:
     """If it is a t test of a point null, under a Cauchy prior about it."""
     prior, numbers = question.prior, question.numbers
     if question.test != "t" or question.condition is not None or not isinstance(prior, Distribution):
@@ -79,7 +79,7 @@ def _band(t: arb) -> int:
     return max(0, frexp(size * size / 40)[1])
 
 
-def digits_at_once(question: Question, keys: Sequence[str], rounding: Rounding) -> dict[str, str] | None:
+def digits_at_once(question: HypothesisTest, keys: Sequence[str], rounding: Rounding) -> dict[str, str] | None:
     """For a question whose numbers are written out, so that checking them is quick too."""
     test = default_test(question, rounding)
     if (

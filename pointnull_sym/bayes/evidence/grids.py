@@ -10,7 +10,7 @@ from pointnull_sym import workers
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.bounds import UNDER_PRIOR, Bounds
 from pointnull_sym.bayes.evidence.defaults import Default, default_test, digits_along_t, working_bits
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node
 from pointnull_sym.numeric.enclose import Truth, precision, program, truth
@@ -25,7 +25,7 @@ Columns = dict[str, list[str | None]]
 
 
 def whole_grid(
-    question: Question, axes: Sequence[Axis], keys: Sequence[str], rounding: Rounding, timeout: float | None
+    question: HypothesisTest, axes: Sequence[Axis], keys: Sequence[str], rounding: Rounding, timeout: float | None
 ) -> Columns:
     """The digits of some of the keys, in row-major order, for a question whose symbols are the axes.
 
@@ -51,7 +51,7 @@ def whole_grid(
     return found
 
 
-def _formulas(question: Question, keys: Sequence[str]) -> dict[str, Formula]:
+def _formulas(question: HypothesisTest, keys: Sequence[str]) -> dict[str, Formula]:
     """Those that need no integral or search. Each is undefined where the question's assumptions fail."""
     bounds, found = Bounds(question.checked()), {}
     for key in keys:
@@ -63,7 +63,7 @@ def _formulas(question: Question, keys: Sequence[str]) -> dict[str, Formula]:
 
 
 def _by_series(
-    question: Question, test: Default, axes: Sequence[Axis], keys: Sequence[str], rounding: Rounding
+    question: HypothesisTest, test: Default, axes: Sequence[Axis], keys: Sequence[str], rounding: Rounding
 ) -> Columns:
     """A row is a set of cells that differ in nothing but t."""
     valid = all_of(question.assumptions)

@@ -9,8 +9,8 @@ from flint import arb, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import p_value
-from pointnull_sym.bayes.evidence.priors import Piece
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.priors import PriorPiece
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
@@ -27,7 +27,7 @@ from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
 
 class Likelihood:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: HypothesisTest) -> None:
         self.question, self.null, self.support = question, question.null, question.support
         self.side = question.side
         if self.side:  # no prior has mass on the other side
@@ -59,7 +59,7 @@ class Likelihood:
             raise Withheld(f"the likelihood is negative at theta = {theta!s}")
         return Quantity(value)
 
-    def weighted(self, piece: Piece) -> Quantity:
+    def weighted(self, piece: PriorPiece) -> Quantity:
         self.check(piece.low, piece.high)
         return integrated(node("Integral", self.f * piece.density, THETA, piece.low, piece.high))
 

@@ -1,7 +1,7 @@
 """Signs that a valid question is not the one that was meant. They change no value."""
 
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula
@@ -10,11 +10,11 @@ from pointnull_sym.numeric.tidying import tidied
 _HUGE_EFFECT = 5  # standard deviations
 
 
-def notes(question: Question, has_data: bool) -> list[str]:
+def notes(question: HypothesisTest, has_data: bool) -> list[str]:
     return [note for note in (_on_df(question), _on_side(question), _on_scale(question, has_data)) if note]
 
 
-def _on_df(question: Question) -> str | None:
+def _on_df(question: HypothesisTest) -> str | None:
     """As when the size of one group, or of both together, was given as `n` for a test of two."""
     numbers = question.numbers
     if question.test != "t" or "n" not in numbers:
@@ -30,7 +30,7 @@ def _on_df(question: Question) -> str | None:
     return f"a pooled test has df = {usual!s}. If this is Welch's test, its statistic is only roughly a Student's t."
 
 
-def _on_side(question: Question) -> str | None:
+def _on_side(question: HypothesisTest) -> str | None:
     """As when the sign of the prior's centre was lost."""
     centre = _centre(question)
     shift = None if centre is None else rational(tidied(centre - question.null))
@@ -39,7 +39,7 @@ def _on_side(question: Question) -> str | None:
     return None
 
 
-def _on_scale(question: Question, has_data: bool) -> str | None:
+def _on_scale(question: HypothesisTest, has_data: bool) -> str | None:
     """As when a condition or a prior is written in the data's units, which those of a null that is a point are."""
     if question.test != "t":
         return None
@@ -54,5 +54,5 @@ def _on_scale(question: Question, has_data: bool) -> str | None:
     return None
 
 
-def _centre(question: Question) -> Formula | None:
+def _centre(question: HypothesisTest) -> Formula | None:
     return fixed_centre(question.prior) if isinstance(question.prior, Distribution) else None

@@ -8,28 +8,28 @@ from typing import Any
 from pointnull_sym.bayes.answers import Answer
 from pointnull_sym.bayes.evidence.bounds import KEYS
 from pointnull_sym.bayes.evidence.grids import whole_grid
-from pointnull_sym.bayes.evidence.question import Question, read_question
+from pointnull_sym.bayes.evidence.question import HypothesisTest, read_question
 from pointnull_sym.bayes.evidence.solving import chosen, solved
 from pointnull_sym.bayes.models.data import with_sample
-from pointnull_sym.bayes.models.reader import Reader
-from pointnull_sym.bayes.sweeps.plans import Plan, Point, check_closed
+from pointnull_sym.bayes.models.reader import ArgumentReader
+from pointnull_sym.bayes.sweeps.plans import Point, SweepPlan, check_closed
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import sym
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.tables.inputs import Axis
 
 
-class EvidencePlan(Plan):
+class EvidencePlan(SweepPlan):
     options = ("z", "t", "p", "chi2", "f", "df", "n", "n2", "sigma", "x", "null", "eps", "pi0")
     keys = KEYS
 
-    def _question(self, sources: Mapping[str, Any], at: Point, rounding: Rounding) -> Question:
-        reader, stated = Reader({**self.at, **at}, self.latex), dict(sources)
+    def _question(self, sources: Mapping[str, Any], at: Point, rounding: Rounding) -> HypothesisTest:
+        reader, stated = ArgumentReader({**self.at, **at}, self.latex), dict(sources)
         given = stated.pop("given", ())
         stated, _ = with_sample(stated, self.sample, reader, rounding)
         return read_question(stated, given, reader)
 
-    def _typical(self, sources: Mapping[str, Any], first: Point, rounding: Rounding) -> Question:
+    def _typical(self, sources: Mapping[str, Any], first: Point, rounding: Rounding) -> HypothesisTest:
         """At the first point; or, since a value there may be out of range and spoil only that cell, with symbols."""
         try:
             return self._question(sources, first, rounding)

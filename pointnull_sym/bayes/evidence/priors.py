@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
 from pointnull_sym.errors import InputError, Undefined
@@ -21,7 +21,7 @@ from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
 
-class Piece(NamedTuple):
+class PriorPiece(NamedTuple):
     """A weight times a density that has `mass` between two ends. With equal ends, it is a mass at one point."""
 
     weight: Formula
@@ -42,26 +42,26 @@ class Weighable(Protocol):
     def height(self, theta: Formula) -> Quantity:
         """f at that value."""
 
-    def weighted(self, piece: Piece) -> Quantity:
+    def weighted(self, piece: PriorPiece) -> Quantity:
         """The integral of f times the piece's density, without its weight."""
 
 
 class Hypotheses:
     """The pieces of the prior under each hypothesis. Asking for them raises InputError if they make no distribution."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: HypothesisTest) -> None:
         if question.prior is None:
             raise Withheld("it needs a prior")
         self.question, self.prior = question, question.prior
 
     @cached_property
-    def null(self) -> list[Piece]:
+    def null(self) -> list[PriorPiece]:
         if (condition := self.question.condition) is None:
             return [_point(ONE, self.question.null)]
         return self._within(condition, self._ranges(condition), "where the null holds")
 
     @cached_property
-    def alternative(self) -> list[Piece]:
+    def alternative(self) -> list[PriorPiece]:
         question = self.question
         if question.condition is not None:
             otherwise = node("Not", question.condition)
@@ -72,7 +72,7 @@ class Hypotheses:
             return self._within(question.null > THETA, [(-OO, question.null)], "below the null")
         return self._within(TRUE, [LINE], "at all")
 
-    def mass(self, pieces: list[Piece]) -> Quantity:
+    def mass(self, pieces: list[PriorPiece]) -> Quantity:
         if isinstance(self.prior, Distribution) and self.question.condition is None and not self.question.side:
             return Quantity(ONE)
         return _sum(pieces, [piece.mass for piece in pieces])
@@ -111,7 +111,7 @@ class Hypotheses:
             return False
         return self._ranges(question.condition) in ([(-OO, ZERO)], [(ZERO, OO)])
 
-    def _mean(self, model: Weighable, pieces: list[Piece]) -> Quantity:
+    def _mean(self, model: Weighable, pieces: list[PriorPiece]) -> Quantity:
         if len(pieces) == 1 and pieces[0].low == pieces[0].high:
             return model.height(pieces[0].low)
         values = [model.height(each.low) if each.low == each.high else model.weighted(each) for each in pieces]
@@ -124,7 +124,7 @@ class Hypotheses:
             raise InputError(f"`null` is undefined between theta = {worded(gaps[0][0])} and {worded(gaps[0][1])}")
         return where(AXIS, condition, low, high)
 
-    def _within(self, condition: Formula, ranges: list[Range], place: str) -> list[Piece]:
+    def _within(self, condition: Formula, ranges: list[Range], place: str) -> list[PriorPiece]:
         """The condition holds on those ranges, but for single points."""
         if isinstance(self.prior, Formula):
             overlaps = _overlaps(self.question.prior_range, ranges)
@@ -136,11 +136,11 @@ class Hypotheses:
         return pieces
 
 
-def _point(weight: Formula, at: Formula) -> Piece:
-    return Piece(weight, ONE, at, at, Quantity(ONE))
+def _point(weight: Formula, at: Formula) -> PriorPiece:
+    return PriorPiece(weight, ONE, at, at, Quantity(ONE))
 
 
-def _extended(piece: Piece) -> Formula:
+def _extended(piece: PriorPiece) -> Formula:
     inside = [TRUE if infinity(piece.low) else piece.low < THETA, TRUE if infinity(piece.high) else piece.high > THETA]
     return node("Piecewise", piece.density, node("And", *inside), 0, TRUE)
 
@@ -149,7 +149,7 @@ def _with_image(end: Formula, centre: Formula) -> list[Formula]:
     return [] if infinity(end) else [end, 2 * centre - end]
 
 
-def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
+def _sum(pieces: list[PriorPiece], values: list[Quantity]) -> Quantity:
     if len(pieces) == 1 and pieces[0].weight == ONE:
         return values[0]
     parts: dict[str, Quantity | Formula] = {f"w{place}": piece.weight for place, piece in enumerate(pieces)}
@@ -157,7 +157,7 @@ def _sum(pieces: list[Piece], values: list[Quantity]) -> Quantity:
     return Quantity(node("add", *[sym(f"w{place}") * sym(f"v{place}") for place in range(len(pieces))]), **parts)
 
 
-def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[Piece]:
+def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[PriorPiece]:
     if part.family == POINT:
         (at,) = part.arguments
         holds = condition.subs({"theta": at})
@@ -168,7 +168,7 @@ def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterato
         return
     density = part.at(part.family.density, x=THETA)
     for low, high in _overlaps(part.support, ranges):
-        yield Piece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part)
+        yield PriorPiece(part.weight, density, low, high, Quantity(_mass(part, low, high)), part)
 
 
 def _overlaps(support: Range, ranges: list[Range]) -> Iterator[Range]:
@@ -202,7 +202,7 @@ def _mass(part: Component, low: Formula, high: Formula) -> Formula:
     return part.at(family.below, x=high) - part.at(family.below, x=low)
 
 
-def _of_formula(density: Formula, low: Formula, high: Formula) -> Iterator[Piece]:
+def _of_formula(density: Formula, low: Formula, high: Formula) -> Iterator[PriorPiece]:
     """With symbols, that it is a density up to a constant is among the assumptions."""
     mass = integrated(integral(density, low, high))
     if not mass.symbols:
@@ -214,4 +214,4 @@ def _of_formula(density: Formula, low: Formula, high: Formula) -> Iterator[Piece
                 return
         except Undefined as error:
             raise InputError(f"`prior`: a Bayes factor needs a proper prior, but {error}") from None
-    yield Piece(ONE, density, low, high, mass)
+    yield PriorPiece(ONE, density, low, high, mass)

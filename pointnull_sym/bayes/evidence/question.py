@@ -10,7 +10,7 @@ from flint import arb
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.models.mixtures import Distribution, fails
 from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import extremes, option_of, to_check
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
 from pointnull_sym.errors import InputError
@@ -33,7 +33,7 @@ _TWO_NUMBERS = re.compile(r"[(\[]?-?[\d.]+\s*[,:]\s*-?\d*\.\d+[)\]]?")
 _SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 
-class Question(NamedTuple):
+class HypothesisTest(NamedTuple):
     """`model` is a distribution of each of the `data`, or a likelihood, or None where a test statistic is given."""
 
     model: Distribution | Formula | None
@@ -135,7 +135,7 @@ class Question(NamedTuple):
         f = likelihood_of(self.model, self.data)
         return node("Piecewise", f, all_of(needs), 0, TRUE) if needs else f
 
-    def checked(self) -> "Question":
+    def checked(self) -> "HypothesisTest":
         """The same, with the parameter's range narrowed to what the model allows. It may be slow: use a worker."""
         for name, value in self.numbers.items():
             with blaming(f"`{name.replace('df2', 'df')}`"):
@@ -206,7 +206,7 @@ def _check_number(name: str, value: Formula) -> None:
         raise InputError(f"it must satisfy {_RANGES[name]}, but is {value!s}")
 
 
-def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Reader) -> Question:
+def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: ArgumentReader) -> HypothesisTest:
     """`sources` holds each argument of `evidence` that states the problem and is not None."""
     form = _form(sources)
     names = [name for name in ("z", "t", *_RANGES) if name in sources and (name, form) != ("df", "f")]
@@ -247,10 +247,10 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Read
         conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
         if any("theta" in each.symbols for each in conditions):
             raise InputError("it is for the other symbols; give the range of theta with `support`")
-    return Question(model, data, numbers, prior, support, conditions, side, condition, prior_support)
+    return HypothesisTest(model, data, numbers, prior, support, conditions, side, condition, prior_support)
 
 
-def _null(source: Any, reader: Reader) -> tuple[Formula, Formula | None]:
+def _null(source: Any, reader: ArgumentReader) -> tuple[Formula, Formula | None]:
     """A point; or 0 and a condition."""
     with blaming("`null`"):
         if isinstance(source, list | tuple) or (isinstance(source, str) and _TWO_NUMBERS.fullmatch(source)):
@@ -272,7 +272,7 @@ def _side(alternative: Any) -> int:
     return side
 
 
-def _prior(source: Any, reader: Reader) -> Distribution | Formula:
+def _prior(source: Any, reader: ArgumentReader) -> Distribution | Formula:
     with blaming("`prior`"):
         prior = reader.distribution_or_term(source, points=True)
         if isinstance(prior, Distribution):

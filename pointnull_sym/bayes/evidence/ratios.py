@@ -36,7 +36,7 @@ _TALL = 4  # the height of a box from which a second bound is worth trying
 _MOST_TERMS = 10**8  # a later peak is left to the formula, for which Arb has an asymptotic series
 
 
-class Ratio:
+class LikelihoodRatio:
     """That of a z statistic. Its methods enclose at the ambient precision."""
 
     formula = formulas.Z_RATIO
@@ -52,7 +52,7 @@ class Ratio:
         return self.formula.subs({"x": x, **{name: part.written() for name, part in self.parts.items()}})
 
     @cached_property
-    def raised(self) -> "Ratio":
+    def raised(self) -> "LikelihoodRatio":
         return self
 
     def drift(self, x: arb) -> arb:
@@ -116,12 +116,12 @@ class Ratio:
         return NAN
 
 
-class StudentRatio(Ratio):
+class StudentRatio(LikelihoodRatio):
     formula = formulas.T_RATIO
     gain = template("r") * formulas.CHI_MEAN
 
     @cached_property
-    def raised(self) -> Ratio:
+    def raised(self) -> LikelihoodRatio:
         return StudentRatio(self.guess, r=self.parts["r"], k=Quantity(template("k + 1"), **self.parts))
 
     def bound(self, box: acb) -> arb:
@@ -184,12 +184,12 @@ class FoldedRatio(StudentRatio):
         return (self.whole.at(x) + self.whole.at(-x)) / 2
 
 
-class ChiSquaredRatio(Ratio):
+class ChiSquaredRatio(LikelihoodRatio):
     formula = formulas.CHI2_RATIO
     gain = template("y/(2*d1)")
 
     @cached_property
-    def raised(self) -> Ratio:
+    def raised(self) -> LikelihoodRatio:
         return type(self)(self.guess, **self.parts | {"d1": Quantity(template("d1 + 2"), **self.parts)})
 
     def drift(self, x: arb) -> arb:
@@ -247,6 +247,6 @@ class FRatio(ChiSquaredRatio):
         return j * (x * share / 2).log() + rising - arb(j + 1).lgamma()
 
 
-def no_signal(guess: Quantity) -> Ratio:
+def no_signal(guess: Quantity) -> LikelihoodRatio:
     """Of a chi-squared statistic that is 0, where its own formula has no value. It is exp(-x/2), as it is for F."""
     return FRatio(guess, d1=Quantity(ONE), d2=Quantity(ONE), R=Quantity(ZERO))

@@ -9,13 +9,13 @@ from pointnull_sym.bayes.answers import Answer
 from pointnull_sym.bayes.evidence.bounds import CLASSES, KEYS, PLACES, UNDER_PRIOR, located
 from pointnull_sym.bayes.evidence.notes import notes
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.models.samples import Summary
 from pointnull_sym.digits import with_digits
 from pointnull_sym.formula.tree import Formula, all_of, fresh, node, sym
-from pointnull_sym.render.blocks import Block, Cell, Chain, Heading, Inline, Number, Table, Text
+from pointnull_sym.render.blocks import Block, Calculation, Cell, Heading, Inline, Number, Table, Text
 from pointnull_sym.render.results import Drawing, Result
 
 _TITLES = {
@@ -53,7 +53,11 @@ class Evidence(Result):
     """
 
     def __init__(
-        self, question: Question, answers: Mapping[str, Answer], timeout: float | None, data: Summary | None = None
+        self,
+        question: HypothesisTest,
+        answers: Mapping[str, Answer],
+        timeout: float | None,
+        data: Summary | None = None,
     ) -> None:
         self.question, self.answers, self.timeout, self.data = question, answers, timeout, data
 
@@ -146,7 +150,7 @@ class Evidence(Result):
             return
         (value, reason, undecided), label = self.answers[key], f"{title or _TITLES[key]}:"
         if isinstance(value, Formula):
-            yield from (Text([], label), Chain(value))
+            yield from (Text([], label), Calculation(value))
         elif isinstance(value, str):
             yield Text([Number(value)], label)
         elif undecided:
@@ -228,7 +232,7 @@ class Evidence(Result):
                 if name == "calibration" and isinstance(self._get("bf01_calibration"), Formula):
                     p = fresh("p", [self["bf01_calibration"], *self.question.numbers.values()])
                     yield Text([p, " is the p-value."], "Calibration:")
-                    yield Chain(formulas.CALIBRATION.subs({"p": p}))
+                    yield Calculation(formulas.CALIBRATION.subs({"p": p}))
                 else:
                     title = f"Over {self._class(name)[0]} priors" if name in CLASSES else "Calibration"
                     yield from self._line(f"bf01_{name}", title)
@@ -243,7 +247,7 @@ class Evidence(Result):
 
     def _posterior_formula(self) -> Iterator[Block]:
         yield Text(["for a Bayes factor ", sym("B"), ", it is"], f"{_TITLES['posterior']}:")
-        yield Chain(formulas.POSTERIOR.subs({"pi0": sym("pi_0")}))
+        yield Calculation(formulas.POSTERIOR.subs({"pi0": sym("pi_0")}))
 
     def _cell(self, key: str) -> Cell:
         value, reason, undecided = self.answers.get(key, Answer())

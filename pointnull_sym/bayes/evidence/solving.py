@@ -10,7 +10,7 @@ from pointnull_sym import workers
 from pointnull_sym.bayes.answers import Answer, Withheld, answered
 from pointnull_sym.bayes.evidence.bounds import KEYS, PLACES, UNDER_PRIOR, Bounds
 from pointnull_sym.bayes.evidence.defaults import default_test, digits_at_once
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE
@@ -38,8 +38,8 @@ _RESTS_ON = {key: {"question", *_RESTS_ON.get(key, ())} for key in (*KEYS, "prin
 
 
 def solved(
-    question: Question, keys: Sequence[str], rounding: Rounding, timeout: float | None
-) -> tuple[Question, dict[str, Answer]]:
+    question: HypothesisTest, keys: Sequence[str], rounding: Rounding, timeout: float | None
+) -> tuple[HypothesisTest, dict[str, Answer]]:
     """The checked question, and the answer to each key."""
     workers.check_timeout(timeout)
     if set(keys) <= set(UNDER_PRIOR) and (digits_by_key := digits_at_once(question, keys, rounding)):
@@ -52,7 +52,7 @@ def solved(
     return question, answers
 
 
-def remarks(question: Question, factor: str, rounding: Rounding, timeout: float | None) -> dict[str, Answer]:
+def remarks(question: HypothesisTest, factor: str, rounding: Rounding, timeout: float | None) -> dict[str, Answer]:
     """The closed form of the Bayes factor with these digits, and the hypothesis that it favours."""
     answers: dict[str, Answer] = {}
     solve = _Solver(question, rounding)
@@ -89,7 +89,7 @@ def chosen(only: Sequence[str]) -> list[str]:
 class _Solver:
     """Gives the checked question, and the value of each key."""
 
-    question: Question
+    question: HypothesisTest
     rounding: Rounding
 
     @cached_property

@@ -19,9 +19,16 @@ from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.averages import area, average
 from pointnull_sym.bayes.evidence.cauchy import default_factor
 from pointnull_sym.bayes.evidence.p_values import of_statistic
-from pointnull_sym.bayes.evidence.priors import Piece
-from pointnull_sym.bayes.evidence.question import Question
-from pointnull_sym.bayes.evidence.ratios import ChiSquaredRatio, FoldedRatio, FRatio, Ratio, StudentRatio, no_signal
+from pointnull_sym.bayes.evidence.priors import PriorPiece
+from pointnull_sym.bayes.evidence.question import HypothesisTest
+from pointnull_sym.bayes.evidence.ratios import (
+    ChiSquaredRatio,
+    FoldedRatio,
+    FRatio,
+    LikelihoodRatio,
+    StudentRatio,
+    no_signal,
+)
 from pointnull_sym.bayes.evidence.suprema import Supremum, crossing
 from pointnull_sym.bayes.models.parameter import LINE, THETA
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -46,7 +53,7 @@ _HALF_NORMAL = {"z": formulas.Z_HALF_NORMAL_PRIOR, "t": formulas.T_HALF_NORMAL_P
 
 
 class Statistic:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: HypothesisTest) -> None:
         self.question, self.test, self.side = question, question.test, question.side
         self.parts = {name: Quantity(value) for name, value in question.statistic().items()}
         self.symbolic = any(part.symbols for part in self.parts.values())
@@ -59,7 +66,7 @@ class Statistic:
         return Quantity(formulas.T_I_OVER_F0, N=self._size, **self.parts)
 
     def interval(self, eps: Formula) -> Quantity:
-        near = self.weighted(Piece(ONE, ONE, -eps, eps, Quantity(2 * eps)))
+        near = self.weighted(PriorPiece(ONE, ONE, -eps, eps, Quantity(2 * eps)))
         return Quantity(formulas.INTERVAL_INFIMUM, M_eps=near, I=self.ratio())
 
     def height(self, theta: Formula) -> Quantity:
@@ -73,7 +80,7 @@ class Statistic:
             return Quantity(ONE)
         return Quantity(written).found_by(lambda: self._ratio.at(as_ball(x.enclose())), lambda: written)
 
-    def weighted(self, piece: Piece) -> Quantity:
+    def weighted(self, piece: PriorPiece) -> Quantity:
         if (variance := self._normal_variance(piece)) is not None:
             return Quantity(formulas.T_NORMAL_PRIOR, g=variance, **self._ratio.parts)
         f = self._ratio.written(tidied(self._scale.written() * THETA))
@@ -132,19 +139,19 @@ class Statistic:
         return Quantity(template("sqrt(N)"), N=self._size) if self.test in ("z", "t") else Quantity(ONE)
 
     @cached_property
-    def _ratio(self) -> Ratio:
+    def _ratio(self) -> LikelihoodRatio:
         return self._ratio_of(self.parts)
 
     @cached_property
-    def _ahead(self) -> Ratio:
+    def _ahead(self) -> LikelihoodRatio:
         """With the line turned round, if need be, so that a one-sided alternative is x > 0."""
         if self.side >= 0:
             return self._ratio
         return self._ratio_of(self.parts | {self.test: Quantity(template("-x"), x=self.parts[self.test])})
 
-    def _ratio_of(self, parts: dict[str, Quantity]) -> Ratio:
+    def _ratio_of(self, parts: dict[str, Quantity]) -> LikelihoodRatio:
         if self.test == "z":
-            return Ratio(parts["z"], **parts)
+            return LikelihoodRatio(parts["z"], **parts)
         if self.test == "t":
             r, k = Quantity(formulas.T_CORRELATION, **parts), Quantity(template("df + 1"), **parts)
             return StudentRatio(parts["t"], r=r, k=k)
@@ -153,7 +160,7 @@ class Statistic:
             return FRatio(guess, d1=parts["d1"], d2=parts["d2"], R=Quantity(formulas.F_SHARE, **parts))
         return ChiSquaredRatio(guess, **parts) if parts["y"].symbols or parts["y"].compare(ZERO) else no_signal(guess)
 
-    def _normal_variance(self, piece: Piece) -> Quantity | None:
+    def _normal_variance(self, piece: PriorPiece) -> Quantity | None:
         """That of the noncentrality of a t test, if the piece is a whole normal law about the null."""
         law = piece.law
         if self.test != "t" or law is None or (law.family.name, law.arguments[0]) != ("Normal", ZERO):
@@ -196,7 +203,7 @@ class Statistic:
         return Maximum(height, place)
 
     @cached_property
-    def _folded(self) -> Ratio:
+    def _folded(self) -> LikelihoodRatio:
         """g, or on one side L."""
         if self.side:
             return self._ahead
@@ -234,7 +241,7 @@ class Statistic:
         return abs(as_ball(self._ratio.guess.enclose()))
 
 
-def centred_cauchy(piece: Piece) -> tuple[Formula, int] | None:
+def centred_cauchy(piece: PriorPiece) -> tuple[Formula, int] | None:
     """If it is a Cauchy law about 0 or a half of one: the scale, and the side of that half."""
     if piece.law is None or piece.law.family.name not in ("Cauchy", "HalfCauchy"):
         return None

@@ -9,8 +9,8 @@ from flint import arb, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import p_value
-from pointnull_sym.bayes.evidence.priors import Piece
-from pointnull_sym.bayes.evidence.question import Question
+from pointnull_sym.bayes.evidence.priors import PriorPiece
+from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.evidence.suprema import Supremum
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
@@ -33,7 +33,7 @@ from pointnull_sym.proof.quantities import Quantity, searched
 class Surveyed:
     """It has the methods of `Likelihood`."""
 
-    def __init__(self, question: Question, likelihood: LongLikelihood) -> None:
+    def __init__(self, question: HypothesisTest, likelihood: LongLikelihood) -> None:
         self.likelihood, self.null, self.side, self.support = likelihood, question.null, question.side, question.support
         if self.side:  # no prior has mass on the other side
             self.support = (self.null, self.support[1]) if self.side > 0 else (self.support[0], self.null)
@@ -50,7 +50,7 @@ class Surveyed:
         _check_numbers(theta)
         return searched(partial(self.likelihood.at, theta), lambda: None)
 
-    def weighted(self, piece: Piece) -> Quantity:
+    def weighted(self, piece: PriorPiece) -> Quantity:
         _check_numbers(piece.density.subs({"theta": 0}), piece.low, piece.high)
         return searched(partial(mass, self.likelihood, piece.density, (piece.low, piece.high)), lambda: None)
 
@@ -58,7 +58,7 @@ class Surveyed:
         return Quantity(template("I/f0"), I=self._total, f0=self._f0)
 
     def interval(self, eps: Formula) -> Quantity:
-        near = self.weighted(Piece(ONE, ONE, tidied(self.null - eps), tidied(self.null + eps), Quantity(2 * eps)))
+        near = self.weighted(PriorPiece(ONE, ONE, tidied(self.null - eps), tidied(self.null + eps), Quantity(2 * eps)))
         return Quantity(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=near)
 
     def factor(self, priors: str) -> Quantity:
@@ -82,7 +82,7 @@ class Surveyed:
         if self.support != LINE:
             low, high = self.support
             raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
-        return self.weighted(Piece(ONE, ONE, *LINE, Quantity(ONE)))
+        return self.weighted(PriorPiece(ONE, ONE, *LINE, Quantity(ONE)))
 
     def _supremum(self, priors: str) -> Supremum:
         if priors == "normal":

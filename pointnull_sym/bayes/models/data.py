@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pointnull_sym.bayes.models.parameter import THETA
-from pointnull_sym.bayes.models.reader import Reader
+from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import Sample, Summary, read_sample, spelt
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError
@@ -31,7 +31,7 @@ def sample_in(data: Any, column: Any, printed: tuple[Any, Any, Any]) -> Sample |
 
 
 def with_sample(
-    sources: Mapping[str, Any], sample: Sample | None, reader: Reader, rounding: Rounding
+    sources: Mapping[str, Any], sample: Sample | None, reader: ArgumentReader, rounding: Rounding
 ) -> tuple[dict[str, Any], Summary | None]:
     """The arguments with the sample as `x`; or, if they name no model, with its t statistic. And what to echo."""
     if sample is None:

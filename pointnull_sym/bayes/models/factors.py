@@ -65,7 +65,7 @@ def _powers(term: Formula, side: int) -> Iterator[Power]:
             yield Power(term, ONE if side > 0 else -ONE)
 
 
-class Statistic(NamedTuple):
+class SufficientStatistic(NamedTuple):
     """The mean of a function of the observation if `order` is 1, and else the sum of a power of its deviations."""
 
     function: Formula
@@ -105,7 +105,7 @@ class Reduced(NamedTuple):
     """A likelihood, up to a constant, in theta and in a symbol for each statistic that is not rational."""
 
     powers: list[Power]
-    statistics: dict[str, Statistic]
+    statistics: dict[str, SufficientStatistic]
 
     @property
     def formula(self) -> Formula:
@@ -130,7 +130,7 @@ def reduced(factors: list[Power] | None, sample: Sample) -> Reduced | None:
 
 class _Reduction:
     def __init__(self, sample: Sample) -> None:
-        self.sample, self.statistics = sample, dict[str, Statistic]()
+        self.sample, self.statistics = sample, dict[str, SufficientStatistic]()
 
     def product(self, power: Power) -> list[Power]:
         """Over the observations."""
@@ -164,7 +164,7 @@ class _Reduction:
         return tidied(node("add", *terms))
 
     def statistic(self, function: Formula, order: int) -> Formula:
-        statistic = Statistic(function, order)
+        statistic = SufficientStatistic(function, order)
         with precision(64):
             value = statistic.value(self.sample)  # raises Undefined, as for the logarithm of 0
         if isinstance(value, fmpq):

@@ -7,7 +7,7 @@ from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.conditions import between, defined
 from pointnull_sym.formula.tree import OO, Formula, Term, all_of, conjuncts, infinity, node, sym
-from pointnull_sym.numeric.shapes.axis import Axis
+from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.signs import Range, negative_part, where
 from pointnull_sym.numeric.switches import is_linear
@@ -21,7 +21,7 @@ def _proves(claim: Formula, given: Sequence[Formula]) -> bool:
     return proves(claim, given)
 
 
-THETA, AXIS, LINE = sym("theta"), Axis("theta", compare, _proves), (-OO, OO)
+THETA, AXIS, LINE = sym("theta"), Abscissa("theta", compare, _proves), (-OO, OO)
 
 
 def integral(term: Formula, start: Term, end: Term) -> Formula:

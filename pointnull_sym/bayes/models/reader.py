@@ -27,7 +27,7 @@ _THOUSANDS = re.compile(r"[-+−]?([1-9]\d?(,\d{3})+|[1-9]\d\d,\d{3})(\.\d+)?")
 _LEADING_ZERO = re.compile(r"\d,0\d")
 
 
-class Reader:
+class ArgumentReader:
     """Reads each argument of one call, with the values of `at` in place of its symbols."""
 
     def __init__(self, at: Mapping[Any, Any] | None, latex: bool) -> None:

@@ -86,7 +86,7 @@ class Taylor:
         return arb_poly([each.mid() for each in coefficients]), arb(0, error.upper())
 
 
-class Cell:
+class TaylorCell:
     """Where it has a `taylor`, that encloses the function's logarithm to about `bits` bits."""
 
     def __init__(self, low: Place, high: Place, bits: int, taylor: Taylor | None = None) -> None:
@@ -114,9 +114,9 @@ class Cell:
         raise NotImplementedError
 
     @cached_property
-    def children(self) -> Sequence["Cell"]:
+    def children(self) -> Sequence["TaylorCell"]:
         """They cover it. There are none once it is as narrow, or as far out, as is of any use."""
-        return [Cell(low, high, self.bits, self.taylor) for low, high in self.halves()]
+        return [TaylorCell(low, high, self.bits, self.taylor) for low, high in self.halves()]
 
     def halves(self) -> list[tuple[Place, Place]]:
         middle = self._middle()
@@ -141,8 +141,8 @@ class Cell:
         return side * (near + far) / 2
 
 
-class Tree(NamedTuple):
+class CellTree(NamedTuple):
     """Work with it at the `working` precision, which allows for what a long sum loses."""
 
-    root: Cell
+    root: TaylorCell
     working: int

@@ -9,10 +9,10 @@ from typing import NamedTuple, Protocol
 from flint import arb, ctx
 
 from pointnull_sym.bayes.surveys.cells import (
-    Cell,
+    CellTree,
     Place,
     Taylor,
-    Tree,
+    TaylorCell,
     degree_for,
     inner_place,
     interval,
@@ -76,14 +76,14 @@ class LongLikelihood(NamedTuple):
     support: tuple[Formula, Formula]
 
     @contextmanager
-    def working(self) -> Iterator[Tree]:
+    def working(self) -> Iterator[CellTree]:
         """Its cells, good for the ambient precision, with that raised to suit them."""
         trees = _trees(self)
         if not trees or trees[0].root.bits < ctx.prec:
             terms, bits = self.source.terms(), ctx.prec
             with precision(working := bits + _GUARD + terms.size.bit_length()):
                 whole = _Whole(terms, inner_place(self.support[0], -1), inner_place(self.support[1], 1), bits)
-            trees[:] = [Tree(_Unresolved(whole, whole.low, whole.high), working)]
+            trees[:] = [CellTree(_Unresolved(whole, whole.low, whole.high), working)]
         with precision(trees[0].working):
             yield trees[0]
 
@@ -113,7 +113,7 @@ class LongLikelihood(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _trees(likelihood: LongLikelihood) -> list[Tree]:
+def _trees(likelihood: LongLikelihood) -> list[CellTree]:
     """A place for the most precise one so far."""
     return []
 
@@ -142,12 +142,14 @@ class _Chart:
     def is_worth_making(self, width: Fraction) -> bool:
         return self.whole.terms.count < _MANY or "polynomials" in vars(self) or 4 * width <= self.high - self.low
 
-    def cells(self, low: Fraction, high: Fraction) -> list[Cell]:
+    def cells(self, low: Fraction, high: Fraction) -> list[TaylorCell]:
         clipped = ((max(low, start), min(high, end), taylor) for start, end, taylor in self.polynomials)
-        return _gathered([Cell(start, end, self.whole.bits, taylor) for start, end, taylor in clipped if start < end])
+        return _gathered(
+            [TaylorCell(start, end, self.whole.bits, taylor) for start, end, taylor in clipped if start < end]
+        )
 
 
-class _Unresolved(Cell):
+class _Unresolved(TaylorCell):
     """One that has no polynomial. `depth` counts how often its end of the range has been cut back."""
 
     def __init__(self, whole: _Whole, low: Place, high: Place, chart: _Chart | None = None, depth: int = 0) -> None:
@@ -177,7 +179,7 @@ class _Unresolved(Cell):
         return self._beyond[weight]
 
     @cached_property
-    def children(self) -> Sequence[Cell]:
+    def children(self) -> Sequence[TaylorCell]:
         low, high, chart = self.low, self.high, self.chart
         if isinstance(low, Fraction) and isinstance(high, Fraction) and not self.inward:
             chart = chart or self.whole.chart(low, high)
@@ -186,13 +188,13 @@ class _Unresolved(Cell):
         return [_Unresolved(self.whole, *pair, chart, self.depth + abs(self.inward)) for pair in self.halves()]
 
 
-def _gathered(cells: list[Cell]) -> list[Cell]:
+def _gathered(cells: list[TaylorCell]) -> list[TaylorCell]:
     """Many cells, as between kinks, under a balanced tree, so that a search visits few of them."""
     if len(cells) <= 4:
         return cells
     parents = []
     for half in cells[: len(cells) // 2], cells[len(cells) // 2 :]:
-        parent = Cell(half[0].low, half[-1].high, half[0].bits)
+        parent = TaylorCell(half[0].low, half[-1].high, half[0].bits)
         parent.children = _gathered(half)
         lows, highs = zip(*(child.heights for child in parent.children), strict=True)
         parent.heights = reduce(arb.min, lows).lower(), reduce(arb.max, highs).upper()

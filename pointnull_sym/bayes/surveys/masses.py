@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import acb, arb, ctx
 
 from pointnull_sym.bayes.models.parameter import AXIS, integral
-from pointnull_sym.bayes.surveys.cells import Cell, Place, Taylor, ball, inner_place, interval, span_of
+from pointnull_sym.bayes.surveys.cells import Place, Taylor, TaylorCell, ball, inner_place, interval, span_of
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.tree import Formula
@@ -41,7 +41,7 @@ def mass(
             curve = AXIS.curve(term)
             doubtful = [(outer[0], inner[0]), (inner[1], outer[1])] if inner[0] < inner[1] else [outer]
             for span, is_sure in [(inner, True), *((each, False) for each in doubtful)]:
-                parts += _Integrand(curve, *span, is_sure).parts([tree.root])
+                parts += _WeightedLikelihood(curve, *span, is_sure).parts([tree.root])
         found = total(parts, _MOST_STEPS).ball
     if not found.is_finite() and start is None and end is None:  # a higher precision would be slow, and no better
         raise Undecided("an integral of the likelihood could not be bounded: it may diverge")
@@ -72,7 +72,7 @@ def smooth_parts(weight: Formula, low: Formula, high: Formula) -> list[tuple[For
     return list(branches(AXIS, weight, low, high))
 
 
-class _Integrand(NamedTuple):
+class _WeightedLikelihood(NamedTuple):
     """Between two places. Unless it `is_sure`, they hold an inexact end, and any share of the integral may count."""
 
     weight: Curve
@@ -80,7 +80,7 @@ class _Integrand(NamedTuple):
     high: Place
     is_sure: bool
 
-    def parts(self, cells: Iterable[Cell]) -> Iterator[Part]:
+    def parts(self, cells: Iterable[TaylorCell]) -> Iterator[Part]:
         for cell in cells:
             low, high = max(self.low, cell.low), min(self.high, cell.high)
             if not low < high:
@@ -91,7 +91,7 @@ class _Integrand(NamedTuple):
                 crude = self._crude(cell, low, high)
                 yield Part(crude, partial(self._refined, cell, low, high, crude))
 
-    def _crude(self, cell: Cell, low: Place, high: Place) -> arb:
+    def _crude(self, cell: TaylorCell, low: Place, high: Place) -> arb:
         if cell.inward:
             return cell.beyond(self.weight.term)[1].union(0) if (low, high) == (cell.low, cell.high) else NAN
         least, most = cell.heights_on(low, high)
@@ -107,7 +107,7 @@ class _Integrand(NamedTuple):
                 return least.union(most) * position(integral(self.weight.term, low, high))
         return NAN
 
-    def _refined(self, cell: Cell, low: Place, high: Place, crude: arb, tolerance: arb) -> Iterator[Part]:
+    def _refined(self, cell: TaylorCell, low: Place, high: Place, crude: arb, tolerance: arb) -> Iterator[Part]:
         if cell.taylor and isinstance(low, Fraction) and isinstance(high, Fraction) and crude.is_finite():
             value = _quadrature(cell.taylor, self.weight, low, high) if self.is_sure else crude
             if value.is_finite():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly, ctx
 
 from pointnull_sym.bayes.models.parameter import AXIS
-from pointnull_sym.bayes.surveys.cells import Cell, Place, Taylor, Tree, ball, degree_for, span_of
+from pointnull_sym.bayes.surveys.cells import CellTree, Place, Taylor, TaylorCell, ball, degree_for, span_of
 from pointnull_sym.bayes.surveys.series import Series
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
@@ -33,11 +33,11 @@ class Arc(NamedTuple):
     after: int
 
 
-def tree_of(arcs: Sequence[Arc]) -> Tree:
+def tree_of(arcs: Sequence[Arc]) -> CellTree:
     bits = ctx.prec
     with precision(bits + GUARD):
         low, high = min(arc.low for arc in arcs), max(arc.high for arc in arcs)
-        return Tree(_Mixed(low, high, bits, list(map(_Open, arcs)), _Settled(None, arb(0), arb(0))), ctx.prec)
+        return CellTree(_Mixed(low, high, bits, list(map(_Open, arcs)), _Settled(None, arb(0), arb(0))), ctx.prec)
 
 
 class _Open:
@@ -95,7 +95,7 @@ class _Logarithm(Taylor):
         return score if order == 1 else super().over(span, 2) / value - score * score
 
 
-class _Mixed(Cell):
+class _Mixed(TaylorCell):
     def __init__(self, low: Place, high: Place, bits: int, near: list[_Open], settled: _Settled) -> None:
         super().__init__(low, high, bits)
         self.near = {each: each.heights(low, high) for each in near if low < each.arc.high and each.arc.low < high}
@@ -110,12 +110,12 @@ class _Mixed(Cell):
         return least.lower().max(0), most.upper() if most.is_finite() else INFINITY
 
     @cached_property
-    def children(self) -> Sequence[Cell]:
+    def children(self) -> Sequence[TaylorCell]:
         low, high, near, settled = self.low, self.high, list(self.near), self.settled
         if isinstance(low, Fraction) and isinstance(high, Fraction) and self.heights[0] > 0:
             near, settled = self._settle(low, high)
             if not near and settled.taylor:
-                return [Cell(low, high, self.bits, _Logarithm(settled.taylor.centre, settled.taylor.polynomial))]
+                return [TaylorCell(low, high, self.bits, _Logarithm(settled.taylor.centre, settled.taylor.polynomial))]
         kinks = sorted({end for each in near for end in (each.arc.low, each.arc.high) if low < end < high})
         halves = [(low, kinks[len(kinks) // 2]), (kinks[len(kinks) // 2], high)] if kinks else self.halves()
         return [_Mixed(*pair, self.bits, near, settled) for pair in halves]

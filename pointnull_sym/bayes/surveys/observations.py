@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq
 
-from pointnull_sym.bayes.models.factors import Power, Reduced, Statistic, X, powers, reduced
+from pointnull_sym.bayes.models.factors import Power, Reduced, SufficientStatistic, X, powers, reduced
 from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.bayes.models.samples import Sample
@@ -21,7 +21,7 @@ from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import program, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, as_value, ends, hull
 from pointnull_sym.numeric.switches import branched, is_linear
@@ -107,7 +107,7 @@ def _terms(model: Distribution, sample: Sample) -> "SampleTerms | None":
 class SampleTerms:
     """Its methods are those of `Terms`. With sufficient `statistics` there is only one term."""
 
-    def __init__(self, factors: list[Power], sample: Sample, statistics: dict[str, Statistic] | None) -> None:
+    def __init__(self, factors: list[Power], sample: Sample, statistics: dict[str, SufficientStatistic] | None) -> None:
         self.kernel, self.sample = node("mul", *[each.formula for each in factors]), sample
         self.statistics = statistics
         self.count = len(sample.counts) if statistics is None else 1
@@ -305,7 +305,9 @@ class SampleTerms:
         """
 
         def tail(body: Formula, group: Group) -> Tail:
-            place = End(end, inward, Field(scope_of({name: _number(each) for name, each in group.point.items()})))
+            place = End(
+                end, inward, ConstantField(scope_of({name: _number(each) for name, each in group.point.items()}))
+            )
             return Tail(branched(body, "theta"), "theta", place, u.lower(), _TAIL_TERMS)
 
         is_long = self.kernel.op == "add" and len(self.kernel.args) > FEW_COMPONENTS
@@ -315,13 +317,13 @@ class SampleTerms:
         kept = min(middle.size, _KEPT)
         waiting += [middle._replace(size=middle.size - kept)] if middle.size > kept else []
         body, factor = [weight], arb(len(summands)) ** (kept - 1)
-        with suppress(Unknown, Undefined):
+        with suppress(NoRule, Undefined):
             while waiting and len(body) < _KEPT:
                 group = waiting.pop()
                 is_single = group.stop - group.start == 1
                 try:
                     top = sum((tail(each, group).supremum()[1] for each in summands), arb(0))
-                except Unknown:
+                except NoRule:
                     if is_single:
                         raise
                     top = INFINITY
@@ -329,7 +331,7 @@ class SampleTerms:
                 if top.is_finite() and not is_needed:
                     factor *= top**group.size
                 elif group.start == middle.start:
-                    raise Unknown
+                    raise NoRule
                 elif not is_single:
                     waiting += self.halves(group)
                 else:  # alone its density may be unbounded, as a Weibull's is in its shape at 1

@@ -15,7 +15,16 @@ from typing import NamedTuple
 from flint import arb
 
 from pointnull_sym.bayes.models.parameter import AXIS
-from pointnull_sym.bayes.surveys.cells import Cell, Place, Tree, ball, inner_place, interval, span_of, tail_start
+from pointnull_sym.bayes.surveys.cells import (
+    CellTree,
+    Place,
+    TaylorCell,
+    ball,
+    inner_place,
+    interval,
+    span_of,
+    tail_start,
+)
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
 from pointnull_sym.bayes.surveys.masses import smooth_parts
 from pointnull_sym.errors import Undecided, Undefined
@@ -24,7 +33,7 @@ from pointnull_sym.formula.tree import OO, Formula, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball, as_fraction, ends
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint
@@ -38,7 +47,7 @@ _NO_BOUND = "the highest peak was not found, since some range of theta could not
 class Leg(NamedTuple):
     """The likelihood at origin + direction*k, within a cell."""
 
-    cell: Cell
+    cell: TaylorCell
     origin: Fraction
     direction: int
 
@@ -95,8 +104,8 @@ class Stretch:
         """A bound on it by an expansion, where one end of the stretch is infinite, or is an end of the whole."""
         for end, other, inward in (self.low, self.high, 1), (self.high, self.low, -1):
             if end in self.whole and (found := tail_start(end, other, inward)):
-                with suppress(Unknown, Undefined):
-                    place = End(found[0], inward, Field(scope_of({})))
+                with suppress(NoRule, Undefined):
+                    place = End(found[0], inward, ConstantField(scope_of({})))
                     return Tail(self.weight.term, "theta", place, found[1].lower(), 3).supremum()[1]
         return INFINITY
 
@@ -171,7 +180,7 @@ class Stretch:
         return self.slope(k) if len(self.legs) == 1 else self.slope(k) / self.value(k)
 
 
-class _Run(NamedTuple):
+class _Segment(NamedTuple):
     """A part of a stretch. Without a trend it has bounds, and with one its heights at the two ends."""
 
     low: Place
@@ -183,7 +192,7 @@ class _Run(NamedTuple):
 class Graph(NamedTuple):
     """A function, as stretches that cover its range in order. `slivers` cover the ends that are not rational."""
 
-    tree: Tree
+    tree: CellTree
     stretches: list[Stretch]
     slivers: list[Piece]
     is_level_at_zero: bool = False  # whether its slope is known to start from 0 there
@@ -245,7 +254,7 @@ class Graph(NamedTuple):
                 new = [] if highest.trend_at_pole() else highest.split()
         raise Undecided(_NO_BOUND)
 
-    def _runs(self, whole: Stretch, floor: arb, ceiling: arb) -> Iterator[_Run]:
+    def _runs(self, whole: Stretch, floor: arb, ceiling: arb) -> Iterator[_Segment]:
         waiting = [whole]
         for _ in range(_MOST_STEPS):
             if not waiting:
@@ -257,7 +266,7 @@ class Graph(NamedTuple):
             elif matters and not self._is_level(stretch) and (halves := stretch.split()):
                 waiting += reversed(halves)
             else:
-                yield _Run(stretch.low, stretch.high, None, stretch)
+                yield _Segment(stretch.low, stretch.high, None, stretch)
         raise Undecided(_NO_BOUND)
 
     def _is_level(self, stretch: Stretch) -> bool:
@@ -265,25 +274,25 @@ class Graph(NamedTuple):
         least, most = stretch.heights
         return most - least < least * arb((1, 8 - self.tree.root.bits))
 
-    def _trends(self, stretch: Stretch) -> list[_Run]:
+    def _trends(self, stretch: Stretch) -> list[_Segment]:
         """None of them, if it should be split first."""
         low, high, span = stretch.low, stretch.high, stretch.span
         assert isinstance(low, Fraction) and isinstance(high, Fraction)
         if side := stretch.trend_at_pole():
-            return [_Run(low, high, side, stretch)]
+            return [_Segment(low, high, side, stretch)]
         slope, bend = stretch.slope(span), stretch.bend(span)
         if side := roots.sign(slope) or roots.sign(stretch.slope(span.mid()) + bend * arb(0, span.rad())):
-            return [_Run(low, high, side, stretch)]
+            return [_Segment(low, high, side, stretch)]
         if not roots.sign(bend):
             return []
         if low == 0 and self.is_level_at_zero:
-            return [_Run(low, high, roots.sign(bend), stretch)]
+            return [_Segment(low, high, roots.sign(bend), stretch)]
         signs = roots.signs(stretch.slope, stretch.bend, ball(low).upper(), ball(high).lower(), 50)
         cuts = [(as_fraction(each.low.fmpq()), as_fraction(each.high.fmpq()), each.sign or None) for each in signs]
         cuts = [(low, cuts[0][0], None), *cuts, (cuts[-1][1], high, None)]
-        return [_Run(start, end, trend, stretch) for start, end, trend in cuts if start < end]
+        return [_Segment(start, end, trend, stretch) for start, end, trend in cuts if start < end]
 
-    def _monotone(self, runs: list[_Run]) -> Piece:
+    def _monotone(self, runs: list[_Segment]) -> Piece:
         first, last = runs[0], runs[-1]
         low, high = _endpoint(first.low), _endpoint(last.high)
         heights = (
@@ -312,7 +321,7 @@ def _endpoint(place: Place) -> Endpoint:
     return endpoint(num(place) if isinstance(place, Fraction) else OO if place > 0 else -OO)
 
 
-def _bounded(run: _Run) -> Piece:
+def _bounded(run: _Segment) -> Piece:
     heights = Stretch(run.low, run.high, run.stretch.legs, run.stretch.weight, run.stretch.whole).heights
     return _unresolved(run.stretch.weight.term, _endpoint(run.low), _endpoint(run.high), heights)
 
@@ -346,7 +355,7 @@ def weighted(likelihood: LongLikelihood, weight: Formula, support: tuple[Formula
     return Graph(tree, stretches, slivers)
 
 
-def between_cuts(tree: Tree, parts: Sequence[tuple[Formula, Place, Place]], cuts: Sequence[Place]) -> Graph:
+def between_cuts(tree: CellTree, parts: Sequence[tuple[Formula, Place, Place]], cuts: Sequence[Place]) -> Graph:
     """The function, which is continuous between the cuts, times a weight that is smooth on each of its parts."""
     legs, stretches = [Leg(tree.root, Fraction(0), 1)], list[Stretch]()
     for term, low, high in parts:

@@ -26,7 +26,7 @@ from pointnull_sym.bayes.surveys.cells import Taylor, span_of
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_ball, as_fraction, ends
 from pointnull_sym.numeric.switches import branched
@@ -99,8 +99,8 @@ class StudentTerms:
         if rate > 0:
             slower = num(as_fraction((rate / 2).lower().fmpq()))
             body = weight * node("exp", inward * slower * (THETA - as_fraction(point.fmpq())))
-            with suppress(Unknown, Undefined):
-                tail = Tail(branched(body, "theta"), "theta", End(end, inward, Field(scope_of({}))), start, 3)
+            with suppress(NoRule, Undefined):
+                tail = Tail(branched(body, "theta"), "theta", End(end, inward, ConstantField(scope_of({}))), start, 3)
                 mass, height = tail.integral(u), self.at(point)
                 return (height * tail.supremum()[1]).upper(), INFINITY if mass is None else (height * mass).abs_upper()
         return INFINITY, INFINITY

@@ -21,7 +21,7 @@ from pointnull_sym.tables.inputs import Axis, read_axis
 Point = Mapping[str, Formula]
 
 
-class Plan:
+class SweepPlan:
     """A call of `evidence` or `credible` in which some symbols or numeric options are still to get values.
 
     `sources` holds the arguments that state the problem and are not None.
@@ -117,7 +117,7 @@ def read_axes(over: Any, latex: bool, timeout: float | None) -> list[Axis]:
 
 
 def computed(
-    plan: Plan,
+    plan: SweepPlan,
     axes: Sequence[Axis],
     keys: Sequence[str],
     rounding: Rounding,
@@ -144,7 +144,7 @@ def computed(
     return found
 
 
-def _job(plan: Plan, rounding: Rounding, timeout: float | None, job: tuple[list[str], Point]) -> dict[str, Answer]:
+def _job(plan: SweepPlan, rounding: Rounding, timeout: float | None, job: tuple[list[str], Point]) -> dict[str, Answer]:
     """A value that is out of range spoils only its own cell."""
     keys, at = job
     try:

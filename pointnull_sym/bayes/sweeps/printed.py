@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from pointnull_sym.bayes.sweeps.plans import Plan, Point
+from pointnull_sym.bayes.sweeps.plans import Point, SweepPlan
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.inputs import read_name
 from pointnull_sym.formula.tree import Formula, num, sym
@@ -20,7 +20,7 @@ _MORE_DIGITS = (0, 15, 60)
 
 
 def check(
-    plan: Plan,
+    plan: SweepPlan,
     against: Any,
     names: Sequence[str],
     rows: str | None,
@@ -52,7 +52,7 @@ def check(
     return check_cells(formula, against, rows, columns, digits, timeout, partial(_Value, plan, digits))
 
 
-def _inputs(plan: Plan, found: Sequence[str]) -> list[str]:
+def _inputs(plan: SweepPlan, found: Sequence[str]) -> list[str]:
     """The headings that name a symbol or an option with no value. One statistic may stand beside another."""
     names = [name for name in found if name not in (*plan.keys, *plan.at, "theta")]
     names = [name for name in names if name not in plan.sources or name in plan.words]
@@ -66,7 +66,7 @@ def _inputs(plan: Plan, found: Sequence[str]) -> list[str]:
 class _Value:
     """That of the key which `term` calls, at one point."""
 
-    def __init__(self, plan: Plan, digits: int, term: Formula, at: Point) -> None:
+    def __init__(self, plan: SweepPlan, digits: int, term: Formula, at: Point) -> None:
         self.first, self._digits = digits, cache(partial(_digits, plan, term.value, at))
 
     def digits(self, rounding: Rounding) -> str:
@@ -86,7 +86,7 @@ def _exact(text: str) -> Decimal:
     return Decimal(text.replace("oo", "Infinity"))
 
 
-def _digits(plan: Plan, key: str, at: Point, rounding: Rounding) -> str:
+def _digits(plan: SweepPlan, key: str, at: Point, rounding: Rounding) -> str:
     """A key that has no value here was probably not what the table means, so the cell is not called wrong."""
     try:
         value, reason, _ = plan.cell([key], rounding, None, at)[key]

@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from pointnull_sym.bayes.sweeps.plans import Columns, Plan
+from pointnull_sym.bayes.sweeps.plans import Columns, SweepPlan
 from pointnull_sym.digits import Digits, with_digits
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import sym
-from pointnull_sym.render.blocks import Block, Cell, Curve, Inline, Number
+from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Trace
 from pointnull_sym.render.results import Drawing, Result
 from pointnull_sym.tables import display
 from pointnull_sym.tables.cells import CellBlock
@@ -54,7 +54,7 @@ class Sweep(Result):
     A value that is missing is None, and the cell's "reasons" say why.
     """
 
-    def __init__(self, plan: Plan, axes: Sequence[Axis], keys: Sequence[str], found: Columns) -> None:
+    def __init__(self, plan: SweepPlan, axes: Sequence[Axis], keys: Sequence[str], found: Columns) -> None:
         self._plan, self._axes, self._found, self.data = plan, axes, found, plan.data
         faults = [fault for key in keys for fault in found.faults.get(key, {}).values()]
         if len(faults) == len(keys) * found.size and not any(fault.undecided for fault in faults):
@@ -136,7 +136,7 @@ class Sweep(Result):
         x_scale, y_scale = display.scales(drawn, is_ratio)
         heights = [y for curve in drawn for _, y in curve.points if y > 0] or [1]
         if is_ratio and min(heights) < 1 < max(heights):  # where the data favour neither hypothesis
-            drawn.append(Curve([], [(drawn[0].points[end][0], 1.0) for end in (0, -1)], "rule"))
+            drawn.append(Trace([], [(drawn[0].points[end][0], 1.0) for end in (0, -1)], "rule"))
         label = _named(keys[0]) if len(keys) == 1 else self._kind(keys) if len(kinds) == 1 else "value"
         return Drawing(drawn, [sym(across.name)], [label], self._caption(keys), x_scale, y_scale)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from pointnull_sym.bayes.sweeps.plans import Plan, computed, read_axes
+from pointnull_sym.bayes.sweeps.plans import SweepPlan, computed, read_axes
 from pointnull_sym.bayes.sweeps.results import Sweep
 from pointnull_sym.errors import InputError
 from pointnull_sym.numeric.rounding import Rounding
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def swept(
-    plan: Plan, over: Any, rounding: Rounding, timeout: float | None, progress: Callable[[int], None] | None
+    plan: SweepPlan, over: Any, rounding: Rounding, timeout: float | None, progress: Callable[[int], None] | None
 ) -> Sweep:
     axes = read_axes(over, plan.latex, timeout)
     plan.vary([axis.name for axis in axes], point(axes, 0), rounding)
@@ -23,7 +23,7 @@ def swept(
 
 
 def tabled(
-    plan: Plan,
+    plan: SweepPlan,
     over: Mapping[Any, Any] | None,
     printed: tuple[Any, str | None, str | None, Any],
     rounding: Rounding,

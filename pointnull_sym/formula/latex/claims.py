@@ -35,7 +35,7 @@ class ReadLink(NamedTuple):
     written: Formula  # with the defined names left as they are
 
 
-class Reading(NamedTuple):
+class ClaimReading(NamedTuple):
     links: list[ReadLink]
     assumptions: tuple[Formula, ...]
     coincidences: tuple[Formula, ...]  # that equal indices give equal values, which holds whatever is assumed
@@ -135,7 +135,7 @@ def check_written(
 
 def reading(
     written: Sequence[Located], conditions: Sequence[Condition], context: Context, notation: Notation
-) -> Reading:
+) -> ClaimReading:
     """The links of one statement, and all that is assumed for them."""
     check_written(written, conditions, context, notation)
     declarations, start = context.declarations, written[0].at
@@ -172,7 +172,7 @@ def reading(
             indices.check_members(claim, assumptions, declarations)
         links.append(ReadLink(at, claim, shown(as_written, claim)))
     with located(start):
-        return Reading(links, tuple(assumptions), tuple(indices.coincidences(whole, assumptions, declarations)))
+        return ClaimReading(links, tuple(assumptions), tuple(indices.coincidences(whole, assumptions, declarations)))
 
 
 def shown(written: Formula, meaning: Formula) -> Formula:

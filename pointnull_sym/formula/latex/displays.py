@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pointnull_sym.formula.latex.forms import located
-from pointnull_sym.formula.latex.marks import Mark, is_mark, read_mark
+from pointnull_sym.formula.latex.marks import SourceMark, is_mark, read_mark
 from pointnull_sym.formula.latex.sources import Sources
 from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
@@ -18,7 +18,7 @@ _LONE_INLINE = re.compile(r"(\$[^$]+\$|\\\(.*\\\))[\s.,;]*")
 
 
 class Display(NamedTuple):
-    mark: Mark | None  # a mark that declares functions has no body
+    mark: SourceMark | None  # a mark that declares functions has no body
     environment: str
     body: list[Tex]
     end: int
@@ -34,7 +34,7 @@ class Finder:
     def __init__(self, sources: Sources, *, with_marks: bool = True) -> None:
         self.with_marks = with_marks  # or else a mark is a comment like any other
         self.sources, self.stream, self.macros = sources, Stream(sources.main, sources.end - 1), Macros()
-        self.mark: Mark | None = None
+        self.mark: SourceMark | None = None
         self.inline = False  # between single dollar signs
         self.in_preamble = False
         self.last_end: int | None = None  # of the last display

@@ -14,7 +14,7 @@ _NEAR_MARK = re.compile(
 _UNFINISHED = re.compile(r"([,:<>=+*/({\[-]|\\(leq?|geq?|neq?|in|quad)|\\text\{ ?and ?\})\s*\$?\s*$")
 
 
-class Mark(NamedTuple):
+class SourceMark(NamedTuple):
     word: str  # "check", "define" or "function"
     conditions: list[Tex]  # what follows its colon
     at: int
@@ -24,7 +24,7 @@ def is_mark(token: Tex, *, or_nearly: bool = True) -> bool:
     return bool(_MARK.fullmatch(token.text.rstrip()) or (or_nearly and _NEAR_MARK.match(token.text)))
 
 
-def read_mark(comment: Tex, stream: Stream) -> Mark:
+def read_mark(comment: Tex, stream: Stream) -> SourceMark:
     """Takes the comment lines that continue it from the stream."""
     found = _MARK.fullmatch(comment.text.rstrip())
     if not found:
@@ -40,7 +40,7 @@ def read_mark(comment: Tex, stream: Stream) -> Mark:
             advice = "end the line above with a comma if so, or move the comment above the mark if not"
             raise Unreadable(f"this comment may continue the mark; {advice}", line.at)
         stream.next()
-    return Mark(found[1].lower(), conditions, comment.at)
+    return SourceMark(found[1].lower(), conditions, comment.at)
 
 
 def _mathematics(text: str, at: int) -> list[Tex]:

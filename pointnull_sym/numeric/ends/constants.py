@@ -35,7 +35,7 @@ _RING = fmpq_mpoly_ctx.get(("c", _MOST_ATOMS))
 _HALF = fmpq(1, 2)
 
 
-class Unknown(Exception):
+class NoRule(Exception):
     """No rule applies, or a sign cannot be told. Any text says, for a user, what could not be done."""
 
 
@@ -44,7 +44,7 @@ class Constant:
 
     __slots__ = ("ball", "bottom", "field", "top")
 
-    def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly, ball: arb) -> None:
+    def __init__(self, field: ConstantField, top: fmpq_mpoly, bottom: fmpq_mpoly, ball: arb) -> None:
         self.field, self.top, self.bottom, self.ball = field, top, bottom, ball
 
     def __add__(self, other: Number | int) -> Number:
@@ -105,7 +105,7 @@ def is_zero(number: Number) -> bool:
 def ball(number: Number) -> arb:
     """A ball that holds a real coefficient."""
     if isinstance(number, acb):
-        raise Unknown
+        raise NoRule
     return number.ball if isinstance(number, Constant) else arb(number)
 
 
@@ -115,7 +115,7 @@ def box(number: Number) -> arb | acb:
 
 
 def sign(number: Number) -> int:
-    """The sign of the real part. Raises Unknown unless it is certain."""
+    """The sign of the real part. Raises NoRule unless it is certain."""
     real = number.p if isinstance(number, fmpq) else box(number).real
     if real > 0:
         return 1
@@ -123,7 +123,7 @@ def sign(number: Number) -> int:
         return -1
     if is_zero(number):
         return 0
-    raise Unknown
+    raise NoRule
 
 
 def _enclosed(op: str, args: Sequence[Number]) -> fmpq | arb | acb:
@@ -137,9 +137,9 @@ def _enclosed(op: str, args: Sequence[Number]) -> fmpq | arb | acb:
                 return real
             value = as_ball(real)
     except (holomorphic.Singular, OutsideDomain):
-        raise Unknown from None
+        raise NoRule from None
     if not value.is_finite():
-        raise Unknown
+        raise NoRule
     return value
 
 
@@ -151,7 +151,7 @@ class _Atom(NamedTuple):
     constant: Constant
 
 
-class Field(Evaluator[Number]):
+class ConstantField(Evaluator[Number]):
     """The constants of one problem: its parameters, and functions of them. `value` gives a term as a fixed number."""
 
     def __init__(self, scope: Scope) -> None:
@@ -172,7 +172,7 @@ class Field(Evaluator[Number]):
         if term.op in OPERATIONS:
             return None  # even with no enclosure so far, since its operands may cancel
         if not value.is_finite():
-            raise Unknown
+            raise NoRule
         return self.atom(term, [], value)
 
     def operate(self, term: Formula, args: list[Number]) -> Number:
@@ -183,18 +183,18 @@ class Field(Evaluator[Number]):
                 return -args[0]
             case "div":
                 if not sign(args[1]):
-                    raise Unknown
+                    raise NoRule
                 return args[0] / args[1]
         return self.apply(term.op, *args)
 
     def apply(self, op: str, *args: Number) -> Number:
-        """A power or a function of coefficients. It is fixed if they all are. Raises Unknown unless it is defined."""
+        """A power or a function of coefficients. It is fixed if they all are. Raises NoRule unless it is defined."""
         if op == "sqrt":
             op, args = "pow", (args[0], _HALF)
         base, exponent = args[0], args[-1]
         if op == "pow" and isinstance(exponent, fmpq) and exponent.q == 1 and 0 < abs(exponent) <= _MOST_FACTORS:
             if exponent < 0 and not sign(base):
-                raise Unknown
+                raise NoRule
             return reduce(operator.mul, [base if exponent > 0 else 1 / base] * int(abs(exponent)))
         value = _enclosed(op, args)
         if any(map(is_varying, args)):
@@ -234,7 +234,7 @@ class Field(Evaluator[Number]):
             if atom.name == name and all(is_zero(one - other) for one, other in zip(atom.args, args, strict=True)):
                 return atom.constant
         if len(self.atoms) == _MOST_ATOMS:
-            raise Unknown
+            raise NoRule
         # Later atoms come first in the ring's order, so that each relation rewrites the square of its own atom.
         constant = Constant(self, _RING.gen(_MOST_ATOMS - 1 - len(self.atoms)), _RING.constant(1), value)
         self.atoms.append(_Atom(name, args, constant))

@@ -15,9 +15,9 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, conjuncts, num
 from pointnull_sym.functions import FUNCTIONS, Function, Series
 from pointnull_sym.functions.balls import UNIT_INTERVAL
-from pointnull_sym.numeric.ends.constants import Field, Number, Unknown, ball, box, is_varying, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, Number, ball, box, is_varying, sign
 from pointnull_sym.numeric.ends.scales import LINEAR, ONE, UNIT, ZERO, Expansion, Region, compare, constant, split
-from pointnull_sym.numeric.ends.series import Algebra
+from pointnull_sym.numeric.ends.series import ExpansionAlgebra
 from pointnull_sym.numeric.evaluator import EXPONENTIAL, INNER, OPERATIONS, Evaluator, opened
 from pointnull_sym.numeric.intervals import as_fraction
 
@@ -30,7 +30,7 @@ T = TypeVar("T")
 class Asymptotic(Evaluator[T]):
     """The reduction of a formula to the few operations that an arithmetic of orders of magnitude supplies.
 
-    Each succeeds only where its result is defined throughout the region, and otherwise raises Unknown.
+    Each succeeds only where its result is defined throughout the region, and otherwise raises NoRule.
     """
 
     add: Callable[..., T]
@@ -50,13 +50,13 @@ class Asymptotic(Evaluator[T]):
             try:
                 return self.constant_term(term)
             except Undefined:  # perhaps only in a branch that is never taken
-                raise Unknown from None
+                raise NoRule from None
         if term.op == "Piecewise":
             return self.piecewise(term)
         if term.op == INNER:
             return self.inner(term)
         if term.op not in OPERATIONS:
-            raise Unknown
+            raise NoRule
         return None
 
     def operate(self, term: Formula, args: list[T]) -> T:
@@ -80,11 +80,11 @@ class Asymptotic(Evaluator[T]):
         return self.function(FUNCTIONS[term.op], args)
 
 
-class Expander(Algebra, Asymptotic[Expansion]):
+class Expander(ExpansionAlgebra, Asymptotic[Expansion]):
     """`variables` has the expansion of each symbol that varies. The field has the others."""
 
-    def __init__(self, field: Field, region: Region, length: int, variables: dict[str, Expansion]) -> None:
-        Algebra.__init__(self, field, region, length)
+    def __init__(self, field: ConstantField, region: Region, length: int, variables: dict[str, Expansion]) -> None:
+        ExpansionAlgebra.__init__(self, field, region, length)
         Asymptotic.__init__(self, variables)
         self.narrow = False  # whether the expansions hold only in the part of a sector where |Im u| <= 1/2
 
@@ -99,7 +99,7 @@ class Expander(Algebra, Asymptotic[Expansion]):
         """For a real x that nears a point or an infinity: that end, `inward`, its X, and a lower bound on log(X)."""
         growing, limit, small = split(terms)
         if not self.is_real(terms):
-            raise Unknown
+            raise NoRule
         if growing:
             side = self.region.sign(terms)
             point, inward, large = OO if side > 0 else -OO, -side, terms if side > 0 else self.negative(terms)
@@ -107,7 +107,7 @@ class Expander(Algebra, Asymptotic[Expansion]):
             point, inward = num(as_fraction(limit)), self.region.sign(small)
             large = self.power(small if inward > 0 else self.negative(small), -ONE)
         else:
-            raise Unknown
+            raise NoRule
         lead, size = self.region.collapsed(large)
         return point, inward, large, (ball(size).lower() * self.region.minimum(lead)).log().lower()
 
@@ -126,9 +126,9 @@ class Expander(Algebra, Asymptotic[Expansion]):
         """Where branches may alternate for ever. All must be defined, and each counts with a weight of 0 or 1."""
         values, tests = zip(*branches(piecewise), strict=True)
         if tests[-1] != TRUE or any(test.op not in RELATIONS for test in tests[:-1]):
-            raise Unknown
+            raise NoRule
         if not self.is_real(*(self.value(side) for test in tests for side in test.args)):
-            raise Unknown
+            raise NoRule
         return self.add(*(self.multiply(constant(self.fraction()), self.value(each)) for each in values))
 
     def fixed_power(self, base: Expansion, exponent: Expansion) -> Expansion | None:
@@ -150,14 +150,14 @@ class Expander(Algebra, Asymptotic[Expansion]):
             places.append("shape")
         for series in function.series:
             if series.at in places:
-                with suppress(Unknown):
+                with suppress(NoRule):
                     return self.by_series(function, series, args)
         growing, limit, small = split(args[-1])
         if growing:
-            raise Unknown
+            raise NoRule
         if not only_x_varies:
             if any(split(arg)[0] for arg in args):
-                raise Unknown
+                raise NoRule
             return constant(self.field.apply(function.name, *(self.range(arg) for arg in args)))
         if function.step and function.continuous and limit in _POLES:
             factor, addend = function.step
@@ -174,7 +174,7 @@ class Expander(Algebra, Asymptotic[Expansion]):
             left, right = relation.args
             cancelled = self.cancels  # by a test, which is no part of the value
             if self.region.sign(self.value_with(left - right, variables)) != _SIGNS[relation.op]:
-                raise Unknown
+                raise NoRule
             self.cancels = cancelled
         formula = template(series.formula)
         if "theta" in formula.symbols:
@@ -186,13 +186,13 @@ class Expander(Algebra, Asymptotic[Expansion]):
         if self.is_real(*args):
             return UNIT_INTERVAL
         if any(_fixed(arg) is None and not self.is_real(arg) for arg in args[:-1]):
-            raise Unknown
+            raise NoRule
         if series.averaged:  # balls are convex, so they hold the mean of what they hold
             return UNIT_INTERVAL
         # If x is c*X with |arg c| < pi/4, and |arg X| <= 1/2, then Re x > 0.
         lead, c = self.region.collapsed(args[-1])
         if not series.complex_theta or compare(lead, LINEAR) or not box(c).real > abs(box(c).imag):
-            raise Unknown
+            raise NoRule
         self.narrow = True
         return acb(arb(0, series.complex_theta), arb(0, series.complex_theta))
 
@@ -238,6 +238,6 @@ def _places(x: Expansion) -> list[str]:
     growing, limit, _ = split(x)
     if not growing:
         return [str(place) for place in (0, 1) if limit == place]
-    with suppress(Unknown):
+    with suppress(NoRule):
         return ["±oo", "oo" if sign(growing[0].coefficient) > 0 else "-oo"]
     return ["±oo"]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import acb, arb, fmpq
 
 from pointnull_sym.functions.balls import UNIT_INTERVAL
-from pointnull_sym.numeric.ends.constants import Number, Unknown, ball, box, is_zero, sign
+from pointnull_sym.numeric.ends.constants import NoRule, Number, ball, box, is_zero, sign
 
 ZERO, ONE = fmpq(0), fmpq(1)
 
@@ -23,7 +23,7 @@ class Scale(NamedTuple):
 
     power: Number
     logs: Number = ZERO
-    exponent: tuple[Term, ...] = ()
+    exponent: tuple[ScaledTerm, ...] = ()
 
     def times(self, other: Scale) -> Scale:
         if self.exponent and other.exponent:
@@ -33,7 +33,7 @@ class Scale(NamedTuple):
         return Scale(self.power + other.power, self.logs + other.logs, exponent)
 
     def raised(self, by: Number | int) -> Scale:
-        exponent = tuple(Term(scale, c * by) for scale, c in self.exponent) if self.exponent and by != 0 else ()
+        exponent = tuple(ScaledTerm(scale, c * by) for scale, c in self.exponent) if self.exponent and by != 0 else ()
         return Scale(self.power * by, self.logs * by, exponent)
 
     def over(self, other: Scale) -> Scale:
@@ -50,15 +50,15 @@ class Scale(NamedTuple):
     def log_derivative(self) -> Expansion:
         """With respect to u: power + logs/u + the derivative of the exponent."""
         inner = [each for term in self.exponent for each in product([term], term.scale.log_derivative())]
-        return collected([*inner, Term(UNIT, self.power), Term(LOG.raised(-1), self.logs)])
+        return collected([*inner, ScaledTerm(UNIT, self.power), ScaledTerm(LOG.raised(-1), self.logs)])
 
 
-class Term(NamedTuple):
+class ScaledTerm(NamedTuple):
     scale: Scale
     coefficient: Number
 
 
-Expansion = list[Term]  # 0 has no terms
+Expansion = list[ScaledTerm]  # 0 has no terms
 UNIT, LINEAR, LOG = Scale(ZERO), Scale(ONE), Scale(ZERO, ONE)  # 1, X and u
 
 
@@ -70,27 +70,27 @@ def compare(one: Scale, other: Scale) -> int:
 
 
 @cmp_to_key
-def _descending(one: Term, other: Term) -> int:
+def _descending(one: ScaledTerm, other: ScaledTerm) -> int:
     return compare(other.scale, one.scale)
 
 
 def constant(number: Number) -> Expansion:
-    return [] if is_zero(number) else [Term(UNIT, number)]
+    return [] if is_zero(number) else [ScaledTerm(UNIT, number)]
 
 
-def collected(terms: Iterable[Term]) -> Expansion:
+def collected(terms: Iterable[ScaledTerm]) -> Expansion:
     """In order, with like terms added and zeros dropped."""
     merged: Expansion = []
     for term in sorted(terms, key=_descending):
         if merged and not compare(merged[-1].scale, term.scale):
-            term = Term(term.scale, term.coefficient + merged.pop().coefficient)
+            term = ScaledTerm(term.scale, term.coefficient + merged.pop().coefficient)
         if not is_zero(term.coefficient):
             merged.append(term)
     return merged
 
 
 def product(left: Expansion, right: Expansion) -> Expansion:
-    terms = [Term(one.times(other), a * b) for one, a in left for other, b in right]
+    terms = [ScaledTerm(one.times(other), a * b) for one, a in left for other, b in right]
     return collected(terms) if len(left) > 1 and len(right) > 1 else terms
 
 
@@ -123,7 +123,7 @@ class Region(NamedTuple):
         """An r > 0 such that the scale's logarithmic derivative is at most -r throughout a real region."""
         lead, size = self.collapsed(scale.log_derivative())
         if self.sector or lead.order() < 0 or not ball(size) < 0:
-            raise Unknown
+            raise NoRule
         return (-ball(size).upper() * self.minimum(lead)).lower()
 
     def minimum(self, scale: Scale) -> arb:
@@ -139,16 +139,16 @@ class Region(NamedTuple):
         """A ball that holds every value of an expansion with no growing term."""
         return sum((box(c) * (self.values(scale) if scale.order() else 1) for scale, c in terms), arb(0))
 
-    def collapsed(self, terms: Expansion) -> Term:
+    def collapsed(self, terms: Expansion) -> ScaledTerm:
         """One or more terms as a single one: the first scale, with a varying coefficient."""
         (lead, first), *rest = terms
         total = box(first) + sum(box(c) * self.values(scale.over(lead)) for scale, c in rest)
         if not total.is_finite():
-            raise Unknown
-        return Term(lead, total)
+            raise NoRule
+        return ScaledTerm(lead, total)
 
     def sign(self, terms: Expansion) -> int:
-        """The sign throughout the region; in a sector, that of the collapsed coefficient's real part. Else Unknown."""
+        """The sign throughout the region; in a sector, that of the collapsed coefficient's real part. Else NoRule."""
         return sign(self.collapsed(terms).coefficient) if terms else 0
 
     def integral(self, scale: Scale) -> Callable[[arb], arb] | None:

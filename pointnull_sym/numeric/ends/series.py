@@ -1,5 +1,5 @@
 """Arithmetic on expansions. Each operation succeeds only if it is defined throughout the region, and in a sector only
-if it is analytic there. Otherwise it raises Unknown.
+if it is analytic there. Otherwise it raises NoRule.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from flint import acb, arb, fmpq
 from pointnull_sym import work
 from pointnull_sym.functions.balls import UNIT_INTERVAL
 from pointnull_sym.functions.exact import from_ball
-from pointnull_sym.numeric.ends.constants import Field, Number, Unknown, ball, box, is_varying, is_zero, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, Number, ball, box, is_varying, is_zero, sign
 from pointnull_sym.numeric.ends.scales import (
     LOG,
     ONE,
@@ -18,7 +18,7 @@ from pointnull_sym.numeric.ends.scales import (
     Expansion,
     Region,
     Scale,
-    Term,
+    ScaledTerm,
     collected,
     compare,
     constant,
@@ -26,7 +26,7 @@ from pointnull_sym.numeric.ends.scales import (
     split,
 )
 
-# Takes y and n. Gives a function's derivatives of orders 0 to n at y. Raises Unknown unless it is analytic there.
+# Takes y and n. Gives a function's derivatives of orders 0 to n at y. Raises NoRule unless it is analytic there.
 Derivatives = Callable[[Number, int], list[Number]]
 
 _UNIT_SQUARE = acb(arb(0, 1), arb(0, 1))
@@ -35,17 +35,17 @@ _MOST_GROWING = 6  # terms that are kept beyond the length, since exp needs them
 _MOST_FACTORS = 4  # a higher whole power is taken by the binomial series
 
 
-class Algebra:
+class ExpansionAlgebra:
     """Expansions over one region, cut to `length` terms."""
 
-    def __init__(self, field: Field, region: Region, length: int) -> None:
+    def __init__(self, field: ConstantField, region: Region, length: int) -> None:
         self.field, self.region, self.length = field, region, length
         self.cancels = False  # whether leading terms have cancelled, so that plain evaluation will lose digits
 
     def fraction(self) -> arb:
         """A coefficient that is only known to lie in [0, 1]. That says nothing of a continuation into a sector."""
         if self.region.sector:
-            raise Unknown
+            raise NoRule
         return UNIT_INTERVAL
 
     def shortened(self, terms: Expansion) -> Expansion:
@@ -67,7 +67,7 @@ class Algebra:
         return self.shortened(terms)
 
     def negative(self, terms: Expansion) -> Expansion:
-        return [Term(scale, -coefficient) for scale, coefficient in terms]
+        return [ScaledTerm(scale, -coefficient) for scale, coefficient in terms]
 
     def multiply(self, first: Expansion, *rest: Expansion) -> Expansion:
         for factor in rest:
@@ -82,7 +82,7 @@ class Algebra:
         if whole is not None and 0 < whole <= _MOST_FACTORS:
             return self.multiply(*[base] * whole)
         if not base or (sign(base[0].coefficient) < 0 and whole is None):
-            raise Unknown
+            raise NoRule
 
         def derivatives(y: Number, order: int) -> list[Number]:
             found = [ONE if _positive(y) is ONE else self.field.apply("pow", y, exponent)]
@@ -91,13 +91,13 @@ class Algebra:
             return found
 
         s, c = base[0]
-        front = Term(s.raised(exponent), self.field.apply("pow", c, exponent))
+        front = ScaledTerm(s.raised(exponent), self.field.apply("pow", c, exponent))
         return product([front], self.taylor(derivatives, ONE, _relative(base)))
 
     def log(self, argument: Expansion) -> Expansion:
         """log(c*s*(1 + h)) = log(s) + log(c) + log(1 + h), if c > 0 and 1 + h > 0."""
         if not argument:
-            raise Unknown
+            raise NoRule
 
         def derivatives(y: Number, order: int) -> list[Number]:
             found = [self.field.apply("log", _positive(y)), 1 / y]
@@ -107,9 +107,9 @@ class Algebra:
 
         (s, c), h = argument[0], _relative(argument)
         log_c = constant(self.field.apply("log", _positive(c)))
-        log_s = [*s.exponent, Term(LOG, s.power)]
+        log_s = [*s.exponent, ScaledTerm(LOG, s.power)]
         if s.logs != 0:  # log(u) has no scale of its own, but lies in [0, u]
-            log_s.append(Term(LOG, self.fraction() * s.logs))
+            log_s.append(ScaledTerm(LOG, self.fraction() * s.logs))
         if h and not s.order():
             self.cancels = True
         return self.add(log_s, log_c, self.taylor(derivatives, ONE, h))
@@ -121,23 +121,23 @@ class Algebra:
         exponent, factor = [], self.field.apply("exp", limit)
         for s, c in growing:
             if compare(s, LOG) < 0:
-                raise Unknown
+                raise NoRule
             if is_varying(c):  # with m >= c, exp(c*s) is exp(m*s) times some number in [0, 1]
                 factor = self.fraction() * factor
                 if isinstance(c, acb):  # and of modulus 1, for its imaginary part
                     factor, c = factor * _UNIT_SQUARE, c.real
                 if not ball(c).is_finite() or (most := from_ball(ball(c).upper())) is None:
-                    raise Unknown
+                    raise NoRule
                 c = most
             if not compare(s, LOG):
                 power = c
             elif not is_zero(c):
-                exponent.append(Term(s, c))
+                exponent.append(ScaledTerm(s, c))
 
         def derivatives(y: Number, order: int) -> list[Number]:
             return [ONE if y is ZERO else self.field.apply("exp", y)] * (order + 1)
 
-        return product([Term(Scale(power, ZERO, tuple(exponent)), factor)], self.taylor(derivatives, ZERO, small))
+        return product([ScaledTerm(Scale(power, ZERO, tuple(exponent)), factor)], self.taylor(derivatives, ZERO, small))
 
     def taylor(self, derivatives: Derivatives, centre: Number, step: Expansion, order: int = 0) -> Expansion:
         """f(centre + step), for a step that tends to 0. By default the order n fills the length.
@@ -152,7 +152,7 @@ class Algebra:
         terms, power = [], constant(ONE)
         for n, derivative in enumerate([*derivatives(centre, order - 1), derivatives(between, order)[-1]]):
             if not box(derivative).is_finite():
-                raise Unknown
+                raise NoRule
             if n:
                 power = self.multiply(power, step)
             terms += product(constant(derivative / factorial(n)), power)
@@ -161,11 +161,11 @@ class Algebra:
 
 def _positive(number: Number) -> Number:
     if sign(number) <= 0:
-        raise Unknown
+        raise NoRule
     return number
 
 
 def _relative(terms: Expansion) -> Expansion:
     """h, where the expansion is its first term times 1 + h."""
     (s, c), *rest = terms
-    return product([Term(s.raised(-1), 1 / c)], rest) if rest else []
+    return product([ScaledTerm(s.raised(-1), 1 / c)], rest) if rest else []

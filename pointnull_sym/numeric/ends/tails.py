@@ -12,7 +12,7 @@ from flint import acb, arb, fmpq
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.functions.balls import UNIT_INTERVAL
 from pointnull_sym.numeric import switches
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball, box, is_varying, sign
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball, box, is_varying, sign
 from pointnull_sym.numeric.ends.expansions import Expander
 from pointnull_sym.numeric.ends.scales import (
     LINEAR,
@@ -21,7 +21,7 @@ from pointnull_sym.numeric.ends.scales import (
     Expansion,
     Region,
     Scale,
-    Term,
+    ScaledTerm,
     constant,
     product,
     split,
@@ -40,7 +40,7 @@ _SECTOR_STARTS = (1, 2, 4)  # as multiples of the start on the real line
 class End(NamedTuple):
     term: Formula  # may be oo or -oo
     inward: int  # 1 at a lower end, -1 at an upper one
-    field: Field
+    field: ConstantField
 
     @property
     def jacobian(self) -> Scale:
@@ -50,8 +50,8 @@ class End(NamedTuple):
     def expansion(self) -> Expansion:
         """That of x."""
         if infinity(self.term):
-            return [Term(LINEAR, fmpq(-self.inward))]
-        return [*constant(self.field.value(self.term)), Term(Scale(-ONE), fmpq(self.inward))]
+            return [ScaledTerm(LINEAR, fmpq(-self.inward))]
+        return [*constant(self.field.value(self.term)), ScaledTerm(Scale(-ONE), fmpq(self.inward))]
 
     def at(self, u: arb) -> arb:
         """x, where X is exp(u)."""
@@ -62,14 +62,14 @@ class End(NamedTuple):
         return (self.at(inner), self.at(outer)) if self.inward > 0 else (self.at(outer), self.at(inner))
 
 
-def order(low: Formula, high: Formula, field: Field) -> int:
+def order(low: Formula, high: Formula, field: ConstantField) -> int:
     """The sign of high - low."""
     if infinity(low) or infinity(high):
         return sign(fmpq(infinity(high) - infinity(low)))
     return sign(field.value(high) - field.value(low))
 
 
-def position(end: Formula, field: Field) -> arb:
+def position(end: Formula, field: ConstantField) -> arb:
     return infinity(end) * INFINITY if infinity(end) else ball(field.value(end))
 
 
@@ -90,7 +90,7 @@ def tails(body: Formula, x: str, end: End, start: arb) -> Iterator[Tail]:
         for length in _LENGTHS:
             try:
                 best = Tail(body, x, end, start, length)
-            except Unknown:
+            except NoRule:
                 if not _RETRIED_STARTS[0] < start < _RETRIED_STARTS[1]:
                     break
             if best and not best.is_vague():
@@ -109,7 +109,7 @@ class Continuation(NamedTuple):
 
 
 class Tail:
-    """An expansion that holds for all u = log(X) >= start. Raises Unknown if it cannot be made."""
+    """An expansion that holds for all u = log(X) >= start. Raises NoRule if it cannot be made."""
 
     def __init__(self, body: Formula, x: str, end: End, start: arb, length: int) -> None:
         self.x, self.end, self.start, self.length, self.region = x, end, start, length, Region(start)
@@ -120,7 +120,7 @@ class Tail:
     def renewed(self, u: arb) -> Tail:
         """For the part beyond u. What bounds an inner integral is crude, and improves with the start."""
         if u > self.start and any(part.op == INNER for part in self.smooth.walk()) and not self.continuation:
-            with suppress(Unknown):
+            with suppress(NoRule):
                 tail = Tail(self.smooth, self.x, self.end, u.lower(), self.length)
                 new, old = tail.integral(u), self.integral(u)
                 if new is not None and old is not None and new.rad() < old.rad():
@@ -137,17 +137,17 @@ class Tail:
         if terms and terms[0].scale.order() > 0:
             return None
         if not abs(middle := ball(self.region.range(terms)).mid()) < 2**50:
-            raise Unknown
+            raise NoRule
         nearest = round(float(middle))
         excess = self.expander.value(switch.args[0] - nearest)
         if not (side := self._side(excess)):
             return None
         if not abs(self.region.range(excess)) < 1:
-            raise Unknown
+            raise NoRule
         return num(nearest if side > 0 else nearest - 1)
 
     def _side(self, terms: Expansion) -> int:
-        """The sign; 0 if it may never settle; Unknown if it settles only further out."""
+        """The sign; 0 if it may never settle; NoRule if it settles only further out."""
         return self.region.sign(terms) if terms and not is_varying(terms[0].coefficient) else 0
 
     def is_vague(self) -> bool:
@@ -177,7 +177,7 @@ class Tail:
 
     def sign(self) -> int:
         """1 or -1 if the body is that times its first scale times a factor that stays away from 0. Else 0."""
-        with suppress(Unknown):
+        with suppress(NoRule):
             return self.region.sign(self.terms)
         return 0
 
@@ -222,7 +222,7 @@ class Tail:
         for factor in _SECTOR_STARTS:
             region = Region(self.start * factor, sector=True)
             expander = Expander(self.end.field, region, self.length, {self.x: self.end.expansion()})
-            with suppress(Unknown):
+            with suppress(NoRule):
                 terms = expander.value(self.smooth)
                 if any(term.scale.exponent for term in terms):
                     return None
@@ -234,7 +234,7 @@ class Tail:
         if self.continuation is None or not u >= self.continuation.region.start:
             return INFINITY
         # There Re log z <= |log z| <= 2 Re log z.
-        moduli = [Term(scale, abs(box(c)) * 2 ** ball(scale.logs).max(0)) for scale, c in self.continuation.terms]
+        moduli = [ScaledTerm(scale, abs(box(c)) * 2 ** ball(scale.logs).max(0)) for scale, c in self.continuation.terms]
         return summed(moduli, u).upper()
 
     def bound(self, u: acb) -> arb:
@@ -257,7 +257,7 @@ def summed(terms: Expansion, u: arb) -> arb:
     for scale, c in terms:
         integral = region.integral(scale.times(LINEAR))
         if integral is None or region.sign(scale.log_derivative()) >= 0:
-            raise Unknown
+            raise NoRule
         total += ball(c) * (integral(u) + UNIT_INTERVAL * scale.at(u))
     return total
 
@@ -269,7 +269,7 @@ class _WithIntegrals(Expander):
         if term.op != "Integral" or not self.varies(term):
             return super().whole(term)
         if not (term.body.symbols - term.variable.symbols).isdisjoint(self.variables):
-            raise Unknown
+            raise NoRule
         (low, before), (high, after) = (self.from_limit(term, end) for end in term.ends)
         return self.add(self.value(node("Integral", term.body, term.variable, low, high)), after, self.negative(before))
 
@@ -279,11 +279,11 @@ class _WithIntegrals(Expander):
             return end, []
         point, inward, large, start = self.approach(self.value(end))
         if not start > 1:
-            raise Unknown
+            raise NoRule
         approached = End(point, inward, self.field)
         y, parts = integral.variable.value, []
         body = switches.branched(integral.body, y)
-        terms = product(Tail(body, y, approached, start, self.length).terms, [Term(approached.jacobian, ONE)])
+        terms = product(Tail(body, y, approached, start, self.length).terms, [ScaledTerm(approached.jacobian, ONE)])
         if terms and terms[0].scale.order() >= 0:
             return self.from_near(body, y, approached, large, start)
         for scale, c in terms:
@@ -297,9 +297,9 @@ class _WithIntegrals(Expander):
         """As `from_limit`, from a point near a limit at which the integral may diverge. There X is `first`."""
         first = int(start.min(_FARTHEST_BASE).exp().lower().floor().lower().fmpz())
         if first < 3:
-            raise Unknown
+            raise NoRule
         tail, u, parts = Tail(body, y, end, arb(first).log().lower(), self.length), self.log(large), []
-        for scale, c in product(tail.terms, [Term(end.jacobian, ONE)]):
+        for scale, c in product(tail.terms, [ScaledTerm(end.jacobian, ONE)]):
             if scale == Scale(scale.power) and scale.order():
                 value = self.add(
                     self.composed(scale, large), constant(-self.field.apply("pow", fmpq(first), scale.power))
@@ -309,7 +309,7 @@ class _WithIntegrals(Expander):
                 value = self.add(u, constant(-self.field.apply("log", fmpq(first))))
             elif scale.order() > 0:
                 if tail.region.sign(scale.log_derivative()) <= 0:
-                    raise Unknown
+                    raise NoRule
                 # It rises, so its integral is at most the length in u times its last value.
                 value = self.multiply(constant(UNIT_INTERVAL), u, self.composed(scale, large))
             else:

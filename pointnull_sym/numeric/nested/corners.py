@@ -19,7 +19,7 @@ from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, c
 from pointnull_sym.functions import Function, Series
 from pointnull_sym.numeric import logic
 from pointnull_sym.numeric.compiler import operation
-from pointnull_sym.numeric.ends.constants import Unknown
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.ends.expansions import Asymptotic
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, as_value, between, ends
 from pointnull_sym.numeric.operations import OutsideDomain
@@ -37,32 +37,32 @@ _MOST_FACTORS = 4
 _STEEPEST = 10**7
 
 
-class Term(NamedTuple):
+class CornerTerm(NamedTuple):
     """coefficient * scale, where the scale is the product of the powers and of exp(the sum of `exponent`)."""
 
     coefficient: Value
     powers: Powers = _NONE
-    exponent: tuple[Term, ...] = ()
+    exponent: tuple[CornerTerm, ...] = ()
 
-    def times(self, other: Term) -> Term:
+    def times(self, other: CornerTerm) -> CornerTerm:
         powers = tuple(a + b for a, b in zip(self.powers, other.powers, strict=True))
         exponent = tuple(_collected([*self.exponent, *other.exponent]))
-        return Term(self.coefficient * other.coefficient, powers, exponent)
+        return CornerTerm(self.coefficient * other.coefficient, powers, exponent)
 
-    def scale_raised(self, by: fmpq) -> Term:
+    def scale_raised(self, by: fmpq) -> CornerTerm:
         exponent = tuple(each._replace(coefficient=each.coefficient * by) for each in self.exponent)
-        return Term(ONE, tuple(power * by for power in self.powers), exponent)
+        return CornerTerm(ONE, tuple(power * by for power in self.powers), exponent)
 
     @property
     def is_constant(self) -> bool:
         return self.powers == _NONE and not self.exponent
 
 
-Terms = list[Term]
+Terms = list[CornerTerm]
 
 
 def monomial(coefficient: Value, first: fmpq, second: fmpq = ZERO) -> Terms:
-    return [Term(coefficient, (first, second, ZERO, ZERO))]
+    return [CornerTerm(coefficient, (first, second, ZERO, ZERO))]
 
 
 def _collected(terms: Terms) -> Terms:
@@ -71,7 +71,7 @@ def _collected(terms: Terms) -> Terms:
     for c, powers, exponent in terms:
         if not exponent:
             sums[powers] = sums[powers] + c if powers in sums else c
-    plain = [Term(c, powers) for powers, c in sums.items() if not (isinstance(c, fmpq) and c == 0)]
+    plain = [CornerTerm(c, powers) for powers, c in sums.items() if not (isinstance(c, fmpq) and c == 0)]
     return plain + [term for term in terms if term.exponent]
 
 
@@ -79,7 +79,7 @@ def _applied(op: str, *args: Value) -> Value:
     with suppress(OutsideDomain):
         if logic.is_known(value := operation(op)(*map(as_value, args))):
             return value
-    raise Unknown
+    raise NoRule
 
 
 class Corner(Asymptotic[Terms]):
@@ -91,7 +91,7 @@ class Corner(Asymptotic[Terms]):
 
     # Bounds.
 
-    def majorised(self, term: Term) -> tuple[arb, list[fmpq]]:
+    def majorised(self, term: CornerTerm) -> tuple[arb, list[fmpq]]:
         """(c, [a, b]) such that the term's scale is at most c * Z[0]**a * Z[1]**b.
 
         L**q <= Z**(q/depth) for q >= 0. In the exponent, a product of powers Z**p * L**q, with p >= 0 and q >= 1 or
@@ -101,7 +101,7 @@ class Corner(Asymptotic[Terms]):
         for c, inner, tower in self.absorbed(list(term.exponent)):
             most = ends(c)[1]
             if not (most <= 0 or (inner in _LOGS and not tower and most < _STEEPEST)):
-                raise Unknown
+                raise NoRule
             if not tower and min(inner) >= 0 and not any(0 < q < 1 for q in inner[2:]):
                 size *= most.exp()
                 for at in (0, 1):
@@ -118,14 +118,14 @@ class Corner(Asymptotic[Terms]):
                 continue
             try:
                 size, powers = self.majorised(term)
-            except Unknown:
+            except NoRule:
                 return NAN
             if max(powers) > 0:
                 return NAN
             total += term.coefficient * between(arb(0), size)
         return total
 
-    def joined(self, leader: Term, other: Term) -> Term | None:
+    def joined(self, leader: CornerTerm, other: CornerTerm) -> CornerTerm | None:
         """Their sum on the scale of the first, if that dominates."""
         share = self.range([other.times(leader.scale_raised(-ONE))])
         return leader._replace(coefficient=leader.coefficient + share) if logic.is_known(share) else None
@@ -158,7 +158,7 @@ class Corner(Asymptotic[Terms]):
         if not self.varies(statement):
             outcomes = self.scope.outcomes(statement)
             if outcomes & logic.UNDEFINED:
-                raise Unknown
+                raise NoRule
             return {logic.TRUE: True, logic.FALSE: False}.get(outcomes)
         if statement.op in ("And", "Or"):
             parts, decisive = list(map(self.holds, statement.args)), statement.op == "Or"
@@ -166,7 +166,7 @@ class Corner(Asymptotic[Terms]):
                 return decisive
             return None if None in parts else not decisive
         if statement.op not in RELATIONS or any(map(infinity, statement.args)):
-            raise Unknown
+            raise NoRule
         side = self.sign(self.value(statement.args[0] - statement.args[1]))
         return None if side is None else logic.RELATIONS[statement.op](fmpq(side), ZERO) == logic.TRUE
 
@@ -176,11 +176,11 @@ class Corner(Asymptotic[Terms]):
         terms = _collected([term for part in parts for term in part])
         work.spend(1e-5 * (1 + len(terms)))
         if len(terms) > _MOST_TERMS and len(terms := self.absorbed(terms)) > 2 * _MOST_TERMS:
-            raise Unknown
+            raise NoRule
         return terms
 
     def negative(self, terms: Terms) -> Terms:
-        return self.multiply([Term(-ONE)], terms)
+        return self.multiply([CornerTerm(-ONE)], terms)
 
     def multiply(self, left: Terms, right: Terms) -> Terms:
         if any(term.exponent for term in left + right):  # afterwards, no two would be seen to share their exponent
@@ -190,18 +190,20 @@ class Corner(Asymptotic[Terms]):
 
     def power(self, base: Terms, by: fmpq) -> Terms:
         if by == 0:
-            return [Term(ONE)]
+            return [CornerTerm(ONE)]
         short = self.absorbed(base)
         if len(short) == 1:
             return [short[0].scale_raised(by)._replace(coefficient=_applied("pow", short[0].coefficient, by))]
         if by.q == 1 and 0 < by <= _MOST_FACTORS:
             return reduce(self.multiply, [base] * int(by))
         if not all(ends(term.coefficient)[0] > 0 for term in short) or not (short or by > 0):
-            raise Unknown
+            raise NoRule
         # A sum of n positive terms is at least each of them, and at most n times the largest.
         if by < 0:
-            return self.multiply([Term(FRACTION)], self.power([min(short, key=lambda term: len(term.exponent))], by))
-        spread = [Term(FRACTION * _applied("pow", fmpq(len(short) or 1), by))]
+            return self.multiply(
+                [CornerTerm(FRACTION)], self.power([min(short, key=lambda term: len(term.exponent))], by)
+            )
+        spread = [CornerTerm(FRACTION * _applied("pow", fmpq(len(short) or 1), by))]
         return self.multiply(spread, self.add(*(self.power([term], by) for term in short)))
 
     def exp(self, argument: Terms) -> Terms:
@@ -211,30 +213,30 @@ class Corner(Asymptotic[Terms]):
                 bounded.append(term)
             else:
                 growing.append(term)
-        return [Term(_applied("exp", self.range(bounded)), _NONE, tuple(growing))]
+        return [CornerTerm(_applied("exp", self.range(bounded)), _NONE, tuple(growing))]
 
     def log(self, argument: Terms) -> Terms:
         """log(Z) is depth*(L - 1), and log(L) lies between 0 and L."""
         match self.absorbed(argument):
-            case [Term(c, powers, exponent)]:
-                terms = [Term(_applied("log", c)), *exponent]
+            case [CornerTerm(c, powers, exponent)]:
+                terms = [CornerTerm(_applied("log", c)), *exponent]
                 for at, log in enumerate(_LOGS):
-                    terms += [Term(powers[at] * self.depth, log), Term(-powers[at] * self.depth)]
+                    terms += [CornerTerm(powers[at] * self.depth, log), CornerTerm(-powers[at] * self.depth)]
                     if powers[at + 2] != 0:
-                        terms.append(Term(FRACTION * powers[at + 2], log))
+                        terms.append(CornerTerm(FRACTION * powers[at + 2], log))
                 return self.add(terms)
             case [_, *_] as short if all(ends(term.coefficient)[0] > 0 for term in short):
                 # The mean of the terms lies between the least and the largest, and so does its logarithm.
-                logs = (self.multiply([Term(FRACTION)], self.log([term])) for term in short)
-                return self.add([Term(arb(len(short)).log())], *logs)
-        raise Unknown
+                logs = (self.multiply([CornerTerm(FRACTION)], self.log([term])) for term in short)
+                return self.add([CornerTerm(arb(len(short)).log())], *logs)
+        raise NoRule
 
     # Formulas.
 
     def constant_term(self, term: Formula) -> Terms:
         if not logic.is_known(value := self.scope.value(term)):
-            raise Unknown
-        return _collected([Term(value)])
+            raise NoRule
+        return _collected([CornerTerm(value)])
 
     def piecewise(self, term: Formula) -> Terms:
         """Each branch that may be taken counts with a weight of 0 or 1."""
@@ -246,8 +248,8 @@ class Corner(Asymptotic[Terms]):
             if holds and len(possible) == 1:
                 return possible[0]
             if holds:
-                return self.add(*(self.multiply([Term(FRACTION)], each) for each in possible))
-        raise Unknown
+                return self.add(*(self.multiply([CornerTerm(FRACTION)], each) for each in possible))
+        raise NoRule
 
     def fixed_power(self, base: Terms, exponent: Terms) -> Terms | None:
         by = self.range(exponent) if all(each.is_constant for each in exponent) else None
@@ -262,15 +264,15 @@ class Corner(Asymptotic[Terms]):
             places = ["shape"]
         for series in function.series:
             if series.at in places:
-                with suppress(Unknown):
+                with suppress(NoRule):
                     return self.by_series(function, series, args)
-        with suppress(Unknown):
-            return [Term(_applied(function.name, *ranges))]
+        with suppress(NoRule):
+            return [CornerTerm(_applied(function.name, *ranges))]
         for series in function.series:
             if series.at in ("anywhere", "±oo", "shape"):
-                with suppress(Unknown):
+                with suppress(NoRule):
                     return self.by_series(function, series, args)
-        raise Unknown
+        raise NoRule
 
     def place(self, x: Terms) -> str:
         """Where x tends, in the words of `Series.at`, or "". It only guides the choice of a series."""
@@ -279,7 +281,7 @@ class Corner(Asymptotic[Terms]):
             return ""
         if abs(as_ball(self.range(short))) < 1:
             return "0"
-        with suppress(Unknown):
+        with suppress(NoRule):
             if abs(as_ball(self.range(self.power(short, -ONE)))) < 0.5:
                 return "oo" if self.sign(short) == 1 else "-oo"
         return ""
@@ -289,21 +291,21 @@ class Corner(Asymptotic[Terms]):
         for relation in conjuncts(template(series.where)):
             side = self.sign(self.value_with(relation.args[0] - relation.args[1], variables))
             if side is None or logic.RELATIONS[relation.op](fmpq(side), ZERO) != logic.TRUE:
-                raise Unknown
-        return self.value_with(template(series.formula), {**variables, "theta": [Term(FRACTION)]})
+                raise NoRule
+        return self.value_with(template(series.formula), {**variables, "theta": [CornerTerm(FRACTION)]})
 
     def inner(self, term: Formula) -> Terms:
         """By its growth as its argument tends to 0 or to an infinity, or else by its range."""
         argument = self.value(term.args[0])
         with suppress(Undefined):
             if logic.is_known(span := self.range(argument)) and logic.is_known(values := term.value.values(span)):
-                return [Term(values)]
+                return [CornerTerm(values)]
         place, side = self.place(argument), self.sign(argument)
         if not (place and side):
-            raise Unknown
-        size = self.multiply([Term(fmpq(side))], argument)
+            raise NoRule
+        size = self.multiply([CornerTerm(fmpq(side))], argument)
         large = self.power(size, -ONE) if place == "0" else size
         start = -ends(self.range(self.power(large, -ONE)))[1].log()
         end = (num(0), side) if place == "0" else (OO if side > 0 else -OO, -side)
         coefficient, power = term.value.growth(*end, start.lower())
-        return self.multiply([Term(as_value(coefficient))], self.power(large, power))
+        return self.multiply([CornerTerm(as_value(coefficient))], self.power(large, power))

@@ -21,11 +21,11 @@ from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import BINDERS, FALSE, TRUE, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import logic, switches
 from pointnull_sym.numeric.cuts import shifted
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, between, ends
 from pointnull_sym.numeric.nested.corners import FRACTION, ONE, ZERO, Corner, Terms, monomial
-from pointnull_sym.numeric.nested.panels import HalfLine, Panel, Share, W, X, factors, half_lines, refined
+from pointnull_sym.numeric.nested.panels import HalfLine, Panel, PartialTotal, W, X, factors, half_lines, refined
 from pointnull_sym.numeric.scope import Scope, precision
 
 SHORTFALL = fmpq(255, 256)  # so that a start at a power of 2 is covered, despite rounding
@@ -44,15 +44,15 @@ _LEAST_GAP = fmpq(1, 16)
 def growth(
     binder: Formula, x: str, scope: Scope, end: tuple[Formula, int], octaves: int, known: Known, tight: bool
 ) -> tuple[arb, fmpq]:
-    """(c, a), where X0 is SHORTFALL * 2**octaves. The binder's ends are free of x. Raises Unknown if it finds none."""
+    """(c, a), where X0 is SHORTFALL * 2**octaves. The binder's ends are free of x. Raises NoRule if it finds none."""
     point, inward = end
-    shares: list[Share[Powers]] = []
+    shares: list[PartialTotal[Powers]] = []
     with precision(min(ctx.prec, 32 + octaves) if tight else 64):
         for line in half_lines(binder, x, scope.having({x: NAN})):
             if infinity(point):
                 term = line.term.subs({x: sym(X) if inward < 0 else -sym(X)})
             else:
-                term = shifted(line.term, x, End(point, inward, Field(scope.having({W: NAN}))), 1 / sym(X))
+                term = shifted(line.term, x, End(point, inward, ConstantField(scope.having({W: NAN}))), 1 / sym(X))
             shares += _Parts(line._replace(term=term), scope, octaves, known, x, tight=tight).shares()
         slack = arb(2) ** -(1 + octaves // 2) if tight else 0.9
         parts = [
@@ -64,13 +64,13 @@ def growth(
             total += c if power == lead else c * FRACTION
         coefficient = as_ball(total * arb(SHORTFALL * 2**octaves) ** -lead)
     if not coefficient.is_finite():
-        raise Unknown
+        raise NoRule
     return coefficient, lead
 
 
 def over_range(binder: Formula, x: str, scope: Scope, span: Value, known: Known, tight: bool) -> Value:
     """The values for x in a wide range. This is the case in which nothing depends on X."""
-    shares: list[Share[Powers]] = []
+    shares: list[PartialTotal[Powers]] = []
     ball = as_ball(span)
     slack = (ball.rad() / (abs(ball.mid()) + ball.rad()) + 0.2).mid()  # the width of the range leaves that much
     with precision(_RANGE_BITS):
@@ -89,7 +89,7 @@ class _Parts:
         quadrant = self.corner(monomial(self.start, ONE), monomial(ONE, ZERO, ONE))
 
         def decide(switch: Formula) -> Formula | None:
-            with suppress(Unknown):
+            with suppress(NoRule):
                 if switch.is_statement and (holds := quadrant.holds(switch)) is not None:
                     return TRUE if holds else FALSE
             return None
@@ -100,7 +100,7 @@ class _Parts:
     def corner(self, x: Terms, w: Terms) -> Corner:
         return Corner(self.scope, self.octaves, {X: x, W: w})
 
-    def shares(self) -> Iterator[Share[Powers]]:
+    def shares(self) -> Iterator[PartialTotal[Powers]]:
         if self.line.stop is not None:
             if self.line.stop > 1:
                 yield self.strip(Panel(ONE, fmpq(self.line.stop), True), ZERO)
@@ -118,24 +118,24 @@ class _Parts:
             yield self.strip(self.panel_of(low, high, rate), rate)
             low = high
 
-    def first_wedge(self, edge: fmpq, rate: fmpq, following: fmpq) -> tuple[fmpq, Share[Powers]]:
+    def first_wedge(self, edge: fmpq, rate: fmpq, following: fmpq) -> tuple[fmpq, PartialTotal[Powers]]:
         """A term may come to dominate only further out."""
         for factor in _EDGE_FACTORS:
-            with suppress(Unknown):
+            with suppress(NoRule):
                 return edge * factor, self.wedge(edge * factor, rate, following)
-        raise Unknown
+        raise NoRule
 
-    def last(self, edge: fmpq, rate: fmpq, tries: int = _LAST_TRIES) -> Share[Powers]:
+    def last(self, edge: fmpq, rate: fmpq, tries: int = _LAST_TRIES) -> PartialTotal[Powers]:
         """The last wedge. To refine it, the last strip is made longer."""
 
-        def split() -> list[Share[Powers]]:
+        def split() -> list[PartialTotal[Powers]]:
             further = edge * min(edge, fmpq(2**16))
             return [self.last(further, rate, tries - 1), self.strip(self.panel_of(edge, further, rate), rate)]
 
         try:
             return self.wedge(edge, rate, None)._replace(split=split if tries else None)
-        except Unknown:
-            return Share([], arb(0), INFINITY, split if tries else None)
+        except NoRule:
+            return PartialTotal([], arb(0), INFINITY, split if tries else None)
 
     def panel_of(self, low: fmpq, high: fmpq, rate: fmpq) -> Panel:
         return Panel(low, high, self.line.discrete and rate == 0)
@@ -144,16 +144,16 @@ class _Parts:
         """A sum is the integral of its term at floor(W), which is more than W*(1 - 1/W)."""
         return w * between(1 - 1 / arb(least), arb(1)) if self.line.discrete else w
 
-    def share(self, powers: Powers) -> Share[Powers]:
+    def share(self, powers: Powers) -> PartialTotal[Powers]:
         size, excess = arb(0), arb(0)
         for c, power in powers:
             size += abs(as_ball(c).mid())
             excess += as_ball(c).rad() * arb(self.start) ** max(power, ZERO)
         if not excess.is_finite():
-            raise Unknown
-        return Share(powers, size, excess.mid())
+            raise NoRule
+        return PartialTotal(powers, size, excess.mid())
 
-    def wedge(self, edge: fmpq, rate: fmpq, following: fmpq | None) -> Share[Powers]:
+    def wedge(self, edge: fmpq, rate: fmpq, following: fmpq | None) -> PartialTotal[Powers]:
         """Here dW is W times a constant times d log(Z1). Each term is at most a constant times Z0**a * Z1**b."""
         x = monomial(self.start, ONE, ZERO if following is None else ONE)
         steps = rate, ONE if following is None else following
@@ -167,20 +167,20 @@ class _Parts:
             elif b < 0:
                 powers.append((most / -b, a))
             else:
-                raise Unknown
+                raise NoRule
         return self.share(powers)
 
-    def strip(self, panel: Panel, rate: fmpq, first: bool = True) -> Share[Powers]:
-        def split() -> list[Share[Powers]]:
+    def strip(self, panel: Panel, rate: fmpq, first: bool = True) -> PartialTotal[Powers]:
+        def split() -> list[PartialTotal[Powers]]:
             return [self.strip(half, rate, False) for half in panel.halves()]
 
         can_split = not panel.is_point and panel.width > panel.low / 2**20
         try:
             share = self.share(self.panel(panel, rate, self.tight and not first))
-        except (Unknown, Undefined):
+        except (NoRule, Undefined):
             if not can_split:
-                raise Unknown from None
-            return Share([], arb(0), INFINITY, split)
+                raise NoRule from None
+            return PartialTotal([], arb(0), INFINITY, split)
         return share._replace(split=split if can_split else None)
 
     def panel(self, panel: Panel, rate: fmpq, exactly: bool) -> Powers:
@@ -215,7 +215,7 @@ class _Parts:
         scope = self.scope.having({X: self.start})
         values = scope.having({W: panel.span}).value(weight)
         if not logic.is_known(values):
-            raise Unknown
+            raise NoRule
         if exactly and not panel.is_point and (ends(values)[0] >= 0 or ends(values)[1] <= 0):
             low, high = num(as_fraction(panel.low)), num(as_fraction(panel.high - 1 if panel.discrete else panel.high))
             mass = as_ball(scope.value(node("Sum" if panel.discrete else "Integral", weight, sym(W), low, high)))

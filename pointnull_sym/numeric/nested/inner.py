@@ -20,14 +20,14 @@ from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder, infinity, node, sym
 from pointnull_sym.functions.gauss import ellipse_bound
 from pointnull_sym.numeric.chebyshev import RATIO, Interpolant
-from pointnull_sym.numeric.ends.constants import Unknown
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.evaluator import INNER
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball, ends, is_wide
 from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.nested.growth import SHORTFALL, Known, growth, over_range
 from pointnull_sym.numeric.nested.majorants import Majorant, around
 from pointnull_sym.numeric.nested.panels import W, X, fixed_range
-from pointnull_sym.numeric.nested.plans import Plan, plan
+from pointnull_sym.numeric.nested.plans import QuadraturePlan, plan
 from pointnull_sym.numeric.quadrature import GUARD
 from pointnull_sym.numeric.roots import NESTED_ROUGH as ROUGH
 from pointnull_sym.numeric.scope import Scope, precision
@@ -195,7 +195,7 @@ class Inner:
         key = ends(span)
         if key not in self._ranges:
             self._ranges[key] = NAN
-            with suppress(Unknown, Undefined):
+            with suppress(NoRule, Undefined):
                 self._ranges[key] = over_range(self.binder, self.x, self.scope, span, self._known, self.tight)
         if is_known(self._ranges[key]) or not is_short:
             return self._ranges[key]
@@ -224,18 +224,18 @@ class Inner:
         return value
 
     def growth(self, point: Formula, inward: int, start: arb) -> tuple[arb, fmpq]:
-        """(c, a) such that it is c * X**a wherever log(X) >= start, as x nears the point. Else raises Unknown."""
+        """(c, a) such that it is c * X**a wherever log(X) >= start, as x nears the point. Else raises NoRule."""
         if not start > arb(2).log():
-            raise Unknown
+            raise NoRule
         octaves = int(((start.min(_MOST_OCTAVES) - arb(SHORTFALL).log()) / arb(2).log()).lower().floor().fmpz())
         spare = max(0, octaves.bit_length() - 3)
         key = point, inward, max(1, octaves >> spare << spare)
         if key not in self._growths:
             self._growths[key] = None
-            with suppress(Unknown, Undefined):
+            with suppress(NoRule, Undefined):
                 self._growths[key] = growth(self.binder, self.x, self.scope, key[:2], key[2], self._known, self.tight)
         if (found := self._growths[key]) is None:
-            raise Unknown
+            raise NoRule
         return found
 
     def _bound(self, z: acb) -> arb:
@@ -267,10 +267,10 @@ class Inner:
         """Plans and polynomials come in at most three precisions."""
         return min((bits for bits in self.plans if bits >= ctx.prec), default=self.bits)
 
-    def _plan(self, bits: int, cell: _Cell) -> Plan | None:
+    def _plan(self, bits: int, cell: _Cell) -> QuadraturePlan | None:
         span = arb(cell.centre, cell.half * (1 + 2**-20))
         if self._bound(acb(span)).is_finite():
-            with precision(bits + GUARD), suppress(Unknown, Undefined):
+            with precision(bits + GUARD), suppress(NoRule, Undefined):
                 return plan(self.majorant, span)
         return None
 
@@ -310,4 +310,4 @@ class _Derivative:
         return self.inner.by_polynomial(z, self.order, self.inner.tight) if z.is_finite() else acb(NAN)
 
     def growth(self, *_: object) -> tuple[arb, fmpq]:
-        raise Unknown
+        raise NoRule

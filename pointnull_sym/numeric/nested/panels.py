@@ -10,7 +10,7 @@ from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import Formula, infinity, num, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.cuts import segments, shifted
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, order
 from pointnull_sym.numeric.intervals import NAN, Value, between
 from pointnull_sym.numeric.scope import Scope
@@ -52,12 +52,12 @@ def half_lines(binder: Formula, x: str, scope: Scope) -> Iterator[HalfLine]:
     u = binder.variable.value
     if binder.op == "Sum":
         if infinity(binder.low) or infinity(binder.high) < 0:
-            raise Unknown
+            raise NoRule
         first = whole_end(binder.low, scope)
         stop = None if infinity(binder.high) else max(1, whole_end(binder.high, scope) - first + 2)
         yield HalfLine(_chosen(body_at(binder, sym(W) + (first - 1)), x, scope), True, stop)
         return
-    field = Field(scope)
+    field = ConstantField(scope)
     direction = order(binder.low, binder.high, field)
     if not direction:
         return
@@ -72,7 +72,7 @@ def half_lines(binder: Formula, x: str, scope: Scope) -> Iterator[HalfLine]:
             yield HalfLine(_chosen(half, x, scope))
 
 
-def _halves(term: Formula, u: str, low: Formula, high: Formula, field: Field) -> Iterator[Formula]:
+def _halves(term: Formula, u: str, low: Formula, high: Formula, field: ConstantField) -> Iterator[Formula]:
     """The distance from a finite end is half the width over W; or, if the other is infinite, 1/W and then W."""
     w = sym(W)
     finite = [end for end in (End(low, 1, field), End(high, -1, field)) if not infinity(end.term)]
@@ -126,16 +126,16 @@ class Panel(NamedTuple):
         return [self._replace(high=self.middle), self._replace(low=self.middle)]
 
 
-class Share(NamedTuple, Generic[T]):
+class PartialTotal(NamedTuple, Generic[T]):
     """What is known of one part of a total. `size` and `excess`, which may be infinite, only guide the search."""
 
     known: T
     size: arb
     excess: arb
-    split: Callable[[], Iterable["Share[T]"]] | None = None  # gives shares that add up to this one
+    split: Callable[[], Iterable["PartialTotal[T]"]] | None = None  # gives shares that add up to this one
 
 
-def refined(first: Iterable[Share[T]], slack: float | arb, more: int, most: int) -> list[T]:
+def refined(first: Iterable[PartialTotal[T]], slack: float | arb, more: int, most: int) -> list[T]:
     """Split until each excess is finite, in at `most` so many shares; and then into about so many `more`, unless the
     whole excess is within `slack` times the size.
     """
@@ -149,10 +149,10 @@ def refined(first: Iterable[Share[T]], slack: float | arb, more: int, most: int)
                 break
             worst = max(tolerance / len(shares), worst / 8).mid()
         elif len(shares) > most:
-            raise Unknown
+            raise NoRule
         if not any(share.split and share.excess >= worst for share in shares):
             if not worst.is_finite():
-                raise Unknown
+                raise NoRule
             break
         shares = [each for old in shares for each in (old.split() if old.split and old.excess >= worst else [old])]
     return [share.known for share in shares]

@@ -6,7 +6,7 @@ from flint import acb, arb, ctx, fmpq
 
 from pointnull_sym import work
 from pointnull_sym.formula.tree import Formula, node, sym
-from pointnull_sym.functions.gauss import Rule
+from pointnull_sym.functions.gauss import GaussRule
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.evaluator import INNER, OPERATIONS
 from pointnull_sym.numeric.integrals import planned
@@ -53,7 +53,7 @@ class _WeightedSum:
             return sum(map(mul, self.weights, map(f, *self.columns.values())), arb(0))
 
 
-class Plan:
+class QuadraturePlan:
     """For each x in the span, the binder lies within `rest` plus the weighted sums."""
 
     def __init__(self, span: arb, rest: arb, sums: list[_WeightedSum]) -> None:
@@ -63,7 +63,7 @@ class Plan:
         return sum((each.at(x) for each in self.sums), self.rest) if self.span.contains(x) else NAN
 
 
-def plan(majorant: Majorant, span: arb) -> Plan | None:
+def plan(majorant: Majorant, span: arb) -> QuadraturePlan | None:
     """To about the ambient precision. The majorant must be finite on the span."""
     if not _is_plain(majorant.binder.body, majorant.x, majorant.binder.variable.value):
         return None
@@ -78,25 +78,25 @@ def _is_plain(term: Formula, x: str, u: str) -> bool:
     return not is_binder and all(_is_plain(arg, x, u) for arg in term.args)
 
 
-def _of_integral(majorant: Majorant, span: arb) -> Plan | None:
+def _of_integral(majorant: Majorant, span: arb) -> QuadraturePlan | None:
     """The errors of the rules, and the parts that have none, are bounded for the whole span by `planned`."""
     found = planned(majorant.binder, majorant.scope.having({majorant.x: span}), _STEPS)
     if found is None:
         return None
-    rules: dict[Curve, list[Rule]] = {}
+    rules: dict[Curve, list[GaussRule]] = {}
     for share in found[1]:
         rules.setdefault(share.curve, []).append(share.rule)
     sums = []
     for curve, own in rules.items():
         with precision(curve.bits):
             nodes, weights = (
-                [each for part in parts for each in part] for parts in zip(*map(Rule.points, own), strict=True)
+                [each for part in parts for each in part] for parts in zip(*map(GaussRule.points, own), strict=True)
             )
             sums.append(_WeightedSum(curve, majorant.x, nodes, weights, smooth=True))
-    return Plan(span, found[0], sums)
+    return QuadraturePlan(span, found[0], sums)
 
 
-def _of_sum(majorant: Majorant, span: arb) -> Plan | None:
+def _of_sum(majorant: Majorant, span: arb) -> QuadraturePlan | None:
     """Its first terms, as many as leave a negligible tail. The majorant bounds that for the whole span."""
     x, scope = majorant.x, majorant.scope.having({majorant.x: span})
     (line,) = half_lines(majorant.binder, x, scope)
@@ -107,7 +107,7 @@ def _of_sum(majorant: Majorant, span: arb) -> Plan | None:
         sums.append(_WeightedSum(curve, x, nodes, [arb(1)] * len(nodes), smooth=False))
         start, size = stop, size.max(abs(sums[-1].at(span.mid())))
         if line.stop is not None and stop >= line.stop:
-            return Plan(span, arb(0), sums)
+            return QuadraturePlan(span, arb(0), sums)
         if line.stop is None and (tail := majorant.beyond(line, acb(span), stop)) < size * arb((1, -ctx.prec)):
-            return Plan(span, arb(0, tail), sums)
+            return QuadraturePlan(span, arb(0, tail), sums)
     return None

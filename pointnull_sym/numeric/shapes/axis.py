@@ -14,7 +14,7 @@ from pointnull_sym.numeric.roots import ROUGH, sign
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
 
 
-class Axis(NamedTuple):
+class Abscissa(NamedTuple):
     name: str
     compare: Callable[[Term, Term], int]  # the sign of the difference of two constants, 0 only if they are equal
     proves: Callable[[Formula, Sequence[Formula]], bool]  # whether a claim is shown to follow from assumptions

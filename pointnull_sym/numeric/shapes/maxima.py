@@ -16,8 +16,8 @@ from pointnull_sym.numeric.enclose import enclose, precision, scope_of
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint, guessed, position
 from pointnull_sym.numeric.roots import ROUGH, root
-from pointnull_sym.numeric.shapes.axis import Axis
-from pointnull_sym.numeric.shapes.parts import Part, branches, formula_parts
+from pointnull_sym.numeric.shapes.axis import Abscissa
+from pointnull_sym.numeric.shapes.parts import SmoothPart, branches, formula_parts
 from pointnull_sym.numeric.shapes.pieces import Piece, pieces
 
 
@@ -30,7 +30,7 @@ class Candidate(NamedTuple):
 
 
 def highest(
-    axis: Axis, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO
+    axis: Abscissa, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate] = (), falls: Formula = OO
 ) -> Maximum:
     """Of a term that is defined and not negative for low < x <= high, and of the `known` candidates.
 
@@ -49,17 +49,17 @@ def highest(
     return best._replace(exactly=lambda: best.exactly() or _simple_peak(axis, term, best.place, low, high))
 
 
-def _shape(axis: Axis, term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
+def _shape(axis: Abscissa, term: Formula, low: Formula, high: Formula, falls: Formula = OO) -> list[Piece]:
     with precision(4 * ctx.prec):  # turns are fenced off to a quarter of the precision, and here they are the answer
         if axis.compare(falls, high) >= 0:
             return pieces(axis, formula_parts(axis, term, low, high))
         start = falls if axis.compare(falls, low) > 0 else low
         near = formula_parts(axis, term, low, start) if start != low else []
-        far = [Part(*each, -1 if each[0].symbols else 0) for each in branches(axis, term, start, high)]
+        far = [SmoothPart(*each, -1 if each[0].symbols else 0) for each in branches(axis, term, start, high)]
         return pieces(axis, near + far)
 
 
-def falling_from(axis: Axis, f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
+def falling_from(axis: Abscissa, f: Formula, support: tuple[Formula, Formula], centre: Formula) -> Formula:
     """A distance from the centre beyond which f falls away on both sides, or oo."""
     try:
         with precision(ROUGH):
@@ -72,7 +72,7 @@ def falling_from(axis: Axis, f: Formula, support: tuple[Formula, Formula], centr
     return num(2 * Fraction(float(gap.upper())))
 
 
-def _tops(axis: Axis, term: Formula, piece: Piece) -> Iterator[Candidate]:
+def _tops(axis: Abscissa, term: Formula, piece: Piece) -> Iterator[Candidate]:
     if piece.trend is None:
         yield Candidate(arb.union(*piece.heights), Endpoint(piece.low.ball.union(piece.high.ball)))
     else:
@@ -84,14 +84,14 @@ def _tops(axis: Axis, term: Formula, piece: Piece) -> Iterator[Candidate]:
         yield from at_point(axis, term, piece.high.exact)
 
 
-def at_point(axis: Axis, term: Formula, x: Formula) -> Iterator[Candidate]:
+def at_point(axis: Abscissa, term: Formula, x: Formula) -> Iterator[Candidate]:
     """The value at an end of a piece, if the term may jump there: it may then exceed both limits."""
     if not infinity(x) and switches.first_switch(switches.branched(term, axis.name), axis.name) is not None:
         with suppress(Undefined):
             yield Candidate(position(value := axis.at(term, x)), endpoint(x), value)
 
 
-def _value(axis: Axis, term: Formula, x: Formula | None) -> Formula | None:
+def _value(axis: Abscissa, term: Formula, x: Formula | None) -> Formula | None:
     if axis.name not in term.symbols:
         return term
     if x is None or infinity(x):
@@ -102,7 +102,7 @@ def _value(axis: Axis, term: Formula, x: Formula | None) -> Formula | None:
     return None
 
 
-def _searched(axis: Axis, term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
+def _searched(axis: Abscissa, term: Formula, low: Formula, high: Formula, point: dict[str, arb]) -> Candidate:
     try:
         value, places = suprema.supremum(term, axis.name, low, high, scope_of(point))
     except suprema.Unbounded as error:
@@ -113,7 +113,7 @@ def _searched(axis: Axis, term: Formula, low: Formula, high: Formula, point: dic
     return Candidate(value, Endpoint(place, OO if place == arb.pos_inf() else -OO if place == arb.neg_inf() else None))
 
 
-def _best(axis: Axis, candidates: Sequence[Candidate]) -> Maximum:
+def _best(axis: Abscissa, candidates: Sequence[Candidate]) -> Maximum:
     if any(each.height == INFINITY for each in candidates):
         return Maximum(INFINITY, NAN)
     if not all(each.height.is_finite() for each in candidates):
@@ -135,7 +135,9 @@ def _best(axis: Axis, candidates: Sequence[Candidate]) -> Maximum:
     return Maximum(height, rivals[0].place.ball if len(rivals) == 1 else place, exactly)
 
 
-def _simple_peak(axis: Axis, term: Formula, place: arb, low: Formula, high: Formula) -> tuple[Formula, Formula] | None:
+def _simple_peak(
+    axis: Abscissa, term: Formula, place: arb, low: Formula, high: Formula
+) -> tuple[Formula, Formula] | None:
     """If it is at a fraction or the logarithm of one: a stationary point of a concave function is its maximum."""
     x, curve = guessed(place), axis.curve(term)
     if x is None or not axis.compare(low, x) <= 0 <= axis.compare(high, x):
@@ -147,7 +149,7 @@ def _simple_peak(axis: Axis, term: Formula, place: arb, low: Formula, high: Form
 
 
 def highest_mean(
-    axis: Axis, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula
+    axis: Abscissa, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula
 ) -> Maximum:
     """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low.
 
@@ -164,7 +166,7 @@ def highest_mean(
     return _best(axis, found or [Candidate(arb(0), Endpoint(arb(0), ZERO), ZERO)])
 
 
-def _mean_tops(axis: Axis, term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
+def _mean_tops(axis: Abscissa, term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
     (a, start), (b, end), g = piece.low, piece.high, axis.curve(piece.smooth.term)
 
     def at_end() -> Candidate:
@@ -200,7 +202,7 @@ def _mean_tops(axis: Axis, term: Formula, piece: Piece, mean: Callable[[arb], ar
         yield Candidate(g.enclosure(base + u) if u.is_finite() else NAN, Endpoint(base + u))
 
 
-def _running_mean(axis: Axis, term: Formula) -> Callable[[arb], arb]:
+def _running_mean(axis: Abscissa, term: Formula) -> Callable[[arb], arb]:
     """Each integral starts from the nearest point met so far at no less precision."""
     # One for each summand: a steep product is bounded well, but a sum of them is not.
     summands = term.args if term.op == "add" else (term,)

@@ -13,14 +13,14 @@ from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import position
-from pointnull_sym.numeric.shapes.axis import Axis
+from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.zeros import zeros
 from pointnull_sym.numeric.tidying import tidied
 
 MAX_STEPS = 200
 
 
-class Part(NamedTuple):
+class SmoothPart(NamedTuple):
     """An open interval with one formula, free of kinks. `trend` is 1, -1, 0 if flat, or None if not known."""
 
     term: Formula
@@ -30,25 +30,25 @@ class Part(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def formula_parts(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[Part]:
+def formula_parts(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[SmoothPart]:
     return [_classified(axis, *each) for each in branches(axis, term, low, high)]
 
 
-def _classified(axis: Axis, term: Formula, low: Formula, high: Formula) -> Part:
+def _classified(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> SmoothPart:
     """A formula may be constant without looking it, as an even mixture of Beta(1, 2) and Beta(2, 1) is."""
     if axis.name not in term.symbols:
-        return Part(term, low, high, 0)
+        return SmoothPart(term, low, high, 0)
     middle = inside(low, high)
     constant = axis.at(term, middle)
     with precision(2 * roots.ROUGH):
         elsewhere = [(middle + inside(low, middle) * 6) / 7, (middle + inside(middle, high) * 10) / 11]
         level = all(as_ball(axis.over(term - constant, position(x))).contains(0) for x in elsewhere)
     if level and axis.throughout(node("==", term, constant), low, high):
-        return Part(constant, low, high, 0)
-    return Part(term, low, high, None)
+        return SmoothPart(constant, low, high, 0)
+    return SmoothPart(term, low, high, None)
 
 
-def branches(axis: Axis, term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formula, Formula, Formula]]:
+def branches(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> Iterator[tuple[Formula, Formula, Formula]]:
     """Open intervals that fill the range, each with the term's formula there, free of kinks and evident poles."""
     term = switches.settled(switches.branched(term, axis.name), axis.name, scope_of({}), lambda _: None)
     if (switch := switches.first_switch(term, axis.name)) is None:
@@ -71,7 +71,7 @@ def branches(axis: Axis, term: Formula, low: Formula, high: Formula) -> Iterator
         yield from branches(axis, switches.assumed(term, axis.name, switch, holds), start, end)
 
 
-def _steps(axis: Axis, floor: Formula, low: Formula, high: Formula) -> Formula:
+def _steps(axis: Abscissa, floor: Formula, low: Formula, high: Formula) -> Formula:
     """The floor as a Piecewise, over a range on which it takes few values."""
     with precision(2 * roots.ROUGH):
         span = position(low).union(position(high))
@@ -89,14 +89,14 @@ def _steps(axis: Axis, floor: Formula, low: Formula, high: Formula) -> Formula:
     return among(*bounds)
 
 
-def _between_poles(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
+def _between_poles(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
     lines = switches.linear_zeros(term, axis.name)
     return cut(
         axis, low, high, (tidied(zero) for line, zero in lines.items() if axis.compare(derivative(line, axis.name), 0))
     )
 
 
-def cut(axis: Axis, low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:
+def cut(axis: Abscissa, low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:
     inner = {point for point in points if axis.order(low, point) < 0 < axis.order(high, point)}
     cuts = [low, *sorted(inner, key=cmp_to_key(axis.order)), high]
     return [(start, end) for start, end in pairwise(cuts) if axis.order(start, end)]

@@ -13,13 +13,13 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown, ball
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball
 from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull, simple_fraction
 from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
-from pointnull_sym.numeric.shapes.axis import Axis
-from pointnull_sym.numeric.shapes.parts import Part
+from pointnull_sym.numeric.shapes.axis import Abscissa
+from pointnull_sym.numeric.shapes.parts import SmoothPart
 from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near, tail_sign
 
 
@@ -29,7 +29,7 @@ class Smooth:
     It is taken as a sum of products, whose logarithms have simple slopes.
     """
 
-    def __init__(self, axis: Axis, term: Formula) -> None:
+    def __init__(self, axis: Abscissa, term: Formula) -> None:
         self.axis, self.term = axis, term
         self.summands = term.args if term.op == "add" else (term,)
         self._last: tuple[arb, int, list[tuple[Value, Value]]] = (NAN, 0, [])
@@ -122,7 +122,7 @@ class Piece(NamedTuple):
     score: roots.Real  # the slope of the logarithm
 
 
-def pieces(axis: Axis, parts: Iterable[Part]) -> list[Piece]:
+def pieces(axis: Abscissa, parts: Iterable[SmoothPart]) -> list[Piece]:
     """At the ambient precision. Those of unknown trend shrink to points as it rises, unless the function is wild."""
     return [piece for part in parts for piece in _pieces(_smooth(axis, part.term), part)]
 
@@ -145,7 +145,7 @@ def sharpened(shape: list[Piece]) -> list[Piece]:
     return done
 
 
-def _pieces(smooth: Smooth, part: Part) -> Iterator[Piece]:
+def _pieces(smooth: Smooth, part: SmoothPart) -> Iterator[Piece]:
     low, high = endpoint(part.low), endpoint(part.high)
     if part.trend == 0:
         yield Piece(smooth, low, high, 0, (position(part.term),) * 2, *_quick(smooth, ctx.prec))
@@ -169,7 +169,7 @@ def _pieces(smooth: Smooth, part: Part) -> Iterator[Piece]:
 
 
 @lru_cache(maxsize=256)
-def _slope_signs(smooth: Smooth, part: Part, bits: int) -> list[tuple[arb, int | None]]:
+def _slope_signs(smooth: Smooth, part: SmoothPart, bits: int) -> list[tuple[arb, int | None]]:
     """Where each run starts, and the sign of the slope on it if that is known."""
     with precision(bits):
         low, high = position(part.low), position(part.high)
@@ -230,12 +230,12 @@ def _bounds(smooth: Smooth, start: Endpoint, end: Endpoint) -> tuple[arb, arb]:
             u = abs(other.ball if infinity(point.exact) else 1 / (other.ball - point.ball)).log().lower()
             try:
                 tail = (
-                    Tail(smooth.term, smooth.axis.name, End(point.exact, inward, Field(scope_of({}))), u, 3)
+                    Tail(smooth.term, smooth.axis.name, End(point.exact, inward, ConstantField(scope_of({}))), u, 3)
                     if u > 1
                     else None
                 )
                 if tail and all(scale.order() <= 0 for scale, _ in tail.terms):
                     return ends(tail.region.range(tail.terms).real)
-            except Unknown:
+            except NoRule:
                 pass
     return NAN, NAN

@@ -10,7 +10,7 @@ from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, TRUE, Formula, al
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.roots import ROUGH
-from pointnull_sym.numeric.shapes.axis import Axis
+from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.parts import branches
 from pointnull_sym.numeric.suprema import supremum
@@ -19,7 +19,7 @@ from pointnull_sym.numeric.tidying import tidied
 Range = tuple[Formula, Formula]
 
 
-def where(axis: Axis, condition: Formula, low: Formula, high: Formula) -> list[Range]:
+def where(axis: Abscissa, condition: Formula, low: Formula, high: Formula) -> list[Range]:
     """The intervals on which a condition holds, but for single points."""
     found = branches(axis, node("Piecewise", ONE, _plainer(axis, condition), ZERO, TRUE), low, high)
     # On each interval the indicator is constant, but it may still hold a condition on constants.
@@ -27,7 +27,7 @@ def where(axis: Axis, condition: Formula, low: Formula, high: Formula) -> list[R
     return [(run[0][1], run[-1][2]) for run in runs]
 
 
-def _plainer(axis: Axis, condition: Formula) -> Formula:
+def _plainer(axis: Abscissa, condition: Formula) -> Formula:
     """The same condition in And, Or and Not, with no infinite side and no floor that can be solved for."""
     if condition.op in ("Implies", "Equivalent"):
         return _plainer(axis, unfolded(condition))
@@ -41,7 +41,7 @@ def _plainer(axis: Axis, condition: Formula) -> Formula:
     return _without_floor(axis, condition)
 
 
-def _without_floor(axis: Axis, relation: Formula) -> Formula:
+def _without_floor(axis: Abscissa, relation: Formula) -> Formula:
     """A linear relation in floor(u) as one in u, since over an infinite range the floor has endlessly many steps."""
     margin = switches.branched(relation.args[0] - relation.args[1], axis.name)
     floor = next((part for part in margin.walk() if part.op == "floor" and axis.name in part.symbols), None)
@@ -59,7 +59,7 @@ def _without_floor(axis: Axis, relation: Formula) -> Formula:
     return opposites[relation.op] if relation.op in opposites else node("Not", opposites[OPPOSITE[relation.op]])
 
 
-def negative_part(axis: Axis, term: Formula, low: Formula, high: Formula) -> Range | None:
+def negative_part(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> Range | None:
     """An interval on which the term is negative, or None if there is none. Raises Undecided if neither is shown."""
     if _plainly_not_negative(axis, term, low, high):
         return None
@@ -74,7 +74,7 @@ def negative_part(axis: Axis, term: Formula, low: Formula, high: Formula) -> Ran
     raise Undecided(f"{term!s} was not shown to be at least 0 from {low!s} to {high!s}")
 
 
-def _plainly_not_negative(axis: Axis, term: Formula, low: Formula, high: Formula) -> bool:
+def _plainly_not_negative(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> bool:
     """Wherever it is defined. Each factor is taken alone, as the zeros of a product are harder to isolate."""
     if term.op in ("exp", "sqrt", "Abs") or evident_sign(term) is not None:
         return True

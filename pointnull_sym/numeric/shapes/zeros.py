@@ -9,16 +9,16 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import TRUE, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import Field, Unknown
+from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import guessed, position
-from pointnull_sym.numeric.shapes.axis import Axis
+from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.tidying import tidied
 
 
-def zeros(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[Formula]:
+def zeros(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[Formula]:
     """Of a term with no kinks. Some outside the range may come too. Raises Undecided unless all are found."""
     slope = derivative(term, axis.name)
     # An integral of a step has a second derivative of 0 too, but is no line.
@@ -41,14 +41,14 @@ def _is_whole(exponent: Formula) -> bool:
     return exponent.op == "num" and exponent.value.denominator == 1
 
 
-def _of_quadratic(axis: Axis, c: Formula, b: Formula, twice_a: Formula) -> list[Formula]:
+def _of_quadratic(axis: Abscissa, c: Formula, b: Formula, twice_a: Formula) -> list[Formula]:
     if not axis.compare(twice_a, 0):
         return [tidied(-c / b)] if axis.compare(b, 0) else []
     square = b * b - 2 * twice_a * c
     return [tidied((side * node("sqrt", square) - b) / twice_a) for side in (-1, 1) if axis.compare(square, 0) >= 0]
 
 
-def _crossings(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[Formula] | None:
+def _crossings(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[Formula] | None:
     def values(span: arb) -> arb:
         return as_ball(axis.over(term, span))
 
@@ -73,7 +73,7 @@ def _crossings(axis: Axis, term: Formula, low: Formula, high: Formula) -> list[F
 
 
 def _named(
-    axis: Axis, term: Formula, zero: roots.Subinterval, before: roots.Subinterval, after: roots.Subinterval
+    axis: Abscissa, term: Formula, zero: roots.Subinterval, before: roots.Subinterval, after: roots.Subinterval
 ) -> Formula:
     """The only zero between two intervals of opposite signs."""
     guess = guessed(zero.low.union(zero.high))
@@ -90,25 +90,25 @@ def just_inside(edge: arb, inward: int) -> arb:
     return edge if edge.is_exact() else (arb.upper if inward > 0 else arb.lower)(edge + inward * edge.rad())
 
 
-def sign_near(axis: Axis, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> tuple[arb, int | None]:
+def sign_near(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> tuple[arb, int | None]:
     """An exact point inside an end, and the term's sign between the two if an expansion shows it."""
     side, u = None, arb(ctx.prec).log() if infinity(end) else arb(ctx.prec // 4)
     for tail in expansions(axis, term, end, inward, low, high):
         if side := tail_sign(tail) or None:
             u = tail.start
             break
-    place = End(end, inward, Field(scope_of({})))
+    place = End(end, inward, ConstantField(scope_of({})))
     point, reach = place.at(u + 0.5).mid(), place.at(u)
     return point if inward * (reach - point) > 0 else NAN, side
 
 
-def expansions(axis: Axis, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
-    place = End(end, inward, Field(scope_of({})))
+def expansions(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
+    place = End(end, inward, ConstantField(scope_of({})))
     return tails(term, axis.name, place, first_start(place, low, high))
 
 
 def tail_sign(tail: Tail) -> int:
     try:
         return tail.sign()
-    except Unknown:  # its first term does not yet outweigh the rest
+    except NoRule:  # its first term does not yet outweigh the rest
         return 0

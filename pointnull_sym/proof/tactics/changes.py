@@ -16,20 +16,20 @@ from pointnull_sym.proof.tactics.terms import exposed, line_in, polynomial, slop
 from pointnull_sym.proof.tactics.tidy import tidy
 
 
-class Change(NamedTuple):
+class Substitution(NamedTuple):
     new: Formula  # the new variable in terms of the old
     old: Formula  # and the old in terms of the new
 
 
 def suggested(
     arithmetic: Arithmetic, body: Formula, x: Formula, ends: tuple[Formula, ...], v: Formula
-) -> Iterator[Change]:
+) -> Iterator[Substitution]:
     """To be rid of a power, waves, roots, exponentials, logarithms or an infinite end, in that order."""
     if arithmetic.holds(x > 0):
         sums = [part for part in exposed(body) if part.op == "add"]
         powers = {each: 0 for part in sums for each in exposed(part) if each.op == "pow" and each.args[0] == x}
         if len(powers) == 1 and x.value not in (power := next(iter(powers))).args[1].symbols:
-            yield Change(power, v ** (1 / power.args[1]))
+            yield Substitution(power, v ** (1 / power.args[1]))
     value = arithmetic.normal(body)
     for finder in (_tangents, _quadratic_roots, _inverses, _to_unit_interval):
         with suppress(Stuck):
@@ -38,7 +38,7 @@ def suggested(
 
 def _tangents(
     arithmetic: Arithmetic, value: Ratio, x: Formula, ends: tuple[Formula, ...], v: Formula
-) -> Iterator[Change]:
+) -> Iterator[Substitution]:
     """The cosine of the angle, if the integrand is odd in its sine. Else the tangent of the angle or of half of it."""
     angles = {atom.args[0] for atom in nested(value, x) if atom.kind in ("sin", "cos")}
     if len(angles) != 1 or any(map(infinity, ends)):
@@ -48,33 +48,35 @@ def _tangents(
     if arithmetic.holds(all_of(between(num(0), angle.formula(), PI / 2))):
         sine = arithmetic.normal(node("sin", angle.formula()))
         if any(all(atom.kind != "sin" for atom in nested(each, x)) for each in (value * sine, value / sine)):
-            yield Change(node("cos", angle.formula()), neat((node("atan", node("sqrt", 1 - v**2) / v) - offset) / rate))
+            yield Substitution(
+                node("cos", angle.formula()), neat((node("atan", node("sqrt", 1 - v**2) / v) - offset) / rate)
+            )
     middle = tidy(arithmetic.normal(offset + rate * (ends[0] + ends[1]) / 2))
     for parts in (1, 2):
         for centre in (num(0), middle):
             turn = neat((angle.formula() - centre) / parts)
             if arithmetic.holds(all_of(between(-PI / 2, turn, PI / 2))):
-                yield Change(node("tan", turn), neat((centre + parts * node("atan", v) - offset) / rate))
+                yield Substitution(node("tan", turn), neat((centre + parts * node("atan", v) - offset) / rate))
                 break
 
 
 def _quadratic_roots(
     arithmetic: Arithmetic, value: Ratio, x: Formula, _: tuple[Formula, ...], v: Formula
-) -> Iterator[Change]:
+) -> Iterator[Substitution]:
     """With y measured from the quadratic's axis: y = a*sin(atan(v)), or else Euler's substitution."""
     constant, linear, leading = quadratic_root(arithmetic, value, x)[1]
     axis = -linear / leading / 2
     spread, y = (constant / leading - axis**2).formula(), neat(x - axis.formula())
     if arithmetic.sign(leading) < 0:
         width = tidy(arithmetic.normal(node("sqrt", -spread)))
-        yield Change(y / node("sqrt", -spread - y**2), neat(axis.formula() + width * v / node("sqrt", 1 + v**2)))
+        yield Substitution(y / node("sqrt", -spread - y**2), neat(axis.formula() + width * v / node("sqrt", 1 + v**2)))
     else:
-        yield Change(y + node("sqrt", y**2 + spread), neat(axis.formula() + (v - spread / v) / 2))
+        yield Substitution(y + node("sqrt", y**2 + spread), neat(axis.formula() + (v - spread / v) / 2))
 
 
 def _inverses(
     arithmetic: Arithmetic, value: Ratio, x: Formula, ends: tuple[Formula, ...], v: Formula
-) -> Iterator[Change]:
+) -> Iterator[Substitution]:
     """A root, an exponential or a logarithm as the new variable."""
     atoms = nested(value, x)
     roots = [atom.value for atom in sorted(atoms, key=lambda each: each.place) if atom.place in arithmetic.origins]
@@ -88,7 +90,7 @@ def _inverses(
         gap = root**order - arithmetic.normal(v) ** order
         line = polynomial(arithmetic.ratio(gap.top), arithmetic.normal(x))
         if line and len(line) == 2:
-            yield Change(tidy(root), (-line[0] / line[1]).formula())
+            yield Substitution(tidy(root), (-line[0] / line[1]).formula())
     below = value.bottom.degrees()
     in_sums = {atom.place for factor, _ in value.factors[1] if len(factor.top) > 1 for atom in factor.atoms}
     for atom in sorted(atoms, key=lambda each: (each.place not in in_sums, not below[each.place])):
@@ -96,19 +98,19 @@ def _inverses(
             rate = line_in(arithmetic, atom.args[0], x)[1]
             # Towards an infinite end it should fall, so that the new range is finite.
             rate *= arithmetic.sign(rate) * (-1 if infinity(ends[1]) else 1)
-            yield Change(node("exp", tidy(rate) * x), node("log", v) / tidy(rate))
+            yield Substitution(node("exp", tidy(rate) * x), node("log", v) / tidy(rate))
             return
     for argument in dict.fromkeys(atom.args[0] for atom in atoms if atom.kind == "log"):
         if argument.equals(arithmetic.normal(x)):
-            yield Change(node("log", x), node("exp", v))
+            yield Substitution(node("log", x), node("exp", v))
         elif infinity(ends[1]):
             offset, rate = line_in(arithmetic, argument, x)
-            yield Change(offset.formula() / argument.formula(), (offset / rate).formula() * (1 / v - 1))
+            yield Substitution(offset.formula() / argument.formula(), (offset / rate).formula() * (1 / v - 1))
 
 
 def _to_unit_interval(
     arithmetic: Arithmetic, value: Ratio, x: Formula, ends: tuple[Formula, ...], v: Formula
-) -> Iterator[Change]:
+) -> Iterator[Substitution]:
     """Powers of two lines and of x, on the half line, become Euler's integral."""
     if infinity(ends[0]) or not infinity(ends[1]) or not arithmetic.normal(ends[0]).is_zero:
         return
@@ -117,7 +119,7 @@ def _to_unit_interval(
     scales = [line[1] / line[0] for line in lines if line and len(line) == 2 and not line[0].is_zero]
     if len(scales) == 2:
         for scale in sorted(map(tidy, scales), key=lambda each: len(str(each))):
-            yield Change(neat(scale * x / (1 + scale * x)), neat(v / (scale * (1 - v))))
+            yield Substitution(neat(scale * x / (1 + scale * x)), neat(v / (scale * (1 - v))))
 
 
 def involutions(arithmetic: Arithmetic, ends: tuple[Formula, ...], v: Formula) -> Iterator[Formula]:

@@ -264,7 +264,7 @@ class _Integrand:
         outside, sides = arithmetic_of(self.given), ((self.low, RIGHT), (self.high, LEFT))
         return [Approach(outside, self.u, end, side).limit(term) for end, side in sides]
 
-    def by_change(self, change: changes.Change, v: Formula) -> Proof:
+    def by_change(self, change: changes.Substitution, v: Formula) -> Proof:
         start, finish = self.at_ends(change.new)
         rising = arithmetic_of(self.given).holds(start < finish)
         ends = (start, finish) if rising else (finish, start)

@@ -29,7 +29,7 @@ BOXES = 50
 GRID = tuple(sign * Fraction(10) ** power for power in (-12, -6, -3, -2, 2, 3, 4, 6, 12) for sign in (1, -1))
 
 
-class Bracket(NamedTuple):
+class RootBracket(NamedTuple):
     """A short range of an unknown, at whose ends an equation's sides are in opposite orders."""
 
     equation: Formula
@@ -49,7 +49,9 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
             yield partial(_Roots(search, claim, unknowns, found).obtained, given, 0)
 
 
-def brackets(conditions: Sequence[Formula], unknowns: Sequence[str], point: RationalPoint) -> Iterator[list[Bracket]]:
+def brackets(
+    conditions: Sequence[Formula], unknowns: Sequence[str], point: RationalPoint
+) -> Iterator[list[RootBracket]]:
     """For each unknown that has no value at the point, a bracket in which the conditions seem to be met."""
     left = set(unknowns) - point.keys()
     if not left:
@@ -68,7 +70,7 @@ def brackets(conditions: Sequence[Formula], unknowns: Sequence[str], point: Rati
         middle = (low + high) / 2
         if not any(truth_at(each, {name: middle}) in FAILS for each in checks):
             for later in brackets(conditions, unknowns, point | {name: middle}):
-                yield [Bracket(equation, name, low, high), *later]
+                yield [RootBracket(equation, name, low, high), *later]
 
 
 def _sign_changes(gap: Formula, name: str, checks: list[Formula], digits: int) -> Iterator[tuple[Fraction, Fraction]]:
@@ -95,7 +97,7 @@ def _sign_changes(gap: Formula, name: str, checks: list[Formula], digits: int) -
 class _Roots:
     """The proof from some brackets: each root is obtained, and then they serve as the example."""
 
-    def __init__(self, search: Search, claim: Formula, unknowns: list[str], found: list[Bracket]) -> None:
+    def __init__(self, search: Search, claim: Formula, unknowns: list[str], found: list[RootBracket]) -> None:
         self.search, self.claim, self.unknowns, self.brackets = search, claim, unknowns, found
 
     def obtained(self, given: Given, count: int) -> Proof:

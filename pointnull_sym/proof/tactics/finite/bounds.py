@@ -26,7 +26,7 @@ MAX_SUMMING = 2  # how deep relations between sums may be sought for the terms o
 MOST = 6  # lemmas of one kind
 
 
-class Range:
+class SumsOverRange:
     """The sums of a goal that have the same ends as one of them."""
 
     def __init__(self, reduction: Reduction, run: Formula) -> None:
@@ -207,12 +207,12 @@ class Range:
         return [each for each in found if not is_arbitrary(each) and each.op in ORDERS]
 
 
-def ranges_of(reduction: Reduction, claim: Formula) -> Iterator[Range]:
-    seen: list[Range] = []
+def ranges_of(reduction: Reduction, claim: Formula) -> Iterator[SumsOverRange]:
+    seen: list[SumsOverRange] = []
     for run in runs_in(claim):
         if run.op == "Sum" and not any(each.holds(run) for each in seen):
             with suppress(Stuck):
-                seen.append(Range(reduction, run))
+                seen.append(SumsOverRange(reduction, run))
                 yield seen[-1]
 
 
