@@ -84,6 +84,6 @@ def in_support(law: Formula, x: Formula, *, with_ends: bool = False) -> Formula:
     return all_of([node("integer", x), *bounds] if is_discrete(law) else bounds)
 
 
-def density(law: Formula, x: Formula) -> Formula:
-    inside, value = in_support(law, x), inner_density(law, x)
+def density(law: Formula, x: Formula, *, with_ends: bool = False) -> Formula:
+    inside, value = in_support(law, x, with_ends=with_ends), inner_density(law, x)
     return value if inside == TRUE else node("Piecewise", value, inside, 0, TRUE)

@@ -45,11 +45,17 @@ def within_bounds(goal: Goal) -> Goal:
         elif free := free_indices(assumption, goal):
             bounds = _bounds(assumption, assumption, goal)
             _check_letters(assumption, free)
-            # At i = 0, x[i] == i*x[i - 1] would speak of x[0], though the bound is i >= 1.
-            if bounds and any(_is_recurrence(assumption, name) for name in free):
+            # Below the bound i >= 1, x[i] == i*x[i - 1] would speak of x[0], and x[i] > c*i would restrict c.
+            is_definition = assumption.op == "==" and any(map(has_probability, goal.given))  # it is put in place
+            is_uneven = not is_definition and not all(is_only_an_index(name, assumption) for name in free)
+            if bounds and (is_uneven or any(_is_recurrence(assumption, name) for name in free)):
                 assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def is_only_an_index(name: str, formula: Formula) -> bool:
+    return is_entry(formula) or (formula != sym(name) and all(is_only_an_index(name, arg) for arg in formula.args))
 
 
 def _check_letters(assumption: Formula, free: list[str]) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.conditions import between, body_at
-from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.draws import (
     UNIFORM,
     chance_in,
@@ -202,7 +201,7 @@ def _existence(formula: Formula) -> Iterator[Formula]:
                 yield condition
             elif BINDERS[formula.op].discrete:
                 # Only the existence of the moments of entries is harmless beyond the range.
-                is_of_entries = condition.op == "Defined" and _is_only_an_index(x, folded(condition))
+                is_of_entries = condition.op == "Defined" and indices.is_only_an_index(x.value, folded(condition))
                 within = [] if is_of_entries else between(formula.low, x, formula.high, "<=")
                 yield node("ForAll", node("Implies", all_of([node("integer", x), *within]), condition), x)
     for arg in formula.ends if formula.op in BINDERS else formula.args:
@@ -211,10 +210,6 @@ def _existence(formula: Formula) -> Iterator[Formula]:
         yield node("Defined", formula)
     elif formula.spelling == CONDITIONAL and has_any_law(formula):
         yield formula.args[1] > 0
-
-
-def _is_only_an_index(x: Formula, formula: Formula) -> bool:
-    return is_entry(formula) or (formula != x and all(_is_only_an_index(x, arg) for arg in formula.args))
 
 
 def _is_plainly_true(statement: Formula) -> bool:

@@ -196,9 +196,10 @@ def _check_outside(claim: Formula, given: list[Formula], model: Model) -> None:
             if each.args[0].value in outside and all(each in conditions_of(other) for other in moments):
                 raise InputError(f"{each!s} holds only inside {moment!s}; outside it, write the value too")
     # Implies(X >= 0, E(X) >= 0) would be about one outcome of X.
-    for premise in (part.args[0] for part in claim.walk() if part.op == "Implies" and has_probability(part.args[1])):
-        for name in (each for each in random_in(premise, model) if each.value not in held):
-            raise InputError(f"{premise!s} may be meant for every outcome of {name!s}; if so, make it an assumption")
+    linked = (part for part in claim.walk() if part.op in ("Implies", "Equivalent", "Or") and has_probability(part))
+    for part in (arg for each in linked for arg in each.args if not has_probability(arg)):
+        for name in (each for each in random_in(part, model) if each.value not in held):
+            raise InputError(f"{part!s} may be meant for every outcome of {name!s}; if so, make it an assumption")
 
 
 def _check_assumed_dependence(given: list[Formula], model: Model) -> None:

@@ -244,7 +244,9 @@ class _Given:
         law = variable.law_at(name)
         is_fixed = all(self.w.value not in self.realised(each).symbols for each in (*law.args, value))
         if always or not is_fixed:
-            self.weights.append(density(law, value))
+            # An exponential variable may be observed at 0. Where an end is random, it has no weight anyway.
+            is_point = not any(random_in(each, self.model) for each in (value, *support(law)))
+            self.weights.append(density(law, value, with_ends=is_point))
         elif value != name:
             self.domain.append(self.realised(in_support(law, value, with_ends=True)))
             if (chance := chance_in(law)) is not None and rational(self.realised(chance)) in (0, 1):
