@@ -14,7 +14,7 @@ from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.conditions import body_at, canonical
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import name_in
-from pointnull_sym.formula.operators import OF_A_LAW
+from pointnull_sym.formula.operators import LINEAR_BINDERS, OF_A_LAW
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import CALCULUS, OO, Formula, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
@@ -81,11 +81,7 @@ def _dummies(proof: Proof, core: Goal) -> dict[Formula, Formula]:
 
 def _renamed(term: Formula, names: dict[Formula, Formula]) -> Formula:
     term = term.map(lambda arg: _renamed(arg, names))
-    if (
-        term.op in ("Integral", "Sum")
-        and (new := names.get(term.variable)) is not None
-        and new.value not in term.symbols
-    ):
+    if term.op in LINEAR_BINDERS and (new := names.get(term.variable)) is not None and new.value not in term.symbols:
         return node(term.op, body_at(term, new), new, *term.ends)
     return term
 
@@ -183,7 +179,7 @@ def _polished(book: Textbook, line: Formula) -> Formula:
     if line.op in ("add", "neg"):
         return neat(line.map(lambda each: _polished(book, each)))
     binders = [each for each in calculus_in(line) if not is_statistic(each)]
-    if len(binders) == 1 and binders[0].op in ("Integral", "Sum"):  # its constant factor stands in front
+    if len(binders) == 1 and binders[0].op in LINEAR_BINDERS:  # its constant factor stands in front
         with suppress(Stuck):
             factor = book.normal(replaced(line, binders[0], MASK)) / book.normal(MASK)
             if MASK.value not in factor.symbols:

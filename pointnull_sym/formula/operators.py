@@ -10,6 +10,7 @@ class Binder(NamedTuple):
     shape: Literal["range", "point", "quantifier", "outcome"]  # two ends, one point, or for the last two nothing
     is_statement: bool = False
     infinite_ends: bool = False  # whether an end or the point may be oo or -oo
+    is_linear: bool = False  # whether it is linear in its body, and additive in its range
     may_diverge: bool = False  # whether it may be oo or -oo where it has no real value
     operation: str = ""  # "add" or "mul", if it joins the terms at the integers of its range
 
@@ -20,8 +21,8 @@ class Binder(NamedTuple):
 
 
 _BINDERS = (
-    Binder("Integral", "range", infinite_ends=True, may_diverge=True),
-    Binder("Sum", "range", infinite_ends=True, may_diverge=True, operation="add"),
+    Binder("Integral", "range", infinite_ends=True, is_linear=True, may_diverge=True),
+    Binder("Sum", "range", infinite_ends=True, is_linear=True, may_diverge=True, operation="add"),
     Binder("Product", "range", operation="mul"),
     Binder("Sup", "range", infinite_ends=True, may_diverge=True),
     Binder("Inf", "range", infinite_ends=True),
@@ -37,6 +38,7 @@ _BINDERS = (
 )
 
 BINDERS = {binder.name: binder for binder in _BINDERS}
+LINEAR_BINDERS = tuple(binder.name for binder in _BINDERS if binder.is_linear)
 DISCRETE = tuple(binder.name for binder in _BINDERS if binder.discrete)
 ORDERS = ("<", "<=", ">", ">=")
 RELATIONS = ("==", "!=", *ORDERS)

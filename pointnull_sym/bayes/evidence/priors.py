@@ -8,7 +8,7 @@ from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
-from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral
+from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral, tighter
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.conditions import defined
@@ -174,22 +174,13 @@ def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterato
 def _overlaps(support: Range, ranges: list[Range]) -> Iterator[Range]:
     """The part of each range that lies in the support."""
     for first, last in ranges:
-        low, high = _inner("Max", support[0], first), _inner("Min", support[1], last)
+        low, high = tighter("Max", support[0], first), tighter("Min", support[1], last)
         if (low, high) == support or infinity(low) or infinity(high):
             yield low, high
         elif low.symbols or high.symbols:
             yield low, node("Max", low, high)  # the range may miss the support
         elif compare(low, high) < 0:
             yield low, high
-
-
-def _inner(op: str, end: Formula, cut: Formula) -> Formula:
-    """The end of a support, after a cut that may lie beyond it."""
-    if infinity(cut) or infinity(end):
-        return end if infinity(cut) else cut
-    if end.symbols or cut.symbols:
-        return end if end == cut else node(op, end, cut)
-    return cut if compare(cut, end) == (1 if op == "Max" else -1) else end
 
 
 def _mass(part: Component, low: Formula, high: Formula) -> Formula:

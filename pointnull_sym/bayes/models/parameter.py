@@ -73,16 +73,16 @@ def fault(term: Formula, low: Formula, high: Formula) -> tuple[str, Range] | Non
 
 def narrowed(limits: Range, stated: Range, conditions: Sequence[Formula]) -> Range:
     """The range of theta that the prior's limits, the stated support and the model's conditions all allow."""
-    low, high = _tighter("Max", limits[0], stated[0]), _tighter("Min", limits[1], stated[1])
+    low, high = tighter("Max", limits[0], stated[0]), tighter("Min", limits[1], stated[1])
     others = []
     for condition in dict.fromkeys(conditions):
         match _linear(condition):
             case None:
                 others.append(condition)
             case bound, -1:
-                low = _tighter("Max", low, bound)
+                low = tighter("Max", low, bound)
             case bound, _:
-                high = _tighter("Min", high, bound)
+                high = tighter("Min", high, bound)
     if not (low.symbols or high.symbols) and compare(low, high) >= 0:
         raise InputError(f"the support is empty: it runs from {low!s} to {high!s}")
     return _allowed(all_of(others), low, high) if others else (low, high)
@@ -111,7 +111,10 @@ def _allowed(condition: Formula, low: Formula, high: Formula) -> Range:
     raise InputError(f"the model needs {condition!s}, which was not shown for all theta; narrow `support`")
 
 
-def _tighter(op: str, old: Formula, new: Formula) -> Formula:
+def tighter(op: str, old: Formula, new: Formula) -> Formula:
+    """The "Max" of two lower ends, or the "Min" of two upper ones."""
     if old.symbols or new.symbols:
-        return new if infinity(old) else old if infinity(new) else node(op, old, new)
+        if infinity(new) or new == old:
+            return old
+        return new if infinity(old) else node(op, old, new)
     return new if compare(new, old) == (1 if op == "Max" else -1) else old

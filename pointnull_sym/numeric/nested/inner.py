@@ -17,6 +17,7 @@ from flint import acb, arb, ctx, fmpq
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import only_in_ends, rational
 from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder, infinity, node, sym
 from pointnull_sym.functions.gauss import ellipse_bound
 from pointnull_sym.numeric.chebyshev import RATIO, Interpolant
@@ -55,7 +56,7 @@ def with_inner(term: Formula, bound: frozenset[str], scope: Scope, tight: bool) 
         term = _with_exponentials_inside(term, bound)
         args = (with_inner(arg, bound, scope, tight or not _is_linear_in(term, at)) for at, arg in enumerate(term.args))
         return Formula(term.op, tuple(args), term.value)
-    if term.op not in ("Integral", "Sum"):
+    if term.op not in LINEAR_BINDERS:
         return term
     u = fresh(term.variable.value, [term, *map(sym, bound)])
     body, (low, high) = with_inner(body_at(term, u), bound | {u.value}, scope, False), term.ends
@@ -82,7 +83,7 @@ def _is_linear_in(term: Formula, at: int) -> bool:
 def _with_exponentials_inside(term: Formula, bound: frozenset[str]) -> Formula:
     """exp(-x**2) * Integral(exp(x*u - u**2), ...) as one integral, which then grows no faster than a power of x."""
     binders = [arg for arg in term.args if has_binder(arg) and arg.symbols & bound]
-    if term.op != "mul" or len(binders) != 1 or binders[0].op not in ("Integral", "Sum"):
+    if term.op != "mul" or len(binders) != 1 or binders[0].op not in LINEAR_BINDERS:
         return term
     (binder,), varying = binders, binders[0].symbols & bound
     if not infinity(binder.low) < infinity(binder.high) or not _has_exponential(binder.body, varying):

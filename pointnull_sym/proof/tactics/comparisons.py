@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from pointnull_sym.formula.conditions import between, body_at, with_body
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck
@@ -28,10 +29,10 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 
 
 def _equal(search: Search, given: Given, left: Formula, right: Formula) -> Iterator[Attempt]:
-    if left.op == right.op and left.op in ("Integral", "Sum") and left.ends == right.ends:
+    if left.op == right.op and left.op in LINEAR_BINDERS and left.ends == right.ends:
         yield partial(search.by, given, rules.linearity, left, [(num(1), body_at(right, left.variable))])
     for side in (left, right):
-        if side.op in ("Integral", "Sum") and is_arbitrary(side):
+        if side.op in LINEAR_BINDERS and is_arbitrary(side):
             yield partial(termwise, search, given, side)
 
 
