@@ -15,7 +15,7 @@ from pointnull_sym.language.probability.model import Model, ancestors, model_of,
 SIZES = ("n", "N", "m", "M")  # the first that no distribution uses is the number of observations
 
 
-class Factor(NamedTuple):
+class DensityFactor(NamedTuple):
     """The density of one variable, or of each entry of a sample."""
 
     law: Formula
@@ -42,7 +42,7 @@ class Bayesian:
         self.values = self._known(model)
         self._sizes: dict[Formula, Formula] = {}
         self._taken = [all_of(statements), *observed]
-        self.prior = Factor(self._fixed(prior, model), parameter)
+        self.prior = DensityFactor(self._fixed(prior, model), parameter)
         self.likelihood = self._likelihood(model)
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
@@ -55,7 +55,7 @@ class Bayesian:
                 raise InputError(f"{each!s} does not follow from the prior; to restrict a prior, use Truncated")
 
     @property
-    def factors(self) -> list[Factor]:
+    def factors(self) -> list[DensityFactor]:
         return [*self.likelihood, self.prior]
 
     @property
@@ -111,7 +111,7 @@ class Bayesian:
                 )
         return law.subs(self.values)
 
-    def _likelihood(self, model: Model) -> list[Factor]:
+    def _likelihood(self, model: Model) -> list[DensityFactor]:
         factors, name = [], self.parameter.value
         for variable in model.values():
             head, law = variable.head, variable.law
@@ -121,7 +121,7 @@ class Bayesian:
             fixed = self._fixed(law, model)
             if name in variable.parents:
                 ranges = tuple((index, self._size(index)) for index in head.args)
-                factors.append(Factor(fixed, head if ranges else self.values[head.value], ranges))
+                factors.append(DensityFactor(fixed, head if ranges else self.values[head.value], ranges))
         if not factors:
             raise InputError(f"nothing after the bar has a distribution that depends on {name}")
         return factors
@@ -171,7 +171,7 @@ class Bayesian:
                 return there
         raise InputError(f"the model needs {condition!s}, and the prior {self.prior.law!s} does not ensure it")
 
-    def bounds(self) -> list[tuple[Factor, Formula, bool]]:
+    def bounds(self) -> list[tuple[DensityFactor, Formula, bool]]:
         """Each factor whose support ends at the parameter, its most extreme point, and whether that is a lower bound.
 
         A sample is taken to be numbered so that its last entry is the most extreme.

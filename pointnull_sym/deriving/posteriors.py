@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.deriving.kernels import kernel_of, laws_with, log_kernel, total_of
-from pointnull_sym.deriving.models import Bayesian, Factor
-from pointnull_sym.deriving.results import PROPORTIONAL, Derived, Line
+from pointnull_sym.deriving.models import Bayesian, DensityFactor
+from pointnull_sym.deriving.results import PROPORTIONAL, Derived, DerivedLine
 from pointnull_sym.deriving.steps import proved_lines, with_lines
 from pointnull_sym.deriving.textbook import Textbook
 from pointnull_sym.formula import densities
@@ -42,7 +42,9 @@ def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: flo
     lines = list(posterior.lines())
     for law in laws:
         if proofs := _proved(posterior.goals(law), PROVING * seconds):
-            last = Line(PROPORTIONAL, node("pdf", law, parameter), f"the kernel of the {_name(law)} distribution")
+            last = DerivedLine(
+                PROPORTIONAL, node("pdf", law, parameter), f"the kernel of the {_name(law)} distribution"
+            )
             result = replace(unknown, verdict="proved", result=law, steps=(last,), proofs=proofs)
             lines.append(last)
             break
@@ -115,7 +117,7 @@ class _Posterior:
     def is_discrete(self) -> bool:
         return densities.is_discrete(self.model.prior.law)
 
-    def _narrow(self, factor: Factor, extreme: Formula, is_lower: bool) -> None:
+    def _narrow(self, factor: DensityFactor, extreme: Formula, is_lower: bool) -> None:
         low, high = self.ends
         if factor.ranges:
             self.added.append(factor.point <= extreme if is_lower else factor.point >= extreme)
@@ -132,7 +134,7 @@ class _Posterior:
         beyond = self.x < extreme if is_lower else self.x > extreme
         self.vanishing.append(node("Implies", beyond, equal(node("pdf", law, extreme), 0)))
 
-    def _log_kernel(self, factor: Factor) -> tuple[Ratio, Formula]:
+    def _log_kernel(self, factor: DensityFactor) -> tuple[Ratio, Formula]:
         """The logarithm of what the sample's sums determine, and the product of the rest."""
         indices = {index.value for index, _ in factor.ranges}
         weights = log_kernel(self.book, densities.density(factor.law, factor.point), self.x)
@@ -141,7 +143,7 @@ class _Posterior:
         rest = self.book.exponential(total_of(self.book, mixed))
         return total_of(self.book, summed), factor.over_sample(rest) if mixed else rest
 
-    def _summed(self, weight: Ratio, factor: Factor) -> Ratio:
+    def _summed(self, weight: Ratio, factor: DensityFactor) -> Ratio:
         """Over the sample. A square such as (x[i] - mu)**2 stays whole."""
         indices, book = {index.value for index, _ in factor.ranges}, self.book
         varying = factors_where(weight, lambda factor, _: factor.symbols & indices)
@@ -181,13 +183,13 @@ class _Posterior:
             goals["support"] = Goal(extended(self.given, *self.model.inside), all_of(self.vanishing))
         return goals
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[DerivedLine]:
         model = self.model
         written_out = (each.over_sample(neat(densities.density(each.law, each.point))) for each in model.factors)
-        yield Line("==", neat(node("mul", *written_out)), "the formulas of the distributions")
+        yield DerivedLine("==", neat(node("mul", *written_out)), "the formulas of the distributions")
         kernels = [
             neat(node("mul", kernel_of(self.book, each, self.x), rest))
             for each, rest in zip(self.logarithms, self.others, strict=True)
         ]
-        yield Line(PROPORTIONAL, neat(node("mul", *kernels)), "leaving out constant factors")
-        yield Line(PROPORTIONAL, self.kernel, "gathering powers")
+        yield DerivedLine(PROPORTIONAL, neat(node("mul", *kernels)), "leaving out constant factors")
+        yield DerivedLine(PROPORTIONAL, self.kernel, "gathering powers")

@@ -14,7 +14,7 @@ from pointnull_sym.render.results import Result
 PROPORTIONAL = "∝"
 
 
-class Line(NamedTuple):
+class DerivedLine(NamedTuple):
     """A line of a derivation. Its relation is "==" or "∝"."""
 
     relation: str
@@ -36,7 +36,7 @@ class Derived(Result):
     result: Formula | None = None
     conditions: tuple[Formula, ...] = ()
     added: tuple[Formula, ...] = ()
-    steps: tuple[Line, ...] = ()
+    steps: tuple[DerivedLine, ...] = ()
     reason: str = ""  # why there is no result
     observed: tuple[Formula, ...] = ()  # what a posterior is conditional on
     joint: Formula | None = None  # the likelihood times the prior
@@ -82,7 +82,7 @@ class Derived(Result):
             found["reason"] = self.reason
         return found
 
-    def _statement(self, left: Formula, line: Line) -> Formula:
+    def _statement(self, left: Formula, line: DerivedLine) -> Formula:
         if line.relation == PROPORTIONAL:
             return node("Proportional", left, line.right, self.subject)
         return node("==", left, line.right)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.deriving.kernels import laws_with, log_kernel, total_of
-from pointnull_sym.deriving.results import Derived, Line
+from pointnull_sym.deriving.results import Derived, DerivedLine
 from pointnull_sym.deriving.statistics import is_statistic
 from pointnull_sym.deriving.textbook import Textbook, size
 from pointnull_sym.formula import densities
@@ -41,14 +41,14 @@ _WORDS = {"limit": "taking the limit", "differentiate": "differentiating", "arit
 Rewriting = tuple[Formula, str]  # what a binder is equal to, and why
 
 
-def drafted(term: Formula, core: Goal, proof: Proof, source: Formula) -> list[Line]:
+def drafted(term: Formula, core: Goal, proof: Proof, source: Formula) -> list[DerivedLine]:
     """From the term as it was written to its closed form. `core` is the equation that the proof establishes."""
     current, result = core.claim.args
     book, known = Textbook(core.given, source), _rewritings(proof, core.given)
     has_limit = any(part.op == "Limit" for part in term.walk())
     lines, reasons = [], list[str]()
     if not is_random(current) and any(part.op in OF_A_LAW for part in term.walk()):
-        lines.append(Line("==", neat(_where_valid(current)), "the formulas of the distributions"))
+        lines.append(DerivedLine("==", neat(_where_valid(current)), "the formulas of the distributions"))
     for _ in range(MAX_LINES):
         before = current
         for binder in reversed(calculus_in(current)):
@@ -58,14 +58,17 @@ def drafted(term: Formula, core: Goal, proof: Proof, source: Formula) -> list[Li
         if current == before:
             break
         if has_limit or all(each.op != "Limit" for each in calculus_in(current)):  # else an antiderivative is half used
-            line = Line("==", _polished(book, current), _in_words(reasons))
+            line = DerivedLine("==", _polished(book, current), _in_words(reasons))
             lines = [*lines[:-1], line] if lines and lines[-1].reason == line.reason else [*lines, line]
             reasons = []
     lines = [line._replace(right=_renamed(line.right, _dummies(proof, core))) for line in lines]
     is_closed = bool(lines) and all(map(is_statistic, calculus_in(lines[-1].right)))
     if is_closed and size(lines[-1].right) <= size(result) + 1:
         return [*lines[:-1], lines[-1]._replace(right=result)]
-    return [*lines, Line("==", result, SIMPLIFYING if is_closed else method_of(proof, [line.reason for line in lines]))]
+    return [
+        *lines,
+        DerivedLine("==", result, SIMPLIFYING if is_closed else method_of(proof, [line.reason for line in lines])),
+    ]
 
 
 def _dummies(proof: Proof, core: Goal) -> dict[Formula, Formula]:
@@ -192,13 +195,13 @@ def _polished(book: Textbook, line: Formula) -> Formula:
 
 
 def proved_lines(
-    search: Search, first: Formula, lines: list[Line], given: Given, claims: list[Formula]
-) -> dict[Line, Proof | None]:
+    search: Search, first: Formula, lines: list[DerivedLine], given: Given, claims: list[Formula]
+) -> dict[DerivedLine, Proof | None]:
     """The lines whose claims are proved and replayed. The last is proved already, and has no proof here.
 
     The reason of a line that is left out passes to the next one.
     """
-    kept: dict[Line, Proof | None] = {}
+    kept: dict[DerivedLine, Proof | None] = {}
     replay, previous, passed = Replay(), first, list[str]()
     for at, (line, claim) in enumerate(zip(lines, claims, strict=True)):
         is_last, proof = at == len(lines) - 1, None
@@ -220,7 +223,7 @@ def proved_lines(
     return kept
 
 
-def with_lines(derived: Derived, lines: dict[Line, Proof | None]) -> Derived:
+def with_lines(derived: Derived, lines: dict[DerivedLine, Proof | None]) -> Derived:
     """Each line's proof joins the result's own, whose example meets its assumptions too."""
     proofs, main = dict(derived.proofs), next(iter(derived.proofs.values()))
     for number, proof in enumerate(lines.values(), 1):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pointnull_sym import work
 from pointnull_sym.deriving.closed_forms import Proposal, TermProblem
 from pointnull_sym.deriving.conditions import needed
-from pointnull_sym.deriving.results import Derived, Line
+from pointnull_sym.deriving.results import Derived, DerivedLine
 from pointnull_sym.deriving.steps import drafted, method_of, proved_lines, with_lines
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.conditions import equal
@@ -77,7 +77,7 @@ def _derived(
     conditions = extended(conditions, *needed(plain, implied, question.source))
     added = tuple(each for each in conditions if each not in stated)
     assert isinstance(judgement.evidence, Proof)
-    last = Line("==", proposal.value, method_of(judgement.evidence))
+    last = DerivedLine("==", proposal.value, method_of(judgement.evidence))
     result = Derived(term, "proved", proposal.value, conditions, added, (last,), proofs={"result": judgement})
     yield result
     with stage(WRITING * seconds):

@@ -8,7 +8,7 @@ import sympy
 
 from pointnull_sym import InputError, Undefined, derive, prove, read
 from pointnull_sym.deriving import closed_forms, steps, terms
-from pointnull_sym.deriving.results import Line
+from pointnull_sym.deriving.results import DerivedLine
 from pointnull_sym.formula.conditions import equal
 from pointnull_sym.proof.tactics.strategy import new_search
 
@@ -61,7 +61,7 @@ def test_a_false_proposal_is_not_shown(monkeypatch):
 
 def test_a_false_line_is_left_out():
     result = read("2*x")
-    lines = [Line("==", read(text), text) for text in ("3*x", "4*x/2", "2*x")]
+    lines = [DerivedLine("==", read(text), text) for text in ("3*x", "4*x/2", "2*x")]
     claims = [equal(line.right, result) for line in lines]
     kept = steps.proved_lines(new_search(), read("x + x"), lines, (), claims)
     assert [str(line.right) for line in kept] == ["4*x/2", "2*x"]

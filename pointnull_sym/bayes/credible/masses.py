@@ -7,7 +7,7 @@ from flint import arb, ctx
 
 from pointnull_sym.bayes.credible.measures import Balance, Measure
 from pointnull_sym.bayes.credible.named import Mixture
-from pointnull_sym.bayes.credible.posteriors import Density, Posterior, Weighted
+from pointnull_sym.bayes.credible.posteriors import FormulaPosterior, Posterior, Weighted
 from pointnull_sym.bayes.surveys.masses import heaviest, mass
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import ZERO
@@ -21,7 +21,7 @@ from pointnull_sym.proof.quantities import searched
 class _Integrated(Measure):
     """Masses by integration. What lies between each two points met so far is kept, so later integrals are short."""
 
-    def __init__(self, posterior: Density) -> None:
+    def __init__(self, posterior: FormulaPosterior) -> None:
         super().__init__(posterior)
         self.density = posterior
         self.known: dict[int, tuple[list[arb], list[arb]]] = {}  # by precision: the points, and the integrals
@@ -117,16 +117,16 @@ class _Integrated(Measure):
         return compiled(self.density.kernel, ["theta"])(x)
 
 
-class Surveyed(_Integrated):
+class SurveyedMeasure(_Integrated):
     """That of a long likelihood. Its `density` is the prior alone."""
 
     has_formula = False
 
     def __init__(self, posterior: Weighted) -> None:
-        super().__init__(Density(posterior.prior, posterior.support))
+        super().__init__(FormulaPosterior(posterior.prior, posterior.support))
         self.weighted = posterior
 
-    def checked(self) -> "Surveyed":
+    def checked(self) -> "SurveyedMeasure":
         if not self.total() > 0 or not self.total().is_finite():
             raise Undecided("the posterior was not shown to have a finite and positive integral")
         return self
@@ -152,5 +152,5 @@ class Surveyed(_Integrated):
 @lru_cache(maxsize=16)
 def measure(posterior: Posterior) -> Measure:
     if isinstance(posterior, Weighted):
-        return Surveyed(posterior).checked()
-    return _Integrated(posterior).checked() if isinstance(posterior, Density) else Mixture(posterior)
+        return SurveyedMeasure(posterior).checked()
+    return _Integrated(posterior).checked() if isinstance(posterior, FormulaPosterior) else Mixture(posterior)

@@ -6,7 +6,7 @@ from functools import cached_property
 from flint import arb, ctx
 
 from pointnull_sym.bayes.answers import Withheld
-from pointnull_sym.bayes.credible.posteriors import Density, gaps
+from pointnull_sym.bayes.credible.posteriors import FormulaPosterior, gaps
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -27,7 +27,7 @@ class Measure:
 
     has_formula = True
 
-    def __init__(self, posterior: Distribution | Density) -> None:
+    def __init__(self, posterior: Distribution | FormulaPosterior) -> None:
         self.posterior = posterior
         self.low, self.high = posterior.support
 

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from pointnull_sym.bayes.answers import Withheld
-from pointnull_sym.bayes.credible.masses import Surveyed, measure
-from pointnull_sym.bayes.credible.posteriors import Density, Posterior, Weighted
+from pointnull_sym.bayes.credible.masses import SurveyedMeasure, measure
+from pointnull_sym.bayes.credible.posteriors import FormulaPosterior, Posterior, Weighted
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import THETA, integral
 from pointnull_sym.bayes.surveys.masses import mass
@@ -84,7 +84,7 @@ def sd(posterior: Posterior) -> Quantity:
 @lru_cache(maxsize=16)
 def _centre(posterior: Posterior) -> Formula:
     """A point about which moments are taken. If they are costly it lies in the bulk, so that little cancels."""
-    if isinstance(whole := measure(posterior), Surveyed):
+    if isinstance(whole := measure(posterior), SurveyedMeasure):
         return whole.typical
     low, high = posterior.support
     return low if compare(low, ZERO) > 0 else high if compare(high, ZERO) < 0 else ZERO
@@ -109,6 +109,6 @@ def _moment(posterior: Posterior, centre: Formula, order: int) -> Quantity:
 def _integral(posterior: Posterior, weight: Formula, start: Formula, end: Formula) -> Quantity:
     if isinstance(posterior, Weighted):
         return searched(lambda: mass(posterior.likelihood, weight * posterior.prior, (start, end)), lambda: None)
-    density = posterior.kernel if isinstance(posterior, Density) else posterior.density(THETA)
+    density = posterior.kernel if isinstance(posterior, FormulaPosterior) else posterior.density(THETA)
     terms = density.args if density.op == "add" and isinstance(posterior, Distribution) else [density]
     return integrated(node("add", *[integral(tidied(weight * each), start, end) for each in terms]))

@@ -7,7 +7,7 @@ from math import isfinite
 
 from flint import arb
 
-from pointnull_sym.bayes.credible.masses import Surveyed, measure
+from pointnull_sym.bayes.credible.masses import SurveyedMeasure, measure
 from pointnull_sym.bayes.credible.posteriors import Problem
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.errors import InputError, Undefined
@@ -24,8 +24,10 @@ STEPS = 300
 def picture(problem: Problem, central: Sequence[str | None], hpd: Sequence[tuple[str, str]]) -> Drawing:
     posterior, null, alpha = problem[:3]
     whole = measure(posterior)
-    with precision(64 if isinstance(whole, Surveyed) else 128):
-        density = whole.height if isinstance(whole, Surveyed) else compiled(whole.posterior.density(THETA), ["theta"])
+    with precision(64 if isinstance(whole, SurveyedMeasure) else 128):
+        density = (
+            whole.height if isinstance(whole, SurveyedMeasure) else compiled(whole.posterior.density(THETA), ["theta"])
+        )
         low, high, total = float(position(whole.low)), float(position(whole.high)), whole.total()
         sets = [(float(start), float(end)) for start, end in hpd]
         ends = [float(end) for end in central if end is not None]

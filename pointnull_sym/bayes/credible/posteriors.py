@@ -26,7 +26,7 @@ from pointnull_sym.proof.quantities import worded
 from pointnull_sym.render.blocks import Inline
 
 
-class Density(NamedTuple):
+class FormulaPosterior(NamedTuple):
     """A density in theta, up to a constant, between the ends of its support."""
 
     kernel: Formula
@@ -66,7 +66,7 @@ class Weighted(NamedTuple):
         return parts if self.prior == ONE else [*parts, ", times ", self.prior, ","]
 
 
-Posterior = Distribution | Density | Weighted
+Posterior = Distribution | FormulaPosterior | Weighted
 
 
 class Problem(NamedTuple):
@@ -165,7 +165,7 @@ def read_posterior(
     # A sum of products, which is the form whose slope is enclosed best.
     terms = density.args if density.op == "add" and isinstance(belief, Distribution) else [density]
     factors = (likelihood, belief) if isinstance(belief, Distribution) and _has_trends(belief) else None
-    return Density(node("add", *[_times(likelihood, each) for each in terms]), (low, high), factors), needs
+    return FormulaPosterior(node("add", *[_times(likelihood, each) for each in terms]), (low, high), factors), needs
 
 
 def effect_posterior(
@@ -187,7 +187,7 @@ def effect_posterior(
     if belief.symbols:
         raise InputError(f"a t test's posterior has no formula: give {min(belief.symbols)} a value with `at`")
     likelihood = LongLikelihood(TTest(numbers["t"], numbers["df"], size), LINE)
-    assert isinstance(belief, Density)
+    assert isinstance(belief, FormulaPosterior)
     return Weighted(likelihood, belief.kernel, belief.support), needs
 
 
@@ -241,7 +241,7 @@ def _conjugate(
 
 def parts(posterior: Posterior) -> list[SmoothPart]:
     assert not isinstance(posterior, Weighted)
-    if isinstance(posterior, Density):
+    if isinstance(posterior, FormulaPosterior):
         return formula_parts(AXIS, posterior.kernel, *posterior.support)
     return _mixture_parts(posterior)
 

@@ -13,7 +13,7 @@ from flint import arb, arb_poly, ctx
 
 from pointnull_sym.bayes.models.parameter import AXIS
 from pointnull_sym.bayes.surveys.cells import CellTree, Place, Taylor, TaylorCell, ball, degree_for, span_of
-from pointnull_sym.bayes.surveys.series import Series
+from pointnull_sym.bayes.surveys.series import PowerSeries
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import INFINITY, ends
@@ -42,7 +42,7 @@ def tree_of(arcs: Sequence[Arc]) -> CellTree:
 
 class _Open:
     def __init__(self, arc: Arc) -> None:
-        self.arc, self.series, self.at = arc, Series(arc.term), AXIS.curve(arc.term).at
+        self.arc, self.series, self.at = arc, PowerSeries(arc.term), AXIS.curve(arc.term).at
         self.turn = None if arc.turn is None else position(arc.turn)
         self._ends: dict[Place, arb] = {}
 

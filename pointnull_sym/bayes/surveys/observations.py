@@ -16,7 +16,7 @@ from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.bayes.models.sampling import observed
 from pointnull_sym.bayes.surveys.cells import Taylor, ball, span_of
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
-from pointnull_sym.bayes.surveys.series import NoSeries, Series
+from pointnull_sym.bayes.surveys.series import NoSeries, PowerSeries
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.tree import Formula, node, num, sym
@@ -115,16 +115,16 @@ class SampleTerms:
         self._before = [0, *accumulate(count for _, count in sample.counts)]
         own = [each for each in factors if X in each.formula.symbols]
         logarithm, self._kink = _without_kink(node("add", *list(map(_logarithm, own))))
-        self._series, self._height = Series(logarithm), program(Reduced(own, {}).formula, ("theta", X))
-        self._across: Series | None = None  # the series in the observation, with the two symbols exchanged
+        self._series, self._height = PowerSeries(logarithm), program(Reduced(own, {}).formula, ("theta", X))
+        self._across: PowerSeries | None = None  # the series in the observation, with the two symbols exchanged
         with suppress(NoSeries):
-            self._across = None if self._kink else Series(logarithm.subs({X: THETA, "theta": sym(X)}))
+            self._across = None if self._kink else PowerSeries(logarithm.subs({X: THETA, "theta": sym(X)}))
         self._spreads: dict[tuple[int, int], tuple[fmpq, fmpq]] = {}
         # The factors that hold no observation are worked out once.
         shared = Reduced([each for each in factors if each not in own], {})
         if any(part.op == "Abs" and "theta" in part.symbols for part in shared.formula.walk()):
             raise NoSeries
-        self._shared_series = Series(node("add", *list(map(_logarithm, shared.powers))))
+        self._shared_series = PowerSeries(node("add", *list(map(_logarithm, shared.powers))))
         self._shared_height = program(shared.formula, ("theta", *(statistics or ())))
         self._bits = 0
         self._known: dict[str, Value] = {}

@@ -36,7 +36,7 @@ class NoSeries(Exception):
     """The formula has an operation whose series is not known here."""
 
 
-class Series:
+class PowerSeries:
     def __init__(self, term: Formula) -> None:
         self.step = _step(term)
 
