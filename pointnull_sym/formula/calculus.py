@@ -25,6 +25,15 @@ def rational(term: Formula) -> Fraction | None:
     return None
 
 
+def factors_of(term: Formula, power: int = 1) -> list[tuple[Formula, int]]:
+    """Those of its products and quotients, each with 1, or with -1 if it divides."""
+    if term.op == "mul":
+        return [pair for arg in term.args for pair in factors_of(arg, power)]
+    if term.op == "div":
+        return factors_of(term.args[0], power) + factors_of(term.args[1], -power)
+    return [(term, power)]
+
+
 def domain(term: Formula) -> Formula:
     """When the outermost operation is defined, given that its operands are. Not for Piecewise or binders."""
     if term.op == "div":

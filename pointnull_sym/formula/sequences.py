@@ -1,7 +1,7 @@
 """The limit of a sequence, in terms of the tree's limit, whose variable is real."""
 
+from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.operators import DISCRETE
-from pointnull_sym.formula.tidying import factors_of
 from pointnull_sym.formula.tree import TRUE, Formula, node
 
 

@@ -25,15 +25,6 @@ def outermost_neat(formula: Formula) -> Formula:
     return _absorbed(formula)
 
 
-def factors_of(term: Formula, power: int = 1) -> list[tuple[Formula, int]]:
-    """Those of its products and quotients, each with 1, or with -1 if it divides."""
-    if term.op == "mul":
-        return [pair for arg in term.args for pair in factors_of(arg, power)]
-    if term.op == "div":
-        return factors_of(term.args[0], power) + factors_of(term.args[1], -power)
-    return [(term, power)]
-
-
 def _absorbed(term: Formula) -> Formula:
     values = [rational(arg) for arg in term.args]
     if (term.op == "mul" and 0 in values) or (term.op == "div" and values[0] == 0):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from pointnull_sym.formula.calculus import ONE, rational
+from pointnull_sym.formula.calculus import ONE, factors_of, rational
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tidying import factors_of, outermost_neat
+from pointnull_sym.formula.tidying import outermost_neat
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
 
