@@ -34,9 +34,7 @@ from pointnull_sym.proof.tactics.terms import exposed, symbols_in
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement
 
-SECONDS = (
-    1.0  # of counted work, for the values and at most again for a remedy: they only add to a verdict that is certain
-)
+SECONDS = 1.0  # of counted work, for the values, and the most for a remedy: they only add to a certain verdict
 
 
 def described(search: Search, refutation: Refutation, digits: int, mending: float) -> Judgement:

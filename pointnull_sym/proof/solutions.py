@@ -1,21 +1,26 @@
 """Values at which assumptions about numbers seem to hold. Only a proof shows that they do."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 
 from pointnull_sym import work
+from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import against_infinity, body_at, unfolded
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import is_random
-from pointnull_sym.formula.tree import CALCULUS, TRUE, Formula, all_of, fresh, has_binder, node, sym
-from pointnull_sym.kernel.proofs import Given, Witness, extended
+from pointnull_sym.formula.tree import CALCULUS, TRUE, Formula, all_of, fresh, has_binder, infinity, node, sym
+from pointnull_sym.kernel.asymptotics import Approach
+from pointnull_sym.kernel.proofs import Given, Stuck, Witness, extended
+from pointnull_sym.kernel.rules.ranges import LEFT, RIGHT, opened
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.equations import completed, eliminated
 from pointnull_sym.proof.models import model_of
 from pointnull_sym.proof.samples import FAILS, RationalPoint, Sampler, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.calculus import closed
+from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.roots import brackets
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import exposed, is_equation, symbols_in
@@ -23,7 +28,7 @@ from pointnull_sym.proof.tactics.terms import exposed, is_equation, symbols_in
 # Where a ForAll is sampled: the outermost one, the next, and all deeper ones.
 INSTANCES = ((0, 1, -1, Fraction(1, 2), 3, -7, 7), (Fraction(1, 4), 2, 0, -3), (Fraction(3, 4), 5))
 INSTANCE_SECONDS = 1e-4
-NEAR_POINTS, FAR_POINTS = 15, 150
+NEAR_POINTS, FAR_POINTS, CONVERGENT_POINTS = 15, 150, 60
 
 
 def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witness]:
@@ -32,7 +37,8 @@ def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witnes
     To look `briefly` is to try two points, and only where each integral and the like has a closed form.
     """
     names = symbols_in(*given)
-    consequences = _consequences(search, given, briefly)
+    converging = [each.args[0] for each in given if _is_convergence(each)]
+    consequences = _consequences(search, tuple(each for each in given if not _is_convergence(each)), briefly)
     if consequences is None:
         return
     if not names:
@@ -50,14 +56,31 @@ def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witnes
     def points() -> Iterator[RationalPoint]:
         yield from sampler.earliest()
         yield from model_of(rest, TRUE, sampler.names)
+        yield from islice(sampler.simple(), CONVERGENT_POINTS if converging else 0)
         if not briefly:
             yield from islice(sampler.simple(), 4)
             yield from sampler.scattered(3)
 
-    yield from map(witness, filter(sampler.admits, points()))
+    for values in map(witness, filter(sampler.admits, points())):
+        if not any(_diverges(each.subs(values)) for each in converging):
+            yield values
     if not briefly:
         yield from map(witness, _beside_roots(rest, free))
         yield from map(witness, islice(filter(sampler.admits, sampler.scattered(FAR_POINTS, seed=1)), 3))
+
+
+def _is_convergence(condition: Formula) -> bool:
+    """Whether it says that an integral or a series exists. That is told at each point, from its ends alone."""
+    return condition.op == "Defined" and condition.args[0].op in ("Integral", "Sum") and evaluable(condition)
+
+
+def _diverges(binder: Formula) -> bool:
+    body, u, _ = opened((), binder)
+    for end, side in zip(binder.ends, (RIGHT, LEFT), strict=True):
+        with suppress(Stuck, Undecided):
+            if (binder.op == "Integral" or infinity(end)) and Approach(arithmetic_of(()), u, end, side).integral(body):
+                return True
+    return False
 
 
 def _consequences(search: Search, given: Given, briefly: bool) -> Given | None:

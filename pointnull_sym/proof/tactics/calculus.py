@@ -6,6 +6,7 @@ from functools import partial
 
 from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -99,7 +100,8 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
     final = closed(search, given, rough)
     for rest in calculus_in(final):
         constant = rest.op in ("Sup", *SOLVERS) or (rest != binder and rest in binder.walk())
-        if not constant and (not is_arbitrary(rest) or any(part.op == "Piecewise" for part in rest.walk())):
+        is_open = is_arbitrary(rest) or (binder.op == "Derivative" and is_random(rest))
+        if not constant and (not is_open or any(part.op == "Piecewise" for part in rest.walk())):
             value(search, given, rest)  # it raises what stood in the way, unless the value is infinite
             raise Stuck(f"no closed form was found for {binder!s}")
     with suppress(Stuck):
@@ -115,7 +117,8 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         yield partial(_closed_nearby, search, given, binder)
     if binder.op == "Derivative":
         yield partial(by, rules.differentiate, binder)
-        yield partial(_at_a_break, search, given, binder)
+        if not is_arbitrary(binder) or any(part.op == "Limit" for each in given for part in each.walk()):
+            yield partial(_at_a_break, search, given, binder)  # no limit of an arbitrary function is known unasked
         yield partial(_with_plain_exponents, search, given, binder)
     elif binder.op == "Limit":
         yield partial(_with_closed_constants, search, given, binder)
@@ -169,6 +172,9 @@ def nearby(given: Given, binder: Formula) -> Formula:
     if not infinity(point):
         marks.append(point)
     candidates = [node(op, u, mark) for mark in marks for op in "<>"]
+    if binder.op == "Derivative":
+        innermost = (part.body for part in binder.walk() if part.op == "Derivative" and part.variable == x)
+        candidates += [node("!=", each.subs({x.value: u}), 0) for each in poles(next(innermost), x.value)]
     if binder.op == "Derivative" and point.op == "sym":
         about_point = [each for each in given if each.op in ("<", ">", "!=") and point.value in each.symbols]
         candidates += [each.subs({point.value: u}) for each in about_point]

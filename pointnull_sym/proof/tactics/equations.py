@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, count
+from itertools import count
 from math import lcm
 
-from pointnull_sym.formula.conditions import body_at, equal
+from pointnull_sym.formula.conditions import equal
 from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tidying import neat
-from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.ranges import opened
@@ -23,11 +23,12 @@ from pointnull_sym.proof.tactics.integrals import by_primitive
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.series import by_partial_sum
-from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, line_in
+from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, is_equation, line_in
 from pointnull_sym.proof.tactics.tidy import tidy
 
 # Of a sum t of logarithms, or of arctangents: each shows that t is 0.
 _TESTS = {"log": template("exp(t) == 1"), "atan": template("And(sin(t) == 0, -3 < t, t < 3)")}
+_EXPONENT = Goal((template("s == exp(t)"),), template("t == log(s)"))
 
 
 def from_answer(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
@@ -61,18 +62,21 @@ def _claimed(given: Given, claim: Formula, binder: Formula) -> Formula:
     return tidy(-offset / rate)
 
 
-def by_proportion(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
-    """Two integrals or sums over one range, whose bodies differ by a constant factor."""
-    binders = [each for each in calculus_in(claim) if each.op in ("Integral", "Sum")]
-    for one, other in combinations(binders if claim.op == "==" else (), 2):
-        if one.op == other.op and one.ends == other.ends:
-            with suppress(Stuck):
-                body, u, inside = opened(given, one, other)
-                arithmetic = arithmetic_of(extended(given, *inside))
-                factor = arithmetic.normal(body) / arithmetic.normal(body_at(other, u))
-                if u.value not in factor.symbols:
-                    parts = [(tidy(factor), body_at(other, u).subs({u.value: one.variable}))]
-                    yield partial(through, search, given, claim, partial(search.by, given, rules.linearity, one, parts))
+def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """An assumption that gives an exponential a numerical value gives its exponent one too."""
+    if has_binder(claim) or all(part.op != "log" for part in claim.walk()):
+        return
+    for equation in (each for each in given if is_equation(each) and not has_binder(each)):
+        with suppress(Stuck):
+            gap = arithmetic_of(given).normal(equation.args[0] - equation.args[1])
+            for atom in (each for each in gap.atoms if each.kind == "exp" and each.formula.symbols):
+                line = coefficients(gap, atom)
+                level = (-line[0] / line[1]).constant if len(line) == 2 else None
+                if level is not None and level > 0:
+                    values = {"t": atom.formula.args[0], "s": num(level)}
+                    if _EXPONENT.claim.subs(values) not in given:
+                        exponent = search.instance(given, search(_EXPONENT), values, {})
+                        yield partial(search.using, given, claim, [exponent])
 
 
 def at_poles(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:

@@ -31,15 +31,18 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     if claim.op == "Continuous":
         yield partial(search.by, given, rules.continuity, claim)
     elif claim.op == "Defined":
-        yield partial(through, search, given, claim, partial(value, search, given, claim.args[0]))
+        by_value = partial(through, search, given, claim, partial(value, search, given, claim.args[0]))
+        is_value_wanted = search.evaluating or claim.symbols
+        yield from [by_value] if is_value_wanted else ()
         if not (search.is_on_a_detour and claim.args[0].op == "Integral" and not is_arbitrary(claim)):
-            yield from _convergence(search, given, claim.args[0])
+            yield from convergence(search, given, claim.args[0])
+        yield from () if is_value_wanted else [by_value]
     elif claim.args[0].op == "Defined":
         yield from _divergence(search, given, claim.args[0].args[0])
         yield from oscillation.attempts(search, given, claim, claim.args[0].args[0])
 
 
-def _convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
+def convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
     by, exists_by = partial(search.by, given), partial(through, search, given, node("Defined", binder))
     ends = binder.ends
     if (binder < OO) in given:
@@ -86,6 +89,18 @@ def _where_it_may_diverge(given: Given, binder: Formula) -> Iterator[tuple[Formu
         yield from zip(binder.ends, (RIGHT, LEFT), strict=True)
     if binder.op == "Integral":
         yield from product(integrals.trouble_spots(given, binder), (RIGHT, LEFT))
+
+
+def where_it_exists(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    """An integral or a series that is assumed to exist rules out the values of its parameters at which it diverges."""
+    for binder in (each for each in calculus_in(claim) if node("Defined", each) in given and not is_arbitrary(each)):
+        for place in _where_it_may_diverge(given, binder):
+            try:
+                yield partial(search.algebra, given, claim, [search.by(given, rules.diverges, binder, *place)])
+            except Stuck as stuck:
+                if stuck.cases and all(case.symbols <= binder.symbols for case in stuck.cases):
+                    yield partial(search.split, given, claim, stuck.cases)
+                    return
 
 
 def by_convergence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:

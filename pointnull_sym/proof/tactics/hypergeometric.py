@@ -3,7 +3,7 @@
 from math import prod
 from typing import NamedTuple
 
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
@@ -83,5 +83,16 @@ def partial_sum(arithmetic: Arithmetic, term: Ratio, k: Formula) -> Formula:
         angles = [atom.args[0].formula() for atom in moving(term, k) if atom.kind == wave]
         functions += [arithmetic.normal(node(other, angle)) for angle in angles]
     guesses = [index, *(each * index**j for each in dict.fromkeys(functions) for j in (0, 1, -1))]
+    guesses += _alternating(arithmetic, term, k)
     differences = [shifted(arithmetic, guess, k, 1) - guess for guess in guesses]
     return tidy(weighted(arithmetic, combination(arithmetic, term, differences, k), guesses))
+
+
+def _alternating(arithmetic: Arithmetic, term: Ratio, k: Formula) -> list[Ratio]:
+    """For each simple pole of terms that alternate, a function whose differences are (-1)**k/(k + a)."""
+    if not any(atom.kind == "pow" and atom.args[0].constant == -1 for atom in moving(term, k)):
+        return []
+    lines = [polynomial(factor, arithmetic.normal(k)) for factor, power in term.factors[1] if power == -1]
+    places = [k + (line[0] / line[1]).formula() for line in lines if line and len(line) == 2]
+    halves = (node("digamma", each / 2) - node("digamma", (each + 1) / 2) for each in places)
+    return [arithmetic.normal(num(-1) ** k * each) for each in halves]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from pointnull_sym.formula.conditions import body_at
-from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import (
     CALCULUS,
     QUANTIFIERS,
@@ -54,9 +54,12 @@ def from_assumptions(search: Search, given: Given, claim: Formula) -> Iterator[A
 
 
 def instances(search: Search, given: Given, *formulas: Formula) -> list[Proof]:
-    """Those of the general assumptions about data that speak of the entries in some formulas."""
-    subjects = [each for each in _subjects(*formulas) if is_entry(each)]
-    general = [each for each in given if each.op == "ForAll" and has_data(each)] if subjects else []
+    """Those of the general assumptions that speak of the entries and other calls in some formulas."""
+    subjects = [each for each in _subjects(*formulas) if each.op == "call"]
+    names = {each.value for each in subjects}
+    general = [
+        each for each in given if each.op == "ForAll" and any(p.op == "call" and p.value in names for p in each.walk())
+    ]
     return [each for condition in general for each in _instances(search, given, condition, subjects, [])]
 
 
@@ -106,6 +109,10 @@ def _triggered(given: Given, quantified: Formula, subjects: list[Formula]) -> li
         p: 0 for p in body.walk() if p.op in ("call", *CALCULUS) and name in p.symbols and not p.symbols & inner
     }
     values = [value for pattern in patterns for subject in subjects for value in matches(pattern, subject, name)]
+    for call in (part for part in body.walk() if is_entry(part) and part.symbols & inner):  # as in y[i, j] > 0
+        alike = (each for each in subjects if each.op == "call" and each.value == call.value)
+        pairs = (pair for each in alike for pair in zip(call.args, each.args, strict=False))
+        values += [value for place, value in pairs if place == quantified.variable]
     nested = bool(inner) or (quantified.op == "ForAll" and quantified not in given)  # guesses would multiply
     if values or any(nested or pattern.op == "call" for pattern in patterns):
         return values

@@ -25,6 +25,7 @@ from pointnull_sym.proof.tactics import (
     parameters,
     powers,
     quantifiers,
+    rearranging,
     solving,
 )
 from pointnull_sym.proof.tactics.attempts import Attempt, first
@@ -146,10 +147,13 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from induction.attempts(search, given, claim)
     if is_about_samples:
         yield from finite.attempts(search, given, claim)
+    yield from rearranging.attempts(search, given, claim)
     comparable = claim.op in RELATIONS and not against_infinity(claim)
     by_comparison = comparisons.attempts(search, given, claim) if comparable else iter(())  # tried only once
     if comparable and (is_arbitrary(claim) or claim.args[0].op == claim.args[1].op):
         yield from by_comparison
+    if comparable and not search.evaluating:
+        yield from existence.where_it_exists(search, given, claim)
     obstacles: list[Stuck] = []
     for binder in _binders(claim):
         if search.effort > 0 and not search.evaluating and (easy := calculus.obstacle(search, given, binder)):
@@ -173,6 +177,7 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from equations.from_answer(search, given, claim)
         if claim.op == "==" and not search.evaluating:
             yield from by_parameter.attempts(search, given, claim)
+    yield from equations.by_logarithms(search, given, claim)
     yield from powers.on_a_box(search, given, claim)
     yield from powers.for_any_exponents(search, given, claim)
     yield from _directly(search, given, claim, obstacles)
@@ -190,7 +195,6 @@ def _of_values(search: Search, given: Given, claim: Formula) -> Iterator[Attempt
         yield from finite.attempts(search, given, claim)
     yield from by_comparison
     if claim.op in RELATIONS and not search.evaluating:
-        yield from equations.by_proportion(search, given, claim)
         yield from parameters.in_claim(search, given, claim)
         yield from calculus.with_values(search, given, claim)
     if search.effort > 0 and not is_arbitrary(claim):

@@ -7,7 +7,7 @@ from functools import partial
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, node
 from pointnull_sym.kernel import rules
-from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.calculus import value
 from pointnull_sym.proof.tactics.finite import bounds
@@ -16,7 +16,7 @@ from pointnull_sym.proof.tactics.finite.reduction import Reduction, existence, s
 from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
-from pointnull_sym.proof.tactics.terms import calculus_in, exposed
+from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_equation
 
 Prover = Callable[[Given, Formula], Proof]
 
@@ -34,10 +34,20 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     is_series = not has_data(claim) and not comes_first(search, claim)
     if is_series and (search.evaluating or search.splits or len(runs_in(claim)) < 2):
         return  # one sum alone has nothing to cancel with
+    if is_equation(claim) and runs_in(claim) and len({frozenset(runs_in(side)) for side in claim.args}) == 1:
+        yield partial(_as_they_stand, search, given, claim)
     if runs_in(claim) or (has_data(claim) and any(map(runs_in, given))):
         yield partial(_by_reduction, search, given, claim)
     elif has_data(claim) and search.effort > 0:
         yield partial(abstractly, search, given, claim)
+
+
+def _as_they_stand(search: Search, given: Given, claim: Formula) -> Proof:
+    """Where both sides have the same sums, algebra may not need to know what is in them."""
+    formal = arithmetic_of(extended(given, *(node("Defined", side) for side in claim.args)))
+    if not formal.normal(claim.args[0] - claim.args[1]).is_zero:
+        raise Stuck("it does not follow by algebra")
+    return search.algebra(given, claim, [existence(search, given, run) for run in runs_in(claim)])
 
 
 def _by_reduction(search: Search, given: Given, claim: Formula) -> Proof:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, derivative, domain
-from pointnull_sym.formula.conditions import OPPOSITE, body_at, canonical
+from pointnull_sym.formula.conditions import OPPOSITE, body_at, canonical, equal
 from pointnull_sym.formula.draws import indicator, is_random
 from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.text import template
@@ -17,6 +17,7 @@ from pointnull_sym.kernel.proofs import Goal, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.proof.samples import plausible
 from pointnull_sym.proof.tactics.attempts import Attempt
+from pointnull_sym.proof.tactics.finite.summands import runs_in
 from pointnull_sym.proof.tactics.means.arguments import Argument, generalised, instances
 from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import Polynomials
@@ -150,7 +151,8 @@ class _Moments:
         """Of means whose bodies are equal, though written differently."""
 
         def same(one: Formula, other: Formula, argument: Argument) -> None:
-            argument.by(rules.mean_linearity, self.mean_of(one), ZERO, [(ONE, other)])
+            prover = argument.by_any_means if runs_in(one) and runs_in(other) else None
+            argument.by(rules.mean_linearity, self.mean_of(one), ZERO, [(ONE, other)], prover=prover)
 
         opaque = [self.bodies[each] for each in self.basic if self.bodies[each].op not in ("call", "Piecewise")]
         opaque = [each for each in opaque if not all(part.op in _POLYNOMIAL for part in exposed(each))]
@@ -206,7 +208,7 @@ class _Moments:
 
     def _events(self) -> list[Formula]:
         found: dict[Formula, None] = {}
-        for mean in self.basic:
+        for mean in (*self.basic, *(each for each in self.written if equal(each, 0) in self.argument.given)):
             term = self.bodies[mean]
             found |= {
                 each: None for monomial in self.polynomials(term).of(term) for each, _ in monomial if each.is_statement

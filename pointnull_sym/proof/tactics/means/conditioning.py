@@ -18,12 +18,12 @@ from pointnull_sym.proof.tactics.means.polynomials import Monomial, Parts, Polyn
 from pointnull_sym.proof.tactics.terms import calculus_in
 
 
-def with_inner_values(body: Body) -> Proof:
-    """By the closed forms of the means inside it."""
+def with_inner_values(body: Body, kind: str) -> Proof:
+    """By the closed forms of the means, or of the derivatives, inside it."""
     at_outcome, term = body.outside.anew(), body.term
-    for inner in reversed([each for each in calculus_in(term) if each.op == "Mean"]):
+    for inner in reversed([each for each in calculus_in(term) if each.op == kind]):
         term = replaced(term, inner, at_outcome.value(inner))
-    return body.as_that_of(at_outcome.tidied(term), at_outcome)
+    return body.as_that_of(at_outcome.tidied(term) if kind == "Mean" else term, at_outcome)
 
 
 def last_variables(body: Body) -> list[str]:

@@ -91,8 +91,10 @@ def _attempts(body: Body) -> Iterator[Attempt]:
     is_named = not has_any_law(term)
     if is_named and _is_finite(body):
         yield partial(_by_enumeration, body)
+    if any(each.op == "Derivative" for each in calculus_in(term)):
+        yield partial(conditioning.with_inner_values, body, "Derivative")
     if is_named and any(each.op == "Mean" for each in calculus_in(term)):
-        yield partial(conditioning.with_inner_values, body)
+        yield partial(conditioning.with_inner_values, body, "Mean")
         return
     only = body.draws[0] if len(body.draws) == 1 and body.is_fixed(body.draws[0]) else None
     is_single = is_named and only is not None and w.value not in replaced(term, only, TRUE).symbols
