@@ -98,3 +98,19 @@ def test_each_assumption_names_its_line(tmp_path):
 def test_what_is_given_from_outside_is_used(tmp_path):
     text = "$$u^2 - b^2 = a(a + 2b)$$"
     assert [verdict(entries_of(tmp_path, text, given)[0]) for given in ((), ["u = a + b"])] == ["unknown", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("step", "assumed"),
+    [
+        (r"\int_0^\infty \lambda e^{-2\lambda x} dx = \frac{1}{2}", "lambda > 0"),
+        (r"\int_0^x b z^{a-1} e^{-z} dz = b \int_0^x z^{a-1} e^{-z} dz", "0 < x"),
+        (r"\int h(x) f(x) dx = \int h(x) \frac{f(x)}{g(x)} g(x) dx", "ForAll(x, g(x) != 0)"),
+        (r"\sqrt{x^2} = x", None),
+        (r"|\lambda| + \lambda = 2 \lambda", None),
+    ],
+)
+def test_what_authors_take_for_granted_is_assumed_and_shown(step, assumed, tmp_path):
+    link = entries_of(tmp_path, f"$$u = {step}$$")[-1]
+    assert (verdict(link) == "proved") == (assumed is not None)
+    assert assumed is None or assumed in [str(each.statement) for each in link.given]

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pointnull_sym.formula import densities
-from pointnull_sym.formula.calculus import domain, rational
+from pointnull_sym.formula.calculus import domain, factors_of, rational
+from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
 from pointnull_sym.manuscripts.results import Assumption
+from pointnull_sym.proof.tactics.terms import exposed
 
 _POSITIVE = re.compile(r"(sigma|tau)(hat)?(_\w+)?|n(_\w+)?")
+_RATES_AND_SHAPES = re.compile(r"(lambda|alpha|nu|kappa)(_\w+)?")
+_SIGNED = re.compile(r"(mu|theta|delta|Delta|epsilon|[uvwxyzXYZ]|t|m|unread)(hat|bar|tilde)?(_\w+)?|\w+__\d+")
 _SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", "<", "<=", ">", ">=", "Proportional", "Integral")
 
 
@@ -28,9 +32,21 @@ def for_values(
             yield from for_values(term.body, bound, indices)
         else:
             yield from for_values(term.body, bound | variable, indices)
+        yield from () if bound or indices else _throughout(term, for_values(term.body))
     if term.op not in ("Piecewise", "E", "Var", "Cov", "P"):
         for arg in term.ends if term.op in BINDERS else term.args:
             yield from for_values(arg, bound, indices)
+
+
+def _throughout(binder: Formula, conditions: Iterable[Formula]) -> Iterator[Formula]:
+    """Those that are about arbitrary functions of its variable, for the whole range of an integral or a series."""
+    x = binder.variable
+    is_range = binder.op in ("Integral", "Sum") and not any(x.value in end.symbols for end in binder.ends)
+    for condition in dict.fromkeys(conditions) if is_range else ():
+        for each in _simplified(condition):
+            if any(part.op == "call" and x.value in part.symbols and not is_entry(part) for part in each.walk()):
+                inside = in_range(binder, x)
+                yield node("ForAll", node("Implies", all_of(inside), each) if inside else each, x)
 
 
 def _mentions_names(condition: Formula) -> bool:
@@ -144,16 +160,43 @@ def _is_only_an_index(run: Formula) -> bool:
 
 
 def existence(term: Formula) -> Iterator[Formula]:
-    """That each outermost integral, series, limit and derivative exists."""
+    """That each outermost integral, series, limit and derivative exists, and those of arbitrary functions inside."""
     if term.op in BINDERS and not is_finite_run(term):
         yield node("Defined", term)
+        yield from _throughout(term, existence(term.body))
     elif term.op not in BINDERS and term.op != "Piecewise":
         for arg in term.args:
             yield from existence(arg)
 
 
+def usual_signs(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
+    """For a step that holds only so: integrals run upwards, and a letter that is seldom negative is positive."""
+    for part in dict.fromkeys(part for part in exposed(statement) if part.op == "Integral"):
+        if not any(map(infinity, part.ends)) and _mentions_names(part.low < part.high):
+            yield Assumption(part.low < part.high, None, "for the integral to run upwards")
+    if any(part.op in ("Abs", "sign") for part in statement.walk()):  # its author has both signs in mind
+        return
+    indices = {name for part in statement.walk() if is_entry(part) for name in part.symbols}
+    parameters = {name for each in existence(statement) if each.args[0].op != "Derivative" for name in each.symbols}
+    for name in sorted(statement.symbols - bounded - indices):
+        is_parameter = name in parameters and not _SIGNED.fullmatch(name) and not _POSITIVE.fullmatch(name)
+        if is_parameter or _RATES_AND_SHAPES.fullmatch(name):
+            yield Assumption(sym(name) > 0, None, "as usual for this letter")
+
+
+def _dropped_factors(statement: Formula) -> Iterator[Formula]:
+    """The unknown factors in its proportions that are free of their variables."""
+    proportions = [part for part in conjuncts(statement) if part.op == "Proportional"]
+    variables = {x.value for each in proportions for x in each.args[2:]}
+    for factor, _ in (pair for each in proportions for side in each.args[:2] for pair in factors_of(side)):
+        is_unknown = any(part.op == "call" and not is_entry(part) for part in factor.walk())
+        if is_unknown and factor.op in ("call", "Integral", "Sum") and variables.isdisjoint(factor.symbols):
+            yield factor
+
+
 def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
     """Standard deviations and sample sizes are positive, where a sign could matter and none is stated."""
+    yield from (Assumption(each > 0, None, "as a constant of proportionality") for each in _dropped_factors(statement))
     is_sensitive = any(
         part.op in _SENSITIVE or (part.op == "pow" and (rational(part.args[1]) or 0.5) % 1) for part in statement.walk()
     )

@@ -43,6 +43,7 @@ class Plan:
     posterior: Fact | None = None
     independent: bool = False
     existence: bool = False  # whether all integrals and the like are assumed to exist
+    signs: bool = False  # whether ranges and letters are assumed to have their usual signs
     convention: str = ""  # another meaning of the laws' parameters than the one that was read
 
 
@@ -278,6 +279,7 @@ class _Builder:
             name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
         }
         more += domains.conventions(all_of(formulas), bounded)
+        more += domains.usual_signs(formulas[0], bounded) if self.plan.signs else ()
         known = [*formulas[1:], *(each.statement for each in more)]
         more += (Assumption(each, None, "for both sides to be defined") for each in domains.not_evident(needed, known))
         formulas[0] = domains.inside_supports(formulas[0])

@@ -26,9 +26,9 @@ from pointnull_sym.proof.samples import literal
 from pointnull_sym.proof.verdicts import Judgement
 
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
-LIKELY, UNSEEN = 0.12, 0.05
+LIKELY, UNSEEN = 0.2, 0.05
 SAMPLING = 0.07  # and for the sample points of all its readings
-MOST_TRIES = 4
+MOST_TRIES, MOST_RETRIES = 4, 3
 
 
 class Effort(NamedTuple):
@@ -68,6 +68,7 @@ class _Trial:
     def __init__(self, question: Question, effort: Effort) -> None:
         self.question, self.step, self.effort = question, question.step, effort
         self.tries = 0
+        self.retried: set[Goal] = set()
         self.sampling = SAMPLING * effort.seconds
         self.false: list[Reading] = []
         self.undecided: list[tuple[Attempt, Seen, Judgement | None]] = []
@@ -122,16 +123,10 @@ class _Trial:
             return None
         self.tries += 1
         share = LIKELY if seen.holds and not any(other.holds for _, other, _ in self.undecided) else UNSEEN
-        judgement = self.judged(each.goal, share)
-        if (
-            judgement is not None
-            and judgement.verdict != "proved"
-            and not each.plan.existence
-            and self.may_not_exist(each, judgement)
-        ):
-            with suppress(InputError):
-                each = attempt(self.question, replace(each.plan, existence=True))
-                judgement = self.judged(each.goal, UNSEEN)
+        may_be_retried = not set(existence(each.goal.claim)) <= set(each.goal.given)
+        judgement = self.judged(each.goal, UNSEEN if may_be_retried else share)
+        if judgement is not None and judgement.verdict != "proved":
+            each, judgement = self.with_more_assumed(each, seen, judgement)
         if judgement is not None and judgement.verdict == "proved":
             return self.proved(each, judgement)
         if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None and not seen.holds:
@@ -140,12 +135,27 @@ class _Trial:
             self.undecided.append((each, seen, judgement))
         return None
 
-    def may_not_exist(self, each: Attempt, judgement: Judgement) -> bool:
-        return (
-            judgement.verdict == "refuted"
-            and judgement.undefined is not None
-            and any(True for _ in existence(each.goal.claim))
-        )
+    def with_more_assumed(self, each: Attempt, seen: Seen, judgement: Judgement) -> tuple[Attempt, Judgement | None]:
+        """With what authors take for granted: that integrals exist, and for a step that seems true the usual signs."""
+        is_undefined = judgement.verdict == "refuted" and judgement.undefined is not None
+        claim, plans = each.goal.claim, []
+        if is_undefined or (seen.holds and judgement.verdict == "unknown"):
+            plans.append(replace(each.plan, existence=True))
+        is_sign = claim.op == "!=" or (claim.op[0] in "<>" and not all(side.symbols for side in claim.args))
+        may_need_signs = judgement.verdict == "refuted" or bool(list(existence(claim)))
+        if seen.holds and may_need_signs and not (each.plan.random or is_sign):  # a sign would only be assumed
+            plans.append(replace(each.plan, existence=True, signs=True))
+        found: tuple[Attempt, Judgement | None] = each, judgement
+        for plan in plans:
+            with suppress(InputError):
+                other = attempt(self.question, plan)
+                if other.goal not in self.retried and other.goal != each.goal and len(self.retried) < MOST_RETRIES:
+                    self.retried.add(other.goal)
+                    answer = self.judged(other.goal, LIKELY / 2 if seen.holds else UNSEEN)
+                    if answer is not None and answer.verdict == "proved":
+                        return other, answer
+                    found = (other, answer) if is_undefined and not plan.signs else found
+        return found
 
     def is_worth_a_try(self, each: Attempt) -> bool:
         """A goal that could not be sampled is, unless a side has something unexplained that the other lacks."""
