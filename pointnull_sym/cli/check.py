@@ -44,7 +44,13 @@ def command(
     """
     if form and as_json:
         raise InputError("give either --json or --format")
-    with common.progress(None, "Checking") as advance:
+    totals: list[int] = []  # of the links in each manuscript so far
+
+    def judged(done: int, total: int) -> None:
+        totals.extend([total] if done == 1 else [])
+        advance(1)
+
+    with common.progress(lambda: sum(totals), "Checking") as advance:
         audit = check(
             *files,
             digits=digits,
@@ -55,7 +61,7 @@ def command(
             strict=strict,
             given=given,
             context=context,
-            progress=lambda _done, _total: advance(1),
+            progress=judged,
             html=html,
         )
     if form:

@@ -112,10 +112,10 @@ def save(path: str, text: str) -> None:
 
 
 @contextmanager
-def progress(total: int | None, label: str) -> Iterator[Callable[[int], None]]:
+def progress(total: int | Callable[[], int] | None, label: str) -> Iterator[Callable[[int], None]]:
     """Gives a function that counts finished items. A bar appears on stderr after half a second, on a terminal only.
 
-    Lines printed meanwhile to the same terminal go above the bar.
+    A total that grows is given as a function. Lines printed meanwhile to the same terminal go above the bar.
     """
     start, done, bar = monotonic(), 0, None
 
@@ -135,10 +135,10 @@ def progress(total: int | None, label: str) -> Iterator[Callable[[int], None]]:
                 auto_refresh=False,
                 redirect_stdout=sys.stdout.isatty(),
             )
-            bar.add_task(label, total=total)
+            bar.add_task(label, total=None)
             bar.start()
         if bar is not None:
-            bar.update(bar.task_ids[0], completed=done, refresh=True)
+            bar.update(bar.task_ids[0], completed=done, total=total() if callable(total) else total, refresh=True)
 
     try:
         yield advance

@@ -51,7 +51,7 @@ def checked(
             progress(len(outcomes), len(questions))
     passages = outline.passages
     manuscript = as_typeset(passages)
-    manuscript.strict = strict
+    manuscript.strict, manuscript.glossary = strict, outline.glossary
     on_line = Counter[tuple[str, int]]()
     for entry in outline.entries:
         manuscript.entries.append(

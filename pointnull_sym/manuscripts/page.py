@@ -44,7 +44,7 @@ def marks_of(manuscript: CheckedManuscript) -> list[Mark]:
     def mark(entry: Link | Skipped) -> Mark:
         if isinstance(entry, Link):
             return Mark(entry.site.sign, entry.verdict, list(in_full(entry, manuscript)))
-        return Mark(entry.site.sign, entry.kind, [why_skipped(entry)])
+        return Mark(entry.site.sign, entry.kind, [why_skipped(entry, manuscript)])
 
     return list(map(mark, manuscript.entries))
 
@@ -156,15 +156,20 @@ def _from_latex(text: str) -> str:
         body = body.partition(r"\end{document}")[0]
     parsing, writing = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
     headings = ("chapter", "section", "subsection", "subsubsection")
-    references = ("ref", "eqref", "cref", "autoref")
-    parsing.add_context_category("page", macros=[macrospec.MacroSpec(name, "{") for name in references], prepend=True)
+    references = ("ref", "eqref", "cref", "Cref", "autoref", "pageref")
+    citations = ("cite", "citep", "citet", "citealp", "textcite", "parencite", "autocite")
+    arguments = {**dict.fromkeys(references, "{"), **dict.fromkeys(citations, "*[[{"), "href": "{{"}
+    parsing.add_context_category(
+        "page", macros=[macrospec.MacroSpec(*each) for each in arguments.items()], prepend=True
+    )
     results = ("theorem", "lemma", "proposition", "corollary", "definition", "remark", "example", "proof", "abstract")
     writing.add_context_category(
         "page",
         macros=[
             *(latex2text.MacroTextSpec(name, f"\n\n{_HEADING}%(3)s\n\n") for name in headings),
             *(latex2text.MacroTextSpec(name, "(%(1)s)") for name in references),
-            *(latex2text.MacroTextSpec(name, "[%(4)s]") for name in ("cite", "citep", "citet")),
+            *(latex2text.MacroTextSpec(name, "[%(4)s]") for name in citations),
+            latex2text.MacroTextSpec("href", "%(2)s"),
             *(latex2text.MacroTextSpec(name, "") for name in ("maketitle", "input", "include", "includegraphics")),
         ],
         environments=[latex2text.EnvironmentTextSpec(name, f"\n\n{name.title()}. %(body)s\n\n") for name in results],

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.reading.glossary import Glossary
 from pointnull_sym.proof.verdicts import Judgement
 
 Verdict = Literal["proved", "refuted", "unknown"]
@@ -120,6 +121,7 @@ class CheckedManuscript:
     formulas: list[Typeset] = field(default_factory=list)
     entries: list[Link | Skipped] = field(default_factory=list)  # in the order of reading
     strict: bool = False
+    glossary: Glossary = field(default_factory=Glossary, repr=False)  # of the names that the reader made up
 
     @property
     def links(self) -> list[Link]:

@@ -8,6 +8,7 @@ from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.results import Assumption, CheckedManuscript, Link, Site, Skipped
+from pointnull_sym.manuscripts.showing import as_written, in_plain_names
 from pointnull_sym.proof.verdicts import TONES
 from pointnull_sym.render.blocks import Block, Inline, Text
 
@@ -21,7 +22,7 @@ def summary(manuscript: CheckedManuscript) -> Iterator[Block]:
     if manuscript.strict:
         for entry in manuscript.skipped:
             if entry.kind == "unread":
-                yield why_skipped(entry)
+                yield why_skipped(entry, manuscript)
                 yield from _excerpt(entry.site, manuscript)
     yield Text([f"{manuscript.file}: {coverage(manuscript)}"])
 
@@ -32,8 +33,10 @@ def coverage(manuscript: CheckedManuscript) -> str:
     return counts.format_map(manuscript.counts())
 
 
-def why_skipped(entry: Skipped) -> Text:
-    parts: list[Inline] = [entry.reason] if entry.statement is None or entry.reason else [entry.statement]
+def why_skipped(entry: Skipped, manuscript: CheckedManuscript) -> Text:
+    parts: list[Inline] = [in_plain_names(entry.reason, manuscript.glossary)]
+    if entry.statement is not None and not entry.reason:
+        parts = [as_written(entry.statement, manuscript.glossary)]
     return Text(
         parts, f"{entry.site.file}:{entry.site.line}: {entry.kind}:", "unsure" if entry.kind == "unread" else ""
     )
@@ -49,12 +52,18 @@ def _excerpt(site: Site, manuscript: CheckedManuscript) -> Iterator[Block]:
 
 
 def in_full(link: Link, manuscript: CheckedManuscript) -> Iterator[Block]:
-    yield Text([link.statement], f"{link.site.file}:{link.site.line}: {link.verdict}:", TONES[link.verdict])
+    glossary = manuscript.glossary
+    yield Text(
+        [as_written(link.statement, glossary)],
+        f"{link.site.file}:{link.site.line}: {link.verdict}:",
+        TONES[link.verdict],
+    )
     # Nothing rests on the unstated assumptions of a link that is unknown, and they can be many.
     for assumption in (each for each in link.given if each.span or link.verdict != "unknown"):
-        yield Text([assumption.statement, f" ({_origin(assumption, link)})"], "Given", indent=1)
-    if link.reason:
-        yield Text([f"{link.reason[0].upper()}{link.reason[1:]}."], indent=1)
+        statement = as_written(assumption.statement, glossary)
+        yield Text([statement, f" ({_origin(assumption, link)})"], "Given", indent=1)
+    if reason := in_plain_names(link.reason, glossary):
+        yield Text([f"{reason[0].upper()}{reason[1:]}."], indent=1)
     elif link.judgement is not None:
         yield from link.judgement.grounds()
     if link.repair:

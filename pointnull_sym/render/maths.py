@@ -13,7 +13,7 @@ from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Fragment, joined, measure, piece, width
-from pointnull_sym.render.spellings import spellings_in, stem_symbol
+from pointnull_sym.render.spellings import is_phrase, spellings_in, stem_symbol
 
 # How tightly a form binds. OPEN forms, such as a/b or a Sum, would swallow a factor that followed them.
 QUANTIFIED, IMPLICATION, JUNCTION, RELATION, SUM, SIGNED, OPEN, PRODUCT, POWER, ATOM = range(10)
@@ -128,7 +128,7 @@ class Printer:
 
     def name(self, formula: Formula) -> Box:
         latex = self.spellings[formula.op, formula.value]
-        if measure(latex) <= max(self.room / 2, 3):
+        if measure(latex) <= max(self.room / 2, 3) or is_phrase(formula):
             return Box([piece(latex)])
         return Box([piece(names.verbatim(letter)) for letter in formula.value])
 

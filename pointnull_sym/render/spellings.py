@@ -33,10 +33,15 @@ def spellings_in(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
             written = part.spelling.rpartition("(")[0] if part.op == "call" else part.spelling
             latex = written or names.spelt(part.value)
             latex = {"e": r"\mathit{e}", r"\phi": r"\varphi" if latex in taken else latex}.get(latex, latex)
-            clash = latex in taken or names.indices(latex) & bound
+            clash = not is_phrase(part) and (latex in taken or names.indices(latex) & bound)
             spellings[part.op, part.value] = latex = names.verbatim(part.value) if clash else latex
             taken.add(latex)
     return spellings
+
+
+def is_phrase(part: Formula) -> bool:
+    """Whether a symbol only stands for some text, such as p(x | y), which is then set as it is spelt."""
+    return part.op == "sym" and part.value.endswith((")", "»"))
 
 
 def stem_symbol(entry: Formula) -> Formula:

@@ -90,6 +90,9 @@ s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
 """  # noqa: E501
 
 NAMES = r"""
+s = p(\sigma^2) \pi(\tau^2) \sqrt{2\pi(\sigma^2)}  =>  s == p_sigma_squared(sigma**2)*p_tau_squared(tau**2)*sqrt(2*pi*sigma**2)
+A matrix, and $u \sim \mathrm{Gamma}$. ¶ s = \Gamma(a + n)  =>  s == gamma(a + n)
+x \ind N(m, 1)  =>  x ~ Normal(m, 1)
 s = y^{(rep)} d^{opt} \times age  =>  s == y_rep*d_opt*age
 s = \widehat{\sigma^2} + \widehat{Gini}  =>  s == sigmahat**2 + Ginihat
 s = IG(v; a, b)  =>  s == pdf(InverseGamma(a, b), v)
@@ -125,9 +128,10 @@ x \sim N(m, v)  =>  x ~ Normal(m, sqrt(v))
 x \sim \mathcal{N}(m, \sigma^2/n)  =>  x ~ Normal(m, sigma/sqrt(n))
 s = \mathrm{dnorm}(x, m, v)  =>  s == pdf(Normal(m, v), x)
 Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
-"""
+"""  # noqa: E501
 
 UNREAD = r"""
+s = P(X \in B)  =>  P(X \in B) is not read
 For square matrices, ¶ s = (A + B)(A - B)  =>  a vector or a matrix
 Let $A$ be a matrix. ¶ s = e^{A}  =>  a vector or a matrix
 s = \symbf{x}' \mbox{\boldmath $b$}  =>  a vector or a matrix

@@ -1,11 +1,16 @@
 """What the formulas of an unmarked manuscript are read as. A misreading is far worse than a link that is unread."""
 
+import re
+
 import pytest
 from displays import BINDERS, DOTS, GUESSES, LAYOUTS, NAMES, UNREAD
 
 from pointnull_sym import check
+from pointnull_sym.formula.tree import node, num, sym
 from pointnull_sym.manuscripts.checking import outline_of
 from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.showing import as_written
+from pointnull_sym.render.maths import typeset
 
 
 def rows(table):
@@ -106,3 +111,19 @@ def test_an_unread_part_leaves_its_coefficient_out(read):
 def test_the_same_unread_part_has_the_same_name_and_another_has_not(read):
     (same, other), _ = read("", r"2 \sum_{x \in A} x = \sum_{x \in A} 2x = \sum_{x \in B} 2x")
     assert names_in(same.left) == names_in(same.right) != names_in(other.right)
+
+
+def test_what_is_shown_has_no_name_that_the_reader_made_up(tmp_path):
+    display = r"P(A \cup B^c \mid y) p(y \mid \theta = 2) \own = g(u) g(u, v) \own"
+    (tmp_path / "a.tex").write_text(rf"See \href{{https://example.org}}{{this}}. Hence \[ 2 {display} \]", "utf-8")
+    audit = check(tmp_path / "a.tex", strict=True, html=tmp_path / "a.html")
+    assert not re.search("__|_given_|_form", str(audit))
+    assert "See this. Hence" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_density_and_an_unread_part_are_shown_as_they_were_written(tmp_path):
+    (tmp_path / "a.tex").write_text(r"\[ s = P(A \cup B^c \mid y) p(y \mid \theta = 2) g(u) g(u, v) + \own \]", "utf-8")
+    outline = outline_of(str(tmp_path / "a.tex"))
+    shown = as_written(outline.entries[0].right, outline.glossary)
+    assert str(shown) == r"p(A or not B | y)*p(y | theta = 2)*g(u)*g(u, v) + «\own»"
+    assert r"p(y \mid \theta = 2)" in typeset(node("Integral", shown, sym("y"), num(0), num(1)))

@@ -57,5 +57,5 @@ def variables_of(
     guessed = sorted(last) if len(last) == 1 else sorted(last & _GREEK)
     guessed = [name for name in guessed if name not in ("alpha", "beta")] or guessed
     return tuple(guessed), (
-        Doubt("the variable of this proportion is not stated", "slight" if len(last) == 1 else "grave"),
+        Doubt("the variable of this proportion is not stated", "slight" if len(last) == 1 else "decisive"),
     )

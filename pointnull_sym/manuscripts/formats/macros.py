@@ -28,6 +28,7 @@ _USUAL = r"""
 \def\floor#1{\lfloor#1\rfloor} \def\ceil#1{\lceil#1\rceil} \def\flatfrac#1#2{{#1}/{#2}}
 \def\R{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\varepsilon} \def\half{\frac{1}{2}} \def\num#1{#1}
 \def\EE{\mathbb{E}} \def\PP{\mathbb{P}} \def\mat{\mathbf} \def\vect{\mathbf} \def\vb{\mathbf}
+\def\iid{\sim} \def\simiid{\sim} \def\iidsim{\sim} \def\simind{\sim} \def\indsim{\sim}
 \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 """
 

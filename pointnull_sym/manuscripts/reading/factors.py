@@ -36,6 +36,7 @@ class Setting(Context):
 class Factors(Product):
     context: Setting
     at: int = 0  # of the factor that is being read
+    after_number: bool = False  # whether the factor before it is one
 
     def doubt(self, reason: str) -> None:
         self.context.doubts.append(Doubt(reason))
@@ -53,7 +54,7 @@ class Factors(Product):
         """The factors so far, after one more has been read."""
         sign = None if self.adjacent else self.items.popleft()
         if not isinstance(sign, Token) or sign.type == "TIMES":
-            integrated = set(self.integrated)
+            integrated, self.after_number = set(self.integrated), factors[-1].op == "num"
             factor = self.unit()
             if sign is None and integrated & factor.symbols:
                 raise Unreadable("a factor follows the differential", self.at)
@@ -257,7 +258,7 @@ class Factors(Product):
         if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
             return True
         is_composed = inner.op == "call" and not (is_entry(inner) or following.up or factor.up)  # as in g(T(x))
-        if is_standard and name.latex == r"\Gamma" and not usage.has_matrices:
+        if is_standard and name.latex == r"\Gamma" and name.latex not in usage.arrays:
             return True
         if applications.is_moment(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
             return True
@@ -265,6 +266,9 @@ class Factors(Product):
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
         is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
         if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and (bracket.atomic or not is_quantity):
+            return True
+        is_variance = inner.op == "pow" and inner.args[0].op == "sym" and inner.args[1] == num(2)
+        if is_variance and not (factor.up or following.up) and self.is_density(name, inner):
             return True
         if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
             return False
@@ -296,6 +300,12 @@ class Factors(Product):
                 return True
             self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
         return False
+
+    def is_density(self, name: Name, square: Formula) -> bool:
+        """As in p(sigma^2), whose brackets no product would need. In 2 pi (sigma^2) they are only a flourish."""
+        if name.plain == "pi":
+            return not self.after_number and square.args[0].value.startswith(("sigma", "tau"))
+        return name.plain in ("p", "q") and name.plain != square.args[0].value
 
     def function(self, factor: Factor, op: str) -> Formula:
         following = self.adjacent

@@ -89,6 +89,11 @@ class Glossary:
         return Glossary(unknowns, {name: self.densities[name] for name in names if name in self.densities})
 
 
+def shortened(latex: str, length: int = 70) -> str:
+    latex = " ".join(latex.split())
+    return latex if len(latex) <= length else f"{latex[:length]} ..."
+
+
 def letters_in(items: Iterable[Tex]) -> frozenset[str]:
     return frozenset(LETTERS.get(each.text, each.text) for each in items)
 

@@ -18,7 +18,7 @@ from pointnull_sym.manuscripts.reading import arrays, dependence
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.ellipses import NO_GENERAL_TERM, without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors, Setting
-from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in, shortened
 from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
 from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
 from pointnull_sym.manuscripts.reading.regions import with_ranges
@@ -46,6 +46,11 @@ _REFUSALS = {
 _REMARKS = {
     r"brace ?\{.*\} ?[_^] ?\{ ?(\\text ?\{ ?)?(=|\\approx|\\to|0\b)": "a brace gives a value to a part of it",
 }
+# What the parser says to an author who can rewrite a formula. A referee is told instead which part was not read.
+_OF_GRAMMAR = re.compile(
+    r"^(unexpected|write |put |only a symbol|dots are|the formula ends|oo is|a name stands|a comma or)"
+    r"|, where a \w+ is needed| takes [0-9a]"
+)
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
 _SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
 
@@ -95,8 +100,9 @@ class TermReader:
                 return self.finished(formula, setting)
             except InputError as error:
                 at = min(error.at, len(items) - 1) if isinstance(error, Unreadable) else 0
-                problem = problem or re.split("[;:] ", str(error))[0]
-                if (smaller := self.with_unknown(items, at, re.split("[;:] ", str(error))[0])) is None:
+                reason = re.split("[;:] ", str(error))[0].replace("is not in the subset that is read", "is not read")
+                problem = problem or ("a side is not read" if _OF_GRAMMAR.search(reason) else reason)
+                if (smaller := self.with_unknown(items, at, reason)) is None:
                     break
                 items = smaller
         return Term(None, problem=problem)
@@ -152,6 +158,7 @@ class TermReader:
             return None
         names = letters_in(part).union(*(each.names for each in inner))
         is_array = not is_name and bool(_NOT_SCALAR.search(latex))
+        reason = f"{shortened(latex)} is not read" if _OF_GRAMMAR.search(reason) else reason
         reason = arrays.REASON if is_array else inner[0].reason if inner else reason
         name = self.glossary.unknown(Unknown(latex, reason, names, is_name, is_array))
         return [*items[:first], Tex(STAND_IN + name, 0, spaced=True), *items[end:]]

@@ -103,6 +103,10 @@ def _plain(stream: Stream) -> Iterator[Tex]:
                 stream.push(stream.argument())
         elif text in vocabulary.SIZES and stream.peek().text == ".":
             yield from (token, stream.next())
+        elif text == r"\ind" and re.match(
+            r" ?(\\[a-z]+ ?\{ ?[A-Z]|[A-Z][a-zA-Z]* ?\()", spelled(map(stream.peek, range(12)))
+        ):
+            yield token._replace(text=r"\sim")  # of a package that is not at hand; elsewhere it is an indicator
         elif text in _KERNS:
             length = re.match(r"[-+0-9. ]*[a-z]{2}", spelled(map(stream.peek, range(10))))
             for _ in length[0].replace(" ", "") if length else ():
