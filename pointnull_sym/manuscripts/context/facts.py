@@ -53,7 +53,7 @@ class Fact(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
     steps: tuple[int, ...] = ()  # the numbers of the links by which the manuscript arrives at it
     claimed: bool = False  # a theorem states it, and its proof is still to come
-    tentative: str = ""  # why it may serve to prove a link, but never to refute one
+    tentative: str = ""  # why it may serve to prove a link, but refutes one only if a mend bears it out
     is_case: bool = False  # it is supposed for one case, with a word such as "if"
     sources: tuple["Fact", ...] = ()  # from which it was worked out
 

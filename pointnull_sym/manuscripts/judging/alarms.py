@@ -15,7 +15,7 @@ from pointnull_sym.manuscripts.context.facts import Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
-from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, telling_kinds
+from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, one_sided
 from pointnull_sym.manuscripts.judging.doubts import doubt
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
@@ -42,7 +42,9 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
     for rank, reading in enumerate(each for each in readings[:MOST_READINGS] if not _bar(question, each)):
         with suppress(work.OutOfWork), work.allowance(SECONDS / 2**rank):
             for mend in candidates(question, reading, telling_kinds(question, reading.attempt)):
-                if not is_coincidence(question, reading.attempt, mend) and mends(question, mend.step, reading):
+                if is_coincidence(question, reading.attempt, mend) or not mends(question, mend.step, reading):
+                    continue
+                if not only_vanishes(question, reading, mend):
                     return reading, mend
     return None
 
@@ -67,8 +69,6 @@ def _bar(question: Question, reading: Reading) -> str:
         return f"{question.glossary.unknowns[unknowns[0]].latex} was not read"
     if step.case:
         return "it is stated for a case that was not read"
-    if reason := next((fact.tentative for fact in attempt.facts if fact.tentative), ""):
-        return reason
     own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         return "it may give the name a new meaning in this section"

@@ -9,7 +9,7 @@ from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_short, one_sided
 from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
-from pointnull_sym.manuscripts.judging.slips import KINDS, Mend
+from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 _ARITHMETIC = ("num", "neg", "add", "mul", "div", "pow", "sqrt")
@@ -35,6 +35,9 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         return set()
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds
         kinds &= {*_NUMERALS, "symbol", "multiplier"}
+    if any(fact.tentative for fact in attempt.facts):  # what a guessed meaning lacks would pass for the other kinds
+        is_restated = is_name(step.left) and any(fact.span and fact.tentative for fact in attempt.facts)
+        kinds &= set() if is_restated else {"sign"} if not is_later else {"sign", "digit"}
     if doubts.processes(step):  # its times were taken for what is random
         kinds &= {"sign"}
     if not is_later:
@@ -56,6 +59,14 @@ def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
     return any(check(question, attempt, mend) for check in checks)
 
 
+def only_vanishes(question: Question, reading: Reading, mend: Mend) -> bool:
+    """Whether a mend works by making a side cancel out, where the other was read as 0 but is not written so."""
+    step = question.step
+    if step.relation != "==" or num(0) in (step.left, step.right, mend.step.left, mend.step.right):
+        return False
+    return mends(question, mend.step._replace(right=num(0)), reading)
+
+
 def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Any equation becomes true if its sides are made the same, or both made 0."""
     step, change = question.step, mend.change
@@ -69,22 +80,22 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
 
 
 def _cancellations(step: Step) -> int:
-    sums = (part for side in (step.left, step.right) for part in side.walk() if part.op == "add")
-    return sum(-each in part.args for part in sums for each in part.args)
+    parts = [part for side in (step.left, step.right) for part in side.walk()]
+    differences = sum(-each in part.args for part in parts if part.op == "add" for each in part.args)
+    return differences + sum(part.args[0] == part.args[1] for part in parts if part.op == "div")
 
 
 def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """The powers of an indicator all have one mean."""
     change = mend.change
     is_inside = any(each.op in MOMENTS for each in change.trail(getattr(question.step, mend.side))[:-1])
-    is_of_power = change.kind in ("power", "exponent", "term") or change.new == num(1)
+    is_of_power = change.kind in ("power", "exponent", "term") or change.new in (num(1), num(2) / 2)
     return is_inside and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
 
 
 def _is_another_value(question: Question, attempt: Attempt, mend: Mend) -> bool:
-    """Under a law from elsewhere, a moment has some value, and that is near the one which is printed."""
-    is_printed = decimals.printed(getattr(question.step, mend.side)) is not None
-    return is_printed and attempt.plan.random and bool(doubts.borrowed(question.step, attempt))
+    """Under a law that was misread a moment has some simple value, and one digit turns it into any other."""
+    return attempt.plan.random and mend.change.kind != "sign" and not names_in(getattr(question.step, mend.side))
 
 
 def _is_special_case(question: Question, attempt: Attempt, mend: Mend) -> bool:
@@ -102,17 +113,18 @@ def _is_special_case(question: Question, attempt: Attempt, mend: Mend) -> bool:
         return False
     if change.kind != "symbol":
         return change.kind == "term" or bool(lost & added)
-    if (removed & lost) - names_in(mend.step.left, mend.step.right):
+    if (removed & lost) - _names(mend.step.left) - _names(mend.step.right):
         return True  # a new name, which the text may have explained
     are_kin = any(_are_kin(written, meant) for written in removed for meant in added)
-    return bool(added & lost) and (are_kin or is_short(step))
+    return bool(added & lost) and (are_kin or (is_short(step) and not (attempt.plan.random or has_densities(question))))
 
 
 def _is_constant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Where the variable of a proportion was guessed, a factor may have been dropped for being free of the true one."""
     is_guessed = any("proportion" in each.reason for each in attempt.doubts)
     moved = _names(mend.change.old) ^ _names(mend.change.new)
-    return is_guessed and (mend.change.new == num(0) or not moved.isdisjoint(question.step.variables))
+    is_factor = all(each.op in ("mul", "div", "num") for each in mend.change.trail(getattr(question.step, mend.side)))
+    return is_guessed and (is_factor or mend.change.new == num(0) or not moved.isdisjoint(question.step.variables))
 
 
 def _names(term: Formula) -> set[str]:

@@ -50,9 +50,9 @@ class Joint:
         if not self.is_density(formula):
             return formula
         density: Density = self.densities[formula.value]
-        if len(set(density.variables)) != len(formula.args):
-            raise InputError("a density has the same variable twice")
-        values = dict(zip(density.variables, formula.args, strict=True))
+        values = dict(zip(density.variables, formula.args, strict=False))
+        if [values.get(name) for name in density.variables] != list(formula.args):
+            raise InputError("a density has two values of one variable")
         whole = self.mass(values, (*density.of, *density.given), bound)
         if not density.given:
             return whole

@@ -19,7 +19,8 @@ FAR = 60  # chains, after which an author may have put a letter to another use w
 def doubt(question: Question, attempt: Attempt) -> str:
     """The first that is found, or "" if there is none."""
     step = question.step
-    if reason := borrowed(step, attempt) or _of_model(question, attempt):
+    tentative = next((fact.tentative for fact in attempt.facts if fact.tentative), "")
+    if reason := tentative or borrowed(step, attempt) or _of_model(question, attempt):
         return reason
     if not names_in(attempt.left, attempt.right):
         return _of_numbers(question, attempt)
@@ -64,6 +65,9 @@ def _of_model(question: Question, attempt: Attempt) -> str:
     step = question.step
     if any(part.op == "Piecewise" for fact in attempt.substituted for part in fact.body.walk()):
         return "it may be about another case of a definition"
+    called = (question.glossary.densities.get(name) for name in sorted(names_in(step.left, step.right)))
+    if any(each and len(set(each.variables)) < len(each.variables) for each in called):
+        return "a density has the same variable twice"
     moments = moments_in(step.left, step.right)
     if any(each.op == "P" for each in moments) and names_in(step.left, step.right) & question.glossary.densities.keys():
         return "its probabilities of events and its densities were not related to each other"

@@ -14,7 +14,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, infinity, node, num, sym
-from pointnull_sym.kernel.proofs import Functions, Goal, extended
+from pointnull_sym.kernel.proofs import Functions, Given, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.manuscripts.judging.means import has_mean, without_means
 from pointnull_sym.numeric.enclose import Truth
@@ -67,7 +67,7 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
         for shape in _SHAPES if has_data else _SHAPES[:1]:
             functions = _functions(core, shape)
             stated = (with_functions(each, functions, {}) for condition in core.given for each in _instances(condition))
-            solved, given = eliminated(extended((), *stated))
+            solved, given = _solved(extended((), *stated))
             claim = with_functions(core.claim, functions, {}).subs(solved)
             if not evaluable(claim) or any(
                 each.op == "==" and has_binder(each) and _is_improper(each) for each in given
@@ -83,6 +83,16 @@ def sampled(goal: Goal, count: int = 4) -> Seen:
                 break
     # Free means may be tied to each other, and a limit may be neared slowly, so only the prover can tell that it fails.
     return seen if is_faithful or not seen.fails else Seen(witness=seen.witness)
+
+
+def _solved(given: Given) -> tuple[dict[str, Formula], Given]:
+    """To solve an equation may take a division, which is safe at the positive points that are preferred anyway."""
+    solved, given = eliminated(given)
+    names = sorted({name for each in given if each.op == "==" and not has_binder(each) for name in each.symbols})
+    if not names:
+        return solved, given
+    more, rest = eliminated(extended(given, *(sym(name) > 0 for name in names)))
+    return {name: value.subs(more) for name, value in solved.items()} | more, rest if more else given
 
 
 def may_hold_at(goal: Goal, witness: Witness) -> bool:

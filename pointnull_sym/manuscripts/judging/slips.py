@@ -10,18 +10,18 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import Change, changes, parts, symbols_in
-from pointnull_sym.formula.tree import PI, Formula
+from pointnull_sym.formula.tree import BINDERS, PI, Formula
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
-from pointnull_sym.manuscripts.judging.randomness import moments_in
+from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
 from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
 
 RANKING = 2e-5  # typical seconds for each change that is listed
 REBUILDING = 1.2e-5  # and for each part of a link in which one is tried
 DENSITY = 1e-2  # and for each density whose support has to be looked at
-MOMENT = 1e-2  # and for the closed form of a moment that was changed
+MOMENT, CLOSED_FORM = 5e-3, 5e-2  # and for a moment that was changed, under any law and under a named one
 MOST_SYMBOLS = 14
 # The likeliest first.
 KINDS = ("sign", "number", "power", "factor", "digit", "symbol", "term", "multiplier", "exponent", "addend")
@@ -65,7 +65,8 @@ def mends(question: Question, changed: Step, false: Reading) -> bool:
     work.spend(sum(DENSITY if part.op == "pdf" else REBUILDING for part in false.attempt.goal.claim.walk()))
     if false.attempt.plan.random:
         known = moments_in(question.step.left, question.step.right)
-        work.spend(MOMENT * len(set(moments_in(changed.left, changed.right)).difference(known)))
+        cost = CLOSED_FORM if any(each.op == "~" for each in false.attempt.goal.given) else MOMENT
+        work.spend(cost * len(set(moments_in(changed.left, changed.right)).difference(known)))
     if changed.left == changed.right and size(changed.left) < 12:
         return False
     question = question._replace(step=changed)
@@ -145,6 +146,7 @@ class _Likeness:
         gain = float(not self.lost.isdisjoint(change.new.symbols))
         for depth in range(max(0, len(above) - 4), len(above)):
             gain += self.score(change.made(above[depth], depth)) - self.score(above[depth])
+        gain -= 1.5 * any(each.op in (*BINDERS, *MOMENTS) for each in above[:-1])  # since it is dearer to try
         return gain - 3 * any(len(each.args) > 1 and each in self.copied and size(each) > 3 for each in above)
 
     def score(self, part: Formula) -> float:

@@ -268,7 +268,8 @@ class _Trial:
 
     def as_near_miss(self, fullest: Reading | None) -> Outcome | None:
         """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
-        miss = alarms.near_miss(self.question, self.false)
+        unsure = (Reading(each, seen) for each, seen, _ in self.undecided)
+        miss = alarms.near_miss(self.question, [*self.false, *unsure])
         if miss is None:
             return None
         near, mend = miss
