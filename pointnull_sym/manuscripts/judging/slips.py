@@ -99,7 +99,7 @@ def _changes(
             return kind in ("number", "digit", "symbol")
         return call.value not in glossary.densities and (kind == "symbol" or call.value not in arbitrary)
 
-    yield from changes(term, kind, tokens, enters)
+    yield from (each for each in changes(term, kind, tokens, enters) if each.old.value != PLUS_OR_MINUS)
     if kind == "symbol":
         others = dict.fromkeys(
             item for each in (term, *around) for part in each.walk() for item in _items(part, glossary)
