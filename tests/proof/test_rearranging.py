@@ -59,3 +59,9 @@ def test_an_integral_that_may_diverge_does_not_cancel():
     claim = f"Integral(2*exp(-r*x), {HALF}) - 2*Integral(exp(-r*x), {HALF}) == 0"
     assert judge(goal_of(claim), SECONDS, 6).verdict != "proved"
     assert judge(goal_of(claim, "r > 0"), SECONDS, 6).verdict == "proved"
+
+
+def test_series_of_series_are_compared_without_going_in_a_circle():
+    inner = "Sum(f(k)*g(k + {}), (k, 0, oo))"
+    claim = f"Sum(f(j)*{inner.format('j')}, (j, 0, oo)) == Sum(g(j)*{inner.format('2*j')}, (j, 0, oo))"
+    assert verdict(claim) != "proved"

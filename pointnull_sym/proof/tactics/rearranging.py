@@ -102,7 +102,8 @@ def _in_terms_of(search: Search, given: Given, binder: Formula, others: list[For
         for slope in (part for body in bodies for part in calculus_in(body) if part.op == "Derivative"):
             closed = calculus.closed(search.but(effort=0), within, slope)
             bodies = [replaced(body, slope, closed) for body in bodies]
-        inner = _eliminated(search, within, _linear_binders(*bodies), others)
+        flat = [each for each in others if not calculus_in(each.body)]  # any other could lead back to this one
+        inner = _eliminated(search, within, _linear_binders(*bodies), flat)
         bodies = [_rewritten(body, inner) for body in bodies]
         formal = arithmetic_of(extended(within, *(node("Defined", body) for body in bodies)))
         target, *candidates = map(formal.normal, bodies)
