@@ -12,6 +12,7 @@ from pointnull_sym.functions.tails import beta_between
 SPLITTING_BITS = 600  # from here on, exact rational arguments are worth having
 
 _HALF = arb(0.5)
+_FEW_TERMS = 16  # that cancel little
 
 
 def beta_mass(a: fmpq | arb, b: fmpq | arb, start: fmpq | arb, end: fmpq | arb) -> arb:
@@ -28,6 +29,8 @@ def beta_mass(a: fmpq | arb, b: fmpq | arb, start: fmpq | arb, end: fmpq | arb) 
 
 
 def _lower_tail(a: fmpq | arb, b: fmpq | arb, x: fmpq | arb) -> arb:
+    if ctx.prec < SPLITTING_BITS and b > _FEW_TERMS and (whole := arb(b)).is_integer():
+        return _negative_binomial(arb(a), int(whole.fmpz()), arb(x))
     if ctx.prec < SPLITTING_BITS or not (isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq)):
         return arb(x).beta_lower(a, b, regularized=True)
     if x == 0 or b.q == 1:  # Arb's series ends by itself
@@ -35,6 +38,14 @@ def _lower_tail(a: fmpq | arb, b: fmpq | arb, x: fmpq | arb) -> arb:
     # x**a (1 - x)**b / (a B(a, b)) times the sum over k of x**k (a + b)_k / (a + 1)_k.
     factor = arb(x) ** a * arb(1 - x) ** b * arb.gamma_fmpq(a + b) / (arb.gamma_fmpq(a + 1) * arb.gamma_fmpq(b))
     return factor * _series(a + b, a + 1, x)
+
+
+def _negative_binomial(a: arb, b: int, x: arb) -> arb:
+    """x**a times the sum over k < b of (1 - x)**k (a)_k / k!. Arb's own sum alternates, and then it integrates."""
+    y, total = 1 - x, arb(1)
+    for k in range(b - 1, 0, -1):
+        total = total * y * (a + (k - 1)) / k + 1
+    return x**a * total
 
 
 def _series(top: fmpq, bottom: fmpq, x: fmpq) -> arb:

@@ -100,10 +100,20 @@ def _significant_texts(balls: Iterable[arb], digits: int) -> Iterator[str | None
             scale, before, cut, between, after = _layout(ball < ZERO, leading, digits, ctx.prec)
             nearest = (ball * scale + _HALF_UNIT).unique_fmpz()
             if nearest is None or not least < nearest < most:
-                yield _by_both_ends(ball, leading, digits)
+                yield _as_power_of_ten(ball, leading, digits) or _by_both_ends(ball, leading, digits)
                 continue
         text = nearest.str()
         yield f"{before}{text[:cut]}{between}{text[cut:]}{after}"
+
+
+def _as_power_of_ten(ball: arb, leading: int, digits: int) -> str | None:
+    """As many a probability does, it may round to a power of ten even at the finer spacing that holds below that."""
+    negative = ball < ZERO
+    for place in (leading, leading + 1):
+        scale = _layout(negative, place - 1, digits, ctx.prec)[0]
+        if (ball * scale + _HALF_UNIT).unique_fmpz() == _ten_to(digits):
+            return _written(-_ten_to(digits - 1) if negative else _ten_to(digits - 1), place)
+    return None
 
 
 def _by_both_ends(ball: arb, leading: int, digits: int) -> str | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -237,10 +237,11 @@ def _printed(layout: Layout, entry: PrintedCell) -> str:
     return layout.body[entry.row].cells[entry.column]
 
 
-def _shown(text: str, marks: str, percent: bool = False) -> list[Inline]:
+@lru_cache(maxsize=4096)  # inputs repeat
+def _shown(text: str, marks: str, percent: bool = False) -> tuple[Inline, ...]:
     """A cell as it was read."""
     try:
         number = read_numeral(text, marks, percent)
     except InputError:
-        return [text]
-    return [number.relation, Number(number.digits)] if number.relation else [Number(number.digits)]
+        return (text,)
+    return (number.relation, Number(number.digits)) if number.relation else (Number(number.digits),)

@@ -217,8 +217,13 @@ def test_huge_numbers_are_not_written_out(text):
     assert enclose(read(text), {}, 200).rel_accuracy_bits() > 50
 
 
+WHOLE_SHAPES = ("4, 51, 0, 0.36", "90, 90, 0, 0.45", "2.5, 17, 0, 0.001", "40, 0.5, 0.8, 1", "3, 60, 0.4, 1")
+
+
 @pytest.mark.parametrize("bits", [100, 1000])
-@pytest.mark.parametrize("args", ["2.6, 4.5, 0, 0.7", "0.3, 80.5, 0.6, 1", "80.5, 0.3, 0, 0.6", "0.5, 1.5, 0.01, 1"])
+@pytest.mark.parametrize(
+    "args", ["2.6, 4.5, 0, 0.7", "0.3, 80.5, 0.6, 1", "80.5, 0.3, 0, 0.6", "0.5, 1.5, 0.01, 1", *WHOLE_SHAPES]
+)
 def test_beta_tails(args, bits):
     term = read(f"betainc_regularized({args})")
     ball = enclose(term, {}, bits)

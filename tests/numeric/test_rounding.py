@@ -70,3 +70,13 @@ def test_exponents_have_no_limit():
 def test_absurd_digits_are_refused(rounding):
     with pytest.raises(InputError, match="100,000"):
         rounding.checked()
+
+
+@pytest.mark.parametrize("digits", [1, 3, 6])
+@pytest.mark.parametrize("power", ["1", "-1000", "0.01"])
+def test_balls_near_a_power_of_ten_round_as_their_points_do(digits, power):
+    for offset in (-6, -4, -0.6, -0.4, -0.06, -0.04, 0, 0.04, 0.4, 0.6, 4, 6):
+        value = Fraction(power) * (1 + Fraction(str(offset)) / 10**digits)
+        with precision(80):
+            ball = arb(value.numerator) / value.denominator * arb(1, 1e-15)
+            assert Rounding(digits).text(ball) == Rounding(digits).text(value)
