@@ -1,6 +1,7 @@
 """Displays and how they are read. Each line is `prose ¶ display  =>  expected`, and the prose may be left out."""
 
 LAYOUTS = r"""
+a = b \quad (n \ge 1).  =>  a == b; n >= 1
 a &= b \\ &= c \\ &\le d  =>  a == b; b == c; c <= d
 a = b = \\ = c  =>  a == b; b == c
 a &= b + \\ &\quad c \\ &\quad + d  =>  a == b + c + d
@@ -60,6 +61,9 @@ Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n) 
 """
 
 BINDERS = r"""
+s = \max_{0 \le p \le 1} p(1 - p) + \inf_{\tau^2 > 0} \tau^2  =>  s == Sup(p*(1 - p), (p, 0, 1)) + Inf(tau**2, (tau, 0, oo))
+s = \sup_\mu e^{-\mu^2}  =>  s == Sup(exp(-mu**2), (mu, -oo, oo))
+s = \sum_{k > 0} q^k + \partial_t t^2  =>  s == Sum(q**k, (k, 1, oo)) + Derivative(t**2, t)
 s = \sum_1^m x_i + \Sigma_{j=1}^{j=m} y_j  =>  s == Sum(x[i], (i, 1, m)) + Sum(y[j], (j, 1, m))
 s = \int_{u=0}^{u=1} u \, du  =>  s == Integral(u, (u, 0, 1))
 s = \int_0^1 dx \, x \int_0^x \mathrm{d}y \, y + 1  =>  s == Integral(x*Integral(y, (y, 0, x)), (x, 0, 1)) + 1
@@ -90,6 +94,16 @@ s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
 """  # noqa: E501
 
 NAMES = r"""
+s = x \, {}_2F_1(a, b; c; z) + {}_nC_k  =>  s == x*hyp2f1(a, b, c, z) + binomial(n, k)
+s = \mathbb{I}_{\{x > 0\}}  =>  s == Piecewise((1, x > 0), (0, True))
+s = \exp -\frac{x^2}{2} + 1  =>  s == exp(-x**2/2) + 1
+s = 1/\mathrm{Beta}(a, b)  =>  s == 1/beta(a, b)
+x \sim \mathrm{Beta}(a, b)  =>  x ~ Beta(a, b)
+x \sim \mathcal{B}e(a, b)  =>  x ~ Beta(a, b)
+x \sim \mathcal{P}(m)  =>  x ~ Poisson(m)
+x \sim B(n, p)  =>  x ~ Binomial(n, p)
+x \sim B(a, b)  =>  None
+v \sim \text{Inv-}\chi^2(n, s^2)  =>  v ~ InverseGamma(n/2, n*s**2/2)
 s = p(\sigma^2) \pi(\tau^2) \sqrt{2\pi(\sigma^2)}  =>  s == p_sigma_squared(sigma**2)*p_tau_squared(tau**2)*sqrt(2*pi*sigma**2)
 A matrix, and $u \sim \mathrm{Gamma}$. ¶ s = \Gamma(a + n)  =>  s == gamma(a + n)
 x \ind N(m, 1)  =>  x ~ Normal(m, 1)
@@ -131,6 +145,8 @@ Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
 """  # noqa: E501
 
 UNREAD = r"""
+s = \max_{1 \le i \le n} i^2  =>  the range of this
+s = \sup_{t \in T} t  =>  is not read
 s = P(X \in B)  =>  P(X \in B) is not read
 For square matrices, ¶ s = (A + B)(A - B)  =>  a vector or a matrix
 Let $A$ be a matrix. ¶ s = e^{A}  =>  a vector or a matrix
@@ -165,6 +181,9 @@ s = a \pm \nabla b . c  =>  \nabla
 """
 
 GUESSES = r"""
+s = 2\frac{1}{2}  =>  its whole part
+s = \frac{1}{2\pi}^{n/2}  =>  to a fraction or to a part
+s = \exp -x y  =>  where the argument of exp ends
 s = 1,645  =>  may be decimal
 1/2 = 30 \text{ minutes}  =>  different units
 2/3 = 0.666\ldots  =>  cut short

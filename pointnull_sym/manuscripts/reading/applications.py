@@ -12,7 +12,7 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import PI, RELATIONS, TRUE, Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
-from pointnull_sym.manuscripts.reading.laws import law
+from pointnull_sym.manuscripts.reading.laws import law, law_of_letter
 from pointnull_sym.manuscripts.reading.signs import bare
 from pointnull_sym.manuscripts.reading.usage import ESTIMATE, Usage
 
@@ -34,7 +34,7 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
         return {"0": node("lambertw", items[0]), "-1": node("lambertwm1", items[0])}.get(branch)
     if name.subscript or name.marks:
         return None
-    if word in ("B", "beta") and len(items) == 2:
+    if word in ("B", "beta", "Beta") and len(items) == 2:
         return built(at, "beta", *items)
     if len(items) != 1:
         return None
@@ -56,6 +56,7 @@ def applied(
     main, given = (items[: split.start() + 1], items[split.start() + 1 :]) if split else (items, [])
     if word in ("O", "o", "Theta") and not split:
         raise Unreadable("it holds an O-term", at)
+    word = law_of_letter(name, items) or word if is_law else word
     if not name.subscript and (found := _of_law(word, items, usage, is_law=is_law and not split)):
         return found
     if name.accents or (set(name.marks) - {"prime"}):

@@ -10,7 +10,7 @@ from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
 from pointnull_sym.manuscripts.formats.passages import Maths
 from pointnull_sym.manuscripts.reading.numbers import UNIT
-from pointnull_sym.manuscripts.reading.typography import closing, nesting, tidied
+from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside, tidied
 
 _RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
 _RELATIONS |= {
@@ -115,6 +115,10 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             yield _Piece("term", items[place : last + 1])
         elif text in (",", ";", r"\vdots") or (text == "." and not following.isdigit()):
             yield _Piece("stop", [token], text)
+        elif text == "(" and _is_condition(items, place):
+            last = closing(items, place)
+            yield _Piece("words", [token], "for")
+            yield from _pieces(items[place + 1 : last])
         else:
             last = _group_end(items, place)
             if last > place and text != "{" and not _has_environment(items[place:last]):
@@ -125,6 +129,16 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             kind = "arrow" if text in _ARROWS else kinds.get(text, "term")
             yield _Piece(kind, items[place : last + 1], "for" if text == r"\forall" else "")
         place = last + 1
+
+
+def _is_condition(items: list[Tex], opener: int) -> bool:
+    """Whether a bracket stands apart at the end of a clause and holds a relation, as in "... (i = 1, ..., n)"."""
+    if not opener or items[opener - 1].text not in (r"\quad", "&"):
+        return False
+    last = closing(items, opener)
+    inside = [items[place].text for place in outside(items, opener + 1, last)]
+    is_last = spelled(items[last + 1 : last + 2]).strip() in ("", ".", ",", ";", "\\\\")
+    return is_last and items[last].text == ")" and r"\text" not in inside and any(each in _RELATIONS for each in inside)
 
 
 def _has_environment(items: list[Tex]) -> bool:

@@ -12,13 +12,16 @@ from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, e
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS, OVERRIDABLE_WORDS, UPRIGHT_PI, Name
+from pointnull_sym.formula.text import numeral
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import applications, entries
 from pointnull_sym.manuscripts.reading.arrays import TRANSPOSE
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
+from pointnull_sym.manuscripts.reading.regions import likely_range
 from pointnull_sym.manuscripts.reading.signs import DOTS, bare
 from pointnull_sym.manuscripts.reading.usage import Usage
 
+_EXTREMES = {"Sup": "Sup", "Max": "Sup", "Inf": "Inf", "Min": "Inf"}
 _OPERATORS = ("arg", "argmax", "argmin", "argsup", "arginf", "esssup", "plim", "limsup", "liminf", "sup", "inf", "lim")
 
 
@@ -76,7 +79,35 @@ class Factors(Product):
             if not self.adjacent:
                 raise Unreadable(f"{factor.head} has no operand", factor.at)
             return self.run(factor)
+        is_extreme = factor.kind in ("OPERATOR", "FUNCTION") and factor.value in _EXTREMES
+        if is_extreme and factor.down is not None and len(self.items) > 1 and self.after_next:
+            self.items.popleft()
+            return self.extreme(factor)
         return super().unit()
+
+    def extreme(self, sign: Factor) -> Formula:
+        """A greatest or least value, over the inside of an interval. One over whole numbers is not read."""
+        assert sign.down is not None
+        region, body = sign.single(sign.down), self.product()
+        if region.op == "pow" or (region.op in (">", ">=") and region.args[1] == num(0)):
+            region = region.map(_unsquared) if region.is_statement else _unsquared(region)
+        free = [each for each in region.walk() if each.op == "sym" and each.value in body.symbols]
+        x = free[0] if len(set(free)) == 1 else None
+        if x is None or x.value in tuple("ijklmn") or x.value in self.context.glossary.unknowns or sign.up is not None:
+            raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
+        if region == x:
+            ends = (num(0), OO) if x.value.startswith(("sigma", "tau")) else likely_range(body, x)[:2]
+            self.context.doubts.append(Doubt(f"the range of {x!s} is not stated", "decisive"))
+        elif stated := binders.region_ends(region, x, ("<", "<=", ">", ">=")):
+            ends = stated
+            if any(each.op in ("<=", ">=") for each in region.walk()):
+                self.context.doubts.append(Doubt(f"the ends of the range of {x!s} were left out", "decisive"))
+        elif region == node("Defined", x):
+            ends = -OO, OO
+        else:
+            raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
+        self.bound.add(x.value)
+        return built(sign.at, _EXTREMES[sign.value], body, x, *ends)
 
     def run(self, sign: Factor) -> Formula:
         """A sum or a product. Its operand ends with the term, or before another run over the same index."""
@@ -134,6 +165,9 @@ class Factors(Product):
                 raise Unreadable("a derivative is taken at a point", factor.at)
             if following.atomic and following.items[0].symbols:  # as in (f g)(x)
                 self.doubt("a bracket may hold the argument of what stands before it")
+        if factor.kind == "NUMBER" and self.adjacent and self.adjacent.kind == "numeric fraction":
+            self.context.doubts.append(Doubt("a number before a fraction may be its whole part", "decisive"))
+            return factor.scripted(numeral(factor.value))
         is_at_point = not factor.up and equation(factor.down, "==") is not None
         if isinstance(head, Bracket) and head.shape in ("[]", "()") and is_at_point:
             return binders.evaluated(self.context, factor, head.only())
@@ -227,8 +261,14 @@ class Factors(Product):
         name: Name = factor.value
         exponent = factor.exponent()
         is_law = self.context.is_law and not factor.at
-        value = None if is_law and bare(name) == "beta" else applications.standard(name, bracket, self.context.usage)
+        value = (
+            None
+            if is_law and bare(name) in ("beta", "Beta", "B")
+            else applications.standard(name, bracket, self.context.usage)
+        )
         if value is not None and self.is_applied(factor, following, bracket, is_standard=True):
+            if value.op == "beta" and len(bare(name)) > 1 and name.latex != r"\beta":
+                self.context.doubts.append(Doubt(f"{bare(name)} may be the density, and not the function", "decisive"))
             if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
                 return self.function(factor, value.op)
         elif self.is_applied(factor, following, bracket, is_standard=False):
@@ -323,6 +363,10 @@ class Factors(Product):
         if is_divided or (self.adjacent and self.adjacent.kind not in ("FUNCTION", "OPERATOR", "integral")):
             self.doubt(f"it is not clear where the argument of {op} ends")
         return self.gathered(factors)
+
+
+def _unsquared(term: Formula) -> Formula:
+    return term.args[0] if re.fullmatch(r"(sigma|tau)\w*\*\*2", str(term)) else term
 
 
 def _index(sign: Factor) -> Formula | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.latex.probability import standard_deviation
+from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.tree import Formula, num
 
 _NAMES = {
@@ -46,6 +47,15 @@ def is_law_name(word: str) -> bool:
     return (len(word) > 2 or word in ("IG", "Ga", "Be", "Po", "Bi", "La", "Ca")) and family_named(word) is not None
 
 
+def law_of_letter(name: Name, arguments: Sequence[Formula]) -> str | None:
+    """The name of the law that a capital stands for after a tilde."""
+    if name.stem[0] in ("B", "Bcal") and len(arguments) == 2:
+        size, chance = arguments
+        is_count = str(size) in ("n", "N", "m") or str(size).isdigit()
+        return "binomial" if is_count and re.fullmatch(r"p|q|theta|pi|0?\.[0-9]+|1/[0-9]", str(chance)) else None
+    return {"Gcal": "gamma", "Pcal": "poisson", "Ecal": "Exp", "Ccal": "cauchy"}.get(name.stem[0])
+
+
 def parameter_count(word: str) -> int | None:
     family = family_named(word)
     return None if family is None else len(FAMILIES[family].parameters)
@@ -55,6 +65,8 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
     """The law, and a doubt about its parameters or "". `words` are those that the manuscript uses."""
     family = family_named(word)
     values = [each.args[1] if each.op == "==" else each for each in arguments]
+    if word == "invchisq" and len(values) == 2 and not any(each.is_statement for each in values):  # and scaled
+        return Formula("law", (values[0] / 2, values[0] * values[1] / 2), "InverseGamma"), ""
     if family == "StudentT" and len(values) == 1:
         values += [num(0), num(1)]
     elif family == "StudentT":  # authors differ on the order of the three

@@ -5,8 +5,12 @@ for every range can be proved, and nothing refuted.
 """
 
 import re
+from typing import Literal
 
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.densities import support
 from pointnull_sym.formula.latex.tex import Tex, spelled
+from pointnull_sym.formula.tree import OO, Formula, num
 from pointnull_sym.manuscripts.reading.glossary import Glossary, Unknown, letters_in
 from pointnull_sym.manuscripts.reading.idioms import retokenised
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
@@ -73,3 +77,20 @@ def _integral(below: list[Tex], glossary: Glossary) -> str | None:
 def _ends(region: str, letters: frozenset[str], glossary: Glossary) -> list[str]:
     ends = (Unknown(f"the {end} of {region}", f"the set in {region} is not read", letters) for end in ("start", "end"))
     return [STAND_IN + glossary.unknown(each) for each in ends]
+
+
+def likely_range(body: Formula, x: Formula) -> tuple[Formula, Formula, Literal["slight", "grave"]]:
+    """The support of a density of the variable, or else where the powers and logarithms have values."""
+    for part in body.walk():
+        if part.op == "pdf" and part.args[1] == x:
+            return *support(part.args[0]), "slight"
+    if any(part.op == "call" and not is_entry(part) and x.value in part.symbols for part in body.walk()):
+        return -OO, OO, "slight"
+    positive = {
+        part.args[0]
+        for part in body.walk()
+        if part.op in ("log", "sqrt") or (part.op == "pow" and part.args[1].op != "num")
+    }
+    if num(1) - x in positive or any(part.op == "pow" and part.args[0] == num(1) - x for part in body.walk()):
+        return num(0), num(1), "grave"
+    return num(0) if x in positive else -OO, OO, "grave"

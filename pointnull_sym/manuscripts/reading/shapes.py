@@ -21,6 +21,8 @@ def in_usual_shapes(items: list[Tex]) -> list[Tex]:
         items = _with_bars(items)
     if r"\int" in texts:
         items = _with_differentials(_with_integrands_first(items))
+    if r"\exp" in texts:
+        items = _with_exponents(items)
     if r"\surd" in texts:
         items = _with_roots(items)
     return [each for each in items if each.text != r"\quad"]
@@ -104,6 +106,22 @@ def _evaluated(items: list[Tex], bar: int) -> list[Tex]:
     return [*tokens("["), *items[:bar], *tokens("]"), *items[bar + 1 :]]
 
 
+def _term_end(items: list[Tex], first: int) -> int:
+    while first < len(items) and items[first].text not in ("+", "-", ",") and nesting(items[first].text) >= 0:
+        first = closing(items, first) + 1
+    return first
+
+
+def _with_exponents(items: list[Tex]) -> list[Tex]:
+    """An exp with a minus sign straight after it takes the term that follows."""
+    items = list(items)
+    for minus in reversed(range(1, len(items))):
+        if (items[minus - 1].text, items[minus].text) == (r"\exp", "-"):
+            end = _term_end(items, minus + 1)
+            items[minus:end] = [*tokens("("), *items[minus:end], *tokens(")")]
+    return items
+
+
 def _with_roots(items: list[Tex]) -> list[Tex]:
     """A root sign with no bar takes the bracket after it, or a lone number or letter that ends the product."""
     items = list(items)
@@ -125,9 +143,8 @@ def _with_integrands_first(items: list[Tex]) -> list[Tex]:
         found = _DIFFERENTIAL.match(spelled(items[first : first + 16]))
         if not found:
             continue
-        body = end = first + len(list(tokens(found[0])))
-        while end < len(items) and items[end].text not in ("+", "-", ",") and nesting(items[end].text) >= 0:
-            end = closing(items, end) + 1
+        body = first + len(list(tokens(found[0])))
+        end = _term_end(items, body)
         variable = found["x"]
         if (
             items[body:end]

@@ -8,7 +8,6 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.densities import support
 from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Factor, built
 from pointnull_sym.formula.latex.rules import Rules, parse
@@ -21,7 +20,7 @@ from pointnull_sym.manuscripts.reading.factors import Factors, Setting
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in, shortened
 from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
 from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
-from pointnull_sym.manuscripts.reading.regions import with_ranges
+from pointnull_sym.manuscripts.reading.regions import likely_range, with_ranges
 from pointnull_sym.manuscripts.reading.remarks import DOUBTS, LIMIT, without_remarks
 from pointnull_sym.manuscripts.reading.runs import with_runs
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
@@ -44,6 +43,7 @@ _REFUSALS = {
     r"^([\s.]|\\dots|\\quad)*$": "a side is missing",
 }
 _REMARKS = {
+    r"\\exp ?-": "it is not clear where the argument of exp ends",
     r"brace ?\{.*\} ?[_^] ?\{ ?(\\text ?\{ ?)?(=|\\approx|\\to|0\b)": "a brace gives a value to a part of it",
 }
 # What the parser says to an author who can rewrite a formula. A referee is told instead which part was not read.
@@ -252,6 +252,9 @@ class _Rules(Rules):
 
     def factor(self, head: Any, *scripts: Any) -> Factor:
         """An integral over a variance is one over the standard deviation, with d(s^2) = 2 s ds."""
+        if isinstance(head, Factor) and head.kind.endswith("fraction") and scripts:
+            self.context.doubts.append(Doubt("a power may belong to a fraction or to a part of it"))
+            head = head._replace(kind="formula")
         is_square = len(scripts) == 1 and isinstance(scripts[0], tuple) and scripts[0] == (scripts[0][0], [num(2)])
         if not (is_square and scripts[0][0].type == "UP" and isinstance(head, Factor) and head.kind == "integral"):
             return super().factor(head, *scripts)
@@ -281,27 +284,10 @@ class _Rules(Rules):
             return super().integral(sign, *children)
         body = next((child for child in children if isinstance(child, Formula)), num(1))
         x = binders.variable(children[-1].value, self.at)
-        low, high, weight = _likely_range(body, x)
+        low, high, weight = likely_range(body, x)
         self.context.doubts.append(Doubt(f"the range of the integral over {x!s} is not stated", weight))
         return Factor(built(self.at, "Integral", body, x, low, high, spelling="unstated"), "integral", self.at)
 
 
 def _joins_events(children: tuple[Any, ...], word: str) -> bool:
     return children[1] == word and all(as_event(each) is not None for each in children[::2])
-
-
-def _likely_range(body: Formula, x: Formula) -> tuple[Formula, Formula, Any]:
-    """The support of a density of the variable, or else where the powers and logarithms have values."""
-    for part in body.walk():
-        if part.op == "pdf" and part.args[1] == x:
-            return *support(part.args[0]), "slight"
-    if any(part.op == "call" and not is_entry(part) and x.value in part.symbols for part in body.walk()):
-        return -OO, OO, "slight"
-    positive = {
-        part.args[0]
-        for part in body.walk()
-        if part.op in ("log", "sqrt") or (part.op == "pow" and part.args[1].op != "num")
-    }
-    if num(1) - x in positive or any(part.op == "pow" and part.args[0] == num(1) - x for part in body.walk()):
-        return num(0), num(1), "grave"
-    return num(0) if x in positive else -OO, OO, "grave"
