@@ -9,11 +9,12 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, POINT, TRUNCATED, Family
 from pointnull_sym.formula.substitution import with_domains
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import OO, TRUE, Formula, Term, all_of, infinity, node, num, sym
+from pointnull_sym.formula.tree import OO, TRUE, Formula, Term, all_of, has_binder, infinity, node, num, sym
 
 CASES_OF_A_LAW = "law"  # the spelling of each Piecewise and floor made here, which assumptions often settle
 
 X, Q, ZERO, ONE = sym("x"), sym("q"), num(0), num(1)
+_STANDARD = {"loc": ZERO, "scale": ONE, "rate": ONE}
 
 
 def member(law: Formula) -> tuple[Family, tuple[Formula, ...]]:
@@ -164,6 +165,20 @@ def _quantile(family: Family) -> Formula:
     first = node("Max", 0, node("ceiling", mean - node("sqrt", variance * (1 - Q) / Q)))
     last = node("floor", mean + node("sqrt", variance * Q / (1 - Q)))
     return first + node("Sum", node("Piecewise", 1, below < Q, 0, TRUE), X, first, last)
+
+
+@cache
+def quantile_equations() -> list[tuple[Formula, Formula]]:
+    """Each Root that `quantile` writes with no integral in it, and the conditions on its parameters."""
+    found = []
+    for family in FAMILIES.values():
+        if not (family.quantile or family.discrete or has_binder((root := _quantile(family)).body)):
+            forms = [(root, all_of(map(template, family.conditions)))]
+            for name in filter(_STANDARD.__contains__, family.parameters):
+                standard = {name: _STANDARD[name]}
+                forms += [(_without_units(form.subs(standard)), needs.subs(standard)) for form, needs in forms]
+            found += forms
+    return found
 
 
 @cache

@@ -21,6 +21,7 @@ from pointnull_sym.numeric.ends.tails import End, first_start, order, position, 
 from pointnull_sym.numeric.intervals import ZERO, as_ball, simple_fraction
 from pointnull_sym.numeric.intervals import between as interval_between
 from pointnull_sym.numeric.quadrature import GUARD, effort
+from pointnull_sym.numeric.quantiles import is_quantile
 from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.suprema import supremum
 
@@ -40,6 +41,10 @@ def root(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> f
         between = f"{x} between {brief(start)} and {brief(end)}"
         if order(start, end, field) <= 0:
             raise Undefined(f"{brief(body)} has no root, as there is no {between}")
+        if is_quantile(body, x, start, end, scope):
+            zero = roots.root(whole.enclosure, whole.slope.smooth, *(position(cut, field) for cut in cuts), rising=True)
+            if zero.is_finite() and position(start, field) < zero < position(end, field):
+                return _exactly(whole, zero)
         for _ in range(MOST_SURPRISES):
             zeros, doubts = list[fmpq | arb](), list[arb]()
             for place, is_a_zero in _findings(whole, cuts, field):
