@@ -145,6 +145,7 @@ Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
 """  # noqa: E501
 
 UNREAD = r"""
+s = \mathbb{E} \langle x \rangle^2  =>  no mean
 s = \max_{1 \le i \le n} i^2  =>  the range of this
 s = \sup_{t \in T} t  =>  is not read
 s = P(X \in B)  =>  P(X \in B) is not read

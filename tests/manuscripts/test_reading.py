@@ -95,6 +95,7 @@ def test_what_holds_only_for_numbers_or_only_for_matrices_is_not_decided(tmp_pat
         (r"1.5 \pm 1.96 \times 0.31 = (0.89, 2.11)", ["proved", "proved"]),
         (r"1.5 \pm 1.96 \times 0.31 = (0.89, 2.71)", ["proved", "refuted"]),
         (r"4 \times 30 = 2 \text{ hours}", ["unknown"]),
+        (r"y = \lim_{x \to 0} f_x", []),
         (r"4 \times 300 = 1,200", ["proved"]),
     ],
 )

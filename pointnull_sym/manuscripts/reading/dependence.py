@@ -6,6 +6,7 @@ Left as they are, they would be constants there.
 import re
 
 from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.names import LETTERS, Name
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import BINDERS, Formula
@@ -19,6 +20,8 @@ _MOMENTS = ("E", "Var", "Cov", "P")
 def shown(term: Formula, names: dict[str, Name], glossary: Glossary) -> Formula:
     """The term with each such dependence written out. `names` has the name of each symbol."""
     term = term.map(lambda arg: shown(arg, names, glossary))
+    if term.op in PROVISIONAL and (lost := [each for each in term.args if each.op != "Limit"]):
+        return glossary.stand_in(term, glossary.unknowns[lost[0].value].reason)
     if term.op not in BINDERS:
         return term
     x, body = term.variable, term.body

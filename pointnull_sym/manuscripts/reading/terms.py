@@ -38,6 +38,7 @@ _NOT_SCALAR = re.compile(
 _NAME = r"(\\[a-z]+ ?\{[^{}]*(\{[^{}]*\})?[^{}]*\}|\\?[A-Za-z]+)( ?[_^] ?(\{([^{}]|\{[^{}]*\})*\}|\\?\w+))*'* ?"
 _REFUSALS = {
     r"(?<![A-Za-z\\_^])([Oo]|\\mathcal ?\{? ?O\}?|\\mathrm\{[Oo]\})(_\{?[pP]\}?)? ?\(": "it holds an O-term",
+    r"\{E\}\}? ?\\langle": "its angle brackets are no mean",
     r"\\[bp]?mod\b": "it holds a remainder",
     "`": "it holds a value that code computes",
     r"^([\s.]|\\dots|\\quad)*$": "a side is missing",
