@@ -28,8 +28,14 @@ def evaluable(formula: Formula) -> bool:
     return not any(part.op in (*QUANTIFIERS, "call", "Continuous", "Mean", "Draw") for part in formula.walk())
 
 
+@lru_cache(maxsize=8192)
+def _operations(formula: Formula) -> int:
+    """A part that is repeated is computed once."""
+    return len(set(formula.walk()))
+
+
 def _spend(formula: Formula, bits: int) -> None:
-    work.spend(EVALUATION + OPERATION * formula.size * (1 + bits / 256))
+    work.spend(EVALUATION + OPERATION * _operations(formula) * (1 + bits / 256))
 
 
 def truth_at(statement: Formula, point: RationalPoint, precisions: Sequence[int] = (64, 256)) -> Truth:

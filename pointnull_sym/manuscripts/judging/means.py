@@ -1,14 +1,15 @@
 """Takes the means out of a goal, so that it can be sampled."""
 
-from contextlib import suppress
 from functools import lru_cache
 from zlib import crc32
 
 from pointnull_sym import work
-from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import BINDERS, Formula, sym
 from pointnull_sym.kernel.proofs import Given, Goal
-from pointnull_sym.proof.closed import closed_form
+from pointnull_sym.proof.tactics import calculus
+from pointnull_sym.proof.tactics.attempts import stage
+from pointnull_sym.proof.tactics.memory import forget
+from pointnull_sym.proof.tactics.strategy import new_search
 
 SECONDS = 0.3  # of counted work, for one mean
 
@@ -47,6 +48,7 @@ def _bears_on(condition: Formula, mean: Formula) -> bool:
 @lru_cache(maxsize=512)
 def _closed(mean: Formula, given: Given) -> Formula:
     """It has an allowance of its own, so that the cache does not alter what is counted."""
-    with suppress(Undefined), work.uncounted():
-        return closed_form(mean, given, SECONDS, effort=0)
+    forget(thoroughly=False)
+    with work.uncounted(), stage(SECONDS):
+        return calculus.closed(new_search(), given, mean)  # with no replay, since no verdict rests on it
     return mean
