@@ -37,6 +37,9 @@ a solved row: Suppose that $$3x + b = c$$ ¶ Solving, $$x = (c - b)/3$$
 a row with two signs: Suppose that $$(x - m)/s = \pm 2$$ ¶ Rearranging, $$x - m = \pm 2s$$
 an antiderivative: $$\int x e^{-x^2}\,dx = -\frac{1}{2} e^{-x^2}$$
 the end of a product: $$\prod_{i=1}^n \frac{c}{y_i} = \prod_{i=1}^n \left(\frac{1}{y_i}\right) c^n$$
+an example that is continued: Example 1. Let $a = 2$. ¶ Example 2 (continued). ¶ $$3a + 1 = 7$$
+the proof of an exercise: Exercise 1. Let $a = 2$. ¶ Proof. We have $$3a + 1 = 7$$
+an assumed moment: Let $E(X^3) = 2m$. ¶ $$v = E(X^3) = 2m$$
 a printed decimal: $$\sqrt{2} \approx 1.414$$
 """)
 
@@ -49,6 +52,25 @@ premise, a bound: Let $0 < p < 1$.
 premise, a law that is not that of the density: Let $W \sim \mathrm{Beta}(3, 2)$. ¶ $$f_W(w) = 6 w (1 - w)$$ ¶ Hence $$W \sim \mathrm{Beta}(3, 2)$$
 premise, a law: $$X \sim N(0, 1)$$
 """)
+
+NOT_PROVED = cases(r"""
+a value from another example: Example 1. Let $a = 2$. ¶ Example 2. A die is cast. ¶ $$3a + 1 = 7$$
+a law from another exercise: Exercise 1. Let $X \sim \mathrm{Poisson}(2)$. ¶ Exercise 2. A die shows $X$. ¶ $$E(X) = 2$$
+a law that an unread one replaced: Let $X \sim N(m, 1)$. ¶ Now let $X \sim \mathrm{Gumbel}(m)$. ¶ $$E(X) = m$$
+a formula at one special case: When $a = 1$ we have $t = 0$. In general $$2a = 2(1 - t)/(1 + t)$$
+the first of a list of values: Let $y_i = 0, 1$. ¶ $$u = \sum_{i=1}^n y_i + 1 = 2\sum_{i=1}^n y_i + 1$$
+a covariance under two laws: Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$. ¶ $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + 3\mathrm{Cov}(X, Y)$$
+a covariance of independent variables: Suppose $X$ and $Y$ are independent. ¶ $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + 3\mathrm{Cov}(X, Y)$$
+a covariance that was 0: Let $\mathrm{Cov}(X, Y) = 0$. ¶ $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + 3\mathrm{Cov}(X, Y)$$
+two values of a density: Let $T \sim N(0, 1)$. ¶ $$P(T = 1) = 2 P(T = 2)$$
+a result that is stated twice: $$E(X^3) = 2m$$ ¶ $$v = E(X^3) = 2m$$
+a result that is turned round: $$E(X^3) = 2m$$ ¶ $$2m = E(X^3)$$
+""")
+
+
+@pytest.mark.parametrize("name", NOT_PROVED)
+def test_a_link_is_not_proved_from_what_does_not_bear_on_it(name, tmp_path):
+    assert verdict(entries_of(tmp_path, NOT_PROVED[name])[-1]) != "proved"
 
 
 @pytest.mark.parametrize("name", PROVED)

@@ -24,7 +24,14 @@ _CONTRAST = re.compile(
 _MAXIMUM = re.compile(r"\b([Mm]axim(um|i[sz]\w+)|MLEs?|(to|equals?) (zero|0|\$ ?0 ?\$))(?!\w)")
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
 _THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
-_SELF_CONTAINED = ("Proof", "Example", "Exercise", "Problem")
+_EXAMPLES = ("Example", "Exercise", "Problem")
+_SELF_CONTAINED = ("Proof", *_EXAMPLES)
+_LOOKING_BACK = re.compile(
+    r"\b(continu(ed|ing|ation|e)|cont|previous|preceding|recall|same|above|again|revisit\w*|earlier|last|back|return\w*"
+    r"|(in|from|of|to|see|consider) (example|exercise|problem|question))\b",
+    re.IGNORECASE,
+)
+_INDEPENDENCE = re.compile(r"(?<!not )\b(independen(t|tly|ce)|i\.?i\.?d)\b", re.IGNORECASE)
 _PART = re.compile(rf"^\W{{0,3}}({'|'.join((*_THEOREMS, *_SELF_CONTAINED))}|Remark|Definition)\b", re.MULTILINE)
 _VARIABLE = re.compile(
     r"\b(?:function of|free of|(?:depend\w*|involv\w+)(?: on)?|proportional in) \$ ?(\\?[A-Za-z]+) ?\$"
@@ -39,6 +46,7 @@ class Cues(NamedTuple):
     variable: str  # the LaTeX of the symbol in "as a function of ...", or ""
     contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
     maximises: bool = False  # the words before it speak of a maximum
+    independent: bool = False  # those around it speak of independence
 
 
 class CueReader:
@@ -58,10 +66,12 @@ class CueReader:
         count = bisect_right(self.parts, place, key=itemgetter(0))
         return self.parts[count - 1] if count else (0, "")
 
-    def part(self, place: int) -> int:
-        """A number for the proof or the example that holds a place, or else -1."""
+    def part(self, place: int) -> tuple[int, int, bool]:
+        """Numbers for the proof or the example that holds a place, and for the example, as a Position has them."""
         start, word = self.heading(place)
-        return start if word in _SELF_CONTAINED else -1
+        first, kind = self.heading(start - 1) if word == "Proof" else (start, word)
+        looks_back = kind in _EXAMPLES and bool(_LOOKING_BACK.search(self.prose, first, min(place, first + 600)))
+        return start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1, looks_back
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
@@ -82,4 +92,5 @@ class CueReader:
         variable = variables[-1] if variables else ""
         is_solving, contrasts = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST))
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start))
-        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises)
+        independent = bool(_INDEPENDENCE.search(self.prose, max(0, start - 1500), maths.place.stop + 200))
+        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, independent)

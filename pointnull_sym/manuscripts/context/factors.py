@@ -91,7 +91,10 @@ class Factors:
 
     def stated(self, kind: Kind, key: str) -> Iterator[Fact]:
         """What is stated only later may be a result, or belong to another example."""
+        unread = self.facts.before("unread law", key, self.position)[:1] if kind == "law" else []
         for fact in self.facts.around(kind, key, self.position):
+            if unread and -1 < fact.position.order < unread[0].position.order:  # a newer law has replaced it
+                continue
             is_later = fact.position.order > self.position.order
             yield fact._replace(tentative=f"the law of {fact.head!s} is stated only later") if is_later else fact
 

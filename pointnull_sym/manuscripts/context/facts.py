@@ -22,6 +22,7 @@ Kind = Literal[
     "parameter",  # no fact is of this kind: under it, laws are found by their parameters
     "independence",
     "unread",
+    "unread law",
 ]
 Key = str | Formula
 
@@ -33,10 +34,16 @@ class Position(NamedTuple):
     section: int
     chain: int
     part: int = -1  # the number of the proof or the example in which it stands, if any
+    example: int = -1  # and that of the example or the exercise, which may have a proof of its own
+    looks_back: bool = False  # whether that one refers to another
 
     def is_foreign_to(self, other: "Position") -> bool:
         """Whether it is in a proof or an example, and the other place is not in that one."""
         return self.part not in (-1, other.part)
+
+    def is_unrelated_to(self, other: "Position") -> bool:
+        """Whether they are in two examples, and the other does not refer back."""
+        return -1 not in (self.example, other.example) and self.example != other.example and not other.looks_back
 
 
 OUTSIDE = Position(-1, -1, -1)
@@ -70,7 +77,12 @@ class Fact(NamedTuple):
         return Assumption(self.statement, self.span, self.why)
 
     def reaches(self, position: Position) -> bool:
-        """A chain is no fact for itself, and a case ends with its proof or its example."""
+        """A chain is no fact for itself, a case ends with its proof, and each example has its own numbers and laws."""
+        is_local = self.kind in ("value", "law", "hypothesis", "independence") or (
+            self.kind == "definition" and not names_in(self.body)
+        )
+        if is_local and self.position.is_unrelated_to(position):
+            return False
         return self.position.chain != position.chain and not (self.is_case and self.position.is_foreign_to(position))
 
 

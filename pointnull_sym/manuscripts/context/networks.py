@@ -104,6 +104,8 @@ class Network:
         fitting = [each for each in near if self.events.intersection(each.fact.statement.args[2:])]
         fitting += (each for each in near if is_data(name) and each.parents & self.asked)
         factor = next(iter(fitting or found), None) or self.unstated(name)
+        if factor is not None and factor.law is None and factor.fact.steps:  # it was worked out from a law
+            factor = next((each for each in fitting if each.law is not None), factor)
         if factor is not None:
             self.chosen[name] = self.with_members(factor)
         return factor is not None

@@ -55,7 +55,7 @@ class Outline:
         """Takes what the prose says in words. It gives facts, but no entries."""
         body = [each._replace(at=near.start) for each in tokens(latex)]
         place = near.place.start
-        position = Position(self.count - 0.75, self.passages.section(place), -2, self.cue_reader.part(place))
+        position = Position(self.count - 0.75, self.passages.section(place), -2, *self.cue_reader.part(place))
         for chain in chains(near._replace(body=body, environment="inline")):
             reader = self.reader_at(place)
             if chain.signs:
@@ -88,7 +88,7 @@ class Outline:
         conditions: list[tuple[int, Fact]] = []
         unread_cases: list[int] = []  # the rows that have a condition which could not be read
         for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
-            chain, position = found[at], Position(first + at, section, first + at, part)
+            chain, position = found[at], Position(first + at, section, first + at, *part)
             is_premise = chain in premises
             anchor = (
                 position._replace(order=self.anchor if cues.explains else first - 0.25)

@@ -8,6 +8,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
 from pointnull_sym.manuscripts.context.cues import Cues
+from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
@@ -194,6 +195,8 @@ class ChainReader:
         if subject is None or subject.op != "E" or law is None or law.op != "law":
             if subject is not None:
                 self.facts.add(self.fact("unread", subject.args[0] if subject.op == "E" else subject, place))
+            if subject is not None and subject.op == "E" and not any(is_data(str(each)) for each in subject.args[1:]):
+                self.facts.add(self.fact("unread law", subject.args[0], place))
             reason = problem or "this distribution is not known"
             return (
                 Skipped(self.sites[place], "premise")
@@ -367,6 +370,7 @@ class ChainReader:
             elif kind == "proportion" and self.has_constant:
                 return
             steps = tuple(range(self.number + (1 if is_defined else 0), self.number + place + 1))
+            steps = () if self.is_assumed and len(self.chain.signs) == 1 else steps
             yield self.fact(
                 "value" if is_value and is_name(head) else kind, statement, place, *term.doubts, steps=steps
             )

@@ -24,11 +24,13 @@ from pointnull_sym.manuscripts.judging.randomness import (
     Randomness,
     given_posterior,
     moments_in,
+    operands,
     reparametrised,
 )
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption
 
+_INDEPENDENT = {"independent", "independence", "independently", "iid"}
 ALL = 99  # as a depth
 
 
@@ -89,8 +91,11 @@ def plans(question: Question) -> Iterator[Plan]:
         yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
         yield plan
         yield replace(plan, values=True)
+        moments = moments_in(step.left, step.right)
+        is_sample = any(is_entry(part) for each in moments for part in each.walk()) or not moments
+        is_said = step.cues.independent or (is_sample and question.words & _INDEPENDENT)
         keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
-        if question.words & {"independent", "independence", "independently", "iid"} and not keeps_covariance:
+        if is_said and not keeps_covariance and not any(each.args[len(operands(each)) + 1 :] for each in moments):
             yield replace(plan, independent=True)
 
 
@@ -141,6 +146,7 @@ class _Builder:
     def __init__(self, question: Question, plan: Plan) -> None:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
+        self.valued: set[int] = set()  # the sides into which special values were put
         self.doubts = list(self.step.doubts)
         self.laws, self.posterior = question.laws if plan.laws else [], plan.posterior
 
@@ -208,9 +214,15 @@ class _Builder:
     def with_values(self, expansion: Expansion) -> None:
         """A special value is put in only where a side has lost its symbol."""
         definitions, expansion.table = expansion.table, self.question.values
+        left, right = expansion.left, expansion.right
         for _ in range(3):
             expansion.one_sided()
         expansion.table = definitions
+        self.valued |= {
+            place for place, side in enumerate((left, right)) if side != (expansion.left, expansion.right)[place]
+        }
+        if len(self.valued) == 2 and self.step.relation == "==":
+            raise InputError("a formula is not proved by one special case")
 
     def stated(self, expansion: Expansion) -> list[tuple[Fact, Formula]]:
         """The manuscript's assumptions that are about nothing but the link's own names."""
@@ -301,6 +313,8 @@ class _Builder:
         randomness = Randomness(self.question, about, [each.statement for each in assumed], laws)
         if not (moments_in(about) and randomness.is_complete) or (claim.op == "~" and randomness.others):
             raise InputError("it is not clear what is random")
+        if randomness.is_idle(self.step.left, self.step.right):
+            raise InputError("the laws would make a term vanish that the link keeps")
         self.facts += randomness.laws
         about_numbers = [
             each

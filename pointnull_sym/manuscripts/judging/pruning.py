@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.formula.tree import Formula, all_of, node, num
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.domains import for_values
 from pointnull_sym.manuscripts.context.facts import Fact, Key
@@ -14,6 +14,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 
 
 def pruned(question: Question) -> Question:
+    question = _with_its_covariances(question)
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -24,6 +25,25 @@ def pruned(question: Question) -> Question:
     if step.previous is not None and _is_identity(step.previous, question):
         step = step._replace(previous=None)
     return question._replace(step=step, constraints=constraints, bounds=_compatible(question, names))
+
+
+def _with_its_covariances(question: Question) -> Question:
+    """A covariance that the right side keeps is not taken to vanish, or any multiple of it would do."""
+    kept = [part for part in question.step.right.walk() if part.op == "Cov"]
+    if not kept or question.step.left == num(0):
+        return question
+
+    def vanishes(fact: Fact) -> bool:
+        return fact.statement.op == "==" and fact.head in kept and fact.body == num(0)
+
+    return question._replace(
+        latest={key: each for key, each in question.latest.items() if not vanishes(each)},
+        earliest={key: each for key, each in question.earliest.items() if not vanishes(each)},
+        constraints=[each for each in question.constraints if not vanishes(each)],
+        independence=[
+            each for each in question.independence if not any(set(each.statement.args) == set(one.args) for one in kept)
+        ],
+    )
 
 
 def _is_identity(fact: Fact, question: Question) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import BINDERS, Formula
+from pointnull_sym.formula.densities import is_discrete
+from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
@@ -99,6 +100,23 @@ class Randomness:
         self.names = {*lawful, *(each.value for each in self.others)}
         self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
         self.question = question
+
+    def is_idle(self, left: Formula, right: Formula) -> bool:
+        """Whether the right side keeps a term that the laws make 0, so that it would hold with any coefficient.
+
+        Such are the covariance of two variables with laws of their own, and the chance of one value of a density.
+        """
+        laws = {law.head.value: law.body for law in self.laws}
+        for moment in moments_in(right):
+            names = {each.value for each in moment.args if each.op == "sym" or is_entry(each)}
+            is_related = any(names & names_in(law) or names_in(law) & laws.keys() for law in laws.values())
+            if moment.op == "Cov" and len(names) == 2 and names <= laws.keys() and not is_related:
+                return True
+            event = moment.args[0]
+            law = laws.get(event.args[0].value) if moment.op == "P" and event.op == "==" else None
+            if law is not None and not is_discrete(law) and left != num(0):
+                return True
+        return False
 
     def assumptions(self, *, independent: bool) -> Iterator[Assumption]:
         for law in self.laws:

@@ -175,9 +175,18 @@ class _Trial:
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
         is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
-        if step.previous in each.facts and step.previous is not None and step.previous.statement == step.statement:
-            own, is_repeat = [step.previous._replace(steps=())], True
-        if step.role == "later" or not is_repeat:
+        sides, row = {step.left, step.right}, step.previous
+        if (
+            row is not None
+            and row in each.facts
+            and row.statement.op == step.relation
+            and {row.head, row.body} == sides
+        ):
+            own, is_repeat = [row._replace(steps=())], True
+        # To use a definition or an assumption is a step, but a result is no better for being stated twice.
+        if again := [fact for fact in each.facts if fact.steps and set(fact.statement.args) == sides]:
+            own, is_repeat = again, True
+        if not is_repeat or (step.role == "later" and not again):
             return outcome
         self.repeat = self.repeat or replace(outcome, repeats=own[0].steps)
         self.tries -= 1
