@@ -105,7 +105,9 @@ class Network:
         fitting += (each for each in near if is_data(name) and each.parents & self.asked)
         factor = next(iter(fitting or found), None) or self.unstated(name)
         if factor is not None and factor.law is None and factor.fact.steps:  # it was worked out from a law
-            factor = next((each for each in fitting if each.law is not None), factor)
+            factor = next(
+                (each for each in near if each.law is not None and each.parents <= factor.parents | {"n"}), factor
+            )
         if factor is not None:
             self.chosen[name] = self.with_members(factor)
         return factor is not None
