@@ -44,6 +44,14 @@ a posterior mean as an integral: $$\int_0^1 \theta p(\theta \mid y)\,d\theta = E
 a mean under a named density: $$E_g[h(x)/g(x)] = \int \frac{h(x)}{g(x)} g(x)\,dx$$
 an estimate of a variance: $$L(\sigma^2) = (\sigma^2)^{-n/2} e^{-S/(2\sigma^2)}$$ ¶ Maximising it gives $$\hat\sigma^2 = S/n$$
 a prior that replaces a point alternative: Bayes. Let $z \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta = 2$. Now take $\theta \mid H_1 \sim N(0, 3)$. ¶ $$BF_{01}(z) = 2 e^{-3z^2/8}$$
+a law that is read off a kernel: $$p(\theta \mid y) \propto \theta^{u} e^{-v\theta}$$ Thus $$\theta \mid y \sim \mathrm{Gamma}(u + 1, v)$$
+a density that is read off a kernel: $$p(\theta \mid y) \propto \theta^{u} (1 - \theta)^v$$ Thus $$p(\theta \mid y) = \mathrm{Beta}(\theta \mid u + 1, v + 1)$$
+a moment of a stated density: $$p(\theta \mid y, n) = \mathrm{Beta}(\theta \mid y + 1, n - y + 1)$$ ¶ $$E(\theta \mid y) = \frac{y + 1}{n + 2}$$
+a parameter in bold: Let $x \sim N(\theta, 1)$ and $\boldsymbol\theta \sim N(0, 1)$. ¶ $$\boldsymbol\theta \mid x \sim N(x/2, 1/2)$$
+a variance defined by its precision: Let $x \sim N(\theta, 1)$, $\theta \sim N(0, t^2)$, $\frac{1}{s^2} = 1 + \frac{1}{t^2}$. ¶ $$\theta \mid x \sim N(s^2 x, s^2)$$
+a proportion of logarithms: Let $\theta \mid y \sim \mathrm{Gamma}(a, b)$. ¶ $$\log p(\theta \mid y) \propto (a - 1)\log\theta - b\theta$$
+two priors: $$p(\mu \mid \lambda, y) \propto p(y \mid \mu, \lambda) p(\mu) p(\lambda)$$
+a model on a slide of the same title: Exercise ¶ Let $x \sim N(\theta, 1)$, $\theta \sim N(0, 1)$. ¶ Exercise ¶ $$\theta \mid x \sim N(x/2, 1/2)$$
 a proportion over two displays: $$p(m \mid x) \propto e^{-k(x - m)^2}$$ $$\propto e^{-k m^2 + 2kxm}$$
 """)
 
@@ -63,6 +71,9 @@ SPOILT = {
     "a likelihood": ("^{-n/2}", "^{-1/2}"),
     "an estimate": ("y/n", "y/(n - 1)"),
     "a prediction in abstract densities": (r"p(\theta \mid y)\,d", r"p(\theta)\,d"),
+    "a law that is read off a kernel": ("u + 1", "u"),
+    "a density that is read off a kernel": ("v + 1", "v + 2"),
+    "two priors": (r"p(\mu) p", "p"),
     "the law of a mean": (r"\sigma^2/n", r"\sigma^2/n^2"),
     "the law of a difference": ("s^2 + t^2", "s^2 + 2t^2"),
 }

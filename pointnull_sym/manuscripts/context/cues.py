@@ -27,7 +27,7 @@ _THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
 _EXAMPLES = ("Example", "Exercise", "Problem")
 _SELF_CONTAINED = ("Proof", *_EXAMPLES)
 _LOOKING_BACK = re.compile(
-    r"\b(continu(ed|ing|ation|e)|cont|previous|preceding|recall|same|above|again|revisit\w*|earlier|last|back|return\w*"
+    r"\b(continu(ed|ing|ation|e)|cont|previous|preceding|recall|same|above|again|revisit\w*|earlier|last|back|return\w*|solution"
     r"|(in|from|of|to|see|consider) (example|exercise|problem|question))\b",
     re.IGNORECASE,
 )
@@ -71,6 +71,10 @@ class CueReader:
         start, word = self.heading(place)
         first, kind = self.heading(start - 1) if word == "Proof" else (start, word)
         looks_back = kind in _EXAMPLES and bool(_LOOKING_BACK.search(self.prose, first, min(place, first + 600)))
+        before, other = self.heading(first - 1)
+        if kind in _EXAMPLES and other == kind:  # slides repeat their title
+            titles = (self.prose[each : each + 80].strip().partition("\n")[0] for each in (before, first))
+            looks_back |= len(set(titles)) == 1
         return start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1, looks_back
 
     def of(self, maths: Maths) -> Cues:

@@ -1,12 +1,12 @@
 """What some notation means by custom, where a manuscript does not define it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.manuscripts.context.factors import call_of, is_data
+from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
@@ -103,4 +103,17 @@ def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[
         if more:
             head, body = (call_of(Density(sampling.of, (*sampling.given, *each)), glossary) for each in ((), more))
             why = "as its parameters fix the law of the data"
+            yield Fact("definition", node("==", head, body), why=why, tentative="its model was not read")
+
+
+def independent_priors(left: Formula, right: Formula, glossary: Glossary, laws: Sequence[Fact]) -> Iterator[Fact]:
+    """Where a likelihood is multiplied by a prior for each parameter, these are independent, unless a law ties them."""
+    densities = [glossary.densities[name] for name in sorted(names_in(left, right) & glossary.densities.keys())]
+    priors = [each.of[0] for each in densities if not (each.given or each.of[1:] or is_data(str(each.of[0])))]
+    names = {str(each).removesuffix("_squared") for each in priors}
+    is_tied = any(variable_name(law.head) in names and law.body.symbols & names for law in laws)
+    if not is_tied and any(set(priors) <= set(each.given) and is_data(str(each.of[0])) for each in densities):
+        for place, name in enumerate(priors[1:], 1):
+            head, body = (call_of(Density((name,), given), glossary) for given in ((), tuple(priors[:place])))
+            why = "as the priors are multiplied"
             yield Fact("definition", node("==", head, body), why=why, tentative="its model was not read")

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.manuscripts.context.facts import Fact, Facts, Kind, Position, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Kind, Position, is_name, key_of
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
+NEAR = 12  # chains, within which one statement is taken to carry on from another
 _LAWS: tuple[Kind, ...] = ("law", "hypothesis")
 _DATA = re.compile(r"([xyzXYZ](bar|bf|tilde)?|[a-z]+hat|[Dd]ata|D|Dcal)(_\w+)?")
 _NEW_OBSERVATION = re.compile(r"([xyXY])(tilde|_new|_star|_rep|_[nN]_plus_1|_prime)(_rm)?")
@@ -64,6 +65,16 @@ def call_of(density: Density, glossary: Glossary) -> Formula:
     return Formula("call", tuple(values), glossary.density(*ordered))
 
 
+def law_of_density(head: Formula, body: Formula, glossary: Glossary) -> Formula | None:
+    """p(theta | y) = Beta(theta | a, b) states a law."""
+    density = glossary.densities.get(head.value) if head.op == "call" else None
+    if density is None or body.op != "pdf" or density.of[1:] or head.args[:1] != body.args[1:]:
+        return None
+    events = (each for each in density.given if not isinstance(each, str))
+    given = (each.args[0] if each.op == "pow" else each for each in head.args[1:])
+    return Formula("~", (body.args[1], body.args[0], *given, *events)) if all(map(is_name, head.args)) else None
+
+
 def as_variance(statement: Formula) -> Formula:
     """If 1/v has a gamma law, then v has the inverse gamma law with the same parameters."""
     subject, law, *given = statement.args
@@ -80,6 +91,12 @@ class Factors:
         self.names: set[str] = set()  # that the link there has, itself or through its definitions
         self.index: Formula | None = None  # by which it speaks of one member of a sample
 
+    @property
+    def subjects(self) -> set[str]:
+        """The variables of which the link has a density."""
+        densities = (self.glossary.densities[each] for each in self.names & self.glossary.densities.keys())
+        return {str(name).removesuffix("_squared") for each in densities for name in each.of}
+
     def of(self, name: str, events: frozenset[Formula]) -> list[Factor]:
         """Those that hold under some hypotheses, the nearest first."""
         found = [*self.from_laws(name, events), *self.from_densities(name, events)]
@@ -93,8 +110,8 @@ class Factors:
         """What is stated only later may be a result, or belong to another example."""
         unread = self.facts.before("unread law", key, self.position)[:1] if kind == "law" else []
         for fact in self.facts.around(kind, key, self.position):
-            if unread and -1 < fact.position.order < unread[0].position.order:  # a newer law has replaced it
-                continue
+            if unread and -1 < fact.position.order < unread[0].position.order and not fact.statement.args[2:]:
+                continue  # a newer law has replaced it
             is_later = fact.position.order > self.position.order
             yield fact._replace(tentative=f"the law of {fact.head!s} is stated only later") if is_later else fact
 
@@ -160,7 +177,8 @@ class Factors:
 
     def of_sample(self, name: str, term: Formula, index: Formula) -> Formula:
         stem, samples = stem_of(name), self.usage.samples
-        size = samples.get(stem) or samples.get(stem.swapcase()) or self.usage.ranges.get(str(index), (1, "n"))[1]
+        said = samples.get(stem), samples.get(stem.swapcase()), self.usage.ranges.get(str(index), (1, ""))[1], "n"
+        size = min(filter(None, said), key=lambda each: each not in self.names)
         return node("Product", term, index, num(1), sym(size))
 
     def from_densities(self, name: str, events: frozenset[Formula]) -> Iterator[Factor]:

@@ -1,12 +1,20 @@
 """Links that say more than their two sides: that a variable has some law, or that an estimate is a maximum."""
 
 import re
+from typing import NamedTuple
 
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
-from pointnull_sym.manuscripts.context.factors import as_variance, conditions_of, variable_name
-from pointnull_sym.manuscripts.context.facts import Fact, Kind, key_of
+from pointnull_sym.manuscripts.context.factors import (
+    NEAR,
+    as_variance,
+    conditions_of,
+    is_data,
+    law_of_density,
+    variable_name,
+)
+from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
@@ -16,40 +24,73 @@ _DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
 
 
-def as_proportion(step: Step, model: Model) -> tuple[Step, Fact] | None:
+class Implied(NamedTuple):
+    """A link about a new function, which the manuscript's last formula or its model defines."""
+
+    step: Step
+    stated: Fact | None
+    modelled: Fact | None
+
+
+def as_proportion(step: Step, model: Model) -> Implied | None:
     """A posterior, marginal or predictive law is the claim that its density is proportional to the model's."""
-    assert step.written is not None
-    written = as_variance(step.written)
-    subject, law = written.args[:2]
-    if not (subject.op == "sym" or is_entry(subject) or (subject.op == "pow" and subject.args[0].op == "sym")):
+    written = step.written if step.relation == "~" else law_of_density(step.left, step.right, model.glossary)
+    if written is None:
+        return None
+    law = Fact("law", as_variance(written))
+    subject = law.head
+    if not (is_entry(subject) or (is_name(subject) and subject.op != "call")):
         return None
     name = f"{variable_name(subject)}_i" if is_entry(subject) else variable_name(subject)
-    conditions = conditions_of(Fact("law", written))
-    events = frozenset(event for each in conditions if (event := model.hypothesis(each)) is not None)
-    given = [variable_name(each) for each in conditions if model.hypothesis(each) is None]
     model.index = subject.args[0] if is_entry(subject) else None
+    conditions = [variable_name(each) for each in conditions_of(law)]
+    head = Formula(
+        "call", (sym(name),), "_".join(("density_of", name, *(["given"] if conditions else []), *conditions))
+    )
+    stated, (modelled, is_posterior) = _last_kernel(law, head, model), _from_model(law, head, step, model)
+    if stated is None and modelled is None:
+        return None
+    right = Formula("pdf", (law.body, sym(name) if is_entry(subject) else subject))
+    step = step._replace(written=step.statement, otherwise=None if is_posterior else step.otherwise, previous=None)
+    return Implied(step._replace(relation="propto", left=head, right=right, variables=(name,)), stated, modelled)
+
+
+def _from_model(law: Fact, head: Formula, step: Step, model: Model) -> tuple[Fact | None, bool]:
+    """The density of a law's variable, and whether the law is surely meant as a result."""
+    name, conditions = head.args[0].value, conditions_of(law)
+    events = frozenset(event for each in conditions if (event := model.hypothesis(each)) is not None)
     network = Network(model, events, afresh=True)
-    found = network.derived([name], given)
-    if (
-        found is None
-        or found.is_stated
-        or network.of != [name]
-        or network.chosen[name].is_squared != (subject.op == "pow")
-    ):
-        return None
-    is_concluded = bool(found.data) or step.cues.mood == "follows"
-    if (step.cues.mood in ("assumed", "case") and not found.data) or not _same_support(law, network.chosen[name].law):
-        return None
-    values = (each.args for each in written.args[2:] if each.op == "==")
+    found = network.derived([name], [variable_name(each) for each in conditions if model.hypothesis(each) is None])
+    if found is None or found.is_stated or network.of != [name]:
+        return None, False
+    own = network.chosen[name]
+    is_assumed = step.cues.mood in ("assumed", "case") and not found.data
+    if is_assumed or own.is_squared != (law.head.op == "pow") or not _same_support(law.body, own.law):
+        return None, False
+    values = (each.args for each in law.statement.args[2:] if each.op == "==")
     body = found.density.subs({term.value: value for term, value in values if term.op == "sym" and not is_entry(value)})
-    head = Formula("call", (sym(name),), model.glossary.density((name,), (*given, *sorted(events, key=str))) + "_model")
-    if (fact := model.definition(head, body, found)) is None:
-        return None
-    if not is_concluded:
+    fact = model.definition(head, body, found)
+    if fact is not None and not (found.data or step.cues.mood == "follows"):
         fact = fact._replace(tentative="it may give the variable a new law")
-    right = Formula("pdf", (law, sym(name) if is_entry(subject) else subject))
-    otherwise = None if found.data and not found.is_mixed else step.otherwise
-    return step._replace(relation="propto", left=head, right=right, variables=(name,), otherwise=otherwise), fact
+    return fact, bool(found.data) and not found.is_mixed
+
+
+def _last_kernel(law: Fact, head: Formula, model: Model) -> Fact | None:
+    """The formula for a posterior density from which the manuscript has just read off its law."""
+    name = head.args[0].value
+    own = (f"{name}_squared" if law.head.op == "pow" else name,)
+    said = (
+        fact
+        for key, density in model.glossary.densities.items()
+        if density.of == own and any(map(is_data, map(str, density.given)))
+        for kind in _DEFINING
+        for fact in model.facts.before(kind, key, model.position)[:1]
+    )
+    fact = min(said, key=model.distance, default=None)
+    if fact is None or not law.statement.args[2:] or fact.body.op == "pdf" or not _same_support(law.body, None):
+        return None
+    is_near = model.position.order - fact.position.order < NEAR and name in fact.body.symbols
+    return fact._replace(statement=node("==", head, fact.body), steps=()) if is_near else None
 
 
 def _same_support(claimed: Formula, in_model: Formula | None) -> bool:
@@ -60,7 +101,7 @@ def _same_support(claimed: Formula, in_model: Formula | None) -> bool:
     return not any(each.symbols for each in ends)
 
 
-def as_stationary(step: Step, model: Model) -> tuple[Step, Fact] | None:
+def as_stationary(step: Step, model: Model) -> Implied | None:
     """An estimate that is said to maximise the likelihood is the claim that the score vanishes there."""
     found = _ESTIMATE.fullmatch(str(key_of(step.left))) if step.left.op in ("sym", "pow") else None
     if not found or step.relation != "==" or not (step.cues.maximises or "ML" in (found[2] or "").upper()):
@@ -93,7 +134,7 @@ def as_stationary(step: Step, model: Model) -> tuple[Step, Fact] | None:
         point.append(Fact("bound", sym(name) > 0, why="a variance"))
     score = node("Derivative", likelihood.head, sym(name), sym(name))
     step = step._replace(written=step.statement, conditions=(*step.conditions, *point), previous=None)
-    return step._replace(left=score, right=num(0), role="first"), likelihood
+    return Implied(step._replace(left=score, right=num(0), role="first"), None, likelihood)
 
 
 def _at(name: str, value: Formula, step: Step) -> Fact:

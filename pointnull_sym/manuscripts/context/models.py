@@ -34,7 +34,7 @@ class Model(Factors):
         """Whether it is conditional on data whose own law depends on the variable."""
         name = variable_name(law.head)
         conditions = [variable_name(each) for each in conditions_of(law)]
-        if not is_data(name) and any(is_data(each) and each not in law.body.symbols for each in conditions):
+        if name[0].islower() and not is_data(name) and any(map(is_data, conditions)):
             return True
         data = (each for condition in conditions for each in self.laws(condition))
         return any(name in each.body.symbols and each.position < law.position for each in data)

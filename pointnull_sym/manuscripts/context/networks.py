@@ -8,7 +8,7 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.densities import is_discrete, support
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
-from pointnull_sym.manuscripts.context.factors import Factor, Factors, call_of, data_name, is_all_data, is_data
+from pointnull_sym.manuscripts.context.factors import NEAR, Factor, Factors, call_of, data_name, is_all_data, is_data
 from pointnull_sym.manuscripts.context.facts import Fact
 from pointnull_sym.manuscripts.reading.glossary import Density, names_in
 
@@ -55,7 +55,8 @@ class Network:
         observed = [name for each in given for name in self.observed(each)]
         self.asked = {*self.of, *observed}
         # A parameter that the link keeps is not integrated out, whether or not the author wrote it after the bar.
-        self.fixed = {*observed, *self.factors.names} - set(self.of)
+        kept = self.factors.names - (self.factors.subjects if is_data(self.of[0]) else set())
+        self.fixed = {*observed, *kept} - set(self.of)
         if not all(map(self.take, self.of)):
             return None
         self.take_parents()
@@ -90,6 +91,8 @@ class Network:
     def observed(self, name: str) -> list[str]:
         if is_all_data(name):
             return [child for each in self.of for child in self.factors.children(each)][:1]
+        if name in self.factors.names and not is_data(name):
+            return [name]
         name = self.resolved(name)
         if name.endswith("[]") and self.of[0].endswith("_i"):  # of a sample, only its own member bears on theta_i
             own = f"{stem_of(name)}_i"
@@ -105,9 +108,9 @@ class Network:
         fitting += (each for each in near if is_data(name) and each.parents & self.asked)
         factor = next(iter(fitting or found), None) or self.unstated(name)
         if factor is not None and factor.law is None and factor.fact.steps:  # it was worked out from a law
-            factor = next(
-                (each for each in near if each.law is not None and each.parents <= factor.parents | {"n"}), factor
-            )
+            order, parents = factor.fact.position.order, factor.parents | {"n"}
+            laws = (each for each in near if each.law is not None and 0 < order - each.fact.position.order < NEAR)
+            factor = next((each for each in laws if each.parents <= parents), factor)
         if factor is not None:
             self.chosen[name] = self.with_members(factor)
         return factor is not None
@@ -117,10 +120,11 @@ class Network:
         if factor.fact.head.op == "call" and factor.fact.head.value == self.unused:
             return False
         if not factor.seen:
-            return not (is_later and self.afresh and factor.name in self.of)
+            return not (is_later and factor.name in self.of and (self.afresh or any(map(is_data, self.seen))))
         data = {each for each in self.seen if is_data(each)}
         is_whole = data <= factor.seen or any(map(is_all_data, (*data, *factor.seen)))
-        if is_later or not data or (self.afresh and factor.name in self.of and is_whole):
+        is_counted = any(data_name(each) in factor.seen for each in self.chosen if each not in self.of)
+        if is_later or is_counted or not data or (self.afresh and factor.name in self.of and is_whole):
             return False
         others = {str(each) for each in factor.fact.statement.args[2:]} & factor.parents
         has_the_data = factor.seen <= self.seen or (is_whole and len(factor.seen) == 1)

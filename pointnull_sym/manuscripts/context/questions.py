@@ -6,15 +6,16 @@ from typing import NamedTuple
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.customs import (
+    independent_priors,
     means_as_integrals,
     named_moment,
     partial_derivative,
     sample_statistic,
     screened_off,
 )
-from pointnull_sym.manuscripts.context.factors import is_data
+from pointnull_sym.manuscripts.context.factors import NEAR, is_data
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
-from pointnull_sym.manuscripts.context.implied import as_proportion, as_stationary
+from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
@@ -29,7 +30,7 @@ class Question(NamedTuple):
     latest: dict[Key, Fact]  # what the manuscript last said that each name or term equals
     earliest: dict[Key, Fact]  # and the definition from which that came, where it is another
     modelled: dict[Key, Fact]  # what its model makes of each density
-    screened: dict[Key, Fact]  # each sampling density, with the conditions that authors leave out
+    screened: dict[Key, Fact]  # abstract densities, with the conditions that authors leave out
     values: dict[Key, Fact]
     bounds: list[Fact]  # the latest first
     constraints: list[Fact]
@@ -47,6 +48,8 @@ def question(step: Step, outline: Outline) -> Question | None:
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
+    if step.role == "named" and step.relation == "==" and gatherer.restated(as_proportion):
+        return gatherer.question()
     found = gatherer.question()
     if step.role != "named" or gatherer.has_other_meaning():
         return found
@@ -78,13 +81,17 @@ class _Gatherer:
             names |= names_in(*(each.body for each in stated))
         return names
 
-    def restated(self, restate: Callable[[Step, Model], tuple[Step, Fact] | None]) -> bool:
+    def restated(self, restate: Callable[[Step, Model], Implied | None]) -> bool:
         """Whether the link stands for another, which is about a function that the model defines."""
         if (found := restate(self.step, self.model)) is None:
             return False
-        self.step, fact = found
-        self.found.modelled[fact.head.value], self.seen[fact.head.value] = fact, None
-        self.follow(fact.body)
+        self.step, self.model.loosely = found.step, found.step.relation == "propto"
+        facts = [each for each in (found.stated, found.modelled) if each is not None]
+        name = facts[0].head.value
+        self.found.latest[name], self.seen[name] = facts[0], None
+        if found.modelled is not None:
+            self.found.modelled[name] = found.modelled
+        self.follow(*(each.body for each in facts))
         return True
 
     def as_density(self) -> bool:
@@ -164,9 +171,12 @@ class _Gatherer:
             return proof[::-1] or [each for each in before if not each.claimed]
         if is_own:
             return [each for each in before if not each.claimed or each.position.section != position.section]
-        if before or not isinstance(key, str):
-            return before
+        laws = self.facts.before("law", key, position)
+        if before or laws or not isinstance(key, str):  # a name that is given a law has lost its old definition
+            is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
+            return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
+        after = [each for each in after if step.claimed or each.position.order < position.order + 5 * NEAR]
         later = [each for each in after if each.position.chain == after[0].position.chain][::-1]
         doubt = Doubt(f"{key} is defined only later", "slight")
         return later if step.claimed else [each._replace(doubts=(*each.doubts, doubt)) for each in later]
@@ -267,7 +277,9 @@ class _Gatherer:
         step, found = self.step, self.found
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
         found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
-        if screened := {each.head.value: each for each in screened_off(step.left, step.right, self.glossary)}:
+        sides = step.left, step.right, self.glossary
+        fuller = *screened_off(*sides), *independent_priors(*sides, found.laws)
+        if screened := {each.head.value: each for each in fuller}:
             points = {key: each for key, each in found.modelled.items() if _is_under_a_point(each)}
             found.screened.update(points | screened)
         for facts in (found.bounds, found.constraints, found.independence, found.unread, found.laws):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.factors import is_data
+from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
@@ -30,6 +30,7 @@ _NOT_READ = {
 _SCALED = re.compile(  # the scaled inverse chi-squared law is an inverse gamma law
     r"(?:\\[a-z]+ ?\{ ?)?(?:[Ss]caled[- ])?[Ii]nv(?:erse)?[-} ]+\\chi ?\^\{?2\}? ?\(([^,]+),([^,]+)\)"
 )
+_BOLD_PARAMETER = re.compile("[a-z]{2,}bf")
 _EQUALS = ("==", ":=", "=:", "required")
 _ORDERS = ("<", "<=", ">", ">=", "!=")
 
@@ -204,6 +205,10 @@ class ChainReader:
                 else Skipped(self.sites[place], "unread", reason)
             )
         variable, *given = subject.args
+        if _BOLD_PARAMETER.fullmatch(str(variable)) and not any(
+            re.search("bf|^[A-Z][a-z]", each) for each in law.symbols
+        ):
+            variable = sym(variable.value[:-2])  # some authors write a parameter in bold where it is random
         statement = Formula("~", (variable, law, *given))
         self.facts.add(self.fact("law", statement, place, *doubts))
         last = self.terms[place].formula if place else None
@@ -327,6 +332,10 @@ class ChainReader:
         for fact in dict.fromkeys((*formulas[:1], *formulas[-1:], *versions[-1:])):
             if names_in(head):
                 self.facts.add(fact._replace(claimed=self.is_claimed))
+        if versions and (law := law_of_density(head, versions[-1].body, self.reader.glossary)) is not None:
+            self.facts.add(versions[-1]._replace(kind="law", statement=law, steps=()))
+        if versions and (inverse := _inverted(versions[-1])) is not None:
+            self.facts.add(inverse)
         last = self.terms[-1].formula
         if (
             last is not None
@@ -383,6 +392,15 @@ def _as_antiderivative(left: Formula, right: Formula) -> tuple[Formula, Formula]
             return None
         return left.body, node("Derivative", right, left.variable, left.variable)
     return None
+
+
+def _inverted(fact: Fact) -> Fact | None:
+    """1/v = 1/a + 1/b defines v, as a precision does a variance."""
+    head = fact.head
+    if head.op != "div" or head.args[0] != num(1) or not is_name(head.args[1]) or fact.body.op != "add":
+        return None
+    is_new = head.args[1].op != "call" and head.symbols.isdisjoint(fact.body.symbols)
+    return fact._replace(statement=node("==", head.args[1], 1 / fact.body), steps=()) if is_new else None
 
 
 def _is_number(term: Formula) -> bool:

@@ -263,6 +263,10 @@ class _Builder:
             sides = _sides_bounded(fact.statement)
             is_itself = set(fact.statement.args) == {step.left, step.right} or statement in others
             is_needless = moments_in(statement) and not (self.plan.laws and moments_in(expansion.left, expansion.right))
+            # A relation between symbols that another section supposed could be all that an inequality says.
+            is_needless = is_needless or (
+                step.relation[0] in "<>" and len(own) > 1 and fact.position.section not in (step.position.section, -1)
+            )
             if own and own <= names and not (is_itself or is_needless) and taken.isdisjoint(sides):
                 taken.update(sides)
                 yield fact, statement

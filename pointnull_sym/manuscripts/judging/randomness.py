@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import is_discrete
 from pointnull_sym.formula.tree import BINDERS, Formula, num
-from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, variable_name
+from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.reading.applications import as_event
@@ -60,9 +60,10 @@ def reparametrised(formula: Formula, convention: str) -> Formula:
 
 
 def _conditions(given: Sequence[Formula]) -> set[str]:
-    """y, Y = y and y_1, ..., y_n are the same data."""
+    """y, Y = y and y_1, ..., y_n are the same data. Authors write the other conditions or not, as they please."""
     values = (each.args[1] if each.op == "==" and names_in(each.args[1]) else each for each in given)
-    return {data_name(variable_name(each)) for each in values}
+    names = [variable_name(each) for each in values]
+    return {data_name(each) for each in names if is_data(each) or each[0] == "H"} or set(names)
 
 
 def given_posterior(formula: Formula, posterior: Fact) -> Formula:

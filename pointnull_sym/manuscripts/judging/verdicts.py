@@ -55,6 +55,10 @@ def settled(question: Question, effort: Effort) -> Outcome:
     question = best_bracketed(pruned(question))
     step = question.step
     outcome = _Trial(question, effort).outcome()
+    if step.relation == "propto" and outcome.verdict != "proved" and _is_logarithm(step.left):
+        # Between logarithms, authors use this sign for "equal but for a constant term".
+        shifted = _Trial(question._replace(step=step._replace(relation="shift")), effort).outcome()
+        return shifted if shifted.verdict == "proved" else outcome
     if step.relation == "==" and step.variables and step.role == "later" and outcome.verdict in ("refuted", "open"):
         # In a chain of proportions, authors drop constant factors at an equals sign too.
         weaker = _Trial(question._replace(step=step._replace(relation="propto")), effort).outcome()
@@ -62,6 +66,11 @@ def settled(question: Question, effort: Effort) -> Outcome:
             return Outcome("unknown", step.statement, weaker.given, reason="it holds only up to a constant factor")
         return weaker if weaker.verdict == "refuted" else replace(weaker, statement=step.statement)
     return outcome
+
+
+def _is_logarithm(side: Formula) -> bool:
+    terms = side.args if side.op == "add" else ()
+    return side.op == "log" or side.value == "ell" or any(part.op == "log" for term in terms for part in term.walk())
 
 
 class _Trial:
