@@ -10,7 +10,7 @@ from pointnull_sym.formula.draws import in_support
 from pointnull_sym.formula.operators import MODELS, stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Given, extended
-from pointnull_sym.language.probability.model import Model, ancestors, model_of, random_in
+from pointnull_sym.language.probability.model import Model, ancestors, check_extent, model_of, random_in
 
 SIZES = ("n", "N", "m", "M")  # the first that no distribution uses is the number of observations
 
@@ -44,6 +44,8 @@ class Bayesian:
         self._taken = [all_of(statements), *observed]
         self.prior = DensityFactor(self._fixed(prior, model), parameter)
         self.likelihood = self._likelihood(model)
+        for index, size in self._sizes.items():
+            check_extent(index, size, given)
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
         stated = tuple(each.subs(self.values) for each in given if each.op not in MODELS)

@@ -7,7 +7,7 @@ from pointnull_sym.digits import Digits
 from pointnull_sym.evaluation import where
 from pointnull_sym.formula.moments import operands_of
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.verdicts import TONES, Judgement, listed
+from pointnull_sym.proof.verdicts import TONES, Judgement, as_constants, listed
 from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
@@ -46,6 +46,7 @@ class Derived(Result):
     value: Digits | None = None
     parameters: dict[str, Digits] = field(default_factory=dict)
     proofs: dict[str, Judgement] = field(default_factory=dict)  # by id; kept only for a certificate
+    constants: tuple[Formula, ...] = ()  # the names in its moments that are not taken to be random
 
     @property
     def exit_code(self) -> int:
@@ -70,6 +71,8 @@ class Derived(Result):
             ],
             "added": list(map(str, self.added)),
         }
+        if self.constants:
+            found["taken_as_constant"] = list(map(str, self.constants))
         if self.posterior is not None:
             found["posterior"] = self.posterior.json()
         if self.kernel is not None:
@@ -93,6 +96,8 @@ class Derived(Result):
             blocks.append(Text([*listed(stated), "."], "Given:", indent=1))
         if self.added:
             blocks.append(Text([*listed(self.added), "."], "Provided that:", indent=1))
+        if self.constants:
+            blocks.append(Text(as_constants(self.constants), indent=1))
         if self.posterior is not None and self.result is not None:
             blocks += self.posterior._derivation()
             blocks.append(Text(["So ", *self.posterior._finding(), " Under that distribution,"], indent=1))

@@ -1,6 +1,7 @@
 """Deriving the closed form of a term. Only what the kernel has proved leaves this module as a result."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.deriving.closed_forms import Proposal, TermProblem
@@ -79,6 +80,7 @@ def _derived(
     assert isinstance(judgement.evidence, Proof)
     last = DerivedLine("==", proposal.value, method_of(judgement.evidence))
     result = Derived(term, "proved", proposal.value, conditions, added, (last,), proofs={"result": judgement})
+    result = replace(result, constants=tuple(judgement.constants))
     yield result
     with stage(WRITING * seconds):
         lines = drafted(term, core, judgement.evidence, question.source)

@@ -20,6 +20,13 @@ def as_stated(goal: Goal) -> Goal:
     return indices.with_integers(goal)
 
 
+def constants_of(goal: Goal) -> list[Formula]:
+    """The names that its moments take to be constants."""
+    from pointnull_sym.language import probability
+
+    return probability.constants_of(as_stated(goal))
+
+
 def to_core(goal: Goal) -> Goal:
     """What the kernel is to decide. A goal that is in the core already stays as it is."""
     from pointnull_sym.language import probability, proportion  # a mere value should not load the rules

@@ -5,13 +5,24 @@ from contextlib import closing
 from itertools import combinations
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.data import has_data, is_entry
+from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
 from pointnull_sym.formula.draws import law_in
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.operators import MODELS
 from pointnull_sym.formula.sequences import sequence_limit
-from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, RELATIONS, Formula, all_of, has_binder, infinity, node, sym
+from pointnull_sym.formula.tree import (
+    BINDERS,
+    CONNECTIVES,
+    RELATIONS,
+    Formula,
+    all_of,
+    conjuncts,
+    has_binder,
+    infinity,
+    node,
+    sym,
+)
 from pointnull_sym.kernel.goals import Given, Goal, extended
 from pointnull_sym.language.laws import Settler
 
@@ -30,6 +41,7 @@ def free_indices(assumption: Formula, goal: Goal) -> list[str]:
 
 def within_bounds(goal: Goal) -> Goal:
     """Accepts an assumption about every index only where it could not be meant for fewer, or for more."""
+    _check_premise(goal.claim)
     if not any(map(has_data, goal.given)):
         return goal
     given = []
@@ -52,6 +64,18 @@ def within_bounds(goal: Goal) -> Goal:
                 assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def _check_premise(claim: Formula) -> None:
+    """In Implies(x[i] > 0, Sum(x[i], (i, 1, n)) > 0) the first i is one number, though it is meant for all."""
+    for part in (each for each in conjuncts(claim) if each.op in ("Implies", "Equivalent")):
+        summed = {each.variable.value for each in part.walk() if is_finite_run(each)}
+        for one, other in (part.args, part.args[::-1]) if part.op == "Equivalent" else (part.args,):
+            for name in sorted(summed.intersection(_indices(one)) - other.symbols):
+                raise InputError(
+                    f"{one!s} may be meant for every {name}; if so, make it an assumption, "
+                    "and if not, use another letter in it"
+                )
 
 
 def is_only_an_index(name: str, formula: Formula) -> bool:
@@ -85,7 +109,7 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
     found = []
     for bound in (each for each in plain if each.symbols.intersection(free) and each not in map(_whole, free)):
         index, *others = bound.symbols.intersection(free)
-        is_of_a_sample = has_probability(assumption)
+        is_of_a_sample = has_probability(assumption) or _is_regression(assumption, goal)
         # A model is of the whole sample. Beside it, i != j says which of its entries the claim is about.
         is_of_the_claim = assumption.op in MODELS or len(bound.symbols.intersection(_indices(goal.claim))) > 1
         if is_of_a_sample and is_of_the_claim and not others and index in goal.claim.symbols:
@@ -101,6 +125,12 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
                     )
         found.append(bound)
     return found
+
+
+def _is_regression(assumption: Formula, goal: Goal) -> bool:
+    """Whether it is such as y[i] == b*x[i] + e[i], in a goal with a model."""
+    is_of_entries = assumption.op == "==" and is_entry(assumption.args[0]) and has_data(assumption.args[1])
+    return is_of_entries and any(each.op in MODELS for each in goal.given)
 
 
 def _whole(name: str) -> Formula:

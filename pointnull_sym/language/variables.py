@@ -48,6 +48,9 @@ def equations_in(assumptions: Sequence[Formula]) -> list[Formula]:
         while has_data(each) and each.op in ("ForAll", "Implies"):
             each = body_at(each, num(0)) if each.op == "ForAll" else each.args[1]
         found += [part for part in conjuncts(each) if part.op == "=="]
+        if each.op in ("Implies", "Or"):  # as in Implies(t > 0, y == 2*t)
+            cases = equations_in(each.args[1:] if each.op == "Implies" else each.args)
+            found += [part for part in cases if part.args[0].op == "sym"]
     return found
 
 
@@ -82,5 +85,7 @@ def tied_to(moving: Set[str], equations: Sequence[Formula], held: Set[str] = fro
     while touched := [each for each in waiting if letters(each) & moved]:
         waiting.remove(touched[0])
         alone = [side.value for side in touched[0].args if is_name(side) and side.value not in moved | held]
-        moved.update(alone[:1] or touched[0].symbols)
+        # In log(m[0]) == b*x[0] the entries could move too. Those in a sum are data.
+        entries = {part.value for part in touched[0].walk() if is_entry(part) and not part.symbols}
+        moved.update(alone[:1] or touched[0].symbols | entries)
     return moved - moving

@@ -12,7 +12,7 @@ from pointnull_sym.formula.labels import CONDITIONAL, folded
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, conjuncts, has_binder, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, Refutation
-from pointnull_sym.language import to_core
+from pointnull_sym.language import constants_of, to_core
 from pointnull_sym.proof.closed import with_closed_forms
 from pointnull_sym.proof.explain import ProofStep, RatioValue
 from pointnull_sym.proof.refutations import SECONDS, told_apart
@@ -29,7 +29,7 @@ def as_asked(judgement: Judgement, asked: Goal, digits: int) -> Judgement:
     core = judgement.goal.claim
     names = dict(_sides_of_a_law(core, asked) if asked.claim.op == "~" else _matching_sides(core, asked.claim))
     sides = [side._replace(term=names.get(side.term, side.term)) for side in judgement.sides]
-    found, claim = replace(judgement, asked=asked, sides=sides), core
+    found, claim = replace(judgement, asked=asked, sides=sides, constants=constants_of(asked)), core
     if asked.claim.op == "Proportional":  # its translation compares two points, and is too long to read
         claim = _with_core_sides(asked)
         found = _with_ratios(found, claim, digits)

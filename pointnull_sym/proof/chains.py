@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
-from pointnull_sym.language import as_stated, to_core
+from pointnull_sym.language import as_stated, constants_of, to_core
 from pointnull_sym.proof.scope import FileScope, declared, several, signature
 
 
@@ -217,12 +217,19 @@ class Claim:
 
     def goals(self, statements: list[Formula]) -> list[Goal]:
         """Its own goal, and then these under its assumptions, which include the conditions of its definitions."""
+        given, claim = self._stated(statements)
+        return [to_core(Goal(given, each)) for each in (claim, *map(self.scope.expanded, statements))]
+
+    def constants(self) -> list[Formula]:
+        """The names that its moments take to be constants."""
+        return constants_of(self._stated([]))
+
+    def _stated(self, statements: list[Formula]) -> Goal:
         of_lines = self._harmless([each for line in self.lines for each in self.scope.conditions(line.statement)])
         assumed = self.scope.assuming(self.given)
         assumed.check_calls([self.statement, *statements])
         given = extended((), *assumed.given, *self.scope.conditions(self.statement), *of_lines)
-        given, claim = as_stated(Goal(given, self.scope.expanded(self.statement)))
-        return [to_core(Goal(given, each)) for each in (claim, *map(self.scope.expanded, statements))]
+        return as_stated(Goal(given, self.scope.expanded(self.statement)))
 
     def cited_functions(self) -> set[str]:
         """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, node, sym
 from pointnull_sym.kernel import rules
@@ -124,6 +125,8 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
     judgement = assumptions.backing(trial.judgement(outcome, digits, earlier, mend=claim.kind != "erratum"))
     if judgement.lacks_example:
         return Checked(judgement, []), None
+    if is_random(goal.claim):
+        judgement = replace(judgement, constants=claim.constants())
     if not isinstance(outcome, Refutation):  # a counterexample meets the assumptions too
         lines = [assumptions.backing(line) for line in lines]
     theorem = outcome if isinstance(outcome, Proof) else None

@@ -37,6 +37,10 @@ def listed(items: Sequence[Formula | Sequence[Inline]]) -> list[Inline]:
     return parts
 
 
+def as_constants(names: Sequence[Formula]) -> list[Inline]:
+    return ["It takes ", *listed(names), " to be constant, and not random."]
+
+
 @dataclass(frozen=True, repr=False)
 class Judgement(Result):
     """A verdict, and the grounds for it. It has no truth value: compare `verdict`."""
@@ -60,6 +64,7 @@ class Judgement(Result):
     asked: Goal | None = None  # as it was written, if `goal` is its translation
     meaning: list[list[Inline]] | None = None  # in sentences, in place of the whole of a translation
     finite: list[Formula] = field(default_factory=list)  # the integrals and the like that its assumptions take to be so
+    constants: list[Formula] = field(default_factory=list)  # the names in its moments that are not taken to be random
     evidence: Proof | Refutation | None = None  # what was replayed; kept only for a certificate
     example: Refutation | None = None  # of Goal(given, FALSE), for a proof with assumptions; kept like `evidence`
 
@@ -94,6 +99,8 @@ class Judgement(Result):
             found["read_as"] = _as_json(self.goal)
         if self.finite:
             found["taken_as_finite"] = list(map(str, self.finite))
+        if self.constants:
+            found["taken_as_constant"] = list(map(str, self.constants))
         if self.verdict == "refuted":
             found["values"] = {str(term): value for term, value in self.sides}
             found["repair"] = (
@@ -125,6 +132,8 @@ class Judgement(Result):
             lines.append(["It is read as ", *_in_words(restated), "."])
         if self.finite:
             lines.append(["The assumptions take ", *listed(self.finite), " to be finite."])
+        if self.constants:
+            lines.append(as_constants(self.constants))
         return [Text(parts, indent=indent) for parts in lines]
 
     def grounds(self, indent: int = 1, written: Formula | None = None) -> list[Block]:

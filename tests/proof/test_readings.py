@@ -8,6 +8,7 @@ from pointnull_sym import Derivation, check, derive, prove
 from pointnull_sym.errors import InputError, Undecided
 
 SAMPLE = ["theta ~ Normal(0, 1)", "x[i] ~ Normal(theta, 1)", "n >= 1"]
+REGRESSION = ["y[i] == a + b*x[i] + e[i]", "e[i] ~ Normal(0, s)"]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,21 @@ def test_a_bound_on_a_random_variable_is_a_constant():
     [
         ("Cov(X, Y) == 0", ["Random(X)"], "nothing in Y is random"),
         ("Var(X + Y) == 1", ["X ~ Normal(0, 1)"], "not clear whether Y"),
+        ("Var(X + eps) == 1", ["X ~ Normal(0, 1)"], "not clear whether eps"),
+        ("P(X + e > 0) == 1/2", ["X ~ Normal(0, 1)"], "not clear whether e "),
+        ("Var(Y[1]) == 1", ["Y[i] == t + epsilon[i]", "t ~ Normal(0, 1)"], "not clear whether epsilon"),
+        ("Var(Y[i]) == 1", ["Y[i] == b*X[i] + e[i]", "e[i] ~ Normal(0, 1)"], r"such as c\[i\]"),
+        ("Var(y[1, 2]) == 1", ["y[i, i] == e[i]", "e[i] ~ Normal(0, 1)"], "not clear whether y"),
+        ("Var(e[1] + v[1]) == Var(e[1])", ["Random(e[i])", "Implies(i >= 1, v[i] == e[i])"], "not clear whether v"),
+        ("Var(Y) == m", ["Y ~ Poisson(m)", "log(m) == a + b*X", "Independent(X, Y)"], "m alone on the left"),
+        ("Var(Y) == 2", ["Y ~ Normal(m, 1)", "log(m) == X", "Random(X)"], "m alone on the left"),
+        ("Var(y[1]) == E(y[1])", ["y[i] ~ Poisson(m[i])", "log(m[i]) == u[i]", "u[i] ~ Normal(0, 1)"], "alone on the"),
+        ("Var(theta | x) == 1/(1 + n)", [*SAMPLE, "0 <= i <= n"], "numbered from 1 to n"),
+        ("Var(theta | x) == 1/(1 + n)", [*SAMPLE, "1 <= i <= 2*n"], "numbered from 1 to n"),
+        ("Derivative(Sum(m[i], (i, 1, n)), b) == 0", ["log(m[i]) == a + b*x[i]"], "does not make m vary"),
+        ("Derivative(y, t) == 0", ["Implies(t > 0, y == t)", "t > 0"], "does not make y vary"),
+        ("Derivative(y, t) == 0", ["Or(y == t, y == -t)"], "does not make y vary"),
+        ("Implies(x[i] > 0, Sum(x[i], (i, 1, n)) > 0)", ["n >= 1"], "may be meant for every i"),
         ("E(X*Y) == 0", ["X ~ Normal(0, 1)", "Y > 0"], "not clear whether Y"),
         ("Var(X + Y) == 1", ["X ~ Normal(0, 1)", "Y == 2*Z"], "not clear whether Y"),
         ("Var(S) == 1", ["X ~ Normal(0, 1)", "S == X + Y"], "not clear whether Y"),
@@ -161,6 +177,16 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("E(Derivative((X - mu)**2, mu)**2) == 4", ["X ~ Normal(mu, 1)"]),
         ("Var(Y*X) == Y**2", ["X ~ Normal(0, 1)"]),
         ("Var(X + C) == 1", ["X ~ Normal(0, 1)"]),
+        ("Var(X + eps) == 1", ["X ~ Normal(0, 1)", "eps > 0"]),
+        ("P(X > eps) <= 1", ["X ~ Normal(0, 1)"]),
+        ("Var(y[i]) == s**2", REGRESSION),
+        ("Cov(y[i], y[j]) == 0", [*REGRESSION, "i != j"]),
+        ("Cov(y[1], y[2]) == 0", [*REGRESSION, "1 <= i <= n"]),
+        ("Var(Y) == s**2", ["Y == a + b*x + e", "e ~ Normal(0, s)"]),
+        ("Var(Y[i]) == 1", ["Y[i] == b*c[i] + e[i]", "e[i] ~ Normal(0, 1)"]),
+        ("E(Y) == exp(1/2)", ["Y ~ Poisson(m)", "m == exp(X)", "X ~ Normal(0, 1)"]),
+        ("Var(theta | x) == 1/(1 + n)", [*SAMPLE, "1 <= i <= n"]),
+        ("E(X | X + b*Y == s) == s/(1 + b**2)", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)"]),
         ("P(X <= x) + P(X > x) == 1", ["X ~ Normal(0, 1)"]),
         ("E(Sum(x[i]*y[i], (i, 1, n))) == 0", ["y[i] ~ Normal(0, 1)", "Sum(x[i], (i, 1, n)) == 1"]),
         ("E(X - mu) == E(X) - E(mu)", ["X ~ Normal(mu, 1)"]),
@@ -212,6 +238,10 @@ def test_its_plain_neighbour_is_proved(claim, given):
         ("E(Y | X == 1) == 1/2", ["X ~ Bernoulli(0)", "Y ~ Bernoulli(1/2)"]),
         ("P(X == 1 | X == 1, Z == 0) == 1", ["Z ~ Bernoulli(1/2)", "X ~ Bernoulli(Z/2)"]),
         ("Var(m) == 0", ["Random(X, Y)", "m == E(Y | X)"]),
+        (
+            "E(Y | T + Y == 0, T > 0) == 0",
+            ["T == Sum(x[i], (i, 1, 2))", "x[i] ~ Normal(0, 1)", "Y ~ Normal(0, 1)"],
+        ),
         ("x[1] == 0", ["x[i] == c*i", "x[i] >= 0", "x[1] >= 0", "i >= 1"]),
         ("x[0] >= 0", ["x[i] == x[i - 1]**2", "i >= 1"]),
         ("Sum(P(A | X == k)*P(X == k), (k, 0, 1)) < 1", ["Random(X)"]),
@@ -232,6 +262,40 @@ def test_a_false_claim_is_not_proved_by_what_the_translation_adds_or_omits(claim
 )
 def test_a_true_claim_is_not_refuted_at_an_impossible_value(claim, given):
     assert prove(claim, given, timeout=2).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "presumed"),
+    [
+        ("Var(theta | x[i], x[j]) == 1/3", SAMPLE[:2], "i != j"),
+        ("x[i] | x[j] ~ Normal(0, 1)", ["x[k] ~ Normal(0, 1)"], "i != j"),
+        ("E(X | a*X + b*Y == s) == a*s/(a**2 + b**2)", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)"], "b != 0"),
+    ],
+)
+def test_what_a_condition_takes_for_granted_is_shown(claim, given, presumed):
+    found = prove(claim, given)
+    assert found.verdict == "proved"
+    assert presumed in found.json()["read_as"]["given"]
+    assert f"It is taken to assume {presumed}." in str(found)
+
+
+def test_a_result_says_which_names_it_took_for_constants():
+    paper = Derivation("Shifts")
+    paper.claim("shift", "", "Var(X + w) == 1", given="X ~ Normal(0, 1)")
+    for found in (
+        prove("Var(X + w) == 1", "X ~ Normal(0, 1)"),
+        derive("Var(X + w)", "X ~ Normal(0, 1)"),
+        paper.check().claims["shift"],
+    ):
+        assert found.json()["taken_as_constant"] == ["w"]
+        assert "It takes w to be constant, and not random." in str(found)
+    assert prove("Var(Y) == 1", "Y ~ Normal(X, 1)").json()["taken_as_constant"] == ["X"]
+    assert "taken_as_constant" not in prove("E(Sum(x[i], (i, 1, n))) == 0", "x[i] ~ Normal(0, s)").json()
+
+
+def test_a_posterior_is_not_for_other_observations_than_a_bound_names():
+    with pytest.raises(InputError, match="numbered from 1 to n"):
+        derive("theta | x", [*SAMPLE, "0 <= i <= n"])
 
 
 def test_a_name_on_the_right_of_an_equation_is_a_constant():

@@ -25,20 +25,30 @@ from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, fresh, infinity, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
-from pointnull_sym.language.probability.doubts import check_reading
-from pointnull_sym.language.probability.means import surely, translated
+from pointnull_sym.language.probability.doubts import check_reading, constants_in
+from pointnull_sym.language.probability.means import PRESUMED, surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed
+
+
+def constants_of(goal: Goal) -> list[Formula]:
+    """The names that could have been meant as random, and are not taken to be. Results say which they are."""
+    return constants_in(*_parted(goal)) if any(map(has_probability, (goal.claim, *goal.given))) else []
+
+
+def _parted(goal: Goal) -> tuple[Formula, list[Formula], Model]:
+    """The claim, the other assumptions and the model, with the formulas of random names put in place."""
+    statements = [each for each in extended((), *goal.given) if each.op in MODELS]
+    given = [each for each in extended((), *goal.given) if each.op not in MODELS]
+    given, claim = _with_definitions(statements, given, goal.claim)
+    _check_models(statements, given, goal)
+    return claim, given, model_of(statements, [claim, *given])
 
 
 def without_models(goal: Goal) -> Goal:
     if not any(map(has_probability, (goal.claim, *goal.given))):
         return goal
-    statements = [each for each in extended((), *goal.given) if each.op in MODELS]
-    given = [each for each in extended((), *goal.given) if each.op not in MODELS]
-    given, claim = _with_definitions(statements, given, goal.claim)
-    _check_models(statements, given, goal)
-    model = model_of(statements, [claim, *given])
+    claim, given, model = _parted(goal)
     check_reading(claim, given, model)
     given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
     core = translated(claim, model)
@@ -78,7 +88,8 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
             is_new = name.value not in fixed and all(each.value != name.value for each in names_in(value))
             if is_name(name) and is_new and _is_random(value, random):
                 every = indices.free_indices(equation, Goal(tuple(given), claim))
-                if any(index.op != "sym" or index.value not in every for index in name.args):
+                is_of_all = len(set(name.args)) == len(name.args) and set(name.args) <= set(map(sym, every))
+                if not is_of_all:  # as y[1] and y[i, i] are not
                     continue
                 rest = [_put(each, name, value) for each in given if each != equation]
                 statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
@@ -210,6 +221,8 @@ def _existence(formula: Formula) -> Iterator[Formula]:
         yield node("Defined", formula)
     elif formula.spelling == CONDITIONAL and has_any_law(formula):
         yield formula.args[1] > 0
+    elif formula.spelling == PRESUMED:
+        yield node(formula.op, *formula.args)
 
 
 def _is_plainly_true(statement: Formula) -> bool:

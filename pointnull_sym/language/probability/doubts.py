@@ -8,17 +8,22 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.data import entry, is_entry, is_finite_run
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
-from pointnull_sym.formula.operators import MOMENTS
+from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, conjuncts, node
-from pointnull_sym.language.probability.model import Model, ancestors, names_in, random_in, sample_called
+from pointnull_sym.language.probability.model import Model, ancestors, check_extent, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed, equations_in, letters, tied_to
+
+_ERROR_TERM = re.compile(r"(e|eps|epsilon|varepsilon|err|error|noise|[εϵ])(_\w+|\d+)?(\[,*\])?")
 
 
 def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
     whole = all_of([claim, *given])
     _check_constants(claim, given, model)
+    _check_parameters(whole, given, model)
+    for variable in (each for each in model.values() if each.observed):
+        check_extent(variable.head.args[0], variable.observed[1], given)
     for part in (each for each in whole.walk() if each.op in (*MOMENTS, "~")):
         _check_conditions(part, given, model)
     _check_events(whole, model)
@@ -26,6 +31,18 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
     _check_assumed_dependence(given, model)
     _check_fixed_laws(claim, given, model)
     _check_independence(whole, model)
+
+
+def constants_in(claim: Formula, given: list[Formula], model: Model) -> list[Formula]:
+    """The names in moments that are not random, but for indices and sizes; and the parameters that look random."""
+    whole = all_of([claim, *given])
+    found = [name for each in _moments(whole) for operand in operands_of(each) for name in names_in(operand)]
+    found += (
+        name for law in _laws(whole, model) if law is not None for name in names_in(law) if _looks_random(name, model)
+    )
+    counts = _dummies(whole).union(*(end.symbols for run in filter(is_finite_run, whole.walk()) for end in run.ends))
+    by_value = {name.value: name for name in reversed(found) if name.value not in model and name.value not in counts}
+    return sorted(by_value.values(), key=str)
 
 
 def _moments(formula: Formula) -> list[Formula]:
@@ -65,14 +82,17 @@ def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None
     whole = all_of([claim, *given])
     parts = [(each, part) for each in _moments(whole) for arg in operands_of(each) for part in _relations(arg)]
     shown, tied = _shown_constants(claim, given, model), _tied_to_random(given, model)
+    bounded = {name for each in given if each.op in ORDERS for name in _outside(each)}
     for moment, part in parts:
         for name in (each for each in names_in(part) if each.value not in model):
-            if name.value in tied or (
-                _variables(part, model) and _looks_random(name, model) and name.value not in shown
-            ):
+            # The eps of P(X > eps), or of an assumption eps > 0, is a tolerance.
+            is_error = _ERROR_TERM.fullmatch(name.value) and not (part.is_statement and name in part.args)
+            is_doubtful = _looks_random(name, model) or (is_error and name.value not in bounded)
+            if name.value in tied or (_variables(part, model) and is_doubtful and name.value not in shown):
+                plain_name = entry("c", *name.args) if name.args else "c"
                 raise InputError(
                     f"in {moment!s} it is not clear whether {name!s} is random. If it is, give it a law or a formula, "
-                    f"or assume Random({name!s}); if not, call it by a letter such as c"
+                    f"or assume Random({name!s}); if not, give it a name such as {plain_name!s}"
                 )
     # Var(c) == 0 is a fair claim. But nobody assumes it, or asks for P(c > 0), or means theta so in Var(theta | X).
     plain = {*"abcdk", *_dummies(whole)}
@@ -88,13 +108,30 @@ def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None
                 )
 
 
+def _check_parameters(whole: Formula, given: list[Formula], model: Model) -> None:
+    """Under Y ~ Poisson(m) and log(m) == X, an author takes m to be random, though it stands only in a law."""
+    used = {name for each in _moments(whole) for name in _variables(each, model)}
+    for key in sorted(used.union(*(ancestors(name, model) for name in used))):
+        law, tied = model[key].law, _tied_to_random([each for each in given if key not in letters(each)], model)
+        for name in names_in(law) if law is not None else ():
+            if name.value in tied and name.value not in model:
+                raise InputError(
+                    f"in {law!s} it is not clear whether {name!s} is random. If it is, write its formula, "
+                    f"with {name!s} alone on the left"
+                )
+
+
 def _looks_random(name: Formula, model: Model) -> bool:
-    """As Y, xbar and thetahat do; and y beside a random x, and theta_2 beside a random theta_1."""
+    """As Y, xbar and thetahat do; and y beside a random x, and theta_2 beside a random theta_1.
+
+    But beside an error e or u, an x or a z is a covariate.
+    """
     stem, others = name.value.partition("[")[0], [each.partition("[")[0] for each in model]
     if re.match(r"(?![CKN](_?\d+)?$)[A-Z]|.+(bar|hat|tilde)", stem):
         return True
     numbered = re.fullmatch(r"(\D+)\d+", stem)
-    kinds = [r"[euxyz](_?\d+)?", *([rf"{re.escape(numbered[1])}\d+"] if numbered else [])]
+    family = "xyz" if stem[0] in "xz" else "euxyz"
+    kinds = [rf"[{family}](_?\d+)?", *([rf"{re.escape(numbered[1])}\d+"] if numbered else [])]
     return any(re.fullmatch(kind, stem) and re.fullmatch(kind, other) for kind in kinds for other in others)
 
 
@@ -107,7 +144,8 @@ def _shown_constants(claim: Formula, given: list[Formula], model: Model) -> set[
 
 def _tied_to_random(given: list[Formula], model: Model) -> set[str]:
     """Under 2*S == X, an author takes S to be random. But the a and b of E(Y | X) == a + b*X are constants."""
-    equations = [each for each in given if each.op == "==" and all(side.op not in MOMENTS for side in each.args)]
+    stated = [part for each in given for part in _relations(each) if part.op == "=="]
+    equations = [each for each in stated if all(side.op not in MOMENTS for side in each.args)]
     tied = {name for each in equations if random_in(each, model) for name in _outside(each) - _dummies(each)}
     return tied | tied_to(tied, equations)
 

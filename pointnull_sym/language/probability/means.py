@@ -6,10 +6,11 @@ To condition on an event is to weight by its indicator.
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.additive import Summand, law_of_total
-from pointnull_sym.formula.calculus import derivative, rational
+from pointnull_sym.formula.calculus import derivative, factors_of, rational
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
@@ -30,6 +31,8 @@ from pointnull_sym.formula.operators import MOMENTS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in, sample_called
+
+PRESUMED = "presumed"  # the spelling of what a condition takes for granted, and the goal is therefore to assume
 
 
 def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
@@ -115,13 +118,24 @@ class _Given:
         self.whole = node("And", *operands, *conditions, *self.laws, *(each.head for each in model.values()), TRUE)
         self.w = fresh("w", [self.whole])
         self.is_solved = False
+        self.totals: dict[Formula, Formula] = {}  # the variable that stands for each sum of a sample
         self.conditions = [part for each in conditions for part in conjuncts(each)]
         for condition in self.conditions:
             self._add(condition)
         if any(name.value in self.observed for name in self.known):
             raise InputError("a sample cannot be conditioned on both as a whole and by its entries")
+        for total, name in self.totals.items():
+            self.events = [replaced(each, total, name) for each in self.events]
         for name, value in self.known.items():
             self._weigh(name, value, all_weights)
+        for one, other in combinations(self.known, 2) if self.weights else ():
+            if one.value == other.value and not any(map(_differ, one.args, other.args)):  # or one is weighed twice
+                self._presume(node("Or", *(node("!=", *pair) for pair in zip(one.args, other.args, strict=True))))
+
+    def _presume(self, statement: Formula) -> None:
+        for name in random_in(statement, self.model):
+            raise InputError(f"the conditions need {statement!s}, which cannot be assumed since {name!s} is random")
+        self.domain.append(Formula(statement.op, statement.args, None, PRESUMED))
 
     def _add(self, condition: Formula) -> None:
         names = random_in(condition, self.model)
@@ -193,17 +207,22 @@ class _Given:
         # X == Y**2 gives no one quantity a value: it is X - Y**2 == 0 as much as it is X/Y**2 == 1.
         is_value = not (random_in(left, self.model) and random_in(right, self.model))
         is_plain = not self.is_solved and (is_value or all(self._slope(gap, each) is not None for each in names))
+        slopes = {}
         for name in reversed([each for each in names if is_plain and each not in self.known]):
             is_last = not any(name.value in ancestors(other.value, self.model) for other in names)
             if is_last and self._is_continuous(name) and (slope := self._slope(gap, name)) is not None:
-                self._know(name, -gap.subs({name.value: 0}) / slope)
-                self.weights.append(1 / node("Abs", slope))
-                self.is_solved = True
-                return
-        raise InputError(
-            f"{left!s} == {right!s} may have probability 0. Condition on the value of a variable, or of one linear "
-            "combination, or of the sum of a sample whose entries stand nowhere else in the moment"
-        )
+                slopes[name] = slope
+        if not slopes:
+            raise InputError(
+                f"{left!s} == {right!s} may have probability 0. Condition on the value of a variable, or of one linear "
+                "combination, or of the sum of a sample whose entries stand nowhere else in the moment"
+            )
+        name = min(slopes, key=lambda each: len(_may_vanish(slopes[each])))
+        self._know(name, -gap.subs({name.value: 0}) / slopes[name])
+        self.weights.append(1 / node("Abs", slopes[name]))
+        self.is_solved = True
+        for factor in _may_vanish(slopes[name]):  # at b == 0, a*X + b*Y == s is still a condition, but not one on Y
+            self._presume(node("!=", factor, 0))
 
     def _slope(self, term: Formula, name: Formula) -> Formula | None:
         """If the term is linear in the variable, with a slope that is not random."""
@@ -230,6 +249,7 @@ class _Given:
             needed |= self.model.keys() & map(sample_called, self.conditions)
             if found and entry.value not in needed.union(*(ancestors(each, self.model) for each in needed)):
                 self.model[name.value] = Variable(name, variable.parents, found[0])
+                self.totals[total] = name
                 self.operands, gap = others[: len(self.operands)], replaced(gap, total, name)
         return gap
 
@@ -302,6 +322,13 @@ class _Given:
         """Given a value that its variable cannot take, a moment is undefined."""
         domain = all_of(self.domain)
         return (value if domain == TRUE else node("Piecewise", value, domain)).subs(self.afterwards)
+
+
+def _may_vanish(term: Formula) -> list[Formula]:
+    """The factors that could make it 0."""
+    if term.op == "neg":
+        return _may_vanish(term.args[0])
+    return [factor for factor, power in factors_of(term) if power > 0 and not rational(factor)]
 
 
 def _differ(one: Formula, other: Formula) -> bool:

@@ -14,7 +14,7 @@ from pointnull_sym.formula.data import entry, is_entry, is_finite_run
 from pointnull_sym.formula.labels import count_of_indices, label
 from pointnull_sym.formula.moments import conditions_of, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS, is_sequence
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, num, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, num, sym
 
 
 class Variable(NamedTuple):
@@ -169,6 +169,15 @@ def _observed(head: Formula, whole: Formula, statements: Sequence[Formula]) -> t
             f"it is not clear which {head!s} are observed; they must all stand in sums or products from 1 to the same n"
         )
     return ranges.pop()
+
+
+def check_extent(index: Formula, size: Formula, given: Sequence[Formula]) -> None:
+    """A sample that is observed runs from 1 to its size, and a bound such as 0 <= i or i <= 2*n would say otherwise."""
+    agreeing = (num(1) <= index, index >= 1, num(0) < index, index > 0, index <= size, size >= index)
+    for bound in (each for each in given if each.op in RELATIONS and index in each.args and each not in agreeing):
+        is_upper = bound.op.startswith("<" if bound.args[0] == index else ">")
+        if not is_upper or bound.symbols & size.symbols:
+            raise InputError(f"the observations are numbered from 1 to {size!s}, and {bound!s} does not change that")
 
 
 def _entries_outside(formula: Formula, runs: Sequence[Formula], indices: tuple[Formula, ...] = ()) -> Iterator[Formula]:
