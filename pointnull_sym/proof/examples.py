@@ -209,7 +209,8 @@ def _variants(given: Given, choice: Choice, names: list[str]) -> Iterator[Choice
         others = {other: (each.arguments, each.body) for other, each in choice.items() if other != name}
         joint = [each for each in given if name in arities_in((each,)) and len(arities_in((each,))) > 1]
         conditions = tuple(with_functions(each, others, {}) for each in joint)
-        yield from ({**choice, name: each} for each in (suggested(name, conditions) if joint else ()))
+        if name in arities_in(conditions):  # a constant function of it has hidden it otherwise
+            yield from ({**choice, name: each} for each in suggested(name, conditions))
 
 
 def _with_definitions(choice: Choice, defined: Choice) -> Choice:
