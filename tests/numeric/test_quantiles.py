@@ -25,7 +25,8 @@ def is_taken_for_one(root):
 @pytest.mark.parametrize(("n", "p"), [("1/2", "0.01"), ("7", "1/2"), ("150", "0.9995")])
 def test_the_distribution_function_passes_the_level_within_the_last_digit(law, n, p):
     at = {"n": read(n), "p": read(p)}
-    assert is_taken_for_one(root := root_in(f"quantile({law}, p)").subs(at))
+    root = root_in(f"quantile({law}, p)").subs(at)
+    assert is_taken_for_one(root)
     digits = certified(root, Rounding(decimals=15))
     for step, sign in ("-", "-1.0"), ("+", "1.0"):
         assert certified(term_to_core(read(f"sign(cdf({law}, {digits} {step} 5e-16) - p)")).subs(at), 2) == sign
