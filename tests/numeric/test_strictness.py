@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym import evaluate, work
+from pointnull_sym import evaluate, table, work
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, TRUE, Formula, node, num, sym
@@ -77,6 +77,31 @@ def test_an_arbitrary_function_needs_its_argument():
 def test_an_empty_range_never_visits_its_body(text):
     assert enclose(read(text), {"n": 0}, 64) == 0
     assert not enclose(read(text), {"n": arb(0, 1e-9)}, 64).is_finite()
+
+
+# Where the finite end has no value, the integrand ignores u.
+FROM_NOWHERE = [
+    "Integral(Piecewise((exp(-u), a > 0), (0, True)), (u, log(a), oo))",
+    "Integral(Piecewise((exp(u), a > 0), (0, True)), (u, -oo, log(a)))",
+]
+
+
+@pytest.mark.parametrize("inner", FROM_NOWHERE)
+@pytest.mark.parametrize("outer", ["Sum({}, (a, -2, 2))", "Integral({}, (a, -2, -1))", "Sup({}, (a, -2, -1))"])
+def test_an_inner_integral_needs_its_ends(outer, inner):
+    with pytest.raises(Undefined):
+        enclose(read(outer.format(inner)), {}, 64)
+
+
+def test_a_sum_of_integrals_has_a_value_only_if_all_their_ends_have():
+    assert truth(read(f"Sum({FROM_NOWHERE[0]}, (a, -2, 2)) < 2"), {}, 64) is Truth.UNDEFINED
+    assert evaluate(f"Sum({FROM_NOWHERE[0]}, (a, 1, 2))").value == "1.50000"  # each integral is 1/a
+
+
+@pytest.mark.parametrize("integral", FROM_NOWHERE)
+def test_each_integral_in_a_table_needs_its_ends(integral):
+    cells = table(integral, {"a": "-12:1"}).cells
+    assert [cell.status for cell in cells] == ["undefined"] * 13 + ["certified"]
 
 
 def test_a_box_with_no_symbols_is_a_point():

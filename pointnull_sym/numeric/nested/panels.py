@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from flint import arb, fmpq
 
 from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.substitution import with_domains
 from pointnull_sym.formula.tree import Formula, infinity, num, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.cuts import segments, shifted
@@ -32,16 +33,16 @@ class HalfLine(NamedTuple):
 
 
 def fixed_range(body: Formula, u: str, low: Formula, high: Formula) -> tuple[Formula, Formula, Formula, Formula]:
-    """A factor, a body and two ends that are numbers, such that the factor times that integral equals the given one."""
+    """A factor, a body and two ends that are numbers, such that the factor times that integral equals the given one.
+
+    The factor has no value where an end has none. The body cannot be left to show that, as a branch may ignore u.
+    """
+    if infinity(low) and infinity(high):
+        return num(1), body, low, high
     if infinity(low):
-        return (
-            num(1),
-            body if infinity(high) else body.subs({u: high + sym(u)}),
-            low,
-            high if infinity(high) else num(0),
-        )
+        return with_domains(num(1), [high]), body.subs({u: high + sym(u)}), low, num(0)
     if infinity(high):
-        return num(1), body.subs({u: low + sym(u)}), num(0), high
+        return with_domains(num(1), [low]), body.subs({u: low + sym(u)}), num(0), high
     if low == num(0):
         return high, body.subs({u: high * sym(u)}), low, num(1)
     return high - low, body.subs({u: low + (high - low) * sym(u)}), num(0), num(1)
