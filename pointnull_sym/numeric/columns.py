@@ -200,7 +200,7 @@ class Sheet(Evaluator[BallArray]):
 
     def inside_domain(self, op: str, columns: list[BallArray]) -> bool:
         """Whether one test of the columns' ranges shows the operation to be defined in every cell."""
-        if op != "pow" and FUNCTIONS[op].domain in _HOLD_ALL_POSITIVES and _positive(columns[0]):
+        if op != "pow" and FUNCTIONS[op].domain in _HOLD_ALL_POSITIVES and all(map(_positive, columns)):
             return True  # the commonest, in a third of the time
         if not all(map(_finite, columns)):
             return False

@@ -152,6 +152,7 @@ def test_cells_with_no_value_stay_so_among_shared_ones():
         "Piecewise((x, log(x) < 0), (y, y > 0.3))",
         "cdf(StudentT(9*y, 0, 1), 3*x)",
         "Sum(x**k*y, (k, 0, oo))",
+        "besselk(y + 1/2, x)",
     ],
 )
 def test_branches_and_divergence_are_told_cell_by_cell(formula):

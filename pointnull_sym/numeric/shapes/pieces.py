@@ -20,7 +20,7 @@ from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.parts import SmoothPart
-from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near, tail_sign
+from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near
 
 
 class Smooth:
@@ -215,8 +215,8 @@ def limit_at(smooth: Smooth, point: Endpoint, inward: int, other: Endpoint) -> a
         order = tail.terms[0][0].order() if tail.terms else -1
         if order <= 0:
             return ball(tail.terms[0][1]) if order == 0 else arb(0)
-        if tail_sign(tail):
-            return tail_sign(tail) * arb.pos_inf()
+        if side := tail.sign():
+            return side * arb.pos_inf()
     return NAN
 
 

@@ -9,7 +9,7 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import TRUE, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
+from pointnull_sym.numeric.ends.constants import ConstantField
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import guessed, position
@@ -94,7 +94,7 @@ def sign_near(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb
     """An exact point inside an end, and the term's sign between the two if an expansion shows it."""
     side, u = None, arb(ctx.prec).log() if infinity(end) else arb(ctx.prec // 4)
     for tail in expansions(axis, term, end, inward, low, high):
-        if side := tail_sign(tail) or None:
+        if side := tail.sign() or None:
             u = tail.start
             break
     place = End(end, inward, ConstantField(scope_of({})))
@@ -105,10 +105,3 @@ def sign_near(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb
 def expansions(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
     place = End(end, inward, ConstantField(scope_of({})))
     return tails(term, axis.name, place, first_start(place, low, high))
-
-
-def tail_sign(tail: Tail) -> int:
-    try:
-        return tail.sign()
-    except NoRule:  # its first term does not yet outweigh the rest
-        return 0
