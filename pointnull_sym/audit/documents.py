@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Finding, Notice, TableFinding
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.verdicts import TONES
+from pointnull_sym.proof.verdicts import TONES, as_constants
 from pointnull_sym.render.blocks import Block, Calculation, Heading, Text
 
 Kind = TypeVar("Kind")
@@ -99,6 +99,8 @@ class Document:
                 yield Text([", and ".join(filter(None, parts)) + "."], f"{verdict}{basis}:", "good")
             else:
                 yield from (Text(claim.title, f"{verdict} ({claim.id}){basis}:", "good") for claim in claims)
+        for claim in (each for each in sound if each.judgement.constants):
+            yield Text(as_constants(claim.judgement.constants), f"Reading ({claim.id}):")
 
     def _errata(self) -> Iterator[Block]:
         claims = {claim.id: claim for claim in self.of(ClaimFinding)}

@@ -1,18 +1,19 @@
 """A Bayesian model, as the likelihood and the prior of one parameter."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from pointnull_sym.deriving.conditions import follows, needed
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula import densities
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.draws import in_support
 from pointnull_sym.formula.operators import MODELS, stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Given, extended
 from pointnull_sym.language.probability.model import Model, ancestors, check_extent, model_of, random_in
 
-SIZES = ("n", "N", "m", "M")  # the first that no distribution uses is the number of observations
+SIZES = ("n", "N", "m", "M")  # unless it is stated, the number of observations is the first that is not in use
 
 
 class DensityFactor(NamedTuple):
@@ -40,11 +41,15 @@ class Bayesian:
         if prior is None:
             raise InputError(f"{parameter!s} has no prior: add one to `given`, as in {parameter!s} ~ Normal(0, 1)")
         self.values = self._known(model)
-        self._sizes: dict[Formula, Formula] = {}
-        self._taken = [all_of(statements), *observed]
+        self._sizes: dict[Formula, Formula] = {}  # by index, where none is stated
+        self._laws = all_of(statements)
+        indices = {index for each in model.values() for index in each.head.args}
+        in_use = (size for index in indices for size in self._stated_sizes(index, self._alike(index)))
+        self._taken = [self._laws, *observed, *in_use]
         self.prior = DensityFactor(self._fixed(prior, model), parameter)
         self.likelihood = self._likelihood(model)
-        for index, size in self._sizes.items():
+        self._ranges = [pair for factor in self.likelihood for pair in factor.ranges]
+        for index, size in self._ranges:
             check_extent(index, size, given)
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
@@ -91,11 +96,14 @@ class Bayesian:
 
     def _check_others(self, model: Model, stated: Given) -> None:
         """Nothing outside the likelihood may tell of the parameter."""
-        parents = {parent for variable in model.values() for parent in variable.parents}
+        above = ancestors(self.parameter.value, model)
         for name, variable in model.items():
             is_apart = variable.is_listed and model[self.parameter.value].is_listed
-            if name in self.values and variable.law is None and name not in parents and not is_apart:
-                raise InputError(f"{variable.head!s} may depend on {self.parameter!s}; name its law with ~")
+            if name in self.values and variable.law is None and name not in above and not is_apart:
+                raise InputError(
+                    f"{variable.head!s} may depend on {self.parameter!s}; "
+                    "name its law with ~, or list both in one Independent(...)"
+                )
         for each in stated:
             for other in random_in(each, model):
                 if other != self.parameter and other.value not in self.values:
@@ -122,13 +130,32 @@ class Bayesian:
             assert law is not None
             fixed = self._fixed(law, model)
             if name in variable.parents:
-                ranges = tuple((index, self._size(index)) for index in head.args)
+                ranges = tuple((index, self._size(head, index)) for index in head.args)
                 factors.append(DensityFactor(fixed, head if ranges else self.values[head.value], ranges))
         if not factors:
             raise InputError(f"nothing after the bar has a distribution that depends on {name}")
         return factors
 
-    def _size(self, index: Formula) -> Formula:
+    def _stated_sizes(self, index: Formula, sequences: Set[str]) -> set[Formula]:
+        """The m of an assumption i <= m, or else of the sums from 1 to m over these sequences."""
+        bounds = [each.args for each in conjuncts(self.source) if each.op == "<="]
+        bounds += [each.args[::-1] for each in conjuncts(self.source) if each.op == ">="]
+        runs = (part for part in self.source.walk() if is_finite_run(part) and part.low == num(1))
+        sizes = {high for low, high in bounds if low == index} or {
+            run.high for run in runs for x in run.body.walk() if x.value in sequences and x.args == (run.variable,)
+        }
+        return {each for each in sizes if each.op == "sym" and each.value in self.source.symbols}
+
+    def _alike(self, index: Formula) -> set[str]:
+        """The sequences that the laws number by this index, such as a response and its covariates."""
+        return {part.value for part in self._laws.walk() if is_entry(part) and part.args == (index,)}
+
+    def _size(self, head: Formula, index: Formula) -> Formula:
+        stated = self._stated_sizes(index, {head.value}) or self._stated_sizes(index, self._alike(index))
+        if len(stated) > 1:
+            raise InputError(f"it is not clear how many {head!s} are observed; say so, as in 1 <= {index!s} <= n")
+        if stated:
+            return stated.pop()
         if index not in self._sizes:
             unused = [each for each in SIZES if fresh(each, self._taken).value == each]
             self._sizes[index] = sym(unused[0]) if unused else fresh("n", self._taken)
@@ -137,7 +164,7 @@ class Bayesian:
 
     def _implied(self, model: Model, stated: Given) -> list[Formula]:
         """That the parameters are valid, that what is observed is possible, and that no sample is empty."""
-        wanted = [each for size in self._sizes.values() for each in (node("integer", size), size >= 1)]
+        wanted = [each for _, size in self._ranges for each in (node("integer", size), size >= 1)]
         for name, variable in model.items():
             if name in self.values and variable.law is not None and not variable.parents:
                 wanted.append(in_support(variable.law, variable.head if variable.head.args else self.values[name]))

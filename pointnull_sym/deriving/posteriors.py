@@ -13,7 +13,7 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import between, equal
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tidying import neat
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, has_binder, infinity, node
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.decide import judge
@@ -37,7 +37,14 @@ def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: flo
         laws = list(posterior.guesses())[:MAX_GUESSES]
     conditions = extended(given, *posterior.added)
     unknown = Derived(
-        parameter, "unknown", None, conditions, tuple(posterior.added), observed=observed, joint=posterior.model.joint
+        parameter,
+        "unknown",
+        None,
+        conditions,
+        tuple(posterior.added),
+        observed=observed,
+        joint=posterior.model.joint,
+        region=posterior.region,
     )
     lines = list(posterior.lines())
     for law in laws:
@@ -55,7 +62,7 @@ def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: flo
             else "the posterior was not recognised as a named distribution"
         )
         proofs = _proved({"kernel": Goal(posterior.within, posterior.proportion(posterior.kernel))}, PROVING * seconds)
-        result = replace(unknown, reason=reason, kernel=posterior.kernel if proofs else posterior.model.joint)
+        result = replace(unknown, reason=reason, kernel=posterior.whole_kernel if proofs else posterior.model.joint)
         if not proofs:
             yield result
             return
@@ -69,7 +76,7 @@ def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: flo
         kept = proved_lines(new_search(1), posterior.model.joint, lines, posterior.within, claims)
         result = with_lines(result, kept)
         if posterior.kernel in (line.right for line in kept):
-            result = replace(result, kernel=posterior.kernel)
+            result = replace(result, kernel=posterior.whole_kernel)
     yield result
 
 
@@ -107,11 +114,17 @@ class _Posterior:
             self._narrow(*bound)
         self.given = with_sizes(extended(model.given, *self.added), model.joint)
         narrowed = between(self.ends[0], self.x, self.ends[1], "<=" if self.is_discrete else "<")
-        self.within = extended(self.given, *model.inside, *(narrowed if self.vanishing else ()))
+        self.region = tuple(narrowed if self.vanishing else ())
+        self.within = extended(self.given, *model.inside, *self.region)
         self.book = Textbook(self.within, model.source)
         self.logarithms, self.others = zip(*map(self._log_kernel, model.factors), strict=True)
         self.logarithm = sum(self.logarithms[1:], self.logarithms[0])
         self.kernel = neat(node("mul", kernel_of(self.book, self.logarithm, self.x), *self.others))
+
+    @property
+    def whole_kernel(self) -> Formula:
+        """On all of the prior's support."""
+        return node("Piecewise", self.kernel, all_of(self.region), 0, TRUE) if self.region else self.kernel
 
     @property
     def is_discrete(self) -> bool:

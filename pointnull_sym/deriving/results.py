@@ -47,6 +47,7 @@ class Derived(Result):
     parameters: dict[str, Digits] = field(default_factory=dict)
     proofs: dict[str, Judgement] = field(default_factory=dict)  # by id; kept only for a certificate
     constants: tuple[Formula, ...] = ()  # the names in its moments that are not taken to be random
+    region: tuple[Formula, ...] = ()  # where a posterior's steps hold, if the data rule out other values
 
     @property
     def exit_code(self) -> int:
@@ -116,7 +117,8 @@ class Derived(Result):
         chain = Calculation(self._start, links, stop=".")
         if self.joint is None:
             return [chain]
-        return [Text(["By Bayes' theorem, the posterior density is proportional to"], indent=1), chain]
+        place = ["where ", *listed(self.region), ", "] if self.region else []
+        return [Text(["By Bayes' theorem, ", *place, "the posterior density is proportional to"], indent=1), chain]
 
     @property
     def _start(self) -> Formula:

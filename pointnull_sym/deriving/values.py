@@ -11,14 +11,14 @@ from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import term_by_term
-from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.draws import validity
+from pointnull_sym.formula.data import entry, has_data, is_entry, is_finite_run
+from pointnull_sym.formula.draws import is_random, validity
 from pointnull_sym.formula.inputs import blaming, check_closed, literal, read_name, read_values, split
 from pointnull_sym.formula.moments import has_probability
-from pointnull_sym.formula.operators import MODELS, stem_of
+from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.reader import read_term
-from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node, num
-from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, infinity, node, num
+from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.language import indices, term_to_core, to_core
 from pointnull_sym.language.probability.model import random_in
 from pointnull_sym.numeric.enclose import Truth, exactly
@@ -138,8 +138,16 @@ def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) 
                     )
                 raise InputError(f"the result holds where {instance!s}, and the values in `at` do not meet that")
     check_consistent(extended((), *still_open), CHECK_SECONDS)
-    if values and any(has_probability(each) and each.op not in MODELS for each in derived.conditions):
-        constants = {name: value for name, value in values.items() if name not in random}
-        of_moments = Goal(tuple(each.subs(constants) for each in derived.conditions), TRUE)
-        if not check_consistent(to_core(of_moments).given, CHECK_SECONDS):
-            raise Undecided("no law was found that meets the assumptions at the values in `at`")
+    if derived.joint is None and derived.posterior is None and any(map(has_probability, derived.conditions)):
+        _check_model(to_core(goal).given, values, data)
+
+
+def _check_model(given: Given, values: dict[str, Formula], data: Data) -> None:
+    """What is assumed of moments, or of every outcome, as it is that a random parameter is valid."""
+    if not (values or data) or not any(is_random(each) and (each.symbols or has_data(each)) for each in given):
+        return
+    entries = (
+        node("==", entry(stem, num(at)), each) for stem, row in data.items() for at, each in enumerate(row, start=1)
+    )
+    if not check_consistent(extended((), *(each.subs(values) for each in given), *entries), CHECK_SECONDS):
+        raise Undecided("no law was found that meets the assumptions at the values in `at`")

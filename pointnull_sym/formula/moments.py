@@ -42,14 +42,34 @@ def check_substitution(name: str, term: Formula, assumptions: Sequence[Formula])
     random = {head.value for each in assumptions if each.op in MODELS for head in each.args if is_name(head)}
     if name in random and any(sym(name) in conditions_of(part) for part in term.walk() if part.op in MOMENTS):
         raise InputError(f"{term!s} is conditional on {name}; to give that a value, write {name} == t after the bar")
-    for each in assumptions if has_probability(term) else ():
-        is_definition = each.op == "==" and any(part.value in random for part in each.walk())
-        stated = each.args[1].symbols if each.op == "~" else each.symbols if is_definition else frozenset()
-        if name in stated - {index.value for part in each.walk() if is_entry(part) for index in part.args}:
+    for each in _of_the_model(assumptions, random) if has_probability(term) else ():
+        stated = each.args[1].symbols if each.op == "~" else each.symbols
+        if name in stated - _index_letters(each):
             raise InputError(
                 f"{name} is a parameter in {each!s}, so it cannot be given another value in {term!s}; "
                 f"condition on that value, as in E(X | {name} == t)"
             )
+
+
+def _of_the_model(assumptions: Sequence[Formula], random: set[str]) -> list[Formula]:
+    """The laws, the equations with a random name in them, and those that give a formula for a name in any of these."""
+
+    def names(formula: Formula) -> set[str]:
+        return {part.value for part in formula.walk() if is_name(part)} - _index_letters(formula)
+
+    found = [each for each in assumptions if each.op == "~"]
+    used, random = random.union(*map(names, found)), set(random)
+    waiting = [each for each in assumptions if each.op == "=="]
+    while reached := [each for each in waiting if names(each) & random or names(each.args[0]) & used]:
+        waiting.remove(reached[0])
+        found.append(reached[0])
+        used |= names(reached[0])
+        random |= names(reached[0].args[0]) if names(reached[0]) & random else set()
+    return found
+
+
+def _index_letters(formula: Formula) -> set[str]:
+    return {index.value for part in formula.walk() if is_entry(part) for index in part.args}
 
 
 def moment(op: str, operands: Sequence[Formula], conditions: Sequence[Formula] = ()) -> Formula:

@@ -46,10 +46,12 @@ def within_bounds(goal: Goal) -> Goal:
         return goal
     given = []
     for assumption in extended((), *goal.given):
-        for name in (each for each in _ends(goal) if _is_recurrence(assumption, each)):
+        for name in (
+            each for each in _ends(goal) if _is_recurrence(assumption, each) or _is_general_term(assumption, each, goal)
+        ):
             raise InputError(
                 f"{name} ends a sum or a product, so {assumption!s} would be about that one {name}; "
-                "to mean every index, use another letter in it"
+                "to mean every index, use another letter in it, which ends no sum, or write the formula in its place"
             )
         if assumption.op in MODELS:
             for head in assumption.args[:1] if assumption.op == "~" else assumption.args:
@@ -58,12 +60,31 @@ def within_bounds(goal: Goal) -> Goal:
             bounds = _bounds(assumption, assumption, goal)
             _check_letters(assumption, free)
             # Below the bound i >= 1, x[i] == i*x[i - 1] would speak of x[0], and x[i] > c*i would restrict c.
-            is_definition = assumption.op == "==" and any(map(has_probability, goal.given))  # it is put in place
-            is_uneven = not is_definition and not all(is_only_an_index(name, assumption) for name in free)
+            is_uneven = not all(is_only_an_index(name, assumption) for name in free) or _is_shifted(assumption, goal)
+            is_formula = assumption.op == "==" and is_entry(assumption.args[0])
+            is_uneven = is_uneven and not (is_formula and any(map(has_probability, goal.given)))  # it is put in place
             if bounds and (is_uneven or any(_is_recurrence(assumption, name) for name in free)):
                 assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def _is_general_term(assumption: Formula, name: str, goal: Goal) -> bool:
+    """Whether it is such as x[n] == 1/n, where the claim has an entry of x of which no assumption speaks."""
+    left = assumption.args[0] if assumption.op == "==" else assumption
+    if not is_entry(left) or name not in left.symbols or is_only_an_index(name, assumption):
+        return False
+    stated = {part for each in goal.given for part in each.walk() if is_entry(part)}
+    is_alone = all(part.value != left.value for part in assumption.args[1].walk())
+    return is_alone and any(part.value == left.value and part not in stated for part in goal.claim.walk())
+
+
+def _is_shifted(assumption: Formula, goal: Goal) -> bool:
+    """Whether another assumption about every index could reach its entries beyond a bound, as x[i - 1] would."""
+    own = set(filter(is_entry, assumption.walk()))
+    general = (each for each in goal.given if each.op == "ForAll" or free_indices(each, goal))
+    others = {part for each in general for part in each.walk() if is_entry(part)} - own
+    return not {each.value for each in own}.isdisjoint(each.value for each in others)
 
 
 def _check_premise(claim: Formula) -> None:
@@ -115,15 +136,16 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
         if is_of_a_sample and is_of_the_claim and not others and index in goal.claim.symbols:
             continue
         with closing(Settler()) as settler:
-            for entry, known in _entries(used, plain, settler):
-                # Whoever speaks of x[2] takes a random sample of size n to have a second entry.
-                is_numbered = is_of_a_sample and not entry.symbols and _is_size(bound, index)
-                if others or not (is_numbered or _is_within(entry, part, index, bound, known, settler)):
-                    raise InputError(
-                        f"{part!s} holds for every index, and {bound!s} does not restrict it; "
-                        f"to do so, write Implies({bound!s}, ...), or in LaTeX put it after \\text{{for}}"
-                    )
-        found.append(bound)
+            entries = _entries(used, plain, settler)
+            beyond = [x for x, known in entries if others or not _is_within(x, part, index, bound, known, settler)]
+        # Whoever speaks of x[2] takes a random sample of size n to have a second entry.
+        if any(others or entry.symbols or not (is_of_a_sample and _is_size(bound, index)) for entry in beyond):
+            raise InputError(
+                f"{part!s} holds for every index, and {bound!s} does not restrict it; "
+                f"to do so, write Implies({bound!s}, ...), or in LaTeX put it after \\text{{for}}"
+            )
+        if not beyond:
+            found.append(bound)
     return found
 
 

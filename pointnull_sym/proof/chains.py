@@ -104,6 +104,11 @@ def read_hints(scope: FileScope, using: Any = (), cases: Any = (), substitute: A
     return Hints(tuple(uses), tuple(scope.expanded(scope.statement(case)) for case in several(cases)), path)
 
 
+def _names(formula: Formula) -> set[str]:
+    """Its free symbols, its sequences and its arbitrary functions."""
+    return {*formula.symbols, *Goal((), formula).calls}
+
+
 @dataclass(eq=False, repr=False)
 class Claim:
     """Made by a Derivation's `claim`, `erratum` or `cite`. `have`, `start` and `step` add lines, and can be chained."""
@@ -179,9 +184,9 @@ class Claim:
         """Those that a line may add: a proof must not narrow the claim that was stated."""
         if self.stated is None or not conditions:
             return conditions
-        relating = (each.symbols for each in self.scope.assuming(self.given).given if len(each.symbols) > 1)
-        tied = self.scope.expanded(self.stated).symbols.union(*relating)
-        return [each for each in conditions if each.symbols.isdisjoint(tied)]
+        relating = (names for names in map(_names, self.scope.assuming(self.given).given) if len(names) > 1)
+        tied = _names(self.scope.expanded(self.stated)).union(*relating)
+        return [each for each in conditions if _names(each).isdisjoint(tied)]
 
     def _add(self, statement: Formula, reason: str, hints: dict[str, Any], place: Place, *, linked: bool) -> None:
         if self.kind == "lemma":

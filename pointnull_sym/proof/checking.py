@@ -128,9 +128,20 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
     if is_random(goal.claim):
         judgement = replace(judgement, constants=claim.constants())
     if not isinstance(outcome, Refutation):  # a counterexample meets the assumptions too
-        lines = [assumptions.backing(line) for line in lines]
+        lines = [_backed(line, step, assumptions) for line, step in zip(lines, steps, strict=True)]
     theorem = outcome if isinstance(outcome, Proof) else None
     return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem
+
+
+def _backed(line: Judgement, step: Goal, assumptions: Assumptions) -> Judgement:
+    """The translation of a line may assume more than the claim does, as P(A | B) assumes P(B) > 0."""
+    given = assumptions_as_read(step.given)
+    if line.exit_code or set(given) <= set(assumptions.given):
+        return assumptions.backing(line)
+    try:
+        return Assumptions(given, assumptions.examples, assumptions.suggestion).backing(line)
+    except InputError as error:
+        return Judgement(line.goal, "unknown", f"with what it takes for granted, {error}")
 
 
 def _joined(search: Search, links: list[Proof], unused: list[Proof], goal: Goal) -> Proof:

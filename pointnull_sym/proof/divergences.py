@@ -7,8 +7,9 @@ from itertools import chain
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import against_infinity, equal
+from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import OO, QUANTIFIERS, RELATIONS, Formula, all_of, infinity, node
+from pointnull_sym.formula.tree import BINDERS, OO, QUANTIFIERS, RELATIONS, Formula, all_of, infinity, node
 from pointnull_sym.kernel.proofs import Given, Refutation, extended
 from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.numeric.enclose import Truth
@@ -70,6 +71,8 @@ def at_witness(search: Search, claim: Formula, refutation: Refutation) -> set[Fo
 
     Raises Undecided if one of them stands where the translation does not reach.
     """
+    if refutation.undefined:
+        _check_moments(claim)
     binders = dict.fromkeys(_binders(claim))
     bound = {part.variable.value for part in claim.walk() if part.op in QUANTIFIERS}
     values = {name: value for name, value in refutation.witness.items() if name not in bound}
@@ -97,6 +100,14 @@ def at_witness(search: Search, claim: Formula, refutation: Refutation) -> set[Fo
             raise Undecided(f"a part of {binder!s} may be infinite, in a place where that has no reading")
         found.update(possible)
     return found
+
+
+def _check_moments(claim: Formula) -> None:
+    """Moments under any law are taken to exist, but no assumption says so of those that vary with a bound symbol."""
+    for binder in (part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete):
+        for mean in (part for part in binder.body.walk() if part.op == "Mean" and has_any_law(part)):
+            if binder.op != "Mean" and binder.variable.value in mean.symbols:
+                raise Undecided(f"{mean!s} may not exist, or its condition be impossible, at some {binder.variable!s}")
 
 
 def _lacks_a_part(search: Search, binder: Formula) -> bool:

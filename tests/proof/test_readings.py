@@ -117,7 +117,7 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("Derivative(y, t) == 0", ["y == 2*t"], "does not make y vary"),
         ("Limit(s, n, oo) == 0", ["s == 1/n"], "does not make s vary"),
         ("Integral(y, (t, 0, 1)) == 1", ["y == 2*t"], "does not make y vary"),
-        ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "nothing in e"),
+        ("Var(X + e) == Var(X)", ["Random(X)", "E(e) == 0"], "not clear whether e is random"),
         ("P(And(A, x > 0)) == P(A)*P(x > 0)", [], "nothing in x > 0 is random"),
         ("P(A | X > 0) == P(A)", [], "is not random"),
         ("P(A | X == 1) == P(A)", [], "is not random"),
@@ -282,12 +282,11 @@ def test_what_a_condition_takes_for_granted_is_shown(claim, given, presumed):
 def test_a_result_says_which_names_it_took_for_constants():
     paper = Derivation("Shifts")
     paper.claim("shift", "", "Var(X + w) == 1", given="X ~ Normal(0, 1)")
-    for found in (
-        prove("Var(X + w) == 1", "X ~ Normal(0, 1)"),
-        derive("Var(X + w)", "X ~ Normal(0, 1)"),
-        paper.check().claims["shift"],
-    ):
+    audit = paper.check()
+    results = [prove("Var(X + w) == 1", "X ~ Normal(0, 1)"), derive("Var(X + w)", "X ~ Normal(0, 1)")]
+    for found in (*results, audit.claims["shift"]):
         assert found.json()["taken_as_constant"] == ["w"]
+    for found in (*results, audit):
         assert "It takes w to be constant, and not random." in str(found)
     assert prove("Var(Y) == 1", "Y ~ Normal(X, 1)").json()["taken_as_constant"] == ["X"]
     assert "taken_as_constant" not in prove("E(Sum(x[i], (i, 1, n))) == 0", "x[i] ~ Normal(0, s)").json()

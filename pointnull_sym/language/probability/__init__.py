@@ -7,10 +7,9 @@ from collections.abc import Iterator
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at
+from pointnull_sym.formula.conditions import between, body_at, defined
 from pointnull_sym.formula.draws import (
     UNIFORM,
-    chance_in,
     density,
     in_support,
     is_discrete,
@@ -22,11 +21,22 @@ from pointnull_sym.formula.labels import CONDITIONAL, folded, has_any_law
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, fresh, infinity, node, sym
+from pointnull_sym.formula.tree import (
+    BINDERS,
+    RELATIONS,
+    Formula,
+    all_of,
+    conjuncts,
+    fresh,
+    has_binder,
+    infinity,
+    node,
+    sym,
+)
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
 from pointnull_sym.language.probability.doubts import check_reading, constants_in
-from pointnull_sym.language.probability.means import PRESUMED, surely, translated
+from pointnull_sym.language.probability.means import PRESUMED, may_be_certain, surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed
 
@@ -41,7 +51,7 @@ def _parted(goal: Goal) -> tuple[Formula, list[Formula], Model]:
     statements = [each for each in extended((), *goal.given) if each.op in MODELS]
     given = [each for each in extended((), *goal.given) if each.op not in MODELS]
     given, claim = _with_definitions(statements, given, goal.claim)
-    _check_models(statements, given, goal)
+    _check_models(statements, given, claim, goal)
     return claim, given, model_of(statements, [claim, *given])
 
 
@@ -92,9 +102,16 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
                 if not is_of_all:  # as y[1] and y[i, i] are not
                     continue
                 rest = [_put(each, name, value) for each in given if each != equation]
+                rest += _domain_of(value, named.union(each.args[0].value for each in rest if each.op == "=="))
                 statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
                 return _with_definitions(statements, rest, _put(claim, name, value))
     return given, claim
+
+
+def _domain_of(value: Formula, exempt: set[str]) -> list[Formula]:
+    """What an equation assumes by having a value, as Y == X/c does of c. But 1/X may lack one at a null set of X."""
+    conditions = () if has_probability(value) else conjuncts(defined(value))
+    return [each for each in conditions if not has_binder(each) and not random_in(each, dict.fromkeys(exempt))]
 
 
 def _is_random(term: Formula, random: dict[str, None]) -> bool:
@@ -124,9 +141,12 @@ def _put(formula: Formula, name: Formula, value: Formula, *, is_in_moment: bool 
     return formula.map(lambda arg: _put(arg, name, value, is_in_moment=is_in_moment or formula.op in MOMENTS))
 
 
-def _check_models(statements: list[Formula], given: list[Formula], goal: Goal) -> None:
+def _check_models(statements: list[Formula], given: list[Formula], claim: Formula, goal: Goal) -> None:
     for part in (part for each in given for part in each.walk() if part.op == "~"):
         raise InputError(f"{part!s} can be assumed only by itself")
+    for assumption in given:  # the only sum that ends at n may have been in the formula of an unused name
+        if indices.free_indices(assumption, Goal(tuple(given), claim)) != indices.free_indices(assumption, goal):
+            raise InputError(f"an index of {assumption!s} ends a sum; to mean every index, use another letter")
     for statement in statements:
         for head in statement.args[:1] if statement.op == "~" else statement.args:
             if not head.symbols <= {head.value, *indices.free_indices(head, goal)}:
@@ -146,7 +166,7 @@ def _as_assumed(assumption: Formula, model: Model, shown: set[str]) -> list[Form
     if not names:
         return [assumption]
     of_values = [assumption] if all(name.value in shown for name in names) else []
-    if of_values and all(model[name.value].law is not None for name in names):
+    if of_values and all(model[name.value].law is not None for name in names) and not has_any_law(assumption):
         return of_values
     if assumption.op == "==" and not is_random(assumption) and all(model[name.value].law is not None for name in names):
         raise InputError(f"{assumption!s} would hold at every outcome; if it was observed, write it after a bar")
@@ -178,7 +198,7 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     variable = model[name]
     if variable.law is not None:
         possible = conjuncts(in_support(variable.law, variable.head))
-        if _may_be_certain(variable.law, model):
+        if may_be_certain(variable.law, model):
             possible.append(density(variable.law, variable.head) > 0)
         return [_for_all(each, variable.head) for each in possible]
     if not any(part.op in MOMENTS for part in whole.walk()):
@@ -190,15 +210,6 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     u = fresh(f"{variable.source}_level", [whole])
     value = Formula("call", (*map(sym, variable.parents), u), variable.label)
     return [in_support(UNIFORM, u), node("==", variable.head, value)]
-
-
-def _may_be_certain(law: Formula, model: Model) -> bool:
-    """Whether it has a chance of success that may be 0 or 1, so that part of its support has no mass."""
-    chance = chance_in(law)
-    if chance is None or rational(chance) not in (None, 0, 1):
-        return False
-    laws = [model[each.value].law for each in random_in(chance, model)]
-    return not (laws and all(each is not None and not is_discrete(each) for each in laws))
 
 
 def _existence(formula: Formula) -> Iterator[Formula]:

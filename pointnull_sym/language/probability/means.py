@@ -5,12 +5,13 @@ formula then weights the other variables by its density there, and for a whole s
 To condition on an event is to weight by its indicator.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import combinations
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.additive import Summand, law_of_total
 from pointnull_sym.formula.calculus import derivative, factors_of, rational
+from pointnull_sym.formula.conditions import defined
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
@@ -91,8 +92,9 @@ def _distributed(statement: Formula, model: Model) -> Formula:
     t = fresh("t", [statement, *(each.law for each in model.values() if each.law is not None), *map(sym, model)])
     own = model[quantity.value].law if is_name(quantity) and quantity.value in model else None
     if own is not None and conditions and is_discrete(own) == is_discrete(law):
-        joint = _Given(model, [num(1)], [node("==", quantity, t), *conditions], all_weights=True)
-        marginal = _Given(model, [num(1)], conditions, all_weights=True)
+        marginal = _Given(model, [num(1)], conditions)
+        # A density that does not vary would cancel, and it may be 0. So both leave it out.
+        joint = _Given(model, [num(1)], [node("==", quantity, t), *conditions], weigh_all_but=marginal.unweighed)
         posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
         inside, same = in_support(law, t), node("==", posterior, density(law, t))
         # An invalid law may have an empty support, on which any two densities agree.
@@ -101,17 +103,33 @@ def _distributed(statement: Formula, model: Model) -> Formula:
     return node("ForAll", node("==", below, cdf(law, t)), t)
 
 
+def may_be_certain(law: Formula, model: Model) -> bool:
+    """Whether it has a chance of success that may be 0 or 1, so that part of its support has no mass."""
+    chance = chance_in(law)
+    if chance is None or rational(chance) not in (None, 0, 1):
+        return False
+    own = model[chance.value].law if is_name(chance) and chance.value in model else None
+    return own is None or is_discrete(own)
+
+
 class _Given:
     """The conditions of one moment, whose inner moments have been translated."""
 
     def __init__(
-        self, model: Model, operands: Sequence[Formula], conditions: Sequence[Formula], *, all_weights: bool = False
+        self,
+        model: Model,
+        operands: Sequence[Formula],
+        conditions: Sequence[Formula],
+        *,
+        weigh_all_but: Set[Formula] | None = None,
     ) -> None:
         self.model, self.operands = dict(model), list(operands)
         self.known: dict[Formula, Formula] = {}  # the value of each variable that is conditioned on
         self.observed: set[str] = set()  # the samples that are conditioned on as a whole
         self.events: list[Formula] = []
         self.weights: list[Formula] = []
+        self.unweighed: set[Formula] = set()  # the known variables whose density is no weight
+        self.possible: list[Formula] = []  # together, false at the outcomes that have no weight
         self.domain: list[Formula] = []
         self.afterwards: dict[str, Formula] = {}  # values for symbols, to be put in when the means have been made
         self.laws = [each.law for each in model.values() if each.law is not None]
@@ -127,7 +145,7 @@ class _Given:
         for total, name in self.totals.items():
             self.events = [replaced(each, total, name) for each in self.events]
         for name, value in self.known.items():
-            self._weigh(name, value, all_weights)
+            self._weigh(name, value, always=weigh_all_but is not None and name not in weigh_all_but)
         for one, other in combinations(self.known, 2) if self.weights else ():
             if one.value == other.value and not any(map(_differ, one.args, other.args)):  # or one is weighed twice
                 self._presume(node("Or", *(node("!=", *pair) for pair in zip(one.args, other.args, strict=True))))
@@ -156,7 +174,8 @@ class _Given:
                     raise InputError(f"{part!s} may have probability 0, so it must be a condition by itself")
             self.events.append(condition)
         elif not names and condition.args[0].op == "sym":  # as in P(X > c | theta == 0), where theta is a parameter
-            self.afterwards[condition.args[0].value] = condition.args[1]
+            if self.afterwards.setdefault(condition.args[0].value, condition.args[1]) != condition.args[1]:
+                raise InputError(f"{condition.args[0]!s} is conditioned on twice")
         else:
             self._add_equation(*condition.args)
 
@@ -176,6 +195,8 @@ class _Given:
         height = inner_density(law, one) if is_inside else density(law, one)
         self.observed.add(name)
         self.weights.append(node("Product", height, index, *sample.observed))
+        if not is_inside or may_be_certain(law, self.model):
+            self.possible.append(self.weights[-1] > 0)
 
     def _know(self, name: Formula, value: Formula) -> None:
         if name in self.known:
@@ -253,7 +274,7 @@ class _Given:
                 self.operands, gap = others[: len(self.operands)], replaced(gap, total, name)
         return gap
 
-    def _weigh(self, name: Formula, value: Formula, always: bool) -> None:
+    def _weigh(self, name: Formula, value: Formula, *, always: bool) -> None:
         variable = self.model[name.value]
         if variable.law is None:
             missing = [each for each in variable.parents if sym(each) not in self.known]
@@ -267,7 +288,13 @@ class _Given:
             # An exponential variable may be observed at 0. Where an end is random, it has no weight anyway.
             is_point = not any(random_in(each, self.model) for each in (value, *support(law)))
             self.weights.append(density(law, value, with_ends=is_point))
-        elif value != name:
+            if not is_point:
+                self.possible.append(in_support(law, value))
+            if may_be_certain(law, self.model):
+                self.possible.append(self.weights[-1] > 0)
+            return
+        self.unweighed.add(name)
+        if value != name:
             self.domain.append(self.realised(in_support(law, value, with_ends=True)))
             if (chance := chance_in(law)) is not None and rational(self.realised(chance)) in (0, 1):
                 self.domain.append(self.realised(density(law, value)) > 0)
@@ -310,8 +337,14 @@ class _Given:
             operand = indicator(node("And", operand, on_events) if self.events else operand)
         elif self.events:
             operand = node("Piecewise", operand, on_events, 0, TRUE)
-        factors = [each for each in (operand, *self.weights) if each != num(1)]
-        return node("Mean", self.realised(node("mul", *factors)), self.w)
+        body = node("mul", *(each for each in (operand, *self.weights) if each != num(1)))
+        # An outcome of weight 0 does not count, though it may leave 1/N, or a law that depends on N, with no value.
+        moves_a_law = self.is_solved and any(
+            sym(name) in self.known for each in self.model.values() for name in each.parents
+        )
+        if (possible := all_of(self.possible)) != TRUE and (moves_a_law or defined(operand) != TRUE):
+            body = node("Piecewise", body, possible, 0, TRUE)
+        return node("Mean", self.realised(body), self.w)
 
     def mean(self, operand: Formula) -> Formula:
         if not self.events and not self.weights:
