@@ -67,7 +67,7 @@ def test_an_improper_density_proves_nothing():
     paper = Derivation("Improper")
     paper.function("f")
     paper.claim("claim", "", "f(0) > 0", given=["ForAll(u, f(u) >= 1)", "Integral(f(u), (u, -oo, oo)) == 1"])
-    assert paper.check(timeout=3).claims["claim"].judgement.lacks_example
+    assert paper.check().claims["claim"].judgement.lacks_example
 
 
 @pytest.mark.parametrize(("function", "verdict"), [("2**(u**3)", "proved"), ("2**u", "unknown")])

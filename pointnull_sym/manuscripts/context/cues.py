@@ -73,8 +73,8 @@ class CueReader:
         looks_back = kind in _EXAMPLES and bool(_LOOKING_BACK.search(self.prose, first, min(place, first + 600)))
         before, other = self.heading(first - 1)
         if kind in _EXAMPLES and other == kind:  # slides repeat their title
-            titles = (self.prose[each : each + 80].strip().partition("\n")[0] for each in (before, first))
-            looks_back |= len(set(titles)) == 1
+            title = self.prose[before : before + 80].strip().partition("\n")[0]
+            looks_back |= self.prose[first : first + 90].strip().startswith((f"{title}\n", f"{title} $"))
         return start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1, looks_back
 
     def of(self, maths: Maths) -> Cues:

@@ -104,8 +104,8 @@ class Network:
         """Chooses the variable's factor: the nearest, or one beside it that names what is asked about."""
         found = [each for each in self.factors.of(name, self.events) if self.may_serve(each)]
         near = [each for each in found if each.fact.position.section == found[0].fact.position.section]
-        fitting = [each for each in near if self.events.intersection(each.fact.statement.args[2:])]
-        fitting += (each for each in near if is_data(name) and each.parents & self.asked)
+        labelled = [each for each in near if self.events.intersection(each.fact.statement.args[2:])]
+        fitting = [each for each in (*labelled, *near) if is_data(name) and each.parents & self.asked] + labelled
         factor = next(iter(fitting or found), None) or self.unstated(name)
         if factor is not None and factor.law is None and factor.fact.steps:  # it was worked out from a law
             order, parents = factor.fact.position.order, factor.parents | {"n"}

@@ -67,22 +67,12 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
         if not given and not has_binder(claim) and truth_at(claim, {}, (64,)) is Truth.FALSE:
             return
     general = any(condition.op in QUANTIFIERS for condition in given)
-    if (general or (_binders(claim) and any(map(has_binder, given)))) and _may_be_assumed(given, claim):
+    if general or (_binders(claim) and any(map(has_binder, given))):  # the assumptions may say all that is needed
         yield partial(by, rules.arithmetic, claim, 30 * Z3_WORK)
     for attempt in quantifiers.from_assumptions(search, given, claim):
         yield attempt
         return
     yield from (_of_existence if _is_about_existence(claim) else _of_values)(search, given, claim)
-
-
-def _may_be_assumed(given: Given, claim: Formula) -> bool:
-    """The assumptions may say all that is needed, unless they never speak of some integral, sum or the like in it."""
-    own = {_without_ends(each) for each in calculus_in(claim)}
-    return not own or own <= {_without_ends(part) for each in given for part in calculus_in(each)}
-
-
-def _without_ends(binder: Formula) -> Formula:
-    return canonical(node(binder.op, binder.body, binder.variable, *(num(0) for _ in binder.ends)))
 
 
 def _eliminated(search: Search, given: Given, claim: Formula, definition: Proof) -> Proof:
