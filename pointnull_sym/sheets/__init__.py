@@ -185,7 +185,8 @@ def _delimited(lines: list[str]) -> list[Row]:
         splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|," if delimiter in used}
         counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
         best = max(counts.values())
-        if best < 2 and sum(len(line.split()) > 1 for line in lines) > best:
+        lone = sum(bool(_NUMERIC.fullmatch(line.strip())) for line in lines)  # as under the one heading "2024 income"
+        if best < 2 and sum(len(line.split()) > 1 for line in lines) > max(best, lone):
             return _spaced(lines)
         delimiter = next(key for key in splits if 2 * counts[key] > best or counts[key] == best)
         rows = splits[delimiter]

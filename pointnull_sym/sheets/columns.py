@@ -22,6 +22,8 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
+# An observation that is not read as a number, such as 1/2, (2.5) or inf. Unlike "2024 survey", it holds no word.
+_GARBLED = re.compile(r"\W*(?:inf(?:inity)?|∞|\d(?!.*[^\W\d]{3}).*)", re.IGNORECASE)
 _NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
 
 
@@ -40,7 +42,12 @@ def read_column(source: str | PathLike[str], name: str | None) -> Column:
     if top is not None:
         header = _aligned(header, body)
     place = _only_numbers(header, body) if name is None else _named(header, name)
-    return Column(header[place], _values(body, place))
+    heading = header[place]
+    if top is not None and _GARBLED.fullmatch(heading) and not (looks_numeric(heading) or heading == name):
+        raise InputError(
+            f"line {rows[top].line}: {heading[:40]!r} is not a number; if it is a heading, give it as `column`"
+        )
+    return Column(heading, _values(body, place))
 
 
 def _is_missing(cell: str) -> bool:
@@ -62,15 +69,35 @@ def _header_place(rows: list[Row], name: str | None) -> int | None:
         for place, row in enumerate(rows[:_TOP]):
             if _matching(row.cells, name):
                 return place
-    elif name in rows[0].cells and any(cell and not looks_numeric(cell) for cell in rows[0].cells):
-        return 0  # a heading such as 2024
     first = next((place for place, row in enumerate(rows[:_TOP]) if _holds_data(row)), None)
     if first is None:
         raise InputError("the table holds no numbers")
     filled = [sum(map(bool, row.cells)) for row in rows[:first]]
     if not any(filled):
-        return None
+        return first if _has_numbers_for_headings(rows[first], rows[first + 1 : _TOP], name) else None
     return max(range(first), key=lambda place: (filled[place], place))
+
+
+def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) -> bool:
+    """Whether a first row that holds numbers is a header all the same, as "id,2023,2024" is, and pandas' ",0"."""
+    below = [row for row in below if _holds_data(row)]
+    if below and not first.cells[0] and all(map(str.isdigit, first.cells[1:])) and _counts_rows(below, 0):
+        return True
+    words = [
+        place
+        for place, cell in enumerate(first.cells)
+        if not (looks_numeric(cell) or _is_missing(cell) or _GARBLED.fullmatch(cell))
+    ]
+    if below and any(all(looks_numeric(row.cells[place]) for row in below) for place in words):
+        return True
+    if not (words and name is not None and name.isdecimal() and name in first.cells):
+        return False
+    if 1 <= int(name) <= len(first.cells):  # as in "Ann,2", where the column's number is its first value
+        raise InputError(
+            f"line {first.line} may be a header or an observation, and {name} a heading or a column's number; "
+            "give the table a header of words"
+        )
+    return True
 
 
 def _observations(rows: list[Row]) -> list[Row]:

@@ -39,6 +39,14 @@ def read(tmp_path, text, column=None):
         ('"y" "w"\n"1" 1.5 7\n"2" -0.25 8\n"3" 2 9\n', "y"),
         ('"y","w"\n"1",1.5,7\n"2",-0.25,8\n"3",2,9\n', "y"),
         ("7\t1.5\n8\t-0.25\n9\t2\n", 2),
+        (",0\n0,1.5\n1,-0.25\n2,2\n", None),
+        (",0\n0,1.5\n1,-0.25\n2,2\n", 2),
+        ("id,2023,2024\n1,1.5,7\n2,-0.25,8\n3,2,9\n", 2),
+        ("name,2024\nal,1.5\nbo,-0.25\ncy,2\n", 2024),
+        ("al,1.5\nbo,-0.25\ncy,2\n", 2),
+        ("NA,1.5\n8,-0.25\n9,2\n", 2),
+        ("2024 survey\n1.5\n-0.25\n2\n", None),
+        ("1/2\n1.5\n-0.25\n2\n", "1/2"),
         ("| w | y |\n|---|---|\n| 7 | 1.5 |\n| 8 | -0.25 |\n| NA | 2 |\n", "y"),
         ("# made by a logger\nw,y\n7,1.5\n# restarted\n8,-0.25\n9,2\n", "y"),
     ],
@@ -66,6 +74,11 @@ def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
         ("name,y\nal,\nbo,2\n", None, "line 2: the value is missing"),
         ("name,y\nal,1\nbo,\n", None, "line 3: the value is missing"),
         ("y\n1.5\n#N/A\n", None, "line 3: the value is missing"),
+        ("y\n1/2\n0.3\n0.4\n", None, "line 2: '1/2' is not a number"),
+        ("y\n-Inf\n1\n2\n", None, "line 2: '-Inf' is not a number"),
+        ("(2.5)\n1\n2\n", None, r"line 1: '\(2.5\)' is not a number"),
+        ("name,y\nal,1.5 kg\nbo,2\n", 2, "line 2: '1.5 kg' is not a number"),
+        ("al,2\nbo,3\ncy,7\n", 2, "line 1 may be a header or an observation"),
         ("y\n1.5\nlost\n", None, "line 3: 'lost' is not a number"),
         ("y\n1.5\n<0.1\n", None, "line 3: .* censored"),
         ("y\n1,5\n3,25\n", None, "line 2 has more cells than the header"),
@@ -187,3 +200,10 @@ def test_known_values(case):
     run = CliRunner().invoke(main, [*args, "12", "--json"])
     assert run.exit_code == 0
     assert {key: json.loads(run.stdout)[key] for key in case["expect"]} == case["expect"]
+
+
+def test_a_lone_observation_has_its_likelihood_and_its_closed_form_on_one_scale():
+    """3**7*exp(-3) over the integral of theta**8*exp(-2*theta). Many digits go by the closed form."""
+    result = evidence("Poisson(theta)", data=[7], null=3, prior="Gamma(2, rate=1)", only="bf01", digits=200)
+    assert result.bf01.startswith("1.38265801295896435931")
+    assert str(result.closed_form) == "972*exp(-3)/35"

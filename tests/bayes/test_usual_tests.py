@@ -231,3 +231,13 @@ def test_a_whole_grid_has_the_digits_of_its_cells(alternative):
         else:
             assert found == [cell[key] for key in keys if key in columns]
     assert set(columns) >= {"p_value", "bf01", "posterior"}
+
+
+def test_a_point_mass_on_the_edge_of_a_condition_counts_for_one_hypothesis():
+    result = evidence(z=1, n=1, null="theta < pi", prior="0.5*Point(0) + 0.5*Point(pi)", only="bf01")
+    assert result.bf01 == mp.nstr(mp.npdf(1) / mp.npdf(1 - mp.pi), 6)
+
+
+def test_a_point_mass_where_the_condition_has_no_meaning_is_not_dropped():
+    with pytest.raises(InputError, match="`null` is undefined at theta = 0"):
+        evidence(z=1, n=1, null="1/theta > 2", prior="0.5*Point(0) + 0.5*Normal(0, 1)", only="posterior")

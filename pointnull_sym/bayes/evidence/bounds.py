@@ -12,7 +12,7 @@ from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Component, Distribution
 from pointnull_sym.bayes.models.parameter import LINE, THETA, on_other_symbols
 from pointnull_sym.bayes.models.samples import Sample, total
-from pointnull_sym.bayes.models.sampling import likelihood_of, observed
+from pointnull_sym.bayes.models.sampling import observed
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
@@ -71,8 +71,11 @@ def _mean(f: Formula, part: Component) -> Formula:
     return node("Integral", f * part.at(part.family.density, x=THETA), THETA, *part.support)
 
 
-def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
-    """The checker finds a conjugate pair's closed form far sooner with symbols in place of the numbers."""
+def _generic_mean(question: HypothesisTest, model: Distribution, part: Component) -> Formula:
+    """The checker finds a conjugate pair's closed form far sooner with symbols in place of the numbers.
+
+    It must be on the scale of the question's own likelihood, so there is one observation, whose constants are kept.
+    """
     values: dict[str, Formula] = {}
 
     def named(term: Formula) -> Formula:
@@ -87,16 +90,17 @@ def _generic_mean(model: Distribution, x: Formula, part: Component) -> Formula:
     # The assumptions are the distributions' own conditions, which the numbers have been checked to meet.
     part = generic(part._replace(weight=ONE))
     model = Distribution(tuple(map(generic, model.components)))
-    data = [named(x)]
+    data = [named(question.data[0])]
     given = on_other_symbols([*Distribution((part,)).conditions(), *model.conditions(), *observed(model, data)])
-    return checked_form(_mean(likelihood_of(model, data), part), given, quickly=True).subs(values)
+    f = question._replace(model=model, data=data).likelihood()
+    return checked_form(_mean(f, part), given, quickly=True).subs(values)
 
 
 def _conjugate_form(question: HypothesisTest, prior: Distribution) -> Formula | None:
     model, data = question.model, question.data
     if not isinstance(model, Distribution) or len(data) > 1 or not model.discrete:
         return None
-    closed = prior.mixed(partial(_generic_mean, model, data[0]))
+    closed = prior.mixed(partial(_generic_mean, question, model))
     return None if has_calculus(closed) else closed
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.p_values import fixed_centre
 from pointnull_sym.bayes.evidence.question import HypothesisTest
-from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
+from pointnull_sym.bayes.models.mixtures import Component, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, LINE, THETA, fault, integral, tighter
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
@@ -160,11 +160,12 @@ def _sum(pieces: list[PriorPiece], values: list[Quantity]) -> Quantity:
 def _of_law(part: Component, condition: Formula, ranges: list[Range]) -> Iterator[PriorPiece]:
     if part.family == POINT:
         (at,) = part.arguments
-        holds = condition.subs({"theta": at})
-        if holds.symbols:
-            yield _point(part.weight * node("Piecewise", 1, holds, 0, TRUE), at)
-        elif not fails(holds):
-            yield _point(part.weight, at)
+        counts = node("Piecewise", 1, condition.subs({"theta": at}), 0, TRUE)
+        try:
+            if counts.symbols or compare(counts, ZERO):
+                yield _point(part.weight * counts if counts.symbols else part.weight, at)
+        except Undefined:
+            raise InputError(f"`null` is undefined at theta = {at!s}, where the prior has mass") from None
         return
     density = part.at(part.family.density, x=THETA)
     for low, high in _overlaps(part.support, ranges):

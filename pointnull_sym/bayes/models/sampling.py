@@ -18,9 +18,9 @@ from pointnull_sym.numeric.tidying import tidied
 def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
     """Of independent observations, where `parameter_conditions` and `observed` hold. Every support is closed.
 
-    That of a Sample is right only up to a constant.
+    That of a Sample of several is right only up to a constant.
     """
-    short = reduced(powers(model, data), data) if isinstance(data, Sample) else None
+    short = reduced(powers(model, data), data) if isinstance(data, Sample) and len(data) > 1 else None
     if short is not None and not short.statistics:
         return short.formula
     # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
