@@ -67,7 +67,8 @@ class Verified(NamedTuple):
             remarks.append(f"It is {fault} at {values}." if values else f"It is {fault}.")
         if self.failure:
             remarks.append(f"{self.failure[0].upper()}{self.failure[1:]}.")
-        return [Text([_goal(self.goal)], f"{label} ({self.id}):", tone), *(Text([each], indent=1) for each in remarks)]
+        name = self.id.replace("):", ")")  # or the rest of an id would pass for the statement
+        return [Text([_goal(self.goal)], f"{label} ({name}):", tone), *(Text([each], indent=1) for each in remarks)]
 
 
 def _goal(goal: Goal) -> str:

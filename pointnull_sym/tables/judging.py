@@ -27,6 +27,8 @@ from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 
 _BATCH = 500  # cells that a worker is sent at once
 AGREES = "agrees"
+# A formula would misread an accountant's (2.5), a number with its standard error, the range 5-9 and a date.
+_NO_FORMULA = re.compile(r"(?:-?[\d.]+[\\,;~ ]*)?\(.*|-?[\d.]+(?: ?[-–−] ?[\d.]+)+|\d+/\d+/\d+")
 
 
 class Finding(NamedTuple):
@@ -172,11 +174,11 @@ def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]
                 number = read_numeral(text, task.marks, name in task.entry.percent)
                 point[name] = sym(name) if number.relation else num(number.value)
                 loose |= {name: number} if name in task.rounded else {}
-            elif is_blank(text) or re.fullmatch(r"\(.*|[\d.]+(?: ?[-–−] ?[\d.]+)+", text):
-                # A formula would take an accountant's (2.5) for 2.5, and the range 5-9 for -4.
+            elif is_blank(text) or _NO_FORMULA.fullmatch(text):
                 point[name] = sym(name)
             else:
-                point[name] = read_term(text, latex="\\" in text)
+                value = read_term(text, latex="\\" in text)
+                point[name] = sym(name) if _may_be_range(value) else value
                 if name in task.entry.percent:
                     point[name] /= 100
         except InputError as error:
@@ -191,6 +193,15 @@ def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]
             raise InputError(f"{' and '.join(infinite)} are infinite, and the order of their limits may matter")
         term = node("Limit", term, sym(infinite[0]), point.pop(infinite[0]))
     return term, point, {name: number for name, number in loose.items() if name in term.symbols}
+
+
+def _may_be_range(term: Formula) -> bool:
+    """As 1/4-1/2 and LaTeX's 10--20 may. A difference such as 1-1e-6 falls, as a range seldom does."""
+    match term:
+        case Formula("add", (first, Formula("neg", (second,)))) if not term.symbols:
+            with suppress(Undefined):
+                return str(second).startswith("-") or not as_ball(value_at(first - second, {})) > 0
+    return False
 
 
 class _OfFormula:

@@ -53,6 +53,12 @@ def test_it_establishes_what_was_checked(original, verified):
     assert "pi**4/90" in str(result)
 
 
+def test_an_id_cannot_pass_for_the_statement(original, verified):
+    content = json.loads(original)
+    content["claims"][0]["id"] = "a): 1 == 2"
+    assert "Proved (a) 1 == 2): Phi(-x)" in str(verified(content))
+
+
 def test_a_certificate_of_version_1_verifies():
     """It must do so in every later release, so never write it anew. It uses each rule that version 1 began with."""
     result = verify(HERE / "version-1.json", timeout=60)

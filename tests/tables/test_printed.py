@@ -241,6 +241,11 @@ def test_what_only_looks_like_a_number_is_unreadable():
     assert statuses("1/x", "x,y\n1,1.0\nInf,Inf\n") == ["rounded", "unreadable"]
 
 
+@pytest.mark.parametrize("text", ["10--20", "-5--1", "-5-5", "1e3-1e4", "1/4-1/2", "0-pi", r"10\,(5)", "3/4/2020"])
+def test_an_input_that_is_a_range_or_a_date_is_not_worked_out(text):
+    assert statuses("x", f"x;y\n{text};30\n1-1e-3;0.999\n2*(pi - 3);0.283\n") == ["unreadable", "rounded", "rounded"]
+
+
 def test_a_second_table_is_not_judged_under_the_first_header():
     with pytest.raises(InputError, match="line 3 looks like the header of a second table"):
         check_table("x - y", "x,y,v\n2,1,1.0\ny,x,v\n2,1,1.0\n")
