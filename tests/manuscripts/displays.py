@@ -1,6 +1,8 @@
 """Displays and how they are read. Each line is `prose ¶ display  =>  expected`, and the prose may be left out."""
 
 LAYOUTS = r"""
+a = \frac{\cal{L}(t) b}{\rm{B}(b, c)} + {\cal H}  =>  a == Lcal(t)*b/beta(b, c) + Hcal
+& u = e^{-v} \\ & -\log u = v  =>  u == exp(-v); -log(u) == v
 a = b \quad (n \ge 1).  =>  a == b; n >= 1
 a &= b \\ &= c \\ &\le d  =>  a == b; b == c; c <= d
 a = b = \\ = c  =>  a == b; b == c
@@ -61,6 +63,12 @@ Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n) 
 """
 
 BINDERS = r"""
+a = \int_\mathbb{R} g(x) dx  =>  a == Integral(g(x), (x, -oo, oo))
+a = \int g(x, y) dx\,dy  =>  a == Integral(Integral(g(x, y), (x, -oo, oo)), (y, -oo, oo))
+a = t^{\sum y} + \sum_2^\infty 1/N^2  =>  a == t**Sum(y[i], (i, 1, n)) + Sum(1/N**2, (N, 2, oo))
+a = \frac{d}{dt} y \log t - n t  =>  a == Derivative(y*log(t) - n*t, t)
+a = \frac{d}{dt} g(t) - n t  =>  a == Derivative(g(t), t) - n*t
+a = \frac{\partial}{\partial (\sigma^2)} \log \sigma  =>  a == 1/(2*sigma)*Derivative(log(sigma), sigma)
 s = \max_{0 \le p \le 1} p(1 - p) + \inf_{\tau^2 > 0} \tau^2  =>  s == Sup(p*(1 - p), (p, 0, 1)) + Inf(tau**2, (tau, 0, oo))
 s = \sup_\mu e^{-\mu^2}  =>  s == Sup(exp(-mu**2), (mu, -oo, oo))
 s = \sum_{k > 0} q^k + \partial_t t^2  =>  s == Sum(q**k, (k, 1, oo)) + Derivative(t**2, t)
@@ -94,6 +102,10 @@ s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
 """  # noqa: E501
 
 NAMES = r"""
+a = \V(2 X) + 1(X > 0) + \log \widehat{\mathrm{OR}}  =>  a == Var(2*X) + Piecewise((1, X > 0), (0, True)) + log(ORhat)
+a = L(y^n \mid \theta) \, p(\theta \mid \sum y_i = 3)  =>  a == p_y_given_theta(y, theta)*p_theta_given_y_total(theta, 3)
+a = E_y[y/\theta] + E_y[n/\theta]  =>  a == E(y/theta | theta) + n/theta
+It is confluent. ¶ a = M(b, c, z)  =>  a == hyp1f1(b, c, z)
 s = x \, {}_2F_1(a, b; c; z) + {}_nC_k  =>  s == x*hyp2f1(a, b, c, z) + binomial(n, k)
 s = \mathbb{I}_{\{x > 0\}}  =>  s == Piecewise((1, x > 0), (0, True))
 s = \exp -\frac{x^2}{2} + 1  =>  s == exp(-x**2/2) + 1

@@ -6,6 +6,22 @@ import pytest
 from checks import cases, check, entries_of, verdict
 
 PROVED = cases(r"""
+a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
+a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
+the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$
+a logarithm beside an indicator: $$u = c e^{-cx} I(x > 0) = \exp(\log c - cx) I(x > 0)$$
+a plain s: $$u = \sum_{i=1}^n (y_i - \mu)^2 = (n - 1) s^2 + n (\bar{y} - \mu)^2$$
+a proportion in a Latin letter: $$p(b \mid \lambda) \propto \prod_{i=1}^n \lambda_i e^{-\lambda_i b} \propto e^{-b \sum \lambda_i}$$
+a proportion in one entry: $$p(\theta_j \mid y, \mu) \propto e^{-(y_j - \theta_j)^2} e^{-(\theta_j - \mu)^2} \propto e^{2\theta_j (y_j + \mu - \theta_j)}$$
+a proportion in a sequence: $$p(\theta \mid y) \propto n! \prod_{k=1}^K \frac{\theta_k^{y_k}}{y_k!} \prod_{k=1}^K \theta_k^{a_k} \propto \prod_{k=1}^K \theta_k^{a_k + y_k}$$
+total probability: $$P(A_j \mid B) = \frac{P(B \mid A_j) P(A_j)}{\sum_{k=1}^n P(B \mid A_k) P(A_k)}$$
+an independent sample: The data are independent. ¶ $$u = p(y \mid \theta) p(\theta) = p(\theta) \prod_{i=1}^n p(y_i \mid \theta)$$
+an abstract likelihood: With the likelihood, ¶ $$p(\theta \mid y) \propto L(\theta) \pi(\theta)$$
+probabilities beside a density: $$\Pr(Y = k) = \int \Pr(Y = k \mid \theta) p(\theta)\,d\theta$$
+an integral over a support: Let $\theta \sim \mathrm{Beta}(a, b)$. ¶ $$u = \int \theta^c p(\theta)\,d\theta = \int_0^1 \theta^c \frac{\theta^{a-1} (1 - \theta)^{b-1}}{B(a, b)}\,d\theta$$
+a mean over the data: Let $y \sim \mathrm{Bin}(n, \theta)$ and $\theta \sim \mathrm{Beta}(a, b)$. ¶ $$u = E_{y|\theta}[y/\theta^2] = n/\theta$$
+a rule of Jeffreys: Let $X \sim \mathrm{Poisson}(\theta)$. By Jeffreys, ¶ $$\pi(\theta) \propto \sqrt{I(\theta)} \propto \theta^{-1/2}$$
+the value under a null: Let $y \sim N(\theta, 1)$ and $H_0: \theta = 0$. ¶ $$u = p(y \mid \theta_0) = N(y; 0, 1)$$
 a definition in a display: $$u = a + b$$ ¶ $$u^2 = a^2 + 2ab + b^2$$
 a definition in the prose: Let $u = a + b$. ¶ $$u^2 - b^2 = a(a + 2b)$$
 a function: Let $g(t) = t^2 + 1$. ¶ $$g(a + 1) - g(a) = 2a + 1$$
@@ -54,6 +70,12 @@ premise, a law: $$X \sim N(0, 1)$$
 """)
 
 NOT_PROVED = cases(r"""
+an entry that a sum hides: $$p(\theta_j \mid y) \propto \theta_j e^{-\sum_{k=1}^K \theta_k} \propto \theta_j$$
+an entry that a name hides: Let $w = \sum_{k=1}^K \theta_k$. ¶ $$p(\theta_j \mid y) \propto \theta_j e^{-w} \propto \theta_j$$
+a sequence that a name hides: Let $w = \sum_{k=1}^K \theta_k$. ¶ $$p(\theta \mid y) \propto w \prod_{k=1}^K \theta_k \propto \prod_{k=1}^K \theta_k$$
+some of the cases: $$u = p(y) = \sum_{k=2}^n p(y \mid H_k) p(H_k)$$
+independence from itself: The data are independent. ¶ $$u = p(y \mid \theta) = \prod_{i=1}^n p(y_i \mid \theta)$$
+a wrong rule of Jeffreys: Let $X \sim \mathrm{Poisson}(\theta)$. By Jeffreys, ¶ $$\pi(\theta) \propto \sqrt{I(\theta)} \propto \theta^{1/2}$$
 a value from another example: Example 1. Let $a = 2$. ¶ Example 2. A die is cast. ¶ $$3a + 1 = 7$$
 a law from another exercise: Exercise 1. Let $X \sim \mathrm{Poisson}(2)$. ¶ Exercise 2. A die shows $X$. ¶ $$E(X) = 2$$
 a law that an unread one replaced: Let $X \sim N(m, 1)$. ¶ Now let $X \sim \mathrm{Gumbel}(m)$. ¶ $$E(X) = m$$

@@ -7,6 +7,7 @@ from checks import cases, entries_of, verdict
 
 # After each ⇒ stands a side as it may be mended.
 SLIPS = cases(r"""
+after a list of values: Here $y = 0, \dots, n$. ¶ $$u = (n - y)^2 = n^2 - 2ny - y^2$$ ⇒ n^2 - 2ny + y^2
 a sign: $$u = (a - b)^2 = a^2 + 2ab + b^2$$ ⇒ (a +b)^2 ⇒ a^2 - 2ab + b^2
 a first link: $$(a + b)(a - b) + c = a^2 + b^2 + c$$ ⇒ a^2 - b^2 + c
 a moment under any law: $$\mathrm{Var}(X) = E(X^2) + E(X)^2$$ ⇒ E(X^2) - E(X)^2
@@ -20,6 +21,11 @@ a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
+a name in a special case: Let $u = y/n$ and $v = w m + (1 - w) u$. ¶ Nothing is shrunk: $t = y/n = v = u$.
+an observed total: Let $x_i \in \{0, 1\}$. ¶ Suppose that just one is ill, i.e., $\sum_{i=1}^n x_i = 1$.
+a flat prior: $$p(\theta \mid x) \propto p(x \mid \theta) p(\theta) \propto p(x \mid \theta)$$
+a change of variables: Let $\eta \sim U(0, 1)$. Then ¶ $$p(\theta) \propto p(\eta) \cdot |g'(\eta)|^{-1}$$
+a variance by an undefined macro: $$\V(\frac{1}{N} \sum X_i) = \frac{1}{N^2} \V(\sum X_i)$$
 an equation to solve: $$x^2 + 1 = 2x$$
 an equation set to zero: Let $f(x) = (x - a) e^{-x}$. ¶ $$f'(x) = 0 = (1 - x + a) e^{-x}$$
 a system of equations: $$x + y = 1$$ ¶ $$x - y = 1$$

@@ -2,8 +2,12 @@
 
 # ruff: noqa: E501
 
+import mpmath
 import pytest
+import sympy
 from checks import cases, entries_of, verdict
+
+from pointnull_sym.manuscripts.context.models import INFORMATION
 
 PROVED = cases(r"""
 a Bayes factor: Bayes. Let $y \mid \theta \sim N(\theta, \sigma^2)$. Test $H_0: \theta = 0$ against $H_1: \theta \sim N(0, \tau^2)$. ¶ $$\mathrm{BF}_{01} = \sqrt{1 + \tau^2/\sigma^2} \exp\left(-\frac{y^2}{2\sigma^2} + \frac{y^2}{2(\sigma^2 + \tau^2)}\right)$$
@@ -116,3 +120,26 @@ def test_each_statement_of_the_model_is_shown_with_its_line(tmp_path):
     (link,) = entries_of(tmp_path, text)
     lines = {str(each.statement): each.span.line for each in link.given if each.span}
     assert lines == {"y ~ Normal(m, 1)": 1, "m ~ Normal(0, 1)": 3}
+
+
+DENSITIES = {  # each with its values, or with the start of its range
+    "Normal": (lambda x, a, b: mpmath.npdf(x, a, b), -mpmath.inf),
+    "Exponential": (lambda x, a, _: a * mpmath.exp(-a * x), 0),
+    "Gamma": (lambda x, a, b: b**a * x ** (a - 1) * mpmath.exp(-b * x) / mpmath.gamma(a), 0),
+    "Binomial": (lambda x, a, b: mpmath.binomial(a, x) * b**x * (1 - b) ** (a - x), range(6)),
+    "Bernoulli": (lambda x, a, _: a**x * (1 - a) ** (1 - x), range(2)),
+    "Poisson": (lambda x, a, _: a**x * mpmath.exp(-a) / mpmath.factorial(x), range(60)),
+}
+
+
+@pytest.mark.parametrize(("family", "place"), INFORMATION)
+def test_the_table_of_information_holds_the_mean_squared_score(family, place):
+    (density, where), values = DENSITIES[family], [0.3 if family == "Bernoulli" else 5, 0.7]
+
+    def term(x):
+        slope = mpmath.diff(lambda *own: density(x, *own), values, (1 - place, place))
+        return slope**2 / density(x, *values)
+
+    mean = sum(map(term, where)) if isinstance(where, range) else mpmath.quad(term, [where, 5, 100])
+    known = sympy.sympify(INFORMATION[family, place]).subs(dict(zip("ab", values, strict=True)))
+    assert float(mean) == pytest.approx(float(known), rel=1e-4)

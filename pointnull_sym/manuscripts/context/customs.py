@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import permutations, product
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
-from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.context.facts import Fact, is_name
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
@@ -26,6 +26,16 @@ def sample_statistic(name: str, usage: Usage) -> Fact | None:
     why = "the sample covariance" if found[2] else "the sample variance"
     statement = node("==", head, node("Sum", body, *run) / (size - 1))
     return Fact("definition", statement, why=why, tentative=f"{name} is not defined")
+
+
+def plain_deviation(name: str, left: Formula, right: Formula, usage: Usage) -> Fact | None:
+    """An s that only one side has, beside the mean of a sample, is that sample's deviation."""
+    means = [each for each in ("x", "y") if f"{each}bar" in left.symbols | right.symbols]
+    if name not in ("s", "S") or len(means) != 1 or name in left.symbols & right.symbols:
+        return None
+    fact = sample_statistic(f"s_{means[0]}", usage)
+    assert fact is not None
+    return fact._replace(statement=node("==", sym(name) ** 2, fact.body), tentative=f"{name} is not defined")
 
 
 def named_moment(name: str) -> Fact | None:
@@ -104,6 +114,58 @@ def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[
             head, body = (call_of(Density(sampling.of, (*sampling.given, *each)), glossary) for each in ((), more))
             why = "as its parameters fix the law of the data"
             yield Fact("definition", node("==", head, body), why=why, tentative="its model was not read")
+
+
+def _densities_in(term: Formula, glossary: Glossary) -> dict[Formula, Density]:
+    calls = (part for part in term.walk() if part.op == "call" and part.value in glossary.densities)
+    return {call: glossary.densities[call.value] for call in calls}
+
+
+def total_probability(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:
+    """The sum over k of p(y | H_k) p(H_k) is p(y)."""
+    for run in (part for part in node("add", left, right).walk() if part.op == "Sum" and part.body.op == "mul"):
+        factors = _densities_in(run.body, glossary)
+        is_whole = (run.low in (num(0), num(1)) or run.low.op == "sym") and run.high.op in ("sym", "oo")
+        if not is_whole or len(run.body.args) != 2 or set(run.body.args) != factors.keys():
+            continue
+        for (call, sampling), (other, prior) in permutations(factors.items()):
+            cases = [each for each in call.args if run.variable.value in each.symbols]
+            values = tuple(each for each in call.args if each not in cases)
+            is_case = len(cases) == len(prior.of) == 1 and is_entry(cases[0]) and cases[0].args == (run.variable,)
+            is_chained = {*prior.of, *prior.given} == set(sampling.given) and {*other.args} - {*values} == {*cases}
+            if is_case and is_chained:
+                marginal = Formula("call", values, glossary.density(sampling.of, prior.given))
+                why = "as exactly one of its cases holds"
+                yield Fact("definition", node("==", run, marginal), why=why, tentative="its cases were not read")
+
+
+def independent_sample(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:
+    """The density of a sample is the product of those of its members, where a step puts one for the other."""
+    whole = node("add", left, right)
+    runs = (part for part in whole.walk() if part.op == "Product" and part.low == num(1) and part.high.op == "sym")
+    for run, (call, sample) in product(runs, _densities_in(whole, glossary).items()):
+        for member, one in _densities_in(run.body, glossary).items():
+            is_member = len(sample.of) == 1 and one.of == (f"{str(sample.of[0]).removesuffix('bf')}_i",)
+            if is_member and one.given == sample.given and member.args[0].args == (run.variable,):
+                body = node("Product", member, *run.args[1:])
+                if member.args[1:] == call.args[1:] and {call, body} != {left, right}:
+                    why = "as the members of a sample are independent"
+                    yield Fact("definition", node("==", call, body), why=why, tentative="its model was not read")
+
+
+def likelihood_as_density(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:
+    """Beside p(theta | y), the likelihood L(theta) is p(y | theta)."""
+    whole = node("add", left, right)
+    for call in (
+        part for part in whole.walk() if part.op == "call" and re.fullmatch(r"L(cal|_rm)?(_form\d)?", part.value)
+    ):
+        for at, posterior in _densities_in(whole, glossary).items():
+            count = len(posterior.of)
+            is_plain = all(isinstance(each, str) for each in (*posterior.of, *posterior.given))
+            is_given_data = is_plain and len(posterior.given) == 1 and is_data(str(posterior.given[0]))
+            if is_given_data and is_name(call) and {*at.args[:count]} <= {*call.args} <= {*at.args}:
+                body = Formula("call", (at.args[-1], *at.args[:count]), glossary.density(posterior.given, posterior.of))
+                yield Fact("definition", node("==", call, body), why="the likelihood", tentative="it may lack a factor")
 
 
 def independent_priors(left: Formula, right: Formula, glossary: Glossary, laws: Sequence[Fact]) -> Iterator[Fact]:

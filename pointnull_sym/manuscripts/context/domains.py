@@ -7,7 +7,8 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.calculus import domain, factors_of, rational
 from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
+from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 from pointnull_sym.proof.tactics.terms import exposed
 
@@ -33,6 +34,9 @@ def for_values(
         else:
             yield from for_values(term.body, bound | variable, indices)
         yield from () if bound or indices else _throughout(term, for_values(term.body))
+    if term.op == "Piecewise" and term.args[2:] == (num(0), TRUE):  # a product with an indicator
+        masked = names_in(term.args[1])
+        yield from (each for each in for_values(term.args[0], bound, indices) if masked.isdisjoint(names_in(each)))
     if term.op not in ("Piecewise", "E", "Var", "Cov", "P"):
         for arg in term.ends if term.op in BINDERS else term.args:
             yield from for_values(arg, bound, indices)
@@ -150,9 +154,20 @@ def inside_supports(formula: Formula, ranges: Mapping[str, tuple[Formula, ...]] 
             return densities.density(law, x)
     if formula.op in ("Piecewise", "E", "Var", "Cov", "P"):
         return formula
+    if formula.op == "Integral" and formula.ends == (-OO, OO):  # it is 0 outside the support of a factor
+        x = formula.variable
+        laws = [each.args[0] for each in _numerators(formula.body) if each.op == "pdf" and each.args[1] == x]
+        if len(laws) == 1 and not densities.is_discrete(laws[0]) and x.value not in laws[0].symbols:
+            formula = Formula("Integral", (formula.body, x, *densities.support(laws[0])), None, formula.spelling)
     if formula.op in BINDERS and not (is_finite_run(formula) and _is_only_an_index(formula)):
         ranges = {**ranges, formula.variable.value: formula.ends}
     return formula.map(lambda arg: inside_supports(arg, ranges))
+
+
+def _numerators(term: Formula) -> list[Formula]:
+    if term.op in ("mul", "div"):
+        return [each for arg in term.args[: 1 if term.op == "div" else None] for each in _numerators(arg)]
+    return [term]
 
 
 def _is_only_an_index(run: Formula) -> bool:
@@ -162,7 +177,7 @@ def _is_only_an_index(run: Formula) -> bool:
 def existence(term: Formula) -> Iterator[Formula]:
     """That each outermost integral, series, limit and derivative exists, and those of arbitrary functions inside."""
     if term.op in BINDERS and not is_finite_run(term):
-        yield node("Defined", term)
+        yield node("Defined", inside_supports(term))
         yield from _throughout(term, existence(term.body))
     elif term.op not in BINDERS and term.op != "Piecewise":
         for arg in term.args:

@@ -18,7 +18,9 @@ from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.reading.applications import density
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
+from pointnull_sym.manuscripts.reading.usage import Usage
 
 _DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
@@ -99,6 +101,38 @@ def _same_support(claimed: Formula, in_model: Formula | None) -> bool:
     if in_model is not None:
         return ends == densities.support(in_model)
     return not any(each.symbols for each in ends)
+
+
+def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
+    """Where both sides are abstract and one has a density, P(Y = k | theta) is a density too."""
+    names = names_in(step.left, step.right) & glossary.densities.keys()
+    variables = {each for name in names for each in glossary.densities[name].variables}
+
+    def named(item: Formula) -> Formula:
+        is_capital = item.op == "==" and item.args[0].op == "sym" and item.args[0].value.lower() in variables
+        return node("==", sym(item.args[0].value.lower()), item.args[1]) if is_capital else item
+
+    def as_mass(term: Formula) -> Formula:
+        if term.op != "P" or any(each.op not in ("==", "sym") for each in term.args):
+            return term.map(as_mass)
+        event, *given = map(named, term.args)
+        found = density([event], given, usage, glossary)
+        return term if found is None else found[0]
+
+    if not names:
+        return step
+    left, right = as_mass(step.left), as_mass(step.right)
+    is_abstract = all(names_in(side) & glossary.densities.keys() for side in (left, right))
+    if (
+        (left, right) == (step.left, step.right)
+        or not is_abstract
+        or any(each.op == "P" for each in (left + right).walk())
+    ):
+        return step
+    if any(part.op in ("binomial", "pow", "exp", "pdf") for part in (left + right).walk()):
+        return step
+    doubts = (*step.doubts, Doubt("its probabilities of events were taken for densities", "decisive"))
+    return step._replace(left=left, right=right, doubts=doubts, written=step.statement)
 
 
 def as_stationary(step: Step, model: Model) -> Implied | None:

@@ -3,16 +3,27 @@
 import re
 
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.manuscripts.context.factors import Factors, call_of, conditions_of, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Position
 from pointnull_sym.manuscripts.context.networks import Derived, Network
-from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary
+from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 _BAYES_FACTOR = re.compile(r"(?:BF|B)(?:_rm|cal)?_([01])([01Aa])|BF(?:_rm)?_([0-9A-Za-z])([0-9A-Za-z])")
 _COMPARED = re.compile(r"BF?[(\[][HM]_(\w)[:,][HM]_(\w)[)\]]")
 _LIKELIHOOD = re.compile(r"(?:(L|Lcal)|ell|l)(?:_n|_rm)?(?:_form\d)?")
+# Fisher's information about the first or the second parameter of a law, where those are a and b.
+INFORMATION = {
+    ("Normal", 0): "1/b**2",
+    ("Normal", 1): "2/b**2",
+    ("Binomial", 1): "a/(b*(1 - b))",
+    ("Bernoulli", 0): "1/(a*(1 - a))",
+    ("Poisson", 0): "1/a",
+    ("Exponential", 0): "1/a**2",
+    ("Gamma", 1): "a/b**2",
+}
 _NOT_ALL_READ = Doubt("the model may have more to it than was read", "slight")
 
 
@@ -167,6 +178,34 @@ class Model(Factors):
         if self.loosely and not derived.is_mixed:
             return fact._replace(doubts=(Doubt(f"{call.value} may not have its usual meaning", "slight"),))
         return fact._replace(tentative="a likelihood may be written without its constant factors")
+
+    def information(self, call: Formula) -> Fact | None:
+        """Fisher's, of one observation. Since it may be a sample's, it serves only in a proportion."""
+        is_named = re.fullmatch("[IJ](cal|_rm)?", call.value) and self.usage.words & {"fisher", "jeffreys", "jeffrey"}
+        if not (is_named and self.loosely and [each.op for each in call.args] == ["sym"]):
+            return None
+        (parameter,) = call.args
+        laws = sorted(self.stated("parameter", parameter.value), key=self.distance)
+        law = next((each for each in laws if is_data(variable_name(each.head)) and not self.is_posterior(each)), None)
+        if law is None or any(map(is_entry, law.body.walk())):
+            return None
+        values = law.body.args
+        places = [place for place, each in enumerate(values) if parameter.value in each.symbols]
+        if len(places) != 1 or (known := INFORMATION.get((law.body.value, places[0]))) is None:
+            return None
+        body = template(known).subs(dict(zip("ab", values, strict=False)))
+        if values[places[0]] != parameter:
+            body *= node("Derivative", values[places[0]], parameter, parameter) ** 2
+        why, doubt = "Fisher's information", f"{call.value} may not have its usual meaning"
+        return Fact("definition", node("==", call, body), why=why, sources=(law,), tentative=doubt)
+
+    def null_value(self, name: str) -> Fact | None:
+        """theta_0 is the value that H_0 gives theta."""
+        point = self.point(name[:-2], frozenset((self.event("0"),))) if name.endswith("_0") else None
+        if point is None or names_in(point.body) or point.position.section != self.position.section:
+            return None
+        statement = node("==", sym(name), point.body.args[0])
+        return point._replace(kind="definition", statement=statement, tentative=f"{name} is not defined")
 
     def of_data(self, parameters: list[str], data: list[str]) -> Derived | None:
         data = data or [each.removesuffix("[]") for each in self.children(parameters[0])[:1]]

@@ -7,22 +7,28 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.customs import (
     independent_priors,
+    independent_sample,
+    likelihood_as_density,
     means_as_integrals,
     named_moment,
     partial_derivative,
+    plain_deviation,
     sample_statistic,
     screened_off,
+    total_probability,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR, is_data
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
-from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary
+from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary, with_masses
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.reservations import reservations
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 
 MAX_NAMES = 60  # that are followed up from one link
-_TELLING = {"independent", "independence", "independently", "iid", "uncorrelated", "unbiased", "centered", "centred"}
+_INDEPENDENT = {"independent", "independence", "independently", "iid"}
+_TELLING = {*_INDEPENDENT, "uncorrelated", "unbiased", "centered", "centred"}
 
 
 class Question(NamedTuple):
@@ -45,6 +51,10 @@ class Question(NamedTuple):
 
 def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
+    if step.relation != "~":
+        step = with_masses(step, outline.glossary, outline.usages[step.position.section])
+        reserved = (Doubt(reason, "decisive") for reason in reservations(step, outline.glossary))
+        step = step._replace(doubts=(*step.doubts, *reserved))
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
@@ -210,7 +220,7 @@ class _Gatherer:
             return fact
         if term.op != "call":
             return None
-        if len(term.args) == 1 and (fact := self.model.function(name)):
+        if len(term.args) == 1 and (fact := self.model.function(name) or self.model.information(term)):
             return fact
         plain = self.versions(name.partition("_")[0]) if "_" in name else []
         fits = plain and len(plain[0].head.args) == len(term.args)
@@ -220,7 +230,8 @@ class _Gatherer:
         step, moment = self.step, named_moment(name)
         inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))
         if moment is None or not moment.body.symbols <= names_in(*inside):
-            return sample_statistic(name, self.usage)
+            deviation = plain_deviation(name, step.left, step.right, self.usage)
+            return sample_statistic(name, self.usage) or deviation or self.model.null_value(name)
         return None if any(map(self.model.laws, moment.body.symbols)) else moment
 
     def others(self, name: str) -> Iterator[Formula]:
@@ -278,8 +289,10 @@ class _Gatherer:
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
         found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
         sides = step.left, step.right, self.glossary
-        fuller = *screened_off(*sides), *independent_priors(*sides, found.laws)
-        if screened := {each.head.value: each for each in fuller}:
+        fuller = [*screened_off(*sides), *independent_priors(*sides, found.laws), *total_probability(*sides)]
+        fuller += independent_sample(*sides) if self.usage.words & _INDEPENDENT else ()
+        fuller += likelihood_as_density(*sides) if "likelihood" in self.usage.words else ()
+        if screened := {key_of(each.head): each for each in fuller}:
             points = {key: each for key, each in found.modelled.items() if _is_under_a_point(each)}
             found.screened.update(points | screened)
         for facts in (found.bounds, found.constraints, found.independence, found.unread, found.laws):

@@ -6,15 +6,24 @@ from dataclasses import dataclass
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Role, Step
-from pointnull_sym.manuscripts.context.variables import Variables, is_constant, variables_of, without_constant
+from pointnull_sym.manuscripts.context.variables import (
+    Variables,
+    as_variable,
+    is_constant,
+    kernel,
+    member_of,
+    variables_of,
+    without_constant,
+)
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.chains import Chain
+from pointnull_sym.manuscripts.reading.entries import stems
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
 from pointnull_sym.manuscripts.reading.terms import Term, TermReader
@@ -30,6 +39,7 @@ _NOT_READ = {
 _SCALED = re.compile(  # the scaled inverse chi-squared law is an inverse gamma law
     r"(?:\\[a-z]+ ?\{ ?)?(?:[Ss]caled[- ])?[Ii]nv(?:erse)?[-} ]+\\chi ?\^\{?2\}? ?\(([^,]+),([^,]+)\)"
 )
+_LOCATED = re.compile(r"(?:t|\\(?:mathrm|text) ?\{t\}) ?_ ?(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+|\w) ?\((.*,.*)\)")
 _BOLD_PARAMETER = re.compile("[a-z]{2,}bf")
 _EQUALS = ("==", ":=", "=:", "required")
 _ORDERS = ("<", "<=", ">", ">=", "!=")
@@ -61,7 +71,7 @@ class ChainReader:
         if self.chain.lead == "label":
             self.hypothesis()
             return [Skipped(site, "premise") for site in self.sites]
-        self.terms = self.read_sides()
+        self.terms = self.with_member(self.read_sides()) if "propto" in kinds else self.read_sides()
         self.first_zero = next((at for at, each in enumerate(self.terms) if each.formula == num(0)), len(kinds))
         self.first_met: dict[Key, int] = {}
         for place, term in enumerate(self.terms):
@@ -78,6 +88,19 @@ class ChainReader:
         found = [self.entry(place) for place in range(len(kinds))]
         self.record(found)
         return found
+
+    def with_member(self, terms: list[Term]) -> list[Term]:
+        """In p(theta_j | ...) ∝ ... one entry is the variable, unless a sum or a definition hides it."""
+        if (member := member_of(terms[0].formula, self.reader.glossary)) is None:
+            return terms
+        read = [None if each.formula is None else as_variable(each.formula, member) for each in terms]
+        sides = [each for each in read if each is not None]
+        names = names_in(*sides) - self.reader.glossary.densities.keys()
+        hidden = [fact.body for name in names for fact in self.facts.before("definition", name, self.position)[:1]]
+        hidden += (part for side in sides for part in side.walk() if part.op in BINDERS)
+        if member.value in names_in(*hidden) or not names.isdisjoint(self.reader.glossary.unknowns):
+            return terms
+        return [term._replace(formula=formula) for term, formula in zip(terms, read, strict=True)]
 
     def has_law(self, name: str) -> bool:
         return any(
@@ -235,6 +258,8 @@ class ChainReader:
         was_set = is_first and self.previous is not None and num(0) in self.previous.statement.args
         if left == num(0) and relation == "==" and not was_set:  # it is set to zero, to be solved
             return self.step(place, relation, left, right, "first", "premise")
+        if not is_first and relation == "propto" and {*stems(left), *stems(right)} & {*self.variables}:
+            return self.between_kernels(self.step(place, relation, left, right, "later"))
         if not is_first:
             names = [each for each in (right, left) if self.is_new(each, place)]
             is_naming = names and relation == "==" and (names[0] is right or place == 1)
@@ -242,6 +267,17 @@ class ChainReader:
         if self.defines(left) and relation not in _ORDERS:
             return self.step(place, relation, left, right, "named", "definition")
         return self.step(place, relation, left, right, "first", "premise" if self.is_assumed else None)
+
+    def between_kernels(self, step: Step) -> Step:
+        """A proportion in a whole sequence holds if the factors that have it are equal."""
+        left, right = (kernel(side, self.variables) for side in (step.left, step.right))
+        defined = (name for name in names_in(step.left, step.right) if name not in self.reader.glossary.densities)
+        hidden = [fact.body for name in defined for fact in self.facts.before("definition", name, self.position)[:1]]
+        is_read = names_in(step.left, step.right).isdisjoint(self.reader.glossary.unknowns)
+        if not is_read or any(kernel(each, self.variables) != num(1) for each in hidden):
+            return step
+        doubts = (*step.doubts, Doubt("a constant factor may be left in its sides", "decisive"))
+        return step._replace(relation="==", left=left, right=right, variables=(), doubts=doubts, written=step.statement)
 
     def is_setting(self) -> bool:
         """As in a = b = 1."""
@@ -312,7 +348,7 @@ class ChainReader:
     def record(self, found: list[Step | Skipped]) -> None:
         """What the chain says of its first side, and of any new name among the others."""
         head = self.terms[0].formula
-        if head is None or head.is_statement or self.chain.signs[0].kind == "~":
+        if head is None or head.is_statement or self.chain.signs[0].kind == "~" or self.is_range(0):
             return
         kinds = [sign.kind for sign in self.chain.signs]
         for place, each in enumerate(found):
@@ -420,6 +456,10 @@ def _with_signs(items: list[Tex]) -> list[Tex]:
 
 def _as_law(items: list[Tex]) -> list[Tex]:
     """With the degrees of freedom in brackets, where they are a subscript."""
+    if items and items[0].text == "{":  # of a macro
+        items = [*items[1 : (end := closing(items, 0))], *items[end + 1 :]]
+    if found := _LOCATED.fullmatch(spelled(items).strip()):
+        return list(tokens(rf"\mathrm{{locationt}}({found[1]}, {found[2]})"))
     if found := _SCALED.fullmatch(spelled(items).strip()):
         freedom, scale = found.groups()
         return list(tokens(rf"\mathrm{{InvGamma}}(({freedom})/2, \mathrm{{rate}} = ({freedom})({scale})/2)"))

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.formula.names import LETTERS
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.factors import is_data
-from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.terms import TermReader
 
 Variables = tuple[tuple[str, ...], tuple[Doubt, ...]]
@@ -29,6 +31,34 @@ def without_constant(side: Formula) -> Formula:
     return node("add", *side.args[:-1]) if is_constant(side, node("log", 1)) else side
 
 
+def member_of(head: Formula | None, glossary: Glossary) -> Formula | None:
+    """The entry theta[j], if the first side is its density."""
+    density = glossary.densities.get(head.value) if head is not None and head.op == "call" else None
+    if head is None or density is None or density.of[1:] or not isinstance(density.of[0], str):
+        return None
+    member = head.args[0]
+    return member if is_entry(member) and member.value[0].islower() and not is_data(member.value) else None
+
+
+def as_variable(term: Formula, member: Formula) -> Formula:
+    """With the symbol theta_i, by which a model knows any one entry, in place of that entry."""
+    if term.op in BINDERS and term.variable.value in member.symbols:
+        return term
+    return sym(f"{stem_of(member.value)}_i") if term == member else term.map(lambda arg: as_variable(arg, member))
+
+
+def kernel(side: Formula, variables: tuple[str, ...]) -> Formula:
+    """Without the factors that are free of the variables and of their entries."""
+    if {stem_of(each) if each.endswith("[]") else each for each in names_in(side)}.isdisjoint(variables):
+        return num(1)
+    if side.op == "Product":
+        return Formula("Product", (kernel(side.body, variables), *side.args[1:]))
+    if side.op not in ("mul", "div"):
+        return side
+    parts = [kernel(each, variables) for each in side.args]
+    return node("div", *parts) if side.op == "div" else node("mul", *(each for each in parts if each != num(1)))
+
+
 def variables_of(
     sides: list[Formula | None], cues: Cues, reader: TermReader, has_law: Callable[[str], bool]
 ) -> Variables:
@@ -36,14 +66,20 @@ def variables_of(
     read = [each for each in sides if each is not None]
     last = (read[-1].symbols if read else frozenset[str]()).difference(reader.glossary.unknowns)
     head = sides[0].args[0] if sides[0] is not None and sides[0].op == "log" else sides[0]
+    at = sorted(head.args[1].symbols & last) if head is not None and head.op == "pdf" else []
+    if len(at) == 1 and not (is_data(at[0]) and last & {"theta", "mu", "lambda", "p"}):  # which may be a likelihood
+        return tuple(at), (Doubt("the variable of this proportion is not stated", "decisive"),)
     if head is not None and head.op == "call":
         density = reader.glossary.densities.get(head.value)
         count = sum(isinstance(each, str) for each in density.of) if density else len(head.args)
+        if member_of(head, reader.glossary) is not None:  # which did not become a symbol
+            return (), ()
         own, others = (
             sorted({name for each in part for name in each.symbols}) for part in (head.args[:count], head.args[count:])
         )
         greek = [name for name in (*own, *others) if name.split("_")[0] in _GREEK]
-        is_of_data = _GREEK.isdisjoint(name.split("_")[0] for name in own)
+        is_of_data = not own or any(is_data(name) or name in ("i", "j", "k", "n", "s", "t") for name in own)
+        is_of_data &= _GREEK.isdisjoint(name.split("_")[0] for name in own)
         names = greek if greek and (is_of_data or not density) else own
         if names:
             return tuple(names), (Doubt("it may be a proportion in other variables", "slight"),) if names != own else ()

@@ -7,11 +7,11 @@ from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.forms import Bracket, Context, built
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
-from pointnull_sym.formula.names import Name
+from pointnull_sym.formula.names import LETTERS, Name
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import PI, RELATIONS, TRUE, Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
-from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
+from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import law, law_of_letter
 from pointnull_sym.manuscripts.reading.signs import bare
 from pointnull_sym.manuscripts.reading.usage import ESTIMATE, Usage
@@ -21,6 +21,8 @@ MOMENTS = tuple(_MOMENTS)
 _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
 _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
+_SAMPLE = re.compile(r"([xyXYD](bf)?|[Dd]ata)(_[0o]|\*\*n)?")
+_BETA_BINOMIAL = re.compile("Be(ta)?Bin(om|omial)?|BB", re.IGNORECASE)
 _OWN_PI = Formula("sym", (), "pi_", r"\pi")
 
 
@@ -36,6 +38,8 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
         return None
     if word in ("B", "beta", "Beta") and len(items) == 2:
         return built(at, "beta", *items)
+    if word == "M" and len(items) == 3 and "confluent" in usage.words:
+        return built(at, "hyp1f1", *items)
     if len(items) != 1:
         return None
     if word == "psi" and "digamma" in usage.words:
@@ -68,8 +72,9 @@ def applied(
     if word == "I" and not split and all(map(_is_condition, items)):
         return Formula("Piecewise", (num(1), all_of(items), num(0), TRUE), None, INDICATOR), []
     is_density = word in (*_PROBABILITIES, "pi") or (word == "f" and "|" in bracket.separators)
+    is_density |= word == "L" and "|" in bracket.separators and all(_SAMPLE.fullmatch(str(each)) for each in main)
     is_density &= bool(split) or not _are_states(items, usage)
-    if is_density and not name.subscript and not name.marks and (found := _density(main, given, usage, glossary)):
+    if is_density and not name.subscript and not name.marks and (found := density(main, given, usage, glossary)):
         return found
     return _call(name, bracket, usage, glossary), []
 
@@ -81,7 +86,7 @@ def _as_parameter(term: Formula) -> Formula:
 def is_moment(name: Name) -> bool:
     """Whether a name is an E or a Var in such a font that it can only be that operator."""
     return (
-        bare(name) in ("E", "Var", "var")
+        (bare(name) in ("E", "Var", "var") or name.stem[1] == r"\mathbb{V}")
         and name.stem[1].startswith((r"\mathbb", r"\mathrm"))
         and not (name.accents or name.marks)
     )
@@ -97,6 +102,10 @@ def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> t
     """A law, or with one more argument its density."""
     if word in ("phi", "varphi") and len(items) == 3 and "normal" in usage.words:
         word = "N"
+    if _BETA_BINOMIAL.fullmatch(word) and len(items) == 4 and not (is_law or any(each.is_statement for each in items)):
+        x, n, a, b = items
+        mass = node("binomial", n, x) * node("beta", a + x, b + n - x) / node("beta", a, b)
+        return mass, [Doubt("authors differ on the order of the parameters of a beta-binomial law", "decisive")]
     if word in ("t", "F", "U") and not is_law and len(items) < (3 if word == "U" else 4):
         return None
     found = law(word, items if is_law else items[1:], usage.words)
@@ -110,7 +119,12 @@ def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> t
 def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: int) -> tuple[Formula, list[Doubt]]:
     """A subscript that is no parameter names some other law. That is read as one more thing which is given."""
     doubts = []
-    if name.subscript and not re.fullmatch("theta|mu|lambda|p", name.subscript[0]):
+    if op != "P" and (conditions := _over(name, main)) is not None:
+        if op == "E" and len(main) == 1 and not main[0].is_statement and not _may_hold_data(main[0]):
+            return main[0], [Doubt(f"nothing under {name.latex} is taken to be random", "decisive")]
+        given = list(dict.fromkeys((*given, *conditions)))
+        doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
+    elif name.subscript and not re.fullmatch("theta|mu|lambda|p", name.subscript[0]):
         given = [*given, sym(f"under_{name.subscript[0]}")]
         doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
     if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement != (op == "P") for each in main):
@@ -121,11 +135,27 @@ def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: 
     return Formula(op, (*main, *given), None, name.latex if name.subscript else ""), doubts
 
 
+def _over(name: Name, operands: list[Formula]) -> list[Formula] | None:
+    """What is held fixed in a mean over the data, as E_y and E_{y | theta} are: each Greek letter."""
+    subscript = re.sub(r"[ {}]", "", name.subscript[1]) if name.subscript else ""
+    found = re.fullmatch(r"(?:\\bar)?[xyXY](?:(?:\||\\mid)((?:\\[a-z]+(?:\^2)?,?)+))?", subscript)
+    if found is None:
+        return None
+    letters = {LETTERS.get(each, "") for each in re.findall(r"\\[a-z]+", found[1] or "")}
+    inside = {each for operand in operands for each in operand.symbols if each in LETTERS.values()}
+    return [sym(each) for each in sorted((letters | inside) - {"", "pi"})]
+
+
+def _may_hold_data(term: Formula) -> bool:
+    """Any name may be a statistic, except for a plain Greek letter and a sample size."""
+    return not names_in(term) <= {*LETTERS.values(), "n", "N"}
+
+
 def _is_condition(item: Formula) -> bool:
     return item.op in RELATIONS or (item.op in ("And", "Or", "Not") and all(map(_is_condition, item.args)))
 
 
-def _density(
+def density(
     main: list[Formula], given: list[Formula], usage: Usage, glossary: Glossary
 ) -> tuple[Formula, list[Doubt]] | None:
     """p(x | theta), p(theta | x) and p(x) are three functions, each named by its variables and events."""
@@ -144,6 +174,10 @@ def _variable(item: Formula, others: list[str], usage: Usage) -> tuple[str | For
         return event, None
     if item.op == "==" and (named := _variable(item.args[0], others, usage)) and named[1] is not None:
         return named[0], item.args[1]
+    if item.op == "==" and item.args[0].op == "Sum" and is_entry(item.args[0].body):
+        return f"{stem_of(item.args[0].body.value)}_total", item.args[1]
+    if item.op == "pow" and re.fullmatch(r"[xyzXYZ]\*\*n", str(item)):  # a sample of that size
+        item = item.args[0]
     if is_entry(item):
         return f"{stem_of(item.value)}_i", item
     if item.op == "pow" and item.args[0].op == "sym" and item.args[1] == num(2):

@@ -298,7 +298,10 @@ class _Layout:
             return
         has_relation = any(each.kind == "relation" for each in row)
         is_indented = self.pieces[place + 1].kind == "gap"
-        leads_on = row[0].tokens[0].text in _OPERATORS and (is_indented or row[0].tokens[0].text != "-")
+        is_flush = has_relation and [each.kind for each in self.pieces[:2]] == ["gap", "term"]  # as is the first row
+        leads_on = row[0].tokens[0].text in _OPERATORS and (
+            (is_indented and not is_flush) or row[0].tokens[0].text != "-"
+        )
         if self.chain is not self.main and (row[0].kind == "relation" or leads_on) and not self.is_unfinished:
             self.close()
         elif self.is_unfinished or leads_on or row[0].kind == "relation":

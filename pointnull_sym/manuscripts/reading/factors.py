@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lark import Token
 
-from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.brackets import token
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, equation
@@ -124,6 +124,12 @@ class Factors(Product):
         body = self.gathered(factors)
         if index is None:
             free = sorted(body.symbols & self.context.usage.indices)
+            data = body.symbols & {*"xyXY"}
+            if not free and len(body.symbols) == 1 and sign.up is not None and sign.single(sign.up).op != "sym":
+                free = sorted(body.symbols)
+            elif not free and data and len(factors) <= 2 and not any(each.op == "call" for each in body.walk()):
+                body, free = body.subs({name: entry(name, sym("i")) for name in data}), ["i"]
+                self.context.doubts.append(Doubt(f"{min(data)} is taken for a sample", "decisive"))
             if len(free) != 1:
                 raise Unreadable(f"it is not clear what {sign.head} runs over", sign.at)
             index = sym(free[0])
@@ -305,6 +311,7 @@ class Factors(Product):
         is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
         is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
         is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
+        is_function |= bool(re.fullmatch("[A-Z]_rm", name.plain))  # an upright capital
         if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and (bracket.atomic or not is_quantity):
             return True
         is_variance = inner.op == "pow" and inner.args[0].op == "sym" and inner.args[1] == num(2)

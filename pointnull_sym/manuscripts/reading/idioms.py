@@ -68,6 +68,11 @@ _REWRITINGS = [
         (r"\\partial ?_ ?(\\?[a-z]+|\{\\?[a-z]+\})(?! ?\^)", r"\\frac{\\partial}{\\partial \1}"),
         (r"\\mathcal ?\{([BEGP])\}(e|eta|in|xp|a|am|amma|o|oi)(?= ?\()", r"\\mathrm{\1\2}"),
         (r"(?<=[a-z])\\text\{-\}(?=[A-Za-z])", "-"),
+        (r"(?<![\w{\\])[Ii]nv(?:erse)?[- ]*[Gg]a(?:m|mma)?(?= ?[(\[])", r"\\mathrm{InvGamma}"),
+        (
+            rf"(?<![\w\\])(?:t|\\(?:mathrm|text) ?\{{t\}})_({_SCRIPT}|\\nu) ?\(([^()|;,]*(?:\||\\mid\b|;))(?=.*,)",
+            r"\\mathrm{locationt}(\2 \1, ",
+        ),
         (
             r"\\(?:text|mathrm) ?\{(?:Scaled?-)?[Ii]nv(?:erse)?(?:-\}|\} ?(?:-|\\text\{-\}))"
             r" ?(?:\\chi ?\^\{?2\}?|\\mathrm\{chisq\})",
@@ -76,10 +81,11 @@ _REWRITINGS = [
         # Indicators.
         (r"(\\math(?:bb|bf) ?\{ ?[1I] ?\}|(?<![\w\\])I) ?_ ?\{ ?\\\{([^{}]*)\\\} ?\}(?! ?\()", r"\\mathbb{1}(\2)"),
         (r"(?<=[1I}]\() ?(\\?[a-z]+) ?, ?(\\?[a-z]+) ?(> ?0) ?(?=\))", r"\1 \3 \\land \2 \3"),
-        (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION})", r"\\mathbb{1}"),
+        (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION}|\([^()]*{_RELATION})", r"\\mathbb{1}"),
         (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),
         (r"\\mathbb ?\{ ?I ?\}(?=_ ?(?:\w|\{\w+\}) ?\()", r"\\mathrm{I}"),
         # A derivative with respect to a variance.
+        (rf"(?<=\}}\{{) ?({_D}) ?\( ?{_SQUARED} ?\) ?(?=\}})", r"\1 \g<x>^2"),
         (
             rf"\\frac ?\{{ ?(?P<top>{_D}(?! ?\^)(?:[^{{}}]|\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})*)\}}"
             rf" ?\{{ ?{_D} ?{_SQUARED} ?\}}",
@@ -87,12 +93,16 @@ _REWRITINGS = [
         ),
         # The macros of a package that is not at hand.
         (
-            r"\\(N|E|P|V|KL|Ga|[Vv]ar|[Cc]ov|[Cc]orr?|I|Bin|Binomial|Poi|Pois|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform"
-            r"|[Nn]ormal|Poisson|[Pp]rob|pr|logit|expit|[Bb]ias|sd|se|BF|MSE|erf|sign|sgn)"
+            r"\\(N|E|P|KL|Ga|[Vv]ar|[Cc]ov|[Cc]orr?|I|[Bb]in|Binomial|Poi|Pois|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform"
+            r"|Be|BetaBin|Nor|IG|InvGamma|Pareto|Cauchy|[Nn]ormal|Poisson"
+            r"|[Pp]rob|pr|logit|expit|[Bb]ias|sd|se|BF|MSE|erf|sign|sgn)"
             rf"(?=(?:_(?:{_SCRIPT}|\\[a-z]+))? ?[(\[])",
             r"\\mathrm{\1}",
         ),
         (r"\\diff?\b", " d "),
+        (r"\\V(?= ?[(\[])", r"\\mathbb{V}"),
+        (r"\\b[fm]?(alpha|beta|gamma|theta|lambda|mu)\b", r"\\mathbf{\\\1}"),
+        (r"\\b[fm]?([xyzXYZ])\b", r"\\mathbf{\1}"),
         # An integral against a measure or a distribution function is read as one against its density.
         (
             rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?({_MEASURE})"

@@ -67,6 +67,9 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
     values = [each.args[1] if each.op == "==" else each for each in arguments]
     if word == "invchisq" and len(values) == 2 and not any(each.is_statement for each in values):  # and scaled
         return Formula("law", (values[0] / 2, values[0] * values[1] / 2), "InverseGamma"), ""
+    if word == "locationt" and len(values) == 3 and not any(each.is_statement for each in values):
+        doubt = "authors differ on whether the scale of t is squared"
+        return Formula("law", (*values[:2], standard_deviation(values[2])), "StudentT"), doubt
     if family == "StudentT" and len(values) == 1:
         values += [num(0), num(1)]
     elif family == "StudentT":  # authors differ on the order of the three

@@ -31,7 +31,7 @@ def with_ranges(items: list[Tex], glossary: Glossary) -> list[Tex]:
         if items[sign].text not in (r"\sum", r"\prod", r"\int") or items[sign + 1].text != "_":
             continue
         end = closing(items, sign + 2) + 1
-        if items[sign + 2].text == r"\mathcal":
+        if items[sign + 2].text in (r"\mathcal", r"\mathbb"):
             end = closing(items, end) + 1
         below = items[sign + 3 : end - 1] if items[sign + 2].text == "{" else items[sign + 2 : end]
         above = items[end : closing(items, end + 1) + 1] if spelled(items[end : end + 1]).strip() == "^" else []

@@ -8,6 +8,7 @@ from pointnull_sym.manuscripts.reading.typography import closing, nesting, outsi
 _PUNCTUATION = (",", ".", ";", r"\quad", "&")
 _CASE_WORD = re.compile(r"\\(text|mathrm) ?\{[ ,]*(if|for|when|otherwise|else)")
 _DIFFERENTIAL = re.compile(r" ?(?:d|\{?\\(?:mathrm|text) ?\{ ?d ?\}\}?) ?(?P<x>\\[a-z]+|[a-zA-Z])(?:_(?:\w|\{\w+\}))?")
+_DIFFERENTIALS = re.compile(rf"(?<![A-Za-z\\])(?:{_DIFFERENTIAL.pattern}(?:\^\{{?2\}}?)?){{2,4}} ?$")
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "w", "s", "r", r"\theta")
 
 
@@ -20,7 +21,7 @@ def in_usual_shapes(items: list[Tex]) -> list[Tex]:
     if texts & {"|", r"\|", r"\rvert", r"\mid"}:
         items = _with_bars(items)
     if r"\int" in texts:
-        items = _with_differentials(_with_integrands_first(items))
+        items = _with_differentials(_with_all_signs(_with_integrands_first(items)))
     if r"\exp" in texts:
         items = _with_exponents(items)
     if r"\surd" in texts:
@@ -152,6 +153,18 @@ def _with_integrands_first(items: list[Tex]) -> list[Tex]:
             and any(each.text == variable for each in items[body:end])
         ):
             items[first:end] = [*items[body:end], *tokens(r" \,"), *items[first:body]]
+    return items
+
+
+def _with_all_signs(items: list[Tex]) -> list[Tex]:
+    """One sign with no range may serve for several differentials."""
+    items = list(items)
+    for sign in reversed([place for place, each in enumerate(items[:-1]) if each.text == r"\int"][:8]):
+        term = items[sign + 1 : _term_end(items, sign + 1)]
+        is_alone = all(each.text != r"\int" for each in (*items[:sign], *term))
+        found = _DIFFERENTIALS.search(spelled(term)) if is_alone and items[sign + 1].text not in "_^" else None
+        if found:
+            items[sign:sign] = [items[sign]] * (len(_DIFFERENTIAL.findall(found[0])) - 1)
     return items
 
 

@@ -20,7 +20,7 @@ _ACRONYM = re.compile(
 )
 _ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}|[A-Z](?=[a-z]*[eou])[a-z]{3,}")
 _FUNCTION_WORD = re.compile(
-    r"[A-Z](?=[a-z]*[aeiou])[a-z]{2,}|loss|risk|bias|odds|lik|sign|mean|mode|[cp][dm]f|do|NG|IW|NB|LN|PO"
+    r"[A-Z](?=[a-z]*[aeiou])[a-z]{2,}|loss|risk|bias|odds|lik|sign|mean|mode|[cp][dm]f|do|NG|IW|NB|LN|PO|BetaBin"
 )
 _SHORT_WORD = re.compile(r"age|sex|obs|rep|new|old|data|rate|size|time|year|cost|post|prob|mean|odds|loss|rest|true")
 _SUPERSCRIPT_WORD = (
@@ -28,6 +28,7 @@ _SUPERSCRIPT_WORD = (
     r"|MLE?|MAP|O?LS|[GW]LS|JS|EB|MC|IS|MM|Bayes"
 )
 _ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
+_ACCENTED_WORD = re.compile(r" ?\{ ?(\\(?:mathrm|text) ?\{)?([A-Za-z]{2,9}) ?\}(?(1) ?\})")
 _LABEL = re.compile(
     rf"\(?({_SUPERSCRIPT_WORD})\)?|"
     r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
@@ -69,13 +70,9 @@ class _Lenient(Scanner):
         elif text == r"\mathbb" and (found := re.match(r" ?\{ ?([ABDFGHJ-MOS-UW-Y]) ?\}", self.ahead(3))):
             stream.argument()
             self.emit("NAME", first, Name((f"{found[1]}bb", rf"\mathbb{{{found[1]}}}")))
-        elif (
-            text in ACCENTS
-            and (found := re.match(r" ?\{ ?([A-Za-z]{2,9}) ?\}", self.ahead(11)))
-            and text != r"\underline"
-        ):
+        elif text in ACCENTS and (found := _ACCENTED_WORD.match(self.ahead(14))) and text != r"\underline":
             stream.argument()
-            self.emit("NAME", first, Name((found[1], rf"\mathrm{{{found[1]}}}"), accents=(text,)))
+            self.emit("NAME", first, Name((found[2], rf"\mathrm{{{found[2]}}}"), accents=(text,)))
         elif text in _ACCENTS:
             self.decorated_name(first, text[1:])
         elif text == r"\mathcal" and re.match(r" ?\{ ?[A-Z]{2,4} ?\}", self.ahead(6)):

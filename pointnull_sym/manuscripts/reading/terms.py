@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lark import Token
@@ -238,6 +239,10 @@ class _Rules(Rules):
     def sum(self, *children: Any) -> Formula:
         """A later term that has the index of a bare sum is part of that sum's operand."""
         places = [place for place, each in enumerate(children) if isinstance(each, tuple)]
+        if places[0] == 0 and _takes_all(children[0][0], [children[place][0] for place in places[1:]]):
+            slope, bound, at = children[0]
+            self.context.doubts.append(Doubt("it is not clear how much is differentiated", "decisive"))
+            return _with_operand(slope, lambda body: self.sum((body, bound, at), *children[1:]))
         for first in places:
             run, bound, at = children[first]
             later = [place for place in places if place > first and children[place][0].symbols & bound]
@@ -288,6 +293,22 @@ class _Rules(Rules):
         low, high, weight = likely_range(body, x)
         self.context.doubts.append(Doubt(f"the range of the integral over {x!s} is not stated", weight))
         return Factor(built(self.at, "Integral", body, x, low, high, spelling="unstated"), "integral", self.at)
+
+
+def _takes_all(first: Formula, others: list[Formula]) -> bool:
+    """Whether a derivative leads a sum in plain functions of its variable, and so is meant for all of it."""
+    if first.op != "Derivative" or first.point != first.variable:
+        return False
+    body = first.body.body if first.body.op == "Derivative" else first.body
+    parts = [part for each in (body, *others) for part in each.walk()]
+    is_plain = not any(part.op == "Derivative" or (part.op == "call" and not is_entry(part)) for part in parts)
+    return is_plain and body.op not in ("add", "sym") and any(first.variable.value in each.symbols for each in others)
+
+
+def _with_operand(slope: Formula, change: Callable[[Formula], Formula]) -> Formula:
+    if slope.op != "Derivative":
+        return change(slope)
+    return Formula("Derivative", (_with_operand(slope.body, change), *slope.args[1:]))
 
 
 def _joins_events(children: tuple[Any, ...], word: str) -> bool:

@@ -68,6 +68,7 @@ _POWERS = {"²": "^2", "³": "^3"}
 _BOLD = re.compile(
     r" ?\{ ?(?:(?P<number>(?![01] ?\})[0-9.]+)|BF|(?=[A-Za-z]{3})[A-Z]?[a-z]*[aeiou][a-z]+\b[^{}\\]*|[^{}\\]*:) ?\}"
 )
+_ONE_LETTER = re.compile(r" ?\\(cal ?[A-Z](?![A-Z])|[a-z]+ ?\{)")  # all that such a switch is meant for
 _BOOKDOWN_LABEL = r"(\#"
 
 
@@ -103,12 +104,10 @@ def _plain(stream: Stream) -> Iterator[Tex]:
                 stream.push(stream.argument())
         elif text in vocabulary.SIZES and stream.peek().text == ".":
             yield from (token, stream.next())
-        elif text == r"\ind" and re.match(
-            r" ?(\\[a-z]+ ?\{ ?[A-Z]|[A-Z][a-zA-Z]* ?\()", spelled(map(stream.peek, range(12)))
-        ):
+        elif text == r"\ind" and re.match(r" ?(\\[a-z]+ ?\{ ?[A-Z]|[A-Z][a-zA-Z]* ?\()", _ahead(stream, 12)):
             yield token._replace(text=r"\sim")  # of a package that is not at hand; elsewhere it is an indicator
         elif text in _KERNS:
-            length = re.match(r"[-+0-9. ]*[a-z]{2}", spelled(map(stream.peek, range(10))))
+            length = re.match(r"[-+0-9. ]*[a-z]{2}", _ahead(stream, 10))
             for _ in length[0].replace(" ", "") if length else ():
                 stream.next()
         elif text == r"\xrightarrow":
@@ -117,7 +116,7 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             stream.push(letters)
         elif _is_gap(token, stream):
             yield Tex(r"\quad", token.at, spaced=True)
-        elif text == r"\dot" and spelled(map(stream.peek, range(2))).strip(" {").startswith(r"\sim"):
+        elif text == r"\dot" and _ahead(stream, 2).strip(" {").startswith(r"\sim"):
             yield stream.argument()[0]._replace(text=r"\asymp")
         elif text == "." == stream.peek().text:
             while stream.take("."):
@@ -133,11 +132,11 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             yield stream.until("}", token)[0]
         elif text in _POWERS:
             yield from (token._replace(text=each) for each in _POWERS[text])
-        elif text == r"\mathbf" and (bold := _BOLD.match(spelled(map(stream.peek, range(24))))):
+        elif text == r"\mathbf" and (bold := _BOLD.match(_ahead(stream, 24))):
             stream.push(stream.argument() if bold["number"] else [token._replace(text=r"\mathrm")])
         elif text in (r"\eqno", r"\leqno"):
             return
-        elif text == "," and not token.spaced and re.match("000(?![0-9])", spelled(map(stream.peek, range(4)))):
+        elif text == "," and not token.spaced and re.match("000(?![0-9])", _ahead(stream, 4)):
             continue  # it parts thousands
         elif text in _WRAPPERS:
             stream.push(stream.argument())
@@ -159,7 +158,10 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         elif text in _SILENT or (text == "{" and stream.take("}")):
             spaced = True
             continue
-        elif text == "{" and stream.peek().text in _SWITCHES:
+        elif text == r"\cal" or (text in _SWITCHES and stream.peek().text == "{"):  # used as if it took an argument
+            stream.push([token._replace(text=_SWITCHES[text])])
+            continue
+        elif text == "{" and stream.peek().text in _SWITCHES and not _ONE_LETTER.match(_ahead(stream, 8)):
             font = stream.next()
             inner = [
                 font._replace(text=_SWITCHES[font.text]),
@@ -174,9 +176,13 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             yield Tex(text, token.at, token.spaced or spaced)
             if text in ("\\\\", r"\mathrm"):
                 stream.take("*")
-            if text == "\\\\" and _LENGTH.match(spelled(map(stream.peek, range(16))).strip()):
+            if text == "\\\\" and _LENGTH.match(_ahead(stream, 16).strip()):
                 stream.option()
         spaced = False
+
+
+def _ahead(stream: Stream, count: int) -> str:
+    return spelled(map(stream.peek, range(count)))
 
 
 def _in_font(font: Tex, stream: Stream) -> list[Tex] | None:
@@ -209,7 +215,7 @@ def _is_gap(token: Tex, stream: Stream) -> bool:
         return True
     if token.text != r"\hspace":
         return False
-    length = re.match(r" ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", spelled(map(stream.peek, range(12))))
+    length = re.match(r" ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", _ahead(stream, 12))
     return bool(length and float(length[1]) * _POINTS[length[2]] >= 10 and stream.argument())
 
 
@@ -236,7 +242,7 @@ def _environment(command: Tex, stream: Stream) -> Iterator[Tex]:
     """One token for each \\begin and \\end, such as \\begin{cases}. Those that only align rows go."""
     name = spelled(stream.argument()).strip()
     if command.text == r"\begin" and name in ("array", "aligned", "alignedat", "gathered"):
-        if spelled(map(stream.peek, range(3))) in ("[t]", "[b]", "[c]"):
+        if _ahead(stream, 3) in ("[t]", "[b]", "[c]"):
             stream.option()
         if name in ("array", "alignedat"):
             stream.argument()

@@ -1,0 +1,26 @@
+"""Links that may be proved but are never refuted, since what would explain them looks just like a small slip."""
+
+from collections.abc import Iterator
+
+from pointnull_sym.formula.tree import node
+from pointnull_sym.manuscripts.context.factors import is_data
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
+
+
+def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
+    sides = step.left, step.right
+    left, right = (names_in(side) & glossary.densities.keys() for side in sides)
+    if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
+        yield "it may be a special case of what the name stands for"
+    is_supposed = step.is_inline and step.role == "first" and step.cues.mood in ("assumed", "case")
+    if is_supposed and bool(names_in(step.left)) != bool(names_in(step.right)):
+        yield "it may say what was observed"
+    if step.variables and right and right < left:
+        lost = (glossary.densities[name] for name in left - right)
+        if not any(is_data(name) for each in lost for name in each.variables):
+            yield "the prior may be flat"
+    if left and right and any(part.op == "Derivative" for part in node("add", *sides).walk()):
+        subjects = [{name for each in names for name in glossary.densities[each].of} for names in (left, right)]
+        if subjects[0].isdisjoint(subjects[1]):
+            yield "it may be a change of variables"
