@@ -7,6 +7,7 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.calculus import domain, factors_of, rational
 from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
+from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
@@ -200,10 +201,12 @@ def usual_signs(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
 
 
 def _dropped_factors(statement: Formula) -> Iterator[Formula]:
-    """The unknown factors in its proportions that are free of their variables."""
+    """The unknown factors and the data in its proportions that are free of their variables."""
     proportions = [part for part in conjuncts(statement) if part.op == "Proportional"]
     variables = {x.value for each in proportions for x in each.args[2:]}
     for factor, _ in (pair for each in proportions for side in each.args[:2] for pair in factors_of(side)):
+        members = (each for each, _ in factors_of(factor.body) if is_entry(each)) if factor.op == "Product" else ()
+        yield from (each for each in members if stem_of(each.value) not in variables)
         is_unknown = any(part.op == "call" and not is_entry(part) for part in factor.walk())
         if is_unknown and factor.op in ("call", "Integral", "Sum") and variables.isdisjoint(factor.symbols):
             yield factor
