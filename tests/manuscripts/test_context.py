@@ -6,6 +6,8 @@ import pytest
 from checks import cases, check, entries_of, verdict
 
 PROVED = cases(r"""
+per cent after a formula: The rate is $11/75 = 15$\% here.
+the lower branch: Lambert's function has $W(y) \le -1$. ¶ $$W(-0.1) \approx -3.58$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$

@@ -21,6 +21,10 @@ a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
+an indicator as a name: $$u = g(t) = I_A \cdot \frac{1}{t(1 - t)} = t^{-1} (1 - t)^{-1}$$
+per cent on both sides: It is $100 \cdot 3/20 = 15$\%.
+a value of a defined name: Let $p = 2(1 - \Phi(|z|))$. ¶ The trial (with $p = 0.0002$) was large.
+a branch in words: Take the lower branch of Lambert's function. ¶ $$W(-0.1) \approx -3.58$$
 a name in a special case: Let $u = y/n$ and $v = w m + (1 - w) u$. ¶ Nothing is shrunk: $t = y/n = v = u$.
 an observed total: Let $x_i \in \{0, 1\}$. ¶ Suppose that just one is ill, i.e., $\sum_{i=1}^n x_i = 1$.
 a flat prior: $$p(\theta \mid x) \propto p(x \mid \theta) p(\theta) \propto p(x \mid \theta)$$

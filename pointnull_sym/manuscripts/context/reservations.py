@@ -1,5 +1,6 @@
 """Links that may be proved but are never refuted, since what would explain them looks just like a small slip."""
 
+import re
 from collections.abc import Iterator
 
 from pointnull_sym.formula.tree import node
@@ -13,9 +14,11 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
     left, right = (names_in(side) & glossary.densities.keys() for side in sides)
     if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
         yield "it may be a special case of what the name stands for"
-    is_supposed = step.is_inline and step.role == "first" and step.cues.mood in ("assumed", "case")
+    is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
     if is_supposed and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
+    if any(re.match("I(_rm|bb)?_", name) for name in names_in(step.left) ^ names_in(step.right)):
+        yield "it may drop an indicator"
     if step.variables and right and right < left:
         lost = (glossary.densities[name] for name in left - right)
         if not any(is_data(name) for each in lost for name in each.variables):

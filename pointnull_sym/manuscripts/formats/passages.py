@@ -15,7 +15,7 @@ from pointnull_sym.formula.latex.sources import MAX_CHARACTERS, Sources
 from pointnull_sym.formula.latex.tex import DEFINERS, Macro, Macros, Stream, Tex, Unreadable, spelled, tokens
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
 from pointnull_sym.manuscripts.formats.macros import AuthorMacros
-from pointnull_sym.manuscripts.reading.remarks import without_remarks
+from pointnull_sym.manuscripts.reading.remarks import PERCENT, without_remarks
 from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
 from pointnull_sym.texts import read_text
@@ -32,6 +32,7 @@ _ENVIRONMENT = re.compile(r" ?\{([\w*]+)\}")
 _APPROACH = r"\$([^$,]{1,30}\\(?:to|rightarrow|downarrow|uparrow)\b[^$,]{1,20})\$(?!,? (?:and|with|while) \$)"
 _APPROACH_AFTER = re.compile(rf"[ ,\n]*(?:as|when|for) {_APPROACH}")
 _APPROACH_BEFORE = re.compile(rf"\b(?:[Aa]s|[Ww]hen|[Ff]or|[Ll]etting|limit) {_APPROACH}[^.$]*$")
+_PERCENT = re.compile(r"(?:\$|\\\))(?:[ ~]|\\[, ])?(\\?%|per ?cent\b)")
 _ENVIRONMENT_DEFINERS = (r"\newenvironment", r"\renewenvironment")
 _MAX_ROOTS = 100  # files that are tried as the one which includes a chapter
 _MAX_INLINE = 2_000  # tokens
@@ -263,9 +264,17 @@ class _WholeFinder(Finder):
         body = self.expanded([each for each in body if each.text[0] != "%"], end)
         if environment != "inline":
             self.write(" ")
+        elif body and body[-1].text.isdigit() and self.is_before_percent(start, end):
+            body += (body[-1]._replace(text=each) for each in (r"\%", PERCENT))
         first = self.length
         self.write(f"${spelled(each for each in without_remarks(tidied(body, end)) if each.text != '$').strip()}$")
         self.passages.formulas.append(Maths(body, environment, start, end, range(first, self.length)))
+
+    def is_before_percent(self, start: int, end: int) -> bool:
+        """In LaTeX a bare % starts a comment."""
+        span = self.passages.span(start, end)
+        found = _PERCENT.match(self.sources.text_at(start), span.end)
+        return found is not None and not (found[1] == "%" and span.file.lower().endswith((".tex", ".rnw")))
 
     def expanded(self, body: list[Tex], end: int) -> list[Tex]:
         """A macro that cannot be expanded stays, and costs only the terms that hold it."""

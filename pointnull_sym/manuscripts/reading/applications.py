@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import law, law_of_letter
 from pointnull_sym.manuscripts.reading.signs import bare
-from pointnull_sym.manuscripts.reading.usage import ESTIMATE, Usage
+from pointnull_sym.manuscripts.reading.usage import ESTIMATE, LOWER_BRANCH, Usage
 
 _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 MOMENTS = tuple(_MOMENTS)
@@ -32,7 +32,8 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
     if set(bracket.separators) - {","} or name.accents or any(each.is_statement for each in items):
         return None
     if word == "W" and "lambert" in usage.words and len(items) == 1:
-        branch = re.sub("[ {}]", "", name.subscript[1]) if name.subscript else "0"
+        usual = "-1" if LOWER_BRANCH in usage.words else "0"
+        branch = re.sub("[ {}]", "", name.subscript[1]) if name.subscript else usual
         return {"0": node("lambertw", items[0]), "-1": node("lambertwm1", items[0])}.get(branch)
     if name.subscript or name.marks:
         return None

@@ -275,6 +275,8 @@ class Factors(Product):
         if value is not None and self.is_applied(factor, following, bracket, is_standard=True):
             if value.op == "beta" and len(bare(name)) > 1 and name.latex != r"\beta":
                 self.context.doubts.append(Doubt(f"{bare(name)} may be the density, and not the function", "decisive"))
+            if value.op.startswith("lambertw") and not name.subscript and "branch" in self.context.usage.words:
+                self.context.doubts.append(Doubt("W may be the other branch", "decisive"))
             if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
                 return self.function(factor, value.op)
         elif self.is_applied(factor, following, bracket, is_standard=False):

@@ -7,11 +7,13 @@ CONDITIONAL = r"\conditional"  # leads a side whose equals sign has a condition 
 THOUSANDS = r"\thousands"  # in place of a comma
 LIMIT = r"\limiting"  # leads what an arrow points to
 ENDS = r"\interval"  # leads one end of an interval
+PERCENT = r"\percentage"  # ends a side whose per cent sign stands outside the formula
 APPROACH = r"\approaching"  # before the label of an arrow, in braces
 
 DOUBTS = {
     CONDITIONAL: Doubt("a condition stands over an equals sign"),
     THOUSANDS: Doubt("a comma in a number may be decimal", "decisive"),
+    PERCENT: Doubt("both sides may be in per cent", "decisive"),
     LIMIT: Doubt("other quantities may change on the way to the limit", "decisive"),
     ENDS: Doubt("the ends of the interval may be in the other order", "decisive"),
 }

@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.signs import signs_of
 
 ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")  # what makes a value of a variable out of its name
+LOWER_BRANCH = "W <= -1"  # among the words, if a manuscript says so of Lambert's function
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
 _OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
     r"\\(top|intercal|det|tr|otimes|nabla|mathbf|Sigma|succ\w*|prec\w*)\b|\{(tr|det|rank|diag|vec)\}|(matrix|array)\}|\\\|"
@@ -110,6 +111,7 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
 
 def _words(prose: str) -> frozenset[str]:
     words = re.findall(r"[a-z]{3,}", re.sub(r"\$[^$]*\$", " ", prose).lower().replace("i.i.d", "iid"))
+    words += [LOWER_BRANCH] if re.search(r"W\}? ?\([^()]*\) ?(<|\\leq?) ?-1\b", prose) else []
     return frozenset((*words, *re.findall(r"\\Phi\b", prose)))
 
 
