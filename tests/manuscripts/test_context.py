@@ -8,6 +8,12 @@ from checks import cases, check, entries_of, verdict
 PROVED = cases(r"""
 per cent after a formula: The rate is $11/75 = 15$\% here.
 the lower branch: Lambert's function has $W(y) \le -1$. ¶ $$W(-0.1) \approx -3.58$$
+an improper prior: $$\int_0^1 \frac{1}{t(1 - t)}\,dt = +\infty$$
+a proper prior: $$\int_1^\infty t^{-2}\,dt < \infty$$
+a series that diverges: $$\sum_{k=3}^\infty 1/k = \infty$$
+a mean with no data: The information is $$u = -E(-n/\lambda^2) = n/\lambda^2$$
+after a stray delimiter: A price in $$ signs. ¶ Then we find that ¶ $$u = 2(a + b) = 2a + 2b$$
+doubled delimiters: $$$$u = a$$$$ ¶ $$2(u + b) = 2a + 2b$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$
@@ -72,6 +78,9 @@ premise, a law: $$X \sim N(0, 1)$$
 """)
 
 NOT_PROVED = cases(r"""
+finite by assumption: $$\int_0^\infty g(t)\,dt < \infty$$
+an infinity of the other sign: $$\int_0^1 -\frac{1}{t}\,dt = \infty$$
+a mean of a parameter with a prior: Let $\lambda \sim \mathrm{Gamma}(a, b)$. The information is $$u = E(n/\lambda^2) = n/\lambda^2$$
 an entry that a sum hides: $$p(\theta_j \mid y) \propto \theta_j e^{-\sum_{k=1}^K \theta_k} \propto \theta_j$$
 an entry that a name hides: Let $w = \sum_{k=1}^K \theta_k$. ¶ $$p(\theta_j \mid y) \propto \theta_j e^{-w} \propto \theta_j$$
 a sequence that a name hides: Let $w = \sum_{k=1}^K \theta_k$. ¶ $$p(\theta \mid y) \propto w \prod_{k=1}^K \theta_k \propto \prod_{k=1}^K \theta_k$$

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
 from pointnull_sym.formula.data import entry, is_entry
+from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, is_name
@@ -166,6 +167,17 @@ def likelihood_as_density(left: Formula, right: Formula, glossary: Glossary) -> 
             if is_given_data and is_name(call) and {*at.args[:count]} <= {*call.args} <= {*at.args}:
                 body = Formula("call", (at.args[-1], *at.args[:count]), glossary.density(posterior.given, posterior.of))
                 yield Fact("definition", node("==", call, body), why="the likelihood", tentative="it may lack a factor")
+
+
+def constant_means(left: Formula, right: Formula, laws: Sequence[Fact]) -> Iterator[Fact]:
+    """In working out an information, a mean of parameters alone is taken over the data, and is dropped."""
+    is_plain = not any(part.op in ("E", "Var", "Cov", "P") for part in right.walk())
+    for mean in (part for part in left.walk() if part.op == "E" and is_plain):
+        names = names_in(mean.args[0]) - {"n", "N"}
+        is_random = any(law.head.symbols & (names - names_in(*mean.args[1:])) for law in laws)
+        if names <= right.symbols & {*LETTERS.values(), "p", "s"} and not is_random:
+            why, doubt = "as it has no data", "it is not clear what is random"
+            yield Fact("definition", node("==", mean, mean.args[0]), why=why, tentative=doubt)
 
 
 def independent_priors(left: Formula, right: Formula, glossary: Glossary, laws: Sequence[Fact]) -> Iterator[Fact]:

@@ -177,6 +177,8 @@ def _is_only_an_index(run: Formula) -> bool:
 
 def existence(term: Formula) -> Iterator[Formula]:
     """That each outermost integral, series, limit and derivative exists, and those of arbitrary functions inside."""
+    if term.op in ("==", "<") and infinity(term.args[1]):  # then that is the very question
+        return
     if term.op in BINDERS and not is_finite_run(term):
         yield node("Defined", inside_supports(term))
         yield from _throughout(term, existence(term.body))

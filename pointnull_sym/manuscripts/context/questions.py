@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.customs import (
+    constant_means,
     independent_priors,
     independent_sample,
     likelihood_as_density,
@@ -28,6 +29,7 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 
 MAX_NAMES = 60  # that are followed up from one link
 _INDEPENDENT = {"independent", "independence", "independently", "iid"}
+_INFORMATION = {"information", "fisher", "jeffreys", "jeffrey"}
 _TELLING = {*_INDEPENDENT, "uncorrelated", "unbiased", "centered", "centred"}
 
 
@@ -292,6 +294,7 @@ class _Gatherer:
         fuller = [*screened_off(*sides), *independent_priors(*sides, found.laws), *total_probability(*sides)]
         fuller += independent_sample(*sides) if self.usage.words & _INDEPENDENT else ()
         fuller += likelihood_as_density(*sides) if "likelihood" in self.usage.words else ()
+        fuller += constant_means(step.left, step.right, found.laws) if self.usage.own_words & _INFORMATION else ()
         if screened := {key_of(each.head): each for each in fuller}:
             points = {key: each for key, each in found.modelled.items() if _is_under_a_point(each)}
             found.screened.update(points | screened)

@@ -13,12 +13,14 @@ from pointnull_sym.manuscripts.formats.sweave import without_code
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\n).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
+# Markup or a paragraph of words, which shows that a $$ before it has lost its partner.
+_NO_FORMULA = r"</[a-z]{1,9}>|\n\#{1,6} [A-Z]|\n[ \t]*\n[*_]{0,2}[A-Z][a-z]+ [a-z]{2,} [a-z]{2,}[ ,]"
 _SPECIAL = re.compile(
     r"(?:\$|\{math\})`(?P<quoted>[^`\n]{1,2000})`\$?|\{\$\$\}(?P<leanpub>[^$]{1,20000})\{/\$\$\}"
     r"|^:::+ *\{math\}[^\n]*\n(?::\w+:[^\n]*\n)*(?P<directive>(?:(?!^:::).){1,20000}+)^:::+"
     rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
     r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\)|\\@?(?:eq)?ref[{(][^\s})]*[})])"
-    r"|\$\$(?P<display>(?:[^$]|\$(?!\$))++)\$\$"
+    rf"|\$\$(?:\$\$(?=[^$\n]+\${{4}}))?(?P<display>(?:(?!{_NO_FORMULA})[^$]|\$(?!\$))++)\$\$(?:\$\$(?=\s))?"
     r"|\\\\\[(?P<escaped_display>(?:[^\\]|\\(?!\\[\[\]])){1,20000}+)\\\\\]"
     r"|\\\\\((?P<escaped_inline>(?:[^\\\n]|\\(?!\\[()])){1,2000}+)\\\\\)"
     r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]]){1,20000}+)\\\]"

@@ -95,11 +95,12 @@ _REWRITINGS = [
         (
             r"\\(N|E|P|KL|Ga|[Vv]ar|[Cc]ov|[Cc]orr?|I|[Bb]in|Binomial|Poi|Pois|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform"
             r"|Be|BetaBin|Nor|IG|InvGamma|Pareto|Cauchy|[Nn]ormal|Poisson"
-            r"|[Pp]rob|pr|logit|expit|[Bb]ias|sd|se|BF|MSE|erf|sign|sgn)"
+            r"|[Pp]rob|pr|logit|expit|[Bb]ias|sd|se|MSE|erf|sign|sgn)"
             rf"(?=(?:_(?:{_SCRIPT}|\\[a-z]+))? ?[(\[])",
             r"\\mathrm{\1}",
         ),
         (r"\\diff?\b", " d "),
+        (r"\\(data|BF)(?![A-Za-z])", r"\\mathrm{\1}"),
         (r"\\V(?= ?[(\[])", r"\\mathbb{V}"),
         (r"\\b[fm]?(alpha|beta|gamma|theta|lambda|mu)\b", r"\\mathbf{\\\1}"),
         (r"\\b[fm]?([xyzXYZ])\b", r"\\mathbf{\1}"),

@@ -6,6 +6,7 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt
 CONDITIONAL = r"\conditional"  # leads a side whose equals sign has a condition over it
 THOUSANDS = r"\thousands"  # in place of a comma
 LIMIT = r"\limiting"  # leads what an arrow points to
+INFINITE = r"\diverging"  # leads the infinity with which an integral or a series is compared
 ENDS = r"\interval"  # leads one end of an interval
 PERCENT = r"\percentage"  # ends a side whose per cent sign stands outside the formula
 APPROACH = r"\approaching"  # before the label of an arrow, in braces
@@ -15,6 +16,7 @@ DOUBTS = {
     THOUSANDS: Doubt("a comma in a number may be decimal", "decisive"),
     PERCENT: Doubt("both sides may be in per cent", "decisive"),
     LIMIT: Doubt("other quantities may change on the way to the limit", "decisive"),
+    INFINITE: Doubt("it may diverge for some values only", "decisive"),
     ENDS: Doubt("the ends of the interval may be in the other order", "decisive"),
 }
 

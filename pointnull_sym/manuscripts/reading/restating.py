@@ -8,7 +8,7 @@ from itertools import groupby
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.manuscripts.reading.chains import Chain, Side
 from pointnull_sym.manuscripts.reading.laws import parameter_count
-from pointnull_sym.manuscripts.reading.remarks import APPROACH, ENDS, LIMIT
+from pointnull_sym.manuscripts.reading.remarks import APPROACH, ENDS, INFINITE, LIMIT
 from pointnull_sym.manuscripts.reading.typography import closing, outside, split
 
 _ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", "→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
@@ -56,6 +56,8 @@ def _with_limits(chain: Chain, approach: list[Tex]) -> list[Chain]:
         left, right = chain.sides[place : place + 2]
         if sign.kind == "==" and left.tokens[:1] and left.tokens[0].text == r"\lim" and _is_infinite(right):
             chain.sides[place + 1] = _led(right, LIMIT)
+        elif sign.kind in ("==", "<") and _is_infinite(right) and {r"\int", r"\sum"} & {each.text for each in left.tokens}:
+            chain.sides[place + 1] = _led(right, INFINITE)
     arrows = [place for place in range(len(chain.signs)) if _arrow(chain, place)]
     if len(arrows) != 1:
         return [chain]

@@ -22,7 +22,7 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown,
 from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
 from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
 from pointnull_sym.manuscripts.reading.regions import likely_range, with_ranges
-from pointnull_sym.manuscripts.reading.remarks import DOUBTS, LIMIT, without_remarks
+from pointnull_sym.manuscripts.reading.remarks import DOUBTS, INFINITE, LIMIT, without_remarks
 from pointnull_sym.manuscripts.reading.runs import with_runs
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
 from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
@@ -74,7 +74,7 @@ class TermReader:
         doubts += (DOUBTS[each] for each in sorted(remarks))
         items = without_remarks(items)
         text = spelled(items)
-        if LIMIT in remarks and (infinite := re.fullmatch(r" ?([-+]?) ?\\infty", text)):
+        if remarks & {LIMIT, INFINITE} and (infinite := re.fullmatch(r" ?([-+]?) ?\\infty", text)):
             return Term(-OO if infinite[1] == "-" else OO, tuple(doubts))
         problem = next((reason for pattern, reason in _REFUSALS.items() if re.search(pattern, text)), "")
         if problem or len(items) > MAX_TOKENS:
