@@ -14,6 +14,12 @@ a series that diverges: $$\sum_{k=3}^\infty 1/k = \infty$$
 a mean with no data: The information is $$u = -E(-n/\lambda^2) = n/\lambda^2$$
 after a stray delimiter: A price in $$ signs. ¶ Then we find that ¶ $$u = 2(a + b) = 2a + 2b$$
 doubled delimiters: $$$$u = a$$$$ ¶ $$2(u + b) = 2a + 2b$$
+steps left out: $$u = (a + b)^2 = \dots = a^2 + 2ab + b^2$$
+a density before a tilde: $$p(\theta \mid y) \sim \mathrm{Beta}(2, 6)$$ ¶ $$E(\theta \mid y) = 1/4$$
+a new constant: $$p(\theta \mid y) = \binom{n}{y} \theta^y \theta^a / B(a, b) = c(y) \theta^{a + y}$$
+a mean as a series: $$E(Y \mid \theta) = \sum_{y=0}^\infty y p(y \mid \theta)$$
+a rate that is called a scale: The conjugate prior has a shape and a scale. Let $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$E(\theta) = a/b$$
+the shape of Pareto first: Let $\alpha > 1$ and $X \sim \mathrm{Pareto}(\alpha, c)$. ¶ $$E(X) = \alpha c/(\alpha - 1)$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$
@@ -78,6 +84,8 @@ premise, a law: $$X \sim N(0, 1)$$
 """)
 
 NOT_PROVED = cases(r"""
+a constant that is known: Let $c = 3$. ¶ $$p(\theta \mid y) = 2 \theta^y \theta^a = c \theta^{a + y}$$
+a factor that is no constant: $$p(\theta \mid y) = 2 \theta^y \theta^a = c(\theta) \theta^{a + y}$$
 finite by assumption: $$\int_0^\infty g(t)\,dt < \infty$$
 an infinity of the other sign: $$\int_0^1 -\frac{1}{t}\,dt = \infty$$
 a mean of a parameter with a prior: Let $\lambda \sim \mathrm{Gamma}(a, b)$. The information is $$u = E(n/\lambda^2) = n/\lambda^2$$

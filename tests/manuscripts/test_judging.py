@@ -21,6 +21,9 @@ a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
+a moment of the posterior: Let $\theta \sim \mathrm{Beta}(2, 3)$. ¶ $$\theta \mid y \sim \mathrm{Beta}(7, 9)$$ ¶ So $$E(\theta) = 7/16$$
+an observed value: We observe $Y = 0$. Then ¶ $$u = \frac{1}{2 + n} + \frac{n}{2 + n} \frac{y}{n} = \frac{1}{2 + n}$$
+a variable in a subscript: $$p(c \mid y) \propto p(y \mid z, c) p(c) \propto g_{c,\infty}(z) p(c)$$
 an indicator as a name: $$u = g(t) = I_A \cdot \frac{1}{t(1 - t)} = t^{-1} (1 - t)^{-1}$$
 per cent on both sides: It is $100 \cdot 3/20 = 15$\%.
 a value of a defined name: Let $p = 2(1 - \Phi(|z|))$. ¶ The trial (with $p = 0.0002$) was large.

@@ -79,7 +79,7 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     is_whole = binder.spelling == "unstated" or str(binder.low) in ("-oo", f"{x.value}_first")
     is_whole = is_whole and (binder.spelling == "unstated" or str(binder.high) in ("oo", f"{x.value}_last"))
     is_whole = is_whole or (
-        binder.op == "Integral" and (str(binder.low), str(binder.high)) in (("0", "1"), ("0", "oo"))
+        (binder.op, str(binder.low), str(binder.high)) in (("Integral", "0", "1"), (binder.op, "0", "oo"))
     )
     if variable is None or not is_whole or binder.body.op != "mul" or any(each.op != "sym" for each in given):
         return None

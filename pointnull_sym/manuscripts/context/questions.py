@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.manuscripts.context.customs import (
     constant_means,
     independent_priors,
@@ -241,6 +241,10 @@ class _Gatherer:
         values = [
             each for each in facts.before("value", name, position) if each.position.section in (position.section, -1)
         ]
+        if not values and name in ("x", "y"):  # what is observed of Y is y
+            observed = (each for each in facts.before("value", name.upper(), position)[:1] if not names_in(each.body))
+            near = (each for each in observed if position.order - each.position.order < NEAR)
+            values = [each._replace(statement=node("==", sym(name), each.body)) for each in near]
         if values:
             found.values[name] = values[0]
             if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:
@@ -286,6 +290,13 @@ class _Gatherer:
                 )
         return None
 
+    def of_posteriors(self) -> Iterator[Doubt]:
+        """Once a posterior has been stated, authors leave the data out of its moments."""
+        moments = (part for part in node("add", self.step.left, self.step.right).walk() if part.op in ("E", "Var", "P"))
+        names = names_in(*(each for each in moments if len(each.args) == 1))
+        if any(names & names_in(each.head) for each in self.found.posteriors):
+            yield Doubt("it may be about the posterior", "decisive")
+
     def question(self) -> Question:
         step, found = self.step, self.found
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
@@ -304,7 +315,7 @@ class _Gatherer:
         stated += found.screened.values()
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
-            step=self.step,
+            step=self.step._replace(doubts=(*step.doubts, *self.of_posteriors())),
             contested=frozenset(self.contested),
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import node
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.steps import Step
@@ -19,6 +20,9 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
+    calls = (part.value for part in node("add", *sides).walk() if part.op == "call" and not is_entry(part))
+    if any({*name.split("_")[1:]} & {*step.variables} for name in calls if name not in glossary.densities):
+        yield "a function has the variable in its subscript"
     if step.variables and right and right < left:
         lost = (glossary.densities[name] for name in left - right)
         if not any(is_data(name) for each in lost for name in each.variables):

@@ -40,6 +40,7 @@ _SCALED = re.compile(  # the scaled inverse chi-squared law is an inverse gamma 
     r"(?:\\[a-z]+ ?\{ ?)?(?:[Ss]caled[- ])?[Ii]nv(?:erse)?[-} ]+\\chi ?\^\{?2\}? ?\(([^,]+),([^,]+)\)"
 )
 _LOCATED = re.compile(r"(?:t|\\(?:mathrm|text) ?\{t\}) ?_ ?(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+|\w) ?\((.*,.*)\)")
+_CONSTANT_FACTOR = re.compile(r"[cCK](_[0-9])?(_form\d)?|[Cc]onst(ant)?")
 _BOLD_PARAMETER = re.compile("[a-z]{2,}bf")
 _EQUALS = ("==", ":=", "=:", "required")
 _ORDERS = ("<", "<=", ">", ">=", "!=")
@@ -258,6 +259,8 @@ class ChainReader:
         was_set = is_first and self.previous is not None and num(0) in self.previous.statement.args
         if left == num(0) and relation == "==" and not was_set:  # it is set to zero, to be solved
             return self.step(place, relation, left, right, "first", "premise")
+        if not is_first and relation == "==" and (proportion := self.with_new_constant(place, left, right)):
+            return proportion
         if not is_first and relation == "propto" and {*stems(left), *stems(right)} & {*self.variables}:
             return self.between_kernels(self.step(place, relation, left, right, "later"))
         if not is_first:
@@ -267,6 +270,22 @@ class ChainReader:
         if self.defines(left) and relation not in _ORDERS:
             return self.step(place, relation, left, right, "named", "definition")
         return self.step(place, relation, left, right, "first", "premise" if self.is_assumed else None)
+
+    def with_new_constant(self, place: int, left: Formula, right: Formula) -> Step | None:
+        """In a chain about a density, to bring in a factor c or C(y) is to say that the sides are proportional."""
+        head = self.terms[0].formula
+        factors = right.args if right.op == "mul" and head is not None and head.op == "call" else ()
+        new = [each for each in factors if each.op in ("sym", "call") and _CONSTANT_FACTOR.fullmatch(each.value)]
+        if len(new) != 1 or self.first_met[new[0].value] <= place or self.has_constant:
+            return None
+        rest = node("mul", *(each for each in factors if each != new[0]))
+        variables, doubts = variables_of([head, rest], self.cues, self.reader, self.has_law)
+        is_known = any(self.facts.before(kind, new[0].value, self.position) for kind in ("definition", "value"))
+        if is_known or new[0].value in names_in(rest) or not variables or not new[0].symbols.isdisjoint(variables):
+            return None
+        step = self.step(place, "propto", left, rest, "later")
+        doubt = Doubt(f"{new[0].value} was taken for any constant", "decisive")
+        return step._replace(variables=variables, doubts=(*step.doubts, *doubts, doubt))
 
     def between_kernels(self, step: Step) -> Step:
         """A proportion in a whole sequence holds if the factors that have it are equal."""
@@ -470,6 +489,10 @@ def _as_law(items: list[Tex]) -> list[Tex]:
 
 def _as_moment(items: list[Tex]) -> list[Tex]:
     """The left side of a tilde is read as the argument of an expectation, which may have the same conditions."""
+    if (
+        items[1:] and items[0].text in ("p", "P", "f", r"\pi") and items[1].text == "("
+    ):  # as in p(theta | y) ~ Beta(a, b)
+        items = items[1:] if closing(items, 1) == len(items) - 1 else items
     if items and items[0].text in ("(", r"\{", "[") and closing(items, 0) == len(items) - 1:
         items = items[1:-1]
     text = re.sub(r"^([^|,]*)_\{?1\}? ?,[^|]*?\\dots[^|]*?(?=\||\\mid|$)", r"\1_i ", spelled(items))

@@ -89,7 +89,10 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
             values[1] = standard_deviation(values[1])
     elif family in _RATE_OR_SCALE:
         said = labels or words & {"rate", "scale"}
-        if labels & {"scale", "mean"} or (said == {"scale"} and "shape" in words and family == "Gamma"):
+        is_scale = (
+            said == {"scale"} and "shape" in words and "conjugate" not in words
+        )  # where a rate is often so called
+        if labels & {"scale", "mean"} or (is_scale and family == "Gamma"):
             values[-1] = 1 / values[-1]
         if not labels and said != {"rate"}:
             doubt = f"the last parameter of {family} may be a rate or a scale"
@@ -97,6 +100,7 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         doubt = "authors differ on whether the scale of Cauchy is squared"
     elif family in ("Weibull", "Pareto", "Laplace", "Logistic", "HalfNormal"):
         doubt = f"authors differ on the parameters of {family}"
+        values = values[::-1] if family == "Pareto" and str(values[0]).startswith("alpha") else values
     return Formula("law", tuple(values), family), doubt
 
 

@@ -20,6 +20,7 @@ _PLUS_OR_MINUS = (r"\pm", "±")
 
 def restated(found: list[Chain]) -> list[Chain]:
     """Of one formula."""
+    found = list(map(_without_gaps, found))
     approaches = [each for each in found[1:] if each.lead in ("condition", "aside") and _is_approach(each)]
     approach = list(tokens(found[0].maths.approach)) if found and not approaches else []
     if len(approaches) == 1:
@@ -29,6 +30,18 @@ def restated(found: list[Chain]) -> list[Chain]:
     limits = [part for chain in rest for part in _with_limits(chain, approach)]
     chains = found if limits == rest else limits
     return [part for chain in chains for part in _with_intervals(_with_densities(chain))]
+
+
+def _without_gaps(chain: Chain) -> Chain:
+    """In "a = ... = b" the dots stand for steps that are left out."""
+    for place in reversed(range(1, len(chain.signs))):
+        kinds = {each.kind for each in chain.signs[place - 1 : place + 1]}
+        if [each.text for each in chain.sides[place].tokens] == [r"\dots"] and kinds <= {"==", "propto"}:
+            chain.signs[place - 1 : place + 1] = [
+                chain.signs[place]._replace(kind="propto" if "propto" in kinds else "==")
+            ]
+            del chain.sides[place]
+    return chain
 
 
 def _is_approach(chain: Chain) -> bool:
@@ -56,7 +69,11 @@ def _with_limits(chain: Chain, approach: list[Tex]) -> list[Chain]:
         left, right = chain.sides[place : place + 2]
         if sign.kind == "==" and left.tokens[:1] and left.tokens[0].text == r"\lim" and _is_infinite(right):
             chain.sides[place + 1] = _led(right, LIMIT)
-        elif sign.kind in ("==", "<") and _is_infinite(right) and {r"\int", r"\sum"} & {each.text for each in left.tokens}:
+        elif (
+            sign.kind in ("==", "<")
+            and _is_infinite(right)
+            and {r"\int", r"\sum"} & {each.text for each in left.tokens}
+        ):
             chain.sides[place + 1] = _led(right, INFINITE)
     arrows = [place for place in range(len(chain.signs)) if _arrow(chain, place)]
     if len(arrows) != 1:
