@@ -8,10 +8,11 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry, is_finite_run
 from pointnull_sym.formula.draws import in_support
+from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.operators import MODELS, stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, infinity, node, num, sym
 from pointnull_sym.kernel.proofs import Given, extended
-from pointnull_sym.language.probability.model import Model, ancestors, check_extent, model_of, random_in
+from pointnull_sym.language.probability.model import Model, ancestors, check_extent, is_parameter, model_of, random_in
 
 SIZES = ("n", "N", "m", "M")  # unless it is stated, the number of observations is the first that is not in use
 
@@ -30,9 +31,12 @@ class DensityFactor(NamedTuple):
 
 
 class Bayesian:
-    """`observed` has names, such as x for the sample x[i], and equations such as X == 3."""
+    """`observed` has names, such as x for the sample x[i], and equations such as X == 3.
 
-    def __init__(self, parameter: Formula, observed: Given, given: Given) -> None:
+    A sample whose size is not stated gets none of the names in `taken` for it.
+    """
+
+    def __init__(self, parameter: Formula, observed: Given, given: Given, taken: Given = ()) -> None:
         self.parameter, self.observed = parameter, observed
         self.source = all_of(given)
         statements = [each for each in given if each.op in MODELS]
@@ -45,7 +49,7 @@ class Bayesian:
         self._laws = all_of(statements)
         indices = {index for each in model.values() for index in each.head.args}
         in_use = (size for index in indices for size in self._stated_sizes(index, self._alike(index)))
-        self._taken = [self._laws, *observed, *in_use]
+        self._taken = [self._laws, *observed, *in_use, *taken]
         self.prior = DensityFactor(self._fixed(prior, model), parameter)
         self.likelihood = self._likelihood(model)
         self._ranges = [pair for factor in self.likelihood for pair in factor.ranges]
@@ -88,6 +92,8 @@ class Bayesian:
             stems = {stem_of(part.value) for part in self.source.walk() if is_entry(part)}
             if not (samples or name.value in model or mentioned or name.value in stems):
                 raise InputError(f"{name!s} stands in no distribution: add its own to `given`, as in {name!s}[i] ~ ...")
+            if any(each.op == "==" and each.args[0] in value.walk() for each in self.observed if name != value):
+                raise InputError(f"{value!s} holds a name that is itself given a value; write that value in its place")
             if name != value and random_in(value, model):
                 raise InputError(f"{name!s} can be given a value, and {value!s} is random")
             if values.setdefault(samples[0] if samples else name.value, value) != value:
@@ -97,14 +103,18 @@ class Bayesian:
     def _check_others(self, model: Model, stated: Given) -> None:
         """Nothing outside the likelihood may tell of the parameter."""
         above = ancestors(self.parameter.value, model)
-        for name, variable in model.items():
-            is_apart = variable.is_listed and model[self.parameter.value].is_listed
-            if name in self.values and variable.law is None and name not in above and not is_apart:
+        telling = {each for name in model if name in self.values for each in (name, *ancestors(name, model))}
+        for name in (each for each in model if each in telling - above and model[each].law is None):
+            if not (model[name].is_listed and model[self.parameter.value].is_listed):
                 raise InputError(
-                    f"{variable.head!s} may depend on {self.parameter!s}; "
+                    f"{model[name].head!s} may depend on {self.parameter!s}; "
                     "name its law with ~, or list both in one Independent(...)"
                 )
+            if not is_parameter(name, model):  # as X - theta does, though it is independent of theta
+                raise InputError(f"{model[name].head!s} may depend on the data; name its law with ~, or leave it out")
         for each in stated:
+            if has_probability(each):
+                raise InputError(f"a posterior follows from the laws alone, so {each!s} cannot be assumed")
             for other in random_in(each, model):
                 if other != self.parameter and other.value not in self.values:
                     raise InputError(f"{each!s} is about {other!s}, which is random and is not observed")

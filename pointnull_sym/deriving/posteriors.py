@@ -29,11 +29,13 @@ MAX_GUESSES = 2
 GUESSING, PROVING, WRITING = 0.1, 0.2, 0.15
 
 
-def posterior_of(parameter: Formula, observed: Given, given: Given, seconds: float) -> Iterator[Derived]:
+def posterior_of(
+    parameter: Formula, observed: Given, given: Given, seconds: float, taken: Given = ()
+) -> Iterator[Derived]:
     """The result, and then the same with its derivation in full."""
     forget()
     with work.allowance(GUESSING * seconds):
-        posterior = _Posterior(Bayesian(parameter, observed, given))
+        posterior = _Posterior(Bayesian(parameter, observed, given, taken))
         laws = list(posterior.guesses())[:MAX_GUESSES]
     conditions = extended(given, *posterior.added)
     unknown = Derived(

@@ -28,7 +28,8 @@ def summary_of(term: Formula, given: Given, seconds: float) -> Iterator[Derived]
     if any(each.op != "sym" for each in conditions_of(term)):
         raise InputError(f"after the bar of {term!s}, a sample may stand only with other names")
     parameter = sym(random[0])
-    *_, posterior = posterior_of(parameter, conditions_of(term), given, seconds / 2)
+    taken = tuple(map(sym, plain.symbols - {"n"}))  # the N of E(N*theta | x) is not the size of x unless that is said
+    *_, posterior = posterior_of(parameter, conditions_of(term), given, seconds / 2, taken)
     if posterior.result is None:
         yield Derived(term, "unknown", conditions=given, reason=posterior.reason)
         return

@@ -34,7 +34,7 @@ CHECK_SECONDS = 1.0  # of counted work
 
 def read_point(at: Mapping[Any, Any], whole: Formula, latex: bool) -> tuple[dict[str, Formula], Data]:
     """A sample of the formula `whole` takes a list, or text with commas."""
-    stems = {stem_of(part.value) for part in whole.walk() if is_entry(part)}
+    stems = _samples_in(whole)
     data: Data = {}
     for source, entries in at.items():
         if (name := read_name(source, latex)) in stems:
@@ -91,7 +91,7 @@ def _with_sizes(statements: Formula, values: dict[str, Formula], data: Data) -> 
 
 def _with_data(formula: Formula, data: Data) -> Formula:
     """With sums and products over data written out, and each entry that is known in its place."""
-    if is_finite_run(formula) and any(is_entry(part) and stem_of(part.value) in data for part in formula.walk()):
+    if is_finite_run(formula) and not _samples_in(formula).isdisjoint(data):
         low, high = (_whole(end) for end in formula.ends)
         if low is not None and high is not None and high - low <= max(map(len, data.values())):
             return term_by_term(formula, low, high, lambda each: _with_data(each, data))
@@ -99,6 +99,10 @@ def _with_data(formula: Formula, data: Data) -> Formula:
         place = _whole(formula.args[0])
         return entries[place - 1] if place is not None and 1 <= place <= len(entries) else formula
     return formula.map(lambda arg: _with_data(arg, data))
+
+
+def _samples_in(formula: Formula) -> set[str]:
+    return {stem_of(part.value) for part in formula.walk() if is_entry(part)}
 
 
 def _whole(term: Formula) -> int | None:
@@ -110,7 +114,7 @@ def _instances(condition: Formula, goal: Goal, data: Data) -> Iterator[Formula]:
     """At each index of the samples that were given."""
     names = indices.free_indices(condition, goal)
     lengths = [len(data.get(stem_of(part.value), ())) for part in condition.walk() if is_entry(part)]
-    for places in product(range(1, min(lengths, default=0) + 1), repeat=len(names)):
+    for places in product(range(1, max(lengths, default=0) + 1), repeat=len(names)):
         yield condition.subs(dict(zip(names, places, strict=True)))
 
 
@@ -126,11 +130,14 @@ def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) 
     random = random_names(derived.conditions)
     laws = (each.args[1] for each in derived.conditions if each.op == "~")
     valid = [each for law in laws for each in conjuncts(validity(law)) if not random_in(each, dict.fromkeys(random))]
-    for condition in (each for each in (*derived.conditions, *valid) if not has_probability(each)):
+    plain = tuple(each for each in (*derived.conditions, *valid) if not has_probability(each))
+    is_settled = True  # whether all that is assumed of the data in `at` has been found true
+    for condition in plain:
         for instance in _instances(condition, goal, data):
             there = term_to_core(_with_data(instance.subs(values), data))
             if there.symbols or any(map(is_entry, there.walk())):
                 still_open.append(there)
+                is_settled = is_settled and _samples_in(condition).isdisjoint(data)
             elif (truth := truth_at(there, {})) is not Truth.TRUE and not proves(there):
                 if truth is Truth.UNKNOWN:
                     raise Undecided(
@@ -138,16 +145,25 @@ def _check_conditions(derived: Derived, values: dict[str, Formula], data: Data) 
                     )
                 raise InputError(f"the result holds where {instance!s}, and the values in `at` do not meet that")
     check_consistent(extended((), *still_open), CHECK_SECONDS)
+    if not is_settled or (values and not _samples_in(all_of(plain)) <= data.keys()):
+        general = indices.for_every_index(Goal(plain, goal.claim)).given
+        if not _can_be_met(tuple(map(term_to_core, general)), values, data) and not is_settled:
+            raise Undecided(
+                "the assumptions speak of entries that `at` does not give, and none were found to meet them"
+            )
     if derived.joint is None and derived.posterior is None and any(map(has_probability, derived.conditions)):
         _check_model(to_core(goal).given, values, data)
 
 
 def _check_model(given: Given, values: dict[str, Formula], data: Data) -> None:
     """What is assumed of moments, or of every outcome, as it is that a random parameter is valid."""
-    if not (values or data) or not any(is_random(each) and (each.symbols or has_data(each)) for each in given):
-        return
+    is_affected = (values or data) and any(is_random(each) and (each.symbols or has_data(each)) for each in given)
+    if is_affected and not _can_be_met(given, values, data):
+        raise Undecided("no law was found that meets the assumptions at the values in `at`")
+
+
+def _can_be_met(given: Given, values: dict[str, Formula], data: Data) -> bool:
     entries = (
         node("==", entry(stem, num(at)), each) for stem, row in data.items() for at, each in enumerate(row, start=1)
     )
-    if not check_consistent(extended((), *(each.subs(values) for each in given), *entries), CHECK_SECONDS):
-        raise Undecided("no law was found that meets the assumptions at the values in `at`")
+    return check_consistent(extended((), *(each.subs(values) for each in given), *entries), CHECK_SECONDS)

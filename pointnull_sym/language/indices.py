@@ -127,6 +127,9 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
     """The separate assumptions on its free indices, such as 1 <= i. Each entry that the goal uses must meet them."""
     free, plain = free_indices(part, goal), tuple(filter(_is_about_numbers, extended((), *goal.given)))
     used = all_of([goal.claim, *(each for each in goal.given if each.op != "ForAll" and not free_indices(each, goal))])
+    has_model = any(map(has_probability, goal.given))
+    if has_model and assumption.op not in MODELS:
+        used = _with_sources(used, [each for each in extended((), *goal.given) if _gives_entries(each, goal)])
     found = []
     for bound in (each for each in plain if each.symbols.intersection(free) and each not in map(_whole, free)):
         index, *others = bound.symbols.intersection(free)
@@ -138,8 +141,13 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
         with closing(Settler()) as settler:
             entries = _entries(used, plain, settler)
             beyond = [x for x, known in entries if others or not _is_within(x, part, index, bound, known, settler)]
-        # Whoever speaks of x[2] takes a random sample of size n to have a second entry.
-        if any(others or entry.symbols or not (is_of_a_sample and _is_size(bound, index)) for entry in beyond):
+            # Whoever speaks of x[2] takes a random sample of size n to have a second entry, unless n == 1 is assumed.
+            is_size = has_model and not others and _is_size(bound, index)
+            is_missed = any(
+                x.symbols or not is_size or _is_within(x, part, index, node("Not", bound), plain, settler)
+                for x in beyond
+            )
+        if is_missed:
             raise InputError(
                 f"{part!s} holds for every index, and {bound!s} does not restrict it; "
                 f"to do so, write Implies({bound!s}, ...), or in LaTeX put it after \\text{{for}}"
@@ -147,6 +155,24 @@ def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
         if not beyond:
             found.append(bound)
     return found
+
+
+def _gives_entries(assumption: Formula, goal: Goal) -> bool:
+    """Whether it gives a formula or a law to every entry of a sequence."""
+    if assumption.op not in ("==", "~") or not is_entry(assumption.args[0]):
+        return False
+    return set(assumption.args[0].args) <= set(map(sym, free_indices(assumption, goal)))
+
+
+def _with_sources(formula: Formula, sources: list[Formula]) -> Formula:
+    """Only for finding entries: under y[j] ~ Normal(m[j], 1), whoever speaks of y[1] uses m[1] too."""
+    formula = formula.map(lambda arg: _with_sources(arg, sources))
+    own = [each for each in sources if is_entry(formula) and each.args[0].value == formula.value]
+    rest = [each for each in sources if each not in own]
+    there = (
+        each.args[1].subs({i.value: at for i, at in zip(each.args[0].args, formula.args, strict=True)}) for each in own
+    )
+    return Formula("add", (formula, *(_with_sources(each, rest) for each in there))) if own else formula
 
 
 def _is_regression(assumption: Formula, goal: Goal) -> bool:

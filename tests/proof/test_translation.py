@@ -139,3 +139,113 @@ def test_a_line_is_not_proved_by_a_condition_that_cannot_hold():
     paper = Derivation("Events")
     paper.claim("bound", "", "P(A) <= 1", given="P(B) == 0").have("P(A | B) == 7")
     assert paper.check().claims["bound"].steps[0].judgement.verdict == "unknown"
+
+
+COINS = ["X ~ Bernoulli(1/2)", "Y ~ Bernoulli(1/2)", "W ~ Bernoulli(X)", "S == X + Y"]
+SAMPLE = [PRIOR, "x[i] ~ Normal(theta, 1)"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        # At c == 2 the law of Y is valid where X is 0, but not where it is 1.
+        ("P(X == 1 | Y) <= 1", ["X ~ Bernoulli(1/2)", "Y ~ Bernoulli(c*X + 1/4)"]),
+        # Given S == 1, each coin is as likely as the other to be the head.
+        ("W | S ~ Bernoulli(S/2)", COINS),
+        ("1 - X | S ~ Bernoulli(1 - S/2)", COINS),
+        ("W | S == 1 ~ Bernoulli(S/2)", COINS),
+        ("Y ~ Point(-X)", ["Random(X, Y)", "X + Y == 0"]),
+    ],
+)
+def test_a_true_claim_is_not_refuted_by_fixing_what_its_author_left_random(claim, given):
+    assert prove(claim, given, timeout=3).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("E(Y | X) - E(Y) == c*X - c/2", ["X ~ Bernoulli(1/2)", "Y ~ Bernoulli(c*X)"]),
+        ("E(Y | X) == X", ["X ~ Poisson(1)", "Y ~ Poisson(X)"]),
+        ("theta | x[1] == 2 ~ Gamma(1 + x[1], rate=2)", ["theta ~ Exponential(1)", "x[i] ~ Poisson(theta)"]),
+        ("Y | X == mu, mu == 0 ~ Normal(X, 1)", ["X ~ Normal(mu, 1)", "Y ~ Normal(X, 1)"]),
+        ("Y ~ Normal(X, 1)", ["X ~ Normal(0, 1)", "e ~ Normal(0, 1)", "Y == X + e"]),
+        ("P(A | B) == P(A)", ["Independent(A, B)"]),
+        ("E(X | A) == E(X)", ["Independent(X, A)"]),
+        ("Cov(X, Y) == 0", ["Independent(L, M)", "X ~ Normal(L, 1)", "Y ~ Normal(M, 1)"]),
+        ("E(y[7]) == b", ["y[j] ~ Normal(m[j], 1)", "m[i] == b", "6 <= i <= 10"]),
+        ("E(y[2]) == b", ["y[j] ~ Normal(m[j], 1)", "m[i] == b", "1 <= i <= n"]),
+        ("Cov(y[1], y[2]) == 0", ["y[i] ~ Poisson(t[i])", "t[i] > 0", "1 <= i <= n"]),
+        ("Limit(Var(X/n), n, oo) == 0", ["X ~ Binomial(n, p)"]),
+    ],
+)
+def test_a_claim_with_one_reading_is_proved(claim, given):
+    assert prove(claim, given).verdict == "proved"
+
+
+def test_a_condition_on_the_sum_of_a_sample_assumes_that_it_has_entries():
+    model = ["Y ~ Normal(0, 1)", "x[i] ~ Normal(0, 1)"]
+    found = prove("E(Y | Y + Sum(x[i], (i, 1, n)) == s) == s/(1 + n)", [*model, "n >= 0"])
+    assert found.verdict == "proved"
+    assert "It is taken to assume n >= 1." in str(found)
+    with pytest.raises(InputError, match="contradictory"):
+        prove("E(Y | Sum(x[i], (i, 1, n)) == 1) == 0", [*model, "n == 0"])
+
+
+def test_an_event_stays_one_when_it_is_independent_of_another():
+    assert prove("E(P(A | B)) == P(A)", "Independent(B, C)").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "message"),
+    [
+        ("W ~ Bernoulli(S/2)", COINS, "what is held fixed"),
+        ("W | X == Y ~ Bernoulli(X)", COINS, "do not fix"),
+        # Y may be Z - X.
+        ("Cov(Y, Z) == 0", ["Independent(X, Y)", "Z ~ Normal(X, 1)"], "Y may depend on Z"),
+        ("P(Limit(X/n, n, oo) == p) == 1", ["X ~ Binomial(n, p)"], "law of X varies"),
+        ("Limit(X/n, n, oo) == 0", ["X ~ Binomial(n, p)"], "law of X varies"),
+        ("E(y[1]) == b", ["y[j] ~ Normal(m[j], 1)", "m[i] == b", "6 <= i <= 10"], "does not restrict"),
+        ("E(y[1]) == b", ["y[j] == m[j] + e[j]", "e[j] ~ Normal(0, 1)", "m[i] == b", "i > 5"], "does not restrict"),
+        ("E(y[1]) == 0", ["y[i] ~ Normal(m[i + 1], 1)", "m[i] == 0", "1 <= i <= 1"], "does not restrict"),
+        ("E(x[7]) == 0", ["Independent(x[i])", "E(x[i]) == 0", "1 <= i <= n", "n == 5"], "does not restrict"),
+        ("Var(theta | x) == 1/(1 + n)", [*SAMPLE, "n >= 1", "1 <= i <= 10"], "numbered from 1 to n"),
+    ],
+)
+def test_a_claim_that_would_be_read_against_its_assumptions_is_refused(claim, given, message):
+    with pytest.raises(InputError, match=message):
+        prove(claim, given)
+
+
+@pytest.mark.parametrize(
+    ("subject", "given", "message"),
+    [
+        ("theta | x, M", ["Independent(M, theta)"], "M may depend on the data"),
+        ("theta | x, W", ["Random(M)", "W ~ Normal(M, 1)"], "M may depend on theta"),
+        ("theta | x", ["1 <= i <= 10"], "numbered from 1 to n"),
+        ("theta | y", ["y[k, j] ~ Normal(theta, 1)", "1 <= k <= m", "1 <= j <= r[k]"], "numbered from 1 to"),
+        ("theta | X == mu, mu == 0", ["X ~ Normal(theta + mu, 1)"], "itself given a value"),
+        ("theta | x", ["Cov(x[1], x[2]) == 2"], "from the laws alone"),
+    ],
+)
+def test_a_posterior_ignores_no_assumption(subject, given, message):
+    with pytest.raises(InputError, match=message):
+        derive(subject, [*SAMPLE, *given])
+
+
+def test_a_name_in_the_term_is_not_taken_for_the_size_of_the_sample():
+    model = ["theta ~ Beta(1, 1)", "x[i] ~ Binomial(n, theta)"]
+    # Three successes in six trials leave the mean at 1/2.
+    assert float(derive("E(N*theta | x)", model, {"x": [1, 2], "n": 3, "N": 10}).value) == 5
+
+
+@pytest.mark.parametrize("given", [["x[i] > y[i]", "y[i] > 0"], ["ForAll(i, x[i] > 0)"]])
+def test_data_must_meet_the_assumptions_that_reach_beyond_them(given):
+    term, given = "Integral(exp(-x[1]*t), (t, 0, oo))", [*given, "x[1] != 0"]
+    with pytest.raises((InputError, Undecided), match=r"contradictory|none were found"):
+        derive(term, given, {"x": [-1, 2]})
+    assert float(derive(term, given, {"x": [4, 2]}).value) == 0.25
+
+
+def test_a_value_must_meet_what_is_assumed_of_data_that_are_not_given():
+    with pytest.raises(InputError, match="contradictory"):
+        derive("Integral(exp(-c*t), (t, 0, oo))", ["c > y[i]", "y[i] > 0", "y[1] != 0"], {"c": -1})

@@ -17,7 +17,7 @@ from pointnull_sym.formula.draws import (
     support,
     validity,
 )
-from pointnull_sym.formula.labels import CONDITIONAL, folded, has_any_law
+from pointnull_sym.formula.labels import CONDITIONAL, folded, has_any_law, is_labelled, name_in
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
@@ -71,11 +71,16 @@ def without_models(goal: Goal) -> Goal:
         for condition in conjuncts(validity(variable.law))
     ]
     assumptions = []
-    for assumption in given:
-        assumptions += _as_assumed(translated(assumption, model), model, valued)
+    stated = [translated(each, model) for each in given]
+    for assumption in stated:
+        assumptions += _as_assumed(assumption, model, valued)
     for condition in valid:
         assumptions += _as_assumed(condition, model, shown)
     assumptions += (bound for each in valid if (bound := _on_support(each, model)) is not None)
+    # A parameter that a mean averages over must be valid at every outcome, and not only at the value that is shown.
+    drawn = {name_in(part.value) for part in all_of([core, *stated]).walk() if is_labelled(part)}
+    for condition in (each for each in valid if any(name.value in drawn for name in random_in(each, model))):
+        assumptions += _as_assumed(condition, model, set())
     for name in (each for each in model if each in shown):
         assumptions += _possible(name, model, all_of([claim, *given]))
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
@@ -101,11 +106,21 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
                 is_of_all = len(set(name.args)) == len(name.args) and set(name.args) <= set(map(sym, every))
                 if not is_of_all:  # as y[1] and y[i, i] are not
                     continue
+                _check_claimed_laws(claim, name, random_in(value, random))
                 rest = [_put(each, name, value) for each in given if each != equation]
                 rest += _domain_of(value, named.union(each.args[0].value for each in rest if each.op == "=="))
                 statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
                 return _with_definitions(statements, rest, _put(claim, name, value))
     return given, claim
+
+
+def _check_claimed_laws(claim: Formula, name: Formula, sources: list[Formula]) -> None:
+    """With its formula in place of S, a claim W ~ Poisson(S) would be given all that S is made of, and not given S."""
+    for part in (each for each in claim.walk() if each.op == "~"):
+        known = {key for each in names_in(all_of(conditions_of(part))) for key in (each.value, sample_called(each))}
+        is_known = name.value in known or all(each.value in known for each in sources)
+        if not is_known and any(each.value == name.value for each in names_in(part.args[1])):
+            raise InputError(f"{name!s} is random, so {part!s} must say after a bar what is held fixed")
 
 
 def _domain_of(value: Formula, exempt: set[str]) -> list[Formula]:

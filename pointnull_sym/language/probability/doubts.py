@@ -12,7 +12,16 @@ from pointnull_sym.formula.data import entry, is_entry, is_finite_run
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, conjuncts, node
-from pointnull_sym.language.probability.model import Model, ancestors, check_extent, names_in, random_in, sample_called
+from pointnull_sym.language.probability.model import (
+    EVENT_NAME,
+    Model,
+    ancestors,
+    check_extent,
+    is_parameter,
+    names_in,
+    random_in,
+    sample_called,
+)
 from pointnull_sym.language.variables import check_fixed, equations_in, letters, tied_to
 
 _ERROR_TERM = re.compile(r"(e|eps|epsilon|varepsilon|err|error|noise|[εϵ])(_\w+|\d+)?(\[,*\])?")
@@ -30,6 +39,7 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
     _check_outside(claim, given, model)
     _check_assumed_dependence(given, model)
     _check_fixed_laws(claim, given, model)
+    _check_limits(whole, model)
     _check_independence(whole, model)
 
 
@@ -195,10 +205,8 @@ def _check_events(whole: Formula, model: Model) -> None:
     for moment in (part for part in whole.walk() if part.op in MOMENTS):
         variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
-            letters = (
-                "A-EH" if all(x.law is None for x in variables) else "A-C"
-            )  # beside a model, H0 or D is part of it
-            is_usual = re.fullmatch(rf"[{letters}](_?\d+|\[\])?", name.value)
+            is_of_the_model = name.value[0] not in "ABC" and any(x.law is not None for x in variables)  # as H0 or D is
+            is_usual = EVENT_NAME.fullmatch(name.value) and not is_of_the_model
             is_event = name.value in model and model[name.value].is_event
             if is_event and not is_usual and not all(each.is_event for each in variables):
                 raise InputError(
@@ -272,13 +280,26 @@ def _check_fixed_laws(claim: Formula, given: list[Formula], model: Model) -> Non
                 raise InputError(f"{assumption!s} may be meant for every {value!s}; if so, condition on {name!s} alone")
 
 
+def _check_limits(whole: Formula, model: Model) -> None:
+    """Under X ~ Binomial(n, p), Limit(X/n, n, oo) would hold X fixed, though it is meant as a sequence."""
+    for limit in (part for part in whole.walk() if part.op == "Limit"):
+        for name in random_in(limit.body, model):
+            for each in (model[key] for key in (name.value, *ancestors(name.value, model))):
+                if each.law is not None and limit.variable.value in each.law.symbols - each.head.symbols:
+                    raise InputError(
+                        f"the law of {name!s} varies in {limit!s}; take the limit of a moment or of a probability"
+                    )
+
+
 def _check_independence(whole: Formula, model: Model) -> None:
     """A variable with any law that is generated before a named one is independent of it, which must have been said."""
     used = {each: model[each] for name in _variables(whole, model) for each in (name, *ancestors(name, model))}
     for name, named in used.items():
-        for other in used.values() if named.law is not None and not named.parents else ():
-            if other.law is None and name not in other.parents and not (named.is_listed and other.is_listed):
+        for key, other in used.items() if named.law is not None else ():
+            is_apart = is_parameter(key, model) if named.parents else named.is_listed and other.is_listed
+            if other.law is None and name not in other.parents and not is_apart:
+                advice = "name its law with ~" if named.parents else "list both in one Independent(...)"
                 raise InputError(
                     f"{other.head!s} may depend on {named.head!s}, and such a law is not handled; "
-                    "if it does not, list both in one Independent(...)"
+                    f"if it does not, {advice}"
                 )

@@ -84,11 +84,8 @@ def _check_index(binder: Formula, model: Model) -> None:
 def _distributed(statement: Formula, model: Model) -> Formula:
     """The claim that a quantity has a law: by its density if it is a variable with a named law, else by its cdf."""
     quantity, law = operands_of(statement)
-    values = [each.args for each in conjuncts(all_of(conditions_of(statement))) if each.op == "=="]
-    law = law.subs({name.value: value for name, value in values if name.op == "sym" and not random_in(value, model)})
-    samples = set(map(sample_called, conditions_of(statement)))
-    implied = (each for each in random_in(law, model) if each.value not in samples)
-    conditions = list(dict.fromkeys([*conditions_of(statement), *implied]))
+    law = _at_values(law, conditions_of(statement), model)
+    conditions = list(dict.fromkeys([*conditions_of(statement), *_implied(law, conditions_of(statement), model)]))
     t = fresh("t", [statement, *(each.law for each in model.values() if each.law is not None), *map(sym, model)])
     own = model[quantity.value].law if is_name(quantity) and quantity.value in model else None
     if own is not None and conditions and is_discrete(own) == is_discrete(law):
@@ -101,6 +98,27 @@ def _distributed(statement: Formula, model: Model) -> Formula:
         return node("ForAll", all_of([validity(law), same if inside == TRUE else node("Implies", inside, same)]), t)
     below = translated(Formula("P", (quantity <= t, *conditions)), model)
     return node("ForAll", node("==", below, cdf(law, t)), t)
+
+
+def _at_values(law: Formula, conditions: Sequence[Formula], model: Model) -> Formula:
+    """A condition holds on both sides of ~. As in a moment, parameters take their values last."""
+    equations = [each.args for each in conjuncts(all_of(conditions)) if each.op == "=="]
+    for left, right in equations:
+        for quantity, value in ((left, right), (right, left)):
+            if random_in(quantity, model) and not random_in(value, model):
+                law = replaced(law, quantity, value)
+    return law.subs({left.value: right for left, right in equations if not random_in(left - right, model)})
+
+
+def _implied(law: Formula, conditions: Sequence[Formula], model: Model) -> list[Formula]:
+    """A claimed law is given its random parameters. But given X + Y, to add X and Y would be to claim more."""
+    rest, samples = law, set(map(sample_called, conditions))
+    for quantity in sorted((each for each in conditions if not each.is_statement), key=lambda each: -each.size):
+        rest = replaced(rest, quantity, num(0))
+    implied = [each for each in random_in(rest, model) if each.value not in samples]
+    for name in (each for each in implied if each in random_in(all_of(conditions), model)):
+        raise InputError(f"{law!s} depends on {name!s}, which the conditions speak of but do not fix")
+    return implied
 
 
 def may_be_certain(law: Formula, model: Model) -> bool:
@@ -271,6 +289,7 @@ class _Given:
             if found and entry.value not in needed.union(*(ancestors(each, self.model) for each in needed)):
                 self.model[name.value] = Variable(name, variable.parents, found[0])
                 self.totals[total] = name
+                self._presume(total.high >= total.low)  # an empty sum has no such law
                 self.operands, gap = others[: len(self.operands)], replaced(gap, total, name)
         return gap
 

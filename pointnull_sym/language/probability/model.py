@@ -16,6 +16,8 @@ from pointnull_sym.formula.moments import conditions_of, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, num, sym
 
+EVENT_NAME = re.compile(r"[A-EH](_?\d+|\[\])?")
+
 
 class Variable(NamedTuple):
     head: Formula  # X, or x[i] with a symbol for each index
@@ -58,6 +60,11 @@ def random_in(formula: Formula, model: Mapping[str, object]) -> list[Formula]:
 
 def ancestors(name: str, model: Model) -> set[str]:
     return {each for parent in model[name].parents for each in (parent, *ancestors(parent, model))}
+
+
+def is_parameter(name: str, model: Model) -> bool:
+    """Whether a named law depends on it. Given all such variables, the named laws are independent."""
+    return any(name in each.parents for each in model.values() if each.law is not None)
 
 
 def model_of(statements: Sequence[Formula], rest: Sequence[Formula]) -> Model:
@@ -175,9 +182,7 @@ def check_extent(index: Formula, size: Formula, given: Sequence[Formula]) -> Non
     """A sample that is observed runs from 1 to its size, and a bound such as 0 <= i or i <= 2*n would say otherwise."""
     agreeing = (num(1) <= index, index >= 1, num(0) < index, index > 0, index <= size, size >= index)
     for bound in (each for each in given if each.op in RELATIONS and index in each.args and each not in agreeing):
-        is_upper = bound.op.startswith("<" if bound.args[0] == index else ">")
-        if not is_upper or bound.symbols & size.symbols:
-            raise InputError(f"the observations are numbered from 1 to {size!s}, and {bound!s} does not change that")
+        raise InputError(f"the observations are numbered from 1 to {size!s}, and {bound!s} does not change that")
 
 
 def _entries_outside(formula: Formula, runs: Sequence[Formula], indices: tuple[Formula, ...] = ()) -> Iterator[Formula]:
@@ -194,7 +199,9 @@ def _events(whole: Formula, statements: Sequence[Formula]) -> dict[str, Formula]
     for name in (each for each in found.values() if not is_name(each)):
         raise InputError(f"{name!s} is not an event")
     others = {each.value for each in _quantities(whole)}
-    others |= {each.value for statement in statements for each in names_in(statement)}
+    for statement in statements:  # Independent(A, B) does not say whether they are events
+        names = {each.value for each in names_in(statement)}
+        others |= {name for name in names if statement.op != "Independent" or not EVENT_NAME.fullmatch(name)}
     bare = [each for part in whole.walk() if part.op in MOMENTS for each in conditions_of(part) if is_name(each)]
     return found | {each.value: each for each in bare if each.value not in others and not _is_data(each, others)}
 
@@ -255,9 +262,13 @@ def _independent(statements: Sequence[Formula], named: Model) -> list[str]:
 
 
 def _conditioned_on(whole: Formula, events: Mapping[str, Formula]) -> list[str]:
-    """The variables that stand alone after a bar: first those that do so with the fewest others."""
+    """The variables that stand alone after a bar, or in a claimed law: first those with the fewest others."""
+
+    def held(part: Formula) -> list[Formula]:
+        return [*conditions_of(part), *(names_in(part.args[1]) if part.op == "~" else ())]
+
     lists = [
-        [each.value for each in conditions_of(part) if is_name(each) and each.value not in events]
+        [each.value for each in held(part) if is_name(each) and each.value not in events]
         for part in whole.walk()
         if part.op in (*MOMENTS, "~")
     ]
