@@ -20,6 +20,10 @@ a new constant: $$p(\theta \mid y) = \binom{n}{y} \theta^y \theta^a / B(a, b) = 
 a mean as a series: $$E(Y \mid \theta) = \sum_{y=0}^\infty y p(y \mid \theta)$$
 a rate that is called a scale: The conjugate prior has a shape and a scale. Let $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$E(\theta) = a/b$$
 the shape of Pareto first: Let $\alpha > 1$ and $X \sim \mathrm{Pareto}(\alpha, c)$. ¶ $$E(X) = \alpha c/(\alpha - 1)$$
+the mean of a group: $$u = \prod_{i=1}^{n_A} t^{y_{A,i}} = t^{n_A \bar{y}_A}$$
+a condition that is not read: $$p(\mu \mid y > 0) \propto \tau^n e^{-\tau \mu} \mu \propto e^{-\tau \mu} \mu$$
+members in bold: $$p(t \mid \mathbf{y_1}, \dots, \mathbf{y_n}) \propto p(\mathbf{y_1}, \dots, \mathbf{y_n}, \mid t) p(t)$$
+the probability of a label: $$P(Z_i = 1 \mid y_i, w) = P(Z_i = 1 \mid w) p(y_i \mid Z_i = 1, w) / p(y_i \mid w)$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$

@@ -29,6 +29,19 @@ def sample_statistic(name: str, usage: Usage) -> Fact | None:
     return Fact("definition", statement, why=why, tentative=f"{name} is not defined")
 
 
+def group_mean(name: str, left: Formula, right: Formula) -> Fact | None:
+    """ybar_A is the mean of the y_{A, i} over which the link has a sum or a product."""
+    found = re.fullmatch(r"([xyzXYZ])bar_(\w+)", name)
+    for run in node("add", left, right).walk():
+        if found and run.op in ("Sum", "Product") and run.low == num(1):
+            stem = rf"{found[1]}_{found[2]}_?(sub_)?i?\[\]"
+            members = (each for each in run.body.walk() if is_entry(each) and each.args == (run.variable,))
+            if (member := next((each for each in members if re.fullmatch(stem, each.value)), None)) is not None:
+                mean = node("Sum", member, *run.args[1:]) / run.high
+                return Fact("definition", node("==", sym(name), mean), why="a bar is the mean")
+    return None
+
+
 def plain_deviation(name: str, left: Formula, right: Formula, usage: Usage) -> Fact | None:
     """An s that only one side has, beside the mean of a sample, is that sample's deviation."""
     means = [each for each in ("x", "y") if f"{each}bar" in left.symbols | right.symbols]

@@ -113,7 +113,7 @@ def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
         return node("==", sym(item.args[0].value.lower()), item.args[1]) if is_capital else item
 
     def as_mass(term: Formula) -> Formula:
-        if term.op != "P" or any(each.op not in ("==", "sym") for each in term.args):
+        if term.op != "P" or term.args[0].op != "==":
             return term.map(as_mass)
         event, *given = map(named, term.args)
         found = density([event], given, usage, glossary)

@@ -7,6 +7,7 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.manuscripts.context.customs import (
     constant_means,
+    group_mean,
     independent_priors,
     independent_sample,
     likelihood_as_density,
@@ -232,8 +233,9 @@ class _Gatherer:
         step, moment = self.step, named_moment(name)
         inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))
         if moment is None or not moment.body.symbols <= names_in(*inside):
-            deviation = plain_deviation(name, step.left, step.right, self.usage)
-            return sample_statistic(name, self.usage) or deviation or self.model.null_value(name)
+            sides = step.left, step.right
+            in_link = plain_deviation(name, *sides, self.usage) or group_mean(name, *sides)
+            return sample_statistic(name, self.usage) or in_link or self.model.null_value(name)
         return None if any(map(self.model.laws, moment.body.symbols)) else moment
 
     def others(self, name: str) -> Iterator[Formula]:

@@ -1,5 +1,6 @@
 """In which variables a chain is one of proportions, and the "const" that it may carry along."""
 
+import re
 from collections.abc import Callable
 
 from pointnull_sym.formula.data import is_entry
@@ -15,6 +16,7 @@ from pointnull_sym.manuscripts.reading.terms import TermReader
 Variables = tuple[tuple[str, ...], tuple[Doubt, ...]]
 
 _CONSTANTS = ("const", "constant", "Const", "cst", "constants")
+_SUBJECT = re.compile(r"(?:[pfP]|\\pi) ?\( ?(\\[a-z]+(?:_\w)?)(?:\^2)? ?(?:\||\\mid)")  # of a density that was not read
 _GREEK = frozenset(LETTERS.values()) - {"pi"}
 
 
@@ -83,7 +85,10 @@ def variables_of(
         names = greek if greek and (is_of_data or not density) else own
         if names:
             return tuple(names), (Doubt("it may be a proportion in other variables", "slight"),) if names != own else ()
-    said = reader.read(list(tokens(cues.variable))).formula if cues.variable else None
+    unread = reader.glossary.unknowns.get(head.value) if head is not None and head.op == "sym" else None
+    subject = _SUBJECT.match(unread.latex) if unread else None
+    written = subject[1] if subject else cues.variable
+    said = reader.read(list(tokens(written))).formula if written else None
     if said is not None and said.op == "sym" and any(said.value in each.symbols for each in read):
         return (said.value,), ()
     densities = [reader.glossary.densities.get(name) for name in names_in(*read)]

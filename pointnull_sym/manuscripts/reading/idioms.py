@@ -14,6 +14,7 @@ _LIST = re.compile(
     rf"{_NAME}_ ?(?P<first>{_SCRIPT})(?P<power>(?:\^\{{?[0-9]\}}?)?)(?: ?, ?(?P=name)_(?:{_SCRIPT})(?P=power)){{0,2}}"
     rf" ?(?:, ?{_DOTS} ?,?|{_DOTS} ?,) ?(?P=name)_ ?(?P<last>{_SCRIPT})(?P=power)"
 )
+_BOLD_MEMBER = re.compile(r"\\mathbf ?\{ ?(\\?[A-Za-z]+)(_(?:\w|\{\w+\})) ?\}")
 _SLICE = re.compile(rf"{_NAME}_\{{ ?(?P<first>1) ?: ?(?P<last>[A-Za-z]) ?\}}")
 _OBSERVED = re.compile(
     rf"([A-Z])_\{{?1\}}? ?= ?([a-z])_\{{?1\}}? ?, ?{_DOTS} ?, ?\1_\{{?([a-z])\}}? ?= ?\2_(?:\3|\{{\3\}})"
@@ -57,6 +58,7 @@ _REWRITINGS = [
             r"\1{\2}\3\4^2",
         ),
         (r"(\||\\mid) ?(?:\\dots|\\cdot|\\bullet|-) ?(?=[)\]])", r"\1 \\mathrm{rest}"),
+        (r", ?(?=\\mid\b)|(?<=\\mid) ?,", " "),
         (r"\\det ?(\\mathbf ?\{[^{}]*\}|\\?[A-Z][a-z]*)((?:_(?:\w|\{\w+\}))?)(?![(_^])", r"\\det(\1\2)"),
         # Every transpose is one, and a column of two counts between round brackets is a binomial coefficient.
         (r"\^ ?(?:\\top|\\intercal|\{ ?(-?) ?(?:\\top|\\intercal) ?\})", r"^{\1\\mathrm{T}}"),
@@ -117,9 +119,10 @@ _REWRITINGS = [
 
 def in_plain_words(items: list[Tex], samples: Mapping[str, str]) -> list[Tex]:
     """`samples` has the size of each."""
-    text = changed = spelled(items)
+    text = spelled(items)
+    changed = _BOLD_MEMBER.sub(r"\\mathbf{\1}\2", text)
     if r"\dots" in text:
-        changed = _LIST.sub(partial(_list, samples), _OBSERVED.sub(r"\2", text))
+        changed = _LIST.sub(partial(_list, samples), _OBSERVED.sub(r"\2", changed))
     changed = _SLICE.sub(partial(_list, samples), changed)
     for pattern, replacement in _REWRITINGS:
         changed = pattern.sub(replacement, changed)
