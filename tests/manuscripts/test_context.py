@@ -24,6 +24,9 @@ the mean of a group: $$u = \prod_{i=1}^{n_A} t^{y_{A,i}} = t^{n_A \bar{y}_A}$$
 a condition that is not read: $$p(\mu \mid y > 0) \propto \tau^n e^{-\tau \mu} \mu \propto e^{-\tau \mu} \mu$$
 members in bold: $$p(t \mid \mathbf{y_1}, \dots, \mathbf{y_n}) \propto p(\mathbf{y_1}, \dots, \mathbf{y_n}, \mid t) p(t)$$
 the probability of a label: $$P(Z_i = 1 \mid y_i, w) = P(Z_i = 1 \mid w) p(y_i \mid Z_i = 1, w) / p(y_i \mid w)$$
+a root that is dropped: $$p(\mu \mid y) \propto \phi_0^{1/2} e^{-\phi_0 \mu^2} \propto e^{-\phi_0 \mu^2}$$
+the density of a precision: $$p(1/\sigma^2 \mid y) \propto p(y \mid 1/\sigma^2) p(1/\sigma^2)$$
+a mean by an undefined macro: $$\E(2X) = 2 \E X$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$

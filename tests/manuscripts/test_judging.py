@@ -21,6 +21,8 @@ a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
+a normaliser that changes: $$p(t \mid y) = \frac{1}{Z} 2 t^3 (1 - t)^2 e^{-t} = \frac{1}{Z} t^3 (1 - t)^2 e^{-t}$$
+a moment with a value: Let $\sigma_Y^2 = \mathrm{Var}(W) = 1$ and $e_1 = \sigma_Y U$. ¶ $$\mathrm{Var}(e_1) = \sigma_Y^2 \mathrm{Var}(U)$$
 a moment of the posterior: Let $\theta \sim \mathrm{Beta}(2, 3)$. ¶ $$\theta \mid y \sim \mathrm{Beta}(7, 9)$$ ¶ So $$E(\theta) = 7/16$$
 an observed value: We observe $Y = 0$. Then ¶ $$u = \frac{1}{2 + n} + \frac{n}{2 + n} \frac{y}{n} = \frac{1}{2 + n}$$
 a variable in a subscript: $$p(c \mid y) \propto p(y \mid z, c) p(c) \propto g_{c,\infty}(z) p(c)$$

@@ -203,12 +203,15 @@ def usual_signs(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
 
 
 def _dropped_factors(statement: Formula) -> Iterator[Formula]:
-    """The unknown factors and the data in its proportions that are free of their variables."""
+    """The letters, the unknown factors and the data in its proportions that are free of their variables."""
     proportions = [part for part in conjuncts(statement) if part.op == "Proportional"]
     variables = {x.value for each in proportions for x in each.args[2:]}
     for factor, _ in (pair for each in proportions for side in each.args[:2] for pair in factors_of(side)):
         members = (each for each, _ in factors_of(factor.body) if is_entry(each)) if factor.op == "Product" else ()
         yield from (each for each in members if stem_of(each.value) not in variables)
+        base = factor.args[0] if factor.op in ("sqrt", "pow") else factor
+        if base.op == "sym" and variables.isdisjoint(factor.symbols) and not _SIGNED.fullmatch(base.value):
+            yield base
         is_unknown = any(part.op == "call" and not is_entry(part) for part in factor.walk())
         if is_unknown and factor.op in ("call", "Integral", "Sum") and variables.isdisjoint(factor.symbols):
             yield factor

@@ -247,6 +247,8 @@ class _Gatherer:
             observed = (each for each in facts.before("value", name.upper(), position)[:1] if not names_in(each.body))
             near = (each for each in observed if position.order - each.position.order < NEAR)
             values = [each._replace(statement=node("==", sym(name), each.body)) for each in near]
+        if values and name in found.latest and any(each.op in ("E", "Var") for each in found.latest[name].body.walk()):
+            values[0] = values[0]._replace(tentative=f"{name} is both a moment and a number")
         if values:
             found.values[name] = values[0]
             if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:

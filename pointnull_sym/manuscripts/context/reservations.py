@@ -21,8 +21,11 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
     if any(re.match("I(_rm|bb)?_", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
     calls = (part.value for part in node("add", *sides).walk() if part.op == "call" and not is_entry(part))
-    if any({*name.split("_")[1:]} & {*step.variables} for name in calls if name not in glossary.densities):
+    labels = ({*name.partition("_of_")[0].split("_")[1:]} for name in calls if name not in glossary.densities)
+    if any(each.intersection(step.variables) for each in labels):
         yield "a function has the variable in its subscript"
+    if (left or right) and any(part.op == "P" for part in node("add", *sides).walk()):
+        yield "its probabilities of events and its densities were not related to each other"
     if step.variables and right and right < left:
         lost = (glossary.densities[name] for name in left - right)
         if not any(is_data(name) for each in lost for name in each.variables):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, node, num, sym
@@ -80,7 +81,7 @@ class ChainReader:
                 self.first_met.setdefault(name, place)
         formulas = [term.formula for term in self.terms]
         self.has_constant = any(is_constant(each, formulas[0]) for each in formulas if each is not None)
-        if "propto" in kinds or self.has_constant:
+        if "propto" in kinds or self.has_constant or self.has_normaliser:
             is_carried_on = self.chain.continued and self.carried[0]
             found_variables = (
                 self.carried if is_carried_on else variables_of(formulas, self.cues, self.reader, self.has_law)
@@ -89,6 +90,17 @@ class ChainReader:
         found = [self.entry(place) for place in range(len(kinds))]
         self.record(found)
         return found
+
+    @property
+    def has_normaliser(self) -> bool:
+        """Whether a density is said to be 1/Z times something. Such a Z takes up constants from row to row."""
+        head, second = (term.formula for term in self.terms[:2])
+        if head is None or second is None or head.op != "call" or head.value not in self.reader.glossary.densities:
+            return False
+        names = (str(factor) for factor, _ in factors_of(second) if factor.op == "sym")
+        return any(
+            name in ("Z", "C", "c") and not self.facts.before("definition", name, self.position) for name in names
+        )
 
     def with_member(self, terms: list[Term]) -> list[Term]:
         """In p(theta_j | ...) ∝ ... one entry is the variable, unless a sum or a definition hides it."""

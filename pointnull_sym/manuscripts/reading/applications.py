@@ -183,6 +183,8 @@ def _variable(item: Formula, others: list[str], usage: Usage) -> tuple[str | For
         return f"{stem_of(item.value)}_i", item
     if item.op == "pow" and item.args[0].op == "sym" and item.args[1] == num(2):
         return f"{ESTIMATE.sub('', item.args[0].value, count=1)}_squared", item
+    if re.fullmatch(r"1/(sigma|tau)(_\w+)?\*\*2", str(item)):
+        return f"precision_{min(item.symbols)}", item
     if item.op == "sym":
         stem = ESTIMATE.sub("", item.value, count=1)
         return item.value if stem in others or item.value in usage.variables else stem, item

@@ -60,6 +60,7 @@ _REWRITINGS = [
         (r"(\||\\mid) ?(?:\\dots|\\cdot|\\bullet|-) ?(?=[)\]])", r"\1 \\mathrm{rest}"),
         (r", ?(?=\\mid\b)|(?<=\\mid) ?,", " "),
         (r"\\det ?(\\mathbf ?\{[^{}]*\}|\\?[A-Z][a-z]*)((?:_(?:\w|\{\w+\}))?)(?![(_^])", r"\\det(\1\2)"),
+        (r"\^ ?\{ ?' ?\}", "'"),
         # Every transpose is one, and a column of two counts between round brackets is a binomial coefficient.
         (r"\^ ?(?:\\top|\\intercal|\{ ?(-?) ?(?:\\top|\\intercal) ?\})", r"^{\1\\mathrm{T}}"),
         (r"(?<=[)\]])(?:'|\^ ?\\prime|\^ ?\{ ?\\prime ?\})(?!')", r"^{\\mathrm{T}}"),
@@ -102,7 +103,8 @@ _REWRITINGS = [
             r"\\mathrm{\1}",
         ),
         (r"\\diff?\b", " d "),
-        (r"\\(data|BF)(?![A-Za-z])", r"\\mathrm{\1}"),
+        (r"\\E(?![A-Za-z])", r"\\mathbb{E}"),
+        (r"\\(data|BF|dnorm|dbeta|dgamma|dpois)(?![A-Za-z])", r"\\mathrm{\1}"),
         (r"\\V(?= ?[(\[])", r"\\mathbb{V}"),
         (r"\\b[fm]?(alpha|beta|gamma|theta|lambda|mu)\b", r"\\mathbf{\\\1}"),
         (r"\\b[fm]?([xyzXYZ])\b", r"\\mathbf{\1}"),
