@@ -69,6 +69,11 @@ READ = table(r"""
     p \in (0, 1] \iff p \notin \{0, 2\} => Equivalent(0 < p <= 1, Not(Or(p == 0, p == 2)))
     \log x < x, \quad \text{for all } x > 0. => Implies(x > 0, log(x) < x)
     x = y \quad (3.2) => x == y
+    \MoveEqLeft[3] (a+b)^2 \displaybreak[0] \\[1pc] = \smash[b]{c} \\[+2pt plus 1pt] < d => (a + b)**2 == c < d
+    \int_0^1 x\,dx / \int_0^2 x\,dx \cdot y => Integral(x, (x, 0, 1))/Integral(x, (x, 0, 2))*y
+    \mathbb{1}_{x > 0}(1 - x) => Piecewise((1 - x, x > 0), (0, True))
+    z_{(1-a)/2} - z_{(1-a/2)} => z__of_1_minus_a_end_over_2 - z__of_1_minus_a_over_2
+    \frac{d}{d(d+1)} => d/(d*(d + 1))
     \begin{aligned} a &= b \\ &\quad + c \\ &\le d && \text{by (3)} \end{aligned} => a == b + c <= d
 """)
 
@@ -148,6 +153,28 @@ REFUSED = table(r"""
     n \in \mathbb{N} => holds 0
     e^x > 1, \quad x > 0 => a condition or a second claim
     x = 1 \quad \text{(n even)} => is not read
+    \int_0^1 dx/(1+x) => follows the differential
+    \int_0^1 dx \cdot x => follows the differential
+    \frac{d \log y}{d \log x} => looks like a derivative
+    \frac{d}{d(x^2)} x^4 => looks like a derivative
+    \frac{d^2}{(dx)^2} x^3 => looks like a derivative
+    \sin^{(n+1)}(x) => label or a derivative
+    \phi^{(2k)}(0) => label or a derivative
+    \hat\theta^{(-i)} => label or a derivative
+    x^{[2]} => label or a derivative
+    \log(n)! => may belong to the argument
+    k \le n \text{ for } k = 1, \dots n => dots are read only
+    k \le 5 \text{ for } k = 1, \dots, n \le 5 => dots are read only
+    \mathbb{1}_{\{x>0\}}(x) => the indicator's argument
+    (y^{\text{obs}})^2 \ge 0 \text{ for } y < 1 => may be no power
+    x^{\underline{k}} = 0 \text{ for } x = 0 => may be no power
+    E\left(\frac{X-\mu}{\sigma}\right)^2 => how much E applies to
+    E(\log X)^2 => how much E applies to
+    1 = 1 \quad \text{by symmetry} = 2 => the chain goes on
+    \pi = 3.14 \quad \text{to two decimals} => is not read
+    X = -X \quad \text{in distribution} => is not read
+    |x| \overset{(x>0)}{=} x => not in the subset
+    |x| = x \tag{$x>0$} => may hold a condition
     \infty - 1 => not a number
     \, => empty
 """)

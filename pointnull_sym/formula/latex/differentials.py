@@ -25,8 +25,19 @@ def _order(signs: list[Token]) -> tuple[int, list[Token]]:
     return 1, signs
 
 
+def _is_other_differential(signs: list[Token]) -> bool:
+    """As d log x, d(x^2) and (dx)^2 are, but not d(d + 1)."""
+    if _kinds(signs[:4]) == "OPEN NAME NAME CLOSE":
+        return signs[1].value in _D
+    is_applied = _kinds(signs[1:2]) in ("FUNCTION", "OPEN", "SQRT", "FRAC")
+    return is_applied and [sign.value in _D for sign in signs[:3]] == [True, False, False]
+
+
 def derivative(top: list[Token], bottom: list[Token], at: int) -> list[Token]:
     """The tokens for a fraction such as d^2/dx^2 or df(x)/dx; none for an ordinary fraction."""
+    if top and top[0].value in _D and _kinds(top[1:2]) != "SIGN" and _is_other_differential(bottom):
+        advice = r"differentiate by a symbol, as in \frac{d}{dx}, or write d \cdot for a product"
+        raise Unreadable(f"this looks like a derivative, in a form that is not read; {advice}", at)
     if not (top and _is_d(top[0]) and len(bottom) > 1 and _is_d(bottom[0]) and bottom[1].type == "NAME"):
         return []
     order, operand = _order(top[1:])

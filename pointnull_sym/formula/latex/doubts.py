@@ -110,6 +110,14 @@ def check_standard_function(context: Context, factor: Factor, following: Factor,
         raise Unreadable(rf"\phi may be a parameter here; {advice}", factor.at)
 
 
+def check_after_indicator(following: Factor | None) -> None:
+    """The (x) in 1_{x > 0}(x) is an argument, since no product would need that bracket."""
+    bracket = following.bracket if following else None
+    if following and bracket and not (bracket.holds_sum or (following.up and not bracket.atomic)):
+        advice = r"leave it out, or write \cdot for a product"
+        raise Unreadable(f"this bracket may hold the indicator's argument; {advice}", following.at)
+
+
 def check_arguments(context: Context, call: Formula, at: int) -> None:
     """p(x | theta), p(theta | x) and p(x, theta) are three functions, and p(x) and p(theta) are two."""
     with located(at):
@@ -205,9 +213,21 @@ def _capitals(term: Formula, scalars: Collection[str]) -> set[str]:
     return set().union(*each)
 
 
+def _check_labels(claim: Formula, numbers: Collection[str]) -> None:
+    """A word that is only ever a superscript, as in y^{obs}, is a label. One with a line makes a factorial power."""
+    parts = list(claim.walk())
+    raised = [part.args[1] for part in parts if part.op == "pow" and part.args[0].symbols]
+    for word in raised:
+        is_label = word.op == "sym" and re.match(r"\\mathrm\{\w\w|\\(under|over)line", word.spelling)
+        if is_label and word.value not in numbers and parts.count(word) == raised.count(word):
+            advice = rf"write a label as a subscript, or assume {word.spelling} \in \mathbb{{R}}"
+            raise InputError(f"the superscript {word.spelling} may be no power; {advice}")
+
+
 def check_scalars(claim: Formula, scalars: Collection[str], elsewhere: Collection[str]) -> None:
     """Refuses a claim that reads as one about matrices, vectors or complex numbers."""
     check_transposes(claim, scalars, elsewhere)
+    _check_labels(claim, {*scalars, *elsewhere})
     advice = r"symbols are real numbers, so if this one is, assume it, as in V \in \mathbb{R}"
     for part in claim.walk():
         capitals = _capitals(part.args[0] if part.op == "Abs" else part, scalars)

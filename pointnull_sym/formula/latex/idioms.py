@@ -47,11 +47,15 @@ def _add_range(out: list[Token], waiting: list[Token], at: int) -> None:
     if waiting and waiting[-1].type == "COMMA":
         last = list(takewhile(lambda each: each.type not in _ENDS, reversed(waiting[-100:-1])))
         if any(each.type in ("RELATION", "IN", "FOR") for each in last):
+            if last[0] in tuple("mnKMN"):  # as in "k = 1, ..., n <= 5", where n may end the range
+                raise refusal
             last = []  # the next condition
         elif any(each.type not in ("NAME", "NUMBER", "SIGN") for each in last):
             raise refusal
         if last:
             del waiting[-1 - len(last) :]  # with its comma
+    elif waiting and waiting[-1].type not in (*_ENDS, "FOR", "OR", "IMPLIES", "COLON"):  # as in "1, ... n"
+        raise refusal
     if braced and not (waiting and waiting.pop().type == "CLOSE"):
         raise refusal
     also, below = token("AND", "and", at, "And"), token("RELATION", "<=", at, "<=")

@@ -113,7 +113,10 @@ def application(
     if bracket.shape not in ("()", "[]", "{}") or ";" in bracket.separators or bracket.separators.count("|") > 1:
         raise Unreadable(f"write {name.latex}(...), with any conditions after one bar", at)
     op = _MOMENTS[name.plain]
-    if op == "E" and bracket.holds_sum and (following.up is not None or (after is not None and after.bracket)):
+    # Many write E((X - m)/s)^2 for the mean of the square, as they write E(X - m)^2.
+    is_monomial = all(part.op in ("sym", "num", "mul", "pow") for part in items[0].walk())
+    is_raised = following.up is not None and (bracket.holds_sum or not (is_monomial or "|" in bracket.separators))
+    if op == "E" and (is_raised or (bracket.holds_sum and after is not None and after.bracket)):
         advice = rf"write {name.latex}[(...)^2] for the mean of a product, or ({name.latex}[...])^2"
         raise Unreadable(f"it is not clear how much {name.latex} applies to; {advice}", at)
     count = (bracket.separators + "|").index("|") + 1

@@ -55,13 +55,14 @@ class Product:
         factors = [self.unit() if first is None else first]
         while self.items:
             sign = None if self.adjacent else self.items.popleft()
+            integrated, following = set(self.integrated), self.adjacent
+            operand = self.unit()
+            if following and integrated & operand.symbols:  # as in dx/(1 + x)
+                raise Unreadable("this factor follows the differential; put the integrand before it", following.at)
             if not isinstance(sign, Token) or sign.type == "TIMES":
-                integrated, following = set(self.integrated), self.adjacent
-                factors.append(self.unit())
-                if following and integrated & factors[-1].symbols:
-                    raise Unreadable("this factor follows the differential; put the integrand before it", following.at)
+                factors.append(operand)
                 continue
-            factors = [built(at, "div", _gathered(at, factors), self.unit(), spelling="/")]
+            factors = [built(at, "div", _gathered(at, factors), operand, spelling="/")]
             if self.adjacent or (self.items and getattr(self.items[0], "type", "") == "SLASH"):
                 advice = r"write \frac, or put brackets as in 1/(2x) or (1/2)x"
                 raise Unreadable(f"it is not clear where this denominator ends; {advice}", sign.start_pos or 0)
@@ -107,16 +108,16 @@ class Product:
                 return factor._replace(side="").scripted(built(factor.at, "Max", inner, num(0)))
             return factor.scripted(built(factor.at, _FENCES[head.shape], inner) if head.shape in _FENCES else inner)
         if isinstance(head, Formula):
-            if factor.kind == "integral" and following:
+            if factor.kind == "integral" and self.items:
                 return self.after_integral(head, following)
             return factor.scripted(head)
         if following and following.kind in ("NUMBER", "numeric fraction") and not (factor.up or factor.factorial):
             raise Unreadable(r"two numbers stand side by side; put \cdot or + between them", following.at)
         return factor.scripted(OO if factor.kind == "INFINITY" else numeral(factor.value))
 
-    def after_integral(self, integral: Formula, following: Factor) -> Formula:
+    def after_integral(self, integral: Formula, following: Factor | None) -> Formula:
         """Some authors put the integrand after the differential, and dF(x) is no product."""
-        if following.bracket:
+        if following and following.bracket:
             raise Unreadable(r"a bracket follows the differential; for a product write \cdot", following.at)
         self.integrated.update(part.args[1].value for part in (integral, *integral.args) if part.op == "Integral")
         return integral
@@ -203,10 +204,11 @@ class Product:
         bracket = following.bracket
         if bracket:
             self.items.popleft()
-            if op in _UNBRACKETED and (following.up or following.factorial) and not bracket.atomic:
+            if op in _UNBRACKETED and (following.factorial or (following.up and not bracket.atomic)):
                 advice = f"write ({factor.head}(x))^2, or {factor.head}((x)^2)"
                 raise Unreadable(f"this power may belong to the argument or to the value; {advice}", following.at)
             if op == "indicator":
+                doubts.check_after_indicator(self.adjacent)
                 cases = (num(1), bracket.only(), num(0), TRUE)
                 return following.scripted(built(factor.at, "Piecewise", *cases, spelling=vocabulary.INDICATOR))
             if "|" in bracket.separators or bracket.shape not in ("()", "[]", "{}"):

@@ -17,6 +17,7 @@ from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.proportions import Proportion, proportional
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import has_law
+from pointnull_sym.formula.names import FUNCTION_LETTERS
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, node, num
 
@@ -261,7 +262,10 @@ class Rules:
         scripted = _scripted(factor, scripts)
         written = (each.children for each in self.tree.children[1:] if isinstance(each, Tree))
         is_bracketed = any(sign == "^" and _lone_bracket(content) is not None for sign, _, content, _ in written)
-        if is_bracketed and factor.kind == "NAME" and head.value.plain != "e" and _counts_steps(scripted.exponent()):
+        is_name = factor.kind == "NAME" and head.value.plain != "e"
+        is_function = is_name and (head.value.plain in FUNCTION_LETTERS or self.context.is_function(head.value))
+        is_label = is_name and _counts_steps(scripted.exponent() if is_bracketed else None)
+        if is_bracketed and (factor.kind == "FUNCTION" or is_function or is_label):
             raise Unreadable(_BRACKETED_SUPERSCRIPT, factor.at)
         if scripts and factor.kind in ("integral", "fraction", "numeric fraction") and not _is_side(scripts[0]):
             raise Unreadable("put what this script belongs to in brackets", factor.at)
@@ -311,8 +315,8 @@ def _negated(at: int, formula: Formula) -> Formula:
 
 
 def _counts_steps(exponent: Formula | None) -> bool:
-    """As the t + 1 does in theta^{(t+1)}."""
-    return bool(re.fullmatch(r"[ijkmnrst] [-+] [0-9]", str(exponent)))
+    """As the t + 1 does in theta^{(t+1)}, or as -i names the observation that is left out."""
+    return bool(re.fullmatch(r"[ijkmnrst] [-+] [0-9]|-[ij]", str(exponent)))
 
 
 def _bounded_above(item: Formula) -> bool:
@@ -346,7 +350,7 @@ def _is_factor(tree: Any) -> bool:
 
 def _lone_bracket(tree: Any) -> Any:
     sole = _sole(tree)
-    return sole if isinstance(sole, Tree) and sole.data == "bracket" and sole.children[0] == "(" else None
+    return sole if isinstance(sole, Tree) and sole.data == "bracket" and sole.children[0] in ("(", "[") else None
 
 
 def _is_side(script: Any) -> bool:

@@ -19,11 +19,17 @@ _FRACTIONS = {f"\\{size}{name}": name.upper() for size in ("", "d", "t", "c") fo
 _FRACTIONS |= {r"\nicefrac": "FRAC", r"\sfrac": "FRAC"}
 _DECORATIONS = {r"\underbrace": "_", r"\overbrace": "^", r"\textcolor": ""}  # each with the sign before its label
 _ROW_ENDS = ("", r"\\", r"\end")
-_LABEL = r"(\\text\w* ?\{)?\(|\\eqref|.*def|.*i\.?i\.?d|.*\bind"  # what may stand over a relation without changing it
+# What may stand over a relation without changing it. A condition, such as (x > 0), may not.
+_LABEL = r"(?!.*([<>=]|\\([lgn]eq?|in|to)\b))((\\text\w* ?\{)?\(|\\eqref|.*def|.*i\.?i\.?d|.*\bind)"
+_LENGTH = r"\[[-+]?[0-9.,]*(p[tc]|bp|e[mx]|[mc]m|mu|in|\\jot|\\[a-z]*skip[a-z]*)(\]|plus|minus)"
 _QUALIFIER = re.compile(
-    r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even)\b"
+    r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even"
+    r"|small|positive|negative|only|except|not|false|at|approx|round\w*|in (distribution|law|probability|the limit)"
+    r"|to \w+ (order|decimals?|places|digits|figures|significant))\b"
 )
-_STATED_CONDITION = re.compile(rf"\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)? ?\$[^$]*([<>=]|\\([lgn]e|in\b))")
+_STATED_CONDITION = re.compile(
+    rf"(^\(?|\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)?) ?\$[^$]*([<>=]|\\([lgn]e|in\b))"
+)
 _GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
@@ -76,6 +82,8 @@ class Scanner:
             stream.take("*")
             if _STATED_CONDITION.search(spelled(stream.argument())):
                 raise Unreadable(rf"{text} may hold a condition; put it after \text{{for}}, or in the mark", first.at)
+        elif text in vocabulary.SILENT_WITH_OPTION:
+            stream.option()
         elif text in vocabulary.SILENT:
             pass
         elif text in vocabulary.UPRIGHT:
@@ -138,7 +146,7 @@ class Scanner:
         if kind == "ROW":
             stream.take("*")
             ahead = "".join(stream.peek(place).text for place in range(20))
-            if re.match(r"\[-?[0-9.]*(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*)\]", ahead):
+            if re.match(_LENGTH, ahead):
                 stream.option()
         if meaning == "Independent" and self.out and self.out[-1].value == meaning:  # the sign is often doubled
             return
@@ -244,6 +252,8 @@ class Scanner:
         leads_on = words.rpartition(" ")[2] in vocabulary.CONDITION_WORDS and stream.peek().text not in _ROW_ENDS
         if leads_on or _STATED_CONDITION.search(words):
             raise Unreadable(r"a condition may follow this reason; put it first, after \text{for}", first.at)
+        if vocabulary.SIGNS.get(stream.peek().text, ("",))[0] == "RELATION":
+            raise Unreadable("the chain goes on after this reason; put the reason at the end of the row", first.at)
         while (text := stream.peek().text) not in _ROW_ENDS:
             if text in (",", ";") and stream.peek(1).text in (r"\quad", r"\qquad", "&"):
                 return

@@ -13,7 +13,7 @@ from pointnull_sym.formula.names import FUNCTION_WORDS, LETTERS, UPRIGHT_PI, Nam
 _MARKS = {"*": "star", r"\ast": "star", r"\star": "star", r"\dagger": "dagger", r"\prime": "prime"}
 _IN_SUBSCRIPTS = {
     **{",": "_", "/": "_over_", "+": "_plus_", "-": "_minus_", "_": "_sub_", "|": "_given_", r"\mid": "_given_"},
-    **{"(": "_of_", ")": "", ".": "_point_", ":": "_to_", "*": "ast", r"\ast": "ast", r"\infty": "oo"},
+    **{"(": "_of_", ")": "_end", ".": "_point_", ":": "_to_", "*": "ast", r"\ast": "ast", r"\infty": "oo"},
     **{r"\max": "max", r"\min": "min", **LETTERS},
 }
 _PROSE = frozenset((r"\text", r"\textrm", r"\textup", r"\textnormal", r"\mbox", r"\textit"))
@@ -63,6 +63,7 @@ def subscripted(name: Name, subscript: list[Tex], sign: Tex) -> Name:
         if not (known or each.text in vocabulary.SILENT or (each.text.isascii() and each.text.isalnum())):
             raise Unreadable(f"{each.text[:30]!r} cannot be part of a symbol's subscript; use a plain label", each.at)
     plain = "".join(_IN_SUBSCRIPTS.get(each.text, each.text if each.text.isalnum() else "") for each in subscript)
+    plain = plain.removesuffix("_end")  # elsewhere it keeps z_{(1-a)/2} apart from z_{(1-a/2)}
     latex = spelled(each for each in subscript if each.text not in vocabulary.SILENT).strip()
     latex = re.sub(
         r"\\rm ?([A-Za-z0-9]*)", r"\\mathrm{\1}", re.sub(r"\\(text\w*|mbox|operatorname) ?", r"\\mathrm", latex)

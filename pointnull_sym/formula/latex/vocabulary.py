@@ -132,6 +132,7 @@ _SILENT = (
     "mathopen mathclose boxed ensuremath lefteqn smash xspace shoveleft shoveright"
 )
 SILENT = frozenset(("~", "\\ ", *("\\" + name for name in _SILENT.split())))
+SILENT_WITH_OPTION = frozenset((r"\displaybreak", r"\MoveEqLeft", r"\smash", r"\shoveleft", r"\shoveright"))
 SILENT_WITH_ARGUMENT = frozenset(
     (
         r"\label",
