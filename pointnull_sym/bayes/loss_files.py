@@ -7,6 +7,7 @@ from os import PathLike
 from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.bayes.models.reader import NO_NUMBER
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.inputs import check_no_range
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity
@@ -100,6 +101,7 @@ def _loss(row: Row, at: int, latex: bool, marks: str) -> Formula:
         loss = read_term(with_decimal_points(text, marks), latex=latex or "\\" in text)
         if NO_NUMBER.fullmatch(text) or infinity(loss):
             raise InputError(f"{text} is no loss; write a finite number or a formula")
+        check_no_range(loss)
         return loss
     except InputError as error:
         raise InputError(f"line {row.line}, cell {at + 1}: {error}") from None

@@ -63,6 +63,15 @@ def literal(term: Formula) -> Formula:
     return term if value is None or term.op == "num" else num(value, str(term))
 
 
+def check_no_range(term: Formula) -> None:
+    """Refuses 100-200 and LaTeX's 10--20. A difference such as 1-0.05 falls, as a range seldom does."""
+    match term:
+        case Formula("add", (first, Formula("neg", (second,)))):
+            low, high = rational(first), rational(second)
+            if low is not None and high is not None and (low <= high or high < 0):
+                raise InputError(f"{term!s} may be a range or a difference; for the difference, write its value")
+
+
 def split(text: str, signs: str) -> list[str]:
     """At each of the signs, a comma or a colon, that is outside brackets and is not LaTeX's spacing."""
     depth, start, pieces = 0, 0, []

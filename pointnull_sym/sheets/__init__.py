@@ -55,9 +55,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class SheetRows(list[Row]):
+    at_commas = False  # whether commas parted the cells, and so may have split a number
+
+
 def read_sheet(
     source: str | PathLike[str], as_shown: bool = False, keep_empty: bool = False, limit: int = MAX_CHARACTERS
-) -> list[Row]:
+) -> SheetRows:
     """The rows of a file, or of text with a line break in it, all of one length.
 
     Empty rows and columns are dropped, and so is markup round a whole cell, such as $...$ or bold type.
@@ -82,7 +86,9 @@ def read_sheet(
         raise InputError("the table is empty")
     if len(rows) * len(used) > limit:
         raise InputError(f"the table has more than the limit of {limit:,} cells")
-    return [Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows]
+    sheet = SheetRows(Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows)
+    sheet.at_commas = isinstance(found, SheetRows) and found.at_commas
+    return sheet
 
 
 def bare(cell: str) -> str:
@@ -166,13 +172,25 @@ def _joints(specification: str, text: str) -> dict[int, str]:
 
 
 def _markdown(lines: list[str]) -> list[Row]:
-    rows = []
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not _MARKDOWN_RULE.fullmatch(line):
-            # A bar that is escaped, or inside a formula, belongs to its cell.
-            cells = re.findall(r"((?:\\.|\$[^$]*\$|[^|])*)\|", line.removeprefix("|") + "|")
-            rows.append(Row(number, [cell.replace(r"\|", "|") for cell in cells]))
+    lines = [line.strip() for line in lines]
+    rule = next(filter(_MARKDOWN_RULE.fullmatch, lines), "")
+    width = len(re.findall("-+", rule)) or min(len(_at_bars(line, "")) for line in lines if "|" in line)
+    rows, is_ruled = [], False
+    for number, line in enumerate(lines, 1):
+        if _MARKDOWN_RULE.fullmatch(line) and ("--" in line or not is_ruled):  # a later "| - |" is a missing value
+            is_ruled = True
+            continue
+        cells = _at_bars(line, "")
+        if len(cells) > width:  # a bar may be inside a formula. Otherwise, as in "$5 | $6", the signs are money
+            cells = _at_bars(line, r"\$[^$]*\$(?!\d)|")
+        rows.append(Row(number, [cell.replace(r"\|", "|") for cell in cells]))
     return rows
+
+
+def _at_bars(line: str, whole: str) -> list[str]:
+    """A bar that is escaped belongs to its cell, and so does one in what the alternative `whole` matches."""
+    closed = line if re.search(r"(?<!\\)\|$", line) else line + "|"
+    return re.findall(rf"((?:\\.|{whole}[^|])*)\|", closed.removeprefix("|"))
 
 
 def _delimited(lines: list[str]) -> list[Row]:
@@ -194,7 +212,9 @@ def _delimited(lines: list[str]) -> list[Row]:
     for row in rows:
         if any(map(swallowed.search, row.cells)):
             raise InputError(f"line {row.line}: a quotation mark is not closed, so the next rows fall into one cell")
-    return rows
+    sheet = SheetRows(rows)
+    sheet.at_commas = delimiter == ","
+    return sheet
 
 
 def _spaced(lines: list[str]) -> list[Row]:

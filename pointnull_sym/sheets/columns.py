@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from os import PathLike
 from typing import NamedTuple
 
@@ -18,13 +18,20 @@ _TOP = 100  # the header is among this many first rows
 DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _MISSING = re.compile(r"nan|null|nil|none|missing|nat|<na>|na_real_|\?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _TOTAL = re.compile(
-    r"(?:(?:grand|sub) ?)?(?:totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|variance|count|min|max)\b.{0,12}",
+    r"(?:(?:grand|sub) ?)?(?:totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|variance|count|min|max)\b.{0,12}"
+    r"|all|overall",
     re.IGNORECASE,
 )
 _TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 # An observation that is not read as a number, such as 1/2, (2.5) or inf. Unlike "2024 survey", it holds no word.
 _GARBLED = re.compile(r"\W*(?:inf(?:inity)?|∞|\d(?!.*[^\W\d]{3}).*)", re.IGNORECASE)
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
+_LABELS = re.compile(
+    r"(?:name|id|label|subject|participant|patient|student|group|country|region|item)s?", re.IGNORECASE
+)
+_SPLIT_NUMBER = re.compile(r"[-+−$]?\d+,(?:\d+|\d{3}\.\d+)")
 _NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
+_UNSPLIT = "if a comma is part of a number, put the number in quotation marks, or use a decimal point"
 
 
 class Column(NamedTuple):
@@ -34,11 +41,13 @@ class Column(NamedTuple):
 
 def read_column(source: str | PathLike[str], name: str | None) -> Column:
     """The column with that heading, or that number from 1. With no name, the only column that holds numbers."""
-    rows = read_sheet(source, keep_empty=True, limit=MAX_CHARACTERS)
-    rows = [Row(line, [_TRUTHS.get(cell, cell) for cell in cells]) for line, cells in rows]
+    sheet = read_sheet(source, keep_empty=True, limit=MAX_CHARACTERS)
+    rows = [Row(line, [_TRUTHS.get(cell, cell) for cell in cells]) for line, cells in sheet]
     top = _header_place(rows, name)
     header = [""] * len(rows[0].cells) if top is None else rows[top].cells
     body = _observations(rows[0 if top is None else top + 1 :])
+    if sheet.at_commas:
+        _check_unsplit(body, [row.cells for row in body] if top is None else [header])
     if top is not None:
         header = _aligned(header, body)
     place = _only_numbers(header, body) if name is None else _named(header, name)
@@ -47,7 +56,22 @@ def read_column(source: str | PathLike[str], name: str | None) -> Column:
         raise InputError(
             f"line {rows[top].line}: {heading[:40]!r} is not a number; if it is a heading, give it as `column`"
         )
-    return Column(heading, _values(body, place))
+    values = _values(body, place)
+    lacks_label = not body[-1].cells[0] and len(body) > 2 and all(row.cells[0] for row in body[:-1])
+    if lacks_label and Fraction(values[-1]) == sum(Fraction(each) for each in values[:-1]):
+        raise InputError(f"line {body[-1].line} looks like a total, and not an observation; remove it, or label it")
+    return Column(heading, values)
+
+
+def _check_unsplit(body: list[Row], models: list[list[str]]) -> None:
+    """A row that is longer than one of the models may hold 1,234 or 1,5 as two cells."""
+    if all(cells[-1] for cells in models):
+        return
+    width = min(len(cells) - next((at for at, cell in enumerate(reversed(cells)) if cell), 0) for cells in models)
+    longer = [row for row in body if any(row.cells[width:])]
+    split = [line for line, cells in longer if any(map(_SPLIT_NUMBER.fullmatch, map(",".join, pairwise(cells))))]
+    if split and not len(split) < len(longer) == len(body):  # where all are longer, one cause must explain them all
+        raise InputError(f"line {split[0]} has more cells than the header, or than another row; {_UNSPLIT}")
 
 
 def _is_missing(cell: str) -> bool:
@@ -91,6 +115,10 @@ def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) ->
     if below and any(all(looks_numeric(row.cells[place]) for row in below) for place in words):
         return True
     if not (words and name is not None and name.isdecimal() and name in first.cells):
+        if below and (cause := _like_headings(first.cells, [first.cells[place] for place in words], below)):
+            raise InputError(
+                f"line {first.line} may be a header or an observation, since {cause}; give the table a header of words"
+            )
         return False
     if 1 <= int(name) <= len(first.cells):  # as in "Ann,2", where the column's number is its first value
         raise InputError(
@@ -98,6 +126,23 @@ def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) ->
             "give the table a header of words"
         )
     return True
+
+
+def _like_headings(cells: list[str], words: list[str], below: list[Row]) -> str:
+    """Why the numbers of a first row may be headings, or ""."""
+    numbers = [cell for cell in cells if DECIMAL.fullmatch(cell)]
+    under = [row.cells[place] for place, cell in enumerate(cells) if cell in numbers for row in below]
+    if not numbers:
+        return ""
+    if label := next(filter(_LABELS.fullmatch, words), None):
+        return f"it holds the word {label!r}"
+    if all(map(_YEAR.fullmatch, numbers)) and not all(map(_YEAR.fullmatch, under)):
+        return f"{numbers[0]} may be a year"
+    if words and numbers[1:] and all(left < right for left, right in pairwise(map(Decimal, numbers))):
+        return "its numbers rise as headings would"
+    if cells == [str(place) for place in range(len(cells))] and all("." in cell for cell in under):
+        return "pandas heads its columns with numbers from 0"
+    return ""
 
 
 def _observations(rows: list[Row]) -> list[Row]:
@@ -133,10 +178,7 @@ def _aligned(header: list[str], body: list[Row]) -> list[str]:
     if has_names and all(header[:-1]) and all(row.cells[-1] for row in body):
         return ["", *header[:-1]]
     if longer := next((row for row in body if row.cells[-1] and looks_numeric(row.cells[-1])), None):
-        raise InputError(
-            f"line {longer.line} has more cells than the header; "
-            "if a comma is part of a number, put the number in quotation marks, or use a decimal point"
-        )
+        raise InputError(f"line {longer.line} has more cells than the header; {_UNSPLIT}")
     return header
 
 

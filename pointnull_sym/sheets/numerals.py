@@ -118,7 +118,9 @@ def read_numeral(text: str, marks: str = ".", percent: bool = False) -> Numeral:
 
 def with_decimal_points(formula: str, marks: str) -> str:
     """A cell that may hold a formula, with a point for each decimal comma. Whatever has two readings is refused."""
-    if re.fullmatch(r"\([\d.,]+\)", formula):
+    if re.fullmatch(r"-?[\d.,]+[\\,;~ ]*\([\d.,]+\)|\d+([-/])\d+\1\d+", formula):
+        raise InputError(f"{formula} may be a date, or a number with its standard error; write one number")
+    if re.fullmatch(r"\( ?[\d.,]+([eE][-+]?\d+)? ?\)", formula):
         raise InputError(f"{formula} may mean a negative number; drop the brackets, or write a minus sign")
     if "(" in formula:  # a comma may then part a function's arguments
         return formula

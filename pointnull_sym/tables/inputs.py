@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.inputs import blaming, literal, read_name, split
+from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_name, split
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric.enclose import enclose, exactly, value_at
@@ -134,6 +134,7 @@ def _single(source: Any, latex: bool) -> Single:
 
 def _item(parts: list[str], latex: bool, timeout: float) -> list[Single | Range]:
     if len(parts) == 1:
+        check_no_range(read_term(parts[0], latex=latex))
         return [_single(parts[0], latex)]
     if len(parts) > 3:
         raise InputError("a range is FROM:TO, FROM:TO:STEP or FROM:TO:*FACTOR")

@@ -44,6 +44,7 @@ def read(tmp_path, text, column=None):
         ("id,2023,2024\n1,1.5,7\n2,-0.25,8\n3,2,9\n", 2),
         ("name,2024\nal,1.5\nbo,-0.25\ncy,2\n", 2024),
         ("al,1.5\nbo,-0.25\ncy,2\n", 2),
+        ("| a | y | n |\n|-|-|-|\n| $5 | $1.5 | 7 |\n|$6|-$0.25|8|\n| $ 7 | $2.0 | 9 |\n", "y"),
         ("NA,1.5\n8,-0.25\n9,2\n", 2),
         ("2024 survey\n1.5\n-0.25\n2\n", None),
         ("1/2\n1.5\n-0.25\n2\n", "1/2"),
@@ -79,6 +80,18 @@ def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
         ("(2.5)\n1\n2\n", None, r"line 1: '\(2.5\)' is not a number"),
         ("name,y\nal,1.5 kg\nbo,2\n", 2, "line 2: '1.5 kg' is not a number"),
         ("al,2\nbo,3\ncy,7\n", 2, "line 1 may be a header or an observation"),
+        ("name,2023,2024\nal,1,2\nbo,3,4\n", 2, "line 1 may be a header .* the word 'name'"),
+        ("site,2023\nal,1\nbo,3\n", None, "line 1 may be a header .* a year"),
+        ("2023\n5\n6\n", None, "line 1 may be a header .* a year"),
+        ("dose,10,20\nal,5,6\nbo,7,3\n", 3, "line 1 may be a header .* rise"),
+        ("0\n1.5\n2.5\n", None, "line 1 may be a header .* pandas"),
+        ("name,y\nal,1,234\nbo,2,345\n", "y", "line 2 has more cells than the header"),
+        ("y\n0,5\n1,2\n2,7\n", None, "line 2 has more cells than the header"),
+        ("name,y,state\nal,900,ok\nbo,2,345.5,ok\n", "y", "line 3 has more cells than the header"),
+        ("al,900\nbo,2,345\n", 2, "line 2 has more cells"),
+        ("| y |\n|---|\n| 1 |\n| - |\n| 2 |\n", None, "line 4: the value is missing"),
+        ("w,y\na,1\nb,2\nAll,3\n", "y", "line 4 looks like a summary"),
+        ("w,y\na,1\nb,2\n,3\n", "y", "line 4 looks like a total"),
         ("y\n1.5\nlost\n", None, "line 3: 'lost' is not a number"),
         ("y\n1.5\n<0.1\n", None, "line 3: .* censored"),
         ("y\n1,5\n3,25\n", None, "line 2 has more cells than the header"),
@@ -94,6 +107,14 @@ def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
 def test_doubtful_files_are_refused_by_line(tmp_path, text, column, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text, column)
+
+
+@pytest.mark.parametrize(
+    "options", [{"x": "1-5", "null": 0}, {"x": 1, "null": "0.4-0.6"}, {"null": 0, "over": {"x": "1-5"}}]
+)
+def test_a_range_is_not_taken_for_a_difference(options):
+    with pytest.raises(InputError, match="may be a range"):
+        evidence("Normal(theta, 1)", only="p_value", **options)
 
 
 class Frame:

@@ -10,7 +10,7 @@ from pointnull_sym.bayes.models.mixtures import Distribution, mixture
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.models.samples import Sample, read_sample
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.inputs import blaming, literal, read_values, split
+from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_values, split
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.formula.tree import Formula
@@ -66,7 +66,10 @@ class ArgumentReader:
     def number(self, source: Any) -> Formula:
         if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):
             raise InputError(f"{source} is not a number")
-        return literal(term_to_core(read_term(source, latex=self.latex).subs(self.at)))
+        term = read_term(source, latex=self.latex)
+        if isinstance(source, str):
+            check_no_range(term)
+        return literal(term_to_core(term.subs(self.at)))
 
     def formula(self, source: Any) -> Formula:
         """A term or a statement."""
