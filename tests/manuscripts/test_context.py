@@ -27,6 +27,8 @@ the probability of a label: $$P(Z_i = 1 \mid y_i, w) = P(Z_i = 1 \mid w) p(y_i \
 a root that is dropped: $$p(\mu \mid y) \propto \phi_0^{1/2} e^{-\phi_0 \mu^2} \propto e^{-\phi_0 \mu^2}$$
 the density of a precision: $$p(1/\sigma^2 \mid y) \propto p(y \mid 1/\sigma^2) p(1/\sigma^2)$$
 a mean by an undefined macro: $$\E(2X) = 2 \E X$$
+dnorm with a variance: $$p(t) \propto e^{-a t^2/2} \propto \text{dnorm}(t, 0, 1/a)$$
+dnorm with a deviation: $$p(t) \propto e^{-a t^2/2} \propto \text{dnorm}(t, 0, 1/\sqrt{a})$$
 a law from a macro: Let $X \sim {\rm Bin}(n, p)$. ¶ $$E(X) = np$$
 a law in italics: Let $v \sim Inv-Gamma(3, 4)$. ¶ $$E(v) = 2$$
 the kernel of a t density: $$t_\nu(x \mid m, s^2) \propto (1 + (x - m)^2/(\nu s^2))^{-(\nu + 1)/2}$$
@@ -91,6 +93,8 @@ premise, a law: $$X \sim N(0, 1)$$
 """)
 
 NOT_PROVED = cases(r"""
+proper by assumption: $$\int p(y \mid \theta) p(\theta)\,d\theta < \infty$$
+one notation for another: $$u = p(x \mid \theta) = \Pr(X = x \mid \theta)$$
 a constant that is known: Let $c = 3$. ¶ $$p(\theta \mid y) = 2 \theta^y \theta^a = c \theta^{a + y}$$
 a factor that is no constant: $$p(\theta \mid y) = 2 \theta^y \theta^a = c(\theta) \theta^{a + y}$$
 finite by assumption: $$\int_0^\infty g(t)\,dt < \infty$$

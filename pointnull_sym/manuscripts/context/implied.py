@@ -129,7 +129,7 @@ def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
         or any(each.op == "P" for each in (left + right).walk())
     ):
         return step
-    if any(part.op in ("binomial", "pow", "exp", "pdf") for part in (left + right).walk()):
+    if left == right or any(part.op in ("binomial", "pow", "exp", "pdf") for part in (left + right).walk()):
         return step
     doubts = (*step.doubts, Doubt("its probabilities of events were taken for densities", "decisive"))
     return step._replace(left=left, right=right, doubts=doubts, written=step.statement)

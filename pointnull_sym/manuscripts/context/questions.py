@@ -27,6 +27,7 @@ from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.reservations import reservations
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
+from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
 
 MAX_NAMES = 60  # that are followed up from one link
 _INDEPENDENT = {"independent", "independence", "independently", "iid"}
@@ -189,7 +190,8 @@ class _Gatherer:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
-        after = [each for each in after if step.claimed or each.position.order < position.order + 5 * NEAR]
+        reach = NEAR // 2 if key in self.glossary.densities else 5 * NEAR  # each exercise has its own p(theta)
+        after = [each for each in after if step.claimed or each.position.order < position.order + reach]
         later = [each for each in after if each.position.chain == after[0].position.chain][::-1]
         doubt = Doubt(f"{key} is defined only later", "slight")
         return later if step.claimed else [each._replace(doubts=(*each.doubts, doubt)) for each in later]
@@ -301,6 +303,16 @@ class _Gatherer:
         if any(names & names_in(each.head) for each in self.found.posteriors):
             yield Doubt("it may be about the posterior", "decisive")
 
+    def of_scales(self) -> Iterator[Doubt]:
+        """One law of a model may have a scale while another has a rate. A link that divides by it suggests so."""
+        sources = (each for fact in self.found.modelled.values() for each in fact.sources if each.kind == "law")
+        laws = {each.body for each in (*sources, *self.found.laws) if each.body.value in RATE_OR_SCALE and each.doubts}
+        parts = [part for side in (self.step.left, self.step.right) for part in side.walk()]
+        below = {part.args[1] for part in parts if part.op == "div"}
+        below |= {part.args[0] for part in parts if part.op == "pow" and part.args[1].op == "neg"}
+        if len(laws) > 1 and any(law.args[-1] in below for law in laws):
+            yield Doubt("one of its laws may have a scale, and another a rate", "decisive")
+
     def question(self) -> Question:
         step, found = self.step, self.found
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
@@ -319,7 +331,7 @@ class _Gatherer:
         stated += found.screened.values()
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
-            step=self.step._replace(doubts=(*step.doubts, *self.of_posteriors())),
+            step=self.step._replace(doubts=(*step.doubts, *self.of_posteriors(), *self.of_scales())),
             contested=frozenset(self.contested),
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,

@@ -18,7 +18,7 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
     if is_supposed and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
-    if any(re.match("I(_rm|bb)?_", name) for name in names_in(step.left) ^ names_in(step.right)):
+    if any(re.match("I(_rm|bb)?_(?!rm$)", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
     calls = (part.value for part in node("add", *sides).walk() if part.op == "call" and not is_entry(part))
     labels = ({*name.partition("_of_")[0].split("_")[1:]} for name in calls if name not in glossary.densities)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, conjuncts, infinity, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
@@ -254,6 +254,8 @@ class ChainReader:
 
     def link(self, place: int, left: Formula, right: Formula) -> Step | Skipped:
         kind, site = self.chain.signs[place].kind, self.sites[place]
+        if infinity(right) and names_in(left) & self.reader.glossary.densities.keys():
+            return Skipped(site, "unread", "abstract densities are taken to be proper, which is in question here")
         relation = "==" if kind in _EQUALS else kind
         if self.has_constant and relation == "==":
             relation, left, right = "shift", without_constant(left), without_constant(right)

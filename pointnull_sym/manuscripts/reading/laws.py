@@ -34,7 +34,7 @@ _NAMES = {
     )
     for name in names
 }
-_RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
+RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
 
 
 def family_named(word: str) -> str | None:
@@ -82,12 +82,13 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
     doubt = ""
-    if family in ("Normal", "LogNormal") and word != "dnorm" and "sd" not in labels:
-        if _may_be_no_variance(values[1], words):
+    is_deviation = "sd" in labels or (word == "dnorm" and not _looks_like_variance(values[1]))
+    if family in ("Normal", "LogNormal") and not is_deviation:
+        if word == "dnorm" or _may_be_no_variance(values[1], words):
             doubt = f"{values[1]!s} may be a variance, a standard deviation or a precision"
         if not re.fullmatch(r"sigma(_\w+)?", str(values[1])):
             values[1] = standard_deviation(values[1])
-    elif family in _RATE_OR_SCALE:
+    elif family in RATE_OR_SCALE:
         said = labels or words & {"rate", "scale"}
         is_scale = (
             said == {"scale"} and "shape" in words and "conjugate" not in words
@@ -102,6 +103,12 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
         doubt = f"authors differ on the parameters of {family}"
         values = values[::-1] if family == "Pareto" and str(values[0]).startswith("alpha") else values
     return Formula("law", tuple(values), family), doubt
+
+
+def _looks_like_variance(spread: Formula) -> bool:
+    """R's dnorm takes a standard deviation, but authors who borrow its name may give it a square or a reciprocal."""
+    is_rooted = any(part.op == "sqrt" or (part.op == "pow" and part.args[1] != num(2)) for part in spread.walk())
+    return spread.op in ("pow", "div") and bool(spread.symbols) and not is_rooted
 
 
 def _may_be_no_variance(spread: Formula, words: frozenset[str]) -> bool:
