@@ -304,10 +304,11 @@ class _Gatherer:
             yield Doubt("it may be about the posterior", "decisive")
 
     def of_scales(self) -> Iterator[Doubt]:
-        """One law of a model may have a scale while another has a rate. A link that divides by it suggests so."""
+        """One law of a model may have a scale while another has a rate. An exponent that divides by it suggests so."""
         sources = (each for fact in self.found.modelled.values() for each in fact.sources if each.kind == "law")
-        laws = {each.body for each in (*sources, *self.found.laws) if each.body.value in RATE_OR_SCALE and each.doubts}
-        parts = [part for side in (self.step.left, self.step.right) for part in side.walk()]
+        laws = {each.body for each in (*sources, *self.found.laws) if each.body.value in RATE_OR_SCALE}
+        powers = (part for part in node("add", self.step.left, self.step.right).walk() if part.op == "exp")
+        parts = [part for each in powers for part in each.walk()]
         below = {part.args[1] for part in parts if part.op == "div"}
         below |= {part.args[0] for part in parts if part.op == "pow" and part.args[1].op == "neg"}
         if len(laws) > 1 and any(law.args[-1] in below for law in laws):
