@@ -305,8 +305,8 @@ class _Gatherer:
 
     def of_scales(self) -> Iterator[Doubt]:
         """One law of a model may have a scale while another has a rate. An exponent that divides by it suggests so."""
-        sources = (each for fact in self.found.modelled.values() for each in fact.sources if each.kind == "law")
-        laws = {each.body for each in (*sources, *self.found.laws) if each.body.value in RATE_OR_SCALE}
+        stated = (part for fact in self.found.modelled.values() for part in fact.body.walk())
+        laws = {part for part in stated if part.op == "law" and part.value in RATE_OR_SCALE}
         powers = (part for part in node("add", self.step.left, self.step.right).walk() if part.op == "exp")
         parts = [part for each in powers for part in each.walk()]
         below = {part.args[1] for part in parts if part.op == "div"}
