@@ -21,7 +21,7 @@ a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
-a scale beside a rate: The rate is unknown. Let $y \sim \mathrm{Exp}(\theta)$ and $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$p(\theta \mid y) \propto p(\theta) p(y \mid \theta) \propto \theta^{a-1} e^{-b^{-1} \theta} \theta e^{-\theta y}$$
+a scale beside a rate: The rate is unknown. Let $Y \mid \theta \sim \mathrm{Exp}(\theta)$ and $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$p(\theta \mid y) \propto p(\theta) p(y \mid \theta) \propto (\theta^{a-1} e^{-b^{-1} \theta}) (\theta e^{-\theta y}) = \theta^a e^{-(b^{-1} + y) \theta}$$
 a normaliser that changes: $$p(t \mid y) = \frac{1}{Z} 2 t^3 (1 - t)^2 e^{-t} = \frac{1}{Z} t^3 (1 - t)^2 e^{-t}$$
 a moment with a value: Let $\sigma_Y^2 = \mathrm{Var}(W) = 1$ and $e_1 = \sigma_Y U$. ¶ $$\mathrm{Var}(e_1) = \sigma_Y^2 \mathrm{Var}(U)$$
 a moment of the posterior: Let $\theta \sim \mathrm{Beta}(2, 3)$. ¶ $$\theta \mid y \sim \mathrm{Beta}(7, 9)$$ ¶ So $$E(\theta) = 7/16$$
