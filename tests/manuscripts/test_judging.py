@@ -17,6 +17,8 @@ a rule of probability: $$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$ ⇒ P(A) + P(
 a solved row: Suppose that $$3x + b = c$$ ¶ Solving, $$x = (c + b)/3$$ ⇒ (c - b)/3
 a name with an unread definition: Let $k = \mathrm{tr}(A^T A)$. ¶ $$u = (k + 1)^2 = k^2 + 2k + 2$$ ⇒ k^2 + 2k + 1
 a near miss in another example: Example 1. Let $g(t) = t^2 + 1$. ¶ Example 2. With the same curve, ¶ $$u = g(a + b) - g(a) = 2ab - b^2$$ ⇒ 2ab + b^2
+a differential: $$u = \int_0^1 (x + t)^2\,dx = \int_0^1 (x^2 + 2xt + t^2)\,dt$$ ⇒ \int_0^1 (x^2 + 2xt + t^2)\,dx
+beside a Bessel function: $$u = \log(\sqrt{2\pi} I_0(k)) = \log(2\pi) + \log I_0(k)$$ ⇒ \log(\sqrt{2\pi}) + \log I_0(k) ⇒ \log({2\pi} I_0(k))
 a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
@@ -79,6 +81,12 @@ a worked value from another section: # One ¶ $$w = 3/(3 + 4)$$ ¶ # Two ¶ $$v 
 a definition from another example: Example 1. Let $g(t) = t^2 + 1$. ¶ Example 2. The curve is a cubic. ¶ $$u = g(a + 1) - g(a) = 3a^2 + 3a + 1$$
 a law from another exercise: Exercise 1. Let $X \sim \mathrm{Poisson}(3)$. ¶ Exercise 2. Roll a die. ¶ So $$E(X) = 7/2$$
 two families: $$U \sim \mathrm{Unif}(0, 1) = \mathrm{beta}(1, 1)$$
+a variance as a function, at numbers: $$v = \mathrm{Var}(0) = \mathrm{Var}(1) = 0$$
+antiderivatives: $$G = \int x e^{-x^2}\,dx + x^2 e^{-x^2} = x^2 e^{-x^2} + \frac{x^2}{2} e^{-x^2} + \int x^3 e^{-x^2}\,dx$$
+a sum over a set: Let $X \sim \mathrm{Bern}(p)$. ¶ $$E(X) = \sum_{x \in \mathcal{X}} x P(X = x)$$
+a condition in a subscript: $$u = \int_0^1 2t J_{t < 1/2}\,dt = \frac{J_{t < 1/2}}{4}$$
+one case of a function: $$F(x) = \int_0^x g(z)\,dz$$ ¶ $$F(x) = \int_0^x 0\,dz, \quad \text{if} \quad x < a$$ ¶ $$u = F(b) + \int_b^x 0\,dz = 1 + 0$$
+an earlier case: $$F(x) = \begin{cases} 0 & x < a \\ 1 & x \ge a \end{cases}$$ ¶ $$h(x) = 0, \text{ if } x < a$$ ¶ $$u = F(b) + x - x = 1 + 0, \text{ if } x > b$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 
@@ -112,3 +120,16 @@ def test_a_covariance_that_is_kept_is_not_assumed_to_vanish(tmp_path):
 def test_the_entries_of_a_variable_are_not_constants(tmp_path):
     (link,) = entries_of(tmp_path, r"$$u(p) \propto \prod_{j=1}^k p_j^{a} \propto \prod_{j=1}^k p_j^{a + 1}$$")[1:]
     assert verdict(link) != "proved"
+
+
+def test_a_density_is_integrated_up_to_a_point_of_its_support(tmp_path):
+    display = r"$$u = \int_0^x \mathrm{Beta}(z; a, b)\,dz = \int_0^x \frac{z^{a-1} (1 - z)^{b-1}}{B(a, b)}\,dz$$"
+    link = entries_of(tmp_path, display)[-1]
+    assert verdict(link) == "proved"
+    assert "x < 1" in [str(each.statement) for each in link.given]
+
+
+@pytest.mark.parametrize(("one", "other"), [(r"i\cdot", r"\cdot i"), ("i1", "1i")])
+def test_rows_and_columns_are_different_sequences(one, other, tmp_path):
+    display = rf"$$u = \sum_{{i=1}}^n y_{{{one}}} = \sum_{{i=1}}^n y_{{{other}}}$$"
+    assert verdict(entries_of(tmp_path, display)[-1]) == "unknown"

@@ -82,6 +82,8 @@ def _needed(term: Formula) -> Formula:
         return _in_support(*args)
     if is_finite_run(term):
         return term.low <= term.high
+    if op == "Integral" and (law := _law_of_factor(term)) is not None and term.low == densities.support(law)[0]:
+        return TRUE if infinity(term.high) or term.high == densities.support(law)[1] else _in_support(law, term.high)
     if op in BINDERS or op in ("Piecewise", "law", "call") or term.is_statement:
         return TRUE
     return domain(term)
@@ -155,14 +157,20 @@ def inside_supports(formula: Formula, ranges: Mapping[str, tuple[Formula, ...]] 
             return densities.density(law, x)
     if formula.op in ("Piecewise", "E", "Var", "Cov", "P"):
         return formula
-    if formula.op == "Integral" and formula.ends == (-OO, OO):  # it is 0 outside the support of a factor
-        x = formula.variable
-        laws = [each.args[0] for each in _numerators(formula.body) if each.op == "pdf" and each.args[1] == x]
-        if len(laws) == 1 and not densities.is_discrete(laws[0]) and x.value not in laws[0].symbols:
-            formula = Formula("Integral", (formula.body, x, *densities.support(laws[0])), None, formula.spelling)
+    if formula.op == "Integral" and formula.ends == (-OO, OO) and (law := _law_of_factor(formula)) is not None:
+        ends = densities.support(law)  # it is 0 outside them
+        formula = Formula("Integral", (formula.body, formula.variable, *ends), None, formula.spelling)
     if formula.op in BINDERS and not (is_finite_run(formula) and _is_only_an_index(formula)):
         ranges = {**ranges, formula.variable.value: formula.ends}
     return formula.map(lambda arg: inside_supports(arg, ranges))
+
+
+def _law_of_factor(integral: Formula) -> Formula | None:
+    """The continuous law whose density at the variable is a factor of the integrand, if there is just one."""
+    x = integral.variable
+    laws = [each.args[0] for each in _numerators(integral.body) if each.op == "pdf" and each.args[1] == x]
+    is_plain = len(laws) == 1 and not densities.is_discrete(laws[0]) and x.value not in laws[0].symbols
+    return laws[0] if is_plain else None
 
 
 def _numerators(term: Formula) -> list[Formula]:

@@ -156,8 +156,15 @@ class ChainReader:
         tentative = f"line {span.line} is stated for a case that was not read" if self.has_unread_case else ""
         if kind == "definition" and has_error_term(statement.args[1]):
             tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
-        is_case = kind in ("bound", "value") and self.cues.mood == "case"
+        if kind == "definition" and self.is_one_case(statement.args[0]):
+            tentative = f"line {span.line} is stated for one of several cases"
+        is_case = kind in ("bound", "value") and (self.cues.mood == "case" or self.chain.word == "if")
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
+
+    def is_one_case(self, head: Formula) -> bool:
+        """Whether a function that already has a formula gets another, for some of its arguments."""
+        is_restricted = head.op == "call" and any(each.statement.symbols & head.symbols for each in self.conditions)
+        return is_restricted and bool(self.facts.before("definition", key_of(head), self.position))
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:
         unknowns = self.reader.glossary.unknowns

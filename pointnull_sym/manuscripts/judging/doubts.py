@@ -22,6 +22,8 @@ def doubt(question: Question, attempt: Attempt) -> str:
     tentative = next((fact.tentative for fact in attempt.facts if fact.tentative), "")
     if reason := tentative or borrowed(step, attempt) or _of_model(question, attempt):
         return reason
+    if moments_in(attempt.left, attempt.right) and not attempt.plan.random:
+        return "the laws of its random variables were not read"
     if not names_in(attempt.left, attempt.right):
         return _of_numbers(question, attempt)
     reason = guess(step, attempt) or _of_role(question, attempt)
@@ -91,8 +93,6 @@ def _of_model(question: Question, attempt: Attempt) -> str:
 def _of_role(question: Question, attempt: Attempt) -> str:
     """What else than a claim the link may be."""
     step = question.step
-    if moments_in(attempt.left, attempt.right) and not attempt.plan.random:
-        return "the laws of its random variables were not read"
     if step.role == "later":
         is_doubtful = is_short(step) or step.is_inline or step.cues.mood in ("assumed", "case")
         if not is_doubtful or attempt.plan.random:

@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 
 
 def pruned(question: Question) -> Question:
-    question = _with_its_covariances(question)
+    question = _in_its_own_case(_with_its_covariances(question))
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -25,6 +25,12 @@ def pruned(question: Question) -> Question:
     if step.previous is not None and _is_identity(step.previous, question):
         step = step._replace(previous=None)
     return question._replace(step=step, constraints=constraints, bounds=_compatible(question, names))
+
+
+def _in_its_own_case(question: Question) -> Question:
+    """A link that has a condition on x beside it is not also in an earlier case of x."""
+    own = {each.statement.args[0] for each in question.step.conditions}
+    return question._replace(bounds=[each for each in question.bounds if not (each.is_case and each.head in own)])
 
 
 def _with_its_covariances(question: Question) -> Question:

@@ -22,7 +22,9 @@ def symbol(name: Name, indices: Collection[str]) -> Formula:
         running = [each for each in places if each in running or (each[1] == "k" and each.start() > running[0].start())]
     if not (is_plain and running):
         return Formula("sym", (), name.plain, name.latex)
-    label = "".join(re.sub(r"^\.$|\\\w+", "dot", each[0]) for each in places if each not in running)
+    # An index before a fixed place leaves its mark, so that y_{i.} and y_{.i} are two sequences.
+    label = "".join("#" if each in running else re.sub(r"^\.$|\\\w+", "dot", each[0]) for each in places)
+    label = label.rstrip("#").replace("#", "i")
     stem = name._replace(subscript=(label, label) if label else None).plain
     return entry(stem, *map(_index, running))
 

@@ -22,6 +22,7 @@ from pointnull_sym.manuscripts.reading.signs import DOTS, bare
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 _EXTREMES = {"Sup": "Sup", "Max": "Sup", "Inf": "Inf", "Min": "Inf"}
+_RELATION = re.compile(r"[<>]|\\(in|notin|[lgn]eq?)(?![a-z])")
 _OPERATORS = ("arg", "argmax", "argmin", "argsup", "arginf", "esssup", "plim", "limsup", "liminf", "sup", "inf", "lim")
 
 
@@ -230,6 +231,8 @@ class Factors(Product):
             self.check_operator(name, factor)
         if following and following.kind == "NUMBER" and not (following.up or following.factorial or factor.up):
             self.doubt("a number follows a symbol")
+        if name.subscript and _RELATION.search(name.subscript[1]):
+            self.context.doubts.append(Doubt(f"{name.latex} may be an indicator, and not a constant", "decisive"))
         self.context.names[name.plain] = name
         return factor.scripted(entries.symbol(name, usage.indices))
 
