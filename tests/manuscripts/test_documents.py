@@ -9,7 +9,7 @@ from checks import check
 
 CASES = Path(__file__).parents[1] / "cases"
 DOCUMENTS = [json.loads(line) for line in (CASES / "documents.jsonl").read_text(encoding="utf-8").splitlines()]
-UNPROVED = {"m12": {17}, "d01": {26}, "d07": {"model.tex:13", "evidence.tex:5"}}  # true, but no proof is found
+UNPROVED = {"m12": {17}, "d01": {26}}  # true, but no proof is found
 
 
 @pytest.mark.parametrize("case", DOCUMENTS, ids=[each["id"] for each in DOCUMENTS])

@@ -133,3 +133,15 @@ def test_a_density_is_integrated_up_to_a_point_of_its_support(tmp_path):
 def test_rows_and_columns_are_different_sequences(one, other, tmp_path):
     display = rf"$$u = \sum_{{i=1}}^n y_{{{one}}} = \sum_{{i=1}}^n y_{{{other}}}$$"
     assert verdict(entries_of(tmp_path, display)[-1]) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"Let $X \sim N(m, s^2)$. So $$u = E\left(\frac{X - m}{s}\right)^2 = 1$$", "proved"),
+        (r"$$u = (a + b)^2 \displaybreak[0] \\ = a^2 + 2ab + b^2$$", "proved"),
+        (r"$$u = \int_0^1 dx/(1 + x) = 1/(1 + x)$$", "unread"),
+    ],
+)
+def test_a_formula_has_its_authors_meaning(text, expected, tmp_path):
+    assert verdict(entries_of(tmp_path, text)[-1]) == expected

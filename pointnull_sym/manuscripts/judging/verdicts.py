@@ -131,9 +131,7 @@ class _Trial:
             self.undecided.append((each, seen, None))
             return None
         self.tries += 1
-        share = LIKELY if seen.holds and not any(other.holds for _, other, _ in self.undecided) else UNSEEN
-        may_be_retried = not set(existence(each.goal.claim)) <= set(each.goal.given)
-        judgement = self.judged(each.goal, UNSEEN if may_be_retried else share)
+        judgement = self.judged(each.goal, self.share(each.goal, seen))
         if judgement is not None and judgement.verdict != "proved":
             each, judgement = self.with_more_assumed(each, seen, judgement)
         if judgement is not None and judgement.verdict == "proved":
@@ -143,6 +141,12 @@ class _Trial:
         else:
             self.undecided.append((each, seen, judgement))
         return None
+
+    def share(self, goal: Goal, seen: Seen) -> float:
+        if not seen.holds:  # an integral may be too dear to sample, and yet easy to prove
+            return 2 * UNSEEN if self.tries == 1 and has_binder(goal.claim) else UNSEEN
+        may_be_retried = not set(existence(goal.claim)) <= set(goal.given)
+        return UNSEEN if may_be_retried or any(other.holds for _, other, _ in self.undecided) else LIKELY
 
     def with_more_assumed(self, each: Attempt, seen: Seen, judgement: Judgement) -> tuple[Attempt, Judgement | None]:
         """With what authors take for granted: that integrals exist, and for a step that seems true the usual signs."""
@@ -171,6 +175,9 @@ class _Trial:
         unknowns = self.question.glossary.unknowns.keys()
         left, right = ({name for name in names_in(side) if name in unknowns} for side in (each.left, each.right))
         if self.step.otherwise is not None and self.tries and not each.plan.random:
+            return False
+        is_lopsided = not each.plan.table.keys().isdisjoint(names_in(each.left) ^ names_in(each.right))
+        if is_lopsided and each.plan.depth < ALL and not each.plan.premises:  # a fuller reading is still to come
             return False
         is_bare = any(is_name(side) and side.op != "pow" for side in each.goal.claim.args[:2])
         if is_bare and not each.plan.premises and len(set(each.goal.claim.args[:2])) > 1:

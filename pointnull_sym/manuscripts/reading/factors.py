@@ -63,7 +63,9 @@ class Factors(Product):
             if sign is None and integrated & factor.symbols:
                 raise Unreadable("a factor follows the differential", self.at)
             return [*factors, factor]
-        below = [self.unit()]
+        integrated, below = set(self.integrated), [self.unit()]
+        if integrated & below[0].symbols:
+            raise Unreadable("a denominator follows the differential", self.at)
         if self.adjacent:
             self.doubt("it is not clear where a denominator ends")
             is_coefficient = factors[-1].op == below[0].op == "num"
@@ -287,9 +289,9 @@ class Factors(Product):
                 name, exponent = name._replace(stem=(f"{name.stem[0]}_inverse", f"{{{name.stem[1]}^{{-1}}}}")), None
             if exponent is not None and any(re.match("[A-MO-Z]", each) for each in exponent.symbols):
                 raise Unreadable(f"the superscript of {name.latex} may be a label", factor.at)
-            if bare(name) == "E" and following.up and bracket.holds_sum:
+            if bare(name) == "E" and following.up and (bracket.holds_sum or _is_centred(bracket.items[0])):
                 self.doubt("a power may belong to an expectation or to its operand")
-                if bracket.items[0].args[-1].op == "neg":  # E(X - c)^2
+                if _is_centred(bracket.items[0]):
                     bracket = bracket._replace(items=[following.scripted(bracket.items[0])])
                     following = following._replace(up=None)
             value, doubt = applications.applied(name, bracket, self.context.usage, self.context.glossary, is_law)
@@ -375,6 +377,12 @@ class Factors(Product):
         if is_divided or (self.adjacent and self.adjacent.kind not in ("FUNCTION", "OPERATOR", "integral")):
             self.doubt(f"it is not clear where the argument of {op} ends")
         return self.gathered(factors)
+
+
+def _is_centred(term: Formula) -> bool:
+    """As X - m and (X - m)/s are, whose power in E(...)^2 is meant to be averaged."""
+    numerator = term.args[0] if term.op == "div" else term
+    return numerator.op == "add" and numerator.args[-1].op == "neg"
 
 
 def _unsquared(term: Formula) -> Formula:

@@ -62,7 +62,7 @@ _SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\sf
 _IN_LAW = re.compile(r"(\\\w+ ?)?\{? ?(d|D|L|law|p|P|a\.? ?s\.?|\\cdot|a|approx\.?|asy\w*\.?|\?) ?\}?")
 _DEFINING = re.compile(r".*(def|\\Delta|\\triangle).*", re.IGNORECASE)
 _CONDITION = re.compile(r"[<>=]|\\([lgn]eq?|to|rightarrow|in)\b|H\}?_")
-_LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
+_LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|pc|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
 _POWERS = {"²": "^2", "³": "^3"}
 # What is bold for emphasis, and so no vector.
 _BOLD = re.compile(
@@ -156,6 +156,8 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         elif text + stream.peek().text == _BOOKDOWN_LABEL:
             stream.until(")", token)
         elif text in _SILENT or (text == "{" and stream.take("}")):
+            if text in vocabulary.SILENT_WITH_OPTION:
+                stream.option()
             spaced = True
             continue
         elif text == r"\cal" or (text in _SWITCHES and stream.peek().text == "{"):  # used as if it took an argument
