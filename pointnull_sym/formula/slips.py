@@ -85,9 +85,11 @@ def _others(term: Formula, kind: str, symbols: list[Formula], numbers: list[Form
         yield from (term**each for each in (2, 3, 4) if each > 2 or term.op == "num")
     elif kind == "symbol" and is_symbol:
         yield from symbols
-    elif kind == "symbol" and term.op in ("Integral", "Sum", "Product"):  # the wrong differential, or the wrong index
+    elif kind == "symbol" and term.op in BINDERS:  # the wrong differential, or the wrong index
         variables = (each for each in symbols if each.op == "sym" and each.value in term.body.symbols)
-        yield from (Formula(term.op, (term.body, each, *term.ends), None, term.spelling) for each in variables)
+        for each in variables:
+            ends = (each,) if term.op == "Derivative" and term.point == term.variable else term.ends
+            yield Formula(term.op, (term.body, each, *ends), None, term.spelling)
     elif kind == "term" and term.op in ("add", "mul"):
         yield from (node(term.op, *term.args[:place], *term.args[place + 1 :]) for place in range(len(term.args)))
     elif kind == "term" and term.op == "div":

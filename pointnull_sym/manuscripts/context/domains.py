@@ -157,8 +157,8 @@ def inside_supports(formula: Formula, ranges: Mapping[str, tuple[Formula, ...]] 
             return densities.density(law, x)
     if formula.op in ("Piecewise", "E", "Var", "Cov", "P"):
         return formula
-    if formula.op == "Integral" and formula.ends == (-OO, OO) and (law := _law_of_factor(formula)) is not None:
-        ends = densities.support(law)  # it is 0 outside them
+    if formula.op == "Integral" and formula.ends == (-OO, OO) and (own := _law_of_factor(formula)) is not None:
+        ends = densities.support(own)  # it is 0 outside them
         formula = Formula("Integral", (formula.body, formula.variable, *ends), None, formula.spelling)
     if formula.op in BINDERS and not (is_finite_run(formula) and _is_only_an_index(formula)):
         ranges = {**ranges, formula.variable.value: formula.ends}

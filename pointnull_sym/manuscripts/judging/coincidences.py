@@ -74,8 +74,13 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
         return True
     if change.path and change.new == num(0) and (step.role != "later" or num(0) in (step.left, step.right)):
         return True
+    above = change.trail(getattr(step, mend.side))[:-1]
+    if change.new == num(0) and above and above[-1].op in ("mul", "div"):  # it wipes out all the other factors
+        return True
     if change.kind != "symbol":
         return False
+    if not change.path and is_name(change.old):  # any name equals what another one stands for
+        return True
     return num(0) in (step.left, step.right) or _cancellations(mend.step) > _cancellations(step)
 
 
