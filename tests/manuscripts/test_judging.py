@@ -87,6 +87,10 @@ a sum over a set: Let $X \sim \mathrm{Bern}(p)$. ¶ $$E(X) = \sum_{x \in \mathca
 a condition in a subscript: $$u = \int_0^1 2t J_{t < 1/2}\,dt = \frac{J_{t < 1/2}}{4}$$
 one case of a function: $$F(x) = \int_0^x g(z)\,dz$$ ¶ $$F(x) = \int_0^x 0\,dz, \quad \text{if} \quad x < a$$ ¶ $$u = F(b) + \int_b^x 0\,dz = 1 + 0$$
 an earlier case: $$F(x) = \begin{cases} 0 & x < a \\ 1 & x \ge a \end{cases}$$ ¶ $$h(x) = 0, \text{ if } x < a$$ ¶ $$u = F(b) + x - x = 1 + 0, \text{ if } x > b$$
+effects that sum to zero: $$\sum_{k=1}^{12} a_k = 0$$
+a limit whose sign is left out: $$\lim_{m \to \infty} v(m) = \frac{2/(m + 1)}{m + 4} = 0$$
+a negative constant: For $0 < t < 1$, $$u(t) \propto \frac{t^2}{\log t} (-\log t)^3 \propto t^2 (-\log t)^2$$
+a number over a product: Let $c = -1/2s^2$. ¶ $$u = -c^{-1} = 2s^2$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 
@@ -139,9 +143,16 @@ def test_rows_and_columns_are_different_sequences(one, other, tmp_path):
     ("text", "expected"),
     [
         (r"Let $X \sim N(m, s^2)$. So $$u = E\left(\frac{X - m}{s}\right)^2 = 1$$", "proved"),
+        (r"$$\mathrm{Var}(aX + Y) = E[(aX + Y - E(aX + Y))^2]$$", "proved"),
         (r"$$u = (a + b)^2 \displaybreak[0] \\ = a^2 + 2ab + b^2$$", "proved"),
         (r"$$u = \int_0^1 dx/(1 + x) = 1/(1 + x)$$", "unread"),
     ],
 )
 def test_a_formula_has_its_authors_meaning(text, expected, tmp_path):
     assert verdict(entries_of(tmp_path, text)[-1]) == expected
+
+
+def test_no_repair_works_by_making_a_term_vanish(tmp_path):
+    link = entries_of(tmp_path, r"$$u = \frac{7}{\frac{1}{30} + \frac{1}{4}} = \frac{7}{\frac{1}{4}}$$")[-1]
+    assert verdict(link) == "refuted"
+    assert link.repair is None or "{0}" not in link.repair.latex

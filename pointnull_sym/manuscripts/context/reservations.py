@@ -20,6 +20,9 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
+    before = step.neighbours[0]
+    if before is not None and before.op == "Limit" and before.variable.value in step.left.symbols - step.right.symbols:
+        yield "it may be the limit with which its chain starts"
     if any(_has_antiderivative(part) for side in sides for part in side.walk()):
         yield "an integral with no range may be an antiderivative"
     if any(name.endswith("_first") for name in step.left.symbols ^ step.right.symbols):

@@ -26,7 +26,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 _BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
 _PARTLY = "it holds for some values only, and the manuscript may restrict them"
 MOST_READINGS = 3  # in which a mend is sought
-SECONDS = 0.6  # of counted work for the first; half as much for each next one
+SECONDS, SECONDS_WITH_MEANS = 0.6, 1.5  # of counted work for the first; half as much for each next one
 
 
 def excuse(question: Question, reading: Reading) -> str:
@@ -40,7 +40,8 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
     readings = [each for each in reversed(distinct.values()) if telling_kinds(question, each.attempt)]
     readings.sort(key=lambda each: (not each.attempt.plan.random, len(one_sided(question, each.attempt))))
     for rank, reading in enumerate(each for each in readings[:MOST_READINGS] if not _bar(question, each)):
-        with suppress(work.OutOfWork), work.allowance(SECONDS / 2**rank):
+        seconds = SECONDS_WITH_MEANS if reading.attempt.plan.random else SECONDS
+        with suppress(work.OutOfWork), work.allowance(seconds / 2**rank):
             for mend in candidates(question, reading, telling_kinds(question, reading.attempt)):
                 if is_coincidence(question, reading.attempt, mend) or not mends(question, mend.step, reading):
                     continue
@@ -79,6 +80,8 @@ def _bar(question: Question, reading: Reading) -> str:
             return guess.reason
         if guess.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             return guess.reason
+    if step.relation == "propto" and mends(question, step._replace(right=-step.right), reading):
+        return "it holds with a negative constant"
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
         return "it holds if its names are kept fixed while its variable changes"
     return ""

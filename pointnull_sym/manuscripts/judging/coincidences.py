@@ -1,7 +1,7 @@
 """The ways in which a link that is no slip may still be one small change away from an identity."""
 
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.facts import is_name
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -56,7 +56,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
 def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Whether the link might be right, or no claim at all, even if this change makes it an identity."""
     checks = (_says_nothing, _may_be_indicator, _is_another_value, _is_special_case, _is_constant, _is_variant)
-    return any(check(question, attempt, mend) for check in checks)
+    return any(check(question, attempt, mend) for check in (*checks, _moves_below_the_line))
 
 
 def only_vanishes(question: Question, reading: Reading, mend: Mend) -> bool:
@@ -74,14 +74,35 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
         return True
     if change.path and change.new == num(0) and (step.role != "later" or num(0) in (step.left, step.right)):
         return True
-    above = change.trail(getattr(step, mend.side))[:-1]
-    if change.new == num(0) and above and above[-1].op in ("mul", "div"):  # it wipes out all the other factors
+    is_end = any(each.op in BINDERS and place > 1 for each, place in _way_down(step, mend))
+    if _zero_factors(mend.step) > _zero_factors(step) or (is_end and num(0) in (step.left, step.right)):
         return True
     if change.kind != "symbol":
         return False
     if not change.path and is_name(change.old):  # any name equals what another one stands for
         return True
     return num(0) in (step.left, step.right) or _cancellations(mend.step) > _cancellations(step)
+
+
+def wipes_out(step: Step, changed: Step) -> bool:
+    """Whether a change works by making a part vanish, which is not what an author would have meant."""
+    return _zero_factors(changed) > _zero_factors(step) or _cancellations(changed) > _cancellations(step)
+
+
+def _way_down(step: Step, mend: Mend) -> list[tuple[Formula, int]]:
+    """Each part that holds the changed one, with the place of the argument that does."""
+    return list(zip(mend.change.trail(getattr(step, mend.side)), mend.change.path, strict=False))
+
+
+def _zero_factors(step: Step) -> int:
+    return sum(num(0) in part.args for part in (step.left + step.right).walk() if part.op in ("mul", "div"))
+
+
+def _moves_below_the_line(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """If 1/2x was meant as 1/(2x), to negate an exponent only makes up for the reading."""
+    is_loose = any("denominator" in each.reason for each in attempt.doubts)
+    is_exponent = any(each.op == "pow" and place == 1 for each, place in _way_down(question.step, mend)[-1:])
+    return is_loose and is_exponent and mend.change.kind == "sign"
 
 
 def _cancellations(step: Step) -> int:

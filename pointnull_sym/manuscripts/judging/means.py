@@ -18,8 +18,11 @@ def has_mean(formula: Formula) -> bool:
     return any(part.op == "Mean" for part in formula.walk())
 
 
-def without_means(core: Goal) -> tuple[Goal, bool]:
-    """With a closed form for each mean. One that is left stands as a symbol, and the flag says if any is."""
+def without_means(core: Goal, paid: dict[Formula, Formula] | None = None) -> tuple[Goal, bool]:
+    """With a closed form for each mean. One that is left stands as a symbol, and the flag says if any is.
+
+    With `paid`, the work is counted, but only once for each mean.
+    """
     free: list[Formula] = []
 
     def named(formula: Formula) -> Formula:
@@ -33,7 +36,11 @@ def without_means(core: Goal) -> tuple[Goal, bool]:
             return formula
         if formula.op not in BINDERS or formula.is_statement:
             return formula.map(closed)
-        return named(_closed(formula, tuple(each for each in core.given if _bears_on(each, formula))))
+        value, cost = _closed(formula, tuple(each for each in core.given if _bears_on(each, formula)))
+        if paid is not None and formula not in paid:
+            paid[formula] = value
+            work.spend(cost)
+        return named(value)
 
     claim = closed(core.claim)
     has_free = bool(free)
@@ -46,9 +53,10 @@ def _bears_on(condition: Formula, mean: Formula) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _closed(mean: Formula, given: Given) -> Formula:
-    """It has an allowance of its own, so that the cache does not alter what is counted."""
+def _closed(mean: Formula, given: Given) -> tuple[Formula, float]:
+    """And the work that it took. It has an allowance of its own, so that the cache does not alter what is counted."""
     forget(thoroughly=False)
     with work.uncounted(), stage(SECONDS):
-        return calculus.closed(new_search(), given, mean)  # with no replay, since no verdict rests on it
-    return mean
+        value = calculus.closed(new_search(), given, mean)  # with no replay, since no verdict rests on it
+        return value, SECONDS - work.left()
+    return mean, SECONDS

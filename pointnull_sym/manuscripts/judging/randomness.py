@@ -101,6 +101,7 @@ class Randomness:
         self.names = {*lawful, *(each.value for each in self.others)}
         self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
         self.question = question
+        self.has_spread = len(self.others) > 1 and any(map(_squares_a_sum, moments_in(claim)))
 
     def is_idle(self, left: Formula, right: Formula) -> bool:
         """Whether the right side keeps a term that the laws make 0, so that it would hold with any coefficient.
@@ -124,6 +125,8 @@ class Randomness:
             yield law.assumption._replace(statement=Formula("~", law.statement.args[:2]))
         if self.others:
             yield Assumption(Formula("Random", tuple(self.others)), None, "of any law")
+        for each in self.others if self.has_spread else ():  # a sum may have a variance where its terms have none
+            yield Assumption(Formula("Defined", (Formula("Var", (each,)),)), None, "for the moments to exist")
         stated = [
             each
             for each in self.question.independence
@@ -145,6 +148,12 @@ class Randomness:
             if each not in hypotheses or each.value in self.names
         )
         return Formula(formula.op, (*operands(formula), *given))
+
+
+def _squares_a_sum(moment: Formula) -> bool:
+    squared = [part.args[0] for part in moment.walk() if part.op == "pow" and part.args[1] == num(2)]
+    squared += operands(moment) if moment.op in ("Var", "Cov") else ()
+    return any(each.op == "add" for each in squared)
 
 
 def _is_operand(name: str, moments: Sequence[Formula]) -> bool:

@@ -14,6 +14,7 @@ from pointnull_sym.language import term_to_core
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
+from pointnull_sym.manuscripts.judging.coincidences import wipes_out
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
@@ -45,7 +46,8 @@ class Refuted(NamedTuple):
 
 def repair(link: Refuted, effort: Effort) -> Repair | None:
     with suppress(work.OutOfWork), work.allowance(SHARE * effort.seconds):
-        for step, span, latex in islice(_candidates(link), MOST_PROOFS):
+        sensible = (each for each in _candidates(link) if not wipes_out(link.question.step, each[0]))
+        for step, span, latex in islice(sensible, MOST_PROOFS):
             with work.uncounted():
                 outcome = settled(link.question._replace(step=step), effort._replace(certify=False))
             if outcome.verdict == "proved":

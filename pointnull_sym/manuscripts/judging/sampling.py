@@ -43,7 +43,7 @@ class Witness(NamedTuple):
     point: RationalPoint
     solved: dict[str, Formula]  # the symbols that equations among the assumptions fix
     shape: str  # of the data
-    known: dict[Formula, Formula]  # the values there of the sums and integrals that were met
+    known: dict[Formula, Formula]  # the values there of the sums, integrals and means that were met
 
 
 class Seen(NamedTuple):
@@ -98,7 +98,7 @@ def _solved(given: Given) -> tuple[dict[str, Formula], Given]:
 def may_hold_at(goal: Goal, witness: Witness) -> bool:
     """Whether a claim holds where another one failed. It takes one evaluation, and does not look at the assumptions."""
     core = to_core(goal)
-    core = without_means(core)[0] if has_mean(core.claim) else core
+    core = without_means(core, witness.known)[0] if has_mean(core.claim) else core
     claim = _without_limits(core.claim)
     claim = with_functions(claim, _functions(Goal((), claim), witness.shape), {}).subs(witness.solved)
     others = {name: _POOLS[0][crc32(name.encode()) % len(_FRACTIONS)] for name in claim.symbols}

@@ -10,7 +10,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import Change, changes, parts, symbols_in
-from pointnull_sym.formula.tree import BINDERS, PI, Formula, has_binder
+from pointnull_sym.formula.tree import BINDERS, PI, Formula
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
@@ -21,7 +21,7 @@ from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
 RANKING = 2e-5  # typical seconds for each change that is listed
 REBUILDING = 1.2e-5  # and for each part of a link in which one is tried
 DENSITY = 1e-2  # and for each density whose support has to be looked at
-MOMENT, CLOSED_FORM = 5e-3, 5e-2  # and for a moment that was changed, under any law, and under a named one or of a sum
+MOMENT = 1e-3  # and for each moment that is translated
 MOST_SYMBOLS = 14
 # The likeliest first.
 KINDS = ("sign", "number", "power", "factor", "digit", "symbol", "term", "multiplier", "exponent", "addend")
@@ -64,10 +64,7 @@ def mends(question: Question, changed: Step, false: Reading) -> bool:
     """One evaluation at the witness rules out nearly every change, before the link is read again in full."""
     work.spend(sum(DENSITY if part.op == "pdf" else REBUILDING for part in false.attempt.goal.claim.walk()))
     if false.attempt.plan.random:
-        known = moments_in(question.step.left, question.step.right)
-        given, claim = false.attempt.goal
-        cost = CLOSED_FORM if any(each.op == "~" for each in given) or has_binder(claim) else MOMENT
-        work.spend(cost * len(set(moments_in(changed.left, changed.right)).difference(known)))
+        work.spend(MOMENT * len(moments_in(changed.left, changed.right)))
     if changed.left == changed.right and size(changed.left) < 12:
         return False
     question = question._replace(step=changed)
