@@ -91,6 +91,7 @@ effects that sum to zero: $$\sum_{k=1}^{12} a_k = 0$$
 a limit whose sign is left out: $$\lim_{m \to \infty} v(m) = \frac{2/(m + 1)}{m + 4} = 0$$
 a negative constant: For $0 < t < 1$, $$u(t) \propto \frac{t^2}{\log t} (-\log t)^3 \propto t^2 (-\log t)^2$$
 a number over a product: Let $c = -1/2s^2$. ¶ $$u = -c^{-1} = 2s^2$$
+a labelled prior of a variance: This gives $\pi_R(\sigma^2) \propto 1/\sigma^2$.
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

@@ -357,7 +357,7 @@ class Factors(Product):
 
     def is_density(self, name: Name, square: Formula) -> bool:
         """As in p(sigma^2), whose brackets no product would need. In 2 pi (sigma^2) they are only a flourish."""
-        if name.plain == "pi":
+        if name.stem[0] == "pi":
             return not self.after_number and square.args[0].value.startswith(("sigma", "tau"))
         return name.plain in ("p", "q") and name.plain != square.args[0].value
 
