@@ -19,6 +19,8 @@ a name with an unread definition: Let $k = \mathrm{tr}(A^T A)$. ¶ $$u = (k + 1)
 a near miss in another example: Example 1. Let $g(t) = t^2 + 1$. ¶ Example 2. With the same curve, ¶ $$u = g(a + b) - g(a) = 2ab - b^2$$ ⇒ 2ab + b^2
 a differential: $$u = \int_0^1 (x + t)^2\,dx = \int_0^1 (x^2 + 2xt + t^2)\,dt$$ ⇒ \int_0^1 (x^2 + 2xt + t^2)\,dx
 beside a Bessel function: $$u = \log(\sqrt{2\pi} I_0(k)) = \log(2\pi) + \log I_0(k)$$ ⇒ \log(\sqrt{2\pi}) + \log I_0(k) ⇒ \log({2\pi} I_0(k))
+a whole number: $$u = \frac{2}{\frac{1}{4}} = 9$$ ⇒ 8
+a lost square, in the prose: For any $X$ we have $\mathrm{Var}(cX + d) = c \mathrm{Var}(X)$. ⇒ c^2 \mathrm{Var}(X)
 a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
@@ -92,6 +94,10 @@ a limit whose sign is left out: $$\lim_{m \to \infty} v(m) = \frac{2/(m + 1)}{m 
 a negative constant: For $0 < t < 1$, $$u(t) \propto \frac{t^2}{\log t} (-\log t)^3 \propto t^2 (-\log t)^2$$
 a number over a product: Let $c = -1/2s^2$. ¶ $$u = -c^{-1} = 2s^2$$
 a labelled prior of a variance: This gives $\pi_R(\sigma^2) \propto 1/\sigma^2$.
+moments of an earlier law: Let $X \sim \mathrm{Bin}(n, p)$. Then $E(X) = np$ and $\mathrm{Var}(X) = np(1 - p)$. ¶ Let $X \sim \mathrm{Geom}(p)$. Then $E(X) = 1/p$. ¶ So $$\mathrm{Var}(X) = \frac{1 - p}{p^2}$$
+data that have a word for a name: Here $p(\text{HT} \mid \theta) = \theta(1 - \theta)$. ¶ $$p(\theta \mid \text{HT}) \propto \theta^3 (1 - \theta)$$ ¶ So $$\theta \mid \text{HT} \sim \mathrm{Beta}(4, 2)$$
+a value from the prose: Let $X \sim \mathrm{Beta}(a, b)$ and $m = E(X)$. ¶ For a mean of a half, $$v = \frac{m(1 - m)}{a + b + 1} = \frac{0.25}{a + b + 1}$$
+after an approximation: $$z^2 = \log(1 + n t)/n \approx \log(n t)/n$$ ¶ Multiplying by $n$ leads to $$n z^2 + c t^2 = \log(n) + \log(t) + c t^2$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

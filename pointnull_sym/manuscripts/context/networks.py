@@ -119,6 +119,10 @@ class Network:
         is_later = factor.fact.position.order > self.factors.position.order
         if factor.fact.head.op == "call" and factor.fact.head.value == self.unused:
             return False
+        own = self.factors.glossary.densities.get(factor.fact.head.value)
+        given = {data_name(str(each)) for each in own.given} if own is not None else set()
+        if self.afresh and factor.name in self.of and self.seen and self.seen <= given:
+            return False  # it is the posterior itself, whatever its data are called
         if not factor.seen:
             return not (is_later and factor.name in self.of and (self.afresh or any(map(is_data, self.seen))))
         data = {each for each in self.seen if is_data(each)}

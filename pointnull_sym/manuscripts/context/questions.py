@@ -178,6 +178,7 @@ class _Gatherer:
             step.left.args[0] if step.left.op == "log" and step.role == "named" else step.left
         )
         before = [each for kind in kinds for each in self.facts.before(kind, key, position)]
+        before = [each for each in before if not self.is_of_another_law(each)]
         before.sort(key=lambda each: (each.position.chain != -1, -each.position.order))
         after = [each for kind in kinds for each in self.facts.after(kind, key, position)]
         if is_own and step.claimed:
@@ -195,6 +196,17 @@ class _Gatherer:
         later = [each for each in after if each.position.chain == after[0].position.chain][::-1]
         doubt = Doubt(f"{key} is defined only later", "slight")
         return later if step.claimed else [each._replace(doubts=(*each.doubts, doubt)) for each in later]
+
+    def is_of_another_law(self, fact: Fact) -> bool:
+        """Whether it gives a moment of a variable that has had another law since."""
+        moments = (part for part in fact.head.walk() if part.op in ("E", "Var", "Cov", "P"))
+        for name in names_in(*moments) if fact.span else ():
+            then, now = (self.facts.before("law", name, each)[:1] for each in (fact.position, self.step.position))
+            unread = self.facts.before("unread law", name, self.step.position)[:1]
+            is_replaced = any(each.position.order > fact.position.order for each in (*now, *unread))
+            if then and is_replaced and (unread or not now or then[0].body.value != now[0].body.value):
+                return True
+        return False
 
     def definitions(self, key: Key) -> Iterator[Formula]:
         found, versions = self.found, self.versions(key)
@@ -262,7 +274,7 @@ class _Gatherer:
         found.constraints.extend(
             each
             for each in facts.before("constraint", name, position)
-            if each.position.section in nearby or not each.claimed
+            if (each.position.section in nearby or not each.claimed) and not self.is_of_another_law(each)
         )
         found.independence.extend(facts.around("independence", name, position))
         found.unread.extend(facts.around("unread", name, position))

@@ -456,9 +456,15 @@ class ChainReader:
                 return
             steps = tuple(range(self.number + (1 if is_defined else 0), self.number + place + 1))
             steps = () if self.is_assumed and len(self.chain.signs) == 1 else steps
-            yield self.fact(
-                "value" if is_value and is_name(head) else kind, statement, place, *term.doubts, steps=steps
-            )
+            doubts = (*term.doubts, *self.approximated(place))
+            yield self.fact("value" if is_value and is_name(head) else kind, statement, place, *doubts, steps=steps)
+
+    def approximated(self, place: int) -> list[Doubt]:
+        """If the chain goes on to an approximate formula, what follows it may start from that one."""
+        later = zip(self.chain.signs[place + 1 : place + 20], self.terms[place + 2 :], strict=False)
+        if any(sign.kind == "approx" and term.formula is not None and term.formula.symbols for sign, term in later):
+            return [Doubt(f"it may rest on the approximation after line {self.sites[place].line}", "decisive")]
+        return []
 
 
 def _as_antiderivative(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:

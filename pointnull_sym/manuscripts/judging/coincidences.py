@@ -2,6 +2,7 @@
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula, num
+from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import is_name
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -30,7 +31,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         return set()  # too much is missing for one change to supply
     if not names_in(attempt.left, attempt.right):  # a printed result is always near some other number
         is_worked = is_later and step.relation == "==" and not any(map(decimals.printed, (step.left, step.right)))
-        return _NUMERALS if is_worked else set()
+        is_near = all(step.position.order - each.position.order < NEAR for each in attempt.substituted if each.span)
+        return _NUMERALS if is_worked and is_near else set()
     if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return set()
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds
@@ -43,7 +45,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
-        kinds &= {*_NUMERALS, "factor"}
+        kinds &= {*_NUMERALS, "factor", "power"} if plan.random else {*_NUMERALS, "factor"}
     if not (is_later or plan.random or has_densities(question)) and is_short(step):
         kinds -= {"symbol", "multiplier"}
     if not is_later and has_densities(question) and is_short(step):

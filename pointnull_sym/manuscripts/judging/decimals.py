@@ -115,4 +115,4 @@ def may_be_rounding(term: Formula, result: Numeral | None) -> bool:
     for name, each in inputs.items():
         moved = (approximately(gap, middle | {name: each.value + sign * each.unit / 2}) for sign in (1, -1))
         slack += max(abs(value if other is None else other - value) for other in moved)
-    return abs(value) <= slack
+    return abs(value) < slack * Fraction(999_999, 10**6)  # a gap of a whole unit is no truncation

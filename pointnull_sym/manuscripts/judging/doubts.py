@@ -149,6 +149,8 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
         return doubts[0]
     if step.relation == "approx":
         return "it may rest on an approximate law"
+    if names_in(step.left) > names_in(step.right) and not moments_in(step.left):
+        return "it may be worked out for special values"
     variables = [each.args[0].value for each in given if each.op == "~"]
     if several := question.contested & {*variables} or contested(question, attempt):
         return f"{min(map(str, several))} has several meanings"

@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.judging.coincidences import wipes_out
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
+from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Repair, Span
@@ -72,6 +73,8 @@ def _candidates(link: Refuted) -> Iterator[tuple[Step, Span, str]]:
         edited = next(_edited(link, side, change.kind), None)
         if edited:
             yield edited[0], span, edited[1]
+        elif not names_in(getattr(mended, side)).isdisjoint(link.reader.glossary.densities):
+            continue  # their names are our own, and not the author's
         elif step.written is None and _reading(link, getattr(link, side)) == getattr(step, side):
             yield mended, span, typeset(getattr(mended, side))
 
