@@ -98,6 +98,10 @@ moments of an earlier law: Let $X \sim \mathrm{Bin}(n, p)$. Then $E(X) = np$ and
 data that have a word for a name: Here $p(\text{HT} \mid \theta) = \theta(1 - \theta)$. ¶ $$p(\theta \mid \text{HT}) \propto \theta^3 (1 - \theta)$$ ¶ So $$\theta \mid \text{HT} \sim \mathrm{Beta}(4, 2)$$
 a value from the prose: Let $X \sim \mathrm{Beta}(a, b)$ and $m = E(X)$. ¶ For a mean of a half, $$v = \frac{m(1 - m)}{a + b + 1} = \frac{0.25}{a + b + 1}$$
 after an approximation: $$z^2 = \log(1 + n t)/n \approx \log(n t)/n$$ ¶ Multiplying by $n$ leads to $$n z^2 + c t^2 = \log(n) + \log(t) + c t^2$$
+rows that start with words: $$\begin{aligned} \text{the mean} &= \frac{a}{b} \\ \text{the spread} &= \sqrt{\frac{a}{b^2}} \end{aligned}$$
+rounded numbers on both sides: $$u = 3 \times (1/52.41) = 1/17.47 = 2/34.95$$
+a prior from another example: Example 1. Let $\pi(\theta) = 3\theta^2$. ¶ Example 2. As above, with $a = 1$ and $b = 1$ for a flat one, ¶ $$\pi(\theta) \propto \theta^{a - 1} (1 - \theta)^{b - 1}$$
+a least value: If $p(s \mid y) > p(t \mid y)$, move. For $0 < s < 1$ and $0 < t < 1$, ¶ $$u = \min(1, p(s \mid y)/p(t \mid y)) = \min\left(1, \frac{s^4 (1 - s)^{21}}{t^4 (1 - t)^{21}}\right)$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

@@ -32,7 +32,13 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not names_in(attempt.left, attempt.right):  # a printed result is always near some other number
         is_worked = is_later and step.relation == "==" and not any(map(decimals.printed, (step.left, step.right)))
         is_near = all(step.position.order - each.position.order < NEAR for each in attempt.substituted if each.span)
-        return _NUMERALS if is_worked and is_near else set()
+        is_rounded = is_worked and decimals.may_be_rounding(attempt.left - attempt.right, None)
+        return _NUMERALS if is_worked and is_near and not is_rounded else set()
+    is_announced = step.claimed or any(fact.claimed for fact in attempt.facts)
+    if not (is_later or is_announced) and is_name(step.left) and (plan.values or doubts.borrowed(step, attempt)):
+        return set()  # the name may have had another meaning there
+    if one_sided(question, attempt) and any(part.op in ("Min", "Max") for part in attempt.goal.claim.walk()):
+        return set()  # a change may only make both sides take their other argument
     if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return set()
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds

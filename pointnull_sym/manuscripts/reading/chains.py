@@ -107,9 +107,10 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             yield _Piece("relation", [token], _RELATIONS[text])
         elif text in (r"\text", r"\mathrm") and following == "{":
             last = closing(items, place + 1)
-            yield from _words(
-                items[place : last + 1], items[place - 1].text if place else "", items[last + 1 : last + 2]
-            )
+            words, before = items[place : last + 1], items[place - 1].text if place else ""
+            is_heading = before in ("", "\\\\") and spelled(items[last + 1 : last + 3]).replace(" ", "") == "&="
+            is_side = is_heading and not spelled(words[2:]).strip().startswith("(")  # as in \text{the odds} &= ...
+            yield from _words(words, before, items[last + 1 + is_side : last + 2 + is_side])
         elif text in ("^", "_", r"\frac") and following:
             last = _group_end(items, place + 1)
             yield _Piece("term", items[place : last + 1])
