@@ -102,6 +102,14 @@ rows that start with words: $$\begin{aligned} \text{the mean} &= \frac{a}{b} \\ 
 rounded numbers on both sides: $$u = 3 \times (1/52.41) = 1/17.47 = 2/34.95$$
 a prior from another example: Example 1. Let $\pi(\theta) = 3\theta^2$. ¶ Example 2. As above, with $a = 1$ and $b = 1$ for a flat one, ¶ $$\pi(\theta) \propto \theta^{a - 1} (1 - \theta)^{b - 1}$$
 a least value: If $p(s \mid y) > p(t \mid y)$, move. For $0 < s < 1$ and $0 < t < 1$, ¶ $$u = \min(1, p(s \mid y)/p(t \mid y)) = \min\left(1, \frac{s^4 (1 - s)^{21}}{t^4 (1 - t)^{21}}\right)$$
+the constants of another problem: So $C = 2$ and $D = 5$. ¶ For the next recursion we get $$u_1 = C(-1)^1 + D 4^1 = -C + 4D = 7$$
+balance equations: We find $w_1 = w_2/3$. ¶ For another chain we have $$w_1 = \tfrac12 w_1 + \tfrac14 w_2$$
+a general solution: So $$u_n = C 2^n + D 5^n$$ ¶ With the particular solution, we get $$u_n = 1 + C 2^n + D 5^n$$
+a root that is set to zero: $$m s^2 - (m + r) s + r = (s - 1)(m s - r) = 0$$
+a complement that is not stated: $$u = p(1 + a) + q(1 + b) = 1 + pa + qb$$
+a parameter with a value in words: Let $T \sim \mathrm{Exp}(r)$. The rate is three. ¶ $$u = 5 E(T) = 5 \times \tfrac13$$
+an observed frequency: $$u = \frac{1}{S} \sum_{s=1}^S I(k = 1) = 0.6$$
+a side that starts in the text: The error is sd/$\sqrt{30} \approx 0.21$.
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

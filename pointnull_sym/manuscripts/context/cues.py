@@ -47,6 +47,7 @@ class Cues(NamedTuple):
     contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
     maximises: bool = False  # the words before it speak of a maximum
     independent: bool = False  # those around it speak of independence
+    is_cut: bool = False  # the text before it ends in an operator, as in sd/$\sqrt{n} = 2$
 
 
 class CueReader:
@@ -97,4 +98,5 @@ class CueReader:
         is_solving, contrasts = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST))
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start))
         independent = bool(_INDEPENDENCE.search(self.prose, max(0, start - 1500), maths.place.stop + 200))
-        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, independent)
+        is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
+        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, independent, is_cut)

@@ -21,6 +21,8 @@ def reservations(step: Step, glossary: Glossary) -> Iterator[str]:
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
     before = step.neighbours[0]
+    if step.cues.is_cut and before is None:
+        yield "its left side starts in the text before it"
     if before is not None and before.op == "Limit" and before.variable.value in step.left.symbols - step.right.symbols:
         yield "it may be the limit with which its chain starts"
     if any(_has_antiderivative(part) for side in sides for part in side.walk()):

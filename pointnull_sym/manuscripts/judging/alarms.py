@@ -10,13 +10,15 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import has_binder
-from pointnull_sym.manuscripts.context.facts import Fact, key_of
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import has_binder, sym
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, one_sided
+from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_linear, one_sided
 from pointnull_sym.manuscripts.judging.doubts import doubt
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import sampled
@@ -73,8 +75,12 @@ def _bar(question: Question, reading: Reading) -> str:
     own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         return "it may give the name a new meaning in this section"
+    if reason := _in_a_calculation(step, attempt):
+        return reason
     if seen.holds and not holds_by_chance(reading):
         return _PARTLY
+    if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
+        return "it holds if q is 1 - p"
     for guess in attempt.doubts:
         if guess.weight == "decisive":
             return guess.reason
@@ -85,6 +91,26 @@ def _bar(question: Question, reading: Reading) -> str:
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
         return "it holds if its names are kept fixed while its variable changes"
     return ""
+
+
+def _in_a_calculation(step: Step, attempt: Attempt) -> str:
+    """Authors solve one problem after another with the same letters, so what a letter was before says little."""
+    stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
+    is_announced = step.claimed or any(fact.claimed for fact in stated)
+    if not stated or is_announced or decimals.shown_result(step):
+        return ""
+    if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone
+        return ""
+    if is_linear(step.left) and is_linear(step.right):
+        return "it may be an equation that is being solved"
+    is_letter = step.left.op == "sym" or is_entry(step.left)
+    is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
+    return "it may give the name a new meaning" if step.role == "named" and is_letter and is_redefined else ""
+
+
+def _with_complement(step: Step) -> Step:
+    left, right = (side.subs({"q": 1 - sym("p")}) for side in (step.left, step.right))
+    return step._replace(left=left, right=right)
 
 
 def _holds_as_written(question: Question) -> bool:

@@ -37,10 +37,13 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     is_announced = step.claimed or any(fact.claimed for fact in attempt.facts)
     if not (is_later or is_announced) and is_name(step.left) and (plan.values or doubts.borrowed(step, attempt)):
         return set()  # the name may have had another meaning there
-    if one_sided(question, attempt) and any(part.op in ("Min", "Max") for part in attempt.goal.claim.walk()):
-        return set()  # a change may only make both sides take their other argument
+    has_cases = any(part.op in ("Min", "Max", "Piecewise") for part in (step.left + step.right).walk())
+    if has_cases and one_sided(question, attempt):
+        return set()  # a change may only put both sides into a case in which those names do not matter
     if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return set()
+    if plan.values or (num(0) in (step.left, step.right) and step.previous not in attempt.facts):
+        kinds &= {"sign"}  # special values, or a side that is set to 0, leave too little for the others to tell
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds
         kinds &= {*_NUMERALS, "symbol", "multiplier"}
     if any(fact.tentative for fact in attempt.facts):  # what a guessed meaning lacks would pass for the other kinds
@@ -129,6 +132,8 @@ def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
 
 def _is_another_value(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Under a law that was misread a moment has some simple value, and one digit turns it into any other."""
+    if "." in mend.change.old.spelling and not mend.change.path:
+        return True  # a decimal that was observed is near some constant too
     return attempt.plan.random and mend.change.kind != "sign" and not names_in(getattr(question.step, mend.side))
 
 
@@ -158,6 +163,9 @@ def _is_constant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     is_guessed = any("proportion" in each.reason for each in attempt.doubts)
     moved = _names(mend.change.old) ^ _names(mend.change.new)
     is_factor = all(each.op in ("mul", "div", "num") for each in mend.change.trail(getattr(question.step, mend.side)))
+    loses_variable = mend.change.kind == "symbol" and mend.change.old.value in question.step.variables
+    if loses_variable and question.step.role == "named":
+        return True  # it may only make a constant of a factor that the model lacks
     return is_guessed and (is_factor or mend.change.new == num(0) or not moved.isdisjoint(question.step.variables))
 
 

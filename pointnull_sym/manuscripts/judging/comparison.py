@@ -1,5 +1,6 @@
 """How the two sides of a link compare: in their length, and in the names that only one of them has."""
 
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.questions import Question
@@ -14,6 +15,16 @@ LEAST_PARTS = 12  # of an equation so intricate that a small change does not mak
 
 def is_short(link: Step | Attempt) -> bool:
     return size(link.left) + size(link.right) < LEAST_PARTS
+
+
+def is_linear(term: Formula) -> bool:
+    """Whether it is a sum of numbers, and of multiples of single names."""
+    varying = [each for each in term.args if names_in(each)]
+    if not varying or is_entry(term):
+        return True
+    if term.op in ("mul", "div"):
+        return len(varying) == 1 and (term.op == "mul" or varying[0] is term.args[0]) and is_linear(varying[0])
+    return term.op in ("add", "neg") and all(map(is_linear, varying))
 
 
 def has_densities(question: Question) -> bool:

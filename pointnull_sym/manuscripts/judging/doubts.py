@@ -151,6 +151,9 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
         return "it may rest on an approximate law"
     if names_in(step.left) > names_in(step.right) and not moments_in(step.left):
         return "it may be worked out for special values"
+    parameters = names_in(*(each.args[1] for each in given if each.op == "~"))
+    if parameters and not names_in(attempt.right) and not attempt.plan.values:
+        return f"{min(parameters)} may have a value"
     variables = [each.args[0].value for each in given if each.op == "~"]
     if several := question.contested & {*variables} or contested(question, attempt):
         return f"{min(map(str, several))} has several meanings"
