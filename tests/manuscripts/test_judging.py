@@ -110,6 +110,8 @@ a complement that is not stated: $$u = p(1 + a) + q(1 + b) = 1 + pa + qb$$
 a parameter with a value in words: Let $T \sim \mathrm{Exp}(r)$. The rate is three. ¶ $$u = 5 E(T) = 5 \times \tfrac13$$
 an observed frequency: $$u = \frac{1}{S} \sum_{s=1}^S I(k = 1) = 0.6$$
 a side that starts in the text: The error is sd/$\sqrt{30} \approx 0.21$.
+a rounded margin: $$u = 0.25 \pm 1.96 \cdot 0.0037 = 0.25 \pm 0.00725$$
+one formula as a function of each letter: $$f(y; m) = e^{-(y - m)^2/s^2}/s$$ ¶ So $$f(y; s) = e^{-(y - m)^2/s^2}/s$$
 a dropped constant: $$p(\theta) \propto 2 \theta^2 \theta = \theta^3$$
 """)
 

@@ -11,10 +11,10 @@ from dataclasses import replace
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import has_binder, sym
+from pointnull_sym.formula.tree import has_binder, num, sym
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
@@ -70,11 +70,15 @@ def _bar(question: Question, reading: Reading) -> str:
     equations = (each for each in attempt.goal.given if attempt.plan.premises)
     if unknowns := sorted(names_in(attempt.left, attempt.right, *equations) & question.glossary.unknowns.keys()):
         return f"{question.glossary.unknowns[unknowns[0]].latex} was not read"
+    if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
+        return "the gap may come from rounding"
     if step.case:
         return "it is stated for a case that was not read"
     own = (fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         return "it may give the name a new meaning in this section"
+    if step.role == "named" and step.left.op == "call" and any(_is_renamed(fact, step) for fact in attempt.facts):
+        return "it is the same formula, as a function of another of its letters"
     if reason := _in_a_calculation(step, attempt):
         return reason
     if seen.holds and not holds_by_chance(reading):
@@ -106,6 +110,15 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     is_letter = step.left.op == "sym" or is_entry(step.left)
     is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
     return "it may give the name a new meaning" if step.role == "named" and is_letter and is_redefined else ""
+
+
+def _is_renamed(fact: Fact, step: Step) -> bool:
+    return fact.kind == "definition" and key_of(fact.head) == key_of(step.left) and fact.body == step.right
+
+
+def _ends_may_be_rounded(attempt: Attempt) -> bool:
+    gaps = [(attempt.left - attempt.right).subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
+    return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
 
 
 def _with_complement(step: Step) -> Step:
