@@ -21,6 +21,7 @@ a differential: $$u = \int_0^1 (x + t)^2\,dx = \int_0^1 (x^2 + 2xt + t^2)\,dt$$ 
 beside a Bessel function: $$u = \log(\sqrt{2\pi} I_0(k)) = \log(2\pi) + \log I_0(k)$$ ⇒ \log(\sqrt{2\pi}) + \log I_0(k) ⇒ \log({2\pi} I_0(k))
 a whole number: $$u = \frac{2}{\frac{1}{4}} = 9$$ ⇒ 8
 a lost square, in the prose: For any $X$ we have $\mathrm{Var}(cX + d) = c \mathrm{Var}(X)$. ⇒ c^2 \mathrm{Var}(X)
+a long formula in other letters: $$w = \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{n d^2/(2 s^2)}$$ ¶ If we let $z = d \sqrt{n}/s$, then $$w = \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{-z^2/2}$$ ⇒ \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{z^2/2}
 a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 

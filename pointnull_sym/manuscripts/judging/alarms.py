@@ -11,6 +11,7 @@ from dataclasses import replace
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import has_binder, num, sym
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
@@ -18,7 +19,7 @@ from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_linear, one_sided
+from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear, one_sided
 from pointnull_sym.manuscripts.judging.doubts import doubt
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import sampled
@@ -109,7 +110,10 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
         return "it may be an equation that is being solved"
     is_letter = step.left.op == "sym" or is_entry(step.left)
     is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
-    return "it may give the name a new meaning" if step.role == "named" and is_letter and is_redefined else ""
+    is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
+    if step.role == "named" and is_letter and is_redefined and is_simple:
+        return "it may give the name a new meaning"
+    return ""
 
 
 def _is_renamed(fact: Fact, step: Step) -> bool:
