@@ -155,6 +155,11 @@ def test_a_density_is_integrated_up_to_a_point_of_its_support(tmp_path):
     assert "x < 1" in [str(each.statement) for each in link.given]
 
 
+def test_a_stated_end_beyond_the_support_is_not_moved_into_it(tmp_path):
+    text = r"For $x > 1$, $$u = \int_0^x \mathrm{Beta}(z; 2, 2)\,dz = 3x^2 - 2x^3$$"
+    assert verdict(entries_of(tmp_path, text)[-1]) != "proved"
+
+
 @pytest.mark.parametrize(("one", "other"), [(r"i\cdot", r"\cdot i"), ("i1", "1i")])
 def test_rows_and_columns_are_different_sequences(one, other, tmp_path):
     display = rf"$$u = \sum_{{i=1}}^n y_{{{one}}} = \sum_{{i=1}}^n y_{{{other}}}$$"

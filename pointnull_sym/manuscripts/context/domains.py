@@ -82,11 +82,20 @@ def _needed(term: Formula) -> Formula:
         return _in_support(*args)
     if is_finite_run(term):
         return term.low <= term.high
-    if op == "Integral" and (law := _law_of_factor(term)) is not None and term.low == densities.support(law)[0]:
-        return TRUE if infinity(term.high) or term.high == densities.support(law)[1] else _in_support(law, term.high)
     if op in BINDERS or op in ("Piecewise", "law", "call") or term.is_statement:
         return TRUE
     return domain(term)
+
+
+def ends_in_supports(statement: Formula) -> Iterator[Formula]:
+    """That a density is integrated up to a point of its support. No value needs this, so it displaces no bound."""
+    for part in exposed(statement):
+        law = _law_of_factor(part) if part.op == "Integral" else None
+        if law is None:
+            continue
+        low, high = densities.support(law)
+        if part.low == low and part.high != high and part.high.symbols:
+            yield from filter(_mentions_names, conjuncts(_in_support(law, part.high)))
 
 
 def _in_support(law: Formula, x: Formula) -> Formula:

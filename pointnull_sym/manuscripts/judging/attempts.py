@@ -289,7 +289,7 @@ class _Builder:
         more += (Assumption(each, None, "a probability or a variance") for each in unknowns.ranges.values())
         formulas = [_spelt_out(each, formulas[1:]) for each in formulas]
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
-        needed = list(domains.for_values(whole))
+        needed = [*domains.for_values(whole), *domains.ends_in_supports(whole)]
         needed += (each for each in domains.existence(formulas[0]) if self.plan.existence or _is_arbitrary(each))
         bounded = {
             name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
