@@ -5,13 +5,13 @@ import gc
 import os
 import sys
 from collections import Counter
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
 # A command is short-lived, and the cycle collector would spend a fifth of a small one on what the imports make.
 gc.set_threshold(50_000)
-atexit.register(gc.freeze)
 
 import click  # noqa: E402
 
@@ -86,3 +86,22 @@ def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str])
 @click.version_option(package_name="pointnull-sym")
 def main() -> None:
     """Check proofs, certify numbers and write LaTeX for Bayesian point-null testing."""
+
+
+def run() -> None:
+    """The installed command. After the exit handlers it leaves at once, since to unload every module is slow."""
+    status: int | None = None
+
+    @atexit.register  # the first to be registered runs last
+    def leave() -> None:
+        if status is not None:
+            os._exit(status)
+
+    try:
+        main()
+    except SystemExit as end:
+        with suppress(OSError):  # Python's own exit will report it
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            status = end.code if isinstance(end.code, int) else None
+        raise

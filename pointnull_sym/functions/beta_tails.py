@@ -12,7 +12,7 @@ from pointnull_sym.functions.tails import beta_between
 SPLITTING_BITS = 600  # from here on, exact rational arguments are worth having
 
 _HALF = arb(0.5)
-_FEW_TERMS = 16  # that cancel little
+_FEW_TERMS = arb(16)  # that cancel little
 
 
 def beta_mass(a: fmpq | arb, b: fmpq | arb, start: fmpq | arb, end: fmpq | arb) -> arb:

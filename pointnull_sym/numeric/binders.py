@@ -10,12 +10,11 @@ from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import body_at, term_by_term
 from pointnull_sym.formula.operators import LINEAR_BINDERS
-from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, node
+from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, has_binder, node
 from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.integrals import integral
 from pointnull_sym.numeric.intervals import NAN
 from pointnull_sym.numeric.limits import limit
-from pointnull_sym.numeric.nested.inner import with_inner
 from pointnull_sym.numeric.products import product
 from pointnull_sym.numeric.scope import Scope
 from pointnull_sym.numeric.slopes import differentiated
@@ -65,7 +64,10 @@ def _enclosed(term: Formula, scope: Scope) -> fmpq | arb:
     body = term.body if x == term.variable else body_at(term, x)
     if _may_write_out(body):
         body = _written_out(body, x.value, scope)
-    body = with_inner(body, frozenset((x.value,)), scope, tight=term.op not in LINEAR_BINDERS)
+    if has_binder(body):
+        from pointnull_sym.numeric.nested.inner import with_inner  # a plain integral should not wait for the import
+
+        body = with_inner(body, frozenset((x.value,)), scope, tight=term.op not in LINEAR_BINDERS)
     return _METHODS[term.op](body, x.value, *term.ends, scope)
 
 

@@ -85,6 +85,7 @@ class Worker:
         if self._may_be_stale:
             self.child.kill()
             self._start()
+            self.child.settle()
         else:
             self.stop(error)
 
@@ -108,6 +109,8 @@ class Worker:
 def ready(workers: list[Worker], patience: float | None = None) -> list[Worker]:
     """Those that have an outcome to receive. It waits for one, but for no more than `patience` seconds."""
     until = float("inf") if patience is None else monotonic() + patience
+    for worker in workers:
+        worker.child.settle()
     while workers and not any(worker.outcome for worker in workers):
         pause = min(until, *(worker.clock.next_look for worker in workers)) - monotonic()
         readable = wait([worker.child.connection for worker in workers], max(pause, 0))

@@ -47,9 +47,17 @@ class Child:
             self._popen = _spawned(process) if method == "spawn" else process._Popen(process)
             self.pid: int = self._popen.pid
             _children.add(self)
-        if method == "fork":
-            with suppress(EOFError):
-                self.connection.recv_bytes()  # until it says so, it may hold a file that the caller has locked
+        self._holds_inherited = method == "fork"
+
+    def settle(self) -> None:
+        """Wait until a fork has dropped what it inherited, such as a file that the caller has locked.
+
+        It must be called before the caller's own code goes on. It is apart so that several children can start at once.
+        """
+        if self._holds_inherited:
+            with suppress(EOFError, OSError):
+                self.connection.recv_bytes()
+            self._holds_inherited = False
 
     @property
     def alive(self) -> bool:
@@ -153,6 +161,7 @@ def guarded(method: str, target: Callable[..., None], *args: Any, keep_stderr: b
             if _guardian is not None:
                 _guardian.kill()
             _guardian = Child(method, _guard)
+            _guardian.settle()
             _tell_guardian()
     return child
 
@@ -175,6 +184,8 @@ def _guard(connection: Connection) -> None:
 
 def kill_all() -> None:
     with _lock:
+        for child in _children - {_guardian}:
+            child._popen.kill()  # so that they all end while the first is waited for
         for child in sorted(_children, key=lambda child: child is _guardian):
             child.kill()
 
