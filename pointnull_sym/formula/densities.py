@@ -133,16 +133,16 @@ def _cases(*cases: tuple[Formula, Formula]) -> Formula:
 
 
 def _pdf(family: Family) -> Formula:
-    inside = [*_bounds(family), node("integer", X)] if family.discrete else _bounds(family)
+    inside = [*density_bounds(family), node("integer", X)] if family.discrete else density_bounds(family)
     return _cases((template(family.density), all_of(inside)), (ZERO, TRUE))
 
 
-def _bounds(family: Family) -> list[Formula]:
+def density_bounds(family: Family) -> list[Formula]:
     """Where the formula of the density holds. An end at which a law is cut is never open."""
     low, high = map(template, family.support)
     relation = "<" if family.is_open and not family.truncates else "<="
     own = [node(relation, *pair) for pair in ((low, X), (X, high)) if not any(map(infinity, pair))]
-    return own + _bounds(family.truncates[0]) if family.is_open and family.truncates else own
+    return own + density_bounds(family.truncates[0]) if family.is_open and family.truncates else own
 
 
 def _tail(family: Family, *, is_lower: bool) -> Formula:

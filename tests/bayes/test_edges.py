@@ -155,3 +155,97 @@ def test_a_long_likelihood_that_is_all_but_flat_between_two_clusters():
         right = mp.quad(lambda theta: likelihood(theta) / likelihood(0) * mp.npdf(theta, 0, 20), range(-48, 49, 4))
     found = evidence("Logistic(theta, 1)", x=data, null=0, prior="Normal(0, 20)", only="bf10")["bf10"]
     assert found == mp.nstr(right, 6, strip_zeros=False)
+
+
+@pytest.mark.parametrize("size", [9, 10])
+@pytest.mark.parametrize(
+    "model", ["Exponential({}*theta)", "Normal(1, theta/{})", "HalfCauchy(theta/{})", "LogNormal(0, theta/{})"]
+)
+def test_a_negative_constant_in_a_parameter_only_mirrors_theta(model, size):
+    data, keys = list(range(1, size + 1)), ["bf01_all", "bf01_symmetric", "bf01_unimodal"]
+    plain, mirrored = (model.format(constant) for constant in ("log(2)", "log(1/2)"))
+    right = evidence(plain, x=data, null=1, support="0.1, 9", only=keys)
+    found = evidence(mirrored, x=data, null=-1, support="-9, -0.1", only=keys)
+    assert [float(found[key]) for key in keys] == [float(right[key]) for key in keys]
+    mean = credible(plain, x=data, prior="1", support="0.1, 9", only="mean").mean
+    assert credible(mirrored, x=data, prior="1", support="-9, -0.1", only="mean").mean == f"-{mean}"
+
+
+def test_a_negative_constant_from_at_keeps_the_likelihood_positive():
+    found = evidence("Exponential(a*theta)", at={"a": -2}, x=range(1, 10), null=-1, only="bf01_symmetric")
+    assert found.bf01_symmetric == evaluate("2*exp(-90)/(0.1**9*exp(-9))").value  # the far point adds under 1e-60
+
+
+@pytest.mark.parametrize(
+    ("model", "x"),
+    [
+        ("Truncated(LogNormal(theta, 1), 1, oo)", 1),
+        ("Truncated(InverseGamma(2, exp(theta)), -1, 3)", 3),
+        ("0.5*Truncated(LogNormal(theta, 1), 1, oo) + 0.5*Normal(0, 1)", 1),
+        ("0.5*LogNormal(theta, 1) + 0.5*Exponential(exp(theta))", 0),
+    ],
+)
+def test_an_observation_at_an_end_has_the_density_that_pdf_gives(model, x):
+    density = " + ".join(f"pdf({law.removeprefix('0.5*')}, {x})" for law in model.split(" + "))
+    right = evaluate(f"({density.replace('theta', '0')})/({density.replace('theta', '1')})").value
+    assert evidence(model, x=x, null=0, prior="Point(1)", only="bf01").bf01 == right
+
+
+def test_a_cut_is_closed_and_the_end_of_an_open_support_is_not():
+    assert evidence("Truncated(LogNormal(0, 1), theta, oo)", x=2, null=2, only="bf01_all").bf01_all == "1.00000"
+    with pytest.raises(InputError, match="impossible"):
+        evidence("Truncated(LogNormal(theta, 1), -1, 3)", x=0, null=0)
+
+
+@pytest.mark.parametrize(
+    ("x", "alternative", "right"),
+    [
+        (0.01, "two-sided", "2*(2*Phi(0.01) - 1)/(2*Phi(1) - 1)"),
+        (0.9, "two-sided", "4*(Phi(1) - Phi(0.9))/(2*Phi(1) - 1)"),
+        (-0.9, "greater", "2*(Phi(1) - Phi(0.9))/(2*Phi(1) - 1)"),
+    ],
+)
+def test_the_tails_of_an_evenly_cut_law_are_those_of_the_distance(x, alternative, right):
+    found = evidence("Truncated(Normal(0, theta), -1, 1)", x=x, null=1, alternative=alternative, only="p_value")
+    assert found.p_value == evaluate(right).value
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "greater"])
+def test_an_unevenly_cut_law_that_widens_has_no_p_value(alternative):
+    found = evidence("Truncated(Normal(0, theta), -1, 1.2)", x=-0.99, null=2, alternative=alternative, only="p_value")
+    assert found.p_value is None and "tail" in found.reasons["p_value"]
+
+
+@pytest.mark.parametrize(
+    ("model", "null", "support"),
+    [("Normal((theta - 1e-13)**2, 1)", 0, "-1, 1e-13"), ("Normal(1 - 1e26*theta**2, 1)", "1e-13", "-1, 1")],
+)
+def test_the_side_of_a_p_value_is_found_on_the_scale_of_the_null(model, null, support):
+    """In both, the mean is about 0 at the null. A step of 1e-12 would pass its turn."""
+    side = "greater" if null == 0 else "less"
+    found = evidence(model, x=1, null=null, support=support, alternative=side, only="p_value")
+    assert found.p_value == evaluate("Phi(1)" if null == 0 else "Phi(-1)").value
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        {"z": 2, "n": 1, "prior": "theta", "support": "a, 2"},
+        {"z": 2, "n": 1, "prior": "theta*phi(theta)", "null": "a", "alternative": "greater"},
+        {"likelihood": "theta", "null": 1, "prior": "Uniform(a, 2)"},
+    ],
+)
+def test_a_formula_on_a_range_with_symbols_is_assumed_not_to_be_negative(problem):
+    assert any("ForAll" in each for each in evidence(**problem, only="bf01").json()["assumptions"])
+
+
+def test_credible_reads_its_null_as_evidence_does():
+    assert credible("Normal(0, 1)", "quantile(Normal(0, 1), 0.3)", only="p_below").p_below == "0.300000"
+    assert credible("Normal(0, 1)", "cdf(Normal(0, 1), theta) < 0.3", only="p_null").p_null == "0.300000"
+    for null in "100-200", "NA":
+        with pytest.raises(InputError, match="`null`"):
+            credible("Normal(150, 100)", null)
+
+
+def test_a_flat_top_is_named_by_its_ends():
+    assert credible("Uniform(0, 1)", only="mode").reasons["mode"].endswith("from 0 to 1")

@@ -113,11 +113,15 @@ def _check_single(peaks: list[Peak], is_surveyed: bool) -> None:
             raise Withheld(f"not unique: the density is unbounded at {listed}")
         raise Withheld(f"no single one was certified: the peaks at {listed} are equally high, as far as was computed")
     place = _place(peaks[0])
-    span = f"from {_rough(place.lower())} to {_rough(place.upper())}"
+    span = f"from {_rough(_top_ends(peaks[0][0])[0])} to {_rough(_top_ends(peaks[0][-1])[1])}"
     if any(piece.trend == 0 for piece in peaks[0]):
         raise Withheld(f"not unique: the density is flat at its top, {span}")
     if is_surveyed and place.rad() > abs(place).max(1) * arb((1, -ctx.prec // 2)):
         raise Withheld(f"no single one was certified: the density is flat {span}, as far as was computed")
+
+
+def _top_ends(piece: Piece) -> tuple[arb, arb]:
+    return (_top(piece)[2].ball,) * 2 if piece.trend else (piece.low.ball, piece.high.ball)
 
 
 def _rough(x: arb) -> str:

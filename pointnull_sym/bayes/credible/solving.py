@@ -14,13 +14,12 @@ from pointnull_sym.bayes.credible.modes import mode
 from pointnull_sym.bayes.credible.moments import mean, sd
 from pointnull_sym.bayes.credible.posteriors import Posterior, Problem, effect_posterior, read_posterior
 from pointnull_sym.bayes.models.data import with_sample
-from pointnull_sym.bayes.models.parameter import AXIS, THETA, on_other_symbols
+from pointnull_sym.bayes.models.parameter import AXIS, on_other_symbols
 from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.inputs import blaming
-from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import OO, Formula, infinity, num
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.points import position
@@ -35,11 +34,13 @@ def posed(
     sources: Mapping[str, Any], sample: Sample | None, reader: ArgumentReader, rounding: Rounding, timeout: float | None
 ) -> Problem:
     """`sources` holds each argument that states the problem and is not None."""
-    null, prior, ends = _hypothesis(sources, reader), sources.get("prior"), reader.support(sources.get("support"))
+    null = reader.null(sources["null"]) if "null" in sources else None
+    prior, ends = sources.get("prior"), reader.support(sources.get("support"))
     level = reader.term("alpha", sources.get("alpha", "0.05"))
     stated = {name: source for name, source in sources.items() if name not in ("null", "alpha", "prior", "support")}
     stated, summary = with_sample(stated, sample, reader, rounding)
-    if summary and summary.t and null is not None and not null.symbols and tidied(null) != ZERO:
+    is_bare = null is not None and not reader.formula(sources["null"]).symbols
+    if summary and summary.t and null is not None and is_bare and tidied(null) != ZERO:
         raise InputError(f"`null`: write theta == {null!s} for an effect; for a mean, subtract it from the data")
     observations = reader.observations(stated["x"]) if "x" in stated else ()
     if "model" not in stated:
@@ -53,17 +54,11 @@ def posed(
     return workers.run(_posed, build, null, level, rounding, timeout=timeout)._replace(data=summary)
 
 
-def _hypothesis(sources: Mapping[str, Any], reader: ArgumentReader) -> Formula | None:
-    with blaming("`null`"):
-        return read(sources["null"], latex=reader.latex).subs(reader.at) if "null" in sources else None
-
-
 def names_for(sources: Mapping[str, Any], reader: ArgumentReader) -> list[str]:
     """Of the answers that go with the null."""
-    if (null := _hypothesis(sources, reader)) is None:
+    if "null" not in sources:
         return [*_SETS, *_SUMMARIES]
-    is_point = not null.is_statement or (null.op == "==" and THETA in null.args)
-    return [*_SETS, *_SUMMARIES, *(_POINT if is_point else _COMPOSITE)]
+    return [*_SETS, *_SUMMARIES, *(_COMPOSITE if reader.null(sources["null"]).is_statement else _POINT)]
 
 
 def solved(problem: Problem, names: Sequence[str], rounding: Rounding, timeout: float | None) -> dict[str, Answer]:
@@ -95,8 +90,6 @@ def _posed(
     with blaming("`alpha`"):
         if "theta" in alpha.symbols or not (alpha.symbols or compare(ZERO, alpha) < 0 < compare(ONE, alpha)):
             raise InputError(f"it must lie strictly between 0 and 1, not {alpha!s}")
-    if null is not None and null.op == "==" and THETA in null.args:
-        null = null.args[1] if null.args[0] == THETA else null.args[0]
     if null is not None and not (null.symbols or null.is_statement):
         with blaming("`null`"):
             position(null)

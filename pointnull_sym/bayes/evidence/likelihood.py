@@ -39,12 +39,7 @@ class Likelihood:
         self._suprema: dict[str, Supremum] = {}
 
     def p_value(self) -> Quantity:
-        model, data = self.question.model, self.question.data
-        if not isinstance(model, Distribution):
-            raise Withheld("a likelihood alone does not determine a p-value")
-        if len(data) > 1:
-            raise Withheld("a p-value needs a single statistic, and these are several observations")
-        return p_value(model, data[0], self.null, self.side)
+        return p_value(self.question)
 
     def ratio(self) -> Quantity:
         return Quantity(template("I/f0"), I=self._total, f0=self.f0)

@@ -1,6 +1,5 @@
 """The testing problem as the user states it: read, checked, and turned into a likelihood in theta."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from flint import arb
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.models.mixtures import Distribution, fails
-from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols
+from pointnull_sym.bayes.models.parameter import LINE, THETA, narrowed, not_negative, on_other_symbols, tighter
 from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import extremes, option_of, to_check
 from pointnull_sym.bayes.models.sampling import likelihood_of, observed, parameter_conditions
@@ -29,7 +28,6 @@ _JUMPING = {"Piecewise", "sign", "Heaviside", "floor", "ceiling"}
 _RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 _RANGES |= {"n2": "n2 > 0", "df": "df > 0", "df2": "df2 > 0", "chi2": "chi2 >= 0", "f": "f >= 0"}
 _SYMBOLS = {"t": {"t": "t", "df": "df"}, "chi2": {"y": "chi2", "d1": "df"}, "f": {"F": "f", "d1": "df", "d2": "df2"}}
-_TWO_NUMBERS = re.compile(r"[(\[]?-?[\d.]+\s*[,:]\s*-?\d*\.\d+[)\]]?")
 _SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 
@@ -80,6 +78,13 @@ class HypothesisTest(NamedTuple):
         """Of the least interval that holds the prior, as far as its statement shows."""
         return self.prior.support if isinstance(self.prior, Distribution) else self.prior_range
 
+    def on_side(self, ends: tuple[Formula, Formula]) -> tuple[Formula, Formula]:
+        """The part of a range that the alternative reaches."""
+        low, high = ends
+        if self.side > 0:
+            return tighter("Max", low, self.null), high
+        return low, tighter("Min", high, self.null) if self.side else high
+
     @property
     def lacks_sign(self) -> bool:
         """Whether all that is known is a two-sided p-value."""
@@ -106,8 +111,8 @@ class HypothesisTest(NamedTuple):
             found.append(self.prior_support[0] < self.prior_support[1])
         low, high = self.support
         found += between(low, self.null, high)
-        if isinstance(self.prior, Formula) and self.prior.symbols - {"theta"}:
-            found += not_negative(self.prior, *self.prior_range)
+        if isinstance(self.prior, Formula):
+            found += _unchecked(self.prior, [self.on_side(self.prior_range)])
         if isinstance(self.prior, Distribution):
             first, last = self.prior.support
             found += self.prior.conditions()
@@ -119,8 +124,8 @@ class HypothesisTest(NamedTuple):
         if isinstance(self.model, Distribution):
             at_null = [each.subs({"theta": self.null}) for each in self.model.conditions()]
             found += at_null + observed(self.model, self.data)
-        elif self.model is not None and (self.model.symbols != {"theta"} or low.symbols or high.symbols):
-            found += not_negative(self.model, low, high)
+        elif self.model is not None:
+            found += _unchecked(self.model, [self.support, self.on_side(self.support), self.on_side(self.prior_ends)])
         return on_other_symbols([*self.given, *found])
 
     def likelihood(self) -> Formula:
@@ -179,6 +184,14 @@ class HypothesisTest(NamedTuple):
         return self._replace(support=support)
 
 
+def _unchecked(term: Formula, ranges: Sequence[tuple[Formula, Formula]]) -> list[Formula]:
+    """That it is not negative, on the first of these nested ranges where symbols keep that from being checked."""
+    for low, high in ranges:
+        if term.symbols - {"theta"} or low.symbols or high.symbols:
+            return not_negative(term, low, high)
+    return []
+
+
 def _check_range(low: Formula, high: Formula) -> None:
     if _above(low, high) or _same(low, high):
         raise InputError(f"`support` is empty: it runs from {low!s} to {high!s}")
@@ -211,7 +224,8 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
     form = _form(sources)
     names = [name for name in ("z", "t", *_RANGES) if name in sources and (name, form) != ("df", "f")]
     numbers = {name: reader.term(name, sources[name]) for name in names}
-    numbers["null"], condition = _null(sources.get("null", ZERO), reader)
+    null = reader.null(sources.get("null", ZERO))
+    numbers["null"], condition = (ZERO, null) if null.is_statement else (null, None)
     side = _side(sources.get("alternative", "two-sided"))
     if condition is None:
         numbers.setdefault("pi0", template("0.5"))
@@ -248,21 +262,6 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
         if any("theta" in each.symbols for each in conditions):
             raise InputError("it is for the other symbols; give the range of theta with `support`")
     return HypothesisTest(model, data, numbers, prior, support, conditions, side, condition, prior_support)
-
-
-def _null(source: Any, reader: ArgumentReader) -> tuple[Formula, Formula | None]:
-    """A point; or 0 and a condition."""
-    with blaming("`null`"):
-        if isinstance(source, list | tuple) or (isinstance(source, str) and _TWO_NUMBERS.fullmatch(source)):
-            raise InputError("it is one value, or a condition: write an interval as -0.1 < theta < 0.1")
-        stated = reader.formula(source)
-        if not stated.is_statement:
-            return reader.number(source), None
-        if stated.op == "==" and THETA in stated.args:
-            return reader.number(stated.args[stated.args[0] == THETA]), None
-        if "theta" not in stated.symbols:
-            raise InputError(f"it must be a value or a condition on theta, but {stated!s} does not hold theta")
-    return ZERO, stated
 
 
 def _side(alternative: Any) -> int:

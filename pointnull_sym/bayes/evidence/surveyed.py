@@ -12,7 +12,6 @@ from pointnull_sym.bayes.evidence.p_values import p_value
 from pointnull_sym.bayes.evidence.priors import PriorPiece
 from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.evidence.suprema import Supremum
-from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import LINE
 from pointnull_sym.bayes.surveys import shapes
 from pointnull_sym.bayes.surveys.cells import Place, ball, inner_place
@@ -41,10 +40,7 @@ class Surveyed:
         self._suprema: dict[str, Supremum] = {}
 
     def p_value(self) -> Quantity:
-        model, data = self.question.model, self.question.data
-        if len(data) > 1 or not isinstance(model, Distribution):
-            raise Withheld("a p-value needs a single statistic, and these are several observations")
-        return p_value(model, data[0], self.null, self.side)
+        return p_value(self.question)
 
     def height(self, theta: Formula) -> Quantity:
         _check_numbers(theta)

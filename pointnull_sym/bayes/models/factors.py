@@ -21,6 +21,7 @@ from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.numeric.enclose import precision, program
 from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import as_ball, as_fraction
+from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.tidying import tidied
 
 X, U = "#x", "#u"  # an observation, and a function of it. No user's symbol has such a name
@@ -39,7 +40,7 @@ class Power(NamedTuple):
 
 def powers(model: Distribution, sample: Sample) -> list[Power] | None:
     """The density's factors that hold theta. None, unless the others are positive and so cancel from every ratio."""
-    if len({part.support for part in model.components}) > 1:
+    if len({tuple(part.allows(sym(X))) for part in model.components}) > 1:
         return None
     density = opened(cancelled(tidied(model.density(sym(X)))), "theta", _PRODUCTS)
     found = list(_powers(density, 1))
@@ -48,6 +49,11 @@ def powers(model: Distribution, sample: Sample) -> list[Power] | None:
     for factor in (each for each in constants if X in each.symbols):
         if factor.symbols != {X} or any(fails(factor.subs({X: x}) > 0) for x in extremes(sample)):
             return None
+    if any(X not in each.symbols and evident_sign(each) != 1 for each in constants):
+        # As in theta/log(1/2), a constant may be negative. Only the product of the factors free of x is then positive.
+        shared = [each for each in found if X not in each.formula.symbols]
+        product = tidied(node("mul", *[each.formula for each in shared]))
+        found = [Power(product, ONE), *(each for each in found if each not in shared)]
     return [each for each in found if "theta" in each.formula.symbols]
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
-from pointnull_sym.formula.densities import law_with, member
+from pointnull_sym.formula.conditions import between
+from pointnull_sym.formula.densities import density_bounds, law_with, member
 from pointnull_sym.formula.distributions import LAWS, POINT, Family
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.text import template
@@ -40,16 +41,19 @@ class Component(NamedTuple):
     def support(self) -> tuple[Formula, Formula]:
         return self.at(self.family.support[0]), self.at(self.family.support[1])
 
-    def extended(self, text: str, x: Formula, left: Formula, right: Formula, closed: bool = False) -> Formula:
+    def extended(self, text: str, x: Formula, left: Formula, right: Formula) -> Formula:
         """A formula of the family on the whole line, given its values to the left and the right of the support.
 
-        The ends belong to the support if it is `closed` or discrete.
+        The ends belong to the support if it is discrete.
         """
-        (low, high), closed = self.support, closed or self.family.discrete
-        closed = closed and not self.family.is_open
+        (low, high), closed = self.support, self.family.discrete
         outside = [] if infinity(low) else [left, x < low if closed else x <= low]
         outside += [] if infinity(high) else [right, x > high if closed else x >= high]
         return node("Piecewise", *outside, self.at(text, x=x), TRUE) if outside else self.at(text, x=x)
+
+    def allows(self, x: Formula) -> list[Formula]:
+        """That x lies in the support, with each end at which `pdf` takes the density from its formula."""
+        return [trimmed(each.subs({**self.parameters, "x": x})) for each in density_bounds(self.family)]
 
     def weighted(self, term: Formula) -> Formula:
         return term if self.weight == ONE else self.weight * term
@@ -84,6 +88,11 @@ class Distribution(NamedTuple):
         """The ends of the least interval that holds every component."""
         lows, highs = zip(*(part.support for part in self.components), strict=True)
         return _extreme("Min", lows), _extreme("Max", highs)
+
+    def allows(self, x: Formula) -> list[Formula]:
+        """That x lies in the support. That is closed unless the components agree that it is not."""
+        first, *others = (part.allows(x) for part in self.components)
+        return first if all(each == first for each in others) else between(self.support[0], x, self.support[1], "<=")
 
     @property
     def is_bell(self) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from pointnull_sym.bayes.models.mixtures import Distribution, mixture
-from pointnull_sym.bayes.models.parameter import LINE
+from pointnull_sym.bayes.models.parameter import LINE, THETA
 from pointnull_sym.bayes.models.samples import Sample, read_sample
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_values, split
@@ -24,6 +24,7 @@ NO_NUMBER = re.compile(r"-?(n/a|na|na_real_|nat|nan|null|nil|none|missing|inf|in
 _SPACED = re.compile(r"[\d.)}]\s+([-+−]\S|[\d.])")
 # Three or more values of three digits each are far more often a list than one number.
 _THOUSANDS = re.compile(r"[-+−]?([1-9]\d?(,\d{3})+|[1-9]\d\d,\d{3})(\.\d+)?")
+_TWO_NUMBERS = re.compile(r"[(\[]?-?[\d.]+\s*[,:]\s*-?\d*\.\d+[)\]]?")
 _LEADING_ZERO = re.compile(r"\d,0\d")
 
 
@@ -74,6 +75,20 @@ class ArgumentReader:
     def formula(self, source: Any) -> Formula:
         """A term or a statement."""
         return term_to_core(read(source, latex=self.latex).subs(self.at))
+
+    def null(self, source: Any) -> Formula:
+        """A value, which may be written as theta == value; or a condition on theta."""
+        with blaming("`null`"):
+            if isinstance(source, list | tuple) or (isinstance(source, str) and _TWO_NUMBERS.fullmatch(source)):
+                raise InputError("it is one value, or a condition: write an interval as -0.1 < theta < 0.1")
+            stated = self.formula(source)
+            if not stated.is_statement:
+                return self.number(source)
+            if stated.op == "==" and THETA in stated.args:
+                return literal(stated.args[stated.args[0] == THETA])
+            if "theta" not in stated.symbols:
+                raise InputError(f"it must be a value or a condition on theta, but {stated!s} does not hold theta")
+        return stated
 
     def pair(self, option: str, source: Any, needs: str) -> tuple[Formula, Formula]:
         if isinstance(source, str):  # there are two, so neither a comma nor a colon can mean anything else

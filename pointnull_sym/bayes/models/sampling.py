@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from pointnull_sym.bayes.models.factors import powers, reduced
+from pointnull_sym.bayes.models.factors import X, powers, reduced
 from pointnull_sym.bayes.models.mixtures import Component, Distribution, fails
 from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.bayes.models.samples import Sample, tallied, to_check
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ZERO
-from pointnull_sym.formula.conditions import between, defined
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, infinity, node
+from pointnull_sym.formula.conditions import defined
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node, sym
 from pointnull_sym.numeric.tidying import tidied
 
 
 def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
-    """Of independent observations, where `parameter_conditions` and `observed` hold. Every support is closed.
+    """Of independent observations, where `parameter_conditions` and `observed` hold.
 
     That of a Sample of several is right only up to a constant.
     """
@@ -26,12 +26,12 @@ def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
     # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
     parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
     model = Distribution(tuple(parts))
-    support = model.support
-    narrower = {part for part in model.components if part.support != support}
+    allowed = model.allows(sym(X))
+    narrower = {part for part in model.components if part.allows(sym(X)) != allowed}
 
     def density(x: Formula, part: Component) -> Formula:
-        text = part.family.density
-        return part.extended(text, x, ZERO, ZERO, closed=True) if part in narrower else part.at(text, x=x)
+        inside = part.at(part.family.density, x=x)
+        return node("Piecewise", inside, all_of(part.allows(x)), ZERO, TRUE) if part in narrower else inside
 
     counts = Counter[Formula]()
     for x, count in tallied(data):
@@ -48,11 +48,9 @@ def parameter_conditions(model: Distribution) -> list[Formula]:
 
 def observed(model: Distribution, data: Sequence[Formula]) -> list[Formula]:
     """That each observation lies in the model's support. Raises InputError if one is impossible."""
-    (low, high), conditions = model.support, []
+    conditions = []
     for x in to_check(data):
-        within = between(low, x, high, "<" if all(part.family.is_open for part in model.components) else "<=")
-        if model.discrete:
-            within.insert(0, node("integer", x))
+        within = [node("integer", x), *model.allows(x)] if model.discrete else model.allows(x)
         if infinity(x) or "theta" in x.symbols or any(map(fails, within)):
             raise InputError(f"the observation {x!s} is impossible under {model}")
         conditions += within
