@@ -108,3 +108,8 @@ def test_a_second_opinion_is_reported_either_way():
     assert evaluate("log(Phi(20))", second_opinion=True).json()["agrees"]
     beyond_mpmath = evaluate("1 - Phi(1e4)", second_opinion=True)
     assert not beyond_mpmath.json()["agrees"] and "does not confirm" in str(beyond_mpmath)
+
+
+@pytest.mark.parametrize("text", ["lambertw(-exp(-1))", "lambertw(-1/exp(1), -1)", "lambertw(-exp(-2)*exp(1))**3"])
+def test_a_function_at_an_irrational_end_of_its_domain(text):
+    assert evaluate(text).value == "-1.00000"

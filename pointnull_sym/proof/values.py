@@ -1,6 +1,6 @@
 """Certified values: enclosures at rising precision, and proofs for what no precision can settle."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from math import fsum
@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, TRUE, Formula, Term, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.compiler import brief, fault
@@ -199,6 +200,9 @@ def _simplified(term: Formula, tried: set[Formula]) -> Formula:
             not part.is_statement and (guess := _likely_rational(part)) is not None and proved(node("==", part, guess))
         ):
             return num(guess)
+        for value in _likely_from_table(part):
+            if proved(node("==", part, value)):
+                return value
         return part if part.op in BINDERS else part.map(settled)
 
     simpler = settled(term)
@@ -225,6 +229,13 @@ def _likely_rational(term: Formula) -> Fraction | None:
         return None
     ball = as_ball(value)
     return None if type(value) is fmpq or ball.is_exact() else simple_fraction(ball)
+
+
+def _likely_from_table(term: Formula) -> Iterator[Formula]:
+    """A function's listed value, if its argument seems to be that place. At an end of its domain it has no ball."""
+    for place, value in FUNCTIONS[term.op].values if term.op in FUNCTIONS and len(term.args) == 1 else ():
+        if _likely_rational(term.args[0] - template(place)) == 0:
+            yield template(value)
 
 
 def _obstacle(term: Formula, point: Point, ball: arb, bits: int) -> str:
