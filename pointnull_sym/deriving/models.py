@@ -55,6 +55,7 @@ class Bayesian:
         self._ranges = [pair for factor in self.likelihood for pair in factor.ranges]
         for index, size in self._ranges:
             check_extent(index, size, given)
+            self._check_runs(index, size)
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
         stated = tuple(each.subs(self.values) for each in given if each.op not in MODELS)
@@ -150,11 +151,24 @@ class Bayesian:
         """The m of an assumption i <= m, or else of the sums from 1 to m over these sequences."""
         bounds = [each.args for each in conjuncts(self.source) if each.op == "<="]
         bounds += [each.args[::-1] for each in conjuncts(self.source) if each.op == ">="]
-        runs = (part for part in self.source.walk() if is_finite_run(part) and part.low == num(1))
         sizes = {high for low, high in bounds if low == index} or {
-            run.high for run in runs for x in run.body.walk() if x.value in sequences and x.args == (run.variable,)
+            run.high for run in self._runs(sequences) if run.low == num(1)
         }
         return {each for each in sizes if each.op == "sym" and each.value in self.source.symbols}
+
+    def _runs(self, sequences: Set[str]) -> list[Formula]:
+        """The sums and products in the assumptions whose variable is the index of one of these sequences."""
+        runs = filter(is_finite_run, self.source.walk())
+        return [run for run in runs for x in run.body.walk() if x.value in sequences and x.args == (run.variable,)]
+
+    def _check_runs(self, index: Formula, size: Formula) -> None:
+        """A sum from 0, or to another end than a size that nobody stated, speaks of another sample than 1 to `size`."""
+        for run in self._runs(self._alike(index)):
+            if run.low == num(0) or (index in self._sizes and run.high != size):
+                raise InputError(
+                    f"a sample is numbered from 1 to a symbol, and {run!s} suggests otherwise; "
+                    f"let it run from 1 to {size!s}, and give {size!s} its value"
+                )
 
     def _alike(self, index: Formula) -> set[str]:
         """The sequences that the laws number by this index, such as a response and its covariates."""

@@ -1,6 +1,6 @@
 """A derived formula at given values of its symbols and its data, which must meet its conditions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -13,7 +13,15 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.conditions import term_by_term
 from pointnull_sym.formula.data import entry, has_data, is_entry, is_finite_run
 from pointnull_sym.formula.draws import is_random, validity
-from pointnull_sym.formula.inputs import blaming, check_closed, literal, read_name, read_values, split
+from pointnull_sym.formula.inputs import (
+    blaming,
+    check_closed,
+    check_no_range,
+    literal,
+    read_name,
+    read_values,
+    split_list,
+)
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.reader import read_term
@@ -40,10 +48,14 @@ def read_point(at: Mapping[Any, Any], whole: Formula, latex: bool) -> tuple[dict
         if (name := read_name(source, latex)) in stems:
             with blaming(f"in the entries of {name}"):
                 if isinstance(entries, str):
-                    entries = split(entries.strip().removeprefix("[").removesuffix("]"), ",")
-                if isinstance(entries, Mapping) or not hasattr(entries, "__iter__") or getattr(entries, "ndim", 1) != 1:
+                    entries = split_list(entries.strip().removeprefix("[").removesuffix("]"))
+                is_list = hasattr(entries, "__iter__") and getattr(entries, "ndim", 1) == 1
+                if isinstance(entries, Mapping | Set | bytes) or not is_list:
                     raise InputError("a sample is one list of numbers")
-                data[name] = [literal(read_term(each, latex=latex)) for each in entries]
+                terms = [read_term(each, latex=latex) for each in entries]
+                for each in terms:
+                    check_no_range(each)
+                data[name] = list(map(literal, terms))
     values = read_values({name: each for name, each in at.items() if read_name(name, latex) not in data}, latex)
     for value in (*values.values(), *(each for entries in data.values() for each in entries)):
         if value.symbols or infinity(value):
@@ -78,11 +90,16 @@ def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding
 def _with_sizes(statements: Formula, values: dict[str, Formula], data: Data) -> dict[str, Formula]:
     """A symbol that ends a sum over a whole sample is the number of its entries."""
     values = dict(values)
-    for run in (part for part in statements.walk() if is_finite_run(part) and part.high.op == "sym"):
+    for run in (part for part in statements.walk() if is_finite_run(part)):
         for name in (
             stem_of(part.value) for part in run.body.walk() if is_entry(part) and part.args == (run.variable,)
         ):
-            if name in data and values.setdefault(run.high.value, num(len(data[name]))) != num(len(data[name])):
+            if name not in data:
+                continue
+            if run.low == num(0):
+                raise InputError(f"the entries of {name} in `at` are numbered from 1, and {run!s} starts at 0")
+            size = num(len(data[name]))
+            if run.high.op == "sym" and values.setdefault(run.high.value, size) != size:
                 raise InputError(
                     f"{name} has {len(data[name])} entries, but {run.high!s} is {values[run.high.value]!s}"
                 )

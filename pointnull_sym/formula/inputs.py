@@ -72,6 +72,16 @@ def check_no_range(term: Formula) -> None:
                 raise InputError(f"{term!s} may be a range or a difference; for the difference, write its value")
 
 
+def split_list(text: str) -> list[str]:
+    """The items between commas. A list that may be meant otherwise is refused."""
+    if found := re.search(r"\b\d+,0\d+", text):
+        raise InputError(f"{found[0]} may be one number or two; use a decimal point, and no separator")
+    items = split(text, ",")
+    if any(re.fullmatch(r"\s*-?[\d.]+(?:\s+[-+]?[\d.]+)+\s*", item) for item in items):
+        raise InputError("put commas between them")
+    return items
+
+
 def split(text: str, signs: str) -> list[str]:
     """At each of the signs, a comma or a colon, that is outside brackets and is not LaTeX's spacing."""
     depth, start, pieces = 0, 0, []

@@ -1,6 +1,5 @@
 """The axes of a grid."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -12,7 +11,7 @@ from flint import arb, fmpq
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undefined
-from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_name, split
+from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_name, split, split_list
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, infinity, num
 from pointnull_sym.numeric.enclose import enclose, exactly, value_at
@@ -112,11 +111,7 @@ def read_axis(source: Any, values: Any, latex: bool, timeout: float) -> Axis:
         elif isinstance(values, Mapping) or hasattr(values, "columns"):  # either would yield its labels
             raise InputError(f"they must be a list or one column, not a {type(values).__name__}")
         elif isinstance(values, str):
-            if found := re.search(r"\b\d+,0\d+", values):
-                raise InputError(f"{found[0]} may be one number or two; use a decimal point, and no separator")
-            if re.fullmatch(r"\s*-?[\d.]+(?:\s+[-+]?[\d.]+)+\s*", values):
-                raise InputError("put commas between them")
-            items = [split(item, ":") for item in split(values, ",")]
+            items = [split(item, ":") for item in split_list(values)]
             runs = [run for item in items for run in _item(item, latex, timeout)]
         else:
             runs = [_single(value, latex) for value in (values if isinstance(values, Iterable) else [values])]

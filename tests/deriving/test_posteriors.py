@@ -67,3 +67,39 @@ def test_a_wrong_guess_is_not_shown(monkeypatch, wrong):
 def test_a_model_that_makes_no_sense_is_refused(term, given, at, message):
     with pytest.raises(InputError, match=message):
         derive(term, given, at)
+
+
+COUNTS = ["x[i] ~ Poisson(theta)", "theta ~ Gamma(2, rate=1)"]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ["Sum(x[i], (i, 0, n - 1)) == s"],
+        ["Sum(x[k], (k, 0, n)) == s", "1 <= i <= n"],
+        ["Sum(x[i], (i, 1, 10)) == 30"],
+        ["Sum(x[i], (i, 1, 2*n)) == s"],
+    ],
+)
+def test_a_sum_over_another_range_leaves_the_sample_in_doubt(given):
+    with pytest.raises(InputError, match="a sample is numbered from 1 to a symbol"):
+        derive("theta | x", COUNTS + given)
+
+
+def test_a_sum_over_part_of_a_sample_whose_size_is_stated():
+    found = derive("theta | x", [*COUNTS, "1 <= i <= n", "n >= 2", "Sum(x[i], (i, 1, 2)) == 5"], {"x": "1,4,2"})
+    assert found.parameters == {"shape": 9, "rate": 4}
+
+
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [("1,050,2", "one number or two"), ("1, 3 -2", "put commas"), ("1-5", "a range"), ({1, 2}, "one list")],
+)
+def test_entries_that_have_two_readings_are_refused(entries, message):
+    with pytest.raises(InputError, match=message):
+        derive("theta | x", COUNTS, {"x": entries})
+
+
+def test_listed_entries_are_not_put_into_a_sum_from_0():
+    with pytest.raises(InputError, match="numbered from 1"):
+        derive("Derivative(Sum(x[i], (i, 0, n - 1)) + t*x[1], t)", at={"x": "1,2,3"})
