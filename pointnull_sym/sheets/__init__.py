@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable
 from os import PathLike
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.sheets.spacing import NUMERIC, spaced_cells
 from pointnull_sym.texts import read_text
 
 MAX_CHARACTERS = 5_000_000
@@ -45,9 +47,7 @@ _WRAPPERS = [
 ]
 _PLAIN = re.compile(r"[-+.,0-9A-Za-z]*")
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
-_WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
-_PHRASE = re.compile(r"\S+(?: \S+)*")
-_NUMERIC = re.compile(r"[-+−<>≤≥=.,(]*\d\S*|NA|NaN|-?[iI]nf|∞")
+_GROUPING = re.compile(r"[\xa0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")  # a space that does not break a number
 
 
 class Row(NamedTuple):
@@ -56,7 +56,27 @@ class Row(NamedTuple):
 
 
 class SheetRows(list[Row]):
-    at_commas = False  # whether commas parted the cells, and so may have split a number
+    """`lengths` has, by line, how many cells a row of delimited text had before it was padded.
+
+    `narrowed` has, for a workbook's number that is too long for its cell, what the cell shows of it.
+    """
+
+    def __init__(self, rows: Iterable[Row], delimiter: str = "") -> None:
+        super().__init__(rows)
+        self.delimiter = delimiter
+        self.lengths = {row.line: len(row.cells) for row in self} if delimiter else {}
+        self.narrowed: dict[str, str] = {}
+
+    def check_row_names(self, header: Row, row: Row) -> None:
+        """R writes no cell above the rows' names. A blank cell at the header's end is not that, or not for certain."""
+        if self.lengths.get(header.line, 0) >= self.lengths.get(row.line, 0):
+            raise unheaded(header)
+
+
+def unheaded(header: Row) -> InputError:
+    return InputError(
+        f"line {header.line}: either the first column or the last has no heading; give each column one of its own"
+    )
 
 
 def read_sheet(
@@ -74,7 +94,9 @@ def read_sheet(
     elif str(source).lower().endswith((".xlsx", ".xlsm")):
         from pointnull_sym.sheets.workbooks import read_workbook
 
-        found = [Row(line, cells) for line, cells in enumerate(read_workbook(source, as_shown), 1)]
+        texts, narrowed = read_workbook(source, as_shown)
+        found = SheetRows(Row(line, cells) for line, cells in enumerate(texts, 1))
+        found.narrowed = narrowed
     elif str(source).lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):
         raise InputError(f"{source} is a kind of spreadsheet that is not read; save it as .xlsx or CSV")
     else:
@@ -86,9 +108,8 @@ def read_sheet(
         raise InputError("the table is empty")
     if len(rows) * len(used) > limit:
         raise InputError(f"the table has more than the limit of {limit:,} cells")
-    sheet = SheetRows(Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows)
-    sheet.at_commas = isinstance(found, SheetRows) and found.at_commas
-    return sheet
+    found[:] = (Row(line, [cells[place] if place < len(cells) else "" for place in used]) for line, cells in rows)
+    return found
 
 
 def bare(cell: str) -> str:
@@ -101,15 +122,15 @@ def bare(cell: str) -> str:
     return cell
 
 
-def _parsed(text: str, limit: int) -> list[Row]:
+def _parsed(text: str, limit: int) -> SheetRows:
     if len(text) > limit:
         raise InputError(f"the table is longer than the limit of {limit:,} characters")
-    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    lines = re.split(r"\r\n|\r|\n", _GROUPING.sub("", text.removeprefix("\ufeff")))
     text = "\n".join(lines)
     if _BEGIN.search(text) or re.search(r"&.*\\\\", text):
-        return _tabular(text)
+        return SheetRows(_tabular(text))
     if any(line.lstrip().startswith("|") or _MARKDOWN_RULE.fullmatch(line) for line in lines):
-        return _markdown(lines)
+        return SheetRows(_markdown(lines))
     return _delimited(lines)
 
 
@@ -193,7 +214,7 @@ def _at_bars(line: str, whole: str) -> list[str]:
     return re.findall(rf"((?:\\.|{whole}[^|])*)\|", closed.removeprefix("|"))
 
 
-def _delimited(lines: list[str]) -> list[Row]:
+def _delimited(lines: list[str]) -> SheetRows:
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         delimiter = declared[1]
         rows = _split(["", *lines[1:]], delimiter)
@@ -203,68 +224,42 @@ def _delimited(lines: list[str]) -> list[Row]:
         splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|," if delimiter in used}
         counts = {key: sum(sum(map(bool, row.cells)) > 1 for row in rows) for key, rows in splits.items()}
         best = max(counts.values())
-        lone = sum(bool(_NUMERIC.fullmatch(line.strip())) for line in lines)  # as under the one heading "2024 income"
+        lone = sum(bool(NUMERIC.fullmatch(line.strip())) for line in lines)  # as under the one heading "2024 income"
         if best < 2 and sum(len(line.split()) > 1 for line in lines) > max(best, lone):
-            return _spaced(lines)
+            return SheetRows((Row(line, cells) for line, cells in enumerate(spaced_cells(lines), 1)), " ")
         delimiter = next(key for key in splits if 2 * counts[key] > best or counts[key] == best)
+        if delimiter != "," and delimiter not in lines[0] and _is_rectangle(splits[","]):  # as in the cell "a;b"
+            delimiter = ","
         rows = splits[delimiter]
     swallowed = re.compile(rf"\n *[-+.,\d]*\d *{re.escape(delimiter)}")
     for row in rows:
         if any(map(swallowed.search, row.cells)):
             raise InputError(f"line {row.line}: a quotation mark is not closed, so the next rows fall into one cell")
-    sheet = SheetRows(rows)
-    sheet.at_commas = delimiter == ","
-    return sheet
+    return SheetRows(rows, delimiter)
 
 
-def _spaced(lines: list[str]) -> list[Row]:
-    """Columns set apart by spaces, as R and pandas print them. A cell that is left out shows only by position."""
-    rows = [list(_WORD.finditer(line)) for line in lines]
-    numeric = [at for at, row in enumerate(rows) if len(row) > 1 and all(_NUMERIC.fullmatch(w[0]) for w in row[1:])]
-    if not numeric or not _is_header(rows[max(numeric[0] - 1, 0)], rows[numeric[0]]):
-        # A cell may hold single spaces where wider gaps part the cells.
-        rows = [
-            list(_PHRASE.finditer(line)) if "  " in line.strip() else row for line, row in zip(lines, rows, strict=True)
-        ]
-    data = [at for at, row in enumerate(rows) if len(row) > 1 and all(_NUMERIC.fullmatch(w[0]) for w in row[1:])]
-    width = max((len(rows[at]) for at in data), default=0)
-    full = [rows[at] for at in data if len(rows[at]) == width]
-    spans = [(min(w.start() for w in column), max(w.end() for w in column)) for column in zip(*full, strict=True)]
-    found = []
-    for at, row in enumerate(rows):
-        cells = [re.sub(r'^"(.*)"$', r"\1", word[0]) for word in row]
-        if 0 < width < len(row) and not _NUMERIC.fullmatch(cells[0]) and at > data[-1]:
-            cells = [lines[at]]  # a note
-        elif 1 < len(row) < width:
-            places = [[n for n, (start, end) in enumerate(spans) if w.start() < end and start < w.end()] for w in row]
-            columns = [each[0] for each in places if len(each) == 1]
-            if len(set(columns)) == len(row) and ("  " in lines[at] or lines[at].startswith(" ")):
-                cells = [dict(zip(columns, cells, strict=True)).get(column, "") for column in range(width)]
-            elif at > data[0] and all(map(_NUMERIC.fullmatch, cells)) and columns != list(range(len(row))):
-                raise InputError(
-                    f"line {at + 1} has fewer cells than others, and it is not clear which is left out; put - there"
-                )
-        found.append(Row(at + 1, cells))
-    return found
-
-
-def _is_header(words: list[re.Match[str]], below: list[re.Match[str]]) -> bool:
-    """Whether each word heads one of those below, but perhaps for a row's label."""
-    return len(words) == len(below) or (len(words) == len(below) - 1 and words[0].start() >= below[0].end())
+def _is_rectangle(rows: list[Row]) -> bool:
+    width = len(rows[0].cells)
+    return width > 1 and all(len(row.cells) in (0, width) for row in rows)
 
 
 def _split(lines: list[str], delimiter: str) -> list[Row]:
     text = "\n".join(lines)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    may_be_split = delimiter == "," and re.search(r"[(\[{]", text)
     rows, line = [], 1
     try:
         for cells in reader:
-            rows.append(Row(line, _rejoined(cells) if may_be_split else cells))
+            rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}") from None
-    return rows
+    if delimiter != "," or not re.search(r"[(\[{]", text):
+        return rows
+    # A row that has the usual length was not split, though its cells may hold ":(" and ":)".
+    joined = [Row(line, _rejoined(cells)) for line, cells in rows]
+    lengths = Counter(len(row.cells) for row, same in zip(rows, joined, strict=True) if row == same and row.cells[1:])
+    usual = min(lengths, key=lambda length: (-lengths[length], length), default=0)
+    return [row if len(row.cells) == usual else other for row, other in zip(rows, joined, strict=True)]
 
 
 def _rejoined(cells: Iterable[str]) -> list[str]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, pairwise
+from math import fsum, inf, isclose
 from os import PathLike
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.sheets import Row, read_sheet
+from pointnull_sym.sheets import Row, SheetRows, read_sheet, unheaded
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 
 MAX_CHARACTERS = 30_000_000
@@ -22,6 +23,7 @@ _TOTAL = re.compile(
     r"|all|overall",
     re.IGNORECASE,
 )
+_SUBTOTAL = re.compile(r"\b(?:sub)?totals?\b", re.IGNORECASE)
 _TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 # An observation that is not read as a number, such as 1/2, (2.5) or inf. Unlike "2024 survey", it holds no word.
 _GARBLED = re.compile(r"\W*(?:inf(?:inity)?|∞|\d(?!.*[^\W\d]{3}).*)", re.IGNORECASE)
@@ -46,21 +48,74 @@ def read_column(source: str | PathLike[str], name: str | None) -> Column:
     top = _header_place(rows, name)
     header = [""] * len(rows[0].cells) if top is None else rows[top].cells
     body = _observations(rows[0 if top is None else top + 1 :])
-    if sheet.at_commas:
+    if sheet.delimiter == ",":
         _check_unsplit(body, [row.cells for row in body] if top is None else [header])
+    if sheet.delimiter == " ":
+        _check_spacing(sheet, None if top is None else rows[top], body, name)
     if top is not None:
-        header = _aligned(header, body)
+        header = _aligned(sheet, rows[top], body)
     place = _only_numbers(header, body) if name is None else _named(header, name)
     heading = header[place]
-    if top is not None and _GARBLED.fullmatch(heading) and not (looks_numeric(heading) or heading == name):
+    if top is not None and heading != name and _may_be_garbled(heading, rows[:top], sum(map(bool, header))):
         raise InputError(
             f"line {rows[top].line}: {heading[:40]!r} is not a number; if it is a heading, give it as `column`"
         )
     values = _values(body, place)
-    lacks_label = not body[-1].cells[0] and len(body) > 2 and all(row.cells[0] for row in body[:-1])
-    if lacks_label and Fraction(values[-1]) == sum(Fraction(each) for each in values[:-1]):
-        raise InputError(f"line {body[-1].line} looks like a total, and not an observation; remove it, or label it")
+    _check_no_total(body, place, values)
     return Column(heading, values)
+
+
+def _may_be_garbled(heading: str, above: list[Row], width: int) -> bool:
+    """Whether it may be the first observation, as "about 5" may under a row that could be the header."""
+    has_rival = any(sum(map(bool, row.cells)) == width for row in above)
+    return not looks_numeric(heading) and bool(
+        _GARBLED.fullmatch(heading) or (has_rival and re.search(r"(?<!\S)\d", heading))
+    )
+
+
+def _check_no_total(body: list[Row], place: int, exact: list[Decimal | Fraction]) -> None:
+    """Arithmetic tells a sum or a mean that no label gives away, where the match is unlikely to be chance."""
+    *others, last = (row.cells[place] for row in body)
+    try:
+        values = list(map(float, exact))
+        rest = fsum(values[:-1])
+    except (OverflowError, ValueError):  # they are past the range of floats
+        return
+    lacks_label = not body[-1].cells[0] and len(body) > 2 and all(row.cells[0] for row in body[:-1])
+    is_sharp = len(body) > 3 and len(re.sub(r"\D", "", last).strip("0")) > 2
+    is_sum = (lacks_label or is_sharp) and 0 < abs(rest) < inf and isclose(values[-1], rest, rel_tol=1e-12)
+    is_mean = (
+        is_sharp and len(last) > max(map(len, others)) + 2 and isclose(values[-1] * len(others), rest, rel_tol=1e-6)
+    )
+    if is_sum or is_mean:
+        raise InputError(
+            f"line {body[-1].line} looks like {'a total' if is_sum else 'the mean'} of the rows above; "
+            "remove it or, if it is an observation, move it up"
+        )
+    marked = [at for at, row in enumerate(body) if row.cells[1:] and _SUBTOTAL.search(" ".join(row.cells))]
+    for before, at, after in zip([-1, *marked], marked, [*marked[1:], len(body)], strict=False):
+        for run in (values[before + 1 : at], values[at + 1 : after]):
+            if len(run) > 1 and values[at] and isclose(values[at], sum(run), rel_tol=1e-12):
+                raise InputError(f"line {body[at].line} looks like a total, and not an observation; remove it")
+
+
+def _check_spacing(sheet: SheetRows, header: Row | None, body: list[Row], name: str | None) -> None:
+    """Where spaces part the cells, one that is left out, or that holds a space, moves those after it."""
+    advice = "part the cells with commas or tabs"
+    longest = max(body, key=lambda row: sheet.lengths[row.line])
+    width = sheet.lengths[longest.line]
+    if header and name and sheet.lengths[header.line] > width and any(_matching(header.cells, name)):
+        raise InputError(f"line {header.line} has more words than there are columns under it; {advice}")
+
+    def numbers(row: Row) -> list[bool]:
+        cells = row.cells[: sheet.lengths[header.line] + 1] if header else row.cells
+        return [bool(cell) and (looks_numeric(cell) or _is_missing(cell)) for cell in cells]
+
+    for row in body:
+        if 1 < sheet.lengths[row.line] < width and numbers(row) != numbers(longest):
+            raise InputError(
+                f"lines {row.line} and {longest.line} do not have their numbers in the same columns; {advice}"
+            )
 
 
 def _check_unsplit(body: list[Row], models: list[list[str]]) -> None:
@@ -84,7 +139,8 @@ def _holds_data(row: Row) -> bool:
 
 def _matching(cells: Sequence[str], name: str) -> list[int]:
     exact = [place for place, cell in enumerate(cells) if cell == name]
-    return exact or [place for place, cell in enumerate(cells) if cell.casefold() == name.casefold()]
+    # NumPy writes its header as a comment.
+    return exact or [place for place, cell in enumerate(cells) if cell.removeprefix("# ").casefold() == name.casefold()]
 
 
 def _header_place(rows: list[Row], name: str | None) -> int | None:
@@ -142,12 +198,21 @@ def _like_headings(cells: list[str], words: list[str], below: list[Row]) -> str:
         return "its numbers rise as headings would"
     if cells == [str(place) for place in range(len(cells))] and all("." in cell for cell in under):
         return "pandas heads its columns with numbers from 0"
+    # A label comes again, or differs from another only in its number. A heading does not.
+    labels = {re.sub(r"\d+", "", cell) for row in below for cell in row.cells}
+    if words and all(map(str.isdigit, numbers)) and labels.isdisjoint(re.sub(r"\d+", "", word) for word in words):
+        return f"{words[0][:40]!r} may be a heading, and so may a whole number"
     return ""
 
 
 def _observations(rows: list[Row]) -> list[Row]:
     """Without comments and code fences, and without the empty rows and the notes at the end."""
-    rows = [row for row in rows if not (row.cells[0].startswith(("#", "`")) and not _is_missing(row.cells[0]))]
+    marked = [row for row in rows if row.cells[0].startswith(("#", "`")) and not _is_missing(row.cells[0])]
+    lines = {row.line for row in marked}
+    rows = [row for row in rows if row.line not in lines]
+    for line, (label, *cells) in marked if not (rows and looks_numeric(rows[0].cells[0])) else ():
+        if re.fullmatch(r"#\w+", label) and all(cells) and any(map(looks_numeric, cells)):
+            raise InputError(f"line {line}: {label[:40]} may be a label or start a comment; drop the #, or the row")
     while rows and not any(rows[-1].cells[1:]) and (not rows[-1].cells[0] or _NOTE.match(rows[-1].cells[0])):
         if rows[-1].cells[0] and _is_missing(rows[-1].cells[0]):
             break
@@ -170,15 +235,24 @@ def _counts_rows(body: list[Row], place: int) -> bool:
     return first in ("0", "1") and all(row.cells[place] == str(at) for at, row in enumerate(body, int(first)))
 
 
-def _aligned(header: list[str], body: list[Row]) -> list[str]:
+def _aligned(sheet: SheetRows, top: Row, body: list[Row]) -> list[str]:
     """R writes no heading for the rows' names."""
-    if header[-1]:
+    header = top.cells
+    last = max((place for place, heading in enumerate(header, 1) if heading), default=len(header))
+    if last == len(header):
         return header
-    has_names = _counts_rows(body, 0) or not any(looks_numeric(row.cells[0]) for row in body)
-    if has_names and all(header[:-1]) and all(row.cells[-1] for row in body):
-        return ["", *header[:-1]]
-    if longer := next((row for row in body if row.cells[-1] and looks_numeric(row.cells[-1])), None):
-        raise InputError(f"line {longer.line} has more cells than the header; {_UNSPLIT}")
+    longer = next((row for row in body if any(map(looks_numeric, row.cells[last:]))), None)
+    if all(header[:last]) and all(row.cells[last] and not any(row.cells[last + 1 :]) for row in body):
+        names = [row.cells[0] for row in body]
+        if _counts_rows(body, 0) or not any(map(looks_numeric, names)):
+            sheet.check_row_names(top, body[0])
+            return ["", *header[:-1]]
+        if not longer and all(map(str.isdigit, names)) and len(set(names)) == len(names):
+            raise unheaded(top)
+    if longer:
+        raise InputError(
+            f"line {longer.line} has more cells than the header; give each column a heading. And {_UNSPLIT}"
+        )
     return header
 
 
@@ -212,7 +286,7 @@ def _values(body: list[Row], place: int) -> list[Decimal | Fraction]:
         others = f", as are {len(missing) - 1:,} more" if missing[1:] else ""
         raise InputError(f"line {missing[0]}: the value is missing{others}; remove such rows, or fill them in")
     nearby = (cell for row in body[:_TOP] for cell in row.cells)
-    marks = decimal_marks(chain(nearby, {cell for cell in cells if "," in cell}))
+    marks = decimal_marks(chain(cells[:_TOP], {cell for cell in cells if "," in cell}), nearby)
     values: dict[str, Decimal | Fraction] = {}
     for row, cell in zip(body, cells, strict=True):
         if cell in values:

@@ -33,7 +33,7 @@ _SPELLINGS = [
         (r"\\(?:sym|tnote|textsuperscript)\{[*a-z]*\}|\\d?dag\b", ""),
         (r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|emph|underline|bm|boldsymbol|num|bf|bfseries)(?![a-z])", ""),
         (r"\\[,;: ]|~|&nbsp;", " "),
-        (r"\\!|[${}]|\\(?=[%*<>])", ""),
+        (r"\\!|[${}]|\\(?=[-%*<>])", ""),
         (r"^[*' ]+|[*†‡∗ ]+$|(?<=[<>=]) +|(?<=-) +", ""),
     )
 ]
@@ -77,8 +77,17 @@ def looks_numeric(text: str) -> bool:
     return _matched(text) is not None
 
 
-def decimal_marks(cells: Iterable[str]) -> str:
-    """The decimal marks that some cell certainly uses: "", ".", "," or ".,"."""
+def decimal_marks(cells: Iterable[str], nearby: Iterable[str] = ()) -> str:
+    """The decimal marks that some cell certainly uses: "", ".", "," or ".,". Failing that, the one used nearby.
+
+    Other columns say less, since their "2,15" may be a list.
+    """
+    if own := _marks(cells):
+        return own
+    return others if len(others := _marks(nearby)) == 1 else ""
+
+
+def _marks(cells: Iterable[str]) -> str:
     found: set[str] = set()
     for match in filter(None, map(_matched, cells)):
         readings = _readings(match["digits"] or "1")

@@ -1,5 +1,6 @@
 """Reads the table in an Excel workbook as text."""
 
+import operator
 import re
 import warnings
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -16,10 +17,15 @@ MAX_BYTES = 100_000_000  # once unpacked
 
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].|[ ()$€£]|^[-+]')  # of a number format: it changes no digit
 _FORMAT = re.compile(r"[#0]*(?:,[#0]{3})?(?:\.(?P<places>0*)(?P<optional>#*))?(?P<exponent>E[-+]0+)?(?P<percent>%)?")
+_CONDITION = re.compile(r"\[([<>]=?|=|<>) *(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\]")
+_RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "<>": "ne"}
 
 
-def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
-    """The rows of its one sheet that holds a table. Numbers are as stored, or else rounded as they are shown."""
+def read_workbook(path: str | PathLike[str], as_shown: bool) -> tuple[list[list[str]], dict[str, str]]:
+    """The rows of its one sheet that holds a table. Numbers are as stored, or else rounded as their formats say.
+
+    And for each computed number that has no format, the fewer digits that its cell shows.
+    """
     try:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -36,12 +42,27 @@ def read_workbook(path: str | PathLike[str], as_shown: bool) -> list[list[str]]:
     if len(used) > 1:
         raise InputError(f"{path} has several sheets ({', '.join(used)}); save the one with the table by itself")
     if not used:
-        return []
+        return [], {}
     for sources, results in zip(written[used[0]], computed[used[0]], strict=True):
         for source, result in zip(sources, results, strict=True):
             if source.data_type == "f" and result.value is None and result.data_type != "str":
                 raise InputError(f"cell {source.coordinate} has a formula but no value; open {path} and save it again")
-    return [[_text(cell, as_shown) for cell in row] for row in computed[used[0]]]
+    cells = (cell for row in computed[used[0]] for cell in row if as_shown and isinstance(cell.value, float))
+    narrowed = {_text(cell, as_shown): _narrowed(cell.value) for cell in cells if _fills_general(cell)}
+    return [[_text(cell, as_shown) for cell in row] for row in computed[used[0]]], narrowed
+
+
+def _fills_general(cell: Any) -> bool:
+    """Whether it has no format, and so many digits that nobody typed them. The last of those are noise."""
+    is_long = Decimal(f"{cell.value:.10g}") != Decimal(f"{cell.value:.15g}")  # unlike 0.1 + 0.2, which shows as 0.3
+    return bool(cell.number_format == "General" and is_long and float(f"{cell.value:.13g}") != cell.value)
+
+
+def _narrowed(number: float) -> str:
+    """The format General shows 11 characters."""
+    if not 1e-4 <= abs(number) < 1e11:
+        return f"{number:.5e}"
+    return f"{number:.{max(0, 10 - len(str(int(abs(number)))))}f}"
 
 
 def _is_table(rows: list[Any]) -> bool:
@@ -74,9 +95,15 @@ def _text(cell: Any, as_shown: bool) -> str:
     if cell.data_type != "n":
         return str(cell.value)
     number = Decimal(f"{cell.value:.15g}")  # Excel keeps 15 digits
-    spelling = _DECORATION.sub("", cell.number_format.split(";")[0])
-    if not as_shown or spelling in ("General", "@", ""):
+    if not as_shown:
         return str(number)
+    section = _section(cell.number_format, number)
+    spelling = _DECORATION.sub("", section)
+    literal = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', section)))
+    if literal and not spelling:  # such as "<.001"
+        return literal
+    if spelling in ("General", "@", ""):
+        return str(number) + "%" * ("%" in literal)
     if not (form := _FORMAT.fullmatch(spelling)):
         raise InputError(f"cell {cell.coordinate} has the format {cell.number_format}; use Number or Scientific")
     if form["percent"]:
@@ -87,4 +114,16 @@ def _text(cell: Any, as_shown: bool) -> str:
     rounded = number.scaleb(-exponent).quantize(unit, ROUND_HALF_UP, Context(prec=1000))
     whole, _, part = f"{rounded:f}".partition(".")
     digits = f"{whole}.{part.rstrip('0').ljust(least, '0')}".rstrip(".")
-    return digits + (f"e{exponent}" if form["exponent"] else "") + (form["percent"] or "")
+    return digits + (f"e{exponent}" if form["exponent"] else "") + "%" * ("%" in section)
+
+
+def _section(form: str, number: Decimal) -> str:
+    """The part of a number format that applies, where it has conditions such as [<0.001]. Otherwise the first."""
+    sections = form.split(";")[:3]
+    conditions = list(map(_CONDITION.search, sections))
+    for section, found in zip(sections, conditions, strict=True):
+        if found and getattr(operator, _RELATIONS[found[1]])(number, Decimal(found[2])):
+            return section
+    if not any(conditions):
+        return sections[0]
+    return "General" if conditions[-1] else sections[-1]

@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, num
-from pointnull_sym.sheets import Row
+from pointnull_sym.sheets import Row, SheetRows
 from pointnull_sym.sheets.numerals import is_blank, looks_numeric
 
 VALUE = ""  # stands for the judged cell among the names of its inputs
@@ -58,6 +59,10 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
         _spelling(header[1]) == _spelling(rows) or (words_first and not re.search(r"\d", header[1]))
     )
     key = 1 if labelled else 0
+    for row, after in pairwise(below[1:]):
+        is_alike = row.cells[key] == header[key] and row.cells != sheet[top].cells and _heads_grid(row, 1)
+        if is_alike and (header[key] or after.cells[key] == below[0].cells[key] != ""):
+            raise InputError(f"line {row.line} looks like the header of a second table; keep one table in a file")
     body, remarks, doubts = _body(sheet, top, range(key + 1, len(header)))
     percent, hint = frozenset[str](), ""
     if _in_per_cent(header[key]) and _spelling(_without_unit(header[key])) == _spelling(rows):
@@ -74,7 +79,7 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
     return Layout([*corner, *header[key + 1 :]], body, entries, remarks, doubts)
 
 
-def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], known: Collection[str]) -> Layout:
+def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], known: Collection[str]) -> Layout:
     """Columns are named after symbols. A lone formula is the last column's; a mapping gives each one's heading."""
     lone = isinstance(formulas, Formula)
     named = {} if isinstance(formulas, Formula) else dict(formulas)
@@ -106,11 +111,16 @@ def column_layout(sheet: list[Row], formulas: Formula | Mapping[str, Formula], k
         if found and row.cells != header and not any(map(_is_value, row.cells)) and places(row).keys() >= found.keys():
             raise InputError(f"line {row.line} looks like the header of a second table; keep one table in a file")
     if _has_row_labels(sheet[top], sheet[top + 1 :]):
+        sheet.check_row_names(sheet[top], max(sheet[top + 1 :], key=_length))
         header, found = ["", *header[:-1]], {name: at + 1 for name, at in found.items()}
     judged = {found[name]: term for name, term in named.items()}
     if lone:
         judged[_value_column(Row(line, header), sheet[top + 1 :], found.values())] = terms[0]
     body, remarks, doubts = _body(sheet, top, judged)
+    scaled = {at for at, term in judged.items() if _has_factor_100(term)}
+    scaled |= {at for name, at in found.items() if any(_divides_by_100(term, name) for term in terms)}
+    for row, at in product(body, [at for at in scaled if _in_per_cent(header[at])]):
+        row.cells[at] = re.sub(r"(?<=\d) ?\\?%$", "", row.cells[at])  # or the factor of 100 would count twice
     entries = []
     for column, term in judged.items():
         used = {name: at for name, at in found.items() if name in term.symbols}

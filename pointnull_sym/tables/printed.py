@@ -19,7 +19,7 @@ from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.render.blocks import Block, Cell, Inline, Number, Table, Text
 from pointnull_sym.render.results import Result
 from pointnull_sym.render.terminal import inline
-from pointnull_sym.sheets import read_sheet
+from pointnull_sym.sheets import SheetRows, read_sheet
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.judging import AGREES, Case, Computed, Finding, findings_of
 from pointnull_sym.tables.layout import Layout, PrintedCell, column_layout, grid_layout, input_text
@@ -188,7 +188,8 @@ def _checked(
     caption: Sequence[Inline],
 ) -> CheckedTable:
     texts = [cell for row in layout.body for cell in row.cells]
-    marks = decimal_marks([*texts, *(each for each in layout.header if isinstance(each, str))])
+    used = {text for entry in layout.entries for text in (_printed(layout, entry), *entry.inputs.values())}
+    marks = decimal_marks(used, [*texts, *(each for each in layout.header if isinstance(each, str))])
     entries = [entry for entry in layout.entries if not is_blank(_printed(layout, entry)) or entry.problem]
     if not entries:
         raise InputError("the table has 0 cells to check: no value is printed under its header")
@@ -214,6 +215,16 @@ def _laid_out(
     if (rows is None) != (columns is None) or (rows is not None and rows == columns):
         raise InputError("a grid needs both `rows` and `columns`, each with a symbol of its own")
     sheet = read_sheet(against, as_shown=True)
+    layout = _layout_of(sheet, formula, rows, columns, fixed, latex)
+    for entry in layout.entries:  # as an input, such a number keeps all its digits
+        text = _printed(layout, entry)
+        layout.body[entry.row].cells[entry.column] = sheet.narrowed.get(text, text)
+    return layout
+
+
+def _layout_of(
+    sheet: SheetRows, formula: Any, rows: str | None, columns: str | None, fixed: Mapping[str, Formula], latex: bool
+) -> Layout:
     if isinstance(formula, Mapping):
         if rows is not None:
             raise InputError("a grid has one formula, not one for each column")

@@ -15,6 +15,7 @@ from pointnull_sym.bayes.models.factors import powers, reduced
 from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.models.samples import read_sample
 from pointnull_sym.cli import main
+from pointnull_sym.sheets.columns import read_column
 
 CASES = Path(__file__).parents[1] / "cases"
 VALUES = [Fraction(3, 2), Fraction(-1, 4), Fraction(2)]
@@ -49,11 +50,39 @@ def read(tmp_path, text, column=None):
         ("2024 survey\n1.5\n-0.25\n2\n", None),
         ("1/2\n1.5\n-0.25\n2\n", "1/2"),
         ("| w | y |\n|---|---|\n| 7 | 1.5 |\n| 8 | -0.25 |\n| NA | 2 |\n", "y"),
+        ("ctl,1.5\nctl,-0.25\ndrug,2\n", None),
+        ("# y w\n1.5 7\n-0.25 8\n2 9\n", "y"),
+        ("# y,w\n1.5,7\n-0.25,8\n2,9\n", "y"),
+        ("      y  body weight\n0  1.50            7\n1 -0.25            8\n2  2.00            9\n", "y"),
+        ("> d\n       y w  town\n51  1.50 7  Bath\n52 -0.25 8 St Ed\n60  2.00 9   Ely\n", "y"),
+        ("          w     y\nMazda RX4 7  1.50\nFiat 128  8 -0.25\nVolvo     9  2.00\n", "y"),
+        ("w sex     y\n7   M  1.50\n8   F -0.25\n9   F  2.00\n", "y"),
+        ("id  sex  y      w\n1   M    1.5    5\n2        -0.25  6\n3   F    2      7\n", "y"),
+        ('a,y,b,w\n"sad :(",1.5,"fine :)",7\nx,-0.25,x,8\nx,2,x,9\n', "y"),
+        ("id,tags,y\n1,a;b,1.5\n2,a;c,-0.25\n3,b;c,2\n", "y"),
+        ("| y |\n|---|\n| 1.5 |\n| \\-0.25 |\n| 2 |\n", None),
+        ("op,y\ntotal knee,1.5\nhip,-0.25\nhip,2\n", "y"),
+        ("w,y\n7,1.5\n#6,4\n8,-0.25\n9,2\n", "y"),
         ("# made by a logger\nw,y\n7,1.5\n# restarted\n8,-0.25\n9,2\n", "y"),
     ],
 )
 def test_files_as_people_save_them(tmp_path, text, column):
     assert read(tmp_path, text, column) == VALUES
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "values"),
+    [
+        ("ctl,3\nctl,5\ndrug,4\n", None, [3, 5, 4]),
+        ("S1,3\nS2,5\n", 2, [3, 5]),
+        ("y\n1\n2\n0\n3\n", None, [1, 2, 0, 3]),
+        ("y\n1e400\n-1e400\n", None, [10**400, -(10**400)]),
+        ("y\n1\u00a0234\n2\u202f345\n", None, [1234, 2345]),
+        ('q,y\n"1,2","1,234"\n"2,3",987.5\n', "y", [1234, 987.5]),
+    ],
+)
+def test_what_only_resembles_a_heading_a_total_or_two_cells(text, column, values):
+    assert read_column(text, column and str(column)).values == values
 
 
 def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
@@ -88,10 +117,26 @@ def test_a_workbook_gives_what_it_stores_and_not_what_it_shows(tmp_path):
         ("name,y\nal,1,234\nbo,2,345\n", "y", "line 2 has more cells than the header"),
         ("y\n0,5\n1,2\n2,7\n", None, "line 2 has more cells than the header"),
         ("name,y,state\nal,900,ok\nbo,2,345.5,ok\n", "y", "line 3 has more cells than the header"),
-        ("al,900\nbo,2,345\n", 2, "line 2 has more cells"),
+        ("al,900.5\nbo,2,345\n", 2, "line 2 has more cells"),
+        ("al,900\nbo,2,345\n", 2, "line 1 may be a header"),
         ("| y |\n|---|\n| 1 |\n| - |\n| 2 |\n", None, "line 4: the value is missing"),
         ("w,y\na,1\nb,2\nAll,3\n", "y", "line 4 looks like a summary"),
         ("w,y\na,1\nb,2\n,3\n", "y", "line 4 looks like a total"),
+        ("site,7\na,1\nb,3\n", None, "line 1 may be a header .* 'site' may be a heading"),
+        ("site;7;3\na;1.5;2\nb;3;4\n", 2, "line 1 may be a header"),
+        ("body weight height\n70 180\n80 190\n", "weight", "line 1 has more words than there are columns"),
+        ("id sex age y\n1 M 30 5\n2 41 6\n3 F 22 7\n", "age", "lines 3 and 2 do not have their numbers"),
+        ("city pop area st\nNew York 8 300 NY\nBoston 1 90 MA\n", "area", "lines 3 and 2 do not have their numbers"),
+        ("name,pre,post,\nal,5.5,7.5,2.0\nbo,6.5,9.5,3.0\n", "pre", "line 1: either the first column or the last"),
+        ('"len" "supp"\n"51" 7 "VC"\n"52" 6.4 "OJ"\n', "len", "line 1: either the first column or the last"),
+        ("y\n1.5 grams\n2\n3\n", None, "line 2: '1.5 grams' is not a number"),
+        ("colour,y\nred,5\n#00ff00,6\nblue,7\n", "y", "line 3: #00ff00 may be a label"),
+        ("g,y\nEast,1\nEast,2\nEast Total,3\nWest,4\nWest,5\nWest Total,9\n", "y", "line 4 looks like a total"),
+        ("g,y\nTotal,10\na,1\nb,2\nc,3\nd,4\n", "y", "line 2 looks like a total"),
+        ("g;y\na;1,5\nb;2,5\nc;3,25\nSumme;7,25\n", "y", "line 5 looks like a total"),
+        ("y\n12.5\n13.1\n9.7\n11.2\n46.5\n", None, "line 6 looks like a total"),
+        ("y\n1\n2\n4\n2.333333333\n", None, "line 5 looks like the mean"),
+        ('q,w,y\n"1,2",0.5,"1,234"\n"2,3",0.7,"2,345"\n', "y", "line 2: .* thousands"),
         ("y\n1.5\nlost\n", None, "line 3: 'lost' is not a number"),
         ("y\n1.5\n<0.1\n", None, "line 3: .* censored"),
         ("y\n1,5\n3,25\n", None, "line 2 has more cells than the header"),

@@ -1,8 +1,10 @@
+import math
 import random
 from fractions import Fraction
 from pathlib import Path
 
 import mpmath
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -263,3 +265,47 @@ def test_cells_judged_in_batches_get_the_findings_of_single_cells(monkeypatch):
     assert batched.counts.keys() >= {"rounded", "truncated", "wrong"}
     monkeypatch.setattr("pointnull_sym.tables.judging._answers", lambda tasks, _: list(map(_judge, tasks)))
     assert check_table("sqrt(x)", "\n".join(lines)).json() == batched.json()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "    n  p value\n0  10     0.10\n1  20     0.07\n",
+        "   n kind    p\n1 10   ab 0.10\n2 20   cd 0.07\n",
+        "# n p\n10 0.10\n20 0.07\n",
+        'df,n,p\n"2,15","1,000",0.001\n"2,16","2,000",0.0007\n',
+    ],
+)
+def test_each_input_is_read_from_its_own_column(text):
+    assert statuses("1/n", text) == ["rounded", "wrong"]
+
+
+def test_a_blank_heading_at_the_end_does_not_shift_the_others():
+    with pytest.raises(InputError, match="either the first column or the last has no heading"):
+        check_table("1/n", "n,p,\n10,0.1,0.7\n20,0.05,0.8\n")
+
+
+@pytest.mark.parametrize("text", ["a,1,2\n1,1,2\n2,2,4\na,3,4\n1,3,4\n", "  1 2\n1 1 2\n2 2 4\n  3 4\n1 3 4\n2 6 8\n"])
+def test_a_grid_that_goes_on_under_other_headings_is_refused(text):
+    with pytest.raises(InputError, match="line 4 looks like the header of a second table"):
+        check_table("a*b", text, "a", "b")
+
+
+def test_a_per_cent_sign_does_not_count_twice():
+    assert statuses("200*Phi(-t)", "t,p (%)\n1.96,5.0%\n1.96,500.0%\n") == ["rounded", "wrong"]
+    assert statuses("1 - alpha/100", "alpha (%),y\n5%,0.95\n") == ["rounded"]
+
+
+def test_a_computed_cell_with_no_format_is_judged_by_the_digits_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ("t", "p"),
+        *((t, 1 - math.erf(t / 2**0.5)) for t in (1 / 3, 3, 4)),
+        (2, 0.0455002638971),
+        (1, 0.3 + 1e-16),
+    ]:
+        book.active.append(row)
+    book.save(tmp_path / "p.xlsx")
+    cells = check_table("2*Phi(-t)", tmp_path / "p.xlsx").cells
+    assert [cell.finding.status for cell in cells] == ["rounded", "rounded", "rounded", "wrong", "rounded"]
+    assert (cells[0].at["t"], cells[1].printed, cells[2].printed) == ("0.333333333333333", "0.002699796", "6.33425e-05")
