@@ -207,7 +207,7 @@ class Derivation(Paper):
             if "\n" not in str(printed):
                 printed = Path(place.file).parent / printed
             columns = formula if isinstance(formula, Mapping) else {"": formula}
-            inputs = frozenset((options.get("rows", ""), options.get("columns", ""), *options.get("at", ())))
+            inputs = frozenset(map(str, (options.get("rows", ""), options.get("columns", ""), *options.get("at", ()))))
             terms = {heading: self._quantity(each, inputs) for heading, each in columns.items()}
             arguments = {
                 "formula": terms.get("", terms),
@@ -221,6 +221,8 @@ class Derivation(Paper):
         """A certified number, which the report also offers as a LaTeX macro."""
         with caller() as place:
             written, (numbers, functions) = self.scope.term(formula), read_values(self.scope, at or {})
+            for name in filter(self.scope.defines, functions):
+                raise InputError(f"{name} is defined, so `at` cannot give it another formula")
             general = self._quantity(formula, frozenset(numbers))
             term = with_functions(general, functions, {}).subs(numbers)
             if lacking := term.symbols | {part.value for part in term.walk() if part.op == "call"}:

@@ -236,7 +236,8 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
             )
         case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
-        case "Subs":
+        case "Subs" if not any(point.has(*args[1][place + 1 :]) for place, point in enumerate(args[2])):
+            # Otherwise SymPy's own answer depends on the order of the variables.
             _check_parameters(args[0], args[1], convert)
             return applied(convert(args[0]), [convert(x).value for x in args[1]], list(map(convert, args[2])))
         case "Limit" if str(args[3]) != "+-":

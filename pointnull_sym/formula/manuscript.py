@@ -118,7 +118,7 @@ class _ManuscriptReader:
             self.check_rows(found, self.context(assumed))
         for statement in found:
             conditions, context = claims.clauses_of(statement, self.context(assumed))
-            conditions[:0] = [each for part in assumed for each in claims.conditions_in(part, context)]
+            conditions[:0] = [condition for each in given for condition in self.assumed(each, context)]
             if mark.word == "define":
                 self.define(statement, conditions, context)
             else:
@@ -126,6 +126,18 @@ class _ManuscriptReader:
 
     def context(self, assumed: list[Parsed]) -> Context:
         return claims.knowing(Context(self.declarations, quantities=self.notation.parameters), assumed)
+
+    def assumed(self, statement: Assertion, context: Context) -> list[Condition]:
+        """In a mark, the conditions after "for" are those of the claim too. Those after "if" are not."""
+        stated = [each for part in statement.parts for each in claims.conditions_in(parsed(part), context)]
+        conditions, _ = claims.clauses_of(statement, context)
+        is_case = any(each.word in ("if", "when", "whenever") for each in statement.conditions)
+        is_general = any(each.quantified for each in statement.conditions)
+        if is_case or is_general:
+            whole = all_of(each.statement for each in stated)
+            whole = claims.assumption(whole, conditions, statement, self.declarations)
+            stated = [Condition(stated[0].at, each) for each in conjuncts(whole)]
+        return stated if is_case else [*stated, *(each._replace(defines=False) for each in conditions)]
 
     def check_rows(self, found: list[Assertion], context: Context) -> None:
         for before, statement in pairwise(found):

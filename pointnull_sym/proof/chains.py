@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
 from pointnull_sym.language import as_stated, constants_of, to_core
-from pointnull_sym.proof.scope import FileScope, declared, several, signature
+from pointnull_sym.proof.scope import FileScope, declared, several, signature, with_distinct_names
 
 
 class Place(NamedTuple):
@@ -234,7 +234,7 @@ class Claim:
         assumed = self.scope.assuming(self.given)
         assumed.check_calls([self.statement, *statements])
         given = extended((), *assumed.given, *self.scope.conditions(self.statement), *of_lines)
-        return as_stated(Goal(given, self.scope.expanded(self.statement)))
+        return as_stated(with_distinct_names(Goal(given, self.scope.expanded(self.statement))))
 
     def cited_functions(self) -> set[str]:
         """Those in its statement or assumptions that a lemma introduced, and that are therefore not arbitrary."""

@@ -11,7 +11,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
 from pointnull_sym.proof.decide import judge
-from pointnull_sym.proof.scope import declared, several
+from pointnull_sym.proof.scope import declared, several, with_distinct_names
 from pointnull_sym.proof.verdicts import Judgement
 
 SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still say where
@@ -24,7 +24,8 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
     statements = []
     for at, source in enumerate(sources):
         decided = isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")
-        if decided and not (at and hasattr(claim, "free_symbols")):  # there, the claim's symbols carry the assumption
+        # SymPy decides an assumption that the claim's symbols carry. But Python decides x != 0 by its looks.
+        if decided and (isinstance(source, bool) or not (at and hasattr(claim, "free_symbols"))):
             raise InputError(
                 f"{'an assumption' if at else 'the claim'} was already {source} when it arrived: Python or SymPy "
                 "decided it, perhaps wrongly. Give it as text, or as Eq(a, b, evaluate=False) and the like"
@@ -39,7 +40,7 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
         from pointnull_sym.formula.latex import read_claim
 
         statement, assumptions = read_claim(claim, assumptions, functions)
-    return Goal(extended((), *declared(sources), *assumptions), statement)
+    return with_distinct_names(Goal(extended((), *declared(sources), *assumptions), statement))
 
 
 def prove(

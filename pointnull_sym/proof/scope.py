@@ -6,12 +6,14 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, Definition, arbitrary_function
 from pointnull_sym.formula.reader import read_statement, read_term
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.kernel.proofs import Goal
 
 # What may be declared of an arbitrary function f of one variable, and the words for it.
 PROPERTIES = {
@@ -38,7 +40,20 @@ def signature(head: str) -> tuple[str, tuple[str, ...]]:
     usable = {name for name in names if name.isidentifier() and name not in ("pi", "π", "oo", "True", "False")}
     if len(usable) < len(names) or (names[1:] and names[0] in FUNCTIONS and not FUNCTIONS[names[0]].overridable):
         raise InputError(f'{head!r} cannot be defined: write a new name, such as "B" or "M(k)"')
+    for name in names:
+        if name != (usual := normalize("NFKC", name)) and "ϖ" not in name:
+            raise InputError(f"in a formula {name} is read as {usual}, so write {usual} here")
     return names[0], tuple(names[1:])
+
+
+def with_distinct_names(goal: Goal) -> Goal:
+    """The goal, unless a SymPy symbol such as \\theta stands beside the theta of a text as if it were another."""
+    seen: dict[str, str] = {}
+    for name in sorted(goal.symbols):
+        plain = re.sub(r"[\\{}]", "", name if "ϖ" in name else normalize("NFKC", name))
+        if seen.setdefault(plain, name) != name:
+            raise InputError(f"{seen[plain]} and {name} may be one symbol or two; call the SymPy symbol {plain}")
+    return goal
 
 
 def declared(sources: list[Any]) -> list[Formula]:

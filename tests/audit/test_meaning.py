@@ -52,6 +52,11 @@ VERDICTS = table(r"""
 
 \documentclass{article} % define \x = a ¶ \begin{document} ¶ % check ¶ \[ 1 < 2 \] => proved
 
+% check: a x^2 + b \ge 0 \text{ for all } x ¶ \[ b \ge 0 \] ¶ % check: y = x \text{ if } x > 0 ¶ \[ y > 0 \]
+=> proved refuted
+
+% function: f(x) ¶ % check: f(x) > 0 \text{ for all } x > 0 ¶ \[ f(x) + f(1) > 0 \] => proved
+
 % check: q = 1 - p ¶ \[ \int_0^1 q \, dp = \frac12 \] => proved
 
 % check ¶ \[ \frac{d}{dx} u = 2x \text{ with } u = v^2, v = x \] => proved
@@ -338,3 +343,44 @@ def test_two_sympy_symbols_of_one_name_stay_two():
         Derivation("Twins").claim("chain", "").start(x).step("==", other)
     with pytest.raises(InputError, match="not a real symbol"):
         Derivation("Matrices").define("C", sympy.Mul(*sympy.symbols("A B", commutative=False)))
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [(r"\int_0^1 dx\, B = 1/3", "follows the differential"), (r"\sum_{x=1}^2 x + B = 8", "may belong to the sum")],
+)
+def test_a_defined_name_does_not_hide_a_variable(tmp_path, claim, message):
+    (path := tmp_path / "paper.tex").write_text(f"% define\n\\[ B = x^2 \\]\n% check\n\\[ {claim} \\]")
+    (error,) = read_manuscript(path).errors
+    assert message in error.message
+
+
+def test_an_assumption_that_python_decided_is_refused():
+    x = sympy.Symbol("x", real=True)
+    with pytest.raises(InputError, match="an assumption was already True"):
+        prove(x**2 > 0, given=x != 0)
+
+
+def test_substitutions_that_depend_on_their_order_are_refused():
+    x, y = sympy.symbols("x y", real=True)
+    assert read(sympy.Subs(x * y, (x, y), (2, 3))) == read("2*3")
+    with pytest.raises(InputError, match="no counterpart"):
+        read(sympy.Subs(x * y, (x, y), (y, 3)))
+
+
+def test_two_spellings_of_a_name_are_not_two_symbols():
+    with pytest.raises(InputError, match="one symbol or two"):
+        prove(r"\theta > 0", given=sympy.Symbol(r"\theta") > 0, latex=True)
+    for head in ("\N{MICRO SIGN}", "f(\N{GREEK LUNATE EPSILON SYMBOL})"):
+        with pytest.raises(InputError, match="is read as"):
+            Derivation("Names").define(head, "2")
+
+
+def test_at_does_not_seem_to_replace_a_definition_that_it_leaves():
+    paper = Derivation("Inputs")
+    paper.define("M(k)", "2*k")
+    paper.define("t", "2")
+    with pytest.raises(InputError, match="M is defined"):
+        paper.value("v", "", "M(1)", at={"M(k)": "k + 100"})
+    paper.table("products", "", "t*n", "n,p\n1,10\n3,30\n", at={sympy.Symbol("t"): 10})
+    assert paper.check().exit_code == 0

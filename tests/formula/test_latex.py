@@ -6,8 +6,9 @@ import re
 import pytest
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.latex import read_latex, vocabulary
+from pointnull_sym.formula.latex import read_claim, read_latex, vocabulary
 from pointnull_sym.formula.reader import read
+from pointnull_sym.formula.tree import conjuncts
 
 
 def table(text):
@@ -73,6 +74,14 @@ READ = table(r"""
     \int_0^1 x\,dx / \int_0^2 x\,dx \cdot y => Integral(x, (x, 0, 1))/Integral(x, (x, 0, 2))*y
     \mathbb{1}_{x > 0}(1 - x) => Piecewise((1 - x, x > 0), (0, True))
     z_{(1-a)/2} - z_{(1-a/2)} => z__of_1_minus_a_end_over_2 - z__of_1_minus_a_over_2
+    a < b, c < d, x > \mu, \sigma > 0 => And(a < b, c < d, x > mu, sigma > 0)
+    \sup_{x \in (a, \infty)} (a - x) => Sup(a - x, (x, a, oo))
+    \sum_{i=1}^n (x_i - c_{min}) + x_{n+1} => Sum(x[i] - c_min, (i, 1, n)) + x[n + 1]
+    \sum_{t=1}^T x_t - x_T - x_y => Sum(x[t], (t, 1, T)) - x[T] - x_y
+    a \ne 0 \ne b => And(a != 0, 0 != b)
+    a \overset{(c)}{=} b \overset{(d)}{=} c => a == b == c
+    XYZ + \Delta \sqrt{n} + E_i \theta + [(n-1)/2] x => X*Y*Z + Delta*sqrt(n) + E_i*theta + (n - 1)/2*x
+    x^{ab} > 0 \text{ for } a > 1 => Implies(a > 1, x**(a*b) > 0)
     \frac{d}{d(d+1)} => d/(d*(d + 1))
     \begin{aligned} a &= b \\ &\quad + c \\ &\le d && \text{by (3)} \end{aligned} => a == b + c <= d
 """)
@@ -175,6 +184,53 @@ REFUSED = table(r"""
     X = -X \quad \text{in distribution} => is not read
     |x| \overset{(x>0)}{=} x => not in the subset
     |x| = x \tag{$x>0$} => may hold a condition
+    y^{obs} => as in y_{obs}
+    y^{adj} > 0 \text{ for } y > 0 => may be no power
+    \hat\theta^{JS} > 0 \text{ for } \hat\theta > 0 => may be no power
+    y^{\mathrm{A}} > 0 \text{ for } y > 0 => may be no power
+    y^{\text{obs}} > y \text{ for } y^{\text{obs}} > 0 => may be no power
+    C_n^k > 0 \text{ for } k < n => binomial coefficient
+    x_+ \ge x \text{ for } x < 1 => a part of x
+    \log(2x) = \log x + \text{const} \text{ for } x > 0 => left open
+    TP \cdot FN => look like a word
+    RR \ge 0 => look like a word
+    \frac{MSR}{MST} => look like a word
+    df + 1 => degrees of freedom
+    \sum_{k=0}^{[n/2]} k => integer part
+    v\,{}_tp_x => the symbol after it
+    e > 0 \text{ where } e = y - m => e is a constant
+    \pi < 1 \text{ where } \pi = x/n => is a constant
+    \operatorname{Var}(a + e) => error term
+    1 \le i, j \le n => to one symbol or to both
+    0 < a, b, c < 1 => to one symbol or to both
+    1 > a, b > 0 => to one symbol or to both
+    a \le x, y \le b => to one symbol or to both
+    P(0 < X, Y < 1) => to one symbol or to both
+    a \ne b \ne c => all three differ
+    x > 0, y > 0 \implies xy > 0 => what the comma before this joins
+    x > 0, \quad y > 0 \implies xy > 0 => what the comma before this joins
+    xy > 0 \iff x > 0, y > 0 => what the comma before this joins
+    \forall x > 1\colon x^2 > 1, x^3 > 1 => what the comma before this joins
+    a = 0 \iff ax = 0 \text{ for all } x => the last side alone
+    x \le r \text{ for } x = 0, 1, \dots, r \le 5 => dots are read only
+    E|X| => may be an operator
+    E \log X => may be an operator
+    E\frac{1}{X} => may be an operator
+    E\sum_{i=1}^n X_i => may be an operator
+    E_\theta X => may be an operator
+    \operatorname{Var}_\theta X => may be an operator
+    \Delta \log x => may be an operator
+    V(2X + 1) => may be a function
+    X \sim \mathrm{Normal}(0, 1/n) => takes a standard deviation
+    X \overset{(d)}{=} -X => not in the subset
+    \sin x = x \quad \text{(first order)} => is not read
+    \sum_{i=1}^n x_i - y_i => may belong to the sum
+    \sum_{j=1}^2 p_{0j} - p_{01} => different numbers of indices
+    \lim_{x \to +0} \frac{1}{x} => side of a limit
+    \lim_{x \to 1-0} \frac{1}{1-x} => side of a limit
+    \inf_{a < x} (x + a) => which symbol varies
+    \int_0^t W_s\,dW_s => a measure or a process
+    \int_0^1 x\,dF => a measure or a process
     \infty - 1 => not a number
     \, => empty
 """)
@@ -189,6 +245,36 @@ def test_reads(latex, text):
 def test_refuses(latex, message):
     with pytest.raises(InputError, match=rf"^column .*{re.escape(message)}"):
         read_latex(latex)
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    table(r"""
+        q = 1 - p \text{ where } 0 < p < 1 => And(q == 1 - p, 0 < p, p < 1)
+        y = x \text{ if } x > 0 => Implies(x > 0, y == x)
+        a x^2 + b \ge 0 \text{ for all } x => ForAll(x, a*x**2 + b >= 0)
+        c < t \quad \forall t > a => ForAll(t, Implies(t > a, c < t))
+        c > 0, c < x \text{ for all } a < x < b => And(c > 0, ForAll(x, Implies(a < x < b, c < x)))
+        c < x y \text{ for all } x, y => ForAll(x, ForAll(y, c < x*y))
+    """),
+)
+def test_the_conditions_of_an_assumption(latex, text):
+    assert read_claim("z > 1", [latex])[1] == list(conjuncts(read(text)))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "message"),
+    [
+        (r"\log x \le x - 1, \; x > 0", [], "a condition or a second claim"),
+        (r"\log x \le x - 1 \\ x > 0", [], "a condition or a second claim"),
+        ("q > 0", [r"q = 1 - p \text{ for } 0 < p < 1"], "may be assumed too"),
+        ("c > 0", [r"c s < c t \text{ for all } s < t"], "for all t too"),
+        ("c < 0", [r"c < x + y \text{ for all } x > 0 \text{ and } y > 0"], "for all y too"),
+    ],
+)
+def test_a_condition_of_unclear_reach_is_refused(claim, given, message):
+    with pytest.raises(InputError, match=message):
+        read_claim(claim, given)
 
 
 def test_declared_names():

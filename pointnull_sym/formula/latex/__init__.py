@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import product
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations, arbitrary_function
 from pointnull_sym.formula.latex import claims, doubts, samples
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.latex.forms import Context, built, located, size
-from pointnull_sym.formula.latex.indices import subscripted_by
 from pointnull_sym.formula.latex.layout import Assertion, statements
 from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
@@ -34,7 +32,7 @@ def read_latex(
     context = Context(_declaring(functions), frozenset(symbols), laws=laws)
     formulas = []
     with _pointing(text):
-        for (at, formula), conditions in _written(text, context):
+        for (at, formula), conditions, _ in _written(text, context):
             if conditions:
                 built(at, "And", formula)  # which checks that it is a statement
                 links, assumptions, _ = claims.reading([Located(at, formula)], conditions, context, Notation())
@@ -58,22 +56,27 @@ def read_claim(
     context = Context(_declaring(functions))
     stated: list[claims.Condition] = []
     names: set[str] = set()
+    limited: list[Formula] = []  # by a plain "for"
     for number, source in enumerate(given, 1):
         with _pointing(str(source), f"in assumption {number}, "):
-            found = [(Located(0, source), [])] if isinstance(source, Formula) else list(_written(source, context))
-            for (at, formula), conditions in found:
+            found = (
+                [(Located(0, source), [], Assertion())] if isinstance(source, Formula) else _written(source, context)
+            )
+            for (at, formula), conditions, statement in found:
                 if not formula.is_statement:
                     raise Unreadable("this is not a statement: it needs a relation such as = or <", at)
-                if conditions:
-                    formula = _under(all_of(each.statement for each in conditions), formula)
+                formula = claims.assumption(formula, conditions, statement, context.declarations)
+                if formula.op == "Implies" and [each.word for each in statement.conditions][:1] == ["for"]:
+                    limited.append(formula)
                 stated += [claims.Condition(0, each) for each in conjuncts(formula)]
                 names |= formula.symbols
     context.quantities = frozenset(names)
     readings = []
     with _pointing(text):
-        for written, conditions in _written(text, context):
+        for written, conditions, _ in _written(text, context, is_claim=True):
             if not written.claim.is_statement:
                 raise Unreadable("this is not a statement: it needs a relation such as = or <", written.at)
+            claims.check_limited(limited, [*stated, *conditions], written)
             readings.append(claims.reading([written], [*stated, *conditions], context, Notation()))
     shared = [each for each in readings[0].assumptions if all(each in other.assumptions for other in readings)]
     parts = []
@@ -82,19 +85,6 @@ def read_claim(
         parts.append(node("Implies", all_of(own), links[0].claim) if own else links[0].claim)
     shared += (each for reading in readings for each in reading.coincidences)
     return node("And", *parts) if len(parts) > 1 else parts[0], shared
-
-
-def _under(conditions: Formula, assumption: Formula) -> Formula:
-    """An assumption for i = 1, ..., n also says that n >= 1. A law is always that of the whole sample."""
-    bounds = [each.args for each in conjuncts(conditions) if each.op == "<="]
-    ranges = [
-        low <= high
-        for (low, index), (again, high) in product(bounds, bounds)
-        if index == again and index.op == "sym" and low.op == "num" and subscripted_by(assumption, index.value)
-    ]
-    if ranges and assumption.op == "~":
-        return all_of([assumption, conditions])
-    return all_of([node("Implies", conditions, assumption), *(each for each in ranges if each.symbols)])
 
 
 def _declaring(functions: Mapping[str, int] | None) -> Declarations:
@@ -125,15 +115,22 @@ def _statements(text: str) -> tuple[list[Assertion], int]:
     return found, end
 
 
-def _written(text: str, context: Context) -> Iterator[tuple[Located, list[claims.Condition]]]:
-    """Each statement or quantity as written, with the conditions that follow it."""
+def _written(
+    text: str, context: Context, *, is_claim: bool = False
+) -> Iterator[tuple[Located, list[claims.Condition], Assertion]]:
+    """Each statement or quantity as written, with its conditions. In a claim, one may hide after a comma or a row."""
     found, end = _statements(text)
+    earlier: list[Formula] = []
     for statement in found:
         conditions, own = claims.clauses_of(statement, context)
-        parts = [Rules(parse(part, end), own).formula for part in statement.parts]
+        rules = [Rules(parse(part, end), own) for part in statement.parts]
+        parts = [each.formula for each in rules]
         first, last = (statement.parts[place][0].start_pos or 0 for place in (0, -1))
-        for part in parts[1:]:
-            if claims.is_side_condition(part, parts[0]) or claims.may_qualify(part, parts[0], context.declarations):
+        listed = [all_of(link.claim for link in group) for each in rules for group in each.groups]
+        opening, *later = [*(() if conditions else earlier), *listed] if is_claim else parts
+        for part in later:
+            if claims.is_side_condition(part, opening) or claims.may_qualify(part, opening, context.declarations):
                 advice = r"put \text{for} or \text{and} before it"
                 raise Unreadable(f"this may be a condition or a second claim; {advice}", last)
-        yield Located(first, built(last, "And", *parts) if len(parts) > 1 else parts[0]), conditions
+        earlier = [opening]
+        yield Located(first, built(last, "And", *parts) if len(parts) > 1 else parts[0]), conditions, statement

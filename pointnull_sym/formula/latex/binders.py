@@ -1,5 +1,7 @@
 """Integrals, limits, suprema and derivatives, from the scripts that LaTeX gives them."""
 
+import re
+
 from pointnull_sym.formula.latex.forms import Context, Factor, built, equation, size
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
@@ -74,6 +76,9 @@ def operator(sign: Factor, body: Formula) -> tuple[str, Formula]:
     )
     if ends is None or sign.up is not None:
         raise Unreadable(rf"write the range as an open interval, as in {sign.head}_{{0 < x < 1}}", sign.at)
+    others = {end.value for end in ends if end.op == "sym"} & body.symbols
+    if len(links) == 1 and region.op == "<" and others and re.fullmatch("[abc]|.*_0", x.value):
+        raise Unreadable(rf"it is not clear which symbol varies; write {sign.head}_{{x \in (a, \infty)}}", sign.at)
     return x.value, built(sign.at, sign.value, body, x, *ends)
 
 

@@ -1,7 +1,9 @@
 """Reads the links of a claim together with its conditions, since each bears on what the other means."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -63,9 +65,54 @@ def clauses_of(statement: Assertion, context: Context) -> tuple[list[Condition],
     context = knowing(context, [part for part, _ in clauses])
     conditions = []
     for part, clause in clauses:
-        if [sign.type for sign in clause.signs] != ["NAME"]:  # "for all x" says nothing more
+        if not re.fullmatch("NAME( COMMA NAME)*", " ".join(sign.type for sign in clause.signs)):  # as in "for all x"
             conditions += conditions_in(part, context, defines=clause.word in DEFINING_WORDS)
     return conditions, context
+
+
+def assumption(
+    formula: Formula, conditions: Sequence[Condition], statement: Assertion, declarations: Declarations
+) -> Formula:
+    """What is assumed by a formula and the conditions that follow it.
+
+    Those after "where" are assumed too, and any others limit it. One for i = 1, ..., n also says that n >= 1, and a law
+    is always that of the whole sample. An index needs no quantifier, since a free one means every index.
+    """
+    limits = all_of(each.statement for each in conditions)
+    bounds = [each.args for each in conjuncts(limits) if each.op == "<="]
+    ranges = [
+        low <= high
+        for (low, index), (again, high) in product(bounds, bounds)
+        if index == again and index.op == "sym" and low.op == "num" and indices.subscripted_by(formula, index.value)
+    ]
+    if formula.op == "~" if ranges else conditions and all(each.defines for each in conditions):
+        return all_of([formula, limits])
+    quantified = (name for each in statement.conditions for name in each.quantified)
+    names = {name.plain: name for name in quantified if not indices.subscripted_by(formula, name.plain)}
+    for at, bound, _ in conditions if names else ():
+        is_pair = len(conditions) == 1 and bound.op in ("<", "<=", "!=") and bound.args[1].op == "sym"
+        others = bound.symbols & formula.symbols - names.keys()
+        if others and (is_pair or (bound.op != "integer" and bound.symbols.isdisjoint(names))):  # as in s < t
+            advice = r"put \forall x\colon before the statement, for each symbol that varies"
+            raise Unreadable(f"this may be meant for all {min(others)} too; {advice}", at)
+    parts = []
+    for part in conjuncts(formula) if names else [formula]:
+        if not names or (part.op != "~" and names.keys() & indices.dependencies(part, declarations)):
+            part = node("Implies", limits, part) if conditions else part
+            for name in reversed(names.values()):
+                part = node("ForAll", part, Formula("sym", (), name.plain, name.latex))
+        parts.append(part)
+    return all_of([*parts, *(each for each in ranges if each.symbols)]) if statement.conditions else formula
+
+
+def check_limited(limited: Sequence[Formula], conditions: Sequence[Condition], claim: Located) -> None:
+    """To assume q = 1 - p "for 0 < p < 1", and nothing else of p, may be to assume that bound too."""
+    for implication in limited:
+        limits, fact = implication.args
+        others = all_of(each.statement for each in conditions if each.statement != implication).symbols
+        if not any(name in others or indices.subscripted_by(fact, name) for name in limits.symbols):
+            advice = r"write \text{where} if so, and \text{if} or \text{for all} if not"
+            raise Unreadable(f"{limits!s} may be assumed too, after {fact!s}; {advice}", claim.at)
 
 
 def is_side_condition(later: Formula, first: Formula) -> bool:

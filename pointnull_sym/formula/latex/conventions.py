@@ -4,6 +4,7 @@ That is a limit's side, an evaluation bar, and an indicator's power to mask a fa
 """
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from pointnull_sym.errors import InputError
@@ -72,6 +73,9 @@ def _check_binder(binder: Formula) -> None:
     x, symbols = binder.variable, binder.body.symbols
     check_range(binder)
     check_subscripts(binder.body, x)
+    measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGPW]|\\Phi)(_.*)?"
+    if binder.op == "Integral" and re.fullmatch(measures, x.spelling):
+        raise InputError(f"d{x.spelling} may be a measure or a process; write its density, or rename the variable")
     if (
         binder.op in ("Limit", "Sup", "Inf", "Root", "ArgMax", "ArgMin", "Derivative")
         and symbols

@@ -5,8 +5,10 @@ how to write the arithmetic if that was meant.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
 
 from lark import Token
 
@@ -14,7 +16,9 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, located
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.names import FUNCTION_LETTERS, OPERATOR_LETTERS, Name, makes_pi_doubtful
+from pointnull_sym.formula.latex.vocabulary import PARTS_ADVICE
+from pointnull_sym.formula.names import FUNCTION_LETTERS, LETTERS, OPERATOR_LETTERS, Name, makes_pi_doubtful
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import PI, Formula, node, num, sym
 
 _DIFFERENTIALS = ("d", "delta")
@@ -23,6 +27,8 @@ _QUANTILES = frozenset("tzquTZ")
 _DENSITIES = ("p", "pi", "P", "Pr")  # whose argument says which density is meant
 _CAPITAL = re.compile(r"(\\(wide)?(hat|tilde)\{)*([A-MO-Z]|\\[A-Z][a-z]+)(?![a-z])")
 _RANDOM_VARIABLES = frozenset("TXYZ")
+_MOMENT_WORDS = ("E_bb", "E_rm", "V_bb", "P_bb", "Pr", "Var", "var", "Cov", "cov")
+_ALPHABETS = [*ascii_lowercase, "", "", *ascii_uppercase, "", "", *LETTERS.values()]
 
 
 def standing_alone(signs: Sequence[Token]) -> frozenset[str]:
@@ -34,6 +40,8 @@ def standing_alone(signs: Sequence[Token]) -> frozenset[str]:
         name = sign.value.plain
         may_apply = following.type == "OPEN" or (following.type == "UP" and name not in _DIFFERENTIALS)
         may_apply |= following.type == "NAME" and name in (*OPERATOR_LETTERS, *_DIFFERENTIALS)
+        may_apply |= following.type in ("FUNCTION", "OPERATOR") and name in OPERATOR_LETTERS
+        may_apply |= following.type in ("FRAC", "SQRT", "INTEGRAL") and name == "E"
         if not may_apply:
             found.add(name)
     return frozenset(found)
@@ -52,6 +60,7 @@ def check_before_bracket(context: Context, factor: Factor, following: Factor, br
     else:
         functional = not known and (_is_word(name) or letter in FUNCTION_LETTERS or "prime" in name.marks)
         functional |= not known and name.plain in OPERATOR_LETTERS
+        functional |= not known and letter == "V" and any(each[0] in "XYZ" for each in inner.symbols)
     if not (known or raised or letter in _COEFFICIENTS):
         functional |= context.operands.setdefault(name.plain, inner) != inner
     if len(bracket.items) > 1 or inner.is_statement or not needed or functional or _is_quantile(name, inner):
@@ -84,14 +93,18 @@ def check_before_factor(context: Context, factor: Factor, following: Factor) -> 
     name: Name = factor.value
     known = name.plain in context.quantities
     other: Name | None = following.value if following.kind == "NAME" else None
-    is_operator = _is_word(name) and not (name.stem[0].isupper() or name.subscript)
-    if other and not known and name.plain in OPERATOR_LETTERS:
-        is_operator = True
+    is_operator = name.stem[0] in _MOMENT_WORDS or (_is_word(name) and not (name.stem[0].isupper() or name.subscript))
+    if name.stem[0] == "E" and name.subscript:  # E_i is an expected count, but E_theta a mean
+        is_operator = name.subscript[0] in LETTERS.values() or (other is not None and other.stem[0] in tuple("XYZ"))
+    elif not known and name.plain in OPERATOR_LETTERS:
+        is_operator = name.plain == "E" or following.kind in ("NAME", "FUNCTION", "OPERATOR")
+    elif other and not known and (name.plain, other.stem[0]) == ("d", "f"):
+        raise Unreadable(r"for degrees of freedom write \mathrm{df}, and for a product d \cdot f", factor.at)
     elif other and not known and name.plain in _DIFFERENTIALS and factor.up is None:
         operand = Formula("sym", (), other.plain)
         is_operator = context.operands.setdefault(name.plain, operand) != operand
     if is_operator:
-        advice = r"give the whole a name, or for a product write \cdot after it"
+        advice = r"write a mean as E[...], give the whole a name, or for a product write \cdot after it"
         raise Unreadable(f"{name.latex} may be an operator that is not defined; {advice}", factor.at)
     if other and "prime" in name.marks and "prime" not in other.marks and name.plain not in context.symbols:
         advice = r"symbols are real numbers, so for a product of two write \cdot"
@@ -116,6 +129,40 @@ def check_after_indicator(following: Factor | None) -> None:
     if following and bracket and not (bracket.holds_sum or (following.up and not bracket.atomic)):
         advice = r"leave it out, or write \cdot for a product"
         raise Unreadable(f"this bracket may hold the indicator's argument; {advice}", following.at)
+
+
+def check_integer_part(factors: Sequence[Factor | Token]) -> None:
+    """The brackets of a term such as [n/2] or [np] group nothing, and may mean its floor."""
+    first = factors[0]
+    bracket = first.bracket if isinstance(first, Factor) and len(factors) == 1 and first.up is None else None
+    if bracket is None or bracket.shape != "[]" or (term := bracket.items[0]).op not in ("mul", "div"):
+        return
+    counts = [part for part in term.walk() if part.op == "sym" and part.value in ("n", "N", "m", "k")]
+    is_plain = all(part.op in ("sym", "num", "add", "neg", "mul", "div") for part in term.walk())
+    if is_plain and len(counts) == 1 and (term.op == "mul" or term.args[1].op == "num"):
+        raise Unreadable(r"these brackets may mean the integer part; write \lfloor, or round brackets", bracket.at)
+
+
+def check_shared_bounds(items: Sequence[Formula], at: int) -> None:
+    """In 1 <= i, j <= n both bounds are on both symbols, but a < b, c < d is two statements."""
+    places = [place for place, item in enumerate(items) if item.is_statement]
+    for start, end in pairwise(places):
+        first, last = items[start], items[end]
+        if first.op[0] not in "<>" or last.op[0] != first.op[0] or last.args[0].op != "sym":
+            continue
+        (low, x), (y, high) = first.args, last.args
+        if y.value in first.symbols or (x.op == "sym" and x.value in high.symbols):
+            continue
+        if x.symbols and (not low.symbols or (first.op[0] == "<" and _are_akin(x, y) and not _are_akin(low, x))):
+            advice = "write each symbol's bounds in full, as in 0 < a < 1, 0 < b < 1, or join them with \\text{and}"
+            raise Unreadable(f"these bounds may belong to one symbol or to both; {advice}", at)
+
+
+def _are_akin(*terms: Formula) -> bool:
+    """Whether they are symbols whose letters are near each other in an alphabet."""
+    stems = [term.value.partition("_")[0] if term.op == "sym" else None for term in terms]
+    places = [_ALPHABETS.index(stem) for stem in stems if stem in _ALPHABETS]
+    return len(places) == len(terms) and max(places) - min(places) <= 2
 
 
 def check_arguments(context: Context, call: Formula, at: int) -> None:
@@ -148,6 +195,9 @@ def check_constants(formula: Formula) -> None:
         if part.op == "exp" and any(each.op == "phi" and each.args[0].op == "add" for each in _factors(part.args[0])):
             advice = r"write \phi \cdot (...) for a product, or \varphi for a symbol"
             raise InputError(rf"\phi may be a parameter in this exponent; {advice}")
+        operands = part.args if part.op in MOMENTS and part.op != "P" else ()
+        if any(term.spelling == "e" and term == node("exp", 1) for each in operands for term in _terms(each)):
+            raise InputError(r"e may be an error term here; call that \mathit{e}, or the constant \exp(1)")
         if part.op == "sym" and part.spelling == r"\mathrm{i}":
             raise InputError("symbols are real numbers, so the imaginary unit is not read")
 
@@ -157,10 +207,17 @@ def is_plain_pi(term: Formula) -> bool:
 
 
 def check_condition(condition: Formula) -> None:
-    """Nobody assumes that 0 < pi < 1 of the constant."""
+    """Nobody assumes that 0 < pi < 1, or that pi = x/n, of the constant."""
     for constant, name, other in ((PI, r"\pi", r"\pi_0"), (node("exp", 1), "e", r"\mathit{e}")):
-        if not condition.symbols and constant in condition.args and "call" not in (a.op for a in condition.walk()):
-            raise InputError(f"{name} is a constant, so it cannot be given a range; call the parameter {other}")
+        is_closed = not condition.symbols and "call" not in (part.op for part in condition.walk())
+        if constant in (condition.args if is_closed else condition.args[:1] if condition.op == "==" else ()):
+            raise InputError(
+                f"{name} is a constant, so it cannot be given a range or a value; call the parameter {other}"
+            )
+
+
+def _terms(term: Formula) -> Sequence[Formula]:
+    return term.args if term.op == "add" else (term,)
 
 
 def _factors(term: Formula) -> Iterator[Formula]:
@@ -213,21 +270,49 @@ def _capitals(term: Formula, scalars: Collection[str]) -> set[str]:
     return set().union(*each)
 
 
-def _check_labels(claim: Formula, numbers: Collection[str]) -> None:
-    """A word that is only ever a superscript, as in y^{obs}, is a label. One with a line makes a factorial power."""
+def _check_labels(claim: Formula, scalars: Collection[str]) -> None:
+    """Letters that are only ever a superscript, as in y^{adj}, are a label. A line makes a factorial power."""
     parts = list(claim.walk())
-    raised = [part.args[1] for part in parts if part.op == "pow" and part.args[0].symbols]
-    for word in raised:
-        is_label = word.op == "sym" and re.match(r"\\mathrm\{\w\w|\\(under|over)line", word.spelling)
-        if is_label and word.value not in numbers and parts.count(word) == raised.count(word):
-            advice = rf"write a label as a subscript, or assume {word.spelling} \in \mathbb{{R}}"
-            raise InputError(f"the superscript {word.spelling} may be no power; {advice}")
+    powers = [part.args for part in parts if part.op == "pow" and part.args[0].symbols]
+    words = [letters for base, exponent in powers if (letters := _letters(base, exponent))]
+    counts = Counter(part.value for part in parts if part.op == "sym")
+    counts.subtract(each.value for letters in words for each in letters)
+    for letters in words:
+        strange = [each for each in letters if counts[each.value] <= 0 and each.value not in scalars]
+        if len(strange) >= (2 if len(letters) == 2 else 1):
+            names = ", ".join(dict.fromkeys(each.spelling for each in strange))
+            advice = rf"write a label as a subscript, or assume {names} \in \mathbb{{R}}"
+            raise InputError(f"the superscript {''.join(each.spelling for each in letters)} may be no power; {advice}")
+    bases = [base for base, _ in powers if base.op == "sym" and base.value not in scalars]
+    for base in bases:
+        if re.match(r"C_\{([mnN3-9]|[1-9]0)", base.spelling) and parts.count(base) == bases.count(base):
+            advice = rf"write \binom, or assume {base.spelling} \in \mathbb{{R}}"
+            raise InputError(f"{base.spelling} with a superscript may be a binomial coefficient; {advice}")
+
+
+def _letters(base: Formula, exponent: Formula) -> Sequence[Formula]:
+    """The parts of an exponent that looks like a word; otherwise none."""
+    if exponent.op == "sym":
+        return [exponent] if re.match(r"\\(mathrm|underline|overline)", exponent.spelling) else []
+    is_word = exponent.op == "mul" and all(re.fullmatch("[A-Za-z]", each.spelling) for each in exponent.args)
+    return exponent.args if is_word and base.op in ("sym", "call") else []
+
+
+def _check_names(claim: Formula, numbers: Collection[str]) -> None:
+    """Refuses x_+ beside x, and a constant that is left open."""
+    spellings = {part.spelling for part in claim.walk() if part.op == "sym"}
+    for part in (each for each in claim.walk() if each.op == "sym" and each.value not in numbers):
+        if part.spelling.endswith(("_{+}", "_{-}")) and part.spelling[:-4] in spellings:
+            raise InputError(f"{part.spelling} may be a part of {part.spelling[:-4]}; {PARTS_ADVICE}")
+        if part.value.lower() in ("const", "constant", "cst"):
+            raise InputError(f"{part.spelling} is left open; write its value, or compare the derivatives of the sides")
 
 
 def check_scalars(claim: Formula, scalars: Collection[str], elsewhere: Collection[str]) -> None:
     """Refuses a claim that reads as one about matrices, vectors or complex numbers."""
     check_transposes(claim, scalars, elsewhere)
-    _check_labels(claim, {*scalars, *elsewhere})
+    _check_labels(claim, scalars)
+    _check_names(claim, {*scalars, *elsewhere})
     advice = r"symbols are real numbers, so if this one is, assume it, as in V \in \mathbb{R}"
     for part in claim.walk():
         capitals = _capitals(part.args[0] if part.op == "Abs" else part, scalars)

@@ -47,7 +47,8 @@ def _add_range(out: list[Token], waiting: list[Token], at: int) -> None:
     if waiting and waiting[-1].type == "COMMA":
         last = list(takewhile(lambda each: each.type not in _ENDS, reversed(waiting[-100:-1])))
         if any(each.type in ("RELATION", "IN", "FOR") for each in last):
-            if last[0] in tuple("mnKMN"):  # as in "k = 1, ..., n <= 5", where n may end the range
+            is_bounded = last[0].type == "NAME" and any(each.value in ("<", "<=") for each in last[1:2])
+            if is_bounded or last[0] in tuple("mnKMN"):  # as in "k = 1, ..., n <= 5", where n may end the range
                 raise refusal
             last = []  # the next condition
         elif any(each.type not in ("NAME", "NUMBER", "SIGN") for each in last):

@@ -3,21 +3,24 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import Declarations
 from pointnull_sym.formula.latex.estimates import estimate, seems_true
+from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.names import LETTERS, indices
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, node
 
 RUNNING = frozenset("ijk")  # an assumption on x_i is about every i
 _INDEX_LETTERS = frozenset((*"ijklmnrst", "alpha", "beta", "nu"))  # any other letter may be a label, as in sigma_x
 _SUBSCRIPT = re.compile(r"_\{((?:[^{}]|\{[^{}]*\})*)\}")
 _SIGN = re.compile(r"\\[A-Za-z]+|[0-9]*\.[0-9]+|[0-9]+|\S")
 _LABEL = re.compile(r"\([^()]*\)|0[0-9].*|[0-9 ]+[-+][-+0-9 ]*")  # as in x_{(1)}, B_{01} and B_{1-2}
+_WORD = re.compile(r"_\{ ?(min|miss?|sim|lim|lin|init|trim) ?\}")  # though all its letters could be indices
 MAX_FAMILY = 50  # members whose indices may coincide
 
 
@@ -31,7 +34,23 @@ def check_subscripts(body: Formula, x: Formula) -> None:
 def subscripted_by(body: Formula, variable: str) -> list[Formula]:
     letter = variable.split("_")[0]
     named = (part for part in body.walk() if part.op in ("sym", "call") and part.value != variable)
-    return [part for part in named if letter in indices(_written(part))]
+    return [part for part in named if letter in indices(_WORD.sub("", _written(part)))]
+
+
+def dependencies(term: Formula, declarations: Declarations) -> set[str]:
+    """Its free symbols, with those in its subscripts and behind its defined names."""
+
+    def free(part: Formula) -> set[str]:
+        if part.op in BINDERS:
+            return (free(part.body) - {part.variable.value}).union(*map(free, part.ends))
+        if part.op == "sym":
+            return {part.value}.union(*(each.symbols for each in index_of(part)))
+        return set().union(*map(free, part.args))
+
+    size(term)
+    with suppress(InputError):  # which is raised again when the whole claim is expanded
+        return free(term) | free(declarations.expanded(term))
+    return free(term)
 
 
 def _written(name: Formula) -> str:
@@ -91,8 +110,9 @@ def coincidences(claim: Formula, assumptions: Sequence[Formula], declarations: D
                 raise InputError(f"the subscripts of {first.spelling} and {second.spelling} may be labels or values")
 
 
-def is_index(symbol: Formula) -> bool:
-    return all(place.op != "sym" or place.value in _INDEX_LETTERS for place in index_of(symbol))
+def is_index(symbol: Formula, counts: Collection[str] = ()) -> bool:
+    """`counts` are other letters that the claim makes whole numbers."""
+    return all(place.op != "sym" or place.value in (*_INDEX_LETTERS, *counts) for place in index_of(symbol))
 
 
 def _may_hold(equation: Formula, symbols: frozenset[str], assumptions: Sequence[Formula]) -> bool:
@@ -112,7 +132,7 @@ def _may_hold(equation: Formula, symbols: frozenset[str], assumptions: Sequence[
 
 def index_of(symbol: Formula) -> list[Formula]:
     """The terms in a subscript, of which x_{ij} and x_{i,j} have two; none if it is a word or another label."""
-    subscript = _SUBSCRIPT.search(symbol.spelling)
+    subscript = _SUBSCRIPT.search(_WORD.sub("", symbol.spelling))
     terms: list[Formula] = []
     for piece in subscript[1].split(",") if subscript else ():
         if _LABEL.fullmatch(piece.strip()):

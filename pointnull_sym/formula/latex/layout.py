@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile, pairwise
+from itertools import combinations, dropwhile, pairwise
 from typing import NamedTuple
 
 from lark import Token
@@ -10,6 +10,7 @@ from lark import Token
 from pointnull_sym.formula.latex import idioms
 from pointnull_sym.formula.latex.brackets import NESTING, OPERAND_ENDS, token
 from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.names import Name
 
 _VERBS = frozenset(("RELATION", "IN", "IMPLIES"))
 _JOINERS = _VERBS | {"SIGN", "TIMES", "SLASH", "AND", "OR"}
@@ -18,6 +19,7 @@ _PUNCTUATION = frozenset(("COMMA", "STOP", "MID"))
 _NOT_OPERANDS = _JOINERS | _SPACING | _PUNCTUATION | {"FOR", "CLOSE", "RIGHT", "END", "OTHERWISE", "DIFFERENTIAL"}
 
 DEFINING_WORDS = ("where", "with")
+_UNIVERSAL_WORDS = (r"\forall", "for all", "for any", "for each", "for every")
 
 Signs = list[Token]
 
@@ -27,6 +29,16 @@ class Proviso(NamedTuple):
 
     signs: Signs
     word: Token  # that leads its list, such as "for" or "where"
+
+    @property
+    def quantified(self) -> list[Name]:
+        """The names that it says "for all" of: x in x > a and in a < x < b."""
+        names = []
+        for piece in split(self.signs, "COMMA") if self.word in _UNIVERSAL_WORDS else ():
+            sides = split(split(split(piece, "AND")[0], "IN")[0], "RELATION")
+            subjects = [sign for side in sides[1:-1] or sides for sign in side if sign.type == "NAME"]
+            names += [sign.value for sign in (subjects if sides[2:] else subjects[:1])]
+        return names
 
 
 @dataclass
@@ -66,7 +78,33 @@ def statements(signs: Signs, one_equation: bool = False) -> list[Assertion]:
             at = next((sign.start_pos for part in statement.parts for sign in part), signs[-1].start_pos)
             raise Unreadable("a formula is missing before or after a condition or a punctuation mark", at or 0)
         _state_limit(statement)
+        _check_scopes(statement)
     return found
+
+
+def _names(signs: Signs) -> set[Name]:
+    return {sign.value for sign in signs if sign.type == "NAME"}
+
+
+def _check_scopes(statement: Assertion) -> None:
+    """A comma may bind more tightly than an implication or a quantifier, and so may a closing "for all"."""
+    advice = r"use \text{and} and brackets, or put \text{for} before a condition"
+    pieces = [(part, piece) for part in statement.parts for piece in split(part, "COMMA") if piece]
+    arrows = {id(piece) for _, piece in pieces if split(piece, "IMPLIES")[1:] and piece[0].type != "QUANTIFIER"}
+    has_scope = arrows or any(piece[0].type == "QUANTIFIER" for _, piece in pieces)
+    for (part, first), (other, second) in combinations(pieces if has_scope else (), 2):
+        if first[0].type == "QUANTIFIER":
+            is_unclear = second[0].type != "QUANTIFIER" and _names(first[:2]) & _names(second)
+        else:
+            may_join = id(second) in arrows if id(first) not in arrows else id(second) not in arrows and part is other
+            is_unclear = may_join and _names(first) & _names(second)
+        if is_unclear:
+            raise Unreadable(f"it is not clear what the comma before this joins; {advice}", second[0].start_pos or 0)
+    left, *others = split(statement.parts[-1], "IMPLIES")
+    for condition in statement.conditions if others and statement.parts[-1][len(left)].value != "Implies" else ():
+        if set(condition.quantified) - _names(left):
+            problem = r"this may belong to the last side alone; put \forall x\colon before what it governs, in brackets"
+            raise Unreadable(problem, condition.word.start_pos or 0)
 
 
 def _check_after_conditions(before: Assertion, words: Signs) -> None:

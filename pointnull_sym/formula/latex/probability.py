@@ -129,9 +129,8 @@ def _law(written: str, items: list[Formula]) -> Formula:
     name = _FAMILIES[written]
     if name == _WITH_VARIANCE:
         name, items = "Normal", [*items[:1], *map(standard_deviation, items[1:])]
-    elif name == "Normal" and any(_is_square(each) for item in items[1:] for each in item.walk()):
-        if items[-1].op != "sqrt":
-            raise InputError(r"\mathrm{Normal} takes a standard deviation; for a variance write N(m, v)")
+    elif name == "Normal" and any(map(_seems_variance, items[1:])):
+        raise InputError(r"\mathrm{Normal} takes a standard deviation; write N(m, v), where v is the variance")
     elif written in ("LogNormal", "HalfNormal", "StudentT") and any(map(_is_square, items[-1:])):
         raise InputError(rf"\mathrm{{{name}}} takes a scale, and not its square; write \sigma for \sigma^2")
     elif written != name == "Uniform" and [*map(str, items)] in (["1", "n"], ["1", "N"]):
@@ -151,6 +150,12 @@ def _law(written: str, items: list[Formula]) -> Formula:
 
 def _is_square(term: Formula) -> bool:
     return term.op == "pow" and term.args[1] == num(2)
+
+
+def _seems_variance(term: Formula) -> bool:
+    """As sigma**2/n, v, 1/n and 1/tau do."""
+    is_usual = re.fullmatch(r"[vV](_\w+)?|1/[A-Za-z]\w*|[A-Za-z]\w*\*\*\(-1\)", str(term))
+    return bool(is_usual) or (term.op != "sqrt" and any(map(_is_square, term.walk())))
 
 
 def standard_deviation(variance: Formula) -> Formula:

@@ -15,6 +15,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import LAWS, NOT_N, Family
 from pointnull_sym.formula.latex import binders, doubts, probability, samples, vocabulary
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
+from pointnull_sym.formula.latex.indices import dependencies
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
@@ -57,7 +58,7 @@ class Product:
             sign = None if self.adjacent else self.items.popleft()
             integrated, following = set(self.integrated), self.adjacent
             operand = self.unit()
-            if following and integrated & operand.symbols:  # as in dx/(1 + x)
+            if following and integrated and integrated & dependencies(operand, self.context.declarations):
                 raise Unreadable("this factor follows the differential; put the integrand before it", following.at)
             if not isinstance(sign, Token) or sign.type == "TIMES":
                 factors.append(operand)

@@ -5,7 +5,6 @@ from collections import deque
 from dataclasses import replace
 from functools import cache, partial, reduce
 from importlib.resources import files
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -13,6 +12,7 @@ from lark.lexer import Lexer
 
 from pointnull_sym.formula.latex import binders, doubts, probability
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located, size
+from pointnull_sym.formula.latex.indices import dependencies
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.proportions import Proportion, proportional
 from pointnull_sym.formula.latex.tex import Unreadable
@@ -121,7 +121,8 @@ class Rules:
         """Statements with commas between them. In a, b > 0 the relation holds for each name."""
         groups = []
         waiting: list[Formula] = []
-        for item, following in pairwise([*listing, TRUE]):
+        doubts.check_shared_bounds(listing, self.at)
+        for item in listing:
             if not item.is_statement:
                 waiting.append(item)
                 continue
@@ -129,9 +130,6 @@ class Rules:
             subject = self.subjects.get(id(item))
             if (waiting and subject is None) or any(each.op != "sym" for each in waiting):
                 break
-            if item.op in ("<", "<=") and not item.args[0].symbols and _bounded_above(following):
-                advice = "write each symbol's bounds in full, as in 0 < a < 1, 0 < b < 1"
-                raise Unreadable(f"these bounds may belong to one symbol or to both; {advice}", own[0].at)
             groups.append([Located(own[0].at, item.subs({subject: name})) for name in waiting if subject] + own)
             waiting = []
         if waiting:
@@ -184,6 +182,8 @@ class Rules:
     def relation(self, *children: Any) -> Formula:
         links = []
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
+            if links and links[-1].claim.op == sign.value == "!=" and left.symbols:
+                raise Unreadable("this may say that all three differ; state each pair by itself", sign.start_pos)
             if isinstance(sign.value, Proportion):
                 links.append(Located(sign.start_pos, proportional(sign, left, right)))
             else:
@@ -209,6 +209,8 @@ class Rules:
         elif kind.shape in ("()", "[]", "(]", "[)") and kind.separators == ",":
             low = built(at, "<" if kind.shape[0] == "(" else "<=", kind.items[0], term)
             high = built(at, "<" if kind.shape[1] == ")" else "<=", term, kind.items[1])
+            if kind.items[1] == OO:  # a supremum takes its variable from the left
+                low = node(low.op.replace("<", ">"), term, kind.items[0])
             ends = [link for link, far in ((low, -OO), (high, OO)) if far not in link.args]
             inside = all_of(ends or [node("Defined", term)])
         else:
@@ -233,7 +235,7 @@ class Rules:
             if isinstance(child, Token):
                 continue
             formula, variables, at = child
-            if bound & formula.symbols:
+            if bound and bound & dependencies(formula, self.context.declarations):
                 advice = "put the operator's whole operand in brackets"
                 raise Unreadable(f"this term may belong to the sum or limit before it; {advice}", at)
             bound |= variables
@@ -243,6 +245,7 @@ class Rules:
         return built(self.at, "add", *terms) if len(terms) > 1 else terms[0]
 
     def term(self, *children: Any) -> tuple[Formula, set[str], int]:
+        doubts.check_integer_part(children)
         term = Product(self.context, deque(children))
         return term.product(), term.bound, children[0].at
 
@@ -303,6 +306,7 @@ class Rules:
 
     def bracket(self, left: Token, *rest: Any) -> Bracket:
         first, separators = self.tree.children[1], "".join(sign.value for sign in rest[1:-1:2])
+        doubts.check_shared_bounds(rest[:-1:2], self.at)
         holds_sum = isinstance(first, Tree) and first.data == "sum" and len(first.children) > 2 and not separators
         return Bracket(left.value + rest[-1].value, rest[:-1:2], separators, self.at, holds_sum, _is_atomic(first))
 
@@ -317,10 +321,6 @@ def _negated(at: int, formula: Formula) -> Formula:
 def _counts_steps(exponent: Formula | None) -> bool:
     """As the t + 1 does in theta^{(t+1)}, or as -i names the observation that is left out."""
     return bool(re.fullmatch(r"[ijkmnrst] [-+] [0-9]|-[ij]", str(exponent)))
-
-
-def _bounded_above(item: Formula) -> bool:
-    return item.op in ("<", "<=") and item.args[0].op == "sym" and not item.args[1].symbols
 
 
 def _scripted(factor: Factor, scripts: Any) -> Factor:

@@ -149,15 +149,18 @@ def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[For
     if not stems:
         return formulas[:count], formulas[count:]
     bound = {part.variable.value for part in whole.walk() if part.op in BINDERS and part.op not in (*_ADVICE, "ForAll")}
+    numbering = (part.args[1:] if is_finite_run(part) else part.args * (part.op == "integer") for part in whole.walk())
+    counts = {name for terms in numbering for term in terms for name in term.symbols}
 
     def is_member(member: Formula) -> bool:
-        return _stem_name(member) in stems and is_index(member) and bound.isdisjoint(indices(member.spelling))
+        return _stem_name(member) in stems and is_index(member, counts) and bound.isdisjoint(indices(member.spelling))
 
     formulas = [_with_entries(each, is_member) for each in formulas]
     whole = Formula("And", tuple(formulas))
     for part in whole.walk():
-        if is_entry(part) and stems[stem_of(part.value)] != len(part.args):
-            name = part.spelling.rpartition("(")[0]
+        is_cell = part.op == "sym" and re.search(r"_\{0[0-9]+\}", part.spelling) and stems.get(_stem_name(part), 1) > 1
+        if is_cell or (is_entry(part) and stems[stem_of(part.value)] != len(part.args)):
+            name = stem_latex(part).removesuffix("()")
             raise InputError(f"{name} has different numbers of indices; put commas between them, or rename one")
     return formulas[:count], [*formulas[count:], *_means(whole, formulas[count:], stems)]
 

@@ -7,7 +7,7 @@ from lark import Token
 
 from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.latex import differentials, idioms, vocabulary
-from pointnull_sym.formula.latex.brackets import NESTING, Brackets, token
+from pointnull_sym.formula.latex.brackets import NESTING, OPERAND_ENDS, Brackets, token
 from pointnull_sym.formula.latex.proportions import Proportion
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import BRACES, Stream, Tex, Unreadable, spelled
@@ -20,12 +20,15 @@ _FRACTIONS |= {r"\nicefrac": "FRAC", r"\sfrac": "FRAC"}
 _DECORATIONS = {r"\underbrace": "_", r"\overbrace": "^", r"\textcolor": ""}  # each with the sign before its label
 _ROW_ENDS = ("", r"\\", r"\end")
 # What may stand over a relation without changing it. A condition, such as (x > 0), may not.
-_LABEL = r"(?!.*([<>=]|\\([lgn]eq?|in|to)\b))((\\text\w* ?\{)?\(|\\eqref|.*def|.*i\.?i\.?d|.*\bind)"
+_LABEL = (
+    r"(?!.*([<>=]|\\([lgn]eq?|in|to)\b|law\)|\\mathcal|approx))"
+    r"((\\text\w* ?\{)?\(|\\eqref|.*def|.*i\.?i\.?d|.*\bind)"
+)
 _LENGTH = r"\[[-+]?[0-9.,]*(p[tc]|bp|e[mx]|[mc]m|mu|in|\\jot|\\[a-z]*skip[a-z]*)(\]|plus|minus)"
 _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even"
     r"|small|positive|negative|only|except|not|false|at|approx|round\w*|in (distribution|law|probability|the limit)"
-    r"|to \w+ (order|decimals?|places|digits|figures|significant))\b"
+    r"|to \w+ (order|decimals?|places|digits|figures|significant)|(first|second|leading)[- ]order|mod|per ?cent)\b"
 )
 _STATED_CONDITION = re.compile(
     rf"(^\(?|\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)?) ?\$[^$]*([<>=]|\\([lgn]e|in\b))"
@@ -48,6 +51,7 @@ class Scanner:
         self.brackets = Brackets(self.out)
         self.name: int | None = None  # the place of a name that may still get a subscript
         self.after_arrow = after_arrow  # it stays so, since the point approached may hold relations of its own
+        self.last_label = ""  # that stood over a relation
 
     def run(self) -> list[Token]:
         while (first := self.stream.next()).text:
@@ -135,7 +139,7 @@ class Scanner:
             text = {"<": r"\le", ">": r"\ge", "=": "="}[text]
         elif text == r"\not" and stream.peek().text in ("=", r"\in"):
             text = r"\ne" if stream.next().text == "=" else r"\notin"
-        elif text in (r"\overset", r"\stackrel") and re.match(_LABEL, spelled(stream.argument())):
+        elif text in (r"\overset", r"\stackrel") and self.is_label(spelled(stream.argument())):
             stream.push(stream.argument())
             return
         elif text == "!" and first.spaced and stream.peek().text == "=" and not stream.peek().spaced:
@@ -155,6 +159,11 @@ class Scanner:
         if kind == "RELATION":
             self.brackets.new_clause()
         self.emit(kind, first, meaning)
+
+    def is_label(self, written: str) -> bool:
+        """A (d) over a sign means "in distribution", unless it follows a (c)."""
+        before, self.last_label = self.last_label, re.sub(r"\\\w+|[{} ]", "", written)
+        return bool(re.match(_LABEL, written)) and (self.last_label != "(d)" or before == "(c)")
 
     def numeral(self, first: Tex) -> None:
         stream, text = self.stream, first.text
@@ -181,6 +190,8 @@ class Scanner:
             raise Unreadable(r"write a power of ten as 1.5 \times 10^{-3}, or a product as 2\,e - 3", first.at)
         if re.match(r"0[0-9]", text):
             raise Unreadable("a number starts with a needless 0; is the comma before it decimal?", first.at)
+        if text == "0" and self.after_arrow and self.out and self.out[-1].type == "SIGN":
+            raise Unreadable(r"write the side of a limit as in x \to 0^+ or x \to a^-", first.at)
         self.emit("NUMBER", first._replace(text=text), text.replace(",", ""))
 
     def letter(self, first: Tex) -> None:
@@ -203,7 +214,7 @@ class Scanner:
         if word == "Pr":
             self.emit("NAME", first, scan_accent(self.stream.next()._replace(text=r"\Pr"), self.stream, self.inner))
             return
-        if word.startswith(vocabulary.WORDS_IN_ITALICS) or word in vocabulary.ACRONYMS or len(word) > 4:
+        if word.startswith(vocabulary.WORDS_IN_ITALICS) or re.fullmatch(vocabulary.WORDS, word):
             known = f"\\{word}" in LETTERS or f"\\{word}" in vocabulary.SIGNS or word in ("sqrt", "frac")
             name = f"\\{word}" if known else rf"\mathrm{{{word}}}"
             advice = f"for one name write {name}, and for a product put spaces between them"
@@ -342,6 +353,8 @@ class Scanner:
         scripted = after in ("^", "_", "!") and len(inner) > 1 and inner[-1].type != "CLOSE"
         if (loose and not apart) or (scripted and inner[0].type not in ("SQRT", "BINOM")):
             inner = self.loose_group(inner, first)
+        if not inner and after == "_" and before is not None and before.type in OPERAND_ENDS:
+            raise Unreadable("this subscript may belong to the symbol after it; put it after its symbol", first.at)
         if inner:
             self.name = len(self.out) if len(inner) == 1 and inner[0].type == "NAME" else None
             self.out += inner

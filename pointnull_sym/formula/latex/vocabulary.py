@@ -165,29 +165,14 @@ UPRIGHT = frozenset(
 
 # Typed without a backslash, these would be products of letters.
 WORDS_IN_ITALICS = (*_MACRO_WORDS, "abs", "lim", "sum", "int", "inf", "sup")
-ACRONYMS = (
-    "BF",
-    "LR",
-    "SE",
-    "SD",
-    "MSE",
-    "Var",
-    "var",
-    "Cov",
-    "cov",
-    "Phi",
-    "phi",
-    "eps",
-    "tau",
-    "rho",
-    "eta",
-    "pi",
-    "oo",
-    "or",
-    "and",
+_LABELS = ("obs", "rep", "new", "old", "post", "pred", "true", "est", "opt", "mis", "miss")
+WORDS = (  # among them a doubled capital, and three capitals other than such as ABC and XYZ
+    f"Var|var|Cov|cov|Phi|phi|eps|tau|rho|eta|pi|oo|or|and|sd|sim|{'|'.join(_LABELS)}"
+    r"|BF|LR|SE|SD|MS|ML|OR|HR|CI|KL|[TF][PN]|([A-Z])\1|(?![A-D]+$|[U-Z]+$)[A-Z]{3,}|.{5,}"
 )
 
 WORD_ADVICE = {"integer": r"write n \in \mathbb{Z}", "and": "write a comma", "or": r"write \text{or}"}
+WORD_ADVICE |= {word: f"write a label as a subscript, as in y_{{{word}}}" for word in _LABELS}
 ADVICE = {
     sign: advice
     for signs, advice in (
