@@ -180,7 +180,7 @@ class Rules:
         return self.chain([Located(self.at, built(self.at, "Not", probability.event(statement)))])
 
     def relation(self, *children: Any) -> Formula:
-        links = []
+        links: list[Located] = []
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
             if links and links[-1].claim.op == sign.value == "!=" and left.symbols:
                 raise Unreadable("this may say that all three differ; state each pair by itself", sign.start_pos)
