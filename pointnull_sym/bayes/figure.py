@@ -44,7 +44,7 @@ def figure(question: HypothesisTest, epsilons: Sequence[Formula] = ()) -> Drawin
         raise InputError("the plot is of Theorem 3.1, which is for a two-sided test of a point; use `over` for others")
     epsilons = epsilons or _epsilons(question)
     question = question._replace(numbers={**question.numbers, "pi0": _HALF}, prior=None)
-    along = _along_t if question.test == "t" else _along_statistic if located(question) else _along_null
+    along = _along_statistic if question.test == "t" or located(question) else _along_null
     name, observed, cases = along(question)
     labels: list[list[Inline]] = [["p-value"]]
     labels += [["infimum, ", node("==", sym("eps"), eps)] for eps in epsilons]
@@ -96,11 +96,12 @@ def _size(term: Formula) -> float:
 
 def _along_statistic(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:
     location = located(question)
-    assert location is not None
-    observed = abs(_size(location.t.written()))
+    observed = abs(_size(location.t.written() if location else question.numbers["t"]))
     end, cases = Fraction(max(4, round(1.2 * observed))), []
     for t in (end * step / 40 for step in range(41)):
-        if len(question.data) > 1:  # they are normal
+        if location is None:  # a t test
+            moved = question._replace(numbers={**question.numbers, "t": num(t)})
+        elif len(question.data) > 1:  # they are normal
             size = {"n": num(len(question.data)), "sigma": location.parts["sigma"].formula}
             moved = question._replace(model=None, data=(), numbers={**question.numbers, **size, "z": num(t)})
         elif question.data:
@@ -110,16 +111,6 @@ def _along_statistic(question: HypothesisTest) -> tuple[str, float | None, list[
             moved = question._replace(numbers={**others, "z": num(t)})
         cases.append((float(t), moved))
     return "z" if question.numbers.keys() & {"z", "p"} else "t", observed or None, cases
-
-
-def _along_t(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:
-    observed = abs(_size(question.numbers["t"]))
-    steps = (Fraction(max(4, round(1.2 * observed)) * step, 40) for step in range(41))
-    return (
-        "t",
-        observed or None,
-        [(float(t), question._replace(numbers={**question.numbers, "t": num(t)})) for t in steps],
-    )
 
 
 def _along_null(question: HypothesisTest) -> tuple[str, float | None, list[tuple[float, HypothesisTest]]]:

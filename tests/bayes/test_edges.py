@@ -249,3 +249,7 @@ def test_credible_reads_its_null_as_evidence_does():
 
 def test_a_flat_top_is_named_by_its_ends():
     assert credible("Uniform(0, 1)", only="mode").reasons["mode"].endswith("from 0 to 1")
+
+
+def test_no_trials_give_no_evidence():
+    assert evidence("Binomial(0, theta)", x=0, null=0.5, only="bf01_all").bf01_all == "1.00000"

@@ -11,11 +11,12 @@ from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.credible.surveyed import survey
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS
+from pointnull_sym.bayes.surveys.shapes import top_of
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import INFINITY, NAN
-from pointnull_sym.numeric.points import Endpoint, guessed, position
+from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import root, sign
 from pointnull_sym.numeric.shapes.pieces import Piece
 from pointnull_sym.numeric.shapes.zeros import sign_near
@@ -47,7 +48,7 @@ def mode(posterior: Posterior) -> Quantity:
 
     def exact() -> Formula | None:
         peak, *others = _peaks(shape())
-        known = {_top(piece)[2].exact for piece in peak}
+        known = {top_of(piece)[2].exact for piece in peak}
         if others:
             return None
         if None not in known and len(known) == 1:
@@ -77,20 +78,12 @@ def _climbs_to(point: Formula, piece: Piece) -> bool:
     return True
 
 
-def _top(piece: Piece) -> tuple[arb, arb, Endpoint]:
-    """A height that it reaches, one that it does not pass, and where."""
-    if not piece.trend:
-        return piece.heights[0], piece.heights[1], Endpoint(piece.low.ball.union(piece.high.ball))
-    height, at = (piece.heights[1], piece.high) if piece.trend > 0 else (piece.heights[0], piece.low)
-    return height, height, at
-
-
 def _place(peak: Peak) -> arb:
-    return reduce(arb.union, (_top(piece)[2].ball for piece in peak))
+    return reduce(arb.union, (top_of(piece)[2].ball for piece in peak))
 
 
 def _peaks(shape: list[Piece]) -> list[Peak]:
-    tops = list(map(_top, shape))
+    tops = list(map(top_of, shape))
     if not all(most.is_finite() or least == INFINITY for least, most, _ in tops):
         raise Undecided("the density could not be bounded everywhere")
     floor = max(least if least == INFINITY else least.lower() for least, _, _ in tops)
@@ -109,7 +102,7 @@ def _check_single(peaks: list[Peak], is_surveyed: bool) -> None:
     if peaks[1:]:
         places = [_rough(_place(peak)) for peak in peaks]
         listed = f"{', '.join(places[:-1])} and {places[-1]}" if len(places) < 6 else f"{', '.join(places[:4])}, ..."
-        if _top(peaks[0][0])[0] == INFINITY:
+        if top_of(peaks[0][0])[0] == INFINITY:
             raise Withheld(f"not unique: the density is unbounded at {listed}")
         raise Withheld(f"no single one was certified: the peaks at {listed} are equally high, as far as was computed")
     place = _place(peaks[0])
@@ -121,7 +114,7 @@ def _check_single(peaks: list[Peak], is_surveyed: bool) -> None:
 
 
 def _top_ends(piece: Piece) -> tuple[arb, arb]:
-    return (_top(piece)[2].ball,) * 2 if piece.trend else (piece.low.ball, piece.high.ball)
+    return (top_of(piece)[2].ball,) * 2 if piece.trend else (piece.low.ball, piece.high.ball)
 
 
 def _rough(x: arb) -> str:

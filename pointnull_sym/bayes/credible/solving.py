@@ -39,7 +39,7 @@ def posed(
     level = reader.term("alpha", sources.get("alpha", "0.05"))
     stated = {name: source for name, source in sources.items() if name not in ("null", "alpha", "prior", "support")}
     stated, summary = with_sample(stated, sample, reader, rounding)
-    is_bare = null is not None and not reader.formula(sources["null"]).symbols
+    is_bare = null is not None and not reader.formula(sources["null"]).symbols  # not written as theta == value
     if summary and summary.t and null is not None and is_bare and tidied(null) != ZERO:
         raise InputError(f"`null`: write theta == {null!s} for an effect; for a mean, subtract it from the data")
     observations = reader.observations(stated["x"]) if "x" in stated else ()

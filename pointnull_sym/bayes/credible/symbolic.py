@@ -85,10 +85,8 @@ class CredibleFormulas(Result):
         found = tabulated(self.posterior, order) if isinstance(self.posterior, Distribution) else None
         if found is None:
             raise Withheld(_NO_HPD)
-        value, conditions = (
-            found[0] if order == 1 else node("sqrt", found[0]),
-            [each for each in found[1] if each.symbols],
-        )
+        value = found[0] if order == 1 else node("sqrt", found[0])
+        conditions = [each for each in found[1] if each.symbols]
         return node("Piecewise", tidied(value), all_of(conditions)) if conditions else tidied(value)
 
     def _inside(self, point: Formula) -> Formula:

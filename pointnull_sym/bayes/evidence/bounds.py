@@ -151,7 +151,7 @@ class Bounds:
         if key == "theta_all" and self.question.lacks_sign:
             raise Withheld(_NO_SIDE)
         if name in CLASSES:
-            return self.model.factor(name) if kind == "bf01" else self.model.place(name)
+            return self._over_class(name, is_place=kind != "bf01")
         match key:
             case "p_value":
                 stated = self.question.numbers.get("p")
@@ -170,6 +170,17 @@ class Bounds:
             case "bf10":
                 return Quantity(template("1/B"), B=self._positive("bf01", "the data are impossible under the null"))
         return self._under_prior()
+
+    def _over_class(self, priors: str, is_place: bool) -> Quantity:
+        """The least factor, or the number that picks out the prior which attains it."""
+        question, location = self.question, located(self.question)
+        if not (question.test or (location and location.family == "Normal")):
+            if priors == "normal":
+                raise Withheld("the bound over normal priors is for the normal model")
+            if priors == "symmetric" and question.side:  # cut to one side, they are all the priors on that side
+                found = self._over_class("all", is_place)
+                return Quantity(template("Abs(theta - null)"), theta=found, null=question.null) if is_place else found
+        return self.model.place(priors) if is_place else self.model.factor(priors)
 
     def printed_holds(self) -> bool:
         """Whether formula (3.2) is the infimum."""
@@ -245,6 +256,9 @@ class Bounds:
             raise Withheld("Theorem 3.1 is for a two-sided alternative")
         if self.question.test in ("chi2", "f"):
             raise Withheld("Theorem 3.1 needs a parameter on the whole line, but a noncentrality is not negative")
+        if self.question.support != LINE:
+            low, high = self.question.support
+            raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
 
     @cached_property
     def _steepest(self) -> Quantity:

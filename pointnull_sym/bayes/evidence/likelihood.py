@@ -28,15 +28,12 @@ from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
 class Likelihood:
     def __init__(self, question: HypothesisTest) -> None:
-        self.question, self.null, self.support = question, question.null, question.support
-        self.side = question.side
-        if self.side:  # no prior has mass on the other side
-            self.support = (self.null, self.support[1]) if self.side > 0 else (self.support[0], self.null)
+        self.question, self.null, self.side, self.support = question, question.null, question.side, question.reached
         self.f = question.likelihood()
         self.f0 = self.f.subs({"theta": self.null})
         self.symbolic = bool(self.f0.symbols or any(end.symbols for end in self.support))
         self.check = cache(self._check)
-        self._suprema: dict[str, Supremum] = {}
+        self._supremum = cache(self._search)
 
     def p_value(self) -> Quantity:
         return p_value(self.question)
@@ -59,8 +56,6 @@ class Likelihood:
         return integrated(node("Integral", self.f * piece.density, THETA, piece.low, piece.high))
 
     def factor(self, priors: str) -> Quantity:
-        if self.side and priors == "symmetric":  # cut to one side, they are all the priors on that side
-            priors = "all"
         if priors == "all" and (mode := self._mode) is not None:
             return Quantity(self.f0 / self.f.subs({"theta": mode}))
         top = self._supremum(priors)
@@ -71,8 +66,6 @@ class Likelihood:
         return Quantity(template("f0/S"), f0=self.f0, S=top.height)
 
     def place(self, priors: str) -> Quantity:
-        if self.side and priors == "symmetric":
-            return Quantity(template("Abs(theta - null)"), theta=self.place("all"), null=self.null)
         if priors == "all" and (mode := self._mode) is not None:
             return Quantity(mode)
         self.factor(priors)
@@ -100,9 +93,6 @@ class Likelihood:
     @cached_property
     def _total(self) -> Quantity:
         """The integral over the line, under the conditions of Theorem 3.1."""
-        if self.support != LINE:
-            low, high = self.support
-            raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
         self.check(*self.support)
         total = integrated(integral(self.f, *LINE))
         if not self.symbolic:
@@ -122,33 +112,26 @@ class Likelihood:
             return None
         family, (*others, last), _ = model.components[0]
         whole = self.support == (ZERO, OO if family.name == "Poisson" else num(1))
-        is_mean = family.name in (
-            "Bernoulli",
-            "Binomial",
-            "Poisson",
-        )  # the last parameter, times any other, is the mean
+        # In these families the last parameter, times any other, is the mean.
+        is_mean = family.name in ("Bernoulli", "Binomial", "Poisson") and ZERO not in others
         if not (is_mean and whole and last == THETA and all("theta" not in each.symbols for each in others)):
             return None
         return tidied(total(data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 
-    def _supremum(self, priors: str) -> Supremum:
-        if priors == "normal":
-            raise Withheld("the bound over normal priors is for the normal model")
+    def _search(self, priors: str) -> Supremum:
         self.check(*self.support)
-        if priors not in self._suprema:
-            k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
-            if priors == "all":
-                formula, search = node("Sup", self.f, THETA, *self.support), self._maximum
-                if self.symbolic and null in self.support:
-                    formula = node("Max", formula, self.f0)
-            elif priors == "symmetric":
-                formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
-            else:
-                start, end = null if self.side > 0 else tidied(null - k), null if self.side < 0 else tidied(null + k)
-                mean = node("Integral", self.f, THETA, start, end) / (k if self.side else 2 * k)
-                formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
-            self._suprema[priors] = Supremum(formula, search, patient=False)
-        return self._suprema[priors]
+        k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
+        if priors == "all":
+            formula, search = node("Sup", self.f, THETA, *self.support), self._maximum
+            if self.symbolic and null in self.support:
+                formula = node("Max", formula, self.f0)
+        elif priors == "symmetric":
+            formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
+        else:
+            start, end = null if self.side > 0 else tidied(null - k), null if self.side < 0 else tidied(null + k)
+            mean = node("Integral", self.f, THETA, start, end) / (k if self.side else 2 * k)
+            formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
+        return Supremum(formula, search, patient=False)
 
     def _maximum(self) -> Maximum:
         return highest(AXIS, self.f, *self.support, list(at_point(AXIS, self.f, self.support[0])))

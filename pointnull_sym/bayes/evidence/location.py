@@ -13,7 +13,7 @@ For Laplace's law, whose g has a kink at t, it checks the signs on each side of 
 """
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import erf, exp, log, pi, sqrt
 from typing import NamedTuple
 
@@ -91,10 +91,9 @@ class Location:
         self.family, self.forms, self.null, self.signed = family, forms(family), null, Quantity(t)
         # Every bound is even in t.
         self.t = self.signed if t.symbols else Quantity(template("Abs(t)"), t=self.signed)
-        self.parts = {"t": self.t, "sigma": Quantity(sigma), "df": Quantity(df)} | (
-            {} if n is None else {"n": Quantity(n)}
-        )
-        self._suprema: dict[str, Supremum] = {}
+        self.parts = {"t": self.t, "sigma": Quantity(sigma), "df": Quantity(df)}
+        self.parts |= {} if n is None else {"n": Quantity(n)}
+        self._supremum = cache(self._search)
 
     def p_value(self) -> Quantity:
         return Quantity(self.forms.p_value, **self.parts)
@@ -107,8 +106,6 @@ class Location:
         return Quantity(self.forms.interval, **self.parts | {"t": t, "eps": Quantity(eps)})
 
     def factor(self, priors: str) -> Quantity:
-        if priors not in self.forms.factors:
-            raise Withheld("the bound over normal priors is for the normal model")
         formula = self.forms.factors[priors]
         if priors in ("all", "normal") or self._symbolic:
             return Quantity(formula, **self.parts)
@@ -147,11 +144,9 @@ class Location:
     def _peaked(self) -> bool:
         return Quantity(template(RISING[self.family]), k=ZERO, **self.parts).compare(ZERO) > 0
 
-    def _supremum(self, priors: str) -> Supremum:
-        if priors not in self._suprema:
-            search = self._symmetric if priors == "symmetric" else self._unimodal
-            self._suprema[priors] = Supremum(self.forms.factors[priors].args[1], search, patient=True, **self.parts)
-        return self._suprema[priors]
+    def _search(self, priors: str) -> Supremum:
+        search = self._symmetric if priors == "symmetric" else self._unimodal
+        return Supremum(self.forms.factors[priors].args[1], search, patient=True, **self.parts)
 
     def _function(self, name: str) -> Callable[[arb], arb]:
         run, t = _functions(self.family, self.parts["df"].formula)[name], as_ball(self.t.enclose())

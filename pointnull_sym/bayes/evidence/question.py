@@ -78,12 +78,17 @@ class HypothesisTest(NamedTuple):
         """Of the least interval that holds the prior, as far as its statement shows."""
         return self.prior.support if isinstance(self.prior, Distribution) else self.prior_range
 
-    def on_side(self, ends: tuple[Formula, Formula]) -> tuple[Formula, Formula]:
+    def _on_side(self, ends: tuple[Formula, Formula]) -> tuple[Formula, Formula]:
         """The part of a range that the alternative reaches."""
         low, high = ends
         if self.side > 0:
             return tighter("Max", low, self.null), high
         return low, tighter("Min", high, self.null) if self.side else high
+
+    @property
+    def reached(self) -> tuple[Formula, Formula]:
+        """The part of the parameter's range on which a prior may have mass, once it is cut."""
+        return self.null if self.side > 0 else self.support[0], self.null if self.side < 0 else self.support[1]
 
     @property
     def lacks_sign(self) -> bool:
@@ -112,7 +117,7 @@ class HypothesisTest(NamedTuple):
         low, high = self.support
         found += between(low, self.null, high)
         if isinstance(self.prior, Formula):
-            found += _unchecked(self.prior, [self.on_side(self.prior_range)])
+            found += _unchecked(self.prior, [self._on_side(self.prior_range)])
         if isinstance(self.prior, Distribution):
             first, last = self.prior.support
             found += self.prior.conditions()
@@ -125,7 +130,7 @@ class HypothesisTest(NamedTuple):
             at_null = [each.subs({"theta": self.null}) for each in self.model.conditions()]
             found += at_null + observed(self.model, self.data)
         elif self.model is not None:
-            found += _unchecked(self.model, [self.support, self.on_side(self.support), self.on_side(self.prior_ends)])
+            found += _unchecked(self.model, [self.support, self.reached, self._on_side(self.prior_ends)])
         return on_other_symbols([*self.given, *found])
 
     def likelihood(self) -> Formula:

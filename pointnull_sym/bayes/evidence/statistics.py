@@ -10,7 +10,7 @@ Each supremum is of a function with a single peak, so a change of sign of its sl
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from flint import arb, ctx
 
@@ -57,7 +57,7 @@ class Statistic:
         self.question, self.test, self.side = question, question.test, question.side
         self.parts = {name: Quantity(value) for name, value in question.statistic().items()}
         self.symbolic = any(part.symbols for part in self.parts.values())
-        self._suprema: dict[str, Supremum] = {}
+        self._supremum = cache(self._search)
 
     def p_value(self) -> Quantity:
         return Quantity(of_statistic(self.test, self.side), **self.parts)
@@ -90,7 +90,7 @@ class Statistic:
         enclose: Callable[[], arb] = partial(
             average, self._ratio, self._scale, piece.density, piece.low, piece.high, piece.mass
         )
-        if self.test == "t" and (cauchy := centred_cauchy(piece)):
+        if self.test == "t" and (cauchy := _centred_cauchy(piece)):
             enclose = partial(self._by_series, *cauchy, piece.mass, enclose)
         return integral.found_by(enclose, lambda: None)
 
@@ -177,14 +177,18 @@ class Statistic:
             return self._ratio.side != 0
         return Quantity(template("t**2"), **self.parts).compare(ONE) > 0
 
-    def _supremum(self, priors: str) -> Supremum:
+    def _search(self, priors: str) -> Supremum:
         if self.side and priors == "symmetric":  # cut to one side, they are all the priors on that side
-            priors = "all"
-        if priors not in self._suprema:
-            search = {"all": self._all, "symmetric": self._symmetric, "unimodal": self._unimodal}.get(priors)
-            guarded = partial(_guarded, search or self._half_normal)
-            self._suprema[priors] = Supremum(self._written(priors), guarded, patient=True, **self._ahead.parts)
-        return self._suprema[priors]
+            return self._supremum("all")
+
+        def guarded() -> Maximum:
+            with ctx.workprec(ctx.prec + _GUARD):
+                if priors in ("unimodal", "normal"):
+                    return self._unimodal() if priors == "unimodal" else self._half_normal()
+                place, height = (self._ahead if priors == "all" else self._folded).peak()
+                return Maximum(height, place)
+
+        return Supremum(self._written(priors), guarded, patient=True, **self._ahead.parts)
 
     def _written(self, priors: str) -> Formula:
         """The supremum, in the parts of the ratio."""
@@ -198,10 +202,6 @@ class Statistic:
             return node("Sup", g, x, 0, OO)
         return node("Sup", node("Integral", g, x, 0, w) / w, w, 0, OO)
 
-    def _all(self) -> Maximum:
-        place, height = self._ahead.peak()
-        return Maximum(height, place)
-
     @cached_property
     def _folded(self) -> LikelihoodRatio:
         """g, or on one side L."""
@@ -209,10 +209,6 @@ class Statistic:
             return self._ahead
         assert isinstance(self._ratio, StudentRatio)
         return FoldedRatio(self._ratio)
-
-    def _symmetric(self) -> Maximum:
-        place, height = self._folded.peak()
-        return Maximum(height, place)
 
     def _unimodal(self) -> Maximum:
         g, met = self._folded, [(arb(0), arb(0))]
@@ -241,7 +237,7 @@ class Statistic:
         return abs(as_ball(self._ratio.guess.enclose()))
 
 
-def centred_cauchy(piece: PriorPiece) -> tuple[Formula, int] | None:
+def _centred_cauchy(piece: PriorPiece) -> tuple[Formula, int] | None:
     """If it is a Cauchy law about 0 or a half of one: the scale, and the side of that half."""
     if piece.law is None or piece.law.family.name not in ("Cauchy", "HalfCauchy"):
         return None
@@ -249,8 +245,3 @@ def centred_cauchy(piece: PriorPiece) -> tuple[Formula, int] | None:
     if side is None or piece.law.parameters.get("loc", ZERO) != ZERO:
         return None
     return piece.law.parameters["scale"], side
-
-
-def _guarded(search: Callable[[], Maximum]) -> Maximum:
-    with ctx.workprec(ctx.prec + _GUARD):
-        return search()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from flint import arb, ctx
 
@@ -33,11 +33,9 @@ class Surveyed:
     """It has the methods of `Likelihood`."""
 
     def __init__(self, question: HypothesisTest, likelihood: LongLikelihood) -> None:
-        self.likelihood, self.null, self.side, self.support = likelihood, question.null, question.side, question.support
-        if self.side:  # no prior has mass on the other side
-            self.support = (self.null, self.support[1]) if self.side > 0 else (self.support[0], self.null)
-        self.question = question
-        self._suprema: dict[str, Supremum] = {}
+        self.question, self.null, self.side, self.support = question, question.null, question.side, question.reached
+        self.likelihood = likelihood
+        self._supremum = cache(self._search)
 
     def p_value(self) -> Quantity:
         return p_value(self.question)
@@ -62,8 +60,6 @@ class Surveyed:
         return Quantity(template("f0/S"), f0=self._f0, S=searched(lambda: top.found.height, lambda: None))
 
     def place(self, priors: str) -> Quantity:
-        if self.side and priors == "symmetric":
-            return Quantity(template("Abs(theta - null)"), theta=self.place("all"), null=self.null)
         top = self._supremum(priors)
         if not (top.found.place.is_zero() or top.found.place.rel_accuracy_bits() > ctx.prec // 2):
             raise Withheld("several priors may do equally well: no single one was certified")
@@ -75,20 +71,11 @@ class Surveyed:
 
     @cached_property
     def _total(self) -> Quantity:
-        if self.support != LINE:
-            low, high = self.support
-            raise Withheld(f"Theorem 3.1 needs a parameter on the whole line, but theta runs from {low!s} to {high!s}")
         return self.weighted(PriorPiece(ONE, ONE, *LINE, Quantity(ONE)))
 
-    def _supremum(self, priors: str) -> Supremum:
-        if priors == "normal":
-            raise Withheld("the bound over normal priors is for the normal model")
-        if self.side and priors == "symmetric":  # cut to one side, they are all the priors on that side
-            priors = "all"
-        if priors not in self._suprema:
-            search = {"all": self._all, "symmetric": self._symmetric, "unimodal": self._unimodal}[priors]
-            self._suprema[priors] = Supremum(ZERO, search, patient=False)
-        return self._suprema[priors]
+    def _search(self, priors: str) -> Supremum:
+        search = {"all": self._all, "symmetric": self._symmetric, "unimodal": self._unimodal}[priors]
+        return Supremum(ZERO, search, patient=False)
 
     def _all(self) -> Maximum:
         return shapes.weighted(self.likelihood, ONE, self.support).maximum()

@@ -8,7 +8,7 @@ from typing import Any
 
 from pointnull_sym.bayes.models.mixtures import Distribution, mixture
 from pointnull_sym.bayes.models.parameter import LINE, THETA
-from pointnull_sym.bayes.models.samples import Sample, read_sample
+from pointnull_sym.bayes.models.samples import Sample, one_column, read_sample
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_values, split
 from pointnull_sym.formula.laws import has_law
@@ -144,13 +144,7 @@ def _of_text(text: str) -> list[str]:
 def _of_collection(source: Any) -> list[Any]:
     if isinstance(source, Mapping | Set | bytes | bytearray):
         raise InputError(f"it takes a list, an array or one column of values, not a {type(source).__name__}")
-    if hasattr(source, "to_numpy"):  # a data frame iterates over its labels
-        source = source.to_numpy()
-    match getattr(source, "shape", None):
-        case ():
-            return [source[()]]
-        case (_, 1):
-            source = source[:, 0]
-        case (_, _, *_) as shape:
-            raise InputError(f"it takes one column of values, but this has the shape {shape}; choose a column")
+    if getattr(source, "shape", None) == ():
+        return [source[()]]
+    source = one_column(source)
     return list(islice(source, MAX_OBSERVATIONS + 1)) if isinstance(source, Iterable) else [source]

@@ -167,16 +167,22 @@ def read_sample(source: Any, column: Any = None, option: str = "data") -> Sample
         heading, values = read_column(source, None if column is None else str(column))
         return Sample(values, heading, option)
     source, heading = _chosen(source, column)
-    if hasattr(source, "to_numpy"):
-        source = source.to_numpy()
-    match getattr(source, "shape", None):
-        case (_, 1):
-            source = source[:, 0]
-        case () | (_, _, *_) as shape:
-            raise InputError(f"it takes one column of values, but this has the shape {shape}; choose a column")
+    source = one_column(source)
     if isinstance(source, Set | bytes | bytearray) or not isinstance(source, Iterable):
         raise InputError(f"it takes a file, a list, an array or a data frame, not a {type(source).__name__}")
     return Sample((_exact(value, row) for row, value in enumerate(islice(source, MAX_VALUES + 1), 1)), heading, option)
+
+
+def one_column(source: Any) -> Any:
+    """An array or a data frame as an array of one dimension. Anything else is left as it is."""
+    if hasattr(source, "to_numpy"):  # a data frame iterates over its labels
+        source = source.to_numpy()
+    match getattr(source, "shape", None):
+        case (_, 1):
+            return source[:, 0]
+        case () | (_, _, *_) as shape:
+            raise InputError(f"it takes one column of values, but this has the shape {shape}; choose a column")
+    return source
 
 
 def _chosen(source: Any, column: Any) -> tuple[Any, str]:

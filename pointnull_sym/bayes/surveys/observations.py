@@ -14,17 +14,17 @@ from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.bayes.models.sampling import observed
-from pointnull_sym.bayes.surveys.cells import Taylor, ball, span_of
+from pointnull_sym.bayes.surveys.cells import Taylor, ball, span_of, tail_of
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
 from pointnull_sym.bayes.surveys.series import NoSeries, PowerSeries
 from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.calculus import derivative, rational
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.numeric.enclose import program, scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
-from pointnull_sym.numeric.ends.tails import End, Tail
+from pointnull_sym.numeric.enclose import program
+from pointnull_sym.numeric.ends.constants import NoRule
+from pointnull_sym.numeric.ends.tails import Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, as_value, ends, hull
-from pointnull_sym.numeric.switches import branched, is_linear
+from pointnull_sym.numeric.switches import is_linear
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.render.blocks import Inline
 
@@ -35,7 +35,6 @@ MAX_DISTINCT = 100_000  # observations, where there is no sufficient statistic
 _FEW = 8  # distinct observations, up to which their product is a handy formula
 _GROUPS, _MOST_GROUPS = 48, 400
 _KEPT = 8  # so many observations make a tail integrable, even beside theta**2
-_TAIL_TERMS = 3
 
 
 class Group(NamedTuple):
@@ -305,10 +304,8 @@ class SampleTerms:
         """
 
         def tail(body: Formula, group: Group) -> Tail:
-            place = End(
-                end, inward, ConstantField(scope_of({name: _number(each) for name, each in group.point.items()}))
-            )
-            return Tail(branched(body, "theta"), "theta", place, u.lower(), _TAIL_TERMS)
+            point = {name: each if isinstance(each, fmpq) else as_ball(each) for name, each in group.point.items()}
+            return tail_of(body, end, inward, u, point)
 
         is_long = self.kernel.op == "add" and len(self.kernel.args) > FEW_COMPONENTS
         summands = self.kernel.args if is_long else (self.kernel,)
@@ -343,10 +340,6 @@ class SampleTerms:
                 height = sum((each.supremum()[1] for each in tails), arb(0))
                 return (factor * height).upper(), (factor * sum(masses, arb(0))).upper()
         return INFINITY, INFINITY
-
-
-def _number(value: Value) -> fmpq | arb:
-    return value if isinstance(value, fmpq) else as_ball(value)
 
 
 def _balls(group: Group, side: int) -> dict[str, arb]:

@@ -23,6 +23,7 @@ from pointnull_sym.bayes.surveys.cells import (
     inner_place,
     interval,
     span_of,
+    tail_of,
     tail_start,
 )
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
@@ -32,9 +33,8 @@ from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import OO, Formula, num
 from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.curves import Curve
-from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
-from pointnull_sym.numeric.ends.tails import End, Tail
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball, as_fraction, ends
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint
 from pointnull_sym.numeric.shapes.pieces import Piece, Smooth, limit_at
@@ -105,8 +105,7 @@ class Stretch:
         for end, other, inward in (self.low, self.high, 1), (self.high, self.low, -1):
             if end in self.whole and (found := tail_start(end, other, inward)):
                 with suppress(NoRule, Undefined):
-                    place = End(found[0], inward, ConstantField(scope_of({})))
-                    return Tail(self.weight.term, "theta", place, found[1].lower(), 3).supremum()[1]
+                    return tail_of(self.weight.term, found[0], inward, found[1]).supremum()[1]
         return INFINITY
 
     @cached_property
@@ -229,14 +228,7 @@ class Graph(NamedTuple):
 
     def maximum(self) -> Maximum:
         """The supremum, and a ball that holds every place where it may be reached."""
-        tops = []
-        for piece in self.top():
-            if piece.trend is None:
-                tops.append((*piece.heights, piece.low.ball.union(piece.high.ball)))
-            else:
-                at, height = (piece.high, piece.heights[1]) if piece.trend > 0 else (piece.low, piece.heights[0])
-                tops.append((*ends(height), at.ball))
-        return highest_of(tops)
+        return highest_of([(least, most, at.ball) for least, most, at in map(top_of, self.top())])
 
     def high_value(self) -> arb:
         """One that the function reaches, and that is near its supremum. The highest stretch is split first."""
@@ -328,6 +320,14 @@ def _bounded(run: _Segment) -> Piece:
 
 def _unresolved(weight: Formula, low: Endpoint, high: Endpoint, heights: tuple[arb, arb]) -> Piece:
     return Piece(Smooth(AXIS, weight), low, high, None, heights, lambda _: NAN, lambda _: NAN)
+
+
+def top_of(piece: Piece) -> tuple[arb, arb, Endpoint]:
+    """Balls around a height that it reaches and one that it does not pass, and where."""
+    if not piece.trend:
+        return piece.heights[0], piece.heights[1], Endpoint(piece.low.ball.union(piece.high.ball))
+    height, at = (piece.heights[1], piece.high) if piece.trend > 0 else (piece.heights[0], piece.low)
+    return height, height, at
 
 
 def highest_of(tops: Sequence[tuple[arb, arb, arb]]) -> Maximum:

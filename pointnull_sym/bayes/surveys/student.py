@@ -22,14 +22,12 @@ from flint import arb, arb_poly, ctx
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.ratios import StudentRatio
 from pointnull_sym.bayes.models.parameter import THETA
-from pointnull_sym.bayes.surveys.cells import Taylor, span_of
+from pointnull_sym.bayes.surveys.cells import Taylor, span_of, tail_of
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
-from pointnull_sym.numeric.ends.tails import End, Tail
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_ball, as_fraction, ends
-from pointnull_sym.numeric.switches import branched
 from pointnull_sym.proof.quantities import Quantity
 from pointnull_sym.render.blocks import Inline
 
@@ -93,14 +91,13 @@ class StudentTerms:
 
     def beyond(self, weight: Formula, end: Formula, inward: int, u: arb, effort: int) -> tuple[arb, arb]:
         """A log-concave function lies below the exponential that touches it at a point."""
-        start = u.lower()
-        point = (-inward * start.exp().lower()).mid()  # no further out than where the tail starts
+        point = (-inward * u.lower().exp().lower()).mid()  # no further out than where the tail starts
         rate = self.ratio.score(point * self.scale.enclose()) * self.scale.enclose() * inward
         if rate > 0:
             slower = num(as_fraction((rate / 2).lower().fmpq()))
             body = weight * node("exp", inward * slower * (THETA - as_fraction(point.fmpq())))
             with suppress(NoRule, Undefined):
-                tail = Tail(branched(body, "theta"), "theta", End(end, inward, ConstantField(scope_of({}))), start, 3)
+                tail = tail_of(body, end, inward, u)
                 mass, height = tail.integral(u), self.at(point)
                 return (height * tail.supremum()[1]).upper(), INFINITY if mass is None else (height * mass).abs_upper()
         return INFINITY, INFINITY

@@ -13,15 +13,6 @@ if TYPE_CHECKING:
     from pointnull_sym.tables.printed import CheckedTable
 
 
-def swept(
-    plan: SweepPlan, over: Any, rounding: Rounding, timeout: float | None, progress: Callable[[int], None] | None
-) -> Sweep:
-    axes = read_axes(over, plan.latex, timeout)
-    plan.vary([axis.name for axis in axes], point(axes, 0), rounding)
-    keys = plan.wanted()
-    return Sweep(plan, axes, keys, computed(plan, axes, keys, rounding, timeout, progress or (lambda _: None)))
-
-
 def tabled(
     plan: SweepPlan,
     over: Mapping[Any, Any] | None,
@@ -33,7 +24,10 @@ def tabled(
     """`printed` holds the arguments `against`, `rows`, `columns` and `column`."""
     against, rows, columns, column = printed
     if against is None:
-        return swept(plan, over, rounding, timeout, progress)
+        axes = read_axes(over, plan.latex, timeout)
+        plan.vary([axis.name for axis in axes], point(axes, 0), rounding)
+        keys = plan.wanted()
+        return Sweep(plan, axes, keys, computed(plan, axes, keys, rounding, timeout, progress or (lambda _: None)))
     if rounding.decimals is not None:
         raise InputError("`decimals` does not go with `against`, whose cells show their own precision")
     from pointnull_sym.bayes.sweeps.printed import check
