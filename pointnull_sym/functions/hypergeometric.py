@@ -8,8 +8,7 @@ from flint import acb, arb
 
 from pointnull_sym.functions.balls import Ball
 from pointnull_sym.functions.entry import Function, Series, X, off_poles
-
-MAX_DEGREE = 200
+from pointnull_sym.functions.exact import affordable
 
 
 def _complex_ei(z: acb) -> acb:
@@ -98,23 +97,24 @@ def _mpmath_besseli(mp: Any, v: Any, x: Any) -> Any:
 
 
 def _polynomial(*args: Any) -> Any:
-    """The hypergeometric series in rationals or balls, if it soon stops. Arb refuses a bottom that is a pole."""
+    """The hypergeometric series in rationals or balls, if it soon stops."""
     *tops, bottom, x = args
-    stopping = [top for top in tops if top <= 0]
-    degree = next((n for n in range(MAX_DEGREE if stopping else 0) if any(top == -n for top in stopping)), None)
-    if degree is None:
+    degrees = [int(arb(-top).fmpz()) for top in tops if top <= 0 and arb(top).is_integer() and affordable(-10 * top)]
+    if not degrees:
         return None
     total = term = type(x)(1)
-    for n in range(degree):
+    for n in range(min(degrees)):
         term = term * prod(top + n for top in tops) * x / ((bottom + n) * (n + 1))
         total += term
     return total
 
 
 def _hypergeometric(*args: Any) -> Any:
+    """Arb is not asked at a pole of the bottom, where its transformations fail: hyp1f1(-2, -2, x) is not exp(x)."""
     *parameters, x = args
-    value = x.hypgeom_1f1(*parameters) if len(parameters) == 2 else x.hypgeom_2f1(*parameters)
-    if value.is_finite() or isinstance(x, acb):
+    by_arb = x.hypgeom_1f1 if len(parameters) == 2 else x.hypgeom_2f1
+    value = arb.nan() if parameters[-1] <= 0 and parameters[-1].is_integer() else by_arb(*parameters)
+    if value.is_finite():
         return value
     if (polynomial := _polynomial(*args)) is not None:
         return polynomial

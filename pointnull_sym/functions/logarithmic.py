@@ -70,7 +70,8 @@ ENTRIES = (
     Function(  # the lower branch, which is also written lambertw(x, -1)
         "lambertwm1", X, methodcaller("lambertw", -1), r"\operatorname{lambertwm1}",
         lambda sp, x: sp.LambertW(x, -1), lambda mp, x: mp.lambertw(x, -1).real, overridable=True,
-        domain="-exp(-1) <= x < 0", smooth="-exp(-1) < x < 0",
+        domain="-exp(-1) <= x < 0", smooth="-exp(-1) < x < 0", holomorphic=lambda z: -0.3678 < z.real < 0,
+        continuation=lambda z: z.lambertw(-1, middle=True),  # which has no cut between -1/e and 0
         derivatives=("exp(-lambertwm1(x))/(1 + lambertwm1(x))",), monotone="True", values=(("-exp(-1)", "-1"),),
         # With L = -log(-x) > 1, w = -W solves w = L + log(w). So L <= w <= 2*L, and log(w/L) <= log(2*L)/L.
         series=(Series("0", "log(-x) - log(-log(-x)) + theta*log(-2*log(-x))/log(-x)", "-1/3 < x < 0"),),

@@ -4,7 +4,8 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from pointnull_sym.functions import gamma, normal, tails
+from pointnull_sym import evaluate, table
+from pointnull_sym.functions import FUNCTIONS, gamma, normal, tails
 
 BILLION = arb(10**9)
 
@@ -57,3 +58,31 @@ def test_a_wide_argument_gives_the_range_between_its_ends():
     wide = tails.beta_between(shape, shape, arb(0), arb(0.5, 0.001))
     assert all(wide.contains(tails.beta_between(shape, shape, arb(0), arb(x))) for x in (0.4991, 0.5, 0.5009))
     assert wide.rad() < 0.07
+
+
+@pytest.mark.parametrize(
+    "parameters", [(-2, -2), (-2, -42), (-60, -61), (-230, -230), (-100, 1, -100), (-230, 1, -230)]
+)
+@pytest.mark.parametrize("x", [-400.5, -31.5, -1.5, 31.5])
+def test_a_series_that_stops_before_a_pole_is_its_polynomial(parameters, x):
+    *tops, bottom = parameters
+    with mpmath.workdps(400), ctx.workprec(64):
+        right = mpmath.fsum(
+            mpmath.fprod(mpmath.rf(top, n) for top in tops) / mpmath.rf(bottom, n) * mpmath.power(x, n) / mpmath.fac(n)
+            for n in range(1 - tops[0])
+        )
+        found = FUNCTIONS[f"hyp{len(tops)}f1"].ball(*map(arb, parameters), arb(x))
+    with ctx.workprec(400):
+        assert found.is_finite()
+        assert found.overlaps(arb(mpmath.nstr(right, 80)) * arb(1, 1e-70))
+
+
+def test_such_a_polynomial_has_its_digits():
+    assert evaluate("hyp1f1(-2, -2, -10*pi)").value == "463.064"  # 1 + x + x**2/2
+    assert evaluate("hyp1f1(-300, -300, -400)").value == "7.74266e+165"
+    cells = table("hyp1f1(-2, -3, x)", {"x": "-33:-31"}).cells  # 1 + 2*x/3 + x**2/6
+    assert [cell.value for cell in cells] == ["160.500", "150.333", "140.500"]
+
+
+def test_the_lower_branch_of_lambert_w_can_be_integrated():
+    assert evaluate("Integral(lambertw(x, -1), (x, -0.3, 0))", digits=12).value == "-1.00281393181"
