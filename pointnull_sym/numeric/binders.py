@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.conditions import body_at, term_by_term
+from pointnull_sym.formula.conditions import against_infinity, body_at, term_by_term
 from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, fresh, has_binder, node
 from pointnull_sym.numeric.ends.constants import NoRule
@@ -89,4 +89,6 @@ def _written_out(term: Formula, x: str, scope: Scope) -> Formula:
                 return term
             if 0 <= last - first < _MOST_UNROLLED:
                 return term_by_term(term, int(first), int(last), lambda each: _written_out(each, x, scope))
-    return term if term.op in BINDERS else term.map(lambda arg: _written_out(arg, x, scope))
+    if term.op in BINDERS or against_infinity(term):  # only a bare binder can be compared with oo where it has no value
+        return term
+    return term.map(lambda arg: _written_out(arg, x, scope))

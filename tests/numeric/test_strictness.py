@@ -104,6 +104,15 @@ def test_each_integral_in_a_table_needs_its_ends(integral):
     assert [cell.status for cell in cells] == ["undefined"] * 13 + ["certified"]
 
 
+@pytest.mark.parametrize(
+    "inner", ["Sum(1/(x - k), (k, 1, 2))", "Integral(u**(-x), (u, 1, oo))", "Derivative(1/(x - 1), x)"]
+)
+def test_a_comparison_with_infinity_has_a_truth_value_inside_a_binder_too(inner):
+    body = f"Piecewise((1, {inner} < oo), (0, True))"
+    assert truth(read(f"Defined(Sum({body}, (x, 1, 3)))"), {}, 64) in (Truth.TRUE, Truth.UNKNOWN)  # it fails at x = 1
+    assert enclose(read(f"Sum({body}, (x, 3, 5))"), {}, 64) == 3
+
+
 def test_a_box_with_no_symbols_is_a_point():
     assert holds_on_box(read("pi > 3"), [], {}, 10)
     assert not holds_on_box(read("pi > 4"), [], {}, 10)

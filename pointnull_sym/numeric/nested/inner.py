@@ -16,7 +16,7 @@ from flint import acb, arb, ctx, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import only_in_ends, rational
-from pointnull_sym.formula.conditions import body_at
+from pointnull_sym.formula.conditions import against_infinity, body_at
 from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, has_binder, infinity, node, sym
 from pointnull_sym.functions.gauss import ellipse_bound
@@ -50,7 +50,7 @@ def with_inner(term: Formula, bound: frozenset[str], scope: Scope, tight: bool) 
     `tight` says that bounds on its modulus would not be enough, as they are for a factor of an integrand.
     """
     varying = term.symbols & bound
-    if not (varying and has_binder(term)):
+    if not (varying and has_binder(term)) or against_infinity(term):  # that speaks of divergence, which no Inner can
         return term
     if term.op not in BINDERS:
         term = _with_exponentials_inside(term, bound)
