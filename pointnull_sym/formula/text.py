@@ -303,8 +303,7 @@ class Reader(Tokens):
         known |= {each.lower(): each for each in (*MOMENTS, *MODELS) if len(each) > 1}
         close = get_close_matches(name[:50].lower(), known, n=1)
         advice = f"did you mean {known[close[0]]}?" if close else f"for a product write {name[:50]}*(...)"
-        self.fail(f"unknown function {name[:50]}; {foreign_hint(name) or advice}", at)
-        return None
+        return self.fail(f"unknown function {name[:50]}; {foreign_hint(name) or advice}", at)
 
     def law(self, name: str, at: int) -> Formula:
         arguments: list[tuple[str, Formula]] = []

@@ -28,20 +28,23 @@ def segments(
 
 def _between(body: Formula, x: str, low: Formula, high: Formula, field: ConstantField, placed: set[Formula]) -> Formula:
     """With its branches chosen. The margins that are `placed` are linear, and have no zero between the two cuts."""
-    if infinity(low):
-        inside = num(0) if infinity(high) else high - 1
-    else:
-        inside = low + 1 if infinity(high) else (low + high) / 2
 
     def branch(switch: Formula) -> Formula | None:
         margin = switches.margin(switch)
         if margin is not None and margin in placed:
             with suppress(NoRule, Undefined):
-                if side := sign(field.value(margin.subs({x: inside}))):
+                if side := sign(field.value(margin.subs({x: inside(low, high)}))):
                     return switches.outcome(switch, side)
         return None
 
     return switches.settled(body, x, field.scope, branch)
+
+
+def inside(low: Formula, high: Formula) -> Formula:
+    """A point of the open interval."""
+    if infinity(low):
+        return num(0) if infinity(high) else high - 1
+    return low + 1 if infinity(high) else (low + high) / 2
 
 
 def insert(cut: Formula, cuts: list[Formula], field: ConstantField) -> bool:

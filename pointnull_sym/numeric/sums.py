@@ -199,10 +199,10 @@ class _Series:
 
     def infinite(self, start: int) -> Iterator[Part]:
         if oscillates(self.body, self.k):
-            with suppress(NoRule):
+            with suppress(NoRule):  # nothing is yielded until all is found, or the method below would count it again
                 first, steady, value = summed_waves(self.body, self.k, ConstantField(self.scope), start)
-                yield from (Part(value), self.block(start, first))
-                yield from _Series(steady, self.k, self.scope, self.written).parts(first, None)
+                others = list(_Series(steady, self.k, self.scope, self.written).parts(first, None))
+                yield from (Part(value), self.block(start, first), *others)
                 return
         for tail in self.tails(self.body, start):
             first = int(tail.start.exp().upper().fmpq().ceil()) + 1

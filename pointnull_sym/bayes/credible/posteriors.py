@@ -18,7 +18,8 @@ from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
-from pointnull_sym.numeric.shapes.parts import SmoothPart, cut, formula_parts, inside
+from pointnull_sym.numeric.cuts import inside
+from pointnull_sym.numeric.shapes.parts import SmoothPart, cut, formula_parts
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare

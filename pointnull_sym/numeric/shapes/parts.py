@@ -7,9 +7,10 @@ from math import floor as floor_of
 from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.calculus import ONE, ZERO, derivative
-from pointnull_sym.formula.tree import FALSE, TRUE, Formula, infinity, node, num
+from pointnull_sym.formula.calculus import ZERO, derivative
+from pointnull_sym.formula.tree import FALSE, TRUE, Formula, node, num
 from pointnull_sym.numeric import roots, switches
+from pointnull_sym.numeric.cuts import inside
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import position
@@ -100,9 +101,3 @@ def cut(axis: Abscissa, low: Formula, high: Formula, points: Iterable[Formula]) 
     inner = {point for point in points if axis.order(low, point) < 0 < axis.order(high, point)}
     cuts = [low, *sorted(inner, key=cmp_to_key(axis.order)), high]
     return [(start, end) for start, end in pairwise(cuts) if axis.order(start, end)]
-
-
-def inside(low: Formula, high: Formula) -> Formula:
-    if infinity(low):
-        return num(0) if infinity(high) else high - ONE
-    return low + ONE if infinity(high) else (low + high) / 2

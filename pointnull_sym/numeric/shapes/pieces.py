@@ -1,6 +1,7 @@
 """Cuts each smooth part of a function that is not negative into pieces on which it rises, falls or is flat."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby, pairwise
 from operator import add, itemgetter, mul
@@ -12,15 +13,16 @@ from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import Formula, infinity, node, num
 from pointnull_sym.numeric import roots
-from pointnull_sym.numeric.enclose import precision, scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball
-from pointnull_sym.numeric.ends.tails import End, Tail
+from pointnull_sym.numeric.enclose import precision
+from pointnull_sym.numeric.ends.constants import NoRule, ball
+from pointnull_sym.numeric.ends.scales import split
+from pointnull_sym.numeric.ends.tails import Tail
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull, simple_fraction
 from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.parts import SmoothPart
-from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near
+from pointnull_sym.numeric.shapes.zeros import end_at, expansions, just_inside, sign_near
 
 
 class Smooth:
@@ -205,11 +207,9 @@ def limit_at(smooth: Smooth, point: Endpoint, inward: int, other: Endpoint) -> a
         return as_ball(smooth.axis.over(smooth.term, point.ball))
     if infinity(point.exact):
         return arb(0)
-    try:
+    with suppress(Undefined):
         if (value := position(smooth.axis.at(smooth.term, point.exact))).is_finite():
             return value
-    except Undefined:
-        pass
     low, high = (point, other) if inward > 0 else (other, point)
     for tail in expansions(smooth.axis, smooth.term, point.exact, inward, low.ball, high.ball):
         order = tail.terms[0][0].order() if tail.terms else -1
@@ -228,14 +228,9 @@ def _bounds(smooth: Smooth, start: Endpoint, end: Endpoint) -> tuple[arb, arb]:
         if point.exact is not None and other.exact is None:
             # A tail in which the function wobbles for ever.
             u = abs(other.ball if infinity(point.exact) else 1 / (other.ball - point.ball)).log().lower()
-            try:
-                tail = (
-                    Tail(smooth.term, smooth.axis.name, End(point.exact, inward, ConstantField(scope_of({}))), u, 3)
-                    if u > 1
-                    else None
-                )
-                if tail and all(scale.order() <= 0 for scale, _ in tail.terms):
-                    return ends(tail.region.range(tail.terms).real)
-            except NoRule:
-                pass
+            if u > 1:
+                with suppress(NoRule):
+                    tail = Tail(smooth.term, smooth.axis.name, end_at(point.exact, inward), u, 3)
+                    if not split(tail.terms)[0]:
+                        return ends(tail.region.range(tail.terms).real)
     return NAN, NAN

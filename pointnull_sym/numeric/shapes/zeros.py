@@ -97,11 +97,15 @@ def sign_near(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb
         if side := tail.sign() or None:
             u = tail.start
             break
-    place = End(end, inward, ConstantField(scope_of({})))
+    place = end_at(end, inward)
     point, reach = place.at(u + 0.5).mid(), place.at(u)
     return point if inward * (reach - point) > 0 else NAN, side
 
 
+def end_at(end: Formula, inward: int) -> End:
+    return End(end, inward, ConstantField(scope_of({})))
+
+
 def expansions(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
-    place = End(end, inward, ConstantField(scope_of({})))
+    place = end_at(end, inward)
     return tails(term, axis.name, place, first_start(place, low, high))
