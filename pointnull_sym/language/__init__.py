@@ -6,6 +6,7 @@ trusted: the kernel decides the translation, and results show it.
 
 from collections.abc import Callable
 
+from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.goals import Goal
 from pointnull_sym.language import indices, laws, solving, variables
@@ -36,9 +37,9 @@ def to_core(goal: Goal) -> Goal:
     for translation in (
         variables.check_not_data,
         indices.within_bounds,
-        probability.without_models,
+        # Each quantifies the free indices that were written, and so must not see those that the other leaves.
+        probability.without_models if any(map(has_probability, (claim, *given))) else indices.for_every_index,
         indices.of_sequences,
-        indices.for_every_index,
         variables.check_untied,
         proportion.at_two_points,
         laws.settled,

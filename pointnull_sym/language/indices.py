@@ -1,4 +1,8 @@
-"""Indices: the ends of sums and products are integers, and a free index in an assumption means every index."""
+"""Indices: the ends of sums and products are integers, and a free index in an assumption means every index.
+
+Such an assumption becomes one closed statement: for each integer that meets the separate bounds on the index. Only a
+law, and beside a model a formula that just defines entries, hold beyond their bounds.
+"""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -56,17 +60,41 @@ def within_bounds(goal: Goal) -> Goal:
         if assumption.op in MODELS:
             for head in assumption.args[:1] if assumption.op == "~" else assumption.args:
                 _bounds(head, assumption, goal)
-        elif free := free_indices(assumption, goal):
-            bounds = _bounds(assumption, assumption, goal)
-            _check_letters(assumption, free)
-            # Below the bound i >= 1, x[i] == i*x[i - 1] would speak of x[0], and x[i] > c*i would restrict c.
-            is_uneven = not all(is_only_an_index(name, assumption) for name in free) or _is_shifted(assumption, goal)
-            is_formula = assumption.op == "==" and is_entry(assumption.args[0])
-            is_uneven = is_uneven and not (is_formula and any(map(has_probability, goal.given)))  # it is put in place
-            if bounds and (is_uneven or any(_is_recurrence(assumption, name) for name in free)):
-                assumption = node("Implies", all_of(bounds), assumption)
+        else:
+            _check_compound_indices(assumption, goal)
+            if free := free_indices(assumption, goal):
+                bounds = _bounds(assumption, assumption, goal)
+                _check_letters(assumption, free)
+                if bounds and not (_defines_entries(assumption, goal) and any(map(has_probability, goal.given))):
+                    assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def _defines_entries(assumption: Formula, goal: Goal) -> bool:
+    """Whether it gives them by a formula in other names, which can be put in their place."""
+    if assumption.op != "==" or not _gives_entries(assumption, goal):
+        return False
+    left, right = assumption.args
+    return all(part.value != left.value for part in right.walk())
+
+
+def _has_other_entries(sequence: str, goal: Goal) -> bool:
+    """Whether the claim has an entry of it of which no assumption speaks."""
+    stated = {part for each in goal.given for part in each.walk() if is_entry(part)}
+    return any(part.value == sequence and part not in stated for part in goal.claim.walk())
+
+
+def _check_compound_indices(assumption: Formula, goal: Goal) -> None:
+    """The i of x[i**2] > 0 or x[i/2] > 0 is one number, though it may be meant for all."""
+    settled = {*_indices(assumption), *_ends(goal)}
+    for part, bound in _free_parts(assumption):
+        if is_entry(part) and _has_other_entries(part.value, goal):
+            for name in sorted(part.symbols - bound - settled):
+                raise InputError(
+                    f"{assumption!s} would be about one {name}; "
+                    f"to mean every index, write ForAll({name}, Implies(integer({name}), ...))"
+                )
 
 
 def _is_general_term(assumption: Formula, name: str, goal: Goal) -> bool:
@@ -74,17 +102,8 @@ def _is_general_term(assumption: Formula, name: str, goal: Goal) -> bool:
     left = assumption.args[0] if assumption.op == "==" else assumption
     if not is_entry(left) or name not in left.symbols or is_only_an_index(name, assumption):
         return False
-    stated = {part for each in goal.given for part in each.walk() if is_entry(part)}
     is_alone = all(part.value != left.value for part in assumption.args[1].walk())
-    return is_alone and any(part.value == left.value and part not in stated for part in goal.claim.walk())
-
-
-def _is_shifted(assumption: Formula, goal: Goal) -> bool:
-    """Whether another assumption about every index could reach its entries beyond a bound, as x[i - 1] would."""
-    own = set(filter(is_entry, assumption.walk()))
-    general = (each for each in goal.given if each.op == "ForAll" or free_indices(each, goal))
-    others = {part for each in general for part in each.walk() if is_entry(part)} - own
-    return not {each.value for each in own}.isdisjoint(each.value for each in others)
+    return is_alone and _has_other_entries(left.value, goal)
 
 
 def _check_premise(claim: Formula) -> None:

@@ -14,9 +14,11 @@ def at_two_points(goal: Goal) -> Goal:
     plain = [each for each in stated if each.op != "Proportional"]
     given = list(plain)
     claims: list[Formula] = []
-    for each in stated:
-        if each.op == "Proportional":
-            given += _assumed(each, _allowing(each, plain), fresh("c", [goal.claim, *stated, *given]))
+    assumed: dict[Formula, Formula] = {}  # by its constant
+    for each in (each for each in stated if each.op == "Proportional"):
+        constant = fresh("c", [goal.claim, *stated, *given])
+        assumed[constant] = _assumed(each, _allowing(each, plain), constant)
+        given += conjuncts(assumed[constant])
     twins: dict[tuple[Formula, ...], dict[str, Formula]] = {}
     for claim in conjuncts(goal.claim):
         if claim.op == "Proportional":
@@ -24,6 +26,10 @@ def at_two_points(goal: Goal) -> Goal:
             if variables not in twins:
                 twins[variables] = _twins(variables, [goal.claim, *given, *claims])
                 given += [each.subs(twins[variables]) for each in _allowing(claim, plain)]
+                for constant, each in assumed.items():  # it restricts the second point too, with another constant
+                    if not each.symbols.isdisjoint(twins[variables]):
+                        other = fresh(f"{constant!s}_prime", [goal.claim, *given, *twins[variables].values()])
+                        given += conjuncts(each.subs({**twins[variables], constant.value: other}))
             claim = _claimed(claim, twins[variables])
         claims.append(claim)
     if any(map(_has_proportion, (*given, *claims))):
@@ -62,9 +68,9 @@ def _claimed(proportion: Formula, twins: dict[str, Formula]) -> Formula:
     return node("And", equal(f * g.subs(twins), f.subs(twins) * g), same_sign)
 
 
-def _assumed(proportion: Formula, allowed: list[Formula], constant: Formula) -> list[Formula]:
+def _assumed(proportion: Formula, allowed: list[Formula], constant: Formula) -> Formula:
     f, g, *variables = proportion.args
     everywhere = node("Implies", all_of(allowed), equal(f, constant * g)) if allowed else equal(f, constant * g)
     for x in variables:
         everywhere = node("ForAll", everywhere, x)
-    return [constant > 0, everywhere]
+    return node("And", constant > 0, everywhere)

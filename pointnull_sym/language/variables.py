@@ -50,7 +50,7 @@ def equations_in(assumptions: Sequence[Formula]) -> list[Formula]:
         found += [part for part in conjuncts(each) if part.op == "=="]
         if each.op in ("Implies", "Or"):  # as in Implies(t > 0, y == 2*t)
             cases = equations_in(each.args[1:] if each.op == "Implies" else each.args)
-            found += [part for part in cases if part.args[0].op == "sym"]
+            found += [part for part in cases if any(side.op == "sym" for side in part.args)]
     return found
 
 

@@ -509,6 +509,7 @@ UNMEASURABLE = "Piecewise((1, Exists(t, f(t + g(@U)) > t)), (0, True))"
 PROJECTION = "the projection of a measurable set need not be measurable"
 BARE = "the outcome itself depends on every draw"
 AT = "Draw(X, w, Normal(0, 1), {})".format
+DOWNWARDS = f"Integral({AT('floor(t)')}, (t, 2, 1))"
 INDICATOR = "Piecewise((1, {}), (0, True))".format
 MEANS = {
     "mean_linearity": [
@@ -545,6 +546,8 @@ MEANS = {
         good("Mean(@Z[i]*@Z[i + 1], w)", given=["integer(i)"]),
         bad("Mean(@Z*@Z, w)"),
         bad("Mean(@Z[1]*Sum(@Z[i], (i, 1, 2)), w)"),
+        bad(f"Mean({AT(1)}*{DOWNWARDS}, w)", given=[f"Defined(Mean({DOWNWARDS}, w))"],
+            false_because="the integral is minus the first factor"),
         bad("Mean(@C*@Z, w)", false_because=NO_MEAN),
         bad("Mean(w*@Z, w)", given=["Defined(Mean(w, w))"], false_because=BARE),
         bad(f"Mean({AT('@B')}*{AT(1)}, w)", given=["@B == 0", f"Defined(Mean({AT('@B')}, w))"],

@@ -153,6 +153,27 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("Limit((1 - p)**n, n, oo) == exp(-r)", ["p == r/n", "0 < p < 1"], "does not make p vary"),
         ("Derivative(t*y, t) == 4*t", ["y == 2*t"], "does not make y vary"),
         ("Integral(t*y, (t, 0, 1)) == 2/3", ["y == 4*u", "u == t/2"], "does not make y vary"),
+        ("Var(X | X + Y == s) == 0", ["X ~ Normal(0, 1)"], "not clear whether Y"),
+        ("P(X > 0 | X > Y) == 1", ["X ~ Normal(0, 1)", "Y > 0"], "not clear whether Y"),
+        ("t | t + e == y ~ Normal(y/2, 1)", ["t ~ Normal(0, 1)"], "not clear whether e "),
+        ("X + Y ~ Normal(0, sqrt(2))", ["X ~ Normal(0, 1)"], "not clear whether Y"),
+        ("t | m == 1 ~ Beta(1 + X, 2 - X)", ["t ~ Uniform(0, 1)", "X ~ Binomial(m, t)"], "values of X depend on m"),
+        ("E(P(A | Y)) == P(A)", [], "not clear what Y is"),
+        ("Sum(Cov(Y, X*Y), (X, 0, 1)) == 1", ["X ~ Bernoulli(1/4)", "Y ~ Normal(0, 1)"], "variable of a sum"),
+        ("Integral(P(Y > 0 | Y < X), (X, 0, 1)) > 0", ["X ~ Uniform(0, 1)", "Y ~ Normal(0, 1)"], "variable of a sum"),
+        ("Derivative(S - E(S), mu) == 0", ["S == mu + Z", "Z ~ Normal(0, 1)"], "does not make S vary"),
+        ("Derivative(y, t) == 2", ["Implies(t > 0, 2*t == y)", "t > 0"], "does not make y vary"),
+        ("E(X - m | mu == 0) == 0", ["X ~ Normal(mu, 1)", "m == E(X)"], "does not make m vary"),
+        ("E(y[1] | m == 0) == 0", ["y[i] ~ Normal(m[i], 1)"], "is not random"),
+        ("Var(y[1] | i == 2) == 1", ["y[i] ~ Normal(0, 1 + i**2)"], "is not random"),
+        ("E(t | X, m == 1) == (1 + X)/3", ["t ~ Uniform(0, 1)", "X ~ Binomial(m, t)"], "values of X depend on m"),
+        ("theta ~ Normal(Sum(x[i], (i, 1, n))/(n + 1), 1/sqrt(n + 1))", SAMPLE, "after a bar, with no index"),
+        ("E(theta | x) == Sum(Sum(x[i], (i, 1, k)), (k, 1, n))", SAMPLE, "are observed"),
+        ("Limit(Sum(x[i], (i, 1, n))/n, n, oo) == mu", ["x[i] ~ Normal(mu, 1)"], "almost surely"),
+        ("Sum(x[i]/2**i, (i, 1, oo)) < oo", ["x[i] ~ Exponential(1)"], "almost surely"),
+        ("Exists(i, x[i] > 0)", ["x[i] ~ Normal(0, 1)"], "almost surely"),
+        ("x[1] > 0", ["Independent(x[i], Y)", "Y ~ Uniform(0, 1)", "x[i] > Y"], "beside a variable with a named law"),
+        ("x[4] > 0", ["x[i**2] > 0"], "about one i"),
         ("Proportional(x[1]**2, x[1], x)", ["x[i] > 0"], "is data"),
         ("Derivative(Sum(x[i]**2, (i, 1, n)), x) == 0", [], "is data"),
         (r"\mathbb{E}[X] = 0", [r"X \mid H_0 \sim N(0, 1)"], "not given H_0"),
@@ -220,6 +241,18 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("E(X | mu == mu0) == mu0", ["X ~ Normal(mu, 1)"]),
         ("Cov(x[i], x[j]) == 0", ["x[i] ~ Normal(0, 1)", "i != j"]),
         ("Derivative((m - mu)**2, mu) == 0", ["m == mu"]),
+        ("X + Y ~ Normal(Y, 1)", ["X ~ Normal(0, 1)"]),
+        ("X | X != 0 ~ Normal(0, 1)", ["X ~ Normal(0, 1)"]),
+        ("X | Abs(X) > 0 ~ Normal(0, 1)", ["X ~ Normal(0, 1)"]),
+        ("E(X | X + mu, mu == 0) == X", ["X ~ Normal(mu, 1)"]),
+        ("E(t | X, s == 1) == X/2", ["t ~ Normal(0, 1)", "X ~ Normal(t, s)"]),
+        ("Var(t | x == x0) == 1/2", ["t ~ Normal(0, 1)", "x ~ Normal(t, 1)"]),
+        ("E(X | mu == 0) == m", ["X ~ Normal(mu, 1)", "m == E(X | mu == 0)"]),
+        ("X > 0", ["Random(X, Y)", "X > Y", "Y > 0"]),
+        ("x[1] > 0", ["Random(x[i], Y)", "x[i] > Y", "Y > 0"]),
+        ("X <= 1", ["Independent(X, Y)", "X + Y == 1", "Y >= 0"]),
+        ("x[k**2] >= 0", ["x[k**2] > 0"]),
+        ("Proportional(Abs(s), s, s)", ["Proportional(s*t, t, t)"]),
         ("Sum(c, (i, 1, n)) == n*x[1]", ["x[i] == c", "n >= 1"]),
         ("Sum(x[n + 1 - j], (j, 1, n)) > 0", ["x[i] > 0", "1 <= i <= n"]),
         ("x[1] > x[0]", ["x[i] > x[i - 1]", "i >= 1"]),
@@ -258,10 +291,30 @@ def test_a_false_claim_is_not_proved_by_what_the_translation_adds_or_omits(claim
         ("X == 0", ["X ~ Binomial(3, p)", "p == 0"]),
         ("Limit(E(x[n]), n, oo) == 0", ["x[i] ~ Normal(0, 1)"]),
         ("Limit(x[n], n, oo) == 1", ["x[i] == 1"]),
+        ("t | X == 1 ~ Normal(0, 1)", ["t ~ Normal(0, 1)", "X ~ Bernoulli(sign(t)**2/2)"]),
+        ("X | X > N, X < N + 1 ~ Uniform(0, 2)", ["X ~ Uniform(0, 2)", "N ~ Bernoulli(1/2)"]),
+        ("X | Y ~ Uniform(0, 2)", ["X ~ Uniform(N, N + 1)", "N ~ Bernoulli(1/2)", "Y ~ Normal(0, 1)"]),
+        ("Y ~ Point(X)", ["Random(X, Y)", "X - Y == 0"]),
+        ("X > 0", ["Independent(X, Y)", "Y ~ Uniform(0, 1)", "X > Y"]),
     ],
 )
 def test_a_true_claim_is_not_refuted_at_an_impossible_value(claim, given):
     assert prove(claim, given, timeout=2).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("x[1] == 0", ["x[i] == 2*x[0]", "i >= 1"]),
+        ("x[2] <= 0", ["x[i] >= 2*x[1]", "x[i] <= 3*x[1]", "2 <= i <= 5"]),
+        ("y[0] > 0", ["ForAll(i, y[i] == x[i])", "x[i] > 0", "i >= 1"]),
+        ("s[1] > 0", ["X ~ Normal(0, s[k])"]),
+        ("E(theta | Sum(x[i], (i, 1, n)) == s) == s/(n + 1) + c[1]", [*SAMPLE, "c[n] == 0"]),
+        ("Proportional(s**2, s, s)", ["Proportional(s*t, t, t)"]),
+    ],
+)
+def test_an_assumption_reaches_no_further_than_it_was_written(claim, given):
+    assert prove(claim, given).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -289,6 +342,7 @@ def test_a_result_says_which_names_it_took_for_constants():
     for found in (*results, audit):
         assert "It takes w to be constant, and not random." in str(found)
     assert prove("Var(Y) == 1", "Y ~ Normal(X, 1)").json()["taken_as_constant"] == ["X"]
+    assert prove("P(X > 0 | X > Y) >= Y - Y", ["X ~ Normal(0, 1)", "Y > 0"]).json()["taken_as_constant"] == ["Y"]
     assert "taken_as_constant" not in prove("E(Sum(x[i], (i, 1, n))) == 0", "x[i] ~ Normal(0, s)").json()
 
 

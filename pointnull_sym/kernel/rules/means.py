@@ -110,7 +110,8 @@ def coordinates(term: Formula, w: Formula, avoid: list[Formula]) -> Iterator[Coo
     elif term.op in BINDERS:
         body, u, inside = opened((), term, w, *avoid)
         avoid.append(u)
-        fixed = tuple(each for each in inside if w.value not in each.symbols)
+        # An integral may run downwards, and its variable is then not between its ends in their order.
+        fixed = tuple(each for each in inside if BINDERS[term.op].discrete and w.value not in each.symbols)
         yield from (each._replace(inside=(*fixed, *each.inside)) for each in coordinates(body, w, avoid))
         others = term.ends
     for arg in others:

@@ -1,6 +1,8 @@
 """Laws, moments and events. The model is translated away, and the core is left with draws and means.
 
-Outside a moment, a random variable stands for any value that it can take.
+Outside a moment, a random variable stands for any value that it can take. So the values that the core leaves free must
+be just those of one outcome: each is tied to its law, or to the function that stands for any law. The one exception is
+a goal that says nothing of any law, for then whatever values meet its assumptions are those of constant variables.
 """
 
 from collections.abc import Iterator
@@ -56,20 +58,22 @@ def _parted(goal: Goal) -> tuple[Formula, list[Formula], Model]:
 
 
 def without_models(goal: Goal) -> Goal:
-    if not any(map(has_probability, (goal.claim, *goal.given))):
-        return goal
     claim, given, model = _parted(goal)
     check_reading(claim, given, model)
     given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
     core = translated(claim, model)
-    valued = {name.value for name in random_in(core, model)}
-    shown = valued.union(*(ancestors(name, model) for name in valued))
     valid = [
         _for_all(condition, variable.head)
         for variable in model.values()
         if variable.law is not None
         for condition in conjuncts(validity(variable.law))
     ]
+    restricted = random_in(all_of([*given, *valid]), model)
+    is_of_values = not any(map(has_probability, (claim, *given))) and all(
+        model[name.value].law is None for name in restricted
+    )
+    valued = {name.value for name in (*random_in(core, model), *(restricted if is_of_values else ()))}
+    shown = valued.union(*(ancestors(name, model) for name in valued))
     assumptions = []
     stated = [translated(each, model) for each in given]
     for assumption in stated:
@@ -81,7 +85,7 @@ def without_models(goal: Goal) -> Goal:
     drawn = {name_in(part.value) for part in all_of([core, *stated]).walk() if is_labelled(part)}
     for condition in (each for each in valid if any(name.value in drawn for name in random_in(each, model))):
         assumptions += _as_assumed(condition, model, set())
-    for name in (each for each in model if each in shown):
+    for name in (each for each in model if each in shown and not (is_of_values and model[each].law is None)):
         assumptions += _possible(name, model, all_of([claim, *given]))
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
     assumptions += _existence(core)
@@ -151,7 +155,7 @@ def _put(formula: Formula, name: Formula, value: Formula, *, is_in_moment: bool 
     if is_used and formula.variable.value in value.symbols - name.symbols:
         if BINDERS[formula.op].discrete:
             raise InputError(f"{formula.variable!s} stands in the formula of {name!s}; give the sum another index")
-        if is_in_moment or not has_probability(formula.body):
+        if is_in_moment or random_in(formula.body, {name.value: None}):
             check_fixed({str(name)}, formula)
     return formula.map(lambda arg: _put(arg, name, value, is_in_moment=is_in_moment or formula.op in MOMENTS))
 
@@ -216,11 +220,10 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
         if may_be_certain(variable.law, model):
             possible.append(density(variable.law, variable.head) > 0)
         return [_for_all(each, variable.head) for each in possible]
-    if not any(part.op in MOMENTS for part in whole.walk()):
-        return []
     if variable.head.args:
         raise InputError(
-            f"{variable.head!s} has any law, and stands both inside and outside moments; that is not handled"
+            f"{variable.head!s} has any law, and stands both inside and outside moments, "
+            "or beside a variable with a named law; that is not handled"
         )
     u = fresh(f"{variable.source}_level", [whole])
     value = Formula("call", (*map(sym, variable.parents), u), variable.label)

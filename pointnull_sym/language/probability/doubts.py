@@ -9,9 +9,11 @@ from itertools import combinations
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import entry, is_entry, is_finite_run
+from pointnull_sym.formula.draws import chance_in, support
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import BINDERS, CONNECTIVES, Formula, all_of, conjuncts, node
+from pointnull_sym.language.probability.means import translated
 from pointnull_sym.language.probability.model import (
     EVENT_NAME,
     Model,
@@ -39,17 +41,17 @@ def check_reading(claim: Formula, given: list[Formula], model: Model) -> None:
     _check_outside(claim, given, model)
     _check_assumed_dependence(given, model)
     _check_fixed_laws(claim, given, model)
+    _check_finitely_many(claim, model)
     _check_limits(whole, model)
     _check_independence(whole, model)
 
 
 def constants_in(claim: Formula, given: list[Formula], model: Model) -> list[Formula]:
-    """The names in moments that are not random, but for indices and sizes; and the parameters that look random."""
+    """The names in moments that are not random, but for indices and sizes; and others that look random."""
     whole = all_of([claim, *given])
     found = [name for each in _moments(whole) for operand in operands_of(each) for name in names_in(operand)]
-    found += (
-        name for law in _laws(whole, model) if law is not None for name in names_in(law) if _looks_random(name, model)
-    )
+    others = [*(law for law in _laws(whole, model) if law is not None), *(part for _, part in _observed(whole, model))]
+    found += (name for each in others for name in names_in(each) if _looks_random(name, model))
     counts = _dummies(whole).union(*(end.symbols for run in filter(is_finite_run, whole.walk()) for end in run.ends))
     by_value = {name.value: name for name in reversed(found) if name.value not in model and name.value not in counts}
     return sorted(by_value.values(), key=str)
@@ -59,6 +61,14 @@ def _moments(formula: Formula) -> list[Formula]:
     """With E(Y) for each claim that Y has a law, which takes Y to be random in the same way."""
     of_laws = [Formula("E", part.args[:1]) for part in formula.walk() if part.op == "~"]
     return [part for part in formula.walk() if part.op in MOMENTS] + of_laws
+
+
+def _observed(formula: Formula, model: Model) -> Iterator[tuple[Formula, Formula]]:
+    """Each moment or claimed law, with each random part of its conditions. The x of X == x is only a value."""
+    for moment in (part for part in formula.walk() if part.op in (*MOMENTS, "~")):
+        for part in (part for each in conditions_of(moment) for part in _relations(each)):
+            sides = part.args if part.op == "==" else [part]
+            yield from ((moment, side) for side in sides if random_in(side, model))
 
 
 def _variables(formula: Formula, model: Model) -> list[str]:
@@ -93,7 +103,7 @@ def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None
     parts = [(each, part) for each in _moments(whole) for arg in operands_of(each) for part in _relations(arg)]
     shown, tied = _shown_constants(claim, given, model), _tied_to_random(given, model)
     bounded = {name for each in given if each.op in ORDERS for name in _outside(each)}
-    for moment, part in parts:
+    for moment, part in (*parts, *_observed(whole, model)):
         for name in (each for each in names_in(part) if each.value not in model):
             # The eps of P(X > eps), or of an assumption eps > 0, is a tolerance.
             is_error = _ERROR_TERM.fullmatch(name.value) and not (part.is_statement and name in part.args)
@@ -149,7 +159,12 @@ def _shown_constants(claim: Formula, given: list[Formula], model: Model) -> set[
     """The names that are used as numbers. A bound such as Y > 0 does not show that, and nor does Y == 2*Z."""
     stated = [_outside(each) for each in given if each.op in ("==", "integer")]
     stated = [names for names in stated if sum(len(name) == 1 and name.isupper() for name in names) < 2]
-    return _outside(claim).union(_parameters(model), _dummies(all_of([claim, *given])), *stated)
+    return _outside(_with_laws_alone(claim)).union(_parameters(model), _dummies(all_of([claim, *given])), *stated)
+
+
+def _with_laws_alone(formula: Formula) -> Formula:
+    """What stands before a ~ is as much averaged over as the operand of a moment."""
+    return formula.args[1] if formula.op == "~" else formula.map(_with_laws_alone)
 
 
 def _tied_to_random(given: list[Formula], model: Model) -> set[str]:
@@ -169,13 +184,14 @@ def _dummies(formula: Formula) -> set[str]:
 def _check_conditions(moment: Formula, given: list[Formula], model: Model) -> None:
     """A condition that is not random must name a parameter, or give it a value. Otherwise it would be ignored."""
     parameters = {name.partition("[")[0] for name in _parameters(model)}
+    scalars = {name for each in model.values() if each.law is not None for name in each.law.symbols - each.head.symbols}
     parts = [part for condition in conditions_of(moment) for part in _relations(condition)]
     constant = [part for part in parts if not _variables(part, model)]
     valued = {part.args[0].value for part in constant if part.op == "==" and part.args[0].op == "sym"}
     for part in constant:
         if part.is_statement:
             is_plain = part in conjuncts(all_of(conditions_of(moment))) and part.op == "=="
-            is_plain = is_plain and part.args[0].value in valued & parameters
+            is_plain = is_plain and part.args[0].value in valued & scalars
             is_plain = is_plain and valued.isdisjoint(part.args[1].symbols) and None not in _laws(moment, model)
         else:
             is_plain = any(name.value.partition("[")[0] in parameters for name in names_in(part))
@@ -184,7 +200,17 @@ def _check_conditions(moment: Formula, given: list[Formula], model: Model) -> No
                 f"the condition {part!s} of {moment!s} is not random. Give it a law; "
                 "or put a parameter of a named law first and its value second, as in theta == 0"
             )
-    equations = [each for each in equations_in(given) if not has_probability(each)]
+    # Outside the moment, a variable after its bar has the values that it can take before the parameters are set.
+    held = [*(part for part in parts if not part.is_statement), *(moment.args[1:2] if moment.op == "~" else ())]
+    for key in (each for part in held if valued for each in _variables(part, model)):
+        for law in (each for each in _laws(model[key].head, model) if each is not None):
+            for parameter in sorted(valued & _deciding_values(law)):
+                raise InputError(
+                    f"the values of {model[key].head!s} depend on {parameter}, which {moment!s} sets; "
+                    "write its value in the law instead"
+                )
+    # Once it is translated, v == Var(X) shows which parameters v depends on.
+    equations = [translated(each, model) for each in equations_in(given)] if valued else []
     used = letters(moment).union(*(letters(law) for law in _laws(moment, model) if law is not None))
     values = {name for part in constant if part.is_statement for name in part.args[1].symbols}
     check_fixed(tied_to(valued, equations) & used - values, moment)
@@ -197,18 +223,25 @@ def _check_conditions(moment: Formula, given: list[Formula], model: Model) -> No
                 )
 
 
+def _deciding_values(law: Formula) -> set[str]:
+    """The symbols that decide which values it can take."""
+    return {name for each in (*support(law), chance_in(law)) if each is not None for name in each.symbols}
+
+
 def _check_events(whole: Formula, model: Model) -> None:
     """A name that stands only after bars is an event in E(X | A). In Var(theta | x) it is data with no law."""
     plain = {part.args[0].value for part in whole.walk() if part.op == "event"}
     for barred in (each for each in model if "bar" in each and each.replace("bar", "", 1) in plain):
         raise InputError(f"{barred} may be the complement of an event; if so, write Not(...), or \\neg")
-    for moment in (part for part in whole.walk() if part.op in MOMENTS):
+    moments = [part for part in whole.walk() if part.op in MOMENTS]
+    inner = {part for each in moments for arg in each.args for part in arg.walk()}  # E(P(A | Y)) averages over Y
+    for moment in moments:
         variables = [model[name] for each in operands_of(moment) for name in _variables(each, model)]
         for name in (each for each in conditions_of(moment) if is_name(each) and each.value not in plain):
             is_of_the_model = name.value[0] not in "ABC" and any(x.law is not None for x in variables)  # as H0 or D is
             is_usual = EVENT_NAME.fullmatch(name.value) and not is_of_the_model
             is_event = name.value in model and model[name.value].is_event
-            if is_event and not is_usual and not all(each.is_event for each in variables):
+            if is_event and not is_usual and (moment in inner or not all(each.is_event for each in variables)):
                 raise InputError(
                     f"in {moment!s} it is not clear what {name!s} is. Give it a law, or assume Random({name!s}); "
                     f"for an event, assume P({name!s}) > 0"
@@ -278,6 +311,24 @@ def _check_fixed_laws(claim: Formula, given: list[Formula], model: Model) -> Non
             is_idle = value.op == "sym" and value.value in assumption.symbols - claim.symbols - model.keys()
             if is_idle and None in _laws(assumption, model):
                 raise InputError(f"{assumption!s} may be meant for every {value!s}; if so, condition on {name!s} alone")
+
+
+def _check_finitely_many(formula: Formula, model: Model) -> None:
+    """Outside moments, a claim about infinitely many draws is meant almost surely, and not of every outcome."""
+    if formula.op in MOMENTS:
+        return
+    if formula.op in BINDERS and formula.op != "ForAll" and not is_finite_run(formula):
+        runs = [end for part in formula.body.walk() if is_finite_run(part) for end in part.ends]
+        for name in (
+            each for each in random_in(formula.body, model) if each.args and model[each.value].law is not None
+        ):
+            if any(formula.variable.value in each.symbols for each in (name, *runs)):
+                raise InputError(
+                    f"{formula!s} is about infinitely many {model[name.value].head!s}; "
+                    "to say that something holds almost surely, write P(...) == 1"
+                )
+    for arg in formula.args[1:] if formula.op == "~" else formula.args:
+        _check_finitely_many(arg, model)
 
 
 def _check_limits(whole: Formula, model: Model) -> None:

@@ -28,12 +28,13 @@ from pointnull_sym.formula.draws import (
 )
 from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, label
 from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
-from pointnull_sym.formula.operators import MOMENTS, is_sequence
+from pointnull_sym.formula.operators import MOMENTS, ORDERS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in, sample_called
 
 PRESUMED = "presumed"  # the spelling of what a condition takes for granted, and the goal is therefore to assume
+_JUMPS = ("Piecewise", "sign", "Heaviside", "floor", "ceiling")
 
 
 def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
@@ -50,7 +51,8 @@ def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset
         return formula
     given = _Given(model, operands_of(formula), conditions_of(formula))
     for name in sorted(bound.intersection(model).difference(each.value for each in given.known)):
-        if any(name in (each.value, *ancestors(each.value, model)) for each in random_in(formula.args[0], model)):
+        averaged = (each for arg in formula.args for each in random_in(arg, model))
+        if any(name in (each.value, *ancestors(each.value, model)) for each in averaged):
             raise InputError(
                 f"{name} is random, so it cannot be the variable of a sum or an integral around {formula!s}"
             )
@@ -82,7 +84,7 @@ def _check_index(binder: Formula, model: Model) -> None:
 
 
 def _distributed(statement: Formula, model: Model) -> Formula:
-    """The claim that a quantity has a law: by its density if it is a variable with a named law, else by its cdf."""
+    """The claim that a quantity has a law: by its cdf, or for a posterior with no odd points by its density."""
     quantity, law = operands_of(statement)
     law = _at_values(law, conditions_of(statement), model)
     conditions = list(dict.fromkeys([*conditions_of(statement), *_implied(law, conditions_of(statement), model)]))
@@ -92,10 +94,11 @@ def _distributed(statement: Formula, model: Model) -> Formula:
         marginal = _Given(model, [num(1)], conditions)
         # A density that does not vary would cancel, and it may be 0. So both leave it out.
         joint = _Given(model, [num(1)], [node("==", quantity, t), *conditions], weigh_all_but=marginal.unweighed)
-        posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
-        inside, same = in_support(law, t), node("==", posterior, density(law, t))
-        # An invalid law may have an empty support, on which any two densities agree.
-        return node("ForAll", all_of([validity(law), same if inside == TRUE else node("Implies", inside, same)]), t)
+        if is_discrete(law) or not joint.may_single_out(quantity):
+            posterior = joint.finished(joint.weighted(num(1))) / marginal.finished(marginal.weighted(num(1)))
+            inside, same = in_support(law, t), node("==", posterior, density(law, t))
+            # An invalid law may have an empty support, on which any two densities agree.
+            return node("ForAll", all_of([validity(law), same if inside == TRUE else node("Implies", inside, same)]), t)
     below = translated(Formula("P", (quantity <= t, *conditions)), model)
     return node("ForAll", node("==", below, cdf(law, t)), t)
 
@@ -116,6 +119,10 @@ def _implied(law: Formula, conditions: Sequence[Formula], model: Model) -> list[
     for quantity in sorted((each for each in conditions if not each.is_statement), key=lambda each: -each.size):
         rest = replaced(rest, quantity, num(0))
     implied = [each for each in random_in(rest, model) if each.value not in samples]
+    for binder in (part for part in rest.walk() if part.op in BINDERS):
+        for name in (each for each in random_in(binder.body, model) if each in implied and each.args):
+            if binder.variable.value in name.symbols:  # it is many entries, and its index means nothing outside
+                raise InputError(f"{law!s} depends on the sample {name!s}, so put that after a bar, with no index")
     for name in (each for each in implied if each in random_in(all_of(conditions), model)):
         raise InputError(f"{law!s} depends on {name!s}, which the conditions speak of but do not fix")
     return implied
@@ -149,7 +156,9 @@ class _Given:
         self.unweighed: set[Formula] = set()  # the known variables whose density is no weight
         self.possible: list[Formula] = []  # together, false at the outcomes that have no weight
         self.domain: list[Formula] = []
-        self.afterwards: dict[str, Formula] = {}  # values for symbols, to be put in when the means have been made
+        # To be put in when the means have been made: each quantity for the symbol of its value, and then parameters.
+        self.quantities: dict[str, Formula] = {}
+        self.parameters: dict[str, Formula] = {}
         self.laws = [each.law for each in model.values() if each.law is not None]
         self.whole = node("And", *operands, *conditions, *self.laws, *(each.head for each in model.values()), TRUE)
         self.w = fresh("w", [self.whole])
@@ -183,8 +192,8 @@ class _Given:
             self._know(condition, condition)
         elif not condition.is_statement:
             if names:
-                t = fresh("t", [self.whole, *map(sym, self.afterwards)])
-                self.afterwards[t.value] = condition
+                t = fresh("t", [self.whole, *map(sym, self.quantities)])
+                self.quantities[t.value] = condition
                 self._add_equation(condition, t, of_quantity=True)
         elif condition.op != "==":
             for part in (each for each in condition.walk() if each.op == "==" and condition.op == "Or"):
@@ -192,7 +201,7 @@ class _Given:
                     raise InputError(f"{part!s} may have probability 0, so it must be a condition by itself")
             self.events.append(condition)
         elif not names and condition.args[0].op == "sym":  # as in P(X > c | theta == 0), where theta is a parameter
-            if self.afterwards.setdefault(condition.args[0].value, condition.args[1]) != condition.args[1]:
+            if self.parameters.setdefault(condition.args[0].value, condition.args[1]) != condition.args[1]:
                 raise InputError(f"{condition.args[0]!s} is conditioned on twice")
         else:
             self._add_equation(*condition.args)
@@ -318,6 +327,26 @@ class _Given:
             if (chance := chance_in(law)) is not None and rational(self.realised(chance)) in (0, 1):
                 self.domain.append(self.realised(density(law, value)) > 0)
 
+    def may_single_out(self, name: Formula) -> bool:
+        """Whether one value of a variable may have a weight unlike those near it, as 0 has given X != 0.
+
+        Two densities of one law may differ at such a point, so they cannot be compared at each.
+        """
+
+        def has_atoms(edge: Formula) -> bool:  # N < X < N + 1 leaves out the integers
+            return not all(each in self.known or self._is_continuous(each) for each in random_in(edge, self.model))
+
+        def is_bound(event: Formula) -> bool:
+            is_linear = event.op in ORDERS and self._slope(event.args[0] - event.args[1], name) is not None
+            return is_linear and not has_atoms(event)
+
+        if any(map(has_atoms, support(self.model[name.value].law_at(name)))):
+            return True
+        laws = (each.law for each in self.model.values() if each.law is not None)
+        breaks = (part for law in laws for part in law.walk() if part.op in _JUMPS)
+        tests = [*(each for each in self.events if not is_bound(each)), *breaks]
+        return any(other.value == name.value for each in tests for other in names_in(each))
+
     def realised(self, term: Formula) -> Formula:
         """With each random variable as it is at the outcome w."""
         if term.op == "event":
@@ -373,7 +402,9 @@ class _Given:
     def finished(self, value: Formula) -> Formula:
         """Given a value that its variable cannot take, a moment is undefined."""
         domain = all_of(self.domain)
-        return (value if domain == TRUE else node("Piecewise", value, domain)).subs(self.afterwards)
+        return (
+            (value if domain == TRUE else node("Piecewise", value, domain)).subs(self.quantities).subs(self.parameters)
+        )
 
 
 def _may_vanish(term: Formula) -> list[Formula]:

@@ -170,7 +170,8 @@ def _observed(head: Formula, whole: Formula, statements: Sequence[Formula]) -> t
     if not ranges and sizes == {"n"}:
         ranges = {(num(1), sym("n"))}
     stray = [each for each in _entries_outside(whole, over) if each.value == head.value]
-    is_plain = all(low == num(1) and high.op in ("sym", "num") for low, high in ranges)
+    indices = {run.variable for run in runs}
+    is_plain = all(low == num(1) and high.op in ("sym", "num") and high not in indices for low, high in ranges)
     if len(ranges) != 1 or stray or not is_plain:
         raise InputError(
             f"it is not clear which {head!s} are observed; they must all stand in sums or products from 1 to the same n"
