@@ -93,6 +93,8 @@ premise, a law: $$X \sim N(0, 1)$$
 """)
 
 NOT_PROVED = cases(r"""
+a result of another case: 1) If $t$ is large, then $P(Y \le t) = 1$. ¶ 2) If $t$ is small, then $$u = P(Y \le t) = 1 + P(Y > t)$$
+a bound of another case: Case 1: Let $x > 0$. ¶ Case 2: Here $$u = |x| + 1 = x + 1$$
 proper by assumption: $$\int p(y \mid \theta) p(\theta)\,d\theta < \infty$$
 one notation for another: $$u = p(x \mid \theta) = \Pr(X = x \mid \theta)$$
 a constant that is known: Let $c = 3$. ¶ $$p(\theta \mid y) = 2 \theta^y \theta^a = c \theta^{a + y}$$

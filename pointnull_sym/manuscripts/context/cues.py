@@ -5,6 +5,7 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import NamedTuple
 
+from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
@@ -33,6 +34,10 @@ _LOOKING_BACK = re.compile(
 )
 _INDEPENDENCE = re.compile(r"(?<!not )\b(independen(t|tly|ce)|i\.?i\.?d)\b", re.IGNORECASE)
 _PART = re.compile(rf"^\W{{0,3}}({'|'.join((*_THEOREMS, *_SELF_CONTAINED))}|Remark|Definition)\b", re.MULTILINE)
+_CASE = re.compile(  # a paragraph that starts with "2) If" or with "Case II"
+    r"^\W{0,3}(?:(?:\d|[a-e]|[iv]{1,3})[).]\W{0,3}(?:If|When|Suppose|Assume)|Case \(?(?:\d|[IV]{1,3}|[iv]{1,3}))\b.*",
+    re.MULTILINE,
+)
 _VARIABLE = re.compile(
     r"\b(?:function of|free of|(?:depend\w*|involv\w+)(?: on)?|proportional in) \$ ?(\\?[A-Za-z]+) ?\$"
 )
@@ -52,11 +57,12 @@ class Cues(NamedTuple):
 
 class CueReader:
     def __init__(self, passages: Passages) -> None:
-        self.prose = passages.prose
+        self.passages, self.prose = passages, passages.prose
         self.sentences = [0, *(found.end() for found in _SENTENCE_END.finditer(self.prose))]
         self.parts = [(found.start(), found[1]) for found in _PART.finditer(self.prose)]
         ends = (*(start - 1 for start in passages.sections), *passages.closings)
         self.parts = sorted([*self.parts, *((end, "") for end in ends)])
+        self.cases = [found.span() for found in _CASE.finditer(self.prose)]
         self.where_until = 0
 
     def sentence_start(self, place: int) -> int:
@@ -67,8 +73,8 @@ class CueReader:
         count = bisect_right(self.parts, place, key=itemgetter(0))
         return self.parts[count - 1] if count else (0, "")
 
-    def part(self, place: int) -> tuple[int, int, bool]:
-        """Numbers for the proof or the example that holds a place, and for the example, as a Position has them."""
+    def position(self, place: int) -> Position:
+        """Of a place in the prose, with no chain as yet."""
         start, word = self.heading(place)
         first, kind = self.heading(start - 1) if word == "Proof" else (start, word)
         looks_back = kind in _EXAMPLES and bool(_LOOKING_BACK.search(self.prose, first, min(place, first + 600)))
@@ -76,7 +82,10 @@ class CueReader:
         if kind in _EXAMPLES and other == kind:  # slides repeat their title
             title = self.prose[before : before + 80].strip().partition("\n")[0]
             looks_back |= self.prose[first : first + 90].strip().startswith((f"{title}\n", f"{title} $"))
-        return start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1, looks_back
+        part, example = start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1
+        case = bisect_right(self.cases, place, key=itemgetter(0))
+        opens_case = case > 0 and place < self.cases[case - 1][1]
+        return Position(-1, self.passages.section(place), -1, part, example, looks_back, case, opens_case)
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""

@@ -36,6 +36,8 @@ class Position(NamedTuple):
     part: int = -1  # the number of the proof or the example in which it stands, if any
     example: int = -1  # and that of the example or the exercise, which may have a proof of its own
     looks_back: bool = False  # whether that one refers to another
+    case: int = 0  # how many numbered cases have been opened so far
+    opens_case: bool = False  # whether it is in the paragraph that opens the last of them
 
     def is_foreign_to(self, other: "Position") -> bool:
         """Whether it is in a proof or an example, and the other place is not in that one."""
@@ -77,11 +79,14 @@ class Fact(NamedTuple):
         return Assumption(self.statement, self.span, self.why)
 
     def reaches(self, position: Position) -> bool:
-        """A chain is no fact for itself, a case ends with its proof, and each example has its own numbers and laws."""
+        """A chain is no fact for itself, a case ends with the next or with its proof, and examples stand apart."""
         is_local = self.kind in ("value", "law", "hypothesis", "independence") or (
             self.kind == "definition" and not names_in(self.body)
         )
         if is_local and self.position.is_unrelated_to(position):
+            return False
+        is_of_another_case = self.position.opens_case and self.position.case != position.case
+        if is_of_another_case and (is_local or self.kind in ("bound", "constraint")):
             return False
         return self.position.chain != position.chain and not (self.is_case and self.position.is_foreign_to(position))
 

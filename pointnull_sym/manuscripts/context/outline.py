@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
-from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts, Position
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.roles import ChainReader
 from pointnull_sym.manuscripts.context.steps import Step
@@ -55,7 +55,7 @@ class Outline:
         """Takes what the prose says in words. It gives facts, but no entries."""
         body = [each._replace(at=near.start) for each in tokens(latex)]
         place = near.place.start
-        position = Position(self.count - 0.75, self.passages.section(place), -2, *self.cue_reader.part(place))
+        position = self.cue_reader.position(place)._replace(order=self.count - 0.75, chain=-2)
         for chain in chains(near._replace(body=body, environment="inline")):
             reader = self.reader_at(place)
             if chain.signs:
@@ -73,8 +73,7 @@ class Outline:
         if not found:
             return
         maths = found[0].maths
-        section, first = self.passages.section(maths.place.start), self.count
-        part = self.cue_reader.part(maths.place.start)
+        here, first = self.cue_reader.position(maths.place.start), self.count
         if not (maths.is_inline or cues.explains):
             self.anchor = first - 0.5
         self.count += len(found)
@@ -88,7 +87,7 @@ class Outline:
         conditions: list[tuple[int, Fact]] = []
         unread_cases: list[int] = []  # the rows that have a condition which could not be read
         for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
-            chain, position = found[at], Position(first + at, section, first + at, *part)
+            chain, position = found[at], here._replace(order=first + at, chain=first + at)
             is_premise = chain in premises
             anchor = (
                 position._replace(order=self.anchor if cues.explains else first - 0.25)
@@ -120,7 +119,7 @@ class Outline:
                     fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= last_row
                 )
                 reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
-                is_near = self.previous is not None and self.previous.position.section == section
+                is_near = self.previous is not None and self.previous.position.section == here.section
                 reader.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
             reader.carried = self.variables
             results[at] = reader.entries()
