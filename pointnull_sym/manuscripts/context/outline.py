@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pointnull_sym.formula.latex.tex import tokens
+from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
-from pointnull_sym.manuscripts.context.roles import ChainReader
+from pointnull_sym.manuscripts.context.roles import entries
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import Variables
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
@@ -59,13 +60,13 @@ class Outline:
         for chain in chains(near._replace(body=body, environment="inline")):
             reader = self.reader_at(place)
             if chain.signs:
-                ChainReader(chain, self.sites(chain), position, position, _ASSUMED, reader, self.facts, 0).entries()
+                entries(ReadChain(chain, self.sites(chain), position, position, _ASSUMED, reader, self.facts, 0))
 
     def given(self, chain: Chain, span: Span) -> list[Step | Skipped]:
         """Takes a statement from outside the manuscript."""
         sites = [Site(span, span, span)] * len(chain.signs)
         reader = TermReader(self.usages[-1], self.glossary)
-        return ChainReader(chain, sites, OUTSIDE, OUTSIDE, _ASSUMED, reader, self.facts, 0).entries()
+        return entries(ReadChain(chain, sites, OUTSIDE, OUTSIDE, _ASSUMED, reader, self.facts, 0))
 
     def formula(self, found: list[Chain], cues: Cues) -> None:
         """The conditions are read first, since the other chains need them."""
@@ -104,7 +105,7 @@ class Outline:
                 own_cues = cues._replace(mood="follows")
             if at and not is_premise and (chain.lead == "arrow" or cues.mood == "case" or is_solving):
                 own_cues = cues._replace(mood="follows" if chain.lead == "arrow" else "")
-            reader = ChainReader(
+            read = ReadChain(
                 chain,
                 self.sites(chain),
                 position,
@@ -113,23 +114,23 @@ class Outline:
                 self.reader_at(maths.place.start),
                 self.facts,
                 numbers[at],
+                carried=self.variables,
             )
             if not is_premise:
-                reader.conditions = tuple(
+                read.conditions = tuple(
                     fact for row, fact in conditions if row == chain.row or len(rows) == 1 or row >= last_row
                 )
-                reader.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
+                read.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == here.section
-                reader.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
-            reader.carried = self.variables
-            results[at] = reader.entries()
+                read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
+            results[at] = entries(read)
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)
-                if chain.word in ("if", "when", "whenever", "unless") and not reader.is_read(results[at]):
+                if chain.word in ("if", "when", "whenever", "unless") and not read.is_read(results[at]):
                     unread_cases.append(chain.row)
-                conditions += [(chain.row, reader.fact("constraint", each, 0)) for each in stated if each.op != "~"]
+                conditions += [(chain.row, read.fact("constraint", each, 0)) for each in stated if each.op != "~"]
             elif not (is_premise or maths.is_inline):
-                self.previous, self.variables = reader.equation, (reader.variables, reader.variable_doubts)
+                self.previous, self.variables = read.equation, (read.variables, read.variable_doubts)
         self.entries += (entry for at in sorted(results) for entry in results[at])
 
     def sites(self, chain: Chain) -> list[Site]:

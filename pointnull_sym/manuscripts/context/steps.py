@@ -5,10 +5,8 @@ from typing import Literal, NamedTuple
 from pointnull_sym.formula.tree import Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.facts import Fact, Position
-from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt
 from pointnull_sym.manuscripts.results import Kind, Site
-
-PLUS_OR_MINUS = "plus_or_minus"  # a symbol that stands for the sign in a +- b
 
 # A first link has a name on its left, or else a term. A later one carries a chain on.
 Role = Literal["named", "first", "later"]

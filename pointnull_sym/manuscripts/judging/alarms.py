@@ -15,7 +15,7 @@ from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import has_binder, num, sym
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
+from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
@@ -24,7 +24,7 @@ from pointnull_sym.manuscripts.judging.doubts import doubt
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading, candidates, mends
-from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
 _BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
 _PARTLY = "it holds for some values only, and the manuscript may restrict them"

@@ -15,7 +15,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, related
+from pointnull_sym.manuscripts.context.steps import related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, put, without_circles
@@ -27,7 +27,7 @@ from pointnull_sym.manuscripts.judging.randomness import (
     operands,
     reparametrised,
 )
-from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption
 
 _INDEPENDENT = {"independent", "independence", "independently", "iid"}

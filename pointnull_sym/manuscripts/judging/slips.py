@@ -12,11 +12,11 @@ from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.slips import Change, changes, parts, symbols_in
 from pointnull_sym.formula.tree import BINDERS, PI, Formula
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import PLUS_OR_MINUS, Step
+from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
 from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
-from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
 
 RANKING = 2e-5  # typical seconds for each change that is listed
 REBUILDING = 1.2e-5  # and for each part of a link in which one is tried

@@ -9,6 +9,8 @@ from pointnull_sym.formula.latex.tex import Tex
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import Formula, sym
 
+PLUS_OR_MINUS = "plus_or_minus"  # a symbol that stands for the sign in a +- b
+
 
 class Doubt(NamedTuple):
     """A guess in reading. It is `slight` if a small change that mends the link would bear it out.

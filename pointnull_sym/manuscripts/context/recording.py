@@ -1,0 +1,143 @@
+"""The facts that a chain leaves for the rest of the manuscript."""
+
+import re
+from collections.abc import Iterator
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.tex import spelled, tokens
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
+from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
+from pointnull_sym.manuscripts.context.factors import law_of_density
+from pointnull_sym.manuscripts.context.facts import Fact, is_name
+from pointnull_sym.manuscripts.context.facts import Kind as FactKind
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.variables import (
+    without_constant,
+)
+from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
+from pointnull_sym.manuscripts.results import Skipped
+
+
+def record_hypothesis(read: ReadChain) -> None:
+    """A label such as H_0: gives a parameter a value or a law, under that hypothesis alone."""
+    label = read.reader.read(read.chain.label).formula
+    if label is None or as_event(label) != label or label.op != "sym" or len(read.chain.signs) != 1:
+        return
+    (subject, *_), (value, doubts, _) = read.terms
+    if subject is None or value is None or value.is_statement:
+        return
+    if read.chain.signs[0].kind == "==" and is_name(subject) and subject.op != "call":
+        subject, value = (subject.args[0], node("sqrt", value)) if subject.op == "pow" else (subject, value)
+        read.facts.add(read.fact("hypothesis", Formula("~", (subject, Formula("law", (value,), "Point"), label)), 0))
+    elif subject.op == "E" and value.op == "law":
+        statement = Formula("~", (subject.args[0], value, label, *subject.args[1:]))
+        read.facts.add(read.fact("hypothesis", statement, 0, *doubts))
+
+
+def record_premise(read: ReadChain, place: int) -> Skipped:
+    left, right = read.chain.sides[place : place + 2]
+    sign = {"in": r"\in", "notin": r"\notin", "==": "=", "!=": r"\ne"}.get(kind := read.chain.signs[place].kind, kind)
+    values = re.sub(r"\\mathbb ?\{? ?N\}?\s*$", r"\\mathbb{N}^+", spelled(right.tokens))
+    subject = re.sub(r"_\{?1\}? ?,.*\\dots.*", "_i", spelled(left.tokens))
+    statement = read.reader.read(list(tokens(f"{subject} {sign} {values}"))).formula
+    if statement is None or not statement.is_statement or statement.symbols & read.reader.glossary.unknowns.keys():
+        return Skipped(read.sites[place], "premise")
+    for each in conjuncts(statement):
+        # What lies outside a set is another case, and the first of a list of values is only one of them.
+        if each.op not in ("Defined", "Not") and names_in(each) and not (kind == each.op == "=="):
+            read.facts.add(read.fact("bound", each, place))
+    return Skipped(read.sites[place], "premise", statement=statement)
+
+
+def record(read: ReadChain, found: list[Step | Skipped]) -> None:
+    """What the chain says of its first side, and of any new name among the others."""
+    head = read.terms[0].formula
+    if head is None or head.is_statement or read.chain.signs[0].kind == "~" or read.is_range(0):
+        return
+    kinds = [sign.kind for sign in read.chain.signs]
+    for place, each in enumerate(found):
+        if isinstance(each, Step) and each.role == "later" and each.otherwise == "definition":
+            name, body = (each.right, each.left) if read.is_new(each.right, place) else (each.left, each.right)
+            read.facts.add(read.fact("definition" if names_in(body) else "value", node("==", name, body), place))
+        elif kinds[place] == "=:" and isinstance(each, Skipped) and each.statement is not None:
+            read.facts.add(read.fact("definition", node("==", *each.statement.args[::-1]), place))
+    if set(kinds) == {"=="} and (value := read.terms[-1].formula) is not None and read.is_setting():
+        for place, term in enumerate(read.terms[1:-1], 1):
+            assert term.formula is not None
+            read.facts.add(read.fact("value", node("==", term.formula, value), place))
+    versions = list(_versions(read, head))
+    if kinds[0] in EQUALS and read.terms[1].formula is None:
+        read.facts.add(read.fact("unread", head, 0))
+    formulas = [each for each in versions if each.kind != "value"]
+    for fact in dict.fromkeys((*formulas[:1], *formulas[-1:], *versions[-1:])):
+        if names_in(head):
+            read.facts.add(fact._replace(claimed=read.is_claimed))
+    if versions and (law := law_of_density(head, versions[-1].body, read.reader.glossary)) is not None:
+        read.facts.add(versions[-1]._replace(kind="law", statement=law, steps=()))
+    if versions and (inverse := _inverted(versions[-1])) is not None:
+        read.facts.add(inverse)
+    last = read.terms[-1].formula
+    if (
+        last is not None
+        and not last.is_statement
+        and (set(kinds) <= {*EQUALS} or (len(kinds) == 1 and kinds[0] in RELATIONS))
+    ):
+        relation = "==" if kinds[0] in EQUALS else kinds[0]
+        read.equation = read.fact(
+            "definition" if read.defines(head) and not read.solves(head) else "constraint",
+            node(relation, head, last),
+            len(kinds) - 1,
+            *read.terms[0].doubts,
+            *read.terms[-1].doubts,
+        )
+        if relation == "==" and not read.defines(head) and len(kinds) == 1:
+            read.facts.add(read.equation._replace(claimed=not (read.is_assumed or kinds[0] == "required")))
+
+
+def _versions(read: ReadChain, head: Formula) -> Iterator[Fact]:
+    """That the first side equals each later one."""
+    is_defined = read.defines(head)
+    if head.op == "call" and is_name(head) and not (is_defined or read.is_assumed):
+        return  # a value of a function must not hide its definition
+    kind: FactKind = "proportion" if read.has_constant else "definition"
+    for place, (sign, term) in enumerate(zip(read.chain.signs, read.terms[1:], strict=True)):
+        kind = "proportion" if sign.kind == "propto" else kind
+        if sign.kind not in (*EQUALS, "propto", "approx") or sign.kind == "=:":
+            return
+        body = term.formula
+        if body is None or body.is_statement or PLUS_OR_MINUS in body.symbols or head in body.walk():
+            continue
+        if sign.kind == "approx" and names_in(body):
+            return
+        body = without_constant(body) if read.has_constant else body
+        is_case = read.cues.mood == "case" or read.chain.word in ("if", "for", "when") or body.op == "sym"
+        is_value = (head.op != "call" or (is_entry(head) and is_number(body))) and (
+            (is_case and read.is_assumed) or is_number(body) or read.solves(head)
+        )
+        statement = node("==", head, body)
+        if is_defined and head.op == "log":
+            statement = node("==", head.args[0], node("exp", body))
+        elif kind == "proportion" and read.has_constant:
+            return
+        steps = tuple(range(read.number + (1 if is_defined else 0), read.number + place + 1))
+        steps = () if read.is_assumed and len(read.chain.signs) == 1 else steps
+        doubts = (*term.doubts, *_approximated(read, place))
+        yield read.fact("value" if is_value and is_name(head) else kind, statement, place, *doubts, steps=steps)
+
+
+def _approximated(read: ReadChain, place: int) -> list[Doubt]:
+    """If the chain goes on to an approximate formula, what follows it may start from that one."""
+    later = zip(read.chain.signs[place + 1 : place + 20], read.terms[place + 2 :], strict=False)
+    if any(sign.kind == "approx" and term.formula is not None and term.formula.symbols for sign, term in later):
+        return [Doubt(f"it may rest on the approximation after line {read.sites[place].line}", "decisive")]
+    return []
+
+
+def _inverted(fact: Fact) -> Fact | None:
+    """1/v = 1/a + 1/b defines v, as a precision does a variance."""
+    head = fact.head
+    if head.op != "div" or head.args[0] != num(1) or not is_name(head.args[1]) or fact.body.op != "add":
+        return None
+    is_new = head.args[1].op != "call" and head.symbols.isdisjoint(fact.body.symbols)
+    return fact._replace(statement=node("==", head.args[1], 1 / fact.body), steps=()) if is_new else None
