@@ -24,7 +24,6 @@ from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, ke
 from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary, with_masses
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
-from pointnull_sym.manuscripts.context.reservations import reservations
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
@@ -57,8 +56,6 @@ def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     if step.relation != "~":
         step = with_masses(step, outline.glossary, outline.usages[step.position.section])
-        reserved = (Doubt(reason, "decisive") for reason in reservations(step, outline.glossary))
-        step = step._replace(doubts=(*step.doubts, *reserved))
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None

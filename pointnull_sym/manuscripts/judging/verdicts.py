@@ -15,6 +15,7 @@ from pointnull_sym.manuscripts.context.facts import is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging import alarms, decimals
 from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
+from pointnull_sym.manuscripts.judging.bars import holds_by_chance
 from pointnull_sym.manuscripts.judging.brackets import best_bracketed
 from pointnull_sym.manuscripts.judging.pruning import pruned
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
@@ -272,7 +273,7 @@ class _Trial:
 
     def refuted(self, fullest: list[Reading]) -> Outcome:
         reading = fullest[0]
-        holds_somewhere = any(each.seen.holds and not alarms.holds_by_chance(each) for each in fullest)
+        holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
         if holds_somewhere:
             reading = reading._replace(seen=reading.seen._replace(holds=1, fails=0))
         reason = alarms.excuse(self.question, reading)

@@ -1,0 +1,183 @@
+"""Links that may be proved but are never refuted, since what would explain them looks just like a small slip."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
+from pointnull_sym.manuscripts.context.factors import is_data
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.judging import decimals
+from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
+from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
+from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
+from pointnull_sym.manuscripts.judging.sampling import sampled
+from pointnull_sym.manuscripts.judging.slips import Reading, mends
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
+
+_BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
+PARTLY = "it holds for some values only, and the manuscript may restrict them"
+
+
+def bar(question: Question, reading: Reading) -> str:
+    """The first that is found, or "" if there is none. Those that need further sampling come last."""
+    step, attempt = question.step, reading.attempt
+    bars = chain(
+        _unread(question, attempt),
+        _new_meaning(step, attempt),
+        _other_values(question, reading),
+        _notation(step, question.glossary),
+        _guesses(question, reading),
+    )
+    return next(bars, "")
+
+
+def holds_by_chance(reading: Reading) -> bool:
+    """An equation with no cases that holds at a few points, such as where an exponent is 0, is false all the same."""
+    has_cases = any(part.op in _BY_CASES for part in reading.attempt.goal.claim.walk())
+    return reading.seen.holds <= reading.seen.fails and not has_cases
+
+
+def _unread(question: Question, attempt: Attempt) -> Iterator[str]:
+    unknowns = question.glossary.unknowns
+    equations = attempt.goal.given if attempt.plan.premises else ()
+    for name in sorted(names_in(attempt.left, attempt.right, *equations) & unknowns.keys()):
+        yield f"{unknowns[name].latex} was not read"
+    if question.step.case:
+        yield "it is stated for a case that was not read"
+
+
+def _new_meaning(step: Step, attempt: Attempt) -> Iterator[str]:
+    own = [fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left)]
+    if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
+        yield "it may give the name a new meaning in this section"
+    if step.role == "named" and step.left.op == "call" and any(fact.body == step.right for fact in own):
+        yield "it is the same formula, as a function of another of its letters"
+    if reason := _in_a_calculation(step, attempt):
+        yield reason
+
+
+def _other_values(question: Question, reading: Reading) -> Iterator[str]:
+    step, (attempt, seen) = question.step, reading
+    if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
+        yield "the gap may come from rounding"
+    if seen.holds and not holds_by_chance(reading):
+        yield PARTLY
+    if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
+        yield "it holds if q is 1 - p"
+
+
+def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
+    """Where authors leave part of their meaning unwritten."""
+    if step.relation == "~":
+        return
+    sides = step.left, step.right
+    left, right = (names_in(side) & glossary.densities.keys() for side in sides)
+    if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
+        yield "it may be a special case of what the name stands for"
+    is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
+    if is_supposed and bool(names_in(step.left)) != bool(names_in(step.right)):
+        yield "it may say what was observed"
+    if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
+        yield "it may drop an indicator"
+    before = step.neighbours[0]
+    if step.cues.is_cut and before is None:
+        yield "its left side starts in the text before it"
+    if before is not None and before.op == "Limit" and before.variable.value in step.left.symbols - step.right.symbols:
+        yield "it may be the limit with which its chain starts"
+    if any(_has_antiderivative(part) for side in sides for part in side.walk()):
+        yield "an integral with no range may be an antiderivative"
+    if any(name.endswith("_first") for name in step.left.symbols ^ step.right.symbols):
+        yield "the range of a sum is not stated"
+    calls = (part.value for part in node("add", *sides).walk() if part.op == "call" and not is_entry(part))
+    labels = ({*name.partition("_of_")[0].split("_")[1:]} for name in calls if name not in glossary.densities)
+    if any(each.intersection(step.variables) for each in labels):
+        yield "a function has the variable in its subscript"
+    if (left or right) and any(part.op == "P" for part in node("add", *sides).walk()):
+        yield "its probabilities of events and its densities were not related to each other"
+    if step.variables and right and right < left:
+        lost = (glossary.densities[name] for name in left - right)
+        if not any(is_data(name) for each in lost for name in each.variables):
+            yield "the prior may be flat"
+    if left and right and any(part.op == "Derivative" for part in node("add", *sides).walk()):
+        subjects = [{name for each in names for name in glossary.densities[each].of} for names in (left, right)]
+        if subjects[0].isdisjoint(subjects[1]):
+            yield "it may be a change of variables"
+
+
+def _guesses(question: Question, reading: Reading) -> Iterator[str]:
+    """Where the reader chose one meaning, and another would make the link true."""
+    step, attempt = question.step, reading.attempt
+    for guess in attempt.doubts:
+        if guess.weight == "decisive":
+            yield guess.reason
+        if guess.weight == "parameters" and not _fails_by_any_convention(question, attempt):
+            yield guess.reason
+    if step.relation == "propto" and mends(question, step._replace(right=-step.right), reading):
+        yield "it holds with a negative constant"
+    if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
+        yield "it holds if its names are kept fixed while its variable changes"
+
+
+def _in_a_calculation(step: Step, attempt: Attempt) -> str:
+    """Authors solve one problem after another with the same letters, so what a letter was before says little."""
+    stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
+    is_announced = step.claimed or any(fact.claimed for fact in stated)
+    if not stated or is_announced or decimals.shown_result(step):
+        return ""
+    if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone
+        return ""
+    if is_linear(step.left) and is_linear(step.right):
+        return "it may be an equation that is being solved"
+    is_letter = step.left.op == "sym" or is_entry(step.left)
+    is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
+    is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
+    if step.role == "named" and is_letter and is_redefined and is_simple:
+        return "it may give the name a new meaning"
+    return ""
+
+
+def _ends_may_be_rounded(attempt: Attempt) -> bool:
+    gaps = [(attempt.left - attempt.right).subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
+    return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
+
+
+def _with_complement(step: Step) -> Step:
+    left, right = (side.subs({"q": 1 - sym("p")}) for side in (step.left, step.right))
+    return step._replace(left=left, right=right)
+
+
+def _holds_as_written(question: Question) -> bool:
+    with suppress(InputError):
+        seen = sampled(attempt(question, Plan({})).goal, 2)
+        return bool(seen.holds and not seen.fails)
+    return False
+
+
+def _is_distant(fact: Fact, step: Step) -> bool:
+    """Whether it is from another section, and is no theorem that is only now proved."""
+    return fact.position.section not in (step.position.section, -1) and not fact.claimed
+
+
+def _fails_by_any_convention(question: Question, false: Attempt) -> bool:
+    stated = (false.left, false.right, *false.goal.given)
+    families = {part.value for each in stated for part in each.walk() if part.op == "law"}
+    conventions = [name for name, meant in CONVENTIONS.items() if families.intersection(meant)]
+    with suppress(InputError):
+        seen = (sampled(attempt(question, replace(false.plan, convention=each)).goal, 2) for each in conventions)
+        return bool(conventions) and all(each.fails and not each.holds for each in seen)
+    return False
+
+
+def _has_antiderivative(term: Formula) -> bool:
+    """As in an integration by parts, where the variable stands in another term of the same sum."""
+    terms = [each.args[0] if each.op == "neg" else each for each in term.args] if term.op == "add" else []
+    integrals = (each for each in terms if each.op == "Integral" and each.spelling == "unstated")
+    return any(each.variable.value in other.symbols for each in integrals for other in terms)
