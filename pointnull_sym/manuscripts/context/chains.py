@@ -115,7 +115,9 @@ class ReadChain:
 
     @property
     def is_assumed(self) -> bool:
-        return self.chain.lead == "condition" or self.chain.maths.is_inline or self.cues.mood in ("case", "assumed")
+        if self.chain.lead == "condition":
+            return True
+        return not self.cues.qualifiers.is_aim and (self.chain.maths.is_inline or self.cues.mood in ("case", "assumed"))
 
     def is_range(self, place: int) -> bool:
         """As in i = 1, ..., n."""

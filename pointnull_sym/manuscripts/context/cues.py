@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pointnull_sym.manuscripts.context.facts import Position
+from pointnull_sym.manuscripts.context.qualifiers import Qualifiers, hypothesis_of, qualifiers
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
@@ -23,6 +24,7 @@ _CONTRAST = re.compile(
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
 )
 _MAXIMUM = re.compile(r"\b([Mm]axim(um|i[sz]\w+)|MLEs?|(to|equals?) (zero|0|\$ ?0 ?\$))(?!\w)")
+_NOT_PLAIN = re.compile(r"\b(posterior\w*|MAP|penali[sz]ed|restricted|constrained)\b")  # of a maximum
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
 _THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
 _EXAMPLES = ("Example", "Exercise", "Problem")
@@ -32,7 +34,6 @@ _LOOKING_BACK = re.compile(
     r"|(in|from|of|to|see|consider) (example|exercise|problem|question))\b",
     re.IGNORECASE,
 )
-_INDEPENDENCE = re.compile(r"(?<!not )\b(independen(t|tly|ce)|i\.?i\.?d)\b", re.IGNORECASE)
 _PART = re.compile(rf"^\W{{0,3}}({'|'.join((*_THEOREMS, *_SELF_CONTAINED))}|Remark|Definition)\b", re.MULTILINE)
 _CASE = re.compile(  # a paragraph that starts with "2) If" or with "Case II"
     r"^\W{0,3}(?:(?:\d|[a-e]|[iv]{1,3})[).]\W{0,3}(?:If|When|Suppose|Assume)|Case \(?(?:\d|[IV]{1,3}|[iv]{1,3}))\b.*",
@@ -51,8 +52,8 @@ class Cues(NamedTuple):
     variable: str  # the LaTeX of the symbol in "as a function of ...", or ""
     contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
     maximises: bool = False  # the words before it speak of a maximum
-    independent: bool = False  # those around it speak of independence
     is_cut: bool = False  # the text before it ends in an operator, as in sd/$\sqrt{n} = 2$
+    qualifiers: Qualifiers = Qualifiers()
 
 
 class CueReader:
@@ -62,19 +63,25 @@ class CueReader:
         self.parts = [(found.start(), found[1]) for found in _PART.finditer(self.prose)]
         ends = (*(start - 1 for start in passages.sections), *passages.closings)
         self.parts = sorted([*self.parts, *((end, "") for end in ends)])
+        self.paragraphs = [found.start() for found in re.finditer("\n", self.prose)]
         self.cases = [found.span() for found in _CASE.finditer(self.prose)]
         self.where_until = 0
 
-    def sentence_start(self, place: int) -> int:
-        return self.sentences[bisect_right(self.sentences, place) - 1]
+    def sentence(self, place: range) -> tuple[str, str]:
+        """What stands in it before a formula, and after."""
+        start = self.sentences[bisect_right(self.sentences, place.start) - 1]
+        after = self.prose[place.stop : place.stop + 200]
+        is_last = self.prose.endswith(".$", 0, place.stop)
+        return self.prose[max(start, place.start - 600) : place.start], "" if is_last else _SENTENCE_END.split(after)[0]
 
     def heading(self, place: int) -> tuple[int, str]:
         """Where the part that holds a place starts, and a word such as "Theorem" if it has one."""
         count = bisect_right(self.parts, place, key=itemgetter(0))
         return self.parts[count - 1] if count else (0, "")
 
-    def position(self, place: int) -> Position:
-        """Of a place in the prose, with no chain as yet."""
+    def position(self, formula: range) -> Position:
+        """With no chain as yet."""
+        place = formula.start
         start, word = self.heading(place)
         first, kind = self.heading(start - 1) if word == "Proof" else (start, word)
         looks_back = kind in _EXAMPLES and bool(_LOOKING_BACK.search(self.prose, first, min(place, first + 600)))
@@ -85,12 +92,14 @@ class CueReader:
         part, example = start if word in _SELF_CONTAINED else -1, first if kind in _EXAMPLES else -1
         case = bisect_right(self.cases, place, key=itemgetter(0))
         opens_case = case > 0 and place < self.cases[case - 1][1]
-        return Position(-1, self.passages.section(place), -1, part, example, looks_back, case, opens_case)
+        section, paragraph = self.passages.section(place), bisect_right(self.paragraphs, place)
+        under = hypothesis_of(*self.sentence(formula))
+        return Position(-1, section, -1, part, example, looks_back, case, opens_case, paragraph, under)
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
         start = maths.place.start
-        before = self.prose[max(self.sentence_start(start), start - 600) : start]
+        before, after = self.sentence(maths.place)
         words = re.sub(r"\$[^$]*\$", "@", before).lower()
         words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", words)  # the cue for a list is that of its first item
         moods = [found.lastgroup or "" for found in _CUES.finditer(words)]
@@ -105,7 +114,7 @@ class CueReader:
             mood = ""
         variable = variables[-1] if variables else ""
         is_solving, contrasts = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST))
-        maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start))
-        independent = bool(_INDEPENDENCE.search(self.prose, max(0, start - 1500), maths.place.stop + 200))
+        maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)
+        qualified = qualifiers(before, after, f"{self.prose[max(0, start - 1500) : start]} {after}")
         is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
-        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, independent, is_cut)
+        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, is_cut, qualified)

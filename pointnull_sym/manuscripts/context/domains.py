@@ -13,7 +13,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 from pointnull_sym.proof.tactics.terms import exposed
 
-_POSITIVE = re.compile(r"(sigma|tau)(hat)?(_\w+)?|n(_\w+)?")
+_POSITIVE = re.compile(r"(?!sigma(hat)?_(xy|XY|12|ij)$)((sigma|tau)(hat)?|n)(_\w+)?")  # but for a covariance
 _RATES_AND_SHAPES = re.compile(r"(lambda|alpha|nu|kappa)(_\w+)?")
 _SIGNED = re.compile(r"(mu|theta|delta|Delta|epsilon|[uvwxyzXYZ]|t|m|unread)(hat|bar|tilde)?(_\w+)?|\w+__\d+")
 _SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", "<", "<=", ">", ">=", "Proportional", "Integral")
@@ -234,6 +234,12 @@ def _dropped_factors(statement: Formula) -> Iterator[Formula]:
             yield factor
 
 
+def of_either_sign(statement: Formula) -> set[str]:
+    """The names whose absolute values are taken. No author would take that of a name which has to be positive."""
+    moduli = (part.args[0] for part in statement.walk() if part.op == "Abs")
+    return {each.value for each in moduli if each.op == "sym" and each.value != "sigma"}
+
+
 def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
     """Standard deviations and sample sizes are positive, where a sign could matter and none is stated."""
     yield from (Assumption(each > 0, None, "as a constant of proportionality") for each in _dropped_factors(statement))
@@ -241,6 +247,6 @@ def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
         part.op in _SENSITIVE or (part.op == "pow" and (rational(part.args[1]) or 0.5) % 1) for part in statement.walk()
     )
     symbols = {part.value: part for part in statement.walk() if part.op == "sym" and part.value in statement.symbols}
-    for name in sorted(symbols.keys() - bounded) if is_sensitive else ():
+    for name in sorted(symbols.keys() - bounded - of_either_sign(statement)) if is_sensitive else ():
         if _POSITIVE.fullmatch(name):
             yield Assumption(symbols[name] > num(0), None, "as usual for this letter")

@@ -8,6 +8,7 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Kind, Position, is_name, key_of
+from pointnull_sym.manuscripts.context.qualifiers import are_rivals
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import Density, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
@@ -125,6 +126,8 @@ class Factors:
         for key in self.keys(name):
             for fact in (each for kind in _LAWS for each in self.stated(kind, key)):
                 needed = {event for each in conditions_of(fact) if (event := self.hypothesis(each)) is not None}
+                if any(are_rivals(fact.position.under, str(each)) for each in events - needed):
+                    continue
                 if needed <= events and fact.body.value != "Point" and (found := self.factor(name, fact)):
                     yield found
 

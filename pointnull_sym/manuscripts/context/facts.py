@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.manuscripts.context.qualifiers import are_rivals
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption, Span
 
@@ -38,6 +39,8 @@ class Position(NamedTuple):
     looks_back: bool = False  # whether that one refers to another
     case: int = 0  # how many numbered cases have been opened so far
     opens_case: bool = False  # whether it is in the paragraph that opens the last of them
+    paragraph: int = -1
+    under: str = ""  # the hypothesis that its sentence names, as in "under the null"
 
     def is_foreign_to(self, other: "Position") -> bool:
         """Whether it is in a proof or an example, and the other place is not in that one."""
@@ -86,6 +89,8 @@ class Fact(NamedTuple):
         if is_local and self.position.is_unrelated_to(position):
             return False
         is_of_another_case = self.position.opens_case and self.position.case != position.case
+        if self.kind != "hypothesis" and are_rivals(self.position.under, position.under):
+            is_of_another_case = True
         if is_of_another_case and (is_local or self.kind in ("bound", "constraint")):
             return False
         return self.position.chain != position.chain and not (self.is_case and self.position.is_foreign_to(position))

@@ -61,6 +61,8 @@ def _from_model(law: Fact, head: Formula, step: Step, model: Model) -> tuple[Fac
     """The density of a law's variable, and whether the law is surely meant as a result."""
     name, conditions = head.args[0].value, conditions_of(law)
     events = frozenset(event for each in conditions if (event := model.hypothesis(each)) is not None)
+    if not events and step.position.under:
+        events = frozenset((model.event(step.position.under[-1]),))
     network = Network(model, events, afresh=True)
     found = network.derived([name], [variable_name(each) for each in conditions if model.hypothesis(each) is None])
     if found is None or found.is_stated or network.of != [name]:

@@ -156,6 +156,7 @@ class Model(Factors):
         densities = (self.glossary.densities[each] for each in sorted(self.names & self.glossary.densities.keys()))
         data = [each.value for each in term.args[:1] if each.op == "sym" and is_data(each.value)]
         data += (name for each in densities for name in each.variables if is_data(name))
+        data += filter(is_data, tested)
         data += (child.removesuffix("[]") for name in tested for child in self.children(name))
         if not data:
             return None

@@ -13,6 +13,7 @@ from pointnull_sym.manuscripts.context.facts import Fact
 from pointnull_sym.manuscripts.reading.glossary import Density, names_in
 
 MOST_FACTORS, MOST_INTEGRALS = 8, 2
+_NAMED_PRIORS = {"jeffreys", "jeffrey", "haldane"}  # which are called noninformative too
 _FLAT = {"flat", "uniform", "improper", "noninformative", "uninformative", "vague", "diffuse"}
 
 
@@ -145,7 +146,8 @@ class Network:
                 call = call_of(density, self.factors.glossary)
                 return Factor(name, call, Fact("unread", node("==", call, call)))
         is_asked = name in self.of and not is_data(name) and any(map(is_data, self.seen))
-        if is_asked and "prior" in self.factors.usage.own_words and self.factors.usage.own_words & _FLAT:
+        words = self.factors.usage.own_words
+        if is_asked and "prior" in words and words & _FLAT and ("flat" in words or words.isdisjoint(_NAMED_PRIORS)):
             head = Formula("call", (sym(name),), self.factors.glossary.density(*Density((name,), ())))
             why, doubt = "the section speaks of a flat prior", f"the prior of {name} was not read"
             flat = Fact("proportion", node("==", head, num(1)), why=why, tentative=doubt)

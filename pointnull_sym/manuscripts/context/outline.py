@@ -56,7 +56,7 @@ class Outline:
         """Takes what the prose says in words. It gives facts, but no entries."""
         body = [each._replace(at=near.start) for each in tokens(latex)]
         place = near.place.start
-        position = self.cue_reader.position(place)._replace(order=self.count - 0.75, chain=-2)
+        position = self.cue_reader.position(near.place)._replace(order=self.count - 0.75, chain=-2)
         for chain in chains(near._replace(body=body, environment="inline")):
             reader = self.reader_at(place)
             if chain.signs:
@@ -74,7 +74,7 @@ class Outline:
         if not found:
             return
         maths = found[0].maths
-        here, first = self.cue_reader.position(maths.place.start), self.count
+        here, first = self.cue_reader.position(maths.place), self.count
         if not (maths.is_inline or cues.explains):
             self.anchor = first - 0.5
         self.count += len(found)

@@ -25,6 +25,13 @@ _MODELS = [
         (rf"\bbeta{_FILLER}(?:shapes?|(?:shape )?parameters) {_FIRST}{_AND}{_SECOND}", "Beta({a}, {b})"),
     )
 ]
+_BEFORE_A_FAMILY = re.compile(
+    r"(?:\b(?:is|are|be|an?|the|as|each|all|both|also|then|and|from|follows?|has|have|i\.?i\.?d\.?"
+    r"|independent(?:ly)?|identically|distributed|conditionally|conjugate|univariate|exactly)|[$,:]) $"
+)
+_OF_A_FUNCTION = re.compile(
+    r"\b(?:logarithm|log|square|root|reciprocal|inverse|mean|average|sum|difference) of (?:the )?\$[^$]*\$[^$]*$"
+)
 _NAMED_LAW = re.compile(
     r"\b(?:is|are|be|follows?|has|have|from)(?: (?:an?|the|i\.?i\.?d\.?|independent(?:ly)?,?|distributed|as|each))* "
     r"\$ ?((?:\\[a-z]+ ?\{ ?)?[A-Z][A-Za-z]*\}? ?\([^$|;=]*\)) ?\$"
@@ -45,7 +52,8 @@ _MOMENTS = re.compile(
 )
 _FLAT = re.compile(
     rf"\b(?:flat|uniform)(?: [a-z]+)? prior(?: distribution)?(?: [a-z]+){{0,3}}?"
-    rf" (?:for|on|to)(?: [a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
+    rf" (?:for|on|to)(?: (?!of\b|log)[a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
+    r"(?: (?:on|over)(?: the \w+)? \$ ?[(\[]([^$,]+,[^$,]+)[)\]] ?\$)?"
 )
 _NUMBERS = {"zero": "0", "one": "1"}
 
@@ -60,7 +68,10 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
         for found in pattern.finditer(prose):
             sentence = re.split(r"(?<!i\.i\.d)\. |\n", prose[max(0, found.start() - 200) : found.start()])[-1]
             subjects = [each for each in _SUBJECT.findall(sentence) if each[0] != "n"]  # as in "a sample of size n"
-            if not subjects or "density" in sentence[-30:] + found[0]:
+            if not subjects or "density" in sentence[-30:] + found[0] or _OF_A_FUNCTION.search(sentence):
+                continue
+            if law and not found[0].endswith("standard normal") and not _BEFORE_A_FAMILY.search(sentence):
+                yield found.start(), rf"{_member(*subjects[-1])} \sim \mathrm{{other}}"  # such as a log-normal law
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
             yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"
@@ -68,7 +79,8 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
 
 def _flat_priors(prose: str) -> Iterator[tuple[int, str]]:
     for found in _FLAT.finditer(prose):
-        yield found.start(), rf"p({found[1]}) \propto 1"
+        is_bounded = found[2] and "infty" not in found[2]
+        yield found.start(), rf"{found[1]} \sim U({found[2]})" if is_bounded else rf"p({found[1]}) \propto 1"
 
 
 def _moments(prose: str) -> Iterator[tuple[int, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import spelled, tokens
-from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num
+from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
-from pointnull_sym.manuscripts.context.factors import law_of_density
+from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
 from pointnull_sym.manuscripts.context.facts import Fact, is_name
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import Step
@@ -20,17 +20,22 @@ from pointnull_sym.manuscripts.results import Skipped
 
 
 def record_hypothesis(read: ReadChain) -> None:
-    """A label such as H_0: gives a parameter a value or a law, under that hypothesis alone."""
-    label = read.reader.read(read.chain.label).formula
+    """A label such as H_0:, or words such as "under the null", give a value or a law under that hypothesis alone."""
+    is_labelled = read.chain.lead == "label"
+    if read.cues.qualifiers.cuts_law or not (is_labelled or read.position.under):
+        return
+    label = read.reader.read(read.chain.label).formula if is_labelled else sym(read.position.under)
     if label is None or as_event(label) != label or label.op != "sym" or len(read.chain.signs) != 1:
         return
     (subject, *_), (value, doubts, _) = read.terms
     if subject is None or value is None or value.is_statement:
         return
     if read.chain.signs[0].kind == "==" and is_name(subject) and subject.op != "call":
+        if not is_labelled and (is_data(str(subject)) or not (value.op == "sym" or is_number(value))):
+            return
         subject, value = (subject.args[0], node("sqrt", value)) if subject.op == "pow" else (subject, value)
         read.facts.add(read.fact("hypothesis", Formula("~", (subject, Formula("law", (value,), "Point"), label)), 0))
-    elif subject.op == "E" and value.op == "law":
+    elif subject.op == "E" and value.op == "law" and (is_labelled or not subject.args[1:]):
         statement = Formula("~", (subject.args[0], value, label, *subject.args[1:]))
         read.facts.add(read.fact("hypothesis", statement, 0, *doubts))
 

@@ -31,8 +31,10 @@ _ORDERS = ("<", "<=", ">", ">=", "!=")
 
 def entries(read: ReadChain) -> list[Step | Skipped]:
     """One for each sign. What the chain states is added to the manuscript's facts."""
+    if read.cues.qualifiers.is_denied:
+        return [Skipped(site, "unread", "the text says that it is false") for site in read.sites]
+    record_hypothesis(read)
     if read.chain.lead == "label":
-        record_hypothesis(read)
         return [Skipped(site, "premise") for site in read.sites]
     found = [_entry(read, place) for place in range(len(read.chain.signs))]
     record(read, found)
@@ -80,6 +82,8 @@ def _is_bound(read: ReadChain, place: int) -> bool:
 
 def _law(read: ReadChain, place: int) -> Step | Skipped:
     subject, (law, doubts, problem) = read.terms[0].formula, read.terms[place + 1]
+    if read.cues.qualifiers.cuts_law:
+        law, problem = None, "the text truncates this distribution, or mixes it with another"
     if place and subject is not None:  # as in Z = (X - m)/s ~ N(0, 1)
         is_equated = all(sign.kind in EQUALS for sign in read.chain.signs[:place])
         subject = node("E", subject) if is_equated else None

@@ -93,7 +93,8 @@ def plans(question: Question) -> Iterator[Plan]:
         yield replace(plan, values=True)
         moments = moments_in(step.left, step.right)
         is_sample = any(is_entry(part) for each in moments for part in each.walk()) or not moments
-        is_said = step.cues.independent or (is_sample and question.words & _INDEPENDENT)
+        said = step.cues.qualifiers.independence
+        is_said = said == "said" or (not said and is_sample and question.words & _INDEPENDENT)
         keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
         if is_said and not keeps_covariance and not any(each.args[len(operands(each)) + 1 :] for each in moments):
             yield replace(plan, independent=True)
@@ -146,6 +147,7 @@ class _Builder:
     def __init__(self, question: Question, plan: Plan) -> None:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
+        self.notes: list[Assumption] = []
         self.valued: set[int] = set()  # the sides into which special values were put
         self.doubts = list(self.step.doubts)
         self.laws, self.posterior = question.laws if plan.laws else [], plan.posterior
@@ -255,6 +257,8 @@ class _Builder:
     def bounds(self, expansion: Expansion, names: set[str], others: list[Formula]) -> Iterator[tuple[Fact, Formula]]:
         """Of the bounds on one side of a term, only the latest counts. None may be the link itself."""
         step, taken = self.step, set[tuple[Formula, str]]()
+        ordered = set[tuple[Formula, ...]]()
+        in_moduli = domains.of_either_sign(node("add", step.left, step.right))
         for fact in self.question.bounds:
             statement = expansion.likewise(fact.statement)
             own = names_in(statement) - {
@@ -267,8 +271,12 @@ class _Builder:
             is_needless = is_needless or (
                 step.relation[0] in "<>" and len(own) > 1 and fact.position.section not in (step.position.section, -1)
             )
-            if own and own <= names and not (is_itself or is_needless) and taken.isdisjoint(sides):
+            if fact.position.section not in (step.position.section, -1):
+                is_needless = is_needless or moments_in(statement) or (len(own) == 1 and own & in_moduli)
+            is_rival = _in_order(statement)[::-1] in ordered  # a <= b and a >= b are two hypotheses, not an equation
+            if own and own <= names and not (is_itself or is_needless or is_rival) and taken.isdisjoint(sides):
                 taken.update(sides)
+                ordered.add(_in_order(statement))
                 yield fact, statement
 
     def translated(
@@ -282,7 +290,7 @@ class _Builder:
         formulas = [reparametrised(each, self.plan.convention) for each in formulas]
         unknowns = self.unknowns()
         formulas = [unknowns.replaced(_with_members(each, claim)) for each in formulas]
-        notes += unknowns.notes
+        notes += unknowns.notes + self.notes
         joint = Joint(self.question.glossary, formulas)
         formulas = [joint.translated(each) for each in formulas]
         more, notes = joint.assumed_of(formulas), [*notes, *joint.notes]
@@ -317,9 +325,16 @@ class _Builder:
         randomness = Randomness(self.question, about, [each.statement for each in assumed], laws)
         if not (moments_in(about) and randomness.is_complete) or (claim.op == "~" and randomness.others):
             raise InputError("it is not clear what is random")
+        if randomness.separate and self.step.cues.qualifiers.independence == "denied":
+            raise InputError("its variables are not independent")
         if randomness.is_idle(self.step.left, self.step.right):
             raise InputError("the laws would make a term vanish that the link keeps")
         self.facts += randomness.laws
+        if randomness.separate:
+            independence = Formula("Independent", tuple(randomness.separate))
+            self.notes = [Assumption(independence, None, "as each has a law of its own")]
+            if not (self.step.cues.qualifiers.independence or self.question.words & _INDEPENDENT):
+                self.doubts.append(Doubt("its variables may not be independent", "decisive"))
         about_numbers = [
             each
             if moments_in(each.statement) or not names_in(each.statement) & randomness.names
@@ -334,6 +349,10 @@ class _Builder:
 
 def _lone(side: Formula) -> set[Key]:
     return set(side.symbols) if is_name(side) and side.op != "call" else set()
+
+
+def _in_order(bound: Formula) -> tuple[Formula, ...]:
+    return {"<=": bound.args, ">=": bound.args[::-1]}.get(bound.op, (bound, num(0)))
 
 
 def _sides_bounded(bound: Formula) -> list[tuple[Formula, str]]:

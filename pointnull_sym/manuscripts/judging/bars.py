@@ -17,7 +17,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
 from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
-from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
+from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
@@ -33,6 +33,7 @@ def bar(question: Question, reading: Reading) -> str:
         _unread(question, attempt),
         _new_meaning(step, attempt),
         _other_values(question, reading),
+        _caveats(step, attempt),
         _notation(step, question.glossary),
         _guesses(question, reading),
     )
@@ -72,6 +73,21 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield PARTLY
     if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
         yield "it holds if q is 1 - p"
+
+
+def _caveats(step: Step, attempt: Attempt) -> Iterator[str]:
+    """What its own sentence says, in words."""
+    caveats, is_printed = step.cues.qualifiers.caveats, decimals.shown_result(step) is not None
+    if "inexact" in caveats and step.relation == "==" and not is_printed and names_in(step.left, step.right):
+        yield "the text says that it is not exact"
+    if "simulated" in caveats and is_printed and moments_in(step.left, step.right):
+        yield "it may be the outcome of a simulation"
+    if "rounded" in caveats and not names_in(attempt.left, attempt.right):
+        yield "the gap may come from rounding"
+    if "conditional" in caveats and names_in(attempt.left, attempt.right):
+        yield "its sentence may state a condition in words"
+    if "another prior" in caveats and any(fact.sources for fact in attempt.facts):
+        yield "its sentence names a prior that was not read"
 
 
 def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
@@ -122,6 +138,12 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
             yield guess.reason
     if step.relation == "propto" and mends(question, step._replace(right=-step.right), reading):
         yield "it holds with a negative constant"
+    has_logarithm = any(part.op == "log" for part in step.statement.walk())
+    for base in (10, 2) if has_logarithm else ():
+        if mends(question, step._replace(left=_in_base(step.left, base), right=_in_base(step.right, base)), reading):
+            yield f"it holds if its logarithms have the base {base}"
+    if not names_in(step.right) and mends(question, step._replace(left=100 * step.left), reading):
+        yield "it holds if its result is in per cent"
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
         yield "it holds if its names are kept fixed while its variable changes"
 
@@ -147,6 +169,11 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
 def _ends_may_be_rounded(attempt: Attempt) -> bool:
     gaps = [(attempt.left - attempt.right).subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
     return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
+
+
+def _in_base(term: Formula, base: int) -> Formula:
+    term = term.map(lambda arg: _in_base(arg, base))
+    return term / node("log", num(base)) if term.op == "log" else term
 
 
 def _with_complement(step: Step) -> Step:

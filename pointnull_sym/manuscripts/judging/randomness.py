@@ -100,8 +100,16 @@ class Randomness:
         ]
         self.names = {*lawful, *(each.value for each in self.others)}
         self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
-        self.question = question
+        self.question, self.moments = question, moments_in(claim)
         self.has_spread = len(self.others) > 1 and any(map(_squares_a_sum, moments_in(claim)))
+
+    @property
+    def separate(self) -> list[Formula]:
+        """The variables that their laws make independent, if there are several. One sample's members are."""
+        names = {law.head.value for law in self.laws}
+        heads = [law.head for law in self.laws if names.isdisjoint(names_in(law.body))]
+        is_summed = any(part.op in BINDERS or part.op == "Cov" for each in self.moments for part in each.walk())
+        return heads if heads[1:] or (is_summed and any(map(is_entry, heads))) else []
 
     def is_idle(self, left: Formula, right: Formula) -> bool:
         """Whether the right side keeps a term that the laws make 0, so that it would hold with any coefficient.

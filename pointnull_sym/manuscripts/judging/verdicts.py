@@ -11,8 +11,9 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, has_binder, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context.domains import existence
-from pointnull_sym.manuscripts.context.facts import is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, decimals
 from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
 from pointnull_sym.manuscripts.judging.bars import holds_by_chance
@@ -189,6 +190,9 @@ class _Trial:
 
     def proved(self, each: Attempt, judgement: Judgement) -> Outcome | None:
         outcome, step = self.result("proved", each, judgement), self.step
+        if (case := _earlier_case(each, step)) is not None and case.span:
+            reason = f"it holds if {case.statement!s}, which line {case.span.line} supposes for one case"
+            return self.result("unknown", each, None, reason)
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
         is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
@@ -311,6 +315,13 @@ class _Trial:
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
                 return replace(self.result("refuted", reading.attempt, judgement), false_reading=reading)
         return None
+
+
+def _earlier_case(each: Attempt, step: Step) -> Fact | None:
+    """A special value from another paragraph may serve for a number, but not for a formula that may be general."""
+    is_formula = names_in(step.left) and names_in(step.right)
+    cases = (fact for fact in each.facts if fact.kind == "value" and fact.is_case and is_formula)
+    return next((fact for fact in cases if 0 <= fact.position.paragraph < step.position.paragraph), None)
 
 
 def _ordinary(each: Attempt, seen: Seen) -> Iterator[Goal]:

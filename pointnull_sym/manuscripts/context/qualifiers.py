@@ -1,0 +1,79 @@
+"""Words around a formula that change what it says: a hypothesis, a denial, a truncation or an approximation."""
+
+import re
+from typing import Literal, NamedTuple
+
+Caveat = Literal["inexact", "simulated", "rounded", "conditional", "another prior"]
+
+_HYPOTHESIS = (
+    r"(?:[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
+    r"(?: \$ ?(?P<letter>\\mathcal ?\{? ?[HM]\}?|[HM]) ?_ ?\{? ?(?P<label>[0-9Aa]) ?\}? ?\$)?"
+)
+_UNDER_BEFORE = re.compile(rf"(?<!\$ )\b{_HYPOTHESIS}")  # straight after a formula it belongs to that one
+_UNDER_AFTER = re.compile(f" {_HYPOTHESIS}")
+_DENIAL = re.compile(
+    r"\b((incorrect|wrong|erroneous|mistaken)ly \w+( as)?|not (true|the case|follow)|tempting to \w+"
+    r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
+)
+_AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
+_CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
+_CAVEATS: dict[Caveat, str] = {
+    "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills|approximat\w+"
+    r"|asymptotically|neglect\w*|(ignor|dropp?|omitt?)(e|ing)?( \w+){0,2} (constants?|terms?|factors?)"
+    r"|up to( \w+){0,2} (constants?|factors?|proportionality)",
+    "simulated": r"simulat\w+|monte carlo|bootstrap\w*",
+    "rounded": r"round(ed|ing)? (up|down)|to the nearest",
+    "conditional": r"equal( \w+)? (sizes|variances|weights|probabilities)|(sums?|adds?)( up)? to (one|zero|1|0)"
+    r"|cent(er|r)ed|binary|balanced|standardi[sz]ed|either (0|zero) or (1|one)",
+    "another prior": r"(jeffreys?|haldane|reference|fractional|intrinsic|another|different)\S{0,2} prior(?!.*@)",
+}
+_INDEPENDENCE = re.compile(
+    r"\b(?:(?P<denied>(?:not|no longer|never|without)(?: [a-z]+){0,2} independen(?:t|tly|ce)|dependent|in general)"
+    r"|(?P<said>independen(?:t(?! variable)|tly|ce)|i\.?i\.?d)"
+    r"|(?P<hinted>(?:equi|auto)?correlat\w+|paired|without replacement|[bm]\w+variate|Co(?:v|rr?)(?=\W*\()))\b",
+    re.IGNORECASE,
+)
+
+
+class Qualifiers(NamedTuple):
+    is_denied: bool = False
+    is_aim: bool = False  # the author is about to show it, so it is not assumed
+    cuts_law: bool = False  # a law in it is not the whole truth about its variable
+    caveats: frozenset[Caveat] = frozenset()
+    independence: Literal["said", "denied", ""] = ""
+
+
+def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
+    """`before` and `after` are the two ends of its sentence. `nearby` is the text that leads up to it."""
+    leading, trailing = (re.sub(r"\$[^$]*\$", "@", each).lower() for each in (before, after))
+    clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
+    caveats = frozenset(name for name, words in _CAVEATS.items() if re.search(rf"\b(?:{words})\b", leading))
+    is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
+    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), caveats, _independence(nearby))
+
+
+def _independence(text: str) -> Literal["said", "denied", ""]:
+    """The last word on it counts. Talk of correlation denies it, unless it has been said in so many words."""
+    mentions = [found.lastgroup for found in _INDEPENDENCE.finditer(text)]
+    stated = [each for each in mentions if each != "hinted"]
+    if stated:
+        return "said" if stated[-1] == "said" else "denied"
+    return "denied" if mentions else ""
+
+
+def hypothesis_of(before: str, after: str) -> str:
+    """The name of the one under which a formula is stated, such as H_0, or ""."""
+    mentions = [*_UNDER_BEFORE.finditer(before), *filter(None, [_UNDER_AFTER.match(after)])]
+    found = next((each for each in reversed(mentions) if each["word"] or each["label"]), None)
+    if found is None:
+        return ""
+    if not found["label"]:
+        return "H_0" if found["word"] == "null" else "H_1"
+    letter = "H" if "H" in found["letter"] else "M"
+    return f"{letter}{'cal' if 'mathcal' in found['letter'] else ''}_{found['label']}"
+
+
+def are_rivals(first: str, second: str) -> bool:
+    """Whether both name hypotheses, and not the same one. The alternative may be H_1 or H_A."""
+    labels = {re.sub("[Aa]", "1", each[-1]) for each in (first, second) if re.fullmatch(r"[HM](cal)?_\w", each)}
+    return len(labels) == 2
