@@ -27,6 +27,14 @@ INFORMATION = {
 _NOT_ALL_READ = Doubt("the model may have more to it than was read", "slight")
 
 
+def _favours_null(description: str) -> bool | None:
+    """Which way the words say that a Bayes factor goes, if they do."""
+    found = re.search(
+        r"(against|favou?r of|for|of) (?:the )?(?:(null|\$[^$]*0[ }]*\$)|alternative|\$[^$]*1[ }]*\$)", description
+    )
+    return None if found is None else (found[1] == "against") == (found[2] is None)
+
+
 class Model(Factors):
     def __init__(self, facts: Facts, position: Position, glossary: Glossary, usage: Usage, *, loosely: bool) -> None:
         super().__init__(facts, position, glossary, usage)
@@ -121,6 +129,8 @@ class Model(Factors):
         null = re.fullmatch(r"([HM](?:cal)?)_0", str(density.of[0]))
         if not null or density.of[1:] or len(density.given) != 1 or len(call.args) != 1 or not self.tested(null[0]):
             return None
+        if len(self.usage.hypotheses) > 2:
+            return None
         prior = self.call(Density(density.of, ()))
         rival = self.event("1", null[1])
         own, other = (self.call(Density(density.given, (each,))) for each in (density.of[0], rival))
@@ -150,6 +160,8 @@ class Model(Factors):
         if "bayes" not in self.usage.words:
             return None
         above, below = (each for each in found.groups() if each)
+        if _favours_null(self.usage.descriptions.get(term.value, "")) == (below == "0") and "0" in (above, below):
+            return None  # the words and the subscript disagree
         first = self.event(min(above, below))
         second = self.event(max(above, below), first.value.rpartition("_")[0])
         tested = [str(variable_name(each.head)) for event in (first, second) for each in self.tested(event.value)[:1]]

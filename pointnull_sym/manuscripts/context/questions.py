@@ -1,5 +1,6 @@
 """Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
 MAX_NAMES = 60  # that are followed up from one link
 _INDEPENDENT = {"independent", "independence", "independently", "iid"}
 _INFORMATION = {"information", "fisher", "jeffreys", "jeffrey"}
+_NOT_THE_USUAL = re.compile(r"weighted|likelihood|pooled|trimmed|\bbiased|population|geometric|harmonic")
 _TELLING = {*_INDEPENDENT, "uncorrelated", "unbiased", "centered", "centred"}
 
 
@@ -50,6 +52,7 @@ class Question(NamedTuple):
     contested: frozenset[Key]  # names with several meanings, or with one from another section
     glossary: Glossary
     words: frozenset[str]  # of the section, those that may stand for a premise
+    hypotheses: int = 0  # how many the section has
 
 
 def question(step: Step, outline: Outline) -> Question | None:
@@ -241,6 +244,8 @@ class _Gatherer:
         return partial_derivative(name, plain[0]) if fits else None
 
     def by_custom(self, name: str) -> Fact | None:
+        if _NOT_THE_USUAL.search(self.usage.descriptions.get(name, "")):
+            return None
         step, moment = self.step, named_moment(name)
         inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))
         if moment is None or not moment.body.symbols <= names_in(*inside):
@@ -273,7 +278,8 @@ class _Gatherer:
             for each in facts.before("constraint", name, position)
             if (each.position.section in nearby or not each.claimed) and not self.is_of_another_law(each)
         )
-        found.independence.extend(facts.around("independence", name, position))
+        if self.step.cues.qualifiers.independence != "denied":
+            found.independence.extend(facts.around("independence", name, position))
         found.unread.extend(facts.around("unread", name, position))
         laws = list(self.model.stated("law", name))
         found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
@@ -345,6 +351,7 @@ class _Gatherer:
             contested=frozenset(self.contested),
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,
+            hypotheses=len(self.usage.hypotheses),
         )
 
 

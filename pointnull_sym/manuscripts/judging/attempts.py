@@ -139,7 +139,9 @@ def rough_goal(question: Question, like: Attempt) -> Goal:
     if like.plan.random:
         claim = builder.with_laws(claim, [])[0]
     claim = builder.unknowns().replaced(_with_members(claim, claim))
-    claim = domains.inside_supports(_spelt_out(Joint(question.glossary, [claim]).translated(claim), ()))
+    claim = domains.inside_supports(
+        _spelt_out(Joint(question.glossary, [claim], question.hypotheses).translated(claim), ())
+    )
     return Goal(like.goal.given if like.plan.random else (), claim)
 
 
@@ -291,7 +293,7 @@ class _Builder:
         unknowns = self.unknowns()
         formulas = [unknowns.replaced(_with_members(each, claim)) for each in formulas]
         notes += unknowns.notes + self.notes
-        joint = Joint(self.question.glossary, formulas)
+        joint = Joint(self.question.glossary, formulas, self.question.hypotheses)
         formulas = [joint.translated(each) for each in formulas]
         more, notes = joint.assumed_of(formulas), [*notes, *joint.notes]
         more += (Assumption(each, None, "a probability or a variance") for each in unknowns.ranges.values())

@@ -1,5 +1,7 @@
 """The ways in which a link that is no slip may still be one small change away from an identity."""
 
+from itertools import permutations
+
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.factors import NEAR
@@ -85,6 +87,11 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
         return True
     if change.path and change.new == num(0) and (step.role != "later" or num(0) in (step.left, step.right)):
         return True
+    if any(side == num(0) and _is_product(other) for side, other in permutations((step.left, step.right))):
+        return step.role != "later"  # it is being solved, and the change has made a factor 0
+    is_mirrored = change.kind == "sign" and _outline(step.left) == _outline(step.right)
+    if is_mirrored and step.role == "first" and step.cues.mood != "follows" and not (step.claimed or attempt.facts):
+        return True  # it may ask where two curves of one kind cross
     is_end = any(each.op in BINDERS and place > 1 for each, place in _way_down(step, mend))
     if _zero_factors(mend.step) > _zero_factors(step) or (is_end and num(0) in (step.left, step.right)):
         return True
@@ -98,6 +105,10 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
 def wipes_out(step: Step, changed: Step) -> bool:
     """Whether a change works by making a part vanish, which is not what an author would have meant."""
     return _zero_factors(changed) > _zero_factors(step) or _cancellations(changed) > _cancellations(step)
+
+
+def _is_product(term: Formula) -> bool:
+    return term.op == "mul" or (term.op == "neg" and _is_product(term.args[0]))
 
 
 def _way_down(step: Step, mend: Mend) -> list[tuple[Formula, int]]:
@@ -126,7 +137,11 @@ def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """The powers of an indicator all have one mean."""
     change = mend.change
     is_inside = any(each.op in MOMENTS for each in change.trail(getattr(question.step, mend.side))[:-1])
-    is_of_power = change.kind in ("power", "exponent", "term") or change.new in (num(1), num(2) / 2)
+    is_of_power = (
+        change.kind in ("power", "exponent", "term")
+        or change.new == change.old * change.old
+        or change.new in (num(1), num(2) / 2)
+    )
     return is_inside and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
 
 

@@ -18,7 +18,7 @@ Values = dict[str, Formula]
 
 
 class Joint:
-    def __init__(self, glossary: Glossary, formulas: Sequence[Formula]) -> None:
+    def __init__(self, glossary: Glossary, formulas: Sequence[Formula], hypotheses: int) -> None:
         self.densities = glossary.densities
         calls = [part for formula in formulas for part in formula.walk() if self.is_density(part)]
         items = [each for call in calls for each in (*self.densities[call.value].of, *self.densities[call.value].given)]
@@ -35,7 +35,11 @@ class Joint:
         if len(self.events) == 2 and re.fullmatch(r"([HMm])(cal)?_\w \1(cal)?_\w", " ".join(self.events)):
             self.cells = [cell for cell in self.cells if len(cell) == 1]
             total = node("add", *(Formula("call", (), f"p_{name}") for name in self.events))
-            self.notes.append(Assumption(node("==", total, 1), None, "exactly one of two hypotheses holds"))
+            if hypotheses > 2:
+                self.cells.append(set())
+                self.notes.append(Assumption(total < 1, None, "at most one of these hypotheses holds"))
+            else:
+                self.notes.append(Assumption(node("==", total, 1), None, "exactly one of two hypotheses holds"))
 
     def is_density(self, term: Formula) -> bool:
         return term.op == "call" and term.value in self.densities

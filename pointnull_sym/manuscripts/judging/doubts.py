@@ -157,6 +157,9 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     variables = [each.args[0].value for each in given if each.op == "~"]
     if several := question.contested & {*variables} or contested(question, attempt):
         return f"{min(map(str, several))} has several meanings"
+    events = (each.args[0] for each in moments_in(step.left, step.right) if each.op == "P")
+    if variables and (points := names_in(*events) & outside_moments(step.left + step.right)):
+        return f"{min(points)} may be meant to lie inside the support"
     laws = [each for each in given if each.op == "~" or moments_in(each)]
     known = names_in(*laws) if laws else set[str]()
     lost = (names_in(attempt.left) ^ names_in(attempt.right)) & names_in(attempt.goal.claim) - known

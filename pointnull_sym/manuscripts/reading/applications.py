@@ -23,6 +23,7 @@ _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
 _SAMPLE = re.compile(r"([xyXYD](bf)?|[Dd]ata)(_[0o]|\*\*n)?")
 _BETA_BINOMIAL = re.compile("Be(ta)?Bin(om|omial)?|BB", re.IGNORECASE)
+_OWN_FUNCTION = re.compile(r"(power|characteristic|test|critical|link|loss|risk|survival) function|bayes factor")
 _OWN_PI = Formula("sym", (), "pi_", r"\pi")
 
 
@@ -35,7 +36,9 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
         usual = "-1" if LOWER_BRANCH in usage.words else "0"
         branch = re.sub("[ {}]", "", name.subscript[1]) if name.subscript else usual
         return {"0": node("lambertw", items[0]), "-1": node("lambertwm1", items[0])}.get(branch)
-    if name.subscript or name.marks:
+    if name.subscript or name.marks or _OWN_FUNCTION.match(usage.descriptions.get(name.plain, "")):
+        return None
+    if word == "B" and "factor" in usage.words and "beta" not in usage.words:  # a Bayes factor
         return None
     if word in ("B", "beta", "Beta") and len(items) == 2:
         return built(at, "beta", *items)
@@ -109,12 +112,11 @@ def _of_law(word: str, items: list[Formula], usage: Usage, *, is_law: bool) -> t
         return mass, [Doubt("authors differ on the order of the parameters of a beta-binomial law", "decisive")]
     if word in ("t", "F", "U") and not is_law and len(items) < (3 if word == "U" else 4):
         return None
-    found = law(word, items if is_law else items[1:], usage.words)
+    found = law(word, items if is_law else items[1:], usage.words, usage.descriptions)
     if found is None or (items[0].is_statement and not is_law):
         return None
-    return found[0] if is_law else Formula("pdf", (found[0], items[0])), [Doubt(found[1], "parameters")] if found[
-        1
-    ] else []
+    term, doubt = found
+    return term if is_law else Formula("pdf", (term, items[0])), [Doubt(doubt, "parameters")] if doubt else []
 
 
 def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: int) -> tuple[Formula, list[Doubt]]:

@@ -1,7 +1,7 @@
 """The names under which authors write distributions, and the parameters that they usually mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.latex.probability import standard_deviation
@@ -34,6 +34,9 @@ _NAMES = {
     )
     for name in names
 }
+_ROLE = re.compile(  # what the text may say that the last parameter is
+    r"(?:prior |known )?(?:(?P<precision>precision)|(?P<sd>standard (?:deviation|error))|(?P<rate>rate)|(?P<scale>scale))\b"
+)
 RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
 
 
@@ -61,7 +64,9 @@ def parameter_count(word: str) -> int | None:
     return None if family is None else len(FAMILIES[family].parameters)
 
 
-def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple[Formula, str] | None:
+def law(
+    word: str, arguments: Sequence[Formula], words: frozenset[str], descriptions: Mapping[str, str]
+) -> tuple[Formula, str] | None:
     """The law, and a doubt about its parameters or "". `words` are those that the manuscript uses."""
     family = family_named(word)
     values = [each.args[1] if each.op == "==" else each for each in arguments]
@@ -81,21 +86,26 @@ def law(word: str, arguments: Sequence[Formula], words: frozenset[str]) -> tuple
     if any(re.fullmatch("I(_[a-z0-9])?", name) for each in values for name in each.symbols):  # an identity matrix
         return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
+    if not labels and (described := _ROLE.match(descriptions.get(str(values[-1]), ""))):
+        labels = {described.lastgroup or ""}
     doubt = ""
     is_deviation = "sd" in labels or (word == "dnorm" and not _looks_like_variance(values[1]))
-    if family in ("Normal", "LogNormal") and not is_deviation:
+    if family in ("Normal", "LogNormal") and "precision" in labels:
+        values[1] = standard_deviation(1 / values[1])
+    elif family in ("Normal", "LogNormal") and not is_deviation:
         if word == "dnorm" or _may_be_no_variance(values[1], words):
             doubt = f"{values[1]!s} may be a variance, a standard deviation or a precision"
-        if not re.fullmatch(r"sigma(_\w+)?", str(values[1])):
+        if not re.fullmatch(r"sigma(_\w+)?(/sqrt\(\w+\))?", str(values[1])):
             values[1] = standard_deviation(values[1])
     elif family in RATE_OR_SCALE:
         said = labels or words & {"rate", "scale"}
         is_scale = (
             said == {"scale"} and "shape" in words and "conjugate" not in words
         )  # where a rate is often so called
-        if labels & {"scale", "mean"} or (is_scale and family == "Gamma"):
+        is_inverse_scale = family == "InverseGamma" and "scale" in labels  # most authors mean the usual parameter
+        if (labels & {"scale", "mean"} and not is_inverse_scale) or (is_scale and family == "Gamma"):
             values[-1] = 1 / values[-1]
-        if not labels and said != {"rate"}:
+        if is_inverse_scale or (not labels & {"rate", "scale", "mean"} and said != {"rate"}):
             doubt = f"the last parameter of {family} may be a rate or a scale"
     elif family == "Cauchy" and values[1].op == "pow":
         doubt = "authors differ on whether the scale of Cauchy is squared"
@@ -114,4 +124,6 @@ def _looks_like_variance(spread: Formula) -> bool:
 def _may_be_no_variance(spread: Formula, words: frozenset[str]) -> bool:
     if spread.op == "sym":
         return spread.value.startswith("sigma") or "variance" not in words or "precision" in words
+    if re.fullmatch(r"sigma\w*/sqrt\(\w+\)|1/sigma\w*\*\*2", str(spread)):
+        return True
     return spread.op == "sqrt" or (spread.op == "num" and spread != num(1))

@@ -11,7 +11,7 @@ from lark import Token
 
 from pointnull_sym.formula.latex.doubts import standing_alone
 from pointnull_sym.formula.latex.notation import notation_of
-from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.latex.tex import Unreadable, tokens
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.manuscripts.formats.passages import Passages
 from pointnull_sym.manuscripts.reading.chains import Chain
@@ -40,6 +40,10 @@ _RUN = re.compile(
 )
 _RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?([A-Za-z])\b(?![_^])")
 _SAMPLE = re.compile(r"(\\?[A-Za-z]+)_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?([A-Za-z])\b")
+_DESCRIBED = re.compile(
+    r"\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$ (?:is|be|denotes?) (?:the|an?|its) (?=([^.;\n]{1,90}))"
+)
+_INTRODUCED = re.compile(r"\b(?=((?:[a-z-]+ ){1,2})\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$)")
 _OWN_CONSTANT = re.compile(
     r"(?:\$|, ?)\\?(pi|e) ?(?::?=(?! ?(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)|\\hat\{? ?\\(pi)\b(?!_)"
 )
@@ -61,6 +65,8 @@ class Usage:
     samples: dict[str, str] = field(default_factory=dict)  # x: n for x_1, ..., x_n
     words: frozenset[str] = frozenset()  # of the whole manuscript, in lower case
     own_words: frozenset[str] = frozenset()
+    descriptions: dict[str, str] = field(default_factory=dict)  # tau: "precision ...", from "tau is the precision ..."
+    hypotheses: frozenset[str] = frozenset()  # the labels k of its H_k
 
 
 def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
@@ -106,7 +112,19 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         before.samples | {stem.lstrip("\\"): size for stem, size in _SAMPLE.findall(prose)},
         before.words,
         _words(prose),
+        before.descriptions | dict(_descriptions(prose)),
+        frozenset(re.findall(r"\b[HM]\}? ?_ ?\{? ?([0-9])\b", prose)),
     )
+
+
+def _descriptions(prose: str) -> Iterator[tuple[str, str]]:
+    """Of single names, by the words that follow "is the", or else by two words before a function."""
+    functions = ((latex, words) for words, latex in _INTRODUCED.findall(prose) if words.endswith(" function "))
+    for latex, words in (*functions, *_DESCRIBED.findall(prose)):
+        with suppress(Unreadable):
+            signs = signs_of(list(tokens(re.sub(r"\^\{?2\}?$", "", latex))))
+            if [each.type for each in signs] == ["NAME"]:
+                yield signs[0].value.plain, words.lower()
 
 
 def _words(prose: str) -> frozenset[str]:
