@@ -16,9 +16,11 @@ _CUES = re.compile(
     r"|such that|satisf\w+|set|requir\w+|constrain\w+|conditions?|subject to|provided|hypothes\w+|equat(?:e|ing)"
     r"|solve|solutions? (?:of|to)|roots? of|at which|for which|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
     r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
-    r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving))\b"
+    r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving"
+    r"|marginally|in terms of))\b"
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
+_RESTATING = re.compile(r"\b(in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -53,6 +55,7 @@ class Cues(NamedTuple):
     contrasts: bool = False  # its sentence turns to another case, with a word such as "similarly" or "instead"
     maximises: bool = False  # the words before it speak of a maximum
     is_cut: bool = False  # the text before it ends in an operator, as in sd/$\sqrt{n} = 2$
+    restates: bool = False  # its sentence says that it is an earlier formula in another form
     qualifiers: Qualifiers = Qualifiers()
 
 
@@ -113,8 +116,10 @@ class CueReader:
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
         variable = variables[-1] if variables else ""
-        is_solving, contrasts = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST))
+        is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)
-        qualified = qualifiers(before, after, f"{self.prose[max(0, start - 1500) : start]} {after}")
+        section = self.passages.section(start)
+        section_start = self.passages.sections[section - 1] if section else 0
+        qualified = qualifiers(before, after, f"{self.prose[max(section_start, start - 1500) : start]} {after}")
         is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
-        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, is_cut, qualified)
+        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, is_cut, restates, qualified)

@@ -49,11 +49,11 @@ def as_proportion(step: Step, model: Model) -> Implied | None:
     head = Formula(
         "call", (sym(name),), "_".join(("density_of", name, *(["given"] if conditions else []), *conditions))
     )
-    stated, (modelled, is_posterior) = _last_kernel(law, head, model), _from_model(law, head, step, model)
+    stated, (modelled, is_result) = _last_kernel(law, head, model), _from_model(law, head, step, model)
     if stated is None and modelled is None:
         return None
     right = Formula("pdf", (law.body, sym(name) if is_entry(subject) else subject))
-    step = step._replace(written=step.statement, otherwise=None if is_posterior else step.otherwise, previous=None)
+    step = step._replace(written=step.statement, otherwise=None if is_result else step.otherwise, previous=None)
     return Implied(step._replace(relation="propto", left=head, right=right, variables=(name,)), stated, modelled)
 
 
@@ -76,7 +76,7 @@ def _from_model(law: Fact, head: Formula, step: Step, model: Model) -> tuple[Fac
     fact = model.definition(head, body, found)
     if fact is not None and not (found.data or step.cues.mood == "follows"):
         fact = fact._replace(tentative="it may give the variable a new law")
-    return fact, bool(found.data) and not found.is_mixed
+    return fact, (bool(found.data) or step.cues.mood == "follows") and not found.is_mixed
 
 
 def _last_kernel(law: Fact, head: Formula, model: Model) -> Fact | None:

@@ -13,6 +13,7 @@ from pointnull_sym.manuscripts.reading.usage import Usage
 
 _BAYES_FACTOR = re.compile(r"(?:BF|B)(?:_rm|cal)?_([01])([01Aa])|BF(?:_rm)?_([0-9A-Za-z])([0-9A-Za-z])")
 _COMPARED = re.compile(r"BF?[(\[][HM]_(\w)[:,][HM]_(\w)[)\]]")
+_FAVOURED = re.compile(r"(against|for|of) (?:the )?(?:(null|\$[^$]*0[ }]*\$)|alternative|\$[^$]*1[ }]*\$)")
 _LIKELIHOOD = re.compile(r"(?:(L|Lcal)|ell|l)(?:_n|_rm)?(?:_form\d)?")
 # Fisher's information about the first or the second parameter of a law, where those are a and b.
 INFORMATION = {
@@ -29,9 +30,7 @@ _NOT_ALL_READ = Doubt("the model may have more to it than was read", "slight")
 
 def _favours_null(description: str) -> bool | None:
     """Which way the words say that a Bayes factor goes, if they do."""
-    found = re.search(
-        r"(against|favou?r of|for|of) (?:the )?(?:(null|\$[^$]*0[ }]*\$)|alternative|\$[^$]*1[ }]*\$)", description
-    )
+    found = _FAVOURED.search(description)
     return None if found is None else (found[1] == "against") == (found[2] is None)
 
 
@@ -118,7 +117,7 @@ class Model(Factors):
             return None
         if found.is_stated:
             return fact._replace(tentative="the density that it names may be a new one")
-        is_plain = len(sources) == 2 and all(each.kind == "law" for each in sources)
+        is_plain = len(sources) == 2 and all(each.kind in ("law", "hypothesis") for each in sources)
         if found.is_mixed:
             return fact._replace(tentative="its model was put together from several sections")
         return fact if is_plain else fact._replace(doubts=(_NOT_ALL_READ,))
@@ -171,11 +170,24 @@ class Model(Factors):
         data += filter(is_data, tested)
         data += (child.removesuffix("[]") for name in tested for child in self.children(name))
         if not data:
-            return None
+            return self.reciprocal(term)
         events = (first, second) if above < below else (second, first)
         own, other = (self.call(Density((data[0],), (each,))) for each in events)
+        fact = Fact("definition", node("==", term, own / other), why="a Bayes factor")
+        labels = [each for event in events for each in self.tested(event.value)[:1]]
+        if len(labels) == 2 and all(each.position.section == self.position.section for each in labels):
+            return fact
         doubt = Doubt(f"{unknown.latex if unknown else term.value} may not have its usual meaning", "slight")
-        return Fact("definition", node("==", term, own / other), why="a Bayes factor", doubts=(doubt,))
+        return fact._replace(doubts=(doubt,))
+
+    def reciprocal(self, term: Formula) -> Fact | None:
+        """BF_10 is 1/BF_01, if only the other has a formula."""
+        other = Formula(term.op, term.args, term.value[:-2] + term.value[:-3:-1])
+        own, others = (self.facts.before("definition", each.value, self.position) for each in (term, other))
+        if own or not others or others[0].head != other:
+            return None
+        doubt = Doubt(f"{term.value} and {other.value} may be of different tests", "slight")
+        return Fact("definition", node("==", term, 1 / other), why="a Bayes factor", doubts=(doubt,))
 
     def likelihood(self, call: Formula) -> Fact | None:
         """L is the density of the data as a function of the parameters, and ell is its logarithm."""

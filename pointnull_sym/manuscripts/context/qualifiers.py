@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-Caveat = Literal["inexact", "simulated", "rounded", "conditional", "another prior"]
+Caveat = Literal["inexact", "simulated", "rounded", "conditional", "another prior", "absurd"]
 
 _HYPOTHESIS = (
     r"(?:[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
@@ -48,6 +48,8 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     leading, trailing = (re.sub(r"\$[^$]*\$", "@", each).lower() for each in (before, after))
     clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
     caveats = frozenset(name for name, words in _CAVEATS.items() if re.search(rf"\b(?:{words})\b", leading))
+    if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
+        caveats |= {"absurd"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), caveats, _independence(nearby))
 

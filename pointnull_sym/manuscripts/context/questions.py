@@ -147,7 +147,7 @@ class _Gatherer:
         head = step.left.args[0] if step.left.op == "log" else step.left
         key = key_of(head)
         densities = self.glossary.densities.keys()
-        if key in found.modelled or (key in densities and names_in(step.right) & densities):
+        if key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in names_in(step.previous.statement)
         is_redefined = step.cues.mood in ("assumed", "case") and not step.cues.explains

@@ -17,7 +17,7 @@ from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.bars import PARTLY, bar
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
 from pointnull_sym.manuscripts.judging.comparison import one_sided
-from pointnull_sym.manuscripts.judging.doubts import doubt
+from pointnull_sym.manuscripts.judging.doubts import borrowed, contested, doubt, guess
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -50,3 +50,10 @@ def is_fit_to_show(question: Question, attempt: Attempt) -> bool:
     """Whether a reading rests on nothing but what was read."""
     is_read = names_in(attempt.left, attempt.right).isdisjoint(question.glossary.unknowns)
     return is_read and not any(fact.tentative for fact in attempt.facts)
+
+
+def is_sound(question: Question, reading: Reading) -> bool:
+    """Whether nothing bars a reading, and its facts are sure, near, and the only ones for their names."""
+    step, attempt = question.step, reading.attempt
+    is_unsure = borrowed(step, attempt) or guess(step, attempt) or contested(question, attempt) or attempt.plan.values
+    return is_fit_to_show(question, attempt) and not (is_unsure or bar(question, reading))

@@ -86,6 +86,8 @@ def _caveats(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the gap may come from rounding"
     if "conditional" in caveats and names_in(attempt.left, attempt.right):
         yield "its sentence may state a condition in words"
+    if "absurd" in caveats and (step.relation in ORDERS or not names_in(step.left, step.right)):
+        yield "it may be the end of a proof by contradiction"
     if "another prior" in caveats and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
 
@@ -151,7 +153,7 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
 def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     """Authors solve one problem after another with the same letters, so what a letter was before says little."""
     stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
-    is_announced = step.claimed or any(fact.claimed for fact in stated)
+    is_announced = step.claimed or step.cues.restates or any(fact.claimed for fact in stated)
     if not stated or is_announced or decimals.shown_result(step):
         return ""
     if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone

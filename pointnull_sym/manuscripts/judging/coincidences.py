@@ -57,10 +57,10 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
         kinds &= {*_NUMERALS, "factor", "power"} if plan.random else {*_NUMERALS, "factor"}
-    if not (is_later or plan.random or has_densities(question)) and is_short(step):
+    if not (is_later or step.claimed or plan.random or has_densities(question)) and is_short(step):
         kinds -= {"symbol", "multiplier"}
     if not is_later and has_densities(question) and is_short(step):
-        kinds &= {*_NUMERALS, "symbol"}
+        kinds &= {*_NUMERALS, "symbol", "power"}
     if not (is_later or plan.random or plan.premises or has_densities(question)) and is_short(attempt):
         kinds &= _NUMERALS
     return kinds

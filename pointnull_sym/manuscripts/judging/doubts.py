@@ -186,7 +186,9 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     )
     if step.role == "named" and not is_worked_out and (step.is_inline or step.relation == "=="):
         return "it may give the name a new value"
-    if step.role != "later" and (step.otherwise == "premise" or attempt.plan.values):
+    values = [fact for fact in attempt.facts if fact.kind == "value"]
+    has_own_inputs = is_worked_out and all(each.position.paragraph == step.position.paragraph for each in values)
+    if step.role != "later" and (step.otherwise == "premise" or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"
     if any(fact.kind != "bound" for fact in attempt.facts) and not any(map(decimals.printed, (step.left, step.right))):
         return "it may be worked out for other values"

@@ -117,6 +117,10 @@ class Randomness:
         Such are the covariance of two variables with laws of their own, and the chance of one value of a density.
         """
         laws = {law.head.value: law.body for law in self.laws}
+        separate = set(self.separate)
+        for moment in moments_in(left):  # as in E(X | Y) = a + b Y
+            if len(separate.intersection(moment.args)) > 1 and moment.args[-1].value in outside_moments(right):
+                return True
         for moment in moments_in(right):
             names = {each.value for each in moment.args if each.op == "sym" or is_entry(each)}
             is_related = any(names & names_in(law) or names_in(law) & laws.keys() for law in laws.values())

@@ -30,6 +30,7 @@ from pointnull_sym.proof.verdicts import Judgement
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
 LIKELY, UNSEEN = 0.2, 0.05
 SAMPLING = 0.07  # and for the sample points of all its readings
+_OPPOSITES = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 MOST_TRIES, MOST_RETRIES = 4, 3
 
 
@@ -117,7 +118,7 @@ class _Trial:
         statement = self.step.statement
         if attempt.goal.claim.op == "<=" and statement.op == "==":
             statement = decimals.to_the_digits(statement, self.step)
-        by_row = self.step.previous in attempt.facts
+        by_row = self.step.previous in attempt.facts and bool(names_in(attempt.left, attempt.right))
         return Outcome(verdict, statement, attempt.given, judgement, reason, by_row=by_row)
 
     def judged(self, goal: Goal, share: float) -> Judgement | None:
@@ -277,6 +278,8 @@ class _Trial:
 
     def refuted(self, fullest: list[Reading]) -> Outcome:
         reading = fullest[0]
+        if (reversal := self.as_reversed(reading)) is not None:
+            return reversal
         holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
         if holds_somewhere:
             reading = reading._replace(seen=reading.seen._replace(holds=1, fails=0))
@@ -285,11 +288,24 @@ class _Trial:
             reading, reason = self.false[0], ""
         if reason:
             found = None if holds_somewhere else self.as_near_miss(reading)
-            return found or self.result("open", reading.attempt, None, f"it is false as it was read, but {reason}")
+            is_result = any(fact.sources and not fact.tentative for fact in reading.attempt.facts)
+            verdict: Literal["unknown", "open"] = "unknown" if is_result and not self.step.is_inline else "open"
+            return found or self.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
         found = self.confirmed(reading)
         if found is not None and found.by_row:
             return replace(found, mend=miss[1]) if (miss := alarms.near_miss(self.question, [reading])) else found
         return found or self.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+    def as_reversed(self, reading: Reading) -> Outcome | None:
+        """An inequality that is said to follow is a slip if it is the opposite one that follows."""
+        goal, step = reading.attempt.goal, self.step
+        is_derived = any(fact.kind != "bound" for fact in reading.attempt.facts) and step.cues.mood == "follows"
+        if goal.claim.op not in _OPPOSITES or step.relation not in _OPPOSITES or step.is_inline or not is_derived:
+            return None
+        if reading.seen.holds or not alarms.is_sound(self.question, reading):
+            return None
+        opposite = self.judged(Goal(goal.given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
+        return self.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
     def is_false_in_any_case(self, plainest: Reading) -> bool:
         """Whether a step only rearranges its names, so that what they stand for does not matter."""

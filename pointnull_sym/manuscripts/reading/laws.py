@@ -35,7 +35,8 @@ _NAMES = {
     for name in names
 }
 _ROLE = re.compile(  # what the text may say that the last parameter is
-    r"(?:prior |known )?(?:(?P<precision>precision)|(?P<sd>standard (?:deviation|error))|(?P<rate>rate)|(?P<scale>scale))\b"
+    r"(?:prior |known )?(?:(?P<precision>precision)|(?P<sd>standard (?:deviation|error))"
+    r"|(?P<rate>rate)|(?P<scale>scale))\b"
 )
 RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
 
