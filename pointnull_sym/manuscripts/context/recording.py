@@ -71,6 +71,10 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
         for place, term in enumerate(read.terms[1:-1], 1):
             assert term.formula is not None
             read.facts.add(read.fact("value", node("==", term.formula, value), place))
+    second = read.terms[1].formula
+    is_probability = head.op == "call" and not head.args and head.value in read.reader.glossary.densities
+    if is_probability and kinds == ["=="] and second is not None and second.op == "sym" and read.is_new(second, 0):
+        read.facts.add(read.fact("definition", node("==", second, head), 0))  # P(H_0) = pi_0 gives it a name
     versions = list(_versions(read, head))
     if kinds[0] in EQUALS and read.terms[1].formula is None:
         read.facts.add(read.fact("unread", head, 0))

@@ -29,9 +29,12 @@ def is_linear(term: Formula) -> bool:
 
 def has_densities(question: Question) -> bool:
     """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
-    return all(
-        names_in(side) & question.glossary.densities.keys() for side in (question.step.left, question.step.right)
-    )
+
+    def has_one(side: Formula) -> bool:
+        meanings = (question.latest[name].body for name in side.symbols if name in question.latest)
+        return not names_in(side, *meanings).isdisjoint(question.glossary.densities)
+
+    return has_one(question.step.left) and has_one(question.step.right)
 
 
 def one_sided(question: Question, attempt: Attempt) -> list[str]:
