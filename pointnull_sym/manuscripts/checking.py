@@ -16,6 +16,7 @@ from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+from pointnull_sym.manuscripts.judging.comparison import ORDERS
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
@@ -138,6 +139,9 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     statement = outcome.statement
     if outcome.judgement is not None and any(part.op in PROVISIONAL for part in statement.walk()):
         statement = outcome.judgement.goal.claim
+    following = outcomes.get(step.number + 1)
+    if verdict == "unknown" and step.relation in ORDERS and following is not None and following.by_row:
+        verdict = "open"  # it holds for some values, which the next row finds
     if verdict == "open" and (kind := step.otherwise or ("premise" if _is_solved(step, outcomes) else None)):
         return Skipped(step.site, kind, statement=statement)
     place = step.site.file, step.site.line
@@ -154,7 +158,8 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
 def _is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
     """Whether the next row follows from this one, which is then an equation that is being solved."""
     following = outcomes.get(step.number + 1)
-    return step.role != "later" and following is not None and following.by_row and following.verdict == "proved"
+    decided = ("proved", "refuted") if step.relation in ORDERS else ("proved",)
+    return step.role != "later" and following is not None and following.by_row and following.verdict in decided
 
 
 def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:

@@ -157,6 +157,10 @@ class ReadChain:
         return not is_met and not self.facts.before("definition", key, self.position)
 
     @property
+    def is_reversible(self) -> bool:
+        return self.chain.word == "iff" or self.cues.is_solving
+
+    @property
     def is_claimed(self) -> bool:
         return self.cues.in_theorem and not self.is_assumed and not self.cues.explains
 

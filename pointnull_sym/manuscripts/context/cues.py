@@ -21,6 +21,7 @@ _CUES = re.compile(
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
 _RESTATING = re.compile(r"\b(in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b")
+_CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -56,6 +57,7 @@ class Cues(NamedTuple):
     maximises: bool = False  # the words before it speak of a maximum
     is_cut: bool = False  # the text before it ends in an operator, as in sd/$\sqrt{n} = 2$
     restates: bool = False  # its sentence says that it is an earlier formula in another form
+    is_converse: bool = False  # it is said to be equivalent to the formula just before it, which may be inline
     qualifiers: Qualifiers = Qualifiers()
 
 
@@ -117,9 +119,23 @@ class CueReader:
             mood = ""
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
+        if is_converse := bool(_CONVERSE.search(before)):
+            mood, is_solving = "follows", True
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)
         section = self.passages.section(start)
         section_start = self.passages.sections[section - 1] if section else 0
         qualified = qualifiers(before, after, f"{self.prose[max(section_start, start - 1500) : start]} {after}")
         is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
-        return Cues(mood, is_solving, explains, in_theorem, variable, contrasts, maximises, is_cut, restates, qualified)
+        return Cues(
+            mood,
+            is_solving,
+            explains,
+            in_theorem,
+            variable,
+            contrasts,
+            maximises,
+            is_cut,
+            restates,
+            is_converse,
+            qualified,
+        )

@@ -243,6 +243,10 @@ def of_either_sign(statement: Formula) -> set[str]:
 def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
     """Standard deviations and sample sizes are positive, where a sign could matter and none is stated."""
     yield from (Assumption(each > 0, None, "as a constant of proportionality") for each in _dropped_factors(statement))
+    for event in (part.args[0] for part in statement.walk() if part.op == "P" and part.args[0].op[0] in "<>"):
+        for modulus, limit in (event.args, event.args[::-1]):
+            if modulus.op == "Abs" and limit.op == "sym" and limit.value not in bounded:
+                yield Assumption(limit > 0, None, "as a bound on an absolute value")
     is_sensitive = any(
         part.op in _SENSITIVE or (part.op == "pow" and (rational(part.args[1]) or 0.5) % 1) for part in statement.walk()
     )

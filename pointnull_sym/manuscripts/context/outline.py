@@ -35,6 +35,7 @@ class Outline:
         self.entries: list[Step | Skipped] = []
         self.count = 0  # of the chains so far
         self.previous: Fact | None = None
+        self.last_stated: Fact | None = None  # the same, but it may be inline
         self.variables: Variables = ((), ())
         self.anchor = 0.0
 
@@ -123,7 +124,10 @@ class Outline:
                 read.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == here.section
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
+                if cues.is_converse and not at and not maths.is_inline:
+                    read.previous = self.last_stated
             results[at] = entries(read)
+            self.last_stated = read.equation
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)
                 if chain.word in ("if", "when", "whenever", "unless") and not read.is_read(results[at]):

@@ -244,7 +244,11 @@ class _Gatherer:
         return partial_derivative(name, plain[0]) if fits else None
 
     def by_custom(self, name: str) -> Fact | None:
-        if _NOT_THE_USUAL.search(self.usage.descriptions.get(name, "")):
+        is_parameter = name in ("s", "S") and any(
+            not is_data(str(each.head)) and "bar" not in str(each.body)
+            for each in self.facts.before("parameter", name, self.step.position)
+        )
+        if is_parameter or _NOT_THE_USUAL.search(self.usage.descriptions.get(name, "")):
             return None
         step, moment = self.step, named_moment(name)
         inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))

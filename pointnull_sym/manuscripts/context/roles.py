@@ -47,7 +47,9 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
     if kind == "~":
         return _law(read, place)
     if kind in ("in", "notin") or _is_bound(read, place) or read.is_range(place):
-        return record_premise(read, place)
+        premise = record_premise(read, place)
+        if not _is_solved_for(read):
+            return premise
     if kind == "set" and left.formula is not None and right.formula is not None and read.is_assumed:
         if "perp" in spelled(read.chain.maths.body):
             read.facts.add(read.fact("independence", Formula("Independent", (left.formula, right.formula)), place))
@@ -59,6 +61,12 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
     if "law" in (left.formula.op, right.formula.op) and left.formula.value != right.formula.value:
         return Skipped(site, "unread", "its sides are not distributions of one family")
     return _link(read, place, left.formula, right.formula)
+
+
+def _is_solved_for(read: ReadChain) -> bool:
+    """Whether a bound is said to be equivalent to the inequality before it, and so is a claim as well."""
+    is_single = [sign.kind in _ORDERS for sign in read.chain.signs] == [True]
+    return is_single and read.is_reversible and read.previous is not None and read.previous.statement.op in _ORDERS
 
 
 def _is_bound(read: ReadChain, place: int) -> bool:
@@ -192,6 +200,7 @@ def _step(
         read.variables,
         read.is_claimed,
         read.has_unread_case,
+        read.is_reversible,
     )
 
 

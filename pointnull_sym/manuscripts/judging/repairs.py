@@ -17,6 +17,7 @@ from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.coincidences import wipes_out
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, candidates, mends
+from pointnull_sym.manuscripts.judging.thresholds import as_equations
 from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.reading.terms import TermReader
@@ -59,6 +60,10 @@ def repair(link: Refuted, effort: Effort) -> Repair | None:
 def _candidates(link: Refuted) -> Iterator[tuple[Step, Span, str]]:
     """The tree says what kind of slip it is, since to read every edit of the text would take too long."""
     step = link.question.step
+    if link.reading.attempt.goal.claim.op == "==" and (equations := as_equations(link.question)):
+        for changed, span, latex in _candidates(link._replace(question=equations)):
+            yield changed._replace(relation=step.relation, previous=step.previous), span, latex
+        return
     if step.relation in _REVERSED:
         for relation, latex in filter(None, (_WEAKER.get(step.relation), _REVERSED[step.relation])):
             yield step._replace(relation=relation, written=None), step.site.sign, latex

@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.context.domains import existence
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.judging import alarms, decimals
+from pointnull_sym.manuscripts.judging import alarms, decimals, thresholds
 from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempt, attempts
 from pointnull_sym.manuscripts.judging.bars import holds_by_chance
 from pointnull_sym.manuscripts.judging.brackets import best_bracketed
@@ -30,6 +30,7 @@ from pointnull_sym.proof.verdicts import Judgement
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
 LIKELY, UNSEEN = 0.2, 0.05
 SAMPLING = 0.07  # and for the sample points of all its readings
+_EXTREMES = ("Sup", "Inf")  # for which it does not help to assume that they exist
 _OPPOSITES = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 MOST_TRIES, MOST_RETRIES = 4, 3
 
@@ -57,7 +58,8 @@ class Outcome:
 def settled(question: Question, effort: Effort) -> Outcome:
     question = best_bracketed(pruned(question))
     step = question.step
-    outcome = _Trial(question, effort).outcome()
+    trial = _Trial(question, effort)
+    outcome = trial.with_moved_threshold() or trial.outcome()
     if step.relation == "propto" and outcome.verdict != "proved" and _is_logarithm(step.left):
         # Between logarithms, authors use this sign for "equal but for a constant term".
         shifted = _Trial(question._replace(step=step._replace(relation="shift")), effort).outcome()
@@ -100,6 +102,21 @@ class _Trial:
                 return proved
             known[each.goal] = seen, len(self.false) > count
         return self.repeat or self.unproved()
+
+    def with_moved_threshold(self) -> Outcome | None:
+        """It is refuted, or else unknown: that one row implies the other would not make them equivalent."""
+        equations, row = thresholds.as_equations(self.question), self.step.previous
+        if equations is None or row is None or (reading := thresholds.moved(equations)) is None:
+            return None
+        both_ways = thresholds.equivalence(self.question, reading.attempt)
+        reason = alarms.excuse(equations, reading)
+        miss = alarms.near_miss(equations, [reading])
+        found = None if reason and not miss else self.confirmed(Reading(both_ways, Seen()))
+        if found is None:
+            reason = f"its threshold seems not to be that of the row before, but {reason or 'no witness was confirmed'}"
+            return self.result("open", both_ways, None, reason)
+        statement = node("Equivalent", row.statement, self.step.statement)
+        return replace(found, statement=statement, by_row=True, false_reading=reading, mend=miss[1] if miss else None)
 
     def sample(self, goal: Goal) -> Seen:
         """All readings of a link share one allowance, so that one which is dear to evaluate is given up early."""
@@ -148,7 +165,9 @@ class _Trial:
     def share(self, goal: Goal, seen: Seen) -> float:
         if not seen.holds:  # an integral may be too dear to sample, and yet easy to prove
             return 2 * UNSEEN if self.tries == 1 and has_binder(goal.claim) else UNSEEN
-        may_be_retried = not set(existence(goal.claim)) <= set(goal.given)
+        may_be_retried = any(
+            each not in goal.given and each.args[0].op not in _EXTREMES for each in existence(goal.claim)
+        )
         return UNSEEN if may_be_retried or any(other.holds for _, other, _ in self.undecided) else LIKELY
 
     def with_more_assumed(self, each: Attempt, seen: Seen, judgement: Judgement) -> tuple[Attempt, Judgement | None]:

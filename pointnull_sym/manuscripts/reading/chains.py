@@ -70,7 +70,7 @@ class Chain:
 
     maths: Maths
     lead: str = ""  # "condition", "arrow", "label" (after H_0:), "aside" (later in a row), or "" for a new row
-    word: str = ""  # that leads a condition, such as "for" or "where"
+    word: str = ""  # that leads a condition, such as "for" or "where"; or "iff" for a double arrow
     row: int = 0
     sides: list[Side] = field(default_factory=list)
     signs: list[Sign] = field(default_factory=list)
@@ -295,7 +295,7 @@ class _Layout:
         row = self.ahead(place, "row", "words", "arrow")
         self.row, self.in_row, self.in_remark = self.row + 1, False, False
         if self.chain is None or not row:
-            self.close(self.lead if self.lead == "arrow" else "")
+            self.close(*((self.lead, self.word) if self.lead == "arrow" else ()))
             return
         has_relation = any(each.kind == "relation" for each in row)
         is_indented = self.pieces[place + 1].kind == "gap"
@@ -344,18 +344,21 @@ class _Layout:
         has_dots = any(each.text == r"\dots" for each in (*self.side[-1:], *(each.tokens[0] for each in rest[:5])))
         return has_dots and all(each.text.isdigit() or each.text in (",", r"\dots") for each in self.side)
 
-    def arrow(self, *_: object) -> None:
-        self.close("arrow")
+    def arrow(self, piece: _Piece, _: int) -> None:
+        is_double = vocabulary.SIGNS.get(piece.tokens[0].text, ("", ""))[1] == "Equivalent"
+        self.close("arrow", "iff" if is_double else "")
 
     def colon(self, *_: object) -> None:
         self.label = self.side
         self.close("label" if self.chain and not self.chain.signs and self.lead != "condition" else "aside")
 
     def words(self, piece: _Piece, _: int) -> None:
-        if condition := _CONDITION.search(piece.value):
+        if piece.value == "if and only if":
+            self.close("arrow", "iff")
+        elif condition := _CONDITION.search(piece.value):
             self.close("condition", condition[1])
         elif piece.value in ("so", "then", "thus", "hence", "iff", "i.e."):
-            self.close("arrow")
+            self.close("arrow", "iff" if piece.value == "iff" else "")
         elif piece.value in ("and", "or", "vs", "vs.", "versus", "against"):
             self.part()
         elif self.in_row:
