@@ -18,8 +18,9 @@ _DENIAL = re.compile(
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
 _CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
 _CAVEATS: dict[Caveat, str] = {
-    "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills|approximat\w+"
-    r"|asymptotically|neglect\w*|(ignor|dropp?|omitt?)(e|ing)?( \w+){0,2} (constants?|terms?|factors?)"
+    "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
+    r"|approximat(ely|ed|ion)|asymptotically|neglect\w*"
+    r"|(ignor|dropp?|omitt?)(e|ing)?( \w+){0,2} (constants?|terms?|factors?)"
     r"|up to( \w+){0,2} (constants?|factors?|proportionality)",
     "simulated": r"simulat\w+|monte carlo|bootstrap\w*",
     "rounded": r"round(ed|ing)? (up|down)|to the nearest",

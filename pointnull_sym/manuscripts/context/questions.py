@@ -255,7 +255,10 @@ class _Gatherer:
         if moment is None or not moment.body.symbols <= names_in(*inside):
             sides = step.left, step.right
             in_link = plain_deviation(name, *sides, self.usage) or group_mean(name, *sides)
-            return sample_statistic(name, self.usage) or in_link or self.model.null_value(name)
+            is_general = name in step.left.symbols & step.right.symbols  # no special value proves such a link
+            return (
+                sample_statistic(name, self.usage) or in_link or (None if is_general else self.model.null_value(name))
+            )
         return None if any(map(self.model.laws, moment.body.symbols)) else moment
 
     def others(self, name: str) -> Iterator[Formula]:

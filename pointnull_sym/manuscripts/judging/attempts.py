@@ -15,7 +15,7 @@ from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import related
+from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, put, without_circles
@@ -258,25 +258,18 @@ class _Builder:
 
     def bounds(self, expansion: Expansion, names: set[str], others: list[Formula]) -> Iterator[tuple[Fact, Formula]]:
         """Of the bounds on one side of a term, only the latest counts. None may be the link itself."""
-        step, taken = self.step, set[tuple[Formula, str]]()
-        ordered = set[tuple[Formula, ...]]()
-        in_moduli = domains.of_either_sign(node("add", step.left, step.right))
+        step, taken, ordered = self.step, set[tuple[Formula, str]](), set[tuple[Formula, ...]]()
+        has_moments = self.plan.laws and moments_in(expansion.left, expansion.right)
         for fact in self.question.bounds:
             statement = expansion.likewise(fact.statement)
-            own = names_in(statement) - {
-                index.value for each in statement.walk() if is_entry(each) for index in each.args
-            }
-            sides = _sides_bounded(fact.statement)
-            is_itself = set(fact.statement.args) == {step.left, step.right} or statement in others
-            is_needless = moments_in(statement) and not (self.plan.laws and moments_in(expansion.left, expansion.right))
-            # A relation between symbols that another section supposed could be all that an inequality says.
-            is_needless = is_needless or (
-                step.relation[0] in "<>" and len(own) > 1 and fact.position.section not in (step.position.section, -1)
-            )
-            if fact.position.section not in (step.position.section, -1):
-                is_needless = is_needless or moments_in(statement) or (len(own) == 1 and own & in_moduli)
+            indices = {index.value for each in statement.walk() if is_entry(each) for index in each.args}
+            own, sides = names_in(statement) - indices, _sides_bounded(fact.statement)
+            if not own or not own <= names or (moments_in(statement) and not has_moments):
+                continue
+            if set(fact.statement.args) == {step.left, step.right} or statement in others:
+                continue
             is_rival = _in_order(statement)[::-1] in ordered  # a <= b and a >= b are two hypotheses, not an equation
-            if own and own <= names and not (is_itself or is_needless or is_rival) and taken.isdisjoint(sides):
+            if taken.isdisjoint(sides) and not is_rival and not _stays_in_its_section(fact, own, step):
                 taken.update(sides)
                 ordered.add(_in_order(statement))
                 yield fact, statement
@@ -351,6 +344,16 @@ class _Builder:
 
 def _lone(side: Formula) -> set[Key]:
     return set(side.symbols) if is_name(side) and side.op != "call" else set()
+
+
+def _stays_in_its_section(bound: Fact, names: set[str], step: Step) -> bool:
+    """Whether another section supposed it, and it could be all that makes the link true."""
+    if bound.position.section in (step.position.section, -1):
+        return False
+    if moments_in(bound.statement) or (step.relation[0] in "<>" and len(names) > 1):
+        return True
+    is_sign = len(names) == 1 and names <= domains.of_either_sign(node("add", step.left, step.right))
+    return is_sign and bound.position.section > 0
 
 
 def _in_order(bound: Formula) -> tuple[Formula, ...]:

@@ -78,14 +78,10 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
 def _caveats(step: Step, attempt: Attempt) -> Iterator[str]:
     """What its own sentence says, in words."""
     caveats, is_printed = step.cues.qualifiers.caveats, decimals.shown_result(step) is not None
-    if "inexact" in caveats and step.relation == "==" and not is_printed and names_in(step.left, step.right):
-        yield "the text says that it is not exact"
     if "simulated" in caveats and is_printed and moments_in(step.left, step.right):
         yield "it may be the outcome of a simulation"
     if "rounded" in caveats and not names_in(attempt.left, attempt.right):
         yield "the gap may come from rounding"
-    if "conditional" in caveats and names_in(attempt.left, attempt.right):
-        yield "its sentence may state a condition in words"
     if "absurd" in caveats and (step.relation in ORDERS or not names_in(step.left, step.right)):
         yield "it may be the end of a proof by contradiction"
     if "another prior" in caveats and any(fact.sources for fact in attempt.facts):

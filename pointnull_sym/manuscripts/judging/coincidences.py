@@ -51,7 +51,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if any(fact.tentative for fact in attempt.facts):  # what a guessed meaning lacks would pass for the other kinds
         is_restated = is_name(step.left) and any(fact.span and fact.tentative for fact in attempt.facts)
         kinds &= set() if is_restated else {"sign"} if not is_later else {"sign", "digit"}
-    if doubts.processes(step):  # its times were taken for what is random
+    if doubts.in_words(step) or doubts.processes(step):  # the times of a process were taken for what is random
         kinds &= {"sign"}
     if not is_later:
         kinds -= {"term", "addend"}
@@ -136,6 +136,8 @@ def _cancellations(step: Step) -> int:
 def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """The powers of an indicator all have one mean."""
     change = mend.change
+    if change.kind == "power" and has_densities(question) and is_short(question.step):
+        return question.step.role != "later" and change.new != 1 / change.old  # and an event may have the chance 0 or 1
     is_inside = any(each.op in MOMENTS for each in change.trail(getattr(question.step, mend.side))[:-1])
     is_of_power = (
         change.kind in ("power", "exponent", "term")

@@ -20,7 +20,7 @@ def doubt(question: Question, attempt: Attempt) -> str:
     """The first that is found, or "" if there is none."""
     step = question.step
     tentative = next((fact.tentative for fact in attempt.facts if fact.tentative), "")
-    if reason := tentative or borrowed(step, attempt) or _of_model(question, attempt):
+    if reason := tentative or in_words(step) or borrowed(step, attempt) or _of_model(question, attempt):
         return reason
     if moments_in(attempt.left, attempt.right) and not attempt.plan.random:
         return "the laws of its random variables were not read"
@@ -28,6 +28,16 @@ def doubt(question: Question, attempt: Attempt) -> str:
         return _of_numbers(question, attempt)
     reason = guess(step, attempt) or _of_role(question, attempt)
     return reason or (_of_moments(question, attempt) if attempt.plan.random else _of_names(question, attempt))
+
+
+def in_words(step: Step) -> str:
+    """Its sentence may account for a lost term or factor, though not for a wrong sign."""
+    caveats = step.cues.qualifiers.caveats
+    if not names_in(step.left, step.right) or decimals.shown_result(step) is not None:
+        return ""
+    if "inexact" in caveats and step.relation == "==":
+        return "the text says that it is not exact"
+    return "its sentence may state a condition in words" if "conditional" in caveats else ""
 
 
 def guess(step: Step, attempt: Attempt) -> str:

@@ -84,6 +84,10 @@ class Randomness:
             each.value for moment in moments for each in moment.args[1:] if each.op == "sym"
         }
         known = {key_of(law.head): law for law in reversed(laws)}
+        for name in [each for each in inside if each not in known and f"{each}[]" in known]:
+            if all(name not in names_in(*operands(moment)) for moment in moments):  # as in E(mu | x), for a sample x
+                inside[f"{name}[]"] = inside.pop(name)
+                fixed -= {f"{name}[]"}
         self.laws: list[Fact] = []
         waiting = [name for name in inside if name in known and (name not in fixed or _is_operand(name, moments))]
         while waiting:
@@ -108,6 +112,8 @@ class Randomness:
         """The variables that their laws make independent, if there are several. One sample's members are."""
         names = {law.head.value for law in self.laws}
         heads = [law.head for law in self.laws if names.isdisjoint(names_in(law.body))]
+        if len(self.laws) == len(heads) and all(len(names & names_in(each)) < 2 for each in self.moments):
+            heads = [each for each in heads if is_entry(each)][:1]  # no two of them meet in a moment
         is_summed = any(part.op in BINDERS or part.op == "Cov" for each in self.moments for part in each.walk())
         return heads if heads[1:] or (is_summed and any(map(is_entry, heads))) else []
 

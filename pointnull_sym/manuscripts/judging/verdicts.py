@@ -212,7 +212,7 @@ class _Trial:
         outcome, step = self.result("proved", each, judgement), self.step
         if (case := _earlier_case(each, step)) is not None and case.span:
             reason = f"it holds if {case.statement!s}, which line {case.span.line} supposes for one case"
-            return self.result("unknown", each, None, reason)
+            return self.result("open", each, None, reason)
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
         is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
@@ -307,13 +307,17 @@ class _Trial:
             reading, reason = self.false[0], ""
         if reason:
             found = None if holds_somewhere else self.as_near_miss(reading)
-            is_result = any(fact.sources and not fact.tentative for fact in reading.attempt.facts)
-            verdict: Literal["unknown", "open"] = "unknown" if is_result and not self.step.is_inline else "open"
+            verdict: Literal["unknown", "open"] = "unknown" if self.contradicts_model(reading.attempt) else "open"
             return found or self.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
         found = self.confirmed(reading)
         if found is not None and found.by_row:
             return replace(found, mend=miss[1]) if (miss := alarms.near_miss(self.question, [reading])) else found
         return found or self.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+    def contradicts_model(self, each: Attempt) -> bool:
+        """Whether the model says what its left side is. Then it is no definition, whatever else may explain it."""
+        fact = self.question.modelled.get(key_of(self.step.left))
+        return fact in each.facts and not self.step.is_inline and alarms.is_fit_to_show(self.question, each)
 
     def as_reversed(self, reading: Reading) -> Outcome | None:
         """An inequality that is said to follow is a slip if it is the opposite one that follows."""
