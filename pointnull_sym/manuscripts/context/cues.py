@@ -17,10 +17,12 @@ _CUES = re.compile(
     r"|solve|solutions? (?:of|to)|roots? of|at which|for which|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
     r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
     r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving"
-    r"|marginally|in terms of))\b"
+    r"|marginally|(?<!defined )in terms of))\b"
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
-_RESTATING = re.compile(r"\b(in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b")
+_RESTATING = re.compile(
+    r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b"
+)
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"

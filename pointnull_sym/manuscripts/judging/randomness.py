@@ -105,7 +105,8 @@ class Randomness:
         self.names = {*lawful, *(each.value for each in self.others)}
         self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
         self.question, self.moments = question, moments_in(claim)
-        self.has_spread = len(self.others) > 1 and any(map(_squares_a_sum, moments_in(claim)))
+        is_scaled = any(each.args[0].op == "mul" and names_in(each) - self.names for each in self.moments)
+        self.has_spread = (len(self.others) > 1 or is_scaled) and any(map(_squares_a_sum, self.moments))
 
     @property
     def separate(self) -> list[Formula]:
