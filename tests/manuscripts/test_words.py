@@ -6,6 +6,10 @@ import pytest
 from checks import cases, entries_of, verdict
 
 TRUE = cases(r"""
+a positive test: $$P(D \mid +) = \frac{P(+ \mid D) P(D)}{P(+ \mid D) P(D) + \{1 - P(- \mid D^c)\} \{1 - P(D)\}}$$
+a capital logarithm: $$u = Ln(a b^2) = Ln(a) + 2 Ln(b)$$
+a correlation by custom: $$u = \mathrm{Corr}(X, Y) \mathrm{SD}(X) \mathrm{SD}(Y) = \mathrm{Cov}(X, Y)$$
+a scaled variable: $$u = E[(aX - E(aX))^2] = E[(aX - a E(X))^2]$$
 laws under two hypotheses: Under $H_0$, $y \sim N(0, 1)$, and under $H_1$, $y \sim N(0, 2)$. The Bayes factor is ¶ $$BF_{01} = \frac{p(y \mid H_0)}{p(y \mid H_1)} = \sqrt{2} e^{-y^2/4}$$
 phi is a power function: The power function $\phi(\theta) = 1 - \Phi(1.96 - \theta)$ has size ¶ $$\phi(0) = 0.025$$
 a standard error as the spread: Throughout, the second argument of the normal is the standard deviation. Let $\bar{X} \sim N(\mu, \sigma/\sqrt{n})$. Then ¶ $$Var(\bar{X}) = \sigma^2/n$$
@@ -37,6 +41,7 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+masses under an earlier density: Let $X \sim N(0, 1)$. ¶ $$P(X = x) = 2 P(X = x, Y = 1)$$
 one law for two hypotheses: Under $H_0$, $y \sim N(0, \sigma^2)$, and under $H_1$, $y \sim N(0, \sigma^2 + \tau^2)$. The Bayes factor is ¶ $$BF_{01} = \frac{p(y \mid H_0)}{p(y \mid H_1)} = 1$$
 the null law gives no power: Under $H_0$, $Z \sim N(0,1)$. ¶ Under $H_1$ the power is ¶ $$P(Z > 1.96) = 0.025$$
 a case from an earlier paragraph: When $\tau = \sigma$ we get the unit information prior. ¶ In general the shrinkage factor is ¶ $$\frac{n\tau^2}{\sigma^2 + n\tau^2} = \frac{n}{1+n}$$

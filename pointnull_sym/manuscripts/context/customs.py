@@ -65,6 +65,21 @@ def named_moment(name: str) -> Fact | None:
     return Fact("definition", statement, why="by custom", tentative=f"{name} is not defined")
 
 
+def derived_moment(call: Formula) -> Fact | None:
+    """Corr(X, Y) and SD(X), in terms of variances."""
+    x, y = sym("X"), sym("Y")
+    if re.fullmatch("[Cc]orr?(_rm)?", call.value) and len(call.args) == 2:
+        head, body = (
+            Formula("call", (x, y), call.value),
+            node("Cov", x, y) / node("sqrt", node("Var", x) * node("Var", y)),
+        )
+    elif re.fullmatch("(SD|sd)(_rm)?", call.value) and len(call.args) == 1:
+        head, body = Formula("call", (x,), call.value), node("sqrt", node("Var", x))
+    else:
+        return None
+    return Fact("definition", node("==", head, body), why="by custom", tentative=f"{call.value} is not defined")
+
+
 def partial_derivative(name: str, definition: Fact) -> Fact | None:
     """ell_theta is the derivative in theta of a function ell that is defined with such a parameter."""
     parameter = sym(name.partition("_")[2])

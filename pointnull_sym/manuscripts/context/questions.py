@@ -8,6 +8,7 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.manuscripts.context.customs import (
     constant_means,
+    derived_moment,
     group_mean,
     independent_priors,
     independent_sample,
@@ -250,6 +251,8 @@ class _Gatherer:
         )
         if is_parameter or _NOT_THE_USUAL.search(self.usage.descriptions.get(name, "")):
             return None
+        if name in self.terms and (derived := derived_moment(self.terms[name])):
+            return derived
         step, moment = self.step, named_moment(name)
         inside = (part for side in (step.left, step.right) for part in side.walk() if part.op in ("E", "Var", "Cov"))
         if moment is None or not moment.body.symbols <= names_in(*inside):

@@ -397,6 +397,7 @@ class _Unknowns:
     def __init__(self, question: Question, variables: frozenset[str], *, moments: bool) -> None:
         self.unknowns, self.variables, self.moments = question.glossary.unknowns, variables, moments
         self.names: dict[Formula, str] = {}
+        self.arguments: dict[str, list[str]] = {}  # of each unread part
         self.notes: list[Assumption] = []
         self.ranges: dict[Formula, Formula] = {}  # of the probabilities and the variances
 
@@ -405,9 +406,10 @@ class _Unknowns:
         if formula.op == "sym" and formula.value in self.unknowns:
             unknown = self.unknowns[formula.value]
             self.notes.append(Assumption(node("Defined", formula), None, f"it stands for {unknown.latex}"))
-            return _function(
-                formula.value, [name for name in sorted(bound) if {name, name.split("_")[0]} & unknown.names]
-            )
+            variables = [name for name in sorted(bound) if {name, name.split("_")[0]} & unknown.names]
+            if variables and self.arguments.setdefault(formula.value, variables) != variables:
+                raise InputError("an unread part stands under different variables")
+            return _function(formula.value, variables)
         if formula.op in MOMENTS and self.moments:
             name = self.names.setdefault(formula, f"{formula.op}__{len(self.names) + 1}")
             value = _function(name, sorted(bound & formula.symbols))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import is_discrete
-from pointnull_sym.formula.tree import BINDERS, Formula, num
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, num
 from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
@@ -133,9 +133,9 @@ class Randomness:
             is_related = any(names & names_in(law) or names_in(law) & laws.keys() for law in laws.values())
             if moment.op == "Cov" and len(names) == 2 and names <= laws.keys() and not is_related:
                 return True
-            event = moment.args[0]
-            law = laws.get(event.args[0].value) if moment.op == "P" and event.op == "==" else None
-            if law is not None and not is_discrete(law) and left != num(0):
+            events = conjuncts(moment.args[0]) if moment.op == "P" else ()
+            points = (laws.get(each.args[0].value) for each in events if each.op == "==")
+            if left != num(0) and any(law is not None and not is_discrete(law) for law in points):
                 return True
         return False
 

@@ -52,6 +52,10 @@ _REWRITINGS = [
             rf"(\\frac ?\{{ ?{_D} ?\\?[A-Za-z]+(?:_(?:{_SCRIPT}))?) ?(\}} ?\{{ ?{_D} ?(\\?[a-z]+) ?\}}) ?\( ?\3 ?\)",
             r"\1(\3)\2",
         ),
+        # A positive or a negative result of a test is an event.
+        (r"((?:P|Pr\}?) ?\((?: ?[A-H][^()|]{0,6}(?:\||\\mid))?) ?\+ ?(?=\)|\||\\mid)", r"\1 E_{pos} "),
+        (r"((?:P|Pr\}?) ?\((?: ?[A-H][^()|]{0,6}(?:\||\\mid))?) ?- ?(?=\)|\||\\mid)", r"\1 E_{pos}^c "),
+        (r"(?<![A-Za-z\\])(?:Ln|Log)(?= ?\()", r"\\log"),
         # An estimate of a variance is the square of an estimate, and a full conditional is given all the rest.
         (
             rf"(\\(?:wide)?(?:hat|tilde)) ?\{{ ?(\\(?:sigma|tau)|s)(_(?:{_SCRIPT}))?\^\{{?2\}}?(_(?:{_SCRIPT}))? ?\}}",

@@ -76,6 +76,8 @@ def entries(arithmetic: Arithmetic, value: Ratio, x: Formula, low: Formula, high
         raise Stuck(_UNRECOGNISED)
     if infinity(high) and any(atom.kind in ("sin", "cos") for atom in moving(value, x)):
         return list(_waves(arithmetic, value, x))
+    if value.is_zero:
+        raise Stuck(_UNRECOGNISED)
     logarithms = [atom for atom in moving(value, x) if atom.kind == "log"]
     kernel = _without(value, logarithms)
     degree = max(sum(k for atom, k in powers if atom in logarithms) for _, powers in value.terms)
