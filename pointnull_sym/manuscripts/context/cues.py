@@ -126,7 +126,7 @@ class CueReader:
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)
         section = self.passages.section(start)
         section_start = self.passages.sections[section - 1] if section else 0
-        qualified = qualifiers(before, after, f"{self.prose[max(section_start, start - 1500) : start]} {after}")
+        qualified = qualifiers(before, after, self.prose[max(section_start, start - 1500) : start])
         is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
         return Cues(
             mood,

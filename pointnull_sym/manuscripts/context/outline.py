@@ -153,9 +153,11 @@ class Outline:
 
 
 def _chains_of(formulas: Sequence[Maths]) -> Iterator[Chain]:
-    before = None
+    before, inline_end = None, -2
     for maths in formulas:
-        found = chains(maths, None if maths.is_inline else before)
+        starts_in_text = maths.place.start - inline_end <= 1  # as in: the deviation $s$ \[ = 2 \]
+        found = chains(maths, None if maths.is_inline or starts_in_text else before)
+        inline_end = maths.place.stop if maths.is_inline else -2
         yield from restated(found)
         if not maths.is_inline:
             before = next((each for each in reversed(found) if each.lead in ("", "arrow")), None)

@@ -3,11 +3,16 @@
 import re
 from typing import Literal, NamedTuple
 
-Caveat = Literal["inexact", "simulated", "rounded", "conditional", "another prior", "absurd"]
+Caveat = Literal[
+    "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
+    "absurd", "scaled", "size", "power",
+]  # fmt: skip
 
 _HYPOTHESIS = (
     r"(?:[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
     r"(?: \$ ?(?P<letter>\\mathcal ?\{? ?[HM]\}?|[HM]) ?_ ?\{? ?(?P<label>[0-9Aa]) ?\}? ?\$)?"
+    r"(?P<negated> (?:is|were) (?:false|not true|rejected)| does not hold| fails)?"
+    r"(?P<both> (?:and|or) \$ ?(?:H|M|\\mathcal))?"
 )
 _UNDER_BEFORE = re.compile(rf"(?<!\$ )\b{_HYPOTHESIS}")  # straight after a formula it belongs to that one
 _UNDER_AFTER = re.compile(f" {_HYPOTHESIS}")
@@ -16,6 +21,7 @@ _DENIAL = re.compile(
     r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
+_SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
 _CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
 _CAVEATS: dict[Caveat, str] = {
     "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
@@ -27,6 +33,13 @@ _CAVEATS: dict[Caveat, str] = {
     "conditional": r"equal( \w+)? (sizes|variances|weights|probabilities)|(sums?|adds?)( up)? to (one|zero|1|0)"
     r"|cent(er|r)ed|binary|balanced|standardi[sz]ed|either (0|zero) or (1|one)",
     "another prior": r"(jeffreys?|haldane|reference|fractional|intrinsic|another|different)\S{0,2} prior(?!.*@)",
+    "variant": r"(one|two)-(sided|tailed)|directional|bound\w*|minim\w+|maxim\w+|log\w*|now",
+    "sufficient": r"suffic\w+|enough|ensur\w+|guarantee\w*",
+    "equivalent": r"equivalent(ly)?(?!.*@)",
+    "event": r"(reject\w*|significant)\b[^@]*(if|when(ever)?)(?= $)",
+    "absurd": r"(no|not|never|cannot)(?!.*@)",
+    "size": r"type (i|1) error|false positive|significance level|size of the test|p-value",
+    "power": r"power|type (ii|2) error",
 }
 _INDEPENDENCE = re.compile(
     r"\b(?:(?P<denied>(?:not|no longer|never|without)(?: [a-z]+){0,2} independen(?:t|tly|ce)|dependent|in general)"
@@ -42,6 +55,7 @@ class Qualifiers(NamedTuple):
     cuts_law: bool = False  # a law in it is not the whole truth about its variable
     caveats: frozenset[Caveat] = frozenset()
     independence: Literal["said", "denied", ""] = ""
+    words_before: int = 0  # since the formula before it
 
 
 def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
@@ -51,8 +65,11 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     caveats = frozenset(name for name, words in _CAVEATS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
         caveats |= {"absurd"}
+    if _SCALE.match(trailing):
+        caveats |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
-    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), caveats, _independence(nearby))
+    count = len(re.findall(r"\w+", nearby.rpartition("$")[2]))
+    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), caveats, _independence(f"{nearby} {after}"), count)
 
 
 def _independence(text: str) -> Literal["said", "denied", ""]:
@@ -68,8 +85,10 @@ def hypothesis_of(before: str, after: str) -> str:
     """The name of the one under which a formula is stated, such as H_0, or ""."""
     mentions = [*_UNDER_BEFORE.finditer(before), *filter(None, [_UNDER_AFTER.match(after)])]
     found = next((each for each in reversed(mentions) if each["word"] or each["label"]), None)
-    if found is None:
+    if found is None or found["both"]:
         return ""
+    if found["negated"]:
+        return "H_1" if found["word"] == "null" or found["label"] == "0" else "H_0"
     if not found["label"]:
         return "H_0" if found["word"] == "null" else "H_1"
     letter = "H" if "H" in found["letter"] else "M"

@@ -1,7 +1,7 @@
 """Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
@@ -26,6 +26,7 @@ from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, ke
 from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary, with_masses
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.qualifiers import are_rivals
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
@@ -54,6 +55,8 @@ class Question(NamedTuple):
     glossary: Glossary
     words: frozenset[str]  # of the section, those that may stand for a premise
     hypotheses: int = 0  # how many the section has
+    variables: frozenset[str] = frozenset()  # those of X, Y and Z that the section has, if it speaks of densities
+    ranges: Mapping[Fact, list[Fact]] = {}  # the bounds that stand beside each definition of a function
 
 
 def question(step: Step, outline: Outline) -> Question | None:
@@ -279,6 +282,11 @@ class _Gatherer:
             found.values[name] = values[0]
             if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:
                 self.contested.add(name)
+            beside = (
+                each for each in facts.around("value", name, position) if each.position.paragraph == position.paragraph
+            )
+            if position.order - values[0].position.order < NEAR and len({each.body for each in beside}) > 1:
+                self.contested.add(name)
             yield values[0].body
         bounds = facts.before("bound", name, position)
         found.bounds.extend(bounds or facts.around("bound", name, position))
@@ -294,6 +302,7 @@ class _Gatherer:
         laws = list(self.model.stated("law", name))
         found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
         laws = [each for each in laws if not self.model.is_posterior(each)]
+        laws = self.under_one_hypothesis(laws)
         if len({each.body for each in laws}) > 1:
             self.contested.add(name)
         found.laws.extend(laws[:1])
@@ -301,6 +310,15 @@ class _Gatherer:
         if not laws and (law := self.shared_law(name)):
             found.laws.append(law)
             yield law.body
+
+    def under_one_hypothesis(self, laws: list[Fact]) -> list[Fact]:
+        """Of laws under rival hypotheses, a size or a power says which is meant. Otherwise none is taken."""
+        if not any(are_rivals(laws[0].position.under, each.position.under) for each in laws):
+            return laws
+        caveats = self.step.cues.qualifiers.caveats
+        if ("size" in caveats) == ("power" in caveats):
+            return []
+        return [each for each in laws if not are_rivals(each.position.under, "H_0" if "size" in caveats else "H_1")]
 
     def shared_law(self, name: str) -> Fact | None:
         """That of X_1 is the law of each X_i, and a small letter in a moment may stand for its capital."""
@@ -339,9 +357,19 @@ class _Gatherer:
         if len(laws) > 1 and any(law.args[-1] in below for law in laws):
             yield Doubt("one of its laws may have a scale, and another a rate", "decisive")
 
+    def beside(self, definition: Fact) -> list[Fact]:
+        place = definition.position
+        bounds = (each for name in definition.head.symbols for each in self.facts.around("bound", name, place))
+        return [
+            each
+            for each in bounds
+            if abs(each.position.order - place.order) <= 1 and each.position.paragraph == place.paragraph
+        ]
+
     def question(self) -> Question:
         step, found = self.step, self.found
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
+        self.follow(*(part.variable for part in node("add", step.left, step.right).walk() if part.op == "Integral"))
         found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
         sides = step.left, step.right, self.glossary
         fuller = [*screened_off(*sides), *independent_priors(*sides, found.laws), *total_probability(*sides)]
@@ -362,6 +390,8 @@ class _Gatherer:
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,
             hypotheses=len(self.usage.hypotheses),
+            variables=self.usage.capitals if "density" in self.usage.own_words else frozenset(),
+            ranges={each: self.beside(each) for each in stated if each.head.op == "call" and each.span},
         )
 
 

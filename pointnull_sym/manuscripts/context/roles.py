@@ -182,6 +182,13 @@ def _step(
     read: ReadChain, place: int, relation: str, left: Formula, right: Formula, role: Role, otherwise: Kind | None = None
 ) -> Step:
     doubts = (*read.terms[place].doubts, *read.terms[place + 1].doubts, *read.variable_doubts)
+    if (
+        read.chain.continued
+        and not place
+        and read.cues.qualifiers.words_before
+        and not (names_in(left) and names_in(right))
+    ):
+        doubts = (*doubts, Doubt("its left side may be in the text before it", "decisive"))
     return Step(
         read.number + place,
         read.sites[place],
@@ -201,6 +208,7 @@ def _step(
         read.is_claimed,
         read.has_unread_case,
         read.is_reversible,
+        read.chain.word == "iff" or read.cues.is_converse or "equivalent" in read.cues.qualifiers.caveats,
     )
 
 

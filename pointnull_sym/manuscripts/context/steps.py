@@ -30,7 +30,8 @@ class Step(NamedTuple):
     variables: tuple[str, ...] = ()  # in which its chain is one of proportions, or of sums with a constant
     claimed: bool = False  # it is a theorem's conclusion
     case: bool = False  # a condition stands beside it that was not read
-    is_reversible: bool = False  # it is said to be equivalent to the row before
+    is_reversible: bool = False  # it is said to be solved from the row before, or equivalent to it
+    is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
 

@@ -58,6 +58,7 @@ class Attempt(NamedTuple):
     given: tuple[Assumption, ...]
     doubts: tuple[Doubt, ...]
     substituted: tuple[Fact, ...]  # in order
+    row: Formula | None = None  # the row before, as the goal assumes it
 
 
 def plans(question: Question) -> Iterator[Plan]:
@@ -183,7 +184,9 @@ class _Builder:
         everything = {each.statement: each for each in reversed((*shown, *notes, *unstated))}
         shown = list(everything.values())[::-1]
         goal = Goal(given, claim)
-        return Attempt(self.plan, goal, left, right, tuple(self.facts), tuple(shown), doubts, tuple(expansion.used))
+        rows = (each.statement for (fact, _), each in zip(stated, assumed, strict=False) if fact == self.step.previous)
+        facts, substituted = tuple(self.facts), tuple(expansion.used)
+        return Attempt(self.plan, goal, left, right, facts, tuple(shown), doubts, substituted, next(rows, None))
 
     def expanded(self, law: Fact, expansion: Expansion) -> Fact:
         """A law's parameters are put in the same terms as the link."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
+from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
@@ -20,6 +22,7 @@ from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
+from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
 
 _BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
@@ -69,6 +72,10 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
     step, (attempt, seen) = question.step, reading
     if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
         yield "the gap may come from rounding"
+    if PLUS_OR_MINUS in step.right.symbols - step.left.symbols and names_in(step.right) <= {PLUS_OR_MINUS}:
+        yield "it may give a value with its uncertainty"
+    if attempt.row is not None and is_loose(step):
+        yield "its threshold need not be that of the row before"
     if seen.holds and not holds_by_chance(reading):
         yield PARTLY
     if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
@@ -82,8 +89,10 @@ def _caveats(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may be the outcome of a simulation"
     if "rounded" in caveats and not names_in(attempt.left, attempt.right):
         yield "the gap may come from rounding"
-    if "absurd" in caveats and (step.relation in ORDERS or not names_in(step.left, step.right)):
-        yield "it may be the end of a proof by contradiction"
+    if "absurd" in caveats and step.relation in ORDERS:
+        yield "the text may say that it is impossible"
+    if "scaled" in caveats and not names_in(step.right):
+        yield "its number goes on in the text"
     if "another prior" in caveats and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
 
@@ -140,8 +149,12 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
     for base in (10, 2) if has_logarithm else ():
         if mends(question, step._replace(left=_in_base(step.left, base), right=_in_base(step.right, base)), reading):
             yield f"it holds if its logarithms have the base {base}"
-    if not names_in(step.right) and mends(question, step._replace(left=100 * step.left), reading):
-        yield "it holds if its result is in per cent"
+    for left in () if names_in(step.right) else (100 * step.left, step.left / 100):
+        is_marked = left.op == "mul" or any(part.spelling == "1e-2" for part in step.right.walk())
+        if is_marked and mends(question, step._replace(left=left), reading):
+            yield "it holds if its result is in per cent"
+    if _may_be_from_a_table(step, attempt):
+        yield "it may come from a table of the normal distribution"
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
         yield "it holds if its names are kept fixed while its variable changes"
 
@@ -167,6 +180,18 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
 def _ends_may_be_rounded(attempt: Attempt) -> bool:
     gaps = [(attempt.left - attempt.right).subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
     return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
+
+
+def _may_be_from_a_table(step: Step, attempt: Attempt) -> bool:
+    """A table takes z to two decimals, which moves a probability by up to 0.002, and a small one by a few per cent."""
+    result, parts = decimals.shown_result(step), list(attempt.goal.claim.walk())
+    is_looked_up = any(each.op == "Phi" and decimals.printed(each.args[0]) is None for each in parts)
+    normals = (each.args[1] for each in attempt.goal.given if each.op == "~" and each.args[1].value == "Normal")
+    is_looked_up |= any(each.op == "P" for each in parts) and any(law.args != (num(0), num(1)) for law in normals)
+    if result is None or not is_looked_up or attempt.goal.claim.op != "<=":
+        return False
+    slack = min(Fraction(1, 500), abs(result[1].value) / 30) + result[1].unit
+    return bool(sampled(Goal(attempt.goal.given, attempt.goal.claim.args[0] <= num(slack)), 1).holds)
 
 
 def _in_base(term: Formula, base: int) -> Formula:

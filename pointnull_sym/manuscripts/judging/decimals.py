@@ -104,6 +104,20 @@ def unrounded(term: Formula, result: Numeral) -> tuple[Formula, list[Assumption]
     return None
 
 
+def is_far(term: Formula, result: Numeral) -> bool:
+    """Whether it is so far from the result that rounded inputs, though they could explain it, prove nothing."""
+    value = approximately(term, {})
+    return value is None or abs(value - result.value) > max(3 * result.unit, abs(result.value) / 20)
+
+
+def as_rounded(whole: Numeral) -> Numeral:
+    """A whole number, with the unit to which it may have been rounded: by its zeros, but a probability is finer."""
+    if abs(whole.value) <= 1:
+        return whole._replace(unit=Fraction(1, 200))
+    digits = str(whole.value)
+    return whole._replace(unit=max(whole.unit, Fraction(10 ** (len(digits) - len(digits.rstrip("0"))), 2)))
+
+
 def may_be_rounding(term: Formula, result: Numeral | None) -> bool:
     """Whether truncation and the rounding of its decimals could make a term the result, or 0 if there is none."""
     gap, inputs = with_inputs(term - (num(result.value) if result else 0), 2)

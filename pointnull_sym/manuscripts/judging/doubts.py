@@ -1,6 +1,7 @@
 """What might explain a link that is false as it was read, other than a slip. A mend can dispel any of these."""
 
 import re
+from math import ceil
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula
@@ -113,6 +114,11 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     if step.previous in attempt.facts:
         return "" if step.previous is not None and step.previous.head != step.left else "it may be another equation"
     is_modelled = attempt.plan.random or key_of(step.left) in question.modelled
+    is_variant = (
+        step.cues.contrasts or "variant" in step.cues.qualifiers.caveats or key_of(step.left) in question.latest
+    )
+    if step.role == "named" and step.left.op == "sym" and is_modelled and is_variant and not attempt.plan.random:
+        return "it may be a variant of what the name stood for"
     if step.role == "named" and not is_modelled:
         return "it may give the name a new meaning"
     if step.relation in ORDERS and step.cues.mood != "follows" and not attempt.facts:
@@ -189,6 +195,8 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
         return "it is an approximation with no stated accuracy"
     if decimals.may_be_rounding(sides[1 - result[0]] if result else sides[0] - sides[1], result and result[1]):
         return "the gap may come from rounding"
+    if result and not result[0] and step.right.op == "num" and step.right.value == ceil(result[1].value):
+        return "the gap may come from rounding"
     if several := contested(question, attempt):
         return f"{min(map(str, several))} has several values"
     is_worked_out = step.cues.mood == "follows" and any(
@@ -197,14 +205,15 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     if step.role == "named" and not is_worked_out and (step.is_inline or step.relation == "=="):
         return "it may give the name a new value"
     values = [fact for fact in attempt.facts if fact.kind == "value"]
-    has_own_inputs = is_worked_out and all(each.position.paragraph == step.position.paragraph for each in values)
+    is_direct = is_worked_out and step.cues.qualifiers.words_before <= 4 and not step.cues.contrasts
+    has_own_inputs = is_direct and all(each.position.paragraph == step.position.paragraph for each in values)
     if step.role != "later" and (step.otherwise == "premise" or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"
     if any(fact.kind != "bound" for fact in attempt.facts) and not any(map(decimals.printed, (step.left, step.right))):
         return "it may be worked out for other values"
     if step.relation == "==" and result is None and any(decimals.printed(each) for each in sides):
         whole = decimals.printed(sides[1])
-        gap = whole is not None and abs(whole.value) > 1 and decimals.may_be_rounding(sides[0], whole)
+        gap = whole is not None and decimals.may_be_rounding(sides[0], decimals.as_rounded(whole))
         return "the gap may come from rounding" if gap and _has_decimals_or_functions(sides[0]) else ""
     if step.relation not in ("==", "approx") and (step.is_inline or step.cues.mood in ("case", "assumed")):
         return "it may be a condition that fails"

@@ -133,14 +133,28 @@ class Expansion:
     def take(self, keys: list[Key]) -> bool:
         """Whether anything changed."""
         count = len(self.used)
-        for fact in map(self.table.__getitem__, dict.fromkeys(keys)):
-            if fact.head.op != "call" and key_of(fact.head) in self.variables:
+        for stated in map(self.table.__getitem__, dict.fromkeys(keys)):
+            if stated.head.op != "call" and key_of(stated.head) in self.variables:
                 continue
+            fact = self.with_parameters_shown(stated)
             sides = put(fact, self.left), put(fact, self.right)
             if sides != (self.left, self.right) and size(node("add", *sides)) < MAX_PARTS:
                 self.left, self.right = sides
                 self.used.append(fact)
         return len(self.used) > count
+
+    def with_parameters_shown(self, fact: Fact) -> Fact:
+        """A name in a function's body may hide a parameter, which would keep its old value at another argument."""
+        head = fact.head
+        calls = (part for part in node("add", self.left, self.right).walk() if part.op == "call")
+        if head.op != "call" or not is_name(head) or all(each == head for each in calls if each.value == head.value):
+            return fact
+        others = {key: each for key, each in self.table.items() if key != head.value}
+        inner = Expansion(fact.body, num(0), others, head.symbols)
+        inner.forced()
+        if not inner.used:
+            return fact
+        return fact._replace(statement=node("==", head, inner.left), sources=(*fact.sources, *inner.used))
 
     def forced(self) -> None:
         for _ in range(8):

@@ -3,18 +3,18 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, all_of, node, num
+from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.domains import for_values
 from pointnull_sym.manuscripts.context.facts import Fact, Key
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.expansion import Expansion, without_circles
-from pointnull_sym.manuscripts.judging.sampling import can_be_met, sampled
+from pointnull_sym.manuscripts.judging.sampling import can_be_met, holds, sampled
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 
 def pruned(question: Question) -> Question:
-    question = _in_its_own_case(_with_its_covariances(question))
+    question = _within_their_ranges(_in_its_own_case(_with_its_covariances(question)))
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -31,6 +31,36 @@ def _in_its_own_case(question: Question) -> Question:
     """A link that has a condition on x beside it is not also in an earlier case of x."""
     own = {each.statement.args[0] for each in question.step.conditions}
     return question._replace(bounds=[each for each in question.bounds if not (each.is_case and each.head in own)])
+
+
+def _within_their_ranges(question: Question) -> Question:
+    """A formula for f(x) does not serve outside the range that stands beside it, nor as the density f(y) of another."""
+    whole = node("add", question.step.left, question.step.right)
+
+    def serves(fact: Fact) -> bool:
+        if fact.head.op != "call" or [each.op for each in fact.head.args] != ["sym"]:
+            return True
+        (x,) = fact.head.args
+        arguments = [
+            part.args[0] for part in whole.walk() if part.op == "call" and part.value == fact.head.value and part.args
+        ]
+        letters = {str(each).upper() for each in arguments if each != x} & question.variables
+        if fact.head.value in ("f", "p") and letters and x.value.upper() in question.variables:
+            return False
+        ends = (
+            end for part in whole.walk() if part.op == "Integral" and part.variable in arguments for end in part.ends
+        )
+        points = [each for each in (*arguments, *ends) if not names_in(each) and not infinity(each)]
+        ranges = (each.statement for each in question.ranges.get(fact, ()))
+        closed = [
+            node(each.op[0] + "=", *each.args) for each in ranges if each.op[0] in "<>" and each.symbols == {x.value}
+        ]
+        return not any(holds(bound.subs({x.value: point}), {}) is False for bound in closed for point in points)
+
+    return question._replace(
+        latest={key: each for key, each in question.latest.items() if serves(each)},
+        earliest={key: each for key, each in question.earliest.items() if serves(each)},
+    )
 
 
 def _with_its_covariances(question: Question) -> Question:

@@ -104,6 +104,9 @@ class Randomness:
         ]
         self.names = {*lawful, *(each.value for each in self.others)}
         self.is_complete = all(names_in(moment) & self.names for moment in moments_in(claim))
+        has_sample = any(is_entry(law.head) for law in laws)
+        statistics = (name for name in inside.keys() & fixed if "hat" in name or (name == "S" and has_sample))
+        self.is_complete &= all(name in self.names for name in statistics)  # such a name is no constant
         self.question, self.moments = question, moments_in(claim)
         is_scaled = any(each.args[0].op == "mul" and names_in(each) - self.names for each in self.moments)
         self.has_spread = (len(self.others) > 1 or is_scaled) and any(map(_squares_a_sum, self.moments))

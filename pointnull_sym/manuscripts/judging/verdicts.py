@@ -21,6 +21,7 @@ from pointnull_sym.manuscripts.judging.brackets import best_bracketed
 from pointnull_sym.manuscripts.judging.pruning import pruned
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading
+from pointnull_sym.manuscripts.judging.ties import hidden_tie
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 from pointnull_sym.proof.decide import judge
@@ -58,6 +59,8 @@ class Outcome:
 def settled(question: Question, effort: Effort) -> Outcome:
     question = best_bracketed(pruned(question))
     step = question.step
+    if tie := hidden_tie(question):
+        return Outcome("open", step.statement, reason=tie)
     trial = _Trial(question, effort)
     outcome = trial.with_moved_threshold() or trial.outcome()
     if step.relation == "propto" and outcome.verdict != "proved" and _is_logarithm(step.left):
@@ -108,8 +111,10 @@ class _Trial:
         equations, row = thresholds.as_equations(self.question), self.step.previous
         if equations is None or row is None or (reading := thresholds.moved(equations)) is None:
             return None
-        both_ways = thresholds.equivalence(self.question, reading.attempt)
+        both_ways = thresholds.equivalence(attempt(self.question, reading.attempt.plan), row)
         reason = alarms.excuse(equations, reading)
+        if not self.step.is_equivalent:
+            reason = reason or "the row may be weaker or stronger on purpose"
         miss = alarms.near_miss(equations, [reading])
         found = None if reason and not miss else self.confirmed(Reading(both_ways, Seen()))
         if found is None:
@@ -213,6 +218,12 @@ class _Trial:
         if (case := _earlier_case(each, step)) is not None and case.span:
             reason = f"it holds if {case.statement!s}, which line {case.span.line} supposes for one case"
             return self.result("open", each, None, reason)
+        if step.is_equivalent and step.relation in _OPPOSITES and each.row is not None and step.previous is not None:
+            converse = self.judged(thresholds.equivalence(each, step.previous).goal, LIKELY)
+            if converse is None or converse.verdict != "proved":
+                return self.result(
+                    "unknown", each, None, "it follows from the row before, but the converse was not proved"
+                )
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
         is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
@@ -238,7 +249,7 @@ class _Trial:
         if result is None or names_in(each.left, each.right) or has_binder(each.goal.claim):
             return None
         found = decimals.unrounded((each.left, each.right)[1 - result[0]], result[1])
-        if found is None:
+        if found is None or decimals.is_far((each.left, each.right)[1 - result[0]], result[1]):
             return None
         sides = [each.left, each.right]
         sides[1 - result[0]] = found[0]

@@ -10,6 +10,7 @@ from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
 from pointnull_sym.manuscripts.formats.passages import Maths
 from pointnull_sym.manuscripts.reading.numbers import UNIT
+from pointnull_sym.manuscripts.reading.remarks import ADRIFT
 from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside, tidied
 
 _RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
@@ -47,7 +48,7 @@ _LINKING = re.compile(
     r"(and|or|as|so|then|thus|hence|since|because|by|but|i\.e|e\.g|vs|versus|against|i\.?i\.?d|independent\w*|otherwise"
     r"|iff|a\.s)\.?"
 )
-_EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*|\*+|\\ast|\\star) ?\)[.,]?")
+_EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*(?: ?\\%)?|\*+|\\ast|\\star) ?\)[.,]?")
 _ITEM = re.compile(r"\( ?([0-9A-Z][0-9.]*[a-z]?|[a-z]|[ivx]+|\*+|\\ast|\\star) ?\)")  # the number before an equation
 
 
@@ -76,6 +77,7 @@ class Chain:
     signs: list[Sign] = field(default_factory=list)
     label: list[Tex] = field(default_factory=list)  # such as H_0, before a colon
     continued: bool = False  # its first side is the last one of the display before
+    has_rival: bool = False  # another equation or a case follows it in its last row
 
 
 class _Piece(NamedTuple):
@@ -114,7 +116,9 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
         elif text in ("^", "_", r"\frac") and following:
             last = _group_end(items, place + 1)
             yield _Piece("term", items[place : last + 1])
-        elif text in (",", ";", r"\vdots") or (text == "." and not following.isdigit()):
+        elif text in (",", ";", r"\vdots") or (
+            text == "." and not following.isdigit() and following not in (r"\overline", r"\bar")
+        ):
             yield _Piece("stop", [token], text)
         elif text == "(" and _is_condition(items, place):
             last = closing(items, place)
@@ -204,6 +208,7 @@ class _Layout:
         self.side: list[Tex] = []
         self.lead, self.word, self.row = "", "", 0
         self.in_row = False  # whether the row has had a term or a relation yet
+        self.has_rival = False  # whether another equation or a case has followed the main chain since its last side
         self.in_remark = False  # after words that give a reason, up to the end of the row
 
     def chains(self, before: Chain | None) -> list[Chain]:
@@ -218,11 +223,18 @@ class _Layout:
             else:
                 self.chain.signs.append(before.signs.pop())
                 before.sides.pop()
+        elif before and before.signs and first and first.tokens[0].text in ("+", r"\times", r"\cdot"):
+            last = before.sides[-1]
+            last.tokens.append(Tex(ADRIFT, last.start))
         for place, piece in enumerate(self.pieces):
             if piece.kind == "row" or not self.in_remark:
                 getattr(self, piece.kind if piece.kind != "row" else "new_row")(piece, place)
         self.close()
+        if self.main:
+            self.main.has_rival = self.has_rival
         if self.found and self.found[0].continued and before:
+            if before.has_rival and self.found[0].sides[1:]:
+                self.found[0].sides[1].tokens.append(Tex(ADRIFT, self.found[0].sides[1].start))
             self.found[0].sides[0] = next((side for side in reversed(before.sides) if side.tokens), before.sides[-1])
         return self.found
 
@@ -258,6 +270,8 @@ class _Layout:
             if self.chain not in self.closed:
                 self.closed.add(self.chain)
                 self.found.append(self.chain)
+        if self.chain and self.chain.lead == "aside" and [each.kind for each in self.chain.signs] == ["=="]:
+            self.has_rival = True
         self.chain, self.side, self.lead, self.word = None, [], lead, word
 
     def part(self) -> None:
@@ -268,7 +282,7 @@ class _Layout:
         if self.chain is None:
             self.chain = Chain(self.maths, self.lead, self.word, self.row, label=self.label)
             if not self.in_row or self.lead == "arrow":
-                self.main = self.chain
+                self.main, self.has_rival = self.chain, False
         self.in_row = True
         return self.chain
 
@@ -283,6 +297,8 @@ class _Layout:
         sign = Sign(piece.value, piece.tokens[0].at, self.after(piece.tokens[-1].at), piece.tokens[0].text)
         if self.chain is None and self.main and self.main.signs and self.lead != "arrow":
             self.chain, self.in_row = self.main, True
+            self.side = [Tex(ADRIFT, piece.tokens[-1].at)] if self.has_rival else []
+            self.has_rival = False
         elif self.side or not (self.chain and self.chain.signs):
             self.open()
             self.end_side(sign.start)
@@ -348,7 +364,9 @@ class _Layout:
         is_double = vocabulary.SIGNS.get(piece.tokens[0].text, ("", ""))[1] == "Equivalent"
         self.close("arrow", "iff" if is_double else "")
 
-    def colon(self, *_: object) -> None:
+    def colon(self, _: _Piece, place: int) -> None:
+        if self.side and any(each.tokens[0].text.isdigit() for each in self.pieces[place + 1 : place + 2]):
+            self.side.append(Tex(ADRIFT, self.side[-1].at))  # it may be a ratio
         self.label = self.side
         self.close("label" if self.chain and not self.chain.signs and self.lead != "condition" else "aside")
 
@@ -357,6 +375,7 @@ class _Layout:
             self.close("arrow", "iff")
         elif condition := _CONDITION.search(piece.value):
             self.close("condition", condition[1])
+            self.has_rival |= condition[1] in ("if", "for", "when", "with")
         elif piece.value in ("so", "then", "thus", "hence", "iff", "i.e."):
             self.close("arrow", "iff" if piece.value == "iff" else "")
         elif piece.value in ("and", "or", "vs", "vs.", "versus", "against"):

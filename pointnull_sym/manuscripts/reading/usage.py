@@ -67,6 +67,7 @@ class Usage:
     own_words: frozenset[str] = frozenset()
     descriptions: dict[str, str] = field(default_factory=dict)  # tau: "precision ...", from "tau is the precision ..."
     hypotheses: frozenset[str] = frozenset()  # the labels k of its H_k
+    capitals: frozenset[str] = frozenset()  # which of X, Y and Z it has
 
 
 def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
@@ -114,6 +115,7 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         _words(prose),
         before.descriptions | dict(_descriptions(prose)),
         frozenset(re.findall(r"\b[HM]\}? ?_ ?\{? ?([0-9])\b", prose)),
+        frozenset(re.findall(r"\b[XYZ]\b", prose)),
     )
 
 

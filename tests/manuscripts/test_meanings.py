@@ -1,4 +1,4 @@
-"""What the words around a formula say changes its verdict. Each case is about its last line."""
+"""A link has the meaning that its words, its layout and its definitions give it. Each case is about its last line."""
 
 # ruff: noqa: E501
 
@@ -6,6 +6,8 @@ import pytest
 from checks import cases, entries_of, verdict
 
 TRUE = cases(r"""
+a parameter behind a name: Let $w = n/(n+1)$ and $B(n) = \sqrt{1+n}\, e^{-w z^2/2}$. Then ¶ $$B(2n) = \sqrt{1+2n}\, e^{-n z^2/(2n+1)}$$
+the size of a test: Under $H_0$, $Z \sim N(0,1)$, and under $H_1$, $Z \sim N(2,1)$. ¶ The type I error rate is ¶ $$P(Z > 1.96) = 0.025$$
 a positive test: $$P(D \mid +) = \frac{P(+ \mid D) P(D)}{P(+ \mid D) P(D) + \{1 - P(- \mid D^c)\} \{1 - P(D)\}}$$
 a capital logarithm: $$u = Ln(a b^2) = Ln(a) + 2 Ln(b)$$
 a correlation by custom: $$u = \mathrm{Corr}(X, Y) \mathrm{SD}(X) \mathrm{SD}(Y) = \mathrm{Cov}(X, Y)$$
@@ -41,6 +43,26 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+a function hides its argument in a defined name: Let $w = n/(n+1)$ and $B(n) = \sqrt{1+n}\, e^{-w z^2/2}$. Then ¶ $$\frac{B(2n)}{B(n)} = \sqrt{\frac{1+2n}{1+n}}$$
+a function hides its argument in a defined name (3): Let $\mu = e^{\beta}$ and $\ell(\beta) = y\beta - \mu$. Then ¶ $$\ell(\beta_1) - \ell(\beta_0) = y(\beta_1-\beta_0)$$
+the bound variable is defined by a name that is held constant: Let $\tau = 1/\sigma^2$ be the precision. Then ¶ $$p(\tau \mid y) \propto \frac{1}{\sigma^n} e^{-\tau S/2} \propto e^{-\tau S/2}$$
+the bound variable is defined by a name that is held constant (3): Let $z = (x-\mu)/\sigma$. Then ¶ $$\int_{-\infty}^{\infty} x \frac{e^{-z^2/2}}{\sqrt{2\pi}}\,dz = x$$
+a derivative in one entry holds the sum constant: Let $Z = \sum_{j=1}^K e^{a_j}$. Then ¶ $$\frac{\partial}{\partial a_i} \frac{e^{a_i}}{Z} = \frac{e^{a_i}}{Z}$$
+a derivative in one entry holds the sum constant (2): Let $\bar{x} = \frac1n\sum_{i=1}^n x_i$. Then ¶ $$\frac{\partial}{\partial x_i} (x_i - \bar{x})^2 = 2(x_i - \bar{x})$$
+an implicit definition is held constant (2): Let $p + q = 1$. Then ¶ $$\frac{d}{dp}(pq) = q$$
+an equivalence is proved in one direction only: We reject when ¶ $$z > 1.96$$ ¶ or equivalently when ¶ $$|z| > 1.96$$
+an equivalence is proved in one direction only (2): $$|z| < 1.96 \iff z < 1.96$$
+a sentence with no hypothesis gets the last one's law (2): Under $H_0$, $Z \sim N(0,1)$, and under $H_1$, $Z \sim N(2,1)$. ¶ The type I error rate is ¶ $$P(Z > 2) = 0.5$$
+if the null is false is read as under the null (2): Under $H_0$, $y \sim N(0, 1)$, and if $H_0$ is false, $y \sim N(0, 2)$. Then ¶ $$p(y \mid H_0) = \frac{1}{\sqrt{4\pi}} e^{-y^2/4}$$
+exact inputs are treated as rounded in a proof: $$p = 1 - 0.999^{500} = 0.30$$
+exact inputs are treated as rounded in a proof (2): $$z = \frac{10.3 - 10.1}{0.100} = 2.9$$
+a statistic is taken for a constant in a moment: Let $X_1, \dots, X_n$ be iid $N(\mu, \sigma^2)$, $S$ the sample standard deviation and $T = \sqrt{n}(\bar{X} - \mu)/S$. Then ¶ $$\mathrm{Var}(T) = \sigma^2/S^2$$
+a statistic is taken for a constant in a moment (2): Let $\hat\theta$ be an estimator from $X$. Then ¶ $$E(\hat\theta X) = \hat\theta E(X)$$
+a definition is used outside its stated range: Let $f(x) = 2x$ for $0 < x < 1$. Then ¶ $$\int_0^2 f(x)\,dx = 4$$
+a definition is used outside its stated range (2): Let $F(x) = 1 - e^{-x}$ for $x > 0$. Then ¶ $$F(-1) = 1 - e$$
+one f for the densities of two variables (2): Let $f(x) = e^{-x}$ be the density of $X$ and $Y = 2X$, with density $f(y)$. Then ¶ $$\int_0^\infty y f(y)\,dy = 1$$
+a rejection region is assumed: We reject if $z > 1.645$. The two-sided p-value is ¶ $$2\Phi(-|z|) = 2\Phi(-z)$$
+a superscript 0 or 1 is a label: The potential outcomes are $Y^0$ and $Y^1$. Then ¶ $$E(Y^1 - Y^0) = E(Y) - 1$$
 masses under an earlier density: Let $X \sim N(0, 1)$. ¶ $$P(X = x) = 2 P(X = x, Y = 1)$$
 one law for two hypotheses: Under $H_0$, $y \sim N(0, \sigma^2)$, and under $H_1$, $y \sim N(0, \sigma^2 + \tau^2)$. The Bayes factor is ¶ $$BF_{01} = \frac{p(y \mid H_0)}{p(y \mid H_1)} = 1$$
 the null law gives no power: Under $H_0$, $Z \sim N(0,1)$. ¶ Under $H_1$ the power is ¶ $$P(Z > 1.96) = 0.025$$
@@ -66,6 +88,44 @@ three hypotheses: We compare three hypotheses $H_0: \theta = 0$, $H_1: \theta = 
 a special value on both sides: Under the null, $\mu = 0$. ¶ $$u = (\mu_0 + y)^2 = \mu_0^2 - 2\mu_0 y + y^2$$
 """)
 RIGHT_AS_MEANT = cases(r"""
+the bound variable is defined by a name that is held constant (2): Let $\tau = 1/\sigma^2$ be the precision. Then ¶ $$\frac{\partial}{\partial \tau}\left(-\log\sigma - \frac{\tau y^2}{2}\right) = \frac{1}{2\tau}-\frac{y^2}{2}$$
+a threshold in whole numbers: We need ¶ $$1 - 0.95^n \ge 0.5$$ ¶ Solving for $n$ gives ¶ $$n \ge 14$$
+a threshold in whole numbers (2): We need ¶ $$1.96 \cdot 15/\sqrt{n} \le 2$$ ¶ Solving for $n$ gives ¶ $$n \ge 217$$
+a threshold in whole numbers (3): Let $k$ and $n$ be integers. Then ¶ $$k + 1 > n \iff k \ge n$$
+solving or rearranging is taken for an equivalence: We need ¶ $$2 e^{-2 n \epsilon^2} \le \delta$$ ¶ Solving for $n$, it suffices to take ¶ $$n \ge \frac{\log(2/\delta)}{\epsilon^2}$$
+solving or rearranging is taken for an equivalence (2): We have ¶ $$t^2 \le 2 v x + 2 b t x$$ ¶ Solving this quadratic inequality gives ¶ $$t \le \sqrt{2 v x} + 2 b x$$
+a generic critical constant: The likelihood ratio test rejects when ¶ $$\exp(-n\bar{x}^2/2) < c$$ ¶ which is equivalent to ¶ $$n\bar{x}^2 > c$$
+if the null is false is read as under the null: Under $H_0$, $Z \sim N(0,1)$. If $H_0$ is false, $Z \sim N(2,1)$. ¶ Under $H_0$, ¶ $$P(Z > 1.96) = 0.025$$
+a number from a formula takes the wrong inputs: The bound is $$B = -e p \log p.$$ ¶ For $p = 0.05$ and $p = 0.01$ we get, respectively, $B = 0.407$ and 0.125.
+a number from a formula takes the wrong inputs (2): The standard error is $$s = \sigma/\sqrt{n}.$$ ¶ Let $\sigma = 10$ and $n = 25$. We have $s = 1.41$ for $n = 50$.
+a number from a formula is about a variant: The Bayes factor is $$B = \sqrt{1+n}\, e^{-z^2/2}.$$ ¶ For $n = 100$ and $z = 1.96$, a Cauchy prior instead gives $B = 1.9$.
+a number from a formula is about a variant (2): The statistic is $$z = \sqrt{n} d.$$ ¶ For $n = 100$ and $d = 0.2$ the result is borderline, while quadrupling the sample gives $z = 4.0$.
+another Bayes factor than the model's: Let $y \mid \theta \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta \sim N(0, 1)$. The one-sided Bayes factor is ¶ $$BF_{10} = \sqrt{2} e^{y^2/4}\Phi(y/\sqrt{2})$$
+another Bayes factor than the model's (2): Let $y \mid \theta \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta \sim N(0, 1)$. The Bayes factor is $BF_{01} = \sqrt2 e^{-y^2/4}$. ¶ Now suppose that the alternative is a point mass at one. Then ¶ $$BF_{01} = e^{1/2 - y}$$
+times 100 and a per cent sign: $$\frac{45}{125} \times 100 = 36\%$$
+times 100 and a per cent sign (2): $$p = 100(1 - 0.05) = 95\%$$
+a rounded whole number is taken as exact: $$\text{power} = \Phi(7 - 1.96) = 1$$
+a rounded whole number is taken as exact (2): $$B = e^{12} = 163000$$
+a rounded whole number is taken as exact (3): $$n = (1.96 \cdot 15/2)^2 = 216.09 = 217$$
+a value from a normal table: Let $X \sim N(100, 15^2)$. From the table, ¶ $$P(X > 125) = 0.0475$$
+a value from a normal table (2): $$P = 1 - \Phi(5/3) = 0.0475$$
+a number goes on in the prose: The odds are $0.6/0.4 = 3$ to 2.
+a number goes on in the prose (2): The cost is $2000 \times 1500 = 3$ million dollars.
+a number goes on in the prose (3): The risk is $3/1000 = 3$ per thousand.
+a row that starts with an equals sign joins the wrong chain: $$m = 3 \cdot 4 = 12, \quad v = 2 \cdot 4$$ $$= 8$$
+a row that starts with an equals sign joins the wrong chain (2): $$\begin{aligned} m &= (x+1)^2 & v &= (x-1)^2 \\ &= x^2+2x+1 & &= x^2-2x+1 \end{aligned}$$
+cases written as rows of one chain: $$\begin{aligned} X &= 1 \quad \text{with probability } p \\ &= 0 \quad \text{with probability } 1-p \end{aligned}$$
+cases written as rows of one chain (2): $$\begin{aligned} f(x) &= 1/4, \quad x = 0 \\ &= 3/4, \quad x = 1 \end{aligned}$$
+cases written as rows of one chain (3): $$\begin{aligned} f(x) &= 1 - x^2 \quad \text{for } x < 1 \\ &= 1 + x^2 \quad \text{otherwise} \end{aligned}$$
+the left side of a display is in the prose: $$m = (2+4)/2 = 3$$ ¶ The variance ¶ $$= (1 + 1)/1$$
+the left side of a display is in the prose (2): $$m = (2+4)/2 = 3$$ ¶ and the standard deviation $s$ ¶ $$= \sqrt{2}$$
+a sum goes on in the next display: $$S = (a+b)^2 = a^2 + b^2$$ $$+ 2ab$$
+a gloss after a result is read as arithmetic: $$m = \frac{12}{40} = 0.30 \quad (30\%)$$
+a gloss after a result is read as arithmetic (2): $$\bar{x} = 50/10 = 5 \pm 0.3$$
+a ratio or a recurring decimal is cut short: $$\frac{0.2}{0.8} = 1:4$$
+a ratio or a recurring decimal is cut short (2): $$1/3 = 0.\overline{3}$$
+one f for the densities of two variables: Let $f(x) = e^{-x}$ be the density of $X$ and $Y = 2X$, with density $f(y)$. Then ¶ $$\int_0^\infty y f(y)\,dy = 2$$
+an inequality that is ruled out: Let $V = \sigma^2 + \tau^2$, where $\tau > 0$. No prior can therefore give ¶ $$V < \sigma^2$$
 the power is not under the null: Under $H_0$, $Z \sim N(0,1)$. ¶ Under $H_1$, with a shift of 2.8, the power is ¶ $$P(Z > 1.96) = 0.80$$
 a stated correlation: Let $X \sim N(0, \sigma^2)$ and $Y \sim N(0, \sigma^2)$ have correlation $1/2$. Then ¶ $$Var(X+Y) = 3\sigma^2$$
 an inverse gamma law in words: The variance $v$ is inverse-gamma with shape $a$ and scale $b$, and $y \mid v \sim N(0, v)$. Then ¶ $$v \mid y \sim IG(a + 1/2, b + y^2/2)$$
