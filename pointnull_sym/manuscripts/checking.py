@@ -10,6 +10,7 @@ from pathlib import Path
 from pointnull_sym import workers
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.tex import spelled
+from pointnull_sym.formula.tree import has_binder
 from pointnull_sym.manuscripts.context import outside
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.questions import Question, question
@@ -17,6 +18,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.judging.comparison import ORDERS
+from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
@@ -140,7 +142,8 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     if outcome.judgement is not None and any(part.op in PROVISIONAL for part in statement.walk()):
         statement = outcome.judgement.goal.claim
     following = outcomes.get(step.number + 1)
-    if verdict == "unknown" and step.relation in ORDERS and following is not None and following.by_row:
+    is_plain = step.relation in ORDERS and not (has_binder(statement) or moments_in(statement))
+    if verdict == "unknown" and is_plain and following is not None and following.by_row:
         verdict = "open"  # it holds for some values, which the next row finds
     if verdict == "open" and (kind := step.otherwise or ("premise" if _is_solved(step, outcomes) else None)):
         return Skipped(step.site, kind, statement=statement)
@@ -158,8 +161,12 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
 def _is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
     """Whether the next row follows from this one, which is then an equation that is being solved."""
     following = outcomes.get(step.number + 1)
-    decided = ("proved", "refuted") if step.relation in ORDERS else ("proved",)
-    return step.role != "later" and following is not None and following.by_row and following.verdict in decided
+    return (
+        step.role != "later"
+        and following is not None
+        and following.by_row
+        and following.verdict in ("proved", "refuted")
+    )
 
 
 def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:

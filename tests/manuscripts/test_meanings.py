@@ -6,6 +6,21 @@ import pytest
 from checks import cases, entries_of, verdict
 
 TRUE = cases(r"""
+moment under a labelled hypothesis: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = \mu$. ¶ Then $$\Pr(y > c \mid H_1) = \Phi(\mu - c)$$
+posterior moment under a hypothesis: Let $y \mid \theta \sim N(\theta, 1)$, and $H_1: \theta \sim N(0, g)$ with $g>0$. ¶ Then $$\mathrm{Var}(\theta \mid y, H_1) = \frac{g}{1+g}$$
+subscript of E names the hypothesis: Let $X \sim N(0,1)$ under the null. ¶ Then $$E_0[e^{\lambda X}] = e^{\lambda^2/2}$$
+definition in the display just before is dropped: Let $X \sim N(\mu, 1)$ and $$T = 2X + 1.$$ ¶ Then $$\mathrm{Var}(T) = 4$$
+iid with a mean and a variance in words: Let $X_1,\ldots,X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. ¶ Hence $$\mathrm{Var}(\bar X) = \frac{\sigma^2}{n}$$
+stated moments of the members of a sample: Let $X_1,\ldots,X_n$ be i.i.d. with $\mathrm{Var}(X_i)=\sigma^2$. ¶ $$\frac1{n^2}\sum_{i=1}^n \mathrm{Var}(X_i) = \frac{\sigma^2}{n}$$
+claimed inequalities become premises: Let $0<p<1$ and $q = 1-p$. ¶ Hence $$-q\log q \le p.$$
+mean of a weighted average: Let $y_i \sim N(\mu, v_i)$ be independent, and $\hat\mu = \frac{\sum_{i=1}^k w_i y_i}{\sum_{i=1}^k w_i}$. ¶ Then $$E(\hat\mu) = \mu$$
+B is not the beta function if the word factor occurs: Let $\theta \sim \mathrm{Beta}(a,b)$. The Bayes factor is ¶ $$\frac{B(a+1,b)}{B(a,b)} = \frac{a}{a+b}$$
+minimum of a named quantity: Let $$F = \sqrt{1+g}\exp\left(-\frac{g z^2}{2(1+g)}\right)$$ and $z > 1$. ¶ Thus $$\min_{g>0} F = z \exp(-z^2/2)\sqrt{e}$$
+the bare readings use up the tries: Let $X_1,\ldots,X_n$ be i.i.d. and $$\bar X = \frac1n\sum_{i=1}^n X_i, \qquad S^2 = \frac1{n-1}\sum_{i=1}^n (X_i-\bar X)^2.$$ ¶ By independence, $$\mathrm{Var}(\bar X) = \frac1{n^2}\sum_{i=1}^n \mathrm{Var}(X_i)$$
+second derivative at a compound point: Let $$\ell(\lambda) = n\log\lambda - \lambda s.$$ ¶ Then $$-\ell''(n/s) = s^2/n$$
+members by number: Let $w_i = 1/v_i$. ¶ $$\frac{w_1 w_2}{w_1 + w_2} = \frac{1}{v_1 + v_2}$$
+binomial coefficient with a real top: Let $a>0$ and let $k$ be a positive integer. ¶ $$\frac{\Gamma(a+k)}{k!\,\Gamma(a)} = \binom{a+k-1}{k}$$
+a root: We must solve $$u^2 - 2 z u + 2\log k = 0,$$ whose positive root is ¶ $$u = z + \sqrt{z^2 - 2\log k}.$$
 a parameter behind a name: Let $w = n/(n+1)$ and $B(n) = \sqrt{1+n}\, e^{-w z^2/2}$. Then ¶ $$B(2n) = \sqrt{1+2n}\, e^{-n z^2/(2n+1)}$$
 the size of a test: Under $H_0$, $Z \sim N(0,1)$, and under $H_1$, $Z \sim N(2,1)$. ¶ The type I error rate is ¶ $$P(Z > 1.96) = 0.025$$
 a positive test: $$P(D \mid +) = \frac{P(+ \mid D) P(D)}{P(+ \mid D) P(D) + \{1 - P(- \mid D^c)\} \{1 - P(D)\}}$$
@@ -24,6 +39,14 @@ a named prior probability: Let $BF_{01} = p(y \mid H_0)/p(y \mid H_1)$ be the Ba
 a mean given a whole sample: Let $y_i \sim Poisson(\theta)$ independently and $\theta \sim Gamma(a, b)$ with rate $b$. Then ¶ $$E(\theta \mid y) = \frac{a + \sum_{i=1}^n y_i}{b + n}$$
 """)
 SLIPS = cases(r"""
+power with the wrong tail: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = \mu$. ¶ The power is $$\Pr(y > c \mid H_1) = \Phi(c - \mu)$$
+definition in the display just before is dropped (2): Let $X \sim N(\mu, \sigma^2)$ and $$T = 2X + 1.$$ ¶ Then $$\mathrm{Var}(T) = 2\sigma^2$$
+inline value of a defined function: Let $$M(p) = -e\,p\log p.$$ ¶ Thus $M(0.005) = 0.027$.
+an earlier if or let turns a claim into a premise: Let $y \sim N(\mu, 1)$. ¶ If the true effect is $\mu$, the power is $$\Pr(y > c) = \Phi(c - \mu)$$
+posterior law with a wrong mean, inline: Let $y \mid \mu \sim N(\mu, \sigma^2)$ and $\mu \sim N(m_0, \tau^2)$. Put $v_1 = \sigma^2\tau^2/(\sigma^2+\tau^2)$ and $m_1 = v_1(y/\sigma^2 - m_0/\tau^2)$. ¶ Then $\mu \mid y \sim N(m_1, v_1)$.
+value of a name that also has a definition: Write $z = \sqrt{n}\,y/\sigma$. The Bayes factor is $$BF_{01} = \sqrt{1+n}\,e^{-z^2/2}.$$ ¶ For example, $z = 2$ and $n = 99$ give $BF_{01} \approx 3.15$.
+BF_10 without the word Bayes: The evidence is $$BF_{01} = \sqrt{1+n}\,e^{-z^2/2}.$$ ¶ Hence $$2\log BF_{10} = z^2 + \log(1+n)$$
+a stated root or maximiser is only a definition: We must solve $$u^2 - 2 z u + 2\log k = 0,$$ whose positive root is ¶ $$u = z + \sqrt{z^2 + 2\log k}.$$
 under rival bounds: We test $\theta \le 0$ against $\theta \ge 0$. ¶ The log likelihood ratio is ¶ $$\ell = -(y-\theta)^2/2 + y^2/2 = -y\theta - \theta^2/2$$
 a stated precision: Let $\theta \sim N(0, \tau)$, where $\tau$ is the precision. Then ¶ $$Var(\theta) = \tau$$
 a Bayes factor that lacks a factor: Let $\bar{y} \mid \theta \sim N(\theta, \sigma^2/n)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0, \tau^2)$. The Bayes factor is ¶ $$BF_{01} = \sqrt{1 + n\tau^2/\sigma^2}\, \exp\left(-\frac{n\bar{y}^2}{2\sigma^2}\right)$$
@@ -191,6 +214,11 @@ def test_a_moved_threshold_is_shown_as_an_equivalence_and_mended(tmp_path):
 def test_a_formula_that_its_model_contradicts_is_no_definition(tmp_path):
     text = r"Let $y \mid \theta \sim Bin(n, \theta)$, $H_0: \theta = 1/2$ and $H_1: \theta \sim Beta(1,1)$. The Bayes factor is ¶ $$BF_{01} = (n+1) 2^{-n}$$"
     assert verdicts(tmp_path, text.replace(" ¶ ", "\n\n")) == ["unknown"]
+
+
+def test_a_definition_is_not_proved_from_its_own_consequence(tmp_path):
+    text = r"Here $$\frac{1}{v} = \frac{1}{s^2} - \frac{1}{t^2}.$$ We can write $v = s^2 t^2/(t^2 - s^2)$."
+    assert verdicts(tmp_path, text)[0] == "definition"
 
 
 def test_the_independence_of_separate_laws_is_shown(tmp_path):

@@ -30,8 +30,11 @@ def for_values(
         variable = frozenset((term.variable.value,))
         if is_finite_run(term):
             yield from for_values(term.body, bound, indices | variable)
-        elif term.op == "Derivative" and term.point == term.variable:
-            yield from for_values(term.body, bound, indices)
+        elif term.op == "Derivative" and term.point.symbols.isdisjoint((bound | indices) - variable):
+            conditions = (
+                each.subs({term.variable.value: term.point}) for each in for_values(term.body, bound, indices)
+            )
+            yield from filter(_mentions_names, conditions)
         else:
             yield from for_values(term.body, bound | variable, indices)
         yield from () if bound or indices else _throughout(term, for_values(term.body))
@@ -76,6 +79,8 @@ def _needed(term: Formula) -> Formula:
         return all_of(each > 0 for each in args[1 if op == "polygamma" else 0 :])
     if op == "factorial":
         return all_of([node("integer", args[0]), args[0] >= 0])
+    if op == "binomial" and args[0].op == "add" and args[0].symbols & {"a", "alpha"}:  # as in a negative binomial law
+        return all_of([node("integer", args[1]), args[1] >= 0, args[0] - args[1] + 1 > 0])
     if op == "binomial":
         return all_of([node("integer", args[0]), node("integer", args[1]), args[1] >= 0, args[1] <= args[0]])
     if op == "pdf":

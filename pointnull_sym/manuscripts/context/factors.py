@@ -167,7 +167,7 @@ class Factors:
         if is_entry(subject) and label == "i":
             member = entry(name[:-2], *subject.args)
         elif is_entry(subject) or (str(subject).endswith("_k") and label != "k"):
-            law = _labelled(law, subject.args[0] if is_entry(subject) else None, label)
+            law = labelled(law, subject.args[0] if is_entry(subject) else None, label)
         value = sym(name) ** 2 if subject.op == "pow" else sym(name)
         return Factor(name, Formula("pdf", (law, value)), fact, law, seen, subject.op == "pow", member)
 
@@ -233,10 +233,10 @@ class Factors:
         return name if is_capital or not re.match("[XYZ]", name) else name[0].lower() + name[1:]
 
 
-def _labelled(law: Formula, index: Formula | None, label: str) -> Formula:
+def labelled(law: Formula, index: Formula | None, label: str) -> Formula:
     """The law of y_r, from that of each y_i or y_k."""
     if index is None:
         return law.subs({name: sym(f"{name[:-1]}{label}") for name in law.symbols if name.endswith("_k")})
     if is_entry(law) and law.args == (index,):
         return sym(f"{stem_of(law.value)}_{label}")
-    return law.map(lambda arg: _labelled(arg, index, label))
+    return law.map(lambda arg: labelled(arg, index, label))

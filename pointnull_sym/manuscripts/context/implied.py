@@ -23,6 +23,7 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 _DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
+_MOMENTS = ("E", "Var", "Cov", "P")
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
 
 
@@ -52,6 +53,8 @@ def as_proportion(step: Step, model: Model) -> Implied | None:
     stated, (modelled, is_result) = _last_kernel(law, head, model), _from_model(law, head, step, model)
     if stated is None and modelled is None:
         return None
+    if is_result and step.cues.mood == "follows":
+        step = step._replace(is_inline=False)
     right = Formula("pdf", (law.body, sym(name) if is_entry(subject) else subject))
     step = step._replace(written=step.statement, otherwise=None if is_result else step.otherwise, previous=None)
     return Implied(step._replace(relation="propto", left=head, right=right, variables=(name,)), stated, modelled)
@@ -103,6 +106,30 @@ def _same_support(claimed: Formula, in_model: Formula | None) -> bool:
     if in_model is not None:
         return ends == densities.support(in_model)
     return not any(each.symbols for each in ends)
+
+
+def under_its_hypothesis(step: Step, model: Model) -> Step:
+    """If each moment is given one hypothesis, as in P(y > c | H_1) and E_0(y), the whole link is under that."""
+
+    def named(condition: Formula) -> Formula | None:
+        found = re.fullmatch(r"([HM](?:cal)?)_([01Aa])|under_(?:H_sub_|H_)?([01Aa])", str(condition))
+        return None if found is None else model.event(found[2] or found[3], found[1] or "")
+
+    def stripped(term: Formula) -> Formula:
+        term = term.map(stripped)
+        kept = (each for place, each in enumerate(term.args) if not place or named(each) is None)
+        return Formula(term.op, tuple(kept)) if term.op in _MOMENTS else term
+
+    moments = [part for part in node("add", step.left, step.right).walk() if part.op in _MOMENTS]
+    events = {next((each for each in map(named, moment.args[1:]) if each is not None), None) for moment in moments}
+    event = events.pop() if len(events) == 1 else None
+    if event is None or not model.tested(event.value):
+        return step
+    doubts = tuple(each for each in step.doubts if "stands for is not known" not in each.reason)
+    position = step.position._replace(under=event.value)
+    return step._replace(
+        left=stripped(step.left), right=stripped(step.right), position=position, doubts=doubts, written=step.statement
+    )
 
 
 def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:

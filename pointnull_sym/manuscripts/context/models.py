@@ -156,7 +156,7 @@ class Model(Factors):
         written = re.sub(r"\\[a-z]+|[{} ]", "", unknown.latex) if unknown else ""
         if not (found := _BAYES_FACTOR.fullmatch(term.value) or _COMPARED.fullmatch(written)):
             return None
-        if "bayes" not in self.usage.words:
+        if "bayes" not in self.usage.words and not term.value.startswith("BF"):
             return None
         above, below = (each for each in found.groups() if each)
         if _favours_null(self.usage.descriptions.get(term.value, "")) == (below == "0") and "0" in (above, below):

@@ -47,7 +47,10 @@ _INDEPENDENT = re.compile(
     rf"((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
 )
 _MOMENTS = re.compile(
-    rf"\$ ?(?P<name>{_NAME}) ?\$ (?:has|have|(?:is|be) a random variable with) (?:finite )?mean {_FIRST}"
+    rf"\$ ?(?P<name>{_NAME})(?P<list> ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)? ?\$ (?:has|have|(?:is|are|be)"
+    r"(?: (?:a|random|variables?|sample|i\.?i\.?d\.?|independent(?:ly)?,?|and"
+    r"|identically|distributed))+,?(?: each)? with)"
+    rf" (?:finite |common )?mean {_FIRST}"
     rf"{_AND}(?:finite )?variance {_SECOND}"
 )
 _FLAT = re.compile(
@@ -87,7 +90,7 @@ def _moments(prose: str) -> Iterator[tuple[int, str]]:
     for found in _MOMENTS.finditer(prose):
         for moment, group in ((r"\mathrm{E}", "a"), (r"\mathrm{Var}", "b")):
             value = found[group] or found[f"{group}_number"]
-            yield found.start(), f"{moment}({found['name']}) = {_NUMBERS.get(value, value)}"
+            yield found.start(), f"{moment}({_member(found['name'], found['list'])}) = {_NUMBERS.get(value, value)}"
 
 
 def _member(name: str, rest_of_list: str) -> str:

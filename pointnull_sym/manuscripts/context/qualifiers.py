@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 Caveat = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
-    "absurd", "scaled", "size", "power",
+    "absurd", "scaled", "size", "power", "root",
 ]  # fmt: skip
 
 _HYPOTHESIS = (
@@ -39,6 +39,7 @@ _CAVEATS: dict[Caveat, str] = {
     "event": r"(reject\w*|significant)\b[^@]*(if|when(ever)?)(?= $)",
     "absurd": r"(no|not|never|cannot)(?!.*@)",
     "size": r"type (i|1) error|false positive|significance level|size of the test|p-value",
+    "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
     "power": r"power|type (ii|2) error",
 }
 _INDEPENDENCE = re.compile(

@@ -21,9 +21,15 @@ from pointnull_sym.manuscripts.context.customs import (
     screened_off,
     total_probability,
 )
-from pointnull_sym.manuscripts.context.factors import NEAR, is_data
+from pointnull_sym.manuscripts.context.factors import NEAR, conditions_of, is_data, labelled
 from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, is_name, key_of
-from pointnull_sym.manuscripts.context.implied import Implied, as_proportion, as_stationary, with_masses
+from pointnull_sym.manuscripts.context.implied import (
+    Implied,
+    as_proportion,
+    as_stationary,
+    under_its_hypothesis,
+    with_masses,
+)
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.qualifiers import are_rivals
@@ -63,6 +69,7 @@ def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     if step.relation != "~":
         step = with_masses(step, outline.glossary, outline.usages[step.position.section])
+        step = under_its_hypothesis(step, _Gatherer(step, outline).model)
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
@@ -151,7 +158,7 @@ class _Gatherer:
         head = step.left.args[0] if step.left.op == "log" else step.left
         key = key_of(head)
         densities = self.glossary.densities.keys()
-        if key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
+        if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in names_in(step.previous.statement)
         is_redefined = step.cues.mood in ("assumed", "case") and not step.cues.explains
@@ -214,7 +221,7 @@ class _Gatherer:
 
     def definitions(self, key: Key) -> Iterator[Formula]:
         found, versions = self.found, self.versions(key)
-        if not versions and isinstance(key, str) and (usual := self.by_custom(key)):
+        if not versions and isinstance(key, str) and (usual := self.as_member(key) or self.by_custom(key)):
             versions = [usual]
         if versions:
             nearby = [each for each in versions if each.position.section == versions[0].position.section]
@@ -246,6 +253,15 @@ class _Gatherer:
         plain = self.versions(name.partition("_")[0]) if "_" in name else []
         fits = plain and len(plain[0].head.args) == len(term.args)
         return partial_derivative(name, plain[0]) if fits else None
+
+    def as_member(self, name: str) -> Fact | None:
+        """What w_i is defined as gives w_1."""
+        found = re.fullmatch(r"(\w+)_([1-9])", name)
+        fact = next(iter(self.versions(f"{found[1]}[]")), None) if found else None
+        if not found or fact is None or not is_entry(fact.head) or [each.op for each in fact.head.args] != ["sym"]:
+            return None
+        body = labelled(fact.body, fact.head.args[0], found[2])
+        return None if fact.head.symbols & body.symbols else fact._replace(statement=node("==", sym(name), body))
 
     def by_custom(self, name: str) -> Fact | None:
         is_parameter = name in ("s", "S") and any(
@@ -303,6 +319,13 @@ class _Gatherer:
         found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
         laws = [each for each in laws if not self.model.is_posterior(each)]
         laws = self.under_one_hypothesis(laws)
+        for fact in self.supposed(name):
+            if fact.body.value != "Point":
+                laws = [fact._replace(kind="law", statement=Formula("~", fact.statement.args[:2]))]
+            elif name not in names_in(self.step.left, self.step.right):
+                found.latest[name] = fact._replace(kind="definition", statement=node("==", fact.head, *fact.body.args))
+                yield from fact.body.args
+                laws = []
         if len({each.body for each in laws}) > 1:
             self.contested.add(name)
         found.laws.extend(laws[:1])
@@ -311,8 +334,23 @@ class _Gatherer:
             found.laws.append(law)
             yield law.body
 
+    def supposed(self, name: str) -> list[Fact]:
+        """What the hypothesis under which the link stands says of a name, if the link has a moment."""
+        step = self.step
+        if not step.position.under or not any(
+            part.op in ("E", "Var", "P") for part in node("add", step.left, step.right).walk()
+        ):
+            return []
+        said = self.facts.before("hypothesis", name, step.position)
+        return [each for each in said if not are_rivals(str(each.statement.args[2]), step.position.under)][:1]
+
     def under_one_hypothesis(self, laws: list[Fact]) -> list[Fact]:
         """Of laws under rival hypotheses, a size or a power says which is meant. Otherwise none is taken."""
+        laws = [
+            each
+            for each in laws
+            if not any(are_rivals(str(one), self.step.position.under) for one in conditions_of(each))
+        ]
         if not any(are_rivals(laws[0].position.under, each.position.under) for each in laws):
             return laws
         caveats = self.step.cues.qualifiers.caveats

@@ -6,7 +6,7 @@ from pointnull_sym.formula.latex.tex import spelled
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain
 from pointnull_sym.manuscripts.context.factors import is_data
-from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.recording import record, record_hypothesis, record_premise
 from pointnull_sym.manuscripts.context.steps import Role, Step
 from pointnull_sym.manuscripts.context.variables import (
@@ -48,6 +48,8 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
         return _law(read, place)
     if kind in ("in", "notin") or _is_bound(read, place) or read.is_range(place):
         premise = record_premise(read, place)
+        if _is_concluded(read) and not _is_solved_for(read) and left.formula is not None and right.formula is not None:
+            return _step(read, place, kind, left.formula, right.formula, "first", "premise")
         if not _is_solved_for(read):
             return premise
     if kind == "set" and left.formula is not None and right.formula is not None and read.is_assumed:
@@ -61,6 +63,12 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
     if "law" in (left.formula.op, right.formula.op) and left.formula.value != right.formula.value:
         return Skipped(site, "unread", "its sides are not distributions of one family")
     return _link(read, place, left.formula, right.formula)
+
+
+def _is_concluded(read: ReadChain) -> bool:
+    """Whether a displayed bound is said to follow. It is tried, and else stays a premise."""
+    is_single = [sign.kind in _ORDERS for sign in read.chain.signs] == [True]
+    return is_single and read.cues.mood == "follows" and not (read.is_assumed or read.chain.lead)
 
 
 def _is_solved_for(read: ReadChain) -> bool:
@@ -129,6 +137,14 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
         return _step(read, place, relation, left, right, "later")
     if kind in (":=", "=:", "required"):
         return Skipped(site, "premise" if kind == "required" else "definition", statement=node("==", left, right))
+    if (
+        is_first
+        and relation == "=="
+        and left.op == "div"
+        and left.args[0] == num(1)
+        and _is_precision(read, left, right)
+    ):
+        return Skipped(site, "definition", statement=node("==", left, right))
     if relation == "==" and (slope := _as_antiderivative(left, right)):
         return _step(read, place, relation, *slope, "later")
     if not is_first and relation == "==" and read.is_setting():
@@ -147,6 +163,13 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
     if read.defines(left) and relation not in _ORDERS:
         return _step(read, place, relation, left, right, "named", "definition")
     return _step(read, place, relation, left, right, "first", "premise" if read.is_assumed else None)
+
+
+def _is_precision(read: ReadChain, left: Formula, right: Formula) -> bool:
+    """1/v = 1/a + 1/b defines a new v, and may not be proved from what is later derived from it."""
+    name = left.args[1]
+    is_new = is_name(name) and not read.facts.before("definition", key_of(name), read.position)
+    return is_new and right.op == "add" and name.symbols.isdisjoint(right.symbols) and not read.solves(left)
 
 
 def _with_new_constant(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | None:

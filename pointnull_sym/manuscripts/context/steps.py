@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from pointnull_sym.formula.tree import Formula, all_of, node, num, sym
+from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.facts import Fact, Position
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt
@@ -34,6 +34,17 @@ class Step(NamedTuple):
     is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
+
+    @property
+    def is_root(self) -> bool:
+        """Whether it is said to be one solution of the equation before, which need not imply it."""
+        row = self.previous
+        if row is None or row.kind != "constraint" or self.left.op != "sym" or has_binder(row.statement):
+            return False
+        is_solved = (
+            row.statement.op == self.relation == "==" and self.left.value in row.statement.symbols - self.right.symbols
+        )
+        return is_solved and "root" in self.cues.qualifiers.caveats
 
     @property
     def statement(self) -> Formula:

@@ -46,6 +46,7 @@ class Plan:
     independent: bool = False
     existence: bool = False  # whether all integrals and the like are assumed to exist
     signs: bool = False  # whether ranges and letters are assumed to have their usual signs
+    root: bool = False  # whether the link's value is put into the row before
     convention: str = ""  # another meaning of the laws' parameters than the one that was read
 
 
@@ -75,6 +76,10 @@ def plans(question: Question) -> Iterator[Plan]:
     tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
     if step.relation == "~":
         yield _with_laws(question, tables, stated)
+        return
+    if step.is_root:
+        table = {key: fact for key, fact in tables[0].items() if key not in _lone(step.left)}
+        yield from (Plan(table, depth, root=True) for depth in (0, ALL))
         return
     for depth in (0, 1, 2, ALL):
         yield from (Plan(table, depth) for table in tables)
@@ -133,7 +138,7 @@ def attempt(question: Question, plan: Plan) -> Attempt:
 def rough_goal(question: Question, like: Attempt) -> Goal:
     """A changed link, read as an attempt read the original. It is quick, and is only fit for one evaluation."""
     builder, step = _Builder(question, like.plan), question.step
-    left, right = step.left, step.right
+    left, right = _sides(step, like.plan)
     for fact in like.substituted:
         left, right = put(fact, left), put(fact, right)
     claim = builder.claim(left, right)
@@ -151,6 +156,7 @@ class _Builder:
         self.question, self.plan, self.step = question, plan, question.step
         self.facts: list[Fact] = []
         self.notes: list[Assumption] = []
+        self.random: set[Key] = set()  # the names of the random variables
         self.valued: set[int] = set()  # the sides into which special values were put
         self.doubts = list(self.step.doubts)
         self.laws, self.posterior = question.laws if plan.laws else [], plan.posterior
@@ -175,6 +181,8 @@ class _Builder:
         claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
+        if self.plan.root and (row := self.step.previous) is not None:
+            notes.append(row.assumption._replace(why="what is checked is that the value solves it"))
         used = [each for fact in expansion.used for each in (fact, *fact.sources)]
         shown = [each.assumption for each in dict.fromkeys((*used, *(fact for fact, _ in stated)))]
         unstated = assumed[len(stated) :]
@@ -198,13 +206,21 @@ class _Builder:
 
     def expansion(self) -> Expansion:
         step, plan, table = self.step, self.plan, dict(self.plan.table)
-        if plan.premises and step.previous is not None:  # a row's own name must stay for the row before to speak of it
+        if plan.values:  # a name that is given a value keeps it, whatever it was defined as before
+            values = self.question.values
+            table = {
+                key: fact
+                for key, fact in table.items()
+                if key not in values or key in _lone(step.left) or values[key].position < fact.position
+            }
+        if plan.premises and step.previous is not None and not plan.random:
+            # A row's own name must stay for the row before to speak of it.
             table = {
                 key: fact
                 for key, fact in table.items()
                 if fact.position.chain != step.previous.position.chain and key not in _lone(step.left)
             }
-        expansion = Expansion(step.left, step.right, table, frozenset(step.variables))
+        expansion = Expansion(*_sides(step, plan), table, frozenset(step.variables))
         expansion.forced()
         if plan.table is self.question.screened:
             expansion.take(list(table))
@@ -247,7 +263,7 @@ class _Builder:
         elif plan.premises:
             for fact in question.constraints:
                 statement = expansion.likewise(fact.statement)
-                about = names_in(*moments_in(statement)) if plan.random else set()
+                about = names_in(*moments_in(statement)) - _indices(statement) if plan.random else set()
                 if not fact.claimed and (about or names_in(statement)) <= names and not self.has_law(about):
                     equations.append((fact, statement))
         equations = [pair for pair in equations if names_in(pair[1]) & names]
@@ -265,8 +281,7 @@ class _Builder:
         has_moments = self.plan.laws and moments_in(expansion.left, expansion.right)
         for fact in self.question.bounds:
             statement = expansion.likewise(fact.statement)
-            indices = {index.value for each in statement.walk() if is_entry(each) for index in each.args}
-            own, sides = names_in(statement) - indices, _sides_bounded(fact.statement)
+            own, sides = names_in(statement) - _indices(statement), _sides_bounded(fact.statement)
             if not own or not own <= names or (moments_in(statement) and not has_moments):
                 continue
             if set(fact.statement.args) == {step.left, step.right} or statement in others:
@@ -296,6 +311,8 @@ class _Builder:
         formulas = [_spelt_out(each, formulas[1:]) for each in formulas]
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
         needed = [*domains.for_values(whole), *domains.ends_in_supports(whole)]
+        inside = (each for moment in moments_in(formulas[0]) for each in domains.for_values(moment.args[0]))
+        needed += (each for each in inside if names_in(each).isdisjoint(self.random))
         needed += (each for each in domains.existence(formulas[0]) if self.plan.existence or _is_arbitrary(each))
         bounded = {
             name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
@@ -328,6 +345,7 @@ class _Builder:
         if randomness.is_idle(self.step.left, self.step.right):
             raise InputError("the laws would make a term vanish that the link keeps")
         self.facts += randomness.laws
+        self.random = randomness.names
         if randomness.separate:
             independence = Formula("Independent", tuple(randomness.separate))
             self.notes = [Assumption(independence, None, "as each has a law of its own")]
@@ -343,6 +361,17 @@ class _Builder:
             *about_numbers,
             *randomness.assumptions(independent=self.plan.independent),
         ]
+
+
+def _sides(step: Step, plan: Plan) -> tuple[Formula, Formula]:
+    if not plan.root or step.previous is None:
+        return step.left, step.right
+    value = {step.left.value: step.right}
+    return step.previous.head.subs(value), step.previous.body.subs(value)
+
+
+def _indices(statement: Formula) -> set[str]:
+    return {index.value for each in statement.walk() if is_entry(each) for index in each.args}
 
 
 def _lone(side: Formula) -> set[Key]:

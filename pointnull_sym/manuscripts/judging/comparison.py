@@ -42,6 +42,8 @@ def one_sided(question: Question, attempt: Attempt) -> list[str]:
     step = question.step
     if step.relation in ("propto", "shift"):  # a factor that is free of the variables may come and go
         return sorted(_with_variables(attempt.left, step.variables) ^ _with_variables(attempt.right, step.variables))
+    if attempt.plan.root and step.previous is not None:
+        return sorted((names_in(step.left, step.right) - {PLUS_OR_MINUS}) ^ names_in(step.previous.statement))
     left, right = _quantities(attempt.left), _quantities(attempt.right)
     if has_densities(question) and attempt.goal.claim.op == "==" and not attempt.plan.premises:
         left, right = (names_in(side) for side in attempt.goal.claim.args)

@@ -207,7 +207,9 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     values = [fact for fact in attempt.facts if fact.kind == "value"]
     is_direct = is_worked_out and step.cues.qualifiers.words_before <= 4 and not step.cues.contrasts
     has_own_inputs = is_direct and all(each.position.paragraph == step.position.paragraph for each in values)
-    if step.role != "later" and (step.otherwise == "premise" or (attempt.plan.values and not has_own_inputs)):
+    is_evaluated = result is not None and not step.statement.symbols and step.cues.mood == "follows"  # as f(2) = 0.3
+    is_supposed = step.otherwise == "premise" and not is_evaluated
+    if step.role != "later" and (is_supposed or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"
     if any(fact.kind != "bound" for fact in attempt.facts) and not any(map(decimals.printed, (step.left, step.right))):
         return "it may be worked out for other values"

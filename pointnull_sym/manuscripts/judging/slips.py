@@ -49,12 +49,13 @@ def candidates(question: Question, false: Reading, kinds: Collection[str]) -> It
     arbitrary = names_in(false.attempt.left, false.attempt.right)
     for side, term, other in (("right", step.right, step.left), ("left", step.left, step.right)):
         likeness = _Likeness(term, other, around)
+        handicap = side == "left" and step.neighbours[1] is None  # the end of a chain is the likelier place
         for rank, kind in enumerate(KINDS):
             if kind not in kinds or (side == "left" and step.role == "named" and kind != "symbol"):
                 continue
             for change in _changes(term, kind, tokens, question.glossary, arbitrary, [other, *around]):
                 work.spend(RANKING)
-                ranked.append(((rank / 4 - likeness.gain(change), len(ranked)), change, side))
+                ranked.append(((rank / 4 + handicap - likeness.gain(change), len(ranked)), change, side))
     for _, change, side in sorted(ranked, key=lambda each: each[0]):
         term = change.made(getattr(step, side))
         yield Mend(change, side, step._replace(left=term) if side == "left" else step._replace(right=term))

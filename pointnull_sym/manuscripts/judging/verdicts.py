@@ -140,7 +140,9 @@ class _Trial:
         statement = self.step.statement
         if attempt.goal.claim.op == "<=" and statement.op == "==":
             statement = decimals.to_the_digits(statement, self.step)
-        by_row = self.step.previous in attempt.facts and bool(names_in(attempt.left, attempt.right))
+        by_row = attempt.plan.root or (
+            self.step.previous in attempt.facts and bool(names_in(attempt.left, attempt.right))
+        )
         return Outcome(verdict, statement, attempt.given, judgement, reason, by_row=by_row)
 
     def judged(self, goal: Goal, share: float) -> Judgement | None:
@@ -152,7 +154,7 @@ class _Trial:
         if seen.fails:
             self.false.append(Reading(each, seen))
             return self.from_unrounded(each)
-        if self.tries >= MOST_TRIES or not (seen.holds or self.is_worth_a_try(each)):
+        if self.tries >= MOST_TRIES + each.plan.independent or not (seen.holds or self.is_worth_a_try(each)):
             self.undecided.append((each, seen, None))
             return None
         self.tries += 1
@@ -328,7 +330,8 @@ class _Trial:
     def contradicts_model(self, each: Attempt) -> bool:
         """Whether the model says what its left side is. Then it is no definition, whatever else may explain it."""
         fact = self.question.modelled.get(key_of(self.step.left))
-        return fact in each.facts and not self.step.is_inline and alarms.is_fit_to_show(self.question, each)
+        is_derived = fact in each.facts and any(one.sources for one in each.facts)
+        return is_derived and not self.step.is_inline and alarms.is_fit_to_show(self.question, each)
 
     def as_reversed(self, reading: Reading) -> Outcome | None:
         """An inequality that is said to follow is a slip if it is the opposite one that follows."""

@@ -95,6 +95,7 @@ class Factors(Product):
         if region.op == "pow" or (region.op in (">", ">=") and region.args[1] == num(0)):
             region = region.map(_unsquared) if region.is_statement else _unsquared(region)
         free = [each for each in region.walk() if each.op == "sym" and each.value in body.symbols]
+        free = free or [each for each in region.walk() if each.op == "sym" and region.is_statement]  # a name hides it
         x = free[0] if len(set(free)) == 1 else None
         if x is None or x.value in tuple("ijklmn") or x.value in self.context.glossary.unknowns or sign.up is not None:
             raise Unreadable(f"the range of this {sign.head} is not read", sign.at)

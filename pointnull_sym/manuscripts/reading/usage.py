@@ -132,6 +132,7 @@ def _descriptions(prose: str) -> Iterator[tuple[str, str]]:
 def _words(prose: str) -> frozenset[str]:
     words = re.findall(r"[a-z]{3,}", re.sub(r"\$[^$]*\$", " ", prose).lower().replace("i.i.d", "iid"))
     words += [LOWER_BRANCH] if re.search(r"W\}? ?\([^()]*\) ?(<|\\leq?) ?-1\b", prose) else []
+    words += ["beta"] if re.search(r"Beta|\bBe\b|\\Gamma", prose) else []
     return frozenset((*words, *re.findall(r"\\Phi\b", prose)))
 
 
