@@ -619,6 +619,8 @@ MEANS = {
         bad("Mean((@U - 0)**2, w)", [("1", "(@U - 0)**2")], "z", "z", "'S'"),
         bad("Mean(Abs(@Z), w)", [("1", "Abs(@Z)")], "z", "z", "'S'"),
         bad("Mean(@Z**3, w)", [("1", "@Z**3")], "z", "z", "'S'"),
+        bad("Mean(Draw(B, w, Bernoulli(1/2), 1*@B[1]), w)", [("1", "@B[1]")], "@B[z]", "z", "'S'", given=["z == 5"],
+            false_because="the index may be that of the term itself, so the sides are 3/4 and 1/2"),
     ],
     "finite_law": [
         good(f"Mean({INDICATOR('@U < 1/3')}, w)"),

@@ -195,7 +195,9 @@ def law_of_sum(need: Premises, mean: Expression, parts: Parts, outer: Expression
     w = mean.variable
     law, condition = total_law(parts, w)
     need(condition)
-    need_independent(need, [outer, *(term for _, term in parts)], w)
+    terms = [term for _, term in parts]
+    anywhere = fresh(z.value, [outer, w, *terms, *need.given])  # z may stand in an index, and the sum takes any value
+    need_independent(need, [outer.subs({z.value: anywhere}), *terms], w)
     check(all(each.label != label for each in coordinates(outer, w, [outer])), "the new draw is not new")
     total = node("add", *(factor * term for factor, term in parts))
     old, new = (node("Mean", outer.subs({z.value: each}), w) for each in (total, draw(label, w, law)))
