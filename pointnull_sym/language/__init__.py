@@ -9,11 +9,11 @@ from collections.abc import Callable
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.goals import Goal
-from pointnull_sym.language import indices, laws, solving, variables
+from pointnull_sym.language import indices, laws, limits, solving, variables
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
-_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, indices.along_integers, solving.as_maxima)
+_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, limits.along_integers, solving.as_maxima)
 
 
 def as_stated(goal: Goal) -> Goal:
@@ -39,7 +39,7 @@ def to_core(goal: Goal) -> Goal:
         indices.within_bounds,
         # Each quantifies the free indices that were written, and so must not see those that the other leaves.
         probability.without_models if any(map(has_probability, (claim, *given))) else indices.for_every_index,
-        indices.of_sequences,
+        limits.of_sequences,
         variables.check_untied,
         proportion.at_two_points,
         laws.settled,

@@ -1,29 +1,28 @@
 """Indices: the ends of sums and products are integers, and a free index in an assumption means every index.
 
 Such an assumption becomes one closed statement: for each integer that meets the separate bounds on the index. Only a
-law, and beside a model a formula that just defines entries, hold beyond their bounds.
+law, and beside a model a formula that just defines entries, hold beyond their bounds, and then only as
+far as that says nothing more of their parameters.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from contextlib import closing
 from itertools import combinations
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
-from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
-from pointnull_sym.formula.draws import law_in
 from pointnull_sym.formula.moments import has_probability
-from pointnull_sym.formula.operators import MODELS
-from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.operators import MODELS, ORDERS
+from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import (
     BINDERS,
     CONNECTIVES,
     RELATIONS,
+    TRUE,
     Formula,
     all_of,
     conjuncts,
-    has_binder,
-    infinity,
+    fresh,
     node,
     sym,
 )
@@ -65,13 +64,13 @@ def within_bounds(goal: Goal) -> Goal:
             if free := free_indices(assumption, goal):
                 bounds = _bounds(assumption, assumption, goal)
                 _check_letters(assumption, free)
-                if bounds and not (_defines_entries(assumption, goal) and any(map(has_probability, goal.given))):
+                if bounds and not (defines_entries(assumption, goal) and any(map(has_probability, goal.given))):
                     assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
 
 
-def _defines_entries(assumption: Formula, goal: Goal) -> bool:
+def defines_entries(assumption: Formula, goal: Goal) -> bool:
     """Whether it gives them by a formula in other names, which can be put in their place."""
     if assumption.op != "==" or not _gives_entries(assumption, goal):
         return False
@@ -88,7 +87,7 @@ def _has_other_entries(sequence: str, goal: Goal) -> bool:
 def _check_compound_indices(assumption: Formula, goal: Goal) -> None:
     """The i of x[i**2] > 0 or x[i/2] > 0 is one number, though it may be meant for all."""
     settled = {*_indices(assumption), *_ends(goal)}
-    for part, bound in _free_parts(assumption):
+    for part, bound in free_parts(assumption):
         if is_entry(part) and _has_other_entries(part.value, goal):
             for name in sorted(part.symbols - bound - settled):
                 raise InputError(
@@ -144,36 +143,109 @@ def _check_letters(assumption: Formula, free: list[str]) -> None:
 
 def _bounds(part: Formula, assumption: Formula, goal: Goal) -> list[Formula]:
     """The separate assumptions on its free indices, such as 1 <= i. Each entry that the goal uses must meet them."""
-    free, plain = free_indices(part, goal), tuple(filter(_is_about_numbers, extended((), *goal.given)))
-    used = all_of([goal.claim, *(each for each in goal.given if each.op != "ForAll" and not free_indices(each, goal))])
+    free, plain = free_indices(part, goal), _plain(goal)
     has_model = any(map(has_probability, goal.given))
-    if has_model and assumption.op not in MODELS:
-        used = _with_sources(used, [each for each in extended((), *goal.given) if _gives_entries(each, goal)])
+    used = _used(goal, with_sources=has_model and assumption.op not in MODELS)
     found = []
-    for bound in (each for each in plain if each.symbols.intersection(free) and each not in map(_whole, free)):
-        index, *others = bound.symbols.intersection(free)
+    for bound in stated_bounds(free, goal.given):
+        if has_data(bound) and (assumption.op in MODELS or _is_regression(assumption, goal)):
+            continue
+        index, *others = _bounded(bound, free)
         is_of_a_sample = has_probability(assumption) or _is_regression(assumption, goal)
         # A model is of the whole sample. Beside it, i != j says which of its entries the claim is about.
         is_of_the_claim = assumption.op in MODELS or len(bound.symbols.intersection(_indices(goal.claim))) > 1
         if is_of_a_sample and is_of_the_claim and not others and index in goal.claim.symbols:
             continue
+        rebinding = _rebinding(used, part, bound.symbols.difference(free))
+        is_for_every_size = rebinding == {"Limit"} and _is_size(bound, index)
         with closing(Settler()) as settler:
             entries = _entries(used, plain, settler)
-            beyond = [x for x, known in entries if others or not _is_within(x, part, index, bound, known, settler)]
+            beyond = [x for x, known in entries if others or not _is_within(x, part, free, bound, known, settler)]
             # Whoever speaks of x[2] takes a random sample of size n to have a second entry, unless n == 1 is assumed.
             is_size = has_model and not others and _is_size(bound, index)
             is_missed = any(
-                x.symbols or not is_size or _is_within(x, part, index, node("Not", bound), plain, settler)
+                x.symbols or not is_size or _is_within(x, part, free, node("Not", bound), plain, settler)
                 for x in beyond
             )
-        if is_missed:
+        if is_missed or (rebinding and not is_for_every_size):
             raise InputError(
                 f"{part!s} holds for every index, and {bound!s} does not restrict it; "
                 f"to do so, write Implies({bound!s}, ...), or in LaTeX put it after \\text{{for}}"
             )
-        if not beyond:
+        if not beyond and not is_for_every_size:
             found.append(bound)
     return found
+
+
+def extent(head: Formula, needs: Formula, goal: Goal) -> Formula:
+    """The indices at which a law or a formula for the entries `head` is taken to have what it `needs` to make sense.
+
+    At every integer, a + b*i > 0 would say that b is 0. So it is assumed within the stated bounds, or else only as far
+    as it says no more than it does of the first entry.
+    """
+    formulas = [each.args for each in extended((), *goal.given) if defines_entries(each, goal)]
+    bodies = {left.value: (tuple(index.value for index in left.args), right) for left, right in formulas}
+    for _ in bodies:
+        needs = with_functions(needs, bodies, {})
+    return all_of(_extent_in(index, head, needs, goal) for index in head.args)
+
+
+def _extent_in(index: Formula, head: Formula, needs: Formula, goal: Goal) -> Formula:
+    name, plain, used = index.value, _plain(goal), _used(goal, with_sources=True)
+    loose = all_of(each for each in conjuncts(needs) if name in each.symbols and not is_only_an_index(name, each))
+    if loose == TRUE:
+        return TRUE
+    free, other = [each.value for each in head.args], fresh(name, [needs, *plain])
+    at_first = extended(plain, node("integer", other), needs.subs({name: 1}))
+    stated = stated_bounds([name], goal.given)
+    has_start = any(name in each.args["<" in each.op].symbols for each in stated if each.op in ORDERS)
+    with closing(Settler()) as settler:
+
+        def covers(bound: Formula) -> bool:
+            entries = _entries(used, plain, settler)
+            is_met = all(_is_within(x, head, free, bound, known, settler) for x, known in entries)
+            return is_met and not _rebinding(used, head, bound.symbols.difference(free))
+
+        if settler.holds(loose.subs({name: other}), at_first):
+            return TRUE
+        if settler.holds(loose.subs({name: other}), (*at_first, other >= 1)) and covers(index >= 1):
+            return index >= 1
+        if has_start and covers(all_of(stated)):
+            return all_of(stated)
+    raise InputError(
+        f"{head!s} needs {loose!s}, and it is not clear for which {name}; "
+        f"assume bounds, such as 1 <= {name} <= n, that each entry in the claim is sure to meet"
+    )
+
+
+def _plain(goal: Goal) -> Given:
+    return tuple(each for each in extended((), *goal.given) if _is_about_numbers(each) and not has_data(each))
+
+
+def stated_bounds(free: Sequence[str], given: Sequence[Formula]) -> list[Formula]:
+    """The assumptions that restrict these indices."""
+    stated = (each for each in extended((), *given) if _is_about_numbers(each) and each not in map(_whole, free))
+    return [each for each in stated if _bounded(each, free)]
+
+
+def _bounded(statement: Formula, free: Sequence[str]) -> list[str]:
+    """The indices that it bounds, as j <= n[i] does j. But x[i] > i is about x."""
+    in_entries = {name for part in statement.walk() if is_entry(part) for name in part.symbols}
+    return sorted(statement.symbols.intersection(free) - in_entries)
+
+
+def _used(goal: Goal, *, with_sources: bool) -> Formula:
+    """The claim, and the assumptions about particular entries."""
+    used = all_of([goal.claim, *(each for each in goal.given if each.op != "ForAll" and not free_indices(each, goal))])
+    sources = [each for each in extended((), *goal.given) if with_sources and _gives_entries(each, goal)]
+    return _with_sources(used, sources)
+
+
+def _rebinding(used: Formula, part: Formula, names: Set[str]) -> set[str]:
+    """The binders around its entries in which one of these names is another symbol, as n is in a limit in n."""
+    sequences = {each.value for each in part.walk() if is_entry(each)}
+    binders = (each for each in used.walk() if each.op in BINDERS and each.variable.value in names)
+    return {each.op for each in binders if any(inner.value in sequences for inner in each.body.walk())}
 
 
 def _gives_entries(assumption: Formula, goal: Goal) -> bool:
@@ -205,9 +277,7 @@ def _whole(name: str) -> Formula:
 
 
 def _is_about_numbers(statement: Formula) -> bool:
-    return statement.op in (*RELATIONS, *CONNECTIVES, "integer") and not (
-        has_data(statement) or has_probability(statement)
-    )
+    return statement.op in (*RELATIONS, *CONNECTIVES, "integer") and not has_probability(statement)
 
 
 def _is_size(bound: Formula, index: str) -> bool:
@@ -225,14 +295,15 @@ def _entries(formula: Formula, known: Given, settler: Settler) -> Iterator[tuple
         yield from _entries(arg, known, settler)
 
 
-def _is_within(entry: Formula, part: Formula, index: str, bound: Formula, known: Given, settler: Settler) -> bool:
-    """Whether the part speaks of the entry at an index that meets the bound, if it speaks of that sequence at all."""
-    wanted = []
+def _is_within(
+    entry: Formula, part: Formula, free: Sequence[str], bound: Formula, known: Given, settler: Settler
+) -> bool:
+    """Whether the part speaks of the entry at indices that meet the bound, if it speaks of that sequence at all."""
+    wanted, names = [], bound.symbols.intersection(free)
     for own in (each for each in part.walk() if is_entry(each) and each.value == entry.value):
-        for place, used in zip(own.args, entry.args, strict=True):
-            if index in place.symbols:
-                at = {index: used - place.subs({index: 0})}
-                wanted.append(node("And", node("==", place.subs(at), used), bound.subs(at)))
+        pairs = [pair for pair in zip(own.args, entry.args, strict=True) if pair[0].symbols & names]
+        if at := {name: used - place.subs({name: 0}) for place, used in pairs for name in place.symbols & names}:
+            wanted.append(node("And", *(node("==", place.subs(at), used) for place, used in pairs), bound.subs(at)))
     return not wanted or settler.holds(node("Or", *wanted), known)
 
 
@@ -245,59 +316,46 @@ def for_every_index(goal: Goal) -> Goal:
     return Goal(tuple(given), goal.claim)
 
 
-def along_integers(formula: Formula) -> Formula:
-    """A limit at infinity is that of a sequence, if its variable ends a sum, is an index, or a law needs it whole."""
-    if not has_binder(formula):
-        return formula
-    formula = formula.map(along_integers)
-    if formula.op != "Limit" or not infinity(formula.point):
-        return formula
-    n, whole = formula.variable, node("integer", formula.variable)
-    parts = [part for part, bound in _free_parts(formula.body) if n.value not in bound]
-    is_index = n.value in _indices(formula.body)
-    if is_index or any(part.op == "Draw" and whole in conditions(law_in(part)) for part in parts):
-        return node("Limit", formula.body.subs({n.value: node("floor", n)}), n, formula.point)
-    is_counted = any(part.spelling == CASES_OF_A_LAW and whole in part.walk() for part in parts)
-    return sequence_limit(formula) if is_counted or n.value in _ends(Goal((), formula.body)) else formula
-
-
-def of_sequences(goal: Goal) -> Goal:
-    return Goal(tuple(map(along_integers, goal.given)), along_integers(goal.claim))
-
-
-def _free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:
+def free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:
     """Each subformula, with the symbols that are bound around it."""
     yield formula, bound
     if formula.op in BINDERS:
-        yield from _free_parts(formula.body, bound | formula.variable.symbols)
+        yield from free_parts(formula.body, bound | formula.variable.symbols)
     for arg in formula.ends if formula.op in BINDERS else formula.args:
-        yield from _free_parts(arg, bound)
+        yield from free_parts(arg, bound)
 
 
 def _counted(term: Formula) -> list[str]:
     """The symbols of a term such as n, n - 1 or 2*n + m, but not those of floor(x) or n/2."""
-    is_plain = all(
-        part.op in ("sym", "add", "neg", "mul") or (part.op == "num" and part.value.denominator == 1)
-        for part in term.walk()
-    )
+    is_plain = all(map(_is_whole, term.walk()))
     is_linear = all(sum(bool(arg.symbols) for arg in part.args) < 2 for part in term.walk() if part.op == "mul")
     return sorted(term.symbols) if is_plain and is_linear else []
 
 
+def _ending(end: Formula) -> list[str]:
+    """Also the one symbol of an end such as n**2 or 2**n. But in n*p, only the product need be an integer."""
+    is_whole = all(part.op == "pow" or _is_whole(part) for part in end.walk())
+    return sorted(end.symbols) if is_whole and len(end.symbols) == 1 else _counted(end)
+
+
+def _is_whole(part: Formula) -> bool:
+    return part.op in ("sym", "add", "neg", "mul") or (part.op == "num" and part.value.denominator == 1)
+
+
 def _ends(goal: Goal) -> list[str]:
     whole = all_of([goal.claim, *goal.given])
-    runs = [(part, bound) for part, bound in _free_parts(whole) if part.op in BINDERS and BINDERS[part.op].discrete]
-    found = (name for run, bound in runs for end in run.ends for name in _counted(end) if name not in bound)
+    runs = [(part, bound) for part, bound in free_parts(whole) if part.op in BINDERS and BINDERS[part.op].discrete]
+    found = (name for run, bound in runs for end in run.ends for name in _ending(end) if name not in bound)
     return list(dict.fromkeys(found))
 
 
 def _indices(formula: Formula) -> list[str]:
-    entries = [(part, bound) for part, bound in _free_parts(formula) if is_entry(part)] if has_data(formula) else []
+    entries = [(part, bound) for part, bound in free_parts(formula) if is_entry(part)] if has_data(formula) else []
     found = (name for each, bound in entries for index in each.args for name in _counted(index) if name not in bound)
     return list(dict.fromkeys(found))
 
 
 def _is_recurrence(assumption: Formula, name: str) -> bool:
     """Whether it has two entries of one sequence whose indices depend on the symbol, as x[n + 1] == 2*x[n] does."""
-    entries = {part for part, bound in _free_parts(assumption) if is_entry(part) and name in part.symbols - bound}
+    entries = {part for part, bound in free_parts(assumption) if is_entry(part) and name in part.symbols - bound}
     return len({each.value for each in entries}) < len(entries)

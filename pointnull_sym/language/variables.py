@@ -11,7 +11,7 @@ from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.data import has_data, is_entry
 from pointnull_sym.formula.moments import is_name
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import CALCULUS, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.goals import Goal
 
 
@@ -28,10 +28,10 @@ def check_not_data(goal: Goal) -> Goal:
 def check_untied(goal: Goal) -> Goal:
     premises = [part.args[0] for part in goal.claim.walk() if part.op == "Implies"]
     stated = conjuncts(all_of([*goal.given, *premises]))
-    equations = equations_in(stated)
-    for binder in all_of([goal.claim, *goal.given]).walk() if equations else ():
+    equations, whole = equations_in(stated), all_of([goal.claim, *goal.given])
+    for binder in whole.walk() if equations else ():
         if binder.op in CALCULUS and binder.op != "Mean":
-            links = [each for each in equations if not _names_a_point(each, binder, equations)]
+            links = [each for each in equations if not _names_a_point(each, binder, equations, whole)]
             # In a limit, r == n*p may be meant to hold r fixed, and so to move p.
             held = goal.claim.symbols if binder.op == "Limit" else frozenset()
             tied = tied_to({binder.variable.value}, links, held) & letters(binder.body)
@@ -67,16 +67,25 @@ def check_fixed(tied: Set[str], place: Formula) -> None:
         )
 
 
-def _names_a_point(equation: Formula, binder: Formula, equations: Sequence[Formula]) -> bool:
+def _names_a_point(equation: Formula, binder: Formula, equations: Sequence[Formula], whole: Formula) -> bool:
     """As t == 2*a does for a derivative in t, and as does a condition that a derivative vanishes."""
     t = binder.variable
     if any(part == binder or part.op == "Derivative" for part in equation.walk()):
         return not any(map(is_name, equation.args))
-    if binder.op != "Derivative":  # the variable of an integral or a sum is often a dummy
-        return binder.op != "Limit" and equation.args[0] == t
+    if binder.op != "Derivative":  # it is about another t if there is one, or if all that it ties is plainly fixed
+        around = (part for part in whole.walk() if part.op in RELATIONS and binder in part.walk())
+        fixed = {name for each in around for name in _outside(each, binder)}
+        is_apart = t.value in fixed or equation.symbols & binder.body.symbols <= {t.value, *fixed}
+        return binder.op != "Limit" and equation.args[0] == t and is_apart
     # It may be one of several estimates that are found jointly.
     is_estimate = has_data(equation) and equation.args[0].op == "sym" and any(each.args[0] == t for each in equations)
     return t.value in binder.body.symbols and (t in equation.args or is_estimate)
+
+
+def _outside(formula: Formula, binder: Formula) -> Set[str]:
+    """Its free symbols that stand somewhere other than in the binder's body."""
+    parts = binder.ends if formula == binder else formula.args
+    return formula.symbols & set().union(*(_outside(each, binder) for each in parts)) if parts else formula.symbols
 
 
 def tied_to(moving: Set[str], equations: Sequence[Formula], held: Set[str] = frozenset()) -> set[str]:

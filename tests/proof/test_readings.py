@@ -6,6 +6,9 @@ from sympy import stats
 
 from pointnull_sym import Derivation, check, derive, prove
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.reader import read, read_term
+from pointnull_sym.kernel.goals import Goal
+from pointnull_sym.language import to_core
 
 SAMPLE = ["theta ~ Normal(0, 1)", "x[i] ~ Normal(theta, 1)", "n >= 1"]
 REGRESSION = ["y[i] == a + b*x[i] + e[i]", "e[i] ~ Normal(0, s)"]
@@ -174,6 +177,20 @@ def test_a_bound_on_a_random_variable_is_a_constant():
         ("Exists(i, x[i] > 0)", ["x[i] ~ Normal(0, 1)"], "almost surely"),
         ("x[1] > 0", ["Independent(x[i], Y)", "Y ~ Uniform(0, 1)", "x[i] > Y"], "beside a variable with a named law"),
         ("x[4] > 0", ["x[i**2] > 0"], "about one i"),
+        ("x[5] > 0", ["x[i] > 0", "i <= c[1]"], "does not restrict"),
+        ("x[5] > 0", ["x[i] > 0", "i <= Sum(z[j], (j, 1, m))"], "does not restrict"),
+        ("Sum(x[k], (k, 1, n)) > 0", ["x[i] > 0", "1 <= i <= k", "n >= 1"], "does not restrict"),
+        ("Var(theta | x) == 1/(1 + n)", [*SAMPLE, "i + 1 <= n"], "numbered from 1 to n"),
+        ("E(Sum(y[i], (i, 1, n))) == n*a", ["y[i] ~ Poisson(a + b*i)", "n >= 1"], "not clear for which i"),
+        ("E(y[1]) <= E(y[2])", ["y[i] ~ Poisson(a + b*i)", "1 <= i <= n"], "not clear for which i"),
+        ("E(y[0]) > 0", ["y[i] ~ Poisson(a*i)"], "not clear for which i"),
+        ("Var(Y) == 0", ["Random(Y)", "Y == 2*X"], "not clear whether X"),
+        ("Var(y) == 0", ["Random(y)", "y == a + e"], "not clear whether e "),
+        ("Integral(y, (t, 0, 1)) == 1/2", ["t == y"], "does not make y vary"),
+        ("Integral(x*phi(z), (z, -oo, oo)) == m", ["z == (x - m)/s", "s > 0"], "does not make x vary"),
+        ("Derivative(E(X), t) == 0", ["Random(X, Z)", "X - Z == t", "E(Z) == 0"], "may vary with t"),
+        ("Limit(E(X), n, oo) == 0", ["Random(X)", "0 <= X <= 1/n"], "may vary with n"),
+        ("Limit(X/n, n, oo) == 0", ["Random(X)", "E(X) == n"], "may vary with n"),
         ("Proportional(x[1]**2, x[1], x)", ["x[i] > 0"], "is data"),
         ("Derivative(Sum(x[i]**2, (i, 1, n)), x) == 0", [], "is data"),
         (r"\mathbb{E}[X] = 0", [r"X \mid H_0 \sim N(0, 1)"], "not given H_0"),
@@ -252,6 +269,18 @@ def test_a_statement_with_two_readings_is_refused(claim, given, message):
         ("x[1] > 0", ["Random(x[i], Y)", "x[i] > Y", "Y > 0"]),
         ("X <= 1", ["Independent(X, Y)", "X + Y == 1", "Y >= 0"]),
         ("x[k**2] >= 0", ["x[k**2] > 0"]),
+        ("Sum(Sum(y[i, j], (j, 1, n[i])), (i, 1, k)) >= 0", ["y[i, j] > 0", "1 <= j <= n[i]", "integer(n[i])"]),
+        ("Sum(1, (i, 1, n**2)) == n**2", []),
+        ("Limit(Sum(1, (i, 1, n**2))/n**2, n, oo) == 1", []),
+        ("Limit(E(X)/n, n, oo) == 2*p", ["X ~ Binomial(2*n, p)"]),
+        ("Limit(E(Sum(x[i], (i, 1, n))/n), n, oo) == mu", ["Random(x[i])", "E(x[i]) == mu", "1 <= i <= n"]),
+        ("Limit(p**n, n, oo) == 0", ["0 < p < 1"]),
+        ("Var(y[2]) == 2", ["y[i] ~ Normal(0, sqrt(i))"]),
+        ("Var(y[2]) == 1/4", ["y[i] == e[i]/i", "e[i] ~ Normal(0, 1)"]),
+        ("E(T) == b", ["T == Sum(x[i]*y[i], (i, 1, n))/Sum(x[i]**2, (i, 1, n))", "y[i] ~ Normal(b*x[i], 1)"]),
+        ("E(T) == 0", ["T == Sum(e[i]/w[i], (i, 1, n))", "e[i] ~ Normal(0, 1)"]),
+        ("E(Z) == 0", ["Z == X/s", "s == 2*t", "X ~ Normal(0, 1)"]),
+        ("Integral(c, (t, 0, t)) == c**2", ["t == c"]),
         ("Proportional(Abs(s), s, s)", ["Proportional(s*t, t, t)"]),
         ("Sum(c, (i, 1, n)) == n*x[1]", ["x[i] == c", "n >= 1"]),
         ("Sum(x[n + 1 - j], (j, 1, n)) > 0", ["x[i] > 0", "1 <= i <= n"]),
@@ -295,6 +324,8 @@ def test_a_false_claim_is_not_proved_by_what_the_translation_adds_or_omits(claim
         ("X | X > N, X < N + 1 ~ Uniform(0, 2)", ["X ~ Uniform(0, 2)", "N ~ Bernoulli(1/2)"]),
         ("X | Y ~ Uniform(0, 2)", ["X ~ Uniform(N, N + 1)", "N ~ Bernoulli(1/2)", "Y ~ Normal(0, 1)"]),
         ("Y ~ Point(X)", ["Random(X, Y)", "X - Y == 0"]),
+        ("Limit(sin(pi*n), n, oo) == 0", ["integer(n)"]),
+        ("E(y[1]) == 0", ["y[i] == sqrt(a + b*i)*e[i]", "e[i] ~ Normal(0, 1)", "1 <= i <= n"]),
         ("X > 0", ["Independent(X, Y)", "Y ~ Uniform(0, 1)", "X > Y"]),
     ],
 )
@@ -311,6 +342,10 @@ def test_a_true_claim_is_not_refuted_at_an_impossible_value(claim, given):
         ("s[1] > 0", ["X ~ Normal(0, s[k])"]),
         ("E(theta | Sum(x[i], (i, 1, n)) == s) == s/(n + 1) + c[1]", [*SAMPLE, "c[n] == 0"]),
         ("Proportional(s**2, s, s)", ["Proportional(s*t, t, t)"]),
+        ("Sum(x[i], (i, 1, n**2)) > 0", ["x[n] > 0", "n >= 1"]),
+        ("E(y[1]) <= E(y[2])", ["y[i] ~ Poisson(a + b*i)", "1 <= i <= n", "n >= 2"]),
+        ("b >= 0", ["y[i] ~ Poisson(m[i])", "m[i] == a + b*i", "1 <= i <= n"]),
+        ("b == 0", ["y[i] ~ Normal(m[i], 1)", "m[i] == sqrt(a + b*i)", "1 <= i <= n"]),
     ],
 )
 def test_an_assumption_reaches_no_further_than_it_was_written(claim, given):
@@ -349,6 +384,29 @@ def test_a_result_says_which_names_it_took_for_constants():
 def test_a_posterior_is_not_for_other_observations_than_a_bound_names():
     with pytest.raises(InputError, match="numbered from 1 to n"):
         derive("theta | x", [*SAMPLE, "0 <= i <= n"])
+
+
+def test_a_posterior_heeds_a_bound_in_any_form():
+    with pytest.raises(InputError, match="numbered from 1 to"):
+        derive("theta | x", [*SAMPLE, "i + 1 <= n"])
+
+
+@pytest.mark.parametrize(
+    ("limit", "given", "body"),
+    [
+        ("Limit((-1/2)**n, n, oo)", [], "(-1/2)**floor(n)"),
+        ("Limit(r**n, n, oo)", ["-1 < r < 0"], "r**floor(n)"),
+        ("Limit(r**n, n, oo)", ["r > 0"], "r**n"),
+        ("Limit(r**n, n, oo)", [], "r**Piecewise((floor(n), r < 0), (n, True))"),
+        ("Limit(r**(1/n), n, oo)", [], "r**(1/n)"),
+        ("Limit(sin(pi*n), n, oo)", ["integer(n)"], "sin(pi*floor(n))"),
+        ("Limit(sin(pi*n), n, oo)", [], "sin(pi*n)"),
+    ],
+)
+def test_a_limit_is_along_the_integers_just_where_its_variable_is_a_count(limit, given, body):
+    core = to_core(Goal(tuple(map(read, given)), read(f"{limit} == 0")))
+    assert str(core.claim.args[0].body) == str(read_term(body))
+    assert to_core(core).claim == core.claim
 
 
 def test_a_name_on_the_right_of_an_equation_is_a_constant():

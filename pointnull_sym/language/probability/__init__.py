@@ -5,11 +5,12 @@ be just those of one outcome: each is tied to its law, or to the function that s
 a goal that says nothing of any law, for then whatever values meet its assumptions are those of constant variables.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at, defined
+from pointnull_sym.formula.conditions import between, body_at, defined, in_range
+from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import (
     UNIFORM,
     density,
@@ -26,11 +27,11 @@ from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import (
     BINDERS,
     RELATIONS,
+    TRUE,
     Formula,
     all_of,
     conjuncts,
     fresh,
-    has_binder,
     infinity,
     node,
     sym,
@@ -60,14 +61,11 @@ def _parted(goal: Goal) -> tuple[Formula, list[Formula], Model]:
 def without_models(goal: Goal) -> Goal:
     claim, given, model = _parted(goal)
     check_reading(claim, given, model)
-    given = list(indices.for_every_index(Goal(tuple(given), claim)).given)
+    given = list(indices.for_every_index(Goal(tuple(_within_extents(given, model, goal)), claim)).given)
     core = translated(claim, model)
-    valid = [
-        _for_all(condition, variable.head)
-        for variable in model.values()
-        if variable.law is not None
-        for condition in conjuncts(validity(variable.law))
-    ]
+    needs = {name: validity(each.law) for name, each in model.items() if each.law is not None}
+    extents = {name: indices.extent(model[name].head, each, goal) for name, each in needs.items()}
+    valid = [_for_all(each, model[name].head, extents[name]) for name in needs for each in conjuncts(needs[name])]
     restricted = random_in(all_of([*given, *valid]), model)
     is_of_values = not any(map(has_probability, (claim, *given))) and all(
         model[name.value].law is None for name in restricted
@@ -86,7 +84,8 @@ def without_models(goal: Goal) -> Goal:
     for condition in (each for each in valid if any(name.value in drawn for name in random_in(each, model))):
         assumptions += _as_assumed(condition, model, set())
     for name in (each for each in model if each in shown and not (is_of_values and model[each].law is None)):
-        assumptions += _possible(name, model, all_of([claim, *given]))
+        possible = _possible(name, model, all_of([claim, *given]))
+        assumptions += (_for_all(each, model[name].head, extents.get(name, TRUE)) for each in possible)
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
     assumptions += _existence(core)
     if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
@@ -112,7 +111,7 @@ def _with_definitions(statements: list[Formula], given: list[Formula], claim: Fo
                     continue
                 _check_claimed_laws(claim, name, random_in(value, random))
                 rest = [_put(each, name, value) for each in given if each != equation]
-                rest += _domain_of(value, named.union(each.args[0].value for each in rest if each.op == "=="))
+                rest += _domain_of(value, named, rest)
                 statements[:] = [each if each.op == "Random" else _put(each, name, value) for each in statements]
                 return _with_definitions(statements, rest, _put(claim, name, value))
     return given, claim
@@ -127,10 +126,26 @@ def _check_claimed_laws(claim: Formula, name: Formula, sources: list[Formula]) -
             raise InputError(f"{name!s} is random, so {part!s} must say after a bar what is held fixed")
 
 
-def _domain_of(value: Formula, exempt: set[str]) -> list[Formula]:
-    """What an equation assumes by having a value, as Y == X/c does of c. But 1/X may lack one at a null set of X."""
-    conditions = () if has_probability(value) else conjuncts(defined(value))
-    return [each for each in conditions if not has_binder(each) and not random_in(each, dict.fromkeys(exempt))]
+def _domain_of(value: Formula, named: Set[str], given: Sequence[Formula]) -> list[Formula]:
+    """What an equation assumes by having a value, as Y == X/c does of c.
+
+    But 1/X may lack one at a null set of an X that is `named` by a law, or is given by a formula in such variables.
+    """
+    exempt, equations = dict.fromkeys(named), [each.args for each in given if each.op == "=="]
+    for _ in equations:
+        exempt |= {name.value: None for name, formula in equations if is_name(name) and _is_random(formula, exempt)}
+    return [each for each in ([] if has_probability(value) else _needs(value)) if not random_in(each, exempt)]
+
+
+def _needs(term: Formula) -> Iterator[Formula]:
+    """Conditions for it to have a value, with those of a finite sum or product stated of its terms."""
+    for each in conjuncts(defined(term)):
+        if each.op == "Defined" and is_finite_run(run := each.args[0]):
+            i = fresh(run.variable.value, [run])
+            inside = all_of(in_range(run, i))
+            yield from (node("ForAll", node("Implies", inside, need), i) for need in _needs(body_at(run, i)))
+        else:
+            yield each
 
 
 def _is_random(term: Formula, random: dict[str, None]) -> bool:
@@ -172,7 +187,24 @@ def _check_models(statements: list[Formula], given: list[Formula], claim: Formul
                 raise InputError(f"an index of {head!s} ends a sum; to mean every index, use another letter")
 
 
-def _for_all(statement: Formula, head: Formula) -> Formula:
+def _within_extents(given: list[Formula], model: Model, goal: Goal) -> list[Formula]:
+    """A formula for entries, such as sqrt(a + b*i), has a value at those that are meant, and need have none beyond."""
+    stated = extended((), *goal.given)
+    formulas = [each for each in stated if indices.defines_entries(each, goal)]
+    for equation in formulas:
+        head, needs = equation.args[0], _domain_of(equation.args[1], model.keys(), stated)
+        if (extent := indices.extent(head, all_of(needs), goal)) == TRUE:
+            continue
+        if equation in given:
+            given = [node("Implies", extent, each) if each == equation else each for each in given]
+        else:  # it is random, and has been put in place
+            given = [each for each in given if each not in needs] + [_for_all(each, head, extent) for each in needs]
+    return given
+
+
+def _for_all(statement: Formula, head: Formula, extent: Formula) -> Formula:
+    if extent != TRUE and any(index.value in statement.symbols for index in head.args):
+        statement = node("Implies", extent, statement)
     for index in reversed(head.args):
         if index.value in statement.symbols:
             statement = node("ForAll", node("Implies", node("integer", index), statement), index)
@@ -219,7 +251,7 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
         possible = conjuncts(in_support(variable.law, variable.head))
         if may_be_certain(variable.law, model):
             possible.append(density(variable.law, variable.head) > 0)
-        return [_for_all(each, variable.head) for each in possible]
+        return possible
     if variable.head.args:
         raise InputError(
             f"{variable.head!s} has any law, and stands both inside and outside moments, "

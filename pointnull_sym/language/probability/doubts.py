@@ -109,11 +109,11 @@ def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None
             is_error = _ERROR_TERM.fullmatch(name.value) and not (part.is_statement and name in part.args)
             is_doubtful = _looks_random(name, model) or (is_error and name.value not in bounded)
             if name.value in tied or (_variables(part, model) and is_doubtful and name.value not in shown):
-                plain_name = entry("c", *name.args) if name.args else "c"
-                raise InputError(
-                    f"in {moment!s} it is not clear whether {name!s} is random. If it is, give it a law or a formula, "
-                    f"or assume Random({name!s}); if not, give it a name such as {plain_name!s}"
-                )
+                raise _unclear(name, moment)
+    for equation in (each for each in _equations(given) if random_in(each, model) and _moments(whole)):
+        for name in (each for each in names_in(equation) if each.value not in model and each.value not in shown):
+            if _looks_random(name, model) or (_ERROR_TERM.fullmatch(name.value) and name.value not in bounded):
+                raise _unclear(name, equation)  # as a constant, the X of Y == 2*X would leave Y no variance
     # Var(c) == 0 is a fair claim. But nobody assumes it, or asks for P(c > 0), or means theta so in Var(theta | X).
     plain = {*"abcdk", *_dummies(whole)}
     plain |= {name.value for _, part in parts if _variables(part, model) for name in names_in(part)}
@@ -126,6 +126,14 @@ def _check_constants(claim: Formula, given: list[Formula], model: Model) -> None
                 raise InputError(
                     f"nothing in {part!s} is random; assume a law with ~, or any law with Random({name!s})"
                 )
+
+
+def _unclear(name: Formula, place: Formula) -> InputError:
+    plain_name = entry("c", *name.args) if name.args else "c"
+    return InputError(
+        f"in {place!s} it is not clear whether {name!s} is random. If it is, give it a law or a formula, "
+        f"or assume Random({name!s}); if not, give it a name such as {plain_name!s}"
+    )
 
 
 def _check_parameters(whole: Formula, given: list[Formula], model: Model) -> None:
@@ -157,7 +165,7 @@ def _looks_random(name: Formula, model: Model) -> bool:
 
 def _shown_constants(claim: Formula, given: list[Formula], model: Model) -> set[str]:
     """The names that are used as numbers. A bound such as Y > 0 does not show that, and nor does Y == 2*Z."""
-    stated = [_outside(each) for each in given if each.op in ("==", "integer")]
+    stated = [_outside(each) for each in given if each.op in ("==", "integer") and not random_in(each, model)]
     stated = [names for names in stated if sum(len(name) == 1 and name.isupper() for name in names) < 2]
     return _outside(_with_laws_alone(claim)).union(_parameters(model), _dummies(all_of([claim, *given])), *stated)
 
@@ -167,10 +175,15 @@ def _with_laws_alone(formula: Formula) -> Formula:
     return formula.args[1] if formula.op == "~" else formula.map(_with_laws_alone)
 
 
+def _equations(given: list[Formula]) -> list[Formula]:
+    """Those that do not just give a moment its value."""
+    stated = [part for each in given for part in _relations(each) if part.op == "=="]
+    return [each for each in stated if all(side.op not in MOMENTS for side in each.args)]
+
+
 def _tied_to_random(given: list[Formula], model: Model) -> set[str]:
     """Under 2*S == X, an author takes S to be random. But the a and b of E(Y | X) == a + b*X are constants."""
-    stated = [part for each in given for part in _relations(each) if part.op == "=="]
-    equations = [each for each in stated if all(side.op not in MOMENTS for side in each.args)]
+    equations = _equations(given)
     tied = {name for each in equations if random_in(each, model) for name in _outside(each) - _dummies(each)}
     return tied | tied_to(tied, equations)
 
@@ -298,12 +311,13 @@ def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
 
 
 def _check_fixed_laws(claim: Formula, given: list[Formula], model: Model) -> None:
-    """An assumed moment holds at one value of its symbols, though E(X) == mu may be meant for each mu."""
-    of_moments = [each for each in given if has_probability(each)]
+    """An assumption on a law holds at one value of its symbols, though E(X) == mu or X < mu may be meant for each."""
+    of_moments = [each for each in given if has_probability(each) or random_in(each, model)]
     for binder in (part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete):
         for assumption in (each for each in of_moments if binder.variable.value in each.symbols):
             is_index = any(binder.variable in name.args for name in names_in(assumption))
-            if not is_index and any(None in _laws(each, model) for each in _moments(binder.body)):
+            moving = [binder.body] if binder.op == "Limit" else _moments(binder.body)
+            if not is_index and any(None in _laws(each, model) for each in moving):
                 raise InputError(f"by {assumption!s}, a law may vary with {binder.variable!s}; name that law with ~")
     for assumption in of_moments:
         equations = [each for moment in _moments(assumption) for each in conditions_of(moment) if each.op == "=="]

@@ -14,7 +14,8 @@ from pointnull_sym.formula.data import entry, is_entry, is_finite_run
 from pointnull_sym.formula.labels import count_of_indices, label
 from pointnull_sym.formula.moments import conditions_of, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS, is_sequence
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, num, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, all_of, num, sym
+from pointnull_sym.language.indices import stated_bounds
 
 EVENT_NAME = re.compile(r"[A-EH](_?\d+|\[\])?")
 
@@ -182,7 +183,7 @@ def _observed(head: Formula, whole: Formula, statements: Sequence[Formula]) -> t
 def check_extent(index: Formula, size: Formula, given: Sequence[Formula]) -> None:
     """A sample that is observed runs from 1 to its size, and a bound such as 0 <= i or i <= 2*n would say otherwise."""
     agreeing = (num(1) <= index, index >= 1, num(0) < index, index > 0, index <= size, size >= index)
-    for bound in (each for each in given if each.op in RELATIONS and index in each.args and each not in agreeing):
+    for bound in (each for each in stated_bounds([index.value], given) if each not in agreeing):
         raise InputError(f"the observations are numbered from 1 to {size!s}, and {bound!s} does not change that")
 
 

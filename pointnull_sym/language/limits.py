@@ -1,0 +1,80 @@
+"""A limit at infinity is that of a sequence if its variable is a count.
+
+It is one if it is assumed to be an integer, or stands where an integer is needed: in an index, in the end of a sum or a
+product, in a count of a law, or in the exponent of a negative number.
+"""
+
+from pointnull_sym.formula.calculus import rational
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
+from pointnull_sym.formula.draws import law_in
+from pointnull_sym.formula.operators import DISCRETE
+from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.tree import TRUE, Formula, has_binder, infinity, node
+from pointnull_sym.kernel.goals import Given, Goal, extended
+from pointnull_sym.language.indices import free_parts
+
+
+def along_integers(formula: Formula, given: Given = ()) -> Formula:
+    if not has_binder(formula):
+        return formula
+    formula = formula.map(lambda arg: along_integers(arg, given))
+    if formula.op != "Limit" or not infinity(formula.point):
+        return formula
+    n = formula.variable
+    parts = [part for part, bound in free_parts(formula.body) if n.value not in bound]
+    if any(_steps_with(term, n) for part in parts for term in _needed_whole(part)):
+        return _at(formula, node("floor", n))
+    tests = (test for part in parts if part.spelling == CASES_OF_A_LAW for test in part.walk() if test.op == "integer")
+    counts = [*(test.args[0] for test in tests), *(end for part in parts if part.op in DISCRETE for end in part.ends)]
+    is_counted = any(_steps_with(each, n) for each in counts)
+    is_assumed = node("integer", n) in given and _is_unrounded(formula.body, n)
+    return sequence_limit(formula) if is_counted or is_assumed else formula
+
+
+def of_sequences(goal: Goal) -> Goal:
+    stated = extended((), *goal.given)
+    *given, claim = (_by_sign(along_integers(each, stated)) for each in (*goal.given, goal.claim))
+    return Goal(tuple(given), claim)
+
+
+def _by_sign(formula: Formula) -> Formula:
+    """A limit of r**n is along the integers just where r is negative. Assumptions often settle that, as for a law."""
+    formula = formula.map(_by_sign) if has_binder(formula) else formula
+    if formula.op != "Limit" or not infinity(formula.point):
+        return formula
+    n = formula.variable
+    powers = [(part.args, bound) for part, bound in free_parts(formula.body) if part.op == "pow"]
+    signs = dict.fromkeys(
+        base < 0
+        for (base, exponent), bound in powers
+        if n.value not in bound and _steps_with(exponent, n)
+        if base.symbols.isdisjoint({n.value, *bound}) and not has_binder(base) and rational(base) is None
+    )
+    if not signs:
+        return formula
+    return _at(formula, Formula("Piecewise", (node("floor", n), node("Or", *signs), n, TRUE), None, CASES_OF_A_LAW))
+
+
+def _at(limit: Formula, point: Formula) -> Formula:
+    return node("Limit", limit.body.subs({limit.variable.value: point}), limit.variable, limit.point)
+
+
+def _needed_whole(part: Formula) -> tuple[Formula, ...]:
+    if part.op == "Draw":
+        return tuple(each.args[0] for each in conditions(law_in(part)) if each.op == "integer")
+    if part.op == "pow":
+        return part.args[1:] if (rational(part.args[0]) or 0) < 0 else ()
+    return part.args if is_entry(part) else ()
+
+
+def _steps_with(term: Formula, n: Formula) -> bool:
+    """As 2*n, n**2 and n*(n + 1)/2 do, but not floor(n) or 1/n."""
+    inner = term.args[:1] if term.op == "div" else term.args if term.op in ("add", "neg", "mul", "pow") else ()
+    return term == n or any(_steps_with(each, n) for each in inner)
+
+
+def _is_unrounded(term: Formula, n: Formula) -> bool:
+    """Whether n stands in it other than as floor(n)."""
+    is_open = n.value in term.symbols and term != node("floor", n)
+    return term == n or (is_open and any(_is_unrounded(each, n) for each in term.args))
