@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-Caveat = Literal[
+Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "absurd", "scaled", "size", "power", "root",
 ]  # fmt: skip
@@ -23,7 +23,7 @@ _DENIAL = re.compile(
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
 _SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
 _CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
-_CAVEATS: dict[Caveat, str] = {
+_TOPICS: dict[Topic, str] = {
     "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
     r"|approximat(ely|ed|ion)|asymptotically|neglect\w*"
     r"|(ignor|dropp?|omitt?)(e|ing)?( \w+){0,2} (constants?|terms?|factors?)"
@@ -54,7 +54,7 @@ class Qualifiers(NamedTuple):
     is_denied: bool = False
     is_aim: bool = False  # the author is about to show it, so it is not assumed
     cuts_law: bool = False  # a law in it is not the whole truth about its variable
-    caveats: frozenset[Caveat] = frozenset()
+    topics: frozenset[Topic] = frozenset()
     independence: Literal["said", "denied", ""] = ""
     words_before: int = 0  # since the formula before it
 
@@ -63,14 +63,14 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     """`before` and `after` are the two ends of its sentence. `nearby` is the text that leads up to it."""
     leading, trailing = (re.sub(r"\$[^$]*\$", "@", each).lower() for each in (before, after))
     clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
-    caveats = frozenset(name for name, words in _CAVEATS.items() if re.search(rf"\b(?:{words})\b", leading))
+    topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
-        caveats |= {"absurd"}
+        topics |= {"absurd"}
     if _SCALE.match(trailing):
-        caveats |= {"scaled"}
+        topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     count = len(re.findall(r"\w+", nearby.rpartition("$")[2]))
-    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), caveats, _independence(f"{nearby} {after}"), count)
+    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), topics, _independence(f"{nearby} {after}"), count)
 
 
 def _independence(text: str) -> Literal["said", "denied", ""]:

@@ -353,10 +353,10 @@ class _Gatherer:
         ]
         if not any(are_rivals(laws[0].position.under, each.position.under) for each in laws):
             return laws
-        caveats = self.step.cues.qualifiers.caveats
-        if ("size" in caveats) == ("power" in caveats):
+        topics = self.step.cues.qualifiers.topics
+        if ("size" in topics) == ("power" in topics):
             return []
-        return [each for each in laws if not are_rivals(each.position.under, "H_0" if "size" in caveats else "H_1")]
+        return [each for each in laws if not are_rivals(each.position.under, "H_0" if "size" in topics else "H_1")]
 
     def shared_law(self, name: str) -> Fact | None:
         """That of X_1 is the law of each X_i, and a small letter in a moment may stand for its capital."""

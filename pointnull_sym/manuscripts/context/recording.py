@@ -50,7 +50,7 @@ def record_premise(read: ReadChain, place: int) -> Skipped:
         return Skipped(read.sites[place], "premise")
     for each in conjuncts(statement):
         # What lies outside a set is another case, and the first of a list of values is only one of them.
-        if "event" in read.cues.qualifiers.caveats:
+        if "event" in read.cues.qualifiers.topics:
             break
         if each.op not in ("Defined", "Not") and names_in(each) and not (kind == each.op == "=="):
             read.facts.add(read.fact("bound", each, place))

@@ -231,7 +231,7 @@ def _step(
         read.is_claimed,
         read.has_unread_case,
         read.is_reversible,
-        read.chain.word == "iff" or read.cues.is_converse or "equivalent" in read.cues.qualifiers.caveats,
+        read.chain.word == "iff" or read.cues.is_converse or "equivalent" in read.cues.qualifiers.topics,
     )
 
 

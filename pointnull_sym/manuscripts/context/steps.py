@@ -44,7 +44,7 @@ class Step(NamedTuple):
         is_solved = (
             row.statement.op == self.relation == "==" and self.left.value in row.statement.symbols - self.right.symbols
         )
-        return is_solved and "root" in self.cues.qualifiers.caveats
+        return is_solved and "root" in self.cues.qualifiers.topics
 
     @property
     def statement(self) -> Formula:

@@ -36,7 +36,7 @@ def bar(question: Question, reading: Reading) -> str:
         _unread(question, attempt),
         _new_meaning(step, attempt),
         _other_values(question, reading),
-        _caveats(step, attempt),
+        _in_its_sentence(step, attempt),
         _notation(step, question.glossary),
         _guesses(question, reading),
     )
@@ -82,18 +82,18 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield "it holds if q is 1 - p"
 
 
-def _caveats(step: Step, attempt: Attempt) -> Iterator[str]:
+def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
     """What its own sentence says, in words."""
-    caveats, is_printed = step.cues.qualifiers.caveats, decimals.shown_result(step) is not None
-    if "simulated" in caveats and is_printed and moments_in(step.left, step.right):
+    topics, is_printed = step.cues.qualifiers.topics, decimals.shown_result(step) is not None
+    if "simulated" in topics and is_printed and moments_in(step.left, step.right):
         yield "it may be the outcome of a simulation"
-    if "rounded" in caveats and not names_in(attempt.left, attempt.right):
+    if "rounded" in topics and not names_in(attempt.left, attempt.right):
         yield "the gap may come from rounding"
-    if "absurd" in caveats and step.relation in ORDERS:
+    if "absurd" in topics and step.relation in ORDERS:
         yield "the text may say that it is impossible"
-    if "scaled" in caveats and not names_in(step.right):
+    if "scaled" in topics and not names_in(step.right):
         yield "its number goes on in the text"
-    if "another prior" in caveats and any(fact.sources for fact in attempt.facts):
+    if "another prior" in topics and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
 
 

@@ -33,12 +33,12 @@ def doubt(question: Question, attempt: Attempt) -> str:
 
 def in_words(step: Step) -> str:
     """Its sentence may account for a lost term or factor, though not for a wrong sign."""
-    caveats = step.cues.qualifiers.caveats
+    topics = step.cues.qualifiers.topics
     if not names_in(step.left, step.right) or decimals.shown_result(step) is not None:
         return ""
-    if "inexact" in caveats and step.relation == "==":
+    if "inexact" in topics and step.relation == "==":
         return "the text says that it is not exact"
-    return "its sentence may state a condition in words" if "conditional" in caveats else ""
+    return "its sentence may state a condition in words" if "conditional" in topics else ""
 
 
 def guess(step: Step, attempt: Attempt) -> str:
@@ -114,9 +114,7 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     if step.previous in attempt.facts:
         return "" if step.previous is not None and step.previous.head != step.left else "it may be another equation"
     is_modelled = attempt.plan.random or key_of(step.left) in question.modelled
-    is_variant = (
-        step.cues.contrasts or "variant" in step.cues.qualifiers.caveats or key_of(step.left) in question.latest
-    )
+    is_variant = step.cues.contrasts or "variant" in step.cues.qualifiers.topics or key_of(step.left) in question.latest
     if step.role == "named" and step.left.op == "sym" and is_modelled and is_variant and not attempt.plan.random:
         return "it may be a variant of what the name stood for"
     if step.role == "named" and not is_modelled:

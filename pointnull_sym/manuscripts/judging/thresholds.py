@@ -24,7 +24,7 @@ def is_loose(step: Step) -> bool:
         each.op == "num" and each.value > 1 and "." not in each.spelling for each in sides
     )
     constants = {str(each) for each in sides.intersection(step.previous.statement.args)} & set("cCkK")
-    return is_count or bool(constants) or "sufficient" in step.cues.qualifiers.caveats
+    return is_count or bool(constants) or "sufficient" in step.cues.qualifiers.topics
 
 
 def as_equations(question: Question) -> Question | None:
