@@ -18,7 +18,7 @@ from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.manuscripts import formats
 from pointnull_sym.manuscripts.checking import checked, outline_of
 from pointnull_sym.manuscripts.finding import manuscripts_in
-from pointnull_sym.manuscripts.judging.verdicts import Effort
+from pointnull_sym.manuscripts.judging.inquiries import Effort
 from pointnull_sym.manuscripts.results import Link, Site
 
 EFFORT = Effort(10, 12, False)

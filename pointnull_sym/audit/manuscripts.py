@@ -36,7 +36,7 @@ class Whole(NamedTuple):
 def check_whole(file: str, whole: Whole, settings: Settings, guard: Callable[[list[File]], None]) -> CheckedManuscript:
     from pointnull_sym.manuscripts.checking import checked, outline_of
     from pointnull_sym.manuscripts.context.outside import statements_from
-    from pointnull_sym.manuscripts.judging.verdicts import Effort
+    from pointnull_sym.manuscripts.judging.inquiries import Effort
 
     project = next((each for each in whole.folders if Path(file).is_relative_to(each)), None)
     outline = outline_of(file, statements_from(whole.given, str(whole.context) if whole.context else None), project)

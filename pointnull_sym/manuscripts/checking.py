@@ -18,9 +18,10 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.judging.comparison import ORDERS
+from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
 from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
-from pointnull_sym.manuscripts.judging.verdicts import Effort, Outcome, settled
+from pointnull_sym.manuscripts.judging.verdicts import settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.results import CheckedManuscript, Link, Repair, Site, Skipped, Span, Typeset
 from pointnull_sym.manuscripts.summary import in_usual_terms

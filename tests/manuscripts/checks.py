@@ -1,7 +1,7 @@
 """Checks a manuscript in this process, for the tests of context and of judging."""
 
 from pointnull_sym.manuscripts.checking import checked, outline_of
-from pointnull_sym.manuscripts.judging.verdicts import Effort
+from pointnull_sym.manuscripts.judging.inquiries import Effort
 from pointnull_sym.manuscripts.results import Link, Span
 
 

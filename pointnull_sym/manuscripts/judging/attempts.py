@@ -1,8 +1,7 @@
-"""The goals that a link may stand for: from the bare link, to the link with all that the manuscript says of it."""
+"""The goal that a link stands for under one plan of reading it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
@@ -10,44 +9,26 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.conventions import spelt_out
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import BINDERS, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
+from pointnull_sym.manuscripts.context.facts import Fact, Key
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
-from pointnull_sym.manuscripts.judging.expansion import Expansion, Table, put, without_circles
+from pointnull_sym.manuscripts.judging.expansion import Expansion, put
+from pointnull_sym.manuscripts.judging.plans import ALL, OF_INDEPENDENCE, Plan, lone_names, plans
+from pointnull_sym.manuscripts.judging.premises import stated_of
 from pointnull_sym.manuscripts.judging.randomness import (
-    MOMENTS,
     Randomness,
     given_posterior,
     moments_in,
-    operands,
     reparametrised,
 )
-from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
+from pointnull_sym.manuscripts.judging.unknowns import Unknowns
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption
-
-_INDEPENDENT = {"independent", "independence", "independently", "iid"}
-ALL = 99  # as a depth
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    table: Table
-    depth: int = 0  # how many times the names that only one side has are put in
-    premises: bool = False  # whether equations are assumed: the row before, and the constraints
-    values: bool = False  # whether special values, such as n = 10, are put in
-    random: bool = False  # whether moments are of random variables, or else just numbers
-    laws: bool = True  # whether those have the laws that the manuscript gives them, or else any
-    posterior: Fact | None = None
-    independent: bool = False
-    existence: bool = False  # whether all integrals and the like are assumed to exist
-    signs: bool = False  # whether ranges and letters are assumed to have their usual signs
-    root: bool = False  # whether the link's value is put into the row before
-    convention: str = ""  # another meaning of the laws' parameters than the one that was read
 
 
 class Attempt(NamedTuple):
@@ -60,58 +41,6 @@ class Attempt(NamedTuple):
     doubts: tuple[Doubt, ...]
     substituted: tuple[Fact, ...]  # in order
     row: Formula | None = None  # the row before, as the goal assumes it
-
-
-def plans(question: Question) -> Iterator[Plan]:
-    """The simplest first. Those at depth ALL are the fullest, and only they may refute."""
-    step, tables = question.step, [question.latest]
-    if question.earliest:
-        tables.append({**question.latest, **question.earliest})
-    if question.modelled:
-        modelled = [{**question.modelled, **question.latest}, {**question.latest, **question.modelled}]
-        tables = [*modelled, *tables] if step.role == "named" else [*tables, *modelled]
-    stated = [each.statement for each in (step.previous, *step.conditions) if each is not None]
-    stated += (each.body for each in (*question.laws, *question.posteriors[:1]))
-    tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
-    tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
-    if step.relation == "~":
-        yield _with_laws(question, tables, stated)
-        return
-    if step.is_root:
-        table = {key: fact for key, fact in tables[0].items() if key not in _lone(step.left)}
-        yield from (Plan(table, depth, root=True) for depth in (0, ALL))
-        return
-    for depth in (0, 1, 2, ALL):
-        yield from (Plan(table, depth) for table in tables)
-        if not depth and question.screened:
-            yield Plan(question.screened)
-        if not depth and moments_in(step.left) and moments_in(step.right):  # it may hold whatever the laws are
-            yield Plan({}, random=True, laws=False)
-    if step.previous is not None or question.constraints:
-        yield from (Plan(table, depth, premises=True) for depth in (0, ALL) for table in tables[:2])
-    if question.values:
-        yield from (Plan(table, ALL, values=True) for table in tables)
-    reached = (each.body for table in tables for each in table.values())
-    if moments_in(step.left, step.right, *reached):
-        plan = _with_laws(question, tables, stated)
-        yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
-        yield plan
-        yield replace(plan, values=True)
-        moments = moments_in(step.left, step.right)
-        is_sample = any(is_entry(part) for each in moments for part in each.walk()) or not moments
-        said = step.cues.qualifiers.independence
-        is_said = said == "said" or (not said and is_sample and question.words & _INDEPENDENT)
-        keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
-        if is_said and not keeps_covariance and not any(each.args[len(operands(each)) + 1 :] for each in moments):
-            yield replace(plan, independent=True)
-
-
-def _with_laws(question: Question, tables: Sequence[Table], stated: list[Formula]) -> Plan:
-    """A name that has a law stays, whatever its definition."""
-    every: Table = {key: fact for table in tables[::-1] for key, fact in table.items() if isinstance(key, str)}
-    names = without_circles(every, question.step.left, question.step.right, *stated)
-    lawful = {each.head.value for each in question.laws}
-    return Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
 
 
 def attempts(question: Question) -> Iterator[Attempt]:
@@ -169,15 +98,15 @@ class _Builder:
         relation = "==" if step.relation == "approx" else step.relation
         return to_the_digits(related(relation, left, right, step.variables), step)
 
-    def unknowns(self) -> "_Unknowns":
-        return _Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
+    def unknowns(self) -> Unknowns:
+        return Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
 
     def built(self, expansion: Expansion) -> Attempt:
         left, right = expansion.left, expansion.right
         if self.plan.random:
             self.laws = [self.expanded(each, expansion) for each in self.laws]
             self.posterior = self.posterior and self.expanded(self.posterior, expansion)
-        stated = self.stated(expansion)
+        stated = stated_of(self.question, self.plan, expansion, self.laws)
         claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
@@ -211,14 +140,14 @@ class _Builder:
             table = {
                 key: fact
                 for key, fact in table.items()
-                if key not in values or key in _lone(step.left) or values[key].position < fact.position
+                if key not in values or key in lone_names(step.left) or values[key].position < fact.position
             }
         if plan.premises and step.previous is not None and not plan.random:
             # A row's own name must stay for the row before to speak of it.
             table = {
                 key: fact
                 for key, fact in table.items()
-                if fact.position.chain != step.previous.position.chain and key not in _lone(step.left)
+                if fact.position.chain != step.previous.position.chain and key not in lone_names(step.left)
             }
         expansion = Expansion(*_sides(step, plan), table, frozenset(step.variables))
         expansion.forced()
@@ -246,51 +175,6 @@ class _Builder:
         }
         if len(self.valued) == 2 and self.step.relation == "==":
             raise InputError("a formula is not proved by one special case")
-
-    def stated(self, expansion: Expansion) -> list[tuple[Fact, Formula]]:
-        """The manuscript's assumptions that are about nothing but the link's own names."""
-        question, step, plan = self.question, self.step, self.plan
-        names = names_in(expansion.left, expansion.right) - {PLUS_OR_MINUS}
-        equations = [(each, expansion.likewise(each.statement)) for each in step.conditions]
-        if plan.premises and step.previous is not None and not plan.random:
-            row = Expansion(step.previous.head, step.previous.body, expansion.table, frozenset())
-            if plan.depth == ALL:
-                row.fully()
-                expansion.used += [each for each in row.used if each not in expansion.used]
-            if not names <= names_in(row.left, row.right) or not names:
-                raise InputError("the row before is about other symbols")
-            equations.append((step.previous, related(step.previous.statement.op, row.left, row.right)))
-        elif plan.premises:
-            for fact in question.constraints:
-                statement = expansion.likewise(fact.statement)
-                about = names_in(*moments_in(statement)) - _indices(statement) if plan.random else set()
-                if not fact.claimed and (about or names_in(statement)) <= names and not self.has_law(about):
-                    equations.append((fact, statement))
-        equations = [pair for pair in equations if names_in(pair[1]) & names]
-        names = names.union(*(names_in(statement) for _, statement in equations))
-        if plan.random:
-            names |= names_in(*(law.body for law in self.laws))
-        return [*equations, *self.bounds(expansion, names, [statement for _, statement in equations])]
-
-    def has_law(self, names: set[str]) -> bool:
-        return any(law.head.value in names for law in self.question.laws)
-
-    def bounds(self, expansion: Expansion, names: set[str], others: list[Formula]) -> Iterator[tuple[Fact, Formula]]:
-        """Of the bounds on one side of a term, only the latest counts. None may be the link itself."""
-        step, taken, ordered = self.step, set[tuple[Formula, str]](), set[tuple[Formula, ...]]()
-        has_moments = self.plan.laws and moments_in(expansion.left, expansion.right)
-        for fact in self.question.bounds:
-            statement = expansion.likewise(fact.statement)
-            own, sides = names_in(statement) - _indices(statement), _sides_bounded(fact.statement)
-            if not own or not own <= names or (moments_in(statement) and not has_moments):
-                continue
-            if set(fact.statement.args) == {step.left, step.right} or statement in others:
-                continue
-            is_rival = _in_order(statement)[::-1] in ordered  # a <= b and a >= b are two hypotheses, not an equation
-            if taken.isdisjoint(sides) and not is_rival and not _stays_in_its_section(fact, own, step):
-                taken.update(sides)
-                ordered.add(_in_order(statement))
-                yield fact, statement
 
     def translated(
         self, claim: Formula, assumed: list[Assumption]
@@ -349,7 +233,7 @@ class _Builder:
         if randomness.separate:
             independence = Formula("Independent", tuple(randomness.separate))
             self.notes = [Assumption(independence, None, "as each has a law of its own")]
-            if not (self.step.cues.qualifiers.independence or self.question.words & _INDEPENDENT):
+            if not (self.step.cues.qualifiers.independence or self.question.words & OF_INDEPENDENCE):
                 self.doubts.append(Doubt("its variables may not be independent", "decisive"))
         about_numbers = [
             each
@@ -368,37 +252,6 @@ def _sides(step: Step, plan: Plan) -> tuple[Formula, Formula]:
         return step.left, step.right
     value = {step.left.value: step.right}
     return step.previous.head.subs(value), step.previous.body.subs(value)
-
-
-def _indices(statement: Formula) -> set[str]:
-    return {index.value for each in statement.walk() if is_entry(each) for index in each.args}
-
-
-def _lone(side: Formula) -> set[Key]:
-    return set(side.symbols) if is_name(side) and side.op != "call" else set()
-
-
-def _stays_in_its_section(bound: Fact, names: set[str], step: Step) -> bool:
-    """Whether another section supposed it, and it could be all that makes the link true."""
-    if bound.position.section in (step.position.section, -1):
-        return False
-    if moments_in(bound.statement) or (step.relation[0] in "<>" and len(names) > 1):
-        return True
-    is_sign = len(names) == 1 and names <= domains.of_either_sign(node("add", step.left, step.right))
-    return is_sign and bound.position.section > 0
-
-
-def _in_order(bound: Formula) -> tuple[Formula, ...]:
-    return {"<=": bound.args, ">=": bound.args[::-1]}.get(bound.op, (bound, num(0)))
-
-
-def _sides_bounded(bound: Formula) -> list[tuple[Formula, str]]:
-    if bound.op not in ("<", "<=", ">", ">="):
-        return [(bound, "")]
-    small, large = bound.args if "<" in bound.op else bound.args[::-1]
-    if names_in(small) and names_in(large):
-        return [(small - large, "above"), (large - small, "above")]
-    return [(small, "above")] if names_in(small) else [(large, "below")]
 
 
 def _is_arbitrary(formula: Formula) -> bool:
@@ -421,37 +274,3 @@ def _spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
     if not any(part.op in (*PROVISIONAL, "Piecewise", "Limit") for part in formula.walk()):
         return formula
     return spelt_out(formula, [each for statement in assumptions for each in conjuncts(statement)])
-
-
-class _Unknowns:
-    """An unread part, or a moment that is taken as a number, is a function of the variables that occur in it."""
-
-    def __init__(self, question: Question, variables: frozenset[str], *, moments: bool) -> None:
-        self.unknowns, self.variables, self.moments = question.glossary.unknowns, variables, moments
-        self.names: dict[Formula, str] = {}
-        self.arguments: dict[str, list[str]] = {}  # of each unread part
-        self.notes: list[Assumption] = []
-        self.ranges: dict[Formula, Formula] = {}  # of the probabilities and the variances
-
-    def replaced(self, formula: Formula, bound: frozenset[str] = frozenset()) -> Formula:
-        bound |= self.variables
-        if formula.op == "sym" and formula.value in self.unknowns:
-            unknown = self.unknowns[formula.value]
-            self.notes.append(Assumption(node("Defined", formula), None, f"it stands for {unknown.latex}"))
-            variables = [name for name in sorted(bound) if {name, name.split("_")[0]} & unknown.names]
-            if variables and self.arguments.setdefault(formula.value, variables) != variables:
-                raise InputError("an unread part stands under different variables")
-            return _function(formula.value, variables)
-        if formula.op in MOMENTS and self.moments:
-            name = self.names.setdefault(formula, f"{formula.op}__{len(self.names) + 1}")
-            value = _function(name, sorted(bound & formula.symbols))
-            self.notes.append(Assumption(node("==", value, formula), None, "taken as a number"))
-            if formula.op in ("P", "Var") and value.op == "sym":
-                self.ranges[value] = all_of([value >= 0, value <= 1]) if formula.op == "P" else value >= 0
-            return value
-        inner = bound | formula.variable.symbols if formula.op in BINDERS else bound
-        return formula.map(lambda arg: self.replaced(arg, inner))
-
-
-def _function(name: str, variables: list[str]) -> Formula:
-    return Formula("call", tuple(map(sym, variables)), name) if variables else sym(name)

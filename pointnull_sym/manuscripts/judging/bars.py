@@ -17,8 +17,9 @@ from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
-from pointnull_sym.manuscripts.judging.attempts import Attempt, Plan, attempt
+from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
+from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends

@@ -7,8 +7,9 @@ from itertools import islice, product
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.judging.attempts import ALL, Plan, attempt
+from pointnull_sym.manuscripts.judging.attempts import attempt
 from pointnull_sym.manuscripts.judging.expansion import without_circles
+from pointnull_sym.manuscripts.judging.plans import ALL, Plan
 from pointnull_sym.manuscripts.judging.sampling import sampled
 
 MOST_READINGS = 16

@@ -16,9 +16,10 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.coincidences import wipes_out
 from pointnull_sym.manuscripts.judging.edits import edits, symbols_of
+from pointnull_sym.manuscripts.judging.inquiries import Effort
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.judging.thresholds import as_equations
-from pointnull_sym.manuscripts.judging.verdicts import Effort, settled
+from pointnull_sym.manuscripts.judging.verdicts import settled
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.typography import tidied

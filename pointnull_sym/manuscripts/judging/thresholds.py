@@ -8,7 +8,8 @@ from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.facts import Fact
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.judging.attempts import ALL, Attempt, attempts
+from pointnull_sym.manuscripts.judging.attempts import Attempt, attempts
+from pointnull_sym.manuscripts.judging.plans import ALL
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading
 

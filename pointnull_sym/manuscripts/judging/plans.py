@@ -1,0 +1,89 @@
+"""The ways to read a link, from the bare link to the link with all that the manuscript says of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.judging.expansion import Table, without_circles
+from pointnull_sym.manuscripts.judging.randomness import (
+    moments_in,
+    operands,
+)
+
+OF_INDEPENDENCE = {"independent", "independence", "independently", "iid"}
+ALL = 99  # as a depth
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    table: Table
+    depth: int = 0  # how many times the names that only one side has are put in
+    premises: bool = False  # whether equations are assumed: the row before, and the constraints
+    values: bool = False  # whether special values, such as n = 10, are put in
+    random: bool = False  # whether moments are of random variables, or else just numbers
+    laws: bool = True  # whether those have the laws that the manuscript gives them, or else any
+    posterior: Fact | None = None
+    independent: bool = False
+    existence: bool = False  # whether all integrals and the like are assumed to exist
+    signs: bool = False  # whether ranges and letters are assumed to have their usual signs
+    root: bool = False  # whether the link's value is put into the row before
+    convention: str = ""  # another meaning of the laws' parameters than the one that was read
+
+
+def plans(question: Question) -> Iterator[Plan]:
+    """The simplest first. Those at depth ALL are the fullest, and only they may refute."""
+    step, tables = question.step, [question.latest]
+    if question.earliest:
+        tables.append({**question.latest, **question.earliest})
+    if question.modelled:
+        modelled = [{**question.modelled, **question.latest}, {**question.latest, **question.modelled}]
+        tables = [*modelled, *tables] if step.role == "named" else [*tables, *modelled]
+    stated = [each.statement for each in (step.previous, *step.conditions) if each is not None]
+    stated += (each.body for each in (*question.laws, *question.posteriors[:1]))
+    tables = [without_circles(table, step.left, step.right, *stated) for table in tables]
+    tables = [table for place, table in enumerate(tables) if table not in tables[:place]]
+    if step.relation == "~":
+        yield _with_laws(question, tables, stated)
+        return
+    if step.is_root:
+        table = {key: fact for key, fact in tables[0].items() if key not in lone_names(step.left)}
+        yield from (Plan(table, depth, root=True) for depth in (0, ALL))
+        return
+    for depth in (0, 1, 2, ALL):
+        yield from (Plan(table, depth) for table in tables)
+        if not depth and question.screened:
+            yield Plan(question.screened)
+        if not depth and moments_in(step.left) and moments_in(step.right):  # it may hold whatever the laws are
+            yield Plan({}, random=True, laws=False)
+    if step.previous is not None or question.constraints:
+        yield from (Plan(table, depth, premises=True) for depth in (0, ALL) for table in tables[:2])
+    if question.values:
+        yield from (Plan(table, ALL, values=True) for table in tables)
+    reached = (each.body for table in tables for each in table.values())
+    if moments_in(step.left, step.right, *reached):
+        plan = _with_laws(question, tables, stated)
+        yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
+        yield plan
+        yield replace(plan, values=True)
+        moments = moments_in(step.left, step.right)
+        is_sample = any(is_entry(part) for each in moments for part in each.walk()) or not moments
+        said = step.cues.qualifiers.independence
+        is_said = said == "said" or (not said and is_sample and question.words & OF_INDEPENDENCE)
+        keeps_covariance = any(each.op == "Cov" for each in moments_in(step.right))  # which would then be 0
+        if is_said and not keeps_covariance and not any(each.args[len(operands(each)) + 1 :] for each in moments):
+            yield replace(plan, independent=True)
+
+
+def _with_laws(question: Question, tables: Sequence[Table], stated: list[Formula]) -> Plan:
+    """A name that has a law stays, whatever its definition."""
+    every: Table = {key: fact for table in tables[::-1] for key, fact in table.items() if isinstance(key, str)}
+    names = without_circles(every, question.step.left, question.step.right, *stated)
+    lawful = {each.head.value for each in question.laws}
+    return Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
+
+
+def lone_names(side: Formula) -> set[Key]:
+    return set(side.symbols) if is_name(side) and side.op != "call" else set()

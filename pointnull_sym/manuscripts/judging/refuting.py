@@ -1,0 +1,146 @@
+"""What is said of a link that was not proved: it is refuted with a witness, or else the reason why not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from pointnull_sym.formula.tree import node
+from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.manuscripts.context.facts import key_of
+from pointnull_sym.manuscripts.judging import alarms, thresholds
+from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
+from pointnull_sym.manuscripts.judging.bars import holds_by_chance
+from pointnull_sym.manuscripts.judging.inquiries import LIKELY, Inquiry, Outcome
+from pointnull_sym.manuscripts.judging.plans import ALL
+from pointnull_sym.manuscripts.judging.sampling import Seen
+from pointnull_sym.manuscripts.judging.slips import Reading
+from pointnull_sym.manuscripts.reading.glossary import names_in
+
+_OPPOSITES = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
+
+
+def unproved(inquiry: Inquiry) -> Outcome:
+    step, unknowns = inquiry.step, inquiry.question.glossary.unknowns
+    for each, seen, judgement in inquiry.undecided:
+        if seen.holds:
+            reason = "it holds at the sample points, but no proof was found"
+            return inquiry.result(
+                "unknown",
+                each,
+                judgement if judgement is not None and judgement.verdict == "unknown" else None,
+                reason,
+            )
+    unread = [unknowns[name] for name in sorted(names_in(step.left, step.right)) if name in unknowns]
+    if unread and (step.otherwise is None or not all(each.is_name for each in unread)):
+        return Outcome("unread", step.statement, reason=unread[0].reason)
+    if step.relation == "approx" and not any(not names_in(each.left, each.right) for each, _ in inquiry.false):
+        return Outcome("open", step.statement, reason="the values of its symbols were not found")
+    fullest = list(_fullest_readings(inquiry))
+    is_random = any(each.attempt.plan.random for each in fullest)
+    for each, _, judgement in inquiry.undecided:
+        if each.plan.depth == ALL and not (is_random and each.plan.premises):
+            is_stuck = judgement is not None and judgement.verdict == "unknown"
+            reason = judgement.method if judgement is not None and is_stuck else "no proof was found"
+            return _as_near_miss(inquiry, None) or inquiry.result("open", each, None, reason)
+    if not fullest:
+        return Outcome("open", step.statement, reason="no proof was found")
+    return _refuted(inquiry, fullest)
+
+
+def with_moved_threshold(inquiry: Inquiry) -> Outcome | None:
+    """It is refuted, or else unknown: that one row implies the other would not make them equivalent."""
+    equations, row = thresholds.as_equations(inquiry.question), inquiry.step.previous
+    if equations is None or row is None or (reading := thresholds.moved(equations)) is None:
+        return None
+    both_ways = thresholds.equivalence(attempt(inquiry.question, reading.attempt.plan), row)
+    reason = alarms.excuse(equations, reading)
+    if not inquiry.step.is_equivalent:
+        reason = reason or "the row may be weaker or stronger on purpose"
+    miss = alarms.near_miss(equations, [reading])
+    found = None if reason and not miss else inquiry.confirmed(Reading(both_ways, Seen()))
+    if found is None:
+        reason = f"its threshold seems not to be that of the row before, but {reason or 'no witness was confirmed'}"
+        return inquiry.result("open", both_ways, None, reason)
+    statement = node("Equivalent", row.statement, inquiry.step.statement)
+    return replace(found, statement=statement, by_row=True, false_reading=reading, mend=miss[1] if miss else None)
+
+
+def _fullest_readings(inquiry: Inquiry) -> Iterator[Reading]:
+    """The false readings that have all the context, the one to report first."""
+    full = [pair for pair in inquiry.false if pair[0].plan.depth == ALL]
+    is_modelled = any(each.plan.random for each, _ in full)
+    is_closed = any(not names_in(each.left, each.right) for each, _ in full)
+
+    def rank(pair: Reading) -> tuple[bool, ...]:
+        each = pair[0]
+        modelled = any(fact in inquiry.question.modelled.values() for fact in each.facts)
+        return (
+            each.plan.random != is_modelled,
+            is_closed and bool(names_in(each.left, each.right)),
+            each.plan.values,
+            not each.plan.independent,
+            inquiry.step.previous not in each.facts,
+            not any(fact.kind == "constraint" for fact in each.facts),
+            not modelled,
+        )
+
+    yield from sorted(full, key=rank)
+
+
+def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
+    reading = fullest[0]
+    if (reversal := _as_reversed(inquiry, reading)) is not None:
+        return reversal
+    holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
+    if holds_somewhere:
+        reading = reading._replace(seen=reading.seen._replace(holds=1, fails=0))
+    reason = alarms.excuse(inquiry.question, reading)
+    if reason and not holds_somewhere and _is_false_in_any_case(inquiry, inquiry.false[0]):
+        reading, reason = inquiry.false[0], ""
+    if reason:
+        found = None if holds_somewhere else _as_near_miss(inquiry, reading)
+        verdict: Literal["unknown", "open"] = "unknown" if _contradicts_model(inquiry, reading.attempt) else "open"
+        return found or inquiry.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
+    found = inquiry.confirmed(reading)
+    if found is not None and found.by_row:
+        return replace(found, mend=miss[1]) if (miss := alarms.near_miss(inquiry.question, [reading])) else found
+    return found or inquiry.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+
+def _contradicts_model(inquiry: Inquiry, each: Attempt) -> bool:
+    """Whether the model says what its left side is. Then it is no definition, whatever else may explain it."""
+    fact = inquiry.question.modelled.get(key_of(inquiry.step.left))
+    is_derived = fact in each.facts and any(one.sources for one in each.facts)
+    return is_derived and not inquiry.step.is_inline and alarms.is_fit_to_show(inquiry.question, each)
+
+
+def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
+    """An inequality that is said to follow is a slip if it is the opposite one that follows."""
+    goal, step = reading.attempt.goal, inquiry.step
+    is_derived = any(fact.kind != "bound" for fact in reading.attempt.facts) and step.cues.mood == "follows"
+    if goal.claim.op not in _OPPOSITES or step.relation not in _OPPOSITES or step.is_inline or not is_derived:
+        return None
+    if reading.seen.holds or not alarms.is_sound(inquiry.question, reading):
+        return None
+    opposite = inquiry.judged(Goal(goal.given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
+    return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
+
+
+def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:
+    """Whether a step only rearranges its names, so that what they stand for does not matter."""
+    left, right = names_in(plainest.attempt.left), names_in(plainest.attempt.right)
+    return inquiry.step.role == "later" and left == right and not alarms.excuse(inquiry.question, plainest)
+
+
+def _as_near_miss(inquiry: Inquiry, fullest: Reading | None) -> Outcome | None:
+    """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
+    unsure = (Reading(each, seen) for each, seen, _ in inquiry.undecided)
+    miss = alarms.near_miss(inquiry.question, [*inquiry.false, *unsure])
+    if miss is None:
+        return None
+    near, mend = miss
+    shown = [near]
+    if fullest is not None and fullest.attempt.plan.random == near.attempt.plan.random:
+        shown = [fullest, near] if alarms.is_fit_to_show(inquiry.question, fullest.attempt) else shown
+    found = next(filter(None, map(inquiry.confirmed, shown)), None)
+    return found and replace(found, false_reading=near, mend=mend)
