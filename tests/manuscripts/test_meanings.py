@@ -20,7 +20,7 @@ the bare readings use up the tries: Let $X_1,\ldots,X_n$ be i.i.d. and $$\bar X 
 second derivative at a compound point: Let $$\ell(\lambda) = n\log\lambda - \lambda s.$$ ¶ Then $$-\ell''(n/s) = s^2/n$$
 members by number: Let $w_i = 1/v_i$. ¶ $$\frac{w_1 w_2}{w_1 + w_2} = \frac{1}{v_1 + v_2}$$
 binomial coefficient with a real top: Let $a>0$ and let $k$ be a positive integer. ¶ $$\frac{\Gamma(a+k)}{k!\,\Gamma(a)} = \binom{a+k-1}{k}$$
-a root: We must solve $$u^2 - 2 z u + 2\log k = 0,$$ whose positive root is ¶ $$u = z + \sqrt{z^2 - 2\log k}.$$
+a root: We must solve $$u^2 - 2 z u + 2\log k = 0,$$ whose root is ¶ $$u = z + \sqrt{z^2 - 2\log k}.$$
 a parameter behind a name: Let $w = n/(n+1)$ and $B(n) = \sqrt{1+n}\, e^{-w z^2/2}$. Then ¶ $$B(2n) = \sqrt{1+2n}\, e^{-n z^2/(2n+1)}$$
 the size of a test: Under $H_0$, $Z \sim N(0,1)$, and under $H_1$, $Z \sim N(2,1)$. ¶ The type I error rate is ¶ $$P(Z > 1.96) = 0.025$$
 a positive test: $$P(D \mid +) = \frac{P(+ \mid D) P(D)}{P(+ \mid D) P(D) + \{1 - P(- \mid D^c)\} \{1 - P(D)\}}$$
@@ -66,6 +66,14 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+a hypothesis named earlier in the sentence is supposed for the power: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The critical value under $H_0$ is 1.645, so the power is $$P(y > 1.645) = 0.05$$
+a posterior moment under a hypothesis takes the prior: Let $y \mid \theta \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta \sim N(0, 1)$. ¶ Under $H_1$, the posterior mean is $$E(\theta) = 0$$
+a member beside a sum: Let $w_i = v_i/\sum_{i=1}^n v_i$. ¶ Then $$n w_1 = 1$$
+a critical value overrides the statistic's definition: Let $y = 5$, $s = 2$ and $z = y/s$. The critical value is $z = 1.96$. ¶ Thus the p-value is $$2\Phi(-z) = 0.05$$
+the wrong root is proved: We must solve $$\lambda^2 - 3\lambda + 2 = 0.$$ The roots are $$\lambda = \pm 1$$
+a concluded bound is proved from a rejection region, a case or a false bound: We reject for $z > 2$. Let $B = e^{-z^2/2}$. ¶ For any data we have $$B < e^{-2}$$
+a base inside a moment is assumed positive: Let $X \sim \mathrm{Poisson}(\lambda)$. For any real $s$, ¶ $$E(s^X) = e^{\lambda(|s|-1)}$$
+a root of the wrong sign: We must solve $$u^2 - z u - 1 = 0,$$ whose positive root is ¶ $$u = \frac{z - \sqrt{z^2 + 4}}{2}.$$
 a function hides its argument in a defined name: Let $w = n/(n+1)$ and $B(n) = \sqrt{1+n}\, e^{-w z^2/2}$. Then ¶ $$\frac{B(2n)}{B(n)} = \sqrt{\frac{1+2n}{1+n}}$$
 a function hides its argument in a defined name (3): Let $\mu = e^{\beta}$ and $\ell(\beta) = y\beta - \mu$. Then ¶ $$\ell(\beta_1) - \ell(\beta_0) = y(\beta_1-\beta_0)$$
 the bound variable is defined by a name that is held constant: Let $\tau = 1/\sigma^2$ be the precision. Then ¶ $$p(\tau \mid y) \propto \frac{1}{\sigma^n} e^{-\tau S/2} \propto e^{-\tau S/2}$$
@@ -111,6 +119,22 @@ three hypotheses: We compare three hypotheses $H_0: \theta = 0$, $H_1: \theta = 
 a special value on both sides: Under the null, $\mu = 0$. ¶ $$u = (\mu_0 + y)^2 = \mu_0^2 - 2\mu_0 y + y^2$$
 """)
 RIGHT_AS_MEANT = cases(r"""
+a hypothesis named earlier in the sentence is supposed for the power: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The critical value under $H_0$ is 1.645, so the power is $$P(y > 1.645) = 0.639$$
+under the null but otherwise: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The mean is zero under the null, but otherwise we have $$E(y) = 2$$
+if the null is rejected is read as under the alternative: We test $H_0: \theta = 0$ against $H_1: \theta = 1$, where $y \mid \theta \sim N(\theta, 1)$. ¶ If $H_0$ is rejected when $y > 1.645$, the size is $$P(y > 1.645) = 0.05$$
+when the null is wrong is read as under the null: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ When $H_0$ is wrong, we get $$P(y > 1.645) = 0.639$$
+a posterior moment under a hypothesis takes the prior: Let $y \mid \theta \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta \sim N(0, 1)$. ¶ Under $H_1$, the posterior variance is $$\mathrm{Var}(\theta) = 1/2$$
+a member beside a sum: Let $\pi_i = e^{a_i}/\sum_{i=1}^3 e^{a_i}$. ¶ Then $$\frac{\pi_1}{\pi_2} = e^{a_1 - a_2}$$
+the main clause after an if that was not read: Let $X \sim \mathrm{Bin}(10, 0.5)$. ¶ If the success probability is $0.7$, the expected count is $$E(X) = 7$$
+a critical value overrides the statistic's definition: Write $z = \sqrt{n}\,y/\sigma$ and let $\sigma = 2$, $y = 0.5$. The Bayes factor is $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ ¶ We reject at $z = 1.96$. With $n = 100$ we get $B = 0.442$.
+an inline value is of a variant of the function: Let $$L(p) = p^3(1-p)^7.$$ ¶ After normalising we get $L(0.3) = 2.935$.
+an inline law is of a variant of the model: Let $y \mid \mu \sim N(\mu, 1)$ and $\mu \sim N(0, 1)$. ¶ With two observations we get $\mu \mid y \sim N(2y/3, 1/3)$.
+a root of another case of the equation: We solve $$(\beta - z) + \lambda = 0.$$ For negative values the solution is $$\beta = z + \lambda$$
+a bound under another supposition is refuted: Let $V = \sigma^2 + \tau^2$, where $\tau > 0$. With negative correlation we get $$V < \sigma^2$$
+a word of size picks the null for a power: Under $H_0$, $Z \sim N(0,1)$, and under $H_1$, $Z \sim N(2,1)$. ¶ At this significance level, the chance of detecting the effect is $$P(Z > 1.96) = 0.516$$
+M_1 and H_1 are taken for the same hypothesis: Let $y \mid \theta \sim N(\theta, 1)$, with $M_0: \theta = 0$ and $M_1: \theta = 1$ and $M_2: \theta = 2$. Within the last we test $H_1: \theta = 3$. ¶ Then $$E(y \mid M_1) = 1$$
+a member outside the range: Let $w_i = 1/v_i$ for $i \ge 2$. ¶ The first weight is twice as large, so $$w_1 w_2 = \frac{2}{v_1 v_2}$$
+under a hypothesis that was never spelt out: Let $X \sim N(\mu, \sigma^2)$. ¶ Under $H_0$, the second moment is $$E(X^2) = \sigma^2$$
 the bound variable is defined by a name that is held constant (2): Let $\tau = 1/\sigma^2$ be the precision. Then ¶ $$\frac{\partial}{\partial \tau}\left(-\log\sigma - \frac{\tau y^2}{2}\right) = \frac{1}{2\tau}-\frac{y^2}{2}$$
 a threshold in whole numbers: We need ¶ $$1 - 0.95^n \ge 0.5$$ ¶ Solving for $n$ gives ¶ $$n \ge 14$$
 a threshold in whole numbers (2): We need ¶ $$1.96 \cdot 15/\sqrt{n} \le 2$$ ¶ Solving for $n$ gives ¶ $$n \ge 217$$

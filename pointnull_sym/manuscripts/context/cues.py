@@ -24,7 +24,8 @@ _RESTATING = re.compile(
     r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b"
 )
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
-_MAIN_CLAUSE = re.compile(r"@, the [a-z -]{1,40} (is|are|equals)( given by)?:? $")  # after "if ..."
+# As in "if the effect is $m$, the power is". Such a clause only names a letter, and supposes nothing.
+_MAIN_CLAUSE = re.compile(r"\$ ?\\?[A-Za-z]+(_\w)? ?\$, the [a-z -]{1,40} is( given by)?:? $")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -120,7 +121,7 @@ class CueReader:
         mood = moods[-1] if moods else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
-        if not maths.is_inline and mood == "case" and _MAIN_CLAUSE.search(words):
+        if not maths.is_inline and mood == "case" and _MAIN_CLAUSE.search(before):
             mood = ""
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))

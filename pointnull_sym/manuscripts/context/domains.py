@@ -79,7 +79,9 @@ def _needed(term: Formula) -> Formula:
         return all_of(each > 0 for each in args[1 if op == "polygamma" else 0 :])
     if op == "factorial":
         return all_of([node("integer", args[0]), args[0] >= 0])
-    if op == "binomial" and args[0].op == "add" and args[0].symbols & {"a", "alpha"}:  # as in a negative binomial law
+    if (
+        op == "binomial" and args[0].op == "add" and args[0].symbols & {"a", "alpha"}
+    ):  # a shape, which need not be whole
         return all_of([node("integer", args[1]), args[1] >= 0, args[0] - args[1] + 1 > 0])
     if op == "binomial":
         return all_of([node("integer", args[0]), node("integer", args[1]), args[1] >= 0, args[1] <= args[0]])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
 from pointnull_sym.manuscripts.context.facts import Fact, Facts, Kind, Position, is_name, key_of
 from pointnull_sym.manuscripts.context.qualifiers import are_rivals
 from pointnull_sym.manuscripts.reading.applications import as_event
@@ -239,4 +239,6 @@ def labelled(law: Formula, index: Formula | None, label: str) -> Formula:
         return law.subs({name: sym(f"{name[:-1]}{label}") for name in law.symbols if name.endswith("_k")})
     if is_entry(law) and law.args == (index,):
         return sym(f"{stem_of(law.value)}_{label}")
+    if law.op in BINDERS and law.variable == index:
+        return law
     return law.map(lambda arg: labelled(arg, index, label))

@@ -18,7 +18,7 @@ from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.reading.applications import density
+from pointnull_sym.manuscripts.reading.applications import UNKNOWN_LAW, density
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
@@ -53,7 +53,7 @@ def as_proportion(step: Step, model: Model) -> Implied | None:
     stated, (modelled, is_result) = _last_kernel(law, head, model), _from_model(law, head, step, model)
     if stated is None and modelled is None:
         return None
-    if is_result and step.cues.mood == "follows":
+    if is_result and step.cues.mood == "follows" and step.cues.qualifiers.is_plain:
         step = step._replace(is_inline=False)
     right = Formula("pdf", (law.body, sym(name) if is_entry(subject) else subject))
     step = step._replace(written=step.statement, otherwise=None if is_result else step.otherwise, previous=None)
@@ -125,7 +125,7 @@ def under_its_hypothesis(step: Step, model: Model) -> Step:
     event = events.pop() if len(events) == 1 else None
     if event is None or not model.tested(event.value):
         return step
-    doubts = tuple(each for each in step.doubts if "stands for is not known" not in each.reason)
+    doubts = tuple(each for each in step.doubts if not each.reason.endswith(UNKNOWN_LAW))
     position = step.position._replace(under=event.value)
     return step._replace(
         left=stripped(step.left), right=stripped(step.right), position=position, doubts=doubts, written=step.statement

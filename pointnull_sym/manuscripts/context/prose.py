@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 _NAME = r"(?:\\(?:bar|hat|tilde) ?\{? ?)?\\?[A-Za-z]+\}?(?:_(?:\{[^{}$]*\}|\\?\w+))?(?:\^\{?[2c]\}?)?"
 _VALUE = r"(?:\$ ?(?P<{0}>[^$<>=]+?) ?(?:(?:[<>=]|\\in\b|\\ge)[^$]*)?\$|(?P<{0}_number>zero|one|[0-9.]*[0-9]))"
-_SUBJECT = re.compile(rf"(?<!given )(?<!on )\$ ?({_NAME})( ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)?(?: ?[<>][^$]*)? ?\$")
+_SUBJECT = re.compile(
+    rf"(?<!given )(?<!on )\$ ?({_NAME})( ?, ?(?:[^$]{{0,80}}, ?)?\\dots[^$<>]{{0,80}})?(?: ?[<>][^$]*)? ?\$"
+)
 _FILLER = r"(?: [a-z-]+){0,3}?,? (?:with|of|having) (?:an? |the )?(?:(?:un)?known |common )?"
 _AND = r",? and (?:an? )?(?:(?:un)?known |common )?"
 _FIRST, _SECOND = _VALUE.format("a"), _VALUE.format("b")
@@ -38,7 +40,7 @@ _NAMED_LAW = re.compile(
 )
 _POSITIVE = re.compile(
     rf"\b(?:standard (?:deviation|error)|variance|precision|rate|shape|scale|sample size|positive(?: \w+)?)"
-    rf" \$ ?({_NAME}) ?\$|\$ ?({_NAME})( ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)? ?\$"
+    rf" \$ ?({_NAME}) ?\$|\$ ?({_NAME})( ?, ?(?:[^$]{{0,80}}, ?)?\\dots[^$<>]{{0,80}})? ?\$"
     r" (?:is|are|be) (?:an? )?(?:strictly )?positive\b(?![ -](?:semi|def))"
 )
 _INDEPENDENT = re.compile(
@@ -47,7 +49,7 @@ _INDEPENDENT = re.compile(
     rf"((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
 )
 _MOMENTS = re.compile(
-    rf"\$ ?(?P<name>{_NAME})(?P<list> ?, ?(?:[^$]*, ?)?\\dots[^$<>]*)? ?\$ (?:has|have|(?:is|are|be)"
+    rf"\$ ?(?P<name>{_NAME})(?P<list> ?, ?(?:[^$]{{0,80}}, ?)?\\dots[^$<>]{{0,80}})? ?\$ (?:has|have|(?:is|are|be)"
     r"(?: (?:a|random|variables?|sample|i\.?i\.?d\.?|independent(?:ly)?,?|and"
     r"|identically|distributed))+,?(?: each)? with)"
     rf" (?:finite |common )?mean {_FIRST}"

@@ -5,17 +5,25 @@ from typing import Literal, NamedTuple
 
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
-    "absurd", "scaled", "size", "power", "root",
+    "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical",
 ]  # fmt: skip
 
 _HYPOTHESIS = (
-    r"(?:[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
+    r"(?P<lead>[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
     r"(?: \$ ?(?P<letter>\\mathcal ?\{? ?[HM]\}?|[HM]) ?_ ?\{? ?(?P<label>[0-9Aa]) ?\}? ?\$)?"
-    r"(?P<negated> (?:is|were) (?:false|not true|rejected)| does not hold| fails)?"
-    r"(?P<both> (?:and|or) \$ ?(?:H|M|\\mathcal))?"
+    r"(?:(?P<false> (?:is|were) (?:false|not true|wrong|incorrect)| does not hold| fails)"
+    r"|(?P<true> (?:is|were) (?:true|correct)| holds|,)|(?P<both> (?:and|or) \$ ?(?:H|M|\\mathcal)))?"
 )
 _UNDER_BEFORE = re.compile(rf"(?<!\$ )\b{_HYPOTHESIS}")  # straight after a formula it belongs to that one
 _UNDER_AFTER = re.compile(f" {_HYPOTHESIS}")
+_CLAUSE_START = re.compile(r"(^\W*|, |\b(and|but|while|that) )$")
+_NEW_CLAUSE = re.compile(r"\b(so|but|while|whereas|otherwise)\b")
+# Words that add nothing to the formulas of a sentence.
+_PLAIN = re.compile(
+    r"then|hence|thus|so|therefore|consequently|we|get|have|obtain|find|observe|gives?|yields?|this|which|that|it"
+    r"|follows|for|with|and|at|if|when|example|instance|e|g|is|are|to|equivalent|whose|the|roots?|solutions?"
+    r"|positive|larger|smaller|solve|must"
+)
 _DENIAL = re.compile(
     r"\b((incorrect|wrong|erroneous|mistaken)ly \w+( as)?|not (true|the case|follow)|tempting to \w+"
     r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
@@ -36,11 +44,14 @@ _TOPICS: dict[Topic, str] = {
     "variant": r"(one|two)-(sided|tailed)|directional|bound\w*|minim\w+|maxim\w+|log\w*|now",
     "sufficient": r"suffic\w+|enough|ensur\w+|guarantee\w*",
     "equivalent": r"equivalent(ly)?(?!.*@)",
-    "event": r"(reject\w*|significant)\b[^@]*(if|when(ever)?)(?= $)",
-    "absurd": r"(no|not|never|cannot)(?!.*@)",
-    "size": r"type (i|1) error|false positive|significance level|size of the test|p-value",
+    "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
+    "denial": r"(no|not|never|cannot)(?!.*@)",
+    "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
     "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
-    "power": r"power|type (ii|2) error",
+    "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
+    "one root": r"positive|negative|larger|smaller|largest|smallest|only|unique|interior",
+    "posterior": r"posterior",
+    "critical": r"critical \w+|reject\w* at",
 }
 _INDEPENDENCE = re.compile(
     r"\b(?:(?P<denied>(?:not|no longer|never|without)(?: [a-z]+){0,2} independen(?:t|tly|ce)|dependent|in general)"
@@ -56,7 +67,8 @@ class Qualifiers(NamedTuple):
     cuts_law: bool = False  # a law in it is not the whole truth about its variable
     topics: frozenset[Topic] = frozenset()
     independence: Literal["said", "denied", ""] = ""
-    words_before: int = 0  # since the formula before it
+    follows_words: bool = False  # and not straight on another formula
+    is_plain: bool = False  # its sentence says no more than its formulas do, so no word can explain it
 
 
 def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
@@ -65,12 +77,14 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
     topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
-        topics |= {"absurd"}
+        topics |= {"denial"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
-    count = len(re.findall(r"\w+", nearby.rpartition("$")[2]))
-    return Qualifiers(is_denied, is_aim, bool(_CUT.search(clause)), topics, _independence(f"{nearby} {after}"), count)
+    follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
+    is_plain = all(map(_PLAIN.fullmatch, re.findall("[a-z]+", leading)))
+    cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
+    return Qualifiers(is_denied, is_aim, cuts_law, topics, independence, follows_words, is_plain)
 
 
 def _independence(text: str) -> Literal["said", "denied", ""]:
@@ -88,7 +102,12 @@ def hypothesis_of(before: str, after: str) -> str:
     found = next((each for each in reversed(mentions) if each["word"] or each["label"]), None)
     if found is None or found["both"]:
         return ""
-    if found["negated"]:
+    if found["lead"].lower() in ("if", "when") and not (found["true"] or found["false"]):
+        return ""  # as in "if H_0 is rejected"
+    is_leading = found.string is before and _CLAUSE_START.search(before, 0, found.start())
+    if found.string is before and not is_leading and _NEW_CLAUSE.search(before, found.end()):
+        return ""
+    if found["false"]:
         return "H_1" if found["word"] == "null" or found["label"] == "0" else "H_0"
     if not found["label"]:
         return "H_0" if found["word"] == "null" else "H_1"

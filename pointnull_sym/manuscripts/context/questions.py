@@ -261,7 +261,10 @@ class _Gatherer:
         if not found or fact is None or not is_entry(fact.head) or [each.op for each in fact.head.args] != ["sym"]:
             return None
         body = labelled(fact.body, fact.head.args[0], found[2])
-        return None if fact.head.symbols & body.symbols else fact._replace(statement=node("==", sym(name), body))
+        starts = (each.body for each in self.beside(fact) if each.statement.op == ">=" and each.body.op == "num")
+        if fact.head.symbols & body.symbols or any(each.value > int(found[2]) for each in starts):
+            return None
+        return fact._replace(statement=node("==", sym(name), body), tentative=f"{name} is not defined")
 
     def by_custom(self, name: str) -> Fact | None:
         is_parameter = name in ("s", "S") and any(
@@ -342,7 +345,10 @@ class _Gatherer:
         ):
             return []
         said = self.facts.before("hypothesis", name, step.position)
-        return [each for each in said if not are_rivals(str(each.statement.args[2]), step.position.under)][:1]
+        named = [each for each in said if str(each.statement.args[2]) == step.position.under]
+        return (named or [each for each in said if not are_rivals(str(each.statement.args[2]), step.position.under)])[
+            :1
+        ]
 
     def under_one_hypothesis(self, laws: list[Fact]) -> list[Fact]:
         """Of laws under rival hypotheses, a size or a power says which is meant. Otherwise none is taken."""
@@ -384,6 +390,12 @@ class _Gatherer:
         if any(names & names_in(each.head) for each in self.found.posteriors):
             yield Doubt("it may be about the posterior", "decisive")
 
+    def of_hypothesis(self) -> Iterator[Doubt]:
+        step, under = self.step, self.step.position.under
+        is_moment = any(part.op in ("E", "Var", "Cov", "P") for part in step.left.walk()) and step.role != "later"
+        if under and is_moment and not self.model.tested(self.model.event(under[-1]).value):
+            yield Doubt(f"what {under} says was not read", "decisive")
+
     def of_scales(self) -> Iterator[Doubt]:
         """One law of a model may have a scale while another has a rate. An exponent that divides by it suggests so."""
         stated = (part for fact in self.found.modelled.values() for part in fact.body.walk())
@@ -423,7 +435,9 @@ class _Gatherer:
         stated += found.screened.values()
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
-            step=self.step._replace(doubts=(*step.doubts, *self.of_posteriors(), *self.of_scales())),
+            step=self.step._replace(
+                doubts=(*step.doubts, *self.of_posteriors(), *self.of_scales(), *self.of_hypothesis())
+            ),
             contested=frozenset(self.contested),
             glossary=self.glossary.about(names),
             words=self.usage.own_words & _TELLING,

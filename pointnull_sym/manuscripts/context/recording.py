@@ -8,7 +8,7 @@ from pointnull_sym.formula.latex.tex import spelled, tokens
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
-from pointnull_sym.manuscripts.context.facts import Fact, is_name
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import (
@@ -48,10 +48,10 @@ def record_premise(read: ReadChain, place: int) -> Skipped:
     statement = read.reader.read(list(tokens(f"{subject} {sign} {values}"))).formula
     if statement is None or not statement.is_statement or statement.symbols & read.reader.glossary.unknowns.keys():
         return Skipped(read.sites[place], "premise")
+    if "event" in read.cues.qualifiers.topics:  # a rejection region is not assumed
+        return Skipped(read.sites[place], "premise", statement=statement)
     for each in conjuncts(statement):
         # What lies outside a set is another case, and the first of a list of values is only one of them.
-        if "event" in read.cues.qualifiers.topics:
-            break
         if each.op not in ("Defined", "Not") and names_in(each) and not (kind == each.op == "=="):
             read.facts.add(read.fact("bound", each, place))
     return Skipped(read.sites[place], "premise", statement=statement)
@@ -62,6 +62,8 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
     head = read.terms[0].formula
     if head is None or head.is_statement or read.chain.signs[0].kind == "~" or read.is_range(0):
         return
+    if "critical" in read.cues.qualifiers.topics and read.facts.before("definition", key_of(head), read.position):
+        return  # a critical value of z is not the value of the statistic z
     kinds = [sign.kind for sign in read.chain.signs]
     for place, each in enumerate(found):
         if isinstance(each, Step) and each.role == "later" and each.otherwise == "definition":

@@ -208,7 +208,7 @@ def _step(
     if (
         read.chain.continued
         and not place
-        and read.cues.qualifiers.words_before
+        and read.cues.qualifiers.follows_words
         and not (names_in(left) and names_in(right))
     ):
         doubts = (*doubts, Doubt("its left side may be in the text before it", "decisive"))

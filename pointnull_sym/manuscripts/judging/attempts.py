@@ -24,6 +24,7 @@ from pointnull_sym.manuscripts.judging.randomness import (
     Randomness,
     given_posterior,
     moments_in,
+    operands,
     reparametrised,
 )
 from pointnull_sym.manuscripts.judging.unknowns import Unknowns
@@ -96,7 +97,10 @@ class _Builder:
         if step.relation in ("propto", "shift") and entries.intersection(step.variables):
             raise InputError("its variable is a sequence")  # whose entries would be taken for constants
         relation = "==" if step.relation == "approx" else step.relation
-        return to_the_digits(related(relation, left, right, step.variables), step)
+        claim = related(relation, left, right, step.variables)
+        if self.plan.root and claim.op == "Or":  # each sign of a +- gives a root
+            return all_of(claim.args)
+        return to_the_digits(claim, step)
 
     def unknowns(self) -> Unknowns:
         return Unknowns(self.question, frozenset(self.step.variables), moments=not self.plan.random)
@@ -196,7 +200,7 @@ class _Builder:
         whole = all_of(each for each in formulas if each.op not in ("~", "Random", "Independent"))
         needed = [*domains.for_values(whole), *domains.ends_in_supports(whole)]
         inside = (each for moment in moments_in(formulas[0]) for each in domains.for_values(moment.args[0]))
-        needed += (each for each in inside if names_in(each).isdisjoint(self.random))
+        needed += (each for each in inside if names_in(each).isdisjoint(self.random | domains.of_either_sign(whole)))
         needed += (each for each in domains.existence(formulas[0]) if self.plan.existence or _is_arbitrary(each))
         bounded = {
             name for each in formulas[1:] if len(each.symbols) == 1 and each.op[0] in "<>" for name in each.symbols
@@ -215,6 +219,9 @@ class _Builder:
             if (changed := given_posterior(claim, posterior)) == claim:
                 raise InputError("no moment has the conditions of this posterior")
             claim, laws = changed, [posterior]
+        is_conditional = posterior is not None or any(each.args[len(operands(each)) :] for each in moments_in(claim))
+        if laws and not is_conditional and "posterior" in self.step.cues.qualifiers.topics:
+            raise InputError("the text calls it posterior, and these laws are not")
         if self.plan.values:
             values = {name: fact.body for name, fact in self.question.values.items() if isinstance(name, str)}
             valued = [name for law in laws for name in sorted(law.body.symbols & values.keys() - claim.symbols)]

@@ -90,8 +90,10 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may be the outcome of a simulation"
     if "rounded" in topics and not names_in(attempt.left, attempt.right):
         yield "the gap may come from rounding"
-    if "absurd" in topics and step.relation in ORDERS:
+    if "denial" in topics and step.relation in ORDERS:
         yield "the text may say that it is impossible"
+    if attempt.plan.root and not step.cues.qualifiers.is_plain:
+        yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right):
         yield "its number goes on in the text"
     if "another prior" in topics and any(fact.sources for fact in attempt.facts):
@@ -150,10 +152,11 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
     for base in (10, 2) if has_logarithm else ():
         if mends(question, step._replace(left=_in_base(step.left, base), right=_in_base(step.right, base)), reading):
             yield f"it holds if its logarithms have the base {base}"
-    for left in () if names_in(step.right) else (100 * step.left, step.left / 100):
-        is_marked = left.op == "mul" or any(part.spelling == "1e-2" for part in step.right.walk())
-        if is_marked and mends(question, step._replace(left=left), reading):
-            yield "it holds if its result is in per cent"
+    if not names_in(step.right) and mends(question, step._replace(left=100 * step.left), reading):
+        yield "it holds if its result is in per cent"
+    has_per_cent_sign = any(part.spelling == "1e-2" for part in step.right.walk())
+    if has_per_cent_sign and mends(question, step._replace(left=step.left / 100), reading):
+        yield "it holds if both sides are in per cent"
     if _may_be_from_a_table(step, attempt):
         yield "it may come from a table of the normal distribution"
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):

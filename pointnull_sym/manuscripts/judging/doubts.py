@@ -203,9 +203,9 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     if step.role == "named" and not is_worked_out and (step.is_inline or step.relation == "=="):
         return "it may give the name a new value"
     values = [fact for fact in attempt.facts if fact.kind == "value"]
-    is_direct = is_worked_out and step.cues.qualifiers.words_before <= 4 and not step.cues.contrasts
+    is_direct = is_worked_out and step.cues.qualifiers.is_plain
     has_own_inputs = is_direct and all(each.position.paragraph == step.position.paragraph for each in values)
-    is_evaluated = result is not None and not step.statement.symbols and step.cues.mood == "follows"  # as f(2) = 0.3
+    is_evaluated = result is not None and not step.statement.symbols and is_direct  # as in f(2) = 0.3
     is_supposed = step.otherwise == "premise" and not is_evaluated
     if step.role != "later" and (is_supposed or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"

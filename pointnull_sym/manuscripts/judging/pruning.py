@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 
 
 def pruned(question: Question) -> Question:
-    question = _within_their_ranges(_in_its_own_case(_with_its_covariances(question)))
+    question = _with_fitting_functions(_in_its_own_case(_with_its_covariances(question)))
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -33,34 +33,36 @@ def _in_its_own_case(question: Question) -> Question:
     return question._replace(bounds=[each for each in question.bounds if not (each.is_case and each.head in own)])
 
 
-def _within_their_ranges(question: Question) -> Question:
-    """A formula for f(x) does not serve outside the range that stands beside it, nor as the density f(y) of another."""
-    whole = node("add", question.step.left, question.step.right)
-
-    def serves(fact: Fact) -> bool:
+def _with_fitting_functions(question: Question) -> Question:
+    def fits(fact: Fact) -> bool:
         if fact.head.op != "call" or [each.op for each in fact.head.args] != ["sym"]:
             return True
-        (x,) = fact.head.args
-        arguments = [
-            part.args[0] for part in whole.walk() if part.op == "call" and part.value == fact.head.value and part.args
-        ]
-        letters = {str(each).upper() for each in arguments if each != x} & question.variables
-        if fact.head.value in ("f", "p") and letters and x.value.upper() in question.variables:
-            return False
-        ends = (
-            end for part in whole.walk() if part.op == "Integral" and part.variable in arguments for end in part.ends
-        )
-        points = [each for each in (*arguments, *ends) if not names_in(each) and not infinity(each)]
-        ranges = (each.statement for each in question.ranges.get(fact, ()))
-        closed = [
-            node(each.op[0] + "=", *each.args) for each in ranges if each.op[0] in "<>" and each.symbols == {x.value}
-        ]
-        return not any(holds(bound.subs({x.value: point}), {}) is False for bound in closed for point in points)
+        calls = (part for part in node("add", question.step.left, question.step.right).walk() if part.op == "call")
+        arguments = [each.args[0] for each in calls if each.value == fact.head.value and each.args]
+        return not (_is_another_density(question, fact, arguments) or _is_out_of_range(question, fact, arguments))
 
     return question._replace(
-        latest={key: each for key, each in question.latest.items() if serves(each)},
-        earliest={key: each for key, each in question.earliest.items() if serves(each)},
+        latest={key: each for key, each in question.latest.items() if fits(each)},
+        earliest={key: each for key, each in question.earliest.items() if fits(each)},
     )
+
+
+def _is_another_density(question: Question, definition: Fact, arguments: list[Formula]) -> bool:
+    """Beside random variables X and Y, f(y) is not f(x) at y."""
+    own = str(definition.head.args[0]).upper()
+    others = {str(each).upper() for each in arguments} - {own}
+    return definition.head.value in ("f", "p") and own in question.variables and bool(others & question.variables)
+
+
+def _is_out_of_range(question: Question, definition: Fact, arguments: list[Formula]) -> bool:
+    """Whether the link takes it, or integrates it, beyond a bound that stands beside its formula."""
+    x, whole = definition.head.args[0].value, node("add", question.step.left, question.step.right)
+    integrals = (part for part in whole.walk() if part.op == "Integral" and part.variable in arguments)
+    places = (*arguments, *(end for each in integrals for end in each.ends))
+    points = [each for each in places if not names_in(each) and not infinity(each)]
+    bounds = (each.statement for each in question.ranges.get(definition, ()))
+    closed = [node(each.op[0] + "=", *each.args) for each in bounds if each.op[0] in "<>" and each.symbols == {x}]
+    return any(holds(bound.subs({x: point}), {}) is False for bound in closed for point in points)
 
 
 def _with_its_covariances(question: Question) -> Question:

@@ -118,6 +118,7 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
     """An inequality that is said to follow is a slip if it is the opposite one that follows."""
     goal, step = reading.attempt.goal, inquiry.step
     is_derived = any(fact.kind != "bound" for fact in reading.attempt.facts) and step.cues.mood == "follows"
+    is_derived = is_derived and step.cues.qualifiers.is_plain
     if goal.claim.op not in _OPPOSITES or step.relation not in _OPPOSITES or step.is_inline or not is_derived:
         return None
     if reading.seen.holds or not alarms.is_sound(inquiry.question, reading):

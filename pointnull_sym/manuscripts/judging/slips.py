@@ -49,7 +49,7 @@ def candidates(question: Question, false: Reading, kinds: Collection[str]) -> It
     arbitrary = names_in(false.attempt.left, false.attempt.right)
     for side, term, other in (("right", step.right, step.left), ("left", step.left, step.right)):
         likeness = _Likeness(term, other, around)
-        handicap = side == "left" and step.neighbours[1] is None  # the end of a chain is the likelier place
+        handicap = 1 if side == "left" and step.neighbours[1] is None else 0  # the end of a chain is the likelier place
         for rank, kind in enumerate(KINDS):
             if kind not in kinds or (side == "left" and step.role == "named" and kind != "symbol"):
                 continue

@@ -33,7 +33,7 @@ def _in_its_definition(question: Question, variable: str, op: str) -> set[str]:
         return set()
     names = set(fact.body.symbols)
     if op == "Integral" and len(names) > 1:
-        names &= {"x", "y"}
+        names &= {"x", "y"}  # the usual variables among the letters of a substitution
     return names if len(names) == 1 and (op == "Integral" or not is_data(min(names))) else set()
 
 

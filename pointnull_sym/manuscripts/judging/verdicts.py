@@ -88,7 +88,8 @@ class _Trial(Inquiry):
         if seen.fails:
             self.false.append(Reading(each, seen))
             return self.from_unrounded(each)
-        if self.tries >= MOST_TRIES + each.plan.independent or not (seen.holds or self.is_worth_a_try(each)):
+        most = MOST_TRIES + 1 if each.plan.independent else MOST_TRIES  # that plan comes last
+        if self.tries >= most or not (seen.holds or self.is_worth_a_try(each)):
             self.undecided.append((each, seen, None))
             return None
         self.tries += 1
@@ -160,6 +161,8 @@ class _Trial(Inquiry):
                 return self.result(
                     "unknown", each, None, "it follows from the row before, but the converse was not proved"
                 )
+        if each.plan.root and "one root" in step.cues.qualifiers.topics:
+            return self.result("unknown", each, None, "it solves the equation, but which root it is was not checked")
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]
         is_repeat = own and own[0].span and own[0].body in (step.right, node("exp", step.right))
@@ -198,5 +201,6 @@ class _Trial(Inquiry):
 def _earlier_case(each: Attempt, step: Step) -> Fact | None:
     """A special value from another paragraph may serve for a number, but not for a formula that may be general."""
     is_formula = names_in(step.left) and names_in(step.right)
-    cases = (fact for fact in each.facts if fact.kind == "value" and fact.is_case and is_formula)
+    is_bound = step.relation[0] in "<>" and step.otherwise == "premise"
+    cases = (fact for fact in each.facts if fact.is_case and (is_formula if fact.kind == "value" else is_bound))
     return next((fact for fact in cases if 0 <= fact.position.paragraph < step.position.paragraph), None)

@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.reading.usage import ESTIMATE, LOWER_BRANCH, Usag
 
 _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 MOMENTS = tuple(_MOMENTS)
+UNKNOWN_LAW = "stands for is not known"  # ends the doubt about a moment with a subscript
 _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
 _EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
@@ -126,10 +127,10 @@ def _moment(name: Name, op: str, main: list[Formula], given: list[Formula], at: 
         if op == "E" and len(main) == 1 and not main[0].is_statement and not _may_hold_data(main[0]):
             return main[0], [Doubt(f"nothing under {name.latex} is taken to be random", "decisive")]
         given = list(dict.fromkeys((*given, *conditions)))
-        doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
+        doubts.append(Doubt(f"the law that {name.latex} {UNKNOWN_LAW}"))
     elif name.subscript and not re.fullmatch("theta|mu|lambda|p", name.subscript[0]):
         given = [*given, sym(f"under_{name.subscript[0]}")]
-        doubts.append(Doubt(f"the law that {name.latex} stands for is not known"))
+        doubts.append(Doubt(f"the law that {name.latex} {UNKNOWN_LAW}"))
     if len(main) != (2 if op == "Cov" else 1) or any(each.is_statement != (op == "P") for each in main):
         raise Unreadable(f"these arguments of {op} are not read", at)
     given = [each.args[0] if each.op == "pow" and not each.args[1].symbols else each for each in given]
