@@ -3,9 +3,13 @@
 # ruff: noqa: E501
 
 import pytest
-from checks import cases, entries_of, verdict
+from checks import cases, check, entries_of, verdict
 
 TRUE = cases(r"""
+a marginal under the alternative: Let $\bar x \mid \mu \sim N(\mu, 1/n)$, $H_0: \mu = 0$ and $H_1: \mu \sim N(0,g)$. The marginal density under $H_1$ is $$m_1(\bar x) = \sqrt{\frac{n}{2\pi(1+ng)}}\exp\left(-\frac{n\bar x^2}{2(1+ng)}\right).$$
+a derivative for fixed z: Let $z = \sqrt{n} y$ and $B = \sqrt{n}e^{-z^2/2}$. ¶ For fixed $z$, $$\frac{\partial B}{\partial n} = \frac{e^{-z^2/2}}{2\sqrt{n}}.$$
+a mean from a density: Let $X$ have density $f(x) = \lambda e^{-\lambda x}$ for $x > 0$. Then $$E(X^2) = 2/\lambda^2.$$
+a mean from a density with two ends: $M$ has density $f_M(t) = nt^{n-1}/\theta^n$ for $0<t<\theta$, so $$E[M^2] = \frac{n}{n+2}\theta^2.$$
 moment under a labelled hypothesis: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = \mu$. ¶ Then $$\Pr(y > c \mid H_1) = \Phi(\mu - c)$$
 posterior moment under a hypothesis: Let $y \mid \theta \sim N(\theta, 1)$, and $H_1: \theta \sim N(0, g)$ with $g>0$. ¶ Then $$\mathrm{Var}(\theta \mid y, H_1) = \frac{g}{1+g}$$
 subscript of E names the hypothesis: Let $X \sim N(0,1)$ under the null. ¶ Then $$E_0[e^{\lambda X}] = e^{\lambda^2/2}$$
@@ -39,6 +43,8 @@ a named prior probability: Let $BF_{01} = p(y \mid H_0)/p(y \mid H_1)$ be the Ba
 a mean given a whole sample: Let $y_i \sim Poisson(\theta)$ independently and $\theta \sim Gamma(a, b)$ with rate $b$. Then ¶ $$E(\theta \mid y) = \frac{a + \sum_{i=1}^n y_i}{b + n}$$
 """)
 SLIPS = cases(r"""
+a uniform law in words: Let $X \mid \theta \sim Bin(n,\theta)$. $H_0: \theta = 1/2$. Under $H_1$, $\theta$ is uniform on $(0,1)$. ¶ Then $$p(x \mid H_1) = \frac{1}{n}.$$
+a wrong variance from a density: Let $X$ have density $f(x) = \lambda e^{-\lambda x}$ for $x > 0$. Then $$Var(X) = 2/\lambda^2.$$
 power with the wrong tail: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = \mu$. ¶ The power is $$\Pr(y > c \mid H_1) = \Phi(c - \mu)$$
 definition in the display just before is dropped (2): Let $X \sim N(\mu, \sigma^2)$ and $$T = 2X + 1.$$ ¶ Then $$\mathrm{Var}(T) = 2\sigma^2$$
 inline value of a defined function: Let $$M(p) = -e\,p\log p.$$ ¶ Thus $M(0.005) = 0.027$.
@@ -66,6 +72,9 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+the square of a mean: Let $Y \sim N(\mu,1)$. Then $$E(Y^2) - 1 = M''(0) - 1 = \mu^2.$$ ¶ Hence $$E(Y) = |\mu|.$$
+the square of a statistic: Let $y \mid \theta \sim N(\theta,s^2)$. Then $$W = \frac{y^2}{s^2} = z^2.$$ ¶ Hence $$2\{1-\Phi(|z|)\} = 2\Phi(-z).$$
+a limit for fixed z: Let $z = \sqrt{n} y$ with $y > 0$ and $B = \sqrt{n}e^{-z^2/2}$. ¶ For fixed $z$, $$\lim_{n\to\infty} B = 0.$$
 a hypothesis named earlier in the sentence is supposed for the power: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The critical value under $H_0$ is 1.645, so the power is $$P(y > 1.645) = 0.05$$
 a posterior moment under a hypothesis takes the prior: Let $y \mid \theta \sim N(\theta, 1)$, $H_0: \theta = 0$, $H_1: \theta \sim N(0, 1)$. ¶ Under $H_1$, the posterior mean is $$E(\theta) = 0$$
 a member beside a sum: Let $w_i = v_i/\sum_{i=1}^n v_i$. ¶ Then $$n w_1 = 1$$
@@ -243,6 +252,12 @@ def test_a_formula_that_its_model_contradicts_is_no_definition(tmp_path):
 def test_a_definition_is_not_proved_from_its_own_consequence(tmp_path):
     text = r"Here $$\frac{1}{v} = \frac{1}{s^2} - \frac{1}{t^2}.$$ We can write $v = s^2 t^2/(t^2 - s^2)$."
     assert verdicts(tmp_path, text)[0] == "definition"
+
+
+def test_a_control_space_parts_a_word_from_a_law(tmp_path):
+    path = tmp_path / "a.tex"
+    path.write_text(r"Let $X_1,\ldots,X_n$ be i.i.d.\ $N(\mu,\sigma^2)$. Then \[ Var(\bar X) = \sigma^2/n. \]")
+    assert verdict(check(path).entries[-1]) == "proved"
 
 
 def test_the_independence_of_separate_laws_is_shown(tmp_path):

@@ -6,7 +6,7 @@ from itertools import permutations, product
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.names import LETTERS
-from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.formula.tree import OO, Formula, node, num, sym
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, is_name
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
@@ -128,6 +128,30 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
         if is_density and not any(name[0].isupper() for name in others):
             return Formula(binder.op, (operand.subs({variable: x}) * factor, *binder.args[1:]), None, binder.spelling)
     return None
+
+
+def moment_of_density(moment: Formula, variable: str, density: Fact, bounds: Sequence[Fact]) -> Fact | None:
+    """E(g(X)) or Var(g(X)) as integrals, over the range that the bounds beside the density's formula give."""
+    if [each.op for each in density.head.args] != ["sym"] or any(
+        each.op in ("E", "Var", "P") for each in moment.args[0].walk()
+    ):
+        return None
+    (x,) = density.head.args
+    pairs = [each.statement.args for each in bounds if each.statement.op[0] == "<"]
+    pairs += (each.statement.args[::-1] for each in bounds if each.statement.op[0] == ">")
+    lows, highs = [low for low, high in pairs if high == x], [high for low, high in pairs if low == x]
+    if not pairs or len(pairs) != len(bounds) or lows[1:] or highs[1:] or x.value in moment.symbols:
+        return None
+
+    def mean(term: Formula) -> Formula:
+        return node("Integral", term.subs({variable: x}) * density.body, x, *(lows or [-OO]), *(highs or [OO]))
+
+    operand = moment.args[0]
+    body = mean(operand) if moment.op == "E" else mean(operand**2) - mean(operand) ** 2
+    doubt = Doubt(f"{density.head.value} may not be the density of {variable}", "slight")
+    return Fact(
+        "definition", node("==", moment, body), why="by its density", doubts=(doubt,), sources=(density, *bounds)
+    )
 
 
 def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:

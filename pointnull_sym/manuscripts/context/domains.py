@@ -15,7 +15,7 @@ from pointnull_sym.proof.tactics.terms import exposed
 
 _POSITIVE = re.compile(r"(?!sigma(hat)?_(xy|XY|12|ij)$)((sigma|tau)(hat)?|n)(_\w+)?")  # but for a covariance
 _RATES_AND_SHAPES = re.compile(r"(lambda|alpha|nu|kappa)(_\w+)?")
-_SIGNED = re.compile(r"(mu|theta|delta|Delta|epsilon|[uvwxyzXYZ]|t|m|unread)(hat|bar|tilde)?(_\w+)?|\w+__\d+")
+SIGNED = re.compile(r"(mu|theta|delta|Delta|epsilon|[uvwxyzXYZ]|t|m|unread)(hat|bar|tilde)?(_\w+)?|\w+__\d+")
 _SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", "<", "<=", ">", ">=", "Proportional", "Integral")
 
 
@@ -221,7 +221,7 @@ def usual_signs(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
     indices = {name for part in statement.walk() if is_entry(part) for name in part.symbols}
     parameters = {name for each in existence(statement) if each.args[0].op != "Derivative" for name in each.symbols}
     for name in sorted(statement.symbols - bounded - indices):
-        is_parameter = name in parameters and not _SIGNED.fullmatch(name) and not _POSITIVE.fullmatch(name)
+        is_parameter = name in parameters and not SIGNED.fullmatch(name) and not _POSITIVE.fullmatch(name)
         if is_parameter or _RATES_AND_SHAPES.fullmatch(name):
             yield Assumption(sym(name) > 0, None, "as usual for this letter")
 
@@ -234,7 +234,7 @@ def _dropped_factors(statement: Formula) -> Iterator[Formula]:
         members = (each for each, _ in factors_of(factor.body) if is_entry(each)) if factor.op == "Product" else ()
         yield from (each for each in members if stem_of(each.value) not in variables)
         base = factor.args[0] if factor.op in ("sqrt", "pow") else factor
-        if base.op == "sym" and variables.isdisjoint(factor.symbols) and not _SIGNED.fullmatch(base.value):
+        if base.op == "sym" and variables.isdisjoint(factor.symbols) and not SIGNED.fullmatch(base.value):
             yield base
         is_unknown = any(part.op == "call" and not is_entry(part) for part in factor.walk())
         if is_unknown and factor.op in ("call", "Integral", "Sum") and variables.isdisjoint(factor.symbols):

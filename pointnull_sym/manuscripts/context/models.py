@@ -245,6 +245,13 @@ class Model(Factors):
             body = self.call(Density((data[0],), ())) if len(data) == 1 else None
             head = Formula("call", () if body is None else body.args, name)
             return None if body is None else Fact("definition", node("==", head, body), why="by custom", doubts=doubts)
+        if re.fullmatch("m_[01]", name) and (tested := self.tested(self.event(name[-1]).value)):
+            children = self.children(variable_name(tested[0].head))[:1]
+            if not children or children[0].endswith("[]"):
+                return None
+            body = self.call(Density((children[0],), (self.event(name[-1]),)))
+            statement = node("==", Formula("call", body.args, name), body)
+            return Fact("definition", statement, why="by custom", doubts=doubts)
         if not (found := re.fullmatch(r"([fFM])_([A-Z])(_rm)?", name)):
             return None
         argument = sym("t" if found[1] == "M" else found[2].lower())

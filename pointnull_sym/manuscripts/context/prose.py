@@ -20,6 +20,10 @@ _MODELS = [
         (r"(?<=is |be )(?:an? )?standard normal(?! (?:density|distribution function|c|quantile|p))", "N(0, 1)"),
         (rf"\bexponential(?:ly)?{_FILLER}rate(?: parameter)? {_FIRST}", r"Exp(\mathrm{{rate}} = {a})"),
         (rf"\bexponential(?:ly)?{_FILLER}mean {_FIRST}", r"Exp(\mathrm{{mean}} = {a})"),
+        (
+            r"\buniform(?:ly distributed)? (?:on|over)(?: the interval)? \$ ?[(\[](?P<a>[^$,]+),(?P<b>[^$,]+)[)\]] ?\$",
+            "U({a}, {b})",
+        ),
         (rf"\bPoisson{_FILLER}(?:mean|rate|parameter) {_FIRST}", "Poisson({a})"),
         (rf"\bBernoulli{_FILLER}(?:success )?(?:probability|parameter|mean) {_FIRST}", "Bernoulli({a})"),
         (rf"\bgamma{_FILLER}shape {_FIRST}{_AND}rate {_SECOND}", r"Gamma({a}, \mathrm{{rate}} = {b})"),

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from pointnull_sym.formula.names import LETTERS
+
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical",
@@ -30,6 +32,9 @@ _DENIAL = re.compile(
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
 _SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
+_FIXED = re.compile(
+    r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
+)
 _CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
 _TOPICS: dict[Topic, str] = {
     "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
@@ -69,6 +74,7 @@ class Qualifiers(NamedTuple):
     independence: Literal["said", "denied", ""] = ""
     follows_words: bool = False  # and not straight on another formula
     is_plain: bool = False  # its sentence says no more than its formulas do, so no word can explain it
+    fixed: frozenset[str] = frozenset()  # the letters that are to be held so, whatever their definitions
 
 
 def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
@@ -84,7 +90,9 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
     is_plain = all(map(_PLAIN.fullmatch, re.findall("[a-z]+", leading)))
     cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
-    return Qualifiers(is_denied, is_aim, cuts_law, topics, independence, follows_words, is_plain)
+    letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
+    fixed = frozenset(LETTERS.get(each, each) for each in letters)
+    return Qualifiers(is_denied, is_aim, cuts_law, topics, independence, follows_words, is_plain, fixed)
 
 
 def _independence(text: str) -> Literal["said", "denied", ""]:

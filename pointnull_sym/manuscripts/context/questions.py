@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import entry, is_entry
@@ -14,6 +15,7 @@ from pointnull_sym.manuscripts.context.customs import (
     independent_sample,
     likelihood_as_density,
     means_as_integrals,
+    moment_of_density,
     named_moment,
     partial_derivative,
     plain_deviation,
@@ -220,6 +222,8 @@ class _Gatherer:
         return False
 
     def definitions(self, key: Key) -> Iterator[Formula]:
+        if key in self.step.cues.qualifiers.fixed:
+            return
         found, versions = self.found, self.versions(key)
         if not versions and isinstance(key, str) and (usual := self.as_member(key) or self.by_custom(key)):
             versions = [usual]
@@ -407,6 +411,23 @@ class _Gatherer:
         if len(laws) > 1 and any(law.args[-1] in below for law in laws):
             yield Doubt("one of its laws may have a scale, and another a rate", "decisive")
 
+    def against_stated_densities(self) -> Iterator[Fact]:
+        """The means and variances of a variable that has no named law, but a formula for its density."""
+        step = self.step
+        for moment in (part for part in node("add", step.left, step.right).walk() if part.op in ("E", "Var")):
+            names = [name for name in sorted(moment.symbols) if re.fullmatch("[A-Z]", name)]
+            if len(names) != 1 or moment.args[1:] or self.model.laws(names[0]) or "density" not in self.usage.own_words:
+                continue
+            own = self.facts.before("definition", f"f_{names[0]}", step.position)
+            plain = (
+                each
+                for each in self.facts.before("definition", "f", step.position)[:1]
+                if str(each.head) == f"f({names[0].lower()})"
+            )
+            density = next(chain(own, plain), None)
+            if density is not None and step.position.order - density.position.order < NEAR:
+                yield from filter(None, [moment_of_density(moment, names[0], density, self.beside(density))])
+
     def beside(self, definition: Fact) -> list[Fact]:
         place = definition.position
         bounds = (each for name in definition.head.symbols for each in self.facts.around("bound", name, place))
@@ -421,6 +442,9 @@ class _Gatherer:
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
         self.follow(*(part.variable for part in node("add", step.left, step.right).walk() if part.op == "Integral"))
         found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
+        for fact in self.against_stated_densities():
+            found.modelled[fact.head] = fact
+            self.follow(fact.body)
         sides = step.left, step.right, self.glossary
         fuller = [*screened_off(*sides), *independent_priors(*sides, found.laws), *total_probability(*sides)]
         fuller += independent_sample(*sides) if self.usage.words & _INDEPENDENT else ()

@@ -62,7 +62,8 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
     head = read.terms[0].formula
     if head is None or head.is_statement or read.chain.signs[0].kind == "~" or read.is_range(0):
         return
-    if "critical" in read.cues.qualifiers.topics and read.facts.before("definition", key_of(head), read.position):
+    is_critical = "critical" in read.cues.qualifiers.topics and head.op == "sym" and read.is_setting()
+    if is_critical and read.facts.before("definition", key_of(head), read.position):
         return  # a critical value of z is not the value of the statistic z
     kinds = [sign.kind for sign in read.chain.signs]
     for place, each in enumerate(found):

@@ -232,7 +232,7 @@ class _WholeFinder(Finder):
             self.add(body, "inline", token.at, stream.peek().at)
         elif text[0] != "\\" and text not in "{}":
             self.write(re.sub(r"[\s~]+", " ", f" {text}" if token.spaced else text))
-        elif token.spaced:
+        elif token.spaced or text in ("\\ ", r"\,", r"\;"):
             self.write(" ")
 
     def expand(self, use: Tex) -> None:

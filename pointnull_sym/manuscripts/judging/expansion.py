@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
+from pointnull_sym.manuscripts.context.domains import SIGNED
 from pointnull_sym.manuscripts.context.facts import Fact, Key, has_error_term, is_name, key_of
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -81,7 +82,7 @@ def put(fact: Fact, formula: Formula, bound: frozenset[str] = frozenset()) -> Fo
     if head.symbols.isdisjoint(bound):
         if formula == head:
             return body
-        if is_name(head) and head.op == "pow" and formula == head.args[0]:
+        if is_name(head) and head.op == "pow" and formula == head.args[0] and not SIGNED.fullmatch(formula.value):
             return node("sqrt", body)
     return formula.map(lambda arg: put(fact, arg, bound))
 

@@ -66,6 +66,8 @@ def plans(question: Question) -> Iterator[Plan]:
     if moments_in(step.left, step.right, *reached):
         plan = _with_laws(question, tables, stated)
         yield from (replace(plan, posterior=each) for each in question.posteriors[:1])
+        if question.values:
+            yield from (replace(plan, posterior=each, values=True) for each in question.posteriors[:1])
         yield plan
         yield replace(plan, values=True)
         moments = moments_in(step.left, step.right)
