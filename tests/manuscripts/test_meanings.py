@@ -43,6 +43,7 @@ a named prior probability: Let $BF_{01} = p(y \mid H_0)/p(y \mid H_1)$ be the Ba
 a mean given a whole sample: Let $y_i \sim Poisson(\theta)$ independently and $\theta \sim Gamma(a, b)$ with rate $b$. Then ¶ $$E(\theta \mid y) = \frac{a + \sum_{i=1}^n y_i}{b + n}$$
 """)
 SLIPS = cases(r"""
+a wrong coefficient: $$u = e^{0.7} t^{-2} = 2.9 t^{-2}$$
 a uniform law in words: Let $X \mid \theta \sim Bin(n,\theta)$. $H_0: \theta = 1/2$. Under $H_1$, $\theta$ is uniform on $(0,1)$. ¶ Then $$p(x \mid H_1) = \frac{1}{n}.$$
 a wrong variance from a density: Let $X$ have density $f(x) = \lambda e^{-\lambda x}$ for $x > 0$. Then $$Var(X) = 2/\lambda^2.$$
 power with the wrong tail: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = \mu$. ¶ The power is $$\Pr(y > c \mid H_1) = \Phi(c - \mu)$$
@@ -128,6 +129,10 @@ three hypotheses: We compare three hypotheses $H_0: \theta = 0$, $H_1: \theta = 
 a special value on both sides: Under the null, $\mu = 0$. ¶ $$u = (\mu_0 + y)^2 = \mu_0^2 - 2\mu_0 y + y^2$$
 """)
 RIGHT_AS_MEANT = cases(r"""
+a rounded coefficient: $$u = e^{0.7 - 2 \log t} = e^{0.7} t^{-2} = 2.0 t^{-2}$$
+a mean that another example defined: Example 1. Here $\bar{x} = (a + b)/2$. ¶ Example 2. The estimate is $$m = \frac{1}{n} \sum_{i=1}^n x_i = \bar{x}$$
+digits under a brace: $$1 - 10^{-9} = 0.\underbrace{99}_{9}$$
+a ruled table: $$\begin{array}{c|c} (a + b)^2 = a^2 + 2ab + b^2 & 3 \end{array}$$
 a hypothesis named earlier in the sentence is supposed for the power: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The critical value under $H_0$ is 1.645, so the power is $$P(y > 1.645) = 0.639$$
 under the null but otherwise: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ The mean is zero under the null, but otherwise we have $$E(y) = 2$$
 if the null is rejected is read as under the alternative: We test $H_0: \theta = 0$ against $H_1: \theta = 1$, where $y \mid \theta \sim N(\theta, 1)$. ¶ If $H_0$ is rejected when $y > 1.645$, the size is $$P(y > 1.645) = 0.05$$

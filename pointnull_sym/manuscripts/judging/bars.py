@@ -21,7 +21,7 @@ from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in
-from pointnull_sym.manuscripts.judging.sampling import sampled
+from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
@@ -75,6 +75,8 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield "the gap may come from rounding"
     if PLUS_OR_MINUS in step.right.symbols - step.left.symbols and names_in(step.right) <= {PLUS_OR_MINUS}:
         yield "it may give a value with its uncertainty"
+    if seen.witness is not None and _has_rounded_constant(attempt, seen.witness):
+        yield "the gap may come from rounding"
     if attempt.row is not None and is_loose(step):
         yield "its threshold need not be that of the row before"
     if seen.holds and not holds_by_chance(reading):
@@ -196,6 +198,16 @@ def _may_be_from_a_table(step: Step, attempt: Attempt) -> bool:
         return False
     slack = min(Fraction(1, 500), abs(result[1].value) / 30) + result[1].unit
     return bool(sampled(Goal(attempt.goal.given, attempt.goal.claim.args[0] <= num(slack)), 1).holds)
+
+
+def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
+    """As exp(0.4) x = 1.5 x has. The decimal stands on one side only, and its rounding covers the gap."""
+    gap = attempt.left - attempt.right
+    left, right = (decimals.with_inputs(side, 2).inputs.keys() for side in (attempt.left, attempt.right))
+    if left == right or attempt.goal.claim.op != "==" or not gap.symbols or not names_in(gap) <= witness.point.keys():
+        return False
+    values = {name: num(value) for name, value in witness.point.items()}
+    return decimals.may_be_rounding(gap.subs(values), None)
 
 
 def _in_base(term: Formula, base: int) -> Formula:

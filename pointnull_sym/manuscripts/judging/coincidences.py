@@ -44,6 +44,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         return set()  # a change may only put both sides into a case in which those names do not matter
     if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return set()
+    if doubts.borrowed(step, attempt) and is_later and step.right.op == "sym":
+        return set()  # the chain ends in a name, which may be given a new meaning
     if plan.values or (num(0) in (step.left, step.right) and step.previous not in attempt.facts):
         kinds &= {"sign"}  # special values, or a side that is set to 0, leave too little for the others to tell
     if doubts.guess(step, attempt):  # a bracket that was misplaced in reading looks like a slip of the other kinds

@@ -39,6 +39,8 @@ _PAIRS = {
     (r"\not", "="): "!=",
 }
 _ARROWS = {sign for sign, (kind, _) in vocabulary.SIGNS.items() if kind == "IMPLIES"} | {r"\therefore"}
+_OVER_DIGITS = (r"\overline", r"\bar", r"\dot", r"\underbrace", r"\overbrace")  # as in a recurring decimal
+_RULED_TABLE = re.compile(r"\\begin ?\{array\} ?\{[^{}]*\|")
 _LAYOUT = ("\\\\", "&", r"\quad")
 _OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\pm", r"\mp")
 _CONDITION = re.compile(
@@ -94,7 +96,11 @@ def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
     A formula that starts with a term and no relation gives a chain of one side.
     """
     items = tidied(maths.body, maths.end)
-    return _Layout(maths, _unconditioned(list(_pieces(items)))).chains(before)
+    found = _Layout(maths, _unconditioned(list(_pieces(items)))).chains(before)
+    if _RULED_TABLE.match(spelled(maths.body).strip()):  # its other columns are no factors
+        for side in (side for chain in found for side in chain.sides[1:] if side.tokens):
+            side.tokens.append(Tex(ADRIFT, side.start))
+    return found
 
 
 def _pieces(items: list[Tex]) -> Iterator[_Piece]:
@@ -117,7 +123,7 @@ def _pieces(items: list[Tex]) -> Iterator[_Piece]:
             last = _group_end(items, place + 1)
             yield _Piece("term", items[place : last + 1])
         elif text in (",", ";", r"\vdots") or (
-            text == "." and not following.isdigit() and following not in (r"\overline", r"\bar")
+            text == "." and not following.isdigit() and following not in _OVER_DIGITS
         ):
             yield _Piece("stop", [token], text)
         elif text == "(" and _is_condition(items, place):
