@@ -6,6 +6,7 @@ import pytest
 from checks import cases, check, entries_of, verdict
 
 TRUE = cases(r"""
+an end of an integral is constant: Let $x = 2t$. ¶ $$u = \int_0^t t x\,dx = t^3/2$$
 a marginal under the alternative: Let $\bar x \mid \mu \sim N(\mu, 1/n)$, $H_0: \mu = 0$ and $H_1: \mu \sim N(0,g)$. The marginal density under $H_1$ is $$m_1(\bar x) = \sqrt{\frac{n}{2\pi(1+ng)}}\exp\left(-\frac{n\bar x^2}{2(1+ng)}\right).$$
 a derivative for fixed z: Let $z = \sqrt{n} y$ and $B = \sqrt{n}e^{-z^2/2}$. ¶ For fixed $z$, $$\frac{\partial B}{\partial n} = \frac{e^{-z^2/2}}{2\sqrt{n}}.$$
 a mean from a density: Let $X$ have density $f(x) = \lambda e^{-\lambda x}$ for $x > 0$. Then $$E(X^2) = 2/\lambda^2.$$
@@ -129,6 +130,7 @@ three hypotheses: We compare three hypotheses $H_0: \theta = 0$, $H_1: \theta = 
 a special value on both sides: Under the null, $\mu = 0$. ¶ $$u = (\mu_0 + y)^2 = \mu_0^2 - 2\mu_0 y + y^2$$
 """)
 RIGHT_AS_MEANT = cases(r"""
+a function named by another parameter: Let $t = e^s$. ¶ $$J(s) = 1/t$$ ¶ $$u = \sqrt{J(t)} (1 + t)^2 = (1 + t)^2/\sqrt{t}$$
 a rounded coefficient: $$u = e^{0.7 - 2 \log t} = e^{0.7} t^{-2} = 2.0 t^{-2}$$
 a mean that another example defined: Example 1. Here $\bar{x} = (a + b)/2$. ¶ Example 2. The estimate is $$m = \frac{1}{n} \sum_{i=1}^n x_i = \bar{x}$$
 digits under a brace: $$1 - 10^{-9} = 0.\underbrace{99}_{9}$$

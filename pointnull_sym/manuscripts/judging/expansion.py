@@ -147,8 +147,11 @@ class Expansion:
     def with_parameters_shown(self, fact: Fact) -> Fact:
         """A name in a function's body may hide a parameter, which would keep its old value at another argument."""
         head = fact.head
-        calls = (part for part in node("add", self.left, self.right).walk() if part.op == "call")
-        if head.op != "call" or not is_name(head) or all(each == head for each in calls if each.value == head.value):
+        parts = node("add", self.left, self.right).walk()
+        calls = [part for part in parts if part.op == "call" and part.value == head.value]
+        if head.op != "call" or not is_name(head) or all(each == head for each in calls):
+            return fact
+        if head.symbols.isdisjoint(fact.body.symbols):  # its letter may be a slip for the one that the body has
             return fact
         others = {key: each for key, each in self.table.items() if key != head.value}
         inner = Expansion(fact.body, num(0), others, head.symbols)

@@ -17,7 +17,8 @@ def hidden_tie(question: Question) -> str:
     places = [(name, "propto", step.left.symbols ^ step.right.symbols) for name in step.variables]
     for part in node("add", step.left, step.right).walk():
         if part.op in ("Derivative", "Integral"):
-            places.append((part.variable.value, part.op, part.body.symbols))
+            ends = node("add", *part.ends).symbols if part.op == "Integral" else frozenset()  # which are constants
+            places.append((part.variable.value, part.op, part.body.symbols - ends))
     for variable, op, names in places:
         tied = {*_in_its_definition(question, variable, op), *_in_an_equation(question, variable)}
         tied |= {name for name in names if op == "Derivative" and _has_entry(question, name, variable)}
