@@ -74,6 +74,7 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+half of a density: Let $X$ have density $f(x) = e^{-x}/2$ for $x > 0$, and be symmetric about zero. Then $$E(X^2) = 1$$
 the square of a mean: Let $Y \sim N(\mu,1)$. Then $$E(Y^2) - 1 = M''(0) - 1 = \mu^2.$$ ¶ Hence $$E(Y) = |\mu|.$$
 the square of a statistic: Let $y \mid \theta \sim N(\theta,s^2)$. Then $$W = \frac{y^2}{s^2} = z^2.$$ ¶ Hence $$2\{1-\Phi(|z|)\} = 2\Phi(-z).$$
 a limit for fixed z: Let $z = \sqrt{n} y$ with $y > 0$ and $B = \sqrt{n}e^{-z^2/2}$. ¶ For fixed $z$, $$\lim_{n\to\infty} B = 0.$$

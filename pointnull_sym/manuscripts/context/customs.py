@@ -12,6 +12,8 @@ from pointnull_sym.manuscripts.context.facts import Fact, is_name
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
+BY_DENSITY = "by its density"  # the first source of such a fact is the formula of that density
+
 
 def sample_statistic(name: str, usage: Usage) -> Fact | None:
     """A bar over a letter is the mean of the sample of that name, s_x its deviation, and s_xy a covariance."""
@@ -149,9 +151,7 @@ def moment_of_density(moment: Formula, variable: str, density: Fact, bounds: Seq
     operand = moment.args[0]
     body = mean(operand) if moment.op == "E" else mean(operand**2) - mean(operand) ** 2
     doubt = Doubt(f"{density.head.value} may not be the density of {variable}", "slight")
-    return Fact(
-        "definition", node("==", moment, body), why="by its density", doubts=(doubt,), sources=(density, *bounds)
-    )
+    return Fact("definition", node("==", moment, body), why=BY_DENSITY, doubts=(doubt,), sources=(density, *bounds))
 
 
 def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:

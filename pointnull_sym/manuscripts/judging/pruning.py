@@ -5,6 +5,7 @@ from contextlib import suppress
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.manuscripts.context.customs import BY_DENSITY
 from pointnull_sym.manuscripts.context.domains import for_values
 from pointnull_sym.manuscripts.context.facts import Fact, Key
 from pointnull_sym.manuscripts.context.questions import Question
@@ -15,6 +16,8 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 
 def pruned(question: Question) -> Question:
     question = _with_fitting_functions(_in_its_own_case(_with_its_covariances(question)))
+    modelled = {key: each for key, each in question.modelled.items() if each.why != BY_DENSITY or _has_unit_mass(each)}
+    question = question._replace(modelled=modelled)
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -25,6 +28,13 @@ def pruned(question: Question) -> Question:
     if step.previous is not None and _is_identity(step.previous, question):
         step = step._replace(previous=None)
     return question._replace(step=step, constraints=constraints, bounds=_compatible(question, names))
+
+
+def _has_unit_mass(moment: Fact) -> bool:
+    """Otherwise the formula is only a part of the density, such as one half of a symmetric one."""
+    integral = next(part for part in moment.body.walk() if part.op == "Integral")
+    total = node("==", node("Integral", moment.sources[0].body, *integral.args[1:]), 1)
+    return bool(sampled(Goal(tuple(for_values(total)), total), 1).holds)
 
 
 def _in_its_own_case(question: Question) -> Question:
