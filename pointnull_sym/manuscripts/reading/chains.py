@@ -2,54 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pointnull_sym.formula.latex import vocabulary
-from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
+from pointnull_sym.formula.latex.tex import Tex, spelled
 from pointnull_sym.manuscripts.formats.passages import Maths
-from pointnull_sym.manuscripts.reading.numbers import UNIT
+from pointnull_sym.manuscripts.reading.pieces import CONDITION, OPERATORS, Piece, pieces_of
 from pointnull_sym.manuscripts.reading.remarks import ADRIFT
-from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside, tidied
+from pointnull_sym.manuscripts.reading.typography import tidied
 
-_RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
-_RELATIONS |= {
-    sign: meaning
-    for meaning, *signs in map(
-        str.split,
-        r""":= \coloneqq \triangleq \equiv ≔ ≡
-        =: \eqqcolon
-        required \required
-        approx \approx \doteq \simeq \approxeq \cong ≈
-        propto \propto \varpropto ∝
-        ~ \sim ∼
-        order \asymp \ll \gg \lesssim \gtrsim \succ \prec \succeq \preceq
-        set \subset \subseteq \supset \supseteq \perp
-        to \mapsto \rightsquigarrow \leftarrow \gets""".splitlines(),
-    )
-    for sign in signs
-}
-_PAIRS = {
-    (":", "="): ":=",
-    ("=", ":"): "=:",
-    ("<", "="): "<=",
-    (">", "="): ">=",
-    ("=", "="): "==",
-    (r"\not", "="): "!=",
-}
-_ARROWS = {sign for sign, (kind, _) in vocabulary.SIGNS.items() if kind == "IMPLIES"} | {r"\therefore"}
-_OVER_DIGITS = (r"\overline", r"\bar", r"\dot", r"\underbrace", r"\overbrace")  # as in a recurring decimal
 _RULED_TABLE = re.compile(r"\\begin ?\{array\} ?\{[^{}]*\|")
-_LAYOUT = ("\\\\", "&", r"\quad")
-_OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\pm", r"\mp")
-_CONDITION = re.compile(
-    r"\b(if|for|at$|when\w*|where|provided|with|unless|assuming|given|under|such that|s\.t|subject)\b"
-)
-_LINKING = re.compile(
-    r"(and|or|as|so|then|thus|hence|since|because|by|but|i\.e|e\.g|vs|versus|against|i\.?i\.?d|independent\w*|otherwise"
-    r"|iff|a\.s)\.?"
-)
 _EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*(?: ?\\%)?|\*+|\\ast|\\star) ?\)[.,]?")
 _ITEM = re.compile(r"\( ?([0-9A-Z][0-9.]*[a-z]?|[a-z]|[ivx]+|\*+|\\ast|\\star) ?\)")  # the number before an equation
 
@@ -82,128 +45,20 @@ class Chain:
     has_rival: bool = False  # another equation or a case follows it in its last row
 
 
-class _Piece(NamedTuple):
-    """What stands outside all brackets: a run of a term, or a sign that may part two."""
-
-    kind: str  # term, relation, row, gap, stop, arrow, words or colon
-    tokens: list[Tex]
-    value: str = ""
-
-
 def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
     """`before` is the last chain of the display before, which this one may carry on.
 
     A formula that starts with a term and no relation gives a chain of one side.
     """
-    items = tidied(maths.body, maths.end)
-    found = _Layout(maths, _unconditioned(list(_pieces(items)))).chains(before)
+    found = _Layout(maths, pieces_of(tidied(maths.body, maths.end))).chains(before)
     if _RULED_TABLE.match(spelled(maths.body).strip()):  # its other columns are no factors
         for side in (side for chain in found for side in chain.sides[1:] if side.tokens):
             side.tokens.append(Tex(ADRIFT, side.start))
     return found
 
 
-def _pieces(items: list[Tex]) -> Iterator[_Piece]:
-    place = 0
-    while place < len(items):
-        token, last = items[place], place
-        text, following = token.text, items[place + 1].text if place + 1 < len(items) else ""
-        if (text, following) in _PAIRS and not items[place + 1].spaced:
-            last += 1
-            yield _Piece("relation", items[place : last + 1], _PAIRS[text, following])
-        elif text in _RELATIONS:
-            yield _Piece("relation", [token], _RELATIONS[text])
-        elif text in (r"\text", r"\mathrm") and following == "{":
-            last = closing(items, place + 1)
-            words, before = items[place : last + 1], items[place - 1].text if place else ""
-            is_heading = before in ("", "\\\\") and spelled(items[last + 1 : last + 3]).replace(" ", "") == "&="
-            is_side = is_heading and not spelled(words[2:]).strip().startswith("(")  # as in \text{the odds} &= ...
-            yield from _words(words, before, items[last + 1 + is_side : last + 2 + is_side])
-        elif text in ("^", "_", r"\frac") and following:
-            last = _group_end(items, place + 1)
-            yield _Piece("term", items[place : last + 1])
-        elif text in (",", ";", r"\vdots") or (
-            text == "." and not following.isdigit() and following not in _OVER_DIGITS
-        ):
-            yield _Piece("stop", [token], text)
-        elif text == "(" and _is_condition(items, place):
-            last = closing(items, place)
-            yield _Piece("words", [token], "for")
-            yield from _pieces(items[place + 1 : last])
-        else:
-            last = _group_end(items, place)
-            if last > place and text != "{" and not _has_environment(items[place:last]):
-                yield _Piece("term", [each for each in items[place : last + 1] if each.text not in _LAYOUT])
-                place = last + 1
-                continue
-            kinds = {"\\\\": "row", "&": "gap", r"\quad": "gap", ":": "colon", r"\forall": "words"}
-            kind = "arrow" if text in _ARROWS else kinds.get(text, "term")
-            yield _Piece(kind, items[place : last + 1], "for" if text == r"\forall" else "")
-        place = last + 1
-
-
-def _is_condition(items: list[Tex], opener: int) -> bool:
-    """Whether a bracket stands apart at the end of a clause and holds a relation, as in "... (i = 1, ..., n)"."""
-    if not opener or items[opener - 1].text not in (r"\quad", "&"):
-        return False
-    last = closing(items, opener)
-    inside = [items[place].text for place in outside(items, opener + 1, last)]
-    is_last = spelled(items[last + 1 : last + 2]).strip() in ("", ".", ",", ";", "\\\\")
-    return is_last and items[last].text == ")" and r"\text" not in inside and any(each in _RELATIONS for each in inside)
-
-
-def _has_environment(items: list[Tex]) -> bool:
-    return any(each.text.startswith(r"\begin") for each in items)
-
-
-def _group_end(items: list[Tex], first: int) -> int:
-    """A bracket that its author never closed ends where a row starts with a relation."""
-    last, braces = closing(items, first), 0
-    for place in range(first, last - 2):
-        braces += BRACES.get(items[place].text, nesting(items[place].text) if len(items[place].text) > 8 else 0)
-        if not braces and [each.text for each in items[place : place + 3]] == ["\\\\", "&", "="]:
-            return place - 1
-    return last
-
-
-def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[_Piece]:
-    """Text is a term if it names something. A condition may hold formulas between dollar signs."""
-    inner = items[2:-1]
-    dollars = [place for place, each in enumerate(inner) if each.text in ("$", r"\(", r"\)")]
-    words = spelled(inner[: dollars[0]] if dollars else inner).strip(" ,;:").lower()
-    is_linking = _CONDITION.match(words.lstrip("(")) or _LINKING.fullmatch(words)
-    following = after[0].text if after else ""
-    is_operand = following in (*_OPERATORS, *_RELATIONS, "(", "[", "_", "^") or before in (*_OPERATORS, *_RELATIONS)
-    is_name = re.fullmatch(r"[a-z0-9-]+\.?", words) and not (before in ("&", r"\quad") and following in ("", "\\\\"))
-    is_label = spelled(inner).rstrip(" ~\\").endswith(":") and before in ("", "\\\\", "&") and not dollars
-    if not words.strip(".") or (is_label and not is_linking):
-        yield _Piece("gap", items[:1])
-    elif not (is_linking or dollars) and (is_operand or is_name or (before.isdigit() and UNIT.match(words))):
-        yield _Piece("term", items)
-    else:
-        yield _Piece("words", items[:1], words)
-    if dollars[1:] and _CONDITION.search(words):
-        yield from _pieces(inner[dollars[0] + 1 : dollars[1]])
-        yield from _words([*items[:2], *inner[dollars[1] + 1 :], items[-1]], "", after)
-
-
-def _unconditioned(pieces: list[_Piece]) -> list[_Piece]:
-    """In "theta | X = x ~ D" the equals sign and any comma belong to the left side."""
-    bar = None
-    for place, piece in enumerate(pieces):
-        if piece.tokens[0].text in ("|", r"\mid") and bar is None:
-            bar = place
-        elif piece.value == "~" and bar is not None:
-            pieces[bar:place] = [
-                each if each.kind == "gap" else _Piece("term", each.tokens) for each in pieces[bar:place]
-            ]
-        if piece.kind in ("row", "words", "arrow") or piece.value == "~" or piece.tokens[0].text == r"\quad":
-            bar = None
-    return pieces
-
-
 class _Layout:
-    def __init__(self, maths: Maths, pieces: list[_Piece]) -> None:
+    def __init__(self, maths: Maths, pieces: list[Piece]) -> None:
         self.maths, self.pieces = maths, pieces
         self.offsets = sorted({each.at for each in maths.body} | {maths.end})
         self.found: list[Chain] = []
@@ -247,9 +102,9 @@ class _Layout:
     def after(self, offset: int) -> int:
         return self.offsets[min(bisect_right(self.offsets, offset), len(self.offsets) - 1)]
 
-    def ahead(self, place: int, *ends: str) -> list[_Piece]:
+    def ahead(self, place: int, *ends: str) -> list[Piece]:
         """The pieces after this one, up to the next of some kinds, without the gaps that lead them."""
-        found: list[_Piece] = []
+        found: list[Piece] = []
         for piece in self.pieces[place + 1 : place + 400]:
             if piece.kind in ends and (found or piece.kind not in ("gap", "row")):
                 break
@@ -260,7 +115,7 @@ class _Layout:
     @property
     def is_unfinished(self) -> bool:
         is_script = [each.text for each in self.side[-2:-1]] in (["^"], ["_"])  # as the star of x^* is
-        return bool(self.side[-1].text in _OPERATORS and not is_script if self.side else self.chain)
+        return bool(self.side[-1].text in OPERATORS and not is_script if self.side else self.chain)
 
     def end_side(self, default: int) -> None:
         assert self.chain
@@ -292,14 +147,14 @@ class _Layout:
         self.in_row = True
         return self.chain
 
-    def term(self, piece: _Piece, place: int) -> None:
+    def term(self, piece: Piece, place: int) -> None:
         is_apart = [each.tokens[0].text for each in self.pieces[place + 1 : place + 2]] == [r"\quad"]
         if is_apart and self.chain is None and _ITEM.fullmatch(spelled(piece.tokens).strip()):
             return
         self.open()
         self.side += piece.tokens
 
-    def relation(self, piece: _Piece, _: int) -> None:
+    def relation(self, piece: Piece, _: int) -> None:
         sign = Sign(piece.value, piece.tokens[0].at, self.after(piece.tokens[-1].at), piece.tokens[0].text)
         if self.chain is None and self.main and self.main.signs and self.lead != "arrow":
             self.chain, self.in_row = self.main, True
@@ -313,7 +168,7 @@ class _Layout:
         assert self.chain
         self.chain.signs.append(sign)
 
-    def new_row(self, _: _Piece, place: int) -> None:
+    def new_row(self, _: Piece, place: int) -> None:
         row = self.ahead(place, "row", "words", "arrow")
         self.row, self.in_row, self.in_remark = self.row + 1, False, False
         if self.chain is None or not row:
@@ -322,7 +177,7 @@ class _Layout:
         has_relation = any(each.kind == "relation" for each in row)
         is_indented = self.pieces[place + 1].kind == "gap"
         is_flush = has_relation and [each.kind for each in self.pieces[:2]] == ["gap", "term"]  # as is the first row
-        leads_on = row[0].tokens[0].text in _OPERATORS and (
+        leads_on = row[0].tokens[0].text in OPERATORS and (
             (is_indented and not is_flush) or row[0].tokens[0].text != "-"
         )
         if self.chain is not self.main and (row[0].kind == "relation" or leads_on) and not self.is_unfinished:
@@ -332,7 +187,7 @@ class _Layout:
         elif has_relation:
             self.close()
 
-    def gap(self, _: _Piece, place: int) -> None:
+    def gap(self, _: Piece, place: int) -> None:
         rest = self.ahead(place, "row", "gap", "words", "arrow")
         if not (self.chain and self.chain.signs and self.in_row and rest) or self.is_unfinished:
             return
@@ -341,7 +196,7 @@ class _Layout:
         written = spelled(each for piece in rest for each in piece.tokens).strip()
         row = self.ahead(place, "row", "words", "arrow")
         is_column = self.pieces[place].tokens[0].text == "&" == self.pieces[place + 1].tokens[0].text
-        if rest[0].tokens[0].text in _OPERATORS and not any(each.kind == "relation" for each in rest):
+        if rest[0].tokens[0].text in OPERATORS and not any(each.kind == "relation" for each in rest):
             return
         if any(each.kind == "relation" for each in row):
             self.part()
@@ -349,7 +204,7 @@ class _Layout:
             self.close()
             self.in_remark = True
 
-    def stop(self, piece: _Piece, place: int) -> None:
+    def stop(self, piece: Piece, place: int) -> None:
         if piece.value == "," and self.is_in_list(place):
             self.side += piece.tokens
         elif self.chain:
@@ -366,20 +221,20 @@ class _Layout:
         has_dots = any(each.text == r"\dots" for each in (*self.side[-1:], *(each.tokens[0] for each in rest[:5])))
         return has_dots and all(each.text.isdigit() or each.text in (",", r"\dots") for each in self.side)
 
-    def arrow(self, piece: _Piece, _: int) -> None:
+    def arrow(self, piece: Piece, _: int) -> None:
         is_double = vocabulary.SIGNS.get(piece.tokens[0].text, ("", ""))[1] == "Equivalent"
         self.close("arrow", "iff" if is_double else "")
 
-    def colon(self, _: _Piece, place: int) -> None:
+    def colon(self, _: Piece, place: int) -> None:
         if self.side and any(each.tokens[0].text.isdigit() for each in self.pieces[place + 1 : place + 2]):
             self.side.append(Tex(ADRIFT, self.side[-1].at))  # it may be a ratio
         self.label = self.side
         self.close("label" if self.chain and not self.chain.signs and self.lead != "condition" else "aside")
 
-    def words(self, piece: _Piece, _: int) -> None:
+    def words(self, piece: Piece, _: int) -> None:
         if piece.value == "if and only if":
             self.close("arrow", "iff")
-        elif condition := _CONDITION.search(piece.value):
+        elif condition := CONDITION.search(piece.value):
             self.close("condition", condition[1])
             self.has_rival |= condition[1] in ("if", "for", "when", "with")
         elif piece.value in ("so", "then", "thus", "hence", "iff", "i.e."):

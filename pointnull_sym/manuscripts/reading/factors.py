@@ -1,172 +1,26 @@
-"""What factors mean when they stand side by side, by the manuscript's own usage. Each guess is noted as a doubt."""
+"""What each name and bracket in a term means, by the manuscript's own usage. Each guess is noted as a doubt."""
 
 import re
-from dataclasses import dataclass, field
 
-from lark import Token
-
-from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.brackets import token
-from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, equation
-from pointnull_sym.formula.latex.products import Product
+from pointnull_sym.formula.latex.forms import Bracket, Factor, built, equation
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.names import FUNCTION_LETTERS, OVERRIDABLE_WORDS, UPRIGHT_PI, Name
+from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
 from pointnull_sym.formula.text import numeral
-from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
+from pointnull_sym.formula.tree import PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import applications, entries
+from pointnull_sym.manuscripts.reading.arguments import is_applied, is_transposed
 from pointnull_sym.manuscripts.reading.arrays import TRANSPOSE
-from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary
-from pointnull_sym.manuscripts.reading.regions import likely_range
+from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.scopes import Scopes
 from pointnull_sym.manuscripts.reading.signs import DOTS, bare
-from pointnull_sym.manuscripts.reading.usage import Usage
 
-_EXTREMES = {"Sup": "Sup", "Max": "Sup", "Inf": "Inf", "Min": "Inf"}
 _RELATION = re.compile(r"[<>]|\\(in|notin|[lgn]eq?)(?![a-z])")
 _OPERATORS = ("arg", "argmax", "argmin", "argsup", "arginf", "esssup", "plim", "limsup", "liminf", "sup", "inf", "lim")
 
 
-@dataclass
-class Setting(Context):
-    usage: Usage = field(default_factory=Usage)
-    glossary: Glossary = field(default_factory=Glossary)
-    doubts: list[Doubt] = field(default_factory=list)
-    variable: Formula | None = None  # of the last integral in the chain, for [F]_a^b
-    is_law: bool = False  # whether the term follows a tilde
-    names: dict[str, Name] = field(default_factory=dict)  # of the symbols that were read
-
-
-@dataclass
-class Factors(Product):
-    context: Setting
-    at: int = 0  # of the factor that is being read
-    after_number: bool = False  # whether the factor before it is one
-
-    def doubt(self, reason: str) -> None:
-        self.context.doubts.append(Doubt(reason))
-
-    def product(self, first: Formula | None = None) -> Formula:
-        factors = [self.unit() if first is None else first]
-        while self.items:
-            factors = self.with_next(factors)
-        return self.gathered(factors)
-
-    def gathered(self, factors: list[Formula]) -> Formula:
-        return built(self.at, "mul", *factors) if len(factors) > 1 else factors[0]
-
-    def with_next(self, factors: list[Formula]) -> list[Formula]:
-        """The factors so far, after one more has been read."""
-        sign = None if self.adjacent else self.items.popleft()
-        if not isinstance(sign, Token) or sign.type == "TIMES":
-            integrated, self.after_number = set(self.integrated), factors[-1].op == "num"
-            factor = self.unit()
-            if sign is None and integrated & factor.symbols:
-                raise Unreadable("a factor follows the differential", self.at)
-            return [*factors, factor]
-        integrated, below = set(self.integrated), [self.unit()]
-        if integrated & below[0].symbols:
-            raise Unreadable("a denominator follows the differential", self.at)
-        if self.adjacent:
-            self.doubt("it is not clear where a denominator ends")
-            is_coefficient = factors[-1].op == below[0].op == "num"
-            while self.adjacent and self.adjacent.kind in ("NAME", "formula") and not is_coefficient:
-                below.append(self.unit())
-        return [built(self.at, "div", self.gathered(factors), self.gathered(below), spelling="/")]
-
-    def unit(self) -> Formula:
-        factor = self.items[0]
-        assert isinstance(factor, Factor)
-        self.at = factor.at
-        if factor.kind == "OPERATOR" and factor.value in ("Sum", "Product") and len(self.items) > 1:
-            self.items.popleft()
-            if not self.adjacent:
-                raise Unreadable(f"{factor.head} has no operand", factor.at)
-            return self.run(factor)
-        is_extreme = factor.kind in ("OPERATOR", "FUNCTION") and factor.value in _EXTREMES
-        if is_extreme and factor.down is not None and len(self.items) > 1 and self.after_next:
-            self.items.popleft()
-            return self.extreme(factor)
-        return super().unit()
-
-    def extreme(self, sign: Factor) -> Formula:
-        """A greatest or least value, over the inside of an interval. One over whole numbers is not read."""
-        assert sign.down is not None
-        region, body = sign.single(sign.down), self.product()
-        if region.op == "pow" or (region.op in (">", ">=") and region.args[1] == num(0)):
-            region = region.map(_unsquared) if region.is_statement else _unsquared(region)
-        free = [each for each in region.walk() if each.op == "sym" and each.value in body.symbols]
-        free = free or [each for each in region.walk() if each.op == "sym" and region.is_statement]  # a name hides it
-        x = free[0] if len(set(free)) == 1 else None
-        if x is None or x.value in tuple("ijklmn") or x.value in self.context.glossary.unknowns or sign.up is not None:
-            raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
-        if region == x:
-            ends = (num(0), OO) if x.value.startswith(("sigma", "tau")) else likely_range(body, x)[:2]
-            self.context.doubts.append(Doubt(f"the range of {x!s} is not stated", "decisive"))
-        elif stated := binders.region_ends(region, x, ("<", "<=", ">", ">=")):
-            ends = stated
-            if any(each.op in ("<=", ">=") for each in region.walk()):
-                self.context.doubts.append(Doubt(f"the ends of the range of {x!s} were left out", "decisive"))
-        elif region == node("Defined", x):
-            ends = -OO, OO
-        else:
-            raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
-        self.bound.add(x.value)
-        return built(sign.at, _EXTREMES[sign.value], body, x, *ends)
-
-    def run(self, sign: Factor) -> Formula:
-        """A sum or a product. Its operand ends with the term, or before another run over the same index."""
-        index = _index(sign)
-        factors, outside = [self.unit()], list[Formula]()
-        is_closed = False
-        while self.items and not self.starts_run(index):
-            is_closed |= sign.value == "Product" and not self.adjacent
-            factors = self.with_next(factors)
-            if is_closed and index is not None and index.value not in factors[-1].symbols and len(factors) > 1:
-                outside.append(factors.pop())
-            elif outside:
-                factors, outside = [*factors, *outside], []
-        body = self.gathered(factors)
-        if index is None:
-            free = sorted(body.symbols & self.context.usage.indices)
-            data = body.symbols & {*"xyXY"}
-            if not free and len(body.symbols) == 1 and sign.up is not None and sign.single(sign.up).op != "sym":
-                free = sorted(body.symbols)
-            elif not free and data and len(factors) <= 2 and not any(each.op == "call" for each in body.walk()):
-                body, free = body.subs({name: entry(name, sym("i")) for name in data}), ["i"]
-                self.context.doubts.append(Doubt(f"{min(data)} is taken for a sample", "decisive"))
-            if len(free) != 1:
-                raise Unreadable(f"it is not clear what {sign.head} runs over", sign.at)
-            index = sym(free[0])
-        if sign.value == "Product" and (outside or index.value not in factors[-1].symbols):
-            self.doubt("it is not clear where a product ends")
-        self.bound.add(index.value)
-        return self.gathered([built(sign.at, sign.value, body, index, *self.ends(sign, index, body)), *outside])
-
-    def starts_run(self, index: Formula | None) -> bool:
-        ahead = self.adjacent or self.items[1]
-        if not (isinstance(ahead, Factor) and ahead.kind == "OPERATOR" and ahead.value in ("Sum", "Product")):
-            return False
-        return _index(ahead) in (index, None)
-
-    def ends(self, sign: Factor, index: Formula, body: Formula) -> tuple[Formula, Formula]:
-        start, usage = equation(sign.down, "==", ">="), self.context.usage
-        if start is not None and (start.op == "==") == (sign.up is not None):
-            return start.args[1], OO if sign.up is None else sign.single(sign.up)
-        if sign.up is not None and sign.down is not None and sign.single(sign.down).op == "num":
-            return sign.single(sign.down), sign.single(sign.up)
-        if start is not None or index.value not in usage.indices:
-            self.doubt(f"the values of {index!s} are not stated, and are taken to be finitely many")
-            return sym(f"{index.value}_first"), sym(f"{index.value}_last")
-        if sign.up is not None:
-            return num(1), sign.single(sign.up)
-        sizes = [usage.samples[stem] for stem in entries.stems(body) if stem in usage.samples]
-        first, last = (1, sizes[0]) if sizes else usage.ranges.get(index.value, (1, "n"))
-        if last == index.value:  # in a sum over k of x_1, ..., x_k
-            last = f"{last}_last"
-        if not (sizes or index.value in usage.ranges):
-            self.context.doubts.append(Doubt(f"the range of {index!s} is not stated", "slight"))
-        return num(first), sym(last)
-
+class Factors(Scopes):
     def plain(self, factor: Factor) -> Formula:
         head, variable = factor.head, self.context.variable
         following = self.adjacent.bracket if self.adjacent else None
@@ -220,7 +74,7 @@ class Factors(Product):
             return self.bare_moment(factor)
         if following and name.latex in OVERRIDABLE_WORDS:
             return self.function(factor, OVERRIDABLE_WORDS[name.latex])
-        if following and self.is_transposed(name, factor, following):
+        if following and is_transposed(self.context, name, factor, following):
             return node("pow", entries.symbol(name._replace(marks=()), usage.indices), TRANSPOSE)
         if following and bracket and (value := self.application(factor, following, bracket)) is not None:
             return value
@@ -257,18 +111,6 @@ class Factors(Product):
         if name.subscript is None and is_operator and not known:
             raise Unreadable(f"{name.latex} may be an operator", factor.at)
 
-    def is_transposed(self, name: Name, factor: Factor, following: Factor) -> bool:
-        """As in x'y and a'(x - m). A prime may also make a derivative, or another number."""
-        usage, unprimed = self.context.usage, name._replace(marks=()).plain
-        if name.marks != ("prime",) or factor.up or (name.plain in usage.primed and "mathbf" not in name.latex):
-            return False
-        if following.kind == "NAME":
-            return bool(following.value != DOTS)
-        bracket = following.bracket
-        is_function = unprimed in usage.functions or name.stem[0] in FUNCTION_LETTERS
-        is_quantity = unprimed in self.context.quantities and not is_function
-        return bool(bracket and is_quantity and not bracket.atomic and len(bracket.items) == 1 and usage.has_matrices)
-
     def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
         name: Name = factor.value
         exponent = factor.exponent()
@@ -278,14 +120,14 @@ class Factors(Product):
             if is_law and bare(name) in ("beta", "Beta", "B")
             else applications.standard(name, bracket, self.context.usage)
         )
-        if value is not None and self.is_applied(factor, following, bracket, is_standard=True):
+        if value is not None and is_applied(self.context, factor, following, bracket, is_standard=True):
             if value.op == "beta" and len(bare(name)) > 1 and name.latex != r"\beta":
                 self.context.doubts.append(Doubt(f"{bare(name)} may be the density, and not the function", "decisive"))
             if value.op.startswith("lambertw") and not name.subscript and "branch" in self.context.usage.words:
                 self.context.doubts.append(Doubt("W may be the other branch", "decisive"))
             if not name.marks and not name.subscript and value.op not in ("polygamma", "lambertw", "lambertwm1"):
                 return self.function(factor, value.op)
-        elif self.is_applied(factor, following, bracket, is_standard=False):
+        elif is_applied(self.context, factor, following, bracket, is_standard=False):
             if exponent == -num(1):
                 name, exponent = name._replace(stem=(f"{name.stem[0]}_inverse", f"{{{name.stem[1]}^{{-1}}}}")), None
             if exponent is not None and any(re.match("[A-MO-Z]", each) for each in exponent.symbols):
@@ -305,62 +147,6 @@ class Factors(Product):
             raise Unreadable(f"the inverse of {name.latex} is not known", factor.at)
         self.items.popleft()
         return following.scripted(value if exponent is None else built(factor.at, "pow", value, exponent))
-
-    def is_applied(self, factor: Factor, following: Factor, bracket: Bracket, *, is_standard: bool) -> bool:
-        name: Name = factor.value
-        usage, inner = self.context.usage, bracket.items[0]
-        if len(bracket.items) > 1 or inner.is_statement or (self.context.is_law and not factor.at):
-            return True
-        is_composed = inner.op == "call" and not (is_entry(inner) or following.up or factor.up)  # as in g(T(x))
-        if is_standard and name.latex == r"\Gamma" and name.latex not in usage.arrays:
-            return True
-        if applications.is_moment(name) or (is_composed and name.stem[0] not in ("pi", *"abcknN")):
-            return True
-        is_quantity = name.plain in self.context.quantities or name.plain in usage.parameters
-        is_word = len(re.sub("[^A-Za-z]", "", bare(name))) > 1 and name.stem[1].startswith((r"\math", r"\Pr"))
-        is_function = is_standard or is_word or name.plain in usage.functions or bare(name) in applications.MOMENTS[:2]
-        is_function |= bool(re.fullmatch("[A-Z]_rm", name.plain))  # an upright capital
-        if factor.up == [-num(1)] and name.stem[0] in FUNCTION_LETTERS and (bracket.atomic or not is_quantity):
-            return True
-        is_variance = inner.op == "pow" and inner.args[0].op == "sym" and inner.args[1] == num(2)
-        if is_variance and not (factor.up or following.up) and self.is_density(name, inner):
-            return True
-        if factor.up is not None and (is_quantity or not (is_function or bracket.atomic)):
-            return False
-        if bracket.atomic:
-            is_number = is_quantity or name.plain in ("pi", "e")
-            is_product = is_quantity and following.up is not None
-            return is_function or not (is_product or (is_number and inner.op == "num"))
-        if name.plain in inner.symbols or (name.plain == "pi" and PI in inner.walk()):
-            return False
-        if name.plain == "pi":
-            is_argument = "stationary" in usage.words or any(each.startswith("theta") for each in inner.symbols)
-            return is_function and is_argument and following.up is None
-        if is_quantity:
-            if is_function:
-                self.context.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
-            return is_function and (name.stem[0] in ("f", "g") or not bracket.holds_sum)
-        if is_function or name.stem[0].removesuffix("_rm") in FUNCTION_LETTERS or "prime" in name.marks:
-            return True
-        is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"
-        if name.subscript and name.stem[0].isupper() and not is_needed:  # as in M_X(t/2)
-            return True
-        if name.stem[0].endswith("cal") or (
-            name.stem[0].isupper() and re.match(r"\\|[A-Z]", (name.subscript or "  ")[1])
-        ):
-            self.context.doubts.append(Doubt(f"{name.latex} may be a factor, and no function"))
-            return True
-        if name.stem[0] in "tzqF" and name.subscript and not name.subscript[0].isdigit():
-            if inner.symbols == {"alpha"}:  # a quantile
-                return True
-            self.context.doubts.append(Doubt(f"{name.latex} may be a function", "slight"))
-        return False
-
-    def is_density(self, name: Name, square: Formula) -> bool:
-        """As in p(sigma^2), whose brackets no product would need. In 2 pi (sigma^2) they are only a flourish."""
-        if name.stem[0] == "pi":
-            return not self.after_number and square.args[0].value.startswith(("sigma", "tau"))
-        return name.plain in ("p", "q") and name.plain != square.args[0].value
 
     def function(self, factor: Factor, op: str) -> Formula:
         following = self.adjacent
@@ -384,20 +170,3 @@ def _is_centred(term: Formula) -> bool:
     """As X - m and (X - m)/s are, whose power in E(...)^2 is meant to be averaged."""
     numerator = term.args[0] if term.op == "div" else term
     return numerator.op == "add" and numerator.args[-1].op == "neg"
-
-
-def _unsquared(term: Formula) -> Formula:
-    return term.args[0] if re.fullmatch(r"(sigma|tau)\w*\*\*2", str(term)) else term
-
-
-def _index(sign: Factor) -> Formula | None:
-    if sign.down is None:
-        return None
-    below = sign.single(sign.down)
-    if below.op == "num" and sign.up is not None:
-        return None
-    if below.op in ("==", ">=", "Defined"):
-        below = below.args[0]
-    if below.op != "sym" or (below == sign.single(sign.down) and below.value[0].isupper()):
-        raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
-    return below

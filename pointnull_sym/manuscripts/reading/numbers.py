@@ -1,8 +1,11 @@
-"""Numbers as authors print them: with a unit, with a power of ten after an e, or cut short with dots."""
+"""Numbers as authors print them: with commas, with a unit, with a power of ten after an e, or cut short with dots."""
 
 import re
 
+from pointnull_sym.formula.latex.tex import Tex
 from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.groups import nesting
+from pointnull_sym.manuscripts.reading.remarks import THOUSANDS
 
 _SCALES = {"thousand": "10^3", "million": "10^6", "billion": "10^9", "percent": "10^{-2}", "per cent": "10^{-2}"}
 UNIT = re.compile(
@@ -29,3 +32,28 @@ def with_plain_numbers(text: str) -> tuple[str, list[Doubt]]:
             number = rf"{found[1]} \times 10^{{{found[2].strip('+')}{found[3]}}}"
             text = text.replace(found[0], number if found[0] == text.strip() else f"({number})")
     return text, doubts
+
+
+def with_thousands(items: list[Tex]) -> list[Tex]:
+    """A comma before three digits parts thousands, unless it may part two arguments or two subscripts."""
+    if all(each.text != "," for each in items):
+        return items
+    letters = "".join(each.text if len(each.text) == 1 else " " for each in items)
+    commas = {
+        place: found
+        for found in re.finditer(r"(?<![0-9.,])[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9]|,[0-9])", letters)
+        if not any(each.spaced for each in items[found.start() + 1 : found.end()])
+        for place in range(*found.span())
+        if letters[place] == ","
+    }
+    out, in_list = list[Tex](), [False]
+    for place, each in enumerate(items):
+        if nesting(each.text) > 0:
+            in_list.append(each.text != "{" or letters[place - 1 : place] == "_")
+        elif nesting(each.text) < 0 and in_list[1:]:
+            in_list.pop()
+        if place not in commas or (in_list[-1] and commas[place][0].count(",") == 1):
+            out.append(each)
+        elif commas[place][0].count(",") == 1:
+            out.append(each._replace(text=THOUSANDS))
+    return out

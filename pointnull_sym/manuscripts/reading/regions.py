@@ -12,9 +12,9 @@ from pointnull_sym.formula.densities import support
 from pointnull_sym.formula.latex.tex import Tex, spelled
 from pointnull_sym.formula.tree import OO, Formula, num
 from pointnull_sym.manuscripts.reading.glossary import Glossary, Unknown, letters_in
+from pointnull_sym.manuscripts.reading.groups import closing
 from pointnull_sym.manuscripts.reading.idioms import retokenised
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
-from pointnull_sym.manuscripts.reading.typography import closing
 
 _VARIABLE = r"(?:[a-z]|\\(?!in\b|math|text|substack)[a-z]+\b)(?:_(?:\w|\{\w+\}))?"
 _SPACE = r"(?:\\mathcal ?(?:\{ ?[A-Z] ?\}|[A-Z])|\\Omega|\\Theta)"

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.manuscripts.reading.chains import Chain, Side
+from pointnull_sym.manuscripts.reading.groups import closing, outside, split
 from pointnull_sym.manuscripts.reading.laws import parameter_count
 from pointnull_sym.manuscripts.reading.remarks import APPROACH, ENDS, INFINITE, LIMIT
-from pointnull_sym.manuscripts.reading.typography import closing, outside, split
 
 _ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", "→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
 _DENSITY = re.compile(r"(?:[pfP]|\\pi) ?\( ?(?P<of>[^(),;|]+?) ?(?:(?:\||\\mid\b|;).*)?\)")

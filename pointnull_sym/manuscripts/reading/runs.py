@@ -3,7 +3,7 @@
 import re
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.manuscripts.reading.typography import closing, outside, split
+from pointnull_sym.manuscripts.reading.groups import closing, outside, split
 
 _TIMES = (r"\cdot", r"\times")
 _COUNT = re.compile(

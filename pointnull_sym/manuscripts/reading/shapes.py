@@ -3,7 +3,7 @@
 import re
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
-from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside, split
+from pointnull_sym.manuscripts.reading.groups import closing, nesting, outside, split
 
 _PUNCTUATION = (",", ".", ";", r"\quad", "&")
 _CASE_WORD = re.compile(r"\\(text|mathrm) ?\{[ ,]*(if|for|when|otherwise|else)")

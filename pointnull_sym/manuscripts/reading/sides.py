@@ -5,9 +5,9 @@ import re
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS
+from pointnull_sym.manuscripts.reading.groups import closing
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
 from pointnull_sym.manuscripts.reading.terms import Term, TermReader
-from pointnull_sym.manuscripts.reading.typography import closing
 
 _SCALED = re.compile(  # the scaled inverse chi-squared law is an inverse gamma law
     r"(?:\\[a-z]+ ?\{ ?)?(?:[Ss]caled[- ])?[Ii]nv(?:erse)?[-} ]+\\chi ?\^\{?2\}? ?\(([^,]+),([^,]+)\)"

@@ -17,16 +17,17 @@ from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import arrays, dependence
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.ellipses import NO_GENERAL_TERM, without_dots
-from pointnull_sym.manuscripts.reading.factors import Factors, Setting
+from pointnull_sym.manuscripts.reading.factors import Factors
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in, shortened
+from pointnull_sym.manuscripts.reading.groups import closing, nesting, outside
 from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
 from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
 from pointnull_sym.manuscripts.reading.regions import likely_range, with_ranges
 from pointnull_sym.manuscripts.reading.remarks import DOUBTS, INFINITE, LIMIT, without_remarks
 from pointnull_sym.manuscripts.reading.runs import with_runs
+from pointnull_sym.manuscripts.reading.setting import Setting
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
 from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
-from pointnull_sym.manuscripts.reading.typography import closing, nesting, outside
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 MAX_UNKNOWNS = 12  # in one side

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
-from pointnull_sym.formula.names import LETTERS
-from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL, THOUSANDS
+from pointnull_sym.manuscripts.reading.fences import paired, ungrouped
+from pointnull_sym.manuscripts.reading.groups import closing
+from pointnull_sym.manuscripts.reading.numbers import with_thousands
+from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL
 
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
@@ -74,7 +75,7 @@ _BOOKDOWN_LABEL = r"(\#"
 
 def tidied(body: list[Tex], end: int) -> list[Tex]:
     try:
-        return _with_thousands(_ungrouped(_paired(list(_plain(Stream(_last_slide(body), end))))))
+        return with_thousands(ungrouped(paired(list(_plain(Stream(_last_slide(body), end))))))
     except Unreadable:  # a brace that is never closed, which the terms will report
         return body
 
@@ -250,124 +251,3 @@ def _environment(command: Tex, stream: Stream) -> Iterator[Tex]:
             stream.argument()
     if name not in vocabulary.LAYOUTS:
         yield command._replace(text=f"{command.text}{{{name.removeprefix('d') if 'cases' in name else name}}}")
-
-
-def _paired(items: list[Tex]) -> list[Tex]:
-    """Without the commands that size brackets. The null delimiters that carry a bracket across rows go too."""
-    out: list[Tex] = []
-    opened: list[int] = []  # the places of the delimiters after \left
-    stream = Stream(items, 0)
-    while (token := stream.next()).text:
-        side = vocabulary.SIZES.get(token.text)
-        if side is None:
-            out.append(token)
-            continue
-        sign = stream.next()._replace(at=token.at, spaced=token.spaced)
-        if token.text in (r"\left", r"\mleft"):
-            opened.append(len(out))
-        elif token.text in (r"\right", r"\mright") and opened:
-            first = opened.pop()
-            inside = [each.text for each in (out[first], *out[first + 1 : first + 2], out[-1])]
-            if sign.text == "." and inside == [r"\{", r"\begin{array}", r"\end{array}"]:
-                out[first : first + 2] = [out[first]._replace(text=r"\begin{cases}")]
-                out[-1] = out[-1]._replace(text=r"\end{cases}")
-            elif sign.text == "|" and not out[first].text and stream.peek().text in ("_", "^"):
-                out[first], sign = out[first]._replace(text="["), sign._replace(text="]")
-            elif sign.text == "|" and out[first].text != r"\lvert":
-                side = "m"
-            elif sign.text == "." and out[first].text == r"\lvert":
-                out[first] = out[first]._replace(text=r"\mid")
-        bars = {"l": r"\lvert", "r": r"\rvert", "m": r"\mid", "": "|"}
-        angles = {"<": r"\langle", ">": r"\rangle", ".": ""}
-        out.append(sign._replace(text=bars[side] if sign.text == "|" else angles.get(sign.text, sign.text)))
-    out = [each for each in out if each.text]
-    texts = [each.text for each in out]
-    if texts.count(r"\lvert") != texts.count(r"\rvert"):  # then they are plain bars, as in p(x \lvert y)
-        out = [each._replace(text="|") if each.text in (r"\lvert", r"\rvert") else each for each in out]
-    is_layout = out[1:] and (out[0].text, out[-1].text) == (r"\begin{array}", r"\end{array}")
-    return out[1:-1] if is_layout else out
-
-
-def _ungrouped(items: list[Tex]) -> list[Tex]:
-    """Without the braces that are no argument, and that hide a relation or half of a bracket."""
-    gone, opened = set[int](), list[tuple[int, list[str]]]()
-    for place, each in enumerate(items):
-        if each.text == "{":
-            opened.append((place, []))
-        elif each.text == "}" and opened:
-            first, inside = opened.pop()
-            lead = items[first - 1].text if first else ""
-            is_argument = lead in ("^", "_") or (lead == "}" and first - 1 not in gone) or _takes_argument(lead)
-            is_unbalanced = sum(map(nesting, inside)) != 0
-            is_cut = any(text in ("=", "&", "\\\\") for text in inside) and not opened
-            if (is_unbalanced or is_cut) and not is_argument and {r"\over", r"\choose", r"\atop"}.isdisjoint(inside):
-                gone |= {first, place}
-                if opened:
-                    opened[-1][1].extend(inside)
-        elif opened:
-            opened[-1][1].append(each.text)
-    return [each for place, each in enumerate(items) if place not in gone]
-
-
-def _takes_argument(text: str) -> bool:
-    is_sign = text in LETTERS or (text in vocabulary.SIGNS and vocabulary.SIGNS[text][0] != "FUNCTION")
-    return text[1:].isalpha() and not is_sign
-
-
-def _with_thousands(items: list[Tex]) -> list[Tex]:
-    """A comma before three digits parts thousands, unless it may part two arguments or two subscripts."""
-    if all(each.text != "," for each in items):
-        return items
-    letters = "".join(each.text if len(each.text) == 1 else " " for each in items)
-    commas = {
-        place: found
-        for found in re.finditer(r"(?<![0-9.,])[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9]|,[0-9])", letters)
-        if not any(each.spaced for each in items[found.start() + 1 : found.end()])
-        for place in range(*found.span())
-        if letters[place] == ","
-    }
-    out, in_list = list[Tex](), [False]
-    for place, each in enumerate(items):
-        if nesting(each.text) > 0:
-            in_list.append(each.text != "{" or letters[place - 1 : place] == "_")
-        elif nesting(each.text) < 0 and in_list[1:]:
-            in_list.pop()
-        if place not in commas or (in_list[-1] and commas[place][0].count(",") == 1):
-            out.append(each)
-        elif commas[place][0].count(",") == 1:
-            out.append(each._replace(text=THOUSANDS))
-    return out
-
-
-def nesting(text: str) -> int:
-    """How a token changes the depth."""
-    if text in ("{", "(", "[", r"\{", r"\lvert", r"\langle", r"\lfloor", r"\lceil") or text.startswith(r"\begin{"):
-        return 1
-    if text in ("}", ")", "]", r"\}", r"\rvert", r"\rangle", r"\rfloor", r"\rceil") or text.startswith(r"\end{"):
-        return -1
-    return 0
-
-
-def closing(items: list[Tex], opener: int) -> int:
-    """The place of the token that ends the group which starts at `opener`: itself, if it opens none."""
-    depth = 0
-    for place in range(opener, len(items)):
-        depth += nesting(items[place].text)
-        if depth <= 0:
-            return place
-    return len(items) - 1
-
-
-def outside(items: list[Tex], first: int = 0, end: int | None = None) -> list[int]:
-    """The places in a range that are outside its brackets, with those of the brackets that open."""
-    places = []
-    while first < (len(items) if end is None else end):
-        places.append(first)
-        first = closing(items, first) + 1
-    return places
-
-
-def split(items: list[Tex], sign: str) -> list[list[Tex]]:
-    """At each such sign outside all brackets."""
-    cuts = [-1, *(place for place in outside(items) if items[place].text == sign), len(items)]
-    return [items[before + 1 : after] for before, after in pairwise(cuts)]
