@@ -31,9 +31,15 @@ from pointnull_sym.language.laws import Settler
 
 
 def with_integers(goal: Goal) -> Goal:
-    """Assumes an integer each symbol that ends a sum or a product, or that is an index in the claim."""
+    """Assumes an integer each symbol that ends a sum or a product, each end such as n*m, and each index in the claim."""
     names = [*_ends(goal), *_indices(goal.claim)]
-    return Goal(extended(goal.given, *(_whole(name) for name in names)), goal.claim) if names else goal
+    products = (
+        end
+        for end, bound in _run_ends(goal)
+        if all(map(_is_whole, end.walk())) and end.symbols.isdisjoint(bound) and not end.symbols <= set(names)
+    )
+    wholes = [*map(_whole, names), *(node("integer", end) for end in products)]
+    return Goal(extended(goal.given, *wholes), goal.claim) if wholes else goal
 
 
 def free_indices(assumption: Formula, goal: Goal) -> list[str]:
@@ -64,6 +70,7 @@ def within_bounds(goal: Goal) -> Goal:
             if free := free_indices(assumption, goal):
                 bounds = _bounds(assumption, assumption, goal)
                 _check_letters(assumption, free)
+                _check_no_number(assumption, free, goal)
                 if bounds and not (defines_entries(assumption, goal) and any(map(has_probability, goal.given))):
                     assumption = node("Implies", all_of(bounds), assumption)
         given.append(assumption)
@@ -118,7 +125,20 @@ def _check_premise(claim: Formula) -> None:
 
 
 def is_only_an_index(name: str, formula: Formula) -> bool:
-    return is_entry(formula) or (formula != sym(name) and all(is_only_an_index(name, arg) for arg in formula.args))
+    if is_entry(formula) or name not in formula.symbols:
+        return True
+    return formula != sym(name) and all(is_only_an_index(name, arg) for arg in formula.args)
+
+
+def _check_no_number(assumption: Formula, free: list[str], goal: Goal) -> None:
+    """Beside X ~ Binomial(n, p), or a claim that divides by n, x[n] > 0 may be about that one n."""
+    if any(_has_other_entries(part.value, goal) for part in assumption.walk() if is_entry(part)):
+        for place in (goal.claim, *(each for each in goal.given if each.op == "~")):
+            for name in sorted(place.symbols.intersection(free).difference(_indices(place))):
+                raise InputError(
+                    f"{assumption!s} may be about every {name}, or about the one in {place!s}; "
+                    "to mean every index, use another letter in it"
+                )
 
 
 def _check_letters(assumption: Formula, free: list[str]) -> None:
@@ -342,10 +362,22 @@ def _is_whole(part: Formula) -> bool:
     return part.op in ("sym", "add", "neg", "mul") or (part.op == "num" and part.value.denominator == 1)
 
 
+def _run_ends(goal: Goal) -> list[tuple[Formula, frozenset[str]]]:
+    """Each end of a sum or a product, with the symbols that are bound around it."""
+    parts = free_parts(all_of([goal.claim, *goal.given]))
+    return [(end, bound) for run, bound in parts if run.op in BINDERS and BINDERS[run.op].discrete for end in run.ends]
+
+
 def _ends(goal: Goal) -> list[str]:
-    whole = all_of([goal.claim, *goal.given])
-    runs = [(part, bound) for part, bound in free_parts(whole) if part.op in BINDERS and BINDERS[part.op].discrete]
-    found = (name for run, bound in runs for end in run.ends for name in _ending(end) if name not in bound)
+    """The symbols that end a run. In any other end, such as n*m or floor(n/2), so does one that is also an index."""
+    ends = _run_ends(goal)
+    indices = _indices(all_of([goal.claim, *goal.given])) if ends else []
+    found = (
+        name
+        for end, bound in ends
+        for name in (*_ending(end), *(each for each in indices if not is_only_an_index(each, end)))
+        if name not in bound
+    )
     return list(dict.fromkeys(found))
 
 

@@ -502,3 +502,27 @@ def test_a_closed_form_in_data_alone_has_no_value():
 def test_a_counterexample_says_which_entries_its_law_is_for():
     assert "the same value for every such i" in str(prove("Cov(x[1], x[2]) == 0", "Random(x[i])"))
     assert "Here i is not 1" in str(prove("Var(x[1] + x[2]) == 2*Var(x[1])", "Independent(x[i])"))
+
+
+@pytest.mark.parametrize("end", ["n*m", "floor(n/2)", "Min(n, m)", "n*(n + 1)/2"])
+def test_a_symbol_in_any_end_of_a_sum_is_one_number(end):
+    given = ["x[n] > 0", "integer(m)"]
+    assert prove(f"Sum(x[i], (i, 1, {end})) >= 0", given).verdict == "refuted"
+    assert prove(f"Sum(x[i]**2, (i, 1, {end})) + x[n] > 0", [*given, f"integer({end})"]).verdict == "proved"
+
+
+def test_an_end_that_is_a_product_is_an_integer():
+    found = prove("Sum(1, (i, 1, n*m)) == n*m", ["n >= 1", "m >= 1"])
+    assert found.verdict == "proved" and read("integer(n*m)") in found.goal.given
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("x[1] > 0", ["x[n] > 0", "X ~ Binomial(n, p)"]),
+        ("Sum(x[i], (i, 1, n))/k > 0", ["x[k] > 0", "n >= 1", "k >= 1"]),
+    ],
+)
+def test_an_index_that_is_a_number_elsewhere_is_refused(claim, given):
+    with pytest.raises(InputError, match="may be about every"):
+        prove(claim, given)
