@@ -31,7 +31,7 @@ from pointnull_sym.language.laws import Settler
 
 
 def with_integers(goal: Goal) -> Goal:
-    """Assumes an integer each symbol that ends a sum or a product, each end such as n*m, and each index in the claim."""
+    """Assumes an integer each symbol that ends a sum or a product, each end such as n*m, and the claim's indices."""
     names = [*_ends(goal), *_indices(goal.claim)]
     products = (
         end

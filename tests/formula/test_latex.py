@@ -48,6 +48,12 @@ READ = table(r"""
     \sum_{i,j=1}^n \pi_i a_{ij} => Sum(Sum(pi[i]*a[i, j], (j, 1, n)), (i, 1, n))
     \sum_{1 \le i < j \le n} x_i x_j => Sum(Sum(x[i]*x[j], (j, i + 1, n)), (i, 1, n))
     \sum_{i=1}^n \sum_{j \ne i} x_j => Sum(Sum(Piecewise((x[j], j != i), (0, True)), (j, 1, n)), (i, 1, n))
+    \sum_i \sum_{j < i} x_j - \sum_{i=1}^n i => Sum(Sum(x[j], (j, 1, i - 1)), (i, 1, n)) - Sum(i, (i, 1, n))
+    \sum_{i=2}^n \sum_{j > i} x_j => Sum(Sum(x[j], (j, i + 1, n)), (i, 2, n))
+    \sum_{i=0}^{n-1} \sum_{j > i} x_j => Sum(Sum(x[j], (j, i + 1, n - 1)), (i, 0, n - 1))
+    1/\sum_{i=1}^n w_i x_i + \log \sum_{i=1}^n (c x_i c) => 1/Sum(w[i]*x[i], (i, 1, n)) + log(Sum(c*x[i]*c, (i, 1, n)))
+    \sin(a + b) x + \cos(n + 1) \sin x => sin(a + b)*x + cos(n + 1)*sin(x)
+    a \hspace{1pt} b \;\; c \hspace{2cm} + d => a*b*c + d
     \sum_{i<j} x_i - \sum_{i=1}^n x_i => Sum(Sum(x[i], (i, 1, j - 1)), (j, 1, n)) - Sum(x[i], (i, 1, n))
     \prod_{i=1}^n x_i \prod_{i=1}^n y_i => Product(x[i], (i, 1, n))*Product(y[i], (i, 1, n))
     \sum_{k=1}^\infty a/k^2 + 1 => Sum(a/k**2, (k, 1, oo)) + 1
@@ -133,6 +139,24 @@ REFUSED = table(r"""
     \sum_{i=1}^\infty x_i => depends on i
     \sum_{i=1}^n x_{(i)} => depends on i
     \sum_i x_i => needs its range
+    \sum_{i=1}^{n-1} \sum_{j>i} x_j => how far the range j > i reaches
+    \sum_{i=2}^n \sum_{j<i} x_j => how far the range
+    \sum_{1 \le i < j \le n} \sum_{k \ne j} x_k => how far the range
+    \sum_{i=1}^\infty \sum_{j<i} 2^{-i} - \sum_{k=1}^n k => how far the range
+    \sum_{i=1}^n \sum_{i \ne j} x_i x_j => which index runs
+    \sum_i \sum_{i < j} x_i x_j - \sum_{i=1}^n x_i => which index runs
+    \sum_{i=1}^{n-1} (x_{i+1} - x_i) - \sum_j x_j => needs its range
+    \sum_{i=1}^{n-1} (x_i - \bar x) => not clear of which
+    \sum_{i=1}^k (x_i - \bar x) = 0 \text{ for } k < n => not clear of which
+    1/\sum_{i=1}^n x_i \cdot c => how much of the term
+    a/\sum_{i=1}^n x_i / n => how much of the term
+    a/\sum_{i=1}^n x_i \sum_{i=1}^n y_i => how much of the term
+    a/\prod_{i=1}^n x_i \prod_{i=1}^n y_i => how much of the term
+    \log \sum_{i=1}^n x_i / n => how much of the term
+    \sin(n+1)x => may belong to the angle
+    \cos(2k-1)\frac{\pi}{2} => may belong to the angle
+    x^2 \ne x \quad \text{in general} => is not read
+    n^2 > 10 n \quad \text{eventually} => a condition is needed
     \prod_{i=1}^n x_i c => where this product ends
     \sum_{i=1}^n x_i x_i^T => may be a transpose
     \sum_{i=1}^n x_i x_i' => may be a transpose
@@ -275,6 +299,15 @@ def test_the_conditions_of_an_assumption(latex, text):
 def test_a_condition_of_unclear_reach_is_refused(claim, given, message):
     with pytest.raises(InputError, match=message):
         read_claim(claim, given)
+
+
+@pytest.mark.parametrize(
+    "gap", [r"\hspace{1cm}", r"\hspace*{2em}", r"\hfill", "~~~", r"\ \ \ \ ", r"\;\;\;", r"\,\,\,"]
+)
+def test_any_wide_space_parts_two_statements(gap):
+    assert read_latex(rf"a = b {gap} c = d") == read("And(a == b, c == d)")
+    with pytest.raises(InputError, match="a condition or a second claim"):
+        read_claim(rf"\log x < x {gap} x > 0", [])
 
 
 def test_declared_names():

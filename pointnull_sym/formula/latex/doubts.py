@@ -131,6 +131,14 @@ def check_after_indicator(following: Factor | None) -> None:
         raise Unreadable(f"this bracket may hold the indicator's argument; {advice}", following.at)
 
 
+def check_multiple_angle(function: Factor, bracket: Bracket, following: Factor | None) -> None:
+    """Many write sin(n + 1)x for the sine of (n + 1)x."""
+    is_count = bracket.holds_sum and bracket.items[0].symbols <= set("ijkmnN")
+    if is_count and following and following.kind != "FUNCTION":
+        advice = rf"write {function.head}((n + 1) x), or \cdot for a product"
+        raise Unreadable(f"this factor may belong to the angle; {advice}", following.at)
+
+
 def check_integer_part(factors: Sequence[Factor | Token]) -> None:
     """The brackets of a term such as [n/2] or [np] group nothing, and may mean its floor."""
     first = factors[0]

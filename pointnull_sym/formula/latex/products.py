@@ -57,7 +57,7 @@ class Product:
         while self.items:
             sign = None if self.adjacent else self.items.popleft()
             integrated, following = set(self.integrated), self.adjacent
-            operand = self.unit()
+            operand = self.tight_unit() if isinstance(sign, Token) and sign.type == "SLASH" else self.unit()
             if following and integrated and integrated & dependencies(operand, self.context.declarations):
                 raise Unreadable("this factor follows the differential; put the integrand before it", following.at)
             if not isinstance(sign, Token) or sign.type == "TIMES":
@@ -96,6 +96,14 @@ class Product:
                 formula = self.plain(factor)
         self.depth -= 1
         return formula
+
+    def tight_unit(self) -> Formula:
+        """A denominator, or an argument with no brackets. A sum there takes all the rest, which must be plainly its."""
+        first, count = self.adjacent, len(self.items)
+        operand = self.unit()
+        if first and first.kind == "OPERATOR" and first.value in ("Sum", "Product") and count > 2:
+            samples.check_end(operand, first.at)
+        return operand
 
     def plain(self, factor: Factor) -> Formula:
         head, following = factor.head, self.adjacent
@@ -208,6 +216,8 @@ class Product:
             if op in _UNBRACKETED and (following.factorial or (following.up and not bracket.atomic)):
                 advice = f"write ({factor.head}(x))^2, or {factor.head}((x)^2)"
                 raise Unreadable(f"this power may belong to the argument or to the value; {advice}", following.at)
+            if op in ("sin", "cos", "tan"):
+                doubts.check_multiple_angle(factor, bracket, self.adjacent)
             if op == "indicator":
                 doubts.check_after_indicator(self.adjacent)
                 cases = (num(1), bracket.only(), num(0), TRUE)
@@ -223,7 +233,7 @@ class Product:
         """As in \\log x. Only another function or an explicit product may follow, since \\sin x y has two readings."""
         if op not in _UNBRACKETED:
             raise Unreadable(f"put the arguments of {factor.head} in brackets", factor.at)
-        argument = self.unit()
+        argument = self.tight_unit()
         rest = list(islice(self.items, 2))
         divided = bool(rest) and isinstance(rest[0], Token) and rest[0].type == "SLASH"
         following = rest[1] if divided else self.adjacent

@@ -13,7 +13,7 @@ from pointnull_sym.formula.latex.forms import Factor, built, equation
 from pointnull_sym.formula.latex.indices import RUNNING, index_of, is_index, stem_latex, subscripted_by
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import indices
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.operators import ORDERS, stem_of
 from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, conjuncts, node, num, sym
 
 # The ends of a range that is left to another sum to give. No reader accepts these names.
@@ -76,11 +76,25 @@ def _is_open(term: Formula) -> bool:
 
 
 def _with_range(term: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
-    """Inside a sum over i, one over j != i or j < i has the same range."""
+    """Inside a sum over i, one over j != i or j < i has the same range, unless that seems to be only a part."""
     term = term.map(lambda arg: _with_range(arg, x, low, high))
-    if _is_open(term) and term.spelling == _PAIRS and term.body.args[1].args[1] == x and high != OO:
-        return _closed(term, low, high)
-    return term
+    if not (_is_open(term) and term.spelling == _PAIRS and x in (test := term.body.args[1]).args):
+        return term
+    if term.variable == x:
+        raise InputError(f"it is not clear which index runs in {test!s}; put that one first, and give it a new letter")
+    if high == OO or (test.op != ">" and _starts_late(low)) or (test.op != "<" and _stops_early(low, high)):
+        raise InputError(f"it is not clear how far the range {test!s} reaches; write its ends")
+    return _closed(term, low, high)
+
+
+def _starts_late(low: Formula) -> bool:
+    """As a range from 2 or from i + 1 does."""
+    return low.op == "add" or (low.op == "num" and low.value > 1)
+
+
+def _stops_early(low: Formula, high: Formula) -> bool:
+    """As one from 1 to n - 1 does. From 0 to n - 1 there are n terms."""
+    return low != num(0) and high.op == "add" and high.args[-1].op == "neg"
 
 
 def _closed(term: Formula, low: Formula, high: Formula) -> Formula:
@@ -136,8 +150,9 @@ def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[For
     formulas, count = [*claims, *assumptions], len(claims)
     whole = Formula("And", tuple(formulas))
     ranges = {part.ends for part in whole.walk() if is_finite_run(part) and not _is_open(part)}
-    if len(ranges) == 1 and any(map(_is_open, whole.walk())):
-        formulas = [_with_sole_range(each, formulas, *next(iter(ranges))) for each in formulas]
+    for low, high in ranges if len(ranges) == 1 and any(map(_is_open, whole.walk())) else ():
+        if not (_starts_late(low) or _stops_early(low, high)):
+            formulas = [_with_sole_range(each, formulas, low, high) for each in formulas]
     formulas = [_over_all_entries(each) for each in formulas]
     whole = Formula("And", tuple(formulas))
     stems = {stem_of(part.value): len(part.args) for part in whole.walk() if is_entry(part)}
@@ -170,6 +185,11 @@ def _over_all_entries(formula: Formula) -> Formula:
 
 
 def _with_sole_range(term: Formula, formulas: Sequence[Formula], low: Formula, high: Formula) -> Formula:
+    if _is_open(term):  # an inner sum over j < i runs over j alone
+        body = term.body
+        for x in body.args[1].args if term.spelling == _PAIRS else (term.variable,):
+            body = _with_range(body, x, low, high)
+        term = Formula(term.op, (body, *term.args[1:]), None, term.spelling)
     term = term.map(lambda arg: _with_sole_range(arg, formulas, low, high))
     if not _is_open(term):
         return term
@@ -206,8 +226,27 @@ def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]
             run for run in whole.walk() if is_finite_run(run) and f"{stem}[]" in (each.value for each in run.walk())
         ]
         ranges = {run.ends for run in runs}
-        if part.op != "sym" or name != f"{stem}bar" or len(ranges) != 1 or runs[0].low != num(1):
+        if part.op != "sym" or name != f"{stem}bar" or len(ranges) != 1 or not _is_whole_sample(runs[0], whole):
             raise InputError(f"{part!s} may be a mean of the {stem}, but it is not clear of which; define it")
         i, n = runs[0].variable, runs[0].high
         yield node("==", part, node("Sum", entry(stem, i), i, 1, n) / n)
         yield n >= 1
+
+
+def _is_whole_sample(run: Formula, whole: Formula) -> bool:
+    """It is not if it stops at n - 1, or at a k that is below some n which ends no sum."""
+    ends = {part.high for part in whole.walk() if is_finite_run(part)}
+    orders = (part.args if "<" in part.op else part.args[::-1] for part in conjuncts(whole) if part.op in ORDERS)
+    is_below = any(small == run.high and large.value in ("n", "N") and large not in ends for small, large in orders)
+    return run.low == num(1) and not (is_below or _stops_early(run.low, run.high))
+
+
+def check_end(operand: Formula, at: int) -> None:
+    """In 1/\\sum_i x_i \\cdot c, as in 1/2x, the last factor may stand outside the denominator or the argument."""
+    body = operand.body if operand.op == "Sum" else operand
+    if body.op in ("mul", "div"):
+        last = body.args[-1]
+        if operand.op != "Sum" or not (
+            operand.variable.value in last.symbols or subscripted_by(last, operand.variable.value)
+        ):
+            raise Unreadable("it is not clear how much of the term this sum or product takes; use brackets", at)

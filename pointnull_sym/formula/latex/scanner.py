@@ -28,11 +28,14 @@ _LENGTH = r"\[[-+]?[0-9.,]*(p[tc]|bp|e[mx]|[mc]m|mu|in|\\jot|\\[a-z]*skip[a-z]*)
 _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even"
     r"|small|positive|negative|only|except|not|false|at|approx|round\w*|in (distribution|law|probability|the limit)"
-    r"|to \w+ (order|decimals?|places|digits|figures|significant)|(first|second|leading)[- ]order|mod|per ?cent)\b"
+    r"|to \w+ (order|decimals?|places|digits|figures|significant)|(first|second|leading)[- ]order|mod|per ?cent|roughly"
+    r"|eventually|in general|generally|typically|usually|sometimes|on average|in expectation|high probability)\b"
 )
 _STATED_CONDITION = re.compile(
     rf"(^\(?|\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)?) ?\$[^$]*([<>=]|\\([lgn]e|in\b))"
 )
+_SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\enspace")
+_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
@@ -82,6 +85,8 @@ class Scanner:
             self.numeral(first)
         elif (text.isascii() and text.isalpha()) or text in LETTERS or (len(text) == 1 and greek_macro(text)):
             self.letter(first)
+        elif takes_gap(first, stream):
+            self.emit("GAP", first, "gap")
         elif text in vocabulary.SILENT_WITH_ARGUMENT:
             stream.take("*")
             if _STATED_CONDITION.search(spelled(stream.argument())):
@@ -266,7 +271,7 @@ class Scanner:
         if vocabulary.SIGNS.get(stream.peek().text, ("",))[0] == "RELATION":
             raise Unreadable("the chain goes on after this reason; put the reason at the end of the row", first.at)
         while (text := stream.peek().text) not in _ROW_ENDS:
-            if text in (",", ";") and stream.peek(1).text in (r"\quad", r"\qquad", "&"):
+            if text in (",", ";") and stream.peek(1).text in (r"\quad", r"\qquad", r"\hspace", "&"):
                 return
             ahead = spelled(map(stream.peek, range(12))) if text in vocabulary.UPRIGHT else ""
             if (word := re.search(r"\{[ ,]*([a-z]+)", ahead)) and word[1] in vocabulary.CONDITION_WORDS:
@@ -403,6 +408,20 @@ class Scanner:
             raise Unreadable(f"authors differ on whether {written} holds 0; {advice}", first.at)
         else:
             _unknown(first if first.text == r"\mathbf" else first._replace(text=written))
+
+
+def takes_gap(first: Tex, stream: Stream) -> bool:
+    """Whether a space starts here that is about as wide as \\quad. If so, it is taken from the stream."""
+    if all(each.text in _SPACES for each in (first, stream.peek(), stream.peek(1))):
+        while stream.take(*_SPACES):
+            pass
+        return True
+    ahead = spelled(map(stream.peek, range(12))) if first.text == r"\hspace" else ""
+    length = re.match(r"\*? ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", ahead)
+    if not length or float(length[1]) * _POINTS[length[2]] < 10:
+        return False
+    stream.take("*")
+    return bool(stream.argument())
 
 
 def _grouped(items: list[Tex], at: int) -> list[Tex]:

@@ -53,7 +53,7 @@ SIGNS = _table(r"""
     PARTIAL partial \partial
     AMPERSAND & &
     ROW row \\ \cr
-    GAP gap \quad \qquad
+    GAP gap \quad \qquad \hfill
     DOTS dots \dots \ldots \cdots \dotsc …
     STOP . .
 """)
@@ -128,7 +128,7 @@ LAYOUTS = DISPLAYS | {"split", "aligned", "gathered", "alignedat", "multlined"}
 
 _SILENT = (
     ", ; : ! > par thinspace medspace thickspace enspace negthinspace allowbreak displaystyle textstyle scriptstyle "
-    "limits nolimits nonumber notag qedhere displaybreak MoveEqLeft hfill mathstrut strut mathop mathrel mathbin "
+    "limits nolimits nonumber notag qedhere displaybreak MoveEqLeft mathstrut strut mathop mathrel mathbin "
     "mathopen mathclose boxed ensuremath lefteqn smash xspace shoveleft shoveright"
 )
 SILENT = frozenset(("~", "\\ ", *("\\" + name for name in _SILENT.split())))

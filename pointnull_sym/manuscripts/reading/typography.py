@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pointnull_sym.formula.latex import vocabulary
+from pointnull_sym.formula.latex.scanner import takes_gap
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
 from pointnull_sym.manuscripts.reading.fences import paired, ungrouped
 from pointnull_sym.manuscripts.reading.groups import closing
@@ -12,7 +13,7 @@ from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL
 
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
-    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / - $ bgroup egroup "
+    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline hfill / - $ bgroup egroup "
     "delimsize boldmath unboldmath pounds euro textdollar dollar vfill medskip smallskip bigskip allowdisplaybreaks"
 )
 _SILENT = vocabulary.SILENT | {"\\" + name for name in _ALSO_SILENT.split()}
@@ -25,8 +26,6 @@ _OVERLAYS = (r"\only", r"\uncover", r"\onslide", r"\visible", r"\alert", r"\colo
 _KERNS = (r"\kern", r"\mkern", r"\mskip", r"\hskip")
 _FONTS = (r"\mathrm", r"\text", r"\mathbb", r"\mathcal", r"\mathbf")
 _LONG_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow")
-_SPACES = ("~", "\\ ", r"\;", r"\:", r"\enspace")
-_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _WITH_LABEL = (r"\overset", r"\stackrel", r"\underset", r"\textcolor", r"\colorbox")
 _SYNONYMS = {
     other: usual
@@ -115,7 +114,7 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             stream.push(_arrow(token, [*(stream.option() or ()), *stream.argument()]))
         elif text in _FONTS and (letters := _in_font(token._replace(text=text), stream)) is not None:
             stream.push(letters)
-        elif _is_gap(token, stream):
+        elif takes_gap(token, stream):
             yield Tex(r"\quad", token.at, spaced=True)
         elif text == r"\dot" and _ahead(stream, 2).strip(" {").startswith(r"\sim"):
             yield stream.argument()[0]._replace(text=r"\asymp")
@@ -208,18 +207,6 @@ def _arrow(sign: Tex, label: list[Tex]) -> list[Tex]:
     if sum(each.text in _LONG_ARROWS for each in label) != 1 or re.search(r",|\\text|^ ?.{1,4} ?$", spelled(label)):
         return [sign._replace(text=r"\rightsquigarrow")]
     return [*(sign._replace(text=each) for each in (r"\to", APPROACH, "{")), *label, sign._replace(text="}")]
-
-
-def _is_gap(token: Tex, stream: Stream) -> bool:
-    """Whether a space starts here that is about as wide as \\quad. If so, it is taken from the stream."""
-    if token.text in _SPACES and stream.peek().text in _SPACES and stream.peek(1).text in _SPACES:
-        while stream.take(*_SPACES):
-            pass
-        return True
-    if token.text != r"\hspace":
-        return False
-    length = re.match(r" ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", _ahead(stream, 12))
-    return bool(length and float(length[1]) * _POINTS[length[2]] >= 10 and stream.argument())
 
 
 def _labelled(command: str, label: list[Tex], base: list[Tex]) -> list[Tex]:
