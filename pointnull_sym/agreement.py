@@ -16,12 +16,12 @@ from hypothesis import strategies
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.evaluation import evaluate
-from pointnull_sym.formula.reader import read_statement, read_term
+from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, node, sym
-from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.language import to_core
+from pointnull_sym.proof.claims import read_under
 from pointnull_sym.proof.samples import Sampler, evaluable
-from pointnull_sym.proof.scope import declared, several
 from pointnull_sym.render.blocks import Block, Text
 from pointnull_sym.render.results import Result
 
@@ -73,12 +73,8 @@ def agrees(
     workers.check_timeout(timeout)
     if not (0 <= rtol < 1 and atol >= 0 and examples >= 1):
         raise InputError("`rtol` must be at least 0 and below 1, `atol` at least 0, and `examples` at least 1")
-    term = read_term(formula, latex=latex)
-    conditions = [
-        *declared([formula, *several(given)]),
-        *(read_statement(each, latex=latex) for each in several(given)),
-    ]
-    goal = to_core(Goal(extended((), *conditions), node("Defined", term)))
+    (term,), conditions = read_under([formula], given, latex=latex)
+    goal = to_core(Goal(conditions, node("Defined", read_term(term))))
     if unusable := [each for each in goal.given if not evaluable(each)]:
         raise InputError(f"no inputs can be drawn that meet {unusable[0]!s}")
     sampler = Sampler(goal.given, sorted(term.symbols))

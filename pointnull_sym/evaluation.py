@@ -7,8 +7,7 @@ from typing import Any
 from pointnull_sym import workers
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.inputs import check_closed, read_values
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.inputs import check_closed, read_beside, read_values
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
@@ -76,7 +75,8 @@ def evaluate(
     '3.655893541e-350'
     """
     rounding, timeout = Rounding(digits, decimals).checked(), workers.check_timeout(timeout)
-    written, values = read_term(formula, latex=latex), read_values(at, latex)
+    values = read_values(at, latex)
+    written = read_beside(formula, values, latex)
     term = term_to_core(written)
     check_closed(term, values)
     patience = PATIENCE * timeout

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from os import PathLike
+from typing import Any
 
 from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.bayes.models.reader import NO_NUMBER
@@ -10,7 +11,9 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import check_no_range
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.reader import read_term
-from pointnull_sym.formula.tree import Formula, infinity
+from pointnull_sym.formula.tree import Formula, all_of, infinity
+from pointnull_sym.kernel.proofs import Given, extended
+from pointnull_sym.proof.claims import read_under
 from pointnull_sym.sheets import Row, read_sheet
 from pointnull_sym.sheets.numerals import decimal_marks, with_decimal_points
 
@@ -32,8 +35,10 @@ _GAINS = re.compile(r"utilit|pay-?off|\bgains?\b|profit|reward", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_]+([-/ _][^\W\d_]+)*")
 
 
-def read_losses(source: str | PathLike[str], latex: bool = False, symbols: Container[str] = ()) -> Losses:
-    """`symbols` are names that are known to stand for numbers, however much they look like words."""
+def read_losses(source: str | PathLike[str], given: Any = (), latex: bool = False) -> tuple[Losses, Given]:
+    """The table, and the assumptions. A name in those stands for a number, however much it looks like a word."""
+    _, conditions = read_under([], given, latex=latex)
+    symbols = all_of(conditions).symbols
     rows = read_sheet(source)
     while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
         del rows[0]
@@ -66,8 +71,12 @@ def read_losses(source: str | PathLike[str], latex: bool = False, symbols: Conta
                 f'remove it or, if they are symbols, say so in an assumption such as "{cells[0]} > 0"'
             )
     marks = decimal_marks(cell for row in body for cell in row.cells[1:])
-    losses = {row.cells[0]: tuple(_loss(row, at, latex, marks) for at in range(1, len(row.cells))) for row in body}
-    return Losses(tuple(regions), losses)
+    losses = {}
+    for row in body:
+        cells_read = [_loss(row, at, marks, given, latex) for at in range(1, len(row.cells))]
+        losses[row.cells[0]] = tuple(loss for loss, _ in cells_read)
+        conditions = extended(conditions, *(each for _, own in cells_read for each in own))
+    return Losses(tuple(regions), losses), conditions
 
 
 def _is_text(cells: Sequence[str], symbols: Container[str]) -> bool:
@@ -93,15 +102,16 @@ def _regions(header: Row) -> list[str]:
     return regions if regions[-1] else header.cells[:-1]  # R writes no corner cell
 
 
-def _loss(row: Row, at: int, latex: bool, marks: str) -> Formula:
+def _loss(row: Row, at: int, marks: str, given: Any, latex: bool) -> tuple[Formula, Given]:
     text = row.cells[at]
     try:
         if not text.strip("-–—"):
             raise InputError("the cell is empty; write 0 for no loss")
-        loss = read_term(with_decimal_points(text, marks), latex=latex or "\\" in text)
-        if NO_NUMBER.fullmatch(text) or infinity(loss):
+        formula = with_decimal_points(text, marks)
+        (loss,), conditions = read_under([formula], given, latex=latex or "\\" in text, given_in_latex=latex)
+        if NO_NUMBER.fullmatch(text) or infinity(read_term(loss)):
             raise InputError(f"{text} is no loss; write a finite number or a formula")
         check_no_range(loss)
-        return loss
+        return loss, conditions
     except InputError as error:
         raise InputError(f"line {row.line}, cell {at + 1}: {error}") from None

@@ -16,14 +16,12 @@ from pointnull_sym.bayes.loss_files import read_losses
 from pointnull_sym.bayes.losses import Losses
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.tree import FALSE, TRUE, Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.kernel.proofs import Given, Stuck, extended
-from pointnull_sym.proof.claims import SEARCH_SHARE
+from pointnull_sym.proof.claims import SEARCH_SHARE, read_under
 from pointnull_sym.proof.closed import proves
 from pointnull_sym.proof.consistency import check_consistent
-from pointnull_sym.proof.scope import several
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.verdicts import listed
 from pointnull_sym.render.blocks import Block, Cell, Inline, Table, Text
@@ -160,8 +158,10 @@ def rule(
     The regions' posterior probabilities are P1, P2 and so on, and `given` may speak of them and of the losses' symbols.
     """
     timeout = workers.check_timeout(timeout)
-    conditions = extended((), *(read_statement(each, latex=latex) for each in several(given)))
-    table = losses if isinstance(losses, Losses) else read_losses(losses, latex, all_of(conditions).symbols)
+    if isinstance(losses, Losses):
+        table, conditions = losses, read_under([], given, latex=latex)[1]
+    else:
+        table, conditions = read_losses(losses, given, latex)
     masses = [sym(f"P{at}") for at in range(1, len(table.regions) + 1)]
     for name in sorted({each.value for each in masses} & table.symbols):
         raise InputError(f"{name} is the probability of a region, so a loss cannot use that name")

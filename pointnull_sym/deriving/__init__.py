@@ -20,12 +20,11 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.inputs import blaming, split
 from pointnull_sym.formula.reader import read, read_term
-from pointnull_sym.formula.tree import TRUE, Formula, all_of, infinity, node
-from pointnull_sym.kernel.proofs import Given, Stuck, extended
+from pointnull_sym.formula.tree import Formula, all_of, infinity, node
+from pointnull_sym.kernel.proofs import Given, Stuck
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
-from pointnull_sym.proof.claims import goal_of
-from pointnull_sym.proof.scope import declared, several
+from pointnull_sym.proof.claims import read_under
 from pointnull_sym.proof.values import PATIENCE
 
 # A name, one bar, and what is observed. The bars of an absolute value come in pairs.
@@ -54,8 +53,7 @@ def derive(
     rounding, seconds = Rounding(digits).checked(), workers.check_timeout(timeout)
     if certificate:
         check_output(certificate)
-    subject, observed = _read_subject(term, latex)
-    assumptions = _read_assumptions(term, given, latex)
+    subject, observed, assumptions = _read(term, given, latex)
     values, data = read_point(at or {}, all_of([node("Defined", subject), *assumptions]), latex)
     job = partial(_answers, subject, observed, assumptions, seconds, bool(certificate))
     result = None
@@ -88,20 +86,14 @@ def _answers(subject: Formula, observed: Given, given: Given, seconds: float, ce
         raise Undecided(str(stuck)) from None
 
 
-def _read_subject(source: Any, latex: bool) -> tuple[Formula, Given]:
-    """A term; or a parameter, and what it is conditional on."""
-    if isinstance(source, str) and (found := _POSTERIOR.fullmatch(source)):
-        with blaming("after the bar"):
-            observed = tuple(read(each, latex=latex) for each in split(found[2], ","))
-        return read_term(found[1], latex=latex), observed
-    term = read_term(source, latex=latex)
-    if infinity(term):
+def _read(source: Any, given: Any, latex: bool) -> tuple[Formula, Given, Given]:
+    """A term, or a parameter and what it is conditional on; and the assumptions."""
+    found = _POSTERIOR.fullmatch(source) if isinstance(source, str) else None
+    after_bar = split(found[2], ",") if found else []
+    with blaming("after the bar"):
+        for each in after_bar:  # alone first, so that a message says where the fault is
+            read(each, latex=latex)
+    (subject, *observed), assumptions = read_under([found[1] if found else source, *after_bar], given, latex=latex)
+    if infinity(read_term(subject)):
         raise InputError("oo is not a number")
-    return term, ()
-
-
-def _read_assumptions(term: Any, given: Any, latex: bool) -> Given:
-    """With those that SymPy's symbols carry. For such a symbol, SymPy may have made an assumption True already."""
-    is_sympy = hasattr(term, "free_symbols")
-    sources = [each for each in several(given) if not (is_sympy and type(each).__name__ == "BooleanTrue")]
-    return extended(tuple(declared([term, *sources])), *goal_of(TRUE, sources, latex=latex).given)
+    return subject, tuple(observed), assumptions

@@ -43,6 +43,15 @@ def read_values(at: Mapping[Any, Any] | None, latex: bool = False) -> dict[str, 
     return values
 
 
+def read_beside(source: Any, names: Iterable[str], latex: bool) -> Formula:
+    """A term, for which these names are given values. In LaTeX, that tells a factor from a function."""
+    if latex and isinstance(source, str):
+        from pointnull_sym.formula.latex import read_latex
+
+        source = read_latex(source, symbols=set(names) - {"e", "pi"})  # bare, those two stay constants
+    return read_term(source)
+
+
 def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
     """That the values leave no symbol but the varying ones, and put oo only where it may stand."""
     whole = term.subs(values)

@@ -1,13 +1,14 @@
 """`prove` and `prove_all`: from what the user wrote to a verdict, in a process that can be stopped."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from pointnull_sym import workers
 from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.reader import read_statement
-from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.formula.reader import read, read_statement
+from pointnull_sym.formula.tree import Formula, all_of, node
+from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
 from pointnull_sym.proof.decide import judge
@@ -19,28 +20,58 @@ SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still sa
 
 def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Goal:
     """Read a claim and its assumptions, with those that its SymPy symbols carry."""
-    sources = [claim, *several(given)]
-    is_latex = latex and isinstance(claim, str)  # then its assumptions bear on how it is read
-    statements = []
-    for at, source in enumerate(sources):
-        decided = isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")
-        # SymPy decides an assumption that the claim's symbols carry. But Python decides x != 0 by its looks.
-        if decided and (isinstance(source, bool) or not (at and hasattr(claim, "free_symbols"))):
-            raise InputError(
-                f"{'an assumption' if at else 'the claim'} was already {source} when it arrived: Python or SymPy "
-                "decided it, perhaps wrongly. Give it as text, or as Eq(a, b, evaluate=False) and the like"
-            )
-        try:
-            is_deferred = is_latex and isinstance(source, str)
-            statements.append(source if is_deferred else read_statement(source, latex=latex, functions=functions))
-        except InputError as error:
-            raise InputError(f"in assumption {at}, {error}" if at else str(error)) from None
-    statement, *assumptions = statements
-    if is_latex:
+    if _is_decided(claim):
+        raise _decided("the claim", claim)
+    statement: Any = claim if latex and isinstance(claim, str) else read_statement(claim, functions=functions)
+    assumptions: Sequence[Any] = _assumptions([claim], given, latex, functions)
+    if any(isinstance(each, str) for each in (statement, *assumptions)):
         from pointnull_sym.formula.latex import read_claim
 
-        statement, assumptions = read_claim(claim, assumptions, functions)
-    return with_distinct_names(Goal(extended((), *declared(sources), *assumptions), statement))
+        statement, assumptions = read_claim(statement, assumptions, functions)
+    return with_distinct_names(Goal(extended((), *declared([claim, *several(given)]), *assumptions), statement))
+
+
+def read_under(
+    sources: Sequence[Any], given: Any, *, latex: bool, given_in_latex: bool | None = None
+) -> tuple[list[Formula], Given]:
+    """Terms or conditions, and their assumptions, as `goal_of` would read them in one claim."""
+    formulas: list[Any] = [each if latex and isinstance(each, str) else read(each) for each in sources]
+    assumptions: Sequence[Any] = _assumptions(sources, given, latex if given_in_latex is None else given_in_latex, None)
+    if any(isinstance(each, str) for each in (*formulas, *assumptions)):
+        from pointnull_sym.formula.latex import read_together
+
+        formulas, assumptions = read_together(formulas, assumptions)
+    known = extended((), *declared([*sources, *several(given)]), *assumptions)
+    with_distinct_names(Goal(known, all_of(node("Defined", each) for each in formulas)))
+    return formulas, known
+
+
+def _assumptions(
+    about: Sequence[Any], given: Any, latex: bool, functions: Mapping[str, int] | None
+) -> list[str | Formula]:
+    """LaTeX stays text, since its parts bear on how each is read."""
+    found: list[str | Formula] = []
+    for at, source in enumerate(several(given), 1):
+        # SymPy decides an assumption that the claim's symbols carry. But Python decides x != 0 by its looks.
+        is_carried = not isinstance(source, bool) and any(hasattr(each, "free_symbols") for each in about)
+        if _is_decided(source) and not is_carried:
+            raise _decided("an assumption", source)
+        try:
+            found.append(source if latex and isinstance(source, str) else read_statement(source, functions=functions))
+        except InputError as error:
+            raise InputError(f"in assumption {at}, {error}") from None
+    return found
+
+
+def _is_decided(source: Any) -> bool:
+    return isinstance(source, bool) or type(source).__name__ in ("BooleanTrue", "BooleanFalse")
+
+
+def _decided(role: str, source: Any) -> InputError:
+    return InputError(
+        f"{role} was already {source} when it arrived: Python or SymPy decided it, perhaps wrongly. "
+        "Give it as text, or as Eq(a, b, evaluate=False) and the like"
+    )
 
 
 def prove(

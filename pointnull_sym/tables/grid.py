@@ -11,8 +11,7 @@ from pointnull_sym import workers
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.evaluation import where
-from pointnull_sym.formula.inputs import check_closed, read_values
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.inputs import check_closed, read_beside, read_values
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
@@ -65,9 +64,10 @@ class Grid:
     ) -> None:
         timeout = workers.check_timeout(timeout)
         self.rounding, self.timeout = Rounding(digits, decimals).checked(), timeout
-        self.formula, self.at = read_term(formula, latex=latex), read_values(at, latex)
+        self.at = read_values(at, latex)
         self.axes = [read_axis(name, values, latex, timeout) for name, values in over.items()]
         self.names = [axis.name for axis in self.axes]
+        self.formula = read_beside(formula, [*self.at, *self.names], latex)
         if not self.axes:
             raise InputError("a table needs a symbol to vary: give its values in `over`")
         for place, name in enumerate(self.names):

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from pointnull_sym import workers
 from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import InputError, worst_exit_code
-from pointnull_sym.formula.inputs import read_name, read_values
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.inputs import read_beside, read_name, read_values
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.language import term_to_core
@@ -229,9 +228,9 @@ def _layout_of(
         if rows is not None:
             raise InputError("a grid has one formula, not one for each column")
         return column_layout(
-            sheet, {name: term_to_core(read_term(text, latex=latex)) for name, text in formula.items()}, fixed
+            sheet, {name: term_to_core(read_beside(text, fixed, latex)) for name, text in formula.items()}, fixed
         )
-    term = term_to_core(read_term(formula, latex=latex))
+    term = term_to_core(read_beside(formula, [*fixed, *filter(None, (rows, columns))], latex))
     if rows is None or columns is None:
         return column_layout(sheet, term, fixed)
     for name in (rows, columns):

@@ -96,7 +96,7 @@ def test_given_probabilities_decide():
     ],
 )
 def test_tables_as_people_save_them(text):
-    assert read_losses(text) == losses(["H0", "H1"], {"accept": [0, "1.5"], "reject": ["Max(a, b)", 0]})
+    assert read_losses(text)[0] == losses(["H0", "H1"], {"accept": [0, "1.5"], "reject": ["Max(a, b)", 0]})
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
-from pointnull_sym.formula.reader import read_statement
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, infinity, node
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
@@ -263,10 +262,18 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
         prior_support = support if "support" in sources else None
         support = (ZERO, OO) if form in ("chi2", "f") else LINE
     with blaming("`given`"):
-        conditions = tuple(read_statement(each, latex=reader.latex).subs(reader.at) for each in given)
+        conditions = tuple(each.subs(reader.at) for each in _assumptions(list(given), reader.latex))
         if any("theta" in each.symbols for each in conditions):
             raise InputError("it is for the other symbols; give the range of theta with `support`")
     return HypothesisTest(model, data, numbers, prior, support, conditions, side, condition, prior_support)
+
+
+def _assumptions(given: list[Any], latex: bool) -> tuple[Formula, ...]:
+    if not given:
+        return ()
+    from pointnull_sym.proof.claims import read_under  # most questions have none, and the prover is slow to load
+
+    return read_under([], given, latex=latex)[1]
 
 
 def _side(alternative: Any) -> int:

@@ -15,7 +15,7 @@ from pointnull_sym.formula.latex.rules import Located, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
 from pointnull_sym.formula.tokens import MAX_LENGTH
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node
+from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, node
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
 
@@ -50,30 +50,13 @@ def read_latex(
 
 
 def read_claim(
-    text: str, given: Sequence[str | Formula], functions: Mapping[str, int] | None = None
+    source: str | Formula, given: Sequence[str | Formula], functions: Mapping[str, int] | None = None
 ) -> tuple[Formula, list[Formula]]:
     """A claim and all its assumptions: those given, which may have been read already, and those that follow it."""
-    context = Context(_declaring(functions))
-    stated: list[claims.Condition] = []
-    names: set[str] = set()
-    limited: list[Formula] = []  # by a plain "for"
-    for number, source in enumerate(given, 1):
-        with _pointing(str(source), f"in assumption {number}, "):
-            found = (
-                [(Located(0, source), [], Assertion())] if isinstance(source, Formula) else _written(source, context)
-            )
-            for (at, formula), conditions, statement in found:
-                if not formula.is_statement:
-                    raise Unreadable("this is not a statement: it needs a relation such as = or <", at)
-                formula = claims.assumption(formula, conditions, statement, context.declarations)
-                if formula.op == "Implies" and [each.word for each in statement.conditions][:1] == ["for"]:
-                    limited.append(formula)
-                stated += [claims.Condition(0, each) for each in conjuncts(formula)]
-                names |= formula.symbols
-    context.quantities = frozenset(names)
+    context, stated, limited = _assumed(given, functions)
     readings = []
-    with _pointing(text):
-        for written, conditions, _ in _written(text, context, is_claim=True):
+    with _pointing(str(source)):
+        for written, conditions, _ in _written(source, context, is_claim=True):
             if not written.claim.is_statement:
                 raise Unreadable("this is not a statement: it needs a relation such as = or <", written.at)
             claims.check_limited(limited, [*stated, *conditions], written)
@@ -85,6 +68,57 @@ def read_claim(
         parts.append(node("Implies", all_of(own), links[0].claim) if own else links[0].claim)
     shared += (each for reading in readings for each in reading.coincidences)
     return node("And", *parts) if len(parts) > 1 else parts[0], shared
+
+
+def read_together(
+    sources: Sequence[str | Formula], given: Sequence[str | Formula]
+) -> tuple[list[Formula], list[Formula]]:
+    """Terms or conditions, and all their assumptions, as they would be read in one claim."""
+    context, stated, limited = _assumed(given, None)
+    written = []
+    for source in sources:
+        with _pointing(str(source)):
+            ((at, formula), conditions, _), *others = _written(source, context)
+            if others or not all(each.defines for each in conditions):
+                raise Unreadable(r"only a clause with \text{where} may follow; give the rest as assumptions", at)
+        written.append(Located(at, formula))
+        stated += conditions
+    links = [Located(at, each if each.is_statement else node("Defined", each)) for at, each in written]
+    with _pointing(" ".join(map(str, sources))):
+        claims.check_limited(limited, stated, Located(0, TRUE))
+        reading = claims.reading(links or [Located(0, TRUE)], stated, context, Notation())
+    # A mean that only its bar defines has no value of its own to be given, so its formula is put in its place.
+    named = {side for each in stated if each.statement.op == "==" for side in each.statement.args}
+    means = [each for each in reading.assumptions if samples.is_mean(each) and each.args[0] not in named]
+    formulas = {each.args[0].value: each.args[1] for each in means}
+    found = (
+        link.claim if each.is_statement else link.claim.args[0]
+        for (_, each), link in zip(written, reading.links, strict=False)
+    )
+    assumptions = (each for each in (*reading.assumptions, *reading.coincidences) if each not in means)
+    return [each.subs(formulas) for each in found], [each.subs(formulas) for each in assumptions]
+
+
+def _assumed(
+    given: Sequence[str | Formula], functions: Mapping[str, int] | None
+) -> tuple[Context, list[claims.Condition], list[Formula]]:
+    """What they show of the names, their parts, and those of them that a plain "for" limits."""
+    context = Context(_declaring(functions))
+    stated: list[claims.Condition] = []
+    names: set[str] = set()
+    limited: list[Formula] = []
+    for number, source in enumerate(given, 1):
+        with _pointing(str(source), f"in assumption {number}, "):
+            for (at, formula), conditions, statement in _written(source, context):
+                if not formula.is_statement:
+                    raise Unreadable("this is not a statement: it needs a relation such as = or <", at)
+                formula = claims.assumption(formula, conditions, statement, context.declarations)
+                if formula.op == "Implies" and [each.word for each in statement.conditions][:1] == ["for"]:
+                    limited.append(formula)
+                stated += [claims.Condition(0, each) for each in conjuncts(formula)]
+                names |= formula.symbols
+    context.quantities = frozenset(names)
+    return context, stated, limited
 
 
 def _declaring(functions: Mapping[str, int] | None) -> Declarations:
@@ -116,9 +150,12 @@ def _statements(text: str) -> tuple[list[Assertion], int]:
 
 
 def _written(
-    text: str, context: Context, *, is_claim: bool = False
+    text: str | Formula, context: Context, *, is_claim: bool = False
 ) -> Iterator[tuple[Located, list[claims.Condition], Assertion]]:
     """Each statement or quantity as written, with its conditions. In a claim, one may hide after a comma or a row."""
+    if isinstance(text, Formula):
+        yield Located(0, text), [], Assertion()
+        return
     found, end = _statements(text)
     earlier: list[Formula] = []
     for statement in found:

@@ -233,6 +233,11 @@ def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]
         yield n >= 1
 
 
+def is_mean(assumption: Formula) -> bool:
+    """Whether it has the form of those that say what a bar stands for."""
+    return assumption.op == "==" and assumption.args[0].op == "sym" and assumption.args[0].value.endswith("bar")
+
+
 def _is_whole_sample(run: Formula, whole: Formula) -> bool:
     """It is not if it stops at n - 1, or at a k that is below some n which ends no sum."""
     ends = {part.high for part in whole.walk() if is_finite_run(part)}
