@@ -221,8 +221,13 @@ def _truncated(whole: Family, has_low: bool, has_high: bool) -> Family:
         quantile=str(_quantile(whole).subs({"q": before + Q * mass})) if has_quantile else "",
         centre="",
         near=str(_clamped(middle, start, end)),
-        spreads=whole.parameters,
+        moves=_kept_when_cut(whole.moves, whole) + "+" * (has_low + has_high),
+        widens=_kept_when_cut(whole.widens, whole) + "-" * has_low + "+" * has_high,
     )
+
+
+def _kept_when_cut(directions: str, whole: Family) -> str:
+    return directions.replace("<", "?").replace(">", "?").ljust(len(whole.parameters), "?")
 
 
 def _clamped(value: Formula, low: Formula, high: Formula) -> Formula:

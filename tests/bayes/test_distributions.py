@@ -1,5 +1,5 @@
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -11,6 +11,7 @@ from pointnull_sym.formula.densities import member
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.tree import infinity, node, num, sym
+from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
 from pointnull_sym.render.maths import typeset
 
@@ -160,3 +161,34 @@ def test_the_gamma_function_is_no_law():
 def test_values_for_symbols_are_checked_too():
     with pytest.raises(InputError, match="sd > 0"):
         read_distribution("Normal(0, theta)").at(read("-1"))
+
+
+@pytest.mark.parametrize("family", FAMILIES.values(), ids=list(FAMILIES))
+def test_each_parameter_moves_a_law_as_its_entry_says(family):
+    assert {len(family.moves), len(family.widens)} <= {0, len(family.parameters)}
+    laws = list(members(family))
+    for law, (ways, of_distance) in product(laws[:: 1 + len(laws) // 3], [(family.moves, 0), (family.widens, 1)]):
+        (part,) = law.components
+        for place, way in ((place, way) for place, way in enumerate(ways) if way != "?"):
+            step = 1 if family.parameters[place] == "n" else Fraction(1, 16)
+            before = [part.arguments[0]] * 2 if of_distance and family.name == "Beta" else list(part.arguments)
+            after = [each + step * (at == place) for at, each in enumerate(before)]
+            if of_distance and family.name in ("Beta", "Uniform"):  # the other parameter keeps it symmetric
+                after[1 - place] += step if family.name == "Beta" else -step
+            pair = [Distribution((Component(family, tuple(each)),)) for each in (before, after)]
+            if any(truth(each, {}, 64) is not Truth.TRUE for each in pair[1].conditions()):
+                continue
+            centre = part.at(family.centre or "1/2") if of_distance else num(0)
+            offsets = [Fraction(each, 7) for each in (-30, -9, -1, 1, 2, 3, 6, 15, 60) if each > 0 or not of_distance]
+            check_order(*(pair if way in "+>" else pair[::-1]), [centre + each for each in offsets], way in "+-")
+
+
+def check_order(low, high, points, by_ratio):
+    points = list(map(num, range(6))) if low.discrete else points
+    laws = [each.formula for each in (low, high)]
+    if by_ratio:
+        heights = [[value(term_to_core(node("pdf", law, x))) for law in laws] for x in points]
+        assert all(f * later_g >= g * later_f * (1 - 1e-9) for (f, g), (later_f, later_g) in pairwise(heights))
+    for x in points[1::3]:
+        first, second = (value(term_to_core(node("cdf", law, x))) for law in laws)
+        assert first >= second - 1e-12

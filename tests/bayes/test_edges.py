@@ -218,7 +218,7 @@ def test_an_unevenly_cut_law_that_widens_has_no_p_value(alternative):
 
 @pytest.mark.parametrize(
     ("model", "null", "support"),
-    [("Normal((theta - 1e-13)**2, 1)", 0, "-1, 1e-13"), ("Normal(1 - 1e26*theta**2, 1)", "1e-13", "-1, 1")],
+    [("Normal((theta - 1e-13)**2, 1)", 0, "-1, 1e-13"), ("Normal(1 - 1e26*theta**2, 1)", "1e-13", "0, 1")],
 )
 def test_the_side_of_a_p_value_is_found_on_the_scale_of_the_null(model, null, support):
     """In both, the mean is about 0 at the null. A step of 1e-12 would pass its turn."""
@@ -253,3 +253,47 @@ def test_a_flat_top_is_named_by_its_ends():
 
 def test_no_trials_give_no_evidence():
     assert evidence("Binomial(0, theta)", x=0, null=0.5, only="bf01_all").bf01_all == "1.00000"
+
+
+@pytest.mark.parametrize(
+    ("model", "null", "alternative"),
+    [
+        ("Normal(theta - theta**2, 1)", 0, "greater"),  # the mean rises at first, and then falls for ever
+        ("Normal(1 - theta**2, 1)", 0.001, "less"),
+        ("Normal(0, 1 + (theta - 1)**2)", 0, "greater"),
+        ("Normal(theta, 1 + theta/10)", 0, "two-sided"),  # below -10, the lower tail grows with theta
+        ("0.99*Normal(theta, 1) + 0.01*Normal(-theta, 1)", 0, "greater"),
+        ("Truncated(Cauchy(theta, 1), 0, oo)", 0, "less"),  # far to the left, its tail is heavier than at 0
+        ("0.5*Normal(0, theta) + 0.5*Normal(0, 1/theta)", 2, "two-sided"),
+        ("Normal(Max(theta, 0), 1)", 0, "less"),
+        ("LogNormal(theta, theta/10)", 1, "greater"),
+    ],
+)
+def test_no_p_value_is_given_unless_every_theta_moves_the_law_one_way(model, null, alternative):
+    found = evidence(model, x=1, null=null, alternative=alternative, only=["p_value", "theta_all"], timeout=None)
+    assert found.p_value is None and "tail" in found.reasons["p_value"]
+
+
+@pytest.mark.parametrize(
+    ("model", "x", "null", "greater"),
+    [
+        ("Beta(theta, 1 - theta)", 0.75, 0.5, "1/3"),
+        ("Gamma(theta, scale=theta)", 2, 1, "exp(-2)"),
+        ("Truncated(Normal(0, theta), 0, oo)", 2, 1, "2*Phi(-2)"),
+        ("Truncated(Normal(0, theta), -oo, 0)", -2, 1, "2*Phi(-2)"),
+        ("Truncated(Exponential(theta), 0, 1)", 0.5, 1, "(1 - exp(-1/2))/(1 - exp(-1))"),
+        ("theta*Normal(0, 1) + (1 - theta)*Normal(3, 1)", 1, 0.5, "(Phi(1) + Phi(-2))/2"),
+        ("theta*Normal(0, 3) + (1 - theta)*Normal(0, 1)", 3, 0.5, "Phi(-1) + Phi(-3)"),
+        ("0.5*Normal(theta, 1) + 0.5*Normal(theta**3, 2)", 2, 0, "(Phi(-2) + Phi(-1))/2"),
+        ("StudentT(theta, 0, 1)", 1 / 2, 1, "2*atan(1/2)/pi"),
+    ],
+)
+def test_the_tail_of_a_law_that_moves_in_several_steps(model, x, null, greater):
+    options = {"x": x, "null": null, "only": "p_value", "timeout": None}
+    assert evidence(model, alternative="greater", **options).p_value == evaluate(greater).value
+    assert evidence(model, **options).p_value == evaluate(f"2*Min({greater}, 1 - ({greater}))").value
+
+
+def test_a_one_sided_p_value_with_symbols():
+    found = evidence("Exponential(theta)", x="x", null="r", alternative="greater", only="p_value")
+    assert evaluate(found.p_value, {"x": 3, "r": 2}).value == evaluate("1 - exp(-6)").value
