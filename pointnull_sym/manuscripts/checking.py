@@ -12,6 +12,7 @@ from pointnull_sym.formula.latex.binders import PROVISIONAL
 from pointnull_sym.formula.latex.tex import spelled
 from pointnull_sym.formula.tree import has_binder
 from pointnull_sym.manuscripts.context import outside
+from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -19,7 +20,6 @@ from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.judging.comparison import ORDERS
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
-from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import settled
 from pointnull_sym.manuscripts.reading.terms import TermReader

@@ -8,7 +8,7 @@ from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
-from pointnull_sym.manuscripts.context.facts import Fact, is_name
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, moments_in
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
@@ -116,7 +116,7 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     is_under = [each.value for each in given] == [f"under_p_of_{x.value}"]  # as in <g(x)>_{p(x)}
     named = [each.value.removeprefix("under_") for each in given if each.value.startswith("under_")]  # as in E_g
     given = [] if is_under or len(named) == len(given) else given
-    if any(part.op in ("E", "Var", "Cov", "P") for part in operand.walk()):
+    if moments_in(operand):
         return None
     conditions = "_given_" + "_".join(sorted(each.value for each in given)) if given else ""
     names = {f"p_{x.value}{conditions}"}
@@ -134,9 +134,7 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
 
 def moment_of_density(moment: Formula, variable: str, density: Fact, bounds: Sequence[Fact]) -> Fact | None:
     """E(g(X)) or Var(g(X)) as integrals, over the range that the bounds beside the density's formula give."""
-    if [each.op for each in density.head.args] != ["sym"] or any(
-        each.op in ("E", "Var", "P") for each in moment.args[0].walk()
-    ):
+    if [each.op for each in density.head.args] != ["sym"] or moments_in(moment.args[0]):
         return None
     (x,) = density.head.args
     pairs = [each.statement.args for each in bounds if each.statement.op[0] == "<"]
@@ -223,7 +221,7 @@ def likelihood_as_density(left: Formula, right: Formula, glossary: Glossary) -> 
 
 def constant_means(left: Formula, right: Formula, laws: Sequence[Fact]) -> Iterator[Fact]:
     """In working out an information, a mean of parameters alone is taken over the data, and is dropped."""
-    is_plain = not any(part.op in ("E", "Var", "Cov", "P") for part in right.walk())
+    is_plain = not moments_in(right)
     for mean in (part for part in left.walk() if part.op == "E" and is_plain):
         names = names_in(mean.args[0]) - {"n", "N"}
         is_random = any(law.head.symbols & (names - names_in(*mean.args[1:])) for law in laws)

@@ -7,7 +7,7 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.calculus import domain, factors_of, rational
 from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.operators import MOMENTS, stem_of
 from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
@@ -41,7 +41,7 @@ def for_values(
     if term.op == "Piecewise" and term.args[2:] == (num(0), TRUE):  # a product with an indicator
         masked = names_in(term.args[1])
         yield from (each for each in for_values(term.args[0], bound, indices) if masked.isdisjoint(names_in(each)))
-    if term.op not in ("Piecewise", "E", "Var", "Cov", "P"):
+    if term.op not in ("Piecewise", *MOMENTS):
         for arg in term.ends if term.op in BINDERS else term.args:
             yield from for_values(arg, bound, indices)
 
@@ -58,7 +58,7 @@ def _throughout(binder: Formula, conditions: Iterable[Formula]) -> Iterator[Form
 
 
 def _mentions_names(condition: Formula) -> bool:
-    return any(part.op in ("sym", "call", "E", "Var", "Cov", "P") for part in condition.walk())
+    return any(part.op in ("sym", "call", *MOMENTS) for part in condition.walk())
 
 
 def _outside_entries(formula: Formula, indices: frozenset[str]) -> frozenset[str]:
@@ -171,7 +171,7 @@ def inside_supports(formula: Formula, ranges: Mapping[str, tuple[Formula, ...]] 
         law, x = formula.args
         if x.symbols.isdisjoint(ranges) or ranges.get(x.value) == densities.support(law):
             return densities.density(law, x)
-    if formula.op in ("Piecewise", "E", "Var", "Cov", "P"):
+    if formula.op in ("Piecewise", *MOMENTS):
         return formula
     if formula.op == "Integral" and formula.ends == (-OO, OO) and (own := _law_of_factor(formula)) is not None:
         ends = densities.support(own)  # it is 0 outside them

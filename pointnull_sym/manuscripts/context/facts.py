@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.manuscripts.context.qualifiers import are_rivals
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
@@ -94,6 +95,10 @@ class Fact(NamedTuple):
         if is_of_another_case and (is_local or self.kind in ("bound", "constraint")):
             return False
         return self.position.chain != position.chain and not (self.is_case and self.position.is_foreign_to(position))
+
+
+def moments_in(*formulas: Formula) -> list[Formula]:
+    return [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
 
 
 def is_name(term: Formula) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.factors import (
     NEAR,
@@ -14,7 +15,7 @@ from pointnull_sym.manuscripts.context.factors import (
     law_of_density,
     variable_name,
 )
-from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
@@ -23,7 +24,6 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 _DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
-_MOMENTS = ("E", "Var", "Cov", "P")
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
 
 
@@ -118,9 +118,9 @@ def under_its_hypothesis(step: Step, model: Model) -> Step:
     def stripped(term: Formula) -> Formula:
         term = term.map(stripped)
         kept = (each for place, each in enumerate(term.args) if not place or named(each) is None)
-        return Formula(term.op, tuple(kept)) if term.op in _MOMENTS else term
+        return Formula(term.op, tuple(kept)) if term.op in MOMENTS else term
 
-    moments = [part for part in node("add", step.left, step.right).walk() if part.op in _MOMENTS]
+    moments = moments_in(step.left, step.right)
     events = {next((each for each in map(named, moment.args[1:]) if each is not None), None) for moment in moments}
     event = events.pop() if len(events) == 1 else None
     if event is None or not model.tested(event.value):

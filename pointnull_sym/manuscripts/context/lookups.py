@@ -16,7 +16,7 @@ from pointnull_sym.manuscripts.context.customs import (
     sample_statistic,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR, conditions_of, is_data, labelled
-from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, key_of, moments_in
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.qualifiers import are_rivals
@@ -79,8 +79,7 @@ class Lookup:
 
     def is_of_another_law(self, fact: Fact) -> bool:
         """Whether it gives a moment of a variable that has had another law since."""
-        moments = (part for part in fact.head.walk() if part.op in ("E", "Var", "Cov", "P"))
-        for name in names_in(*moments) if fact.span else ():
+        for name in names_in(*moments_in(fact.head)) if fact.span else ():
             then, now = (self.facts.before("law", name, each)[:1] for each in (fact.position, self.step.position))
             unread = self.facts.before("unread law", name, self.step.position)[:1]
             is_replaced = any(each.position.order > fact.position.order for each in (*now, *unread))
@@ -167,9 +166,7 @@ class Lookup:
     def supposed(self, name: str) -> list[Fact]:
         """What the hypothesis under which the link stands says of a name, if the link has a moment."""
         step = self.step
-        if not step.position.under or not any(
-            part.op in ("E", "Var", "P") for part in node("add", step.left, step.right).walk()
-        ):
+        if not step.position.under or not moments_in(step.left, step.right):
             return []
         said = self.facts.before("hypothesis", name, step.position)
         named = [each for each in said if str(each.statement.args[2]) == step.position.under]
@@ -194,7 +191,7 @@ class Lookup:
     def shared_law(self, name: str) -> Fact | None:
         """That of X_1 is the law of each X_i, and a small letter in a moment may stand for its capital."""
         step, term = self.step, self.terms.get(name)
-        moments = (part for part in node("add", step.left, step.right).walk() if part.op in ("E", "Var", "Cov", "P"))
+        moments = moments_in(step.left, step.right)
         inside = names_in(*(each.args[0] for each in moments), *([step.left] if step.relation == "~" else []))
         if term is None or not is_data(name) or name[0].swapcase() + name[1:] in self.model.names:
             return None

@@ -15,7 +15,7 @@ from pointnull_sym.manuscripts.context.customs import (
     total_probability,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.implied import (
     Implied,
     as_proportion,
@@ -225,14 +225,14 @@ class _Gatherer(Lookup):
 
     def of_posteriors(self) -> Iterator[Doubt]:
         """Once a posterior has been stated, authors leave the data out of its moments."""
-        moments = (part for part in node("add", self.step.left, self.step.right).walk() if part.op in ("E", "Var", "P"))
+        moments = moments_in(self.step.left, self.step.right)
         names = names_in(*(each for each in moments if len(each.args) == 1))
         if any(names & names_in(each.head) for each in self.found.posteriors):
             yield Doubt("it may be about the posterior", "decisive")
 
     def of_hypothesis(self) -> Iterator[Doubt]:
         step, under = self.step, self.step.position.under
-        is_moment = any(part.op in ("E", "Var", "Cov", "P") for part in step.left.walk()) and step.role != "later"
+        is_moment = moments_in(step.left) and step.role != "later"
         if under and is_moment and not self.model.tested(self.model.event(under[-1]).value):
             yield Doubt(f"what {under} says was not read", "decisive")
 

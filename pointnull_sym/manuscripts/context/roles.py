@@ -6,7 +6,7 @@ from pointnull_sym.formula.latex.tex import spelled
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain
 from pointnull_sym.manuscripts.context.factors import is_data
-from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.recording import record, record_hypothesis, record_premise
 from pointnull_sym.manuscripts.context.steps import Role, Step
 from pointnull_sym.manuscripts.context.variables import (
@@ -91,9 +91,7 @@ def _is_bound(read: ReadChain, place: int) -> bool:
         each is not None and each.op == "sym" and not read.facts.before("definition", each.value, read.position)
         for each in sides
     ]
-    return any(is_free) and all(
-        each is None or not any(part.op in ("E", "Var", "P") for part in each.walk()) for each in sides
-    )
+    return any(is_free) and not moments_in(*(each for each in sides if each is not None))
 
 
 def _law(read: ReadChain, place: int) -> Step | Skipped:
@@ -244,7 +242,7 @@ def _vanishing(read: ReadChain, place: int, left: Formula) -> Fact | None:
 def _as_antiderivative(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:
     """An integral with no range is an antiderivative if its variable is still there on the other side."""
     if left.op == "Integral" and left.spelling == "unstated" and left.variable.value in right.symbols:
-        if any(part.op in ("E", "Var", "P") and left.variable.value in part.symbols for part in right.walk()):
+        if any(left.variable.value in each.symbols for each in moments_in(right)):
             return None
         return left.body, node("Derivative", right, left.variable, left.variable)
     return None

@@ -12,7 +12,7 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
-from pointnull_sym.manuscripts.context.facts import Fact, Key
+from pointnull_sym.manuscripts.context.facts import Fact, Key, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
@@ -20,13 +20,7 @@ from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, put
 from pointnull_sym.manuscripts.judging.plans import ALL, OF_INDEPENDENCE, Plan, lone_names, plans
 from pointnull_sym.manuscripts.judging.premises import stated_of
-from pointnull_sym.manuscripts.judging.randomness import (
-    Randomness,
-    given_posterior,
-    moments_in,
-    operands,
-    reparametrised,
-)
+from pointnull_sym.manuscripts.judging.randomness import Randomness, given_posterior, operands, reparametrised
 from pointnull_sym.manuscripts.judging.unknowns import Unknowns
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.results import Assumption

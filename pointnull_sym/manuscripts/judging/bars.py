@@ -13,14 +13,14 @@ from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
-from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
 from pointnull_sym.manuscripts.judging.plans import Plan
-from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS, moments_in
+from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose

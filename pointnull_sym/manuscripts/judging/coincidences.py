@@ -3,15 +3,15 @@
 from itertools import permutations
 
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import is_name
+from pointnull_sym.manuscripts.context.facts import is_name, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_short, one_sided
-from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 

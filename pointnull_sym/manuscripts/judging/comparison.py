@@ -3,10 +3,10 @@
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import Formula
+from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.randomness import moments_in
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
 ORDERS = ("<", "<=", ">", ">=", "!=")

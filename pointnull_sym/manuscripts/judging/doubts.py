@@ -5,13 +5,13 @@ from math import ceil
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_short, one_sided
-from pointnull_sym.manuscripts.judging.randomness import moments_in, outside_moments
+from pointnull_sym.manuscripts.judging.randomness import outside_moments
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 FAR = 60  # chains, after which an author may have put a letter to another use without a word

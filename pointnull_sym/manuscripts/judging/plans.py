@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.expansion import Table, without_circles
-from pointnull_sym.manuscripts.judging.randomness import (
-    moments_in,
-    operands,
-)
+from pointnull_sym.manuscripts.judging.randomness import operands
 
 OF_INDEPENDENCE = {"independent", "independence", "independently", "iid"}
 ALL = 99  # as a depth

@@ -6,14 +6,11 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.manuscripts.context import domains
-from pointnull_sym.manuscripts.context.facts import Fact
+from pointnull_sym.manuscripts.context.facts import Fact, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.expansion import Expansion
 from pointnull_sym.manuscripts.judging.plans import ALL, Plan
-from pointnull_sym.manuscripts.judging.randomness import (
-    moments_in,
-)
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
 

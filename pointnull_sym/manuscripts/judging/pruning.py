@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.customs import BY_DENSITY
@@ -130,5 +131,5 @@ def _compatible(question: Question, names: set[str]) -> list[Fact]:
 
 def _is_plain(condition: Formula) -> bool:
     return condition.op != "==" and all(
-        part.op not in ("call", "E", "Var", "Cov", "P", "pdf", "Integral") for part in condition.walk()
+        part.op not in ("call", "pdf", "Integral", *MOMENTS) for part in condition.walk()
     )

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import is_discrete
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, num
 from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_data, variable_name
-from pointnull_sym.manuscripts.context.facts import Fact, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
 
-MOMENTS = ("E", "Var", "Cov", "P")
 CONVENTIONS = {
     "scale": ("Gamma", "Exponential", "InverseGamma"),
     "deviation": ("Normal", "LogNormal"),
@@ -22,12 +22,8 @@ CONVENTIONS = {
 _USUALLY_RANDOM = re.compile(r"[A-MO-Z].*|eps.*|epsilon.*|\w+hat.*")
 
 
-def moments_in(*formulas: Formula) -> list[Formula]:
-    return [part for formula in formulas for part in formula.walk() if part.op in MOMENTS]
-
-
 def operands(moment: Formula) -> tuple[Formula, ...]:
-    return moment.args[: 2 if moment.op == "Cov" else 1]
+    return moment.args[: MOMENTS[moment.op]]
 
 
 def variables_in(formula: Formula) -> Iterator[Formula]:

@@ -9,12 +9,13 @@ from pointnull_sym import work
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.slips import Change, changes, parts, symbols_in
 from pointnull_sym.formula.tree import BINDERS, PI, Formula
+from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt, rough_goal
-from pointnull_sym.manuscripts.judging.randomness import MOMENTS, moments_in
 from pointnull_sym.manuscripts.judging.sampling import Seen, may_hold_at, sampled
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
 

@@ -1,11 +1,9 @@
 """The parts of a link that stand in its goal as unknown numbers or functions."""
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of, node, sym
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.judging.randomness import (
-    MOMENTS,
-)
 from pointnull_sym.manuscripts.results import Assumption
 
 
