@@ -143,6 +143,8 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     if outcome.judgement is not None and any(part.op in PROVISIONAL for part in statement.walk()):
         statement = outcome.judgement.goal.claim
     following = outcomes.get(step.number + 1)
+    if verdict == "open" and step.is_asserted:
+        verdict = "unknown"
     is_plain = step.relation in ORDERS and not (has_binder(statement) or moments_in(statement))
     if verdict == "unknown" and is_plain and following is not None and following.by_row:
         verdict = "open"  # it holds for some values, which the next row finds

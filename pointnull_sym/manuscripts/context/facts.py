@@ -128,6 +128,17 @@ def key_of(head: Formula) -> Key:
 class Facts:
     def __init__(self) -> None:
         self._about = defaultdict[tuple[str, Key], list[Fact]](list)
+        self._composite = defaultdict[tuple[Formula, Formula], list[float]](list)
+
+    def end_point(self, label: Formula, parameter: Formula, position: Position) -> None:
+        """From here on a hypothesis gives its parameter a range, and no longer the value that it may have had."""
+        self._composite[label, parameter].append(position.order)
+
+    def _has_ended(self, fact: Fact, position: Position) -> bool:
+        if fact.kind != "hypothesis" or fact.body.value != "Point":
+            return False
+        ends = self._composite.get((fact.statement.args[2], fact.head), [])
+        return bisect_right(ends, fact.position.order) < bisect_right(ends, position.order)
 
     def add(self, fact: Fact) -> None:
         keys: list[Key] = sorted(names_in(fact.statement))
@@ -148,7 +159,7 @@ class Facts:
         end = bisect_right(facts, position.order, key=attrgetter("position.order"))
         outside = [each for each in facts[:MOST_CONSULTED] if each.position == OUTSIDE]
         recent = reversed(facts[max(len(outside), end - MOST_CONSULTED) : end])
-        return [*outside, *(each for each in recent if each.reaches(position))]
+        return [*outside, *(each for each in recent if each.reaches(position) and not self._has_ended(each, position))]
 
     def after(self, kind: Kind, key: Key, position: Position) -> list[Fact]:
         """The earliest first."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from pointnull_sym.formula.data import entry, is_entry
-from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.formula.operators import ORDERS
+from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.customs import (
     derived_moment,
     group_mean,
@@ -25,6 +26,14 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 
 MAX_NAMES = 60  # that are followed up from one link
 _NOT_THE_USUAL = re.compile(r"weighted|likelihood|pooled|trimmed|\bbiased|population|geometric|harmonic")
+
+
+def _is_out_of_order(bound: Formula) -> bool:
+    """Whether it is a false inequality between two numbers."""
+    if bound.op not in ORDERS or any(side.op != "num" for side in bound.args):
+        return False
+    small, large = (side.value for side in (bound.args if "<" in bound.op else bound.args[::-1]))
+    return bool(small > large or (small == large and "=" not in bound.op))
 
 
 class Lookup:
@@ -112,8 +121,9 @@ class Lookup:
         if not found or fact is None or not is_entry(fact.head) or [each.op for each in fact.head.args] != ["sym"]:
             return None
         body = labelled(fact.body, fact.head.args[0], found[2])
-        starts = (each.body for each in self.beside(fact) if each.statement.op == ">=" and each.body.op == "num")
-        if fact.head.symbols & body.symbols or any(each.value > int(found[2]) for each in starts):
+        index = {fact.head.args[0].value: num(int(found[2]))}
+        ranges = (each.statement.subs(index) for each in self.beside(fact))
+        if fact.head.symbols & body.symbols or any(map(_is_out_of_order, ranges)):
             return None
         return fact._replace(statement=node("==", sym(name), body), tentative=f"{name} is not defined")
 

@@ -7,7 +7,7 @@ from pointnull_sym.formula.names import LETTERS
 
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
-    "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical",
+    "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
 ]  # fmt: skip
 
 _HYPOTHESIS = (
@@ -55,6 +55,8 @@ _TOPICS: dict[Topic, str] = {
     "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
     "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
     "one root": r"positive|negative|larger|smaller|largest|smallest|only|unique|interior",
+    "general": r"in general|in (all|any|either|both) cases?|always|otherwise",
+    "cited": r"(since|because|recall(ing)? that|note that|identity|the fact that)(?=:? $)",
     "posterior": r"posterior",
     "critical": r"critical \w+|reject\w* at",
 }

@@ -54,6 +54,7 @@ class Question(NamedTuple):
     hypotheses: int = 0  # how many the section has
     variables: frozenset[str] = frozenset()  # those of X, Y and Z that the section has, if it speaks of densities
     ranges: Mapping[Fact, list[Fact]] = {}  # the bounds that stand beside each definition of a function
+    results: frozenset[Formula] = frozenset()  # the numbers that were worked out just before
 
 
 def question(step: Step, outline: Outline) -> Question | None:
@@ -79,6 +80,8 @@ class _Gatherer(Lookup):
         self.found = Question(step, {}, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
+        before = (each for each in outline.entries[max(0, step.number - NEAR) : step.number] if isinstance(each, Step))
+        self.results = frozenset(each.right for each in before if _is_result(each))
 
     def restated(self, restate: Callable[[Step, Model], Implied | None]) -> bool:
         """Whether the link stands for another, which is about a function that the model defines."""
@@ -277,8 +280,13 @@ class _Gatherer(Lookup):
             words=self.usage.own_words & _TELLING,
             hypotheses=len(self.usage.hypotheses),
             variables=self.usage.capitals if "density" in self.usage.own_words else frozenset(),
+            results=self.results,
             ranges={each: self.beside(each) for each in stated if each.head.op == "call" and each.span},
         )
+
+
+def _is_result(step: Step) -> bool:
+    return step.right.op == "num" and (step.relation == "approx" or not is_name(step.left))
 
 
 def _is_under_a_point(density: Fact) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import spelled, tokens
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
@@ -30,7 +31,9 @@ def record_hypothesis(read: ReadChain) -> None:
     (subject, *_), (value, doubts, _) = read.terms
     if subject is None or value is None or value.is_statement:
         return
-    if read.chain.signs[0].kind == "==" and is_name(subject) and subject.op != "call":
+    if is_labelled and read.chain.signs[0].kind in (*ORDERS, "!=", "in"):
+        read.facts.end_point(label, subject, read.position)
+    elif read.chain.signs[0].kind == "==" and is_name(subject) and subject.op != "call":
         if not is_labelled and (is_data(str(subject)) or not (value.op == "sym" or is_number(value))):
             return
         subject, value = (subject.args[0], node("sqrt", value)) if subject.op == "pow" else (subject, value)

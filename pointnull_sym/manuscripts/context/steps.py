@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.facts import Fact, Position
-from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt
+from pointnull_sym.manuscripts.context.facts import Fact, Position, moments_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 from pointnull_sym.manuscripts.results import Kind, Site
 
 # A first link has a name on its left, or else a term. A later one carries a chain on.
@@ -34,6 +35,18 @@ class Step(NamedTuple):
     is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
+
+    @property
+    def is_asserted(self) -> bool:
+        """Whether it has the form of a premise, and yet is offered as a truth: a concluded bound, or an identity."""
+        if self.otherwise != "premise":
+            return False
+        qualifiers = self.cues.qualifiers
+        if self.relation in ORDERS:
+            return not self.is_inline and self.cues.mood == "follows" and qualifiers.is_plain
+        names = names_in(self.left)
+        is_identity = self.relation == "==" and names == names_in(self.right) and not moments_in(self.statement)
+        return is_identity and bool(names) and "cited" in qualifiers.topics
 
     @property
     def is_root(self) -> bool:

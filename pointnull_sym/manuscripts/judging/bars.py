@@ -77,6 +77,8 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield "it may give a value with its uncertainty"
     if seen.witness is not None and _has_rounded_constant(attempt, seen.witness):
         yield "the gap may come from rounding"
+    if _has_rounded_input(question, attempt):
+        yield "the gap may come from rounding"
     if attempt.row is not None and is_loose(step):
         yield "its threshold need not be that of the row before"
     if seen.holds and not holds_by_chance(reading):
@@ -208,6 +210,16 @@ def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
         return False
     values = {name: num(value) for name, value in witness.point.items()}
     return decimals.may_be_rounding(gap.subs(values), None)
+
+
+def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
+    """A decimal of one digit, such as 0.1, is exact unless it was just worked out."""
+    result = decimals.shown_result(question.step)
+    if result is None or names_in(attempt.left, attempt.right):
+        return False
+    term = (attempt.left, attempt.right)[1 - result[0]]
+    is_worked_out = any("." in part.spelling and part in question.results for part in term.walk())
+    return is_worked_out and decimals.may_be_rounding(term, result[1], figures=1)
 
 
 def _in_base(term: Formula, base: int) -> Formula:

@@ -58,7 +58,10 @@ def to_the_digits(equation: Formula, step: Step) -> Formula:
         and _is_rational(gap)
     ):
         return equation
-    return node("Abs", gap) <= literal(result[1].unit / 2)
+    slack = result[1].unit / 2
+    if slack > 1 and not result[1].scientific:  # the zeros of 100 may be digits, so 140 is not taken to give it
+        slack = min(slack, abs(result[1].value) / 10)
+    return node("Abs", gap) <= literal(slack)
 
 
 def _is_rational(term: Formula) -> bool:
@@ -118,9 +121,9 @@ def as_rounded(whole: Numeral) -> Numeral:
     return whole._replace(unit=max(whole.unit, Fraction(10 ** (len(digits) - len(digits.rstrip("0"))), 2)))
 
 
-def may_be_rounding(term: Formula, result: Numeral | None) -> bool:
+def may_be_rounding(term: Formula, result: Numeral | None, figures: int = 2) -> bool:
     """Whether truncation and the rounding of its decimals could make a term the result, or 0 if there is none."""
-    gap, inputs = with_inputs(term - (num(result.value) if result else 0), 2)
+    gap, inputs = with_inputs(term - (num(result.value) if result else 0), figures)
     middle = {name: each.value for name, each in inputs.items()}
     value = approximately(gap, middle)
     if value is None:

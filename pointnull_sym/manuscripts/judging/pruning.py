@@ -39,7 +39,11 @@ def _has_unit_mass(moment: Fact) -> bool:
 
 
 def _in_its_own_case(question: Question) -> Question:
-    """A link that has a condition on x beside it is not also in an earlier case of x."""
+    """A link that has a condition on x beside it is not also in an earlier case of x. Nor is a general one."""
+    if "general" in question.step.cues.qualifiers.topics:
+        paragraph = question.step.position.paragraph
+        kept = [each for each in question.bounds if not each.is_case or each.position.paragraph == paragraph]
+        question = question._replace(bounds=kept)
     own = {each.statement.args[0] for each in question.step.conditions}
     return question._replace(bounds=[each for each in question.bounds if not (each.is_case and each.head in own)])
 

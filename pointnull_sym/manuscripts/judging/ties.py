@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.tree import Formula, has_binder, node
 from pointnull_sym.manuscripts.context.factors import is_data
-from pointnull_sym.manuscripts.context.facts import is_name
+from pointnull_sym.manuscripts.context.facts import is_name, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.expansion import Expansion, without_circles
 
@@ -45,8 +45,15 @@ def _in_an_equation(question: Question, variable: str) -> Iterator[str]:
             continue
         if fact.kind == "constraint" and len(fact.statement.symbols) == 2:
             yield from fact.statement.symbols
-        elif fact.head.value in ("logit", "logit_rm") or (fact.head.op == "log" and not is_name(fact.head)):
-            yield from fact.head.symbols if variable in fact.body.symbols else ()
+        elif _is_implicit(fact.head) and variable in fact.body.symbols:
+            yield from fact.head.symbols
+
+
+def _is_implicit(head: Formula) -> bool:
+    """Whether it is a function of one name, which an equation would then define."""
+    if head.value in ("logit", "logit_rm") or head.op == "log":
+        return True
+    return len(head.symbols) == 1 and not (is_name(head) or moments_in(head) or has_binder(head))
 
 
 def _has_entry(question: Question, name: str, variable: str) -> bool:
