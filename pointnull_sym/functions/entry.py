@@ -6,7 +6,7 @@ Its formulas are text in its parameters. They are trusted, and one generic test 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, arb_series, fmpq
 
 
 class Series(NamedTuple):
@@ -64,6 +64,9 @@ class Function(NamedTuple):
     comparisons: tuple[str, ...] = ()  # true of its values f at (a, x) and f_ at (a_, x_), both in the domain
 
     # Tighter or faster enclosures.
+    # What `ball` costs: about as much as exp, or as gamma. Either promises that it gives up rather than run long, even
+    # at 2**(10**30), so that it needs no worker. "unbounded" promises nothing.
+    cost: Literal["elementary", "special", "unbounded"] = "unbounded"
     exact: Callable[..., fmpq | None] | None = None  # its value at rationals in the domain, if rational and short
     of_rationals: Callable[..., arb] | None = None  # as `ball`, for arguments that may also be rationals
     monotone: str = ""  # on a box where this holds, it is monotone in each argument; by default `increasing`
@@ -72,6 +75,7 @@ class Function(NamedTuple):
     accurate: tuple[tuple[str, str], ...] = ()  # (condition, f): a form with the same domain that cancels less there
     continuation: Callable[..., acb] | None = None  # the Arb form where `holomorphic` holds; by default `ball`
     factored: Callable[[acb], tuple[acb, acb] | None] | None = None  # analytic (s, g) with f = s*exp(g), if it can
+    taylor: Callable[[arb_series], arb_series] | None = None  # of a power series; not finite unless analytic there
 
     @property
     def has_breaks(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import methodcaller
 from typing import Any
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, arb_series, fmpq, fmpz
 
 from pointnull_sym.functions.balls import MODERATE, Ball, guarded
 from pointnull_sym.functions.entry import Function, Series, X, meromorphic, off_poles, right_half_plane
@@ -106,13 +106,14 @@ ENTRIES = (
         step=("x", "0"), values=(("1", "1"), ("1/2", "sqrt(pi)")),
         facts=("gamma(x) != 0", "Implies(x > 0, gamma(x) > 0.88)"),
         exact=lambda x: _exact_factorial(x - 1), of_rationals=_gamma, monotone="Or(0 < x <= 1.4616, x >= 1.4617)",
-        accurate=(("x < 1/4", "(-1)**floor(x + 1/2)*pi/(gamma(1 - x)*sin(pi*(x - floor(x + 1/2))))"),),
+        accurate=(("x < 1/4", "(-1)**floor(x + 1/2)*pi/(gamma(1 - x)*sin(pi*(x - floor(x + 1/2))))"),), cost="special",
+        taylor=lambda u: u.lgamma().exp(),
     ),
     Function(
         "loggamma", X, methodcaller("lgamma"), r"\operatorname{loggamma}", "loggamma", domain="x > 0",
         holomorphic=right_half_plane, derivatives=("digamma(x)",), equals="log(gamma(x))",
         series=(Series("oo", _STIRLING, "x > 0", complex_theta=8), Series("0", "loggamma(x + 1) - log(x)")),
-        monotone="Or(0 < x <= 1.4616, x >= 1.4617)",
+        monotone="Or(0 < x <= 1.4616, x >= 1.4617)", cost="special", taylor=arb_series.lgamma,
     ),
     Function(
         "digamma", X, methodcaller("digamma"), r"\operatorname{digamma}", "digamma", domain=off_poles("x"),
@@ -123,7 +124,7 @@ ENTRIES = (
         values=(("1/2", "digamma(1) - 2*log(2)"),
                 ("1/3", "digamma(1) - 3*log(3)/2 - pi/sqrt(12)"), ("2/3", "digamma(1) - 3*log(3)/2 + pi/sqrt(12)"),
                 ("1/4", "digamma(1) - 3*log(2) - pi/2"), ("3/4", "digamma(1) - 3*log(2) + pi/2")),
-        facts=("Implies(x > 0, log(Abs(x)) - 1/x < digamma(x) < log(Abs(x)) - 1/(2*x))",),
+        facts=("Implies(x > 0, log(Abs(x)) - 1/x < digamma(x) < log(Abs(x)) - 1/(2*x))",), cost="special",
     ),
     Function(
         "trigamma", X, _trigamma, r"\operatorname{trigamma}", "trigamma", lambda mp, x: mp.psi(1, x),
@@ -160,7 +161,7 @@ ENTRIES = (
     Function(
         "factorial", X, lambda x: (x + 1).gamma(), "#1!", "factorial", domain=off_poles("x + 1"),
         holomorphic=meromorphic, derivatives=("factorial(x)*digamma(x + 1)",), equals="gamma(x + 1)",
-        exact=_exact_factorial, monotone="Or(-1 < x <= 0.4616, x >= 0.4617)",
+        exact=_exact_factorial, monotone="Or(-1 < x <= 0.4616, x >= 0.4617)", cost="special",
     ),
     Function(
         "beta", ("a", "b"), beta, r"\mathrm{B}", "beta", letters=("B", r"\mathrm{B}", r"\beta"),

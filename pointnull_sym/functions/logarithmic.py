@@ -24,38 +24,41 @@ ENTRIES = (
     Function(
         "log10", X, lambda x: x.log() / type(x)(10).log(), r"\log_{10}", overridable=True, prefix=True,
         domain="x > 0", holomorphic=right_half_plane, derivatives=("1/(x*log(10))",), equals="log(x)/log(10)",
-        exact=_exact_logarithm(10), monotone="True",
+        exact=_exact_logarithm(10), monotone="True", cost="elementary",
     ),
     Function(
         "log2", X, lambda x: x.log() / type(x)(2).log(), r"\log_{2}", "", lambda mp, x: mp.log(x, 2),
         overridable=True, prefix=True, domain="x > 0", holomorphic=right_half_plane, derivatives=("1/(x*log(2))",),
-        equals="log(x)/log(2)", exact=_exact_logarithm(2), monotone="True",
+        equals="log(x)/log(2)", exact=_exact_logarithm(2), monotone="True", cost="elementary",
     ),
     Function(
         "asinh", X, methodcaller("asinh"), r"\operatorname{arsinh}", "asinh", aliases=("arsinh", "arcsinh"),
         overridable=True, prefix=True, holomorphic=lambda z: abs(z.imag) < 1 or abs(z.real) > 0,
         derivatives=("1/sqrt(x**2 + 1)",), equals="log(x + sqrt(x**2 + 1))", inverse="sinh",
-        monotone="True", accurate=(("x < 0", "-asinh(-x)"),),
+        monotone="True", accurate=(("x < 0", "-asinh(-x)"),), cost="elementary",
     ),
     Function(
         "acosh", X, methodcaller("acosh"), r"\operatorname{arcosh}", "acosh", aliases=("arcosh", "arccosh"),
         overridable=True, prefix=True, domain="x >= 1", smooth="x > 1", holomorphic=lambda z: z.real > 1,
         derivatives=("1/sqrt(x**2 - 1)",), equals="log(x + sqrt(x**2 - 1))", inverse="cosh", monotone="True",
+        cost="elementary",
     ),
     Function(
         "atanh", X, methodcaller("atanh"), r"\operatorname{artanh}", "atanh", aliases=("artanh", "arctanh"),
         overridable=True, prefix=True, domain="-1 < x < 1", holomorphic=lambda z: abs(z.real) < 1,
         derivatives=("1/(1 - x**2)",), equals="log((1 + x)/(1 - x))/2", inverse="tanh", monotone="True",
+        cost="elementary",
     ),
     Function(
         "logit", X, lambda x: (x / (1 - x)).log(), r"\operatorname{logit}", "", lambda mp, x: mp.log(x / (1 - x)),
         overridable=True, prefix=True, domain="0 < x < 1", holomorphic=lambda z: 0 < z.real < 1,
-        derivatives=("1/(x*(1 - x))",), equals="log(x/(1 - x))", inverse="expit", monotone="True",
+        derivatives=("1/(x*(1 - x))",), equals="log(x/(1 - x))", inverse="expit", monotone="True", cost="elementary",
     ),
     Function(
         "expit", X, lambda x: 1 / (1 + (-x).exp()), r"\operatorname{expit}", "", lambda mp, x: 1 / (1 + mp.exp(-x)),
         overridable=True, prefix=True, holomorphic=meromorphic, derivatives=("expit(x)*expit(-x)",),
         equals="1/(1 + exp(-x))", inverse="logit", positive=True, monotone="True", complement="expit(-x)",
+        cost="elementary",
     ),
     Function(
         "lambertw", X, methodcaller("lambertw"), r"\operatorname{lambertw}", "LambertW", aliases=("LambertW",),

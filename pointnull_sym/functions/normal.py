@@ -71,12 +71,13 @@ ENTRIES = (
                 Series("-oo", "1 - Phi(-x)"), Series("±oo", "theta")),
         reflection="1 - Phi(x)", inverse="Phi_inv", increasing="True", positive=True, values=(("0", "1/2"),),
         facts=("0 < Phi(x) < 1", "Equivalent(x > 0, Phi(x) > 1/2)", "Equivalent(x < 0, Phi(x) < 1/2)"),
-        complement="Phi(-x)",
+        complement="Phi(-x)", cost="special", taylor=lambda u: (u / -arb(2).sqrt()).erfc() / 2,
     ),
     Function(
         "phi", X, density, r"\phi", "", lambda mp, x: mp.npdf(x), letters=(r"\phi",),
         holomorphic=meromorphic, continuation=_complex_density,
         derivatives=("-x*phi(x)",), equals="exp(-x**2/2)/sqrt(2*pi)", positive=True, monotone="True", even=True,
+        cost="elementary",
     ),
     Function(
         "Phi_inv", X, quantile, r"\Phi^{-1}", lambda sp, x: sp.sqrt(2) * sp.erfinv(2 * x - 1),
@@ -86,23 +87,23 @@ ENTRIES = (
         series=(Series("0", "theta - sqrt(-2*log(x))", "0 < x < 1/10"), Series("1", "-Phi_inv(1 - x)")),
         inverse="Phi", increasing="0 < x < 1", reflection="-Phi_inv(x)", centre="1/2", values=(("1/2", "0"),),
         facts=("Equivalent(x > 1/2, Phi_inv(x) > 0)", "Equivalent(x < 1/2, Phi_inv(x) < 0)", "Phi(Phi_inv(x)) == x"),
-        accurate=(("x > 1/2", "-Phi_inv(1 - x)"),),
+        accurate=(("x > 1/2", "-Phi_inv(1 - x)"),), cost="special",
     ),
     Function(
         "erf", X, methodcaller("erf"), r"\operatorname{erf}", "erf", prefix=True, holomorphic=meromorphic,
         derivatives=("2*exp(-x**2)/sqrt(pi)",), equals="2*Phi(sqrt(2)*x) - 1",
-        monotone="True", complement="erfc(x)", accurate=(("x < 0", "-erf(-x)"),),
+        monotone="True", complement="erfc(x)", accurate=(("x < 0", "-erf(-x)"),), cost="special",
     ),
     Function(
         "erfc", X, erfc, r"\operatorname{erfc}", "erfc", prefix=True, holomorphic=meromorphic,
         derivatives=("-2*exp(-x**2)/sqrt(pi)",), equals="2*Phi(-sqrt(2)*x)", positive=True,
-        monotone="True", complement="erf(x)", accurate=(("x < 0", "2 - erfc(-x)"),),
+        monotone="True", complement="erf(x)", accurate=(("x < 0", "2 - erfc(-x)"),), cost="special",
     ),
     Function(
         "erfinv", X, methodcaller("erfinv"), r"\operatorname{erf}^{-1}", "erfinv", domain="-1 < x < 1",
         holomorphic=lambda z: abs(z.real) < 1, continuation=lambda z: _complex_quantile((1 + z) / 2) / arb(2).sqrt(),
         derivatives=("sqrt(pi)*exp(erfinv(x)**2)/2",), equals="Phi_inv((1 + x)/2)/sqrt(2)", inverse="erf",
-        monotone="True", accurate=(("Abs(x) > 1/2", "Phi_inv((1 + x)/2)/sqrt(2)"),),
+        monotone="True", accurate=(("Abs(x) > 1/2", "Phi_inv((1 + x)/2)/sqrt(2)"),), cost="special",
     ),
 )
 # fmt: on

@@ -8,12 +8,13 @@ from math import inf, prod
 from flint import arb, ctx, fmpq
 
 from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.intervals import as_ball, between
 
 Axes = Mapping[str, Sequence[fmpq | arb]]
 Balls = Callable[[Axes], list[arb]]  # encloses a function in each cell; each ball is finite or NAN
 
-ELEMENTARY = ("pow", "sqrt", "exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")
+ELEMENTARY = {"pow", *(name for name, each in FUNCTIONS.items() if each.cost == "elementary")}
 
 
 def size(axes: Axes) -> int:

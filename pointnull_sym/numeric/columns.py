@@ -153,8 +153,9 @@ class Sheet(Evaluator[BallArray]):
         if op == "pow" and _positive(args[0]) and _finite(args[1]):
             column = self.power(*args)
         elif self.inside_domain(op, args):
-            plain = operator.pow if op == "pow" else getattr(arb, op) if op in ELEMENTARY else FUNCTIONS[op].ball
-            column = self.mapped(plain, *args)
+            plain = operator.pow if op == "pow" else FUNCTIONS[op].ball
+            # Arb's own method of that name spares a call for each cell, which matters only where the rest is cheap.
+            column = self.mapped(getattr(arb, op, plain) if op in ELEMENTARY else plain, *args)
         else:
             return self.mapped(_guarded(operation(op)), *args)
         return column if _finite(column) else self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)

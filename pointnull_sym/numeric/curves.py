@@ -19,7 +19,7 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import derivative, smooth_domain
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
-from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS, JUMPING
 from pointnull_sym.numeric import holomorphic, logic
 from pointnull_sym.numeric.evaluator import EXPONENTIAL, INNER, OPERATIONS, Evaluator, cost, opened
 from pointnull_sym.numeric.holomorphic import Singular
@@ -29,7 +29,6 @@ from pointnull_sym.numeric.scope import Scope
 _Function = Callable[..., Any]
 
 _UNKNOWN = Formula("call", (), "unknown")
-_JUMPING = ("Piecewise", *(name for name, each in FUNCTIONS.items() if each.has_breaks and not each.continuous))
 # The functions with no complex form. Each is called with the variables after its own arguments.
 _REAL_ONLY = frozenset(name for name, each in FUNCTIONS.items() if not (each.holomorphic or each.has_breaks))
 _SIGNS = {"add": "+", "mul": "*", "div": "/"}
@@ -307,7 +306,7 @@ def _divides_exponentials(term: Formula, x: str) -> bool:
 
 def is_continuous(term: Formula, x: str) -> bool:
     """Whether it has none of the operations that jump."""
-    return not any(part.op in _JUMPING and x in part.symbols for part in term.walk())
+    return not any(part.op in JUMPING and x in part.symbols for part in term.walk())
 
 
 @lru_cache(maxsize=1024)

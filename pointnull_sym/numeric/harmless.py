@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from flint import arb
 
 from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.intervals import NAN
 
 _BOUNDED = {
-    *("num", "sym", "pi", "add", "mul", "neg", "div", "pow", "Abs", "Min", "Max", "sign", "floor", "ceiling"),
-    *("sqrt", "exp", "log", "log2", "log10", "logit", "expit", "sin", "cos", "tan", "asin", "acos", "atan"),
-    *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "Phi", "phi", "Phi_inv", "erf", "erfc", "erfinv"),
-    *("gamma", "loggamma", "digamma", "factorial", "Piecewise", "True", "False", "integer", *RELATIONS, *CONNECTIVES),
+    *("num", "sym", "pi", "add", "mul", "neg", "div", "pow", "Piecewise", "True", "False", "integer"),
+    *RELATIONS,
+    *CONNECTIVES,
+    *(name for name, each in FUNCTIONS.items() if each.cost != "unbounded"),
 }
 _MOST_BITS = 3400  # enough for 1,000 digits
 _MOST_PARTS = 120

@@ -29,7 +29,6 @@ _ELEMENTARY_BITS = 600_000
 _SPECIAL_BITS = 60_000  # also a limit, a derivative or a finite sum
 _INTEGRAL_BITS = 2_500  # also a supremum or an infinite sum
 _NESTED_BITS = 500
-_SPECIAL = ("Phi", "erf", "gamma", "beta", "factorial", "binomial")  # parts of the names of the costly functions
 
 
 def certified(
@@ -87,7 +86,7 @@ def _work(term: Formula, bits: int) -> float:
     for part in set(term.walk()):
         if part.op in ("Integral", "Sup", "Root", "ArgMax") or (part.op == "Sum" and any(map(infinity, part.ends))):
             scales.append(_NESTED_BITS if has_calculus(part.body) else _INTEGRAL_BITS)
-        elif part.op in CALCULUS or any(name in part.op for name in _SPECIAL):
+        elif part.op in CALCULUS or (part.op in FUNCTIONS and FUNCTIONS[part.op].cost != "elementary"):
             scales.append(_SPECIAL_BITS)
         elif part.op in FUNCTIONS or part.op == "pow":
             scales.append(_ELEMENTARY_BITS)

@@ -7,10 +7,10 @@ from itertools import pairwise, product
 from random import Random
 
 import pytest
-from flint import acb, arb, fmpq
+from flint import acb, arb, arb_series, fmpq
 from mpmath import mp
 
-from pointnull_sym import prove
+from pointnull_sym import prove, table
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.reader import read
@@ -208,6 +208,29 @@ def test_recurrence(f):
     for x, n in product(map(num, FEW[1::3]), range(1, 5)):
         before, last, following = (term.subs({"x": x}) for term in terms[n - 1 : n + 2])
         assert agree(f.recurrence(n, x, last, before), following), (x, n)
+
+
+@having("taylor")
+def test_power_series(f):
+    slope = derivative(node(f.name, sym("x")), "x")
+    for (x,) in points(f):
+        with precision(BITS):
+            found = f.taylor(arb_series([ball(x), 1], prec=3))
+            if all(each.is_finite() for each in found.coeffs()):
+                assert holds(instance(f, f.smooth or f.domain, (x,))), x
+                for order, term in enumerate([node(f.name, sym("x")), slope, derivative(slope, "x") / 2]):
+                    assert found[order].overlaps(value(term.subs({"x": x}))), (x, order)
+            else:
+                assert x.value <= 0, x
+
+
+@having("name")
+def test_a_table_has_its_values(f):
+    *others, _ = next(args for args in reversed(points(f, f.domain)) if len(set(args)) == len(args))
+    along = [args[-1] for args in points(f, f.domain) if list(args[:-1]) == others]
+    cells = table(node(f.name, *others, sym("x")), {"x": along}, digits=12).cells
+    for x, cell in zip(along, cells, strict=True):
+        assert float(cell.value) == pytest.approx(float(value(node(f.name, *others, x))), rel=1e-11, abs=1e-100), x
 
 
 @having("name")

@@ -18,12 +18,12 @@ from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, infinity, node
+from pointnull_sym.functions import JUMPING
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
-_JUMPING = {"Piecewise", "sign", "Heaviside", "floor", "ceiling"}
 _RANGES = {"p": "0 < p <= 1", "n": "n > 0", "sigma": "sigma > 0", "eps": "eps > 0", "pi0": "0 < pi0 < 1"}
 _RANGES |= {"n2": "n2 > 0", "df": "df > 0", "df2": "df2 > 0", "chi2": "chi2 >= 0", "f": "f >= 0"}
 _SYMBOLS = {"t": {"t": "t", "df": "df"}, "chi2": {"y": "chi2", "d1": "df"}, "f": {"F": "f", "d1": "df", "d2": "df2"}}
@@ -140,7 +140,7 @@ class HypothesisTest(NamedTuple):
         # An observation may rule some values of theta out. There the likelihood is 0, but a prior may still have mass.
         needs = [each for each in observed(self.model, extremes(self.data)) if "theta" in each.symbols]
         # The range is known only up to single points, and at a jump a parameter may be invalid at just one.
-        needs += [each for each in parameter_conditions(self.model) if _JUMPING & {part.op for part in each.walk()}]
+        needs += [each for each in parameter_conditions(self.model) if JUMPING & {part.op for part in each.walk()}]
         f = likelihood_of(self.model, self.data)
         return node("Piecewise", f, all_of(needs), 0, TRUE) if needs else f
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from operator import add, mul
+from operator import add, mul, neg
 from typing import Any
 
 from flint import arb, arb_poly, arb_series, ctx
@@ -18,18 +18,7 @@ from pointnull_sym.numeric.enclose import compiled
 Step = Callable[[Mapping[str, Any]], Any]
 
 _MOST_FACTORS = 8
-_FUNCTIONS: dict[str, Callable[[arb_series], arb_series]] = {
-    "neg": lambda u: -u,
-    "exp": arb_series.exp,
-    "log": arb_series.log,
-    "sqrt": arb_series.sqrt,
-    "sin": arb_series.sin,
-    "cos": arb_series.cos,
-    "atan": arb_series.atan,
-    "loggamma": arb_series.lgamma,
-    "gamma": lambda u: u.lgamma().exp(),
-    "Phi": lambda u: (u / -arb(2).sqrt()).erfc() / 2,
-}
+_FUNCTIONS = {"neg": neg, **{name: each.taylor for name, each in FUNCTIONS.items() if each.taylor}}
 
 
 class NoSeries(Exception):

@@ -30,11 +30,11 @@ from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, labe
 from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS, ORDERS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
+from pointnull_sym.functions import JUMPING
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in, sample_called
 
 PRESUMED = "presumed"  # the spelling of what a condition takes for granted, and the goal is therefore to assume
-_JUMPS = ("Piecewise", "sign", "Heaviside", "floor", "ceiling")
 
 
 def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
@@ -343,7 +343,7 @@ class _Given:
         if any(map(has_atoms, support(self.model[name.value].law_at(name)))):
             return True
         laws = (each.law for each in self.model.values() if each.law is not None)
-        breaks = (part for law in laws for part in law.walk() if part.op in _JUMPS)
+        breaks = (part for law in laws for part in law.walk() if part.op in JUMPING)
         tests = [*(each for each in self.events if not is_bound(each)), *breaks]
         return any(other.value == name.value for each in tests for other in names_in(each))
 

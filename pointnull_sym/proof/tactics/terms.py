@@ -9,8 +9,9 @@ from math import prod
 from typing import TypeVar
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.calculus import derivative
+from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.conditions import canonical, with_ends
+from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tree import (
     BINDERS,
     CALCULUS,
@@ -119,10 +120,11 @@ def breaks(term: Formula, x: str) -> Iterator[Formula]:
         return
     for arg in () if term.op in RELATIONS else term.args:
         yield from breaks(arg, x)
-    if term.op in ("Min", "Max", *RELATIONS):
+    if term.op in RELATIONS:
         yield term.args[0] - term.args[1]
-    elif term.op in ("Abs", "sign", "Heaviside"):
-        yield term.args[0]
+    elif (function := FUNCTIONS.get(term.op)) and function.has_breaks and template(function.smooth).op == "!=":
+        left, right = instance(function, function.smooth, term.args).args
+        yield left - right if right != ZERO else left
 
 
 def poles(term: Formula, x: str) -> Iterator[Formula]:
