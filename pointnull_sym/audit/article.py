@@ -213,10 +213,10 @@ def _in_words(parts: Sequence[Inline]) -> list[Inline]:
         body, names, conditions = part, list[Formula](), list[Formula]()
         # A name that a condition has already used would be another variable.
         while body.op == "Implies" or (
-            body.op == "ForAll" and not any(body.args[1].value in c.symbols for c in conditions)
+            body.op == "ForAll" and not any(body.variable.value in c.symbols for c in conditions)
         ):
             if body.op == "ForAll":
-                body, names = body.args[0], [*names, body.args[1]]
+                body, names = body.body, [*names, body.variable]
             else:
                 body, conditions = body.args[1], [*conditions, body.args[0]]
         where = [" with ", *listed(_apart(conditions))] if conditions else []

@@ -8,6 +8,7 @@ class Binder(NamedTuple):
 
     name: str
     shape: Literal["range", "point", "quantifier", "outcome"]  # two ends, one point, or for the last two nothing
+    sign: str = ""  # in LaTeX, if it is written before its body with the range or the point on it
     is_statement: bool = False
     infinite_ends: bool = False  # whether an end or the point may be oo or -oo
     is_linear: bool = False  # whether it is linear in its body, and additive in its range
@@ -21,15 +22,15 @@ class Binder(NamedTuple):
 
 
 _BINDERS = (
-    Binder("Integral", "range", infinite_ends=True, is_linear=True, may_diverge=True),
-    Binder("Sum", "range", infinite_ends=True, is_linear=True, may_diverge=True, operation="add"),
-    Binder("Product", "range", operation="mul"),
-    Binder("Sup", "range", infinite_ends=True, may_diverge=True),
-    Binder("Inf", "range", infinite_ends=True),
-    Binder("Root", "range", infinite_ends=True),
-    Binder("ArgMax", "range", infinite_ends=True),
-    Binder("ArgMin", "range", infinite_ends=True),
-    Binder("Limit", "point", infinite_ends=True, may_diverge=True),
+    Binder("Integral", "range", r"\int", infinite_ends=True, is_linear=True, may_diverge=True),
+    Binder("Sum", "range", r"\sum", infinite_ends=True, is_linear=True, may_diverge=True, operation="add"),
+    Binder("Product", "range", r"\prod", operation="mul"),
+    Binder("Sup", "range", r"\sup", infinite_ends=True, may_diverge=True),
+    Binder("Inf", "range", r"\inf", infinite_ends=True),
+    Binder("Root", "range", r"\operatorname*{root}", infinite_ends=True),
+    Binder("ArgMax", "range", r"\operatorname*{argmax}", infinite_ends=True),
+    Binder("ArgMin", "range", r"\operatorname*{argmin}", infinite_ends=True),
+    Binder("Limit", "point", r"\lim", infinite_ends=True, may_diverge=True),
     Binder("Derivative", "point"),
     Binder("Mean", "outcome", may_diverge=True),  # only translations and certificates write it: see draws.py
     Binder("Continuous", "point", is_statement=True),
@@ -40,6 +41,8 @@ _BINDERS = (
 BINDERS = {binder.name: binder for binder in _BINDERS}
 LINEAR_BINDERS = tuple(binder.name for binder in _BINDERS if binder.is_linear)
 DISCRETE = tuple(binder.name for binder in _BINDERS if binder.discrete)
+ACCUMULATIONS = tuple(binder.name for binder in _BINDERS if binder.is_linear or binder.discrete)
+SEARCHES = tuple(binder.name for binder in _BINDERS if binder.shape == "range" and binder.name not in ACCUMULATIONS)
 ORDERS = ("<", "<=", ">", ">=")
 RELATIONS = ("==", "!=", *ORDERS)
 OF_A_LAW = ("pdf", "cdf", "sf", "quantile")  # each takes a distribution and a number

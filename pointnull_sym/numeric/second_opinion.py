@@ -151,7 +151,7 @@ class MpmathEvaluator:
         raise Undecided(f"mpmath has no form of {brief(statement)}")
 
     def calculus(self, term: Formula, scope: Bindings) -> Any:
-        mp, (body, x, *places) = self.mp, term.args
+        mp, body, x, places = self.mp, term.body, term.variable, term.ends
         if not places:
             raise Undecided(f"mpmath has no form of {brief(term)}")
         ends = [self.real(self.value(place, scope)) for place in places]

@@ -8,6 +8,7 @@ from itertools import chain
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import against_infinity, equal
 from pointnull_sym.formula.labels import has_any_law
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, OO, QUANTIFIERS, RELATIONS, Formula, all_of, infinity, node
 from pointnull_sym.kernel.proofs import Given, Refutation, extended
@@ -114,7 +115,7 @@ def _lacks_a_part(search: Search, binder: Formula) -> bool:
     """Whether an end, a term or a stretch of the body has no value, so that there is nothing to diverge."""
     if any(shown(search, (), node("Not", node("Defined", end))) for end in binder.ends if not infinity(end)):
         return True
-    if binder.op not in ("Integral", "Sum", "Sup") or binder.symbols or not evaluable(binder):
+    if binder.op not in (*LINEAR_BINDERS, "Sup") or binder.symbols or not evaluable(binder):
         return False
     body, u, inside = opened((), binder)
     fault = all_of([*inside, node("Not", node("Defined", body))])

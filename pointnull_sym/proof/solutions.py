@@ -11,6 +11,7 @@ from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.conditions import against_infinity, body_at, unfolded
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import CALCULUS, TRUE, Formula, all_of, fresh, has_binder, infinity, node, sym
 from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Stuck, Witness, extended
@@ -71,7 +72,7 @@ def solutions(search: Search, given: Given, *, briefly: bool) -> Iterator[Witnes
 
 def _is_convergence(condition: Formula) -> bool:
     """Whether it says that an integral or a series exists. That is told at each point, from its ends alone."""
-    return condition.op == "Defined" and condition.args[0].op in ("Integral", "Sum") and evaluable(condition)
+    return condition.op == "Defined" and condition.args[0].op in LINEAR_BINDERS and evaluable(condition)
 
 
 def _diverges(binder: Formula) -> bool:

@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, TRUE, Formula, Term, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
@@ -84,7 +85,7 @@ def _work(term: Formula, bits: int) -> float:
     """The cost of a round of numerics, counted from the formula alone so that no clock decides when to give up."""
     scales = []
     for part in set(term.walk()):
-        if part.op in ("Integral", "Sup", "Root", "ArgMax") or (part.op == "Sum" and any(map(infinity, part.ends))):
+        if part.op in BINDERS and BINDERS[part.op].shape == "range" and not is_finite_run(part):
             scales.append(_NESTED_BITS if has_calculus(part.body) else _INTEGRAL_BITS)
         elif part.op in CALCULUS or (part.op in FUNCTIONS and FUNCTIONS[part.op].cost != "elementary"):
             scales.append(_SPECIAL_BITS)
@@ -174,7 +175,7 @@ def _simplified(term: Formula, tried: set[Formula]) -> Formula:
         """An integral that has an enclosure exists, so it is 0 if its integrand is odd about the middle."""
         if part.op != "Integral":
             return part if part.op in BINDERS else part.map(without_odd)
-        body, x, a, b = part.args
+        body, x, a, b = part.body, part.variable, part.low, part.high
         if infinity(a) != -infinity(b) or _likely_rational(part) != 0:
             return part
         middle = num(0) if infinity(a) else (a + b) / 2

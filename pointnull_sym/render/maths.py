@@ -9,7 +9,7 @@ from pointnull_sym.formula import names
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.labels import folded, is_folded
-from pointnull_sym.formula.operators import MOMENTS, OF_A_LAW
+from pointnull_sym.formula.operators import ACCUMULATIONS, MOMENTS, OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, branches, infinity, node, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.render.boxes import LAST_RESORT, SCRIPT_SCALE, Fragment, joined, measure, piece, width
@@ -25,8 +25,7 @@ SIGNS = dict(zip(RELATIONS, ("=", r"\ne", "<", r"\le", ">", r"\ge"), strict=True
     "Equivalent": r"\iff",
 }
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"}
-_OPERATORS = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod", "Sup": r"\sup", "Limit": r"\lim"}
-_OPERATORS |= {"Inf": r"\inf", **{op: rf"\operatorname*{{{op.lower()}}}" for op in ("Root", "ArgMax", "ArgMin")}}
+_OPERATORS = {name: binder.sign for name, binder in BINDERS.items() if binder.sign}
 _SEPARATORS = {",": ", ", ";": "; ", "|": r" \mid "}
 _MOMENTS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}", "P": r"\Pr"}
 _MAX_CASES = 16  # more rows than this might not fit a page
@@ -198,7 +197,7 @@ class Printer:
             positive = _unsigned(term) if place else None
             box = self.box(term if positive is None else positive, style, OPEN if place else SUM)
             if box.level <= OPEN:  # a later free k must not seem to belong to a sum over k
-                bound = (part.args[1].value for part in term.walk() if part.op in _OPERATORS and part.op != "Integral")
+                bound = (part.variable.value for part in term.walk() if part.op in _OPERATORS and part.op != "Integral")
                 box = self.bracketed(box) if any(last_use.get(name, 0) > place for name in bound) else box
             sign = Fragment(" + " if positive is None else " - ", 0.78 if style == SCRIPT else 1.23, 1)
             parts += [sign, box] if place else [box]
@@ -323,11 +322,11 @@ class Printer:
         return self.bracketed(_row(ATOM, *parts[1:]), r"\{", r"\}")
 
     def operator(self, term: Formula, style: int) -> Box:
-        op, (body, variable, *ends) = term.op, term.args
+        op, body, variable, ends = term.op, term.body, term.variable, term.ends
         x, limits = self.name(variable), [self.script(end) for end in ends]
         ends_unclearly = op == "Product" and body.op in ("mul", "div") and variable.value not in body.args[-1].symbols
         inner = self.box(body, style, POWER if ends_unclearly else OPEN)
-        above = limits[1] if op in ("Integral", "Sum", "Product") else None
+        above = limits[1] if op in ACCUMULATIONS else None
         if op == "Limit":
             point = limits[0] if infinity(ends[0]) or limits[0].level == ATOM else self.bracketed(limits[0])
             side = point if infinity(ends[0]) else self.raised(point, _row(ATOM, "+"), SCRIPT)
@@ -347,9 +346,9 @@ class Printer:
         return _row(OPEN, _fused(head, ems, tall=style <= NESTED), inner, *tail)
 
     def derivative(self, term: Formula, style: int) -> Box:
-        (body, variable, point), order = term.args, 1
-        while body.op == "Derivative" and body.args[1:] == (variable, variable):
-            body, order = body.args[0], order + 1
+        body, variable, point, order = term.body, term.variable, term.point, 1
+        while body.op == "Derivative" and body.variable == variable == body.point:
+            body, order = body.body, order + 1
         x, inner = self.name(variable), self.box(body, style, POWER)
         d, power = "d" if body.symbols <= {variable.value} else r"\partial", f"^{{{order}}}" if order > 1 else ""
         below = f"{{{x.latex}}}" if power and "^" in x.latex else x.latex

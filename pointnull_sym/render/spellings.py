@@ -19,7 +19,7 @@ def spellings_in(formulas: Iterable[Formula]) -> dict[tuple[str, str], str]:
     mentioned = {part.value for part in parts if part.op == "call"}
     mentioned -= {part.value for formula in formulas if formula.args for part in formula.walk() if part.op == "sym"}
     ops = {part.op for part in parts}
-    bound = {part.args[1].value.split("_")[0] for part in parts if part.op in BINDERS}
+    bound = {part.variable.value.split("_")[0] for part in parts if part.op in BINDERS}
     taken = {FUNCTIONS[op].latex.partition("^")[0] for op in ops if op in FUNCTIONS}
     if "exp" in ops or any(part.op == "pow" and part.args[0].value == "e" for part in parts):
         taken.add(r"\mathit{e}")

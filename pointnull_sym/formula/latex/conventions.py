@@ -15,6 +15,7 @@ from pointnull_sym.formula.latex.indices import check_subscripts
 from pointnull_sym.formula.latex.samples import check_range, over_entries
 from pointnull_sym.formula.latex.vocabulary import INDICATOR
 from pointnull_sym.formula.moments import check_substitution
+from pointnull_sym.formula.operators import SEARCHES
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.text import template
@@ -76,11 +77,7 @@ def _check_binder(binder: Formula) -> None:
     measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGPW]|\\Phi)(_.*)?"
     if binder.op == "Integral" and re.fullmatch(measures, x.spelling):
         raise InputError(f"d{x.spelling} may be a measure or a process; write its density, or rename the variable")
-    if (
-        binder.op in ("Limit", "Sup", "Inf", "Root", "ArgMax", "ArgMin", "Derivative")
-        and symbols
-        and x.value not in symbols
-    ):
+    if binder.op in ("Limit", "Derivative", *SEARCHES) and symbols and x.value not in symbols:
         advice = "write its formula, or give it a definition"
         raise InputError(f"the operand does not show how it depends on {x.spelling or x.value}; {advice}")
 

@@ -19,7 +19,7 @@ from pointnull_sym.formula.latex.indices import dependencies
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
-from pointnull_sym.formula.operators import OF_A_LAW
+from pointnull_sym.formula.operators import DISCRETE, OF_A_LAW
 from pointnull_sym.formula.text import MAX_DEPTH, NO_BRANCH, lambert_branch, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
 from pointnull_sym.functions import FUNCTIONS
@@ -83,7 +83,7 @@ class Product:
                 formula = self.name(factor)
             case "FUNCTION":
                 formula = self.function(factor, factor.value)
-            case "OPERATOR" if factor.value in ("Sum", "Product"):
+            case "OPERATOR" if factor.value in DISCRETE:
                 is_whole = len(self.items) == 1
                 variables, formula = samples.run(factor, self.product(), self.context.declarations, is_whole=is_whole)
                 self.bound |= variables
@@ -128,7 +128,7 @@ class Product:
         """Some authors put the integrand after the differential, and dF(x) is no product."""
         if following and following.bracket:
             raise Unreadable(r"a bracket follows the differential; for a product write \cdot", following.at)
-        self.integrated.update(part.args[1].value for part in (integral, *integral.args) if part.op == "Integral")
+        self.integrated.update(part.variable.value for part in (integral, *integral.args) if part.op == "Integral")
         return integral
 
     def name(self, factor: Factor) -> Formula:

@@ -122,7 +122,9 @@ def over_entries(binder: Formula, admits: Callable[[Formula], bool] = lambda _: 
     for inner in (part for part in binder.body.walk() if part.op in BINDERS and part.variable == x):
         if any(part.op == "sym" and is_indexed(part) for part in inner.body.walk()):
             raise InputError(f"it is not clear which {x!s} a subscript means; give the inner sum another index")
-    return Formula(binder.op, (_with_entries(binder.body, is_indexed), *binder.args[1:]), None, binder.spelling)
+    return Formula(
+        binder.op, (_with_entries(binder.body, is_indexed), binder.variable, *binder.ends), None, binder.spelling
+    )
 
 
 def _with_entries(term: Formula, is_member: Callable[[Formula], bool]) -> Formula:

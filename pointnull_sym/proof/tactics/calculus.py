@@ -7,13 +7,13 @@ from functools import partial
 from pointnull_sym import work
 from pointnull_sym.formula.conditions import body_at, equal
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.operators import SEARCHES
 from pointnull_sym.formula.tree import RELATIONS, TRUE, Formula, all_of, fresh, infinity, node, num, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.kernel.rules.ranges import RIGHT, opened
-from pointnull_sym.kernel.rules.solutions import SOLVERS
 from pointnull_sym.proof.samples import approximately, evaluable
 from pointnull_sym.proof.tactics import integrals, series, solving
 from pointnull_sym.proof.tactics.attempts import Attempt, first
@@ -99,7 +99,7 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
         search = search.but(detours=0)
     final = closed(search, given, rough)
     for rest in calculus_in(final):
-        constant = rest.op in ("Sup", *SOLVERS) or (rest != binder and rest in binder.walk())
+        constant = rest.op in SEARCHES or (rest != binder and rest in binder.walk())
         is_open = is_arbitrary(rest) or (binder.op == "Derivative" and is_random(rest))
         if not constant and (not is_open or any(part.op == "Piecewise" for part in rest.walk())):
             value(search, given, rest)  # it raises what stood in the way, unless the value is infinite
@@ -128,7 +128,7 @@ def _steps(search: Search, given: Given, binder: Formula) -> Iterator[Attempt]:
         count = None if any(map(infinity, binder.ends)) else arithmetic_of(given).normal(binder.high - binder.low + 1)
         if count is not None and count.constant in range(1, series.MAX_TERMS):
             yield partial(by, rules.terms, binder, int(count.constant or 0))
-    elif binder.op in ("Sup", *SOLVERS):
+    elif binder.op in SEARCHES:
         if binder.op != "Sup" or search.effort > 0:
             yield from solving.steps(search, given, binder)
     elif is_arbitrary(binder) and binder.variable.value in binder.body.symbols:

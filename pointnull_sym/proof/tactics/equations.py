@@ -7,6 +7,7 @@ from itertools import count
 from math import lcm
 
 from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.text import instance, template
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import PI, Formula, conjuncts, fresh, has_binder, infinity, node, num, sym
@@ -34,7 +35,7 @@ _EXPONENT = Goal((template("s == exp(t)"),), template("t == log(s)"))
 def from_answer(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """Where an integral or a sum runs to a symbol, the value that is claimed for it is an antiderivative."""
     binders = calculus_in(claim)
-    if claim.op != "==" or len(binders) != 1 or binders[0].op not in ("Integral", "Sum") or is_arbitrary(claim):
+    if claim.op != "==" or len(binders) != 1 or binders[0].op not in LINEAR_BINDERS or is_arbitrary(claim):
         return
     (binder,), x = binders, binders[0].variable
     for end, other, sign in ((binder.high, binder.low, 1), (binder.low, binder.high, -1)):

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from pointnull_sym.formula.conditions import defined, equal, is_divergence
-from pointnull_sym.formula.operators import DISCRETE
+from pointnull_sym.formula.operators import DISCRETE, LINEAR_BINDERS
 from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -59,7 +59,7 @@ def convergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
             yield partial(exists_by, partial(termwise, search, given, binder))
         if not any(map(infinity, ends)):
             yield partial(by, rules.converges, binder, None)
-    if binder.op in ("Integral", "Sum"):
+    if binder.op in LINEAR_BINDERS:
         options = [(False,) if infinity(end) else (True,) if binder.op == "Sum" else (True, False) for end in ends]
         yield from (partial(by, rules.converges, binder, reached) for reached in product(*options))
     for point in integrals.trouble_spots(given, binder)[:1] if binder.op == "Integral" else ():
@@ -85,7 +85,7 @@ def _divergence(search: Search, given: Given, binder: Formula) -> Iterator[Attem
 
 
 def _where_it_may_diverge(given: Given, binder: Formula) -> Iterator[tuple[Formula, int]]:
-    if binder.op in ("Integral", "Sum"):
+    if binder.op in LINEAR_BINDERS:
         yield from zip(binder.ends, (RIGHT, LEFT), strict=True)
     if binder.op == "Integral":
         yield from product(integrals.trouble_spots(given, binder), (RIGHT, LEFT))
@@ -106,11 +106,7 @@ def where_it_exists(search: Search, given: Given, claim: Formula) -> Iterator[At
 def by_convergence(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
     """At Or(..., B == oo): in the case that B has a value, and in the case that it has none."""
     for part in claim.walk():
-        if (
-            is_divergence(part)
-            and part.args[0].op in ("Integral", "Sum", "Mean")
-            and part.args[0] in calculus_in(claim)
-        ):
+        if is_divergence(part) and part.args[0].op in (*LINEAR_BINDERS, "Mean") and part.args[0] in calculus_in(claim):
             exists = node("Defined", part.args[0])
             if exists not in given and node("Not", exists) not in given:
                 yield partial(search.split, given, claim, (exists, node("Not", exists)))
@@ -143,7 +139,7 @@ def infinite_claim(search: Search, given: Given, claim: Formula) -> Iterator[Att
             yield partial(by_step, rules.infinite_part, binder, *place)
         yield partial(by_step, rules.infinite, equal(binder, -end))
         yield from oscillation.attempts(search, given, claim, binder)
-    elif binder.op in ("Integral", "Sum"):
+    elif binder.op in LINEAR_BINDERS:
         yield partial(by_step, rules.unbounded, binder, infinity(end))
         if (
             binder.op == "Integral"

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import combinations
 
 from pointnull_sym.formula.conditions import body_at, with_ends
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import OO, PI, Formula, fresh, infinity, node
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.asymptotics import Approach
@@ -22,7 +23,7 @@ from pointnull_sym.proof.tactics.tidy import tidy
 
 def attempts(search: Search, given: Given, claim: Formula, binder: Formula) -> Iterator[Attempt]:
     """At a claim that follows if the binder has no value and is not infinite."""
-    if binder.op not in ("Limit", "Integral", "Sum") or (binder.op != "Limit" and infinity(binder.high) <= 0):
+    if binder.op != "Limit" and not (binder.op in LINEAR_BINDERS and infinity(binder.high) > 0):
         return
     x, n = binder.variable, fresh("n", [binder, binder.variable, *given])
     whole = extended(given, node("integer", n), n >= 1)

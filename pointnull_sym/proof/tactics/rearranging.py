@@ -14,6 +14,7 @@ from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.conditions import between, body_at, canonical
 from pointnull_sym.formula.data import has_data, is_finite_run
 from pointnull_sym.formula.draws import is_random
+from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.premises import Premises
@@ -57,7 +58,7 @@ def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
 
 def _linear_binders(*formulas: Formula) -> list[Formula]:
     """One of each. Sums of data, and of what is random, have tactics of their own."""
-    found = (part for each in formulas for part in calculus_in(each) if part.op in ("Integral", "Sum"))
+    found = (part for each in formulas for part in calculus_in(each) if part.op in LINEAR_BINDERS)
     kept = (each for each in found if not is_random(each) and not (is_finite_run(each) and has_data(each)))
     return list({canonical(each): each for each in kept}.values())
 

@@ -8,6 +8,7 @@ from math import prod
 from pointnull_sym.formula.conditions import between, body_at, equal, unfolded, with_body, with_ends
 from pointnull_sym.formula.tidying import neat
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num
+from pointnull_sym.functions import JUMPING
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Given, Proof, Stuck, extended
@@ -87,7 +88,7 @@ def _at_a_kink(search: Search, given: Given, total: Formula) -> Attempt | None:
     """A split where the terms change their formula. Raises Stuck, with cases, where that may lie in the range."""
     body, u, inside = opened(given, total)
     outside, within = arithmetic_of(given), arithmetic_of(extended(given, *inside))
-    is_continuous = not any(part.op in ("Piecewise", "sign", "Heaviside") for part in body.walk())
+    is_continuous = not any(part.op in JUMPING for part in body.walk())
     for edge in breaks(body, u.value):
         if within.holds(edge > 0) or within.holds(edge < 0):
             continue
