@@ -11,14 +11,13 @@ from pointnull_sym.bayes.credible.posteriors import Posterior
 from pointnull_sym.bayes.credible.surveyed import survey
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.bayes.models.parameter import AXIS
-from pointnull_sym.bayes.surveys.shapes import top_of
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.roots import root, sign
-from pointnull_sym.numeric.shapes.pieces import Piece
+from pointnull_sym.numeric.shapes.pieces import Piece, top_of
 from pointnull_sym.numeric.shapes.zeros import sign_near
 from pointnull_sym.proof.quantities import Quantity, searched
 

@@ -21,10 +21,10 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ONE, ZERO, rational
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.numeric.intervals import NAN, as_ball, ends
+from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import Maximum
-from pointnull_sym.numeric.roots import root
-from pointnull_sym.numeric.shapes import pieces
+from pointnull_sym.numeric.shapes.maxima import Candidate, mean_tops
+from pointnull_sym.numeric.shapes.pieces import Piece
 from pointnull_sym.numeric.tidying import tidied
 from pointnull_sym.proof.quantities import Quantity, searched
 
@@ -116,31 +116,10 @@ class Surveyed:
         if not floor > 0:
             return Maximum(NAN, NAN)
         shape = [piece for piece in graph.pieces(floor.lower()) if piece.trend or not piece.heights[1] < floor]
-        return shapes.highest_of([top for piece in shape for top in self._tops(piece)])
+        return shapes.bounded_best([top for piece in shape for top in self._tops(piece)])
 
-    def _tops(self, piece: pieces.Piece) -> Iterator[tuple[arb, arb, arb]]:
-        """k**2*A' = k*(g - A) has the slope k*g'. So where g rises A is highest at an end, and where g falls A has at
-        most one peak, at which it meets g. Each piece answers for all but its start, unless that is 0.
-        """
-        a, b, (first, last) = piece.low.ball, piece.high.ball, piece.heights
-        if a.is_zero() and piece.trend == -1:
-            yield *ends(first), a
-        elif piece.trend is None:
-            # A(k) = A(a) + (1 - a/k)*(a mean of g - A(a))
-            values, start = first.union(last), first.union(last) if a.is_zero() else self._mean(a)
-            share = (1 - a / b).union(0) if b.is_finite() else arb(0).union(1)
-            yield *ends(values if a.is_zero() else start + share * (values - start)), a.union(b)
-        elif piece.trend == 1 or last > self._mean(b):
-            yield *ends(self._mean(b)), b
-        elif first > (start := self._mean(a)):
-
-            def excess(k: arb) -> arb:
-                return k * (piece.value(k) - self._mean(k))
-
-            k = root(excess, lambda k: k * piece.value(k) * piece.score(k), a, b, rising=False)
-            yield *ends(piece.value(k) if k.is_finite() else NAN), k
-        elif not first < start:
-            yield *ends(start.union(first)), a.union(b)
+    def _tops(self, piece: Piece) -> Iterator[Candidate]:
+        return mean_tops(piece, self._mean, piece.value, lambda k: piece.value(k) * piece.score(k))
 
 
 def _check_numbers(*terms: Formula) -> None:

@@ -37,7 +37,8 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball, as_fraction, ends
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint
-from pointnull_sym.numeric.shapes.pieces import Piece, Smooth, limit_at
+from pointnull_sym.numeric.shapes.maxima import Candidate, best_of
+from pointnull_sym.numeric.shapes.pieces import Piece, Smooth, limit_at, top_of
 from pointnull_sym.numeric.shapes.zeros import sign_near
 
 _MOST_STEPS = 200_000
@@ -228,7 +229,7 @@ class Graph(NamedTuple):
 
     def maximum(self) -> Maximum:
         """The supremum, and a ball that holds every place where it may be reached."""
-        return highest_of([(least, most, at.ball) for least, most, at in map(top_of, self.top())])
+        return bounded_best([Candidate(least.union(most), at) for least, most, at in map(top_of, self.top())])
 
     def high_value(self) -> arb:
         """One that the function reaches, and that is near its supremum. The highest stretch is split first."""
@@ -322,21 +323,10 @@ def _unresolved(weight: Formula, low: Endpoint, high: Endpoint, heights: tuple[a
     return Piece(Smooth(AXIS, weight), low, high, None, heights, lambda _: NAN, lambda _: NAN)
 
 
-def top_of(piece: Piece) -> tuple[arb, arb, Endpoint]:
-    """Balls around a height that it reaches and one that it does not pass, and where."""
-    if not piece.trend:
-        return piece.heights[0], piece.heights[1], Endpoint(piece.low.ball.union(piece.high.ball))
-    height, at = (piece.heights[1], piece.high) if piece.trend > 0 else (piece.heights[0], piece.low)
-    return height, height, at
-
-
-def highest_of(tops: Sequence[tuple[arb, arb, arb]]) -> Maximum:
-    """Each candidate is a height that is reached, a bound from above, and a place."""
-    if not all(most.is_finite() for _, most, _ in tops):
+def bounded_best(candidates: Sequence[Candidate]) -> Maximum:
+    if not (best := best_of(AXIS, candidates)).height.is_finite():
         raise Undecided(_NO_BOUND)
-    floor = max(least.lower() for least, _, _ in tops)
-    rivals = [(most.upper(), place) for _, most, place in tops if not most < floor]
-    return Maximum(floor.union(max(most for most, _ in rivals)), reduce(arb.union, (place for _, place in rivals)))
+    return best
 
 
 def weighted(likelihood: LongLikelihood, weight: Formula, support: tuple[Formula, Formula]) -> Graph:

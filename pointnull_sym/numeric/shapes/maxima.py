@@ -1,6 +1,6 @@
 """The global suprema of a function and of its running mean, read off its monotone pieces."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -15,7 +15,7 @@ from pointnull_sym.numeric import suprema, switches
 from pointnull_sym.numeric.enclose import enclose, precision, scope_of
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint, guessed, position
-from pointnull_sym.numeric.roots import ROUGH, root
+from pointnull_sym.numeric.roots import ROUGH, Real, root
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.parts import SmoothPart, branches, formula_parts
 from pointnull_sym.numeric.shapes.pieces import Piece, pieces
@@ -41,11 +41,11 @@ def highest(
     except Undecided:
         shape = []
     found = [candidate for piece in shape for candidate in _tops(axis, term, piece)]
-    best = _best(axis, [*known, *found]) if found else Maximum(NAN, NAN)
+    best = best_of(axis, [*known, *found]) if found else Maximum(NAN, NAN)
     if best.height == INFINITY:
         return best
     if not best.height.is_finite() or best.height.rel_accuracy_bits() < 16:  # branch and bound is slower, but surer
-        best = _best(axis, [*known, _searched(axis, term, low, high, {}), *at_point(axis, term, high)])
+        best = best_of(axis, [*known, _searched(axis, term, low, high, {}), *at_point(axis, term, high)])
     return best._replace(exactly=lambda: best.exactly() or _simple_peak(axis, term, best.place, low, high))
 
 
@@ -113,7 +113,7 @@ def _searched(axis: Abscissa, term: Formula, low: Formula, high: Formula, point:
     return Candidate(value, Endpoint(place, OO if place == arb.pos_inf() else -OO if place == arb.neg_inf() else None))
 
 
-def _best(axis: Abscissa, candidates: Sequence[Candidate]) -> Maximum:
+def best_of(axis: Abscissa, candidates: Sequence[Candidate]) -> Maximum:
     if any(each.height == INFINITY for each in candidates):
         return Maximum(INFINITY, NAN)
     if not all(each.height.is_finite() for each in candidates):
@@ -151,11 +151,7 @@ def _simple_peak(
 def highest_mean(
     axis: Abscissa, term: Formula, low: Formula, high: Formula, known: Sequence[Candidate], falls: Formula
 ) -> Maximum:
-    """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low.
-
-    k**2*A' = k*(g - A) has the slope k*g'. So where g rises or is flat, A is highest at an end; and where g falls,
-    A has at most one peak, at which it meets g.
-    """
+    """Of A(k), the mean of the term g over (0, k), for low < k < high. If low > 0, `known` covers 0 < k <= low."""
     mean, found = _running_mean(axis, term), list(known)
     for piece in _shape(axis, term, low, high, falls):
         floor = max((each.height.lower() for each in found if each.height.is_finite()), default=arb(0))
@@ -163,46 +159,58 @@ def highest_mean(
         top = NAN if piece.trend == 1 and not piece.high.ball.is_finite() else arb.max(*piece.heights)
         if not top < floor and not (piece.trend == 0 and top.is_zero()):
             found += _mean_tops(axis, term, piece, mean)
-    return _best(axis, found or [Candidate(arb(0), Endpoint(arb(0), ZERO), ZERO)])
+    return best_of(axis, found or [Candidate(arb(0), Endpoint(arb(0), ZERO), ZERO)])
 
 
-def _mean_tops(axis: Abscissa, term: Formula, piece: Piece, mean: Callable[[arb], arb]) -> Iterator[Candidate]:
-    (a, start), (b, end), g = piece.low, piece.high, axis.curve(piece.smooth.term)
+def _mean_tops(axis: Abscissa, term: Formula, piece: Piece, mean: Real) -> Iterator[Candidate]:
+    """As `mean_tops`, with exact heights where they are known, and on a piece that may rise or be flat for ever."""
+    g, start, end = axis.curve(piece.smooth.term), piece.low, piece.high
+    if piece.trend == 1 and not end.ball.is_finite():  # A tends to the limit of g
+        yield _searched(axis, g.term, sym("#a"), OO, {"#a": (start.ball + 1).upper()})._replace(place=end)
+    elif piece.trend == 0 and not end.ball.is_finite() and not start.ball.is_zero():
+        yield Candidate(piece.heights[1], end, g.term)
+    else:
+        for top in mean_tops(piece, mean, g.enclosure, g.slope.enclosure):
+            if top.place is start:
+                top = top._replace(exact=_value(axis, g.term, start.exact))
+            elif top.place is end and end.exact is not None:
+                top = top._replace(exact=node("Integral", term, sym(axis.name), 0, end.exact) / end.exact)
+            yield top
 
-    def at_end() -> Candidate:
-        return Candidate(
-            mean(b), piece.high, None if end is None else node("Integral", term, sym(axis.name), 0, end) / end
-        )
 
+def mean_tops(piece: Piece, mean: Real, g: Real, slope: Real) -> Iterator[Candidate]:
+    """Where A, the running `mean` of g, may be highest on a piece. The start is left out, unless it is 0.
+
+    k**2*A' = k*(g - A) has the slope k*g'. So where g rises or is flat, A is highest at an end; and where g falls,
+    A has at most one peak, at which it meets g.
+    """
+    a, b, (first, last) = piece.low.ball, piece.high.ball, piece.heights
     if piece.trend is None:
-        values, at = arb.union(*piece.heights), Endpoint(a.union(b))
-        # A(k) = A(a) + (1 - a/k)*(a mean of g - A(a))
-        share = (1 - a / b).union(0) if b.is_finite() else arb(0).union(1)
-        yield Candidate(values if a.is_zero() else mean(a) + share * (values - mean(a)), at)
+        values = first.union(last)
+        if not a.is_zero():  # A(k) = A(a) + (1 - a/k)*(a mean of g - A(a))
+            share = (1 - a / b).union(0) if b.is_finite() else arb(0).union(1)
+            values = (level := mean(a)) + share * (values - level)
+        yield Candidate(values, Endpoint(a.union(b)))
     elif piece.trend <= 0 and a.is_zero():
-        yield Candidate(piece.heights[0], piece.low, _value(axis, g.term, start))
-    elif piece.trend >= 0 and b.is_finite():
-        yield at_end()
-    elif piece.trend == 0:
-        yield Candidate(piece.heights[1], piece.high, g.term)
-    elif piece.trend > 0:  # A tends to the limit of g
-        yield _searched(axis, g.term, sym("#a"), OO, {"#a": (a + 1).upper()})._replace(place=piece.high)
-    elif not piece.heights[0] > mean(a):
-        if not piece.heights[0] < mean(a):
-            yield Candidate(mean(a).union(piece.heights[0]), Endpoint(a.union(b)))
-    elif b.is_finite() and piece.heights[1] > mean(b):
-        yield at_end()
+        yield Candidate(first, piece.low)
+    elif piece.trend >= 0:
+        yield Candidate(mean(b), piece.high)
+    elif not first > (level := mean(a)):
+        if not first < level:
+            yield Candidate(level.union(first), Endpoint(a.union(b)))
+    elif b.is_finite() and last > (level := mean(b)):
+        yield Candidate(level, piece.high)
     else:
         base = a.upper()
 
         def excess(u: arb) -> arb:  # measured from the start of the piece, whose scale may be far smaller than a
-            return (base + u) * (g.enclosure(base + u) - mean(base + u))
+            return (base + u) * (g(base + u) - mean(base + u))
 
-        u = root(excess, lambda u: (base + u) * g.slope.enclosure(base + u), arb(0), b - base, base / 4, rising=False)
-        yield Candidate(g.enclosure(base + u) if u.is_finite() else NAN, Endpoint(base + u))
+        u = root(excess, lambda u: (base + u) * slope(base + u), arb(0), b - base, base / 4, rising=False)
+        yield Candidate(g(base + u) if u.is_finite() else NAN, Endpoint(base + u))
 
 
-def _running_mean(axis: Abscissa, term: Formula) -> Callable[[arb], arb]:
+def _running_mean(axis: Abscissa, term: Formula) -> Real:
     """Each integral starts from the nearest point met so far at no less precision."""
     # One for each summand: a steep product is bounded well, but a sum of them is not.
     summands = term.args if term.op == "add" else (term,)

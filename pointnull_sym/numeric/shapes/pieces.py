@@ -124,6 +124,14 @@ class Piece(NamedTuple):
     score: roots.Real  # the slope of the logarithm
 
 
+def top_of(piece: Piece) -> tuple[arb, arb, Endpoint]:
+    """Balls around a height that it reaches and one that it does not pass, and where."""
+    if not piece.trend:
+        return piece.heights[0], piece.heights[1], Endpoint(piece.low.ball.union(piece.high.ball))
+    height, at = (piece.heights[1], piece.high) if piece.trend > 0 else (piece.heights[0], piece.low)
+    return height, height, at
+
+
 def pieces(axis: Abscissa, parts: Iterable[SmoothPart]) -> list[Piece]:
     """At the ambient precision. Those of unknown trend shrink to points as it rises, unless the function is wild."""
     return [piece for part in parts for piece in _pieces(_smooth(axis, part.term), part)]
