@@ -20,7 +20,7 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.render.blocks import Inline, Trace
 from pointnull_sym.render.results import Drawing
@@ -69,13 +69,13 @@ def figure(question: HypothesisTest, epsilons: Sequence[Formula] = ()) -> Drawin
 def _epsilons(question: HypothesisTest) -> list[Formula]:
     """Around the user's eps. Without one, the paper's, moved to the scale of the statistic by a power of ten."""
     if (eps := question.numbers.get("eps")) is not None:
-        return [tidied(eps * Fraction(quarters, 4)) for quarters in (1, 2, 4, 8)]
+        return [worked_out(eps * Fraction(quarters, 4)) for quarters in (1, 2, 4, 8)]
     if question.model is None and "n" not in question.numbers:
         return []
     location = located(question)
     scale = max(_size(location.scale.written()), 1e-100) if location else 0.5
     scale = _size(question.effective_size) ** -0.5 if question.test == "t" else scale
-    return [tidied(read_term(eps) * Fraction(10) ** round(log10(2 * scale))) for eps in EPSILONS]
+    return [worked_out(read_term(eps) * Fraction(10) ** round(log10(2 * scale))) for eps in EPSILONS]
 
 
 def _height(bounds: Bounds, key: str, rounding: Rounding = _ROUNDING) -> float | None:

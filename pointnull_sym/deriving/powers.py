@@ -9,7 +9,7 @@ from flint import fmpz
 
 from pointnull_sym.kernel.powers import SMALL_PRIME_BITS
 from pointnull_sym.kernel.ratios import Ratio
-from pointnull_sym.proof.tactics.tidy import as_root, without_logarithms
+from pointnull_sym.proof.tactics.writing import as_root, without_logarithms
 
 
 class Powers(NamedTuple):

@@ -1,4 +1,4 @@
-"""Removing the zeros, ones and double negatives that substitution leaves behind."""
+"""Removing the zeros, ones and double negatives that substitution leaves behind, by form alone."""
 
 from fractions import Fraction
 from math import prod

@@ -10,7 +10,7 @@ from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.samples import evaluable, literal
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import as_definition, is_equation, symbols_in, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def eliminated(given: Given) -> tuple[dict[str, Formula], Given]:
@@ -50,7 +50,7 @@ def completed(values: dict[str, Formula], solved: dict[str, Formula]) -> dict[st
 def tidied(constant: Formula) -> Formula:
     with suppress(Stuck):
         value = arithmetic_of(()).normal(constant)
-        return tidy(value) if value.constant is None else literal(value.constant)
+        return as_formula(value) if value.constant is None else literal(value.constant)
     return constant
 
 

@@ -14,7 +14,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric.intervals import as_ball
 from pointnull_sym.numeric.points import guessed
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, searched
 
@@ -50,12 +50,12 @@ def tabulated(law: Distribution, order: int) -> tuple[Formula, list[Formula]] | 
         return None
 
     def entry(part: Component, place: int) -> Formula:
-        return tidied(part.at(MOMENTS[part.family.name][place]))
+        return worked_out(part.at(MOMENTS[part.family.name][place]))
 
     conditions = [entry(part, 2) > order for part in law.components if MOMENTS[part.family.name][2] != "oo"]
     if any(map(fails, conditions)):
         raise Withheld(_TOO_HEAVY[order])
-    mean = tidied(law.mixed(lambda part: entry(part, 0)))
+    mean = worked_out(law.mixed(lambda part: entry(part, 0)))
     if order == 1 or len(law.components) == 1:
         return mean if order == 1 else entry(law.components[0], 1), conditions
     return law.mixed(lambda part: entry(part, 1) + entry(part, 0) ** 2) - mean**2, conditions
@@ -95,7 +95,7 @@ def _moment(posterior: Posterior, centre: Formula, order: int) -> Quantity:
     """Each side of the centre is integrated by itself, so that no two divergences cancel."""
     (low, high), sides = posterior.support, {}
     for name, distance, start, end in ("left", centre - THETA, low, centre), ("right", THETA - centre, centre, high):
-        weight = tidied(distance**order)
+        weight = worked_out(distance**order)
         sides[name] = _integral(posterior, weight, start, end) if compare(start, end) < 0 else Quantity(ZERO)
         try:
             sides[name].enclose()
@@ -111,4 +111,4 @@ def _integral(posterior: Posterior, weight: Formula, start: Formula, end: Formul
         return searched(lambda: mass(posterior.likelihood, weight * posterior.prior, (start, end)), lambda: None)
     density = posterior.kernel if isinstance(posterior, FormulaPosterior) else posterior.density(THETA)
     terms = density.args if density.op == "add" and isinstance(posterior, Distribution) else [density]
-    return integrated(node("add", *[integral(tidied(weight * each), start, end) for each in terms]))
+    return integrated(node("add", *[integral(worked_out(weight * each), start, end) for each in terms]))

@@ -20,7 +20,7 @@ from pointnull_sym.numeric.enclose import precision, program, scope_of
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball, as_value
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import ROUGH, Real
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity
 
@@ -137,7 +137,7 @@ class Mixture(Measure):
 
         def reflected(part: Component, side: int) -> tuple[object, ...]:
             moved = {part.family.centre: side * (part.parameters[part.family.centre] - centre)}
-            return part.family, tidied(part.weight), *map(tidied, (part.parameters | moved).values())
+            return part.family, worked_out(part.weight), *map(worked_out, (part.parameters | moved).values())
 
         parts = [each.part for each in self.parts]
         if not all(part.family.centre in part.parameters for part in parts):

@@ -21,7 +21,7 @@ from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
 from pointnull_sym.numeric.cuts import inside
 from pointnull_sym.numeric.shapes.parts import SmoothPart, cut, formula_parts
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import worded
 from pointnull_sym.render.blocks import Inline
@@ -181,7 +181,7 @@ def effect_posterior(
                 raise InputError(f"it must be a number, not {value!s}")
             if compare(value, ZERO) <= 0 and name != "t":
                 raise InputError(f"it must be positive, but is {value!s}")
-    size = tidied(EFFECTIVE_SIZE.subs(numbers)) if "n2" in numbers else numbers["n"]
+    size = worked_out(EFFECTIVE_SIZE.subs(numbers)) if "n2" in numbers else numbers["n"]
     if not compare(numbers["t"], ZERO):
         return read_posterior(node("exp", -size * THETA**2 / 2), ends, (), prior, reader)
     belief, needs = read_posterior(ONE, ends, (), prior, reader)
@@ -236,7 +236,7 @@ def _conjugate(
         return None
     values = known | {f"{each}0": value for each, value in belief.parameters.items()}
     values |= {"count": num(len(data)), "total": total(data), "factor": factor}
-    arguments = tuple(tidied(template(text).subs(values)) for text in texts)
+    arguments = tuple(worked_out(template(text).subs(values)) for text in texts)
     return Distribution((Component(belief.family, arguments),)), [factor > 0] if name == "rate" else []
 
 
@@ -276,7 +276,7 @@ def member_of(part: Component) -> _Member:
     low, high = part.support
     start, slope = (each.subs(part.parameters) for each in _line(part.family.trend))
     after = compare(slope, 0)
-    turn = tidied(-start / slope) if after else None
+    turn = worked_out(-start / slope) if after else None
     if turn is not None and compare(low, turn) < 0 < compare(high, turn):
         cuts, trends = [low, turn, high], (-after, after)
     else:
@@ -287,7 +287,7 @@ def member_of(part: Component) -> _Member:
 
 @cache
 def _line(text: str) -> tuple[Formula, Formula]:
-    return tidied(template(text).subs({"x": 0})), derivative(template(text), "x")
+    return worked_out(template(text).subs({"x": 0})), derivative(template(text), "x")
 
 
 def gaps(posterior: Posterior) -> list[tuple[Formula, Formula]]:

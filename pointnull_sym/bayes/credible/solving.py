@@ -25,7 +25,7 @@ from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.numeric.shapes.signs import where
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity
 
@@ -40,7 +40,7 @@ def posed(
     stated = {name: source for name, source in sources.items() if name not in ("null", "alpha", "prior", "support")}
     stated, summary = with_sample(stated, sample, reader, rounding)
     is_bare = null is not None and not reader.formula(sources["null"]).symbols  # not written as theta == value
-    if summary and summary.t and null is not None and is_bare and tidied(null) != ZERO:
+    if summary and summary.t and null is not None and is_bare and worked_out(null) != ZERO:
         raise InputError(f"`null`: write theta == {null!s} for an effect; for a mean, subtract it from the data")
     observations = reader.observations(stated["x"]) if "x" in stated else ()
     if "model" not in stated:

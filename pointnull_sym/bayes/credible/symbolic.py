@@ -11,7 +11,7 @@ from pointnull_sym.bayes.models.parameter import THETA
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, fresh, infinity, node, sym
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.render.blocks import Block, Calculation, Text
 from pointnull_sym.render.results import Drawing, Result
@@ -53,11 +53,11 @@ class CredibleFormulas(Result):
         self.peaked = isinstance(posterior, Distribution) and posterior.is_bell  # so the HPD set is central
         for name, level in zip(_TITLES, (alpha / 2, 1 - alpha / 2, alpha, 1 - alpha, ONE / 2), strict=False):
             if name == "median" and part and part.family.centre:
-                self.formulas[name] = tidied(part.at(part.family.centre))
+                self.formulas[name] = worked_out(part.at(part.family.centre))
             elif part and part.family.quantile:
-                self.formulas[name] = tidied(part.at(part.family.quantile, q=level))
+                self.formulas[name] = worked_out(part.at(part.family.quantile, q=level))
             else:
-                self.equations[name] = tidied(node("==", posterior.below(self.unknown), level))
+                self.equations[name] = worked_out(node("==", posterior.below(self.unknown), level))
         self.reasons = {} if self.peaked else {"hpd": _NO_HPD, "mode": _NO_HPD}
         self.formulas |= {"mode": self.formulas["median"]} if self.peaked else {}
         for name, order in ("mean", 1), ("sd", 2):
@@ -66,12 +66,12 @@ class CredibleFormulas(Result):
             except Withheld as error:
                 self.reasons[name] = str(error)
         if null is not None and null.is_statement:
-            mass = self.formulas["p_null"] = tidied(self._mass(null))
-            self.rejects = {"theorem_3": mass < alpha, "theorem_4": mass < tidied(1 - alpha)}
+            mass = self.formulas["p_null"] = worked_out(self._mass(null))
+            self.rejects = {"theorem_3": mass < alpha, "theorem_4": mass < worked_out(1 - alpha)}
         elif null is not None:
-            below, above = tidied(posterior.below(self._inside(null))), tidied(posterior.above(null))
+            below, above = worked_out(posterior.below(self._inside(null))), worked_out(posterior.above(null))
             self.formulas |= {"p_below": below, "p_above": above}
-            self.rejects = {"central": node("Min", below, above) < tidied(alpha / 2)}
+            self.rejects = {"central": node("Min", below, above) < worked_out(alpha / 2)}
             if self.peaked:
                 self.formulas["e_value"] = 2 * node("Min", below, above)
                 self.rejects["hpd"] = self.formulas["e_value"] < alpha
@@ -87,7 +87,7 @@ class CredibleFormulas(Result):
             raise Withheld(_NO_HPD)
         value = found[0] if order == 1 else node("sqrt", found[0])
         conditions = [each for each in found[1] if each.symbols]
-        return node("Piecewise", tidied(value), all_of(conditions)) if conditions else tidied(value)
+        return node("Piecewise", worked_out(value), all_of(conditions)) if conditions else worked_out(value)
 
     def _inside(self, point: Formula) -> Formula:
         """The point, assumed to lie in the support, where alone the formulas hold."""

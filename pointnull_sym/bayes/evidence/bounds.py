@@ -17,7 +17,7 @@ from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.quantities import Quantity, checked_form, integrated
 from pointnull_sym.proof.values import has_calculus
 
@@ -56,7 +56,7 @@ def located(question: HypothesisTest) -> Location | None:
     if len(data) > 1 and family.name != "Normal":
         return None
     n = num(len(data))
-    t = tidied(node("sqrt", n) * (total(data) / n - null) / scale)
+    t = worked_out(node("sqrt", n) * (total(data) / n - null) / scale)
     return Location(family.name, t, n, scale, shapes[-1], null)
 
 
@@ -208,7 +208,7 @@ class Bounds:
             model.check(*part.support)
         marginal = prior.mixed(partial(_mean, model.f))
         if marginal.symbols:  # with f0 under the integral, the checker cancels what the two share
-            odds = checked_form(prior.mixed(partial(_mean, model.f / tidied(model.f0))), self.question.assumptions)
+            odds = checked_form(prior.mixed(partial(_mean, model.f / worked_out(model.f0))), self.question.assumptions)
             if not has_calculus(odds):
                 return Quantity(1 / odds)
         mean = integrated(marginal, partial(_conjugate_form, self.question, prior))

@@ -21,7 +21,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.points import Endpoint, Maximum, position
 from pointnull_sym.numeric.shapes.maxima import Candidate, at_point, falling_from, highest, highest_mean
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
@@ -42,7 +42,7 @@ class Likelihood:
         return Quantity(template("I/f0"), I=self._total, f0=self.f0)
 
     def interval(self, eps: Formula) -> Quantity:
-        near = node("Integral", self.f, THETA, tidied(self.null - eps), tidied(self.null + eps))
+        near = node("Integral", self.f, THETA, worked_out(self.null - eps), worked_out(self.null + eps))
         return Quantity(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=integrated(near))
 
     def height(self, theta: Formula) -> Quantity:
@@ -116,7 +116,7 @@ class Likelihood:
         is_mean = family.name in ("Bernoulli", "Binomial", "Poisson") and ZERO not in others
         if not (is_mean and whole and last == THETA and all("theta" not in each.symbols for each in others)):
             return None
-        return tidied(total(data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
+        return worked_out(total(data) / node("mul", len(data), *others, 1)) if "theta" in self.f.symbols else None
 
     def _search(self, priors: str) -> Supremum:
         self.check(*self.support)
@@ -128,7 +128,8 @@ class Likelihood:
         elif priors == "symmetric":
             formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
         else:
-            start, end = null if self.side > 0 else tidied(null - k), null if self.side < 0 else tidied(null + k)
+            start = null if self.side > 0 else worked_out(null - k)
+            end = null if self.side < 0 else worked_out(null + k)
             mean = node("Integral", self.f, THETA, start, end) / (k if self.side else 2 * k)
             formula, search = node("Sup", mean, k, 0, self._reach), self._over(highest_mean)
         return Supremum(formula, search, patient=False)
@@ -140,11 +141,11 @@ class Likelihood:
     def _reach(self) -> Formula:
         """How far a symmetric prior can spread within the parameter's range."""
         gaps = [
-            tidied(a - b)
+            worked_out(a - b)
             for a, b in ((self.null, self.support[0]), (self.support[1], self.null))
             if not (infinity(a) or infinity(b) or (self.side and a == b))
         ]
-        reach = tidied(node("Min", *gaps)) if len(gaps) > 1 else gaps[0] if gaps else OO
+        reach = worked_out(node("Min", *gaps)) if len(gaps) > 1 else gaps[0] if gaps else OO
         if not reach.symbols and not compare(reach, ZERO):
             raise Withheld("no prior is symmetric about a null at the end of the parameter's range")
         return reach
@@ -154,8 +155,8 @@ class Likelihood:
         """(f(theta0 + theta) + f(theta0 - theta))/2, as a flat sum, which is enclosed best; or f on one side."""
         terms = self.f.args if self.f.op == "add" else (self.f,)
         if self.side:
-            return self.f.subs({"theta": tidied(self.null + THETA if self.side > 0 else self.null - THETA)})
-        sides = [tidied(self.null + THETA), tidied(self.null - THETA)]
+            return self.f.subs({"theta": worked_out(self.null + THETA if self.side > 0 else self.null - THETA)})
+        sides = [worked_out(self.null + THETA), worked_out(self.null - THETA)]
         return node("add", *(term.subs({"theta": side}) / 2 for side in sides for term in terms))
 
     @cached_property

@@ -5,7 +5,7 @@ from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 _HUGE_EFFECT = 5  # standard deviations
 
@@ -19,8 +19,8 @@ def _on_df(question: HypothesisTest) -> str | None:
     numbers = question.numbers
     if question.test != "t" or "n" not in numbers:
         return None
-    usual = tidied(numbers["n"] + numbers["n2"] - 2 if "n2" in numbers else numbers["n"] - 1)
-    surplus = rational(tidied(numbers["df"] - usual))
+    usual = worked_out(numbers["n"] + numbers["n2"] - 2 if "n2" in numbers else numbers["n"] - 1)
+    surplus = rational(worked_out(numbers["df"] - usual))
     if not surplus:
         return None
     if "n2" not in numbers:
@@ -33,7 +33,7 @@ def _on_df(question: HypothesisTest) -> str | None:
 def _on_side(question: HypothesisTest) -> str | None:
     """As when the sign of the prior's centre was lost."""
     centre = _centre(question)
-    shift = None if centre is None else rational(tidied(centre - question.null))
+    shift = None if centre is None else rational(worked_out(centre - question.null))
     if shift and shift * question.side < 0:
         return f"the prior is centred at {centre!s}, on the other side of the null, so only its tail is kept."
     return None

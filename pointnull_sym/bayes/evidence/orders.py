@@ -15,7 +15,7 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.tree import Formula, infinity
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 
 def steps(model: Distribution, null: Formula, *, of_distance: bool) -> set[Formula] | None:
@@ -42,7 +42,7 @@ def _between(old: Component, new: Component, of_distance: bool) -> Iterator[Form
         yield None
         return
     for (name, before), after, way in zip(old.parameters.items(), new.arguments, _ways(old, of_distance), strict=True):
-        if before != after and (change := tidied(cancelled(after - before))) != ZERO:
+        if before != after and (change := worked_out(cancelled(after - before))) != ZERO:
             way = _way_of_scale(old) if name in ("sd", "scale") and way == "?" and not of_distance else way
             yield {"+": change, ">": change, "-": -change, "<": -change}.get(way)
 

@@ -11,7 +11,7 @@ from pointnull_sym.bayes.models.parameter import cancelled
 from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import TRUE, Formula, infinity, node, num, sym
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.quantities import Quantity
 
 _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
@@ -47,12 +47,12 @@ def p_value(question: HypothesisTest) -> Quantity:
         raise Withheld("the two tails of the observation were not shown to point to the two sides of the null")
     if centre is not None:
         # Both tails of x speak for a wider law. The statistic is the distance from the centre.
-        upper = Quantity(2 * at_null.above(tidied(centre + node("Abs", x - centre)), anywhere))
+        upper = Quantity(2 * at_null.above(worked_out(centre + node("Abs", x - centre)), anywhere))
         lower = Quantity(template("1 - upper"), upper=upper)
     else:
         at_least = at_null.above(x, anywhere)
         if model.discrete:
-            at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(tidied(x - 1)), TRUE)
+            at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(worked_out(x - 1)), TRUE)
         lower, upper = Quantity(at_null.below(x, anywhere)), Quantity(at_least)
     if not side:
         return Quantity(_TWICE_THE_SMALLER, lower=lower, upper=upper)
@@ -71,7 +71,7 @@ def _centre(part: Component) -> Formula | None:
     if part.family.truncates:  # it stays symmetric if it is cut equally far to each side
         whole, (low, high) = part.family.truncates[0], part.support
         centre = _centre(Component(whole, part.arguments[: len(whole.parameters)]))
-        return None if infinity(low) or infinity(high) or tidied(cancelled((low + high) / 2)) != centre else centre
+        return None if infinity(low) or infinity(high) or worked_out(cancelled((low + high) / 2)) != centre else centre
     if part.family.name == "Beta" and part.arguments[0] == part.arguments[1]:
         return num(Fraction(1, 2))
-    return tidied(cancelled(part.at(part.family.centre))) if part.family.centre else None
+    return worked_out(cancelled(part.at(part.family.centre))) if part.family.centre else None

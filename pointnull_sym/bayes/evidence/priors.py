@@ -16,7 +16,7 @@ from pointnull_sym.formula.distributions import POINT
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, TRUE, Formula, infinity, node, sym
 from pointnull_sym.numeric.shapes.signs import Range, where
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 from pointnull_sym.proof.quantities import Quantity, integrated, worded
 
@@ -90,11 +90,11 @@ class Hypotheses:
         mirror = {"theta": 2 * centre - THETA}
         if condition is not None and not AXIS.proves(node("Equivalent", condition, condition.subs(mirror)), []):
             return False
-        if isinstance(self.prior, Distribution) and fixed_centre(self.prior) == tidied(centre):
+        if isinstance(self.prior, Distribution) and fixed_centre(self.prior) == worked_out(centre):
             return True
         points = [piece for piece in self.null + self.alternative if piece.low == piece.high]
-        masses = [(tidied(piece.low - centre), tidied(piece.weight)) for piece in points]
-        mirrored = [(tidied(centre - piece.low), tidied(piece.weight)) for piece in points]
+        masses = [(worked_out(piece.low - centre), worked_out(piece.weight)) for piece in points]
+        mirrored = [(worked_out(centre - piece.low), worked_out(piece.weight)) for piece in points]
         if any(masses.count(each) != mirrored.count(each) for each in masses):
             return False
         cases = [piece for piece in self.null + self.alternative if piece.low != piece.high]

@@ -20,7 +20,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, infinity, node
 from pointnull_sym.functions import JUMPING
 from pointnull_sym.numeric.enclose import Truth, enclose, truth
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 
 MAX_EXPONENT = 10_000
@@ -134,7 +134,7 @@ class HypothesisTest(NamedTuple):
 
     def likelihood(self) -> Formula:
         if self.model is None:
-            return tidied(template("phi(z - sqrt(n)/sigma*(theta - null))").subs({**self.numbers, "z": self.z}))
+            return worked_out(template("phi(z - sqrt(n)/sigma*(theta - null))").subs({**self.numbers, "z": self.z}))
         if isinstance(self.model, Formula):
             return self.model
         # An observation may rule some values of theta out. There the likelihood is 0, but a prior may still have mass.
@@ -237,7 +237,7 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
         raise InputError("a `null` that is a condition needs a `prior`, which it divides between the hypotheses")
     elif side or "eps" in sources:
         raise InputError(f"`{'alternative' if side else 'eps'}` needs a `null` that is a point, not a condition")
-    if "df" in sources and tidied(numbers["null"]) != ZERO:
+    if "df" in sources and worked_out(numbers["null"]) != ZERO:
         raise InputError(f"`null`: the `{form}` statistic tests theta == 0, so give 0 or a condition on theta")
     data = reader.observations(sources["x"]) if "x" in sources else ()
     model: Distribution | Formula | None = None

@@ -17,7 +17,7 @@ from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.numeric.tidying import gathered, shortest
+from pointnull_sym.numeric.working_out import gathered, shortest
 from pointnull_sym.proof.quantities import checked_form
 from pointnull_sym.proof.values import has_calculus
 

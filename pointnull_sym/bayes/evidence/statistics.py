@@ -38,7 +38,7 @@ from pointnull_sym.numeric.curves import log_slope
 from pointnull_sym.numeric.enclose import value_at
 from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import Maximum
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.quantities import Quantity
 
 _GUARD = 16  # bits, for a search
@@ -73,7 +73,7 @@ class Statistic:
         if theta == self.question.null:
             return Quantity(ONE)
         x = Quantity(template("scale*theta"), scale=self._scale, theta=theta)
-        written = self._ratio.written(tidied(x.written()))
+        written = self._ratio.written(worked_out(x.written()))
         if written.symbols:
             return Quantity(written)
         if not x.compare(ZERO):
@@ -83,7 +83,7 @@ class Statistic:
     def weighted(self, piece: PriorPiece) -> Quantity:
         if (variance := self._normal_variance(piece)) is not None:
             return Quantity(formulas.T_NORMAL_PRIOR, g=variance, **self._ratio.parts)
-        f = self._ratio.written(tidied(self._scale.written() * THETA))
+        f = self._ratio.written(worked_out(self._scale.written() * THETA))
         integral = Quantity(node("Integral", f * piece.density, THETA, piece.low, piece.high))
         if integral.symbols:
             return integral

@@ -25,7 +25,7 @@ from pointnull_sym.numeric.intervals import NAN, as_ball
 from pointnull_sym.numeric.points import Maximum
 from pointnull_sym.numeric.shapes.maxima import Candidate, mean_tops
 from pointnull_sym.numeric.shapes.pieces import Piece
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.quantities import Quantity, searched
 
 
@@ -52,7 +52,9 @@ class Surveyed:
         return Quantity(template("I/f0"), I=self._total, f0=self._f0)
 
     def interval(self, eps: Formula) -> Quantity:
-        near = self.weighted(PriorPiece(ONE, ONE, tidied(self.null - eps), tidied(self.null + eps), Quantity(2 * eps)))
+        near = self.weighted(
+            PriorPiece(ONE, ONE, worked_out(self.null - eps), worked_out(self.null + eps), Quantity(2 * eps))
+        )
         return Quantity(formulas.INTERVAL_INFIMUM, I=self._total, M_eps=near)
 
     def factor(self, priors: str) -> Quantity:
@@ -85,7 +87,7 @@ class Surveyed:
 
     @cached_property
     def _centre(self) -> Fraction:
-        if (centre := rational(tidied(self.null))) is None:
+        if (centre := rational(worked_out(self.null))) is None:
             raise Undecided("with so many observations, this bound needs a null that is a rational number")
         return centre
 

@@ -12,7 +12,7 @@ from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.numeric.rounding import Rounding
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.values import certified
 
 _FROM_DATA = ("x", "z", "p", "t", "chi2", "f", "df", "n", "n2", "likelihood")
@@ -51,6 +51,6 @@ def with_sample(
         null = reader.formula(sources.get("null", ZERO))
     mean = ZERO if null.is_statement else reader.term("null", sources.get("null", ZERO))
     size = len(sample)
-    t = tidied((spelt(sample.mean) - mean) * node("sqrt", size * (size - 1) / sample.squares))
+    t = worked_out((spelt(sample.mean) - mean) * node("sqrt", size * (size - 1) / sample.squares))
     summary = summary._replace(null_mean=mean, t=None if t.symbols else Digits(certified(t, rounding)))
     return {**sources, "t": t, "df": size - 1, "n": size, **({} if null.is_statement else {"null": 0})}, summary

@@ -22,7 +22,7 @@ from pointnull_sym.numeric.enclose import precision, program
 from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import as_ball, as_fraction
 from pointnull_sym.numeric.shapes.evident import evident_sign
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 X, U = "#x", "#u"  # an observation, and a function of it. No user's symbol has such a name
 _PRODUCTS = frozenset(("phi", "beta", "binomial", "factorial"))
@@ -35,14 +35,14 @@ class Power(NamedTuple):
 
     @property
     def formula(self) -> Formula:
-        return node("exp", self.exponent) if self.base is None else tidied(self.base**self.exponent)
+        return node("exp", self.exponent) if self.base is None else worked_out(self.base**self.exponent)
 
 
 def powers(model: Distribution, sample: Sample) -> list[Power] | None:
     """The density's factors that hold theta. None, unless the others are positive and so cancel from every ratio."""
     if len({tuple(part.allows(sym(X))) for part in model.components}) > 1:
         return None
-    density = opened(cancelled(tidied(model.density(sym(X)))), "theta", _PRODUCTS)
+    density = opened(cancelled(worked_out(model.density(sym(X)))), "theta", _PRODUCTS)
     found = list(_powers(density, 1))
     constants = [each.formula for each in found if "theta" not in each.formula.symbols]
     # A density is positive inside its support, so only the least and the greatest observation can be at fault.
@@ -52,7 +52,7 @@ def powers(model: Distribution, sample: Sample) -> list[Power] | None:
     if any(X not in each.symbols and evident_sign(each) != 1 for each in constants):
         # As in theta/log(1/2), a constant may be negative. Only the product of the factors free of x is then positive.
         shared = [each for each in found if X not in each.formula.symbols]
-        product = tidied(node("mul", *[each.formula for each in shared]))
+        product = worked_out(node("mul", *[each.formula for each in shared]))
         found = [Power(product, ONE), *(each for each in found if each not in shared)]
     return [each for each in found if "theta" in each.formula.symbols]
 
@@ -153,7 +153,7 @@ class _Reduction:
     def sum(self, term: Formula) -> Formula:
         """Over the observations, by Taylor's formula about the mean, in which nothing cancels."""
         if X not in term.symbols:
-            return tidied(len(self.sample) * term)
+            return worked_out(len(self.sample) * term)
         functions: set[Formula] = set()
         polynomial = _masked(term, functions)
         if len(functions) > 1 and term.op in ("add", "neg"):
@@ -167,7 +167,7 @@ class _Reduction:
             polynomial = derivative(polynomial, U)
             if order > 1:  # the deviations themselves add up to 0
                 terms.append(polynomial.subs(at_mean) * self.statistic(function, order) / factorial(order))
-        return tidied(node("add", *terms))
+        return worked_out(node("add", *terms))
 
     def statistic(self, function: Formula, order: int) -> Formula:
         statistic = SufficientStatistic(function, order)
@@ -191,7 +191,7 @@ def _apart(term: Formula) -> tuple[Formula, Formula]:
     if term.op not in ("mul", "div"):
         return term, ONE
     with_x, without = zip(*map(_apart, term.args), strict=True)
-    return tidied(node(term.op, *with_x)), tidied(node(term.op, *without))
+    return worked_out(node(term.op, *with_x)), worked_out(node(term.op, *without))
 
 
 def _separated(term: Formula) -> Formula:

@@ -14,7 +14,7 @@ from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tidying import trimmed
 from pointnull_sym.formula.tree import TRUE, Formula, Term, infinity, node, term
 from pointnull_sym.numeric.enclose import Truth, truth
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 
 MAX_COMPONENTS = 100
@@ -172,7 +172,7 @@ def mixture(formula: Formula, degenerate: bool = False, points: bool = False) ->
     for condition, part, text in law.requirements(degenerate):
         if fails(condition):
             if part is None:
-                raise InputError(f"{text} {tidied(condition.args[0])!s}")
+                raise InputError(f"{text} {worked_out(condition.args[0])!s}")
             if part.family.truncates and text == part.family.conditions[-1] != part.family.truncates[0].conditions[-1]:
                 raise InputError(f"{law_with(part.family, part.arguments)!s} has no mass between its ends")
             named = (f"{name} = {part.parameters[name]!s}" for name in sorted(template(text).symbols))

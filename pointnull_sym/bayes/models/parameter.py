@@ -11,7 +11,7 @@ from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.signs import Range, negative_part, where
 from pointnull_sym.numeric.switches import is_linear
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.order import compare
 
 
@@ -32,8 +32,8 @@ def integral(term: Formula, start: Term, end: Term) -> Formula:
 
 def cancelled(term: Formula) -> Formula:
     """Without theta in a sum from which it cancels, such as the width of Uniform(theta - 1, theta + 1)."""
-    if term.op == "add" and is_linear(term, "theta") and tidied(derivative(term, "theta")) == ZERO:
-        return tidied(term.subs({"theta": 0}))
+    if term.op == "add" and is_linear(term, "theta") and worked_out(derivative(term, "theta")) == ZERO:
+        return worked_out(term.subs({"theta": 0}))
     return term.map(cancelled) if "theta" in term.symbols else term
 
 
@@ -98,7 +98,7 @@ def _linear(condition: Formula) -> tuple[Formula, int] | None:
     if (slope := derivative(margin, "theta")).symbols or not (side := compare(slope, 0)):
         return None
     start = margin.subs({"theta": 0})
-    return tidied(-start / slope if side > 0 else start / -slope), side if condition.op[0] == "<" else -side
+    return worked_out(-start / slope if side > 0 else start / -slope), side if condition.op[0] == "<" else -side
 
 
 def _allowed(condition: Formula, low: Formula, high: Formula) -> Range:

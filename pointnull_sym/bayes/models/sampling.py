@@ -12,7 +12,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.conditions import defined
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, infinity, node, sym
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 
 def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
@@ -24,7 +24,7 @@ def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
     if short is not None and not short.statistics:
         return short.formula
     # Counts such as 10**9 are worked out first, so that a power of 0 is seen and dropped.
-    parts = (part._replace(arguments=tuple(map(tidied, part.arguments))) for part in model.components)
+    parts = (part._replace(arguments=tuple(map(worked_out, part.arguments))) for part in model.components)
     model = Distribution(tuple(parts))
     allowed = model.allows(sym(X))
     narrower = {part for part in model.components if part.allows(sym(X)) != allowed}
@@ -35,7 +35,7 @@ def likelihood_of(model: Distribution, data: Sequence[Formula]) -> Formula:
 
     counts = Counter[Formula]()
     for x, count in tallied(data):
-        counts[model.mixed(partial(density, tidied(x)))] += count
+        counts[model.mixed(partial(density, worked_out(x)))] += count
     return node("mul", *[cancelled(each**count if count > 1 else each) for each, count in counts.items()])
 
 

@@ -16,7 +16,7 @@ from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_fraction, ends, hull
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.switches import branched
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 _FARTHEST = 2**2000
 _TAIL_TERMS = 3
@@ -41,7 +41,7 @@ def inner_place(end: Formula | arb, inward: int) -> Place:
     if isinstance(end, Formula):
         if infinity(end):
             return infinity(end) * inf
-        if (value := rational(tidied(end))) is not None:
+        if (value := rational(worked_out(end))) is not None:
             return value
         end = position(end)
     if not end.is_finite():

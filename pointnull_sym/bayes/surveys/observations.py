@@ -25,7 +25,7 @@ from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.ends.tails import Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, as_value, ends, hull
 from pointnull_sym.numeric.switches import is_linear
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.render.blocks import Inline
 
 SIDE = "#side"  # 1 where theta is above an observation's kink, and -1 where it is below
@@ -64,7 +64,7 @@ class Observations(NamedTuple):
             others = part.parameters
             if others.pop(part.family.centre, None) != THETA or any(x.symbols for x in (part.weight, *others.values())):
                 return False
-        doubled = rational(tidied(2 * centre * self.sample.denominator))
+        doubled = rational(worked_out(2 * centre * self.sample.denominator))
         pairs = zip(self.sample.counts, reversed(self.sample.counts), strict=True)
         return all(left + right == doubled and count == other for (left, count), (right, other) in pairs)
 
@@ -335,7 +335,7 @@ class SampleTerms:
                     x = Fraction(self.sample.counts[group.start][0], self.sample.denominator)
                     body.append(self.kernel.subs({X: x}) ** group.size)
             if not waiting:
-                tails = [tail(tidied(node("mul", *[*body, each**kept])), middle) for each in summands]
+                tails = [tail(worked_out(node("mul", *[*body, each**kept])), middle) for each in summands]
                 masses = [INFINITY if (mass := each.integral(u)) is None else abs(mass) for each in tails]
                 height = sum((each.supremum()[1] for each in tails), arb(0))
                 return (factor * height).upper(), (factor * sum(masses, arb(0))).upper()
@@ -350,7 +350,7 @@ def _logarithm(power: Power) -> Formula:
     base, exponent = power
     if base is None:
         return exponent
-    return tidied(exponent * (node("loggamma", *base.args) if base.op == "gamma" else node("log", base)))
+    return worked_out(exponent * (node("loggamma", *base.args) if base.op == "gamma" else node("log", base)))
 
 
 def _without_kink(term: Formula) -> tuple[Formula, Callable[[list[Value]], Value] | None]:
@@ -359,7 +359,7 @@ def _without_kink(term: Formula) -> tuple[Formula, Callable[[list[Value]], Value
     if not kinks:
         return term, None
     (inner,) = (kink := kinks.pop()).args
-    slope = rational(tidied(derivative(inner, "theta"))) if is_linear(inner, "theta") else None
+    slope = rational(worked_out(derivative(inner, "theta"))) if is_linear(inner, "theta") else None
     if kinks or not slope or inner.symbols != {X, "theta"}:
         raise NoSeries
     place = program(inner.subs({"theta": 0}) / num(-slope), (X,))

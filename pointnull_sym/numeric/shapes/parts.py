@@ -16,7 +16,7 @@ from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.zeros import zeros
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 MAX_STEPS = 200
 
@@ -92,9 +92,8 @@ def _steps(axis: Abscissa, floor: Formula, low: Formula, high: Formula) -> Formu
 
 def _between_poles(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[tuple[Formula, Formula]]:
     lines = switches.linear_zeros(term, axis.name)
-    return cut(
-        axis, low, high, (tidied(zero) for line, zero in lines.items() if axis.compare(derivative(line, axis.name), 0))
-    )
+    poles = (worked_out(zero) for line, zero in lines.items() if axis.compare(derivative(line, axis.name), 0))
+    return cut(axis, low, high, poles)
 
 
 def cut(axis: Abscissa, low: Formula, high: Formula, points: Iterable[Formula]) -> list[tuple[Formula, Formula]]:

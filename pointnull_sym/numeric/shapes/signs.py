@@ -14,7 +14,7 @@ from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
 from pointnull_sym.numeric.shapes.parts import branches
 from pointnull_sym.numeric.suprema import supremum
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 Range = tuple[Formula, Formula]
 
@@ -52,8 +52,8 @@ def _without_floor(axis: Abscissa, relation: Formula) -> Formula:
         return relation
     if not (side := axis.compare(slope := derivative(line, "whole"), 0)):
         return relation
-    level, u = tidied(-line.subs({"whole": 0}) / slope), floor.args[0]
-    under, beyond = u < tidied(node("ceiling", level)), u >= tidied(node("floor", level) + 1)
+    level, u = worked_out(-line.subs({"whole": 0}) / slope), floor.args[0]
+    under, beyond = u < worked_out(node("ceiling", level)), u >= worked_out(node("floor", level) + 1)
     negative, positive = (under, beyond) if side > 0 else (beyond, under)
     opposites = {"<": negative, ">": positive, "!=": node("Or", negative, positive)}
     return opposites[relation.op] if relation.op in opposites else node("Not", opposites[OPPOSITE[relation.op]])

@@ -15,7 +15,7 @@ from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
-from pointnull_sym.numeric.tidying import tidied
+from pointnull_sym.numeric.working_out import worked_out
 
 
 def zeros(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[Formula]:
@@ -24,7 +24,7 @@ def zeros(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[Fo
     # An integral of a step has a second derivative of 0 too, but is no line.
     if not has_binder(term) and not (bend := derivative(slope, axis.name)).symbols:
         return _of_quadratic(axis, *(axis.at(each, 0) for each in (term, slope, bend)))
-    term = tidied(term)
+    term = worked_out(term)
     if term.op in ("mul", "neg") or (term.op == "pow" and _is_whole(term.args[1])):
         # Each factor alone, as a multiple zero cannot be isolated.
         return [zero for factor in term.args for zero in zeros(axis, factor, low, high)]
@@ -43,9 +43,9 @@ def _is_whole(exponent: Formula) -> bool:
 
 def _of_quadratic(axis: Abscissa, c: Formula, b: Formula, twice_a: Formula) -> list[Formula]:
     if not axis.compare(twice_a, 0):
-        return [tidied(-c / b)] if axis.compare(b, 0) else []
+        return [worked_out(-c / b)] if axis.compare(b, 0) else []
     square = b * b - 2 * twice_a * c
-    return [tidied((side * node("sqrt", square) - b) / twice_a) for side in (-1, 1) if axis.compare(square, 0) >= 0]
+    return [worked_out((side * node("sqrt", square) - b) / twice_a) for side in (-1, 1) if axis.compare(square, 0) >= 0]
 
 
 def _crossings(axis: Abscissa, term: Formula, low: Formula, high: Formula) -> list[Formula] | None:

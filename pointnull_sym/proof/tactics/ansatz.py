@@ -14,7 +14,7 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Atom, Ratio
 from pointnull_sym.proof.tactics.linear import Weights, combination, is_fixed, moving, weighted
 from pointnull_sym.proof.tactics.terms import factors_where, polynomial, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_FUNCTIONS = 6
 MAX_UNKNOWNS = 200
@@ -27,8 +27,8 @@ def antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
     others = list(dict(_transcendental(arithmetic, value, functions, x)).items())
     slopes = [slope(arithmetic, guess, x) for guess in guesses] + [rate for _, rate in others]
     weights = combination(arithmetic, value, slopes, x)
-    parts = [tidy(weights[at]) * term for at, (term, _) in enumerate(others, len(guesses)) if at in weights]
-    return node("add", tidy(weighted(arithmetic, weights, guesses)), *parts)
+    parts = [as_formula(weights[at]) * term for at, (term, _) in enumerate(others, len(guesses)) if at in weights]
+    return node("add", as_formula(weighted(arithmetic, weights, guesses)), *parts)
 
 
 def reduction(arithmetic: Arithmetic, value: Ratio, models: Sequence[Ratio], x: Formula) -> tuple[Weights, Ratio]:
@@ -106,7 +106,7 @@ def _exponential_integrals(
     for pole in poles if is_fixed(x, rate) and not rate.is_zero else ():
         if len(line := polynomial(pole, variable) or []) == 2:
             argument = rate * pole / line[1]
-            yield node("Ei", tidy(argument)), arithmetic.exp(argument) * line[1] / pole
+            yield node("Ei", as_formula(argument)), arithmetic.exp(argument) * line[1] / pole
 
 
 def _arctangent(arithmetic: Arithmetic, pole: Ratio, inner: Ratio, x: Formula) -> tuple[Formula, Ratio]:
@@ -137,5 +137,5 @@ def _of_inverse_root(arithmetic: Arithmetic, value: Ratio, x: Formula) -> tuple[
     scale = node("sqrt", arithmetic.size(leading).formula())
     line = scale * (x + (linear / leading / 2).formula())
     if arithmetic.sign(leading) > 0:
-        return node("log", line + tidy(root)) / scale, root**-1
-    return node("atan", line / tidy(root)) / scale, root**-1
+        return node("log", line + as_formula(root)) / scale, root**-1
+    return node("atan", line / as_formula(root)) / scale, root**-1

@@ -30,7 +30,7 @@ from pointnull_sym.proof.tactics.terms import (
     symbols_in,
     zeros_of,
 )
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def value(search: Search, given: Given, binder: Formula) -> Proof:
@@ -105,7 +105,7 @@ def _resolved(search: Search, given: Given, step: Attempt) -> Proof:
             value(search, given, rest)  # it raises what stood in the way, unless the value is infinite
             raise Stuck(f"no closed form was found for {binder!s}")
     with suppress(Stuck):
-        short = tidy(arithmetic_of(given).normal(final))
+        short = as_formula(arithmetic_of(given).normal(final))
         if short != rough:
             return rewritten(search, given, equal(binder, short), lambda: theorem)
     return theorem if final == rough else rewritten(search, given, equal(binder, final), lambda: theorem)

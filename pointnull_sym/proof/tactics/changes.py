@@ -13,7 +13,7 @@ from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.ansatz import quadratic_root
 from pointnull_sym.proof.tactics.linear import nested
 from pointnull_sym.proof.tactics.terms import exposed, line_in, polynomial, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 class Substitution(NamedTuple):
@@ -51,7 +51,7 @@ def _tangents(
             yield Substitution(
                 node("cos", angle.formula()), neat((node("atan", node("sqrt", 1 - v**2) / v) - offset) / rate)
             )
-    middle = tidy(arithmetic.normal(offset + rate * (ends[0] + ends[1]) / 2))
+    middle = as_formula(arithmetic.normal(offset + rate * (ends[0] + ends[1]) / 2))
     for parts in (1, 2):
         for centre in (num(0), middle):
             turn = neat((angle.formula() - centre) / parts)
@@ -68,7 +68,7 @@ def _quadratic_roots(
     axis = -linear / leading / 2
     spread, y = (constant / leading - axis**2).formula(), neat(x - axis.formula())
     if arithmetic.sign(leading) < 0:
-        width = tidy(arithmetic.normal(node("sqrt", -spread)))
+        width = as_formula(arithmetic.normal(node("sqrt", -spread)))
         yield Substitution(y / node("sqrt", -spread - y**2), neat(axis.formula() + width * v / node("sqrt", 1 + v**2)))
     else:
         yield Substitution(y + node("sqrt", y**2 + spread), neat(axis.formula() + (v - spread / v) / 2))
@@ -90,7 +90,7 @@ def _inverses(
         gap = root**order - arithmetic.normal(v) ** order
         line = polynomial(arithmetic.ratio(gap.top), arithmetic.normal(x))
         if line and len(line) == 2:
-            yield Substitution(tidy(root), (-line[0] / line[1]).formula())
+            yield Substitution(as_formula(root), (-line[0] / line[1]).formula())
     below = value.bottom.degrees()
     in_sums = {atom.place for factor, _ in value.factors[1] if len(factor.top) > 1 for atom in factor.atoms}
     for atom in sorted(atoms, key=lambda each: (each.place not in in_sums, not below[each.place])):
@@ -98,7 +98,7 @@ def _inverses(
             rate = line_in(arithmetic, atom.args[0], x)[1]
             # Towards an infinite end it should fall, so that the new range is finite.
             rate *= arithmetic.sign(rate) * (-1 if infinity(ends[1]) else 1)
-            yield Substitution(node("exp", tidy(rate) * x), node("log", v) / tidy(rate))
+            yield Substitution(node("exp", as_formula(rate) * x), node("log", v) / as_formula(rate))
             return
     for argument in dict.fromkeys(atom.args[0] for atom in atoms if atom.kind == "log"):
         if argument.equals(arithmetic.normal(x)):
@@ -118,7 +118,7 @@ def _to_unit_interval(
     lines = [polynomial(factor, arithmetic.normal(x)) for factor, power in rate.factors[1] if power == -1]
     scales = [line[1] / line[0] for line in lines if line and len(line) == 2 and not line[0].is_zero]
     if len(scales) == 2:
-        for scale in sorted(map(tidy, scales), key=lambda each: len(str(each))):
+        for scale in sorted(map(as_formula, scales), key=lambda each: len(str(each))):
             yield Substitution(neat(scale * x / (1 + scale * x)), neat(v / (scale * (1 - v))))
 
 

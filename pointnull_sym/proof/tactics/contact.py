@@ -16,7 +16,7 @@ from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_ORDER = 12
 WIDTHS = tuple(Fraction(1, 2**k) for k in (0, 1, 2, 4, 7))  # of the neighbourhood, from the widest
@@ -27,7 +27,7 @@ def attempts(
     search: Search, given: Given, claim: Formula, gap: Ratio, x: Formula, ends: list[Formula]
 ) -> Iterator[Attempt]:
     """At a claim that holds where the gap is positive. The assumptions keep x between constant `ends`."""
-    arithmetic, term = arithmetic_of(given), tidy(gap)
+    arithmetic, term = arithmetic_of(given), as_formula(gap)
     for point in dict.fromkeys(each for each in (num(0), num(1), *ends) if not infinity(each)):
         if _is_zero(term.subs({x.value: point})) and arithmetic.holds(all_of([ends[0] <= point, point <= ends[1]])):
             if arithmetic.holds(x > point) or arithmetic.holds(x < point):
@@ -54,7 +54,7 @@ def _beside(
     while _is_zero(chain[-1].subs({x.value: point})):
         if len(chain) > MAX_ORDER:
             raise Stuck("the sides touch too closely")
-        chain.append(tidy(slope(arithmetic, arithmetic.normal(chain[-1]), x) * side))
+        chain.append(as_formula(slope(arithmetic, arithmetic.normal(chain[-1]), x) * side))
     arithmetic_of(()).normal(chain[-1].subs({x.value: point}))  # which must exist
 
     def highest(width: Fraction) -> Proof:
@@ -102,12 +102,12 @@ def _at_infinity(
         arithmetic = arithmetic_of(region)
         inverted = arithmetic.normal(term.subs({x.value: 1 / t}))
         top = arithmetic.ratio(inverted.top) * arithmetic.sign(arithmetic.ratio(inverted.bottom))
-        if not _is_zero(tidy(top).subs({t.value: 0})):
+        if not _is_zero(as_formula(top).subs({t.value: 0})):
             return
         if not is_positive:
             yield partial(search.split, given, claim, (x >= 1, x < 1))
             return
-        yield partial(_by_inverse, search, given, claim, region, tidy(top), t, x)
+        yield partial(_by_inverse, search, given, claim, region, as_formula(top), t, x)
 
 
 def _by_inverse(

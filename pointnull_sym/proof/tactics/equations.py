@@ -25,7 +25,7 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.series import by_partial_sum
 from pointnull_sym.proof.tactics.terms import calculus_in, coefficients, exposed, is_arbitrary, is_equation, line_in
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 # Of a sum t of logarithms, or of arctangents: each shows that t is 0.
 _TESTS = {"log": template("exp(t) == 1"), "atan": template("And(sin(t) == 0, -3 < t, t < 3)")}
@@ -60,7 +60,7 @@ def _claimed(given: Given, claim: Formula, binder: Formula) -> Formula:
     unknown, arithmetic = fresh("y", [claim, *given]), arithmetic_of(given)
     gap = arithmetic.normal(replaced(claim.args[0] - claim.args[1], binder, unknown))
     offset, rate = line_in(arithmetic, gap, unknown)
-    return tidy(-offset / rate)
+    return as_formula(-offset / rate)
 
 
 def by_logarithms(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:

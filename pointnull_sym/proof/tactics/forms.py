@@ -13,7 +13,7 @@ from pointnull_sym.proof.tactics.linear import grouped, is_fixed, moving, nested
 from pointnull_sym.proof.tactics.partial_fractions import rational_antiderivative
 from pointnull_sym.proof.tactics.standards import on_half_line, on_unit_interval
 from pointnull_sym.proof.tactics.terms import coefficients, factors_where, polynomial, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 _UNRECOGNISED = "the integrand is not of a known form"
 _DISTRIBUTIONS = {
@@ -64,12 +64,12 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
         power = slope(arithmetic, outer, x) / outer * base / speed
         if is_fixed(x, power):
             if (power + 1).is_zero:
-                return tidy(outer * base) * node("log", base.formula())
+                return as_formula(outer * base) * node("log", base.formula())
             if arithmetic.sign(power + 1):
-                return tidy(outer * base / (power + 1))
+                return as_formula(outer * base / (power + 1))
         rate = slope(arithmetic, outer, x) / outer / speed
         if is_fixed(x, rate) and not rate.is_zero:
-            return tidy(outer / rate)
+            return as_formula(outer / rate)
     for score in _scores(value, x):
         with suppress(Stuck):
             return _normal_in(arithmetic, value, score, x)
@@ -80,7 +80,7 @@ def _primitive(arithmetic: Arithmetic, value: Ratio, x: Formula, depth: int) -> 
             times = next(k for factor, k in factors if factor.equals(atom.value))
             rest = arithmetic.normal(antiderivative(arithmetic, value / atom.value**times, x, depth - 1))
             remainder = rest * slope(arithmetic, atom.value**times, x)
-            return tidy(rest * atom.value**times) - antiderivative(arithmetic, remainder, x, depth - 1)
+            return as_formula(rest * atom.value**times) - antiderivative(arithmetic, remainder, x, depth - 1)
     raise Stuck(_UNRECOGNISED)
 
 
@@ -107,8 +107,8 @@ def _normal_in(arithmetic: Arithmetic, value: Ratio, score: Ratio, x: Formula) -
     if not is_fixed(x, precision) or arithmetic.sign(precision) <= 0:
         raise Stuck(_UNRECOGNISED)
     root = arithmetic.normal(node("sqrt", precision.formula()))
-    z = tidy(-rate / root)
-    return tidy(kernel / root / arithmetic.normal(node("phi", z))) * node("Phi", z)
+    z = as_formula(-rate / root)
+    return as_formula(kernel / root / arithmetic.normal(node("phi", z))) * node("Phi", z)
 
 
 def _exponential(
@@ -127,14 +127,14 @@ def _exponential(
         rest = sum((each * variable**j for j, each in enumerate(weights)), -factor * image)
         weights = polynomial(rest, variable) or []
     if not weights:
-        return tidy(total * kernel)
+        return as_formula(total * kernel)
     if arithmetic.sign(growth[1]) >= 0:
         raise Stuck(_UNRECOGNISED)
     mean, root = (-growth[0] / growth[1]).formula(), node("sqrt", (-growth[1]).formula())
-    height = weights[0].formula() * tidy(kernel).subs({x.value: mean})
-    peak = tidy(arithmetic.normal(height * template("sqrt(2*pi)") / root))
+    height = weights[0].formula() * as_formula(kernel).subs({x.value: mean})
+    peak = as_formula(arithmetic.normal(height * template("sqrt(2*pi)") / root))
     area = peak * node("Phi", arithmetic.normal(root * (x - mean)).formula())
-    return area if total.is_zero else tidy(total * kernel) + area
+    return area if total.is_zero else as_formula(total * kernel) + area
 
 
 def incomplete(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
@@ -149,7 +149,7 @@ def incomplete(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
     shape = template(_DISTRIBUTIONS[entry.name]).subs({"x": x} | entry.written())
     if not arithmetic.holds(node("Defined", shape)):
         raise Stuck(_UNRECOGNISED)
-    return tidy(value / slope(arithmetic, arithmetic.normal(shape), x)).subs({x.value: Fraction(1, 2)}) * shape
+    return as_formula(value / slope(arithmetic, arithmetic.normal(shape), x)).subs({x.value: Fraction(1, 2)}) * shape
 
 
 def centre(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula | None:

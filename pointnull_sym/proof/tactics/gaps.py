@@ -20,7 +20,7 @@ from pointnull_sym.proof.tactics.linear import nested
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import coefficients
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 RECURRENT = ("gamma", "digamma", "trigamma", "polygamma")
 
@@ -39,11 +39,11 @@ def by_squaring(search: Search, given: Given, claim: Formula, gap: Ratio, op: st
     def squared(large: Ratio, other: Ratio) -> Proof:
         conditions = tuple(conjuncts(template(f"And(a >= 0, d == a**2 - b**2, d {op} 0)")))
         general = search.by(conditions, rules.arithmetic, template(f"a + b {op} 0"), 100 * Z3_WORK)
-        values = {"a": tidy(large), "b": tidy(other), "d": tidy(large**2 - other**2)}
+        values = {"a": as_formula(large), "b": as_formula(other), "d": as_formula(large**2 - other**2)}
         return search.algebra(given, claim, [search.instance(given, general, values, {})])
 
     for large, other in ((gap - plain, plain), (plain, gap - plain)):
-        if plausible(given, node("And", tidy(large) >= 0, node(op, tidy(large**2 - other**2), 0))):
+        if plausible(given, node("And", as_formula(large) >= 0, node(op, as_formula(large**2 - other**2), 0))):
             yield partial(squared, large, other)
 
 
@@ -58,11 +58,13 @@ def by_recurrence(
             if not any(atom.kind in RECURRENT for atom in nested(form, x)):
                 continue
             fall = form - shifted(arithmetic, form, x, 1)
-            if any(atom.kind in RECURRENT for atom in nested(fall, x)) or not plausible(real, node(op, tidy(fall), 0)):
+            if any(atom.kind in RECURRENT for atom in nested(fall, x)) or not plausible(
+                real, node(op, as_formula(fall), 0)
+            ):
                 continue
-            at_last = closed(search.but(effort=0), given, node("Limit", tidy(form), x, OO))
+            at_last = closed(search.but(effort=0), given, node("Limit", as_formula(form), x, OO))
             if not has_binder(at_last) and plausible(given, at_last >= 0):
-                yield partial(_falling, search, given, claim, tidy(form), x, real, node(op, tidy(fall), 0))
+                yield partial(_falling, search, given, claim, as_formula(form), x, real, node(op, as_formula(fall), 0))
 
 
 def _falling(

@@ -9,7 +9,7 @@ from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.linear import Weights, combination, is_fixed, moving, weighted
 from pointnull_sym.proof.tactics.terms import polynomial
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_DEGREE = 12
 _NOT_HYPERGEOMETRIC = "the ratio of the terms is not rational"
@@ -85,7 +85,7 @@ def partial_sum(arithmetic: Arithmetic, term: Ratio, k: Formula) -> Formula:
     guesses = [index, *(each * index**j for each in dict.fromkeys(functions) for j in (0, 1, -1))]
     guesses += _alternating(arithmetic, term, k)
     differences = [shifted(arithmetic, guess, k, 1) - guess for guess in guesses]
-    return tidy(weighted(arithmetic, combination(arithmetic, term, differences, k), guesses))
+    return as_formula(weighted(arithmetic, combination(arithmetic, term, differences, k), guesses))
 
 
 def _alternating(arithmetic: Arithmetic, term: Ratio, k: Formula) -> list[Ratio]:

@@ -32,7 +32,7 @@ from pointnull_sym.proof.tactics.terms import (
     zeros,
     zeros_of,
 )
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MOVING, MOVES = 4, 3  # how many symbols may be moved, and how many of the best moves are tried
 BOXES = 400  # at the least effort
@@ -224,7 +224,7 @@ class _Sign:
         lows, highs = self.edges(x)
         strict = [node(op, x, end) for op, ends in ((">", lows), ("<", highs)) for end in ends if not infinity(end)]
         inner = extended(tuple(each for each in self.given if each != node("integer", x)), *strict)
-        signs = self.sampled(inner, tidy(rate)) - {0}
+        signs = self.sampled(inner, as_formula(rate)) - {0}
         if len(signs) == 2:
             cuts = [*zeros(self.arithmetic, form, x.value), *zeros(self.arithmetic, rate, x.value)]
             inside = (cut for cut in cuts if not (self.arithmetic.holds(x >= cut) or self.arithmetic.holds(x <= cut)))
@@ -233,7 +233,7 @@ class _Sign:
             ends = [(end, RIGHT) for end in lows if signs != {-1}] + [(end, LEFT) for end in highs if signs != {1}]
             for end, side in ends:
                 if infinity(end) or self.arithmetic.holds(node("!=", x, end)):
-                    yield partial(self.monotone, tidy(form), tidy(rate), x, end, side, inner)
+                    yield partial(self.monotone, as_formula(form), as_formula(rate), x, end, side, inner)
                 else:
                     yield _around(x, end)
 

@@ -27,7 +27,7 @@ from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.partial_fractions import with_sizes
 from pointnull_sym.proof.tactics.search import DETOURS, Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, factors_where, poles, polynomial, slope, zeros_of
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_DEPTH = 14  # of the search, beyond which no further change of variable is tried
 
@@ -83,8 +83,8 @@ def by_pieces(search: Search, given: Given, integral: Formula) -> Iterator[Attem
         yield partial(by, rules.substitution, integral, old, u, tuple(ends if rising else reversed(ends)), rising)
         return
     factor = factors_where(value, lambda each, _: is_fixed(u, each)) * value.factors[0]
-    rest = num(0) if value.is_zero else tidy(value / factor).subs({u.value: integral.variable})
-    yield partial(by, rules.linearity, integral, [(tidy(factor), rest)])
+    rest = num(0) if value.is_zero else as_formula(value / factor).subs({u.value: integral.variable})
+    yield partial(by, rules.linearity, integral, [(as_formula(factor), rest)])
 
 
 def _cut(search: Search, given: Given, integral: Formula) -> Attempt | None:
@@ -176,7 +176,7 @@ class _Integrand:
         if len(groups) < 2 or is_bounded:
             yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
         if len(groups) > 1:
-            parts = [(num(1), self.bound(tidy(each))) for each in groups]
+            parts = [(num(1), self.bound(as_formula(each))) for each in groups]
             yield partial(self.without_detours, rules.linearity, self.integral, parts)
             if not is_bounded:
                 yield lambda: self.fundamental(ansatz.antiderivative(arithmetic, integrand, u))
@@ -196,7 +196,7 @@ class _Integrand:
             yield partial(self.standard, integrand, last_resort=True)
         if self.search.effort > 0 and self.search.detours == DETOURS:
             inside = extended(self.given, *between(self.low, u, self.high))
-            yield lambda: self.fundamental(proposal(inside, _integrate, tidy(integrand), u))
+            yield lambda: self.fundamental(proposal(inside, _integrate, as_formula(integrand), u))
 
     def diverges(self) -> bool:
         """Whether it plainly has no value to be found."""
@@ -228,7 +228,7 @@ class _Integrand:
             weights, primitive = ansatz.reduction(self.arithmetic, integrand, models, self.u)
         else:
             weights, primitive = self.weights(integrand, models), integrand * 0
-        parts = [(tidy(weight), entries[at].theorem(self.search, self.given)) for at, weight in weights.items()]
+        parts = [(as_formula(weight), entries[at].theorem(self.search, self.given)) for at, weight in weights.items()]
         if not primitive.is_zero:
             parts.append((num(1), self.exact(primitive)))
         return combined(self.search, self.given, self.integral, self.u, parts)
@@ -238,12 +238,14 @@ class _Integrand:
         if len(models) == 1 and not is_fixed(self.u, factor := integrand / models[0]):
             with suppress(Stuck):
                 if slope(self.arithmetic, factor, self.u).is_zero:
-                    return {0: self.arithmetic.normal(tidy(factor).subs({self.u.value: Fraction(1, 2)}))}
+                    return {0: self.arithmetic.normal(as_formula(factor).subs({self.u.value: Fraction(1, 2)}))}
         return combination(self.arithmetic, integrand, models, self.u)
 
     def exact(self, primitive: Ratio) -> Proof:
         """The integral of a function's derivative."""
-        return self.fundamental(tidy(primitive), self.over_range(tidy(slope(self.arithmetic, primitive, self.u))))
+        return self.fundamental(
+            as_formula(primitive), self.over_range(as_formula(slope(self.arithmetic, primitive, self.u)))
+        )
 
     def detours(self, integrand: Ratio) -> Iterator[Attempt]:
         """Ways that lead to another integral, which may be no easier."""
@@ -279,11 +281,11 @@ class _Integrand:
             rest = ansatz.antiderivative(arithmetic, integrand / factor, u)
         rest = with_sizes(arithmetic, rest)
         primitive = arithmetic.normal(rest)
-        for of_factor, of_rest in zip(self.at_ends(tidy(factor)), self.at_ends(rest), strict=True):
+        for of_factor, of_rest in zip(self.at_ends(as_formula(factor)), self.at_ends(rest), strict=True):
             if infinity(of_factor) and not infinity(of_rest):
                 primitive = arithmetic.normal(rest - of_rest)
         boundary = self.exact(primitive * factor)
-        remaining = self.over_range(tidy(primitive * slope(arithmetic, factor, u)))
+        remaining = self.over_range(as_formula(primitive * slope(arithmetic, factor, u)))
         exists = self.on_a_detour.prove(self.given, node("Defined", remaining))
         itself = self.search.algebra(self.given, equal(remaining, remaining), [exists])
         return combined(self.search, self.given, self.integral, self.u, [(num(1), boundary), (num(-1), itself)])
@@ -295,7 +297,7 @@ class _Integrand:
         mean = (integrand + arithmetic.normal(image)) / 2
         if len(moving(mean, u)) >= len(moving(integrand, u)):
             raise Stuck("the integrand has no such symmetry")
-        simpler = self.over_range(tidy(mean))
+        simpler = self.over_range(as_formula(mean))
         self.on_a_detour.prove(self.given, node("Defined", simpler))
         both = [self.integral, self.over_range(image)]
         lemmas = Lemmas(search, self.given)

@@ -18,7 +18,7 @@ from pointnull_sym.proof.tactics.calculus import closed, through
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import exposed, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def attempts(search: Search, given: Given, claim: Formula, binder: Formula) -> Iterator[Attempt]:
@@ -31,7 +31,7 @@ def attempts(search: Search, given: Given, claim: Formula, binder: Formula) -> I
     for place in _sequences(whole, binder, n):
         with suppress(Stuck):
             there = body_at(binder, place) if binder.op == "Limit" else with_ends(binder, binder.low, place)
-            value = tidy(arithmetic_of(whole).normal(closed(search.but(effort=0), whole, there)))
+            value = as_formula(arithmetic_of(whole).normal(closed(search.but(effort=0), whole, there)))
             limit = Approach(arithmetic_of(given), n, OO, RIGHT).limit(value)
             found.append((limit, (place.subs({n.value: x}), value.subs({n.value: x}))))
     for (limit, one), (its_limit, other) in combinations(found, 2):

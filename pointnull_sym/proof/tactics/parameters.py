@@ -20,7 +20,7 @@ from pointnull_sym.proof.tactics.lemmas import rewritten
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import exposed, factors_where, gaps_in, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 _BETWEEN = tuple(conjuncts(template("-r < d < r")))
 _EXPONENTIAL_BOUND = template("exp(d*T) <= exp(r*Abs(T))")
@@ -46,25 +46,25 @@ def _ways(search: Search, given: Given, derivative: Formula) -> Iterator[Attempt
         exists = search.by(given, rules.converges, with_body(integral, bound), (False, False))
         return search.by(given, rules.leibniz, derivative, rate, (radius, bound), ready=[exists, *ready])
 
-    rate = in_place(tidy(change))
+    rate = in_place(as_formula(change))
     at_ends = (node("Defined", rate.subs({integral.variable.value: end})) for end in integral.ends)
     if not any(map(infinity, integral.ends)) and all(map(arithmetic_of(given).holds, at_ends)):
         yield partial(search.by, given, rules.leibniz, derivative, rate, None)
     if change.is_zero:
         return
-    statistic = tidy(slope(arithmetic, change, t) / change)
+    statistic = as_formula(slope(arithmetic, change, t) / change)
     if t.value not in statistic.symbols:  # the integrand's slope is exponential in t, so its extremes bound it
         general = search.by(_BETWEEN, rules.arithmetic, _EXPONENTIAL_BOUND, 500 * Z3_WORK)
         lemma = search.instance(within, general, {"d": t - point, "r": radius, "T": statistic}, {})
-        bound = node("Abs", tidy(change).subs({t.value: point})) * lemma.claim.args[1]
+        bound = node("Abs", as_formula(change).subs({t.value: point})) * lemma.claim.args[1]
         dominated = search.algebra(within, node("Abs", calculus.derivative(body, t.value)) <= bound, [lemma])
         yield partial(by_domination, in_place(bound), dominated)
         return
     # Else each factor that depends on t may be bounded, as a sine is, or greatest at one end of the neighbourhood.
     steady = factors_where(change, lambda factor, _: t.value not in factor.symbols) * change.factors[0]
-    ends = [node("Abs", tidy(change).subs({t.value: end})) for end in (point - radius, point + radius)]
-    for bound in (node("Abs", tidy(steady)), ends[0] + ends[1]):
-        if plausible(within, node("Abs", tidy(change)) <= bound):
+    ends = [node("Abs", as_formula(change).subs({t.value: end})) for end in (point - radius, point + radius)]
+    for bound in (node("Abs", as_formula(steady)), ends[0] + ends[1]):
+        if plausible(within, node("Abs", as_formula(change)) <= bound):
             yield partial(by_domination, in_place(bound))
 
 
@@ -80,7 +80,9 @@ def _radius(given: Given, point: Formula) -> Formula:
     if not margins:
         return num(Fraction(1, 2))
     margins = list(dict.fromkeys(margins))
-    return tidy(sum((margin**-1 for margin in margins), arithmetic.ratio(0)) ** -1 / 2)  # below each, with no corner
+    return as_formula(
+        sum((margin**-1 for margin in margins), arithmetic.ratio(0)) ** -1 / 2
+    )  # below each, with no corner
 
 
 def differentiated(search: Search, name: str, parameters: tuple[str, ...], signs: Given) -> Proof:
@@ -104,7 +106,7 @@ def _once(search: Search, given: Given, theorem: Proof, parameter: Formula) -> P
     exists = search.algebra(given, node("Defined", integral), [theorem])
     exchanged = under_integral(search, extended(given, exists.claim), derivative)
     exchanged = search.by(given, rules.lemmas, exchanged.claim, [exists.claim], ready=[exists, exchanged])
-    value = tidy(arithmetic_of(given).normal(of_closed.claim.args[1]))
+    value = as_formula(arithmetic_of(given).normal(of_closed.claim.args[1]))
     return search.algebra(given, equal(exchanged.claim.args[1], value), [same, of_closed, exchanged])
 
 

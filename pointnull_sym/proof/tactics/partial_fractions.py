@@ -5,7 +5,7 @@ from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.kernel.ratios import Ratio
 from pointnull_sym.proof.tactics.terms import polynomial, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def rational_antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Formula:
@@ -28,16 +28,16 @@ def rational_antiderivative(arithmetic: Arithmetic, value: Ratio, x: Formula) ->
         weight = (level if len(shape) == 2 else tilt / 2) / shape[-1]
         if power < -1:
             even = level * y / (shape[-1] * spread * 2) if len(shape) == 3 else 0
-            part = tidy((weight - even) * factor ** (power + 1) / (power + 1))
+            part = as_formula((weight - even) * factor ** (power + 1) / (power + 1))
         else:
-            part = tidy(weight) * node("log", factor.formula())
+            part = as_formula(weight) * node("log", factor.formula())
             if len(shape) == 3 and not level.is_zero:
-                part += tidy(level / shape[-1]) * _of_inverse_quadratic(arithmetic, y.formula(), spread)
+                part += as_formula(level / shape[-1]) * _of_inverse_quadratic(arithmetic, y.formula(), spread)
             part = with_sizes(arithmetic, part)
         parts.append(part)
         value -= slope(arithmetic, arithmetic.normal(part), x)
     rest = sum((weight * variable ** (k + 1) / (k + 1) for k, weight in enumerate(weights)), variable * 0)
-    return node("add", tidy(rest), *parts)
+    return node("add", as_formula(rest), *parts)
 
 
 def _of_inverse_quadratic(arithmetic: Arithmetic, y: Formula, spread: Ratio) -> Formula:

@@ -29,7 +29,7 @@ from pointnull_sym.proof.tactics.linear import combination
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_arbitrary, is_equation
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_BINDERS = 8
 MAX_TERMS = 4  # that are split off a series
@@ -109,7 +109,7 @@ def _in_terms_of(search: Search, given: Given, binder: Formula, others: list[For
         formal = arithmetic_of(extended(within, *(node("Defined", body) for body in bodies)))
         target, *candidates = map(formal.normal, bodies)
         weights = combination(formal, target, candidates, u)
-        parts = [(tidy(weight), body_at(alike[at], binder.variable)) for at, weight in weights.items()]
+        parts = [(as_formula(weight), body_at(alike[at], binder.variable)) for at, weight in weights.items()]
         return [_step(given, rules.linearity, binder, parts)]
     return []
 

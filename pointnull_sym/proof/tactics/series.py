@@ -22,7 +22,7 @@ from pointnull_sym.proof.tactics.linear import substituted
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, factors_where, polynomial, slope, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_TERMS = 60
 MARGIN = 4  # how far inside the range the terms are examined, away from zeros and conventions at its ends
@@ -99,7 +99,7 @@ def _at_a_kink(search: Search, given: Given, total: Formula) -> Attempt | None:
             for point in (below, below + 1):
                 conditions = [total.low < point, *between(-OO, point, total.high, "<=")]
                 if all(map(outside.holds, conditions)):
-                    return partial(search.by, given, rules.split, total, tidy(outside.normal(point)))
+                    return partial(search.by, given, rules.split, total, as_formula(outside.normal(point)))
                 if not any(outside.holds(node("Not", each)) for each in conditions):
                     doubtful = next(each for each in conditions if not outside.holds(each))
                     raise Stuck("a corner may lie in the range", cases=(doubtful, unfolded(node("Not", doubtful))))
@@ -188,17 +188,17 @@ class _Sum:
         ratio = self.ratio_of(kernel)
         remainders = [self.index**0] if with_remainder and u.value in weight.symbols else []
         multiplier, rest = certificate(arithmetic, ratio, weight, remainders, u)
-        primitive = self.bound(tidy(multiplier) * kernel)
+        primitive = self.bound(as_formula(multiplier) * kernel)
         if not rest:
             return by_partial_sum(self.search, self.given, total, primitive)
-        differences = self.bound(tidy(weight - rest[0]) * kernel)
+        differences = self.bound(as_formula(weight - rest[0]) * kernel)
         known = by_partial_sum(self.search, self.given, with_body(total, differences), primitive)
         plain = with_body(total, self.bound(kernel))
         exists = self.search.prove(self.given, node("Defined", plain))
-        parts = [(num(1), differences), (tidy(rest[0]), plain.body)]
+        parts = [(num(1), differences), (as_formula(rest[0]), plain.body)]
         lemmas = Lemmas(self.search, self.given, [known, exists])
         lemmas.apply(rules.linearity, total, parts)
-        return lemmas.algebra(equal(total, known.claim.args[1] + tidy(rest[0]) * plain))
+        return lemmas.algebra(equal(total, known.claim.args[1] + as_formula(rest[0]) * plain))
 
     def standard(self, ratio: Ratio) -> Proof:
         """As a multiple of a standard series, or of its tail."""
@@ -261,7 +261,7 @@ class _Sum:
 
     def multiple(self, name: str, values: dict[str, Ratio], skipped: int) -> Proof:
         """The sum's first term corresponds to the one that follows `skipped` terms of the standard series."""
-        standard = self.by(rules.standard, name, {symbol: tidy(each) for symbol, each in values.items()})
+        standard = self.by(rules.standard, name, {symbol: as_formula(each) for symbol, each in values.items()})
         lemmas = Lemmas(self.search.but(effort=0), self.given, [standard])
         whole, value = standard.claim.args
 
@@ -274,7 +274,7 @@ class _Sum:
         heads = [body_at(each, self.low) for each in (self.total, moved)]
         factor = heads[0] / heads[1]
         with suppress(Stuck):
-            factor = tidy(arithmetic_of(self.given).normal(factor))
+            factor = as_formula(arithmetic_of(self.given).normal(factor))
         lemmas.apply(rules.linearity, self.total, [(factor, self.bound(body_at(moved, self.u)))])
         return lemmas.algebra(equal(self.total, factor * value))
 
@@ -322,7 +322,7 @@ class _Sum:
         if self.u.value in kernel.symbols and not alternates:
             if len(poles) < 2:
                 raise Stuck(_UNRECOGNISED)
-            parts = [(residue, self.bound(tidy(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
+            parts = [(residue, self.bound(as_formula(kernel) / (self.u + a) ** order)) for residue, a, order in poles]
             return self.by(rules.linearity, self.total, parts)
         known = []
         for _, shift, order in poles:
@@ -331,7 +331,7 @@ class _Sum:
             else:
                 name = "alternating series" if alternates else "polygamma series"
                 known.append(self.by(rules.standard, name, {"a": shift, "n": num(order)}))
-        scale = tidy(kernel / sign if alternates else kernel)
+        scale = as_formula(kernel / sign if alternates else kernel)
         weighted = [(scale * residue, each) for (residue, _, _), each in zip(poles, known, strict=True)]
         return combined(self.search, self.given, self.total, self.u, weighted)
 

@@ -18,7 +18,7 @@ from pointnull_sym.proof.tactics import parameters
 from pointnull_sym.proof.tactics.linear import is_fixed, moving
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import coefficients, factors_where, polynomial, slope
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_LOGARITHMS = 4
 MAX_TERMS = 40  # in a derivative of the logarithm of a standard integrand
@@ -51,7 +51,7 @@ class Standard(NamedTuple):
         return body.subs({"x": x} | self.written())
 
     def written(self) -> dict[str, Formula]:
-        return {name: tidy(value) for name, value in self.values.items()}
+        return {name: as_formula(value) for name, value in self.values.items()}
 
     def theorem(self, search: Search, given: Given) -> Proof:
         if not self.derivatives:
@@ -150,7 +150,7 @@ def on_half_line(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Standard:
 
 
 def _at_one(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Ratio:
-    return arithmetic.normal(tidy(value).subs({x.value: 1}))
+    return arithmetic.normal(as_formula(value).subs({x.value: 1}))
 
 
 def _bessel(arithmetic: Arithmetic, value: Ratio, x: Formula) -> Standard | None:

@@ -11,7 +11,7 @@ from pointnull_sym.proof.tactics.lemmas import Lemmas
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import polynomial
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 _NO_RECURRENCE = "the sums have no rational ratio"
 
@@ -27,7 +27,9 @@ def by_recurrence(search: Search, given: Given, total: Formula) -> Proof:
     u = fresh(k.value, [total, m, *given])
     ratio, multiplier = _recurrence(extended(stepping, node("integer", u), low <= u, u <= m), before, after, u)
     first_term = arithmetic_of(given).normal(body_at(total, low).subs({n.value: low}))
-    value = tidy(arithmetic_of(given).normal(tidy(first_term) * product_of(arithmetic_of(stepping), ratio, m, low, n)))
+    value = as_formula(
+        arithmetic_of(given).normal(as_formula(first_term) * product_of(arithmetic_of(stepping), ratio, m, low, n))
+    )
     claim = equal(total, value)
     start = claim.subs({n.value: low})
     base = search.algebra(given, start, [search.by(given, rules.terms, start.args[0], 1)])
@@ -55,7 +57,7 @@ def _recurrence(inside: Given, before: Formula, after: Formula, k: Formula) -> t
     multiplier, weights = certificate(arithmetic, ratio, bottom, [top], k)
     if not weights:
         raise Stuck(_NO_RECURRENCE)
-    return tidy(weights[0]), tidy(multiplier / bottom)
+    return as_formula(weights[0]), as_formula(multiplier / bottom)
 
 
 def product_of(arithmetic: Arithmetic, ratio: Formula, m: Formula, low: Formula, n: Formula) -> Formula:
@@ -74,4 +76,4 @@ def product_of(arithmetic: Arithmetic, ratio: Formula, m: Formula, low: Formula,
             else:
                 rising = node("gamma", 1 - low - offset.formula()) / node("gamma", 1 - n - offset.formula())
             factors.append(rising**power)
-    return node("mul", tidy(constant) ** neat(n - low), *factors)
+    return node("mul", as_formula(constant) ** neat(n - low), *factors)

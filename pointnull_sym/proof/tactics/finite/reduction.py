@@ -23,7 +23,7 @@ from pointnull_sym.proof.tactics.lemmas import Lemmas, assuming
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, same_body, tests_in, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_TERMS = 60  # that are written out
 MAX_PEELED = 4  # terms that are split off one end
@@ -394,5 +394,5 @@ def _sign_of_product(search: Search, given: Given, run: Formula, relations: list
         return search.algebra(*goal, [parted, last, *quantifiers.instances(search, goal.given, last.claim)])
 
     return search.step(
-        given, prover, rules.induction, claim, m, tidy(arithmetic_of(given).normal(run.low - 1)), run.high
+        given, prover, rules.induction, claim, m, as_formula(arithmetic_of(given).normal(run.low - 1)), run.high
     )

@@ -22,7 +22,7 @@ from pointnull_sym.proof.tactics.lemmas import Lemmas
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Z3_WORK, Search
 from pointnull_sym.proof.tactics.terms import bearing_on, calculus_in, exposed, is_arbitrary
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_SPLITS = 9  # of the cases at one outcome
 MAX_INSTANCES = 40
@@ -126,7 +126,7 @@ class Argument(Lemmas):
 
     def tidied(self, term: Formula) -> Formula:
         with suppress(Stuck):
-            return tidy(arithmetic_of(self.known).normal(term))
+            return as_formula(arithmetic_of(self.known).normal(term))
         return neat(term)
 
     def _after(self, goal: Goal, theorems: list[Proof], last: Prover) -> Proof:

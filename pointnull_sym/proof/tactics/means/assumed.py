@@ -16,7 +16,7 @@ from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import CONSTANT, Monomial, Polynomial, Polynomials, degree, rank
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in, coefficients
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def _expansions(body: Body, means: list[Formula]) -> dict[Formula, Polynomial]:
@@ -60,7 +60,7 @@ def _solved(
     line = coefficients(arithmetic.normal(gap), arithmetic.normal(body.mean).atoms[0])
     if len(line) != 2 or not arithmetic.shows(line[1], "!="):
         raise Stuck("the equation does not give it")
-    return argument.equation(body.mean, tidy(-line[0] / line[1]))
+    return argument.equation(body.mean, as_formula(-line[0] / line[1]))
 
 
 def existence(body: Body) -> Iterator[Attempt]:
@@ -80,7 +80,7 @@ def existence(body: Body) -> Iterator[Attempt]:
     one, polynomial = num(1), body.polynomial
     if len(polynomial) != 1 or CONSTANT in polynomial or next(iter(polynomial.values())).constant != 1:
         if all(factor.is_statement for monomial in polynomial for factor, _ in monomial):
-            yield partial(dominated, node("add", *(node("Abs", tidy(each)) for each in polynomial.values())), [])
+            yield partial(dominated, node("add", *(node("Abs", as_formula(each)) for each in polynomial.values())), [])
         else:
             constant, parts = body.polynomials.parts(polynomial)
             sized = [(node("Abs", factor), each) for factor, each in parts]
@@ -150,8 +150,8 @@ def _bound_from(monomial: Monomial, polynomial: Polynomial) -> Formula | None:
     lead = polynomial[top]
     if len(polynomial) == 1 and lead.constant == 1:
         return num(1)
-    sizes = [node("Abs", tidy(each / lead)) for each in polynomial.values()]
-    return (2 * node("add", *sizes)) ** int(degree(top)) + 2 / node("Abs", tidy(lead))
+    sizes = [node("Abs", as_formula(each / lead)) for each in polynomial.values()]
+    return (2 * node("add", *sizes)) ** int(degree(top)) + 2 / node("Abs", as_formula(lead))
 
 
 def _assumed_bounds(body: Body) -> Iterator[Formula]:

@@ -31,7 +31,7 @@ from pointnull_sym.proof.tactics.terms import (
     tests_in,
     zeros_of,
 )
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_POINTS = 30  # of a discrete law that are taken one by one
 
@@ -87,22 +87,22 @@ class _OneDraw:
         while len(weights := coefficients(rest, x)) > 1:
             if len(weights) > MAX_ORDER + 1 or any(self.x.value in each.symbols for each in weights):
                 raise Stuck("it is not a polynomial")
-            power, weight = power_of(self.drawn, len(weights) - 1), tidy(weights[-1])
+            power, weight = power_of(self.drawn, len(weights) - 1), as_formula(weights[-1])
             rest -= weights[-1] * arithmetic.normal(replaced(power, self.drawn, self.x))
             parts.append((weight, power))
             terms.append(weight * argument.by(rules.moment, self.drawn, len(weights) - 1).args[1])
         if self.x.value in rest.symbols:
             raise Stuck("it is not a polynomial")
         if not (len(parts) == 1 and self.body.is_itself(parts[0][1])):
-            self.body.linear(argument, Parts(tidy(rest), parts))
-        return argument.equation(self.body.mean, node("add", tidy(rest), *terms))
+            self.body.linear(argument, Parts(as_formula(rest), parts))
+        return argument.equation(self.body.mean, node("add", as_formula(rest), *terms))
 
     def roots(self, edges: list[Formula]) -> list[Formula]:
         found = {}
         for root in zeros_of(arithmetic_of(self.inside), edges, self.x.value):
             with suppress(Stuck):
                 value = arithmetic_of(self.outside.given).normal(root)
-                found[value] = tidy(value)
+                found[value] = as_formula(value)
         return list(found.values())
 
     def in_order(self, points: list[Formula]) -> list[Formula]:
@@ -135,7 +135,7 @@ class _OneDraw:
             for jump, strict in ((before - there, True), (there - after, False)):
                 if not (size := arithmetic_of(self.outside.given).normal(jump)).is_zero:
                     edge, strict = (self._below(point), False) if strict and is_discrete(self.law) else (point, strict)
-                    parts.append((tidy(size), indicator(self.drawn < edge if strict else self.drawn <= edge)))
+                    parts.append((as_formula(size), indicator(self.drawn < edge if strict else self.drawn <= edge)))
                     probability = argument.by(rules.cumulative, self.drawn, edge, strict).args[1]
                     terms.append(parts[-1][0] * self._plainly(probability))
         if not (len(parts) == 1 and self.body.is_itself(parts[0][1])):

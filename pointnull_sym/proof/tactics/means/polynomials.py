@@ -15,7 +15,7 @@ from pointnull_sym.kernel.proofs import Given, Stuck, extended
 from pointnull_sym.kernel.ratios import Ratio, written_product
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in, components
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 MAX_POWER, MAX_TERMS = 16, 400
 PRODUCT_SECONDS = 2e-5  # of counted work, for multiplying two monomials
@@ -107,7 +107,7 @@ class Polynomials:
             if monomial == CONSTANT:
                 factors.append({CONSTANT: self.arithmetic.exp(coefficient)})
             else:
-                factors.append(self._atom(node("exp", neat(tidy(coefficient) * self.written(monomial)))))
+                factors.append(self._atom(node("exp", neat(as_formula(coefficient) * self.written(monomial)))))
         return reduce(self._product, factors, {CONSTANT: self.one})
 
     def _cases(self, piecewise: Formula) -> Polynomial:
@@ -175,9 +175,9 @@ class Polynomials:
         return node("mul", *map(_written, self.groups(monomial)))
 
     def parts(self, polynomial: Polynomial) -> Parts:
-        constant = tidy(polynomial[CONSTANT]) if CONSTANT in polynomial else num(0)
+        constant = as_formula(polynomial[CONSTANT]) if CONSTANT in polynomial else num(0)
         random = sorted((each for each in polynomial if each != CONSTANT), key=rank, reverse=True)
-        return Parts(constant, [(tidy(polynomial[each]), self.written(each)) for each in random])
+        return Parts(constant, [(as_formula(polynomial[each]), self.written(each)) for each in random])
 
 
 def degree(monomial: Monomial) -> Fraction:

@@ -21,7 +21,7 @@ from pointnull_sym.proof.tactics.means.bodies import Body
 from pointnull_sym.proof.tactics.means.polynomials import CONSTANT, Monomial, Polynomial, Polynomials
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.terms import calculus_in, exposed, is_arbitrary, zeros
-from pointnull_sym.proof.tactics.tidy import tidy
+from pointnull_sym.proof.tactics.writing import as_formula
 
 
 def is_sample_sum(term: Formula, w: Formula) -> bool:
@@ -202,9 +202,9 @@ def _as_one_draw(body: Body, weights: Polynomial) -> Proof:
         term = squared_error(atom) if _is_square(monomial) else atom
         if atom.op == "Sum" and atom.body.op != "Draw":
             term, rest = _as_summand(body, atom)
-            offset += tidy(weight) * _total_of(rest)
+            offset += as_formula(weight) * _total_of(rest)
             rewritten.append((atom, term, rest))
-        parts.append((tidy(weight), term))
+        parts.append((as_formula(weight), term))
     law, _ = total_law(parts, w)
 
     def in_terms_of_total(term: Formula) -> Formula:
@@ -214,7 +214,7 @@ def _as_one_draw(body: Body, weights: Polynomial) -> Proof:
         form = _linear_form(body, term.args[0] - term.args[1] if is_relation else term)
         if form and all(each in form and form[each].equals(form[lead] * weights[each]) for each in (lead, *weights)):
             rest = body.polynomials.parts({each: weight for each, weight in form.items() if each not in weights})
-            random = [tidy(form[lead]) * (z + offset), *(factor * each for factor, each in rest.parts)]
+            random = [as_formula(form[lead]) * (z + offset), *(factor * each for factor, each in rest.parts)]
             if is_relation:
                 return node(term.op, neat(node("add", *random)), neat(-rest.constant))
             return neat(node("add", *random, rest.constant))

@@ -1,4 +1,4 @@
-"""Writing terms the way people do."""
+"""Writing a normal form the way people do. It is not trusted: use its result only where the kernel will check it."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class _Factors(NamedTuple):
         return node("mul", 1, whole, *root, *self.plain)
 
 
-def tidy(value: Ratio) -> Formula:
+def as_formula(value: Ratio) -> Formula:
     """A normal form with its roots and exponentials gathered."""
     constant, factors = value.factors
     exponent, powers = value * 0, dict[Ratio, Fraction]()
@@ -55,11 +55,11 @@ def tidy(value: Ratio) -> Formula:
     exponent, logarithms = without_logarithms(exponent)
     for atom, times in logarithms:
         if all(sign < 0 for sign, _ in times.terms):
-            bottom.plain.append(atom.formula.args[0] ** tidy(-times))
+            bottom.plain.append(atom.formula.args[0] ** as_formula(-times))
         else:
-            top.plain.append(atom.formula.args[0] ** tidy(times))
+            top.plain.append(atom.formula.args[0] ** as_formula(times))
     if not exponent.is_zero:
-        top.plain.append(node("exp", tidy(exponent)))
+        top.plain.append(node("exp", as_formula(exponent)))
     size = top.times(abs(constant.numerator)) / bottom.times(constant.denominator)
     return _neat_but_for_products(-size if constant < 0 else size)
 
@@ -90,4 +90,4 @@ def _termwise(polynomial: Ratio) -> Formula:
     terms = sorted(polynomial.terms, key=lambda term: term[0] < 0)
     if len(terms) == 1:
         return polynomial.expanded()
-    return node("add", *(tidy(product(polynomial.field, *term)) for term in terms))
+    return node("add", *(as_formula(product(polynomial.field, *term)) for term in terms))

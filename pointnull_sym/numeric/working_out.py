@@ -1,4 +1,7 @@
-"""Working out the numbers in a formula, and gathering its factors."""
+"""Working out the numbers in a formula, and gathering its factors. No proof checks the result, so this is trusted.
+
+It adds the evaluator to the rules of `formula.tidying`, which lies below the evaluator and so cannot call it.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +14,7 @@ from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.numeric.enclose import exactly
 
 
-def tidied(term: Formula) -> Formula:
+def worked_out(term: Formula) -> Formula:
     """Neat, with the rational parts worked out. It is equal wherever the original is defined."""
     if not term.args:
         return term
@@ -19,7 +22,7 @@ def tidied(term: Formula) -> Formula:
         value = exactly(term, {}, 64)
         if value is not None:
             return _decimal(value) if value >= 0 else -_decimal(-value)
-    return outermost_neat(term.map(tidied))
+    return outermost_neat(term.map(worked_out))
 
 
 def _decimal(value: Fraction) -> Formula:
@@ -30,7 +33,7 @@ def _decimal(value: Fraction) -> Formula:
 
 def gathered(term: Formula) -> Formula:
     """Each product as one quotient, without the factors that cancel. It is equal wherever the original is defined."""
-    return tidied(_gathered(tidied(term)))
+    return worked_out(_gathered(worked_out(term)))
 
 
 def shortest(term: Formula) -> Formula:
@@ -56,7 +59,7 @@ def _gathered(term: Formula) -> Formula:
         node("mul", ONE, whole, *(each ** abs(power) for each, power in powers.items() if power * side > 0))
         for whole, side in ((constant.numerator, 1), (constant.denominator, -1))
     )
-    return tidied(top / bottom)
+    return worked_out(top / bottom)
 
 
 def _merged(factors: list[tuple[Formula, int]]) -> Iterator[tuple[Formula, int]]:
@@ -71,10 +74,10 @@ def _merged(factors: list[tuple[Formula, int]]) -> Iterator[tuple[Formula, int]]
             yield group[0]
         elif first.op == "sqrt":
             inner = node("mul", ONE, *(each if power > 0 else 1 / each for each, power in operands))
-            yield tidied(node("sqrt", _gathered(inner))), 1
+            yield worked_out(node("sqrt", _gathered(inner))), 1
         else:
             signed = [each if power > 0 else _negated(each) for each, power in operands]
-            yield tidied(node(first.op, *first.args[:-1], node("add", *signed))), 1
+            yield worked_out(node(first.op, *first.args[:-1], node("add", *signed))), 1
 
 
 def _negated(term: Formula) -> Formula:
