@@ -50,12 +50,22 @@ def with_ends(binder: Formula, *ends: Formula | int) -> Formula:
     return node(binder.op, binder.body, binder.variable, *ends)
 
 
+def may_diverge(term: Formula) -> bool:
+    """A derivative is a real number or nothing, and so are a root and a finite sum."""
+    return term.op in BINDERS and BINDERS[term.op].may_diverge and not is_finite_run(term)
+
+
 def against_infinity(statement: Formula) -> bool:
     """Whether this compares a limit, an integral or the like with oo or -oo. That is never undefined."""
     if statement.op not in RELATIONS:
         return False
     left, right = statement.args
     return (left.op in CALCULUS and infinity(right) != 0) or (right.op in CALCULUS and infinity(left) != 0)
+
+
+def is_never_undefined(formula: Formula) -> bool:
+    """Whether this is a statement that is true or false even where its terms have no value."""
+    return formula.op in ("Defined", "Continuous") or against_infinity(formula)
 
 
 def is_divergence(statement: Formula) -> bool:
@@ -127,7 +137,7 @@ def _guarded(piecewise: Formula, tests: list[Formula], values: list[Formula]) ->
 def defined(formula: Formula) -> Formula:
     """A statement that is true where the formula has a value, and false everywhere else."""
     op, args = formula.op, formula.args
-    if op in ("Defined", "Continuous") or against_infinity(formula):
+    if is_never_undefined(formula):
         return TRUE
     if op == "oo":
         return FALSE

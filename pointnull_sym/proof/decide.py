@@ -65,11 +65,15 @@ class Trial:
         """
         while True:
             found = self.in_stages(refute_first, opening)
-            if not isinstance(found, Refutation) or not (found.undefined or self.goal.claim != self.asked.claim):
-                return found
+            if found is None:
+                return None
+            search = self.search.but(effort=0)
             try:
                 with work.allowance(work.left()):
-                    self.divergences |= divergences.at_witness(self.search.but(effort=0), self.asked.claim, found)
+                    divergences.check_comparisons(search, Goal(self.goal.given, self.asked.claim), found)
+                    if isinstance(found, Proof) or not (found.undefined or self.goal.claim != self.asked.claim):
+                        return found
+                    self.divergences |= divergences.at_witness(search, self.asked.claim, found)
                 claim = restated(self.asked.claim, self.divergences)
             except (ArithmeticError, LookupError, ValueError, Undecided) as error:
                 self.stuck, self.late, self.witnesses = Stuck(str(error)), False, None

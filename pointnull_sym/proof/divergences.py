@@ -1,44 +1,127 @@
 """Which divergences a goal must allow for, so that no claim is refuted merely because something in it is infinite."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.conditions import against_infinity, equal
+from pointnull_sym.formula.conditions import against_infinity, equal, is_divergence, may_diverge
 from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import BINDERS, OO, QUANTIFIERS, RELATIONS, Formula, all_of, infinity, node
-from pointnull_sym.kernel.proofs import Given, Refutation, extended
+from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, all_of, conjuncts, infinity, node, sym
+from pointnull_sym.kernel.proofs import Given, Goal, Proof, Refutation, extended
 from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown
-from pointnull_sym.proof.extended_reals import divergences_of, is_opaque, may_diverge, restated
+from pointnull_sym.proof.extended_reals import divergences_of, is_opaque, restated
 from pointnull_sym.proof.samples import Sampler, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.integrals import trouble_spots
 from pointnull_sym.proof.tactics.search import Search
 
 WIDTHS = (Fraction(1, 10**9), Fraction(1, 10**100))  # of a stretch on which a body may have no value
 
+Prover = Callable[[Formula], bool]  # true only of a statement that has a proof that replays
 
-def _binders(formula: Formula, *, covered: bool = True) -> Iterator[tuple[Formula, bool]]:
-    """The outermost parts that may diverge, each with whether the translation reaches it.
 
-    Defined, Continuous and Derivative speak of real values only, on any reading.
+class Occurrence(NamedTuple):
+    """A subformula where it stands."""
+
+    formula: Formula
+    covered: bool = True  # whether the translation reaches it
+    bound: tuple[Formula, ...] = ()  # the variables of the binders around it
+
+    def children(self) -> Iterator["Occurrence"]:
+        covered, operands = self.covered and not is_opaque(self.formula), self.formula.args
+        if self.formula.op in BINDERS:
+            yield Occurrence(self.formula.body, covered, (*self.bound, self.formula.variable))
+            operands = self.formula.ends
+        yield from (Occurrence(each, covered, self.bound) for each in operands)
+
+    def inside(self) -> Iterator["Occurrence"]:
+        """All its own parts, at any depth."""
+        for child in self.children():
+            yield from (child, *child.inside())
+
+    def always(self, holds: Prover, statement: Formula) -> bool:
+        """Whether a statement about it holds at every value of the bound variables, even one that is free elsewhere."""
+        for variable in reversed(self.bound):
+            if variable.value in statement.symbols:
+                statement = node("ForAll", statement, variable)
+        return holds(statement)
+
+
+def _binders(part: Occurrence) -> Iterator[Occurrence]:
+    """The outermost parts that may diverge. Defined, Continuous and Derivative speak of real values only."""
+    if may_diverge(part.formula):
+        yield part
+    elif part.formula.op not in ("Defined", "Continuous", "Derivative") and not against_infinity(part.formula):
+        for child in part.children():
+            yield from _binders(child)
+
+
+def _is_nested(binder: Formula) -> bool:
+    return any(may_diverge(part) for arg in binder.args for part in arg.walk())
+
+
+def _divergences_left(binder: Occurrence, holds: Prover) -> list[Formula]:
+    """Those that are not ruled out."""
+    return [each for each in divergences_of(binder.formula) if not binder.always(holds, node("Not", each))]
+
+
+def _check_nested(binder: Occurrence, holds: Prover) -> None:
+    """To the kernel, a binder with an infinite part neither has a value nor diverges. In the extended reals it may.
+
+    So the two readings agree if it has a value, if it diverges, or if no part of it does. Raises Undecided.
     """
-    if may_diverge(formula):
-        yield formula, covered
-    elif formula.op not in ("Defined", "Continuous", "Derivative") and not against_infinity(formula):
-        for arg in formula.args:
-            yield from _binders(arg, covered=covered and not is_opaque(formula))
+    ways = [node("Defined", binder.formula), *divergences_of(binder.formula)]
+    if not _is_nested(binder.formula) or any(binder.always(holds, each) for each in ways):
+        return
+    for part in (each for each in binder.inside() if may_diverge(each.formula)):
+        if not part.always(holds, node("Defined", part.formula)) and _divergences_left(part, holds):
+            raise Undecided(f"a part of {binder.formula!s} may be infinite, in a place where that has no reading")
+
+
+def check_comparisons(search: Search, goal: Goal, outcome: Proof | Refutation) -> None:
+    """That an outcome does not rest on the kernel's denial of B == oo, where a part of B is infinite.
+
+    Raises Undecided.
+    """
+    if isinstance(outcome, Refutation):
+        for side in _compared([goal.claim, *filter(_may_deny, goal.given)]):
+            _check_nested(side, _there(search, outcome))
+        return
+    for side in _compared(filter(_may_deny, conjuncts(goal.claim))):
+        _check_nested(side, partial(shown, search, goal.given))
+    for condition in goal.given:  # a proof must cover each way in which B can be oo, if that is assumed
+        others = tuple(each for each in goal.given if each != condition)
+        for side in _compared([condition], is_divergence):
+            _check_nested(side, partial(shown, search, others))
+
+
+def _may_deny(statement: Formula) -> bool:
+    """A comparison with oo that is true, unless by !=, denies nothing: the binder has a value or diverges."""
+    return statement.op == "!=" or not against_infinity(statement)
+
+
+def _compared(statements: Iterable[Formula], by: Callable[[Formula], bool] = against_infinity) -> list[Occurrence]:
+    """The sides of the comparisons with oo, at any depth."""
+    parts = (part for whole in map(Occurrence, statements) for part in (whole, *whole.inside()))
+    return [side for part in parts if by(part.formula) for side in part.children()]
+
+
+def _there(search: Search, refutation: Refutation) -> Prover:
+    """At the witness."""
+    return lambda statement: shown(search, (), with_functions(statement, refutation.functions, refutation.witness))
 
 
 def declared(statement: Formula) -> set[Formula]:
     """Those that a relation with oo plainly speaks of, as `2*Sum(...) == oo` does."""
     relations = [part for part in statement.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
-    found = {each for relation in relations for binder, _ in _binders(relation) for each in divergences_of(binder)}
+    found = {each for one in relations for part in _binders(Occurrence(one)) for each in divergences_of(part.formula)}
     with suppress(Undecided):
         restated(statement, found)
         return found
@@ -55,7 +138,9 @@ def taken_as_finite(search: Search, given: Given) -> list[Formula]:
     found = []
     for condition in given:
         others = tuple(each for each in given if each != condition)
-        for binder in dict.fromkeys(binder for binder, _ in _binders(condition) if binder.op != "Mean"):
+        for binder in dict.fromkeys(
+            part.formula for part in _binders(Occurrence(condition)) if part.formula.op != "Mean"
+        ):
             if _matter(condition, divergences_of(binder)) and not search.can(others, node("Defined", binder)):
                 found.append(binder)
     return list(dict.fromkeys(found))
@@ -74,31 +159,22 @@ def at_witness(search: Search, claim: Formula, refutation: Refutation) -> set[Fo
     """
     if refutation.undefined:
         _check_moments(claim)
-    binders = dict.fromkeys(_binders(claim))
-    bound = {part.variable.value for part in claim.walk() if part.op in QUANTIFIERS}
-    values = {name: value for name, value in refutation.witness.items() if name not in bound}
-
-    def there(statement: Formula) -> Formula:
-        return with_functions(statement, refutation.functions, values)
-
-    def holds(statement: Formula) -> bool:
-        return shown(search, (), there(statement))
-
-    def is_nested(binder: Formula) -> bool:
-        return any(may_diverge(part) for arg in binder.args for part in arg.walk())
-
-    every = [each for binder, _ in binders for each in divergences_of(binder)]
-    if all(covered and not is_nested(binder) for binder, covered in binders) and not _matter(claim, every):
+    parts, holds = dict.fromkeys(_binders(Occurrence(claim))), _there(search, refutation)
+    every = [each for part in parts for each in divergences_of(part.formula)]
+    if all(part.covered and not _is_nested(part.formula) for part in parts) and not _matter(claim, every):
         return set()
     found: set[Formula] = set()
-    for binder, covered in binders:
-        if holds(node("Defined", binder)) or (not is_nested(binder) and _lacks_a_part(search, there(binder))):
+    for part in parts:
+        binder = part.formula
+        if part.always(holds, node("Defined", binder)):
             continue
-        possible = [each for each in divergences_of(binder) if not holds(node("Not", each))]
-        if possible and not covered:
+        values = {name: value for name, value in refutation.witness.items() if sym(name) not in part.bound}
+        if not _is_nested(binder) and _lacks_a_part(search, with_functions(binder, refutation.functions, values)):
+            continue
+        possible = _divergences_left(part, holds)
+        if possible and not part.covered:
             raise Undecided(f"{binder!s} may be infinite, in a place where that has no reading")
-        if is_nested(binder) and not any(map(holds, possible)):
-            raise Undecided(f"a part of {binder!s} may be infinite, in a place where that has no reading")
+        _check_nested(part, holds)
         found.update(possible)
     return found
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import OPPOSITE, against_infinity, equal, unfolded
-from pointnull_sym.formula.data import is_finite_run
+from pointnull_sym.formula.conditions import OPPOSITE, against_infinity, equal, may_diverge, unfolded
 from pointnull_sym.formula.tree import (
     BINDERS,
     FALSE,
@@ -39,11 +38,6 @@ class ExtendedValue(NamedTuple):
 
     condition: Formula
     value: Formula
-
-
-def may_diverge(term: Formula) -> bool:
-    """A derivative is a real number or nothing, and so are a root and a finite sum."""
-    return term.op in BINDERS and BINDERS[term.op].may_diverge and not is_finite_run(term)
 
 
 def divergences_of(binder: Formula) -> list[Formula]:

@@ -35,3 +35,38 @@ CASES = [
 @pytest.mark.parametrize(("claim", "given", "verdict"), CASES)
 def test_verdict(claim, given, verdict):
     assert prove(claim, given, timeout=30).verdict == verdict
+
+
+POWER = "Integral(t**a, (t, 0, 1))"
+HEAVY, LIGHT = ["X ~ Uniform(0, 1)", "Y ~ Pareto(1, 1)"], ["X ~ Uniform(0, 1)", "Y ~ Pareto(1, 2)"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "wrong"),
+    [
+        ("E(X*E(Y)) == oo", HEAVY, "refuted"),
+        ("E(X*E(Y)) != oo", HEAVY, "proved"),
+        ("Not(E(X*E(Y)) >= oo)", HEAVY, "proved"),
+        ("E(X/E(Y)) < oo", HEAVY, "refuted"),
+        ("a > 0", ["E(X*E(Y)) != oo", *HEAVY], "refuted"),
+        ("E(Var(Y | X)) == oo", ["X ~ Uniform(1, 2)", "Y | X ~ StudentT(2, X, 1)"], "refuted"),
+        (f"Defined({POWER})", [f"E(X + {POWER}) == oo", "X ~ Pareto(1, 1)"], "proved"),
+        # The witness gives a value to the free k, and none to the bound one.
+        ("Sum(Integral(x**(-k), (x, 0, 1)), (k, 1, 2)) > k", ["k == 0"], "refuted"),
+        ("Product(Sum(1/j**k, (j, 1, oo)), (k, 1, 1)) > k", ["k > 2"], "refuted"),
+    ],
+)
+def test_an_infinite_part_of_a_binder_is_not_taken_for_an_undefined_one(claim, given, wrong):
+    assert prove(claim, given, timeout=10).verdict != wrong
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("E(X*E(Y)) != oo", LIGHT, "proved"),
+        ("E(X*E(Y)) == oo", LIGHT, "refuted"),
+        ("E((X - E(X))**2) < oo", ["X ~ Cauchy(0, 1)"], "refuted"),
+    ],
+)
+def test_a_binder_with_no_infinite_part_is_compared_with_oo(claim, given, verdict):
+    assert prove(claim, given, timeout=30).verdict == verdict
