@@ -9,7 +9,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import FAMILIES, POINT, TRUNCATED, Family
 from pointnull_sym.formula.substitution import with_domains
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import OO, TRUE, Formula, Term, all_of, has_binder, infinity, node, num, sym
+from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, Term, all_of, has_binder, infinity, node, num, sym
 
 CASES_OF_A_LAW = "law"  # the spelling of each Piecewise and floor made here, which assumptions often settle
 
@@ -100,6 +100,8 @@ def _without_units(formula: Formula) -> Formula:
 
     Stored certificates hold these very formulas, so this must do no more, and cannot be `tidying.trimmed`.
     """
+    if formula.op in RELATIONS and any(map(infinity, formula.args)):  # to the kernel, 1*B == oo is not B == oo
+        return formula
     formula = formula.map(_without_units)
     if formula.op == "div" and formula.args[1] == ONE:
         return formula.args[0]

@@ -10,6 +10,7 @@ from steps import STEPS, formulas
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undecided
+from pointnull_sym.formula.conditions import equal
 from pointnull_sym.formula.tree import TRUE, Formula, num
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import Solver
@@ -110,3 +111,11 @@ def test_without_a_side_condition_the_kernel_proves_something_false(guard):
             if conclusion is not None and (step.false_because or is_refuted(Goal(given, conclusion))):
                 return
     pytest.fail(f"add a row to steps.py that fails this side condition alone, or remove it: {guard}")
+
+
+def test_a_sum_that_is_compared_with_oo_is_not_written_out():
+    """The comparison is false though the terms are undefined, and would be undefined if they stood in its place."""
+    total = "Sum(Piecewise((1, @U < 1/2), (0, True))/0, (k, 1, 2))"
+    mean = formulas(f"Mean(Piecewise((1, Defined({total} == oo)), (0, True)), w)")
+    _, value = applied("finite_law", (mean,), ()).conclusion.args
+    assert new_search().can((), equal(value, 1))

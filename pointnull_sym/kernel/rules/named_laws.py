@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pointnull_sym.formula.additive import Summand, law_of_square, law_of_total
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at, equal, term_by_term
+from pointnull_sym.formula.conditions import against_infinity, between, body_at, equal, is_never_undefined, term_by_term
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.densities import cdf
 from pointnull_sym.formula.densities import density as inner_density
@@ -162,8 +162,8 @@ def _summand(factor: Formula, term: Formula, w: Formula) -> Summand:
     """From a draw or its `squared_error`, or from the sum of a sample of those, each of which may have a weight."""
     run: tuple[Formula, ...] = ()
     if term.op == "Sum" and is_finite_run(term):
-        term, index, _ = opened((), whole := term, factor, w)
-        run = (index, *whole.ends)
+        body, index, _ = opened((), term, factor, w)
+        term, run = body, (index, *term.ends)
         if term.op == "mul" and len(term.args) == 2:
             factor, term = factor * term.args[0], term.args[1]
     is_square = term.op == "pow"
@@ -200,7 +200,11 @@ def law_of_sum(need: Premises, mean: Expression, parts: Parts, outer: Expression
     need_independent(need, [outer.subs({z.value: anywhere}), *terms], w)
     check(all(each.label != label for each in coordinates(outer, w, [outer])), "the new draw is not new")
     total = node("add", *(factor * term for factor, term in parts))
-    old, new = (node("Mean", outer.subs({z.value: each}), w) for each in (total, draw(label, w, law)))
+    new_draw = draw(label, w, law)
+    # Where each factor is 0 the new law is not valid. Only a test such as Defined(z) could tell, and yet have a value.
+    if any(is_never_undefined(part) and z.value in part.symbols for part in outer.walk()):
+        need(node("Defined", new_draw))
+    old, new = (node("Mean", outer.subs({z.value: each}), w) for each in (total, new_draw))
     body, u, _ = opened(need.given, mean, old)
     need(node("Defined", total.subs({w.value: u})))
     need(equal(body, body_at(old, u)), node("Defined", body_at(old, u)))
@@ -209,8 +213,11 @@ def law_of_sum(need: Premises, mean: Expression, parts: Parts, outer: Expression
 
 
 def written_out(term: Formula, w: Formula) -> Formula:
-    """With the terms of each short random sum or product whose ends are numbers."""
-    if w.value not in term.symbols:
+    """With the terms of each short random sum or product whose ends are numbers.
+
+    One that is compared with oo stays, since that comparison is never undefined and one of its terms may be.
+    """
+    if w.value not in term.symbols or against_infinity(term):
         return term
     low, high = map(rational, term.ends) if is_finite_run(term) else (None, None)
     if low is None or high is None or low.denominator != 1 or high - low not in range(MAX_TERMS):
