@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.operators import MODELS, MOMENTS, OF_A_LAW, is_sequence
 from pointnull_sym.formula.text import Reader, is_reserved
 from pointnull_sym.formula.tree import Formula, num, sym
 from pointnull_sym.formula.writer import ATOM, POWER, PRODUCT, SIGN, SUM, Tree, Writer
@@ -87,6 +88,8 @@ class ExactReader(Reader):
         if not self.take("("):
             return self.indexed(name, at) if self.token == "[" else sym(name)
         if quoted or name in self.arbitrary:
+            if is_sequence(name):  # it would be printed as an entry of another sequence
+                self.fail("a function's name cannot end with ]", at)
             formula = self.build(at, "call", *self.arguments(), name=name)
         elif name == "Rational":
             formula = self.fraction()
@@ -103,7 +106,7 @@ class ExactReader(Reader):
         label, *args = self.arguments()
         if label.op != "sym" or len(args) < 2 or args[1].op != "law":
             self.fail("write Draw(label, outcome, law, indices)", at)
-        self.build(at, "add", args[0], *args[2:])  # which checks that they are quantities
+        _check_core(self.build(at, "add", args[0], *args[2:]))  # which checks that they are quantities
         return Formula("Draw", tuple(args), label.value)
 
     def integer(self) -> int:
@@ -118,6 +121,14 @@ class ExactReader(Reader):
         if (bottom := self.integer()) <= 0:
             self.fail("the denominator must be positive")
         return num(Fraction(top, bottom))
+
+
+def _check_core(formula: Formula) -> None:
+    """The kernel would take notation that it does not know for a function that is defined and smooth everywhere."""
+    if formula.op in (*MOMENTS, *MODELS, *OF_A_LAW, "Proportional"):
+        raise InputError(f"{formula.op} cannot stand in a certificate, which holds its translation")
+    if formula.op not in ("Draw", "law") and any(arg.op == "law" for arg in formula.args):
+        raise InputError("a distribution may stand only as the law of a Draw")
 
 
 class Formulas:
@@ -143,6 +154,7 @@ class Formulas:
         if not formula.args:
             return 1, 1
         if formula not in self._measures:
+            _check_core(formula)
             parts, depths = zip(*map(self._measure, formula.args), strict=True)
             self._measures[formula] = 1 + sum(parts), 1 + max(depths)
         return self._measures[formula]

@@ -1,5 +1,6 @@
 """`verify`: replaying a certificate. It does no search, and runs none of the author's code."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pointnull_sym import workers
 from pointnull_sym.certificates.format import MAX_BYTES, Certified, read_certificate
 from pointnull_sym.certificates.notation import PlainWriter
 from pointnull_sym.errors import InputError, Undecided
+from pointnull_sym.formula.conditions import may_diverge
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import FALSE, Formula, sym
 from pointnull_sym.kernel.clauses import Solver
@@ -65,9 +67,11 @@ class Verified(NamedTuple):
             values = ", ".join(f"{name} = {value}" for name, value in (self.witness() or {}).items())
             fault = "undefined" if self.counterexample.undefined else "false"
             remarks.append(f"It is {fault} at {values}." if values else f"It is {fault}.")
+            if self.counterexample.undefined and any(map(may_diverge, self.goal.claim.walk())):
+                remarks.append("Here what diverges has no value, and the statement may yet hold in the extended reals.")
         if self.failure:
             remarks.append(f"{self.failure[0].upper()}{self.failure[1:]}.")
-        name = self.id.replace("):", ")")  # or the rest of an id would pass for the statement
+        name = re.sub(r"\):+", ")", self.id)  # or the rest of an id would pass for the statement
         return [Text([_goal(self.goal)], f"{label} ({name}):", tone), *(Text([each], indent=1) for each in remarks)]
 
 

@@ -53,10 +53,50 @@ def test_it_establishes_what_was_checked(original, verified):
     assert "pi**4/90" in str(result)
 
 
-def test_an_id_cannot_pass_for_the_statement(original, verified):
+@pytest.mark.parametrize("name", ["a): 1 == 2", "a):: 1 == 2"])
+def test_an_id_cannot_pass_for_the_statement(original, verified, name):
     content = json.loads(original)
-    content["claims"][0]["id"] = "a): 1 == 2"
+    content["claims"][0]["id"] = name
     assert "Proved (a) 1 == 2): Phi(-x)" in str(verified(content))
+
+
+def by_arithmetic(statement):
+    """A certificate of one step."""
+    return {
+        "format": stored.NAME, "version": 1, "functions": [], "formulas": [statement],
+        "steps": [{"claim": 0, "given": [], "rule": "arithmetic", "hints": [{"formula": 0}, 10**5], "premises": []}],
+        "claims": [{"id": "c", "statement": statement, "given": [], "verdict": "proved", "rests_on": [], "proof": 0}],
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("term", "problem"),
+    [
+        ("quantile(Normal(0, 1), 2)", "quantile cannot stand"),
+        ("pdf(Normal(0, -1), 0)", "pdf cannot stand"),
+        ("P(X > 0 | 1 < 0)", "P cannot stand"),
+        ("E(X)", "E cannot stand"),
+        ("Proportional(x, y, x)", "Proportional cannot stand"),
+        ("Normal(0, -1)", "only as the law"),
+        ("Draw(X, w, Normal(0, 1), Normal(0, 1))", "only as the law"),
+        ("`x[a]`(1)", "cannot end with"),
+    ],
+)
+def test_notation_that_the_kernel_would_misread_is_refused(verified, term, problem):
+    assert verified(by_arithmetic("Defined(Draw(X, w, Truncated(Normal(0, 1), 0, oo)))")).exit_code == 0
+    with pytest.raises(InputError, match=problem):
+        verified(by_arithmetic(f"Defined({term})"))
+
+
+def test_a_parameter_of_a_law_keeps_its_meaning(verified):
+    """Only a bare integral can be compared with oo where it has no value. So this standard deviation is -1."""
+    sd = "Piecewise((1, Defined(Integral(1/x, (x, 0, 1))*1 == oo)), (-1, True))"
+    assert verified(by_arithmetic(f"Defined(Draw(X, w, Normal(0, {sd})))")).claims[0].verdict == "unknown"
+
+
+def test_a_refutation_by_divergence_says_what_it_leaves_open(tmp_path):
+    prove("Integral(1/x, (x, -1, 1)) == 0", certificate=tmp_path / "c.json")
+    assert "extended reals" in str(verify(tmp_path / "c.json"))
 
 
 def test_a_certificate_of_version_1_verifies():
