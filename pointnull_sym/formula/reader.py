@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational, Real
 from typing import Any
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.text import Reader
-from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.formula.text import Reader, misuse
+from pointnull_sym.formula.tree import RELATIONS, Formula, num
+from pointnull_sym.functions import FUNCTIONS
+
+_ARITHMETIC = ("add", "mul", "neg", "div", "pow")
 
 
 def read(
@@ -21,6 +25,7 @@ def read(
     A float is read as the decimal that Python prints for it.
     """
     if isinstance(source, Formula):
+        _check_built(source)
         return source
     if isinstance(source, bool):
         return Formula(str(source))
@@ -39,6 +44,15 @@ def read(
 
         return read_latex(source, functions=functions, laws=laws)
     return Reader(source, functions or {}, laws).whole()
+
+
+@lru_cache(maxsize=8192)
+def _check_built(formula: Formula) -> None:
+    """Operators and `subs` can put oo or a statement where a number belongs, which the readers would refuse."""
+    for arg in formula.args:
+        _check_built(arg)
+    if formula.op in (*_ARITHMETIC, *RELATIONS, *FUNCTIONS) and (problem := misuse(formula)):
+        raise InputError(problem)
 
 
 def read_term(source: Any, **options: Any) -> Formula:

@@ -104,16 +104,16 @@ class Formula:
         return node("pow", self, other)
 
     def __radd__(self, other: int | Fraction) -> Formula:
-        return num(other) + self
+        return term(other) + self
 
     def __rsub__(self, other: int | Fraction) -> Formula:
-        return num(other) - self
+        return term(other) - self
 
     def __rmul__(self, other: int | Fraction) -> Formula:
-        return num(other) * self
+        return term(other) * self
 
     def __rtruediv__(self, other: int | Fraction) -> Formula:
-        return num(other) / self
+        return term(other) / self
 
     def __lt__(self, other: Term) -> Formula:
         return node("<", self, other)
@@ -207,7 +207,10 @@ def sym(name: str) -> Formula:
 
 
 def term(value: Term) -> Formula:
-    return value if isinstance(value, Formula) else num(value)
+    """A float is the decimal that Python prints for it, as it is to the readers."""
+    if isinstance(value, Formula):
+        return value
+    return num(value if isinstance(value, int | Fraction) else Fraction(str(value)))
 
 
 def node(op: str, *args: Term) -> Formula:
