@@ -251,6 +251,7 @@ class Algebra(PowerLaws):
             half_turns = unit * times / self.normal(PI)
             if self.holds(node("integer", half_turns.formula())):
                 return [(self.power(self.ratio(-1), half_turns), self.ratio(0))]
+        # Any number of equal parts is right. This one makes them angles that other terms are likely to share.
         count = abs(times.numerator) if abs(times.numerator) <= MAX_MULTIPLE else 1
         if times.denominator == 1 and self.find("cos", (unit / 2,)):
             count *= 2
@@ -259,7 +260,7 @@ class Algebra(PowerLaws):
 
     def _turn(self, angle: Ratio) -> tuple[Ratio, Ratio]:
         """The cosine and the sine: special values, or atoms whose squares add up to 1."""
-        if tangent := angle.argument_of("atan"):
+        if tangent := angle.argument_of("atan"):  # the angle is between -pi/2 and pi/2, so its cosine is positive
             secant = self.power(tangent**2 + 1, self.ratio(Fraction(1, 2)))
             return secant**-1, tangent / secant
         cosine, sine = (self._known(FUNCTIONS[name], angle) for name in ("cos", "sin"))

@@ -150,8 +150,7 @@ class Arithmetic(Encoding):
         elif atom.place in self.origins and isinstance(atom.kind, tuple):
             _, order = atom.kind
             yield f"(and (>= {name} 0.0) (= (* {power(name, order)}) {polynomial(atom.args[0])}))"
-        elif atom.kind == "sin":
-            (cosine,) = self._turn(atom.args[0])[0].atoms
+        elif atom.kind == "sin" and (cosine := self.find("cos", atom.args)):
             yield f"(= 1.0 (+ (* {name} {name}) (* v{cosine.place} v{cosine.place})))"
         if atom.place not in self._flags and not atom.formula.symbols:
             yield from (clause.text for clause in self.bounds(atom.formula, atom.value))

@@ -214,7 +214,7 @@ class Approach:
         ends = []
         for end, side, far in zip(integral.ends, (-1, 1), (-OO, OO), strict=True):
             moves = self.x in end.symbols
-            if moves and self._limit(end) != side:
+            if moves and self._limit(end) != side:  # only the sign of an infinite limit equals an int
                 raise Stuck(f"{integral!s} has no expansion")
             if infinity(end) == -side:  # the integral from oo to oo is 0, and says nothing of the tail
                 raise Stuck(f"{integral!s} runs downwards")
@@ -240,10 +240,10 @@ class Approach:
         if len(moving) == 1 and self.arithmetic.holds(smooth_domain(of_u, u.value).subs(there)):
             _, _, small = self.series.parts(self._expand(args[first]))
             return self.series.taylor(self._coefficients(of_u, u.value, points[first]), small)
-        if function.continuous and self.arithmetic.holds(domain(of_u).subs(there)):
+        if function.continuous and self.arithmetic.holds(domain(of_u).subs(there)):  # in all its arguments at once
             return self._tending_to(of_u.subs(there))
         if function.step and function.continuous and self.arithmetic.shows(self.arithmetic.normal(points[0]), "=="):
-            c, d = (instance(function, text, args) for text in function.step)  # away from a pole at 0
+            c, d = (instance(function, text, args) for text in function.step)  # f(x + 1) = c*f(x) + d has no pole at 0
             return self._expand((node(term.op, args[0] + 1) - d) / c)
         raise Stuck(f"{term!s} has no expansion")
 

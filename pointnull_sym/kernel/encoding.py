@@ -68,15 +68,16 @@ class Encoding(Algebra):
             self.assume(unfolded(statement))
         elif op != "True":
             self._assumed += 1
-            with suppress(Stuck):
-                strict = (op in RELATIONS or op == "integer") and not is_divergence(statement)
-                sides = [self.normal(arg, exists=True) for arg in args if strict and not infinity(arg)]
-                if len(sides) == 2:
-                    self._learn(sides[0] - sides[1], op)
-                    return
-                if op == "integer" and (atom := sides[0].sole_atom):
-                    self.known.append(self.clause(statement))
-                    self._integers.add(atom.place)
+            if (op in RELATIONS and not is_divergence(statement)) or op == "integer":
+                with suppress(Stuck):
+                    # It is true, so each of its terms but oo and -oo has a value.
+                    sides = [self.normal(arg, exists=True) for arg in args if not infinity(arg)]
+                    if len(sides) == 2:
+                        self._learn(sides[0] - sides[1], op)
+                        return
+                    if op == "integer" and (atom := sides[0].sole_atom):
+                        self.known.append(self.clause(statement))  # now, or the clause would be merely "true"
+                        self._integers.add(atom.place)
             self.known.append(self.clause(statement))
 
     def _learn(self, value: Ratio, relation: str) -> None:
@@ -85,7 +86,7 @@ class Encoding(Algebra):
         if relation in ("<", ">") and value.atoms and self._plainly_integer(value):  # which Z3 seldom makes use of
             self.known.append(self.compare(value - 1, ">=") if relation == ">" else self.compare(value + 1, "<="))
         sign, unsettled = self._sign_and_factors(value)
-        if sign and len(unsettled) == 1:
+        if sign and len(unsettled) == 1:  # then the relation tells the sign of that one factor
             (factor,) = unsettled
             self._signs[factor.key] = self._evident(factor) & {each * sign for each in SIGNS[relation]}
 

@@ -7,7 +7,7 @@ from itertools import product
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import FALSE, PI, Formula, has_binder, node, num
-from pointnull_sym.kernel.proofs import Given, Refutation, extended
+from pointnull_sym.kernel.proofs import Given, Goal, Refutation, extended
 from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.candidates import arities_in
 from pointnull_sym.proof.closed import shown
@@ -53,6 +53,9 @@ class Assumptions:
         if judgement.verdict not in ("proved", "conditional"):
             return judgement
         if self.can_be_met():
+            if self._example is not None:  # the search that found it is not trusted
+                with work.uncounted():
+                    self.examples.replay.refutation(self._example, Goal(self.given, FALSE))
             return replace(judgement, example=self._example, finite=self._finite)
         reason = "it follows from the assumptions, but no example was found that meets them all"
         with work.uncounted():
