@@ -1,16 +1,16 @@
 """Reads one column of a table as observations. No row is passed over unless it plainly holds none."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, pairwise
-from math import fsum, inf, isclose
 from os import PathLike
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.sheets import Row, SheetRows, read_sheet, unheaded
+from pointnull_sym.sheets import Row, SheetRows, read_sheet, summaries, unheaded
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 
 MAX_CHARACTERS = 30_000_000
@@ -18,18 +18,20 @@ _TOP = 100  # the header is among this many first rows
 
 DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _MISSING = re.compile(r"nan|null|nil|none|missing|nat|<na>|na_real_|\?|#[A-Z/0]+[!?]", re.IGNORECASE)
-_TOTAL = re.compile(
-    r"(?:(?:grand|sub) ?)?(?:totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|variance|count|min|max)\b.{0,12}"
-    r"|all|overall",
-    re.IGNORECASE,
-)
-_SUBTOTAL = re.compile(r"\b(?:sub)?totals?\b", re.IGNORECASE)
 _TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 # An observation that is not read as a number, such as 1/2, (2.5) or inf. Unlike "2024 survey", it holds no word.
 _GARBLED = re.compile(r"\W*(?:inf(?:inity)?|∞|\d(?!.*[^\W\d]{3}).*)", re.IGNORECASE)
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
 _LABELS = re.compile(
     r"(?:name|id|label|subject|participant|patient|student|group|country|region|item)s?", re.IGNORECASE
+)
+# These may label an observation too, but then seldom just the first.
+_HEADINGS = re.compile(
+    r"(?:site|station|plot|sample|specimen|case|unit|person|animal|species|school|class|team|lab|centre|center|city|town"
+    r"|county|state|place|location|area|batch|run|trial|test|study|treatment|condition|arm|dose|level|type|category|model"
+    r"|method|product|variable|code|key|index|row|obs|observation|date|time|day|week|month|year|sex|gender|x)s?"
+    r"|.*[ _](?:name|id|no|number|code)",
+    re.IGNORECASE,
 )
 _SPLIT_NUMBER = re.compile(r"[-+−$]?\d+,(?:\d+|\d{3}\.\d+)")
 _NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
@@ -61,7 +63,7 @@ def read_column(source: str | PathLike[str], name: str | None) -> Column:
             f"line {rows[top].line}: {heading[:40]!r} is not a number; if it is a heading, give it as `column`"
         )
     values = _values(body, place)
-    _check_no_total(body, place, values)
+    summaries.check_values(body, place, values)
     return Column(heading, values)
 
 
@@ -71,32 +73,6 @@ def _may_be_garbled(heading: str, above: list[Row], width: int) -> bool:
     return not looks_numeric(heading) and bool(
         _GARBLED.fullmatch(heading) or (has_rival and re.search(r"(?<!\S)\d", heading))
     )
-
-
-def _check_no_total(body: list[Row], place: int, exact: list[Decimal | Fraction]) -> None:
-    """Arithmetic tells a sum or a mean that no label gives away, where the match is unlikely to be chance."""
-    *others, last = (row.cells[place] for row in body)
-    try:
-        values = list(map(float, exact))
-        rest = fsum(values[:-1])
-    except (OverflowError, ValueError):  # they are past the range of floats
-        return
-    lacks_label = not body[-1].cells[0] and len(body) > 2 and all(row.cells[0] for row in body[:-1])
-    is_sharp = len(body) > 3 and len(re.sub(r"\D", "", last).strip("0")) > 2
-    is_sum = (lacks_label or is_sharp) and 0 < abs(rest) < inf and isclose(values[-1], rest, rel_tol=1e-12)
-    is_mean = (
-        is_sharp and len(last) > max(map(len, others)) + 2 and isclose(values[-1] * len(others), rest, rel_tol=1e-6)
-    )
-    if is_sum or is_mean:
-        raise InputError(
-            f"line {body[-1].line} looks like {'a total' if is_sum else 'the mean'} of the rows above; "
-            "remove it or, if it is an observation, move it up"
-        )
-    marked = [at for at, row in enumerate(body) if row.cells[1:] and _SUBTOTAL.search(" ".join(row.cells))]
-    for before, at, after in zip([-1, *marked], marked, [*marked[1:], len(body)], strict=False):
-        for run in (values[before + 1 : at], values[at + 1 : after]):
-            if len(run) > 1 and values[at] and isclose(values[at], sum(run), rel_tol=1e-12):
-                raise InputError(f"line {body[at].line} looks like a total, and not an observation; remove it")
 
 
 def _check_spacing(sheet: SheetRows, header: Row | None, body: list[Row], name: str | None) -> None:
@@ -186,7 +162,7 @@ def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) ->
 
 def _like_headings(cells: list[str], words: list[str], below: list[Row]) -> str:
     """Why the numbers of a first row may be headings, or ""."""
-    numbers = [cell for cell in cells if DECIMAL.fullmatch(cell)]
+    numbers = [cell for cell in cells if DECIMAL.fullmatch(cell.replace(",", "."))]
     under = [row.cells[place] for place, cell in enumerate(cells) if cell in numbers for row in below]
     if not numbers:
         return ""
@@ -194,15 +170,40 @@ def _like_headings(cells: list[str], words: list[str], below: list[Row]) -> str:
         return f"it holds the word {label!r}"
     if all(map(_YEAR.fullmatch, numbers)) and not all(map(_YEAR.fullmatch, under)):
         return f"{numbers[0]} may be a year"
-    if words and numbers[1:] and all(left < right for left, right in pairwise(map(Decimal, numbers))):
+    if (
+        words
+        and numbers[1:]
+        and all(left < right for left, right in pairwise(Decimal(each.replace(",", ".")) for each in numbers))
+    ):
         return "its numbers rise as headings would"
     if cells == [str(place) for place in range(len(cells))] and all("." in cell for cell in under):
         return "pandas heads its columns with numbers from 0"
     # A label comes again, or differs from another only in its number. A heading does not.
     labels = {re.sub(r"\d+", "", cell) for row in below for cell in row.cells}
-    if words and all(map(str.isdigit, numbers)) and labels.isdisjoint(re.sub(r"\d+", "", word) for word in words):
+    if not words or not labels.isdisjoint(re.sub(r"\d+", "", word) for word in words):
+        return ""
+    if all(map(str.isdigit, numbers)):
         return f"{words[0][:40]!r} may be a heading, and so may a whole number"
+    for word in words:
+        if _HEADINGS.fullmatch(word) or _stands_apart(word, [row.cells[cells.index(word)] for row in below]):
+            return f"{word[:40]!r} may be a heading"
+    if under[1:] and all(map(str.isdigit, under)):
+        return f"{words[0][:40]!r} may be a heading, and only whole numbers stand under the decimal beside it"
     return ""
+
+
+def _stands_apart(word: str, labels: list[str]) -> bool:
+    """Whether the labels below a word share a form that it lacks."""
+    counts = Counter(labels)
+    forms: tuple[Callable[[str], object], ...] = (
+        lambda text: re.search(r"\d", text),
+        lambda text: counts[text] > 1,
+        lambda text: len(text) == 1,
+        str.isupper,
+        str.islower,
+        lambda text: text[:1].isupper(),
+    )
+    return any(all(map(form, labels)) and not form(word) for form in forms)
 
 
 def _observations(rows: list[Row]) -> list[Row]:
@@ -221,12 +222,7 @@ def _observations(rows: list[Row]) -> list[Row]:
         raise InputError("the table has a header, but no rows under it")
     if len(rows[0].cells) > 1:  # in a lone column, an empty row is how a missing value is saved
         rows = [row for row in rows if any(row.cells)]
-    for row in rows[-10:]:
-        for place, cell in enumerate(row.cells):
-            if _TOTAL.fullmatch(cell) and not any(
-                _TOTAL.fullmatch(each.cells[place]) for each in rows[: len(rows) // 2]
-            ):
-                raise InputError(f"line {row.line} looks like a summary, {cell!r}, and not an observation; remove it")
+    summaries.check_closing_labels(rows)
     return rows
 
 
@@ -286,7 +282,7 @@ def _values(body: list[Row], place: int) -> list[Decimal | Fraction]:
         others = f", as are {len(missing) - 1:,} more" if missing[1:] else ""
         raise InputError(f"line {missing[0]}: the value is missing{others}; remove such rows, or fill them in")
     nearby = (cell for row in body[:_TOP] for cell in row.cells)
-    marks = decimal_marks(chain(cells[:_TOP], {cell for cell in cells if "," in cell}), nearby)
+    marks = decimal_marks(chain(cells[:_TOP], {cell for cell in cells if "," in cell or cell.count(".") > 1}), nearby)
     values: dict[str, Decimal | Fraction] = {}
     for row, cell in zip(body, cells, strict=True):
         if cell in values:
