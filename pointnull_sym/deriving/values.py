@@ -22,13 +22,13 @@ from pointnull_sym.formula.inputs import (
     read_values,
     split_list,
 )
-from pointnull_sym.formula.moments import has_probability
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.moments import conditions_of, has_probability
+from pointnull_sym.formula.operators import MOMENTS, stem_of
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, infinity, node, num
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.language import indices, term_to_core, to_core
-from pointnull_sym.language.probability.model import random_in
+from pointnull_sym.language.probability.model import names_in, random_in, sample_called
 from pointnull_sym.numeric.enclose import Truth, exactly
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.closed import proves
@@ -71,6 +71,7 @@ def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding
     for each in derived.observed:
         if each.op == "==" and each.args[0].value in values:
             raise InputError(f"`at` gives a value to {each.args[0]!s}, which has one already in {each!s}")
+    _check_observed(derived, {*values, *(entry(stem, num(1)).value for stem in data)})
     joint = (derived.posterior or derived).joint
     values = _with_sizes(statements if joint is None else joint, values, data)
     _check_conditions(derived, values, data)
@@ -85,6 +86,18 @@ def evaluated(derived: Derived, values: dict[str, Formula], data: Data, rounding
     family, arguments = densities.member(derived.result)
     names = (name.rstrip("0123456789") if name.startswith(("low", "high")) else name for name in family.parameters)
     return replace(derived, at=values, parameters=dict(zip(names, map(digits, arguments), strict=True)))
+
+
+def _check_observed(derived: Derived, names: set[str]) -> None:
+    """A value for a random name is meant as an observation, and the result would not heed it."""
+    assert derived.result is not None
+    moments = (part for part in derived.subject.walk() if part.op in MOMENTS)
+    held = [derived.result, *derived.observed, *(each for part in moments for each in conditions_of(part))]
+    used = {key for each in held for name in names_in(each) for key in (name.value, sample_called(name))}
+    for name in sorted((names & random_names(derived.conditions)) - used):
+        raise InputError(
+            f"`at` gives a value to {stem_of(name) or name}, which is random; to observe it, put it after a bar"
+        )
 
 
 def _with_sizes(statements: Formula, values: dict[str, Formula], data: Data) -> dict[str, Formula]:

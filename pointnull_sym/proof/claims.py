@@ -9,6 +9,7 @@ from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read, read_statement
 from pointnull_sym.formula.tree import Formula, all_of, node
 from pointnull_sym.kernel.proofs import Given, Goal, extended
+from pointnull_sym.language.namesakes import check_namesakes
 from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.outputs import File, check_output
 from pointnull_sym.proof.decide import judge
@@ -28,7 +29,10 @@ def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapp
         from pointnull_sym.formula.latex import read_claim
 
         statement, assumptions = read_claim(statement, assumptions, functions)
-    return with_distinct_names(Goal(extended((), *declared([claim, *several(given)]), *assumptions), statement))
+    goal = Goal(extended((), *declared([claim, *several(given)]), *assumptions), statement)
+    if isinstance(claim, str):
+        check_namesakes(goal)
+    return with_distinct_names(goal)
 
 
 def read_under(

@@ -64,6 +64,14 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
         if is_alike and (header[key] or after.cells[key] == below[0].cells[key] != ""):
             raise InputError(f"line {row.line} looks like the header of a second table; keep one table in a file")
     body, remarks, doubts = _body(sheet, top, range(key + 1, len(header)))
+    scaled = [
+        *([key] * _divides_by_100(formula, rows)),
+        *(range(key + 1, len(header)) if _has_factor_100(formula) else ()),
+    ]
+    for row, at in product(body, scaled):
+        row.cells[at] = _as_printed(row.cells[at])
+    if _divides_by_100(formula, columns):
+        header = [*header[: key + 1], *map(_as_printed, header[key + 1 :])]
     percent, hint = frozenset[str](), ""
     if _in_per_cent(header[key]) and _spelling(_without_unit(header[key])) == _spelling(rows):
         percent = frozenset() if _divides_by_100(formula, rows) else frozenset([rows])
@@ -119,8 +127,8 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
     body, remarks, doubts = _body(sheet, top, judged)
     scaled = {at for at, term in judged.items() if _has_factor_100(term)}
     scaled |= {at for name, at in found.items() if any(_divides_by_100(term, name) for term in terms)}
-    for row, at in product(body, [at for at in scaled if _in_per_cent(header[at])]):
-        row.cells[at] = re.sub(r"(?<=\d) ?\\?%$", "", row.cells[at])  # or the factor of 100 would count twice
+    for row, at in product(body, scaled):
+        row.cells[at] = _as_printed(row.cells[at])
     entries = []
     for column, term in judged.items():
         used = {name: at for name, at in found.items() if name in term.symbols}
@@ -168,6 +176,11 @@ def _may_hold_values(body: Sequence[Row], column: int, last_input: int, judged: 
     return not numbered and all(row.cells[judged].isdigit() for row in body)
 
 
+def _as_printed(cell: str) -> str:
+    """Without its sign of per cent, for a formula that has the factor of 100 already."""
+    return re.sub(r"(?<=\d) ?\\?%$", "", cell)
+
+
 def _in_per_cent(heading: str) -> bool:
     return bool(_PER_CENT.search(heading))
 
@@ -180,7 +193,7 @@ def _has_factor_100(term: Formula) -> bool:
     """Whether the term is written as a percentage already, as are 200*Phi(-t) and 100 - 100*p."""
     match term.op:
         case "num":
-            return bool(term.value and term.value % 100 == 0)
+            return bool(0 < term.value < 1000 and term.value % 100 == 0)
         case "mul":
             return any(map(_has_factor_100, term.args))
         case "add":

@@ -526,3 +526,35 @@ def test_an_end_that_is_a_product_is_an_integer():
 def test_an_index_that_is_a_number_elsewhere_is_refused(claim, given):
     with pytest.raises(InputError, match="may be about every"):
         prove(claim, given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "meaning"),
+    [
+        ("Derivative(e**x, x) == e**x", [], "e == exp(1)"),
+        ("log(E) == 1", [], "E == exp(1)"),
+        ("Sum(x[i] - xbar, (i, 1, n)) == 0", ["n >= 1"], "xbar == Sum(x[i], (i, 1, n))/n"),
+    ],
+)
+def test_a_symbol_that_looks_like_a_constant_or_a_mean_needs_an_assumption(claim, given, meaning):
+    with pytest.raises(InputError, match=r"is a symbol|is any number"):
+        prove(claim, given)
+    assert prove(claim, [*given, meaning]).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("subject", "given", "at"),
+    [
+        ("E(X)", ["X ~ Normal(m, 1)", "m ~ Normal(0, 1)"], {"m": 1}),
+        ("theta | X", ["X ~ Normal(theta, 1)", "Y ~ Normal(theta, 1)", "theta ~ Normal(0, 1)"], {"X": 1, "Y": 9}),
+        ("theta | x", [*SAMPLE, "y[i] ~ Normal(theta, 1)"], {"x": "1, 2", "y": "7, 8"}),
+        ("E(theta | x)", SAMPLE, {"x": "1, 2", "theta": 5}),
+    ],
+)
+def test_a_value_for_a_random_name_is_not_ignored(subject, given, at):
+    with pytest.raises(InputError, match="put it after a bar"):
+        derive(subject, given, at)
+
+
+def test_a_random_name_after_a_bar_takes_a_value():
+    assert derive("E(X | m)", ["X ~ Normal(m, 1)", "m ~ Normal(0, 1)"], {"m": 3}).value == 3

@@ -309,3 +309,14 @@ def test_a_computed_cell_with_no_format_is_judged_by_the_digits_that_it_shows(tm
     cells = check_table("2*Phi(-t)", tmp_path / "p.xlsx").cells
     assert [cell.finding.status for cell in cells] == ["rounded", "rounded", "rounded", "wrong", "rounded"]
     assert (cells[0].at["t"], cells[1].printed, cells[2].printed) == ("0.333333333333333", "0.002699796", "6.33425e-05")
+
+
+def test_a_sign_of_per_cent_does_not_count_twice_under_a_plain_heading():
+    assert check_table("100*Phi(x)", "x,value\n0,50%\n1,84.1%\n").counts == {"rounded": 2}
+    assert check_table("Phi_inv(1 - alpha/100)", "alpha,z\n5%,1.645\n").counts == {"rounded": 1}
+    grid = ",5%,10%\n20%,1.0%,2.0%\n"
+    assert check_table("100*(a/100)*(b/100)", grid, rows="a", columns="b").counts == {"rounded": 2}
+
+
+def test_a_factor_of_a_thousand_is_not_that_of_a_percentage():
+    assert check_table("1000/n", "n,share (%)\n4000,25\n2000,50%\n").counts == {"rounded": 2}
