@@ -52,6 +52,8 @@ READ = table(r"""
     \sum_{i=2}^n \sum_{j > i} x_j => Sum(Sum(x[j], (j, i + 1, n)), (i, 2, n))
     \sum_{i=0}^{n-1} \sum_{j > i} x_j => Sum(Sum(x[j], (j, i + 1, n - 1)), (i, 0, n - 1))
     1/\sum_{i=1}^n w_i x_i + \log \sum_{i=1}^n (c x_i c) => 1/Sum(w[i]*x[i], (i, 1, n)) + log(Sum(c*x[i]*c, (i, 1, n)))
+    \begin{cases} 0 & \text{else} \\ 1 & x > a, x < b \end{cases} => Piecewise((1, And(x > a, x < b)), (0, True))
+    \sum_{i=1}^n x_i^* - \bar{x}^* => Sum(x_star[i], (i, 1, n)) - Sum(x_star[i], (i, 1, n))/n
     \sin(a + b) x + \cos(n + 1) \sin x => sin(a + b)*x + cos(n + 1)*sin(x)
     a \hspace{1pt} b \;\; c \hspace{2cm} + d => a*b*c + d
     \sum_{i<j} x_i - \sum_{i=1}^n x_i => Sum(Sum(x[i], (i, 1, j - 1)), (j, 1, n)) - Sum(x[i], (i, 1, n))
@@ -153,6 +155,11 @@ REFUSED = table(r"""
     a/\sum_{i=1}^n x_i \sum_{i=1}^n y_i => how much of the term
     a/\prod_{i=1}^n x_i \prod_{i=1}^n y_i => how much of the term
     \log \sum_{i=1}^n x_i / n => how much of the term
+    \begin{cases} 0 & x < a, x > b \\ 1 & \text{otherwise} \end{cases} => this comma may mean either
+    \begin{cases} 0 & x = 0, x = 1 \\ 1 & \text{otherwise} \end{cases} => this comma may mean either
+    \forall x\colon x^2 > 0 \text{ for } x > 0 => inside the quantifier
+    \exists x\colon x > y \text{ for all } y => inside the quantifier
+    \sum_{i=1}^n x_{\text{i}} => depends on i
     \sin(n+1)x => may belong to the angle
     \cos(2k-1)\frac{\pi}{2} => may belong to the angle
     x^2 \ne x \quad \text{in general} => is not read

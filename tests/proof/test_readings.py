@@ -520,6 +520,7 @@ def test_an_end_that_is_a_product_is_an_integer():
     ("claim", "given"),
     [
         ("x[1] > 0", ["x[n] > 0", "X ~ Binomial(n, p)"]),
+        ("Sum(x[i], (i, 1, n)) == n*x[k]", ["x[k] == 1", "n >= 1"]),
         ("Sum(x[i], (i, 1, n))/k > 0", ["x[k] > 0", "n >= 1", "k >= 1"]),
     ],
 )

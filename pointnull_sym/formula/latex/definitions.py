@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.declarations import Declarations, Definition
 from pointnull_sym.formula.latex.displays import Display
-from pointnull_sym.formula.latex.estimates import estimate, seems_true
+from pointnull_sym.formula.latex.estimates import are_apart
 from pointnull_sym.formula.latex.forms import Context
 from pointnull_sym.formula.latex.indices import subscripted_by
 from pointnull_sym.formula.latex.layout import Assertion, Signs, split
@@ -129,29 +129,7 @@ def _noting_indicator(definition: Definition) -> Definition:
 
 def are_exclusive(first: Definition, second: Definition) -> bool:
     """Whether two definitions are plainly for different values, so that the second is a case and no new meaning."""
-    return any(_exclude(left, right) for left in first.conditions for right in second.conditions)
-
-
-def _exclude(left: Formula, right: Formula) -> bool:
-    """Whether two bounds overlap at most in an end."""
-    if {left.op, right.op} == {"==", "!="}:
-        return set(left.args) == set(right.args)
-    if "==" in (left.op, right.op):
-        equation, bound = (left, right) if left.op == "==" else (right, left)
-        x, value = equation.args
-        if x.op != "sym" or x.value not in bound.symbols:
-            return False
-        if bound.op == "==":
-            return bound.args[0] == x and not bound.args[1].symbols and bound.args[1] != value
-        return seems_true(bound, {x.value: estimate(value, {})}) is False
-    if not {left.op, right.op} <= {"<", "<=", ">", ">="}:
-        return False
-    (a, b), (c, d) = (each.args if "<" in each.op else each.args[::-1] for each in (left, right))
-    for low, above, below, high in ((a, b, c, d), (c, d, a, b)):  # low < x and x < high
-        is_empty = low == high or (not (low.symbols | high.symbols) and estimate(high - low, {}) <= 0)
-        if above == below and above.symbols and is_empty:
-            return True
-    return False
+    return any(are_apart(left, right) for left in first.conditions for right in second.conditions)
 
 
 def unread(display: Display) -> Iterator[Definition]:

@@ -14,6 +14,7 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.estimates import are_apart
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, located
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.latex.vocabulary import PARTS_ADVICE
@@ -164,6 +165,14 @@ def check_shared_bounds(items: Sequence[Formula], at: int) -> None:
         if x.symbols and (not low.symbols or (first.op[0] == "<" and _are_akin(x, y) and not _are_akin(low, x))):
             advice = "write each symbol's bounds in full, as in 0 < a < 1, 0 < b < 1, or join them with \\text{and}"
             raise Unreadable(f"these bounds may belong to one symbol or to both; {advice}", at)
+
+
+def check_alternatives(conditions: Sequence[Formula], at: int) -> None:
+    """In a case for x < a, x > b, or for x = 0, x = 1, the comma means "or"."""
+    for first, second in pairwise(conditions):
+        is_outside = first.op[0] == "<" and second.op[0] == ">" and first.args[0] == second.args[0]
+        if is_outside or are_apart(first, second):
+            raise Unreadable(r"this comma may mean either; write \text{or}, or \text{and}", at)
 
 
 def _are_akin(*terms: Formula) -> bool:

@@ -49,3 +49,25 @@ def seems_true(statement: Formula, point: Mapping[str, float]) -> bool | None:
         return None
     left, right = (estimate(side, point) for side in statement.args)
     return None if math.isnan(left - right) else bool(_COMPARISONS[statement.op](left, right))
+
+
+def are_apart(left: Formula, right: Formula) -> bool:
+    """Whether two bounds overlap at most in an end."""
+    if {left.op, right.op} == {"==", "!="}:
+        return set(left.args) == set(right.args)
+    if "==" in (left.op, right.op):
+        equation, bound = (left, right) if left.op == "==" else (right, left)
+        x, value = equation.args
+        if x.op != "sym" or x.value not in bound.symbols:
+            return False
+        if bound.op == "==":
+            return bound.args[0] == x and not bound.args[1].symbols and bound.args[1] != value
+        return seems_true(bound, {x.value: estimate(value, {})}) is False
+    if not {left.op, right.op} <= {"<", "<=", ">", ">="}:
+        return False
+    (a, b), (c, d) = (each.args if "<" in each.op else each.args[::-1] for each in (left, right))
+    for low, above, below, high in ((a, b, c, d), (c, d, a, b)):  # low < x and x < high
+        is_empty = low == high or (not (low.symbols | high.symbols) and estimate(high - low, {}) <= 0)
+        if above == below and above.symbols and is_empty:
+            return True
+    return False

@@ -26,7 +26,8 @@ MAX_FAMILY = 50  # members whose indices may coincide
 
 def check_subscripts(body: Formula, x: Formula) -> None:
     """The sum of x_i over i must not be taken for a sum of equal terms."""
-    for part in subscripted_by(body, x.value):
+    upright = (part for part in body.walk() if part.op == "sym" and rf"_{{\mathrm{{{x.spelling}}}}}" in part.spelling)
+    for part in (*subscripted_by(body, x.value), *(upright if x.value in RUNNING else ())):
         advice = "give it a definition, or write its formula"
         raise InputError(f"{_written(part)} depends on {x.spelling or x.value} in a way that is not stated; {advice}")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, dropwhile, pairwise
+from itertools import combinations, dropwhile, pairwise, product
 from typing import NamedTuple
 
 from lark import Token
@@ -100,6 +100,12 @@ def _check_scopes(statement: Assertion) -> None:
             is_unclear = may_join and _names(first) & _names(second)
         if is_unclear:
             raise Unreadable(f"it is not clear what the comma before this joins; {advice}", second[0].start_pos or 0)
+    for (_, piece), condition in product(pieces, statement.conditions):
+        if piece[0].type == "QUANTIFIER":
+            is_crossed = piece[0].value == "Exists" and condition.quantified
+            if is_crossed or _names(piece[:2]) & _names(condition.signs):
+                problem = r"this may belong inside the quantifier; put it there, as in \forall x > 0\colon"
+                raise Unreadable(problem, condition.word.start_pos or 0)
     left, *others = split(statement.parts[-1], "IMPLIES")
     for condition in statement.conditions if others and statement.parts[-1][len(left)].value != "Implies" else ():
         if set(condition.quantified) - _names(left):

@@ -19,7 +19,7 @@ from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.names import FUNCTION_LETTERS
 from pointnull_sym.formula.operators import OF_A_LAW
-from pointnull_sym.formula.tree import OO, TRUE, Formula, all_of, node, num
+from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, all_of, node, num
 
 _ADVICE = {
     "RELATION": r"write one sign, such as =, \le or \ne, with a quantity on each side",
@@ -294,11 +294,12 @@ class Rules:
         return Factor(binders.integral(head, body, binders.variable(children[-1].value, self.at)), "integral", self.at)
 
     def cases(self, *children: Any) -> Factor:
-        return Factor(
-            built(self.at, "Piecewise", *(part for case in children[1::2] for part in case)), "formula", self.at
-        )
+        cases = sorted(children[1::2], key=lambda case: case[1] == TRUE)  # "otherwise" comes last, wherever it stands
+        return Factor(built(self.at, "Piecewise", *(part for case in cases for part in case)), "formula", self.at)
 
     def case(self, value: Formula, *rest: Any) -> tuple[Formula, Formula]:
+        if isinstance(rest[-1], list):
+            doubts.check_alternatives([each for each in rest[-1] if each.op in RELATIONS], self.at)
         return value, TRUE if isinstance(rest[-1], Token) else self.joined(rest[-1])
 
     def argument(self, _: Token, formula: Formula, __: Token) -> Formula:

@@ -219,8 +219,9 @@ def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]
     """Beside sums of x_i, a bar over x is their mean, unless an assumption says what it is."""
     for part in dict.fromkeys(whole.walk()):
         name = stem_of(part.value) if is_entry(part) else part.value if part.op == "sym" else ""
-        stem = name.partition("_")[0].removesuffix("bar")
-        if stem not in stems or not name.startswith(f"{stem}bar"):
+        head, unbarred = name.partition("_")[0], name.replace("bar", "", 1)
+        stem = unbarred if unbarred in stems else head.removesuffix("bar")
+        if stem not in stems or not head.endswith("bar"):
             continue
         if any(each.op == "==" and any(side.value == part.value for side in each.args) for each in assumptions):
             continue
@@ -228,7 +229,7 @@ def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]
             run for run in whole.walk() if is_finite_run(run) and f"{stem}[]" in (each.value for each in run.walk())
         ]
         ranges = {run.ends for run in runs}
-        if part.op != "sym" or name != f"{stem}bar" or len(ranges) != 1 or not _is_whole_sample(runs[0], whole):
+        if part.op != "sym" or stem != unbarred or len(ranges) != 1 or not _is_whole_sample(runs[0], whole):
             raise InputError(f"{part!s} may be a mean of the {stem}, but it is not clear of which; define it")
         i, n = runs[0].variable, runs[0].high
         yield node("==", part, node("Sum", entry(stem, i), i, 1, n) / n)
@@ -237,7 +238,7 @@ def _means(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]
 
 def is_mean(assumption: Formula) -> bool:
     """Whether it has the form of those that say what a bar stands for."""
-    return assumption.op == "==" and assumption.args[0].op == "sym" and assumption.args[0].value.endswith("bar")
+    return assumption.op == "==" and assumption.args[0].op == "sym" and "bar" in assumption.args[0].value
 
 
 def _is_whole_sample(run: Formula, whole: Formula) -> bool:
