@@ -133,9 +133,10 @@ def is_only_an_index(name: str, formula: Formula) -> bool:
 def _check_no_number(assumption: Formula, free: list[str], goal: Goal) -> None:
     """Beside X ~ Binomial(n, p), or a claim that divides by n, x[n] > 0 may be about that one n.
 
-    So may x[k] == 0 beside a claim about x[k], since it would make all the entries the same.
+    So may x[k] == 0 beside a claim about x[k] and the sample, since it would make all the entries the same.
     """
     is_level = assumption.op == "==" and is_entry(assumption.args[0]) and assumption.args[1].symbols.isdisjoint(free)
+    is_level &= any(is_entry(part) and part.symbols.isdisjoint(free) for part in goal.claim.walk())
     if any(_has_other_entries(part.value, goal) for part in assumption.walk() if is_entry(part)):
         for place in (goal.claim, *(each for each in goal.given if each.op == "~")):
             for name in sorted(
