@@ -39,6 +39,22 @@ a = \frac{n}{n + 1} \to 1 \quad \text{as } n \to \infty  =>  a == n/(n + 1); Lim
 Hence, as $g \to \infty$, ¶ 1/g \to 0  =>  Limit(1/g, g, oo) == 0
 p(t \mid y) \propto t^a \sim \text{beta}(a + 1, 1)  =>  Proportional(p_t_given_y(t, y), t**a, t); Proportional(t**a, pdf(Beta(a + 1, 1), t), t)
 p(t) = N(0, 1)  =>  p_t(t) == pdf(Normal(0, 1), t)
+a = 1 - p \;\;(2)  =>  a == 1 - p
+a = b\ \ (2.1). \\ = c~(*) \\ = d \hspace{3mm} [4] \\ = u \qquad (iii)  =>  a == b; b == c; c == d; d == u
+a = x \cdot \;\; (2)  =>  a == x*2
+x^2 \quad (2) \\ = y \\ \quad (3)  =>  x**2 == y
+a &= b \quad (1) \\ &+ c  =>  a == b + c
+a &= b && \text{the first part} \\ &\quad + c && \text{the second part}  =>  a == b + c
+a = b \, (\text{by parts})  =>  a == b
+a = t^x (1 - t) \; 0 < t < 1  =>  a == t**x*(1 - t); 0 < t; t < 1
+a = e^{-x} \ x \ge 0  =>  a == exp(-x); x >= 0
+a = e^{-x} \; (x > 0)  =>  a == exp(-x); x > 0
+a = e^{-x} \text{ for x} > 0  =>  a == exp(-x); x > 0
+a = P \; (X > 0)  =>  a == P(X > 0)
+a = b \;\; c = d  =>  a == b; c == d
+a = n \; p < 1  =>  a == n*p; n*p < 1
+a = \mbox{$\sigma^2$} + x_\text{$0$} + \Bar{x} + 10^-6  =>  a == sigma**2 + x_0 + xbar + 10**(-6)
+Hence, as $g \to \infty.$ ¶ 2/g \to 0  =>  Limit(2/g, g, oo) == 0
 """  # noqa: E501
 
 DOTS = r"""
@@ -99,6 +115,22 @@ s = \int_0^1 x \, dF(x)  =>  s == Integral(x*Derivative(F(x), x), (x, 0, 1))
 s = \frac{dF(x)}{dx}  =>  s == Derivative(F(x), x)
 s = \int_{(-\infty - \mu)/\sigma}^{\infty - \mu} z \, dz  =>  s == Integral(z, (z, -oo, oo))
 s = x^2 \Big|_0^c  =>  s == difference(Limit(x**2, x, c), Limit(x**2, x, 0))
+s = \prod_{d=1}^D a_d \cdot b_d  =>  s == Product(a[d]*b[d], (d, 1, D))
+s = \prod_{i=1}^n p(y_i \mid t) p(t)  =>  s == Product(p_y_i_given_t(y[i], t), (i, 1, n))*p_t(t)
+s = \prod_{i=1}^n t^{y_i} e^{-t} \prod_{j=1}^m z_j  =>  s == Product(t**y[i]*exp(-t), (i, 1, n))*Product(z[j], (j, 1, m))
+s = \prod_{i=1}^n a_i \prod_{j=1}^m b_{ij}  =>  s == Product(a[i]*Product(b[i, j], (j, 1, m)), (i, 1, n))
+s = \prod_{i=1}^n a_i / \prod_{j=1}^m b_j  =>  s == Product(a[i], (i, 1, n))/Product(b[j], (j, 1, m))
+s = \prod_{i=1}^n [1 + a_i] c  =>  s == Product(1 + a[i], (i, 1, n))*c
+s = \sum_{i \in \{o, r\}} \hat\theta_i / \sigma_i^2  =>  s == thetahat_o/sigma_o**2 + thetahat_r/sigma_r**2
+s = \prod_{k \in \{2, 3\}} w_k^k  =>  s == w_2**2*w_3**3
+Let $F = h^2$ and $h = g - 1$. ¶ s = \min_{g > 0} F  =>  s == Inf(F, (g, 0, oo))
+s = \frac{\partial^2}{\partial (\sigma^2)^2} \log \sigma  =>  s == 1/(2*sigma)*Derivative(1/(2*sigma)*Derivative(log(sigma), sigma), sigma)
+s = \frac{\partial^2 g(\mu, \tau)}{\partial \mu \partial \tau^2}  =>  s == Derivative(1/(2*tau)*Derivative(g(mu, tau), tau), mu)
+s = \frac{\partial^2}{\partial^2 t} t^3 + \partial g(t)/\partial t  =>  s == Derivative(Derivative(t**3, t), t) + Derivative(g(t), t)
+s = \int_0^1 S(f) df + \int_0^1 t \, d(t)  =>  s == Integral(S(f), (f, 0, 1)) + Integral(t, (t, 0, 1))
+s = \int_0^t \mathrm{d}t' \, g(t')  =>  s == Integral(g(t_prime), (t_prime, 0, t))
+s = \int dx \, dy \, g(x, y)  =>  s == Integral(Integral(g(x, y), (x, -oo, oo)), (y, -oo, oo))
+s = p(t) / \int_{t' \in \Theta} p(t') dt'  =>  s == p_t(t)/Integral(p_t(t_prime), (t_prime, -oo, oo))
 """  # noqa: E501
 
 NAMES = r"""
@@ -154,6 +186,21 @@ x \sim N(m, v)  =>  x ~ Normal(m, sqrt(v))
 x \sim \mathcal{N}(m, \sigma^2/n)  =>  x ~ Normal(m, sigma/sqrt(n))
 s = \mathrm{dnorm}(x, m, v)  =>  s == pdf(Normal(m, v), x)
 Let $X$ be a matrix. ¶ s = R^2  =>  s == R**2
+\pi(\theta) = \frac{1}{\pi(1 + \theta^2)}  =>  p_theta(theta) == 1/(pi*(1 + theta**2))
+Let $\pi \in (0, 1)$. ¶ s = 2\pi v \sqrt{2\pi w} + 2\pi(1 - \pi)  =>  s == 2*pi*v*sqrt(2*pi*w) + 2*pi_*(1 - pi_)
+x \sim \mathrm{Bernoulli}(\pi)  =>  x ~ Bernoulli(pi_)
+\rho(a_0) = k p, \quad \rho(a_1) = 1 - p  =>  rho_a_0 == k*p; rho_a_1 == 1 - p
+Let $\rho(a) = a^2$. ¶ \rho(a_0) = 1, \quad \rho(a_1) = 4  =>  rho(a_0) == 1; rho(a_1) == 4
+The variance function $V(\mu)$ is known. ¶ s = V(\mu)  =>  s == V(mu)
+s = \mathrm{BF}^1 + \widehat \mathrm{OR} + TP  =>  s == BF_1 + ORhat + TP
+s = P(F \cap G) + P(Y_1 = y_1, \dots, Y_{12} = y_{12})  =>  s == p_And_F_G + p_y(y)
+x \sim^{\mathrm{iid}} G(a, 1.)  =>  x ~ Gamma(a, rate=1)
+x \sim G(\mu, 1)  =>  None
+x \sim \text{i.i.d. } N(0, 1), \quad y \sim C(0, 1) \; i.i.d.  =>  x ~ Normal(0, 1); y ~ Cauchy(0, 1)
+x \sim t(n - 2, m, 1)  =>  x ~ StudentT(n - 2, m, 1)
+x \sim \mathrm{Cauchy}(0, \sigma^2)  =>  x ~ Cauchy(0, sigma)
+x \sim t(m, 1, \nu)  =>  None
+x \sim N(0, \sigma^2 I_{n_j})  =>  None
 """  # noqa: E501
 
 UNREAD = r"""
@@ -191,6 +238,11 @@ s = \mathrm{KL}[\own]_2  =>  \own
 s = 4 \bmod 3  =>  a remainder
 s \overset{H_0}{=}  =>  a side is missing
 s = a \pm \nabla b . c  =>  \nabla
+s = \min_g F  =>  how the operand
+Let $F = x^2$. ¶ s = \max_{g > 0} F  =>  how the operand
+s = \mathbf{1} \alpha  =>  a vector or a matrix
+s = \sum_{i \in \{o, r\}} x_{ij}  =>  the range of this
+s = \int_{\boldsymbol{\Theta}_0} f(t) dt  =>  the set
 """
 
 GUESSES = r"""
@@ -210,4 +262,10 @@ s = \log x y  =>  where the argument of log ends
 s = \mathrm{Gamma}(x \mid a, b)  =>  a rate or a scale
 s = N(x \mid 0, \sigma)  =>  a variance, a standard deviation or a precision
 s = \int x^2 e^{-x} dx  =>  the range of the integral
+s = x + y \; (2)  =>  the number of the equation
+s = \frac{x}{y} (12)  =>  the number of the equation
+s &= b \quad \text{by parts} \\ &+ c  =>  where its sides start and end
+s = \prod_{i=1}^n a_i / c  =>  where a product ends
+s = \mathrm{BF}^2  =>  may be a label
+s = \frac{\partial g(\lambda)}{\partial \lambda^2}  =>  a second derivative
 """

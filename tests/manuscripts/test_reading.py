@@ -104,6 +104,23 @@ def test_what_is_said_in_short_is_judged(tmp_path, display, verdicts):
     assert [each.verdict for each in check(tmp_path / "a.tex").manuscripts[0].links] == verdicts
 
 
+@pytest.mark.parametrize("operator", [r"\frac{\partial^3}{\partial (s^2)^3}", r"\frac{d}{d \own}"])
+def test_an_unread_operator_is_no_factor(read, operator):
+    (entry,), unknowns = read("", rf"{operator} s^4 + 1 = 0")
+    assert entry.left.symbols <= unknowns.keys()
+
+
+@pytest.mark.parametrize("space", ["\\ ", r"\,", "&nbsp;"])
+def test_a_space_that_is_spelled_out_in_markdown_parts_words(tmp_path, space):
+    (tmp_path / "a.md").write_text(f"They are i.i.d.{space}normal.", encoding="utf-8")
+    assert outline_of(str(tmp_path / "a.md")).passages.prose == "They are i.i.d. normal."
+
+
+def test_nested_lists_are_not_written_out_without_end(read):
+    (entry,), unknowns = read("", "s = " + r"\prod_{i \in \{a, b\}} " * 40 + "x")
+    assert "too long" in unknowns[entry.right.value].reason
+
+
 def test_an_unread_part_leaves_its_coefficient_out(read):
     (entry,), _ = read("", r"2 (Q\{a : b\} + \own) = 2 Q\{a : b\} + 2 \own")
     assert str(entry.statement) == "2*(Q__2 + unread__1) == 2*Q__2 + 2*unread__1"

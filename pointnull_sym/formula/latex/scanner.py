@@ -35,7 +35,7 @@ _STATED_CONDITION = re.compile(
     rf"(^\(?|\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)?) ?\$[^$]*([<>=]|\\([lgn]e|in\b))"
 )
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\enspace")
-_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
+POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
@@ -418,7 +418,7 @@ def takes_gap(first: Tex, stream: Stream) -> bool:
         return True
     ahead = spelled(map(stream.peek, range(12))) if first.text == r"\hspace" else ""
     length = re.match(r"\*? ?\{ ?([0-9]*\.?[0-9]+) ?(pt|em|ex|mm|cm|in) ?\}", ahead)
-    if not length or float(length[1]) * _POINTS[length[2]] < 10:
+    if not length or float(length[1]) * POINTS[length[2]] < 10:
         return False
     stream.take("*")
     return bool(stream.argument())

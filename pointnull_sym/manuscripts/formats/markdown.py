@@ -115,6 +115,8 @@ def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
         yield Tex(r"\subsection", at)
     elif kind == "paragraph":
         yield Tex(r"\par", at)
+    elif found[0] in ("\\ ", r"\,", r"\;"):
+        yield Tex(" ", at)
 
 
 def _mathematics(latex: str, at: int) -> Iterator[Tex]:
@@ -126,5 +128,5 @@ def _mathematics(latex: str, at: int) -> Iterator[Tex]:
 
 def _prose(text: str, at: int) -> Iterator[Tex]:
     """One token for a whole run of words, without the characters that TeX would act on."""
-    if words := re.sub(r"[\\$%{}*\[\]]", "", text):
+    if words := re.sub(r"[\\$%{}*\[\]]", "", text.replace("&nbsp;", " ")):
         yield Tex(words, at)

@@ -85,7 +85,7 @@ def passages(sources: Sources) -> Passages:
 def _with_approach(maths: Maths, prose: str) -> Maths:
     start, stop = maths.place.start, maths.place.stop
     found = _APPROACH_AFTER.match(prose, stop) or _APPROACH_BEFORE.search(prose, max(0, start - 200), start)
-    return maths._replace(approach=found[1]) if found else maths
+    return maths._replace(approach=found[1].rstrip(" .;")) if found else maths
 
 
 class _WholeFinder(Finder):

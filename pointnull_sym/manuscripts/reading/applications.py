@@ -20,7 +20,7 @@ _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov
 MOMENTS = tuple(_MOMENTS)
 UNKNOWN_LAW = "stands for is not known"  # ends the doubt about a moment with a subscript
 _PROBABILITIES = ("P", "Pr", "Prob", "p", "pr")
-_EVENT = re.compile(r"[ABCDEFHM](cal)?(_\w+)?|m_[0-9]")
+_EVENT = re.compile(r"[A-HM](cal)?(_\w+)?|m_[0-9]")
 _PARAMETER = re.compile(r"(theta|eta|lambda|mu)(_sub_[0-9])?")
 _SAMPLE = re.compile(r"([xyXYD](bf)?|[Dd]ata)(_[0o]|\*\*n)?")
 _BETA_BINOMIAL = re.compile("Be(ta)?Bin(om|omial)?|BB", re.IGNORECASE)
@@ -70,7 +70,7 @@ def applied(
         return found
     if name.accents or (set(name.marks) - {"prime"}):
         return _call(name, bracket, usage, glossary), []
-    if word in _MOMENTS and not name.marks and (word != "V" or "mathbb" in name.latex or "variance" in usage.words):
+    if word in _MOMENTS and not name.marks and (word != "V" or _is_variance(name, main, usage)):
         return _moment(name, _MOMENTS[word], main, given, at)
     if word in _PROBABILITIES and all(map(_is_condition, main)):
         return _moment(name, "P", [all_of(main)], given, at)
@@ -95,6 +95,12 @@ def is_moment(name: Name) -> bool:
         and name.stem[1].startswith((r"\mathbb", r"\mathrm"))
         and not (name.accents or name.marks)
     )
+
+
+def _is_variance(name: Name, operands: list[Formula], usage: Usage) -> bool:
+    """A plain V may also be a potential, or the variance as a function of the mean."""
+    is_own = re.match("potential|(variance|value) function", usage.descriptions.get(name.plain, ""))
+    return "mathbb" in name.latex or ("variance" in usage.words and bool(names_in(*operands)) and not is_own)
 
 
 def _are_states(items: list[Formula], usage: Usage) -> bool:

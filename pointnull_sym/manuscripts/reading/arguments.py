@@ -41,7 +41,8 @@ def is_applied(setting: Setting, factor: Factor, following: Factor, bracket: Bra
         return False
     if name.plain == "pi":
         is_argument = "stationary" in usage.words or any(each.startswith("theta") for each in inner.symbols)
-        return is_function and is_argument and following.up is None
+        is_cauchy = bracket.holds_sum and any(part.op == "pow" for part in inner.walk())  # as in pi (1 + theta^2)
+        return is_function and is_argument and following.up is None and not is_cauchy
     if is_quantity:
         if is_function:
             setting.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))

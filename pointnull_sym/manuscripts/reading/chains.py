@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from pointnull_sym.formula.latex import vocabulary
@@ -10,10 +11,11 @@ from pointnull_sym.formula.latex.tex import Tex, spelled
 from pointnull_sym.manuscripts.formats.passages import Maths
 from pointnull_sym.manuscripts.reading.pieces import CONDITION, OPERATORS, Piece, pieces_of
 from pointnull_sym.manuscripts.reading.remarks import ADRIFT
+from pointnull_sym.manuscripts.reading.spacing import EQUATION_NUMBER
 from pointnull_sym.manuscripts.reading.typography import tidied
 
 _RULED_TABLE = re.compile(r"\\begin ?\{array\} ?\{[^{}]*\|")
-_EQUATION_NUMBER = re.compile(r"\( ?([0-9A-Z]+[0-9.a-z]*(?: ?\\%)?|\*+|\\ast|\\star) ?\)[.,]?")
+_GOES_ON = ("+", r"\times", r"\cdot")
 _ITEM = re.compile(r"\( ?([0-9A-Z][0-9.]*[a-z]?|[a-z]|[ivx]+|\*+|\\ast|\\star) ?\)")  # the number before an equation
 
 
@@ -57,6 +59,11 @@ def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
     return found
 
 
+def _is_number(row: list[Piece]) -> bool:
+    written = spelled(each for piece in row[:12] if piece.kind != "gap" for each in piece.tokens[:20])
+    return bool(EQUATION_NUMBER.fullmatch(written.strip()))
+
+
 class _Layout:
     def __init__(self, maths: Maths, pieces: list[Piece]) -> None:
         self.maths, self.pieces = maths, pieces
@@ -84,7 +91,7 @@ class _Layout:
             else:
                 self.chain.signs.append(before.signs.pop())
                 before.sides.pop()
-        elif before and before.signs and first and first.tokens[0].text in ("+", r"\times", r"\cdot"):
+        elif before and before.signs and first and first.tokens[0].text in _GOES_ON:
             last = before.sides[-1]
             last.tokens.append(Tex(ADRIFT, last.start))
         for place, piece in enumerate(self.pieces):
@@ -171,6 +178,8 @@ class _Layout:
     def new_row(self, _: Piece, place: int) -> None:
         row = self.ahead(place, "row", "words", "arrow")
         self.row, self.in_row, self.in_remark = self.row + 1, False, False
+        if self.chain is not self.main and not self.is_unfinished and row and row[0].tokens[0].text in _GOES_ON:
+            self.resume()
         if self.chain is None or not row:
             self.close(*((self.lead, self.word) if self.lead == "arrow" else ()))
             return
@@ -180,15 +189,27 @@ class _Layout:
         leads_on = row[0].tokens[0].text in OPERATORS and (
             (is_indented and not is_flush) or row[0].tokens[0].text != "-"
         )
-        if self.chain is not self.main and (row[0].kind == "relation" or leads_on) and not self.is_unfinished:
+        if _is_number(row) and self.pieces[place + 1].tokens[0].text == r"\quad" and not self.is_unfinished:
+            self.in_remark = True
+        elif self.chain is not self.main and (row[0].kind == "relation" or leads_on) and not self.is_unfinished:
             self.close()
         elif self.is_unfinished or leads_on or row[0].kind == "relation":
             self.in_row = True
         elif has_relation:
             self.close()
 
+    def resume(self) -> None:
+        """A row seems to carry a sum or a product on, after a remark or a condition has closed its chain."""
+        self.close()
+        if self.main and self.main.signs and self.main.sides[-1].tokens:
+            last = self.main.sides.pop()
+            self.chain, self.side = self.main, [*last.tokens, Tex(ADRIFT, last.start)]
+
     def gap(self, _: Piece, place: int) -> None:
         rest = self.ahead(place, "row", "gap", "words", "arrow")
+        if self.in_row and self.side and not self.is_unfinished and self.ends_with_number(place):
+            self.in_remark = True
+            return
         if not (self.chain and self.chain.signs and self.in_row and rest) or self.is_unfinished:
             return
         if self.pieces[place - 1].kind in ("row", "gap") or rest[0].kind != "term":
@@ -200,9 +221,13 @@ class _Layout:
             return
         if any(each.kind == "relation" for each in row):
             self.part()
-        elif _EQUATION_NUMBER.fullmatch(written) or is_column or r"\text" in written or "ref" in written:
+        elif EQUATION_NUMBER.fullmatch(written) or is_column or r"\text" in written or "ref" in written:
             self.close()
             self.in_remark = True
+
+    def ends_with_number(self, gap: int) -> bool:
+        """Whether all that is left of the row is the number of its equation."""
+        return _is_number(list(takewhile(lambda each: each.kind != "row", self.pieces[gap : gap + 12])))
 
     def stop(self, piece: Piece, place: int) -> None:
         if piece.value == "," and self.is_in_list(place):

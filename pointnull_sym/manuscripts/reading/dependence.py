@@ -29,10 +29,10 @@ def shown(term: Formula, names: dict[str, Name], glossary: Glossary) -> Formula:
         return glossary.stand_in(term, "the variable of this integral is not read")
     if term.op in ("Sum", "Product"):
         is_value = x.value in ("x", "y", "z") and x.value in body.symbols  # then mu_x is a label
-        body = _with_variable(body, x, {} if is_value else names)
+        body = with_variable(body, x, {} if is_value else names)
     elif term.op in ("Integral", "Derivative"):
-        body = _with_variable(body, x, {})
-    elif _with_variable(body, x, names) != body:
+        body = with_variable(body, x, {})
+    elif with_variable(body, x, names) != body:
         return glossary.stand_in(term, f"it is not clear how this depends on {x!s}")
     stem, _, index = x.value.rpartition("_")
     members = {part for part in body.walk() if is_entry(part) and stem_of(part.value) == stem}
@@ -45,16 +45,17 @@ def shown(term: Formula, names: dict[str, Name], glossary: Glossary) -> Formula:
     return Formula(term.op, (_replaced(body, member, x), x, *ends), term.value, term.spelling)
 
 
-def _with_variable(term: Formula, x: Formula, names: dict[str, Name]) -> Formula:
+def with_variable(term: Formula, x: Formula, names: dict[str, Name]) -> Formula:
+    """The term with x written out wherever a script hides it."""
     if term.op in BINDERS and term.variable == x:
         return term
     if term.op == "sym" and term != x and term.value in names and x.value in _script_letters(names[term.value].latex):
         member = entries.symbol(names[term.value], {x.value})
         return member if is_entry(member) else entry(term.value, x)
     if term.op in BINDERS:
-        parts = (each if place == 1 else _with_variable(each, x, names) for place, each in enumerate(term.args))
+        parts = (each if place == 1 else with_variable(each, x, names) for place, each in enumerate(term.args))
         return Formula(term.op, tuple(parts), term.value, term.spelling)
-    term = term.map(lambda arg: _with_variable(arg, x, names))
+    term = term.map(lambda arg: with_variable(arg, x, names))
     if term.op not in ("call", *_MOMENTS) or x in term.args or x.value not in _script_letters(term.spelling):
         return term
     return Formula(term.op, (*term.args, x), f"{term.value}_at" if term.op == "call" else None)

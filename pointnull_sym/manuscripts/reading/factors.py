@@ -11,7 +11,8 @@ from pointnull_sym.formula.text import numeral
 from pointnull_sym.formula.tree import PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import applications, entries
 from pointnull_sym.manuscripts.reading.arguments import is_applied, is_transposed
-from pointnull_sym.manuscripts.reading.arrays import TRANSPOSE
+from pointnull_sym.manuscripts.reading.arrays import REASON, TRANSPOSE
+from pointnull_sym.manuscripts.reading.derivatives import by_squares, root_of
 from pointnull_sym.manuscripts.reading.glossary import Doubt
 from pointnull_sym.manuscripts.reading.scopes import Scopes
 from pointnull_sym.manuscripts.reading.signs import DOTS, bare
@@ -88,6 +89,8 @@ class Factors(Scopes):
             self.check_operator(name, factor)
         if following and following.kind == "NUMBER" and not (following.up or following.factorial or factor.up):
             self.doubt("a number follows a symbol")
+        if bare(name) == "BF" and factor.up and factor.up[0].op == "num":
+            self.context.doubts.append(Doubt(f"the superscript of {name.latex} may be a label", "decisive"))
         if name.subscript and _RELATION.search(name.subscript[1]):
             self.context.doubts.append(Doubt(f"{name.latex} may be an indicator, and not a constant", "decisive"))
         self.context.names[name.plain] = name
@@ -113,6 +116,12 @@ class Factors(Scopes):
 
     def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:
         name: Name = factor.value
+        if (name.plain, str(bracket.items[0])) in self.context.usage.cases and not (bracket.separators or factor.up):
+            self.items.popleft()
+            label = bracket.items[0]
+            return following.scripted(
+                Formula("sym", (), f"{name.plain}_{label.value}", f"{name.latex}({label.spelling})")
+            )
         exponent = factor.exponent()
         is_law = self.context.is_law and not factor.at
         value = (
@@ -155,8 +164,17 @@ class Factors(Scopes):
             self.items[0] = Factor(following.scripted(following.bracket.only()), "formula", following.at)
         return super().function(factor, op)
 
+    def derivative(self, factor: Factor) -> Formula:
+        for name in factor.value:
+            if name != root_of(name) and not name.plain.startswith(("sigma", "tau")):
+                self.context.doubts.append(Doubt(f"a second derivative by {name.latex} may be meant", "decisive"))
+        by_roots = token("DERIVATIVE", "", factor.at, list(map(root_of, factor.value)))
+        return by_squares(super().derivative(factor._replace(head=by_roots)), factor.value, factor.at)
+
     def bare_argument(self, factor: Factor, op: str) -> Formula:
         """As in \\log x and \\log 2\\pi."""
+        if op == "indicator":  # then it is a vector of ones
+            raise Unreadable(REASON, factor.at)
         factors = [self.unit()]
         while factors[0].op == "num" and self.adjacent and self.adjacent.kind == "NAME":
             factors.append(self.unit())

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
+from pointnull_sym.manuscripts.reading.derivatives import D, with_derivatives
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
 
 _NAME = r"(?<![A-Za-z\\])(?P<name>\\mathbf ?\{ ?\\?[A-Za-z]+ ?\}|\\[A-Za-z]+|[A-Za-z])"
@@ -17,13 +18,11 @@ _LIST = re.compile(
 _BOLD_MEMBER = re.compile(r"\\mathbf ?\{ ?(\\?[A-Za-z]+)(_(?:\w|\{\w+\})) ?\}")
 _SLICE = re.compile(rf"{_NAME}_\{{ ?(?P<first>1) ?: ?(?P<last>[A-Za-z]) ?\}}")
 _OBSERVED = re.compile(
-    rf"([A-Z])_\{{?1\}}? ?= ?([a-z])_\{{?1\}}? ?, ?{_DOTS} ?, ?\1_\{{?([a-z])\}}? ?= ?\2_(?:\3|\{{\3\}})"
+    rf"([A-Z])_\{{?1\}}? ?= ?([a-z])_\{{?1\}}? ?, ?{_DOTS} ?, ?\1_\{{?([a-z]|[0-9]+)\}}? ?= ?\2_(?:\3|\{{\3\}})"
 )
 _MULTINOMIAL = re.compile(r"(\\choose|binom ?\{[^{}]*\} ?\{) ?$")
 _RELATION = r"(?:[<>=]|\\[lgn]eq?\b|\\in\b)"
-_D = r"(?:\\partial|d|\\(?:mathrm|text) ?\{ ?d ?\})"
 _MEASURE = rf"(?:[FGHPQ]|\\(?:mu|nu|pi|Pi|lambda))(?:_(?:{_SCRIPT}|\\[a-z]+))?"
-_SQUARED = r"(?P<x>\\[a-z]+(?:_(?:\w|\{\w+\}))?) ?\^(?:2|\{2\})"
 
 _REWRITINGS = [
     (re.compile(pattern), replacement)
@@ -33,7 +32,10 @@ _REWRITINGS = [
         # An infinite end after a substitution, such as (\infty - mu)/sigma.
         (r"([_^]\{) ?\( ?([-+]?) ?\\infty ?[-+][^(){}]*\) ?/(?:[^-{}]|\{[^{}]*\})*\}", r"\1\2\\infty}"),
         (r"([_^]\{) ?([-+]?) ?\\infty ?[-+] ?\\?[a-z]+ ?\}", r"\1\2\\infty}"),
+        (r"(?<=10\^)(-[0-9]+)(?![.^])", r"{\1}"),
+        (r"(?<![0-9.])([0-9]+)\.(?= ?[,)])", r"\1"),
         # Sums and integrals.
+        (rf"(\\int.*(?<![A-Za-z\\]){D}) ?\( ?(\\?[a-z]+(?:\^\{{?2\}}?)?) ?\) ?$", r"\1 \2"),
         (r"(\\sum ?_ ?\{ ?[i-n]) ?> ?0 ?\}", r"\1 \\ge 1}"),
         (r"(\\sum ?_ ?\{ ?[a-z] ?= ?0) ?, ?1 ?\}(?! ?\^)", r"\1}^{1}"),
         (r"\\Sigma(?= ?_ ?\{ ?[a-z] ?= ?[0-9] ?\})", r"\\sum"),
@@ -49,7 +51,7 @@ _REWRITINGS = [
             r"\1\2\3",
         ),
         (
-            rf"(\\frac ?\{{ ?{_D} ?\\?[A-Za-z]+(?:_(?:{_SCRIPT}))?) ?(\}} ?\{{ ?{_D} ?(\\?[a-z]+) ?\}}) ?\( ?\3 ?\)",
+            rf"(\\frac ?\{{ ?{D} ?\\?[A-Za-z]+(?:_(?:{_SCRIPT}))?) ?(\}} ?\{{ ?{D} ?(\\?[a-z]+) ?\}}) ?\( ?\3 ?\)",
             r"\1(\3)\2",
         ),
         (r"(?<![A-Za-z\\])([XYZ](?:_(?:\w|\{\w+\}))?)\^(?:([01])|\{([01])\})(?![0-9.])", r"\1^{(\2\3)}"),  # labels
@@ -92,13 +94,6 @@ _REWRITINGS = [
         (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION}|\([^()]*{_RELATION})", r"\\mathbb{1}"),
         (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),
         (r"\\mathbb ?\{ ?I ?\}(?=_ ?(?:\w|\{\w+\}) ?\()", r"\\mathrm{I}"),
-        # A derivative with respect to a variance.
-        (rf"(?<=\}}\{{) ?({_D}) ?\( ?{_SQUARED} ?\) ?(?=\}})", r"\1 \g<x>^2"),
-        (
-            rf"\\frac ?\{{ ?(?P<top>{_D}(?! ?\^)(?:[^{{}}]|\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})*)\}}"
-            rf" ?\{{ ?{_D} ?{_SQUARED} ?\}}",
-            r"\\frac{1}{2\g<x>} \\frac{\g<top>}{d\g<x>}",
-        ),
         # The macros of a package that is not at hand.
         (
             r"\\(N|E|P|KL|Ga|[Vv]ar|[Cc]ov|[Cc]orr?|I|[Bb]in|Binomial|Poi|Pois|Beta|Gam|Exp|Bern|Bernoulli|Unif|Uniform"
@@ -109,17 +104,17 @@ _REWRITINGS = [
         ),
         (r"\\diff?\b", " d "),
         (r"\\E(?![A-Za-z])", r"\\mathbb{E}"),
-        (r"\\(data|BF|dnorm|dbeta|dgamma|dpois)(?![A-Za-z])", r"\\mathrm{\1}"),
+        (r"\\(data|BF|d(?:norm|beta|gamma|pois|exp|invgamma|bern|unif|cauchy|laplace))(?![A-Za-z])", r"\\mathrm{\1}"),
         (r"\\V(?= ?[(\[])", r"\\mathbb{V}"),
-        (r"\\b[fm]?(alpha|beta|gamma|theta|lambda|mu)\b", r"\\mathbf{\\\1}"),
-        (r"\\b[fm]?([xyzXYZ])\b", r"\\mathbf{\1}"),
+        (r"\\b[fm]?(alpha|beta|gamma|theta|lambda|mu)(?![A-Za-z])", r"\\mathbf{\\\1}"),
+        (r"\\b[fm]?([xyzXYZ])(?![A-Za-z])", r"\\mathbf{\1}"),
         # An integral against a measure or a distribution function is read as one against its density.
         (
             rf"(?:(?<![A-Za-z\\])d|\\(?:mathrm|text) ?\{{d\}}) ?({_MEASURE})"
             r" ?\( ?(\\?[a-z]+) ?\)(?! ?(?:\} ?\{|/))",
             r"\\cdot \1'(\2) d\2",
         ),
-        (rf"(?<![A-Za-z\\])({_MEASURE}) ?\( ?{_D} ?(\\?[a-z]+) ?\)$", r"\\cdot \1'(\2) d\2"),
+        (rf"(?<![A-Za-z\\])({_MEASURE}) ?\( ?{D} ?(\\?[a-z]+) ?\)$", r"\\cdot \1'(\2) d\2"),
     )
 ]
 
@@ -133,6 +128,7 @@ def in_plain_words(items: list[Tex], samples: Mapping[str, str]) -> list[Tex]:
     changed = _SLICE.sub(partial(_list, samples), changed)
     for pattern, replacement in _REWRITINGS:
         changed = pattern.sub(replacement, changed)
+    changed = with_derivatives(changed)
     return items if changed == text else retokenised(changed)
 
 

@@ -16,16 +16,16 @@ _NAMES = {
         Gamma gamma gam ga dgamma gammadist
         Beta beta bet be dbeta betadist
         Binomial binomial binom bin bi dbinom
-        Bernoulli bernoulli bern ber
+        Bernoulli bernoulli bern ber dbern
         Poisson poisson poiss pois poi po dpois
         Exponential Exp exponential expo expon dexp
         Uniform U uniform unif dunif
         InverseGamma inversegamma invgamma ig igamma invgam dinvgamma iga
-        LogNormal lognormal lognorm logn
+        LogNormal lognormal lognorm logn LN
         Logistic logistic
         HalfNormal halfnormal
         Cauchy cauchy ca dcauchy
-        Laplace laplace la lap
+        Laplace laplace la lap dlaplace
         ChiSquared chisq chisquared
         StudentT t student
         FDist F
@@ -38,6 +38,7 @@ _ROLE = re.compile(  # what the text may say that the last parameter is
     r"(?:prior |known )?(?:(?P<precision>precision)|(?P<sd>standard (?:deviation|error))"
     r"|(?P<rate>rate)|(?P<scale>scale))\b"
 )
+_FREEDOM = re.compile(r"(nu|v|df)(_\w+)?|n( - \w)+")  # as degrees of freedom are written
 RATE_OR_SCALE = ("Gamma", "Exponential", "InverseGamma")
 
 
@@ -48,7 +49,9 @@ def family_named(word: str) -> str | None:
 
 def is_law_name(word: str) -> bool:
     """Two letters are one only with a capital, since be(...) may be a product."""
-    return (len(word) > 2 or word in ("IG", "Ga", "Be", "Po", "Bi", "La", "Ca")) and family_named(word) is not None
+    return (len(word) > 2 or word in ("IG", "Ga", "Be", "Po", "Bi", "La", "Ca", "LN")) and family_named(
+        word
+    ) is not None
 
 
 def law_of_letter(name: Name, arguments: Sequence[Formula]) -> str | None:
@@ -57,6 +60,10 @@ def law_of_letter(name: Name, arguments: Sequence[Formula]) -> str | None:
         size, chance = arguments
         is_count = str(size) in ("n", "N", "m") or str(size).isdigit()
         return "binomial" if is_count and re.fullmatch(r"p|q|theta|pi|0?\.[0-9]+|1/[0-9]", str(chance)) else None
+    if name.stem[0] in ("G", "G_rm") and len(arguments) == 2:  # a few authors mean Gauss
+        return None if re.match(r"mu|m\b|0$|-", str(arguments[0])) else "gamma"
+    if name.stem[0] in ("C", "C_rm") and len(arguments) == 2:
+        return "cauchy"
     return {"Gcal": "gamma", "Pcal": "poisson", "Ecal": "Exp", "Ccal": "cauchy"}.get(name.stem[0])
 
 
@@ -73,6 +80,8 @@ def law(
     values = [each.args[1] if each.op == "==" else each for each in arguments]
     if word == "invchisq" and len(values) == 2 and not any(each.is_statement for each in values):  # and scaled
         return Formula("law", (values[0] / 2, values[0] * values[1] / 2), "InverseGamma"), ""
+    if family == "StudentT" and [bool(_FREEDOM.fullmatch(str(each))) for each in values] == [True, False, False]:
+        word = "locationt"
     if word == "locationt" and len(values) == 3 and not any(each.is_statement for each in values):
         doubt = "authors differ on whether the scale of t is squared"
         return Formula("law", (*values[:2], standard_deviation(values[2])), "StudentT"), doubt
@@ -84,7 +93,9 @@ def law(
         return None
     if family is None or len(values) != len(FAMILIES[family].parameters) or any(each.is_statement for each in values):
         return None
-    if any(re.fullmatch("I(_[a-z0-9])?", name) for each in values for name in each.symbols):  # an identity matrix
+    if any(
+        re.fullmatch("I(_[a-z0-9]|_[a-z]_sub_\\w|_[a-z]times[a-z])?", name) for each in values for name in each.symbols
+    ):  # an identity matrix
         return None
     labels = {str(each.args[0]) for each in arguments if each.op == "=="} & {"rate", "scale", "mean", "sd"}
     if not labels and (described := _ROLE.match(descriptions.get(str(values[-1]), ""))):
@@ -108,8 +119,10 @@ def law(
             values[-1] = 1 / values[-1]
         if is_inverse_scale or (not labels & {"rate", "scale", "mean"} and said != {"rate"}):
             doubt = f"the last parameter of {family} may be a rate or a scale"
-    elif family == "Cauchy" and values[1].op == "pow":
+    elif family == "Cauchy" and any(part.op == "pow" for part in values[1].walk()):
         doubt = "authors differ on whether the scale of Cauchy is squared"
+        if re.fullmatch(r"(\w+\*\*2\*?)+", str(values[1])):  # as that of t is
+            values[1] = standard_deviation(values[1])
     elif family in ("Weibull", "Pareto", "Laplace", "Logistic", "HalfNormal"):
         doubt = f"authors differ on the parameters of {family}"
         values = values[::-1] if family == "Pareto" and str(values[0]).startswith("alpha") else values

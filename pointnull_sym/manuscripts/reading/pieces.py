@@ -138,6 +138,8 @@ def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[Piece]:
         yield Piece("term", items)
     else:
         yield Piece("words", items[:1], words)
+        if following in _RELATIONS and not dollars and re.fullmatch(r"(for|if|when|where)( all)? [a-z]", words):
+            yield Piece("term", [each for each in inner if each.text.isalpha()][-1:])  # as in \text{for x} > 0
     if dollars[1:] and CONDITION.search(words):
         yield from _pieces(inner[dollars[0] + 1 : dollars[1]])
         yield from _words([*items[:2], *inner[dollars[1] + 1 :], items[-1]], "", after)

@@ -16,13 +16,13 @@ from pointnull_sym.manuscripts.reading.groups import closing
 from pointnull_sym.manuscripts.reading.idioms import retokenised
 from pointnull_sym.manuscripts.reading.signs import STAND_IN
 
-_VARIABLE = r"(?:[a-z]|\\(?!in\b|math|text|substack)[a-z]+\b)(?:_(?:\w|\{\w+\}))?"
+_VARIABLE = r"(?:[a-z]|\\(?!in\b|math|text|substack)[a-z]+\b)(?:_(?:\w|\{\w+\}))?'?"
 _SPACE = r"(?:\\mathcal ?(?:\{ ?[A-Z] ?\}|[A-Z])|\\Omega|\\Theta)"
 _WHOLE = re.compile(rf"(?:\\text ?\{{ ?all ?\}} ?)?({_VARIABLE})(?: ?\\in ?{_SPACE})?")
 _PART = re.compile(rf"(?:\\substack ?\{{ ?)?({_VARIABLE}) ?(?:\\in\b|:)(.*)")
 _BETWEEN = re.compile(r"(?:([01]) ?\\leq? ?)?([a-z]) ?\\leq? ?(\w)")
 _PAIR = re.compile(r"([i-n]) ?, ?([i-n])( ?= ?[01])?")
-_SET = re.compile(rf"(?!{_SPACE}$|\\mathbb|\\Re\b)(\\mathcal|\\?[A-Z])[^<>=]*")
+_SET = re.compile(rf"(?!{_SPACE}$|\\mathbb|\\Re\b)(\\mathcal|\\mathbf ?\{{ ?\\?[A-Z][a-z]* ?\}}_|\\?[A-Z])[^<>=]*")
 
 
 def with_ranges(items: list[Tex], glossary: Glossary) -> list[Tex]:
@@ -58,6 +58,8 @@ def _run(sign: str, below: list[Tex], above: str, glossary: Glossary) -> str | N
         return None
     if re.fullmatch(r" ?\\\{ ?0 ?, ?1 ?\\\}", found[2]):
         return f"{sign}_{{{found[1]}=0}}^{{1}}"
+    if re.fullmatch(r" ?\\\{ ?\w( ?, ?\w){1,3} ?\\\}", found[2]):  # its terms are written out
+        return None
     low, high = _ends(text, letters_in(below) - letters_in(retokenised(found[1])[:1]), glossary)
     return f"{sign}_{{{found[1]}={low}}}^{{{high}}}"
 

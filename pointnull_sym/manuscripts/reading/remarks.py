@@ -10,10 +10,12 @@ INFINITE = r"\diverging"  # leads the infinity with which an integral or a serie
 ENDS = r"\interval"  # leads one end of an interval
 PERCENT = r"\percentage"  # ends a side whose per cent sign stands outside the formula
 ADRIFT = r"\adrift"  # in a side that may belong to another chain, or may go on elsewhere
+NUMBERED = r"\numbered"  # before a bracket that may hold the number of the equation
 APPROACH = r"\approaching"  # before the label of an arrow, in braces
 
 DOUBTS = {
     ADRIFT: Doubt("it is not clear from the layout where its sides start and end", "decisive"),
+    NUMBERED: Doubt("its last bracket may hold the number of the equation", "decisive"),
     CONDITIONAL: Doubt("a condition stands over an equals sign"),
     THOUSANDS: Doubt("a comma in a number may be decimal", "decisive"),
     PERCENT: Doubt("both sides may be in per cent", "decisive"),

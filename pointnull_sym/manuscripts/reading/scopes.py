@@ -5,17 +5,20 @@ from dataclasses import dataclass
 
 from lark import Token
 
-from pointnull_sym.formula.data import entry
+from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex import binders
-from pointnull_sym.formula.latex.forms import Factor, built, equation
+from pointnull_sym.formula.latex.forms import Factor, built, equation, size
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.tree import OO, Formula, node, num, sym
+from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.tree import BINDERS, OO, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
-from pointnull_sym.manuscripts.reading.glossary import Doubt
+from pointnull_sym.manuscripts.reading.dependence import with_variable
+from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.reading.regions import likely_range
 from pointnull_sym.manuscripts.reading.setting import Setting
 
+_MAX_COPIED = 300  # parts of an operand, since nested lists multiply them
 _EXTREMES = {"Sup": "Sup", "Max": "Sup", "Inf": "Inf", "Min": "Inf"}
 
 
@@ -77,7 +80,10 @@ class Scopes(Product):
         if region.op == "pow" or (region.op in (">", ">=") and region.args[1] == num(0)):
             region = region.map(_unsquared) if region.is_statement else _unsquared(region)
         free = [each for each in region.walk() if each.op == "sym" and each.value in body.symbols]
-        free = free or [each for each in region.walk() if each.op == "sym" and region.is_statement]  # a name hides it
+        hidden = self.context.usage.letters_behind(names_in(body))
+        free = free or [each for each in region.walk() if each.op == "sym" and each.value in hidden]
+        if not free:
+            raise Unreadable(f"it is not clear how the operand of {sign.head} varies", sign.at)
         x = free[0] if len(set(free)) == 1 else None
         if x is None or x.value in tuple("ijklmn") or x.value in self.context.glossary.unknowns or sign.up is not None:
             raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
@@ -98,15 +104,7 @@ class Scopes(Product):
     def run(self, sign: Factor) -> Formula:
         """A sum or a product. Its operand ends with the term, or before another run over the same index."""
         index = _index(sign)
-        factors, outside = [self.unit()], list[Formula]()
-        is_closed = False
-        while self.items and not self.starts_run(index):
-            is_closed |= sign.value == "Product" and not self.adjacent
-            factors = self.with_next(factors)
-            if is_closed and index is not None and index.value not in factors[-1].symbols and len(factors) > 1:
-                outside.append(factors.pop())
-            elif outside:
-                factors, outside = [*factors, *outside], []
+        factors, outside, divisor = self.operand(sign, index)
         body = self.gathered(factors)
         if index is None:
             free = sorted(body.symbols & self.context.usage.indices)
@@ -119,10 +117,50 @@ class Scopes(Product):
             if len(free) != 1:
                 raise Unreadable(f"it is not clear what {sign.head} runs over", sign.at)
             index = sym(free[0])
-        if sign.value == "Product" and (outside or index.value not in factors[-1].symbols):
+        is_open = any(each.op != "Product" for each in outside) or not self.holds(factors[-1], index)
+        if sign.value == "Product" and is_open:
             self.doubt("it is not clear where a product ends")
         self.bound.add(index.value)
-        return self.gathered([built(sign.at, sign.value, body, index, *self.ends(sign, index, body)), *outside])
+        if labels := _labels(sign):
+            if size(body) > _MAX_COPIED:
+                raise Unreadable(f"the operand of {sign.head} is too long to write out", sign.at)
+            cases = (_at_label(with_variable(body, index, self.context.names), index, each, sign) for each in labels)
+            whole = built(sign.at, "add" if sign.value == "Sum" else "mul", *cases)
+        else:
+            whole = built(sign.at, sign.value, body, index, *self.ends(sign, index, body))
+        whole = self.gathered([whole, *outside])
+        return whole if divisor is None else built(sign.at, "div", whole, divisor)
+
+    def operand(self, sign: Factor, index: Formula | None) -> tuple[list[Formula], list[Formula], Formula | None]:
+        """Its factors, those that follow a product without belonging to it, and another product that divides it."""
+        bracket = self.adjacent.bracket if self.adjacent else None
+        is_closed = bracket is not None and bracket.shape != "()"
+        factors, outside = [self.unit()], list[Formula]()
+        while self.items and not self.starts_run(index):
+            between = None if self.adjacent else self.items[0]
+            before, factors = factors, self.with_next(factors)
+            if sign.value == "Sum" or index is None:
+                continue
+            is_whole = self.holds(before[-1], index) and any(map(self.stands_alone, (before[-1], factors[-1])))
+            is_closed |= between is not None or is_whole
+            if len(factors) == 1 and not self.holds(below := factors[0].args[1], index):
+                if below.op == "Product":
+                    return before, outside, below
+                self.doubt("it is not clear where a product ends")
+            is_apart = is_closed or factors[-1].op == "Product"
+            if is_apart and len(factors) > 1 and not self.holds(factors[-1], index):
+                outside.append(factors.pop())
+            elif outside:
+                factors, outside = [*factors, *outside], []
+        return factors, outside, None
+
+    def holds(self, term: Formula, index: Formula) -> bool:
+        return index.value in with_variable(term, index, self.context.names).symbols
+
+    def stands_alone(self, factor: Formula) -> bool:
+        """As a density or an integral does, so that a prior beside a likelihood is no part of its product."""
+        is_density = factor.op == "call" and factor.value in self.context.glossary.densities
+        return is_density or factor.op in ("pdf", "Integral")
 
     def starts_run(self, index: Formula | None) -> bool:
         ahead = self.adjacent or self.items[1]
@@ -154,12 +192,33 @@ def _unsquared(term: Formula) -> Formula:
     return term.args[0] if re.fullmatch(r"(sigma|tau)\w*\*\*2", str(term)) else term
 
 
+def _labels(sign: Factor) -> list[Formula]:
+    """The members of a short list such as {o, r} or {1, 2}, if the index runs over one."""
+    below = sign.single(sign.down) if sign.down is not None and sign.up is None else None
+    if below is None or below.op != "Or" or not all(re.fullmatch(r"[a-z] == \w", str(each)) for each in below.args):
+        return []
+    return [each.args[1] for each in below.args] if len({each.args[0] for each in below.args}) == 1 else []
+
+
+def _at_label(term: Formula, index: Formula, label: Formula, sign: Factor) -> Formula:
+    """With sigma_o in place of sigma_i."""
+    if index.value not in term.symbols:
+        return term
+    if is_entry(term) and term.args == (index,) and "_" not in stem_of(term.value):
+        return sym(f"{stem_of(term.value)}_{label!s}")
+    if is_entry(term) or term.op in BINDERS:
+        raise Unreadable(f"the range of this {sign.head} is not read", sign.at)
+    return label if term == index else term.map(lambda arg: _at_label(arg, index, label, sign))
+
+
 def _index(sign: Factor) -> Formula | None:
     if sign.down is None:
         return None
     below = sign.single(sign.down)
     if below.op == "num" and sign.up is not None:
         return None
+    if _labels(sign):
+        return below.args[0].args[0]
     if below.op in ("==", ">=", "Defined"):
         below = below.args[0]
     if below.op != "sym" or (below == sign.single(sign.down) and below.value[0].isupper()):

@@ -9,6 +9,9 @@ _PUNCTUATION = (",", ".", ";", r"\quad", "&")
 _CASE_WORD = re.compile(r"\\(text|mathrm) ?\{[ ,]*(if|for|when|otherwise|else)")
 _DIFFERENTIAL = re.compile(r" ?(?:d|\{?\\(?:mathrm|text) ?\{ ?d ?\}\}?) ?(?P<x>\\[a-z]+|[a-zA-Z])(?:_(?:\w|\{\w+\}))?")
 _DIFFERENTIALS = re.compile(rf"(?<![A-Za-z\\])(?:{_DIFFERENTIAL.pattern}(?:\^\{{?2\}}?)?){{2,4}} ?$")
+_LEADING = re.compile(
+    rf"{_DIFFERENTIAL.pattern}'*(?:{_DIFFERENTIAL.pattern.replace('?P<x>', '')}'*(?![A-Za-z])){{0,3}}"
+)
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "w", "s", "r", r"\theta")
 
 
@@ -141,7 +144,7 @@ def _with_integrands_first(items: list[Tex]) -> list[Tex]:
         first = sign + 1
         while first + 1 < len(items) and items[first].text in ("_", "^"):
             first = closing(items, first + 1) + 1
-        found = _DIFFERENTIAL.match(spelled(items[first : first + 16]))
+        found = _LEADING.match(spelled(items[first : first + 48]))
         if not found:
             continue
         body = first + len(list(tokens(found[0])))

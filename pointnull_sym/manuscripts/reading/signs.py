@@ -10,13 +10,14 @@ from pointnull_sym.formula.latex.scanner import Scanner, scan
 from pointnull_sym.formula.latex.symbols import scan_word, subscripted
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.names import ACCENTS, FUNCTION_WORDS, LETTERS, Name
+from pointnull_sym.manuscripts.reading.derivatives import OF_SQUARE, SQUARE
 from pointnull_sym.manuscripts.reading.laws import is_law_name
 
 STAND_IN = "\0"  # leads a token that stands for a name which has been read already
 DOTS = Name(("?dots", r"\dots"))  # in a sum or a product
 
 _ACRONYM = re.compile(
-    r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
+    r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|[TF][PN]|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
 )
 _ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}|[A-Z](?=[a-z]*[eou])[a-z]{3,}")
 _FUNCTION_WORD = re.compile(
@@ -73,6 +74,11 @@ class _Lenient(Scanner):
         elif text in ACCENTS and (found := _ACCENTED_WORD.match(self.ahead(14))) and text != r"\underline":
             stream.argument()
             self.emit("NAME", first, Name((found[2], rf"\mathrm{{{found[2]}}}"), accents=(text,)))
+        elif text == OF_SQUARE:
+            root = self.inner(stream.argument())[0]
+            if root.type != "NAME":
+                raise Unreadable("the variable of this derivative is not read", first.at)
+            self.emit("NAME", first, root.value._replace(stem=(root.value.stem[0] + SQUARE, root.value.stem[1])))
         elif text in _ACCENTS:
             self.decorated_name(first, text[1:])
         elif text == r"\mathcal" and re.match(r" ?\{ ?[A-Z]{2,4} ?\}", self.ahead(6)):
@@ -115,10 +121,13 @@ class _Lenient(Scanner):
         is_applied = stream.peek(len(word) - 1).text in ("(", "[")
         prefix = next((each for each in ("log", "exp", "ln") if word.startswith(each) and len(word) < 5), "")
         is_name = word in FUNCTION_WORDS or word == "Pr" or _ACRONYM.fullmatch(word) or _ENGLISH.fullmatch(word)
+        is_differential = word == "df" and any(sign.type == "INTEGRAL" for sign in self.out[-200:])
         is_word = _SHORT_WORD.fullmatch(word) and stream.peek(len(word) - 1).text != "^"
         word = (
             word
-            if is_name or is_word or (is_applied and (is_law_name(word) or _FUNCTION_WORD.fullmatch(word)))
+            if (is_name and not is_differential)
+            or is_word
+            or (is_applied and (is_law_name(word) or _FUNCTION_WORD.fullmatch(word)))
             else prefix or first.text
         )
         for _ in word[1:]:
@@ -153,7 +162,11 @@ class _Lenient(Scanner):
         is_label = _LABEL.fullmatch(written) and not (name.plain == "e" and written[0] == "(")
         if first.text == "_" and items:
             self.rename(_with_subscript(name, items, first))
-        elif is_label or (written in ("+", "-") and not self.after_arrow and is_braced):
+        elif (
+            is_label
+            or (bare(name) == "BF" and written in ("0", "1"))
+            or (written in ("+", "-") and not self.after_arrow and is_braced)
+        ):
             stem = (f"{name.stem[0]}_{_identifier(items)}", f"{{{name.stem[1]}^{{{written}}}}}")
             self.rename(name._replace(stem=stem))
         elif items:

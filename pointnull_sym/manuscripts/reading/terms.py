@@ -16,6 +16,7 @@ from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import arrays, dependence
 from pointnull_sym.manuscripts.reading.applications import as_event
+from pointnull_sym.manuscripts.reading.derivatives import D
 from pointnull_sym.manuscripts.reading.ellipses import NO_GENERAL_TERM, without_dots
 from pointnull_sym.manuscripts.reading.factors import Factors
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in, shortened
@@ -182,7 +183,8 @@ def _part_around(items: list[Tex], at: int) -> tuple[int, int, bool]:
         inside = [(place, items[place].text) for place in outside(items, opener + 1, end)]
         is_list = any(text in _SEPARATORS for _, text in inside if text != "|") or sum(t == "|" for _, t in inside) % 2
         is_script = opener > 0 and items[opener - 1].text in ("_", *vocabulary.UPRIGHT, r"\mathbf", r"\mathbb")
-        if opener < 0 or (opener < at < end and not (is_list or is_script) and items[opener].text[:2] != r"\b"):
+        is_whole = is_list or is_script or _holds_differential(items, opener)
+        if opener < 0 or (opener < at < end and not is_whole and items[opener].text[:2] != r"\b"):
             cuts = [
                 place
                 for place, text in inside
@@ -200,6 +202,14 @@ def _part_around(items: list[Tex], at: int) -> tuple[int, int, bool]:
             if _named_from(items, start) == end + 1 and items[start - 1].text not in ("_", "^"):
                 return start, end + 1, True
     raise AssertionError
+
+
+def _holds_differential(items: list[Tex], opener: int) -> bool:
+    """Whether this is a part of a fraction that may be a derivative, and so an operator and no factor."""
+    lead = items[opener - 1].text if opener > 0 else ""
+    return (lead == "}" or lead.endswith("frac")) and bool(
+        re.match(rf"\{{[ (]*{D}", spelled(items[opener : opener + 8]).lstrip())
+    )
 
 
 def _named_from(items: list[Tex], first: int) -> int | None:
@@ -224,10 +234,11 @@ def _with_own_pi(term: Formula) -> Formula:
     """Where pi is a parameter, it is still the constant in 2 pi and under a root."""
     if term == PI:
         return Formula("sym", (), "pi_", r"\pi")
-    is_constant = (
-        term.op == "mul" and term.args[:2] == (num(2), PI) and not any(PI in each.walk() for each in term.args[2:])
-    )
-    return term if is_constant or term == node("sqrt", PI) else term.map(_with_own_pi)
+    if term.op == "mul" and term.args[:2] == (num(2), PI):
+        rest = tuple(map(_with_own_pi, term.args[2:]))
+        if rest == term.args[2:]:
+            return term
+    return term if term == node("sqrt", PI) else term.map(_with_own_pi)
 
 
 class _Rules(Rules):

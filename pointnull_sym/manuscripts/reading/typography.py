@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 
 from pointnull_sym.formula.latex import vocabulary
-from pointnull_sym.formula.latex.scanner import takes_gap
 from pointnull_sym.formula.latex.tex import Stream, Tex, Unreadable, spelled, tokens
+from pointnull_sym.formula.names import ACCENTS, LETTERS
 from pointnull_sym.manuscripts.reading.fences import paired, ungrouped
 from pointnull_sym.manuscripts.reading.groups import closing
 from pointnull_sym.manuscripts.reading.numbers import with_thousands
 from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL
+from pointnull_sym.manuscripts.reading.spacing import with_gaps
 
 _ALSO_SILENT = (
     "scriptscriptstyle displaylimits relax protect centering small footnotesize scriptsize tiny large Large normalsize "
-    "qed square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline hfill / - $ bgroup egroup "
-    "delimsize boldmath unboldmath pounds euro textdollar dollar vfill medskip smallskip bigskip allowdisplaybreaks"
+    "qed space square blacksquare Box checkmark noindent mathord mathinner nobreak pause hline / - $ bgroup "
+    "delimsize boldmath unboldmath pounds euro textdollar dollar vfill medskip smallskip bigskip "
+    "hfill egroup allowdisplaybreaks"
 )
 _SILENT = vocabulary.SILENT | {"\\" + name for name in _ALSO_SILENT.split()}
 _WRAPPERS = frozenset(
@@ -41,7 +43,7 @@ _SYNONYMS = {
         \quad \qquad \hfill
         \mid \given
         \top \T \transpose
-        \dots \ldots \cdots \dotsc \dotsb \hdots …
+        \dots \ldots \cdots \dotsc \dotsb \dotsm \dotsi \dotso \hdots …
         \mathbf \boldsymbol \bm \pmb \vec \mathbfit \symbf \symbfit \symbfup \mathbold \bold
         \mathcal \mathscr \mathfrak
         \mathrm \textsf \mathsf \textsc \texttt \textbf \operatorname \symup \mathup
@@ -52,7 +54,9 @@ _SYNONYMS = {
         \sum ∑
         \prod ∏
         \cap \&
-        \bar \widebar \overbar
+        \bar \widebar \overbar \Bar
+        \hat \Hat
+        \tilde \Tilde
         \check \widecheck
         : \colon""".splitlines(),
     )
@@ -69,12 +73,18 @@ _BOLD = re.compile(
     r" ?\{ ?(?:(?P<number>(?![01] ?\})[0-9.]+)|BF|(?=[A-Za-z]{3})[A-Z]?[a-z]*[aeiou][a-z]+\b[^{}\\]*|[^{}\\]*:) ?\}"
 )
 _ONE_LETTER = re.compile(r" ?\\(cal ?[A-Z](?![A-Z])|[a-z]+ ?\{)")  # all that such a switch is meant for
+_IID = r"(?:i\.? ?i\.? ?d|ind(?:ep)?)(?![A-Za-z])\.?"
+_IID_IN_FONT = rf"(?:\\[a-z]+ ?\{{ ?(?:\\[a-z]+ )?{_IID} ?\}}|(?:\\[a-z]+ )?{_IID})"
+_INDEPENDENCE = {
+    r"\sim": re.compile(rf" ?(?:[_^] ?)?(?:\{{ ?{_IID_IN_FONT} ?\}}|{_IID_IN_FONT})"),
+    ")": re.compile(r"(?: |~|\\[,;: ])*i\.?i\.?d(?![A-Za-z])\.?"),
+}
 _BOOKDOWN_LABEL = r"(\#"
 
 
 def tidied(body: list[Tex], end: int) -> list[Tex]:
     try:
-        return with_thousands(ungrouped(paired(list(_plain(Stream(_last_slide(body), end))))))
+        return with_thousands(ungrouped(paired(list(_plain(Stream(with_gaps(_last_slide(body)), end))))))
     except Unreadable:  # a brace that is never closed, which the terms will report
         return body
 
@@ -114,8 +124,14 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             stream.push(_arrow(token, [*(stream.option() or ()), *stream.argument()]))
         elif text in _FONTS and (letters := _in_font(token._replace(text=text), stream)) is not None:
             stream.push(letters)
-        elif takes_gap(token, stream):
-            yield Tex(r"\quad", token.at, spaced=True)
+        elif text in ACCENTS and _SYNONYMS.get(stream.peek().text, stream.peek().text) in _FONTS:
+            font, brace = stream.next(), token._replace(text="{", spaced=False)
+            letters = [font, brace, *stream.argument(), brace._replace(text="}")]
+            stream.push([token, brace, *letters, brace._replace(text="}")])
+        elif text in (r"\sim", ")") and (label := _independence(text, stream)):
+            yield token
+            for _ in tokens(label):
+                stream.next()
         elif text == r"\dot" and _ahead(stream, 2).strip(" {").startswith(r"\sim"):
             yield stream.argument()[0]._replace(text=r"\asymp")
         elif text == "." == stream.peek().text:
@@ -187,6 +203,13 @@ def _ahead(stream: Stream, count: int) -> str:
     return spelled(map(stream.peek, range(count)))
 
 
+def _independence(sign: str, stream: Stream) -> str:
+    """The label "iid" that follows a tilde or a law, if there is one."""
+    may_follow = sign != ")" or stream.peek().text in ("i", "~", r"\,", r"\;", r"\:", "\\ ")
+    found = _INDEPENDENCE[sign].match(_ahead(stream, 16)) if may_follow else None
+    return found[0] if found else ""
+
+
 def _in_font(font: Tex, stream: Stream) -> list[Tex] | None:
     """The usual way to write a font and its argument, if they are written in another."""
     if stream.peek().text not in ("{", "*", ""):
@@ -197,6 +220,12 @@ def _in_font(font: Tex, stream: Stream) -> list[Tex] | None:
     if stream.peek(1).text == r"\boldmath":  # as in \mbox{\boldmath $x$}
         inner = [each for each in stream.argument()[1:] if each.text != "$"]
         return [font._replace(text=r"\mathbf"), font._replace(text="{"), *inner, font._replace(text="}")]
+    if font.text == r"\text" and stream.peek(1).text == "$" and re.match(r" ?\{ ?\$[^$]*\$ ?\}", _ahead(stream, 40)):
+        inner = stream.argument()[1:-1]  # as a macro made for both modes has it
+        is_sum = any(vocabulary.SIGNS.get(each.text, ("",))[0] in ("SIGN", "RELATION", "IN") for each in inner)
+        return inner if is_sum else [font._replace(text="{"), *inner, font._replace(text="}")]
+    if font.text == r"\mathbb" and stream.peek(1).text in LETTERS and stream.peek(2).text == "}":
+        return [font._replace(text=r"\mathbf")]  # Greek has no such font, so bold is meant
     return None
 
 

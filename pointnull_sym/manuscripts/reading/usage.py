@@ -11,13 +11,13 @@ from lark import Token
 
 from pointnull_sym.formula.latex.doubts import standing_alone
 from pointnull_sym.formula.latex.notation import notation_of
-from pointnull_sym.formula.latex.tex import Unreadable, tokens
+from pointnull_sym.formula.latex.tex import Tex, Unreadable, tokens
 from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.manuscripts.formats.passages import Passages
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.signs import signs_of
 
-ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star)?$")  # what makes a value of a variable out of its name
+ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star|_prime)?$")  # what makes a value of a variable out of its name
 LOWER_BRANCH = "W <= -1"  # among the words, if a manuscript says so of Lambert's function
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
 _OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
@@ -44,8 +44,11 @@ _DESCRIBED = re.compile(
     r"\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$ (?:is|be|denotes?) (?:the|an?|its) (?=([^.;\n]{1,90}))"
 )
 _INTRODUCED = re.compile(r"\b(?=((?:[a-z-]+ ){1,2})\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$)")
+_ACTION = re.compile(r"(a|d|delta|H)_[0-9]")
+_PROBABILITY = re.compile(r"([pPfEV]|pi|Pr|Prob|pr|[Vv]ar)(_|$)")  # or a moment
 _OWN_CONSTANT = re.compile(
     r"(?:\$|, ?)\\?(pi|e) ?(?::?=(?! ?(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)|\\hat\{? ?\\(pi)\b(?!_)"
+    r"|(?:[Bb]ern|[Bb]in)[a-z]*\}? ?\((?:[^(),$]{1,20}, ?)?\\(pi) ?\)"
 )
 
 
@@ -68,24 +71,63 @@ class Usage:
     descriptions: dict[str, str] = field(default_factory=dict)  # tau: "precision ...", from "tau is the precision ..."
     hypotheses: frozenset[str] = frozenset()  # the labels k of its H_k
     capitals: frozenset[str] = frozenset()  # which of X, Y and Z it has
+    formulas: dict[str, set[str]] = field(default_factory=dict)  # for a name, those in what it is anywhere equated to
+    cases: frozenset[tuple[str, str]] = frozenset()  # a function and a label, such as rho(a_0), that make one name
+
+    def letters_behind(self, names: set[str]) -> set[str]:
+        """All that the names may depend on."""
+        found, waiting = set[str](), list(names)
+        while waiting:
+            new = self.formulas.get(waiting.pop(), set()) - found
+            found |= new
+            waiting += new
+        return found
 
 
 def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
     """One for each section. What makes a letter a function, a matrix or a parameter holds in later sections too."""
     scanned = defaultdict[int, list[list[Token]]](list)
+    equations = []
     for chain in chains:
-        for side in chain.sides:
-            with suppress(Unreadable):
-                signs = signs_of(side.tokens)
-                if chain.signs or len(signs) > 1:
-                    scanned[passages.section(chain.maths.place.start)].append(signs)
+        sides = [_scanned(side.tokens) for side in chain.sides]
+        scanned[passages.section(chain.maths.place.start)] += (each for each in sides if chain.signs or each[1:])
+        if chain.signs and chain.signs[0].kind in ("==", ":=") and [each.type for each in sides[0][:1]] == ["NAME"]:
+            equations.append((sides[0], {name for side in sides[1:] for name in _names(side)}))
     edges = [0, *passages.sections, len(passages.prose)]
     variables = {name for section in scanned.values() for signs in section for name in _own_variables(signs)}
     found, before = [], Usage(words=_words(passages.prose), variables=frozenset(variables))
+    for head, names in equations:
+        if len(head) == 1 or head[1].type in ("OPEN", "UP"):
+            before.formulas.setdefault(head[0].value.plain, set()).update(names)
+    before.cases = _cases(equations)
     for number in range(len(edges) - 1):
         before = _usage(passages.prose[edges[number] : edges[number + 1]], scanned[number], before)
         found.append(before)
     return found
+
+
+def _scanned(items: list[Tex]) -> list[Token]:
+    try:
+        return signs_of(items)
+    except Unreadable:
+        return []
+
+
+def _names(signs: list[Token]) -> list[str]:
+    return [each.value.plain for each in signs if each.type == "NAME"]
+
+
+def _cases(equations: list[tuple[list[Token], set[str]]]) -> frozenset[tuple[str, str]]:
+    """As in rho(a_0) = ... and rho(a_1) = ..., with no formula that holds its argument. So a_0 and a_1 are labels."""
+    labels, general = defaultdict[str, set[str]](set), set[str]()
+    for head, names in equations:
+        if [each.type for each in head] == ["NAME", "OPEN", "NAME", "CLOSE"]:
+            function, argument = _names(head)
+            if _ACTION.fullmatch(argument) and argument not in names and not _PROBABILITY.match(function):
+                labels[function].add(argument)
+            else:
+                general.add(function)
+    return frozenset((name, each) for name in labels.keys() - general for each in labels[name] if len(labels[name]) > 1)
 
 
 def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
@@ -116,6 +158,8 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         before.descriptions | dict(_descriptions(prose)),
         frozenset(re.findall(r"\b[HM]\}? ?_ ?\{? ?([0-9])\b", prose)),
         frozenset(re.findall(r"\b[XYZ]\b", prose)),
+        before.formulas,
+        before.cases,
     )
 
 
