@@ -101,6 +101,14 @@ def test_slow_series_and_integrals_agree_with_mpmath():
     assert 2.1097 < value("Sum(1/(k*log(k)**2), (k, 2, oo))") < 2.1098
 
 
+def test_the_root_of_a_squared_root_is_that_root():
+    assert ConstantField(scope_of({})).value(read("sqrt(sqrt(1/pi)**2) - sqrt(1/pi)")) == 0
+    with mpmath.workdps(30):
+        expected = mpmath.quad(lambda s: 2 * s * mpmath.asinh(s / mpmath.sqrt(mpmath.pi)) * mpmath.exp(-s * s), [0, 12])
+    found = enclose(read("Integral(asinh(sqrt(x/pi))*exp(-x), (x, 0, oo))"), {}, 64)
+    assert float(found) == pytest.approx(float(expected), rel=1e-14)
+
+
 def test_an_end_may_use_the_name_of_the_bound_symbol():
     assert value("Integral(exp(x)/sqrt(2 - x), (x, 0, x))", x=2).overlaps(value("exp(2)*sqrt(pi)*erf(sqrt(2))"))
 

@@ -206,7 +206,7 @@ class ConstantField(Evaluator[Number]):
         atom = self.atom(op, args, ball(value))
         if op == "pow" and exponent == _HALF and isinstance(base, fmpq | Constant):
             relation = atom.top**2 - base if isinstance(base, fmpq) else atom.top**2 * base.bottom - base.top
-            if relation not in self.relations:
+            if not relation.is_zero() and relation not in self.relations:  # it is 0 if the base is the atom's square
                 self.relations.append(relation)
         return atom
 
