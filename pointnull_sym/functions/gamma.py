@@ -142,6 +142,7 @@ ENTRIES = (
         smooth=f"And(integer(k), {off_poles('x')})",
         holomorphic=lambda k, z: k.imag == 0 and k.real.is_integer() and k.real >= 0,
         derivatives=("", "polygamma(k + 1, x)"), shifts=(("x", "1", _POLE),), monotone="And(integer(k), x > 0)",
+        # A power of -1 has no value unless k is whole, which keeps each series inside the domain.
         series=(Series("oo", "(-1)**(k + 1)*gamma(k)/x**k*(1 + k/(2*x) + theta*k*(k + 1)/(12*x**2))",
                        "And(k > 0, x > 0)"),
                 Series("oo", "digamma(x)", "k == 0"), Series("0", f"polygamma(k, x + 1) - {_POLE}")),

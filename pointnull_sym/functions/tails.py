@@ -100,20 +100,21 @@ def _series(first: arb, step: arb, bottom: arb) -> arb:
             total, first, bottom = total + term, first + step, bottom + 1
         if term < arb((1, -ctx.prec)):
             break
-    ratio = (first / bottom).max(step)  # r[k] moves monotonically towards `step`
+    # r[k] moves monotonically towards `step`, so the geometric series in this ratio bounds the rest.
+    ratio = (first / bottom).max(step)
     return total + arb(0, term / (1 - ratio)) if ratio < 1 else arb.nan()
 
 
 def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb, direction: int) -> arb:
     """The mass beyond `start`. `log_density` gives a concave function and its slope, finite only where analytic."""
-    summit, reach = log_density(start)[0], arb((1, -ctx.prec))
+    at_start, reach = log_density(start)[0], arb((1, -ctx.prec))
     for _ in range(2 * ctx.prec):
         end = (start + direction * reach).mid()
         height, slope = log_density(end)
-        if height < summit - 0.7 * ctx.prec:
+        if height < at_start - 0.7 * ctx.prec:
             break
-        reach *= 2 if height < summit - 2**-20 else 256
-    if not (direction * slope < 0 and summit.rad() < 1):
+        reach *= 2 if height < at_start - 2**-20 else 256
+    if not (direction * slope < 0 and at_start.rad() < 1):
         return arb.nan()
 
     def density(s: arb) -> arb:
@@ -124,7 +125,7 @@ def _log_concave_tail(log_density: Callable[[Any], tuple[Any, Any]], start: arb,
         logarithm: acb = log_density(middle)[0] + log_density(box)[1] * (box - middle)
         return logarithm.real.upper().exp().upper()
 
-    tolerance = summit.exp().upper() * reach / ctx.prec * (arb((1, 8 - ctx.prec)) + summit.rad())
+    tolerance = at_start.exp().upper() * reach / ctx.prec * (arb((1, 8 - ctx.prec)) + at_start.rad())
     mass, waiting = arb(0, (height.exp() / slope).abs_upper()), [(start, end)]  # beyond, it is under its tangent
     for _ in range(4 * ctx.prec):
         a, b = waiting.pop()

@@ -24,7 +24,7 @@ from pointnull_sym.numeric.integrals import planned
 from pointnull_sym.numeric.intervals import ends
 from pointnull_sym.numeric.nested.panels import factors, fixed_range
 from pointnull_sym.numeric.quadrature import GUARD
-from pointnull_sym.numeric.roots import between
+from pointnull_sym.numeric.roots import split_point
 from pointnull_sym.numeric.scope import Scope
 from pointnull_sym.numeric.sums import whole_end
 from pointnull_sym.numeric.weighted import Enclosing, Points, WeightedSum
@@ -120,7 +120,7 @@ class BinderFamily:
             return rule.balls(axes, self.bits, None)
         elif not (self.is_shared or self.rule({name: values[-2:] for name, values in axes.items()}, bits, _STEPS)):
             return self.cell_by_cell(self.binder, axes)  # even neighbours differ too much
-        values, middle = axes[widest], between(ranges[widest].lower(), ranges[widest].upper())
+        values, middle = axes[widest], split_point(ranges[widest].lower(), ranges[widest].upper())
         cut = min(sum((each < middle) == (values[0] < middle) for each in values), len(values) - 1)
         return in_two(halves, axes, widest, len(values) // 2 if widest == self.long else cut)
 

@@ -15,7 +15,7 @@ from pointnull_sym.formula.tree import BINDERS, Formula
 from pointnull_sym.functions.gauss import GaussRule, gauss
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.intervals import INFINITY, NAN
-from pointnull_sym.numeric.roots import between
+from pointnull_sym.numeric.roots import split_point
 
 GUARD = 12  # bits of the ambient precision that rounding errors may use up
 
@@ -98,7 +98,7 @@ def piece(curve: Curve, a: arb, b: arb, depth: int = 0) -> Part:
 
 
 def _refined(curve: Curve, a: arb, b: arb, depth: int, crude: arb, tolerance: arb) -> Iterator[Part]:
-    middle = between(a, b)
+    middle = split_point(a, b)
     if crude.is_finite() and (rule := gauss(curve.typical.at, curve.bound, a, b, tolerance)):
         yield Part(crude, rule=(curve, rule))
     elif a < middle < b and depth < ctx.prec + 100:

@@ -31,7 +31,7 @@ def sign(ball: arb) -> int:
     return 1 if ball > 0 else -1 if ball < 0 else 0
 
 
-def between(low: arb, high: arb) -> arb:
+def split_point(low: arb, high: arb) -> arb:
     """An exact point that splits a finite range about evenly, in orders of magnitude if it spans many."""
     near, far = (low, high) if abs(low) < abs(high) else (high, low)
     least = abs(near) if near * far > 0 else abs(near).max(16)
@@ -130,7 +130,7 @@ def signs(f: Real, slope: Real, low: arb, high: arb, budget: int = 4000) -> list
     waiting = deque([(low, high)])
     while waiting:
         a, b = waiting.popleft()
-        span, middle, budget = _span(a, b), between(a, b), budget - 1
+        span, middle, budget = _span(a, b), split_point(a, b), budget - 1
         values = f(span)
         rate = slope(span) if values.is_finite() and not sign(values) else arb.nan()
         if side := sign(values) or (rate.is_finite() and sign(f(middle) + rate * (span - middle))):

@@ -214,12 +214,12 @@ class MpmathEvaluator:
             if len(zeros) != 1:
                 raise Undecided(f"mpmath's scan finds {len(zeros)} changes of sign in {brief(term)}")
             return zeros[0]
-        height, place = self.summit(f, cuts)
+        height, place = self.supremum(f, cuts)
         if term.op == "ArgMax" and place is None:
             raise Undecided(f"mpmath's scan finds no greatest value in {brief(term)}")
         return height if term.op == "Sup" else place
 
-    def summit(self, f: Callable[[Any], Any], cuts: list[Any]) -> tuple[Any, Any]:
+    def supremum(self, f: Callable[[Any], Any], cuts: list[Any]) -> tuple[Any, Any]:
         """The supremum, and where it is attained; or None for that, if it is only a limit."""
         found = [
             *((f(cut), cut) for cut in cuts[1:-1]),
@@ -237,7 +237,7 @@ class MpmathEvaluator:
         return low + (high - low) / (1 + mp.exp(-s))
 
     def peaks(self, f: Callable[[Any], Any], low: Any, high: Any) -> Iterator[tuple[Any, Any]]:
-        """The best few summits of a scan, with their places: each is a root of the derivative, or a limit at an end."""
+        """The best few maxima of a scan, with their places: each is a root of the derivative, or a limit at an end."""
         mp, bits = self.mp, self.mp.prec
 
         def height(s: Any) -> Any:
@@ -249,8 +249,8 @@ class MpmathEvaluator:
 
         with mp.workprec(min(bits, 200)):
             scan = [-mp.inf, *map(height, _SCAN), -mp.inf]
-        summits = [at for at in range(len(_SCAN)) if scan[at] <= scan[at + 1] >= scan[at + 2]]
-        for at in sorted(summits, key=lambda at: (-scan[at + 1], -abs(_SCAN[at])))[:3]:
+        maxima = [at for at in range(len(_SCAN)) if scan[at] <= scan[at + 1] >= scan[at + 2]]
+        for at in sorted(maxima, key=lambda at: (-scan[at + 1], -abs(_SCAN[at])))[:3]:
             scale, s = abs(scan[at + 1]) or 1, mp.mpf(_SCAN[at])
             if 0 < at < len(_SCAN) - 1:
                 with suppress(ZeroDivisionError):  # a plateau

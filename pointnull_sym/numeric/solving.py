@@ -18,8 +18,7 @@ from pointnull_sym.numeric.curves import Curve, is_continuous
 from pointnull_sym.numeric.cuts import MOST_SURPRISES, failure_near, insert, look_for_gaps, special_point
 from pointnull_sym.numeric.ends.constants import ConstantField, NoRule, ball, is_zero, sign
 from pointnull_sym.numeric.ends.tails import End, first_start, order, position, tails
-from pointnull_sym.numeric.intervals import ZERO, as_ball, simple_fraction
-from pointnull_sym.numeric.intervals import between as interval_between
+from pointnull_sym.numeric.intervals import ZERO, as_ball, between, simple_fraction
 from pointnull_sym.numeric.quadrature import GUARD, effort
 from pointnull_sym.numeric.quantiles import is_quantile
 from pointnull_sym.numeric.scope import Scope, precision
@@ -38,9 +37,9 @@ class _Finding(NamedTuple):
 def root(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> fmpq | arb:
     with precision(ctx.prec + GUARD):
         whole, field, cuts = Curve(body, x, scope), ConstantField(scope), [start, end]
-        between = f"{x} between {brief(start)} and {brief(end)}"
+        within = f"{x} between {brief(start)} and {brief(end)}"
         if order(start, end, field) <= 0:
-            raise Undefined(f"{brief(body)} has no root, as there is no {between}")
+            raise Undefined(f"{brief(body)} has no root, as there is no {within}")
         if is_quantile(body, x, start, end, scope):
             zero = roots.root(whole.enclosure, whole.slope.smooth, *(position(cut, field) for cut in cuts), rising=True)
             if zero.is_finite() and position(start, field) < zero < position(end, field):
@@ -54,10 +53,10 @@ def root(body: Formula, x: str, start: Formula, end: Formula, scope: Scope) -> f
                     doubts.append(as_ball(place))
                 if len(zeros) > 1:
                     near = " and ".join(_shown(each) for each in sorted(zeros, key=lambda each: as_ball(each).mid()))
-                    raise Undefined(f"{brief(body)} has more than one root for {between}, such as {near}")
+                    raise Undefined(f"{brief(body)} has more than one root for {within}, such as {near}")
             if not doubts:
                 if not zeros:
-                    raise Undefined(f"{brief(body)} has no root for {between}")
+                    raise Undefined(f"{brief(body)} has no root for {within}")
                 return _exactly(whole, zeros[0])
             known = len(cuts)
             for place in doubts[:MOST_SURPRISES]:
@@ -159,7 +158,7 @@ def _monotone_stretch(
 
 def _only_zero(curve: Curve, a: arb, b: arb, last: int) -> arb:
     """Where the curve is continuous and strictly monotone, and changes sign to `last`."""
-    zero = roots.root(curve.enclosure, curve.slope.smooth, a, b, roots.between(a, b), rising=last > 0)
+    zero = roots.root(curve.enclosure, curve.slope.smooth, a, b, roots.split_point(a, b), rising=last > 0)
     return zero if zero.is_finite() else _halved(curve, a, b, last)
 
 
@@ -192,7 +191,7 @@ def _zeros(curve: Curve, low: arb, high: arb, bits: int = 0) -> Iterator[_Findin
 
 def _in_doubt(curve: Curve, low: arb, high: arb, depth: int = 0) -> Iterator[tuple[arb, arb]]:
     """The short ranges in which a zero may lie. A range of values that is too wide for a ball may still have a sign."""
-    values, middle = curve.values(interval_between(low, high)), roots.between(low, high)
+    values, middle = curve.values(between(low, high)), roots.split_point(low, high)
     if logic.equal(values, ZERO) == logic.FALSE:
         return
     if depth < _DEPTH and low < middle < high and high - low > abs(low).max(abs(high)).max(int(low * high <= 0)) / 6:
@@ -205,7 +204,7 @@ def _in_doubt(curve: Curve, low: arb, high: arb, depth: int = 0) -> Iterator[tup
 def _halved(curve: Curve, a: arb, b: arb, last: int) -> arb:
     """The zero by bisection, where the sign at b is `last`."""
     for _ in range(ctx.prec):
-        middle = roots.between(a, b)
+        middle = roots.split_point(a, b)
         if not (a < middle < b and (side := roots.sign(curve.enclosure(middle)))):
             break
         a, b = (a, middle) if side == last else (middle, b)
@@ -227,7 +226,7 @@ def maximum_point(body: Formula, x: str, start: Formula, end: Formula, scope: Sc
             raise NoRule(f"the greatest value of {brief(body)} could not be told from that near an end of the range")
         # A continuous function attains its supremum on a closed interval; and only once, if it is strictly concave.
         if whole.smooth(hull).is_finite() and whole.slope.slope.smooth(hull) < 0:
-            return _exactly(whole.slope, _summit(whole, hull))
+            return _exactly(whole.slope, _stationary_point(whole, hull))
         if _is_bent_once(whole, hull):
             return hull
         points = [_isolated_peak(whole, place, field, a, b) for place in places]
@@ -249,7 +248,7 @@ def _is_only_an_end(whole: Curve, place: arb, a: arb, b: arb) -> bool:
     return whole.smooth(place).is_finite() and bool(roots.sign(whole.slope.smooth(place)))
 
 
-def _summit(whole: Curve, hull: arb) -> arb:
+def _stationary_point(whole: Curve, hull: arb) -> arb:
     """The slope's one zero in the ball, more tightly if a rival nearby has widened that."""
     if hull.rel_accuracy_bits() < ctx.prec - 2 * GUARD:
         slope = whole.slope

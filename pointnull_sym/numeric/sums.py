@@ -22,7 +22,7 @@ from pointnull_sym.numeric.ends.tails import End, Tail, tails
 from pointnull_sym.numeric.integrals import integral_beyond
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.quadrature import GUARD, Part, effort, piece, total
-from pointnull_sym.numeric.roots import between
+from pointnull_sym.numeric.roots import split_point
 from pointnull_sym.numeric.scope import Scope, precision
 from pointnull_sym.numeric.waves import oscillates, summed_waves
 
@@ -171,7 +171,7 @@ class _Series:
             yield self.run(start, stop)
             return
         with precision(ctx.prec + max(abs(start), abs(stop)).bit_length()):
-            middle = int(between(arb(start), arb(stop)).floor().fmpz())
+            middle = int(split_point(arb(start), arb(stop)).floor().fmpz())
         if stop - start > 4 * self.reach:
             span = arb(start - self.reach).union(stop + self.order + self.reach)
             size = self.curve.bound(acb(span, arb(0).union(self.reach)))
@@ -223,6 +223,7 @@ class _Series:
         return Part(tail.sum(arb(start).log()), partial(self.extended, tail, start))
 
     def extended(self, tail: Tail, start: int, tolerance: arb) -> Iterator[Part]:
+        """By Gregory's formula, whose error is at most `damping` times the sum of the bounds on each index's disc."""
         # From 2.2 times their radius on, the discs lie within half a radian of the real line.
         size = tail.disc_sum(arb(start - self.reach).log()) if start > 2.2 * self.reach else NAN
         if not size.is_finite():

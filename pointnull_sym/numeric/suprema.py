@@ -208,7 +208,10 @@ def _over(curve: Curve, a: arb, b: arb, depth: int) -> _Claim:
 
 
 def _examined(curve: Curve, a: arb, b: arb, depth: int, upper: arb, best: arb) -> Iterator[_Claim]:
-    span, middle = a.union(b), roots.between(a, b)
+    """By the mean value theorem, f lies in f(middle) + f'(span)*(span - middle). If that may beat `best`: a monotone f
+    is highest at an end, a concave one where its slope changes sign, and any other range is split.
+    """
+    span, middle = a.union(b), roots.split_point(a, b)
     if curve.x not in curve.term.symbols:
         yield _enclosed(curve.values(span), span)
         return

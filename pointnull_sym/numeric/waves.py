@@ -56,7 +56,7 @@ def far_waves(term: Formula, x: str, field: ConstantField, least: arb) -> tuple[
         raise NoRule
     start, value = int(float(least.upper())) + 2, arb(0)
     for curve, step, size in moving:
-        value += arb(0, size * step / arb.pi() * arb.fac_ui(order) / arb(2 * order) ** order)
+        value += arb(0, size * step / arb.pi() * arb.fac_ui(order) / arb(2 * order) ** order)  # M/w * m!/(2*m)**m
         ways = fmpz(2) ** order
         for k in range(order):
             ways -= fmpz.bin_uiui(order, k)  # those in which the range reaches past this half period

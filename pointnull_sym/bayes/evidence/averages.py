@@ -21,7 +21,7 @@ from pointnull_sym.numeric.ends.constants import ConstantField
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import Endpoint, endpoint, position
 from pointnull_sym.numeric.quadrature import Part, effort, total
-from pointnull_sym.numeric.roots import ROUGH, between
+from pointnull_sym.numeric.roots import ROUGH, split_point
 from pointnull_sym.numeric.shapes.parts import branches
 from pointnull_sym.proof.quantities import Quantity
 
@@ -97,7 +97,7 @@ class _Product:
     def _middle(self, a: arb, b: arb) -> arb:
         """An infinite range is cut first at the peak of L, and then ever further from it."""
         if a.is_finite() and b.is_finite():
-            return between(a.mid(), b.mid())
+            return split_point(a.mid(), b.mid())
         peak, unit = self.ratio.peak()[0] / self.scale, 8 / self.scale
         if not (a.is_finite() or b.is_finite()):
             return (peak + unit / 32).mid()

@@ -161,7 +161,7 @@ class _Parts:
         for term in corner.multiply(corner.value(self.term), monomial(edge, *steps)):
             size, (a, b) = corner.majorised(term)
             most = term.coefficient * FRACTION * size
-            if following is not None:  # over 1 <= Z1 <= Z. To raise the larger power only raises the bound
+            if following is not None:  # over 1 <= Z1 <= Z, the integral is (Z**b - Z**a)/(b - a), which rises with both
                 larger = max(a, b, min(a, b) + _LEAST_GAP)
                 powers.append((most * (following - rate) / (larger - min(a, b)), larger))
             elif b < 0:

@@ -80,7 +80,10 @@ def _named(
     if guess is not None and before.low < position(guess) < after.high and axis.attains(term, guess):
         return guess
     # It is the last point at which the term still has its first sign.
-    r, start, end = fresh("r", [term]), *(num(as_fraction(roots.between(*each[:2]).fmpq())) for each in (before, after))
+    r, start, end = (
+        fresh("r", [term]),
+        *(num(as_fraction(roots.split_point(*each[:2]).fmpq())) for each in (before, after)),
+    )
     still = node(">" if before.sign == 1 else "<", axis.at(term, r), 0)
     return node("Sup", node("Piecewise", r, still, start, TRUE), r, start, end)
 
