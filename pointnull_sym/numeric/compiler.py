@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
@@ -24,6 +24,7 @@ from pointnull_sym.numeric.logic import ANYTHING, FALSE, TRUE, UNDEFINED, Outcom
 from pointnull_sym.numeric.operations import OutsideDomain
 from pointnull_sym.numeric.slopes import differentiated
 
+T = TypeVar("T")
 # Takes the symbols' values, followed by a slot for each repeated part. Gives a Value, or a statement's Outcomes.
 Step = Callable[[Any], Any]
 Point = Mapping[str, Any]  # each value is a Fraction, an int or a ball, which may be wide
@@ -160,7 +161,7 @@ class _Compiler:
                 if outcomes & TRUE:
                     possible.append(value)
                 if outcomes == TRUE:
-                    return hull([_or_nan(each, values) for each in possible])
+                    return hull([or_nan(each, values) for each in possible])
             if possible:
                 return NAN
             raise Undefined(fault(term))
@@ -202,7 +203,7 @@ class _Compiler:
 
         def enclosed(values: Any) -> Value:
             place(values), height(values)  # if the point or the body is undefined, so is the derivative
-            return _or_nan(slope, values) if smooth(values) == TRUE else NAN
+            return or_nan(slope, values) if smooth(values) == TRUE else NAN
 
         return enclosed
 
@@ -248,9 +249,10 @@ def _as_number(value: Value) -> fmpq | arb:
     return value if isinstance(value, fmpq) else as_ball(value)
 
 
-def _or_nan(step: Step, values: Any) -> Any:
+def or_nan(function: Callable[..., T], *args: Any) -> T | arb:
+    """For a part that may lie in a branch that is not taken, so that the whole has a value even if it has none."""
     try:
-        return step(values)
+        return function(*args)
     except Undefined:
         return NAN
 

@@ -21,6 +21,7 @@ from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, Formula, fresh, infinity, node, num, sym
 from pointnull_sym.functions import FUNCTIONS, JUMPING
 from pointnull_sym.numeric import holomorphic, logic
+from pointnull_sym.numeric.compiler import or_nan
 from pointnull_sym.numeric.evaluator import EXPONENTIAL, INNER, OPERATIONS, Evaluator, cost, opened
 from pointnull_sym.numeric.holomorphic import Singular
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, is_wide
@@ -71,7 +72,7 @@ class Curve:
 
     def over(self, box: acb) -> acb:
         work.spend(BOX_COST * self.cost)
-        return _attempt(self._complex, box)
+        return self._complex(box)
 
     def over_several(self, variables: tuple[str, ...]) -> Callable[..., acb]:
         """As `over`, with a box for each of these variables. The formula has no binder in them."""
@@ -135,8 +136,8 @@ class Curve:
         return any(abs(self.constant(part)) > _STEEP for part in _program(self.term, (self.x,)).constants)
 
     @cached_property
-    def _complex(self) -> Callable[[acb], Any]:
-        return self._bind(self.term, (self.x,), partial(self._complex_form, holomorphic.checked, (self.x,)))
+    def _complex(self) -> Callable[[acb], acb]:
+        return self.over_several((self.x,))
 
     @cached_property
     def _scaled(self) -> Callable[[acb], Any]:
@@ -146,10 +147,7 @@ class Curve:
     def constant(self, term: Formula) -> arb:
         """A term in the parameters alone. It is not finite if undefined, as it may lie in a branch not taken."""
         if term not in self._values:
-            try:
-                self._values[term] = self.scope.ball(term, self.bits)
-            except Undefined:
-                self._values[term] = NAN
+            self._values[term] = or_nan(self.scope.ball, term, self.bits)
         return self._values[term]
 
     def _bind(self, term: Formula, variables: tuple[str, ...], form: Callable[[Formula, Any], Any]) -> _Function:

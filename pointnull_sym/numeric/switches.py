@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 
 from flint import arb, ctx
 
-from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tidying import trimmed
 from pointnull_sym.formula.tree import BINDERS, FALSE, RELATIONS, TRUE, Formula, branches, infinity, num
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric import logic, roots
+from pointnull_sym.numeric.compiler import or_nan
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.evaluator import opened
 from pointnull_sym.numeric.intervals import NAN
@@ -96,7 +96,7 @@ def stretches(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> Itera
 def _outcomes(switch: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[tuple[Formula | None, arb, arb]]:
     if (difference := margin(switch)) is not None:
         return [(outcome(switch, s) if s else None, a, b) for a, b, s in _signs(difference, x, scope, low, high)]
-    values = _values(Curve(switch.args[0], x, scope), low.union(high)) if switch.op == "floor" else NAN
+    values = or_nan(Curve(switch.args[0], x, scope).enclosure, low.union(high)) if switch.op == "floor" else NAN
     if not (values.rad() < min(ctx.prec**2 // 16, 20_000) and abs(values) < 2**50):
         return [(None, low, high)]
     found: list[tuple[Formula | None, arb, arb]] = []
@@ -121,14 +121,7 @@ def _floor(point: arb) -> int:
 
 def _signs(term: Formula, x: str, scope: Scope, low: arb, high: arb) -> list[roots.Subinterval]:
     curve = Curve(term, x, scope)
-    return roots.signs(partial(_values, curve), curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
-
-
-def _values(curve: Curve, span: arb) -> arb:
-    try:
-        return curve.enclosure(span)
-    except Undefined:  # it may be inside a condition, which another part can still decide
-        return NAN
+    return roots.signs(partial(or_nan, curve.enclosure), curve.slope.smooth, low, high, budget=400 + 2 * ctx.prec)
 
 
 def is_linear(term: Formula, x: str) -> bool:

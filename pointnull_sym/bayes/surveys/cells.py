@@ -1,6 +1,6 @@
 """The range of theta as a tree of cells, each with bounds on a function. A cell is split only when it is asked to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -10,16 +10,11 @@ from flint import arb, arb_poly, fmpq
 
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.tree import OO, Formula, infinity, num
-from pointnull_sym.numeric.enclose import scope_of
-from pointnull_sym.numeric.ends.constants import ConstantField
-from pointnull_sym.numeric.ends.tails import End, Tail
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_fraction, ends, hull
 from pointnull_sym.numeric.points import position
-from pointnull_sym.numeric.switches import branched
 from pointnull_sym.numeric.working_out import worked_out
 
 _FARTHEST = 2**2000
-_TAIL_TERMS = 3
 
 Place = Fraction | float  # a float is infinite
 
@@ -56,12 +51,6 @@ def tail_start(end: Place, other: Place, inward: int) -> tuple[Formula, arb] | N
     large = 1 / abs(other - end) if isinstance(end, Fraction) else -inward * other
     term = num(end) if isinstance(end, Fraction) else OO if end > 0 else -OO
     return (term, ball(large).log()) if large > 3 else None
-
-
-def tail_of(term: Formula, end: Formula, inward: int, u: arb, point: Mapping[str, fmpq | arb] | None = None) -> Tail:
-    """Its expansion past the point u at that end. `point` gives the other symbols their values."""
-    place = End(end, inward, ConstantField(scope_of(point or {})))
-    return Tail(branched(term, "theta"), "theta", place, u.lower(), _TAIL_TERMS)
 
 
 def degree_for(bits: int) -> int:

@@ -14,7 +14,7 @@ from pointnull_sym.bayes.models.mixtures import FEW_COMPONENTS, Distribution
 from pointnull_sym.bayes.models.parameter import AXIS, THETA
 from pointnull_sym.bayes.models.samples import Sample
 from pointnull_sym.bayes.models.sampling import observed
-from pointnull_sym.bayes.surveys.cells import Taylor, ball, span_of, tail_of
+from pointnull_sym.bayes.surveys.cells import Taylor, ball, span_of
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
 from pointnull_sym.bayes.surveys.series import NoSeries, PowerSeries
 from pointnull_sym.errors import InputError, Undefined
@@ -24,6 +24,7 @@ from pointnull_sym.numeric.enclose import program
 from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.ends.tails import Tail
 from pointnull_sym.numeric.intervals import INFINITY, NAN, Value, as_ball, as_fraction, as_value, ends, hull
+from pointnull_sym.numeric.shapes.zeros import tail_of
 from pointnull_sym.numeric.switches import is_linear
 from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.render.blocks import Inline
@@ -305,7 +306,7 @@ class SampleTerms:
 
         def tail(body: Formula, group: Group) -> Tail:
             point = {name: each if isinstance(each, fmpq) else as_ball(each) for name, each in group.point.items()}
-            return tail_of(body, end, inward, u, point)
+            return tail_of(AXIS, body, end, inward, u, point)
 
         is_long = self.kernel.op == "add" and len(self.kernel.args) > FEW_COMPONENTS
         summands = self.kernel.args if is_long else (self.kernel,)

@@ -23,7 +23,6 @@ from pointnull_sym.bayes.surveys.cells import (
     inner_place,
     interval,
     span_of,
-    tail_of,
     tail_start,
 )
 from pointnull_sym.bayes.surveys.likelihoods import LongLikelihood
@@ -39,7 +38,7 @@ from pointnull_sym.numeric.intervals import INFINITY, NAN, as_ball, as_fraction,
 from pointnull_sym.numeric.points import Endpoint, Maximum, endpoint
 from pointnull_sym.numeric.shapes.maxima import Candidate, best_of
 from pointnull_sym.numeric.shapes.pieces import Piece, Smooth, limit_at, top_of
-from pointnull_sym.numeric.shapes.zeros import sign_near
+from pointnull_sym.numeric.shapes.zeros import sign_near, tail_of
 
 _MOST_STEPS = 200_000
 _NO_BOUND = "the highest peak was not found, since some range of theta could not be bounded"
@@ -106,7 +105,7 @@ class Stretch:
         for end, other, inward in (self.low, self.high, 1), (self.high, self.low, -1):
             if end in self.whole and (found := tail_start(end, other, inward)):
                 with suppress(NoRule, Undefined):
-                    return tail_of(self.weight.term, found[0], inward, found[1]).supremum()[1]
+                    return tail_of(AXIS, self.weight.term, found[0], inward, found[1]).supremum()[1]
         return INFINITY
 
     @cached_property
@@ -296,7 +295,8 @@ class Graph(NamedTuple):
 
         def across(method: Callable[[Stretch, arb], arb], k: arb) -> arb:
             """Over each stretch that the ball meets. The mean value theorem holds across a kink with that hull."""
-            start, stop = _bisected(edges, lambda edge: edge < k), _bisected(edges, lambda edge: not edge > k)
+            start = bisect_left(edges, True, key=lambda edge: not edge < k)
+            stop = bisect_left(edges, True, key=lambda edge: edge > k)
             with precision(self.tree.working):
                 return reduce(arb.union, (method(run.stretch, k) for run in runs[start : stop + 1]))
 
@@ -304,10 +304,6 @@ class Graph(NamedTuple):
         return Piece(
             smooth, low, high, first.trend, heights, partial(across, Stretch.value), partial(across, Stretch.score)
         )
-
-
-def _bisected(edges: list[arb], is_before: Callable[[arb], bool]) -> int:
-    return bisect_left(edges, True, key=lambda edge: not is_before(edge))
 
 
 def _endpoint(place: Place) -> Endpoint:

@@ -21,13 +21,14 @@ from flint import arb, arb_poly, ctx
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.ratios import StudentRatio
-from pointnull_sym.bayes.models.parameter import THETA
-from pointnull_sym.bayes.surveys.cells import Taylor, span_of, tail_of
+from pointnull_sym.bayes.models.parameter import AXIS, THETA
+from pointnull_sym.bayes.surveys.cells import Taylor, span_of
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import NoRule
 from pointnull_sym.numeric.intervals import INFINITY, Value, as_ball, as_fraction, ends
+from pointnull_sym.numeric.shapes.zeros import tail_of
 from pointnull_sym.proof.quantities import Quantity
 from pointnull_sym.render.blocks import Inline
 
@@ -97,7 +98,7 @@ class StudentTerms:
             slower = num(as_fraction((rate / 2).lower().fmpq()))
             body = weight * node("exp", inward * slower * (THETA - as_fraction(point.fmpq())))
             with suppress(NoRule, Undefined):
-                tail = tail_of(body, end, inward, u)
+                tail = tail_of(AXIS, body, end, inward, u)
                 mass, height = tail.integral(u), self.at(point)
                 return (height * tail.supremum()[1]).upper(), INFINITY if mass is None else (height * mass).abs_upper()
         return INFINITY, INFINITY

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.conditions import between
 from pointnull_sym.formula.tree import Formula, Term, has_binder, infinity, sym
+from pointnull_sym.numeric.compiler import or_nan
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, program, scope_of
-from pointnull_sym.numeric.intervals import NAN, Value, as_value
+from pointnull_sym.numeric.intervals import Value, as_value
 from pointnull_sym.numeric.points import position
 from pointnull_sym.numeric.roots import ROUGH, sign
 from pointnull_sym.numeric.rounding import SPARE_BITS, precisions
@@ -24,10 +25,7 @@ class Abscissa(NamedTuple):
 
     def over(self, term: Formula, span: Value) -> Value:
         """The term's values, or NAN where they are not known or not defined."""
-        try:
-            return program(term, (self.name,))([as_value(span)])
-        except Undefined:
-            return NAN
+        return or_nan(program(term, (self.name,)), [as_value(span)])
 
     def curve(self, term: Formula) -> Curve:
         return Curve(term, self.name, scope_of({}))

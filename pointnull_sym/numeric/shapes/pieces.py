@@ -16,13 +16,12 @@ from pointnull_sym.numeric import roots
 from pointnull_sym.numeric.enclose import precision
 from pointnull_sym.numeric.ends.constants import NoRule, ball
 from pointnull_sym.numeric.ends.scales import split
-from pointnull_sym.numeric.ends.tails import Tail
 from pointnull_sym.numeric.intervals import NAN, Interval, Value, as_ball, ends, hull, simple_fraction
 from pointnull_sym.numeric.logic import is_known
 from pointnull_sym.numeric.points import Endpoint, endpoint, guessed, position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.parts import SmoothPart
-from pointnull_sym.numeric.shapes.zeros import end_at, expansions, just_inside, sign_near
+from pointnull_sym.numeric.shapes.zeros import expansions, just_inside, sign_near, tail_of
 
 
 class Smooth:
@@ -238,7 +237,7 @@ def _bounds(smooth: Smooth, start: Endpoint, end: Endpoint) -> tuple[arb, arb]:
             u = abs(other.ball if infinity(point.exact) else 1 / (other.ball - point.ball)).log().lower()
             if u > 1:
                 with suppress(NoRule):
-                    tail = Tail(smooth.term, smooth.axis.name, end_at(point.exact, inward), u, 3)
+                    tail = tail_of(smooth.axis, smooth.term, point.exact, inward, u)
                     if not split(tail.terms)[0]:
                         return ends(tail.region.range(tail.terms).real)
     return NAN, NAN

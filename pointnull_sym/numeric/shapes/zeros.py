@@ -8,13 +8,14 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.tree import TRUE, Formula, fresh, has_binder, infinity, node, num
 from pointnull_sym.numeric import roots
-from pointnull_sym.numeric.enclose import precision, scope_of
+from pointnull_sym.numeric.enclose import Point, precision, scope_of
 from pointnull_sym.numeric.ends.constants import ConstantField
 from pointnull_sym.numeric.ends.tails import End, Tail, first_start, tails
 from pointnull_sym.numeric.intervals import NAN, as_ball, as_fraction
 from pointnull_sym.numeric.points import guessed, position
 from pointnull_sym.numeric.shapes.axis import Abscissa
 from pointnull_sym.numeric.shapes.evident import evident_sign
+from pointnull_sym.numeric.switches import branched
 from pointnull_sym.numeric.working_out import worked_out
 
 
@@ -100,15 +101,20 @@ def sign_near(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb
         if side := tail.sign() or None:
             u = tail.start
             break
-    place = end_at(end, inward)
+    place = _end(end, inward)
     point, reach = place.at(u + 0.5).mid(), place.at(u)
     return point if inward * (reach - point) > 0 else NAN, side
 
 
-def end_at(end: Formula, inward: int) -> End:
-    return End(end, inward, ConstantField(scope_of({})))
+def _end(end: Formula, inward: int, point: Point | None = None) -> End:
+    return End(end, inward, ConstantField(scope_of(point or {})))
+
+
+def tail_of(axis: Abscissa, term: Formula, end: Formula, inward: int, u: arb, point: Point | None = None) -> Tail:
+    """Its expansion past the point u at that end. `point` gives the other symbols their values."""
+    return Tail(branched(term, axis.name), axis.name, _end(end, inward, point), u.lower(), 3)
 
 
 def expansions(axis: Abscissa, term: Formula, end: Formula, inward: int, low: arb, high: arb) -> Iterator[Tail]:
-    place = end_at(end, inward)
+    place = _end(end, inward)
     return tails(term, axis.name, place, first_start(place, low, high))
