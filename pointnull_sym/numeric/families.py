@@ -19,7 +19,7 @@ from pointnull_sym.numeric.boxes import Axes, SampledSizes, bits_of, in_two, row
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.enclose import precision, scope_of
 from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
-from pointnull_sym.numeric.ends.tails import End, Tail
+from pointnull_sym.numeric.ends.tails import End, Tail, summed
 from pointnull_sym.numeric.integrals import planned
 from pointnull_sym.numeric.intervals import ends
 from pointnull_sym.numeric.nested.panels import factors, fixed_range
@@ -168,7 +168,7 @@ def _of_sum(series: Formula, box: Scope, bits: int) -> tuple[arb, Points] | None
             scale, u = scale.max(last), arb(stop).log()
             if not last > (tolerance := scale * arb((1, GUARD // 2 - ctx.prec))):
                 with suppress(NoRule):
-                    rest = Tail(switches.branched(body, k), k, end, u.lower(), 3).sum(u)
+                    rest = summed(Tail(switches.branched(body, k), k, end, u.lower(), 3).terms, u)
                     if rest.rad() <= tolerance:
                         return rest, first_terms(stop)
             stop += stop // 2

@@ -12,12 +12,8 @@ from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.intervals import NAN
 
-_BOUNDED = {
-    *("num", "sym", "pi", "add", "mul", "neg", "div", "pow", "Piecewise", "True", "False", "integer"),
-    *RELATIONS,
-    *CONNECTIVES,
-    *(name for name, each in FUNCTIONS.items() if each.cost != "unbounded"),
-}
+_BOUNDED = {"num", "sym", "pi", "add", "mul", "neg", "div", "pow", "Piecewise", "True", "False", "integer"}
+_BOUNDED |= {*RELATIONS, *CONNECTIVES, *(name for name, each in FUNCTIONS.items() if each.cost != "unbounded")}
 _MOST_BITS = 3400  # enough for 1,000 digits
 _MOST_PARTS = 120
 _LONGEST_NUMBER = 400  # in bits

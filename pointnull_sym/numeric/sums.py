@@ -18,7 +18,7 @@ from pointnull_sym.numeric.compiler import brief
 from pointnull_sym.numeric.curves import Curve
 from pointnull_sym.numeric.cuts import failure_near
 from pointnull_sym.numeric.ends.constants import ConstantField, NoRule
-from pointnull_sym.numeric.ends.tails import End, Tail, tails
+from pointnull_sym.numeric.ends.tails import End, Tail, summed, tails
 from pointnull_sym.numeric.integrals import integral_beyond
 from pointnull_sym.numeric.intervals import INFINITY, NAN
 from pointnull_sym.numeric.quadrature import GUARD, Part, effort, piece, total
@@ -220,7 +220,7 @@ class _Series:
         yield Part(NAN, None, INFINITY)
 
     def rest(self, tail: Tail, start: int) -> Part:
-        return Part(tail.sum(arb(start).log()), partial(self.extended, tail, start))
+        return Part(summed(tail.terms, arb(start).log()), partial(self.extended, tail, start))
 
     def extended(self, tail: Tail, start: int, tolerance: arb) -> Iterator[Part]:
         """By Gregory's formula, whose error is at most `damping` times the sum of the bounds on each index's disc."""

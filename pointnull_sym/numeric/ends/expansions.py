@@ -158,15 +158,12 @@ class Expander(ExpansionAlgebra, Asymptotic[Expansion]):
         if not only_x_varies:
             if any(split(arg)[0] for arg in args):
                 raise NoRule
-            return constant(self.field.apply(function.name, *(self.range(arg) for arg in args)))
+            ranges = (self.region.range(arg) if (number := _fixed(arg)) is None else number for arg in args)
+            return constant(self.field.apply(function.name, *ranges))
         if function.step and function.continuous and limit in _POLES:
             factor, addend = function.step
             return self.instance(function, f"({function.name}(x + 1) - ({addend}))/({factor})", args)
         return self.by_taylor(function, fixed, limit, small)
-
-    def range(self, terms: Expansion) -> Number:
-        fixed = _fixed(terms)
-        return self.region.range(terms) if fixed is None else fixed
 
     def by_series(self, function: Function, series: Series, args: list[Expansion]) -> Expansion:
         variables = dict(zip(function.parameters, args, strict=True))

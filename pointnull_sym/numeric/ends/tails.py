@@ -211,10 +211,6 @@ class Tail:
     def _integrals(self) -> list[tuple[arb, Callable[[arb], arb] | None]]:
         return [(ball(c), self.region.integral(scale.times(self.end.jacobian))) for scale, c in self.terms]
 
-    def sum(self, u: arb) -> arb:
-        """The sum over X = exp(u), exp(u) + 1, ..."""
-        return summed(self.terms, u)
-
     @cached_property
     def continuation(self) -> Continuation | None:
         if any(term.scale.exponent for term in self.terms):
@@ -251,14 +247,14 @@ class Tail:
         return total.upper()
 
 
-def summed(terms: Expansion, u: arb) -> arb:
-    """By the integral test, a falling scale adds up to its integral plus some fraction of its first term."""
+def summed(terms: Expansion, u: arb, *, discrete: bool = True) -> arb:
+    """The sum from X = exp(u) on, or else the integral. A falling scale's sum is that plus part of its first term."""
     total, region = arb(0), Region(u)
     for scale, c in terms:
         integral = region.integral(scale.times(LINEAR))
-        if integral is None or region.sign(scale.log_derivative()) >= 0:
+        if integral is None or (discrete and region.sign(scale.log_derivative()) >= 0):
             raise NoRule
-        total += ball(c) * (integral(u) + UNIT_INTERVAL * scale.at(u))
+        total += ball(c) * (integral(u) + UNIT_INTERVAL * scale.at(u) if discrete else integral(u))
     return total
 
 

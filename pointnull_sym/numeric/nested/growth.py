@@ -12,7 +12,7 @@ Any choice of the rates is valid. With the right ones, each sum in the integrand
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from flint import arb, ctx, fmpq
 
@@ -55,9 +55,7 @@ def growth(
                 term = shifted(line.term, x, End(point, inward, ConstantField(scope.having({W: NAN}))), 1 / sym(X))
             shares += _Parts(line._replace(term=term), scope, octaves, known, x, tight=tight).shares()
         slack = arb(2) ** -(1 + octaves // 2) if tight else 0.9
-        parts = [
-            part for powers in refined(shares, slack, _PANELS + 2 * min(octaves, 16), _MOST_PANELS) for part in powers
-        ]
+        parts = list(chain(*refined(shares, slack, _PANELS + 2 * min(octaves, 16), _MOST_PANELS)))
         lead = max((power for _, power in parts), default=ZERO)
         total: Value = ZERO
         for c, power in parts:

@@ -127,14 +127,7 @@ class Majorant:
             raise NoRule
         with suppress(NoRule):
             moduli = [ScaledTerm(scale, box(c).abs_upper()) for scale, c in terms]
-            if line.discrete:
-                size = summed(moduli, arb(start).log())
-            else:
-                size = arb(0)
-                for scale, c in moduli:
-                    if (integral := region.integral(scale.times(LINEAR))) is None:
-                        raise NoRule
-                    size += box(c).real * integral(region.start)
+            size = summed(moduli, arb(start).log(), discrete=line.discrete)
             if size.is_finite() and front.is_finite():
                 return (size * front).upper()
         return INFINITY

@@ -1,5 +1,6 @@
 """One weighted sum that gives an inner integral or sum for every x in a ball, with one bound on its error."""
 
+from itertools import chain
 from operator import mul
 
 from flint import acb, arb, ctx, fmpq
@@ -89,9 +90,7 @@ def _of_integral(majorant: Majorant, span: arb) -> QuadraturePlan | None:
     sums = []
     for curve, own in rules.items():
         with precision(curve.bits):
-            nodes, weights = (
-                [each for part in parts for each in part] for parts in zip(*map(GaussRule.points, own), strict=True)
-            )
+            nodes, weights = (list(chain(*parts)) for parts in zip(*map(GaussRule.points, own), strict=True))
             sums.append(_WeightedSum(curve, majorant.x, nodes, weights, smooth=True))
     return QuadraturePlan(span, found[0], sums)
 
