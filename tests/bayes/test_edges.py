@@ -297,3 +297,15 @@ def test_the_tail_of_a_law_that_moves_in_several_steps(model, x, null, greater):
 def test_a_one_sided_p_value_with_symbols():
     found = evidence("Exponential(theta)", x="x", null="r", alternative="greater", only="p_value")
     assert evaluate(found.p_value, {"x": 3, "r": 2}).value == evaluate("1 - exp(-6)").value
+
+
+def test_a_symbol_that_bounds_the_support_is_not_taken_for_theta():
+    median = credible("1/b", support="0,b").equations["median"]
+    assert evaluate(median.args[0], at={"b": 4, "q": 1}) == "0.250000"
+    median = credible("x/b", support="0,b").equations["median"]
+    assert evaluate(median.args[0], at={"b": 4, "q": 1}) == "0.0625000"
+
+
+def test_a_one_sided_symmetric_prior_may_move_out_without_end():
+    found = evidence(likelihood="1 - exp(-theta)", null=1, support="0,oo", alternative="greater", only="k_symmetric")
+    assert found.k_symmetric == "oo"

@@ -133,7 +133,7 @@ def read_posterior(
     if prior is None and isinstance(given, Distribution) and ends == LINE and _has_trends(given):
         return given, needs
     formulas = {"the density": given} if prior is None else {"the likelihood": given, "the prior": belief}
-    written = _in_theta({name: each for name, each in formulas.items() if isinstance(each, Formula)}, len(formulas))
+    written = _in_theta(formulas, ends)
     likelihood, conditions = written.get("the likelihood", ONE), list[Formula]()
     if prior is not None and isinstance(given, Distribution):
         if "theta" not in given.symbols:
@@ -197,13 +197,18 @@ def _has_trends(law: Distribution) -> bool:
     return all(part.family.trend for part in law.components)
 
 
-def _in_theta(formulas: dict[str, Formula], factors: int) -> dict[str, Formula]:
-    """A lone symbol stands for theta, unless a distribution is among the posterior's factors."""
-    names = {name for each in formulas.values() for name in each.symbols}
-    if len(names) == 1 and len(formulas) == factors:
+def _in_theta(factors: Mapping[str, Distribution | Formula], ends: Range) -> dict[str, Formula]:
+    """The factors that are formulas. A lone symbol stands for theta, unless another factor is a distribution.
+
+    One that bounds the support, as b does for the density 1/b on (0, b), is a constant.
+    """
+    formulas = {role: each for role, each in factors.items() if isinstance(each, Formula)}
+    constants = ends[0].symbols | ends[1].symbols
+    names = {name for each in formulas.values() for name in each.symbols} - constants
+    if len(names) == 1 and len(formulas) == len(factors):
         return {role: each.subs(dict.fromkeys(names, THETA)) for role, each in formulas.items()}
     for role, each in formulas.items():
-        if each.symbols and "theta" not in each.symbols:  # it would cancel, as a constant
+        if each.symbols - constants and "theta" not in each.symbols:  # it would cancel, as a constant
             raise InputError(f"{role} must be a formula in theta, but has {', '.join(sorted(each.symbols))}")
     return formulas
 

@@ -16,7 +16,7 @@ from pointnull_sym.bayes.models.sampling import observed
 from pointnull_sym.errors import Undecided, Undefined
 from pointnull_sym.formula.calculus import ONE, ZERO
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
 from pointnull_sym.numeric.working_out import worked_out
 from pointnull_sym.proof.quantities import Quantity, checked_form, integrated
 from pointnull_sym.proof.values import has_calculus
@@ -179,6 +179,8 @@ class Bounds:
                 raise Withheld("the bound over normal priors is for the normal model")
             if priors == "symmetric" and question.side:  # cut to one side, they are all the priors on that side
                 found = self._over_class("all", is_place)
+                if is_place and infinity(found.formula):
+                    return Quantity(OO)
                 return Quantity(template("Abs(theta - null)"), theta=found, null=question.null) if is_place else found
         return self.model.place(priors) if is_place else self.model.factor(priors)
 
