@@ -118,11 +118,11 @@ class _ManuscriptReader:
             self.check_rows(found, self.context(assumed))
         for statement in found:
             conditions, context = claims.clauses_of(statement, self.context(assumed))
-            conditions[:0] = [condition for each in given for condition in self.assumed(each, context)]
+            marked = [condition for each in given for condition in self.assumed(each, context)]
             if mark.word == "define":
-                self.define(statement, conditions, context)
+                self.define(statement, [*marked, *conditions], context)
             else:
-                self.check([parsed(part) for part in statement.parts], conditions, context)
+                self.check([parsed(part) for part in statement.parts], marked, conditions, context)
 
     def context(self, assumed: list[Parsed]) -> Context:
         return claims.knowing(Context(self.declarations, quantities=self.notation.parameters), assumed)
@@ -149,14 +149,14 @@ class _ManuscriptReader:
                     at = statement.parts[0][0].start_pos or 0
                     raise Unreadable(f"this row may be a condition or a claim; {advice}", at)
 
-    def check(self, parts: list[Parsed], conditions: list[Condition], context: Context) -> None:
+    def check(self, parts: list[Parsed], assumed: list[Condition], trailing: list[Condition], context: Context) -> None:
         """Bounds on symbols that follow a claim on its line, as in "..., x > 0", are its conditions."""
         context = claims.knowing(context, parts)
         first, *later = [group for part in parts for group in Rules(part, context).groups]
         for at, claim in (link for group in (first, *later) for link in group):
             if not claim.is_statement:
                 raise Unreadable("there is no relation here to check", at)
-        written, conditions, opening = list(first), list(conditions), self.whole(first)
+        written, conditions, opening = list(first), [*assumed, *trailing], self.whole(first)
         has_equations = any(each.statement.op == "==" for each in conditions)  # from which a name's value may follow
         for group in later:
             as_written = all_of(link.claim for link in group)
@@ -167,6 +167,8 @@ class _ManuscriptReader:
                 raise Unreadable(f"this may be a condition or a second claim; {advice}", group[0].at)
             else:
                 written += group
+        with located(written[0].at):
+            claims.check_bound(written, conditions[len(assumed) :], self.declarations)
         links, assumptions, coincidences = claims.reading(written, conditions, context, self.notation)
         assumptions += coincidences
         self.entries += [MarkedLink(*self.sources.place(at), claim, shown, assumptions) for at, claim, shown in links]
@@ -192,7 +194,7 @@ class _ManuscriptReader:
                 body = Rules(parse(first, at), replace(context, declarations=itself)).formula
             self.add(Definition(head, body, tuple(each.statement for each in conditions)), at, conditions, context)
             if later:
-                self.check([parsed(right)], conditions, replace(context, declarations=self.declarations))
+                self.check([parsed(right)], conditions, [], replace(context, declarations=self.declarations))
 
     def add(self, definition: Definition, at: int, conditions: list[Condition], context: Context) -> None:
         """A second definition of a left side is a new meaning for it, unless it is another case of the first."""

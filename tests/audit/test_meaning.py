@@ -153,6 +153,10 @@ The precision $\phi$ is known. ¶ % check ¶ \[ \phi(y - \mu) > 0 \] => as a sym
 
 % check ¶ \[ \int_0^1 q\,dp = q \text{ where } p + q = 1 \] => may vary with p
 
+% check ¶ \[ \sup_{x>0} e^{-x} = e^{-5} \text{ for } x > 5 \] => narrow the range of x
+
+% check ¶ \[ \sup_{x>0} e^{-x} = e^{-5}, \quad x > 5 \] => narrow the range of x
+
 % check ¶ \[ t^2 \ge 1, \qquad t = 1 + x^2 \] => a condition or a second claim
 
 % check ¶ \[ \frac{a + b}{a + b} = 1, \quad a + b > 0 \] => a condition or a second claim

@@ -347,3 +347,33 @@ def test_damaged_formulas_are_read_or_refused():
         except InputError as error:
             outcomes.add(re.match(r"column \d+: .+\n.*\n +\^$", str(error)) and "refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\sup_{x>0} e^{-x} = e^{-5} \text{ for } x>5",
+        r"\inf_{x \in \mathbb{R}} x^2 = 1 \text{ if } |x| > 1",
+        r"\sup_{x>0} e^{-x} = e^{-a} \text{ for } x>a",
+        r"\sup_{x>0} e^{-x} = 1 \text{ for } x \in \mathbb{Z}",
+        r"\int_0^2 x\,dx = 1/2 \text{ for } 0 < x < 1",
+        r"\sum_{k=0}^3 2^k = 14 \text{ for } k > 0",
+        r"\prod_{k=1}^3 k = 3 \text{ where } k \ne 2",
+    ],
+)
+def test_a_condition_that_would_narrow_a_bound_variable_is_refused(text):
+    for reader in (read_latex, lambda source: read_claim(source, [])):
+        with pytest.raises(InputError, match="narrow the range"):
+            reader(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (r"\int_0^1 x\,dx = 1/2 \text{ for } 0 \le x \le 1", "Integral(x, (x, 0, 1)) == 1/2"),
+        (r"\sum_{k=0}^n k \ge 0 \text{ for } k = 0, 1, \dots, n", "Sum(k, (k, 0, n)) >= 0"),
+        (r"\sup_{x>0} e^{-x} > e^{-x} \text{ for } x>5", "Sup(exp(-x), (x, 0, oo)) > exp(-x)"),
+    ],
+)
+def test_a_condition_that_repeats_a_range_or_bears_on_a_free_symbol_is_read(text, plain):
+    assert read_claim(text, [])[0] == read(plain)

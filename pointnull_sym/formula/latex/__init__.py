@@ -170,4 +170,7 @@ def _written(
                 advice = r"put \text{for} or \text{and} before it"
                 raise Unreadable(f"this may be a condition or a second claim; {advice}", last)
         earlier = [opening]
-        yield Located(first, built(last, "And", *parts) if len(parts) > 1 else parts[0]), conditions, statement
+        written = Located(first, built(last, "And", *parts) if len(parts) > 1 else parts[0])
+        if conditions and written.claim.is_statement:
+            claims.check_bound([written], conditions, context.declarations)
+        yield written, conditions, statement

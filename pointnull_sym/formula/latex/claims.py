@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.declarations import Declarations, Definition
 from pointnull_sym.formula.latex import doubts, indices, samples
@@ -18,7 +19,8 @@ from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, node, num
+from pointnull_sym.formula.operators import ORDERS
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, infinity, node, num
 
 _ELEMENTARY = ("And", *RELATIONS[1:], "sym", "num", "add", "neg", "mul", "div", "pow", "Abs")
 
@@ -113,6 +115,45 @@ def check_limited(limited: Sequence[Formula], conditions: Sequence[Condition], c
         if not any(name in others or indices.subscripted_by(fact, name) for name in limits.symbols):
             advice = r"write \text{where} if so, and \text{if} or \text{for all} if not"
             raise Unreadable(f"{limits!s} may be assumed too, after {fact!s}; {advice}", claim.at)
+
+
+def check_bound(written: Sequence[Located], conditions: Sequence[Condition], declarations: Declarations) -> None:
+    """Refuses a trailing condition on a variable that only a sum, a supremum or the like has, unless its range says so.
+
+    As an assumption it would be idle, but it may be meant to narrow that range.
+    """
+    claim = node("And", *(each.claim for each in written))
+    whole = _whole(written, conditions)
+    for binder in (part for part in claim.walk() if part.op in BINDERS and BINDERS[part.op].shape == "range"):
+        x = binder.variable
+        if x.value in claim.symbols or indices.subscripted_by(whole, x.value):  # an index may range over the data
+            continue
+        for at, statement, _ in conditions:
+            ties_another = statement.op == "==" and statement.args[0] != x and len(statement.symbols) > 1
+            if x.value not in statement.symbols or ties_another or _holds_in_range(statement, binder):
+                continue
+            if x.value not in declarations.expanded(claim).symbols:
+                advice = f"if so, write that range on {BINDERS[binder.op].sign}; if not, leave it out"
+                raise Unreadable(f"{statement!s} may be meant to narrow the range of {x!s}; {advice}", at)
+
+
+def _holds_in_range(statement: Formula, binder: Formula) -> bool:
+    """Whether that is evident. Only a sum or a product takes in the ends of its range."""
+    x, (low, high), is_discrete = binder.variable, binder.ends, BINDERS[binder.op].discrete
+    if statement.op not in ORDERS:
+        return statement.args == (x,) and (statement.op == "Defined" or (statement.op == "integer" and is_discrete))
+    small, large = statement.args if "<" in statement.op else statement.args[::-1]
+    is_strict = is_discrete and "=" not in statement.op
+    if small == node("Abs", x):
+        return _in_order(-large, low, is_strict) and _in_order(high, large, is_strict)
+    return _in_order(small, low, is_strict) if large == x else small == x and _in_order(high, large, is_strict)
+
+
+def _in_order(left: Formula, right: Formula, is_strict: bool) -> bool:
+    a, b = rational(left), rational(right)
+    if infinity(left) < 0 or infinity(right) > 0 or (a is not None and b is not None and a < b):
+        return True
+    return not is_strict and (left == right or (a is not None and a == b))
 
 
 def is_side_condition(later: Formula, first: Formula) -> bool:
