@@ -104,7 +104,7 @@ def _by_one_ball(task: Case) -> Finding | None:
     term, point, _ = _inputs(task)
     if any(each.op != "num" for each in point.values()):
         return None
-    printed = read_numeral(task.printed, task.marks, VALUE in task.entry.percent)
+    printed = read_numeral(task.printed, task.marks, task.entry.powers.get(VALUE, 0))
     ball = as_ball(value_at(term, {name: each.value for name, each in point.items()}))
 
     def side(number: Fraction) -> int:
@@ -137,7 +137,7 @@ def _judge(task: Case, computed: Callable[..., Computed] | None = None) -> Findi
             return Finding("undecided", reason=f"no limit at infinity was found: {error}")
         reason = str(error)
     try:
-        printed = read_numeral(task.printed, task.marks, VALUE in task.entry.percent)
+        printed = read_numeral(task.printed, task.marks, task.entry.powers.get(VALUE, 0))
     except InputError as error:
         return Finding("unreadable", value, reason=str(error))
     status = plain_status(printed, true.side) if value else "wrong"
@@ -154,8 +154,6 @@ def _judge(task: Case, computed: Callable[..., Computed] | None = None) -> Findi
     if value and status != "rounded" and not printed.relation:
         with suppress(Undecided):  # the status is certain all the same
             correct = true.digits(printed.rounding)
-    if status == "wrong" and VALUE in task.entry.percent:
-        reason = reason or "the heading says that the cell is in per cent"
     return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
 
 
@@ -171,7 +169,7 @@ def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]
             raise InputError(f"the input {name} is blank; if that means 'as above', repeat the value in each row")
         try:
             if looks_numeric(text):
-                number = read_numeral(text, task.marks, name in task.entry.percent)
+                number = read_numeral(text, task.marks, task.entry.powers.get(name, 0))
                 point[name] = sym(name) if number.relation else num(number.value)
                 loose |= {name: number} if name in task.rounded else {}
             elif is_blank(text) or _NO_FORMULA.fullmatch(text):
@@ -179,8 +177,8 @@ def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]
             else:
                 value = read_term(text, latex="\\" in text)
                 point[name] = sym(name) if _may_be_range(value) else value
-                if name in task.entry.percent:
-                    point[name] /= 100
+                if power := task.entry.powers.get(name):
+                    point[name] *= Fraction(10) ** power
         except InputError as error:
             cause = error if looks_numeric(text) else f"{text[:40]!r} is not a number"
             raise InputError(f"the input {name}: {cause}") from None

@@ -9,15 +9,16 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, num
+from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.tree import Formula, num, sym
 from pointnull_sym.sheets import Row, SheetRows
 from pointnull_sym.sheets.numerals import is_blank, looks_numeric
+from pointnull_sym.tables.scales import PER_CENT, Scale, powers, shows_factor, without_scale
 
 VALUE = ""  # stands for the judged cell among the names of its inputs
 
 INFINITE = re.compile(r"([-+]?)(?:\\infty|∞|oo|[iI]nf(?:inity)?)")
-# The unit of a column, as in "p (%)" or "power in per cent"; but not the level of "95% limit".
-_PER_CENT = re.compile(r"(?<!\d)(?<!\d )(?<!\d\\)(?:\bin )?(?:\\?%|\bper ?cent(?:age)?\b(?! points?))", re.IGNORECASE)
+_HEDGED = re.compile(r"(?:\W*\\[A-Za-z]+|\W*(?:about|approx|circa|ca?)\b)+\W*\d")  # as in \approx 9
 
 
 class PrintedCell(NamedTuple):
@@ -29,7 +30,8 @@ class PrintedCell(NamedTuple):
     inputs: dict[str, str]
     problem: str = ""  # why its row cannot be trusted
     hint: str = ""  # what may be the cause, if it is wrong
-    percent: frozenset[str] = frozenset()  # the inputs that are printed in per cent, and VALUE if the cell is
+    powers: Mapping[str, int] = {}  # of ten, that a printed 1 is worth in an input, or under VALUE in the cell
+    scales: tuple[Scale, ...] = ()  # whose readings are yet to be chosen
 
 
 class Layout(NamedTuple):
@@ -38,6 +40,7 @@ class Layout(NamedTuple):
     entries: list[PrintedCell]
     remarks: list[str]  # what was not judged
     doubts: Sequence[str] = ()  # numbers that were not judged, and may have been meant to be
+    readings: Sequence[str] = ()  # how each scale was read
 
 
 def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> Layout:
@@ -72,13 +75,11 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
         row.cells[at] = _as_printed(row.cells[at])
     if _divides_by_100(formula, columns):
         header = [*header[: key + 1], *map(_as_printed, header[key + 1 :])]
-    percent, hint = frozenset[str](), ""
-    if _in_per_cent(header[key]) and _spelling(_without_unit(header[key])) == _spelling(rows):
-        percent = frozenset() if _divides_by_100(formula, rows) else frozenset([rows])
-    elif any(_in_per_cent(cell) for row in (*sheet[:top], Row(line, header[: key + 1])) for cell in row.cells):
-        hint = "the heading says per cent, so the formula may need a factor of 100"
+    own = {rows: header[key]} if _spelling(_without_unit(header[key])) == _spelling(rows) else {}
+    notes = [*header[: key + 1 - len(own)], *_notes(sheet, top, body)]
+    scaling = _scaling(formula, own, [rows, columns], notes)
     entries = [
-        PrintedCell(place, column, formula, inputs, _overlong(row, header), hint, percent)
+        PrintedCell(place, column, formula, inputs, _overlong(row, header), *scaling)
         for place, row in enumerate(body)
         for column in range(key + 1, len(header))
         for inputs in [{rows: row.cells[key], columns: header[column]}]
@@ -132,12 +133,11 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
     entries = []
     for column, term in judged.items():
         used = {name: at for name, at in found.items() if name in term.symbols}
-        percent = {name for name, at in used.items() if _in_per_cent(header[at]) and not _divides_by_100(term, name)}
-        if _in_per_cent(header[column]) and not _has_factor_100(term):
-            percent.add(VALUE)
+        own = {name: header[at] for name, at in (*used.items(), (VALUE, column))}
+        scaling = _scaling(term, own, used, _notes(sheet, top, body))
         for place, row in enumerate(body):
             inputs = {name: row.cells[at] for name, at in used.items()}
-            entries.append(PrintedCell(place, column, term, inputs, _overlong(row, header), percent=frozenset(percent)))
+            entries.append(PrintedCell(place, column, term, inputs, _overlong(row, header), *scaling))
     entries.sort(key=lambda entry: (entry.row, entry.column))
     for at, text in enumerate(header[: _length(Row(line, header))]):
         if at in judged or at in found.values():
@@ -147,11 +147,7 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
             doubts.append(f"{name} holds numbers too; name the columns to judge with --column (in Python, column=)")
         elif text:
             remarks.append(f"{name}, which the formula does not use")
-    names = {
-        at: Formula("sym", (), name)
-        for name, at in found.items()
-        if name.isidentifier() and not _in_per_cent(header[at])
-    }
+    names = {at: sym(name) for name, at in found.items() if name.isidentifier() and not powers(header[at])}
     return Layout([names.get(at, text) for at, text in enumerate(header)], body, entries, remarks, doubts)
 
 
@@ -181,12 +177,37 @@ def _as_printed(cell: str) -> str:
     return re.sub(r"(?<=\d) ?\\?%$", "", cell)
 
 
-def _in_per_cent(heading: str) -> bool:
-    return bool(_PER_CENT.search(heading))
+def _notes(sheet: list[Row], top: int, body: list[Row]) -> list[str]:
+    """The cells of the titles and the notes."""
+    lines = {sheet[top].line, *(row.line for row in body)}
+    return [cell for row in sheet if row.line not in lines and row.cells != sheet[top].cells for cell in row.cells]
+
+
+def _scaling(
+    term: Formula, own: Mapping[str, str], inputs: Collection[str], notes: Sequence[str]
+) -> tuple[str, dict[str, int], tuple[Scale, ...]]:
+    """A cell's hint, powers and scales. `own` has the headings by name. A note's scale may be that of any number."""
+    hint, settled, scales = "", {}, []
+    for name, heading in own.items():
+        if _spelling(heading).lower() == _spelling(name).lower():  # a symbol may be called ppm
+            continue
+        if PER_CENT.search(heading):
+            if not (_has_factor_100(term) if name == VALUE else _divides_by_100(term, name)):
+                settled[name] = -2
+                hint = "the heading says that the cell is in per cent" if name == VALUE else hint
+        elif found := powers(heading):
+            scales.append(Scale(heading, tuple(product([name], found)), not shows_factor(term, found[0])))
+        elif name != VALUE:
+            hint = f"the heading {heading!r} is read as plain {name}"
+    free = [name for name in (VALUE, *inputs) if not powers(own.get(name, ""))]
+    for note in dict.fromkeys(notes):
+        if free and (found := powers(note)):
+            scales.append(Scale(note[:60], tuple(product(free, found)), is_binding=False))
+    return hint, settled, tuple(scales)
 
 
 def _without_unit(heading: str) -> str:
-    return re.sub(r"\(.*\)$|\[.*\]$", "", _PER_CENT.sub("", heading).rstrip(" ,/"))
+    return re.sub(r"\(.*\)$|\[.*\]$", "", without_scale(heading))
 
 
 def _has_factor_100(term: Formula) -> bool:
@@ -248,6 +269,18 @@ def _is_value(cell: str) -> bool:
     )
 
 
+def _is_scale(cell: str) -> bool:
+    return bool(powers(cell)) and not without_scale(cell).strip("()[]")
+
+
+def _stands_for_number(cell: str) -> bool:
+    """Whether it is a constant such as pi, or a number after a word such as "about"."""
+    try:
+        return bool(_HEDGED.match(cell)) or not read_term(cell.replace("π", "pi"), latex="\\" in cell).symbols
+    except InputError:
+        return False
+
+
 def _heads_grid(row: Row, width: int) -> bool:
     count = sum(map(_is_value, row.cells))
     return 2 * count >= max(1, width - 1) and count >= sum(map(bool, row.cells)) / 2
@@ -261,9 +294,13 @@ def _body(sheet: list[Row], top: int, judged: Collection[int]) -> tuple[list[Row
         if not filled or row.cells == sheet[top].cells:
             continue
         quoted = f"line {row.line}, {' '.join(filled)[:60]!r},"
+        has_value = any(not is_blank(row.cells[at]) for at in judged)
         # A cell that starts like a number may be a garbled one, so its row stays to be reported.
         numbers = [cell for cell in filled if re.match(r"\W*\d", cell) or _is_value(cell)]
-        has_value = any(not is_blank(row.cells[at]) for at in judged)
+        if place > top and has_value and not numbers:
+            numbers = list(filter(_stands_for_number, filled))
+        if not any(map(_is_value, filled)) and all(map(_is_scale, filled)):
+            numbers = []
         if place < top and has_value and len(filled) > 1 and all(map(looks_numeric, filled)):
             doubts.append(f"{quoted} stands above the header")
         elif place < top or not numbers or (not has_value and any(re.search(r"[A-Za-z]{4}", n) for n in numbers)):
@@ -291,7 +328,7 @@ def headings(row: Row, names: Collection[str]) -> dict[str, int]:
         free = {at: form(cell) for at, cell in enumerate(row.cells) if cell and at not in found.values()}
         wanted = {name: form(name) for name in sorted(names) if name not in found}
         for name, spelt in wanted.items():
-            places = [at for at, text in free.items() if text == spelt]
+            places = [at for at, text in free.items() if text == spelt != ""]
             if len(places) > 1:
                 raise InputError(f"line {row.line}: {len(places)} columns are named {name}; keep one")
             if places and list(wanted.values()).count(spelt) == 1:

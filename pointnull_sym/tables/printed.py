@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import islice, product
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -21,9 +22,11 @@ from pointnull_sym.render.terminal import inline
 from pointnull_sym.sheets import SheetRows, read_sheet
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.judging import AGREES, Case, Computed, Finding, findings_of
-from pointnull_sym.tables.layout import Layout, PrintedCell, column_layout, grid_layout, input_text
+from pointnull_sym.tables.layout import VALUE, Layout, PrintedCell, column_layout, grid_layout, input_text
+from pointnull_sym.tables.scales import Reading, Scale
 
 MAX_CELLS = 100_000
+_TRIAL_CELLS, _MOST_READINGS = 12, 30  # in choosing how to read the scales
 
 
 _TONES = {"rounded": "", "truncated": "unsure", "input-rounding": "unsure", "undecided": "unsure"}
@@ -71,7 +74,8 @@ class CheckedTable(Result):
             | {key: value for key, value in cell.finding._asdict().items() if value is not None}
             for cell in self.cells
         ]
-        return {"cells": cells, "counts": self.counts, "not_judged": [*self.layout.doubts, *self.layout.remarks]}
+        data = {"cells": cells, "counts": self.counts, "not_judged": [*self.layout.doubts, *self.layout.remarks]}
+        return data | ({"scales": list(self.layout.readings)} if self.layout.readings else {})
 
     def table(self) -> Table:
         """The table as printed, with each fault marked."""
@@ -90,6 +94,7 @@ class CheckedTable(Result):
         tone = {0: "good", 3: "unsure"}.get(self.exit_code, "bad")
         count = "1 cell:" if len(self.cells) == 1 else f"{len(self.cells)} cells:"
         blocks: list[Block] = [self.table(), Text([f"{self.headline()}."], count, tone)]
+        blocks += [Text([f"{reading}."], "Scale:") for reading in self.layout.readings]
         blocks += [Text([f"{doubt}."], "Not judged:", "unsure") for doubt in self.layout.doubts]
         blocks += [Text([f"{remark}."], "Not judged:") for remark in self.layout.remarks]
         for cell in self.disagreements:
@@ -195,17 +200,59 @@ def _checked(
     if len(entries) > MAX_CELLS:
         raise InputError(f"the table has {len(entries):,} cells to check; the limit is {MAX_CELLS:,}")
     tasks = [Case(entry, _printed(layout, entry), marks, fixed, rounded, digits) for entry in entries]
+    tasks, readings, doubts = _scaled(tasks, judge)
+    layout = layout._replace(readings=readings, doubts=[*layout.doubts, *doubts])
     cells = []
     for task, finding in zip(tasks, judge(tasks), strict=True):
         entry = task.entry
         shown = {
-            name: inline(_shown(input_text(text, name), marks, name in entry.percent))
+            name: inline(_shown(input_text(text, name), marks, entry.powers.get(name, 0)))
             for name, text in entry.inputs.items()
         }
         finding = finding._replace(value=with_digits(finding.value), correct=with_digits(finding.correct))
         cells.append(Judged(entry.row, entry.column, layout.body[entry.row].line, shown, task.printed, finding))
     header = [(labels or {}).get(str(heading), heading) for heading in layout.header]
     return CheckedTable(layout._replace(header=header), cells, marks, caption)
+
+
+def _scaled(tasks: list[Case], judge: Callable[[list[Case]], list[Finding]]) -> tuple[list[Case], list[str], list[str]]:
+    """The cases, with each scale read in one way for all that it heads; what was read; and doubts about that."""
+    groups: dict[tuple[tuple[Scale, ...], Formula], list[int]] = {}
+    for place, task in enumerate(tasks):
+        if task.entry.scales:
+            groups.setdefault((task.entry.scales, task.entry.formula), []).append(place)
+    tasks, readings, doubts = list(tasks), [], []
+    for (scales, _), places in groups.items():
+        chosen = _best_reading([tasks[at] for at in places[:: 1 + len(places) // _TRIAL_CELLS]], scales, judge)
+        for place in places:
+            tasks[place] = _read_as(tasks[place], chosen)
+        for (heading, _, is_binding), reading in zip(scales, chosen, strict=True):
+            if reading:
+                name = "the value" if reading[0] == VALUE else reading[0]
+                readings.append(f"by {heading!r}, a printed 1 stands for 1e{reading[1]} in {name}")
+            elif is_binding:
+                advice = "if the formula is on that scale, take the scale out of the heading"
+                doubts.append(f"the scale in {heading!r}, since the cells fit only without it; {advice}")
+    return tasks, list(dict.fromkeys(readings)), list(dict.fromkeys(doubts))
+
+
+def _best_reading(
+    trial: list[Case], scales: Sequence[Scale], judge: Callable[[list[Case]], list[Finding]]
+) -> Sequence[Reading]:
+    """The first under which the most cells are right. Any but the likeliest needs half of them, to rule out chance."""
+    ways = list(islice(product(*(scale.choices for scale in scales)), _MOST_READINGS))
+    best, most = ways[0], (len(trial) - 1) // 2
+    for way in ways:
+        statuses = [finding.status for finding in judge([_read_as(task, way) for task in trial])]
+        if (right := sum(status in ("rounded", "truncated", "input-rounding") for status in statuses)) > most:
+            best, most = way, right
+        if "wrong" not in statuses and way is best:
+            break
+    return best
+
+
+def _read_as(task: Case, readings: Sequence[Reading]) -> Case:
+    return task._replace(entry=task.entry._replace(powers={**task.entry.powers, **dict(filter(None, readings))}))
 
 
 def _laid_out(
@@ -248,10 +295,10 @@ def _printed(layout: Layout, entry: PrintedCell) -> str:
 
 
 @lru_cache(maxsize=4096)  # inputs repeat
-def _shown(text: str, marks: str, percent: bool = False) -> tuple[Inline, ...]:
+def _shown(text: str, marks: str, power: int = 0) -> tuple[Inline, ...]:
     """A cell as it was read."""
     try:
-        number = read_numeral(text, marks, percent)
+        number = read_numeral(text, marks, power)
     except InputError:
         return (text,)
     return (number.relation, Number(number.digits)) if number.relation else (Number(number.digits),)

@@ -320,3 +320,67 @@ def test_a_sign_of_per_cent_does_not_count_twice_under_a_plain_heading():
 
 def test_a_factor_of_a_thousand_is_not_that_of_a_percentage():
     assert check_table("1000/n", "n,share (%)\n4000,25\n2000,50%\n").counts == {"rounded": 2}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("n (thousands)", "n in thousands", "n ('000)", "n [1000s]", "n (000s)", "n, in units of 1,000"),
+        *("n (x 10^3)", "n × 10⁻³", r"$n\times10^{-3}$", "n/1000", "n (10^3)", r"$10^{-3}\,n$", "n (x1000)"),
+    ],
+)
+def test_the_scale_of_an_input_is_applied(heading):
+    result = check_table("1/sqrt(n)", f"{heading};se\n1;0.0316\n4;0.0158\n10;0.0120\n")
+    assert result.counts == {"rounded": 2, "wrong": 1} and not result.layout.doubts
+    assert result.json()["cells"][1]["at"] == {"n": "4e+3"} and "1e3 in n" in str(result)
+    grid = f"{heading};1;2\n1;0.0316;0.0632\n4;0.0158;0.0361\n"
+    assert statuses("s/sqrt(n)", grid, "n", "s") == ["rounded", "rounded", "rounded", "wrong"]
+
+
+@pytest.mark.parametrize("heading", ["BF (x 10^3)", "1000 BF", "BF per 1000", "BF (‰)", "BF in thousandths"])
+@pytest.mark.parametrize("formula", ["exp(-t**2/2)", "1000*exp(-t**2/2)", "10**3*exp(-t**2/2)"])
+def test_the_scale_of_a_value_counts_once(heading, formula):
+    result = check_table(formula, f"t,{heading}\n3,11.1\n4,0.335\n2,153.3\n")
+    assert result.counts == {"rounded": 2, "wrong": 1} and not result.layout.doubts
+
+
+def test_a_factor_in_a_heading_is_read_in_one_way_for_its_whole_column():
+    text = "t,BF (x 10^3)\n4,2.98\n5,268\n3,90017\n"
+    assert statuses("exp(t**2/2)", text) == ["rounded", "rounded", "wrong"]
+
+
+def test_cells_that_fit_only_without_their_scale_are_neither_passed_nor_wrong():
+    result = check_table("2*n", "n (thousands),y\n1,2\n4,8\n")
+    assert result.exit_code == 3 and "only without it" in str(result)
+    assert statuses("1/n", "n (thousands),y\n2,0.7000\n4,0.9000\n") == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["p (%),1,2\n1.96,2.5,5.0\n1.645,5.0,11.0\n", "Entries are × 10^2\nt,1,2\n1.96,2.5,5.0\n1.645,5.0,11.0\n"],
+)
+def test_a_scale_in_a_corner_or_a_title_is_applied(text):
+    assert statuses("k*Phi(-t)", text, "t", "k") == ["rounded", "rounded", "rounded", "wrong"]
+
+
+def test_a_row_of_units_is_applied():
+    assert check_table("2*Phi(-t)", "t,p\n,(× 10^3)\n1.96,50\n1.645,100\n").exit_code == 0
+
+
+@pytest.mark.parametrize("heading", ["p (n = 10^3)", "t(1000)", "BF10", "max 100", "10^4 draws", "x10", "p (n=1/100)"])
+def test_a_number_in_a_heading_need_not_be_a_scale(heading):
+    assert check_table("2*Phi(-t)", f"t,{heading}\n1.96,0.050\n").exit_code == 0
+
+
+def test_a_unit_that_is_not_applied_is_named():
+    (cell,) = check_table("sin(x)", "x (degrees),y\n30,0.500\n").cells
+    assert "'x (degrees)' is read as plain x" in cell.finding.reason
+
+
+@pytest.mark.parametrize("row", [r"pi,\approx 9", r"\pi,n.s.", "sqrt(2),about 9", "pi,pi/2", "large,ca. 9", "π,nine"])
+def test_a_case_with_no_plain_number_is_not_a_note(row):
+    assert statuses("x", f"x,y\n1,1\n{row}\nSource: Smith,Table 3\n") == ["rounded", "unreadable"]
+
+
+def test_a_symbol_named_like_a_scale_is_not_scaled():
+    assert check_table("ppm + x100", "ppm,x100,y\n1,2,3\n").exit_code == 0
