@@ -13,7 +13,7 @@ from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.tree import Formula, num, sym
 from pointnull_sym.sheets import Row, SheetRows
 from pointnull_sym.sheets.numerals import is_blank, looks_numeric
-from pointnull_sym.tables.scales import PER_CENT, Scale, powers, shows_factor, without_scale
+from pointnull_sym.tables.scales import PER_CENT, HeadingScale, powers, shows_factor, without_scale
 
 VALUE = ""  # stands for the judged cell among the names of its inputs
 
@@ -31,7 +31,7 @@ class PrintedCell(NamedTuple):
     problem: str = ""  # why its row cannot be trusted
     hint: str = ""  # what may be the cause, if it is wrong
     powers: Mapping[str, int] = {}  # of ten, that a printed 1 is worth in an input, or under VALUE in the cell
-    scales: tuple[Scale, ...] = ()  # whose readings are yet to be chosen
+    scales: tuple[HeadingScale, ...] = ()  # whose readings are yet to be chosen
 
 
 class Layout(NamedTuple):
@@ -185,7 +185,7 @@ def _notes(sheet: list[Row], top: int, body: list[Row]) -> list[str]:
 
 def _scaling(
     term: Formula, own: Mapping[str, str], inputs: Collection[str], notes: Sequence[str]
-) -> tuple[str, dict[str, int], tuple[Scale, ...]]:
+) -> tuple[str, dict[str, int], tuple[HeadingScale, ...]]:
     """A cell's hint, powers and scales. `own` has the headings by name. A note's scale may be that of any number."""
     hint, settled, scales = "", {}, []
     for name, heading in own.items():
@@ -196,13 +196,13 @@ def _scaling(
                 settled[name] = -2
                 hint = "the heading says that the cell is in per cent" if name == VALUE else hint
         elif found := powers(heading):
-            scales.append(Scale(heading, tuple(product([name], found)), not shows_factor(term, found[0])))
+            scales.append(HeadingScale(heading, tuple(product([name], found)), not shows_factor(term, found[0])))
         elif name != VALUE:
             hint = f"the heading {heading!r} is read as plain {name}"
     free = [name for name in (VALUE, *inputs) if not powers(own.get(name, ""))]
     for note in dict.fromkeys(notes):
         if free and (found := powers(note)):
-            scales.append(Scale(note[:60], tuple(product(free, found)), is_binding=False))
+            scales.append(HeadingScale(note[:60], tuple(product(free, found)), is_binding=False))
     return hint, settled, tuple(scales)
 
 

@@ -23,7 +23,7 @@ from pointnull_sym.sheets import SheetRows, read_sheet
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.judging import AGREES, Case, Computed, Finding, findings_of
 from pointnull_sym.tables.layout import VALUE, Layout, PrintedCell, column_layout, grid_layout, input_text
-from pointnull_sym.tables.scales import Reading, Scale
+from pointnull_sym.tables.scales import HeadingScale, Reading
 
 MAX_CELLS = 100_000
 _TRIAL_CELLS, _MOST_READINGS = 12, 30  # in choosing how to read the scales
@@ -217,7 +217,7 @@ def _checked(
 
 def _scaled(tasks: list[Case], judge: Callable[[list[Case]], list[Finding]]) -> tuple[list[Case], list[str], list[str]]:
     """The cases, with each scale read in one way for all that it heads; what was read; and doubts about that."""
-    groups: dict[tuple[tuple[Scale, ...], Formula], list[int]] = {}
+    groups: dict[tuple[tuple[HeadingScale, ...], Formula], list[int]] = {}
     for place, task in enumerate(tasks):
         if task.entry.scales:
             groups.setdefault((task.entry.scales, task.entry.formula), []).append(place)
@@ -237,7 +237,7 @@ def _scaled(tasks: list[Case], judge: Callable[[list[Case]], list[Finding]]) -> 
 
 
 def _best_reading(
-    trial: list[Case], scales: Sequence[Scale], judge: Callable[[list[Case]], list[Finding]]
+    trial: list[Case], scales: Sequence[HeadingScale], judge: Callable[[list[Case]], list[Finding]]
 ) -> Sequence[Reading]:
     """The first under which the most cells are right. Any but the likeliest needs half of them, to rule out chance."""
     ways = list(islice(product(*(scale.choices for scale in scales)), _MOST_READINGS))

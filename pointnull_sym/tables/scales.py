@@ -53,7 +53,7 @@ _SPELLINGS = [
 Reading = tuple[str, int] | None
 
 
-class Scale(NamedTuple):
+class HeadingScale(NamedTuple):
     heading: str
     readings: tuple[Reading, ...]
     is_binding: bool  # whether it is a fault to ignore it
