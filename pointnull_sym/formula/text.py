@@ -361,6 +361,8 @@ class Reader(Tokens):
                 self.expect("=")
                 formula = self.build(at, name, *formula.args[:2], self.relation())
                 break
+            if name == "Continuous":
+                self.fail("write Continuous(f, x), or Continuous(f, x, at=a) for one point")
             extra = self.relation()
             repeat = extra.op == "num" and extra.value.denominator == 1 and extra.value > 0
             variable = variable if repeat else extra

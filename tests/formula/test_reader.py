@@ -81,7 +81,7 @@ def test_python_numbers_are_the_decimals_that_they_print_as():
         ("exp + 1", 1, "brackets"), ("exp(x, y)", 1, "1 argument, not 2"), ("Max(x)", 1, "at least 2"),
         ("1 + (x > 0)", 1, "quantity is needed"), ("And(x, y > 0)", 1, "condition is needed"),
         ("oo - 1", 1, "oo is not a number"), ("Integral(x, x)", 13, "a range"), ("Limit(x, 1, 0)", 1, "a symbol"),
-        ("1 + x²", 5, "x**2"), ("½", 1, "1/2"), ("x < inf", 5, "oo"),
+        ("1 + x²", 5, "x**2"), ("½", 1, "1/2"), ("x < inf", 5, "oo"), ("Continuous(1/x, x, 1)", 20, "at=a"),
     ],
 )  # fmt: skip
 def test_an_error_points_at_its_column(text, column, advice):
