@@ -16,6 +16,10 @@ class Undefined(ArithmeticError):
     """The quantity certainly has no real value. The message names the subexpression at fault."""
 
 
+class Divergent(Undefined):
+    """It has no real value because of a part that may be infinite."""
+
+
 class Undecided(Exception):
     """The answer could not be certified. The message says what was tried."""
 

@@ -9,7 +9,7 @@ from pointnull_sym.deriving.conditions import needed
 from pointnull_sym.deriving.results import Derived, DerivedLine
 from pointnull_sym.deriving.steps import drafted, method_of, proved_lines, with_lines
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.conditions import absorbed, equal
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import OO, Formula, has_binder, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, extended
@@ -65,7 +65,8 @@ def _refuse_if_undefined(question: TermProblem, effort: int) -> None:
         for end in (OO, -OO) if term in calculus_in(term) else ():
             if shown(search, given, equal(term, end)):
                 raise Undefined(f"{name} diverges to {end!s}")
-        raise Undefined(f"{name} is undefined: it has no real value")
+        if all(shown(search, given, node("Defined", part)) for part in absorbed(term)):
+            raise Undefined(f"{name} is undefined: it has no real value")
 
 
 def _derived(

@@ -7,9 +7,10 @@ a bare limit, integral or the like with oo or -oo speaks of divergence, and is a
 from collections.abc import Callable
 from functools import lru_cache
 
-from pointnull_sym.formula.calculus import domain, only_in_ends, smooth_domain
+from pointnull_sym.formula.calculus import domain, only_in_ends, rational, smooth_domain
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import indices_of, law_in, outcome_of
+from pointnull_sym.formula.operators import ACCUMULATIONS
 from pointnull_sym.formula.tree import (
     BINDERS,
     CALCULUS,
@@ -31,6 +32,7 @@ from pointnull_sym.functions import FUNCTIONS
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 CONVERSE = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+REAL_ONLY = ("Defined", "Continuous", "Derivative")  # these speak of terms whose parts are all real
 DUAL = {"And": "Or", "Or": "And", "ForAll": "Exists", "Exists": "ForAll", "True": "False", "False": "True"}
 
 
@@ -55,12 +57,28 @@ def may_diverge(term: Formula) -> bool:
     return term.op in BINDERS and BINDERS[term.op].may_diverge and not is_finite_run(term)
 
 
+def absorbed(term: Formula) -> list[Formula]:
+    """The parts that could be infinite while the term has a real value in the extended reals, as B is in 1/B."""
+    if term.op in REAL_ONLY:
+        return []
+    is_power = term.op == "pow" and (rational(term.args[1]) or 0) > 0
+    is_growing = is_power or term.op in ("neg", "div", "log", "sqrt", "Abs", "Limit", *ACCUMULATIONS)
+    found = []
+    for place, arg in enumerate(term.args):
+        if term.op in ("add", "mul") or (is_growing and place == 0) or (term.op == "Piecewise" and place % 2 == 0):
+            found += absorbed(arg)
+        else:
+            found += filter(may_diverge, arg.walk())
+    return found
+
+
+def has_infinite_side(statement: Formula) -> bool:
+    return statement.op in RELATIONS and any(map(infinity, statement.args))
+
+
 def against_infinity(statement: Formula) -> bool:
     """Whether this compares a limit, an integral or the like with oo or -oo. That is never undefined."""
-    if statement.op not in RELATIONS:
-        return False
-    left, right = statement.args
-    return (left.op in CALCULUS and infinity(right) != 0) or (right.op in CALCULUS and infinity(left) != 0)
+    return has_infinite_side(statement) and any(side.op in CALCULUS for side in statement.args)
 
 
 def is_never_undefined(formula: Formula) -> bool:

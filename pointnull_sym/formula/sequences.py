@@ -1,7 +1,7 @@
 """The limit of a sequence, in terms of the tree's limit, whose variable is real."""
 
 from pointnull_sym.formula.calculus import factors_of
-from pointnull_sym.formula.operators import DISCRETE
+from pointnull_sym.formula.operators import DISCRETE, is_sequence
 from pointnull_sym.formula.tree import TRUE, Formula, node
 
 
@@ -30,4 +30,5 @@ def _depends_on_wholeness(part: Formula, n: str) -> bool:
     if part.op in ("sin", "cos", "tan"):  # but not those of x/n
         angle = part.args[0]
         return n in (angle.args[0] if angle.op == "div" else angle).symbols
-    return part.op in ("floor", "ceiling", "integer") and n in part.symbols
+    is_arbitrary = part.op == "call" and not is_sequence(part.value)  # an index is rounded by language/limits.py
+    return (is_arbitrary or part.op in ("floor", "ceiling", "integer")) and n in part.symbols

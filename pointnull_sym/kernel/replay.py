@@ -10,9 +10,9 @@ from typing import Any
 from weakref import finalize
 
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.conditions import against_infinity, canonical
+from pointnull_sym.formula.conditions import against_infinity, canonical, has_infinite_side
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, infinity, node, sym
+from pointnull_sym.formula.tree import CALCULUS, Formula, all_of, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.citations import lemmas_under
@@ -67,7 +67,7 @@ def failure_at(goal: Goal, witness: Witness, functions: Functions, undefined: bo
     check(conforms(witness, Values) and conforms(functions, Bodies), "the witness is not made of terms")
     claim = with_functions(goal.claim, functions, witness)
     if undefined:
-        with_infinity = [part for part in claim.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
+        with_infinity = [part for part in claim.walk() if has_infinite_side(part)]
         unclear = [part for part in with_infinity if not against_infinity(part)]  # such as 2*Integral(...) == oo
         diverging = any(inner.op in CALCULUS for part in unclear for inner in part.walk())
         check(not diverging, "a quantity that diverges may be what the claim means")

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from flint import arb, ctx, fmpq
 
 from pointnull_sym import work
-from pointnull_sym.errors import InputError, Undecided, Undefined
+from pointnull_sym.errors import Divergent, InputError, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
-from pointnull_sym.formula.conditions import OPPOSITE, body_at
+from pointnull_sym.formula.conditions import OPPOSITE, body_at, may_diverge
 from pointnull_sym.formula.densities import CASES_OF_A_LAW
 from pointnull_sym.formula.operators import DISCRETE
 from pointnull_sym.formula.text import template
@@ -155,7 +155,9 @@ class _Compiler:
                 if outcomes == TRUE and not possible:
                     return value(values)
                 if outcomes == UNDEFINED and not possible:
-                    raise Undefined(f"{brief(term)} is undefined, because one of its conditions is")
+                    is_plain = not any(may_diverge(part) for _, each in branches(term) for part in each.walk())
+                    error = Undefined if is_plain else Divergent
+                    raise error(f"{brief(term)} is undefined, because one of its conditions is")
                 if outcomes & UNDEFINED:
                     return NAN
                 if outcomes & TRUE:

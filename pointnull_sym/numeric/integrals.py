@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from flint import acb, arb, ctx
 
-from pointnull_sym.errors import Undefined
+from pointnull_sym.errors import Divergent, Undefined
 from pointnull_sym.formula.tree import OO, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
@@ -100,7 +100,7 @@ def _near_end(whole: Curve, term: Formula, end: End, start: arb) -> tuple[arb, P
         with suppress(NoRule):
             beyond = tail.integral(tail.start)
             if beyond is None and tail.sign():  # by comparison with its first scale
-                raise Undefined(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
+                raise Divergent(f"the integral of {brief(whole.term)} diverges as {x} approaches {end.term!s}")
             if beyond is not None and beyond.is_finite():
                 found = tail
                 if not (whole.steep and tail.is_crude(tail.terms)):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flint import arb, fmpq
 
-from pointnull_sym.errors import Undefined
+from pointnull_sym.errors import Divergent
 from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.numeric import switches
 from pointnull_sym.numeric.compiler import brief
@@ -20,7 +20,7 @@ def limit(body: Formula, x: str, point: Formula, scope: Scope) -> fmpq | arb:
         with suppress(NoRule):
             growing, constant, _ = split(tail.terms)
             if growing and tail.sign():
-                raise Undefined(f"{brief(body)} is unbounded as {x} approaches {point!s}")
+                raise Divergent(f"{brief(body)} is unbounded as {x} approaches {point!s}")
             if not growing and not is_varying(constant):  # a varying one may never settle
                 return constant if isinstance(constant, fmpq) else ball(constant)
     raise NoRule(f"no expansion of its body settles as {x} approaches {point!s}")

@@ -10,7 +10,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx
 
 from pointnull_sym import work
-from pointnull_sym.errors import Undefined
+from pointnull_sym.errors import Divergent, Undefined
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, infinity, node, num, sym
 from pointnull_sym.numeric import switches
@@ -141,7 +141,7 @@ class _Series:
         )
 
     def diverges(self) -> Undefined:
-        return Undefined(f"the sum of {brief(self.written)} diverges")
+        return Divergent(f"the sum of {brief(self.written)} diverges")
 
     def vanishing(self, term: Formula) -> Part:
         """0 if the term tends to 0, so that pairs have the same sum as single terms."""

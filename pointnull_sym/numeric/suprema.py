@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import acb, arb, ctx, fmpq
 
-from pointnull_sym.errors import Undefined
+from pointnull_sym.errors import Divergent, Undefined
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.numeric import roots, switches
 from pointnull_sym.numeric.compiler import brief
@@ -22,7 +22,7 @@ from pointnull_sym.numeric.quadrature import GUARD, effort
 from pointnull_sym.numeric.scope import Scope, precision
 
 
-class Unbounded(Undefined):
+class Unbounded(Divergent):
     """The supremum of `body` is infinite."""
 
     body: Formula

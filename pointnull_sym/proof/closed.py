@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pointnull_sym import work
 from pointnull_sym.errors import Undefined
-from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.conditions import absorbed, equal
 from pointnull_sym.formula.tree import Formula, infinity, node
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck, extended
 from pointnull_sym.kernel.replay import Rejected, Replay
@@ -60,7 +60,7 @@ def closed_form(term: Formula, given: Iterable[Formula] = (), seconds: float = 4
         search = new_search(level)
         with stage(seconds / (effort + 1)):
             term = with_closed_forms(search, conditions, term)
-            for binder in calculus_in(term) if level == 0 else ():
+            for binder in calculus_in(term) if level == 0 and not absorbed(term) else ():
                 if all(shown(search, conditions, node("Not", node("Defined", each))) for each in (binder, term)):
                     raise Undefined(f"{binder!s} does not exist as a real number")
     return term

@@ -70,7 +70,7 @@ class Trial:
             search = self.search.but(effort=0)
             try:
                 with work.allowance(work.left()):
-                    divergences.check_comparisons(search, Goal(self.goal.given, self.asked.claim), found)
+                    divergences.check_comparisons(search, self.asked, found)
                     if isinstance(found, Proof) or not (found.undefined or self.goal.claim != self.asked.claim):
                         return found
                     self.divergences |= divergences.at_witness(search, self.asked.claim, found)

@@ -8,16 +8,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.conditions import against_infinity, equal, is_divergence, may_diverge
+from pointnull_sym.formula.conditions import REAL_ONLY, against_infinity, equal, has_infinite_side, may_diverge
 from pointnull_sym.formula.labels import has_any_law
 from pointnull_sym.formula.operators import LINEAR_BINDERS
 from pointnull_sym.formula.substitution import with_functions
-from pointnull_sym.formula.tree import BINDERS, OO, RELATIONS, Formula, all_of, conjuncts, infinity, node, sym
+from pointnull_sym.formula.tree import BINDERS, CALCULUS, OO, QUANTIFIERS, Formula, all_of, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Refutation, extended
 from pointnull_sym.kernel.rules.ranges import opened
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown
-from pointnull_sym.proof.extended_reals import divergences_of, is_opaque, restated
+from pointnull_sym.proof.extended_reals import Divergences, divergences_of, is_opaque, restated
 from pointnull_sym.proof.samples import Sampler, evaluable, literal, truth_at
 from pointnull_sym.proof.tactics.integrals import trouble_spots
 from pointnull_sym.proof.tactics.search import Search
@@ -55,10 +55,10 @@ class Occurrence(NamedTuple):
 
 
 def _binders(part: Occurrence) -> Iterator[Occurrence]:
-    """The outermost parts that may diverge. Defined, Continuous and Derivative speak of real values only."""
+    """The outermost parts that may diverge."""
     if may_diverge(part.formula):
         yield part
-    elif part.formula.op not in ("Defined", "Continuous", "Derivative") and not against_infinity(part.formula):
+    elif part.formula.op not in REAL_ONLY and not against_infinity(part.formula):
         for child in part.children():
             yield from _binders(child)
 
@@ -86,31 +86,65 @@ def _check_nested(binder: Occurrence, holds: Prover) -> None:
 
 
 def check_comparisons(search: Search, goal: Goal, outcome: Proof | Refutation) -> None:
-    """That an outcome does not rest on the kernel's denial of B == oo, where a part of B is infinite.
+    """That an outcome does not rest on how the kernel compares with oo what has no value. Raises Undecided.
 
-    Raises Undecided.
+    A proved claim, and an assumption that a witness meets, must not gain by a denial that a reader would not make.
+    A refuted claim, and an assumption of a proof, must not lose by one.
     """
+    given = extended((), *goal.given)
     if isinstance(outcome, Refutation):
-        for side in _compared([goal.claim, *filter(_may_deny, goal.given)]):
-            _check_nested(side, _there(search, outcome))
+        holds = _there(search, outcome)
+        for side in (*_compared(given, denied=True), *_compared([goal.claim], denied=False)):
+            _check_parts(side, holds)
+        for side in _compared([goal.claim], denied=True):
+            _check_has_value(side, holds)
         return
-    for side in _compared(filter(_may_deny, conjuncts(goal.claim))):
-        _check_nested(side, partial(shown, search, goal.given))
-    for condition in goal.given:  # a proof must cover each way in which B can be oo, if that is assumed
-        others = tuple(each for each in goal.given if each != condition)
-        for side in _compared([condition], is_divergence):
-            _check_nested(side, partial(shown, search, others))
+    for side in _compared([goal.claim], denied=True):
+        _check_parts(side, partial(shown, search, assumptions_as_read(given)))
+    for condition in (each for each in given if not _says_finite(each)):
+        for side in _compared([condition], denied=False):
+            others = assumptions_as_read(tuple(each for each in given if each != condition))
+            _check_parts(side, partial(shown, search, others))
 
 
-def _may_deny(statement: Formula) -> bool:
-    """A comparison with oo that is true, unless by !=, denies nothing: the binder has a value or diverges."""
-    return statement.op == "!=" or not against_infinity(statement)
+def _says_finite(assumption: Formula) -> bool:
+    return assumption.op in ("<", ">") and has_infinite_side(assumption)
 
 
-def _compared(statements: Iterable[Formula], by: Callable[[Formula], bool] = against_infinity) -> list[Occurrence]:
-    """The sides of the comparisons with oo, at any depth."""
-    parts = (part for whole in map(Occurrence, statements) for part in (whole, *whole.inside()))
-    return [side for part in parts if by(part.formula) for side in part.children()]
+def _compared(statements: Iterable[Formula], *, denied: bool) -> Iterator[Occurrence]:
+    """The sides of those comparisons with oo, at any depth, that help a statement by failing, or else by holding."""
+
+    def sides(part: Occurrence, denials: set[bool]) -> Iterator[Occurrence]:
+        op = part.formula.op
+        if has_infinite_side(part.formula) and (denied != (op == "!=")) in denials:
+            yield from part.children()
+        for place, child in enumerate(part.children()):
+            if op == "Not" or (op == "Implies" and place == 0):
+                yield from sides(child, {not each for each in denials})
+            else:
+                yield from sides(child, denials if op in ("And", "Or", "Implies", *QUANTIFIERS) else {False, True})
+
+    return (side for each in statements for side in sides(Occurrence(each), {False}))
+
+
+def _check_parts(side: Occurrence, holds: Prover) -> None:
+    """That nothing is infinite in a place that the translation does not reach."""
+    if is_opaque(side.formula):
+        _check_nested(side, holds)
+    else:
+        for child in side.children():
+            _check_parts(child, holds)
+
+
+def _check_has_value(side: Occurrence, holds: Prover) -> None:
+    """A bare B that has no value, even an infinite one, is not oo. So a denial of 2*B == oo is not refuted for that."""
+    every = _every_divergence(side)
+    if every and side.formula.op not in CALCULUS and not side.always(holds, restated(side.formula <= OO, every)):
+        raise Undecided(f"{side.formula!s} is compared with oo where it may have no value, not even an infinite one")
+
+
+def _every_divergence(whole: Occurrence) -> set[Formula]:
+    return {each for part in _binders(whole) for each in divergences_of(part.formula)}
 
 
 def _there(search: Search, refutation: Refutation) -> Prover:
@@ -118,10 +152,10 @@ def _there(search: Search, refutation: Refutation) -> Prover:
     return lambda statement: shown(search, (), with_functions(statement, refutation.functions, refutation.witness))
 
 
-def declared(statement: Formula) -> set[Formula]:
-    """Those that a relation with oo plainly speaks of, as `2*Sum(...) == oo` does."""
-    relations = [part for part in statement.walk() if part.op in RELATIONS and any(map(infinity, part.args))]
-    found = {each for one in relations for part in _binders(Occurrence(one)) for each in divergences_of(part.formula)}
+def declared(statement: Formula, elsewhere: Iterable[Formula] = ()) -> set[Formula]:
+    """Those that a relation with oo plainly speaks of, as `2*Sum(...) == oo` does, and those allowed `elsewhere`."""
+    relations = map(Occurrence, filter(has_infinite_side, statement.walk()))
+    found = set(elsewhere).union(*map(_every_divergence, relations))
     with suppress(Undecided):
         restated(statement, found)
         return found
@@ -129,8 +163,10 @@ def declared(statement: Formula) -> set[Formula]:
 
 
 def assumptions_as_read(given: Given) -> Given:
-    """An assumption allows for a divergence only if it mentions oo."""
-    return extended((), *(restated(each, declared(each)) for each in given))
+    """They allow for a divergence only of what one of them compares with oo, as 0 < B <= oo does in its second half."""
+    sides = _compared((each for each in extended((), *given) if not _says_finite(each)), denied=False)
+    allowed = set().union(*map(_every_divergence, sides))
+    return extended((), *(restated(each, declared(each, allowed)) for each in given))
 
 
 def taken_as_finite(search: Search, given: Given) -> list[Formula]:
@@ -141,12 +177,13 @@ def taken_as_finite(search: Search, given: Given) -> list[Formula]:
         for binder in dict.fromkeys(
             part.formula for part in _binders(Occurrence(condition)) if part.formula.op != "Mean"
         ):
-            if _matter(condition, divergences_of(binder)) and not search.can(others, node("Defined", binder)):
+            left_out = [each for each in divergences_of(binder) if each not in condition.walk()]
+            if _matter(condition, left_out) and not search.can(others, node("Defined", binder)):
                 found.append(binder)
     return list(dict.fromkeys(found))
 
 
-def _matter(statement: Formula, divergences: list[Formula]) -> bool:
+def _matter(statement: Formula, divergences: Divergences) -> bool:
     with suppress(Undecided):
         return restated(statement, divergences) != statement
     return True
@@ -160,7 +197,7 @@ def at_witness(search: Search, claim: Formula, refutation: Refutation) -> set[Fo
     if refutation.undefined:
         _check_moments(claim)
     parts, holds = dict.fromkeys(_binders(Occurrence(claim))), _there(search, refutation)
-    every = [each for part in parts for each in divergences_of(part.formula)]
+    every = _every_divergence(Occurrence(claim))
     if all(part.covered and not _is_nested(part.formula) for part in parts) and not _matter(claim, every):
         return set()
     found: set[Formula] = set()

@@ -1,14 +1,15 @@
 """Certified values: enclosures at rising precision, and proofs for what no precision can settle."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from math import fsum
 
 from flint import arb, ctx, fmpq
 
-from pointnull_sym.errors import Undecided, Undefined
+from pointnull_sym.errors import Divergent, Undecided, Undefined
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.conditions import absorbed
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, RELATIONS, TRUE, Formula, Term, infinity, node, num
@@ -51,7 +52,7 @@ def certified(
     if tell:
         tell(f"{brief(term)} had not been bounded tightly enough when time ran out")
     for count, bits in enumerate(precisions(_first_bits(term, rounding)), 1):
-        with precision(bits):
+        with precision(bits), _unless_absorbed(term, point):
             value = value_at(term, point)
             if text := rounding.text(value) or _by_offset(term, point, rounding):
                 return text
@@ -71,6 +72,20 @@ def certified(
             break
     with precision(_first_bits(term, rounding) if has_calculus(term) else min(bits, HARD_BITS)):
         raise Undecided(_obstacle(term, point, ball, bits))
+
+
+@contextmanager
+def _unless_absorbed(term: Formula, point: Point) -> Iterator[None]:
+    """Enclosures give no value to a term with an infinite part, but in the extended reals it may have one."""
+    try:
+        yield
+    except Divergent as error:
+        for part in absorbed(term):
+            with suppress(Undefined):
+                if part.symbols <= point.keys() and as_ball(value_at(part, point)).is_finite():
+                    continue
+            raise Undecided(f"{brief(part)} may be infinite, and digits are worked out only from real parts") from None
+        raise Undefined(str(error)) from None  # results give the name of its class as their status
 
 
 def _first_bits(term: Formula, rounding: Rounding) -> int:
@@ -113,7 +128,7 @@ def quickly(term: Formula, rounding: Rounding, at: Mapping[str, Term]) -> str | 
     """The digits, if a few rounds of numerics give them."""
     term, point = _separated(term, at)
     for bits in precisions(rounding.bits, 2 * rounding.bits + 1000):
-        with precision(bits):
+        with precision(bits), _unless_absorbed(term, point):
             if text := rounding.text(value_at(term, point)) or _by_offset(term, point, rounding):
                 return text
     return None

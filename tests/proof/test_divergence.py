@@ -2,7 +2,7 @@
 
 import pytest
 
-from pointnull_sym import prove
+from pointnull_sym import Derivation, Undecided, Undefined, derive, evaluate, prove
 
 HARMONIC, ROOTS = "Sum(1/k, (k, 1, oo))", "Sum(1/sqrt(k), (k, 1, oo))"
 CASES = [
@@ -14,6 +14,7 @@ CASES = [
     (f"{HARMONIC} - {HARMONIC} == 0", [], "refuted"),
     (f"0*{HARMONIC} == 0", [], "refuted"),
     (f"{HARMONIC}/{HARMONIC} == 1", [], "refuted"),
+    (f"2*{HARMONIC} != oo", [], "refuted"),
     ("Limit(-n, n, oo)**3 < 0", [], "proved"),
     ("Limit(-n, n, oo)**2 < 0", [], "refuted"),
     ("Integral(1/x**2, (x, -1, 1)) > 0", [], "proved"),
@@ -51,6 +52,8 @@ HEAVY, LIGHT = ["X ~ Uniform(0, 1)", "Y ~ Pareto(1, 1)"], ["X ~ Uniform(0, 1)", 
         ("a > 0", ["E(X*E(Y)) != oo", *HEAVY], "refuted"),
         ("E(Var(Y | X)) == oo", ["X ~ Uniform(1, 2)", "Y | X ~ StudentT(2, X, 1)"], "refuted"),
         (f"Defined({POWER})", [f"E(X + {POWER}) == oo", "X ~ Pareto(1, 1)"], "proved"),
+        (f"Defined({POWER})", [f"E(X + {POWER}) >= oo", "X ~ Pareto(1, 1)"], "proved"),
+        (f"Defined({POWER})", [f"Piecewise(({POWER}, a < 5), (1, True)) <= oo"], "proved"),
         # The witness gives a value to the free k, and none to the bound one.
         ("Sum(Integral(x**(-k), (x, 0, 1)), (k, 1, 2)) > k", ["k == 0"], "refuted"),
         ("Product(Sum(1/j**k, (j, 1, oo)), (k, 1, 1)) > k", ["k > 2"], "refuted"),
@@ -70,3 +73,73 @@ def test_an_infinite_part_of_a_binder_is_not_taken_for_an_undefined_one(claim, g
 )
 def test_a_binder_with_no_infinite_part_is_compared_with_oo(claim, given, verdict):
     assert prove(claim, given, timeout=30).verdict == verdict
+
+
+SWINGING = "Sum((-1)**k, (k, 1, oo))"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (f"{SWINGING} != oo", "proved"),
+        (f"2*{SWINGING} != oo", "unknown"),
+        (f"Not(2*{SWINGING} < oo)", "unknown"),
+        (f"Implies(2*{SWINGING} == oo, 1 < 0)", "unknown"),
+        (f"2*{SWINGING} < oo", "refuted"),
+        (f"Not(2*{SWINGING} != oo)", "refuted"),
+    ],
+)
+def test_the_denial_of_a_comparison_with_oo_is_not_refuted_for_want_of_a_value(claim, verdict):
+    assert prove(claim, timeout=30).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "Piecewise((1, Integral(1/x, (x, 0, 1)) > 0), (0, True))",
+        "1/Integral(1/x, (x, 0, 1))",
+        f"exp(-{HARMONIC})",
+        f"Integral(x/{HARMONIC}, (x, 0, 1))",
+        f"Integral(exp(-x), (x, 0, {HARMONIC}))",
+        "Min(1, Sup(1/x, (x, 0, 1)))",
+        "Limit(n, n, oo)**(-1)",
+    ],
+)
+def test_a_term_that_absorbs_an_infinite_part_is_not_called_undefined(term):
+    with pytest.raises(Undecided, match="may be infinite"):
+        evaluate(term, timeout=30)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        f"2*{HARMONIC}**2",
+        f"{HARMONIC}/Integral(exp(x**2), (x, 0, 1))",
+        "1/Integral(log(-x), (x, 0, 1))",
+        "Sup(x, (x, 0, oo))",
+    ],
+)
+def test_a_term_with_no_real_value_in_either_reading_is_undefined(term):
+    with pytest.raises(Undefined) as raised:
+        evaluate(term, timeout=30)
+    assert raised.type is Undefined
+
+
+def test_derive_does_not_call_the_inverse_of_an_infinite_sum_undefined():
+    assert derive(f"1/{HARMONIC}").json()["verdict"] == "unknown"
+
+
+def test_a_chain_that_reaches_oo_allows_for_it_in_each_link():
+    proved = prove("a > 0", "0 < Limit(a*n, n, oo) <= oo", timeout=30)
+    assert proved.verdict == "proved" and "finite" not in str(proved)
+    assert prove("Limit(a*n, n, oo) < oo", "0 <= Limit(a*n, n, oo) <= oo", timeout=30).verdict != "proved"
+
+
+def test_a_limit_along_the_integers_says_nothing_of_a_function_between_them():
+    """Such as sin(pi*x)."""
+    paper = Derivation("Limits")
+    paper.function("f")
+    paper.claim("real", "", "Limit(f(x), x, oo) == 0", given=["integer(n)", "Limit(f(n), n, oo) == 0"])
+    paper.claim("whole", "", "Limit(f(n), n, oo) < 1", given=["integer(n)", "Limit(f(n), n, oo) == 0"])
+    real, whole = (claim["verdict"] for claim in paper.check().json()["claims"])
+    assert real != "proved" and whole == "proved"
