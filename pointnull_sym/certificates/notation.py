@@ -28,7 +28,9 @@ class PlainWriter(Writer):
     folds = False
 
     def name(self, formula: Tree) -> str:
-        return f"`{formula.value}`" if is_reserved(formula.value, called=formula.op == "call") else str(formula.value)
+        name, called = str(formula.value), formula.op == "call"
+        may_pass = called and (name in (*MOMENTS, *MODELS, "Pr") or not name.isascii())  # as by look-alike letters
+        return f"`{name}`" if may_pass or is_reserved(name, called=called) else name
 
     def stem(self, sequence: str) -> str:
         return self.name(sym(super().stem(sequence)))

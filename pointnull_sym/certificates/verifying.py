@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from pointnull_sym import workers
 from pointnull_sym.certificates.format import MAX_BYTES, Certified, read_certificate
 from pointnull_sym.certificates.notation import PlainWriter
+from pointnull_sym.certificates.wording import as_cited, as_proved, as_refuted
 from pointnull_sym.errors import InputError, Undecided
-from pointnull_sym.formula.conditions import may_diverge
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.tree import FALSE, Formula, sym
 from pointnull_sym.kernel.clauses import Solver
@@ -67,8 +67,6 @@ class Verified(NamedTuple):
             values = ", ".join(f"{name} = {value}" for name, value in (self.witness() or {}).items())
             fault = "undefined" if self.counterexample.undefined else "false"
             remarks.append(f"It is {fault} at {values}." if values else f"It is {fault}.")
-            if self.counterexample.undefined and any(map(may_diverge, self.goal.claim.walk())):
-                remarks.append("Here what diverges has no value, and the statement may yet hold in the extended reals.")
         if self.failure:
             remarks.append(f"{self.failure[0].upper()}{self.failure[1:]}.")
         name = re.sub(r"\):+", ")", self.id)  # or the rest of an id would pass for the statement
@@ -148,10 +146,12 @@ def _verified(claim: Certified, replay: Replay) -> Verified:
     goal, evidence = claim.goal, claim.evidence
     if isinstance(evidence, Refutation):
         replay.refutation(evidence, goal)
-        found, last_step = Verified(claim.id, goal, "refuted", counterexample=evidence), evidence.proof
+        worded = as_refuted(evidence)
+        found, last_step = Verified(claim.id, worded.goal, "refuted", counterexample=worded), evidence.proof
     else:
-        lemmas = tuple(sorted(replay.proof(evidence, goal), key=lambda lemma: (lemma.name, _goal(lemma.goal))))
-        found, last_step = Verified(claim.id, goal, "conditional" if lemmas else "proved", lemmas), evidence
+        cited = (lemma._replace(goal=as_cited(lemma.goal)) for lemma in replay.proof(evidence, goal))
+        lemmas = tuple(sorted(cited, key=lambda lemma: (lemma.name, _goal(lemma.goal))))
+        found, last_step = Verified(claim.id, as_proved(goal), "conditional" if lemmas else "proved", lemmas), evidence
         if goal.given:
             if claim.example is None or not set(goal.given) <= set(claim.example.goal.given):
                 raise Rejected(evidence, "no example shows that its assumptions can be met")

@@ -14,9 +14,12 @@ from hypothesis import strategies as st
 from pointnull_sym import Derivation, InputError, check, prove, verify
 from pointnull_sym.certificates import format as stored
 from pointnull_sym.certificates.notation import ExactWriter, Formulas, PlainWriter
+from pointnull_sym.certificates.writing import certificate_of
 from pointnull_sym.cli import main
-from pointnull_sym.formula.tree import PI, Formula, node, num, sym
-from pointnull_sym.kernel.replay import RULES
+from pointnull_sym.formula.tree import FALSE, PI, Formula, node, num, sym
+from pointnull_sym.kernel.proofs import Goal, Refutation
+from pointnull_sym.kernel.replay import RULES, failure_at
+from pointnull_sym.proof.tactics.strategy import new_search
 
 HERE = Path(__file__).parent
 
@@ -94,9 +97,56 @@ def test_a_parameter_of_a_law_keeps_its_meaning(verified):
     assert verified(by_arithmetic(f"Defined(Draw(X, w, Normal(0, {sd})))")).claims[0].verdict == "unknown"
 
 
-def test_a_refutation_by_divergence_says_what_it_leaves_open(tmp_path):
-    prove("Integral(1/x, (x, -1, 1)) == 0", certificate=tmp_path / "c.json")
-    assert "extended reals" in str(verify(tmp_path / "c.json"))
+HARMONIC, INFINITE = "Integral(1/x, (x, 1, oo))", "Limit(n, n, oo)"
+IF_FINITE = f"Piecewise(({INFINITE}, Defined({INFINITE})))"
+
+
+def by_the_kernel(claim, given=(), *, witness=None, functions=None, undefined=False):
+    """A certificate of a goal with no translation: a refutation if there is a witness, and otherwise a proof."""
+    read, search = Formulas({"f"}).read, new_search()
+
+    def refutation(goal, witness, undefined):
+        values = {name: read(text) for name, text in witness.items()}
+        bodies = {name: (("t",), read(text)) for name, text in (functions or {}).items()}
+        return Refutation(
+            goal, values, bodies, undefined, search.prove((), failure_at(goal, values, bodies, undefined))
+        )
+
+    goal = Goal(tuple(map(read, given)), read(claim))
+    if witness is not None:
+        certified = stored.Certified("c", goal, "refuted", (), refutation(goal, witness, undefined), None)
+    else:
+        example = refutation(Goal(goal.given, FALSE), {"a": "1"}, False) if given else None
+        certified = stored.Certified("c", goal, "proved", (), search.prove(*goal), example)
+    return certificate_of([certified]).decode()
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "evidence", "shown"),
+    [
+        (f"{HARMONIC} > 5", [], {"witness": {}, "undefined": True}, f"Refuted (c): Defined({HARMONIC} > 5)"),
+        (f"Limit({INFINITE}, t, 0) > 5", [], {"witness": {}, "undefined": True}, "Refuted (c): Defined("),
+        (f"Mean({INFINITE}*Draw(U, w, Uniform(0, 1)), w) != oo", [], {}, f"Proved (c): Mean({IF_FINITE}*Draw("),
+        ("a > 0", [f"Or(a > 0, 2*{INFINITE} == oo)"], {}, f"given Or(a > 0, 2*{IF_FINITE} == oo)"),
+        ("Limit(sin(pi*n), n, oo) == 0", ["integer(n)"], {"witness": {"n": "0"}, "undefined": True},
+         "Defined(Limit(sin(pi*(1/n)), n, 0) == 0)"),
+        ("Sum(1, (k, 1, n)) >= 0", [], {"witness": {"n": "1/2"}, "undefined": True},
+         "ForAll(n, Sum(1, (k, 1, n)) >= 0)"),
+        ("x[2] > 0", ["x[i] > 0"], {"witness": {"i": "0"}, "functions": {"x[]": "1 - t"}},
+         "ForAll(i, Implies(x[i] > 0, x[2] > 0))"),
+    ],
+)  # fmt: skip
+def test_what_holds_only_in_the_kernels_reading_is_printed_so_that_it_is_true(verified, claim, given, evidence, shown):
+    result = verified(by_the_kernel(claim, given, **evidence))
+    assert result.exit_code == 0
+    assert shown in str(result)
+
+
+def test_a_cited_lemma_is_printed_with_all_that_was_taken_from_it(verified):
+    content = by_arithmetic(f"{INFINITE} > 5")
+    content["steps"][0] |= {"rule": "cited", "hints": ["L", "a book", [], {"formula": 0}]}
+    content["claims"][0] |= {"verdict": "conditional", "rests_on": ["L"]}
+    assert f"not checked: {IF_FINITE} > 5" in str(verified(content))
 
 
 def test_a_certificate_of_version_1_verifies():
@@ -200,8 +250,9 @@ def test_verifying_needs_neither_sympy_nor_the_search(original, tmp_path):
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True).returncode == 0
 
 
-def test_an_arbitrary_function_cannot_pass_for_a_known_one():
-    assert PlainWriter().text(Formulas({"exp"}).read("exp(x) > 0")) == "`exp`(x) > 0"
+@pytest.mark.parametrize("name", ["exp", "E", "Var", "P", "Pr", "\N{CYRILLIC SMALL LETTER IE}xp"])
+def test_an_arbitrary_function_cannot_pass_for_a_known_one(name):
+    assert PlainWriter().text(Formulas({name}).read(f"{name}(x) > 0")) == f"`{name}`(x) > 0"
 
 
 NAMES = st.sampled_from(["x", "y", "pi", "exp", "oo", "x'", "a b", "at", "Sum", "ℌ", "nan"])
@@ -256,3 +307,4 @@ def test_claims_about_data_laws_and_moments_replay(tmp_path, claim, assumptions,
     assert prove(claim, assumptions, certificate=tmp_path / "c.json").verdict == verdict
     result = verify(tmp_path / "c.json")
     assert (result.exit_code, result.claims[0].verdict) == (0, verdict)
+    assert result.claims[0].goal == stored.read_certificate((tmp_path / "c.json").read_bytes()).claims[0].goal
