@@ -42,12 +42,13 @@ def stage(seconds: float) -> Iterator[None]:
 @contextmanager
 def _at_most(calls: int) -> Iterator[None]:
     """Raises OutOfWork in the middle of a library's Python code."""
+    from inspect import CO_GENERATOR
     from traceback import walk_stack
 
     def count(frame: FrameType, *_: Any) -> None:
         nonlocal calls
         calls -= 1
-        if calls < 0:
+        if calls < 0 and not frame.f_code.co_flags & CO_GENERATOR:  # one that is being closed would swallow the error
             if not any(each.f_code.co_name == "_find_and_load" for each, _ in walk_stack(frame)):
                 raise work.OutOfWork
             calls = 1000  # a module must not be left half imported
