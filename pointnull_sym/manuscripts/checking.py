@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
+from pointnull_sym.manuscripts.judging.company import in_company, is_solved, to_ask_again
 from pointnull_sym.manuscripts.judging.comparison import ORDERS
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
@@ -53,6 +54,10 @@ def checked(
         outcomes[each.step.number] = answer
         if progress:
             progress(len(outcomes), len(questions))
+    again = list(to_ask_again(questions, outcomes))
+    for each, answer in zip(again, workers.stream(partial(settled, effort=effort), again, effort.seconds), strict=True):
+        if isinstance(answer, Outcome) and answer.verdict == "refuted":
+            outcomes[each.step.number] = answer
     passages = outline.passages
     manuscript = as_typeset(passages)
     manuscript.strict, manuscript.glossary = strict, outline.glossary
@@ -136,7 +141,7 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     outcome = outcomes.get(step.number)
     if outcome is None:
         return Skipped(step.site, step.otherwise or "premise", statement=step.statement)
-    verdict, reason = _in_company(step, outcome, outcomes)
+    verdict, reason = in_company(step, outcome, outcomes)
     if verdict == "unread":
         return Skipped(step.site, "unread", reason)
     statement = outcome.statement
@@ -148,7 +153,7 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     is_plain = step.relation in ORDERS and not (has_binder(statement) or moments_in(statement))
     if verdict == "unknown" and is_plain and following is not None and following.by_row:
         verdict = "open"  # it holds for some values, which the next row finds
-    if verdict == "open" and (kind := step.otherwise or ("premise" if _is_solved(step, outcomes) else None)):
+    if verdict == "open" and (kind := step.otherwise or ("premise" if is_solved(step, outcomes) else None)):
         return Skipped(step.site, kind, statement=statement)
     place = step.site.file, step.site.line
     on_line[place] += 1
@@ -159,35 +164,3 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
         )
     judgement = outcome.judgement if outcome.verdict == "unknown" else None
     return Link(name, step.site, statement, "unknown", outcome.given, judgement, reason)
-
-
-def _is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
-    """Whether the next row follows from this one, which is then an equation that is being solved."""
-    following = outcomes.get(step.number + 1)
-    return (
-        step.role != "later"
-        and following is not None
-        and following.by_row
-        and following.verdict in ("proved", "refuted")
-    )
-
-
-def _in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:
-    """The verdict and its reason, in the light of the other links."""
-    if outcome.repeats is not None:
-        if outcome.repeats and all(each in outcomes and outcomes[each].verdict == "proved" for each in outcome.repeats):
-            return "proved", ""
-        lines = [each.span.line for each in outcome.given if each.span]
-        return "open", f"it repeats line {lines[0]}, which is not established"
-    if outcome.verdict == "refuted" and step.role != "later":
-        before = outcomes.get(step.number - 1)
-        is_solving = (
-            step.follows
-            or _is_solved(step, outcomes)
-            or (before is not None and before.by_row and before.verdict == "proved")
-        )
-        if outcome.by_row and not (is_solving or outcome.mend):
-            return "open", "it does not follow from the equation before, but may be another one"
-        if not outcome.by_row and _is_solved(step, outcomes):
-            return "open", "it is an equation that the next row solves"
-    return outcome.verdict, outcome.reason

@@ -1,6 +1,7 @@
 """A chain in its place in the manuscript: its sides as read, and what is known of their names so far."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 from pointnull_sym.formula.calculus import factors_of
@@ -38,8 +39,10 @@ class ReadChain:
     reader: TermReader
     facts: Facts
     number: int  # of its first link
+    used: Container[str] = ()  # the names in the formulas before it
     conditions: tuple[Fact, ...] = ()
     has_unread_case: bool = False
+    supposes_a_value: bool = False  # its sentence does, as in "if d = 0"
     previous: Fact | None = None
     variables: tuple[str, ...] = ()
     variable_doubts: tuple[Doubt, ...] = ()
@@ -99,7 +102,7 @@ class ReadChain:
         tentative = f"line {span.line} is stated for a case that was not read" if self.has_unread_case else ""
         if kind == "definition" and has_error_term(statement.args[1]):
             tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
-        if kind == "definition" and self.is_one_case(statement.args[0]):
+        if kind == "definition" and (self.is_one_case(statement.args[0]) or self.is_special_case(statement.args[0])):
             tentative = f"line {span.line} is stated for one of several cases"
         is_case = kind in ("bound", "value") and (self.cues.mood == "case" or self.chain.word == "if")
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
@@ -108,6 +111,10 @@ class ReadChain:
         """Whether a function that already has a formula gets another, for some of its arguments."""
         is_restricted = head.op == "call" and any(each.statement.symbols & head.symbols for each in self.conditions)
         return is_restricted and bool(self.facts.before("definition", key_of(head), self.position))
+
+    def is_special_case(self, head: Formula) -> bool:
+        """Whether a name that already has a formula gets another, in a sentence that supposes a value."""
+        return self.supposes_a_value and bool(self.facts.before("definition", key_of(head), self.position))
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:
         unknowns = self.reader.glossary.unknowns
@@ -145,6 +152,12 @@ class ReadChain:
         if previous is None or not head.symbols <= previous.statement.symbols or self.is_assumed or self.cues.explains:
             return False
         return previous.kind == "constraint" or self.chain.lead == "arrow" or self.cues.is_solving
+
+    def introduces(self, head: Formula) -> bool:
+        """Whether a display has a letter that the manuscript has not yet used, and so is no special case of it."""
+        return (
+            not self.chain.maths.is_inline and not self.chain.lead and head.op == "sym" and head.value not in self.used
+        )
 
     def is_new(self, term: Formula, place: int) -> bool:
         """Whether a side is a name that nothing before it in its chain holds, and that has no definition."""

@@ -14,18 +14,26 @@ _CUES = re.compile(
     r"\b(?:(?P<case>if|when(?:ever)?|at(?= $)|for(?= $)|under(?= $)|case|(?:setting|taking|choosing)(?= $)|unless)"
     r"|(?P<assumed>assum\w+|suppos\w+|let(?:ting)?|put(?:ting)?|defin\w+|denot\w+|writ(?:e|ing)(?= $)|where"
     r"|such that|satisf\w+|set|requir\w+|constrain\w+|conditions?|subject to|provided|hypothes\w+|equat(?:e|ing)"
-    r"|solve|solutions? (?:of|to)|roots? of|at which|for which|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
+    r"|solve|solutions? (?:of|to)|roots? of|at which(?! point)|for which"
+    r"|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
     r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
     r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving"
-    r"|marginally|(?<!defined )in terms of))\b"
+    r"|marginally|in which case|at which point|and there(?= $)|(?<!defined )in terms of))\b"
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
 _RESTATING = re.compile(
     r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b"
 )
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
-# As in "if the effect is $m$, the power is". Such a clause only names a letter, and supposes nothing.
-_MAIN_CLAUSE = re.compile(r"\$ ?\\?[A-Za-z]+(_\w)? ?\$, the [a-z -]{1,40} is( given by)?:? $")
+# As in "if the effect is $m$, the power is", where the supposition is over although no "then" says so.
+_MAIN_CLAUSE = re.compile(r"[,@] (the|its|her|his|our|their)( (?!and |or )[a-z-]+){1,6} (is|equals)( given by)?:? $")
+_CLAUSE = re.compile(
+    r"\b(?:(?P<supposing>if|when(?:ever)?|(?:at|for|with|setting|taking|choosing)(?= \$))"
+    r"|otherwise|but|while|whereas)\b",
+    re.IGNORECASE,
+)
+_LEADING = re.compile(r"(^\W*|, |\b(and|but|while|that|so|thus|hence) )$", re.IGNORECASE)
+_THERE = re.compile(r" \$[^$]*\$,? (and there|at which point|in which case)\b")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -103,7 +111,20 @@ class CueReader:
         opens_case = case > 0 and place < self.cases[case - 1][1]
         section, paragraph = self.passages.section(place), bisect_right(self.paragraphs, place)
         under = hypothesis_of(*self.sentence(formula))
-        return Position(-1, section, -1, part, example, looks_back, case, opens_case, paragraph, under)
+        return Position(
+            -1, section, -1, part, example, looks_back, case, opens_case, paragraph, under, self.clause(formula)
+        )
+
+    def clause(self, formula: range) -> int:
+        """Where it starts. What a word such as "at" supposes in the middle of a sentence does not reach on."""
+        before, _ = self.sentence(formula)
+        start = formula.start - len(before)
+        found = [*_CLAUSE.finditer(f"{before}$")]
+        if not found:
+            return start
+        last = found[-1]
+        reaches_on = _LEADING.search(before, 0, last.start()) or _THERE.match(self.prose, start + last.end())
+        return start + last.start() if reaches_on or not last["supposing"] else formula.start
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
@@ -121,7 +142,7 @@ class CueReader:
         mood = moods[-1] if moods else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
-        if not maths.is_inline and mood == "case" and _MAIN_CLAUSE.search(before):
+        if mood == "case" and _MAIN_CLAUSE.search(words) and not re.search(r"\bthen\b", after):
             mood = ""
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))

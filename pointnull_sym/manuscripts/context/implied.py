@@ -71,7 +71,7 @@ def _from_model(law: Fact, head: Formula, step: Step, model: Model) -> tuple[Fac
     if found is None or found.is_stated or network.of != [name]:
         return None, False
     own = network.chosen[name]
-    is_assumed = step.cues.mood in ("assumed", "case") and not found.data
+    is_assumed = step.is_supposed and not found.data
     if is_assumed or own.is_squared != (law.head.op == "pow") or not _same_support(law.body, own.law):
         return None, False
     values = (each.args for each in law.statement.args[2:] if each.op == "==")

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
+from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.roles import entries
@@ -14,7 +15,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import Variables
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.reading.chains import Chain, chains
-from pointnull_sym.manuscripts.reading.glossary import Glossary
+from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
 from pointnull_sym.manuscripts.reading.restating import restated
 from pointnull_sym.manuscripts.reading.terms import TermReader
 from pointnull_sym.manuscripts.reading.usage import usages
@@ -38,6 +39,7 @@ class Outline:
         self.last_stated: Fact | None = None  # the same, but it may be inline
         self.variables: Variables = ((), ())
         self.anchor = 0.0
+        self.used: set[str] = set()
 
     def read(self) -> None:
         passages = self.passages
@@ -115,6 +117,7 @@ class Outline:
                 self.reader_at(maths.place.start),
                 self.facts,
                 numbers[at],
+                self.used,
                 carried=self.variables,
             )
             if not is_premise:
@@ -126,7 +129,10 @@ class Outline:
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
                 if cues.is_converse and not at and not maths.is_inline:
                     read.previous = self.last_stated
+                said = (each for each in self.entries[-NEAR:] if isinstance(each, Step) and each.sets_a_letter)
+                read.supposes_a_value = any(each.position.clause == here.clause for each in said)
             results[at] = entries(read)
+            self.used.update(names_in(*(term.formula for term in read.terms if term.formula is not None)))
             self.last_stated = read.equation
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)

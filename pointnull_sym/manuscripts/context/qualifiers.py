@@ -31,7 +31,11 @@ _DENIAL = re.compile(
     r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
-_SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
+_SCALE = re.compile(
+    r" ?(thousand|million|billion|trillion|per ?([0-9@]|cent|thousand|hundred|million|billion"
+    r"|year|month|week|day|hour|minute|second)\w*"
+    r"|fold|-fold|(to|in|out of) ([0-9@]|one|a ))"
+)
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
 )
@@ -50,7 +54,7 @@ _TOPICS: dict[Topic, str] = {
     "sufficient": r"suffic\w+|enough|ensur\w+|guarantee\w*",
     "equivalent": r"equivalent(ly)?(?!.*@)",
     "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
-    "denial": r"(no|not|never|cannot)(?!.*@)",
+    "denial": r"(no|not|never|cannot|would|might|could|whether)(?!.*@)",
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
     "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
     "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
@@ -85,6 +89,8 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
     topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
+        topics |= {"denial"}
+    if re.search(r"\b(not|never|cannot|false|fails?)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}

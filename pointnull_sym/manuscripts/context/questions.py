@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, node, sym
 from pointnull_sym.manuscripts.context.customs import (
     constant_means,
     independent_priors,
@@ -62,6 +62,7 @@ def question(step: Step, outline: Outline) -> Question | None:
     if step.relation != "~":
         step = with_masses(step, outline.glossary, outline.usages[step.position.section])
         step = under_its_hypothesis(step, Lookup(step, outline).model)
+        step = step._replace(conditions=(*step.conditions, *_supposed(step, outline)))
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
@@ -74,14 +75,31 @@ def question(step: Step, outline: Outline) -> Question | None:
     return gatherer.question() if gatherer.restated(as_stationary) else None
 
 
+def _steps_before(step: Step, outline: Outline) -> list[Step]:
+    return [each for each in outline.entries[max(0, step.number - NEAR) : step.number] if isinstance(each, Step)]
+
+
+def _supposed(step: Step, outline: Outline) -> Iterator[Fact]:
+    """The equations that its own sentence supposes, as in "if d = 0, then", where it is a formula and no number."""
+    if step.is_supposed or not (names_in(step.left) and names_in(step.right)):
+        return
+    said = [each for each in _steps_before(step, outline) if each.position.clause == step.position.clause]
+    said = [each for each in said if each.sets_a_letter]
+    letters = [each.left for each in said]
+    if len(set(letters)) == len(letters) and step.left not in letters and not step.variables:
+        bound = {part.variable for part in step.statement.walk() if part.op in BINDERS}
+        yield from (
+            Fact("constraint", each.statement, each.position, each.site.sign) for each in said if each.left not in bound
+        )
+
+
 class _Gatherer(Lookup):
     def __init__(self, step: Step, outline: Outline) -> None:
         super().__init__(step, outline)
         self.found = Question(step, {}, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
-        before = (each for each in outline.entries[max(0, step.number - NEAR) : step.number] if isinstance(each, Step))
-        self.results = frozenset(each.right for each in before if _is_result(each))
+        self.results = frozenset(each.right for each in _steps_before(step, outline) if _is_result(each))
 
     def restated(self, restate: Callable[[Step, Model], Implied | None]) -> bool:
         """Whether the link stands for another, which is about a function that the model defines."""
@@ -118,7 +136,7 @@ class _Gatherer(Lookup):
         """The law of a function of variables that have laws is a claim about that function."""
         step = self.step
         assert step.written is not None
-        if step.written.args[2:] or step.cues.mood in ("assumed", "case") or is_entry(step.left):
+        if step.written.args[2:] or step.is_supposed or is_entry(step.left):
             return False
         if is_name(step.left) and step.left.op != "pow":
             key = str(key_of(step.left))
@@ -138,7 +156,7 @@ class _Gatherer(Lookup):
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in names_in(step.previous.statement)
-        is_redefined = step.cues.mood in ("assumed", "case") and not step.cues.explains
+        is_redefined = step.is_supposed and not step.cues.explains
         return (follows and not is_redefined) or (key in found.latest and not is_redefined)
 
     def follow(self, *formulas: Formula) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from pointnull_sym.formula.latex.tex import spelled
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, infinity, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain
 from pointnull_sym.manuscripts.context.factors import is_data
@@ -48,7 +49,8 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
         return _law(read, place)
     if kind in ("in", "notin") or _is_bound(read, place) or read.is_range(place):
         premise = record_premise(read, place)
-        if _is_concluded(read) and not _is_solved_for(read) and left.formula is not None and right.formula is not None:
+        is_claim = _is_concluded(read) or _compares_formulas(read)
+        if is_claim and not _is_solved_for(read) and left.formula is not None and right.formula is not None:
             return _step(read, place, kind, left.formula, right.formula, "first", "premise")
         if not _is_solved_for(read):
             return premise
@@ -69,6 +71,17 @@ def _is_concluded(read: ReadChain) -> bool:
     """Whether a displayed bound is said to follow. It is tried, and else stays a premise."""
     is_single = [sign.kind in _ORDERS for sign in read.chain.signs] == [True]
     return is_single and read.cues.mood == "follows" and not (read.is_assumed or read.chain.lead)
+
+
+def _compares_formulas(read: ReadChain) -> bool:
+    """Whether an inequality that nothing supposes is between formulas in the same letters, or in defined names."""
+    if [sign.kind in ORDERS for sign in read.chain.signs] != [True] or read.chain.lead:
+        return False
+    if read.cues.mood in ("assumed", "case") or read.cues.explains or "event" in read.cues.qualifiers.topics:
+        return False
+    left, right = (set() if term.formula is None else names_in(term.formula) for term in read.terms)
+    definitions = (each for name in left ^ right for each in read.facts.before("definition", name, read.position)[:1])
+    return bool(left and right) and (left == right or any(names_in(each.body) for each in definitions))
 
 
 def _is_solved_for(read: ReadChain) -> bool:

@@ -7,7 +7,7 @@ from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, num, s
 from pointnull_sym.manuscripts.context.cues import Cues
 from pointnull_sym.manuscripts.context.facts import Fact, Position, moments_in
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
-from pointnull_sym.manuscripts.results import Kind, Site
+from pointnull_sym.manuscripts.results import Kind, Site, Span
 
 # A first link has a name on its left, or else a term. A later one carries a chain on.
 Role = Literal["named", "first", "later"]
@@ -35,6 +35,18 @@ class Step(NamedTuple):
     is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
+    attested: frozenset[Span] = frozenset()  # the places of the facts from which links beside it are proved
+
+    @property
+    def is_supposed(self) -> bool:
+        """Whether a word such as "if" or "let" leads up to it."""
+        return self.cues.mood in ("assumed", "case")
+
+    @property
+    def sets_a_letter(self) -> bool:
+        """As the "if d = 0" of a sentence does."""
+        is_plain = self.relation == "==" and self.left.op == "sym" and self.right.op != "law"
+        return is_plain and self.is_inline and self.role == "named" and self.cues.mood == "case"
 
     @property
     def is_asserted(self) -> bool:

@@ -163,7 +163,11 @@ class _Builder:
 
     def with_values(self, expansion: Expansion) -> None:
         """A special value is put in only where a side has lost its symbol."""
-        definitions, expansion.table = expansion.table, self.question.values
+        definitions, own = expansion.table, lone_names(self.step.left) if self.step.role == "named" else set()
+        # The number that a defined name came to before says nothing of what it comes to now.
+        expansion.table = {
+            key: each for key, each in self.question.values.items() if not (key in own and key in definitions)
+        }
         left, right = expansion.left, expansion.right
         for _ in range(3):
             expansion.one_sided()

@@ -180,6 +180,8 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     is_letter = step.left.op == "sym" or is_entry(step.left)
     is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
+    defined = {key_of(fact.head) for fact in stated if fact.kind == "definition" and names_in(fact.body)}
+    is_simple = is_simple and len(defined & names_in(step.right)) < 2  # nor is one in several defined names
     if step.role == "named" and is_letter and is_redefined and is_simple:
         return "it may give the name a new meaning"
     return ""
@@ -240,8 +242,8 @@ def _holds_as_written(question: Question) -> bool:
 
 
 def _is_distant(fact: Fact, step: Step) -> bool:
-    """Whether it is from another section, and is no theorem that is only now proved."""
-    return fact.position.section not in (step.position.section, -1) and not fact.claimed
+    """Whether it is from another section, and is neither a theorem that is only now proved nor still in use."""
+    return fact.position.section not in (step.position.section, -1) and not (fact.claimed or fact.span in step.attested)
 
 
 def _fails_by_any_convention(question: Question, false: Attempt) -> bool:

@@ -58,7 +58,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
-        kinds &= {*_NUMERALS, "factor", "power"} if plan.random else {*_NUMERALS, "factor"}
+        is_worked_out = not step.is_supposed and any(each.span for each in attempt.substituted)
+        kinds &= {*_NUMERALS, "factor", "power"} if plan.random or is_worked_out else {*_NUMERALS, "factor"}
     if not (is_later or step.claimed or plan.random or has_densities(question)) and is_short(step):
         kinds -= {"symbol", "multiplier"}
     if not is_later and has_densities(question) and is_short(step):
@@ -202,8 +203,12 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     shape = _outline(mend.step.left, mend.step.right)
     repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == shape]
     if step.role == "later" or not repeated:
-        return step.role == "named" and step.cues.contrasts
-    is_concluded = step.claimed or repeated[0].claimed or (step.cues.mood == "follows" and not step.cues.contrasts)
+        is_one_case = any(
+            each.position.clause == step.position.clause for each in attempt.facts if each in step.conditions
+        )
+        return step.role == "named" and step.cues.contrasts and not (step.cues.restates or is_one_case)
+    is_said_to_agree = step.cues.restates or (step.cues.mood == "follows" and not step.cues.contrasts)
+    is_concluded = step.claimed or repeated[0].claimed or is_said_to_agree
     is_contested = mend.change.kind == "symbol" and bool(doubts.contested(question, attempt))
     return not is_concluded or step.is_inline or is_contested
 

@@ -129,6 +129,8 @@ def may_be_rounding(term: Formula, result: Numeral | None, figures: int = 2) -> 
     if value is None:
         return bool(inputs)
     slack = result.unit if result else Fraction(0)
+    if result and value * result.value < 0 and abs(value) > abs(result.value) / 4:
+        slack *= Fraction(3, 4)  # no truncation makes a number so much larger
     for name, each in inputs.items():
         moved = (approximately(gap, middle | {name: each.value + sign * each.unit / 2}) for sign in (1, -1))
         slack += max(abs(value if other is None else other - value) for other in moved)

@@ -52,9 +52,9 @@ def guess(step: Step, attempt: Attempt) -> str:
 def borrowed(step: Step, attempt: Attempt) -> str:
     """Each example has its own letters, and each calculation its own numbers."""
     for fact in attempt.facts:
-        if fact.span is None or fact.kind == "bound":
-            continue
         is_number = fact.kind in ("definition", "value") and not names_in(fact.body)
+        if fact.span is None or fact.kind == "bound" or (fact.span in step.attested and not is_number):
+            continue
         is_own_proof = step.claimed and fact.position > step.position
         if fact.position.is_foreign_to(step.position) and not is_own_proof:
             return f"line {fact.span.line} belongs to another proof or example"
@@ -105,7 +105,7 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     """What else than a claim the link may be."""
     step = question.step
     if step.role == "later":
-        is_doubtful = is_short(step) or step.is_inline or step.cues.mood in ("assumed", "case")
+        is_doubtful = is_short(step) or step.is_inline or step.is_supposed
         if not is_doubtful or attempt.plan.random:
             return ""
         return _of_names(question, attempt) or "it may be an equation that the manuscript imposes"
@@ -204,8 +204,13 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
         return "it may give the name a new value"
     values = [fact for fact in attempt.facts if fact.kind == "value"]
     is_direct = is_worked_out and step.cues.qualifiers.is_plain
-    has_own_inputs = is_direct and all(each.position.paragraph == step.position.paragraph for each in values)
-    is_evaluated = result is not None and not step.statement.symbols and is_direct  # as in f(2) = 0.3
+    has_own_inputs = is_direct and all(
+        each.position.paragraph == step.position.paragraph or each.span in step.attested for each in values
+    )
+    is_attested = all(each.span in step.attested for each in attempt.facts if each.kind == "definition" and each.span)
+    is_variant = step.cues.contrasts or "variant" in step.cues.qualifiers.topics
+    is_meant = is_direct or (is_attested and bool(step.attested) and not is_variant)
+    is_evaluated = result is not None and not step.statement.symbols and is_meant  # as in f(2) = 0.3
     is_supposed = step.otherwise == "premise" and not is_evaluated
     if step.role != "later" and (is_supposed or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"
@@ -215,7 +220,7 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
         whole = decimals.printed(sides[1])
         gap = whole is not None and decimals.may_be_rounding(sides[0], decimals.as_rounded(whole))
         return "the gap may come from rounding" if gap and _has_decimals_or_functions(sides[0]) else ""
-    if step.relation not in ("==", "approx") and (step.is_inline or step.cues.mood in ("case", "assumed")):
+    if step.relation not in ("==", "approx") and (step.is_inline or step.is_supposed):
         return "it may be a condition that fails"
     return next((doubt.reason for doubt in attempt.doubts), "")
 

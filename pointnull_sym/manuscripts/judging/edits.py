@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from pointnull_sym.formula.names import LETTERS
@@ -82,6 +83,9 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
         yield from (Edit(*each.span(), rf"\sqrt{{{each[0]}}}") for each in symbols)
         for each in re.finditer(rf"(\\[dt]?frac\s*)({_GROUP})\s*({_GROUP})", latex):
             yield Edit(*each.span(), each[1] + each[3] + each[2])
+        for above, below in pairwise(symbols):
+            if latex[above.end() : below.start()].strip() == "/":
+                yield Edit(above.start(), below.end(), f"{below[0]}/{above[0]}")
     if kind == "symbol":
         for each in symbols:
             space = " " if latex[each.end() : each.end() + 1].isalpha() else ""

@@ -18,7 +18,7 @@ def stated_of(question: Question, plan: Plan, expansion: Expansion, laws: Sequen
     """The manuscript's assumptions that are about nothing but the link's own names."""
     step = question.step
     names = names_in(expansion.left, expansion.right) - {PLUS_OR_MINUS}
-    equations = [(each, expansion.likewise(each.statement)) for each in step.conditions]
+    equations = [(each, _in_the_same_terms(each.statement, plan, expansion)) for each in step.conditions]
     if plan.premises and step.previous is not None and not plan.random:
         row = Expansion(step.previous.head, step.previous.body, expansion.table, frozenset())
         if plan.depth == ALL:
@@ -42,6 +42,21 @@ def stated_of(question: Question, plan: Plan, expansion: Expansion, laws: Sequen
     if plan.random:
         names |= names_in(*(law.body for law in laws))
     return [*equations, *_bounds(question, plan, expansion, names, [statement for _, statement in equations])]
+
+
+def _in_the_same_terms(condition: Formula, plan: Plan, expansion: Expansion) -> Formula:
+    """A condition on a defined name, such as d = 0, bears on the link through that definition."""
+    condition = expansion.likewise(condition)
+    if (
+        plan.depth < ALL
+        or condition.op != "=="
+        or not condition.args[0].symbols.isdisjoint(names_in(expansion.left, expansion.right))
+    ):
+        return condition
+    own = Expansion(condition.args[0], condition.args[1], expansion.table, frozenset())
+    own.fully()
+    expansion.used += [each for each in own.used if each not in expansion.used]
+    return node("==", own.left, own.right)
 
 
 def _bounds(

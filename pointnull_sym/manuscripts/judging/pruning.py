@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.operators import MOMENTS
+from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.customs import BY_DENSITY
@@ -19,6 +19,7 @@ def pruned(question: Question) -> Question:
     question = _with_fitting_functions(_in_its_own_case(_with_its_covariances(question)))
     modelled = {key: each for key, each in question.modelled.items() if each.why != BY_DENSITY or _has_unit_mass(each)}
     question = question._replace(modelled=modelled)
+    question = question._replace(bounds=[each for each in question.bounds if not _is_impossible(each, question)])
     step = question.step
     names = names_in(*(each.statement for each in question.latest.values()), step.left, step.right)
     constraints = [
@@ -113,6 +114,26 @@ def _is_identity(fact: Fact, question: Question) -> bool:
         expansion.fully()
         equation = node("==", expansion.left, expansion.right)
         return bool(sampled(Goal(tuple(for_values(equation)), equation), 1).holds)
+    return False
+
+
+def _is_impossible(bound: Fact, question: Question) -> bool:
+    """Whether a comparison of two formulas contradicts their definitions. To assume it would prove too much."""
+    sides = bound.statement.args
+    if (
+        bound.statement.op not in ORDERS
+        or not all(map(names_in, sides))
+        or all(each.op == "sym" and each.value not in question.latest for each in sides)
+    ):
+        return False
+    table: dict[Key, Fact] = {key: each for key, each in question.latest.items() if isinstance(key, str)}
+    with suppress(InputError):
+        expansion = Expansion(sides[0], sides[1], without_circles(table, bound.statement), frozenset())
+        expansion.fully()
+        if names_in(expansion.left) & names_in(expansion.right):
+            comparison = node(bound.statement.op, expansion.left, expansion.right)
+            seen = sampled(Goal(tuple(for_values(comparison)), comparison), 8)
+            return bool(seen.fails and not seen.holds)
     return False
 
 

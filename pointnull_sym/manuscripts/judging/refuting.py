@@ -7,6 +7,7 @@ from typing import Literal
 from pointnull_sym.formula.tree import node
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.facts import key_of
+from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, thresholds
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.bars import holds_by_chance
@@ -89,7 +90,16 @@ def _fullest_readings(inquiry: Inquiry) -> Iterator[Reading]:
 
 def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
     reading = fullest[0]
-    if (reversal := _as_reversed(inquiry, reading)) is not None:
+    sound = (
+        next((each for each in fullest if alarms.is_sound(inquiry.question, each)), None)
+        if inquiry.step.relation in _OPPOSITES
+        else None
+    )
+    if (
+        sound is not None
+        and not any(each.seen.holds for each in fullest)
+        and (reversal := _as_reversed(inquiry, sound))
+    ):
         return reversal
     holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
     if holds_somewhere:
@@ -100,11 +110,18 @@ def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
     if reason:
         found = None if holds_somewhere else _as_near_miss(inquiry, reading)
         verdict: Literal["unknown", "open"] = "unknown" if _contradicts_model(inquiry, reading.attempt) else "open"
-        return found or inquiry.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
+        unsure = inquiry.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
+        return found or replace(unsure, may_be_stale=any(_may_be_stale(inquiry.step, each.attempt) for each in fullest))
     found = inquiry.confirmed(reading)
     if found is not None and found.by_row:
         return replace(found, mend=miss[1]) if (miss := alarms.near_miss(inquiry.question, [reading])) else found
     return found or inquiry.result("open", reading.attempt, None, "it seems false, but no witness was confirmed")
+
+
+def _may_be_stale(step: Step, each: Attempt) -> bool:
+    facts = (fact for fact in each.facts if fact.span and fact.kind != "bound")
+    is_number = not names_in(each.left, each.right)
+    return any(is_number or fact.position.section != step.position.section for fact in facts)
 
 
 def _contradicts_model(inquiry: Inquiry, each: Attempt) -> bool:
@@ -115,16 +132,23 @@ def _contradicts_model(inquiry: Inquiry, each: Attempt) -> bool:
 
 
 def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
-    """An inequality that is said to follow is a slip if it is the opposite one that follows."""
+    """An inequality that is stated as true is a slip if it is the opposite one that follows."""
     goal, step = reading.attempt.goal, inquiry.step
     is_derived = any(fact.kind != "bound" for fact in reading.attempt.facts) and step.cues.mood == "follows"
-    is_derived = is_derived and step.cues.qualifiers.is_plain
-    if goal.claim.op not in _OPPOSITES or step.relation not in _OPPOSITES or step.is_inline or not is_derived:
-        return None
-    if reading.seen.holds or not alarms.is_sound(inquiry.question, reading):
+    is_derived = is_derived and step.cues.qualifiers.is_plain and not step.is_inline
+    if goal.claim.op not in _OPPOSITES or not (is_derived or _is_general(step, reading.attempt)):
         return None
     opposite = inquiry.judged(Goal(goal.given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
+
+
+def _is_general(step: Step, each: Attempt) -> bool:
+    """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
+    if step.is_supposed or step.cues.contrasts or step.cues.qualifiers.topics & {"inexact", "variant"}:
+        return False
+    conditions = (one for one in each.goal.given if one.op != "Defined")
+    are_signs = all(one.op != "==" and not all(map(names_in, one.args)) for one in conditions)
+    return are_signs and bool(names_in(each.left) & names_in(each.right)) and not each.plan.premises
 
 
 def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:

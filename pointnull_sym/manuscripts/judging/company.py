@@ -1,0 +1,59 @@
+"""What the verdicts on the links around one say of it."""
+
+from collections.abc import Iterator, Sequence
+
+from pointnull_sym.manuscripts.context.factors import NEAR
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.judging.inquiries import Outcome
+
+
+def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) -> Iterator[Question]:
+    """The false links whose definitions or values are shown to be in force: a link beside them is proved from those."""
+    for at, question in enumerate(questions):
+        step = question.step
+        if not outcomes[step.number].may_be_stale or step.is_supposed:
+            continue
+        near = (each.step for each in questions[max(0, at - NEAR) : at + NEAR])
+        beside = (outcomes[each.number] for each in near if _is_beside(each, step))
+        attested = {each.span for one in beside if one.verdict == "proved" for each in one.given if each.span}
+        if any(each.span in attested for each in (*question.latest.values(), *question.earliest.values())):
+            yield question._replace(step=step._replace(attested=frozenset(attested)))
+
+
+def _is_beside(other: Step, step: Step) -> bool:
+    """What a later paragraph uses may have come back into force only there."""
+    own, place = step.position, other.position
+    return (place.section, place.part) == (own.section, own.part) and place.paragraph <= own.paragraph
+
+
+def is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
+    """Whether the next row follows from this one, which is then an equation that is being solved."""
+    following = outcomes.get(step.number + 1)
+    return (
+        step.role != "later"
+        and following is not None
+        and following.by_row
+        and following.verdict in ("proved", "refuted")
+    )
+
+
+def in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:
+    """The verdict and its reason, in the light of the other links."""
+    if outcome.repeats is not None:
+        if outcome.repeats and all(each in outcomes and outcomes[each].verdict == "proved" for each in outcome.repeats):
+            return "proved", ""
+        lines = [each.span.line for each in outcome.given if each.span]
+        return "open", f"it repeats line {lines[0]}, which is not established"
+    if outcome.verdict == "refuted" and step.role != "later":
+        before = outcomes.get(step.number - 1)
+        is_solving = (
+            step.follows
+            or is_solved(step, outcomes)
+            or (before is not None and before.by_row and before.verdict == "proved")
+        )
+        if outcome.by_row and not (is_solving or outcome.mend):
+            return "open", "it does not follow from the equation before, but may be another one"
+        if not outcome.by_row and is_solved(step, outcomes):
+            return "open", "it is an equation that the next row solves"
+    return outcome.verdict, outcome.reason
