@@ -104,7 +104,9 @@ class ReadChain:
             tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
         if kind == "definition" and (self.is_one_case(statement.args[0]) or self.is_special_case(statement.args[0])):
             tentative = f"line {span.line} is stated for one of several cases"
-        is_case = kind in ("bound", "value") and (self.cues.mood == "case" or self.chain.word == "if")
+        is_case = kind in ("bound", "value") and (
+            self.cues.mood == "case" or self.cues.is_consequence or self.chain.word == "if"
+        )
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
 
     def is_one_case(self, head: Formula) -> bool:

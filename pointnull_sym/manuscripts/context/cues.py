@@ -27,6 +27,9 @@ _RESTATING = re.compile(
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 # As in "if the effect is $m$, the power is", where the supposition is over although no "then" says so.
 _MAIN_CLAUSE = re.compile(r"[,@] (the|its|her|his|our|their)( (?!and |or )[a-z-]+){1,6} (is|equals)( given by)?:? $")
+_OPENING_CASE = re.compile(r"\W*(if|when|for|at|in the( \w+)? case( of| where)?) @((,| and|, and) @)*, ")
+_CLOSES = re.compile(r"\W*$|,? (which|so|where)\b")
+_GIVES = re.compile(r" (gives|yields|leads to)\b")
 _CLAUSE = re.compile(
     r"\b(?:(?P<supposing>if|when(?:ever)?|(?:at|for|with|setting|taking|choosing)(?= \$))"
     r"|otherwise|but|while|whereas)\b",
@@ -71,6 +74,8 @@ class Cues(NamedTuple):
     restates: bool = False  # its sentence says that it is an earlier formula in another form
     is_converse: bool = False  # it is said to be equivalent to the formula just before it, which may be inline
     qualifiers: Qualifiers = Qualifiers()
+    is_consequence: bool = False  # it is said to hold in the case with which its sentence opens
+    gives: bool = False  # the rest of its sentence rests on it, as in "the choice $g = 1$ gives"
 
 
 class CueReader:
@@ -130,8 +135,8 @@ class CueReader:
         """To be asked of each formula in turn."""
         start = maths.place.start
         before, after = self.sentence(maths.place)
-        words = re.sub(r"\$[^$]*\$", "@", before).lower()
-        words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", words)  # the cue for a list is that of its first item
+        leading = re.sub(r"\$[^$]*\$", "@", before).lower()
+        words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", leading)  # the cue for a list is that of its first item
         moods = [found.lastgroup or "" for found in _CUES.finditer(words)]
         variables = _VARIABLE.findall(self.prose[max(0, start - 300) : start])
         explains = start < self.where_until
@@ -142,8 +147,10 @@ class CueReader:
         mood = moods[-1] if moods else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
-        if mood == "case" and _MAIN_CLAUSE.search(words) and not re.search(r"\bthen\b", after):
-            mood = ""
+        is_main = _MAIN_CLAUSE.search(words) or (_OPENING_CASE.fullmatch(leading) and _CLOSES.match(after))
+        is_consequence = bool(mood == "case" and is_main and not re.search(r"\bthen\b", after))
+        mood = "" if is_consequence else mood
+        gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ", words))
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
         if is_converse := bool(_CONVERSE.search(before)):
@@ -165,4 +172,6 @@ class CueReader:
             restates,
             is_converse,
             qualified,
+            is_consequence,
+            gives,
         )

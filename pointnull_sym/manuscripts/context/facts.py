@@ -111,6 +111,10 @@ def is_name(term: Formula) -> bool:
     return term.op == "sym"
 
 
+def lone_names(side: Formula) -> set[Key]:
+    return set(side.symbols) if is_name(side) and side.op != "call" else set()
+
+
 def has_error_term(body: Formula) -> bool:
     """As the model y = a + b x + eps has. Its y is data, which stay fixed when a parameter varies."""
     last = body.args[-1] if body.op == "add" else body

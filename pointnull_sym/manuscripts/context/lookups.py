@@ -73,7 +73,7 @@ class Lookup:
         if is_own and step.claimed:
             proof = [each for each in after if not each.claimed and each.position.section == position.section]
             return proof[::-1] or [each for each in before if not each.claimed]
-        if is_own:
+        if is_own and (names_in(step.right) or step.position.part != -1):
             return [each for each in before if not each.claimed or each.position.section != position.section]
         laws = self.facts.before("law", key, position)
         if before or laws or not isinstance(key, str):  # a name that is given a law has lost its old definition

@@ -15,7 +15,7 @@ from pointnull_sym.manuscripts.context.customs import (
     total_probability,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of, lone_names, moments_in
 from pointnull_sym.manuscripts.context.implied import (
     Implied,
     as_proportion,
@@ -204,13 +204,17 @@ class _Gatherer(Lookup):
             values = [each._replace(statement=node("==", sym(name), each.body)) for each in near]
         if values and name in found.latest and any(each.op in ("E", "Var") for each in found.latest[name].body.walk()):
             values[0] = values[0]._replace(tentative=f"{name} is both a moment and a number")
+        if name in found.latest and self.step.role == "named" and name in lone_names(self.step.left):
+            values = []  # the number that it came to before says nothing of what it comes to now
         if values:
             found.values[name] = values[0]
             if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:
                 self.contested.add(name)
-            beside = (
+            beside = [
                 each for each in facts.around("value", name, position) if each.position.paragraph == position.paragraph
-            )
+            ]
+            if values[0].position.clause == position.clause:  # its own sentence says which is meant
+                beside = [each for each in beside if each.position.clause == position.clause]
             if position.order - values[0].position.order < NEAR and len({each.body for each in beside}) > 1:
                 self.contested.add(name)
             yield values[0].body

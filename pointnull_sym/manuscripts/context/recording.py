@@ -129,6 +129,7 @@ def _versions(read: ReadChain, head: Formula) -> Iterator[Fact]:
             return
         body = without_constant(body) if read.has_constant else body
         is_case = read.cues.mood == "case" or read.chain.word in ("if", "for", "when") or body.op == "sym"
+        is_case = is_case or (read.cues.is_consequence and not read.is_special_case(head))
         is_case = is_case and not (read.introduces(head) and len(body.symbols) > 1)
         is_value = (head.op != "call" or (is_entry(head) and is_number(body))) and (
             (is_case and read.is_assumed) or is_number(body) or read.solves(head)

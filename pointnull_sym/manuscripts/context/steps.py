@@ -46,7 +46,8 @@ class Step(NamedTuple):
     def sets_a_letter(self) -> bool:
         """As the "if d = 0" of a sentence does."""
         is_plain = self.relation == "==" and self.left.op == "sym" and self.right.op != "law"
-        return is_plain and self.is_inline and self.role == "named" and self.cues.mood == "case"
+        is_chosen = self.cues.mood == "case" or (self.cues.gives and self.cues.mood != "follows")
+        return is_plain and self.is_inline and self.role == "named" and is_chosen
 
     @property
     def is_asserted(self) -> bool:

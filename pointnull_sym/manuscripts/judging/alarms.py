@@ -16,7 +16,7 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.bars import PARTLY, bar
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
-from pointnull_sym.manuscripts.judging.comparison import one_sided
+from pointnull_sym.manuscripts.judging.comparison import is_one_case, one_sided
 from pointnull_sym.manuscripts.judging.doubts import borrowed, contested, doubt, guess
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
@@ -34,7 +34,7 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
     """A reading, and a change that shows it to be a slip. The readings whose sides are most alike are tried."""
     distinct = {each.attempt.goal: each for each in reversed(false) if each.seen.witness is not None}
     readings = [each for each in reversed(distinct.values()) if telling_kinds(question, each.attempt)]
-    readings.sort(key=lambda each: (not each.attempt.plan.random, len(one_sided(question, each.attempt))))
+    readings.sort(key=lambda each: _remoteness(question, each.attempt))
     for rank, reading in enumerate(each for each in readings[:MOST_READINGS] if not bar(question, each)):
         seconds = SECONDS_WITH_MEANS if reading.attempt.plan.random else SECONDS
         with suppress(work.OutOfWork), work.allowance(seconds / 2**rank):
@@ -44,6 +44,13 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
                 if not only_vanishes(question, reading, mend):
                     return reading, mend
     return None
+
+
+def _remoteness(question: Question, attempt: Attempt) -> tuple[bool, bool, int]:
+    is_of_another_case = any(fact.tentative and fact.span for fact in attempt.facts) and is_one_case(
+        question.step, attempt
+    )
+    return not attempt.plan.random, is_of_another_case, len(one_sided(question, attempt))
 
 
 def is_fit_to_show(question: Question, attempt: Attempt) -> bool:

@@ -12,13 +12,13 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
-from pointnull_sym.manuscripts.context.facts import Fact, Key, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Key, lone_names, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, put
-from pointnull_sym.manuscripts.judging.plans import ALL, OF_INDEPENDENCE, Plan, lone_names, plans
+from pointnull_sym.manuscripts.judging.plans import ALL, OF_INDEPENDENCE, Plan, plans
 from pointnull_sym.manuscripts.judging.premises import stated_of
 from pointnull_sym.manuscripts.judging.randomness import Randomness, given_posterior, operands, reparametrised
 from pointnull_sym.manuscripts.judging.unknowns import Unknowns
@@ -163,11 +163,7 @@ class _Builder:
 
     def with_values(self, expansion: Expansion) -> None:
         """A special value is put in only where a side has lost its symbol."""
-        definitions, own = expansion.table, lone_names(self.step.left) if self.step.role == "named" else set()
-        # The number that a defined name came to before says nothing of what it comes to now.
-        expansion.table = {
-            key: each for key, each in self.question.values.items() if not (key in own and key in definitions)
-        }
+        definitions, expansion.table = expansion.table, self.question.values
         left, right = expansion.left, expansion.right
         for _ in range(3):
             expansion.one_sided()

@@ -18,7 +18,7 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear
+from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear, is_one_case
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
@@ -182,7 +182,7 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
     defined = {key_of(fact.head) for fact in stated if fact.kind == "definition" and names_in(fact.body)}
     is_simple = is_simple and len(defined & names_in(step.right)) < 2  # nor is one in several defined names
-    if step.role == "named" and is_letter and is_redefined and is_simple:
+    if step.role == "named" and is_letter and is_redefined and is_simple and not is_one_case(step, attempt):
         return "it may give the name a new meaning"
     return ""
 

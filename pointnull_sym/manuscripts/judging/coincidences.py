@@ -11,7 +11,7 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_short, one_sided
+from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_one_case, is_short, one_sided
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -203,10 +203,7 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     shape = _outline(mend.step.left, mend.step.right)
     repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == shape]
     if step.role == "later" or not repeated:
-        is_one_case = any(
-            each.position.clause == step.position.clause for each in attempt.facts if each in step.conditions
-        )
-        return step.role == "named" and step.cues.contrasts and not (step.cues.restates or is_one_case)
+        return step.role == "named" and step.cues.contrasts and not (step.cues.restates or is_one_case(step, attempt))
     is_said_to_agree = step.cues.restates or (step.cues.mood == "follows" and not step.cues.contrasts)
     is_concluded = step.claimed or repeated[0].claimed or is_said_to_agree
     is_contested = mend.change.kind == "symbol" and bool(doubts.contested(question, attempt))

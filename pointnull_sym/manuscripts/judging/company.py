@@ -32,6 +32,7 @@ def is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
     following = outcomes.get(step.number + 1)
     return (
         step.role != "later"
+        and not step.is_inline
         and following is not None
         and following.by_row
         and following.verdict in ("proved", "refuted")

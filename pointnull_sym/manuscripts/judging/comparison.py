@@ -27,6 +27,14 @@ def is_linear(term: Formula) -> bool:
     return term.op in ("add", "neg") and all(map(is_linear, varying))
 
 
+def is_one_case(step: Step, attempt: Attempt) -> bool:
+    """Whether it is worked out for a value that its own sentence supposes."""
+    supposed = (
+        each for each in step.conditions if each.position.chain < step.position.chain and each.statement.op == "=="
+    )
+    return any(each in attempt.facts for each in supposed)
+
+
 def has_densities(question: Question) -> bool:
     """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
 

@@ -233,7 +233,9 @@ def _has_decimals_or_functions(term: Formula) -> bool:
 
 
 def contested(question: Question, attempt: Attempt) -> set[Key]:
-    return {key_of(fact.head) for fact in attempt.facts if fact.kind != "bound"} & question.contested
+    facts = (fact for fact in attempt.facts if fact.kind != "bound")
+    unsure = (fact for fact in facts if not (fact.span in question.step.attested and names_in(fact.body)))
+    return {key_of(fact.head) for fact in unsure} & question.contested
 
 
 def _only_one_side_has(names: list[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, lone_names, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.expansion import Table, without_circles
 from pointnull_sym.manuscripts.judging.randomness import operands
@@ -82,7 +82,3 @@ def _with_laws(question: Question, tables: Sequence[Table], stated: list[Formula
     names = without_circles(every, question.step.left, question.step.right, *stated)
     lawful = {each.head.value for each in question.laws}
     return Plan({key: fact for key, fact in names.items() if key not in lawful}, ALL, premises=True, random=True)
-
-
-def lone_names(side: Formula) -> set[Key]:
-    return set(side.symbols) if is_name(side) and side.op != "call" else set()
