@@ -116,8 +116,9 @@ class CueReader:
         opens_case = case > 0 and place < self.cases[case - 1][1]
         section, paragraph = self.passages.section(place), bisect_right(self.paragraphs, place)
         under = hypothesis_of(*self.sentence(formula))
+        sentence, clause = bisect_right(self.sentences, place), self.clause(formula)
         return Position(
-            -1, section, -1, part, example, looks_back, case, opens_case, paragraph, under, self.clause(formula)
+            -1, section, -1, part, example, looks_back, case, opens_case, paragraph, under, sentence, clause
         )
 
     def clause(self, formula: range) -> int:

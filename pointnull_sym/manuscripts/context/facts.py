@@ -42,6 +42,7 @@ class Position(NamedTuple):
     opens_case: bool = False  # whether it is in the paragraph that opens the last of them
     paragraph: int = -1
     under: str = ""  # the hypothesis that its sentence names, as in "under the null"
+    sentence: int = -1
     clause: int = -1  # shared by the formulas of one "if ..., then ...", or else of one sentence
 
     def is_foreign_to(self, other: "Position") -> bool:

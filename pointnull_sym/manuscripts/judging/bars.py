@@ -113,7 +113,8 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
     if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
         yield "it may be a special case of what the name stands for"
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
-    if is_supposed and bool(names_in(step.left)) != bool(names_in(step.right)):
+    is_evaluated = bool(step.attested) and not step.left.symbols  # as f(2) is, where f is in use
+    if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"

@@ -8,7 +8,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, has_binder, node
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.domains import existence
-from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, Position, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, thresholds
@@ -199,8 +199,13 @@ class _Trial(Inquiry):
 
 
 def _earlier_case(each: Attempt, step: Step) -> Fact | None:
-    """A special value from another paragraph may serve for a number, but not for a formula that may be general."""
+    """A value from another paragraph or clause may serve for a number, but not for a formula that may be general."""
     is_formula = names_in(step.left) and names_in(step.right)
     is_bound = step.relation[0] in "<>" and step.otherwise == "premise"
     cases = (fact for fact in each.facts if fact.is_case and (is_formula if fact.kind == "value" else is_bound))
-    return next((fact for fact in cases if 0 <= fact.position.paragraph < step.position.paragraph), None)
+    return next((fact for fact in cases if _is_over(fact.position, step.position)), None)
+
+
+def _is_over(case: Position, place: Position) -> bool:
+    has_turned = case.sentence == place.sentence and case.clause != place.clause and case.order < place.order - 0.5
+    return has_turned or 0 <= case.paragraph < place.paragraph

@@ -1,0 +1,80 @@
+"""Results that are only stated: in the prose, for a special case, or as an inequality. Each case is about its last link."""
+
+# ruff: noqa: E501
+
+import pytest
+from checks import cases, entries_of, verdict
+
+TRUE = cases(r"""
+a case that the sentence supposes: Let $d = b/a$ and $$Q = (b - a)^2/(s^2 + t^2).$$ ¶ If $d = 0$, then $$Q = a^2/(s^2+t^2).$$
+a choice that gives a formula: Let $$B = \sqrt{1+ng}\,e^{-z^2 g/2}.$$ ¶ The choice $g = 1$ gives $$B = \sqrt{1+n}\,e^{-z^2/2}.$$
+a special case does not displace the definition: Let $$T = (1+v)\log(v/w).$$ In the special case $w=1$, $T=(1+v)\log v$. ¶ Let $v = 9$ and $w = 3$. So $\sqrt{T} \approx 3.31$.
+an inline inequality: Let $V = s^2t^2/(s^2+t^2)$ with $s > 0$ and $t > 0$. ¶ Clearly $V < t^2$.
+a false bound is not assumed: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the data, $B \ge \sqrt{1+n}$. ¶ Then $$2\log B = \log(1+n) - z^2$$
+zeros that are nearly digits: $$e^{4.6} \approx 100$$
+""")
+SLIPS = cases(r"""
+a case that the sentence supposes: Let $d = b/a$ and $$Q = \frac{(b - a)^2}{s^2 + t^2}.$$ ¶ If instead $d = 0$, then $$Q = \frac{2a^2}{s^2+t^2}.$$
+a value at a root: Let $$B = (1+r)^{1/2} \exp\left(-\frac{t^2 r}{2(1+r)}\right).$$ ¶ For $t>1$ its slope vanishes at $r = t^2 - 1$, and there $$B = t \exp\left(\frac{t^2-1}{2}\right).$$
+a main clause with no then: If the prior is symmetric, $a = b$, its variance is $$\frac{ab}{(a+b)^2 (a+b+1)} = \frac{1}{2(2a+1)}.$$
+an inline derivative: Let $h(r) = (r-1-\ln r)/2$. ¶ It has $h''(r) = 1/(2r)$.
+an inline ratio upside down: Let $$q = \frac{K}{K+L}.$$ ¶ In odds form this is $q/(1-q) = L/K$.
+a formula in another form: Put $m = (h a + k b)/(h + k)$. ¶ It may also be written as a correction, $$m = a + \frac{k}{h+k}(a - b).$$
+a reversed inline inequality: Let $$G = \frac12\ln(1 + n\tau^2).$$ ¶ By concavity, $G \ge n\tau^2/2$.
+a value beside one that is proved: Let $c(p) = p^{-1/2} - 1$. ¶ The rate is poor, with $c(0.01) = 9$ and merely $c(0.05) \approx 4.47$.
+inputs that the line before bears out: Let $$B = \sqrt{1+n}\,e^{-t^2/2}.$$ ¶ Fix $t = 2$. ¶ With $n = 99$ we get $B \approx 1.35$. ¶ With $n = 9999$ we get $B \approx 135.3$.
+a number for each arm: We need $91/0.85 \approx 104.7$ per arm.
+twice the value is no truncation: So $(0.25-0.05)/2 = 0.2$.
+an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
+""")
+NOT_PROVED = cases(r"""
+a logit ties its argument: Let $\mathrm{logit}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
+so does a probit: Let $\Phi^{-1}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
+zeros may be digits: $$e^{5} \approx 100$$
+a general bound is not one case: We consider the case $z > 2$. Let $B = e^{-z^2/2}$. ¶ In general we have $$B < e^{-2}$$
+a member outside the range: Let $w_i = v_i/(v_i + v_1)$ for $i = 2, \dots, k$. ¶ $$2 w_1 v_1 = v_1$$
+a supposition ends at otherwise: Let $$Q = (b - a)^2.$$ ¶ If $b = 0$ it is small, but otherwise we have $$Q = a^2.$$
+a point in the middle of a sentence: Let $$V = s^2 + x^2.$$ ¶ The mean vanishes at $x = 0$, and we have $$V = s^2.$$
+what a false bound would force: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the data, $B \ge \sqrt{1+n}$. ¶ Then $$2\log B = \log(1+n) + z^2$$
+""")
+NOT_REFUTED = cases(r"""
+a composite alternative ends a point: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ Now we test $H_0$ against $H_1: \theta \ne 0$. At an effect of 1, $$P(y > 1.645 \mid H_1) = 0.259$$
+a tenth that was rounded: The rate is $7/61 \approx 0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
+one special case after another: Let $$B = \sqrt{1+c}\,e^{-c z^2 d/2}.$$ If $d = 1$, then $$B = \sqrt{1+c}\,e^{-cz^2/2}.$$ ¶ With twice the effect, we get $$B = \sqrt{1+c}\,e^{-cz^2}.$$
+an inequality that would be absurd: Let $$G = \frac12\ln(1 + n\tau^2).$$ ¶ That would need $G \ge n\tau^2/2$.
+an inequality that is denied after it: Let $$G = \frac12\ln(1 + n\tau^2).$$ ¶ The bound $G \ge n\tau^2/2$ is never met.
+a rate for each thousand: That is $12/400 = 30$ per thousand.
+""")
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_stated_result_is_proved(name, tmp_path):
+    assert verdict(entries_of(tmp_path, TRUE[name])[-1]) == "proved"
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_in_a_stated_result_is_refuted(name, tmp_path):
+    assert verdict(entries_of(tmp_path, SLIPS[name])[-1]) == "refuted"
+
+
+@pytest.mark.parametrize("name", NOT_PROVED)
+def test_a_false_result_is_not_proved(name, tmp_path):
+    assert verdict(entries_of(tmp_path, NOT_PROVED[name])[-1]) != "proved"
+
+
+@pytest.mark.parametrize("name", NOT_REFUTED)
+def test_a_result_that_may_be_right_is_not_refuted(name, tmp_path):
+    assert verdict(entries_of(tmp_path, NOT_REFUTED[name])[-1]) != "refuted"
+
+
+def test_a_false_identity_after_since_is_no_silent_premise(tmp_path):
+    text = r"Since $\sqrt{a^2+b^2} = a + b$, we have $$\frac{\sqrt{a^2+b^2}}{a} = 1 + \frac{b}{a}$$"
+    assert verdict(entries_of(tmp_path, text)[0]) == "unknown"
+
+
+def test_a_concluded_bound_that_does_not_follow_is_no_silent_premise(tmp_path):
+    assert verdict(entries_of(tmp_path, "Let $0<p<1$. Hence $$p < 1/4.$$")[-1]) == "unknown"
+
+
+def test_a_ratio_with_a_slash_is_mended_by_turning_it_over(tmp_path):
+    assert entries_of(tmp_path, SLIPS["an inline ratio upside down"])[-1].repair.latex == "K/L"
