@@ -45,19 +45,8 @@ def checked(
 ) -> CheckedManuscript:
     steps = _with_neighbours([each for each in outline.entries if isinstance(each, Step)])
     questions: list[Question] = [each for step in steps if (each := question(step, outline)) is not None]
-    outcomes: dict[int, Outcome] = {}
-    for each, answer in zip(
-        questions, workers.stream(partial(settled, effort=effort), questions, effort.seconds), strict=True
-    ):
-        if isinstance(answer, Exception):
-            answer = Outcome("open", each.step.statement, reason=failure(answer))
-        outcomes[each.step.number] = answer
-        if progress:
-            progress(len(outcomes), len(questions))
-    again = list(to_ask_again(questions, outcomes))
-    for each, answer in zip(again, workers.stream(partial(settled, effort=effort), again, effort.seconds), strict=True):
-        if isinstance(answer, Outcome) and answer.verdict == "refuted":
-            outcomes[each.step.number] = answer
+    outcomes = _outcomes(questions, effort, progress)
+    outcomes |= _outcomes(list(to_ask_again(questions, outcomes)), effort, None)
     passages = outline.passages
     manuscript = as_typeset(passages)
     manuscript.strict, manuscript.glossary = strict, outline.glossary
@@ -72,6 +61,18 @@ def checked(
         span = passages.span(problem.at, problem.at)
         manuscript.entries.append(Skipped(Site(span, span, span), "unread", problem.problem))
     return manuscript
+
+
+def _outcomes(questions: list[Question], effort: Effort, progress: Progress | None) -> dict[int, Outcome]:
+    outcomes: dict[int, Outcome] = {}
+    answers = workers.stream(partial(settled, effort=effort), questions, effort.seconds)
+    for each, answer in zip(questions, answers, strict=True):
+        if isinstance(answer, Exception):
+            answer = Outcome("open", each.step.statement, reason=failure(answer))
+        outcomes[each.step.number] = answer
+        if progress:
+            progress(len(outcomes), len(questions))
+    return outcomes
 
 
 def _with_neighbours(steps: list[Step]) -> list[Step]:

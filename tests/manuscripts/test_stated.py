@@ -11,6 +11,9 @@ a choice that gives a formula: Let $$B = \sqrt{1+ng}\,e^{-z^2 g/2}.$$ ¶ The cho
 a special case does not displace the definition: Let $$T = (1+v)\log(v/w).$$ In the special case $w=1$, $T=(1+v)\log v$. ¶ Let $v = 9$ and $w = 3$. So $\sqrt{T} \approx 3.31$.
 an inline inequality: Let $V = s^2t^2/(s^2+t^2)$ with $s > 0$ and $t > 0$. ¶ Clearly $V < t^2$.
 a false bound is not assumed: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the data, $B \ge \sqrt{1+n}$. ¶ Then $$2\log B = \log(1+n) - z^2$$
+the density of a normal mean: Let $X_1,\dots,X_n \sim N(\theta,\sigma^2)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{2\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{2\sigma^2}\right)$$
+a posterior probability as a number: Let $\theta \sim N(0,1)$ and $y \mid \theta \sim N(\theta,1)$, so $\theta \mid y \sim N(y/2,1/2)$. Take $y = 2$. ¶ Hence $$P(\theta < 0 \mid y) \approx 0.079.$$
+two letters set at once: Let $$B = \frac{a+k}{a+b+n}.$$ ¶ With the uniform prior, $a = b = 1$, we get $$B = \frac{k+1}{n+2}.$$
 zeros that are nearly digits: $$e^{4.6} \approx 100$$
 """)
 SLIPS = cases(r"""
@@ -25,6 +28,8 @@ a value beside one that is proved: Let $c(p) = p^{-1/2} - 1$. ¶ The rate is poo
 inputs that the line before bears out: Let $$B = \sqrt{1+n}\,e^{-t^2/2}.$$ ¶ Fix $t = 2$. ¶ With $n = 99$ we get $B \approx 1.35$. ¶ With $n = 9999$ we get $B \approx 135.3$.
 a number for each arm: We need $91/0.85 \approx 104.7$ per arm.
 twice the value is no truncation: So $(0.25-0.05)/2 = 0.2$.
+inputs with their units: Let $$W = 2n(u - 1 - \log u).$$ ¶ For our $n = 25$ pumps and $u = 1.5$ we get $W = 2.36$.
+a parameter that ends a chain: If $N \sim Po(\mu)$, then $E[N(N-1)] = G''(1) = \mu^2$, and ¶ $$E(N^3) = \mu^3 + 2\mu^2 + \mu.$$
 an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 """)
 NOT_PROVED = cases(r"""
@@ -43,6 +48,12 @@ a tenth that was rounded: The rate is $7/61 \approx 0.1$, so we expect $0.1 \tim
 one special case after another: Let $$B = \sqrt{1+c}\,e^{-c z^2 d/2}.$$ If $d = 1$, then $$B = \sqrt{1+c}\,e^{-cz^2/2}.$$ ¶ With twice the effect, we get $$B = \sqrt{1+c}\,e^{-cz^2}.$$
 an inequality that would be absurd: Let $$G = \frac12\ln(1 + n\tau^2).$$ ¶ That would need $G \ge n\tau^2/2$.
 an inequality that is denied after it: Let $$G = \frac12\ln(1 + n\tau^2).$$ ¶ The bound $G \ge n\tau^2/2$ is never met.
+indicators in a product: Let $X_i \sim Ber(p)$ and $S = \sum_{i=1}^n X_i$. ¶ Then $$W = \prod_{i=1}^n (1+c(2X_i-1)) = (1+c)^{S}(1-c)^{n-S}.$$
+the mean of a sample is not the sample: Let $X_1,\dots,X_n \sim Exp(\lambda)$ independently. ¶ Then $$\log p(\bar x \mid \lambda) + 0 = \log p(\bar x \mid \lambda) = n\log(n\lambda) + (n-1)\log\bar x - n\lambda\bar x - \log\Gamma(n)$$
+another convention for the same function: We have $$M(t) = \int_0^\infty e^{tx} b e^{-bx} dx$$ for $t < b$. ¶ Some books take a scale, so there $M(t) = 1/(1 - bt)$.
+a table of cases: With $n = s^2/t^2$ both count alike. ¶ Beyond that, $n > s^2/t^2$, the data prevail.
+an equation that would follow: Let $q = 1 - p$. ¶ We would get $(p - 1 + q)C = -1$.
+an equation that a condition gives: Let $q = 1 - p$ and $t = p/q$. ¶ The initial condition gives $$A + B = q(A + B) + q(A + Bt).$$
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 
@@ -78,3 +89,9 @@ def test_a_concluded_bound_that_does_not_follow_is_no_silent_premise(tmp_path):
 
 def test_a_ratio_with_a_slash_is_mended_by_turning_it_over(tmp_path):
     assert entries_of(tmp_path, SLIPS["an inline ratio upside down"])[-1].repair.latex == "K/L"
+
+
+def test_a_product_ends_at_one_place_in_both_of_its_links(tmp_path):
+    model = r"Let $y_i \mid \lambda \sim Poisson(\lambda)$ and $s = \sum_{i=1}^n y_i$. Then "
+    chain = r"$$p(\lambda \mid y) \propto \prod_{i=1}^n p(y_i \mid \lambda) \propto \prod_{i=1}^n \lambda^{y_i} e^{-\lambda} \propto \lambda^s e^{-\lambda}$$"
+    assert [verdict(each) for each in entries_of(tmp_path, model + chain)[-2:]] == ["proved", "refuted"]

@@ -8,7 +8,16 @@ from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.latex.tex import spelled
 from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.facts import Fact, Facts, Key, Position, has_error_term, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import (
+    Fact,
+    Facts,
+    Key,
+    Position,
+    has_error_term,
+    is_name,
+    key_of,
+    moments_in,
+)
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import (
@@ -42,7 +51,6 @@ class ReadChain:
     used: Container[str] = ()  # the names in the formulas before it
     conditions: tuple[Fact, ...] = ()
     has_unread_case: bool = False
-    supposes_a_value: bool = False  # its sentence does, as in "if d = 0"
     previous: Fact | None = None
     variables: tuple[str, ...] = ()
     variable_doubts: tuple[Doubt, ...] = ()
@@ -116,7 +124,10 @@ class ReadChain:
 
     def is_special_case(self, head: Formula) -> bool:
         """Whether a name that already has a formula gets another, in a sentence that supposes a value."""
-        return self.supposes_a_value and bool(self.facts.before("definition", key_of(head), self.position))
+        is_supposed = any(
+            each.position.chain != self.position.chain for each in self.facts.supposed[self.position.clause]
+        )
+        return is_supposed and bool(self.facts.before("definition", key_of(head), self.position))
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:
         unknowns = self.reader.glossary.unknowns
@@ -169,6 +180,11 @@ class ReadChain:
         other = left if term is right else right
         key = key_of(term)
         is_met = self.first_met.get(key, place) < place or (other is not None and key in names_in(other))
+        is_met |= (
+            term.op == "pow"
+            and bool(self.facts.before("parameter", key, self.position))
+            and (other is None or not moments_in(other))
+        )
         return not is_met and not self.facts.before("definition", key, self.position)
 
     @property

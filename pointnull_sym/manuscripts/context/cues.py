@@ -151,7 +151,7 @@ class CueReader:
         is_main = _MAIN_CLAUSE.search(words) or (_OPENING_CASE.fullmatch(leading) and _CLOSES.match(after))
         is_consequence = bool(mood == "case" and is_main and not re.search(r"\bthen\b", after))
         mood = "" if is_consequence else mood
-        gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ", words))
+        gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ([a-z ]+, )?", words))
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
         if is_converse := bool(_CONVERSE.search(before)):

@@ -131,6 +131,15 @@ class Factors:
                 if needed <= events and fact.body.value != "Point" and (found := self.factor(name, fact)):
                     yield found
 
+    def of_mean(self, name: str, events: frozenset[Formula]) -> Factor | None:
+        """The mean of a normal sample is normal."""
+        sample = next(iter(self.of(f"{name[0]}[]", events)), None)
+        law = sample and sample.law
+        if sample is None or law is None or law.value != "Normal" or any(map(is_entry, law.walk())):
+            return None
+        law = Formula("law", (law.args[0], law.args[1] / node("sqrt", sample.density.high)), "Normal")
+        return Factor(name, Formula("pdf", (law, sym(name))), sample.fact, law, sample.seen)
+
     def hypothesis(self, condition: Formula) -> Formula | None:
         return None if is_data(str(condition)) else as_event(condition)
 

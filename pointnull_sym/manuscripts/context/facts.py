@@ -134,6 +134,7 @@ def key_of(head: Formula) -> Key:
 class Facts:
     def __init__(self) -> None:
         self._about = defaultdict[tuple[str, Key], list[Fact]](list)
+        self.supposed = defaultdict[int, list[Fact]](list)  # the values that each clause gives its letters
         self._composite = defaultdict[tuple[Formula, Formula], list[float]](list)
 
     def end_point(self, label: Formula, parameter: Formula, position: Position) -> None:

@@ -52,13 +52,20 @@ class Network:
 
     def derived(self, of: Sequence[str], given: Sequence[str]) -> Derived | None:
         self.of = [self.resolved(each) for each in of]
+        self.is_of_sample = False  # in place of its mean, so that a factor in the data is wrong
+        for place, name in enumerate(of):
+            if name.endswith("bar") and self.of[place].endswith("[]"):
+                mean = self.factors.of_mean(self.of[place][0] + "bar", self.events)
+                self.is_of_sample |= mean is None
+                if mean is not None:
+                    self.of[place], self.chosen[mean.name] = mean.name, mean
         self.seen = {data_name(each) for each in given}
         observed = [name for each in given for name in self.observed(each)]
         self.asked = {*self.of, *observed}
         # A parameter that the link keeps is not integrated out, whether or not the author wrote it after the bar.
         kept = self.factors.names - (self.factors.subjects if is_data(self.of[0]) else set())
         self.fixed = {*observed, *kept} - set(self.of)
-        if not all(map(self.take, self.of)):
+        if not all(name in self.chosen or self.take(name) for name in self.of):
             return None
         self.take_parents()
         absorbed = set[str]().union(*(each.seen for each in self.chosen.values()))
@@ -210,7 +217,7 @@ class Network:
         if self.events and any(any(self.factors.stated("hypothesis", each)) for each in density.symbols - self.asked):
             return None  # the parameter under test has no prior that was read
         facts = [*(each.fact for each in distinct.values()), *points.values()]
-        is_exact = all(each.kind != "proportion" for each in facts)
+        is_exact = all(each.kind != "proportion" for each in facts) and not self.is_of_sample
         data = tuple(name for name in kept if name not in free)
         return Derived(density, tuple(facts), data, len(hidden), is_exact)
 

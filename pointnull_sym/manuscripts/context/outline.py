@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
-from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.roles import entries
@@ -129,8 +128,6 @@ class Outline:
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
                 if cues.is_converse and not at and not maths.is_inline:
                     read.previous = self.last_stated
-                said = (each for each in self.entries[-NEAR:] if isinstance(each, Step) and each.sets_a_letter)
-                read.supposes_a_value = any(each.position.clause == here.clause for each in said)
             results[at] = entries(read)
             self.used.update(names_in(*(term.formula for term in read.terms if term.formula is not None)))
             self.last_stated = read.equation

@@ -8,6 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
+    "unreal", "imposed",
 ]  # fmt: skip
 
 _HYPOTHESIS = (
@@ -24,8 +25,9 @@ _NEW_CLAUSE = re.compile(r"\b(so|but|while|whereas|otherwise)\b")
 _PLAIN = re.compile(
     r"then|hence|thus|so|therefore|consequently|we|get|have|obtain|find|observe|gives?|yields?|this|which|that|it"
     r"|follows|for|with|and|at|if|when|example|instance|e|g|is|are|to|equivalent|whose|the|roots?|solutions?"
-    r"|positive|larger|smaller|solve|must"
+    r"|positive|larger|smaller|solve|must|our|here|these|data|say|take|taking|one|finds|obtains|further|finally"
 )
+_COUNTED = re.compile(r"@ (?!is\b|as\b)[a-z]+s\b")  # as in "$n = 25$ pumps"
 _DENIAL = re.compile(
     r"\b((incorrect|wrong|erroneous|mistaken)ly \w+( as)?|not (true|the case|follow)|tempting to \w+"
     r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
@@ -54,7 +56,9 @@ _TOPICS: dict[Topic, str] = {
     "sufficient": r"suffic\w+|enough|ensur\w+|guarantee\w*",
     "equivalent": r"equivalent(ly)?(?!.*@)",
     "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
-    "denial": r"(no|not|never|cannot|would|might|could|whether)(?!.*@)",
+    "denial": r"(no|not|never|cannot|whether)(?!.*@)",
+    "unreal": r"(would|might|could)(?!.*@)",
+    "imposed": r"(condition|constraint|requirement)s?\b.*\b(gives?|yields?|becomes?|reads)(?=:? $)",
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
     "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
     "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
@@ -96,7 +100,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
-    is_plain = all(map(_PLAIN.fullmatch, re.findall("[a-z]+", leading)))
+    is_plain = all(map(_PLAIN.fullmatch, re.findall("[a-z]+", _COUNTED.sub("@", leading))))
     cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
     letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
     fixed = frozenset(LETTERS.get(each, each) for each in letters)

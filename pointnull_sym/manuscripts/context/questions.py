@@ -75,22 +75,15 @@ def question(step: Step, outline: Outline) -> Question | None:
     return gatherer.question() if gatherer.restated(as_stationary) else None
 
 
-def _steps_before(step: Step, outline: Outline) -> list[Step]:
-    return [each for each in outline.entries[max(0, step.number - NEAR) : step.number] if isinstance(each, Step)]
-
-
 def _supposed(step: Step, outline: Outline) -> Iterator[Fact]:
     """The equations that its own sentence supposes, as in "if d = 0, then", where it is a formula and no number."""
     if step.is_supposed or not (names_in(step.left) and names_in(step.right)):
         return
-    said = [each for each in _steps_before(step, outline) if each.position.clause == step.position.clause]
-    said = [each for each in said if each.sets_a_letter]
-    letters = [each.left for each in said]
+    said = [each for each in outline.facts.supposed[step.position.clause] if each.position.chain < step.position.chain]
+    letters = [each.head for each in said]
     if len(set(letters)) == len(letters) and step.left not in letters and not step.variables:
         bound = {part.variable for part in step.statement.walk() if part.op in BINDERS}
-        yield from (
-            Fact("constraint", each.statement, each.position, each.site.sign) for each in said if each.left not in bound
-        )
+        yield from (each for each in said if each.head not in bound)
 
 
 class _Gatherer(Lookup):
@@ -99,7 +92,8 @@ class _Gatherer(Lookup):
         self.found = Question(step, {}, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
-        self.results = frozenset(each.right for each in _steps_before(step, outline) if _is_result(each))
+        before = outline.entries[max(0, step.number - NEAR) : step.number]
+        self.results = frozenset(each.right for each in before if isinstance(each, Step) and _is_result(each))
 
     def restated(self, restate: Callable[[Step, Model], Implied | None]) -> bool:
         """Whether the link stands for another, which is about a function that the model defines."""
@@ -205,7 +199,8 @@ class _Gatherer(Lookup):
         if values and name in found.latest and any(each.op in ("E", "Var") for each in found.latest[name].body.walk()):
             values[0] = values[0]._replace(tentative=f"{name} is both a moment and a number")
         if name in found.latest and self.step.role == "named" and name in lone_names(self.step.left):
-            values = []  # the number that it came to before says nothing of what it comes to now
+            # The number that it came to before says nothing of what it comes to now, but that of its square does.
+            values = [each for each in values[:1] if each.head != self.step.left]
         if values:
             found.values[name] = values[0]
             if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:

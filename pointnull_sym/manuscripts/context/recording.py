@@ -79,6 +79,7 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
         for place, term in enumerate(read.terms[1:-1], 1):
             assert term.formula is not None
             read.facts.add(read.fact("value", node("==", term.formula, value), place))
+    _record_suppositions(read)
     second = read.terms[1].formula
     is_probability = head.op == "call" and not head.args and head.value in read.reader.glossary.densities
     if is_probability and kinds == ["=="] and second is not None and second.op == "sym" and read.is_new(second, 0):
@@ -110,6 +111,17 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
         )
         if relation == "==" and not read.defines(head) and len(kinds) == 1:
             read.facts.add(read.equation._replace(claimed=not (read.is_assumed or kinds[0] == "required")))
+
+
+def _record_suppositions(read: ReadChain) -> None:
+    """As in "if d = 0" and "the choice a = b = 1 gives". The rest of that clause may rest on them."""
+    cues, (*letters, value) = read.cues, (term.formula for term in read.terms)
+    is_chosen = cues.mood == "case" or (cues.gives and cues.mood != "follows")
+    if not (is_chosen and read.chain.maths.is_inline) or {sign.kind for sign in read.chain.signs} != {"=="}:
+        return
+    if value is not None and value.op != "law" and not value.is_statement and (not letters[1:] or read.is_setting()):
+        stated = (node("==", each, value) for each in letters if each is not None and each.op == "sym")
+        read.facts.supposed[read.position.clause] += [read.fact("constraint", each, 0) for each in stated]
 
 
 def _versions(read: ReadChain, head: Formula) -> Iterator[Fact]:

@@ -35,19 +35,13 @@ class Step(NamedTuple):
     is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
+    is_left_settled: bool = False  # the link before has shown where the products in its left side end
     attested: frozenset[Span] = frozenset()  # the places of the facts from which links beside it are proved
 
     @property
     def is_supposed(self) -> bool:
         """Whether a word such as "if" or "let" leads up to it."""
         return self.cues.mood in ("assumed", "case")
-
-    @property
-    def sets_a_letter(self) -> bool:
-        """As the "if d = 0" of a sentence does."""
-        is_plain = self.relation == "==" and self.left.op == "sym" and self.right.op != "law"
-        is_chosen = self.cues.mood == "case" or (self.cues.gives and self.cues.mood != "follows")
-        return is_plain and self.is_inline and self.role == "named" and is_chosen
 
     @property
     def is_asserted(self) -> bool:

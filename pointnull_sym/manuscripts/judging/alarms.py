@@ -46,11 +46,10 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
     return None
 
 
-def _remoteness(question: Question, attempt: Attempt) -> tuple[bool, bool, int]:
-    is_of_another_case = any(fact.tentative and fact.span for fact in attempt.facts) and is_one_case(
-        question.step, attempt
-    )
-    return not attempt.plan.random, is_of_another_case, len(one_sided(question, attempt))
+def _remoteness(question: Question, attempt: Attempt) -> tuple[bool, bool, bool, int]:
+    is_supposed = is_one_case(question.step, attempt)
+    is_of_another_case = is_supposed and any(fact.tentative and fact.span for fact in attempt.facts)
+    return not attempt.plan.random, not is_supposed, is_of_another_case, len(one_sided(question, attempt))
 
 
 def is_fit_to_show(question: Question, attempt: Attempt) -> bool:

@@ -45,7 +45,8 @@ def attempts(question: Question) -> Iterator[Attempt]:
         with suppress(InputError):
             builder = _Builder(question, plan)
             expansion = builder.expansion()
-            key = expansion.left, expansion.right, plan if plan.premises or plan.random else None
+            has_conditions = plan.depth == ALL and any(each.statement.op == "==" for each in question.step.conditions)
+            key = expansion.left, expansion.right, has_conditions, plan if plan.premises or plan.random else None
             if key not in met:
                 met[key] = builder.built(expansion)
                 yield met[key]

@@ -83,6 +83,8 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield "its threshold need not be that of the row before"
     if seen.holds and not holds_by_chance(reading):
         yield PARTLY
+    if _holds_for_indicators(question, attempt):
+        yield "it holds where its Bernoulli variables are 0 or 1"
     if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
         yield "it holds if q is 1 - p"
 
@@ -96,6 +98,10 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the gap may come from rounding"
     if "denial" in topics and step.relation in ORDERS:
         yield "the text may say that it is impossible"
+    if "unreal" in topics and step.role != "later" and names_in(attempt.left, attempt.right):
+        yield "the text may say that it is impossible"
+    if "imposed" in topics and step.role != "later" and attempt.row is None:
+        yield "it may be an equation that the manuscript imposes"
     if attempt.plan.root and not step.cues.qualifiers.is_plain:
         yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right):
@@ -223,6 +229,20 @@ def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
     term = (attempt.left, attempt.right)[1 - result[0]]
     is_worked_out = any("." in part.spelling and part in question.results for part in term.walk())
     return is_worked_out and decimals.may_be_rounding(term, result[1], figures=1)
+
+
+def _holds_for_indicators(question: Question, attempt: Attempt) -> bool:
+    names = {law.head.value for law in question.laws if law.body.value == "Bernoulli"}
+    if attempt.plan.random or names.isdisjoint(names_in(attempt.goal.claim)):
+        return False
+
+    def with_indicators(term: Formula, shift: int) -> Formula:
+        if term.value in names and (term.op == "sym" or is_entry(term)):
+            return (1 + node("pow", -num(1), node("add", num(shift), *term.args))) / 2
+        return term.map(lambda arg: with_indicators(arg, shift))
+
+    goals = (Goal(attempt.goal.given, with_indicators(attempt.goal.claim, shift)) for shift in (0, 1))
+    return not any(sampled(goal, 2).fails for goal in goals)
 
 
 def _in_base(term: Formula, base: int) -> Formula:

@@ -8,8 +8,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.attempts import attempt
-from pointnull_sym.manuscripts.judging.expansion import without_circles
-from pointnull_sym.manuscripts.judging.plans import ALL, Plan
+from pointnull_sym.manuscripts.judging.plans import ALL, plans
 from pointnull_sym.manuscripts.judging.sampling import sampled
 
 MOST_READINGS = 16
@@ -20,12 +19,13 @@ def best_bracketed(question: Question) -> Question:
     step = question.step
     if not any("where a product ends" in doubt.reason for doubt in step.doubts):
         return question
-    table = without_circles(question.latest, step.left, step.right)
-    pairs = list(islice(product(_readings(step.left), _readings(step.right)), MOST_READINGS))
+    lefts = [step.left] if step.is_left_settled else _readings(step.left)
+    pairs = list(islice(product(lefts, _readings(step.right)), MOST_READINGS))
     readings = [question._replace(step=step._replace(left=left, right=right)) for left, right in pairs]
-    for each in readings if readings[1:] else ():
+    fullest = [each for each in plans(question) if each.depth == ALL and not (each.premises or each.values)]
+    for plan, each in product(fullest, readings if readings[1:] else ()):
         with suppress(InputError):
-            if sampled(attempt(each, Plan(table, ALL)).goal, 1).holds:
+            if sampled(attempt(each, plan).goal, 1).holds:
                 return each
     return readings[-1]
 

@@ -6,7 +6,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import is_name, moments_in
+from pointnull_sym.manuscripts.context.facts import is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
@@ -58,7 +58,10 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
-        is_worked_out = not step.is_supposed and any(each.span for each in attempt.substituted)
+        own = key_of(step.left) if step.role == "named" else None  # of which it may be a variant
+        is_worked_out = not step.is_supposed and any(
+            each.span and key_of(each.head) != own for each in attempt.substituted
+        )
         kinds &= {*_NUMERALS, "factor", "power"} if plan.random or is_worked_out else {*_NUMERALS, "factor"}
     if not (is_later or step.claimed or plan.random or has_densities(question)) and is_short(step):
         kinds -= {"symbol", "multiplier"}

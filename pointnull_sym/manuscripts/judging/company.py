@@ -9,9 +9,18 @@ from pointnull_sym.manuscripts.judging.inquiries import Outcome
 
 
 def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) -> Iterator[Question]:
-    """The false links whose definitions or values are shown to be in force: a link beside them is proved from those."""
+    """The links of which a proved link beside them tells more: how a side is meant, or what is still in force."""
     for at, question in enumerate(questions):
-        step = question.step
+        step, before = question.step, outcomes.get(question.step.number - 1)
+        is_next = step.role == "later" and questions[at - 1].step.right == step.left
+        if (
+            is_next
+            and before
+            and before.verdict == "proved"
+            and outcomes[step.number].sides[:1] not in ((), before.sides[1:])
+        ):
+            yield question._replace(step=step._replace(left=before.sides[1], is_left_settled=True))
+            continue
         if not outcomes[step.number].may_be_stale or step.is_supposed:
             continue
         near = (each.step for each in questions[max(0, at - NEAR) : at + NEAR])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
 from pointnull_sym.manuscripts.context.domains import SIGNED
@@ -79,6 +80,8 @@ def put(fact: Fact, formula: Formula, bound: frozenset[str] = frozenset()) -> Fo
         formula = formula.map(lambda arg: put(fact, arg, bound))
         fits = formula.op == "call" and formula.value == head.value and len(formula.args) == len(head.args)
         return _called(fact, formula) if fits else formula
+    if formula.op in MOMENTS and fact.kind == "value" and head in formula.args[MOMENTS[formula.op] :]:
+        return formula  # data that are given keep their name, by which the posterior is found
     if head.symbols.isdisjoint(bound):
         if formula == head:
             return body

@@ -42,6 +42,7 @@ class Outcome:
     by_row: bool = False  # whether it was judged as following from the row before
     false_reading: Reading | None = None  # of a refuted link, for its repair
     mend: Mend | None = None  # the change that shows it to be a slip, if one was needed
+    sides: tuple[Formula, ...] = ()  # with their products bracketed as they were judged
     may_be_stale: bool = False  # it is not refuted only because a line that it rests on may no longer be in force
 
 

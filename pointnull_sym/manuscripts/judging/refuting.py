@@ -11,9 +11,10 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, thresholds
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.bars import holds_by_chance
+from pointnull_sym.manuscripts.judging.doubts import borrowed
 from pointnull_sym.manuscripts.judging.inquiries import LIKELY, Inquiry, Outcome
 from pointnull_sym.manuscripts.judging.plans import ALL
-from pointnull_sym.manuscripts.judging.sampling import Seen
+from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -38,7 +39,10 @@ def unproved(inquiry: Inquiry) -> Outcome:
         return Outcome("open", step.statement, reason="the values of its symbols were not found")
     fullest = list(_fullest_readings(inquiry))
     is_random = any(each.attempt.plan.random for each in fullest)
+    is_number = any(not names_in(each.left, each.right) for each, _ in fullest)
     for each, _, judgement in inquiry.undecided:
+        if is_number and any(fact in inquiry.question.modelled.values() for fact in each.facts):
+            continue  # the number differs from the author's own formula, whatever the model gives
         if each.plan.depth == ALL and not (is_random and each.plan.premises):
             is_stuck = judgement is not None and judgement.verdict == "unknown"
             reason = judgement.method if judgement is not None and is_stuck else "no proof was found"
@@ -109,7 +113,10 @@ def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
         reading, reason = inquiry.false[0], ""
     if reason:
         found = None if holds_somewhere else _as_near_miss(inquiry, reading)
-        verdict: Literal["unknown", "open"] = "unknown" if _contradicts_model(inquiry, reading.attempt) else "open"
+        is_claim = _contradicts_model(inquiry, reading.attempt) or _contradicts_definition(
+            inquiry.step, reading.attempt
+        )
+        verdict: Literal["unknown", "open"] = "unknown" if is_claim else "open"
         unsure = inquiry.result(verdict, reading.attempt, None, f"it is false as it was read, but {reason}")
         return found or replace(unsure, may_be_stale=any(_may_be_stale(inquiry.step, each.attempt) for each in fullest))
     found = inquiry.confirmed(reading)
@@ -131,6 +138,13 @@ def _contradicts_model(inquiry: Inquiry, each: Attempt) -> bool:
     return is_derived and not inquiry.step.is_inline and alarms.is_fit_to_show(inquiry.question, each)
 
 
+def _contradicts_definition(step: Step, each: Attempt) -> bool:
+    """Whether a formula is said to follow for a name that its section has defined. Then it defines nothing."""
+    own = (fact for fact in each.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
+    is_near = any(fact.span and fact.position.section == step.position.section and names_in(fact.body) for fact in own)
+    return is_near and step.cues.mood == "follows" and bool(names_in(step.right)) and not borrowed(step, each)
+
+
 def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
     """An inequality that is stated as true is a slip if it is the opposite one that follows."""
     goal, step = reading.attempt.goal, inquiry.step
@@ -138,6 +152,8 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
     is_derived = is_derived and step.cues.qualifiers.is_plain and not step.is_inline
     if goal.claim.op not in _OPPOSITES or not (is_derived or _is_general(step, reading.attempt)):
         return None
+    if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
+        return None  # it may be one of several cases, of which another was taken for a definition
     opposite = inquiry.judged(Goal(goal.given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 

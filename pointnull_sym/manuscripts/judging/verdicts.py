@@ -31,6 +31,10 @@ MOST_TRIES, MOST_RETRIES = 4, 3
 
 def settled(question: Question, effort: Effort) -> Outcome:
     question = best_bracketed(pruned(question))
+    return replace(_settled(question, effort), sides=(question.step.left, question.step.right))
+
+
+def _settled(question: Question, effort: Effort) -> Outcome:
     step = question.step
     if tie := hidden_tie(question):
         return Outcome("open", step.statement, reason=tie)
