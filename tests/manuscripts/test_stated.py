@@ -14,6 +14,8 @@ a false bound is not assumed: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the d
 the density of a normal mean: Let $X_1,\dots,X_n \sim N(\theta,\sigma^2)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{2\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{2\sigma^2}\right)$$
 a posterior probability as a number: Let $\theta \sim N(0,1)$ and $y \mid \theta \sim N(\theta,1)$, so $\theta \mid y \sim N(y/2,1/2)$. Take $y = 2$. ¶ Hence $$P(\theta < 0 \mid y) \approx 0.079.$$
 two letters set at once: Let $$B = \frac{a+k}{a+b+n}.$$ ¶ With the uniform prior, $a = b = 1$, we get $$B = \frac{k+1}{n+2}.$$
+an estimate that is a mean: Let $X_1,\dots,X_n \sim Bern(p)$ independently, and $\hat p = \bar X$. ¶ Then $$Var(\hat p) = p(1-p)/n$$
+the general formula after a special case: Let $$B = \sqrt{1+r}\,e^{-z^2/2}.$$ ¶ ## Cases ¶ If $r = n$, then $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ ¶ We have $$2\log B = \log(1+r) - z^2$$
 zeros that are nearly digits: $$e^{4.6} \approx 100$$
 """)
 SLIPS = cases(r"""
@@ -95,3 +97,13 @@ def test_a_product_ends_at_one_place_in_both_of_its_links(tmp_path):
     model = r"Let $y_i \mid \lambda \sim Poisson(\lambda)$ and $s = \sum_{i=1}^n y_i$. Then "
     chain = r"$$p(\lambda \mid y) \propto \prod_{i=1}^n p(y_i \mid \lambda) \propto \prod_{i=1}^n \lambda^{y_i} e^{-\lambda} \propto \lambda^s e^{-\lambda}$$"
     assert [verdict(each) for each in entries_of(tmp_path, model + chain)[-2:]] == ["proved", "refuted"]
+
+
+def test_a_bound_is_not_proved_at_the_point_of_equality_that_follows_it(tmp_path):
+    text = r"We have $$c^2u+(1-c)^2v \le \frac{uv}{u+v}.$$ Equality needs $$c = \frac{v}{u+v}.$$"
+    assert verdict(entries_of(tmp_path, text)[0]) != "proved"
+
+
+def test_a_new_letter_is_explained_by_the_formula_beside_it(tmp_path):
+    text = r"$$E(m) = \frac{a+ny}{b+n} = Wy+(1-W)\frac ab, \qquad W=\frac n{n+b}.$$"
+    assert [verdict(each) for each in entries_of(tmp_path, text)[1:]] == ["proved", "definition"]

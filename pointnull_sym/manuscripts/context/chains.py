@@ -164,6 +164,8 @@ class ReadChain:
         previous = self.previous
         if previous is None or not head.symbols <= previous.statement.symbols or self.is_assumed or self.cues.explains:
             return False
+        if self.chain.lead == "aside" and head.op == "sym" and head.value not in self.used:
+            return False  # it explains a letter of the formula beside it
         return previous.kind == "constraint" or self.chain.lead == "arrow" or self.cues.is_solving
 
     def introduces(self, head: Formula) -> bool:

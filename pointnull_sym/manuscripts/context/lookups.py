@@ -80,6 +80,8 @@ class Lookup:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
+        if step.relation in ORDERS and not step.claimed:  # a later formula may be the point of equality
+            after = [each for each in after if each.position.sentence == position.sentence and not each.tentative]
         reach = NEAR // 2 if key in self.glossary.densities else 5 * NEAR  # each exercise has its own p(theta)
         after = [each for each in after if step.claimed or each.position.order < position.order + reach]
         later = [each for each in after if each.position.chain == after[0].position.chain][::-1]

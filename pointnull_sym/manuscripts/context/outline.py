@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pointnull_sym.formula.latex.tex import tokens
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
@@ -87,6 +88,7 @@ class Outline:
         for chain in found:
             numbers.append(numbers[-1] + len(chain.signs))
         results: dict[int, list[Step | Skipped]] = {}
+        used: list[Formula] = []
         conditions: list[tuple[int, Fact]] = []
         unread_cases: list[int] = []  # the rows that have a condition which could not be read
         for at in sorted(range(len(found)), key=lambda at: found[at] not in premises):
@@ -129,7 +131,7 @@ class Outline:
                 if cues.is_converse and not at and not maths.is_inline:
                     read.previous = self.last_stated
             results[at] = entries(read)
-            self.used.update(names_in(*(term.formula for term in read.terms if term.formula is not None)))
+            used += (term.formula for term in read.terms if term.formula is not None)
             self.last_stated = read.equation
             if is_premise and chain.word not in ("where", "with"):
                 stated = (each.statement for each in results[at] if each.statement is not None)
@@ -138,6 +140,7 @@ class Outline:
                 conditions += [(chain.row, read.fact("constraint", each, 0)) for each in stated if each.op != "~"]
             elif not (is_premise or maths.is_inline):
                 self.previous, self.variables = read.equation, (read.variables, read.variable_doubts)
+        self.used |= names_in(*used)
         self.entries += (entry for at in sorted(results) for entry in results[at])
 
     def sites(self, chain: Chain) -> list[Site]:

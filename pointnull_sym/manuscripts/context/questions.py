@@ -177,12 +177,14 @@ class _Gatherer(Lookup):
         if versions:
             nearby = [each for each in versions if each.position.section == versions[0].position.section]
             found.latest[key] = versions[0]
-            if nearby[-1] is not versions[0]:
-                found.earliest[key] = nearby[-1]
+            general = [each for each in versions if not each.tentative]
+            first = general[0] if general and general[0] not in nearby else nearby[-1]
+            if first is not versions[0]:
+                found.earliest[key] = first
             is_distant = versions[0].position.section not in (self.step.position.section, -1)
             if len({each.position.chain for each in nearby}) > 2 or (is_distant and nearby != versions):
                 self.contested.add(key)
-            yield from (versions[0].body, nearby[-1].body)
+            yield from (versions[0].body, first.body)
         if isinstance(key, str) and key in self.terms and (fact := self.modelled(self.terms[key], bool(versions))):
             found.modelled[key] = fact
             yield fact.body

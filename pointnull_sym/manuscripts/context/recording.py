@@ -140,7 +140,8 @@ def _versions(read: ReadChain, head: Formula) -> Iterator[Fact]:
         if sign.kind == "approx" and names_in(body):
             return
         body = without_constant(body) if read.has_constant else body
-        is_case = read.cues.mood == "case" or read.chain.word in ("if", "for", "when") or body.op == "sym"
+        is_case = read.cues.mood == "case" or read.chain.word in ("if", "for", "when")
+        is_case = is_case or (body.op == "sym" and not (str(head).endswith("hat") and body.value.endswith("bar")))
         is_case = is_case or (read.cues.is_consequence and not read.is_special_case(head))
         is_case = is_case and not (read.introduces(head) and len(body.symbols) > 1)
         is_value = (head.op != "call" or (is_entry(head) and is_number(body))) and (

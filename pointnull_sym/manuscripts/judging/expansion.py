@@ -80,8 +80,8 @@ def put(fact: Fact, formula: Formula, bound: frozenset[str] = frozenset()) -> Fo
         formula = formula.map(lambda arg: put(fact, arg, bound))
         fits = formula.op == "call" and formula.value == head.value and len(formula.args) == len(head.args)
         return _called(fact, formula) if fits else formula
-    if formula.op in MOMENTS and fact.kind == "value" and head in formula.args[MOMENTS[formula.op] :]:
-        return formula  # data that are given keep their name, by which the posterior is found
+    if formula.op in MOMENTS and fact.kind == "value" and head in formula.args and not names_in(body):
+        return formula  # what is random keeps its name, and so do the data by which its posterior is found
     if head.symbols.isdisjoint(bound):
         if formula == head:
             return body
