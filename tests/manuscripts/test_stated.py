@@ -37,6 +37,14 @@ an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 NOT_PROVED = cases(r"""
 a logit ties its argument: Let $\mathrm{logit}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
 so does a probit: Let $\Phi^{-1}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
+a special case ends with its paragraph: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ When $\tau = 0$, $V = \sigma^2/n$. ¶ With heterogeneity, $$nV = \sigma^2.$$
+the mean of a correlated sample: Let $X_1,\dots,X_n \sim N(\theta,\sigma^2)$ with common correlation $\rho$. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{2\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{2\sigma^2}\right)$$
+and in general: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ If $\tau = 0$ the studies are homogeneous, and in general we have $$V = \frac{\sigma^2}{n}.$$
+and for positive tau: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ For $\tau = 0$ the interval is exact, and for positive $\tau$ we have $$V = \frac{\sigma^2}{n}.$$
+although in general: Let $$B = \sqrt{1+ng}\,e^{-z^2 g/2}.$$ ¶ The choice $g = 1$ gives the unit-information prior, although in general we have $$B = \sqrt{1+n}\,e^{-z^2/2}.$$
+unless: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ Unless $\tau = 0$, we have $$V = \frac{\sigma^2}{n}.$$
+is rejected: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ If $\tau = 0$ is rejected, then $$V = \frac{\sigma^2}{n}.$$
+one of two alternatives: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ If $\tau = 0$ or $n = 1$, then $$V = \sigma^2.$$
 zeros may be digits: $$e^{5} \approx 100$$
 a general bound is not one case: We consider the case $z > 2$. Let $B = e^{-z^2/2}$. ¶ In general we have $$B < e^{-2}$$
 a member outside the range: Let $w_i = v_i/(v_i + v_1)$ for $i = 2, \dots, k$. ¶ $$2 w_1 v_1 = v_1$$
@@ -56,6 +64,24 @@ another convention for the same function: We have $$M(t) = \int_0^\infty e^{tx} 
 a table of cases: With $n = s^2/t^2$ both count alike. ¶ Beyond that, $n > s^2/t^2$, the data prevail.
 an equation that would follow: Let $q = 1 - p$. ¶ We would get $(p - 1 + q)C = -1$.
 an equation that a condition gives: Let $q = 1 - p$ and $t = p/q$. ¶ The initial condition gives $$A + B = q(A + B) + q(A + Bt).$$
+an inequality asked about: Let $V = s^2t^2/(s^2+t^2)$ with $s > 0$ and $t > 0$. ¶ It is natural to ask what happens should $V > t^2$ hold.
+rules out: Let $V = s^2t^2/(s^2+t^2)$ with $s > 0$ and $t > 0$. ¶ This rules out $V > t^2$.
+it can happen that: Let $V = \sigma^2/(n+k)$ with $k > 0$ and $n>0$ be the posterior variance. ¶ In a misspecified model it can happen that $V > \sigma^2/n$.
+a question: Let $V = \sigma^2/(n+k)$ with $k > 0$ and $n>0$. ¶ Can $V > \sigma^2/n$? It cannot.
+a sign reversed in words: Let $V = \sigma^2(1+\rho)/n$ with $\rho > 0$. ¶ Negative correlation reverses the effect, and $V < \sigma^2/n$.
+a case and one-sided: Let $$B = \sqrt{1+ng}\,e^{-z^2/2}.$$ ¶ If $g = 1$ and the test is one-sided, then $$B = \frac12\sqrt{1+n}\,e^{-z^2/2}.$$
+a case and the total: The sample size is $$n = \frac{(1+k)\sigma^2 z^2}{k\delta^2}.$$ ¶ When $k = 1$, the total over both arms is $$n = \frac{4\sigma^2 z^2}{\delta^2}.$$
+one mean and a difference: Let $$V = \frac{\sigma^2(1+\rho)}{n}.$$ ¶ If $\rho = 0$, then $V = \sigma^2/n$ for one mean and $V = 2\sigma^2/n$ for a difference of two.
+a second case in words: Let $$V = \frac{\sigma^2(1+\rho)}{n+k}.$$ ¶ For $\rho = 0$ we get $V = \sigma^2/(n+k)$, and for perfect correlation we get $$V = \frac{2\sigma^2}{n+k}.$$
+a second case after a semicolon: Let $$V = \frac{\sigma^2(1+\rho)}{n+k}.$$ ¶ If $\rho = 0$, then $V = \sigma^2/(n+k)$; under perfect correlation $V = 2\sigma^2/(n+k)$.
+and under another case: Let $$V = \frac{\sigma^2(1+\rho)}{n}.$$ ¶ Under $\rho = 0$ the arms are independent, and under perfect correlation we have $$V = \frac{2\sigma^2}{n}.$$
+the biased estimator: Let $s^2 = S/(n-1)$. ¶ The biased estimator can be written as $$s^2 = \frac{S}{n}.$$
+the one-sided version: Let $$K = \sqrt{1+n}\,e^{-z^2/2}$$ be the two-sided Bayes factor. ¶ Similarly, the one-sided version can be written as $$K = \frac12\sqrt{1+n}\,e^{-z^2/2}.$$
+attested, after normalising: Let $f(x) = 1/(1+x^2)$. ¶ We have $f(1) = 0.5$, and after normalising $f(2) \approx 0.064$.
+attested, on another scale: Let $h(r) = (r-1-\ln r)/2$. ¶ ## Deviance ¶ Recall that $h(1) = 0$. On the deviance scale, which doubles it, $h(2) \approx 0.307$.
+per mille: The incidence is $12/400 = 30$ per mille.
+per patient in thousands: The cost is $3000/12 = 0.25$ per patient, in thousands of euros.
+about a tenth: With a prevalence of about $0.1$ (7 of 61), we expect $0.1 \times 372 = 42.7$ cases.
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

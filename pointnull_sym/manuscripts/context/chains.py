@@ -115,6 +115,8 @@ class ReadChain:
         is_case = kind in ("bound", "value") and (
             self.cues.mood == "case" or self.cues.is_consequence or self.chain.word == "if"
         )
+        is_case = is_case or (kind == "value" and self.cues.gives and self.cues.mood != "follows")
+        is_case = is_case or (kind == "definition" and self.is_special_case(statement.args[0]))
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
 
     def is_one_case(self, head: Formula) -> bool:

@@ -32,7 +32,7 @@ _CLOSES = re.compile(r"\W*$|,? (which|so|where)\b")
 _GIVES = re.compile(r" (gives|yields|leads to)\b")
 _CLAUSE = re.compile(
     r"\b(?:(?P<supposing>if|when(?:ever)?|(?:at|for|with|setting|taking|choosing)(?= \$))"
-    r"|otherwise|but|while|whereas)\b",
+    r"|otherwise|but|while|whereas|(?:al)?though|yet|however|in general|and (?:for|under|in|with)(?! \$))\b|; ",
     re.IGNORECASE,
 )
 _LEADING = re.compile(r"(^\W*|, |\b(and|but|while|that|so|thus|hence) )$", re.IGNORECASE)
@@ -125,7 +125,7 @@ class CueReader:
         """Where it starts. What a word such as "at" supposes in the middle of a sentence does not reach on."""
         before, _ = self.sentence(formula)
         start = formula.start - len(before)
-        found = [*_CLAUSE.finditer(f"{before}$")]
+        found = [each for each in _CLAUSE.finditer(f"{before}$") if before.count("$", 0, each.start()) % 2 == 0]
         if not found:
             return start
         last = found[-1]
@@ -154,6 +154,7 @@ class CueReader:
         gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ([a-z ]+, )?", words))
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
+        contrasts = contrasts and not (restates and "also" in words.split())
         if is_converse := bool(_CONVERSE.search(before)):
             mood, is_solving = "follows", True
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)

@@ -90,6 +90,7 @@ class Factors:
     def __init__(self, facts: Facts, position: Position, glossary: Glossary, usage: Usage) -> None:
         self.facts, self.position, self.glossary, self.usage = facts, position, glossary, usage
         self.names: set[str] = set()  # that the link there has, itself or through its definitions
+        self.are_correlated = False  # the members of a sample may be, by what the text has just said
         self.index: Formula | None = None  # by which it speaks of one member of a sample
 
     @property
@@ -132,10 +133,16 @@ class Factors:
                     yield found
 
     def of_mean(self, name: str, events: frozenset[Formula]) -> Factor | None:
-        """The mean of a normal sample is normal."""
+        """The mean of an independent normal sample is normal."""
         sample = next(iter(self.of(f"{name[0]}[]", events)), None)
         law = sample and sample.law
-        if sample is None or law is None or law.value != "Normal" or any(map(is_entry, law.walk())):
+        if (
+            self.are_correlated
+            or sample is None
+            or law is None
+            or law.value != "Normal"
+            or any(map(is_entry, law.walk()))
+        ):
             return None
         law = Formula("law", (law.args[0], law.args[1] / node("sqrt", sample.density.high)), "Normal")
         return Factor(name, Formula("pdf", (law, sym(name))), sample.fact, law, sample.seen)

@@ -42,6 +42,7 @@ class Lookup:
         self.usage = outline.usages[step.position.section]
         loosely = step.relation in ("propto", "shift", "~")
         self.model = Model(self.facts, step.position, self.glossary, self.usage, loosely=loosely)
+        self.model.are_correlated = step.cues.qualifiers.independence == "denied"
         self.terms: dict[str, Formula] = {}  # the first symbol or call that was met for each name
         own = names_in(step.left) if step.role == "named" else set()  # whose old definition may be another's
         self.model.names = own | self.names_behind(step.right, *([] if own or step.relation == "~" else [step.left]))

@@ -26,6 +26,7 @@ _PLAIN = re.compile(
     r"then|hence|thus|so|therefore|consequently|we|get|have|obtain|find|observe|gives?|yields?|this|which|that|it"
     r"|follows|for|with|and|at|if|when|example|instance|e|g|is|are|to|equivalent|whose|the|roots?|solutions?"
     r"|positive|larger|smaller|solve|must|our|here|these|data|say|take|taking|one|finds|obtains|further|finally"
+    r"|there|only|merely"
 )
 _COUNTED = re.compile(r"@ (?!is\b|as\b)[a-z]+s\b")  # as in "$n = 25$ pumps"
 _DENIAL = re.compile(
@@ -33,11 +34,14 @@ _DENIAL = re.compile(
     r"|(mistake|error|fallacy) (is|would be) to \w+)( that)?:? $"
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
-_SCALE = re.compile(
-    r" ?(thousand|million|billion|trillion|per ?([0-9@]|cent|thousand|hundred|million|billion"
-    r"|year|month|week|day|hour|minute|second)\w*"
-    r"|fold|-fold|(to|in|out of) ([0-9@]|one|a ))"
+_SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
+_ASSERTING = re.compile(
+    r"^\W*(clearly|obviously|moreover|in particular|always|(note|notice|recall) that"
+    r"|(by|whatever|compared with) [^,@]+,)"
 )
+_OPEN_BEFORE = re.compile(r"(\bunless|@,? or) $")
+_OPEN_AFTER = re.compile(r",? or @| (is (rejected|false|not true)|does not hold|fails)")
+_ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9]*\.[0-9]+)")
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
 )
@@ -85,6 +89,10 @@ class Qualifiers(NamedTuple):
     follows_words: bool = False  # and not straight on another formula
     is_plain: bool = False  # its sentence says no more than its formulas do, so no word can explain it
     fixed: frozenset[str] = frozenset()  # the letters that are to be held so, whatever their definitions
+    is_direct: bool = False  # as is_plain, of the words since the formula before
+    asserts: bool = False  # its sentence has nothing to say but that it is true
+    is_open: bool = False  # it follows "unless", or is one of two alternatives, and so is not assumed
+    rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
 
 def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
@@ -100,11 +108,29 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
-    is_plain = all(map(_PLAIN.fullmatch, re.findall("[a-z]+", _COUNTED.sub("@", leading))))
+    is_plain = _is_plain(leading)
     cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
     letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
     fixed = frozenset(LETTERS.get(each, each) for each in letters)
-    return Qualifiers(is_denied, is_aim, cuts_law, topics, independence, follows_words, is_plain, fixed)
+    return Qualifiers(
+        is_denied,
+        is_aim,
+        cuts_law,
+        topics,
+        independence,
+        follows_words,
+        is_plain,
+        fixed,
+        is_direct=_is_plain(leading.rpartition("@")[2]),
+        asserts=_is_plain(_ASSERTING.sub("", leading))
+        and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
+        is_open=bool(_OPEN_BEFORE.search(leading) or _OPEN_AFTER.match(trailing)),
+        rough=frozenset(_ROUGH.findall(nearby[-400:])),
+    )
+
+
+def _is_plain(words: str) -> bool:
+    return all(map(_PLAIN.fullmatch, re.findall("[a-z]+", _COUNTED.sub("@", words))))
 
 
 def _independence(text: str) -> Literal["said", "denied", ""]:

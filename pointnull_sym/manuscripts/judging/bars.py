@@ -18,13 +18,14 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear, is_one_case
+from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear, is_plain_case
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
+from pointnull_sym.proof.samples import approximately
 
 _BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
 PARTLY = "it holds for some values only, and the manuscript may restrict them"
@@ -104,7 +105,7 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may be an equation that the manuscript imposes"
     if attempt.plan.root and not step.cues.qualifiers.is_plain:
         yield "it may solve another case of the equation"
-    if "scaled" in topics and not names_in(step.right):
+    if "scaled" in topics and not names_in(step.right) and not _is_of_one_size(attempt):
         yield "its number goes on in the text"
     if "another prior" in topics and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
@@ -189,9 +190,15 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
     defined = {key_of(fact.head) for fact in stated if fact.kind == "definition" and names_in(fact.body)}
     is_simple = is_simple and len(defined & names_in(step.right)) < 2  # nor is one in several defined names
-    if step.role == "named" and is_letter and is_redefined and is_simple and not is_one_case(step, attempt):
+    if step.role == "named" and is_letter and is_redefined and is_simple and not is_plain_case(step, attempt):
         return "it may give the name a new meaning"
     return ""
+
+
+def _is_of_one_size(attempt: Attempt) -> bool:
+    """Whether its sides are numbers that are too near each other for a change of units to explain the gap."""
+    ratio = None if names_in(attempt.left, attempt.right) else approximately(attempt.left / attempt.right, {})
+    return ratio is not None and Fraction(4, 5) < ratio < Fraction(5, 4)
 
 
 def _ends_may_be_rounded(attempt: Attempt) -> bool:
@@ -222,13 +229,14 @@ def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
 
 
 def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
-    """A decimal of one digit, such as 0.1, is exact unless it was just worked out."""
+    """A decimal of one digit, such as 0.1, is exact unless it was just worked out or called rough."""
     result = decimals.shown_result(question.step)
     if result is None or names_in(attempt.left, attempt.right):
         return False
     term = (attempt.left, attempt.right)[1 - result[0]]
-    is_worked_out = any("." in part.spelling and part in question.results for part in term.walk())
-    return is_worked_out and decimals.may_be_rounding(term, result[1], figures=1)
+    inputs = [part for part in term.walk() if "." in part.spelling]
+    is_rough = any(part in question.results or part.spelling in question.step.cues.qualifiers.rough for part in inputs)
+    return is_rough and decimals.may_be_rounding(term, result[1], figures=1)
 
 
 def _holds_for_indicators(question: Question, attempt: Attempt) -> bool:

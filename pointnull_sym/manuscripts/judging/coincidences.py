@@ -11,7 +11,14 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, has_densities, is_one_case, is_short, one_sided
+from pointnull_sym.manuscripts.judging.comparison import (
+    ORDERS,
+    has_densities,
+    is_one_case,
+    is_plain_case,
+    is_short,
+    one_sided,
+)
 from pointnull_sym.manuscripts.judging.slips import KINDS, Mend, Reading, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -55,6 +62,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds &= set() if is_restated else {"sign"} if not is_later else {"sign", "digit"}
     if doubts.in_words(step) or doubts.processes(step):  # the times of a process were taken for what is random
         kinds &= {"sign"}
+    if step.role == "named" and is_one_case(step, attempt) and not is_plain_case(step, attempt):
+        kinds &= {"sign"}  # its words may change more than the value does
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
@@ -62,6 +71,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         is_worked_out = not step.is_supposed and any(
             each.span and key_of(each.head) != own for each in attempt.substituted
         )
+        is_worked_out = is_worked_out and names_in(step.left).isdisjoint(question.glossary.densities)
         kinds &= {*_NUMERALS, "factor", "power"} if plan.random or is_worked_out else {*_NUMERALS, "factor"}
     if not (is_later or step.claimed or plan.random or has_densities(question)) and is_short(step):
         kinds -= {"symbol", "multiplier"}
@@ -206,8 +216,8 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     shape = _outline(mend.step.left, mend.step.right)
     repeated = [fact for fact in attempt.facts if _outline(*fact.statement.args) == shape]
     if step.role == "later" or not repeated:
-        return step.role == "named" and step.cues.contrasts and not (step.cues.restates or is_one_case(step, attempt))
-    is_said_to_agree = step.cues.restates or (step.cues.mood == "follows" and not step.cues.contrasts)
+        return step.role == "named" and step.cues.contrasts and not is_plain_case(step, attempt)
+    is_said_to_agree = (step.cues.restates or step.cues.mood == "follows") and not step.cues.contrasts
     is_concluded = step.claimed or repeated[0].claimed or is_said_to_agree
     is_contested = mend.change.kind == "symbol" and bool(doubts.contested(question, attempt))
     return not is_concluded or step.is_inline or is_contested

@@ -27,7 +27,9 @@ def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) ->
         beside = (outcomes[each.number] for each in near if _is_beside(each, step))
         attested = {each.span for one in beside if one.verdict == "proved" for each in one.given if each.span}
         if any(each.span in attested for each in (*question.latest.values(), *question.earliest.values())):
-            yield question._replace(step=step._replace(attested=frozenset(attested)))
+            follows = before is not None and before.verdict == "proved"
+            follows = follows and questions[at - 1].step.position.sentence == step.position.sentence
+            yield question._replace(step=step._replace(attested=frozenset(attested), follows_a_proof=follows))
 
 
 def _is_beside(other: Step, step: Step) -> bool:

@@ -35,6 +35,12 @@ def is_one_case(step: Step, attempt: Attempt) -> bool:
     return any(each in attempt.facts for each in supposed)
 
 
+def is_plain_case(step: Step, attempt: Attempt) -> bool:
+    """Whether that value is all that sets it apart from the general formula."""
+    qualifiers = step.cues.qualifiers
+    return is_one_case(step, attempt) and qualifiers.is_direct and "variant" not in qualifiers.topics
+
+
 def has_densities(question: Question) -> bool:
     """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
 

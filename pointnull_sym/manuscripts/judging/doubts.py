@@ -209,7 +209,7 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     )
     is_attested = all(each.span in step.attested for each in attempt.facts if each.kind == "definition" and each.span)
     is_variant = step.cues.contrasts or "variant" in step.cues.qualifiers.topics
-    is_meant = is_direct or (is_attested and bool(step.attested) and not is_variant)
+    is_meant = is_direct or (is_attested and step.follows_a_proof and step.cues.qualifiers.is_direct and not is_variant)
     is_evaluated = result is not None and not step.statement.symbols and is_meant  # as in f(2) = 0.3
     is_supposed = step.otherwise == "premise" and not is_evaluated
     if step.role != "later" and (is_supposed or (attempt.plan.values and not has_own_inputs)):

@@ -160,7 +160,12 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
 
 def _is_general(step: Step, each: Attempt) -> bool:
     """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
-    if step.is_supposed or step.cues.contrasts or step.cues.qualifiers.topics & {"inexact", "variant"}:
+    if (
+        not step.cues.qualifiers.asserts
+        or step.is_supposed
+        or step.cues.contrasts
+        or step.cues.qualifiers.topics & {"inexact", "variant"}
+    ):
         return False
     conditions = (one for one in each.goal.given if one.op != "Defined")
     are_signs = all(one.op != "==" and not all(map(names_in, one.args)) for one in conditions)

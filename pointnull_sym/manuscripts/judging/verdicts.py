@@ -158,7 +158,8 @@ class _Trial(Inquiry):
         outcome, step = self.result("proved", each, judgement), self.step
         if (case := _earlier_case(each, step)) is not None and case.span:
             reason = f"it holds if {case.statement!s}, which line {case.span.line} supposes for one case"
-            return self.result("open", each, None, reason)
+            self.repeat = self.repeat or self.result("open", each, None, reason)
+            return None
         if step.is_equivalent and step.relation[0] in "<>" and each.row is not None and step.previous is not None:
             converse = self.judged(thresholds.equivalence(each, step.previous).goal, LIKELY)
             if converse is None or converse.verdict != "proved":
@@ -206,7 +207,7 @@ def _earlier_case(each: Attempt, step: Step) -> Fact | None:
     """A value from another paragraph or clause may serve for a number, but not for a formula that may be general."""
     is_formula = names_in(step.left) and names_in(step.right)
     is_bound = step.relation[0] in "<>" and step.otherwise == "premise"
-    cases = (fact for fact in each.facts if fact.is_case and (is_formula if fact.kind == "value" else is_bound))
+    cases = (fact for fact in each.facts if fact.is_case and (is_bound if fact.kind == "bound" else is_formula))
     return next((fact for fact in cases if _is_over(fact.position, step.position)), None)
 
 
