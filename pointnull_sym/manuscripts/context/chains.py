@@ -112,12 +112,14 @@ class ReadChain:
             tentative = f"line {span.line} is a model, whose parameters a hypothesis may fix"
         if kind == "definition" and (self.is_one_case(statement.args[0]) or self.is_special_case(statement.args[0])):
             tentative = f"line {span.line} is stated for one of several cases"
-        is_case = kind in ("bound", "value") and (
-            self.cues.mood == "case" or self.cues.is_consequence or self.chain.word == "if"
-        )
-        is_case = is_case or (kind == "value" and self.cues.gives and self.cues.mood != "follows")
-        is_case = is_case or (kind == "definition" and self.is_special_case(statement.args[0]))
+        is_case = self.is_special_case(statement.args[0]) if kind == "definition" else self.is_for_one_case(kind)
         return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
+
+    def is_for_one_case(self, kind: FactKind) -> bool:
+        cues = self.cues
+        is_conditional = cues.mood == "case" or cues.is_consequence or self.chain.word == "if"
+        is_chosen = kind == "value" and cues.gives and cues.mood != "follows"
+        return is_chosen or (kind in ("bound", "value") and is_conditional)
 
     def is_one_case(self, head: Formula) -> bool:
         """Whether a function that already has a formula gets another, for some of its arguments."""

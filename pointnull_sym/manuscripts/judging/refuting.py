@@ -142,7 +142,8 @@ def _contradicts_definition(step: Step, each: Attempt) -> bool:
     """Whether a formula is said to follow for a name that its section has defined. Then it defines nothing."""
     own = (fact for fact in each.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left))
     is_near = any(fact.span and fact.position.section == step.position.section and names_in(fact.body) for fact in own)
-    return is_near and step.cues.mood == "follows" and bool(names_in(step.right)) and not borrowed(step, each)
+    is_concluded = step.role == "named" and step.cues.mood == "follows"
+    return is_near and is_concluded and bool(names_in(step.right)) and not borrowed(step, each)
 
 
 def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
