@@ -82,6 +82,8 @@ attested, on another scale: Let $h(r) = (r-1-\ln r)/2$. ¶ ## Deviance ¶ Recall
 per mille: The incidence is $12/400 = 30$ per mille.
 per patient in thousands: The cost is $3000/12 = 0.25$ per patient, in thousands of euros.
 about a tenth: With a prevalence of about $0.1$ (7 of 61), we expect $0.1 \times 372 = 42.7$ cases.
+disjoint events: We have $$P(A) = P(B) + P(A \cap B^c).$$ ¶ Let $A$ and $B$ be disjoint. Then $$P(A \cup B) = P(A) + P(B).$$
+one event in two wordings: Thus $$P(\text{he is ill} \mid \text{test is also positive}) = \frac{P(\text{he is ill}) P(\text{test is positive} \mid \text{he is ill})}{P(\text{test is also positive})}$$
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

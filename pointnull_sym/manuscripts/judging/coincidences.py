@@ -1,6 +1,6 @@
 """The ways in which a link that is no slip may still be one small change away from an identity."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import MOMENTS
@@ -85,7 +85,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
 def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Whether the link might be right, or no claim at all, even if this change makes it an identity."""
     checks = (_says_nothing, _may_be_indicator, _is_another_value, _is_special_case, _is_constant, _is_variant)
-    return any(check(question, attempt, mend) for check in (*checks, _moves_below_the_line))
+    return any(check(question, attempt, mend) for check in (*checks, _moves_below_the_line, _is_same_event))
 
 
 def only_vanishes(question: Question, reading: Reading, mend: Mend) -> bool:
@@ -141,6 +141,22 @@ def _moves_below_the_line(question: Question, attempt: Attempt, mend: Mend) -> b
     is_loose = any("denominator" in each.reason for each in attempt.doubts)
     is_exponent = any(each.op == "pow" and place == 1 for each, place in _way_down(question.step, mend)[-1:])
     return is_loose and is_exponent and mend.change.kind == "sign"
+
+
+def _is_same_event(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """A is A without B if the two are disjoint, and "test is positive" is "test is also positive"."""
+    old, new = (question.glossary.densities.get(each.value) for each in (mend.change.old, mend.change.new))
+    if mend.change.kind != "symbol" or old is None or new is None:
+        return False
+    before, after = {*old.of, *old.given}, {*new.of, *new.given}
+    for written, meant in product(before - after, after - before):
+        if isinstance(meant, Formula) and meant.op == "And" and written in meant.args:
+            return True
+        shorter, longer = sorted(map(str, (written, meant)), key=len)
+        letters = iter(longer)
+        if len(shorter) > 10 and all(each in letters for each in shorter):
+            return True
+    return False
 
 
 def _cancellations(step: Step) -> int:
