@@ -16,6 +16,12 @@ a posterior probability as a number: Let $\theta \sim N(0,1)$ and $y \mid \theta
 two letters set at once: Let $$B = \frac{a+k}{a+b+n}.$$ ¶ With the uniform prior, $a = b = 1$, we get $$B = \frac{k+1}{n+2}.$$
 an estimate that is a mean: Let $X_1,\dots,X_n \sim Bern(p)$ independently, and $\hat p = \bar X$. ¶ Then $$Var(\hat p) = p(1-p)/n$$
 the general formula after a special case: Let $$B = \sqrt{1+r}\,e^{-z^2/2}.$$ ¶ ## Cases ¶ If $r = n$, then $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ ¶ We have $$2\log B = \log(1+r) - z^2$$
+a minimum: Let $B = \sqrt{1+ng}\exp(-\frac{z^2}{2}\frac{ng}{1+ng})$. ¶ For $|z|>1$ the minimum is attained at $\hat g = (z^2-1)/n$.
+a root of the derivative: We have $$\frac{\partial}{\partial r}\log B = \frac{1}{1+r} - \frac{z^2}{(1+r)^2}.$$ ¶ It vanishes at $r = z^2 - 1$.
+an inline equation that is solved: Let $s = \sigma\sqrt{2/n}$ and $\delta > 0$. ¶ We require $\delta/s = a + b$, that is, $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}.$$
+the Savage-Dickey ratio: Let $y \mid \theta \sim N(\theta,1)$ and $\theta \sim N(0,1)$. ¶ Then $$\frac{p(\theta = 0 \mid y)}{p(\theta = 0)} = \sqrt{2} e^{-y^2/4}.$$
+a prior under the alternative: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ Under the alternative, $$m = \int p(y\mid\theta)\,\pi(\theta)\,d\theta = \frac{e^{-y^2/(2(1+g))}}{\sqrt{2\pi(1+g)}}$$
+an ordinate under the alternative: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ Then $$p(\theta = 0 \mid H_1) = \frac{1}{\sqrt{2\pi g}}$$
 zeros that are nearly digits: $$e^{4.6} \approx 100$$
 """)
 SLIPS = cases(r"""
@@ -32,6 +38,9 @@ a number for each arm: We need $91/0.85 \approx 104.7$ per arm.
 twice the value is no truncation: So $(0.25-0.05)/2 = 0.2$.
 inputs with their units: Let $$W = 2n(u - 1 - \log u).$$ ¶ For our $n = 25$ pumps and $u = 1.5$ we get $W = 2.36$.
 a parameter that ends a chain: If $N \sim Po(\mu)$, then $E[N(N-1)] = G''(1) = \mu^2$, and ¶ $$E(N^3) = \mu^3 + 2\mu^2 + \mu.$$
+a minimum: Let $B = \sqrt{1+ng}\exp(-\frac{z^2}{2}\frac{ng}{1+ng})$. ¶ For $|z|>1$ the minimum is attained at $\hat g = (z^2+1)/n$.
+a maximiser: Let $$f(\xi) = \xi p^{\xi-1}.$$ ¶ The maximiser is $\hat\xi = 1/\log p$.
+an inline equation that is solved: Let $s = \sigma\sqrt{2/n}$ and $\delta > 0$. ¶ We require $\delta/s = a + b$, that is, $$n = \frac{\sigma^2(a+b)^2}{\delta^2}.$$
 an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 """)
 NOT_PROVED = cases(r"""
@@ -84,6 +93,9 @@ per patient in thousands: The cost is $3000/12 = 0.25$ per patient, in thousands
 about a tenth: With a prevalence of about $0.1$ (7 of 61), we expect $0.1 \times 372 = 42.7$ cases.
 disjoint events: We have $$P(A) = P(B) + P(A \cap B^c).$$ ¶ Let $A$ and $B$ be disjoint. Then $$P(A \cup B) = P(A) + P(B).$$
 one event in two wordings: Thus $$P(\text{he is ill} \mid \text{test is also positive}) = \frac{P(\text{he is ill}) P(\text{test is positive} \mid \text{he is ill})}{P(\text{test is also positive})}$$
+a precision called tau: The variance is unknown. Let $\mu \sim N(m, \tau)$. ¶ So $$p(\mu) = \sqrt{\frac{\tau}{2\pi}}\exp\left(-\frac{\tau(\mu-m)^2}{2}\right)$$
+a coefficient that is added: We have $$p(y \mid \theta) = \theta^y(1-\theta)^{n-y}.$$ ¶ Therefore $$p(y \mid \theta) = \binom{n}{y}\theta^y(1-\theta)^{n-y}$$
+a maximum at an end: Let $$L(\theta) = \theta^{-n}.$$ ¶ The maximum is attained at $\hat\theta = m$.
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

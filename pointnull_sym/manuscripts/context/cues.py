@@ -27,6 +27,7 @@ _RESTATING = re.compile(
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 # As in "if the effect is $m$, the power is", where the supposition is over although no "then" says so.
 _MAIN_CLAUSE = re.compile(r"[,@] (the|its|her|his|our|their)( (?!and |or )[a-z-]+){1,6} (is|equals)( given by)?:? $")
+_READ_CASE = re.compile(r"[=<>]|\\([lg]eq?|neq?|sim|in)\b|\$ ?\\?[A-Za-z]+(_\w)? ?\$,")  # a relation, or just a name
 _OPENING_CASE = re.compile(r"\W*(if|when|for|at|in the( \w+)? case( of| where)?) @((,| and|, and) @)*, ")
 _CLOSES = re.compile(r"\W*$|,? (which|so|where)\b")
 _GIVES = re.compile(r" (gives|yields|leads to)\b")
@@ -37,6 +38,7 @@ _CLAUSE = re.compile(
 )
 _LEADING = re.compile(r"(^\W*|, |\b(and|but|while|that|so|thus|hence) )$", re.IGNORECASE)
 _THERE = re.compile(r" \$[^$]*\$,? (and there|at which point|in which case)\b")
+_SOLVED = re.compile(r"=[^$]*\$,? (?:or|that is|i\.e\.|whence|which gives|giving|so that|or equivalently),?:? $")
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -76,6 +78,7 @@ class Cues(NamedTuple):
     qualifiers: Qualifiers = Qualifiers()
     is_consequence: bool = False  # it is said to hold in the case with which its sentence opens
     gives: bool = False  # the rest of its sentence rests on it, as in "the choice $g = 1$ gives"
+    is_solved: bool = False  # it may be the inline equation just before it, solved for a letter
 
 
 class CueReader:
@@ -149,7 +152,9 @@ class CueReader:
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
         is_main = _MAIN_CLAUSE.search(words) or (_OPENING_CASE.fullmatch(leading) and _CLOSES.match(after))
-        is_consequence = bool(mood == "case" and is_main and not re.search(r"\bthen\b", after))
+        is_consequence = bool(
+            mood == "case" and is_main and _READ_CASE.search(before) and not re.search(r"\bthen\b", after)
+        )
         mood = "" if is_consequence else mood
         gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ([a-z ]+, )?", words))
         variable = variables[-1] if variables else ""
@@ -157,6 +162,7 @@ class CueReader:
         contrasts = contrasts and not (restates and "also" in words.split())
         if is_converse := bool(_CONVERSE.search(before)):
             mood, is_solving = "follows", True
+        is_solved = not maths.is_inline and bool(_SOLVED.search(before))
         maximises = bool(_MAXIMUM.search(self.prose, max(0, start - 400), start)) and not _NOT_PLAIN.search(before)
         section = self.passages.section(start)
         section_start = self.passages.sections[section - 1] if section else 0
@@ -176,4 +182,5 @@ class CueReader:
             qualified,
             is_consequence,
             gives,
+            is_solved,
         )

@@ -223,6 +223,8 @@ class Factors:
 
     def written_out(self, name: str, fact: Fact) -> Formula | None:
         """A formula for one observation serves for a sample."""
+        if not fact.head.args:
+            return None
         value, body = fact.head.args[0], fact.body
         if not name.endswith("[]"):
             return body if not is_data(name) or name in body.symbols else None

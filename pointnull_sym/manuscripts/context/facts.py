@@ -1,7 +1,7 @@
 """What a manuscript says of its names, and where."""
 
 import re
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
@@ -134,6 +134,7 @@ def key_of(head: Formula) -> Key:
 class Facts:
     def __init__(self) -> None:
         self._about = defaultdict[tuple[str, Key], list[Fact]](list)
+        self._formulas: list[Fact] = []  # the definitions and the proportions, in order
         self.supposed = defaultdict[int, list[Fact]](list)  # the values that each clause gives its letters
         self._composite = defaultdict[tuple[Formula, Formula], list[float]](list)
 
@@ -157,6 +158,8 @@ class Facts:
             keys.append(fact.statement.args[2].value)
         for name in sorted(names_in(*fact.statement.args[1:])) if fact.kind == "law" else ():
             insort(self._about["parameter", name], fact, key=attrgetter("position.order"))
+        if fact.kind in ("definition", "proportion"):
+            insort(self._formulas, fact, key=attrgetter("position.order"))
         for key in keys:
             insort(self._about[fact.kind, key], fact, key=attrgetter("position.order"))
 
@@ -173,6 +176,11 @@ class Facts:
         facts = self._about.get((kind, key), [])
         start = bisect_right(facts, position.order, key=attrgetter("position.order"))
         return [each for each in facts[start : start + MOST_CONSULTED] if each.reaches(position)]
+
+    def formulas_before(self, position: Position) -> list[Fact]:
+        """The last few formulas for any name or term, the latest first."""
+        end = bisect_left(self._formulas, position.order, key=attrgetter("position.order"))
+        return self._formulas[max(0, end - MOST_CONSULTED) : end][::-1]
 
     def around(self, kind: Kind, key: Key, position: Position) -> Iterator[Fact]:
         """Those before, and then those that follow in the same section."""

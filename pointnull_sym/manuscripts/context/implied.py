@@ -1,12 +1,13 @@
-"""Links that say more than their two sides: that a variable has some law, or that an estimate is a maximum."""
+"""Links that say more than their two sides: that a variable has some law, under some hypothesis."""
 
 import re
 from typing import NamedTuple
 
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.formula.operators import MOMENTS
-from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.manuscripts.context.factors import (
     NEAR,
     as_variance,
@@ -15,7 +16,7 @@ from pointnull_sym.manuscripts.context.factors import (
     law_of_density,
     variable_name,
 )
-from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, key_of, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, moments_in
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
@@ -23,8 +24,7 @@ from pointnull_sym.manuscripts.reading.applications import UNKNOWN_LAW, density
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
-_DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
-_ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
+DEFINING: tuple[Kind, ...] = ("definition", "value", "proportion")
 
 
 class Implied(NamedTuple):
@@ -90,7 +90,7 @@ def _last_kernel(law: Fact, head: Formula, model: Model) -> Fact | None:
         fact
         for key, density in model.glossary.densities.items()
         if density.of == own and any(map(is_data, map(str, density.given)))
-        for kind in _DEFINING
+        for kind in DEFINING
         for fact in model.facts.before(kind, key, model.position)[:1]
     )
     fact = min(said, key=model.distance, default=None)
@@ -148,6 +148,9 @@ def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
         found = density([event], given, usage, glossary)
         return term if found is None else found[0]
 
+    if (doubts := _as_ordinates(step)) is not None:
+        left, right = as_mass(step.left), as_mass(step.right)
+        return step._replace(left=left, right=right, doubts=(*step.doubts, *doubts))
     if not names:
         return step
     left, right = as_mass(step.left), as_mass(step.right)
@@ -164,69 +167,16 @@ def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
     return step._replace(left=left, right=right, doubts=doubts, written=step.statement)
 
 
-def as_stationary(step: Step, model: Model) -> Implied | None:
-    """An estimate that is said to maximise the likelihood is the claim that the score vanishes there."""
-    found = _ESTIMATE.fullmatch(str(key_of(step.left))) if step.left.op in ("sym", "pow") else None
-    if not found or step.relation != "==" or not (step.cues.maximises or "ML" in (found[2] or "").upper()):
+def _as_ordinates(step: Step) -> tuple[Doubt, ...] | None:
+    """If p(theta = 0 | y) is the height of a density, the doubts about that. It is so in the Savage-Dickey ratio."""
+    moments = moments_in(step.left, step.right)
+    points = {each.args[0] for each in moments}
+    point = points.pop() if len(points) == 1 else None
+    if point is None or point.op != "==" or point.args[0].value not in LETTERS.values():
         return None
-    name, names = found[1], names_in(step.right)
-    if name in names or not names or not names.isdisjoint(model.glossary.unknowns):
-        return None
-    if (likelihood := _likelihood(name, model)) is None:
-        return None
-    if step.left.op == "pow":
-        body, name = likelihood.body.subs({name: node("sqrt", sym(f"{name}_squared"))}), f"{name}_squared"
-        likelihood = likelihood._replace(statement=node("==", likelihood.head.map(lambda _: sym(name)), body))
-    point = [_at(name, step.right, step)]
-    for other in sorted(likelihood.body.symbols - names - {name}):
-        estimate = f"{other}hat{found[2] or ''}"
-        said = (each for kind in _DEFINING for each in model.facts.around(kind, estimate, step.position))
-        if estimate in names:
-            point.append(_at(other, sym(estimate), step))
-        elif (fact := next(said, None)) and fact.head.op == "sym":
-            point.append(_at(other, fact.body, step)._replace(span=fact.span))
-    laws = (part for part in likelihood.body.walk() if part.op == "law")
-    ends = (
-        each
-        for law in laws
-        for each in conjuncts(all_of(densities.conditions(law)))
-        if each.op == "<=" and name in each.symbols
-    )
-    point += (Fact("bound", node("<", *each.args), why="the maximum is at no end") for each in ends)
-    if step.left.op == "pow":
-        point.append(Fact("bound", sym(name) > 0, why="a variance"))
-    score = node("Derivative", likelihood.head, sym(name), sym(name))
-    step = step._replace(written=step.statement, conditions=(*step.conditions, *point), previous=None)
-    return Implied(step._replace(left=score, right=num(0), role="first"), None, likelihood)
-
-
-def _at(name: str, value: Formula, step: Step) -> Fact:
-    return Fact("constraint", node("==", sym(name), value), step.position, step.site.sign)
-
-
-def _likelihood(name: str, model: Model) -> Fact | None:
-    """The logarithm of the nearest that the manuscript writes out, or else of its model's."""
-    stated = [
-        fact
-        for key in ("ell", "l", "L", "Lcal", "ell_n", "L_n")
-        for kind in _DEFINING
-        for fact in model.facts.before(kind, key, model.position)
-        if fact.head.op == "call"
-        and name in fact.body.symbols
-        and all(is_entry(each) for each in fact.body.walk() if each.op == "call")
-        and fact.body.symbols.isdisjoint(model.glossary.unknowns)
-    ]
-    derived = model.of_data([name], [])
-    nearest = min((*stated, *(derived.sources if derived else ())), key=model.distance, default=None)
-    if nearest is None:
-        return None
-    sources: tuple[Fact, ...]
-    if nearest in stated:
-        body, sources = nearest.body if nearest.head.value[0] != "L" else node("log", nearest.body), (nearest,)
-    else:
-        assert derived is not None
-        body, sources = node("log", derived.density), derived.sources
-    head = Formula("call", (sym(name),), "log_likelihood")
-    doubt = "the estimate may maximise something else"
-    why = "what is proved is that its derivative vanishes there"
-    return Fact("definition", node("==", head, body), why=why, sources=sources, tentative=doubt)
+    if all(any(re.fullmatch("[HM](cal)?_[1Aa]", str(given)) for given in each.args[1:]) for each in moments):
+        return ()
+    parts = (part for part in node("add", step.left, step.right).walk() if part.op == "div")
+    if len(moments) == 2 and any(set(part.args) == set(moments) for part in parts):
+        return (Doubt("its probabilities of events were taken for densities", "decisive"),)
+    return None

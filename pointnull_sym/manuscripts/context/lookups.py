@@ -81,6 +81,8 @@ class Lookup:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
+        if step.role == "first" and step.is_inline and step.is_supposed:  # a later formula may be its solution
+            return []
         if step.relation in ORDERS and not step.claimed:  # a later formula may be the point of equality
             after = [each for each in after if each.position.sentence == position.sentence and not each.tentative]
         reach = NEAR // 2 if key in self.glossary.densities else 5 * NEAR  # each exercise has its own p(theta)

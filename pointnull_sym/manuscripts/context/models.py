@@ -79,6 +79,8 @@ class Model(Factors):
         ]
         given = [*names[count:], *(str(each) for each in events if is_data(str(each)))]
         hypotheses = frozenset(each for each in events if not is_data(str(each)))
+        if not hypotheses and self.position.under and self.tested(self.event(self.position.under[-1]).value):
+            hypotheses = frozenset((self.event(self.position.under[-1]),))
         network = Network(self, hypotheses, call.value)
         if (found := network.derived(names[:count], given)) is None:
             return None

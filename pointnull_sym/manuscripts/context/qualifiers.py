@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed",
+    "unreal", "imposed", "optimum",
 ]  # fmt: skip
 
 _HYPOTHESIS = (
@@ -61,6 +61,8 @@ _TOPICS: dict[Topic, str] = {
     "equivalent": r"equivalent(ly)?(?!.*@)",
     "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
     "denial": r"(no|not|never|cannot|whether)(?!.*@)",
+    "optimum": r"(m(in|ax)imi[sz]er|modes?|(optimal|best) \w+) (is|are)( at)?(?=:? $)"
+    r"|(m(in|ax)im(um|i[sz]ed)|vanishes|peaks)( (is|occurs|attained|reached|achieved))* (at|by|for|when)(?=:? $)",
     "unreal": r"(would|might|could)(?!.*@)",
     "imposed": r"(condition|constraint|requirement)s?\b.*\b(gives?|yields?|becomes?|reads)(?=:? $)",
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",

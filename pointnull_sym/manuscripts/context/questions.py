@@ -19,12 +19,12 @@ from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of, 
 from pointnull_sym.manuscripts.context.implied import (
     Implied,
     as_proportion,
-    as_stationary,
     under_its_hypothesis,
     with_masses,
 )
 from pointnull_sym.manuscripts.context.lookups import MAX_NAMES, Lookup
 from pointnull_sym.manuscripts.context.models import Model
+from pointnull_sym.manuscripts.context.optima import as_optimum, as_stationary
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
@@ -68,6 +68,8 @@ def question(step: Step, outline: Outline) -> Question | None:
         return None
     if step.role == "named" and step.relation == "==" and gatherer.restated(as_proportion):
         return gatherer.question()
+    if step.role == "named" and (root := as_optimum(step, gatherer.model)) is not None:
+        return _Gatherer(root, outline).question()
     found = gatherer.question()
     if step.role != "named" or gatherer.has_other_meaning():
         return found
@@ -149,9 +151,12 @@ class _Gatherer(Lookup):
         densities = self.glossary.densities.keys()
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
-        follows = step.previous is not None and key in names_in(step.previous.statement)
+        follows = step.previous is not None and key in self.names_solved_for(step.previous)
         is_redefined = step.is_supposed and not step.cues.explains
         return (follows and not is_redefined) or (key in found.latest and not is_redefined)
+
+    def names_solved_for(self, row: Fact) -> set[str]:
+        return self.names_behind(row.statement) if self.step.cues.is_solved else names_in(row.statement)
 
     def follow(self, *formulas: Formula) -> None:
         waiting = list(formulas)

@@ -65,7 +65,12 @@ class Step(NamedTuple):
         is_solved = (
             row.statement.op == self.relation == "==" and self.left.value in row.statement.symbols - self.right.symbols
         )
-        return is_solved and "root" in self.cues.qualifiers.topics
+        return is_solved and ("root" in self.cues.qualifiers.topics or self.is_optimum)
+
+    @property
+    def is_optimum(self) -> bool:
+        """Whether the equation before it says that a derivative vanishes, and was made for it."""
+        return "optimum" in self.cues.qualifiers.topics and self.written is not None
 
     @property
     def statement(self) -> Formula:

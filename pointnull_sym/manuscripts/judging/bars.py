@@ -103,7 +103,7 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the text may say that it is impossible"
     if "imposed" in topics and step.role != "later" and attempt.row is None:
         yield "it may be an equation that the manuscript imposes"
-    if attempt.plan.root and not step.cues.qualifiers.is_plain:
+    if attempt.plan.root and not (step.cues.qualifiers.is_plain or (step.is_optimum and not step.cues.contrasts)):
         yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right) and not _is_of_one_size(attempt):
         yield "its number goes on in the text"

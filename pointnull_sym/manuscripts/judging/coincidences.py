@@ -113,6 +113,8 @@ def _says_nothing(question: Question, attempt: Attempt, mend: Mend) -> bool:
         return True
     if change.kind != "symbol":
         return False
+    if step.role == "named" and str(change.old).lower() == str(change.new).lower():
+        return True  # a formula is repeated with a statistic for its value
     if not change.path and is_name(change.old):  # any name equals what another one stands for
         return True
     return num(0) in (step.left, step.right) or _cancellations(mend.step) > _cancellations(step)
@@ -162,7 +164,7 @@ def _is_same_event(question: Question, attempt: Attempt, mend: Mend) -> bool:
 def _cancellations(step: Step) -> int:
     parts = [part for side in (step.left, step.right) for part in side.walk()]
     differences = sum(-each in part.args for part in parts if part.op == "add" for each in part.args)
-    return differences + sum(part.args[0] == part.args[1] for part in parts if part.op == "div")
+    return differences + sum(part.args[0] == part.args[1] for part in parts if part.op in ("div", "binomial"))
 
 
 def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:

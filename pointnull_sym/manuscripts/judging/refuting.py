@@ -94,17 +94,11 @@ def _fullest_readings(inquiry: Inquiry) -> Iterator[Reading]:
 
 def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
     reading = fullest[0]
-    sound = (
-        next((each for each in fullest if alarms.is_sound(inquiry.question, each)), None)
-        if inquiry.step.relation in _OPPOSITES
-        else None
-    )
-    if (
-        sound is not None
-        and not any(each.seen.holds for each in fullest)
-        and (reversal := _as_reversed(inquiry, sound))
-    ):
-        return reversal
+    if inquiry.step.relation in _OPPOSITES:
+        others = [] if any(each.seen.holds for each in fullest) else fullest[1:]
+        sound = next((each for each in (reading, *others) if alarms.is_sound(inquiry.question, each)), None)
+        if sound is not None and not sound.seen.holds and (reversal := _as_reversed(inquiry, sound)):
+            return reversal
     holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
     if holds_somewhere:
         reading = reading._replace(seen=reading.seen._replace(holds=1, fails=0))

@@ -74,7 +74,9 @@ def mends(question: Question, changed: Step, false: Reading) -> bool:
         witness = false.seen.witness
         if witness is not None and not may_hold_at(rough_goal(question, false.attempt), witness):
             return False
-        found = sampled(attempt(question, false.attempt.plan).goal, 3)
+        goal = attempt(question, false.attempt.plan).goal
+        has_counts = any(each.op == "integer" for each in goal.given)  # small integers agree by chance
+        found = sampled(goal, 8 if has_counts else 3)
         return bool(found.holds and not found.fails)
     return False
 

@@ -166,7 +166,7 @@ class _Trial(Inquiry):
                 return self.result(
                     "unknown", each, None, "it follows from the row before, but the converse was not proved"
                 )
-        if each.plan.root and "one root" in step.cues.qualifiers.topics:
+        if each.plan.root and "one root" in step.cues.qualifiers.topics and not step.is_optimum:
             return self.result("unknown", each, None, "it solves the equation, but which root it is was not checked")
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
         own = [fact for fact in each.facts if fact.kind != "bound" and key_of(fact.head) in heads]

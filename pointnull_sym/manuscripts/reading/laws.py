@@ -137,7 +137,7 @@ def _looks_like_variance(spread: Formula) -> bool:
 
 def _may_be_no_variance(spread: Formula, words: frozenset[str]) -> bool:
     if spread.op == "sym":
-        return spread.value.startswith("sigma") or "variance" not in words or "precision" in words
+        return spread.value.startswith(("sigma", "tau", "lambda")) or "variance" not in words or "precision" in words
     if re.fullmatch(r"sigma\w*/sqrt\(\w+\)|1/sigma\w*\*\*2", str(spread)):
         return True
     return spread.op == "sqrt" or (spread.op == "num" and spread != num(1))
