@@ -130,7 +130,7 @@ s = \frac{\partial^2}{\partial^2 t} t^3 + \partial g(t)/\partial t  =>  s == Der
 s = \int_0^1 S(f) df + \int_0^1 t \, d(t)  =>  s == Integral(S(f), (f, 0, 1)) + Integral(t, (t, 0, 1))
 s = \int_0^t \mathrm{d}t' \, g(t')  =>  s == Integral(g(t_prime), (t_prime, 0, t))
 s = \int dx \, dy \, g(x, y)  =>  s == Integral(Integral(g(x, y), (x, -oo, oo)), (y, -oo, oo))
-s = p(t) / \int_{t' \in \Theta} p(t') dt'  =>  s == p_t(t)/Integral(p_t(t_prime), (t_prime, -oo, oo))
+s = p(x') \int_{\mu' \in \Theta} p(\mu') d\mu'  =>  s == p_x_prime(x_prime)*Integral(p_mu(mu_prime), (mu_prime, -oo, oo))
 """  # noqa: E501
 
 NAMES = r"""
@@ -249,6 +249,7 @@ GUESSES = r"""
 s = 2\frac{1}{2}  =>  its whole part
 s = \frac{1}{2\pi}^{n/2}  =>  to a fraction or to a part
 s = \exp -x y  =>  where the argument of exp ends
+s = g(623,571,104)  =>  part a list
 s = 1,645  =>  may be decimal
 1/2 = 30 \text{ minutes}  =>  different units
 2/3 = 0.666\ldots  =>  cut short
@@ -265,6 +266,7 @@ s = \int x^2 e^{-x} dx  =>  the range of the integral
 s = x + y \; (2)  =>  the number of the equation
 s = \frac{x}{y} (12)  =>  the number of the equation
 s &= b \quad \text{by parts} \\ &+ c  =>  where its sides start and end
+s &= b \quad \text{by parts} \\ &- c  =>  where its sides start and end
 s = \prod_{i=1}^n a_i / c  =>  where a product ends
 s = \mathrm{BF}^2  =>  may be a label
 s = \frac{\partial g(\lambda)}{\partial \lambda^2}  =>  a second derivative

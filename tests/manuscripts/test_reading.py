@@ -121,6 +121,11 @@ def test_nested_lists_are_not_written_out_without_end(read):
     assert "too long" in unknowns[entry.right.value].reason
 
 
+def test_a_display_that_is_only_a_sign_is_not_carried_on(read):
+    entries, _ = read(r"\[ \to \]", "a = b")
+    assert [str(each.statement) for each in entries] == ["a == b"]
+
+
 def test_an_unread_part_leaves_its_coefficient_out(read):
     (entry,), _ = read("", r"2 (Q\{a : b\} + \own) = 2 Q\{a : b\} + 2 \own")
     assert str(entry.statement) == "2*(Q__2 + unread__1) == 2*Q__2 + 2*unread__1"

@@ -59,6 +59,12 @@ def chains(maths: Maths, before: Chain | None = None) -> list[Chain]:
     return found
 
 
+def _goes_on(row: list[Piece]) -> bool:
+    """Whether it starts with a sign that joins it to what stands above. A minus may also start an equation."""
+    sign = row[0].tokens[0].text if row else ""
+    return sign in _GOES_ON or (sign == "-" and all(each.kind != "relation" for each in row))
+
+
 def _is_number(row: list[Piece]) -> bool:
     written = spelled(each for piece in row[:12] if piece.kind != "gap" for each in piece.tokens[:20])
     return bool(EQUATION_NUMBER.fullmatch(written.strip()))
@@ -83,8 +89,8 @@ class _Layout:
         if [each.tokens[0].text for each in self.pieces[:1]] == [r"\dots"]:  # it stands for the display before
             del self.pieces[0]
         first = next((each for each in self.pieces if each.kind not in ("gap", "row")), None)
-        if before and first and (first.kind == "relation" or (before.signs and not before.sides[-1].tokens)):
-            sides = [side for side in before.sides if side.tokens]
+        sides = [side for side in before.sides if side.tokens] if before else []
+        if before and first and (first.kind == "relation" or (sides and not before.sides[-1].tokens)):
             self.chain = self.main = Chain(self.maths, sides=sides[-1:], continued=True)
             if first.kind == "relation":
                 self.side = self.chain.sides.pop().tokens if sides else []
@@ -178,7 +184,7 @@ class _Layout:
     def new_row(self, _: Piece, place: int) -> None:
         row = self.ahead(place, "row", "words", "arrow")
         self.row, self.in_row, self.in_remark = self.row + 1, False, False
-        if self.chain is not self.main and not self.is_unfinished and row and row[0].tokens[0].text in _GOES_ON:
+        if self.chain is not self.main and not self.is_unfinished and _goes_on(row):
             self.resume()
         if self.chain is None or not row:
             self.close(*((self.lead, self.word) if self.lead == "arrow" else ()))

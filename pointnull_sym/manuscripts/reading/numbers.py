@@ -54,6 +54,6 @@ def with_thousands(items: list[Tex]) -> list[Tex]:
             in_list.pop()
         if place not in commas or (in_list[-1] and commas[place][0].count(",") == 1):
             out.append(each)
-        elif commas[place][0].count(",") == 1:
+        elif in_list[-1] or commas[place][0].count(",") == 1:
             out.append(each._replace(text=THOUSANDS))
     return out

@@ -17,7 +17,7 @@ DOUBTS = {
     ADRIFT: Doubt("it is not clear from the layout where its sides start and end", "decisive"),
     NUMBERED: Doubt("its last bracket may hold the number of the equation", "decisive"),
     CONDITIONAL: Doubt("a condition stands over an equals sign"),
-    THOUSANDS: Doubt("a comma in a number may be decimal", "decisive"),
+    THOUSANDS: Doubt("a comma in a number may be decimal, or part a list", "decisive"),
     PERCENT: Doubt("both sides may be in per cent", "decisive"),
     LIMIT: Doubt("other quantities may change on the way to the limit", "decisive"),
     INFINITE: Doubt("it may diverge for some values only", "decisive"),

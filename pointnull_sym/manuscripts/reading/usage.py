@@ -17,7 +17,8 @@ from pointnull_sym.manuscripts.formats.passages import Passages
 from pointnull_sym.manuscripts.reading.chains import Chain
 from pointnull_sym.manuscripts.reading.signs import signs_of
 
-ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star|_prime)?$")  # what makes a value of a variable out of its name
+# What makes a value of a variable out of its name. On a Latin letter a prime may mark a new observation.
+ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star|(?<=[a-z]{2})_prime)?$")
 LOWER_BRANCH = "W <= -1"  # among the words, if a manuscript says so of Lambert's function
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
 _OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
@@ -39,11 +40,11 @@ _RUN = re.compile(
     r"(?:\\sum|\\prod) ?_ ?\{? ?([a-z]|\\ell)\b(?: ?= ?([0-9]) ?\} ?\^ ?(?:\{ ?([A-Za-z]) ?\}|([A-Za-z])))?"
 )
 _RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?([A-Za-z])\b(?![_^])")
-_SAMPLE = re.compile(r"(\\?[A-Za-z]+)_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?([A-Za-z])\b")
+_SAMPLE = re.compile(r"(\\?[A-Za-z]{1,12})_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?([A-Za-z])\b")
 _DESCRIBED = re.compile(
     r"\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$ (?:is|be|denotes?) (?:the|an?|its) (?=([^.;\n]{1,90}))"
 )
-_INTRODUCED = re.compile(r"\b(?=((?:[a-z-]+ ){1,2})\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$)")
+_INTRODUCED = re.compile(r"\b(?=((?:[a-z-]{1,30} ){1,2})\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$)")
 _ACTION = re.compile(r"(a|d|delta|H)_[0-9]")
 _PROBABILITY = re.compile(r"([pPfEV]|pi|Pr|Prob|pr|[Vv]ar)(_|$)")  # or a moment
 _OWN_CONSTANT = re.compile(
