@@ -128,10 +128,11 @@ class ReadChain:
 
     def is_special_case(self, head: Formula) -> bool:
         """Whether a name that already has a formula gets another, in a sentence that supposes a value."""
-        is_supposed = any(
-            each.position.chain != self.position.chain for each in self.facts.supposed[self.position.clause]
-        )
-        return is_supposed and bool(self.facts.before("definition", key_of(head), self.position))
+        place = self.position
+        is_supposed = any(each.position.chain != place.chain for each in self.facts.supposed[place.clause])
+        earlier = self.facts.before("definition", key_of(head), place)
+        is_being_proved = place.part != -1 and all(each.claimed for each in earlier)
+        return is_supposed and bool(earlier) and not is_being_proved
 
     def is_read(self, entries: list[Step | Skipped]) -> bool:
         unknowns = self.reader.glossary.unknowns

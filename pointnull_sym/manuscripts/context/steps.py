@@ -36,6 +36,7 @@ class Step(NamedTuple):
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
     is_left_settled: bool = False  # the link before has shown where the products in its left side end
+    is_right_settled: bool = False  # this link has shown that of its right side
     follows_a_proof: bool = False  # the link before it in its sentence is proved
     attested: frozenset[Span] = frozenset()  # the places of the facts from which links beside it are proved
 

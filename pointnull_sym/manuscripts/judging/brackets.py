@@ -8,7 +8,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.attempts import attempt
-from pointnull_sym.manuscripts.judging.plans import ALL, plans
+from pointnull_sym.manuscripts.judging.plans import ALL, Plan, plans
 from pointnull_sym.manuscripts.judging.sampling import sampled
 
 MOST_READINGS = 16
@@ -23,11 +23,17 @@ def best_bracketed(question: Question) -> Question:
     pairs = list(islice(product(lefts, _readings(step.right)), MOST_READINGS))
     readings = [question._replace(step=step._replace(left=left, right=right)) for left, right in pairs]
     fullest = [each for each in plans(question) if each.depth == ALL and not (each.premises or each.values)]
-    for plan, each in product(fullest, readings if readings[1:] else ()):
-        with suppress(InputError):
-            if sampled(attempt(each, plan).goal, 1).holds:
-                return each
+    for plan in fullest if readings[1:] else ():
+        if true := [each for each in readings if _holds(each, plan)]:
+            is_settled = len({each.step.right for each in true}) == 1
+            return true[0]._replace(step=true[0].step._replace(is_right_settled=is_settled))
     return readings[-1]
+
+
+def _holds(question: Question, plan: Plan) -> bool:
+    with suppress(InputError):
+        return bool(sampled(attempt(question, plan).goal, 1).holds)
+    return False
 
 
 def _readings(term: Formula) -> Iterator[Formula]:

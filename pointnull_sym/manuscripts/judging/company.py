@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -12,14 +13,8 @@ def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) ->
     """The links of which a proved link beside them tells more: how a side is meant, or what is still in force."""
     for at, question in enumerate(questions):
         step, before = question.step, outcomes.get(question.step.number - 1)
-        is_next = step.role == "later" and questions[at - 1].step.right == step.left
-        if (
-            is_next
-            and before
-            and before.verdict == "proved"
-            and outcomes[step.number].sides[:1] not in ((), before.sides[1:])
-        ):
-            yield question._replace(step=step._replace(left=before.sides[1], is_left_settled=True))
+        if before is not None and (left := _settled_side(before, outcomes[step.number])) is not None:
+            yield question._replace(step=step._replace(left=left, is_left_settled=True))
             continue
         if not outcomes[step.number].may_be_stale or step.is_supposed:
             continue
@@ -30,6 +25,14 @@ def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) ->
             follows = before is not None and before.verdict == "proved"
             follows = follows and questions[at - 1].step.position.sentence == step.position.sentence
             yield question._replace(step=step._replace(attested=frozenset(attested), follows_a_proof=follows))
+
+
+def _settled_side(before: Outcome, outcome: Outcome) -> Formula | None:
+    """The side that two links share, if the first is true of one reading only and the second took another."""
+    first, second = before.bracketed, outcome.bracketed
+    if first is None or second is None or before.verdict != "proved" or first.site.right != second.site.left:
+        return None
+    return first.right if first.is_right_settled and first.right != second.left else None
 
 
 def _is_beside(other: Step, step: Step) -> bool:

@@ -10,6 +10,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.sampling import Seen
@@ -42,7 +43,7 @@ class Outcome:
     by_row: bool = False  # whether it was judged as following from the row before
     false_reading: Reading | None = None  # of a refuted link, for its repair
     mend: Mend | None = None  # the change that shows it to be a slip, if one was needed
-    sides: tuple[Formula, ...] = ()  # with their products bracketed as they were judged
+    bracketed: Step | None = None  # the link, with its products ending where they were taken to
     may_be_stale: bool = False  # it is not refuted only because a line that it rests on may no longer be in force
 
 

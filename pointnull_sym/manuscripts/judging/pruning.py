@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, infinity, node, num
 from pointnull_sym.kernel.proofs import Goal
@@ -130,11 +131,16 @@ def _is_impossible(bound: Fact, question: Question) -> bool:
     with suppress(InputError):
         expansion = Expansion(sides[0], sides[1], without_circles(table, bound.statement), frozenset())
         expansion.fully()
-        if names_in(expansion.left) & names_in(expansion.right):
+        if names_in(expansion.left) & names_in(expansion.right) and _is_explicit(expansion.left + expansion.right):
             comparison = node(bound.statement.op, expansion.left, expansion.right)
             seen = sampled(Goal(tuple(for_values(comparison)), comparison), 8)
             return bool(seen.fails and not seen.holds)
     return False
+
+
+def _is_explicit(term: Formula) -> bool:
+    """Whether it has no arbitrary function and no moment, of which a sample would say little."""
+    return all(is_entry(part) or part.op not in ("call", *MOMENTS) for part in term.walk())
 
 
 def _compatible(question: Question, names: set[str]) -> list[Fact]:

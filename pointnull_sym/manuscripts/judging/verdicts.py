@@ -31,7 +31,7 @@ MOST_TRIES, MOST_RETRIES = 4, 3
 
 def settled(question: Question, effort: Effort) -> Outcome:
     question = best_bracketed(pruned(question))
-    return replace(_settled(question, effort), sides=(question.step.left, question.step.right))
+    return replace(_settled(question, effort), bracketed=question.step)
 
 
 def _settled(question: Question, effort: Effort) -> Outcome:
