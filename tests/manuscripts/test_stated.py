@@ -22,6 +22,8 @@ an inline equation that is solved: Let $s = \sigma\sqrt{2/n}$ and $\delta > 0$. 
 the Savage-Dickey ratio: Let $y \mid \theta \sim N(\theta,1)$ and $\theta \sim N(0,1)$. ¶ Then $$\frac{p(\theta = 0 \mid y)}{p(\theta = 0)} = \sqrt{2} e^{-y^2/4}.$$
 a prior under the alternative: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ Under the alternative, $$m = \int p(y\mid\theta)\,\pi(\theta)\,d\theta = \frac{e^{-y^2/(2(1+g))}}{\sqrt{2\pi(1+g)}}$$
 an ordinate under the alternative: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ Then $$p(\theta = 0 \mid H_1) = \frac{1}{\sqrt{2\pi g}}$$
+a function without its argument: Let $\ell(p) = x\log p + (1-x)\log(1-p)$. ¶ $$\frac{\partial\ell}{\partial p} = \frac xp - \frac{1-x}{1-p}$$
+a starred point is defined: Let $R(c) = c^2v + (1-c)^2t$. Then $R'(c) = 0$ at $c^* = t/(t+v)$. ¶ So $$R(c^*) = \frac{vt}{t+v}$$
 zeros that are nearly digits: $$e^{4.6} \approx 100$$
 """)
 SLIPS = cases(r"""
@@ -41,6 +43,11 @@ a parameter that ends a chain: If $N \sim Po(\mu)$, then $E[N(N-1)] = G''(1) = \
 a minimum: Let $B = \sqrt{1+ng}\exp(-\frac{z^2}{2}\frac{ng}{1+ng})$. ¶ For $|z|>1$ the minimum is attained at $\hat g = (z^2+1)/n$.
 a maximiser: Let $$f(\xi) = \xi p^{\xi-1}.$$ ¶ The maximiser is $\hat\xi = 1/\log p$.
 an inline equation that is solved: Let $s = \sigma\sqrt{2/n}$ and $\delta > 0$. ¶ We require $\delta/s = a + b$, that is, $$n = \frac{\sigma^2(a+b)^2}{\delta^2}.$$
+a function without its argument: Let $\ell(p) = x\log p + (1-x)\log(1-p)$. ¶ $$\frac{\partial^2\ell}{\partial p^2} = -\frac x{p^2} + \frac{1-x}{(1-p)^2}$$
+a whole value of a function: Let $f(u) = 1/(2\sqrt u)$. ¶ For instance $f(0.01) = 50$.
+a derivative that is set to zero: Let $$\rho(d) = \exp\{k(d-m)+k^2s^2/2\}-k(d-m)-1.$$ ¶ Setting $\rho'(d)=0$ and solving, $$d = m - ks^2.$$
+solving for a letter: ¶ Solving $\Delta = K\sigma\sqrt{2/n}$ for $n$ gives $$n = \frac{2K^2\sigma}{\Delta^2}.$$
+the wrong tail of a normal law: Let $Z \sim N(0,1)$. ¶ $$A = P(Z > (cs-m)/w) = \Phi((cs-m)/w)$$
 an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 """)
 NOT_PROVED = cases(r"""
@@ -96,6 +103,7 @@ one event in two wordings: Thus $$P(\text{he is ill} \mid \text{test is also pos
 a precision called tau: The variance is unknown. Let $\mu \sim N(m, \tau)$. ¶ So $$p(\mu) = \sqrt{\frac{\tau}{2\pi}}\exp\left(-\frac{\tau(\mu-m)^2}{2}\right)$$
 a coefficient that is added: We have $$p(y \mid \theta) = \theta^y(1-\theta)^{n-y}.$$ ¶ Therefore $$p(y \mid \theta) = \binom{n}{y}\theta^y(1-\theta)^{n-y}$$
 a maximum at an end: Let $$L(\theta) = \theta^{-n}.$$ ¶ The maximum is attained at $\hat\theta = m$.
+another choice of a constant: It is unbiased when $c(n-1) = 1$. ¶ The usual choice $c = 1/n$ is not.
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 
@@ -147,3 +155,9 @@ def test_a_bound_is_not_proved_at_the_point_of_equality_that_follows_it(tmp_path
 def test_a_new_letter_is_explained_by_the_formula_beside_it(tmp_path):
     text = r"$$E(m) = \frac{a+ny}{b+n} = Wy+(1-W)\frac ab, \qquad W=\frac n{n+b}.$$"
     assert [verdict(each) for each in entries_of(tmp_path, text)[1:]] == ["proved", "definition"]
+
+
+@pytest.mark.parametrize("words", ["with equality at", "with equality if and only if", "with the maximum at"])
+def test_a_bound_is_not_proved_at_the_point_that_its_own_sentence_names(words, tmp_path):
+    text = rf"We have $$e^{{m^2/2 - mz}} \le e^{{-z^2/2}},$$ {words} $m = z$."
+    assert verdict(entries_of(tmp_path, text)[0]) == "refuted"

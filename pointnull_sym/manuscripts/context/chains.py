@@ -174,10 +174,10 @@ class ReadChain:
         return previous.kind == "constraint" or self.chain.lead == "arrow" or self.cues.is_solving
 
     def introduces(self, head: Formula) -> bool:
-        """Whether a display has a letter that the manuscript has not yet used, and so is no special case of it."""
-        return (
-            not self.chain.maths.is_inline and not self.chain.lead and head.op == "sym" and head.value not in self.used
-        )
+        """Whether a name is new, and so is given no special value. In the prose it must be one such as c^*."""
+        if head.op != "sym" or head.value in self.used or self.chain.lead:
+            return False
+        return not self.chain.maths.is_inline or head.value.endswith(("_star", "hat"))
 
     def is_new(self, term: Formula, place: int) -> bool:
         """Whether a side is a name that nothing before it in its chain holds, and that has no definition."""

@@ -38,7 +38,10 @@ _CLAUSE = re.compile(
 )
 _LEADING = re.compile(r"(^\W*|, |\b(and|but|while|that|so|thus|hence) )$", re.IGNORECASE)
 _THERE = re.compile(r" \$[^$]*\$,? (and there|at which point|in which case)\b")
-_SOLVED = re.compile(r"=[^$]*\$,? (?:or|that is|i\.e\.|whence|which gives|giving|so that|or equivalently),?:? $")
+_SOLVED = re.compile(
+    r"=[^$]*\$,? (?:or|that is|i\.e\.|whence|which gives|giving|so that|or equivalently),?:? $"
+    r"|\b[Ss]olving \$[^$]*=[^$]*\$ for \$[^$]*\$,? (?:gives|yields|we \w+):? $"
+)
 _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
@@ -157,6 +160,7 @@ class CueReader:
         )
         mood = "" if is_consequence else mood
         gives = bool(_GIVES.match(after) or re.fullmatch(r"\W*with ([a-z ]+, )?", words))
+        explains = explains and not (mood == "case" and re.search(r"\b(at|when) $", words))  # as in "with a peak at"
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
         contrasts = contrasts and not (restates and "also" in words.split())

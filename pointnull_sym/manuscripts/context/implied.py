@@ -16,7 +16,7 @@ from pointnull_sym.manuscripts.context.factors import (
     law_of_density,
     variable_name,
 )
-from pointnull_sym.manuscripts.context.facts import Fact, Kind, is_name, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, Kind, is_name, lone_names, moments_in
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.networks import Network
 from pointnull_sym.manuscripts.context.steps import Step
@@ -130,6 +130,34 @@ def under_its_hypothesis(step: Step, model: Model) -> Step:
     return step._replace(
         left=stripped(step.left), right=stripped(step.right), position=position, doubts=doubts, written=step.statement
     )
+
+
+def with_arguments(step: Step, facts: Facts) -> Step:
+    """Authors write ell for a function ell(p), above all under a derivative in p."""
+    parts = list(node("add", step.left, step.right).walk())
+    variables = {part.variable for part in parts if part.op == "Derivative"}
+    calls: dict[str, Formula] = {}
+    for name in sorted(
+        (step.left.symbols | step.right.symbols) - (lone_names(step.left) if step.role == "named" else set())
+    ):
+        last = next(iter(facts.before("definition", name, step.position)), None)
+        if (
+            last is None
+            or last.head.op != "call"
+            or is_entry(last.head)
+            or not last.head.args
+            or sym(name) in variables
+        ):
+            continue
+        is_long = len(name) > 1 and name not in LETTERS.values() and "_" not in name
+        is_differentiated = any(part.op == "Derivative" and part.body == sym(name) for part in parts)
+        if name not in last.head.symbols and (is_long or (is_differentiated and variables & {*last.head.args})):
+            calls[name] = last.head
+
+    def called(term: Formula) -> Formula:  # a derivative is to bind the argument, which subs would prevent
+        return calls.get(term.value, term) if term.op == "sym" else term.map(called)
+
+    return step._replace(left=called(step.left), right=called(step.right)) if calls else step
 
 
 def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:

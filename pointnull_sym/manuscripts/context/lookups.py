@@ -81,6 +81,8 @@ class Lookup:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
+        if position.part != -1 and not step.claimed:  # what follows a proof or an example does not explain it
+            after = [each for each in after if each.position.part == position.part]
         if step.role == "first" and step.is_inline and step.is_supposed:  # a later formula may be its solution
             return []
         if step.relation in ORDERS and not step.claimed:  # a later formula may be the point of equality

@@ -28,6 +28,8 @@ def as_optimum(step: Step, model: Model) -> Step | None:
         return None
     head = stated.head
     is_slope = head.op == "Derivative" and head.variable == sym(name) and head.body.op != "Derivative"
+    if not is_slope and _ESTIMATE.fullmatch(step.left.value) and _likelihood(name, model) is not None:
+        return None  # it is checked against that likelihood
     if not (is_slope or head.op in ("sym", "call", "E", "Var")):
         return None
     slope = stated.body if is_slope else derivative(stated.body, name)

@@ -130,8 +130,16 @@ class Outline:
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
                 if cues.is_converse and not at and not maths.is_inline:
                     read.previous = self.last_stated
-                if cues.is_solved and not at and self.last_stated and self.last_stated.kind == "constraint":
-                    read.previous, read.cues = self.last_stated, cues._replace(mood="follows", is_solving=True)
+                if (
+                    cues.is_solved
+                    and not at
+                    and (row := self.last_stated)
+                    and (row.kind == "constraint" or cues.is_solving)
+                ):
+                    read.previous, read.cues = (
+                        row._replace(kind="constraint"),
+                        cues._replace(mood="follows", is_solving=True),
+                    )
             results[at] = entries(read)
             used += (term.formula for term in read.terms if term.formula is not None)
             self.last_stated = read.equation

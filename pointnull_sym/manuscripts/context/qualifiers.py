@@ -40,7 +40,13 @@ _ASSERTING = re.compile(
     r"|(by|whatever|compared with) [^,@]+,)"
 )
 _OPEN_BEFORE = re.compile(r"(\bunless|@,? or) $")
+_EQUALITY = re.compile(
+    r"\b(equality|equal sides|sharp|tight)( [a-z]+){0,5} (at|if|iff|when|for|case):? (@,? (and )?)*$"
+)
 _OPEN_AFTER = re.compile(r",? or @| (is (rejected|false|not true)|does not hold|fails)")
+_STATIONARY = re.compile(
+    r"\b(Setting|Solving) \$[^$]*('|\\partial)[^$]*= ?0 ?\$( and solving)?,?( gives| yields| we \w+)?:? $"
+)
 _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9]*\.[0-9]+)")
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
@@ -62,7 +68,9 @@ _TOPICS: dict[Topic, str] = {
     "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
     "denial": r"(no|not|never|cannot|whether)(?!.*@)",
     "optimum": r"(m(in|ax)imi[sz]er|modes?|(optimal|best) \w+) (is|are)( at)?(?=:? $)"
-    r"|(m(in|ax)im(um|i[sz]ed)|vanishes|peaks)( (is|occurs|attained|reached|achieved))* (at|by|for|when)(?=:? $)",
+    r"|(m(in|ax)im(um|i[sz]ed)|vanishes|peaks)( (is|occurs|attained|reached|achieved))* (at|by|for|when)(?=:? $)"
+    r"|(setting|equating) (this|it|the derivative)( equal)? to (zero|0)( and solving)?,?"
+    r"( gives| yields| we \w+)?(?=:? $)",
     "unreal": r"(would|might|could)(?!.*@)",
     "imposed": r"(condition|constraint|requirement)s?\b.*\b(gives?|yields?|becomes?|reads)(?=:? $)",
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
@@ -94,6 +102,7 @@ class Qualifiers(NamedTuple):
     is_direct: bool = False  # as is_plain, of the words since the formula before
     asserts: bool = False  # its sentence has nothing to say but that it is true
     is_open: bool = False  # it follows "unless", or is one of two alternatives, and so is not assumed
+    is_equality_case: bool = False  # it says where an inequality is an equation, and so is not assumed either
     rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
 
@@ -106,6 +115,8 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"denial"}
     if re.search(r"\b(not|never|cannot|false|fails?)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
+    if _STATIONARY.search(before):
+        topics |= {"optimum"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
@@ -127,6 +138,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         asserts=_is_plain(_ASSERTING.sub("", leading))
         and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
         is_open=bool(_OPEN_BEFORE.search(leading) or _OPEN_AFTER.match(trailing)),
+        is_equality_case=bool(_EQUALITY.search(leading)),
         rough=frozenset(_ROUGH.findall(nearby[-400:])),
     )
 

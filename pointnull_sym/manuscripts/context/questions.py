@@ -20,6 +20,7 @@ from pointnull_sym.manuscripts.context.implied import (
     Implied,
     as_proportion,
     under_its_hypothesis,
+    with_arguments,
     with_masses,
 )
 from pointnull_sym.manuscripts.context.lookups import MAX_NAMES, Lookup
@@ -60,7 +61,7 @@ class Question(NamedTuple):
 def question(step: Step, outline: Outline) -> Question | None:
     """None if the link only gives a name its meaning, so that there is nothing to check."""
     if step.relation != "~":
-        step = with_masses(step, outline.glossary, outline.usages[step.position.section])
+        step = with_masses(with_arguments(step, outline.facts), outline.glossary, outline.usages[step.position.section])
         step = under_its_hypothesis(step, Lookup(step, outline).model)
         step = step._replace(conditions=(*step.conditions, *_supposed(step, outline)))
     gatherer = _Gatherer(step, outline)

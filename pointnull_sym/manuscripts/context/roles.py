@@ -34,7 +34,8 @@ def entries(read: ReadChain) -> list[Step | Skipped]:
     """One for each sign. What the chain states is added to the manuscript's facts."""
     if read.cues.qualifiers.is_denied:
         return [Skipped(site, "unread", "the text says that it is false") for site in read.sites]
-    if read.cues.qualifiers.is_open and read.chain.maths.is_inline and read.cues.mood == "case":
+    is_open = read.cues.qualifiers.is_open and read.cues.mood == "case"
+    if (is_open and read.chain.maths.is_inline) or read.cues.qualifiers.is_equality_case:
         return [Skipped(site, "premise") for site in read.sites]
     record_hypothesis(read)
     if read.chain.lead == "label":

@@ -18,7 +18,13 @@ from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.comparison import LEAST_PARTS, ORDERS, is_linear, is_plain_case
+from pointnull_sym.manuscripts.judging.comparison import (
+    LEAST_PARTS,
+    ORDERS,
+    is_function_value,
+    is_linear,
+    is_plain_case,
+)
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
@@ -120,7 +126,7 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
     if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
         yield "it may be a special case of what the name stands for"
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
-    is_evaluated = bool(step.attested) and not step.left.symbols  # as f(2) is, where f is in use
+    is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
     if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
@@ -183,10 +189,14 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
         return ""
     if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone
         return ""
-    if is_linear(step.left) and is_linear(step.right):
+    if is_linear(step.left) and is_linear(step.right) and not is_function_value(step):
         return "it may be an equation that is being solved"
     is_letter = step.left.op == "sym" or is_entry(step.left)
+    constraints = (
+        fact for fact in stated if fact.kind == "constraint" and fact not in (step.previous, *step.conditions)
+    )
     is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
+    is_redefined = is_redefined or any(step.left in fact.statement.walk() for fact in constraints)
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
     defined = {key_of(fact.head) for fact in stated if fact.kind == "definition" and names_in(fact.body)}
     is_simple = is_simple and len(defined & names_in(step.right)) < 2  # nor is one in several defined names

@@ -27,6 +27,12 @@ def is_linear(term: Formula) -> bool:
     return term.op in ("add", "neg") and all(map(is_linear, varying))
 
 
+def is_function_value(step: Step) -> bool:
+    """As f(2) = 0.3 is, unless it is supposed."""
+    is_call = step.left.op == "call" and not is_entry(step.left) and bool(step.left.args)
+    return is_call and not step.statement.symbols and not step.is_supposed
+
+
 def is_one_case(step: Step, attempt: Attempt) -> bool:
     """Whether it is worked out for a value that its own sentence supposes."""
     supposed = (

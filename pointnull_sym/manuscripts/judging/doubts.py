@@ -3,14 +3,15 @@
 import re
 from math import ceil
 
+from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import OO, Formula
 from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_short, one_sided
+from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_function_value, is_short, one_sided
 from pointnull_sym.manuscripts.judging.randomness import outside_moments
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -172,7 +173,8 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     if several := question.contested & {*variables} or contested(question, attempt):
         return f"{min(map(str, several))} has several meanings"
     events = (each.args[0] for each in moments_in(step.left, step.right) if each.op == "P")
-    if variables and (points := names_in(*events) & outside_moments(step.left + step.right)):
+    has_ends = any(densities.support(each.args[1]) != (-OO, OO) for each in given if each.op == "~")
+    if has_ends and (points := names_in(*events) & outside_moments(step.left + step.right)):
         return f"{min(points)} may be meant to lie inside the support"
     laws = [each for each in given if each.op == "~" or moments_in(each)]
     known = names_in(*laws) if laws else set[str]()
@@ -211,6 +213,7 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     is_variant = step.cues.contrasts or "variant" in step.cues.qualifiers.topics
     is_meant = is_direct or (is_attested and step.follows_a_proof and step.cues.qualifiers.is_direct and not is_variant)
     is_evaluated = result is not None and not step.statement.symbols and is_meant  # as in f(2) = 0.3
+    is_evaluated = is_evaluated or (is_function_value(step) and step.cues.qualifiers.is_plain and _has_formula(attempt))
     is_supposed = step.otherwise == "premise" and not is_evaluated
     if step.role != "later" and (is_supposed or (attempt.plan.values and not has_own_inputs)):
         return "it may be about other values"
@@ -223,6 +226,11 @@ def _of_numbers(question: Question, attempt: Attempt) -> str:
     if step.relation not in ("==", "approx") and (step.is_inline or step.is_supposed):
         return "it may be a condition that fails"
     return next((doubt.reason for doubt in attempt.doubts), "")
+
+
+def _has_formula(attempt: Attempt) -> bool:
+    """Whether the one thing that was put in is a formula of the manuscript's."""
+    return [each.kind for each in attempt.facts] == ["definition"] and bool(attempt.facts[0].body.symbols)
 
 
 def _has_decimals_or_functions(term: Formula) -> bool:

@@ -41,8 +41,11 @@ def unproved(inquiry: Inquiry) -> Outcome:
     is_random = any(each.attempt.plan.random for each in fullest)
     is_number = any(not names_in(each.left, each.right) for each, _ in fullest)
     for each, _, judgement in inquiry.undecided:
-        if is_number and any(fact in inquiry.question.modelled.values() for fact in each.facts):
-            continue  # the number differs from the author's own formula, whatever the model gives
+        is_modelled = any(fact in inquiry.question.modelled.values() for fact in each.facts)
+        if is_number and (
+            is_modelled or (not (each.plan.values or each.plan.random) and names_in(each.left, each.right))
+        ):
+            continue  # the number differs from the author's own formula, whatever else may be said of its letters
         if each.plan.depth == ALL and not (is_random and each.plan.premises):
             is_stuck = judgement is not None and judgement.verdict == "unknown"
             reason = judgement.method if judgement is not None and is_stuck else "no proof was found"
@@ -155,12 +158,11 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
 
 def _is_general(step: Step, each: Attempt) -> bool:
     """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
-    if (
-        not step.cues.qualifiers.asserts
-        or step.is_supposed
-        or step.cues.contrasts
-        or step.cues.qualifiers.topics & {"inexact", "variant"}
-    ):
+    qualifiers, is_later = step.cues.qualifiers, step.role == "later"
+    has_stated_signs = any(fact.kind == "bound" for fact in each.facts)  # which its words may reverse
+    is_asserted = qualifiers.asserts or (not step.is_inline and (is_later or not has_stated_signs))
+    is_variant = not is_later and (step.cues.contrasts or "variant" in qualifiers.topics)
+    if not is_asserted or is_variant or step.is_supposed or "inexact" in qualifiers.topics:
         return False
     conditions = (one for one in each.goal.given if one.op != "Defined")
     are_signs = all(one.op != "==" and not all(map(names_in, one.args)) for one in conditions)
