@@ -48,6 +48,8 @@ a whole value of a function: Let $f(u) = 1/(2\sqrt u)$. ¶ For instance $f(0.01)
 a derivative that is set to zero: Let $$\rho(d) = \exp\{k(d-m)+k^2s^2/2\}-k(d-m)-1.$$ ¶ Setting $\rho'(d)=0$ and solving, $$d = m - ks^2.$$
 solving for a letter: ¶ Solving $\Delta = K\sigma\sqrt{2/n}$ for $n$ gives $$n = \frac{2K^2\sigma}{\Delta^2}.$$
 the wrong tail of a normal law: Let $Z \sim N(0,1)$. ¶ $$A = P(Z > (cs-m)/w) = \Phi((cs-m)/w)$$
+a reversed end of a chain: Let $0 < f < 1$. ¶ $$s = \frac{1}{fN} + \frac{1}{(1-f)N} = \frac{1}{Nf(1-f)} \le \frac{4}{N}$$
+the solution of an inline equation: It touches zero if $gz^2/(1+g) = u^2$. ¶ The solution is $$g = \frac{u^2}{z^2+u^2}.$$
 an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 """)
 NOT_PROVED = cases(r"""

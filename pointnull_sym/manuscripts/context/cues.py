@@ -18,7 +18,7 @@ _CUES = re.compile(
     r"|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
     r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
     r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving"
-    r"|marginally|in which case|at which point|and there(?= $)|(?<!defined )in terms of))\b"
+    r"|marginally|from which|whence|in which case|at which point|and there(?= $)|(?<!defined )in terms of))\b"
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
 _RESTATING = re.compile(

@@ -176,7 +176,7 @@ def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
         found = density([event], given, usage, glossary)
         return term if found is None else found[0]
 
-    if (doubts := _as_ordinates(step)) is not None:
+    if not step.claimed and (doubts := _as_ordinates(step)) is not None:  # a theorem must match its proof
         left, right = as_mass(step.left), as_mass(step.right)
         return step._replace(left=left, right=right, doubts=(*step.doubts, *doubts))
     if not names:

@@ -196,7 +196,8 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
         fact for fact in stated if fact.kind == "constraint" and fact not in (step.previous, *step.conditions)
     )
     is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
-    is_redefined = is_redefined or any(step.left in fact.statement.walk() for fact in constraints)
+    is_root = "root" in step.cues.qualifiers.topics and step.cues.qualifiers.is_plain
+    is_redefined = is_redefined or (not is_root and any(step.left in fact.statement.walk() for fact in constraints))
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance
     defined = {key_of(fact.head) for fact in stated if fact.kind == "definition" and names_in(fact.body)}
     is_simple = is_simple and len(defined & names_in(step.right)) < 2  # nor is one in several defined names

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from pointnull_sym.formula.tree import node
-from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.formula.tree import node, sym
+from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, thresholds
@@ -99,8 +99,8 @@ def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
     reading = fullest[0]
     if inquiry.step.relation in _OPPOSITES:
         others = [] if any(each.seen.holds for each in fullest) else fullest[1:]
-        sound = next((each for each in (reading, *others) if alarms.is_sound(inquiry.question, each)), None)
-        if sound is not None and not sound.seen.holds and (reversal := _as_reversed(inquiry, sound)):
+        sound = [each for each in (reading, *others) if not each.seen.holds and alarms.is_sound(inquiry.question, each)]
+        if reversal := next(filter(None, (_as_reversed(inquiry, each) for each in sound[:2])), None):
             return reversal
     holds_somewhere = any(each.seen.holds and not holds_by_chance(each) for each in fullest)
     if holds_somewhere:
@@ -152,7 +152,10 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
         return None
     if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
         return None  # it may be one of several cases, of which another was taken for a definition
-    opposite = inquiry.judged(Goal(goal.given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
+    sizes = [sym(name) > 0 for name in ("N", "v") if name in goal.symbols]  # a size and a variance
+    opposite = inquiry.judged(
+        Goal(extended(goal.given, *sizes), node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY
+    )
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
 
