@@ -128,18 +128,8 @@ class Outline:
                 read.has_unread_case = any(row == chain.row or len(rows) == 1 for row in unread_cases)
                 is_near = self.previous is not None and self.previous.position.section == here.section
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
-                if cues.is_converse and not at and not maths.is_inline:
-                    read.previous = self.last_stated
-                if (
-                    cues.is_solved
-                    and not at
-                    and (row := self.last_stated)
-                    and (row.kind == "constraint" or cues.is_solving)
-                ):
-                    read.previous, read.cues = (
-                        row._replace(kind="constraint"),
-                        cues._replace(mood="follows", is_solving=True),
-                    )
+                if not (at or maths.is_inline):
+                    self.with_inline_row(read)
             results[at] = entries(read)
             used += (term.formula for term in read.terms if term.formula is not None)
             self.last_stated = read.equation
@@ -152,6 +142,16 @@ class Outline:
                 self.previous, self.variables = read.equation, (read.variables, read.variable_doubts)
         self.used |= names_in(*used)
         self.entries += (entry for at in sorted(results) for entry in results[at])
+
+    def with_inline_row(self, read: ReadChain) -> None:
+        """The words before a display may say that it comes from a formula in the prose."""
+        cues, row = read.cues, self.last_stated
+        if cues.is_converse:
+            read.previous = row
+        elif row is not None and cues.is_solved and (row.kind == "constraint" or cues.is_solving):
+            read.previous, read.cues = row._replace(kind="constraint"), cues._replace(mood="follows", is_solving=True)
+        elif row is not None and row.kind == "constraint" and "root" in cues.qualifiers.topics:
+            read.previous = row if row.position.section == read.position.section else read.previous
 
     def sites(self, chain: Chain) -> list[Site]:
         sides = [self.trimmed(side.start, side.end) for side in chain.sides]
