@@ -63,6 +63,18 @@ although in general: Let $$B = \sqrt{1+ng}\,e^{-z^2 g/2}.$$ ¶ The choice $g = 1
 unless: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ Unless $\tau = 0$, we have $$V = \frac{\sigma^2}{n}.$$
 is rejected: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ If $\tau = 0$ is rejected, then $$V = \frac{\sigma^2}{n}.$$
 one of two alternatives: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ If $\tau = 0$ or $n = 1$, then $$V = \sigma^2.$$
+a score set to zero, with a doubled root: The score is $$U(\mu) = \frac{n(m-\mu)}{\mu^2}.$$ ¶ Setting this to zero gives $$\mu = 2m.$$
+a statistic that vanishes: We have $$\frac{\partial\ell}{\partial\lambda} = \frac{s}{\lambda} - n.$$ The score statistic is $$Q = \frac{(s-n\lambda)^2}{n\lambda}.$$ ¶ It vanishes at $\lambda = -s/n$.
+a maximum of a convex risk: Let $R(c) = c^2v + (1-c)^2t$ with $v>0$ and $t>0$. ¶ The maximum is attained at $c = t/(t+v)$.
+the mode of a U-shaped beta: The density is $$f(x) = x^{a-1}(1-x)^{b-1}.$$ ¶ For $a<1$ and $b<1$ the mode is at $x = (a-1)/(a+b-2)$.
+squared error minimised at the mode: The posterior density is $$f(\theta) = \theta^{a-1}e^{-b\theta}.$$ ¶ The expected squared error is minimised at $\theta^* = (a-1)/b$.
+an arbitrary weight after the optimal one: Let $R(c) = c^2v + (1-c)^2t$. The optimal weight is $c = t/(t+v)$. ¶ For an arbitrary weight, $$c^2v + (1-c)^2t = \frac{vt}{t+v}.$$
+a bound after what equality requires: Let $R(c) = c^2v + (1-c)^2t$. Equality in the bound requires $c = t/(t+v)$. ¶ For every weight we have $$c^2v + (1-c)^2t \le \frac{vt}{t+v}.$$
+a starred name for a balanced design: Let $V = (c^*)^2 v$. ¶ If $k^* = a/b$, the design is balanced. ¶ For an arbitrary design, $$k^* b = a.$$
+a Wald statistic after its boundary: The test is on the boundary when $\hat\theta = z s$. ¶ In general the Wald statistic is $$\frac{\hat\theta^2}{s^2} = z^2.$$
+more dispersed than under the null, with the null density: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ The data are more dispersed than under the null, with $$p(y) = \frac{e^{-y^2/2}}{\sqrt{2\pi}}$$
+a posterior ratio with a point mass: Let $y \mid \theta \sim N(\theta,1)$ and $\theta \sim N(0,1)$. We now add a point mass of one half at zero. ¶ Then $$\frac{P(\theta = 0 \mid y)}{P(\theta = 0)} = \sqrt{2} e^{-y^2/4}.$$
+a bound for all weights after a displayed optimum: Let $R(c) = c^2v + (1-c)^2t$. The optimal weight is $$c = \frac{t}{t+v}.$$ ¶ For all $c$ we have $$c^2v + (1-c)^2t \le \frac{vt}{t+v}.$$
 zeros may be digits: $$e^{5} \approx 100$$
 a general bound is not one case: We consider the case $z > 2$. Let $B = e^{-z^2/2}$. ¶ In general we have $$B < e^{-2}$$
 a member outside the range: Let $w_i = v_i/(v_i + v_1)$ for $i = 2, \dots, k$. ¶ $$2 w_1 v_1 = v_1$$
@@ -106,6 +118,16 @@ a precision called tau: The variance is unknown. Let $\mu \sim N(m, \tau)$. ¶ S
 a coefficient that is added: We have $$p(y \mid \theta) = \theta^y(1-\theta)^{n-y}.$$ ¶ Therefore $$p(y \mid \theta) = \binom{n}{y}\theta^y(1-\theta)^{n-y}$$
 a maximum at an end: Let $$L(\theta) = \theta^{-n}.$$ ¶ The maximum is attained at $\hat\theta = m$.
 another choice of a constant: It is unbiased when $c(n-1) = 1$. ¶ The usual choice $c = 1/n$ is not.
+a score set to zero: The score is $$U(\mu) = \frac{n(m-\mu)}{\mu^2}.$$ ¶ Setting this to zero gives $$\mu = m.$$
+an optimal weight with twice the data: Let $$R(c) = c^2v + (1-c)^2t.$$ ¶ With twice as much data the optimal weight is $c = 2t/(2t+v)$.
+either of two defaults: Two defaults are in use, either $g/n = 1$ or $$g = n^2.$$
+more dispersed than under the null: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,1)$. ¶ The data are more dispersed than under the null, with $$p(y) = \frac{e^{-y^2/4}}{\sqrt{4\pi}}$$
+a score for Poisson counts instead: Let $\ell(p) = x\log p + (n-x)\log(1-p)$. ¶ For Poisson counts instead, the score is $$\frac{\partial\ell}{\partial p} = \frac xp - n$$
+a score with a log prior added: Let $\ell(\lambda) = x\log\lambda - \lambda$. ¶ Adding the log of an exponential prior gives $$\frac{\partial\ell}{\partial\lambda} = \frac x\lambda - 2$$
+what an improvement would mean: Let $V = \sigma^2(1+\rho^2)/n$. ¶ An improvement on the sample mean means $$V < \frac{\sigma^2}{n}.$$ No value of $\rho$ achieves this.
+a density that is zero elsewhere: Let $f(x) = x^2$ on the unit interval, and zero elsewhere. ¶ Thus $f(0.5) = 0.25$ and $f(2) = 0$.
+a likelihood rescaled in words: Let $L(p) = p^7(1-p)^3$. We rescale it to have maximum one. ¶ Then $L(0.7) = 1$.
+another loss under the same name: Let $\theta = T(F)$. Squared error is $L(\theta,a) = (\theta-a)^2$. ¶ Absolute error is $L(\theta,a) = |\theta-a|$.
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 
@@ -159,7 +181,10 @@ def test_a_new_letter_is_explained_by_the_formula_beside_it(tmp_path):
     assert [verdict(each) for each in entries_of(tmp_path, text)[1:]] == ["proved", "definition"]
 
 
-@pytest.mark.parametrize("words", ["with equality at", "with equality if and only if", "with the maximum at"])
+@pytest.mark.parametrize(
+    "words",
+    ["with equality at", "with equality if and only if", "with equality only in the case where", "with the maximum at"],
+)
 def test_a_bound_is_not_proved_at_the_point_that_its_own_sentence_names(words, tmp_path):
     text = rf"We have $$e^{{m^2/2 - mz}} \le e^{{-z^2/2}},$$ {words} $m = z$."
     assert verdict(entries_of(tmp_path, text)[0]) == "refuted"

@@ -119,6 +119,7 @@ class ReadChain:
         cues = self.cues
         is_conditional = cues.mood == "case" or cues.is_consequence or self.chain.word == "if"
         is_chosen = kind == "value" and cues.gives and cues.mood != "follows"
+        is_chosen = is_chosen or (kind == "value" and cues.qualifiers.is_optimum)
         return is_chosen or (kind in ("bound", "value") and is_conditional)
 
     def is_one_case(self, head: Formula) -> bool:
@@ -173,11 +174,16 @@ class ReadChain:
             return False  # it explains a letter of the formula beside it
         return previous.kind == "constraint" or self.chain.lead == "arrow" or self.cues.is_solving
 
+    def is_optimum(self, head: Formula) -> bool:
+        """Whether a letter that is in use gets its best value, which is only one of its values."""
+        is_plain = head.op == "sym" and not re.search("hat|_star", head.value)
+        return self.cues.qualifiers.is_optimum and is_plain and head.value in self.used
+
     def introduces(self, head: Formula) -> bool:
-        """Whether a name is new, and so is given no special value. In the prose it must be one such as c^*."""
+        """Whether a name is new, and so is given no special value. In the prose it must be a point, as in "at c^* = ..."."""
         if head.op != "sym" or head.value in self.used or self.chain.lead:
             return False
-        return not self.chain.maths.is_inline or head.value.endswith(("_star", "hat"))
+        return not self.chain.maths.is_inline or (head.value.endswith("_star") and self.cues.word == "at")
 
     def is_new(self, term: Formula, place: int) -> bool:
         """Whether a side is a name that nothing before it in its chain holds, and that has no definition."""

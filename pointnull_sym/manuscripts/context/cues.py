@@ -39,7 +39,7 @@ _CLAUSE = re.compile(
 _LEADING = re.compile(r"(^\W*|, |\b(and|but|while|that|so|thus|hence) )$", re.IGNORECASE)
 _THERE = re.compile(r" \$[^$]*\$,? (and there|at which point|in which case)\b")
 _SOLVED = re.compile(
-    r"=[^$]*\$,? (?:or|that is|i\.e\.|whence|which gives|giving|so that|or equivalently),?:? $"
+    r"=[^$]*\$,? (?:(?<=, )or|that is|i\.e\.|whence|which gives|giving|so that|or equivalently),?:? $"
     r"|\b[Ss]olving \$[^$]*=[^$]*\$ for \$[^$]*\$,? (?:gives|yields|we \w+):? $"
 )
 _CONTRAST = re.compile(
@@ -82,6 +82,7 @@ class Cues(NamedTuple):
     is_consequence: bool = False  # it is said to hold in the case with which its sentence opens
     gives: bool = False  # the rest of its sentence rests on it, as in "the choice $g = 1$ gives"
     is_solved: bool = False  # it may be the inline equation just before it, solved for a letter
+    word: str = ""  # that sets its mood
 
 
 class CueReader:
@@ -144,14 +145,14 @@ class CueReader:
         before, after = self.sentence(maths.place)
         leading = re.sub(r"\$[^$]*\$", "@", before).lower()
         words = re.sub(r"(?:@(?:,| and|, and)? ?)+$", "", leading)  # the cue for a list is that of its first item
-        moods = [found.lastgroup or "" for found in _CUES.finditer(words)]
+        cues = list(_CUES.finditer(words))
         variables = _VARIABLE.findall(self.prose[max(0, start - 300) : start])
         explains = start < self.where_until
         if not maths.is_inline and _WHERE.match(self.prose, maths.place.stop):
             following = bisect_right(self.sentences, maths.place.stop + 3)
             self.where_until = self.sentences[following] if following < len(self.sentences) else len(self.prose)
         in_theorem = self.heading(start)[1] in _THEOREMS
-        mood = moods[-1] if moods else ""
+        mood = (cues[-1].lastgroup or "") if cues else ""
         if not maths.is_inline and mood == "case" and re.search(r"\b(at|for|under) $", words):
             mood = ""
         is_main = _MAIN_CLAUSE.search(words) or (_OPENING_CASE.fullmatch(leading) and _CLOSES.match(after))
@@ -187,4 +188,5 @@ class CueReader:
             is_consequence,
             gives,
             is_solved,
+            cues[-1][0] if cues else "",
         )

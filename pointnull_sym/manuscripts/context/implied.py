@@ -157,7 +157,10 @@ def with_arguments(step: Step, facts: Facts) -> Step:
     def called(term: Formula) -> Formula:  # a derivative is to bind the argument, which subs would prevent
         return calls.get(term.value, term) if term.op == "sym" else term.map(called)
 
-    return step._replace(left=called(step.left), right=called(step.right)) if calls else step
+    if not calls:
+        return step
+    doubts = [] if step.cues.qualifiers.is_direct else [Doubt(f"{min(calls)} may be another function here", "decisive")]
+    return step._replace(left=called(step.left), right=called(step.right), doubts=(*step.doubts, *doubts))
 
 
 def with_masses(step: Step, glossary: Glossary, usage: Usage) -> Step:
@@ -205,6 +208,10 @@ def _as_ordinates(step: Step) -> tuple[Doubt, ...] | None:
     if all(any(re.fullmatch("[HM](cal)?_[1Aa]", str(given)) for given in each.args[1:]) for each in moments):
         return ()
     parts = (part for part in node("add", step.left, step.right).walk() if part.op == "div")
-    if len(moments) == 2 and any(set(part.args) == set(moments) for part in parts):
+    if (
+        len(moments) == 2
+        and "mixture" not in step.cues.qualifiers.topics
+        and any(set(part.args) == set(moments) for part in parts)
+    ):
         return (Doubt("its probabilities of events were taken for densities", "decisive"),)
     return None

@@ -14,13 +14,14 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
+_SCORES = ("U", "score")
 _OPTIMUM = re.compile(r"([A-Za-z]+?)(hat|_star|_opt(_rm)?|_m(in|ax)(_rm)?)?")
 
 
 def as_optimum(step: Step, model: Model) -> Step | None:
-    """As a root of the derivative of the last formula in its letter, or of the derivative that was just given."""
-    found = _OPTIMUM.fullmatch(step.left.value) if step.left.op == "sym" else None
-    if not found or step.relation != "==" or "optimum" not in step.cues.qualifiers.topics:
+    """As a root of the last formula in its letter, or of the derivative of that."""
+    found, point = _OPTIMUM.fullmatch(step.left.value) if step.left.op == "sym" else None, step.cues.qualifiers.point
+    if not found or step.relation != "==" or not point:
         return None
     name, names = found[1], names_in(step.right)
     stated = _last_formula(name, model) if names and name not in names else None
@@ -28,15 +29,18 @@ def as_optimum(step: Step, model: Model) -> Step | None:
         return None
     head = stated.head
     is_slope = head.op == "Derivative" and head.variable == sym(name) and head.body.op != "Derivative"
+    is_slope = is_slope or (head.op == "call" and head.value in _SCORES)
     if not is_slope and _ESTIMATE.fullmatch(step.left.value) and _likelihood(name, model) is not None:
         return None  # it is checked against that likelihood
     if not (is_slope or head.op in ("sym", "call", "E", "Var")):
         return None
-    slope = stated.body if is_slope else derivative(stated.body, name)
-    doubt = Doubt("it may be the optimum of something else", "grave")
+    slope = stated.body if is_slope or point == "zero" else derivative(stated.body, name)
+    doubt = Doubt("it may be a point of another formula", "grave")
     row = Fact("constraint", node("==", slope, 0), stated.position, stated.span, doubts=(*stated.doubts, doubt))
-    cues = step.cues._replace(mood="follows")
-    return step._replace(written=step.statement, left=sym(name), previous=row, cues=cues)
+    bend = derivative(slope, name).subs({name: step.right})
+    curvature = {"minimum": bend >= 0, "maximum": bend <= 0}.get(point)
+    step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"), curvature=curvature)
+    return step._replace(left=sym(name), previous=row)
 
 
 def _last_formula(name: str, model: Model) -> Fact | None:

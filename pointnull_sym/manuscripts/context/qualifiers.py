@@ -8,8 +8,9 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed", "optimum",
+    "unreal", "imposed", "mixture",
 ]  # fmt: skip
+Point = Literal["minimum", "maximum", "stationary", "zero", ""]
 
 _HYPOTHESIS = (
     r"(?P<lead>[Uu]nder|[Ii]f|[Ww]hen|[Aa]ssuming)(?: the)?(?: (?P<word>null|alternative)\b(?: hypothesis)?)?"
@@ -17,7 +18,9 @@ _HYPOTHESIS = (
     r"(?:(?P<false> (?:is|were) (?:false|not true|wrong|incorrect)| does not hold| fails)"
     r"|(?P<true> (?:is|were) (?:true|correct)| holds|,)|(?P<both> (?:and|or) \$ ?(?:H|M|\\mathcal)))?"
 )
-_UNDER_BEFORE = re.compile(rf"(?<!\$ )\b{_HYPOTHESIS}")  # straight after a formula it belongs to that one
+_UNDER_BEFORE = re.compile(
+    rf"(?<!\$ )(?<!than )(?<!unlike )(?<!\bas )\b{_HYPOTHESIS}"
+)  # straight after a formula it belongs to that one
 _UNDER_AFTER = re.compile(f" {_HYPOTHESIS}")
 _CLAUSE_START = re.compile(r"(^\W*|, |\b(and|but|while|that) )$")
 _NEW_CLAUSE = re.compile(r"\b(so|but|while|whereas|otherwise)\b")
@@ -26,7 +29,7 @@ _PLAIN = re.compile(
     r"then|hence|thus|so|therefore|consequently|we|get|have|obtain|find|observe|gives?|yields?|this|which|that|it"
     r"|follows|for|with|and|at|if|when|example|instance|e|g|is|are|to|equivalent|whose|the|roots?|solutions?"
     r"|positive|larger|smaller|solve|must|our|here|these|data|say|take|taking|one|finds|obtains|further|finally"
-    r"|there|only|merely"
+    r"|there|only|merely|its|differentiating"
 )
 _COUNTED = re.compile(r"@ (?!is\b|as\b)[a-z]+s\b")  # as in "$n = 25$ pumps"
 _DENIAL = re.compile(
@@ -41,12 +44,22 @@ _ASSERTING = re.compile(
 )
 _OPEN_BEFORE = re.compile(r"(\bunless|@,? or) $")
 _EQUALITY = re.compile(
-    r"\b(equality|equal sides|sharp|tight)( [a-z]+){0,5} (at|if|iff|when|for|case):? (@,? (and )?)*$"
+    r"\b(equality|equal sides|sharp|tight)( [a-z]+){0,6}"
+    r" (at|if|iff|when|for|case|where|requires|needs):? (@,? (and )?)*$"
 )
 _OPEN_AFTER = re.compile(r",? or @| (is (rejected|false|not true)|does not hold|fails)")
 _STATIONARY = re.compile(
     r"\b(Setting|Solving) \$[^$]*('|\\partial)[^$]*= ?0 ?\$( and solving)?,?( gives| yields| we \w+)?:? $"
 )
+_PLACE = r"( (is|are|occurs|attained|reached|achieved))* (is|are|at|by|for|when)"
+_TO_ZERO = r"( equal)? to (zero|0)( and solving)?,?( gives| yields| we \w+)?"
+_POINTS: dict[Point, str] = {
+    "minimum": rf"minim(um|i[sz]e[rd]){_PLACE}",
+    "maximum": rf"(maxim(um|i[sz]e[rd])|modes?|peaks){_PLACE}",
+    "stationary": rf"(optimal|best) \w+ is|(derivative|slope) vanishes (at|for|when)"
+    rf"|(sett|equat)ing the derivative{_TO_ZERO}",
+    "zero": rf"vanishes (at|for|when)|(sett|equat)ing (this|it){_TO_ZERO}",
+}
 _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9]*\.[0-9]+)")
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
@@ -67,10 +80,6 @@ _TOPICS: dict[Topic, str] = {
     "equivalent": r"equivalent(ly)?(?!.*@)",
     "event": r"(reject\w*|significant)\b[^@]*(if|for|when(ever)?)(?= $)",
     "denial": r"(no|not|never|cannot|whether)(?!.*@)",
-    "optimum": r"(m(in|ax)imi[sz]er|modes?|(optimal|best) \w+) (is|are)( at)?(?=:? $)"
-    r"|(m(in|ax)im(um|i[sz]ed)|vanishes|peaks)( (is|occurs|attained|reached|achieved))* (at|by|for|when)(?=:? $)"
-    r"|(setting|equating) (this|it|the derivative)( equal)? to (zero|0)( and solving)?,?"
-    r"( gives| yields| we \w+)?(?=:? $)",
     "unreal": r"(would|might|could)(?!.*@)",
     "imposed": r"(condition|constraint|requirement)s?\b.*\b(gives?|yields?|becomes?|reads)(?=:? $)",
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
@@ -103,6 +112,8 @@ class Qualifiers(NamedTuple):
     asserts: bool = False  # its sentence has nothing to say but that it is true
     is_open: bool = False  # it follows "unless", or is one of two alternatives, and so is not assumed
     is_equality_case: bool = False  # it says where an inequality is an equation, and so is not assumed either
+    point: Point = ""  # what the value of a letter is said to be, for a formula that the sentence does not name
+    is_optimum: bool = False  # the value is one of those, of whatever formula
     rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
 
@@ -115,14 +126,15 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"denial"}
     if re.search(r"\b(not|never|cannot|false|fails?)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
-    if _STATIONARY.search(before):
-        topics |= {"optimum"}
+    if re.search(r"\b(point mass|spike|mixture)", nearby[-600:]):
+        topics |= {"mixture"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
     is_plain = _is_plain(leading)
     cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
+    point, is_optimum = _point(before, leading)
     letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
     fixed = frozenset(LETTERS.get(each, each) for each in letters)
     return Qualifiers(
@@ -139,8 +151,20 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
         is_open=bool(_OPEN_BEFORE.search(leading) or _OPEN_AFTER.match(trailing)),
         is_equality_case=bool(_EQUALITY.search(leading)),
+        point=point,
+        is_optimum=is_optimum,
         rough=frozenset(_ROUGH.findall(nearby[-400:])),
     )
+
+
+def _point(before: str, leading: str) -> tuple[Point, bool]:
+    if _STATIONARY.search(before):
+        return "stationary", True
+    clause = leading.rpartition("@")[2]
+    for point, words in _POINTS.items():
+        if found := re.search(rf"\b(?:{words}):? $", clause):
+            return point if _is_plain(clause[: found.start()]) else "", True
+    return "", False
 
 
 def _is_plain(words: str) -> bool:

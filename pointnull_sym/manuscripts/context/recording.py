@@ -98,6 +98,7 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
     last = read.terms[-1].formula
     if (
         last is not None
+        and not read.is_optimum(head)
         and not last.is_statement
         and (set(kinds) <= {*EQUALS} or (len(kinds) == 1 and kinds[0] in RELATIONS))
     ):
@@ -144,8 +145,9 @@ def _versions(read: ReadChain, head: Formula) -> Iterator[Fact]:
         is_case = is_case or (body.op == "sym" and not (str(head).endswith("hat") and body.value.endswith("bar")))
         is_case = is_case or (read.cues.is_consequence and not read.is_special_case(head))
         is_case = is_case and not (read.introduces(head) and len(body.symbols) > 1)
+        is_chosen = read.is_optimum(head)
         is_value = (head.op != "call" or (is_entry(head) and is_number(body))) and (
-            (is_case and read.is_assumed) or is_number(body) or read.solves(head)
+            (is_case and read.is_assumed) or is_chosen or is_number(body) or read.solves(head)
         )
         statement = node("==", head, body)
         if is_defined and head.op == "log":

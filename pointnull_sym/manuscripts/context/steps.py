@@ -35,6 +35,7 @@ class Step(NamedTuple):
     is_equivalent: bool = False  # it is the latter
     written: Formula | None = None  # the statement to show, if the sides are not the author's
     neighbours: tuple[Formula | None, Formula | None] = (None, None)  # the sides before and after it in its chain
+    curvature: Formula | None = None  # of the formula whose maximum or minimum it is said to be
     is_left_settled: bool = False  # the link before has shown where the products in its left side end
     is_right_settled: bool = False  # this link has shown that of its right side
     follows_a_proof: bool = False  # the link before it in its sentence is proved
@@ -70,8 +71,8 @@ class Step(NamedTuple):
 
     @property
     def is_optimum(self) -> bool:
-        """Whether the equation before it says that a derivative vanishes, and was made for it."""
-        return "optimum" in self.cues.qualifiers.topics and self.written is not None
+        """Whether the equation before it was made for it, from a formula that is to vanish or to be stationary."""
+        return bool(self.cues.qualifiers.point) and self.written is not None
 
     @property
     def statement(self) -> Formula:

@@ -110,7 +110,7 @@ class _Builder:
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
         if self.plan.root and (row := self.step.previous) is not None:
-            what = "the derivative vanishes there" if self.step.is_optimum else "the value solves it"
+            what = "the derivative vanishes there" if self.step.curvature is not None else "the value solves it"
             notes.append(row.assumption._replace(why=f"what is checked is that {what}"))
         used = [each for fact in expansion.used for each in (fact, *fact.sources)]
         shown = [each.assumption for each in dict.fromkeys((*used, *(fact for fact, _ in stated)))]

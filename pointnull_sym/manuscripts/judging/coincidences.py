@@ -32,7 +32,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     is_later, plan = step.role == "later", attempt.plan
     if step.relation in ORDERS or (not is_later and step.cues.mood == "case"):
         return set()
-    if not (plan.premises or has_densities(question)) and any(map(is_name, (attempt.left, attempt.right))):
+    if not (plan.premises or plan.root or has_densities(question)) and any(map(is_name, (attempt.left, attempt.right))):
         return set()  # it gives a name its meaning
     if not plan.random and set(moments_in(attempt.left)) != set(moments_in(attempt.right)):
         return set()  # a moment whose value is not known may have the very value that it is given here
@@ -67,10 +67,10 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):
-        own = key_of(step.left) if step.role == "named" else None  # of which it may be a variant
-        is_worked_out = not step.is_supposed and any(
-            each.span and key_of(each.head) != own for each in attempt.substituted
-        )
+        defined = {key_of(each.head) for each in attempt.substituted if each.span}
+        if step.role == "named":  # it may be a variant of its own earlier formula
+            defined &= names_in(step.right) - names_in(step.left)
+        is_worked_out = bool(defined) and not step.is_supposed
         is_worked_out = is_worked_out and names_in(step.left).isdisjoint(question.glossary.densities)
         kinds &= {*_NUMERALS, "factor", "power"} if plan.random or is_worked_out else {*_NUMERALS, "factor"}
     if not (is_later or step.claimed or plan.random or has_densities(question)) and is_short(step):

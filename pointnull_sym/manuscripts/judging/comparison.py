@@ -2,7 +2,7 @@
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -28,9 +28,9 @@ def is_linear(term: Formula) -> bool:
 
 
 def is_function_value(step: Step) -> bool:
-    """As f(2) = 0.3 is, unless it is supposed."""
+    """As f(2) = 0.3 is, unless it is supposed. A 0 or a 1 may come from a range or a scale in words."""
     is_call = step.left.op == "call" and not is_entry(step.left) and bool(step.left.args)
-    return is_call and not step.statement.symbols and not step.is_supposed
+    return is_call and not step.statement.symbols and not step.is_supposed and step.right not in (num(0), num(1))
 
 
 def is_one_case(step: Step, attempt: Attempt) -> bool:

@@ -163,7 +163,9 @@ def _is_general(step: Step, each: Attempt) -> bool:
     """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
     qualifiers, is_later = step.cues.qualifiers, step.role == "later"
     has_stated_signs = any(fact.kind == "bound" for fact in each.facts)  # which its words may reverse
-    is_asserted = qualifiers.asserts or (not step.is_inline and (is_later or not has_stated_signs))
+    is_asserted = qualifiers.asserts or (
+        not step.is_inline and (is_later or (qualifiers.is_direct and not has_stated_signs))
+    )
     is_variant = not is_later and (step.cues.contrasts or "variant" in qualifiers.topics)
     if not is_asserted or is_variant or step.is_supposed or "inexact" in qualifiers.topics:
         return False

@@ -166,6 +166,10 @@ class _Trial(Inquiry):
                 return self.result(
                     "unknown", each, None, "it follows from the row before, but the converse was not proved"
                 )
+        if step.curvature is not None and not sampled(Goal(each.goal.given, step.curvature)).holds:
+            return self.result(
+                "unknown", each, None, "the derivative vanishes there, but it may be another kind of point"
+            )
         if each.plan.root and "one root" in step.cues.qualifiers.topics and not step.is_optimum:
             return self.result("unknown", each, None, "it solves the equation, but which root it is was not checked")
         heads = (key_of(step.left), key_of(step.left.args[0]) if step.left.op == "log" else None)
