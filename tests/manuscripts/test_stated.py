@@ -128,6 +128,7 @@ what an improvement would mean: Let $V = \sigma^2(1+\rho^2)/n$. ¶ An improvemen
 a density that is zero elsewhere: Let $f(x) = x^2$ on the unit interval, and zero elsewhere. ¶ Thus $f(0.5) = 0.25$ and $f(2) = 0$.
 a likelihood rescaled in words: Let $L(p) = p^7(1-p)^3$. We rescale it to have maximum one. ¶ Then $L(0.7) = 1$.
 another loss under the same name: Let $\theta = T(F)$. Squared error is $L(\theta,a) = (\theta-a)^2$. ¶ Absolute error is $L(\theta,a) = |\theta-a|$.
+a number in an unknown case: Let $$F(x) = \begin{cases} s/2 & x < c \\ s & x \ge c \end{cases}$$ ¶ We have $F(100) = F(1/2)$.
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

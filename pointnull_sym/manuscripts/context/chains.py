@@ -180,7 +180,7 @@ class ReadChain:
         return self.cues.qualifiers.is_optimum and is_plain and head.value in self.used
 
     def introduces(self, head: Formula) -> bool:
-        """Whether a name is new, and so is given no special value. In the prose it must be a point, as in "at c^* = ..."."""
+        """Whether a name is new, and so is given no special value. In the prose that takes an "at" and a star."""
         if head.op != "sym" or head.value in self.used or self.chain.lead:
             return False
         return not self.chain.maths.is_inline or (head.value.endswith("_star") and self.cues.word == "at")

@@ -49,6 +49,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     has_cases = any(part.op in ("Min", "Max", "Piecewise") for part in (step.left + step.right).walk())
     if has_cases and one_sided(question, attempt):
         return set()  # a change may only put both sides into a case in which those names do not matter
+    if not step.statement.symbols and any(part.op == "Piecewise" for part in (attempt.left + attempt.right).walk()):
+        return set()  # nor does a number show in which case of a definition it lies
     if doubts.borrowed(step, attempt) and not (names_in(attempt.left) and names_in(attempt.right)):
         return set()
     if doubts.borrowed(step, attempt) and is_later and step.right.op == "sym":

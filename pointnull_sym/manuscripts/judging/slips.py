@@ -76,8 +76,7 @@ def mends(question: Question, changed: Step, false: Reading) -> bool:
             return False
         goal = attempt(question, false.attempt.plan).goal
         has_counts = any(each.op == "integer" for each in goal.given)  # small integers agree by chance
-        has_cases = any(part.op == "Piecewise" for part in goal.claim.walk())
-        found = sampled(goal, 8 if has_counts or has_cases else 3)
+        found = sampled(goal, 8 if has_counts else 3)
         return bool(found.holds and not found.fails)
     return False
 
