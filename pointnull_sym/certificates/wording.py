@@ -63,11 +63,12 @@ def _exact(formula: Formula, wholes: Given, *, strictly: bool = False, real: boo
 def _finite(formula: Formula, real: bool) -> Formula:
     """If `real`, and inside what is compared with oo, a part that may be infinite counts only where it is real."""
     if formula.op in REAL_ONLY:
-        return formula
+        return formula.map(partial(_finite, real=False))
     if against_infinity(formula):
         return formula.map(lambda side: side.map(partial(_finite, real=True)))
     if real and _may_be_infinite(formula):
-        return node("Piecewise", formula.map(partial(_finite, real=False)), node("Defined", formula))
+        inner = formula.map(partial(_finite, real=False))
+        return node("Piecewise", inner, node("Defined", inner))
     return formula.map(partial(_finite, real=real))
 
 

@@ -344,6 +344,8 @@ class Reader(Tokens):
         formula, depth = self.relation(), self.depth
         self.expect(",")
         ranges = self.listed(lambda: self.group(3, "a range (symbol, from, to)"))
+        if len(ranges) > 3 and name in ("Root", "ArgMax", "ArgMin"):  # nested, they would not be the joint solution
+            self.fail(f"{name} is one number, so it takes one range; for a joint optimum, put Sup or Inf inside it", at)
         for start in range(0, len(ranges), 3):
             self.deeper()
             formula = self.build(at, name, formula, *ranges[start : start + 3])

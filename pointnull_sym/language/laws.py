@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula import densities
-from pointnull_sym.formula.conditions import between, body_at
+from pointnull_sym.formula.conditions import between, body_at, has_infinite_side, may_diverge
 from pointnull_sym.formula.operators import OF_A_LAW
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, branches, conjuncts, has_binder, infinity, node
 from pointnull_sym.kernel.goals import Given, Goal, extended
@@ -27,6 +27,9 @@ def settled(goal: Goal) -> Goal:
     if not any(map(_has_cases, (goal.claim, *goal.given))):
         return goal
     known = extended((), *(each for each in goal.given if not _has_cases(each)))
+    if any(has_infinite_side(part) for each in goal.given for part in each.walk()):
+        # The assumptions may then allow B to be infinite, but to the kernel r == 1/B says that r is not 0.
+        known = tuple(each for each in known if not any(map(may_diverge, each.walk())))
     with closing(Settler()) as settler:
         return Goal(tuple(settler.settled(each, known) for each in goal.given), settler.settled(goal.claim, known))
 

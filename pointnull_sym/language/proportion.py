@@ -1,7 +1,7 @@
 """Proportional(f, g, t): there is a c > 0, free of t, such that f == c*g at each t that the assumptions allow."""
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.conditions import equal
+from pointnull_sym.formula.conditions import equal, may_diverge
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, node
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language.variables import equations_in
@@ -62,10 +62,12 @@ def _twins(variables: tuple[Formula, ...], taken: list[Formula]) -> dict[str, Fo
 
 
 def _claimed(proportion: Formula, twins: dict[str, Formula]) -> Formula:
-    """The two sides have one sign at every point, and the same ratio at any two."""
+    """The two sides are real and have one sign at every point, and the same ratio at any two."""
     f, g = proportion.args[:2]
     same_sign = node("Or", f * g > 0, node("And", equal(f, 0), equal(g, 0)))
-    return node("And", equal(f * g.subs(twins), f.subs(twins) * g), same_sign)
+    # An infinite side would make both products infinite, whatever the other side is. But 0*oo has no value.
+    real = [equal(0 * side, 0) for side in (f, g) if any(map(may_diverge, side.walk()))]
+    return node("And", equal(f * g.subs(twins), f.subs(twins) * g), same_sign, *real)
 
 
 def _assumed(proportion: Formula, allowed: list[Formula], constant: Formula) -> Formula:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pointnull_sym import work
-from pointnull_sym.errors import InputError
+from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, node, sym
@@ -28,7 +28,7 @@ from pointnull_sym.proof.chains import Claim, Hints, mistake
 from pointnull_sym.proof.consistency import Assumptions
 from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.decide import Method, Trial
-from pointnull_sym.proof.divergences import assumptions_as_read
+from pointnull_sym.proof.divergences import assumptions_as_read, check_denials
 from pointnull_sym.proof.examples import Assignment, Examples
 from pointnull_sym.proof.scope import FileScope
 from pointnull_sym.proof.tactics.attempts import first
@@ -54,7 +54,10 @@ def _trial(claim: Claim, goal: Goal, replay: Replay, method: Method) -> Trial:
 
 
 def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | None]:
-    """A lemma is taken on trust, unless a glance refutes it: then it was miscopied."""
+    """A lemma is taken on trust, unless a glance refutes it: then it was miscopied.
+
+    Nor is it trusted if the kernel would take more from it than its author, who reads it in the extended reals.
+    """
 
     def trusted(search: Search, goal: Goal) -> Proof:
         raise Stuck("it is cited")
@@ -63,8 +66,13 @@ def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | N
     trial = _trial(claim, claim.goal(), Replay(), trusted)
     with work.allowance(min(seconds, GLANCE_SECONDS)):
         outcome = trial.outcome()
-    if isinstance(outcome, Refutation):
+    if trial.is_doubtful or isinstance(outcome, Refutation):
         return Checked(_as_written(trial.judgement(outcome, digits, {}), claim.scope, claim.statement), []), None
+    try:
+        with work.allowance(seconds):
+            check_denials(trial.search.but(effort=0), trial.asked.given, trial.asked.given)
+    except (Undecided, work.OutOfWork):
+        return Checked(Judgement(trial.goal, "unknown", "a part of what it compares with oo may be infinite"), []), None
     theorem = citing(Lemma(claim.title, claim.source, trial.goal, claim.introduces))
     return Checked(Judgement(trial.goal, "conditional", "citation"), []), theorem
 

@@ -19,7 +19,6 @@ from pointnull_sym.proof.tactics.strategy import new_search
 from pointnull_sym.proof.verdicts import Judgement
 
 SHARE = 0.15  # of the work, for a first look for an example, and again for a contradiction
-NOTE_SECONDS = 0.2  # of counted work, for telling what the assumptions take to be finite
 PLACES = ((0, 1), (-1, 2), (-2, 10), (-10, 1000))  # where arbitrary functions are looked at, a pair at a time
 
 
@@ -36,8 +35,7 @@ class Assumptions:
                 self._example = examples.find(given, suggestion)
             if self._example is None:
                 _refuse_if_contradictory(given)
-            with stage(NOTE_SECONDS):
-                self._finite = taken_as_finite(examples.search.but(effort=0), given)
+            self._finite = taken_as_finite(examples.search.but(effort=0), given)
 
     def can_be_met(self) -> bool:
         """False says nothing. The longer search is made only now, when a proof depends on it."""
@@ -84,9 +82,8 @@ def _refuse_if_contradictory(given: Given) -> None:
     message = f"the assumptions are contradictory: no values meet {' and '.join(map(str, given))}"
     if any(PI in each.walk() and not each.symbols and not has_binder(each) for each in given):
         message += r" (pi is the constant; call a probability pi0, or \pi_0 in LaTeX)"
-    with stage(NOTE_SECONDS):
-        for binder in taken_as_finite(search, given)[:1]:
-            message += f" ({binder!s} is taken to be finite, since it is not compared with oo)"
+    for binder in taken_as_finite(search, given)[:1]:
+        message += f" ({binder!s} is taken to be finite, since it is not compared with oo)"
     raise InputError(message)
 
 

@@ -57,6 +57,7 @@ class Trial:
         self.witnesses: WitnessSearch | None = None
         self._searches: dict[Goal, WitnessSearch] = {}
         self.late = False
+        self.is_doubtful = False  # with no outcome: whether the kernel had one, which may not hold for a reader
 
     def outcome(self, *, refute_first: bool = True, opening: Stage | None = None) -> Outcome | None:
         """A proof or a refutation of `goal` that has been replayed, if one is found with the work that is left.
@@ -67,7 +68,7 @@ class Trial:
             found = self.in_stages(refute_first, opening)
             if found is None:
                 return None
-            search = self.search.but(effort=0)
+            search, self.is_doubtful = self.search.but(effort=0), True
             try:
                 with work.allowance(work.left()):
                     divergences.check_comparisons(search, self.asked, found)

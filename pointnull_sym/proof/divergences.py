@@ -1,4 +1,17 @@
-"""Which divergences a goal must allow for, so that no claim is refuted merely because something in it is infinite."""
+"""Which divergences a goal must allow for, so that the kernel's verdict is also true in the extended reals.
+
+Where the kernel gives a term a value, or a statement a truth value, a reader gives it the same one. The exception is a
+comparison with oo, which the kernel denies of a binder with an infinite part. And where the kernel gives none, a reader
+may: `restated` supplies that, except for a hidden part. So each statement is relied on in one direction.
+
+- True to the kernel, so true to a reader: a proved claim, the assumptions at a witness, and those of a lemma in use.
+  Only such a denial can break this, and then the answer is unknown.
+- True to a reader, so true to the kernel: a refuted claim, the assumptions of a proof, and what a lemma claims. This
+  needs every divergence allowed for, and no hidden part infinite. For a refuted claim that is proved at the witness.
+  The others take what is left to be finite, by the convention of docs/formulas.md; `taken_as_finite` lists it.
+
+A derivation's lines and its `using` hand on only the kernel's theorems, so they need nothing more.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,8 +22,8 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import REAL_ONLY, against_infinity, equal, has_infinite_side, may_diverge
-from pointnull_sym.formula.labels import has_any_law
-from pointnull_sym.formula.operators import LINEAR_BINDERS
+from pointnull_sym.formula.labels import folded, has_any_law
+from pointnull_sym.formula.operators import LINEAR_BINDERS, RELATIONS
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, OO, QUANTIFIERS, Formula, all_of, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Refutation, extended
@@ -19,9 +32,11 @@ from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown
 from pointnull_sym.proof.extended_reals import Divergences, divergences_of, is_opaque, restated
 from pointnull_sym.proof.samples import Sampler, evaluable, literal, truth_at
+from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.integrals import trouble_spots
 from pointnull_sym.proof.tactics.search import Search
 
+NOTE_SECONDS = 0.2  # of counted work, for telling what the assumptions take to be finite
 WIDTHS = (Fraction(1, 10**9), Fraction(1, 10**100))  # of a stretch on which a body may have no value
 
 Prover = Callable[[Formula], bool]  # true only of a statement that has a proof that replays
@@ -63,6 +78,14 @@ def _binders(part: Occurrence) -> Iterator[Occurrence]:
             yield from _binders(child)
 
 
+def _hidden(part: Occurrence) -> Iterator[Occurrence]:
+    """The parts that may diverge, at any depth, which the translation does not reach."""
+    if may_diverge(part.formula) and not part.covered:
+        yield part
+    for child in part.children() if part.formula.op not in REAL_ONLY else ():
+        yield from _hidden(child)
+
+
 def _is_nested(binder: Formula) -> bool:
     return any(may_diverge(part) for arg in binder.args for part in arg.walk())
 
@@ -99,12 +122,24 @@ def check_comparisons(search: Search, goal: Goal, outcome: Proof | Refutation) -
         for side in _compared([goal.claim], denied=True):
             _check_has_value(side, holds)
         return
-    for side in _compared([goal.claim], denied=True):
+    check_denials(search, given, [goal.claim])
+    for side in _compared((each for each in given if not _says_finite(each)), denied=False):
+        _check_parts(side, partial(shown, search, _certain(given)))
+
+
+def check_denials(search: Search, given: Given, statements: Iterable[Formula]) -> None:
+    """That a reader takes these to be true wherever the kernel does, under the assumptions. Raises Undecided."""
+    for side in _compared(statements, denied=True):
         _check_parts(side, partial(shown, search, assumptions_as_read(given)))
-    for condition in (each for each in given if not _says_finite(each)):
-        for side in _compared([condition], denied=False):
-            others = assumptions_as_read(tuple(each for each in given if each != condition))
-            _check_parts(side, partial(shown, search, others))
+
+
+def _certain(given: Given) -> Given:
+    """What the assumptions say with nothing taken to be finite. Otherwise two of them could vouch for each other."""
+    found = []
+    for whole in (each for each in map(Occurrence, given) if not any(_hidden(each))):
+        with suppress(Undecided):
+            found.append(restated(whole.formula, _every_divergence(whole)))
+    return extended((), *found)
 
 
 def _says_finite(assumption: Formula) -> bool:
@@ -170,22 +205,39 @@ def assumptions_as_read(given: Given) -> Given:
 
 
 def taken_as_finite(search: Search, given: Given) -> list[Formula]:
-    """The parts of assumptions that might have met them by diverging. That moments exist is said elsewhere."""
-    found = []
-    for condition in given:
-        others = tuple(each for each in given if each != condition)
-        for binder in dict.fromkeys(
-            part.formula for part in _binders(Occurrence(condition)) if part.formula.op != "Mean"
-        ):
-            left_out = [each for each in divergences_of(binder) if each not in condition.walk()]
-            if _matter(condition, left_out) and not search.can(others, node("Defined", binder)):
-                found.append(binder)
-    return list(dict.fromkeys(found))
+    """The parts of assumptions, as they are read, that might have met them by diverging."""
+    ruled_out = {each for assumption in given for each in _ruled_out(assumption)}
+    parts = (part for each in given for part in _left_out(each))
+    found = [part for part in parts if part.bound or not ruled_out.issuperset(divergences_of(part.formula))]
+    with stage(NOTE_SECONDS):  # if the work runs out, too many are listed
+        for part in list(found):
+            if part.always(partial(search.can, _certain(given)), node("Defined", part.formula)):
+                found.remove(part)
+    return list(dict.fromkeys(part.formula for part in found))
 
 
-def _matter(statement: Formula, divergences: Divergences) -> bool:
+def _ruled_out(assumption: Formula) -> set[Formula]:
+    """The divergences at which a relation cannot hold, as B == oo is for B < 5."""
+    whole = Occurrence(assumption)
+    every = _every_divergence(whole) if assumption.op in RELATIONS and not any(_hidden(whole)) else set()
+    return {each for each in every if not _matter(assumption, every, beyond=every - {each})}
+
+
+def _left_out(assumption: Formula) -> Iterator[Occurrence]:
+    """A probability is always finite. Two parts may matter only together, as they do in B == C."""
+    whole = Occurrence(assumption)
+    parts = [part for part in dict.fromkeys((*_binders(whole), *_hidden(whole))) if folded(part.formula).op != "P"]
+    allowed = {side.formula for side in _compared([assumption], denied=False)}
+    every = {each for part in parts for each in divergences_of(part.formula)}
+    for part in parts:
+        rest = every.difference(divergences_of(part.formula))
+        if not part.covered or (part.formula not in allowed and _matter(assumption, every, beyond=rest)):
+            yield part
+
+
+def _matter(statement: Formula, divergences: Divergences, beyond: Divergences = ()) -> bool:
     with suppress(Undecided):
-        return restated(statement, divergences) != statement
+        return restated(statement, divergences) != restated(statement, beyond)
     return True
 
 

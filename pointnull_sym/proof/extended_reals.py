@@ -74,7 +74,7 @@ def restated(statement: Formula, divergences: Divergences, *, true: bool = True)
 
 def is_opaque(formula: Formula) -> bool:
     """Whether the translation does not look inside it."""
-    return formula.op in ("Piecewise", "integer", "Defined") or formula.op in BINDERS.keys() - QUANTIFIERS
+    return formula.op in ("Piecewise", "integer", "Defined", "Draw") or formula.op in BINDERS.keys() - QUANTIFIERS
 
 
 def _relation(relation: Formula, divergences: Divergences) -> Formula:

@@ -2,7 +2,10 @@
 
 import pytest
 
-from pointnull_sym import Derivation, Undecided, Undefined, derive, evaluate, prove
+from pointnull_sym import Derivation, InputError, Undecided, Undefined, derive, evaluate, prove
+from pointnull_sym.certificates.wording import as_proved
+from pointnull_sym.formula.reader import read
+from pointnull_sym.kernel.proofs import Goal
 
 HARMONIC, ROOTS = "Sum(1/k, (k, 1, oo))", "Sum(1/sqrt(k), (k, 1, oo))"
 CASES = [
@@ -54,6 +57,7 @@ HEAVY, LIGHT = ["X ~ Uniform(0, 1)", "Y ~ Pareto(1, 1)"], ["X ~ Uniform(0, 1)", 
         (f"Defined({POWER})", [f"E(X + {POWER}) == oo", "X ~ Pareto(1, 1)"], "proved"),
         (f"Defined({POWER})", [f"E(X + {POWER}) >= oo", "X ~ Pareto(1, 1)"], "proved"),
         (f"Defined({POWER})", [f"Piecewise(({POWER}, a < 5), (1, True)) <= oo"], "proved"),
+        (f"Defined({POWER})", [f"0 < Piecewise(({POWER}, a < 5), (1, True)) <= oo", "a < 5"], "proved"),
         # The witness gives a value to the free k, and none to the bound one.
         ("Sum(Integral(x**(-k), (x, 0, 1)), (k, 1, 2)) > k", ["k == 0"], "refuted"),
         ("Product(Sum(1/j**k, (j, 1, oo)), (k, 1, 1)) > k", ["k > 2"], "refuted"),
@@ -143,3 +147,86 @@ def test_a_limit_along_the_integers_says_nothing_of_a_function_between_them():
     paper.claim("whole", "", "Limit(f(n), n, oo) < 1", given=["integer(n)", "Limit(f(n), n, oo) == 0"])
     real, whole = (claim["verdict"] for claim in paper.check().json()["claims"])
     assert real != "proved" and whole == "proved"
+
+
+OTHER = "Integral(t**b, (t, 0, 1))"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "finite"),
+    [
+        (f"Defined({POWER})", [f"Piecewise(({POWER}, a < 5), (1, True)) > 0", "a < 5"], [POWER]),
+        (f"Defined({POWER})", [f"{POWER} > 0", f"{POWER} > 1/2"], [POWER]),
+        (f"Defined({POWER})", [f"{POWER} == {OTHER}"], [POWER, OTHER]),
+        ("E(X) < oo", ["Random(X)", "E(X) > 0"], ["E(X)"]),
+        ("E(X) < oo", ["X ~ Pareto(1, a)", "E(X) > 1"], ["E(X)"]),
+        ("a**2 >= 0", [f"Integral(x/{POWER}, (x, 0, 1)) < oo", "a == 0"], []),
+        (f"Defined({POWER})", [f"0 < {POWER} < 5"], []),
+        (f"Defined({POWER})", [f"0 < {POWER} < oo"], []),
+        (f"Defined({POWER})", [f"{POWER} == 1"], []),
+        ("E(2*X) > 0", ["Random(X)", "E(X) > 0", "E(X) == m"], []),
+        ("Var(X) >= 0", ["Random(X)", "0 < Var(X) < oo"], []),
+        ("P(Not(A)) < 1", ["P(A) > 0"], []),
+    ],
+)
+def test_a_result_lists_just_what_its_assumptions_take_to_be_finite(claim, given, finite):
+    found = prove(claim, given, timeout=30).json()
+    assert found["verdict"] == "proved" and found.get("taken_as_finite", []) == finite
+
+
+@pytest.mark.parametrize(
+    ("sides", "verdict"),
+    [
+        (f"{HARMONIC}*t, exp(-t)", "refuted"),
+        ("t**2, Integral(t/s, (s, 0, 1))", "refuted"),
+        ("Integral(t*s, (s, 0, 1)), t", "proved"),
+        (f"t + 1/{HARMONIC}, t", "proved"),
+    ],
+)
+def test_an_infinite_side_is_not_proportional_to_a_real_one(sides, verdict):
+    assert prove(f"Proportional({sides}, t)", "t > 0", timeout=30).verdict == verdict
+
+
+def test_the_cases_of_a_density_are_kept_where_an_infinite_part_reaches_them():
+    """At a = -1 the rate is 0."""
+    given = [f"0 < {POWER} <= oo", f"r == 1/{POWER}"]
+    assert prove("pdf(Exponential(r), 1) == r*exp(-r)", given, timeout=5).verdict != "proved"
+
+
+def test_the_infinite_end_of_a_law_is_not_taken_for_an_argument():
+    claim, given = "E(Y) >= 0", ["X ~ Truncated(Normal(0, 1), 0, oo)", "Random(Y)", "Y >= X"]
+    found = prove(claim, given, timeout=5)
+    assert found.verdict == "proved" or found.lacks_example
+
+
+SHIFTED = f"Integral(x + {POWER}, (x, 0, 1))"
+
+
+@pytest.mark.parametrize(
+    ("lemma", "assumed", "used"),
+    [
+        (f"Piecewise(({POWER}, a < 5), (1, True)) > 0", [], f"Defined({POWER})"),
+        ("a > -1", [f"{SHIFTED} != oo"], f"Implies({SHIFTED} != oo, a > -1)"),
+    ],
+)
+def test_a_true_lemma_with_an_infinite_part_is_not_taken_in_a_false_sense(lemma, assumed, used):
+    paper = Derivation("Lemmas")
+    paper.claim("use", "", used, given="a < 5", using=paper.cite("lemma", lemma, given=assumed, source="A book"))
+    assert {claim["verdict"] for claim in paper.check().json()["claims"]} == {"unknown"}
+
+
+@pytest.mark.parametrize("solver", ["ArgMax", "ArgMin", "Root"])
+def test_a_solution_over_two_ranges_is_refused(solver):
+    with pytest.raises(InputError, match="takes one range"):
+        prove(f"{solver}(-(x - y*(1 - y))**2 - (y - 1/4)**2, (x, -1, 1), (y, 0, 1)) == 1/2")
+
+
+def test_one_coordinate_of_a_joint_maximum_is_found_through_a_supremum():
+    assert (
+        prove("ArgMax(Sup(-(x - y)**2 - (y - 1)**2, (x, -oo, oo)), (y, -oo, oo)) == 1", timeout=30).verdict == "proved"
+    )
+
+
+def test_a_certificate_words_a_comparison_with_oo_even_inside_defined():
+    claim = read(f"Defined(Piecewise((1, Integral(x*{HARMONIC}, (x, 0, 1)) != oo)))")
+    assert f"x*Piecewise(({HARMONIC}, Defined({HARMONIC})))" in str(as_proved(Goal((), claim)).claim)
