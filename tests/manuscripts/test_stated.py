@@ -129,6 +129,8 @@ a density that is zero elsewhere: Let $f(x) = x^2$ on the unit interval, and zer
 a likelihood rescaled in words: Let $L(p) = p^7(1-p)^3$. We rescale it to have maximum one. ¶ Then $L(0.7) = 1$.
 another loss under the same name: Let $\theta = T(F)$. Squared error is $L(\theta,a) = (\theta-a)^2$. ¶ Absolute error is $L(\theta,a) = |\theta-a|$.
 a number in an unknown case: Let $$F(x) = \begin{cases} s/2 & x < c \\ s & x \ge c \end{cases}$$ ¶ We have $F(100) = F(1/2)$.
+an equation from the section on another case: For a fair coin, $$u_k - u_{k-1} = u_{k+1} - u_k.$$ ¶ ## A biased coin ¶ Let $q = 1-p$. Now we have $$q(u_k - u_{k-1}) = p(u_{k+1} - u_k).$$
+a symmetric function: Let $r(i,j) = w(j)/w(i)$. ¶ Then $$A = Q(i,j)\,r(i,j) = Q(j,i)\frac{w(j)}{w(i)}$$
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

@@ -72,6 +72,9 @@ def _new_meaning(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may give the name a new meaning in this section"
     if step.role == "named" and step.left.op == "call" and any(fact.body == step.right for fact in own):
         yield "it is the same formula, as a function of another of its letters"
+    terms = (fact for fact in attempt.substituted if fact.span and fact.head.op in ("add", "mul", "div"))
+    if any(_is_distant(fact, step) for fact in terms):
+        yield "it rests on an equation of another section, which may be about another case"
     if reason := _in_a_calculation(step, attempt):
         yield reason
 
@@ -138,6 +141,13 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may be the limit with which its chain starts"
     if any(_has_antiderivative(part) for side in sides for part in side.walk()):
         yield "an integral with no range may be an antiderivative"
+    pairs = [
+        part for part in node("add", *sides).walk() if part.op == "call" and len(set(part.args)) == len(part.args) == 2
+    ]
+    if any(
+        Formula("call", each.args[::-1], each.value) in pairs for each in pairs if each.value not in glossary.densities
+    ):
+        yield "one of its functions may be symmetric"
     if any(name.endswith("_first") for name in step.left.symbols ^ step.right.symbols):
         yield "the range of a sum is not stated"
     calls = (part.value for part in node("add", *sides).walk() if part.op == "call" and not is_entry(part))
