@@ -3,6 +3,7 @@
 A slip moves that threshold. Sample points would seldom fall in the gap, and one row may well imply the other.
 """
 
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import node
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.facts import Fact
@@ -13,12 +14,10 @@ from pointnull_sym.manuscripts.judging.plans import ALL
 from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading
 
-_ORDERS = ("<", "<=", ">", ">=")
-
 
 def is_loose(step: Step) -> bool:
     """Whether a threshold may move from row to row: it is a whole number, or some constant, or only has to suffice."""
-    if step.previous is None or step.relation not in _ORDERS:
+    if step.previous is None or step.relation not in ORDERS:
         return False
     sides, names = {step.left, step.right}, step.left.symbols | step.right.symbols
     is_count = names <= set("nNkm") or any(
@@ -31,7 +30,7 @@ def is_loose(step: Step) -> bool:
 def as_equations(question: Question) -> Question | None:
     """With an equals sign in both rows, if they are such inequalities."""
     step, row = question.step, question.step.previous
-    if row is None or not step.is_reversible or step.relation not in _ORDERS or row.statement.op not in _ORDERS:
+    if row is None or not step.is_reversible or step.relation not in ORDERS or row.statement.op not in ORDERS:
         return None
     if is_loose(step):
         return None
