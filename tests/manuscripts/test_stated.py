@@ -131,6 +131,8 @@ another loss under the same name: Let $\theta = T(F)$. Squared error is $L(\thet
 a number in an unknown case: Let $$F(x) = \begin{cases} s/2 & x < c \\ s & x \ge c \end{cases}$$ ¶ We have $F(100) = F(1/2)$.
 an equation from the section on another case: For a fair coin, $$u_k - u_{k-1} = u_{k+1} - u_k.$$ ¶ ## A biased coin ¶ Let $q = 1-p$. Now we have $$q(u_k - u_{k-1}) = p(u_{k+1} - u_k).$$
 a symmetric function: Let $r(i,j) = w(j)/w(i)$. ¶ Then $$A = Q(i,j)\,r(i,j) = Q(j,i)\frac{w(j)}{w(i)}$$
+a sample of 2n: Let $X_i \sim N(\theta,\sigma^2)$ independently for $i = 1,\dots,2n$. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{\sigma^2}\right)$$
+a listed sample of 2n: Let $X_1,\dots,X_{2n} \sim N(\theta,\sigma^2)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{\sigma^2}\right)$$
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

@@ -197,7 +197,9 @@ class Factors:
     def of_sample(self, name: str, term: Formula, index: Formula) -> Formula:
         stem, samples = stem_of(name), self.usage.samples
         said = samples.get(stem), samples.get(stem.swapcase()), self.usage.ranges.get(str(index), (1, ""))[1], "n"
-        size = min(filter(None, said), key=lambda each: each not in self.names)
+        size, *others = filter(None, said)
+        if not size.startswith("size_"):  # a sample of 2n is none of n, although the link has that letter
+            size = min((size, *others), key=lambda each: each not in self.names)
         return node("Product", term, index, num(1), sym(size))
 
     def from_densities(self, name: str, events: frozenset[Formula]) -> Iterator[Factor]:
