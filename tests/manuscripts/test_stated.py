@@ -75,6 +75,9 @@ a Wald statistic after its boundary: The test is on the boundary when $\hat\thet
 more dispersed than under the null, with the null density: Let $y \mid \theta \sim N(\theta,1)$, $H_0: \theta = 0$ and $H_1: \theta \sim N(0,g)$. ¶ The data are more dispersed than under the null, with $$p(y) = \frac{e^{-y^2/2}}{\sqrt{2\pi}}$$
 a posterior ratio with a point mass: Let $y \mid \theta \sim N(\theta,1)$ and $\theta \sim N(0,1)$. We now add a point mass of one half at zero. ¶ Then $$\frac{P(\theta = 0 \mid y)}{P(\theta = 0)} = \sqrt{2} e^{-y^2/4}.$$
 a bound for all weights after a displayed optimum: Let $R(c) = c^2v + (1-c)^2t$. The optimal weight is $$c = \frac{t}{t+v}.$$ ¶ For all $c$ we have $$c^2v + (1-c)^2t \le \frac{vt}{t+v}.$$
+a point of inflection: Let $$f(x) = (x-a)^3.$$ ¶ The minimum is at $x = a$.
+for all values after a special one: Let $$B = \sqrt{1+ng}.$$ ¶ If $g = 1$, then $B = \sqrt{1+n}$. For all $g$, $$B^2 = 1 + n.$$
+a sample of n + m: Let $X_1,\dots,X_{n+m} \sim N(\theta,\sigma^2)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{2\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{2\sigma^2}\right)$$
 zeros may be digits: $$e^{5} \approx 100$$
 a general bound is not one case: We consider the case $z > 2$. Let $B = e^{-z^2/2}$. ¶ In general we have $$B < e^{-2}$$
 a member outside the range: Let $w_i = v_i/(v_i + v_1)$ for $i = 2, \dots, k$. ¶ $$2 w_1 v_1 = v_1$$
@@ -133,6 +136,8 @@ an equation from the section on another case: For a fair coin, $$u_k - u_{k-1} =
 a symmetric function: Let $r(i,j) = w(j)/w(i)$. ¶ Then $$A = Q(i,j)\,r(i,j) = Q(j,i)\frac{w(j)}{w(i)}$$
 a sample of 2n: Let $X_i \sim N(\theta,\sigma^2)$ independently for $i = 1,\dots,2n$. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{\sigma^2}\right)$$
 a listed sample of 2n: Let $X_1,\dots,X_{2n} \sim N(\theta,\sigma^2)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n}{\pi\sigma^2}}\exp\left(-\frac{n(\bar x-\theta)^2}{\sigma^2}\right)$$
+a sample of ten: Let $X_1,\dots,X_{10} \sim N(\theta,1)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{10}{2\pi}}\exp\left(-5(\bar x-\theta)^2\right)$$
+a sample of n + 1: Let $X_1,\dots,X_{n+1} \sim N(\theta,1)$ independently. ¶ Then $$p(\bar x \mid \theta) = \sqrt{\frac{n+1}{2\pi}}\exp\left(-\frac{n+1}{2}(\bar x-\theta)^2\right)$$
 a rate for each thousand: That is $12/400 = 30$ per thousand.
 """)
 

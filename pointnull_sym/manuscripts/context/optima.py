@@ -38,7 +38,7 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     doubt = Doubt("it may be a point of another formula", "grave")
     row = Fact("constraint", node("==", slope, 0), stated.position, stated.span, doubts=(*stated.doubts, doubt))
     bend = derivative(slope, name).subs({name: step.right})
-    curvature = {"minimum": bend >= 0, "maximum": bend <= 0}.get(point)
+    curvature = {"minimum": bend > 0, "maximum": bend < 0}.get(point)
     step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"), curvature=curvature)
     return step._replace(left=sym(name), previous=row)
 

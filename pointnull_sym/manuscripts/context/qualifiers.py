@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed", "mixture",
+    "unreal", "imposed", "mixture", "universal",
 ]  # fmt: skip
 Point = Literal["minimum", "maximum", "stationary", "zero", ""]
 
@@ -87,6 +87,7 @@ _TOPICS: dict[Topic, str] = {
     "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
     "one root": r"positive|negative|larger|smaller|largest|smallest|only|unique|interior",
     "general": r"in general|in (all|any|either|both) cases?|always|otherwise",
+    "universal": r"for (all|every|any|arbitrary)",
     "cited": r"(since|because|recall(ing)? that|note that|identity|the fact that)(?=:? $)",
     "posterior": r"posterior",
     "critical": r"critical \w+|reject\w* at",

@@ -8,7 +8,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import Formula, has_binder, node
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.domains import existence
-from pointnull_sym.manuscripts.context.facts import Fact, Position, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals, thresholds
@@ -212,9 +212,12 @@ def _earlier_case(each: Attempt, step: Step) -> Fact | None:
     is_formula = names_in(step.left) and names_in(step.right)
     is_bound = step.relation[0] in "<>" and step.otherwise == "premise"
     cases = (fact for fact in each.facts if fact.is_case and (is_bound if fact.kind == "bound" else is_formula))
-    return next((fact for fact in cases if _is_over(fact.position, step.position)), None)
+    return next((fact for fact in cases if _is_over(fact, step)), None)
 
 
-def _is_over(case: Position, place: Position) -> bool:
-    has_turned = case.sentence == place.sentence and case.clause != place.clause and case.order < place.order - 0.5
-    return has_turned or 0 <= case.paragraph < place.paragraph
+def _is_over(fact: Fact, step: Step) -> bool:
+    case, place = fact.position, step.position
+    is_left = case.clause != place.clause
+    is_general = fact.kind != "bound" and bool(step.cues.qualifiers.topics & {"general", "universal"})
+    has_turned = case.sentence == place.sentence and case.order < place.order - 0.5
+    return (is_left and (is_general or has_turned)) or 0 <= case.paragraph < place.paragraph

@@ -39,8 +39,9 @@ _PRIMED = re.compile(
 _RUN = re.compile(
     r"(?:\\sum|\\prod) ?_ ?\{? ?([a-z]|\\ell)\b(?: ?= ?([0-9]) ?\} ?\^ ?(?:\{ ?([A-Za-z]) ?\}|([A-Za-z])))?"
 )
-_RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?([2-9]?[A-Za-z])\b(?![_^])")
-_SAMPLE = re.compile(r"(\\?[A-Za-z]{1,12})_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?([2-9]?[A-Za-z])\b")
+_END = r"([0-9]+[A-Za-z]?|[A-Za-z](?: ?[-+] ?[0-9A-Za-z])?)\b"
+_RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?" + _END + r"(?![_^])")
+_SAMPLE = re.compile(r"(\\?[A-Za-z]{1,12})_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?" + _END)
 _DESCRIBED = re.compile(
     r"\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$ (?:is|be|denotes?) (?:the|an?|its) (?=([^.;\n]{1,90}))"
 )
@@ -134,7 +135,11 @@ def _cases(equations: list[tuple[list[Token], set[str]]]) -> frozenset[tuple[str
 def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
     notation = notation_of(prose.replace("%", ""))
     runs = [(index.lstrip("\\"), first, last or bare) for index, first, last, bare in _RUN.findall(prose)]
-    ranges = {index: (int(first), _size(last)) for index, first, last in (*_RANGE.findall(prose), *runs) if last}
+    ranges = {
+        index: (int(first), _size(last))
+        for index, first, last in (*_letters_last(_RANGE.findall(prose)), *runs)
+        if last
+    }
     own_constants = {name for found in _OWN_CONSTANT.findall(prose) for name in found if name}
     of_arrays = [each for each in re.findall(r"\$[^$]*\$", prose) if _OF_ARRAYS.search(each)]
     words = (word for each in of_arrays for word in _CAPITAL.findall(each))
@@ -153,7 +158,7 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         before.parameters | notation.parameters | own_constants,
         frozenset("ij") | {index for index, _, _ in runs if index in ("k", "l", "ell", "t", "m", "g", "h", "r", "s")},
         before.ranges | ranges,
-        before.samples | {stem.lstrip("\\"): _size(size) for stem, size in _SAMPLE.findall(prose)},
+        before.samples | {stem.lstrip("\\"): _size(size) for stem, size in _letters_last(_SAMPLE.findall(prose))},
         before.words,
         _words(prose),
         before.descriptions | dict(_descriptions(prose)),
@@ -207,6 +212,12 @@ def _applied(signs: list[Token]) -> set[str]:
     return found
 
 
+def _letters_last(found: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Beside x_1, ..., x_n, a list that ends at n + 1 is the sample with a new member."""
+    return sorted(found, key=lambda each: each[-1].isalpha())
+
+
 def _size(written: str) -> str:
-    """A size such as 2n gets a name of its own, or the sample would be taken to end at n."""
-    return written if written.isalpha() else f"size_{written}"
+    """A size such as 10, 2n or n + m gets a name of its own, or the sample would be taken to end at n."""
+    name = written.replace(" ", "").replace("+", "_plus_").replace("-", "_minus_")
+    return written if written.isalpha() else f"size_{name}"
