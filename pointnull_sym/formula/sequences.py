@@ -3,6 +3,7 @@
 from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.operators import DISCRETE, is_sequence
 from pointnull_sym.formula.tree import TRUE, Formula, node
+from pointnull_sym.functions import PERIODIC
 
 
 def sequence_limit(limit: Formula) -> Formula:
@@ -27,7 +28,7 @@ def _depends_on_wholeness(part: Formula, n: str) -> bool:
         return any(n in end.symbols for end in part.ends)
     if part.op == "pow":
         return n in part.args[1].symbols and any(each.op == "neg" for each, _ in factors_of(part.args[0]))
-    if part.op in ("sin", "cos", "tan"):  # but not those of x/n
+    if part.op in PERIODIC:  # but not those of x/n
         angle = part.args[0]
         return n in (angle.args[0] if angle.op == "div" else angle).symbols
     is_arbitrary = part.op == "call" and not is_sequence(part.value)  # an index is rounded by language/limits.py

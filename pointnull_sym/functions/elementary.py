@@ -30,7 +30,7 @@ ENTRIES = (
     Function(
         "sin", X, methodcaller("sin"), r"\sin", "sin", prefix=True, holomorphic=meromorphic,
         derivatives=("cos(x)",), recurrence=lambda n, x, last, before: -before, series=(Series("±oo", "2*theta - 1"),),
-        reflection="-sin(x)", increasing="-pi/2 <= x <= pi/2",
+        reflection="-sin(x)", period="2*pi", increasing="-pi/2 <= x <= pi/2",
         values=(("pi/6", "1/2"), ("pi/4", "sqrt(2)/2"), ("pi/3", "sqrt(3)/2")),
         facts=("-1 <= sin(x) <= 1", "Implies(x > 0, sin(x) < x)", "Implies(x < 0, sin(x) > x)",
                "Implies(x == 0, sin(x) == 0)", "Implies(0 < x < pi, sin(x) > 0)", "Implies(-pi < x < 0, sin(x) < 0)",
@@ -40,7 +40,7 @@ ENTRIES = (
     Function(
         "cos", X, methodcaller("cos"), r"\cos", "cos", prefix=True, holomorphic=meromorphic,
         derivatives=("-sin(x)",), recurrence=lambda n, x, last, before: -before, series=(Series("±oo", "2*theta - 1"),),
-        reflection="cos(x)", increasing="-pi <= x <= 0",
+        reflection="cos(x)", period="2*pi", increasing="-pi <= x <= 0",
         values=(("pi/6", "sqrt(3)/2"), ("pi/4", "sqrt(2)/2"), ("pi/3", "1/2")),
         facts=("-1 <= cos(x) <= 1", "cos(x) >= 1 - x**2/2", "Implies(-pi/2 < x < pi/2, cos(x) > 0)",
                "Implies(pi/2 < x < 3*pi/2, cos(x) < 0)", "Implies(3*pi/2 < x < 5*pi/2, cos(x) > 0)",
@@ -50,7 +50,7 @@ ENTRIES = (
     ),
     Function(
         "tan", X, methodcaller("tan"), r"\tan", "tan", prefix=True, domain="cos(x) != 0", holomorphic=meromorphic,
-        derivatives=("1 + tan(x)**2",), equals="sin(x)/cos(x)", cost="elementary",
+        derivatives=("1 + tan(x)**2",), equals="sin(x)/cos(x)", period="pi", cost="elementary",
     ),
     Function(
         "atan", X, methodcaller("atan"), r"\arctan", "atan", aliases=("arctan",), prefix=True,

@@ -52,6 +52,7 @@ class Function(NamedTuple):
     equals: str = ""  # the same in simpler terms, wherever both are defined. With no series, it has no wider domain
     reflection: str = ""  # its value at 2*centre - x, in terms of x
     centre: str = "0"
+    period: str = ""  # if it is periodic
     step: tuple[str, str] | None = None  # (c, d) such that f(x + 1) = c*f(x) + d
     shifts: tuple[tuple[str, str, str], ...] = ()  # the same for several parameters: (p, c, d) for a step in p
     laws: tuple[str, ...] = ()  # its value at x from its values elsewhere, wherever both sides are defined

@@ -153,7 +153,11 @@ ENTRIES = (
     Function(
         "zeta", X, methodcaller("zeta"), r"\zeta", "zeta", letters=(r"\zeta",), overridable=True, domain="x != 1",
         holomorphic=meromorphic, derivatives=("",), values=tuple(_zeta_values(40)), exact=_exact_zeta,
-        # At oo, the terms from the third on are less than their integral from 2. At 1 it is Stieltjes's series.
+        # At oo, the terms from the third on are less than their integral from 2.
+        # At 1, zeta(x) - 1/(x - 1) is -digamma(1), and its slope is in [0, 1/12] for 0 < x < 2. By Hermite's formula
+        # that slope is the integral of 2*Im(L*exp(-x*L))/(exp(2*pi*t) - 1) over t > 0, where L = log(1 + i*t). Now
+        # Re L >= 0, |L| <= t and |L - i*t| <= t**2/2, so the imaginary part lies between t - (x + 1/2)*t**2 and t.
+        # In its place t gives 1/12, and t**2 gives zeta(3)/(2*pi**3) < 1/50.
         series=(Series("oo", "1 + (1 + 2*theta/(x - 1))/2**x", "x > 1"),
                 Series("1", "1/(x - 1) - digamma(1) + theta*(x - 1)/10", "0 < x < 2")),
         facts=("Implies(x > 0, 0 < zeta(x) - 1/(x - 1) < 1)", "Implies(x > 1, zeta(x) > 1)"),

@@ -133,10 +133,14 @@ def _ends_in_time(top: str, bottom: str) -> str:
 _WHOLE_OR_POSITIVE = "Or(x > 0, integer(v))"
 _ROOT = "sqrt(2/(pi*x))"
 _DECAY = "sqrt(pi/(2*x))*exp(-x)"
-# With S ~ Gamma(v + 1/2), I is exp(x)/sqrt(2*pi*x) times the mean of (1 - S/(2*x))**(v - 1/2) over S < 2*x, and K is
-# sqrt(pi/(2*x))*exp(-x) times the mean of (1 + S/(2*x))**(v - 1/2). The first mean is within (1 + v)**2/x of 1 if
-# v >= 0. In the second, 1 <= 1 + u <= exp(u).
+# With S ~ Gamma(v + 1/2), U = S/(2*x) and p = v - 1/2, Poisson's integral makes I equal to exp(x)/sqrt(2*pi*x) times M,
+# the mean of (1 - U)**p over U < 1. For v >= 0, M is within (1 + v)**2/x of 1.
+# Below: that power, taken as 0 from 1 on, is at least 1 - Max(p, 1)*U; and the mean of U is (v + 1/2)/(2*x).
+# Above: M <= 1 if p >= 0. Otherwise I falls as v grows, so take v == 0, where (1 - U)**p <= 1 + U/sqrt(1 - U). Over
+# U < 1/2 the last term adds at most sqrt(2)/(4*x) < 0.36/x. Beyond, U times its density is at most
+# sqrt(2*x/pi)*exp(-x), and 1/sqrt(1 - U) integrates to sqrt(2). That adds under 0.47/x, as x**1.5*exp(-x) < 0.41.
 _FAR_I = "exp(x)/sqrt(2*pi*x)*(1 + (2*theta - 1)*(1 + v)**2/x)"
+# Likewise K is sqrt(pi/(2*x))*exp(-x) times the mean of (1 + U)**p, and 1 <= 1 + U <= exp(U).
 _FAR_K = f"{_DECAY}*(1 - theta*(Abs(v) - 1/2)/(2*x))**(-Abs(v) - 1/2)"
 # Poisson's integral: a mean over -1 < t < 1 with the weight (1 - t**2)**(v - 1/2), which at v == -1/2 is all at the two
 # ends. It is crude, but holds for complex x.

@@ -119,6 +119,12 @@ def test_laws(f):
         assert_same_where_defined((node(f.name, *args), instance(f, law, args)) for args in points(f, f.domain))
 
 
+@having("period")
+def test_period(f):
+    for (x,) in points(f):
+        assert agree(node(f.name, x + read(f.period)), node(f.name, x)), x
+
+
 @having("reflection")
 def test_reflection(f):
     for (x,) in points(f, f.domain):
