@@ -16,6 +16,12 @@ def table(text):
 
 
 READ = table(r"""
+    xy > 2 \quad \text{for $x > 1$, $y > 2$.} => Implies(And(x > 1, y > 2), x*y > 2)
+    \max(a \text{, } b, c) + \int_0^1 .5x\,dx => Max(a, Max(b, c)) + Integral(0.5*x, (x, 0, 1))
+    {\Gamma(n+1)}^2 + {(a+b)}^2 + {B(a+1, b)}^2 => gamma(n + 1)**2 + (a + b)**2 + beta(a + 1, b)**2
+    1/{(a+b)^2} + \log{\log x} + a{(x-1)/2} => 1/(a + b)**2 + log(log(x)) + a*(x - 1)/2
+    0 < 2\,x < \sup_{0<y<1}\; y < 2 => 0 < 2*x < Sup(y, (y, 0, 1)) < 2
+    a = \sigma \; z = 2 => a == sigma*z == 2
     \frac{\sqrt{2\pi}\sigma}{\sqrt n} e^{(\bar{x} - \theta_0)^2} => (sqrt(2*pi)*sigma/sqrt(n))*exp((xbar - theta_0)**2)
     \Phi^{-1}(p) + \Phi(x)^2 + \phi^2(x) => Phi_inv(p) + Phi(x)**2 + phi(x)**2
     p(1-p) + F(1-F) + x(1/2)^n => p*(1 - p) + F*(1 - F) + x*(1/2)**n
@@ -131,6 +137,25 @@ REFUSED = table(r"""
     exp(1+x) => write \exp
     BF_{01} => write \mathrm{BF}
     {a+b}^2 => braces do not print
+    {n(n+1)}^2 => braces do not print
+    {(a+b)(a-b)}^2 => braces do not print
+    {2(n+1)}! => braces do not print
+    1/{2 \cdot 3} => braces do not print
+    1/\underbrace{a \cdot b}_{c} => braces do not print
+    \log{(1+x)(1-x)} => braces do not print
+    \log_2{a \times b} => braces do not print
+    \sin{x \cos y} => braces do not print
+    \Gamma{(n+1)/2} => braces do not print
+    x^0.5 => this point may belong
+    \sqrt2.25 => this point may belong
+    \int_0^1.5 x\,dx => this point may belong
+    2^{2}.3 => this point may belong
+    e^x > 1 \; x > 0 => may part two statements
+    y = x^2 \ \ 0 < x < 1 => may part two statements
+    a = 1~~b = 2 => may part two statements
+    a = \frac{1}{2} \text{ } x \in (0, 1) => may part two statements
+    1/\lim_{x \to 0} (x+1) \cdot 2 => how much of the term
+    \log\frac{d}{dx} x^2 \cdot 2 => how much of the term
     \frac{a}{b}^2 => in brackets
     \overline{x^2} => one symbol
     |a|b|c| => paired in two ways

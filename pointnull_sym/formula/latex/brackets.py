@@ -1,5 +1,6 @@
 """Matches brackets while LaTeX is scanned, and decides whether each bar opens, closes or means "given"."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lark import Token
@@ -19,6 +20,14 @@ def token(kind: str, text: str, at: int | None, value: Any = None) -> Token:
     made = Token(kind, text, at)
     made.value = value
     return made
+
+
+def with_outside(signs: Iterable[Token]) -> Iterator[tuple[Token, bool]]:
+    """Each sign, and whether it stands outside all brackets."""
+    depth = 0
+    for sign in signs:
+        before, depth = depth, depth + NESTING.get(sign.type, 0)
+        yield sign, min(before, depth) == 0
 
 
 class Brackets:

@@ -14,9 +14,10 @@ from lark import Token
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.latex.brackets import OPERAND_ENDS
 from pointnull_sym.formula.latex.estimates import are_apart
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, located
-from pointnull_sym.formula.latex.tex import Unreadable
+from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.latex.vocabulary import PARTS_ADVICE
 from pointnull_sym.formula.names import FUNCTION_LETTERS, LETTERS, OPERATOR_LETTERS, Name, makes_pi_doubtful
 from pointnull_sym.formula.operators import MOMENTS
@@ -29,6 +30,8 @@ _DENSITIES = ("p", "pi", "P", "Pr")  # whose argument says which density is mean
 _CAPITAL = re.compile(r"(\\(wide)?(hat|tilde)\{)*([A-MO-Z]|\\[A-Z][a-z]+)(?![a-z])")
 _RANDOM_VARIABLES = frozenset("TXYZ")
 _MOMENT_WORDS = ("E_bb", "E_rm", "V_bb", "P_bb", "Pr", "Var", "var", "Cov", "cov")
+_SPACE = r"(?:\\[ ;:]|~|\\enspace|\\(?:text|mbox) ?\{ \}) ?"  # wider than the thin space of a product
+_BREAKS = ("COMMA", "GAP", "ROW", "FOR", "AND", "OR", "IMPLIES", "COLON")
 _ALPHABETS = [*ascii_lowercase, "", "", *ascii_uppercase, "", "", *LETTERS.values()]
 
 
@@ -46,6 +49,23 @@ def standing_alone(signs: Sequence[Token]) -> frozenset[str]:
         if not may_apply:
             found.add(name)
     return frozenset(found)
+
+
+def check_spaces(items: Sequence[Tex], signs: Sequence[Token]) -> None:
+    """In e^x > 1 \\; x > 0 the space parts two statements, and the 1 is no factor. Before an equation it takes two."""
+    places = {item.at: place for place, item in enumerate(items)}
+    depth, last, has_relation = 0, "", False
+    for sign, following in pairwise(signs):
+        depth += (sign.type == "LEFT") - (sign.type == "RIGHT")
+        if depth or sign.type in ("RIGHT", "UP", "DOWN"):
+            continue
+        is_subject = sign.type in ("NAME", "NUMBER") and following.type in ("RELATION", "IN")
+        if has_relation and is_subject and last in (*OPERAND_ENDS, "FRAC", "SQRT", "BINOM"):
+            place, count = places.get(sign.start_pos or 0, 0), 2 if following.value == "==" else 1
+            if re.search(rf"(?:{_SPACE}){{{count}}}$", spelled(items[max(0, place - 6) : place])):
+                advice = r"write \quad or \text{for} if so, and \, or \cdot for a product"
+                raise Unreadable(f"this space may part two statements; {advice}", sign.start_pos or 0)
+        last, has_relation = sign.type, sign.type == "RELATION" or (has_relation and sign.type not in _BREAKS)
 
 
 def check_before_bracket(context: Context, factor: Factor, following: Factor, bracket: Bracket) -> None:

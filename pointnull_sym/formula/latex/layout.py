@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lark import Token
 
 from pointnull_sym.formula.latex import idioms
-from pointnull_sym.formula.latex.brackets import NESTING, OPERAND_ENDS, token
+from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, token, with_outside
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
 
@@ -127,7 +127,7 @@ def _state_limit(statement: Assertion) -> None:
     """A chain that ends in an arrow, with a condition such as n \\to \\infty, ends in a limit."""
 
     def relations(signs: Signs) -> list[int]:
-        return [at for at, (sign, outside) in enumerate(_outside(signs)) if outside and sign.type in _VERBS]
+        return [at for at, (sign, outside) in enumerate(with_outside(signs)) if outside and sign.type in _VERBS]
 
     def is_approach(signs: Signs) -> bool:
         return [signs[at].value in idioms.ARROWS for at in relations(signs)] == [True]
@@ -151,18 +151,10 @@ def _is_condition(sign: Token) -> bool:
     return sign.type == "FOR"
 
 
-def _outside(signs: Signs) -> Iterator[tuple[Token, bool]]:
-    """Each sign, and whether it stands outside all brackets."""
-    depth = 0
-    for sign in signs:
-        before, depth = depth, depth + NESTING.get(sign.type, 0)
-        yield sign, min(before, depth) == 0
-
-
 def split(signs: Signs, kind: str) -> list[Signs]:
     """At each sign of that kind which stands outside all brackets."""
     parts: list[Signs] = [[]]
-    for sign, outside in _outside(signs):
+    for sign, outside in with_outside(signs):
         if outside and sign.type == kind:
             parts.append([])
         else:
@@ -205,7 +197,7 @@ def _cells(row: Signs) -> Iterator[tuple[int, Signs]]:
     """An alignment's columns come in pairs, but eqnarray's a & = & b is one cell."""
     cell: Signs = []
     count = 0
-    for sign, outside in _outside(row):
+    for sign, outside in with_outside(row):
         if outside and sign.type == "AMPERSAND":
             words = [each for each in cell[-3:] if each.type != "GAP"]
             unfinished = count == 1 and words and words[-1].type in _JOINERS
@@ -223,7 +215,7 @@ def _cells(row: Signs) -> Iterator[tuple[int, Signs]]:
 
 
 def _has_verb(signs: Signs) -> bool:
-    return any(outside and sign.type in _VERBS for sign, outside in _outside(signs))
+    return any(outside and sign.type in _VERBS for sign, outside in with_outside(signs))
 
 
 def _continues(before: Assertion, cell: Signs, words: Signs) -> bool:
@@ -269,7 +261,7 @@ def _extend(statement: Assertion, cell: Signs) -> None:
         elif chunk:
             statement.parts.append(chunk)
     statement.parts = [_stripped(part) for part in statement.parts] + beside
-    leaders = [sign for sign, outside in _outside(cell) if outside and _is_condition(sign)]
+    leaders = [sign for sign, outside in with_outside(cell) if outside and _is_condition(sign)]
     if len(conditions) > 1:
         advice = "give each statement its own line"
         raise Unreadable(f"a line may have one list of conditions; {advice}", leaders[-1].start_pos or 0)

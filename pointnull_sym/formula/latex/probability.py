@@ -7,8 +7,8 @@ from itertools import pairwise
 from lark import Token
 
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.distributions import LAWS
-from pointnull_sym.formula.latex.brackets import NESTING, token
+from pointnull_sym.formula.distributions import LAWS, Family
+from pointnull_sym.formula.latex.brackets import NESTING, token, with_outside
 from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
@@ -40,11 +40,7 @@ _SIM, _LAW = "~", "law "  # the stems of the names that stand for the sign, and 
 
 def with_laws(signs: list[Token]) -> list[Token]:
     """Each "X | theta \\sim D" as the application ~(X, D | theta), which the grammar reads like any other."""
-    depth, outside = 0, []
-    for at, sign in enumerate(signs):
-        before, depth = depth, depth + NESTING.get(sign.type, 0)
-        if not min(before, depth):
-            outside.append(at)
+    outside = [at for at, (_, is_outside) in enumerate(with_outside(signs)) if is_outside]
     place = next((at for at in outside if signs[at].type == "RELATION" and signs[at].value == _SIM), None)
     if place is None:
         return signs
@@ -141,11 +137,16 @@ def _law(written: str, items: list[Formula]) -> Formula:
         items = [*items, num(0), num(1)]
     elif written == "t":
         raise InputError(r"authors differ on these arguments; write \mathrm{StudentT}(df, location, scale)")
+    return law_with_labels(LAWS[name], items)
+
+
+def law_with_labels(family: Family, items: Sequence[Formula]) -> Formula:
+    """An equation among the arguments, as in \\text{rate} = 3, names one."""
     labelled = [
         (each.args[0].value, each.args[1]) if each.op == "==" and each.args[0].op == "sym" else ("", each)
         for each in items
     ]
-    return law_of(LAWS[name], labelled)
+    return law_of(family, labelled)
 
 
 def _is_square(term: Formula) -> bool:

@@ -11,18 +11,16 @@ from itertools import islice
 
 from lark import Token
 
-from pointnull_sym.errors import InputError
 from pointnull_sym.formula.distributions import LAWS, NOT_N, Family
 from pointnull_sym.formula.latex import binders, doubts, probability, samples, vocabulary
-from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built
+from pointnull_sym.formula.latex.forms import Bracket, Context, Factor, built, located
 from pointnull_sym.formula.latex.indices import dependencies
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.laws import law_of
 from pointnull_sym.formula.names import OVERRIDABLE_WORDS, UPRIGHT_PI, Name
 from pointnull_sym.formula.operators import DISCRETE, OF_A_LAW
 from pointnull_sym.formula.text import MAX_DEPTH, NO_BRANCH, lambert_branch, numeral
 from pointnull_sym.formula.tree import OO, PI, TRUE, Formula, num
-from pointnull_sym.functions import FUNCTIONS
+from pointnull_sym.functions import FUNCTIONS, PERIODIC
 
 _LETTER_FUNCTIONS = {(letter, len(f.parameters)): f.name for f in FUNCTIONS.values() for letter in f.letters}
 # \sin^{-1} is \arcsin. But \log^{-1} is not \exp, since it may mean a reciprocal.
@@ -98,11 +96,16 @@ class Product:
         return formula
 
     def tight_unit(self) -> Formula:
-        """A denominator, or an argument with no brackets. A sum there takes all the rest, which must be plainly its."""
+        """A denominator, or an unbracketed argument. An operator there takes the rest, which must be plainly its."""
         first, count = self.adjacent, len(self.items)
+        takes_rest = first is not None and first.kind in ("OPERATOR", "DERIVATIVE")
+        has_sign = takes_rest and any(isinstance(item, Token) for item in self.items)
         operand = self.unit()
-        if first and first.kind == "OPERATOR" and first.value in ("Sum", "Product") and count > 2:
-            samples.check_end(operand, first.at)
+        if first and first.kind == "OPERATOR" and first.value in DISCRETE:
+            if count > 2:
+                samples.check_end(operand, first.at)
+        elif first and has_sign:
+            raise Unreadable("it is not clear how much of the term this operator takes; use brackets", first.at)
         return operand
 
     def plain(self, factor: Factor) -> Formula:
@@ -216,7 +219,7 @@ class Product:
             if op in _UNBRACKETED and (following.factorial or (following.up and not bracket.atomic)):
                 advice = f"write ({factor.head}(x))^2, or {factor.head}((x)^2)"
                 raise Unreadable(f"this power may belong to the argument or to the value; {advice}", following.at)
-            if op in ("sin", "cos", "tan"):
+            if op in PERIODIC:
                 doubts.check_multiple_angle(factor, bracket, self.adjacent)
             if op == "indicator":
                 doubts.check_after_indicator(self.adjacent)
@@ -258,17 +261,10 @@ class Product:
 
 
 def _law(family: Family, bracket: Bracket) -> Formula:
-    """An equation among the arguments, as in \\text{rate} = 3, names one."""
     if bracket.shape != "()" or set(bracket.separators) - {","}:
         raise Unreadable(f"write {family.usage}", bracket.at)
-    arguments = [
-        (item.args[0].value, item.args[1]) if item.op == "==" and item.args[0].op == "sym" else ("", item)
-        for item in bracket.items
-    ]
-    try:
-        return law_of(family, arguments)
-    except InputError as error:
-        raise Unreadable(str(error), bracket.at) from None
+    with located(bracket.at):
+        return probability.law_with_labels(family, bracket.items)
 
 
 def _uses(formula: Formula, names: list[Name]) -> int:

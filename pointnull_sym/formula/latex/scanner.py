@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 from lark import Token
 
 from pointnull_sym.formula.distributions import LAWS
-from pointnull_sym.formula.latex import differentials, idioms, vocabulary
-from pointnull_sym.formula.latex.brackets import NESTING, OPERAND_ENDS, Brackets, token
+from pointnull_sym.formula.latex import differentials, doubts, idioms, vocabulary
+from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, Brackets, token
+from pointnull_sym.formula.latex.groups import SCRIPTS, UNPRINTED, has_factor_before_bracket, misleads, outermost
 from pointnull_sym.formula.latex.proportions import Proportion
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import BRACES, Stream, Tex, Unreadable, spelled
@@ -42,7 +43,10 @@ _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 def scan(items: list[Tex], end: int, scanner: "type[Scanner] | None" = None) -> list[Token]:
     items = [each if each.text.isascii() else each._replace(text="".join(map(unslanted, each.text))) for each in items]
-    return differentials.with_differentials(idioms.with_ranges((scanner or Scanner)(items, end, 0).run()))
+    signs = differentials.with_differentials(idioms.with_ranges((scanner or Scanner)(items, end, 0).run()))
+    if scanner is None:  # another reader has its own rules for spaces
+        doubts.check_spaces(items, signs)
+    return signs
 
 
 class Scanner:
@@ -172,6 +176,9 @@ class Scanner:
 
     def numeral(self, first: Tex) -> None:
         stream, text = self.stream, first.text
+        if text == "." and not first.spaced and self.out and self.out[-1].type in OPERAND_ENDS:
+            advice = r"write x^{0.5} with braces, and a product with \cdot"
+            raise Unreadable(f"this point may belong to the digit before it, or mean a product; {advice}", first.at)
 
         def ahead() -> str:
             return spelled(map(stream.peek, range(8)))
@@ -259,8 +266,9 @@ class Scanner:
             self.emit(kind, first._replace(text=written), value)
         if len(dollars) > 1:
             closing = dollars[1]
-            rest = [first, Tex("{", first.at), *items[closing + 1 :], Tex("}", first.at)]
-            self.stream.push([*items[dollars[0] + 1 : closing], *rest])
+            self.stream.push([*items[dollars[0] + 1 : closing], first, *_grouped(items[closing + 1 :], first.at)])
+        if not phrase:  # punctuation parts two formulas, which would otherwise be multiplied
+            self.stream.push([each for each in words if each.text not in vocabulary.SILENT])
 
     def skip_reason(self, first: Tex, words: str) -> None:
         """To the end of the row, unless a condition or another formula follows the reason."""
@@ -345,19 +353,12 @@ class Scanner:
         """Braces do not print, so they may not change how the printed formula reads."""
         items = self.stream.until("}", first)
         inner = self.inner(items)
-        depth, loose = 0, False
-        for each in inner:
-            depth += NESTING.get(each.type, 0)
-            self.after_arrow |= not depth and each.type == "RELATION" and each.value in idioms.ARROWS
-            loose |= not depth and each.type == "SIGN" and len(inner) > 1
-        before = self.out[-1] if self.out else None
-        after = self.stream.peek().text
-        apart = (before is None or before.type in ("RELATION", "AMPERSAND", "ROW", "OPEN") or before == "+") and (
-            vocabulary.SIGNS.get(after, ("",))[0] in ("SIGN", "RELATION", "ROW", "AMPERSAND", "STOP") or not after
-        )
-        scripted = after in ("^", "_", "!") and len(inner) > 1 and inner[-1].type != "CLOSE"
-        if (loose and not apart) or (scripted and inner[0].type not in ("SQRT", "BINOM")):
+        self.after_arrow |= any(sign.type == "RELATION" and sign.value in idioms.ARROWS for sign in outermost(inner))
+        before, after = self.out[-1] if self.out else None, self.stream.peek().text
+        if misleads(self.out, inner, after):
             inner = self.loose_group(inner, first)
+        elif after in SCRIPTS and has_factor_before_bracket(inner):
+            raise Unreadable(UNPRINTED, first.at)
         if not inner and after == "_" and before is not None and before.type in OPERAND_ENDS:
             raise Unreadable("this subscript may belong to the symbol after it; put it after its symbol", first.at)
         if inner:
@@ -365,7 +366,7 @@ class Scanner:
             self.out += inner
 
     def loose_group(self, inner: list[Token], first: Tex) -> list[Token]:
-        raise Unreadable("braces do not print, so this reads otherwise on paper; use round brackets", first.at)
+        raise Unreadable(UNPRINTED, first.at)
 
     def environment(self, first: Tex) -> None:
         name = spelled(self.stream.argument())
