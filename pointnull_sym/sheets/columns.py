@@ -1,8 +1,7 @@
 """Reads one column of a table as observations. No row is passed over unless it plainly holds none."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, pairwise
@@ -22,17 +21,6 @@ _TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "f
 # An observation that is not read as a number, such as 1/2, (2.5) or inf. Unlike "2024 survey", it holds no word.
 _GARBLED = re.compile(r"\W*(?:inf(?:inity)?|∞|\d(?!.*[^\W\d]{3}).*)", re.IGNORECASE)
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
-_LABELS = re.compile(
-    r"(?:name|id|label|subject|participant|patient|student|group|country|region|item)s?", re.IGNORECASE
-)
-# These may label an observation too, but then seldom just the first.
-_HEADINGS = re.compile(
-    r"(?:site|station|plot|sample|specimen|case|unit|person|animal|species|school|class|team|lab|centre|center|city|town"
-    r"|county|state|place|location|area|batch|run|trial|test|study|treatment|condition|arm|dose|level|type|category|model"
-    r"|method|product|variable|code|key|index|row|obs|observation|date|time|day|week|month|year|sex|gender|x)s?"
-    r"|.*[ _](?:name|id|no|number|code)",
-    re.IGNORECASE,
-)
 _SPLIT_NUMBER = re.compile(r"[-+−$]?\d+,(?:\d+|\d{3}\.\d+)")
 _NOTE = re.compile(r"#|(?:notes?|sources?)\b", re.IGNORECASE)
 _UNSPLIT = "if a comma is part of a number, put the number in quotation marks, or use a decimal point"
@@ -62,6 +50,7 @@ def read_column(source: str | PathLike[str], name: str | None) -> Column:
         raise InputError(
             f"line {rows[top].line}: {heading[:40]!r} is not a number; if it is a heading, give it as `column`"
         )
+    _check_second_header(body, place)
     values = _values(body, place)
     summaries.check_values(body, place, values)
     return Column(heading, values)
@@ -129,9 +118,11 @@ def _header_place(rows: list[Row], name: str | None) -> int | None:
     if first is None:
         raise InputError("the table holds no numbers")
     filled = [sum(map(bool, row.cells)) for row in rows[:first]]
-    if not any(filled):
-        return first if _has_numbers_for_headings(rows[first], rows[first + 1 : _TOP], name) else None
-    return max(range(first), key=lambda place: (filled[place], place))
+    top = max(range(first), key=lambda place: (filled[place], place)) if any(filled) else None
+    if top is not None and all(rows[top].cells[at] for at, cell in enumerate(rows[first].cells) if looks_numeric(cell)):
+        return top
+    # A row that leaves a number with no heading may be only a title.
+    return first if _has_numbers_for_headings(rows[first], rows[first + 1 : _TOP], name) else top
 
 
 def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) -> bool:
@@ -146,64 +137,48 @@ def _has_numbers_for_headings(first: Row, below: list[Row], name: str | None) ->
     ]
     if below and any(all(looks_numeric(row.cells[place]) for row in below) for place in words):
         return True
+    if not first.cells[0] and all(row.cells[0] for row in below):  # as a header's corner is
+        words.append(0)
     if not (words and name is not None and name.isdecimal() and name in first.cells):
-        if below and (cause := _like_headings(first.cells, [first.cells[place] for place in words], below)):
-            raise InputError(
-                f"line {first.line} may be a header or an observation, since {cause}; give the table a header of words"
-            )
+        if below and (cause := _like_headings(first.cells, words, below)):
+            raise _header_or_observation(first, f"since {cause}")
         return False
     if 1 <= int(name) <= len(first.cells):  # as in "Ann,2", where the column's number is its first value
-        raise InputError(
-            f"line {first.line} may be a header or an observation, and {name} a heading or a column's number; "
-            "give the table a header of words"
-        )
+        raise _header_or_observation(first, f"and {name} a heading or a column's number")
     return True
 
 
-def _like_headings(cells: list[str], words: list[str], below: list[Row]) -> str:
-    """Why the numbers of a first row may be headings, or ""."""
-    numbers = [cell for cell in cells if DECIMAL.fullmatch(cell.replace(",", "."))]
-    under = [row.cells[place] for place, cell in enumerate(cells) if cell in numbers for row in below]
-    if not numbers:
+def _header_or_observation(row: Row, cause: str) -> InputError:
+    advice = "give the table one row of headings, with a word for each column"
+    return InputError(f"line {row.line} may be a header or an observation, {cause}; {advice}")
+
+
+def _like_headings(cells: list[str], words: list[int], below: list[Row]) -> str:
+    """Why the numbers of a first row may be headings, or "". `words` are the places of its labels."""
+    places = [place for place, cell in enumerate(cells) if looks_numeric(cell)]
+    under = [row.cells[place] for place in places for row in below]
+    if not places:
         return ""
-    if label := next(filter(_LABELS.fullmatch, words), None):
-        return f"it holds the word {label!r}"
-    if all(map(_YEAR.fullmatch, numbers)) and not all(map(_YEAR.fullmatch, under)):
-        return f"{numbers[0]} may be a year"
-    if (
-        words
-        and numbers[1:]
-        and all(left < right for left, right in pairwise(Decimal(each.replace(",", ".")) for each in numbers))
-    ):
-        return "its numbers rise as headings would"
+    if all(_YEAR.fullmatch(cells[place]) for place in places) and not all(map(_YEAR.fullmatch, under)):
+        return f"{cells[places[0]]} may be a year"
     if cells == [str(place) for place in range(len(cells))] and all("." in cell for cell in under):
         return "pandas heads its columns with numbers from 0"
-    # A label comes again, or differs from another only in its number. A heading does not.
-    labels = {re.sub(r"\d+", "", cell) for row in below for cell in row.cells}
-    if not words or not labels.isdisjoint(re.sub(r"\d+", "", word) for word in words):
+    # A label may come again, or differ from another only in its number. Nothing else tells one from a heading.
+    if not words or any(_stem(cells[place]) == _stem(row.cells[place]) for place in words for row in below):
         return ""
-    if all(map(str.isdigit, numbers)):
-        return f"{words[0][:40]!r} may be a heading, and so may a whole number"
-    for word in words:
-        if _HEADINGS.fullmatch(word) or _stands_apart(word, [row.cells[cells.index(word)] for row in below]):
-            return f"{word[:40]!r} may be a heading"
-    if under[1:] and all(map(str.isdigit, under)):
-        return f"{words[0][:40]!r} may be a heading, and only whole numbers stand under the decimal beside it"
-    return ""
+    return f"{cells[words[0]][:40]!r} may be a heading" if cells[words[0]] else "its first cell alone is empty"
 
 
-def _stands_apart(word: str, labels: list[str]) -> bool:
-    """Whether the labels below a word share a form that it lacks."""
-    counts = Counter(labels)
-    forms: tuple[Callable[[str], object], ...] = (
-        lambda text: re.search(r"\d", text),
-        lambda text: counts[text] > 1,
-        lambda text: len(text) == 1,
-        str.isupper,
-        str.islower,
-        lambda text: text[:1].isupper(),
-    )
-    return any(all(map(form, labels)) and not form(word) for form in forms)
+def _stem(label: str) -> str:
+    return re.sub(r"\d+", "0", label)
+
+
+def _check_second_header(body: list[Row], place: int) -> None:
+    """Years may stand under a heading that spans them, in a row with no label."""
+    first, *others = body
+    is_unlabelled = not first.cells[0] and all(row.cells[0] for row in others)
+    if is_unlabelled and _YEAR.fullmatch(year := first.cells[place]):
+        raise _header_or_observation(first, f"since it has no label, and {year} may be a year")
 
 
 def _observations(rows: list[Row]) -> list[Row]:

@@ -168,7 +168,7 @@ def read_sample(source: Any, column: Any = None, option: str = "data") -> Sample
         return Sample(values, heading, option)
     source, heading = _chosen(source, column)
     source = one_column(source)
-    if isinstance(source, Set | bytes | bytearray) or not isinstance(source, Iterable):
+    if isinstance(source, Mapping | Set | bytes | bytearray) or not isinstance(source, Iterable):
         raise InputError(f"it takes a file, a list, an array or a data frame, not a {type(source).__name__}")
     return Sample((_exact(value, row) for row, value in enumerate(islice(source, MAX_VALUES + 1), 1)), heading, option)
 
@@ -177,6 +177,8 @@ def one_column(source: Any) -> Any:
     """An array or a data frame as an array of one dimension. Anything else is left as it is."""
     if hasattr(source, "to_numpy"):  # a data frame iterates over its labels
         source = source.to_numpy()
+    if getattr(getattr(source, "dtype", None), "kind", "") == "m":  # each would pass for an integer
+        raise InputError("durations are counted in a unit that NumPy chooses; divide them by the one that is meant")
     match getattr(source, "shape", None):
         case (_, 1):
             return source[:, 0]
