@@ -65,6 +65,12 @@ def test_credible_cells():
         ({"over": {"z": "1:2000", "n": "1:2000"}}, "the limit is 1,000,000"),
         ({"over": {"z": "1:9:*1"}}, "a factor that leads"),
         ({"z": 2, "rows": "n"}, "add `against`"),
+        ({"t": 2, "df": 9, "n": 10, "prior": "Cauchy(0, scale=1)", "over": {"scale": "1,2"}}, "nothing depends on"),
+        ({"n": 10, "prior": CAUCHY, "against": "n,z,bf10\n100,2,0.7\n"}, "line 1: there is a column n, but `n`"),
+        ({"n": 10, "df": "n - 1", "prior": CAUCHY, "against": "n,t,bf10\n100,2,0.7\n"}, "a column n, but `n`"),
+        ({"pi0": 0.5, "against": "π₀,z,posterior_all\n0.9,2,0.549\n"}, "a column pi0, but `pi0`"),
+        ({"n": 9, "prior": "Normal(0, s)", "at": {"s": 1}, "against": "s,z,bf10\n2,2,1.1\n"}, "a column s, but `at`"),
+        ({"against": "alternative,z,p_value\ngreater,2,0.0228\n"}, "a column alternative"),
         ({"against": "z,value\n1,0.6\n"}, "name the printed quantity"),
         ({"against": "w,bf01_all\n1,0.6\n"}, "no column is named after"),
     ],
@@ -98,6 +104,23 @@ def test_printed_tables():
     assert statuses(evidence(against="z,bf01_all\n∞,0.0\n")) == ["undecided"]
     assert statuses(evidence(against="z,bf01\n1,0.5\n")) == ["undecided"]
     assert statuses(credible("Beta(a, 2)", against="a,mean,sd\n2,0.50,0.25\n")) == ["rounded", "wrong"]
+
+
+def test_a_column_that_only_resembles_an_argument_is_no_clash():
+    halved = evidence(z=2, n="2*n", prior="Normal(0, 1)", against="n,bf10\n5,1.86\n")
+    of_values = evidence(p=0.05, only="posterior_all", against="pi0,P(H0)\n0.5,0.128\n")
+    assert halved.counts == of_values.counts == {"rounded": 1}
+
+
+def test_a_shape_called_alpha_is_not_also_the_level():
+    # The distribution function of Beta(a, 1) is x**a.
+    assert credible("Beta(alpha, 1)", over={"alpha": "0.5,1"}, only="lower_bound")["lower_bound"] == [0.0025, 0.05]
+    assert credible("Beta(1, 1)", over={"alpha": "0.5,0.1"}, only="lower_bound")["lower_bound"] == [0.5, 0.1]
+
+
+def test_a_test_that_does_not_go_with_the_null_is_refused():
+    with pytest.raises(InputError, match="test_theorem_3 does not go"):
+        credible("Beta(a, 2)", null=0.5, over={"a": [1]}, only="test_theorem_3")
 
 
 def test_axes_suit_the_values():

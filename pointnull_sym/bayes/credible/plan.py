@@ -7,6 +7,7 @@ from pointnull_sym.bayes.credible.results import CredibleSets
 from pointnull_sym.bayes.credible.solving import NAMES, chosen, names_for, posed, solved
 from pointnull_sym.bayes.models.reader import ArgumentReader
 from pointnull_sym.bayes.sweeps.plans import Point, SweepPlan, check_closed
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import sym
 from pointnull_sym.numeric.rounding import Rounding
 
@@ -24,6 +25,7 @@ class CrediblePlan(SweepPlan):
         has_test = "model" not in self.sources and self.sample is None
         for name in options:
             only_a_symbol = not has_test if name in _STATISTIC else name == "x" and "prior" not in self.sources
+            only_a_symbol |= name == "alpha"  # in Beta(alpha, beta) it is a shape, and not the level too
             if not (only_a_symbol and name in self.words):
                 self.sources[name] = sym(name)
         self._names = names_for(self.sources, ArgumentReader({**self.at, **first}, self.latex))
@@ -38,6 +40,8 @@ class CrediblePlan(SweepPlan):
     def wanted(self) -> list[str]:
         possible = list(dict.fromkeys(key for name in self._names for key in _KEYS[name]))
         chosen(self._names, [key for key in self.only if not key.startswith("test_")])
+        if tests := [key for key in self.only if key.startswith("test_") and key not in possible]:
+            raise InputError(f"`only`: {tests[0]} does not go with this null")
         return [key for key in self.expanded(self.only) if key in possible] or possible
 
     def cell(self, keys: Sequence[str], rounding: Rounding, timeout: float | None, at: Point) -> dict[str, Answer]:

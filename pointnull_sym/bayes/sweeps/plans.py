@@ -36,8 +36,7 @@ class SweepPlan:
         self.sources, self.sample, self.at, self.latex = dict(sources), sample, read_values(at, latex), latex
         self.only = [only] if isinstance(only, str) else list(only)
         self.data: Summary | None = None  # to echo
-        texts = (each for source in sources.values() if not isinstance(source, Sample) for each in _texts(source))
-        self.words = {word for text in texts for word in re.findall(r"[^\W\d]\w*", text)}  # its symbols are among them
+        self.words = set[str]().union(*map(words_in, sources.values()))
 
     def vary(self, names: Sequence[str], first: Point, rounding: Rounding) -> None:
         """Gives each option among the names its own symbol, and reads the problem at its first point."""
@@ -84,6 +83,12 @@ class SweepPlan:
 
 def _texts(source: Any) -> list[str]:
     return list(map(str, source[:100])) if isinstance(source, list | tuple) else [str(source)]
+
+
+def words_in(source: Any) -> set[str]:
+    """Its symbols are among them. The name of an argument, as in Cauchy(0, scale=1), is not."""
+    texts = [] if isinstance(source, Sample) else _texts(source)
+    return {word for text in texts for word in re.findall(r"[^\W\d]\w*+(?!\}?\s*=(?!=))", text)}
 
 
 def check_closed(symbols: Iterable[str]) -> None:
