@@ -192,9 +192,13 @@ def _scaling(
         if _spelling(heading).lower() == _spelling(name).lower():  # a symbol may be called ppm
             continue
         if PER_CENT.search(heading):
-            if not (_has_factor_100(term) if name == VALUE else _divides_by_100(term, name)):
+            if _has_factor_100(term) if name == VALUE else _divides_by_100(term, name):
+                continue
+            hint = "the heading says that the cell is in per cent" if name == VALUE else hint
+            if shows_factor(term, -2):  # which may be that of per cent, as in n*p/100, or a sample's size
+                scales.append(HeadingScale(heading, ((name, -2),), is_binding=True))
+            else:
                 settled[name] = -2
-                hint = "the heading says that the cell is in per cent" if name == VALUE else hint
         elif found := powers(heading):
             scales.append(HeadingScale(heading, tuple(product([name], found)), not shows_factor(term, found[0])))
         elif name != VALUE:
@@ -225,11 +229,15 @@ def _has_factor_100(term: Formula) -> bool:
 
 
 def _divides_by_100(term: Formula, name: str) -> bool:
-    """Whether the term takes a symbol for a percentage already, as do alpha/200 and 0.01*alpha."""
-    symbol = Formula("sym", (), name)
+    """Whether the term takes a symbol for a percentage already, as do alpha/200, (100 - alpha)/100 and 0.01*alpha."""
+    symbol = sym(name)
     for part in term.walk():
-        if part.op == "div" and part.args[0] == symbol and part.args[1].op == "num" and _has_factor_100(part.args[1]):
-            return True
+        if part.op == "div" and part.args[0].symbols == {name} and part.args[1].op == "num":
+            top = part.args[0]
+            is_multiple = top.op == "mul" and all(each == symbol or each.op == "num" for each in top.args)
+            is_complement = top.op == "add" and num(100) in top.args
+            if _has_factor_100(part.args[1]) and (top == symbol or is_multiple or is_complement):
+                return True
         if part.op == "mul" and symbol in part.args and num(Fraction(1, 100)) in part.args:
             return True
     return False

@@ -384,3 +384,20 @@ def test_a_case_with_no_plain_number_is_not_a_note(row):
 
 def test_a_symbol_named_like_a_scale_is_not_scaled():
     assert check_table("ppm + x100", "ppm,x100,y\n1,2,3\n").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("formula", "text", "code"),
+    [
+        ("Phi_inv((100 + level)/200)", "level,z\n95%,1.96\n", 0),
+        ("2*x/100", "x,v\n5%,0.10\n", 0),
+        ("sqrt(p*(1 - p)/100)", "p,se\n50%,0.050\n", 0),
+        ("sqrt(p*(1 - p)/100)", "p (%),se\n50,0.050\n", 0),
+        ("n*p/100", "n,p (%),v\n40,5,2.0\n", 3),
+        ("p/0.01", "p,v (%)\n0.05,5.0\n", 3),
+        ("10**2*p", "p,v (%)\n0.05,5.0\n", 3),
+    ],
+)
+def test_per_cent_is_counted_once_however_the_formula_spells_its_factor(formula, text, code):
+    result = check_table(formula, text)
+    assert (result.counts, result.exit_code) == ({"rounded": 1}, code)
