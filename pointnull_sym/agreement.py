@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -113,6 +112,8 @@ def _caller(function: Callable[..., Any], names: list[str], needed: frozenset[st
     named = [each for each in parameters if each.name in names]
     if needed <= {each.name for each in named}:
         in_order = [each.name for each in named if each.kind is each.POSITIONAL_ONLY]
+        if in_order != [each.name for each in parameters[: len(in_order)]]:
+            raise InputError(f"`function` takes another parameter before {in_order[-1]}; wrap it in a lambda")
         by_name = [each.name for each in named if each.name not in in_order]
         return lambda inputs: function(*(inputs[name] for name in in_order), **{name: inputs[name] for name in by_name})
     if len(needed) == 1:
@@ -154,24 +155,22 @@ def _near(anchors: list[float], least: int, greatest: int) -> strategies.SearchS
     return strategies.builds(shifted, strategies.sampled_from(anchors), *parts)
 
 
-def _certified(term: Formula, inputs: Inputs, timeout: float | None) -> Decimal | None:
+def _certified(term: Formula, inputs: Inputs, timeout: float | None) -> str | None:
     """The value at the exact binary inputs, if it has one that is not too large for a float."""
     at = {name: Fraction(value) for name, value in inputs.items() if name in term.symbols}
     try:
         digits = evaluate(term, at, digits=DIGITS, timeout=timeout).value
     except (Undefined, Undecided):
         return None
-    if float(digits) == 0:
-        return Decimal(0)
-    return Decimal(digits) if abs(float(digits)) <= sys.float_info.max else None
+    return digits if abs(float(digits)) <= sys.float_info.max else None
 
 
-def _compare(call: Callable[[Inputs], Any], inputs: Inputs, value: Decimal, rtol: float, atol: float) -> None:
+def _compare(call: Callable[[Inputs], Any], inputs: Inputs, value: str, rtol: float, atol: float) -> None:
     place = ", ".join(f"{name} = {number!r}" for name, number in inputs.items())
     try:
         found = float(call(inputs))
     except (ArithmeticError, ValueError) as error:
-        raise AssertionError(f"at {place}, the function raises {error!r}, but the value is {value:.10g}") from error
+        raise AssertionError(f"at {place}, the function raises {error!r}, but the value is {value}") from error
     allowed = max(atol + rtol * abs(float(value)), sys.float_info.min)  # below that, floats lose their digits
     if not abs(found - float(value)) <= allowed:
-        raise AssertionError(f"at {place}, the function gives {found!r}, but the value is {value:.17g}")
+        raise AssertionError(f"at {place}, the function gives {found!r}, but the value is {value}")

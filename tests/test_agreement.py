@@ -47,3 +47,13 @@ def test_nothing_passes_without_being_compared():
 def test_the_order_of_parameters_is_not_guessed():
     with pytest.raises(InputError, match="lambda x, y"):
         agrees(lambda a, b: a - b, "x - y")
+
+
+def test_a_value_too_small_for_a_float_is_not_called_zero():
+    with pytest.raises(AssertionError, match=r"the value is [1-9]\.\d+e-\d{3}"):
+        agrees(lambda x: 1.0, "exp(-1000*x)", "1 < x < 2")
+
+
+def test_an_input_is_never_passed_in_the_place_of_another_parameter():
+    with pytest.raises(InputError, match="another parameter before x"):
+        agrees(lambda scale=1, x=0, /: scale * x, "x")
