@@ -7,9 +7,10 @@ from itertools import chain, islice, pairwise, product
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
+from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, node, sym
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Functions, Goal, Refutation, Stuck, Witness, extended
 from pointnull_sym.kernel.replay import failure_at
@@ -34,6 +35,7 @@ from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import breaks, exposed, poles, slope, symbols_in, zeros
 
 FAMILIAR = ("u", "1", "Phi(u)", "phi(u)", "phi(u - 1)", "u**2", "exp(u)", "-u", "0")  # to stand for arbitrary functions
+DECAYING = ("phi(u - #)", "exp(-#*u)")  # likewise, with another number for each function
 
 
 def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) -> Refutation | None:
@@ -50,10 +52,19 @@ def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) 
     return None
 
 
+def needs_decay(claim: Formula) -> bool:
+    """Whether an arbitrary function is integrated or summed over an infinite range."""
+    unbounded = (part for part in claim.walk() if part.op in ("Integral", "Sum") and any(map(infinity, part.ends)))
+    calls = ((each, part.variable) for part in unbounded for each in part.body.walk() if each.op == "call")
+    return any(x.value in call.symbols and not is_entry(call) for call, x in calls)
+
+
 def function_choices(goal: Goal) -> Iterator[Functions]:
     """Familiar functions for the goal's arbitrary ones; a single empty choice if it has none."""
     arities = arities_in((goal.claim, *goal.given))
-    for bodies in islice(product(FAMILIAR, repeat=len(arities)), 30):
+    decaying = [[each.replace("#", str(at + 1)) for at in range(len(arities))] for each in DECAYING]
+    familiar = islice(product(FAMILIAR, repeat=len(arities)), 30)
+    for bodies in chain(decaying if needs_decay(goal.claim) else (), familiar):
         yield {
             name: (("u", *(f"u_{at}" for at in range(1, count))), template(body))
             for (name, count), body in zip(arities.items(), bodies, strict=True)

@@ -77,7 +77,7 @@ class Inquiry:
 
     def confirmed(self, reading: Reading) -> Outcome | None:
         for goal in _ordinary(*reading):
-            judgement = self.judged(goal, UNSEEN)
+            judgement = self.judged(goal, LIKELY if reading.seen.witness else UNSEEN)
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
                 return replace(self.result("refuted", reading.attempt, judgement), false_reading=reading)
         return None

@@ -18,6 +18,7 @@ from pointnull_sym.kernel.proofs import Functions, Given, Goal, extended
 from pointnull_sym.language import to_core
 from pointnull_sym.manuscripts.judging.means import has_mean, without_means
 from pointnull_sym.numeric.enclose import Truth
+from pointnull_sym.proof.counterexamples import needs_decay
 from pointnull_sym.proof.equations import eliminated
 from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable, truth_at
 
@@ -35,6 +36,7 @@ _POOLS = (
 )
 # In a number c and the weighted sum u of the arguments. Data may have to be counts, or to lie between 0 and 1.
 _SHAPES = ("c + u*u/(3 + c) + 1/(2 + u*u)", "u*u + floor(7*c)", "1/(1 + c + u*u/3)", "(1 + (-1)**u)/2")
+_DENSITY = "phi(u - c)"
 
 
 class Witness(NamedTuple):
@@ -156,12 +158,12 @@ def _functions(goal: Goal, shape: str) -> Functions:
     calls = {part.value: part for part in every}
     if len(calls) < len({(part.value, len(part.args)) for part in every}):
         raise InputError("a function has several numbers of arguments")
-    functions = {}
+    functions, usual = {}, _DENSITY if needs_decay(goal.claim) else _SHAPES[0]
     for name, call in calls.items():
         parameters = tuple(f"u_{place}" for place in range(len(call.args)))
         u = node("add", *(sym(each) * (place + 1) for place, each in enumerate(parameters)))
         c = num(_FRACTIONS[crc32(name.encode()) % len(_FRACTIONS)] + Fraction(crc32(name.encode()) % 7, 8))
-        functions[name] = parameters, template(shape if is_entry(call) else _SHAPES[0]).subs({"u": u, "c": c})
+        functions[name] = parameters, template(shape if is_entry(call) else usual).subs({"u": u, "c": c})
     return functions
 
 
