@@ -18,7 +18,7 @@ from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
-from pointnull_sym.manuscripts.judging.company import in_company, is_solved, to_ask_again
+from pointnull_sym.manuscripts.judging.company import after_slips, in_company, is_solved, to_ask_again
 from pointnull_sym.manuscripts.judging.comparison import ORDERS
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
@@ -47,6 +47,7 @@ def checked(
     questions: list[Question] = [each for step in steps if (each := question(step, outline)) is not None]
     outcomes = _outcomes(questions, effort, progress)
     outcomes |= _outcomes(list(to_ask_again(questions, outcomes)), effort, None)
+    outcomes |= after_slips(steps, outcomes)
     passages = outline.passages
     manuscript = as_typeset(passages)
     manuscript.strict, manuscript.glossary = strict, outline.glossary

@@ -6,6 +6,9 @@ import pytest
 from checks import cases, entries_of, verdict
 
 TRUE = cases(r"""
+a bound for every size: The chance of a false rejection at level $\alpha$ is $$q = 1 - (1-\alpha)^n \le n\alpha.$$
+brackets with labels: So $$\underbracket[0.25pt]{(a+b)^2}_{\text{all}} = \overbracket{a^2 + b^2}^{\text{squares}} + 2ab$$
+a dotless letter: Let $\jmath(\theta) = n/\theta^2$. Then $$\jmath(2) = n/4$$
 a case that the sentence supposes: Let $d = b/a$ and $$Q = (b - a)^2/(s^2 + t^2).$$ ¶ If $d = 0$, then $$Q = a^2/(s^2+t^2).$$
 a choice that gives a formula: Let $$B = \sqrt{1+ng}\,e^{-z^2 g/2}.$$ ¶ The choice $g = 1$ gives $$B = \sqrt{1+n}\,e^{-z^2/2}.$$
 a special case does not displace the definition: Let $$T = (1+v)\log(v/w).$$ In the special case $w=1$, $T=(1+v)\log v$. ¶ Let $v = 9$ and $w = 3$. So $\sqrt{T} \approx 3.31$.
@@ -27,6 +30,12 @@ a starred point is defined: Let $R(c) = c^2v + (1-c)^2t$. Then $R'(c) = 0$ at $c
 zeros that are nearly digits: $$e^{4.6} \approx 100$$
 """)
 SLIPS = cases(r"""
+a cited inequality: It is nonnegative by the inequality $\log r \ge r - 1$.
+a reversed bound for every size: For every $n \ge 1$ we have $$\frac{t^2}{n(n+2)} \ge \frac{t^2}{3n}.$$
+a bound that holds only below one observation: The chance of a false rejection at level $\alpha$ is $$q = 1 - (1-\alpha)^n \ge n\alpha.$$
+a root of a fraction with no braces: So $$\frac{\sqrt\frac{2}{\pi}\exp(\tfrac12 x^2)}{\exp(-x)} = \sqrt\frac2\pi\exp(x - \tfrac12 x^2)$$
+a lost square of a difference: We have $$A = E[(T-\theta)^2] = E[T - E(T) + E(T) - \theta]$$
+a sign under an infinite range: We have $$A = a\int x f(x)\,dx + \int b f(x)\,dx = \int (ax - b) f(x)\,dx$$
 a case that the sentence supposes: Let $d = b/a$ and $$Q = \frac{(b - a)^2}{s^2 + t^2}.$$ ¶ If instead $d = 0$, then $$Q = \frac{2a^2}{s^2+t^2}.$$
 a value at a root: Let $$B = (1+r)^{1/2} \exp\left(-\frac{t^2 r}{2(1+r)}\right).$$ ¶ For $t>1$ its slope vanishes at $r = t^2 - 1$, and there $$B = t \exp\left(\frac{t^2-1}{2}\right).$$
 a main clause with no then: If the prior is symmetric, $a = b$, its variance is $$\frac{ab}{(a+b)^2 (a+b+1)} = \frac{1}{2(2a+1)}.$$
@@ -53,6 +62,7 @@ the solution of an inline equation: It touches zero if $gz^2/(1+g) = u^2$. ¶ Th
 an exact tenth: The rate is $0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 """)
 NOT_PROVED = cases(r"""
+a move is not its reverse: Let $p$ be a transition density. Then ¶ $$p(x,y) = p(y,x)$$
 a logit ties its argument: Let $\mathrm{logit}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
 so does a probit: Let $\Phi^{-1}(p) = \beta x$. Then ¶ $$\frac{\partial}{\partial\beta}\left(y\beta x + \log(1-p)\right) = yx$$
 a special case ends with its paragraph: Let $$V = \frac{\sigma^2}{n} + \tau^2.$$ ¶ When $\tau = 0$, $V = \sigma^2/n$. ¶ With heterogeneity, $$nV = \sigma^2.$$
@@ -86,6 +96,13 @@ a point in the middle of a sentence: Let $$V = s^2 + x^2.$$ ¶ The mean vanishes
 what a false bound would force: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the data, $B \ge \sqrt{1+n}$. ¶ Then $$2\log B = \log(1+n) + z^2$$
 """)
 NOT_REFUTED = cases(r"""
+an inequality that is nearly never met: The inequality $\log r \ge r - 1$ holds only at one point.
+an inequality with no solution: The inequality $x^2 + 1 \le x$ has no solution.
+a rounded margin with its unit: So $$m = 1.46\,\mathrm{g} \pm \frac{0.174}{\sqrt{50}}\,\mathrm{g} = 1.46\,\mathrm{g} \pm 0.025\,\mathrm{g}.$$
+a stationary density: The transition density is $p(x,y) = e^{-(y-x)^2/2}/\sqrt{2\pi}$. A stationary density is one such that $$\pi(y) = \int \pi(x)\,p(x,y)\,dx.$$
+the right maximum after a wrong derivative: Let $0<p<1$. We have $$\frac{\partial}{\partial\xi}\xi p^{\xi-1} = p^{\xi-1} + \xi p^{\xi-1}\ln p = p^{\xi-1}(1-\xi\ln p),$$ and the maximum is at $\hat\xi = -1/\ln p$.
+the right solution after a wrong row: Solve $$2x + 3a = 5b.$$ ¶ Rearranging, $$2x = 5b + 3a \iff x = (5b - 3a)/2.$$
+a density with its mass of 1: We have $$A = \int (x - m) f(x)\,dx = \int x f(x)\,dx - m$$
 a composite alternative ends a point: Let $y \mid \theta \sim N(\theta, 1)$. We test $H_0: \theta = 0$ against $H_1: \theta = 2$. ¶ Now we test $H_0$ against $H_1: \theta \ne 0$. At an effect of 1, $$P(y > 1.645 \mid H_1) = 0.259$$
 a tenth that was rounded: The rate is $7/61 \approx 0.1$, so we expect $0.1 \times 372 = 42.7$ cases.
 one special case after another: Let $$B = \sqrt{1+c}\,e^{-c z^2 d/2}.$$ If $d = 1$, then $$B = \sqrt{1+c}\,e^{-cz^2/2}.$$ ¶ With twice the effect, we get $$B = \sqrt{1+c}\,e^{-cz^2}.$$
@@ -198,3 +215,19 @@ def test_a_new_letter_is_explained_by_the_formula_beside_it(tmp_path):
 def test_a_bound_is_not_proved_at_the_point_that_its_own_sentence_names(words, tmp_path):
     text = rf"We have $$e^{{m^2/2 - mz}} \le e^{{-z^2/2}},$$ {words} $m = z$."
     assert verdict(entries_of(tmp_path, text)[0]) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        r"f(x)(a+b)^2 = f(x)(a^2 + b^3 + ab) = f(x)(a^2+2ab+b^2)",
+        r"E[(X - E(X))(Y - E(Y))] = E[XY - E(Y) - E(X)Y + 3E(X)E(Y)] = E(XY) - E(X)E(Y)",
+    ],
+)
+def test_a_side_without_which_its_chain_holds_is_one_finding(chain, tmp_path):
+    assert [verdict(each) for each in entries_of(tmp_path, f"So $$A = {chain}$$")[1:]] == ["refuted", "unknown"]
+
+
+def test_a_substitution_that_is_undone_is_no_slip(tmp_path):
+    entries = entries_of(tmp_path, r"So $$A = f(x)(a+b)^2 = f(x)(u^2 + uv) = f(x)(a^2+2ab+b^2)$$")
+    assert "refuted" not in map(verdict, entries)

@@ -323,7 +323,7 @@ class Scanner:
         return not self.after_arrow and (first.text == "_" or self.stream.peek().text not in _DIGITS)
 
     def script_argument(self) -> list[Tex]:
-        """TeX lets a command and its arguments be a script without braces, as in x^\\frac{1}{2}."""
+        """TeX lets a command and its arguments be a script or a radicand without braces, as in x^\\frac{1}{2}."""
         braced, items = self.stream.peek().text == "{", self.stream.argument()
         head = "" if braced else items[0].text
         count = 1 if head in vocabulary.UPRIGHT or head == r"\mathbb" else 0
@@ -335,7 +335,7 @@ class Scanner:
         kind = _FRACTIONS.get(first.text, "ROOT")
         degree = self.stream.option() if kind == "ROOT" else None
         bare = self.stream.peek().text in _DIGITS
-        parts = [self.inner(self.stream.argument())]
+        parts = [self.inner(self.script_argument() if kind == "ROOT" else self.stream.argument())]
         if kind != "ROOT":
             bare = self.stream.peek().text in _DIGITS
             parts.append(self.inner(self.stream.argument()))

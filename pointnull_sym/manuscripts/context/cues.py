@@ -15,7 +15,7 @@ _CUES = re.compile(
     r"|(?P<assumed>assum\w+|suppos\w+|let(?:ting)?|put(?:ting)?|defin\w+|denot\w+|writ(?:e|ing)(?= $)|where"
     r"|such that|satisf\w+|set|requir\w+|constrain\w+|conditions?|subject to|provided|hypothes\w+|equat(?:e|ing)"
     r"|solve|solutions? (?:of|to)|roots? of|at which(?! point)|for which"
-    r"|consider|reject\w*|(?:choose|want|pick|find)\b.*so that)"
+    r"|consider|reject(?!ions? (?:at|of|is|are)\b)\w*|(?:choose|want|pick|find)\b.*so that)"
     r"|(?P<follows>then|thus|hence|so|therefore|gives?|giving|yields?|yielding|obtain\w*|get|have|becomes?|follows?"
     r"|simplif\w+|rewrit\w+|reduces?|leads?|impl(?:y|ies)|find that|reads|equivalent\w*|rearrang\w+|solving"
     r"|marginally|from which|whence|in which case|at which point|and there(?= $)|(?<!defined )in terms of))\b"

@@ -7,7 +7,7 @@ from pointnull_sym.formula import densities
 from pointnull_sym.formula.calculus import domain, factors_of, rational
 from pointnull_sym.formula.conditions import in_range
 from pointnull_sym.formula.data import is_entry, is_finite_run
-from pointnull_sym.formula.operators import MOMENTS, stem_of
+from pointnull_sym.formula.operators import MOMENTS, ORDERS, stem_of
 from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, all_of, conjuncts, infinity, node, num, sym
 from pointnull_sym.manuscripts.reading.glossary import names_in
 from pointnull_sym.manuscripts.results import Assumption
@@ -226,6 +226,11 @@ def usual_signs(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
             yield Assumption(sym(name) > 0, None, "as usual for this letter")
 
 
+def likely_signs(statement: Formula) -> list[Formula]:
+    """Of a size N and a variance v. They are too unsure to prove a link from."""
+    return [sym(name) > 0 for name in ("N", "v") if name in statement.symbols]
+
+
 def _dropped_factors(statement: Formula) -> Iterator[Formula]:
     """The letters, the unknown factors and the data in its proportions that are free of their variables."""
     proportions = [part for part in conjuncts(statement) if part.op == "Proportional"]
@@ -259,5 +264,7 @@ def conventions(statement: Formula, bounded: set[str]) -> Iterator[Assumption]:
     )
     symbols = {part.value: part for part in statement.walk() if part.op == "sym" and part.value in statement.symbols}
     for name in sorted(symbols.keys() - bounded - of_either_sign(statement)) if is_sensitive else ():
-        if _POSITIVE.fullmatch(name):
+        if name == "n" and any(each.op in ORDERS and sym(name) not in each.args for each in conjuncts(statement)[:1]):
+            yield Assumption(symbols[name] >= num(1), None, "as usual for this letter")
+        elif _POSITIVE.fullmatch(name):
             yield Assumption(symbols[name] > num(0), None, "as usual for this letter")

@@ -29,7 +29,7 @@ _PLAIN = re.compile(
     r"then|hence|thus|so|therefore|consequently|we|get|have|obtain|find|observe|gives?|yields?|this|which|that|it"
     r"|follows|for|with|and|at|if|when|example|instance|e|g|is|are|to|equivalent|whose|the|roots?|solutions?"
     r"|positive|larger|smaller|solve|must|our|here|these|data|say|take|taking|one|finds|obtains|further|finally"
-    r"|there|only|merely|its|differentiating"
+    r"|every|all|any|there|only|merely|its|differentiating"
 )
 _COUNTED = re.compile(r"@ (?!is\b|as\b)[a-z]+s\b")  # as in "$n = 25$ pumps"
 _DENIAL = re.compile(
@@ -88,7 +88,7 @@ _TOPICS: dict[Topic, str] = {
     "one root": r"positive|negative|larger|smaller|largest|smallest|only|unique|interior",
     "general": r"in general|in (all|any|either|both) cases?|always|otherwise",
     "universal": r"for (all|every|any|arbitrary)",
-    "cited": r"(since|because|recall(ing)? that|note that|identity|the fact that)(?=:? $)",
+    "cited": r"(since|because|recall(ing)? that|note that|identity|inequality|the fact that)(?=:? $)",
     "posterior": r"posterior",
     "critical": r"critical \w+|reject\w* at",
 }
@@ -125,7 +125,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
         topics |= {"denial"}
-    if re.search(r"\b(not|never|cannot|false|fails?)\b", trailing.partition("@")[0]):
+    if re.search(r"\b(no|not|never|cannot|false|fails?|only)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
     if re.search(r"\b(point mass|spike|mixture)", nearby[-600:]):
         topics |= {"mixture"}

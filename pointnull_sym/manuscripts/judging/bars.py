@@ -10,7 +10,7 @@ from itertools import chain
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
-from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
+from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of, moments_in
@@ -110,7 +110,8 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the text may say that it is impossible"
     if "unreal" in topics and step.role != "later" and names_in(attempt.left, attempt.right):
         yield "the text may say that it is impossible"
-    if "imposed" in topics and step.role != "later" and attempt.row is None:
+    is_imposed = "imposed" in topics or step.cues.word in ("such that", "for which")
+    if is_imposed and step.role != "later" and attempt.row is None:
         yield "it may be an equation that the manuscript imposes"
     if attempt.plan.root and not (step.cues.qualifiers.is_plain or (step.is_optimum and not step.cues.contrasts)):
         yield "it may solve another case of the equation"
@@ -180,7 +181,8 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
     for base in (10, 2) if has_logarithm else ():
         if mends(question, step._replace(left=_in_base(step.left, base), right=_in_base(step.right, base)), reading):
             yield f"it holds if its logarithms have the base {base}"
-    if not names_in(step.right) and mends(question, step._replace(left=100 * step.left), reading):
+    is_number = not names_in(step.right) and step.relation not in ORDERS
+    if is_number and mends(question, step._replace(left=100 * step.left), reading):
         yield "it holds if its result is in per cent"
     has_per_cent_sign = any(part.spelling == "1e-2" for part in step.right.walk())
     if has_per_cent_sign and mends(question, step._replace(left=step.left / 100), reading):
@@ -243,9 +245,10 @@ def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
     """As exp(0.4) x = 1.5 x has. The decimal stands on one side only, and its rounding covers the gap."""
     gap = attempt.left - attempt.right
     left, right = (decimals.with_inputs(side, 2).inputs.keys() for side in (attempt.left, attempt.right))
-    if left == right or attempt.goal.claim.op != "==" or not gap.symbols or not names_in(gap) <= witness.point.keys():
+    is_equation = all(each.op == "==" for each in conjuncts(attempt.goal.claim))
+    values = {name: num(value) for name, value in witness.point.items()} | {PLUS_OR_MINUS: num(1)}
+    if left == right or not is_equation or not gap.symbols or not names_in(gap) <= values.keys():
         return False
-    values = {name: num(value) for name, value in witness.point.items()}
     return decimals.may_be_rounding(gap.subs(values), None)
 
 

@@ -180,7 +180,14 @@ def _may_be_indicator(question: Question, attempt: Attempt, mend: Mend) -> bool:
         or change.new == change.old * change.old
         or change.new in (num(1), num(2) / 2)
     )
+    base = change.trail(getattr(question.step, mend.side))[-2 if change.old.op == "num" and change.path else -1]
+    is_of_power = is_of_power and not (base.op == "pow" and base.args[0].op == "add" and _is_difference(base.args[0]))
     return is_inside and is_of_power and not any(each.op == "~" for each in attempt.goal.given)
+
+
+def _is_difference(term: Formula) -> bool:
+    """Of two quantities. That of an indicator from 1 is an indicator again."""
+    return any(each.op == "neg" for each in term.args) and all(map(names_in, term.args))
 
 
 def _is_another_value(question: Question, attempt: Attempt, mend: Mend) -> bool:

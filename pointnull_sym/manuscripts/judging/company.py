@@ -1,12 +1,14 @@
 """What the verdicts on the links around one say of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging.inquiries import Outcome
+from pointnull_sym.manuscripts.results import Span
 
 
 def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) -> Iterator[Question]:
@@ -51,6 +53,27 @@ def is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
         and following.by_row
         and following.verdict in ("proved", "refuted")
     )
+
+
+def after_slips(steps: Sequence[Step], outcomes: dict[int, Outcome]) -> dict[int, Outcome]:
+    """A link that starts from a wrong side or a wrong row may be right. The slip is reported where it stands."""
+    wrong: dict[Span, int] = {}  # for each sign from a slip to the end of its chain, the line of that slip
+    changed, line, chain = {}, 0, None
+    for step in steps:
+        line, chain = line if step.position.chain == chain else 0, step.position.chain
+        outcome = outcomes.get(step.number)
+        if outcome is not None and in_company(step, outcome, outcomes)[0] == "refuted":
+            sources = [wrong[each.span] for each in outcome.given if each.span in wrong]
+            reason = f"it starts from the row that is wrong in line {sources[0]}" if sources and outcome.by_row else ""
+            if line and step.number - 1 not in changed and (before := outcomes.get(step.number - 1)):
+                reason = f"it starts from the side that is wrong in line {line}" if before.is_bridged else reason
+            if reason:
+                changed[step.number] = replace(outcome, verdict="unknown", judgement=None, reason=reason)
+            else:
+                line = step.site.line
+        if line:
+            wrong[step.site.sign] = line
+    return changed
 
 
 def in_company(step: Step, outcome: Outcome, outcomes: dict[int, Outcome]) -> tuple[str, str]:

@@ -23,6 +23,7 @@ from pointnull_sym.proof.verdicts import Judgement
 
 # Of counted work, as shares of the time-out: for a goal that holds at the sample points, and for one that has none.
 LIKELY, UNSEEN = 0.2, 0.05
+MOST_LIKELY = 2  # searches for a witness that get the larger share
 
 
 class Effort(NamedTuple):
@@ -43,6 +44,7 @@ class Outcome:
     by_row: bool = False  # whether it was judged as following from the row before
     false_reading: Reading | None = None  # of a refuted link, for its repair
     mend: Mend | None = None  # the change that shows it to be a slip, if one was needed
+    is_bridged: bool = False  # the chain holds without its right side, which shows that to be the slip
     bracketed: Step | None = None  # the link, with its products ending where they were taken to
     may_be_stale: bool = False  # it is not refuted only because a line that it rests on may no longer be in force
 
@@ -53,6 +55,7 @@ class Inquiry:
     def __init__(self, question: Question, effort: Effort) -> None:
         self.question, self.step, self.effort = question, question.step, effort
         self.false: list[Reading] = []
+        self.confirmations = 0
         self.undecided: list[tuple[Attempt, Seen, Judgement | None]] = []
 
     def result(
@@ -77,7 +80,9 @@ class Inquiry:
 
     def confirmed(self, reading: Reading) -> Outcome | None:
         for goal in _ordinary(*reading):
-            judgement = self.judged(goal, LIKELY if reading.seen.witness else UNSEEN)
+            self.confirmations += 1
+            is_likely = reading.seen.witness is not None and self.confirmations <= MOST_LIKELY
+            judgement = self.judged(goal, LIKELY if is_likely else UNSEEN)
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
                 return replace(self.result("refuted", reading.attempt, judgement), false_reading=reading)
         return None

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
-from pointnull_sym.formula.tree import node, sym
+from pointnull_sym.formula.tree import node
 from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, thresholds
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.bars import holds_by_chance
+from pointnull_sym.manuscripts.judging.bars import bar, holds_by_chance
 from pointnull_sym.manuscripts.judging.doubts import borrowed
 from pointnull_sym.manuscripts.judging.inquiries import LIKELY, Inquiry, Outcome
 from pointnull_sym.manuscripts.judging.plans import ALL
@@ -152,20 +154,18 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
         return None
     if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
         return None  # it may be one of several cases, of which another was taken for a definition
-    sizes = [sym(name) > 0 for name in ("N", "v") if name in goal.symbols]  # a size and a variance
-    opposite = inquiry.judged(
-        Goal(extended(goal.given, *sizes), node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY
-    )
+    given = extended(goal.given, *domains.likely_signs(goal.claim))
+    opposite = inquiry.judged(Goal(given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
 
 def _is_general(step: Step, each: Attempt) -> bool:
     """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
     qualifiers, is_later = step.cues.qualifiers, step.role == "later"
-    has_stated_signs = any(fact.kind == "bound" for fact in each.facts)  # which its words may reverse
-    is_asserted = qualifiers.asserts or (
-        not step.is_inline and (is_later or (qualifiers.is_direct and not has_stated_signs))
-    )
+    earlier = (fact for fact in each.facts if fact.position.sentence != step.position.sentence)
+    has_earlier_signs = any(fact.kind == "bound" for fact in earlier)  # which its words may reverse
+    is_offered = (qualifiers.is_direct and not step.is_inline) or "cited" in qualifiers.topics
+    is_asserted = qualifiers.asserts or (is_later and not step.is_inline) or (is_offered and not has_earlier_signs)
     is_variant = not is_later and (step.cues.contrasts or "variant" in qualifiers.topics)
     if not is_asserted or is_variant or step.is_supposed or "inexact" in qualifiers.topics:
         return False
@@ -180,12 +180,21 @@ def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:
     return inquiry.step.role == "later" and left == right and not alarms.excuse(inquiry.question, plainest)
 
 
+def _as_bridged(inquiry: Inquiry) -> Outcome | None:
+    question = inquiry.question
+    for reading in islice(_fullest_readings(inquiry), alarms.MOST_READINGS):
+        if alarms.is_bridged(question, reading) and not bar(question, reading):
+            found = inquiry.confirmed(reading)
+            return found and replace(found, is_bridged=True)
+    return None
+
+
 def _as_near_miss(inquiry: Inquiry, fullest: Reading | None) -> Outcome | None:
     """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
     unsure = (Reading(each, seen) for each, seen, _ in inquiry.undecided)
     miss = alarms.near_miss(inquiry.question, [*inquiry.false, *unsure])
     if miss is None:
-        return None
+        return _as_bridged(inquiry)
     near, mend = miss
     shown = [near]
     if fullest is not None and fullest.attempt.plan.random == near.attempt.plan.random:

@@ -36,7 +36,7 @@ _POOLS = (
 )
 # In a number c and the weighted sum u of the arguments. Data may have to be counts, or to lie between 0 and 1.
 _SHAPES = ("c + u*u/(3 + c) + 1/(2 + u*u)", "u*u + floor(7*c)", "1/(1 + c + u*u/3)", "(1 + (-1)**u)/2")
-_DENSITY = "phi(u - c)"
+_DECAYING = "(1 + c)*phi(u - c)"
 
 
 class Witness(NamedTuple):
@@ -158,7 +158,7 @@ def _functions(goal: Goal, shape: str) -> Functions:
     calls = {part.value: part for part in every}
     if len(calls) < len({(part.value, len(part.args)) for part in every}):
         raise InputError("a function has several numbers of arguments")
-    functions, usual = {}, _DENSITY if needs_decay(goal.claim) else _SHAPES[0]
+    functions, usual = {}, _DECAYING if needs_decay(goal.claim) else _SHAPES[0]
     for name, call in calls.items():
         parameters = tuple(f"u_{place}" for place in range(len(call.args)))
         u = node("add", *(sym(each) * (place + 1) for place, each in enumerate(parameters)))

@@ -105,6 +105,8 @@ def _is_variance(name: Name, operands: list[Formula], usage: Usage) -> bool:
 
 def _are_states(items: list[Formula], usage: Usage) -> bool:
     """Of a Markov chain, so that pi(i) and pi(j) are values of one function."""
+    if "transition" in usage.own_words and len(items) == 2 and all(each.op == "sym" for each in items):
+        return True  # p(x, y) is then the density of a move, and no joint one
     letters = "ijklmnNs" if "stationary" in usage.words or "markov" in usage.words else "ij"
     return all(each.op == "sym" and each.value in {*letters} for each in items)
 

@@ -58,6 +58,8 @@ _SYNONYMS = {
         \hat \Hat
         \tilde \Tilde
         \check \widecheck
+        \underbrace \underbracket \undergroup
+        \overbrace \overbracket \overgroup
         : \colon""".splitlines(),
     )
     for other in others
@@ -116,6 +118,10 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             yield from (token, stream.next())
         elif text == r"\ind" and re.match(r" ?(\\[a-z]+ ?\{ ?[A-Z]|[A-Z][a-zA-Z]* ?\()", _ahead(stream, 12)):
             yield token._replace(text=r"\sim")  # of a package that is not at hand; elsewhere it is an indicator
+        elif text in (r"\underbrace", r"\overbrace") and stream.option() is not None:  # the size of a bracket
+            stream.push([token])
+        elif text in (r"\imath", r"\jmath"):
+            stream.push(list(tokens(rf"\mathrm{{{text[1]}}}", token.at)))
         elif text in _KERNS:
             length = re.match(r"[-+0-9. ]*[a-z]{2}", _ahead(stream, 10))
             for _ in length[0].replace(" ", "") if length else ():
@@ -163,7 +169,7 @@ def _plain(stream: Stream) -> Iterator[Tex]:
         elif text in (r"\intertext", r"\shortintertext"):
             stream.argument()
             yield token._replace(text="\\\\")
-        elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\footnote"):
+        elif text in vocabulary.SILENT_WITH_ARGUMENT or text in (r"\mspace", r"\footnote", r"\cline"):
             stream.take("*")
             if text == r"\color":
                 stream.option()
