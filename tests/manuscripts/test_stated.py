@@ -96,6 +96,7 @@ a point in the middle of a sentence: Let $$V = s^2 + x^2.$$ ¶ The mean vanishes
 what a false bound would force: Let $$B = \sqrt{1+n}\,e^{-z^2/2}.$$ Whatever the data, $B \ge \sqrt{1+n}$. ¶ Then $$2\log B = \log(1+n) + z^2$$
 """)
 NOT_REFUTED = cases(r"""
+the law of another example: **Example 1.** Let $\lambda \sim U(0,2)$ and $N \mid \lambda \sim Poisson(\lambda)$. Define $V = Var(E(N \mid \lambda))$ and $W = E(Var(N \mid \lambda))$. Then $$E(\lambda) = \int_0^2 \lambda/2\,d\lambda = 1.$$ ¶ **Example 2.** The parameter is now bell-shaped. Solution: we have $V = Var(\lambda)$. The other one is $W = E(\lambda) = 1/2$.
 an inequality that is nearly never met: The inequality $\log r \ge r - 1$ holds only at one point.
 an inequality with no solution: The inequality $x^2 + 1 \le x$ has no solution.
 a rounded margin with its unit: So $$m = 1.46\,\mathrm{g} \pm \frac{0.174}{\sqrt{50}}\,\mathrm{g} = 1.46\,\mathrm{g} \pm 0.025\,\mathrm{g}.$$

@@ -125,7 +125,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
         topics |= {"denial"}
-    if re.search(r"\b(no|not|never|cannot|false|fails?|only)\b", trailing.partition("@")[0]):
+    if re.search(r"\b(no|not|never|cannot|false|fails?|(holds|true) only)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
     if re.search(r"\b(point mass|spike|mixture)", nearby[-600:]):
         topics |= {"mixture"}

@@ -41,6 +41,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     if not names_in(attempt.left, attempt.right):  # a printed result is always near some other number
         is_worked = is_later and step.relation == "==" and not any(map(decimals.printed, (step.left, step.right)))
         is_near = all(step.position.order - each.position.order < NEAR for each in attempt.substituted if each.span)
+        is_near = is_near and not doubts.borrowed(step, attempt)
         is_rounded = is_worked and decimals.may_be_rounding(attempt.left - attempt.right, None)
         return _NUMERALS if is_worked and is_near and not is_rounded else set()
     is_announced = step.claimed or any(fact.claimed for fact in attempt.facts)

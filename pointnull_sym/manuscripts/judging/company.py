@@ -23,7 +23,11 @@ def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) ->
         near = (each.step for each in questions[max(0, at - NEAR) : at + NEAR])
         beside = (outcomes[each.number] for each in near if _is_beside(each, step))
         attested = {each.span for one in beside if one.verdict == "proved" for each in one.given if each.span}
-        if any(each.span in attested for each in (*question.latest.values(), *question.earliest.values())):
+        formulas = [*question.latest.values(), *question.earliest.values()]
+        # A link may hold whatever is put into both its sides, which says nothing of another example's facts.
+        foreign = (each for each in (*formulas, *question.laws) if each.position.example != step.position.example)
+        attested -= {each.span for each in foreign if each.position.example != -1}
+        if any(each.span in attested for each in formulas):
             follows = before is not None and before.verdict == "proved"
             follows = follows and questions[at - 1].step.position.sentence == step.position.sentence
             yield question._replace(step=step._replace(attested=frozenset(attested), follows_a_proof=follows))
