@@ -1,9 +1,10 @@
 """Putting a formula in place of a function, so that the result is undefined wherever an argument is."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 
 from pointnull_sym import work
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, Term, infinity, node, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, Term, all_of, infinity, node, sym
 
 PART = 3e-6  # typical seconds for each part of a formula that is written out
 _NO_VALUE = node("div", 1, 0)
@@ -12,9 +13,9 @@ _NO_VALUE = node("div", 1, 0)
 def applied(body: Formula, parameters: Sequence[str], arguments: Sequence[Formula]) -> Formula:
     """A definition at given arguments. It is undefined wherever an argument is, and at oo or -oo it is the limit."""
     values = dict(zip(parameters, arguments, strict=True))
-    for name, argument in list(values.items()):
-        if infinity(argument) and not _is_only_an_end(body, name):
-            body = node("Limit", body, sym(name), values.pop(name))
+    infinite = [name for name, value in values.items() if infinity(value) and name in body.symbols]
+    if not all(_extends_a_range(body, name, infinity(values[name])) for name in infinite):
+        body = _in_any_order(body, [(sym(name), values.pop(name)) for name in infinite])
     ignored = [value for name, value in values.items() if not infinity(value) and not _is_strict_in(body, name)]
     return with_domains(body.subs(values), ignored)
 
@@ -76,15 +77,27 @@ def _is_strict_in(term: Formula, name: str) -> bool:
     return not may_be_empty and term.variable.value != name and _is_strict_in(term.body, name)
 
 
-def _is_only_an_end(formula: Formula, name: str) -> bool:
-    """Whether the symbol stands only where oo may: as the end of a range, or as one side of a relation."""
-    if formula == sym(name):
-        return False
-    if formula.op in BINDERS:
-        if formula.variable.value != name and not _is_only_an_end(formula.body, name):
-            return False
-        places, may_be_infinite = formula.ends, BINDERS[formula.op].infinite_ends
-    else:
-        places, may_be_infinite = formula.args, formula.op in RELATIONS
-    allowed = (sym(name), -sym(name)) if may_be_infinite else ()
-    return all(each in allowed or _is_only_an_end(each, name) for each in places)
+def _extends_a_range(term: Formula, name: str, sign: int) -> bool:
+    """Whether the limit in a symbol is plainly what the term is with that infinity in its place.
+
+    So the symbol stands once, as the end of a range that it widens. Twice it may cancel, as in a principal value.
+    """
+    places = [at for at, arg in enumerate(term.args) if name in arg.symbols]
+    if term.op in BINDERS:
+        entry, x = BINDERS[term.op], sym(name)
+        widening = [(3, x), (2, -x)] if sign > 0 else [(2, x), (3, -x)]
+        own = [(at, term.args[at]) for at in places if at > 1 or term.variable != x]
+        return entry.shape == "range" and entry.infinite_ends and len(own) == 1 and own[0] in widening
+    is_linear = term.op in ("add", "neg") or (term.op == "div" and places == [0])
+    if term.op == "mul":  # 0*oo has no value
+        is_linear = all(arg.op == "num" and arg.value for arg in term.args if name not in arg.symbols)
+    return is_linear and len(places) == 1 and _extends_a_range(term.args[places[0]], name, sign)
+
+
+def _in_any_order(body: Formula, points: Sequence[tuple[Formula, Formula]]) -> Formula:
+    """The limit in each variable in turn. It has no value if it depends on which comes first."""
+    first, *others = (
+        reduce(lambda inner, point: node("Limit", inner, *point), (*points[at:], *points[:at]), body)
+        for at in range(len(points))
+    )
+    return node("Piecewise", first, all_of(node("==", first, other) for other in others)) if others else first

@@ -210,14 +210,19 @@ class Approach:
         return self.series.add(self.series.constant(self.arithmetic.normal(limit)), AsymptoticSum((), UNIT))
 
     def _widening(self, integral: Formula) -> AsymptoticSum:
-        """An integral that exists over an infinite range is the limit of those whose ends run off to fill it."""
+        """An integral that exists over an infinite range is the limit of those whose ends run off to fill it.
+
+        If it exists over the whole line, its tails tend to 0.
+        """
+        for fixed, moving in permutations(integral.ends):
+            if infinity(fixed) and self._limit(moving) == infinity(fixed):
+                self.arithmetic.normal(node("Integral", integral.body, integral.variable, -OO, OO))
+                return AsymptoticSum((), UNIT)
         ends = []
         for end, side, far in zip(integral.ends, (-1, 1), (-OO, OO), strict=True):
             moves = self.x in end.symbols
             if moves and self._limit(end) != side:  # only the sign of an infinite limit equals an int
                 raise Stuck(f"{integral!s} has no expansion")
-            if infinity(end) == -side:  # the integral from oo to oo is 0, and says nothing of the tail
-                raise Stuck(f"{integral!s} runs downwards")
             ends.append(far if moves else end)
         return self._tending_to(node("Integral", integral.body, integral.variable, *ends))
 

@@ -248,6 +248,8 @@ LIMITS = {
         bad("Limit(Piecewise((1, integer(x)), (0, True)), x, oo)", "0"),
         bad("Limit(Integral(exp(-t), (t, 0, 1/x)), x, oo)", "1", given=["Integral(exp(-t), (t, 0, oo)) == 1"]),
         bad("Limit(Integral(t, (t, oo, x)), x, oo)", "0", given=["Integral(t, (t, oo, oo)) == 0"]),
+        good("Limit(Integral(f(t), (t, x, oo)), x, oo)", "0", given=["Integral(f(t), (t, -oo, oo)) == 1"]),
+        bad("Limit(Integral(phi(t), (t, x, oo)), x, -oo)", "0", given=["Integral(phi(t), (t, -oo, oo)) == 1"]),
     ],
     "oscillates": [
         good("Limit(cos(1/x), x, 0)", ("1/(2*pi*x)", "1"), ("1/(2*pi*x + pi)", "-1")),
