@@ -15,10 +15,11 @@ from pointnull_sym.formula.conditions import (
     has_infinite_side,
     is_never_undefined,
     may_diverge,
+    with_body,
 )
-from pointnull_sym.formula.tree import Formula, all_of, infinity, node, sym
+from pointnull_sym.formula.tree import QUANTIFIERS, Formula, all_of, infinity, node, sym
 from pointnull_sym.kernel.proofs import Given, Goal, Refutation, extended
-from pointnull_sym.language.indices import free_indices, with_integers
+from pointnull_sym.language.indices import binds_a_count, free_indices, with_integers
 from pointnull_sym.language.limits import of_sequences
 
 
@@ -49,7 +50,8 @@ def as_cited(goal: Goal) -> Goal:
 
 def _wholes(goal: Goal) -> Given:
     """What a reader takes to be an integer."""
-    return tuple(part for each in with_integers(goal).given for part in each.walk() if part.op == "integer")
+    statements = (*with_integers(goal).given, goal.claim)
+    return tuple(part for each in statements for part in each.walk() if part.op == "integer")
 
 
 def _may_be_infinite(term: Formula) -> bool:
@@ -75,12 +77,22 @@ def _finite(formula: Formula, real: bool) -> Formula:
 def _over_the_reals(formula: Formula, wholes: Given, strictly: bool) -> Formula:
     """If `strictly`, and inside a test, a limit that would be read along the integers is taken in 1/n, at 0."""
     formula = formula.map(lambda arg: _over_the_reals(arg, wholes, strictly or is_never_undefined(formula)))
+    if formula.op in QUANTIFIERS:
+        return _of_every_real(formula)
     if not (strictly and formula.op == "Limit" and infinity(formula.point)):
         return formula
     n = formula.variable
     if node("integer", n) not in wholes and of_sequences(Goal((), formula)).claim == formula:
         return formula
     return node("Limit", body_at(formula, infinity(formula.point) / n), n, 0)
+
+
+def _of_every_real(quantified: Formula) -> Formula:
+    """A reader would take a count to run over the integers, unless told that it need not be one."""
+    if not binds_a_count(quantified):
+        return quantified
+    is_whole = node("integer", quantified.variable)
+    return with_body(quantified, node("And", node("Or", is_whole, node("Not", is_whole)), quantified.body))
 
 
 def _with_nothing_implied(goal: Goal) -> Goal:
@@ -92,5 +104,5 @@ def _with_nothing_implied(goal: Goal) -> Goal:
         return goal
     claim = node("Implies", all_of(goal.given), goal.claim) if goal.given else goal.claim
     for name in sorted(goal.symbols, reverse=True):
-        claim = node("ForAll", claim, sym(name))
+        claim = _of_every_real(node("ForAll", claim, sym(name)))
     return Goal((), claim)

@@ -13,7 +13,12 @@ from pointnull_sym.language import indices, laws, limits, solving, variables
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
-_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (laws.by_cases, limits.along_integers, solving.as_maxima)
+_OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (
+    indices.over_integers,
+    laws.by_cases,
+    limits.along_integers,
+    solving.as_maxima,
+)
 
 
 def as_stated(goal: Goal) -> Goal:
@@ -32,6 +37,7 @@ def to_core(goal: Goal) -> Goal:
     """What the kernel is to decide. A goal that is in the core already stays as it is."""
     from pointnull_sym.language import probability, proportion  # a mere value should not load the rules
 
+    indices.check_not_counts(goal)
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (

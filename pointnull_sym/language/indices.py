@@ -12,17 +12,19 @@ from itertools import combinations
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import has_data, is_entry, is_finite_run
 from pointnull_sym.formula.moments import has_probability
-from pointnull_sym.formula.operators import MODELS, ORDERS
+from pointnull_sym.formula.operators import DISCRETE, MODELS, ORDERS, SEARCHES
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import (
     BINDERS,
     CONNECTIVES,
+    QUANTIFIERS,
     RELATIONS,
     TRUE,
     Formula,
     all_of,
     conjuncts,
     fresh,
+    has_binder,
     node,
     sym,
 )
@@ -341,6 +343,34 @@ def for_every_index(goal: Goal) -> Goal:
             assumption = node("ForAll", node("Implies", _whole(name), assumption), sym(name))
         given.append(assumption)
     return Goal(tuple(given), goal.claim)
+
+
+def binds_a_count(binder: Formula) -> bool:
+    """Whether its variable is an index or ends a sum, and the body does not itself test it for being an integer."""
+    name = binder.variable.value
+    parts = [part for part, bound in free_parts(binder.body) if name in part.symbols - bound]
+    places = (part.ends if part.op in DISCRETE else part.args if is_entry(part) else () for part in parts)
+    is_count = any(name in _ending(term) for terms in places for term in terms)
+    return is_count and all(part.op != "integer" for part in parts)
+
+
+def over_integers(formula: Formula) -> Formula:
+    """ForAll and Exists run over the integers where their variable is a count, as a free one does."""
+    formula = formula.map(over_integers) if has_binder(formula) else formula
+    if formula.op not in QUANTIFIERS or not binds_a_count(formula):
+        return formula
+    joint = "Implies" if formula.op == "ForAll" else "And"
+    return node(formula.op, node(joint, _whole(formula.variable.value), formula.body), formula.variable)
+
+
+def check_not_counts(goal: Goal) -> None:
+    """A supremum over i of x[i] would look between the entries, where nothing is said of the sequence."""
+    for part in all_of([goal.claim, *goal.given]).walk():
+        if part.op in (*SEARCHES, "Integral") and binds_a_count(part):
+            raise InputError(
+                f"{part.variable!s} is an index or ends a sum, but in {part!s} it is a real variable; "
+                f"write floor({part.variable!s}) there, or state the claim of each integer"
+            )
 
 
 def free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:

@@ -4,6 +4,7 @@ It is one if it is assumed to be an integer, or stands where an integer is neede
 product, in a count of a law, or in the exponent of a negative number.
 """
 
+from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
@@ -18,10 +19,14 @@ from pointnull_sym.language.indices import free_parts
 def along_integers(formula: Formula, given: Given = ()) -> Formula:
     if not has_binder(formula):
         return formula
+    if formula.op == "Implies":
+        premise, conclusion = formula.args
+        return node("Implies", along_integers(premise, given), along_integers(conclusion, extended(given, premise)))
     formula = formula.map(lambda arg: along_integers(arg, given))
     if formula.op != "Limit" or not infinity(formula.point):
         return formula
     n = formula.variable
+    _check_every_integer(formula, given)
     parts = [part for part, bound in free_parts(formula.body) if n.value not in bound]
     if any(_steps_with(term, n) for part in parts for term in _needed_whole(part)):
         return _at(formula, node("floor", n))
@@ -30,6 +35,14 @@ def along_integers(formula: Formula, given: Given = ()) -> Formula:
     is_counted = any(_steps_with(each, n) for each in counts)
     is_assumed = node("integer", n) in given and _is_unrounded(formula.body, n)
     return sequence_limit(formula) if is_counted or is_assumed else formula
+
+
+def _check_every_integer(limit: Formula, given: Given) -> None:
+    """Beside integer(n/2) it may be meant along the even numbers, and that matters if the term needs n rounded."""
+    n = limit.variable
+    for each in (each for each in given if each.op == "integer" and each.symbols == n.symbols):
+        if any(part.op == "div" for part in each.walk()) and node("floor", n) in sequence_limit(limit).walk():
+            raise InputError(f"{each!s} does not restrict the {n!s} of a limit; for the even numbers, write 2*k for it")
 
 
 def of_sequences(goal: Goal) -> Goal:

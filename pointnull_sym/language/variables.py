@@ -48,7 +48,7 @@ def equations_in(assumptions: Sequence[Formula]) -> list[Formula]:
         while has_data(each) and each.op in ("ForAll", "Implies"):
             each = body_at(each, num(0)) if each.op == "ForAll" else each.args[1]
         found += [part for part in conjuncts(each) if part.op == "=="]
-        if each.op in ("Implies", "Or"):  # as in Implies(t > 0, y == 2*t)
+        if each.op in ("Implies", "Or", "Equivalent"):  # as in Implies(t > 0, y == 2*t)
             cases = equations_in(each.args[1:] if each.op == "Implies" else each.args)
             found += [part for part in cases if any(side.op == "sym" for side in part.args)]
     return found

@@ -131,9 +131,9 @@ def by_the_kernel(claim, given=(), *, witness=None, functions=None, undefined=Fa
         ("Limit(sin(pi*n), n, oo) == 0", ["integer(n)"], {"witness": {"n": "0"}, "undefined": True},
          "Defined(Limit(sin(pi*(1/n)), n, 0) == 0)"),
         ("Sum(1, (k, 1, n)) >= 0", [], {"witness": {"n": "1/2"}, "undefined": True},
-         "ForAll(n, Sum(1, (k, 1, n)) >= 0)"),
+         "ForAll(n, And(Or(integer(n), Not(integer(n))), Sum(1, (k, 1, n)) >= 0))"),
         ("x[2] > 0", ["x[i] > 0"], {"witness": {"i": "0"}, "functions": {"x[]": "1 - t"}},
-         "ForAll(i, Implies(x[i] > 0, x[2] > 0))"),
+         "ForAll(i, And(Or(integer(i), Not(integer(i))), Implies(x[i] > 0, x[2] > 0)))"),
     ],
 )  # fmt: skip
 def test_what_holds_only_in_the_kernels_reading_is_printed_so_that_it_is_true(verified, claim, given, evidence, shown):
