@@ -106,6 +106,7 @@ class Article:
                     blocks += [*_stated(self._label(at, entry), entry.title, entry), *self._grounds(at, entry)]
                 case Citation():
                     blocks += _stated(f"{entry.name} (cited)", prose(entry.source.rstrip(".") + "."), entry)
+                    blocks += entry.reading()
                 case TableFinding():
                     blocks += entry.in_full()
                 case Notice():
@@ -129,6 +130,9 @@ class Article:
             return [Text([*claim.counterexample(), mended], "Counterexample", indent=1), *chains]
         if claim.verdict == "unknown":
             return [*claim.judgement.grounds(), *chains]
+        return [*claim.notes(), *self._proof(at, claim, chains)]
+
+    def _proof(self, at: int, claim: ClaimFinding, chains: list[Calculation]) -> list[Block]:
         basis = [*_grouped([self._name(at, each) for each in claim.uses]), *claim.judgement.rests_on]
         if len(chains) == 1 and chains[0].first == claim.statement:  # the line would only say it again
             using = [", with ", *listed([[each] for each in basis])] if basis else []

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Finding, Notice, TableFinding
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.verdicts import TONES, as_constants
+from pointnull_sym.proof.verdicts import TONES
 from pointnull_sym.render.blocks import Block, Calculation, Heading, Text
 
 Kind = TypeVar("Kind")
@@ -83,7 +83,7 @@ class Document:
     def _by_line(self) -> Iterator[Block]:
         for entry in self.entries:
             if isinstance(entry, ClaimFinding):
-                yield from entry.faults() if entry.exit_code else [entry.located()]
+                yield from entry.faults() if entry.exit_code else [entry.located(), *entry.notes()]
             elif isinstance(entry, Notice | Text):
                 yield entry.block() if isinstance(entry, Notice) else entry
 
@@ -99,8 +99,10 @@ class Document:
                 yield Text([", and ".join(filter(None, parts)) + "."], f"{verdict}{basis}:", "good")
             else:
                 yield from (Text(claim.title, f"{verdict} ({claim.id}){basis}:", "good") for claim in claims)
-        for claim in (each for each in sound if each.judgement.constants):
-            yield Text(as_constants(claim.judgement.constants), f"Reading ({claim.id}):")
+        for lemma in self.of(Citation):
+            yield from lemma.reading()
+        for claim in sound:
+            yield from (Text(parts, f"Reading ({claim.id}):") for parts in claim.judgement.notes())
 
     def _errata(self) -> Iterator[Block]:
         claims = {claim.id: claim for claim in self.of(ClaimFinding)}
@@ -119,6 +121,9 @@ class Document:
                 if needed:
                     entries += [Text(["Write"]), *needed]
                 entries.append(entry)
+                if isinstance(entry, ClaimFinding):
+                    cited = (lemma for lemma in self.of(Citation) if lemma.name in entry.judgement.rests_on)
+                    entries += [block for lemma in cited for block in lemma.reading()]
         return replace(self, entries=entries)
 
     def step_by_step(self) -> Iterator[Block]:

@@ -113,7 +113,7 @@ class _Checker:
         if isinstance(item, Claim):
             checked = self.checked(item, lost)
             if item.kind == "lemma" and item in self.theorems:
-                return Citation(item.title, item.source, item.statement, item.given)
+                return Citation(item.title, item.source, item.statement, item.given, checked.judgement.finite)
             return _finding(item, checked)
         if not isinstance(item, PrintedTable | NamedValue | Figure):
             return item

@@ -10,7 +10,7 @@ from pointnull_sym.errors import worst_exit_code
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.formula.writer import chained
 from pointnull_sym.proof.chains import Place
-from pointnull_sym.proof.verdicts import TONES, Judgement, listed
+from pointnull_sym.proof.verdicts import TONES, Judgement, as_finite, listed
 from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Cell, Inline, Number, Table, Text
 from pointnull_sym.tables.printed import CheckedTable, Judged
 
@@ -80,6 +80,9 @@ class ClaimFinding:
         parts: list[Inline] = [f"{self.id}: " * bool(self.title), self.statement, *assuming(self.given)]
         return Text(parts, f"{self.place.file}:{self.place.line}: {self.verdict}:", tone)
 
+    def notes(self) -> list[Block]:
+        return [Text(parts, indent=1) for parts in self.judgement.notes()]
+
     def faults(self) -> list[Block]:
         """The file and line of each thing that is not as declared."""
         blocks: list[Block] = []
@@ -112,7 +115,7 @@ class ClaimFinding:
         }
         blocks += [Text(parts, label, indent=1) for label, parts in facts.items() if parts]
         if self.steps:
-            blocks += [Text([], "Steps:", indent=1), *self.chains(self._reason)]
+            blocks += [*self.notes(), Text([], "Steps:", indent=1), *self.chains(self._reason)]
         elif self.verdict not in FAULTS:
             blocks += [Text([], "Steps:", indent=1), *self.judgement.grounds(2)]
         return blocks + (self.faults() if self.exit_code else [])
@@ -267,6 +270,14 @@ class Citation(NamedTuple):
     source: str
     statement: Formula
     given: list[Formula]
+    finite: list[Formula]  # the integrals and the like that it is taken to say are so
+
+    def reading(self) -> list[Block]:
+        return [Text(as_finite(self.finite, "The cited lemma takes"), f"Reading ({self.name}):")] if self.finite else []
+
+    def json(self) -> dict[str, Any]:
+        finite = {"taken_as_finite": list(map(str, self.finite))} if self.finite else {}
+        return {"name": self.name, "source": self.source, **finite}
 
 
 Finding = ClaimFinding | TableFinding | Notice

@@ -63,11 +63,7 @@ class Audit(Result):
             "tables": [table.json() for document in self.documents for table in document.of(TableFinding)],
             "values": [notice.json() for notice in notices if notice.exit_code != 2],
             "errors": [notice.json() for notice in notices if notice.exit_code == 2],
-            "lemmas": [
-                {"name": each.name, "source": each.source}
-                for document in self.documents
-                for each in document.of(Citation)
-            ],
+            "lemmas": [each.json() for document in self.documents for each in document.of(Citation)],
             "unmarked": sum(document.unmarked or 0 for document in self.documents),
         }
 

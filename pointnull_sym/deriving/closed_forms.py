@@ -30,6 +30,7 @@ from pointnull_sym.formula.tree import (
 from pointnull_sym.kernel.proofs import Given, Goal, Stuck, extended
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language import as_stated, to_core
+from pointnull_sym.proof.divergences import assumptions_as_read
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
 from pointnull_sym.proof.tactics.memory import arithmetic_of
@@ -63,7 +64,7 @@ class TermProblem:
         """The assumptions with these further ones, and the term, as the kernel takes them."""
         if conditions not in self._cores:
             given, claim = to_core(Goal(extended(self.given, *conditions), equal(self.term, self.term)))
-            self._cores[conditions] = given, claim.args[0]
+            self._cores[conditions] = assumptions_as_read(given), claim.args[0]
         return self._cores[conditions]
 
     def _validity(self, term: Formula, bound: frozenset[str]) -> Iterator[Formula]:

@@ -55,6 +55,7 @@ def posterior_of(
                 PROPORTIONAL, node("pdf", law, parameter), f"the kernel of the {_name(law)} distribution"
             )
             result = replace(unknown, verdict="proved", result=law, steps=(last,), proofs=proofs)
+            result = replace(result, finite=tuple(proofs["parameters"].finite))
             lines.append(last)
             break
     else:

@@ -7,7 +7,7 @@ from pointnull_sym.digits import Digits
 from pointnull_sym.evaluation import where
 from pointnull_sym.formula.moments import operands_of
 from pointnull_sym.formula.tree import Formula, node
-from pointnull_sym.proof.verdicts import TONES, Judgement, as_constants, listed
+from pointnull_sym.proof.verdicts import TONES, Judgement, as_constants, as_finite, listed
 from pointnull_sym.render.blocks import Block, Calculation, CalculationStep, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
@@ -48,6 +48,7 @@ class Derived(Result):
     proofs: dict[str, Judgement] = field(default_factory=dict)  # by id; kept only for a certificate
     constants: tuple[Formula, ...] = ()  # the names in its moments that are not taken to be random
     region: tuple[Formula, ...] = ()  # where a posterior's steps hold, if the data rule out other values
+    finite: tuple[Formula, ...] = ()  # the integrals and the like that its assumptions take to be so
 
     @property
     def exit_code(self) -> int:
@@ -72,6 +73,8 @@ class Derived(Result):
             ],
             "added": list(map(str, self.added)),
         }
+        if self.finite:
+            found["taken_as_finite"] = list(map(str, self.finite))
         if self.constants:
             found["taken_as_constant"] = list(map(str, self.constants))
         if self.posterior is not None:
@@ -97,6 +100,8 @@ class Derived(Result):
             blocks.append(Text([*listed(stated), "."], "Given:", indent=1))
         if self.added:
             blocks.append(Text([*listed(self.added), "."], "Provided that:", indent=1))
+        if self.finite:
+            blocks.append(Text(as_finite(self.finite), indent=1))
         if self.constants:
             blocks.append(Text(as_constants(self.constants), indent=1))
         if self.posterior is not None and self.result is not None:

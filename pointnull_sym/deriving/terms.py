@@ -81,7 +81,7 @@ def _derived(
     assert isinstance(judgement.evidence, Proof)
     last = DerivedLine("==", proposal.value, method_of(judgement.evidence))
     result = Derived(term, "proved", proposal.value, conditions, added, (last,), proofs={"result": judgement})
-    result = replace(result, constants=tuple(judgement.constants))
+    result = replace(result, constants=tuple(judgement.constants), finite=tuple(judgement.finite))
     yield result
     with stage(WRITING * seconds):
         lines = drafted(term, core, judgement.evidence, question.source)

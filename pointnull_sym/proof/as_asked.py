@@ -11,7 +11,7 @@ from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import CONDITIONAL, folded
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import CONNECTIVES, RELATIONS, Formula, conjuncts, has_binder, infinity, node, sym
-from pointnull_sym.kernel.proofs import Goal, Refutation
+from pointnull_sym.kernel.proofs import Goal, Refutation, extended
 from pointnull_sym.language import constants_of, to_core
 from pointnull_sym.proof.closed import with_closed_forms
 from pointnull_sym.proof.explain import ProofStep, RatioValue
@@ -27,17 +27,20 @@ from pointnull_sym.render.blocks import Inline
 def as_asked(judgement: Judgement, asked: Goal, digits: int) -> Judgement:
     """The judgement must still have its evidence."""
     core = judgement.goal.claim
+    translation = judgement.asked or judgement.goal  # before the cases for what may be infinite, which are too long
     names = dict(_sides_of_a_law(core, asked) if asked.claim.op == "~" else _matching_sides(core, asked.claim))
     sides = [side._replace(term=names.get(side.term, side.term)) for side in judgement.sides]
-    found, claim = replace(judgement, asked=asked, sides=sides, constants=constants_of(asked)), core
+    found, claim = replace(judgement, asked=asked, sides=sides, constants=constants_of(asked)), translation.claim
     if asked.claim.op == "Proportional":  # its translation compares two points, and is too long to read
         claim = _with_core_sides(asked)
         found = _with_ratios(found, claim, digits)
     meaning: list[list[Inline]] = [] if _look_alike(claim, asked.claim) else [["It is read as ", claim, "."]]
     if asked.claim.op == "~":
         meaning = [["It is read as ", node("==", *names.values()), ", at every point."]]
-    idle = _idle(asked, judgement.goal)
-    given = tuple(each for each in judgement.goal.given if idle.isdisjoint(each.symbols))
+    if translation.claim != core:
+        meaning.append(["It is read in the extended reals."])
+    idle = _idle(asked, translation)
+    given = tuple(each for each in extended((), *translation.given) if idle.isdisjoint(each.symbols))
     witness = found.witness and {name: value for name, value in found.witness.items() if name not in idle}
     found = replace(found, witness=witness, meaning=[*meaning, *_further_assumptions(asked, Goal(given, core))])
     if found.steps[1:] and not _look_alike(core, asked.claim):

@@ -28,7 +28,7 @@ from pointnull_sym.proof.chains import Claim, Hints, mistake
 from pointnull_sym.proof.consistency import Assumptions
 from pointnull_sym.proof.counterexamples import checked
 from pointnull_sym.proof.decide import Method, Trial
-from pointnull_sym.proof.divergences import assumptions_as_read, check_denials
+from pointnull_sym.proof.divergences import assumptions_as_read, check_denials, taken_as_finite
 from pointnull_sym.proof.examples import Assignment, Examples
 from pointnull_sym.proof.scope import FileScope
 from pointnull_sym.proof.tactics.attempts import first
@@ -74,7 +74,9 @@ def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | N
     except (Undecided, work.OutOfWork):
         return Checked(Judgement(trial.goal, "unknown", "a part of what it compares with oo may be infinite"), []), None
     theorem = citing(Lemma(claim.title, claim.source, trial.goal, claim.introduces))
-    return Checked(Judgement(trial.goal, "conditional", "citation"), []), theorem
+    with work.allowance(seconds):
+        finite = taken_as_finite(trial.search.but(effort=0), extended(*trial.goal))
+    return Checked(Judgement(trial.goal, "conditional", "citation", finite=finite), []), theorem
 
 
 def check_claim(

@@ -114,14 +114,19 @@ def check_comparisons(search: Search, goal: Goal, outcome: Proof | Refutation) -
     A proved claim, and an assumption that a witness meets, must not gain by a denial that a reader would not make.
     A refuted claim, and an assumption of a proof, must not lose by one.
     """
-    given = extended((), *goal.given)
-    if isinstance(outcome, Refutation):
-        holds = _there(search, outcome)
-        for side in (*_compared(given, denied=True), *_compared([goal.claim], denied=False)):
-            _check_parts(side, holds)
-        for side in _compared([goal.claim], denied=True):
-            _check_has_value(side, holds)
+    if isinstance(outcome, Proof):
+        check_proved(search, goal)
         return
+    holds = _there(search, outcome)
+    for side in (*_compared(goal.given, denied=True), *_compared([goal.claim], denied=False)):
+        _check_parts(side, holds)
+    for side in _compared([goal.claim], denied=True):
+        _check_has_value(side, holds)
+
+
+def check_proved(search: Search, goal: Goal) -> None:
+    """The same of any proof of the goal. Whatever is reported as proved must pass this. Raises Undecided."""
+    given = extended((), *goal.given)
     check_denials(search, given, [goal.claim])
     for side in _compared((each for each in given if not _says_finite(each)), denied=False):
         _check_parts(side, partial(shown, search, _certain(given)))

@@ -20,10 +20,11 @@ from pointnull_sym.formula.tree import (
     node,
     sym,
 )
-from pointnull_sym.kernel.proofs import Given, Refutation, extended
+from pointnull_sym.kernel.proofs import Given, Goal, Refutation, extended
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import shown, with_closed_forms
 from pointnull_sym.proof.datasets import entries_at
+from pointnull_sym.proof.divergences import check_proved
 from pointnull_sym.proof.explain import SideValue
 from pointnull_sym.proof.law_tables import tables_of
 from pointnull_sym.proof.samples import FAILS, Sampler, evaluable, plausible, some_points, truth_at
@@ -59,8 +60,11 @@ def described(search: Search, refutation: Refutation, digits: int, mending: floa
             found = replace(found, sides=_sides(search, refutation, digits))
     with stage(min(mending, SECONDS)):
         for missing in _remedies(search, refutation, found.missing) if mending else ():
-            if shown(search.but(effort=1), extended(goal.given, *missing), goal.claim):
-                return replace(found, missing=missing, mended=True)
+            mended = Goal(extended(goal.given, *missing), goal.claim)
+            if shown(search.but(effort=1), *mended):
+                with suppress(Undecided):
+                    check_proved(search.but(effort=0), mended)
+                    return replace(found, missing=missing, mended=True)
     return found
 
 

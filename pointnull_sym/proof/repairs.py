@@ -15,7 +15,7 @@ from pointnull_sym.kernel.proofs import Goal, Refutation
 from pointnull_sym.language import to_core
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof.closed import proves
-from pointnull_sym.proof.divergences import assumptions_as_read
+from pointnull_sym.proof.divergences import assumptions_as_read, check_proved
 from pointnull_sym.proof.samples import evaluable, plausible, truth_at
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.calculus import closed
@@ -41,8 +41,8 @@ def _repair(goal: Goal, refutation: Refutation) -> Formula | None:
     for claim in dict.fromkeys(_candidates(goal.claim)):
         work.spend(CANDIDATE)
         with suppress(InputError, Undecided):
-            given, core = to_core(Goal(goal.given, claim))
-            given = assumptions_as_read(given)
+            changed_goal = to_core(Goal(goal.given, claim))
+            given, core = assumptions_as_read(changed_goal.given), changed_goal.claim
             plain = closed(search, given, core) if has_binder(core) and not refutation.functions else core
             there = with_functions(plain, refutation.functions, refutation.witness)
             if has_binder(there) and not evaluable(there):
@@ -51,6 +51,7 @@ def _repair(goal: Goal, refutation: Refutation) -> Formula | None:
                 continue
             if plausible(given, plain):
                 if proves(core, given, work.left() / 2):
+                    check_proved(search, changed_goal)
                     return claim
                 if (proofs := proofs + 1) == MOST_PROOFS:
                     break

@@ -41,6 +41,10 @@ def as_constants(names: Sequence[Formula]) -> list[Inline]:
     return ["It takes ", *listed(names), " to be constant, and not random."]
 
 
+def as_finite(parts: Sequence[Formula], lead: str = "The assumptions take") -> list[Inline]:
+    return [f"{lead} ", *listed(parts), " to be finite."]
+
+
 @dataclass(frozen=True, repr=False)
 class Judgement(Result):
     """A verdict, and the grounds for it. It has no truth value: compare `verdict`."""
@@ -130,11 +134,11 @@ class Judgement(Result):
             same_assumptions = self.asked.given == self.goal.given
             restated = Goal((), self.goal.claim) if same_assumptions else self.goal
             lines.append(["It is read as ", *_in_words(restated), "."])
-        if self.finite:
-            lines.append(["The assumptions take ", *listed(self.finite), " to be finite."])
-        if self.constants:
-            lines.append(as_constants(self.constants))
-        return [Text(parts, indent=indent) for parts in lines]
+        return [Text(parts, indent=indent) for parts in (*lines, *self.notes())]
+
+    def notes(self) -> list[list[Inline]]:
+        """What it takes for granted, which even a summary must say."""
+        return [say(items) for say, items in ((as_finite, self.finite), (as_constants, self.constants)) if items]
 
     def grounds(self, indent: int = 1, written: Formula | None = None) -> list[Block]:
         return [*self.reading(indent), *self._grounds(indent, written)]

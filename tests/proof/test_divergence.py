@@ -230,3 +230,42 @@ def test_one_coordinate_of_a_joint_maximum_is_found_through_a_supremum():
 def test_a_certificate_words_a_comparison_with_oo_even_inside_defined():
     claim = read(f"Defined(Piecewise((1, Integral(x*{HARMONIC}, (x, 0, 1)) != oo)))")
     assert f"x*Piecewise(({HARMONIC}, Defined({HARMONIC})))" in str(as_proved(Goal((), claim)).claim)
+
+
+@pytest.mark.parametrize("claim", ["a < 0", "a*b > 0"])
+def test_no_remedy_is_offered_that_holds_only_because_an_infinite_part_is_missed(claim):
+    """The assumption is true at every a, so neither a > 0 nor a*b > 0 for a positive b follows."""
+    found = prove(claim, f"Or(a > 0, Piecewise(({HARMONIC}, True)) == oo)", timeout=30)
+    assert (found.verdict, found.repair, found.mended) == ("refuted", None, False)
+
+
+def test_each_view_of_a_derivation_says_what_is_taken_to_be_finite():
+    paper = Derivation("Notes")
+    paper.function("f")
+    area, other = "Integral(f(u), (u, 0, 1))", "Integral(f(u)**2, (u, 0, 1))"
+    lemma = paper.cite("squares", f"{other} >= 0", source="A book")
+    paper.claim("use", "", f"Defined({other})", using=lemma)
+    paper.claim("own", "", f"Defined({area})", given=f"{area} > 0").have(f"2*{area} > 0")
+    audit = paper.check(timeout=30)
+    of_lemma, of_claim = f"The cited lemma takes {other} to be finite.", f"The assumptions take {area} to be finite."
+    assert [claim.verdict for claim in audit.claims.values()] == ["conditional", "proved"]
+    assert of_lemma in str(audit) and of_claim in str(audit)
+    assert of_lemma in str(audit.only("use")) and of_claim in str(audit.only("own"))
+    assert audit.latex().count("to be finite") == 2
+    assert audit.json()["lemmas"] == [{"name": "squares", "source": "A book", "taken_as_finite": [other]}]
+
+
+def test_a_derived_result_says_what_its_assumptions_take_to_be_finite():
+    found = derive("Integral(x, (x, 0, a))", f"{POWER} > 0")
+    assert found.json()["taken_as_finite"] == [POWER] and f"take {POWER} to be finite" in str(found)
+
+
+def test_derive_accepts_an_assumption_that_a_term_is_infinite():
+    assert str(derive("Integral(x, (x, 0, a))", f"2*{POWER} == oo").result) == "a**2/2"
+
+
+def test_a_finite_variance_is_not_shown_by_its_cases():
+    assumed = prove("E(X**2) >= E(X)**2", ["Random(X)", "Var(X) < oo"], timeout=30)
+    claimed = prove("Var(X) < oo", "X ~ Cauchy(0, 1)", timeout=30)
+    assert (assumed.verdict, claimed.verdict) == ("proved", "refuted")
+    assert "== oo" not in f"{assumed}{claimed}" and "read in the extended reals" in str(claimed)
