@@ -66,7 +66,7 @@ class _OneDraw:
         self.inside = extended(self.outside.given, in_support(self.law, self.x))
         # Whether it holds data, as a likelihood does. Its integral is then in terms of their statistics.
         self.is_weighted = not is_discrete(self.law) and any(
-            is_finite_run(each) and has_data(each) for each in calculus_in(self.function)
+            is_finite_run(each) and has_data(each) for each in calculus_in(self.function) + calculus_in(self.law)
         )
         relations = dict.fromkeys(tests_in(self.function))
         self.tests = [each for each in relations if self.x.value in each.symbols and self._is_open(each)]
@@ -81,7 +81,7 @@ class _OneDraw:
         """A polynomial, in the powers whose means are listed."""
         if self.law.value not in MOMENTS | FACTORIAL_MOMENTS or self.tests:
             raise Stuck("its moments are not listed")
-        arithmetic = arithmetic_of(self.inside)
+        arithmetic = arithmetic_of(extended(self.inside, *self.outside.with_instances(self.body.term).known))
         rest, (x,) = arithmetic.normal(self.function), arithmetic.normal(self.x).atoms
         argument, parts, terms = self.outside.anew(), [], []
         while len(weights := coefficients(rest, x)) > 1:
