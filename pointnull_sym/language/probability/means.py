@@ -208,6 +208,8 @@ class _Given:
 
     def _observe(self, sample: Variable) -> None:
         """Its entries become data, and their joint density is a weight."""
+        if sample.law is None:
+            raise InputError(f"to be conditioned on as a whole, {sample.head!s} needs a named law")
         name, index = sample.head.value, fresh("i", [self.whole])
         one = Formula("call", (index,), name)
         if name in self.observed or any(name in each.parents for each in self.model.values()):

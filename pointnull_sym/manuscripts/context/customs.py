@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
+from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.names import LETTERS
+from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
+from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, moments_in
 from pointnull_sym.manuscripts.reading.glossary import Density, Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 BY_DENSITY = "by its density"  # the first source of such a fact is the formula of that density
+# Of what a manuscript only implies of its variables. It bars a refutation, unless the link follows directly.
+IMPLIED = Doubt("its variables may not be as they were taken to be", "slight")
 
 
 def sample_statistic(name: str, usage: Usage) -> Fact | None:
@@ -29,6 +34,15 @@ def sample_statistic(name: str, usage: Usage) -> Fact | None:
     why = "the sample covariance" if found[2] else "the sample variance"
     statement = node("==", head, node("Sum", body, *run) / (size - 1))
     return Fact("definition", statement, why=why, tentative=f"{name} is not defined")
+
+
+def sample_size(name: str, usage: Usage) -> Fact | None:
+    """What the name that was given to a size such as 10 or 2n stands for."""
+    if name not in usage.sizes:
+        return None
+    written = name.removeprefix("size_").replace("_plus_", " + ").replace("_minus_", " - ")
+    terms = re.sub(r"(?<=[0-9])(?=[A-Za-z])", "*", written)
+    return Fact("definition", node("==", sym(name), template(terms)), why="the size of the sample", doubts=(IMPLIED,))
 
 
 def group_mean(name: str, left: Formula, right: Formula) -> Fact | None:
@@ -132,24 +146,43 @@ def _against_density(mean: Formula, binder: Formula) -> Formula | None:
     return None
 
 
-def moment_of_density(moment: Formula, variable: str, density: Fact, bounds: Sequence[Fact]) -> Fact | None:
-    """E(g(X)) or Var(g(X)) as integrals, over the range that the bounds beside the density's formula give."""
-    if [each.op for each in density.head.args] != ["sym"] or moments_in(moment.args[0]):
+def moment_of_density(moment: Formula, variable: Formula, density: Fact, bounds: Sequence[Fact]) -> Fact | None:
+    """E(g(X)) or Var(g(X)) as integrals, over the range that the bounds beside the density's formula give.
+
+    A kernel is divided by its mass, and its shape shows its range.
+    """
+    x, operand, is_kernel = density.head.args[0], moment.args[0], density.kind == "proportion"
+    if x.op != "sym" or moments_in(operand) or (x != variable and x.value in moment.symbols):
         return None
-    (x,) = density.head.args
     pairs = [each.statement.args for each in bounds if each.statement.op[0] == "<"]
     pairs += (each.statement.args[::-1] for each in bounds if each.statement.op[0] == ">")
+    pairs = [each for each in pairs if x in each]
     lows, highs = [low for low, high in pairs if high == x], [high for low, high in pairs if low == x]
-    if not pairs or len(pairs) != len(bounds) or lows[1:] or highs[1:] or x.value in moment.symbols:
+    ends = _range_of_kernel(density.body, x) if is_kernel else (*(lows or [-OO]), *(highs or [OO]))
+    is_bounded = pairs and len(pairs) == sum(x.value in each.statement.symbols for each in bounds)
+    if len(ends) != 2 or not ({*lows} <= {ends[0]} and {*highs} <= {ends[1]} if is_kernel else is_bounded):
         return None
 
     def mean(term: Formula) -> Formula:
-        return node("Integral", term.subs({variable: x}) * density.body, x, *(lows or [-OO]), *(highs or [OO]))
+        total = node("Integral", replaced(term, variable, x) * density.body, x, *ends)
+        return total / node("Integral", density.body, x, *ends) if is_kernel else total
 
-    operand = moment.args[0]
     body = mean(operand) if moment.op == "E" else mean(operand**2) - mean(operand) ** 2
-    doubt = Doubt(f"{density.head.value} may not be the density of {variable}", "slight")
-    return Fact("definition", node("==", moment, body), why=BY_DENSITY, doubts=(doubt,), sources=(density, *bounds))
+    doubt = IMPLIED if is_kernel else Doubt(f"{density.head!s} may not be the density of {variable!s}", "slight")
+    why = "by its kernel" if is_kernel else BY_DENSITY
+    return Fact("definition", node("==", moment, body), why=why, doubts=(doubt,), sources=(density, *bounds))
+
+
+def _range_of_kernel(kernel: Formula, x: Formula) -> tuple[Formula, ...]:
+    """That of a beta, a gamma or a normal density, if it has the factors of one. Otherwise it has none."""
+    factors = [each for each, _ in factors_of(kernel) if x.value in each.symbols]
+    kinds = {"exp" if each.op == "exp" else each.args[0] if each.op == "pow" else each for each in factors}
+    is_squared = any(part.op == "pow" and x.value in part.args[0].symbols for part in kernel.walk())
+    if any(part.op in ("Piecewise", "Abs", "call") and x.value in part.symbols for part in kernel.walk()):
+        return ()
+    if kinds == {"exp"} and is_squared:
+        return -OO, OO
+    return (num(0), num(1)) if kinds == {x, 1 - x} else (num(0), OO) if kinds == {x, "exp"} else ()
 
 
 def screened_off(left: Formula, right: Formula, glossary: Glossary) -> Iterator[Fact]:

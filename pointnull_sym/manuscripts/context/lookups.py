@@ -1,8 +1,6 @@
 """What a manuscript says, or custom does, of one name at the place of one link: its definition or its law."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.operators import ORDERS
@@ -10,10 +8,10 @@ from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.manuscripts.context.customs import (
     derived_moment,
     group_mean,
-    moment_of_density,
     named_moment,
     partial_derivative,
     plain_deviation,
+    sample_size,
     sample_statistic,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR, conditions_of, is_data, labelled
@@ -141,6 +139,8 @@ class Lookup:
         )
         if is_parameter or _NOT_THE_USUAL.search(self.usage.descriptions.get(name, "")):
             return None
+        if size := sample_size(name, self.usage):
+            return size
         if name in self.terms and (derived := derived_moment(self.terms[name])):
             return derived
         step, moment = self.step, named_moment(name)
@@ -153,23 +153,6 @@ class Lookup:
                 sample_statistic(name, self.usage) or in_link or (None if is_general else self.model.null_value(name))
             )
         return None if any(map(self.model.laws, moment.body.symbols)) else moment
-
-    def against_stated_densities(self) -> Iterator[Fact]:
-        """The means and variances of a variable that has no named law, but a formula for its density."""
-        step = self.step
-        for moment in (part for part in node("add", step.left, step.right).walk() if part.op in ("E", "Var")):
-            names = [name for name in sorted(moment.symbols) if re.fullmatch("[A-Z]", name)]
-            if len(names) != 1 or moment.args[1:] or self.model.laws(names[0]) or "density" not in self.usage.own_words:
-                continue
-            own = self.facts.before("definition", f"f_{names[0]}", step.position)
-            plain = (
-                each
-                for each in self.facts.before("definition", "f", step.position)[:1]
-                if str(each.head) == f"f({names[0].lower()})"
-            )
-            density = next(chain(own, plain), None)
-            if density is not None and step.position.order - density.position.order < NEAR:
-                yield from filter(None, [moment_of_density(moment, names[0], density, self.beside(density))])
 
     def beside(self, definition: Fact) -> list[Fact]:
         place = definition.position

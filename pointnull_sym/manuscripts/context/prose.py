@@ -53,10 +53,11 @@ _INDEPENDENT = re.compile(
     rf"((?:,? (?:and )?(?:also )?(?:given|conditional(?:ly)? on) \$ ?{_NAME} ?\$)*)"
 )
 _MOMENTS = re.compile(
-    rf"\$ ?(?P<name>{_NAME})(?P<list> ?, ?(?:[^$]{{0,80}}, ?)?\\dots[^$<>]{{0,80}})? ?\$ (?:has|have|(?:is|are|be)"
+    rf"\$ ?(?P<name>{_NAME})(?P<list> ?, ?(?:[^$]{{0,80}}, ?)?\\dots[^$<>]{{0,80}})? ?\$,?"
+    r" (?:has|have|(?:is|are|be|i\.?i\.?d\.?|IID)"
     r"(?: (?:a|random|variables?|sample|i\.?i\.?d\.?|independent(?:ly)?,?|and"
-    r"|identically|distributed))+,?(?: each)? with)"
-    rf" (?:finite |common )?mean {_FIRST}"
+    r"|identically|distributed|drawn|from|population|distribution|observations|IID))*,?(?: each)? with)"
+    rf" (?:finite |common )?(?:mean|expectation|expected value) {_FIRST}"
     rf"{_AND}(?:finite )?variance {_SECOND}"
 )
 _FLAT = re.compile(
@@ -64,12 +65,17 @@ _FLAT = re.compile(
     rf" (?:for|on|to)(?: (?!of\b|log)[a-z]+){{0,3}}[ ~]\$ ?({_NAME}) ?\$"
     r"(?: (?:on|over)(?: the \w+)? \$ ?[(\[]([^$,]+,[^$,]+)[)\]] ?\$)?"
 )
+_SUPPORT = re.compile(
+    r"\$ ?(?:[fp]|\\pi)(?:_\w)? ?\( ?(\\?[a-z]+)\b[^$=]*=[^$]*\$,? on(?: the interval)?"
+    r" \$ ?[(\[]([^$,]+),([^$,]+)[)\]] ?\$"
+)
 _NUMBERS = {"zero": "0", "one": "1"}
 
 
 def statements_in(prose: str) -> list[tuple[int, str]]:
     """Each with its place in the prose."""
-    return sorted([*_models(prose), *_moments(prose), *_signs(prose), *_independence(prose), *_flat_priors(prose)])
+    kinds = _models, _moments, _signs, _independence, _flat_priors, _supports
+    return sorted(each for kind in kinds for each in kind(prose))
 
 
 def _models(prose: str) -> Iterator[tuple[int, str]]:
@@ -90,6 +96,12 @@ def _flat_priors(prose: str) -> Iterator[tuple[int, str]]:
     for found in _FLAT.finditer(prose):
         is_bounded = found[2] and "infty" not in found[2]
         yield found.start(), rf"{found[1]} \sim U({found[2]})" if is_bounded else rf"p({found[1]}) \propto 1"
+
+
+def _supports(prose: str) -> Iterator[tuple[int, str]]:
+    for found in _SUPPORT.finditer(prose):
+        bounds = f"{found[2]} < {found[1]}", f"{found[1]} < {found[3]}"
+        yield from ((found.end() - 1, each) for each in bounds if "infty" not in each)
 
 
 def _moments(prose: str) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """Gathers for one link the facts that may bear on it, so that it can be judged apart from the manuscript."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -25,15 +26,16 @@ from pointnull_sym.manuscripts.context.implied import (
 )
 from pointnull_sym.manuscripts.context.lookups import MAX_NAMES, Lookup
 from pointnull_sym.manuscripts.context.models import Model
+from pointnull_sym.manuscripts.context.moments import OF_INDEPENDENCE, Moments, behind, held_fixed, is_statistic, solved
 from pointnull_sym.manuscripts.context.optima import as_optimum, as_stationary
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
+from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
 
-_INDEPENDENT = {"independent", "independence", "independently", "iid"}
 _INFORMATION = {"information", "fisher", "jeffreys", "jeffrey"}
-_TELLING = {*_INDEPENDENT, "uncorrelated", "unbiased", "centered", "centred"}
+_TELLING = {*OF_INDEPENDENCE, RANDOM_SAMPLE, "uncorrelated", "unbiased", "centered", "centred"}
 
 
 class Question(NamedTuple):
@@ -56,6 +58,10 @@ class Question(NamedTuple):
     variables: frozenset[str] = frozenset()  # those of X, Y and Z that the section has, if it speaks of densities
     ranges: Mapping[Fact, list[Fact]] = {}  # the bounds that stand beside each definition of a function
     results: frozenset[Formula] = frozenset()  # the numbers that were worked out just before
+    of_random: Mapping[Key, Fact] = {}  # definitions that serve only where moments are of random variables
+    moments: tuple[Fact, ...] = ()  # of its variables, that were worked out before
+    common: tuple[Fact, ...] = ()  # the moments that the members of an identically distributed sample share
+    is_direct: bool = False  # no words that were not read may have changed what its variables are
 
 
 def question(step: Step, outline: Outline) -> Question | None:
@@ -89,12 +95,14 @@ def _supposed(step: Step, outline: Outline) -> Iterator[Fact]:
         yield from (each for each in said if each.head not in bound)
 
 
-class _Gatherer(Lookup):
+class _Gatherer(Moments):
     def __init__(self, step: Step, outline: Outline) -> None:
         super().__init__(step, outline)
         self.found = Question(step, {}, {}, {}, {}, {}, [], [], [], [], [], [], frozenset(), Glossary(), frozenset())
         self.seen: dict[Key, None] = {}
         self.contested: set[Key] = set()
+        self.of_random: dict[Key, Fact] = {}
+        self.common: list[Fact] = []
         before = outline.entries[max(0, step.number - NEAR) : step.number]
         self.results = frozenset(each.right for each in before if isinstance(each, Step) and _is_result(each))
 
@@ -150,6 +158,8 @@ class _Gatherer(Lookup):
         head = step.left.args[0] if step.left.op == "log" else step.left
         key = key_of(head)
         densities = self.glossary.densities.keys()
+        if key in self.of_random:
+            return True
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in self.names_solved_for(step.previous)
@@ -194,6 +204,9 @@ class _Gatherer(Lookup):
         if isinstance(key, str) and key in self.terms and (fact := self.modelled(self.terms[key], bool(versions))):
             found.modelled[key] = fact
             yield fact.body
+        if isinstance(key, str) and key in self.terms and (fact := self.risk(self.terms[key]) or self.member(key)):
+            self.of_random[key] = fact
+            yield fact.body
 
     def others(self, name: str) -> Iterator[Formula]:
         found, facts, position = self.found, self.facts, self.step.position
@@ -234,7 +247,7 @@ class _Gatherer(Lookup):
         found.unread.extend(facts.around("unread", name, position))
         laws = list(self.model.stated("law", name))
         found.posteriors.extend(each for each in laws if self.model.is_posterior(each) and each.position < position)
-        laws = [each for each in laws if not self.model.is_posterior(each)]
+        laws = [each for each in laws if not (self.model.is_posterior(each) or self.is_displaced(each))]
         laws = self.under_one_hypothesis(laws)
         for fact in self.supposed(name):
             if fact.body.value != "Point":
@@ -247,9 +260,47 @@ class _Gatherer(Lookup):
             self.contested.add(name)
         found.laws.extend(laws[:1])
         yield from (each.body for each in laws[:1])
-        if not laws and (law := self.shared_law(name)):
+        if not laws and (law := self.shared_law(name)) and not self.is_displaced(law):
             found.laws.append(law)
             yield law.body
+
+    def fit_laws(self) -> None:
+        """Gives each variable in the link's moments a law of its own, or else leaves it to its definition."""
+        step, found = self.step, self.found
+        table = {**found.latest, **self.of_random}
+        sides = [step.left, step.right, *(table[key].body for key in self.seen if key in table)]
+        if step.relation == "~" or not (moments := moments_in(*sides)):
+            return
+        for name in sorted(behind(names_in(*moments), table)):
+            self.common += self.common_moments(name)
+        self.follow(*(each.body for each in self.common))
+        for name in {name for law in found.laws for name in law.body.symbols} & table.keys():
+            if moments_in(table[name].body):  # as in sigma^2 = E(S^2), which is a result
+                del found.latest[name]
+        table = {**found.latest, **self.of_random}
+        lawful, fixed = {key_of(each.head) for each in found.laws}, held_fixed(step.left, step.right)
+
+        def beside(name: str) -> set[str]:
+            """The other variables that share a moment with it."""
+            groups = (behind(names_in(each), table, but=name) for each in moments)
+            others = {each for group in groups if name in group for each in group if each not in table}
+            return {each for each in others - {name} if each in lawful or is_statistic(each)}
+
+        for law in [each for each in found.laws if each.head.value in table]:  # it is no independent variable
+            if {*map(_sample_of, beside(law.head.value))} & {*map(_sample_of, behind({law.head.value}, table))}:
+                found.laws.remove(law)
+        for name in sorted(behind(names_in(*moments), table) - lawful - fixed):
+            scaled = None if beside(name) else self.of_statistic(name, table, found.laws)
+            if scaled is not None and (pair := solved(scaled, name)):
+                self.of_random[name] = pair[0]
+                found.laws.append(pair[1])
+                self.follow(scaled.statement)
+        for laws in (found.laws, found.posteriors):
+            for law in [each for each in laws if each.head.op in ("pow", "div")]:
+                place, name = laws.index(law), min(law.head.symbols)
+                pair = None if name in fixed or len(law.head.symbols) > 1 else solved(law, name)
+                laws[place : place + 1] = pair[1:] if pair else ()
+                self.of_random |= {name: pair[0]} if pair else {}
 
     def of_posteriors(self) -> Iterator[Doubt]:
         """Once a posterior has been stated, authors leave the data out of its moments."""
@@ -279,13 +330,16 @@ class _Gatherer(Lookup):
         step, found = self.step, self.found
         self.follow(step.left, step.right, *(each.statement for each in (*step.conditions, step.previous) if each))
         self.follow(*(part.variable for part in node("add", step.left, step.right).walk() if part.op == "Integral"))
+        self.fit_laws()
+        moments = tuple(self.worked_out(found.latest))
+        self.follow(*(each.body for each in moments))
         found.modelled.update((each.head, each) for each in means_as_integrals(step.left, step.right))
         for fact in self.against_stated_densities():
             found.modelled[fact.head] = fact
             self.follow(fact.body)
         sides = step.left, step.right, self.glossary
         fuller = [*screened_off(*sides), *independent_priors(*sides, found.laws), *total_probability(*sides)]
-        fuller += independent_sample(*sides) if self.usage.words & _INDEPENDENT else ()
+        fuller += independent_sample(*sides) if self.usage.words & OF_INDEPENDENCE else ()
         fuller += likelihood_as_density(*sides) if "likelihood" in self.usage.words else ()
         fuller += constant_means(step.left, step.right, found.laws) if self.usage.own_words & _INFORMATION else ()
         if screened := {key_of(each.head): each for each in fuller}:
@@ -294,7 +348,8 @@ class _Gatherer(Lookup):
         for facts in (found.bounds, found.constraints, found.independence, found.unread, found.laws):
             facts[:] = sorted(dict.fromkeys(facts), key=lambda each: (each.position.chain != -1, -each.position.order))
         stated = [*found.latest.values(), *found.earliest.values(), *found.modelled.values(), *found.constraints]
-        stated += found.screened.values()
+        stated += (*found.screened.values(), *moments)
+        sources = [source for each in stated for source in each.sources]
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
             step=self.step._replace(
@@ -306,8 +361,16 @@ class _Gatherer(Lookup):
             hypotheses=len(self.usage.hypotheses),
             variables=self.usage.capitals if "density" in self.usage.own_words else frozenset(),
             results=self.results,
+            of_random=self.of_random,
+            moments=moments,
+            is_direct=self.follows_directly([*stated, *sources, *found.laws, *found.posteriors[:1]]),
+            common=tuple(self.common),
             ranges={each: self.beside(each) for each in stated if each.head.op == "call" and each.span},
         )
+
+
+def _sample_of(name: str) -> str:
+    return re.sub(r"_[0-9n]$", "[]", name)
 
 
 def _is_result(step: Step) -> bool:

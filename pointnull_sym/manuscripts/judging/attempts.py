@@ -12,17 +12,28 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
+from pointnull_sym.manuscripts.context.customs import IMPLIED
 from pointnull_sym.manuscripts.context.facts import Fact, Key, lone_names, moments_in
+from pointnull_sym.manuscripts.context.moments import OF_INDEPENDENCE
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, put
-from pointnull_sym.manuscripts.judging.plans import ALL, OF_INDEPENDENCE, Plan, plans
+from pointnull_sym.manuscripts.judging.plans import ALL, Plan, plans
 from pointnull_sym.manuscripts.judging.premises import stated_of
-from pointnull_sym.manuscripts.judging.randomness import Randomness, given_posterior, operands, reparametrised
+from pointnull_sym.manuscripts.judging.randomness import (
+    Randomness,
+    as_one_member,
+    given_posterior,
+    operands,
+    reparametrised,
+    under_posterior,
+    within_sample,
+)
 from pointnull_sym.manuscripts.judging.unknowns import Unknowns
 from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
 from pointnull_sym.manuscripts.results import Assumption
 
 
@@ -69,6 +80,7 @@ def rough_goal(question: Question, like: Attempt) -> Goal:
     claim = builder.claim(left, right)
     if like.plan.random:
         claim = builder.with_laws(claim, [])[0]
+        claim = claim if any(map(is_entry, like.goal.claim.walk())) else as_one_member([claim])[0]
     claim = builder.unknowns().replaced(_with_members(claim, claim))
     claim = domains.inside_supports(
         _spelt_out(Joint(question.glossary, [claim], question.hypotheses).translated(claim), ())
@@ -84,7 +96,9 @@ class _Builder:
         self.random: set[Key] = set()  # the names of the random variables
         self.valued: set[int] = set()  # the sides into which special values were put
         self.doubts = list(self.step.doubts)
-        self.laws, self.posterior = question.laws if plan.laws else [], plan.posterior
+        self.laws = question.laws if plan.laws else []
+        if plan.posterior is not None:
+            self.laws = under_posterior(question, plan.posterior)
 
     def claim(self, left: Formula, right: Formula) -> Formula:
         step = self.step
@@ -104,8 +118,13 @@ class _Builder:
         left, right = expansion.left, expansion.right
         if self.plan.random:
             self.laws = [self.expanded(each, expansion) for each in self.laws]
-            self.posterior = self.posterior and self.expanded(self.posterior, expansion)
         stated = stated_of(self.question, self.plan, expansion, self.laws)
+        if self.plan.independent:
+            stated += ((each, self.expanded(each, expansion).statement) for each in self.question.common)
+        if self.plan.results:
+            heads = {each.head for each in self.question.moments}
+            stated = [pair for pair in stated if pair[0].head not in heads]
+            stated += ((each, self.expanded(each, expansion).statement) for each in self.question.moments)
         claim = self.claim(left, right)
         assumed = [each.assumption._replace(statement=statement) for each, statement in stated]
         claim, assumed, notes = self.translated(claim, assumed)
@@ -118,6 +137,8 @@ class _Builder:
         self.facts += [*used, *(fact for fact, _ in stated)]
         given = extended((), *(each.statement for each in assumed))
         doubts = (*self.doubts, *(doubt for fact in self.facts for doubt in fact.doubts))
+        if IMPLIED in doubts and not self.question.is_direct:
+            doubts = (*doubts, IMPLIED._replace(weight="decisive"))
         everything = {each.statement: each for each in reversed((*shown, *notes, *unstated))}
         shown = list(everything.values())[::-1]
         goal = Goal(given, claim)
@@ -126,12 +147,12 @@ class _Builder:
         return Attempt(self.plan, goal, left, right, facts, tuple(shown), doubts, substituted, next(rows, None))
 
     def expanded(self, law: Fact, expansion: Expansion) -> Fact:
-        """A law's parameters are put in the same terms as the link."""
+        """A law's parameters, or a moment's value, in the same terms as the link."""
         own = Expansion(law.body, num(0), expansion.table, frozenset())
         own.fully()
         body = expansion.likewise(own.left)
         expansion.used += [each for each in own.used if each not in expansion.used]
-        return law._replace(statement=Formula("~", (law.head, body, *law.statement.args[2:])))
+        return law._replace(statement=Formula(law.statement.op, (law.head, body, *law.statement.args[2:])))
 
     def expansion(self) -> Expansion:
         step, plan, table = self.step, self.plan, dict(self.plan.table)
@@ -185,6 +206,7 @@ class _Builder:
             claim, assumed = self.with_laws(claim, assumed)
         formulas = [claim, *(each.statement for each in assumed)]
         formulas = [reparametrised(each, self.plan.convention) for each in formulas]
+        formulas = as_one_member(formulas) if self.plan.random else formulas
         unknowns = self.unknowns()
         formulas = [unknowns.replaced(_with_members(each, claim)) for each in formulas]
         notes += unknowns.notes + self.notes
@@ -210,11 +232,16 @@ class _Builder:
         return formulas[0], [*assumed, *more], notes
 
     def with_laws(self, claim: Formula, assumed: list[Assumption]) -> tuple[Formula, list[Assumption]]:
-        laws, posterior = self.laws, self.posterior
+        laws, posterior, claim = self.laws, self.plan.posterior, _with_members(claim, claim)
+        spans = {law.head.value: law.span for law in laws}
+        for law, member in ((law, _with_members(law.head, claim)) for law in laws):
+            if member != law.head and spans.get(member.value) != law.span:
+                raise InputError(f"{law.head!s} has another law than its sample")
         if posterior is not None:
             if (changed := given_posterior(claim, posterior)) == claim:
                 raise InputError("no moment has the conditions of this posterior")
-            claim, laws = changed, [posterior]
+            claim = changed  # any other moment is under another law
+            assumed = [each._replace(statement=node("And")) if moments_in(each.statement) else each for each in assumed]
         is_conditional = posterior is not None or any(each.args[len(operands(each)) :] for each in moments_in(claim))
         if laws and not is_conditional and "posterior" in self.step.cues.qualifiers.topics:
             raise InputError("the text calls it posterior, and these laws are not")
@@ -231,23 +258,25 @@ class _Builder:
             raise InputError("its variables are not independent")
         if randomness.is_idle(self.step.left, self.step.right):
             raise InputError("the laws would make a term vanish that the link keeps")
-        self.facts += randomness.laws
+        self.facts += (each for law in randomness.laws for each in (law, *law.sources))
         self.random = randomness.names
         if randomness.separate:
             independence = Formula("Independent", tuple(randomness.separate))
             self.notes = [Assumption(independence, None, "as each has a law of its own")]
             if not (self.step.cues.qualifiers.independence or self.question.words & OF_INDEPENDENCE):
-                self.doubts.append(Doubt("its variables may not be independent", "decisive"))
+                is_sample = RANDOM_SAMPLE in self.question.words and [*map(is_entry, randomness.separate)] == [True]
+                self.doubts.append(IMPLIED if is_sample else Doubt("its variables may not be independent", "decisive"))
         about_numbers = [
             each
             if moments_in(each.statement) or not names_in(each.statement) & randomness.names
             else each._replace(statement=node("And"))
             for each in assumed
         ]
-        return randomness.unconditioned(claim), [
-            *about_numbers,
-            *randomness.assumptions(independent=self.plan.independent),
-        ]
+        within = list(within_sample(claim, assumed))
+        if within or (posterior is not None and randomness.laws[1:]):
+            self.doubts.append(IMPLIED)
+        more = randomness.assumptions(independent=self.plan.independent)
+        return randomness.unconditioned(claim), [*about_numbers, *more, *within]
 
 
 def _sides(step: Step, plan: Plan) -> tuple[Formula, Formula]:

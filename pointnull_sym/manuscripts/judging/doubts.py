@@ -110,7 +110,7 @@ def _of_role(question: Question, attempt: Attempt) -> str:
         if not is_doubtful or attempt.plan.random:
             return ""
         return _of_names(question, attempt) or "it may be an equation that the manuscript imposes"
-    if step.is_inline or step.otherwise == "premise":
+    if (step.is_inline or step.otherwise == "premise") and not _is_worked_out(question, attempt):
         return "it may be an assumption"
     if step.previous in attempt.facts:
         return "" if step.previous is not None and step.previous.head != step.left else "it may be another equation"
@@ -125,6 +125,16 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     if not is_modelled and is_short(attempt):
         return "it may be an equation to solve, or a definition"
     return ""
+
+
+def _is_worked_out(question: Question, attempt: Attempt) -> bool:
+    """Whether a moment is plainly said to follow from named laws, in terms of all their parameters."""
+    step, given = question.step, attempt.goal.given
+    parameters = names_in(*(each.args[1] for each in given if each.op == "~"))
+    is_named = any(each.op == "~" for each in given) and not any(each.op == "Random" for each in given)
+    is_concluded = step.cues.mood == "follows" and question.is_direct and step.left.op in ("E", "Var", "Cov")
+    is_local = all(each.position.section == step.position.section for each in attempt.facts if each.span)
+    return is_named and is_concluded and is_local and names_in(attempt.right) - {"n"} == parameters - {"n"}
 
 
 def _of_names(question: Question, attempt: Attempt) -> str:

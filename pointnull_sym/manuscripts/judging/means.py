@@ -4,6 +4,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from pointnull_sym import work
+from pointnull_sym.formula.conditions import canonical
 from pointnull_sym.formula.tree import BINDERS, Formula, sym
 from pointnull_sym.kernel.proofs import Given, Goal
 from pointnull_sym.proof.tactics import calculus
@@ -12,6 +13,7 @@ from pointnull_sym.proof.tactics.memory import forget
 from pointnull_sym.proof.tactics.strategy import new_search
 
 SECONDS = 0.3  # of counted work, for one mean
+SECONDS_FOR_POLYNOMIAL = 1.0  # in sums over samples, whose mean takes many steps but is sure to be found
 
 
 def has_mean(formula: Formula) -> bool:
@@ -49,14 +51,26 @@ def without_means(core: Goal, paid: dict[Formula, Formula] | None = None) -> tup
 
 def _bears_on(condition: Formula, mean: Formula) -> bool:
     """The others are left out so that the changed forms of a link find its means in the cache."""
-    return has_mean(condition) or (condition.op != "!=" and not condition.symbols.isdisjoint(mean.symbols))
+    if condition.op == "!=" and not has_mean(condition):  # such as a sum of weights, by which the mean divides
+        return any(part.op == "div" and canonical(part.args[1]) == canonical(condition.args[0]) for part in mean.walk())
+    return has_mean(condition) or not (condition.symbols.isdisjoint(mean.symbols) and condition.op != "ForAll")
 
 
 @lru_cache(maxsize=512)
 def _closed(mean: Formula, given: Given) -> tuple[Formula, float]:
     """And the work that it took. It has an allowance of its own, so that the cache does not alter what is counted."""
     forget(thoroughly=False)
-    with work.uncounted(), stage(SECONDS):
+    seconds = SECONDS_FOR_POLYNOMIAL if _is_polynomial(mean.body, mean.variable.value) else SECONDS
+    with work.uncounted(), stage(seconds):
         value = calculus.closed(new_search(), given, mean)  # with no replay, since no verdict rests on it
-        return value, SECONDS - work.left()
-    return mean, SECONDS
+        return value, seconds - work.left()
+    return mean, seconds
+
+
+def _is_polynomial(term: Formula, outcome: str) -> bool:
+    if outcome not in term.symbols or term.op in ("Draw", "call"):
+        return True
+    if term.op in ("div", "pow"):
+        is_fixed = outcome not in term.args[1].symbols and (term.op == "div" or term.args[1].op == "num")
+        return is_fixed and _is_polynomial(term.args[0], outcome)
+    return term.op in ("add", "mul", "neg", "Sum") and all(_is_polynomial(each, outcome) for each in term.args)

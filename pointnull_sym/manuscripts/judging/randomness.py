@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import is_discrete
-from pointnull_sym.formula.operators import MOMENTS
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, num
+from pointnull_sym.formula.operators import MOMENTS, stem_of
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, num, sym
 from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
+from pointnull_sym.manuscripts.context.moments import held_fixed
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.glossary import names_in
@@ -19,6 +20,7 @@ CONVENTIONS = {
     "deviation": ("Normal", "LogNormal"),
     "precision": ("Normal", "LogNormal"),
 }
+_NEW = re.compile(r"[xyXY](tilde|_new|_star|_rep|_[nN]_plus_1)(_rm)?")  # an observation that is still to come
 _USUALLY_RANDOM = re.compile(r"[A-MO-Z].*|eps.*|epsilon.*|\w+hat.*")
 
 
@@ -68,8 +70,51 @@ def given_posterior(formula: Formula, posterior: Fact) -> Formula:
     if formula.op in MOMENTS and _conditions(formula.args[len(operands(formula)) :]) == _conditions(
         posterior.statement.args[2:]
     ):
-        return Formula(formula.op, operands(formula))
+        kept = (each for each in formula.args[len(operands(formula)) :] if each == posterior.head)
+        return Formula(formula.op, (*operands(formula), *kept))
     return formula
+
+
+def under_posterior(question: Question, posterior: Fact) -> list[Fact]:
+    """With the laws that hold beside it: the posteriors of its parameters, and the laws of new observations."""
+    fixed, data = held_fixed(question.step.left, question.step.right), _conditions(posterior.statement.args[2:])
+    parents = (each for each in question.posteriors if each.head.value not in fixed and each.head != posterior.head)
+    laws = [posterior, *(each for each in parents if _conditions(each.statement.args[2:]) == data)]
+    laws += (each for each in question.laws if _NEW.fullmatch(str(each.head)))
+    return laws
+
+
+def within_sample(claim: Formula, assumed: Sequence[Assumption]) -> Iterator[Assumption]:
+    """Beside a sum over a sample, X_i and X_2 are among its terms."""
+    runs = [part for part in claim.walk() if part.op == "Sum" and part.low == num(1)]
+    bounded = names_in(*(each.statement for each in assumed if not any(map(is_entry, each.statement.walk()))))
+    inside = (each for moment in moments_in(claim) for each in variables_in(moment))
+    for member in dict.fromkeys(each for each in inside if is_entry(each) and len(each.args) == 1):
+        (index,), sizes = member.args, {run.high for run in runs if member.value in names_in(run.body)}
+        is_free = str(index) in {"i", "j"} & claim.symbols - bounded
+        if len(sizes) == 1 and (is_free or index.op == "num") and (size := sizes.pop()).symbols | index.symbols:
+            bounds = [index <= size, *([index >= 1] if is_free else [])]
+            yield from (Assumption(each, None, f"as {member!s} is one of the sample") for each in bounds)
+
+
+def as_one_member(formulas: Sequence[Formula]) -> list[Formula]:
+    """With plain variables for the entries, where a goal is about one i alone. Those are easier to condition on."""
+    indices = [{part.args for part in each.walk() if is_entry(part)} for each in formulas]
+    names = names_in(*formulas)
+
+    def plain(term: Formula) -> Formula:
+        return sym(f"{stem_of(term.value)}_i") if is_entry(term) else term.map(plain)
+
+    for formula, own in zip(formulas, indices, strict=True):
+        if own and (len(own) > 1 or [each.op for each in min(own)] != ["sym"] or has_binder(formula)):
+            return list(formulas)
+        if own and min(own)[0].value in plain(formula).symbols:
+            return list(formulas)
+    stems = {stem_of(name) for name in names if name.endswith("[]")}
+    is_conditional = any(is_entry(each) for moment in moments_in(formulas[0]) for each in moment.args[1:])
+    is_clear = names.isdisjoint({*stems, *(f"{each}_i" for each in stems)})
+    has_laws = not any(each.op in ("Random", "Independent") for each in formulas)
+    return list(map(plain, formulas) if is_conditional and is_clear and has_laws else formulas)
 
 
 class Randomness:
@@ -92,10 +137,12 @@ class Randomness:
                 self.laws.append(law)
                 waiting += sorted(names_in(law.body) - fixed)
         lawful = {key_of(law.head) for law in self.laws}
+        operated_on = names_in(*(arg for moment in moments for arg in operands(moment)))
+        parameters = names_in(*(law.body for law in self.laws)) - operated_on  # as the p of E(X | p) is
         self.others = [
-            each
+            _general(each)
             for name, each in inside.items()
-            if name not in lawful
+            if name not in lawful | parameters
             and (_is_operand(name, moments) or (_USUALLY_RANDOM.fullmatch(name) and name not in fixed))
         ]
         self.names = {*lawful, *(each.value for each in self.others)}
@@ -166,6 +213,12 @@ class Randomness:
             if each not in hypotheses or each.value in self.names
         )
         return Formula(formula.op, (*operands(formula), *given))
+
+
+def _general(variable: Formula) -> Formula:
+    """X[i] for X[1]."""
+    is_particular = is_entry(variable) and [each.op != "sym" for each in variable.args] == [True]
+    return Formula(variable.op, (sym("i"),), variable.value) if is_particular else variable
 
 
 def _squares_a_sum(moment: Formula) -> bool:

@@ -12,7 +12,7 @@ _NAMES = {
     name: family
     for family, *names in map(
         str.split,
-        """Normal N normal norm nor gaussian dnorm
+        """Normal N normal norm nor gaussian gauss dnorm
         Gamma gamma gam ga dgamma gammadist
         Beta beta bet be dbeta betadist
         Binomial binomial binom bin bi dbinom

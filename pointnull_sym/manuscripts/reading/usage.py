@@ -20,6 +20,7 @@ from pointnull_sym.manuscripts.reading.signs import signs_of
 # What makes a value of a variable out of its name. On a Latin letter a prime may mark a new observation.
 ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star|(?<=[a-z]{2})_prime)?$")
 LOWER_BRANCH = "W <= -1"  # among the words, if a manuscript says so of Lambert's function
+RANDOM_SAMPLE = "random sample"  # among the words, if a section has one whose draws may be independent
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
 _OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
     r"\\(top|intercal|det|tr|otimes|nabla|mathbf|Sigma|succ\w*|prec\w*)\b|\{(tr|det|rank|diag|vec)\}|(matrix|array)\}|\\\|"
@@ -42,10 +43,16 @@ _RUN = re.compile(
 _END = r"([0-9]+[A-Za-z]?|[A-Za-z](?: ?[-+] ?[0-9A-Za-z])?)\b"
 _RANGE = re.compile(r"\b([a-z]) ?= ?([01]), ?(?:[12], ?)?\\dots ?, ?" + _END + r"(?![_^])")
 _SAMPLE = re.compile(r"(\\?[A-Za-z]{1,12})_\{?1\}? ?, ?(?:\1_\{?2\}? ?, ?)?\\dots ?,? ?\1_\{? ?" + _END)
+_A_SIZE = re.compile(r"(?:\b[nN] ?= ?|\b(?:samples? of|size|first|last|of) \$? ?)([0-9]+)\b(?!\.[0-9])")
 _DESCRIBED = re.compile(
     r"\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$ (?:is|be|denotes?) (?:the|an?|its) (?=([^.;\n]{1,90}))"
 )
 _INTRODUCED = re.compile(r"\b(?=((?:[a-z-]{1,30} ){1,2})\$ ?([^$=<>(]{1,30}?)(?:\([^$()]*\))? ?(?:[=<>][^$]*)?\$)")
+_IID = re.compile(r"\b(sim)?(i\.? ?i\.? ?d|ind(ep)?)(sim)?\b")
+_FINITE = re.compile(  # a population whose draws are tied to each other
+    r"without replacement|finite population|[Ss]imple random|stratif|cluster|\b(urn|box|deck|lot)\b"
+    r"|(sample|population) (of|from) (the|size) (\$ ?N|[0-9])|population of \$? ?[N0-9]"
+)
 _ACTION = re.compile(r"(a|d|delta|H)_[0-9]")
 _PROBABILITY = re.compile(r"([pPfEV]|pi|Pr|Prob|pr|[Vv]ar)(_|$)")  # or a moment
 _OWN_CONSTANT = re.compile(
@@ -75,6 +82,7 @@ class Usage:
     capitals: frozenset[str] = frozenset()  # which of X, Y and Z it has
     formulas: dict[str, set[str]] = field(default_factory=dict)  # for a name, those in what it is anywhere equated to
     cases: frozenset[tuple[str, str]] = frozenset()  # a function and a label, such as rho(a_0), that make one name
+    sizes: frozenset[str] = frozenset()  # the names of its samples' sizes that are no letters, and have no rival
 
     def letters_behind(self, names: set[str]) -> set[str]:
         """All that the names may depend on."""
@@ -89,8 +97,11 @@ class Usage:
 def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
     """One for each section. What makes a letter a function, a matrix or a parameter holds in later sections too."""
     scanned = defaultdict[int, list[list[Token]]](list)
-    equations = []
+    equations, sampled = [], set()
     for chain in chains:
+        if any(sign.kind == "~" for sign in chain.signs):  # a label on that sign is not in the prose
+            span, text = passages.span(chain.maths.start, chain.maths.end), passages.sources.text_at(chain.maths.start)
+            sampled |= {passages.section(chain.maths.place.start)} if _IID.search(text, span.start, span.end) else set()
         sides = [_scanned(side.tokens) for side in chain.sides]
         scanned[passages.section(chain.maths.place.start)] += (each for each in sides if chain.signs or each[1:])
         if chain.signs and chain.signs[0].kind in ("==", ":=") and [each.type for each in sides[0][:1]] == ["NAME"]:
@@ -104,6 +115,9 @@ def usages(passages: Passages, chains: Iterable[Chain]) -> list[Usage]:
     before.cases = _cases(equations)
     for number in range(len(edges) - 1):
         before = _usage(passages.prose[edges[number] : edges[number + 1]], scanned[number], before)
+        prose = passages.prose[edges[number] : edges[number + 1]]
+        before.own_words |= {"iid"} if number in sampled else set()
+        before.own_words |= {RANDOM_SAMPLE} if RANDOM_SAMPLE in prose.lower() and not _FINITE.search(prose) else set()
         found.append(before)
     return found
 
@@ -166,7 +180,17 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         frozenset(re.findall(r"\b[XYZ]\b", prose)),
         before.formulas,
         before.cases,
+        _sure_sizes(prose),
     )
+
+
+def _sure_sizes(prose: str) -> frozenset[str]:
+    """A list that ends at n + 1 may hold a new observation, and a section may turn to a sample of another size."""
+    lists = {(stem, _size(size)) for stem, size in _SAMPLE.findall(prose)}
+    sizes = {size for stem, size in lists if all(size == other for each, other in lists if each == stem)}
+    numbers = set(map(_size, _A_SIZE.findall(prose)))
+    is_whole = numbers <= sizes and not re.search(r"\bthe (first|last|remaining|other) (\$|half)", prose)
+    return frozenset(each for each in sizes if is_whole and re.fullmatch(r"size_(?!._(plus|minus)_\d)\w+", each))
 
 
 def _descriptions(prose: str) -> Iterator[tuple[str, str]]:
