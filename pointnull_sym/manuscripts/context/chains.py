@@ -55,6 +55,7 @@ class ReadChain:
     variables: tuple[str, ...] = ()
     variable_doubts: tuple[Doubt, ...] = ()
     carried: Variables = ((), ())  # those of the proportion that the display before holds
+    cited: frozenset[int] = frozenset()  # the chains from which it is said to be worked out
     equation: Fact | None = None  # what the chain comes to, for the next one
 
     def __post_init__(self) -> None:
@@ -118,8 +119,7 @@ class ReadChain:
     def is_for_one_case(self, kind: FactKind) -> bool:
         cues = self.cues
         is_conditional = cues.mood == "case" or cues.is_consequence or self.chain.word == "if"
-        is_chosen = kind == "value" and cues.gives and cues.mood != "follows"
-        is_chosen = is_chosen or (kind == "value" and cues.qualifiers.is_optimum)
+        is_chosen = kind == "value" and (cues.is_choice or cues.qualifiers.is_optimum)
         return is_chosen or (kind in ("bound", "value") and is_conditional)
 
     def is_one_case(self, head: Formula) -> bool:
@@ -164,6 +164,13 @@ class ReadChain:
         earlier = self.facts.before("definition", key_of(head), self.position) if head.op == "call" else []
         is_general = self.terms[1].formula is not None and head.symbols <= self.terms[1].formula.symbols
         return not earlier or earlier[0].head == head or is_general or head.value in self.reader.glossary.densities
+
+    def restates_cited(self, head: Formula) -> bool:
+        """Whether it is a display for a name that a cited equation defines, and so gives that name no new meaning."""
+        name = head.args[0] if head.op == "log" else head
+        stated = self.facts.before("definition", key_of(name), self.position) if self.cues.cites else []
+        is_cited = any(each.position.chain in self.cited and each.head == name for each in stated)
+        return is_cited and self.previous is None and not self.chain.maths.is_inline
 
     def solves(self, head: Formula) -> bool:
         """Whether a name on the left is what the equation before was solved for, and so has no definition here."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.context.qualifiers import Qualifiers, hypothesis_of, qualifiers
+from pointnull_sym.manuscripts.context.references import citations, is_put_in
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
@@ -83,6 +84,12 @@ class Cues(NamedTuple):
     gives: bool = False  # the rest of its sentence rests on it, as in "the choice $g = 1$ gives"
     is_solved: bool = False  # it may be the inline equation just before it, solved for a letter
     word: str = ""  # that sets its mood
+    cites: bool = False  # it is said to be worked out from numbered equations, and from nothing else
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it is chosen for what it gives, and is no result itself."""
+        return self.gives and self.mood != "follows"
 
 
 class CueReader:
@@ -94,6 +101,7 @@ class CueReader:
         self.parts = sorted([*self.parts, *((end, "") for end in ends)])
         self.paragraphs = [found.start() for found in re.finditer("\n", self.prose)]
         self.cases = [found.span() for found in _CASE.finditer(self.prose)]
+        self.citations = citations(passages, self.sentences)
         self.where_until = 0
 
     def sentence(self, place: range) -> tuple[str, str]:
@@ -130,6 +138,8 @@ class CueReader:
 
     def clause(self, formula: range) -> int:
         """Where it starts. What a word such as "at" supposes in the middle of a sentence does not reach on."""
+        if citation := self.citations.get(formula.start):
+            return citation.start
         before, _ = self.sentence(formula)
         start = formula.start - len(before)
         found = [each for each in _CLAUSE.finditer(f"{before}$") if before.count("$", 0, each.start()) % 2 == 0]
@@ -141,6 +151,18 @@ class CueReader:
 
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
+        cues, citation = self.in_words(maths), self.citations.get(maths.place.start)
+        if citation is None:
+            return cues
+        if maths is not citation.result:
+            return cues._replace(mood="case") if is_put_in(self.sentence(maths.place)[0]) else cues
+        if not citation.is_whole or cues.contrasts or cues.qualifiers.topics & {"inexact", "another prior"}:
+            return cues
+        plain = cues.qualifiers._replace(is_plain=True, is_direct=True)
+        cues = cues._replace(mood="follows", is_consequence=False, qualifiers=plain)
+        return cues._replace(cites=True, restates=True, is_solving=citation.is_solved)
+
+    def in_words(self, maths: Maths) -> Cues:
         start = maths.place.start
         before, after = self.sentence(maths.place)
         leading = re.sub(r"\$[^$]*\$", "@", before).lower()

@@ -136,6 +136,7 @@ class Facts:
         self._about = defaultdict[tuple[str, Key], list[Fact]](list)
         self._formulas: list[Fact] = []  # the definitions and the proportions, in order
         self.supposed = defaultdict[int, list[Fact]](list)  # the values that each clause gives its letters
+        self.of_chain = defaultdict[int, list[Fact]](list)
         self._composite = defaultdict[tuple[Formula, Formula], list[float]](list)
 
     def end_point(self, label: Formula, parameter: Formula, position: Position) -> None:
@@ -160,6 +161,7 @@ class Facts:
             insort(self._about["parameter", name], fact, key=attrgetter("position.order"))
         if fact.kind in ("definition", "proportion"):
             insort(self._formulas, fact, key=attrgetter("position.order"))
+        self.of_chain[fact.position.chain].append(fact)
         for key in keys:
             insort(self._about[fact.kind, key], fact, key=attrgetter("position.order"))
 

@@ -68,6 +68,8 @@ class Lookup:
         before = [each for kind in kinds for each in self.facts.before(kind, key, position)]
         before = [each for each in before if not self.is_of_another_law(each)]
         before.sort(key=lambda each: (each.position.chain != -1, -each.position.order))
+        if cited := [each for each in before if each.position.chain in step.cited]:
+            return cited
         after = [each for kind in kinds for each in self.facts.after(kind, key, position)]
         if is_own and step.claimed:
             proof = [each for each in after if not each.claimed and each.position.section == position.section]

@@ -24,7 +24,7 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     if not found or step.relation != "==" or not point:
         return None
     name, names = found[1], names_in(step.right)
-    stated = _last_formula(name, model) if names and name not in names else None
+    stated = _last_formula(name, model, step) if names and name not in names else None
     if stated is None or not names <= names_in(stated.body) or not _is_explicit(stated.body, name, model):
         return None
     head = stated.head
@@ -43,8 +43,11 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     return step._replace(left=sym(name), previous=row)
 
 
-def _last_formula(name: str, model: Model) -> Fact | None:
+def _last_formula(name: str, model: Model, step: Step) -> Fact | None:
     place = model.position
+    if step.cited:
+        cited = (each for number in sorted(step.cited) for each in model.facts.of_chain[number])
+        return next((each for each in [*cited][::-1] if each.kind == "definition" and name in each.body.symbols), None)
     last = next((each for each in model.facts.formulas_before(place) if name in each.body.symbols), None)
     if last is None or last.position.section != place.section or place.order - last.position.order > NEAR // 2:
         return None

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pointnull_sym.formula.latex.tex import tokens
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
+from pointnull_sym.manuscripts.context.references import Citation
 from pointnull_sym.manuscripts.context.roles import entries
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import Variables
@@ -18,6 +19,7 @@ from pointnull_sym.manuscripts.reading.chains import Chain, chains
 from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
 from pointnull_sym.manuscripts.reading.restating import restated
 from pointnull_sym.manuscripts.reading.terms import TermReader
+from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.reading.usage import usages
 from pointnull_sym.manuscripts.results import Site, Skipped, Span
 
@@ -40,6 +42,8 @@ class Outline:
         self.variables: Variables = ((), ())
         self.anchor = 0.0
         self.used: set[str] = set()
+        self.numbered: dict[int, range] = {}  # the chains of each formula, by its place
+        self.equations: dict[int, Fact | None] = {}  # what each display with one chain comes to
 
     def read(self) -> None:
         passages = self.passages
@@ -82,6 +86,7 @@ class Outline:
             self.anchor = first - 0.5
         self.count += len(found)
         premises = set(_premises(found))
+        self.numbered[maths.place.start] = range(first, self.count)
         rows = {each.row for each in found if each not in premises}
         last_row = max(rows, default=0)
         numbers = [len(self.entries)]
@@ -130,6 +135,9 @@ class Outline:
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
                 if not (at or maths.is_inline):
                     self.with_inline_row(read)
+                citation = self.cue_reader.citations.get(maths.place.start)
+                if citation is not None and citation.result is maths and not at:
+                    self.with_cited(read, citation)
             results[at] = entries(read)
             used += (term.formula for term in read.terms if term.formula is not None)
             self.last_stated = read.equation
@@ -140,6 +148,7 @@ class Outline:
                 conditions += [(chain.row, read.fact("constraint", each, 0)) for each in stated if each.op != "~"]
             elif not (is_premise or maths.is_inline):
                 self.previous, self.variables = read.equation, (read.variables, read.variable_doubts)
+                self.equations[maths.place.start] = read.equation if len(found) - len(premises) == 1 else None
         self.used |= names_in(*used)
         self.entries += (entry for at in sorted(results) for entry in results[at])
 
@@ -152,6 +161,19 @@ class Outline:
             read.previous, read.cues = row._replace(kind="constraint"), cues._replace(mood="follows", is_solving=True)
         elif row is not None and row.kind == "constraint" and "root" in cues.qualifiers.topics:
             read.previous = row if row.position.section == read.position.section else read.previous
+
+    def with_cited(self, read: ReadChain, citation: Citation) -> None:
+        places = [each.place.start for each in citation.displays]
+        read.cited = frozenset(number for place in places for number in self.numbered.get(place, ()))
+        if not read.cues.cites:
+            return
+        row = self.equations.get(places[0]) if citation.is_solved else None
+        if row is not None and read.chain.signs[0].kind == "==":  # a bound is solved for the point where it is met
+            row = row._replace(statement=node("==", row.head, row.body))
+        if row is not None and (level := citation.level) is not None:
+            value = read.reader.read(tidied(level.body, level.end)).formula
+            row = None if value is None or value.is_statement else row._replace(statement=node("==", row.body, value))
+        read.previous = row and row._replace(kind="constraint")
 
     def sites(self, chain: Chain) -> list[Site]:
         sides = [self.trimmed(side.start, side.end) for side in chain.sides]

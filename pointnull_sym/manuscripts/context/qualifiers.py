@@ -38,6 +38,9 @@ _DENIAL = re.compile(
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
 _SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
+_EXTREME = re.compile(r"\b(large|small|negligible|dominates?|asymptotic\w*|approximately|(first|leading) order)\b")
+_FOR_EXTREMES = re.compile(rf"[ ,]*((for|when|if|as|provided|to) [a-z@ ]{{0,30}})?{_EXTREME.pattern}")
+_SHORTENING = re.compile(r"\b(simplif\w+|reduces?|becomes?)\b")
 _ASSERTING = re.compile(
     r"^\W*(clearly|obviously|moreover|in particular|always|(note|notice|recall) that"
     r"|(by|whatever|compared with) [^,@]+,)"
@@ -58,7 +61,7 @@ _POINTS: dict[Point, str] = {
     "maximum": rf"(maxim(um|i[sz]e[rd])|modes?|peaks){_PLACE}",
     "stationary": rf"(optimal|best) \w+ is|(derivative|slope) vanishes (at|for|when)"
     rf"|(sett|equat)ing the derivative{_TO_ZERO}",
-    "zero": rf"vanishes (at|for|when)|(sett|equat)ing (this|it){_TO_ZERO}",
+    "zero": rf"vanishes (at|for|when)|(sett|equat)ing( this| it)?{_TO_ZERO}",
 }
 _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9]*\.[0-9]+)")
 _FIXED = re.compile(
@@ -129,11 +132,12 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"denial"}
     if re.search(r"\b(point mass|spike|mixture)", nearby[-600:]):
         topics |= {"mixture"}
+    if _FOR_EXTREMES.match(trailing) or (_SHORTENING.search(leading) and _EXTREME.search(nearby[-300:])):
+        topics |= {"inexact"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
-    is_plain = _is_plain(leading)
     cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
     point, is_optimum = _point(before, leading)
     letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
@@ -145,11 +149,10 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics,
         independence,
         follows_words,
-        is_plain,
+        is_plain(leading),
         fixed,
-        is_direct=_is_plain(leading.rpartition("@")[2]),
-        asserts=_is_plain(_ASSERTING.sub("", leading))
-        and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
+        is_direct=is_plain(leading.rpartition("@")[2]),
+        asserts=is_plain(_ASSERTING.sub("", leading)) and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
         is_open=bool(_OPEN_BEFORE.search(leading) or _OPEN_AFTER.match(trailing)),
         is_equality_case=bool(_EQUALITY.search(leading)),
         point=point,
@@ -164,11 +167,11 @@ def _point(before: str, leading: str) -> tuple[Point, bool]:
     clause = leading.rpartition("@")[2]
     for point, words in _POINTS.items():
         if found := re.search(rf"\b(?:{words}):? $", clause):
-            return point if _is_plain(clause[: found.start()]) else "", True
+            return point if is_plain(clause[: found.start()]) else "", True
     return "", False
 
 
-def _is_plain(words: str) -> bool:
+def is_plain(words: str) -> bool:
     return all(map(_PLAIN.fullmatch, re.findall("[a-z]+", _COUNTED.sub("@", words))))
 
 

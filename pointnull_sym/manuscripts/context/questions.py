@@ -33,6 +33,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
 from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
+from pointnull_sym.manuscripts.results import Span
 
 _INFORMATION = {"information", "fisher", "jeffreys", "jeffrey"}
 _TELLING = {*OF_INDEPENDENCE, RANDOM_SAMPLE, "uncorrelated", "unbiased", "centered", "centred"}
@@ -70,6 +71,7 @@ def question(step: Step, outline: Outline) -> Question | None:
         step = with_masses(with_arguments(step, outline.facts), outline.glossary, outline.usages[step.position.section])
         step = under_its_hypothesis(step, Lookup(step, outline).model)
         step = step._replace(conditions=(*step.conditions, *_supposed(step, outline)))
+    step = step._replace(attested=_cited_places(step, outline))
     gatherer = _Gatherer(step, outline)
     if step.relation == "~" and not (gatherer.restated(as_proportion) or gatherer.as_density() or gatherer.as_law()):
         return None
@@ -82,6 +84,11 @@ def question(step: Step, outline: Outline) -> Question | None:
         return found
     gatherer = _Gatherer(step, outline)
     return gatherer.question() if gatherer.restated(as_stationary) else None
+
+
+def _cited_places(step: Step, outline: Outline) -> frozenset[Span]:
+    facts = [step.previous, *(each for number in step.cited for each in outline.facts.of_chain[number])]
+    return frozenset(each.span for each in facts if each is not None and each.span and step.cues.cites)
 
 
 def _supposed(step: Step, outline: Outline) -> Iterator[Fact]:

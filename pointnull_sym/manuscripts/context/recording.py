@@ -117,7 +117,7 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
 def _record_suppositions(read: ReadChain) -> None:
     """As in "if d = 0" and "the choice a = b = 1 gives". The rest of that clause may rest on them."""
     cues, (*letters, value) = read.cues, (term.formula for term in read.terms)
-    is_chosen = cues.mood == "case" or (cues.gives and cues.mood != "follows")
+    is_chosen = cues.mood == "case" or cues.is_choice
     if not (is_chosen and read.chain.maths.is_inline) or {sign.kind for sign in read.chain.signs} != {"=="}:
         return
     if value is not None and value.op != "law" and not value.is_statement and (not letters[1:] or read.is_setting()):

@@ -174,6 +174,8 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
         names = [each for each in (right, left) if read.is_new(each, place)]
         is_naming = names and relation == "==" and (names[0] is right or place == 1)
         return _step(read, place, relation, left, right, "later", "definition" if is_naming else None)
+    if relation == "==" and read.restates_cited(left):
+        return _step(read, place, relation, left, right, "later")
     if read.defines(left) and relation not in _ORDERS:
         return _step(read, place, relation, left, right, "named", "definition")
     return _step(read, place, relation, left, right, "first", "premise" if read.is_assumed else None)
@@ -246,6 +248,7 @@ def _step(
         read.has_unread_case,
         read.is_reversible,
         read.chain.word == "iff" or read.cues.is_converse or "equivalent" in read.cues.qualifiers.topics,
+        cited=read.cited,
     )
 
 

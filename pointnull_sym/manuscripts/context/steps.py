@@ -39,7 +39,8 @@ class Step(NamedTuple):
     is_left_settled: bool = False  # the link before has shown where the products in its left side end
     is_right_settled: bool = False  # this link has shown that of its right side
     follows_a_proof: bool = False  # the link before it in its sentence is proved
-    attested: frozenset[Span] = frozenset()  # the places of the facts from which links beside it are proved
+    cited: frozenset[int] = frozenset()  # the chains from which it is said to be worked out
+    attested: frozenset[Span] = frozenset()  # the places of the facts that it cites, or that prove links beside it
 
     @property
     def is_supposed(self) -> bool:
@@ -68,6 +69,12 @@ class Step(NamedTuple):
             row.statement.op == self.relation == "==" and self.left.value in row.statement.symbols - self.right.symbols
         )
         return is_solved and ("root" in self.cues.qualifiers.topics or self.is_optimum)
+
+    def as_root(self) -> "Step":
+        qualifiers = self.cues.qualifiers
+        return self._replace(
+            cues=self.cues._replace(qualifiers=qualifiers._replace(topics=qualifiers.topics | {"root"}))
+        )
 
     @property
     def is_optimum(self) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from pointnull_sym.formula.latex.sources import Loaded
 from pointnull_sym.formula.latex.tex import Tex, tokens
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS, LAYOUTS
+from pointnull_sym.manuscripts.formats.passages import LATE_LABEL
 from pointnull_sym.manuscripts.formats.settings import DEFINITION, macros_in, package
 from pointnull_sym.manuscripts.formats.sweave import without_code
 
@@ -19,7 +20,9 @@ _SPECIAL = re.compile(
     r"(?:\$|\{math\})`(?P<quoted>[^`\n]{1,2000})`\$?|\{\$\$\}(?P<leanpub>[^$]{1,20000})\{/\$\$\}"
     r"|^:::+ *\{math\}[^\n]*\n(?::\w+:[^\n]*\n)*(?P<directive>(?:(?!^:::).){1,20000}+)^:::+"
     rf"|(?P<code>(?<!`)(?P<ticks>`+)(?!`){_WITHIN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
-    r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\)|\\@?(?:eq)?ref[{(][^\s})]*[})])"
+    r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)|(?<=\])\([^()\s]*\))"
+    r"|\\@?(?:eq)?ref[{(](?P<reference>[^\s})]{0,200})[})]|(?<!\w)@(?P<quarto>eq-[\w-]{1,200})"
+    r"|\{\#(?P<label>eq-[\w-]{1,200})\}"
     rf"|\$\$(?:\$\$(?=[^$\n]+\${{4}}))?(?P<display>(?:(?!{_NO_FORMULA})[^$]|\$(?!\$))++)\$\$(?:\$\$(?=\s))?"
     r"|\\\\\[(?P<escaped_display>(?:[^\\]|\\(?!\\[\[\]])){1,20000}+)\\\\\]"
     r"|\\\\\((?P<escaped_inline>(?:[^\\\n]|\\(?!\\[()])){1,2000}+)\\\\\)"
@@ -33,9 +36,10 @@ _SPECIAL = re.compile(
     rf"(?:(?!\\begin\{{(?P=name)\}}).){{1,20000}}?\\end\{{(?P=name)\}}"
     rf"|{DEFINITION})"
     r"|(?P<example>^:::+ *\{\#ex[mr]-[^\n]*)"
-    r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n))|(?P<escape>\\[^A-Za-z\n])",
+    r"|(?P<heading>^\#{1,6}[ \t])|(?P<paragraph>\n[ \t]*(?=\n)|\f)|(?P<escape>\\[^A-Za-z\n])",
     re.DOTALL | re.MULTILINE,
 )
+_HEADING_END = re.compile(r"^(\#{1,6}[ \t].*)\n(?=[A-Z])", re.MULTILINE)  # which ends a paragraph, as a form feed does
 _QUOTATION = re.compile(r"^(?:[ \t]{0,3}>)+", re.MULTILINE)
 _INLINE_CODE = re.compile(r"`\{?(?:r|python|julia)\b[^`]*`")
 _INCLUDE = re.compile(r"""\{\{< *include +["']?([\w ./-]+?)["']? *>\}\}""")
@@ -80,7 +84,7 @@ def _without_code(text: str) -> tuple[str, list[range]]:
             indented.append(range(starts[first], starts[last]))
         elif block.type == "blockquote_open":
             lines[first:last] = [_QUOTATION.sub(lambda found: " " * len(found[0]), line) for line in lines[first:last]]
-    return "\n".join(lines), indented
+    return _HEADING_END.sub("\\1\f", "\n".join(lines)), indented
 
 
 def _tokens(text: str, indented: list[range], offset: int) -> Iterator[Tex]:
@@ -109,6 +113,9 @@ def _special(found: re.Match[str], offset: int) -> Iterator[Tex]:
         yield Tex(closer, offset + found.end(kind))
     elif kind == "raw":
         yield from _mathematics(found[0], at)
+    elif kind in ("reference", "quarto", "label"):
+        command = LATE_LABEL if kind == "label" else r"\ref"
+        yield from (Tex(each, at) for each in (command, "{", f"{found[kind]} ", "}"))
     elif kind == "heading":
         yield Tex(r"\section" if len(found[0]) <= 3 else r"\subsection", at)
     elif kind == "example":  # of Quarto's, in which letters get new meanings

@@ -20,8 +20,10 @@ from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.results import Span
 from pointnull_sym.texts import read_text
 
+LATE_LABEL = r"\latelabel"  # of the display before it
 _HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
-_WITHOUT_WORDS = re.compile(r"\\(label|(eq|c|auto|page)?ref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
+_REFERENCE = re.compile(r"\\(eq|[cC]|auto)?ref")
+_WITHOUT_WORDS = re.compile(r"\\(label|pageref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
 _PARTS = {"thm": "theorem", "prop": "proposition", "lem": "lemma", "cor": "corollary", "defn": "definition"}
 _DRAWINGS = ("tikzpicture", "picture", "thebibliography", "algorithmic")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
@@ -61,6 +63,8 @@ class Passages:
     formulas: list[Maths] = field(default_factory=list)
     sections: list[int] = field(default_factory=list)  # where each starts in the prose
     closings: list[int] = field(default_factory=list)  # where a proof or an example is said to end
+    references: list[tuple[int, str]] = field(default_factory=list)  # where each stands in the prose, and its label
+    labels: dict[int, list[str]] = field(default_factory=dict)  # that follow a display, by its start
     problems: list[Unreadable] = field(default_factory=list)  # what could not be followed
     macro_files: set[Path] = field(default_factory=set)  # of which only the macros were taken
 
@@ -220,6 +224,12 @@ class _WholeFinder(Finder):
             self.write("\n")
             if text in _HEADINGS:
                 self.passages.sections.append(self.length)
+                self.end_heading(token)
+        elif _REFERENCE.fullmatch(text):
+            self.write(" " if token.spaced else "")
+            self.passages.references += ((self.length, each.strip()) for each in self.name().split(","))
+        elif text == LATE_LABEL and self.passages.formulas:
+            self.passages.labels.setdefault(self.passages.formulas[-1].start, []).append(self.name())
         elif _WITHOUT_WORDS.fullmatch(text):
             stream.option()
             self.name()
@@ -234,6 +244,12 @@ class _WholeFinder(Finder):
             self.write(re.sub(r"[\s~]+", " ", f" {text}" if token.spaced else text))
         elif token.spaced or text in ("\\ ", r"\,", r"\;"):
             self.write(" ")
+
+    def end_heading(self, command: Tex) -> None:
+        """Its words are no part of the sentence after it."""
+        self.stream.take("*")
+        if self.stream.peek().text == "{":
+            self.stream.push([*self.stream.argument(), command._replace(text=r"\par")])
 
     def expand(self, use: Tex) -> None:
         """A macro that holds mathematics. The stream's credit ends one that uses itself."""

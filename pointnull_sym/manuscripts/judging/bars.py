@@ -4,19 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from itertools import chain
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
-from pointnull_sym.formula.tree import Formula, conjuncts, has_binder, node, num, sym
+from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.judging import decimals
+from pointnull_sym.manuscripts.judging import decimals, rounding
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.comparison import (
     LEAST_PARTS,
@@ -27,11 +26,10 @@ from pointnull_sym.manuscripts.judging.comparison import (
 )
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
-from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
+from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
-from pointnull_sym.proof.samples import approximately
 
 _BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
 PARTLY = "it holds for some values only, and the manuscript may restrict them"
@@ -81,13 +79,9 @@ def _new_meaning(step: Step, attempt: Attempt) -> Iterator[str]:
 
 def _other_values(question: Question, reading: Reading) -> Iterator[str]:
     step, (attempt, seen) = question.step, reading
-    if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
-        yield "the gap may come from rounding"
     if PLUS_OR_MINUS in step.right.symbols - step.left.symbols and names_in(step.right) <= {PLUS_OR_MINUS}:
         yield "it may give a value with its uncertainty"
-    if seen.witness is not None and _has_rounded_constant(attempt, seen.witness):
-        yield "the gap may come from rounding"
-    if _has_rounded_input(question, attempt):
+    if rounding.may_explain(question, reading):
         yield "the gap may come from rounding"
     if attempt.row is not None and is_loose(step):
         yield "its threshold need not be that of the row before"
@@ -115,7 +109,7 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may be an equation that the manuscript imposes"
     if attempt.plan.root and not (step.cues.qualifiers.is_plain or (step.is_optimum and not step.cues.contrasts)):
         yield "it may solve another case of the equation"
-    if "scaled" in topics and not names_in(step.right) and not _is_of_one_size(attempt):
+    if "scaled" in topics and not names_in(step.right) and not rounding.is_of_one_size(attempt):
         yield "its number goes on in the text"
     if "another prior" in topics and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
@@ -187,7 +181,7 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
     has_per_cent_sign = any(part.spelling == "1e-2" for part in step.right.walk())
     if has_per_cent_sign and mends(question, step._replace(left=step.left / 100), reading):
         yield "it holds if both sides are in per cent"
-    if _may_be_from_a_table(step, attempt):
+    if rounding.may_be_from_a_table(step, attempt):
         yield "it may come from a table of the normal distribution"
     if attempt.substituted and has_binder(step.statement) and _holds_as_written(question):
         yield "it holds if its names are kept fixed while its variable changes"
@@ -216,51 +210,6 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     if step.role == "named" and is_letter and is_redefined and is_simple and not is_plain_case(step, attempt):
         return "it may give the name a new meaning"
     return ""
-
-
-def _is_of_one_size(attempt: Attempt) -> bool:
-    """Whether its sides are numbers that are too near each other for a change of units to explain the gap."""
-    ratio = None if names_in(attempt.left, attempt.right) else approximately(attempt.left / attempt.right, {})
-    return ratio is not None and Fraction(4, 5) < ratio < Fraction(5, 4)
-
-
-def _ends_may_be_rounded(attempt: Attempt) -> bool:
-    gaps = [(attempt.left - attempt.right).subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
-    return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
-
-
-def _may_be_from_a_table(step: Step, attempt: Attempt) -> bool:
-    """A table takes z to two decimals, which moves a probability by up to 0.002, and a small one by a few per cent."""
-    result, parts = decimals.shown_result(step), list(attempt.goal.claim.walk())
-    is_looked_up = any(each.op == "Phi" and decimals.printed(each.args[0]) is None for each in parts)
-    normals = (each.args[1] for each in attempt.goal.given if each.op == "~" and each.args[1].value == "Normal")
-    is_looked_up |= any(each.op == "P" for each in parts) and any(law.args != (num(0), num(1)) for law in normals)
-    if result is None or not is_looked_up or attempt.goal.claim.op != "<=":
-        return False
-    slack = min(Fraction(1, 500), abs(result[1].value) / 30) + result[1].unit
-    return bool(sampled(Goal(attempt.goal.given, attempt.goal.claim.args[0] <= num(slack)), 1).holds)
-
-
-def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
-    """As exp(0.4) x = 1.5 x has. The decimal stands on one side only, and its rounding covers the gap."""
-    gap = attempt.left - attempt.right
-    left, right = (decimals.with_inputs(side, 2).inputs.keys() for side in (attempt.left, attempt.right))
-    is_equation = all(each.op == "==" for each in conjuncts(attempt.goal.claim))
-    values = {name: num(value) for name, value in witness.point.items()} | {PLUS_OR_MINUS: num(1)}
-    if left == right or not is_equation or not gap.symbols or not names_in(gap) <= values.keys():
-        return False
-    return decimals.may_be_rounding(gap.subs(values), None)
-
-
-def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
-    """A decimal of one digit, such as 0.1, is exact unless it was just worked out or called rough."""
-    result = decimals.shown_result(question.step)
-    if result is None or names_in(attempt.left, attempt.right):
-        return False
-    term = (attempt.left, attempt.right)[1 - result[0]]
-    inputs = [part for part in term.walk() if "." in part.spelling]
-    is_rough = any(part in question.results or part.spelling in question.step.cues.qualifiers.rough for part in inputs)
-    return is_rough and decimals.may_be_rounding(term, result[1], figures=1)
 
 
 def _holds_for_indicators(question: Question, attempt: Attempt) -> bool:

@@ -30,7 +30,7 @@ def to_ask_again(questions: Sequence[Question], outcomes: dict[int, Outcome]) ->
         if any(each.span in attested for each in formulas):
             follows = before is not None and before.verdict == "proved"
             follows = follows and questions[at - 1].step.position.sentence == step.position.sentence
-            yield question._replace(step=step._replace(attested=frozenset(attested), follows_a_proof=follows))
+            yield question._replace(step=step._replace(attested=step.attested | attested, follows_a_proof=follows))
 
 
 def _settled_side(before: Outcome, outcome: Outcome) -> Formula | None:

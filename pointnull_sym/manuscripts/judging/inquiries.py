@@ -81,7 +81,8 @@ class Inquiry:
     def confirmed(self, reading: Reading) -> Outcome | None:
         for goal in _ordinary(*reading):
             self.confirmations += 1
-            is_likely = reading.seen.witness is not None and self.confirmations <= MOST_LIKELY
+            is_likely = reading.seen.witness is not None or reading.attempt.plan.random
+            is_likely = is_likely and self.confirmations <= MOST_LIKELY
             judgement = self.judged(goal, LIKELY if is_likely else UNSEEN)
             if judgement is not None and judgement.verdict == "refuted" and judgement.undefined is None:
                 return replace(self.result("refuted", reading.attempt, judgement), false_reading=reading)

@@ -40,6 +40,10 @@ def _settled(question: Question, effort: Effort) -> Outcome:
         return Outcome("open", step.statement, reason=tie)
     trial = _Trial(question, effort)
     outcome = with_moved_threshold(trial) or trial.outcome()
+    if step.cues.cites and outcome.verdict != "proved" and not step.is_root and (root := step.as_root()).is_root:
+        # An equation that is solved for a letter may have other solutions too.
+        solution = _Trial(question._replace(step=root), effort).outcome()
+        return solution if solution.verdict == "proved" or outcome.verdict == "open" else outcome
     if step.relation == "propto" and outcome.verdict != "proved" and _is_logarithm(step.left):
         # Between logarithms, authors use this sign for "equal but for a constant term".
         shifted = _Trial(question._replace(step=step._replace(relation="shift")), effort).outcome()

@@ -1,0 +1,77 @@
+"""Results that a sentence works out from numbered equations. Each case is about its last link."""
+
+# ruff: noqa: E501
+
+import re
+
+import pytest
+from checks import cases, check, entries_of, verdict
+
+# «What is right¦a slip»
+WORKED_OUT = cases(r"""
+a value that explains a new case: Let $$B = \sqrt{1+r}\exp\{-(y-a)^2/2 + (y-m)^2/(2(1+r))\} \label{bf}$$ ¶ ## Local priors ¶ A local prior is obtained by setting $m = a$ in \eqref{bf}, which leads to the Bayes factor $$B = \sqrt{1+r}\exp\left\{«-¦»\frac{(y-a)^2 r}{2(1+r)}\right\}$$
+a value that is put in: Let $$B = \sqrt{1+ng}\exp\{-z^2ng/(2(1+ng))\} \label{bf}$$ ¶ ## Unit information ¶ Substituting $g = 1$ into \eqref{bf} gives $$B = \sqrt{1+n}\exp\left\{-\frac{z^2 n}{«2¦»(1+n)}\right\}$$
+one equation in another: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ The best is $$r = z^2 - 1 \label{r}$$ ¶ ## Bound ¶ Plugging \eqref{r} into \eqref{bf}, we obtain $$B = \sqrt{z^2}\exp\{«(1-z^2)/2¦1-z^2»\}$$
+an equation that is solved: We need $$\frac{\delta\sqrt n}{\sigma} = a + b \label{p}$$ ¶ The cost is $$C = c n + d.$$ ¶ ## Size ¶ Solving \eqref{p} for $n$ gives $$n = \frac{\sigma^2(a+b)^«2¦3»}{\delta^2}$$
+a definition that is solved: Let $$w = \frac{n\tau^2}{n\tau^2+\sigma^2} \label{p}$$ ¶ The cost is $$C = c n + d.$$ ¶ Solving \eqref{p} for $n$ gives $$n = \frac{w\sigma^2}{(1«-¦+»w)\tau^2}$$
+a rearrangement: Let $$\frac{q}{1-q} = B\frac{p}{1-p} \label{o}$$ ¶ The cost is $$C = c n + d.$$ ¶ Rearranging \eqref{o}, $$q = \frac{Bp}{1«-¦+»p+Bp}$$
+a new parameter: Let $$B = \sqrt{1+n\tau^2/\sigma^2}\exp\{-z^2 n\tau^2/(2(\sigma^2+n\tau^2))\} \label{bf}$$ ¶ ## Scale ¶ With $r = n\tau^2/\sigma^2$, \eqref{bf} becomes $$B = \sqrt{1+r}\exp\left\{-\frac{z^2r}{2(1«+¦-»r)}\right\}$$
+a logarithm: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ ## Appendix ¶ Taking logarithms in \eqref{bf}, $$\log B = \frac12\log(1+r) «-¦+» \frac{z^2r}{2(1+r)}$$
+a derivative of an earlier version: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ ## Other ¶ Here $$B = 1/(1+r).$$ ¶ ## Appendix ¶ Differentiating \eqref{bf}, $$\frac{\partial \log B}{\partial r} = \frac1{2(1+r)} - \frac{z^2}{«2¦»(1+r)^2}$$
+a number: Let $$B = \sqrt{1+n}\exp\{-z^2n/(2(1+n))\} \label{bf}$$ ¶ ## Example ¶ For $n = 99$ and $z = 2$, \eqref{bf} gives $B \approx «1.38¦1.83»$.
+another form: Let $$m = \frac{a/v + y/s}{1/v+1/s} \label{m}$$ ¶ ## Shrinkage ¶ Equation \eqref{m} can be written as $$m = y + \frac{s}{s+v}(«a-y¦y-a»)$$
+a special case: Let $$m = \frac{a/v + y/s}{1/v+1/s} \label{m}$$ ¶ ## Shrinkage ¶ When $a = 0$, \eqref{m} reduces to $$m = \frac{«v¦s»y}{s+v}$$
+a formula that is set to a level: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ ## Threshold ¶ Setting \eqref{bf} equal to $k$ and solving for $z^2$ gives $$z^2 = \frac{1+r}{r}\left(\log(1+r) «-¦+» 2\log k\right)$$
+a score that is set to zero: We have $$\frac{\partial\ell}{\partial\theta} = \frac{y}{\theta} - \frac{n-y}{1-\theta} + \frac{a}{\theta} \label{s}$$ ¶ The cost is $$C = c\theta + d.$$ ¶ Setting \eqref{s} to zero gives $$\hat\theta = \frac{y+a}{n«+¦-»a}$$
+one of two roots: Let $$x^2 + 2ax = b \label{n}$$ ¶ Solving \eqref{n} for $x$ gives $$x = -a - \sqrt{a^2«+¦-»b}$$
+""")
+NOT_REFUTED = cases(r"""
+another design: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ For two groups, \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
+another design in the sentence before: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ Now take two groups of equal size. Then \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
+a change that only words describe: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ The variance of the difference is twice as large. Equation \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
+a limit: Let $$w = \frac{n}{n+k} \label{n}$$ ¶ Letting $n \to \infty$ in \eqref{n} gives $$w = 1$$
+a term in place of a letter: Let $$w = \frac{n}{n+k} \label{n}$$ ¶ Substituting $n - 1$ for $n$ in \eqref{n} gives $$w = \frac{n-1}{n-1+k}$$
+a letter in terms of itself: Let $$w = \frac{n}{n+k} \label{n}$$ ¶ Substituting $n = 2n$ in \eqref{n} gives $$w = \frac{2n}{2n+k}$$
+letters that are equal in words: Let $$w = \frac{n^2}{n^2+k+m} \label{n}$$ ¶ Let the two be equal. From \eqref{n}, $$w = \frac{n^2}{n^2+k+k}$$
+a large sample in the sentence before: Let $$w = \frac{n+1}{n+k} \label{n}$$ ¶ Take a very large sample. Then \eqref{n} simplifies to $$w = \frac{n}{n+k}$$
+a large sample after the display: Let $$w = \frac{n+1}{n+k} \label{n}$$ ¶ Then \eqref{n} simplifies to $$w = \frac{n}{n+k}$$ when the sample is large.
+a prior in words: Let $$m = \frac{a+y}{a+b+n} \label{n}$$ ¶ Take a uniform prior. Then \eqref{n} becomes $$m = \frac{1+y}{2+n}$$
+a solution that is rounded up: We need $$\frac{\delta\sqrt n}{\sigma} = a + b \label{p}$$ ¶ Solving \eqref{p} for $n$ gives $$n = \left\lceil\frac{\sigma^2(a+b)^2}{\delta^2}\right\rceil$$
+a solution that is a minimum: We have $$R = c^2v + (1-c)^2t \label{p}$$ ¶ Solving \eqref{p} for $c$ gives $$c = \frac{t}{t+v}$$
+what this refers to: Let $$B = \sqrt{1+n\tau^2} \label{b}$$ ¶ ## Two ¶ The effective size is $n/2$. Substituting this into \eqref{b} gives $$B = \sqrt{1+n\tau^2/2}$$
+nothing that is put in: Let $$B = \sqrt{1+n\tau^2} \label{b}$$ ¶ ## Two ¶ The effective size is $n/2$. Substituting into \eqref{b} gives $$B = \sqrt{1+n\tau^2/2}$$
+""")
+BOUND = r"\frac{\delta\sqrt n}{\sigma} \ge a + b"
+SIZE = r"n = \frac{\sigma^2(a+b)^3}{\delta^2}"
+NUMBERINGS = {
+    "a.tex": rf"We need \begin{{equation}}\label{{eq:p}} {BOUND} \end{{equation}} \section{{Size}} Solving Eq.~(\ref{{eq:p}}) for $n$ gives \[ {SIZE} \]",
+    "a.Rmd": rf"We need $$ {BOUND} (\#eq:p) $$ ¶# Size¶Solving equation \@ref(eq:p) for $n$ gives $$ {SIZE} $$",
+    "a.qmd": rf"We need $$ {BOUND} $$ {{#eq-p}} ¶¶# Size¶¶Solving @eq-p for $n$ gives $$ {SIZE} $$",
+    "a.md": rf"We need $$ {BOUND} \tag{{2.1}} $$ ¶¶# Size¶¶Solving (2.1) for $n$ gives $$ {SIZE} $$",
+}
+
+
+@pytest.mark.parametrize("name", WORKED_OUT)
+@pytest.mark.parametrize(("version", "expected"), [(1, "proved"), (2, "refuted")])
+def test_a_result_is_checked_against_what_it_cites(name, version, expected, tmp_path):
+    text = re.sub("«(.*?)¦(.*?)»", lambda found: found[version], WORKED_OUT[name])
+    assert verdict(entries_of(tmp_path, text)[-1]) == expected
+
+
+@pytest.mark.parametrize("name", NOT_REFUTED)
+def test_a_result_that_rests_on_more_than_it_cites_is_not_refuted(name, tmp_path):
+    assert verdict(entries_of(tmp_path, NOT_REFUTED[name])[-1]) != "refuted"
+
+
+@pytest.mark.parametrize("name", NUMBERINGS)
+def test_each_format_has_its_references(name, tmp_path):
+    (tmp_path / name).write_text(NUMBERINGS[name].replace("¶", "\n"), encoding="utf-8")
+    assert verdict(check(tmp_path / name).entries[-1]) == "refuted"
+
+
+def test_the_version_that_is_cited_is_the_one_that_is_used(tmp_path):
+    versions = r"Let $$V = s/n + t \label{old}$$ ¶ ## Clusters ¶ Here $$V = (1+r)s/n.$$ ¶ From \eqref{old}, "
+    verdicts = [
+        entries_of(tmp_path, f"{versions}$$nV = {each}$$".replace(" ¶ ", "\n\n")) for each in ("s + nt", "(1+r)s")
+    ]
+    assert [verdict(each[-1]) == "proved" for each in verdicts] == [True, False]
