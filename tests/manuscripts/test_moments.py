@@ -42,6 +42,13 @@ the law of a multiple: Let $T/\sigma^2 \sim \chi^2_{n-1}$. ¶ Then $$Var(T) = 2(
 a posterior that holds data: So $\theta \mid y \sim Gamma(a+n, b+\sum_{i=1}^n y_i)$, with $a + n > 1$. ¶ Then $$E(1/\theta \mid y) = \frac{b+\sum_{i=1}^n y_i}{a+n-1}$$
 a new count: COUNTS ¶ Then $$Var(\tilde y \mid y) = A/B + A/B^2$$
 one group of many: Let $y_j \sim N(\theta_j, \sigma_j^2)$ and $\theta_j \sim N(\mu,\tau^2)$. ¶ Then $$E(\theta_j \mid y_j) = \frac{\tau^2 y_j + \sigma_j^2\mu}{\tau^2+\sigma_j^2}$$
+a posterior in words: Let $y \sim N(\theta,1)$. The posterior for $\theta$ is normal with mean $m$ and variance $v$. ¶ Then $$E(\theta^2 \mid y) = m^2+v$$
+a posterior with no subject: The posterior is $\mathrm{Beta}(a+y, b+n-y)$. ¶ Then $$E(\theta \mid y) = \frac{a+y}{a+b+n}$$
+a posterior mean without its data: Let $\theta \sim Beta(1,1)$, so $\theta \mid y \sim Beta(3, 9)$. ¶ Then $$E(\theta) = 1/4$$
+a prior mean after the posterior: Let $\theta \sim Beta(a,b)$, so $\theta \mid y \sim Beta(a+y, b+n-y)$. ¶ Then $$E(\theta) = \frac{a}{a+b}$$
+a heavy tail with no bound: Let $X \sim t_\nu$. ¶ Then $$Var(X) = \frac{\nu}{\nu-2}$$
+a reciprocal with no bound: Let $V$ be chi-squared with $\nu$ degrees of freedom. ¶ Then $$E(1/V) = \frac{1}{\nu-2}$$
+a binomial law in words: Let $X$ be binomial with parameters $n$ and $p$. ¶ Then $$Var(X) = np(1-p)$$
 a beta kernel: KERNEL ¶ Then $$E(\theta \mid y) = \frac{a+y}{a+b+n}$$
 a normal kernel: We get $$p(\mu\mid y) \propto \exp(-n(\mu-\bar y)^2/(2\sigma^2))$$ ¶ Then $$Var(\mu \mid y) = \sigma^2/n$$
 a density on an interval: Let $X$ have density $f(x) = 2x$ on $(0,1)$. ¶ Then $$E(X) = 2/3$$
@@ -63,6 +70,8 @@ the law of a variance: So $\sigma^2 \mid y \sim IG(a,b)$ with $a>2$. ¶ Then $$E
 a new count: COUNTS ¶ Then $$Var(\tilde y \mid y) = A/B - A/B^2$$
 a beta kernel: KERNEL ¶ Then $$E(\theta \mid y) = \frac{a+y+1}{a+b+n}$$
 a variance from two moments: FOUND ¶ So $$Var(M) = \frac{n\theta^2}{(n+1)(n+2)}$$
+a heavy tail with no bound: Let $X \sim IG(a,b)$. ¶ Then $$Var(X) = \frac{b^2}{(a-1)(a-2)}$$
+a squared mean: NORMAL ¶ Then $$Var(\bar X^2) = \frac{2\mu^2\sigma^2}{n}+\frac{2\sigma^4}{n^2}$$
 a conclusion in the prose: Let $X \sim Poisson(\lambda)$. ¶ Then $E(X^2) = \lambda^2$.
 """)
 
@@ -84,6 +93,10 @@ a new count over two years: COUNTS Let $\tilde y$ be the count over two years. �
 a kernel under another prior: KERNEL ¶ With one more prior success, $$E(\theta \mid y) = \frac{a+y+1}{a+b+n+1}$$
 a kernel of a count: We get $$p(k\mid y) \propto k^{y}e^{-bk}$$ for whole numbers. ¶ Then $$E(k \mid y) = \frac{y}{b}$$
 a letter with a new meaning: We found $$E(M) = \theta/2$$ and $$E(M^2) = \theta^2/3$$ ¶ Now let $M$ be the larger of two. ¶ So $$Var(M) = \frac{\theta^2}{18}$$
+a posterior from other data: The posterior of $\theta$ is $Beta(a+1, b)$. ¶ After a second success, $$E(\theta \mid y) = \frac{a+2}{a+b+2}$$
+a posterior of something else: The posterior is $N(m, v)$ for half the effect. ¶ Then $$E(\theta \mid y) = 2m$$
+a prior mean inside a posterior one: Let $\theta \sim Beta(a,b)$, so $\theta \mid y \sim Beta(a+y, b+n-y)$. ¶ Then $$E(\theta \mid y) = \frac{y + (a+b)E(\theta)}{a+b+n}$$
+binomial parameters in the other order: Let $X$ be binomial with parameters $p$ and $n$. ¶ Then $$Var(X) = np(1-p)$$
 a truncation in words: Let $X \sim Poisson(\lambda)$. ¶ Now discard the zeros. Then $E(X) = \lambda/(1-e^{-\lambda})$.
 a parameter that words fix: Let $X \sim Bin(n,p)$ with a fair coin. ¶ Then $E(X) = n/2$.
 """)
@@ -94,6 +107,8 @@ an outlier: NORMAL Let $X_1 \sim N(\mu, 9\sigma^2)$ be an outlier. ¶ Then $$Cov
 the sample variance beside a member: NORMAL SPREAD ¶ Then $$Cov(X_1^2, S^2) = 0$$
 a correlated normal sample: Let $X_i \sim N(\mu,\sigma^2)$ have common correlation $\rho$. SPREAD ¶ Then $$E(S^2) = \sigma^2$$
 a new count given its rate: COUNTS ¶ Then $$Var(\tilde y \mid \theta, y) = A/B + A/B^2$$
+a posterior mean for the prior one: So $\theta \mid y \sim Beta(a+y, b)$. ¶ Then $$E(\theta \mid y) = E(\theta)$$
+a heavy tail for every parameter: Let $X \sim t_\nu$. ¶ For every $\nu > 0$, $$E(X) = 0$$
 a kernel that its prior cuts: Let $\theta \sim U(0,1/2)$. We get $$p(\theta\mid y) \propto \theta^{y}(1-\theta)^{n-y}$$ ¶ Then $$E(\theta \mid y) = \frac{y+1}{n+2}$$
 """)
 

@@ -7,7 +7,6 @@ from itertools import permutations, product
 from pointnull_sym.formula.calculus import factors_of
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.names import LETTERS
-from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import OO, Formula, node, num, sym
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.manuscripts.context.factors import call_of, is_data, variable_name
@@ -40,9 +39,11 @@ def sample_size(name: str, usage: Usage) -> Fact | None:
     """What the name that was given to a size such as 10 or 2n stands for."""
     if name not in usage.sizes:
         return None
-    written = name.removeprefix("size_").replace("_plus_", " + ").replace("_minus_", " - ")
-    terms = re.sub(r"(?<=[0-9])(?=[A-Za-z])", "*", written)
-    return Fact("definition", node("==", sym(name), template(terms)), why="the size of the sample", doubts=(IMPLIED,))
+    first, *rest = name.split("_")[1:]
+    size = node("mul", *(num(int(each)) if each.isdigit() else sym(each) for each in re.findall(r"\d+|\D", first)))
+    if rest:  # a sign and a letter
+        size = size + sym(rest[1]) if rest[0] == "plus" else size - sym(rest[1])
+    return Fact("definition", node("==", sym(name), size), why="the size of the sample", doubts=(IMPLIED,))
 
 
 def group_mean(name: str, left: Formula, right: Formula) -> Fact | None:

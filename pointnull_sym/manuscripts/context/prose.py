@@ -25,6 +25,8 @@ _MODELS = [
             "U({a}, {b})",
         ),
         (rf"\bPoisson{_FILLER}(?:mean|rate|parameter) {_FIRST}", "Poisson({a})"),
+        (rf"\bchi-squared?(?: [a-z-]+){{0,2}} (?:with|on) {_FIRST} degrees? of freedom", r"\chi^2_{{{a}}}"),
+        (rf"\bbinomial{_FILLER}parameters (?=\W*[nm0-9]){_FIRST}{_AND}{_SECOND}", "Bin({a}, {b})"),
         (rf"\bBernoulli{_FILLER}(?:success )?(?:probability|parameter|mean) {_FIRST}", "Bernoulli({a})"),
         (rf"\bgamma{_FILLER}shape {_FIRST}{_AND}rate {_SECOND}", r"Gamma({a}, \mathrm{{rate}} = {b})"),
         (rf"\bgamma{_FILLER}shape {_FIRST}{_AND}scale {_SECOND}", r"Gamma({a}, \mathrm{{scale}} = {b})"),
@@ -35,6 +37,11 @@ _BEFORE_A_FAMILY = re.compile(
     r"(?:\b(?:is|are|be|an?|the|as|each|all|both|also|then|and|from|follows?|has|have|i\.?i\.?d\.?"
     r"|independent(?:ly)?|identically|distributed|conditionally|conjugate|univariate|exactly)|[$,:]) $"
 )
+_POSTERIOR = re.compile(
+    r"\b[Pp]osterior(?: distribution)?(?: (?:of|for|on) (?:the [a-z]+ )?\$[^$]*\$)?(?: given [^,;]{1,40}?)?"
+    r" (?:is (?:then |also |again )?(?:an? )?)?$"
+)
+_BEFORE_A_BAR = re.compile(r"[(\[] ?(\\[a-z]+) ?(?:\||\\mid\b)")
 _OF_A_FUNCTION = re.compile(
     r"\b(?:logarithm|log|square|root|reciprocal|inverse|mean|average|sum|difference) of (?:the )?\$[^$]*\$[^$]*$"
 )
@@ -83,13 +90,18 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
         for found in pattern.finditer(prose):
             sentence = re.split(r"(?<!i\.i\.d)\. |\n", prose[max(0, found.start() - 200) : found.start()])[-1]
             subjects = [each for each in _SUBJECT.findall(sentence) if each[0] != "n"]  # as in "a sample of size n"
+            is_posterior = bool(_POSTERIOR.search(sentence))
+            if is_posterior and not subjects and not re.match(" (for|of|on) ", prose[found.end() : found.end() + 5]):
+                near = set(_BEFORE_A_BAR.findall(prose, max(0, found.start() - 400), found.end() + 400))
+                subjects = [(near.pop(), "")] if len(near) == 1 else []
             if not subjects or "density" in sentence[-30:] + found[0] or _OF_A_FUNCTION.search(sentence):
                 continue
             if law and not found[0].endswith("standard normal") and not _BEFORE_A_FAMILY.search(sentence):
                 yield found.start(), rf"{_member(*subjects[-1])} \sim \mathrm{{other}}"  # such as a log-normal law
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}
-            yield found.start(), rf"{_member(*subjects[-1])} \sim {law.format_map(values) if law else found[1]}"
+            subject = _member(*subjects[-1]) + (r" \mid \mathrm{data}" if is_posterior else "")
+            yield found.start(), rf"{subject} \sim {law.format_map(values) if law else found[1]}"
 
 
 def _flat_priors(prose: str) -> Iterator[tuple[int, str]]:

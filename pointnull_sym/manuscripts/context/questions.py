@@ -356,6 +356,8 @@ class _Gatherer(Moments):
             facts[:] = sorted(dict.fromkeys(facts), key=lambda each: (each.position.chain != -1, -each.position.order))
         stated = [*found.latest.values(), *found.earliest.values(), *found.modelled.values(), *found.constraints]
         stated += (*found.screened.values(), *moments)
+        has_moments = moments_in(step.left, step.right, *(each.statement for each in stated))
+        may_be_implied = bool(has_moments or self.of_random or self.usage.sizes)
         sources = [source for each in stated for source in each.sources]
         names = {key for key in self.seen if isinstance(key, str)} | names_in(*(each.statement for each in stated))
         return found._replace(
@@ -370,7 +372,7 @@ class _Gatherer(Moments):
             results=self.results,
             of_random=self.of_random,
             moments=moments,
-            is_direct=self.follows_directly([*stated, *sources, *found.laws, *found.posteriors[:1]]),
+            is_direct=may_be_implied and self.follows_directly([*stated, *sources, *found.laws, *found.posteriors[:1]]),
             common=tuple(self.common),
             ranges={each: self.beside(each) for each in stated if each.head.op == "call" and each.span},
         )

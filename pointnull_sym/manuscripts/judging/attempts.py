@@ -13,6 +13,7 @@ from pointnull_sym.formula.tree import Formula, all_of, conjuncts, node, num, sy
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.customs import IMPLIED
+from pointnull_sym.manuscripts.context.factors import is_all_data
 from pointnull_sym.manuscripts.context.facts import Fact, Key, lone_names, moments_in
 from pointnull_sym.manuscripts.context.moments import OF_INDEPENDENCE
 from pointnull_sym.manuscripts.context.questions import Question
@@ -238,9 +239,10 @@ class _Builder:
             if member != law.head and spans.get(member.value) != law.span:
                 raise InputError(f"{law.head!s} has another law than its sample")
         if posterior is not None:
-            if (changed := given_posterior(claim, posterior)) == claim:
-                raise InputError("no moment has the conditions of this posterior")
-            claim = changed  # any other moment is under another law
+            claim = given_posterior(claim, posterior)
+            if any(is_all_data(str(each)) for each in posterior.statement.args[2:]):  # which may be other data
+                self.doubts.append(IMPLIED)
+            # An assumption about a moment may be under another law.
             assumed = [each._replace(statement=node("And")) if moments_in(each.statement) else each for each in assumed]
         is_conditional = posterior is not None or any(each.args[len(operands(each)) :] for each in moments_in(claim))
         if laws and not is_conditional and "posterior" in self.step.cues.qualifiers.topics:

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
 
+from pointnull_sym.errors import InputError
+from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import is_discrete
 from pointnull_sym.formula.operators import MOMENTS, stem_of
-from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, num, sym
-from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_data, variable_name
+from pointnull_sym.formula.text import template
+from pointnull_sym.formula.tree import BINDERS, Formula, conjuncts, has_binder, infinity, num, sym
+from pointnull_sym.manuscripts.context.factors import conditions_of, data_name, is_all_data, is_data, variable_name
 from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.moments import held_fixed
 from pointnull_sym.manuscripts.context.questions import Question
@@ -19,6 +25,14 @@ CONVENTIONS = {
     "scale": ("Gamma", "Exponential", "InverseGamma"),
     "deviation": ("Normal", "LogNormal"),
     "precision": ("Normal", "LogNormal"),
+}
+# When X**k or X**-k has a mean, for a law with the parameters a and b.
+_FINITE = {
+    ("InverseGamma", 1): "a > k",
+    ("StudentT", 1): "a > k",
+    ("Pareto", 1): "b > k",
+    ("Gamma", -1): "a > k",
+    ("ChiSquared", -1): "a > 2*k",
 }
 _NEW = re.compile(r"[xyXY](tilde|_new|_star|_rep|_[nN]_plus_1)(_rm)?")  # an observation that is still to come
 _USUALLY_RANDOM = re.compile(r"[A-MO-Z].*|eps.*|epsilon.*|\w+hat.*")
@@ -64,15 +78,24 @@ def _conditions(given: Sequence[Formula]) -> set[str]:
     return {data_name(each) for each in names if is_data(each) or each[0] == "H"} or set(names)
 
 
-def given_posterior(formula: Formula, posterior: Fact) -> Formula:
-    """Without the conditions of a posterior law, in the moments that have just those."""
-    formula = formula.map(lambda arg: given_posterior(arg, posterior))
-    if formula.op in MOMENTS and _conditions(formula.args[len(operands(formula)) :]) == _conditions(
-        posterior.statement.args[2:]
-    ):
-        kept = (each for each in formula.args[len(operands(formula)) :] if each == posterior.head)
-        return Formula(formula.op, (*operands(formula), *kept))
-    return formula
+def given_posterior(claim: Formula, posterior: Fact) -> Formula:
+    """Without the conditions of a posterior law. Every moment must have them, or else authors have left them out."""
+    data = _conditions(posterior.statement.args[2:])
+
+    def plain(term: Formula, *, is_outermost: bool) -> Formula:
+        if term.op not in MOMENTS:
+            return term.map(partial(plain, is_outermost=is_outermost))
+        given = term.args[len(operands(term)) :]
+        own, term = _conditions(given), term.map(partial(plain, is_outermost=False))
+        if own == data or (len(own) == 1 and is_data(min(own)) and any(map(is_all_data, data))):
+            return Formula(term.op, (*operands(term), *(each for each in given if each == posterior.head)))
+        if is_outermost and posterior.head not in given:
+            raise InputError("a moment lacks the conditions of this posterior")
+        return term
+
+    moments = moments_in(claim)
+    is_bare = all(each.args[1:] == () and posterior.head.value in names_in(each) for each in moments)
+    return claim if is_bare else plain(claim, is_outermost=True)
 
 
 def under_posterior(question: Question, posterior: Fact) -> list[Fact]:
@@ -188,6 +211,7 @@ class Randomness:
     def assumptions(self, *, independent: bool) -> Iterator[Assumption]:
         for law in self.laws:
             yield law.assumption._replace(statement=Formula("~", law.statement.args[:2]))
+        yield from (Assumption(each, None, "for the moments to exist") for each in self.finite())
         if self.others:
             yield Assumption(Formula("Random", tuple(self.others)), None, "of any law")
         for each in self.others if self.has_spread else ():  # a sum may have a variance where its terms have none
@@ -200,6 +224,24 @@ class Randomness:
         yield from (each.assumption for each in stated)
         if independent and not stated and (self.others[1:] or any(map(is_entry, self.others))):
             yield Assumption(Formula("Independent", tuple(self.others)), None, "the section speaks of independence")
+
+    def finite(self) -> Iterator[Formula]:
+        """What authors leave unsaid when they give the mean or the variance of a heavy tail."""
+        step, sentence = self.question.step, self.question.step.position.sentence
+        said = (*step.conditions, *(each for each in self.question.bounds if each.position.sentence == sentence))
+        bounded = names_in(*(each.statement for each in said))  # the link's own range is part of what it claims
+        if step.relation != "==" or infinity(step.right) or "universal" in step.cues.qualifiers.topics:
+            return
+        for moment, law in product(self.moments, self.laws):
+            term, power = moment.args[0], Fraction(2 if moment.op == "Var" else 1)
+            if term.op == "div" and term.args[0] == num(1):
+                term, power = term.args[1], -power
+            if term.op == "pow" and (exponent := rational(term.args[1])):
+                term, power = term.args[0], power * exponent
+            text = _FINITE.get((law.body.value, 1 if power > 0 else -1))
+            if text and term == law.head and moment.op in ("E", "Var") and not moment.args[1:]:
+                needed = template(text).subs({**dict(zip("ab", law.body.args, strict=False)), "k": num(abs(power))})
+                yield from [needed] if needed.symbols and names_in(needed).isdisjoint(self.names | bounded) else ()
 
     def unconditioned(self, formula: Formula) -> Formula:
         """Without the conditions that only name a parameter, or a hypothesis under which the laws were stated."""
