@@ -269,3 +269,23 @@ def test_a_finite_variance_is_not_shown_by_its_cases():
     claimed = prove("Var(X) < oo", "X ~ Cauchy(0, 1)", timeout=30)
     assert (assumed.verdict, claimed.verdict) == ("proved", "refuted")
     assert "== oo" not in f"{assumed}{claimed}" and "read in the extended reals" in str(claimed)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("E(X) < E(X) + 1", ["E(X) <= oo"]),
+        ("E(2*X) < E(2*X) + 1", ["X > 0", "0 < E(X) <= oo"]),
+        ("Implies(E(X) == oo, E(X) < 0)", []),
+        ("Implies(Not(Defined(E(X))), E(X) < 0)", []),
+        ("And(E(X) < oo, E(X) < E(X) + 1)", []),
+        ("E(X) > 0", ["E(X) == oo"]),
+    ],
+)
+def test_a_mean_whose_existence_is_in_question_is_not_taken_to_exist(claim, given):
+    found = prove(claim, ["Random(X)", *given], timeout=2)
+    assert found.verdict == "unknown" and "taken to exist" not in str(found) and "contradict" not in str(found)
+
+
+def test_a_premise_that_one_moment_is_finite_leaves_the_others_taken_to_exist():
+    assert prove("Implies(Var(X) < oo, E(X + Y) == E(X) + E(Y))", "Random(X, Y)", timeout=30).verdict == "proved"

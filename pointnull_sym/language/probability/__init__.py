@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at, defined, in_range
+from pointnull_sym.formula.conditions import between, body_at, defined, has_infinite_side, in_range
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import (
     UNIFORM,
@@ -26,7 +26,6 @@ from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import (
     BINDERS,
-    RELATIONS,
     TRUE,
     Formula,
     all_of,
@@ -87,7 +86,8 @@ def without_models(goal: Goal) -> Goal:
         possible = _possible(name, model, all_of([claim, *given]))
         assumptions += (_for_all(each, model[name].head, extents.get(name, TRUE)) for each in possible)
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
-    assumptions += _existence(core)
+    is_in_question = _questions_existence(core, is_assumed=False) or _questions_existence(all_of(stated))
+    assumptions += _existence(core, of_means=not is_in_question)
     if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
         core = body_at(core, fresh(core.variable.value, [core, *assumptions]))
     return Goal(extended((), *(each for each in assumptions if not _is_plainly_true(each))), core)
@@ -262,13 +262,30 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     return [in_support(UNIFORM, u), node("==", variable.head, value)]
 
 
-def _existence(formula: Formula) -> Iterator[Formula]:
+def _questions_existence(statement: Formula, *, is_assumed: bool = True) -> bool:
+    """Whether it allows, or asks if, a moment under any law is infinite or undefined. To assume E(X) < oo does not."""
+    if _is_of_existence(statement):
+        return has_any_law(statement) and not (is_assumed and statement.op in ("<", ">", "Defined"))
+    if statement.op == "Implies":
+        premise, conclusion = statement.args
+        is_asked = _questions_existence(premise, is_assumed=not is_assumed)
+        return is_asked or _questions_existence(conclusion, is_assumed=is_assumed)
+    if statement.op in ("And", "ForAll"):
+        return any(_questions_existence(arg, is_assumed=is_assumed) for arg in statement.args)
+    return any(_is_of_existence(part) and has_any_law(part) for part in statement.walk())
+
+
+def _is_of_existence(formula: Formula) -> bool:
+    return formula.op == "Defined" or has_infinite_side(formula)
+
+
+def _existence(formula: Formula, *, of_means: bool) -> Iterator[Formula]:
     """That the moments of variables with any law exist, and that what they are conditional on is possible."""
-    if formula.op == "Defined" or (formula.op in RELATIONS and any(map(infinity, formula.args))):
+    if _is_of_existence(formula):
         return  # existence is then what is claimed
     if formula.op in BINDERS:
         x = formula.variable
-        for condition in _existence(formula.body):
+        for condition in _existence(formula.body, of_means=of_means):
             if x.value not in condition.symbols:
                 yield condition
             elif BINDERS[formula.op].discrete:
@@ -277,8 +294,8 @@ def _existence(formula: Formula) -> Iterator[Formula]:
                 within = [] if is_of_entries else between(formula.low, x, formula.high, "<=")
                 yield node("ForAll", node("Implies", all_of([node("integer", x), *within]), condition), x)
     for arg in formula.ends if formula.op in BINDERS else formula.args:
-        yield from _existence(arg)
-    if formula.op == "Mean" and has_any_law(formula):
+        yield from _existence(arg, of_means=of_means)
+    if of_means and formula.op == "Mean" and has_any_law(formula):
         yield node("Defined", formula)
     elif formula.spelling == CONDITIONAL and has_any_law(formula):
         yield formula.args[1] > 0
