@@ -14,7 +14,7 @@ from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import derivative, domain, only_in_ends, smooth_domain
 from pointnull_sym.formula.conditions import unfolded
 from pointnull_sym.formula.text import instance, template
-from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, infinity, node, sym
+from pointnull_sym.formula.tree import OO, RELATIONS, TRUE, Formula, branches, has_binder, infinity, node, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.kernel.arithmetic import Arithmetic
 from pointnull_sym.kernel.clauses import SIGNS
@@ -52,6 +52,9 @@ class Approach:
             self.width = inverse
 
     def limit(self, term: Formula) -> Formula:
+        if infinity(self.point) and (unrounded := _unrounded(term, sym(self.x))) != term:
+            with suppress(Stuck):  # if g(x) has a limit, g(floor(x)) has the same
+                return self.limit(unrounded)
         value = self._lengthening(lambda: self._limit(term))
         if isinstance(value, Ratio):
             return value.formula()
@@ -260,6 +263,15 @@ class Approach:
                 term = derivative(term, u)
             except Undecided:
                 return
+
+
+def _unrounded(term: Formula, x: Formula) -> Formula:
+    """g(x), if the term is g(floor(x)), and otherwise the term."""
+
+    def put(part: Formula, value: Formula) -> Formula:
+        return value if part == node("floor", x) else part.map(lambda arg: put(arg, value))
+
+    return term if has_binder(term) or x.value in put(term, TRUE).symbols else put(term, x)
 
 
 def _exponent(term: Formula) -> Formula | None:

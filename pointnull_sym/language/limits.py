@@ -10,7 +10,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
 from pointnull_sym.formula.draws import law_in
 from pointnull_sym.formula.operators import DISCRETE
-from pointnull_sym.formula.sequences import sequence_limit
+from pointnull_sym.formula.sequences import sequence_limit, steps_with
 from pointnull_sym.formula.tree import TRUE, Formula, has_binder, infinity, node
 from pointnull_sym.kernel.goals import Given, Goal, extended
 from pointnull_sym.language.indices import free_parts
@@ -28,11 +28,11 @@ def along_integers(formula: Formula, given: Given = ()) -> Formula:
     n = formula.variable
     _check_every_integer(formula, given)
     parts = [part for part, bound in free_parts(formula.body) if n.value not in bound]
-    if any(_steps_with(term, n) for part in parts for term in _needed_whole(part)):
+    if any(steps_with(term, n) for part in parts for term in _needed_whole(part)):
         return _at(formula, node("floor", n))
     tests = (test for part in parts if part.spelling == CASES_OF_A_LAW for test in part.walk() if test.op == "integer")
     counts = [*(test.args[0] for test in tests), *(end for part in parts if part.op in DISCRETE for end in part.ends)]
-    is_counted = any(_steps_with(each, n) for each in counts)
+    is_counted = any(steps_with(each, n) for each in counts)
     is_assumed = node("integer", n) in given and _is_unrounded(formula.body, n)
     return sequence_limit(formula) if is_counted or is_assumed else formula
 
@@ -61,7 +61,7 @@ def _by_sign(formula: Formula) -> Formula:
     signs = dict.fromkeys(
         base < 0
         for (base, exponent), bound in powers
-        if n.value not in bound and _steps_with(exponent, n)
+        if n.value not in bound and steps_with(exponent, n)
         if base.symbols.isdisjoint({n.value, *bound}) and not has_binder(base) and rational(base) is None
     )
     if not signs:
@@ -79,12 +79,6 @@ def _needed_whole(part: Formula) -> tuple[Formula, ...]:
     if part.op == "pow":
         return part.args[1:] if (rational(part.args[0]) or 0) < 0 else ()
     return part.args if is_entry(part) else ()
-
-
-def _steps_with(term: Formula, n: Formula) -> bool:
-    """As 2*n, n**2 and n*(n + 1)/2 do, but not floor(n) or 1/n."""
-    inner = term.args[:1] if term.op == "div" else term.args if term.op in ("add", "neg", "mul", "pow") else ()
-    return term == n or any(_steps_with(each, n) for each in inner)
 
 
 def _is_unrounded(term: Formula, n: Formula) -> bool:

@@ -74,3 +74,47 @@ def test_what_a_certificate_says_of_real_numbers_is_worded_so_that_no_integer_is
     kernels = Goal((), read(claim))
     worded = as_proved(kernels)
     assert to_core(kernels) != kernels and to_core(worded) == worded
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "sin(pi/2**(-n))",
+        "cos(pi/(1/n))",
+        "(1/n - 1/2)**n",
+        "(1/2 - 1)**n",
+        "r**factorial(n)",
+        "zeta(-2*n)",
+        "gamma(1/2 - n)",
+        "polygamma(n, 2)",
+        "besseli(n, -1)",
+        "Integral(t**n, (t, -1, 1))",
+        "Integral(sin(t/n), (t, 0, pi*n**2))",
+        "x[factorial(n)]",
+    ],
+)
+def test_a_count_is_rounded_unless_the_term_is_plainly_steady(term):
+    core = to_core(Goal((read("integer(n)"),), read(f"Limit({term}, n, oo) == 0")))
+    assert "floor(n)" in str(core.claim) and to_core(core) == core
+
+
+@pytest.mark.parametrize("term", ["(1 - t/n)**n", "(n/(n + 1))**n", "n*sin(-t/sqrt(n))", "gamma(n/2 + a)/2**n"])
+def test_a_plainly_steady_term_is_left_as_it_was_written(term):
+    goal = Goal((read("integer(n)"),), read(f"Limit({term}, n, oo) == 0"))
+    assert to_core(goal) == goal
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Limit(binomial(2*n, n)*sqrt(n)/4**n, n, oo) == 1/sqrt(pi)", "proved"),
+        ("Limit(cos(t/sqrt(n))**n, n, oo) == exp(-t**2/2)", "proved"),
+        ("Limit(Integral(exp(-t), (t, 0, n)), n, oo) == 2", "refuted"),
+    ],
+)
+def test_rounding_does_not_hide_a_limit(claim, verdict):
+    assert prove(claim, "integer(n)", timeout=30).verdict == verdict
+
+
+def test_a_variable_that_is_rounded_in_one_place_only_is_not_taken_for_an_integer():
+    assert prove("Limit(t - floor(t), t, oo) == 0", timeout=2).verdict != "proved"
