@@ -49,6 +49,8 @@ a prior mean after the posterior: Let $\theta \sim Beta(a,b)$, so $\theta \mid y
 a heavy tail with no bound: Let $X \sim t_\nu$. ¶ Then $$Var(X) = \frac{\nu}{\nu-2}$$
 a reciprocal with no bound: Let $V$ be chi-squared with $\nu$ degrees of freedom. ¶ Then $$E(1/V) = \frac{1}{\nu-2}$$
 a binomial law in words: Let $X$ be binomial with parameters $n$ and $p$. ¶ Then $$Var(X) = np(1-p)$$
+a parameter that is held fixed: Let $y_i \sim N(m,\sigma^2)$. ¶ Then $$E_y[\frac{1}{\sigma^4}\sum_{i=1}^n (y_i-m)^2] = n/\sigma^2$$
+common moments in words and signs: Let $Y_1, Y_2, \dots$ be IID with common expectation $E(Y_1) = \mu$ and common variance $Var(Y_1) = \sigma^2$. ¶ Then $$\sum_{i=1}^n E(Y_i) = n\mu$$
 a beta kernel: KERNEL ¶ Then $$E(\theta \mid y) = \frac{a+y}{a+b+n}$$
 a normal kernel: We get $$p(\mu\mid y) \propto \exp(-n(\mu-\bar y)^2/(2\sigma^2))$$ ¶ Then $$Var(\mu \mid y) = \sigma^2/n$$
 a density on an interval: Let $X$ have density $f(x) = 2x$ on $(0,1)$. ¶ Then $$E(X) = 2/3$$
@@ -97,6 +99,7 @@ a posterior from other data: The posterior of $\theta$ is $Beta(a+1, b)$. ¶ Aft
 a posterior of something else: The posterior is $N(m, v)$ for half the effect. ¶ Then $$E(\theta \mid y) = 2m$$
 a prior mean inside a posterior one: Let $\theta \sim Beta(a,b)$, so $\theta \mid y \sim Beta(a+y, b+n-y)$. ¶ Then $$E(\theta \mid y) = \frac{y + (a+b)E(\theta)}{a+b+n}$$
 binomial parameters in the other order: Let $X$ be binomial with parameters $p$ and $n$. ¶ Then $$Var(X) = np(1-p)$$
+a flat prior further up: Let $y_j \sim N(\theta_j, 1)$ and $\theta_j \sim N(\mu,1)$, with a flat prior on $\mu$. ¶ Then $$E(\theta_j \mid y_j) = y_j$$
 a truncation in words: Let $X \sim Poisson(\lambda)$. ¶ Now discard the zeros. Then $E(X) = \lambda/(1-e^{-\lambda})$.
 a parameter that words fix: Let $X \sim Bin(n,p)$ with a fair coin. ¶ Then $E(X) = n/2$.
 """)
@@ -109,6 +112,9 @@ a correlated normal sample: Let $X_i \sim N(\mu,\sigma^2)$ have common correlati
 a new count given its rate: COUNTS ¶ Then $$Var(\tilde y \mid \theta, y) = A/B + A/B^2$$
 a posterior mean for the prior one: So $\theta \mid y \sim Beta(a+y, b)$. ¶ Then $$E(\theta \mid y) = E(\theta)$$
 a heavy tail for every parameter: Let $X \sim t_\nu$. ¶ For every $\nu > 0$, $$E(X) = 0$$
+a parameter with an unread law: Let $X \mid \theta \sim Poisson(\theta)$, where $\theta$ has a Lindley distribution. ¶ Then $$Var(X) = Var(X \mid \theta)$$
+laws that differ: Let $X_1,\dots,X_n$ be independent but not identically distributed. ¶ Then $$Var(\bar X) = Var(X_1)/n$$
+another sample that is iid: Let $X_1,\dots,X_n$ be independent, and let $Y_i$ be iid. ¶ Then $$E(\bar X) = E(X_1)$$
 a kernel that its prior cuts: Let $\theta \sim U(0,1/2)$. We get $$p(\theta\mid y) \propto \theta^{y}(1-\theta)^{n-y}$$ ¶ Then $$E(\theta \mid y) = \frac{y+1}{n+2}$$
 """)
 

@@ -20,6 +20,7 @@ from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
 from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
 
 RECENT = 40  # relations, among which the law of a function of a statistic is sought
+REACH = 6_000  # characters, within which words about a sample are sought
 _STATISTIC = re.compile(r"(?![CKN](_|$))[A-Z](?![a-z]).*|.+(bar|hat|tilde).*|s(_\w)?")
 _RISK = re.compile(r"(?:(?P<bias>[Bb]ias)|MSE|mse)(_rm)?")
 _ESTIMATOR = re.compile(r"([a-z]+)(?:hat|tilde)(_\w+)?")
@@ -129,23 +130,27 @@ class Moments(Lookup):
         is_beside = not {sample, f"{found[1]}bar"}.isdisjoint(each.partition("_")[0] for each in self.model.names)
         if found[2]:
             is_known = self.moments_of(sample) and not self.moments_of(name)
-            is_meant = (is_known or (is_beside and self.are_alike)) and not self.has_law(sample)
+            is_meant = (is_known or (is_beside and self.are_alike(found[1]))) and not self.has_law(sample)
             return Fact("definition", statement, why="it is one of the sample", doubts=(IMPLIED,)) if is_meant else None
-        if is_beside and self.are_alike and all(each <= {name} for each in moments if name in each):
+        if is_beside and self.are_alike(found[1]) and all(each <= {name} for each in moments if name in each):
             doubt = Doubt(f"{name} may not be distributed as the {found[1]}_i are", "decisive")
             return Fact("definition", statement, why="it is distributed as each of the sample", doubts=(doubt,))
         return None
 
-    @property
-    def are_alike(self) -> bool:
-        return bool(self.usage.own_words & {"iid", "identically", RANDOM_SAMPLE})
+    def are_alike(self, stem: str) -> bool:
+        """Whether the text has said of this sample that it is identically distributed."""
+        end = min(self.sentences[self.step.position.sentence :][:1] or [len(self.prose)])
+        sample, words = rf"\$ ?\(?{re.escape(stem)}_[^$]*", r"(i\.?i\.?d|IID|(?<!not )identically|random sample)"
+        said = re.compile(rf"{sample}(\$[^$.]{{0,60}}{words}|\\sim)|{words}[^$,]{{0,40}}{sample}")
+        has_words = self.usage.own_words & {"iid", "identically", RANDOM_SAMPLE}
+        return bool(has_words and said.search(self.prose, max(0, end - REACH), end))
 
     def has_law(self, name: str) -> bool:
         return any(not self.is_displaced(each) for each in self.facts.before("law", name, self.step.position))
 
     def common_moments(self, name: str) -> Iterator[Fact]:
         """The mean and the variance that all of a sample share. They may have been stated of X_1, or not at all."""
-        if not (name.endswith("[]") and is_statistic(name) and self.are_alike) or self.has_law(name):
+        if not (name.endswith("[]") and is_statistic(name) and self.are_alike(name[:-2])) or self.has_law(name):
             return
         stem, why = name[:-2], "as they are identically distributed"
         own, first = ({each.head: each for each in reversed(self.moments_of(key))} for key in (name, f"{stem}_1"))

@@ -120,6 +120,8 @@ def _moments(prose: str) -> Iterator[tuple[int, str]]:
     for found in _MOMENTS.finditer(prose):
         for moment, group in ((r"\mathrm{E}", "a"), (r"\mathrm{Var}", "b")):
             value = found[group] or found[f"{group}_number"]
+            if re.search(r"\bE|Var", value):  # as in "with mean $E(X_1) = m$", which says it itself
+                continue
             yield found.start(), f"{moment}({_member(found['name'], found['list'])}) = {_NUMBERS.get(value, value)}"
 
 

@@ -12,7 +12,7 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_function_value, is_short, one_sided
-from pointnull_sym.manuscripts.judging.randomness import outside_moments
+from pointnull_sym.manuscripts.judging.randomness import operands, outside_moments
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
 FAR = 60  # chains, after which an author may have put a letter to another use without a word
@@ -180,6 +180,9 @@ def _of_moments(question: Question, attempt: Attempt) -> str:
     if parameters and not names_in(attempt.right) and not attempt.plan.values:
         return f"{min(parameters)} may have a value"
     variables = [each.args[0].value for each in given if each.op == "~"]
+    conditions = names_in(*(arg for each in moments_in(attempt.goal.claim) for arg in each.args[len(operands(each)) :]))
+    if conditions & {*variables} and (dropped := parameters - {*variables} - names_in(attempt.goal.claim)):
+        return f"{min(dropped)} may have a prior that was not read"
     if several := question.contested & {*variables} or contested(question, attempt):
         return f"{min(map(str, several))} has several meanings"
     events = (each.args[0] for each in moments_in(step.left, step.right) if each.op == "P")

@@ -142,6 +142,7 @@ def as_one_member(formulas: Sequence[Formula]) -> list[Formula]:
 
 class Randomness:
     def __init__(self, question: Question, claim: Formula, premises: Sequence[Formula], laws: Sequence[Fact]) -> None:
+        self.question, self.moments = question, moments_in(claim)
         moments = moments_in(claim, *premises)
         inside = {each.value: each for moment in moments for each in variables_in(moment)}
         fixed = outside_moments(claim) - {
@@ -160,8 +161,8 @@ class Randomness:
                 self.laws.append(law)
                 waiting += sorted(names_in(law.body) - fixed)
         lawful = {key_of(law.head) for law in self.laws}
-        operated_on = names_in(*(arg for moment in moments for arg in operands(moment)))
-        parameters = names_in(*(law.body for law in self.laws)) - operated_on  # as the p of E(X | p) is
+        held = (names_in(*each.args[len(operands(each)) :]) for each in self.moments)
+        parameters = names_in(*(law.body for law in self.laws)).intersection(*held)  # as the p of E(X | p) is
         self.others = [
             _general(each)
             for name, each in inside.items()
@@ -173,7 +174,6 @@ class Randomness:
         has_sample = any(is_entry(law.head) for law in laws)
         statistics = (name for name in inside.keys() & fixed if "hat" in name or (name == "S" and has_sample))
         self.is_complete &= all(name in self.names for name in statistics)  # such a name is no constant
-        self.question, self.moments = question, moments_in(claim)
         is_scaled = any(each.args[0].op == "mul" and names_in(each) - self.names for each in self.moments)
         self.has_spread = (len(self.others) > 1 or is_scaled) and any(map(_squares_a_sum, self.moments))
 
