@@ -11,6 +11,7 @@ from typing import Any
 from pointnull_sym.formula.operators import is_sequence
 
 VARIANCE, COVARIANCE, CONDITIONAL = "Var", "Cov", "given"  # the spellings of terms that a translation made of means
+PRESUMED = "presumed"  # the spelling of what a condition takes for granted, and the goal is therefore to assume
 
 
 def label(name: str, parents: Iterable[str] = (), *, is_event: bool = False) -> str:

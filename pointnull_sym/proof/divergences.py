@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.conditions import REAL_ONLY, against_infinity, equal, has_infinite_side, may_diverge
-from pointnull_sym.formula.labels import folded, has_any_law
+from pointnull_sym.formula.labels import PRESUMED, folded, has_any_law
 from pointnull_sym.formula.operators import LINEAR_BINDERS, RELATIONS
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import BINDERS, CALCULUS, OO, QUANTIFIERS, Formula, all_of, infinity, node, sym
@@ -274,8 +274,14 @@ def at_witness(search: Search, claim: Formula, refutation: Refutation) -> set[Fo
 
 
 def _check_moments(claim: Formula) -> None:
-    """Moments under any law are taken to exist, but no assumption says so of those that vary with a bound symbol."""
+    """Moments under any law are taken to exist, but no assumption says so of those that vary with a bound symbol.
+
+    The same goes for what a condition takes for granted.
+    """
     for binder in (part for part in claim.walk() if part.op in BINDERS and not BINDERS[part.op].discrete):
+        for part in (each for each in binder.body.walk() if each.spelling == PRESUMED):
+            if binder.variable.value in part.symbols:
+                raise Undecided(f"its conditions need {part!s}, which may fail at some {binder.variable!s}")
         for mean in (part for part in binder.body.walk() if part.op == "Mean" and has_any_law(part)):
             if binder.op != "Mean" and binder.variable.value in mean.symbols:
                 raise Undecided(f"{mean!s} may not exist, or its condition be impossible, at some {binder.variable!s}")

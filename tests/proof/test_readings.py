@@ -559,3 +559,17 @@ def test_a_value_for_a_random_name_is_not_ignored(subject, given, at):
 
 def test_a_random_name_after_a_bar_takes_a_value():
     assert derive("E(X | m)", ["X ~ Normal(m, 1)", "m ~ Normal(0, 1)"], {"m": 3}).value == 3
+
+
+def test_a_condition_takes_the_same_for_granted_where_existence_is_claimed():
+    normals, mean = ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "a > 0"], "E(X | a*X + b*Y == s)"
+    found = prove(f"Defined({mean})", normals, timeout=30)
+    assert found.verdict == "proved" and "It is taken to assume b != 0." in str(found)
+    with pytest.raises(InputError, match="cannot be assumed of a bound symbol"):
+        prove(f"Exists(b, Not(Defined({mean})))", normals)
+
+
+def test_what_cannot_be_assumed_of_a_bound_symbol_refutes_nothing():
+    mean = "E(theta | x[1], x[j])"
+    found = prove(f"ForAll(j, {mean} < {mean} + 1)", SAMPLE[:2], timeout=60)
+    assert found.verdict == "unknown" and "its conditions need 1 != j" in str(found)

@@ -20,7 +20,7 @@ from pointnull_sym.formula.draws import (
     support,
     validity,
 )
-from pointnull_sym.formula.labels import CONDITIONAL, folded, has_any_law, is_labelled, name_in
+from pointnull_sym.formula.labels import CONDITIONAL, PRESUMED, folded, has_any_law, is_labelled, name_in
 from pointnull_sym.formula.moments import conditions_of, has_probability, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS
 from pointnull_sym.formula.substitution import with_functions
@@ -38,7 +38,7 @@ from pointnull_sym.formula.tree import (
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
 from pointnull_sym.language.probability.doubts import check_reading, constants_in
-from pointnull_sym.language.probability.means import PRESUMED, may_be_certain, surely, translated
+from pointnull_sym.language.probability.means import may_be_certain, surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed
 
@@ -86,6 +86,7 @@ def without_models(goal: Goal) -> Goal:
         possible = _possible(name, model, all_of([claim, *given]))
         assumptions += (_for_all(each, model[name].head, extents.get(name, TRUE)) for each in possible)
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
+    _check_presumptions(core)
     is_in_question = _questions_existence(core, is_assumed=False) or _questions_existence(all_of(stated))
     assumptions += _existence(core, of_means=not is_in_question)
     if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
@@ -275,14 +276,29 @@ def _questions_existence(statement: Formula, *, is_assumed: bool = True) -> bool
     return any(_is_of_existence(part) and has_any_law(part) for part in statement.walk())
 
 
+def _presumed(formula: Formula) -> Iterator[Formula]:
+    return (
+        part for part, bound in indices.free_parts(formula) if part.spelling == PRESUMED and not part.symbols & bound
+    )
+
+
+def _check_presumptions(claim: Formula) -> None:
+    """One about a bound symbol cannot be assumed. Where it fails a moment has a value, but its translation has none."""
+    for test, around in (pair for pair in indices.free_parts(claim) if _is_of_existence(pair[0])):
+        for part, bound in indices.free_parts(test, around):
+            if part.spelling == PRESUMED and part.symbols & bound:
+                raise InputError(f"the conditions need {part!s}, which cannot be assumed of a bound symbol")
+
+
 def _is_of_existence(formula: Formula) -> bool:
     return formula.op == "Defined" or has_infinite_side(formula)
 
 
 def _existence(formula: Formula, *, of_means: bool) -> Iterator[Formula]:
     """That the moments of variables with any law exist, and that what they are conditional on is possible."""
-    if _is_of_existence(formula):
-        return  # existence is then what is claimed
+    if _is_of_existence(formula):  # existence is then what is claimed
+        yield from (node(part.op, *part.args) for part in _presumed(formula))
+        return
     if formula.op in BINDERS:
         x = formula.variable
         for condition in _existence(formula.body, of_means=of_means):

@@ -26,15 +26,13 @@ from pointnull_sym.formula.draws import (
     support,
     validity,
 )
-from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, VARIANCE, label
+from pointnull_sym.formula.labels import CONDITIONAL, COVARIANCE, PRESUMED, VARIANCE, label
 from pointnull_sym.formula.moments import conditions_of, is_name, operands_of
 from pointnull_sym.formula.operators import MOMENTS, ORDERS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, TRUE, Formula, all_of, conjuncts, fresh, node, num, sym
 from pointnull_sym.functions import JUMPING
 from pointnull_sym.kernel.rules.logic import replaced
 from pointnull_sym.language.probability.model import Model, Variable, ancestors, names_in, random_in, sample_called
-
-PRESUMED = "presumed"  # the spelling of what a condition takes for granted, and the goal is therefore to assume
 
 
 def translated(formula: Formula, model: Model, bound: frozenset[str] = frozenset()) -> Formula:
