@@ -38,6 +38,7 @@ def to_core(goal: Goal) -> Goal:
     from pointnull_sym.language import probability, proportion  # a mere value should not load the rules
 
     indices.check_not_counts(goal)
+    variables.check_unrestricted(goal)
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (

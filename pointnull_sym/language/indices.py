@@ -346,12 +346,15 @@ def for_every_index(goal: Goal) -> Goal:
 
 
 def binds_a_count(binder: Formula) -> bool:
-    """Whether its variable is an index or ends a sum, and the body does not itself test it for being an integer."""
+    """Whether its variable is an index or ends a sum, and the body does not itself test that for being an integer.
+
+    Not(integer(n/2)) is no such test: it is meant of the odd numbers, but would also let in n = 1/2.
+    """
     name = binder.variable.value
     parts = [part for part, bound in free_parts(binder.body) if name in part.symbols - bound]
     places = (part.ends if part.op in DISCRETE else part.args if is_entry(part) else () for part in parts)
-    is_count = any(name in _ending(term) for terms in places for term in terms)
-    return is_count and all(part.op != "integer" for part in parts)
+    counts = [term for terms in places for term in terms if name in _ending(term)]
+    return bool(counts) and all(node("integer", each) not in parts for each in (binder.variable, *counts))
 
 
 def over_integers(formula: Formula) -> Formula:

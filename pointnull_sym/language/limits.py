@@ -4,6 +4,8 @@ It is one if it is assumed to be an integer, or stands where an integer is neede
 product, in a count of a law, or in the exponent of a negative number.
 """
 
+from collections.abc import Iterator
+
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import is_entry
@@ -11,7 +13,7 @@ from pointnull_sym.formula.densities import CASES_OF_A_LAW, conditions
 from pointnull_sym.formula.draws import law_in
 from pointnull_sym.formula.operators import DISCRETE
 from pointnull_sym.formula.sequences import sequence_limit, steps_with
-from pointnull_sym.formula.tree import TRUE, Formula, has_binder, infinity, node
+from pointnull_sym.formula.tree import CONNECTIVES, TRUE, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel.goals import Given, Goal, extended
 from pointnull_sym.language.indices import free_parts
 
@@ -47,8 +49,37 @@ def _check_every_integer(limit: Formula, given: Given) -> None:
 
 def of_sequences(goal: Goal) -> Goal:
     stated = extended((), *goal.given)
-    *given, claim = (_by_sign(along_integers(each, stated)) for each in (*goal.given, goal.claim))
+    statements = [along_integers(each, stated) for each in (*goal.given, goal.claim)]
+    _check_real(all_of(statements), stated)
+    *given, claim = map(_by_sign, statements)
     return Goal(tuple(given), claim)
+
+
+def _check_real(whole: Formula, given: Given) -> None:
+    """Beside integer(n + 1), or n == 2*k for an integer k, a limit that is read as real may be meant of a sequence."""
+    signs = list(_tests(whole))
+    signs += (each for each in given if each.op == "==" and _is_of_counts(each, given))
+    for limit in (part for part in whole.walk() if signs and part.op == "Limit" and infinity(part.point)):
+        n = limit.variable
+        for each in (each for each in signs if n.value in each.symbols and _is_unrounded(limit.body, n)):
+            if node("floor", n) not in limit.walk() and node("floor", n) in sequence_limit(limit).walk():
+                raise InputError(
+                    f"{each!s} does not restrict the {n!s} of {limit!s}; for a sequence assume integer({n!s}), "
+                    "and for a real variable use another letter"
+                )
+
+
+def _tests(statement: Formula) -> Iterator[Formula]:
+    """Those for an integer that stand outside all terms and quantifiers."""
+    if statement.op == "integer":
+        yield statement
+    for arg in statement.args if statement.op in CONNECTIVES else ():
+        yield from _tests(arg)
+
+
+def _is_of_counts(equation: Formula, given: Given) -> bool:
+    """Whether all its symbols but one are assumed to be integers."""
+    return len(equation.symbols) > 1 and sum(node("integer", sym(name)) not in given for name in equation.symbols) == 1
 
 
 def _by_sign(formula: Formula) -> Formula:

@@ -9,10 +9,13 @@ from collections.abc import Sequence, Set
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.conditions import body_at
 from pointnull_sym.formula.data import has_data, is_entry
-from pointnull_sym.formula.moments import is_name
-from pointnull_sym.formula.operators import stem_of
-from pointnull_sym.formula.tree import CALCULUS, RELATIONS, Formula, all_of, conjuncts, node, num, sym
-from pointnull_sym.kernel.goals import Goal
+from pointnull_sym.formula.moments import has_probability, is_name
+from pointnull_sym.formula.operators import SEARCHES, stem_of
+from pointnull_sym.formula.tree import CALCULUS, QUANTIFIERS, RELATIONS, Formula, all_of, conjuncts, node, num, sym
+from pointnull_sym.kernel.goals import Goal, extended
+from pointnull_sym.language.indices import binds_a_count, free_parts
+
+_AT_A_POINT = ("Derivative", "Continuous")
 
 
 def check_not_data(goal: Goal) -> Goal:
@@ -25,12 +28,29 @@ def check_not_data(goal: Goal) -> Goal:
     return goal
 
 
+def check_unrestricted(goal: Goal) -> None:
+    """integer(n) restricts the n of a limit, but not that of ForAll or ArgMax. Nor does y == 2*n make y vary there."""
+    stated = extended((), *goal.given)
+    plain = [each for each in stated if not has_data(each) and not has_probability(each)]
+    for binder, around in free_parts(goal.claim):
+        if binder.op not in (*QUANTIFIERS, *SEARCHES) or (name := binder.variable.value) in around | goal.claim.symbols:
+            continue
+        for each in (each for each in plain if name in each.symbols and each not in binder.body.walk()):
+            is_whole = each.op == "integer" and not (each.args[0] == binder.variable and binds_a_count(binder))
+            is_tied = binder.op in QUANTIFIERS and bool(tied_to({name}, equations_in([each])) & binder.body.symbols)
+            if is_whole or is_tied:
+                raise InputError(
+                    f"{each!s} does not restrict the {name} of {binder!s}, which is any real number; "
+                    "write the condition or the formula inside, or use another letter"
+                )
+
+
 def check_untied(goal: Goal) -> Goal:
     premises = [part.args[0] for part in goal.claim.walk() if part.op == "Implies"]
     stated = conjuncts(all_of([*goal.given, *premises]))
     equations, whole = equations_in(stated), all_of([goal.claim, *goal.given])
     for binder in whole.walk() if equations else ():
-        if binder.op in CALCULUS and binder.op != "Mean":
+        if binder.op in (*CALCULUS, "Continuous") and binder.op != "Mean":
             links = [each for each in equations if not _names_a_point(each, binder, equations, whole)]
             # In a limit, r == n*p may be meant to hold r fixed, and so to move p.
             held = goal.claim.symbols if binder.op == "Limit" else frozenset()
@@ -72,7 +92,7 @@ def _names_a_point(equation: Formula, binder: Formula, equations: Sequence[Formu
     t = binder.variable
     if any(part == binder or part.op == "Derivative" for part in equation.walk()):
         return not any(map(is_name, equation.args))
-    if binder.op != "Derivative":  # it is about another t if there is one, or if all that it ties is plainly fixed
+    if binder.op not in _AT_A_POINT:  # it is about another t if there is one, or if all that it ties is plainly fixed
         around = (part for part in whole.walk() if part.op in RELATIONS and binder in part.walk())
         fixed = {name for each in around for name in _outside(each, binder)}
         is_apart = t.value in fixed or equation.symbols & binder.body.symbols <= {t.value, *fixed}

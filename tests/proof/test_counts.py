@@ -118,3 +118,44 @@ def test_rounding_does_not_hide_a_limit(claim, verdict):
 
 def test_a_variable_that_is_rounded_in_one_place_only_is_not_taken_for_an_integer():
     assert prove("Limit(t - floor(t), t, oo) == 0", timeout=2).verdict != "proved"
+
+
+def test_a_test_for_the_odd_numbers_does_not_let_in_fractions():
+    assert prove("Exists(j, And(0 < j < 1, Not(integer(j/2)), x[j] < x[j] + 1))", timeout=30).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("ArgMax(-(n - 1/4)**2, (n, -5, 5)) == 0", ["integer(n)"]),
+        ("Sup(1/n, (n, 0, oo)) == 1/2", ["integer(n/2)"]),
+        ("Exists(n, 2*n == 1)", ["integer(n)"]),
+        ("ForAll(t, Implies(t > 0, y > 0))", ["y == 2*t"]),
+        ("Limit(sin(pi*n), n, oo) == 0", ["integer(n + 1)"]),
+        ("Limit(cos(pi*n), n, oo) == 1", ["n == 2*k", "integer(k)"]),
+        ("Or(Not(integer(n)), Limit(sin(pi*n), n, oo) == 0)", []),
+    ],
+)
+def test_an_assumption_that_only_seems_to_restrict_a_bound_symbol_is_refused(claim, given):
+    with pytest.raises(InputError, match="does not restrict the"):
+        prove(claim, given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("ArgMax(p*(1 - p), (p, 0, 1)) == 1/2", ["0 < p < 1"]),
+        ("ForAll(n, Implies(integer(n), Or(n <= 0, n >= 1)))", ["integer(n)"]),
+        ("ForAll(t, Implies(y == 2*t, y/2 == t))", []),
+        ("ForAll(i, x[i] >= 0)", ["x[i] > 0"]),
+        ("Limit(1/n, n, oo) == 0", ["n == 2*k", "integer(k)"]),
+        ("Continuous(a*t, t)", ["t == 2*a"]),
+    ],
+)
+def test_a_bound_symbol_may_share_its_letter_where_that_misleads_nobody(claim, given):
+    assert prove(claim, given, timeout=30).verdict == "proved"
+
+
+def test_an_equation_does_not_make_a_symbol_discontinuous():
+    with pytest.raises(InputError, match="does not make y vary"):
+        prove("Continuous(y, t)", "y == floor(t)")
