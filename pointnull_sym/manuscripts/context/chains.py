@@ -114,7 +114,8 @@ class ReadChain:
         if kind == "definition" and (self.is_one_case(statement.args[0]) or self.is_special_case(statement.args[0])):
             tentative = f"line {span.line} is stated for one of several cases"
         is_case = self.is_special_case(statement.args[0]) if kind == "definition" else self.is_for_one_case(kind)
-        return Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
+        fact = Fact(kind, statement, self.anchor, span, "", doubts, steps, tentative=tentative, is_case=is_case)
+        return fact._replace(is_solution=bool(self.cited and (self.previous or self.cues.qualifiers.point)))
 
     def is_for_one_case(self, kind: FactKind) -> bool:
         cues = self.cues
@@ -168,13 +169,15 @@ class ReadChain:
     def restates_cited(self, head: Formula) -> bool:
         """Whether it is a display for a name that a cited equation defines, and so gives that name no new meaning."""
         name = head.args[0] if head.op == "log" else head
-        stated = self.facts.before("definition", key_of(name), self.position) if self.cues.cites else []
+        stated = self.facts.before("definition", key_of(name), self.position) if self.cues.cites == "only" else []
         is_cited = any(each.position.chain in self.cited and each.head == name for each in stated)
         return is_cited and self.previous is None and not self.chain.maths.is_inline
 
     def solves(self, head: Formula) -> bool:
         """Whether a name on the left is what the equation before was solved for, and so has no definition here."""
         previous = self.previous
+        if self.cited:  # a numbered result is a formula for its letter, which the text goes on to use
+            return False
         if previous is None or not head.symbols <= previous.statement.symbols or self.is_assumed or self.cues.explains:
             return False
         if self.chain.lead == "aside" and head.op == "sym" and head.value not in self.used:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.context.qualifiers import Qualifiers, hypothesis_of, qualifiers
@@ -84,7 +84,8 @@ class Cues(NamedTuple):
     gives: bool = False  # the rest of its sentence rests on it, as in "the choice $g = 1$ gives"
     is_solved: bool = False  # it may be the inline equation just before it, solved for a letter
     word: str = ""  # that sets its mood
-    cites: bool = False  # it is said to be worked out from numbered equations, and from nothing else
+    cites: Literal["only", "explicitly", "loosely", ""] = ""  # how surely it comes from the equations that it cites
+    is_input: bool = False  # it is a value from which its sentence works out a display
 
     @property
     def is_choice(self) -> bool:
@@ -138,7 +139,7 @@ class CueReader:
 
     def clause(self, formula: range) -> int:
         """Where it starts. What a word such as "at" supposes in the middle of a sentence does not reach on."""
-        if citation := self.citations.get(formula.start):
+        if (citation := self.citations.get(formula.start)) and citation.result is not None:
             return citation.start
         before, _ = self.sentence(formula)
         start = formula.start - len(before)
@@ -152,15 +153,18 @@ class CueReader:
     def of(self, maths: Maths) -> Cues:
         """To be asked of each formula in turn."""
         cues, citation = self.in_words(maths), self.citations.get(maths.place.start)
-        if citation is None:
+        if citation is None or cues.qualifiers.topics & {"inexact", "another prior"}:
             return cues
-        if maths is not citation.result:
-            return cues._replace(mood="case") if is_put_in(self.sentence(maths.place)[0]) else cues
-        if not citation.is_whole or cues.contrasts or cues.qualifiers.topics & {"inexact", "another prior"}:
-            return cues
-        plain = cues.qualifiers._replace(is_plain=True, is_direct=True)
-        cues = cues._replace(mood="follows", is_consequence=False, qualifiers=plain)
-        return cues._replace(cites=True, restates=True, is_solving=citation.is_solved)
+        if citation.result is not None and maths is not citation.result:
+            is_put = is_put_in(self.sentence(maths.place)[0])
+            return cues._replace(mood="case" if is_put else cues.mood, is_input=cues.mood != "follows")
+        cues = cues._replace(cites="explicitly" if citation.is_explicit else "loosely")
+        if citation.result is not None and citation.is_explicit:
+            cues = cues._replace(mood="follows", is_consequence=False, restates=True, contrasts=False)
+            cues = cues._replace(is_solving=citation.is_solved)
+        if citation.is_whole and (citation.result is not None or cues.mood == "follows"):
+            cues = cues._replace(cites="only", qualifiers=cues.qualifiers._replace(is_plain=True, is_direct=True))
+        return cues
 
     def in_words(self, maths: Maths) -> Cues:
         start = maths.place.start

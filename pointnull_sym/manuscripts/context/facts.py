@@ -70,6 +70,7 @@ class Fact(NamedTuple):
     claimed: bool = False  # a theorem states it, and its proof is still to come
     tentative: str = ""  # why it may serve to prove a link, but refutes one only if a mend bears it out
     is_case: bool = False  # it is supposed for one case, with a word such as "if"
+    is_solution: bool = False  # it solves an earlier equation, so it does not explain the letter there
     sources: tuple["Fact", ...] = ()  # from which it was worked out
 
     @property

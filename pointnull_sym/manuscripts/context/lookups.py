@@ -69,7 +69,7 @@ class Lookup:
         before = [each for each in before if not self.is_of_another_law(each)]
         before.sort(key=lambda each: (each.position.chain != -1, -each.position.order))
         if cited := [each for each in before if each.position.chain in step.cited]:
-            return cited
+            return [each._replace(tentative="", is_case=False) if each.is_case else each for each in cited]
         after = [each for kind in kinds for each in self.facts.after(kind, key, position)]
         if is_own and step.claimed:
             proof = [each for each in after if not each.claimed and each.position.section == position.section]
@@ -81,6 +81,7 @@ class Lookup:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
+        after = [each for each in after if not each.is_solution]
         if position.part != -1 and not step.claimed:  # what follows a proof or an example does not explain it
             after = [each for each in after if each.position.part == position.part]
         if step.role == "first" and step.is_inline and step.is_supposed:  # a later formula may be its solution

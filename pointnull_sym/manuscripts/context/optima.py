@@ -11,21 +11,28 @@ from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.implied import DEFINING, Implied
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.reading.glossary import Doubt, names_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 
 _ESTIMATE = re.compile(r"([A-Za-z]+)hat(_\w+)?")
 _SCORES = ("U", "score")
 _OPTIMUM = re.compile(r"([A-Za-z]+?)(hat|_star|_opt(_rm)?|_m(in|ax)(_rm)?)?")
 
 
+def letter_of(point: Formula) -> str:
+    """The letter of which a name such as g_star is the best value, or else ""."""
+    found = _OPTIMUM.fullmatch(point.value) if point.op == "sym" else None
+    return found[1] if found else ""
+
+
 def as_optimum(step: Step, model: Model) -> Step | None:
     """As a root of the last formula in its letter, or of the derivative of that."""
-    found, point = _OPTIMUM.fullmatch(step.left.value) if step.left.op == "sym" else None, step.cues.qualifiers.point
-    if not found or step.relation != "==" or not point:
+    name, point = letter_of(step.left), step.cues.qualifiers.point
+    if not name or step.relation != "==" or not point:
         return None
-    name, names = found[1], names_in(step.right)
+    names = names_in(step.right) - {PLUS_OR_MINUS}
     stated = _last_formula(name, model, step) if names and name not in names else None
-    if stated is None or not names <= names_in(stated.body) or not _is_explicit(stated.body, name, model):
+    defined = {each for each in names if step.cited and model.facts.before("definition", each, model.position)}
+    if stated is None or not names - defined <= names_in(stated.body) or not _is_explicit(stated.body, name, model):
         return None
     head = stated.head
     is_slope = head.op == "Derivative" and head.variable == sym(name) and head.body.op != "Derivative"
@@ -37,7 +44,7 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     slope = stated.body if is_slope or point == "zero" else derivative(stated.body, name)
     doubt = Doubt("it may be a point of another formula", "grave")
     row = Fact("constraint", node("==", slope, 0), stated.position, stated.span, doubts=(*stated.doubts, doubt))
-    bend = derivative(slope, name).subs({name: step.right})
+    bend = derivative(slope, name).subs({name: step.right.subs({PLUS_OR_MINUS: num(1)})})
     curvature = {"minimum": bend > 0, "maximum": bend < 0}.get(point)
     step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"), curvature=curvature)
     return step._replace(left=sym(name), previous=row)

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pointnull_sym.formula.latex.tex import tokens
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.chains import ReadChain
+from pointnull_sym.manuscripts.context.cited import take_sources
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.references import Citation
 from pointnull_sym.manuscripts.context.roles import entries
 from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.subjects import with_subjects
 from pointnull_sym.manuscripts.context.variables import Variables
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.reading.chains import Chain, chains
 from pointnull_sym.manuscripts.reading.glossary import Glossary, names_in
 from pointnull_sym.manuscripts.reading.restating import restated
 from pointnull_sym.manuscripts.reading.terms import TermReader
-from pointnull_sym.manuscripts.reading.typography import tidied
 from pointnull_sym.manuscripts.reading.usage import usages
 from pointnull_sym.manuscripts.results import Site, Skipped, Span
 
@@ -32,9 +33,9 @@ _ASSUMED = Cues("assumed", False, False, False, "")
 class Outline:
     def __init__(self, passages: Passages) -> None:
         self.passages, self.facts, self.glossary = passages, Facts(), Glossary()
-        self.chains = list(_chains_of(passages.formulas))
-        self.usages = usages(passages, self.chains)
         self.cue_reader = CueReader(passages)
+        self.chains = list(_chains_of(with_subjects(passages, self.cue_reader.citations)))
+        self.usages = usages(passages, self.chains)
         self.entries: list[Step | Skipped] = []
         self.count = 0  # of the chains so far
         self.previous: Fact | None = None
@@ -135,9 +136,8 @@ class Outline:
                 read.previous = self.previous if is_near and not (maths.is_inline or cues.explains) else None
                 if not (at or maths.is_inline):
                     self.with_inline_row(read)
-                citation = self.cue_reader.citations.get(maths.place.start)
-                if citation is not None and citation.result is maths and not at:
-                    self.with_cited(read, citation)
+                if cues.cites and not at:
+                    self.with_cited(read, self.cue_reader.citations[maths.place.start])
             results[at] = entries(read)
             used += (term.formula for term in read.terms if term.formula is not None)
             self.last_stated = read.equation
@@ -165,15 +165,8 @@ class Outline:
     def with_cited(self, read: ReadChain, citation: Citation) -> None:
         places = [each.place.start for each in citation.displays]
         read.cited = frozenset(number for place in places for number in self.numbered.get(place, ()))
-        if not read.cues.cites:
-            return
-        row = self.equations.get(places[0]) if citation.is_solved else None
-        if row is not None and read.chain.signs[0].kind == "==":  # a bound is solved for the point where it is met
-            row = row._replace(statement=node("==", row.head, row.body))
-        if row is not None and (level := citation.level) is not None:
-            value = read.reader.read(tidied(level.body, level.end)).formula
-            row = None if value is None or value.is_statement else row._replace(statement=node("==", row.body, value))
-        read.previous = row and row._replace(kind="constraint")
+        if citation.result is read.chain.maths:
+            take_sources(read, citation, [row for place in places if (row := self.equations.get(place))])
 
     def sites(self, chain: Chain) -> list[Site]:
         sides = [self.trimmed(side.start, side.end) for side in chain.sides]

@@ -41,6 +41,15 @@ _SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in
 _EXTREME = re.compile(r"\b(large|small|negligible|dominates?|asymptotic\w*|approximately|(first|leading) order)\b")
 _FOR_EXTREMES = re.compile(rf"[ ,]*((for|when|if|as|provided|to) [a-z@ ]{{0,30}})?{_EXTREME.pattern}")
 _SHORTENING = re.compile(r"\b(simplif\w+|reduces?|becomes?)\b")
+_OUTCOME = re.compile(
+    r"\b(gives?|yields?|get|obtain|find|ha(s|ve)|is|equals|becomes|then|thus|hence|so( that)?|(comes|leads) to)"
+    r"( only| just| already)? $|\baccording to $"
+)
+_ALTERING = re.compile(
+    r"\b(doubl|halv|tripl|quadrupl|twice|half|times|larger|smaller|higher|lower|other|second|new|different|previous"
+    r"|instead|rather|exact|correct|adjust|modif|approx|simul|sided|tailed|each|per\b|total|observ|estimat|report"
+    r"|target|desired|requir|want|need|suppos|assum|would|true|actual|not\b|[0-9])"
+)
 _ASSERTING = re.compile(
     r"^\W*(clearly|obviously|moreover|in particular|always|(note|notice|recall) that"
     r"|(by|whatever|compared with) [^,@]+,)"
@@ -118,6 +127,8 @@ class Qualifiers(NamedTuple):
     is_equality_case: bool = False  # it says where an inequality is an equation, and so is not assumed either
     point: Point = ""  # what the value of a letter is said to be, for a formula that the sentence does not name
     is_optimum: bool = False  # the value is one of those, of whatever formula
+    is_outcome: bool = False  # a verb leads up to it, and no word of its sentence may change an input or a formula
+    has_inputs_after: bool = False  # as in "0.29 at p = 0.05"
     rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
 
@@ -157,6 +168,8 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         is_equality_case=bool(_EQUALITY.search(leading)),
         point=point,
         is_optimum=is_optimum,
+        is_outcome=bool(_OUTCOME.search(leading)) and not _ALTERING.search(f"{leading} {trailing.partition('@')[0]}"),
+        has_inputs_after=bool(re.match(r" (at|for|when|if|with) \$[^$]*=", after)),
         rough=frozenset(_ROUGH.findall(nearby[-400:])),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.tree import BINDERS, Formula, node, sym
+from pointnull_sym.formula.tree import BINDERS, Formula, node
 from pointnull_sym.manuscripts.context.customs import (
     constant_means,
     independent_priors,
@@ -30,6 +30,7 @@ from pointnull_sym.manuscripts.context.moments import OF_INDEPENDENCE, Moments, 
 from pointnull_sym.manuscripts.context.optima import as_optimum, as_stationary
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.values import is_contested, values_of
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
 from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
@@ -88,7 +89,7 @@ def question(step: Step, outline: Outline) -> Question | None:
 
 def _cited_places(step: Step, outline: Outline) -> frozenset[Span]:
     facts = [step.previous, *(each for number in step.cited for each in outline.facts.of_chain[number])]
-    return frozenset(each.span for each in facts if each is not None and each.span and step.cues.cites)
+    return frozenset(each.span for each in facts if each is not None and each.span and step.cited)
 
 
 def _supposed(step: Step, outline: Outline) -> Iterator[Fact]:
@@ -170,11 +171,13 @@ class _Gatherer(Moments):
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in self.names_solved_for(step.previous)
-        is_redefined = step.is_supposed and not step.cues.explains
+        is_redefined = step.is_supposed and not (step.cues.explains or step.has_decimal_result)
         return (follows and not is_redefined) or (key in found.latest and not is_redefined)
 
     def names_solved_for(self, row: Fact) -> set[str]:
-        return self.names_behind(row.statement) if self.step.cues.is_solved else names_in(row.statement)
+        return (
+            self.names_behind(row.statement) if self.step.cues.is_solved or self.step.cited else names_in(row.statement)
+        )
 
     def follow(self, *formulas: Formula) -> None:
         waiting = list(formulas)
@@ -217,13 +220,7 @@ class _Gatherer(Moments):
 
     def others(self, name: str) -> Iterator[Formula]:
         found, facts, position = self.found, self.facts, self.step.position
-        values = [
-            each for each in facts.before("value", name, position) if each.position.section in (position.section, -1)
-        ]
-        if not values and name in ("x", "y"):  # what is observed of Y is y
-            observed = (each for each in facts.before("value", name.upper(), position)[:1] if not names_in(each.body))
-            near = (each for each in observed if position.order - each.position.order < NEAR)
-            values = [each._replace(statement=node("==", sym(name), each.body)) for each in near]
+        values = values_of(name, self.step, facts)
         if values and name in found.latest and any(each.op in ("E", "Var") for each in found.latest[name].body.walk()):
             values[0] = values[0]._replace(tentative=f"{name} is both a moment and a number")
         if name in found.latest and self.step.role == "named" and name in lone_names(self.step.left):
@@ -231,14 +228,7 @@ class _Gatherer(Moments):
             values = [each for each in values[:1] if each.head != self.step.left]
         if values:
             found.values[name] = values[0]
-            if len({each.body for each in values}) > 1 and position.order - values[0].position.order > 8:
-                self.contested.add(name)
-            beside = [
-                each for each in facts.around("value", name, position) if each.position.paragraph == position.paragraph
-            ]
-            if values[0].position.clause == position.clause:  # its own sentence says which is meant
-                beside = [each for each in beside if each.position.clause == position.clause]
-            if position.order - values[0].position.order < NEAR and len({each.body for each in beside}) > 1:
+            if is_contested(name, values, self.step, facts):
                 self.contested.add(name)
             yield values[0].body
         bounds = facts.before("bound", name, position)

@@ -9,7 +9,7 @@ from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
-from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
+from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of, lone_names
 from pointnull_sym.manuscripts.context.facts import Kind as FactKind
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.context.variables import (
@@ -117,11 +117,12 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
 def _record_suppositions(read: ReadChain) -> None:
     """As in "if d = 0" and "the choice a = b = 1 gives". The rest of that clause may rest on them."""
     cues, (*letters, value) = read.cues, (term.formula for term in read.terms)
-    is_chosen = cues.mood == "case" or cues.is_choice
+    is_input = cues.is_input and letters[0] is not None and all(each in read.used for each in letters[0].symbols)
+    is_chosen = cues.mood == "case" or cues.is_choice or is_input
     if not (is_chosen and read.chain.maths.is_inline) or {sign.kind for sign in read.chain.signs} != {"=="}:
         return
     if value is not None and value.op != "law" and not value.is_statement and (not letters[1:] or read.is_setting()):
-        stated = (node("==", each, value) for each in letters if each is not None and each.op == "sym")
+        stated = (node("==", each, value) for each in letters if each is not None and lone_names(each))
         read.facts.supposed[read.position.clause] += [read.fact("constraint", each, 0) for each in stated]
 
 

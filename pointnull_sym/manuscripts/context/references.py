@@ -1,83 +1,121 @@
-"""Sentences that work a formula out from numbered equations, as "substituting g = 1 into (3) gives" does."""
+"""What a sentence says that it does with numbered equations, as "substituting g = 1 into (3) gives" does."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pointnull_sym.formula.latex.tex import spelled
-from pointnull_sym.manuscripts.context.qualifiers import is_plain
+from pointnull_sym.manuscripts.context.qualifiers import Point, is_plain
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
-LONGEST = 600  # characters of such a sentence, before its result
+Operation = Literal["ratio", "difference", "subtraction", "substitution", ""]
+
+LONGEST = 600  # characters of such a sentence
 _LABEL = re.compile(r"\\label ?\{(?P<name>[^{}]+)\}|\( ?\\#(?P<bookdown>[\w:-]+) ?\)|\\tag ?\{(?P<tag>[\w.]{1,6})\}")
 _TAG = re.compile(r"(?<![\w$])\(([\w.]{1,6})\)")
+
 # In the words of a sentence, # stands for a reference and @ for a formula.
 _FILLER = re.compile(r"\b(equations?|eqs?|eqn|expressions?|formulas?|identity|back|both sides)\b|[^a-z#@ ]")
 _PUTTING = r"substitut(?:e|ing|ion of)|plug(?:ging)?|insert(?:ing)?|set(?:ting)?|put(?:ting)?"
-_SOLVING = r"solv(?:e|ing)|rearrang(?:e|ing)|invert(?:ing)?"
+_SOLVING = r"solv(?:e|ed|ing)|rearrang(?:e|ed|ing)|invert(?:ing)?|solution of"
 _OPERATION = re.compile(rf"\b({_PUTTING}|{_SOLVING}|equating|combin(?:e|ing))\b")
 _RESULT = (
     r"gives?|yields?|leads? to|results? in|becomes?|reads|(?:reduces?|simplif(?:y|ies)) to|get|obtains?|finds?|have"
     r"|arrives? at|implies|shows|follows|(?:can|may) (?:also )?be (?:(?:re)?written|expressed) as"
 )
 _NAMING = re.compile(rf"\b({_RESULT}) (the|an?|its)( [a-z]+){{1,3}}$")  # as in "gives the Bayes factor"
-_ENDS_IN_RESULT = re.compile(rf"(\b({_RESULT})( that)?|^(from|by|using) #( and #)*)$")
 _LINKING = re.compile(
     rf"{_OPERATION.pattern}|\b({_RESULT}|taking log(arithm)?s|simplifying|(equal )?to zero|equal|with respect to"
     r"|from|by|using|in|into|of|after|together|now|also)\b"
 )
-_KEEPING = re.compile(rf"\b({_SOLVING}|(re)?written|expressed|taking log\w*|differentiating|to zero)\b")
+_KEEPING = re.compile(
+    rf"\b({_SOLVING}|(re)?written|express(ed)?|form|eliminat\w+|equivalent|taking log\w*|differentiating|to zero)\b"
+)
 _CHANGING = re.compile(rf"\b({_PUTTING}|becomes?|reads|reduces?|simplif\w+|now|then)\b")
+_VARIANT = re.compile(
+    r"\b(in (place|lieu) of|instead|rather than|replac\w+|analog\w+|counterpart|(generali[sz]|exten[ds]|modif|adapt)\w+"
+    r"|gives? way|contrast (to|with)|compared? (to|with) #|no longer|changed?|corresponds? to #"
+    r"|similar\w*|likewise|(un)?like|as in|version|variant|approximat\w+|asymptotic\w*|large|small|limit|tends?"
+    r"|same (reasoning|argument)|(one|two|multi|k) (sided|tailed|samples?|groups?|arms?)|paired|unknown|unequal"
+    r"|fails?|(does|can) ?not)\b"
+)
 _PROVISO = re.compile(r"[ ,]*(when|if|for|as|provided|assuming|under|up to|in the|to|approximately)\b(?! \$)")
-_LEVEL = re.compile(r"\b(?:set(?:ting)?|equating|fixing) # (?:equal )?to (zero|@)")
-_BARE = re.compile(rf"(?:\b(?:{_SOLVING})\b.* for|with respect to|# (?:equal )?to) $")  # where a lone term may stand
+_POINTS: dict[Point, str] = {
+    "zero": r"# (equal )?to zero",
+    "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
+    "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
+}
+_OPERATIONS: dict[Operation, str] = {
+    "ratio": r"(ratio of # (to|and)|dividing # by) #",
+    "difference": r"difference (between|of) # and #",
+    "subtraction": r"subtracting # from #",
+    "substitution": rf"({_PUTTING}) # in(to)? #",
+}
+_BARE = re.compile(rf"(?:\b(?:{_SOLVING})\b.* for|with respect to|eliminat\w+|# (?:(?:equal )?to|with)) $")
 _VALUE = re.compile(r"((?:\\[a-z]+ ?)?\{?\\?[A-Za-z]+\}?(?:[_^](?:\w|\{[^{}]*\}))*) ?=(.+)")
+_RELATION = re.compile(r"[<>=]|\\([lgn]eq?|to|rightarrow|gg|ll|approx|sim|in)\b")
 
 
 class Citation(NamedTuple):
-    start: int  # of its sentence
-    displays: tuple[Maths, ...]
-    result: Maths
-    is_solved: bool  # the one display is solved for a letter
-    level: Maths | None  # the value to which that display is first set, if it is a formula
-    is_whole: bool  # the sentence says all that is done, so no change of setting before or after it is needed
+    """A sentence with references, or the part of one that leads up to a display."""
+
+    start: int
+    displays: tuple[Maths, ...]  # that it cites, in its own order
+    terms: tuple[Maths, ...]  # its formulas that are no statements, to one of which an equation may be set
+    result: Maths | None  # the display to which it leads
+    is_solved: bool = False  # it says that it solves an equation
+    is_explicit: bool = False  # it names an operation or an input, so it needs no change of setting from elsewhere
+    is_whole: bool = False  # and it has no other words, which might change the setting too
+    point: Point = ""
+    operation: Operation = ""
 
 
 def citations(passages: Passages, sentences: Sequence[int]) -> dict[int, Citation]:
-    """By the place of each result, and of each formula that leads up to it. `sentences` has where each starts."""
-    labels = _labels(passages)
-    tags = ((found.start(), found[0]) for found in _TAG.finditer(passages.prose) if found[0] in labels)
-    references = sorted((*passages.references, *tags))
-    places, found = [each.place.start for each in passages.formulas], dict[int, Citation]()
-    for count, result in enumerate(passages.formulas):
-        end = result.place.start
-        start = sentences[bisect_right(sentences, end) - 1]
-        if end - start > LONGEST:
+    """By the place of each formula in them. `sentences` has where each sentence starts."""
+    labels, prose = _labels(passages), passages.prose
+    tags = ((found.start(), found[0]) for found in _TAG.finditer(prose) if found[0] in labels)
+    references = sorted((each for each in (*passages.references, *tags) if each[1] in labels), key=itemgetter(0))
+    cuts = sorted({*sentences, *(each.place.stop for each in passages.formulas if not each.is_inline), len(prose)})
+    found = dict[int, Citation]()
+    for count, group in groupby(passages.formulas, lambda each: bisect_right(cuts, each.place.start)):
+        formulas, start = list(group), cuts[count - 1]
+        result = None if formulas[-1].is_inline else formulas[-1]
+        end = cuts[count] if result is None else result.place.start
+        own = references[bisect_left(references, (start,)) : bisect_left(references, (end + bool(result),))]
+        displays = [each for _, name in own if (each := _latest(labels[name], start))]
+        if not displays or len(displays) < len(own) or end - start > LONGEST:
             continue
-        first, last = (
-            bisect_left(references, start, key=itemgetter(0)),
-            bisect_right(references, end, key=itemgetter(0)),
-        )
-        own, leading = references[first:last], passages.formulas[bisect_left(places, start) : count]
-        displays = [_latest(labels.get(name, []), end) for _, name in own]
-        if not own or None in displays or any(not each.is_inline or each.place.start in found for each in leading):
-            continue
-        words = _words(passages.prose, start, end, own, leading)
-        if _works_out(words, result) and _only_sets(words, [_latex(passages, each) for each in leading]):
-            setting = _LEVEL.search(words)
-            level = leading[words.count("@", 0, setting.start(1))] if setting and setting[1] == "@" else None
-            is_solved = len(own) == 1 and bool(re.search(rf"\b({_SOLVING})\b", words) or level)
-            is_whole = _is_whole(passages.prose, words, start, result)
-            citation = Citation(start, tuple(filter(None, displays)), result, is_solved, level, is_whole)
-            found |= {each.place.start: citation for each in (*leading, result)}
+        inline = [each for each in formulas if each.is_inline]
+        words = _words(prose, start, end, own, inline)
+        if not _VARIANT.search(words):
+            terms = tuple(each for each in inline if not _RELATION.search(_latex(prose, each)))
+            citation = _described(Citation(start, tuple(displays), terms, result), prose, words, inline)
+            found |= {each.place.start: citation for each in formulas}
     return found
 
 
 def is_put_in(before: str) -> bool:
     """Whether these words of such a sentence lead up to a value that is supposed for its result alone."""
     return bool(re.search(rf"\b({_PUTTING})\b", before.lower()))
+
+
+def _described(citation: Citation, prose: str, words: str, inline: list[Maths]) -> Citation:
+    operation: Operation = next((name for name, each in _OPERATIONS.items() if re.search(each, words)), "")
+    point: Point = next((name for name, each in _POINTS.items() if re.search(rf"(?<!\w)({each})\b", words)), "")
+    is_solved = bool(re.search(rf"\b({_SOLVING}|equating)\b|\b(set(ting)?|comparing) # (equal )?(to|with) @", words))
+    has_inputs = any(_is_value(_latex(prose, each)) for each in inline) or words.count("#") > 1
+    opens_paragraph = prose[citation.start - 1 : citation.start] in ("", "\n") and not _CHANGING.search(words)
+    is_explicit = has_inputs or is_solved or bool(point or _KEEPING.search(words))
+    has_proviso = citation.result is not None and _PROVISO.match(prose, citation.result.place.stop)
+    if has_proviso or re.search(rf"\b({_PUTTING}) (this|these|it)\b", words) or not _only_sets(words, prose, inline):
+        return citation._replace(point=point)
+    is_whole = (is_explicit or opens_paragraph) and _is_bare(words)
+    return citation._replace(
+        is_solved=is_solved, is_explicit=is_explicit or is_whole, is_whole=is_whole, point=point, operation=operation
+    )
 
 
 def _labels(passages: Passages) -> dict[str, list[Maths]]:
@@ -99,8 +137,8 @@ def _latest(displays: list[Maths], place: int) -> Maths | None:
     return displays[count - 1] if count else None
 
 
-def _latex(passages: Passages, maths: Maths) -> str:
-    return passages.prose[maths.place.start : maths.place.stop].strip("$ ,")
+def _latex(prose: str, maths: Maths) -> str:
+    return prose[maths.place.start : maths.place.stop].strip("$ ,")
 
 
 def _words(prose: str, start: int, end: int, references: list[tuple[int, str]], formulas: list[Maths]) -> str:
@@ -112,30 +150,26 @@ def _words(prose: str, start: int, end: int, references: list[tuple[int, str]], 
     return " ".join(_FILLER.sub(" ", text.lower()).split())
 
 
-def _works_out(words: str, result: Maths) -> bool:
-    """Whether they name no step but those that keep an equation true. Any other word may change the setting."""
+def _is_bare(words: str) -> bool:
+    """Whether they name no step but those that keep an equation true."""
     if operation := _OPERATION.search(words):
         is_explained = words[: operation.start()].endswith(" by ") and "@" not in words[: operation.start()]
         words = _NAMING.sub(r"\1", words[operation.start() if is_explained else 0 :])
-    is_complete = _ENDS_IN_RESULT.search(words) or not result.is_inline
-    return bool(is_complete) and "#" in words and is_plain(_LINKING.sub("", words))
+    return "#" in words and is_plain(_LINKING.sub("", words))
 
 
-def _is_whole(prose: str, words: str, start: int, result: Maths) -> bool:
-    """In "then (3) becomes" and "putting this into (3) gives", what has changed was said in the sentence before."""
-    if _PROVISO.match(prose, result.place.stop) or re.search(r"\b(this|these|it)\b.*#", words):
-        return False
-    has_inputs = "@" in words or words.count("#") > 1
-    opens_paragraph = prose[start - 1 : start] in ("", "\n")
-    return has_inputs or bool(_KEEPING.search(words)) or (opens_paragraph and not _CHANGING.search(words))
+def _is_value(latex: str) -> bool:
+    value = _VALUE.fullmatch(latex)
+    return value is not None and not re.search(rf"(?<![A-Za-z\\]){re.escape(value[1])}(?![_a-z])", value[2])
 
 
-def _only_sets(words: str, formulas: list[str]) -> bool:
-    """Whether each formula is a value for a letter, a bound, or the letter to solve for."""
-    befores = (words[: found.start()] for found in re.finditer("@", words))
-    for before, latex in zip(befores, formulas, strict=True):
-        value = _VALUE.fullmatch(latex)
-        is_value = value is not None and not re.search(rf"(?<![A-Za-z\\]){re.escape(value[1])}(?![_a-z])", value[2])
-        if not (is_value or re.search(r"[<>]|\\[lg]eq?\b", latex) or _BARE.search(before)):
+def _only_sets(words: str, prose: str, formulas: list[Maths]) -> bool:
+    """Whether nothing is put in but values for letters, unlike in "substituting n - 1 for n" and "letting n -> 0"."""
+    for mark, maths in zip(re.finditer("@", words), formulas, strict=True):
+        latex, before = _latex(prose, maths), words[: mark.start()]
+        if _RELATION.search(latex):
+            if not (_is_value(latex) or re.search(r"[<>]|\\[lg]eq?\b", latex)):
+                return False
+        elif re.search(rf"\b({_PUTTING}|using|with)\b", before) and not _BARE.search(before):
             return False
     return True

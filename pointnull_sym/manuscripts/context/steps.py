@@ -48,6 +48,12 @@ class Step(NamedTuple):
         return self.cues.mood in ("assumed", "case")
 
     @property
+    def has_decimal_result(self) -> bool:
+        """Whether its right side is a decimal with enough digits not to be met by chance."""
+        number = self.right.args[0] if self.right.op == "neg" else self.right
+        return number.op == "num" and "." in number.spelling and len(number.spelling.replace(".", "").lstrip("0")) > 1
+
+    @property
     def is_asserted(self) -> bool:
         """Whether it has the form of a premise, and yet is offered as a truth: a concluded bound, or an identity."""
         if self.otherwise != "premise":

@@ -235,7 +235,7 @@ class _WholeFinder(Finder):
             self.name()
         elif text == "\\\\":
             stream.take("[")
-        elif self.hides(text, r"\\ensuremath|\$|\\\[|\\begin ?\{(equation|align|eqnarray)"):
+        elif self.hides(text, r"\\(eq)?ref\b|\\ensuremath|\$|\\\[|\\begin ?\{(equation|align|eqnarray)"):
             self.expand(token)
         elif text == r"\ensuremath":
             body = stream.argument()

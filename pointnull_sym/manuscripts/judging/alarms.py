@@ -19,6 +19,7 @@ from pointnull_sym.manuscripts.judging.bars import PARTLY, bar
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
 from pointnull_sym.manuscripts.judging.comparison import is_one_case, one_sided
 from pointnull_sym.manuscripts.judging.doubts import borrowed, contested, doubt, guess, in_words
+from pointnull_sym.manuscripts.judging.evaluations import is_miscalculated
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -28,7 +29,11 @@ SECONDS, SECONDS_WITH_MEANS = 0.6, 1.5  # of counted work for the first; half as
 
 def excuse(question: Question, reading: Reading) -> str:
     """What might explain the link, or "" if nothing could."""
-    return bar(question, reading) or (PARTLY if reading.seen.holds else doubt(question, reading.attempt))
+    if reason := bar(question, reading):
+        return reason
+    if is_miscalculated(question, reading.attempt):
+        return ""
+    return PARTLY if reading.seen.holds else doubt(question, reading.attempt)
 
 
 def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Mend] | None:

@@ -162,7 +162,7 @@ class _Builder:
             table = {
                 key: fact
                 for key, fact in table.items()
-                if key not in values or key in lone_names(step.left) or values[key].position < fact.position
+                if key not in values or key in lone_names(step.left) or _displaces(fact, values[key], step)
             }
         if plan.premises and step.previous is not None and not plan.random:
             # A row's own name must stay for the row before to speak of it.
@@ -286,6 +286,12 @@ def _sides(step: Step, plan: Plan) -> tuple[Formula, Formula]:
         return step.left, step.right
     value = {step.left.value: step.right}
     return step.previous.head.subs(value), step.previous.body.subs(value)
+
+
+def _displaces(definition: Fact, value: Fact, step: Step) -> bool:
+    """A solution for a letter is one more value of it, which only the text's own use of it brings in."""
+    is_between = value.position < definition.position and definition.position.order <= step.position.order
+    return is_between and not definition.is_solution
 
 
 def _is_arbitrary(formula: Formula) -> bool:

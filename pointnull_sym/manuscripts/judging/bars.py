@@ -26,7 +26,7 @@ from pointnull_sym.manuscripts.judging.comparison import (
 )
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
-from pointnull_sym.manuscripts.judging.sampling import sampled
+from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
@@ -107,7 +107,8 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
     is_imposed = "imposed" in topics or step.cues.word in ("such that", "for which")
     if is_imposed and step.role != "later" and attempt.row is None:
         yield "it may be an equation that the manuscript imposes"
-    if attempt.plan.root and not (step.cues.qualifiers.is_plain or (step.is_optimum and not step.cues.contrasts)):
+    is_sure = step.cues.qualifiers.is_plain or bool(step.cited) or (step.is_optimum and not step.cues.contrasts)
+    if attempt.plan.root and not is_sure:
         yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right) and not rounding.is_of_one_size(attempt):
         yield "its number goes on in the text"
@@ -125,6 +126,7 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may be a special case of what the name stands for"
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
     is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
+    is_evaluated = is_evaluated or (step.has_decimal_result and step.cues.qualifiers.is_outcome)
     if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
@@ -169,6 +171,11 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
             yield guess.reason
         if guess.weight == "parameters" and not _fails_by_any_convention(question, attempt):
             yield guess.reason
+    if step.cited and (row := step.previous) is not None and not step.cues.is_solving:
+        for level in (1 / row.body, 1 - row.body):  # as with the odds for the other hypothesis
+            other = step._replace(previous=row._replace(statement=node(row.statement.op, row.head, level)))
+            if mends(question, other, Reading(attempt, Seen())):
+                yield f"it holds if line {row.span and row.span.line} is set to {level!s}"
     if step.relation == "propto" and mends(question, step._replace(right=-step.right), reading):
         yield "it holds with a negative constant"
     has_logarithm = any(part.op == "log" for part in step.statement.walk())

@@ -88,7 +88,9 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
 def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """Whether the link might be right, or no claim at all, even if this change makes it an identity."""
     checks = (_says_nothing, _may_be_indicator, _is_another_value, _is_special_case, _is_constant, _is_variant)
-    return any(check(question, attempt, mend) for check in (*checks, _moves_below_the_line, _is_same_event))
+    return any(
+        check(question, attempt, mend) for check in (*checks, _moves_below_the_line, _is_same_event, _is_another_design)
+    )
 
 
 def only_vanishes(question: Question, reading: Reading, mend: Mend) -> bool:
@@ -249,6 +251,18 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
     is_concluded = step.claimed or repeated[0].claimed or is_said_to_agree
     is_contested = mend.change.kind == "symbol" and bool(doubts.contested(question, attempt))
     return not is_concluded or step.is_inline or is_contested
+
+
+def _is_another_design(question: Question, attempt: Attempt, mend: Mend) -> bool:
+    """The words around a citation may turn from one sample to two, or from one tail to both, which doubles a part."""
+    step, change = question.step, mend.change
+    if step.cues.cites != "loosely" or step.role == "later":
+        return False
+    is_doubled = change.old.op == change.new.op == "num" and change.old.value in (
+        2 * change.new.value,
+        change.new.value / 2,
+    )
+    return change.kind == "factor" or is_doubled
 
 
 def _outline(*sides: Formula) -> list[list[str]]:

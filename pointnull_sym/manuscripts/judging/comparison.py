@@ -44,7 +44,8 @@ def is_one_case(step: Step, attempt: Attempt) -> bool:
 def is_plain_case(step: Step, attempt: Attempt) -> bool:
     """Whether that value is all that sets it apart from the general formula."""
     qualifiers = step.cues.qualifiers
-    return is_one_case(step, attempt) and qualifiers.is_direct and "variant" not in qualifiers.topics
+    is_direct = qualifiers.is_direct or step.cues.cites == "explicitly"
+    return is_one_case(step, attempt) and is_direct and "variant" not in qualifiers.topics
 
 
 def has_densities(question: Question) -> bool:

@@ -26,7 +26,7 @@ _OPPOSITES = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 def unproved(inquiry: Inquiry) -> Outcome:
     step, unknowns = inquiry.step, inquiry.question.glossary.unknowns
     for each, seen, judgement in inquiry.undecided:
-        if seen.holds:
+        if seen.holds and (each.plan.depth == ALL or step.relation not in _OPPOSITES):  # a free name may be any size
             reason = "it holds at the sample points, but no proof was found"
             return inquiry.result(
                 "unknown",

@@ -219,7 +219,7 @@ def as_event(item: Formula) -> Formula | None:
 
 def _call(name: Name, bracket: Bracket, usage: Usage, glossary: Glossary) -> Formula:
     """A function with an index, such as f_i(x) or p_theta(x), takes it as a further argument."""
-    if any(each.is_statement for each in bracket.items):
+    if any(each.is_statement or each.op == "to" for each in bracket.items):
         raise Unreadable(f"these arguments of {name.latex} are not read", bracket.at)
     is_derivative = set(name.marks) == {"prime"} and len(bracket.items) == 1
     own = name._replace(marks=()) if is_derivative else name

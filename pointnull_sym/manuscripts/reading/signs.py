@@ -31,7 +31,7 @@ _SUPERSCRIPT_WORD = (
 _ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
 _ACCENTED_WORD = re.compile(r" ?\{ ?(\\(?:mathrm|text) ?\{)?([A-Za-z]{2,9}) ?\}(?(1) ?\})")
 _LABEL = re.compile(
-    rf"\(?({_SUPERSCRIPT_WORD})\)?|"
+    rf"\(?({_SUPERSCRIPT_WORD})\)?|\\(min|max)|"
     r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
 )
 _SIGNS = {r"\cap": ("AND", "And"), r"\cup": ("OR", "Or"), r"\prod": ("OPERATOR", "Product")}

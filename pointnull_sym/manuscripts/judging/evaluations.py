@@ -1,0 +1,36 @@
+"""Numbers that the prose works out from a formula, as in "for k = 3 it is already R = 1.33"."""
+
+from pointnull_sym.manuscripts.context.factors import NEAR
+from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
+from pointnull_sym.manuscripts.context.questions import Question
+from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.judging import decimals
+from pointnull_sym.manuscripts.judging.attempts import Attempt
+from pointnull_sym.manuscripts.reading.glossary import names_in
+
+
+def is_miscalculated(question: Question, attempt: Attempt) -> bool:
+    """Whether a false number comes from a formula that is in force, at inputs that the text gives there and then."""
+    step, result = question.step, decimals.shown_result(question.step)
+    if result is None or not step.cues.qualifiers.is_outcome or step.role == "later" or step.relation != "==":
+        return False
+    if names_in(attempt.left, attempt.right) or moments_in(attempt.left) or attempt.doubts or result[1].figures < 2:
+        return False
+    formulas = [each for each in attempt.substituted if each.kind == "definition"]
+    inputs = [each for each in attempt.substituted if each.kind == "value"]
+    if not formulas or key_of(formulas[0].head) != key_of(step.left) or not formulas[0].body.symbols:
+        return False
+    is_fresh = bool(step.left.args) or any(each.position.sentence == step.position.sentence for each in inputs)
+    are_near = all(each.position.paragraph == step.position.paragraph and not each.tentative for each in inputs)
+    are_in_force = all(_is_in_force(each, step, question) for each in formulas)
+    return is_fresh and are_near and are_in_force and not decimals.may_be_rounding(attempt.left, result[1])
+
+
+def _is_in_force(formula: Fact, step: Step, question: Question) -> bool:
+    if formula.span in step.attested:
+        return True
+    is_near = (
+        formula.position.section == step.position.section and 0 < step.position.order - formula.position.order < NEAR
+    )
+    is_alone = key_of(formula.head) not in question.contested
+    return is_near and is_alone and not (formula.tentative or formula.position.is_foreign_to(step.position))
