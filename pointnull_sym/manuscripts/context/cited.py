@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pointnull_sym.formula.tree import Formula, node
+from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.optima import letter_of
@@ -16,7 +16,8 @@ def take_sources(read: ReadChain, citation: Citation, rows: Sequence[Fact]) -> N
     left, right = read.terms[0].formula, read.terms[-1].formula
     if left is None or right is None or left.is_statement or right.is_statement:
         return
-    if not any(key_of(each.head) == key_of(left) for each in rows) or citation.is_solved:
+    is_restated = any(key_of(each.head) == key_of(left) for each in rows) and not citation.is_solved
+    if not (is_restated or citation.is_carried_on):
         candidates = (_as_solved(read, citation, each, left, right) for each in rows)
         if row := next(filter(None, candidates), None):
             read.previous = row._replace(kind="constraint")
@@ -41,12 +42,12 @@ def _as_solved(read: ReadChain, citation: Citation, row: Fact, left: Formula, ri
     relation = "==" if read.chain.signs[0].kind == "==" else row.statement.op  # a bound is solved for where it is met
     if row.kind != "definition" or key_of(row.head) in result:
         return row._replace(statement=node(relation, row.head, row.body))
-    for term in citation.terms if relation == "==" and not citation.point else ():
-        level = read.reader.read(tidied(term.body, term.end)).formula
-        if level is not None and level.symbols and level.symbols <= result and level.symbols.isdisjoint(left.symbols):
-            is_the_only_news = result <= names | level.symbols
-            if is_the_only_news and (citation.is_solved or level.symbols.isdisjoint(names)):
-                return row._replace(statement=node("==", row.body, level))
+    terms = (read.reader.read(tidied(each.body, each.end)).formula for each in citation.terms)
+    levels = [each for each in terms if each is not None and each.symbols and each.symbols.isdisjoint(left.symbols)]
+    levels += [] if citation.level is None else [num(citation.level)]
+    for level in levels if relation == "==" and not citation.point else ():
+        if level.symbols <= result <= names | level.symbols:
+            return row._replace(statement=node("==", row.body, level))
     return None
 
 

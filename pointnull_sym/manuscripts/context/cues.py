@@ -139,7 +139,7 @@ class CueReader:
 
     def clause(self, formula: range) -> int:
         """Where it starts. What a word such as "at" supposes in the middle of a sentence does not reach on."""
-        if (citation := self.citations.get(formula.start)) and citation.result is not None:
+        if (citation := self.citations.get(formula.start)) and citation.result and not citation.is_variant:
             return citation.start
         before, _ = self.sentence(formula)
         start = formula.start - len(before)
@@ -157,7 +157,9 @@ class CueReader:
             return cues
         if citation.result is not None and maths is not citation.result:
             is_put = is_put_in(self.sentence(maths.place)[0])
-            return cues._replace(mood="case" if is_put else cues.mood, is_input=cues.mood != "follows")
+            is_input = cues.mood != "follows" and not citation.is_variant
+            return cues._replace(mood="case" if is_put else cues.mood, is_input=is_input)
+        cues = cues._replace(contrasts=cues.contrasts or citation.is_variant)
         cues = cues._replace(cites="explicitly" if citation.is_explicit else "loosely")
         if citation.result is not None and citation.is_explicit:
             cues = cues._replace(mood="follows", is_consequence=False, restates=True, contrasts=False)

@@ -42,8 +42,9 @@ _EXTREME = re.compile(r"\b(large|small|negligible|dominates?|asymptotic\w*|appro
 _FOR_EXTREMES = re.compile(rf"[ ,]*((for|when|if|as|provided|to) [a-z@ ]{{0,30}})?{_EXTREME.pattern}")
 _SHORTENING = re.compile(r"\b(simplif\w+|reduces?|becomes?)\b")
 _OUTCOME = re.compile(
-    r"\b(gives?|yields?|get|obtain|find|ha(s|ve)|is|equals|becomes|then|thus|hence|so( that)?|(comes|leads) to)"
-    r"( only| just| already)? $|\baccording to $"
+    r"\b(gives?|yields?|get|obtain|find|ha(s|ve)|is|are|equals|becomes|then|thus|hence|so( that)?|calls for|produces"
+    r"|suffers|(comes|leads|amounts|falls|drops|rises|moves) to)\b((?!\b(for|with|at|when|if|by|where)\b)[a-z ]){0,30}"
+    r" (@,? (and )?)*$"
 )
 _ALTERING = re.compile(
     r"\b(doubl|halv|tripl|quadrupl|twice|half|times|larger|smaller|higher|lower|other|second|new|different|previous"
@@ -76,7 +77,7 @@ _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
 )
-_CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and otherwise)\b")
+_CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and( is)? otherwise)\b")
 _TOPICS: dict[Topic, str] = {
     "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
     r"|approximat(ely|ed|ion)|asymptotically|neglect\w*"

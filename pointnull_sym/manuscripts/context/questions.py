@@ -30,7 +30,7 @@ from pointnull_sym.manuscripts.context.moments import OF_INDEPENDENCE, Moments, 
 from pointnull_sym.manuscripts.context.optima import as_optimum, as_stationary
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.steps import Step
-from pointnull_sym.manuscripts.context.values import is_contested, values_of
+from pointnull_sym.manuscripts.context.values import is_contested, is_set_later, values_of
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import RATE_OR_SCALE
 from pointnull_sym.manuscripts.reading.usage import RANDOM_SAMPLE
@@ -59,6 +59,7 @@ class Question(NamedTuple):
     hypotheses: int = 0  # how many the section has
     variables: frozenset[str] = frozenset()  # those of X, Y and Z that the section has, if it speaks of densities
     ranges: Mapping[Fact, list[Fact]] = {}  # the bounds that stand beside each definition of a function
+    solved_for: frozenset[str] = frozenset()  # the letters that get a value later in its sentence
     results: frozenset[Formula] = frozenset()  # the numbers that were worked out just before
     of_random: Mapping[Key, Fact] = {}  # definitions that serve only where moments are of random variables
     moments: tuple[Fact, ...] = ()  # of its variables, that were worked out before
@@ -171,7 +172,7 @@ class _Gatherer(Moments):
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in self.names_solved_for(step.previous)
-        is_redefined = step.is_supposed and not (step.cues.explains or step.has_decimal_result)
+        is_redefined = step.is_supposed and not (step.cues.explains or step.has_printed_result)
         return (follows and not is_redefined) or (key in found.latest and not is_redefined)
 
     def names_solved_for(self, row: Fact) -> set[str]:
@@ -359,6 +360,7 @@ class _Gatherer(Moments):
             words=self.usage.own_words & _TELLING,
             hypotheses=len(self.usage.hypotheses),
             variables=self.usage.capitals if "density" in self.usage.own_words else frozenset(),
+            solved_for=frozenset(name for name in names if is_set_later(name, step, self.facts)),
             results=self.results,
             of_random=self.of_random,
             moments=moments,

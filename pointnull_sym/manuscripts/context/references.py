@@ -20,7 +20,7 @@ _TAG = re.compile(r"(?<![\w$])\(([\w.]{1,6})\)")
 # In the words of a sentence, # stands for a reference and @ for a formula.
 _FILLER = re.compile(r"\b(equations?|eqs?|eqn|expressions?|formulas?|identity|back|both sides)\b|[^a-z#@ ]")
 _PUTTING = r"substitut(?:e|ing|ion of)|plug(?:ging)?|insert(?:ing)?|set(?:ting)?|put(?:ting)?"
-_SOLVING = r"solv(?:e|ed|ing)|rearrang(?:e|ed|ing)|invert(?:ing)?|solution of"
+_SOLVING = r"solv(?:e|ed|ing)|rearrang(?:e|ed|ing)|invert(?:ed|ing)?|solution of"
 _OPERATION = re.compile(rf"\b({_PUTTING}|{_SOLVING}|equating|combin(?:e|ing))\b")
 _RESULT = (
     r"gives?|yields?|leads? to|results? in|becomes?|reads|(?:reduces?|simplif(?:y|ies)) to|get|obtains?|finds?|have"
@@ -37,14 +37,16 @@ _KEEPING = re.compile(
 _CHANGING = re.compile(rf"\b({_PUTTING}|becomes?|reads|reduces?|simplif\w+|now|then)\b")
 _VARIANT = re.compile(
     r"\b(in (place|lieu) of|instead|rather than|replac\w+|analog\w+|counterpart|(generali[sz]|exten[ds]|modif|adapt)\w+"
-    r"|gives? way|contrast (to|with)|compared? (to|with) #|no longer|changed?|corresponds? to #"
-    r"|similar\w*|likewise|(un)?like|as in|version|variant|approximat\w+|asymptotic\w*|large|small|limit|tends?"
+    r"|gives? way|contrast (to|with)|compared? (to|with) #|no longer [a-z ]*#|changed?|corresponds? to #"
+    r"|similar\w*|likewise|(un)?like|as in|version|variant|approximat\w+|asymptotic\w*"
     r"|same (reasoning|argument)|(one|two|multi|k) (sided|tailed|samples?|groups?|arms?)|paired|unknown|unequal"
     r"|fails?|(does|can) ?not)\b"
 )
+_EXTREME = re.compile(r"\b(large|small|negligible|in the limit|tends?)\b")
+_LEVEL = re.compile(r"# (?:equal to|equals|is equal to|to|with) (one|unity|zero)\b")
 _PROVISO = re.compile(r"[ ,]*(when|if|for|as|provided|assuming|under|up to|in the|to|approximately)\b(?! \$)")
 _POINTS: dict[Point, str] = {
-    "zero": r"# (equal )?to zero",
+    "zero": r"to zero|vanishes",
     "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
     "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
 }
@@ -69,7 +71,10 @@ class Citation(NamedTuple):
     is_solved: bool = False  # it says that it solves an equation
     is_explicit: bool = False  # it names an operation or an input, so it needs no change of setting from elsewhere
     is_whole: bool = False  # and it has no other words, which might change the setting too
+    is_variant: bool = False  # its words may turn to another formula than those
+    is_carried_on: bool = False  # its reference stands in the sentence before
     point: Point = ""
+    level: int | None = None  # to which its words set an equation
     operation: Operation = ""
 
 
@@ -85,16 +90,23 @@ def citations(passages: Passages, sentences: Sequence[int]) -> dict[int, Citatio
         result = None if formulas[-1].is_inline else formulas[-1]
         end = cuts[count] if result is None else result.place.start
         own = references[bisect_left(references, (start,)) : bisect_left(references, (end + bool(result),))]
-        displays = [each for _, name in own if (each := _latest(labels[name], start))]
-        if not displays or len(displays) < len(own) or end - start > LONGEST:
+        cited = own or (_carried_on(references, prose, cuts[max(0, count - 2)], start) if result else [])
+        displays = [each for _, name in cited if (each := _latest(labels[name], start))]
+        if not displays or len(displays) < len(cited) or end - start > LONGEST:
             continue
         inline = [each for each in formulas if each.is_inline]
-        words = _words(prose, start, end, own, inline)
-        if not _VARIANT.search(words):
-            terms = tuple(each for each in inline if not _RELATION.search(_latex(prose, each)))
-            citation = _described(Citation(start, tuple(displays), terms, result), prose, words, inline)
+        terms = tuple(each for each in inline if not _RELATION.search(_latex(prose, each)))
+        citation = Citation(start, tuple(displays), terms, result, is_carried_on=not own)
+        citation = _described(citation, prose, _words(prose, start, end, own, inline), inline)
+        if own or citation.point:
             found |= {each.place.start: citation for each in formulas}
     return found
+
+
+def _carried_on(references: list[tuple[int, str]], prose: str, first: int, start: int) -> list[tuple[int, str]]:
+    """The one reference of the sentence before, in its paragraph, as before "the minimum is attained at"."""
+    before = references[bisect_left(references, (first,)) : bisect_left(references, (start,))]
+    return before if len(before) == 1 and "\n" not in prose[before[0][0] : start] and prose[start - 1] != "$" else []
 
 
 def is_put_in(before: str) -> bool:
@@ -105,12 +117,22 @@ def is_put_in(before: str) -> bool:
 def _described(citation: Citation, prose: str, words: str, inline: list[Maths]) -> Citation:
     operation: Operation = next((name for name, each in _OPERATIONS.items() if re.search(each, words)), "")
     point: Point = next((name for name, each in _POINTS.items() if re.search(rf"(?<!\w)({each})\b", words)), "")
-    is_solved = bool(re.search(rf"\b({_SOLVING}|equating)\b|\b(set(ting)?|comparing) # (equal )?(to|with) @", words))
+    is_solved = bool(
+        re.search(rf"\b({_SOLVING}|equating)\b|\b(set(ting)?|comparing) # (equal )?(to|with) (@|one|unity)", words)
+    )
     has_inputs = any(_is_value(_latex(prose, each)) for each in inline) or words.count("#") > 1
     opens_paragraph = prose[citation.start - 1 : citation.start] in ("", "\n") and not _CHANGING.search(words)
     is_explicit = has_inputs or is_solved or bool(point or _KEEPING.search(words))
+    level = _LEVEL.search(words)
+    citation = citation._replace(is_variant=bool(_VARIANT.search(words)), level=level and int(level[1] != "zero"))
+    is_loose = citation.is_variant or citation.is_carried_on or _EXTREME.search(words)
     has_proviso = citation.result is not None and _PROVISO.match(prose, citation.result.place.stop)
-    if has_proviso or re.search(rf"\b({_PUTTING}) (this|these|it)\b", words) or not _only_sets(words, prose, inline):
+    if (
+        is_loose
+        or has_proviso
+        or re.search(rf"\b({_PUTTING}) (this|these|it)\b", words)
+        or not _only_sets(words, prose, inline)
+    ):
         return citation._replace(point=point)
     is_whole = (is_explicit or opens_paragraph) and _is_bare(words)
     return citation._replace(

@@ -176,6 +176,9 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
         return _step(read, place, relation, left, right, "later", "definition" if is_naming else None)
     if relation == "==" and read.restates_cited(left):
         return _step(read, place, relation, left, right, "later")
+    is_count = right.op == "num" and right.value > 10 and right.value % 10 and read.chain.maths.is_inline
+    if relation == "==" and is_count and is_name(left) and read.cues.qualifiers.is_outcome:
+        relation = "approx"  # the prose rounds a large result to a whole number
     if read.defines(left) and relation not in _ORDERS:
         return _step(read, place, relation, left, right, "named", "definition")
     return _step(read, place, relation, left, right, "first", "premise" if read.is_assumed else None)

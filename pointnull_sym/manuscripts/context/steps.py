@@ -48,10 +48,11 @@ class Step(NamedTuple):
         return self.cues.mood in ("assumed", "case")
 
     @property
-    def has_decimal_result(self) -> bool:
-        """Whether its right side is a decimal with enough digits not to be met by chance."""
+    def has_printed_result(self) -> bool:
+        """Whether its right side is a rounded number with enough digits not to be met by chance."""
         number = self.right.args[0] if self.right.op == "neg" else self.right
-        return number.op == "num" and "." in number.spelling and len(number.spelling.replace(".", "").lstrip("0")) > 1
+        is_rounded = number.op == "num" and ("." in number.spelling or self.relation == "approx")
+        return is_rounded and len(number.spelling.replace(".", "").lstrip("0")) > 1
 
     @property
     def is_asserted(self) -> bool:

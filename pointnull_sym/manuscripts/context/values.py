@@ -23,10 +23,18 @@ def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
         observed = (each for each in facts.before("value", name.upper(), position)[:1] if not names_in(each.body))
         if near := [each for each in observed if position.order - each.position.order < NEAR]:
             return [each._replace(statement=node("==", sym(name), each.body)) for each in near]
-    if not step.has_decimal_result:
+    if not step.has_printed_result:
         return []
     # A running example goes on through the sections, and digits that agree show that it is still meant.
     return [each._replace(tentative=f"the value of {name} is from another section") for each in earlier[:1]]
+
+
+def is_set_later(name: str, step: Step, facts: Facts) -> bool:
+    """Whether the rest of a link's clause gives the letter a value, so that the link may be a target for it."""
+    later = facts.after("value", name, step.position)[:1]
+    return not step.cues.qualifiers.has_inputs_after and any(
+        each.position.clause == step.position.clause for each in later
+    )
 
 
 def is_contested(name: str, values: list[Fact], step: Step, facts: Facts) -> bool:

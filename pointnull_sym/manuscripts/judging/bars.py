@@ -126,7 +126,7 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may be a special case of what the name stands for"
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
     is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
-    is_evaluated = is_evaluated or (step.has_decimal_result and step.cues.qualifiers.is_outcome)
+    is_evaluated = is_evaluated or (step.has_printed_result and step.cues.qualifiers.is_outcome)
     if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):

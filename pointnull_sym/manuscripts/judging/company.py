@@ -68,7 +68,7 @@ def after_slips(steps: Sequence[Step], outcomes: dict[int, Outcome]) -> dict[int
         outcome = outcomes.get(step.number)
         if outcome is not None and in_company(step, outcome, outcomes)[0] == "refuted":
             sources = [wrong[each.span] for each in outcome.given if each.span in wrong]
-            rests_on_it = sources and (outcome.by_row or step.has_decimal_result)
+            rests_on_it = sources and (outcome.by_row or step.has_printed_result)
             reason = f"it starts from the row that is wrong in line {sources[0]}" if rests_on_it else ""
             if line and step.number - 1 not in changed and (before := outcomes.get(step.number - 1)):
                 reason = f"it starts from the side that is wrong in line {line}" if before.is_bridged else reason

@@ -12,7 +12,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 def is_miscalculated(question: Question, attempt: Attempt) -> bool:
     """Whether a false number comes from a formula that is in force, at inputs that the text gives there and then."""
     step, result = question.step, decimals.shown_result(question.step)
-    if result is None or not step.cues.qualifiers.is_outcome or step.role == "later" or step.relation != "==":
+    if result is None or not step.cues.qualifiers.is_outcome or step.role == "later":
         return False
     if names_in(attempt.left, attempt.right) or moments_in(attempt.left) or attempt.doubts or result[1].figures < 2:
         return False
@@ -23,7 +23,14 @@ def is_miscalculated(question: Question, attempt: Attempt) -> bool:
     is_fresh = bool(step.left.args) or any(each.position.sentence == step.position.sentence for each in inputs)
     are_near = all(each.position.paragraph == step.position.paragraph and not each.tentative for each in inputs)
     are_in_force = all(_is_in_force(each, step, question) for each in formulas)
-    return is_fresh and are_near and are_in_force and not decimals.may_be_rounding(attempt.left, result[1])
+    is_target = any(key_of(each.head) in question.solved_for for each in inputs)
+    return (
+        is_fresh
+        and not is_target
+        and are_near
+        and are_in_force
+        and not decimals.may_be_rounding(attempt.left, result[1])
+    )
 
 
 def _is_in_force(formula: Fact, step: Step, question: Question) -> bool:
