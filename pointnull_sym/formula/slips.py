@@ -79,6 +79,8 @@ def _others(term: Formula, kind: str, symbols: list[Formula], numbers: list[Form
         yield from (term / each for each in factors if term.op == "div")
     elif kind == "power" and term.op in ("pow", "sqrt"):
         yield from (term.args[0], term**2, 1 / term)
+        if term.op == "pow" and term.args[1].op == "num" and term.args[1].value:  # a root for a power
+            yield term.args[0] ** num(1 / term.args[1].value)
     elif kind == "power" and term.op not in ("num", "neg"):
         yield from (term**2, node("sqrt", term), 1 / term)
     elif kind == "exponent" and term.op not in ("neg", "pow"):

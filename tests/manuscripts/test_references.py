@@ -24,8 +24,22 @@ a special case: Let $$m = \frac{a/v + y/s}{1/v+1/s} \label{m}$$ ¶ ## Shrinkage 
 a formula that is set to a level: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ ## Threshold ¶ Setting \eqref{bf} equal to $k$ and solving for $z^2$ gives $$z^2 = \frac{1+r}{r}\left(\log(1+r) «-¦+» 2\log k\right)$$
 a score that is set to zero: We have $$\frac{\partial\ell}{\partial\theta} = \frac{y}{\theta} - \frac{n-y}{1-\theta} + \frac{a}{\theta} \label{s}$$ ¶ The cost is $$C = c\theta + d.$$ ¶ Setting \eqref{s} to zero gives $$\hat\theta = \frac{y+a}{n«+¦-»a}$$
 one of two roots: Let $$x^2 + 2ax = b \label{n}$$ ¶ Solving \eqref{n} for $x$ gives $$x = -a - \sqrt{a^2«+¦-»b}$$
+a wordy solution: Let $$k = \frac{n(1+(m-1)r)}{m} \label{k}$$ ¶ ## Fixed ¶ If enough clusters are at hand, we can solve \eqref{k} for their size, obtaining $$m = \frac{n(1-r)}{k «-¦+» nr}$$
+a level that the sentence names: Let $$B = (1+g)^{-p/2} \label{b}$$ ¶ For it to reach a prescribed value $1/K$, with $K > 1$, we must by \eqref{b} take $$g = K^{«2/p¦p/2»} - 1$$
+a level in words: Let $$B = \sqrt{2}\,e^{-z^2/4} \label{b}$$ ¶ Setting \eqref{b} equal to one, the two parties draw at $$z = \pm\sqrt{«2¦3»\log 2}$$
+a minimum of what is cited: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ ## Bound ¶ Provided that $|z| > 1$, the right-hand side of \eqref{bf} is smallest at $$\hat r = z^2 «-¦+» 1$$
+a minimum of what the sentence before cites: Let $$R(c) = 2vc^2 + (cv-1)^2 \label{r}$$ ¶ ## Best ¶ The second term of \eqref{r} is the bias. The minimum, however, is attained at $$c^* = \frac{1}{v «+¦-» 2}$$
+a ratio of two equations: Let $$n = 2(1-r^2)a \label{a}$$ ¶ For changes, $$n = 4(1-r)a \label{b}$$ ¶ The ratio of \eqref{a} to \eqref{b} is $$E = \frac{1«+¦-»r}{2}$$
+a difference of two equations: Let $$u = (1-B)s \label{a}$$ ¶ Also $$r = s(1 - (p-2)B/p) \label{b}$$ ¶ Subtracting \eqref{a} from \eqref{b} shows that the cost is $$D = \frac{«2¦3»Bs}{p}$$
+a wordy special case: Let $$B = \frac{b^a e^t}{(b+t)^{a+y}} \label{b}$$ ¶ ## Default ¶ With a unit exponential prior, $a = b = 1$, expression \eqref{b} simplifies to $$B = \frac{e^t}{(1+t)^{y«+1¦»}}$$
+a second number from one formula: The excess is $$R = \frac{(1+k)^2}{4k}.$$ For $k = 2$ the price is modest, $R = 1.125$, but for $k = 3$ it is already $R = «1.33¦1.50»$.
+a whole number: Let $$T = -\log(1-g)/l - b \label{t}$$ ¶ For $l = 0.001$ and $g = 0.95$, the choice $b = 1000$ calls for $T = «1996¦2896»$ hours.
 """)
 NOT_REFUTED = cases(r"""
+the odds for the other hypothesis: Let $$B = (1+r)^{-3/2} \label{b}$$ ¶ To obtain a Bayes factor of $K$ for the null from \eqref{b} one needs $$r = K^{-2/3} - 1$$
+a number from the right formula after a wrong one: Let $$S = (U-L)^2/(4\sqrt{UL}) \label{a}$$ ¶ Equation \eqref{a} can be written as $$S = \frac{(U-L)^2}{2\sqrt{UL}}.$$ So $L = 0.1$ and $U = 0.9$ give $S = 0.53$.
+a number for other inputs in words: The excess is $$R = \frac{(1+k)^2}{4k}.$$ For $k = 3$ and twice the variance it is $R = 2.67$.
+a slab in words: Let $y \mid \beta \sim N(\beta,1)$. We suppose that $\beta$ is zero with probability $1-e$, and is otherwise drawn from $N(0,v)$. ¶ The posterior mean is $$E(\beta \mid y) = w\,\frac{v}{1+v}\,y.$$
 another design: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ For two groups, \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
 another design in the sentence before: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ Now take two groups of equal size. Then \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
 a change that only words describe: Let $$n = \frac{\sigma^2(a+b)^2}{\delta^2} \label{n}$$ ¶ ## Two groups ¶ The variance of the difference is twice as large. Equation \eqref{n} becomes $$n = \frac{2\sigma^2(a+b)^2}{\delta^2}$$
@@ -75,3 +89,14 @@ def test_the_version_that_is_cited_is_the_one_that_is_used(tmp_path):
         entries_of(tmp_path, f"{versions}$$nV = {each}$$".replace(" ¶ ", "\n\n")) for each in ("s + nt", "(1+r)s")
     ]
     assert [verdict(each[-1]) == "proved" for each in verdicts] == [True, False]
+
+
+@pytest.mark.parametrize(("number", "expected"), [("0.146", "proved"), ("0.164", "refuted")])
+@pytest.mark.parametrize("words", [r"$$ which is $#$ for $z = 1.96$.", r"$$ At $z = 1.96$, \eqref{b} gives $#$."])
+def test_a_number_with_no_sign_is_a_value_of_its_display(words, number, expected, tmp_path):
+    entries = entries_of(tmp_path, r"Let $$B = \exp(-z^2/2), \label{b}" + words.replace("#", number))
+    assert expected in map(verdict, entries)
+
+
+def test_an_arrow_among_arguments_is_unread(tmp_path):
+    assert "failed" not in entries_of(tmp_path, r"$$ACE(Z \rightarrow Y) = E[X] - E[X] = 0$$")[0].reason

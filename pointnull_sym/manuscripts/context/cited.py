@@ -20,7 +20,7 @@ def take_sources(read: ReadChain, citation: Citation, rows: Sequence[Fact]) -> N
     if not (is_restated or citation.is_carried_on):
         candidates = (_as_solved(read, citation, each, left, right) for each in rows)
         if row := next(filter(None, candidates), None):
-            read.previous = row._replace(kind="constraint")
+            read.previous, read.cues = row._replace(kind="constraint"), read.cues._replace(mood="follows")
             return
     read.previous = None
     is_new = is_name(left) and left.op != "call" and not read.facts.before("definition", key_of(left), read.position)

@@ -12,7 +12,8 @@ from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
 _CUES = re.compile(
-    r"\b(?:(?P<case>if|when(?:ever)?|at(?= $)|for(?= $)|under(?= $)|case|(?:setting|taking|choosing)(?= $)|unless)"
+    r"\b(?:(?P<case>if|when(?:ever)?|at(?= $)|(?<!calls )for(?= $)|under(?= $)|case|unless"
+    r"|(?:setting|taking|choosing)(?= $))"
     r"|(?P<assumed>assum\w+|suppos\w+|let(?:ting)?|put(?:ting)?|defin\w+|denot\w+|writ(?:e|ing)(?= $)|where"
     r"|such that|satisf\w+|set|requir\w+|constrain\w+|conditions?|subject to|provided|hypothes\w+|equat(?:e|ing)"
     r"|solve|solutions? (?:of|to)|roots? of|at which(?! point)|for which"

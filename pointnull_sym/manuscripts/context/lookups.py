@@ -68,8 +68,8 @@ class Lookup:
         before = [each for kind in kinds for each in self.facts.before(kind, key, position)]
         before = [each for each in before if not self.is_of_another_law(each)]
         before.sort(key=lambda each: (each.position.chain != -1, -each.position.order))
-        if cited := [each for each in before if each.position.chain in step.cited]:
-            return [each._replace(tentative="", is_case=False) if each.is_case else each for each in cited]
+        if cited := self.cited(key):
+            return cited
         after = [each for kind in kinds for each in self.facts.after(kind, key, position)]
         if is_own and step.claimed:
             proof = [each for each in after if not each.claimed and each.position.section == position.section]
@@ -93,6 +93,15 @@ class Lookup:
         later = [each for each in after if each.position.chain == after[0].position.chain][::-1]
         doubt = Doubt(f"{key} is defined only later", "slight")
         return later if step.claimed else [each._replace(doubts=(*each.doubts, doubt)) for each in later]
+
+    def cited(self, key: Key) -> list[Fact]:
+        """A display that is cited is in force, whatever case it was stated for."""
+        stated = (each for number in sorted(self.step.cited) for each in self.facts.of_chain[number])
+        own = [each for each in stated if each.kind in ("definition", "value") and key_of(each.head) == key]
+        if any(each.kind == "value" and not names_in(each.body) for each in own):
+            return []
+        sure = (each._replace(tentative="") if each.is_case else each for each in reversed(own))
+        return [each._replace(kind="definition", is_case=False) for each in sure]
 
     def is_of_another_law(self, fact: Fact) -> bool:
         """Whether it gives a moment of a variable that has had another law since."""

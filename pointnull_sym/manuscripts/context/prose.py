@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from pointnull_sym.manuscripts.context.qualifiers import CUT
+
 _NAME = r"(?:\\(?:bar|hat|tilde) ?\{? ?)?\\?[A-Za-z]+\}?(?:_(?:\{[^{}$]*\}|\\?\w+))?(?:\^\{?[2c]\}?)?"
 _VALUE = r"(?:\$ ?(?P<{0}>[^$<>=]+?) ?(?:(?:[<>=]|\\in\b|\\ge)[^$]*)?\$|(?P<{0}_number>zero|one|[0-9.]*[0-9]))"
 _SUBJECT = re.compile(
@@ -96,7 +98,8 @@ def _models(prose: str) -> Iterator[tuple[int, str]]:
                 subjects = [(near.pop(), "")] if len(near) == 1 else []
             if not subjects or "density" in sentence[-30:] + found[0] or _OF_A_FUNCTION.search(sentence):
                 continue
-            if law and not found[0].endswith("standard normal") and not _BEFORE_A_FAMILY.search(sentence):
+            is_qualified = law and not found[0].endswith("standard normal") and not _BEFORE_A_FAMILY.search(sentence)
+            if is_qualified or CUT.search(sentence.rpartition("$")[2]):
                 yield found.start(), rf"{_member(*subjects[-1])} \sim \mathrm{{other}}"  # such as a log-normal law
                 continue
             values = {name[0]: _NUMBERS.get(value, value) for name, value in found.groupdict().items() if value}

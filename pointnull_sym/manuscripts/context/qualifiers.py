@@ -77,7 +77,7 @@ _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9
 _FIXED = re.compile(
     r"\b(?:fixed|[Hh]olding|[Kk]eeping) \$ ?(\\?[A-Za-z]+) ?\$|\$ ?(\\?[A-Za-z]+) ?\$ (?:held |kept )?fixed"
 )
-_CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and( is)? otherwise)\b")
+CUT = re.compile(r"\b(truncated|restricted to|folded|censored|and( is)? otherwise|with probability)\b")
 _TOPICS: dict[Topic, str] = {
     "inexact": r"for (very |sufficiently )?(large|small)|to (first|second|leading) order|stirling|mills"
     r"|approximat(ely|ed|ion)|asymptotically|neglect\w*"
@@ -150,7 +150,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
-    cuts_law, independence = bool(_CUT.search(clause)), _independence(f"{nearby} {after}")
+    cuts_law, independence = bool(CUT.search(clause)), _independence(f"{nearby} {after}")
     point, is_optimum = _point(before, leading)
     letters = (each for found in _FIXED.findall(f"{before}${after}") for each in found if each)
     fixed = frozenset(LETTERS.get(each, each) for each in letters)
