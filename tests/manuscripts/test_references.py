@@ -100,3 +100,8 @@ def test_a_number_with_no_sign_is_a_value_of_its_display(words, number, expected
 
 def test_an_arrow_among_arguments_is_unread(tmp_path):
     assert "failed" not in entries_of(tmp_path, r"$$ACE(Z \rightarrow Y) = E[X] - E[X] = 0$$")[0].reason
+
+
+def test_a_formula_is_not_proved_from_its_own_inverse(tmp_path):
+    text = r"Let $$a = w/(1-w) \label{a}$$ Then \eqref{a} holds with $$a = v/(v+t).$$ So $$t = v(1-a)/a.$$"
+    assert verdict(entries_of(tmp_path, text)[1]) != "proved"

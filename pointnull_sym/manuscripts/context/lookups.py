@@ -15,7 +15,7 @@ from pointnull_sym.manuscripts.context.customs import (
     sample_statistic,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR, conditions_of, is_data, labelled
-from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, key_of, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Key, Kind, key_of, lone_names, moments_in
 from pointnull_sym.manuscripts.context.models import Model
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.qualifiers import are_rivals
@@ -81,7 +81,8 @@ class Lookup:
             is_replaced = laws and before and 0 <= before[0].position.order < laws[0].position.order - NEAR
             return [] if is_replaced else before
         after = [each for each in after if step.claimed or each.position.section == position.section]
-        after = [each for each in after if not each.is_solution]
+        own = lone_names(step.left) if step.role == "named" else set()  # a later formula in it may be its inverse
+        after = [each for each in after if not each.is_solution and (step.claimed or own.isdisjoint(each.body.symbols))]
         if position.part != -1 and not step.claimed:  # what follows a proof or an example does not explain it
             after = [each for each in after if each.position.part == position.part]
         if step.role == "first" and step.is_inline and step.is_supposed:  # a later formula may be its solution

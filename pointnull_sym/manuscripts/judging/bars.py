@@ -79,7 +79,8 @@ def _new_meaning(step: Step, attempt: Attempt) -> Iterator[str]:
 
 def _other_values(question: Question, reading: Reading) -> Iterator[str]:
     step, (attempt, seen) = question.step, reading
-    if PLUS_OR_MINUS in step.right.symbols - step.left.symbols and names_in(step.right) <= {PLUS_OR_MINUS}:
+    is_interval = step.right.op == "add" and names_in(step.right) == {PLUS_OR_MINUS}
+    if is_interval and PLUS_OR_MINUS not in step.left.symbols:
         yield "it may give a value with its uncertainty"
     if rounding.may_explain(question, reading):
         yield "the gap may come from rounding"
