@@ -15,11 +15,10 @@ from pointnull_sym.manuscripts.context import outside
 from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.questions import Question, question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.judging.company import after_slips, in_company, is_solved, to_ask_again
-from pointnull_sym.manuscripts.judging.comparison import ORDERS
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import settled
@@ -152,7 +151,7 @@ def _entry(step: Step, outcomes: dict[int, Outcome], on_line: Counter[tuple[str,
     following = outcomes.get(step.number + 1)
     if verdict == "open" and step.is_asserted:
         verdict = "unknown"
-    is_plain = step.relation in ORDERS and not (has_binder(statement) or moments_in(statement))
+    is_plain = step.relation in INEQUALITIES and not (has_binder(statement) or moments_in(statement))
     if verdict == "unknown" and is_plain and following is not None and following.by_row:
         verdict = "open"  # it holds for some values, which the next row finds
     if verdict == "open" and (kind := step.otherwise or ("premise" if is_solved(step, outcomes) else None)):

@@ -36,6 +36,7 @@ a second number from one formula: The excess is $$R = \frac{(1+k)^2}{4k}.$$ For 
 a whole number: Let $$T = -\log(1-g)/l - b \label{t}$$ ¶ For $l = 0.001$ and $g = 0.95$, the choice $b = 1000$ calls for $T = «1996¦2896»$ hours.
 """)
 NOT_REFUTED = cases(r"""
+a count that was rounded: Let $$m = 2z/K, \quad n = m(1-R)/R.$$ With $R = 29/92$ we find $m = 11$ and $n = 25$.
 the odds for the other hypothesis: Let $$B = (1+r)^{-3/2} \label{b}$$ ¶ To obtain a Bayes factor of $K$ for the null from \eqref{b} one needs $$r = K^{-2/3} - 1$$
 a number from the right formula after a wrong one: Let $$S = (U-L)^2/(4\sqrt{UL}) \label{a}$$ ¶ Equation \eqref{a} can be written as $$S = \frac{(U-L)^2}{2\sqrt{UL}}.$$ So $L = 0.1$ and $U = 0.9$ give $S = 0.53$.
 a number for other inputs in words: The excess is $$R = \frac{(1+k)^2}{4k}.$$ For $k = 3$ and twice the variance it is $R = 2.67$.

@@ -16,7 +16,7 @@ from pointnull_sym.proof.tactics.terms import exposed
 _POSITIVE = re.compile(r"(?!sigma(hat)?_(xy|XY|12|ij)$)((sigma|tau)(hat)?|n)(_\w+)?")  # but for a covariance
 _RATES_AND_SHAPES = re.compile(r"(lambda|alpha|nu|kappa)(_\w+)?")
 SIGNED = re.compile(r"(mu|theta|delta|Delta|epsilon|[uvwxyzXYZ]|t|m|unread)(hat|bar|tilde)?(_\w+)?|\w+__\d+")
-_SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", "<", "<=", ">", ">=", "Proportional", "Integral")
+_SENSITIVE = ("sqrt", "log", "Abs", "pdf", "~", *ORDERS, "Proportional", "Integral")
 
 
 def for_values(
@@ -141,7 +141,7 @@ def _simplified(condition: Formula) -> list[Formula]:
 
 
 def _made_positive(bound: Formula) -> Formula | None:
-    if bound.op not in ("<", "<=", ">", ">="):
+    if bound.op not in ORDERS:
         return None
     small, large = bound.args if "<" in bound.op else bound.args[::-1]
     if small.op == "num" and (small.value > 0 or "=" not in bound.op):

@@ -13,7 +13,7 @@ from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
 from pointnull_sym.manuscripts.context.references import Citation
 from pointnull_sym.manuscripts.context.roles import entries
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.context.subjects import with_subjects
 from pointnull_sym.manuscripts.context.variables import Variables
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
@@ -206,5 +206,5 @@ def _premises(found: list[Chain]) -> list[Chain]:
         chain
         for chain in found
         if chain.lead == "condition"
-        or (chain.lead == "aside" and all(sign.kind in ("<", "<=", ">", ">=", "!=", "in") for sign in chain.signs))
+        or (chain.lead == "aside" and all(sign.kind in (*INEQUALITIES, "in") for sign in chain.signs))
     ]

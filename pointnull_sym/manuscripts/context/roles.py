@@ -9,7 +9,7 @@ from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.recording import record, record_hypothesis, record_premise
-from pointnull_sym.manuscripts.context.steps import Role, Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Role, Step
 from pointnull_sym.manuscripts.context.variables import (
     kernel,
     variables_of,
@@ -27,7 +27,6 @@ _NOT_READ = {
 }
 _CONSTANT_FACTOR = re.compile(r"[cCK](_[0-9])?(_form\d)?|[Cc]onst(ant)?")
 _BOLD_PARAMETER = re.compile("[a-z]{2,}bf")
-_ORDERS = ("<", "<=", ">", ">=", "!=")
 
 
 def entries(read: ReadChain) -> list[Step | Skipped]:
@@ -72,7 +71,7 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
 
 def _is_concluded(read: ReadChain) -> bool:
     """Whether a displayed bound is said to follow. It is tried, and else stays a premise."""
-    is_single = [sign.kind in _ORDERS for sign in read.chain.signs] == [True]
+    is_single = [sign.kind in INEQUALITIES for sign in read.chain.signs] == [True]
     return is_single and read.cues.mood == "follows" and not (read.is_assumed or read.chain.lead)
 
 
@@ -89,14 +88,14 @@ def _compares_formulas(read: ReadChain) -> bool:
 
 def _is_solved_for(read: ReadChain) -> bool:
     """Whether a bound is said to be equivalent to the inequality before it, and so is a claim as well."""
-    is_single = [sign.kind in _ORDERS for sign in read.chain.signs] == [True]
-    return is_single and read.is_reversible and read.previous is not None and read.previous.statement.op in _ORDERS
+    is_single = [sign.kind in INEQUALITIES for sign in read.chain.signs] == [True]
+    return is_single and read.is_reversible and read.previous is not None and read.previous.statement.op in INEQUALITIES
 
 
 def _is_bound(read: ReadChain, place: int) -> bool:
     """An inequality that only says which values a symbol takes."""
     kinds = [sign.kind for sign in read.chain.signs]
-    if kinds[place] not in _ORDERS or not set(kinds[:place]) <= {*_ORDERS}:
+    if kinds[place] not in INEQUALITIES or not set(kinds[:place]) <= {*INEQUALITIES}:
         return False
     sides = [term.formula for term in read.terms[place : place + 2]]
     if all(each is not None and not names_in(each) for each in sides):
@@ -179,7 +178,7 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
     is_count = right.op == "num" and right.value > 10 and right.value % 10 and read.chain.maths.is_inline
     if relation == "==" and is_count and is_name(left) and read.cues.qualifiers.is_outcome:
         relation = "approx"  # the prose rounds a large result to a whole number
-    if read.defines(left) and relation not in _ORDERS:
+    if read.defines(left) and relation not in INEQUALITIES:
         return _step(read, place, relation, left, right, "named", "definition")
     return _step(read, place, relation, left, right, "first", "premise" if read.is_assumed else None)
 

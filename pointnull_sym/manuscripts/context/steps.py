@@ -9,6 +9,7 @@ from pointnull_sym.manuscripts.context.facts import Fact, Position, moments_in
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 from pointnull_sym.manuscripts.results import Kind, Site, Span
 
+INEQUALITIES = (*ORDERS, "!=")
 # A first link has a name on its left, or else a term. A later one carries a chain on.
 Role = Literal["named", "first", "later"]
 

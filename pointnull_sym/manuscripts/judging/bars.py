@@ -14,12 +14,11 @@ from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.judging import decimals, rounding
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.comparison import (
     LEAST_PARTS,
-    ORDERS,
     is_function_value,
     is_linear,
     is_plain_case,
@@ -31,7 +30,7 @@ from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.thresholds import is_loose
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Glossary, names_in
 
-_BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *ORDERS)
+_BY_CASES = ("Abs", "sqrt", "Piecewise", "Max", "Min", "sign", "floor", "ceiling", "P", *INEQUALITIES)
 PARTLY = "it holds for some values only, and the manuscript may restrict them"
 
 
@@ -101,7 +100,7 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may be the outcome of a simulation"
     if "rounded" in topics and not names_in(attempt.left, attempt.right):
         yield "the gap may come from rounding"
-    if "denial" in topics and step.relation in ORDERS:
+    if "denial" in topics and step.relation in INEQUALITIES:
         yield "the text may say that it is impossible"
     if "unreal" in topics and step.role != "later" and names_in(attempt.left, attempt.right):
         yield "the text may say that it is impossible"
@@ -183,7 +182,7 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
     for base in (10, 2) if has_logarithm else ():
         if mends(question, step._replace(left=_in_base(step.left, base), right=_in_base(step.right, base)), reading):
             yield f"it holds if its logarithms have the base {base}"
-    is_number = not names_in(step.right) and step.relation not in ORDERS
+    is_number = not names_in(step.right) and step.relation not in INEQUALITIES
     if is_number and mends(question, step._replace(left=100 * step.left), reading):
         yield "it holds if its result is in per cent"
     has_per_cent_sign = any(part.spelling == "1e-2" for part in step.right.walk())

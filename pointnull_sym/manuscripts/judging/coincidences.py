@@ -8,11 +8,10 @@ from pointnull_sym.formula.tree import BINDERS, Formula, num
 from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.judging import decimals, doubts
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.comparison import (
-    ORDERS,
     has_densities,
     is_one_case,
     is_plain_case,
@@ -30,7 +29,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     """The kinds of change that could show this reading to be a slip."""
     step, kinds = question.step, set(KINDS)
     is_later, plan = step.role == "later", attempt.plan
-    if step.relation in ORDERS or (not is_later and step.cues.mood == "case"):
+    if step.relation in INEQUALITIES or (not is_later and step.cues.mood == "case"):
         return set()
     if not (plan.premises or plan.root or has_densities(question)) and any(map(is_name, (attempt.left, attempt.right))):
         return set()  # it gives a name its meaning

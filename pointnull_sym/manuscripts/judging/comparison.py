@@ -5,11 +5,10 @@ from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.tree import Formula, num
 from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
-ORDERS = ("<", "<=", ">", ">=", "!=")
 LEAST_PARTS = 12  # of an equation so intricate that a small change does not make it an identity by chance
 
 
@@ -70,7 +69,7 @@ def one_sided(question: Question, attempt: Attempt) -> list[str]:
         left, right = (names_in(side) for side in attempt.goal.claim.args)
         return sorted(name for name in left ^ right if not name.startswith(("p_", "w_")))
     if attempt.plan.premises and not attempt.plan.random:
-        row = next((each for each in attempt.goal.given if each.op in ("==", "Or", *ORDERS)), None)
+        row = next((each for each in attempt.goal.given if each.op in ("==", "Or", *INEQUALITIES)), None)
         left, right = left | right, set() if row is None else _quantities(row)
     return sorted(left ^ right)
 

@@ -8,10 +8,10 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import OO, Formula
 from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
-from pointnull_sym.manuscripts.context.steps import Step
+from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.comparison import ORDERS, is_function_value, is_short, one_sided
+from pointnull_sym.manuscripts.judging.comparison import is_function_value, is_short, one_sided
 from pointnull_sym.manuscripts.judging.randomness import operands, outside_moments
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -120,7 +120,7 @@ def _of_role(question: Question, attempt: Attempt) -> str:
         return "it may be a variant of what the name stood for"
     if step.role == "named" and not is_modelled:
         return "it may give the name a new meaning"
-    if step.relation in ORDERS and step.cues.mood != "follows" and not attempt.facts:
+    if step.relation in INEQUALITIES and step.cues.mood != "follows" and not attempt.facts:
         return "it may be a condition"
     if not is_modelled and is_short(attempt):
         return "it may be an equation to solve, or a definition"

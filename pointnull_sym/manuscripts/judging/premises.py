@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import Fact, moments_in
@@ -98,7 +99,7 @@ def _in_order(bound: Formula) -> tuple[Formula, ...]:
 
 
 def _sides_bounded(bound: Formula) -> list[tuple[Formula, str]]:
-    if bound.op not in ("<", "<=", ">", ">="):
+    if bound.op not in ORDERS:
         return [(bound, "")]
     small, large = bound.args if "<" in bound.op else bound.args[::-1]
     if names_in(small) and names_in(large):

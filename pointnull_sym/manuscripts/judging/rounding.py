@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from pointnull_sym.formula.tree import conjuncts, num
 from pointnull_sym.kernel.proofs import Goal
+from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
@@ -18,7 +19,9 @@ def may_explain(question: Question, reading: Reading) -> bool:
     attempt, witness = reading.attempt, reading.seen.witness
     if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
         return True
-    return (witness is not None and _has_rounded_constant(attempt, witness)) or _has_rounded_input(question, attempt)
+    if witness is not None and _has_rounded_constant(attempt, witness):
+        return True
+    return _has_rounded_input(question, attempt) or _has_rounded_count(question, attempt)
 
 
 def _ends_may_be_rounded(attempt: Attempt) -> bool:
@@ -46,6 +49,16 @@ def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
     inputs = [part for part in term.walk() if "." in part.spelling]
     is_rough = any(part in question.results or part.spelling in question.step.cues.qualifiers.rough for part in inputs)
     return is_rough and decimals.may_be_rounding(term, result[1], figures=1)
+
+
+def _has_rounded_count(question: Question, attempt: Attempt) -> bool:
+    """A whole input that has a formula of its own may have been worked out, and used before it was rounded."""
+    values = (each for each in attempt.substituted if each.kind == "value" and key_of(each.head) in question.latest)
+    counts = [each.body.value for each in values if each.body.op == "num" and each.body.spelling.isdigit()]
+    if not any(counts) or names_in(attempt.left, attempt.right):
+        return False
+    ratio = approximately(attempt.left / attempt.right, {})
+    return ratio is not None and abs(ratio - 1) < 1 / min(filter(None, counts))
 
 
 def may_be_from_a_table(step: Step, attempt: Attempt) -> bool:

@@ -10,7 +10,7 @@ from pointnull_sym.formula.latex import binders
 from pointnull_sym.formula.latex.forms import Factor, built, equation, size
 from pointnull_sym.formula.latex.products import Product
 from pointnull_sym.formula.latex.tex import Unreadable
-from pointnull_sym.formula.operators import stem_of
+from pointnull_sym.formula.operators import ORDERS, stem_of
 from pointnull_sym.formula.tree import BINDERS, OO, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.dependence import with_variable
@@ -90,7 +90,7 @@ class Scopes(Product):
         if region == x:
             ends = (num(0), OO) if x.value.startswith(("sigma", "tau")) else likely_range(body, x)[:2]
             self.context.doubts.append(Doubt(f"the range of {x!s} is not stated", "decisive"))
-        elif stated := binders.region_ends(region, x, ("<", "<=", ">", ">=")):
+        elif stated := binders.region_ends(region, x, ORDERS):
             ends = stated
             if any(each.op in ("<=", ">=") for each in region.walk()):
                 self.context.doubts.append(Doubt(f"the ends of the range of {x!s} were left out", "decisive"))
