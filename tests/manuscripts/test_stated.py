@@ -216,19 +216,3 @@ def test_a_new_letter_is_explained_by_the_formula_beside_it(tmp_path):
 def test_a_bound_is_not_proved_at_the_point_that_its_own_sentence_names(words, tmp_path):
     text = rf"We have $$e^{{m^2/2 - mz}} \le e^{{-z^2/2}},$$ {words} $m = z$."
     assert verdict(entries_of(tmp_path, text)[0]) == "refuted"
-
-
-@pytest.mark.parametrize(
-    "chain",
-    [
-        r"f(x)(a+b)^2 = f(x)(a^2 + b^3 + ab) = f(x)(a^2+2ab+b^2)",
-        r"E[(X - E(X))(Y - E(Y))] = E[XY - E(Y) - E(X)Y + 3E(X)E(Y)] = E(XY) - E(X)E(Y)",
-    ],
-)
-def test_a_side_without_which_its_chain_holds_is_one_finding(chain, tmp_path):
-    assert [verdict(each) for each in entries_of(tmp_path, f"So $$A = {chain}$$")[1:]] == ["refuted", "unknown"]
-
-
-def test_a_substitution_that_is_undone_is_no_slip(tmp_path):
-    entries = entries_of(tmp_path, r"So $$A = f(x)(a+b)^2 = f(x)(u^2 + uv) = f(x)(a^2+2ab+b^2)$$")
-    assert "refuted" not in map(verdict, entries)

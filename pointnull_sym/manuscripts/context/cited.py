@@ -7,6 +7,7 @@ from pointnull_sym.manuscripts.context.chains import ReadChain
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.optima import letter_of
 from pointnull_sym.manuscripts.context.references import Citation
+from pointnull_sym.manuscripts.formats.passages import Maths
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 from pointnull_sym.manuscripts.reading.typography import tidied
 
@@ -23,8 +24,11 @@ def take_sources(read: ReadChain, citation: Citation, rows: Sequence[Fact]) -> N
             read.previous, read.cues = row._replace(kind="constraint"), read.cues._replace(mood="follows")
             return
     read.previous = None
+    if citation.is_solved:  # nothing was solved, so "inverting" may mean taking the reciprocal
+        read.cues = read.cues._replace(cites="loosely", contrasts=True)
     is_new = is_name(left) and left.op != "call" and not read.facts.before("definition", key_of(left), read.position)
     if is_new and len(rows) == len(citation.displays) == 2 and (fact := _combined(left, citation, *rows)):
+        read.cues = read.cues._replace(names_its_step=True)
         read.facts.add(fact._replace(position=fact.position._replace(order=read.position.order - 0.5)))
     elif citation.point and left.op == "sym":
         qualifiers = read.cues.qualifiers._replace(point=citation.point)
@@ -42,13 +46,17 @@ def _as_solved(read: ReadChain, citation: Citation, row: Fact, left: Formula, ri
     relation = "==" if read.chain.signs[0].kind == "==" else row.statement.op  # a bound is solved for where it is met
     if row.kind != "definition" or key_of(row.head) in result:
         return row._replace(statement=node(relation, row.head, row.body))
-    terms = (read.reader.read(tidied(each.body, each.end)).formula for each in citation.terms)
-    levels = [each for each in terms if each is not None and each.symbols and each.symbols.isdisjoint(left.symbols)]
-    levels += [] if citation.level is None else [num(citation.level)]
-    for level in levels if relation == "==" and not citation.point else ():
-        if level.symbols <= result <= names | level.symbols:
-            return row._replace(statement=node("==", row.body, level))
-    return None
+    level = _level(read, citation)
+    if level is None or relation != "==" or not level.symbols <= result <= names | level.symbols:
+        return None
+    return row._replace(statement=node("==", row.body, level)) if level.symbols.isdisjoint(left.symbols) else None
+
+
+def _level(read: ReadChain, citation: Citation) -> Formula | None:
+    if not isinstance(citation.level, Maths):
+        return citation.level and num(1)
+    level = read.reader.read(tidied(citation.level.body, citation.level.end)).formula
+    return None if level is None or level.is_statement else level
 
 
 def _combined(name: Formula, citation: Citation, first: Fact, second: Fact) -> Fact | None:

@@ -48,6 +48,7 @@ _CONTRAST = re.compile(
     r"\b(similar(ly)?|analog\w+|likewise|instead|alternativ\w+|other(wise)?|another|contrast|conversely|whereas|cases?"
     r"|under|(one|two)-(sided|tailed)|(un)?biased|replac\w+|modif\w+|adjust\w+|correct(ed|ion)|approximat\w+)\b"
 )
+_NEW_MEANING = re.compile(r"[ ,]*(where|with) \$[^$]*\$ (is )?now\b")
 _MAXIMUM = re.compile(r"\b([Mm]axim(um|i[sz]\w+)|MLEs?|(to|equals?) (zero|0|\$ ?0 ?\$))(?!\w)")
 _NOT_PLAIN = re.compile(r"\b(posterior\w*|MAP|penali[sz]ed|restricted|constrained)\b")  # of a maximum
 _WHERE = re.compile(r"\W*(where|with|in which|here)\b", re.IGNORECASE)
@@ -86,6 +87,7 @@ class Cues(NamedTuple):
     is_solved: bool = False  # it may be the inline equation just before it, solved for a letter
     word: str = ""  # that sets its mood
     cites: Literal["only", "explicitly", "loosely", ""] = ""  # how surely it comes from the equations that it cites
+    names_its_step: bool = False  # it says how: by solving one, or as the ratio or the difference of two
     is_input: bool = False  # it is a value from which its sentence works out a display
 
     @property
@@ -163,10 +165,12 @@ class CueReader:
         cues = cues._replace(contrasts=cues.contrasts or citation.is_variant)
         cues = cues._replace(cites="explicitly" if citation.is_explicit else "loosely")
         if citation.result is not None and citation.is_explicit:
-            cues = cues._replace(mood="follows", is_consequence=False, restates=True, contrasts=False)
-            cues = cues._replace(is_solving=citation.is_solved)
+            cues = cues._replace(mood="follows", is_consequence=False, restates=True)
+            cues = cues._replace(is_solving=citation.is_solved, names_its_step=citation.is_solved)
         if citation.is_whole and (citation.result is not None or cues.mood == "follows"):
-            cues = cues._replace(cites="only", qualifiers=cues.qualifiers._replace(is_plain=True, is_direct=True))
+            cues = cues._replace(
+                cites="only", contrasts=False, qualifiers=cues.qualifiers._replace(is_plain=True, is_direct=True)
+            )
         return cues
 
     def in_words(self, maths: Maths) -> Cues:
@@ -193,7 +197,7 @@ class CueReader:
         explains = explains and not (mood == "case" and re.search(r"\b(at|when) $", words))  # as in "with a peak at"
         variable = variables[-1] if variables else ""
         is_solving, contrasts, restates = (bool(each.search(words)) for each in (_SOLVING, _CONTRAST, _RESTATING))
-        contrasts = contrasts and not (restates and "also" in words.split())
+        contrasts = (contrasts and not (restates and "also" in words.split())) or bool(_NEW_MEANING.match(after))
         if is_converse := bool(_CONVERSE.search(before)):
             mood, is_solving = "follows", True
         is_solved = not maths.is_inline and bool(_SOLVED.search(before))

@@ -44,8 +44,10 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     slope = stated.body if is_slope or point == "zero" else derivative(stated.body, name)
     doubt = Doubt("it may be a point of another formula", "grave")
     row = Fact("constraint", node("==", slope, 0), stated.position, stated.span, doubts=(*stated.doubts, doubt))
-    bend = derivative(slope, name).subs({name: step.right.subs({PLUS_OR_MINUS: num(1)})})
-    curvature = {"minimum": bend > 0, "maximum": bend < 0}.get(point)
+    bend = derivative(slope, name).subs({name: step.right})
+    bends = [bend.subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
+    order = {"minimum": ">", "maximum": "<"}.get(point)
+    curvature = all_of(node(order, each, 0) for each in bends) if order else None
     step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"), curvature=curvature)
     return step._replace(left=sym(name), previous=row)
 

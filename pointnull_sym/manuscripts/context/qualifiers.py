@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed", "mixture", "universal",
+    "unreal", "imposed", "mixture", "universal", "qualified",
 ]  # fmt: skip
 Point = Literal["minimum", "maximum", "stationary", "zero", ""]
 
@@ -46,11 +46,16 @@ _OUTCOME = re.compile(
     r"|suffers|(comes|leads|amounts|falls|drops|rises|moves) to)\b((?!\b(for|with|at|when|if|by|where)\b)[a-z ]){0,30}"
     r" (@,? (and )?)*$"
 )
-_ALTERING = re.compile(
-    r"\b(doubl|halv|tripl|quadrupl|twice|half|times|larger|smaller|higher|lower|other|second|new|different|previous"
-    r"|instead|rather|exact|correct|adjust|modif|approx|simul|sided|tailed|each|per\b|total|observ|estimat|report"
-    r"|target|desired|requir|want|need|suppos|assum|would|true|actual|not\b|[0-9])"
+# What may stand in the clause of a number that is worked out, besides plain words: a name for an input or the result.
+_OF_AN_OUTCOME = re.compile(
+    r"\bthe( [a-z-]+){1,3} (?=@,? )|\bthe( [a-z-]+){1,2} (is|equals)\b"
+    r"|\b(has|calls|comes|becomes|equals|already|just|equation|eq|formula|expression|of|we)\b"
 )
+_TURN = re.compile(r"(?:;|,? but|,? whereas|,? while|,? which) ")
+_NUMBER = re.compile(r"\$ ?-?[0-9.]+ ?\$")
+_QUALIFYING = re.compile(r" (in|from|under|using|by|after|once|without)\b(?! ?\(?\)?[.,;]| ?\(?\)?$)")
+_RESCALING = re.compile(r"\b(doubl|tripl|quadrupl|halv)(e|ed|es|ing)\b")
+_CITING = re.compile(r"\b(since|because|(by|from|using) the( [a-z]+)? inequality) $")
 _ASSERTING = re.compile(
     r"^\W*(clearly|obviously|moreover|in particular|always|(note|notice|recall) that"
     r"|(by|whatever|compared with) [^,@]+,)"
@@ -71,7 +76,7 @@ _POINTS: dict[Point, str] = {
     "maximum": rf"(maxim(um|i[sz]e[rd])|modes?|peaks){_PLACE}",
     "stationary": rf"(optimal|best) \w+ is|(derivative|slope) vanishes (at|for|when)"
     rf"|(sett|equat)ing the derivative{_TO_ZERO}",
-    "zero": rf"vanishes (at|for|when)|(sett|equat)ing( this| it)?{_TO_ZERO}",
+    "zero": rf"vanishes (at|for|when)|(sett|equat)ing (this|it){_TO_ZERO}",
 }
 _ROUGH = re.compile(r"\b(?:about|roughly|approximately|around|nearly) \$? ?([0-9]*\.[0-9]+)")
 _FIXED = re.compile(
@@ -98,10 +103,10 @@ _TOPICS: dict[Topic, str] = {
     "size": r"(type (i|1) error|false positive|level|size|p-value)( rate| probability| of the test)? is(?=:? $)",
     "root": r"(roots?|solutions?)( \w+){0,2} (is|are)(?!.*@)",
     "power": r"(power|type (ii|2) error)( rate| probability| of the test)? is(?=:? $)",
-    "one root": r"positive|negative|larger|smaller|largest|smallest|only|unique|interior",
+    "one root": r"positive|negative|upper|lower|larger|smaller|largest|smallest|only|unique|interior",
     "general": r"in general|in (all|any|either|both) cases?|always|otherwise",
     "universal": r"for (all|every|any|arbitrary)",
-    "cited": r"(since|because|recall(ing)? that|note that|identity|inequality|the fact that)(?=:? $)",
+    "cited": r"(since|because|recall(ing)? that|note that|identity|the fact that)(?=:? $)",
     "posterior": r"posterior",
     "critical": r"critical \w+|reject\w* at",
 }
@@ -128,7 +133,9 @@ class Qualifiers(NamedTuple):
     is_equality_case: bool = False  # it says where an inequality is an equation, and so is not assumed either
     point: Point = ""  # what the value of a letter is said to be, for a formula that the sentence does not name
     is_optimum: bool = False  # the value is one of those, of whatever formula
-    is_outcome: bool = False  # a verb leads up to it, and no word of its sentence may change an input or a formula
+    is_outcome: bool = False  # a verb such as "gives" leads up to it
+    is_computed: bool = False  # and no word or number of its clause may change an input or the method
+    is_respective: bool = False  # it is one of a list, which pairs it with one of a list of inputs
     has_inputs_after: bool = False  # as in "0.29 at p = 0.05"
     rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
@@ -136,16 +143,23 @@ class Qualifiers(NamedTuple):
 def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
     """`before` and `after` are the two ends of its sentence. `nearby` is the text that leads up to it."""
     leading, trailing = (re.sub(r"\$[^$]*\$", "@", each).lower() for each in (before, after))
+    last_sentence = re.split(r"\. |\n", nearby[-400:].removesuffix(before).removesuffix(". "))[-1].lower()
     clause = f"{leading.rpartition('@')[2]}@{trailing.partition('@')[0]}"
     topics = frozenset(name for name, words in _TOPICS.items() if re.search(rf"\b(?:{words})\b", leading))
     if re.search(r"\b(contradict|absurd|impossible)", f"{nearby[-600:]} {trailing}"):
         topics |= {"denial"}
-    if re.search(r"\b(no|not|never|cannot|false|fails?|(holds|true) only)\b", trailing.partition("@")[0]):
+    if re.search(r"\b(not|never|cannot|false|fails?)\b", trailing.partition("@")[0]):
         topics |= {"denial"}
     if re.search(r"\b(point mass|spike|mixture)", nearby[-600:]):
         topics |= {"mixture"}
     if _FOR_EXTREMES.match(trailing) or (_SHORTENING.search(leading) and _EXTREME.search(nearby[-300:])):
         topics |= {"inexact"}
+    if re.match(rf"[ ,]*(?:{_TOPICS['inexact']})", trailing):
+        topics |= {"inexact"}
+    if _QUALIFYING.match(trailing) or _RESCALING.search(last_sentence):
+        topics |= {"qualified"}
+    if is_plain(leading) and re.search(rf"\b(?:{_TOPICS['conditional']})\b", last_sentence):
+        topics |= {"conditional"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
@@ -164,15 +178,24 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         is_plain(leading),
         fixed,
         is_direct=is_plain(leading.rpartition("@")[2]),
-        asserts=is_plain(_ASSERTING.sub("", leading)) and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
+        asserts=(is_plain(_ASSERTING.sub("", leading)) or bool(_CITING.search(leading)))
+        and bool(re.match(r"\W*$|,|[ ]?for (all|every|any)\b", trailing)),
         is_open=bool(_OPEN_BEFORE.search(leading) or _OPEN_AFTER.match(trailing)),
         is_equality_case=bool(_EQUALITY.search(leading)),
         point=point,
         is_optimum=is_optimum,
-        is_outcome=bool(_OUTCOME.search(leading)) and not _ALTERING.search(f"{leading} {trailing.partition('@')[0]}"),
+        is_outcome=bool(_OUTCOME.search(leading)),
+        is_computed=_is_computed(leading, trailing) and not _NUMBER.search(f"{before} {after}"),
+        is_respective="respectively" in trailing,
         has_inputs_after=bool(re.match(r" (at|for|when|if|with) \$[^$]*=", after)),
         rough=frozenset(_ROUGH.findall(nearby[-400:])),
     )
+
+
+def _is_computed(leading: str, trailing: str) -> bool:
+    clause = _TURN.split(leading)[-1]
+    is_bare = is_plain(_OF_AN_OUTCOME.sub("", clause)) and not re.search("[0-9]", clause)
+    return is_bare and bool(_OUTCOME.search(clause)) and not _QUALIFYING.match(trailing)
 
 
 def _point(before: str, leading: str) -> tuple[Point, bool]:

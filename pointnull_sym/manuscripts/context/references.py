@@ -35,24 +35,32 @@ _KEEPING = re.compile(
     rf"\b({_SOLVING}|(re)?written|express(ed)?|form|eliminat\w+|equivalent|taking log\w*|differentiating|to zero)\b"
 )
 _CHANGING = re.compile(rf"\b({_PUTTING}|becomes?|reads|reduces?|simplif\w+|now|then)\b")
+_DESIGN = re.compile(r"\b((one|two|multi|k) (sided|tailed|samples?|groups?|arms?)|paired|unequal)\b")
 _VARIANT = re.compile(
     r"\b(in (place|lieu) of|instead|rather than|replac\w+|analog\w+|counterpart|(generali[sz]|exten[ds]|modif|adapt)\w+"
     r"|gives? way|contrast (to|with)|compared? (to|with) #|no longer [a-z ]*#|changed?|corresponds? to #"
     r"|similar\w*|likewise|(un)?like|as in|version|variant|approximat\w+|asymptotic\w*"
-    r"|same (reasoning|argument)|(one|two|multi|k) (sided|tailed|samples?|groups?|arms?)|paired|unknown|unequal"
-    r"|fails?|(does|can) ?not)\b"
+    rf"|same \w+|{_DESIGN.pattern}"
+    r"|fails?|(does|can) ?not|(restrict|constrain|correct|penali[sz]|adjust)\w+"
+    r"|(un)?biased|subject to|unknown)\b"
 )
 _EXTREME = re.compile(r"\b(large|small|negligible|in the limit|tends?)\b")
-_LEVEL = re.compile(r"# (?:equal to|equals|is equal to|to|with) (one|unity|zero)\b")
-_PROVISO = re.compile(r"[ ,]*(when|if|for|as|provided|assuming|under|up to|in the|to|approximately)\b(?! \$)")
+_LEVEL = re.compile(
+    r"(?:\b(?:set(?:ting)?|equating|comparing|fixing) # (?:equal )?(?:to|with)|# (?:equals|reaches|is equal to))"
+    r" (?:the \w+ )?(@|one\b|unity\b)"
+)
+_PROVISO = re.compile(
+    r"[ ,]*(when|if|for|as|provided|assuming|under|up to|in the|to|approximately)\b(?! \$)|.{0,30}\bnow\b"
+)
 _POINTS: dict[Point, str] = {
-    "zero": r"to zero|vanishes",
+    "stationary": r"(differentiat\w+|derivative)\b.* (to zero|vanishes)",
+    "zero": r"(set(ting)?|equating) # (equal )?to zero|(#|it) vanishes",
     "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
     "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
 }
 _OPERATIONS: dict[Operation, str] = {
-    "ratio": r"(ratio of # (to|and)|dividing # by) #",
-    "difference": r"difference (between|of) # and #",
+    "ratio": r"(?<!of the )(ratio of # to|dividing # by) #",
+    "difference": r"(?<!of the )difference (between|of) # and #",
     "subtraction": r"subtracting # from #",
     "substitution": rf"({_PUTTING}) # in(to)? #",
 }
@@ -66,7 +74,6 @@ class Citation(NamedTuple):
 
     start: int
     displays: tuple[Maths, ...]  # that it cites, in its own order
-    terms: tuple[Maths, ...]  # its formulas that are no statements, to one of which an equation may be set
     result: Maths | None  # the display to which it leads
     is_solved: bool = False  # it says that it solves an equation
     is_explicit: bool = False  # it names an operation or an input, so it needs no change of setting from elsewhere
@@ -74,7 +81,7 @@ class Citation(NamedTuple):
     is_variant: bool = False  # its words may turn to another formula than those
     is_carried_on: bool = False  # its reference stands in the sentence before
     point: Point = ""
-    level: int | None = None  # to which its words set an equation
+    level: Maths | Literal[1] | None = None  # to which it sets an equation
     operation: Operation = ""
 
 
@@ -95,8 +102,7 @@ def citations(passages: Passages, sentences: Sequence[int]) -> dict[int, Citatio
         if not displays or len(displays) < len(cited) or end - start > LONGEST:
             continue
         inline = [each for each in formulas if each.is_inline]
-        terms = tuple(each for each in inline if not _RELATION.search(_latex(prose, each)))
-        citation = Citation(start, tuple(displays), terms, result, is_carried_on=not own)
+        citation = Citation(start, tuple(displays), result, is_carried_on=not own)
         citation = _described(citation, prose, _words(prose, start, end, own, inline), inline)
         if own or citation.point:
             found |= {each.place.start: citation for each in formulas}
@@ -117,14 +123,18 @@ def is_put_in(before: str) -> bool:
 def _described(citation: Citation, prose: str, words: str, inline: list[Maths]) -> Citation:
     operation: Operation = next((name for name, each in _OPERATIONS.items() if re.search(each, words)), "")
     point: Point = next((name for name, each in _POINTS.items() if re.search(rf"(?<!\w)({each})\b", words)), "")
-    is_solved = bool(
-        re.search(rf"\b({_SOLVING}|equating)\b|\b(set(ting)?|comparing) # (equal )?(to|with) (@|one|unity)", words)
-    )
+    if (varied := re.search(r"(?:respect to|over) (@)", words)) and citation.result is not None:
+        letter = _stem(_latex(prose, inline[words.count("@", 0, varied.start(1))]))
+        point = point if _stem(_latex(prose, citation.result)) == letter else ""
+    if level := _LEVEL.search(words):
+        citation = citation._replace(level=inline[words.count("@", 0, level.start(1))] if level[1] == "@" else 1)
+    is_solved = bool(level or re.search(rf"\b({_SOLVING})\b", words))
     has_inputs = any(_is_value(_latex(prose, each)) for each in inline) or words.count("#") > 1
     opens_paragraph = prose[citation.start - 1 : citation.start] in ("", "\n") and not _CHANGING.search(words)
     is_explicit = has_inputs or is_solved or bool(point or _KEEPING.search(words))
-    level = _LEVEL.search(words)
-    citation = citation._replace(is_variant=bool(_VARIANT.search(words)), level=level and int(level[1] != "zero"))
+    lead_in = re.sub(r"\$[^$]*\$", "@", prose[max(0, citation.start - 150) : citation.start]).rpartition("\n")[2]
+    is_variant = _VARIANT.search(words) or (not operation and _DESIGN.search(_FILLER.sub(" ", lead_in.lower())))
+    citation = citation._replace(is_variant=bool(is_variant) or _puts_in_a_stranger(citation, prose, words, inline))
     is_loose = citation.is_variant or citation.is_carried_on or _EXTREME.search(words)
     has_proviso = citation.result is not None and _PROVISO.match(prose, citation.result.place.stop)
     if (
@@ -138,6 +148,22 @@ def _described(citation: Citation, prose: str, words: str, inline: list[Maths]) 
     return citation._replace(
         is_solved=is_solved, is_explicit=is_explicit or is_whole, is_whole=is_whole, point=point, operation=operation
     )
+
+
+def _puts_in_a_stranger(citation: Citation, prose: str, words: str, inline: list[Maths]) -> bool:
+    """Whether what is put in names a letter that the cited displays lack, so that it stands for one of theirs."""
+    if not (verb := re.search(rf"\b({_PUTTING}) ([#@])(?= in| and)", words)):
+        return False
+    source = inline[words.count("@", 0, verb.start(2))] if verb[2] == "@" else citation.displays[0]
+    letter = re.escape(_stem(_latex(prose, source)))
+    ignored = "[{} ]" if "\\" in letter else r"\\[A-Za-z]+|[{} ]"
+    others = (re.sub(ignored, "", _latex(prose, each)) for each in citation.displays if each is not source)
+    return not any(re.search(rf"{letter}(?![_'])", each) for each in others)
+
+
+def _stem(latex: str) -> str:
+    """The letter on the left, with its subscript or prime, but with no accent or star."""
+    return re.sub(r"\\(wide)?(hat|tilde)|\^.*|[{} ]", "", latex.partition("=")[0])
 
 
 def _labels(passages: Passages) -> dict[str, list[Maths]]:

@@ -2,7 +2,7 @@
 
 from pointnull_sym.formula.tree import node, sym
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import Fact, Facts
+from pointnull_sym.manuscripts.context.facts import Fact, Facts, key_of
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -11,8 +11,11 @@ _MOST_INPUTS = 4  # that follow a result, as in "is 0.3 for n = 5 and z = 2"
 
 def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
     """The one that is meant first."""
-    position = step.position
-    if step.cues.qualifiers.has_inputs_after:
+    position, qualifiers = step.position, step.cues.qualifiers
+    is_repeated = any(each.body == step.right for each in facts.before("value", key_of(step.left), position))
+    if step.has_printed_result and (qualifiers.is_respective or (is_repeated and not qualifiers.is_computed)):
+        return []  # the latest values would give the number that was given before, whatever the words have changed
+    if qualifiers.has_inputs_after:
         later = (each for each in facts.after("value", name, position) if each.position.sentence == position.sentence)
         if (own := next(later, None)) and own.position.order <= position.order + _MOST_INPUTS:
             return [own._replace(position=own.position._replace(clause=position.clause))]
@@ -23,7 +26,7 @@ def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
         observed = (each for each in facts.before("value", name.upper(), position)[:1] if not names_in(each.body))
         if near := [each for each in observed if position.order - each.position.order < NEAR]:
             return [each._replace(statement=node("==", sym(name), each.body)) for each in near]
-    if not step.has_printed_result:
+    if is_repeated or not step.has_printed_result:
         return []
     # A running example goes on through the sections, and digits that agree show that it is still meant.
     return [each._replace(tentative=f"the value of {name} is from another section") for each in earlier[:1]]

@@ -12,13 +12,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pointnull_sym import work
-from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.judging.bars import PARTLY, bar
 from pointnull_sym.manuscripts.judging.coincidences import is_coincidence, only_vanishes, telling_kinds
 from pointnull_sym.manuscripts.judging.comparison import is_one_case, one_sided
-from pointnull_sym.manuscripts.judging.doubts import borrowed, contested, doubt, guess, in_words
+from pointnull_sym.manuscripts.judging.doubts import borrowed, contested, doubt, guess
 from pointnull_sym.manuscripts.judging.evaluations import is_miscalculated
 from pointnull_sym.manuscripts.judging.slips import Mend, Reading, candidates, mends
 from pointnull_sym.manuscripts.reading.glossary import names_in
@@ -50,25 +49,6 @@ def near_miss(question: Question, false: Sequence[Reading]) -> tuple[Reading, Me
                 if not only_vanishes(question, reading, mend):
                     return reading, mend
     return None
-
-
-def is_bridged(question: Question, reading: Reading) -> bool:
-    """Whether its chain holds with this right side left out. What was not read would hardly take it there and back."""
-    step, attempt, after = question.step, reading.attempt, question.step.neighbours[1]
-    if after is None or after == step.left or step.relation != "==" or reading.seen.witness is None:
-        return False
-    before, own, later = (names_in(each) for each in (step.left, step.right, after))
-    is_detour = not before & later <= own <= before | later  # as a substitution is
-    is_number = not names_in(attempt.right) or not names_in(after)
-    if is_detour or is_number or step.doubts or guess(step, attempt) or in_words(step) or step.is_inline:
-        return False
-    if not attempt.plan.random and set(moments_in(attempt.right)) - set(moments_in(attempt.left, after)):
-        return False
-    if attempt.plan.premises and not attempt.plan.random:
-        return False
-    with suppress(work.OutOfWork), work.allowance(SECONDS):
-        return is_fit_to_show(question, attempt) and mends(question, step._replace(right=after), reading)
-    return False
 
 
 def _remoteness(question: Question, attempt: Attempt) -> tuple[bool, bool, bool, int]:

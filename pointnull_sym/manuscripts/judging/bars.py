@@ -112,6 +112,8 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right) and not rounding.is_of_one_size(attempt):
         yield "its number goes on in the text"
+    if "qualified" in topics and step.is_inline and step.role == "named" and step.has_printed_result:
+        yield "the words around it may change how it is worked out"
     if "another prior" in topics and any(fact.sources for fact in attempt.facts):
         yield "its sentence names a prior that was not read"
 
@@ -126,7 +128,7 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
         yield "it may be a special case of what the name stands for"
     is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
     is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
-    is_evaluated = is_evaluated or (step.has_printed_result and step.cues.qualifiers.is_outcome)
+    is_evaluated = is_evaluated or (step.has_printed_result and step.cues.qualifiers.is_computed)
     if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
         yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):

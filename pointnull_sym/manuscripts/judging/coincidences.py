@@ -253,15 +253,14 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
 
 
 def _is_another_design(question: Question, attempt: Attempt, mend: Mend) -> bool:
-    """The words around a citation may turn from one sample to two, or from one tail to both, which doubles a part."""
-    step, change = question.step, mend.change
-    if step.cues.cites != "loosely" or step.role == "later":
+    """The words around a citation may turn to two samples, which doubles a part, or spend a degree of freedom."""
+    step, old, new = question.step, mend.change.old, mend.change.new
+    if step.cues.cites in ("only", "") or step.cues.names_its_step or step.role == "later":
         return False
-    is_doubled = change.old.op == change.new.op == "num" and change.old.value in (
-        2 * change.new.value,
-        change.new.value / 2,
-    )
-    return change.kind == "factor" or is_doubled
+    is_doubled = old.op == new.op == "num" and old.value in (2 * new.value, new.value / 2)
+    holder = mend.change.trail(getattr(step, mend.side))[-2:][0]
+    is_of_a_size = mend.change.kind == "number" and any(each.value in ("n", "N") for each in (old, *holder.args))
+    return mend.change.kind == "factor" or is_doubled or is_of_a_size
 
 
 def _outline(*sides: Formula) -> list[list[str]]:

@@ -60,7 +60,7 @@ def is_solved(step: Step, outcomes: dict[int, Outcome]) -> bool:
 
 
 def after_slips(steps: Sequence[Step], outcomes: dict[int, Outcome]) -> dict[int, Outcome]:
-    """A link that starts from a wrong side or a wrong row may be right. The slip is reported where it stands."""
+    """A link that starts from a wrong row may be right. The slip is reported where it stands."""
     wrong: dict[Span, int] = {}  # for each sign from a slip to the end of its chain, the line of that slip
     changed, line, chain = {}, 0, None
     for step in steps:
@@ -68,11 +68,8 @@ def after_slips(steps: Sequence[Step], outcomes: dict[int, Outcome]) -> dict[int
         outcome = outcomes.get(step.number)
         if outcome is not None and in_company(step, outcome, outcomes)[0] == "refuted":
             sources = [wrong[each.span] for each in outcome.given if each.span in wrong]
-            rests_on_it = sources and (outcome.by_row or step.has_printed_result)
-            reason = f"it starts from the row that is wrong in line {sources[0]}" if rests_on_it else ""
-            if line and step.number - 1 not in changed and (before := outcomes.get(step.number - 1)):
-                reason = f"it starts from the side that is wrong in line {line}" if before.is_bridged else reason
-            if reason:
+            if sources and (outcome.by_row or step.has_printed_result):
+                reason = f"it starts from the row that is wrong in line {sources[0]}"
                 changed[step.number] = replace(outcome, verdict="unknown", judgement=None, reason=reason)
             else:
                 line = step.site.line

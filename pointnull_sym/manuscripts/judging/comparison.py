@@ -43,7 +43,7 @@ def is_one_case(step: Step, attempt: Attempt) -> bool:
 def is_plain_case(step: Step, attempt: Attempt) -> bool:
     """Whether that value is all that sets it apart from the general formula."""
     qualifiers = step.cues.qualifiers
-    is_direct = qualifiers.is_direct or step.cues.cites == "explicitly"
+    is_direct = qualifiers.is_direct or (step.cues.cites == "explicitly" and not step.cues.contrasts)
     return is_one_case(step, attempt) and is_direct and "variant" not in qualifiers.topics
 
 

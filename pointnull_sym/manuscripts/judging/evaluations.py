@@ -12,7 +12,7 @@ from pointnull_sym.manuscripts.reading.glossary import names_in
 def is_miscalculated(question: Question, attempt: Attempt) -> bool:
     """Whether a false number comes from a formula that is in force, at inputs that the text gives there and then."""
     step, result = question.step, decimals.shown_result(question.step)
-    if result is None or not step.cues.qualifiers.is_outcome or step.role == "later":
+    if result is None or not step.cues.qualifiers.is_computed or step.role == "later":
         return False
     if names_in(attempt.left, attempt.right) or moments_in(attempt.left) or attempt.doubts or result[1].figures < 2:
         return False

@@ -44,7 +44,6 @@ class Outcome:
     by_row: bool = False  # whether it was judged as following from the row before
     false_reading: Reading | None = None  # of a refuted link, for its repair
     mend: Mend | None = None  # the change that shows it to be a slip, if one was needed
-    is_bridged: bool = False  # the chain holds without its right side, which shows that to be the slip
     bracketed: Step | None = None  # the link, with its products ending where they were taken to
     may_be_stale: bool = False  # it is not refuted only because a line that it rests on may no longer be in force
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Literal
 
 from pointnull_sym.formula.tree import node
@@ -12,7 +11,7 @@ from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import alarms, thresholds
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
-from pointnull_sym.manuscripts.judging.bars import bar, holds_by_chance
+from pointnull_sym.manuscripts.judging.bars import holds_by_chance
 from pointnull_sym.manuscripts.judging.doubts import borrowed
 from pointnull_sym.manuscripts.judging.inquiries import LIKELY, Inquiry, Outcome
 from pointnull_sym.manuscripts.judging.plans import ALL
@@ -164,8 +163,8 @@ def _is_general(step: Step, each: Attempt) -> bool:
     qualifiers, is_later = step.cues.qualifiers, step.role == "later"
     earlier = (fact for fact in each.facts if fact.position.sentence != step.position.sentence)
     has_earlier_signs = any(fact.kind == "bound" for fact in earlier)  # which its words may reverse
-    is_offered = (qualifiers.is_direct and not step.is_inline) or "cited" in qualifiers.topics
-    is_asserted = qualifiers.asserts or (is_later and not step.is_inline) or (is_offered and not has_earlier_signs)
+    is_offered = is_later or (qualifiers.is_direct and not has_earlier_signs)
+    is_asserted = qualifiers.asserts or (is_offered and not step.is_inline)
     is_variant = not is_later and (step.cues.contrasts or "variant" in qualifiers.topics)
     if not is_asserted or is_variant or step.is_supposed or "inexact" in qualifiers.topics:
         return False
@@ -180,21 +179,12 @@ def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:
     return inquiry.step.role == "later" and left == right and not alarms.excuse(inquiry.question, plainest)
 
 
-def _as_bridged(inquiry: Inquiry) -> Outcome | None:
-    question = inquiry.question
-    for reading in islice(_fullest_readings(inquiry), alarms.MOST_READINGS):
-        if alarms.is_bridged(question, reading) and not bar(question, reading):
-            found = inquiry.confirmed(reading)
-            return found and replace(found, is_bridged=True)
-    return None
-
-
 def _as_near_miss(inquiry: Inquiry, fullest: Reading | None) -> Outcome | None:
     """The witness is one of the fullest reading, unless that rests on a guess or on what was not read."""
     unsure = (Reading(each, seen) for each, seen, _ in inquiry.undecided)
     miss = alarms.near_miss(inquiry.question, [*inquiry.false, *unsure])
     if miss is None:
-        return _as_bridged(inquiry)
+        return None
     near, mend = miss
     shown = [near]
     if fullest is not None and fullest.attempt.plan.random == near.attempt.plan.random:

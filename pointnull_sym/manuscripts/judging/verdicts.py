@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pointnull_sym import work
 from pointnull_sym.errors import InputError
-from pointnull_sym.formula.tree import Formula, has_binder, node
-from pointnull_sym.kernel.proofs import Goal
-from pointnull_sym.manuscripts.context.domains import existence
+from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, num
+from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.manuscripts.context.domains import conventions, existence
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -21,7 +21,7 @@ from pointnull_sym.manuscripts.judging.refuting import unproved, with_moved_thre
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
 from pointnull_sym.manuscripts.judging.slips import Reading
 from pointnull_sym.manuscripts.judging.ties import hidden_tie
-from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 from pointnull_sym.proof.verdicts import Judgement
 
 SAMPLING = 0.07  # and for the sample points of all its readings
@@ -41,6 +41,8 @@ def _settled(question: Question, effort: Effort) -> Outcome:
     trial = _Trial(question, effort)
     outcome = with_moved_threshold(trial) or trial.outcome()
     if step.cues.cites and outcome.verdict != "proved" and not step.is_root and (root := step.as_root()).is_root:
+        if _is_out_of_range(question):
+            return outcome
         # An equation that is solved for a letter may have other solutions too.
         solution = _Trial(question._replace(step=root), effort).outcome()
         return solution if solution.verdict == "proved" or outcome.verdict == "open" else outcome
@@ -55,6 +57,17 @@ def _settled(question: Question, effort: Effort) -> Outcome:
             return Outcome("unknown", step.statement, weaker.given, reason="it holds only up to a constant factor")
         return weaker if weaker.verdict == "refuted" else replace(weaker, statement=step.statement)
     return outcome
+
+
+def _is_out_of_range(question: Question) -> bool:
+    """Whether the value for a letter breaks a bound on it, or the sign that it usually has."""
+    letter, value = question.step.left, question.step.right.subs({PLUS_OR_MINUS: num(1)})
+    bounds = [each.statement for each in question.bounds]
+    own = [each for each in bounds if each.symbols == letter.symbols]
+    own = own or [each.statement for each in conventions(node("log", letter), set())]
+    others = (each for each in bounds if each.symbols <= value.symbols)
+    seen = sampled(Goal(extended((), *others), all_of(own).subs({letter.value: value})))
+    return bool(own and not seen.holds)
 
 
 def _is_logarithm(side: Formula) -> bool:
