@@ -112,3 +112,15 @@ def test_what_has_no_counterpart_is_refused(expression):
 def test_a_claim_that_sympy_has_already_decided_is_refused():
     with pytest.raises(InputError, match="already"):
         goal_of(sp.Eq(x / x, 1))
+
+
+@pytest.mark.parametrize("variable", [sp.IndexedBase("b")[1], f(x)])
+def test_no_layer_of_a_derivative_or_a_substitution_takes_what_is_not_a_symbol(variable):
+    for expression in (sp.Derivative(variable * y, variable, y), sp.Subs(variable**2, variable, 2)):
+        with pytest.raises(InputError, match="must be a symbol"):
+            from_sympy(expression)
+
+
+def test_an_inner_product_has_finite_ends():
+    with pytest.raises(InputError, match="oo is not a number"):
+        from_sympy(sp.Product(x, (k, 1, sp.oo), (y, 1, 2)))
