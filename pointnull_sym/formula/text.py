@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from unicodedata import normalize
 
 from pointnull_sym.errors import InputError
@@ -105,6 +106,12 @@ def misuse(formula: Formula) -> str:
     if op in BINDERS and formula.variable.op != "sym":
         return f"the variable of {op} must be a symbol, not {args[1]!s}"
     return ""
+
+
+def _may_be_an_order(name: Formula, derivative: Formula) -> bool:
+    """Derivative(f, x, n) would be a mixed partial derivative, though it is meant as the nth one."""
+    letters = "kn" if name.value in derivative.symbols else "jkmnr"
+    return name in map(sym, letters)
 
 
 class Reader(Tokens):
@@ -346,9 +353,13 @@ class Reader(Tokens):
         ranges = self.listed(lambda: self.group(3, "a range (symbol, from, to)"))
         if len(ranges) > 3 and name in ("Root", "ArgMax", "ArgMin"):  # nested, they would not be the joint solution
             self.fail(f"{name} is one number, so it takes one range; for a joint optimum, put Sup or Inf inside it", at)
-        for start in range(0, len(ranges), 3):
+        layers = [ranges[start : start + 3] for start in range(0, len(ranges), 3)]
+        for layer in layers:
             self.deeper()
-            formula = self.build(at, name, formula, *ranges[start : start + 3])
+            formula = self.build(at, name, formula, *layer)
+        for (x, low, high), (y, *ends) in combinations(layers, 2):
+            if x != y and y.value not in low.symbols | high.symbols and any(x.value in end.symbols for end in ends):
+                self.fail(f"the first range is the innermost, so that of {y!s} must come before that of {x!s}", at)
         self.depth = depth
         return formula
 
@@ -367,6 +378,8 @@ class Reader(Tokens):
                 self.fail("write Continuous(f, x), or Continuous(f, x, at=a) for one point")
             extra = self.relation()
             repeat = extra.op == "num" and extra.value.denominator == 1 and extra.value > 0
+            if extra != variable and _may_be_an_order(extra, formula):
+                self.fail(f"an order must be a numeral; for a derivative in {extra!s}, nest one Derivative in another")
             variable = variable if repeat else extra
             for _ in range(int(extra.value) - 1 if repeat else 1):
                 self.deeper()

@@ -35,7 +35,7 @@ def constants_of(goal: Goal) -> list[Formula]:
 
 def to_core(goal: Goal) -> Goal:
     """What the kernel is to decide. A goal that is in the core already stays as it is."""
-    from pointnull_sym.language import probability, proportion  # a mere value should not load the rules
+    from pointnull_sym.language import approaches, probability, proportion  # a mere value should not load the rules
 
     indices.check_not_counts(goal)
     variables.check_unrestricted(goal)
@@ -46,6 +46,7 @@ def to_core(goal: Goal) -> Goal:
         indices.within_bounds,
         # Each quantifies the free indices that were written, and so must not see those that the other leaves.
         probability.without_models if any(map(has_probability, (claim, *given))) else indices.for_every_index,
+        approaches.check_unsteered,
         limits.of_sequences,
         variables.check_untied,
         proportion.at_two_points,

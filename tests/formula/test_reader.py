@@ -188,3 +188,31 @@ def test_other_libraries_numbers_are_read_as_they_print():
 
     numbers = (numpy.int64(3), numpy.float32(0.1), numpy.float64(0.25), mpmath.mpf("0.5"))
     assert [str(read(each)) for each in numbers] == ["3", "0.1", "0.25", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("Derivative(exp(x), x, n)", "an order must be a numeral"),
+        ("Derivative(x**n, x, n)", "an order must be a numeral"),
+        ("Derivative(exp(t), t, r, at=0)", "an order must be a numeral"),
+        ("Sum(1, (i, 1, n), (j, 1, i))", "the first range is the innermost"),
+        ("Integral(1, (x, 0, 1), (z, 0, 1), (y, x, 1))", "the first range is the innermost"),
+    ],
+)
+def test_a_list_of_variables_that_may_be_meant_otherwise_is_refused(text, problem):
+    with pytest.raises(InputError, match=problem):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "nested"),
+    [
+        ("Derivative(m/v, v, m)", "Derivative(Derivative(m/v, v), m)"),
+        ("Derivative(n**3, n, n)", "Derivative(Derivative(n**3, n), n)"),
+        ("Sum(1, (j, 1, i), (i, 1, n))", "Sum(Sum(1, (j, 1, i)), (i, 1, n))"),
+        ("Integral(t, (t, 0, s), (s, 0, t))", "Integral(Integral(t, (t, 0, s)), (s, 0, t))"),
+    ],
+)
+def test_a_list_of_variables_nests_from_the_inside_out(text, nested):
+    assert read(text) == read(nested)
