@@ -107,13 +107,10 @@ def from_sympy(expression: Any) -> Formula:
     names = _names(_free_symbols(expression), expression.atoms(sympy.Symbol))
 
     def convert(part: Any) -> Formula:
-        return _well_formed(sym(names[part]) if part in names else _converted(part, convert))
+        return sym(names[part]) if part in names else _converted(part, convert)
 
-    return convert(expression)
-
-
-def _well_formed(formula: Formula) -> Formula:
-    if problem := misuse(formula):
+    formula = convert(expression)
+    for problem in filter(None, map(misuse, formula.walk())):  # one of SymPy's nodes may have become several
         raise InputError(problem)
     return formula
 
@@ -234,9 +231,11 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Piecewise":
             return node(name, *(convert(part) for pair in args for part in pair.args))
         case "Integral" | "Sum" | "Product" if all(len(limits) == 3 for limits in expression.limits):
-            return _nested(name, convert(args[0]), (map(convert, limits) for limits in expression.limits))
+            return reduce(
+                lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0])
+            )
         case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
-            return _nested(name, convert(args[0]), ((x, x) for x in map(convert, expression.variables)))
+            return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs" if not any(point.has(*args[1][place + 1 :]) for place, point in enumerate(args[2])):
             # Otherwise SymPy's own answer depends on the order of the variables.
             for x in (each for each in map(convert, args[1]) if each.op != "sym"):
@@ -270,11 +269,6 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
     if name in CONNECTIVES or (name in _OURS and len(args) == len(FUNCTIONS[_OURS[name]].parameters)):
         return node(_OURS.get(name, name), *map(convert, args))
     raise InputError(f"SymPy's {str(expression)[:60]} has no counterpart among the formulas here")
-
-
-def _nested(op: str, body: Formula, layers: Iterable[Iterable[Formula]]) -> Formula:
-    """Each binder is checked, since SymPy lets b[1] or f(x) be the variable of any."""
-    return reduce(lambda inner, layer: _well_formed(node(op, inner, *layer)), layers, body)
 
 
 def _check_parameters(body: Any, variables: Iterable[Any], convert: Callable[[Any], Formula]) -> None:

@@ -121,6 +121,16 @@ def test_no_layer_of_a_derivative_or_a_substitution_takes_what_is_not_a_symbol(v
             from_sympy(expression)
 
 
-def test_an_inner_product_has_finite_ends():
+@pytest.mark.parametrize(
+    "expression",
+    [sp.Product(x, (k, 1, sp.oo), (y, 1, 2)), 2 * x**sp.oo, sp.oo * x / y, sp.Min(x, sp.oo, y, evaluate=False)],
+)
+def test_infinity_is_no_number_in_an_inner_part_either(expression):
     with pytest.raises(InputError, match="oo is not a number"):
-        from_sympy(sp.Product(x, (k, 1, sp.oo), (y, 1, 2)))
+        from_sympy(expression)
+
+
+def test_a_substitution_may_put_infinity_at_the_end_of_a_range():
+    assert from_sympy(sp.Subs(sp.Integral(f(x), (x, 0, y)), y, sp.oo)) == read(
+        "Integral(f(x), (x, 0, oo))", functions={"f": 1}
+    )

@@ -30,7 +30,7 @@ def test_a_limit_that_may_be_meant_from_the_left_is_refused(claim, given):
     ],
 )
 def test_a_bound_that_seems_to_move_another_symbol_is_refused(claim, given):
-    with pytest.raises(InputError, match="does not make . vary"):
+    with pytest.raises(InputError, match=r"does not make \w vary"):
         prove(claim, given)
 
 
