@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, conjuncts, fresh, has_binder, infinity, num
+from pointnull_sym.kernel.asymptotics import Approach
 from pointnull_sym.kernel.goals import Given, Goal
 from pointnull_sym.kernel.proofs import Stuck
 from pointnull_sym.language.laws import Settler
@@ -27,11 +28,12 @@ class _Ways:
     """What happens near a limit's point, from the right (1) or the left (-1). None where that cannot be told."""
 
     def __init__(self, limit: Formula, known: Given, settler: Settler) -> None:
-        from pointnull_sym.kernel.asymptotics import Approach  # it is slow to load
+        self.limit, self.known, self.settler = limit, known, settler
+        self.u = fresh("u", [limit, *known])  # of which nothing is assumed
+        self.renamed = {limit.variable.value: self.u}
 
-        u = fresh("u", [limit, *known])
-        self.limit, self.renamed = limit, {limit.variable.value: u}
-        self.approach = lambda side: Approach(settler.arithmetic(known), u, limit.point, side)
+    def approach(self, side: int) -> Approach:
+        return Approach(self.settler.arithmetic(self.known), self.u, self.limit.point, side)
 
     def holds(self, statement: Formula, side: int) -> bool | None:
         with suppress(Stuck, Undecided):
