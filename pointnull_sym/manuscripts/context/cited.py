@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pointnull_sym.formula.tree import Formula, node, num
 from pointnull_sym.manuscripts.context.chains import ReadChain
+from pointnull_sym.manuscripts.context.citations import Citation
 from pointnull_sym.manuscripts.context.facts import Fact, is_name, key_of
 from pointnull_sym.manuscripts.context.optima import letter_of
-from pointnull_sym.manuscripts.context.references import Citation
 from pointnull_sym.manuscripts.formats.passages import Maths
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 from pointnull_sym.manuscripts.reading.typography import tidied

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from pointnull_sym.manuscripts.context.citations import is_put_in
 from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.context.qualifiers import Qualifiers, hypothesis_of, qualifiers
-from pointnull_sym.manuscripts.context.references import citations, is_put_in
+from pointnull_sym.manuscripts.context.references import citations_in
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
@@ -105,7 +106,7 @@ class CueReader:
         self.parts = sorted([*self.parts, *((end, "") for end in ends)])
         self.paragraphs = [found.start() for found in re.finditer("\n", self.prose)]
         self.cases = [found.span() for found in _CASE.finditer(self.prose)]
-        self.citations = citations(passages, self.sentences)
+        self.citations = citations_in(passages, self.sentences)
         self.where_until = 0
 
     def sentence(self, place: range) -> tuple[str, str]:

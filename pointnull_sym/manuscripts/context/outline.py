@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 from pointnull_sym.formula.latex.tex import tokens
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.chains import ReadChain
+from pointnull_sym.manuscripts.context.citations import Citation
 from pointnull_sym.manuscripts.context.cited import take_sources
 from pointnull_sym.manuscripts.context.cues import CueReader, Cues
 from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Facts
 from pointnull_sym.manuscripts.context.prose import statements_in
-from pointnull_sym.manuscripts.context.references import Citation
 from pointnull_sym.manuscripts.context.roles import entries
 from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.context.subjects import with_subjects

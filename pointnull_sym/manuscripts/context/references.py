@@ -1,91 +1,21 @@
-"""What a sentence says that it does with numbered equations, as "substituting g = 1 into (3) gives" does."""
+"""Which numbered displays each sentence refers to."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Literal, NamedTuple
 
 from pointnull_sym.formula.latex.tex import spelled
-from pointnull_sym.manuscripts.context.qualifiers import Point, is_plain
+from pointnull_sym.manuscripts.context.citations import Citation, described, words_of
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
-Operation = Literal["ratio", "difference", "subtraction", "substitution", ""]
-
-LONGEST = 600  # characters of such a sentence
+LONGEST = 600  # characters of a sentence whose references are followed
 _LABEL = re.compile(r"\\label ?\{(?P<name>[^{}]+)\}|\( ?\\#(?P<bookdown>[\w:-]+) ?\)|\\tag ?\{(?P<tag>[\w.]{1,6})\}")
 _TAG = re.compile(r"(?<![\w$])\(([\w.]{1,6})\)")
 
-# In the words of a sentence, # stands for a reference and @ for a formula.
-_FILLER = re.compile(r"\b(equations?|eqs?|eqn|expressions?|formulas?|identity|back|both sides)\b|[^a-z#@ ]")
-_PUTTING = r"substitut(?:e|ing|ion of)|plug(?:ging)?|insert(?:ing)?|set(?:ting)?|put(?:ting)?"
-_SOLVING = r"solv(?:e|ed|ing)|rearrang(?:e|ed|ing)|invert(?:ed|ing)?|solution of"
-_OPERATION = re.compile(rf"\b({_PUTTING}|{_SOLVING}|equating|combin(?:e|ing))\b")
-_RESULT = (
-    r"gives?|yields?|leads? to|results? in|becomes?|reads|(?:reduces?|simplif(?:y|ies)) to|get|obtains?|finds?|have"
-    r"|arrives? at|implies|shows|follows|(?:can|may) (?:also )?be (?:(?:re)?written|expressed) as"
-)
-_NAMING = re.compile(rf"\b({_RESULT}) (the|an?|its)( [a-z]+){{1,3}}$")  # as in "gives the Bayes factor"
-_LINKING = re.compile(
-    rf"{_OPERATION.pattern}|\b({_RESULT}|taking log(arithm)?s|simplifying|(equal )?to zero|equal|with respect to"
-    r"|from|by|using|in|into|of|after|together|now|also)\b"
-)
-_KEEPING = re.compile(
-    rf"\b({_SOLVING}|(re)?written|express(ed)?|form|eliminat\w+|equivalent|taking log\w*|differentiating|to zero)\b"
-)
-_CHANGING = re.compile(rf"\b({_PUTTING}|becomes?|reads|reduces?|simplif\w+|now|then)\b")
-_DESIGN = re.compile(r"\b((one|two|multi|k) (sided|tailed|samples?|groups?|arms?)|paired|unequal)\b")
-_VARIANT = re.compile(
-    r"\b(in (place|lieu) of|instead|rather than|replac\w+|analog\w+|counterpart|(generali[sz]|exten[ds]|modif|adapt)\w+"
-    r"|gives? way|contrast (to|with)|compared? (to|with) #|no longer [a-z ]*#|changed?|corresponds? to #"
-    r"|similar\w*|likewise|(un)?like|as in|version|variant|approximat\w+|asymptotic\w*"
-    rf"|same \w+|{_DESIGN.pattern}"
-    r"|fails?|(does|can) ?not|(restrict|constrain|correct|penali[sz]|adjust)\w+"
-    r"|(un)?biased|subject to|unknown)\b"
-)
-_EXTREME = re.compile(r"\b(large|small|negligible|in the limit|tends?)\b")
-_LEVEL = re.compile(
-    r"(?:\b(?:set(?:ting)?|equating|comparing|fixing) # (?:equal )?(?:to|with)|# (?:equals|reaches|is equal to))"
-    r" (?:the \w+ )?(@|one\b|unity\b)"
-)
-_PROVISO = re.compile(
-    r"[ ,]*(when|if|for|as|provided|assuming|under|up to|in the|to|approximately)\b(?! \$)|.{0,30}\bnow\b"
-)
-_POINTS: dict[Point, str] = {
-    "stationary": r"(differentiat\w+|derivative)\b.* (to zero|vanishes)",
-    "zero": r"(set(ting)?|equating) # (equal )?to zero|(#|it) vanishes",
-    "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
-    "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
-}
-_OPERATIONS: dict[Operation, str] = {
-    "ratio": r"(?<!of the )(ratio of # to|dividing # by) #",
-    "difference": r"(?<!of the )difference (between|of) # and #",
-    "subtraction": r"subtracting # from #",
-    "substitution": rf"({_PUTTING}) # in(to)? #",
-}
-_BARE = re.compile(rf"(?:\b(?:{_SOLVING})\b.* for|with respect to|eliminat\w+|# (?:(?:equal )?to|with)) $")
-_VALUE = re.compile(r"((?:\\[a-z]+ ?)?\{?\\?[A-Za-z]+\}?(?:[_^](?:\w|\{[^{}]*\}))*) ?=(.+)")
-_RELATION = re.compile(r"[<>=]|\\([lgn]eq?|to|rightarrow|gg|ll|approx|sim|in)\b")
 
-
-class Citation(NamedTuple):
-    """A sentence with references, or the part of one that leads up to a display."""
-
-    start: int
-    displays: tuple[Maths, ...]  # that it cites, in its own order
-    result: Maths | None  # the display to which it leads
-    is_solved: bool = False  # it says that it solves an equation
-    is_explicit: bool = False  # it names an operation or an input, so it needs no change of setting from elsewhere
-    is_whole: bool = False  # and it has no other words, which might change the setting too
-    is_variant: bool = False  # its words may turn to another formula than those
-    is_carried_on: bool = False  # its reference stands in the sentence before
-    point: Point = ""
-    level: Maths | Literal[1] | None = None  # to which it sets an equation
-    operation: Operation = ""
-
-
-def citations(passages: Passages, sentences: Sequence[int]) -> dict[int, Citation]:
+def citations_in(passages: Passages, sentences: Sequence[int]) -> dict[int, Citation]:
     """By the place of each formula in them. `sentences` has where each sentence starts."""
     labels, prose = _labels(passages), passages.prose
     tags = ((found.start(), found[0]) for found in _TAG.finditer(prose) if found[0] in labels)
@@ -103,7 +33,7 @@ def citations(passages: Passages, sentences: Sequence[int]) -> dict[int, Citatio
             continue
         inline = [each for each in formulas if each.is_inline]
         citation = Citation(start, tuple(displays), result, is_carried_on=not own)
-        citation = _described(citation, prose, _words(prose, start, end, own, inline), inline)
+        citation = described(citation, prose, words_of(prose, start, end, own, inline), inline)
         if own or citation.point:
             found |= {each.place.start: citation for each in formulas}
     return found
@@ -113,57 +43,6 @@ def _carried_on(references: list[tuple[int, str]], prose: str, first: int, start
     """The one reference of the sentence before, in its paragraph, as before "the minimum is attained at"."""
     before = references[bisect_left(references, (first,)) : bisect_left(references, (start,))]
     return before if len(before) == 1 and "\n" not in prose[before[0][0] : start] and prose[start - 1] != "$" else []
-
-
-def is_put_in(before: str) -> bool:
-    """Whether these words of such a sentence lead up to a value that is supposed for its result alone."""
-    return bool(re.search(rf"\b({_PUTTING})\b", before.lower()))
-
-
-def _described(citation: Citation, prose: str, words: str, inline: list[Maths]) -> Citation:
-    operation: Operation = next((name for name, each in _OPERATIONS.items() if re.search(each, words)), "")
-    point: Point = next((name for name, each in _POINTS.items() if re.search(rf"(?<!\w)({each})\b", words)), "")
-    if (varied := re.search(r"(?:respect to|over) (@)", words)) and citation.result is not None:
-        letter = _stem(_latex(prose, inline[words.count("@", 0, varied.start(1))]))
-        point = point if _stem(_latex(prose, citation.result)) == letter else ""
-    if level := _LEVEL.search(words):
-        citation = citation._replace(level=inline[words.count("@", 0, level.start(1))] if level[1] == "@" else 1)
-    is_solved = bool(level or re.search(rf"\b({_SOLVING})\b", words))
-    has_inputs = any(_is_value(_latex(prose, each)) for each in inline) or words.count("#") > 1
-    opens_paragraph = prose[citation.start - 1 : citation.start] in ("", "\n") and not _CHANGING.search(words)
-    is_explicit = has_inputs or is_solved or bool(point or _KEEPING.search(words))
-    lead_in = re.sub(r"\$[^$]*\$", "@", prose[max(0, citation.start - 150) : citation.start]).rpartition("\n")[2]
-    is_variant = _VARIANT.search(words) or (not operation and _DESIGN.search(_FILLER.sub(" ", lead_in.lower())))
-    citation = citation._replace(is_variant=bool(is_variant) or _puts_in_a_stranger(citation, prose, words, inline))
-    is_loose = citation.is_variant or citation.is_carried_on or _EXTREME.search(words)
-    has_proviso = citation.result is not None and _PROVISO.match(prose, citation.result.place.stop)
-    if (
-        is_loose
-        or has_proviso
-        or re.search(rf"\b({_PUTTING}) (this|these|it)\b", words)
-        or not _only_sets(words, prose, inline)
-    ):
-        return citation._replace(point=point)
-    is_whole = (is_explicit or opens_paragraph) and _is_bare(words)
-    return citation._replace(
-        is_solved=is_solved, is_explicit=is_explicit or is_whole, is_whole=is_whole, point=point, operation=operation
-    )
-
-
-def _puts_in_a_stranger(citation: Citation, prose: str, words: str, inline: list[Maths]) -> bool:
-    """Whether what is put in names a letter that the cited displays lack, so that it stands for one of theirs."""
-    if not (verb := re.search(rf"\b({_PUTTING}) ([#@])(?= in| and)", words)):
-        return False
-    source = inline[words.count("@", 0, verb.start(2))] if verb[2] == "@" else citation.displays[0]
-    letter = re.escape(_stem(_latex(prose, source)))
-    ignored = "[{} ]" if "\\" in letter else r"\\[A-Za-z]+|[{} ]"
-    others = (re.sub(ignored, "", _latex(prose, each)) for each in citation.displays if each is not source)
-    return not any(re.search(rf"{letter}(?![_'])", each) for each in others)
-
-
-def _stem(latex: str) -> str:
-    """The letter on the left, with its subscript or prime, but with no accent or star."""
-    return re.sub(r"\\(wide)?(hat|tilde)|\^.*|[{} ]", "", latex.partition("=")[0])
 
 
 def _labels(passages: Passages) -> dict[str, list[Maths]]:
@@ -183,41 +62,3 @@ def _names(display: Maths) -> Iterator[str]:
 def _latest(displays: list[Maths], place: int) -> Maths | None:
     count = bisect_left(displays, place, key=lambda each: each.place.start)
     return displays[count - 1] if count else None
-
-
-def _latex(prose: str, maths: Maths) -> str:
-    return prose[maths.place.start : maths.place.stop].strip("$ ,")
-
-
-def _words(prose: str, start: int, end: int, references: list[tuple[int, str]], formulas: list[Maths]) -> str:
-    marks = [(at, at + len(name) * name.startswith("("), " # ") for at, name in references]
-    marks += ((each.place.start, each.place.stop, " @ ") for each in formulas)
-    text = ""
-    for first, last, mark in [*sorted(marks), (end, end, "")]:
-        text, start = text + re.sub("[#@]", "", prose[start:first]) + mark, last
-    return " ".join(_FILLER.sub(" ", text.lower()).split())
-
-
-def _is_bare(words: str) -> bool:
-    """Whether they name no step but those that keep an equation true."""
-    if operation := _OPERATION.search(words):
-        is_explained = words[: operation.start()].endswith(" by ") and "@" not in words[: operation.start()]
-        words = _NAMING.sub(r"\1", words[operation.start() if is_explained else 0 :])
-    return "#" in words and is_plain(_LINKING.sub("", words))
-
-
-def _is_value(latex: str) -> bool:
-    value = _VALUE.fullmatch(latex)
-    return value is not None and not re.search(rf"(?<![A-Za-z\\]){re.escape(value[1])}(?![_a-z])", value[2])
-
-
-def _only_sets(words: str, prose: str, formulas: list[Maths]) -> bool:
-    """Whether nothing is put in but values for letters, unlike in "substituting n - 1 for n" and "letting n -> 0"."""
-    for mark, maths in zip(re.finditer("@", words), formulas, strict=True):
-        latex, before = _latex(prose, maths), words[: mark.start()]
-        if _RELATION.search(latex):
-            if not (_is_value(latex) or re.search(r"[<>]|\\[lg]eq?\b", latex)):
-                return False
-        elif re.search(rf"\b({_PUTTING}|using|with)\b", before) and not _BARE.search(before):
-            return False
-    return True

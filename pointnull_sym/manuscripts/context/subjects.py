@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 
 from pointnull_sym.formula.latex.tex import Tex, spelled
-from pointnull_sym.manuscripts.context.references import Citation
+from pointnull_sym.manuscripts.context.citations import Citation
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.reading.chains import chains
 
