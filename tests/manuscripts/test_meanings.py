@@ -6,6 +6,8 @@ import pytest
 from checks import cases, check, entries_of, verdict
 
 TRUE = cases(r"""
+a moment after the number in its chain: We know that $$Var(U) = 3 = E(U^2)$$ and $E(V^2) = 3$. ¶ $$u = E(U^2) + E(V^2) + E(UV) = 6 + E(UV)$$
+a formula within its scope: We have $$E(|cX|) = c E(|X|) \quad \text{for } c > 0.$$ ¶ If $c > 1$, then $$u = E(|cX|) - E(|X|) = (c - 1) E(|X|)$$
 an end of an integral is constant: Let $x = 2t$. ¶ $$u = \int_0^t t x\,dx = t^3/2$$
 a marginal under the alternative: Let $\bar x \mid \mu \sim N(\mu, 1/n)$, $H_0: \mu = 0$ and $H_1: \mu \sim N(0,g)$. The marginal density under $H_1$ is $$m_1(\bar x) = \sqrt{\frac{n}{2\pi(1+ng)}}\exp\left(-\frac{n\bar x^2}{2(1+ng)}\right).$$
 a derivative for fixed z: Let $z = \sqrt{n} y$ and $B = \sqrt{n}e^{-z^2/2}$. ¶ For fixed $z$, $$\frac{\partial B}{\partial n} = \frac{e^{-z^2/2}}{2\sqrt{n}}.$$
@@ -74,6 +76,10 @@ a threshold after a double arrow: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \i
 a wrong side of a threshold: $$\frac{\bar{x} - \mu}{\sigma/\sqrt{n}} > z \iff \bar{x} < \mu + z\sigma/\sqrt{n}$$
 """)
 FALSE_AS_MEANT = cases(r"""
+a formula outside its scope: We have $$E(|cX|) = c E(|X|) \quad \text{for } c > 0.$$ ¶ If $c < 0$, then $$u = E(|cX|) + E(|X|) = (c + 1) E(|X|)$$
+a scope in the words after it: The bound is $$B = z e^{(1-z^2)/2}$$ for $z > 1$. ¶ When $z < 1$, $$u = 2B = 2 z e^{(1-z^2)/2}$$
+a number outside the scope of its formula: For $z > 1$ the bound is $$B = z e^{(1-z^2)/2}.$$ ¶ When $z = 0.5$, $B = 0.727$.
+a function outside its scope: Let $$F(t) = t^2 \quad \text{for } t > 0.$$ ¶ If $t < 0$, then $$u = F(t) + t^2 = 2 t^2$$
 half of a density: Let $X$ have density $f(x) = e^{-x}/2$ for $x > 0$, and be symmetric about zero. Then $$E(X^2) = 1$$
 the square of a mean: Let $Y \sim N(\mu,1)$. Then $$E(Y^2) - 1 = M''(0) - 1 = \mu^2.$$ ¶ Hence $$E(Y) = |\mu|.$$
 the square of a statistic: Let $y \mid \theta \sim N(\theta,s^2)$. Then $$W = \frac{y^2}{s^2} = z^2.$$ ¶ Hence $$2\{1-\Phi(|z|)\} = 2\Phi(-z).$$
@@ -131,6 +137,9 @@ three hypotheses: We compare three hypotheses $H_0: \theta = 0$, $H_1: \theta = 
 a special value on both sides: Under the null, $\mu = 0$. ¶ $$u = (\mu_0 + y)^2 = \mu_0^2 - 2\mu_0 y + y^2$$
 """)
 RIGHT_AS_MEANT = cases(r"""
+a formula for the other sign: For $t > 0$ we have $$F(t) = t^3.$$ ¶ For $t < 0$, $$u = F(t) + F(t) = -2 t^3$$
+a value outside the scope of a formula: For $z > 1$ the bound is $$B = z e^{(1-z^2)/2}. \label{b}$$ ¶ For $z = 0.5$, \eqref{b} gives $B \approx 1.00$.
+a derivative that names its function: Let $g(t) = t^2$. ¶ ## Cubes ¶ Recall that $$g'(t) = \frac{d t^3}{d t} = 3 t^2$$
 a function named by another parameter: Let $t = e^s$. ¶ $$J(s) = 1/t$$ ¶ $$u = \sqrt{J(t)} (1 + t)^2 = (1 + t)^2/\sqrt{t}$$
 a rounded coefficient: $$u = e^{0.7 - 2 \log t} = e^{0.7} t^{-2} = 2.0 t^{-2}$$
 a mean that another example defined: Example 1. Here $\bar{x} = (a + b)/2$. ¶ Example 2. The estimate is $$m = \frac{1}{n} \sum_{i=1}^n x_i = \bar{x}$$

@@ -176,6 +176,13 @@ class Lookup:
             if abs(each.position.order - place.order) <= 1 and each.position.paragraph == place.paragraph
         ]
 
+    def scope(self, fact: Fact) -> list[Formula]:
+        """The inequalities on its letters in its own sentence, as in "for a > 0"."""
+        place = fact.position
+        bounds = (each for name in sorted(fact.statement.symbols) for each in self.facts.around("bound", name, place))
+        own = (each.statement for each in bounds if each.position.sentence == place.sentence)
+        return [each for each in dict.fromkeys(own) if each.op in ORDERS]
+
     def supposed(self, name: str) -> list[Fact]:
         """What the hypothesis under which the link stands says of a name, if the link has a moment."""
         step = self.step

@@ -16,7 +16,7 @@ from pointnull_sym.manuscripts.context.customs import (
     total_probability,
 )
 from pointnull_sym.manuscripts.context.factors import NEAR
-from pointnull_sym.manuscripts.context.facts import Fact, Key, is_name, key_of, lone_names, moments_in
+from pointnull_sym.manuscripts.context.facts import OUTSIDE, Fact, Key, is_name, key_of, lone_names, moments_in
 from pointnull_sym.manuscripts.context.implied import (
     Implied,
     as_proportion,
@@ -59,6 +59,7 @@ class Question(NamedTuple):
     hypotheses: int = 0  # how many the section has
     variables: frozenset[str] = frozenset()  # those of X, Y and Z that the section has, if it speaks of densities
     ranges: Mapping[Fact, list[Fact]] = {}  # the bounds that stand beside each definition of a function
+    scopes: Mapping[Fact, list[Formula]] = {}  # the inequalities under which each formula is stated
     solved_for: frozenset[str] = frozenset()  # the letters that get a value later in its sentence
     results: frozenset[Formula] = frozenset()  # the numbers that were worked out just before
     of_random: Mapping[Key, Fact] = {}  # definitions that serve only where moments are of random variables
@@ -367,6 +368,7 @@ class _Gatherer(Moments):
             is_direct=may_be_implied and self.follows_directly([*stated, *sources, *found.laws, *found.posteriors[:1]]),
             common=tuple(self.common),
             ranges={each: self.beside(each) for each in stated if each.head.op == "call" and each.span},
+            scopes={each: self.scope(each) for each in stated if each.span and each.position != OUTSIDE},
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.tex import spelled, tokens
-from pointnull_sym.formula.operators import ORDERS
+from pointnull_sym.formula.operators import MOMENTS, ORDERS
 from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, node, num, sym
 from pointnull_sym.manuscripts.context.chains import EQUALS, ReadChain, is_number
 from pointnull_sym.manuscripts.context.factors import is_data, law_of_density
@@ -79,6 +79,7 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
         for place, term in enumerate(read.terms[1:-1], 1):
             assert term.formula is not None
             read.facts.add(read.fact("value", node("==", term.formula, value), place))
+    _record_moment_after_number(read)
     _record_suppositions(read)
     second = read.terms[1].formula
     is_probability = head.op == "call" and not head.args and head.value in read.reader.glossary.densities
@@ -112,6 +113,14 @@ def record(read: ReadChain, found: list[Step | Skipped]) -> None:
         )
         if relation == "==" and not read.defines(head) and len(kinds) == 1:
             read.facts.add(read.equation._replace(claimed=not (read.is_assumed or kinds[0] == "required")))
+
+
+def _record_moment_after_number(read: ReadChain) -> None:
+    """Var(X) = 1 = E(X^2) gives both moments their value."""
+    for place, sign in enumerate(read.chain.signs[1:], 1):
+        value, moment = (term.formula for term in read.terms[place : place + 2])
+        if sign.kind == "==" and value is not None and is_number(value) and moment is not None and moment.op in MOMENTS:
+            read.facts.add(read.fact("constraint", node("==", moment, value), place))
 
 
 def _record_suppositions(read: ReadChain) -> None:

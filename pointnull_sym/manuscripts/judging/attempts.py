@@ -22,7 +22,7 @@ from pointnull_sym.manuscripts.judging.decimals import to_the_digits
 from pointnull_sym.manuscripts.judging.densities import Joint
 from pointnull_sym.manuscripts.judging.expansion import Expansion, put
 from pointnull_sym.manuscripts.judging.plans import ALL, Plan, plans
-from pointnull_sym.manuscripts.judging.premises import stated_of
+from pointnull_sym.manuscripts.judging.premises import check_scopes, stated_of
 from pointnull_sym.manuscripts.judging.randomness import (
     Randomness,
     as_one_member,
@@ -136,6 +136,7 @@ class _Builder:
         shown = [each.assumption for each in dict.fromkeys((*used, *(fact for fact, _ in stated)))]
         unstated = assumed[len(stated) :]
         self.facts += [*used, *(fact for fact, _ in stated)]
+        check_scopes(self.question, self.facts, [fact.statement for fact, _ in stated])
         given = extended((), *(each.statement for each in assumed))
         doubts = (*self.doubts, *(doubt for fact in self.facts for doubt in fact.doubts))
         if IMPLIED in doubts and not self.question.is_direct:

@@ -67,6 +67,8 @@ def _new_meaning(step: Step, attempt: Attempt) -> Iterator[str]:
     own = [fact for fact in attempt.facts if fact.kind == "definition" and key_of(fact.head) == key_of(step.left)]
     if step.role != "later" and not step.claimed and any(_is_distant(fact, step) for fact in own):
         yield "it may give the name a new meaning in this section"
+    if step.role != "later" and any(_is_spelt_anew(fact, step) for fact in attempt.facts):
+        yield "it may say what the name stands for in this example"
     if step.role == "named" and step.left.op == "call" and any(fact.body == step.right for fact in own):
         yield "it is the same formula, as a function of another of its letters"
     terms = (fact for fact in attempt.substituted if fact.span and fact.head.op in ("add", "mul", "div"))
@@ -255,6 +257,14 @@ def _holds_as_written(question: Question) -> bool:
 def _is_distant(fact: Fact, step: Step) -> bool:
     """Whether it is from another section, and is neither a theorem that is only now proved nor still in use."""
     return fact.position.section not in (step.position.section, -1) and not (fact.claimed or fact.span in step.attested)
+
+
+def _is_spelt_anew(fact: Fact, step: Step) -> bool:
+    """h'(x) = d/dx exp(x) says what h is, so another example's formula for h does not count."""
+    if fact.kind != "definition" or not step.left.op == step.right.op == "Derivative":
+        return False
+    is_elsewhere = _is_distant(fact, step) or fact.position.example not in (-1, step.position.example)
+    return is_elsewhere and key_of(fact.head) == key_of(step.left.args[0])
 
 
 def _fails_by_any_convention(question: Question, false: Attempt) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.operators import ORDERS
-from pointnull_sym.formula.tree import Formula, node, num
+from pointnull_sym.formula.tree import Formula, all_of, node, num
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import Fact, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step, related
 from pointnull_sym.manuscripts.judging.expansion import Expansion
 from pointnull_sym.manuscripts.judging.plans import ALL, Plan
+from pointnull_sym.manuscripts.judging.sampling import can_be_met, holds
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
 
@@ -43,6 +44,25 @@ def stated_of(question: Question, plan: Plan, expansion: Expansion, laws: Sequen
     if plan.random:
         names |= names_in(*(law.body for law in laws))
     return [*equations, *_bounds(question, plan, expansion, names, [statement for _, statement in equations])]
+
+
+def check_scopes(question: Question, facts: Sequence[Fact], assumed: Sequence[Formula]) -> None:
+    """A formula that is stated for a > 0 says nothing where a < 0 is assumed, or where a is -1."""
+    values = {each.head.value: each.body for each in facts if each.kind == "value" and each.head.op == "sym"}
+    for fact in (each for each in facts if question.scopes.get(each)):
+        if fact.head.op == "call" and fact.head not in question.step.statement.walk():
+            continue  # its letters stand for other arguments
+        for condition in question.scopes[fact]:
+            at_values = condition.subs(values)
+            if (not at_values.symbols and holds(at_values, {}) is False) or _is_excluded(condition, assumed):
+                raise InputError(f"a formula is stated for {condition!s} alone")
+
+
+def _is_excluded(condition: Formula, assumed: Sequence[Formula]) -> bool:
+    bounds = [each for each in assumed if each.op in ORDERS and each.symbols == condition.symbols]
+    if not bounds or condition in bounds:
+        return False
+    return can_be_met(all_of(bounds)) and not can_be_met(all_of([*bounds, condition]))
 
 
 def _in_the_same_terms(condition: Formula, plan: Plan, expansion: Expansion) -> Formula:
