@@ -1,3 +1,4 @@
+import mmap
 import multiprocessing
 import os
 import signal
@@ -218,11 +219,11 @@ def test_every_function_takes_the_same_time_outs(name):
 
 
 def hoard(megabytes):
-    os.environ.hoard = bytearray(megabytes * 10**6)
+    os.environ.hoard = mmap.mmap(-1, megabytes * 10**6)  # a bytearray might fit in the heap that a fork inherits
     return os.getpid()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is limited only there")
 def test_a_worker_that_has_grown_large_is_not_kept():
-    assert workers.run(hoard, 1, timeout=20) == (crowded := workers.run(hoard, 500, timeout=20))
+    assert workers.run(hoard, 1, timeout=20) == (crowded := workers.run(hoard, 700, timeout=20))
     assert workers.run(hoard, 1, timeout=20) != crowded
