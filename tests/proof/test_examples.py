@@ -10,6 +10,7 @@ from pointnull_sym.language import to_core
 from pointnull_sym.proof.checking import check_claim
 from pointnull_sym.proof.claims import goal_of
 from pointnull_sym.proof.consistency import check_consistent
+from pointnull_sym.proof.decide import judge
 from pointnull_sym.proof.examples import Examples
 
 TOTAL, SQUARES = "Sum(x[i], (i, 1, n))", "Sum(x[i]**2, (i, 1, n))"
@@ -62,7 +63,8 @@ def test_a_density_without_its_support_is_refused():
 
 
 def test_what_follows_from_assumptions_with_no_example_is_unknown():
-    found = prove("Cov(X, Y) > 1", ["Random(X, Y)", "Var(X) == 1", "Var(Y) == 1", "Cov(X, Y) == 2"], timeout=3)
+    goal = goal_of("Cov(X, Y) > 1", ["Random(X, Y)", "Var(X) == 1", "Var(Y) == 1", "Cov(X, Y) == 2"])
+    found = judge(goal, 2.55, 6)  # by counted work alone, which it spends in full
     assert (found.verdict, found.lacks_example) == ("unknown", True)
 
 
