@@ -6,9 +6,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, NoReturn
 
 _NUMBER = re.compile(r"-?(oo|([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?)")
+_PADDING = re.compile(r"(?:\D?[<^>])?(?:[1-9]\d*)?s?")  # any other format would cut digits off, or add some
+_NO_ARITHMETIC = "certified digits are text; put the arithmetic in the formula, or use float() or Fraction()"
 _FAR = 10**17  # Decimal holds no exponent much past this
 
 
@@ -16,6 +18,7 @@ class Digits(str):
     """Correctly rounded digits: a string that also converts with `float` and compares with numbers.
 
     A comparison is exact, and is of the rounded number. A float stands for the decimal that it prints as.
+    Arithmetic is refused, since its digits would not be certified.
 
     >>> p = evaluate("2*Phi(-2)", digits=3).value
     >>> p == "0.0455", p == 0.0455, p < 0.05, float(p)
@@ -27,6 +30,21 @@ class Digits(str):
 
     def __float__(self) -> float:
         return float(self.replace("oo", "inf"))
+
+    def __format__(self, spec: str) -> str:
+        if not _PADDING.fullmatch(spec):
+            raise ValueError(f"the format {spec!r} would change certified digits; ask for others, or use float()")
+        return str.__format__(self, spec)
+
+    def __add__(self, other: object) -> str:
+        if isinstance(other, Digits):
+            raise TypeError(_NO_ARITHMETIC)
+        return str.__add__(self, other) if isinstance(other, str) else NotImplemented
+
+    def __mul__(self, other: object) -> NoReturn:
+        raise TypeError(_NO_ARITHMETIC)
+
+    __rmul__ = __mul__
 
     def __eq__(self, other: object) -> bool:
         return str.__eq__(self, other) if isinstance(other, str) else self._compare(operator.eq, other)
@@ -54,6 +72,8 @@ class Digits(str):
             return relation(_decimal(self, shift), _decimal(text, shift))
         if isinstance(other, Real | Decimal):  # an infinity or a NaN, with which every finite number compares alike
             return relation(float(self) if "oo" in self else 0.0, float(other))
+        if isinstance(other, str):  # Python would fall back on the order of the alphabet
+            raise TypeError(f"certified digits are compared with decimals, not with {other!r}")
         return NotImplemented  # type: ignore[no-any-return]
 
 

@@ -1,4 +1,4 @@
-"""The three ways in which a request can end without an answer."""
+"""The three ways in which a request can end without an answer, and a warning."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -22,6 +22,10 @@ class Divergent(Undefined):
 
 class Undecided(Exception):
     """The answer could not be certified. The message says what was tried."""
+
+
+class UnusedName(UserWarning):
+    """A name is given a value that nothing uses. It may be mistyped, or be meant for other formulas."""
 
 
 def with_options(message: str, options: Mapping[str, str]) -> str:

@@ -1,13 +1,13 @@
 """One certified value."""
 
 from collections.abc import Mapping
-from functools import partial, total_ordering
+from functools import partial
 from typing import Any
 
 from pointnull_sym import workers
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import Undecided, Undefined
-from pointnull_sym.formula.inputs import check_closed, read_beside, read_values
+from pointnull_sym.formula.inputs import check_closed, read_beside, read_values, warn_of_unused
 from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
@@ -16,7 +16,6 @@ from pointnull_sym.render.blocks import Block, Inline, Number, Text
 from pointnull_sym.render.results import Result
 
 
-@total_ordering
 class Value(Result):
     """One certified number, whose digits are in `value`. It converts with `float` and compares as they do.
 
@@ -30,10 +29,19 @@ class Value(Result):
         return float(self.value)
 
     def __eq__(self, other: object) -> bool:
-        return self.value == (other.value if isinstance(other, Value) else other)
+        return self.value == _plain(other)
 
     def __lt__(self, other: object) -> bool:
-        return self.value < (other.value if isinstance(other, Value) else other)
+        return self.value < _plain(other)
+
+    def __le__(self, other: object) -> bool:
+        return self.value <= _plain(other)
+
+    def __gt__(self, other: object) -> bool:
+        return self.value > _plain(other)
+
+    def __ge__(self, other: object) -> bool:
+        return self.value >= _plain(other)
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -57,6 +65,10 @@ class Value(Result):
         return {"value": Number(self.value)}
 
 
+def _plain(other: object) -> object:
+    return other.value if isinstance(other, Value) else other
+
+
 def evaluate(
     formula: Any,
     at: Mapping[Any, Any] | None = None,
@@ -78,6 +90,7 @@ def evaluate(
     values = read_values(at, latex)
     written = read_beside(formula, values, latex)
     term = term_to_core(written)
+    warn_of_unused(written.symbols, values)
     check_closed(term, values)
     patience = PATIENCE * timeout
     directly = partial(certified, term, rounding, values, patience, workers.note)

@@ -120,6 +120,31 @@ def test_digits_are_still_their_string():
     assert pickle.loads(pickle.dumps(digits)) == 0.05
 
 
+def test_digits_are_not_repeated_joined_or_cut_as_text():
+    digits = Digits("3.66e-350")
+    for misuse in (lambda: digits * 2, lambda: 2 * digits, lambda: digits + digits, lambda: digits < "1/20"):
+        with pytest.raises(TypeError, match="certified digits"):
+            misuse()
+    for spec in (".3", ".3g", "012", "0<12"):
+        with pytest.raises(ValueError, match="would change certified digits"):
+            format(digits, spec)
+    assert "p = " + digits + "." == "p = 3.66e-350."
+
+
+def test_a_value_is_in_no_order_with_nan():
+    value = pointnull_sym.evaluate("1/3")
+    assert not (value > math.nan or value >= math.nan or value < math.nan or value <= math.nan)
+
+
+def test_a_name_that_no_formula_uses_is_warned_of():
+    with pytest.warns(UserWarning, match="`at` gives N, which"):
+        assert pointnull_sym.evaluate("n + 1", {"n": 1, "N": 2}) == 2
+    with pytest.warns(UserWarning, match="`over` gives y, which"):
+        pointnull_sym.table("x", {"t": "1,2", "y": "1"}, {"x": "2*t"})
+    with pytest.warns(UserWarning, match="`at` gives n, which"):
+        pointnull_sym.check_table("x/10", "x,y\n1,0.1\n", at={"n": 20})
+
+
 def test_digits_compare_exactly():
     for same in (0.05, Fraction(1, 20), Decimal("5E-2"), numpy.float64(0.05)):
         assert Digits("0.0500") == same and Digits("0.0500") <= same and not Digits("0.0500") < same

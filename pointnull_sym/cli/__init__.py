@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from collections import Counter
 from contextlib import suppress
 from importlib import import_module
@@ -15,7 +16,7 @@ gc.set_threshold(50_000)
 
 import click  # noqa: E402
 
-from pointnull_sym.errors import InputError, Undecided, Undefined, with_options  # noqa: E402
+from pointnull_sym.errors import InputError, Undecided, Undefined, UnusedName, with_options  # noqa: E402
 
 COMMANDS = ("check", "report", "prove", "derive", "verify", "eval", "table", "evidence", "credible", "rule")
 
@@ -38,8 +39,11 @@ class Commands(click.Group):
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
+        def say(word: str, message: object) -> None:
+            click.echo(f"{word}: {with_options(str(message), ctx.meta.get('options', {}))}", err=True)
+
         def fail(word: str, error: object, code: int) -> NoReturn:
-            click.echo(f"{word}: {with_options(str(error), ctx.meta.get('options', {}))}", err=True)
+            say(word, error)
             sys.exit(code)
 
         if sys.stderr is None:  # it is closed, and `print` would send warnings to standard output instead
@@ -50,7 +54,9 @@ class Commands(click.Group):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
             try:
-                super().invoke(ctx)
+                with warnings.catch_warnings(action="always", category=UnusedName):
+                    warnings.showwarning = lambda message, *_, **__: say("warning", message)
+                    super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except OSError as error:  # click would exit with 1 here and on Ctrl-C, and that means "refuted"

@@ -1,11 +1,12 @@
 """Reads what stands beside a formula in a call: values for its symbols, and lists."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from pointnull_sym.errors import InputError, Undefined
+from pointnull_sym.errors import InputError, Undefined, UnusedName
 from pointnull_sym.formula.calculus import rational
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.reader import read, read_term
@@ -64,6 +65,15 @@ def check_closed(term: Formula, values: Mapping[str, Formula], varying: Iterable
         raise InputError("oo is not a number")
     if any(map(infinity, values.values())) and (problem := next(filter(None, map(misuse, whole.walk())), "")):
         raise InputError(f"{problem}; for the value at infinity, use Limit")
+
+
+def warn_of_unused(symbols: Iterable[str], values: Mapping[str, Formula], varying: Iterable[str] = ()) -> None:
+    """The warning points at the line that called the caller."""
+    used = set(symbols)
+    used = used.union(*(value.symbols for name, value in values.items() if name in used))
+    for argument, names in (("at", values), ("over", varying)):
+        if unused := ", ".join(name for name in names if name not in used):
+            warnings.warn(f"`{argument}` gives {unused}, which the formula does not use", UnusedName, stacklevel=3)
 
 
 def literal(term: Formula) -> Formula:

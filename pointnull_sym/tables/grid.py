@@ -11,7 +11,7 @@ from pointnull_sym import workers
 from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.evaluation import where
-from pointnull_sym.formula.inputs import check_closed, read_beside, read_values
+from pointnull_sym.formula.inputs import check_closed, read_beside, read_values, warn_of_unused
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric.rounding import Rounding
@@ -74,6 +74,7 @@ class Grid:
             if name in self.at or name in self.names[:place]:
                 raise InputError(f"{name} is given twice")
         self._term = term_to_core(self.formula)
+        warn_of_unused(self.formula.symbols, self.at, self.names)
         check_closed(self._term, self.at, self.names)
         self.size = prod(axis.size for axis in self.axes)
         self._check_size(MAX_CELLS, MAX_DIGITS_STREAMED, "")

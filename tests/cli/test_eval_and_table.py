@@ -101,3 +101,10 @@ def test_a_table_with_no_defined_cell_is_bad_input(form):
 @pytest.mark.parametrize("values", ["1,050", "0,05", "1.2 -0.5 -0.3"])
 def test_values_that_could_be_read_in_two_ways_are_refused(values):
     assert pointnull("table", "x", "--over", f"x={values}").exit_code == 2
+
+
+def test_a_mistyped_name_is_named():
+    result = pointnull("eval", "n/10", "--at", "n=1", "--at", "m=20")
+    assert (result.exit_code, result.stdout) == (0, "0.100000\n")
+    assert result.stderr == "warning: --at gives m, which the formula does not use\n"
+    assert "--over gives T," in pointnull("table", "Phi(t)", "--over", "T=1:3").stderr
