@@ -97,10 +97,11 @@ def _marks(cells: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=4096)  # inputs repeat
-def read_numeral(text: str, marks: str = ".", power: int = 0) -> Numeral:
+def read_numeral(text: str, marks: str = ".", power: int | None = None) -> Numeral:
     """`marks` are the table's decimal marks, which settle whether 1,645 is above a thousand.
 
-    A heading may make a printed 1 worth that `power` of ten. A sign of per cent takes its place.
+    A heading may make a printed 1 worth that `power` of ten. A sign of per cent takes its place, unless the power
+    is 0, which asks for the number as it is printed.
     """
     match = _matched(text)
     readings = _readings(match["digits"] or "1") if match else {}
@@ -120,7 +121,7 @@ def read_numeral(text: str, marks: str = ".", power: int = 0) -> Numeral:
     exponent = match["power"] or match["exponent"] or "0"
     if abs(int(exponent)) + len(whole + part) > MAX_EXPONENT:
         raise InputError(f"{text[:40]!r} is past the limit of {MAX_EXPONENT:,} on a printed number's exponent")
-    unit = Fraction(10) ** (int(exponent) - len(part) + (-2 if match["percent"] else power))
+    unit = Fraction(10) ** (int(exponent) - len(part) + (-2 if match["percent"] and power != 0 else power or 0))
     value = int((match["sign"] or "") + whole + part) * unit
     return Numeral(value, unit, match["relation"] or "", scientific=int(exponent) != 0 or unit > 1)
 

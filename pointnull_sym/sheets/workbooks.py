@@ -15,7 +15,7 @@ from pointnull_sym.errors import InputError
 MAX_CELLS = 1_000_000
 MAX_BYTES = 100_000_000  # once unpacked
 
-_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].|[ ()$€£]|^[-+]')  # of a number format: it changes no digit
+_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].|[ ()$€£]|(?<!E)[-+]')  # of a format: it changes no digit
 _FORMAT = re.compile(r"[#0]*(?:,[#0]{3})?(?:\.(?P<places>0*)(?P<optional>#*))?(?P<exponent>E[-+]0+)?(?P<percent>%)?")
 _CONDITION = re.compile(r"\[([<>]=?|=|<>) *(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\]")
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "<>": "ne"}
@@ -102,10 +102,12 @@ def _text(cell: Any, as_shown: bool) -> str:
     literal = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', section)))
     if literal and not spelling:  # such as "<.001"
         return literal
-    if spelling in ("General", "@", ""):
-        return str(number) + "%" * ("%" in literal)
-    if not (form := _FORMAT.fullmatch(spelling)):
+    form = _FORMAT.fullmatch(spelling)
+    if re.search("[0-9]", literal) or not (form or spelling in ("General", "@", "")):  # such as "e-3"
         raise InputError(f"cell {cell.coordinate} has the format {cell.number_format}; use Number or Scientific")
+    relation, percent = "".join(re.findall("[<>]=?|[≤≥]", literal)), "%" * ("%" in literal + spelling)
+    if not (form and spelling):
+        return f"{relation}{number}{percent}"
     if form["percent"]:
         number = number.scaleb(2)
     exponent = number.adjusted() if form["exponent"] else 0
@@ -114,16 +116,16 @@ def _text(cell: Any, as_shown: bool) -> str:
     rounded = number.scaleb(-exponent).quantize(unit, ROUND_HALF_UP, Context(prec=1000))
     whole, _, part = f"{rounded:f}".partition(".")
     digits = f"{whole}.{part.rstrip('0').ljust(least, '0')}".rstrip(".")
-    return digits + (f"e{exponent}" if form["exponent"] else "") + "%" * ("%" in section)
+    return relation + digits + (f"e{exponent}" if form["exponent"] else "") + percent
 
 
 def _section(form: str, number: Decimal) -> str:
-    """The part of a number format that applies, where it has conditions such as [<0.001]. Otherwise the first."""
+    """The part of a number format that applies, by conditions such as [<0.001] or else by the number's sign."""
     sections = form.split(";")[:3]
     conditions = list(map(_CONDITION.search, sections))
     for section, found in zip(sections, conditions, strict=True):
         if found and getattr(operator, _RELATIONS[found[1]])(number, Decimal(found[2])):
             return section
     if not any(conditions):
-        return sections[0]
+        return sections[1] if number < 0 and sections[1:] and "0" in sections[1] else sections[0]
     return "General" if conditions[-1] else sections[-1]

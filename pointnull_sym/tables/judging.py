@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from flint import arb, fmpq
 
 from pointnull_sym import workers
+from pointnull_sym.digits import Digits
 from pointnull_sym.errors import InputError, Undecided, Undefined
 from pointnull_sym.formula.reader import read_term
 from pointnull_sym.formula.text import misuse
@@ -22,7 +23,8 @@ from pointnull_sym.numeric.rounding import Rounding, significant
 from pointnull_sym.proof.order import certified_sign
 from pointnull_sym.proof.values import certified, has_calculus
 from pointnull_sym.sheets.numerals import Numeral, is_blank, looks_numeric, read_numeral
-from pointnull_sym.tables.layout import INFINITE, VALUE, PrintedCell, input_text
+from pointnull_sym.tables.layout import INFINITE, PrintedCell, input_text
+from pointnull_sym.tables.scales import VALUE
 from pointnull_sym.tables.statuses import explaining_inputs, plain_status
 
 _BATCH = 500  # cells that a worker is sent at once
@@ -57,6 +59,10 @@ class Case(NamedTuple):
     fixed: dict[str, Formula]
     rounded: frozenset[str]
     digits: int
+
+    @property
+    def numeral(self) -> Numeral:
+        return read_numeral(self.printed, self.marks, self.entry.powers.get(VALUE))
 
 
 def findings_of(
@@ -104,7 +110,7 @@ def _by_one_ball(task: Case) -> Finding | None:
     term, point, _ = _inputs(task)
     if any(each.op != "num" for each in point.values()):
         return None
-    printed = read_numeral(task.printed, task.marks, task.entry.powers.get(VALUE, 0))
+    printed = task.numeral
     ball = as_ball(value_at(term, {name: each.value for name, each in point.items()}))
 
     def side(number: Fraction) -> int:
@@ -137,7 +143,7 @@ def _judge(task: Case, computed: Callable[..., Computed] | None = None) -> Findi
             return Finding("undecided", reason=f"no limit at infinity was found: {error}")
         reason = str(error)
     try:
-        printed = read_numeral(task.printed, task.marks, task.entry.powers.get(VALUE, 0))
+        printed = task.numeral
     except InputError as error:
         return Finding("unreadable", value, reason=str(error))
     status = plain_status(printed, true.side) if value else "wrong"
@@ -154,7 +160,18 @@ def _judge(task: Case, computed: Callable[..., Computed] | None = None) -> Findi
     if value and status != "rounded" and not printed.relation:
         with suppress(Undecided):  # the status is certain all the same
             correct = true.digits(printed.rounding)
-    return Finding(status, value, correct, reason or (status == "wrong" and task.entry.hint) or None)
+    if status == "wrong" and not reason:
+        reason = _by_zeros(printed, true) or task.entry.hint
+    return Finding(status, value, correct, reason or None)
+
+
+def _by_zeros(printed: Numeral, true: Computed) -> str:
+    """The cause, if 1200 stands for 1234."""
+    if printed.unit == 1 and not printed.relation and (figures := len(str(abs(printed.value)).rstrip("0"))):
+        with suppress(Undecided):
+            if Digits(rounded := true.digits(Rounding(figures))) == printed.value:
+                return f"trailing zeros count as digits, and {rounded} would be right"
+    return ""
 
 
 def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]]:
@@ -169,13 +186,13 @@ def _inputs(task: Case) -> tuple[Formula, dict[str, Formula], dict[str, Numeral]
             raise InputError(f"the input {name} is blank; if that means 'as above', repeat the value in each row")
         try:
             if looks_numeric(text):
-                number = read_numeral(text, task.marks, task.entry.powers.get(name, 0))
+                number = read_numeral(text, task.marks, task.entry.powers.get(name))
                 point[name] = sym(name) if number.relation else num(number.value)
                 loose |= {name: number} if name in task.rounded else {}
             elif is_blank(text) or _NO_FORMULA.fullmatch(text):
                 point[name] = sym(name)
             else:
-                value = read_term(text, latex="\\" in text)
+                value = read_term(text, latex="\\" in text or "{" in text)
                 point[name] = sym(name) if _may_be_range(value) else value
                 if power := task.entry.powers.get(name):
                     point[name] *= Fraction(10) ** power

@@ -4,21 +4,19 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.reader import read_term
-from pointnull_sym.formula.tree import Formula, num, sym
+from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.sheets import Row, SheetRows
 from pointnull_sym.sheets.numerals import is_blank, looks_numeric
-from pointnull_sym.tables.scales import PER_CENT, HeadingScale, powers, shows_factor, without_scale
-
-VALUE = ""  # stands for the judged cell among the names of its inputs
+from pointnull_sym.tables.scales import VALUE, HeadingScale, powers, scales_of, without_scale
 
 INFINITE = re.compile(r"([-+]?)(?:\\infty|∞|oo|[iI]nf(?:inity)?)")
 _HEDGED = re.compile(r"(?:\W*\\[A-Za-z]+|\W*(?:about|approx|circa|ca?)\b)+\W*\d")  # as in \approx 9
+_SETTING = re.compile(r"([^\s,;:(=]+) ?= ?([-−]?[.,]?\d(?:[.,/e-]*\d)*)")  # as in n = 10
 
 
 class PrintedCell(NamedTuple):
@@ -30,8 +28,8 @@ class PrintedCell(NamedTuple):
     inputs: dict[str, str]
     problem: str = ""  # why its row cannot be trusted
     hint: str = ""  # what may be the cause, if it is wrong
-    powers: Mapping[str, int] = {}  # of ten, that a printed 1 is worth in an input, or under VALUE in the cell
     scales: tuple[HeadingScale, ...] = ()  # whose readings are yet to be chosen
+    powers: Mapping[str, int] = {}  # of ten, that a printed 1 is worth in an input, or under VALUE in the cell
 
 
 class Layout(NamedTuple):
@@ -43,8 +41,8 @@ class Layout(NamedTuple):
     readings: Sequence[str] = ()  # how each scale was read
 
 
-def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> Layout:
-    """The first column and the header row hold the inputs."""
+def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str, known: Collection[str]) -> Layout:
+    """The first column and the header row hold the inputs. A column before them may hold a third."""
     width = _usual_length(sheet)
     top = next((place for place, row in enumerate(sheet) if _heads_grid(row, width)), None)
     if top is None:
@@ -67,22 +65,22 @@ def grid_layout(sheet: list[Row], formula: Formula, rows: str, columns: str) -> 
         if is_alike and (header[key] or after.cells[key] == below[0].cells[key] != ""):
             raise InputError(f"line {row.line} looks like the header of a second table; keep one table in a file")
     body, remarks, doubts = _body(sheet, top, range(key + 1, len(header)))
-    scaled = [
-        *([key] * _divides_by_100(formula, rows)),
-        *(range(key + 1, len(header)) if _has_factor_100(formula) else ()),
-    ]
-    for row, at in product(body, scaled):
-        row.cells[at] = _as_printed(row.cells[at])
-    if _divides_by_100(formula, columns):
-        header = [*header[: key + 1], *map(_as_printed, header[key + 1 :])]
-    own = {rows: header[key]} if _spelling(_without_unit(header[key])) == _spelling(rows) else {}
-    notes = [*header[: key + 1 - len(own)], *_notes(sheet, top, body)]
-    scaling = _scaling(formula, own, [rows, columns], notes)
+    used = headings(Row(line, header[:key]), formula.symbols - {rows, columns})
+    _check_once(line, used, known)
+    used[rows] = key
+    if missing := sorted(formula.symbols - {*used, columns, *known}):
+        raise InputError(f"no value is given for {', '.join(missing)}; give it with `at`")
+    own = {name: header[at] for name, at in used.items() if name != rows}
+    own |= {rows: header[key]} if _spelling(_without_unit(header[key])) == _spelling(rows) else {}
+    notes = [*(text for text in header[: key + 1] if text not in own.values()), *_notes(sheet, top, body)]
+    cells = {VALUE: [cell for row in body for cell in row.cells[key + 1 :]], columns: header[key + 1 :]}
+    cells |= {name: [row.cells[at] for row in body] for name, at in used.items()}
+    scaling = _scaling(formula, cells, own, notes)
     entries = [
-        PrintedCell(place, column, formula, inputs, _overlong(row, header), *scaling)
+        PrintedCell(place, column, formula, inputs | {columns: header[column]}, _overlong(row, header), *scaling)
         for place, row in enumerate(body)
+        for inputs in [{name: row.cells[at] for name, at in used.items()}]
         for column in range(key + 1, len(header))
-        for inputs in [{rows: row.cells[key], columns: header[column]}]
     ]
     corner: list[str | Formula] = [*header[:key], Formula("sym", (), rows)]
     return Layout([*corner, *header[key + 1 :]], body, entries, remarks, doubts)
@@ -112,8 +110,7 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
             "Name a column after each symbol, with the printed value last; or give the symbol with `at`; "
             "or, for a grid, give `rows` and `columns`"
         )
-    if twice := sorted(found.keys() & set(known)):
-        raise InputError(f"line {line}: {twice[0]} has both a column and a value from `at`; drop one")
+    _check_once(line, found, known)
     if not found and any(map(looks_numeric, header)):
         raise InputError(f"line {line}: the table needs a header row")
     for row in sheet[top + 1 :]:
@@ -126,15 +123,12 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
     if lone:
         judged[_value_column(Row(line, header), sheet[top + 1 :], found.values())] = terms[0]
     body, remarks, doubts = _body(sheet, top, judged)
-    scaled = {at for at, term in judged.items() if _has_factor_100(term)}
-    scaled |= {at for name, at in found.items() if any(_divides_by_100(term, name) for term in terms)}
-    for row, at in product(body, scaled):
-        row.cells[at] = _as_printed(row.cells[at])
     entries = []
     for column, term in judged.items():
         used = {name: at for name, at in found.items() if name in term.symbols}
         own = {name: header[at] for name, at in (*used.items(), (VALUE, column))}
-        scaling = _scaling(term, own, used, _notes(sheet, top, body))
+        cells = {name: [row.cells[at] for row in body] for name, at in ((VALUE, column), *used.items())}
+        scaling = _scaling(term, cells, own, _notes(sheet, top, body))
         for place, row in enumerate(body):
             inputs = {name: row.cells[at] for name, at in used.items()}
             entries.append(PrintedCell(place, column, term, inputs, _overlong(row, header), *scaling))
@@ -149,6 +143,26 @@ def column_layout(sheet: SheetRows, formulas: Formula | Mapping[str, Formula], k
             remarks.append(f"{name}, which the formula does not use")
     names = {at: sym(name) for name, at in found.items() if name.isidentifier() and not powers(header[at])}
     return Layout([names.get(at, text) for at, text in enumerate(header)], body, entries, remarks, doubts)
+
+
+def _check_once(line: int, found: Collection[str], known: Collection[str]) -> None:
+    if twice := sorted(set(found) & set(known)):
+        raise InputError(f"line {line}: {twice[0]} has both a column and a value from `at`; drop one")
+
+
+def check_one_setting(sheet: list[Row], layout: Layout, known: Collection[str]) -> None:
+    """Parts under "n = 10" and "n = 20" cannot be judged at one value of n."""
+    judged, last = {0, *(entry.column for entry in layout.entries)}, max((row.line for row in layout.body), default=0)
+    names, first = set(map(_spelling, known)), dict[str, str]()
+    for line, cells in sheet:
+        for at, cell in enumerate(cells):
+            if "=" in cell and line <= last and (at in judged or sum(map(bool, cells)) == 1):
+                for name, value in _SETTING.findall(cell.replace("$", "")):
+                    if _spelling(name) in names and (other := first.setdefault(_spelling(name), value)) != value:
+                        raise InputError(
+                            f"line {line}: the table has parts for {name} = {other} and for {name} = {value}; "
+                            f"keep one in a file, or give {name} a column"
+                        )
 
 
 def _has_row_labels(header: Row, below: Sequence[Row]) -> bool:
@@ -172,11 +186,6 @@ def _may_hold_values(body: Sequence[Row], column: int, last_input: int, judged: 
     return not numbered and all(row.cells[judged].isdigit() for row in body)
 
 
-def _as_printed(cell: str) -> str:
-    """Without its sign of per cent, for a formula that has the factor of 100 already."""
-    return re.sub(r"(?<=\d) ?\\?%$", "", cell)
-
-
 def _notes(sheet: list[Row], top: int, body: list[Row]) -> list[str]:
     """The cells of the titles and the notes."""
     lines = {sheet[top].line, *(row.line for row in body)}
@@ -184,63 +193,16 @@ def _notes(sheet: list[Row], top: int, body: list[Row]) -> list[str]:
 
 
 def _scaling(
-    term: Formula, own: Mapping[str, str], inputs: Collection[str], notes: Sequence[str]
-) -> tuple[str, dict[str, int], tuple[HeadingScale, ...]]:
-    """A cell's hint, powers and scales. `own` has the headings by name. A note's scale may be that of any number."""
-    hint, settled, scales = "", {}, []
-    for name, heading in own.items():
-        if _spelling(heading).lower() == _spelling(name).lower():  # a symbol may be called ppm
-            continue
-        if PER_CENT.search(heading):
-            if _has_factor_100(term) if name == VALUE else _divides_by_100(term, name):
-                continue
-            hint = "the heading says that the cell is in per cent" if name == VALUE else hint
-            if shows_factor(term, -2):  # which may be that of per cent, as in n*p/100, or a sample's size
-                scales.append(HeadingScale(heading, ((name, -2),), is_binding=True))
-            else:
-                settled[name] = -2
-        elif found := powers(heading):
-            scales.append(HeadingScale(heading, tuple(product([name], found)), not shows_factor(term, found[0])))
-        elif name != VALUE:
-            hint = f"the heading {heading!r} is read as plain {name}"
-    free = [name for name in (VALUE, *inputs) if not powers(own.get(name, ""))]
-    for note in dict.fromkeys(notes):
-        if free and (found := powers(note)):
-            scales.append(HeadingScale(note[:60], tuple(product(free, found)), is_binding=False))
-    return hint, settled, tuple(scales)
+    term: Formula, cells: Mapping[str, Sequence[str]], own: Mapping[str, str], notes: Sequence[str]
+) -> tuple[str, tuple[HeadingScale, ...]]:
+    """A cell's hint and scales. A heading that only names its symbol has no scale, though that be called ppm."""
+    own = {name: heading for name, heading in own.items() if _spelling(heading).lower() != _spelling(name).lower()}
+    plain = [f"the heading {own[name]!r} is read as plain {name}" for name in own if name and not powers(own[name])]
+    return "; ".join(plain), scales_of(term, cells, own, notes)
 
 
 def _without_unit(heading: str) -> str:
     return re.sub(r"\(.*\)$|\[.*\]$", "", without_scale(heading))
-
-
-def _has_factor_100(term: Formula) -> bool:
-    """Whether the term is written as a percentage already, as are 200*Phi(-t) and 100 - 100*p."""
-    match term.op:
-        case "num":
-            return bool(0 < term.value < 1000 and term.value % 100 == 0)
-        case "mul":
-            return any(map(_has_factor_100, term.args))
-        case "add":
-            return all(map(_has_factor_100, term.args))
-        case "neg" | "div":
-            return _has_factor_100(term.args[0])
-    return False
-
-
-def _divides_by_100(term: Formula, name: str) -> bool:
-    """Whether the term takes a symbol for a percentage already, as do alpha/200, (100 - alpha)/100 and 0.01*alpha."""
-    symbol = sym(name)
-    for part in term.walk():
-        if part.op == "div" and part.args[0].symbols == {name} and part.args[1].op == "num":
-            top = part.args[0]
-            is_multiple = top.op == "mul" and all(each == symbol or each.op == "num" for each in top.args)
-            is_complement = top.op == "add" and num(100) in top.args
-            if _has_factor_100(part.args[1]) and (top == symbol or is_multiple or is_complement):
-                return True
-        if part.op == "mul" and symbol in part.args and num(Fraction(1, 100)) in part.args:
-            return True
-    return False
 
 
 def input_text(cell: str, name: str) -> str:
@@ -291,7 +253,8 @@ def _stands_for_number(cell: str) -> bool:
 
 def _heads_grid(row: Row, width: int) -> bool:
     count = sum(map(_is_value, row.cells))
-    return 2 * count >= max(1, width - 1) and count >= sum(map(bool, row.cells)) / 2
+    is_title = _length(row) == 1 and "=" in row.cells[0]
+    return not is_title and 2 * count >= max(1, width - 1) and count >= sum(map(bool, row.cells)) / 2
 
 
 def _body(sheet: list[Row], top: int, judged: Collection[int]) -> tuple[list[Row], list[str], list[str]]:

@@ -1,7 +1,7 @@
 """Checks a printed table against the formula that it is said to show."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import islice, product
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pointnull_sym import workers
 from pointnull_sym.digits import with_digits
 from pointnull_sym.errors import InputError, worst_exit_code
-from pointnull_sym.formula.inputs import read_beside, read_name, read_values
+from pointnull_sym.formula.inputs import read_beside, read_name, read_values, warn_of_unused
 from pointnull_sym.formula.tree import Formula, sym
 from pointnull_sym.formula.writer import write
 from pointnull_sym.language import term_to_core
@@ -22,8 +22,8 @@ from pointnull_sym.render.terminal import inline
 from pointnull_sym.sheets import SheetRows, read_sheet
 from pointnull_sym.sheets.numerals import decimal_marks, is_blank, looks_numeric, read_numeral
 from pointnull_sym.tables.judging import AGREES, Case, Computed, Finding, findings_of
-from pointnull_sym.tables.layout import VALUE, Layout, PrintedCell, column_layout, grid_layout, input_text
-from pointnull_sym.tables.scales import HeadingScale, Reading
+from pointnull_sym.tables.layout import Layout, PrintedCell, check_one_setting, column_layout, grid_layout, input_text
+from pointnull_sym.tables.scales import VALUE, HeadingScale, Reading
 
 MAX_CELLS = 100_000
 _TRIAL_CELLS, _MOST_READINGS = 12, 30  # in choosing how to read the scales
@@ -79,12 +79,14 @@ class CheckedTable(Result):
 
     def table(self) -> Table:
         """The table as printed, with each fault marked."""
-        rows = [[Cell(_shown(text, self.marks)) for text in row.cells] for row in self.layout.body]
+        rows = [[Cell(_as_printed(text, self.marks)) for text in row.cells] for row in self.layout.body]
         for cell in self.cells:
             rows[cell.row][cell.column] = Cell(
-                _shown(cell.printed, self.marks), _TONES[cell.finding.status], _note(cell)
+                _as_printed(cell.printed, self.marks), _TONES[cell.finding.status], _note(cell)
             )
-        header = [Cell(_shown(each, self.marks) if isinstance(each, str) else [each]) for each in self.layout.header]
+        header = [
+            Cell(_as_printed(each, self.marks) if isinstance(each, str) else [each]) for each in self.layout.header
+        ]
         return Table(header, rows, self.caption)
 
     def headline(self) -> str:
@@ -149,8 +151,9 @@ def check_table(
         if isinstance(formula, Mapping) or rows or columns:
             raise InputError("`column` goes with one formula, and not with a grid's `rows` and `columns`")
         formula = dict.fromkeys(headings, formula)
-    layout = _laid_out(formula, against, rows, columns, fixed, latex)
+    layout = _laid_out(formula, against, rows, columns, fixed, latex, fixed)
     symbols = frozenset().union(*(entry.formula.symbols for entry in layout.entries))
+    warn_of_unused(symbols if layout.entries else fixed, fixed)
     rounded = frozenset(read_name(name, latex) for name in ([rounded] if isinstance(rounded, str) else rounded))
     if strangers := sorted(rounded - symbols):
         raise InputError(f"`rounded` names {strangers[0]}, which is not in the formula")
@@ -169,9 +172,13 @@ def check_cells(
     digits: int,
     timeout: float | None,
     value: Callable[[Formula, Mapping[str, Formula]], Computed],
+    given: Collection[str],
 ) -> CheckedTable:
-    """As `check_table`. The terms only name the inputs, and `value` takes one of them and the inputs' values."""
-    layout = _laid_out(terms, against, rows, columns, {}, False)
+    """As `check_table`. The terms only name the inputs, and `value` takes one of them and the inputs' values.
+
+    `given` names what has one value for the whole table.
+    """
+    layout = _laid_out(terms, against, rows, columns, {}, False, given)
     judge = partial(findings_of, timeout=workers.check_timeout(timeout), second_opinion=False, value=value)
     return _checked(layout, {}, frozenset(), digits, judge, None, _grid_caption(rows, columns))
 
@@ -206,7 +213,7 @@ def _checked(
     for task, finding in zip(tasks, judge(tasks), strict=True):
         entry = task.entry
         shown = {
-            name: inline(_shown(input_text(text, name), marks, entry.powers.get(name, 0)))
+            name: inline(_shown(input_text(text, name), marks, entry.powers.get(name)))
             for name, text in entry.inputs.items()
         }
         finding = finding._replace(value=with_digits(finding.value), correct=with_digits(finding.correct))
@@ -223,23 +230,32 @@ def _scaled(tasks: list[Case], judge: Callable[[list[Case]], list[Finding]]) -> 
             groups.setdefault((task.entry.scales, task.entry.formula), []).append(place)
     tasks, readings, doubts = list(tasks), [], []
     for (scales, _), places in groups.items():
-        chosen = _best_reading([tasks[at] for at in places[:: 1 + len(places) // _TRIAL_CELLS]], scales, judge)
+        chosen = _best_reading([tasks[at] for at in places if _is_telling(tasks[at])], scales, judge)
         for place in places:
             tasks[place] = _read_as(tasks[place], chosen)
-        for (heading, _, is_binding), reading in zip(scales, chosen, strict=True):
-            if reading:
+        for (heading, _, is_binding, ignored), reading in zip(scales, chosen, strict=True):
+            if reading and reading != ignored:
                 name = "the value" if reading[0] == VALUE else reading[0]
                 readings.append(f"by {heading!r}, a printed 1 stands for 1e{reading[1]} in {name}")
-            elif is_binding:
-                advice = "if the formula is on that scale, take the scale out of the heading"
+            elif is_binding and reading == ignored:
+                advice = "if the formula is on that scale, take the scale out of the table"
                 doubts.append(f"the scale in {heading!r}, since the cells fit only without it; {advice}")
     return tasks, list(dict.fromkeys(readings)), list(dict.fromkeys(doubts))
 
 
+def _is_telling(task: Case) -> bool:
+    """A zero or a bound is right on many a scale."""
+    try:
+        return bool(task.numeral.value) and not task.numeral.relation
+    except InputError:
+        return False
+
+
 def _best_reading(
-    trial: list[Case], scales: Sequence[HeadingScale], judge: Callable[[list[Case]], list[Finding]]
+    cases: list[Case], scales: Sequence[HeadingScale], judge: Callable[[list[Case]], list[Finding]]
 ) -> Sequence[Reading]:
     """The first under which the most cells are right. Any but the likeliest needs half of them, to rule out chance."""
+    trial = cases[:: 1 + len(cases) // _TRIAL_CELLS]
     ways = list(islice(product(*(scale.choices for scale in scales)), _MOST_READINGS))
     best, most = ways[0], (len(trial) - 1) // 2
     for way in ways:
@@ -252,16 +268,23 @@ def _best_reading(
 
 
 def _read_as(task: Case, readings: Sequence[Reading]) -> Case:
-    return task._replace(entry=task.entry._replace(powers={**task.entry.powers, **dict(filter(None, readings))}))
+    return task._replace(entry=task.entry._replace(powers=dict(filter(None, readings))))
 
 
 def _laid_out(
-    formula: Any, against: Any, rows: str | None, columns: str | None, fixed: Mapping[str, Formula], latex: bool
+    formula: Any,
+    against: Any,
+    rows: str | None,
+    columns: str | None,
+    fixed: Mapping[str, Formula],
+    latex: bool,
+    given: Collection[str],
 ) -> Layout:
     if (rows is None) != (columns is None) or (rows is not None and rows == columns):
         raise InputError("a grid needs both `rows` and `columns`, each with a symbol of its own")
     sheet = read_sheet(against, as_shown=True)
     layout = _layout_of(sheet, formula, rows, columns, fixed, latex)
+    check_one_setting(sheet, layout, given)
     for entry in layout.entries:  # as an input, such a number keeps all its digits
         text = _printed(layout, entry)
         layout.body[entry.row].cells[entry.column] = sheet.narrowed.get(text, text)
@@ -285,17 +308,21 @@ def _layout_of(
             raise InputError(f"{name} heads the grid, but `at` gives it too")
         if name not in term.symbols:
             raise InputError(f"{name} heads the grid, but is not in the formula")
-    if missing := sorted(term.symbols - {rows, columns, *fixed}):
-        raise InputError(f"no value is given for {', '.join(missing)}; give it with `at`")
-    return grid_layout(sheet, term, rows, columns)
+    return grid_layout(sheet, term, rows, columns, fixed)
 
 
 def _printed(layout: Layout, entry: PrintedCell) -> str:
     return layout.body[entry.row].cells[entry.column]
 
 
+def _as_printed(text: str, marks: str) -> tuple[Inline, ...]:
+    """With its sign of per cent, but with no scale applied."""
+    parts = _shown(text, marks, 0)
+    return (*parts, "%") if "%" in text and isinstance(parts[-1], Number) else parts
+
+
 @lru_cache(maxsize=4096)  # inputs repeat
-def _shown(text: str, marks: str, power: int = 0) -> tuple[Inline, ...]:
+def _shown(text: str, marks: str, power: int | None) -> tuple[Inline, ...]:
     """A cell as it was read."""
     try:
         number = read_numeral(text, marks, power)

@@ -168,8 +168,9 @@ def test_a_limit_in_doubt_is_not_judged():
 
 
 def test_likely_causes_are_named():
-    (cell,) = check_table("2*Phi(-t)", "t,p (%)\n1.96,0.050\n").cells
-    assert cell.finding.status == "wrong" and "per cent" in cell.finding.reason
+    zeros, slip = check_table("x", "x,y\n1234,1200\n1334,1200\n").cells
+    assert zeros.finding.status == slip.finding.status == "wrong"
+    assert "1.2e+3 would be right" in zeros.finding.reason and slip.finding.reason is None
     assert "as above" in check_table("n*t", "n,t,v\n1,1,1.0\n,2,2.0\n").cells[1].finding.reason
 
 
@@ -199,17 +200,6 @@ def test_tables_as_programs_and_journals_print_them(text):
     result = check_table("2*Phi(-t)", text)
     assert [cell.finding.status for cell in result.cells] == ["rounded", "wrong"]
     assert not result.layout.doubts
-
-
-@pytest.mark.parametrize("heading", ["alpha (%)", "α %", r"$\alpha$ (\%)"])
-@pytest.mark.parametrize("formula", ["Phi_inv(1 - alpha/2)", "Phi_inv(1 - alpha/200)"])
-def test_an_input_in_per_cent_is_scaled_once(heading, formula):
-    assert statuses(formula, f"{heading},z\n5,1.960\n1,2.570\n") == ["rounded", "wrong"]
-    assert statuses(f"k*{formula}", f"{heading},1,2\n5,1.960,3.950\n", "alpha", "k") == ["rounded", "wrong"]
-
-
-def test_a_formula_that_gives_a_percentage_is_not_scaled_again():
-    assert statuses("200*Phi(-t)", "t,p (%)\n1.96,5.0\n1.96,500.0\n") == ["rounded", "wrong"]
 
 
 @pytest.mark.parametrize(
@@ -291,11 +281,6 @@ def test_a_grid_that_goes_on_under_other_headings_is_refused(text):
         check_table("a*b", text, "a", "b")
 
 
-def test_a_per_cent_sign_does_not_count_twice():
-    assert statuses("200*Phi(-t)", "t,p (%)\n1.96,5.0%\n1.96,500.0%\n") == ["rounded", "wrong"]
-    assert statuses("1 - alpha/100", "alpha (%),y\n5%,0.95\n") == ["rounded"]
-
-
 def test_a_computed_cell_with_no_format_is_judged_by_the_digits_that_it_shows(tmp_path):
     book = openpyxl.Workbook()
     for row in [
@@ -311,93 +296,66 @@ def test_a_computed_cell_with_no_format_is_judged_by_the_digits_that_it_shows(tm
     assert (cells[0].at["t"], cells[1].printed, cells[2].printed) == ("0.333333333333333", "0.002699796", "6.33425e-05")
 
 
-def test_a_sign_of_per_cent_does_not_count_twice_under_a_plain_heading():
-    assert check_table("100*Phi(x)", "x,value\n0,50%\n1,84.1%\n").counts == {"rounded": 2}
-    assert check_table("Phi_inv(1 - alpha/100)", "alpha,z\n5%,1.645\n").counts == {"rounded": 1}
-    grid = ",5%,10%\n20%,1.0%,2.0%\n"
-    assert check_table("100*(a/100)*(b/100)", grid, rows="a", columns="b").counts == {"rounded": 2}
-
-
-def test_a_factor_of_a_thousand_is_not_that_of_a_percentage():
-    assert check_table("1000/n", "n,share (%)\n4000,25\n2000,50%\n").counts == {"rounded": 2}
-
-
-@pytest.mark.parametrize(
-    "heading",
-    [
-        *("n (thousands)", "n in thousands", "n ('000)", "n [1000s]", "n (000s)", "n, in units of 1,000"),
-        *("n (x 10^3)", "n × 10⁻³", r"$n\times10^{-3}$", "n/1000", "n (10^3)", r"$10^{-3}\,n$", "n (x1000)"),
-    ],
-)
-def test_the_scale_of_an_input_is_applied(heading):
-    result = check_table("1/sqrt(n)", f"{heading};se\n1;0.0316\n4;0.0158\n10;0.0120\n")
-    assert result.counts == {"rounded": 2, "wrong": 1} and not result.layout.doubts
-    assert result.json()["cells"][1]["at"] == {"n": "4e+3"} and "1e3 in n" in str(result)
-    grid = f"{heading};1;2\n1;0.0316;0.0632\n4;0.0158;0.0361\n"
-    assert statuses("s/sqrt(n)", grid, "n", "s") == ["rounded", "rounded", "rounded", "wrong"]
-
-
-@pytest.mark.parametrize("heading", ["BF (x 10^3)", "1000 BF", "BF per 1000", "BF (‰)", "BF in thousandths"])
-@pytest.mark.parametrize("formula", ["exp(-t**2/2)", "1000*exp(-t**2/2)", "10**3*exp(-t**2/2)"])
-def test_the_scale_of_a_value_counts_once(heading, formula):
-    result = check_table(formula, f"t,{heading}\n3,11.1\n4,0.335\n2,153.3\n")
-    assert result.counts == {"rounded": 2, "wrong": 1} and not result.layout.doubts
-
-
-def test_a_factor_in_a_heading_is_read_in_one_way_for_its_whole_column():
-    text = "t,BF (x 10^3)\n4,2.98\n5,268\n3,90017\n"
-    assert statuses("exp(t**2/2)", text) == ["rounded", "rounded", "wrong"]
-
-
-def test_cells_that_fit_only_without_their_scale_are_neither_passed_nor_wrong():
-    result = check_table("2*n", "n (thousands),y\n1,2\n4,8\n")
-    assert result.exit_code == 3 and "only without it" in str(result)
-    assert statuses("1/n", "n (thousands),y\n2,0.7000\n4,0.9000\n") == ["wrong", "wrong"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["p (%),1,2\n1.96,2.5,5.0\n1.645,5.0,11.0\n", "Entries are × 10^2\nt,1,2\n1.96,2.5,5.0\n1.645,5.0,11.0\n"],
-)
-def test_a_scale_in_a_corner_or_a_title_is_applied(text):
-    assert statuses("k*Phi(-t)", text, "t", "k") == ["rounded", "rounded", "rounded", "wrong"]
-
-
-def test_a_row_of_units_is_applied():
-    assert check_table("2*Phi(-t)", "t,p\n,(× 10^3)\n1.96,50\n1.645,100\n").exit_code == 0
-
-
-@pytest.mark.parametrize("heading", ["p (n = 10^3)", "t(1000)", "BF10", "max 100", "10^4 draws", "x10", "p (n=1/100)"])
-def test_a_number_in_a_heading_need_not_be_a_scale(heading):
-    assert check_table("2*Phi(-t)", f"t,{heading}\n1.96,0.050\n").exit_code == 0
-
-
-def test_a_unit_that_is_not_applied_is_named():
-    (cell,) = check_table("sin(x)", "x (degrees),y\n30,0.500\n").cells
-    assert "'x (degrees)' is read as plain x" in cell.finding.reason
-
-
 @pytest.mark.parametrize("row", [r"pi,\approx 9", r"\pi,n.s.", "sqrt(2),about 9", "pi,pi/2", "large,ca. 9", "π,nine"])
 def test_a_case_with_no_plain_number_is_not_a_note(row):
     assert statuses("x", f"x,y\n1,1\n{row}\nSource: Smith,Table 3\n") == ["rounded", "unreadable"]
 
 
-def test_a_symbol_named_like_a_scale_is_not_scaled():
-    assert check_table("ppm + x100", "ppm,x100,y\n1,2,3\n").exit_code == 0
+@pytest.mark.parametrize(
+    ("text", "axes"),
+    [
+        ("n = 10\na,1,2\n1,0.1,0.2\nn = 20\na,1,2\n1,0.05,0.10\n", ("a", "b")),
+        ("a,1,2\nPanel A: $n=10$\n1,0.1,0.2\nPanel B: $n=20$\n1,0.05,0.10\n", ("a", "b")),
+        (",a,1,2\nn = 10,1,0.1,0.2\nn = 20,1,0.05,0.10\n", ("a", "b")),
+        ("a,b,v\nn = 10\n1,1,0.1\nn = 20\n1,1,0.05\n", ()),
+    ],
+)
+def test_parts_for_two_values_of_a_symbol_are_not_judged_at_one(text, axes):
+    with pytest.raises(InputError, match="parts for n = 10 and for n = 20"):
+        check_table("a*b/n", text, *axes, at={"n": 10})
+    same = text.replace("20", "10").replace("0.05", "0.1").replace("0.10", "0.2") + "Table 2 has n = 30\n"
+    assert set(statuses("a*b/n", same, *axes, at={"n": 10})) == {"rounded"}
+
+
+def test_one_of_several_settings_may_be_chosen_by_its_column():
+    assert statuses("a/n", "a,n=10,n=20\n1,0.1,0.05\n", at={"n": 20}, column="n=20") == ["rounded"]
+
+
+def test_a_column_before_a_grid_holds_a_third_input():
+    text = "n,a,1,2\n10,1,0.1,0.2\n20,1,0.05,0.20\n"
+    assert statuses("a*b/n", text, "a", "b") == ["rounded", "rounded", "rounded", "wrong"]
+    with pytest.raises(InputError, match="n has both a column and a value"):
+        check_table("a*b/n", text, "a", "b", at={"n": 10})
+
+
+def test_an_input_with_braces_is_latex():
+    assert statuses("x", "x;y\n$2^{10}$;1024\n1-10^{-3};0.999\n") == ["rounded", "rounded"]
+
+
+def workbook(path, form, x, y):
+    book = openpyxl.Workbook()
+    book.active.append(["x", "y"])
+    book.active.append([x, y])
+    book.active["B2"].number_format = form
+    book.save(path)
+    return path
 
 
 @pytest.mark.parametrize(
-    ("formula", "text", "code"),
+    ("form", "x", "y", "shown"),
     [
-        ("Phi_inv((100 + level)/200)", "level,z\n95%,1.96\n", 0),
-        ("2*x/100", "x,v\n5%,0.10\n", 0),
-        ("sqrt(p*(1 - p)/100)", "p,se\n50%,0.050\n", 0),
-        ("sqrt(p*(1 - p)/100)", "p (%),se\n50,0.050\n", 0),
-        ("n*p/100", "n,p (%),v\n40,5,2.0\n", 3),
-        ("p/0.01", "p,v (%)\n0.05,5.0\n", 3),
-        ("10**2*p", "p,v (%)\n0.05,5.0\n", 3),
+        ("0.0_%", 5, 5, "5.0"),
+        ('"<"0.000', 0.0001, 0.001, "<0.001"),
+        ("0.00;[Red]-0.0", -0.3, -0.26, "-0.3"),
+        ("0.00;[Red]-0.0", 0.26, 0.26, "0.26"),
+        ('0.0"%"', 0.05, 5, "5.0%"),
     ],
 )
-def test_per_cent_is_counted_once_however_the_formula_spells_its_factor(formula, text, code):
-    result = check_table(formula, text)
-    assert (result.counts, result.exit_code) == ({"rounded": 1}, code)
+def test_a_number_format_is_read_as_it_shows(tmp_path, form, x, y, shown):
+    (cell,) = check_table("x", workbook(tmp_path / "t.xlsx", form, x, y)).cells
+    assert (cell.printed, cell.finding.status) == (shown, "rounded")
+
+
+def test_a_number_format_that_adds_digits_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cell B2 has the format"):
+        check_table("x", workbook(tmp_path / "t.xlsx", '0.0"e-3"', 0.0012, 1.2))

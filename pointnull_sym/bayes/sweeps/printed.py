@@ -53,7 +53,8 @@ def check(
     plan.vary(names, dict.fromkeys(names, num(Fraction(1, 2))), Rounding(digits))
     terms = {key: Formula("call", tuple(map(sym, names)), key) for key in named or keys}
     formula = terms if named else terms[keys[0]] if heading is None else {heading: terms[keys[0]]}
-    return check_cells(formula, against, rows, columns, digits, timeout, partial(_Value, plan, digits))
+    given = {*plan.at, *plan.sources} - set(names)
+    return check_cells(formula, against, rows, columns, digits, timeout, partial(_Value, plan, digits), given)
 
 
 def _check_overrides(plan: SweepPlan, header: Row, found: Sequence[str], chosen: Sequence[str]) -> None:
