@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from os import PathLike
 from typing import Any
 
@@ -10,7 +11,7 @@ from pointnull_sym.bayes.models.reader import NO_NUMBER
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.inputs import check_no_range
 from pointnull_sym.formula.names import LETTERS
-from pointnull_sym.formula.reader import read_term
+from pointnull_sym.formula.reader import read_statement, read_term
 from pointnull_sym.formula.tree import Formula, all_of, infinity
 from pointnull_sym.kernel.proofs import Given, extended
 from pointnull_sym.proof.claims import read_under
@@ -71,12 +72,30 @@ def read_losses(source: str | PathLike[str], given: Any = (), latex: bool = Fals
                 f'remove it or, if they are symbols, say so in an assumption such as "{cells[0]} > 0"'
             )
     marks = decimal_marks(cell for row in body for cell in row.cells[1:])
-    losses = {}
+    losses, parameters = {}, _parameters(regions) or {"theta"} - symbols
     for row in body:
         cells_read = [_loss(row, at, marks, given, latex) for at in range(1, len(row.cells))]
         losses[row.cells[0]] = tuple(loss for loss, _ in cells_read)
         conditions = extended(conditions, *(each for _, own in cells_read for each in own))
+        for name in sorted(parameters & {name for loss, _ in cells_read for name in loss.symbols}):
+            raise InputError(
+                f"line {row.line}: a loss depends on the parameter {name}, but it must be constant in its region; "
+                "give its posterior mean there a name of its own"
+            )
     return Losses(tuple(regions), losses), conditions
+
+
+def _parameters(regions: Sequence[str]) -> set[str]:
+    """What the headings restrict: of the symbols that all their relations share, theta or else the first."""
+    relations = []
+    for region in regions:
+        with suppress(InputError):  # a heading may be any words
+            text = re.sub(r"(?<![<>=!])=(?!=)", "=" if "\\" in region else "==", region.rpartition(":")[2])
+            relations.append(read_statement(text, latex="\\" in text))
+    shared = frozenset.intersection(*(each.symbols for each in relations)) if relations else frozenset()
+    if "theta" in shared or len(shared) < 2:
+        return set(shared & {"theta"} or shared)
+    return {next(part.value for part in relations[0].walk() if part.op == "sym" and part.value in shared)}
 
 
 def _is_text(cells: Sequence[str], symbols: Container[str]) -> bool:

@@ -56,6 +56,7 @@ class Bayesian:
         for index, size in self._ranges:
             check_extent(index, size, given)
             self._check_runs(index, size)
+        self._check_entries(model)
         self.support = densities.support(self.prior.law)
         self.inside = conjuncts(in_support(self.prior.law, parameter))
         stated = tuple(each.subs(self.values) for each in given if each.op not in MODELS)
@@ -146,6 +147,27 @@ class Bayesian:
         if not factors:
             raise InputError(f"nothing after the bar has a distribution that depends on {name}")
         return factors
+
+    def _check_entries(self, model: Model) -> None:
+        """An entry beyond those observed, as x[i + 1] is at i == n, would tell of the parameter too."""
+        below = {name: model[name].head for name in model if self.parameter.value in ancestors(name, model)}
+
+        def check(head: Formula, part: Formula, lasts: dict[Formula, Formula]) -> None:
+            if is_finite_run(part) and part.low == num(1):
+                lasts = lasts | {part.variable: part.high}
+            if is_entry(part) and (whole := below.get(part.value)) is not None:
+                for place, index in zip(part.args, whole.args, strict=True):
+                    if lasts.get(place, place) not in (num(1), self._size(whole, index)):
+                        raise InputError(
+                            f"{head!s} depends on {part!s}, which may lie beyond the observed {whole!s}; "
+                            "number both by the same index"
+                        )
+            for arg in part.args:
+                check(head, arg, lasts)
+
+        for name, head in below.items():
+            if name in self.values and (law := model[name].law) is not None:
+                check(head, law, {index: self._size(head, index) for index in head.args})
 
     def _stated_sizes(self, index: Formula, sequences: Set[str]) -> set[Formula]:
         """The m of an assumption i <= m, or else of the sums from 1 to m over these sequences."""

@@ -9,7 +9,7 @@ from mpmath import mp
 from pointnull_sym import credible, evaluate
 from pointnull_sym.bayes.evidence import evidence
 from pointnull_sym.bayes.evidence.ratios import FoldedRatio, StudentRatio
-from pointnull_sym.errors import InputError
+from pointnull_sym.errors import InputError, Undefined
 from pointnull_sym.formula.reader import read
 from pointnull_sym.proof.quantities import Quantity
 
@@ -309,3 +309,31 @@ def test_a_symbol_that_bounds_the_support_is_not_taken_for_theta():
 def test_a_one_sided_symmetric_prior_may_move_out_without_end():
     found = evidence(likelihood="1 - exp(-theta)", null=1, support="0,oo", alternative="greater", only="k_symmetric")
     assert found.k_symmetric == "oo"
+
+
+@pytest.mark.parametrize(
+    ("x", "alternative", "expected"), [(7, "two-sided", 0), (7, "greater", 0), (4, "greater", 27 / 131)]
+)
+def test_a_count_at_or_beyond_a_truncation_that_moves(x, alternative, expected):
+    model = "Truncated(Poisson(3), -oo, theta)"
+    found = evidence(model, x=x, null=4, support="1,20", alternative=alternative, only="p_value")
+    assert float(found.p_value) == pytest.approx(expected, rel=5e-6)
+
+
+def test_a_one_sided_bound_leaves_out_the_null_where_the_likelihood_jumps():
+    """Eight heads have the probability 45/1024 in ten tosses, and at most 9/512 in fewer."""
+    found = evidence("Binomial(floor(theta), 1/2)", x=8, null=10, support="0,30", alternative="less", only="bf01_all")
+    assert found.bf01_all == "2.50000"
+    found = evidence("Uniform(0, theta)", x=2, null=2, alternative="less", only="bf01_all")
+    assert "probability 0" in found.reasons["bf01_all"]
+
+
+def test_a_formula_has_no_value_where_a_symbol_leaves_a_hypothesis_no_mass():
+    factor = evidence(z=2, n=1, null="theta < 0", prior="0.5*Point(a) + 0.5*Point(1)", only="bf01").bf01
+    assert float(evaluate(factor, at={"a": -1})) == pytest.approx(float(mp.exp(-4)), rel=5e-6)
+    with pytest.raises(Undefined):
+        evaluate(factor, at={"a": 2})
+
+
+def test_a_prior_for_a_noncentrality_is_assumed_not_to_reach_below_0():
+    assert "0 <= a" in evidence(f=2, df="2,9", prior="1", support="a,3", only="bf01").json()["assumptions"]

@@ -95,6 +95,13 @@ def test_a_support_has_one_reading(support):
         ("theta - 0.2", {"prior": "Beta(a, 2)"}, "negative"),
         ("p**7*(1 - p)**3", {"prior": "Beta(1, 1)"}, "formula in theta"),
         ("Normal(0, theta)", {"x": "1,2", "prior": "1/sigma"}, "formula in theta"),
+        ("Binomial(20, theta)", {"x": 15, "prior": "beta(2, 5)"}, r"the prior beta\(2, 5\) is a constant"),
+        ("beta(16, 6)", {"support": "0,1"}, "is a constant"),
+        ("uniform", {"support": "0,1"}, "formula in theta"),
+        (None, {"t": 2.6, "df": 19, "n": 20, "prior": 0.707}, "is a constant"),
+        (None, {"t": 2.6, "df": 19, "n": 20, "prior": "medium", "support": "0,oo"}, "formula in theta"),
+        ("Normal(m, 1)", {"at": {"m": "oo"}}, "oo is not a number"),
+        ("Normal(0, 1)", {"at": {"alpha": 0.1}}, "give it as `alpha`"),
         ("Normal(0, 1)", {"null": "Piecewise((1, theta > 0)) > 0"}, "undefined"),
         ("Poisson(theta)", {"x": "2 + exp(-500)", "prior": "Gamma(1, rate=1)"}, "impossible"),
     ],
@@ -107,3 +114,20 @@ def test_what_is_no_posterior_is_refused(posterior, options, message):
 def test_a_thousand_observations_from_a_generator_on_a_moving_support():
     assert credible("Uniform(0, theta)", x=(k for k in range(1001)), prior="1/theta").hpd[0][0] == "1000.00"
     assert evidence("Uniform(0, theta)", x=range(1001), null=1001, only="bf01_all").bf01_all == "0.367696"
+
+
+def test_a_number_between_two_ends_is_a_uniform_density():
+    assert credible("1/(2*pi)", support="0,2*pi", only="mean").mean == "3.14159"
+
+
+def test_a_symbol_may_have_the_name_of_an_option_or_be_an_infinite_end():
+    assert credible("Beta(alpha, 1)", at={"alpha": 3}, only="mean").mean == "0.750000"
+    assert credible("Truncated(Normal(0, 1), 0, b)", at={"b": "oo"}, only="mean").mean == "0.797885"
+    assert evidence(z=0, n=3, prior="Normal(0, sigma)", at={"sigma": 1}, only="bf01").bf01 == "2.00000"
+
+
+@pytest.mark.parametrize("name", ["pi0", "pi_0", "sigma", "null"])
+@pytest.mark.parametrize("over", [None, {"n": [5, 10]}])
+def test_at_does_not_leave_an_option_at_its_default(name, over):
+    with pytest.raises(InputError, match=f"gives a value to {name}, which is no symbol"):
+        evidence(z=2, at={name: 0.1}, over=over)

@@ -81,6 +81,12 @@ def test_words_are_symbols_once_an_assumption_names_them():
     assert conditions(table, "cost > 0")["wait"] == "P1 <= 1 - cost"
 
 
+@pytest.mark.parametrize(("regions", "cost"), [("mu < c,mu > c", "c"), ("low,high", "theta")])
+def test_a_loss_may_hold_a_constant_that_is_not_the_parameter(regions, cost):
+    found = conditions(f"action,{regions}\naccept,0,1\nreject,{cost},0", f"{cost} > 0")
+    assert found["accept"] == f"P1 >= 1/(1 + {cost})"
+
+
 def test_given_probabilities_decide():
     assert conditions("action,H0,H1\naccept,0,1\nreject,1,0", "0.7 == P2") == {"accept": "False", "reject": "True"}
 
@@ -125,6 +131,10 @@ def test_tables_as_people_save_them(text):
         ("action,H0,H1/accept,0,1/accept,1,0", (), "line 3: .*twice"),
         ("stop,0,a/go,b,0/wait,c,c", (), "must name the regions"),
         ("state,accept,reject/H0,0,1/H1,1,0", (), "actions down"),
+        ("action,theta < c,theta > c/accept,0,theta - c/reject,c - theta,0", (), "line 2: .* the parameter theta"),
+        ("action,H0: mu = 0,H1: mu > 0/accept,0,mu/reject,1,0", "mu > 0", "the parameter mu"),
+        (r"action,$\mu < c$,$\mu \ge c$/accept,0,1/reject,c - mu,0", (), "line 3: .* the parameter mu"),
+        ("action,low,high/accept,0,theta/reject,1,0", (), "the parameter theta"),
         ("action,H0,H1/accept,0,P1/reject,1,0", (), "cannot use that name"),
         ("action,H0,H1/accept,0,log(k)/reject,1,0", (), 'add `given` "k > 0"'),
         ("action,H0,H1/accept,0,1/reject,1,0", "P0 == 0", "there is no P0"),

@@ -103,3 +103,22 @@ def test_entries_that_have_two_readings_are_refused(entries, message):
 def test_listed_entries_are_not_put_into_a_sum_from_0():
     with pytest.raises(InputError, match="numbered from 1"):
         derive("Derivative(Sum(x[i], (i, 0, n - 1)) + t*x[1], t)", at={"x": "1,2,3"})
+
+
+NORMAL = ["x[i] ~ Normal(theta, 1)", "theta ~ Normal(0, 1)"]
+
+
+@pytest.mark.parametrize(
+    "law", ["y[i] ~ Normal(theta + x[i + 1], 1)", "y[j] ~ Normal(theta + x[j], 1)", "y ~ Normal(x[5], 1)"]
+)
+def test_an_observation_may_not_depend_on_entries_beyond_a_sample(law):
+    with pytest.raises(InputError, match="may lie beyond the observed"):
+        derive("theta | x, y", [*NORMAL, law])
+
+
+@pytest.mark.parametrize(
+    ("law", "y", "mean"),
+    [("y[i] ~ Normal(theta + x[i], 1)", [4, 6], 2), ("y ~ Normal(theta + Sum(x[k], (k, 1, n)), 1)", 10, 2.5)],
+)
+def test_an_observation_may_depend_on_the_observed_entries(law, y, mean):
+    assert derive("theta | x, y", [*NORMAL, law], {"x": [1, 2], "y": y}).parameters["mean"] == mean

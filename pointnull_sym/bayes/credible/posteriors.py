@@ -18,6 +18,7 @@ from pointnull_sym.formula.distributions import FAMILIES
 from pointnull_sym.formula.inputs import blaming
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import Formula, Term, infinity, node, num
+from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.numeric.cuts import inside
 from pointnull_sym.numeric.shapes.parts import SmoothPart, cut, formula_parts
 from pointnull_sym.numeric.shapes.signs import Range, negative_part
@@ -198,18 +199,28 @@ def _has_trends(law: Distribution) -> bool:
 
 
 def _in_theta(factors: Mapping[str, Distribution | Formula], ends: Range) -> dict[str, Formula]:
-    """The factors that are formulas. A lone symbol stands for theta, unless another factor is a distribution.
+    """The factors that are formulas. A lone symbol stands for theta, if the first has it and none is a distribution.
 
     One that bounds the support, as b does for the density 1/b on (0, b), is a constant.
     """
     formulas = {role: each for role, each in factors.items() if isinstance(each, Formula)}
     constants = ends[0].symbols | ends[1].symbols
     names = {name for each in formulas.values() for name in each.symbols} - constants
-    if len(names) == 1 and len(formulas) == len(factors):
-        return {role: each.subs(dict.fromkeys(names, THETA)) for role, each in formulas.items()}
+    first, *_ = factors.values()
+    is_word = isinstance(first, Formula) and first.op == "sym" and len(first.value) > 1  # such as uniform
+    if len(names) == 1 and len(formulas) == len(factors) and names <= first.symbols and not is_word:
+        formulas = {role: each.subs(dict.fromkeys(names, THETA)) for role, each in formulas.items()}
     for role, each in formulas.items():
-        if each.symbols - constants and "theta" not in each.symbols:  # it would cancel, as a constant
+        if "theta" in each.symbols or each == ONE:
+            continue
+        if each.symbols - constants:  # it would cancel, as a constant
             raise InputError(f"{role} must be a formula in theta, but has {', '.join(sorted(each.symbols))}")
+        # Between two ends a number is a uniform density. But beta(2, 5) is meant as a law, and 0.707 alone as a scale.
+        if any(map(infinity, ends)) or any(part.op in FUNCTIONS and part.args for part in each.walk()):
+            raise InputError(
+                f"{role} {str(each)[:60]} is a constant: name a distribution with its capital letter, "
+                "as in Beta(2, 5) or Cauchy(0, 0.707), or write 1 for a flat density"
+            )
     return formulas
 
 

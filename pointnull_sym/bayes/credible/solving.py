@@ -51,7 +51,8 @@ def posed(
         build = partial(read_posterior, stated["model"], ends, observations, prior, reader)
     if summary is None and isinstance(observations, Sample):
         summary = observations.summary(rounding)
-    return workers.run(_posed, build, null, level, rounding, timeout=timeout)._replace(data=summary)
+    check_at = partial(reader.check_used, [name for name in ("alpha", "n2") if name not in sources])
+    return workers.run(_posed, build, check_at, null, level, rounding, timeout=timeout)._replace(data=summary)
 
 
 def names_for(sources: Mapping[str, Any], reader: ArgumentReader) -> list[str]:
@@ -85,7 +86,11 @@ def chosen(names: Sequence[str], only: Iterable[str]) -> list[str]:
 
 
 def _posed(
-    build: Callable[[], tuple[Posterior, list[Formula]]], null: Formula | None, alpha: Formula, rounding: Rounding
+    build: Callable[[], tuple[Posterior, list[Formula]]],
+    check_at: Callable[[], None],
+    null: Formula | None,
+    alpha: Formula,
+    rounding: Rounding,
 ) -> Problem:
     with blaming("`alpha`"):
         if "theta" in alpha.symbols or not (alpha.symbols or compare(ZERO, alpha) < 0 < compare(ONE, alpha)):
@@ -96,6 +101,7 @@ def _posed(
     if null is not None and (infinity(null) or ("theta" in null.symbols) != null.is_statement):
         raise InputError(f"`null` must be a value of theta, or a condition on it such as theta <= 0, not {null!s}")
     posterior, needs = build()
+    check_at()
     if not posterior.symbols:
         with precision(rounding.bits):
             measure(posterior)  # refuses a density that is improper

@@ -18,7 +18,7 @@ from pointnull_sym.bayes.models.samples import total
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ZERO, derivative
 from pointnull_sym.formula.text import template
-from pointnull_sym.formula.tree import OO, Formula, fresh, infinity, node, num
+from pointnull_sym.formula.tree import OO, TRUE, Formula, fresh, infinity, node, num
 from pointnull_sym.numeric.points import Endpoint, Maximum, position
 from pointnull_sym.numeric.shapes.maxima import Candidate, at_point, falling_from, highest, highest_mean
 from pointnull_sym.numeric.working_out import worked_out
@@ -123,7 +123,7 @@ class Likelihood:
         k, null = fresh("k", [self.f, self.f0, *self.support]), self.null
         if priors == "all":
             formula, search = node("Sup", self.f, THETA, *self.support), self._maximum
-            if self.symbolic and null in self.support:
+            if self.symbolic and null in self.support and not self.side:
                 formula = node("Max", formula, self.f0)
         elif priors == "symmetric":
             formula, search = node("Sup", self._folded.subs({"theta": k}), k, 0, self._reach), self._over(highest)
@@ -135,7 +135,10 @@ class Likelihood:
         return Supremum(formula, search, patient=False)
 
     def _maximum(self) -> Maximum:
-        return highest(AXIS, self.f, *self.support, list(at_point(AXIS, self.f, self.support[0])))
+        f = self.f
+        if self.side and any(at_point(AXIS, f, self.null)):  # it may jump at the null, which is on neither side
+            f = node("Piecewise", 0, node("==", THETA, self.null), f, TRUE)
+        return highest(AXIS, f, *self.support, list(at_point(AXIS, f, self.support[0])))
 
     @cached_property
     def _reach(self) -> Formula:

@@ -50,9 +50,9 @@ def p_value(question: HypothesisTest) -> Quantity:
         upper = Quantity(2 * at_null.above(worked_out(centre + node("Abs", x - centre)), anywhere))
         lower = Quantity(template("1 - upper"), upper=upper)
     else:
-        at_least = at_null.above(x, anywhere)
+        at_least = at_null.above(worked_out(x - 1) if model.discrete else x, anywhere)
         if model.discrete:
-            at_least = node("Piecewise", 1, x <= at_null.support[0], at_null.above(worked_out(x - 1)), TRUE)
+            at_least = node("Piecewise", 1, x <= at_null.support[0], at_least, TRUE)
         lower, upper = Quantity(at_null.below(x, anywhere)), Quantity(at_least)
     if not side:
         return Quantity(_TWICE_THE_SMALLER, lower=lower, upper=upper)

@@ -112,8 +112,12 @@ class Hypotheses:
         return self._ranges(question.condition) in ([(-OO, ZERO)], [(ZERO, OO)])
 
     def _mean(self, model: Weighable, pieces: list[PriorPiece]) -> Quantity:
-        if len(pieces) == 1 and pieces[0].low == pieces[0].high:
-            return model.height(pieces[0].low)
+        if len(pieces) == 1 and (at := pieces[0].low) == pieces[0].high:
+            if (condition := self.question.condition) is None or not at.symbols:
+                return model.height(at)
+            # The symbols may put this hypothesis's only point in the other one.
+            holds = (condition if pieces is self.null else node("Not", condition)).subs({"theta": at})
+            return Quantity(node("Piecewise", model.height(at).written(), holds))
         values = [model.height(each.low) if each.low == each.high else model.weighted(each) for each in pieces]
         total, mass = _sum(pieces, values), self.mass(pieces)
         return total if mass.formula == ONE else Quantity(template("total/mass"), total=total, mass=mass)

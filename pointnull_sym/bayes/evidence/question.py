@@ -118,12 +118,12 @@ class HypothesisTest(NamedTuple):
         if isinstance(self.prior, Formula):
             found += _unchecked(self.prior, [self._on_side(self.prior_range)])
         if isinstance(self.prior, Distribution):
-            first, last = self.prior.support
             found += self.prior.conditions()
+        first, last = self.prior_ends
+        if isinstance(self.prior, Distribution) or self.prior_support:
             found += [] if infinity(low) else [low <= first]
             found += [] if infinity(high) else [last <= high]
         if self.side and self.prior is not None:  # some of it must be left after the cut
-            first, last = self.prior_ends
             found += between(-OO, self.null, last) if self.side > 0 else between(first, self.null, OO)
         if isinstance(self.model, Distribution):
             at_null = [each.subs({"theta": self.null}) for each in self.model.conditions()]
@@ -262,9 +262,10 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
         prior_support = support if "support" in sources else None
         support = (ZERO, OO) if form in ("chi2", "f") else LINE
     with blaming("`given`"):
-        conditions = tuple(each.subs(reader.at) for each in _assumptions(list(given), reader.latex))
+        conditions = tuple(map(reader.placed, _assumptions(list(given), reader.latex)))
         if any("theta" in each.symbols for each in conditions):
             raise InputError("it is for the other symbols; give the range of theta with `support`")
+    reader.check_used(name for name in ("null", "sigma", "n2", "pi0", "pi_0") if name not in sources)
     return HypothesisTest(model, data, numbers, prior, support, conditions, side, condition, prior_support)
 
 

@@ -10,10 +10,12 @@ from pointnull_sym.bayes.models.mixtures import Distribution, mixture
 from pointnull_sym.bayes.models.parameter import LINE, THETA
 from pointnull_sym.bayes.models.samples import Sample, one_column, read_sample
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.distributions import TRUNCATED
 from pointnull_sym.formula.inputs import blaming, check_no_range, literal, read_values, split
 from pointnull_sym.formula.laws import has_law
 from pointnull_sym.formula.reader import read, read_term
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.text import misuse
+from pointnull_sym.formula.tree import Formula, infinity
 from pointnull_sym.language import term_to_core
 
 MAX_OBSERVATIONS = 10_000  # that are read as formulas
@@ -35,6 +37,24 @@ class ArgumentReader:
         self.at, self.latex = read_values(at, latex), latex
         if "theta" in self.at:
             raise InputError("theta is the parameter, so `at` cannot give it a value")
+        self._met = set[str]()  # the symbols in what has been read
+
+    def placed(self, formula: Formula) -> Formula:
+        """With the values of `at`."""
+        if not self.at:
+            return formula
+        self._met |= formula.symbols
+        found = formula.subs(self.at)
+        if any(infinity(self.at[name]) for name in formula.symbols & self.at.keys()):
+            for problem in filter(None, (misuse(part) for part in found.walk() if part.value != TRUNCATED.name)):
+                raise InputError(problem)
+        return found
+
+    def check_used(self, options: Iterable[str]) -> None:
+        """Once all is read. A value that was meant for one of these options would leave it at its default."""
+        for name in (name for name in options if name in self.at and name not in self._met):
+            option = name.replace("_", "")
+            raise InputError(f"`at` gives a value to {name}, which is no symbol of the problem; give it as `{option}`")
 
     def term(self, option: str, source: Any) -> Formula:
         with blaming(f"`{option}`"):
@@ -70,11 +90,11 @@ class ArgumentReader:
         term = read_term(source, latex=self.latex)
         if isinstance(source, str):
             check_no_range(term)
-        return literal(term_to_core(term.subs(self.at)))
+        return literal(term_to_core(self.placed(term)))
 
     def formula(self, source: Any) -> Formula:
         """A term or a statement."""
-        return term_to_core(read(source, latex=self.latex).subs(self.at))
+        return term_to_core(self.placed(read(source, latex=self.latex)))
 
     def null(self, source: Any) -> Formula:
         """A value, which may be written as theta == value; or a condition on theta."""
@@ -109,7 +129,7 @@ class ArgumentReader:
         return mixture(formula, points=points) if has_law(formula) else formula
 
     def _with_laws(self, source: Any) -> Formula:
-        return term_to_core(read_term(source, latex=self.latex, laws=True).subs(self.at))
+        return term_to_core(self.placed(read_term(source, latex=self.latex, laws=True)))
 
 
 def _entries(source: Any) -> list[Any]:
