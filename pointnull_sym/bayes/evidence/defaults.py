@@ -17,9 +17,10 @@ from pointnull_sym.bayes.evidence.question import HypothesisTest
 from pointnull_sym.bayes.models.mixtures import Distribution
 from pointnull_sym.formula.calculus import ZERO
 from pointnull_sym.formula.tree import Formula, has_binder
-from pointnull_sym.numeric.enclose import precision, program, value_at
+from pointnull_sym.numeric.enclose import precision, program
 from pointnull_sym.numeric.intervals import NAN, Value, as_ball
 from pointnull_sym.numeric.rounding import Rounding
+from pointnull_sym.proof.quantities import Quantity
 
 _MOST_DIGITS = 100
 _GUARD = 20  # bits of the working precision that rounding errors may use up
@@ -91,7 +92,7 @@ def digits_at_once(question: HypothesisTest, keys: Sequence[str], rounding: Roun
         return None
     with precision(working_bits(rounding, question.side)):
         question.checked()
-        t, *others = (value_at(term, {}) for term in test)
+        t, *others = (Quantity(term).enclose() for term in test)
         found = {
             key: text for key, (text,) in digits_along_t([t], others, question.side, keys, rounding).items() if text
         }

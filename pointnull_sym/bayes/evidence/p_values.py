@@ -1,6 +1,7 @@
 """The p-value of a test statistic, or of one observation. A `side` is 1 or -1 for a one-sided test, and otherwise 0."""
 
 from fractions import Fraction
+from functools import cache
 
 from pointnull_sym.bayes.answers import Withheld
 from pointnull_sym.bayes.evidence.location import standardised
@@ -17,6 +18,7 @@ from pointnull_sym.proof.quantities import Quantity
 _TWICE_THE_SMALLER = template("Min(1, 2*Min(lower, upper))")
 
 
+@cache
 def of_statistic(test: str, side: int) -> Formula:
     """In the symbols of `HypothesisTest.statistic`."""
     if test in ("chi2", "f"):

@@ -158,7 +158,7 @@ class HypothesisTest(NamedTuple):
             raise InputError(f"`null`: a condition may hold no symbol but theta, so give {others[0]} a value with `at`")
         if self.prior_support:
             _check_range(*self.prior_support)
-        if self.model is None and self.prior is None:
+        if self.model is None and (self.prior is None or self.support == LINE):
             return self
         support = self.support
         if isinstance(self.model, Distribution):
@@ -228,7 +228,7 @@ def read_question(sources: Mapping[str, Any], given: Iterable[Any], reader: Argu
     form = _form(sources)
     names = [name for name in ("z", "t", *_RANGES) if name in sources and (name, form) != ("df", "f")]
     numbers = {name: reader.term(name, sources[name]) for name in names}
-    null = reader.null(sources.get("null", ZERO))
+    null = reader.null(sources["null"]) if "null" in sources else ZERO
     numbers["null"], condition = (ZERO, null) if null.is_statement else (null, None)
     side = _side(sources.get("alternative", "two-sided"))
     if condition is None:

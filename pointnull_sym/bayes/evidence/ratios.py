@@ -106,7 +106,7 @@ class LikelihoodRatio:
     def _at_point(self, x: arb) -> arb:
         """The formula may cancel, and Arb limits the length of a series by the precision, so that is raised."""
         wanted = ctx.prec
-        for bits in precisions(64 * (wanted // 64 + 2), 2 * wanted + 4 * SPARE_BITS):
+        for bits in precisions(32 * (wanted // 32 + 2), 2 * wanted + 4 * SPARE_BITS):
             with ctx.workprec(bits):
                 if bits not in self._curves:
                     point = {name: part.enclose() for name, part in self.parts.items()}
@@ -142,10 +142,15 @@ class StudentRatio(LikelihoodRatio):
         return turned if turned < usual else usual
 
     def _has_short_series(self, x: arb) -> bool:
-        """The formula's two series are long, and may cancel, in proportion to `length`."""
+        """The formula's two series are long, and may cancel, in proportion to |r*x|*(sqrt(k) + |r*x|/2)."""
+        r, root = self._rough
+        size = abs(r * float(x))
+        return size * (2 * root + size) < ctx.prec
+
+    @cached_property
+    def _rough(self) -> tuple[float, float]:
         r, k = self._values("r", "k")
-        length = abs(r * x) * (k.sqrt() + abs(r * x) / 2)
-        return bool(2 * length < ctx.prec)
+        return float(r), float(k.sqrt())
 
     def _at_point(self, x: arb) -> arb:
         if self._has_short_series(x):

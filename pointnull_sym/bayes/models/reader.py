@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -87,7 +88,8 @@ class ArgumentReader:
     def number(self, source: Any) -> Formula:
         if source is None or (isinstance(source, str) and NO_NUMBER.fullmatch(source.strip())):
             raise InputError(f"{source} is not a number")
-        term = read_term(source, latex=self.latex)
+        if (term := read_term(source, latex=self.latex)).op == "num":
+            return term
         if isinstance(source, str):
             check_no_range(term)
         return literal(term_to_core(self.placed(term)))
@@ -125,11 +127,22 @@ class ArgumentReader:
         return mixture(self._with_laws(source))
 
     def distribution_or_term(self, source: Any, points: bool = False) -> Distribution | Formula:
+        if isinstance(source, str) and not self.at:
+            return _written(source, self.latex, points)
+        return self._distribution_or_term(source, points)
+
+    def _distribution_or_term(self, source: Any, points: bool) -> Distribution | Formula:
         formula = self._with_laws(source)
         return mixture(formula, points=points) if has_law(formula) else formula
 
     def _with_laws(self, source: Any) -> Formula:
         return term_to_core(self.placed(read_term(source, latex=self.latex, laws=True)))
+
+
+@lru_cache(maxsize=32)
+def _written(text: str, latex: bool, points: bool) -> Distribution | Formula:
+    """A loop over statistics keeps its prior, which takes longer to read than a default Bayes factor to compute."""
+    return ArgumentReader(None, latex)._distribution_or_term(text, points)
 
 
 def _entries(source: Any) -> list[Any]:
