@@ -9,7 +9,7 @@ from itertools import groupby
 from math import frexp
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from pointnull_sym.bayes import formulas
 from pointnull_sym.bayes.evidence.cauchy import default_factor
@@ -23,7 +23,7 @@ from pointnull_sym.numeric.rounding import Rounding
 from pointnull_sym.proof.quantities import Quantity
 
 _MOST_DIGITS = 100
-_GUARD = 20  # bits of the working precision that rounding errors may use up
+_SPARE = 16  # bits beyond the digits, so that only about one value in 10,000 lies too near a tie
 _CANCELLING = 50  # bits, for a one-sided factor against the data, whose two series nearly cancel
 
 
@@ -60,10 +60,11 @@ def digits_along_t(
     df, (size, scale, pi0) = as_ball(others[0]), others[1:]
     rate = program(formulas.CAUCHY_RATE, ("N", "scale"))([size, scale])
     factors: list[arb] = []
+    bits = rounding.least_bits + _SPARE + (_CANCELLING if side else 0)
     for _, run in groupby(map(as_ball, statistics), _band):
         correlations = [t / (df + t * t).sqrt() for t in run]  # formulas.T_CORRELATION, but several times faster
         reach = reduce(arb.max, map(arb.abs_upper, correlations))
-        factor = default_factor(df, as_ball(rate), side, reach, ctx.prec - _GUARD, len(correlations))
+        factor = default_factor(df, as_ball(rate), side, reach, bits, len(correlations))
         factors += map(factor, correlations) if factor else [NAN] * len(correlations)
     balls: dict[str, list[arb]] = {"bf10": factors}
     if set(keys) != {"bf10"}:
