@@ -66,6 +66,7 @@ class ExactReader(Reader):
     """What a name means depends on the certificate alone, and not on which functions a later release knows."""
 
     max_depth = MAX_DEPTH
+    is_typed = False
 
     def __init__(self, text: str, arbitrary: Collection[str], earlier: Sequence[Formula]) -> None:
         self.arbitrary, self.earlier = arbitrary, earlier

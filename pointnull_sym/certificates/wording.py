@@ -15,6 +15,7 @@ from pointnull_sym.formula.conditions import (
     has_infinite_side,
     is_never_undefined,
     may_diverge,
+    says_finite,
     with_body,
 )
 from pointnull_sym.formula.tree import QUANTIFIERS, Formula, all_of, infinity, node, sym
@@ -26,7 +27,7 @@ from pointnull_sym.language.limits import of_sequences
 def as_proved(goal: Goal) -> Goal:
     """Its assumptions must take in no more points than the kernel's do."""
     wholes = _wholes(goal)
-    loose = (each for each in goal.given if not (against_infinity(each) and each.op in ("<", ">")))
+    loose = (each for each in goal.given if not (against_infinity(each) and says_finite(each, goal.given)))
     allow_infinity = any(has_infinite_side(part) for each in loose for part in each.walk())
     given = (_exact(each, wholes, strictly=True, real=allow_infinity) for each in goal.given)
     return Goal(tuple(given), _exact(goal.claim, wholes))

@@ -15,7 +15,7 @@ from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.random_symbols import MOMENT_NAMES, is_random_symbol, model_of, moment_of, with_parameters
 from pointnull_sym.formula.sequences import sequence_limit
 from pointnull_sym.formula.substitution import applied
-from pointnull_sym.formula.text import MAX_DEPTH, instance, misuse, template
+from pointnull_sym.formula.text import MAX_DEPTH, instance, misordered, misuse, template
 from pointnull_sym.formula.tree import (
     CONNECTIVES,
     FALSE,
@@ -223,7 +223,7 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Mul" | "Pow":
             return _product(expression, convert)
         case "Indexed":
-            return entry(str(expression.base.label), *map(convert, expression.indices))
+            return entry(convert(expression.base.label).value, *map(convert, expression.indices))
         case "Idx":
             return convert(expression.label)
         case "KroneckerDelta":
@@ -231,9 +231,10 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Piecewise":
             return node(name, *(convert(part) for pair in args for part in pair.args))
         case "Integral" | "Sum" | "Product" if all(len(limits) == 3 for limits in expression.limits):
-            return reduce(
-                lambda body, limits: node(name, body, *map(convert, limits)), expression.limits, convert(args[0])
-            )
+            ranges = [list(map(convert, limits)) for limits in expression.limits]
+            if problem := misordered(ranges):
+                raise InputError(problem)
+            return reduce(lambda body, limits: node(name, body, *limits), ranges, convert(args[0]))
         case "Derivative" if all(count.is_Integer for _, count in expression.variable_count):
             return reduce(lambda body, x: node(name, body, x, x), map(convert, expression.variables), convert(args[0]))
         case "Subs" if not any(point.has(*args[1][place + 1 :]) for place, point in enumerate(args[2])):
@@ -245,7 +246,10 @@ def _converted(expression: Any, convert: Callable[[Any], Formula]) -> Formula:
         case "Limit" if str(args[3]) != "+-":
             body, x, point = map(convert, args[:3])
             if infinity(point) and args[1].is_integer:
-                return sequence_limit(node(name, body, x, point))
+                limit = sequence_limit(node(name, body, x, point))
+                if args[1].is_even is not None and node("floor", x) in limit.walk():
+                    raise InputError(f"a limit is along all integers; for an even or odd {x!s}, write 2*k or 2*k + 1")
+                return limit
             mirrored = str(args[3]) == "-" and not infinity(point)
             _check_parameters(args[0], args[1:2] if mirrored else (), convert)
             return node(name, body.subs({x.value: -x}), x, -point) if mirrored else node(name, body, x, point)
@@ -294,7 +298,7 @@ def _product(expression: Any, convert: Any) -> Formula:
             denominator.append(_power(convert(factor.base), convert(-factor.exp)))
         else:
             numerator.append(_power(convert(factor.base), convert(factor.exp)))
-    size = _gathered(numerator) / _gathered(denominator) if denominator else _gathered(numerator)
+    size = node("mul", *numerator) / node("mul", *denominator) if denominator else node("mul", *numerator)
     return -size if negative else size
 
 
@@ -302,9 +306,3 @@ def _power(base: Formula, exponent: Formula) -> Formula:
     if exponent == num(1):
         return base
     return node("sqrt", base) if exponent == num(1) / 2 else base**exponent
-
-
-def _gathered(factors: list[Formula]) -> Formula:
-    if len(factors) > 1:
-        return node("mul", *factors)
-    return factors[0] if factors else num(1)

@@ -4,7 +4,7 @@ A statement is true, false or undefined. A relation is undefined where a side is
 a bare limit, integral or the like with oo or -oo speaks of divergence, and is always true or false.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from pointnull_sym.formula.calculus import domain, only_in_ends, rational, smooth_domain
@@ -21,6 +21,7 @@ from pointnull_sym.formula.tree import (
     TRUE,
     Formula,
     all_of,
+    ascending,
     branches,
     fresh,
     infinity,
@@ -79,6 +80,16 @@ def has_infinite_side(statement: Formula) -> bool:
 def against_infinity(statement: Formula) -> bool:
     """Whether this compares a limit, an integral or the like with oo or -oo. That is never undefined."""
     return has_infinite_side(statement) and any(side.op in CALCULUS for side in statement.args)
+
+
+def says_finite(statement: Formula, beside: Collection[Formula]) -> bool:
+    """B < oo is how one assumes that B is finite. B > -oo leaves it free to be oo, unless that stands beside it."""
+    if statement.op not in ("<", ">"):
+        return False
+    small, large = ascending(statement)
+    return infinity(large) > 0 or (
+        infinity(small) < 0 and (node("<", large, OO) in beside or node(">", OO, large) in beside)
+    )
 
 
 def is_never_undefined(formula: Formula) -> bool:

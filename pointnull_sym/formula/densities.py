@@ -87,6 +87,11 @@ def quantile(law: Formula, level: Formula) -> Formula:
     family = member(law)[0]
     ends = zip(map(template, family.support), (0, 1), strict=True)
     at_ends = [(end, node("==", Q, at)) for end, at in ends if not infinity(end)]
+    if family.discrete and "p" in family.parameters:  # the chance may put all the mass on the least value
+        least = template(family.support[0])
+        at_ends.insert(
+            1, (least, all_of([node("==", Q, 1), node("==", template(family.density).subs({"x": least}), 1)]))
+        )
     return _if_valid(law, _cases((_quantile(family), all_of([Q > 0, Q < 1])), *at_ends), q=level)
 
 

@@ -4,9 +4,20 @@ In the tree, Normal(0, 1) is a node whose op is "law" and whose value is the fam
 the formulas of an entry are text in its parameters. They are trusted, and one test checks every entry numerically.
 """
 
+import re
 from typing import NamedTuple
 
 NOT_N = "for a normal distribution write Normal(mean, sd), with the standard deviation second"
+# By family and parameter: how an argument is written by one who has another order or another convention in mind.
+_VARIANCE = r"((sigma|tau|[στs]|s[de])(_\w+|\d+|\[.*\])?|[\d.]+)\*\*2(/\w+)?"
+_MISLEADING = {
+    **dict.fromkeys((("Normal", "sd"), ("HalfNormal", "sd"), ("LogNormal", "sigma")), _VARIANCE),
+    **dict.fromkeys((("Binomial", "n"), ("NegativeBinomial", "r")), "p"),
+    ("StudentT", "scale"): "nu|df",
+    ("Exponential", "rate"): "scale|mean",
+    ("Weibull", "scale"): "k|shape",
+    ("Pareto", "shape"): "x_?m|minimum|scale",
+}
 
 
 class Family(NamedTuple):
@@ -43,6 +54,10 @@ class Family(NamedTuple):
     def labels(self) -> list[str]:
         """The name that each argument is written with, or "" where its place says enough."""
         return [name if name in self.reciprocal else "" for name in self.parameters]
+
+    def must_name(self, parameter: str, argument: str) -> bool:
+        """Whether the argument looks like something else, as the sd of Normal(mu, sigma**2) does."""
+        return bool(re.fullmatch(_MISLEADING.get((self.name, parameter), ""), argument))
 
     @property
     def usage(self) -> str:

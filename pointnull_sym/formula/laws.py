@@ -29,7 +29,7 @@ def _check(family: Family, name: str, value: Formula) -> None:
         raise InputError(f"{family.name}'s {name} must be {kind}")
 
 
-def law_of(family: Family, arguments: Sequence[tuple[str, Formula]]) -> Formula:
+def law_of(family: Family, arguments: Sequence[tuple[str, Formula]], *, is_typed: bool = False) -> Formula:
     """The node for these arguments, each with the name that was written before it, or with ""."""
     advice, values = f"write {family.usage}", dict[str, Formula]()
     if len(arguments) != len(family.parameters):
@@ -38,6 +38,8 @@ def law_of(family: Family, arguments: Sequence[tuple[str, Formula]]) -> Formula:
         name = label or parameter
         if not label and name in family.reciprocal:
             raise InputError(f"{family.name} may take a {' or a '.join(family.reciprocal)}, so name it: {advice}")
+        if is_typed and not label and family.must_name(name, str(value)):
+            raise InputError(f"{value!s} does not look like {family.name}'s {name}: {advice}, or {name}={value!s}")
         if name not in (*family.parameters, *family.reciprocal):
             raise InputError(f"{family.name} has no argument {name}: {advice}")
         _check(family, name, value)

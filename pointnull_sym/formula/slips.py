@@ -9,7 +9,6 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num
 
 KINDS = ("sign", "number", "factor", "power", "symbol", "term", "addend")
-RARE_KINDS = ("digit", "multiplier", "exponent")  # each has many changes, of which few are likely
 _OF_PRODUCTS = ("sign", "factor", "multiplier")  # to change one factor in these ways is to change its product
 
 

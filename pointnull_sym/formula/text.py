@@ -108,6 +108,14 @@ def misuse(formula: Formula) -> str:
     return ""
 
 
+def misordered(ranges: Sequence[Sequence[Formula]]) -> str:
+    """Why these ranges seem to be listed from the outermost, as (i, 1, n), (j, 1, i) do; or ""."""
+    for (x, low, high), (y, *ends) in combinations(ranges, 2):
+        if x != y and y.value not in low.symbols | high.symbols and any(x.value in end.symbols for end in ends):
+            return f"the first range is the innermost, so that of {y!s} must come before that of {x!s}"
+    return ""
+
+
 def _may_be_an_order(name: Formula, derivative: Formula) -> bool:
     """Derivative(f, x, n) would be a mixed partial derivative, though it is meant as the nth one."""
     letters = "kn" if name.value in derivative.symbols else "jkmnr"
@@ -118,6 +126,7 @@ class Reader(Tokens):
     """Recursive descent, with Python's precedence."""
 
     max_depth = MAX_DEPTH
+    is_typed = True  # by a person, who may have another convention for a law's arguments in mind
 
     def __init__(self, text: str, functions: Mapping[str, int], laws: bool = False) -> None:
         super().__init__(text)
@@ -271,15 +280,13 @@ class Reader(Tokens):
             self.fail(NOT_N, at)
         if name in MOMENTS or name == "Pr":
             return self.moment("P" if name == "Pr" else name, at)
-        if name in MODELS:
+        if name in (*MODELS, "Proportional"):
             return self.build(at, name, *self.arguments())
         if name in OF_A_LAW:
             outer, self.laws = self.laws, True
             operands = self.arguments()
             self.laws = outer
             return self.build(at, name, *operands)
-        if name == "Proportional":
-            return self.build(at, name, *self.arguments())
         if name in LAWS:
             guess = f"; did you mean {name.lower()}?" if name.lower() in FUNCTIONS else ""
             self.fail(f"the distribution {name} is not a quantity, as pdf({name}(...), x) is{guess}", at)
@@ -320,7 +327,7 @@ class Reader(Tokens):
         if self.token != ")":
             self.unexpected("',' or ')'")
         try:
-            return law_of(LAWS[name], arguments)
+            return law_of(LAWS[name], arguments, is_typed=self.is_typed)
         except InputError as error:
             self.fail(str(error), at)
 
@@ -357,9 +364,8 @@ class Reader(Tokens):
         for layer in layers:
             self.deeper()
             formula = self.build(at, name, formula, *layer)
-        for (x, low, high), (y, *ends) in combinations(layers, 2):
-            if x != y and y.value not in low.symbols | high.symbols and any(x.value in end.symbols for end in ends):
-                self.fail(f"the first range is the innermost, so that of {y!s} must come before that of {x!s}", at)
+        if problem := misordered(layers):
+            self.fail(problem, at)
         self.depth = depth
         return formula
 

@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)"
     r"|(?P<sign>\*\*|[=!<>]=|\S)|(?P<end>$))"
 )
+_SPLIT_NUMBER = re.compile(r"\d+(,0|·(?!10(\^|\*\*)))\d+")  # as in 1,000 and 0,05, and a journal's 1·96
 SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
 SIGNS |= {"∼": "~", "∣": "|"}
 _HINTS = {
@@ -27,10 +28,14 @@ _HINTS = {
 }
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+
+
 class Tokens:
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_LENGTH:
-            raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+        check_length(text)
         self.text, self.end = text.rstrip(), 0
         self.kind = self.token = ""
         self.advance()
@@ -42,6 +47,8 @@ class Tokens:
         self.kind, self.start, self.end = found.lastgroup, found.start(found.lastgroup), found.end()
         written = self.letters(found[self.kind]) if self.kind == "name" else found[self.kind]
         self.token = SIGNS.get(written, written)
+        if written.isdigit() and (split := _SPLIT_NUMBER.match(self.text, self.start)):
+            self.fail(f"{split[0][:30]} may be one number or two; use a decimal point and no separator, or add spaces")
         return passed
 
     def letters(self, written: str) -> str:

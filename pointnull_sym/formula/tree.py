@@ -230,6 +230,11 @@ def conjuncts(statement: Formula) -> list[Formula]:
     return [] if statement.op == "True" else [statement]
 
 
+def ascending(order: Formula) -> tuple[Formula, ...]:
+    """The two sides of an inequality, the smaller first."""
+    return order.args if "<" in order.op else order.args[::-1]
+
+
 def fresh(stem: str, avoid: Iterable[Formula]) -> Formula:
     """A symbol named like `stem` that is free in none of the formulas."""
     taken = frozenset().union(*(formula.symbols for formula in avoid))

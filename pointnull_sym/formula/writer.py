@@ -80,9 +80,7 @@ class Writer:
             case "call" if is_sequence(formula.value):
                 return f"{self.stem(formula.value)}[{self.listed(args)}]", ATOM
             case "law":
-                labelled = zip(LAWS[formula.value].labels, map(self.text, args), strict=True)
-                listed = ", ".join(f"{label}={text}" if label else text for label, text in labelled)
-                return f"{formula.value}({listed})", ATOM
+                return f"{formula.value}({self.inside_law(formula)})", ATOM
             case "Piecewise":
                 branches = (f"({self.listed(pair)})" for pair in zip(args[::2], args[1::2], strict=True))
                 return f"Piecewise({', '.join(branches)})", ATOM
@@ -111,6 +109,13 @@ class Writer:
 
     def conditional(self, operands: Sequence[Tree], conditions: Sequence[Tree]) -> str:
         return f"{self.listed(operands)} | {self.listed(conditions)}" if conditions else self.listed(operands)
+
+    def inside_law(self, law: Tree) -> str:
+        family = LAWS[law.value]
+        return ", ".join(
+            f"{name}={text}" if name in family.reciprocal or family.must_name(name, text) else text
+            for name, text in zip(family.parameters, map(self.text, law.args), strict=True)
+        )
 
     def inside_binder(self, binder: Tree) -> str:
         body, variable, *ends = map(self.text, binder.args)

@@ -14,6 +14,7 @@ from pointnull_sym.language import indices, laws, limits, solving, variables
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
 _OF_TERMS: tuple[Callable[[Formula], Formula], ...] = (
+    indices.check_not_counts,
     indices.over_integers,
     laws.by_cases,
     limits.along_integers,
@@ -37,7 +38,6 @@ def to_core(goal: Goal) -> Goal:
     """What the kernel is to decide. A goal that is in the core already stays as it is."""
     from pointnull_sym.language import approaches, probability, proportion  # a mere value should not load the rules
 
-    indices.check_not_counts(goal)
     variables.check_unrestricted(goal)
     given, claim = as_stated(goal)
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))

@@ -22,6 +22,7 @@ from pointnull_sym.formula.tree import (
     TRUE,
     Formula,
     all_of,
+    ascending,
     conjuncts,
     fresh,
     has_binder,
@@ -38,7 +39,7 @@ def with_integers(goal: Goal) -> Goal:
     products = (
         end
         for end, bound in _run_ends(goal)
-        if all(map(_is_whole, end.walk())) and end.symbols.isdisjoint(bound) and not end.symbols <= set(names)
+        if _is_of_wholes(end) and end.symbols.isdisjoint(bound) and not end.symbols <= set(names)
     )
     wholes = [*map(_whole, names), *(node("integer", end) for end in products)]
     return Goal(extended(goal.given, *wholes), goal.claim) if wholes else goal
@@ -227,7 +228,7 @@ def _extent_in(index: Formula, head: Formula, needs: Formula, goal: Goal) -> For
     free, other = [each.value for each in head.args], fresh(name, [needs, *plain])
     at_first = extended(plain, node("integer", other), needs.subs({name: 1}))
     stated = stated_bounds([name], goal.given)
-    has_start = any(name in each.args["<" in each.op].symbols for each in stated if each.op in ORDERS)
+    has_start = any(name in ascending(each)[1].symbols for each in stated if each.op in ORDERS)
     with closing(Settler()) as settler:
 
         def covers(bound: Formula) -> bool:
@@ -366,14 +367,15 @@ def over_integers(formula: Formula) -> Formula:
     return node(formula.op, node(joint, _whole(formula.variable.value), formula.body), formula.variable)
 
 
-def check_not_counts(goal: Goal) -> None:
+def check_not_counts(formula: Formula) -> Formula:
     """A supremum over i of x[i] would look between the entries, where nothing is said of the sequence."""
-    for part in all_of([goal.claim, *goal.given]).walk():
+    for part in formula.walk():
         if part.op in (*SEARCHES, "Integral") and binds_a_count(part):
             raise InputError(
                 f"{part.variable!s} is an index or ends a sum, but in {part!s} it is a real variable; "
                 f"write floor({part.variable!s}) there, or state the claim of each integer"
             )
+    return formula
 
 
 def free_parts(formula: Formula, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Formula, frozenset[str]]]:
@@ -392,10 +394,19 @@ def _counted(term: Formula) -> list[str]:
     return sorted(term.symbols) if is_plain and is_linear else []
 
 
-def _ending(end: Formula) -> list[str]:
-    """Also the one symbol of an end such as n**2 or 2**n. But in n*p, only the product need be an integer."""
-    is_whole = all(part.op == "pow" or _is_whole(part) for part in end.walk())
-    return sorted(end.symbols) if is_whole and len(end.symbols) == 1 else _counted(end)
+def _ending(end: Formula, bound: Set[str] = frozenset()) -> list[str]:
+    """Also the one free symbol of an end such as n**2, 2**n or n*(n + 1)/2, and those of Min(n, m).
+
+    But in n*p, only the product need be an integer.
+    """
+    if end.op in ("Min", "Max", "Abs"):
+        return [name for arg in end.args for name in _ending(arg, bound)]
+    top = end.args[0] if end.op == "div" and end.args[1].op == "num" and _is_whole(end.args[1]) else end
+    return sorted(top.symbols - bound) if _is_of_wholes(top) and len(top.symbols - bound) == 1 else _counted(end)
+
+
+def _is_of_wholes(term: Formula) -> bool:
+    return all(part.op in ("pow", "factorial", "binomial") or _is_whole(part) for part in term.walk())
 
 
 def _is_whole(part: Formula) -> bool:
@@ -410,14 +421,13 @@ def _run_ends(goal: Goal) -> list[tuple[Formula, frozenset[str]]]:
 
 def _ends(goal: Goal) -> list[str]:
     """The symbols that end a run. In any other end, such as n*m or floor(n/2), so does one that is also an index."""
-    ends = _run_ends(goal)
-    indices = _indices(all_of([goal.claim, *goal.given])) if ends else []
-    found = (
-        name
-        for end, bound in ends
-        for name in (*_ending(end), *(each for each in indices if not is_only_an_index(each, end)))
-        if name not in bound
-    )
+    ends, whole = _run_ends(goal), all_of([goal.claim, *goal.given])
+    indices, found = _indices(whole) if ends else [], list[str]()
+    for end, bound in ends:
+        # The m of an end i*m is whole if that is so at every i, but a test of the end may leave some out.
+        own = _ending(end, frozenset() if bound and node("integer", end) in whole.walk() else bound)
+        own += (each for each in indices if not is_only_an_index(each, end))
+        found += (name for name in own if name not in bound)
     return list(dict.fromkeys(found))
 
 

@@ -211,6 +211,8 @@ class Claim:
                     else [line.statement]
                 )
         relations = {link.op for link in links} - {"=="}
+        if sum(link.op == "!=" for link in links) > 1:
+            raise mistake(self.place, f"{self.id} claims nothing: after two steps with !=, its ends may be equal")
         for overall, allowed in (("==", ""), ("<=", "<="), ("<", "< <="), (">=", ">="), (">", "> >="), ("!=", "!=")):
             if links and relations <= set(allowed.split()):
                 return node(overall, links[0].args[0], links[-1].args[1])

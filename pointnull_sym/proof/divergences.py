@@ -21,7 +21,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from pointnull_sym.errors import Undecided
-from pointnull_sym.formula.conditions import REAL_ONLY, against_infinity, equal, has_infinite_side, may_diverge
+from pointnull_sym.formula.conditions import (
+    REAL_ONLY,
+    against_infinity,
+    equal,
+    has_infinite_side,
+    may_diverge,
+    says_finite,
+)
 from pointnull_sym.formula.labels import PRESUMED, folded, has_any_law
 from pointnull_sym.formula.operators import LINEAR_BINDERS, RELATIONS
 from pointnull_sym.formula.substitution import with_functions
@@ -128,7 +135,7 @@ def check_proved(search: Search, goal: Goal) -> None:
     """The same of any proof of the goal. Whatever is reported as proved must pass this. Raises Undecided."""
     given = extended((), *goal.given)
     check_denials(search, given, [goal.claim])
-    for side in _compared((each for each in given if not _says_finite(each)), denied=False):
+    for side in _maybe_infinite(given):
         _check_parts(side, partial(shown, search, _certain(given)))
 
 
@@ -147,8 +154,10 @@ def _certain(given: Given) -> Given:
     return extended((), *found)
 
 
-def _says_finite(assumption: Formula) -> bool:
-    return assumption.op in ("<", ">") and has_infinite_side(assumption)
+def _maybe_infinite(given: Given) -> Iterator[Occurrence]:
+    """The sides that the assumptions compare with oo, other than to say that they are finite."""
+    given = extended((), *given)
+    return _compared((each for each in given if not says_finite(each, given)), denied=False)
 
 
 def _compared(statements: Iterable[Formula], *, denied: bool) -> Iterator[Occurrence]:
@@ -204,8 +213,7 @@ def declared(statement: Formula, elsewhere: Iterable[Formula] = ()) -> set[Formu
 
 def assumptions_as_read(given: Given) -> Given:
     """They allow for a divergence only of what one of them compares with oo, as 0 < B <= oo does in its second half."""
-    sides = _compared((each for each in extended((), *given) if not _says_finite(each)), denied=False)
-    allowed = set().union(*map(_every_divergence, sides))
+    allowed = set().union(*map(_every_divergence, _maybe_infinite(given)))
     return extended((), *(restated(each, declared(each, allowed)) for each in given))
 
 

@@ -134,3 +134,23 @@ def test_a_substitution_may_put_infinity_at_the_end_of_a_range():
     assert from_sympy(sp.Subs(sp.Integral(f(x), (x, 0, y)), y, sp.oo)) == read(
         "Integral(f(x), (x, 0, oo))", functions={"f": 1}
     )
+
+
+@pytest.mark.parametrize("form", [sp.Sum, sp.Product, sp.Integral])
+def test_ranges_that_seem_to_start_with_the_outermost_are_refused(form):
+    i, j, n = sp.symbols("i j n")
+    with pytest.raises(InputError, match="the first range is the innermost"):
+        read(form(j, (i, 1, n), (j, 1, i)))
+    assert read(form(j, (j, 1, i), (i, 1, n))) == read(f"{form.__name__}(j, (j, 1, i), (i, 1, n))")
+
+
+def test_two_dummy_sequences_of_one_name_stay_apart():
+    first, second = (sp.IndexedBase(sp.Dummy("a"))[1] for _ in range(2))
+    assert len({part.value for part in read(first + second).args}) == 2
+
+
+def test_a_limit_along_the_even_numbers_is_not_taken_along_all():
+    n = sp.Symbol("n", even=True)
+    with pytest.raises(InputError, match="even or odd"):
+        read(sp.Limit(sp.sin(sp.pi * n / 2, evaluate=False), n, sp.oo))
+    assert read(sp.Limit(1 / n, n, sp.oo)) == read("Limit(1/n, n, oo)")

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from pointnull_sym import prove
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.latex import read_claim, read_latex, vocabulary
 from pointnull_sym.formula.reader import read
@@ -16,6 +17,14 @@ def table(text):
 
 
 READ = table(r"""
+    \operatorname{Var}(X+Y)^{1/2} => Var(X + Y)**(1/2)
+    \bar{x}{}^2 y + a\,^2 + a^n C_k => xbar**2*y + a**2 + a**n*C_k
+    \frac{2d}{d(d+1)} + \frac{\delta}{\delta x + 1} => 2*d/(d*(d + 1)) + delta/(delta*x + 1)
+    2·10^3 + 1.5·2 + \exp\{x\} => 2*10**3 + 1.5*2 + exp(x)
+    E(X+1)E(Y) + E[X+1]c => E(X + 1)*E(Y) + E(X + 1)*c
+    \sup_{0<x<1} x \cdot \sup_{0<x<1} (x-2) => Sup(x, (x, 0, 1))*Sup(x - 2, (x, 0, 1))
+    \lim_{x\to0^+} x/\lim_{x\to0^+} 2x => Limit(x, x, 0)/Limit(2*x, x, 0)
+    \sup_{0<x<1} x \sup_{0<t<1} t x => Sup(x*Sup(t*x, (t, 0, 1)), (x, 0, 1))
     xy > 2 \quad \text{for $x > 1$, $y > 2$.} => Implies(And(x > 1, y > 2), x*y > 2)
     \max(a \text{, } b, c) + \int_0^1 .5x\,dx => Max(a, Max(b, c)) + Integral(0.5*x, (x, 0, 1))
     {\Gamma(n+1)}^2 + {(a+b)}^2 + {B(a+1, b)}^2 => gamma(n + 1)**2 + (a + b)**2 + beta(a + 1, b)**2
@@ -31,7 +40,7 @@ READ = table(r"""
     -e\,p\ln p => -(exp(1)*p*log(p))
     \sin x \cos x + \log x^2 + \log\log n + \log_2 8 => sin(x)*cos(x) + log(x**2) + log(log(n)) + log2(8)
     \sin^2 x + \tan^{-1} x + \operatorname{erf}(x) => sin(x)**2 + atan(x) + erf(x)
-    \max\{x,0\} + \bigl(1+x\bigr)^2 + \left[y\right] => Max(x, 0) + (1 + x)**2 + y
+    \max\{x,0\} + \bigl(1+x\bigr)^2 + \left[y^2\right] => Max(x, 0) + (1 + x)**2 + y**2
     \exp\left\{x\right\} \exp{(y)} \mathrm{e}^{z} => exp(x)*exp(y)*exp(z)
     1{,}000 + 1\,000\,000 + .5 + 1.2\times10^{-3} => 1000 + 1000000 + 0.5 + 1.2*10**(-3)
     d \cdot 2 + b d c + \frac{d}{d+1} => d*2 + b*d*c + d/(d + 1)
@@ -287,6 +296,36 @@ REFUSED = table(r"""
     \inf_{a < x} (x + a) => which symbol varies
     \int_0^t W_s\,dW_s => a measure or a process
     \int_0^1 x\,dF => a measure or a process
+    a\,{}^nC_k => may belong to the symbol after it
+    a\,^{n+1}\!C_k => may belong to the symbol after it
+    a{^n}\mathrm{C}_k => may belong to the symbol after it
+    a\;_tp_x => may belong to the symbol after it
+    {\sqrt{2}x}^2 => braces do not print
+    \frac{-d^2}{dx^2} x^3 => looks like a derivative
+    \frac{2\,d\log x}{dx} => looks like a derivative
+    \frac{d^2}{d^2x} x^3 => looks like a derivative
+    \frac{\delta}{\delta x} x^3 => looks like a derivative
+    \Phi(1{\cdot}96) => may be a decimal point
+    \Phi(1·96) => may be a decimal point
+    x - \{x\} => the fractional one
+    2[x] => may mean the integer part
+    sqrt{x} => write \sqrt
+    x - mu => write \mu
+    x^2 > 0 if x > 0 => write \text{if}
+    n^2 > 8 \text{ for } n > 1\ \text{odd} => 'odd' is not read
+    a x \ge 0 \text{ for all } x > 0 \implies a \ge 0 => may end the condition
+    \int_0^1 x^2\,d\mu => a measure or a process
+    \sum_{i=1}^n x_i - n x_{(n)} => an order statistic or a total
+    \sum_{i=1}^n x_i - n x_{\max} => an order statistic or a total
+    \sum_{j=1}^n x_{1j} - x_{1+} => an order statistic or a total
+    \sum_{k<n} k + \sum_{j=1}^m j => runs over n too
+    \sum_{i=1}^n \sum_{j \ne k} x_i x_j => runs over k too
+    \operatorname{Var}(X-1)^2 => how much \mathrm{Var} applies to
+    E(X-1)X => how much E applies to
+    X \sim N(\mu, \sigma) => N takes a variance
+    X \sim N(\mu, \sigma/\sqrt{n}) => N takes a variance
+    X \sim \mathrm{Weibull}(\lambda, k) => does not look like Weibull's scale
+    a > 0 \text{ and } x > 1 \text{ or } x < -1 => use brackets
     \infty - 1 => not a number
     \, => empty
 """)
@@ -340,6 +379,27 @@ def test_any_wide_space_parts_two_statements(gap):
     assert read_latex(rf"a = b {gap} c = d") == read("And(a == b, c == d)")
     with pytest.raises(InputError, match="a condition or a second claim"):
         read_claim(rf"\log x < x {gap} x > 0", [])
+
+
+@pytest.mark.parametrize(
+    ("claim", "meaning", "message"),
+    [
+        (r"\int_0^1 x f\,dx = f/2", r"f \in \mathbb{R}", "may be a function of x"),
+        (r"\int_0^1 g\,dx = g", r"g \in \mathbb{R}", "may be a function of x"),
+        (r"\frac{d}{dx} (x f) = f", r"f \in \mathbb{R}", "may be a function of x"),
+        (r"\sum_{i=1}^n x_i \le n x_{(n)}", r"x_i \le x_{(n)}", "an order statistic"),
+    ],
+)
+def test_a_name_that_may_depend_on_others_needs_an_assumption(claim, meaning, message):
+    with pytest.raises(InputError, match=message):
+        read_claim(claim, [])
+    assert prove(claim, [meaning, r"n \ge 1"], latex=True).verdict == "proved"
+
+
+def test_a_count_that_is_said_to_be_real_has_a_real_limit():
+    claim = r"\lim_{k \to \infty} \sin(\pi k) = 0"
+    assert read_claim(claim, [r"k \in \mathbb{R}"])[0] == read("Limit(sin(pi*k), k, oo) == 0")
+    assert read_claim(claim, [])[0] == read("Limit(sin(pi*floor(k)), k, oo) == 0")
 
 
 def test_declared_names():

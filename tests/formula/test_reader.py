@@ -1,4 +1,5 @@
 import pickle
+import re
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -33,7 +34,7 @@ def value(formula):
         ("-2**-2", "-1/4"), ("1 - 2 - 3", "-4"), ("12/2/3", "2"), ("12/2*3", "18"), ("1 + 2*3", "7"),
         ("1 - -x", "4"), ("+x", "3"), ("0.1 + 0.2", "3/10"), (".5 + 5.", "11/2"), ("1e-3", "1/1000"), ("2E+2", "200"),
         ("007", "7"), ("Rational(1, 3)", "1/3"), ("Max(1, x, 2, y, 0)", "3"), ("min(x, 1) + abs(-x)", "4"),
-        ("2×x − 2·2", "2"), (" x\n+\t1 ", "4"), ("Piecewise((1, x < 0), (2, 0 < x < 5), (3, True),)", "2"),
+        ("2×x − 2 · 2", "2"), (" x\n+\t1 ", "4"), ("Piecewise((1, x < 0), (2, 0 < x < 5), (3, True),)", "2"),
     ],
 )  # fmt: skip
 def test_precedence_and_exact_numbers(text, expected):
@@ -76,7 +77,7 @@ def test_python_numbers_are_the_decimals_that_they_print_as():
     [
         ("", 1, "found the end"), ("x +", 4, "found the end"), ("(x + 1", 7, "')'"), ("x + 1)", 6, "')'"),
         ("2x", 2, "write *"), ("x = 1", 3, "write =="), ("n!", 2, "factorial"), ("|x|", 1, "Abs"),
-        ("x > 0 and x < 1", 7, "And("), (r"\frac{1}{2}", 1, "`latex`"), ("1,000", 2, "','"),
+        ("x > 0 and x < 1", 7, "And("), (r"\frac{1}{2}", 1, "`latex`"), ("1,500", 2, "','"),
         ("1 + sqr(x)", 5, "did you mean sqrt?"), ("Gamma(x)", 1, "did you mean gamma?"), ("p(1 - p)", 1, "p*(...)"),
         ("exp + 1", 1, "brackets"), ("exp(x, y)", 1, "1 argument, not 2"), ("Max(x)", 1, "at least 2"),
         ("1 + (x > 0)", 1, "quantity is needed"), ("And(x, y > 0)", 1, "condition is needed"),
@@ -216,3 +217,32 @@ def test_a_list_of_variables_that_may_be_meant_otherwise_is_refused(text, proble
 )
 def test_a_list_of_variables_nests_from_the_inside_out(text, nested):
     assert read(text) == read(nested)
+
+
+@pytest.mark.parametrize("text", ["Phi(1·96)", "Min(5, 1,000)", "Max(x, 0,05)"])
+def test_what_may_be_one_number_is_not_read_as_two(text):
+    with pytest.raises(InputError, match="may be one number or two"):
+        read(text)
+
+
+def test_a_raised_dot_before_a_power_of_ten_is_a_product():
+    assert read("2·10**3 + 1.5·2") == read("2*10**3 + 1.5*2")
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        "Normal(0, sd=sigma**2)",
+        "Normal(m, sd=s**2/n)",
+        "Normal(0, sd=10**2)",
+        "LogNormal(0, sigma=tau_0**2)",
+        "Weibull(lambda, scale=k)",
+        "Binomial(n=p, m)",
+        "StudentT(mu, sigma, scale=nu)",
+        "Exponential(rate=mean)",
+    ],
+)
+def test_an_argument_that_looks_like_another_must_be_named(law):
+    assert str(read(law, laws=True)) == law
+    with pytest.raises(InputError, match="does not look like"):
+        read(re.sub(r"\w+=", "", law), laws=True)

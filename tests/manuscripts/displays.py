@@ -138,6 +138,7 @@ a = \V(2 X) + 1(X > 0) + \log \widehat{\mathrm{OR}}  =>  a == Var(2*X) + Piecewi
 a = L(y^n \mid \theta) \, p(\theta \mid \sum y_i = 3)  =>  a == p_y_given_theta(y, theta)*p_theta_given_y_total(theta, 3)
 a = E_y[y/\theta] + E_y[n/\theta]  =>  a == E(y/theta | theta) + n/theta
 It is confluent. ¶ a = M(b, c, z)  =>  a == hyp1f1(b, c, z)
+s = a\,{}^nC_k  =>  s == a*binomial(n, k)
 s = x \, {}_2F_1(a, b; c; z) + {}_nC_k  =>  s == x*hyp2f1(a, b, c, z) + binomial(n, k)
 s = \mathbb{I}_{\{x > 0\}}  =>  s == Piecewise((1, x > 0), (0, True))
 s = \exp -\frac{x^2}{2} + 1  =>  s == exp(-x**2/2) + 1
@@ -204,6 +205,11 @@ x \sim N(0, \sigma^2 I_{n_j})  =>  None
 """  # noqa: E501
 
 UNREAD = r"""
+s = \frac{x}{{2\sigma}^2}  =>  braces do not print
+s = \sum_{k=1}^n {k+1}^2  =>  braces do not print
+s = {2n}!  =>  braces do not print
+s = a\,{}^nP_k  =>  may belong to the symbol after it
+s = \frac{-d}{dx} x^2  =>  looks like a derivative
 s = \mathbb{E} \langle x \rangle^2  =>  no mean
 s = \max_{1 \le i \le n} i^2  =>  the range of this
 s = \sup_{t \in T} t  =>  is not read

@@ -4,7 +4,7 @@ import pytest
 import sympy
 from sympy import stats
 
-from pointnull_sym import Derivation, check, derive, prove
+from pointnull_sym import Derivation, check, derive, evaluate, prove
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read, read_term
 from pointnull_sym.kernel.goals import Goal
@@ -573,3 +573,73 @@ def test_what_cannot_be_assumed_of_a_bound_symbol_refutes_nothing():
     mean = "E(theta | x[1], x[j])"
     found = prove(f"ForAll(j, {mean} < {mean} + 1)", SAMPLE[:2], timeout=60)
     assert found.verdict == "unknown" and "its conditions need 1 != j" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("E(X) < oo", ["Random(X)", "E(X) > -oo", "E(X) > 0"]),
+        ("exp(-E(X)) > 0", ["Random(X)", "-oo < E(X)"]),
+        ("Sum(x[i], (i, 1, oo)) < oo", ["Sum(x[i], (i, 1, oo)) > -oo", "Sum(x[i], (i, 1, oo)) >= 0"]),
+    ],
+)
+def test_what_exceeds_minus_infinity_may_be_infinite(claim, given):
+    assert prove(claim, given, timeout=2).verdict != "proved"
+
+
+@pytest.mark.parametrize("name", ["X", "x[i]"])
+def test_a_mean_between_the_two_infinities_is_finite(name):
+    given = [f"Random({name}, Y)", f"-oo < E({name}) < oo"]
+    assert prove(f"E({name} + Y) == E({name}) + E(Y)", given).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ["X ~ Binomial(n, p)", "Y ~ Binomial(n, q)", "X + Y <= n"],
+        ["X ~ Normal(m, 1)", "m ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "Cov(X, Y) == r"],
+    ],
+)
+def test_an_assumption_cannot_join_variables_that_the_model_keeps_apart(given):
+    with pytest.raises(InputError, match="seems to make variables dependent"):
+        prove("Cov(X, Y) == 0", given)
+
+
+def test_an_assumption_may_compare_the_values_of_independent_variables():
+    assert prove("X - Y > 0", ["X ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "X > Y"]).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "wholes"),
+    [
+        ("Sum(1, (j, Max(0, n - m), Min(n, k))) >= 0", ["m", "n", "k"]),
+        ("Sum(1, (j, 1, n*(n + 1)/2)) >= 0", ["n"]),
+        ("Sum(1, (j, 1, binomial(n, 2))) >= 0", ["n"]),
+        ("Sum(1, (j, 1, n**2 + m)) >= 0", ["n**2 + m"]),
+        ("Sum(Sum(1, (j, 1, i*m)), (i, 1, n)) >= 0", ["n", "m"]),
+        ("ForAll(i, Implies(integer(i*p), Sum(1, (j, 1, i*p)) >= 0))", []),
+        ("Sum(1, (j, 1, x/h)) >= 0", []),
+    ],
+)
+def test_a_claim_is_not_about_the_points_at_which_an_end_is_no_integer(claim, wholes):
+    assert set(to_core(Goal((), read(claim))).given) == {read(f"integer({each})") for each in wholes}
+
+
+def test_a_count_is_no_real_variable_in_a_value_either():
+    with pytest.raises(InputError, match="it is a real variable"):
+        evaluate("Sup(Sum(1/2**k, (k, 1, n)), (n, 1, oo))")
+
+
+@pytest.mark.parametrize(
+    ("law", "value"),
+    [("Binomial(3, 0)", "0"), ("Bernoulli(0)", "0"), ("NegativeBinomial(3, 1)", "0"), ("Binomial(3, 1/2)", "3.00000")],
+)
+def test_the_last_quantile_is_a_value_that_the_law_can_take(law, value):
+    assert evaluate(f"quantile({law}, 1)").value == value
+
+
+def test_two_differences_claim_nothing_of_the_ends_of_a_chain():
+    claim = Derivation("Chain").claim("c", "").start("x").step("!=", "x + 1")
+    assert claim.statement == read("x != x + 1")
+    with pytest.raises(InputError, match="claims nothing"):
+        claim.step("!=", "x").goal()

@@ -14,7 +14,7 @@ from pointnull_sym.formula.latex.notation import Notation
 from pointnull_sym.formula.latex.rules import Located, Rules, parse
 from pointnull_sym.formula.latex.scanner import scan
 from pointnull_sym.formula.latex.tex import Unreadable, tokens
-from pointnull_sym.formula.tokens import MAX_LENGTH
+from pointnull_sym.formula.tokens import check_length
 from pointnull_sym.formula.tree import TRUE, Formula, all_of, conjuncts, node
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))\s*|(.*)", re.DOTALL)
@@ -67,7 +67,7 @@ def read_claim(
         own = [each for each in assumptions if each not in shared]
         parts.append(node("Implies", all_of(own), links[0].claim) if own else links[0].claim)
     shared += (each for reading in readings for each in reading.coincidences)
-    return node("And", *parts) if len(parts) > 1 else parts[0], shared
+    return node("And", *parts), shared
 
 
 def read_together(
@@ -138,8 +138,7 @@ def _pointing(text: str, lead: str = "") -> Iterator[None]:
 
 
 def _statements(text: str) -> tuple[list[Assertion], int]:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    check_length(text)
     inside = _DELIMITED.fullmatch(text)
     assert inside and inside.lastindex
     start, end = inside.span(inside.lastindex)

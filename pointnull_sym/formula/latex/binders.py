@@ -5,7 +5,7 @@ import re
 from pointnull_sym.formula.latex.forms import Context, Factor, built, equation, size
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
-from pointnull_sym.formula.tree import OO, TRUE, Formula, conjuncts, fresh, infinity, node, num
+from pointnull_sym.formula.tree import OO, TRUE, Formula, ascending, conjuncts, fresh, infinity, node, num
 
 _RANGES = {"reals": (-OO, OO), "positive reals": (num(0), OO), "nonnegative reals": (num(0), OO)}
 
@@ -43,7 +43,7 @@ def region_ends(region: Formula, x: Formula, ops: tuple[str, ...]) -> tuple[Form
     for link in conjuncts(region):
         if link.op not in ops:
             return None
-        small, large = link.args if "<" in link.op else link.args[::-1]
+        small, large = ascending(link)
         inner = small.args[0] if small.op == "Abs" else small
         if large == x:
             lows.append(small)

@@ -20,7 +20,7 @@ from pointnull_sym.formula.latex.rules import Located, Parsed, Rules, parse
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import FUNCTION_LETTERS
 from pointnull_sym.formula.operators import ORDERS
-from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, conjuncts, infinity, node, num
+from pointnull_sym.formula.tree import BINDERS, RELATIONS, Formula, all_of, ascending, conjuncts, infinity, node, num
 
 _ELEMENTARY = ("And", *RELATIONS[1:], "sym", "num", "add", "neg", "mul", "div", "pow", "Abs")
 
@@ -142,7 +142,7 @@ def _holds_in_range(statement: Formula, binder: Formula) -> bool:
     x, (low, high), is_discrete = binder.variable, binder.ends, BINDERS[binder.op].discrete
     if statement.op not in ORDERS:
         return statement.args == (x,) and (statement.op == "Defined" or (statement.op == "integer" and is_discrete))
-    small, large = statement.args if "<" in statement.op else statement.args[::-1]
+    small, large = ascending(statement)
     is_strict = is_discrete and "=" not in statement.op
     if small == node("Abs", x):
         return _in_order(-large, low, is_strict) and _in_order(high, large, is_strict)

@@ -50,7 +50,8 @@ def spelt_out(formula: Formula, assumptions: Sequence[Formula]) -> Formula:
     if formula.op in BINDERS:
         _check_binder(formula)
     if formula.op == "Limit" and infinity(formula.point) > 0:
-        counts = formula.variable.value in _COUNTS or node("integer", formula.variable) in assumptions
+        n = formula.variable
+        counts = (n.value in _COUNTS and node("Defined", n) not in assumptions) or node("integer", n) in assumptions
         return sequence_limit(formula) if counts else formula
     return _side_by_side(formula) if formula.op in RELATIONS else formula
 
@@ -65,8 +66,8 @@ def _unmasked(term: Formula) -> tuple[Formula, list[Formula]]:
     if term.op != "mul":
         return term, []
     parts = [_unmasked(arg) for arg in term.args]
-    factors = [factor for factor, masks in parts if not masks or factor != num(1)] or [num(1)]
-    return node("mul", *factors) if factors[1:] else factors[0], [each for _, masks in parts for each in masks]
+    factors = [factor for factor, masks in parts if not masks or factor != num(1)]
+    return node("mul", *factors), [each for _, masks in parts for each in masks]
 
 
 def _check_binder(binder: Formula) -> None:
@@ -74,7 +75,7 @@ def _check_binder(binder: Formula) -> None:
     x, symbols = binder.variable, binder.body.symbols
     check_range(binder)
     check_subscripts(binder.body, x)
-    measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGPW]|\\Phi)(_.*)?"
+    measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGHPQW]|\\(Phi|[mn]u))(_.*)?"
     if binder.op == "Integral" and re.fullmatch(measures, x.spelling):
         raise InputError(f"d{x.spelling} may be a measure or a process; write its density, or rename the variable")
     if binder.op in ("Limit", "Derivative", *SEARCHES) and symbols and x.value not in symbols:

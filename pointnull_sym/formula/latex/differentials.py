@@ -3,6 +3,7 @@
 from lark import Token
 
 from pointnull_sym.formula.latex.brackets import NESTING, token
+from pointnull_sym.formula.latex.groups import outermost
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import Name
 from pointnull_sym.formula.text import MAX_DEPTH
@@ -33,12 +34,25 @@ def _is_other_differential(signs: list[Token]) -> bool:
     return is_applied and [sign.value in _D for sign in signs[:3]] == [True, False, False]
 
 
+def _would_cancel(top: list[Token], bottom: list[Token]) -> bool:
+    """As the d of -d/dx or d^2/d^2x would, and the delta of delta/(delta x). Nobody writes such a product."""
+    if not bottom or bottom[0].type != "NAME" or bottom[0].value.plain not in ("d", "delta"):
+        return False
+    above, below = outermost(top), outermost(bottom)
+    is_product = (
+        all(sign.type != "SIGN" for sign in (*above[1:], *below)) and _kinds(_order(bottom[1:])[1][:1]) == "NAME"
+    )
+    return is_product and any(sign.type == "NAME" and sign.value == bottom[0].value for sign in above)
+
+
 def derivative(top: list[Token], bottom: list[Token], at: int) -> list[Token]:
     """The tokens for a fraction such as d^2/dx^2 or df(x)/dx; none for an ordinary fraction."""
-    if top and top[0].value in _D and _kinds(top[1:2]) != "SIGN" and _is_other_differential(bottom):
+    is_plain = top and _is_d(top[0]) and len(bottom) > 1 and _is_d(bottom[0]) and bottom[1].type == "NAME"
+    is_by_other = top and top[0].value in _D and _kinds(top[1:2]) != "SIGN" and _is_other_differential(bottom)
+    if is_by_other or (not is_plain and _would_cancel(top, bottom)):
         advice = r"differentiate by a symbol, as in \frac{d}{dx}, or write d \cdot for a product"
         raise Unreadable(f"this looks like a derivative, in a form that is not read; {advice}", at)
-    if not (top and _is_d(top[0]) and len(bottom) > 1 and _is_d(bottom[0]) and bottom[1].type == "NAME"):
+    if not is_plain:
         return []
     order, operand = _order(top[1:])
     variables: list[Name] = []

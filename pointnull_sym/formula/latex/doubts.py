@@ -31,6 +31,7 @@ _CAPITAL = re.compile(r"(\\(wide)?(hat|tilde)\{)*([A-MO-Z]|\\[A-Z][a-z]+)(?![a-z
 _RANDOM_VARIABLES = frozenset("TXYZ")
 _MOMENT_WORDS = ("E_bb", "E_rm", "V_bb", "P_bb", "Pr", "Var", "var", "Cov", "cov")
 _SPACE = r"(?:\\[ ;:]|~|\\enspace|\\(?:text|mbox) ?\{ \}) ?"  # wider than the thin space of a product
+_INTEGER_PART = r"these brackets may mean the integer part, or the fractional one; write \lfloor, or round brackets"
 _BREAKS = ("COMMA", "GAP", "ROW", "FOR", "AND", "OR", "IMPLIES", "COLON")
 _ALPHABETS = [*ascii_lowercase, "", "", *ascii_uppercase, "", "", *LETTERS.values()]
 
@@ -161,7 +162,12 @@ def check_multiple_angle(function: Factor, bracket: Bracket, following: Factor |
 
 
 def check_integer_part(factors: Sequence[Factor | Token]) -> None:
-    """The brackets of a term such as [n/2] or [np] group nothing, and may mean its floor."""
+    """The brackets of [x], [n/2] or [np] group nothing, and may mean its floor. So \\{x\\} may be what is left."""
+    for before, factor in zip((None, *factors), factors, strict=False):
+        is_argument = isinstance(before, Factor) and before.kind in ("NAME", "FUNCTION", "OPERATOR", "DERIVATIVE")
+        lone = None if is_argument or isinstance(factor, Token) or factor.down or factor.side else factor.bracket
+        if lone and lone.shape in ("[]", "{}") and lone.atomic and lone.items[0].op == "sym":
+            raise Unreadable(_INTEGER_PART, lone.at)
     first = factors[0]
     bracket = first.bracket if isinstance(first, Factor) and len(factors) == 1 and first.up is None else None
     if bracket is None or bracket.shape != "[]" or (term := bracket.items[0]).op not in ("mul", "div"):
@@ -169,7 +175,7 @@ def check_integer_part(factors: Sequence[Factor | Token]) -> None:
     counts = [part for part in term.walk() if part.op == "sym" and part.value in ("n", "N", "m", "k")]
     is_plain = all(part.op in ("sym", "num", "add", "neg", "mul", "div") for part in term.walk())
     if is_plain and len(counts) == 1 and (term.op == "mul" or term.args[1].op == "num"):
-        raise Unreadable(r"these brackets may mean the integer part; write \lfloor, or round brackets", bracket.at)
+        raise Unreadable(_INTEGER_PART, bracket.at)
 
 
 def check_shared_bounds(items: Sequence[Formula], at: int) -> None:
@@ -336,7 +342,12 @@ def _letters(base: Formula, exponent: Formula) -> Sequence[Formula]:
 
 
 def _check_names(claim: Formula, numbers: Collection[str]) -> None:
-    """Refuses x_+ beside x, and a constant that is left open."""
+    """Refuses x_+ beside x, a constant that is left open, and a function whose argument is left out."""
+    for binder in (part for part in claim.walk() if part.op in ("Integral", "Derivative")):
+        x, symbols = binder.variable, binder.body.symbols
+        for name in sorted(symbols.intersection("f" if x.value in symbols else "fgh") - {x.value, *numbers}):
+            advice = rf"write its formula, or for a number assume {name} \in \mathbb{{R}}"
+            raise InputError(f"{name} may be a function of {x.spelling or x.value}; {advice}")
     spellings = {part.spelling for part in claim.walk() if part.op == "sym"}
     for part in (each for each in claim.walk() if each.op == "sym" and each.value not in numbers):
         if part.spelling.endswith(("_{+}", "_{-}")) and part.spelling[:-4] in spellings:

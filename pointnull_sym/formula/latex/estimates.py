@@ -5,7 +5,7 @@ import operator
 from collections.abc import Mapping
 from zlib import crc32
 
-from pointnull_sym.formula.tree import Formula
+from pointnull_sym.formula.tree import Formula, ascending
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
@@ -65,7 +65,7 @@ def are_apart(left: Formula, right: Formula) -> bool:
         return seems_true(bound, {x.value: estimate(value, {})}) is False
     if not {left.op, right.op} <= {"<", "<=", ">", ">="}:
         return False
-    (a, b), (c, d) = (each.args if "<" in each.op else each.args[::-1] for each in (left, right))
+    (a, b), (c, d) = ascending(left), ascending(right)
     for low, above, below, high in ((a, b, c, d), (c, d, a, b)):  # low < x and x < high
         is_empty = low == high or (not (low.symbols | high.symbols) and estimate(high - low, {}) <= 0)
         if above == below and above.symbols and is_empty:

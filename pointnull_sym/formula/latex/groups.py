@@ -6,6 +6,7 @@ from lark import Token
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.brackets import NESTING, with_outside
+from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
 from pointnull_sym.formula.names import FUNCTION_LETTERS
 
 SCRIPTS = ("^", "_", "!")
@@ -15,6 +16,24 @@ _SCRIPTS = r"( (UP|DOWN) LEFT| BANG| SIDE)*+"
 _OPERATORS = ("OPERATOR", "INTEGRAL", "DERIVATIVE")  # each takes what follows it, with braces or without
 # More than the one factor that a function or a slash takes. Other such products are refused with no braces too.
 _PRODUCT = re.compile(rf"TIMES|SLASH|^OPEN{_SCRIPTS} |(NAME|NUMBER|OPEN){_SCRIPTS} FUNCTION")
+_SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]++|\w)(?:[ {}]|\\[,!]|\\(?:math|text)\w* ?\{)*"
+# What stands just before a script that may belong to the next symbol, and how that script goes on.
+_PRESCRIPTS = (
+    (re.compile(r"(\\[ ,;:]|~|space)( ?\{| ?\})* ?$"), re.compile(rf"[_^] ?{_SCRIPT}[A-Za-z]")),
+    (re.compile(r"(\{ ?\}?|strut|phantom ?\{[^{}]*\}) ?$"), re.compile(rf"[_^] ?{_SCRIPT}[A-Z]")),
+    (re.compile(r" $"), re.compile(rf"[_^] ?{_SCRIPT}[CP]\}}?_")),
+)
+
+
+def check_prescripts(items: list[Tex]) -> None:
+    """In a\\,{}^nC_k the n is set apart from the a, and belongs to the C."""
+    for place, sign in enumerate(items):
+        if sign.text in ("^", "_"):
+            before = spelled([*items[max(0, place - 6) : place], sign])[:-1]
+            script = spelled(items[place : place + 24]).lstrip()
+            if any(gap.search(before) and rest.match(script) for gap, rest in _PRESCRIPTS):
+                advice = r"put it straight after its symbol, or write \binom"
+                raise Unreadable(f"this script may belong to the symbol after it; {advice}", sign.at)
 
 
 def outermost(signs: list[Token]) -> list[Token]:
@@ -38,9 +57,11 @@ def misleads(before: list[Token], inner: list[Token], after: str) -> bool:
     return lead.type in ("SLASH", "FUNCTION") or (inner[0].type == "OPEN" and _may_apply(lead))
 
 
-def has_factor_before_bracket(inner: list[Token]) -> bool:
-    """On paper, the power of {n(n + 1)}^2 is that of the bracket alone. That of {f(x + 1)}^2 is the value's."""
-    if len(inner) < 2 or inner[-1].type != "CLOSE" or inner[0].type in _OPERATORS or (shape := _shape(inner)) == "OPEN":
+def has_several_factors(inner: list[Token]) -> bool:
+    """On paper, the power of {2x}^2 or {n(n + 1)}^2 is the last factor's alone. That of {f(x + 1)}^2 is the value's."""
+    if len(inner) < 2 or re.fullmatch(rf"\w+( LEFT)*{_SCRIPTS}", shape := _shape(inner)):
+        return False
+    if inner[-1].type == "CLOSE" and inner[0].type in _OPERATORS:
         return False
     if not re.fullmatch(rf"(NAME|FUNCTION){_SCRIPTS} OPEN", shape):
         return True

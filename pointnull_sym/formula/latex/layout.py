@@ -100,6 +100,9 @@ def _check_scopes(statement: Assertion) -> None:
             is_unclear = may_join and _names(first) & _names(second)
         if is_unclear:
             raise Unreadable(f"it is not clear what the comma before this joins; {advice}", second[0].start_pos or 0)
+    for condition in (each for each in statement.conditions if split(each.signs, "IMPLIES")[1:]):
+        problem = r"the arrow after this may end the condition; use brackets, and \forall x\colon before a statement"
+        raise Unreadable(problem, condition.word.start_pos or 0)
     for (_, piece), condition in product(pieces, statement.conditions):
         if piece[0].type == "QUANTIFIER":
             is_crossed = piece[0].value == "Exists" and condition.quantified

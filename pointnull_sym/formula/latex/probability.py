@@ -112,7 +112,9 @@ def application(
     # Many write E((X - m)/s)^2 for the mean of the square, as they write E(X - m)^2.
     is_monomial = all(part.op in ("sym", "num", "mul", "pow") for part in items[0].walk())
     is_raised = following.up is not None and (bracket.holds_sum or not (is_monomial or "|" in bracket.separators))
-    if op == "E" and (is_raised or (bracket.holds_sum and after is not None and after.bracket)):
+    is_raised &= op == "E" or following.up == [num(2)]  # Var(X + Y)^{1/2} is a standard deviation
+    is_followed = bracket.holds_sum and after is not None and (after.bracket or _may_be_random(after, bracket))
+    if op in ("E", "Var") and (is_raised or is_followed):
         advice = rf"write {name.latex}[(...)^2] for the mean of a product, or ({name.latex}[...])^2"
         raise Unreadable(f"it is not clear how much {name.latex} applies to; {advice}", at)
     count = (bracket.separators + "|").index("|") + 1
@@ -121,8 +123,16 @@ def application(
         return moment(op, operands, list(map(_as_condition, items[count:])))
 
 
+def _may_be_random(factor: Factor, bracket: Bracket) -> bool:
+    """As the last X of E(X - m)X may be, where round brackets could be those of the sum alone."""
+    is_moment = factor.kind == "NAME" and factor.value.plain in _MOMENTS
+    return bracket.shape == "()" and factor.kind in ("NAME", "FUNCTION") and not is_moment
+
+
 def _law(written: str, items: list[Formula]) -> Formula:
     name = _FAMILIES[written]
+    if name == _WITH_VARIANCE and re.fullmatch(r"sigma(_\w+)?(/sqrt\(.*\))?", str(items[-1])):
+        raise InputError(r"N takes a variance; for a standard deviation write N(m, \sigma^2)")
     if name == _WITH_VARIANCE:
         name, items = "Normal", [*items[:1], *map(standard_deviation, items[1:])]
     elif name == "Normal" and any(map(_seems_variance, items[1:])):
@@ -146,7 +156,7 @@ def law_with_labels(family: Family, items: Sequence[Formula]) -> Formula:
         (each.args[0].value, each.args[1]) if each.op == "==" and each.args[0].op == "sym" else ("", each)
         for each in items
     ]
-    return law_of(family, labelled)
+    return law_of(family, labelled, is_typed=True)
 
 
 def _is_square(term: Formula) -> bool:

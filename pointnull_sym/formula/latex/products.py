@@ -86,13 +86,22 @@ class Product:
                 variables, formula = samples.run(factor, self.product(), self.context.declarations, is_whole=is_whole)
                 self.bound |= variables
             case "OPERATOR":
-                variable, formula = binders.operator(factor, self.product())
-                self.bound.add(variable)
+                formula = self.operator(factor)
             case "DERIVATIVE":
                 formula = self.derivative(factor)
             case _:
                 formula = self.plain(factor)
         self.depth -= 1
+        return formula
+
+    def operator(self, sign: Factor) -> Formula:
+        """A limit, a supremum or the like. It takes the rest of the term, or ends at another in the same variable."""
+        body = self.product()
+        variable, formula = binders.operator(sign, body)
+        if variable in self.bound and body.op in ("mul", "div") and variable not in body.args[-1].symbols:
+            _, first = binders.operator(sign, _gathered(sign.at, body.args[:-1]))
+            return built(sign.at, body.op, first, body.args[-1], spelling=body.spelling)
+        self.bound.add(variable)
         return formula
 
     def tight_unit(self) -> Formula:

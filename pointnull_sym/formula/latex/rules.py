@@ -159,6 +159,8 @@ class Rules:
     def disjunction(self, *children: Any) -> Formula:
         if (greatest := self.extreme("Max", r"\vee", children)) is not None:
             return greatest
+        if children[1] == "or" and any(getattr(each, "data", "") == "conjunction" for each in self.tree.children):
+            raise Unreadable("words do not say whether 'and' or 'or' comes first; use brackets", self.at)
         return self.chain([Located(self.at, built(self.at, "Or", *map(probability.event, children[::2])))])
 
     def conjunction(self, *children: Any) -> Formula:

@@ -14,11 +14,12 @@ from pointnull_sym.formula.latex.indices import RUNNING, index_of, is_index, ste
 from pointnull_sym.formula.latex.tex import Unreadable
 from pointnull_sym.formula.names import indices
 from pointnull_sym.formula.operators import ORDERS, stem_of
-from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, conjuncts, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, ascending, conjuncts, node, num, sym
 
 # The ends of a range that is left to another sum to give. No reader accepts these names.
 _FIRST, _LAST = sym("?first"), sym("?last")
 _PAIRS = "pairs"  # the spelling of such a sum under i < j or i != j
+_SUMMARY = re.compile(r"_\{(\(.*\)|.*m(ax|in)\}?|.*:.*|[+.].*|.*[+.])\}")
 _ADVICE = {"Sum": r"a sum needs its range: write \sum_{k=0}^{n}", "Product": r"write \prod_{k=1}^{n}"}
 
 
@@ -31,7 +32,7 @@ def run(sign: Factor, body: Formula, declarations: Declarations, *, is_whole: bo
         if last.op == "Product" and last.variable.value in names and body.op == "mul":
             _, first = run(sign, node("mul", *inside), declarations, is_whole=len(inside) == 1)
             return names, built(sign.at, "mul", first, last)
-        if not any(name in last.symbols or subscripted_by(last, name) for name in names):
+        if not any(_mentions(last, name) for name in names):
             raise Unreadable("it is not clear where this product ends; put its operand in brackets", sign.at)
     defined = {stem_latex(each.head.args[0] if each.head.op == "pow" else each.head) for each in declarations}
     for x, low, high in reversed(ranges):
@@ -42,6 +43,10 @@ def run(sign: Factor, body: Formula, declarations: Declarations, *, is_whole: bo
         body = built(sign.at, op, body, x, low, high, spelling=_PAIRS if _is_pair(sign) else "")
         body = over_entries(body, lambda member: stem_latex(member) not in defined)
     return names, body
+
+
+def _mentions(term: Formula, index: str) -> bool:
+    return index in term.symbols or bool(subscripted_by(term, index))
 
 
 def _is_pair(sign: Factor) -> bool:
@@ -179,7 +184,17 @@ def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[For
         if is_cell or (is_entry(part) and stems[stem_of(part.value)] != len(part.args)):
             name = stem_latex(part).removesuffix("()")
             raise InputError(f"{name} has different numbers of indices; put commas between them, or rename one")
+    _check_summaries(whole, formulas[count:], stems)
     return formulas[:count], [*formulas[count:], *_means(whole, formulas[count:], stems)]
+
+
+def _check_summaries(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]) -> None:
+    """Beside the x_i, a name such as x_{(n)} or x_{i+} is made of them. As a free symbol it would refute the claim."""
+    for part in dict.fromkeys(each for each in whole.walk() if each.op == "sym" and _SUMMARY.search(each.spelling)):
+        stem = _stem_name(part)
+        beside = (inner for each in assumptions if part.value in each.symbols for inner in each.walk())
+        if stem in stems and not any(is_entry(each) and stem_of(each.value) == stem for each in beside):
+            raise InputError(f"{part.spelling} may be an order statistic or a total of the {stem}; say what it is")
 
 
 def _over_all_entries(formula: Formula) -> Formula:
@@ -199,9 +214,10 @@ def _with_sole_range(term: Formula, formulas: Sequence[Formula], low: Formula, h
         return _closed(term, low, high)
     other = term.body.args[1].args[1]
     elsewhere = [part for each in formulas for part in _outside_pairs(each)]
-    if other in (low, high) or any(
-        other.value in each.symbols or subscripted_by(each, other.value) for each in elsewhere
-    ):
+    # Only an index is summed over. The n of a sum over k < n is an end, and a letter that is unused may be fixed.
+    is_pair = {term.variable.value, other.value} == {"i", "j"} or _mentions(term.body.args[0], other.value)
+    is_idle = other.value in ("m", "n", "M", "N") or not is_pair
+    if other in (low, high) or is_idle or any(_mentions(each, other.value) for each in elsewhere):
         raise InputError(f"it is not clear whether this sum runs over {other!s} too; write its range in full")
     return node(term.op, _closed(term, low, high), other, low, high)
 
@@ -244,7 +260,7 @@ def is_mean(assumption: Formula) -> bool:
 def _is_whole_sample(run: Formula, whole: Formula) -> bool:
     """It is not if it stops at n - 1, or at a k that is below some n which ends no sum."""
     ends = {part.high for part in whole.walk() if is_finite_run(part)}
-    orders = (part.args if "<" in part.op else part.args[::-1] for part in conjuncts(whole) if part.op in ORDERS)
+    orders = (ascending(part) for part in conjuncts(whole) if part.op in ORDERS)
     is_below = any(small == run.high and large.value in ("n", "N") and large not in ends for small, large in orders)
     return run.low == num(1) and not (is_below or _stops_early(run.low, run.high))
 
@@ -254,7 +270,5 @@ def check_end(operand: Formula, at: int) -> None:
     body = operand.body if operand.op == "Sum" else operand
     if body.op in ("mul", "div"):
         last = body.args[-1]
-        if operand.op != "Sum" or not (
-            operand.variable.value in last.symbols or subscripted_by(last, operand.variable.value)
-        ):
+        if operand.op != "Sum" or not _mentions(last, operand.variable.value):
             raise Unreadable("it is not clear how much of the term this sum or product takes; use brackets", at)

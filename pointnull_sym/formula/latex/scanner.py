@@ -8,7 +8,14 @@ from lark import Token
 from pointnull_sym.formula.distributions import LAWS
 from pointnull_sym.formula.latex import differentials, doubts, idioms, vocabulary
 from pointnull_sym.formula.latex.brackets import OPERAND_ENDS, Brackets, token
-from pointnull_sym.formula.latex.groups import SCRIPTS, UNPRINTED, has_factor_before_bracket, misleads, outermost
+from pointnull_sym.formula.latex.groups import (
+    SCRIPTS,
+    UNPRINTED,
+    check_prescripts,
+    has_several_factors,
+    misleads,
+    outermost,
+)
 from pointnull_sym.formula.latex.proportions import Proportion
 from pointnull_sym.formula.latex.symbols import marked, scan_accent, scan_word, subscripted
 from pointnull_sym.formula.latex.tex import BRACES, Stream, Tex, Unreadable, spelled
@@ -28,6 +35,7 @@ _LABEL = (
 _LENGTH = r"\[[-+]?[0-9.,]*(p[tc]|bp|e[mx]|[mc]m|mu|in|\\jot|\\[a-z]*skip[a-z]*)(\]|plus|minus)"
 _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even"
+    r"|prime|fixed|always"
     r"|small|positive|negative|only|except|not|false|at|approx|round\w*|in (distribution|law|probability|the limit)"
     r"|to \w+ (order|decimals?|places|digits|figures|significant)|(first|second|leading)[- ]order|mod|per ?cent|roughly"
     r"|eventually|in general|generally|typically|usually|sometimes|on average|in expectation|high probability)\b"
@@ -43,6 +51,7 @@ _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 def scan(items: list[Tex], end: int, scanner: "type[Scanner] | None" = None) -> list[Token]:
     items = [each if each.text.isascii() else each._replace(text="".join(map(unslanted, each.text))) for each in items]
+    check_prescripts(items)
     signs = differentials.with_differentials(idioms.with_ranges((scanner or Scanner)(items, end, 0).run()))
     if scanner is None:  # another reader has its own rules for spaces
         doubts.check_spaces(items, signs)
@@ -200,6 +209,8 @@ class Scanner:
             raise Unreadable("a comma in a number may be decimal; write a point, or no separator", first.at)
         if re.match(r"[eE][-+]?[0-9]", ahead()):
             raise Unreadable(r"write a power of ten as 1.5 \times 10^{-3}, or a product as 2\,e - 3", first.at)
+        if text.isdigit() and re.match(r"(·|\{\\cdot\}|\\!\\cdot\\!)(?!10\^)[0-9]", ahead()):
+            raise Unreadable(r"a raised dot may be a decimal point; write a point, or \cdot with spaces", first.at)
         if re.match(r"0[0-9]", text):
             raise Unreadable("a number starts with a needless 0; is the comma before it decimal?", first.at)
         if text == "0" and self.after_arrow and self.out and self.out[-1].type == "SIGN":
@@ -261,6 +272,8 @@ class Scanner:
             self.emit(kind, first._replace(text=phrase), meaning)
             if kind == "INTEGER":
                 self.out[-1:] = idioms.integers(first.at)
+        elif _QUALIFIER.fullmatch(phrase) and self.out and self.out[-1].type in OPERAND_ENDS:
+            raise Unreadable(f"the text {phrase!r} is not read; state the condition as a formula", first.at)
         elif phrase:
             kind, value = scan_word(first, written)
             self.emit(kind, first._replace(text=written), value)
@@ -355,10 +368,10 @@ class Scanner:
         inner = self.inner(items)
         self.after_arrow |= any(sign.type == "RELATION" and sign.value in idioms.ARROWS for sign in outermost(inner))
         before, after = self.out[-1] if self.out else None, self.stream.peek().text
+        if after in SCRIPTS and has_several_factors(inner):
+            raise Unreadable(UNPRINTED, first.at)
         if misleads(self.out, inner, after):
             inner = self.loose_group(inner, first)
-        elif after in SCRIPTS and has_factor_before_bracket(inner):
-            raise Unreadable(UNPRINTED, first.at)
         if not inner and after == "_" and before is not None and before.type in OPERAND_ENDS:
             raise Unreadable("this subscript may belong to the symbol after it; put it after its symbol", first.at)
         if inner:

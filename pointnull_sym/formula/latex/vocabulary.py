@@ -167,11 +167,13 @@ UPRIGHT = frozenset(
 WORDS_IN_ITALICS = (*_MACRO_WORDS, "abs", "lim", "sum", "int", "inf", "sup")
 _LABELS = ("obs", "rep", "new", "old", "post", "pred", "true", "est", "opt", "mis", "miss")
 WORDS = (  # among them a doubled capital, and three capitals other than such as ABC and XYZ
-    f"Var|var|Cov|cov|Phi|phi|eps|tau|rho|eta|pi|oo|or|and|sd|sim|{'|'.join(_LABELS)}"
+    f"Var|var|Cov|cov|Phi|phi|Psi|psi|chi|eps|tau|rho|eta|mu|pi|oo|sd|sim|{'|'.join(_LABELS)}"
+    "|or|and|iff?|not|when|then|else|with|odd|even|mod|sqrt|d?frac|cdot|cot|sec|csc|det"
     r"|BF|LR|SE|SD|MS|ML|OR|HR|CI|KL|[TF][PN]|([A-Z])\1|(?![A-D]+$|[U-Z]+$)[A-Z]{3,}|.{5,}"
 )
 
-WORD_ADVICE = {"integer": r"write n \in \mathbb{Z}", "and": "write a comma", "or": r"write \text{or}"}
+WORD_ADVICE = {"integer": r"write n \in \mathbb{Z}", "and": "write a comma"}
+WORD_ADVICE |= {word: rf"write \text{{{word}}}" for word in ("or", "if", "iff", "when", "with")}
 WORD_ADVICE |= {word: f"write a label as a subscript, as in y_{{{word}}}" for word in _LABELS}
 ADVICE = {
     sign: advice

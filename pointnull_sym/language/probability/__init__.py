@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.calculus import rational
-from pointnull_sym.formula.conditions import between, body_at, defined, has_infinite_side, in_range
+from pointnull_sym.formula.conditions import between, body_at, defined, has_infinite_side, in_range, says_finite
 from pointnull_sym.formula.data import is_finite_run
 from pointnull_sym.formula.draws import (
     UNIFORM,
@@ -29,6 +29,7 @@ from pointnull_sym.formula.tree import (
     TRUE,
     Formula,
     all_of,
+    ascending,
     conjuncts,
     fresh,
     infinity,
@@ -37,7 +38,7 @@ from pointnull_sym.formula.tree import (
 )
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.language import indices
-from pointnull_sym.language.probability.doubts import check_reading, constants_in
+from pointnull_sym.language.probability.doubts import check_reading, check_unlinked, constants_in
 from pointnull_sym.language.probability.means import may_be_certain, surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed
@@ -74,6 +75,9 @@ def without_models(goal: Goal) -> Goal:
     assumptions = []
     stated = [translated(each, model) for each in given]
     for assumption in stated:
+        names = {name.value: name for name in random_in(assumption, model)}
+        if assumption.op != "==" and not names.keys() <= valued:  # it is to hold at every outcome
+            check_unlinked(assumption, list(names.values()), model)
         assumptions += _as_assumed(assumption, model, valued)
     for condition in valid:
         assumptions += _as_assumed(condition, model, shown)
@@ -87,7 +91,8 @@ def without_models(goal: Goal) -> Goal:
         assumptions += (_for_all(each, model[name].head, extents.get(name, TRUE)) for each in possible)
     assumptions += (node("integer", each.observed[1]) for each in model.values() if each.observed)
     _check_presumptions(core)
-    is_in_question = _questions_existence(core, is_assumed=False) or _questions_existence(all_of(stated))
+    whole = node("Implies", all_of(stated), core)
+    is_in_question = _questions_existence(whole, set(whole.walk()), is_assumed=False)
     assumptions += _existence(core, of_means=not is_in_question)
     if claim.op == "~":  # it is to hold at every point, and a counterexample can then name one
         core = body_at(core, fresh(core.variable.value, [core, *assumptions]))
@@ -230,7 +235,7 @@ def _on_support(assumption: Formula, model: Model) -> Formula | None:
     """What a plain bound on a variable with a named law, such as theta > 0, says of the end of its support."""
     if assumption.op not in ("<", "<=", ">", ">="):
         return None
-    small, large = assumption.args if "<" in assumption.op else assumption.args[::-1]
+    small, large = ascending(assumption)
     name, bound = (small, large) if random_in(small, model) else (large, small)
     law = model[name.value].law if name.op == "sym" and name.value in model else None
     if law is None or is_discrete(law) or infinity(bound) or random_in(bound, model):
@@ -263,16 +268,18 @@ def _possible(name: str, model: Model, whole: Formula) -> list[Formula]:
     return [in_support(UNIFORM, u), node("==", variable.head, value)]
 
 
-def _questions_existence(statement: Formula, *, is_assumed: bool = True) -> bool:
+def _questions_existence(statement: Formula, beside: Set[Formula], *, is_assumed: bool = True) -> bool:
     """Whether it allows, or asks if, a moment under any law is infinite or undefined. To assume E(X) < oo does not."""
     if _is_of_existence(statement):
-        return has_any_law(statement) and not (is_assumed and statement.op in ("<", ">", "Defined"))
+        return has_any_law(statement) and not (
+            is_assumed and (statement.op == "Defined" or says_finite(statement, beside))
+        )
     if statement.op == "Implies":
         premise, conclusion = statement.args
-        is_asked = _questions_existence(premise, is_assumed=not is_assumed)
-        return is_asked or _questions_existence(conclusion, is_assumed=is_assumed)
+        is_asked = _questions_existence(premise, beside, is_assumed=not is_assumed)
+        return is_asked or _questions_existence(conclusion, beside, is_assumed=is_assumed)
     if statement.op in ("And", "ForAll"):
-        return any(_questions_existence(arg, is_assumed=is_assumed) for arg in statement.args)
+        return any(_questions_existence(arg, beside, is_assumed=is_assumed) for arg in statement.args)
     return any(_is_of_existence(part) and has_any_law(part) for part in statement.walk())
 
 

@@ -302,12 +302,19 @@ def _check_assumed_dependence(given: list[Formula], model: Model) -> None:
             if (moment.op, parts[0].op) in (("E", "mul"), ("P", "And")):
                 parts[:1] = parts[0].args
             for one, other in combinations((set(random_in(part, model)) for part in parts), 2):
-                is_unlinked = all(model[x.value].law is not None and not model[x.value].parents for x in one | other)
-                if len(one) == len(other) == 1 and one != other and is_unlinked:
-                    raise InputError(
-                        f"{assumption!s} seems to make variables dependent, but those with named laws are independent; "
-                        "give one a law with the other as a parameter, or use Random(...)"
-                    )
+                if len(one) == len(other) == 1 and one != other:
+                    check_unlinked(assumption, [*one, *other], model)
+
+
+def check_unlinked(assumption: Formula, names: list[Formula], model: Model) -> None:
+    """Refuses an assumption that joins two variables which the model makes independent, as X + Y <= n would."""
+    for pair in (each for each in combinations(names, 2) if None not in _laws(all_of(each), model)):
+        (one, above_one), (other, above_other) = ((x.value, ancestors(x.value, model)) for x in pair)
+        if above_one.isdisjoint({other, *above_other}) and one not in above_other:
+            raise InputError(
+                f"{assumption!s} seems to make variables dependent, but those with named laws are independent; "
+                "give one a law with the other as a parameter, or use Random(...)"
+            )
 
 
 def _check_fixed_laws(claim: Formula, given: list[Formula], model: Model) -> None:
