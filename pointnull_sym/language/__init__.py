@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pointnull_sym.formula.moments import has_probability
 from pointnull_sym.formula.tree import Formula
 from pointnull_sym.kernel.goals import Goal
-from pointnull_sym.language import indices, laws, limits, solving, variables
+from pointnull_sym.language import bounds, indices, laws, limits, solving, variables
 
 # Each is applied in turn, leaves alone what has none of its notation, and may raise InputError.
 # Those of terms need no assumption, and serve statements too.
@@ -43,7 +43,7 @@ def to_core(goal: Goal) -> Goal:
     goal = Goal(tuple(map(term_to_core, given)), term_to_core(claim))
     for translation in (
         variables.check_not_data,
-        indices.within_bounds,
+        bounds.within_bounds,
         # Each quantifies the free indices that were written, and so must not see those that the other leaves.
         probability.without_models if any(map(has_probability, (claim, *given))) else indices.for_every_index,
         approaches.check_unsteered,

@@ -37,9 +37,10 @@ from pointnull_sym.formula.tree import (
     sym,
 )
 from pointnull_sym.kernel.proofs import Goal, extended
-from pointnull_sym.language import indices
+from pointnull_sym.language import bounds, indices
+from pointnull_sym.language.probability.conditioning import may_be_certain
 from pointnull_sym.language.probability.doubts import check_reading, check_unlinked, constants_in
-from pointnull_sym.language.probability.means import may_be_certain, surely, translated
+from pointnull_sym.language.probability.means import surely, translated
 from pointnull_sym.language.probability.model import Model, ancestors, model_of, names_in, random_in, sample_called
 from pointnull_sym.language.variables import check_fixed
 
@@ -64,7 +65,7 @@ def without_models(goal: Goal) -> Goal:
     given = list(indices.for_every_index(Goal(tuple(_within_extents(given, model, goal)), claim)).given)
     core = translated(claim, model)
     needs = {name: validity(each.law) for name, each in model.items() if each.law is not None}
-    extents = {name: indices.extent(model[name].head, each, goal) for name, each in needs.items()}
+    extents = {name: bounds.extent(model[name].head, each, goal) for name, each in needs.items()}
     valid = [_for_all(each, model[name].head, extents[name]) for name in needs for each in conjuncts(needs[name])]
     restricted = random_in(all_of([*given, *valid]), model)
     is_of_values = not any(map(has_probability, (claim, *given))) and all(
@@ -196,10 +197,10 @@ def _check_models(statements: list[Formula], given: list[Formula], claim: Formul
 def _within_extents(given: list[Formula], model: Model, goal: Goal) -> list[Formula]:
     """A formula for entries, such as sqrt(a + b*i), has a value at those that are meant, and need have none beyond."""
     stated = extended((), *goal.given)
-    formulas = [each for each in stated if indices.defines_entries(each, goal)]
+    formulas = [each for each in stated if bounds.defines_entries(each, goal)]
     for equation in formulas:
         head, needs = equation.args[0], _domain_of(equation.args[1], model.keys(), stated)
-        if (extent := indices.extent(head, all_of(needs), goal)) == TRUE:
+        if (extent := bounds.extent(head, all_of(needs), goal)) == TRUE:
             continue
         if equation in given:
             given = [node("Implies", extent, each) if each == equation else each for each in given]

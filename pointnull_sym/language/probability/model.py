@@ -15,7 +15,7 @@ from pointnull_sym.formula.labels import count_of_indices, label
 from pointnull_sym.formula.moments import conditions_of, is_name
 from pointnull_sym.formula.operators import MODELS, MOMENTS, is_sequence
 from pointnull_sym.formula.tree import BINDERS, Formula, all_of, num, sym
-from pointnull_sym.language.indices import stated_bounds
+from pointnull_sym.language.bounds import stated_bounds
 
 EVENT_NAME = re.compile(r"[A-EH](_?\d+|\[\])?")
 
