@@ -70,6 +70,8 @@ class Function(NamedTuple):
     cost: Literal["elementary", "special", "unbounded"] = "unbounded"
     exact: Callable[..., fmpq | None] | None = None  # its value at rationals in the domain, if rational and short
     of_rationals: Callable[..., arb] | None = None  # as `ball`, for arguments that may also be rationals
+    # (parameter, f): as `ball`, but f takes that argument last, as a list. Outside the domain no ball is finite.
+    rows: tuple[tuple[str, Callable[..., list[arb]]], ...] = ()
     monotone: str = ""  # on a box where this holds, it is monotone in each argument; by default `increasing`
     even: bool = False  # then `monotone` speaks of |x|
     complement: str = ""  # 1 - f with the same domain, and with no cancellation where f is near 1

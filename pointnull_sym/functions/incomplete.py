@@ -1,5 +1,6 @@
 """The regularised incomplete beta and gamma functions."""
 
+from functools import partial
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -7,6 +8,7 @@ from flint import fmpq, fmpz
 from pointnull_sym.functions.beta_tails import beta_mass
 from pointnull_sym.functions.entry import Function, Series
 from pointnull_sym.functions.exact import affordable
+from pointnull_sym.functions.tail_rows import beta_row, gamma_row
 from pointnull_sym.functions.tails import gamma_above, gamma_below
 
 
@@ -64,6 +66,7 @@ ENTRIES = (
         comparisons=("Implies(And(x1 == 0, x1_ == 0, a_ <= a, b <= b_, x2 <= x2_),"
                      " Or(f < f_, And(f == f_, x2 == x2_, Or(x2 == 0, x2 == 1, And(a == a_, b == b_)))))",),
         exact=_exact_beta_mass, of_rationals=beta_mass, monotone="Or(x1 == 0, x2 == 1)",
+        rows=(("x1", partial(beta_row, True)), ("x2", partial(beta_row, False))),
     ),
     Function(
         "lowergamma_regularized", ("a", "x"), gamma_below, r"\operatorname{lowergamma\_regularized}",
@@ -80,14 +83,14 @@ ENTRIES = (
         shifts=(("a", "1", "-x**a*exp(-x)/gamma(a + 1)"),),
         values=(("a, 0", "0"), ("1, x", "1 - exp(-x)"), ("1/2, x", "erf(sqrt(x))")),
         comparisons=("Implies(And(a_ <= a, x <= x_), Or(f < f_, And(f == f_, x == x_, Or(x == 0, a == a_))))",),
-        monotone="True", complement="uppergamma_regularized(a, x)",
+        monotone="True", complement="uppergamma_regularized(a, x)", rows=(("x", partial(gamma_row, False)),),
     ),
     Function(
         "uppergamma_regularized", ("a", "x"), gamma_above, r"\operatorname{uppergamma\_regularized}", "",
         lambda mp, a, x: mp.gammainc(a, x, mp.inf, regularized=True), domain="And(a > 0, x >= 0)",
         smooth="And(a > 0, x > 0)", derivatives=("", "-x**(a - 1)*exp(-x)/gamma(a)"),
         equals="1 - lowergamma_regularized(a, x)", positive=True,
-        monotone="True", complement="lowergamma_regularized(a, x)",
+        monotone="True", complement="lowergamma_regularized(a, x)", rows=(("x", partial(gamma_row, True)),),
     ),
 )
 # fmt: on

@@ -8,15 +8,15 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from itertools import chain, product, repeat
-from math import prod
+from math import lcm, prod
 from typing import Any, NamedTuple
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.calculus import ONE
 from pointnull_sym.formula.text import instance
-from pointnull_sym.formula.tree import Formula, branches, has_binder
+from pointnull_sym.formula.tree import Formula, branches, has_binder, sym
 from pointnull_sym.functions import FUNCTIONS
 from pointnull_sym.functions.beta_tails import SPLITTING_BITS
 from pointnull_sym.functions.entry import off_poles
@@ -30,6 +30,8 @@ from pointnull_sym.numeric.operations import OutsideDomain
 
 _FEWEST_SHARED, _LEAST_SHARED_COST = 100, 0.004  # below these, in cells and seconds, a polynomial is not considered
 _FEWEST_BRANCHED, _MOST_CHANGES = 5, 4
+_SHORTEST_ROW, _ROW_LOSS = 8, 28  # the cells that repay the coefficients of a series, and the bits that it may lose
+_LONGEST_DENOMINATOR = 200  # in bits, of sums that are compared
 _CANCELLING_BITS = 5  # that the rest of a formula may lose
 _HOLD_ALL_POSITIVES = ("x > 0", "x >= 0", off_poles("x"), off_poles("x + 1"))  # domains
 
@@ -91,7 +93,11 @@ class Sheet(Evaluator[BallArray]):
             column = BallArray(term.symbols, family.balls(axes))
             self.planning += family.planning if family.is_shared else 0
             return column
-        if self.bits and size(axes) >= _FEWEST_SHARED and (balls := self.by_polynomials(term, axes, self.bits)):
+        if (
+            self.bits
+            and size(axes) >= _FEWEST_SHARED
+            and (balls := self.by_sums(term, axes) or self.by_polynomials(term, axes, self.bits))
+        ):
             return BallArray(term.symbols, balls)
         gains_from_rationals = term.op in FUNCTIONS and FUNCTIONS[term.op].of_rationals and ctx.prec >= SPLITTING_BITS
         if not term.symbols or term.op not in OPERATIONS or gains_from_rationals:
@@ -123,6 +129,32 @@ class Sheet(Evaluator[BallArray]):
 
         return in_two(apart, axes, varying[0], changes[0])
 
+    def by_sums(self, term: Formula, axes: Axes) -> list[arb] | None:
+        """A function of a sum such as t + eps is computed once for each value of it. Even steps give few values."""
+        outer, inner = _composed(term)
+        is_apart = inner.op == "add" and all(len(arg.symbols) < 2 for arg in inner.args)
+        is_crossed = size(axes) > max(map(len, axes.values()))
+        if not (is_apart and is_crossed) or sheet_cost(term, axes) < 4 * sheet_cost(inner, axes):
+            return None
+        parts, denominator = list[tuple[frozenset[str], list[Any]]](), 1
+        for arg in inner.args:
+            exact = program(arg, tuple(arg.symbols))
+            try:
+                parts.append((arg.symbols, list(map(exact, product(*(axes[name] for name in arg.symbols))))))
+            except (OutsideDomain, Undefined):
+                return None
+            for value in parts[-1][1]:
+                if type(value) is not fmpq or denominator.bit_length() > _LONGEST_DENOMINATOR:
+                    return None
+                denominator = lcm(denominator, int(value.q))
+        wholes = [self.spread(names, [int(x * denominator) for x in xs], term.symbols) for names, xs in parts]
+        sums = list(map(sum, zip(*wholes, strict=True)))
+        distinct = sorted(set(sums))
+        if 4 * len(distinct) > 3 * len(sums):
+            return None
+        sheet = Sheet({"u": [fmpq(each, denominator) for each in distinct]}, {}, self.bits)
+        return list(map(dict(zip(distinct, sheet.balls(outer), strict=True)).__getitem__, sums))
+
     def by_polynomials(self, term: Formula, axes: Axes, bits: int) -> list[arb] | None:
         """A whole formula gets one try. Its bounds are often too loose, so then each special function gets more."""
         is_special = term.op in FUNCTIONS and term.op not in ELEMENTARY
@@ -150,6 +182,8 @@ class Sheet(Evaluator[BallArray]):
             return self.mapped(operator.neg, *args)
         if op == "pow" and not args[1].names and args[1].balls[0] == 2:
             return self.mapped(operator.mul, args[0], args[0])
+        if op in FUNCTIONS and ctx.prec < SPLITTING_BITS and (column := self.by_rows(op, args)):
+            return column
         if op == "pow" and _positive(args[0]) and _finite(args[1]):
             column = self.power(*args)
         elif self.inside_domain(op, args):
@@ -159,6 +193,28 @@ class Sheet(Evaluator[BallArray]):
         else:
             return self.mapped(_guarded(operation(op)), *args)
         return column if _finite(column) else self.mapped(lambda ball: ball if ball.is_finite() else NAN, column)
+
+    def by_rows(self, op: str, args: list[BallArray]) -> BallArray | None:
+        """Cells that differ in just one argument are computed together. Any that comes out loose is done again."""
+        names = frozenset().union(*(arg.names for arg in args))
+        for parameter, function in FUNCTIONS[op].rows:
+            others = list(args)
+            own = others.pop(FUNCTIONS[op].parameters.index(parameter))
+            fixed = frozenset().union(*(arg.names for arg in others))
+            if self.count(names) < _SHORTEST_ROW * self.count(fixed):
+                continue
+            rows: list[list[arb]] = [[] for _ in range(self.count(fixed))]
+            for row, x in zip(self.spread(fixed, rows, names), self.spread(*own, names), strict=True):
+                row.append(x)
+            results = list(map(iter, map(function, *(self.spread(*arg, fixed) for arg in others), rows)))
+            balls: Iterable[arb] = map(next, self.spread(fixed, results, names))
+            alone, least = _guarded(operation(op)), ctx.prec - _ROW_LOSS
+            cells = zip(balls, zip(*(self.spread(*arg, names) for arg in args), strict=True), strict=True)
+            return BallArray(
+                names,
+                [ball if ball.is_finite() and ball.rel_accuracy_bits() > least else alone(*at) for ball, at in cells],
+            )
+        return None
 
     def power(self, base: BallArray, exponent: BallArray) -> BallArray:
         """Of positive bases. Where each serves many cells, its logarithm is taken once."""
@@ -220,6 +276,15 @@ def _factors(term: Formula, names: frozenset[str], divides: bool = False) -> lis
     if term.symbols == names and term.op == "div" and not divides:
         return [*_factors(term.args[0], names), *_factors(term.args[1], names, True)]
     return [(term, divides)]
+
+
+def _composed(term: Formula) -> tuple[Formula, Formula]:
+    """A formula in u, and the least part of the term that gives the term when it is put for u."""
+    varying = [arg for arg in term.args if arg.symbols]
+    if term.op not in OPERATIONS or len(varying) != 1:
+        return sym("u"), term
+    outer, inner = _composed(varying[0])
+    return term.map(lambda arg: outer if arg.symbols else arg), inner
 
 
 def _is_analytic(term: Formula) -> bool:

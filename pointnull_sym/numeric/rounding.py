@@ -90,9 +90,13 @@ def fixed(value: Value | Fraction | int, decimals: int) -> str | None:
 def _significant_texts(balls: Iterable[arb], digits: int) -> Iterator[str | None]:
     least, most = _ten_to(digits - 1), _ten_to(digits)
     scale, before, cut, between, after = ZERO, "", 0, "", ""
+    finer, power = ZERO, ""  # of the last value that rounded to a power of ten
     for ball in balls:
         nearest = (ball * scale + _HALF_UNIT).unique_fmpz()  # most often the last value's scale suits this one
         if nearest is None or not least < nearest < most:
+            if power and (ball * finer + _HALF_UNIT).unique_fmpz() == most:
+                yield power
+                continue
             if not (ball.is_finite() and ball != ZERO):
                 yield "0" if ball.is_zero() else None
                 continue
@@ -100,20 +104,24 @@ def _significant_texts(balls: Iterable[arb], digits: int) -> Iterator[str | None
             scale, before, cut, between, after = _layout(ball < ZERO, leading, digits, ctx.prec)
             nearest = (ball * scale + _HALF_UNIT).unique_fmpz()
             if nearest is None or not least < nearest < most:
-                yield _as_power_of_ten(ball, leading, digits) or _by_both_ends(ball, leading, digits)
+                finer, power = _as_power_of_ten(ball, leading, digits)
+                yield power or _by_both_ends(ball, leading, digits)
                 continue
         text = nearest.str()
         yield f"{before}{text[:cut]}{between}{text[cut:]}{after}"
 
 
-def _as_power_of_ten(ball: arb, leading: int, digits: int) -> str | None:
-    """As many a probability does, it may round to a power of ten even at the finer spacing that holds below that."""
+def _as_power_of_ten(ball: arb, leading: int, digits: int) -> tuple[arb, str]:
+    """As many a probability does, it may round to a power of ten even at the finer spacing that holds below that.
+
+    The scale of that spacing, and the digits; or "" for those.
+    """
     negative = ball < ZERO
     for place in (leading, leading + 1):
         scale = _layout(negative, place - 1, digits, ctx.prec)[0]
         if (ball * scale + _HALF_UNIT).unique_fmpz() == _ten_to(digits):
-            return _written(-_ten_to(digits - 1) if negative else _ten_to(digits - 1), place)
-    return None
+            return scale, _written(-_ten_to(digits - 1) if negative else _ten_to(digits - 1), place)
+    return ZERO, ""
 
 
 def _by_both_ends(ball: arb, leading: int, digits: int) -> str | None:
@@ -211,5 +219,5 @@ def _written(whole: fmpz | int, leading: int) -> str:
 
 
 def pointed(whole: fmpz | int, decimals: int) -> str:
-    digits = str(abs(whole)).zfill(decimals + 1)
-    return ("-" if whole < 0 else "") + (f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits)
+    digits = (whole.str() if isinstance(whole, fmpz) else str(whole)).zfill(decimals + 1 + (whole < 0))
+    return f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits

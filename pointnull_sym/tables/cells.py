@@ -190,7 +190,7 @@ class _Schedule:
 
     def next_size(self) -> int:
         if not has_calculus(self.term):  # near the end, keep every core busy
-            return min(self.size, max(self.size // 8, (self.total - self.sent) // (2 * workers.cores())))
+            return min(self.size, max(self.size // 8, (self.total - self.sent) // workers.cores()))
         # Each block costs an error analysis, so they are few and alike, and a short rest joins the last.
         size = min(self.size, -(-self.total // workers.cores()))
         left = self.total - self.sent

@@ -139,9 +139,8 @@ def csv_lines(block: cells.CellBlock) -> str:
     values = list(block.values)
     for place, fault in block.faults.items():
         values[place] = status(fault)
-    *outer, inner = ([f"{_quoted(label)}," for label in axis.labels()] for axis in block.axes)
-    starts = [start + label for start in map("".join, product(*outer)) for label in inner]
-    return "".join([f"{start}{value}\n" for start, value in zip(starts, values, strict=True)])
+    starts = map(",".join, product(*(axis.labels(_quoted) for axis in block.axes)))
+    return "".join([f"{start},{value}\n" for start, value in zip(starts, values, strict=True)])
 
 
 def _quoted(text: str) -> str:

@@ -1,7 +1,7 @@
 """The axes of a grid."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate, repeat
 from math import floor, lcm
@@ -32,9 +32,6 @@ class Single(NamedTuple):
 
     def part(self, start: int, stop: int) -> "Single":
         return self
-
-    def labels(self) -> Iterable[str]:
-        return (self.label,)
 
     def term(self, place: int) -> Formula:
         return self.value
@@ -86,8 +83,11 @@ class Axis:
         offsets = ((self.runs[place], self.starts[place]) for place in places)
         return Axis(self.name, (run.part(max(start - offset, 0), stop - offset) for run, offset in offsets))
 
-    def labels(self) -> list[str]:
-        return [label for run in self.runs for label in run.labels()]
+    def labels(self, quoted: Callable[[str], str] = str) -> list[str]:
+        """Those of single values, which may be formulas, are passed through `quoted`."""
+        return [
+            label for run in self.runs for label in ([quoted(run.label)] if isinstance(run, Single) else run.labels())
+        ]
 
     def term(self, place: int) -> Formula:
         run = bisect_right(self.starts, place) - 1

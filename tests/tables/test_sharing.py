@@ -10,6 +10,7 @@ from flint import arb, fmpq
 from pointnull_sym import table
 from pointnull_sym.errors import Undefined
 from pointnull_sym.formula.reader import read
+from pointnull_sym.functions import tail_rows
 from pointnull_sym.language import term_to_core
 from pointnull_sym.numeric import boxes, sharing
 from pointnull_sym.numeric.columns import Sheet
@@ -164,7 +165,7 @@ def test_branches_and_divergence_are_told_cell_by_cell(formula):
 
 
 def test_a_special_function_is_shared_within_a_formula_that_cancels():
-    formula, axes = "y/(Phi(3*x + y) - Phi(3*x - y))", {"x": axis(300, 150, 1000), "y": axis(1, 60, 100)}
+    formula, axes = "y/(Phi(3*x + x*y) - Phi(3*x - x*y))", {"x": axis(300, 150, 1000), "y": axis(1, 60, 100)}
     with precision(64):
         balls = list(Sheet(axes, {}, 24).balls(read(formula)))
     assert all(ball.contains(right) for ball, right in zip(balls, exact(formula, axes), strict=True))
@@ -192,3 +193,58 @@ def test_regrouped_operations_enclose_every_cell_and_hide_no_gap(formula, names)
         balls = list(Sheet(axes, {}).balls(read(formula)))
     for ball, right in zip(balls, exact(formula, axes), strict=True):
         assert ball.contains(right) and ball.rad() < 1e-15 if right.is_finite() else not ball.is_finite()
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "betainc_regularized(3*y, 9/2, 0, x)",
+        "betainc_regularized(1/3, 70*y, x, 1)",
+        "betainc_regularized(2.5, 1/7, y, x)",
+        "betainc_regularized(2.5, 1/7, x, y)",
+        "betainc_regularized(300*y + 1/3, 500, 0, x*y)",
+        "lowergamma_regularized(9*y, 30*x)",
+        "uppergamma_regularized(y/7, 90*x*y)",
+        "Phi(3*x + y) - Phi((3*x - y)/2)",
+        "1 - Phi(40*(1 - x - y))",
+        "gamma(10*x - 2*y)",
+        "loggamma(1/x + y)",
+        "Phi(x + y + pi)",
+    ],
+)
+@pytest.mark.parametrize("names", ["xy", "yx"])
+def test_cells_that_share_a_series_or_an_argument_are_tight_and_hide_no_gap(formula, names):
+    """Each axis passes the ends of the domain."""
+    sizes = {"x": axis(-2, 25, 20), "y": axis(-1, 6, 4)}
+    axes = {name: sizes[name] for name in names}
+    with precision(80):
+        balls = list(Sheet(axes, {}, 50).balls(read(formula)))
+    pairs = list(zip(balls, exact(formula, axes), strict=True))
+    assert all(right.is_finite() and ball.overlaps(right) for ball, right in pairs if ball.is_finite())
+    assert sum(ball.rel_accuracy_bits() > 45 for ball in balls if ball.is_finite()) > 0.8 * sum(
+        right.is_finite() for _, right in pairs
+    )
+
+
+@pytest.mark.parametrize("terms", [1, 4, 12])
+@pytest.mark.parametrize(("a", "b"), [(0.25, 0.125), (0.5, 1), (3, 2.5), (0.5, 6)])
+def test_a_shared_series_that_is_cut_short_still_encloses(monkeypatch, terms, a, b):
+    monkeypatch.setattr(tail_rows, "_length", lambda *_: terms)
+    a, b, xs = arb(a), arb(b), [arb(step) / 16 for step in range(1, 16)]
+    with precision(80):
+        balls = [*tail_rows.beta_row(False, a, b, arb(0), xs), *tail_rows.gamma_row(True, a, xs)]
+    with precision(200):
+        rights = [x.beta_lower(a, b, regularized=True) for x in xs] + [x.gamma_upper(a, regularized=1) for x in xs]
+    assert all(map(arb.contains, balls, rights)) and sum(map(arb.is_finite, balls)) >= len(xs)
+
+
+def test_a_function_of_a_sum_is_computed_once_for_each_of_its_values():
+    with precision(80):
+        balls = list(Sheet({"x": axis(0, 20, 10), "y": axis(0, 20, 10)}, {}, 50).balls(read("Phi(x - y)")))
+    assert len(set(map(id, balls))) == 39
+
+
+def test_values_that_round_to_a_power_of_ten_are_told_from_their_neighbours():
+    values = [1 - 4e-5, 1 - 6e-5, 1 + 4e-4, -1, 1, 10 - 4e-4, 1 - 1e-9, 1 + 6e-4]
+    found = [cell.value for cell in table("x*exp(1e-12)", {"x": values}, digits=4).cells]
+    assert found == ["1.000", "0.9999", "1.000", "-1.000", "1.000", "10.00", "1.000", "1.001"]
