@@ -132,7 +132,7 @@ class Sheet(Evaluator[BallArray]):
     def by_sums(self, term: Formula, axes: Axes) -> list[arb] | None:
         """A function of a sum such as t + eps is computed once for each value of it. Even steps give few values."""
         outer, inner = _composed(term)
-        is_apart = inner.op == "add" and all(len(arg.symbols) < 2 for arg in inner.args)
+        is_apart = inner.op == "add" and all(len(arg.symbols) < 2 and not has_binder(arg) for arg in inner.args)
         is_crossed = size(axes) > max(map(len, axes.values()))
         if not (is_apart and is_crossed) or sheet_cost(term, axes) < 4 * sheet_cost(inner, axes):
             return None
