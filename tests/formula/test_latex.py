@@ -311,6 +311,7 @@ REFUSED = table(r"""
     2[x] => may mean the integer part
     sqrt{x} => write \sqrt
     x - mu => write \mu
+    nu > 0 => write \nu
     x^2 > 0 if x > 0 => write \text{if}
     n^2 > 8 \text{ for } n > 1\ \text{odd} => 'odd' is not read
     a x \ge 0 \text{ for all } x > 0 \implies a \ge 0 => may end the condition

@@ -227,3 +227,21 @@ def test_the_example_keeps_the_claim_as_written():
     result = read_manuscript(Path(__file__).parents[2] / "examples/manuscript.tex")
     assert ([link.line for link in result.links], result.errors, result.unmarked) == ([31, 36, 37, 47, 52, 53], [], 1)
     assert result.links[2].written == read("2*eps/(2*eps + R) < 1")
+
+
+@pytest.mark.parametrize(
+    ("between", "value"),
+    [
+        (r"{\renewcommand{\size}{4} \emph{so} \def\size{5}}", 3),
+        (r"\begingroup \def\size{4} \endgroup", 3),
+        (r"\begin{proof} \renewcommand{\size}{4} \[ x \] \end{proof}", 3),
+        (r"\begin{proof} \renewcommand{\size}{4} \emph{so}", 4),
+        (r"{\global\def\size{4}}", 4),
+        (r"{\gdef\size{4}}", 4),
+        (r"\documentclass{article} \AtBeginDocument{\renewcommand{\size}{4}} \begin{document}", 4),
+    ],
+)
+def test_a_redefinition_lasts_as_long_as_it_does_in_tex(tmp_path, between, value):
+    (tmp_path / "a.tex").write_text(f"\\newcommand{{\\size}}{{3}} {between}\n% check\n\\[ x = \\size \\]\n")
+    (link,) = read_manuscript(tmp_path / "a.tex").links
+    assert str(link.claim) == f"x == {value}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pointnull_sym.formula.latex.forms import located
 from pointnull_sym.formula.latex.marks import SourceMark, is_mark, read_mark
 from pointnull_sym.formula.latex.sources import Sources
-from pointnull_sym.formula.latex.tex import DEFINERS, Macros, Stream, Tex, Unreadable, spelled
+from pointnull_sym.formula.latex.tex import DEFINERS, Macro, Macros, Stream, Tex, Unreadable, spelled
 from pointnull_sym.formula.latex.vocabulary import DISPLAYS
 
 _ALIAS = re.compile(r"\\\[|\\\]|\\(begin|end)\{[A-Za-z]+\*?\}")
@@ -37,6 +37,9 @@ class Finder:
         self.mark: SourceMark | None = None
         self.inline = False  # between single dollar signs
         self.in_preamble = False
+        self.groups: list[
+            dict[str, Macro]
+        ] = []  # for each that is open, the macros that it has redefined, as they were
         self.last_end: int | None = None  # of the last display
 
     def found(self) -> Iterator[Display | Unreadable]:
@@ -77,8 +80,8 @@ class Finder:
                 stream.next()
         elif text == r"\documentclass":
             self.in_preamble = True
-        elif text in DEFINERS:
-            self.macros.define(token, stream)
+        elif text in DEFINERS or (text == r"\global" and stream.peek().text in DEFINERS):
+            self.define(token)
         elif text in (r"\newenvironment", r"\renewenvironment"):
             stream.argument(), stream.option(), stream.option(), stream.argument(), stream.argument()
         elif text == r"\iffalse":
@@ -98,7 +101,19 @@ class Finder:
         elif not self.with_marks:
             self.passed(token, name if text == r"\begin" else "")
         elif (text == r"\begin" and _OTHER_DISPLAY.fullmatch(name)) or (self.mark and self.hides(text, _OPENER)):
+            self.groups += [{}] * (text == r"\begin")
             yield from self.unused(r"the display after this mark is of a kind that is not read; use equation or align")
+        elif text in ("{", r"\begin", r"\begingroup") and not self.in_preamble:  # where braces hold arguments
+            self.groups.append({})
+        elif text in ("}", r"\end", r"\endgroup") and self.groups:
+            self.macros.update(self.groups.pop())
+
+    def define(self, first: Tex) -> None:
+        """A redefinition lasts to the end of its group or environment, unless it is global."""
+        before = dict(self.macros) if self.groups and first.text not in (r"\global", r"\gdef") else {}
+        self.macros.define(self.stream.next() if first.text == r"\global" else first, self.stream)
+        for name in (each for each in before if self.macros[each] is not before[each]):
+            self.groups[-1].setdefault(name, before[name])
 
     def passed(self, token: Tex, environment: str = "") -> None:
         """A token of the prose, with the name of the environment that it begins, if it does."""

@@ -167,7 +167,7 @@ UPRIGHT = frozenset(
 WORDS_IN_ITALICS = (*_MACRO_WORDS, "abs", "lim", "sum", "int", "inf", "sup")
 _LABELS = ("obs", "rep", "new", "old", "post", "pred", "true", "est", "opt", "mis", "miss")
 WORDS = (  # among them a doubled capital, and three capitals other than such as ABC and XYZ
-    f"Var|var|Cov|cov|Phi|phi|Psi|psi|chi|eps|tau|rho|eta|mu|pi|oo|sd|sim|{'|'.join(_LABELS)}"
+    f"Var|var|Cov|cov|Phi|phi|Psi|psi|chi|eps|tau|rho|eta|mu|nu|xi|pi|oo|sd|sim|{'|'.join(_LABELS)}"
     "|or|and|iff?|not|when|then|else|with|odd|even|mod|sqrt|d?frac|cdot|cot|sec|csc|det"
     r"|BF|LR|SE|SD|MS|ML|OR|HR|CI|KL|[TF][PN]|([A-Z])\1|(?![A-D]+$|[U-Z]+$)[A-Z]{3,}|.{5,}"
 )
