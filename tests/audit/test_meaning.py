@@ -139,7 +139,7 @@ The precision $\phi$ is known. ¶ % check ¶ \[ \phi(y - \mu) > 0 \] => as a sym
 
 % check ¶ \[ E(XY) = E X \cdot E Y \] => may be an operator
 
-% check ¶ \[ \frac{\delta y}{\delta x} = \frac{y}{x} \] => may be an operator
+% check ¶ \[ \frac{\delta y}{\delta x} = \frac{y}{x} \] => looks like a derivative
 
 % check ¶ \[ dy = 2x\,dx \] => may be an operator
 
@@ -336,7 +336,7 @@ def test_a_limit_in_text_keeps_its_real_variable():
 
 def test_limits_that_double_are_refused():
     with pytest.raises(InputError, match="parts"):
-        prove(r"\lim_{x \to y} x " * 40 + "= 1", latex=True)
+        prove(r"\lim_{x \to y} (x + " * 40 + "1" + ")" * 40 + "= 1", latex=True)
 
 
 def test_two_sympy_symbols_of_one_name_stay_two():
