@@ -15,7 +15,8 @@ class OutOfWork(BaseException):
 
 class _Meter(local):
     spent = 0.0
-    limit = inf
+    planned = inf  # what the shares of a search are taken from
+    limit = inf  # where it is stopped, which may be sooner
     search: object = None
 
 
@@ -34,27 +35,32 @@ def search() -> object:
 
 
 def left() -> float:
-    return max(0.0, _meter.limit - _meter.spent)
+    return max(0.0, _meter.planned - _meter.spent)
 
 
 @contextmanager
-def allowance(seconds: float) -> Iterator[None]:
-    """Inside, at most this much may be spent, and no more than is left outside."""
-    outer_spent, outer_limit, outer_search = _meter.spent, _meter.limit, _meter.search
-    _meter.search = outer_search or object()
-    _meter.limit, _meter.spent = min(seconds, left()), 0.0  # from 0, so that earlier work does not alter the rounding
+def allowance(seconds: float, ceiling: float = inf) -> Iterator[None]:
+    """Inside, at most this much may be spent, and no more than is left outside.
+
+    A `ceiling` stops the work sooner, but leaves each stage its share of the whole, which few stages use up.
+    """
+    spent, planned, limit, search = _meter.spent, _meter.planned, _meter.limit, _meter.search
+    _meter.search = search or object()
+    _meter.planned = min(seconds, left())
+    _meter.limit = min(_meter.planned, ceiling, max(0.0, limit - spent))
+    _meter.spent = 0.0  # so that earlier work does not alter the rounding
     try:
         yield
     finally:
-        _meter.spent, _meter.limit, _meter.search = outer_spent + _meter.spent, outer_limit, outer_search
+        _meter.spent, _meter.planned, _meter.limit, _meter.search = spent + _meter.spent, planned, limit, search
 
 
 @contextmanager
 def uncounted() -> Iterator[None]:
     """For work that must be finished, whatever is left."""
-    outer = _meter.spent, _meter.limit
-    _meter.limit = inf
+    outer = _meter.spent, _meter.planned, _meter.limit
+    _meter.planned = _meter.limit = inf
     try:
         yield
     finally:
-        _meter.spent, _meter.limit = outer
+        _meter.spent, _meter.planned, _meter.limit = outer

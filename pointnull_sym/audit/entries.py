@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pointnull_sym import workers
+from pointnull_sym import work, workers
 from pointnull_sym.audit.findings import Citation, ClaimFinding, Notice, StepFinding, TableFinding
 from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable
 from pointnull_sym.audit.loading import explained, load
@@ -19,7 +19,7 @@ from pointnull_sym.kernel.proofs import Proof
 from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.proof.chains import Claim, mistake
 from pointnull_sym.proof.checking import Checked, check_claim, cited
-from pointnull_sym.proof.claims import SEARCH_SHARE, failure
+from pointnull_sym.proof.claims import CEILING, SEARCH_SHARE, failure
 from pointnull_sym.proof.examples import Examples
 from pointnull_sym.proof.values import certified
 from pointnull_sym.proof.verdicts import Judgement, listed
@@ -147,7 +147,8 @@ class _Checker:
                 if claim.kind == "lemma":
                     checked, theorem = cited(claim, self.seconds, self.digits)
                 else:
-                    checked, theorem = check_claim(claim, self.theorems, self.examples, self.seconds, self.digits)
+                    with work.allowance(self.seconds, CEILING * self.seconds):
+                        checked, theorem = check_claim(claim, self.theorems, self.examples, self.seconds, self.digits)
                 self.theorems |= {claim: theorem} if theorem else {}
                 judgement = checked.judgement if self.certify else checked.judgement.without_evidence()
                 return Checked(judgement, [line.without_evidence() for line in checked.lines])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from pointnull_sym import workers
+from pointnull_sym import work, workers
 from pointnull_sym.errors import InputError, Undecided
 from pointnull_sym.formula.reader import read, read_statement
 from pointnull_sym.formula.tree import Formula, all_of, node
@@ -17,6 +17,7 @@ from pointnull_sym.proof.scope import declared, several, with_distinct_names
 from pointnull_sym.proof.verdicts import Judgement
 
 SEARCH_SHARE = 0.85  # of the time-out, so that a search that fails can still say where
+CEILING = 0.55  # of that. Counted work can take twice its typical time, and must still end before the time-out
 
 
 def goal_of(claim: Any, given: Any = (), *, latex: bool = False, functions: Mapping[str, int] | None = None) -> Goal:
@@ -128,7 +129,8 @@ def prove_all(
 
 
 def _judged(goal: Goal, seconds: float, digits: int, certify: bool) -> Judgement:
-    judgement = judge(goal, seconds, digits, certify=True)
+    with work.allowance(seconds, CEILING * seconds):
+        judgement = judge(goal, seconds, digits, certify=True)
     if judgement.verdict == "refuted":
         from pointnull_sym.proof.repairs import with_repair
 

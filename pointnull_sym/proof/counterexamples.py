@@ -5,10 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, pairwise, product
 
+from pointnull_sym import work
 from pointnull_sym.errors import Undecided
 from pointnull_sym.formula.calculus import domain
 from pointnull_sym.formula.data import is_entry
-from pointnull_sym.formula.substitution import with_functions
+from pointnull_sym.formula.substitution import PART, with_functions
 from pointnull_sym.formula.text import template
 from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, has_binder, infinity, node, sym
 from pointnull_sym.kernel import rules
@@ -44,6 +45,7 @@ def checked(search: Search, goal: Goal, witness: Witness, functions: Functions) 
     seen = truth_at(claim, {}, (64,)) if not claim.symbols and evaluable(claim) else Truth.UNKNOWN
     if seen is Truth.TRUE:
         return None
+    work.spend(PART * sum(each.size for each in (goal.claim, *goal.given)))  # each is written out at the witness
     for undefined in (True, False) if seen is Truth.UNDEFINED else (False, True):
         with suppress(Stuck):
             failure = failure_at(goal, witness, functions, undefined)

@@ -5,13 +5,9 @@ from pathlib import Path
 import pytest
 
 from pointnull_sym import Derivation, InputError, check, prove
-from pointnull_sym.kernel.replay import Replay
 from pointnull_sym.language import to_core
-from pointnull_sym.proof.checking import check_claim
 from pointnull_sym.proof.claims import goal_of
 from pointnull_sym.proof.consistency import check_consistent
-from pointnull_sym.proof.decide import judge
-from pointnull_sym.proof.examples import Examples
 
 TOTAL, SQUARES = "Sum(x[i], (i, 1, n))", "Sum(x[i]**2, (i, 1, n))"
 POSSIBLE = f"""
@@ -63,19 +59,15 @@ def test_a_density_without_its_support_is_refused():
 
 
 def test_what_follows_from_assumptions_with_no_example_is_unknown():
-    goal = goal_of("Cov(X, Y) > 1", ["Random(X, Y)", "Var(X) == 1", "Var(Y) == 1", "Cov(X, Y) == 2"])
-    found = judge(goal, 2.55, 6)  # by counted work alone, which it spends in full
+    found = prove("Cov(X, Y) > 1", ["Random(X, Y)", "Var(X) == 1", "Var(Y) == 1", "Cov(X, Y) == 2"], timeout=3)
     assert (found.verdict, found.lacks_example) == ("unknown", True)
 
 
 def test_an_improper_density_proves_nothing():
     paper = Derivation("Improper")
     paper.function("f")
-    claim = paper.claim("claim", "", "f(0) > 0", given=["ForAll(u, f(u) >= 1)", "Integral(f(u), (u, -oo, oo)) == 1"])
-    # Outside a worker, since the search spends all its counted work, and a busy machine would reach the time-out.
-    checked, theorem = check_claim(claim, {}, Examples(Replay()), 8.5, 6)
-    assert checked.judgement.lacks_example
-    assert theorem is None
+    paper.claim("claim", "", "f(0) > 0", given=["ForAll(u, f(u) >= 1)", "Integral(f(u), (u, -oo, oo)) == 1"])
+    assert paper.check().claims["claim"].judgement.lacks_example
 
 
 @pytest.mark.parametrize(("function", "verdict"), [("2**(u**3)", "proved"), ("2**u", "unknown")])
