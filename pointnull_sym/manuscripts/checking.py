@@ -13,6 +13,7 @@ from pointnull_sym.formula.latex.tex import spelled
 from pointnull_sym.formula.tree import has_binder
 from pointnull_sym.manuscripts.context import outside
 from pointnull_sym.manuscripts.context.facts import moments_in
+from pointnull_sym.manuscripts.context.origins import origins
 from pointnull_sym.manuscripts.context.outline import Outline
 from pointnull_sym.manuscripts.context.questions import Question, question
 from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
@@ -20,6 +21,7 @@ from pointnull_sym.manuscripts.formats import read_passages
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 from pointnull_sym.manuscripts.judging.company import after_slips, in_company, is_solved, to_ask_again
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
+from pointnull_sym.manuscripts.judging.origins import traced
 from pointnull_sym.manuscripts.judging.repairs import Refuted, repair
 from pointnull_sym.manuscripts.judging.verdicts import settled
 from pointnull_sym.manuscripts.reading.terms import TermReader
@@ -46,6 +48,9 @@ def checked(
     questions: list[Question] = [each for step in steps if (each := question(step, outline)) is not None]
     outcomes = _outcomes(questions, effort, progress)
     outcomes |= _outcomes(list(to_ask_again(questions, outcomes)), effort, None)
+    for asked, outcome in _traced(steps, outcomes, outline, effort):
+        questions = [*(each for each in questions if each.step.number != asked.step.number), asked]
+        outcomes[asked.step.number] = outcome
     outcomes |= after_slips(steps, outcomes)
     passages = outline.passages
     manuscript = as_typeset(passages)
@@ -73,6 +78,16 @@ def _outcomes(questions: list[Question], effort: Effort, progress: Progress | No
         if progress:
             progress(len(outcomes), len(questions))
     return outcomes
+
+
+def _traced(
+    steps: list[Step], outcomes: dict[int, Outcome], outline: Outline, effort: Effort
+) -> list[tuple[Question, Outcome]]:
+    """Those results, of all that are not yet decided, which an equation that they may solve decides."""
+    decided = {number for number, each in outcomes.items() if each.verdict in ("proved", "refuted")}
+    candidates = filter(None, (origins(each, outline) for each in steps if each.number not in decided))
+    answers = workers.stream(partial(traced, effort=effort), list(candidates), effort.seconds)
+    return [each for each in answers if isinstance(each, tuple)]
 
 
 def _with_neighbours(steps: list[Step]) -> list[Step]:

@@ -1,5 +1,7 @@
 """Checks a manuscript in this process, for the tests of context and of judging."""
 
+import re
+
 from pointnull_sym.manuscripts.checking import checked, outline_of
 from pointnull_sym.manuscripts.judging.inquiries import Effort
 from pointnull_sym.manuscripts.results import Link, Span
@@ -18,6 +20,11 @@ def entries_of(folder, text, given=()):
 
 def verdict(entry):
     return entry.verdict if isinstance(entry, Link) else entry.kind
+
+
+def version_of(text, number):
+    """With the first or the second of each «one¦other»."""
+    return re.sub("«(.*?)¦(.*?)»", lambda found: found[number], text)
 
 
 def cases(table):

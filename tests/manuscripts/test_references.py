@@ -2,10 +2,8 @@
 
 # ruff: noqa: E501
 
-import re
-
 import pytest
-from checks import cases, check, entries_of, verdict
+from checks import cases, check, entries_of, verdict, version_of
 
 # «What is right¦a slip»
 WORKED_OUT = cases(r"""
@@ -32,6 +30,9 @@ a minimum of what the sentence before cites: Let $$R(c) = 2vc^2 + (cv-1)^2 \labe
 a ratio of two equations: Let $$n = 2(1-r^2)a \label{a}$$ ¶ For changes, $$n = 4(1-r)a \label{b}$$ ¶ The ratio of \eqref{a} to \eqref{b} is $$E = \frac{1«+¦-»r}{2}$$
 a difference of two equations: Let $$u = (1-B)s \label{a}$$ ¶ Also $$r = s(1 - (p-2)B/p) \label{b}$$ ¶ Subtracting \eqref{a} from \eqref{b} shows that the cost is $$D = \frac{«2¦3»Bs}{p}$$
 a wordy special case: Let $$B = \frac{b^a e^t}{(b+t)^{a+y}} \label{b}$$ ¶ ## Default ¶ With a unit exponential prior, $a = b = 1$, expression \eqref{b} simplifies to $$B = \frac{e^t}{(1+t)^{y«+1¦»}}$$
+a side of a display that is set to a level: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{bf}$$ ¶ Setting the right-hand side of \eqref{bf} equal to $k$ gives $$z^2 = \frac{1+r}{r}\left(\log(1+r) «-¦+» 2\log k\right)$$
+a reference between dollar signs: Let $$t = \frac{ru}{1+ru} \label{t}$$ ¶ An idle drug has $t = r/(1+r)$. ¶ With $r = c/(1-c)$, $\eqref{t}$ becomes $$t = \frac{cu}{1-c«+¦-»cu}$$
+a bound that a display shows: Let $0 < r < 1$, $m > 0$ and $$K = \frac{n(1+(m-1)r)}{m} \label{k}$$ ¶ Large clusters help little. Indeed \eqref{k} shows that, whatever their size, $$K «>¦<» nr$$
 a second number from one formula: The excess is $$R = \frac{(1+k)^2}{4k}.$$ For $k = 2$ the price is modest, $R = 1.125$, but for $k = 3$ it is already $R = «1.33¦1.50»$.
 a whole number: Let $$T = -\log(1-g)/l - b \label{t}$$ ¶ For $l = 0.001$ and $g = 0.95$, the choice $b = 1000$ calls for $T = «1996¦2896»$ hours.
 """)
@@ -115,8 +116,7 @@ NUMBERINGS = {
 @pytest.mark.parametrize("name", WORKED_OUT)
 @pytest.mark.parametrize(("version", "expected"), [(1, "proved"), (2, "refuted")])
 def test_a_result_is_checked_against_what_it_cites(name, version, expected, tmp_path):
-    text = re.sub("«(.*?)¦(.*?)»", lambda found: found[version], WORKED_OUT[name])
-    assert verdict(entries_of(tmp_path, text)[-1]) == expected
+    assert verdict(entries_of(tmp_path, version_of(WORKED_OUT[name], version))[-1]) == expected
 
 
 @pytest.mark.parametrize("name", NOT_REFUTED)

@@ -9,7 +9,10 @@ from pointnull_sym.manuscripts.formats.passages import Maths
 Operation = Literal["ratio", "difference", "subtraction", "substitution", ""]
 
 # In the words of a sentence, # stands for a reference and @ for a formula.
-_FILLER = re.compile(r"\b(equations?|eqs?|eqn|expressions?|formulas?|identity|back|both sides)\b|[^a-z#@ ]")
+_FILLER = re.compile(
+    r"\b(equations?|eqs?|eqn|expressions?|formulas?|identity|back|both sides)\b"
+    r"|\bthe (right([- ]hand)? side of|(bound|formula|expression) in)\b|[^a-z#@ ]"
+)
 _PUTTING = r"substitut(?:e|ing|ion of)|plug(?:ging)?|insert(?:ing)?|set(?:ting)?|put(?:ting)?"
 _SOLVING = r"solv(?:e|ed|ing)|rearrang(?:e|ed|ing)|invert(?:ed|ing)?|solution of"
 _OPERATION = re.compile(rf"\b({_PUTTING}|{_SOLVING}|equating|combin(?:e|ing))\b")
@@ -49,6 +52,7 @@ _POINTS: dict[Point, str] = {
     "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
     "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
 }
+_KINDS: tuple[Point, ...] = ("minimum", "maximum")
 _OPERATIONS: dict[Operation, str] = {
     "ratio": r"(?<!of the )(ratio of # to|dividing # by) #",
     "difference": r"(?<!of the )difference (between|of) # and #",
@@ -79,6 +83,15 @@ class Citation(NamedTuple):
 def is_put_in(before: str) -> bool:
     """Whether these words of such a sentence lead up to a value that is supposed for its result alone."""
     return bool(re.search(rf"\b({_PUTTING})\b", before.lower()))
+
+
+def optimum_in(words: str) -> Point:
+    """It is only "stationary" unless they speak of one kind."""
+    kinds = [kind for kind in _KINDS if re.search(rf"\b({_POINTS[kind]})\b", words)]
+    if len(kinds) == 1:
+        return kinds[0]
+    is_stationary = re.search(r"\b(optim(um|al|i[sz]e\w*)|best|derivative|differentiat\w+|first.order)\b", words)
+    return "stationary" if kinds or is_stationary else ""
 
 
 def described(citation: Citation, prose: str, words: str, inline: list[Maths]) -> Citation:

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from pointnull_sym.manuscripts.context.citations import is_put_in
+from pointnull_sym.manuscripts.context.citations import is_put_in, optimum_in
 from pointnull_sym.manuscripts.context.facts import Position
-from pointnull_sym.manuscripts.context.qualifiers import Qualifiers, hypothesis_of, qualifiers
+from pointnull_sym.manuscripts.context.qualifiers import Point, Qualifiers, hypothesis_of, qualifiers
 from pointnull_sym.manuscripts.context.references import citations_in
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
@@ -90,6 +90,7 @@ class Cues(NamedTuple):
     cites: Literal["only", "explicitly", "loosely", ""] = ""  # how surely it comes from the equations that it cites
     names_its_step: bool = False  # it says how: by solving one, or as the ratio or the difference of two
     is_input: bool = False  # it is a value from which its sentence works out a display
+    optimum: Point = ""  # of which its sentence speaks, in whatever way
 
     @property
     def is_choice(self) -> bool:
@@ -223,4 +224,5 @@ class CueReader:
             gives,
             is_solved,
             cues[-1][0] if cues else "",
+            optimum=optimum_in(words),
         )

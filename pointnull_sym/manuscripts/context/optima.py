@@ -10,6 +10,7 @@ from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import Fact, key_of, moments_in
 from pointnull_sym.manuscripts.context.implied import DEFINING, Implied
 from pointnull_sym.manuscripts.context.models import Model
+from pointnull_sym.manuscripts.context.qualifiers import Point
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 
@@ -32,7 +33,7 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     names = names_in(step.right) - {PLUS_OR_MINUS}
     stated = _last_formula(name, model, step) if names and name not in names else None
     defined = {each for each in names if step.cited and model.facts.before("definition", each, model.position)}
-    if stated is None or not names - defined <= names_in(stated.body) or not _is_explicit(stated.body, name, model):
+    if stated is None or not names - defined <= names_in(stated.body) or not is_explicit(stated.body, name, model):
         return None
     head = stated.head
     is_slope = head.op == "Derivative" and head.variable == sym(name) and head.body.op != "Derivative"
@@ -44,12 +45,16 @@ def as_optimum(step: Step, model: Model) -> Step | None:
     slope = stated.body if is_slope or point == "zero" else derivative(stated.body, name)
     doubt = Doubt("it may be a point of another formula", "grave")
     row = Fact("constraint", node("==", slope, 0), stated.position, stated.span, doubts=(*stated.doubts, doubt))
-    bend = derivative(slope, name).subs({name: step.right})
+    step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"))
+    return step._replace(left=sym(name), previous=row, curvature=curvature(slope, name, step.right, point))
+
+
+def curvature(slope: Formula, name: str, value: Formula, point: Point) -> Formula | None:
+    """That the second derivative has the right sign there, if it is said to be a minimum or a maximum."""
+    bend = derivative(slope, name).subs({name: value})
     bends = [bend.subs({PLUS_OR_MINUS: sign}) for sign in (num(1), -num(1))]
     order = {"minimum": ">", "maximum": "<"}.get(point)
-    curvature = all_of(node(order, each, 0) for each in bends) if order else None
-    step = step._replace(written=step.statement, cues=step.cues._replace(mood="follows"), curvature=curvature)
-    return step._replace(left=sym(name), previous=row)
+    return all_of(node(order, each, 0) for each in bends) if order else None
 
 
 def _last_formula(name: str, model: Model, step: Step) -> Fact | None:
@@ -63,15 +68,14 @@ def _last_formula(name: str, model: Model, step: Step) -> Fact | None:
     return last
 
 
-def _is_explicit(body: Formula, name: str, model: Model) -> bool:
-    """Whether it shows all the ways in which it depends on a letter."""
+def is_explicit(body: Formula, name: str, model: Model, fixed: frozenset[str] = frozenset()) -> bool:
+    """Whether it shows all the ways in which it depends on a letter, while those that are `fixed` stay so."""
     if has_binder(body) or moments_in(body) or not body.symbols.isdisjoint(model.glossary.unknowns):
         return False
     if any(part.op in ("Piecewise", "pdf") or (part.op == "call" and not is_entry(part)) for part in body.walk()):
         return False
-    others = (
-        each for other in body.symbols - {name} for each in model.facts.before("definition", other, model.position)[:1]
-    )
+    letters = body.symbols - fixed - {name}
+    others = (each for other in letters for each in model.facts.before("definition", other, model.position)[:1])
     return not any(name in each.body.symbols for each in others)
 
 

@@ -58,7 +58,7 @@ _RESCALING = re.compile(r"\b(doubl|tripl|quadrupl|halv)(e|ed|es|ing)\b")
 _CITING = re.compile(r"\b(since|because|(by|from|using) the( [a-z]+)? inequality) $")
 _ASSERTING = re.compile(
     r"^\W*(clearly|obviously|moreover|in particular|always|(note|notice|recall) that"
-    r"|(by|whatever|compared with) [^,@]+,)"
+    r"|(by|whatever|compared with) [^,@]+,|(since|because) [^,]+,)"
 )
 _OPEN_BEFORE = re.compile(r"(\bunless|@,? or) $")
 _EQUALITY = re.compile(

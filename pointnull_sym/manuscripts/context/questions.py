@@ -89,6 +89,15 @@ def question(step: Step, outline: Outline) -> Question | None:
     return gatherer.question() if gatherer.restated(as_stationary) else None
 
 
+def gathered(step: Step, outline: Outline, meaning: Fact | None = None) -> Question:
+    """For the link just as it is, perhaps with a `meaning` for its left side."""
+    gatherer = _Gatherer(step._replace(attested=_cited_places(step, outline)), outline)
+    if meaning is not None:
+        gatherer.found.latest[meaning.head.value], gatherer.seen[meaning.head.value] = meaning, None
+        gatherer.follow(meaning.body)
+    return gatherer.question()
+
+
 def _cited_places(step: Step, outline: Outline) -> frozenset[Span]:
     facts = [step.previous, *(each for number in step.cited for each in outline.facts.of_chain[number])]
     return frozenset(each.span for each in facts if each is not None and each.span and step.cited)

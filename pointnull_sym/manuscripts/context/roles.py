@@ -72,7 +72,9 @@ def _entry(read: ReadChain, place: int) -> Step | Skipped:
 def _is_concluded(read: ReadChain) -> bool:
     """Whether a displayed bound is said to follow. It is tried, and else stays a premise."""
     is_single = [sign.kind in INEQUALITIES for sign in read.chain.signs] == [True]
-    return is_single and read.cues.mood == "follows" and not (read.is_assumed or read.chain.lead)
+    is_drawn = read.cues.mood == "follows" or (bool(read.cited) and read.cues.word in ("", "satisfies"))
+    is_assumed = read.chain.maths.is_inline or read.cues.mood == "case"
+    return is_single and is_drawn and not (is_assumed or read.chain.lead)
 
 
 def _compares_formulas(read: ReadChain) -> bool:

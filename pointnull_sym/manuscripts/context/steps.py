@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, all_of, has_binder, node, num, sym
 from pointnull_sym.manuscripts.context.cues import Cues
-from pointnull_sym.manuscripts.context.facts import Fact, Position, moments_in
+from pointnull_sym.manuscripts.context.facts import Fact, Position, lone_names, moments_in
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, Doubt, names_in
 from pointnull_sym.manuscripts.results import Kind, Site, Span
 
@@ -71,12 +71,18 @@ class Step(NamedTuple):
     def is_root(self) -> bool:
         """Whether it is said to be one solution of the equation before, which need not imply it."""
         row = self.previous
-        if row is None or row.kind != "constraint" or self.left.op != "sym" or has_binder(row.statement):
+        if row is None or row.kind != "constraint" or not lone_names(self.left) or has_binder(row.statement):
             return False
         is_solved = (
-            row.statement.op == self.relation == "==" and self.left.value in row.statement.symbols - self.right.symbols
+            row.statement.op == self.relation == "=="
+            and self.left.symbols <= row.statement.symbols - self.right.symbols
         )
         return is_solved and ("root" in self.cues.qualifiers.topics or self.is_optimum)
+
+    @property
+    def value(self) -> Formula:
+        """That a root gives its letter, whose square may be on the left."""
+        return self.right if self.left.op == "sym" else node("sqrt", self.right)
 
     def as_root(self) -> "Step":
         qualifiers = self.cues.qualifiers

@@ -22,6 +22,7 @@ from pointnull_sym.texts import read_text
 
 LATE_LABEL = r"\latelabel"  # of the display before it
 _HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_REFERENCE_IN_MATHS = re.compile(r"\(?\\(?:eq)?ref ?\{([^{}]+)\}\)?")  # as MathJax needs it
 _REFERENCE = re.compile(r"\\(eq|[cC]|auto)?ref")
 _WITHOUT_WORDS = re.compile(r"\\(label|pageref|cite\w*|includegraphics|bibliography\w*|[hv]space|Sexpr)")
 _PARTS = {"thm": "theorem", "prop": "proposition", "lem": "lemma", "cor": "corollary", "defn": "definition"}
@@ -266,7 +267,11 @@ class _WholeFinder(Finder):
             if ahead.text == closer and depth <= 0:
                 body = [self.stream.next() for _ in range(count)]
                 self.write(" " if opener.spaced else "")
-                self.add(body, "inline", opener.at, self.stream.next().at)
+                end = self.stream.next().at
+                if found := _REFERENCE_IN_MATHS.fullmatch(spelled(body).strip()):
+                    self.passages.references.append((self.length, found[1]))
+                else:
+                    self.add(body, "inline", opener.at, end)
                 return
 
     def write(self, words: str) -> None:

@@ -285,7 +285,7 @@ class _Builder:
 def _sides(step: Step, plan: Plan) -> tuple[Formula, Formula]:
     if not plan.root or step.previous is None:
         return step.left, step.right
-    value = {step.left.value: step.right}
+    value = dict.fromkeys(step.left.symbols, step.value)
     return step.previous.head.subs(value), step.previous.body.subs(value)
 
 

@@ -9,6 +9,7 @@ from itertools import chain
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import Formula, has_binder, node, num, sym
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.factors import is_data
@@ -23,6 +24,7 @@ from pointnull_sym.manuscripts.judging.comparison import (
     is_linear,
     is_plain_case,
 )
+from pointnull_sym.manuscripts.judging.evaluations import is_mistyped
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
@@ -42,6 +44,7 @@ def bar(question: Question, reading: Reading) -> str:
         _new_meaning(step, attempt),
         _other_values(question, reading),
         _in_its_sentence(step, attempt),
+        _observed(step, attempt),
         _notation(step, question.glossary),
         _guesses(question, reading),
     )
@@ -120,6 +123,15 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "its sentence names a prior that was not read"
 
 
+def _observed(step: Step, attempt: Attempt) -> Iterator[str]:
+    is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
+    is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
+    is_evaluated = is_evaluated or (step.has_printed_result and step.cues.qualifiers.is_computed)
+    is_number = step.relation != "~" and bool(names_in(step.left)) != bool(names_in(step.right))
+    if is_supposed and is_number and not (is_evaluated or is_mistyped(step, attempt)):
+        yield "it may say what was observed"
+
+
 def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
     """Where authors leave part of their meaning unwritten."""
     if step.relation == "~":
@@ -128,11 +140,6 @@ def _notation(step: Step, glossary: Glossary) -> Iterator[str]:
     left, right = (names_in(side) & glossary.densities.keys() for side in sides)
     if step.is_inline and step.role == "later" and any(side.op == "sym" for side in sides):
         yield "it may be a special case of what the name stands for"
-    is_supposed = step.is_inline and step.role != "later" and step.cues.mood != "follows"
-    is_evaluated = is_function_value(step) and (bool(step.attested) or step.cues.qualifiers.is_plain)
-    is_evaluated = is_evaluated or (step.has_printed_result and step.cues.qualifiers.is_computed)
-    if is_supposed and not is_evaluated and bool(names_in(step.left)) != bool(names_in(step.right)):
-        yield "it may say what was observed"
     if any(re.match("I(_rm|bb)?_(?!(rm|0|1)$)", name) for name in names_in(step.left) ^ names_in(step.right)):
         yield "it may drop an indicator"
     before = step.neighbours[0]
@@ -201,12 +208,13 @@ def _guesses(question: Question, reading: Reading) -> Iterator[str]:
 def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     """Authors solve one problem after another with the same letters, so what a letter was before says little."""
     stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
-    is_announced = step.claimed or step.cues.restates or any(fact.claimed for fact in stated)
+    is_cited = bool(step.cited) and not (step.is_supposed or step.cues.contrasts or step.is_inline)
+    is_announced = step.claimed or step.cues.restates or is_cited or any(fact.claimed for fact in stated)
     if not stated or is_announced or decimals.shown_result(step):
         return ""
     if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone
         return ""
-    if is_linear(step.left) and is_linear(step.right) and not is_function_value(step):
+    if step.relation not in ORDERS and is_linear(step.left) and is_linear(step.right) and not is_function_value(step):
         return "it may be an equation that is being solved"
     is_letter = step.left.op == "sym" or is_entry(step.left)
     constraints = (

@@ -28,14 +28,15 @@ _NUMERALS = {"sign", "number", "digit"}
 def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
     """The kinds of change that could show this reading to be a slip."""
     step, kinds = question.step, set(KINDS)
-    is_later, plan = step.role == "later", attempt.plan
+    is_later, plan = step.role == "later" or step.left.op == "Limit", attempt.plan  # neither is a premise
     if step.relation in INEQUALITIES or (not is_later and step.cues.mood == "case"):
         return set()
     if not (plan.premises or plan.root or has_densities(question)) and any(map(is_name, (attempt.left, attempt.right))):
         return set()  # it gives a name its meaning
     if not plan.random and set(moments_in(attempt.left)) != set(moments_in(attempt.right)):
         return set()  # a moment whose value is not known may have the very value that it is given here
-    if not plan.random and len(one_sided(question, attempt)) > (4 if is_later else 2):
+    may_cancel = plan.random or (step.cues.names_its_step and not step.cues.is_solving)  # as in a ratio
+    if not may_cancel and len(one_sided(question, attempt)) > (4 if is_later else 2):
         return set()  # too much is missing for one change to supply
     if not names_in(attempt.left, attempt.right):  # a printed result is always near some other number
         is_worked = is_later and step.relation == "==" and not any(map(decimals.printed, (step.left, step.right)))
@@ -79,7 +80,7 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds -= {"symbol", "multiplier"}
     if not is_later and has_densities(question) and is_short(step):
         kinds &= {*_NUMERALS, "symbol", "power"}
-    if not (is_later or plan.random or plan.premises or has_densities(question)) and is_short(attempt):
+    if not (is_later or plan.random or plan.premises or plan.root or has_densities(question)) and is_short(attempt):
         kinds &= _NUMERALS
     return kinds
 
@@ -95,7 +96,7 @@ def is_coincidence(question: Question, attempt: Attempt, mend: Mend) -> bool:
 def only_vanishes(question: Question, reading: Reading, mend: Mend) -> bool:
     """Whether a mend works by making a side cancel out, where the other was read as 0 but is not written so."""
     step = question.step
-    if step.relation != "==" or num(0) in (step.left, step.right, mend.step.left, mend.step.right):
+    if step.relation != "==" or step.is_root or num(0) in (step.left, step.right, mend.step.left, mend.step.right):
         return False
     return mends(question, mend.step._replace(right=num(0)), reading)
 
@@ -255,7 +256,7 @@ def _is_variant(question: Question, attempt: Attempt, mend: Mend) -> bool:
 def _is_another_design(question: Question, attempt: Attempt, mend: Mend) -> bool:
     """The words around a citation may turn to two samples, which doubles a part, or spend a degree of freedom."""
     step, old, new = question.step, mend.change.old, mend.change.new
-    if step.cues.cites in ("only", "") or step.cues.names_its_step or step.role == "later":
+    if step.cues.cites in ("only", "") or step.cues.names_its_step or step.role == "later" or step.left.op == "Limit":
         return False
     is_doubled = old.op == new.op == "num" and old.value in (2 * new.value, new.value / 2)
     holder = mend.change.trail(getattr(step, mend.side))[-2:][0]

@@ -5,13 +5,14 @@ from math import ceil
 
 from pointnull_sym.formula import densities
 from pointnull_sym.formula.data import is_entry
+from pointnull_sym.formula.operators import ORDERS
 from pointnull_sym.formula.tree import OO, Formula
 from pointnull_sym.manuscripts.context.facts import Key, is_name, key_of, moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import INEQUALITIES, Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.comparison import is_function_value, is_short, one_sided
+from pointnull_sym.manuscripts.judging.comparison import is_function_value, is_linear, is_short, one_sided
 from pointnull_sym.manuscripts.judging.randomness import operands, outside_moments
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
@@ -105,6 +106,8 @@ def _of_model(question: Question, attempt: Attempt) -> str:
 def _of_role(question: Question, attempt: Attempt) -> str:
     """What else than a claim the link may be."""
     step = question.step
+    if step.relation in ORDERS and is_linear(step.left) and is_linear(step.right) and attempt.substituted:
+        return "it may be a condition"
     if step.role == "later":
         is_doubtful = is_short(step) or step.is_inline or step.is_supposed
         if not is_doubtful or attempt.plan.random:
@@ -148,7 +151,7 @@ def _of_names(question: Question, attempt: Attempt) -> str:
         is_mean = name.endswith("bar") and f"{name[:-3]}[]" in names
         if sum(each.startswith(f"{name}_") for each in names) > 1:
             return f"{name} may be the total of its parts"
-        if is_mean or (definition is not None and names_in(definition.body) & names):
+        if is_mean or (definition is not None and not definition.is_solution and names_in(definition.body) & names):
             return f"{name} is related to the rest by a definition that was not put in"
     calls = (part for side in (attempt.left, attempt.right) for part in side.walk() if part.op == "call")
     if functions := sorted({each.value for each in calls if not is_entry(each)}):

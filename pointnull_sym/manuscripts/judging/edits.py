@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from pointnull_sym.formula.names import LETTERS
@@ -90,6 +90,8 @@ def edits(latex: str, kind: str, macros: frozenset[str], others: list[str]) -> I
         for each in symbols:
             space = " " if latex[each.end() : each.end() + 1].isalpha() else ""
             yield from (Edit(*each.span(), other + space) for other in others if other != each[0])
+        for first, second in combinations(symbols, 2):
+            yield Edit(first.start(), second.end(), f"{second[0]} {latex[first.end() : second.start()]}{first[0]} ")
     if kind == "addend":
         yield from (
             Edit(*each.span(), f"^{{{_bare(each[1])}{sign}{other}}}")

@@ -7,12 +7,13 @@ from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
 from pointnull_sym.manuscripts.reading.glossary import names_in
+from pointnull_sym.proof.samples import approximately
 
 
 def is_miscalculated(question: Question, attempt: Attempt) -> bool:
     """Whether a false number comes from a formula that is in force, at inputs that the text gives there and then."""
     step, result = question.step, decimals.shown_result(question.step)
-    if result is None or not step.cues.qualifiers.is_computed or step.role == "later":
+    if result is None or step.role == "later":
         return False
     if names_in(attempt.left, attempt.right) or moments_in(attempt.left) or attempt.doubts or result[1].figures < 2:
         return False
@@ -20,17 +21,34 @@ def is_miscalculated(question: Question, attempt: Attempt) -> bool:
     inputs = [each for each in attempt.substituted if each.kind == "value"]
     if not formulas or key_of(formulas[0].head) != key_of(step.left) or not formulas[0].body.symbols:
         return False
+    is_target = any(key_of(each.head) in question.solved_for for each in inputs)
+    if is_target or decimals.may_be_rounding(attempt.left, result[1]):
+        return False
+    if is_mistyped(step, attempt):
+        return True
     is_fresh = bool(step.left.args) or any(each.position.sentence == step.position.sentence for each in inputs)
     are_near = all(each.position.paragraph == step.position.paragraph and not each.tentative for each in inputs)
     are_in_force = all(_is_in_force(each, step, question) for each in formulas)
-    is_target = any(key_of(each.head) in question.solved_for for each in inputs)
-    return (
-        is_fresh
-        and not is_target
-        and are_near
-        and are_in_force
-        and not decimals.may_be_rounding(attempt.left, result[1])
-    )
+    return step.cues.qualifiers.is_computed and is_fresh and are_near and are_in_force
+
+
+def is_mistyped(step: Step, attempt: Attempt) -> bool:
+    """Whether a printed result has the right digits but for one slip of the hand, which other inputs would not give.
+
+    Two neighbours may be exchanged. Or one digit may be wrong, if two more after it are right and the formula is cited.
+    """
+    result = decimals.shown_result(step)
+    if result is None or not result[0] or names_in(attempt.left) or (value := approximately(attempt.left, {})) is None:
+        return False
+    written, right = (str(round(each / result[1].unit)) for each in (result[1].value, value))
+    if len(written) != len(right):
+        return False
+    wrong = [place for place, digit in enumerate(written) if digit != right[place]]
+    if len(wrong) == 1:
+        return bool(step.cited) and len(written) - wrong[0] > 2
+    is_exchanged = len(wrong) == 2 and wrong[1] - wrong[0] == 1 and sorted(written) == sorted(right)
+    is_near = all(each.position.section == step.position.section for each in attempt.substituted if each.span)
+    return is_exchanged and (len(written) > 2 or is_near or bool(step.cited))
 
 
 def _is_in_force(formula: Fact, step: Step, question: Question) -> bool:

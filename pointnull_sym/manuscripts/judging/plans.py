@@ -35,6 +35,8 @@ class Plan:
 def plans(question: Question) -> Iterator[Plan]:
     """The simplest first. Those at depth ALL are the fullest, and only they may refute."""
     step, tables = question.step, [question.latest]
+    if any(each.is_solution for each in question.latest.values()):  # it seldom says what its letter is elsewhere
+        tables.insert(0, {key: each for key, each in question.latest.items() if not each.is_solution})
     if question.earliest:
         tables.append({**question.latest, **question.earliest})
     if question.modelled:

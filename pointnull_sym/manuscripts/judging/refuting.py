@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from pointnull_sym.formula.tree import node
+from pointnull_sym.formula.tree import node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import key_of
@@ -13,6 +13,7 @@ from pointnull_sym.manuscripts.judging import alarms, thresholds
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempt
 from pointnull_sym.manuscripts.judging.bars import holds_by_chance
 from pointnull_sym.manuscripts.judging.doubts import borrowed
+from pointnull_sym.manuscripts.judging.evaluations import is_mistyped
 from pointnull_sym.manuscripts.judging.inquiries import LIKELY, Inquiry, Outcome
 from pointnull_sym.manuscripts.judging.plans import ALL
 from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
@@ -97,9 +98,10 @@ def _fullest_readings(inquiry: Inquiry) -> Iterator[Reading]:
 
 
 def _refuted(inquiry: Inquiry, fullest: list[Reading]) -> Outcome:
-    reading = fullest[0]
+    reading = next((each for each in fullest if is_mistyped(inquiry.step, each.attempt)), fullest[0])
     if inquiry.step.relation in _OPPOSITES:
         others = [] if any(each.seen.holds for each in fullest) else fullest[1:]
+        others += (each for each in inquiry.false if each.attempt.plan.depth < ALL)
         sound = [each for each in (reading, *others) if not each.seen.holds and alarms.is_sound(inquiry.question, each)]
         if reversal := next(filter(None, (_as_reversed(inquiry, each) for each in sound[:2])), None):
             return reversal
@@ -153,7 +155,10 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
         return None
     if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
         return None  # it may be one of several cases, of which another was taken for a definition
-    given = extended(goal.given, *domains.likely_signs(goal.claim))
+    signs = domains.likely_signs(goal.claim)
+    if step.cited:  # it is said to follow for all values, so for positive ones
+        signs = [sym(name) > 0 for name in sorted(goal.claim.symbols)]
+    given = extended(goal.given, *signs)
     opposite = inquiry.judged(Goal(given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
@@ -164,13 +169,17 @@ def _is_general(step: Step, each: Attempt) -> bool:
     earlier = (fact for fact in each.facts if fact.position.sentence != step.position.sentence)
     has_earlier_signs = any(fact.kind == "bound" for fact in earlier)  # which its words may reverse
     is_offered = is_later or (qualifiers.is_direct and not has_earlier_signs)
-    is_asserted = qualifiers.asserts or (is_offered and not step.is_inline)
+    is_universal = bool(qualifiers.topics & {"general", "universal"})
+    is_concluded = bool(step.cited) or (is_universal and step.cues.mood == "follows")
+    is_asserted = qualifiers.asserts or ((is_offered or is_concluded) and not step.is_inline)
     is_variant = not is_later and (step.cues.contrasts or "variant" in qualifiers.topics)
-    if not is_asserted or is_variant or step.is_supposed or "inexact" in qualifiers.topics:
+    is_supposed = step.is_supposed and not (step.cited and step.cues.word == "satisfies")
+    if not is_asserted or is_variant or is_supposed or "inexact" in qualifiers.topics:
         return False
     conditions = (one for one in each.goal.given if one.op != "Defined")
     are_signs = all(one.op != "==" and not all(map(names_in, one.args)) for one in conditions)
-    return are_signs and bool(names_in(each.left) & names_in(each.right)) and not each.plan.premises
+    compares_formulas = bool(names_in(each.left) & names_in(each.right))
+    return are_signs and (compares_formulas or is_concluded) and not each.plan.premises
 
 
 def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:

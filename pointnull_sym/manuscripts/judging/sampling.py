@@ -24,7 +24,7 @@ from pointnull_sym.proof.samples import RationalPoint, approximately, evaluable,
 
 SECONDS = 0.25  # of counted work
 BINDER = 4e-4  # typical seconds
-_LARGE = num(10**12)
+_LARGE, _SLACK = num(10**14), num(Fraction(1, 10**5))  # for a limit, which may be neared as slowly as a square root
 _FRACTIONS = [Fraction(each, 100) for each in (13, 19, 23, 29, 37, 41, 47, 59, 67, 73, 83)]
 _POOLS = (
     [each * 4 + 1 for each in _FRACTIONS],
@@ -128,13 +128,16 @@ def _with_known(term: Formula, point: RationalPoint, known: dict[Formula, Formul
 
 
 def _without_limits(formula: Formula) -> Formula:
-    """With a large number for the infinity to which a variable tends."""
+    """With a large number for the infinity to which a variable tends, and with slack in an equation about it."""
     if not has_binder(formula):
         return formula
-    formula = formula.map(_without_limits)
-    if formula.op == "Limit" and infinity(formula.point):
-        return formula.body.subs({formula.variable.value: _LARGE if infinity(formula.point) > 0 else -_LARGE})
-    return formula
+    rough = formula.map(_without_limits)
+    if rough.op == "Limit" and infinity(rough.point):
+        return rough.body.subs({rough.variable.value: _LARGE if infinity(rough.point) > 0 else -_LARGE})
+    if rough.op == "==" and rough != formula:
+        left, right = rough.args
+        return node("Abs", left - right) <= _SLACK * (node("Abs", right) + (1 if right == num(0) else 0))
+    return rough
 
 
 def can_be_met(conditions: Formula) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from pointnull_sym import work
@@ -11,7 +11,7 @@ from pointnull_sym.formula.data import is_entry
 from pointnull_sym.formula.latex.forms import size
 from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.slips import Change, changes, parts, symbols_in
-from pointnull_sym.formula.tree import BINDERS, PI, Formula
+from pointnull_sym.formula.tree import BINDERS, PI, Formula, sym
 from pointnull_sym.manuscripts.context.facts import moments_in
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
@@ -54,7 +54,9 @@ def candidates(question: Question, false: Reading, kinds: Collection[str]) -> It
         for rank, kind in enumerate(KINDS):
             if kind not in kinds or (side == "left" and step.role == "named" and kind != "symbol"):
                 continue
-            for change in _changes(term, kind, tokens, question.glossary, arbitrary, [other, *around]):
+            found = _changes(term, kind, tokens, question.glossary, arbitrary, [other, *around])
+            is_root = kind == "symbol" and side == "right" and false.attempt.plan.root
+            for change in chain(found, _exchanges(term) if is_root else ()):
                 work.spend(RANKING)
                 ranked.append(((rank / 4 + handicap - likeness.gain(change), len(ranked)), change, side))
     for _, change, side in sorted(ranked, key=lambda each: each[0]):
@@ -108,6 +110,12 @@ def _changes(
         )
         for path, part, _ in parts(term, enters):
             yield from (Change(kind, path, part, each) for each in _with_another_item(part, others, glossary))
+
+
+def _exchanges(term: Formula) -> Iterator[Change]:
+    """Two letters for each other. That shows no slip but in a solution, since it makes many a premise an identity."""
+    for first, second in combinations(sorted(term.symbols - {PLUS_OR_MINUS})[:MOST_SYMBOLS], 2):
+        yield Change("symbol", (), term, term.subs({first: sym(second), second: sym(first)}))
 
 
 Item = tuple[str | Formula, Formula | None]  # a variable and its value, or an event

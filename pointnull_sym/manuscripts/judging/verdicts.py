@@ -41,7 +41,7 @@ def _settled(question: Question, effort: Effort) -> Outcome:
     trial = _Trial(question, effort)
     outcome = with_moved_threshold(trial) or trial.outcome()
     if step.cues.cites and outcome.verdict != "proved" and not step.is_root and (root := step.as_root()).is_root:
-        if _is_out_of_range(question):
+        if is_out_of_range(question):
             return outcome
         # An equation that is solved for a letter may have other solutions too.
         solution = _Trial(question._replace(step=root), effort).outcome()
@@ -59,7 +59,7 @@ def _settled(question: Question, effort: Effort) -> Outcome:
     return outcome
 
 
-def _is_out_of_range(question: Question) -> bool:
+def is_out_of_range(question: Question) -> bool:
     """Whether the value for a letter breaks a bound on it, or the sign that it usually has."""
     letter, value = question.step.left, question.step.right.subs({PLUS_OR_MINUS: num(1)})
     bounds = [each.statement for each in question.bounds]
