@@ -44,6 +44,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         is_near = is_near and not doubts.borrowed(step, attempt)
         is_rounded = is_worked and decimals.may_be_rounding(attempt.left - attempt.right, None)
         return _NUMERALS if is_worked and is_near and not is_rounded else set()
+    if step.relation == "approx" and not plan.random:
+        return set()  # a formula is near some number at a few sample points, whatever values were meant
     is_announced = step.claimed or any(fact.claimed for fact in attempt.facts)
     if not (is_later or is_announced) and is_name(step.left) and (plan.values or doubts.borrowed(step, attempt)):
         return set()  # the name may have had another meaning there
