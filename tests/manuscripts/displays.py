@@ -1,6 +1,9 @@
 """Displays and how they are read. Each line is `prose ¶ display  =>  expected`, and the prose may be left out."""
 
 LAYOUTS = r"""
+C(z) :&= a + b \\ &= c  =>  C(z) == a + b; a + b == c
+s = 30\,000 + 12\,500 + 1{,}250{,}000 + 0.123\,456  =>  s == 30000 + 12500 + 1250000 + 0.123456
+x = 1 \text{ OR } x = 2 \quad \text{OR} \quad x = 3  =>  x == 1; x == 2; x == 3
 a = \frac{\cal{L}(t) b}{\rm{B}(b, c)} + {\cal H}  =>  a == Lcal(t)*b/beta(b, c) + Hcal
 & u = e^{-v} \\ & -\log u = v  =>  u == exp(-v); -log(u) == v
 a = b \quad (n \ge 1).  =>  a == b; n >= 1
@@ -79,6 +82,7 @@ Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n) 
 """
 
 BINDERS = r"""
+s = \int_{[0,1]} x\,dx + \int_{u \in (0, b]} u\,du  =>  s == Integral(x, (x, 0, 1)) + Integral(u, (u, 0, b))
 a = \int_\mathbb{R} g(x) dx  =>  a == Integral(g(x), (x, -oo, oo))
 a = \int g(x, y) dx\,dy  =>  a == Integral(Integral(g(x, y), (x, -oo, oo)), (y, -oo, oo))
 a = t^{\sum y} + \sum_2^\infty 1/N^2  =>  a == t**Sum(y[i], (i, 1, n)) + Sum(1/N**2, (N, 2, oo))
@@ -134,6 +138,19 @@ s = p(x') \int_{\mu' \in \Theta} p(\mu') d\mu'  =>  s == p_x_prime(x_prime)*Inte
 """  # noqa: E501
 
 NAMES = r"""
+The sampler draws $\theta^s$. ¶ \theta^{s+1} = \theta^s + \theta^0 + \theta^2 + p^s  =>  theta_splus1 == theta_s + theta_0 + theta**2 + p**s
+There are $s$ successes, with chance $\theta^s$. ¶ u = \theta^{s+1}  =>  u == theta**(s + 1)
+Take the counterfactual outcomes. ¶ u = E(Y^a) + E(Y^2)  =>  u == E(Y_a) + E(Y**2)
+u = \exp(\bar{\mathbf{Z}}^2)  =>  u == exp(Zbfbar**2)
+u = F_k^0(t + c) + \mu^0_k + \mu_k^1 + p^0  =>  u == F_0_k(t + c) + mu_0_k + mu_1_k + p**0
+\log \text{OR} &= \mathrm{IF}(x) + \mathrm{OR}_1 HR^2  =>  log(OR) == IF(x) + OR_1*HR**2
+u = P(A \text{OR} B)  =>  u == p_Or_A_B
+u = \sigma^{2*} + \theta^{\prime 2} + \beta^\circ  =>  u == sigma_star**2 + theta_prime**2 + beta_circ
+u = \Theta_R(x) + \theta_{\scaleto{\mathrm{alt}}{3pt}}  =>  u == Theta_R(x) + theta_alt
+u = \mathbb{1}(x > 0, y \ne 1)  =>  u == Piecewise((1, And(x > 0, y != 1)), (0, True))
+u = 1_{(a_{0}, a_{1}]}(x)  =>  u == Piecewise((1, a_0 < x <= a_1), (0, True))
+Write $\pi \equiv a - b$. ¶ u = 3 \pi  =>  u == 3*pi_
+Let $i(t)$ be the incidence. ¶ u = \sum_{i=1}^n x_i + i(t - 1)  =>  u == Sum(x[i], (i, 1, n)) + i(t - 1)
 a = \V(2 X) + 1(X > 0) + \log \widehat{\mathrm{OR}}  =>  a == Var(2*X) + Piecewise((1, X > 0), (0, True)) + log(ORhat)
 a = L(y^n \mid \theta) \, p(\theta \mid \sum y_i = 3)  =>  a == p_y_given_theta(y, theta)*p_theta_given_y_total(theta, 3)
 a = E_y[y/\theta] + E_y[n/\theta]  =>  a == E(y/theta | theta) + n/theta
@@ -210,6 +227,7 @@ s = \sum_{k=1}^n {k+1}^2  =>  braces do not print
 s = {2n}!  =>  braces do not print
 s = a\,{}^nP_k  =>  may belong to the symbol after it
 s = \frac{-d}{dx} x^2  =>  looks like a derivative
+s = \operatorname{Cov} X  =>  may be an operator
 s = \mathbb{E} \langle x \rangle^2  =>  no mean
 s = \max_{1 \le i \le n} i^2  =>  the range of this
 s = \sup_{t \in T} t  =>  is not read

@@ -86,6 +86,8 @@ def test_only_the_mathematics_is_found_and_on_its_line(write, name, text, line):
         (r"\DeclarePairedDelimiter\m{\lvert}{\rvert}", r"\m[\big]{a} + \m*{b}", "Abs(a) + Abs(b)"),
         (r"\DeclarePairedDelimiterX\m[2]{(}{)}{#1 - #2}", r"2 \m{a}{b}", "2*(a - b)"),
         (r"\newcommand{\m}[1][]{\ifthenelse{\equal{#1}{}}{a}{b_#1}}", r"\m + \m[0]", "a + b_0"),
+        (r"\def\m#1{\ifnum#1>1 a\else\ifnum#1=1 b\else c\fi\fi}", r"\m{2} + \m{1} + \m{0}", "a + b + c"),
+        (r"\newcommand\m[1][]{\if\relax\detokenize{#1}\relax a\else b_#1\fi}", r"\m + \m[0]", "a + b_0"),
         (r"\def\m{\ifmmode a\else$a$\fi}", r"\m", "a"),
         (r"\let\old\left \renewcommand{\left}{\mathopen{}\mathclose\bgroup\old}", r"2\left(a + b\right)", "2*(a + b)"),
         (r"\def\label#1{\gdef\@saved{#1}}", r"a \label{one}", "a"),
@@ -97,10 +99,15 @@ def test_macros_as_authors_define_them(write, definition, use, read):
     assert found(write({"a.tex": f"{definition}\n\\[ y = {use} \\]"})) == [("a.tex", 2, f"y == {read}")]
 
 
-def test_a_chapter_has_the_macros_of_the_document_that_includes_it(write):
+def test_a_comment_in_a_macro_is_no_part_of_it(write):
+    assert found(write({"a.tex": "\\newcommand{\\m}[1]{% twice\n2 #1%\n}\n$y = \\m{a}$"})) == [("a.tex", 4, "y == 2*a")]
+
+
+@pytest.mark.parametrize("root", ["main.tex", "main.Rnw"])
+def test_a_chapter_has_the_macros_of_the_document_that_includes_it(write, root):
     other = "\\documentclass{book}\\def\\three{4}\\begin{document}\\end{document}"
     main = "\\documentclass{book}\\def\\three{3}\\begin{document}$x = 1$\\include{one}\\end{document}"
-    write({"another.tex": other, "main.tex": main, "one.tex": "$y = \\three$"})
+    write({"another.tex": other, root: main, "one.tex": "$y = \\three$"})
     assert found("one.tex") == [("one.tex", 1, "y == 3")]
 
 

@@ -22,10 +22,20 @@ beside a Bessel function: $$u = \log(\sqrt{2\pi} I_0(k)) = \log(2\pi) + \log I_0
 a whole number: $$u = \frac{2}{\frac{1}{4}} = 9$$ ⇒ 8
 a lost square, in the prose: For any $X$ we have $\mathrm{Var}(cX + d) = c \mathrm{Var}(X)$. ⇒ c^2 \mathrm{Var}(X)
 a long formula in other letters: $$w = \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{n d^2/(2 s^2)}$$ ¶ If we let $z = d \sqrt{n}/s$, then $$w = \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{-z^2/2}$$ ⇒ \frac{c}{1 - c} \frac{s}{\sqrt{2\pi n}} e^{z^2/2}
+a quantile with its digits swapped: $$m = 1.96 s/\sqrt{4n} = 1.69 s/(2\sqrt{n})$$ ⇒ 1.96 s/(2\sqrt{n})
+a number with its unit: The wait in hours is $$u = 3/4 + 1/2 = 1.52$$ ⇒ 1.25
 a decimal: $$\sqrt{2} \approx 1.424$$ ⇒ 1.414
 """)
 
 NO_ALARMS = cases(r"""
+minutes for hours: The spread is $$s = \sigma/\sqrt{n}$$ ¶ For $\sigma = 2$ hours and $n = 50$ we get $s = 17.0$ minutes.
+months for years: The wait in months is $$u = 1/0.4 = 30$$
+thousands: In thousands of euros, $$u = 250 \times 50 = 12.5$$
+a rate: The risk is $$r = a/n$$ ¶ For $a = 7$ and $n = 310$ we get $r = 22.6$ cases per thousand.
+two for a quantile: The bound is $$U = \bar x + z s/\sqrt n \label{u}$$ ¶ With $z = 1.96$, \eqref{u} becomes $$U = \bar x + 2s/\sqrt n$$
+a rule of thumb: $$n = 2(1.96 + 0.84)^2/d^2 = 16/d^2$$
+two for a quantile among numbers: $$u = 10 + 1.96 \times 3 = 10 + 2 \times 3$$
+a reason after the display: $$u = c + (1 - a) b (p - d) = c + b (p - d)$$ since $a = 0$ in this case.
 a scale beside a rate: The rate is unknown. Let $Y \mid \theta \sim \mathrm{Exp}(\theta)$ and $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$p(\theta \mid y) \propto p(\theta) p(y \mid \theta) \propto (\theta^{a-1} e^{-b^{-1} \theta}) (\theta e^{-\theta y}) = \theta^a e^{-(b^{-1} + y) \theta}$$
 a normaliser that changes: $$p(t \mid y) = \frac{1}{Z} 2 t^3 (1 - t)^2 e^{-t} = \frac{1}{Z} t^3 (1 - t)^2 e^{-t}$$
 a moment with a value: Let $\sigma_Y^2 = \mathrm{Var}(W) = 1$ and $e_1 = \sigma_Y U$. ¶ $$\mathrm{Var}(e_1) = \sigma_Y^2 \mathrm{Var}(U)$$
@@ -183,3 +193,22 @@ def test_no_repair_works_by_making_a_term_vanish(tmp_path):
     link = entries_of(tmp_path, r"$$u = \frac{7}{\frac{1}{30} + \frac{1}{4}} = \frac{7}{\frac{1}{4}}$$")[-1]
     assert verdict(link) == "refuted"
     assert link.repair is None or "{0}" not in link.repair.latex
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"),
+    [
+        (r"2(1.96 + 0.84)^2/0.5^2 \approx 62", "unknown"),
+        (r"2(1.96 + 0.84)^2/0.5^2 \approx 63", "proved"),
+        (r"12.5 \times 3.25 = 40.5", "unknown"),
+        (r"0.247/0.0131 = 18.8", "proved"),
+    ],
+)
+def test_an_input_that_looks_exact_is_not_moved_to_prove_a_result(link, expected, tmp_path):
+    assert [verdict(each) for each in entries_of(tmp_path, f"Hence $${link}$$")] == [expected]
+
+
+@pytest.mark.parametrize(("sign", "expected"), [("-", "proved"), ("+", "refuted")])
+def test_a_reason_after_a_display_holds_in_it(sign, expected, tmp_path):
+    text = f"$$u = (1 - a)(b - c)^2 = b^2 {sign} 2bc + c^2$$ since $a = 0$."
+    assert verdict(entries_of(tmp_path, text)[1]) == expected

@@ -150,3 +150,8 @@ def test_a_density_and_an_unread_part_are_shown_as_they_were_written(tmp_path):
     shown = as_written(outline.entries[0].right, outline.glossary)
     assert str(shown) == r"p(A or not B | y)*p(y | theta = 2)*g(u)*g(u, v) + «\own»"
     assert r"p(y \mid \theta = 2)" in typeset(node("Integral", shown, sym("y"), num(0), num(1)))
+
+
+def test_phi_and_varphi_are_not_both_the_normal_density(read):
+    (entry,), _ = read(r"Here $\phi$ is the standard normal density.", r"u = \phi(z - t) \varphi(t)")
+    assert [each.op for each in entry.right.args] == ["phi", "call"]

@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed", "mixture", "universal", "qualified",
+    "unreal", "imposed", "mixture", "universal", "qualified", "units",
 ]  # fmt: skip
 Point = Literal["minimum", "maximum", "stationary", "zero", ""]
 
@@ -38,6 +38,10 @@ _DENIAL = re.compile(
 )
 _AIM = re.compile(r"\b(want|wish|need|aim|have|suffices|remains|is) to (show|prove|verify)( that)?:? $")
 _SCALE = re.compile(r" ?(thousand|million|billion|trillion|per|fold|-fold|(to|in|out of) ([0-9@]|one|a ))")
+_UNITS = re.compile(
+    r"\b((minute|hour|day|week|month|year|thousand|[mb]illion|cent|mile|(centi|milli|kilo)?(gram|met(er|re)|lit(er|re)))s?"
+    r"|seconds|(dai|annual|hour|week|month|year)ly|annual|per|percentage|inch(es)?|feet|pounds|[ckm]m|[km]g)\b"
+)
 _EXTREME = re.compile(r"\b(large|small|negligible|dominates?|asymptotic\w*|approximately|(first|leading) order)\b")
 _FOR_EXTREMES = re.compile(rf"[ ,]*((for|when|if|as|provided|to) [a-z@ ]{{0,30}})?{_EXTREME.pattern}")
 _SHORTENING = re.compile(r"\b(simplif\w+|reduces?|becomes?)\b")
@@ -162,6 +166,8 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         topics |= {"conditional"}
     if _SCALE.match(trailing):
         topics |= {"scaled"}
+    if _UNITS.search(f"{nearby[-600:]} {trailing}".lower()):
+        topics |= {"units"}
     is_denied, is_aim = (bool(each.search(leading)) for each in (_DENIAL, _AIM))
     follows_words = bool(re.search(r"\w", nearby.rpartition("$")[2]))
     cuts_law, independence = bool(CUT.search(clause)), _independence(f"{nearby} {after}")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from pointnull_sym.formula.latex import vocabulary
-from pointnull_sym.formula.latex.tex import Macro, Macros, Parameter, Stream, Tex, spelled, tokens
+from pointnull_sym.formula.latex.tex import Macro, Macros, Parameter, Stream, Tex, Unreadable, spelled, tokens
 
 _ABSENT = r"\NoValue"
+_TESTS = (r"\if", r"\ifx", r"\ifnum", r"\ifdim", r"\ifcase", r"\ifmmode")
 # A class or a preamble that redefines one of these changes only how it is set.
 _KEPT = {*vocabulary.SILENT_WITH_ARGUMENT, *vocabulary.SIZES, r"\frac", r"\sqrt", r"\begin", r"\end", r"\text"}
 _OWN_SIGNS = {*vocabulary.SIGNS, *vocabulary.UPRIGHT, r"\[", r"\]", "\\\\", r"\bar", r"\hat", r"\vec", r"\mathbf"}
@@ -29,7 +30,8 @@ _USUAL = r"""
 \def\R{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\varepsilon} \def\half{\frac{1}{2}} \def\num#1{#1}
 \def\EE{\mathbb{E}} \def\PP{\mathbb{P}} \def\mat{\mathbf} \def\vect{\mathbf} \def\vb{\mathbf}
 \def\iid{\sim} \def\simiid{\sim} \def\iidsim{\sim} \def\simind{\sim} \def\indsim{\sim}
-\def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
+\def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1} \def\operatornamewithlimits{\operatorname}
+\def\scaleto#1#2{#1} \def\scalebox#1#2{\text{#2}} \def\mathsmaller#1{#1} \def\mathlarger#1{#1}
 """
 
 
@@ -38,6 +40,7 @@ class AuthorMacros(Macros):
         return super().get(name) or _usual().get(name, default)
 
     def __setitem__(self, name: str, macro: Macro) -> None:
+        macro = macro._replace(body=macro.body and [each for each in macro.body if each.text[0] != "%"])
         is_internal = macro.body is None or "@" in spelled(macro.body)
         if not (name in _KEPT or (name in _OWN_SIGNS and is_internal)):
             super().__setitem__(name, macro)
@@ -148,8 +151,34 @@ def _chosen(stream: Stream) -> Iterator[Tex]:
             else:
                 written = (asked[1] or asked[2] or "") if asked and token.text == r"\ifthenelse" else subject
                 stream.push(otherwise if written.strip() else if_empty)
-        elif token.text == r"\ifmmode":
-            both = Stream([*stream.until(r"\fi", token), Tex(r"\else", token.at)], token.at)
-            stream.push(both.until(r"\else", token))
+        elif token.text in _TESTS and (holds_now := _tested(token, stream)) is not None:
+            stream.push(_branches(token, stream)[not holds_now])
         else:
             yield token
+
+
+def _tested(test: Tex, stream: Stream) -> bool | None:
+    """The outcome of one of TeX's own tests, if it is of the mode, of two numbers or of an empty argument."""
+    ahead = spelled(map(stream.peek, range(40))).strip()
+    if test.text == r"\ifnum" and (found := re.match(r"([0-9]{1,9}) ?([<=>]) ?([0-9]{1,9})", ahead)):
+        holds = "=><"[(int(found[1]) > int(found[3])) - (int(found[1]) < int(found[3]))] == found[2]
+    elif test.text == r"\if" and (found := re.match(r"\\relax ?\\detokenize ?\{(.*?)\} ?\\relax", ahead)):
+        holds = not found[1].strip()
+    else:
+        return True if test.text == r"\ifmmode" else None
+    for _ in tokens(found[0]):
+        stream.next()
+    return holds
+
+
+def _branches(test: Tex, stream: Stream) -> tuple[list[Tex], list[Tex]]:
+    branches, depth = [list[Tex]()], 0
+    while (token := stream.next()).text != r"\fi" or depth:
+        if not token.text:
+            raise Unreadable(rf"this {test.text} has no \fi", test.at)
+        depth += (token.text in _TESTS) - (token.text == r"\fi")
+        if token.text == r"\else" and not depth:
+            branches.append([])
+        else:
+            branches[-1].append(token)
+    return branches[0], branches[1] if branches[1:] else []

@@ -189,7 +189,8 @@ class _WholeFinder(Finder):
             rf"^[^%\n]*\\(input|include|subfile) ?\{{([^}}]*/)?{re.escape(path.stem)}(\.tex)?\}}", re.M
         )
         folders = (each for each in path.parents if each.is_relative_to(self.sources.project))
-        for root in islice((each for folder in folders for each in sorted(folder.glob("*.tex"))), _MAX_ROOTS):
+        roots = (each for folder in folders for kind in ("*.tex", "*.Rnw") for each in sorted(folder.glob(kind)))
+        for root in islice(roots, _MAX_ROOTS):
             with suppress(InputError):
                 text = (
                     read_text(str(root), MAX_CHARACTERS) if root.resolve().is_relative_to(self.sources.project) else ""

@@ -117,6 +117,8 @@ def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "it may solve another case of the equation"
     if "scaled" in topics and not names_in(step.right) and not rounding.is_of_one_size(attempt):
         yield "its number goes on in the text"
+    if "units" in topics and rounding.may_be_converted(attempt):
+        yield "its sides may be in different units"
     if "qualified" in topics and step.is_inline and step.role == "named" and step.has_printed_result:
         yield "the words around it may change how it is worked out"
     if "another prior" in topics and any(fact.sources for fact in attempt.facts):

@@ -95,6 +95,8 @@ def unrounded(term: Formula, result: Numeral) -> tuple[Formula, list[Assumption]
     from pointnull_sym.tables.statuses import explaining_inputs
 
     general, inputs = with_inputs(term, 3)
+    exact = {name: literal(each.value) for name, each in inputs.items() if _looks_exact(each)}
+    general, inputs = general.subs(exact), {name: inputs[name] for name in inputs if name not in exact}
     with suppress(Undecided):
         if 0 < len(inputs) <= MAX_INPUTS and (point := explaining_inputs(general, result, inputs)):
             values = {name: literal(value) for name, value in point.items()}
@@ -105,6 +107,12 @@ def unrounded(term: Formula, result: Numeral) -> tuple[Formula, list[Assumption]
             ]
             return general.subs(values), given
     return None
+
+
+def _looks_exact(numeral: Numeral) -> bool:
+    """As 12.5, 3.25 and 0.975 do. The quantile 1.96 is right to two more places than it shows."""
+    ends_in_five = numeral.value / numeral.unit % 10 == 5
+    return (ends_in_five and (40 * numeral.value).denominator == 1) or numeral.value == Fraction("1.96")
 
 
 def is_far(term: Formula, result: Numeral) -> bool:

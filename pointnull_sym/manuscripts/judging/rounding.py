@@ -2,24 +2,28 @@
 
 from fractions import Fraction
 
-from pointnull_sym.formula.tree import conjuncts, num
+from pointnull_sym.formula.tree import conjuncts, node, num
 from pointnull_sym.kernel.proofs import Goal
 from pointnull_sym.manuscripts.context.facts import key_of
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.judging import decimals
 from pointnull_sym.manuscripts.judging.attempts import Attempt
-from pointnull_sym.manuscripts.judging.sampling import Witness, sampled
+from pointnull_sym.manuscripts.judging.sampling import sampled
 from pointnull_sym.manuscripts.judging.slips import Reading
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 from pointnull_sym.proof.samples import approximately
 
+_TO_A_WHOLE = Fraction(1, 40)  # how far a rule of thumb moves a constant, as from 1.96 to 2 or from 15.7 to 16
+_OF_TIME = (60, 3600, 1440, 24, 168, 7, 30, 12, 52, 365)
+_CONVERSIONS = (*_OF_TIME, *(10**power for power in range(2, 10)), 2.54, 3.281, 1.609, 2.205)
+
 
 def may_explain(question: Question, reading: Reading) -> bool:
-    attempt, witness = reading.attempt, reading.seen.witness
+    attempt = reading.attempt
     if PLUS_OR_MINUS in attempt.left.symbols & attempt.right.symbols and _ends_may_be_rounded(attempt):
         return True
-    if witness is not None and _has_rounded_constant(attempt, witness):
+    if reading.seen.witness is not None and _has_rounded_constant(attempt):
         return True
     return _has_rounded_input(question, attempt) or _has_rounded_count(question, attempt)
 
@@ -29,15 +33,23 @@ def _ends_may_be_rounded(attempt: Attempt) -> bool:
     return all(not names_in(gap) and decimals.may_be_rounding(gap, None) for gap in gaps)
 
 
-def _has_rounded_constant(attempt: Attempt, witness: Witness) -> bool:
+def _has_rounded_constant(attempt: Attempt) -> bool:
     """As exp(0.4) x = 1.5 x has. The decimal stands on one side only, and its rounding covers the gap."""
-    gap = attempt.left - attempt.right
-    left, right = (decimals.with_inputs(side, 2).inputs.keys() for side in (attempt.left, attempt.right))
+    settings = (each.args for each in attempt.goal.given if each.op == "==" and each.args[1].op == "num")
+    stated = {name.value: number for name, number in settings if name.op == "sym"} | {PLUS_OR_MINUS: num(1)}
+    sides = [side.subs(stated) for side in (attempt.left, attempt.right)]
+    (left, on_left), (right, on_right) = (decimals.with_inputs(side, 2) for side in sides)
     is_equation = all(each.op == "==" for each in conjuncts(attempt.goal.claim))
-    values = {name: num(value) for name, value in witness.point.items()} | {PLUS_OR_MINUS: num(1)}
-    if left == right or not is_equation or not gap.symbols or not names_in(gap) <= values.keys():
+    if on_left == on_right or not is_equation or (not names_in(*sides) and any(map(decimals.printed, sides))):
         return False
-    return decimals.may_be_rounding(gap.subs(values), None)
+    is_replaced = on_left.keys() - on_right.keys() and on_right.keys() - on_left.keys()  # by another decimal
+    middle = {name: num(each.value) for name, each in (on_left | on_right).items()}
+    gap, moves = sides[0] - sides[1], []
+    for name, each in (on_left | on_right).items():
+        reach = max(each.unit / 2, 0 if is_replaced else _TO_A_WHOLE * each.value)
+        moved = ((left - right).subs(middle | {name: num(each.value + sign * reach)}) for sign in (1, -1))
+        moves.append(node("Max", *(node("Abs", other - gap) for other in moved)))
+    return not sampled(Goal(attempt.goal.given, node("Abs", gap) <= node("add", *moves)), 2).fails
 
 
 def _has_rounded_input(question: Question, attempt: Attempt) -> bool:
@@ -71,6 +83,18 @@ def may_be_from_a_table(step: Step, attempt: Attempt) -> bool:
         return False
     slack = min(Fraction(1, 500), abs(result[1].value) / 30) + result[1].unit
     return bool(sampled(Goal(attempt.goal.given, attempt.goal.claim.args[0] <= num(slack)), 1).holds)
+
+
+def may_be_converted(attempt: Attempt) -> bool:
+    """Whether its sides are numbers whose ratio is that of two units, to within a hundredth or the digits shown."""
+    for term, number in ((attempt.left, attempt.right), (attempt.right, attempt.left)):
+        value, shown = (None if names_in(each) else approximately(each, {}) for each in (term, number))
+        if value and shown:
+            numeral = decimals.printed(number)
+            slack = max(abs(shown) / 100, numeral.unit / 2 if numeral and numeral.figures > 1 else Fraction(0))
+            if any(abs(value * Fraction(each) ** way - shown) <= slack for each in _CONVERSIONS for way in (1, -1)):
+                return True
+    return False
 
 
 def is_of_one_size(attempt: Attempt) -> bool:

@@ -14,7 +14,7 @@ from pointnull_sym.manuscripts.reading import entries
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, names_in
 from pointnull_sym.manuscripts.reading.laws import law, law_of_letter
 from pointnull_sym.manuscripts.reading.signs import bare
-from pointnull_sym.manuscripts.reading.usage import ESTIMATE, LOWER_BRANCH, Usage
+from pointnull_sym.manuscripts.reading.usage import BOTH_PHIS, ESTIMATE, LOWER_BRANCH, Usage
 
 _MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 MOMENTS = tuple(_MOMENTS)
@@ -50,7 +50,8 @@ def standard(name: Name, bracket: Bracket, usage: Usage) -> Formula | None:
     if word == "psi" and "digamma" in usage.words:
         return built(at, "polygamma", num(0), items[0])
     if word in ("phi", "varphi") and (r"\Phi" in usage.words or {"standard", "normal"} <= usage.own_words):
-        return None if word in usage.parameters else built(at, "phi", items[0])
+        is_contested = BOTH_PHIS in usage.words and "normal" not in usage.descriptions.get(name.plain, "")
+        return None if word in usage.parameters or is_contested else built(at, "phi", items[0])
     return built(at, {"Gamma": "gamma", "Phi": "Phi"}[word], items[0]) if word in ("Gamma", "Phi") else None
 
 
@@ -63,7 +64,7 @@ def applied(
         items = [node("==", _as_parameter(each.args[0]), each.args[1]) if each.op == "==" else each for each in items]
         items = list(map(_as_parameter, items))
     main, given = (items[: split.start() + 1], items[split.start() + 1 :]) if split else (items, [])
-    if word in ("O", "o", "Theta") and not split:
+    if (word in ("O", "o") or name.plain == "Theta") and not split:
         raise Unreadable("it holds an O-term", at)
     word = law_of_letter(name, items) or word if is_law else word
     if not name.subscript and (found := _of_law(word, items, usage, is_law=is_law and not split)):

@@ -38,7 +38,8 @@ class Arrays:
     def is_declared(self, term: Formula) -> bool:
         """Whether a symbol is an array by its font or by the manuscript's words."""
         is_named = re.sub(r"[{} ]", "", term.spelling) in self.usage.arrays
-        return bool(is_named or _BOLD.match(term.spelling) or term.value.startswith("Sigma"))
+        is_mean = term.value.endswith("bfbar") and not self.usage.has_matrices  # of the entries of a bold sample
+        return bool(is_named or (_BOLD.match(term.spelling) and not is_mean) or term.value.startswith("Sigma"))
 
     def capital(self, term: Formula) -> str | None:
         """The letter of a symbol that could be a matrix, in a section that has some."""

@@ -18,6 +18,7 @@ from pointnull_sym.manuscripts.reading.scopes import Scopes
 from pointnull_sym.manuscripts.reading.signs import DOTS, bare
 
 _RELATION = re.compile(r"[<>]|\\(in|notin|[lgn]eq?)(?![a-z])")
+_ONLY_OPERATORS = ("Cov", "cov", "Cor", "Corr", "corr", "tr", "Tr", "vec", "vech", "diag", "rank")
 _OPERATORS = ("arg", "argmax", "argmin", "argsup", "arginf", "esssup", "plim", "limsup", "liminf", "sup", "inf", "lim")
 
 
@@ -110,8 +111,8 @@ class Factors(Scopes):
     def check_operator(self, name: Name, factor: Factor) -> None:
         """As in E X, Delta x and dF."""
         word, known = bare(name), name.plain in self.context.quantities
-        is_operator = word in applications.MOMENTS or word in ("Delta", "Sigma", "Pi", "d", "delta", "tr")
-        if name.subscript is None and is_operator and not known:
+        is_operator = word in applications.MOMENTS or word in ("Delta", "Sigma", "Pi", "d", "delta")
+        if name.subscript is None and ((is_operator and not known) or word in _ONLY_OPERATORS):
             raise Unreadable(f"{name.latex} may be an operator", factor.at)
 
     def application(self, factor: Factor, following: Factor, bracket: Bracket) -> Formula | None:

@@ -1,7 +1,7 @@
 """Turns of phrase that are put into the grammar's words, such as x_1, ..., x_n for a sample."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from pointnull_sym.formula.latex.tex import Tex, spelled, tokens
@@ -22,6 +22,8 @@ _OBSERVED = re.compile(
 )
 _MULTINOMIAL = re.compile(r"(\\choose|binom ?\{[^{}]*\} ?\{) ?$")
 _RELATION = r"(?:[<>=]|\\[lgn]eq?\b|\\in\b)"
+_END = r"(?:[^{},]|\{[^{}]*\})*"  # of an interval
+_EVENT = rf"[^(),]*?{_RELATION}[^(),]*"
 _MEASURE = rf"(?:[FGHPQ]|\\(?:mu|nu|pi|Pi|lambda))(?:_(?:{_SCRIPT}|\\[a-z]+))?"
 
 _REWRITINGS = [
@@ -68,6 +70,8 @@ _REWRITINGS = [
         (r", ?(?=\\mid\b)|(?<=\\mid) ?,", " "),
         (r"\\det ?(\\mathbf ?\{[^{}]*\}|\\?[A-Z][a-z]*)((?:_(?:\w|\{\w+\}))?)(?![(_^])", r"\\det(\1\2)"),
         (r"\^ ?\{ ?' ?\}", "'"),
+        (r"\^ ?\{ ?\\prime ?([0-9]) ?\}", r"'^\1"),
+        (r"\^ ?\{ ?([0-9]) ?(\*|\\ast|\\star) ?\}", r"^{\2 \1}"),
         # Every transpose is one, and a column of two counts between round brackets is a binomial coefficient.
         (r"\^ ?(?:\\top|\\intercal|\{ ?(-?) ?(?:\\top|\\intercal) ?\})", r"^{\1\\mathrm{T}}"),
         (r"(?<=[)\]])(?:'|\^ ?\\prime|\^ ?\{ ?\\prime ?\})(?!')", r"^{\\mathrm{T}}"),
@@ -92,7 +96,8 @@ _REWRITINGS = [
         (r"(\\math(?:bb|bf) ?\{ ?[1I] ?\}|(?<![\w\\])I) ?_ ?\{ ?\\\{([^{}]*)\\\} ?\}(?! ?\()", r"\\mathbb{1}(\2)"),
         (r"(?<=[1I}]\() ?(\\?[a-z]+) ?, ?(\\?[a-z]+) ?(> ?0) ?(?=\))", r"\1 \3 \\land \2 \3"),
         (rf"(?<![0-9.^_{{])1 ?(?=\\\{{[^{{}}]*{_RELATION}|\([^()]*{_RELATION})", r"\\mathbb{1}"),
-        (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[][^{{}}]*,[^{{}}]*\}} ?\())", r"\\mathbb{1}"),
+        (rf"(?<![\w.^\\])[1I](?=_\{{ ?(?:\\\{{[^{{}}]*{_RELATION}|[(\[]{_END},{_END}\}} ?\())", r"\\mathbb{1}"),
+        (rf"(\\math(?:bb|bf) ?\{{ ?[1I] ?\}} ?\({_EVENT}),(?={_EVENT}\))", r"\1 \\land "),
         (r"\\mathbb ?\{ ?I ?\}(?=_ ?(?:\w|\{\w+\}) ?\()", r"\\mathrm{I}"),
         # The macros of a package that is not at hand.
         (
@@ -130,6 +135,16 @@ def in_plain_words(items: list[Tex], samples: Mapping[str, str]) -> list[Tex]:
         changed = pattern.sub(replacement, changed)
     changed = with_derivatives(changed)
     return items if changed == text else retokenised(changed)
+
+
+def with_counters(text: str, counters: Iterable[tuple[str, str]]) -> str:
+    """With brackets round each superscript that only counts, as theta^{(s + 1)} has them."""
+    for name, letter in sorted(counters):
+        named = rf"(?<![A-Za-z\\])({re.escape(name)}(?:_(?:{_SCRIPT}))?)"
+        counter = rf"[01{letter}{letter.upper()}](?<!T)"  # a T may be a transpose
+        pattern = rf"{named}\^(?:({counter})|\{{({counter}(?: ?[-+] ?1)?)\}})"
+        text = re.sub(pattern, r"\1^{(\2\3)}", text)
+    return text
 
 
 def retokenised(text: str) -> list[Tex]:

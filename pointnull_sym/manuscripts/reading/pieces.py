@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from pointnull_sym.formula.latex import vocabulary
 from pointnull_sym.formula.latex.tex import BRACES, Tex, spelled
+from pointnull_sym.formula.names import LETTERS
 from pointnull_sym.manuscripts.reading.groups import closing, nesting, outside
 from pointnull_sym.manuscripts.reading.numbers import UNIT
+from pointnull_sym.manuscripts.reading.signs import ACRONYMS
 
 _RELATIONS = {sign: meaning for sign, (kind, meaning) in vocabulary.SIGNS.items() if kind in ("RELATION", "IN")}
 _RELATIONS |= {
@@ -127,9 +129,11 @@ def _words(items: list[Tex], before: str, after: list[Tex]) -> Iterator[Piece]:
     inner = items[2:-1]
     dollars = [place for place, each in enumerate(inner) if each.text in ("$", r"\(", r"\)")]
     words = spelled(inner[: dollars[0]] if dollars else inner).strip(" ,;:").lower()
-    is_linking = CONDITION.match(words.lstrip("(")) or _LINKING.fullmatch(words)
+    is_linking = bool(CONDITION.match(words.lstrip("(")) or _LINKING.fullmatch(words))
     following = after[0].text if after else ""
     is_operand = following in (*OPERATORS, *_RELATIONS, "(", "[", "_", "^") or before in (*OPERATORS, *_RELATIONS)
+    is_between = r"\quad" in (before, following) or (before.isalnum() and (following.isalnum() or following in LETTERS))
+    is_linking &= spelled(inner) not in ACRONYMS or is_between
     is_name = re.fullmatch(r"[a-z0-9-]+\.?", words) and not (before in ("&", r"\quad") and following in ("", "\\\\"))
     is_label = spelled(inner).rstrip(" ~\\").endswith(":") and before in ("", "\\\\", "&") and not dollars
     if not words.strip(".") or (is_label and not is_linking):

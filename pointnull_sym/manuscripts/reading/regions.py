@@ -70,6 +70,8 @@ def _integral(below: list[Tex], glossary: Glossary) -> str | None:
         return r"\int "
     if region.startswith(r"\mathbb"):
         return rf"\int_{{{region}}}"
+    if interval := re.fullmatch(r"[(\[]([^,()\[\]]+),([^,()\[\]]+)[)\]]", region):
+        return rf"\int_{{{interval[1]}}}^{{{interval[2]}}}"
     if not _SET.fullmatch(region):
         return None
     low, high = _ends(region, letters_in(retokenised(region)), glossary)

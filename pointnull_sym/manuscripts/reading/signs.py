@@ -16,8 +16,11 @@ from pointnull_sym.manuscripts.reading.laws import is_law_name
 STAND_IN = "\0"  # leads a token that stands for a name which has been read already
 DOTS = Name(("?dots", r"\dots"))  # in a sum or a product
 
+ACRONYMS = ("OR", "IF")  # an odds ratio and an influence function, unless they stand between two things
+
 _ACRONYM = re.compile(
-    r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|LL|ML|[TF][PN]|df|se|sd|tr|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
+    r"[A-Z]{3,}|BF|LR|SE|SD|KL|SS|MS|CI|OR|RR|HR|VE|LL|ML|[TF][PN]|df|se|sd|tr"
+    r"|[Vv]ar|[Cc]ov|[Cc]orr?|Prob|Bias|const|diag|logit"
 )
 _ENGLISH = re.compile(r"[A-Z]?(?=[a-z]*[aeiou])[a-z]{5,}|[A-Z](?=[a-z]*[eou])[a-z]{3,}")
 _FUNCTION_WORD = re.compile(
@@ -31,7 +34,7 @@ _SUPERSCRIPT_WORD = (
 _ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
 _ACCENTED_WORD = re.compile(r" ?\{ ?(\\(?:mathrm|text) ?\{)?([A-Za-z]{2,9}) ?\}(?(1) ?\})")
 _LABEL = re.compile(
-    rf"\(?({_SUPERSCRIPT_WORD})\)?|\\(min|max)|"
+    rf"\(?({_SUPERSCRIPT_WORD})\)?|\\(min|max|circ)|"
     r"\(([A-Za-z0-9]|\\ell|[0-9]+|[ijkmrst] ?[-+] ?[0-9]|\\(text|math).*)\)|\\(text|math(rm|it))\{(?![TtHc]\}).*\}"
 )
 _SIGNS = {r"\cap": ("AND", "And"), r"\cup": ("OR", "Or"), r"\prod": ("OPERATOR", "Product")}
@@ -141,7 +144,10 @@ class _Lenient(Scanner):
     def upright(self, first: Tex) -> None:
         items = self.stream.argument()
         written = spelled(items).strip()
-        if written.lower().strip(" .,;") in vocabulary.PHRASES or "$" in written or not written.strip(" .,;"):
+        is_between = self.out and self.out[-1].type in ("NAME", "NUMBER", "CLOSE") and self.stream.peek().text.isalnum()
+        if spelled(items) in ACRONYMS and not is_between:
+            self.emit("NAME", first, Name((written, rf"\mathrm{{{written}}}")))
+        elif written.lower().strip(" .,;") in vocabulary.PHRASES or "$" in written or not written.strip(" .,;"):
             self.stream.push([Tex("{", first.at), *items, Tex("}", first.at)])
             super().upright(first)
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9 .'-]*", written):

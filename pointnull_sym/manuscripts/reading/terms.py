@@ -21,7 +21,7 @@ from pointnull_sym.manuscripts.reading.ellipses import NO_GENERAL_TERM, without_
 from pointnull_sym.manuscripts.reading.factors import Factors
 from pointnull_sym.manuscripts.reading.glossary import Doubt, Glossary, Unknown, letters_in, shortened
 from pointnull_sym.manuscripts.reading.groups import closing, nesting, outside
-from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised
+from pointnull_sym.manuscripts.reading.idioms import in_plain_words, retokenised, with_counters
 from pointnull_sym.manuscripts.reading.numbers import with_plain_numbers
 from pointnull_sym.manuscripts.reading.regions import likely_range, with_ranges
 from pointnull_sym.manuscripts.reading.remarks import DOUBTS, INFINITE, LIMIT, without_remarks
@@ -82,7 +82,9 @@ class TermReader:
         if problem or len(items) > MAX_TOKENS:
             return Term(None, problem=problem or f"a side has more than {MAX_TOKENS:,} signs")
         plain, more = with_plain_numbers(text)
-        items = in_usual_shapes(items if plain == text else retokenised(plain))
+        if (counted := with_counters(plain, self.usage.counters)) != plain:
+            doubts.append(Doubt("a superscript that was taken for a label may be a power", "decisive"))
+        items = in_usual_shapes(items if counted == text else retokenised(counted))
         items = with_ranges(in_plain_words(items, self.usage.samples), self.glossary)
         term = self.parsed(self.with_unknown_norms(items), variable, is_law, [*doubts, *more])
         has_dots = term.formula is not None and any(

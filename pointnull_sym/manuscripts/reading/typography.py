@@ -9,7 +9,7 @@ from pointnull_sym.formula.names import ACCENTS, LETTERS
 from pointnull_sym.manuscripts.reading.fences import paired, ungrouped
 from pointnull_sym.manuscripts.reading.groups import closing
 from pointnull_sym.manuscripts.reading.numbers import with_thousands
-from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL
+from pointnull_sym.manuscripts.reading.remarks import APPROACH, CONDITIONAL, THOUSANDS
 from pointnull_sym.manuscripts.reading.spacing import with_gaps
 
 _ALSO_SILENT = (
@@ -156,10 +156,17 @@ def _plain(stream: Stream) -> Iterator[Tex]:
             yield from (token._replace(text=each) for each in _POWERS[text])
         elif text == r"\mathbf" and (bold := _BOLD.match(_ahead(stream, 24))):
             stream.push(stream.argument() if bold["number"] else [token._replace(text=r"\mathrm")])
+        elif text == ":" and re.match(" ?& ?=", _ahead(stream, 2)):  # the column starts inside the sign
+            yield from (stream.next(), token, stream.next()._replace(spaced=False))
         elif text in (r"\eqno", r"\leqno"):
             return
         elif text == "," and not token.spaced and re.match("000(?![0-9])", _ahead(stream, 4)):
             continue  # it parts thousands
+        elif text == r"\," and re.fullmatch("[0-9]{3}[^0-9]*", _ahead(stream, 4)) and not token.spaced:
+            continue  # so does this
+        elif text == "{" and re.fullmatch(r",\}[0-9]{3}[^0-9]*", _ahead(stream, 6)):
+            comma = stream.until("}", token)[0]
+            yield from () if _ahead(stream, 3) == "000" else [comma._replace(text=THOUSANDS)]
         elif text in _WRAPPERS:
             stream.push(stream.argument())
         elif text in _WITH_LABEL:

@@ -20,6 +20,7 @@ from pointnull_sym.manuscripts.reading.signs import signs_of
 # What makes a value of a variable out of its name. On a Latin letter a prime may mark a new observation.
 ESTIMATE = re.compile(r"(hat)?(_0|_o)?(_star|(?<=[a-z]{2})_prime)?$")
 LOWER_BRANCH = "W <= -1"  # among the words, if a manuscript says so of Lambert's function
+BOTH_PHIS = "phi and varphi"  # among the words, if both are functions, so that at most one is the normal density
 RANDOM_SAMPLE = "random sample"  # among the words, if a section has one whose draws may be independent
 _TRANSPOSE = re.compile(r"\^ ?\{? ?(\\top|\\intercal|\\(mathrm|text) ?\{?T|T\b(?! ?[-+]))|matrix\}|\bmatri(x|ces)\b")
 _OF_ARRAYS = re.compile(  # what a formula about numbers would hardly have
@@ -55,9 +56,20 @@ _FINITE = re.compile(  # a population whose draws are tied to each other
 )
 _ACTION = re.compile(r"(a|d|delta|H)_[0-9]")
 _PROBABILITY = re.compile(r"([pPfEV]|pi|Pr|Prob|pr|[Vv]ar)(_|$)")  # or a moment
+_ITERATING = re.compile(r"\b(?:[Ii]terat\w+|sampler|Gibbs|Metropolis|MCMC|Monte Carlo|EM|algorithm|draws)\b")
+_COUNTED = re.compile(  # a name with a letter over it, where a power would hardly stand
+    r"(?:[$|&]|\\mid|\\\\|(?<![E}])\((?= ?\\)) ?(\\[a-z]+|[w-zXZ])(?:_(?:\w|\{[^{}]*\}))?"
+    r"\^(?:([i-kmrst])|\{([i-kmrst])(?: ?[-+] ?1)?\})(?:_(?:\w|\{[^{}]*\}))? ?"
+    r"(?=[$|=)]|& ?=|&? ?\\(?:mid|sim|gets|leftarrow)\b)"
+)
+_ZEROTH = re.compile(  # a name with a 0 over it, where that would be an idle power
+    r"(\\(?!int|sum|prod)[a-z]+|(?<![\w\\])[A-Za-z])(?:_(?:\w|\{[^{}]*\})\^(?:0|\{0\})|\^(?:0|\{0\})_)"
+    r"|(?<![\w\\])([A-W])\^(?:0(?!\.[0-9])|\{0\})"
+)
+_POTENTIAL = re.compile(r"(?<![\w\\])([A-Z])(?:_\w)?\^\{?([advz])\b")
 _OWN_CONSTANT = re.compile(
-    r"(?:\$|, ?)\\?(pi|e) ?(?::?=(?! ?(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)|\\hat\{? ?\\(pi)\b(?!_)"
-    r"|(?:[Bb]ern|[Bb]in)[a-z]*\}? ?\((?:[^(),$]{1,20}, ?)?\\(pi) ?\)"
+    r"(?:\$|, ?)\\?(pi|e)[ &]*(?:(?::?=|\\equiv\b|\\coloneqq)(?![ &]*(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)"
+    r"|\\hat\{? ?\\(pi)\b(?!_)|(?:[Bb]ern|[Bb]in)[a-z]*\}? ?\((?:[^(),$]{1,20}, ?)?\\(pi) ?\)"
 )
 
 
@@ -83,6 +95,7 @@ class Usage:
     formulas: dict[str, set[str]] = field(default_factory=dict)  # for a name, those in what it is anywhere equated to
     cases: frozenset[tuple[str, str]] = frozenset()  # a function and a label, such as rho(a_0), that make one name
     sizes: frozenset[str] = frozenset()  # the names of its samples' sizes that are no letters, and have no rival
+    counters: frozenset[tuple[str, str]] = frozenset()  # a name and a letter that is no power of it, as in theta^s
 
     def letters_behind(self, names: set[str]) -> set[str]:
         """All that the names may depend on."""
@@ -181,7 +194,17 @@ def _usage(prose: str, scanned: list[list[Token]], before: Usage) -> Usage:
         before.formulas,
         before.cases,
         _sure_sizes(prose),
+        _counters(prose, before.words),
     )
+
+
+def _counters(prose: str, words: frozenset[str]) -> frozenset[tuple[str, str]]:
+    """The iteration of an algorithm, or the treatment of a potential outcome. With no letter, only 0 and 1 count."""
+    found = _COUNTED.findall(prose) if _ITERATING.search(prose) else []
+    is_causal = "counterfactual" in words or {"potential", "outcomes", "causal"} <= words
+    treatments = _POTENTIAL.findall(prose) if is_causal else []
+    cases = ((indexed or capital, "") for indexed, capital in _ZEROTH.findall(prose))
+    return frozenset((*((name, bare or braced) for name, bare, braced in found), *treatments, *cases))
 
 
 def _sure_sizes(prose: str) -> frozenset[str]:
@@ -206,6 +229,7 @@ def _descriptions(prose: str) -> Iterator[tuple[str, str]]:
 def _words(prose: str) -> frozenset[str]:
     words = re.findall(r"[a-z]{3,}", re.sub(r"\$[^$]*\$", " ", prose).lower().replace("i.i.d", "iid"))
     words += [LOWER_BRANCH] if re.search(r"W\}? ?\([^()]*\) ?(<|\\leq?) ?-1\b", prose) else []
+    words += [BOTH_PHIS] if len(set(re.findall(r"\\((?:var)?phi) ?\(", prose))) > 1 else []
     words += ["beta"] if re.search(r"Beta|\bBe\b|\\Gamma", prose) else []
     return frozenset((*words, *re.findall(r"\\Phi\b", prose)))
 
