@@ -34,7 +34,7 @@ a definition: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ Define $$c = \f
 a variant: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ Others use instead $$c = \frac{(z_\alpha + z_\beta)^2}{t}$$
 a minimum for a maximum: Let $a > 0$ and $$f = x^3 - 3a^2x + b.$$ Its readers will find the largest value near $$x = a$$
 a formula from another section: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ ¶ ## Costs ¶ A patient costs $$c = \frac{(z_\alpha + z_\beta)^2}{t}$$
-a count beside a formula with no values: Let $$m = 2/\tau^2.$$ The trial was large, so $m = 389$.
+a count beside a formula with no values: Let $$m = 2 + k/100.$$ Take $k = 3.87$, in the tens of thousands, so $m = 389$.
 one digit with no citation: The effect is $$D = 1+(m-1)r.$$ With $m = 20$ and $r = 0.05$, clusters twice as large show $D = 2.95$.
 """)
 
