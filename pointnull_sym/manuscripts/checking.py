@@ -84,7 +84,9 @@ def _traced(
     steps: list[Step], outcomes: dict[int, Outcome], outline: Outline, effort: Effort
 ) -> list[tuple[Question, Outcome]]:
     """Those results, of all that are not yet decided, which an equation that they may solve decides."""
-    decided = {number for number, each in outcomes.items() if each.verdict in ("proved", "refuted")}
+    judged = (each for each in steps if each.number in outcomes)
+    verdicts = {each.number: in_company(each, outcomes[each.number], outcomes)[0] for each in judged}
+    decided = {number for number, verdict in verdicts.items() if verdict in ("proved", "refuted")}
     candidates = filter(None, (origins(each, outline) for each in steps if each.number not in decided))
     answers = workers.stream(partial(traced, effort=effort), list(candidates), effort.seconds)
     return [each for each in answers if isinstance(each, tuple)]

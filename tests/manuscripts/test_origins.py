@@ -17,6 +17,11 @@ the value at an optimum: The cost is $$C = an + b/n + c.$$ It is least at $$n^* 
 a limit: The variance is $$V = \frac{t^2+s^2(1+(k-1)r)}{k}.$$ It has a floor: $$\lim_{k\to\infty} V = rs«^2¦»$$
 a limit that is neared slowly: The power is $$P = \Phi\left(\frac{\sqrt{c}\,z - a}{\sqrt{1+c(1+2h)}}\right).$$ It has a ceiling: $$\lim_{c\to\infty} P = \Phi(z/\sqrt{1+«2¦»h})$$
 a bound in the prose: The variance is $$W = \frac{s^2(1-r^2)}{n}.$$ It follows that $W «\le¦\ge» s^2/n$, whatever the sign.
+a bound after another: Let $$M = \frac{t^2s^2}{t^2+s^2}.$$ Clearly $M \le t^2$. Moreover $M «\le¦\ge» s^2$.
+a root of a formula in one letter: The ratio is $$q = \frac{l^2}{1-l}.$$ Practitioners read off $$l = \frac{\sqrt{q^2+«4¦2»q}-q}{2}$$
+a subscript for a level that is cited: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{b}$$ ¶ Setting \eqref{b} equal to $1/k$ and solving for the statistic gives $$z_k^2 = \frac{1+r}{r}\left(\log(1+r) + «2¦»\log k\right)$$
+a first member: The variance is $$v_t = s^2\frac{l}{2-l}\left(1-(1-l)^{2t}\right).$$ At the start this is just $v_1 = «¦2»l^2s^2$.
+a definition that is written out: Let $$N = ab/m.$$ We saw $r = a + b - m$. What remains, $f = N - r$, factorises: $$f = \frac{(a-m)(b«-¦+»m)}{m}$$
 two digits for each other: The bound is $$B = |z|\exp((1-z^2)/2).$$ In our running example with $z = 2.5$, the bound stands at $B = «0.181¦0.118»$.
 one digit of a cited formula: The bound is $$B = 10|z|\exp((1-z^2)/2). \label{b}$$ For $z = 2.5$ a sceptic reads from \eqref{b} that $B = «1.81¦2.81»$.
 a formula after a solution for one of its letters: Let $$B = \sqrt{1+g}\exp\{-z^2g/(2(1+g))\} \label{b}$$ ¶ Solving \eqref{b} for $z^2$ gives $$z^2 = \frac{1+g}{g}(\log(1+g) - 2\log B).$$ ¶ Next, $$\frac{\partial}{\partial g}\log B = \frac{1}{2(1+g)} «-¦+» \frac{z^2}{2(1+g)^2}$$
@@ -35,6 +40,7 @@ a variant: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ Others use instead
 a minimum for a maximum: Let $a > 0$ and $$f = x^3 - 3a^2x + b.$$ Its readers will find the largest value near $$x = a$$
 a formula from another section: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ ¶ ## Costs ¶ A patient costs $$c = \frac{(z_\alpha + z_\beta)^2}{t}$$
 a count beside a formula with no values: Let $$m = 2 + k/100.$$ Take $k = 3.87$, in the tens of thousands, so $m = 389$.
+a target before its inputs: The variance is $$V = S^2/n.$$ To obtain $V = 2.5$ with $S = 50$ we must mail $n = 1800$ forms.
 one digit with no citation: The effect is $$D = 1+(m-1)r.$$ With $m = 20$ and $r = 0.05$, clusters twice as large show $D = 2.95$.
 """)
 
@@ -53,7 +59,14 @@ def test_a_result_that_nearly_solves_a_formula_is_refuted(name, version, expecte
 
 @pytest.mark.parametrize("name", LEFT_ALONE)
 def test_a_result_whose_origin_is_unsure_gets_no_verdict(name, tmp_path):
-    assert verdict(entries_of(tmp_path, LEFT_ALONE[name])[-1]) not in ("proved", "refuted")
+    verdicts = [verdict(each) for each in entries_of(tmp_path, LEFT_ALONE[name])]
+    assert "refuted" not in verdicts
+    assert verdicts[-1] != "proved"
+
+
+def test_a_bound_for_all_values_is_not_proved_by_the_best_one(tmp_path):
+    text = r"Let $$V = \frac{s^2}{p(1-p)}.$$ Balance, $p = 1/2$, is best; for any allocation, therefore, $$V \le 4s^2$$"
+    assert verdict(entries_of(tmp_path, text)[-1]) != "proved"
 
 
 def test_a_traced_slip_is_repaired_in_the_authors_latex(tmp_path):

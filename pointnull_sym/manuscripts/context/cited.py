@@ -23,7 +23,7 @@ def take_sources(read: ReadChain, citation: Citation, rows: Sequence[Fact]) -> N
         if row := next(filter(None, candidates), None):
             read.previous, read.cues = row._replace(kind="constraint"), read.cues._replace(mood="follows")
             return
-    read.previous = None
+    read.previous, read.cues = None, read.cues._replace(level=_level(read, citation))
     if citation.is_solved:  # nothing was solved, so "inverting" may mean taking the reciprocal
         read.cues = read.cues._replace(cites="loosely", contrasts=True)
     is_new = is_name(left) and left.op != "call" and not read.facts.before("definition", key_of(left), read.position)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from pointnull_sym.formula.tree import Formula
 from pointnull_sym.manuscripts.context.citations import is_put_in, optimum_in
 from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.context.qualifiers import Point, Qualifiers, hypothesis_of, qualifiers
@@ -25,7 +26,7 @@ _CUES = re.compile(
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
 _RESTATING = re.compile(
-    r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed) as|simplif\w+ to)\b"
+    r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed)(?= as| $)|simplif\w+ to)\b"
 )
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 # As in "if the effect is $m$, the power is", where the supposition is over although no "then" says so.
@@ -91,6 +92,7 @@ class Cues(NamedTuple):
     names_its_step: bool = False  # it says how: by solving one, or as the ratio or the difference of two
     is_input: bool = False  # it is a value from which its sentence works out a display
     optimum: Point = ""  # of which its sentence speaks, in whatever way
+    level: Formula | None = None  # to which it sets an equation that it cites
 
     @property
     def is_choice(self) -> bool:

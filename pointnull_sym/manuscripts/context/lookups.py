@@ -145,6 +145,20 @@ class Lookup:
             return None
         return fact._replace(statement=node("==", sym(name), body), tentative=f"{name} is not defined")
 
+    def as_instance(self, name: str) -> Fact | None:
+        """A formula for v_t that has t gives v_1, if it is near and the link has no letter that it lacks."""
+        stem, _, number = name.rpartition("_")
+        place = self.step.position
+        for fact in self.facts.formulas_before(place) if number.isdigit() else ():
+            own_stem, _, letter = str(fact.head).rpartition("_")
+            is_near = fact.position.section == place.section and fact.kind == "definition"
+            if is_near and fact.head.op == "sym" and own_stem == stem and letter in fact.body.symbols:
+                body = fact.body.subs({letter: num(int(number))})
+                is_alike = bool(self.step.right.symbols) and self.step.right.symbols <= body.symbols
+                instance = fact._replace(statement=node("==", sym(name), body), steps=(), sources=(fact,))
+                return instance if is_alike else None
+        return None
+
     def by_custom(self, name: str) -> Fact | None:
         is_parameter = name in ("s", "S") and any(
             not is_data(str(each.head)) and "bar" not in str(each.body)

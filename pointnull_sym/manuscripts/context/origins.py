@@ -113,6 +113,7 @@ def _stated_level(step: Step, formula: Fact, lookup: Lookup) -> Formula | None:
     said = (each for kind in kinds for each in lookup.facts.before(kind, key_of(formula.head), step.position)[:1])
     own = [each for each in said if each.position.sentence == step.position.sentence and each.head == formula.head]
     levels = [each.body for each in own if each.position.chain > formula.position.chain]
+    levels = levels or ([] if step.cues.level is None else [step.cues.level])
     return levels[0] if len(levels) == 1 and names_in(levels[0]) <= names_in(step.right) else None
 
 

@@ -56,6 +56,7 @@ _OF_AN_OUTCOME = re.compile(
     r"|\b(has|calls|comes|becomes|equals|already|just|equation|eq|formula|expression|of|we)\b"
 )
 _TURN = re.compile(r"(?:;|,? but|,? whereas|,? while|,? which) ")
+_INPUTS = re.compile(r" (at|for|when|if|with) \$[^$]*=[^$]*\$((,| and|, and) \$[^$]*=[^$]*\$)*")
 _NUMBER = re.compile(r"\$ ?-?[0-9.]+ ?\$")
 _QUALIFYING = re.compile(r" (in|from|under|using|by|after|once|without)\b(?! ?\(?\)?[.,;]| ?\(?\)?$)")
 _RESCALING = re.compile(r"\b(doubl|tripl|quadrupl|halv)(e|ed|es|ing)\b")
@@ -140,7 +141,7 @@ class Qualifiers(NamedTuple):
     is_outcome: bool = False  # a verb such as "gives" leads up to it
     is_computed: bool = False  # and no word or number of its clause may change an input or the method
     is_respective: bool = False  # it is one of a list, which pairs it with one of a list of inputs
-    has_inputs_after: bool = False  # as in "0.29 at p = 0.05"
+    inputs_after: int = 0  # how many follow it straight away, as one does in "0.29 at p = 0.05"
     rough: frozenset[str] = frozenset()  # the decimals that the text has just given as rough
 
 
@@ -193,7 +194,7 @@ def qualifiers(before: str, after: str, nearby: str) -> Qualifiers:
         is_outcome=bool(_OUTCOME.search(leading)),
         is_computed=_is_computed(leading, trailing) and not _NUMBER.search(f"{before} {after}"),
         is_respective="respectively" in trailing,
-        has_inputs_after=bool(re.match(r" (at|for|when|if|with) \$[^$]*=", after)),
+        inputs_after=inputs[0].count("=") if (inputs := _INPUTS.match(after)) else 0,
         rough=frozenset(_ROUGH.findall(nearby[-400:])),
     )
 

@@ -182,7 +182,7 @@ class _Gatherer(Moments):
         if step.is_root or key in found.modelled or (key in densities and self.names_behind(step.right) & densities):
             return True
         follows = step.previous is not None and key in self.names_solved_for(step.previous)
-        is_redefined = step.is_supposed and not (step.cues.explains or step.has_printed_result)
+        is_redefined = step.is_supposed and not (step.cues.explains or step.cues.restates or step.has_printed_result)
         return (follows and not is_redefined) or (key in found.latest and not is_redefined)
 
     def names_solved_for(self, row: Fact) -> set[str]:
@@ -209,8 +209,9 @@ class _Gatherer(Moments):
         if key in self.step.cues.qualifiers.fixed:
             return
         found, versions = self.found, self.versions(key)
-        if not versions and isinstance(key, str) and (usual := self.as_member(key) or self.by_custom(key)):
-            versions = [usual]
+        if not versions and isinstance(key, str):
+            usual = self.as_instance(key) or self.as_member(key) or self.by_custom(key)
+            versions = [] if usual is None else [usual]
         if versions:
             nearby = [each for each in versions if each.position.section == versions[0].position.section]
             found.latest[key] = versions[0]

@@ -6,8 +6,6 @@ from pointnull_sym.manuscripts.context.facts import Fact, Facts, key_of
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import names_in
 
-_MOST_INPUTS = 4  # that follow a result, as in "is 0.3 for n = 5 and z = 2"
-
 
 def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
     """The one that is meant first."""
@@ -15,9 +13,9 @@ def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
     is_repeated = any(each.body == step.right for each in facts.before("value", key_of(step.left), position))
     if step.has_printed_result and (qualifiers.is_respective or (is_repeated and not qualifiers.is_computed)):
         return []  # the latest values would give the number that was given before, whatever the words have changed
-    if qualifiers.has_inputs_after:
+    if qualifiers.inputs_after:
         later = (each for each in facts.after("value", name, position) if each.position.sentence == position.sentence)
-        if (own := next(later, None)) and own.position.order <= position.order + _MOST_INPUTS:
+        if (own := next(later, None)) and own.position.order <= position.order + qualifiers.inputs_after:
             return [own._replace(position=own.position._replace(clause=position.clause))]
     earlier = facts.before("value", name, position)
     if near := [each for each in earlier if each.position.section in (position.section, -1)]:
@@ -35,9 +33,9 @@ def values_of(name: str, step: Step, facts: Facts) -> list[Fact]:
 def is_set_later(name: str, step: Step, facts: Facts) -> bool:
     """Whether the rest of a link's clause gives the letter a value, so that the link may be a target for it."""
     later = facts.after("value", name, step.position)[:1]
-    return not step.cues.qualifiers.has_inputs_after and any(
-        each.position.clause == step.position.clause for each in later
-    )
+    place, count = step.position, step.cues.qualifiers.inputs_after
+    beyond = (each.position for each in later if each.position.order > place.order + count)
+    return any(each.sentence == place.sentence if count else each.clause == place.clause for each in beyond)
 
 
 def is_contested(name: str, values: list[Fact], step: Step, facts: Facts) -> bool:

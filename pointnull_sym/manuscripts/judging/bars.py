@@ -23,6 +23,7 @@ from pointnull_sym.manuscripts.judging.comparison import (
     is_function_value,
     is_linear,
     is_plain_case,
+    is_spelt_out,
 )
 from pointnull_sym.manuscripts.judging.evaluations import is_mistyped
 from pointnull_sym.manuscripts.judging.plans import Plan
@@ -212,6 +213,7 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
     is_cited = bool(step.cited) and not (step.is_supposed or step.cues.contrasts or step.is_inline)
     is_announced = step.claimed or step.cues.restates or is_cited or any(fact.claimed for fact in stated)
+    is_announced = is_announced or is_spelt_out(step, attempt)
     if not stated or is_announced or decimals.shown_result(step):
         return ""
     if {step.previous} == set(stated) and stated[0].head != step.left:  # it is judged by the row before alone
@@ -222,7 +224,7 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     constraints = (
         fact for fact in stated if fact.kind == "constraint" and fact not in (step.previous, *step.conditions)
     )
-    is_redefined = any(key_of(fact.head) == key_of(step.left) for fact in stated)
+    is_redefined = any(key_of(fact.head) == key_of(step.left) and not fact.sources for fact in stated)
     is_root = "root" in step.cues.qualifiers.topics and step.cues.qualifiers.is_plain
     is_redefined = is_redefined or (not is_root and any(step.left in fact.statement.walk() for fact in constraints))
     is_simple = size(step.right) < 1.5 * LEAST_PARTS  # a long formula is not so near an earlier one by chance

@@ -47,6 +47,14 @@ def is_plain_case(step: Step, attempt: Attempt) -> bool:
     return is_one_case(step, attempt) and is_direct and "variant" not in qualifiers.topics
 
 
+def is_spelt_out(step: Step, attempt: Attempt) -> bool:
+    """Whether its own sentence has just defined its left side by other defined names, which it now writes out."""
+    if step.role != "named" or step.is_inline or step.cues.contrasts or len(attempt.substituted) < 2:
+        return False
+    own = attempt.substituted[0]
+    return own.head == step.left and own.position.sentence == step.position.sentence
+
+
 def has_densities(question: Question) -> bool:
     """Whether both sides have probabilities or densities, so that the rules of probability relate them."""
 

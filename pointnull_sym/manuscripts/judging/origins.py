@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pointnull_sym.formula.tree import node, num, sym
-from pointnull_sym.kernel.proofs import Goal, extended
+from pointnull_sym.formula.tree import Formula, node, num, sym
+from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.manuscripts.context.facts import Fact
 from pointnull_sym.manuscripts.context.origins import Origin
 from pointnull_sym.manuscripts.context.questions import Question
@@ -45,6 +45,13 @@ def _gives_another_level(origin: Origin, attempt: Attempt) -> bool:
     if origin.level is None or origin.is_stated:
         return False
     value = attempt.left.subs({PLUS_OR_MINUS: num(1)})
-    copies = {name: sym(f"{name}_again") for name in value.symbols - attempt.right.symbols}
-    given = extended(attempt.goal.given, *(each.subs(copies) for each in attempt.goal.given))
-    return not sampled(Goal(given, node("==", value, value.subs(copies)))).fails
+    level, given = attempt.right, attempt.goal.given
+    if origin.is_sure and level.op != "Phi":  # the level is the formula's own name, so only these are plausible
+        return any(_is_free_of(each.symbols, each, given) for each in (value / level, value * level, value + level))
+    return _is_free_of(value.symbols - level.symbols, value, given)
+
+
+def _is_free_of(names: frozenset[str], term: Formula, given: Given) -> bool:
+    copies = {name: sym(f"{name}_again") for name in names}
+    given = extended(given, *(each.subs(copies) for each in given))
+    return not sampled(Goal(given, node("==", term, term.subs(copies)))).fails

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from pointnull_sym.formula.tree import node, sym
+from pointnull_sym.formula.tree import Formula, node, sym
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import key_of
@@ -156,15 +156,15 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
     if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
         return None  # it may be one of several cases, of which another was taken for a definition
     signs = domains.likely_signs(goal.claim)
-    if step.cited:  # it is said to follow for all values, so for positive ones
+    if step.cited or step.cues.qualifiers.topics & {"general", "universal"}:  # so it holds for positive values
         signs = [sym(name) > 0 for name in sorted(goal.claim.symbols)]
-    given = extended(goal.given, *signs)
+    given = extended((), *(each for each in goal.given if is_derived or _is_sign(each)), *signs)
     opposite = inquiry.judged(Goal(given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
 
 def _is_general(step: Step, each: Attempt) -> bool:
-    """Whether it compares two formulas under nothing but definitions and signs, so that no case can explain it."""
+    """Whether it is offered as a truth about two formulas, and not as a condition on their letters."""
     qualifiers, is_later = step.cues.qualifiers, step.role == "later"
     earlier = (fact for fact in each.facts if fact.position.sentence != step.position.sentence)
     has_earlier_signs = any(fact.kind == "bound" for fact in earlier)  # which its words may reverse
@@ -176,10 +176,13 @@ def _is_general(step: Step, each: Attempt) -> bool:
     is_supposed = step.is_supposed and not (step.cited and step.cues.word == "satisfies")
     if not is_asserted or is_variant or is_supposed or "inexact" in qualifiers.topics:
         return False
-    conditions = (one for one in each.goal.given if one.op != "Defined")
-    are_signs = all(one.op != "==" and not all(map(names_in, one.args)) for one in conditions)
     compares_formulas = bool(names_in(each.left) & names_in(each.right))
-    return are_signs and (compares_formulas or is_concluded) and not each.plan.premises
+    return (compares_formulas or is_concluded) and not each.plan.premises
+
+
+def _is_sign(condition: Formula) -> bool:
+    """Or another bound by a number. Any other condition may mark one case of several."""
+    return condition.op == "Defined" or (condition.op != "==" and not all(map(names_in, condition.args)))
 
 
 def _is_false_in_any_case(inquiry: Inquiry, plainest: Reading) -> bool:

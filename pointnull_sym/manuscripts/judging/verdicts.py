@@ -229,7 +229,11 @@ def _earlier_case(each: Attempt, step: Step) -> Fact | None:
     is_formula = names_in(step.left) and names_in(step.right)
     is_bound = step.relation[0] in "<>" and step.otherwise == "premise"
     cases = (fact for fact in each.facts if fact.is_case and (is_bound if fact.kind == "bound" else is_formula))
-    return next((fact for fact in cases if _is_over(fact, step)), None)
+    over = [fact for fact in cases if _is_over(fact, step)]
+    if is_formula and step.cues.qualifiers.topics & {"general", "universal"}:
+        values = (fact for fact in each.facts if fact.kind == "value")
+        over += (fact for fact in values if fact.position.clause != step.position.clause)
+    return next(iter(over), None)
 
 
 def _is_over(fact: Fact, step: Step) -> bool:
