@@ -72,3 +72,8 @@ def test_a_bound_for_all_values_is_not_proved_by_the_best_one(tmp_path):
 def test_a_traced_slip_is_repaired_in_the_authors_latex(tmp_path):
     link = entries_of(tmp_path, version_of(DECIDED["a level in its sentence"], 2))[-1]
     assert link.repair.latex == r"\frac{1}{L+1}"
+
+
+def test_a_result_after_a_reason_does_not_prove_the_line_that_it_comes_from(tmp_path):
+    text = "Let $c = a + b$. It is $$p = c/(c + s).$$ Since $s = 1$, this becomes $$p = (a + b)/(a + b + s).$$"
+    assert "definition" in [verdict(each) for each in entries_of(tmp_path, text) if "p ==" in str(each.statement)][:1]

@@ -53,7 +53,8 @@ _CONTRAST = re.compile(
 _NEW_MEANING = re.compile(r"[ ,]*(where|with) \$[^$]*\$ (is )?now\b")
 _MAXIMUM = re.compile(r"\b([Mm]axim(um|i[sz]\w+)|MLEs?|(to|equals?) (zero|0|\$ ?0 ?\$))(?!\w)")
 _NOT_PLAIN = re.compile(r"\b(posterior\w*|MAP|penali[sz]ed|restricted|constrained)\b")  # of a maximum
-_WHERE = re.compile(r"\W*((where|with|in which|here)\b|(since|because) \$)", re.IGNORECASE)
+# A reason explains the display before only if it ends that sentence. Else it leads up to a new result.
+_WHERE = re.compile(r"\W*((?i:where|with|in which|here)\b|(since|because) \$[^$]*(\$[^$,]*\.|\.\$))")
 _THEOREMS = ("Theorem", "Proposition", "Lemma", "Corollary")
 _EXAMPLES = ("Example", "Exercise", "Problem")
 _SELF_CONTAINED = ("Proof", *_EXAMPLES)
