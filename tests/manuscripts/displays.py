@@ -82,6 +82,9 @@ Take $x_1, \dots, x_n$. ¶ g(x_1, \dots, x_n) = g(x_{1:n}) = g(x_2, \dots, x_n) 
 """
 
 BINDERS = r"""
+s = \partial g(\hat\mu) / \partial \hat{\mu}  =>  s == Derivative(g(muhat), muhat)
+s = \int \pi^y (1 - \pi)^n d\pi  =>  s == Integral(pi_**y*(1 - pi_)**n, (pi_, 0, 1))
+s = \frac{\partial}{\partial \pi} \log \pi  =>  s == Derivative(log(pi_), pi_)
 s = \int_{[0,1]} x\,dx + \int_{u \in (0, b]} u\,du  =>  s == Integral(x, (x, 0, 1)) + Integral(u, (u, 0, b))
 a = \int_\mathbb{R} g(x) dx  =>  a == Integral(g(x), (x, -oo, oo))
 a = \int g(x, y) dx\,dy  =>  a == Integral(Integral(g(x, y), (x, -oo, oo)), (y, -oo, oo))
@@ -138,6 +141,12 @@ s = p(x') \int_{\mu' \in \Theta} p(\mu') d\mu'  =>  s == p_x_prime(x_prime)*Inte
 """  # noqa: E501
 
 NAMES = r"""
+u = \acute\mu  =>  u == muacute
+u = \begin{cases} x & x > 0 \\ \text{undefined} & \text{otherwise} \end{cases}  =>  u == Piecewise((x, x > 0))
+X, Y_1 \sim N(0, 1)  =>  X ~ Normal(0, 1); Y_1 ~ Normal(0, 1)
+X, Y \sim N(0, \Sigma)  =>  None
+X, Y \sim N(0, 0, 1, 1, r)  =>  None
+Let $\beta(x)$ be the effect. ¶ u = \beta + \beta \left(\frac{p - a}{b}\right)  =>  u == beta + beta*((p - a)/b)
 The sampler draws $\theta^s$. ¶ \theta^{s+1} = \theta^s + \theta^0 + \theta^2 + p^s  =>  theta_splus1 == theta_s + theta_0 + theta**2 + p**s
 There are $s$ successes, with chance $\theta^s$. ¶ u = \theta^{s+1}  =>  u == theta**(s + 1)
 Take the counterfactual outcomes. ¶ u = E(Y^a) + E(Y^2)  =>  u == E(Y_a) + E(Y**2)
@@ -270,6 +279,7 @@ s = \int_{\boldsymbol{\Theta}_0} f(t) dt  =>  the set
 """
 
 GUESSES = r"""
+s = \frac{\partial}{\partial \pi} (2 \pi)  =>  both a variable and the constant
 s = 2\frac{1}{2}  =>  its whole part
 s = \frac{1}{2\pi}^{n/2}  =>  to a fraction or to a part
 s = \exp -x y  =>  where the argument of exp ends

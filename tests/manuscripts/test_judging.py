@@ -35,6 +35,7 @@ a rate: The risk is $$r = a/n$$ ¶ For $a = 7$ and $n = 310$ we get $r = 22.6$ c
 two for a quantile: The bound is $$U = \bar x + z s/\sqrt n \label{u}$$ ¶ With $z = 1.96$, \eqref{u} becomes $$U = \bar x + 2s/\sqrt n$$
 a rule of thumb: $$n = 2(1.96 + 0.84)^2/d^2 = 16/d^2$$
 two for a quantile among numbers: $$u = 10 + 1.96 \times 3 = 10 + 2 \times 3$$
+a reason about both sides: $$u = c + (1 - a) b (p - d)/(1 - d - a) = c + b (p - d)/(1 - d - a)$$ since $a = 0$ in this case.
 a reason after the display: $$u = c + (1 - a) b (p - d) = c + b (p - d)$$ since $a = 0$ in this case.
 a scale beside a rate: The rate is unknown. Let $Y \mid \theta \sim \mathrm{Exp}(\theta)$ and $\theta \sim \mathrm{Gamma}(a, b)$. ¶ $$p(\theta \mid y) \propto p(\theta) p(y \mid \theta) \propto (\theta^{a-1} e^{-b^{-1} \theta}) (\theta e^{-\theta y}) = \theta^a e^{-(b^{-1} + y) \theta}$$
 a normaliser that changes: $$p(t \mid y) = \frac{1}{Z} 2 t^3 (1 - t)^2 e^{-t} = \frac{1}{Z} t^3 (1 - t)^2 e^{-t}$$

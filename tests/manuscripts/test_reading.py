@@ -155,3 +155,8 @@ def test_a_density_and_an_unread_part_are_shown_as_they_were_written(tmp_path):
 def test_phi_and_varphi_are_not_both_the_normal_density(read):
     (entry,), _ = read(r"Here $\phi$ is the standard normal density.", r"u = \phi(z - t) \varphi(t)")
     assert [each.op for each in entry.right.args] == ["phi", "call"]
+
+
+def test_a_curly_apostrophe_is_a_prime(read):
+    (entry,), _ = read("", "u = g\u2019(x)")
+    assert entry.right.op == "Derivative"

@@ -97,6 +97,11 @@ def _other_values(question: Question, reading: Reading) -> Iterator[str]:
         yield "it holds where its Bernoulli variables are 0 or 1"
     if {"p", "q"} <= step.left.symbols | step.right.symbols and mends(question, _with_complement(step), reading):
         yield "it holds if q is 1 - p"
+    near = (each for each in question.values.values() if each.position.sentence == step.position.sentence)
+    own = {each.head.value: each.body for each in near if each.head.op == "sym"}
+    is_shared = not own.keys().isdisjoint(step.left.symbols & step.right.symbols)
+    if is_shared and mends(question, step._replace(left=step.left.subs(own), right=step.right.subs(own)), reading):
+        yield "it holds for the values that its sentence gives"
 
 
 def _in_its_sentence(step: Step, attempt: Attempt) -> Iterator[str]:

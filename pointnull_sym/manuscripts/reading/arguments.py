@@ -46,7 +46,8 @@ def is_applied(setting: Setting, factor: Factor, following: Factor, bracket: Bra
     if is_quantity:
         if is_function:
             setting.doubts.append(Doubt(f"{name.latex} is both a function and a quantity", "slight"))
-        return is_function and (name.stem[0] in ("f", "g", "i", "ell") or not bracket.holds_sum)
+        has_sum = bracket.holds_sum or (inner.op == "div" and any(each.op == "add" for each in inner.args))
+        return is_function and (name.stem[0] in ("f", "g", "i", "ell") or not has_sum)
     if is_function or name.stem[0].partition("_")[0] in FUNCTION_LETTERS or "prime" in name.marks:
         return True
     is_needed = bracket.holds_sum or following.up is not None or following.factorial or inner.op == "neg"

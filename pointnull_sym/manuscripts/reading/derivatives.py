@@ -11,7 +11,8 @@ OF_SQUARE = r"\variance"  # before a letter in braces, which it makes into the n
 SQUARE = "__squared"  # ends the stem of that name
 
 _SUBSCRIPT = r"(?:_(?:\w|\{\w+\}))?"
-_LETTER = rf"(?:\\[A-Za-z]+|[A-Za-z])(?![A-Za-z]){_SUBSCRIPT}"
+_PLAIN = r"(?:\\[A-Za-z]+|[A-Za-z])(?![A-Za-z])"
+_LETTER = rf"(?:\\(?:hat|tilde|bar|mathbf) ?(?:\{{ ?{_PLAIN} ?\}}|{_PLAIN})|{_PLAIN}){_SUBSCRIPT}"
 _TWO = r" ?\^(?:2|\{2\})"
 _WITH_SLASH = re.compile(
     rf"(?<![A-Za-z\\_^/])({D}(?:{_TWO})? ?(?:\\(?:log|ln) ?)?{_LETTER}(?:\([^()]*\))?) ?/ ?({D} ?{_LETTER}(?:{_TWO})?)"

@@ -15,6 +15,8 @@ _ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", "→", r"\downarrow", r"\
 _DENSITY = re.compile(r"(?:[pfP]|\\pi) ?\( ?(?P<of>[^(),;|]+?) ?(?:(?:\||\\mid\b|;).*)?\)")
 _LAW = re.compile(r"(?:\\[a-z]+ ?\{ ?([A-Za-z -]+?) ?\}|([A-Za-z]+)) ?(?=[(\[]|\\\{)")
 _RANDOM = re.compile(r"\\(chi|mathcal|mathrm|text)\b|\b[NZ]\b")  # in a limit, which is then one in law
+_NAMES = re.compile(r"(?:(?!\\dots)(?:[A-Za-z]|\\[a-z]+)(?:_(?:\w|\{\w+\}))?(?: ?, ?(?=.)|$)){2,4}")
+_OF_VECTORS = re.compile(r"\\(mathbf|begin|[A-Z])|\b[A-MO-Z]|[(\[].*,.*[)\]].")
 _PLUS_OR_MINUS = (r"\pm", "±")
 
 
@@ -29,7 +31,18 @@ def restated(found: list[Chain]) -> list[Chain]:
     rest = [each for each in found if each not in approaches[:2]]
     limits = [part for chain in rest for part in _with_limits(chain, approach)]
     chains = found if limits == rest else limits
-    return [part for chain in chains for part in _with_intervals(_with_densities(chain))]
+    singles = (each for chain in chains for each in _one_by_one(chain))
+    return [part for chain in singles for part in _with_intervals(_with_densities(chain))]
+
+
+def _one_by_one(chain: Chain) -> list[Chain]:
+    """In "X, Y ~ N(0, 1)" each has that law, unless it is one of a vector."""
+    if [each.kind for each in chain.signs] != ["~"] or not _NAMES.fullmatch(spelled(chain.sides[0].tokens).strip()):
+        return [chain]
+    subjects, law = chain.sides
+    if _opener_of_law(law.tokens) is None or _OF_VECTORS.search(spelled(law.tokens).partition("(")[2]):
+        return [chain]
+    return [replace(chain, sides=[subjects._replace(tokens=each), law]) for each in split(subjects.tokens, ",")]
 
 
 def _without_gaps(chain: Chain) -> Chain:

@@ -14,6 +14,7 @@ from pointnull_sym.manuscripts.reading.derivatives import OF_SQUARE, SQUARE
 from pointnull_sym.manuscripts.reading.laws import is_law_name
 
 STAND_IN = "\0"  # leads a token that stands for a name which has been read already
+VARIABLE_PI = r"\variablepi"  # in a differential, where the grammar would refuse the constant
 DOTS = Name(("?dots", r"\dots"))  # in a sum or a product
 
 ACRONYMS = ("OR", "IF")  # an odds ratio and an influence function, unless they stand between two things
@@ -31,7 +32,7 @@ _SUPERSCRIPT_WORD = (
     r"opt|obs|rep|new|old|post|prior|pred|mis+|true|est|prop|cur+|min|max|adj|eff|tot|emp|loo|test|train|null|alt|ref"
     r"|MLE?|MAP|O?LS|[GW]LS|JS|EB|MC|IS|MM|Bayes"
 )
-_ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring")
+_ACCENTS = (r"\dot", r"\ddot", r"\breve", r"\mathring", r"\acute", r"\grave")
 _ACCENTED_WORD = re.compile(r" ?\{ ?(\\(?:mathrm|text) ?\{)?([A-Za-z]{2,9}) ?\}(?(1) ?\})")
 _LABEL = re.compile(
     rf"\(?({_SUPERSCRIPT_WORD})\)?|\\(min|max|circ)|"
@@ -65,6 +66,8 @@ class _Lenient(Scanner):
         elif text in (r"\begin{cases}", r"\end{cases}"):
             self.brackets.cases(first._replace(text=text.partition("{")[0]))
             self.name = None
+        elif text == VARIABLE_PI:
+            self.emit("NAME", first, Name(("pi_", r"{\pi}")))
         elif text in _SIGNS:
             self.emit(_SIGNS[text][0], first, _SIGNS[text][1])
         elif text == r"\mathbf" and "1" not in (stream.peek().text, stream.peek(1).text):

@@ -13,7 +13,7 @@ from pointnull_sym.formula.latex import binders, vocabulary
 from pointnull_sym.formula.latex.forms import Factor, built
 from pointnull_sym.formula.latex.rules import Rules, parse
 from pointnull_sym.formula.latex.tex import Tex, Unreadable, spelled
-from pointnull_sym.formula.tree import OO, PI, Formula, node, num, sym
+from pointnull_sym.formula.tree import BINDERS, OO, PI, Formula, node, num, sym
 from pointnull_sym.manuscripts.reading import arrays, dependence
 from pointnull_sym.manuscripts.reading.applications import as_event
 from pointnull_sym.manuscripts.reading.derivatives import D
@@ -28,7 +28,7 @@ from pointnull_sym.manuscripts.reading.remarks import DOUBTS, INFINITE, LIMIT, w
 from pointnull_sym.manuscripts.reading.runs import with_runs
 from pointnull_sym.manuscripts.reading.setting import Setting
 from pointnull_sym.manuscripts.reading.shapes import in_usual_shapes
-from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, signs_of
+from pointnull_sym.manuscripts.reading.signs import DOTS, STAND_IN, VARIABLE_PI, signs_of
 from pointnull_sym.manuscripts.reading.usage import Usage
 
 MAX_UNKNOWNS = 12  # in one side
@@ -55,6 +55,7 @@ _OF_GRAMMAR = re.compile(
     r"^(unexpected|write |put |only a symbol|dots are|the formula ends|oo is|a name stands|a comma or)"
     r"|, where a \w+ is needed| takes [0-9a]"
 )
+_BY_PI = re.compile(rf"(?<![A-Za-z\\])({D}) ?\\pi\b(?! ?[(_])")
 _ARGUMENTS = ("(", "[", r"\{")  # the brackets that may hold them
 _SEPARATORS = r", ; | \mid : = < > & \\ \dots \in \| \le \leq \sim".split()  # noqa: SIM905
 
@@ -86,6 +87,8 @@ class TermReader:
             doubts.append(Doubt("a superscript that was taken for a label may be a power", "decisive"))
         items = in_usual_shapes(items if counted == text else retokenised(counted))
         items = with_ranges(in_plain_words(items, self.usage.samples), self.glossary)
+        if "pi" in self.usage.parameters and _BY_PI.search(spelled(items)):
+            items = retokenised(_BY_PI.sub(lambda found: f"{found[1]} {VARIABLE_PI} ", spelled(items)))
         term = self.parsed(self.with_unknown_norms(items), variable, is_law, [*doubts, *more])
         has_dots = term.formula is not None and any(
             self.glossary.unknowns[name].reason == NO_GENERAL_TERM
@@ -123,6 +126,8 @@ class TermReader:
             doubts.append(Doubt("i may be the imaginary unit"))
         if "pi" in self.usage.parameters:
             formula = _with_own_pi(formula)
+            if any(part.op in BINDERS and part.variable == sym("pi_") and PI in part.walk() for part in formula.walk()):
+                doubts.append(Doubt("pi is both a variable and the constant", "decisive"))
         finder = arrays.Arrays(self.usage, self.glossary)
         formula = finder.scalar(formula)
         return Term(formula, tuple(dict.fromkeys([*doubts, Doubt(arrays.REASON)] if finder.seen else doubts)))
@@ -304,7 +309,7 @@ class _Rules(Rules):
             return super().integral(sign, *children)
         body = next((child for child in children if isinstance(child, Formula)), num(1))
         x = binders.variable(children[-1].value, self.at)
-        low, high, weight = likely_range(body, x)
+        low, high, weight = likely_range(_with_own_pi(body) if x == sym("pi_") else body, x)
         self.context.doubts.append(Doubt(f"the range of the integral over {x!s} is not stated", weight))
         return Factor(built(self.at, "Integral", body, x, low, high, spelling="unstated"), "integral", self.at)
 

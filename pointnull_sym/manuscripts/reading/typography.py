@@ -69,7 +69,7 @@ _IN_LAW = re.compile(r"(\\\w+ ?)?\{? ?(d|D|L|law|p|P|a\.? ?s\.?|\\cdot|a|approx\
 _DEFINING = re.compile(r".*(def|\\Delta|\\triangle).*", re.IGNORECASE)
 _CONDITION = re.compile(r"[<>=]|\\([lgn]eq?|to|rightarrow|in)\b|H\}?_")
 _LENGTH = re.compile(r"\[ ?-?[0-9.]* ?(pt|pc|em|ex|mm|cm|in|\\jot|\\[a-z]*skip[a-z]*) ?\]")
-_POWERS = {"²": "^2", "³": "^3"}
+_POWERS = {"²": "^2", "³": "^3", "\u2019": "'", "\u2032": "'"}  # and two signs for a prime
 # What is bold for emphasis, and so no vector.
 _BOLD = re.compile(
     r" ?\{ ?(?:(?P<number>(?![01] ?\})[0-9.]+)|BF|(?=[A-Za-z]{3})[A-Z]?[a-z]*[aeiou][a-z]+\b[^{}\\]*|[^{}\\]*:) ?\}"

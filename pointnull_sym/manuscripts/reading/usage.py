@@ -69,7 +69,7 @@ _ZEROTH = re.compile(  # a name with a 0 over it, where that would be an idle po
 _POTENTIAL = re.compile(r"(?<![\w\\])([A-Z])(?:_\w)?\^\{?([advz])\b")
 _OWN_CONSTANT = re.compile(
     r"(?:\$|, ?)\\?(pi|e)[ &]*(?:(?::?=|\\equiv\b|\\coloneqq)(?![ &]*(?:3\.14|2\.7|\\lim|\\sum))|\\sim\b|\\in\b)"
-    r"|\\hat\{? ?\\(pi)\b(?!_)|(?:[Bb]ern|[Bb]in)[a-z]*\}? ?\((?:[^(),$]{1,20}, ?)?\\(pi) ?\)"
+    r"|\\(?:hat\{?|partial) ?\\(pi)\b(?!_)|(?:[Bb]ern|[Bb]in)[a-z]*\}? ?\((?:[^(),$]{1,20}, ?)?\\(pi) ?\)"
 )
 
 
