@@ -33,7 +33,9 @@ from pointnull_sym.language import as_stated, to_core
 from pointnull_sym.proof.divergences import assumptions_as_read
 from pointnull_sym.proof.tactics.attempts import stage
 from pointnull_sym.proof.tactics.finite.reduction import Reduction
+from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.memory import arithmetic_of
+from pointnull_sym.proof.tactics.moments import of_observed
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
 
@@ -64,7 +66,8 @@ class TermProblem:
         """The assumptions with these further ones, and the term, as the kernel takes them."""
         if conditions not in self._cores:
             given, claim = to_core(Goal(extended(self.given, *conditions), equal(self.term, self.term)))
-            self._cores[conditions] = assumptions_as_read(given), claim.args[0]
+            given = assumptions_as_read(given)
+            self._cores[conditions] = assuming(given, of_observed(self.search, given, claim)), claim.args[0]
         return self._cores[conditions]
 
     def _validity(self, term: Formula, bound: frozenset[str]) -> Iterator[Formula]:

@@ -9,7 +9,7 @@ from pointnull_sym.formula.data import has_data
 from pointnull_sym.formula.densities import CASES_OF_A_LAW
 from pointnull_sym.formula.draws import is_random
 from pointnull_sym.formula.labels import has_any_law
-from pointnull_sym.formula.tree import RELATIONS, Formula, branches, has_binder, infinity, node, num
+from pointnull_sym.formula.tree import RELATIONS, Formula, all_of, branches, has_binder, infinity, node, num
 from pointnull_sym.kernel import rules
 from pointnull_sym.kernel.proofs import Given, Goal, Proof, Stuck
 from pointnull_sym.kernel.rules.logic import replaced
@@ -17,7 +17,7 @@ from pointnull_sym.proof.tactics import calculus
 from pointnull_sym.proof.tactics.attempts import Attempt, first
 from pointnull_sym.proof.tactics.lemmas import assuming
 from pointnull_sym.proof.tactics.means import bounds, values
-from pointnull_sym.proof.tactics.means.arguments import Argument
+from pointnull_sym.proof.tactics.means.arguments import Argument, instances
 from pointnull_sym.proof.tactics.memory import arithmetic_of
 from pointnull_sym.proof.tactics.search import Search
 from pointnull_sym.proof.tactics.terms import calculus_in
@@ -63,7 +63,17 @@ def _by_its_parts(search: Search, given: Given, claim: Formula, mean: Formula, s
         yield partial(after, no_value, other_exists)
 
 
+def of_observed(search: Search, given: Given, formula: Formula) -> list[Proof]:
+    """What is assumed of every entry, at those that decide a case in a mean, as x[1] does in E(theta | x[1])."""
+    cases = (part for mean in formula.walk() if mean.op == "Mean" for part in mean.walk() if part.op == "Piecewise")
+    tests = (test for each in cases for _, test in branches(each) if has_data(test) and not is_random(test))
+    return instances(search, given, all_of(test for test in tests if test.symbols <= formula.symbols))
+
+
 def attempts(search: Search, given: Given, claim: Formula) -> Iterator[Attempt]:
+    if observed := of_observed(search, given, claim):
+        yield partial(search.using, given, claim, observed)
+        return
     if (divergence := _divergence_in(claim)) is not None:
         yield lambda: first(_by_its_parts(search, given, claim, *divergence))
         return
