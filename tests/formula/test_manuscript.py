@@ -239,9 +239,45 @@ def test_the_example_keeps_the_claim_as_written():
         (r"{\global\def\size{4}}", 4),
         (r"{\gdef\size{4}}", 4),
         (r"\documentclass{article} \AtBeginDocument{\renewcommand{\size}{4}} \begin{document}", 4),
+        (r"\iftrue \def\size{4} \else \def\size{5} \fi", 4),
+        (r"\iffalse \def\size{4} \else \def\size{5} \fi", 5),
+        (r"\iftrue \ifpdf a \else b \fi \def\size{4} \else \ifpdf \fi \def\size{5} \fi", 4),
+        (r"\iffalse \iftoggle{a}{b}{c} $a \iff b$ \def\size{4} \fi", 3),
+        (r"\newif\iflong \iflong \def\size{4} \fi", 3),
+        (r"\newif\iflong \longtrue \iflong \def\size{4} \else \def\size{5} \fi", 4),
+        (r"\let\iflong\iffalse \iflong \def\size{4} \fi", 3),
+        (r"\ifpdf \def\size{4} \else \def\size{4} \fi", 4),
+        (r"\providecommand{\size}{4}", 3),
     ],
 )
 def test_a_redefinition_lasts_as_long_as_it_does_in_tex(tmp_path, between, value):
     (tmp_path / "a.tex").write_text(f"\\newcommand{{\\size}}{{3}} {between}\n% check\n\\[ x = \\size \\]\n")
     (link,) = read_manuscript(tmp_path / "a.tex").links
     assert str(link.claim) == f"x == {value}"
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        r"\ifpdf \def\size{4} \fi",
+        r"\ifx\size\undefined \def\size{4} \else \def\size{5} \fi",
+        r"\newif\iflong \newcommand{\final}{\longtrue} \final \iflong \def\size{4} \fi",
+        r"\newif\iflong \ifpdf \longtrue \fi \iflong \else \def\size{4} \fi",
+    ],
+)
+def test_a_macro_that_depends_on_an_unknown_test_is_not_guessed(tmp_path, between):
+    (tmp_path / "a.tex").write_text(f"\\newcommand{{\\size}}{{3}} {between}\n% check\n\\[ x = \\size \\]\n")
+    manuscript = read_manuscript(tmp_path / "a.tex")
+    assert (manuscript.links, len(manuscript.errors)) == ([], 1)
+
+
+def test_a_display_in_a_branch_that_is_not_taken_is_not_read(tmp_path):
+    (tmp_path / "a.tex").write_text("\\iftrue\n% check\n\\[ x = 1 \\]\n\\else\n% check\n\\[ x = 2 \\]\n\\fi\n")
+    assert [str(link.claim) for link in read_manuscript(tmp_path / "a.tex").links] == ["x == 1"]
+
+
+def test_only_a_macro_that_latex_lacks_can_be_provided(tmp_path):
+    provided = r"\providecommand{\log}{\log_2} \providecommand{\theta}{2} \providecommand{\erf}{\sin}"
+    (tmp_path / "a.tex").write_text(f"{provided}\n% check\n\\[ y = \\log(\\theta) + \\erf(x) \\]\n")
+    (link,) = read_manuscript(tmp_path / "a.tex").links
+    assert str(link.claim) == "y == log(theta) + sin(x)"

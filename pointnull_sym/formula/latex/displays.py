@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pointnull_sym.formula.latex.conditionals import Conditionals
 from pointnull_sym.formula.latex.forms import located
 from pointnull_sym.formula.latex.marks import SourceMark, is_mark, read_mark
 from pointnull_sym.formula.latex.sources import Sources
@@ -37,9 +38,8 @@ class Finder:
         self.mark: SourceMark | None = None
         self.inline = False  # between single dollar signs
         self.in_preamble = False
-        self.groups: list[
-            dict[str, Macro]
-        ] = []  # for each that is open, the macros that it has redefined, as they were
+        self.groups = list[dict[str, Macro]]()  # for each that is open, the macros that it has redefined, as they were
+        self.conditionals = Conditionals()
         self.last_end: int | None = None  # of the last display
 
     def found(self) -> Iterator[Display | Unreadable]:
@@ -84,8 +84,8 @@ class Finder:
             self.define(token)
         elif text in (r"\newenvironment", r"\renewenvironment"):
             stream.argument(), stream.option(), stream.option(), stream.argument(), stream.argument()
-        elif text == r"\iffalse":
-            self.skip_conditional()
+        elif self.conditionals.takes(text, stream, self.macros):
+            pass
         elif text == "$" and not self.inline and stream.peek().text == "$" and not stream.peek().spaced:
             stream.next()
             yield from self.display("$$", token)
@@ -154,14 +154,6 @@ class Finder:
     def hides(self, name: str, pattern: str) -> bool:
         """Whether a macro's definition holds the pattern."""
         return name in self.macros and bool(re.search(pattern, spelled(self.macros[name].body or ())))
-
-    def skip_conditional(self) -> None:
-        depth = 1
-        while depth and (text := self.stream.next().text):
-            if text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse"):
-                depth += 1
-            elif text == r"\fi" or (text == r"\else" and depth == 1):
-                depth -= 1
 
     def display(self, closer: str, opener: Tex) -> Iterator[Display | Unreadable]:
         mark, self.mark, body = self.mark, None, list[Tex]()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pointnull_sym.errors import InputError
+from pointnull_sym.formula.latex.vocabulary import BUILT_IN
 from pointnull_sym.formula.tokens import MAX_LENGTH
 
 MAX_GROWTH = 200  # tokens that macros may add for each one that is written
@@ -139,7 +140,8 @@ class Macros(dict[str, Macro]):
         stream.take("*")
         name = spelled(stream.argument()).strip()
         macro = self._definition(definer.text[1:], name, stream)
-        if name.startswith("\\") and not (definer.text == r"\providecommand" and name in self):
+        is_idle = definer.text.lower().startswith(r"\provide") and (name in self or name in BUILT_IN)
+        if name.startswith("\\") and not is_idle:
             self[name] = macro
 
     def _definition(self, kind: str, name: str, stream: Stream) -> Macro:

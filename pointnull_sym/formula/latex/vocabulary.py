@@ -1,6 +1,6 @@
 """The signs of the LaTeX subset, and what to write in place of those outside it."""
 
-from pointnull_sym.formula.names import FUNCTION_WORDS
+from pointnull_sym.formula.names import ACCENTS, FUNCTION_WORDS, LETTERS
 from pointnull_sym.functions import FUNCTIONS
 
 
@@ -62,6 +62,13 @@ _MACRO_WORDS = [
     word for word, name in FUNCTION_WORDS.items() if FUNCTIONS[name].prefix or FUNCTIONS[name].latex == "\\" + word
 ]
 SIGNS |= {"\\" + word: ("FUNCTION", FUNCTION_WORDS[word]) for word in _MACRO_WORDS}
+
+# Those that LaTeX itself defines, so that \providecommand leaves them as they are.
+_OWN = (
+    "arccos arcsin arctan arg cos cosh exp inf lim ln log max min Pr sin sinh sup tan tanh frac sqrt sum prod int "
+    "infty partial cdot times div ast le leq ge geq ne neq in notin to sim mid land lor wedge vee neg Re"
+)
+BUILT_IN = frozenset((*LETTERS, *ACCENTS, *("\\" + name for name in _OWN.split())))
 
 # What may stand in \text{...}.
 PHRASES = _table("""
