@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pointnull_sym.audit.items import Figure, Item, NamedValue, Paper, PrintedTable, collectors
 from pointnull_sym.errors import InputError
 from pointnull_sym.formula.declarations import restricted
+from pointnull_sym.formula.inputs import check_closed
 from pointnull_sym.formula.reader import read
 from pointnull_sym.formula.substitution import with_functions
 from pointnull_sym.formula.tree import Formula, sym
@@ -224,9 +225,10 @@ class Derivation(Paper):
             for name in filter(self.scope.defines, functions):
                 raise InputError(f"{name} is defined, so `at` cannot give it another formula")
             general = self._quantity(formula, frozenset(numbers))
-            term = with_functions(general, functions, {}).subs(numbers)
+            term = term_to_core(with_functions(general, functions, {}).subs(numbers))
             if lacking := term.symbols | {part.value for part in term.walk() if part.op == "call"}:
                 raise InputError(f"no value is given for {', '.join(sorted(lacking))}")
+            check_closed(with_functions(general, functions, {}), numbers)
             used = with_functions(general, functions, {}).symbols
             fixed = [Formula("==", (sym(name), value)) for name, value in numbers.items() if name in used]
             for name, (parameters, body) in functions.items():

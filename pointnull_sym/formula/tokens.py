@@ -12,7 +12,8 @@ _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)"
     r"|(?P<sign>\*\*|[=!<>]=|\S)|(?P<end>$))"
 )
-_SPLIT_NUMBER = re.compile(r"\d+(,0|·(?!10(\^|\*\*)))\d+")  # as in 1,000 and 0,05, and a journal's 1·96
+# As in 1,000 and 0,05, and a journal's 1·96. But 1·3·5 is a product.
+_SPLIT_NUMBER = re.compile(r"\d+,0\d+|(?<!\d·)\d+·(?!10(\^|\*\*))\d++(?!·\d)")
 SIGNS = {"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi", "∞": "oo"}
 SIGNS |= {"∼": "~", "∣": "|"}
 _HINTS = {

@@ -12,6 +12,7 @@ from pointnull_sym.errors import InputError
 from pointnull_sym.formula.tree import RELATIONS, Formula, node
 from pointnull_sym.kernel.proofs import Functions, Goal, Witness, extended
 from pointnull_sym.language import as_stated, constants_of, to_core
+from pointnull_sym.language.namesakes import check_namesakes, check_refutable
 from pointnull_sym.proof.scope import FileScope, declared, several, signature, with_distinct_names
 
 
@@ -225,7 +226,14 @@ class Claim:
     def goals(self, statements: list[Formula]) -> list[Goal]:
         """Its own goal, and then these under its assumptions, which include the conditions of its definitions."""
         given, claim = self._stated(statements)
-        return [to_core(Goal(given, each)) for each in (claim, *map(self.scope.expanded, statements))]
+        goals = [Goal(given, each) for each in (claim, *map(self.scope.expanded, statements))]
+        for goal in goals:
+            check_namesakes(goal)
+        return list(map(to_core, goals))
+
+    def check_refutable(self, statement: Formula) -> None:
+        """That a counterexample to its statement, or to a line, is one to what the author meant."""
+        check_refutable(Goal(self._stated([]).given, self.scope.expanded(statement)))
 
     def constants(self) -> list[Formula]:
         """The names that its moments take to be constants."""

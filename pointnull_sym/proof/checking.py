@@ -66,6 +66,8 @@ def cited(claim: Claim, seconds: float, digits: int) -> tuple[Checked, Proof | N
     trial = _trial(claim, claim.goal(), Replay(), trusted)
     with work.allowance(min(seconds, GLANCE_SECONDS)):
         outcome = trial.outcome()
+    if isinstance(outcome, Refutation):
+        claim.check_refutable(claim.statement)
     if trial.is_doubtful or isinstance(outcome, Refutation):
         return Checked(_as_written(trial.judgement(outcome, digits, {}), claim.scope, claim.statement), []), None
     try:
@@ -109,7 +111,9 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
         with work.allowance(work.left() / 2):
             outcome = trial.outcome(refute_first=False)
         lines.append(_as_written(trial.judgement(outcome, digits, earlier), claim.scope, line.statement))
-        if isinstance(outcome, Proof):
+        if isinstance(outcome, Refutation):
+            claim.check_refutable(line.statement)
+        elif isinstance(outcome, Proof):
             if line.linked:
                 links.append(outcome)
             else:
@@ -137,7 +141,9 @@ def _checked(claim: Claim, theorems: Theorems, examples: Examples, digits: int) 
         return Checked(judgement, []), None
     if is_random(goal.claim):
         judgement = replace(judgement, constants=claim.constants())
-    if not isinstance(outcome, Refutation):  # a counterexample meets the assumptions too
+    if isinstance(outcome, Refutation):
+        claim.check_refutable(claim.statement)
+    else:  # a counterexample meets the assumptions too
         lines = [_backed(line, step, assumptions) for line, step in zip(lines, steps, strict=True)]
     theorem = outcome if isinstance(outcome, Proof) else None
     return Checked(_as_written(judgement, claim.scope, claim.statement), lines), theorem

@@ -15,6 +15,7 @@ from pointnull_sym.formula.tree import RELATIONS, Formula, conjuncts, has_binder
 from pointnull_sym.kernel.proofs import Goal, Proof, Refutation, Stuck
 from pointnull_sym.kernel.replay import Rejected, Replay
 from pointnull_sym.language import as_stated, to_core
+from pointnull_sym.language.namesakes import check_refutable
 from pointnull_sym.numeric.enclose import Truth
 from pointnull_sym.proof import datasets, divergences, explain, finite_laws
 from pointnull_sym.proof.as_asked import as_asked
@@ -243,6 +244,8 @@ def judge(goal: Goal, seconds: float, digits: int, *, certify: bool = False) -> 
     """A goal as it was written, by its translation into the core. To `certify` is to keep the evidence."""
     stated, core = as_stated(goal), to_core(goal)
     judgement = _judged(core, seconds, digits, mend=stated.claim.op != "Proportional")
+    if judgement.verdict == "refuted":
+        check_refutable(goal)
     if stated != core:
         judgement = as_asked(judgement, stated, digits)
     return judgement if certify else judgement.without_evidence()

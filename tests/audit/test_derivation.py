@@ -17,10 +17,17 @@ def verdicts(paper, timeout=5):
 
 def test_a_chain_claims_what_it_shows_from_end_to_end(paper):
     paper.claim("rises", "", given="x > 0").start("x").step("<", "x + 1").step("=", "1 + x").step("<=", "exp(x)")
-    paper.claim("differs", "").start("x").step("!=", "x + 1").step("!=", "x")
+    paper.claim("differs", "").start("x").step("!=", "x + 1").step("==", "1 + x")
     audit = paper.check()
     assert audit.claims["rises"].statement == read("x < exp(x)")
-    assert (audit.claims["rises"].verdict, audit.claims["differs"].verdict) == ("proved", "refuted")
+    assert audit.claims["differs"].statement == read("x != 1 + x")
+    assert (audit.claims["rises"].verdict, audit.claims["differs"].verdict) == ("proved", "proved")
+
+
+def test_a_chain_that_differs_twice_claims_nothing(paper):
+    paper.claim("differs", "").start("x").step("!=", "x + 1").step("!=", "x")
+    with pytest.raises(InputError, match="its ends may be equal"):
+        paper.check()
 
 
 def test_true_steps_do_not_prove_a_false_statement(paper):

@@ -80,7 +80,7 @@ VERDICTS = table(r"""
 % check ¶ \[ a_{n+1} = a_{1+n} \] ¶ % check ¶ \[ a_{2n} = a_{n+n} \] ¶ % check ¶ \[ a_{n+1} = a_n \] ¶
 % check ¶ \[ a_{ij} = a_{ji} \] => proved proved refuted refuted
 
-% check ¶ \[ x_{(1)} = x_1 \] ¶ % check ¶ \[ B_{1-2} = B_{2-3} \] ¶ % check ¶ \[ z_{.5} = z_{0.5} \]
+% check: x_{(1)} \le x_1 ¶ \[ x_{(1)} = x_1 \] ¶ % check ¶ \[ B_{1-2} = B_{2-3} \] ¶ % check ¶ \[ z_{.5} = z_{0.5} \]
 => refuted refuted proved
 
 % check ¶ \[ \sum_{k=0}^\infty x^k = \frac{1}{1 - x}, \quad |x| < 1 \] => proved

@@ -18,6 +18,14 @@ def table(text):
 
 READ = table(r"""
     \operatorname{Var}(X+Y)^{1/2} => Var(X + Y)**(1/2)
+    \operatorname{Var}[X+Y] (1-p) + E(X+1)\,n => Var(X + Y)*(1 - p) + E(X + 1)*n
+    \int_0^1 nu^{n-1}\,du => Integral(n*u**(n - 1), (u, 0, 1))
+    \int_0^\infty e^{-mu}\,du => Integral(exp(-(m*u)), (u, 0, oo))
+    \int_a^b \frac{1}{b-a}\,d\mu => Integral(1/(b - a), (mu, a, b))
+    \mathrm{mu} + u => mu + u
+    \rho ^{n}P_{0} => rho**n*P_0
+    1·3·5 + 2\!\cdot\!4\!\cdot\!6 + 1{\cdot}2{\cdot}3 => 1*3*5 + 2*4*6 + 1*2*3
+    \frac12\,(3) + 2\ \ (3) x => 1/2*3 + 2*3*x
     \bar{x}{}^2 y + a\,^2 + a^n C_k => xbar**2*y + a**2 + a**n*C_k
     \frac{2d}{d(d+1)} + \frac{\delta}{\delta x + 1} => 2*d/(d*(d + 1)) + delta/(delta*x + 1)
     2·10^3 + 1.5·2 + \exp\{x\} => 2*10**3 + 1.5*2 + exp(x)
@@ -312,13 +320,19 @@ REFUSED = table(r"""
     sqrt{x} => write \sqrt
     x - mu => write \mu
     nu > 0 => write \nu
+    u + minus => look like a word
+    u + sum(x) => look like a word
     x^2 > 0 if x > 0 => write \text{if}
     n^2 > 8 \text{ for } n > 1\ \text{odd} => 'odd' is not read
     a x \ge 0 \text{ for all } x > 0 \implies a \ge 0 => may end the condition
     \int_0^1 x^2\,d\mu => a measure or a process
-    \sum_{i=1}^n x_i - n x_{(n)} => an order statistic or a total
-    \sum_{i=1}^n x_i - n x_{\max} => an order statistic or a total
-    \sum_{j=1}^n x_{1j} - x_{1+} => an order statistic or a total
+    \int_0^2 d\mu => a measure or a process
+    E(b-1)b => how much E applies to
+    X \sim N(\mu, \sigma_{12}) => N takes a variance
+    x = \frac12\ \ (3) => the number of the equation
+    x = \frac12~~[3]. => the number of the equation
+    x = \sqrt{2} \hspace{2mm} (2.1) => the number of the equation
+    x = (1+y)\;\;\left(3\right) => the number of the equation
     \sum_{k<n} k + \sum_{j=1}^m j => runs over n too
     \sum_{i=1}^n \sum_{j \ne k} x_i x_j => runs over k too
     \operatorname{Var}(X-1)^2 => how much \mathrm{Var} applies to
@@ -388,13 +402,47 @@ def test_any_wide_space_parts_two_statements(gap):
         (r"\int_0^1 x f\,dx = f/2", r"f \in \mathbb{R}", "may be a function of x"),
         (r"\int_0^1 g\,dx = g", r"g \in \mathbb{R}", "may be a function of x"),
         (r"\frac{d}{dx} (x f) = f", r"f \in \mathbb{R}", "may be a function of x"),
-        (r"\sum_{i=1}^n x_i \le n x_{(n)}", r"x_i \le x_{(n)}", "an order statistic"),
     ],
 )
 def test_a_name_that_may_depend_on_others_needs_an_assumption(claim, meaning, message):
     with pytest.raises(InputError, match=message):
         read_claim(claim, [])
     assert prove(claim, [meaning, r"n \ge 1"], latex=True).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "meaning"),
+    [
+        (r"X_{(1)} \le X_{(2)}", r"X_{(1)} < X_{(2)}"),
+        (r"X_{(1)} \le X_2", r"X_{(1)} = \min(X_1, X_2)"),
+        (r"x_{\min} \le \bar{x}", r"\bar{x} > x_{\min}"),
+        (r"x_{1:n} \le x_{n:n}", r"x_{1:n} < x_{n:n}"),
+        (r"\sum_{i=1}^n x_i \le n x_{(n)}", r"x_i \le x_{(n)}"),
+        (r"\sum_{i=1}^n x_i \le n x_{\max}", r"x_i \le x_{\max}"),
+        (r"\sum_{j=1}^n x_{1j} = x_{1+}", r"x_{1+} = \sum_{j=1}^n x_{1j}"),
+    ],
+)
+def test_an_order_statistic_or_a_total_is_no_free_symbol_in_a_counterexample(claim, meaning):
+    with pytest.raises(InputError, match="an order statistic or a total"):
+        prove(claim, [r"n \ge 1"], latex=True)
+    assert prove(claim, [meaning, r"n \ge 1"], latex=True).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        (r"\sum_{i=1}^n (x_i - x_{\min}) = \sum_{i=1}^n x_i - n x_{\min}", [r"n \ge 1"], "proved"),
+        (r"(X_{(n)} - X_{(1)})^2 \ge 0", [], "proved"),
+        (r"2X_{(1)} \le X_{(2)}", [r"X_{(1)} \le X_{(2)}"], "refuted"),
+        (r"X_{(n)} \le \theta", [], "refuted"),
+        (r"\int_0^h \frac{x}{h}\,dx = 0 \text{ or } h \ne 1", [], "refuted"),
+        (r"\operatorname{Var}(X) = \sigma_{11}", [r"X \sim N(0, \sigma_{11})"], "proved"),
+        (r"a^2 \ge 0 \quad \text{(always)}", [], "proved"),
+        (r"a + b = b + a \quad \text{(fixed effects)}", [], "proved"),
+    ],
+)
+def test_what_has_one_reading_gets_its_verdict(claim, given, verdict):
+    assert prove(claim, given, latex=True).verdict == verdict
 
 
 def test_a_count_that_is_said_to_be_real_has_a_real_limit():

@@ -229,6 +229,10 @@ def test_a_raised_dot_before_a_power_of_ten_is_a_product():
     assert read("2·10**3 + 1.5·2") == read("2*10**3 + 1.5*2")
 
 
+def test_two_raised_dots_are_no_decimal_points():
+    assert read("1·3·15·7") == read("1*3*15*7")
+
+
 @pytest.mark.parametrize(
     "law",
     [

@@ -534,6 +534,9 @@ def test_an_index_that_is_a_number_elsewhere_is_refused(claim, given):
     [
         ("Derivative(e**x, x) == e**x", [], "e == exp(1)"),
         ("log(E) == 1", [], "E == exp(1)"),
+        ("log(y) == x", ["y == e**x"], "e == exp(1)"),
+        ("S == 0", ["n >= 1", "S == Sum(x[i] - xbar, (i, 1, n))"], "xbar == Sum(x[i], (i, 1, n))/n"),
+        ("Sum(x[i], (i, 1, n)) == n*xbar", ["n >= 1", "xbar > 0"], "xbar == Sum(x[i], (i, 1, n))/n"),
         ("Sum(x[i] - xbar, (i, 1, n)) == 0", ["n >= 1"], "xbar == Sum(x[i], (i, 1, n))/n"),
     ],
 )
@@ -541,6 +544,45 @@ def test_a_symbol_that_looks_like_a_constant_or_a_mean_needs_an_assumption(claim
     with pytest.raises(InputError, match=r"is a symbol|is any number"):
         prove(claim, given)
     assert prove(claim, [*given, meaning]).verdict == "proved"
+    paper = Derivation("Namesakes")
+    paper.claim("bare", "", claim, given=given)
+    with pytest.raises(InputError, match=r"is a symbol|is any number"):
+        paper.check()
+    paper = Derivation("Namesakes")
+    paper.claim("explained", "", claim, given=[*given, meaning])
+    assert paper.check().claims["explained"].verdict == "proved"
+
+
+def test_an_expected_count_may_be_called_e():
+    assert prove("z**2 == (O - E)**2/E", "z == (O - E)/sqrt(E)").verdict == "proved"
+
+
+def test_a_derivation_looks_for_a_bare_e_in_its_definitions_and_its_lines():
+    defined, stepped, explained = (Derivation(title) for title in ("Defined", "Stepped", "Explained"))
+    explained.define("e", "exp(1)")
+    for paper in (defined, explained):
+        paper.define("B", "e**(-t**2/2)")
+        paper.claim("bound", "", "B <= 1")
+    stepped.claim("line", "", "exp(x) > 0").have("exp(x) == e**x")
+    for paper in (defined, stepped):
+        with pytest.raises(InputError, match="is a symbol"):
+            paper.check()
+    assert explained.check().claims["bound"].verdict == "proved"
+
+
+def test_a_derivation_takes_a_value_as_eval_does():
+    paper = Derivation("Values")
+    paper.function("f")
+    paper.value("density", "", "f(0)", at={"f": "pdf(Exponential(2), u)"})
+    assert paper.check(digits=2).values()["density"].digits == "2.0"
+    with pytest.raises(InputError, match="use Limit"):
+        paper.value("far", "", "x/(1 + x)", at={"x": "oo"})
+
+
+@pytest.mark.parametrize("entry", ["x[1]", "x[i]"])
+def test_one_count_of_a_sample_may_stand_after_the_bar(entry):
+    model = ["x[i] ~ Poisson(theta)", "theta ~ Gamma(a, rate=b)"]
+    assert str(derive(f"E(theta | {entry})", model).result) == f"(a + {entry})/(b + 1)"
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,9 @@ def _check_binder(binder: Formula) -> None:
     x, symbols = binder.variable, binder.body.symbols
     check_range(binder)
     check_subscripts(binder.body, x)
-    measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGHPQW]|\\(Phi|[mn]u))(_.*)?"
+    measures = r"[WB]_\{[stu]\}" if x.value in symbols else r"([BFGHPQW]|\\Phi)(_.*)?"
+    is_flat = binder.body != num(1) and symbols <= all_of(binder.ends).symbols  # as a uniform density is
+    measures += "" if x.value in symbols or is_flat else r"|\\[mn]u(_.*)?"
     if binder.op == "Integral" and re.fullmatch(measures, x.spelling):
         raise InputError(f"d{x.spelling} may be a measure or a process; write its density, or rename the variable")
     if binder.op in ("Limit", "Derivative", *SEARCHES) and symbols and x.value not in symbols:

@@ -31,6 +31,7 @@ _CAPITAL = re.compile(r"(\\(wide)?(hat|tilde)\{)*([A-MO-Z]|\\[A-Z][a-z]+)(?![a-z
 _RANDOM_VARIABLES = frozenset("TXYZ")
 _MOMENT_WORDS = ("E_bb", "E_rm", "V_bb", "P_bb", "Pr", "Var", "var", "Cov", "cov")
 _SPACE = r"(?:\\[ ;:]|~|\\enspace|\\(?:text|mbox) ?\{ \}) ?"  # wider than the thin space of a product
+_SET_APART = re.compile(rf"(?:(?:{_SPACE}|\\, ?){{2}}|\\hspace\*? ?\{{[^}}]*\}} ?)(?:\\left|\\bigl?)?$")
 _INTEGER_PART = r"these brackets may mean the integer part, or the fractional one; write \lfloor, or round brackets"
 _BREAKS = ("COMMA", "GAP", "ROW", "FOR", "AND", "OR", "IMPLIES", "COLON")
 _ALPHABETS = [*ascii_lowercase, "", "", *ascii_uppercase, "", "", *LETTERS.values()]
@@ -67,6 +68,18 @@ def check_spaces(items: Sequence[Tex], signs: Sequence[Token]) -> None:
                 advice = r"write \quad or \text{for} if so, and \, or \cdot for a product"
                 raise Unreadable(f"this space may part two statements; {advice}", sign.start_pos or 0)
         last, has_relation = sign.type, sign.type == "RELATION" or (has_relation and sign.type not in _BREAKS)
+
+
+def check_equation_number(items: Sequence[Tex], signs: Sequence[Token]) -> None:
+    """In \\frac12\\ \\ (3) the space is wider than that of a product, and narrower than a \\quad."""
+    kinds, places = [*(sign.type for sign in signs), "ROW"], {item.at: place for place, item in enumerate(items)}
+    for at, sign in enumerate(signs[1:-2], 1):
+        is_last = kinds[at : at + 3] == ["OPEN", "NUMBER", "CLOSE"] and kinds[at + 3] in (*_BREAKS, "STOP")
+        if is_last and kinds[at - 1] in OPERAND_ENDS:
+            place = places.get(sign.start_pos or 0, 0)
+            if _SET_APART.search(spelled(items[max(0, place - 12) : place])):
+                advice = r"write \tag or \quad if so, and \cdot for a product"
+                raise Unreadable(f"this may be the number of the equation; {advice}", sign.start_pos or 0)
 
 
 def check_before_bracket(context: Context, factor: Factor, following: Factor, bracket: Bracket) -> None:
@@ -345,7 +358,8 @@ def _check_names(claim: Formula, numbers: Collection[str]) -> None:
     """Refuses x_+ beside x, a constant that is left open, and a function whose argument is left out."""
     for binder in (part for part in claim.walk() if part.op in ("Integral", "Derivative")):
         x, symbols = binder.variable, binder.body.symbols
-        for name in sorted(symbols.intersection("f" if x.value in symbols else "fgh") - {x.value, *numbers}):
+        known = {x.value, *numbers}.union(*(end.symbols for end in binder.ends))
+        for name in sorted(symbols.intersection("f" if x.value in symbols else "fgh") - known):
             advice = rf"write its formula, or for a number assume {name} \in \mathbb{{R}}"
             raise InputError(f"{name} may be a function of {x.spelling or x.value}; {advice}")
     spellings = {part.spelling for part in claim.walk() if part.op == "sym"}

@@ -18,10 +18,11 @@ _OPERATORS = ("OPERATOR", "INTEGRAL", "DERIVATIVE")  # each takes what follows i
 _PRODUCT = re.compile(rf"TIMES|SLASH|^OPEN{_SCRIPTS} |(NAME|NUMBER|OPEN){_SCRIPTS} FUNCTION")
 _SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]++|\w)(?:[ {}]|\\[,!]|\\(?:math|text)\w* ?\{)*"
 # What stands just before a script that may belong to the next symbol, and how that script goes on.
+# A space after a macro, as in \rho ^n P_0, only ends its name.
 _PRESCRIPTS = (
     (re.compile(r"(\\[ ,;:]|~|space)( ?\{| ?\})* ?$"), re.compile(rf"[_^] ?{_SCRIPT}[A-Za-z]")),
     (re.compile(r"(\{ ?\}?|strut|phantom ?\{[^{}]*\}) ?$"), re.compile(rf"[_^] ?{_SCRIPT}[A-Z]")),
-    (re.compile(r" $"), re.compile(rf"[_^] ?{_SCRIPT}[CP]\}}?_")),
+    (re.compile(r"^(?!.*\\[A-Za-z]+ $).* $"), re.compile(rf"[_^] ?{_SCRIPT}[CP]\}}?_")),
 )
 
 

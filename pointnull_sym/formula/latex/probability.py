@@ -113,7 +113,7 @@ def application(
     is_monomial = all(part.op in ("sym", "num", "mul", "pow") for part in items[0].walk())
     is_raised = following.up is not None and (bracket.holds_sum or not (is_monomial or "|" in bracket.separators))
     is_raised &= op == "E" or following.up == [num(2)]  # Var(X + Y)^{1/2} is a standard deviation
-    is_followed = bracket.holds_sum and after is not None and (after.bracket or _may_be_random(after, bracket))
+    is_followed = bracket.holds_sum and after is not None and _may_be_inside(after, bracket, op)
     if op in ("E", "Var") and (is_raised or is_followed):
         advice = rf"write {name.latex}[(...)^2] for the mean of a product, or ({name.latex}[...])^2"
         raise Unreadable(f"it is not clear how much {name.latex} applies to; {advice}", at)
@@ -123,15 +123,19 @@ def application(
         return moment(op, operands, list(map(_as_condition, items[count:])))
 
 
-def _may_be_random(factor: Factor, bracket: Bracket) -> bool:
+def _may_be_inside(factor: Factor, bracket: Bracket, op: str) -> bool:
     """As the last X of E(X - m)X may be, where round brackets could be those of the sum alone."""
-    is_moment = factor.kind == "NAME" and factor.value.plain in _MOMENTS
-    return bracket.shape == "()" and factor.kind in ("NAME", "FUNCTION") and not is_moment
+    if factor.bracket:
+        return op == "E" or bracket.shape == "()"
+    name = factor.value.plain if factor.kind == "NAME" else ""
+    is_constant = op == "E" and name in tuple("abcknp") and name not in bracket.items[0].symbols  # then both agree
+    return bracket.shape == "()" and factor.kind in ("NAME", "FUNCTION") and not (is_constant or name in _MOMENTS)
 
 
 def _law(written: str, items: list[Formula]) -> Formula:
     name = _FAMILIES[written]
-    if name == _WITH_VARIANCE and re.fullmatch(r"sigma(_\w+)?(/sqrt\(.*\))?", str(items[-1])):
+    # A doubled subscript, as in \sigma_{11}, marks a variance.
+    if name == _WITH_VARIANCE and re.fullmatch(r"sigma(_(?!(\w)_?\2\b)\w+)?(/sqrt\(.*\))?", str(items[-1])):
         raise InputError(r"N takes a variance; for a standard deviation write N(m, \sigma^2)")
     if name == _WITH_VARIANCE:
         name, items = "Normal", [*items[:1], *map(standard_deviation, items[1:])]

@@ -19,7 +19,6 @@ from pointnull_sym.formula.tree import BINDERS, OO, TRUE, Formula, ascending, co
 # The ends of a range that is left to another sum to give. No reader accepts these names.
 _FIRST, _LAST = sym("?first"), sym("?last")
 _PAIRS = "pairs"  # the spelling of such a sum under i < j or i != j
-_SUMMARY = re.compile(r"_\{(\(.*\)|.*m(ax|in)\}?|.*:.*|[+.].*|.*[+.])\}")
 _ADVICE = {"Sum": r"a sum needs its range: write \sum_{k=0}^{n}", "Product": r"write \prod_{k=1}^{n}"}
 
 
@@ -184,17 +183,7 @@ def as_data(claims: list[Formula], assumptions: list[Formula]) -> tuple[list[For
         if is_cell or (is_entry(part) and stems[stem_of(part.value)] != len(part.args)):
             name = stem_latex(part).removesuffix("()")
             raise InputError(f"{name} has different numbers of indices; put commas between them, or rename one")
-    _check_summaries(whole, formulas[count:], stems)
     return formulas[:count], [*formulas[count:], *_means(whole, formulas[count:], stems)]
-
-
-def _check_summaries(whole: Formula, assumptions: Sequence[Formula], stems: dict[str, int]) -> None:
-    """Beside the x_i, a name such as x_{(n)} or x_{i+} is made of them. As a free symbol it would refute the claim."""
-    for part in dict.fromkeys(each for each in whole.walk() if each.op == "sym" and _SUMMARY.search(each.spelling)):
-        stem = _stem_name(part)
-        beside = (inner for each in assumptions if part.value in each.symbols for inner in each.walk())
-        if stem in stems and not any(is_entry(each) and stem_of(each.value) == stem for each in beside):
-            raise InputError(f"{part.spelling} may be an order statistic or a total of the {stem}; say what it is")
 
 
 def _over_all_entries(formula: Formula) -> Formula:

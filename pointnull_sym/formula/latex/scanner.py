@@ -35,7 +35,7 @@ _LABEL = (
 _LENGTH = r"\[[-+]?[0-9.,]*(p[tc]|bp|e[mx]|[mc]m|mu|in|\\jot|\\[a-z]*skip[a-z]*)(\]|plus|minus)"
 _QUALIFIER = re.compile(
     r"\b(if|for|when\w*|where|provided|unless|assuming|given|under|approximately|asymptotically|up to|large|odd|even"
-    r"|prime|fixed|always"
+    r"|prime|fixed(?![- ](effect|point))"
     r"|small|positive|negative|only|except|not|false|at|approx|round\w*|in (distribution|law|probability|the limit)"
     r"|to \w+ (order|decimals?|places|digits|figures|significant)|(first|second|leading)[- ]order|mod|per ?cent|roughly"
     r"|eventually|in general|generally|typically|usually|sometimes|on average|in expectation|high probability)\b"
@@ -43,6 +43,9 @@ _QUALIFIER = re.compile(
 _STATED_CONDITION = re.compile(
     rf"(^\(?|\b({'|'.join(vocabulary.CONDITION_WORDS)})( all)?) ?\$[^$]*([<>=]|\\([lgn]e|in\b))"
 )
+_ONE_CHARACTER = {r"\cdot": "·", r"\!": "!", **dict.fromkeys(vocabulary.UPRIGHT, "§")}
+_BEFORE_U = re.compile(r"(?<![A-Za-z])(?<!§\{)[mn](?=u(?![A-Za-z]))")
+_DOTTED = re.compile(r"(?<![0-9])[0-9]+(·|\{·\}|!·!)[0-9]+(\1[0-9]+)+")
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\enspace")
 POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72}
 _GROUPS = {**BRACES, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
@@ -52,10 +55,20 @@ _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 def scan(items: list[Tex], end: int, scanner: "type[Scanner] | None" = None) -> list[Token]:
     items = [each if each.text.isascii() else each._replace(text="".join(map(unslanted, each.text))) for each in items]
     check_prescripts(items)
+    items = _with_products(items)
     signs = differentials.with_differentials(idioms.with_ranges((scanner or Scanner)(items, end, 0).run()))
     if scanner is None:  # another reader has its own rules for spaces
         doubts.check_spaces(items, signs)
+        doubts.check_equation_number(items, signs)
     return signs
+
+
+def _with_products(items: list[Tex]) -> list[Tex]:
+    """Parts what is no word and no decimal: mu and nu beside a du or a lone u, and 1·3·5."""
+    text = "".join(each.text if len(each.text) == 1 else _ONE_CHARACTER.get(each.text, "\\") for each in items)
+    parted = {each.end() for each in _BEFORE_U.finditer(text)} if re.search(r"\bd?u\b", text) else set()
+    parted.update(at for each in _DOTTED.finditer(text) for at in range(*each.span()) if not text[at].isdigit())
+    return [each._replace(spaced=True) if at in parted else each for at, each in enumerate(items)]
 
 
 class Scanner:
@@ -272,7 +285,7 @@ class Scanner:
             self.emit(kind, first._replace(text=phrase), meaning)
             if kind == "INTEGER":
                 self.out[-1:] = idioms.integers(first.at)
-        elif _QUALIFIER.fullmatch(phrase) and self.out and self.out[-1].type in OPERAND_ENDS:
+        elif (_QUALIFIER.fullmatch(phrase) or phrase == "always") and self.out and self.out[-1].type in OPERAND_ENDS:
             raise Unreadable(f"the text {phrase!r} is not read; state the condition as a formula", first.at)
         elif phrase:
             kind, value = scan_word(first, written)
