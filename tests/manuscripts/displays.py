@@ -142,7 +142,6 @@ s = p(x') \int_{\mu' \in \Theta} p(\mu') d\mu'  =>  s == p_x_prime(x_prime)*Inte
 
 NAMES = r"""
 u = \acute\mu  =>  u == muacute
-u = \begin{cases} x & x > 0 \\ \text{undefined} & \text{otherwise} \end{cases}  =>  u == Piecewise((x, x > 0))
 X, Y_1 \sim N(0, 1)  =>  X ~ Normal(0, 1); Y_1 ~ Normal(0, 1)
 X, Y \sim N(0, \Sigma)  =>  None
 X, Y \sim N(0, 0, 1, 1, r)  =>  None

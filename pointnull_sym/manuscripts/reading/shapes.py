@@ -7,7 +7,6 @@ from pointnull_sym.manuscripts.reading.groups import closing, nesting, outside, 
 
 _PUNCTUATION = (",", ".", ";", r"\quad", "&")
 _CASE_WORD = re.compile(r"\\(text|mathrm) ?\{[ ,]*(if|for|when|otherwise|else)")
-_NO_VALUE = re.compile(r"\\(text|mathrm) ?\{ ?(undefined|not defined|does not exist)")
 _DIFFERENTIAL = re.compile(r" ?(?:d|\{?\\(?:mathrm|text) ?\{ ?d ?\}\}?) ?(?P<x>\\[a-z]+|[a-zA-Z])(?:_(?:\w|\{\w+\}))?")
 _DIFFERENTIALS = re.compile(rf"(?<![A-Za-z\\])(?:{_DIFFERENTIAL.pattern}(?:\^\{{?2\}}?)?){{2,4}} ?$")
 _LEADING = re.compile(
@@ -40,7 +39,6 @@ def _with_cases(items: list[Tex]) -> list[Tex]:
         return items
     last = closing(items, first)
     rows = [row for each in split(items[first + 1 : last], "\\\\") if (row := _stripped(each))]
-    rows = rows[:-1] if rows[1:] and _NO_VALUE.match(spelled(rows[-1]).strip()) else rows
     inner = [token for row in rows for token in (*tokens("\\\\"), *_case(row))][1:]
     return [*items[: first + 1], *inner, *items[last : last + 1], *_with_cases(items[last + 1 :])]
 
