@@ -190,3 +190,22 @@ def test_what_authors_take_for_granted_is_assumed_and_shown(step, assumed, tmp_p
     link = entries_of(tmp_path, f"$$u = {step}$$")[-1]
     assert (verdict(link) == "proved") == (assumed is not None)
     assert assumed is None or assumed in [str(each.statement) for each in link.given]
+
+
+def test_a_case_that_a_later_paragraph_takes_up_proves_no_formula_by_cases(tmp_path):
+    text = "Let $g = I(p < a)$ and $h = I(p < b)$, with $p > a$. So $$1 - g = 1 - g + (1 - h).$$\n\nFor $p < b$ we go on.\n"
+    (tmp_path / "a.md").write_text(text, encoding="utf-8")
+    assert "proved" not in map(verdict, check(tmp_path / "a.md").entries)
+
+
+def test_letters_that_were_set_equal_elsewhere_prove_no_bound(tmp_path):
+    text = (
+        "Assume $s_i = s$ for all $i$, with $s > 0$ and $k > 2$.\n\nNow $2ks^2 > \\sum_{i=1}^k s_i^2$ can be made true."
+    )
+    assert verdict(entries_of(tmp_path, text)[-1]) != "proved"
+
+
+def test_a_differential_equation_is_a_premise(tmp_path):
+    assert [verdict(each) for each in entries_of(tmp_path, r"The epidemic obeys $$\frac{dS}{dt} = -\beta S I$$")] == [
+        "premise"
+    ]

@@ -9,6 +9,7 @@ from pointnull_sym import InputError, check
 from pointnull_sym.formula.latex import sources
 from pointnull_sym.manuscripts.checking import outline_of
 from pointnull_sym.manuscripts.finding import is_marked, manuscripts_in
+from pointnull_sym.manuscripts.formats import read_passages
 
 SLIP = r"(a + b)^2 - b^2 = a^2 + 2ab = a (a - 2b)"
 
@@ -259,3 +260,10 @@ def test_a_marked_manuscript_is_checked_where_it_is_marked(write):
     before = Path("a.tex").read_bytes()
     assert (check("a.tex").exit_code, check("a.tex", whole=True).exit_code) == (0, 1)
     assert Path("a.tex").read_bytes() == before
+
+
+def test_an_input_may_be_named_from_the_folder_above(tmp_path):
+    (tmp_path / "paper").mkdir()
+    (tmp_path / "paper" / "main.tex").write_text(r"\input{paper/part}", encoding="utf-8")
+    (tmp_path / "paper" / "part.tex").write_text(r"\[ 1 + 1 = 2 \]", encoding="utf-8")
+    assert len(read_passages(str(tmp_path / "paper" / "main.tex")).formulas) == 1

@@ -60,8 +60,10 @@ class Sources:
         return items
 
     def find(self, name: str, at: int) -> Path | None:
-        """TeX looks beside the main file. Some packages look beside the file that asks."""
-        folders = (self.folder, Path(self._file(at).name).parent)
+        """TeX looks where it is run: beside the main file, or just above. Some packages look beside the asking file."""
+        folders = [self.folder, Path(self._file(at).name).parent]
+        if Path(name).parts[:1] == (self.folder.resolve().name,):
+            folders.append(self.folder.resolve().parent)
         paths = (os.path.join(folder, each) for folder in folders for each in (f"{name}.tex", name, f"{name}.Rnw"))
         return next((Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)), None)
 

@@ -182,7 +182,15 @@ def _link(read: ReadChain, place: int, left: Formula, right: Formula) -> Step | 
         relation = "approx"  # the prose rounds a large result to a whole number
     if read.defines(left) and relation not in INEQUALITIES:
         return _step(read, place, relation, left, right, "named", "definition")
-    return _step(read, place, relation, left, right, "first", "premise" if read.is_assumed else None)
+    is_premise = read.is_assumed or (relation == "==" and _is_differential_equation(read, left, right))
+    return _step(read, place, relation, left, right, "first", "premise" if is_premise else None)
+
+
+def _is_differential_equation(read: ReadChain, left: Formula, right: Formula) -> bool:
+    """As dS/dt = -b S I is, where S has no formula."""
+    if left.op != "Derivative" or not is_name(left.body) or left.variable.value != "t" or len(read.chain.signs) > 1:
+        return False
+    return bool(names_in(right)) and not read.facts.before("definition", key_of(left.body), read.position)
 
 
 def _is_precision(read: ReadChain, left: Formula, right: Formula) -> bool:

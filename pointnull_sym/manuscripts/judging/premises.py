@@ -93,11 +93,17 @@ def _bounds(
             continue
         if set(fact.statement.args) == {step.left, step.right} or statement in others:
             continue
+        if len(own) > 1 and fact.position.paragraph > step.position.paragraph and _has_cases(expansion):
+            continue  # a later paragraph may take up one of those cases
         is_rival = _in_order(statement)[::-1] in ordered  # a <= b and a >= b are two hypotheses, not an equation
         if taken.isdisjoint(sides) and not is_rival and not _stays_in_its_section(fact, own, step):
             taken.update(sides)
             ordered.add(_in_order(statement))
             yield fact, statement
+
+
+def _has_cases(expansion: Expansion) -> bool:
+    return any(part.op == "Piecewise" for side in (expansion.left, expansion.right) for part in side.walk())
 
 
 def _indices(statement: Formula) -> set[str]:

@@ -233,6 +233,9 @@ def _earlier_case(each: Attempt, step: Step) -> Fact | None:
     if is_formula and step.cues.qualifiers.topics & {"general", "universal"}:
         values = (fact for fact in each.facts if fact.kind == "value")
         over += (fact for fact in values if fact.position.clause != step.position.clause)
+    if is_bound:  # letters that were set equal elsewhere may be all that makes it true
+        equal = (fact for fact in each.facts if fact.kind in ("definition", "value") and fact.body.op == "sym")
+        over += (fact for fact in equal if 0 <= fact.position.paragraph < step.position.paragraph)
     return next(iter(over), None)
 
 
