@@ -43,6 +43,92 @@ a count beside a formula with no values: Let $$m = 2 + k/100.$$ Take $k = 3.87$,
 a target before its inputs: The variance is $$V = S^2/n.$$ To obtain $V = 2.5$ with $S = 50$ we must mail $n = 1800$ forms.
 one digit with no citation: The effect is $$D = 1+(m-1)r.$$ With $m = 20$ and $r = 0.05$, clusters twice as large show $D = 2.95$.
 """)
+# Each is right as its author means it, and one small change from what the formula before it gives.
+RIGHT = cases(r"""
+a dropout: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha).$$ Allowing for one dropout, we recruit $$n = \frac{\sigma^2(z_\alpha + z_\beta)^2}{d^2} + 1$$
+a total of two arms: The power with $n$ per arm is $$P = \Phi(d\sqrt{n}/(\sqrt2\sigma) - z_\alpha). \label{p}$$ By \eqref{p} the whole trial has the size $$n_{tot} = \frac{4\sigma^2(z_\alpha + z_\beta)^2}{d^2}$$
+a subscript for another design: The variance is $$V = \frac{\sigma^2(1+r)}{n}.$$ A crossover trial gets the same precision from $$n_c = \frac{\sigma^2(1-r)}{V}$$
+a design in an opening phrase: The variance of the sum is $$V = \frac{2\sigma^2(1+r)}{n}.$$ For the difference, the number of pairs is $$n = \frac{2\sigma^2(1-r)}{V}$$
+a mode for a mean: The mean of the inverse gamma prior is $$m = \frac{b}{a-1}.$$ To place its mode at $m$ one takes $$b = m(a+1)$$
+a paired design: The statistic is $$t = d\sqrt{n/2}.$$ In a paired design the effect size is $$d = t/\sqrt{n}$$
+a star at no optimum: The variance is $$V = \frac{s^2(1+(m-1)r)}{m}.$$ A pilot used $$m^* = 1/r.$$ After stratification the variance is $$V^* = s^2 r(2+r)$$
+at least: The variance is $$V = \frac{a}{n} + \frac{n}{b^2} + c.$$ The protocol demands at least $$n = a b$$
+a mode on another scale: The density is $$f = x^{a-1}e^{-bx}.$$ On the log scale the mode corresponds to $$x = a/b$$
+half the root: The growth is $$G = r x(1 - x/K) - h x. \label{s}$$ The yield from \eqref{s} is sustainable at half the stock, $$x = \frac{K(r-h)}{2r}$$
+a relative error: The standard error is $$s = \sqrt{p(1-p)/n}.$$ For a relative error $c$ we need $$n = \frac{1-p}{p c^2}$$
+an aim in an opening phrase: The information is $$I = \frac{n\,p(1-p)}{s^2}.$$ To match $k$ controls we need $$n = \frac{k s^2}{p(1+p)}$$
+a harmful effect: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha).$$ For a harmful effect, the smallest that can be detected is $$d = -\frac{\sigma(z_\alpha+z_\beta)}{\sqrt n}$$
+a plus for the extra raters: The reliability of $k$ raters is $$R = \frac{kr}{1+(k-1)r}.$$ The number of additional raters is $$k_+ = \frac{R(1-r)}{r(1-R)} - 1$$
+a label for the extra raters: The reliability of $k$ raters is $$R = \frac{kr}{1+(k-1)r}.$$ The number of additional raters is $$k_{add} = \frac{R(1-r)}{r(1-R)} - 1$$
+a second step: The familywise error is $$F = 1-(1-\alpha)^m.$$ The second step of Holm's procedure uses $$\alpha_2 = 1-(1-F)^{1/(m-1)}$$
+a later step in words: The familywise error is $$F = 1-(1-\alpha)^m.$$ After one rejection the procedure goes on with $$\alpha = 1-(1-F)^{1/(m-1)}$$
+a negative root: The odds ratio is $$\psi = \exp(b^2 s).$$ The protective coefficient is $$b = -\sqrt{\log\psi/s}$$
+a member 0 of its own: For lags $k \ge 1$ the autocovariance is $$g_k = s^2 r^k.$$ The nugget adds to the variance, so $$g_0 = 2s^2$$
+a second design: The variance with $k$ visits is $$V_k = \frac{s^2(1+(k-1)r)}{k}.$$ The second design takes half the change. Hence $$V_2 = \frac{s^2(1-r)}{2}$$
+a pair of places: The covariance at lag $k$ is $$c_k = s^2r^k(1-r).$$ Between the first and third visits it is thus $$c_{13} = s^2 r^2(1-r)$$
+covariates that grow: The inflation is $$F = \frac{n-1}{n-p-1}s^2.$$ When half of the degrees of freedom are spent on covariates, $$\lim_{n\to\infty} F = 2s^2$$
+a sample that grows: The variance is $$V = s^2(1-n/N) + t^2.$$ If half the population is always sampled, $$\lim_{N\to\infty} V = s^2/2 + t^2$$
+arms that grow together: The weight is $$w = \frac{n a}{n + m} + b.$$ As both arms grow at the same rate, $$\lim_{n\to\infty} w = a/2 + b$$
+a prior that grows: The mean is $$m = \frac{n x + k u}{n+k} + c.$$ For a prior whose weight keeps up with the data, $$\lim_{n\to\infty} m = (x+u)/2 + c$$
+a negative correlation: The variances are $$V = \frac{s^2(1+r)}{n} \label{a}$$ and $$W = s^2/n. \label{b}$$ By \eqref{a} and \eqref{b}, negative correlation helps: $$V < W$$
+antithetic pairs: The variance is $$V = \frac{s^2(1+r)}{n}. \label{a}$$ For antithetic pairs \eqref{a} satisfies $$V \le s^2/n$$
+a negative effect: The bias is $$B = \frac{b\,t^2}{t^2+s^2}. \label{a}$$ For a protective effect \eqref{a} gives $$B \ge b$$
+a negative dispersion: The variance is $$V = m + \alpha m^2. \label{a}$$ Underdispersed counts in \eqref{a} have $$V < m$$
+a negative correlation in litters: The efficiency is $$E = 1 + r(m-1)^2. \label{a}$$ Competition within litters makes \eqref{a} fall: $$E < 1$$
+two digits of another case: The design effect is $$D = 1+(m-1)r.$$ With $m = 5$ and $r = 0.05$ we get $D = 1.2$. The larger schools show $D = 2.1$.
+two digits of another group: The ratio is $$R = a/b.$$ In men $a = 0.9$ and $b = 2.0$. Women have $R = 0.54$.
+round last digits: The effect is $$D = 1+(m-1)r. \label{d}$$ With $m = 21$ and $r = 0.05$, \eqref{d} is modest, but clusters twice as large show $D = 3.00$.
+last digits that are a quarter: The effect is $$D = (m-1)r. \label{d}$$ With $m = 26$ and $r = 0.05$, adding the baseline to \eqref{d} makes $D = 2.25$.
+last digits that are an eighth: The variance is $$V = s^2/n. \label{n}$$ With $s = 5$ and $n = 200$, the clustering that \eqref{n} ignores raises it to $V = 0.625$.
+an exact calculation: The power is $$P = \Phi(d\sqrt n - 1.96).$$ Take $d = 0.5$ and $n = 32$. The exact calculation has $P = 0.870$.
+another distribution: The power is $$P = \Phi(d\sqrt n - 1.96).$$ Take $d = 0.5$ and $n = 30$. The noncentral distribution has $P = 0.728$.
+a bootstrap: The bound is $$B = 1/(1+k).$$ Take $k = 0.1415$. The bootstrap gives $B = 0.867$.
+a simulation: The bound is $$B = 1/(1+k).$$ Take $k = 0.1415$. In simulations we find $B = 0.867$.
+one degree of freedom less: Let $$N = ab/m.$$ We saw $r = a + b - m$. The residual count is $f = N - r$, and one more is lost to the mean, leaving $$f = \frac{(a-m)(b-m)}{m} - 1$$
+a heavier penalty: The criterion is $$C = D + 2k. \label{v}$$ A heavier penalty than that of \eqref{v} leads to $$C = D + 3k$$
+a variant that can be written: The variance is $$V = s^2(1+r)/n.$$ For differences the variance can be written $$V = s^2(1-r)/n$$
+a design as the subject: The variance of the sum is $$V = \frac{2\sigma^2(1+r)}{n}.$$ Change scores need only $$n = \frac{2\sigma^2(1-r)}{V}$$
+a square of the correlation: The variance is $$V = \frac{2\sigma^2(1-r)}{n}.$$ Analysis of covariance does better, with $$n = \frac{2\sigma^2(1-r^2)}{V}$$
+a design in the sentence before: The variance is $$V = \frac{2\sigma^2(1+r)}{n}.$$ Now consider differences. The number of pairs is $$n = \frac{2\sigma^2(1-r)}{V}$$
+a difference in the sentence before: The variance is $$V = \frac{2\sigma^2(1+r)}{n}.$$ Matters are different for differences. The number of pairs is $$n = \frac{2\sigma^2(1-r)}{V}$$
+a design after the result: The variance is $$V = \frac{2\sigma^2(1+r)}{n}.$$ The number of pairs is $$n = \frac{2\sigma^2(1-r)}{V}$$ if differences are analysed.
+a harm after the result: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha).$$ The detectable effect is $$d = -\frac{\sigma(z_\alpha+z_\beta)}{\sqrt n}$$ for a harmful treatment.
+a reduction: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha).$$ The detectable reduction is $$d = -\frac{\sigma(z_\alpha+z_\beta)}{\sqrt n}$$
+one more to be safe: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha).$$ We recruit $$n = \frac{\sigma^2(z_\alpha + z_\beta)^2}{d^2} + 1$$
+a partial correlation: The statistic is $$t = \frac{r\sqrt{n-2}}{\sqrt{1-r^2}}.$$ The partial correlation given one covariate is $$r = \frac{t}{\sqrt{t^2+n-3}}$$
+a design in the middle: The statistic is $$t = d\sqrt{n(1-r)}.$$ The effect size for sums is $$d = \frac{t}{\sqrt{n(1+r)}}$$
+a total at a stated level: The power is $$P = \Phi(d\sqrt{n}/\sigma - z_\alpha). \label{p}$$ We reach $P = 1/2$ in \eqref{p} with the total $$n_T = \frac{2\sigma^2 z_\alpha^2}{d^2}$$
+the other end of an interval: The statistic is $$Z = \frac{x-\mu}{\sigma/\sqrt n}.$$ The interval ends at $$\mu = x + Z\sigma/\sqrt n$$
+another cost at the optimum: The cost is $$C = an + b/n + c.$$ It is least at $$n^* = \sqrt{b/a}.$$ A subsidy turns the overhead into income, and $$C^* = 2\sqrt{ab} - c$$
+a third that grows: The inflation is $$F = \frac{n-1}{n-p-1}s^2.$$ If a third of the sample is spent on covariates, $$\lim_{n\to\infty} F = 3s^2/2$$
+a quarter that grows: The variance is $$V = s^2(1-n/N) + t^2.$$ With a quarter sampled, $$\lim_{N\to\infty} V = 3s^2/4 + t^2$$
+a limit for two groups: The variance is $$V = \frac{s^2(1+(k-1)r)}{k}.$$ For a difference of two groups, $$\lim_{k\to\infty} V = 2rs^2$$
+a limit for a negative value: The power is $$P = \Phi\left(\frac{\sqrt{c}\,|z| - a}{\sqrt{1+c}}\right).$$ For a negative original result, $$\lim_{c\to\infty} P = \Phi(-z)$$
+a negative offset: The variance is $$V = \frac{s^2}{n+c}. \label{a}$$ A negative offset in \eqref{a} gives $$V > s^2/n$$
+a negative shape: The level is $$Q = u + s/\xi. \label{a}$$ Short tails have a negative shape, and \eqref{a} gives $$Q < u$$
+a sign in the sentence before: The variance is $$V = \frac{s^2(1+r)}{n}. \label{a}$$ The pairs are negatively correlated. Hence, by \eqref{a}, $$V \le s^2/n$$
+a design in the paragraph before: The variance is $$V = \frac{s^2(1+r)}{n}. \label{a}$$ Antithetic pairs are used. ¶ From \eqref{a} we get $$V \le s^2/n$$
+a negative logarithm: The entropy term is $$H = c + p\,\ell. \label{a}$$ From \eqref{a} we get $$H \le c$$
+a formula for later members: For $t > 1$ the variance is $$v_t = s^2(1+r^{t}).$$ The chain starts from a wider law, so $$v_1 = s^2(1+2r)$$
+a formula from the second member: The variance is $$v_t = s^2(1+r^{t}), \quad t = 2,\dots,T.$$ Hence $$v_1 = s^2(1+2r)$$
+a difference the other way: The risk is $$q = p(1-e).$$ Harm raises the risk by the fraction $$e = q/p - 1$$
+a participle: The variance is $$V = \frac{s^2}{n(1-R)}.$$ Omitting the covariates, one needs $$n = \frac{s^2(1-R)}{V}$$
+a precision for a variance: The posterior variance is $$v = \frac{1}{1/t + n/s}.$$ Writing the prior by its precision, the size is $$n = s(1/v - t)$$
+a deviation for a variance: The width is $$w = 2z\sqrt{s/n}.$$ Given the standard deviation, the size is $$n = 4z^2s^2/w^2$$
+the first of three formulas: We have $$A = \Phi(d\sqrt{n}/\sigma - z_\alpha),$$ $$B = \Phi(d\sqrt{n}/\sigma^2 - z_\alpha),$$ and $$C = \Phi(d\sqrt{n}/\sigma^3 - z_\alpha).$$ The first needs $$n = \sigma^2(z_\alpha+z_\beta)^2/d^2$$
+the other share: The loss is $$L = (1-w)^2b^2 + w^2 s^2.$$ The best weight on the prior is $$w^* = \frac{s^2}{b^2+s^2}$$
+another quantity that can be written: The estimate is $$m = (a+x)/(a+b+n).$$ The next prediction can be written $$m = (a+x)/(a+b+n+1)$$
+another method at the same inputs: The power is $$P = \Phi(d\sqrt n - 1.96).$$ For $d = 0.5$ and $n = 30$ the exact test has $P = 0.728$.
+another term: The variance is $$V = s^2(a+b)/n.$$ Subtracting the baseline, we need $$n = s^2(a-b)/V$$
+""")
+# Each is a slip that solves the formula before it.
+WRONG = cases(r"""
+a root that is not invertible: The autocorrelation is $$\rho = \frac{\theta}{1+\theta^2}.$$ The invertible model has $$\theta = \frac{1+\sqrt{1-4\rho^2}}{2\rho}$$
+a root on the other side: The statistic is $$Q = n(d-m)^2/s^2.$$ We reach $Q = 1$ above the mean at $$d = m - s/\sqrt n$$
+a least value at no optimum: The cost is $$C = an + b/n + c.$$ The budget allows only $$n = b/a.$$ The least conceivable cost is $$C_{\min} = a + b + c$$
+a quantile of the other tail: The error rate is $$\beta = \Phi(z_\alpha - d\sqrt{n}/\sigma).$$ The detectable effect is $$d = \frac{\sigma(z_\alpha - z_\beta)}{\sqrt n}$$
+a least value at a maximum: The gain is $$G = a x - b x^2 + c.$$ It peaks at $$x^* = a/(2b).$$ The lowest gain is $$G_{\min} = c + a^2/(4b)$$
+""")
 
 
 @pytest.mark.parametrize("name", DECIDED)
@@ -62,6 +148,16 @@ def test_a_result_whose_origin_is_unsure_gets_no_verdict(name, tmp_path):
     verdicts = [verdict(each) for each in entries_of(tmp_path, LEFT_ALONE[name])]
     assert "refuted" not in verdicts
     assert verdicts[-1] != "proved"
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_deliberate_variant_is_not_refuted(name, tmp_path):
+    assert "refuted" not in [verdict(each) for each in entries_of(tmp_path, RIGHT[name])]
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_solution_that_is_not_the_one_meant_is_not_proved(name, tmp_path):
+    assert verdict(entries_of(tmp_path, WRONG[name])[-1]) != "proved"
 
 
 def test_a_bound_for_all_values_is_not_proved_by_the_best_one(tmp_path):

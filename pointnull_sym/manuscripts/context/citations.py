@@ -49,7 +49,7 @@ _PROVISO = re.compile(
 _POINTS: dict[Point, str] = {
     "stationary": r"(differentiat\w+|derivative)\b.* (to zero|vanishes)",
     "zero": r"(set(ting)?|equating) # (equal )?to zero|(#|it) vanishes",
-    "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|least",
+    "minimum": r"minim(um|i[sz]\w+)|smallest|lowest|(?<!at )least(?! squares)",
     "maximum": r"maxim(um|i[sz]\w+)|largest|highest|greatest|modes?|peaks?",
 }
 _KINDS: tuple[Point, ...] = ("minimum", "maximum")

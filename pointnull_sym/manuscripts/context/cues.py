@@ -10,6 +10,7 @@ from pointnull_sym.manuscripts.context.citations import is_put_in, optimum_in
 from pointnull_sym.manuscripts.context.facts import Position
 from pointnull_sym.manuscripts.context.qualifiers import Point, Qualifiers, hypothesis_of, qualifiers
 from pointnull_sym.manuscripts.context.references import citations_in
+from pointnull_sym.manuscripts.context.settings import Setting, setting_of
 from pointnull_sym.manuscripts.formats.passages import Maths, Passages
 
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\b[Ee]q)(?<!i\.i\.d)[.?!]\s|\n|[.]\s*\$\s(?=[A-Z])")
@@ -26,7 +27,8 @@ _CUES = re.compile(
 )
 _SOLVING = re.compile(r"\b(solving|rearrang\w+|equivalent\w*|isolat\w+)\b")
 _RESTATING = re.compile(
-    r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed)(?= as| $)|simplif\w+ to)\b"
+    r"\b((?<!defined )in terms of|equivalently|rewrit\w+|be (written|expressed) as"
+    r"|(it|this|which) (can|may) be written|simplif\w+ to)\b"
 )
 _CONVERSE = re.compile(r"\$,? (?:which )?(?:holds |occurs |happens )?(?:if and only if|iff|is equivalent to):? $")
 # As in "if the effect is $m$, the power is", where the supposition is over although no "then" says so.
@@ -94,6 +96,7 @@ class Cues(NamedTuple):
     is_input: bool = False  # it is a value from which its sentence works out a display
     optimum: Point = ""  # of which its sentence speaks, in whatever way
     level: Formula | None = None  # to which it sets an equation that it cites
+    setting: Setting = ""  # to which its words may move
 
     @property
     def is_choice(self) -> bool:
@@ -174,7 +177,10 @@ class CueReader:
             cues = cues._replace(is_solving=citation.is_solved, names_its_step=citation.is_solved)
         if citation.is_whole and (citation.result is not None or cues.mood == "follows"):
             cues = cues._replace(
-                cites="only", contrasts=False, qualifiers=cues.qualifiers._replace(is_plain=True, is_direct=True)
+                cites="only",
+                contrasts=False,
+                setting="",
+                qualifiers=cues.qualifiers._replace(is_plain=True, is_direct=True),
             )
         return cues
 
@@ -211,6 +217,7 @@ class CueReader:
         section_start = self.passages.sections[section - 1] if section else 0
         qualified = qualifiers(before, after, self.prose[max(section_start, start - 1500) : start])
         is_cut = maths.is_inline and bool(re.search(r"[\w$)] ?[/+\u00d7] ?$", before))
+        setting = setting_of(leading, self.lead_in(start))
         return Cues(
             mood,
             is_solving,
@@ -228,4 +235,11 @@ class CueReader:
             is_solved,
             cues[-1][0] if cues else "",
             optimum=optimum_in(words),
+            setting="" if is_solving and setting == "with a formula" else setting,
         )
+
+    def lead_in(self, place: int) -> str:
+        """The sentence before, if it is all in words."""
+        count = bisect_right(self.sentences, place)
+        words = self.prose[self.sentences[max(0, count - 2)] : self.sentences[count - 1]]
+        return "" if "$" in words else words.lower()

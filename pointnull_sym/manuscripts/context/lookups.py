@@ -146,7 +146,10 @@ class Lookup:
         return fact._replace(statement=node("==", sym(name), body), tentative=f"{name} is not defined")
 
     def as_instance(self, name: str) -> Fact | None:
-        """A formula for v_t that has t gives v_1, if it is near and the link has no letter that it lacks."""
+        """A formula for v_t that has t gives v_1, if it is near and the link has no letter that it lacks.
+
+        v_0 often has a formula of its own, and v_2 or v_13 may be a second design or a pair of places.
+        """
         stem, _, number = name.rpartition("_")
         place = self.step.position
         for fact in self.facts.formulas_before(place) if number.isdigit() else ():
@@ -155,7 +158,13 @@ class Lookup:
             if is_near and fact.head.op == "sym" and own_stem == stem and letter in fact.body.symbols:
                 body = fact.body.subs({letter: num(int(number))})
                 is_alike = bool(self.step.right.symbols) and self.step.right.symbols <= body.symbols
-                instance = fact._replace(statement=node("==", sym(name), body), steps=(), sources=(fact,))
+                bounds = (each.statement for each in self.facts.around("bound", letter, place))
+                starts_at_one = all({num(0), num(1)} & {*each.args} and each.op[-1] == "=" for each in bounds)
+                doubt = (
+                    fact.tentative if number == "1" and starts_at_one else f"{name} may be no member of {fact.head!s}"
+                )
+                statement = node("==", sym(name), body)
+                instance = fact._replace(statement=statement, steps=(), sources=(fact,), tentative=doubt)
                 return instance if is_alike else None
         return None
 

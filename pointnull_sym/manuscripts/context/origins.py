@@ -2,52 +2,51 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from pointnull_sym.formula.calculus import derivative
 from pointnull_sym.formula.latex.forms import size
-from pointnull_sym.formula.tree import Formula, node, num, sym
-from pointnull_sym.manuscripts.context.cues import Cues
+from pointnull_sym.formula.tree import Formula, all_of, node, num, sym
 from pointnull_sym.manuscripts.context.factors import NEAR
 from pointnull_sym.manuscripts.context.facts import Fact, Kind, key_of, lone_names
 from pointnull_sym.manuscripts.context.lookups import Lookup
 from pointnull_sym.manuscripts.context.optima import curvature, is_explicit, letter_of
 from pointnull_sym.manuscripts.context.outline import Outline
+from pointnull_sym.manuscripts.context.qualifiers import Point
 from pointnull_sym.manuscripts.context.questions import Question, gathered
 from pointnull_sym.manuscripts.context.steps import Step
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
-MOST_FORMULAS = 2
+MOST_FORMULAS = 4
 LEAST_PARTS = 12  # of a formula and a result together, so that one does not nearly solve the other by chance
 _DEFINING = re.compile(r"defin|denot|let|writ|where|put|assum|suppos|consider|hypothes")
 _VALUE_OF = re.compile(r"([A-Za-z]+?)(hat|_\w+)?")
+_POINTS: dict[str, Point] = {"min": "minimum", "max": "maximum"}
+
+# What a formula is set to: the value that the sentence gives it, its own name, Phi(z), a slope of 0, or a guess.
+Level = Literal["stated", "name", "quantile", "optimum", "guess"]
 
 
 class Origin(NamedTuple):
-    question: Question  # with the result as a root of that equation
-    level: Formula | None  # to which a formula is set, or None if it is about an optimum
-    is_sure: bool  # whether nothing else could be meant, so that to solve it is to be right
-    is_stated: bool = False  # whether its sentence gives that level
+    question: Question  # with the result as a root of that equation, or as the value of the formula at its best
+    level: Level
+    may_prove: bool
+    may_refute: bool
+    premise: Formula | None = None  # without which it is no origin at all
 
 
 def origins(step: Step, outline: Outline) -> list[Origin]:
     """The likeliest first."""
     if not _may_be_a_solution(step):
         return []
-    lookup, found = Lookup(step, outline), list[Origin]()
-    for letter, formula in list(_formulas(step, lookup))[:MOST_FORMULAS]:
-        stated = _stated_level(step, formula, lookup)
-        for level, is_sure in _levels(step, formula, lookup) if stated is None else [(stated, True)]:
-            if not (root := _as_root(step, letter, formula, level)).is_root:
-                continue
-            question = gathered(root, outline)
-            for table in (question.latest, question.earliest, question.modelled):
-                table.pop(key_of(formula.head), None)  # its name now stands for the level
-            found.append(Origin(question, level, is_sure, level is not None and level == stated))
-    if (value := _at_optimum(step, lookup)) is not None:
-        question = gathered(step._replace(cues=_as_cited(step), previous=None), outline, value)
-        found.append(Origin(question, None, True))
-    return found
+    lookup = Lookup(step, outline)
+    roots = (
+        _as_root(step, letter, formula, level, value, outline)
+        for letter, formula in islice(_formulas(step, lookup), MOST_FORMULAS)
+        for level, value in _levels(step, formula, lookup)
+    )
+    return list(filter(None, (*roots, _as_best_value(step, lookup, outline))))
 
 
 def _may_be_a_solution(step: Step) -> bool:
@@ -87,24 +86,24 @@ def _formulas(step: Step, lookup: Lookup) -> Iterator[tuple[str, Fact]]:
             yield letter, fact
 
 
-def _levels(step: Step, formula: Fact, lookup: Lookup) -> Iterator[tuple[Formula | None, bool]]:
-    """The letter that only the result has is the level. With none, a cited one may be 0 or 1."""
-    known = lookup.names_behind(formula.body)
+def _levels(step: Step, formula: Fact, lookup: Lookup) -> list[tuple[Level, Formula]]:
+    """Unless the sentence gives one, the letter that only the result has is the level."""
+    if (stated := _stated_level(step, formula, lookup)) is not None:
+        return [("stated", stated)]
+    known, is_normal = lookup.names_behind(formula.body), formula.body.op == "Phi"
     others = names_in(step.right) - known - {PLUS_OR_MINUS}
     if formula.head.op != "call" and others == formula.head.symbols:
-        yield formula.head, True
-        return
-    new = [name for name in sorted(others) if not _abbreviates(name, known, lookup)]
+        return [("name", formula.head)]
+    new = [name for name in others if not _abbreviates(name, known, lookup)]
     if len(new) == 1 and new[0] in step.right.symbols:
-        level = sym(new[0])
-        if formula.body.op == "Phi" and new[0].startswith("z_"):
-            yield node("Phi", level), True
-        else:
-            yield from ((level, False), (1 / level, False))
-    elif not new and step.cues.optimum:
-        yield None, step.cues.optimum != "stationary"
-    elif not new and step.cited:
-        yield from ((each, False) for each in ([num(1) / 2] if formula.body.op == "Phi" else [num(0), num(1)]))
+        if is_normal and new[0].startswith("z_"):
+            return [("quantile", node("Phi", sym(new[0])))]
+        return [("guess", sym(new[0])), ("guess", 1 / sym(new[0]))]
+    if not new and step.cues.optimum:
+        return [("optimum", num(0))]
+    if not new and step.cited:
+        return [("guess", num(1) / 2)] if is_normal else [("guess", num(0)), ("guess", num(1))]
+    return []
 
 
 def _stated_level(step: Step, formula: Fact, lookup: Lookup) -> Formula | None:
@@ -122,41 +121,61 @@ def _abbreviates(name: str, known: set[str], lookup: Lookup) -> bool:
     return bool(letters) and letters <= known
 
 
-def _at_optimum(step: Step, lookup: Lookup) -> Fact | None:
-    """What V_min stands for: the formula for V, at the best value that was just given for one of its letters."""
+def _as_root(step: Step, letter: str, formula: Fact, level: Level, value: Formula, outline: Outline) -> Origin | None:
+    term = derivative(formula.body, letter) if level == "optimum" else formula.body
+    is_renamed = letter not in step.left.symbols  # n_c or \hat n may be the n of another design or method
+    root = _as_cited(
+        step, is_sure=bool(step.cited) and (level == "optimum" or step.cues.names_its_step or not is_renamed)
+    ).as_root()
+    root = root._replace(
+        left=step.left.subs(dict.fromkeys(step.left.symbols, sym(letter))),
+        written=step.statement,
+        cues=root.cues._replace(is_solving=True),
+        previous=Fact("constraint", node("==", term, value), formula.position, formula.span, doubts=formula.doubts),
+        cited=frozenset({formula.position.chain}),
+    )
+    if not root.is_root:
+        return None
+    if level == "optimum":
+        root = root._replace(curvature=curvature(term, letter, root.value, step.cues.optimum))
+    question = gathered(root, outline)
+    for table in (question.latest, question.earliest, question.modelled):
+        table.pop(key_of(formula.head), None)  # its name now stands for the level
+    is_tail = level == "quantile" and value.symbols == {f"z_{formula.head!s}"}  # z_b may be the upper quantile
+    may_prove = level != "guess" and not is_tail and not (level == "optimum" and step.cues.optimum == "stationary")
+    setting = step.cues.setting
+    only_gives_level = setting == "with a formula" and level in ("stated", "quantile")  # "for a power of 1 - b"
+    return Origin(
+        question, level, may_prove, (not setting or only_gives_level) and not (is_renamed and level == "name")
+    )
+
+
+def _as_best_value(step: Step, lookup: Lookup, outline: Outline) -> Origin | None:
+    """V_min stands for the formula for V, at the value that was just given for one of its letters, if that is best."""
     name, place = letter_of(step.left), step.position
     if not name or name == step.left.value or step.left.value.endswith("hat"):
         return None
     near = [each for each in lookup.facts.formulas_before(place) if each.position.section == place.section]
     formula = next((each for each in near if key_of(each.head) == name and each.kind == "definition"), None)
-    for point in near if formula is not None else ():
-        assert formula is not None
-        letter = letter_of(point.head)
-        if letter in formula.body.symbols - step.right.symbols and point.position > formula.position:
-            if formula.head.op == "pow" or not is_explicit(formula.body, letter, lookup.model, step.right.symbols):
-                return None
-            statement = node("==", step.left, formula.body.subs({letter: point.body}))
-            why = f"{step.left!s} is taken for the value of {name} at {point.head!s}"
-            return Fact("definition", statement, point.position, why=why, sources=(formula, point))
-    return None
-
-
-def _as_cited(step: Step) -> Cues:
-    """Only a true citation rules out another design, which may double a part."""
-    cues = step.cues._replace(mood="follows", cites="loosely", contrasts=False, restates=True)
-    return cues._replace(names_its_step=bool(step.cited))
-
-
-def _as_root(step: Step, letter: str, formula: Fact, level: Formula | None) -> Step:
+    if formula is None or formula.head.op == "pow":
+        return None
+    letters = formula.body.symbols - step.right.symbols
+    point = next((each for each in near if letter_of(each.head) in letters and each.position > formula.position), None)
+    if point is None or not is_explicit(
+        formula.body, letter := letter_of(point.head), lookup.model, step.right.symbols
+    ):
+        return None
+    statement = node("==", step.left, formula.body.subs({letter: point.body}))
+    why = f"{step.left!s} is taken for the value of {name} at {point.head!s}"
+    meaning = Fact("definition", statement, point.position, why=why, sources=(formula, point))
+    question = gathered(_as_cited(step, is_sure=bool(step.cited))._replace(previous=None), outline, meaning)
     slope = derivative(formula.body, letter)
-    equation = node("==", slope, 0) if level is None else node("==", formula.body, level)
-    root = step._replace(
-        left=step.left.subs(dict.fromkeys(step.left.symbols, sym(letter))),
-        written=step.statement,
-        cues=_as_cited(step)._replace(is_solving=True),
-        previous=Fact("constraint", equation, formula.position, formula.span, doubts=formula.doubts),
-        cited=frozenset({formula.position.chain}),
-    )
-    if level is None:
-        root = root._replace(curvature=curvature(slope, letter, root.value, step.cues.optimum))
-    return root.as_root()
+    bend = curvature(slope, letter, point.body, _POINTS.get(step.left.value.split("_")[1], "stationary"))
+    is_best = all_of([node("==", slope.subs({letter: point.body}), 0), *([] if bend is None else [bend])])
+    return Origin(question, "optimum", True, not step.cues.setting, is_best)
+
+
+def _as_cited(step: Step, is_sure: bool) -> Step:
+    """As if its sentence cited the formula. Unless it `is_sure`, another design may still double a part."""
+    cues = step.cues._replace(mood="follows", cites="loosely", contrasts=False, restates=True, names_its_step=is_sure)
+    return step._replace(cues=cues._replace(setting=""))

@@ -25,6 +25,7 @@ from pointnull_sym.manuscripts.judging.comparison import (
     is_plain_case,
     is_spelt_out,
 )
+from pointnull_sym.manuscripts.judging.designs import other_designs
 from pointnull_sym.manuscripts.judging.evaluations import is_mistyped
 from pointnull_sym.manuscripts.judging.plans import Plan
 from pointnull_sym.manuscripts.judging.randomness import CONVENTIONS
@@ -48,6 +49,7 @@ def bar(question: Question, reading: Reading) -> str:
         _observed(step, attempt),
         _notation(step, question.glossary),
         _guesses(question, reading),
+        other_designs(question, attempt),
     )
     return next(bars, "")
 
@@ -217,6 +219,7 @@ def _in_a_calculation(step: Step, attempt: Attempt) -> str:
     """Authors solve one problem after another with the same letters, so what a letter was before says little."""
     stated = [fact for fact in attempt.facts if fact.span and fact.kind != "bound" and fact.position != OUTSIDE]
     is_cited = bool(step.cited) and not (step.is_supposed or step.cues.contrasts or step.is_inline)
+    is_cited = is_cited and not (len(stated) == 1 and stated[0].head == step.left and step.relation == "==")
     is_announced = step.claimed or step.cues.restates or is_cited or any(fact.claimed for fact in stated)
     is_announced = is_announced or is_spelt_out(step, attempt)
     if not stated or is_announced or decimals.shown_result(step):

@@ -69,6 +69,8 @@ def telling_kinds(question: Question, attempt: Attempt) -> set[str]:
         kinds &= {"sign"}
     if step.role == "named" and is_one_case(step, attempt) and not is_plain_case(step, attempt):
         kinds &= {"sign"}  # its words may change more than the value does
+    if step.left.op == "Limit" and step.cues.setting == "in words":
+        kinds &= {"power", "symbol"}  # its words may change a coefficient, or drop a term
     if not is_later:
         kinds -= {"term", "addend"}
     if not is_later and (step.is_inline or step.otherwise == "premise"):

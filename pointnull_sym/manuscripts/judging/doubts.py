@@ -108,6 +108,8 @@ def _of_role(question: Question, attempt: Attempt) -> str:
     step = question.step
     if step.relation in ORDERS and is_linear(step.left) and is_linear(step.right) and attempt.substituted:
         return "it may be a condition"
+    if step.left.op == "Limit" and step.cues.setting == "in words":
+        return "its words may move to another setting"
     if step.role == "later":
         is_doubtful = is_short(step) or step.is_inline or step.is_supposed
         if not is_doubtful or attempt.plan.random:

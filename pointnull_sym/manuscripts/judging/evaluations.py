@@ -36,6 +36,7 @@ def is_mistyped(step: Step, attempt: Attempt) -> bool:
     """Whether a printed result has the right digits but for one slip of the hand, which other inputs would not give.
 
     Two neighbours may be exchanged. Or one digit may be wrong, if two more after it are right and the formula is cited.
+    Chance gives either in about one number of a hundred, so two digits that agree are not enough on their own.
     """
     result = decimals.shown_result(step)
     if result is None or not result[0] or names_in(attempt.left) or (value := approximately(attempt.left, {})) is None:
@@ -44,11 +45,18 @@ def is_mistyped(step: Step, attempt: Attempt) -> bool:
     if len(written) != len(right):
         return False
     wrong = [place for place, digit in enumerate(written) if digit != right[place]]
-    if len(wrong) == 1:
-        return bool(step.cited) and len(written) - wrong[0] > 2
-    is_exchanged = len(wrong) == 2 and wrong[1] - wrong[0] == 1 and sorted(written) == sorted(right)
+    if len(wrong) == 1:  # round values, such as 2.00 and 0.125, share their last digits with many others
+        return bool(step.cited) and len(written) - wrong[0] > 2 and int(written[-2:]) % 25 > 0
+    if len(wrong) != 2 or wrong[1] - wrong[0] != 1 or sorted(written) != sorted(right):
+        return False
+    if wrong[1] < len(written) - 1:  # a right digit follows, which neither another case nor another method would give
+        return True
+    own = (each for each in attempt.substituted if each.kind == "value")
+    is_far = abs(int(written) - int(right)) > int(right) / 10  # for another method at the same inputs
+    has_inputs = is_far and any(each.position.sentence == step.position.sentence for each in own)
     is_near = all(each.position.section == step.position.section for each in attempt.substituted if each.span)
-    return is_exchanged and (len(written) > 2 or is_near or bool(step.cited))
+    is_worked_out = (has_inputs or step.cues.qualifiers.is_computed) and (is_near or len(written) > 2)
+    return (is_worked_out or bool(step.cited)) and "simulated" not in step.cues.qualifiers.topics
 
 
 def _is_in_force(formula: Fact, step: Step, question: Question) -> bool:

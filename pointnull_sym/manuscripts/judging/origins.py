@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pointnull_sym.formula.slips import changes
 from pointnull_sym.formula.tree import Formula, node, num, sym
 from pointnull_sym.kernel.proofs import Given, Goal, extended
 from pointnull_sym.manuscripts.context.facts import Fact
@@ -9,24 +10,26 @@ from pointnull_sym.manuscripts.context.origins import Origin
 from pointnull_sym.manuscripts.context.questions import Question
 from pointnull_sym.manuscripts.judging.attempts import Attempt, attempts
 from pointnull_sym.manuscripts.judging.inquiries import Effort, Outcome
-from pointnull_sym.manuscripts.judging.sampling import sampled
+from pointnull_sym.manuscripts.judging.sampling import Seen, sampled
+from pointnull_sym.manuscripts.judging.slips import Reading, mends
 from pointnull_sym.manuscripts.judging.verdicts import is_out_of_range, settled
 from pointnull_sym.manuscripts.reading.glossary import PLUS_OR_MINUS, names_in
 
 
 def traced(origins: Sequence[Origin], effort: Effort) -> tuple[Question, Outcome] | None:
     """It is proved if it solves a sure one. It is refuted if it solves none, and a small change makes it solve one."""
+    origins = [each for each in origins if each.premise is None or sampled(Goal((), each.premise)).holds]
     readings = [(origin, each) for origin in origins for each in attempts(origin.question)]
     for origin, each in readings:
         if sampled(each.goal).holds:
-            is_allowed = origin.is_sure and not (each.plan.root and is_out_of_range(origin.question))
-            return _proved(origin.question, each, effort) if is_allowed else None
+            is_sure = origin.may_prove and not (each.plan.root and _may_be_the_wrong_root(origin.question, each))
+            return _proved(origin.question, each, effort) if is_sure else None
     if any(_gives_another_level(origin, each) for origin, each in readings):
         return None
-    for origin in origins:
-        outcome = settled(origin.question, effort)
+    for question in (each.question for each in origins if each.may_refute):
+        outcome = settled(question, effort)
         if outcome.verdict == "refuted" and outcome.mend is not None:
-            return origin.question, outcome
+            return question, outcome
     return None
 
 
@@ -40,13 +43,30 @@ def _proved(question: Question, attempt: Attempt, effort: Effort) -> tuple[Quest
     return None
 
 
+def _may_be_the_wrong_root(question: Question, attempt: Attempt) -> bool:
+    """Whether it is out of range, or the other sign of a square root gives a solution too that may be positive."""
+    step = question.step
+    if is_out_of_range(question):
+        return True
+    if PLUS_OR_MINUS in step.right.symbols or step.curvature is not None:
+        return False
+    given = extended(attempt.goal.given, *(sym(name) > 0 for name in sorted(step.right.symbols)))
+    flips = (each for each in changes(step.right, "sign", [], lambda _: False) if _has_root_as_factor(each.old))
+    others = (each.made(step.right) for each in flips)
+    solutions = (each for each in others if mends(question, step._replace(right=each), Reading(attempt, Seen())))
+    return any(seen.fails or not seen.holds for seen in (sampled(Goal(given, each <= 0), 8) for each in solutions))
+
+
+def _has_root_as_factor(term: Formula) -> bool:
+    return term.op == "sqrt" or (term.op in ("mul", "div", "neg") and any(map(_has_root_as_factor, term.args)))
+
+
 def _gives_another_level(origin: Origin, attempt: Attempt) -> bool:
     """Whether the formula comes to some function of its level alone, such as half of it, which words may ask for."""
-    if origin.level is None or origin.is_stated:
+    if origin.level in ("stated", "optimum"):
         return False
-    value = attempt.left.subs({PLUS_OR_MINUS: num(1)})
-    level, given = attempt.right, attempt.goal.given
-    if origin.is_sure and level.op != "Phi":  # the level is the formula's own name, so only these are plausible
+    value, level, given = attempt.left.subs({PLUS_OR_MINUS: num(1)}), attempt.right, attempt.goal.given
+    if origin.level == "name":  # only a multiple, a reciprocal or a complement of that is plausible
         return any(_is_free_of(each.symbols, each, given) for each in (value / level, value * level, value + level))
     return _is_free_of(value.symbols - level.symbols, value, given)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from pointnull_sym.formula.tree import Formula, node, sym
+from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.proofs import Goal, extended
 from pointnull_sym.manuscripts.context import domains
 from pointnull_sym.manuscripts.context.facts import key_of
@@ -155,10 +155,8 @@ def _as_reversed(inquiry: Inquiry, reading: Reading) -> Outcome | None:
         return None
     if sampled(Goal(goal.given, node("==", *goal.claim.args)), 2).holds:
         return None  # it may be one of several cases, of which another was taken for a definition
-    signs = domains.likely_signs(goal.claim)
-    if step.cited or step.cues.qualifiers.topics & {"general", "universal"}:  # so it holds for positive values
-        signs = [sym(name) > 0 for name in sorted(goal.claim.symbols)]
-    given = extended((), *(each for each in goal.given if is_derived or _is_sign(each)), *signs)
+    conditions = (each for each in goal.given if is_derived or _is_sign(each))
+    given = extended((), *conditions, *domains.likely_signs(goal.claim))
     opposite = inquiry.judged(Goal(given, node(_OPPOSITES[goal.claim.op], *goal.claim.args)), LIKELY)
     return inquiry.confirmed(reading) if opposite is not None and opposite.verdict == "proved" else None
 
