@@ -8,17 +8,14 @@ from checks import cases, entries_of, verdict, version_of
 # «What is right¦a slip»
 DECIDED = cases(r"""
 an inverse: A test of size $\alpha$ has the power $$w = \alpha^x.$$ Whoever states a power has thereby chosen $$x = \frac{\log «w¦\alpha»}{\log «\alpha¦w»}$$
-a quantile for a power: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ The second study therefore needs the relative size $$c = \frac{(z_\alpha + z_\beta)^2}{t«^2¦»}$$
 a level in its sentence: The predictive value is $$V = \frac{pL}{1+p(L-1)}.$$ We ask for $V = 1/2$, which puts the break-even point at $$p_0 = \frac{1}{L«+¦-»1}$$
 a square that is solved for: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\}.$$ A verdict needs $B = 1/k$, and the boundary is $$z^2 = \frac{1+r}{r}\left(\log(1+r) «+¦-» 2\log k\right)$$
-two letters for each other: The cost is $$C = \frac{(1+(m-1)r)(a+bm)}{m}.$$ Planners who treat the size as continuous find the least cost with $$m^* = \sqrt{\frac{«a¦b»(1-r)}{«b¦a»r}}$$
 two modes: The density is $$f = \frac{x^2}{r\sqrt{2\pi r}}e^{-x^2/(2r)}. \label{f}$$ The density \eqref{f} has two modes, located at $$x = \pm\sqrt{«2¦»r}$$
 the value at an optimum: The cost is $$C = an + b/n + c.$$ It is least at $$n^* = \sqrt{b/a}.$$ One then pays $$C_{\min} = 2\sqrt{ab} «+¦-» c$$
 a limit: The variance is $$V = \frac{t^2+s^2(1+(k-1)r)}{k}.$$ It has a floor: $$\lim_{k\to\infty} V = rs«^2¦»$$
 a limit that is neared slowly: The power is $$P = \Phi\left(\frac{\sqrt{c}\,z - a}{\sqrt{1+c(1+2h)}}\right).$$ It has a ceiling: $$\lim_{c\to\infty} P = \Phi(z/\sqrt{1+«2¦»h})$$
 a bound in the prose: The variance is $$W = \frac{s^2(1-r^2)}{n}.$$ It follows that $W «\le¦\ge» s^2/n$, whatever the sign.
 a bound after another: Let $$M = \frac{t^2s^2}{t^2+s^2}.$$ Clearly $M \le t^2$. Moreover $M «\le¦\ge» s^2$.
-a root of a formula in one letter: The ratio is $$q = \frac{l^2}{1-l}.$$ Practitioners read off $$l = \frac{\sqrt{q^2+«4¦2»q}-q}{2}$$
 a subscript for a level that is cited: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\} \label{b}$$ ¶ Setting \eqref{b} equal to $1/k$ and solving for the statistic gives $$z_k^2 = \frac{1+r}{r}\left(\log(1+r) + «2¦»\log k\right)$$
 a first member: The variance is $$v_t = s^2\frac{l}{2-l}\left(1-(1-l)^{2t}\right).$$ At the start this is just $v_1 = «¦2»l^2s^2$.
 a definition that is written out: Let $$N = ab/m.$$ We saw $r = a + b - m$. What remains, $f = N - r$, factorises: $$f = \frac{(a-m)(b«-¦+»m)}{m}$$
@@ -28,8 +25,14 @@ a formula after a solution for one of its letters: Let $$B = \sqrt{1+g}\exp\{-z^
 """)
 # «What is left as a definition, since its level is not stated¦a slip, whatever the level»
 REFUTED = cases(r"""
-a level with a letter: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\}.$$ The evidence turns strong at $$z^2 = \frac{1+r}{r}\left(\log(1«+¦-»r) + 2\log k\right)$$
 an even chance: The power is $$P = \Phi\left(\frac{d\sqrt n}{2} - \frac{\log k}{d\sqrt n}\right). \label{p}$$ The odds of success in \eqref{p} are even at $$n = \frac{«2¦»\log k}{d^2}$$
+""")
+# Only the letters point to the formula.
+UNCITED = cases(r"""
+a quantile for a power: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ The second study therefore needs the relative size $$c = \frac{(z_\alpha + z_\beta)^2}{t«^2¦»}$$
+two letters for each other: The cost is $$C = \frac{(1+(m-1)r)(a+bm)}{m}.$$ Planners who treat the size as continuous find the least cost with $$m^* = \sqrt{\frac{«a¦b»(1-r)}{«b¦a»r}}$$
+a root of a formula in one letter: The ratio is $$q = \frac{l^2}{1-l}.$$ Practitioners read off $$l = \frac{\sqrt{q^2+«4¦2»q}-q}{2}$$
+a level with a letter: Let $$B = \sqrt{1+r}\exp\{-z^2r/(2(1+r))\}.$$ The evidence turns strong at $$z^2 = \frac{1+r}{r}\left(\log(1«+¦-»r) + 2\log k\right)$$
 """)
 LEFT_ALONE = cases(r"""
 half a level: The standard error is $$s = \sigma\sqrt{(1+r)/n}.$$ For a margin of error $d$ we need $$n = 4\sigma^2(1+r)/d^2$$
@@ -141,6 +144,14 @@ def test_a_result_is_checked_against_its_origin(name, version, expected, tmp_pat
 @pytest.mark.parametrize(("version", "expected"), [(1, "definition"), (2, "refuted")])
 def test_a_result_that_nearly_solves_a_formula_is_refuted(name, version, expected, tmp_path):
     assert verdict(entries_of(tmp_path, version_of(REFUTED[name], version))[-1]) == expected
+
+
+@pytest.mark.parametrize("name", UNCITED)
+def test_a_near_solution_of_a_formula_that_is_not_cited_is_listed_as_unknown(name, tmp_path):
+    right, slip = (entries_of(tmp_path, version_of(UNCITED[name], each))[-1] for each in (1, 2))
+    assert verdict(right) == ("definition" if name == "a level with a letter" else "proved")
+    assert verdict(slip) == "unknown"
+    assert "one small change from solving line 1" in slip.reason
 
 
 @pytest.mark.parametrize("name", LEFT_ALONE)

@@ -33,6 +33,7 @@ class Origin(NamedTuple):
     level: Level
     may_prove: bool
     may_refute: bool
+    is_named: bool  # whether the sentence points to the formula, by citing it or by giving its name a value
     premise: Formula | None = None  # without which it is no origin at all
 
 
@@ -145,9 +146,8 @@ def _as_root(step: Step, letter: str, formula: Fact, level: Level, value: Formul
     may_prove = level != "guess" and not is_tail and not (level == "optimum" and step.cues.optimum == "stationary")
     setting = step.cues.setting
     only_gives_level = setting == "with a formula" and level in ("stated", "quantile")  # "for a power of 1 - b"
-    return Origin(
-        question, level, may_prove, (not setting or only_gives_level) and not (is_renamed and level == "name")
-    )
+    may_refute = (not setting or only_gives_level) and not (is_renamed and level == "name")
+    return Origin(question, level, may_prove, may_refute, bool(step.cited) or level == "stated")
 
 
 def _as_best_value(step: Step, lookup: Lookup, outline: Outline) -> Origin | None:
@@ -172,7 +172,7 @@ def _as_best_value(step: Step, lookup: Lookup, outline: Outline) -> Origin | Non
     slope = derivative(formula.body, letter)
     bend = curvature(slope, letter, point.body, _POINTS.get(step.left.value.split("_")[1], "stationary"))
     is_best = all_of([node("==", slope.subs({letter: point.body}), 0), *([] if bend is None else [bend])])
-    return Origin(question, "optimum", True, not step.cues.setting, is_best)
+    return Origin(question, "optimum", True, not step.cues.setting, True, is_best)
 
 
 def _as_cited(step: Step, is_sure: bool) -> Step:

@@ -26,11 +26,19 @@ def traced(origins: Sequence[Origin], effort: Effort) -> tuple[Question, Outcome
             return _proved(origin.question, each, effort) if is_sure else None
     if any(_gives_another_level(origin, each) for origin, each in readings):
         return None
-    for question in (each.question for each in origins if each.may_refute):
-        outcome = settled(question, effort)
+    for origin in (each for each in origins if each.may_refute):
+        outcome = settled(origin.question, effort)
         if outcome.verdict == "refuted" and outcome.mend is not None:
-            return question, outcome
+            return origin.question, outcome if origin.is_named else _as_suspect(origin.question, outcome)
     return None
+
+
+def _as_suspect(question: Question, outcome: Outcome) -> Outcome:
+    """Where only the letters point to the formula, the words may mean another one."""
+    row = question.step.previous
+    assert row is not None and row.span is not None
+    reason = f"it is one small change from solving line {row.span.line}, but it may be about something else"
+    return Outcome("unknown", outcome.statement, outcome.given, reason=reason)
 
 
 def _proved(question: Question, attempt: Attempt, effort: Effort) -> tuple[Question, Outcome] | None:
