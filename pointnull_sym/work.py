@@ -38,6 +38,11 @@ def left() -> float:
     return max(0.0, _meter.planned - _meter.spent)
 
 
+def room() -> float:
+    """What is left below the ceiling."""
+    return max(0.0, _meter.limit - _meter.spent)
+
+
 @contextmanager
 def allowance(seconds: float, ceiling: float = inf) -> Iterator[None]:
     """Inside, at most this much may be spent, and no more than is left outside.
@@ -47,7 +52,7 @@ def allowance(seconds: float, ceiling: float = inf) -> Iterator[None]:
     spent, planned, limit, search = _meter.spent, _meter.planned, _meter.limit, _meter.search
     _meter.search = search or object()
     _meter.planned = min(seconds, left())
-    _meter.limit = min(_meter.planned, ceiling, max(0.0, limit - spent))
+    _meter.limit = min(_meter.planned, ceiling, room())
     _meter.spent = 0.0  # so that earlier work does not alter the rounding
     try:
         yield

@@ -33,6 +33,7 @@ from pointnull_sym.proof.tactics.terms import is_arbitrary
 from pointnull_sym.proof.verdicts import Judgement, Verdict
 
 MAX_EFFORT = 4
+MOST_OF_ROOM = 0.6  # for any stage but the last, so that a futile one leaves work for the next
 MENDING = 0.25  # of the work that a refutation leaves, for the assumption that would mend the claim
 FIRST_DATASETS, MOST_DATASETS = 1, 6  # how many sizes of sample are tried in a quick look, and in any other
 
@@ -124,7 +125,7 @@ class Trial:
     def attempt(self, share: float, stage: Stage) -> Outcome | None:
         """One stage, with a share of the work that is left."""
         try:
-            with work.allowance(share * work.left()):
+            with work.allowance(share * work.left(), max(share, MOST_OF_ROOM) * work.room()):
                 found = stage(self.search)
             if found is not None:
                 self._replayed(found)

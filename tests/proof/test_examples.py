@@ -82,3 +82,7 @@ def test_a_suggested_example_is_checked(function, verdict):
 def test_given_covariances_have_a_counterexample_too():
     given = ["Random(X, Y)", "Var(X) == 4", "Var(Y) == 9", "Cov(X, Y) == 3"]
     assert prove("Var(X + Y) == 13", given).json()["values"] == {"Var(X + Y)": "19.0000"}
+
+
+def test_futile_stages_leave_work_for_the_one_that_succeeds():
+    assert prove("Integral(sqrt(x + 1/x - 2), (x, 0, 2)) == 8/3 - 2*sqrt(2)/3").verdict == "proved"
