@@ -125,3 +125,8 @@ def equation(script: list[Formula] | str | None, *ops: str) -> Formula | None:
     if isinstance(script, list) and len(script) == 1 and script[0].op in (ops or RELATIONS):
         return script[0] if script[0].args[0].op == "sym" else None
     return None
+
+
+def with_part(term: Formula, old: Formula, new: Formula) -> Formula:
+    """With `new` wherever `old` stands, even under a binder."""
+    return new if term == old else term.map(lambda arg: with_part(arg, old, new))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pointnull_sym.formula.latex.forms import with_part
 from pointnull_sym.formula.slips import changed
 from pointnull_sym.formula.tree import Formula, node
 from pointnull_sym.kernel.proofs import Goal
@@ -53,7 +54,7 @@ def _variants(step: Step, row: Fact) -> Iterator[Step]:
     rows = [node(row.statement.op, row.head, -row.body)] if row.kind == "definition" else []  # the other tail
     for part in dict.fromkeys(each for each in row.statement.walk() if _is_shifted_letter(each, step)):
         others = (each for kind in ("sign", "number", "power") for each in changed(part, kind, []))
-        rows += (_replaced(row.statement, part, each) for each in others if each.op == "add")
+        rows += (with_part(row.statement, part, each) for each in others if each.op == "add")
     yield from (step._replace(previous=row._replace(statement=each)) for each in rows)
 
 
@@ -62,7 +63,3 @@ def _is_shifted_letter(term: Formula, step: Step) -> bool:
     is_shifted = term.op == "add" and len(term.args) == 2 and not all(map(names_in, term.args))
     is_kept = term in step.right.walk()
     return is_shifted and len(names_in(term)) == 1 and term.symbols.isdisjoint(step.left.symbols) and not is_kept
-
-
-def _replaced(term: Formula, old: Formula, new: Formula) -> Formula:
-    return new if term == old else term.map(lambda arg: _replaced(arg, old, new))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from pointnull_sym.formula.latex.forms import size
+from pointnull_sym.formula.latex.forms import size, with_part
 from pointnull_sym.formula.operators import MOMENTS
 from pointnull_sym.formula.substitution import applied
 from pointnull_sym.formula.tree import BINDERS, Formula, node, num, sym
@@ -103,7 +103,7 @@ def _called(fact: Fact, call: Formula) -> Formula:
         names.append(formal.value if formal.op == "sym" else f"?{len(names)}")
         values.append(actual)
         if formal.op != "sym":
-            body = _replaced(body, formal, sym(names[-1]))
+            body = with_part(body, formal, sym(names[-1]))
         if formal.op == "pow" and formal.args[1] == num(2):
             body = body.subs({formal.args[0].value: node("sqrt", sym(names[-1]))})
     return applied(body, names, values)
@@ -121,10 +121,6 @@ def _relabelled(formula: Formula, old: str, new: str) -> Formula:
     if formula.op in ("sym", "call") and formula.value.endswith(f"_{old}"):
         return Formula(formula.op, formula.args, formula.value.removesuffix(old) + new)
     return formula
-
-
-def _replaced(formula: Formula, old: Formula, new: Formula) -> Formula:
-    return new if formula == old else formula.map(lambda arg: _replaced(arg, old, new))
 
 
 class Expansion:

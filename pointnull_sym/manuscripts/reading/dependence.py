@@ -7,6 +7,7 @@ import re
 
 from pointnull_sym.formula.data import entry, is_entry
 from pointnull_sym.formula.latex.binders import PROVISIONAL
+from pointnull_sym.formula.latex.forms import with_part
 from pointnull_sym.formula.names import LETTERS, Name
 from pointnull_sym.formula.operators import stem_of
 from pointnull_sym.formula.tree import BINDERS, Formula
@@ -42,7 +43,7 @@ def shown(term: Formula, names: dict[str, Name], glossary: Glossary) -> Formula:
     if members or "".join(map(str, member.args)) != index or not member.symbols <= body.symbols:
         return glossary.stand_in(term, f"it is not clear how this depends on {x!s}")
     ends = (member if end == x else end for end in term.ends)
-    return Formula(term.op, (_replaced(body, member, x), x, *ends), term.value, term.spelling)
+    return Formula(term.op, (with_part(body, member, x), x, *ends), term.value, term.spelling)
 
 
 def with_variable(term: Formula, x: Formula, names: dict[str, Name]) -> Formula:
@@ -66,7 +67,3 @@ def _script_letters(latex: str) -> set[str]:
     words = _IN_SCRIPT.findall("".join(re.split("[_^]", latex, maxsplit=1)[1:]))
     runs = (each for each in words if re.fullmatch("[a-z]{1,2}|[i-l]{3}", each) and each not in entries.WORDS)
     return {LETTERS[each] for each in words if each in LETTERS}.union(*runs)
-
-
-def _replaced(term: Formula, old: Formula, new: Formula) -> Formula:
-    return new if term == old else term.map(lambda arg: _replaced(arg, old, new))
