@@ -44,6 +44,8 @@ a minimum for a maximum: Let $a > 0$ and $$f = x^3 - 3a^2x + b.$$ Its readers wi
 a formula from another section: The power is $$P = \Phi(\sqrt{c}\,t - z_\alpha).$$ ¶ ## Costs ¶ A patient costs $$c = \frac{(z_\alpha + z_\beta)^2}{t}$$
 a count beside a formula with no values: Let $$m = 2 + k/100.$$ Take $k = 3.87$, in the tens of thousands, so $m = 389$.
 a target before its inputs: The variance is $$V = S^2/n.$$ To obtain $V = 2.5$ with $S = 50$ we must mail $n = 1800$ forms.
+a first design: The variance with $k$ repeats is $$V_k = s^2(1+(k-1)r)/k.$$ The first design has $V_1 = 2s^2$.
+a root whose sign only a word gives: The statistic is $$q = nb^2/s^2.$$ A protective effect is therefore $$b = s\sqrt{q/n}$$
 one digit with no citation: The effect is $$D = 1+(m-1)r.$$ With $m = 20$ and $r = 0.05$, clusters twice as large show $D = 2.95$.
 """)
 # Each is right as its author means it, and one small change from what the formula before it gives.

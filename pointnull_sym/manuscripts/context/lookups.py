@@ -160,9 +160,10 @@ class Lookup:
                 is_alike = bool(self.step.right.symbols) and self.step.right.symbols <= body.symbols
                 bounds = (each.statement for each in self.facts.around("bound", letter, place))
                 starts_at_one = all({num(0), num(1)} & {*each.args} and each.op[-1] == "=" for each in bounds)
-                doubt = (
-                    fact.tentative if number == "1" and starts_at_one else f"{name} may be no member of {fact.head!s}"
-                )
+                qualifiers = self.step.cues.qualifiers
+                is_meant = qualifiers.is_plain or "refers back" in qualifiers.topics  # and is not "the first design"
+                is_first = number == "1" and starts_at_one and is_meant
+                doubt = fact.tentative if is_first else f"{name} may be no member of {fact.head!s}"
                 statement = node("==", sym(name), body)
                 instance = fact._replace(statement=statement, steps=(), sources=(fact,), tentative=doubt)
                 return instance if is_alike else None

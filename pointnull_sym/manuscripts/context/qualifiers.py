@@ -8,7 +8,7 @@ from pointnull_sym.formula.names import LETTERS
 Topic = Literal[
     "inexact", "simulated", "rounded", "conditional", "another prior", "variant", "sufficient", "equivalent", "event",
     "denial", "scaled", "size", "power", "root", "one root", "posterior", "critical", "general", "cited",
-    "unreal", "imposed", "mixture", "universal", "qualified", "units",
+    "unreal", "imposed", "mixture", "universal", "qualified", "refers back", "units",
 ]  # fmt: skip
 Point = Literal["minimum", "maximum", "stationary", "zero", ""]
 
@@ -112,6 +112,7 @@ _TOPICS: dict[Topic, str] = {
     "general": r"in general|in (all|any|either|both) cases?|always|otherwise",
     "universal": r"for (all|every|any|arbitrary)",
     "cited": r"(since|because|recall(ing)? that|note that|identity|the fact that)(?=:? $)",
+    "refers back": r"this|it",
     "posterior": r"posterior",
     "critical": r"critical \w+|reject\w* at",
 }

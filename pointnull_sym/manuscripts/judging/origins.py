@@ -58,6 +58,13 @@ def _may_be_the_wrong_root(question: Question, attempt: Attempt) -> bool:
         return True
     if PLUS_OR_MINUS in step.right.symbols or step.curvature is not None:
         return False
+    opposite = question._replace(step=step._replace(right=-step.right))
+    if (
+        step.left.op == "sym"
+        and not is_out_of_range(opposite)
+        and mends(question, opposite.step, Reading(attempt, Seen()))
+    ):
+        return True  # nothing that was read gives the letter a sign
     given = extended(attempt.goal.given, *(sym(name) > 0 for name in sorted(step.right.symbols)))
     flips = (each for each in changes(step.right, "sign", [], lambda _: False) if _has_root_as_factor(each.old))
     others = (each.made(step.right) for each in flips)
